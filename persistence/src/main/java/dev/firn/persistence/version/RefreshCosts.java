@@ -1,0 +1,13 @@
+package dev.firn.persistence.version;
+
+/**
+ * How long past refreshes took, from which AUTO chooses between applying a change and recomputing.
+ *
+ * @param recomputeMicros the last recompute
+ * @param recomputeRows the rows in all inputs at that time
+ * @param incrementalMicros the last incremental refresh of a sizeable change; 0 if there was none
+ * @param incrementalRows the rows in that change
+ */
+public record RefreshCosts(long recomputeMicros, long recomputeRows, long incrementalMicros, long incrementalRows) {
+    public static final RefreshCosts UNKNOWN = new RefreshCosts(0, 0, 0, 0);
+}

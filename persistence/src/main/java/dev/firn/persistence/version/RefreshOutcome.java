@@ -1,0 +1,25 @@
+package dev.firn.persistence.version;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A refresh whose files are written and wait for the commit.
+ *
+ * @param written none if neither the result nor the hidden state changed
+ * @param reason why it did not refresh incrementally, or why AUTO chose to
+ */
+public record RefreshOutcome(
+        Action action,
+        @Nullable String reason,
+        @Nullable Written written,
+        RefreshMemory memory,
+        Statistics statistics) {
+    public enum Action {
+        INCREMENTAL,
+        FULL,
+        REINITIALIZE
+    }
+
+    /** The rows and files read are those of the row groups' files that scans were given, after pruning. */
+    public record Statistics(long batchesFromInbox, long batchesFromVersions, long filesRead, long rowsRead) {}
+}

@@ -1,0 +1,154 @@
+package dev.firn.planner.catalog;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a catalog object is. Option maps have upper-case keys and hold only what was set. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Definition.Database.class, name = "database"),
+    @JsonSubTypes.Type(value = Definition.Schema.class, name = "schema"),
+    @JsonSubTypes.Type(value = Definition.Warehouse.class, name = "warehouse"),
+    @JsonSubTypes.Type(value = Definition.Table.class, name = "table"),
+    @JsonSubTypes.Type(value = Definition.View.class, name = "view"),
+    @JsonSubTypes.Type(value = Definition.DynamicTable.class, name = "dynamic-table"),
+    @JsonSubTypes.Type(value = Definition.Stage.class, name = "stage"),
+    @JsonSubTypes.Type(value = Definition.FileFormat.class, name = "file-format"),
+    @JsonSubTypes.Type(value = Definition.Sequence.class, name = "sequence"),
+    @JsonSubTypes.Type(value = Definition.SqlFunction.class, name = "function")
+})
+public sealed interface Definition {
+    ObjectKind kind();
+
+    record Database(Map<String, String> options) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.DATABASE;
+        }
+    }
+
+    record Schema(Map<String, String> options) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.SCHEMA;
+        }
+    }
+
+    /** The size counts doublings from X-Small, which is 0. */
+    record Warehouse(int size, Map<String, String> options) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.WAREHOUSE;
+        }
+    }
+
+    /** An object with rows of its own. */
+    sealed interface Stored extends Definition {
+        List<Field> fields();
+
+        /** The text of each CLUSTER BY expression. */
+        List<String> clusterBy();
+
+        Retention retention();
+    }
+
+    /** DATA_RETENTION_TIME_IN_DAYS and MAX_DATA_EXTENSION_TIME_IN_DAYS. */
+    record Retention(int days, int maxExtensionDays) {
+        public static final Retention DEFAULT = new Retention(1, 14);
+    }
+
+    /** The last field id is the greatest that the table has ever used. */
+    record Table(
+            List<Field> fields,
+            int lastFieldId,
+            List<String> clusterBy,
+            Retention retention,
+            Map<String, String> options)
+            implements Stored {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.TABLE;
+        }
+    }
+
+    /** The text is the whole CREATE statement. */
+    record View(StoredQuery query, List<Field> fields, String text) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.VIEW;
+        }
+    }
+
+    enum RefreshMode {
+        AUTO,
+        ADAPTIVE,
+        INCREMENTAL,
+        FULL
+    }
+
+    /**
+     * A query whose result is kept.
+     *
+     * @param lagSeconds the target lag; none for DOWNSTREAM
+     * @param warehouse the name of the warehouse that runs its refreshes
+     * @param fullReason why every refresh recomputes, if it does
+     * @param text the whole CREATE statement
+     */
+    record DynamicTable(
+            StoredQuery query,
+            List<Field> fields,
+            @Nullable Long lagSeconds,
+            String warehouse,
+            RefreshMode mode,
+            @Nullable String fullReason,
+            List<String> clusterBy,
+            Retention retention,
+            Map<String, String> options,
+            String text)
+            implements Stored {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.DYNAMIC_TABLE;
+        }
+    }
+
+    /** An internal stage has no URL. */
+    record Stage(@Nullable String url, Map<String, List<String>> format, Map<String, List<String>> copyOptions)
+            implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.STAGE;
+        }
+    }
+
+    record FileFormat(Map<String, List<String>> options) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.FILE_FORMAT;
+        }
+    }
+
+    record Sequence(long start, long increment) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.SEQUENCE;
+        }
+    }
+
+    /** All the SQL functions of one name. */
+    record SqlFunction(List<Overload> overloads) implements Definition {
+        /** A table function has columns and no result type. */
+        public record Overload(
+                List<Field> parameters, @Nullable SqlType result, List<Field> columns, StoredQuery body) {}
+
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.FUNCTION;
+        }
+    }
+}

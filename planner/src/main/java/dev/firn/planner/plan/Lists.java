@@ -1,0 +1,49 @@
+package dev.firn.planner.plan;
+
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Immutable list arithmetic, which plan building is full of. */
+public final class Lists {
+    private Lists() {}
+
+    public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+        return Stream.<T>concat(first.stream(), second.stream()).toList();
+    }
+
+    public static <T> List<T> plus(Collection<? extends T> first, T last) {
+        return concat(first, List.of(last));
+    }
+
+    /** The elements of both, each once, in order of first appearance. */
+    public static <T> List<T> union(Collection<? extends T> first, Collection<? extends T> second) {
+        return Stream.<T>concat(first.stream(), second.stream()).distinct().toList();
+    }
+
+    public static <T> List<T> minus(Collection<T> items, Collection<?> unwanted) {
+        Set<?> gone = new HashSet<>(unwanted);
+        return filter(items, item -> !gone.contains(item));
+    }
+
+    public static <T> List<T> filter(Collection<T> items, Predicate<? super T> wanted) {
+        return items.stream().filter(wanted).toList();
+    }
+
+    public static <T, R> List<R> map(Collection<T> items, Function<? super T, ? extends R> mapping) {
+        return items.stream().<R>map(mapping).toList();
+    }
+
+    public static <A, B, R> List<R> zip(
+            List<A> first, List<B> second, BiFunction<? super A, ? super B, ? extends R> pairing) {
+        return IntStream.range(0, first.size())
+                .<R>mapToObj(i -> pairing.apply(first.get(i), second.get(i)))
+                .toList();
+    }
+}

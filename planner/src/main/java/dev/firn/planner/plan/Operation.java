@@ -1,0 +1,22 @@
+package dev.firn.planner.plan;
+
+import dev.firn.planner.type.Width;
+import java.util.List;
+
+/** What a scalar {@link Expr.Call} does. Implementations are values: equal operations print alike. */
+public interface Operation {
+    /** The name that EXPLAIN and messages show. */
+    String name();
+
+    /**
+     * DuckDB SQL for the call that can stand as an operand, of exactly the type {@link Width#physical} gives it.
+     *
+     * @param args the call's arguments, printed by the same rule
+     */
+    String sql(Expr.Call call, List<String> args, Width width);
+
+    /** Whether two calls with equal arguments can differ. */
+    default boolean isVolatile() {
+        return false;
+    }
+}
