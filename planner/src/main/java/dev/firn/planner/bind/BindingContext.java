@@ -1,0 +1,70 @@
+package dev.firn.planner.bind;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.type.Settings;
+import java.util.List;
+import java.util.Optional;
+
+/** What the binder needs of a session. Stored queries see only the catalog. */
+public interface BindingContext {
+    Catalog catalog();
+
+    /** The name of the current database. */
+    Optional<String> database();
+
+    /** The name of the current schema. */
+    Optional<String> schema();
+
+    Settings settings();
+
+    /** The session's temporary object in the schema with that id, which hides a lasting one of its name. */
+    default Optional<CatalogObject> temporary(String schemaId, ObjectKind namespace, String name) {
+        return Optional.empty();
+    }
+
+    /** The value that SET gave to an upper-case name. */
+    default Optional<Expr.Literal> variable(String name) {
+        return Optional.empty();
+    }
+
+    /**
+     * The value of a function that the session answers, such as CURRENT_ROLE, LAST_QUERY_ID or GET_DDL. It is asked
+     * about every call without a qualifier, before the function table is, and gives nothing for names that are not its.
+     */
+    default Optional<Expr> function(String name, List<Expr> arguments) {
+        return Optional.empty();
+    }
+
+    /**
+     * The rows of a table function that the session answers, such as RESULT_SCAN, with fresh columns. The binder
+     * handles those of {@link VirtualTable} itself.
+     */
+    default Optional<Plan> tableFunction(String name, List<Expr> arguments) {
+        return Optional.empty();
+    }
+
+    /**
+     * The rows of staged files, with fresh columns named {@code $1}, {@code $2} and so on, then any named
+     * {@code METADATA$...}. A {@code $n} that is missing is NULL.
+     */
+    default Plan stagedFiles(Relation.Staged files) {
+        throw new SqlException(
+                ErrorCode.UNSUPPORTED,
+                "Staged files cannot be read here. Load them with COPY INTO, and read the table.",
+                files.position());
+    }
+
+    /** The context of a stored query: its own database, schema and settings, and no session. */
+    static BindingContext of(Catalog catalog, String database, String schema, Settings settings) {
+        record Stored(Catalog catalog, Optional<String> database, Optional<String> schema, Settings settings)
+                implements BindingContext {}
+        return new Stored(catalog, Optional.of(database), Optional.of(schema), settings);
+    }
+}

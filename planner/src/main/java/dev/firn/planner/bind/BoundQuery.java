@@ -1,0 +1,25 @@
+package dev.firn.planner.bind;
+
+import dev.firn.planner.error.Position;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A query's plan, whose columns carry the names that a reader sees.
+ *
+ * @param calls where each function, by upper-case name, is first called in the query's own text; also RECURSIVE
+ */
+public record BoundQuery(Plan plan, Map<String, Position> calls) {
+    /** The plan's columns as those of a new table or view, with ids from 1. */
+    public List<Field> fields() {
+        List<Column> columns = plan.columns();
+        return IntStream.range(0, columns.size())
+                .mapToObj(i ->
+                        Field.of(i + 1, columns.get(i).name(), columns.get(i).type()))
+                .toList();
+    }
+}

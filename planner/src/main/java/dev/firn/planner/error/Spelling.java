@@ -1,0 +1,47 @@
+package dev.firn.planner.error;
+
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Finds what a mistyped word was meant to be. */
+public final class Spelling {
+    private Spelling() {}
+
+    /** The known word fewest slips away, ignoring case, if it is close enough to have been meant. */
+    public static Optional<String> nearest(String word, Collection<String> known) {
+        String typed = word.toUpperCase(Locale.ROOT);
+        int fewest = Math.min(3, (typed.length() + 1) / 3) + 1;
+        String nearest = null;
+        for (String candidate : new TreeSet<>(known)) {
+            if (Math.abs(candidate.length() - typed.length()) < fewest) {
+                int slips = slips(typed, candidate.toUpperCase(Locale.ROOT));
+                if (slips < fewest) {
+                    fewest = slips;
+                    nearest = candidate;
+                }
+            }
+        }
+        return Optional.ofNullable(nearest);
+    }
+
+    /** Edit distance, in which two swapped neighbours are one slip. */
+    private static int slips(String a, String b) {
+        int[][] cost = new int[a.length() + 1][b.length() + 1];
+        for (int i = 0; i <= a.length(); i++) {
+            for (int j = 0; j <= b.length(); j++) {
+                if (i == 0 || j == 0) {
+                    cost[i][j] = i + j;
+                    continue;
+                }
+                int replaced = cost[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+                cost[i][j] = Math.min(replaced, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
+                if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
+                    cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
+                }
+            }
+        }
+        return cost[a.length()][b.length()];
+    }
+}

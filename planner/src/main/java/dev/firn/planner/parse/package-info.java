@@ -1,0 +1,5 @@
+/** From text to syntax trees. Internal. */
+@NullMarked
+package dev.firn.planner.parse;
+
+import org.jspecify.annotations.NullMarked;

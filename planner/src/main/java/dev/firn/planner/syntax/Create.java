@@ -1,0 +1,80 @@
+package dev.firn.planner.syntax;
+
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CREATE of any kind of object.
+ *
+ * @param options all of them, COMMENT included; a view's SECURE is an option with the value TRUE
+ * @param text the whole statement, without its semicolon
+ */
+public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Option> options, String text)
+        implements Statement {
+
+    /** What to do when the name is taken. */
+    public enum Mode {
+        NEW,
+        IF_NOT_EXISTS,
+        OR_REPLACE,
+        OR_ALTER
+    }
+
+    public enum Lifetime {
+        PERMANENT,
+        TRANSIENT,
+        TEMPORARY
+    }
+
+    public sealed interface Body {}
+
+    /** A database, schema, warehouse, stage or file format: its options say everything. */
+    public record Plain(ObjectKind kind) implements Body {}
+
+    /** With a query, the columns may be missing or lack types. Keys are not enforced. */
+    public record Table(
+            List<ColumnDefinition> columns,
+            List<Key> keys,
+            List<Excerpt<Expression>> clusterBy,
+            @Nullable Excerpt<Query> query)
+            implements Body {}
+
+    public record TableLike(Name source, List<Excerpt<Expression>> clusterBy) implements Body {}
+
+    public record View(List<ColumnDefinition> columns, Excerpt<Query> query) implements Body {}
+
+    public record DynamicTable(
+            List<ColumnDefinition> columns, List<Excerpt<Expression>> clusterBy, Excerpt<Query> query)
+            implements Body {}
+
+    public record Sequence(long start, long increment) implements Body {}
+
+    /**
+     * A function written in SQL.
+     *
+     * @param parameters with ids from 1, and the text of any defaults
+     * @param result none for a table function, which has columns
+     * @param body the text between the quotes: an expression or a query
+     */
+    public record SqlFunction(
+            List<Field> parameters, @Nullable SqlType result, List<Field> columns, String body) implements Body {}
+
+    public ObjectKind kind() {
+        if (body instanceof Plain plain) {
+            return plain.kind();
+        }
+        if (body instanceof View) {
+            return ObjectKind.VIEW;
+        }
+        if (body instanceof DynamicTable) {
+            return ObjectKind.DYNAMIC_TABLE;
+        }
+        if (body instanceof Sequence) {
+            return ObjectKind.SEQUENCE;
+        }
+        return body instanceof SqlFunction ? ObjectKind.FUNCTION : ObjectKind.TABLE;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.firn.planner.syntax;
+
+import dev.firn.planner.error.Position;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An item of FROM. */
+public sealed interface Relation {
+    Position position();
+
+    record Table(Name name, @Nullable TimeTravel travel) implements Relation {
+        @Override
+        public Position position() {
+            return name.position();
+        }
+    }
+
+    /** AT or BEFORE, with TIMESTAMP, OFFSET or STATEMENT as its basis. */
+    record TimeTravel(boolean before, Name basis, Expression value) {}
+
+    record Derived(Query query, boolean lateral, Position position) implements Relation {}
+
+    /** A table function. It may name the columns to its left. */
+    record Invocation(Expression.Call call) implements Relation {
+        @Override
+        public Position position() {
+            return call.position();
+        }
+    }
+
+    /** Files read in place. The width is the highest {@code $n} in the statement. */
+    record Staged(Location location, List<Option> options, int width) implements Relation {
+        @Override
+        public Position position() {
+            return location.position();
+        }
+    }
+
+    record Aliased(Relation input, Name alias, List<Name> columns) implements Relation {
+        @Override
+        public Position position() {
+            return input.position();
+        }
+    }
+
+    /** A comma and CROSS JOIN are INNER without a condition. */
+    record Join(
+            JoinKind kind,
+            Relation left,
+            Relation right,
+            boolean natural,
+            List<Name> using,
+            @Nullable Expression on,
+            Position position)
+            implements Relation {}
+
+    enum JoinKind {
+        INNER,
+        LEFT,
+        RIGHT,
+        FULL
+    }
+
+    /** The fallback is DEFAULT ON NULL. */
+    record Pivot(
+            Relation input,
+            Expression.Call aggregate,
+            @Nullable Name aggregateAlias,
+            Name column,
+            List<Query.Item> values,
+            @Nullable Expression fallback,
+            Position position)
+            implements Relation {}
+
+    record Unpivot(
+            Relation input, boolean includeNulls, Name value, Name label, List<Query.Item> columns, Position position)
+            implements Relation {}
+
+    /** So many rows, or each row with so many percent of chance. */
+    record Sample(Relation input, BigDecimal amount, boolean rows, Position position) implements Relation {}
+}
