@@ -1,0 +1,4 @@
+package dev.firn.actors.api;
+
+/** The answer that says nothing more than that the request took effect. */
+public record Done() implements Message {}

@@ -1,0 +1,26 @@
+package dev.firn.actors.api;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dynamic table as SHOW describes it.
+ *
+ * @param dataTimestamp none until the first load
+ * @param suspension none while it is active
+ * @param last the last refresh that ended, skips aside
+ */
+public record DynamicTableStatus(
+        long rows,
+        long bytes,
+        @Nullable Long dataTimestamp,
+        @Nullable Suspension suspension,
+        @Nullable Long lastSuspendedAt,
+        @Nullable Long lastResumedAt,
+        @Nullable RefreshRecord last,
+        @Nullable RefreshRecord executing)
+        implements Message {
+    public DynamicTableStatus suspendedBy(Suspension inherited) {
+        return new DynamicTableStatus(
+                rows, bytes, dataTimestamp, inherited, inherited.since(), lastResumedAt, last, executing);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.firn.actors.api;
+
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.planner.error.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a dynamic table's refresh history.
+ *
+ * @param queryId none unless the refresh ran on a warehouse
+ * @param action none unless it succeeded
+ * @param reason why it was skipped, or did not refresh incrementally
+ * @param endedAt none while it runs
+ * @param previousTimestamp the data timestamp before this refresh; none for the first load
+ * @param lagSeconds the target lag then in force; none for DOWNSTREAM
+ * @param work none unless the refresh ran on a warehouse
+ */
+public record RefreshRecord(
+        @Nullable String queryId,
+        State state,
+        Trigger trigger,
+        @Nullable Action action,
+        @Nullable String reason,
+        @Nullable Problem problem,
+        long dataTimestamp,
+        long startedAt,
+        @Nullable Long endedAt,
+        @Nullable Long previousTimestamp,
+        @Nullable Long lagSeconds,
+        @Nullable Work work) {
+    public enum State {
+        EXECUTING,
+        SUCCEEDED,
+        FAILED,
+        CANCELLED,
+        UPSTREAM_FAILED,
+        SKIPPED
+    }
+
+    public enum Action {
+        NO_DATA,
+        INCREMENTAL,
+        FULL,
+        REINITIALIZE
+    }
+
+    /**
+     * What a refresh did on its warehouse. An updated row is one delete and one insert.
+     *
+     * @param warehouse its name
+     * @param changedInputs the ids of the inputs whose version had moved
+     */
+    public record Work(
+            String warehouse,
+            List<String> changedInputs,
+            long queuedMicros,
+            long executionMicros,
+            long inserted,
+            long deleted,
+            RefreshOutcome.Statistics reads) {}
+}

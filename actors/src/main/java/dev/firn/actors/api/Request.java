@@ -1,0 +1,8 @@
+package dev.firn.actors.api;
+
+import akka.actor.typed.ActorRef;
+
+/** A message that is answered with a {@code T} or refused with a problem. */
+public interface Request<T extends Message> extends Message {
+    ActorRef<Reply<T>> replyTo();
+}

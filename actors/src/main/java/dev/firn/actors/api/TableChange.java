@@ -1,0 +1,20 @@
+package dev.firn.actors.api;
+
+import dev.firn.persistence.version.Written;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one statement or transaction does to one base table.
+ *
+ * @param edits in the order in which they were made; there may be none
+ * @param lease the token of the write lease under which the rows to delete were read; none for plain inserts
+ */
+public record TableChange(
+        List<Written> edits,
+        @Nullable String lease,
+        @Nullable Note note) {
+    public static TableChange of(Written insert) {
+        return new TableChange(List.of(insert), null, null);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.firn.actors.client;
+
+import dev.firn.actors.api.DynamicTableStatus;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.Trigger;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+
+/**
+ * Dynamic tables, by id. To create one: draft it, refresh it with the trigger CREATION, and publish it. To alter one,
+ * update the catalog.
+ */
+public interface DynamicTables {
+    /**
+     * Refreshes the tables and all upstream of them to one timestamp, which covers every write acknowledged so far.
+     * It works on suspended tables. If any fails, its problem is thrown once all have ended.
+     *
+     * @param trigger MANUAL, or CREATION for a first load
+     * @return each table's refresh, in the order given
+     */
+    List<RefreshRecord> refresh(List<String> tables, Trigger trigger, CompletionStage<?> cancelled);
+
+    /** Stops scheduled refreshes of the table and of all downstream of it. */
+    void suspend(String table);
+
+    /** Undoes a suspension. The table stays suspended while one upstream of it is, as its status says. */
+    void resume(String table);
+
+    /** The status of each table, leaving out any that was dropped meanwhile. */
+    Map<String, DynamicTableStatus> status(Collection<String> tables);
+
+    /**
+     * What VERIFY compares: the table's latest version and the consumed version of each input. The snapshot's
+     * timestamp is the data timestamp.
+     */
+    Snapshot readWithInputs(String table);
+
+    /**
+     * The latest refreshes that pass the filter, newest first, with any that is running. Every refresh that has been
+     * acknowledged is there.
+     */
+    List<RefreshRecord> history(String table, Predicate<RefreshRecord> filter, int limit);
+}

@@ -1,0 +1,49 @@
+package dev.firn.actors.client;
+
+import dev.firn.actors.api.TableChange;
+import dev.firn.actors.api.TableStatus;
+import dev.firn.planner.catalog.CatalogObject;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+
+/** Reads of stored tables, writes to base tables, and sequences. All are named by id. */
+public interface Tables {
+    /**
+     * Reads base tables at one timestamp, with every write acknowledged so far, and dynamic tables at their latest
+     * versions. A dynamic table that was never loaded gives NOT_INITIALIZED. Time travel within the retention period
+     * starts from these versions too.
+     */
+    Snapshot read(Collection<CatalogObject> tables);
+
+    /** A base table's size and note. */
+    TableStatus status(String table);
+
+    /** Waits for the write lease, or fails with LOCK_TIMEOUT. Take it before reading the rows to change. */
+    WriteLease lock(String table, Duration patience, CompletionStage<?> cancelled);
+
+    /**
+     * Sets positions aside, so that a transaction can place an edit with {@link Edit#placedAt} and read it back
+     * through {@link Version#commit} before it commits.
+     *
+     * @return the first of them
+     */
+    long reserve(String table, long positions);
+
+    /**
+     * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected note gives
+     * CONFLICT.
+     *
+     * @return the commit stamp
+     */
+    long commit(Map<String, TableChange> changes);
+
+    /**
+     * Takes ordinals of a sequence, which is a catalog object or a draft; the one behind AUTOINCREMENT has its table as
+     * parent. They count from 0 and are never given twice. A value is start + ordinal * increment.
+     *
+     * @return the first of {@code count} consecutive ordinals
+     */
+    long takeFromSequence(String sequence, long count);
+}

@@ -1,0 +1,26 @@
+package dev.firn.actors.work;
+
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.RefreshOutcome;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+
+/** A dynamic table's query under one catalog. Only {@link #refresh} may block: the rest is called by actors. */
+public interface ResolvedQuery {
+    /** The ids of the base tables and dynamic tables that it reads, through views too. */
+    Set<String> inputs();
+
+    /** Whether the stored rows were built for another plan, so that there is work though no input moved. */
+    boolean planChanged(RefreshMemory memory);
+
+    /** Whether the same input rows could give different results at the two data timestamps. */
+    boolean clockMoved(long from, long to);
+
+    /**
+     * Runs one refresh and syncs its files. The warehouse slot is already held.
+     *
+     * @param cancelled completes when the refresh should stop
+     * @throws SqlException if the refresh fails
+     */
+    RefreshOutcome refresh(RefreshTask task, CompletionStage<?> cancelled);
+}
