@@ -1,0 +1,54 @@
+package dev.firn.persistence.stage.format;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Checked values for a set of options. */
+public final class Options {
+    private final List<Option> known;
+    private final Map<String, List<String>> values = new HashMap<>();
+
+    /** The subject names what the options belong to, in messages. */
+    Options(String subject, List<Option> known, Map<String, List<String>> given) {
+        this.known = known;
+        given.forEach((name, value) -> values.put(name, find(subject, name).check(value)));
+    }
+
+    private Option find(String subject, String name) {
+        return known.stream()
+                .filter(option -> option.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.INVALID_OPTION,
+                        name + " is not an option of " + subject + ". Its options are "
+                                + String.join(", ", Lists.map(known, Option::name)) + "."));
+    }
+
+    public List<Option> known() {
+        return known;
+    }
+
+    public boolean given(Option option) {
+        return values.containsKey(option.name());
+    }
+
+    public List<String> list(Option option) {
+        return values.getOrDefault(option.name(), option.fallback());
+    }
+
+    public String text(Option option) {
+        return list(option).get(0);
+    }
+
+    public boolean flag(Option option) {
+        return Boolean.parseBoolean(text(option));
+    }
+
+    public long count(Option option) {
+        return Long.parseLong(text(option));
+    }
+}
