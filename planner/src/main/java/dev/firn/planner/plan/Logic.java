@@ -38,6 +38,25 @@ public enum Logic implements Operation {
         return symbol;
     }
 
+    /** Whether it compares two values, and is NULL when either is. */
+    public boolean isComparison() {
+        return switch (this) {
+            case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL -> true;
+            default -> false;
+        };
+    }
+
+    /** The comparison that means the same with its operands swapped. */
+    public Logic mirrored() {
+        return switch (this) {
+            case LESS -> GREATER;
+            case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+            case GREATER -> LESS;
+            case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+            default -> this;
+        };
+    }
+
     @Override
     public String sql(Expr.Call call, List<String> args, Width width) {
         return switch (this) {

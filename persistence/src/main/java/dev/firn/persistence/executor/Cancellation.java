@@ -1,0 +1,57 @@
+package dev.firn.persistence.executor;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lets another thread stop a piece of work. Once cancelled, it stays so. */
+public final class Cancellation {
+    private static final Logger LOG = LoggerFactory.getLogger(Cancellation.class);
+
+    private final Set<java.sql.Statement> running = ConcurrentHashMap.newKeySet();
+    private volatile boolean cancelled;
+
+    public void cancel() {
+        cancelled = true;
+        interruptRunning();
+    }
+
+    /** An interrupt that lands just before a statement starts is lost, so repeat it until the statement has ended. */
+    private void interruptRunning() {
+        for (java.sql.Statement statement : running) {
+            try {
+                statement.cancel();
+            } catch (SQLException e) {
+                LOG.debug("The statement ended before it could be cancelled", e);
+            }
+        }
+        if (!running.isEmpty()) {
+            CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS).execute(this::interruptRunning);
+        }
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    public void check() {
+        if (cancelled) {
+            throw new SqlException(ErrorCode.CANCELLED, "The statement was cancelled.");
+        }
+    }
+
+    void enter(java.sql.Statement statement) {
+        running.add(statement);
+        check();
+    }
+
+    void leave(java.sql.Statement statement) {
+        running.remove(statement);
+    }
+}

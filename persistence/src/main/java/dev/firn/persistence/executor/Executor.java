@@ -1,0 +1,75 @@
+package dev.firn.persistence.executor;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Width;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.function.Function;
+
+/** Runs work on DuckDB. Threads and memory belong to an instance, so large work has its own and cannot starve the rest. */
+public final class Executor implements AutoCloseable {
+    /** Which instance runs a piece of work. */
+    public enum Size {
+        SMALL,
+        LARGE;
+
+        private static final long MOST_SMALL_ROWS = 500_000;
+
+        /** For work that reads about so many rows. */
+        public static Size of(long rows) {
+            return rows <= MOST_SMALL_ROWS ? SMALL : LARGE;
+        }
+    }
+
+    private final Path scratch;
+    private final Instance small;
+    private final Instance large;
+
+    public Executor(ExecutorSettings settings) {
+        scratch = settings.scratch().toAbsolutePath().normalize();
+        try {
+            if (Files.exists(scratch)) {
+                MoreFiles.deleteDirectoryContents(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+            Files.createDirectories(scratch);
+        } catch (IOException e) {
+            throw SqlException.causedBy(
+                    e, ErrorCode.STORAGE, "The scratch folder " + scratch + " cannot be used: " + e.getMessage());
+        }
+        small = new Instance(settings, "small", settings.memoryBytes() / 4);
+        large = new Instance(settings, "large", settings.memoryBytes() * 3 / 4);
+    }
+
+    /** Runs the work narrow and, if a number may have overflowed, once more wide. So it must be safe to repeat. */
+    public <T> T run(Size size, Cancellation cancellation, Function<Workspace, T> work) {
+        return run(size, cancellation, Width.NARROW, work);
+    }
+
+    public <T> T run(Size size, Cancellation cancellation, Width width, Function<Workspace, T> work) {
+        Instance instance = size == Size.SMALL ? small : large;
+        try (Workspace workspace = new Workspace(instance.connect(), width, cancellation, scratch)) {
+            return work.apply(workspace);
+        } catch (Failures.TooNarrow overflow) {
+            return run(size, cancellation, Width.WIDE, work);
+        } catch (SQLException e) {
+            instance.reset();
+            throw Failures.translate(e, "connecting", Width.WIDE);
+        } catch (SqlException e) {
+            if (Failures.isFatal(e.getCause())) {
+                instance.reset();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        small.close();
+        large.close();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.firn.persistence.executor;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+
+/**
+ * What the executor may use.
+ *
+ * @param store the folder of table files
+ * @param scratch a folder of this node alone, for spills and staged files; emptied at start
+ * @param memoryBytes for both instances together
+ */
+public record ExecutorSettings(Path store, Path scratch, long memoryBytes, int threads) {
+    /** Every core, and 40% of the machine's memory unless the property {@code firn.executor.memory-mb} says otherwise. */
+    public static ExecutorSettings defaults(Path store, Path scratch) {
+        long machine = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+        long megabytes = Long.getLong("firn.executor.memory-mb", (machine * 2 / 5) >> 20);
+        return new ExecutorSettings(
+                store, scratch, megabytes << 20, Runtime.getRuntime().availableProcessors());
+    }
+}

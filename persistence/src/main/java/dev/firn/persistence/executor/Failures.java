@@ -1,0 +1,115 @@
+package dev.firn.persistence.executor;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Width;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns DuckDB's errors into Firn's. DuckDB's own text names generated SQL, so it goes to the log and no further. */
+final class Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
+    private static final Pattern RAISED =
+            Pattern.compile(Pattern.quote(Sql.RAISED) + "([A-Z_]+)\\|(.*?)(\n\nLINE \\d+:.*)?$", Pattern.DOTALL);
+    private static final Pattern KIND = Pattern.compile(
+            "(Out of Memory|Out of Range|Conversion|INTERRUPT|IO|Permission|Not implemented|Binder|Parser|INTERNAL|FATAL) Error");
+    private static final Pattern OVERFLOW = Pattern.compile("(?i)overflow|out of range for|DECIMAL|INT64|INT128");
+    private static final int LOGGED_SQL = 20_000;
+
+    private Failures() {}
+
+    /** Work that may only have failed for want of bits. */
+    static final class TooNarrow extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        TooNarrow(SQLException cause) {
+            super(cause);
+        }
+    }
+
+    static RuntimeException translate(SQLException error, String sql, Width width) {
+        String text = String.valueOf(error.getMessage());
+        Matcher raised = RAISED.matcher(text);
+        // An error of another kind quotes the SQL, in which the marker stands inside a literal.
+        if (raised.find() && !text.substring(0, raised.start()).contains("'")) {
+            return SqlException.causedBy(error, ErrorCode.valueOf(raised.group(1)), raised.group(2));
+        }
+        if (text.contains("More than one row returned by a subquery")) {
+            return SqlException.causedBy(
+                    error, ErrorCode.SUBQUERY_ROWS, "Single-row subquery returns more than one row.");
+        }
+        Matcher kind = KIND.matcher(text);
+        return switch (kind.find() ? kind.group(1) : text.contains("Invalid Input Error") ? "Conversion" : "") {
+            case "INTERRUPT" -> SqlException.causedBy(error, ErrorCode.CANCELLED, "The statement was cancelled.");
+            case "Out of Memory" ->
+                logged(
+                        error,
+                        sql,
+                        ErrorCode.OUT_OF_RESOURCES,
+                        "The statement ran out of memory or of room to spill. Raise firn.executor.memory-mb, or free some disk.");
+            case "IO", "Permission" ->
+                logged(
+                        error,
+                        sql,
+                        ErrorCode.STORAGE,
+                        "A data file could not be read or written. Check the data folder and its free space; the log names the file.");
+            case "Out of Range", "Conversion" -> width == Width.NARROW ? new TooNarrow(error) : badValue(error, text);
+            case "Not implemented" ->
+                logged(
+                        error,
+                        sql,
+                        ErrorCode.UNSUPPORTED,
+                        "This combination of constructs is not supported. Try writing the correlated subquery or lateral join as a plain join.");
+            case "Parser" -> text.contains("depth") ? tooDeep(error) : internal(error, sql);
+            case "Binder" ->
+                text.contains("depth")
+                        ? tooDeep(error)
+                        : width == Width.NARROW ? new TooNarrow(error) : internal(error, sql);
+            default -> internal(error, sql);
+        };
+    }
+
+    /** After these, DuckDB refuses all further work on the instance. */
+    static boolean isFatal(@Nullable Throwable error) {
+        return error instanceof SQLException
+                && String.valueOf(error.getMessage()).matches("(?s).*(INTERNAL|FATAL) Error.*");
+    }
+
+    private static SqlException badValue(SQLException error, String text) {
+        LOG.debug("A value failed in the executor", error);
+        return OVERFLOW.matcher(text.lines().findFirst().orElse("")).find()
+                ? SqlException.causedBy(
+                        error,
+                        ErrorCode.NUMBER_OUT_OF_RANGE,
+                        "Numeric value is out of range: a NUMBER holds at most 38 digits. Cast to FLOAT or to a smaller scale.")
+                : SqlException.causedBy(
+                        error,
+                        ErrorCode.INVALID_VALUE,
+                        "A function was given a value outside the range that it accepts. Check its arguments.");
+    }
+
+    private static SqlException tooDeep(SQLException error) {
+        return SqlException.causedBy(
+                error,
+                ErrorCode.LIMIT_EXCEEDED,
+                "The statement is nested too deeply to run. Split it, keeping a part in a table.");
+    }
+
+    private static SqlException internal(SQLException error, String sql) {
+        return logged(
+                error,
+                sql,
+                ErrorCode.INTERNAL,
+                "The statement met a fault in Firn and changed nothing. The log has the details; please report them.");
+    }
+
+    private static SqlException logged(SQLException error, String sql, ErrorCode code, String message) {
+        LOG.error("The executor failed on: {}", sql.substring(0, Math.min(sql.length(), LOGGED_SQL)), error);
+        return SqlException.causedBy(error, code, message);
+    }
+}

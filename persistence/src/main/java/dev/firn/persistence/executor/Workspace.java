@@ -1,0 +1,218 @@
+package dev.firn.persistence.executor;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.print.Printer;
+import dev.firn.planner.print.Relations;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One piece of work's connection, with its temporary tables and files. For one thread, at one width. */
+public final class Workspace implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
+
+    /** Reads a result before its statement closes. */
+    @FunctionalInterface
+    public interface Reader<T> {
+        T read(ResultSet result) throws SQLException, IOException;
+    }
+
+    private interface Action<T> {
+        T run(java.sql.Statement statement) throws SQLException, IOException;
+    }
+
+    /** A temporary table, read under the columns of the plan that filled it. */
+    public record Filled(Plan.Scan scan, long rows) {}
+
+    private final DuckDBConnection connection;
+    private final Width width;
+    private final Cancellation cancellation;
+    private final Path scratch;
+    private final Map<Source, Relations> attached = new HashMap<>();
+    private @Nullable Path folder;
+    private int names;
+
+    Workspace(DuckDBConnection connection, Width width, Cancellation cancellation, Path scratchRoot) {
+        this.connection = connection;
+        this.width = width;
+        this.cancellation = cancellation;
+        this.scratch = scratchRoot;
+    }
+
+    public Width width() {
+        return width;
+    }
+
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** For what plans cannot say, such as appending or registering a stream. */
+    public DuckDBConnection connection() {
+        return connection;
+    }
+
+    /** A folder that DuckDB can reach, deleted when the work ends. */
+    public Path scratchFolder() {
+        try {
+            if (folder == null) {
+                folder = Files.createTempDirectory(scratch, "work-");
+            }
+            return folder;
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "No scratch folder could be made: " + e.getMessage());
+        }
+    }
+
+    /** A name that no temporary table of this workspace has. */
+    public String newName() {
+        return "s" + ++names;
+    }
+
+    /** Says what scans of a source read from now on. */
+    public void attach(Source source, Relations relation) {
+        attached.put(source, relation);
+    }
+
+    /** A new source that reads the relation. */
+    public Source attach(Relations relation) {
+        Source source = new Source.Scratch(newName());
+        attach(source, relation);
+        return source;
+    }
+
+    /** The plan as a query whose columns are named {@code f1}, {@code f2} and so on. */
+    public String print(Plan plan) {
+        return Printer.print(plan, width, this::relation);
+    }
+
+    public String print(Plan plan, List<String> columnNames) {
+        return Printer.print(plan, columnNames, width, this::relation);
+    }
+
+    private String relation(Plan.Scan scan, Expr condition) {
+        return attached.getOrDefault(scan.source(), Relations.SCRATCH).sql(scan, condition);
+    }
+
+    /** The plan's rows, as the Java values that {@link SqlType.Kind} names. */
+    public List<List<@Nullable Object>> rows(Plan plan) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        forEachRow(plan, rows::add);
+        return rows;
+    }
+
+    /** Hands over the plan's rows one by one, once the whole query has succeeded. */
+    public void forEachRow(Plan plan, Consumer<List<@Nullable Object>> consumer) {
+        List<SqlType> types = Lists.map(plan.columns(), Column::type);
+        query(print(ResultValues.transported(plan)), result -> {
+            while (result.next()) {
+                cancellation.check();
+                consumer.accept(ResultValues.read(result, types));
+            }
+            return true;
+        });
+    }
+
+    /** Runs the plan once, into a temporary table. */
+    public Filled materialize(Plan plan) {
+        String name = newName();
+        // Prepared apart, CREATE TABLE AS reports its row count as a result.
+        long rows = count("CREATE TEMP TABLE " + name + " AS " + print(plan), name);
+        List<Integer> fields =
+                IntStream.rangeClosed(1, plan.columns().size()).boxed().toList();
+        return new Filled(new Plan.Scan(new Source.Scratch(name), plan.columns(), fields), rows);
+    }
+
+    private long count(String sql, String name) {
+        long reported = run(
+                sql,
+                statement ->
+                        statement.execute(sql) ? first(statement.getResultSet()) : statement.getLargeUpdateCount());
+        return reported >= 0 ? reported : query("SELECT count(*) FROM " + name, Workspace::first);
+    }
+
+    private static long first(ResultSet result) throws SQLException {
+        result.next();
+        return result.getLong(1);
+    }
+
+    /** Puts Java values, of the classes that {@link SqlType.Kind} names, into a temporary table. */
+    public Plan.Scan load(List<Column> columns, List<? extends List<? extends @Nullable Object>> rows) {
+        Plan.Scan table = materialize(new Plan.Values(columns, List.of())).scan();
+        for (var batch : com.google.common.collect.Lists.partition(rows, 1000)) {
+            List<List<Expr>> literals = Lists.map(
+                    batch,
+                    row -> IntStream.range(0, columns.size())
+                            .<Expr>mapToObj(i ->
+                                    new Expr.Literal(row.get(i), columns.get(i).type()))
+                            .toList());
+            execute("INSERT INTO " + relation(table, Expr.TRUE) + " " + print(new Plan.Values(columns, literals)));
+        }
+        return table;
+    }
+
+    public void execute(String sql) {
+        run(sql, statement -> statement.execute(sql));
+    }
+
+    public <T> T query(String sql, Reader<T> reader) {
+        return run(sql, statement -> {
+            statement.execute(sql);
+            try (ResultSet result = statement.getResultSet()) {
+                return reader.read(result);
+            }
+        });
+    }
+
+    private <T> T run(String sql, Action<T> action) {
+        long start = System.nanoTime();
+        try (java.sql.Statement statement = connection.createStatement()) {
+            try {
+                cancellation.enter(statement);
+                return action.run(statement);
+            } finally {
+                cancellation.leave(statement);
+                LOG.trace("{} us: {}", (System.nanoTime() - start) / 1000, sql);
+            }
+        } catch (SQLException e) {
+            cancellation.check();
+            throw Failures.translate(e, sql, width);
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "A result could not be passed on: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+            if (folder != null) {
+                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+        } catch (SQLException | IOException e) {
+            LOG.warn("A workspace was not cleaned up", e);
+        }
+    }
+}

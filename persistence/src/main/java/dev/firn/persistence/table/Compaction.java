@@ -1,0 +1,103 @@
+package dev.firn.persistence.table;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Attempt;
+import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.Deletes;
+import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Writes the files of one compaction. It knows columns only as files describe them, so it needs no catalog. */
+final class Compaction {
+    private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
+    private static final List<SqlType> PLAIN_TYPES = List.of(
+            SqlType.COUNT,
+            SqlType.FLOAT,
+            SqlType.TEXT,
+            SqlType.BOOLEAN,
+            SqlType.BINARY,
+            SqlType.DATE,
+            SqlType.TIME,
+            SqlType.TIMESTAMP_NTZ,
+            SqlType.TIMESTAMP_TZ);
+
+    private final Workspace workspace;
+    private final Path folder;
+    private final ParquetWriter parquet;
+
+    /** The workspace is wide, so that each column keeps the widest type that any source gives it. */
+    Compaction(Workspace workspace, Attempt attempt) {
+        this.workspace = workspace;
+        folder = attempt.folder();
+        parquet = new ParquetWriter(workspace, attempt);
+    }
+
+    Rewrite.Swap merge(int part, List<LiveFile> sources) {
+        Map<Integer, SqlType> types = new TreeMap<>();
+        for (LiveFile source : sources) {
+            source.file()
+                    .columns()
+                    .forEach((field, range) -> types.merge(
+                            field, type(range.physical()), (a, b) -> a.precision() >= b.precision() ? a : b));
+        }
+        List<Field> fields = types.entrySet().stream()
+                .filter(e -> e.getKey() > 0)
+                .map(e -> Field.of(e.getKey(), "field", e.getValue()))
+                .toList();
+        Source source = workspace.attach(new FileRelation(folder, sources, workspace.width(), new ReadCounter()));
+        Plan.Scan scan =
+                Plan.Scan.of(source, fields).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
+        Plan ordered = new Plan.Sort(scan, List.of(SortKey.ascending(scan.column(Plan.Scan.POSITION))), 0, null);
+        List<DataFile> written = parquet.write(ordered, scan.fields(), true);
+        if (written.size() != 1
+                || written.get(0).rows()
+                        != sources.stream().mapToLong(LiveFile::rows).sum()) {
+            throw new SqlException(
+                    ErrorCode.ROW_ID_CHECK,
+                    "Compaction found other rows in " + folder + " than its manifest counts, and changed nothing.");
+        }
+        long last = sources.stream().mapToLong(live -> live.file().last()).max().orElseThrow();
+        return new Rewrite.Swap(
+                part,
+                sources,
+                LiveFile.whole(written.get(0).spanning(sources.get(0).file().first(), last)));
+    }
+
+    Rewrite.Swap gatherDeletes(int part, LiveFile source) {
+        DataFile file = source.file();
+        String query = "SELECT DISTINCT * FROM (" + FileRelation.positions(folder, source.deletes()) + ") WHERE "
+                + Sql.field(Plan.Scan.POSITION) + " BETWEEN " + file.first() + " AND " + file.last() + " ORDER BY 1";
+        List<String> names =
+                Lists.map(parquet.write(query, Map.of(Plan.Scan.POSITION, "BIGINT"), true), DataFile::name);
+        return new Rewrite.Swap(
+                part,
+                List.of(source),
+                new LiveFile(file, Deletes.inFiles(source.deletes().rows(), names)));
+    }
+
+    /** A type that the executor holds in the given way. */
+    private static SqlType type(String physical) {
+        Matcher decimal = DECIMAL.matcher(physical);
+        return decimal.matches()
+                ? SqlType.number(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
+                : PLAIN_TYPES.stream()
+                        .filter(type -> Width.WIDE.physical(type).equals(physical))
+                        .findFirst()
+                        .orElseThrow();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.firn.persistence.table;
+
+import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.Deletes;
+import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.print.Printer;
+import dev.firn.planner.print.Relations;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Width;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Some files of a table as SQL. {@code read_parquet} forces the first file's types on the rest, rounding in silence, so
+ * each group of like files is read apart and cast.
+ */
+final class FileRelation implements Relations {
+    private static final String POSITION = Sql.field(Plan.Scan.POSITION);
+
+    private record Shape(List<Optional<String>> types, boolean storesPosition, boolean hasDeletes) {}
+
+    private final Path folder;
+    private final List<LiveFile> files;
+    private final Width width;
+    private final ReadCounter counter;
+
+    FileRelation(Path folder, List<LiveFile> files, Width width, ReadCounter counter) {
+        this.folder = folder;
+        this.files = files;
+        this.width = width;
+        this.counter = counter;
+    }
+
+    @Override
+    public String sql(Plan.Scan scan, Expr condition) {
+        Map<Shape, List<LiveFile>> groups = new LinkedHashMap<>();
+        for (LiveFile live : files) {
+            if (new Pruning(scan, live.file()).mayHold(condition)) {
+                counter.count(live.file());
+                groups.computeIfAbsent(shape(scan, live), shape -> new ArrayList<>())
+                        .add(live);
+            }
+        }
+        if (groups.isEmpty()) {
+            List<String> names = Lists.map(scan.fields(), Sql::field);
+            return "(" + Printer.print(new Plan.Values(scan.columns(), List.of()), names, width, SCRATCH) + ")";
+        }
+        return "(" + String.join(" UNION ALL ", Lists.map(groups.values(), group -> select(scan, group))) + ")";
+    }
+
+    private static Shape shape(Plan.Scan scan, LiveFile live) {
+        return new Shape(
+                Lists.map(
+                        scan.fields(),
+                        field -> Optional.ofNullable(live.file().columns().get(field))
+                                .map(DataFile.Range::physical)),
+                live.file().stores(Plan.Scan.POSITION),
+                live.deletes().rows() > 0);
+    }
+
+    private String select(Plan.Scan scan, List<LiveFile> group) {
+        DataFile sample = group.get(0).file();
+        String first = group.size() == 1
+                ? "CAST(" + sample.first() + " AS BIGINT)"
+                : "CAST(" + Lists.map(group, live -> live.file().first())
+                        + " AS BIGINT[])[CAST(d.file_index AS BIGINT) + 1]";
+        String position = sample.stores(Plan.Scan.POSITION) ? "d." + POSITION : "(" + first + " + d.file_row_number)";
+        List<String> items = Lists.zip(scan.fields(), scan.columns(), (field, column) -> {
+            String value = switch (field) {
+                case Plan.Scan.FILE -> first;
+                case Plan.Scan.POSITION -> position;
+                case Plan.Scan.ROW_ID ->
+                    sample.stores(field) ? "COALESCE(d." + Sql.field(field) + ", " + position + ")" : position;
+                default -> stored(sample, field, width.physical(column.type()));
+            };
+            return value + " AS " + Sql.field(field);
+        });
+        Deletes deletes = group.stream().map(LiveFile::deletes).reduce(Deletes.NONE, Deletes::plus);
+        return "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM "
+                + parquet(folder, Lists.map(group, live -> live.file().name())) + " AS d"
+                + (deletes.rows() == 0
+                        ? ""
+                        : " ANTI JOIN (" + positions(folder, deletes) + ") AS x ON x." + POSITION + " = " + position);
+    }
+
+    private static String stored(DataFile file, int field, String wanted) {
+        DataFile.Range range = file.columns().get(field);
+        String value = range == null ? "NULL" : "d." + Sql.field(field);
+        return range != null && range.physical().equals(wanted) ? value : "CAST(" + value + " AS " + wanted + ")";
+    }
+
+    /** A query for the deleted positions. */
+    static String positions(Path folder, Deletes deletes) {
+        List<String> sources = new ArrayList<>();
+        if (!deletes.positions().isEmpty()) {
+            // One string parses far faster than a literal for each position.
+            String listed = String.join(",", Lists.map(deletes.positions(), String::valueOf));
+            sources.add("SELECT CAST(unnest(string_split('" + listed + "', ',')) AS BIGINT) AS " + POSITION);
+        }
+        deletes.files().forEach(name -> sources.add("SELECT " + POSITION + " FROM " + parquet(folder, List.of(name))));
+        deletes.spans()
+                .forEach(span -> sources.add("SELECT range AS " + POSITION + " FROM range(" + span.first() + ", "
+                        + (span.last() + 1) + ")"));
+        return String.join(" UNION ALL ", sources);
+    }
+
+    private static String parquet(Path folder, List<String> names) {
+        // DuckDB reads a path as a pattern, in which a character stands for itself inside brackets.
+        String literal = folder.toString().replaceAll("[*?\\[]", "[$0]");
+        return "read_parquet(" + Lists.map(names, name -> Sql.text(literal + "/" + name))
+                + ", hive_partitioning = false)";
+    }
+}

@@ -1,0 +1,100 @@
+package dev.firn.persistence.table;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Attempt;
+import dev.firn.persistence.manifest.DataFile;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.print.Sql;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a plan's rows as Parquet, and describes the files from the statistics that the write returns. */
+final class ParquetWriter {
+    /** About a million rows a file: pruning by file stays useful, and a footer stays small. */
+    private static final int ROW_GROUPS_PER_FILE = 8;
+
+    private static final int LONGEST_BOUND = 64;
+
+    private final Workspace workspace;
+    private final Attempt attempt;
+
+    ParquetWriter(Workspace workspace, Attempt attempt) {
+        this.workspace = workspace;
+        this.attempt = attempt;
+    }
+
+    /** Files in the order written, with no positions yet and none of them empty. Only one file keeps a plan's order. */
+    List<DataFile> write(Plan rows, List<Integer> fields, boolean oneFile) {
+        Map<Integer, String> types = new LinkedHashMap<>();
+        for (int i = 0; i < fields.size(); i++) {
+            types.put(
+                    fields.get(i),
+                    workspace.width().physical(rows.columns().get(i).type()));
+        }
+        // The cast holds the file to the types recorded for it, whatever the plan's expressions gave.
+        List<String> casts = Lists.map(
+                fields, field -> "CAST(" + Sql.field(field) + " AS " + types.get(field) + ") AS " + Sql.field(field));
+        return write(
+                "SELECT " + String.join(", ", casts) + " FROM (" + workspace.print(rows, Lists.map(fields, Sql::field))
+                        + ")",
+                types,
+                oneFile);
+    }
+
+    List<DataFile> write(String query, Map<Integer, String> types, boolean oneFile) {
+        String name = attempt.newName();
+        String target = oneFile
+                ? Sql.text(attempt.folder().resolve(name + ".parquet").toString()) + " (USE_TMP_FILE false"
+                : Sql.text(attempt.folder().toString()) + " (OVERWRITE_OR_IGNORE, FILENAME_PATTERN '" + name
+                        + "-{i}', ROW_GROUPS_PER_FILE " + ROW_GROUPS_PER_FILE;
+        return workspace.query("COPY (" + query + ") TO " + target + ", FORMAT parquet, RETURN_STATS)", result -> {
+            List<DataFile> files = new ArrayList<>();
+            while (result.next()) {
+                Path path = Path.of(result.getString("filename"));
+                long rows = result.getLong("count");
+                if (rows == 0) {
+                    Files.deleteIfExists(path);
+                } else {
+                    attempt.sync(path);
+                    Map<?, ?> statistics = (Map<?, ?>) result.getObject("column_statistics");
+                    files.add(new DataFile(
+                            path.getFileName().toString(),
+                            rows,
+                            result.getLong("file_size_bytes"),
+                            0,
+                            0,
+                            ranges(types, statistics)));
+                }
+            }
+            files.sort(Comparator.comparingInt((DataFile file) -> file.name().length())
+                    .thenComparing(DataFile::name));
+            return files;
+        });
+    }
+
+    private static Map<Integer, DataFile.Range> ranges(Map<Integer, String> types, Map<?, ?> statistics) {
+        Map<Integer, DataFile.Range> ranges = new LinkedHashMap<>();
+        types.forEach((field, physical) -> {
+            Map<?, ?> column =
+                    statistics.get("\"" + Sql.field(field) + "\"") instanceof Map<?, ?> found ? found : Map.of();
+            long nulls = column.get("null_count") instanceof String count ? Long.parseLong(count) : -1;
+            ranges.put(field, new DataFile.Range(physical, bound(column, "min"), bound(column, "max"), nulls));
+        });
+        return ranges;
+    }
+
+    private static @Nullable String bound(Map<?, ?> column, String end) {
+        return "true".equals(column.get(end + "_is_exact"))
+                        && column.get(end) instanceof String value
+                        && value.length() <= LONGEST_BOUND
+                ? value
+                : null;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.firn.persistence.table;
+
+import dev.firn.persistence.manifest.DataFile;
+import dev.firn.planner.plan.Among;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.ValueOrder;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides from a file's column ranges whether any of its rows can meet a condition. In doubt, one can. */
+final class Pruning {
+    private final Plan.Scan scan;
+    private final DataFile file;
+
+    Pruning(Plan.Scan scan, DataFile file) {
+        this.scan = scan;
+        this.file = file;
+    }
+
+    boolean mayHold(Expr condition) {
+        if (condition instanceof Expr.Literal literal) {
+            return Boolean.TRUE.equals(literal.value());
+        }
+        if (!(condition instanceof Expr.Call call)) {
+            return true;
+        }
+        List<Expr> args = call.args();
+        if (call.operation() instanceof Among among) {
+            return within(args.get(0), among::overlaps);
+        }
+        if (!(call.operation() instanceof Logic logic)) {
+            return true;
+        }
+        return switch (logic) {
+            case AND -> args.stream().allMatch(this::mayHold);
+            case OR -> args.stream().anyMatch(this::mayHold);
+            case IS_NULL -> range(args.get(0)).map(range -> range.nulls() != 0).orElse(true);
+            case IN -> args.stream().skip(1).anyMatch(value -> compares(args.get(0), Logic.EQUAL, value));
+            default ->
+                !logic.isComparison()
+                        || (compares(args.get(0), logic, args.get(1))
+                                && compares(args.get(1), logic.mirrored(), args.get(0)));
+        };
+    }
+
+    private boolean compares(Expr column, Logic comparison, Expr other) {
+        if (!(other instanceof Expr.Literal literal)
+                || literal.type().kind() != column.type().kind()) {
+            return true;
+        }
+        Object value = literal.value();
+        return value != null
+                && within(column, (min, max) -> switch (comparison) {
+                    case EQUAL -> ValueOrder.compare(min, value) <= 0 && ValueOrder.compare(max, value) >= 0;
+                    case LESS, LESS_OR_EQUAL -> ValueOrder.compare(min, value) <= 0;
+                    case GREATER, GREATER_OR_EQUAL -> ValueOrder.compare(max, value) >= 0;
+                    default -> true;
+                });
+    }
+
+    private boolean within(Expr column, java.util.function.BiPredicate<Object, Object> test) {
+        DataFile.Range range = range(column).orElse(null);
+        if (range == null) {
+            return true;
+        }
+        if (range.min() == null || range.max() == null || !ValueOrder.covers(column.type())) {
+            return range.nulls() < file.rows();
+        }
+        try {
+            return test.test(
+                    ValueOrder.parse(range.min(), column.type()), ValueOrder.parse(range.max(), column.type()));
+        } catch (DateTimeParseException beyondYear9999) {
+            return true;
+        }
+    }
+
+    private Optional<DataFile.Range> range(Expr expr) {
+        int index = expr instanceof Column column ? scan.columns().indexOf(column) : -1;
+        int field = index < 0 ? 0 : scan.fields().get(index);
+        if (field == Plan.Scan.ROW_ID && !file.stores(field)) {
+            return Optional.of(
+                    new DataFile.Range("BIGINT", String.valueOf(file.first()), String.valueOf(file.last()), 0));
+        }
+        return field > 0 ? Optional.ofNullable(file.columns().get(field)) : Optional.empty();
+    }
+}

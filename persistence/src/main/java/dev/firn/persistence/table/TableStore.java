@@ -1,0 +1,125 @@
+package dev.firn.persistence.table;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Attempt;
+import dev.firn.persistence.manifest.History;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.TableFolders;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Mutation;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.print.Relations;
+import dev.firn.planner.type.Field;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+
+/** Reads the versions of tables, and writes the edits that their actors then commit. */
+public final class TableStore {
+    private static final long FEW_ROWS = 500_000;
+
+    private final TableFolders folders;
+    private final History history;
+
+    /** The clock gives microseconds since the epoch, and must be the one by which tables expire write attempts. */
+    public TableStore(Path root, LongSupplier clock) {
+        folders = new TableFolders(root, clock);
+        history = new History(folders);
+    }
+
+    TableFolders folders() {
+        return folders;
+    }
+
+    /** Says which version the scans of each table read. */
+    public void attach(Workspace workspace, Map<Source.Table, Version> versions) {
+        ReadCounter counter = new ReadCounter();
+        versions.forEach((source, version) -> workspace.attach(
+                source, relation(workspace, version.table(), layout(version).files(Layout.VISIBLE), counter)));
+    }
+
+    public Relations relation(Workspace workspace, String table, List<LiveFile> files, ReadCounter counter) {
+        return new FileRelation(folders.folder(table), files, workspace.width(), counter);
+    }
+
+    public Layout layout(Version version) {
+        return history.layout(version);
+    }
+
+    /** Time travel: the version that was current at an instant. Before the first commit, the table is empty. */
+    public Version at(Version version, long stamp) {
+        return history.at(version, stamp);
+    }
+
+    public TableChange change(long after, Version version, PendingChanges inbox) {
+        return new TableChange(history, folders.folder(version.table()), after, version, inbox);
+    }
+
+    /** Starts an edit of a table whose readers see these fields. */
+    public EditWriter edit(Workspace workspace, String table, List<Field> fields) {
+        return new EditWriter(workspace, folders.begin(table), fields);
+    }
+
+    /** Writes rows that have a column for each field, in order. A sorted plan is stored in its order. */
+    public Optional<Written> insert(Workspace workspace, String table, List<Field> fields, Plan rows) {
+        try (EditWriter writer = edit(workspace, table, fields)) {
+            writer.add(Layout.VISIBLE, new EditWriter.Rows(rows, Lists.map(fields, Field::id)), false);
+            return writer.finish();
+        }
+    }
+
+    /** How many rows a mutation touched, and its edit if it touched any. */
+    public record Mutated(Optional<Written> written, long inserted, long updated, long deleted) {}
+
+    /** Writes an UPDATE, DELETE or MERGE. Its target must be attached, and the write lease held from that read on. */
+    public Mutated mutate(Workspace workspace, String table, List<Field> fields, Mutation mutation) {
+        Plan.Scan target = mutation.target();
+        Column rowId = target.column(Plan.Scan.ROW_ID);
+        List<Column> needed = Lists.union(Lists.plus(target.columns(), mutation.deleted()), mutation.after());
+        Workspace.Filled touched = workspace.materialize(Plans.select(mutation.rows(), needed));
+        if (touched.rows() == 0) {
+            return new Mutated(Optional.empty(), 0, 0, 0);
+        }
+        try (EditWriter writer = edit(workspace, table, fields)) {
+            Plan old = Plans.select(new Plan.Filter(touched.scan(), Logic.notNull(rowId)), target.columns());
+            long removed = writer.remove(Layout.VISIBLE, new EditWriter.Rows(old, target.fields()), touched.rows());
+            long added = 0;
+            if (!mutation.after().isEmpty()) {
+                Plan kept = new Plan.Project(
+                        new Plan.Filter(touched.scan(), Logic.NOT.of(mutation.deleted())),
+                        Lists.map(
+                                Lists.plus(mutation.after(), rowId),
+                                column -> Assignment.fresh(column.name(), column)));
+                List<Integer> ids = Lists.plus(Lists.map(fields, Field::id), Plan.Scan.ROW_ID);
+                added = writer.add(Layout.VISIBLE, new EditWriter.Rows(kept, ids), touched.rows() <= FEW_ROWS);
+            }
+            long inserted = touched.rows() - removed;
+            return new Mutated(writer.finish(), inserted, added - inserted, touched.rows() - added);
+        }
+    }
+
+    /** Removes every row of a version without reading any. The write lease must be held. */
+    public Optional<Written> truncate(Workspace workspace, Version version, List<Field> fields) {
+        try (EditWriter writer = edit(workspace, version.table(), fields)) {
+            writer.clear(Layout.VISIBLE, layout(version).files(Layout.VISIBLE));
+            return writer.finish();
+        }
+    }
+
+    /** Deletes the files of an edit that is known not to have been committed. */
+    public void discard(String table, Edit edit) {
+        Attempt.discard(folders, table, edit.name());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.firn.planner.print;
+
+import dev.firn.planner.plan.Aggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Frame;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.type.Width;
+import java.util.List;
+import java.util.function.Function;
+
+/** Prints expressions over the columns of one SELECT. */
+final class ExprPrinter {
+    private final Width width;
+    private final Function<Column, String> columns;
+    private final Function<Expr.Subquery, String> subqueries;
+
+    ExprPrinter(Width width, Function<Column, String> columns, Function<Expr.Subquery, String> subqueries) {
+        this.width = width;
+        this.columns = columns;
+        this.subqueries = subqueries;
+    }
+
+    String print(Expr expr) {
+        if (expr instanceof Column column) {
+            return columns.apply(column);
+        }
+        if (expr instanceof Expr.Literal literal) {
+            return Sql.literal(literal, width);
+        }
+        if (expr instanceof Expr.Call call) {
+            return call.operation().sql(call, Lists.map(call.args(), this::print), width);
+        }
+        if (expr instanceof Expr.Subquery subquery) {
+            return subqueries.apply(subquery);
+        }
+        if (expr instanceof Expr.Aggregate call) {
+            return aggregate(call, "");
+        }
+        if (expr instanceof Expr.Windowed window) {
+            return aggregate(window.call(), over(window));
+        }
+        throw new IllegalStateException("the clock must be fixed before a plan is printed");
+    }
+
+    /** Nothing, or the clause with a blank before it. */
+    String orderBy(List<SortKey> order) {
+        // A constant orders nothing, and DuckDB refuses some.
+        List<String> terms = order.stream()
+                .filter(key -> !(key.value() instanceof Expr.Literal))
+                .map(key -> print(key.value())
+                        + (key.descending() ? " DESC" : "")
+                        + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
+                .toList();
+        return terms.isEmpty() ? "" : " ORDER BY " + String.join(", ", terms);
+    }
+
+    private String aggregate(Expr.Aggregate call, String over) {
+        var parts = new Aggregation.Parts(
+                Lists.map(call.args(), this::print), call.distinct() ? "DISTINCT " : "", orderBy(call.order()), over);
+        return call.function().sql(call, parts, width);
+    }
+
+    private String over(Expr.Windowed window) {
+        String partition = window.partition().isEmpty()
+                ? ""
+                : "PARTITION BY " + String.join(", ", Lists.map(window.partition(), this::print));
+        Frame frame = window.frame();
+        return " OVER (" + partition + orderBy(window.order())
+                + (frame == null
+                        ? ""
+                        : " " + frame.unit() + " BETWEEN " + bound(frame.start()) + " AND " + bound(frame.end()))
+                + ")";
+    }
+
+    private static String bound(Frame.Bound bound) {
+        String side = bound.side().name().replace('_', ' ');
+        if (bound.side() != Frame.Side.PRECEDING && bound.side() != Frame.Side.FOLLOWING) {
+            return side;
+        }
+        String offset = bound.offset().toPlainString();
+        if (bound.timeUnit() == null) {
+            return offset + " " + side;
+        }
+        String unit = switch (bound.timeUnit()) {
+            case MILLIS -> "MILLISECONDS";
+            case MICROS -> "MICROSECONDS";
+            default -> bound.timeUnit().name();
+        };
+        return "INTERVAL '" + offset + " " + unit + "' " + side;
+    }
+}

@@ -1,0 +1,82 @@
+package dev.firn.planner.print;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.Width;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+
+/** Values as DuckDB SQL. */
+public final class Sql {
+    /** Starts the text of every error that {@link #raise} makes; the code's name, a bar and the message follow. */
+    public static final String RAISED = "FIRN|";
+
+    private Sql() {}
+
+    public static String text(String value) {
+        String quoted = "'" + value.replace("'", "''") + "'";
+        // A NUL would end the statement on its way to the parser.
+        return value.indexOf('\0') < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
+    }
+
+    /** An expression of any type that fails the statement with a user's error. */
+    public static String raise(ErrorCode code, String messageSql) {
+        return "error(" + text(RAISED + code.name() + "|") + " || " + messageSql + ")";
+    }
+
+    /** The name under which files and scratch tables hold a field. */
+    public static String field(int id) {
+        return switch (id) {
+            case Plan.Scan.ROW_ID -> "row_id";
+            case Plan.Scan.POSITION -> "row_position";
+            case Plan.Scan.FILE -> "row_file";
+            default -> "f" + id;
+        };
+    }
+
+    public static String literal(Expr.Literal literal, Width width) {
+        Object value = literal.value();
+        if (value instanceof String string) {
+            return text(string);
+        }
+        if (value instanceof Boolean truth) {
+            return truth ? "TRUE" : "FALSE";
+        }
+        return "CAST(" + (value == null ? "NULL" : spelling(value)) + " AS " + width.physical(literal.type()) + ")";
+    }
+
+    private static String spelling(Object value) {
+        if (value instanceof BigDecimal number) {
+            return text(number.toPlainString());
+        }
+        if (value instanceof byte[] bytes) {
+            return "unhex('" + HexFormat.of().formatHex(bytes) + "')";
+        }
+        if (value instanceof LocalTime time) {
+            return text(time.truncatedTo(ChronoUnit.MICROS).toString());
+        }
+        if (value instanceof LocalDateTime local) {
+            return timestamp(local.toInstant(ZoneOffset.UTC));
+        }
+        if (value instanceof Instant instant) {
+            return timestamp(instant);
+        }
+        if (value instanceof OffsetDateTime zoned) {
+            return "{'utc': " + timestamp(zoned.toInstant()) + ", 'minutes': "
+                    + zoned.getOffset().getTotalSeconds() / 60 + "}";
+        }
+        return text(value.toString());
+    }
+
+    private static String timestamp(Instant instant) {
+        return "make_timestamp(" + Micros.of(instant) + ")";
+    }
+}
