@@ -8,6 +8,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +48,10 @@ final class Instance implements AutoCloseable {
             statement.execute("SET GLOBAL TimeZone = 'UTC'");
             statement.execute("SET GLOBAL parquet_metadata_cache = true");
             statement.execute("SET GLOBAL max_expression_depth = 5000");
-            statement.execute("SET allowed_directories = [" + Sql.text(folder(settings.store())) + ", "
-                    + Sql.text(folder(settings.scratch())) + "]");
+            statement.execute("SET allowed_directories = "
+                    + Stream.of(folder(settings.store()), folder(settings.scratch()))
+                            .flatMap(path -> Stream.of(Sql.text(path), Sql.path(path)))
+                            .toList());
             statement.execute("SET enable_external_access = false");
         }
         return connection;

@@ -112,9 +112,8 @@ final class FileRelation implements Relations {
     }
 
     private static String parquet(Path folder, List<String> names) {
-        // DuckDB reads a path as a pattern, in which a character stands for itself inside brackets.
-        String literal = folder.toString().replaceAll("[*?\\[]", "[$0]");
-        return "read_parquet(" + Lists.map(names, name -> Sql.text(literal + "/" + name))
+
+        return "read_parquet(" + Lists.map(names, name -> Sql.path(folder + "/" + name))
                 + ", hive_partitioning = false)";
     }
 }

@@ -27,6 +27,11 @@ public final class Sql {
         return value.indexOf('\0') < 0 ? quoted : "(" + quoted.replace("\0", "' || chr(0) || '") + ")";
     }
 
+    /** A path for a reader, which takes it as a pattern: there a character stands for itself inside brackets. */
+    public static String path(String path) {
+        return text(path.replaceAll("[*?\\[]", "[$0]"));
+    }
+
     /** An expression of any type that fails the statement with a user's error. */
     public static String raise(ErrorCode code, String messageSql) {
         return "error(" + text(RAISED + code.name() + "|") + " || " + messageSql + ")";
