@@ -1,17 +1,29 @@
 package dev.firn.planner.parse;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.grammar.SnowflakeParser;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Statement;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Parses Snowflake's SQL. Every failure is a {@link SqlException} with a place. Safe for use by many threads. */
 public final class SqlParser {
     /** The most characters in a statement. */
     public static final int MAX_LENGTH = 16 * 1024 * 1024;
+
+    /** The most words, constants and signs in a statement. */
+    public static final int MAX_TOKENS = 2_000_000;
+
+    /** The most brackets open at once. */
+    public static final int MAX_BRACKETS = 128;
+
+    /** The most levels of operators, calls and subqueries. A chain of AND, OR, {@code ||} or UNION is one level. */
+    public static final int MAX_DEPTH = 256;
 
     private SqlParser() {}
 
@@ -24,7 +36,11 @@ public final class SqlParser {
 
     /** One statement, with or without its semicolon. */
     public static Statement statement(SqlText text, Variables variables) {
-        throw new SqlException(ErrorCode.UNSUPPORTED, "There is no grammar.");
+        Tokens tokens = new Tokens(text, variables);
+        StatementBuilder builder = new StatementBuilder(tokens);
+        List<Statement> statements = Lists.map(
+                TreeParser.parse(tokens, SnowflakeParser::wholeStatement).statement(), builder::visit);
+        return statements.size() == 1 ? statements.get(0) : new Statement.Chain(statements);
     }
 
     public static Statement statement(String sql) {
@@ -32,15 +48,29 @@ public final class SqlParser {
     }
 
     public static Query query(String sql) {
-        throw new SqlException(ErrorCode.UNSUPPORTED, "There is no grammar.");
+        Tokens tokens = new Tokens(SqlText.of(sql), Variables.NONE);
+        return new QueryBuilder(tokens)
+                .query(TreeParser.parse(tokens, SnowflakeParser::wholeQuery).query());
     }
 
     public static Expression expression(String sql) {
-        throw new SqlException(ErrorCode.UNSUPPORTED, "There is no grammar.");
+        Tokens tokens = new Tokens(SqlText.of(sql), Variables.NONE);
+        return new QueryBuilder(tokens)
+                .expressions()
+                .visit(TreeParser.parse(tokens, SnowflakeParser::wholeExpression)
+                        .expression());
+    }
+
+    /** The body of a SQL function: an expression, or a query, which comes back as a subquery. */
+    public static Expression body(String sql) {
+        Tokens tokens = new Tokens(SqlText.of(sql), Variables.NONE);
+        return Set.of("SELECT", "WITH").contains(tokens.keyword(0))
+                ? new Expression.Subquery(query(sql), new Position(1, 1))
+                : expression(sql);
     }
 
     /** A name that was given as a string, as to GET_DDL. */
     public static Name name(String text) {
-        throw new SqlException(ErrorCode.UNSUPPORTED, "There is no grammar.");
+        return Words.nameIn(text, new Position(1, 1));
     }
 }

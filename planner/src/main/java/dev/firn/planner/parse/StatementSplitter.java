@@ -117,7 +117,7 @@ public final class StatementSplitter {
             case DOLLARS -> c == '$' && previous == '$' ? State.CODE : state;
             case LINE_COMMENT -> c == '\n' ? State.CODE : state;
             case BLOCK_COMMENT -> c == '/' && previous == '*' ? State.CODE : state;
-            case LOCATION -> Character.isWhitespace(c) || c == ')' ? State.CODE : state;
+            case LOCATION -> Character.isWhitespace(c) || "(),'\"".indexOf(c) >= 0 ? afterCode(c) : state;
         };
     }
 

@@ -15,6 +15,9 @@ public sealed interface Expression {
 
     record Text(String value, Position position) implements Expression {}
 
+    /** The digits of {@code X'...'}. */
+    record Hex(String digits, Position position) implements Expression {}
+
     record Truth(boolean value, Position position) implements Expression {}
 
     record Null(Position position) implements Expression {}

@@ -8,6 +8,7 @@ public enum Operator {
     CONCAT,
     NOT,
     NEGATE,
+    PLUS,
     ADD,
     SUBTRACT,
     MULTIPLY,
@@ -29,6 +30,6 @@ public enum Operator {
     LIKE,
     ILIKE,
     RLIKE,
-    /** One step of a path: an object's key or an array's index. */
-    ELEMENT
+    /** A value, then the steps into it: each an object's key or an array's index. */
+    PATH
 }

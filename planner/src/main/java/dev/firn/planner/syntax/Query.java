@@ -56,5 +56,6 @@ public sealed interface Query {
             Position position)
             implements Query {}
 
+    /** ORDER BY ALL has a star as its value. */
     record Ordering(Expression value, boolean descending, boolean nullsFirst) {}
 }

@@ -1,0 +1,366 @@
+// Snowflake's SQL, as far as Firn runs it. Options and kinds of object are generic here and checked later, where the
+// message can be better. A new keyword must be listed under `plainWord` or `clauseWord`, or it becomes reserved.
+grammar Snowflake;
+
+options { caseInsensitive = true; }
+
+wholeStatement : statement ('->>' statement)* ';'? EOF;
+wholeQuery : query ';'? EOF;
+wholeExpression : expression EOF;
+wholeName : anyWord ('.' anyWord)* EOF;
+
+statement
+    : query                                                                                    # queryStatement
+    | 'EXPLAIN' ('USING' plainWord)? ('DYNAMIC' 'TABLE' name | statement)                      # explain
+    | creation kind ifNotExists? name (property ','? | elements)*
+        ('LIKE' like=name property*)? ('AS' query)?                                            # create
+    | creation 'SEQUENCE' ifNotExists? name 'WITH'? (numbering ','? | option)*                 # createSequence
+    | creation 'FUNCTION' ifNotExists? name '(' (parameters+=field (',' parameters+=field)*)? ')' functionTrait*
+        'RETURNS' ('TABLE' '(' columns+=field (',' columns+=field)* ')' | type) functionTrait*
+        ('AS' body=(STRING | DOLLAR_STRING))?                                                  # createFunction
+    | 'ALTER' 'SESSION' ('SET' optionList | 'UNSET' identifiers)                               # alterSession
+    | 'ALTER' anyKind ifExists? name (',' name)* 'REFRESH' ('COPY' 'SESSION')?                 # refresh
+    | 'ALTER' anyKind ifExists? (name signature?)? action                                      # alter
+    | 'COMMENT' ifExists? 'ON' ('COLUMN' name | anyKind name signature?) 'IS' string           # comment
+    | 'DROP' anyKind ifExists? name signature? ('CASCADE' | restrict='RESTRICT')?              # drop
+    | 'USE' what=('DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'ROLE')? name                          # use
+    | 'SHOW' terse='TERSE'? plainWord+? 'HISTORY'? ('LIKE' like=string)? scope?
+        ('STARTS' 'WITH' prefix=string)? ('LIMIT' NUMBER ('FROM' from=string)?)?               # show
+    | ('DESCRIBE' | 'DESC') anyKind? name signature? ('TYPE' '=' 'COLUMNS')?                   # describe
+    | 'INSERT' overwrite='OVERWRITE'? 'INTO' name columnList? query                            # insert
+    | 'UPDATE' name alias? 'SET' setClauses ('FROM' relations)? ('WHERE' expression)?          # update
+    | 'DELETE' 'FROM' name alias? ('USING' relations)? ('WHERE' expression)?                   # delete
+    | 'MERGE' 'INTO' name alias? 'USING' source 'ON' expression mergeClause+                   # merge
+    | 'TRUNCATE' ('DYNAMIC'? 'TABLE')? ifExists? name                                          # truncate
+    | ('BEGIN' ('WORK' | 'TRANSACTION')? | 'START' 'TRANSACTION') ('NAME' identifier)?         # begin
+    | outcome=('COMMIT' | 'ROLLBACK') 'WORK'?                                                  # end
+    | 'SET' (identifier '=' expression | columnList '=' '(' (query | expressions) ')')         # set
+    | 'UNSET' (identifier | columnList)                                                        # unset
+    | 'COPY' 'INTO' name columnList? ('FROM' (location | '(' query ')'))? optionList?          # copyIntoTable
+    | 'COPY' 'INTO' location 'FROM' (name | '(' query ')') optionList?                         # copyIntoLocation
+    | ('LIST' | 'LS') location optionList?                                                     # listFiles
+    | ('REMOVE' | 'RM') location optionList?                                                   # remove
+    | 'PUT' file=(FILE_URL | STRING) location optionList?                                      # put
+    ;
+
+// Definitions
+
+creation
+    : 'CREATE' ('OR' or=('REPLACE' | 'ALTER'))?
+        modifiers+=('LOCAL' | 'GLOBAL' | 'TEMP' | 'TEMPORARY' | 'VOLATILE' | 'TRANSIENT' | 'SECURE')*
+    ;
+kind : 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE' | 'VIEW' | 'STAGE' | 'FILE' 'FORMAT';
+anyKind : kind | 'SEQUENCE' | 'FUNCTION';
+ifExists : 'IF' 'EXISTS';
+ifNotExists : 'IF' 'NOT' 'EXISTS';
+signature : '(' (type (',' type)*)? ')';
+scope : 'IN' (what=('ACCOUNT' | 'SESSION' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'TABLE' | 'VIEW') name? | name);
+
+elements : '(' element (',' element)* ','? ')';
+element : tableKey | columnDefinition;
+columnDefinition : identifier type? columnTrait*;
+columnTrait
+    : constraint? not='NOT'? 'NULL'                                                            # nullTrait
+    | 'DEFAULT' value                                                                          # defaultTrait
+    | ('AUTOINCREMENT' | 'IDENTITY') ('(' first=integer ',' step=integer ')')? numbering*      # identityTrait
+    | 'COMMENT' (string | QUOTED)                                                              # commentTrait
+    | constraint? keyKind? references keyTrait*                                                # keyColumnTrait
+    | constraint? keyKind keyTrait*                                                            # keyColumnTrait
+    | 'WITH'? 'TAG' '(' optionList ')'                                                         # tagTrait
+    ;
+numbering
+    : 'START' ('WITH' | '=')? first=integer
+    | 'INCREMENT' ('BY' | '=')? step=integer
+    | 'ORDER'
+    | 'NOORDER'
+    ;
+tableKey : constraint? keyKind columnList references? keyTrait* ('COMMENT' string)?;
+constraint : 'CONSTRAINT' identifier;
+keyKind : 'PRIMARY' 'KEY' | 'UNIQUE' | 'FOREIGN' 'KEY';
+references : 'REFERENCES' name columnList?;
+keyTrait : 'NOT'? ('ENFORCED' | 'DEFERRABLE') | 'RELY' | 'NORELY' | 'ENABLE' | 'DISABLE' | 'VALIDATE' | 'NOVALIDATE';
+
+field : identifier type ('DEFAULT' expression)?;
+functionTrait
+    : 'LANGUAGE' language=plainWord
+    | 'NOT'? 'NULL'
+    | 'VOLATILE' | 'IMMUTABLE' | 'MEMOIZABLE'
+    | 'CALLED' 'ON' 'NULL' 'INPUT'
+    | strict='STRICT'
+    | strict='RETURNS' 'NULL' 'ON' 'NULL' 'INPUT'
+    | option
+    ;
+
+action
+    : 'SET' optionList                                                                         # setOptions
+    | 'UNSET' ('TAG' name (',' name)* | optionName (',' optionName)*)                          # unsetOptions
+    | 'RENAME' 'TO' name                                                                       # rename
+    | 'SWAP' 'WITH' name                                                                       # swap
+    | 'RENAME' 'COLUMN'? identifier 'TO' identifier                                            # renameColumn
+    | ( ('ADD' | 'DROP') 'SEARCH' 'OPTIMIZATION' ('ON' expressions)?
+      | 'ADD' tableKey
+      | 'DROP' (constraint | keyKind columnList?) ('CASCADE' | 'RESTRICT')?
+      | ('SUSPEND' | 'RESUME') 'RECLUSTER'
+      )                                                                                        # advisory
+    | (clusterBy | 'DROP' 'CLUSTERING' 'KEY')                                                  # recluster
+    | 'ADD' 'COLUMN'? ifNotExists?
+        (columnDefinition (',' 'COLUMN'? columnDefinition)* | '(' columnDefinition (',' columnDefinition)* ')') # addColumns
+    | 'DROP' 'COLUMN'? ifExists? identifiers                                                   # dropColumns
+    | ('ALTER' | 'MODIFY') (columnChange (',' columnChange)* | '(' columnChange (',' columnChange)* ')') # alterColumns
+    | verb=('SUSPEND' | 'RESUME' | 'VERIFY') ('IF' suspended='SUSPENDED')?                     # command
+    ;
+columnChange
+    : 'COLUMN'? identifier
+        ( ('SET' | removal='DROP')? 'NOT' nullability='NULL'
+        | 'SET' fallback='DEFAULT' value
+        | 'DROP' fallback='DEFAULT'
+        | remark='COMMENT' string
+        | 'UNSET' remark='COMMENT'
+        | (('SET' 'DATA')? 'TYPE')? type
+        )
+    ;
+
+property : clusterBy | 'WITH'? option;
+clusterBy : 'CLUSTER' 'BY' 'LINEAR'? '(' expressions ')';
+optionList : option (','? option)*;
+option
+    : anyWord ('.' anyWord)* ('=' | '=>') optionValue                                          # valueOption
+    | ('COPY' ('GRANTS' | 'TAGS') | 'REQUIRE' 'USER' | 'MANAGED' 'ACCESS' | 'HEADER')          # flagOption
+    | 'TAG' ('(' optionList ')' | name '=' string)                                             # tagOption
+    | ('FROZEN' | 'IMMUTABLE') 'WHERE' '(' expression ')'                                      # frozenOption
+    | 'BACKFILL' 'FROM' name                                                                   # backfillOption
+    ;
+optionName : ('FROZEN' | 'IMMUTABLE') frozen='WHERE' | identifier;
+optionValue
+    : string
+    | minus='-'? NUMBER
+    | VARIABLE
+    | word=('TRUE' | 'FALSE' | 'NULL' | 'ALL')
+    | name
+    | '(' optionList ')'
+    | '(' (optionValue (',' optionValue)*)? ')'
+    ;
+location : STAGE_PATH | STRING;
+
+// Changes
+
+setClauses : setClause (',' setClause)*;
+setClause : name '=' expression;
+mergeClause
+    : 'WHEN' 'MATCHED' ('AND' condition=expression)? 'THEN' 'UPDATE' ('SET' setClauses | 'ALL' 'BY' 'NAME') # whenUpdate
+    | 'WHEN' 'MATCHED' ('AND' condition=expression)? 'THEN' 'DELETE'                           # whenDelete
+    | 'WHEN' 'NOT' 'MATCHED' ('AND' condition=expression)? 'THEN' 'INSERT'
+        (('(' name (',' name)* ')')? 'VALUES' '(' expressions ')' | 'ALL' 'BY' 'NAME')         # whenInsert
+    ;
+
+// Queries
+
+query : ('WITH' 'RECURSIVE'? commonTable (',' commonTable)*)? term orderBy? limits?;
+commonTable : identifier columnList? 'AS' '(' query ')';
+term
+    : select                                                                                   # selectTerm
+    | values                                                                                   # valuesTerm
+    | '(' query ')'                                                                            # nestedTerm
+    | term op='INTERSECT' (all='ALL' | 'DISTINCT')? term                                       # setTerm
+    | term op=('UNION' | 'EXCEPT' | 'MINUS') (all='ALL' | 'DISTINCT')? ('BY' byName='NAME')? term # setTerm
+    ;
+orderBy : 'ORDER' 'BY' (all='ALL' direction | ordering (',' ordering)*);
+ordering : expression direction;
+direction : ('ASC' | descending='DESC')? ('NULLS' nulls=('FIRST' | 'LAST'))?;
+limits
+    : 'LIMIT' count=value ('OFFSET' skip=value)?
+    | 'OFFSET' skip=value ('ROW' | 'ROWS')? (fetch | 'LIMIT' count=value)?
+    | fetch
+    ;
+fetch : 'FETCH' ('FIRST' | 'NEXT')? count=value ('ROW' | 'ROWS')? 'ONLY'?;
+values : 'VALUES' row (',' row)*;
+row : '(' cell (',' cell)* ')';
+// A constant costs one node here and four as an expression, which tells in a long INSERT.
+cell : literal=(NUMBER | STRING | 'NULL' | 'TRUE' | 'FALSE') | expression;
+
+select
+    : 'SELECT' ('ALL' | distinct='DISTINCT')? ('TOP' top=NUMBER)? item (',' item)* ','?
+        ('FROM' relations)?
+        ('WHERE' where=expression)?
+        ('GROUP' 'BY' (groupAll='ALL' | grouping (',' grouping)*))?
+        ('HAVING' having=expression)?
+        ('QUALIFY' qualify=expression)?
+    ;
+item : star | expression alias?;
+star
+    : (name '.')? '*' ('ILIKE' string)? ('EXCLUDE' (identifier | columnList))?
+        ('REPLACE' '(' replaced+=renaming (',' replaced+=renaming)* ')')?
+        ('RENAME' (renamed+=renaming | '(' renamed+=renaming (',' renamed+=renaming)* ')'))?
+    ;
+renaming : expression alias;
+grouping
+    : how=('ROLLUP' | 'CUBE') '(' expressions ')'
+    | 'GROUPING' how='SETS' '(' grouping (',' grouping)* ')'
+    | '(' ')'
+    | expression
+    ;
+
+relations : relation (',' relation)*;
+relation : source join*;
+join
+    : natural='NATURAL'? ('INNER' | 'CROSS' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' source
+        ('ON' expression | 'USING' columnList)?
+    ;
+source : origin tableAlias? reshaping*;
+origin
+    : lateral='LATERAL'? '(' query ')'                                                         # derivedOrigin
+    | '(' relation ')'                                                                         # nestedOrigin
+    | values                                                                                   # valuesOrigin
+    | 'TABLE' '(' text=(STRING | VARIABLE) ')'                                                 # literalOrigin
+    | name travel?                                                                             # tableOrigin
+    | 'LATERAL'? ('TABLE' '(' call ')' | call)                                                 # callOrigin
+    | location ('(' optionList ')')?                                                           # stagedOrigin
+    | POSITIONAL                                                                               # chainedOrigin
+    ;
+travel : when=('AT' | 'BEFORE') '(' anyWord '=>' expression ')';
+tableAlias : alias columnList?;
+reshaping
+    : 'PIVOT' '(' call alias? 'FOR' name 'IN' '(' (dynamic='ANY' orderBy? | query | item (',' item)*) ')'
+        ('DEFAULT' 'ON' 'NULL' '(' expression ')')? ')' tableAlias?                            # pivot
+    | 'UNPIVOT' ((include='INCLUDE' | 'EXCLUDE') 'NULLS')?
+        '(' identifier 'FOR' identifier 'IN' '(' item (',' item)* ')' ')' tableAlias?          # unpivot
+    | ('SAMPLE' | 'TABLESAMPLE') ('ROW' | plainWord)? '(' NUMBER rows='ROWS'? ')'              # sample
+    ;
+
+// Expressions
+
+expressions : expression (',' expression)*;
+expression
+    : value                                                                                    # plain
+    | expression predicate                                                                     # tested
+    | 'NOT' expression                                                                         # negated
+    | expression op='AND' expression                                                           # logical
+    | expression op='OR' expression                                                            # logical
+    ;
+predicate
+    : comparison quantifier=('ANY' | 'SOME' | 'ALL') '(' query ')'                             # quantified
+    | comparison value                                                                         # compared
+    | not='NOT'? 'BETWEEN' value 'AND' value                                                   # between
+    | not='NOT'? 'IN' '(' (query | expressions) ')'                                            # in
+    | not='NOT'? op=('LIKE' | 'ILIKE' | 'RLIKE' | 'REGEXP')
+        (quantifier=('ANY' | 'ALL') '(' expressions ')' | value) ('ESCAPE' string)?            # match
+    | 'IS' not='NOT'? (what=('NULL' | 'TRUE' | 'FALSE') | 'DISTINCT' 'FROM' value)             # is
+    ;
+comparison : '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
+value
+    : primary                                                                                  # atom
+    | value '::' type                                                                          # shortCast
+    | value (':' first=anyWord | '[' expression ']') ('.' keys+=anyWord)*                      # path
+    | op=('-' | '+') value                                                                     # signed
+    | value op=('*' | '/' | '%') value                                                         # arithmetic
+    | value op=('+' | '-') value                                                               # arithmetic
+    | value '||' value                                                                         # concatenation
+    ;
+primary
+    : (NUMBER | STRING | DOLLAR_STRING | HEX_STRING | VARIABLE | 'NULL' | 'TRUE' | 'FALSE' | 'DEFAULT') # constant
+    | 'INTERVAL' STRING unit?                                                                  # interval
+    | plainWord STRING                                                                         # typedText
+    | 'CASE' subject=expression? ('WHEN' branches+=expression 'THEN' branches+=expression)+
+        ('ELSE' otherwise=expression)? 'END'                                                   # choice
+    | how=('CAST' | 'TRY_CAST') '(' expression 'AS' type ')'                                   # cast
+    | 'EXTRACT' '(' (identifier | string) 'FROM' expression ')'                                # extract
+    | 'POSITION' '(' value 'IN' value ')'                                                      # position
+    | 'EXISTS' '(' query ')'                                                                   # exists
+    | '(' query ')'                                                                            # subquery
+    | '(' expressions ')'                                                                      # parenthesized
+    | '[' expressions? ']'                                                                     # array
+    | '{' (star | string ':' expression (',' string ':' expression)*)? '}'                     # object
+    | (name '.')? POSITIONAL                                                                   # positional
+    | name                                                                                     # reference
+    | call ('WITHIN' 'GROUP' '(' orderBy ')')? ('FROM' 'FIRST')? nullTreatment? ('OVER' window)? # invocation
+    ;
+unit
+    : 'YEAR' | 'YEARS' | 'QUARTER' | 'MONTH' | 'MONTHS' | 'WEEK' | 'WEEKS' | 'DAY' | 'DAYS' | 'HOUR' | 'HOURS'
+    | 'MINUTE' | 'MINUTES' | 'SECOND' | 'SECONDS'
+    ;
+call
+    : (name | keyword=('INSERT' | 'LIKE' | 'ILIKE' | 'RLIKE' | 'REGEXP'))
+        '(' (('ALL' | distinct='DISTINCT')? argument (',' argument)* nullTreatment?)? ')'
+    ;
+argument
+    : star
+    | (parameter | '(' parameter (',' parameter)* ')') '->' expression
+    | (anyWord '=>')? (expression | select)
+    ;
+parameter : identifier type?;
+nullTreatment : (ignore='IGNORE' | 'RESPECT') 'NULLS';
+window
+    : '(' ('PARTITION' 'BY' expressions)? orderBy? (over=('ROWS' | 'RANGE') (bound | 'BETWEEN' bound 'AND' bound))? ')'
+    ;
+bound : 'CURRENT' 'ROW' | ('UNBOUNDED' | NUMBER | 'INTERVAL' STRING unit?) side=('PRECEDING' | 'FOLLOWING');
+
+type
+    : plainWord second=('PRECISION' | 'VARYING')? ('(' NUMBER (',' NUMBER)? ')')? zone?
+    ;
+zone : ('WITH' 'LOCAL'? | 'WITHOUT') 'TIME' 'ZONE';
+
+// Words
+
+string : STRING | DOLLAR_STRING;
+integer : minus='-'? NUMBER;
+name : 'IDENTIFIER' '(' text=(STRING | VARIABLE) ')' | identifier (('.' | '..') part)*;
+part : anyWord;
+alias : 'AS' identifier | plainWord | QUOTED;
+columnList : '(' identifiers ')';
+identifiers : identifier (',' identifier)*;
+identifier : plainWord | clauseWord | QUOTED;
+anyWord : plainWord | clauseWord | reservedWord | QUOTED;
+
+// Any name or alias.
+plainWord
+    : WORD
+    | 'ACCESS' | 'ACCOUNT' | 'ADD' | 'ASC' | 'AT' | 'AUTOINCREMENT' | 'BACKFILL' | 'BEFORE' | 'BEGIN' | 'CALLED'
+    | 'CASCADE' | 'CLUSTER' | 'CLUSTERING' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATA' | 'DATABASE'
+    | 'DAY' | 'DAYS' | 'DEFERRABLE' | 'DESC' | 'DESCRIBE' | 'DISABLE' | 'DYNAMIC' | 'ENABLE' | 'END' | 'ENFORCED'
+    | 'ESCAPE' | 'EXCLUDE' | 'EXPLAIN' | 'EXTRACT' | 'FILE' | 'FIRST' | 'FOLLOWING' | 'FOREIGN' | 'FORMAT' | 'FROZEN'
+    | 'FUNCTION' | 'GLOBAL' | 'GRANTS' | 'GROUPING' | 'HEADER' | 'HISTORY' | 'HOUR' | 'HOURS' | 'IDENTIFIER'
+    | 'IDENTITY' | 'IF' | 'IGNORE' | 'IMMUTABLE' | 'INCLUDE' | 'INCREMENT' | 'INPUT' | 'INTERVAL' | 'KEY' | 'LANGUAGE'
+    | 'LAST' | 'LINEAR' | 'LIST' | 'LOCAL' | 'LS' | 'MANAGED' | 'MATCHED' | 'MEMOIZABLE' | 'MERGE' | 'MINUTE'
+    | 'MINUTES' | 'MODIFY' | 'MONTH' | 'MONTHS' | 'NAME' | 'NEXT' | 'NOORDER' | 'NORELY' | 'NOVALIDATE' | 'NULLS'
+    | 'ONLY' | 'OPTIMIZATION' | 'OVER' | 'OVERWRITE' | 'PARTITION' | 'PIVOT' | 'POSITION' | 'PRECEDING' | 'PRECISION'
+    | 'PRIMARY' | 'PUT' | 'QUARTER' | 'RANGE' | 'RECLUSTER' | 'RECURSIVE' | 'REFERENCES' | 'REFRESH' | 'RELY'
+    | 'REMOVE' | 'RENAME' | 'REPLACE' | 'REQUIRE' | 'RESPECT' | 'RESTRICT' | 'RESUME' | 'RETURNS' | 'RM' | 'ROLE'
+    | 'ROLLBACK' | 'ROLLUP' | 'SCHEMA' | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SECURE' | 'SEQUENCE' | 'SESSION' | 'SETS'
+    | 'SHOW' | 'STAGE' | 'START' | 'STARTS' | 'STRICT' | 'SUSPEND' | 'SUSPENDED' | 'SWAP' | 'TAG' | 'TAGS' | 'TEMP'
+    | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP' | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'TYPE' | 'UNBOUNDED'
+    | 'UNPIVOT' | 'UNSET' | 'USE' | 'USER' | 'VALIDATE' | 'VARYING' | 'VERIFY' | 'VIEW' | 'VOLATILE' | 'WAREHOUSE'
+    | 'WEEK' | 'WEEKS' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
+    ;
+
+// Any name, but an alias only after AS.
+clauseWord
+    : 'CAST' | 'CROSS' | 'DEFAULT' | 'EXCEPT' | 'FETCH' | 'FULL' | 'INNER' | 'JOIN' | 'LATERAL' | 'LEFT' | 'LIMIT'
+    | 'NATURAL' | 'OFFSET' | 'OUTER' | 'RIGHT' | 'ROW' | 'ROWS' | 'SAMPLE' | 'TRY_CAST' | 'USING'
+    ;
+
+// A name only after a dot or a colon.
+reservedWord
+    : 'ALL' | 'ALTER' | 'AND' | 'ANY' | 'AS' | 'BETWEEN' | 'BY' | 'CASE' | 'COLUMN' | 'CONSTRAINT' | 'CREATE'
+    | 'CURRENT' | 'DELETE' | 'DISTINCT' | 'DROP' | 'ELSE' | 'EXISTS' | 'FALSE' | 'FOR' | 'FROM' | 'GROUP' | 'HAVING'
+    | 'ILIKE' | 'IN' | 'INSERT' | 'INTERSECT' | 'INTO' | 'IS' | 'LIKE' | 'MINUS' | 'NOT' | 'NULL' | 'ON' | 'OR'
+    | 'ORDER' | 'QUALIFY' | 'REGEXP' | 'RLIKE' | 'SELECT' | 'SET' | 'SOME' | 'TABLE' | 'TABLESAMPLE' | 'THEN' | 'TO'
+    | 'TRUE' | 'UNION' | 'UNIQUE' | 'UPDATE' | 'VALUES' | 'WHEN' | 'WHERE' | 'WITH'
+    ;
+
+WORD : [\p{L}_] [\p{L}\p{Nd}_$]*;
+QUOTED : '"' (~'"' | '""')* '"';
+STRING : '\'' (~['\\] | '\\' . | '\'\'')* '\'';
+DOLLAR_STRING : '$$' .*? '$$';
+HEX_STRING : 'X\'' ~'\''* '\'';
+NUMBER : ([0-9]+ ('.' [0-9]*)? | '.' [0-9]+) ('E' [+-]? [0-9]+)?;
+POSITIONAL : '$' [0-9]+;
+VARIABLE : '$' WORD;
+STAGE_PATH : '@' (QUOTED | ~[ \t\r\n;(),'"])+;
+FILE_URL : 'FILE://' ~[ \t\r\n;]+;
+
+LINE_COMMENT : ('--' | '//') ~[\n]* -> skip;
+BLOCK_COMMENT : '/*' .*? '*/' -> skip;
+SPACE : [\p{White_Space}\uFEFF]+ -> skip;
+// These give the parser something to point at, so that the lexer never fails.
+OPEN_COMMENT : '/*';
+STRAY : .;

@@ -1,0 +1,118 @@
+package dev.firn.planner.parse;
+
+import dev.firn.planner.grammar.SnowflakeBaseVisitor;
+import dev.firn.planner.grammar.SnowflakeParser.AddColumnsContext;
+import dev.firn.planner.grammar.SnowflakeParser.AdvisoryContext;
+import dev.firn.planner.grammar.SnowflakeParser.AlterColumnsContext;
+import dev.firn.planner.grammar.SnowflakeParser.ColumnChangeContext;
+import dev.firn.planner.grammar.SnowflakeParser.CommandContext;
+import dev.firn.planner.grammar.SnowflakeParser.DropColumnsContext;
+import dev.firn.planner.grammar.SnowflakeParser.ReclusterContext;
+import dev.firn.planner.grammar.SnowflakeParser.RenameColumnContext;
+import dev.firn.planner.grammar.SnowflakeParser.RenameContext;
+import dev.firn.planner.grammar.SnowflakeParser.SetOptionsContext;
+import dev.firn.planner.grammar.SnowflakeParser.SwapContext;
+import dev.firn.planner.grammar.SnowflakeParser.UnsetOptionsContext;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Name;
+import java.util.List;
+
+/** Builds what an ALTER does. */
+final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
+    private final Tokens tokens;
+    private final Words words;
+    private final DefinitionBuilder definitions;
+
+    ActionBuilder(Tokens tokens, DefinitionBuilder definitions) {
+        this.tokens = tokens;
+        this.definitions = definitions;
+        words = new Words(tokens);
+    }
+
+    @Override
+    public Alter.Action visitSetOptions(SetOptionsContext c) {
+        return new Alter.SetOptions(new OptionBuilder(tokens).options(c.optionList()));
+    }
+
+    @Override
+    public Alter.Action visitUnsetOptions(UnsetOptionsContext c) {
+        if (c.optionName().isEmpty()) {
+            return new Alter.Advisory("UNSET TAG");
+        }
+        return new Alter.UnsetOptions(Lists.map(
+                c.optionName(),
+                name -> name.frozen == null ? words.word(name) : Name.of("FROZEN WHERE", tokens.position(name))));
+    }
+
+    @Override
+    public Alter.Action visitRename(RenameContext c) {
+        return new Alter.Rename(words.name(c.name()));
+    }
+
+    @Override
+    public Alter.Action visitSwap(SwapContext c) {
+        return new Alter.Swap(words.name(c.name()));
+    }
+
+    @Override
+    public Alter.Action visitRenameColumn(RenameColumnContext c) {
+        return new Alter.RenameColumn(words.word(c.identifier(0)), words.word(c.identifier(1)));
+    }
+
+    @Override
+    public Alter.Action visitAdvisory(AdvisoryContext c) {
+        String verb = Tokens.keyword(c.start);
+        String object = tokens.keyword(c.start.getTokenIndex() + 1);
+        return new Alter.Advisory(verb + " "
+                + switch (object) {
+                    case "SEARCH" -> "SEARCH OPTIMIZATION";
+                    case "PRIMARY", "FOREIGN" -> object + " KEY";
+                    default -> object;
+                });
+    }
+
+    @Override
+    public Alter.Action visitRecluster(ReclusterContext c) {
+        return new Alter.ClusterBy(c.clusterBy() == null ? List.of() : definitions.clusterBy(c.clusterBy()));
+    }
+
+    @Override
+    public Alter.Action visitAddColumns(AddColumnsContext c) {
+        return new Alter.AddColumns(
+                Lists.map(c.columnDefinition(), column -> definitions.column(column, List.of(), true)),
+                c.ifNotExists() != null);
+    }
+
+    @Override
+    public Alter.Action visitDropColumns(DropColumnsContext c) {
+        return new Alter.DropColumns(Lists.map(c.identifiers().identifier(), words::word), c.ifExists() != null);
+    }
+
+    @Override
+    public Alter.Action visitAlterColumns(AlterColumnsContext c) {
+        return new Alter.AlterColumns(Lists.map(c.columnChange(), this::change));
+    }
+
+    private Alter.ColumnChange change(ColumnChangeContext c) {
+        Name column = words.word(c.identifier());
+        if (c.nullability != null) {
+            return new Alter.SetNullable(column, c.removal != null);
+        }
+        if (c.fallback != null) {
+            return new Alter.SetDefault(column, c.value() == null ? null : definitions.excerpt(c.value()));
+        }
+        return c.remark != null
+                ? new Alter.SetComment(column, words.optionalString(c.string()))
+                : new Alter.SetType(column, words.type(c.type()));
+    }
+
+    @Override
+    public Alter.Action visitCommand(CommandContext c) {
+        Alter.Command command = Alter.Command.valueOf(Tokens.keyword(c.verb));
+        if (c.suspended != null && command != Alter.Command.RESUME) {
+            throw tokens.invalid(c, "IF SUSPENDED goes with RESUME only.");
+        }
+        return c.suspended != null ? Alter.Command.RESUME_IF_SUSPENDED : command;
+    }
+}

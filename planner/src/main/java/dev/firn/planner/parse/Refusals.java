@@ -1,0 +1,89 @@
+package dev.firn.planner.parse;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Recognises Snowflake's SQL that the grammar leaves out, so that it is refused by name and not as a syntax error. */
+final class Refusals {
+    /** How many tokens before the parser's failure a clause can begin, having passed for names. */
+    private static final int REACH = 6;
+
+    private static final List<String> STATEMENTS = phrases("""
+            GRANT, REVOKE, CALL, EXECUTE IMMEDIATE, EXECUTE TASK, EXECUTE, UNDROP, DECLARE, GET, DEFINE, INSERT ALL,
+            INSERT FIRST, INSERT OVERWRITE ALL, USE SECONDARY ROLES, COPY FILES, EXPLAIN CHANGES, SHOW GRANTS,
+            SHOW FUTURE GRANTS, SAVEPOINT""");
+
+    private static final Set<String> VERBS = Set.of("CREATE", "ALTER", "DROP", "DESC", "DESCRIBE", "COMMENT");
+    private static final Set<String> MODIFIERS =
+            Set.of("OR", "REPLACE", "ALTER", "SECURE", "TEMP", "TEMPORARY", "TRANSIENT", "ON");
+
+    private static final List<String> OBJECTS = phrases("""
+            STREAM, TASK, ROLE, DATABASE ROLE, USER, PROCEDURE, MATERIALIZED VIEW, RECURSIVE VIEW, SEMANTIC VIEW, SHARE,
+            PIPE, ALERT, TAG, ACCOUNT, SECRET, SERVICE, STREAMLIT, NOTEBOOK, INDEX, RESULT, APPLICATION, EXTERNAL TABLE,
+            EXTERNAL FUNCTION, EXTERNAL VOLUME, ICEBERG TABLE, DYNAMIC ICEBERG TABLE, HYBRID TABLE, EVENT TABLE,
+            MASKING POLICY, ROW ACCESS POLICY, NETWORK POLICY, NETWORK RULE, RESOURCE MONITOR, COMPUTE POOL,
+            STORAGE INTEGRATION, API INTEGRATION, NOTIFICATION INTEGRATION, SECURITY INTEGRATION, CATALOG INTEGRATION,
+            EXTERNAL ACCESS INTEGRATION, GIT REPOSITORY, CORTEX SEARCH SERVICE, DATA METRIC FUNCTION""");
+
+    private static final List<String> CLAUSES = phrases("""
+            CLONE, FROM SHARE, FROM BACKUP SET, REFRESH USING, USING TEMPLATE, EXECUTE AS, START AT, MASKING POLICY,
+            ROW ACCESS POLICY, PROJECTION POLICY, AGGREGATION POLICY, STORAGE LIFECYCLE POLICY, DATA METRIC FUNCTION,
+            COLLATE, CHECK (, CHANGES (, MATCH_RECOGNIZE, ASOF JOIN, CONNECT BY, START WITH, FOR UPDATE, FILTER ( WHERE,
+            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), ?""");
+
+    private Refusals() {}
+
+    /** The refusal for a statement that the parser gave up on at that token, if there is one. */
+    static Optional<SqlException> near(Tokens tokens, int failedAt) {
+        String verb = tokens.keyword(0);
+        Optional<String> statement = phraseAt(tokens, 0, STATEMENTS);
+        if (verb.equals("BEGIN") && failedAt == 1) {
+            statement = Optional.of("A scripting block (BEGIN ... END)");
+        } else if (VERBS.contains(verb)) {
+            int object = 1;
+            while (MODIFIERS.contains(tokens.keyword(object))) {
+                object++;
+            }
+            statement = phraseAt(tokens, object, OBJECTS).map(kind -> verb + " " + kind);
+        }
+        if (statement.isPresent()) {
+            return statement.map(name -> refusal(name, tokens, 0));
+        }
+        for (int at = failedAt; at >= Math.max(0, failedAt - REACH); at--) {
+            Optional<String> clause = phraseAt(tokens, at, CLAUSES);
+            if (clause.isPresent()) {
+                return Optional.of(refusal(nameOf(clause.get()), tokens, at));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static String nameOf(String clause) {
+        return switch (clause) {
+            case "?" -> "A bind parameter (?)";
+            case "( + )" -> "The outer join mark (+)";
+            default -> clause.replaceAll(" \\(.*", "");
+        };
+    }
+
+    private static SqlException refusal(String name, Tokens tokens, int at) {
+        return new SqlException(
+                ErrorCode.UNSUPPORTED, name + " is not supported by Firn.", tokens.position(tokens.get(at)));
+    }
+
+    private static Optional<String> phraseAt(Tokens tokens, int at, List<String> phrases) {
+        String ahead = IntStream.range(at, at + 3)
+                .mapToObj(i -> tokens.keyword(i) + " ")
+                .collect(Collectors.joining());
+        return phrases.stream().filter(phrase -> ahead.startsWith(phrase + " ")).findFirst();
+    }
+
+    private static List<String> phrases(String list) {
+        return List.of(list.split(",\\s+"));
+    }
+}

@@ -1,0 +1,177 @@
+package dev.firn.planner.parse;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.grammar.SnowflakeLexer;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStream;
+import org.antlr.v4.runtime.misc.Interval;
+
+/** The tokens of one statement: their places, their text, and the session variables that stand among them. */
+final class Tokens {
+    private final Position origin;
+    private final SqlParser.Variables variables;
+    private final CommonTokenStream stream;
+
+    /** The values of the variables that were read, by token index. */
+    private final NavigableMap<Integer, String> substitutions = new TreeMap<>();
+
+    private int highestPositional;
+    private int depth;
+
+    Tokens(SqlText text, SqlParser.Variables variables) {
+        this.origin = text.start();
+        this.variables = variables;
+        if (text.sql().length() > SqlParser.MAX_LENGTH) {
+            throw tooLong(SqlParser.MAX_LENGTH + " characters", origin);
+        }
+        SnowflakeLexer lexer = new SnowflakeLexer(CharStreams.fromString(text.sql()));
+        lexer.removeErrorListeners();
+        stream = new CommonTokenStream(lexer);
+        survey();
+    }
+
+    /** Checks the limits before the parser spends anything on the statement. */
+    private void survey() {
+        int brackets = 0;
+        for (Token token = stream.LT(1); token.getType() != Token.EOF; token = stream.LT(1)) {
+            if (token.getTokenIndex() >= SqlParser.MAX_TOKENS) {
+                throw tooLong(SqlParser.MAX_TOKENS + " words and signs", position(token));
+            }
+            if (token.getType() == SnowflakeLexer.POSITIONAL) {
+                highestPositional = Math.max(highestPositional, place(token));
+            } else if (token.getStartIndex() == token.getStopIndex()) {
+                String sign = token.getText();
+                brackets += "([{".contains(sign) ? 1 : ")]}".contains(sign) ? -1 : 0;
+                if (brackets > SqlParser.MAX_BRACKETS) {
+                    throw tooDeep(SqlParser.MAX_BRACKETS + " brackets", token);
+                }
+            }
+            stream.consume();
+        }
+    }
+
+    TokenStream stream() {
+        return stream;
+    }
+
+    /** The token at the index, or the end. */
+    Token get(int index) {
+        return stream.get(Math.min(index, stream.size() - 1));
+    }
+
+    String keyword(int index) {
+        return keyword(get(index));
+    }
+
+    static String keyword(Token token) {
+        return token.getText().toUpperCase(Locale.ROOT);
+    }
+
+    /** The words of a rule, in upper case and with single blanks. */
+    String keywords(ParserRuleContext rule) {
+        return IntStream.rangeClosed(rule.start.getTokenIndex(), rule.stop.getTokenIndex())
+                .mapToObj(this::keyword)
+                .collect(Collectors.joining(" "));
+    }
+
+    Position position(Token token) {
+        int column = token.getCharPositionInLine() + (token.getLine() == 1 ? origin.column() : 1);
+        return new Position(origin.line() + token.getLine() - 1, column);
+    }
+
+    Position position(ParserRuleContext rule) {
+        return position(rule.start);
+    }
+
+    /** The n of {@code $n}. */
+    int place(Token token) {
+        String digits = token.getText().substring(1);
+        int place = digits.length() > 4 ? 0 : Integer.parseInt(digits);
+        if (place < 1) {
+            throw new SqlException(ErrorCode.SYNTAX, "Columns are numbered from $1 to $9999.", position(token));
+        }
+        return place;
+    }
+
+    int highestPositional() {
+        return highestPositional;
+    }
+
+    /** The value of a string, or of a session variable that stands for one. */
+    String string(Token token) {
+        if (token.getType() != SnowflakeLexer.VARIABLE) {
+            return Quoting.unquote(token.getText());
+        }
+        String name = keyword(token).substring(1);
+        String value = variables
+                .text(name)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NOT_FOUND,
+                        "Session variable '$" + name + "' does not exist. Give it a value with SET.",
+                        position(token)));
+        substitutions.put(token.getTokenIndex(), value);
+        return value;
+    }
+
+    /** A rule's text, with values in place of the variables read so far, so that it means the same in any session. */
+    String text(ParserRuleContext rule) {
+        StringBuilder text = new StringBuilder();
+        int from = rule.start.getStartIndex();
+        for (Map.Entry<Integer, String> substitution : substitutions
+                .subMap(rule.start.getTokenIndex(), true, rule.stop.getTokenIndex(), true)
+                .entrySet()) {
+            Token variable = get(substitution.getKey());
+            text.append(characters(from, variable.getStartIndex() - 1)).append(Quoting.quote(substitution.getValue()));
+            from = variable.getStopIndex() + 1;
+        }
+        return text.append(characters(from, rule.stop.getStopIndex())).toString();
+    }
+
+    private String characters(int first, int last) {
+        return stream.getTokenSource().getInputStream().getText(Interval.of(first, last));
+    }
+
+    /** Builds a part of the tree one level down, so that no later pass meets a tree too deep for its stack. */
+    <T> T nested(ParserRuleContext rule, Supplier<T> building) {
+        if (++depth > SqlParser.MAX_DEPTH) {
+            throw tooDeep(SqlParser.MAX_DEPTH + " levels", rule.start);
+        }
+        T built = building.get();
+        depth--;
+        return built;
+    }
+
+    SqlException tooDeep(String limit, Token token) {
+        return new SqlException(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The statement is nested more than " + limit + " deep. Compute a part of it in a table of its own.",
+                position(token));
+    }
+
+    private static SqlException tooLong(String limit, Position position) {
+        return new SqlException(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The statement is longer than the limit of " + limit + ". Split it, or load its rows with COPY INTO.",
+                position);
+    }
+
+    SqlException invalid(ParserRuleContext rule, String message) {
+        return new SqlException(ErrorCode.SYNTAX, message, position(rule));
+    }
+
+    SqlException unsupported(ParserRuleContext rule, String message) {
+        return new SqlException(ErrorCode.UNSUPPORTED, message, position(rule));
+    }
+}
