@@ -26,4 +26,16 @@ public record CatalogObject(
     public ObjectKind kind() {
         return definition.kind();
     }
+
+    public CatalogObject with(Definition changed) {
+        return new CatalogObject(id, parent, name, createdOn, owner, comment, changed);
+    }
+
+    public CatalogObject withComment(@Nullable String changed) {
+        return new CatalogObject(id, parent, name, createdOn, owner, changed, definition);
+    }
+
+    public CatalogObject named(String newParent, String newName) {
+        return new CatalogObject(id, newParent, newName, createdOn, owner, comment, definition);
+    }
 }

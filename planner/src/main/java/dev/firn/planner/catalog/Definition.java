@@ -115,6 +115,12 @@ public sealed interface Definition {
         public ObjectKind kind() {
             return ObjectKind.DYNAMIC_TABLE;
         }
+
+        public static final String REFRESH_ON_QUERY = "REFRESH_ON_QUERY";
+
+        public boolean refreshesOnQuery() {
+            return Boolean.parseBoolean(options.get(REFRESH_ON_QUERY));
+        }
     }
 
     /** An internal stage has no URL. */

@@ -21,4 +21,12 @@ public record Field(
     public static Field of(int id, String name, SqlType type) {
         return new Field(id, name, type, true, null, null, null);
     }
+
+    public Field named(String other) {
+        return new Field(id, other, type, nullable, defaultSql, sequence, comment);
+    }
+
+    public Field withComment(@Nullable String other) {
+        return new Field(id, name, type, nullable, defaultSql, sequence, other);
+    }
 }

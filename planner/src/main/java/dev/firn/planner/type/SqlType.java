@@ -82,6 +82,11 @@ public record SqlType(Kind kind, int precision, int scale) {
         return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
     }
 
+    /** Whether every value of this type is a value of the other, unchanged. */
+    public boolean fitsIn(SqlType other) {
+        return kind == other.kind && scale <= other.scale && precision - scale <= other.precision - other.scale;
+    }
+
     /** The type as DESCRIBE shows it. */
     @Override
     public String toString() {

@@ -1,0 +1,62 @@
+package dev.firn.runtime;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.UncheckedIOException;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A failure, with Snowflake's error number where it has one. The message says what went wrong and what to do. */
+public final class FirnException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private static final Logger LOG = LoggerFactory.getLogger(FirnException.class);
+
+    private final String code;
+    private final String sqlState;
+
+    private FirnException(SqlException failure) {
+        super(failure.getMessage(), failure);
+        this.code = failure.code().number();
+        this.sqlState = failure.code().sqlState();
+    }
+
+    /** Six digits, such as {@code 002003} for an object that does not exist. */
+    public String code() {
+        return code;
+    }
+
+    /** The five characters of the SQL standard, such as {@code 42S02}. */
+    public String sqlState() {
+        return sqlState;
+    }
+
+    /** Runs the work, so that whatever goes wrong comes out as this one type and in Firn's own words. */
+    static <T> T translating(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (SqlException e) {
+            throw new FirnException(e);
+        } catch (StackOverflowError e) {
+            throw of(e, ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply. Split it into simpler ones.");
+        } catch (OutOfMemoryError e) {
+            throw of(
+                    e,
+                    ErrorCode.OUT_OF_RESOURCES,
+                    "The statement ran out of Java heap. Select fewer rows, or raise -Xmx in FIRN_OPTS.");
+        } catch (UncheckedIOException e) {
+            LOG.error("Storage failed", e);
+            throw of(
+                    e,
+                    ErrorCode.STORAGE,
+                    "Firn could not read or write its files. Check the disk; the log has details.");
+        } catch (RuntimeException e) {
+            LOG.error("Unexpected failure", e);
+            throw of(e, ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.");
+        }
+    }
+
+    private static FirnException of(Throwable cause, ErrorCode code, String message) {
+        return new FirnException(SqlException.causedBy(cause, code, message));
+    }
+}

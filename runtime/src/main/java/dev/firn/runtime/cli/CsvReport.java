@@ -1,0 +1,34 @@
+package dev.firn.runtime.cli;
+
+import dev.firn.runtime.Result;
+import java.io.PrintWriter;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A header and rows for each statement. NULL is an empty field, and empty text is a pair of quotes. */
+final class CsvReport extends Report {
+    private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]|^\\s|\\s$|^$");
+
+    CsvReport(PrintWriter out, PrintWriter err) {
+        super(out, err);
+    }
+
+    @Override
+    void write(Result result) {
+        line(result.columns().stream().map(Result.Column::name));
+        result.rows().forEach(row -> line(row.text().stream()));
+    }
+
+    private void line(Stream<? extends @Nullable String> cells) {
+        out.print(cells.map(CsvReport::field).collect(Collectors.joining(",", "", "\n")));
+    }
+
+    private static String field(@Nullable String cell) {
+        if (cell == null) {
+            return "";
+        }
+        return NEEDS_QUOTES.matcher(cell).find() ? '"' + cell.replace("\"", "\"\"") + '"' : cell;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.firn.runtime.cli;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.firn.planner.parse.SqlText;
+import dev.firn.runtime.FirnException;
+import dev.firn.runtime.Result;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+
+/** Exactly one line of JSON for each statement, whether it succeeds or fails. */
+final class JsonReport extends Report {
+    private static final JsonFactory JSON =
+            JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
+
+    private interface Members {
+        void writeTo(JsonGenerator json) throws IOException;
+    }
+
+    JsonReport(PrintWriter out, PrintWriter err) {
+        super(out, err);
+    }
+
+    @Override
+    void write(Result result) {
+        line(true, json -> {
+            json.writeArrayFieldStart("columns");
+            for (Result.Column column : result.columns()) {
+                json.writeString(column.name());
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("rows");
+            for (Result.Row row : result.rows()) {
+                json.writeStartArray();
+                for (String cell : row.text()) {
+                    json.writeString(cell);
+                }
+                json.writeEndArray();
+            }
+            json.writeEndArray();
+            json.writeNumberField(
+                    "elapsed_ms", BigDecimal.valueOf(result.elapsed().toNanos() / 100_000, 1));
+        });
+    }
+
+    @Override
+    void failed(FirnException failure, SqlText statement, String script) {
+        line(false, json -> {
+            json.writeObjectFieldStart("error");
+            json.writeStringField("code", failure.code());
+            json.writeStringField("sqlstate", failure.sqlState());
+            json.writeStringField(
+                    "message", inScript(problem(failure), statement).text());
+            json.writeEndObject();
+        });
+    }
+
+    private void line(boolean ok, Members members) {
+        try (JsonGenerator json = JSON.createGenerator(out)) {
+            json.writeStartObject();
+            json.writeBooleanField("ok", ok);
+            members.writeTo(json);
+            json.writeEndObject();
+            json.writeRaw('\n');
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.firn.runtime.ddl;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Temporaries;
+import java.util.List;
+import java.util.Objects;
+
+/** ALTER of any kind of object. */
+public final class Alterations {
+    private Alterations() {}
+
+    static Rows run(Context context, Alter statement, Kinds kinds) {
+        Alter.Action action = statement.action();
+        if (action != Alter.Command.VERIFY) {
+            context.commit();
+        }
+        Name name = Objects.requireNonNullElse(
+                statement.name(), Name.of(context.session().warehouse(), statement.position()));
+        if (statement.ifExists() && context.names().find(statement.kind(), name).isEmpty()) {
+            return Rows.done();
+        }
+        CatalogObject object = Kinds.named(context, statement.kind(), name);
+        KindHandler handler = kinds.of(object.kind());
+        if (action instanceof Alter.SetOptions set) {
+            configure(context, handler, object, set.options(), List.of());
+        } else if (action instanceof Alter.UnsetOptions unset) {
+            configure(context, handler, object, List.of(), unset.names());
+        } else if (action instanceof Alter.Rename rename) {
+            rename(context, object, rename.to());
+        } else if (action instanceof Alter.Swap swap) {
+            swap(context, object, swap.with());
+        } else if (action instanceof Alter.Advisory advisory) {
+            context.notice(advisory.clause() + " has no effect in Firn.");
+        } else {
+            return handler.alter(context, object, statement);
+        }
+        return Rows.done();
+    }
+
+    private static void configure(
+            Context context, KindHandler handler, CatalogObject object, List<Option> set, List<Name> unset) {
+        Changes.update(context, object, current -> {
+            Options options = new Options(context, "ALTER " + object.kind().keyword(), set, unset);
+            String comment = options.take("COMMENT")
+                    .map(Option::text)
+                    .orElse(options.unsets("COMMENT") ? null : current.comment());
+            Definition definition = handler.configure(context, current, options);
+            options.finish();
+            return current.withComment(comment).with(definition);
+        });
+    }
+
+    private static void rename(Context context, CatalogObject object, Name to) {
+        checkName(object.kind(), to);
+        String parent = context.names().parent(object.kind(), to);
+        Catalog before = context.catalog();
+        Changes.around(context, object, (catalog, current) -> {
+            catalog.find(parent, object.kind(), to.last()).ifPresent(holder -> {
+                throw Changes.taken(before, holder, to.position());
+            });
+            if (catalog.byId(current.parent()).isPresent()
+                    && catalog.byId(parent).isEmpty()) {
+                throw new SqlException(ErrorCode.CONFLICT, "What was to hold " + to + " has just been dropped.");
+            }
+            return catalog.with(current.named(parent, to.last()));
+        });
+        context.session().follow(before, context.catalog());
+    }
+
+    private static void swap(Context context, CatalogObject object, Name with) {
+        CatalogObject other = context.names().require(object.kind(), with);
+        Temporaries temporaries = context.session().temporaries();
+        if (temporaries.holds(object.id()) != temporaries.holds(other.id())) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT, "A temporary table swaps only with another one.", with.position());
+        }
+        Changes.around(context, object, (catalog, first) -> {
+            CatalogObject second = catalog.byId(other.id())
+                    .orElseThrow(() -> new SqlException(ErrorCode.CONFLICT, with + " has just been dropped."));
+            return catalog.with(first.named(second.parent(), second.name()))
+                    .with(second.named(first.parent(), first.name()));
+        });
+    }
+
+    static void checkName(ObjectKind kind, Name name) {
+        if (kind == ObjectKind.SCHEMA && name.last().equals("INFORMATION_SCHEMA")) {
+            throw new SqlException(
+                    ErrorCode.ALREADY_EXISTS, "Every database already has an INFORMATION_SCHEMA.", name.position());
+        }
+    }
+
+    /** The refusal of an action that the statement's kind of object does not have. */
+    public static SqlException notApplicable(Alter statement) {
+        Alter.Action action = statement.action();
+        String clause = action instanceof Alter.Command command
+                ? command.name().replace('_', ' ')
+                : action instanceof Alter.ClusterBy ? "CLUSTER BY" : "This change of columns";
+        return new SqlException(
+                ErrorCode.UNSUPPORTED,
+                clause + " does not apply to this kind of object in ALTER "
+                        + statement.kind().keyword() + ".",
+                statement.position());
+    }
+}

@@ -1,0 +1,200 @@
+package dev.firn.runtime.ddl;
+
+import dev.firn.actors.client.Catalogs;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.node.Account;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One CREATE: the object is built unseen, and then takes its name in one change of the catalog. */
+public final class Creation {
+    private static final Set<ObjectKind> MAY_BE_TEMPORARY =
+            Set.of(ObjectKind.TABLE, ObjectKind.VIEW, ObjectKind.STAGE, ObjectKind.FILE_FORMAT, ObjectKind.FUNCTION);
+    private static final Set<ObjectKind> MAY_BE_ALTERED = Set.of(
+            ObjectKind.DYNAMIC_TABLE, ObjectKind.VIEW, ObjectKind.WAREHOUSE, ObjectKind.DATABASE, ObjectKind.SCHEMA);
+
+    private final Context context;
+    private final Create statement;
+    private final Options options;
+    private final String parent;
+    private final @Nullable CatalogObject existing;
+    private final String id;
+    private final @Nullable String comment;
+    private final List<CatalogObject> parts = new ArrayList<>();
+    private final Map<String, Catalogs.Draft> drafts = new HashMap<>();
+
+    private Creation(Context context, Create statement) {
+        this.context = context;
+        this.statement = statement;
+        this.options = new Options(context, "CREATE " + statement.kind().keyword(), statement.options(), List.of());
+        this.parent = context.names().parent(statement.kind(), statement.name());
+        this.existing = holder(temporary() ? context.session().temporaries().objects() : context.lastingCatalog());
+        this.id = existing != null && keepsIdentity() ? existing.id() : CatalogObject.newId();
+        this.comment = options.take("COMMENT").map(Option::text).orElse(null);
+    }
+
+    static Rows run(Context context, Create statement, KindHandler handler) {
+        context.commit();
+        Creation creation = new Creation(context, statement);
+        try {
+            return creation.create(handler);
+        } finally {
+            creation.drafts.values().forEach(Catalogs.Draft::close);
+        }
+    }
+
+    public Create statement() {
+        return statement;
+    }
+
+    /** The statement's options, less COMMENT. */
+    public Options options() {
+        return options;
+    }
+
+    /** The id that the object will have. */
+    public String id() {
+        return id;
+    }
+
+    /** The id of the schema or database that will hold it. */
+    public String parent() {
+        return parent;
+    }
+
+    /** The object that keeps its identity and takes a new definition: under OR ALTER, or a function's other overloads. */
+    public Optional<CatalogObject> altered() {
+        return Optional.ofNullable(existing).filter(object -> keepsIdentity());
+    }
+
+    /** The object as it will be published. */
+    public CatalogObject object(Definition definition) {
+        long createdOn = altered().map(CatalogObject::createdOn).orElse(context.startedAt());
+        return new CatalogObject(id, parent, statement.name().last(), createdOn, Account.ROLE, comment, definition);
+    }
+
+    /** The query as it is stored: its names are looked up from the object's own schema. */
+    public StoredQuery stored(String sql) {
+        List<String> path =
+                context.catalog().path(context.catalog().byId(parent).orElseThrow());
+        return new StoredQuery(sql, path.get(0), path.get(1), context.settings());
+    }
+
+    /** Adds an object that the new one holds, to be published with it. */
+    public void addPart(CatalogObject part) {
+        parts.add(part);
+    }
+
+    /** Brings the object and its parts to life unseen, to be filled. Every option must have been taken. */
+    public CatalogObject draft(Definition definition) {
+        options.finish();
+        CatalogObject object = object(definition);
+        for (CatalogObject unseen : Lists.concat(List.of(object), parts)) {
+            drafts.computeIfAbsent(unseen.id(), key -> context.node().catalogs().draft(unseen));
+        }
+        parts.forEach(context::reveal);
+        return object;
+    }
+
+    private Rows create(KindHandler handler) {
+        checkForm();
+        String name = statement.name().last();
+        Rows skipped = Rows.status(name + " already exists, statement succeeded.");
+        if (existing != null && !mayDisplace(existing)) {
+            return skipped;
+        }
+        Definition definition = handler.define(context, this);
+        options.finish();
+        CatalogObject object =
+                temporary() && definition instanceof Definition.Stored ? draft(definition) : object(definition);
+        context.change(temporary(), catalog -> publish(catalog, object));
+        if (temporary()) {
+            drafts.forEach(context.session().temporaries()::keep);
+            drafts.clear();
+        }
+        if (statement.body() instanceof Create.Plain
+                && context.catalog().path(object).size() < 3) {
+            context.catalog().byId(id).ifPresent(created -> context.session().use(context.catalog(), created));
+        }
+        if (altered().isPresent() && statement.mode() == Create.Mode.OR_ALTER) {
+            return Rows.done();
+        }
+        String kind = statement.kind().keyword();
+        return Rows.status(
+                kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + " " + name + " successfully created.");
+    }
+
+    private void checkForm() {
+        String refused = temporary() && !MAY_BE_TEMPORARY.contains(statement.kind())
+                ? "CREATE TEMPORARY "
+                : statement.mode() == Create.Mode.OR_ALTER && !MAY_BE_ALTERED.contains(statement.kind())
+                        ? "CREATE OR ALTER "
+                        : null;
+        if (refused != null) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    refused + statement.kind().keyword() + " is not supported.",
+                    statement.name().position());
+        }
+        Alterations.checkName(statement.kind(), statement.name());
+    }
+
+    /** Checks again what was true at the start, since another session may have been quicker. */
+    private Catalog publish(Catalog catalog, CatalogObject object) {
+        CatalogObject holder = holder(catalog);
+        boolean orphan = !temporary()
+                && !parent.equals(Catalog.ACCOUNT)
+                && catalog.byId(parent).isEmpty();
+        if (orphan || (keepsIdentity() && !Objects.equals(holder, existing))) {
+            throw new SqlException(
+                    ErrorCode.CONFLICT,
+                    "Another statement changed " + statement.name() + " or what holds it. Run this one again.");
+        }
+        if (holder != null && !mayDisplace(holder)) {
+            return catalog;
+        }
+        Catalog changed = catalog.with(object);
+        for (CatalogObject part : parts) {
+            changed = changed.with(part);
+        }
+        return changed;
+    }
+
+    /** False if the holder of the name stays and the statement succeeds. */
+    private boolean mayDisplace(CatalogObject holder) {
+        if (holder.kind() != statement.kind() || (statement.mode() == Create.Mode.NEW && !keepsIdentity())) {
+            throw Changes.taken(context.catalog(), holder, statement.name().position());
+        }
+        return statement.mode() != Create.Mode.IF_NOT_EXISTS || keepsIdentity();
+    }
+
+    private @Nullable CatalogObject holder(Catalog catalog) {
+        return catalog.find(parent, statement.kind(), statement.name().last()).orElse(null);
+    }
+
+    private boolean keepsIdentity() {
+        return statement.mode() == Create.Mode.OR_ALTER || statement.kind() == ObjectKind.FUNCTION;
+    }
+
+    private boolean temporary() {
+        return statement.lifetime() == Create.Lifetime.TEMPORARY;
+    }
+}

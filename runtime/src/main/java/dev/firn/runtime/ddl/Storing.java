@@ -1,0 +1,73 @@
+package dev.firn.runtime.ddl;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.syntax.Option;
+import java.util.Map;
+import java.util.Optional;
+
+/** The options that say how rows are kept, which tables inherit from their schema and database. */
+public final class Storing {
+    public static final String RETENTION = "DATA_RETENTION_TIME_IN_DAYS";
+    public static final String EXTENSION = "MAX_DATA_EXTENSION_TIME_IN_DAYS";
+    public static final String TRANSIENT = "TRANSIENT";
+
+    private static final int MAX_DAYS = 90;
+
+    private Storing() {}
+
+    public static int days(Option option) {
+        return (int) option.integer(0, MAX_DAYS);
+    }
+
+    /** The stored options of a database, a schema or a table of either kind. */
+    public static Map<String, String> options(CatalogObject object) {
+        Definition definition = object.definition();
+        if (definition instanceof Definition.Database database) {
+            return database.options();
+        } else if (definition instanceof Definition.Schema schema) {
+            return schema.options();
+        } else if (definition instanceof Definition.Table table) {
+            return table.options();
+        }
+        return definition instanceof Definition.DynamicTable table ? table.options() : Map.of();
+    }
+
+    public static boolean isTransient(CatalogObject object) {
+        return options(object).containsKey(TRANSIENT);
+    }
+
+    /** What a new table in this schema or database gets. */
+    public static Definition.Retention inherited(Catalog catalog, String container) {
+        Optional<CatalogObject> holder = catalog.byId(container);
+        if (holder.isEmpty()) {
+            return Definition.Retention.DEFAULT;
+        }
+        Definition.Retention above = inherited(catalog, holder.get().parent());
+        Map<String, String> own = options(holder.get());
+        return new Definition.Retention(
+                Integer.parseInt(own.getOrDefault(RETENTION, Integer.toString(above.days()))),
+                Integer.parseInt(own.getOrDefault(EXTENSION, Integer.toString(above.maxExtensionDays()))));
+    }
+
+    /** A table's retention after a CREATE or an ALTER. Change tracking is always on, so its option is only checked. */
+    public static Definition.Retention retention(
+            Options options, Definition.Retention inherited, Definition.Retention current) {
+        options.value("CHANGE_TRACKING", Option::flag, true, true);
+        return new Definition.Retention(
+                options.value(RETENTION, Storing::days, inherited.days(), current.days()),
+                options.value(EXTENSION, Storing::days, inherited.maxExtensionDays(), current.maxExtensionDays()));
+    }
+
+    /** The clauses of a table's DDL that say how its rows are kept, each with a blank before it. */
+    public static String ddl(Definition.Stored table) {
+        Definition.Retention retention = table.retention();
+        Definition.Retention standard = Definition.Retention.DEFAULT;
+        return (table.clusterBy().isEmpty() ? "" : " CLUSTER BY (" + String.join(", ", table.clusterBy()) + ")")
+                + (retention.days() == standard.days() ? "" : " " + RETENTION + " = " + retention.days())
+                + (retention.maxExtensionDays() == standard.maxExtensionDays()
+                        ? ""
+                        : " " + EXTENSION + " = " + retention.maxExtensionDays());
+    }
+}

@@ -1,0 +1,165 @@
+package dev.firn.runtime.metadata;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.ddl.Cells;
+import dev.firn.runtime.ddl.Storing;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.table.Sizes;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The views of INFORMATION_SCHEMA that describe one database's objects. */
+public final class InformationSchema {
+    private interface View {
+        void fill(Context context, List<CatalogObject> objects, Rows.Builder rows);
+    }
+
+    private InformationSchema() {}
+
+    public static void register(Handlers handlers) {
+        add(handlers, VirtualTable.DATABASES, InformationSchema::databases);
+        add(handlers, VirtualTable.SCHEMATA, InformationSchema::schemata);
+        add(handlers, VirtualTable.TABLES, InformationSchema::tables);
+        add(handlers, VirtualTable.VIEWS, InformationSchema::views);
+        add(handlers, VirtualTable.COLUMNS, InformationSchema::columns);
+    }
+
+    private static void add(Handlers handlers, VirtualTable table, View view) {
+        handlers.virtualTable(table.name(), (context, arguments) -> {
+            Rows.Builder rows = new Rows.Builder(table.columns());
+            view.fill(context, objects(context, arguments), rows);
+            return rows.build();
+        });
+    }
+
+    /** All in the database that the arguments name, or in the account if they name none. */
+    public static List<CatalogObject> objects(Context context, Map<String, Object> arguments) {
+        Catalog catalog = context.catalog();
+        if (!(arguments.get(VirtualTable.DATABASE_ARGUMENT) instanceof String database)) {
+            return Listings.within(catalog, Catalog.ACCOUNT);
+        }
+        return catalog.find(Catalog.ACCOUNT, ObjectKind.DATABASE, database)
+                .map(found -> Listings.within(catalog, found.id()))
+                .orElse(List.of());
+    }
+
+    private static String yes(boolean yes) {
+        return yes ? "YES" : "NO";
+    }
+
+    private static List<CatalogObject> only(ObjectKind kind, List<CatalogObject> objects) {
+        return Lists.filter(objects, object -> object.kind() == kind);
+    }
+
+    private static void databases(Context context, List<CatalogObject> ofOneDatabase, Rows.Builder rows) {
+        for (CatalogObject database :
+                only(ObjectKind.DATABASE, context.catalog().children(Catalog.ACCOUNT))) {
+            rows.add(
+                    database.name(),
+                    database.owner(),
+                    yes(Storing.isTransient(database)),
+                    database.comment(),
+                    database.createdOn(),
+                    Storing.inherited(context.catalog(), database.id()).days(),
+                    "STANDARD");
+        }
+    }
+
+    private static void schemata(Context context, List<CatalogObject> objects, Rows.Builder rows) {
+        for (CatalogObject schema : only(ObjectKind.SCHEMA, objects)) {
+            rows.add(
+                    Cells.database(context, schema),
+                    schema.name(),
+                    schema.owner(),
+                    yes(Storing.isTransient(schema)),
+                    "NO",
+                    Storing.inherited(context.catalog(), schema.id()).days(),
+                    schema.createdOn(),
+                    schema.comment());
+        }
+    }
+
+    private static void tables(Context context, List<CatalogObject> objects, Rows.Builder rows) {
+        Map<String, Sizes.Size> sizes = Sizes.of(context, objects);
+        for (CatalogObject object : Lists.filter(objects, found -> found.kind().namespace() == ObjectKind.TABLE)) {
+            Definition.Stored table = object.definition() instanceof Definition.Stored stored ? stored : null;
+            Sizes.Size size = sizes.get(object.id());
+            boolean temporary = context.session().temporaries().holds(object.id());
+            rows.add(
+                    Cells.database(context, object),
+                    Cells.schema(context, object),
+                    object.name(),
+                    object.owner(),
+                    table == null ? "VIEW" : temporary ? "TEMPORARY TABLE" : "BASE TABLE",
+                    yes(Storing.isTransient(object)),
+                    table == null || table.clusterBy().isEmpty() ? null : Cells.clusterBy(table),
+                    size == null ? null : size.rows(),
+                    size == null ? null : size.bytes(),
+                    table == null ? null : table.retention().days(),
+                    yes(object.kind() == ObjectKind.TABLE),
+                    object.createdOn(),
+                    object.comment(),
+                    yes(temporary),
+                    "NO",
+                    yes(object.kind() == ObjectKind.DYNAMIC_TABLE));
+        }
+    }
+
+    private static void views(Context context, List<CatalogObject> objects, Rows.Builder rows) {
+        for (CatalogObject view : only(ObjectKind.VIEW, objects)) {
+            rows.add(
+                    Cells.database(context, view),
+                    Cells.schema(context, view),
+                    view.name(),
+                    view.owner(),
+                    ((Definition.View) view.definition()).text(),
+                    "NONE",
+                    "NO",
+                    "NO",
+                    "NO",
+                    view.createdOn(),
+                    view.comment());
+        }
+    }
+
+    private static void columns(Context context, List<CatalogObject> objects, Rows.Builder rows) {
+        for (CatalogObject table : objects) {
+            int place = 0;
+            for (Field field : Cells.fields(table)) {
+                SqlType type = field.type();
+                boolean text = type.is(SqlType.Kind.TEXT);
+                boolean number = type.is(SqlType.Kind.NUMBER);
+                Optional<Definition.Sequence> identity = Cells.identity(context, field);
+                rows.add(
+                        Cells.database(context, table),
+                        Cells.schema(context, table),
+                        table.name(),
+                        field.name(),
+                        ++place,
+                        field.defaultSql(),
+                        yes(field.nullable()),
+                        type.kind(),
+                        text ? type.precision() : null,
+                        text ? Math.min(4L * type.precision(), SqlType.MAX_TEXT_LENGTH) : null,
+                        number ? type.precision() : null,
+                        number ? 10 : null,
+                        number ? type.scale() : null,
+                        type.holdsTimestamp() || type.is(SqlType.Kind.TIME) ? type.precision() : null,
+                        yes(identity.isPresent()),
+                        identity.map(Definition.Sequence::start).orElse(null),
+                        identity.map(Definition.Sequence::increment).orElse(null),
+                        field.comment());
+            }
+        }
+    }
+}

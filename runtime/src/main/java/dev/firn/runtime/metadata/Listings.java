@@ -1,0 +1,241 @@
+package dev.firn.runtime.metadata;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Key;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.ddl.Kinds;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Parameters;
+import dev.firn.runtime.session.Parameters.Parameter;
+import dev.firn.runtime.session.Rows;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** SHOW: finds and filters the objects, which the handler of their kind then describes. Also GET_DDL. */
+public final class Listings {
+    private final Kinds kinds;
+
+    private Listings(Kinds kinds) {
+        this.kinds = kinds;
+    }
+
+    public static void register(Handlers handlers, Kinds kinds) {
+        Listings listings = new Listings(kinds);
+        handlers.statement(Statement.Show.class, listings::show);
+        handlers.function("GET_DDL", listings::ddl);
+    }
+
+    private Rows show(Context context, Statement.Show show) {
+        return switch (show.what()) {
+            case "VARIABLES" -> variables(context, show);
+            case "PARAMETERS" -> parameters(context, show);
+            case "COLUMNS" -> TableListings.columns(context, tables(context, show), name -> matches(show, name));
+            case "PRIMARY KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.PRIMARY);
+            case "UNIQUE KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.UNIQUE);
+            case "OBJECTS" ->
+                terse(
+                        show,
+                        TableListings.objects(context, chosen(context, show, k -> k.namespace() == ObjectKind.TABLE)),
+                        "");
+            default -> objects(context, show);
+        };
+    }
+
+    private Rows objects(Context context, Statement.Show show) {
+        ObjectKind kind = Stream.of(ObjectKind.values())
+                .filter(known -> show.what().replaceFirst("^USER ", "").equals(known.keyword() + "S"))
+                .findFirst()
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.UNSUPPORTED, "SHOW " + show.what() + " is not supported.", show.position()));
+        List<CatalogObject> objects = chosen(
+                context,
+                show,
+                found -> found == kind || (kind == ObjectKind.TABLE && found == ObjectKind.DYNAMIC_TABLE));
+        return terse(show, kinds.of(kind).show(context, objects), kind.keyword());
+    }
+
+    /** Under TERSE, only five columns. */
+    private static Rows terse(Statement.Show show, Rows full, String kind) {
+        if (!show.terse()) {
+            return full;
+        }
+        List<String> names = Lists.map(full.columns(), Field::name);
+        Rows.Builder rows = Rows.builder("created_on:time name kind database_name schema_name");
+        for (List<@Nullable Object> row : full.values()) {
+            Function<String, Optional<Object>> cell =
+                    name -> names.contains(name) ? Optional.ofNullable(row.get(names.indexOf(name))) : Optional.empty();
+            rows.add(
+                    cell.apply("created_on").orElse(null),
+                    cell.apply("name").orElse(null),
+                    cell.apply("kind").orElse(kind),
+                    cell.apply("database_name").orElse(null),
+                    cell.apply("schema_name").orElse(null));
+        }
+        return rows.build();
+    }
+
+    private static List<CatalogObject> chosen(Context context, Statement.Show show, Predicate<ObjectKind> wanted) {
+        boolean global = wanted.test(ObjectKind.DATABASE) || wanted.test(ObjectKind.WAREHOUSE);
+        String scope = global ? Catalog.ACCOUNT : scope(context, show, wanted.test(ObjectKind.SCHEMA));
+        return within(context.catalog(), scope).stream()
+                .filter(object -> wanted.test(object.kind()) && matches(show, object.name()))
+                .filter(object -> show.from() == null || object.name().compareTo(show.from()) > 0)
+                .limit(show.limit() == null ? Long.MAX_VALUE : show.limit())
+                .toList();
+    }
+
+    /** All that a container holds at any depth, by database, schema and name. Tables' own sequences are left out. */
+    public static List<CatalogObject> within(Catalog catalog, String container) {
+        List<CatalogObject> found = new ArrayList<>();
+        for (CatalogObject child : catalog.children(container)) {
+            found.add(child);
+            if (child.kind() == ObjectKind.DATABASE || child.kind() == ObjectKind.SCHEMA) {
+                found.addAll(within(catalog, child.id()));
+            }
+        }
+        return found;
+    }
+
+    /** The id of what the IN clause names. Without one, it is the current database, or else the account. */
+    private static String scope(Context context, Statement.Show show, boolean ofSchemas) {
+        Statement.Show.Scope scope = show.scope();
+        if (scope == null) {
+            return context.currentDatabase().map(CatalogObject::id).orElse(Catalog.ACCOUNT);
+        }
+        String word = Objects.requireNonNullElse(scope.kind(), ofSchemas ? "DATABASE" : "SCHEMA");
+        if (word.equals("ACCOUNT")) {
+            return Catalog.ACCOUNT;
+        } else if (!word.equals("DATABASE") && !word.equals("SCHEMA")) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "SHOW " + show.what() + " cannot be IN " + word + ". Use IN ACCOUNT, DATABASE or SCHEMA.",
+                    show.position());
+        }
+        ObjectKind kind = ObjectKind.valueOf(word);
+        Name name = scope.name();
+        if (name == null) {
+            return (kind == ObjectKind.SCHEMA ? context.currentSchema() : context.currentDatabase())
+                    .orElseThrow(() -> new SqlException(
+                            ErrorCode.NO_CURRENT_OBJECT,
+                            "This session has no current " + word + ". Name one.",
+                            show.position()))
+                    .id();
+        }
+        boolean onlyDatabase = scope.kind() == null
+                && name.parts().size() == 1
+                && context.names().find(ObjectKind.DATABASE, name).isPresent()
+                && context.currentDatabase()
+                        .flatMap(current -> context.names().find(kind, name))
+                        .isEmpty();
+        return context.names()
+                .require(onlyDatabase ? ObjectKind.DATABASE : kind, name)
+                .id();
+    }
+
+    private static List<CatalogObject> tables(Context context, Statement.Show show) {
+        Statement.Show.Scope scope = show.scope();
+        if (scope != null
+                && scope.name() != null
+                && (scope.kind() == null || scope.kind().equals("TABLE"))) {
+            return List.of(context.names().requireAny(ObjectKind.TABLE, scope.name()));
+        }
+        return within(context.catalog(), scope(context, show, false));
+    }
+
+    private static boolean matches(Statement.Show show, String name) {
+        return (show.startsWith() == null || name.startsWith(show.startsWith()))
+                && (show.like() == null || like(show.like().toUpperCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)));
+    }
+
+    /** Tracks every place in the name that the pattern can have reached, so that no pattern takes long. */
+    private static boolean like(String pattern, String name) {
+        BitSet reached = new BitSet();
+        reached.set(0);
+        for (int i = 0; i < pattern.length() && !reached.isEmpty(); i++) {
+            boolean escaped = pattern.charAt(i) == '\\' && i + 1 < pattern.length();
+            char wanted = pattern.charAt(escaped ? ++i : i);
+            BitSet next = new BitSet();
+            if (wanted == '%' && !escaped) {
+                next.set(reached.nextSetBit(0), name.length() + 1);
+            } else {
+                reached.stream()
+                        .filter(at -> at < name.length() && ((wanted == '_' && !escaped) || name.charAt(at) == wanted))
+                        .forEach(at -> next.set(at + 1));
+            }
+            reached = next;
+        }
+        return reached.get(name.length());
+    }
+
+    private static Rows variables(Context context, Statement.Show show) {
+        Rows.Builder rows = Rows.builder("session_id:number name value type");
+        context.session().variables().forEach((name, literal) -> {
+            if (matches(show, name)) {
+                Object value = literal.value();
+                String text = value == null ? null : Values.render(value, literal.type(), context.settings());
+                rows.add(context.session().id(), name, text, literal.type());
+            }
+        });
+        return rows.build();
+    }
+
+    private static Rows parameters(Context context, Statement.Show show) {
+        if (show.scope() != null && !"SESSION".equals(show.scope().kind())) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED, "SHOW PARAMETERS is supported for the session only.", show.position());
+        }
+        Rows.Builder rows = Rows.builder("key value default level description");
+        Parameters values = context.session().parameters();
+        for (Parameter parameter : Parameter.values()) {
+            if (matches(show, parameter.name())) {
+                String level = values.isSet(parameter) ? "SESSION" : "";
+                rows.add(parameter, values.get(parameter), parameter.standard(), level, parameter.description());
+            }
+        }
+        return rows.build();
+    }
+
+    /** GET_DDL(kind, name [, qualified]). TABLE, VIEW and DYNAMIC_TABLE each find all three. */
+    private Expr ddl(Context context, List<Expr> arguments) {
+        List<@Nullable Object> values = new ArrayList<>();
+        arguments.forEach(argument -> values.add(context.execution().constant(argument, "An argument of GET_DDL")));
+        if (values.size() < 2
+                || values.size() > 3
+                || !(values.get(0) instanceof String word)
+                || !(values.get(1) instanceof String text)) {
+            throw new SqlException(
+                    ErrorCode.INVALID_ARGUMENTS,
+                    "GET_DDL takes a kind and a name as text, such as GET_DDL('TABLE', 'orders').");
+        }
+        ObjectKind kind = Stream.of(ObjectKind.values())
+                .filter(known -> known.name().equalsIgnoreCase(word.strip().replace(' ', '_')))
+                .findFirst()
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.INVALID_ARGUMENTS,
+                        "GET_DDL has no kind '" + word + "'. It takes one of " + List.of(ObjectKind.values()) + "."));
+        Name name = SqlParser.name(kind == ObjectKind.FUNCTION ? text.replaceFirst("\\([^\"]*$", "") : text);
+        CatalogObject object = context.names().requireAny(kind, name);
+        boolean qualified = values.size() == 3 && Boolean.TRUE.equals(values.get(2));
+        return Expr.Literal.text(kinds.of(object.kind())
+                .ddl(context, object, qualified ? context.names().qualified(object) : Name.spell(object.name())));
+    }
+}

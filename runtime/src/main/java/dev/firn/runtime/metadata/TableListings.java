@@ -1,0 +1,101 @@
+package dev.firn.runtime.metadata;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Key;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.ddl.Cells;
+import dev.firn.runtime.ddl.Keys;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.table.Sizes;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** The answers to SHOW OBJECTS, SHOW COLUMNS and SHOW ... KEYS. */
+final class TableListings {
+    private TableListings() {}
+
+    static Rows objects(Context context, List<CatalogObject> objects) {
+        Rows.Builder rows = Rows.builder("""
+                created_on:time name database_name schema_name kind comment cluster_by rows:number bytes:number owner
+                retention_time is_dynamic is_iceberg""");
+        Map<String, Sizes.Size> sizes = Sizes.of(context, objects);
+        for (CatalogObject object : objects) {
+            Sizes.Size size = sizes.getOrDefault(object.id(), new Sizes.Size(0, 0));
+            Definition.Stored table = object.definition() instanceof Definition.Stored stored ? stored : null;
+            rows.add(
+                    object.createdOn(),
+                    object.name(),
+                    Cells.database(context, object),
+                    Cells.schema(context, object),
+                    table == null ? "VIEW" : "TABLE",
+                    Cells.comment(object),
+                    table == null ? "" : Cells.clusterBy(table),
+                    size.rows(),
+                    size.bytes(),
+                    object.owner(),
+                    table == null ? null : table.retention().days(),
+                    Cells.yn(object.kind() == ObjectKind.DYNAMIC_TABLE),
+                    "N");
+        }
+        return rows.build();
+    }
+
+    static Rows columns(Context context, List<CatalogObject> tables, Predicate<String> wanted) {
+        Rows.Builder rows = Rows.builder(
+                "table_name schema_name column_name data_type null? default kind expression comment database_name autoincrement");
+        for (CatalogObject table : tables) {
+            for (Field field : Lists.filter(Cells.fields(table), field -> wanted.test(field.name()))) {
+                rows.add(
+                        table.name(),
+                        Cells.schema(context, table),
+                        field.name(),
+                        typeJson(field),
+                        field.nullable() ? "true" : "NOT_NULL",
+                        Objects.requireNonNullElse(field.defaultSql(), ""),
+                        "COLUMN",
+                        "",
+                        Objects.requireNonNullElse(field.comment(), ""),
+                        Cells.database(context, table),
+                        Cells.identity(context, field).map(Cells::numbering).orElse(""));
+            }
+        }
+        return rows.build();
+    }
+
+    private static String typeJson(Field field) {
+        SqlType type = field.type();
+        String described = switch (type.kind()) {
+            case NUMBER -> "\"FIXED\",\"precision\":" + type.precision() + ",\"scale\":" + type.scale();
+            case FLOAT -> "\"REAL\"";
+            case TEXT, BINARY -> "\"" + type.kind() + "\",\"length\":" + type.precision();
+            case TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
+                "\"" + type.kind() + "\",\"precision\":0,\"scale\":" + type.precision();
+            default -> "\"" + type.kind() + "\"";
+        };
+        return "{\"type\":" + described + ",\"nullable\":" + field.nullable() + "}";
+    }
+
+    static Rows keys(Context context, List<CatalogObject> tables, Key.Kind kind) {
+        Rows.Builder rows =
+                Rows.builder("created_on:time database_name schema_name table_name column_name key_sequence:number");
+        for (CatalogObject table : tables) {
+            for (List<Field> key : Keys.all(table, kind)) {
+                key.forEach(field -> rows.add(
+                        table.createdOn(),
+                        Cells.database(context, table),
+                        Cells.schema(context, table),
+                        table.name(),
+                        field.name(),
+                        key.indexOf(field) + 1));
+            }
+        }
+        return rows.build();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.firn.runtime.object;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.ddl.Changes;
+import dev.firn.runtime.ddl.Creation;
+import dev.firn.runtime.ddl.DdlText;
+import dev.firn.runtime.ddl.KindHandler;
+import dev.firn.runtime.ddl.Kinds;
+import dev.firn.runtime.ddl.Options;
+import dev.firn.runtime.ddl.Storing;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** What databases and schemas share. */
+abstract class Containers implements KindHandler {
+    private final Kinds kinds;
+
+    Containers(Kinds kinds) {
+        this.kinds = kinds;
+    }
+
+    static Map<String, String> options(Creation creation) {
+        Map<String, String> stored = new TreeMap<>();
+        if (creation.statement().lifetime() == Create.Lifetime.TRANSIENT) {
+            stored.put(Storing.TRANSIENT, "TRUE");
+        }
+        return options(creation.options(), stored);
+    }
+
+    /** The retention that new tables inherit. */
+    static Map<String, String> options(Options options, Map<String, String> current) {
+        Map<String, String> stored = new TreeMap<>(current);
+        options.store(Storing.RETENTION, Storing::days, stored);
+        options.store(Storing.EXTENSION, Storing::days, stored);
+        return stored;
+    }
+
+    @Override
+    public void drop(Context context, CatalogObject object, Statement.Drop statement) {
+        Changes.remove(context, object);
+        Catalog left = context.lastingCatalog();
+        context.change(true, temporaries -> {
+            Catalog kept = temporaries;
+            for (CatalogObject held : temporaries.objects()) {
+                if (left.byId(held.parent())
+                        .or(() -> temporaries.byId(held.parent()))
+                        .isEmpty()) {
+                    kept = kept.without(held.id());
+                }
+            }
+            return kept;
+        });
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        Rows.Builder rows = Rows.builder("created_on:time name kind");
+        context.catalog().children(object.id()).stream()
+                .filter(child ->
+                        child.kind() == ObjectKind.SCHEMA || child.kind().namespace() == ObjectKind.TABLE)
+                .forEach(child -> rows.add(child.createdOn(), child.name(), child.kind()));
+        return rows.build();
+    }
+
+    /** The container, then all that it holds. The oldest comes first, as what it reads was there before it. */
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Map<String, String> options = new TreeMap<>(Storing.options(object));
+        String lifetime = options.remove(Storing.TRANSIENT) == null ? "" : "TRANSIENT ";
+        StringJoiner text = new StringJoiner("\n\n")
+                .add("create or replace " + lifetime + kind().keyword() + " " + name + DdlText.options(options)
+                        + DdlText.comment(object) + ";");
+        List<CatalogObject> children = new ArrayList<>(context.lastingCatalog().children(object.id()));
+        children.sort(Comparator.comparingLong(CatalogObject::createdOn));
+        for (CatalogObject child : children) {
+            text.add(kinds.of(child.kind()).ddl(context, child, name + "." + Name.spell(child.name())));
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.firn.runtime.object;
+
+import dev.firn.planner.bind.BoundQuery;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.ddl.Cells;
+import dev.firn.runtime.ddl.Changes;
+import dev.firn.runtime.ddl.Creation;
+import dev.firn.runtime.ddl.DdlText;
+import dev.firn.runtime.ddl.KindHandler;
+import dev.firn.runtime.ddl.Options;
+import dev.firn.runtime.ddl.Queries;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import java.util.List;
+
+/** Views. */
+public final class Views implements KindHandler {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.VIEW;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Create.View body = (Create.View) creation.statement().body();
+        creation.options().take("CHANGE_TRACKING").ifPresent(Option::flag);
+        StoredQuery query = creation.stored(body.query().sql());
+        BoundQuery bound = Queries.bind(context.catalog(), query, body.query().tree(), body.columns());
+        Definition.View view = new Definition.View(
+                query,
+                Queries.fields(bound, body.columns()),
+                creation.statement().text());
+        refuseCycle(context.catalog(), creation.object(view), body);
+        return view;
+    }
+
+    /** The query binds today, so if it does not once the view has its name, it reads that name. */
+    private static void refuseCycle(Catalog catalog, CatalogObject view, Create.View body) {
+        if (catalog.find(view.parent(), ObjectKind.VIEW, view.name()).isEmpty()) {
+            return;
+        }
+        StoredQuery query = ((Definition.View) view.definition()).query();
+        Catalog without = catalog.with(view).without(view.id());
+        try {
+            Queries.bind(without, query, body.query().tree(), body.columns());
+        } catch (SqlException e) {
+            throw new SqlException(
+                    ErrorCode.CYCLE,
+                    "View " + Name.spell(catalog.path(view))
+                            + " would read itself, which is a cycle. Give it another name.",
+                    body.query().tree().position());
+        }
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, Options options) {
+        options.value("CHANGE_TRACKING", Option::flag, true, true);
+        return object.definition();
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        Changes.update(context, object, current -> {
+            Definition.View view = (Definition.View) current.definition();
+            return current.with(new Definition.View(view.query(), Queries.commented(current, statement), view.text()));
+        });
+        return Rows.done();
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> views) {
+        Rows.Builder rows = Rows.builder(
+                "created_on:time name reserved database_name schema_name owner comment text is_secure is_materialized");
+        for (CatalogObject view : views) {
+            rows.add(
+                    view.createdOn(),
+                    view.name(),
+                    "",
+                    Cells.database(context, view),
+                    Cells.schema(context, view),
+                    view.owner(),
+                    Cells.comment(view),
+                    ((Definition.View) view.definition()).text(),
+                    false,
+                    false);
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return Cells.describeColumns(context, object);
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.View view = (Definition.View) object.definition();
+        return "create or replace view " + name + Queries.columnList(view.fields()) + DdlText.comment(object) + " as "
+                + view.query().sql() + ";";
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Firn inside a Java program. {@link dev.firn.runtime.Firn#open} is the way in. The packages below this one are
+ * internal.
+ */
+@NullMarked
+package dev.firn.runtime;
+
+import org.jspecify.annotations.NullMarked;

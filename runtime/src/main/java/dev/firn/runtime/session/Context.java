@@ -1,0 +1,281 @@
+package dev.firn.runtime.session;
+
+import dev.firn.actors.node.Node;
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.BindingContext;
+import dev.firn.planner.bind.Names;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.parse.SqlText;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.Settings;
+import dev.firn.runtime.node.Engine;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One running statement: its view of the catalog, its clock, and its way to be cancelled. */
+public final class Context implements BindingContext {
+    private final Session session;
+    private final String sql;
+    private final String queryId = UUID.randomUUID().toString();
+    private final Cancellation cancellation = new Cancellation();
+    private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+    private final Set<String> notices = new LinkedHashSet<>();
+    private final List<CatalogObject> revealed = new ArrayList<>();
+    private final long startedAt;
+    private volatile String activity = "Running";
+    private long stamp;
+    private @Nullable Catalog lasting;
+    private @Nullable Catalog seen;
+
+    public Context(Session session, String sql) {
+        this.session = session;
+        this.sql = sql;
+        this.startedAt = session.engine().node().now();
+        this.stamp = startedAt;
+    }
+
+    /** Runs the statement within the session's time limit, and remembers it. */
+    public Rows parseAndRun(SqlText text) {
+        long limit = session.parameters().statementTimeoutSeconds();
+        CompletableFuture<Boolean> late =
+                new CompletableFuture<Boolean>().completeOnTimeout(true, limit, TimeUnit.SECONDS);
+        var unused = late.thenRun(this::cancel);
+        Rows result = null;
+        try {
+            result = run(SqlParser.statement(text, this::variableText));
+            return result;
+        } catch (SqlException e) {
+            if (e.code() == ErrorCode.CANCELLED && late.isDone()) {
+                throw new SqlException(
+                        ErrorCode.TIMEOUT,
+                        "The statement was cancelled after " + limit
+                                + " s. Raise STATEMENT_TIMEOUT_IN_SECONDS to let it run.");
+            }
+            throw e;
+        } finally {
+            late.cancel(false);
+            session.past().add(new PastStatements.Past(queryId, result, stamp));
+        }
+    }
+
+    public Rows run(Statement statement) {
+        cancellation.check();
+        return session.handlers().run(this, statement);
+    }
+
+    /** Runs a part of this statement that has a result of its own, which later parts can scan. */
+    public void runPart(Statement statement) {
+        Rows result = run(statement);
+        session.past().add(new PastStatements.Past(UUID.randomUUID().toString(), result, stamp));
+    }
+
+    private Optional<String> variableText(String name) {
+        return variable(name)
+                .flatMap(literal -> Optional.ofNullable(literal.value())
+                        .map(value -> Values.render(value, literal.type(), settings())));
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public Engine engine() {
+        return session.engine();
+    }
+
+    public Node node() {
+        return engine().node();
+    }
+
+    public String sql() {
+        return sql;
+    }
+
+    public String queryId() {
+        return queryId;
+    }
+
+    /** The statement's clock. */
+    public long startedAt() {
+        return startedAt;
+    }
+
+    public void cancel() {
+        cancellation.cancel();
+        cancelled.complete(true);
+    }
+
+    /** For executor work. */
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    /** For waits on actors. */
+    public CompletionStage<?> cancelled() {
+        return cancelled;
+    }
+
+    /** Tells the user something that is no failure. */
+    public void notice(String notice) {
+        notices.add(notice);
+    }
+
+    public List<String> notices() {
+        return List.copyOf(notices);
+    }
+
+    /** Says what the statement is doing now, in a few words for a progress line. */
+    public void activity(String words) {
+        activity = words;
+    }
+
+    public String activity() {
+        return activity;
+    }
+
+    /** The catalog without the session's temporary objects, as other sessions and refreshes see it. */
+    public Catalog lastingCatalog() {
+        if (lasting == null) {
+            lasting = node().catalogs().current();
+        }
+        return lasting;
+    }
+
+    /** As of the statement's start, or its own last change or wait for a lease. */
+    @Override
+    public Catalog catalog() {
+        if (seen == null) {
+            Catalog catalog = session.temporaries().over(lastingCatalog());
+            for (CatalogObject object : revealed) {
+                catalog = catalog.with(object);
+            }
+            seen = catalog;
+        }
+        return seen;
+    }
+
+    /** Lets this statement alone see an object that is not published yet. */
+    public void reveal(CatalogObject object) {
+        revealed.add(object);
+        seen = null;
+    }
+
+    /** Looks at the catalog afresh from now on. */
+    void forgetCatalog() {
+        lasting = null;
+        seen = null;
+    }
+
+    /** Changes the session's temporary objects, or else the account's catalog. The function may run twice. */
+    public void change(boolean temporary, UnaryOperator<Catalog> change) {
+        cancellation.check();
+        if (temporary) {
+            session.temporaries().update(change);
+        } else {
+            lasting = node().catalogs().update(change);
+        }
+        seen = null;
+    }
+
+    /** Commits the session's transaction if one is open, as COMMIT and every DDL statement do. */
+    public void commit() {
+        session.commit().ifPresent(this::committedAt);
+    }
+
+    void committedAt(long commitStamp) {
+        stamp = commitStamp;
+    }
+
+    public Binder binder() {
+        return new Binder(this);
+    }
+
+    public Names names() {
+        return new Names(this);
+    }
+
+    /** Runs plans. */
+    public Execution execution() {
+        return new Execution(this);
+    }
+
+    @Override
+    public Optional<String> database() {
+        return session.database().filter(name -> currentDatabase().isPresent());
+    }
+
+    @Override
+    public Optional<String> schema() {
+        return currentSchema().map(CatalogObject::name);
+    }
+
+    public Optional<CatalogObject> currentDatabase() {
+        return session.database().flatMap(name -> catalog().find(Catalog.ACCOUNT, ObjectKind.DATABASE, name));
+    }
+
+    public Optional<CatalogObject> currentSchema() {
+        return currentDatabase()
+                .flatMap(database ->
+                        session.schema().flatMap(name -> catalog().find(database.id(), ObjectKind.SCHEMA, name)));
+    }
+
+    public Optional<CatalogObject> currentWarehouse() {
+        return catalog().find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, session.warehouse());
+    }
+
+    public CatalogObject requireWarehouse() {
+        return currentWarehouse()
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NO_WAREHOUSE,
+                        "No active warehouse: " + Name.spell(session.warehouse())
+                                + " does not exist. Select another with USE WAREHOUSE."));
+    }
+
+    @Override
+    public Settings settings() {
+        return session.parameters().settings();
+    }
+
+    @Override
+    public Optional<Expr.Literal> variable(String name) {
+        return Optional.ofNullable(session.variables().get(name));
+    }
+
+    @Override
+    public Optional<Expr> function(String name, List<Expr> arguments) {
+        return session.handlers().function(name).map(answer -> answer.of(this, arguments));
+    }
+
+    @Override
+    public Optional<Plan> tableFunction(String name, List<Expr> arguments) {
+        return session.handlers().tableFunction(name).map(answer -> answer.of(this, arguments));
+    }
+
+    @Override
+    public Plan stagedFiles(Relation.Staged files) {
+        return session.handlers()
+                .stagedFiles()
+                .map(reader -> reader.apply(this, files))
+                .orElseGet(() -> BindingContext.super.stagedFiles(files));
+    }
+}

@@ -1,0 +1,188 @@
+package dev.firn.runtime.session;
+
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.client.Warehouses;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.SqlType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a statement's bound plans: at one timestamp, with its transaction's own writes, in one slot. */
+public final class Execution {
+    private final Context context;
+
+    Execution(Context context) {
+        this.context = context;
+    }
+
+    public Rows query(Plan plan) {
+        List<Column> columns = plan.columns();
+        List<Field> fields = IntStream.range(0, columns.size())
+                .mapToObj(i ->
+                        Field.of(i + 1, columns.get(i).name(), columns.get(i).type()))
+                .toList();
+        return new Rows(fields, run(List.of(plan), run -> run.workspace().rows(run.ready(plan))));
+    }
+
+    /** The value of an expression that reads no column. The subject names it in the refusal of one that does. */
+    public @Nullable Object constant(Expr value, String subject) {
+        if (value instanceof Expr.Literal literal) {
+            return literal.value();
+        }
+        if (!Exprs.columns(value).isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_ARGUMENTS, subject + " must be a constant, and cannot read a column.");
+        }
+        Plan row = new Plan.Project(Plan.Values.ONE_ROW, List.of(Assignment.fresh("value", value)));
+        return query(row).values().get(0).get(0);
+    }
+
+    /** Work that reads what these plans read. It may be repeated at a greater width. */
+    public <T> T run(List<Plan> plans, Function<Run, T> work) {
+        return run(plans, 0, work);
+    }
+
+    /** The same, for work that reads about so many rows from elsewhere, such as from files. */
+    public <T> T run(List<Plan> plans, long otherRows, Function<Run, T> work) {
+        List<Plan> operators =
+                plans.stream().flatMap(plan -> Plans.operators(plan).stream()).toList();
+        Map<Source.Virtual, Rows> virtual = new HashMap<>();
+        Map<Source.Table, OptionalLong> tables = new LinkedHashMap<>();
+        long rows = otherRows;
+        for (Plan operator : operators) {
+            if (operator instanceof Plan.Series series) {
+                rows += Math.min(series.rows(), Integer.MAX_VALUE);
+            } else if (operator instanceof Plan.Scan scan && scan.source() instanceof Source.Virtual source) {
+                virtual.computeIfAbsent(source, this::fill);
+            } else if (operator instanceof Plan.Scan scan && scan.source() instanceof Source.Table source) {
+                tables.computeIfAbsent(source, this::instant);
+            }
+        }
+        if (tables.isEmpty()) {
+            return execute(Map.of(), virtual, rows, work);
+        }
+        List<CatalogObject> objects =
+                tables.keySet().stream().map(this::object).distinct().toList();
+        pull(objects);
+        try (Snapshot snapshot = context.node().tables().read(objects)) {
+            Map<Source.Table, Version> versions = new HashMap<>();
+            tables.forEach((source, instant) -> versions.put(source, version(snapshot, source.id(), instant)));
+            return execute(
+                    versions,
+                    virtual,
+                    rows + versions.values().stream().mapToLong(Version::rows).sum(),
+                    work);
+        }
+    }
+
+    private <T> T execute(
+            Map<Source.Table, Version> versions, Map<Source.Virtual, Rows> virtual, long rows, Function<Run, T> work) {
+        Executor.Size size = Executor.Size.of(rows);
+        Function<Workspace, T> prepared = workspace -> {
+            context.engine().store().attach(workspace, versions);
+            return work.apply(new Run(context, workspace, versions, virtual));
+        };
+        if (versions.isEmpty() && size == Executor.Size.SMALL) {
+            return context.engine().executor().run(size, context.cancellation(), prepared);
+        }
+        return inSlot(size, prepared);
+    }
+
+    /** Executor work in a slot of the current warehouse. It attaches its own tables. */
+    public <T> T inSlot(Executor.Size size, Function<Workspace, T> work) {
+        CatalogObject warehouse = context.requireWarehouse();
+        String activity = context.activity();
+        context.activity("Queued on " + warehouse.name());
+        try (Warehouses.Slot slot = context.node().warehouses().acquire(warehouse.id(), context.cancelled())) {
+            context.activity(activity);
+            return context.engine().executor().run(size, context.cancellation(), work);
+        }
+    }
+
+    private CatalogObject object(Source.Table source) {
+        return context.catalog().byId(source.id()).orElseThrow();
+    }
+
+    private Rows fill(Source.Virtual source) {
+        Map<String, Object> arguments = new HashMap<>();
+        source.arguments()
+                .forEach((name, argument) ->
+                        Optional.ofNullable(constant(argument, name)).ifPresent(value -> arguments.put(name, value)));
+        return context.session().handlers().filler(source.name()).rows(context, arguments);
+    }
+
+    /** Refreshes the dynamic tables that have REFRESH_ON_QUERY. */
+    private void pull(List<CatalogObject> tables) {
+        List<String> pulled = tables.stream()
+                .filter(table ->
+                        table.definition() instanceof Definition.DynamicTable dynamic && dynamic.refreshesOnQuery())
+                .map(CatalogObject::id)
+                .toList();
+        if (!pulled.isEmpty()) {
+            context.node().dynamicTables().refresh(pulled, Trigger.MANUAL, context.cancelled());
+        }
+    }
+
+    /** The instant that the scan travels to, if it does. */
+    private OptionalLong instant(Source.Table source) {
+        if (source.asOf() == null) {
+            return OptionalLong.empty();
+        }
+        if (!(constant(source.asOf(), "The point of AT or BEFORE") instanceof Instant point)) {
+            throw new SqlException(ErrorCode.INVALID_ARGUMENTS, "The point of AT or BEFORE cannot be NULL.");
+        }
+        CatalogObject table = object(source);
+        int days = ((Definition.Stored) table.definition()).retention().days();
+        Instant now = Micros.toInstant(context.node().now());
+        String obstacle = null;
+        if (point.isAfter(now.plusSeconds(2))) {
+            obstacle = "lies in the future";
+        } else if (point.isBefore(Micros.toInstant(table.createdOn()))) {
+            obstacle = "is before the table was created";
+        } else if (point.isBefore(Micros.toInstant(context.startedAt()).minus(Duration.ofDays(days)))) {
+            obstacle = "is beyond its DATA_RETENTION_TIME_IN_DAYS of " + days;
+        }
+        if (obstacle != null) {
+            throw new SqlException(
+                    ErrorCode.HISTORY_EXPIRED,
+                    "Time travel data is not available for " + source.name() + ": "
+                            + Values.render(point, SqlType.TIMESTAMP_LTZ, context.settings()) + " " + obstacle + ".");
+        }
+        return OptionalLong.of(Micros.of(point));
+    }
+
+    private Version version(Snapshot snapshot, String table, OptionalLong instant) {
+        Version committed = Objects.requireNonNull(snapshot.versions().get(table));
+        if (instant.isPresent()) {
+            return context.engine().store().at(committed, instant.getAsLong());
+        }
+        return context.session().transaction().map(open -> open.over(committed)).orElse(committed);
+    }
+}

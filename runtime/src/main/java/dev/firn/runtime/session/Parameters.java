@@ -1,0 +1,103 @@
+package dev.firn.runtime.session;
+
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.type.Settings;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What ALTER SESSION sets. */
+public final class Parameters {
+    private static final long WEEK_SECONDS = Duration.ofDays(7).toSeconds();
+
+    /** A parameter that Firn acts on. */
+    public enum Parameter {
+        LOCK_TIMEOUT("43200", "Seconds to wait for a table's write lease.", integer(WEEK_SECONDS)),
+        QUERY_TAG("", "Free text that labels the session's statements.", Option::text),
+        STATEMENT_TIMEOUT_IN_SECONDS(
+                "172800", "Seconds before a statement is cancelled; 0 for 7 days.", integer(WEEK_SECONDS)),
+        TIMEZONE(Settings.DEFAULT.timeZone(), "The zone of TIMESTAMP_LTZ values and of the clock.", Parameters::zone),
+        WEEK_OF_YEAR_POLICY("0", "0 for ISO weeks; 1 if week 1 holds January 1.", integer(1)),
+        WEEK_START("0", "The first day of the week, from 1 for Monday; 0 for ISO weeks.", integer(7));
+
+        private final String standard;
+        private final String description;
+
+        @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
+        private final Function<Option, String> reader;
+
+        Parameter(String standard, String description, Function<Option, String> reader) {
+            this.standard = standard;
+            this.description = description;
+            this.reader = reader;
+        }
+
+        public static Optional<Parameter> named(String name) {
+            return Stream.of(values())
+                    .filter(known -> known.name().equals(name))
+                    .findFirst();
+        }
+
+        private static Function<Option, String> integer(long greatest) {
+            return option -> Long.toString(option.integer(0, greatest));
+        }
+
+        public String standard() {
+            return standard;
+        }
+
+        public String description() {
+            return description;
+        }
+
+        /** The option's value, if it is a valid one. */
+        public String read(Option option) {
+            return reader.apply(option);
+        }
+    }
+
+    private final Map<Parameter, String> values = new EnumMap<>(Parameter.class);
+
+    private static String zone(Option option) {
+        return ZoneId.getAvailableZoneIds().stream()
+                .filter(zone -> zone.equalsIgnoreCase(option.text().strip()))
+                .findFirst()
+                .orElseThrow(() -> option.invalid("the name of a time zone, such as 'UTC' or 'Europe/Oslo'"));
+    }
+
+    public void set(Parameter parameter, String value) {
+        values.put(parameter, value);
+    }
+
+    public void unset(Parameter parameter) {
+        values.remove(parameter);
+    }
+
+    public boolean isSet(Parameter parameter) {
+        return values.containsKey(parameter);
+    }
+
+    public String get(Parameter parameter) {
+        return values.getOrDefault(parameter, parameter.standard);
+    }
+
+    Settings settings() {
+        return new Settings(
+                get(Parameter.TIMEZONE),
+                Integer.parseInt(get(Parameter.WEEK_START)),
+                Integer.parseInt(get(Parameter.WEEK_OF_YEAR_POLICY)));
+    }
+
+    Duration lockTimeout() {
+        return Duration.ofSeconds(Long.parseLong(get(Parameter.LOCK_TIMEOUT)));
+    }
+
+    long statementTimeoutSeconds() {
+        long seconds = Long.parseLong(get(Parameter.STATEMENT_TIMEOUT_IN_SECONDS));
+        return seconds == 0 ? WEEK_SECONDS : seconds;
+    }
+}

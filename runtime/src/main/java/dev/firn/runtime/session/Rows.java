@@ -1,0 +1,66 @@
+package dev.firn.runtime.session;
+
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.SqlType;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's answer. Values are of the classes that {@link SqlType.Kind} names. */
+public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
+    /** The one-cell answer of a statement that returns no data. */
+    public static Rows status(String message) {
+        return builder("status").add(message).build();
+    }
+
+    public static Rows done() {
+        return status("Statement executed successfully.");
+    }
+
+    /** Starts an answer with columns in the notation of {@link VirtualTable#fields}; a plus stands for a blank. */
+    public static Builder builder(String columns) {
+        return new Builder(Lists.map(
+                VirtualTable.fields(columns), f -> Field.of(f.id(), f.name().replace('+', ' '), f.type())));
+    }
+
+    /** Collects rows. It takes a Long or an Integer for a NUMBER, epoch microseconds for a time, an enum for text. */
+    public static final class Builder {
+        private final List<Field> columns;
+        private final List<List<@Nullable Object>> values = new ArrayList<>();
+
+        public Builder(List<Field> columns) {
+            this.columns = columns;
+        }
+
+        public Builder add(@Nullable Object... cells) {
+            if (cells.length != columns.size()) {
+                throw new IllegalArgumentException(cells.length + " cells for " + columns.size() + " columns");
+            }
+            List<@Nullable Object> row = new ArrayList<>(cells.length);
+            for (int i = 0; i < cells.length; i++) {
+                row.add(value(cells[i], columns.get(i).type()));
+            }
+            values.add(row);
+            return this;
+        }
+
+        private static @Nullable Object value(@Nullable Object cell, SqlType type) {
+            if (cell != null && type.is(SqlType.Kind.TEXT)) {
+                return cell.toString();
+            } else if (cell instanceof Long micros && type.is(SqlType.Kind.TIMESTAMP_LTZ)) {
+                return Micros.toInstant(micros);
+            } else if (cell instanceof Long || cell instanceof Integer) {
+                return BigDecimal.valueOf(((Number) cell).longValue());
+            }
+            return cell;
+        }
+
+        public Rows build() {
+            return new Rows(columns, values);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.firn.runtime.session;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.bind.Sequences;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Mutation;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Micros;
+import dev.firn.runtime.worker.Clustering;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** A workspace in which a statement's tables are attached. */
+public final class Run {
+    private final Context context;
+    private final Workspace workspace;
+    private final Map<Source.Table, Version> versions;
+    private final Map<Source.Virtual, Source> loaded = new HashMap<>();
+
+    Run(Context context, Workspace workspace, Map<Source.Table, Version> versions, Map<Source.Virtual, Rows> virtual) {
+        this.context = context;
+        this.workspace = workspace;
+        this.versions = versions;
+        virtual.forEach((source, rows) -> {
+            List<Column> columns = Lists.map(rows.columns(), field -> Column.fresh(field.name(), field.type()));
+            loaded.put(source, workspace.load(columns, rows.values()).source());
+        });
+    }
+
+    public Workspace workspace() {
+        return workspace;
+    }
+
+    /** The version that scans of the source read. */
+    public Version version(Source.Table source) {
+        return Objects.requireNonNull(versions.get(source));
+    }
+
+    /** A bound plan made fit to print: with the clock stopped, virtual tables filled and sequence values taken. */
+    public Plan ready(Plan plan) {
+        return new SequenceValues().supply(fixed(plan));
+    }
+
+    public Mutation ready(Mutation mutation) {
+        return new SequenceValues()
+                .supply(new Mutation(fixed(mutation.rows()), mutation.target(), mutation.deleted(), mutation.after()));
+    }
+
+    private Plan fixed(Plan plan) {
+        Plan filled = loaded.isEmpty() ? plan : Plans.rewrite(plan, this::filled);
+        return Plans.at(filled, Micros.toInstant(context.startedAt()));
+    }
+
+    private Plan filled(Plan operator) {
+        return operator instanceof Plan.Scan scan && scan.source() instanceof Source.Virtual source
+                ? new Plan.Scan(Objects.requireNonNull(loaded.get(source)), scan.columns(), scan.fields())
+                : operator;
+    }
+
+    /** Writes bound rows that have a column for each of the table's fields, in the order of its CLUSTER BY. */
+    public Optional<Written> insert(CatalogObject table, Plan rows) {
+        Definition.Stored definition = (Definition.Stored) table.definition();
+        Plan ordered = Clustering.sorted(context.binder(), definition, ready(rows));
+        return context.engine().store().insert(workspace, table.id(), definition.fields(), ordered);
+    }
+
+    private final class SequenceValues implements Sequences {
+        @Override
+        public Range reserve(String id, long count) {
+            Definition.Sequence sequence = (Definition.Sequence)
+                    context.catalog().byId(id).orElseThrow().definition();
+            long ordinal = count == 0 ? 0 : context.node().tables().takeFromSequence(id, count);
+            try {
+                Math.addExact(
+                        sequence.start(), Math.multiplyExact(ordinal + Math.max(0, count - 1), sequence.increment()));
+            } catch (ArithmeticException e) {
+                throw new SqlException(ErrorCode.LIMIT_EXCEEDED, "The sequence has run out of 64-bit values.");
+            }
+            return new Range(sequence.start() + ordinal * sequence.increment(), sequence.increment());
+        }
+
+        @Override
+        public long count(Plan query) {
+            return ((BigDecimal)
+                            Objects.requireNonNull(workspace.rows(query).get(0).get(0)))
+                    .longValueExact();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.firn.runtime.session;
+
+import dev.firn.actors.api.Note;
+import dev.firn.actors.api.TableChange;
+import dev.firn.actors.client.WriteLease;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.runtime.node.Engine;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.CompletionStage;
+
+/** Writes whose files are in place and that take effect together, and the leases under which they were made. */
+public final class Transaction implements AutoCloseable {
+    /** A second lease could close a circle of waits, which nothing else would break. */
+    private static final Duration PATIENCE_WHILE_HOLDING = Duration.ofSeconds(60);
+
+    private final String id = UUID.randomUUID().toString();
+    private final Engine engine;
+    private final Map<String, WriteLease> leases = new HashMap<>();
+    private final Map<String, PendingEdits> pending = new HashMap<>();
+
+    Transaction(Engine engine) {
+        this.engine = engine;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    /** Takes the table's write lease, and holds it to the end. */
+    void lock(CatalogObject table, Duration patience, CompletionStage<?> cancelled) {
+        if (!leases.containsKey(table.id())) {
+            Duration wait = leases.isEmpty() ? patience : Collections.min(List.of(patience, PATIENCE_WHILE_HOLDING));
+            leases.put(table.id(), engine.node().tables().lock(table.id(), wait, cancelled));
+        }
+    }
+
+    PendingEdits of(CatalogObject table) {
+        return pending.computeIfAbsent(table.id(), key -> new PendingEdits(engine, table));
+    }
+
+    Optional<String> note(String table) {
+        return Optional.ofNullable(pending.get(table))
+                .flatMap(PendingEdits::note)
+                .map(Note::text);
+    }
+
+    /** The version with this transaction's own writes. */
+    Version over(Version committed) {
+        PendingEdits edits = pending.get(committed.table());
+        return edits == null ? committed : edits.over(committed);
+    }
+
+    /** The commit stamp, unless there was nothing to commit. */
+    OptionalLong commit() {
+        pending.values().removeIf(PendingEdits::isEmpty);
+        if (pending.isEmpty()) {
+            return OptionalLong.empty();
+        }
+        Catalog catalog = engine.node().catalogs().current();
+        Map<String, TableChange> changes = new HashMap<>();
+        pending.forEach((table, edits) -> {
+            catalog.byId(table).ifPresent(edits::checkColumns);
+            WriteLease lease = leases.get(table);
+            changes.put(table, edits.change(lease == null ? null : lease.token()));
+        });
+        // From here on the files may be the table's. If they are not, its sweep finds them.
+        pending.clear();
+        return OptionalLong.of(engine.node().tables().commit(changes));
+    }
+
+    /** Discards whatever was not committed. */
+    @Override
+    public void close() {
+        try {
+            pending.values().forEach(PendingEdits::discard);
+        } finally {
+            pending.clear();
+            leases.values().forEach(WriteLease::close);
+            leases.clear();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.firn.runtime.statement;
+
+import dev.firn.actors.api.Note;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.bind.BoundInsert;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Writes;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
+final class DataChanges {
+    private static final String INSERTED = "number+of+rows+inserted:number ";
+    private static final String UPDATED = "number+of+rows+updated:number ";
+    private static final String DELETED = "number+of+rows+deleted:number ";
+
+    private DataChanges() {}
+
+    static void register(Handlers handlers) {
+        handlers.statement(Dml.Insert.class, DataChanges::insert);
+        handlers.statement(Dml.Truncate.class, DataChanges::truncate);
+        handlers.statement(
+                Dml.Update.class,
+                (context, update) -> Rows.builder(UPDATED + "number+of+multi-joined+rows+updated:number")
+                        .add(mutate(context, update).updated(), 0)
+                        .build());
+        handlers.statement(
+                Dml.Delete.class,
+                (context, delete) -> Rows.builder(DELETED)
+                        .add(mutate(context, delete).deleted())
+                        .build());
+        handlers.statement(Dml.Merge.class, DataChanges::merge);
+    }
+
+    private static Rows insert(Context context, Dml.Insert insert) {
+        long rows;
+        if (insert.overwrite()) {
+            rows = Writes.during(context, writes -> {
+                CatalogObject table = writes.lock(insert.table());
+                return replace(
+                        context, writes, table, context.binder().insert(insert).rows());
+            });
+        } else {
+            BoundInsert bound = context.binder().insert(insert);
+            rows = Writes.insert(context, bound.table(), bound.rows());
+        }
+        return Rows.builder(INSERTED).add(rows).build();
+    }
+
+    private static Rows truncate(Context context, Dml.Truncate truncate) {
+        if (!truncate.ifExists()
+                || context.names().find(ObjectKind.TABLE, truncate.table()).isPresent()) {
+            Writes.during(context, writes -> replace(context, writes, writes.lock(truncate.table()), null));
+        }
+        return Rows.done();
+    }
+
+    /** Empties a locked table and adds the rows, which may be read from it. It forgets which files it has loaded. */
+    private static long replace(Context context, Writes writes, CatalogObject table, @Nullable Plan rows) {
+        List<Field> fields = ((Definition.Table) table.definition()).fields();
+        Source.Table source = new Source.Table(table.id(), context.names().qualified(table), null);
+        Plan old = Plan.Scan.of(source, fields);
+        List<Written> edits = context.execution().run(rows == null ? List.of(old) : List.of(old, rows), run -> {
+            Optional<Written> added = rows == null ? Optional.empty() : run.insert(table, rows);
+            Optional<Written> emptied = context.engine().store().truncate(run.workspace(), run.version(source), fields);
+            return Stream.concat(emptied.stream(), added.stream()).toList();
+        });
+        writes.add(table, edits, Note.CLEAR);
+        return edits.stream().mapToLong(written -> written.edit().inserted()).sum();
+    }
+
+    private static TableStore.Mutated mutate(Context context, Dml.Mutating statement) {
+        return Writes.during(context, writes -> {
+            CatalogObject table = writes.lock(statement.table());
+            return writes.mutate(table, context.binder().mutation(statement).mutation());
+        });
+    }
+
+    /** A column for each kind of clause that the statement has. */
+    private static Rows merge(Context context, Dml.Merge merge) {
+        TableStore.Mutated mutated = mutate(context, merge);
+        Map<String, Long> counts = new LinkedHashMap<>();
+        if (merge.clauses().stream().anyMatch(Dml.WhenInsert.class::isInstance)) {
+            counts.put(INSERTED, mutated.inserted());
+        }
+        if (merge.clauses().stream().anyMatch(Dml.WhenUpdate.class::isInstance)) {
+            counts.put(UPDATED, mutated.updated());
+        }
+        if (merge.clauses().stream().anyMatch(Dml.WhenDelete.class::isInstance)) {
+            counts.put(DELETED, mutated.deleted());
+        }
+        return Rows.builder(String.join("", counts.keySet()))
+                .add(counts.values().toArray())
+                .build();
+    }
+}

@@ -1,0 +1,154 @@
+package dev.firn.runtime.statement;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.ddl.Options;
+import dev.firn.runtime.node.Account;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Parameters;
+import dev.firn.runtime.session.Parameters.Parameter;
+import dev.firn.runtime.session.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** USE, SET, UNSET, ALTER SESSION, BEGIN, COMMIT, ROLLBACK, and chains of statements. */
+final class SessionStatements {
+    /** Parameters that change results, and that Firn runs only at this value, which is their default. */
+    private static final Map<String, String> FIXED = Map.of(
+            "AUTOCOMMIT", "TRUE",
+            "TIMESTAMP_TYPE_MAPPING", "TIMESTAMP_NTZ",
+            "QUOTED_IDENTIFIERS_IGNORE_CASE", "FALSE",
+            "ERROR_ON_NONDETERMINISTIC_MERGE", "TRUE",
+            "ERROR_ON_NONDETERMINISTIC_UPDATE", "FALSE",
+            "TRANSACTION_ABORT_ON_ERROR", "FALSE",
+            "DEFAULT_NULL_ORDERING", "LAST",
+            "DATE_INPUT_FORMAT", "AUTO",
+            "TIME_INPUT_FORMAT", "AUTO",
+            "TIMESTAMP_INPUT_FORMAT", "AUTO");
+
+    private static final Map<String, String> FIXED_OUTPUT = Map.of(
+            "DATE_OUTPUT_FORMAT", "YYYY-MM-DD",
+            "TIME_OUTPUT_FORMAT", "HH24:MI:SS",
+            "TIMESTAMP_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM",
+            "TIMESTAMP_NTZ_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3",
+            "BINARY_OUTPUT_FORMAT", "HEX");
+    private static final List<String> WITHOUT_EFFECT = List.of(
+            "USE_CACHED_RESULT",
+            "ABORT_DETACHED_QUERY",
+            "CLIENT_SESSION_KEEP_ALIVE",
+            "JSON_INDENT",
+            "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS",
+            "QUERY_RESULT_FORMAT");
+
+    private SessionStatements() {}
+
+    static void register(Handlers handlers) {
+        handlers.statement(Statement.Use.class, SessionStatements::use);
+        handlers.statement(Statement.UseRole.class, SessionStatements::useRole);
+        handlers.statement(Statement.Transaction.class, SessionStatements::transact);
+        handlers.statement(Statement.SetVariables.class, SessionStatements::set);
+        handlers.statement(Statement.UnsetVariables.class, SessionStatements::unset);
+        handlers.statement(Statement.AlterSession.class, SessionStatements::alter);
+        handlers.statement(Statement.Chain.class, SessionStatements::chain);
+    }
+
+    private static Rows use(Context context, Statement.Use use) {
+        CatalogObject object = context.names().require(use.kind(), use.name());
+        context.session().use(context.catalog(), object);
+        return Rows.done();
+    }
+
+    /** Scripts often start as SYSADMIN. There are no privileges, so that role can do no more or less than the one role. */
+    private static Rows useRole(Context context, Statement.UseRole use) {
+        if (use.name().last().equals("SYSADMIN")) {
+            context.notice("Firn has no access control: the session goes on as " + Account.ROLE + ".");
+        } else if (!use.name().last().equals(Account.ROLE)) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    "USE ROLE " + use.name() + " is not supported: every session runs as " + Account.ROLE + ".",
+                    use.name().position());
+        }
+        return Rows.done();
+    }
+
+    private static Rows transact(Context context, Statement.Transaction statement) {
+        switch (statement) {
+            case BEGIN -> context.session().begin();
+            case COMMIT -> context.commit();
+            case ROLLBACK -> context.session().rollback();
+        }
+        return Rows.done();
+    }
+
+    private static Rows set(Context context, Statement.SetVariables set) {
+        Plan plan = context.binder().query(set.values()).plan();
+        Rows rows = context.execution().query(new Plan.Sort(plan, List.of(), 0, 2L));
+        if (rows.values().size() > 1 || rows.columns().size() != set.names().size()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "SET needs one row, with one value for each name.",
+                    set.values().position());
+        }
+        for (int i = 0; i < set.names().size(); i++) {
+            Object value = rows.values().isEmpty() ? null : rows.values().get(0).get(i);
+            context.session()
+                    .variables()
+                    .put(
+                            variable(set.names().get(i)),
+                            new Expr.Literal(value, rows.columns().get(i).type()));
+        }
+        return Rows.done();
+    }
+
+    private static Rows unset(Context context, Statement.UnsetVariables unset) {
+        for (Name name : unset.names()) {
+            if (context.variable(variable(name)).isEmpty()) {
+                throw new SqlException(
+                        ErrorCode.NOT_FOUND,
+                        "Session variable '$" + variable(name) + "' does not exist.",
+                        name.position());
+            }
+        }
+        unset.names().forEach(name -> context.session().variables().remove(variable(name)));
+        return Rows.done();
+    }
+
+    private static String variable(Name name) {
+        return name.last().toUpperCase(Locale.ROOT);
+    }
+
+    /** Checks every value before it changes any. */
+    private static Rows alter(Context context, Statement.AlterSession alter) {
+        Options options = new Options(context, "ALTER SESSION", alter.set(), alter.unset());
+        Parameters parameters = context.session().parameters();
+        List<Runnable> changes = new ArrayList<>();
+        for (Parameter parameter : Parameter.values()) {
+            if (options.unsets(parameter.name())) {
+                changes.add(() -> parameters.unset(parameter));
+            }
+            options.take(parameter.name())
+                    .map(parameter::read)
+                    .ifPresent(value -> changes.add(() -> parameters.set(parameter, value)));
+        }
+        FIXED.forEach(options::requireOnly);
+        FIXED_OUTPUT.forEach(options::requireOnly);
+        options.ignore(WITHOUT_EFFECT);
+        options.finish();
+        changes.forEach(Runnable::run);
+        return Rows.done();
+    }
+
+    private static Rows chain(Context context, Statement.Chain chain) {
+        List<Statement> statements = chain.statements();
+        statements.subList(0, statements.size() - 1).forEach(context::runPart);
+        return context.run(statements.get(statements.size() - 1));
+    }
+}

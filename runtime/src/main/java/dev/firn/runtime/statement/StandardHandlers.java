@@ -1,0 +1,47 @@
+package dev.firn.runtime.statement;
+
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.ddl.Extension;
+import dev.firn.runtime.ddl.Kinds;
+import dev.firn.runtime.metadata.InformationSchema;
+import dev.firn.runtime.metadata.Listings;
+import dev.firn.runtime.object.Databases;
+import dev.firn.runtime.object.Schemas;
+import dev.firn.runtime.object.SequenceKind;
+import dev.firn.runtime.object.SqlFunctions;
+import dev.firn.runtime.object.Views;
+import dev.firn.runtime.object.WarehouseKind;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.table.TableKind;
+import java.util.ServiceLoader;
+
+/** Every statement that Firn runs. */
+public final class StandardHandlers {
+    private StandardHandlers() {}
+
+    public static Handlers all() {
+        Handlers handlers = new Handlers();
+        Kinds kinds = new Kinds();
+        kinds.add(new Databases(kinds));
+        kinds.add(new Schemas(kinds));
+        kinds.add(new WarehouseKind());
+        kinds.add(new TableKind());
+        kinds.add(new Views());
+        kinds.add(new SequenceKind());
+        kinds.add(new SqlFunctions());
+        kinds.register(handlers);
+
+        handlers.statement(
+                Statement.Select.class,
+                (context, select) -> context.execution()
+                        .query(context.binder().query(select.query()).plan()));
+        DataChanges.register(handlers);
+        SessionStatements.register(handlers);
+        SessionFunctions.register(handlers);
+        Listings.register(handlers, kinds);
+        InformationSchema.register(handlers);
+        ServiceLoader.load(Extension.class, Extension.class.getClassLoader())
+                .forEach(extension -> extension.register(handlers, kinds));
+        return handlers;
+    }
+}

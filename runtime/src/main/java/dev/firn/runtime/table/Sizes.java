@@ -1,0 +1,46 @@
+package dev.firn.runtime.table;
+
+import dev.firn.actors.api.TableStatus;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.runtime.session.Context;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** How big tables are, as their actors say. */
+public final class Sizes {
+    public record Size(long rows, long bytes) {}
+
+    private Sizes() {}
+
+    /** By id, for the base and dynamic tables among the objects, less any that another session has just dropped. */
+    public static Map<String, Size> of(Context context, List<CatalogObject> objects) {
+        Map<String, Size> sizes = new HashMap<>();
+        context.node()
+                .dynamicTables()
+                .status(ids(objects, ObjectKind.DYNAMIC_TABLE))
+                .forEach((id, status) -> sizes.put(id, new Size(status.rows(), status.bytes())));
+        for (String id : ids(objects, ObjectKind.TABLE)) {
+            context.cancellation().check();
+            try {
+                TableStatus status = context.node().tables().status(id);
+                sizes.put(id, new Size(status.rows(), status.bytes()));
+            } catch (SqlException e) {
+                if (e.code() != ErrorCode.NOT_FOUND) {
+                    throw e;
+                }
+            }
+        }
+        return sizes;
+    }
+
+    private static List<String> ids(List<CatalogObject> objects, ObjectKind kind) {
+        return objects.stream()
+                .filter(object -> object.kind() == kind)
+                .map(CatalogObject::id)
+                .toList();
+    }
+}

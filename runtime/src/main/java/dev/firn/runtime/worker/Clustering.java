@@ -1,0 +1,56 @@
+package dev.firn.runtime.worker;
+
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.syntax.Excerpt;
+import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.type.Field;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** CLUSTER BY: the order in which rows are written. */
+public final class Clustering {
+    private Clustering() {}
+
+    /** The keys over columns that stand for the table's fields, by place. */
+    public static List<Expr> keys(Binder binder, List<String> clusterBy, List<Field> fields, List<Column> columns) {
+        List<Column> named =
+                Lists.zip(columns, fields, (column, field) -> new Column(column.id(), field.name(), column.type()));
+        Map<Column, Column> original = new HashMap<>();
+        Lists.zip(named, columns, Map::entry).forEach(pair -> original.put(pair.getKey(), pair.getValue()));
+        return Lists.map(
+                clusterBy, key -> Exprs.substitute(binder.expression(SqlParser.expression(key), named), original));
+    }
+
+    /** Rows with a column for each field, in the table's order if it has one. */
+    public static Plan sorted(Binder binder, Definition.Stored table, Plan rows) {
+        List<Expr> keys = keys(binder, table.clusterBy(), table.fields(), rows.columns());
+        return keys.isEmpty() ? rows : new Plan.Sort(rows, Lists.map(keys, SortKey::ascending), 0, null);
+    }
+
+    /** The keys' texts, once they are known to depend on the fields alone. */
+    public static List<String> checked(Binder binder, List<Excerpt<Expression>> keys, List<Field> fields) {
+        List<Column> columns = Lists.map(fields, field -> Column.fresh(field.name(), field.type()));
+        for (Excerpt<Expression> key : keys) {
+            Expr bound = binder.expression(key.tree(), columns);
+            if (Exprs.isVolatile(bound)
+                    || Exprs.contains(bound, node -> node instanceof Expr.Now || node instanceof Expr.Subquery)) {
+                throw new SqlException(
+                        ErrorCode.INVALID_STATEMENT,
+                        "A clustering key must depend on the row's own columns alone.",
+                        key.tree().position());
+            }
+        }
+        return Lists.map(keys, Excerpt::sql);
+    }
+}
