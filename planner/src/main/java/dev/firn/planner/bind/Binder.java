@@ -5,20 +5,45 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Casts;
+import dev.firn.planner.function.Types;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.ColumnDefinition;
+import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
 /** Binds statements against a catalog. Every failure is a {@link SqlException}. */
 public final class Binder {
+    /** What a refresh has no answer for. AT stands for time travel. */
+    private static final List<String> OF_A_SESSION = List.of(
+            "AT",
+            "CURRENT_ROLE",
+            "CURRENT_SESSION",
+            "CURRENT_STATEMENT",
+            "CURRENT_TRANSACTION",
+            "CURRENT_USER",
+            "CURRENT_WAREHOUSE",
+            "LAST_QUERY_ID",
+            NextValue.NAME);
+
     private final BindingContext context;
 
     public Binder(BindingContext context) {
@@ -26,7 +51,9 @@ public final class Binder {
     }
 
     public BoundQuery query(Query query) {
-        throw unbound();
+        Environment environment = Environment.of(context);
+        Plan plan = QueryBinder.bind(query, environment);
+        return new BoundQuery(PlanCopy.withDistinctSubqueries(plan), Map.copyOf(environment.calls()));
     }
 
     /**
@@ -34,7 +61,36 @@ public final class Binder {
      * repeated names. For a view or a dynamic table, bind in {@link BindingContext#of} its schema.
      */
     public BoundQuery declared(Query query, List<ColumnDefinition> columns) {
-        throw unbound();
+        BoundQuery bound = query(query);
+        List<Column> outputs = bound.plan().columns();
+        if (!columns.isEmpty() && columns.size() != outputs.size()) {
+            throw Failures.invalid(
+                    "The column list has " + columns.size() + " columns, and the query " + outputs.size() + ".",
+                    columns.get(0).name().position());
+        }
+        Set<String> names = new HashSet<>();
+        List<Assignment> declared = new ArrayList<>();
+        for (Column output : outputs) {
+            ColumnDefinition column = columns.isEmpty() ? null : columns.get(declared.size());
+            Name name = column == null ? Name.of(output.name(), query.position()) : column.name();
+            if (!names.add(name.last())) {
+                throw new SqlException(
+                        ErrorCode.DUPLICATE_NAME,
+                        "Duplicate column name '" + name + "'. Give one of them an alias.",
+                        name.position());
+            }
+            SqlType type = column == null || column.type() == null ? Types.storable(output.type()) : column.type();
+            Expr cast = type.equals(output.type())
+                    ? output
+                    : Failures.at(name.position(), () -> Casts.assign(context.settings(), output, type, name.last()));
+            Expr value = column == null || column.nullable() ? cast : Target.required(cast, name.toString());
+            declared.add(
+                    value.equals(output) && name.last().equals(output.name())
+                            ? Assignment.keep(output)
+                            : Assignment.fresh(name.last(), value));
+        }
+        Plan plan = new Plan.Project(bound.plan(), declared);
+        return plan.columns().equals(outputs) ? bound : new BoundQuery(plan, bound.calls());
     }
 
     /**
@@ -42,11 +98,34 @@ public final class Binder {
      * a list, its columns follow the inputs as those change.
      */
     public static BoundQuery stored(Catalog catalog, StoredQuery query, String createText) {
-        throw new SqlException(ErrorCode.UNSUPPORTED, "There is no binder.");
+        Binder binder = new Binder(BindingContext.of(catalog, query.database(), query.schema(), query.settings()));
+        Create.Body body = ((Create) SqlParser.statement(createText)).body();
+        if (body instanceof Create.View view) {
+            return binder.declared(SqlParser.query(query.sql()), view.columns());
+        }
+        return binder.maintained(SqlParser.query(query.sql()), ((Create.DynamicTable) body).columns());
+    }
+
+    /** As {@link #declared}, for a dynamic table: it also refuses what only a session can answer. */
+    public BoundQuery maintained(Query query, List<ColumnDefinition> columns) {
+        BoundQuery bound = declared(query, columns);
+        for (String name : OF_A_SESSION) {
+            Position position = bound.calls().get(name);
+            if (position != null) {
+                throw Failures.unsupported(
+                        "A dynamic table cannot use " + (name.equals("AT") ? "AT or BEFORE" : name)
+                                + ". Store the value in a table, and read it from there.",
+                        position);
+            }
+        }
+        return bound;
     }
 
     public BoundInsert insert(Dml.Insert insert) {
-        throw unbound();
+        Environment environment = Environment.of(context);
+        CatalogObject table = environment.names().writable(insert.table());
+        Plan rows = new Target(environment, table).insert(insert);
+        return new BoundInsert(table, PlanCopy.withDistinctSubqueries(rows));
     }
 
     /**
@@ -55,34 +134,46 @@ public final class Binder {
      * @param given the fields that the plan's columns are for, by place
      */
     public Plan fit(CatalogObject table, List<Field> given, Plan rows) {
-        throw unbound();
+        return new Target(Environment.of(context), table).fit(given, rows);
     }
 
     public BoundMutation mutation(Dml.Mutating statement) {
-        throw unbound();
+        Environment environment = Environment.of(context);
+        Target target = new Target(environment, environment.names().writable(statement.table()));
+        return new BoundMutation(
+                target.table(),
+                Failures.at(statement.table().position(), new MutationBinder(environment, statement, target)::bind));
     }
 
     /** The SELECT of a COPY over the rows of its files, whose columns are as {@link BindingContext#stagedFiles} says. */
     public Plan transform(Query select, Plan files) {
-        throw unbound();
+        Query.Select query = (Query.Select) select;
+        BoundRelation from = RelationBinder.aliased(RelationBinder.staged(files), Objects.requireNonNull(query.from()));
+        return PlanCopy.withDistinctSubqueries(
+                new SelectBinder(Environment.of(context), query, from).bind(List.of(), 0, null));
     }
 
     /** An expression over some columns or none, such as a clustering key. */
     public Expr expression(Expression expression, List<Column> columns) {
-        throw unbound();
+        return ExpressionBinder.over(Scope.of(List.of(), columns), Environment.of(context))
+                .bind(expression);
     }
 
     /** A column's DEFAULT, cast to the column's type. */
     public Expr defaultValue(Expression expression, SqlType type) {
-        throw unbound();
+        Expr value = expression(expression, List.of());
+        if (Exprs.contains(value, Expr.Subquery.class::isInstance)) {
+            throw Failures.invalid("A DEFAULT cannot hold a subquery.", expression.position());
+        }
+        return Failures.at(expression.position(), () -> Casts.assign(context.settings(), value, type, "DEFAULT"));
     }
 
     /** Refuses a SQL function whose body does not bind or does not give what it declares. */
     public void check(Definition.SqlFunction.Overload function) {
-        throw unbound();
-    }
-
-    private SqlException unbound() {
-        return new SqlException(ErrorCode.UNSUPPORTED, "There is no binder for " + context.database() + ".");
+        Environment environment = Environment.of(new StoredContext(context, function.body(), false));
+        Failures.within("the function's body", () -> {
+            SqlFunctions.check(function, environment);
+            return function;
+        });
     }
 }

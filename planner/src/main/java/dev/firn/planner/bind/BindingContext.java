@@ -5,11 +5,14 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.CallContext;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Settings;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What the binder needs of a session. Stored queries see only the catalog. */
@@ -23,6 +26,16 @@ public interface BindingContext {
     Optional<String> schema();
 
     Settings settings();
+
+    /** What CURRENT_ROLE and the like give. The database and schema are added from the methods above. */
+    default Map<CallContext.Value, String> values() {
+        return Map.of();
+    }
+
+    /** When the statement with that query id committed, or ran if it wrote nothing, for AT(STATEMENT => id). */
+    default Optional<Instant> commitTime(String queryId) {
+        return Optional.empty();
+    }
 
     /** The session's temporary object in the schema with that id, which hides a lasting one of its name. */
     default Optional<CatalogObject> temporary(String schemaId, ObjectKind namespace, String name) {

@@ -95,7 +95,7 @@ public final class Names {
                 .orElse("");
     }
 
-    private SqlException missing(ObjectKind kind, Name name) {
+    SqlException missing(ObjectKind kind, Name name) {
         String parent = parent(kind, name);
         List<String> path = catalog.byId(parent).map(catalog::path).orElse(List.of());
         List<String> siblings = catalog.children(parent).stream()

@@ -14,9 +14,9 @@ public interface Sequences {
     /** Runs a plan of one row and one number, over the same table versions as the statement. */
     long count(Plan query);
 
-    /** The plan with its values; the same plan, without a call to the methods above, when it needs none. */
+    /** The plan with its values; the methods above are called only if it needs some. */
     default Plan supply(Plan plan) {
-        return plan;
+        return new Numbering(this).supply(plan);
     }
 
     default Mutation supply(Mutation mutation) {

@@ -49,15 +49,6 @@ final class QueryBuilder {
         return expressions;
     }
 
-    static Query selectOf(List<Query.Item> items, @Nullable Relation from, Position position) {
-        return new Query.Select(false, items, from, null, null, null, null, position);
-    }
-
-    static Query everythingIn(Relation relation) {
-        Expression star = new Expression.Star(List.of(), null, List.of(), List.of(), List.of(), relation.position());
-        return selectOf(List.of(new Query.Item(star, null, "*")), relation, relation.position());
-    }
-
     Query query(QueryContext c) {
         Query body = ordered(c);
         List<Query.CommonTable> tables = Lists.map(
@@ -91,8 +82,7 @@ final class QueryBuilder {
             return List.of();
         }
         if (c.all != null) {
-            Expression all = new Expression.Star(List.of(), null, List.of(), List.of(), List.of(), tokens.position(c));
-            return List.of(ordering(all, c.direction()));
+            return List.of(ordering(Query.Item.star(tokens.position(c)).value(), c.direction()));
         }
         return Lists.map(c.ordering(), key -> ordering(expressions.visit(key.expression()), key.direction()));
     }

@@ -283,7 +283,7 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
             throw tokens.invalid(c, "SET has " + names.size() + " names and " + values.size() + " values.");
         }
         List<Query.Item> items = Lists.zip(values, names, (value, name) -> new Query.Item(value, null, name.last()));
-        return new Statement.SetVariables(names, QueryBuilder.selectOf(items, null, tokens.position(c)));
+        return new Statement.SetVariables(names, Query.Select.of(items, null, tokens.position(c)));
     }
 
     @Override
@@ -328,7 +328,10 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     public Statement visitCopyIntoLocation(CopyIntoLocationContext c) {
         Query query = c.query() != null
                 ? queries.query(c.query())
-                : QueryBuilder.everythingIn(new Relation.Table(words.name(c.name()), null));
+                : Query.Select.of(
+                        List.of(Query.Item.star(tokens.position(c))),
+                        new Relation.Table(words.name(c.name()), null),
+                        tokens.position(c));
         return new Transfer.CopyIntoLocation(words.location(c.location()), query, options.options(c.optionList()));
     }
 

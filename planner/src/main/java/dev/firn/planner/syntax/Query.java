@@ -17,10 +17,18 @@ public sealed interface Query {
             @Nullable Expression having,
             @Nullable Expression qualify,
             Position position)
-            implements Query {}
+            implements Query {
+        public static Select of(List<Item> items, @Nullable Relation from, Position position) {
+            return new Select(false, items, from, null, null, null, null, position);
+        }
+    }
 
     /** The text names the column when there is no alias. */
-    record Item(Expression value, @Nullable Name alias, String text) {}
+    record Item(Expression value, @Nullable Name alias, String text) {
+        public static Item star(Position position) {
+            return new Item(new Expression.Star(List.of(), null, List.of(), List.of(), List.of(), position), null, "*");
+        }
+    }
 
     /** GROUP BY. */
     sealed interface Grouping {}

@@ -1,0 +1,216 @@
+package dev.firn.planner.bind;
+
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Argument;
+import dev.firn.planner.function.Builtin;
+import dev.firn.planner.function.CallContext;
+import dev.firn.planner.function.Invocation;
+import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.library.Functions;
+import dev.firn.planner.function.library.TableFunctions;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Query;
+import dev.firn.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Binds calls, and lifts their aggregates, window calls and volatile parts into the SELECT's {@link Stages}. */
+final class CallBinder {
+    private static final Set<String> GROUPING = Set.of("GROUPING", "GROUPING_ID");
+    private static final int MOST_GROUPING_ARGUMENTS = 59;
+
+    private final ExpressionBinder expressions;
+    private final Environment environment;
+
+    CallBinder(ExpressionBinder expressions) {
+        this.expressions = expressions;
+        environment = expressions.environment();
+    }
+
+    Expr bind(Expression.Call call) {
+        Name name = call.name();
+        String upper = name.last().toUpperCase(Locale.ROOT);
+        environment.calls().putIfAbsent(upper, name.position());
+        Optional<Builtin> builtin = name.qualifier().isEmpty() ? Functions.find(upper) : Optional.empty();
+        if (builtin.isPresent()) {
+            // The arguments of an aggregate are about the rows, where a column wins over an alias.
+            boolean aggregates = builtin.get().kind() == Builtin.Kind.AGGREGATE && call.over() == null;
+            return new CallBinder(aggregates ? expressions.preferring(Map.of()) : expressions)
+                    .apply(builtin.get(), upper, call);
+        }
+        if (call.over() != null || call.distinct() || !call.order().isEmpty() || call.ignoreNulls()) {
+            throw Functions.unknown(name.toString());
+        }
+        if (name.qualifier().isEmpty() && GROUPING.contains(upper)) {
+            return grouping(call);
+        }
+        return new SqlFunctions(expressions)
+                .value(call)
+                .or(() -> name.qualifier().isEmpty() && isPlain(call) ? fromSession(upper, call) : Optional.empty())
+                .map(value -> lifted(value, upper))
+                .orElseThrow(() -> unknown(name));
+    }
+
+    /** An unknown function is the greater fault, so its arguments are not blamed first. */
+    private Optional<Expr> fromSession(String name, Expression.Call call) {
+        List<Expr> values;
+        try {
+            values = expressions.values(call);
+        } catch (SqlException e) {
+            if (name.equals("GET_DDL") || name.startsWith("SYSTEM$") || e.code() == ErrorCode.LIMIT_EXCEEDED) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+        return environment.context().function(name, values);
+    }
+
+    private static boolean isPlain(Expression.Call call) {
+        return call.arguments().stream().allMatch(argument -> argument.name() == null);
+    }
+
+    private SqlException unknown(Name name) {
+        if (name.qualifier().isEmpty()) {
+            return TableFunctions.exists(name.last())
+                    ? Failures.invalid(name + " is a table function. Call it in FROM, after LATERAL.", name.position())
+                    : Functions.unknown(name.last());
+        }
+        return environment
+                        .names()
+                        .find(ObjectKind.SCHEMA, new Name(name.qualifier(), name.position()))
+                        .isPresent()
+                ? environment.names().missing(ObjectKind.FUNCTION, name)
+                : new SqlException(ErrorCode.UNKNOWN_FUNCTION, "Unknown function " + name + ".");
+    }
+
+    private Expr apply(Builtin builtin, String name, Expression.Call call) {
+        List<Argument> arguments = new ArrayList<>();
+        for (Expression.Argument argument : call.arguments()) {
+            arguments.add(builtin.takesDatePartAt(arguments.size()) ? datePart(argument) : argument(argument));
+        }
+        List<Expr> values = arguments.stream()
+                .map(argument ->
+                        argument instanceof Argument.Value given && given.name() == null ? given.value() : null)
+                .filter(Objects::nonNull)
+                .toList();
+        if (builtin.kind() == Builtin.Kind.SCALAR && values.size() == arguments.size() && call.over() == null) {
+            Optional<Expr> answered = environment.context().function(name, values);
+            if (answered.isPresent()) {
+                return answered.get();
+            }
+        }
+        Expression.Window window = call.over();
+        Invocation.Over over = window == null
+                ? null
+                : new Invocation.Over(
+                        Lists.map(expressions.all(window.partition()), Operators::comparable),
+                        order(window.order()),
+                        window.frame());
+        CallContext context =
+                environment.callContext().withRowOrdinal(expressions.scope().rowOrdinal());
+        Invocation invocation =
+                new Invocation(arguments, call.distinct(), order(call.order()), call.ignoreNulls(), over);
+        return lifted(builtin.apply(context, invocation), name);
+    }
+
+    private List<SortKey> order(List<Query.Ordering> keys) {
+        return Lists.map(
+                keys,
+                key -> new SortKey(
+                        Operators.comparable(expressions.bind(key.value())), key.descending(), key.nullsFirst()));
+    }
+
+    private Argument datePart(Expression.Argument argument) {
+        return argument.value() instanceof Expression.Reference word
+                        && word.name().qualifier().isEmpty()
+                        && !(environment.parameters().get(word.name().last()) instanceof Expr.Literal given
+                                && given.value() instanceof String)
+                ? Argument.of(Expr.Literal.text(word.name().last()))
+                : argument(argument);
+    }
+
+    Argument argument(Expression.Argument argument) {
+        if (argument.value() instanceof Expression.Star star) {
+            boolean bare = star.qualifier().isEmpty()
+                    && star.ilike() == null
+                    && star.exclude().isEmpty()
+                    && star.replace().isEmpty();
+            List<Scope.Entry> entries = bare && star.rename().isEmpty()
+                    ? expressions.scope().columns(List.of())
+                    : Stars.expand(star, expressions);
+            return new Argument.Star(
+                    Lists.map(entries, Scope.Entry::name), Lists.map(entries, Scope.Entry::value), bare);
+        }
+        if (argument.value() instanceof Expression.Lambda lambda) {
+            List<SqlType> types =
+                    Lists.map(lambda.parameters(), p -> Objects.requireNonNullElse(p.type(), SqlType.VARIANT));
+            return new Argument.Lambda(types, values -> body(lambda, values));
+        }
+        Name name = argument.name();
+        return new Argument.Value(
+                name == null ? null : name.last().toUpperCase(Locale.ROOT), expressions.bind(argument.value()));
+    }
+
+    private Expr body(Expression.Lambda lambda, List<Expr> values) {
+        Environment inner = environment;
+        for (int i = 0; i < lambda.parameters().size(); i++) {
+            inner = inner.withParameter(lambda.parameters().get(i).name().last(), values.get(i));
+        }
+        Expr body =
+                new ExpressionBinder(inner, expressions.namespace(), null, expressions.preferred()).bind(lambda.body());
+        if (Exprs.contains(body, Expr.Subquery.class::isInstance)) {
+            throw Failures.unsupported("A lambda cannot hold a subquery. Use FLATTEN and a join.", lambda.position());
+        }
+        return body;
+    }
+
+    private Expr grouping(Expression.Call call) {
+        List<Expr> keys = expressions.preferring(Map.of()).values(call);
+        if (keys.isEmpty() || keys.size() > MOST_GROUPING_ARGUMENTS) {
+            throw new SqlException(
+                    ErrorCode.INVALID_ARGUMENTS, "GROUPING takes 1 to " + MOST_GROUPING_ARGUMENTS + " arguments.");
+        }
+        return lifted(new Expr.Aggregate(Groups.Indicator.GROUPING, keys, false, List.of(), SqlType.COUNT), "GROUPING");
+    }
+
+    private Expr lifted(Expr expr, String function) {
+        if (!environment.budget().measure(expr).liftable()) {
+            return expr;
+        }
+        Expr node = Exprs.mapChildren(expr, child -> lifted(child, function));
+        if (!Stages.isLiftable(node)) {
+            return node;
+        }
+        Stages stages = expressions.stages();
+        if (stages == null) {
+            if (node instanceof Expr.Call) {
+                return node;
+            }
+            throw new SqlException(
+                    ErrorCode.INVALID_GROUPING,
+                    function
+                            + " works on many rows, so it can stand only in a select list, HAVING, QUALIFY or ORDER BY.");
+        }
+        if (node instanceof Expr.Aggregate) {
+            Stages.Traits below = stages.traits(node);
+            if (below.aggregated() || below.windowed()) {
+                throw new SqlException(
+                        ErrorCode.INVALID_GROUPING,
+                        function + " cannot hold another aggregate or a window function. Compute that in a subquery.");
+            }
+        }
+        return stages.define(function, node);
+    }
+}

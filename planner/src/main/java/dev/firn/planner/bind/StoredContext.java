@@ -1,0 +1,56 @@
+package dev.firn.planner.bind;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.function.CallContext;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.Settings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The context inside a view or function: names and settings as at its CREATE, and the reader's identity. */
+record StoredContext(BindingContext reader, StoredQuery text, boolean seesTemporaries) implements BindingContext {
+    @Override
+    public Catalog catalog() {
+        return reader.catalog();
+    }
+
+    @Override
+    public Optional<String> database() {
+        return Optional.of(text.database());
+    }
+
+    @Override
+    public Optional<String> schema() {
+        return Optional.of(text.schema());
+    }
+
+    @Override
+    public Settings settings() {
+        return text.settings();
+    }
+
+    @Override
+    public Map<CallContext.Value, String> values() {
+        return reader.values();
+    }
+
+    @Override
+    public Optional<CatalogObject> temporary(String schemaId, ObjectKind namespace, String name) {
+        return seesTemporaries ? reader.temporary(schemaId, namespace, name) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Expr> function(String name, List<Expr> arguments) {
+        return reader.function(name, arguments);
+    }
+
+    @Override
+    public Optional<Plan> tableFunction(String name, List<Expr> arguments) {
+        return reader.tableFunction(name, arguments);
+    }
+}

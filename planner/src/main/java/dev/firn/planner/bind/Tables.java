@@ -1,0 +1,196 @@
+package dev.firn.planner.bind;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Casts;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what a name in FROM stands for: a CTE, a metadata view, a view or a stored table. */
+final class Tables {
+    static final String INFORMATION_SCHEMA = "INFORMATION_SCHEMA";
+    private static final List<String> ACCOUNT_USAGE = List.of("SNOWFLAKE", "ACCOUNT_USAGE");
+
+    private final Environment environment;
+    private final Names names;
+
+    Tables(Environment environment) {
+        this.environment = environment;
+        names = environment.names();
+    }
+
+    BoundRelation read(Relation.Table table) {
+        Name name = table.name();
+        Optional<BoundRelation> computed =
+                commonTable(name).or(() -> metadata(name)).or(() -> dual(name));
+        if (computed.isPresent()) {
+            return current(table, computed.get());
+        }
+        CatalogObject object = names.find(ObjectKind.TABLE, name).orElseThrow(() -> missing(name));
+        List<String> path = environment.context().catalog().path(object);
+        if (object.definition() instanceof Definition.View view) {
+            return current(table, BoundRelation.of(path, view(object, view)));
+        }
+        return BoundRelation.of(path, scan(object, table.travel() == null ? null : instant(table.travel())));
+    }
+
+    Plan.Scan scan(CatalogObject table, @Nullable Expr asOf) {
+        return Plan.Scan.of(
+                new Source.Table(table.id(), names.qualified(table), asOf),
+                ((Definition.Stored) table.definition()).fields());
+    }
+
+    private static BoundRelation current(Relation.Table table, BoundRelation rows) {
+        if (table.travel() != null) {
+            throw Failures.unsupported(
+                    table.name() + " stores no rows, so it has no past. Put AT or BEFORE on the tables that it reads.",
+                    table.travel().basis().position());
+        }
+        return rows;
+    }
+
+    private Optional<BoundRelation> commonTable(Name name) {
+        return Optional.ofNullable(
+                        name.qualifier().isEmpty() ? environment.commonTables().get(name.last()) : null)
+                .flatMap(Supplier::get)
+                .map(plan -> BoundRelation.of(name.parts(), plan));
+    }
+
+    private Optional<BoundRelation> dual(Name name) {
+        if (!name.parts().equals(List.of("DUAL"))
+                || (environment.context().schema().isPresent()
+                        && names.find(ObjectKind.TABLE, name).isPresent())) {
+            return Optional.empty();
+        }
+        Plan row = new Plan.Values(
+                List.of(Column.fresh("COLUMN1", SqlType.TEXT)), List.of(List.of(Expr.Literal.nullOf(SqlType.TEXT))));
+        return Optional.of(BoundRelation.of(name.parts(), row));
+    }
+
+    private SqlException missing(Name name) {
+        String near = name.qualifier().isEmpty()
+                ? Names.suggestion(name.last(), environment.commonTables().keySet())
+                : "";
+        return near.isEmpty() || environment.commonTables().containsKey(name.last())
+                ? names.missing(ObjectKind.TABLE, name)
+                : new SqlException(ErrorCode.NOT_FOUND, "Table '" + name + "' does not exist." + near, name.position());
+    }
+
+    /** A view of ACCOUNT_USAGE covers the account, and one of INFORMATION_SCHEMA its database. */
+    private Optional<BoundRelation> metadata(Name name) {
+        List<String> schema = name.qualifier();
+        Map<String, Expr> arguments = Map.of();
+        Optional<VirtualTable> table = VirtualTable.view(name.last());
+        if (schema.equals(ACCOUNT_USAGE)) {
+            table = table.or(() -> VirtualTable.function(name.last()));
+        } else if (schema.size() <= 2 && schema.lastIndexOf(INFORMATION_SCHEMA) == Math.max(0, schema.size() - 1)) {
+            String database = names.parent(ObjectKind.SCHEMA, new Name(schema, name.position()));
+            arguments = Map.of(
+                    VirtualTable.DATABASE_ARGUMENT,
+                    Expr.Literal.text(environment
+                            .context()
+                            .catalog()
+                            .byId(database)
+                            .orElseThrow()
+                            .name()));
+        } else {
+            return Optional.empty();
+        }
+        VirtualTable found = table.orElseThrow(() -> missingMetadata(name));
+        return Optional.of(BoundRelation.of(
+                name.parts(), Plan.Scan.of(new Source.Virtual(found.name(), arguments), found.columns())));
+    }
+
+    private static SqlException missingMetadata(Name name) {
+        List<String> views = Stream.of(VirtualTable.values())
+                .map(VirtualTable::name)
+                .filter(view -> VirtualTable.view(view).isPresent())
+                .toList();
+        String hint = VirtualTable.function(name.last()).isPresent()
+                ? " It is a table function: write TABLE(" + name + "())."
+                : Names.suggestion(name.last(), views);
+        return new SqlException(
+                ErrorCode.NOT_FOUND, "View '" + name + "' does not exist in Firn." + hint, name.position());
+    }
+
+    private Plan view(CatalogObject object, Definition.View view) {
+        Plan known = environment.views().get(object.id());
+        if (known != null) {
+            return environment.budget().copy(known).plan();
+        }
+        String name = names.qualified(object);
+        Plan plan = environment
+                .budget()
+                .expanding(
+                        name,
+                        () -> Failures.within("view " + name, () -> {
+                            Plan rows = QueryBinder.bind(
+                                    SqlParser.query(view.query().sql()), environment.inside(object, view.query()));
+                            if (rows.columns().size() != view.fields().size()) {
+                                throw Failures.invalid(
+                                        "It was created with " + view.fields().size()
+                                                + " columns, and its query now gives "
+                                                + rows.columns().size() + ". Create it again.",
+                                        null);
+                            }
+                            return QueryBinder.renamed(rows, Lists.map(view.fields(), Field::name));
+                        }));
+        environment.views().put(object.id(), plan);
+        return plan;
+    }
+
+    /** The last instant whose commits the reader sees. */
+    private Expr instant(Relation.TimeTravel travel) {
+        Expr value = ExpressionBinder.over(Scope.EMPTY, environment).bind(travel.value());
+        Position position = travel.value().position();
+        if (!Exprs.columns(value).isEmpty() || Exprs.contains(value, Expr.Subquery.class::isInstance)) {
+            throw Failures.invalid("AT and BEFORE take a constant. Put the value in a session variable.", position);
+        }
+        environment.calls().putIfAbsent("AT", travel.basis().position());
+        Expr instant = Failures.at(position, () -> switch (travel.basis().last()) {
+            case "TIMESTAMP" -> Casts.explicit(environment.settings(), value, SqlType.TIMESTAMP_LTZ);
+            case "OFFSET" -> environment.call("DATEADD", Expr.Literal.text("SECOND"), value, Expr.Now.INSTANT);
+            case "STATEMENT" -> commitOf(value);
+            default ->
+                throw Failures.unsupported(
+                        "AT and BEFORE take TIMESTAMP, OFFSET or STATEMENT, not " + travel.basis() + ".",
+                        travel.basis().position());
+        });
+        return travel.before()
+                ? environment.call("DATEADD", Expr.Literal.text("MICROSECOND"), Expr.Literal.count(-1), instant)
+                : instant;
+    }
+
+    private Expr commitOf(Expr statement) {
+        if (statement instanceof Expr.Literal literal && literal.value() instanceof String id) {
+            return new Expr.Literal(
+                    environment
+                            .context()
+                            .commitTime(id)
+                            .orElseThrow(() -> new SqlException(
+                                    ErrorCode.NOT_FOUND, "Statement '" + id + "' is not known to this session.")),
+                    SqlType.TIMESTAMP_LTZ);
+        }
+        throw Failures.invalid("STATEMENT takes a query id, as constant text.", null);
+    }
+}
