@@ -6,6 +6,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
@@ -42,9 +43,6 @@ public final class Workspace implements AutoCloseable {
     private interface Action<T> {
         T run(java.sql.Statement statement) throws SQLException, IOException;
     }
-
-    /** A temporary table, read under the columns of the plan that filled it. */
-    public record Filled(Plan.Scan scan, long rows) {}
 
     private final DuckDBConnection connection;
     private final Width width;

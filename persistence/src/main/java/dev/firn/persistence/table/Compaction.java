@@ -41,10 +41,10 @@ final class Compaction {
     private final ParquetWriter parquet;
 
     /** The workspace is wide, so that each column keeps the widest type that any source gives it. */
-    Compaction(Workspace workspace, Attempt attempt) {
+    Compaction(Workspace workspace, Attempt attempt, Tuning tuning) {
         this.workspace = workspace;
         folder = attempt.folder();
-        parquet = new ParquetWriter(workspace, attempt);
+        parquet = new ParquetWriter(workspace, attempt, tuning);
     }
 
     Rewrite.Swap merge(int part, List<LiveFile> sources) {

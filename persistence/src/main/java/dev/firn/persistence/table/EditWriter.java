@@ -54,33 +54,29 @@ public final class EditWriter implements AutoCloseable {
     private long positions;
     private long bytes;
 
-    EditWriter(Workspace workspace, Attempt attempt, List<Field> visibleFields) {
+    EditWriter(Workspace workspace, Attempt attempt, List<Field> visibleFields, Tuning tuning) {
         this.workspace = workspace;
         this.attempt = attempt;
         this.visibleFields = visibleFields;
-        parquet = new ParquetWriter(workspace, attempt);
+        parquet = new ParquetWriter(workspace, attempt, tuning);
     }
 
     /**
-     * Adds rows, and says how many. Where they have a {@link Plan.Scan#ROW_ID} field, a NULL in it asks for a new id.
+     * Adds rows, and gives their files. Where they have a {@link Plan.Scan#ROW_ID} field, a NULL in it asks for a new id.
      *
      * @param few whether they are known to suit one file
      */
-    public long add(int part, Rows rows, boolean few) {
-        List<DataFile> files = write(part, rows, few || isOrdered(rows.plan()));
+    public List<DataFile> add(int part, Rows rows, boolean few) {
+        List<DataFile> files = write(part, rows, few);
         if (part == Layout.VISIBLE) {
             inserted.addAll(files);
         }
-        return files.stream().mapToLong(DataFile::rows).sum();
+        return files;
     }
 
     /** Adds rows that readers already see, under their ids. With {@link #forget}, it changes hidden columns unseen. */
     public void restate(Rows rows) {
-        write(Layout.VISIBLE, rows, isOrdered(rows.plan()));
-    }
-
-    private static boolean isOrdered(Plan plan) {
-        return plan instanceof Plan.Sort || (plan instanceof Plan.Project project && isOrdered(project.input()));
+        write(Layout.VISIBLE, rows, false);
     }
 
     private List<DataFile> write(int part, Rows rows, boolean oneFile) {

@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a plan's rows as Parquet, and describes the files from the statistics that the write returns. */
 final class ParquetWriter {
-    /** About a million rows a file: pruning by file stays useful, and a footer stays small. */
-    private static final int ROW_GROUPS_PER_FILE = 8;
 
     private static final int LONGEST_BOUND = 64;
 
     private final Workspace workspace;
     private final Attempt attempt;
+    private final Tuning tuning;
 
-    ParquetWriter(Workspace workspace, Attempt attempt) {
+    ParquetWriter(Workspace workspace, Attempt attempt, Tuning tuning) {
+        this.tuning = tuning;
         this.workspace = workspace;
         this.attempt = attempt;
     }
 
-    /** Files in the order written, with no positions yet and none of them empty. Only one file keeps a plan's order. */
+    /** Files in the order written, with no positions yet and none of them empty. Several files keep a plan's order within each row group. */
     List<DataFile> write(Plan rows, List<Integer> fields, boolean oneFile) {
         Map<Integer, String> types = new LinkedHashMap<>();
         for (int i = 0; i < fields.size(); i++) {
@@ -53,30 +53,34 @@ final class ParquetWriter {
         String target = oneFile
                 ? Sql.text(attempt.folder().resolve(name + ".parquet").toString()) + " (USE_TMP_FILE false"
                 : Sql.text(attempt.folder().toString()) + " (OVERWRITE_OR_IGNORE, FILENAME_PATTERN '" + name
-                        + "-{i}', ROW_GROUPS_PER_FILE " + ROW_GROUPS_PER_FILE;
-        return workspace.query("COPY (" + query + ") TO " + target + ", FORMAT parquet, RETURN_STATS)", result -> {
-            List<DataFile> files = new ArrayList<>();
-            while (result.next()) {
-                Path path = Path.of(result.getString("filename"));
-                long rows = result.getLong("count");
-                if (rows == 0) {
-                    Files.deleteIfExists(path);
-                } else {
-                    attempt.sync(path);
-                    Map<?, ?> statistics = (Map<?, ?>) result.getObject("column_statistics");
-                    files.add(new DataFile(
-                            path.getFileName().toString(),
-                            rows,
-                            result.getLong("file_size_bytes"),
-                            0,
-                            0,
-                            ranges(types, statistics)));
-                }
-            }
-            files.sort(Comparator.comparingInt((DataFile file) -> file.name().length())
-                    .thenComparing(DataFile::name));
-            return files;
-        });
+                        + "-{i}', ROW_GROUPS_PER_FILE " + tuning.rowGroupsPerFile();
+        return workspace.query(
+                "COPY (" + query + ") TO " + target + ", FORMAT parquet, RETURN_STATS, ROW_GROUP_SIZE "
+                        + tuning.rowGroupRows() + ")",
+                result -> {
+                    List<DataFile> files = new ArrayList<>();
+                    while (result.next()) {
+                        Path path = Path.of(result.getString("filename"));
+                        long rows = result.getLong("count");
+                        if (rows == 0) {
+                            Files.deleteIfExists(path);
+                        } else {
+                            attempt.sync(path);
+                            Map<?, ?> statistics = (Map<?, ?>) result.getObject("column_statistics");
+                            files.add(new DataFile(
+                                    path.getFileName().toString(),
+                                    rows,
+                                    result.getLong("file_size_bytes"),
+                                    0,
+                                    0,
+                                    ranges(types, statistics)));
+                        }
+                    }
+                    files.sort(Comparator.comparingInt(
+                                    (DataFile file) -> file.name().length())
+                            .thenComparing(DataFile::name));
+                    return files;
+                });
     }
 
     private static Map<Integer, DataFile.Range> ranges(Map<Integer, String> types, Map<?, ?> statistics) {

@@ -2,6 +2,7 @@ package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.Attempt;
+import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.History;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
@@ -12,6 +13,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Mutation;
@@ -32,11 +34,21 @@ public final class TableStore {
 
     private final TableFolders folders;
     private final History history;
+    private final Tuning tuning;
 
     /** The clock gives microseconds since the epoch, and must be the one by which tables expire write attempts. */
     public TableStore(Path root, LongSupplier clock) {
+        this(root, clock, Tuning.DEFAULT);
+    }
+
+    public TableStore(Path root, LongSupplier clock, Tuning tuning) {
+        this.tuning = tuning;
         folders = new TableFolders(root, clock);
         history = new History(folders);
+    }
+
+    public Tuning tuning() {
+        return tuning;
     }
 
     TableFolders folders() {
@@ -69,10 +81,10 @@ public final class TableStore {
 
     /** Starts an edit of a table whose readers see these fields. */
     public EditWriter edit(Workspace workspace, String table, List<Field> fields) {
-        return new EditWriter(workspace, folders.begin(table), fields);
+        return new EditWriter(workspace, folders.begin(table), fields, tuning);
     }
 
-    /** Writes rows that have a column for each field, in order. A sorted plan is stored in its order. */
+    /** Writes rows that have a column for each field, in order. A sorted plan is stored in its order, row group by row group. */
     public Optional<Written> insert(Workspace workspace, String table, List<Field> fields, Plan rows) {
         try (EditWriter writer = edit(workspace, table, fields)) {
             writer.add(Layout.VISIBLE, new EditWriter.Rows(rows, Lists.map(fields, Field::id)), false);
@@ -88,7 +100,7 @@ public final class TableStore {
         Plan.Scan target = mutation.target();
         Column rowId = target.column(Plan.Scan.ROW_ID);
         List<Column> needed = Lists.union(Lists.plus(target.columns(), mutation.deleted()), mutation.after());
-        Workspace.Filled touched = workspace.materialize(Plans.select(mutation.rows(), needed));
+        Filled touched = workspace.materialize(Plans.select(mutation.rows(), needed));
         if (touched.rows() == 0) {
             return new Mutated(Optional.empty(), 0, 0, 0);
         }
@@ -103,7 +115,9 @@ public final class TableStore {
                                 Lists.plus(mutation.after(), rowId),
                                 column -> Assignment.fresh(column.name(), column)));
                 List<Integer> ids = Lists.plus(Lists.map(fields, Field::id), Plan.Scan.ROW_ID);
-                added = writer.add(Layout.VISIBLE, new EditWriter.Rows(kept, ids), touched.rows() <= FEW_ROWS);
+                added = writer.add(Layout.VISIBLE, new EditWriter.Rows(kept, ids), touched.rows() <= FEW_ROWS).stream()
+                        .mapToLong(DataFile::rows)
+                        .sum();
             }
             long inserted = touched.rows() - removed;
             return new Mutated(writer.finish(), inserted, added - inserted, touched.rows() - added);

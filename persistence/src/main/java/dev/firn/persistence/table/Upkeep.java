@@ -33,11 +33,13 @@ public final class Upkeep {
     private final TableFolders folders;
     private final History history;
     private final Executor executor;
+    private final Tuning tuning;
 
     public Upkeep(TableStore store, Executor executor) {
         folders = store.folders();
         history = new History(folders);
         this.executor = executor;
+        tuning = store.tuning();
     }
 
     /** Folds the tail into a new manifest, with a compaction's files swapped in. One at a time, and each rewrite once. */
@@ -82,7 +84,7 @@ public final class Upkeep {
         long rows = layout.parts().keySet().stream().mapToLong(layout::rows).sum();
         return executor.run(Executor.Size.of(rows), new Cancellation(), Width.WIDE, workspace -> {
             try (Attempt attempt = folders.begin(version.table())) {
-                Compaction compaction = new Compaction(workspace, attempt);
+                Compaction compaction = new Compaction(workspace, attempt, tuning);
                 String name = attempt.describe("rewrite", new Rewrite(Lists.map(jobs, job -> job.apply(compaction))));
                 attempt.finish();
                 return Optional.of(name);

@@ -192,7 +192,8 @@ class TableStoreTest {
         ReadCounter counter = new ReadCounter();
         List<List<Object>> rows = run(version, w -> {
             w.attach(source, store.relation(w, table, files(), counter));
-            return w.rows(new Plan.Filter(scan, Among.of(scan.column(1), List.of(number(3), number(44)))));
+            return w.rows(
+                    new Plan.Filter(scan, Among.of(scan.column(1), List.of(number(3), number(44)), SqlType.INTEGER)));
         });
         assertThat(rows).hasSize(2);
         assertThat(counter.files()).isEqualTo(2);

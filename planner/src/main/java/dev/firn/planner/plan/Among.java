@@ -18,14 +18,14 @@ import java.util.NavigableSet;
 public record Among(NavigableSet<Object> values) implements Operation {
     private static final int MOST_LISTED = 8;
 
-    public static Expr of(Column column, Collection<Object> values) {
+    public static Expr of(Column column, Collection<Object> values, SqlType type) {
         if (values.isEmpty()) {
             return Expr.FALSE;
         }
         NavigableSet<Object> sorted = ImmutableSortedSet.copyOf(ValueOrder::compare, values);
         List<Expr> args = new ArrayList<>(List.of(column));
         (sorted.size() <= MOST_LISTED ? sorted : List.of(sorted.first(), sorted.last()))
-                .forEach(value -> args.add(new Expr.Literal(value, column.type())));
+                .forEach(value -> args.add(new Expr.Literal(value, type)));
         return new Expr.Call(new Among(sorted), args, SqlType.BOOLEAN);
     }
 

@@ -2,7 +2,9 @@ package dev.firn.planner.plan;
 
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -38,6 +40,13 @@ public final class Lists {
 
     public static <T, R> List<R> map(Collection<T> items, Function<? super T, ? extends R> mapping) {
         return items.stream().<R>map(mapping).toList();
+    }
+
+    /** Each key with the value in its place, in order. */
+    public static <K, V> Map<K, V> pair(List<? extends K> keys, List<? extends V> values) {
+        Map<K, V> pairs = new LinkedHashMap<>();
+        IntStream.range(0, keys.size()).forEach(i -> pairs.put(keys.get(i), values.get(i)));
+        return pairs;
     }
 
     public static <A, B, R> List<R> zip(

@@ -114,6 +114,10 @@ public enum Logic implements Operation {
                 .orElse(condition.equals(Expr.TRUE) ? List.of() : List.of(condition));
     }
 
+    public static Expr between(Expr value, Expr least, Expr greatest) {
+        return AND.of(GREATER_OR_EQUAL.of(value, least), LESS_OR_EQUAL.of(value, greatest));
+    }
+
     public static Expr notNull(Expr value) {
         return NOT.of(IS_NULL.of(value));
     }

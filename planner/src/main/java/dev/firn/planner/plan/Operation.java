@@ -15,6 +15,11 @@ public interface Operation {
      */
     String sql(Expr.Call call, List<String> args, Width width);
 
+    /** Whether it only converts its first argument to the call's type, in the session's time zone if one is needed. */
+    default boolean isCast() {
+        return name().equals("CAST");
+    }
+
     /** Whether two calls with equal arguments can differ. */
     default boolean isVolatile() {
         return false;

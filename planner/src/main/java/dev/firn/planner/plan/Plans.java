@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -31,6 +32,11 @@ public final class Plans {
     /** The input with its columns, by place, under other identities. */
     public static Plan rename(Plan input, List<Column> columns) {
         return new Plan.Project(input, Lists.zip(columns, input.columns(), Assignment::new));
+    }
+
+    /** What each output of a projection is computed from. */
+    public static Map<Column, Expr> definitions(Plan.Project project) {
+        return Lists.pair(project.columns(), Lists.map(project.assignments(), Assignment::value));
     }
 
     /** The expressions of this operator alone. */

@@ -1,0 +1,61 @@
+package dev.firn.persistence.refresh;
+
+import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One refresh to run.
+ *
+ * @param fields the table's columns, one for each of the query's and of its type
+ * @param order expressions over the query's columns by which to sort what a recompute writes
+ * @param own the table's latest version
+ * @param last what the last refresh left; none before the first load
+ * @param inputs the version to reach of each input, by table id
+ */
+public record RefreshJob(
+        MaintainedQuery query,
+        List<Field> fields,
+        List<Expr> order,
+        Definition.RefreshMode mode,
+        Version own,
+        @Nullable Last last,
+        Map<String, Version> inputs,
+        long dataTimestamp,
+        PendingChanges inbox) {
+
+    /**
+     * The frontier of the last refresh, and its memory.
+     *
+     * @param consumed the version number of each input; 0 if the input is new, or no longer retains that version
+     */
+    public record Last(long dataTimestamp, Map<String, Long> consumed, RefreshMemory memory) {}
+
+    /** Whether the table keeps hidden state and can take a change. */
+    boolean maintained() {
+        return isMaintained(query, mode);
+    }
+
+    static boolean isMaintained(MaintainedQuery query, Definition.RefreshMode mode) {
+        return mode != Definition.RefreshMode.FULL && query.obstacle().isEmpty();
+    }
+
+    Instant clock() {
+        return Micros.toInstant(dataTimestamp);
+    }
+
+    Version input(Source.Table table) {
+        return Objects.requireNonNull(inputs.get(table.id()), table.name());
+    }
+}

@@ -1,0 +1,242 @@
+package dev.firn.persistence.refresh;
+
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.table.EditWriter;
+import dev.firn.persistence.table.ReadCounter;
+import dev.firn.persistence.table.TableChange;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.RefreshCosts;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.version.RefreshOutcome.Action;
+import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Obstacle;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.Width;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs refreshes: chooses between applying the change and recomputing, says why, and writes the files. */
+public final class Refresher {
+    private static final Logger LOG = LoggerFactory.getLogger(Refresher.class);
+
+    private final TableStore store;
+    private final Executor executor;
+
+    public Refresher(TableStore store, Executor executor) {
+        this.store = store;
+        this.executor = executor;
+    }
+
+    /** What stored rows were built for. If it differs from the one in the table's memory, the next refresh reinitializes. */
+    public static String fingerprint(MaintainedQuery query, List<Field> fields, Definition.RefreshMode mode) {
+        return query.fingerprint()
+                + (RefreshJob.isMaintained(query, mode) ? "-i-" : "-f-")
+                + Integer.toHexString(Lists.map(fields, Field::id).hashCode());
+    }
+
+    /** Blocks until the files are durable. A failure leaves none behind. */
+    public RefreshOutcome refresh(RefreshJob job, Cancellation cancellation) {
+        return new Run(job, cancellation).choose();
+    }
+
+    /** One refresh, which may make several attempts. */
+    private final class Run {
+        private final RefreshJob job;
+        private final Cancellation cancellation;
+        private final String fingerprint;
+        private final long inputRows;
+        private final Map<String, TableChange> changes = new HashMap<>();
+        private final ReadCounter counter = new ReadCounter();
+
+        Run(RefreshJob job, Cancellation cancellation) {
+            this.job = job;
+            this.cancellation = cancellation;
+            fingerprint = fingerprint(job.query(), job.fields(), job.mode());
+            inputRows = job.inputs().values().stream().mapToLong(Version::rows).sum();
+        }
+
+        RefreshOutcome choose() {
+            RefreshJob.Last last = job.last();
+            boolean samePlan = last != null && last.memory().fingerprint().equals(fingerprint);
+            if (!job.maintained()) {
+                return recompute(
+                        Action.FULL,
+                        job.query().obstacle().map(Obstacle::reason).orElse("REFRESH_MODE is FULL."),
+                        samePlan);
+            }
+            if (last == null || !samePlan) {
+                return recompute(Action.REINITIALIZE, last == null ? "First load." : planChange(last), false);
+            }
+            Optional<String> clock =
+                    job.query().clockRecomputeReason(Micros.toInstant(last.dataTimestamp()), job.clock());
+            if (clock.isPresent()) {
+                return recompute(Action.FULL, clock.get(), true);
+            }
+            if (last.consumed().containsValue(0L)) {
+                return expired();
+            }
+            Optional<String> cheaper;
+            try {
+                job.inputs()
+                        .forEach((id, version) -> changes.put(
+                                id,
+                                store.change(
+                                        Objects.requireNonNull(last.consumed().get(id)), version, job.inbox())));
+                cheaper = job.mode() == Definition.RefreshMode.INCREMENTAL
+                        ? Optional.empty()
+                        : CostModel.prefersRecompute(last.memory().costs(), changedRows(), inputRows);
+                if (cheaper.isEmpty()) {
+                    return incremental(last);
+                }
+            } catch (SqlException failure) {
+                return recover(failure);
+            }
+            changes.clear();
+            return recompute(Action.FULL, cheaper.get(), true);
+        }
+
+        private RefreshOutcome expired() {
+            return recompute(
+                    Action.REINITIALIZE,
+                    "An input no longer retains the changes since the last refresh. Raise its MAX_DATA_EXTENSION_TIME_IN_DAYS.",
+                    true);
+        }
+
+        private RefreshOutcome recover(SqlException failure) {
+            changes.clear();
+            if (failure.code() == ErrorCode.HISTORY_EXPIRED) {
+                return expired();
+            }
+            if (failure.code() == ErrorCode.ROW_ID_CHECK || failure.code() == ErrorCode.INTERNAL) {
+                LOG.error(
+                        "An incremental refresh of table {} broke an invariant, so it is rebuilt",
+                        job.own().table(),
+                        failure);
+                return recompute(
+                        Action.REINITIALIZE,
+                        "Rebuilt after a fault in Firn; please report it with the log. " + failure.getMessage(),
+                        false);
+            }
+            if (failure.code().causedByData() || failure.code() == ErrorCode.UNSUPPORTED) {
+                // The row that failed may be one that cancels, or that a filter would have kept away.
+                return recompute(
+                        Action.FULL,
+                        "Applying the change failed on a row that is not in the result: " + failure.getMessage(),
+                        true);
+            }
+            throw failure;
+        }
+
+        private String planChange(RefreshJob.Last last) {
+            List<String> added = job.query().inputs().stream()
+                    .filter(table -> last.consumed().getOrDefault(table.id(), 0L) == 0)
+                    .map(Source.Table::name)
+                    .toList();
+            return added.isEmpty()
+                    ? "The plan changed: the query, its refresh mode, a view or a column that it uses was altered, or Firn was upgraded."
+                    : "The input " + String.join(", ", added) + " was replaced, or is new to the query.";
+        }
+
+        private long changedRows() {
+            return changes.values().stream()
+                    .mapToLong(change -> change.inserted() + change.deleted())
+                    .sum();
+        }
+
+        private RefreshOutcome incremental(RefreshJob.Last last) {
+            long changed = changedRows();
+            return attempt(
+                    Action.INCREMENTAL,
+                    null,
+                    changed,
+                    steps -> {
+                        Round round = new Round(steps, Micros.toInstant(last.dataTimestamp()), job.clock());
+                        Rule root = job.query().root();
+                        round.change(root)
+                                .ifPresent(change -> new ResultWriter(steps, job, root.key()).apply(round, change));
+                    },
+                    (costs, micros) -> CostModel.afterIncremental(costs, micros, changed, inputRows));
+        }
+
+        private RefreshOutcome recompute(Action action, String reason, boolean keysHold) {
+            return attempt(
+                    action,
+                    reason,
+                    inputRows + job.own().rows(),
+                    steps -> {
+                        steps.own()
+                                .parts()
+                                .forEach((part, files) ->
+                                        steps.writer().forget(part, part == Layout.VISIBLE ? List.of() : files));
+                        MaintainedQuery.Result result = job.maintained()
+                                ? job.query().rebuild(steps)
+                                : job.query().recompute();
+                        ResultWriter writer =
+                                new ResultWriter(steps, job, result.key().orElse(List.of()));
+                        if (keysHold && result.key().isPresent()) {
+                            writer.replaceByKey(result.rows());
+                        } else {
+                            writer.replaceByValue(result.rows(), result.key().isPresent());
+                        }
+                    },
+                    (costs, micros) -> CostModel.afterRecompute(costs, micros, inputRows));
+        }
+
+        private RefreshOutcome attempt(
+                Action action,
+                @Nullable String reason,
+                long rows,
+                Consumer<StoredSteps> work,
+                BiFunction<RefreshCosts, Long, RefreshCosts> measure) {
+            RefreshJob.Last last = job.last();
+            Width remembered =
+                    last == null ? store.tuning().firstWidth() : last.memory().width();
+            return executor.run(Executor.Size.of(rows), cancellation, remembered, workspace -> {
+                long start = System.nanoTime();
+                try (EditWriter writer = store.edit(workspace, job.own().table(), job.fields())) {
+                    work.accept(new StoredSteps(workspace, store, job, changes, writer, counter));
+                    Written written = writer.finish().orElse(null);
+                    RefreshCosts costs = measure.apply(
+                            last == null ? RefreshCosts.UNKNOWN : last.memory().costs(),
+                            (System.nanoTime() - start) / 1000);
+                    var statistics = new RefreshOutcome.Statistics(
+                            changes.values().stream()
+                                    .mapToLong(TableChange::batchesFromInbox)
+                                    .sum(),
+                            changes.values().stream()
+                                    .mapToLong(TableChange::batchesFromVersions)
+                                    .sum(),
+                            counter.files(),
+                            counter.rows());
+                    return new RefreshOutcome(
+                            action,
+                            reason,
+                            written,
+                            new RefreshMemory(fingerprint, workspace.width(), costs),
+                            statistics);
+                }
+            });
+        }
+    }
+}

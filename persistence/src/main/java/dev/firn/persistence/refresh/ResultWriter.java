@@ -1,0 +1,186 @@
+package dev.firn.persistence.refresh;
+
+import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.table.EditWriter;
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.Equality;
+import dev.firn.planner.change.KeyJoins;
+import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Brings the visible rows of a dynamic table up to date. Each is stored with its private key, by which a new row is
+ * matched to the old one and takes over its row id. Consumers see row ids only, so keys do not grow along a chain.
+ */
+final class ResultWriter {
+    /** Key columns that are not also outputs are stored under field ids from here, which no visible column reaches. */
+    private static final int FIRST_KEY_FIELD = 1_000_000;
+
+    private static final int VISIBLE = Layout.VISIBLE;
+
+    private final StoredSteps steps;
+    private final EditWriter writer;
+    private final List<Expr> order;
+    private final List<Column> outputs;
+    private final List<Column> key;
+    private final Plan.Scan stored;
+    private final List<Column> columns;
+    private final List<Integer> fields;
+
+    ResultWriter(StoredSteps steps, RefreshJob job, List<Column> key) {
+        this.steps = steps;
+        this.key = key;
+        writer = steps.writer();
+        order = job.order();
+        outputs = job.query().columns();
+        columns = Lists.union(outputs, key);
+        fields = Lists.concat(
+                Lists.map(job.fields(), Field::id),
+                IntStream.range(0, columns.size() - outputs.size())
+                        .map(i -> FIRST_KEY_FIELD + i)
+                        .boxed()
+                        .toList());
+        stored = new Plan.Scan(steps.state(VISIBLE), columns, fields).withLocators();
+    }
+
+    /** Applies the change of the query's root. */
+    void apply(Round round, Change change) {
+        Plan own = Plans.select(change.rows(), Lists.plus(columns, change.weight()));
+        if (change.insertOnly()) {
+            writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), false);
+            return;
+        }
+        round.settle(change.map(rows -> own).net(columns, List.of())).ifPresent(settled -> {
+            Change net = settled.change();
+            Restriction leaving =
+                    Restriction.matching(round, net.removed(), settled.table().rows(), Equality.on(key));
+            Plan candidates = steps.isLarge(VISIBLE) ? leaving.prune(stored) : stored;
+            // The values of a row that leaves are in the change, so only keys are read from the table.
+            Filled old = steps.fill(KeyJoins.join(
+                    Plan.Join.Kind.INNER, net.removed(), candidates, key, Lists.map(locators(), Assignment::keep)));
+            long added = 0;
+            if (old.rows() > 0) {
+                writer.remove(
+                        VISIBLE,
+                        new EditWriter.Rows(Plans.select(old.scan(), stored.columns()), stored.fields()),
+                        old.rows());
+            }
+            if (old.rows() < settled.table().rows()) {
+                Plan identified = KeyJoins.join(
+                        Plan.Join.Kind.LEFT, net.added(), old.scan(), key, List.of(Assignment.keep(rowId())));
+                added = add(identified, StoredSteps.isFew(settled.table().rows()));
+            }
+            if (old.rows() + added != settled.table().rows()) {
+                throw new SqlException(
+                        ErrorCode.ROW_ID_CHECK, "A row that the change removes is not in the table exactly once.");
+            }
+        });
+    }
+
+    /** Writes only where a recomputed result differs from the stored one, matching rows by their key. */
+    void replaceByKey(Plan result) {
+        if (!load(result)) {
+            Pairing pairs = new Pairing(stored, Plans.select(result, columns), key);
+            Expr same =
+                    Logic.all(Lists.map(Lists.minus(columns, key), column -> Logic.SAME.of(column, pairs.old(column))));
+            write(
+                    pairs,
+                    steps.fill(new Plan.Filter(pairs.rows(), Logic.NOT.of(Logic.all(List.of(pairs.matched(), same))))),
+                    Expr.TRUE);
+        }
+    }
+
+    /**
+     * The same without trusting any stored key: rows match by their values and their ordinal among duplicates.
+     *
+     * @param restate whether matched rows must be written again, unseen by consumers, because their keys are new
+     */
+    void replaceByValue(Plan result, boolean restate) {
+        if (load(result)) {
+            return;
+        }
+        Column ordinal = Column.fresh("ordinal", SqlType.COUNT);
+        Plan old = numbered(Plans.select(stored, Lists.concat(outputs, locators())), ordinal);
+        Pairing pairs =
+                new Pairing(old, numbered(Plans.select(result, columns), ordinal), Lists.plus(outputs, ordinal));
+        Expr unmatched = Logic.NOT.of(pairs.matched());
+        Filled rows = steps.fill(restate ? pairs.rows() : new Plan.Filter(pairs.rows(), unmatched));
+        write(pairs, rows, unmatched);
+        if (restate) {
+            writer.forget(VISIBLE, steps.own().files(VISIBLE));
+            writer.restate(identified(sorted(pairs.withOld(new Plan.Filter(rows.scan(), pairs.matched()), rowId()))));
+        }
+    }
+
+    private void write(Pairing pairs, Filled rows, Expr differs) {
+        if (rows.rows() == 0) {
+            return;
+        }
+        Plan changed = Plans.filter(rows.scan(), differs);
+        List<Column> removed = Lists.concat(outputs, locators());
+        List<Integer> removedFields = Lists.map(
+                removed, column -> stored.fields().get(stored.columns().indexOf(column)));
+        writer.remove(
+                VISIBLE,
+                new EditWriter.Rows(
+                        Plans.select(new Plan.Filter(changed, pairs.wasThere()), Lists.map(removed, pairs::old)),
+                        removedFields),
+                rows.rows());
+        add(sorted(pairs.withOld(new Plan.Filter(changed, pairs.isThere()), rowId())), StoredSteps.isFew(rows.rows()));
+    }
+
+    /** With nothing stored there is nothing to compare, and the result goes straight to files. */
+    private boolean load(Plan result) {
+        boolean empty = steps.own().rows(VISIBLE) == 0;
+        if (empty) {
+            writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(sorted(result), columns)), fields), false);
+        }
+        return empty;
+    }
+
+    private long add(Plan rows, boolean few) {
+        return writer.add(VISIBLE, identified(rows), few).stream()
+                .mapToLong(DataFile::rows)
+                .sum();
+    }
+
+    private EditWriter.Rows identified(Plan rows) {
+        return new EditWriter.Rows(
+                Plans.select(rows, Lists.plus(columns, rowId())), Lists.plus(fields, Plan.Scan.ROW_ID));
+    }
+
+    private Plan sorted(Plan rows) {
+        return order.isEmpty() ? rows : new Plan.Sort(rows, Lists.map(order, SortKey::ascending), 0, null);
+    }
+
+    private Plan numbered(Plan rows, Column ordinal) {
+        Expr number =
+                new Expr.Windowed(BasicAggregation.ROW_NUMBER.of(SqlType.COUNT), List.copyOf(outputs), List.of(), null);
+        return new Plan.Window(rows, List.of(new Assignment(ordinal, number)));
+    }
+
+    private List<Column> locators() {
+        return Lists.minus(stored.columns(), columns);
+    }
+
+    private Column rowId() {
+        return stored.column(Plan.Scan.ROW_ID);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.firn.persistence.refresh;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.table.EditWriter;
+import dev.firn.persistence.table.ReadCounter;
+import dev.firn.persistence.table.TableChange;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Steps;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.SqlType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of one refresh, run in a workspace over stored tables. */
+final class StoredSteps implements Steps {
+    private static final long FEW_ROWS = 200_000;
+
+    private final Workspace workspace;
+    private final TableStore store;
+    private final RefreshJob job;
+    private final Map<String, TableChange> changes;
+    private final EditWriter writer;
+    private final ReadCounter counter;
+    private final Layout own;
+    private final Map<List<Object>, Source> sources = new HashMap<>();
+    private final Map<String, Long> sizes = new HashMap<>();
+
+    StoredSteps(
+            Workspace workspace,
+            TableStore store,
+            RefreshJob job,
+            Map<String, TableChange> changes,
+            EditWriter writer,
+            ReadCounter counter) {
+        this.workspace = workspace;
+        this.store = store;
+        this.job = job;
+        this.changes = changes;
+        this.writer = writer;
+        this.counter = counter;
+        own = store.layout(job.own());
+        for (Source.Table table : job.query().inputs()) {
+            Layout layout = store.layout(job.input(table));
+            workspace.attach(table, store.relation(workspace, table.id(), layout.files(Layout.VISIBLE), counter));
+            sizes.put(table.id(), layout.rows(Layout.VISIBLE));
+        }
+    }
+
+    Layout own() {
+        return own;
+    }
+
+    EditWriter writer() {
+        return writer;
+    }
+
+    /** Whatever still reads the clock reads the new data timestamp. */
+    Plan timed(Plan plan) {
+        return job.query().readsClock() ? Plans.at(plan, job.clock()) : plan;
+    }
+
+    @Override
+    public Filled fill(Plan plan) {
+        return workspace.materialize(timed(plan));
+    }
+
+    @Override
+    public List<List<@Nullable Object>> read(Plan plan) {
+        return workspace.rows(timed(plan));
+    }
+
+    @Override
+    public Plan.Scan input(Plan.Scan scan, Moment moment) {
+        Source.Table table = (Source.Table) scan.source();
+        if (moment == Moment.AFTER) {
+            return scan;
+        }
+        Source before = sources.computeIfAbsent(List.of(table.id()), key -> {
+            long consumed = Objects.requireNonNull(
+                    Objects.requireNonNull(job.last()).consumed().get(table.id()));
+            return attach(
+                    table.id(), store.layout(job.input(table).asOf(consumed)).files(Layout.VISIBLE));
+        });
+        return new Plan.Scan(before, scan.columns(), scan.fields());
+    }
+
+    @Override
+    public Optional<Change> inputChange(Plan.Scan scan) {
+        TableChange change = Objects.requireNonNull(changes.get(((Source.Table) scan.source()).id()));
+        if (change.inserted() + change.deleted() == 0) {
+            return Optional.empty();
+        }
+        Column weight = Column.fresh("weight", SqlType.COUNT);
+        return Optional.of(new Change(change.rows(workspace, scan, weight, counter), weight, change.deleted() == 0));
+    }
+
+    @Override
+    public Source state(int part) {
+        return sources.computeIfAbsent(List.of(part), key -> attach(job.own().table(), own.files(part)));
+    }
+
+    @Override
+    public void update(int part, Optional<Plan> remove, Plan add, long atMost) {
+        long removed = remove.map(rows -> writer.remove(
+                        part, new EditWriter.Rows(rows, List.of(Plan.Scan.POSITION, Plan.Scan.FILE)), atMost))
+                .orElse(0L);
+        if (removed < atMost) {
+            writer.add(part, numbered(add), isFew(atMost));
+        }
+    }
+
+    @Override
+    public Source rebuild(int part, Plan rows) {
+        return attach(job.own().table(), Lists.map(writer.add(part, numbered(timed(rows)), false), LiveFile::whole));
+    }
+
+    @Override
+    public boolean isLarge(Source.Table table) {
+        TableChange change = changes.get(table.id());
+        return sizes.getOrDefault(table.id(), 0L) + (change == null ? 0 : change.deleted())
+                > store.tuning().smallTableRows();
+    }
+
+    @Override
+    public boolean isLarge(int part) {
+        return own.rows(part) > store.tuning().smallTableRows();
+    }
+
+    static boolean isFew(long rows) {
+        return rows <= FEW_ROWS;
+    }
+
+    private Source attach(String table, List<LiveFile> files) {
+        return workspace.attach(store.relation(workspace, table, files, counter));
+    }
+
+    private static EditWriter.Rows numbered(Plan rows) {
+        return new EditWriter.Rows(
+                rows, IntStream.rangeClosed(1, rows.columns().size()).boxed().toList());
+    }
+}

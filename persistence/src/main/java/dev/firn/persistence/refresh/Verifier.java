@@ -1,0 +1,117 @@
+package dev.firn.persistence.refresh;
+
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Snippet;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.SqlType;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** VERIFY: compares a dynamic table with its query recomputed, without hidden state, at the same data timestamp. */
+public final class Verifier {
+    private static final Snippet CLOSE = new Snippet(
+            "close",
+            "%1$s IS NOT DISTINCT FROM %2$s OR coalesce(abs(%1$s - %2$s) <= 1e-9 * greatest(abs(%1$s), abs(%2$s)), false)");
+
+    /**
+     * How the table differs from the recompute, as bags.
+     *
+     * @param skippedColumns those left out, because a volatile function or the time of a refresh fills them
+     */
+    public record Verdict(long missingRows, long extraRows, List<String> skippedColumns) {}
+
+    private final TableStore store;
+    private final Executor executor;
+
+    public Verifier(TableStore store, Executor executor) {
+        this.store = store;
+        this.executor = executor;
+    }
+
+    /** The inputs are the versions that the table has consumed, by table id. */
+    public Verdict verify(
+            MaintainedQuery query,
+            List<Field> fields,
+            Version own,
+            Map<String, Version> inputs,
+            long dataTimestamp,
+            Cancellation cancellation) {
+        List<Column> compared = query.steadyColumns()
+                .orElseThrow(
+                        () -> new SqlException(
+                                ErrorCode.UNSUPPORTED,
+                                "The table cannot be verified: a volatile function or the current time decides which rows it has."));
+        Map<Column, Field> fieldOf = Lists.pair(query.columns(), fields);
+        List<String> skipped = Lists.map(
+                Lists.minus(query.columns(), compared),
+                column -> Objects.requireNonNull(fieldOf.get(column)).name());
+        Source.Table table = new Source.Table(own.table(), "the table", null);
+        Map<Source.Table, Version> versions = new HashMap<>(Map.of(table, own));
+        query.inputs()
+                .forEach(input -> versions.put(input, Objects.requireNonNull(inputs.get(input.id()), input.name())));
+        Plan stored = Plans.select(new Plan.Scan(table, query.columns(), Lists.map(fields, Field::id)), compared);
+        Plan recomputed = Plans.at(Plans.select(query.recompute().rows(), compared), Micros.toInstant(dataTimestamp));
+        long rows = versions.values().stream().mapToLong(Version::rows).sum();
+        List<@Nullable Object> counts = executor.run(Executor.Size.of(rows), cancellation, workspace -> {
+            store.attach(workspace, versions);
+            return workspace.rows(differences(stored, recomputed)).get(0);
+        });
+        return new Verdict(number(counts.get(0)), number(counts.get(1)), skipped);
+    }
+
+    /** Rows pair up by their exact columns and their rank by the floats, which then need only be close. */
+    private static Plan differences(Plan stored, Plan recomputed) {
+        List<Column> floats =
+                Lists.filter(stored.columns(), column -> column.type().is(SqlType.Kind.FLOAT));
+        List<Column> exact = Lists.minus(stored.columns(), floats);
+        Assignment rank = Assignment.fresh(
+                "rank",
+                new Expr.Windowed(
+                        BasicAggregation.ROW_NUMBER.of(SqlType.COUNT),
+                        List.copyOf(exact),
+                        Lists.map(floats, SortKey::ascending),
+                        null));
+        Pairing pairs = new Pairing(
+                new Plan.Window(stored, List.of(rank)),
+                new Plan.Window(recomputed, List.of(rank)),
+                Lists.plus(exact, rank.column()));
+        Expr agree = Logic.all(Lists.plus(
+                Lists.map(floats, column -> CLOSE.of(SqlType.BOOLEAN, column, pairs.old(column))), pairs.matched()));
+        return new Plan.Aggregate(
+                new Plan.Filter(pairs.rows(), Logic.NOT.of(agree)),
+                List.of(),
+                List.of(count(pairs.isThere()), count(pairs.wasThere())));
+    }
+
+    private static Assignment count(Expr condition) {
+        return Assignment.fresh(
+                "rows",
+                BasicAggregation.COUNT.of(
+                        SqlType.COUNT, Logic.CASE.of(condition, Expr.TRUE, Expr.Literal.nullOf(SqlType.BOOLEAN))));
+    }
+
+    private static long number(@Nullable Object value) {
+        return ((BigDecimal) Objects.requireNonNull(value)).longValueExact();
+    }
+}

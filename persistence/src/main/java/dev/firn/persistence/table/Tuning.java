@@ -1,0 +1,14 @@
+package dev.firn.persistence.table;
+
+import dev.firn.planner.type.Width;
+
+/**
+ * Sizes that affect cost and never results. Tests shrink them, so that small tables take the paths of large ones.
+ *
+ * @param rowGroupsPerFile enough for pruning by file to stay useful, and for a footer to stay small
+ * @param smallTableRows up to this size, a refresh reads a table whole instead of working out which files it needs
+ * @param firstWidth the width at which a new dynamic table starts
+ */
+public record Tuning(int rowGroupRows, int rowGroupsPerFile, long smallTableRows, Width firstWidth) {
+    public static final Tuning DEFAULT = new Tuning(122_880, 8, 16_384, Width.NARROW);
+}

@@ -1,0 +1,77 @@
+package dev.firn.planner.change;
+
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Snippet;
+import dev.firn.planner.type.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Rows that left (-1) and rows that came (+1). Every row that left was there before and every row that came is there
+ * after, so a key appears at most once with each sign. An update that changed nothing may remain as such a pair.
+ */
+public record Change(Plan rows, Column weight, boolean insertOnly) {
+    private static final Snippet SIGNED = new Snippet("signed", "CASE WHEN %2$s > 0 THEN %1$s ELSE -%1$s END");
+
+    /** Rows that all have one weight. */
+    public static Change of(Plan rows, int sign) {
+        Assignment weight = Assignment.fresh("weight", Expr.Literal.count(sign));
+        return new Change(Plans.extend(rows, List.of(weight)), weight.column(), sign > 0);
+    }
+
+    /** The rows of several changes together. */
+    public static Optional<Change> union(List<Column> columns, List<Change> changes) {
+        if (changes.size() <= 1) {
+            return changes.stream().findFirst();
+        }
+        Column weight = Column.fresh("weight", SqlType.COUNT);
+        List<Plan> branches =
+                Lists.map(changes, change -> Plans.select(change.rows, Lists.plus(columns, change.weight)));
+        return Optional.of(new Change(
+                new Plan.UnionAll(branches, Lists.plus(columns, weight)),
+                weight,
+                changes.stream().allMatch(Change::insertOnly)));
+    }
+
+    /** The same change with the rows that cancel removed. The carried columns keep a value from the rows that left. */
+    public Change net(List<Column> columns, List<Column> carried) {
+        if (insertOnly) {
+            return this;
+        }
+        Assignment sum = Assignment.fresh("weight", BasicAggregation.SUM.of(SqlType.COUNT, weight));
+        List<Assignment> kept =
+                Lists.map(carried, column -> new Assignment(column, BasicAggregation.MAX.of(column.type(), column)));
+        Plan summed = new Plan.Aggregate(rows, columns, Lists.plus(kept, sum));
+        return new Change(
+                new Plan.Filter(summed, Logic.NOT_EQUAL.of(sum.column(), Expr.Literal.count(0))), sum.column(), false);
+    }
+
+    public Change map(UnaryOperator<Plan> operator) {
+        return new Change(operator.apply(rows), weight, insertOnly);
+    }
+
+    public Expr came() {
+        return insertOnly ? Expr.TRUE : Logic.GREATER.of(weight, Expr.Literal.count(0));
+    }
+
+    public Plan added() {
+        return Plans.filter(rows, came());
+    }
+
+    public Plan removed() {
+        return new Plan.Filter(rows, Logic.NOT.of(came()));
+    }
+
+    /** A number as it counts towards a sum: negated in a row that left. */
+    public Expr signed(Expr value) {
+        return insertOnly ? value : SIGNED.of(value.type(), value, weight);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.firn.planner.change;
+
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.plan.Source;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * An operator's output, stored with the table that it serves, so that its old rows are read and never recomputed.
+ *
+ * @param part its number among the parts of that table
+ * @param columns the operator's own, then any accumulators
+ * @param groups the columns by which rows are looked up, and so sorted
+ */
+public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
+    public Plan.Scan scan(Source source) {
+        return new Plan.Scan(
+                source,
+                columns,
+                IntStream.rangeClosed(1, columns.size()).boxed().toList());
+    }
+
+    /** Writes the rows as the table's whole contents, and reads them back. */
+    public Plan rebuild(Steps steps, Plan rows) {
+        Plan stored = Plans.select(rows, columns);
+        return scan(steps.rebuild(
+                part,
+                groups.isEmpty() ? stored : new Plan.Sort(stored, Lists.map(groups, SortKey::ascending), 0, null)));
+    }
+
+    /** The stored rows of the groups that a restriction names, with their places in storage. */
+    public Filled touched(Round round, Restriction groupsWanted) {
+        Plan.Scan scan = scan(round.steps().state(part))
+                .with(Plan.Scan.POSITION, "position")
+                .with(Plan.Scan.FILE, "file");
+        return round.steps().fill(groupsWanted.apply(pruned(round, scan, groupsWanted)));
+    }
+
+    /** Puts fresh rows in place of touched ones, writes only the difference, and gives it. */
+    public Optional<Change> replace(Round round, Filled old, Plan fresh) {
+        List<Column> places = Lists.minus(old.scan().columns(), columns);
+        Change difference = Change.of(Plans.select(fresh, columns), 1);
+        if (old.rows() > 0) {
+            List<Assignment> nowhere =
+                    Lists.map(places, place -> new Assignment(place, Expr.Literal.nullOf(place.type())));
+            difference = Change.union(
+                            old.scan().columns(),
+                            List.of(Change.of(old.scan(), -1), difference.map(rows -> Plans.extend(rows, nowhere))))
+                    .orElseThrow()
+                    .net(columns, places);
+        }
+        return round.settle(difference).map(settled -> {
+            Change change = settled.change();
+            Optional<Plan> removed =
+                    change.insertOnly() ? Optional.empty() : Optional.of(Plans.select(change.removed(), places));
+            round.steps()
+                    .update(
+                            part,
+                            removed,
+                            Plans.select(change.added(), columns),
+                            settled.table().rows());
+            return change;
+        });
+    }
+
+    /** The rows of the rule that this table belongs to. */
+    public Plan rows(Round round, Rule rule, Moment moment, Restriction restriction) {
+        Plan stored = Plans.select(pruned(round, scan(round.steps().state(part)), restriction), rule.columns());
+        Change change = moment == Moment.BEFORE ? null : round.change(rule).orElse(null);
+        if (change == null) {
+            return stored;
+        }
+        return KeyJoins.union(
+                rule.columns(),
+                List.of(
+                        change.insertOnly() ? stored : KeyJoins.anti(stored, change.removed(), rule.key()),
+                        change.added()));
+    }
+
+    private Plan pruned(Round round, Plan.Scan scan, Restriction restriction) {
+        return round.steps().isLarge(part) ? restriction.prune(scan) : scan;
+    }
+}

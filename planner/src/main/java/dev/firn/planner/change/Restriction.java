@@ -1,0 +1,145 @@
+package dev.firn.planner.change;
+
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * The rows that a reader is after. It travels down through projections and join equalities to scans, where it prunes
+ * files. Any part of it may be dropped on the way: that only lets more rows through.
+ */
+public final class Restriction {
+    public static final Restriction NONE = new Restriction(List.of(), List.of());
+
+    /** An expression that must equal a column of a sample. */
+    private record Match(Expr target, int column, boolean nullsMatch) {}
+
+    private record Keys(Sample sample, List<Match> matches) {}
+
+    /** Some expression must lie in its range. */
+    private record Ranges(List<Range> alternatives) {}
+
+    /** Both ends are included. */
+    public record Range(Expr target, Expr.Literal least, Expr.Literal greatest) {}
+
+    private final List<Keys> keys;
+    private final List<Ranges> ranges;
+
+    private Restriction(List<Keys> keys, List<Ranges> ranges) {
+        this.keys = Lists.filter(keys, some -> !some.matches().isEmpty());
+        this.ranges = ranges;
+    }
+
+    /** The rows that match some row of a plan over temporary tables, which has no more than so many. */
+    public static Restriction matching(Round round, Plan rows, long atMost, List<Equality> equalities) {
+        Plan values =
+                new Plan.Project(rows, Lists.map(equalities, equality -> Assignment.fresh("key", equality.known())));
+        List<Match> matches = IntStream.range(0, equalities.size())
+                .mapToObj(i -> new Match(
+                        equalities.get(i).target(), i, equalities.get(i).nullsMatch()))
+                .toList();
+        return new Restriction(List.of(new Keys(new Sample(round.steps(), values, atMost), matches)), List.of());
+    }
+
+    public static Restriction matching(Round round, Filled table, List<Equality> equalities) {
+        return matching(round, table.scan(), table.rows(), equalities);
+    }
+
+    public static Restriction inAnyOf(List<Range> alternatives) {
+        return new Restriction(List.of(), List.of(new Ranges(alternatives)));
+    }
+
+    public boolean isNone() {
+        return keys.isEmpty() && ranges.isEmpty();
+    }
+
+    public Restriction and(Restriction other) {
+        return new Restriction(Lists.concat(keys, other.keys), Lists.concat(ranges, other.ranges));
+    }
+
+    /** The part that reads only these columns. */
+    public Restriction within(List<Column> columns) {
+        return keeping(target -> Equality.readsOnly(target, columns), (sample, match) -> true);
+    }
+
+    /** The part on these columns that no row padded with NULLs can meet. */
+    public Restriction unpadded(List<Column> columns) {
+        return keeping(
+                target -> target instanceof Column && columns.contains(target),
+                (sample, match) -> !match.nullsMatch() || !sample.hasNull(match.column()));
+    }
+
+    private Restriction keeping(Predicate<Expr> targets, java.util.function.BiPredicate<Sample, Match> matches) {
+        return new Restriction(
+                Lists.map(
+                        keys,
+                        some -> new Keys(
+                                some.sample(),
+                                Lists.filter(
+                                        some.matches(),
+                                        m -> targets.test(m.target()) && matches.test(some.sample(), m)))),
+                Lists.filter(
+                        ranges,
+                        some -> some.alternatives().stream().map(Range::target).allMatch(targets)));
+    }
+
+    /** The same restriction in terms of what the columns were computed from. */
+    public Restriction through(Map<Column, ? extends Expr> definitions) {
+        return new Restriction(
+                Lists.map(
+                        keys,
+                        some -> new Keys(
+                                some.sample(),
+                                Lists.map(
+                                        some.matches(),
+                                        m -> new Match(
+                                                Exprs.substitute(m.target(), definitions),
+                                                m.column(),
+                                                m.nullsMatch())))),
+                Lists.map(
+                        ranges,
+                        some -> new Ranges(Lists.map(
+                                some.alternatives(),
+                                r -> new Range(Exprs.substitute(r.target(), definitions), r.least(), r.greatest())))));
+    }
+
+    /** The scan, told of the constants that bound its columns. Computed targets wait, since a filter may guard them. */
+    public Plan prune(Plan.Scan scan) {
+        Restriction plain = keeping(target -> scan.columns().contains(target), (sample, match) -> true);
+        List<Expr> hints = new ArrayList<>();
+        plain.keys.forEach(some -> some.matches()
+                .forEach(m -> hints.add(some.sample().hint(m.column(), (Column) m.target(), m.nullsMatch()))));
+        plain.ranges.forEach(some -> hints.add(
+                Logic.any(Lists.map(some.alternatives(), r -> Logic.between(r.target(), r.least(), r.greatest())))));
+        return Plans.filter(scan, Logic.all(hints));
+    }
+
+    /** The rows of the plan that match the keys exactly. */
+    public Plan apply(Plan rows) {
+        Plan matched = rows;
+        for (Keys some : keys) {
+            List<Column> values = some.sample().rows().columns();
+            Expr condition = Logic.all(Lists.map(
+                    some.matches(),
+                    m -> (m.nullsMatch() ? Logic.SAME : Logic.EQUAL).of(m.target(), values.get(m.column()))));
+            matched = new Plan.Join(Plan.Join.Kind.SEMI, matched, some.sample().rows(), condition);
+        }
+        return matched;
+    }
+
+    /** The rule's rows that match the keys exactly, and only its own columns. */
+    public Plan rowsOf(Rule rule, Round round, Moment moment) {
+        return Plans.select(apply(rule.rows(round, moment, this)), rule.columns());
+    }
+}

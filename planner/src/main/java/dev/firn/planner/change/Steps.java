@@ -1,0 +1,36 @@
+package dev.firn.planner.change;
+
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Source;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a refresh can ask of storage. Rules issue steps one by one, so each is chosen knowing what the last found. */
+public interface Steps {
+    /** Runs a plan once, into a temporary table. */
+    Filled fill(Plan plan);
+
+    List<List<@Nullable Object>> read(Plan plan);
+
+    /** The scan of an input table, at the version consumed before or the one to reach. */
+    Plan.Scan input(Plan.Scan scan, Moment moment);
+
+    /** The rows added to and removed from a scanned table, in which a row may come and go again. */
+    Optional<Change> inputChange(Plan.Scan scan);
+
+    /** A hidden table as the last refresh left it. */
+    Source state(int part);
+
+    /** Writes a hidden table's edit. The rows to remove have a position and a file; those to add, fields from 1. */
+    void update(int part, Optional<Plan> remove, Plan add, long atMost);
+
+    /** Writes a hidden table afresh, and gives the rows written. */
+    Source rebuild(int part, Plan rows);
+
+    /** Whether an input table is large enough that restricting a scan of it repays the extra steps. */
+    boolean isLarge(Source.Table table);
+
+    boolean isLarge(int part);
+}

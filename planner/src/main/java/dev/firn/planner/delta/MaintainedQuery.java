@@ -1,0 +1,193 @@
+package dev.firn.planner.delta;
+
+import com.google.common.hash.Hashing;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.change.Steps;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.print.Printer;
+import dev.firn.planner.rewrite.ColumnPruning;
+import dev.firn.planner.rewrite.Rewrites;
+import dev.firn.planner.type.Width;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A dynamic table's query, ready to be recomputed or maintained. Immutable, so one can serve every refresh. */
+public final class MaintainedQuery {
+    /** Raise it when a rule changes what it stores in a way that its printed SQL does not show. */
+    private static final int RULES_REVISION = 1;
+
+    /** Rows whose columns include the outputs and, if there is one, the key that tells them apart. */
+    public record Result(Plan rows, List<Column> outputs, Optional<List<Column>> key) {}
+
+    private final Plan query;
+    private final ZoneId zone;
+    private final Plan normalized;
+    private final ClockUse clock;
+    private final Optional<Obstacle> obstacle;
+    private final Optional<Rule> plain;
+    private final Optional<Rule> incremental;
+    private final String fingerprint;
+
+    private MaintainedQuery(Plan bound, ZoneId zone) {
+        query = bound.columns().stream().distinct().count() == bound.columns().size()
+                ? bound
+                : Plans.rename(bound, Lists.map(bound.columns(), Column::copy));
+        this.zone = zone;
+        Plan used = ColumnPruning.keep(query, query.columns());
+        List<Plan> operators = Plans.operators(used);
+        List<Expr> nodes = operators.stream()
+                .flatMap(operator -> Plans.expressions(operator).stream())
+                .flatMap(expr -> Exprs.nodes(expr).stream())
+                .toList();
+        Optional<Obstacle> chance = nodes.stream()
+                .flatMap(node ->
+                        node instanceof Expr.Call call && call.operation().isVolatile()
+                                ? Stream.of(call.operation().name())
+                                : Stream.empty())
+                .findFirst()
+                .map(Obstacle::volatileFunction);
+        boolean recursive = operators.stream().anyMatch(Plan.Recursive.class::isInstance);
+        // Rewriting copies and moves parts of a plan, which a volatile call must not suffer.
+        normalized = recursive || chance.isPresent() ? used : Rewrites.normalize(used);
+        clock = new ClockUse(normalized);
+        obstacle = recursive
+                ? Optional.of(Obstacle.RECURSION)
+                : chance.or(() -> clock.stampsRows() ? Optional.of(Obstacle.STAMP) : Optional.empty());
+        boolean correlated = nodes.stream().anyMatch(Expr.Subquery.class::isInstance)
+                || operators.stream()
+                        .anyMatch(operator -> !Plans.outerColumns(operator).isEmpty());
+        plain = recursive || (chance.isPresent() && correlated)
+                ? Optional.empty()
+                : Optional.of(RuleBuilder.plain(normalized));
+        incremental = obstacle.isPresent() ? Optional.empty() : Optional.of(RuleBuilder.incremental(normalized));
+        fingerprint = digest();
+    }
+
+    /** The zone is that of the query's settings, in which CURRENT_DATE changes. */
+    public static MaintainedQuery of(Plan bound, ZoneId zone) {
+        return new MaintainedQuery(bound, zone);
+    }
+
+    public List<Column> columns() {
+        return query.columns();
+    }
+
+    /** The stored tables that it reads. */
+    public List<Source.Table> inputs() {
+        return Plans.tables(query);
+    }
+
+    public Optional<Obstacle> obstacle() {
+        return obstacle;
+    }
+
+    /** Changes with any input, used column, expression or rule that stored rows depend on. */
+    public String fingerprint() {
+        return fingerprint;
+    }
+
+    public boolean readsClock() {
+        return clock.any();
+    }
+
+    /** Whether a refresh has work to do between two data timestamps though no input moved. */
+    public boolean clockMoved(Instant before, Instant after) {
+        return clock.moved(before, after, zone);
+    }
+
+    /** Why the passing of time calls for a recompute, if it does. */
+    public Optional<String> clockRecomputeReason(Instant before, Instant after) {
+        return clock.recomputeReason(before, after, zone);
+    }
+
+    /** The result computed from the inputs alone, with no hidden state. */
+    public Result recompute() {
+        return plain.map(rule -> result(rule, fold(rule, (each, rows) -> rows)))
+                .orElseGet(() -> new Result(normalized, columns(), Optional.empty()));
+    }
+
+    /** The result, after writing every hidden table afresh. There must be no obstacle. */
+    public Result rebuild(Steps steps) {
+        Rule root = incremental.orElseThrow();
+        return result(
+                root,
+                fold(
+                        root,
+                        (rule, rows) -> rule.state()
+                                .map(table -> table.rebuild(steps, rows))
+                                .orElse(rows)));
+    }
+
+    /** The rule that gives the result's change. There must be no obstacle. */
+    public Rule root() {
+        return incremental.orElseThrow();
+    }
+
+    /** The columns that VERIFY can compare; none if a volatile function decides which rows there are. */
+    public Optional<List<Column>> steadyColumns() {
+        return new Volatility(normalized).steady(columns());
+    }
+
+    private Result result(Rule root, Plan rows) {
+        return new Result(rows, columns(), Optional.of(root.key()));
+    }
+
+    private static Plan fold(Rule root, BiFunction<Rule, Plan, Plan> finish) {
+        return fold(root, finish, new IdentityHashMap<>());
+    }
+
+    private static Plan fold(Rule rule, BiFunction<Rule, Plan, Plan> finish, Map<Rule, Plan> done) {
+        Plan rows = done.get(rule);
+        if (rows == null) {
+            rows = Plans.select(
+                    finish.apply(rule, rule.over(Lists.map(rule.inputs(), input -> fold(input, finish, done)))),
+                    rule.columns());
+            done.put(rule, rows);
+        }
+        return rows;
+    }
+
+    private String digest() {
+        StringBuilder text = new StringBuilder(RULES_REVISION + " " + zone);
+        Consumer<Plan> describe = plan -> text.append(
+                        Printer.print(Plans.at(plan, Instant.EPOCH), Width.WIDE, MaintainedQuery::signature))
+                .append(Lists.map(plan.columns(), Column::type));
+        Optional<Rule> root = incremental.or(() -> plain);
+        describe.accept(root.map(rule -> Plans.select(
+                        fold(
+                                rule,
+                                (each, rows) -> each.state()
+                                        .<Plan>map(table -> {
+                                            describe.accept(Plans.select(rows, table.columns()));
+                                            return table.scan(new Source.Scratch("part" + table.part()));
+                                        })
+                                        .orElse(rows)),
+                        Lists.union(columns(), rule.key())))
+                .orElse(normalized));
+        return Hashing.sha256()
+                .hashString(text, StandardCharsets.UTF_8)
+                .toString()
+                .substring(0, 32);
+    }
+
+    private static String signature(Plan.Scan scan, Expr condition) {
+        return (scan.source() instanceof Source.Table table
+                        ? table.id()
+                        : scan.source().toString())
+                + Lists.map(scan.columns(), Column::type);
+    }
+}

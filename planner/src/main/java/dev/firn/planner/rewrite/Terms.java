@@ -1,0 +1,48 @@
+package dev.firn.planner.rewrite;
+
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Logic;
+import java.util.List;
+
+/** What can be told about a condition from its shape. */
+final class Terms {
+    private Terms() {}
+
+    /** Whether some value in a row could make it fail. Only comparisons of columns and constants are known not to. */
+    static boolean canFail(Expr term) {
+        return Exprs.contains(
+                term,
+                node -> node instanceof Expr.Call call
+                        && !(call.operation() instanceof Logic)
+                        && !Exprs.columns(call).isEmpty());
+    }
+
+    /** Whether it equates expressions of different columns, and so may be what a join matches on. */
+    static boolean isJoinKey(Expr term) {
+        return Logic.EQUAL
+                .match(term)
+                .filter(sides ->
+                        sides.stream().noneMatch(side -> Exprs.columns(side).isEmpty()))
+                .isPresent();
+    }
+
+    /** Whether it is NULL whenever any of its columns is. */
+    static boolean rejectsNulls(Expr term) {
+        return term instanceof Expr.Call call
+                && call.operation() instanceof Logic logic
+                && logic.isComparison()
+                && call.args().stream()
+                        .allMatch(arg ->
+                                arg instanceof Column || Exprs.columns(arg).isEmpty());
+    }
+
+    static List<Expr> disjuncts(Expr term) {
+        return Logic.OR
+                .match(term)
+                .map(args ->
+                        args.stream().flatMap(arg -> disjuncts(arg).stream()).toList())
+                .orElse(List.of(term));
+    }
+}

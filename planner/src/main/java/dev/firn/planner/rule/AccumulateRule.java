@@ -1,0 +1,168 @@
+package dev.firn.planner.rule;
+
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.HiddenTable;
+import dev.firn.planner.change.KeyJoins;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Snippet;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * GROUP BY with COUNT, SUM, MIN and MAX, or with nothing, which is DISTINCT. The change is added to stored accumulators.
+ * A count of rows says when a group goes, and a count of values when a sum is NULL again. A group is read again only
+ * when its least or greatest value leaves and nothing as good comes.
+ */
+public final class AccumulateRule extends StatefulRule {
+    private static final Snippet BELOW_ZERO = new Snippet(
+            "broken count", Sql.raise(ErrorCode.ROW_ID_CHECK, Sql.text("More rows left a group than it had.")));
+    private static final Expr.Literal ZERO = Expr.Literal.count(0);
+
+    private final List<Column> groups;
+    private final List<Accumulator> accumulators;
+
+    private AccumulateRule(
+            int part, Rule input, List<Column> groups, List<Column> outputs, List<Accumulator> accumulators) {
+        super(
+                input,
+                outputs,
+                groups,
+                new HiddenTable(part, Lists.concat(groups, Lists.map(accumulators, Accumulator::column)), groups));
+        this.groups = groups;
+        this.accumulators = accumulators;
+    }
+
+    /** Each call is of a {@link BasicAggregation}, without DISTINCT. */
+    public static Rule of(int part, Rule input, List<Column> groups, List<Assignment> calls) {
+        List<Accumulator> accumulators = new ArrayList<>();
+        for (Assignment assignment : calls) {
+            Expr.Aggregate call = (Expr.Aggregate) assignment.value();
+            accumulators.add(new Accumulator(assignment.column(), (BasicAggregation) call.function(), call.args()));
+        }
+        List<List<Expr>> counted = new ArrayList<>(List.of(List.of()));
+        accumulators.stream()
+                .filter(some -> some.function() == BasicAggregation.SUM)
+                .forEach(sum -> counted.add(sum.argument()));
+        for (List<Expr> argument : counted) {
+            if (counter(accumulators, argument).isEmpty()) {
+                accumulators.add(Accumulator.count("count", argument));
+            }
+        }
+        return new AccumulateRule(
+                part, input, groups, Lists.concat(groups, Lists.map(calls, Assignment::column)), accumulators);
+    }
+
+    private static Optional<Column> counter(List<Accumulator> accumulators, List<Expr> argument) {
+        return accumulators.stream()
+                .filter(some -> some.function() == BasicAggregation.COUNT
+                        && some.argument().equals(argument))
+                .map(Accumulator::column)
+                .findFirst();
+    }
+
+    @Override
+    Plan over(Plan rows) {
+        return new Plan.Aggregate(rows, groups, Lists.map(accumulators, Accumulator::overRows));
+    }
+
+    @Override
+    public Optional<Change> change(Round round) {
+        return round.change(input).flatMap(change -> {
+            List<Accumulator> extremes =
+                    change.insertOnly() ? List.of() : Lists.filter(accumulators, Accumulator::isExtreme);
+            List<Assignment> lost = Lists.map(extremes, extreme -> Assignment.fresh("lost", extreme.lost(change)));
+            Filled delta = round.steps()
+                    .fill(new Plan.Aggregate(
+                            change.rows(),
+                            groups,
+                            Lists.concat(Lists.map(accumulators, some -> some.overChange(change)), lost)));
+            if (delta.rows() == 0) {
+                return Optional.empty();
+            }
+            Filled old = table.touched(round, groupsOf(round, delta));
+            Plan fresh = merge(old, delta);
+            if (!extremes.isEmpty()) {
+                Filled dethroned = round.steps().fill(dethroned(old, delta, extremes, lost));
+                if (dethroned.rows() > 0) {
+                    Plan reread = over(groupsOf(round, dethroned).rowsOf(input, round, Moment.AFTER));
+                    fresh = KeyJoins.union(
+                            table.columns(), List.of(KeyJoins.anti(fresh, dethroned.scan(), groups), reread));
+                }
+            }
+            return table.replace(round, old, fresh);
+        });
+    }
+
+    private Plan merge(Filled old, Filled delta) {
+        Plan sums = new Plan.Aggregate(
+                KeyJoins.union(table.columns(), List.of(old.scan(), delta.scan())),
+                groups,
+                Lists.map(accumulators, Accumulator::merged));
+        Column rows = counter(accumulators, List.of()).orElseThrow();
+        Expr stays = Logic.CASE.of(
+                Logic.LESS.of(rows, ZERO),
+                BELOW_ZERO.of(SqlType.BOOLEAN),
+                groups.isEmpty() ? Expr.TRUE : Logic.GREATER.of(rows, ZERO));
+        List<Assignment> values = Lists.map(
+                accumulators,
+                some -> some.function() != BasicAggregation.SUM
+                        ? Assignment.keep(some.column())
+                        : new Assignment(
+                                some.column(),
+                                Logic.CASE.of(
+                                        Logic.GREATER.of(
+                                                counter(accumulators, some.argument())
+                                                        .orElseThrow(),
+                                                ZERO),
+                                        some.column(),
+                                        Expr.Literal.nullOf(some.column().type()))));
+        return new Plan.Project(
+                new Plan.Filter(sums, stays), Lists.concat(Lists.map(groups, Assignment::keep), values));
+    }
+
+    /** The groups that lost a stored extreme, and gained nothing as good. */
+    private Plan dethroned(Filled old, Filled delta, List<Accumulator> extremes, List<Assignment> lost) {
+        List<Assignment> stored = Lists.map(extremes, extreme -> Assignment.fresh("stored", extreme.column()));
+        List<Expr> tests = new ArrayList<>();
+        for (int i = 0; i < extremes.size(); i++) {
+            Column winner = stored.get(i).column();
+            Column gained = extremes.get(i).column();
+            Logic worse = extremes.get(i).function() == BasicAggregation.MIN ? Logic.GREATER : Logic.LESS;
+            tests.add(Logic.AND.of(
+                    Logic.EQUAL.of(lost.get(i).column(), winner),
+                    Logic.OR.of(Logic.IS_NULL.of(gained), worse.of(gained, winner))));
+        }
+        return Plans.select(
+                new Plan.Filter(
+                        KeyJoins.join(Plan.Join.Kind.INNER, delta.scan(), old.scan(), groups, stored),
+                        Logic.any(tests)),
+                groups);
+    }
+
+    @Override
+    public Description describe() {
+        boolean distinct = columns().size() == groups.size();
+        return new Description(
+                (distinct ? "Distinct" : "Aggregate") + groupNames(),
+                distinct ? "Keeps a count for each value" : "Adds the change to stored accumulators",
+                accumulators.stream().anyMatch(Accumulator::isExtreme)
+                        ? "A least or greatest value leaves, which reads "
+                                + (groups.isEmpty() ? "the whole input" : "its group") + " again"
+                        : "");
+    }
+}

@@ -1,0 +1,163 @@
+package dev.firn.planner.rule;
+
+import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Steps;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.ValueOrder;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finding the clock in expressions, and the stored values that it passes between two readings. */
+public final class Clocks {
+    /** More than any zone's offset shifts by, and than the day that a DATE stands for. */
+    private static final Duration ZONE_SHIFT = Duration.ofHours(2);
+
+    private static final Duration WHOLE_DAYS = Duration.ofDays(2);
+
+    /** A value from the row, compared with a reading. */
+    record Compared(Expr value, Expr reading) {}
+
+    private Clocks() {}
+
+    public static boolean reads(Expr expr) {
+        return Exprs.contains(expr, Expr.Now.class::isInstance);
+    }
+
+    /** The largest parts of an expression that depend on the clock and on no row. */
+    public static List<Expr> readings(Expr expr) {
+        if (!reads(expr)) {
+            return List.of();
+        }
+        return Exprs.columns(expr).isEmpty() && !(expr instanceof Expr.Aggregate || expr instanceof Expr.Windowed)
+                ? List.of(expr)
+                : Exprs.children(expr).stream()
+                        .flatMap(child -> readings(child).stream())
+                        .distinct()
+                        .toList();
+    }
+
+    static List<Expr.Literal> evaluate(Steps steps, List<Expr> constants) {
+        List<@Nullable Object> row = steps.read(new Plan.Project(
+                        Plan.Values.ONE_ROW, Lists.map(constants, value -> Assignment.fresh("value", value))))
+                .get(0);
+        return IntStream.range(0, constants.size())
+                .mapToObj(i -> new Expr.Literal(row.get(i), constants.get(i).type()))
+                .toList();
+    }
+
+    /** Every use of the clock, if each is one side of a comparison with a value of the row. */
+    static Optional<List<Compared>> compared(Expr condition) {
+        if (!reads(condition)) {
+            return Optional.of(List.of());
+        }
+        if (Exprs.columns(condition).isEmpty()) {
+            return Optional.empty();
+        }
+        List<Expr> args = Exprs.children(condition);
+        if (condition instanceof Expr.Call call && call.operation() instanceof Logic logic && logic.isComparison()) {
+            for (int side = 0; side < 2; side++) {
+                if (Exprs.columns(args.get(side)).isEmpty() && !reads(args.get(1 - side))) {
+                    return Optional.of(List.of(new Compared(args.get(1 - side), args.get(side))));
+                }
+            }
+        }
+        List<Optional<List<Compared>>> parts = Lists.map(args, Clocks::compared);
+        return parts.stream().allMatch(Optional::isPresent)
+                ? Optional.of(parts.stream()
+                        .flatMap(part -> part.orElseThrow().stream())
+                        .toList())
+                : Optional.empty();
+    }
+
+    /** The rows for which some comparison can come out differently at the two readings. */
+    static Restriction passed(Steps steps, Expr condition, Map<Expr, Expr.Literal> then, Map<Expr, Expr.Literal> now) {
+        List<Restriction.Range> ranges = new ArrayList<>();
+        for (Compared compared : compared(condition).orElse(List.of())) {
+            Expr.Literal first = Objects.requireNonNull(then.get(compared.reading()));
+            Expr.Literal second = Objects.requireNonNull(now.get(compared.reading()));
+            if (first.equals(second)) {
+                continue;
+            }
+            if (first.value() == null || second.value() == null || !ValueOrder.covers(first.type())) {
+                return Restriction.NONE;
+            }
+            boolean rising = ValueOrder.compare(first.value(), second.value()) <= 0;
+            ranges.add(uncast(
+                    steps, new Restriction.Range(compared.value(), rising ? first : second, rising ? second : first)));
+        }
+        return ranges.isEmpty() ? Restriction.NONE : Restriction.inAnyOf(ranges);
+    }
+
+    /** A range of a cast between dates and timestamps as a slightly wider range of what is cast, which files record. */
+    private static Restriction.Range uncast(Steps steps, Restriction.Range range) {
+        if (!(range.target() instanceof Expr.Call cast)
+                || !cast.operation().isCast()
+                || !isTemporal(cast.type())
+                || !isTemporal(cast.args().get(0).type())) {
+            return range;
+        }
+        Expr stored = cast.args().get(0);
+        Instant least = instant(range.least());
+        Instant greatest = instant(range.greatest());
+        Duration slack = WHOLE_DAYS;
+        if (cast.type().holdsTimestamp() && stored.type().holdsTimestamp()) {
+            // What the cast does to each end tells the zone's offset there.
+            List<Expr.Literal> moved = evaluate(
+                    steps,
+                    Lists.map(
+                            List.of(least, greatest),
+                            end -> new Expr.Call(
+                                    cast.operation(),
+                                    Lists.concat(
+                                            List.of(literal(end, stored.type())),
+                                            cast.args().subList(1, cast.args().size())),
+                                    cast.type())));
+            least = least.minus(Duration.between(least, instant(moved.get(0))));
+            greatest = greatest.minus(Duration.between(greatest, instant(moved.get(1))));
+            slack = ZONE_SHIFT;
+        }
+        return uncast(
+                steps,
+                new Restriction.Range(
+                        stored,
+                        literal(least.minus(slack), stored.type()),
+                        literal(greatest.plus(slack), stored.type())));
+    }
+
+    private static boolean isTemporal(SqlType type) {
+        return type.is(SqlType.Kind.DATE) || type.is(SqlType.Kind.TIMESTAMP_NTZ) || type.is(SqlType.Kind.TIMESTAMP_LTZ);
+    }
+
+    private static Instant instant(Expr.Literal literal) {
+        Object value = Objects.requireNonNull(literal.value());
+        if (value instanceof LocalDate date) {
+            return date.atStartOfDay().toInstant(ZoneOffset.UTC);
+        }
+        return value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) value;
+    }
+
+    private static Expr.Literal literal(Instant instant, SqlType type) {
+        LocalDateTime local = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+        return new Expr.Literal(
+                type.is(SqlType.Kind.DATE)
+                        ? local.toLocalDate()
+                        : type.is(SqlType.Kind.TIMESTAMP_NTZ) ? local : instant,
+                type);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.firn.planner.rule;
+
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import java.util.Optional;
+
+/** change(filter(X)) = filter(change(X)). */
+public final class FilterRule extends UnaryRule {
+    private final Expr condition;
+
+    public FilterRule(Rule input, Expr condition) {
+        super(input, input.columns(), input.key());
+        this.condition = condition;
+    }
+
+    @Override
+    Plan over(Plan rows) {
+        return new Plan.Filter(rows, condition);
+    }
+
+    @Override
+    public Optional<Change> change(Round round) {
+        return round.change(input).map(change -> change.map(this::over));
+    }
+
+    @Override
+    public Plan rows(Round round, Moment moment, Restriction restriction) {
+        return over(input.rows(round, moment, restriction));
+    }
+
+    @Override
+    public Description describe() {
+        return new Description("Filter", "Applied to the change", "");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.firn.planner.rule;
+
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** change(project(X)) = project(change(X)). The input's key comes along, under an output's name if one passes it on. */
+public final class ProjectRule extends UnaryRule {
+    private final List<Assignment> assignments;
+
+    private ProjectRule(Rule input, List<Assignment> assignments, List<Column> key) {
+        super(input, Lists.map(assignments, Assignment::column), key);
+        this.assignments = assignments;
+    }
+
+    public static Rule of(Rule input, List<Assignment> outputs) {
+        List<Assignment> key = Lists.map(
+                input.key(),
+                column -> outputs.stream()
+                        .filter(output -> output.value().equals(column))
+                        .findFirst()
+                        // A copy, since a plan that stands twice in a query would otherwise meet its own key in a join.
+                        .orElseGet(() -> Assignment.fresh(column.name(), column)));
+        return new ProjectRule(input, Lists.union(outputs, key), Lists.map(key, Assignment::column));
+    }
+
+    /** The input's columns, then these. */
+    public static Rule extending(Rule input, List<Assignment> added) {
+        return added.isEmpty() ? input : of(input, Lists.concat(Lists.map(input.columns(), Assignment::keep), added));
+    }
+
+    @Override
+    Plan over(Plan rows) {
+        return new Plan.Project(rows, assignments);
+    }
+
+    @Override
+    public Optional<Change> change(Round round) {
+        return round.change(input)
+                .map(change -> change.map(
+                        rows -> new Plan.Project(rows, Lists.plus(assignments, Assignment.keep(change.weight())))));
+    }
+
+    @Override
+    public Plan rows(Round round, Moment moment, Restriction restriction) {
+        Map<Column, Expr> definitions = Plans.definitions(new Plan.Project(Plan.Values.ONE_ROW, assignments));
+        return over(input.rows(round, moment, restriction.through(definitions).within(input.columns())));
+    }
+
+    @Override
+    public Description describe() {
+        return new Description("Project", "Applied to the change", "");
+    }
+}

@@ -1,0 +1,82 @@
+package dev.firn.planner.rule;
+
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.HiddenTable;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Any operator that works on each group apart: windows, and aggregates that cannot take a row back. The touched groups
+ * are computed again from the input, and the change is their difference from what is stored.
+ */
+public final class RegroupRule extends StatefulRule {
+    private final Plan.Unary operator;
+
+    private RegroupRule(Rule input, Plan.Unary operator, List<Column> key, HiddenTable table) {
+        super(input, table.columns(), key, table);
+        this.operator = operator;
+    }
+
+    public static Rule aggregate(int part, Rule input, Plan.Aggregate aggregate) {
+        Plan.Unary ordered = (Plan.Unary)
+                Plans.map(aggregate, plan -> plan, call -> TieBreakers.add((Expr.Aggregate) call, input.key()));
+        return new RegroupRule(
+                input, ordered, aggregate.keys(), new HiddenTable(part, aggregate.columns(), aggregate.keys()));
+    }
+
+    /** Every call has the given partition. */
+    public static Rule window(int part, Rule input, List<Column> partition, List<Assignment> calls) {
+        List<Assignment> ordered = Lists.map(
+                calls,
+                call -> new Assignment(call.column(), TieBreakers.add((Expr.Windowed) call.value(), input.key())));
+        List<Column> columns = Lists.concat(input.columns(), Lists.map(calls, Assignment::column));
+        return new RegroupRule(
+                input,
+                new Plan.Window(Plan.Values.ONE_ROW, ordered),
+                input.key(),
+                new HiddenTable(part, columns, partition));
+    }
+
+    @Override
+    Plan over(Plan rows) {
+        return Plans.mapInputs(operator, old -> rows);
+    }
+
+    @Override
+    public Optional<Change> change(Round round) {
+        return round.settled(input).flatMap(settled -> {
+            Restriction touched = groupsOf(round, settled.table());
+            return table.replace(
+                    round, table.touched(round, touched), over(touched.rowsOf(input, round, Moment.AFTER)));
+        });
+    }
+
+    @Override
+    public Description describe() {
+        String group = operator instanceof Plan.Window ? "partition" : "group";
+        List<String> functions = Plans.expressions(operator).stream()
+                .map(call -> (call instanceof Expr.Windowed window ? window.call() : (Expr.Aggregate) call)
+                        .function()
+                        .name())
+                .distinct()
+                .toList();
+        return new Description(
+                (operator instanceof Plan.Window ? "Window " : "Aggregate ")
+                        + String.join(", ", functions)
+                        + groupNames(),
+                "Recomputes each touched " + group,
+                table.groups().isEmpty()
+                        ? "There is one " + group + ", so every change reads the whole input"
+                        : "A touched " + group + " is large");
+    }
+}

@@ -1,0 +1,36 @@
+package dev.firn.planner.rule;
+
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.plan.Plan;
+import java.util.Optional;
+
+/** An input that several rules read: its change is computed into a table once. */
+public final class SharedRule extends UnaryRule {
+    public SharedRule(Rule input) {
+        super(input, input.columns(), input.key());
+    }
+
+    @Override
+    Plan over(Plan rows) {
+        return rows;
+    }
+
+    @Override
+    public Optional<Change> change(Round round) {
+        return round.settled(input).map(Round.Settled::change);
+    }
+
+    @Override
+    public Plan rows(Round round, Moment moment, Restriction restriction) {
+        return input.rows(round, moment, restriction);
+    }
+
+    @Override
+    public Description describe() {
+        return new Description("Shared input", "Computed once for all its readers", "");
+    }
+}

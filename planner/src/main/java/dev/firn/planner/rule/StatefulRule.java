@@ -1,0 +1,43 @@
+package dev.firn.planner.rule;
+
+import dev.firn.planner.change.Equality;
+import dev.firn.planner.change.HiddenTable;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Restriction;
+import dev.firn.planner.change.Round;
+import dev.firn.planner.change.Rule;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+
+/** A rule that keeps its output in a hidden table, and brings the touched groups of it up to date. */
+abstract class StatefulRule extends UnaryRule {
+    final HiddenTable table;
+
+    StatefulRule(Rule input, List<Column> columns, List<Column> key, HiddenTable table) {
+        super(input, columns, key);
+        this.table = table;
+    }
+
+    /** The groups that have a row in the table. */
+    final Restriction groupsOf(Round round, Filled rows) {
+        return Restriction.matching(round, rows, Equality.on(table.groups()));
+    }
+
+    final String groupNames() {
+        return table.groups().isEmpty() ? "" : " by " + String.join(", ", Lists.map(table.groups(), Column::name));
+    }
+
+    @Override
+    public final Optional<HiddenTable> state() {
+        return Optional.of(table);
+    }
+
+    @Override
+    public final Plan rows(Round round, Moment moment, Restriction restriction) {
+        return table.rows(round, this, moment, restriction);
+    }
+}
