@@ -51,6 +51,11 @@ public final class TableStore {
         return tuning;
     }
 
+    /** The table's own folder, which is deleted with it. Folders inside it are left to whoever made them. */
+    public Path folder(String table) {
+        return folders.folder(table);
+    }
+
     TableFolders folders() {
         return folders;
     }

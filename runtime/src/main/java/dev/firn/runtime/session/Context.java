@@ -41,6 +41,7 @@ public final class Context implements BindingContext {
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final Set<String> notices = new LinkedHashSet<>();
     private final List<CatalogObject> revealed = new ArrayList<>();
+    private final Supplied supplied = new Supplied();
     private final long startedAt;
     private volatile String activity = "Running";
     private long stamp;
@@ -204,6 +205,10 @@ public final class Context implements BindingContext {
 
     void committedAt(long commitStamp) {
         stamp = commitStamp;
+    }
+
+    public Supplied supplied() {
+        return supplied;
     }
 
     public Binder binder() {

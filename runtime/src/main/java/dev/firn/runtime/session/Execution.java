@@ -75,7 +75,7 @@ public final class Execution {
                 plans.stream().flatMap(plan -> Plans.operators(plan).stream()).toList();
         Map<Source.Virtual, Rows> virtual = new HashMap<>();
         Map<Source.Table, OptionalLong> tables = new LinkedHashMap<>();
-        long rows = otherRows;
+        long rows = otherRows + context.supplied().rows();
         for (Plan operator : operators) {
             if (operator instanceof Plan.Series series) {
                 rows += Math.min(series.rows(), Integer.MAX_VALUE);
@@ -107,6 +107,7 @@ public final class Execution {
         Executor.Size size = Executor.Size.of(rows);
         Function<Workspace, T> prepared = workspace -> {
             context.engine().store().attach(workspace, versions);
+            context.supplied().attachTo(workspace);
             return work.apply(new Run(context, workspace, versions, virtual));
         };
         if (versions.isEmpty() && size == Executor.Size.SMALL) {
