@@ -38,9 +38,9 @@ public record StageLocation(Path root, String prefix, String label, String ident
         void writeTo(OutputStream out) throws IOException;
     }
 
-    /** A stage that Firn keeps, in a folder of its own below the given one. */
-    public static StageLocation internal(Path stages, String id, String label) {
-        return new StageLocation(stages.resolve(id), "", label, id + "/", true);
+    /** A stage whose folder Firn keeps. The folder's name tells it from every other that a table could load from. */
+    public static StageLocation internal(Path folder, String label) {
+        return new StageLocation(folder, "", label, folder.getFileName() + "/", true);
     }
 
     /** A URL names a folder, or else a prefix within the folder above it. */
@@ -100,11 +100,6 @@ public record StageLocation(Path root, String prefix, String label, String ident
         } catch (IOException e) {
             throw FileErrors.cannot("list", label + above, e);
         }
-    }
-
-    /** The one file of exactly this name below the prefix. */
-    public Optional<StagedFile> file(String name) {
-        return under(name).exact();
     }
 
     /** The file whose whole name is the prefix. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
@@ -22,6 +23,33 @@ import java.util.zip.CRC32C;
  * @param identity the same for the same file, through whichever stage it is reached
  */
 public record StagedFile(String name, String shown, String identity, Path path, long size, Instant modified) {
+    /** A file outside any stage. */
+    public static StagedFile local(Path path) {
+        String shown = path.toString();
+        try {
+            return new StagedFile(
+                    String.valueOf(path.getFileName()),
+                    shown,
+                    shown,
+                    path,
+                    Files.size(path),
+                    Files.getLastModifiedTime(path).toInstant());
+        } catch (IOException e) {
+            throw FileErrors.cannot("read", shown, e);
+        }
+    }
+
+    /** Judges by the mark with which such a file ends. */
+    public boolean isParquet() {
+        ByteBuffer end = ByteBuffer.allocate(5);
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.read(end, Math.max(0, channel.size() - end.capacity()));
+        } catch (IOException e) {
+            throw FileErrors.cannot("read", shown, e);
+        }
+        return end.get(0) < '\t' && new String(end.array(), StandardCharsets.US_ASCII).endsWith("PAR1");
+    }
+
     /** Tells a changed file from an unchanged one. Two unlike CRCs give 64 bits at the speed of memory. */
     public long checksum() {
         CRC32 high = new CRC32();

@@ -7,7 +7,6 @@ import dev.firn.planner.plan.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The options of COPY in each direction. A stage may hold defaults for both. */
 public final class CopyOptions {
@@ -84,10 +83,6 @@ public final class CopyOptions {
         return new Options("PUT", List.of(AUTO_COMPRESS, OVERWRITE, PARALLEL, SOURCE_COMPRESSION), given);
     }
 
-    public static Options forGet(Map<String, List<String>> given) {
-        return new Options("GET", List.of(PATTERN, PARALLEL), given);
-    }
-
     private static Map<String, List<String>> over(
             Map<String, List<String>> defaults, List<Option> wanted, Map<String, List<String>> given) {
         Map<String, List<String>> merged = new HashMap<>(defaults);
@@ -100,7 +95,7 @@ public final class CopyOptions {
         return OnError.parse(options.text(ON_ERROR));
     }
 
-    public static @Nullable String pattern(Options options) {
-        return options.given(PATTERN) ? options.text(PATTERN) : null;
+    public static Options forListing(Map<String, List<String>> given) {
+        return new Options("a listing of files", List.of(PATTERN), given);
     }
 }

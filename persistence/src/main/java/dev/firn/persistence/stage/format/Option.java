@@ -94,6 +94,37 @@ public record Option(String name, Kind kind, List<String> fallback, List<String>
         return value;
     }
 
+    /** The type as DESCRIBE names it. */
+    public String typeName() {
+        return switch (kind) {
+            case FLAG -> "Boolean";
+            case COUNT -> "Integer";
+            case LIST -> "List";
+            default -> "String";
+        };
+    }
+
+    /** A checked value as a Boolean, a Long, a list or a text. */
+    public Object typed(List<String> value) {
+        return switch (kind) {
+            case FLAG -> Boolean.valueOf(value.get(0));
+            case COUNT -> value.isEmpty() ? "" : Long.valueOf(value.get(0));
+            case LIST -> value;
+            case CHARACTER, DELIMITER -> value.get(0).isEmpty() ? "NONE" : value.get(0);
+            case CHOICE, TEXT -> value.get(0);
+        };
+    }
+
+    /** A checked value as DESCRIBE shows it. */
+    public String show(List<String> value) {
+        return typed(value)
+                .toString()
+                .replace("\\", "\\\\")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r")
+                .replace("\t", "\\t");
+    }
+
     SqlException invalid(String value, String expected) {
         return new SqlException(
                 ErrorCode.INVALID_OPTION, "Invalid value '" + value + "' for " + name + ": it takes " + expected + ".");

@@ -1,0 +1,117 @@
+package dev.firn.persistence.stage.copy;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.firn.persistence.stage.FileErrors;
+import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Micros;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * The files that a table has loaded in the last 64 days. Each state is an immutable file, which takes effect when the
+ * commit that adds the rows names it.
+ */
+public final class LoadMemory {
+    private static final int FORMAT = 1;
+    private static final Duration SPAN = Duration.ofDays(64);
+    private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** What is known of a staged file. */
+    public enum Standing {
+        NEW,
+        LOADED,
+        /** So old that its load would have been forgotten by now. */
+        UNCERTAIN
+    }
+
+    /** Instants are epoch microseconds. */
+    record Entry(long size, long modified, long checksum, long loadedAt) {}
+
+    record Stored(int format, String previous, long firstLoad, Map<String, Entry> files) {}
+
+    private final StageLocation folder;
+    private final String name;
+    private final Stored stored;
+    private final Instant now;
+
+    private LoadMemory(StageLocation folder, String name, Stored stored, Instant now) {
+        this.folder = folder;
+        this.name = name;
+        this.stored = stored;
+        this.now = now;
+    }
+
+    /** The state of that name; the empty name is a table that has loaded nothing. Nothing if its file is gone. */
+    public static Optional<LoadMemory> read(Path tableFolder, String name, Instant now) {
+        StageLocation folder = StageLocation.internal(tableFolder.resolve("loaded"), "");
+        if (name.isEmpty()) {
+            return Optional.of(new LoadMemory(folder, name, new Stored(FORMAT, "", Micros.of(now), Map.of()), now));
+        }
+        Path path = folder.root().resolve(name);
+        try {
+            Stored stored = JSON.readValue(Files.readAllBytes(path), Stored.class);
+            if (stored.format() != FORMAT) {
+                throw new SqlException(
+                        ErrorCode.STORAGE, path + " was written by a later release of Firn. Use that release.");
+            }
+            return Optional.of(new LoadMemory(folder, name, stored, now));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw FileErrors.cannot("read", path, e);
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Standing standing(StagedFile file) {
+        Entry entry = stored.files().get(file.identity());
+        long forgotten = Micros.of(now.minus(SPAN));
+        if (entry != null && entry.loadedAt() >= forgotten) {
+            // A file written in the instant of its load could change again without its time moving.
+            boolean untouched =
+                    entry.modified() == Micros.of(file.modified()) && entry.modified() + 2_000_000 < entry.loadedAt();
+            return entry.size() == file.size() && (untouched || entry.checksum() == file.checksum())
+                    ? Standing.LOADED
+                    : Standing.NEW;
+        }
+        return stored.firstLoad() < forgotten && Micros.of(file.modified()) < forgotten
+                ? Standing.UNCERTAIN
+                : Standing.NEW;
+    }
+
+    /** Writes the state in which these files, with their checksums, are loaded too, and gives its name. */
+    public String plus(Map<StagedFile, Long> loaded) {
+        Map<String, Entry> files = new TreeMap<>(stored.files());
+        files.values().removeIf(entry -> entry.loadedAt() < Micros.of(now.minus(SPAN)));
+        loaded.forEach((file, checksum) -> files.put(
+                file.identity(), new Entry(file.size(), Micros.of(file.modified()), checksum, Micros.of(now))));
+        Stored next = new Stored(FORMAT, name, stored.firstLoad(), files);
+        return folder.under(UUID.randomUUID() + ".json")
+                .write(out -> JSON.writeValue(out, next))
+                .name();
+    }
+
+    /** Deletes the state that this one replaced, and those long abandoned. Only for a state that is committed. */
+    public void tidy() {
+        folder.list(null).stream()
+                .filter(file -> !file.name().equals(name))
+                .filter(file -> file.name().equals(stored.previous())
+                        || file.modified().isBefore(Instant.now().minus(ABANDONED_AFTER)))
+                .forEach(StagedFile::delete);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.firn.persistence.stage.copy;
+
+import com.google.common.io.CountingOutputStream;
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.stage.FileErrors;
+import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.stage.format.CopyOptions;
+import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.format.Options;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Writes a query's rows to a stage. Files are made in the scratch folder first, so a query that fails leaves none. */
+public final class Unloader {
+    /** A file that was written, and its size before compression. */
+    public record Unloaded(StagedFile file, long rows, long plainBytes) {}
+
+    private record Part(Path path, long rows, long plainBytes) {}
+
+    private final Workspace workspace;
+    private final FileFormat format;
+    private final Options options;
+    private final Settings settings;
+    private final Compression compression;
+
+    public Unloader(Workspace workspace, FileFormat format, Options options, Settings settings) {
+        this.workspace = workspace;
+        this.format = format;
+        this.options = options;
+        this.settings = settings;
+        this.compression = format.type() == FileFormat.Type.PARQUET
+                ? Compression.NONE
+                : Compression.named(format.options().text(FileFormat.COMPRESSION))
+                        .orElse(Compression.GZIP);
+    }
+
+    public List<Unloaded> unload(Plan rows, StageLocation location, String queryId) {
+        boolean single = options.flag(CopyOptions.SINGLE);
+        StageLocation named =
+                location.prefix().isEmpty() || location.prefix().endsWith("/") ? location.plus("data") : location;
+        StageLocation base = single || !options.flag(CopyOptions.INCLUDE_QUERY_ID) ? named : named.plus("_" + queryId);
+        boolean taken = single
+                ? base.exact().isPresent()
+                : Files.isDirectory(base.root())
+                        && !base.plus("_0_0_").list(null).isEmpty();
+        if (taken && !options.flag(CopyOptions.OVERWRITE)) {
+            throw new SqlException(
+                    ErrorCode.ALREADY_EXISTS,
+                    "Files already exist at the unload destination '" + base
+                            + "'. Set OVERWRITE = TRUE to replace them.");
+        }
+        long limit = single ? Long.MAX_VALUE : Math.max(1, options.count(CopyOptions.MAX_FILE_SIZE));
+        List<Unloaded> written = new ArrayList<>();
+        for (Part part : format.type() == FileFormat.Type.PARQUET ? parquet(rows, single, limit) : text(rows, limit)) {
+            StageLocation target = single ? base : base.plus("_0_0_" + written.size() + extension());
+            written.add(
+                    new Unloaded(target.write(out -> Files.copy(part.path(), out)), part.rows(), part.plainBytes()));
+        }
+        return written;
+    }
+
+    private String extension() {
+        if (format.type() == FileFormat.Type.PARQUET) {
+            return format.compressesParquet() ? ".snappy.parquet" : ".parquet";
+        }
+        String given = format.options().text(FileFormat.FILE_EXTENSION).replaceFirst("^\\.", "");
+        return "."
+                + (given.isEmpty() ? format.type().name().toLowerCase(Locale.ROOT) + compression.extension() : given);
+    }
+
+    private List<Part> text(Plan rows, long limit) {
+        RowText spelling = new RowText(format, settings, rows.columns());
+        try (TextParts parts = new TextParts(options.flag(CopyOptions.HEADER) ? spelling.header() : "", limit)) {
+            workspace.forEachRow(rows, row -> parts.add(spelling.of(row)));
+            return parts.finished;
+        }
+    }
+
+    /** Starts another file whenever one has reached the limit. */
+    private final class TextParts implements AutoCloseable {
+        private final List<Part> finished = new ArrayList<>();
+        private final String header;
+        private final long limit;
+        private Path path = workspace.scratchFolder();
+        private CountingOutputStream packed = new CountingOutputStream(OutputStream.nullOutputStream());
+        private CountingOutputStream plain = packed;
+        private long rows;
+
+        TextParts(String header, long limit) {
+            this.header = header;
+            this.limit = limit;
+        }
+
+        void add(String record) {
+            try {
+                if (rows++ == 0) {
+                    path = workspace.scratchFolder().resolve(workspace.newName());
+                    packed = new CountingOutputStream(new BufferedOutputStream(Files.newOutputStream(path)));
+                    plain = new CountingOutputStream(
+                            compression == Compression.NONE
+                                    ? packed
+                                    : new BufferedOutputStream(compression.pack(packed)));
+                    plain.write(header.getBytes(StandardCharsets.UTF_8));
+                }
+                plain.write(record.getBytes(StandardCharsets.UTF_8));
+            } catch (IOException e) {
+                throw FileErrors.cannot("write", path, e);
+            }
+            if (packed.getCount() >= limit) {
+                close();
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                if (rows > 0) {
+                    finished.add(new Part(path, rows, plain.getCount()));
+                    rows = 0;
+                    plain.close();
+                }
+            } catch (IOException e) {
+                throw FileErrors.cannot("write", path, e);
+            }
+        }
+    }
+
+    private List<Part> parquet(Plan rows, boolean single, long limit) {
+        List<String> items = new ArrayList<>();
+        for (Column column : rows.columns()) {
+            String name = options.flag(CopyOptions.HEADER) ? column.name() : "_COL_" + items.size();
+            items.add(stored(Sql.field(items.size() + 1), column) + " AS \""
+                    + name.replace("\"", "\"\"").replace("\0", "") + "\"");
+        }
+        String sql = "COPY (SELECT " + String.join(", ", items) + " FROM (" + workspace.print(rows) + ")) TO "
+                + Sql.text(
+                        workspace.scratchFolder().resolve(workspace.newName()).toString())
+                + " (FORMAT parquet, RETURN_STATS, COMPRESSION "
+                + (format.compressesParquet() ? "snappy" : "uncompressed")
+                + (single ? "" : ", FILE_SIZE_BYTES " + limit) + ")";
+        return workspace.query(sql, result -> {
+            List<Part> parts = new ArrayList<>();
+            while (result.next()) {
+                if (result.getLong("count") > 0) {
+                    parts.add(new Part(
+                            Path.of(result.getString("filename")),
+                            result.getLong("count"),
+                            result.getLong("file_size_bytes")));
+                }
+            }
+            return parts;
+        });
+    }
+
+    /** A file's types follow the declared ones, whatever the width of the work. */
+    private static String stored(String value, Column column) {
+        SqlType type = column.type();
+        return switch (type.kind()) {
+            case NUMBER -> "CAST(" + value + " AS DECIMAL(" + type.precision() + "," + type.scale() + "))";
+            case VARIANT, OBJECT, ARRAY -> "CAST(" + value + " AS JSON)";
+            case TIMESTAMP_LTZ -> "CAST(" + value + " AS TIMESTAMPTZ)";
+            case TIMESTAMP_TZ ->
+                throw new SqlException(
+                        ErrorCode.UNSUPPORTED,
+                        "Parquet cannot hold the offsets of the TIMESTAMP_TZ column " + column.name()
+                                + ". Cast it to TIMESTAMP_LTZ or to VARCHAR.");
+            default -> value;
+        };
+    }
+}

@@ -1,0 +1,215 @@
+package dev.firn.persistence.stage.read;
+
+import dev.firn.persistence.stage.FileErrors;
+import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.format.Options;
+import dev.firn.persistence.stage.text.CsvRecord;
+import dev.firn.persistence.stage.text.CsvSyntax;
+import dev.firn.persistence.stage.text.CsvWriter;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.SqlType;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Reads delimited files. A survey that copies nothing finds those that DuckDB's own reader will read as Snowflake does. */
+final class CsvFiles {
+    private static final int LONGEST_DIRECT_RECORD = 200 * 1024;
+
+    /** What files must share to be read by one call. */
+    private record Dialect(Compression compression, boolean windowsLineEnds, int width, List<Integer> sources) {}
+
+    private final Reading reading;
+    private final Options options;
+    private final CsvSyntax syntax;
+    private final List<byte[]> nulls;
+    private final boolean emptyIsNull;
+
+    CsvFiles(Reading reading) {
+        this.reading = reading;
+        this.options = reading.format().options();
+        this.syntax = CsvSyntax.of(reading.format());
+        this.nulls = Lists.map(reading.format().nullIf(), text -> text.getBytes(StandardCharsets.UTF_8));
+        this.emptyIsNull = options.flag(FileFormat.EMPTY_FIELD_AS_NULL);
+    }
+
+    List<Records> read() {
+        Map<Dialect, List<Integer>> direct = new LinkedHashMap<>();
+        try {
+            PlainCopy copy = new PlainCopy(reading);
+            try (copy) {
+                for (int file = 0; file < reading.files().size(); file++) {
+                    read(file, direct, copy);
+                }
+            }
+            List<Records> groups = new ArrayList<>();
+            direct.forEach((dialect, files) -> groups.add(direct(dialect, files)));
+            copy.records(reading.shape().width()).ifPresent(groups::add);
+            return groups;
+        } catch (IOException e) {
+            throw FileErrors.cannot("write to", reading.workspace().scratchFolder(), e);
+        }
+    }
+
+    private void read(int file, Map<Dialect, List<Integer>> direct, PlainCopy copy) throws IOException {
+        reading.listener().starting(file);
+        try {
+            Optional<Dialect> dialect = mayReadDirectly(file) ? survey(file) : Optional.empty();
+            if (dialect.isPresent()) {
+                direct.computeIfAbsent(dialect.get(), unseen -> new ArrayList<>())
+                        .add(file);
+            } else {
+                copy(file, copy);
+            }
+        } catch (TextFile.Unreadable e) {
+            reading.listener().fault(Fault.ofFile(file, e.problem(reading, file)));
+        }
+    }
+
+    private boolean mayReadDirectly(int file) throws IOException {
+        Charset charset = reading.format().charset();
+        return !reading.numbered()
+                && charset.equals(StandardCharsets.UTF_8)
+                && !reading.format().replacesInvalidCharacters()
+                && options.flag(FileFormat.SKIP_BYTE_ORDER_MARK)
+                && syntax.fieldDelimiter().matches("[\\p{Punct}\t\\x01&&[^\\\\\"']]")
+                && syntax.recordDelimiter().matches("\r?\n")
+                && EnumSet.of(Compression.NONE, Compression.GZIP, Compression.ZSTD)
+                        .contains(TextFile.compression(reading, file));
+    }
+
+    private Optional<Dialect> survey(int file) throws IOException {
+        try (CsvFile records = new CsvFile(reading, file, syntax)) {
+            int width = -1;
+            long count = 0;
+            for (CsvRecord record = records.next(); record != null; record = records.next()) {
+                width = count++ == 0 ? record.size() : width;
+                if (!record.regular()
+                        || record.size() != width
+                        || record.blank()
+                        || record.length() > LONGEST_DIRECT_RECORD
+                        || records.problem(record) != null) {
+                    return Optional.empty();
+                }
+            }
+            if (count == 0 || !records.regular()) {
+                return Optional.empty();
+            }
+            reading.listener().counted(file, count);
+            return Optional.of(new Dialect(
+                    TextFile.compression(reading, file),
+                    records.windowsLineEnds(),
+                    width,
+                    IntStream.of(records.sources()).boxed().toList()));
+        }
+    }
+
+    private Records direct(Dialect dialect, List<Integer> files) {
+        String quote = Sql.text(syntax.quote());
+        String from = "read_csv(" + Lists.map(files, reading::reachable) + ", columns = {"
+                + IntStream.range(0, dialect.width())
+                        .mapToObj(i -> "c" + i + ": 'VARCHAR'")
+                        .collect(Collectors.joining(", "))
+                + "}, delim = " + Sql.text(syntax.fieldDelimiter()) + ", quote = " + quote + ", escape = " + quote
+                + ", new_line = '" + (dialect.windowsLineEnds() ? "\\r\\n" : "\\n")
+                + "', skip = " + (options.flag(FileFormat.PARSE_HEADER) ? 1 : options.count(FileFormat.SKIP_HEADER))
+                + ", compression = '" + dialect.compression().name().toLowerCase(Locale.ROOT) + "', "
+                + PlainCopy.commonOptions(LONGEST_DIRECT_RECORD) + ")";
+        List<String> values = new ArrayList<>(List.of(Reading.fileNumber(files), "NULL::BIGINT", "NULL::BIGINT"));
+        for (int source : dialect.sources()) {
+            values.add(
+                    source < 0 || source >= dialect.width()
+                            ? "NULL::VARCHAR"
+                            : reading.withNulls(emptyIsNull ? "c" + source : "coalesce(c" + source + ", '')"));
+        }
+        return Records.select(
+                values, from, Collections.nCopies(dialect.sources().size(), SqlType.TEXT));
+    }
+
+    private void copy(int file, PlainCopy copy) throws IOException {
+        long row = 0;
+        try (CsvFile records = new CsvFile(reading, file, syntax)) {
+            Problem unusable = records.headerProblem();
+            if (unusable != null) {
+                reading.listener().fault(new Fault(file, 0, 1, 0, null, unusable, null));
+                return;
+            }
+            int[] sources = records.sources();
+            for (CsvRecord record = records.next(); record != null; record = records.next()) {
+                Problem problem = records.problem(record);
+                row++;
+                if (problem == null) {
+                    write(record, sources, copy.begin(file, row, record.line()));
+                } else {
+                    int field = records.fieldAtFault(record);
+                    Fault.Spot spot = new Fault.Spot(record.character(field), record.excerpt());
+                    reading.listener().fault(new Fault(file, row, record.line(), field + 1, null, problem, spot));
+                }
+            }
+        } finally {
+            reading.listener().counted(file, row);
+        }
+    }
+
+    private void write(CsvRecord record, int[] sources, CsvWriter out) throws IOException {
+        for (int source : sources) {
+            if (source < 0 || source >= record.size() || isNull(record, source)) {
+                out.absent();
+            } else {
+                out.field(record, source);
+            }
+        }
+        out.endRecord();
+    }
+
+    private boolean isNull(CsvRecord record, int field) {
+        for (byte[] spelling : nulls) {
+            if (record.spelled(field, spelling)) {
+                return true;
+            }
+        }
+        return emptyIsNull && record.empty(field) && !record.enclosed(field);
+    }
+
+    List<Fault> pinpoint(List<Fault> faults) {
+        List<Fault> found = new ArrayList<>();
+        faults.stream()
+                .collect(Collectors.groupingBy(Fault::file, LinkedHashMap::new, Collectors.toList()))
+                .forEach((file, own) -> found.addAll(pinpoint(file, own)));
+        return found;
+    }
+
+    private List<Fault> pinpoint(int file, List<Fault> faults) {
+        List<Fault> found = new ArrayList<>();
+        try (CsvFile records = new CsvFile(reading, file, syntax)) {
+            CsvRecord record = records.next();
+            for (Fault fault : faults) {
+                while (fault.spot() == null && record != null && record.line() < fault.line()) {
+                    record = records.next();
+                }
+                if (fault.spot() != null || record == null || fault.row() == 0) {
+                    found.add(fault);
+                } else {
+                    int source = fault.field() == 0 ? 0 : Math.max(0, records.sources()[fault.field() - 1]);
+                    found.add(fault.at(new Fault.Spot(record.character(source), record.excerpt())));
+                }
+            }
+            return found;
+        } catch (IOException alreadyReported) {
+            return faults;
+        }
+    }
+}

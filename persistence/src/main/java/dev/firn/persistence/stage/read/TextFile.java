@@ -1,0 +1,79 @@
+package dev.firn.persistence.stage.read;
+
+import dev.firn.persistence.stage.FileErrors;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.text.Utf8Stream;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.Optional;
+
+/** Opens a staged text file as UTF-8. */
+final class TextFile {
+    private TextFile() {}
+
+    /** The file's bytes could not be had, as opposed to a failure to write their copy. */
+    static final class Unreadable extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        Unreadable(IOException cause) {
+            super(cause);
+        }
+
+        Problem problem(Reading reading, int file) {
+            StagedFile source = reading.files().get(file);
+            if (getCause() instanceof java.nio.file.FileSystemException refusal) {
+                return FileErrors.cannot("read", source.shown(), refusal).problem();
+            }
+            return new Problem(
+                    ErrorCode.BAD_FILE,
+                    "The file is damaged or cut short, or is not packed as COMPRESSION says.",
+                    null);
+        }
+    }
+
+    static Compression compression(Reading reading, int file) throws Unreadable {
+        Optional<Compression> named =
+                Compression.named(reading.format().options().text(FileFormat.COMPRESSION));
+        try {
+            return named.isPresent()
+                    ? named.get()
+                    : Compression.detect(reading.files().get(file).path());
+        } catch (IOException e) {
+            throw new Unreadable(e);
+        }
+    }
+
+    static InputStream open(Reading reading, int file) throws IOException {
+        FileFormat format = reading.format();
+        InputStream bytes = new FilterInputStream(unpacked(reading, file)) {
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                reading.workspace().cancellation().check();
+                try {
+                    return super.read(into, offset, length);
+                } catch (IOException e) {
+                    throw new Unreadable(e);
+                }
+            }
+        };
+        return Utf8Stream.of(bytes, format.charset(), format.replacesInvalidCharacters());
+    }
+
+    private static InputStream unpacked(Reading reading, int file) throws IOException {
+        Compression compression = compression(reading, file);
+        InputStream packed = InputStream.nullInputStream();
+        try {
+            packed = Files.newInputStream(reading.files().get(file).path());
+            return compression.unpack(packed);
+        } catch (IOException e) {
+            packed.close();
+            throw new Unreadable(e);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.firn.persistence.stage.sniff;
+
+/** A value as the file has it, and the line that it is on. */
+record Cell(String text, Origin origin, long line) {
+    enum Origin {
+        /** A CSV field, which may spell anything. */
+        FIELD,
+        /** A JSON string, which may spell a date but is no number unless the column says so. */
+        STRING,
+        /** A JSON number or boolean. */
+        LITERAL,
+        /** A JSON object or array. */
+        NESTED
+    }
+
+    /** For messages. */
+    @Override
+    public String toString() {
+        return "'" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "' on line " + line;
+    }
+}

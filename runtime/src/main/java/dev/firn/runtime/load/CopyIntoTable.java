@@ -1,0 +1,208 @@
+package dev.firn.runtime.load;
+
+import dev.firn.actors.api.Note;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.copy.FileReport;
+import dev.firn.persistence.stage.copy.Load;
+import dev.firn.persistence.stage.copy.LoadMemory;
+import dev.firn.persistence.stage.copy.Loader;
+import dev.firn.persistence.stage.format.CopyOptions;
+import dev.firn.persistence.stage.format.Options;
+import dev.firn.persistence.stage.read.Fault;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.bind.Names;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Query;
+import dev.firn.planner.syntax.Transfer;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import dev.firn.runtime.ddl.Cells;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Run;
+import dev.firn.runtime.session.Writes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** COPY INTO a table. It holds the table's write lease, so that two loads of one file cannot both find it new. */
+final class CopyIntoTable {
+    private final Context context;
+    private final CatalogObject table;
+    private final Place place;
+    private final Options options;
+    private final Load load;
+
+    private CopyIntoTable(Context context, Transfer.CopyIntoTable copy, CatalogObject table) {
+        this.context = context;
+        this.table = table;
+        this.place = Place.of(context, copy.from());
+        this.options = CopyOptions.forLoading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
+        Query select = copy.transform();
+        this.load = new Load(
+                place.format(context, copy.options()),
+                options,
+                context.settings(),
+                columns(copy),
+                select == null
+                        ? null
+                        : new Load.Select(copy.width(), rows -> context.binder().transform(select, rows)),
+                Micros.toInstant(context.startedAt()));
+        load.checkSelect();
+    }
+
+    /** The answer, and the files to delete once the rows are safe. */
+    private record Outcome(Rows rows, List<StagedFile> toPurge) {}
+
+    static Rows run(Context context, Transfer.CopyIntoTable copy) {
+        Outcome outcome = Writes.during(
+                context, writes -> new CopyIntoTable(context, copy, writes.lock(copy.table())).run(writes));
+        if (!outcome.toPurge().isEmpty() && context.session().transaction().isPresent()) {
+            context.notice(
+                    "PURGE keeps the files inside a transaction, which may yet roll back. Use REMOVE after COMMIT.");
+            return outcome.rows();
+        }
+        for (StagedFile file : Lists.filter(outcome.toPurge(), StagedFile::unchanged)) {
+            try {
+                file.delete();
+            } catch (SqlException e) {
+                context.notice("The rows are loaded, but PURGE failed. " + e.getMessage());
+            }
+        }
+        return outcome.rows();
+    }
+
+    private List<Field> columns(Transfer.CopyIntoTable copy) {
+        List<Field> fields = Cells.fields(table);
+        List<Field> named = Lists.map(
+                copy.columns(),
+                name -> Names.field(fields, name, context.names().qualified(table)));
+        if (Set.copyOf(named).size() < named.size()) {
+            throw new SqlException(
+                    ErrorCode.DUPLICATE_NAME,
+                    "A column is named twice.",
+                    copy.table().position());
+        }
+        return named.isEmpty() ? fields : named;
+    }
+
+    private Outcome run(Writes writes) {
+        LoadMemory memory = memory(writes.note(table));
+        Map<StagedFile, Long> checksums = new LinkedHashMap<>();
+        for (StagedFile file : chosen(memory)) {
+            context.cancellation().check();
+            checksums.put(file, file.checksum());
+        }
+        List<StagedFile> files = List.copyOf(checksums.keySet());
+        String validation = options.text(CopyOptions.VALIDATION_MODE).toUpperCase(Locale.ROOT);
+        if (!validation.isEmpty()) {
+            return new Outcome(validate(validation, files), List.of());
+        }
+        if (files.isEmpty()) {
+            return new Outcome(Rows.status("Copy executed with 0 files processed."), List.of());
+        }
+        Loader.Loaded loaded = with(files, (loader, run) -> loader.into(new Writer(run)));
+        loaded.reports().stream()
+                .filter(report -> report.status() == FileReport.Status.LOAD_FAILED)
+                .forEach(report -> checksums.remove(report.file()));
+        if (!checksums.isEmpty()) {
+            writes.add(table, loaded.written().stream().toList(), new Note(memory.name(), memory.plus(checksums)));
+        }
+        return new Outcome(
+                CopyResults.loaded(table, loaded.reports(), options.flag(CopyOptions.RETURN_FAILED_ONLY)),
+                options.flag(CopyOptions.PURGE) ? List.copyOf(checksums.keySet()) : List.of());
+    }
+
+    private LoadMemory memory(String note) {
+        Path folder = context.engine().store().folder(table.id());
+        Optional<LoadMemory> memory = LoadMemory.read(folder, note, load.now());
+        if (memory.isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.STORAGE,
+                    "The list of the files that " + context.names().qualified(table) + " has loaded is missing from "
+                            + folder + ". Restore the data folder, or re-create the table.");
+        }
+        if (context.session().transaction().isEmpty()) {
+            memory.get().tidy();
+        }
+        return memory.get();
+    }
+
+    /** The files to load: those not loaded before, up to the first that takes the total past SIZE_LIMIT. */
+    private List<StagedFile> chosen(LoadMemory memory) {
+        List<StagedFile> listed = place.files(options);
+        if (listed.isEmpty()) {
+            context.notice("No file matches '" + place.location() + "'. LIST shows the files of a stage.");
+        }
+        long room = options.given(CopyOptions.SIZE_LIMIT) ? options.count(CopyOptions.SIZE_LIMIT) : Long.MAX_VALUE;
+        List<StagedFile> chosen = new ArrayList<>();
+        for (StagedFile file : listed) {
+            context.cancellation().check();
+            if (room >= 0 && isWanted(file, memory)) {
+                chosen.add(file);
+                room -= file.size();
+            }
+        }
+        return chosen;
+    }
+
+    private boolean isWanted(StagedFile file, LoadMemory memory) {
+        LoadMemory.Standing standing =
+                options.flag(CopyOptions.FORCE) ? LoadMemory.Standing.NEW : memory.standing(file);
+        if (standing == LoadMemory.Standing.UNCERTAIN && !options.flag(CopyOptions.LOAD_UNCERTAIN_FILES)) {
+            context.notice("Files older than 64 days were passed over, since they may have been loaded before."
+                    + " LOAD_UNCERTAIN_FILES = TRUE loads them.");
+            return false;
+        }
+        return standing != LoadMemory.Standing.LOADED;
+    }
+
+    private Rows validate(String mode, List<StagedFile> files) {
+        if (mode.endsWith("_ROWS")) {
+            long count = Long.parseLong(mode.replaceAll("\\D", ""));
+            return new Rows(load.columns(), with(files, (loader, run) -> loader.firstRows(count)));
+        }
+        List<Fault> faults = with(files, (loader, run) -> loader.faults());
+        if (faults.size() == Loader.MAX_LISTED_FAULTS) {
+            context.notice("Only the first 10,000 errors are listed.");
+        }
+        return CopyResults.faults(table, faults, files);
+    }
+
+    private <T> T with(List<StagedFile> files, BiFunction<Loader, Run, T> work) {
+        return context.execution()
+                .run(
+                        List.of(),
+                        Place.estimatedRows(files),
+                        run -> work.apply(new Loader(run.workspace(), load, files, context::activity), run));
+    }
+
+    /** Fills in the other columns and writes, as INSERT does. */
+    private final class Writer implements Loader.Table {
+        private final Run run;
+
+        Writer(Run run) {
+            this.run = run;
+        }
+
+        @Override
+        public Optional<Written> write(Plan rows) {
+            return run.insert(table, context.binder().fit(table, load.columns(), rows));
+        }
+
+        @Override
+        public void discard(Written written) {
+            context.engine().store().discard(table.id(), written.edit());
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.firn.runtime.load;
+
+import dev.firn.persistence.stage.FileErrors;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.read.ParquetFiles;
+import dev.firn.persistence.stage.sniff.Hints;
+import dev.firn.persistence.stage.sniff.SavedFile;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.FirnException;
+import dev.firn.runtime.Result;
+import dev.firn.runtime.ddl.DdlText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** One file into one table, through the SQL that any client could send: PUT to the table's stage, then COPY. */
+final class FileLoad {
+    private final Connection connection;
+    private final StagedFile file;
+    private final Name table;
+    private final ProgressLine progress;
+
+    FileLoad(Connection connection, StagedFile file, Name table, ProgressLine progress) {
+        this.connection = connection;
+        this.file = file;
+        this.table = table;
+        this.progress = progress;
+    }
+
+    /** Says what was done. */
+    String run(Hints hints, boolean force) {
+        List<Field> existing = existingColumns();
+        if (!existing.isEmpty() && !hints.types().isEmpty()) {
+            throw new SqlException(ErrorCode.INVALID_OPTION, "--type is for a new table, and " + table + " exists.");
+        }
+        Path folder = temporaryFolder();
+        try {
+            if (file.isParquet()) {
+                List<Field> columns = existing.isEmpty() ? ParquetFiles.columnsOf(file, folder) : existing;
+                return load(
+                        file.path(),
+                        columns,
+                        existing.isEmpty(),
+                        "(TYPE = PARQUET) MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE",
+                        force);
+            }
+            Path tidy = folder.resolve(file.name() + ".tidy");
+            return load(
+                    tidy, tidied(hints, existing, tidy), existing.isEmpty(), "(" + SavedFile.TIDY_FORMAT + ")", force);
+        } finally {
+            StageFolders.delete(folder);
+        }
+    }
+
+    private static Path temporaryFolder() {
+        try {
+            return Files.createTempDirectory("firn-load-");
+        } catch (IOException e) {
+            throw FileErrors.cannot("write to", System.getProperty("java.io.tmpdir"), e);
+        }
+    }
+
+    private List<Field> tidied(Hints hints, List<Field> existing, Path output) {
+        try {
+            return SavedFile.tidy(file.path(), hints, existing, output, progress);
+        } catch (SqlException e) {
+            throw SqlException.causedBy(e, e.code(), file.shown() + ": " + e.getMessage() + " Nothing was loaded.");
+        }
+    }
+
+    private List<Field> existingColumns() {
+        Result described;
+        try {
+            described = connection.execute("DESCRIBE TABLE " + table);
+        } catch (FirnException e) {
+            if (e.code().equals(ErrorCode.NOT_FOUND.number())) {
+                return List.of();
+            }
+            throw e;
+        }
+        List<Field> fields = new ArrayList<>();
+        for (Result.Row row : described.rows()) {
+            SqlType type = LoadFlags.type(String.valueOf(row.text("type")));
+            fields.add(new Field(
+                    fields.size() + 1,
+                    String.valueOf(row.text("name")),
+                    type,
+                    "Y".equals(row.text("null?")),
+                    null,
+                    null,
+                    null));
+        }
+        return fields;
+    }
+
+    private String load(Path source, List<Field> columns, boolean create, String format, boolean force) {
+        if (create) {
+            String declared = String.join(
+                    ", ",
+                    Lists.map(
+                            columns,
+                            column -> Name.spell(column.name()) + " "
+                                    + (column.type().equals(SqlType.TEXT) ? "VARCHAR" : column.type())));
+            connection.execute("CREATE TABLE " + table + " (" + declared + ")");
+            progress.note("Created " + table + " (" + declared + ").");
+        }
+        try {
+            Result.Row report =
+                    copy(source, columns, format + " FORCE = " + force).rows().get(0);
+            return report.text().size() == 1
+                    ? table + " has already loaded " + file.shown() + " as it is now. Use --force to load it again."
+                    : "Loaded " + report.text("rows_loaded")
+                            + ("1".equals(report.text("rows_loaded")) ? " row" : " rows") + " into " + table + ".";
+        } catch (FirnException e) {
+            if (create) {
+                connection.execute("DROP TABLE " + table);
+            }
+            throw e;
+        }
+    }
+
+    private Result copy(Path source, List<Field> columns, String options) {
+        String folder = "@%" + table + "/load/";
+        String staged = DdlText.quote(folder + source.getFileName());
+        execute("PUT " + DdlText.quote("file://" + source.toAbsolutePath()) + " " + DdlText.quote(folder)
+                + " AUTO_COMPRESS = FALSE OVERWRITE = TRUE");
+        try {
+            return execute("COPY INTO " + table + " ("
+                    + String.join(", ", Lists.map(columns, column -> Name.spell(column.name())))
+                    + ") FROM " + DdlText.quote(folder) + " FILES = ("
+                    + DdlText.quote(source.getFileName().toString())
+                    + ") FILE_FORMAT = " + options);
+        } finally {
+            connection.execute("REMOVE " + staged);
+        }
+    }
+
+    private Result execute(String sql) {
+        CompletableFuture<Boolean> finished = new CompletableFuture<>();
+        watch(finished);
+        try {
+            return connection.execute(sql);
+        } finally {
+            finished.complete(true);
+        }
+    }
+
+    private void watch(CompletableFuture<Boolean> finished) {
+        CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(() -> {
+            if (!finished.isDone()) {
+                progress.show(connection.activity());
+                watch(finished);
+            }
+        });
+    }
+}

@@ -1,0 +1,123 @@
+package dev.firn.runtime.load;
+
+import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.Uploads;
+import dev.firn.persistence.stage.copy.Unloader;
+import dev.firn.persistence.stage.format.CopyOptions;
+import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.format.Options;
+import dev.firn.persistence.stage.read.StagedRows;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.syntax.Transfer;
+import dev.firn.planner.type.Micros;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** LIST, REMOVE, PUT, COPY INTO a location, and SELECT from a stage. */
+final class FileStatements {
+    private FileStatements() {}
+
+    static Rows list(Context context, Transfer.ListFiles list) {
+        Rows.Builder rows = Rows.builder("name size:number md5 last_modified");
+        Options options = CopyOptions.forListing(FileOptions.texts(list.options()));
+        for (StagedFile file : Place.of(context, list.location()).files(options)) {
+            context.cancellation().check();
+            rows.add(
+                    file.shown(),
+                    file.size(),
+                    file.md5(),
+                    DateTimeFormatter.RFC_1123_DATE_TIME.format(file.modified().atOffset(ZoneOffset.UTC)));
+        }
+        return rows.build();
+    }
+
+    static Rows remove(Context context, Transfer.Remove remove) {
+        Rows.Builder rows = Rows.builder("name result");
+        Options options = CopyOptions.forListing(FileOptions.texts(remove.options()));
+        for (StagedFile file : Place.of(context, remove.location()).files(options)) {
+            file.delete();
+            rows.add(file.shown(), "removed");
+        }
+        return rows.build();
+    }
+
+    static Rows put(Context context, Transfer.Put put) {
+        Options options = CopyOptions.forPut(FileOptions.texts(put.options()));
+        StageLocation folder = Place.of(context, put.into()).location();
+        if (!folder.internal()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "PUT needs an internal stage. Copy the file into '" + folder + "' yourself.",
+                    put.into().position());
+        }
+        Rows.Builder rows = Rows.builder(
+                "source target source_size:number target_size:number source_compression target_compression status message");
+        for (StagedFile source : Uploads.sources(put.source())) {
+            context.cancellation().check();
+            context.activity("Putting " + source.name());
+            Uploads.Upload upload = Uploads.put(
+                    source, folder, options.flag(CopyOptions.AUTO_COMPRESS), options.flag(CopyOptions.OVERWRITE));
+            rows.add(
+                    source.name(),
+                    upload.target().path().getFileName(),
+                    source.size(),
+                    upload.target().size(),
+                    upload.sourceCompression(),
+                    upload.targetCompression(),
+                    upload.skipped() ? "SKIPPED" : "UPLOADED",
+                    upload.skipped() ? "The stage has a file of this name. Set OVERWRITE = TRUE to replace it." : "");
+        }
+        return rows.build();
+    }
+
+    static Rows unload(Context context, Transfer.CopyIntoLocation copy) {
+        Place place = Place.of(context, copy.into());
+        FileFormat format = place.format(context, copy.options());
+        Options options =
+                CopyOptions.forUnloading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
+        Plan plan = context.binder().query(copy.query()).plan();
+        List<Unloader.Unloaded> files = context.execution()
+                .run(
+                        List.of(plan),
+                        run -> new Unloader(run.workspace(), format, options, context.settings())
+                                .unload(run.ready(plan), place.location(), context.queryId()));
+        if (options.flag(CopyOptions.DETAILED_OUTPUT)) {
+            Rows.Builder rows = Rows.builder("FILE_NAME FILE_SIZE:number ROW_COUNT:number");
+            files.forEach(part -> rows.add(part.file().name(), part.file().size(), part.rows()));
+            return rows.build();
+        }
+        return Rows.builder("rows_unloaded:number input_bytes:number output_bytes:number")
+                .add(
+                        files.stream().mapToLong(Unloader.Unloaded::rows).sum(),
+                        files.stream().mapToLong(Unloader.Unloaded::plainBytes).sum(),
+                        files.stream().mapToLong(part -> part.file().size()).sum())
+                .build();
+    }
+
+    static Plan rows(Context context, Relation.Staged staged) {
+        Place place = Place.of(context, staged.location());
+        FileFormat format = place.format(context, staged.options());
+        List<StagedFile> files = place.files(CopyOptions.forListing(FileOptions.besidesFormat(staged.options())));
+        List<Column> columns = StagedRows.columns(format, StagedRows.shape(format, staged.width()));
+        Instant now = Micros.toInstant(context.startedAt());
+        Source source = context.supplied()
+                .add(
+                        Place.estimatedRows(files),
+                        workspace -> StagedRows.query(workspace, format, context.settings(), files, columns, now));
+        return new Plan.Scan(
+                source,
+                columns,
+                IntStream.rangeClosed(1, columns.size()).boxed().toList());
+    }
+}

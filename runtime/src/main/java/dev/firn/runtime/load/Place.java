@@ -1,0 +1,81 @@
+package dev.firn.runtime.load;
+
+import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.format.CopyOptions;
+import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.format.Options;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Location;
+import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.session.Context;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** A location in a statement, with the defaults of its stage. */
+record Place(StageLocation location, Definition.Stage stage, Position position) {
+    private static final Definition.Stage NO_DEFAULTS = new Definition.Stage(null, Map.of(), Map.of());
+
+    static Place of(Context context, Location location) {
+        if (location.kind() == Location.Kind.STAGE) {
+            CatalogObject object = context.names().require(ObjectKind.STAGE, Objects.requireNonNull(location.name()));
+            Definition.Stage stage = (Definition.Stage) object.definition();
+            StageLocation whole = stage.url() != null
+                    ? StageLocation.external(stage.url())
+                    : StageLocation.internal(
+                            StageFolders.of(context, object), object.name().toLowerCase(Locale.ROOT) + "/");
+            return new Place(whole.under(location.path()), stage, location.position());
+        }
+        StageLocation found = switch (location.kind()) {
+            case TABLE -> {
+                CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
+                yield StageLocation.internal(
+                                context.engine().store().folder(table.id()).resolve("stage"), "")
+                        .under(location.path());
+            }
+            case USER ->
+                StageLocation.internal(StageFolders.ofUser(context), "").under(location.path());
+            default -> FileOptions.at(location.position(), () -> StageLocation.external(location.path()));
+        };
+        return new Place(found, NO_DEFAULTS, location.position());
+    }
+
+    /** The statement's FILE_FORMAT, which replaces the stage's whole. */
+    FileFormat format(Context context, List<Option> options) {
+        Map<String, List<String>> format = Option.find(options, FileOptions.FILE_FORMAT)
+                .map(option -> FileOptions.format(context, option))
+                .orElse(stage.format());
+        return FileOptions.resolve(context, format, position);
+    }
+
+    /** The files that FILES names, or else those that match PATTERN. */
+    List<StagedFile> files(Options options) {
+        if (!options.given(CopyOptions.FILES)) {
+            return FileOptions.at(
+                    position,
+                    () -> location.list(options.given(CopyOptions.PATTERN) ? options.text(CopyOptions.PATTERN) : null));
+        }
+        return options.list(CopyOptions.FILES).stream()
+                .map(name -> location.under(name)
+                        .exact()
+                        .orElseThrow(() -> new SqlException(
+                                ErrorCode.NOT_FOUND,
+                                "Remote file '" + location.under(name)
+                                        + "' was not found. LIST shows the files of a stage.",
+                                position)))
+                .distinct()
+                .toList();
+    }
+
+    /** About how many rows files hold, to choose where work on them runs. */
+    static long estimatedRows(List<StagedFile> files) {
+        return files.stream().mapToLong(StagedFile::size).sum() / 10;
+    }
+}

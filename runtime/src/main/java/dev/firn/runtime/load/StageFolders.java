@@ -1,0 +1,81 @@
+package dev.firn.runtime.load;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.runtime.node.Account;
+import dev.firn.runtime.session.Context;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where internal stages keep their files. A table's stage is inside the table's folder, and goes with it. */
+final class StageFolders {
+    private static final Logger LOG = LoggerFactory.getLogger(StageFolders.class);
+    private static final String TEMPORARY = "temporary-";
+    private static final String USER = "user-";
+
+    /** No catalog lists another session's temporary stages, so only age shows that one is abandoned. */
+    private static final Duration TEMPORARY_LIFE = Duration.ofDays(7);
+
+    private StageFolders() {}
+
+    private static Path root(Context context) {
+        return context.engine().folder().resolve("stages");
+    }
+
+    static Path of(Context context, CatalogObject stage) {
+        return root(context).resolve((context.session().temporaries().holds(stage.id()) ? TEMPORARY : "") + stage.id());
+    }
+
+    static Path ofUser(Context context) {
+        return root(context).resolve(USER + Account.USER);
+    }
+
+    /** Deletes the files of stages that were replaced, or dropped with their schema. */
+    static void sweep(Context context) {
+        if (!Files.isDirectory(root(context))) {
+            return;
+        }
+        try (Stream<Path> entries = Files.list(root(context))) {
+            // A folder is made only once its stage is published, so the catalog is read after the listing.
+            List<Path> folders = entries.toList();
+            Catalog catalog = context.node().catalogs().current();
+            for (Path folder : folders) {
+                if (isAbandoned(context, catalog, folder)) {
+                    delete(folder);
+                }
+            }
+        } catch (IOException e) {
+            LOG.warn("The folders of dropped stages were not swept", e);
+        }
+    }
+
+    private static boolean isAbandoned(Context context, Catalog catalog, Path folder) throws IOException {
+        String name = folder.getFileName().toString();
+        if (name.startsWith(TEMPORARY)) {
+            return !context.session().temporaries().holds(name.substring(TEMPORARY.length()))
+                    && Files.getLastModifiedTime(folder)
+                            .toInstant()
+                            .isBefore(Instant.now().minus(TEMPORARY_LIFE));
+        }
+        return name.matches("\\p{XDigit}{32}") && catalog.byId(name).isEmpty();
+    }
+
+    static void delete(Path folder) {
+        try {
+            if (Files.exists(folder)) {
+                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            }
+        } catch (IOException e) {
+            LOG.warn("The folder {} was not deleted", folder, e);
+        }
+    }
+}
