@@ -199,6 +199,11 @@
         <version>33.4.8-jre</version>
       </dependency>
       <dependency>
+        <groupId>com.google.re2j</groupId>
+        <artifactId>re2j</artifactId>
+        <version>1.8</version>
+      </dependency>
+      <dependency>
         <groupId>org.pcollections</groupId>
         <artifactId>pcollections</artifactId>
         <version>4.0.2</version>

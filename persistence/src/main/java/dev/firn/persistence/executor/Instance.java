@@ -54,6 +54,7 @@ final class Instance implements AutoCloseable {
                             .toList());
             statement.execute("SET enable_external_access = false");
         }
+        JavaFunctions.register(connection);
         return connection;
     }
 

@@ -1,61 +1,142 @@
 package dev.firn.planner.function;
 
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.value.Patterns;
+import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Frame;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
+import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operators. AND, OR, NOT and IS NULL are {@link Logic} calls over {@link #condition}s. */
 public final class Operators {
+    private static final Kernel RLIKE =
+            Kernel.strict("RLIKE", in -> Patterns.matchesWhole(in.text(0), in.text(1), in.text(2)));
 
     private Operators() {}
 
     /** The symbol is one of {@code + - * / %}. */
     public static Expr arithmetic(Settings settings, String symbol, Expr left, Expr right) {
-        throw new UnsupportedOperationException();
+        if (Types.isTemporal(left.type()) || Types.isTemporal(right.type())) {
+            return dateArithmetic(settings, symbol, left, right);
+        }
+        for (Expr operand : List.of(left, right)) {
+            if (!Casts.isImplicit(operand.type(), SqlType.FLOAT)) {
+                throw invalidOperands(symbol, left, right, "");
+            }
+        }
+        return Arithmetic.apply(symbol, operand(settings, left, right), operand(settings, right, left));
+    }
+
+    private static Expr operand(Settings settings, Expr value, Expr other) {
+        return value.type().is(Kind.TEXT) && other.type().is(Kind.NUMBER)
+                ? Coercions.textAsNumber(settings, value)
+                : Coercions.numeric(settings, value);
+    }
+
+    private static Expr dateArithmetic(Settings settings, String symbol, Expr left, Expr right) {
+        boolean minus = symbol.equals("-");
+        if (left.type().is(Kind.DATE)
+                && (right.type().is(Kind.NUMBER) || right.type().is(Kind.NULL))
+                && (minus || symbol.equals("+"))) {
+            return Timestamps.add(settings, DatePart.DAY, minus ? negate(settings, right) : right, left);
+        }
+        if (symbol.equals("+") && right.type().is(Kind.DATE) && !Types.isTemporal(left.type())) {
+            return dateArithmetic(settings, symbol, right, left);
+        }
+        if (minus
+                && Stream.of(left, right)
+                        .allMatch(side -> side.type().is(Kind.DATE)
+                                || side.type().is(Kind.TEXT)
+                                || side.type().is(Kind.NULL))) {
+            return Template.call(
+                    "-",
+                    "($0 - $1)",
+                    SqlType.number(9, 0),
+                    Casts.implicit(settings, left, SqlType.DATE),
+                    Casts.implicit(settings, right, SqlType.DATE));
+        }
+        throw invalidOperands(symbol, left, right, " Use DATEADD, DATEDIFF or an INTERVAL.");
+    }
+
+    private static SqlException invalidOperands(String symbol, Expr left, Expr right, String hint) {
+        return new SqlException(
+                ErrorCode.INVALID_ARGUMENTS,
+                "Invalid argument types for function '" + symbol + "': (" + left.type() + ", " + right.type() + ")."
+                        + hint);
     }
 
     public static Expr negate(Settings settings, Expr value) {
-        throw new UnsupportedOperationException();
+        return Arithmetic.negate(Coercions.numeric(settings, value));
     }
 
     /** Unary plus. */
     public static Expr plus(Settings settings, Expr value) {
-        throw new UnsupportedOperationException();
+        return Coercions.numeric(settings, value);
     }
 
     /** Adds or subtracts an interval such as {@code 1 day, 2 hours}. For {@code INTERVAL '1' DAY} pass {@code 1 DAY}. */
     public static Expr addInterval(Settings settings, Expr value, String interval, boolean subtract) {
-        throw new UnsupportedOperationException();
+        return Intervals.add(settings, value, interval, subtract);
     }
 
     /** A bound of a RANGE frame, given as an interval. */
     public static Frame.Bound intervalBound(Frame.Side side, String interval) {
-        throw new UnsupportedOperationException();
+        return Intervals.bound(side, interval);
     }
 
     public static Expr concat(Settings settings, Expr left, Expr right) {
-        throw new UnsupportedOperationException();
+        if (left.type().is(Kind.BINARY) || right.type().is(Kind.BINARY)) {
+            return Template.call(
+                    "||",
+                    "($0 || $1)",
+                    SqlType.BINARY,
+                    Casts.implicit(settings, left, SqlType.BINARY),
+                    Casts.implicit(settings, right, SqlType.BINARY));
+        }
+        Expr first = Coercions.text(settings, left);
+        Expr second = Coercions.text(settings, right);
+        SqlType type = SqlType.text(Math.min(
+                SqlType.MAX_TEXT_LENGTH,
+                first.type().precision() + second.type().precision()));
+        return Literals.textOf(first)
+                .flatMap(a -> Literals.textOf(second).<Expr>map(b -> new Expr.Literal(a + b, type)))
+                .orElseGet(() -> Template.call("||", "($0 || $1)", type, first, second));
     }
 
     /** The value as a BOOLEAN. */
     public static Expr condition(Settings settings, Expr value) {
-        throw new UnsupportedOperationException();
+        return Casts.implicit(settings, value, SqlType.BOOLEAN);
     }
 
     /** The comparison is one of EQUAL to GREATER_OR_EQUAL, or SAME. */
     public static Expr compare(Settings settings, Logic comparison, Expr left, Expr right) {
-        throw new UnsupportedOperationException();
+        return comparison.of(Coercions.comparables(settings, List.of(left, right)));
     }
 
     public static Expr between(Settings settings, Expr value, Expr low, Expr high) {
-        throw new UnsupportedOperationException();
+        return Bindings.let(
+                value,
+                tested -> Logic.AND.of(
+                        compare(settings, Logic.GREATER_OR_EQUAL, tested, low),
+                        compare(settings, Logic.LESS_OR_EQUAL, tested, high)));
     }
 
     public static Expr in(Settings settings, Expr value, List<Expr> candidates) {
-        throw new UnsupportedOperationException();
+        return Logic.IN.of(Coercions.comparables(settings, Lists.concat(List.of(value), candidates)));
     }
 
     /** LIKE or ILIKE against any or all of the patterns; plain LIKE has one. */
@@ -66,32 +147,87 @@ public final class Operators {
             @Nullable Expr escape,
             boolean ignoreCase,
             boolean all) {
-        throw new UnsupportedOperationException();
+        String name = ignoreCase ? "ILIKE" : "LIKE";
+        String mark = escape == null || Literals.isNull(escape)
+                ? ""
+                : Literals.textOf(escape)
+                        .filter(text -> text.length() <= 1 && text.chars().allMatch(c -> c < 128))
+                        .orElseThrow(() -> new SqlException(
+                                ErrorCode.INVALID_ARGUMENTS, "ESCAPE takes one constant ASCII character."));
+        String sql = "($0 " + name + " $1" + (mark.isEmpty() ? "" : " ESCAPE " + Sql.text(mark)) + ")";
+        UnaryOperator<Expr> test = subject -> {
+            List<Expr> tests = Lists.map(
+                    patterns,
+                    pattern -> Template.call(name, sql, SqlType.BOOLEAN, subject, Coercions.text(settings, pattern)));
+            return all ? Logic.all(tests) : Logic.any(tests);
+        };
+        Expr subject = Coercions.text(settings, value);
+        return patterns.size() == 1 ? test.apply(subject) : Bindings.let(subject, test);
     }
 
     /** RLIKE and REGEXP. */
     public static Expr rlike(Settings settings, Expr value, Expr pattern) {
-        throw new UnsupportedOperationException();
+        return rlike(settings, value, pattern, Literals.text("c"));
+    }
+
+    public static Expr rlike(Settings settings, Expr value, Expr pattern, Expr parameters) {
+        Expr subject = Coercions.text(settings, value);
+        return Literals.textOf(pattern)
+                .flatMap(regex -> Literals.textOf(parameters).map(flags -> Patterns.withFlags(regex, flags)))
+                .map(regex -> Template.call(
+                        "RLIKE", "regexp_full_match($0, $1)", SqlType.BOOLEAN, subject, Literals.text(regex)))
+                .orElseGet(() ->
+                        RLIKE.call(settings, SqlType.BOOLEAN, subject, Coercions.text(settings, pattern), parameters));
     }
 
     /** CASE. With a subject, each of {@code whens} is compared with it; without, each is a condition. */
     public static Expr caseOf(
             Settings settings, @Nullable Expr subject, List<Expr> whens, List<Expr> thens, @Nullable Expr otherwise) {
-        throw new UnsupportedOperationException();
+        if (subject != null) {
+            return Bindings.let(
+                    subject,
+                    tested -> caseOf(
+                            settings,
+                            null,
+                            Lists.map(whens, when -> compare(settings, Logic.EQUAL, tested, when)),
+                            thens,
+                            otherwise));
+        }
+        Coercions.Unified results =
+                Coercions.unify(settings, Lists.plus(thens, otherwise == null ? Literals.of(null) : otherwise));
+        List<Expr> args = new ArrayList<>();
+        for (int i = 0; i < whens.size(); i++) {
+            args.add(condition(settings, whens.get(i)));
+            args.add(results.values().get(i));
+        }
+        return new Expr.Call(Logic.CASE, Lists.plus(args, results.values().get(whens.size())), results.type());
+    }
+
+    /** IFF. */
+    public static Expr choose(Settings settings, Expr condition, Expr then, Expr otherwise) {
+        return caseOf(settings, null, List.of(condition), List.of(then), otherwise);
+    }
+
+    public static Expr coalesce(Settings settings, List<Expr> values) {
+        Coercions.Unified unified = Coercions.unify(settings, values);
+        return new Expr.Call(Logic.COALESCE, unified.values(), unified.type());
     }
 
     /** {@code value:a.b[0]['c']}: each step is a key as text or an index, constant or not. */
     public static Expr path(Settings settings, Expr value, List<Expr> steps) {
-        throw new UnsupportedOperationException();
+        return Paths.follow(settings, value, steps);
     }
 
-    /** What to sort, partition or group by in place of the value. It is the value itself except for TIMESTAMP_TZ and the semi-structured types. Where it differs, group by it and read the value with {@link #representative}. */
+    /**
+     * What to sort, partition or group by in place of the value. It is the value itself except for TIMESTAMP_TZ and the
+     * semi-structured types. Where it differs, group by it and read the value with {@link #representative}.
+     */
     public static Expr comparable(Expr value) {
-        throw new UnsupportedOperationException();
+        return Coercions.comparable(value);
     }
 
     /** An aggregate that picks one of a group of values whose {@link #comparable} forms are equal. */
     public static Expr.Aggregate representative(Expr value) {
-        throw new UnsupportedOperationException();
+        return BasicAggregation.MIN.of(value.type(), value);
     }
 }

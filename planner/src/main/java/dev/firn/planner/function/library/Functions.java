@@ -1,25 +1,69 @@
 package dev.firn.planner.function.library;
 
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Spelling;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Builtin;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Invocation;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds built-in functions by their upper-case names. GROUPING, GENERATOR and IDENTIFIER are the binder's own. */
 public final class Functions {
+    static final List<Family> FAMILIES = List.of(
+            NumericFunctions.family(),
+            BitFunctions.family(),
+            ConditionalFunctions.family(),
+            StringFunctions.family(),
+            MatchingFunctions.family(),
+            RegexFunctions.family(),
+            EncodingFunctions.family(),
+            HashFunctions.family(),
+            ConversionFunctions.family(),
+            DatePartFunctions.family(),
+            DateArithmeticFunctions.family(),
+            DateConstructionFunctions.family(),
+            VariantFunctions.family(),
+            ObjectFunctions.family(),
+            ArrayFunctions.family(),
+            HigherOrderFunctions.family(),
+            GeneratingFunctions.family(),
+            ContextFunctions.family(),
+            AggregateFunctions.family(),
+            CollectingAggregates.family(),
+            StatisticalAggregates.family(),
+            WindowFunctions.family());
+
+    private static final Map<String, Entry> BY_NAME = FAMILIES.stream()
+            .flatMap(family -> family.entries().stream())
+            .flatMap(entry -> entry.names().stream().map(name -> Map.entry(name, entry)))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
     private Functions() {}
 
     public static Optional<Builtin> find(String name) {
-        return Optional.empty();
+        return Optional.ofNullable(BY_NAME.get(name));
+    }
+
+    /** Every name, aliases included. */
+    public static Set<String> names() {
+        return BY_NAME.keySet();
     }
 
     /** The failure for a name that is no function, with the nearest one that is. */
     public static SqlException unknown(String name) {
-        return new SqlException(ErrorCode.UNKNOWN_FUNCTION, "Unknown function " + name + ".");
+        String hint = TableFunctions.exists(name)
+                ? " It gives rows: call it in FROM, as TABLE(" + name + "(...))."
+                : Spelling.nearest(name, Lists.concat(names(), TableFunctions.names()))
+                        .map(near -> " Did you mean " + near + "?")
+                        .orElse("");
+        return new SqlException(ErrorCode.UNKNOWN_FUNCTION, "Unknown function " + name + "." + hint);
     }
 
     /**

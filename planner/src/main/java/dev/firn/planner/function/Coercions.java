@@ -1,0 +1,140 @@
+package dev.firn.planner.function;
+
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.value.JsonOrder;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The conversions that operators and functions apply to their operands unasked. */
+public final class Coercions {
+    /** What a VARIANT becomes when it is compared with a NUMBER: room for a 64-bit id and for any fraction. */
+    private static final SqlType VARIANT_AS_NUMBER = SqlType.number(38, 18);
+
+    private static final Kernel ORDER_KEY = Kernel.strict("ORDER_KEY", in -> JsonOrder.key(in.node(0)));
+
+    private Coercions() {}
+
+    /** The value as a NUMBER or FLOAT, for arithmetic. */
+    public static Expr numeric(Settings settings, Expr value) {
+        return switch (value.type().kind()) {
+            case NUMBER, FLOAT -> value;
+            case NULL -> Expr.Literal.nullOf(SqlType.number(1, 0));
+            default -> Casts.implicit(settings, value, SqlType.FLOAT);
+        };
+    }
+
+    /** The value as a whole number of 64 bits: a count, a position or a length. */
+    public static Expr integer(Settings settings, Expr value) {
+        SqlType type = value.type();
+        boolean whole = type.is(Kind.NUMBER)
+                && type.scale() == 0
+                && !(value instanceof Expr.Literal)
+                && !type.equals(SqlType.COUNT);
+        return whole
+                ? Template.call(
+                        "CAST",
+                        width -> width.fitsLong(type) ? "$0" : "CAST($0 AS BIGINT)",
+                        SqlType.COUNT,
+                        List.of(value))
+                : Casts.implicit(settings, value, SqlType.COUNT);
+    }
+
+    /** The value as text, whatever its length. */
+    public static Expr text(Settings settings, Expr value) {
+        return value.type().is(Kind.TEXT) ? value : Casts.implicit(settings, value, SqlType.TEXT);
+    }
+
+    /** The value as a date, time or timestamp. */
+    public static Expr temporal(Settings settings, Expr value) {
+        return Types.isTemporal(value.type()) ? value : Casts.implicit(settings, value, SqlType.TIMESTAMP_NTZ);
+    }
+
+    /** Text that meets a NUMBER: a constant keeps all its digits. */
+    static Expr textAsNumber(Settings settings, Expr text) {
+        try {
+            return Literals.textOf(text)
+                    .<Expr>map(Literals::number)
+                    .orElseGet(() -> Casts.implicit(settings, text, Types.TEXT_AS_NUMBER));
+        } catch (SqlException e) {
+            return Casts.implicit(settings, text, Types.TEXT_AS_NUMBER);
+        }
+    }
+
+    /** Values as alternatives of one another, and their type. A value that differs from it only in length stays bare. */
+    public record Unified(List<Expr> values, SqlType type) {}
+
+    public static Unified unify(Settings settings, List<Expr> given) {
+        boolean number = given.stream().anyMatch(value -> value.type().is(Kind.NUMBER));
+        List<Expr> values = Lists.map(
+                given, value -> number && Literals.textOf(value).isPresent() ? textAsNumber(settings, value) : value);
+        SqlType type = Types.common(Lists.map(values, Expr::type));
+        // The executor widens a bare NUMBER to that of another alternative, so one must have the whole type.
+        boolean anchored = !type.is(Kind.NUMBER)
+                || values.stream().anyMatch(value -> value.type().equals(type) || !isBare(value, type));
+        return new Unified(
+                Lists.map(
+                        values,
+                        value -> anchored && isBare(value, type) ? value : Casts.implicit(settings, value, type)),
+                type);
+    }
+
+    private static boolean isBare(Expr value, SqlType type) {
+        return !(value instanceof Expr.Literal)
+                && value.type().kind() == type.kind()
+                && value.type().scale() == type.scale();
+    }
+
+    /** The values in forms that the executor compares as Snowflake does. Constants give way to the other values. */
+    public static List<Expr> comparables(Settings settings, List<Expr> given) {
+        boolean scalar = given.stream().anyMatch(value -> isScalarNumber(value.type()));
+        List<Expr> values = Lists.map(
+                given, value -> scalar && value.type().is(Kind.VARIANT) ? unwrap(settings, value, given) : value);
+        Unified unified = unify(settings, values);
+        SqlType type = values.get(0).type();
+        // A constant of the column's own type keeps the comparison in the column's width.
+        boolean fit = type.is(Kind.NUMBER)
+                && unified.type().is(Kind.NUMBER)
+                && type.scale() == unified.type().scale();
+        List<Expr> result = new ArrayList<>();
+        for (int i = 0; i < values.size(); i++) {
+            Expr value = values.get(i);
+            boolean bare = isBare(value, unified.type());
+            boolean small = fit
+                    && Literals.numberOf(value).isPresent()
+                    && Types.wholeDigits(value.type()) <= Types.wholeDigits(type);
+            result.add(comparable(
+                    bare
+                            ? value
+                            : small
+                                    ? Casts.implicit(settings, value, type)
+                                    : unified.values().get(i)));
+        }
+        return result;
+    }
+
+    private static boolean isScalarNumber(SqlType type) {
+        return type.is(Kind.NUMBER) || type.is(Kind.FLOAT) || type.is(Kind.BOOLEAN);
+    }
+
+    private static Expr unwrap(Settings settings, Expr variant, List<Expr> others) {
+        SqlType other = Types.common(others.stream()
+                .map(Expr::type)
+                .filter(Coercions::isScalarNumber)
+                .toList());
+        return Casts.implicit(settings, variant, other.is(Kind.NUMBER) ? VARIANT_AS_NUMBER : other);
+    }
+
+    static Expr comparable(Expr value) {
+        if (value.type().is(Kind.TIMESTAMP_TZ)) {
+            return Casts.explicit(Settings.DEFAULT, value, SqlType.TIMESTAMP_LTZ);
+        }
+        return value.type().holdsJson() ? ORDER_KEY.call(Settings.DEFAULT, SqlType.TEXT, value) : value;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.firn.planner.function;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.value.Json;
+import dev.firn.planner.function.value.JsonPath;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Reading into a semi-structured value. */
+public final class Paths {
+    /** Finds the numbers in canonical JSON that DuckDB would spell another way: floats and very small fractions. */
+    public static final String RESPELLED = "regexp_matches($0, '\\.(\\d{15}|000000)')";
+
+    private static final Pattern SIMPLE_KEY = Pattern.compile("[\\p{L}\\p{N}_ $.@-]+");
+    private static final Kernel GET = Kernel.strict("PATH", in -> {
+        Object node = JsonPath.follow(
+                in.node(0), IntStream.range(1, in.size()).mapToObj(in::node).toList());
+        return node == null ? null : Json.write(node);
+    });
+
+    private Paths() {}
+
+    static Expr follow(Settings settings, Expr value, List<Expr> steps) {
+        if (!value.type().holdsJson() && !value.type().is(Kind.NULL)) {
+            throw new SqlException(
+                    ErrorCode.INVALID_ARGUMENTS,
+                    "Invalid argument types for function 'GET': a path reads a VARIANT, OBJECT or ARRAY, not "
+                            + value.type() + ". For JSON text, use PARSE_JSON.");
+        }
+        List<Expr> args = Lists.concat(List.of(value), Lists.map(steps, step -> step(settings, step)));
+        Optional<String> path = nativePath(args.subList(1, args.size()));
+        return GET.behind(
+                settings,
+                SqlType.VARIANT,
+                args,
+                (width, kernel) -> path.map(text -> "(CASE WHEN " + RESPELLED + " THEN " + kernel
+                                + " ELSE CAST(json_extract($0, '" + text + "') AS VARCHAR) END)")
+                        .orElse(kernel));
+    }
+
+    private static Expr step(Settings settings, Expr step) {
+        return switch (step.type().kind()) {
+            case NUMBER, FLOAT -> Coercions.integer(settings, step);
+            case VARIANT -> step;
+            default -> Coercions.text(settings, step);
+        };
+    }
+
+    private static Optional<String> nativePath(List<Expr> steps) {
+        StringBuilder path = new StringBuilder("$");
+        for (Expr step : steps) {
+            Optional<String> text = Literals.textOf(step)
+                    .filter(SIMPLE_KEY.asMatchPredicate())
+                    .map(key -> ".\"" + key + "\"")
+                    .or(() -> Literals.numberOf(step)
+                            .filter(index -> index.signum() >= 0)
+                            .map(index -> "[" + index + "]"));
+            if (text.isEmpty()) {
+                return Optional.empty();
+            }
+            path.append(text.get());
+        }
+        return Optional.of(path.toString());
+    }
+}

@@ -1,0 +1,116 @@
+package dev.firn.planner.function;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.ZoneShift;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.time.ZoneId;
+import java.util.function.UnaryOperator;
+
+/** Calendar arithmetic on each kind of date and time. */
+public final class Timestamps {
+    private Timestamps() {}
+
+    /** What a clock on the wall shows: a zoned timestamp becomes TIMESTAMP_NTZ, and the other kinds stay. */
+    public static Expr wall(Settings settings, Expr value) {
+        boolean zoned = value.type().is(Kind.TIMESTAMP_LTZ) || value.type().is(Kind.TIMESTAMP_TZ);
+        return zoned ? Casts.explicit(settings, value, SqlType.TIMESTAMP_NTZ) : value;
+    }
+
+    /** Changes the wall clock of a value and keeps its zone or offset. The change keeps the kind that it is given. */
+    public static Expr onWall(Settings settings, Expr value, UnaryOperator<Expr> change) {
+        return switch (value.type().kind()) {
+            case TIMESTAMP_LTZ -> Casts.explicit(settings, change.apply(wall(settings, value)), SqlType.TIMESTAMP_LTZ);
+            case TIMESTAMP_TZ ->
+                Bindings.let(
+                        value,
+                        zoned -> Template.call(
+                                "AT_OFFSET",
+                                "(CASE WHEN $0 IS NOT NULL THEN {'utc': $0 - to_minutes($1), 'minutes': CAST($1 AS INTEGER)} END)",
+                                SqlType.TIMESTAMP_TZ,
+                                change.apply(wall(settings, zoned)),
+                                offsetMinutes(settings, zoned)));
+            default -> change.apply(value);
+        };
+    }
+
+    /** The minutes by which a zoned timestamp is ahead of UTC. */
+    public static Expr offsetMinutes(Settings settings, Expr value) {
+        return Template.call(
+                "OFFSET",
+                "CAST(struct_extract($0, 'minutes') AS BIGINT)",
+                SqlType.COUNT,
+                Casts.explicit(settings, value, SqlType.TIMESTAMP_TZ));
+    }
+
+    /** SQL for a TIMESTAMP_TZ, from an instant and the zone whose offset it takes. */
+    public static String inZone(ZoneId zone, String instant) {
+        return "invoke(lambda utc: CASE WHEN utc IS NOT NULL THEN {'utc': utc, 'minutes': CAST(date_diff('minute', utc, "
+                + ZoneShift.TO_WALL.sql(zone, "utc") + ") AS INTEGER)} END, " + instant + ")";
+    }
+
+    /** Days and longer units move the wall clock, and shorter ones the instant. */
+    public static Expr add(Settings settings, DatePart unit, Expr count, Expr value) {
+        Expr amount = Coercions.integer(settings, count);
+        if (unit.ofClock() && value.type().is(Kind.DATE)) {
+            return shift(unit, amount, Casts.explicit(settings, value, SqlType.TIMESTAMP_NTZ));
+        }
+        requireClockUnit(unit, value);
+        return unit.ofClock() && value.type().is(Kind.TIMESTAMP_LTZ)
+                ? shift(unit, amount, value)
+                : onWall(settings, value, wall -> shift(unit, amount, wall));
+    }
+
+    public static void requireClockUnit(DatePart unit, Expr value) {
+        if (value.type().is(Kind.TIME) && !unit.ofClock()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_ARGUMENTS, "A TIME has no " + unit + ". Use HOUR or a shorter unit.");
+        }
+    }
+
+    private static Expr shift(DatePart unit, Expr count, Expr value) {
+        boolean date = value.type().is(Kind.DATE);
+        String sql = switch (unit) {
+            case YEAR, QUARTER, MONTH -> "CAST($1 + to_months(CAST($0 * " + unit.months() + " AS INTEGER)) AS $T)";
+            case NANOSECOND -> "($1 + to_microseconds($0 // 1000))";
+            default ->
+                date
+                        ? "($1 + CAST($0" + (unit == DatePart.WEEK ? " * 7" : "") + " AS INTEGER))"
+                        : "($1 + to_microseconds($0 * " + unit.micros() + "))";
+        };
+        return Template.call(
+                "DATEADD", sql, date ? SqlType.DATE : new SqlType(value.type().kind(), 9, 0), count, value);
+    }
+
+    /** The start of the unit that holds the value, of the value's own kind. */
+    public static Expr truncate(Settings settings, DatePart unit, Expr value) {
+        requireClockUnit(unit, value);
+        if (unit.micros() == 1 && unit.ofClock()) {
+            return value;
+        }
+        if (value.type().is(Kind.TIMESTAMP_LTZ) && unit.ofClock()) {
+            // Subtracting what the wall clock loses is right in the hour that a change of offset repeats, too.
+            return Bindings.let(
+                    value,
+                    instant -> Template.call(
+                            "DATE_TRUNC",
+                            "($0 - ($1 - date_trunc('" + unit + "', $1)))",
+                            value.type(),
+                            instant,
+                            wall(settings, instant)));
+        }
+        int lateStart = Math.max(0, settings.weekStart() - 1);
+        String sql = value.type().is(Kind.TIME)
+                ? "date_trunc('" + unit + "', DATE '1970-01-01' + $0)"
+                : unit == DatePart.WEEK && lateStart > 0
+                        ? "date_trunc('week', $0 - to_days(" + lateStart + ")) + to_days(" + lateStart + ")"
+                        : "date_trunc('" + unit + "', $0)";
+        return onWall(
+                settings, value, wall -> Template.call("DATE_TRUNC", "CAST(" + sql + " AS $T)", wall.type(), wall));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.firn.planner.function.emit;
+
+import dev.firn.planner.function.value.Conversions;
+import dev.firn.planner.function.value.Json;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of one call of a {@link Kernel}. The typed getters are for arguments that are not NULL. */
+public record Inputs(List<@Nullable Object> values, List<SqlType> types, SqlType result, Settings settings) {
+    public int size() {
+        return values.size();
+    }
+
+    public boolean isNull(int index) {
+        return values.get(index) == null;
+    }
+
+    public Object get(int index) {
+        return Objects.requireNonNull(values.get(index));
+    }
+
+    public String text(int index) {
+        return (String) get(index);
+    }
+
+    public BigDecimal number(int index) {
+        return (BigDecimal) get(index);
+    }
+
+    /** A whole number, held to a range in which sums of a few cannot overflow. */
+    public int integer(int index) {
+        BigDecimal limit = BigDecimal.valueOf(Integer.MAX_VALUE / 4);
+        return number(index).min(limit).max(limit.negate()).intValue();
+    }
+
+    public boolean flag(int index) {
+        return (Boolean) get(index);
+    }
+
+    /** A BINARY, or text as UTF-8. */
+    public byte[] bytes(int index) {
+        return get(index) instanceof byte[] bytes ? bytes : text(index).getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Any value as a {@link Json} node, with NULL as JSON's null. */
+    public Object node(int index) {
+        return isNull(index) ? Json.NULL : Conversions.toNode(get(index), types.get(index), settings);
+    }
+
+    /** A copy of an ARRAY's elements. */
+    public List<Object> array(int index) {
+        return Objects.requireNonNull(Json.asArray(node(index)));
+    }
+
+    /** A copy of an OBJECT's members. */
+    public Map<String, Object> object(int index) {
+        return Objects.requireNonNull(Json.asObject(node(index)));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.firn.planner.function.emit;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Numbers;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function written in Java, for what DuckDB cannot do exactly. The executor calls all kernels through one function of
+ * its own, whose first argument describes the call: see {@link KernelCall}. With constant arguments a kernel runs while
+ * binding, and gives a literal.
+ */
+public final class Kernel {
+    /** Gives a value of the result's Java class, or null. Any Number will do for a NUMBER. */
+    @FunctionalInterface
+    public interface Body {
+        @Nullable
+        Object apply(Inputs in);
+    }
+
+    /** Filled as the classes that declare kernels load, which is before any SQL that names one is printed. */
+    private static final Map<String, Kernel> BY_NAME = new ConcurrentHashMap<>();
+
+    private final String name;
+    private final Body body;
+
+    private Kernel(String name, Body body) {
+        this.name = name;
+        this.body = body;
+    }
+
+    /** A kernel that gives NULL when any argument is NULL. */
+    public static Kernel strict(String name, Body body) {
+        return seeingNulls(name, in -> in.values().contains(null) ? null : body.apply(in));
+    }
+
+    public static Kernel seeingNulls(String name, Body body) {
+        Kernel kernel = new Kernel(name, body);
+        if (BY_NAME.putIfAbsent(name, kernel) != null) {
+            throw new IllegalStateException("Two kernels are named " + name);
+        }
+        return kernel;
+    }
+
+    /** The body, giving NULL for a value that it cannot take, as the TRY_ functions do. */
+    public static Body orNull(Body body) {
+        return in -> {
+            try {
+                return body.apply(in);
+            } catch (SqlException e) {
+                return null;
+            }
+        };
+    }
+
+    static Kernel named(String name) {
+        return Objects.requireNonNull(BY_NAME.get(name), name);
+    }
+
+    public Expr call(Settings settings, SqlType type, Expr... args) {
+        return call(settings, type, List.of(args));
+    }
+
+    public Expr call(Settings settings, SqlType type, List<Expr> args) {
+        return behind(settings, type, args, (width, self) -> self);
+    }
+
+    /** A {@link Template} that calls this kernel, to be part of a larger one over the same arguments. */
+    public String sql(Settings settings, SqlType type, List<Expr> args) {
+        return KernelCall.template(name, settings, type, args);
+    }
+
+    /**
+     * A call that native SQL answers where it can.
+     *
+     * @param template gives a {@link Template} for a width, from one that calls this kernel
+     */
+    public Expr behind(Settings settings, SqlType type, List<Expr> args, BiFunction<Width, String, String> template) {
+        return fold(settings, type, args).orElseGet(() -> {
+            String self = sql(settings, type, args);
+            return Template.call(name, width -> template.apply(width, self), type, args);
+        });
+    }
+
+    private Optional<Expr> fold(Settings settings, SqlType type, List<Expr> args) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Expr arg : args) {
+            if (!(arg instanceof Expr.Literal literal)) {
+                return Optional.empty();
+            }
+            values.add(literal.value());
+        }
+        try {
+            return Optional.of(new Expr.Literal(
+                    apply(new Inputs(values, Lists.map(args, Expr::type), type, settings)), type));
+        } catch (SqlException e) {
+            // It fails when it runs, unless a CASE keeps every row away from it.
+            return Optional.empty();
+        }
+    }
+
+    @Nullable
+    Object apply(Inputs in) {
+        try {
+            Object result = body.apply(in);
+            if (result instanceof Number number && in.result().is(SqlType.Kind.NUMBER)) {
+                return Numbers.fit(
+                        number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString()), in.result());
+            }
+            return result;
+        } catch (DateTimeException | ArithmeticException e) {
+            throw SqlException.causedBy(
+                    e,
+                    ErrorCode.INVALID_VALUE,
+                    "An argument of " + name + " is out of range: "
+                            + Values.quote(in.values().toString()));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.firn.planner.function.emit;
+
+import com.google.common.base.Splitter;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One place where SQL calls a {@link Kernel}. Its description names the kernel, the time zone and the types, and holds
+ * the constant arguments, so that only the others cross from the executor for each row.
+ */
+public final class KernelCall {
+    /** The executor's function: text arguments, the first being the description, and a text result. */
+    public static final String FUNCTION = "firn_java";
+
+    private static final int FIRST_ARGUMENT = 3;
+
+    private final Kernel kernel;
+    private final Settings settings;
+    private final SqlType result;
+    private final List<SqlType> types = new ArrayList<>();
+    private final List<@Nullable Object> constants = new ArrayList<>();
+    private final List<Integer> variablePlaces = new ArrayList<>();
+
+    public KernelCall(String description) {
+        List<String> parts = Splitter.on(' ').splitToList(description);
+        kernel = Kernel.named(parts.get(0));
+        settings = parts.get(1).equals("-") ? Settings.DEFAULT : new Settings(parts.get(1), 0, 0);
+        result = readType(parts.get(2));
+        for (String part : parts.subList(FIRST_ARGUMENT, parts.size())) {
+            int equals = part.indexOf('=');
+            SqlType type = readType(equals < 0 ? part : part.substring(0, equals));
+            if (equals < 0) {
+                variablePlaces.add(types.size());
+            }
+            types.add(type);
+            constants.add(
+                    equals < 0
+                            ? null
+                            : Wire.read(URLDecoder.decode(part.substring(equals + 1), StandardCharsets.UTF_8), type));
+        }
+    }
+
+    /** Computes one row from the arguments after the description. */
+    public @Nullable String apply(List<@Nullable String> arguments) {
+        List<@Nullable Object> values = new ArrayList<>(constants);
+        for (int i = 0; i < arguments.size(); i++) {
+            String text = arguments.get(i);
+            int place = variablePlaces.get(i);
+            values.set(place, text == null ? null : Wire.read(text, types.get(place)));
+        }
+        Object value = kernel.apply(new Inputs(values, types, result, settings));
+        return value == null ? null : Wire.write(value, result);
+    }
+
+    static String template(String name, Settings settings, SqlType result, List<Expr> args) {
+        boolean zoned = isZoned(result) || args.stream().anyMatch(arg -> isZoned(arg.type()));
+        StringBuilder description =
+                new StringBuilder(name + " " + (zoned ? settings.zone().getId() : "-") + " " + typeText(result));
+        StringBuilder operands = new StringBuilder();
+        for (int i = 0; i < args.size(); i++) {
+            SqlType type = args.get(i).type();
+            description.append(' ').append(type.kind());
+            if (args.get(i) instanceof Expr.Literal literal && literal.value() != null) {
+                description
+                        .append('=')
+                        .append(URLEncoder.encode(Wire.write(literal.value(), type), StandardCharsets.UTF_8));
+            } else {
+                operands.append(", ").append(Wire.send("$" + i, type));
+            }
+        }
+        return Wire.receive(FUNCTION + "('" + description + "'" + operands + ")", result);
+    }
+
+    private static boolean isZoned(SqlType type) {
+        return type.is(SqlType.Kind.TIMESTAMP_LTZ) || type.is(SqlType.Kind.TIMESTAMP_TZ);
+    }
+
+    private static String typeText(SqlType type) {
+        return type.kind() + (type.precision() == 0 ? "" : "," + type.precision() + "," + type.scale());
+    }
+
+    private static SqlType readType(String text) {
+        List<String> parts = Splitter.on(',').splitToList(text + ",0,0");
+        return new SqlType(
+                SqlType.Kind.valueOf(parts.get(0)), Integer.parseInt(parts.get(1)), Integer.parseInt(parts.get(2)));
+    }
+}

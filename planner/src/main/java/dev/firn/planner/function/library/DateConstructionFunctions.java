@@ -1,0 +1,91 @@
+package dev.firn.planner.function.library;
+
+import dev.firn.planner.function.Casts;
+import dev.firn.planner.function.Coercions;
+import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.value.Moment;
+import dev.firn.planner.function.value.TimeZones;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Dates and times from their parts. A part beyond its range carries over into the next. */
+final class DateConstructionFunctions {
+    private static final String DATE =
+            "make_date(CAST($0 AS INTEGER), 1, 1) + to_months(CAST($1 - 1 AS INTEGER)) + to_days(CAST($2 - 1 AS INTEGER))";
+    private static final String PARTS =
+            "any year_or_date, any month_or_time, int day?, int hour?, int minute?, int second?, int nanosecond?";
+    private static final int ZONE = 7;
+
+    private static final Kernel AT_ZONE = Kernel.strict(
+            "AT_ZONE",
+            in -> Moment.of(in.get(0), in.settings())
+                    .as(
+                            SqlType.TIMESTAMP_TZ,
+                            new Settings(TimeZones.named(in.text(1)).getId(), 0, 0)));
+
+    private DateConstructionFunctions() {}
+
+    static Family family() {
+        Family f = new Family("Dates and times from parts");
+        f.sql(
+                "DATE_FROM_PARTS DATEFROMPARTS",
+                "int year, int month, int day",
+                "A date. Month 13 is January of the next year, and day 0 the last of the month before.",
+                SqlType.DATE,
+                "CAST(" + DATE + " AS DATE)");
+        f.sql(
+                "TIME_FROM_PARTS TIMEFROMPARTS",
+                "int hour, int minute, int second, int nanosecond = 0",
+                "A time, wrapping around midnight.",
+                SqlType.TIME,
+                "(TIME '00:00:00' + " + clock(0) + ")");
+        f.rule(
+                "TIMESTAMP_FROM_PARTS TIMESTAMPFROMPARTS TIMESTAMP_NTZ_FROM_PARTS TIMESTAMPNTZFROMPARTS",
+                PARTS,
+                "A TIMESTAMP_NTZ from a date and a time, or from six or seven numbers.",
+                DateConstructionFunctions::wall);
+        f.rule(
+                "TIMESTAMP_LTZ_FROM_PARTS TIMESTAMPLTZFROMPARTS",
+                PARTS,
+                "Likewise, in the session's zone.",
+                call -> call.cast(wall(call), SqlType.TIMESTAMP_LTZ));
+        f.rule(
+                "TIMESTAMP_TZ_FROM_PARTS TIMESTAMPTZFROMPARTS",
+                PARTS + ", text zone?",
+                "Likewise, with the offset of the given zone or the session's.",
+                call -> call.has(ZONE)
+                        ? call.with(wall(call), call.arg(ZONE)).java(AT_ZONE, SqlType.TIMESTAMP_TZ)
+                        : call.cast(wall(call), SqlType.TIMESTAMP_TZ));
+        return f;
+    }
+
+    private static String clock(int hour) {
+        return "to_microseconds((($%d * 60 + $%d) * 60 + $%d) * 1000000 + $%d // 1000)"
+                .formatted(hour, hour + 1, hour + 2, hour + 3);
+    }
+
+    private static Expr wall(CallSite call) {
+        Settings settings = call.settings();
+        if (!call.has(2)) {
+            if (call.is(0, Kind.NUMBER)) {
+                throw call.invalid("two arguments must be a date and a time");
+            }
+            return call.with(
+                            Casts.implicit(settings, call.arg(0), SqlType.DATE),
+                            Casts.implicit(settings, call.arg(1), SqlType.TIME))
+                    .sql("($0 + $1)", SqlType.TIMESTAMP_NTZ);
+        }
+        if (!call.has(5)) {
+            throw call.invalid("give a year, month, day, hour, minute and second");
+        }
+        List<Expr> parts = IntStream.range(0, ZONE)
+                .mapToObj(i -> call.has(i) ? Coercions.integer(settings, call.arg(i)) : Expr.Literal.count(0))
+                .toList();
+        return Template.call(call.name(), "(" + DATE + " + " + clock(3) + ")", SqlType.TIMESTAMP_NTZ, parts);
+    }
+}

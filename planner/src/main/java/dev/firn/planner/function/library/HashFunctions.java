@@ -1,0 +1,108 @@
+package dev.firn.planner.function.library;
+
+import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.math.BigInteger;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Digests, and the hash of any values. */
+final class HashFunctions {
+    static final SqlType SIGNED_64 = SqlType.number(19, 0);
+    /** Turns an unsigned 64-bit number into a signed one, without the slow detour through 128 bits. */
+    static final String TO_SIGNED =
+            "CAST(invoke(lambda bits: xor(CAST(bits >> 1 AS BIGINT), -CAST(bits & 1 AS BIGINT)), %s) AS $T)";
+
+    private static final int HALF_OF_MD5 = 8;
+    private static final Kernel SHA2 = Kernel.strict("SHA2", in -> {
+        if (!List.of(224, 256, 384, 512).contains(in.integer(1))) {
+            throw Values.invalid("The digest size of SHA2 is 224, 256, 384 or 512, not " + in.number(1));
+        }
+        return HexFormat.of().formatHex(digest("SHA-" + in.integer(1), in.bytes(0)));
+    });
+
+    private HashFunctions() {}
+
+    static Family family() {
+        Family f = new Family("Hashes");
+        f.rule(
+                "HASH",
+                "any x, any more...",
+                "A signed 64-bit hash, never NULL. It is stable across versions, but is not Snowflake's.",
+                HashFunctions::hash,
+                Entry.Trait.STAR);
+        f.sql("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)");
+        f.sql("MD5_BINARY", "string s", "The MD5 digest.", SqlType.BINARY, "unhex(md5($0))");
+        f.java(
+                "MD5_NUMBER_UPPER64",
+                "string s",
+                "The first 64 bits of the MD5 digest, as a number.",
+                SqlType.INTEGER,
+                in -> new BigInteger(1, digest("MD5", in.bytes(0)), 0, HALF_OF_MD5));
+        f.java(
+                "MD5_NUMBER_LOWER64",
+                "string s",
+                "The last 64 bits of the MD5 digest, as a number.",
+                SqlType.INTEGER,
+                in -> new BigInteger(1, digest("MD5", in.bytes(0)), HALF_OF_MD5, HALF_OF_MD5));
+        f.sql("SHA1 SHA1_HEX", "string s", "The SHA-1 digest in hexadecimal.", SqlType.text(40), "sha1($0)");
+        f.sql("SHA1_BINARY", "string s", "The SHA-1 digest.", SqlType.BINARY, "unhex(sha1($0))");
+        f.rule(
+                "SHA2 SHA2_HEX",
+                "string s, int bits = 256",
+                "The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal.",
+                HashFunctions::sha2);
+        f.rule(
+                "SHA2_BINARY",
+                "string s, int bits = 256",
+                "The SHA-2 digest.",
+                call -> call.with(sha2(call)).sql("unhex($0)", SqlType.BINARY));
+        return f;
+    }
+
+    private static Expr sha2(CallSite call) {
+        return call.arg(1).equals(Expr.Literal.count(256))
+                ? call.sql("sha256($0)", SqlType.text(128))
+                : call.java(SHA2, SqlType.text(128));
+    }
+
+    /** Over MD5, because users store these values and DuckDB's own hash may change. */
+    static Expr hash(CallSite call) {
+        List<Expr> texts = Lists.map(call.args(), value -> identity(call, value));
+        String joined = IntStream.range(0, texts.size())
+                .mapToObj(i -> "COALESCE($" + i + ", '')")
+                .collect(Collectors.joining(", "));
+        return Template.call(
+                "HASH", TO_SIGNED.formatted("md5_number_lower(concat_ws(',', " + joined + "))"), SIGNED_64, texts);
+    }
+
+    /** Text that is never empty, and the same for equal values whatever their scale, offset or width. */
+    static Expr identity(CallSite call, Expr value) {
+        SqlType type = value.type();
+        if (type.is(Kind.NUMBER) && type.scale() > 0) {
+            return call.with(call.cast(value, SqlType.TEXT)).sql("rtrim(rtrim($0, '0'), '.')", SqlType.TEXT);
+        }
+        if (type.holdsTimestamp()) {
+            return call.with(Operators.comparable(value)).sql("CAST(epoch_us($0) AS VARCHAR)", SqlType.TEXT);
+        }
+        return type.holdsJson() ? Operators.comparable(value) : call.cast(value, SqlType.VARIANT);
+    }
+
+    static byte[] digest(String algorithm, byte[] bytes) {
+        try {
+            return MessageDigest.getInstance(algorithm).digest(bytes);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

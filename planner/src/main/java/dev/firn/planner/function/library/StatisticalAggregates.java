@@ -1,0 +1,224 @@
+package dev.firn.planner.function.library;
+
+import dev.firn.planner.function.Arithmetic;
+import dev.firn.planner.function.Coercions;
+import dev.firn.planner.function.Literals;
+import dev.firn.planner.function.Types;
+import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.NativeAggregation;
+import dev.firn.planner.plan.Aggregation;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
+
+/** Spread, percentiles and regression. */
+final class StatisticalAggregates {
+    /** Beyond this scale, squares leave too few digits for their sum. */
+    private static final int FINEST_EXACT_SCALE = 6;
+
+    private static final int VARIANCE_DIGITS = 6;
+    private static final int INTERPOLATED_DIGITS = 3;
+
+    /** From the count, the sum, the sum of squares and the degrees of freedom lost. */
+    private static final Kernel VARIANCE = Kernel.strict("VARIANCE", in -> {
+        BigDecimal count = in.number(0);
+        BigDecimal divisor = count.multiply(count.subtract(in.number(3)));
+        if (divisor.signum() == 0) {
+            return null;
+        }
+        BigDecimal spread = count.multiply(in.number(2)).subtract(in.number(1).pow(2));
+        return in.result().is(Kind.FLOAT)
+                ? (Object) Double.parseDouble(
+                        spread.divide(divisor, MathContext.DECIMAL128).toString())
+                : spread.divide(divisor, in.result().scale(), RoundingMode.HALF_UP);
+    });
+
+    private StatisticalAggregates() {}
+
+    static Family family() {
+        Family f = new Family("Statistical aggregates");
+        f.aggregate(
+                "VARIANCE VAR_SAMP VARIANCE_SAMP",
+                "number x",
+                "The variance of a sample.",
+                call -> variance(call, true, false),
+                Entry.Trait.DISTINCT);
+        f.aggregate(
+                "VAR_POP VARIANCE_POP",
+                "number x",
+                "The variance of a population.",
+                call -> variance(call, false, false),
+                Entry.Trait.DISTINCT);
+        f.aggregate(
+                "STDDEV STDDEV_SAMP",
+                "number x",
+                "The standard deviation of a sample.",
+                call -> deviation(call, true),
+                Entry.Trait.DISTINCT);
+        f.aggregate(
+                "STDDEV_POP",
+                "number x",
+                "The standard deviation of a population.",
+                call -> deviation(call, false),
+                Entry.Trait.DISTINCT);
+        real(f, "SKEW", "float x", "The skewness of a sample.", "skewness");
+        real(f, "KURTOSIS", "float x", "The excess kurtosis of a sample.", "kurtosis");
+        f.aggregate(
+                "MEDIAN",
+                "number x",
+                "The middle value, or the mean of the two in the middle.",
+                StatisticalAggregates::median);
+        f.aggregate(
+                "PERCENTILE_CONT",
+                "number fraction",
+                "A percentile of the value in WITHIN GROUP (ORDER BY ...), interpolated.",
+                call -> interpolated(
+                        call,
+                        Coercions.numeric(call.settings(), sortKey(call).value()),
+                        fraction(call, 0),
+                        sortKey(call).descending()),
+                Entry.Trait.WITHIN_GROUP);
+        f.aggregate(
+                "PERCENTILE_DISC",
+                "number fraction",
+                "The first value in WITHIN GROUP (ORDER BY ...) that reaches a percentile.",
+                call -> discrete(
+                        call,
+                        Coercions.numeric(call.settings(), sortKey(call).value()),
+                        fraction(call, 0),
+                        sortKey(call).descending()),
+                Entry.Trait.WITHIN_GROUP);
+        f.aggregate(
+                "APPROX_PERCENTILE",
+                "float x, number fraction",
+                "An interpolated percentile, which is exact here.",
+                call -> interpolated(call, call.arg(0), fraction(call, 1), false));
+        pair(f, "CORR", "The correlation coefficient.");
+        pair(f, "COVAR_POP", "The covariance of a population.");
+        pair(f, "COVAR_SAMP", "The covariance of a sample.");
+        pair(f, "REGR_SLOPE", "The slope of the least-squares line.");
+        pair(f, "REGR_INTERCEPT", "Its value at x = 0.");
+        pair(f, "REGR_R2", "Its coefficient of determination.");
+        pair(f, "REGR_AVGX", "The mean of x, over the pairs without a NULL.");
+        pair(f, "REGR_AVGY", "The mean of y, likewise.");
+        pair(f, "REGR_SXX", "The sum of the squared deviations of x, likewise.");
+        pair(f, "REGR_SYY", "The sum of the squared deviations of y, likewise.");
+        pair(f, "REGR_SXY", "The sum of the products of the deviations, likewise.");
+        f.aggregate(
+                "REGR_COUNT",
+                "float y, float x",
+                "The pairs without a NULL.",
+                call -> call.aggregate(
+                        BasicAggregation.COUNT, SqlType.COUNT, call.call("REGR_VALX", call.arg(0), call.arg(1))));
+        return f;
+    }
+
+    private static void pair(Family f, String name, String description) {
+        real(f, name, "float y, float x", description, name.toLowerCase(Locale.ROOT));
+    }
+
+    /** DuckDB gives NaN where there is no answer, as for the slope of a single point. */
+    private static void real(Family f, String name, String signature, String description, String function) {
+        Aggregation aggregation = NativeAggregation.of(name, Aggregation.Ordering.SEQUENTIAL, function);
+        f.aggregate(
+                name,
+                signature,
+                description,
+                call -> call.with(call.aggregate(
+                                aggregation, SqlType.FLOAT, call.args().toArray(Expr[]::new)))
+                        .sql("NULLIF($0, CAST('NaN' AS DOUBLE))", SqlType.FLOAT));
+    }
+
+    private static Expr deviation(CallSite call, boolean sample) {
+        return call.with(variance(call, sample, true)).sql("sqrt($0)", SqlType.FLOAT);
+    }
+
+    /** Of a NUMBER it comes from exact sums, which a refresh can add to. */
+    private static Expr variance(CallSite call, boolean sample, boolean floating) {
+        Expr value = call.arg(0);
+        int scale = value.type().scale();
+        SqlType type = floating || call.is(0, Kind.FLOAT)
+                ? SqlType.FLOAT
+                : SqlType.number(
+                        SqlType.MAX_DIGITS,
+                        Math.max(scale, Math.min(2 * scale + VARIANCE_DIGITS, 2 * VARIANCE_DIGITS)));
+        if (call.is(0, Kind.FLOAT)
+                || scale > FINEST_EXACT_SCALE
+                || call.invocation().distinct()) {
+            Aggregation function =
+                    NativeAggregation.of(call.name(), Aggregation.Ordering.SEQUENTIAL, sample ? "var_samp" : "var_pop");
+            return call.cast(call.aggregate(function, SqlType.FLOAT, call.cast(value, SqlType.FLOAT)), type);
+        }
+        return call.with(
+                        call.aggregate(BasicAggregation.COUNT, SqlType.COUNT, value),
+                        AggregateFunctions.sum(call, value),
+                        AggregateFunctions.sum(call, Bindings.let(value, x -> Arithmetic.apply("*", x, x))),
+                        Literals.number(sample ? 1 : 0))
+                .java(VARIANCE, type);
+    }
+
+    private static SortKey sortKey(CallSite call) {
+        if (call.invocation().withinGroup().size() != 1) {
+            throw call.invalid("it needs WITHIN GROUP (ORDER BY one value)");
+        }
+        return call.invocation().withinGroup().get(0);
+    }
+
+    private static BigDecimal fraction(CallSite call, int index) {
+        return Literals.numberOf(call.cast(call.arg(index), SqlType.number(18, 12)))
+                .filter(fraction -> fraction.signum() >= 0 && fraction.compareTo(BigDecimal.ONE) <= 0)
+                .orElseThrow(() -> call.invalid("the percentile must be a constant from 0 to 1"));
+    }
+
+    /** To DuckDB a negative fraction means descending order, which zero cannot say. */
+    private static Expr discrete(CallSite call, Expr value, BigDecimal fraction, boolean descending) {
+        BigDecimal signed = !descending ? fraction : fraction.signum() == 0 ? BigDecimal.ONE : fraction.negate();
+        return call.aggregate(quantile(call, "quantile_disc", "$0", signed), value.type(), value);
+    }
+
+    private static Aggregation quantile(CallSite call, String function, String value, BigDecimal fraction) {
+        return new NativeAggregation(
+                call.name(),
+                Aggregation.Ordering.IRRELEVANT,
+                function,
+                value + ", " + fraction.stripTrailingZeros().toPlainString(),
+                "");
+    }
+
+    private static SqlType interpolatedType(SqlType type) {
+        return type.is(Kind.FLOAT)
+                ? type
+                : Types.number(
+                        Types.wholeDigits(type), Math.min(SqlType.MAX_DIGITS - 1, type.scale() + INTERPOLATED_DIGITS));
+    }
+
+    private static Expr median(CallSite call) {
+        BigDecimal half = new BigDecimal("0.5");
+        if (call.is(0, Kind.FLOAT)) {
+            return interpolated(call, call.arg(0), half, false);
+        }
+        Expr sum = Arithmetic.apply(
+                "+", discrete(call, call.arg(0), half, false), discrete(call, call.arg(0), half, true));
+        return Arithmetic.divide(
+                sum, Literals.number(2), interpolatedType(call.type(0)).scale());
+    }
+
+    /** DuckDB cuts an interpolated decimal, so it is given spare digits which are then rounded away. */
+    private static Expr interpolated(CallSite call, Expr value, BigDecimal fraction, boolean descending) {
+        SqlType type = interpolatedType(value.type());
+        String spare = type.is(Kind.FLOAT)
+                ? "$0"
+                : "CAST($0 AS DECIMAL(38," + interpolatedType(type).scale() + "))";
+        return call.aggregate(
+                quantile(call, "quantile_cont", spare, descending ? BigDecimal.ONE.subtract(fraction) : fraction),
+                type,
+                value);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.firn.planner.function.library;
+
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Literals;
+import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.Types;
+import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.Inputs;
+import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.value.Json;
+import dev.firn.planner.function.value.JsonPath;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reading JSON, and asking what a VARIANT holds. In canonical JSON the first character nearly always tells. */
+final class VariantFunctions {
+    private static final String KIND =
+            "(CASE left($0, 1) WHEN '\"' THEN 'VARCHAR' WHEN '{' THEN 'OBJECT' WHEN '[' THEN 'ARRAY' WHEN 'n' THEN 'NULL_VALUE'"
+                    + " WHEN 't' THEN 'BOOLEAN' WHEN 'f' THEN 'BOOLEAN' ELSE CASE WHEN regexp_matches($0, '[eNI]') THEN 'DOUBLE'"
+                    + " WHEN contains($0, '.') THEN 'DECIMAL' WHEN $0 IS NOT NULL THEN 'INTEGER' END END)";
+    private static final Kernel.Body PARSE = in -> in.text(0).isBlank() ? null : Json.write(Json.parse(in.text(0)));
+    private static final Kernel GET_PATH =
+            Kernel.strict("GET_PATH", in -> write(JsonPath.follow(in.node(0), JsonPath.parse(in.text(1)))));
+
+    private VariantFunctions() {}
+
+    static Family family() {
+        Family f = new Family("JSON and VARIANT");
+        f.java("PARSE_JSON", "text json", "JSON text as a VARIANT; NULL for empty text.", SqlType.VARIANT, PARSE);
+        f.java(
+                "TRY_PARSE_JSON",
+                "text json",
+                "PARSE_JSON that gives NULL for text it cannot read.",
+                SqlType.VARIANT,
+                Kernel.orNull(PARSE));
+        f.java(
+                "CHECK_JSON",
+                "text json",
+                "NULL for valid JSON, else what is wrong with it.",
+                SqlType.TEXT,
+                VariantFunctions::check);
+        f.sql("TO_JSON", "variant x", "A VARIANT as JSON text.", SqlType.TEXT, "$0");
+        f.rule(
+                "GET",
+                "any x, any key_or_index",
+                "A member of an object or an element of an array, counted from 0.",
+                call -> Operators.path(call.settings(), call.arg(0), call.from(1)));
+        f.rule("GET_PATH", "variant x, text path", "The value at a path such as `a.b[0]`.", VariantFunctions::getPath);
+        f.java(
+                "GET_IGNORE_CASE",
+                "object x, text key",
+                "A member, by its exact key or else by one in another case.",
+                SqlType.VARIANT,
+                in -> {
+                    Map<String, Object> members = in.object(0);
+                    return write(members.get(
+                            members.containsKey(in.text(1))
+                                    ? in.text(1)
+                                    : members.keySet().stream()
+                                            .filter(in.text(1)::equalsIgnoreCase)
+                                            .reduce((first, last) -> last)
+                                            .orElse(in.text(1))));
+                });
+        f.rule(
+                "JSON_EXTRACT_PATH_TEXT",
+                "text json, text path",
+                "The value at a path in JSON text, as text.",
+                call -> call.cast(
+                        call.call("GET_PATH", call.call("PARSE_JSON", call.arg(0)), call.arg(1)), SqlType.TEXT));
+        f.sql(
+                "STRIP_NULL_VALUE",
+                "variant x",
+                "NULL for JSON's null, else the value.",
+                SqlType.VARIANT,
+                "NULLIF($0, 'null')");
+        f.sql(
+                "TYPEOF",
+                "variant x",
+                "BOOLEAN, INTEGER, DECIMAL, DOUBLE, VARCHAR, OBJECT, ARRAY or NULL_VALUE.",
+                SqlType.TEXT,
+                KIND);
+        f.sql("IS_NULL_VALUE", "variant x", "Whether it holds JSON's null.", SqlType.BOOLEAN, "($0 = 'null')");
+        kind(f, "BOOLEAN", "a boolean", SqlType.BOOLEAN, "[tf].*");
+        kind(f, "INTEGER", "a whole number", SqlType.INTEGER, "-?\\d+");
+        kind(f, "DOUBLE REAL", "any number", SqlType.FLOAT, "[-\\dNI].*");
+        kind(f, "VARCHAR CHAR", "text", SqlType.TEXT, "\".*");
+        f.sql(
+                "IS_DECIMAL",
+                "variant x",
+                "Whether it holds a fixed-point number.",
+                SqlType.BOOLEAN,
+                matches("[-\\d.]+"));
+        f.rule(
+                "AS_DECIMAL AS_NUMBER",
+                "variant x, int precision = 38, int scale = 0",
+                "The fixed-point number that it holds, or NULL.",
+                call -> only(
+                        call,
+                        "[-\\d.]+",
+                        Types.named(
+                                "NUMBER",
+                                List.of(
+                                        call.constantInt(1, 1, SqlType.MAX_DIGITS),
+                                        call.constantInt(2, 0, SqlType.MAX_DIGITS)))));
+        f.sql("IS_OBJECT", "variant x", "Whether it holds an object.", SqlType.BOOLEAN, "starts_with($0, '{')");
+        f.rule("AS_OBJECT", "object x", "The object that it holds, or NULL.", call -> call.arg(0));
+        f.sql("IS_ARRAY", "variant x", "Whether it holds an array.", SqlType.BOOLEAN, "starts_with($0, '[')");
+        f.rule("AS_ARRAY", "array x", "The array that it holds, or NULL.", call -> call.arg(0));
+        String date = "\\d{4}-\\d\\d-\\d\\d";
+        String time = "\\d\\d:\\d\\d:\\d\\d";
+        kind(f, "DATE DATE_VALUE", "a date, or text just like one,", SqlType.DATE, '"' + date + '"');
+        kind(f, "TIME", "a time, or text just like one,", SqlType.TIME, '"' + time + "(\\.\\d+)?\"");
+        kind(
+                f,
+                "TIMESTAMP_NTZ",
+                "a timestamp without an offset, or text just like one,",
+                SqlType.TIMESTAMP_NTZ,
+                '"' + date + " " + time + "\\.\\d+\"");
+        for (SqlType zoned : List.of(SqlType.TIMESTAMP_LTZ, SqlType.TIMESTAMP_TZ)) {
+            kind(
+                    f,
+                    zoned.kind().name(),
+                    "a timestamp with an offset, or text just like one,",
+                    zoned,
+                    '"' + date + " " + time + "\\.\\d+ [+-]\\d{4}\"");
+        }
+        return f;
+    }
+
+    /** Adds the IS_ and AS_ functions of one kind of value. */
+    private static void kind(Family f, String names, String what, SqlType type, String pattern) {
+        f.sql(
+                "IS_" + names.replace(" ", " IS_"),
+                "variant x",
+                "Whether " + what + " is what it holds.",
+                SqlType.BOOLEAN,
+                matches(pattern));
+        f.rule(
+                "AS_" + names.replace(" DATE_VALUE", "").replace(" ", " AS_"),
+                "variant x",
+                "The value if " + what + " is what it holds, else NULL.",
+                call -> only(call, pattern, type));
+    }
+
+    private static String matches(String pattern) {
+        return "regexp_full_match($0, '" + pattern + "')";
+    }
+
+    private static Expr only(CallSite call, String pattern, SqlType type) {
+        return call.cast(
+                call.with(call.arg(0)).sql("(CASE WHEN " + matches(pattern) + " THEN $0 END)", SqlType.VARIANT), type);
+    }
+
+    /** A VARIANT as an ARRAY or an OBJECT, or NULL if it holds something else. */
+    static Expr as(Expr variant, SqlType container) {
+        return Template.call(
+                "AS_" + container,
+                "(CASE WHEN starts_with($0, '" + (container.is(Kind.ARRAY) ? '[' : '{') + "') THEN $0 END)",
+                container,
+                variant);
+    }
+
+    /** A value that the executor orders rightly, and from which {@link #fromSortable} gets the value back. */
+    static Expr sortable(Expr value) {
+        return value.type().holdsJson()
+                ? Bindings.let(
+                        value,
+                        json -> Template.call(
+                                "SORTABLE", "($0 || chr(1) || $1)", SqlType.TEXT, Operators.comparable(json), json))
+                : value;
+    }
+
+    static Expr fromSortable(Expr sortable, SqlType type) {
+        return type.holdsJson()
+                ? Template.call("FROM_SORTABLE", "string_split($0, chr(1))[2]", type, sortable)
+                : sortable;
+    }
+
+    static @Nullable String write(@Nullable Object node) {
+        return node == null ? null : Json.write(node);
+    }
+
+    private static Expr getPath(CallSite call) {
+        return Literals.textOf(call.arg(1))
+                .map(path ->
+                        Operators.path(call.settings(), call.arg(0), Lists.map(JsonPath.parse(path), Literals::of)))
+                .orElseGet(() -> call.java(GET_PATH, SqlType.VARIANT));
+    }
+
+    private static @Nullable Object check(Inputs in) {
+        try {
+            PARSE.apply(in);
+            return null;
+        } catch (SqlException e) {
+            return e.getMessage();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package dev.firn.planner.function.library;
+
+import dev.firn.planner.function.Arithmetic;
+import dev.firn.planner.function.Coercions;
+import dev.firn.planner.function.Invocation;
+import dev.firn.planner.function.emit.NativeAggregation;
+import dev.firn.planner.plan.Aggregation;
+import dev.firn.planner.plan.Aggregation.Ordering;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Frame;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.type.SqlType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that need OVER. Every aggregate takes it as well. */
+final class WindowFunctions {
+    private static final Frame WHOLE_PARTITION = rows(Frame.Side.UNBOUNDED_FOLLOWING);
+
+    private WindowFunctions() {}
+
+    static Family family() {
+        Family f = new Family("Window functions");
+        f.window(
+                "ROW_NUMBER",
+                "",
+                "The row's place in its partition, from 1.",
+                call -> frameless(call, BasicAggregation.ROW_NUMBER, SqlType.COUNT));
+        f.window(
+                "RANK",
+                "",
+                "One more than the rows that sort before this one.",
+                call -> frameless(call, BasicAggregation.RANK, SqlType.COUNT));
+        f.window(
+                "DENSE_RANK",
+                "",
+                "RANK without gaps.",
+                call -> frameless(call, BasicAggregation.DENSE_RANK, SqlType.COUNT));
+        f.window(
+                "PERCENT_RANK",
+                "",
+                "(RANK - 1) / (rows - 1).",
+                call -> frameless(call, own(call, Ordering.IRRELEVANT), SqlType.FLOAT));
+        f.window(
+                "CUME_DIST",
+                "",
+                "The share of rows that sort no later than this one.",
+                call -> frameless(call, own(call, Ordering.IRRELEVANT), SqlType.FLOAT));
+        f.window(
+                "NTILE",
+                "int buckets",
+                "Which of so many even buckets holds the row, from 1.",
+                call -> frameless(
+                        call.with(Expr.Literal.count(call.constantInt(0, 1, Integer.MAX_VALUE))),
+                        own(call, Ordering.POSITIONAL),
+                        SqlType.COUNT));
+        f.window(
+                "LAG",
+                "any x, int offset = 1, any otherwise?",
+                "x from an earlier row.",
+                WindowFunctions::offset,
+                Entry.Trait.IGNORE_NULLS);
+        f.window(
+                "LEAD",
+                "any x, int offset = 1, any otherwise?",
+                "x from a later row.",
+                WindowFunctions::offset,
+                Entry.Trait.IGNORE_NULLS);
+        f.window(
+                "FIRST_VALUE",
+                "any x",
+                "x from the first row of the frame, which is by default the whole partition.",
+                WindowFunctions::value,
+                Entry.Trait.IGNORE_NULLS);
+        f.window("LAST_VALUE", "any x", "x from its last row.", WindowFunctions::value, Entry.Trait.IGNORE_NULLS);
+        f.window(
+                "NTH_VALUE",
+                "any x, int n",
+                "x from its row n.",
+                call -> value(call.with(call.arg(0), Expr.Literal.count(call.constantInt(1, 1, Integer.MAX_VALUE)))),
+                Entry.Trait.IGNORE_NULLS);
+        f.window("RATIO_TO_REPORT", "number x", "x divided by its sum over the partition; NULL if that is 0.", call -> {
+            Expr total = new Expr.Windowed(
+                    AggregateFunctions.sumOf(call.arg(0), false), over(call).partition(), List.of(), null);
+            return Arithmetic.apply("/", call.arg(0), call.call("NULLIFZERO", total));
+        });
+        f.window(
+                "CONDITIONAL_TRUE_EVENT",
+                "boolean condition",
+                "How many rows up to this one meet a condition.",
+                call -> runningCount(call, call.arg(0)));
+        f.window(
+                "CONDITIONAL_CHANGE_EVENT",
+                "any x",
+                "How many rows up to this one have another x than the row before.",
+                call -> runningCount(
+                        call,
+                        call.compare(
+                                Logic.NOT_EQUAL,
+                                call.arg(0),
+                                frameless(
+                                        call, NativeAggregation.of("LAG", Ordering.POSITIONAL, "lag"), call.type(0)))));
+        return f;
+    }
+
+    private static Frame rows(Frame.Side end) {
+        return new Frame(Frame.Unit.ROWS, Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING), Frame.Bound.of(end));
+    }
+
+    private static Invocation.Over over(CallSite call) {
+        return Objects.requireNonNull(call.invocation().over());
+    }
+
+    /** DuckDB's function of the same name. */
+    private static Aggregation own(CallSite call, Ordering ordering) {
+        return new NativeAggregation(
+                call.name(),
+                ordering,
+                call.name().toLowerCase(Locale.ROOT),
+                "$*",
+                call.invocation().ignoreNulls() ? " IGNORE NULLS" : "");
+    }
+
+    private static Expr windowed(CallSite call, Aggregation function, SqlType type, @Nullable Frame frame) {
+        return new Expr.Windowed(
+                new Expr.Aggregate(function, call.args(), false, List.of(), type),
+                over(call).partition(),
+                over(call).order(),
+                frame);
+    }
+
+    private static Expr frameless(CallSite call, Aggregation function, SqlType type) {
+        return windowed(call, function, type, null);
+    }
+
+    private static Expr offset(CallSite call) {
+        SqlType type = call.has(2)
+                ? Coercions.unify(call.settings(), List.of(call.arg(0), call.arg(2)))
+                        .type()
+                : call.type(0);
+        CallSite typed =
+                call.has(2) ? call.with(call.cast(call.arg(0), type), call.arg(1), call.cast(call.arg(2), type)) : call;
+        return frameless(typed, own(call, Ordering.POSITIONAL), type);
+    }
+
+    /** A tie-breaker in the window's own order would change which rows a RANGE holds. */
+    private static Expr value(CallSite call) {
+        Frame frame = Objects.requireNonNullElse(over(call).frame(), WHOLE_PARTITION);
+        return windowed(
+                call,
+                own(call, frame.unit() == Frame.Unit.ROWS ? Ordering.POSITIONAL : Ordering.SEQUENTIAL),
+                call.type(0),
+                frame);
+    }
+
+    private static Expr runningCount(CallSite call, Expr condition) {
+        return windowed(
+                call.with(call.onlyIf(condition, Expr.TRUE)),
+                BasicAggregation.COUNT,
+                SqlType.COUNT,
+                rows(Frame.Side.CURRENT_ROW));
+    }
+}

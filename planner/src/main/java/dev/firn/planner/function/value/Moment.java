@@ -1,0 +1,91 @@
+package dev.firn.planner.function.value;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Any date, time or timestamp on its way to another type or to text.
+ *
+ * @param offset absent where the source had none, so that the session's zone applies
+ * @param epoch whether it came from a count of seconds: it is then an instant with no offset of its own
+ */
+public record Moment(LocalDateTime wall, @Nullable ZoneOffset offset, boolean epoch) {
+    private static final int LAST_YEAR = 9999;
+    private static final BigDecimal LAST_SECOND = BigDecimal.valueOf(253_402_300_800L);
+
+    public static Moment of(Object value, Settings settings) {
+        if (value instanceof LocalDate date) {
+            return new Moment(date.atStartOfDay(), null, false);
+        }
+        if (value instanceof LocalTime time) {
+            return new Moment(time.atDate(LocalDate.EPOCH), null, false);
+        }
+        if (value instanceof Instant instant) {
+            return of(instant.atOffset(TimeZones.offsetAt(settings.zone(), instant)), settings);
+        }
+        if (value instanceof OffsetDateTime zoned) {
+            return new Moment(zoned.toLocalDateTime(), zoned.getOffset(), false);
+        }
+        return new Moment((LocalDateTime) value, null, false);
+    }
+
+    public static Moment ofEpoch(BigDecimal seconds) {
+        if (seconds.abs().compareTo(LAST_SECOND) >= 0) {
+            throw outOfRange(seconds.toPlainString());
+        }
+        long micros = seconds.movePointRight(6).setScale(0, RoundingMode.FLOOR).longValue();
+        return new Moment(TimeZones.dateTime(micros), ZoneOffset.UTC, true);
+    }
+
+    public Object as(SqlType type, Settings settings) {
+        if (wall.getYear() < 1 || wall.getYear() > LAST_YEAR) {
+            throw outOfRange(wall.toString());
+        }
+        int unit = (int) Math.pow(10, 9 - Math.min(6, type.precision()));
+        LocalDateTime cut = wall.withNano(wall.getNano() / unit * unit);
+        return switch (type.kind()) {
+            case DATE -> cut.toLocalDate();
+            case TIME -> cut.toLocalTime();
+            case TIMESTAMP_NTZ -> cut;
+            case TIMESTAMP_LTZ -> zoned(cut, settings).toInstant();
+            default -> zoned(cut, settings);
+        };
+    }
+
+    private OffsetDateTime zoned(LocalDateTime cut, Settings settings) {
+        if (offset != null && !epoch) {
+            return cut.atOffset(offset);
+        }
+        Instant instant = cut.toInstant(offset != null ? offset : TimeZones.offsetAt(settings.zone(), cut));
+        return instant.atOffset(TimeZones.offsetAt(settings.zone(), instant));
+    }
+
+    /** The default output format of the kind, with so many fraction digits for a timestamp. */
+    String text(SqlType.Kind kind, int fractionDigits) {
+        String timestamp = "YYYY-MM-DD HH24:MI:SS.FF" + fractionDigits;
+        return TimeModel.of(
+                        switch (kind) {
+                            case DATE -> "YYYY-MM-DD";
+                            case TIME -> "HH24:MI:SS";
+                            case TIMESTAMP_NTZ -> timestamp;
+                            default -> timestamp + " TZHTZM";
+                        })
+                .format(this);
+    }
+
+    private static SqlException outOfRange(String text) {
+        return new SqlException(
+                ErrorCode.INVALID_DATE_TIME, "Timestamp " + Values.quote(text) + " is outside the years 1 to 9999");
+    }
+}

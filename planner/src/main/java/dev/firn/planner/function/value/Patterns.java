@@ -1,0 +1,89 @@
+package dev.firn.planner.function.value;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Regular expressions, in the same linear-time dialect as the executor's, with Snowflake's parameter letters. */
+public final class Patterns {
+    private static final Cache<String, Pattern> COMPILED =
+            CacheBuilder.newBuilder().maximumSize(256).build();
+
+    /** One match. Places are indexes of chars, and a group that took no part has -1. */
+    public record Match(String subject, List<Integer> starts, List<Integer> ends) {
+        public @Nullable String group(int number) {
+            return start(number) < 0 ? null : subject.substring(starts.get(number), ends.get(number));
+        }
+
+        public int start(int number) {
+            if (number < 0 || number >= starts.size()) {
+                throw Values.invalid("Invalid parameter value: " + number + ". Reason: the pattern has no such group");
+            }
+            return starts.get(number);
+        }
+    }
+
+    private Patterns() {}
+
+    /** The pattern with the parameters written into it, checked. */
+    public static String withFlags(String pattern, String parameters) {
+        return compile(pattern, parameters).pattern();
+    }
+
+    public static boolean matchesWhole(String subject, String pattern, String parameters) {
+        return compile(pattern, parameters).matches(subject);
+    }
+
+    public static int groupCount(String pattern) {
+        return compile(pattern, "").groupCount();
+    }
+
+    /** Up to so many matches. An empty match right after another match does not count. */
+    public static List<Match> find(String subject, String pattern, String parameters, long limit) {
+        Matcher matcher = compile(pattern, parameters).matcher(subject);
+        List<Match> matches = new ArrayList<>();
+        int previousEnd = -1;
+        int from = 0;
+        while (matches.size() < limit && from <= subject.length() && matcher.find(from)) {
+            int end = matcher.end();
+            if (end != previousEnd) {
+                List<Integer> groups =
+                        IntStream.rangeClosed(0, matcher.groupCount()).boxed().toList();
+                matches.add(new Match(subject, Lists.map(groups, matcher::start), Lists.map(groups, matcher::end)));
+            }
+            previousEnd = end;
+            from = end > matcher.start()
+                    ? end
+                    : end + (end < subject.length() ? Character.charCount(subject.codePointAt(end)) : 1);
+        }
+        return matches;
+    }
+
+    private static Pattern compile(String pattern, String parameters) {
+        if (!parameters.chars().allMatch(letter -> "cimes".indexOf(letter) >= 0)) {
+            throw Values.invalid(
+                    "Invalid regular expression parameters " + Values.quote(parameters) + ": use c, i, m, e or s");
+        }
+        String flags = (parameters.lastIndexOf('i') > parameters.lastIndexOf('c') ? "i" : "")
+                + (parameters.contains("m") ? "m" : "")
+                + (parameters.contains("s") ? "s" : "");
+        try {
+            return COMPILED.asMap()
+                    .computeIfAbsent(flags.isEmpty() ? pattern : "(?" + flags + ")" + pattern, Pattern::compile);
+        } catch (PatternSyntaxException e) {
+            throw SqlException.causedBy(
+                    e,
+                    ErrorCode.INVALID_VALUE,
+                    "Invalid regular expression: " + Values.quote(pattern) + ", " + e.getDescription());
+        }
+    }
+}
