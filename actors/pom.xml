@@ -30,21 +30,12 @@
       <artifactId>akka-persistence-typed_2.13</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.typesafe.akka</groupId>
-      <artifactId>akka-persistence-query_2.13</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.lightbend.akka</groupId>
-      <artifactId>akka-persistence-jdbc_2.13</artifactId>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-cbor</artifactId>
     </dependency>
     <dependency>
       <groupId>com.typesafe.akka</groupId>
       <artifactId>akka-actor-testkit-typed_2.13</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.typesafe.akka</groupId>
-      <artifactId>akka-persistence-testkit_2.13</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

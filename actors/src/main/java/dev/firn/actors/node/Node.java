@@ -6,14 +6,12 @@ import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 
 /** A running member of a cluster. */
 public interface Node extends AutoCloseable {
     /** Starts a node on loopback, on a free port, and returns once it serves requests. */
     static Node start(NodeSettings settings, QueryResolver resolver, Storage storage) {
-        throw new SqlException(ErrorCode.UNSUPPORTED, "This build cannot start a node.");
+        return ShardedNode.start(settings, resolver, storage);
     }
 
     /** What other nodes give as a seed. */

@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param shared the folder that all nodes reach; the node makes {@code journal} and {@code catalog} in it. The caller
  *     must see to it that only one cluster uses it
- * @param local a folder of this node alone, for inboxes; it is emptied at the start
+ * @param local a folder of this node alone, in which it makes {@code inboxes}, empty at each start
  * @param seeds the {@link Node#address} of nodes to join; none to form a cluster of one
  */
 public record NodeSettings(Path shared, Path local, List<String> seeds) {}

@@ -1,0 +1,152 @@
+package dev.firn.actors.account;
+
+import dev.firn.actors.api.CatalogMessage;
+import dev.firn.actors.api.CatalogMessage.Entry;
+import dev.firn.actors.api.CatalogMessage.Image;
+import dev.firn.actors.api.CatalogMessage.Page;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Cbor;
+import dev.firn.actors.messaging.Post;
+import dev.firn.persistence.journal.Attachments;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.slf4j.LoggerFactory;
+
+/** A node's copy of the account, folded from the catalog actor's log. All but {@link #cached} may block. */
+public final class AccountReplica {
+    private static final int MAX_INLINE_BYTES = 16 * 1024;
+    private static final int CONDENSE_AT = 128;
+    private static final int MAX_MISSES = 10;
+
+    private final Post post;
+    private final Attachments files;
+    private final Object changing = new Object();
+    private volatile Account account = Account.EMPTY;
+
+    public AccountReplica(Post post, Attachments files) {
+        this.post = post;
+        this.files = files;
+    }
+
+    /** What the node has last heard, which is at most a moment behind. */
+    public Account cached() {
+        return account;
+    }
+
+    public Account atLeast(long revision) {
+        Account known = account;
+        return known.revision() >= revision ? known : current();
+    }
+
+    /** The account with every change acknowledged so far. */
+    public Account current() {
+        for (int misses = 0; misses < MAX_MISSES; ) {
+            Page page = Await.answer(
+                    post.<Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(account.revision(), replyTo)));
+            if (!absorb(page)) {
+                misses++;
+            } else if (account.revision() >= page.head()) {
+                return account;
+            }
+        }
+        throw new SqlException(
+                ErrorCode.STORAGE, "A file of the catalog is missing. Restore the data folder from a backup.");
+    }
+
+    /** Completes when the log has moved past this copy. */
+    public CompletableFuture<Page> watch(String node) {
+        return post.waitFor(Address.CATALOG, replyTo -> new CatalogMessage.Watch(node, account.revision(), replyTo));
+    }
+
+    /** Folds a page in. It says no if a newer image has replaced one of the page's files meanwhile. */
+    public synchronized boolean absorb(Page page) {
+        Image image = page.image();
+        if (image != null && image.revision() > account.revision()) {
+            Optional<byte[]> whole = files.read(image.file());
+            if (whole.isEmpty()) {
+                return false;
+            }
+            account = Account.EMPTY.apply(image.revision(), decode(whole.get()));
+        }
+        for (Entry entry : page.entries()) {
+            if (entry.revision() == account.revision() + 1) {
+                Optional<byte[]> change =
+                        Optional.ofNullable(entry.inline()).or(() -> files.read(Objects.requireNonNull(entry.file())));
+                if (change.isEmpty()) {
+                    return false;
+                }
+                account = account.apply(entry.revision(), decode(change.get()));
+            }
+        }
+        return true;
+    }
+
+    /** Makes a change from the current account and appends it, again if another node's came first. */
+    public Account change(Function<Account, AccountChange> planning) {
+        synchronized (changing) {
+            while (true) {
+                Account before = current();
+                AccountChange change = planning.apply(before);
+                if (change.changesNothing()) {
+                    return before;
+                }
+                try {
+                    return append(before, change);
+                } catch (SqlException e) {
+                    if (e.code() != ErrorCode.CONFLICT) {
+                        throw e;
+                    }
+                }
+            }
+        }
+    }
+
+    private Account append(Account before, AccountChange change) {
+        long revision = before.revision() + 1;
+        byte[] bytes = Cbor.encode(change);
+        // What is applied is what a restart would read, and a change that cannot be read back is never logged.
+        Account after = before.apply(revision, decode(bytes));
+        String id = CatalogObject.newId();
+        Entry entry = bytes.length <= MAX_INLINE_BYTES
+                ? new Entry(id, revision, bytes, null)
+                : new Entry(id, revision, null, files.write(revision, bytes));
+        Number64 length =
+                Await.answer(post.<Number64>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(entry, replyTo)));
+        advanceTo(after);
+        if (length.value() >= CONDENSE_AT) {
+            condense(after);
+        }
+        return after;
+    }
+
+    private synchronized void advanceTo(Account newer) {
+        if (newer.revision() > account.revision()) {
+            account = newer;
+        }
+    }
+
+    private void condense(Account whole) {
+        try {
+            String file = files.write(whole.revision(), Cbor.encode(AccountChange.imageOf(whole)));
+            post.send(Address.CATALOG, new CatalogMessage.Condense(new Image(whole.revision(), file)));
+        } catch (SqlException e) {
+            // The change itself has succeeded, and the next one tries again.
+            LoggerFactory.getLogger(AccountReplica.class).warn("Cannot condense the catalog's log", e);
+        }
+    }
+
+    private static AccountChange decode(byte[] bytes) {
+        AccountChange change = Cbor.decode(bytes, AccountChange.class);
+        if (change.format() > AccountChange.FORMAT) {
+            throw new SqlException(ErrorCode.STORAGE, "A newer Firn has written this catalog. Use that version.");
+        }
+        return change;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.firn.actors.account;
+
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.work.ResolvedQuery;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A dynamic table's query under one version of the catalog.
+ *
+ * @param inputs the actor of each input, by id
+ */
+public record Binding(Catalog catalog, CatalogObject table, ResolvedQuery query, Map<String, Address> inputs) {
+    public Definition.DynamicTable definition() {
+        return (Definition.DynamicTable) table.definition();
+    }
+
+    /** The actor of the warehouse that the definition names, if there is one of that name. */
+    public Optional<Address> warehouse() {
+        return catalog.find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, definition().warehouse())
+                .flatMap(Address::of);
+    }
+}

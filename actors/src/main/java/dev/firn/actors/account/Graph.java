@@ -1,0 +1,138 @@
+package dev.firn.actors.account;
+
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.work.QueryResolver;
+import dev.firn.actors.work.ResolvedQuery;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Which tables each dynamic table reads. Each is bound again when it is next used after the catalog has moved. */
+public final class Graph {
+    /** Keeps a frontier well inside one event. */
+    static final int MAX_INPUTS = 500;
+
+    private final QueryResolver resolver;
+    private final Map<String, Binding> bindings = new ConcurrentHashMap<>();
+
+    public Graph(QueryResolver resolver) {
+        this.resolver = resolver;
+    }
+
+    /** The binding, if it has been made already. This alone never blocks. */
+    public Optional<Binding> known(Account account, String table) {
+        return Optional.ofNullable(bindings.get(table))
+                .filter(binding ->
+                        binding.catalog().version() == account.catalog().version())
+                .filter(binding -> account.find(table).equals(Optional.of(binding.table())));
+    }
+
+    /** Binds a published dynamic table or a draft, or throws why that cannot be done. */
+    public Binding bind(Account account, String table) {
+        return known(account, table).orElseGet(() -> {
+            CatalogObject object = account.find(table).orElseThrow(() -> new SqlException(Problems.DROPPED));
+            Binding binding = resolve(account.catalog(), object);
+            bindings.put(table, binding);
+            return binding;
+        });
+    }
+
+    /** The table's inputs; none if it does not bind, which its own refresh reports. */
+    public Collection<Address> inputs(Account account, String table) {
+        try {
+            return bind(account, table).inputs().values();
+        } catch (SqlException unresolved) {
+            return List.of();
+        }
+    }
+
+    /** Everything that the tables read, directly or not, the nearest first. */
+    public Set<Address> upstream(Account account, Collection<String> tables) {
+        Set<Address> found = new LinkedHashSet<>();
+        Deque<String> waiting = new ArrayDeque<>(tables);
+        while (!waiting.isEmpty()) {
+            for (Address input : inputs(account, waiting.remove())) {
+                if (found.add(input) && input.kind() == Address.Kind.DYNAMIC) {
+                    waiting.add(input.id());
+                }
+            }
+        }
+        return found;
+    }
+
+    /** Forgets the tables that are gone. */
+    public void retain(Account account) {
+        bindings.keySet().removeIf(table -> account.find(table).isEmpty());
+    }
+
+    /** Throws if, in a catalog that is yet to be committed, one of the tables leads to a cycle. */
+    public void refuseCycles(Catalog catalog, Collection<CatalogObject> tables) {
+        Set<String> cleared = new HashSet<>();
+        tables.forEach(table -> visit(catalog, table, new ArrayList<>(), cleared));
+    }
+
+    private void visit(Catalog catalog, CatalogObject table, List<CatalogObject> path, Set<String> cleared) {
+        if (table.kind() != ObjectKind.DYNAMIC_TABLE || cleared.contains(table.id())) {
+            return;
+        }
+        int start = path.indexOf(table);
+        path.add(table);
+        if (start >= 0) {
+            throw cycle(catalog, path.subList(start, path.size()));
+        }
+        for (String input : inputsOrNone(catalog, table)) {
+            catalog.byId(input).ifPresent(object -> visit(catalog, object, path, cleared));
+        }
+        path.remove(path.size() - 1);
+        cleared.add(table.id());
+    }
+
+    private Set<String> inputsOrNone(Catalog catalog, CatalogObject table) {
+        try {
+            return resolver.resolve(catalog, table).inputs();
+        } catch (SqlException unresolved) {
+            return Set.of();
+        }
+    }
+
+    private static SqlException cycle(Catalog catalog, List<CatalogObject> tables) {
+        String names = tables.stream()
+                .map(table -> String.join(".", catalog.path(table)))
+                .collect(Collectors.joining(" reads "));
+        return new SqlException(
+                ErrorCode.CYCLE,
+                "Dynamic tables cannot form a cycle: " + names + ". Let one of them read a base table instead.");
+    }
+
+    private Binding resolve(Catalog catalog, CatalogObject table) {
+        ResolvedQuery query = resolver.resolve(catalog, table);
+        if (query.inputs().size() > MAX_INPUTS) {
+            throw new SqlException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A dynamic table can read at most " + MAX_INPUTS + " tables. Split " + table.name() + " in two.");
+        }
+        Map<String, Address> inputs = new TreeMap<>();
+        for (String input : query.inputs()) {
+            inputs.put(
+                    input,
+                    catalog.byId(input).flatMap(Address::of).orElseThrow(() -> new SqlException(Problems.DROPPED)));
+        }
+        return new Binding(catalog, table, query, inputs);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.firn.actors.api;
+
+import akka.actor.typed.ActorRef;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a transaction over several tables ends. The first decision that is persisted stands. */
+public sealed interface CoordinatorMessage extends Message {
+    /** The most tables that one transaction may change. */
+    int MAX_TABLES = 1000;
+
+    /** A commit stamp, or none for an abort. */
+    record Verdict(@Nullable Long stamp) implements Message {}
+
+    /** Commits a transaction that all its tables have prepared, unless it has been aborted. */
+    record Decide(String transaction, List<String> tables, long stamp, ActorRef<Reply<Verdict>> replyTo)
+            implements CoordinatorMessage, Request<Verdict> {}
+
+    /** From a table that was left prepared. It aborts the transaction if nothing has been decided. */
+    record Inquire(String transaction, ActorRef<Reply<Verdict>> replyTo)
+            implements CoordinatorMessage, Request<Verdict> {}
+
+    /** The writer has heard of the commit, and will not ask again. */
+    record Heard(String transaction) implements CoordinatorMessage {}
+}

@@ -1,0 +1,58 @@
+package dev.firn.actors.api;
+
+import akka.actor.typed.ActorRef;
+import dev.firn.persistence.version.ChangeBatch;
+import org.jspecify.annotations.Nullable;
+
+/** What a dynamic table takes, beside reads and its inputs' answers. Its definition is in the catalog. */
+public sealed interface DynamicTableMessage extends Message {
+    /**
+     * How a {@link Refresh} ended, if it did not fail.
+     *
+     * @param refresh none if the table or an input had passed the timestamp: ask again for one after {@code reached}
+     */
+    record Refreshed(@Nullable RefreshRecord refresh, long reached) implements Message {}
+
+    /**
+     * Refreshes the table and all upstream of it.
+     *
+     * @param orLater whether a later timestamp will do, so that requests can share a refresh
+     * @param revision the catalog revision that the asker knows
+     */
+    record Refresh(
+            String id,
+            long timestamp,
+            boolean orLater,
+            Trigger trigger,
+            long revision,
+            ActorRef<Reply<Refreshed>> replyTo)
+            implements DynamicTableMessage, Request<Refreshed> {}
+
+    /** Takes back a {@link Refresh}. Work that nobody else waits for stops, upstream too. */
+    record Cancel(String id) implements DynamicTableMessage {}
+
+    /** Takes back a consumer's {@link ReadMessage.ReadAt}, likewise. */
+    record Withdraw(String consumer, long timestamp) implements DynamicTableMessage {}
+
+    /**
+     * Suspends or resumes.
+     *
+     * @param issuedAt orders such requests, so that a late duplicate does not undo a newer one
+     */
+    record SetSuspended(boolean suspended, long issuedAt, ActorRef<Reply<Number64>> replyTo)
+            implements DynamicTableMessage, Request<Number64> {}
+
+    /** Something upstream has been resumed. Notices with one {@code at} are passed on once. */
+    record Resumed(long at) implements DynamicTableMessage {}
+
+    /** Answers with the table's own status, and puts all its history so far into the journal. */
+    record Describe(ActorRef<Reply<DynamicTableStatus>> replyTo)
+            implements DynamicTableMessage, Request<DynamicTableStatus> {}
+
+    /** Reads the latest version together with its frontier. */
+    record ReadFrontier(String hold, ActorRef<Reply<ReadMessage.Held>> replyTo)
+            implements DynamicTableMessage, Request<ReadMessage.Held> {}
+
+    /** An input's change, sent at most once. */
+    record Pushed(ChangeBatch batch) implements DynamicTableMessage {}
+}

@@ -1,0 +1,12 @@
+package dev.firn.actors.api;
+
+import akka.actor.typed.ActorRef;
+
+/** Messages that the actor of any catalog object takes. */
+public sealed interface Lifecycle extends Message {
+    /** Starts the actor if it is not running, and tells it that the catalog has reached this revision. */
+    record Wake(long revision) implements Lifecycle {}
+
+    /** The object has left the catalog. The answer comes once nothing runs for it and nobody reads it. */
+    record Retire(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}
+}

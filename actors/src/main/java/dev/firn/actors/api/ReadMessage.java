@@ -1,0 +1,60 @@
+package dev.firn.actors.api;
+
+import akka.actor.typed.ActorRef;
+import dev.firn.persistence.version.Version;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** How base tables and dynamic tables alike are read. A read holds the files of the version that it names. */
+public sealed interface ReadMessage extends Message {
+    /** A hold lapses when it has not been renewed for so long. */
+    Duration HOLD_TIME = Duration.ofSeconds(60);
+
+    /**
+     * A version, held.
+     *
+     * @param keepFrom what to renew the hold with
+     * @param lastStamp the stamp of a base table's last commit, which may be later than the version's
+     * @param frontier a dynamic table's, if it was asked for
+     */
+    record Held(
+            Version version,
+            long keepFrom,
+            long lastStamp,
+            @Nullable Frontier frontier) implements Message {}
+
+    /**
+     * Reads for a client.
+     *
+     * @param at seals a base table at this instant and reads it there; none for the latest version. An instant too long
+     *     ago is refused with CONFLICT
+     */
+    record Read(String hold, @Nullable Long at, ActorRef<Reply<Held>> replyTo) implements ReadMessage, Request<Held> {}
+
+    /** Reads a version by its number, or is refused with HISTORY_EXPIRED. */
+    record ReadVersion(String hold, long number, ActorRef<Reply<Held>> replyTo) implements ReadMessage, Request<Held> {}
+
+    /** Renews a hold, or takes it again after the table's actor has moved. */
+    record Keep(String hold, long keepFrom) implements ReadMessage {}
+
+    record Release(String hold) implements ReadMessage {}
+
+    /**
+     * Reads for a consumer's refresh, and subscribes it to change batches. The {@link InputAnswer} goes to the
+     * consumer's address, by the same way as the batches and so behind them.
+     *
+     * @param deadline when the asker's lag runs out
+     * @param revision the catalog revision that the asker knows
+     * @param consumed the version that the consumer has applied; 0 if none
+     */
+    record ReadAt(String consumer, long timestamp, long deadline, Trigger trigger, long revision, long consumed)
+            implements ReadMessage {
+        /** The name of the hold that comes with a version. */
+        public static String hold(String consumer, long timestamp) {
+            return consumer + "@" + timestamp;
+        }
+    }
+
+    /** Ends a consumer's subscription and its hold on the version that it consumed. */
+    record Unsubscribe(String consumer) implements ReadMessage {}
+}

@@ -1,0 +1,56 @@
+package dev.firn.actors.api;
+
+import akka.actor.typed.ActorRef;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** How a base table is written. */
+public sealed interface TableMessage extends Message {
+    /** The most edits in one message. A larger change is prepared in parts. */
+    int MAX_EDITS = 64;
+
+    /** The write lease, and a place in the queue for it, lapse when they have not been renewed for so long. */
+    Duration LEASE_TIME = Duration.ofSeconds(30);
+
+    /**
+     * Commits a change, and answers with its stamp.
+     *
+     * @param after the latest stamp that the writer has seen anywhere
+     */
+    record Write(RequestId id, TableChange change, long after, ActorRef<Reply<Number64>> replyTo)
+            implements TableMessage, Request<Number64> {}
+
+    /**
+     * Promises to commit a transaction's change if told to, and answers with the lowest stamp that it may have.
+     *
+     * @param part counts from 0; each is sent when the one before has been answered
+     */
+    record Prepare(
+            RequestId id,
+            String transaction,
+            int part,
+            TableChange change,
+            long after,
+            ActorRef<Reply<Number64>> replyTo)
+            implements TableMessage, Request<Number64> {}
+
+    /** Ends a prepared transaction: commits it at the stamp, or aborts it if there is none. */
+    record Resolve(String transaction, @Nullable Long stamp, ActorRef<Reply<Done>> replyTo)
+            implements TableMessage, Request<Done> {}
+
+    /** The write lease. Each grant has a new token, so no token outlives a lapse or a restart. */
+    record Lease(String token) implements Message {}
+
+    /** Answered when the write lease is the holder's. */
+    record Lock(String holder, ActorRef<Reply<Lease>> replyTo) implements TableMessage, Request<Lease> {}
+
+    record RenewLock(String holder) implements TableMessage {}
+
+    /** Gives up the lease, or the wait for it. */
+    record Unlock(String holder) implements TableMessage {}
+
+    /** Sets positions aside, and answers with the first. A duplicate only leaves a gap. */
+    record Reserve(long positions, ActorRef<Reply<Number64>> replyTo) implements TableMessage, Request<Number64> {}
+
+    record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}
+}

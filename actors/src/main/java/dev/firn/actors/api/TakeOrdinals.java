@@ -1,0 +1,6 @@
+package dev.firn.actors.api;
+
+import akka.actor.typed.ActorRef;
+
+/** Takes consecutive ordinals of a sequence, and is answered with the first. A duplicate only leaves a gap. */
+public record TakeOrdinals(long count, ActorRef<Reply<Number64>> replyTo) implements Request<Number64> {}

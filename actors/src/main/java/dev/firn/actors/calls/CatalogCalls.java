@@ -1,0 +1,99 @@
+package dev.firn.actors.calls;
+
+import dev.firn.actors.account.Account;
+import dev.firn.actors.account.AccountChange;
+import dev.firn.actors.api.Lifecycle;
+import dev.firn.actors.client.Catalogs;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.SqlException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.slf4j.LoggerFactory;
+
+/** DDL: a change is worked out and checked on this node, then offered to the catalog's actor. */
+public final class CatalogCalls implements Catalogs {
+    private final Services services;
+    private final Set<String> drafted = ConcurrentHashMap.newKeySet();
+
+    public CatalogCalls(Services services) {
+        this.services = services;
+    }
+
+    @Override
+    public Catalog current() {
+        return services.account().current().catalog();
+    }
+
+    @Override
+    public Catalog update(UnaryOperator<Catalog> change) {
+        List<CatalogObject> changed = new ArrayList<>();
+        Account after = services.account().change(account -> {
+            AccountChange planned = AccountChange.between(account.catalog(), change.apply(account.catalog()));
+            changed.clear();
+            changed.addAll(planned.put());
+            refuseRevival(account, planned);
+            Catalog next = account.apply(account.revision() + 1, planned).catalog();
+            services.graph().refuseCycles(next, suspects(account.catalog(), next, planned.put()));
+            return planned;
+        });
+        changed.stream()
+                .filter(object -> object.kind() == ObjectKind.DYNAMIC_TABLE || object.kind() == ObjectKind.WAREHOUSE)
+                .flatMap(object -> Address.of(object).stream())
+                .forEach(actor -> services.post().send(actor, new Lifecycle.Wake(after.revision())));
+        return after.catalog();
+    }
+
+    /** A draft is dropped when its node has left the cluster, and must not be published after that. */
+    private void refuseRevival(Account account, AccountChange change) {
+        for (CatalogObject object : change.put()) {
+            if (drafted.contains(object.id()) && account.find(object.id()).isEmpty()) {
+                throw new SqlException(Problems.DROPPED);
+            }
+        }
+    }
+
+    /** A new cycle passes through a changed dynamic table, unless a name now leads elsewhere by way of something else. */
+    private static Collection<CatalogObject> suspects(Catalog before, Catalog after, List<CatalogObject> put) {
+        boolean namesMoved = put.stream().anyMatch(object -> switch (object.kind()) {
+            case VIEW, FUNCTION -> true;
+            case DATABASE, SCHEMA -> before.byId(object.id()).isPresent();
+            default -> false;
+        });
+        return namesMoved ? after.objects() : put;
+    }
+
+    @Override
+    public Draft draft(CatalogObject object) {
+        Account.Unpublished draft =
+                new Account.Unpublished(object, services.membership().self());
+        services.account().change(account -> {
+            services.graph().refuseCycles(account.catalog().with(object), List.of(object));
+            return AccountChange.draft(account, draft);
+        });
+        drafted.add(object.id());
+        return () -> {
+            drafted.remove(object.id());
+            if (services.account().cached().drafts().containsKey(object.id())) {
+                abandon(object.id());
+            }
+        };
+    }
+
+    /** A failure here must not hide the one that led to it. The draft then goes when this node does. */
+    private void abandon(String id) {
+        try {
+            services.account().change(account -> AccountChange.tidy(account, List.of(id), List.of()));
+        } catch (SqlException e) {
+            LoggerFactory.getLogger(CatalogCalls.class).debug("Cannot drop the draft {} yet", id, e);
+        }
+    }
+}

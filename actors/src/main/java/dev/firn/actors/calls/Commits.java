@@ -1,0 +1,150 @@
+package dev.firn.actors.calls;
+
+import dev.firn.actors.api.CoordinatorMessage;
+import dev.firn.actors.api.CoordinatorMessage.Verdict;
+import dev.firn.actors.api.Done;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.api.RequestId;
+import dev.firn.actors.api.TableChange;
+import dev.firn.actors.api.TableMessage;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Post;
+import dev.firn.actors.time.HybridClock;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Commits: by one message where that is enough, and otherwise in two phases. */
+final class Commits {
+    /** What edits may take of a message, beside a note and the request's own fields. */
+    private static final int PART_BYTES = 56 * 1024;
+
+    private static final int EDIT_BYTES = 320;
+
+    private final Post post;
+    private final HybridClock clock;
+    private final RequestIds ids = new RequestIds();
+
+    Commits(Post post, HybridClock clock) {
+        this.post = post;
+        this.clock = clock;
+    }
+
+    long commit(Map<String, TableChange> changes) {
+        if (changes.size() > CoordinatorMessage.MAX_TABLES) {
+            throw new SqlException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A transaction can change at most " + CoordinatorMessage.MAX_TABLES + " tables. Split it up.");
+        }
+        NavigableMap<String, List<TableChange>> parts = new TreeMap<>();
+        Map<String, RequestId> requests = new HashMap<>();
+        changes.forEach((table, change) -> {
+            parts.put(table, split(change));
+            requests.put(table, ids.open(table));
+        });
+        try {
+            if (parts.isEmpty()) {
+                return clock.now();
+            }
+            String first = parts.firstKey();
+            boolean single = parts.size() == 1 && parts.firstEntry().getValue().size() == 1;
+            return clock.observe(
+                    single
+                            ? write(
+                                    first,
+                                    Objects.requireNonNull(requests.get(first)),
+                                    parts.firstEntry().getValue().get(0))
+                            : transact(parts, requests));
+        } finally {
+            requests.forEach(ids::settle);
+        }
+    }
+
+    private long write(String table, RequestId id, TableChange change) {
+        long after = clock.latest();
+        return Await.answer(post.<Number64>ask(
+                        Address.table(table), replyTo -> new TableMessage.Write(id, change, after, replyTo)))
+                .value();
+    }
+
+    private long transact(NavigableMap<String, List<TableChange>> parts, Map<String, RequestId> requests) {
+        String transaction = CatalogObject.newId();
+        List<String> tables = List.copyOf(parts.keySet());
+        Address coordinator = Address.coordinatorOf(transaction);
+        long stamp;
+        try {
+            // In id order, so that two transactions never wait for each other.
+            stamp = parts.entrySet().stream()
+                    .mapToLong(table -> prepare(
+                            transaction,
+                            table.getKey(),
+                            Objects.requireNonNull(requests.get(table.getKey())),
+                            table.getValue()))
+                    .max()
+                    .orElseThrow();
+        } catch (SqlException e) {
+            abort(transaction, tables);
+            throw e;
+        }
+        Long decided = Await.answer(post.<Verdict>ask(
+                        coordinator, replyTo -> new CoordinatorMessage.Decide(transaction, tables, stamp, replyTo)))
+                .stamp();
+        if (decided == null) {
+            abort(transaction, tables);
+            throw new SqlException(
+                    ErrorCode.CONFLICT,
+                    "The transaction was interrupted while it committed, and changed nothing. Run it again.");
+        }
+        post.send(coordinator, new CoordinatorMessage.Heard(transaction));
+        return decided;
+    }
+
+    private long prepare(String transaction, String table, RequestId id, List<TableChange> parts) {
+        long after = clock.latest();
+        long stamp = 0;
+        for (int i = 0; i < parts.size(); i++) {
+            int part = i;
+            stamp = Await.answer(post.<Number64>ask(
+                            Address.table(table),
+                            replyTo ->
+                                    new TableMessage.Prepare(id, transaction, part, parts.get(part), after, replyTo)))
+                    .value();
+        }
+        return stamp;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A table that never hears of it asks the coordinator.
+    private void abort(String transaction, List<String> tables) {
+        for (String table : tables) {
+            post.<Done>ask(Address.table(table), replyTo -> new TableMessage.Resolve(transaction, null, replyTo));
+        }
+    }
+
+    /** Cuts a change into parts that each fit into a message. The first carries the note. */
+    private static List<TableChange> split(TableChange change) {
+        List<TableChange> parts = new ArrayList<>();
+        List<Written> edits = new ArrayList<>();
+        int bytes = 0;
+        for (Written written : change.edits()) {
+            int size = EDIT_BYTES + (written.rows() == null ? 0 : written.rows().length);
+            if (!edits.isEmpty() && (edits.size() == TableMessage.MAX_EDITS || bytes + size > PART_BYTES)) {
+                parts.add(new TableChange(List.copyOf(edits), change.lease(), parts.isEmpty() ? change.note() : null));
+                edits.clear();
+                bytes = 0;
+            }
+            edits.add(written);
+            bytes += size;
+        }
+        parts.add(new TableChange(List.copyOf(edits), change.lease(), parts.isEmpty() ? change.note() : null));
+        return parts;
+    }
+}

@@ -1,0 +1,173 @@
+package dev.firn.actors.calls;
+
+import dev.firn.actors.account.Account;
+import dev.firn.actors.api.DynamicTableMessage;
+import dev.firn.actors.api.DynamicTableStatus;
+import dev.firn.actors.api.Frontier;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.ReadMessage.Held;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.Suspension;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.client.DynamicTables;
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.dynamic.RefreshHistory;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Post;
+import dev.firn.actors.time.HybridClock;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Manual refreshes, suspension, status and history. */
+public final class DynamicTableCalls implements DynamicTables {
+    private final Services services;
+    private final Post post;
+    private final HybridClock clock;
+
+    public DynamicTableCalls(Services services, HybridClock clock) {
+        this.services = services;
+        this.post = services.post();
+        this.clock = clock;
+    }
+
+    @Override
+    public List<RefreshRecord> refresh(List<String> tables, Trigger trigger, CompletionStage<?> cancelled) {
+        if (trigger == Trigger.SCHEDULED || Set.copyOf(tables).size() < tables.size()) {
+            throw new IllegalArgumentException("A client refreshes distinct tables, and not on a schedule.");
+        }
+        return new ManualRefresh(services, clock, tables, trigger, cancelled).run();
+    }
+
+    @Override
+    public void suspend(String table) {
+        setSuspended(table, true);
+    }
+
+    @Override
+    public void resume(String table) {
+        setSuspended(table, false);
+    }
+
+    /** The table answers with the time of the last request that it obeyed, which another node's clock may have set. */
+    private void setSuspended(String table, boolean suspended) {
+        long obeyed;
+        long issued;
+        do {
+            long at = clock.next();
+            issued = at;
+            obeyed = clock.observe(Await.answer(post.<Number64>ask(
+                            Address.dynamicTable(table),
+                            replyTo -> new DynamicTableMessage.SetSuspended(suspended, at, replyTo)))
+                    .value());
+        } while (obeyed > issued);
+    }
+
+    /** An inherited suspension is stored nowhere: it follows from the graph as it is now, so it cannot go stale. */
+    @Override
+    public Map<String, DynamicTableStatus> status(Collection<String> tables) {
+        Account account = services.account().current();
+        Map<String, CompletableFuture<DynamicTableStatus>> asked = new LinkedHashMap<>();
+        Stream.concat(tables.stream(), dynamicUpstream(account, tables))
+                .forEach(table -> asked.computeIfAbsent(table, this::describe));
+        Map<String, DynamicTableStatus> own = new HashMap<>();
+        asked.forEach((table, answer) -> unlessDropped(answer).ifPresent(status -> own.put(table, status)));
+        boolean anySuspended = own.values().stream().anyMatch(status -> status.suspension() != null);
+
+        Map<String, DynamicTableStatus> statuses = new LinkedHashMap<>();
+        for (String table : tables) {
+            DynamicTableStatus status = own.get(table);
+            if (status != null) {
+                Optional<Suspension> inherited =
+                        anySuspended && status.suspension() == null ? inherited(account, table, own) : Optional.empty();
+                statuses.put(table, inherited.map(status::suspendedBy).orElse(status));
+            }
+        }
+        return statuses;
+    }
+
+    private Optional<Suspension> inherited(Account account, String table, Map<String, DynamicTableStatus> own) {
+        return dynamicUpstream(account, List.of(table))
+                .flatMap(input -> Optional.ofNullable(own.get(input))
+                        .map(DynamicTableStatus::suspension)
+                        .map(suspension -> suspension.inheritedFrom(input))
+                        .stream())
+                .findFirst();
+    }
+
+    private Stream<String> dynamicUpstream(Account account, Collection<String> tables) {
+        return services.graph().upstream(account, tables).stream()
+                .filter(input -> input.kind() == Address.Kind.DYNAMIC)
+                .map(Address::id);
+    }
+
+    private CompletableFuture<DynamicTableStatus> describe(String table) {
+        return post.ask(Address.dynamicTable(table), DynamicTableMessage.Describe::new);
+    }
+
+    private static <T> Optional<T> unlessDropped(CompletableFuture<T> answer) {
+        try {
+            return Optional.of(Await.answer(answer));
+        } catch (SqlException e) {
+            if (e.code() == ErrorCode.NOT_FOUND) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public Snapshot readWithInputs(String table) {
+        return Reading.gather(post, reading -> {
+            Held own = reading.ask(
+                            List.of(Address.dynamicTable(table)),
+                            actor -> replyTo -> new DynamicTableMessage.ReadFrontier(reading.hold(), replyTo))
+                    .get(0);
+            Frontier frontier = Objects.requireNonNull(own.frontier());
+            Account account = services.account().current();
+            reading.ask(
+                    Lists.map(frontier.inputs().keySet(), input -> actorOf(account, input, table)),
+                    input -> replyTo -> new ReadMessage.ReadVersion(
+                            reading.hold(),
+                            Objects.requireNonNull(frontier.inputs().get(input.id())),
+                            replyTo));
+            return frontier.dataTimestamp();
+        });
+    }
+
+    private static Address actorOf(Account account, String input, String consumer) {
+        return account.find(input)
+                .flatMap(Address::of)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NOT_FOUND,
+                        "An input of " + account.nameOf(consumer)
+                                + " has been dropped or replaced since its last refresh. Refresh it first."));
+    }
+
+    @Override
+    public List<RefreshRecord> history(String table, Predicate<RefreshRecord> filter, int limit) {
+        Optional<RefreshRecord> executing = unlessDropped(describe(table)).map(DynamicTableStatus::executing);
+        List<RefreshRecord> ended = RefreshHistory.read(services.journal(), table, clock.now(), filter, limit);
+        Optional<RefreshRecord> stillExecuting = executing
+                .filter(filter)
+                .filter(running -> ended.stream().noneMatch(done -> Objects.equals(done.queryId(), running.queryId())));
+        return Stream.concat(stillExecuting.stream(), ended.stream())
+                .limit(limit)
+                .toList();
+    }
+}

@@ -1,0 +1,102 @@
+package dev.firn.actors.calls;
+
+import dev.firn.actors.account.Account;
+import dev.firn.actors.api.Done;
+import dev.firn.actors.api.DynamicTableMessage;
+import dev.firn.actors.api.DynamicTableMessage.Refreshed;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.TableMessage;
+import dev.firn.actors.api.TableStatus;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.time.HybridClock;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.time.Ticks;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** Finds a timestamp for a manual refresh, and a later one for as long as scheduled refreshes get there first. */
+final class ManualRefresh {
+    private static final int QUICK_ATTEMPTS = 4;
+
+    private final Services services;
+    private final HybridClock clock;
+    private final List<String> tables;
+    private final Trigger trigger;
+    private final CompletionStage<?> cancelled;
+
+    ManualRefresh(
+            Services services, HybridClock clock, List<String> tables, Trigger trigger, CompletionStage<?> cancelled) {
+        this.services = services;
+        this.clock = clock;
+        this.tables = tables;
+        this.trigger = trigger;
+        this.cancelled = cancelled;
+    }
+
+    List<RefreshRecord> run() {
+        Account account = services.account().current();
+        observeLastWrites(account);
+        for (int attempt = 1; ; attempt++) {
+            long timestamp = attempt <= QUICK_ATTEMPTS ? clock.next() : awaitCommonTick();
+            List<Refreshed> outcomes = attempt(timestamp, account.revision());
+            outcomes.forEach(outcome -> clock.observe(outcome.reached()));
+            if (outcomes.stream().allMatch(outcome -> outcome.refresh() != null)) {
+                return Lists.map(outcomes, outcome -> Objects.requireNonNull(outcome.refresh()));
+            }
+        }
+    }
+
+    /** Stamps can be ahead of this node's clock: after a restart, or when another node's clock is. */
+    private void observeLastWrites(Account account) {
+        List<CompletableFuture<TableStatus>> statuses = services.graph().upstream(account, tables).stream()
+                .filter(input -> input.kind() == Address.Kind.TABLE)
+                .map(input -> services.post().<TableStatus>ask(input, TableMessage.Describe::new))
+                .toList();
+        for (CompletableFuture<TableStatus> status : statuses) {
+            clock.observe(Await.answer(status, cancelled).lastStamp());
+        }
+    }
+
+    /** Just after a tick that all tables share, nothing scheduled can overtake the request for a while. */
+    private long awaitCommonTick() {
+        CompletableFuture<Done> reached = new CompletableFuture<>();
+        var alarm =
+                services.clock().at(Ticks.next(Ticks.RETRY_PERIOD, clock.now()), () -> reached.complete(new Done()));
+        try {
+            Await.answer(services.post().whileOpen(reached), cancelled);
+        } finally {
+            alarm.cancel();
+        }
+        return clock.next();
+    }
+
+    private List<Refreshed> attempt(long timestamp, long revision) {
+        String id = CatalogObject.newId();
+        boolean orLater = tables.size() == 1;
+        List<CompletableFuture<Refreshed>> answers = Lists.map(
+                tables,
+                table -> services.post()
+                        .waitFor(
+                                Address.dynamicTable(table),
+                                replyTo -> new DynamicTableMessage.Refresh(
+                                        id, timestamp, orLater, trigger, revision, replyTo)));
+        try {
+            CompletableFuture<Done> ended = CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
+                    .handle((all, failure) -> new Done());
+            Await.answer(ended, cancelled);
+        } catch (SqlException e) {
+            answers.forEach(answer -> answer.cancel(false));
+            tables.forEach(
+                    table -> services.post().send(Address.dynamicTable(table), new DynamicTableMessage.Cancel(id)));
+            throw e;
+        }
+        return Lists.map(answers, Await::answer);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.firn.actors.calls;
+
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.api.ReadMessage.Held;
+import dev.firn.actors.api.ReadMessage.Read;
+import dev.firn.actors.api.TableChange;
+import dev.firn.actors.api.TableMessage;
+import dev.firn.actors.api.TableStatus;
+import dev.firn.actors.api.TakeOrdinals;
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.client.Tables;
+import dev.firn.actors.client.WriteLease;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Post;
+import dev.firn.actors.time.HybridClock;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.time.Ticks;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+
+/** Reads, leases, commits and sequences. */
+public final class TableCalls implements Tables {
+    private static final int READ_ATTEMPTS = 5;
+
+    private final Services services;
+    private final Post post;
+    private final HybridClock clock;
+    private final Commits commits;
+
+    public TableCalls(Services services, HybridClock clock) {
+        this.services = services;
+        this.post = services.post();
+        this.clock = clock;
+        this.commits = new Commits(post, clock);
+    }
+
+    @Override
+    public Snapshot read(Collection<CatalogObject> tables) {
+        List<Address> actors = tables.stream()
+                .map(table -> Address.of(table).orElseThrow())
+                .distinct()
+                .toList();
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return Reading.gather(post, reading -> gather(reading, actors));
+            } catch (SqlException e) {
+                if (e.code() != ErrorCode.CONFLICT || attempt == READ_ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** One base table needs no seal. Several are read at now, and again if one of them has a later stamp. */
+    private long gather(Reading reading, List<Address> tables) {
+        List<Address> base = Lists.filter(tables, table -> table.kind() == Address.Kind.TABLE);
+        long now = clock.now();
+        Long at = base.size() > 1 ? now : null;
+        long latest = reading.ask(tables, table -> replyTo -> new Read(reading.hold(), at, replyTo)).stream()
+                .mapToLong(Held::lastStamp)
+                .reduce(now, Math::max);
+        if (at != null && latest > now) {
+            reading.ask(base, table -> replyTo -> new Read(reading.hold(), latest, replyTo));
+        }
+        return clock.observe(latest);
+    }
+
+    @Override
+    public TableStatus status(String table) {
+        return Await.answer(post.<TableStatus>ask(Address.table(table), TableMessage.Describe::new));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The timer only ends the wait for the lease.
+    public WriteLease lock(String table, Duration patience, CompletionStage<?> cancelled) {
+        Address actor = Address.table(table);
+        String holder = CatalogObject.newId();
+        CompletableFuture<TableMessage.Lease> granted =
+                post.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
+        // However impatient the caller, a free lease needs a moment to be granted.
+        long wait = Math.max(Ticks.SECOND, Math.min(dev.firn.actors.time.Clock.micros(patience), Long.MAX_VALUE / 4));
+        var timeout = services.clock()
+                .at(services.clock().now() + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
+        try {
+            String token = Await.answer(granted, cancelled).token();
+            return new Lease(actor, holder, token, post.renew(actor, new TableMessage.RenewLock(holder)));
+        } catch (SqlException e) {
+            post.send(actor, new TableMessage.Unlock(holder));
+            throw e;
+        } finally {
+            timeout.cancel();
+        }
+    }
+
+    private SqlException timedOut(String table, Duration patience) {
+        return new SqlException(
+                ErrorCode.LOCK_TIMEOUT,
+                "Another statement or an open transaction has been changing "
+                        + services.account().cached().nameOf(table) + " for over " + patience.toSeconds()
+                        + " seconds. Commit or roll that back, then try again.");
+    }
+
+    @Override
+    public long reserve(String table, long positions) {
+        return Await.answer(post.<Number64>ask(
+                        Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo)))
+                .value();
+    }
+
+    @Override
+    public long commit(Map<String, TableChange> changes) {
+        return commits.commit(changes);
+    }
+
+    @Override
+    public long takeFromSequence(String sequence, long count) {
+        return Await.answer(post.<Number64>ask(Address.sequence(sequence), replyTo -> new TakeOrdinals(count, replyTo)))
+                .value();
+    }
+
+    private final class Lease implements WriteLease {
+        private final Address table;
+        private final String holder;
+        private final String token;
+        private final CompletableFuture<?> renewal;
+
+        Lease(Address table, String holder, String token, CompletableFuture<?> renewal) {
+            this.table = table;
+            this.holder = holder;
+            this.token = token;
+            this.renewal = renewal;
+        }
+
+        @Override
+        public String token() {
+            return token;
+        }
+
+        @Override
+        public void close() {
+            renewal.cancel(false);
+            post.send(table, new TableMessage.Unlock(holder));
+        }
+    }
+}

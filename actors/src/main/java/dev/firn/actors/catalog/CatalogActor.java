@@ -1,0 +1,89 @@
+package dev.firn.actors.catalog;
+
+import dev.firn.actors.api.CatalogMessage.Append;
+import dev.firn.actors.api.CatalogMessage.Condense;
+import dev.firn.actors.api.CatalogMessage.Fetch;
+import dev.firn.actors.api.CatalogMessage.Image;
+import dev.firn.actors.api.CatalogMessage.Watch;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Handler;
+import dev.firn.actors.entity.Recent;
+import dev.firn.actors.entity.Workers;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Puts the account's DDL in one order. It takes a change only on top of the revision that it was made from, so whatever
+ * the writer checked there, from free names to cycles, still holds.
+ */
+public final class CatalogActor implements Handler {
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+            CatalogLog.class,
+            id -> CatalogLog.EMPTY,
+            CatalogLog::apply,
+            Map.of("appended/1", CatalogLog.Appended.class, "condensed/1", CatalogLog.Condensed.class),
+            CatalogActor::new);
+
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogActor.class);
+    private static final int MAX_WATCHERS = 4096;
+
+    private final Entity<CatalogLog> self;
+    private final Map<String, Watch> watchers = Recent.map(MAX_WATCHERS);
+
+    private CatalogActor(Entity<CatalogLog> self) {
+        this.self = self;
+    }
+
+    @Override
+    public void receive(Message message) {
+        if (message instanceof Fetch fetch) {
+            self.replyIfCurrent(fetch, self.state().pageAfter(fetch.after()));
+        } else if (message instanceof Watch watch) {
+            watchers.put(watch.node(), watch);
+            tellWatchers();
+        } else if (message instanceof Append append) {
+            append(append);
+        } else if (message instanceof Condense condense) {
+            condense(condense.image());
+        }
+    }
+
+    private void append(Append append) {
+        if (!self.state().recent().contains(append.entry().id())) {
+            if (append.entry().revision() != self.state().head() + 1) {
+                self.refuse(append, new Problem(ErrorCode.CONFLICT, "The catalog has changed meanwhile.", null));
+                return;
+            }
+            self.record(new CatalogLog.Appended(append.entry()));
+        }
+        self.reply(append, new Number64(self.state().entries().size()));
+        tellWatchers();
+    }
+
+    private void tellWatchers() {
+        CatalogLog log = self.state();
+        for (Watch watch : Lists.filter(watchers.values(), waiting -> waiting.after() < log.head())) {
+            watchers.remove(watch.node());
+            self.reply(watch, log.pageAfter(watch.after()));
+        }
+    }
+
+    private void condense(Image image) {
+        if (image.revision() > self.state().imageRevision()
+                && image.revision() <= self.state().head()) {
+            self.record(new CatalogLog.Condensed(image));
+            self.work(
+                    Workers.Pool.UPKEEP,
+                    () -> self.services().catalogFiles().deleteReplacedBy(image.file()),
+                    deleted -> LOG.debug("Deleted {} old files of the catalog", deleted),
+                    problem -> LOG.warn("Cannot delete old files of the catalog: {}", problem.text()));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.api.Frontier;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.Suspension;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.entity.Event;
+import dev.firn.actors.stored.Contents;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.Version;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dynamic table keeps in the journal.
+ *
+ * @param frontier none until the first load, as is the memory
+ * @param failures scheduled refreshes that have failed in a row
+ * @param last the last refresh that ended, skips aside
+ */
+record DynamicState(
+        Contents contents,
+        @Nullable Frontier frontier,
+        @Nullable RefreshMemory memory,
+        int failures,
+        Switch scheduling,
+        @Nullable RefreshRecord last) {
+    static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
+            "refreshed/1", Refreshed.class,
+            "advanced/1", Advanced.class,
+            "failed/1", Failed.class,
+            "run/1", Run.class,
+            "switched/1", Switch.class));
+
+    /** Rows, hidden state and frontier, together. There is no edit if neither rows nor hidden state changed. */
+    record Refreshed(@Nullable Edit edit, Frontier frontier, RefreshMemory memory, RefreshRecord refresh)
+            implements Event {}
+
+    /** NO_DATA has moved the data timestamp. */
+    record Advanced(long dataTimestamp, long since) implements Event {}
+
+    record Failed(RefreshRecord refresh) implements Event {}
+
+    /**
+     * Whether the table is suspended in its own right: both the event and its place in the state.
+     *
+     * @param issuedAt of the last request that was obeyed
+     */
+    record Switch(
+            @Nullable Suspension suspension,
+            long issuedAt,
+            @Nullable Long lastSuspendedAt,
+            @Nullable Long lastResumedAt)
+            implements Event {}
+
+    static DynamicState empty(String table) {
+        return new DynamicState(Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), null);
+    }
+
+    Version version() {
+        return contents.version();
+    }
+
+    DynamicState apply(Event event) {
+        if (event instanceof Refreshed done) {
+            Edit edit = done.edit();
+            Version next = edit == null
+                    ? version()
+                    : version().commit(List.of(edit), done.frontier().dataTimestamp());
+            return new DynamicState(contents.with(next), done.frontier(), done.memory(), 0, scheduling, done.refresh());
+        }
+        if (event instanceof Advanced advanced) {
+            Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();
+            Frontier later = new Frontier(advanced.dataTimestamp(), advanced.since(), inputs);
+            return new DynamicState(contents, later, memory, 0, scheduling, last);
+        }
+        if (event instanceof Failed failed) {
+            int counted = failed.refresh().trigger() == Trigger.SCHEDULED ? 1 : 0;
+            return new DynamicState(contents, frontier, memory, failures + counted, scheduling, failed.refresh());
+        }
+        if (event instanceof Run run) {
+            RefreshRecord latest = run.first().state() == RefreshRecord.State.SKIPPED ? last : run.get(run.count() - 1);
+            return new DynamicState(contents, frontier, memory, failures, scheduling, latest);
+        }
+        if (event instanceof Switch switched) {
+            return new DynamicState(contents, frontier, memory, 0, switched, last);
+        }
+        return new DynamicState(contents.apply(event), frontier, memory, failures, scheduling, last);
+    }
+}

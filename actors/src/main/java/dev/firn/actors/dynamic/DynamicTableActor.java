@@ -1,0 +1,241 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.api.DynamicTableMessage;
+import dev.firn.actors.api.DynamicTableStatus;
+import dev.firn.actors.api.Frontier;
+import dev.firn.actors.api.InputAnswer;
+import dev.firn.actors.api.Lifecycle;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.ReadMessage.ReadAt;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.Request;
+import dev.firn.actors.api.Suspension;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Handler;
+import dev.firn.actors.entity.Recent;
+import dev.firn.actors.stored.Custody;
+import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A dynamic table. It schedules itself, and is pulled by its consumers and by clients: ticks, DOWNSTREAM, manual
+ * refreshes and diamonds all become rounds. Its definition is the catalog's.
+ */
+public final class DynamicTableActor implements Handler {
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+            DynamicState.class,
+            DynamicState::empty,
+            DynamicState::apply,
+            DynamicState.EVENTS,
+            RefreshHistory.KEPT_EVENTS,
+            DynamicTableActor::new);
+
+    /** How many of its own ticks may wait for inputs, so that a stall upstream leaves no long queue behind. */
+    private static final int MAX_WAITING_TICKS = 3;
+
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    private final Custody custody;
+    private final Schedule schedule;
+    private final Health health;
+    private final Rounds rounds;
+    private final Runner runner;
+    private final ManualRequests manual;
+    private final Set<Long> resumptions = Recent.set(16);
+
+    private DynamicTableActor(Entity<DynamicState> self) {
+        this.self = self;
+        progress = new Progress(self);
+        custody = new Custody(self, () -> self.state().contents(), () -> false, this::goOn);
+        schedule = new Schedule(self, progress, this::tick);
+        health = new Health(self, progress);
+        rounds = new Rounds(self, progress, custody, schedule, health, this::goOn);
+        runner = new Runner(self, progress, custody, schedule, health, rounds, this::goOn);
+        manual = new ManualRequests(self, progress, rounds);
+        schedule.plan(true);
+    }
+
+    @Override
+    public void receive(Message message) {
+        if (message instanceof DynamicTableMessage.Pushed pushed) {
+            pushed(pushed.batch());
+        } else if (message instanceof DynamicTableMessage own) {
+            receiveOwn(own);
+            goOn();
+        } else if (message instanceof InputAnswer answer) {
+            rounds.answered(answer);
+            goOn();
+        } else if (message instanceof ReadAt read) {
+            readAt(read);
+            goOn();
+        } else if (message instanceof ReadMessage.Read read) {
+            read(read, read.hold(), null);
+        } else if (message instanceof Lifecycle.Wake wake) {
+            self.atRevision(wake.revision(), this::goOn);
+        } else {
+            custody.receive(message);
+        }
+    }
+
+    private void receiveOwn(DynamicTableMessage message) {
+        if (message instanceof DynamicTableMessage.Refresh refresh) {
+            manual.receive(refresh);
+        } else if (message instanceof DynamicTableMessage.Cancel cancel) {
+            manual.cancel(cancel.id()).ifPresent(runner::cancelIfUnwanted);
+        } else if (message instanceof DynamicTableMessage.Withdraw withdraw) {
+            rounds.at(withdraw.timestamp())
+                    .filter(round -> round.consumers.remove(withdraw.consumer()) != null)
+                    .ifPresent(runner::cancelIfUnwanted);
+        } else if (message instanceof DynamicTableMessage.SetSuspended request) {
+            if (health.set(request.suspended(), request.issuedAt()) && !request.suspended()) {
+                resumed(request.issuedAt());
+            }
+            self.replyIfCurrent(request, new Number64(self.state().scheduling().issuedAt()));
+        } else if (message instanceof DynamicTableMessage.Resumed resumed) {
+            resumed(resumed.at());
+        } else if (message instanceof DynamicTableMessage.Describe describe) {
+            progress.write();
+            self.replyIfCurrent(describe, status());
+        } else if (message instanceof DynamicTableMessage.ReadFrontier read) {
+            progress.write();
+            read(read, read.hold(), progress.frontier());
+        }
+    }
+
+    /** Does whatever has become possible. */
+    private void goOn() {
+        do {
+            runner.advance();
+        } while (endScheduledRoundsIfSuspended() || manual.launch());
+        schedule.plan(!runner.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
+    }
+
+    private boolean endScheduledRoundsIfSuspended() {
+        Suspension suspension = health.suspension();
+        if (suspension == null) {
+            return false;
+        }
+        List<Round> scheduled = Lists.filter(rounds.all(), round -> round.isScheduled() && !runner.isRunning(round));
+        scheduled.forEach(round -> rounds.suspended(round, suspension));
+        return !scheduled.isEmpty();
+    }
+
+    private void tick(long timestamp) {
+        if (timestamp > progress.reached()
+                && schedule.lagMicros() > 0
+                && health.failureAt(timestamp).isEmpty()) {
+            Optional<String> obstacle = rounds.at(timestamp).isPresent() ? Optional.empty() : obstacle();
+            schedule.setBehind(obstacle.isPresent() && health.resting().isEmpty());
+            long deadline = schedule.deadline(timestamp);
+            if (obstacle.isEmpty()) {
+                rounds.join(timestamp, Trigger.SCHEDULED, deadline, 0, round -> round.ticked = true);
+            } else {
+                Round skipped = new Round(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
+                progress.note(skipped.ended(RefreshRecord.State.SKIPPED, obstacle.get(), null));
+            }
+        }
+        goOn();
+    }
+
+    private Optional<String> obstacle() {
+        if (runner.isBusy()) {
+            return Optional.of("An earlier refresh was still running, or waiting for its warehouse.");
+        }
+        if (waitingTicks() >= MAX_WAITING_TICKS) {
+            return Optional.of("Earlier refreshes were still waiting for their inputs.");
+        }
+        return health.resting().map(problem -> "The last refresh failed, and the next waits as long as it ran.");
+    }
+
+    private long waitingTicks() {
+        return rounds.all().stream().filter(round -> round.ticked).count();
+    }
+
+    private void readAt(ReadAt read) {
+        long timestamp = read.timestamp();
+        Optional<Round> open = rounds.at(timestamp);
+        boolean scheduled = read.trigger() == Trigger.SCHEDULED;
+        boolean fresh = scheduled && open.isEmpty();
+        Suspension suspension = health.suspension();
+        Optional<Problem> failure = health.failureAt(timestamp).or(() -> fresh ? health.resting() : Optional.empty());
+        if (fresh && suspension != null) {
+            custody.answer(read, new InputAnswer.Suspended(self.id(), timestamp, suspension));
+        } else if (timestamp <= progress.reached()) {
+            rounds.answerFromThePast(read);
+        } else if (failure.isPresent() && open.isEmpty()) {
+            custody.answer(read, new InputAnswer.Failed(self.id(), timestamp, failure.get()));
+        } else if (!scheduled && open.filter(Round::isScheduled).isPresent()) {
+            // A scheduled round may end in a skip, or under an older catalog, and a manual one may not.
+            custody.answer(read, new InputAnswer.Passed(self.id(), timestamp, timestamp));
+        } else {
+            rounds.join(
+                    timestamp,
+                    read.trigger(),
+                    read.deadline(),
+                    read.revision(),
+                    round -> round.consumers.put(read.consumer(), read));
+        }
+    }
+
+    private void pushed(ChangeBatch batch) {
+        String input = batch.table();
+        if (progress.consumed(input) > 0 || rounds.all().stream().anyMatch(round -> round.reads(input))) {
+            runner.inbox().add(batch);
+        }
+    }
+
+    private void resumed(long at) {
+        if (resumptions.add(at)) {
+            schedule.setBehind(true);
+            custody.tellConsumers(new DynamicTableMessage.Resumed(at));
+        }
+    }
+
+    private void read(Request<ReadMessage.Held> request, String hold, @Nullable Frontier frontier) {
+        if (progress.frontier() == null) {
+            self.refuse(
+                    request,
+                    new Problem(
+                            ErrorCode.NOT_INITIALIZED,
+                            "The dynamic table " + self.name() + " is not initialized. Wait for its first refresh, or"
+                                    + " run ALTER DYNAMIC TABLE ... REFRESH.",
+                            null));
+        } else {
+            self.replyIfCurrent(
+                    request, custody.hold(hold, self.state().version().number(), 0, frontier));
+        }
+    }
+
+    private DynamicTableStatus status() {
+        DynamicState state = self.state();
+        return new DynamicTableStatus(
+                state.version().rows(),
+                state.version().bytes(),
+                progress.frontier() == null ? null : progress.reached(),
+                state.scheduling().suspension(),
+                state.scheduling().lastSuspendedAt(),
+                state.scheduling().lastResumedAt(),
+                state.last(),
+                runner.executing());
+    }
+
+    @Override
+    public boolean isRead() {
+        return custody.isRead();
+    }
+
+    @Override
+    public void stop() {
+        runner.stop();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.Suspension;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Recent;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.time.Ticks;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A dynamic table's failures and its suspension. */
+final class Health {
+    static final int MAX_FAILURES = 5;
+
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    /** Why the latest rounds failed, so that a second asker does not make one run, and count, again. */
+    private final Map<Long, Problem> failedAt = Recent.map(16);
+
+    private @Nullable Problem lastProblem;
+    private long restUntil;
+
+    Health(Entity<DynamicState> self, Progress progress) {
+        this.self = self;
+        this.progress = progress;
+    }
+
+    @Nullable
+    Suspension suspension() {
+        return self.state().scheduling().suspension();
+    }
+
+    Optional<Problem> failureAt(long timestamp) {
+        return Optional.ofNullable(failedAt.get(timestamp));
+    }
+
+    /** The failure after which scheduled refreshes still wait. */
+    Optional<Problem> resting() {
+        return self.now() < restUntil ? Optional.ofNullable(lastProblem) : Optional.empty();
+    }
+
+    void succeeded() {
+        restUntil = 0;
+    }
+
+    void failed(RefreshRecord refresh, Problem problem, long runTime) {
+        progress.failed(refresh);
+        failedAt.put(refresh.dataTimestamp(), problem);
+        if (refresh.trigger() != Trigger.SCHEDULED) {
+            return;
+        }
+        int failures = self.state().failures();
+        lastProblem = problem;
+        restUntil = self.now() + Ticks.backOff(runTime, failures);
+        if (failures >= MAX_FAILURES && suspension() == null) {
+            suspend(problem, self.state().scheduling().issuedAt());
+        }
+    }
+
+    /** Obeys a user. It says no to a request older than the last one obeyed. */
+    boolean set(boolean suspended, long issuedAt) {
+        DynamicState.Switch before = self.state().scheduling();
+        if (issuedAt <= before.issuedAt()) {
+            return false;
+        }
+        if (suspended) {
+            suspend(null, issuedAt);
+        } else {
+            restUntil = 0;
+            Long resumedAt = before.suspension() == null ? before.lastResumedAt() : Long.valueOf(self.now());
+            self.record(new DynamicState.Switch(null, issuedAt, before.lastSuspendedAt(), resumedAt));
+        }
+        return true;
+    }
+
+    private void suspend(@Nullable Problem cause, long issuedAt) {
+        long now = self.now();
+        self.record(new DynamicState.Switch(
+                new Suspension(now, cause, null),
+                issuedAt,
+                now,
+                self.state().scheduling().lastResumedAt()));
+    }
+}

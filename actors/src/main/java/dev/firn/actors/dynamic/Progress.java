@@ -1,0 +1,112 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.api.Frontier;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.entity.Entity;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a dynamic table has come, with what is not worth an event of its own: NO_DATA ticks and skips reach the
+ * journal with the next refresh that does work, or when a client is about to see them.
+ */
+final class Progress {
+    private static final int MAX_UNWRITTEN = 32;
+    private static final int REMEMBERED = 256;
+
+    /**
+     * A version, and the instants for which it is the answer.
+     *
+     * @param revision of the catalog under which that was found
+     */
+    record Span(long since, long until, long version, long revision) {}
+
+    private final Entity<DynamicState> self;
+    private final List<Run> unwritten = new ArrayList<>();
+    private final Deque<Span> spans = new ArrayDeque<>();
+    private @Nullable Frontier frontier;
+
+    Progress(Entity<DynamicState> self) {
+        this.self = self;
+        frontier = self.state().frontier();
+        if (frontier != null) {
+            reach(frontier, 0);
+        }
+    }
+
+    @Nullable
+    Frontier frontier() {
+        return frontier;
+    }
+
+    /** The data timestamp; 0 before the first load. */
+    long reached() {
+        return frontier == null ? 0 : frontier.dataTimestamp();
+    }
+
+    long consumed(String input) {
+        return frontier == null ? 0 : frontier.inputs().getOrDefault(input, 0L);
+    }
+
+    /** The answer for an instant that the table has reached or passed, if it has one. */
+    Optional<Span> spanAt(long instant) {
+        return spans.stream()
+                .filter(span -> span.since() <= instant && instant <= span.until())
+                .filter(span -> self.state().contents().retains(span.version()))
+                .findFirst();
+    }
+
+    void refreshed(DynamicState.Refreshed event, long revision) {
+        write();
+        self.record(event);
+        reach(event.frontier(), revision);
+    }
+
+    void noData(Frontier later, long revision, RefreshRecord refresh) {
+        reach(later, revision);
+        note(refresh);
+        if (self.state().failures() > 0) {
+            write();
+        }
+    }
+
+    void failed(RefreshRecord refresh) {
+        write();
+        self.record(new DynamicState.Failed(refresh));
+    }
+
+    /** Adds to the history a refresh that changed nothing. */
+    void note(RefreshRecord refresh) {
+        int last = unwritten.size() - 1;
+        Optional<Run> longer = last < 0 ? Optional.empty() : unwritten.get(last).plus(refresh);
+        longer.ifPresentOrElse(run -> unwritten.set(last, run), () -> unwritten.add(Run.of(refresh)));
+        if (unwritten.size() > MAX_UNWRITTEN) {
+            write();
+        }
+    }
+
+    /** Brings the journal up to date. */
+    void write() {
+        unwritten.forEach(self::record);
+        unwritten.clear();
+        if (frontier != null && !frontier.equals(self.state().frontier())) {
+            self.record(new DynamicState.Advanced(frontier.dataTimestamp(), frontier.since()));
+        }
+    }
+
+    private void reach(Frontier later, long revision) {
+        frontier = later;
+        long version = self.state().version().number();
+        Span last = spans.peekLast();
+        if (last != null && last.version() == version && last.since() == later.since()) {
+            spans.removeLast();
+        } else if (spans.size() == REMEMBERED) {
+            spans.removeFirst();
+        }
+        spans.add(new Span(later.since(), later.dataTimestamp(), version, revision));
+    }
+}

@@ -1,0 +1,222 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.account.Binding;
+import dev.firn.actors.api.DynamicTableMessage;
+import dev.firn.actors.api.DynamicTableMessage.Refresh;
+import dev.firn.actors.api.Frontier;
+import dev.firn.actors.api.InputAnswer.Available;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.ReadMessage.ReadAt;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Errand;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.work.ResolvedQuery;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One timestamp that a dynamic table has been asked for: who waits for it, and what its inputs have answered. */
+final class Round {
+    final long timestamp;
+    final Trigger trigger;
+    final Map<String, ReadAt> consumers = new LinkedHashMap<>();
+    final Map<String, Refresh> clients = new LinkedHashMap<>();
+    /** Whether the table's own tick asked for it. */
+    boolean ticked;
+
+    private final Entity<?> self;
+    private final Progress progress;
+    private final long openedAt;
+    private final Map<String, Available> answers = new TreeMap<>();
+    /** For each input that has been asked: the repeated question, or the renewal of its answer's hold. */
+    private final Map<String, Errand> errands = new HashMap<>();
+
+    private long deadline;
+    private long revision;
+    private @Nullable Binding binding;
+
+    Round(Entity<?> self, Progress progress, long timestamp, Trigger trigger, long deadline, long revision) {
+        this.self = self;
+        this.progress = progress;
+        this.timestamp = timestamp;
+        this.trigger = trigger;
+        this.deadline = deadline;
+        this.revision = revision;
+        this.openedAt = self.now();
+    }
+
+    long deadline() {
+        return deadline;
+    }
+
+    long revision() {
+        return revision;
+    }
+
+    boolean isScheduled() {
+        return trigger == Trigger.SCHEDULED;
+    }
+
+    boolean isWanted() {
+        return ticked || !consumers.isEmpty() || !clients.isEmpty();
+    }
+
+    Binding binding() {
+        return Objects.requireNonNull(binding);
+    }
+
+    Map<String, Available> answers() {
+        return answers;
+    }
+
+    boolean isReady() {
+        return binding != null && answers.size() == binding.inputs().size();
+    }
+
+    boolean awaits(String input) {
+        return errands.containsKey(input) && !answers.containsKey(input);
+    }
+
+    boolean reads(String input) {
+        return binding == null || binding.inputs().containsKey(input);
+    }
+
+    /**
+     * Asks the inputs.
+     *
+     * @param suspect an input that was suspended last time. It is asked first, so that the others do not work in vain
+     */
+    void bind(Binding bound, long boundRevision, @Nullable String suspect) {
+        binding = bound;
+        revision = boundRevision;
+        if (suspect != null && isScheduled() && bound.inputs().containsKey(suspect)) {
+            ask(suspect);
+        } else {
+            askTheRest();
+        }
+    }
+
+    /** Passes an earlier deadline on upstream. */
+    void hurry(long earlier) {
+        if (earlier < deadline) {
+            deadline = earlier;
+            Lists.filter(errands.keySet(), this::awaits).forEach(this::ask);
+        }
+    }
+
+    void accept(Available answer) {
+        answers.put(answer.input(), answer);
+        replaceErrand(
+                answer.input(), self.renew(addressOf(answer.input()), new ReadMessage.Keep(hold(), answer.keepFrom())));
+        askTheRest();
+    }
+
+    private void askTheRest() {
+        if (errands.size() < binding().inputs().size()) {
+            Lists.minus(binding().inputs().keySet(), errands.keySet()).forEach(this::ask);
+        }
+    }
+
+    private void ask(String input) {
+        ReadAt read = new ReadAt(self.id(), timestamp, deadline, trigger, revision, progress.consumed(input));
+        replaceErrand(input, self.insist(addressOf(input), read));
+    }
+
+    private void replaceErrand(String input, Errand errand) {
+        Objects.requireNonNullElse(errands.put(input, errand), Errand.NONE).cancel();
+    }
+
+    /** Tells the inputs that have not answered that they need not. */
+    void withdraw() {
+        for (String input : Lists.filter(errands.keySet(), this::awaits)) {
+            self.send(addressOf(input), new DynamicTableMessage.Withdraw(self.id(), timestamp));
+        }
+    }
+
+    void close() {
+        errands.forEach((input, errand) -> {
+            errand.cancel();
+            self.send(addressOf(input), new ReadMessage.Release(hold()));
+        });
+        errands.clear();
+    }
+
+    private Address addressOf(String input) {
+        return Objects.requireNonNull(binding().inputs().get(input));
+    }
+
+    private String hold() {
+        return ReadAt.hold(self.id(), timestamp);
+    }
+
+    /** Whether an input, the plan or the clock has moved. */
+    boolean needsWork(@Nullable RefreshMemory memory) {
+        Frontier frontier = progress.frontier();
+        ResolvedQuery query = binding().query();
+        return frontier == null
+                || memory == null
+                || !frontier.inputs().equals(versions())
+                || query.planChanged(memory)
+                || query.clockMoved(frontier.dataTimestamp(), timestamp);
+    }
+
+    /** The frontier after this round. */
+    Frontier frontier(@Nullable RefreshMemory memory) {
+        Frontier before = progress.frontier();
+        long since = answers.values().stream()
+                .mapToLong(Available::since)
+                .reduce(before == null ? 0 : before.since(), Math::max);
+        ResolvedQuery query = binding().query();
+        boolean thisInstantOnly = (memory != null && query.planChanged(memory)) || query.clockMoved(since, timestamp);
+        return new Frontier(timestamp, thisInstantOnly ? timestamp : since, versions());
+    }
+
+    private Map<String, Long> versions() {
+        Map<String, Long> versions = new TreeMap<>();
+        answers.forEach((input, answer) -> versions.put(input, answer.version().number()));
+        return versions;
+    }
+
+    long longestUpstreamRun() {
+        return answers.values().stream().mapToLong(Available::longestRun).max().orElse(0);
+    }
+
+    /** The history's row for a round that ends now, without having run. */
+    RefreshRecord ended(RefreshRecord.State state, @Nullable String reason, @Nullable Problem problem) {
+        RefreshRecord.Action action = state == RefreshRecord.State.SUCCEEDED ? RefreshRecord.Action.NO_DATA : null;
+        return new RefreshRecord(
+                null,
+                state,
+                trigger,
+                action,
+                reason,
+                problem,
+                timestamp,
+                openedAt,
+                self.now(),
+                previousTimestamp(),
+                lagSeconds(),
+                null);
+    }
+
+    @Nullable
+    Long previousTimestamp() {
+        return progress.frontier() == null ? null : progress.reached();
+    }
+
+    @Nullable
+    Long lagSeconds() {
+        return self.definition(Definition.DynamicTable.class)
+                .map(Definition.DynamicTable::lagSeconds)
+                .orElse(null);
+    }
+}

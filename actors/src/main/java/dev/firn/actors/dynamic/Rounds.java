@@ -1,0 +1,232 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.account.Account;
+import dev.firn.actors.account.AccountReplica;
+import dev.firn.actors.account.Binding;
+import dev.firn.actors.account.Graph;
+import dev.firn.actors.api.DynamicTableMessage;
+import dev.firn.actors.api.DynamicTableMessage.Refreshed;
+import dev.firn.actors.api.InputAnswer;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.ReadMessage.ReadAt;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.RefreshRecord.State;
+import dev.firn.actors.api.Reply;
+import dev.firn.actors.api.Suspension;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Recent;
+import dev.firn.actors.entity.Workers;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.stored.Custody;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The timestamps that a dynamic table has been asked for. Each goes upstream on arrival, and ends with an answer to all
+ * who wait for it.
+ */
+final class Rounds {
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    private final Custody custody;
+    private final Schedule schedule;
+    private final Health health;
+    private final Runnable changed;
+    private final NavigableMap<Long, Round> open = new TreeMap<>();
+    /** How the latest manual refreshes ended, for those who ask again. */
+    private final Map<String, Reply<Refreshed>> outcomes = Recent.map(256);
+
+    private @Nullable String suspendedInput;
+
+    /** The last argument runs after a round has moved on in a turn of its own. */
+    Rounds(
+            Entity<DynamicState> self,
+            Progress progress,
+            Custody custody,
+            Schedule schedule,
+            Health health,
+            Runnable changed) {
+        this.self = self;
+        this.progress = progress;
+        this.custody = custody;
+        this.schedule = schedule;
+        this.health = health;
+        this.changed = changed;
+    }
+
+    /** In ascending order. */
+    List<Round> all() {
+        return List.copyOf(open.values());
+    }
+
+    Optional<Round> first() {
+        return Optional.ofNullable(open.firstEntry()).map(Map.Entry::getValue);
+    }
+
+    Optional<Round> at(long timestamp) {
+        return Optional.ofNullable(open.get(timestamp));
+    }
+
+    Optional<Reply<Refreshed>> outcomeOf(String request) {
+        return Optional.ofNullable(outcomes.get(request));
+    }
+
+    /** Opens the round for a timestamp that the table has not reached, or joins it. */
+    void join(long timestamp, Trigger trigger, long deadline, long revision, Consumer<Round> waiter) {
+        Round round = open.get(timestamp);
+        if (round != null) {
+            waiter.accept(round);
+            round.hurry(deadline);
+            return;
+        }
+        round = new Round(self, progress, timestamp, trigger, deadline, revision);
+        open.put(timestamp, round);
+        waiter.accept(round);
+        bind(round);
+    }
+
+    private void bind(Round round) {
+        record Bound(Binding binding, long revision) {}
+        Graph graph = self.services().graph();
+        AccountReplica replica = self.services().account();
+        Account cached = replica.cached();
+        long wanted = round.revision();
+        Optional<Binding> known = cached.revision() >= wanted ? graph.known(cached, self.id()) : Optional.empty();
+        if (known.isPresent()) {
+            round.bind(known.get(), cached.revision(), suspendedInput);
+            return;
+        }
+        self.work(
+                Workers.Pool.PLANNING,
+                () -> {
+                    Account account = replica.atLeast(wanted);
+                    return new Bound(graph.bind(account, self.id()), account.revision());
+                },
+                bound -> ifOpen(round, () -> round.bind(bound.binding(), bound.revision(), suspendedInput)),
+                problem -> ifOpen(round, () -> failed(round, problem)));
+    }
+
+    private void ifOpen(Round round, Runnable action) {
+        if (open.containsValue(round)) {
+            action.run();
+            changed.run();
+        }
+    }
+
+    void answered(InputAnswer answer) {
+        Round round = open.get(answer.timestamp());
+        String input = answer.input();
+        if (round == null || !round.awaits(input)) {
+            if (round == null && answer instanceof InputAnswer.Available) {
+                self.sendToTable(input, new ReadMessage.Release(ReadAt.hold(self.id(), answer.timestamp())));
+            }
+            return;
+        }
+        boolean knownSuspended = input.equals(suspendedInput);
+        suspendedInput = knownSuspended ? null : suspendedInput;
+        String name = self.services().account().cached().nameOf(input);
+        if (answer instanceof InputAnswer.Available available) {
+            round.accept(available);
+        } else if (answer instanceof InputAnswer.Passed passed) {
+            skip(round, "The input " + name + " had already moved past this timestamp.");
+            passed(round, passed.reached());
+        } else if (answer instanceof InputAnswer.Failed failed) {
+            inputFailed(round, name, failed.problem());
+        } else if (answer instanceof InputAnswer.Suspended suspended) {
+            if (!knownSuspended) {
+                skip(round, "The input " + name + " is suspended. Refreshes go on once it is resumed.");
+            }
+            suspendedInput = input;
+            suspended(round, suspended.suspension().inheritedFrom(input));
+        }
+    }
+
+    private void inputFailed(Round round, String name, Problem cause) {
+        Problem problem = cause.code() == ErrorCode.UPSTREAM_FAILED
+                ? cause
+                : new Problem(
+                        ErrorCode.UPSTREAM_FAILED,
+                        Problems.shorten("The input " + name + " failed to refresh: " + cause.text()),
+                        null);
+        progress.note(round.ended(State.UPSTREAM_FAILED, null, problem));
+        refuse(round, problem);
+    }
+
+    /** A manual refresh is never skipped: its client asks again. */
+    private void skip(Round round, String reason) {
+        if (round.isScheduled()) {
+            progress.note(round.ended(State.SKIPPED, reason, null));
+        }
+    }
+
+    /** Ends a round that could not run. */
+    void failed(Round round, Problem problem) {
+        health.failed(round.ended(State.FAILED, null, problem), problem, 0);
+        refuse(round, problem);
+    }
+
+    void refuse(Round round, Problem problem) {
+        schedule.setBehind(false);
+        end(
+                round,
+                read -> custody.answer(read, new InputAnswer.Failed(self.id(), round.timestamp, problem)),
+                Reply.refused(problem));
+    }
+
+    void suspended(Round round, Suspension suspension) {
+        end(
+                round,
+                read -> custody.answer(read, new InputAnswer.Suspended(self.id(), round.timestamp, suspension)),
+                Reply.of(new Refreshed(null, round.timestamp)));
+    }
+
+    void passed(Round round, long reached) {
+        schedule.setBehind(true);
+        end(
+                round,
+                read -> custody.answer(read, new InputAnswer.Passed(self.id(), round.timestamp, reached)),
+                Reply.of(new Refreshed(null, reached)));
+    }
+
+    /** Ends a round that the table has reached, with its refresh, or that a later one has overtaken. */
+    void reached(Round round, @Nullable RefreshRecord refresh) {
+        end(round, this::answerFromThePast, Reply.of(new Refreshed(refresh, progress.reached())));
+    }
+
+    /** A manual refresh must see the DDL before it, so it takes no answer that was found under an older catalog. */
+    void answerFromThePast(ReadAt read) {
+        progress.spanAt(read.timestamp())
+                .filter(span -> read.trigger() == Trigger.SCHEDULED || span.revision() >= read.revision())
+                .ifPresentOrElse(
+                        span -> custody.offer(read, span.version(), span.since(), schedule.longestRun()),
+                        () -> custody.answer(
+                                read, new InputAnswer.Passed(self.id(), read.timestamp(), progress.reached())));
+    }
+
+    void tell(DynamicTableMessage.Refresh client, Reply<Refreshed> outcome) {
+        outcomes.put(client.id(), outcome);
+        self.answer(client, outcome);
+    }
+
+    void forget(String request) {
+        outcomes.put(request, Reply.refused(Problems.CANCELLED));
+    }
+
+    private void end(Round round, Consumer<ReadAt> toConsumer, Reply<Refreshed> toClients) {
+        open.remove(round.timestamp);
+        if (!round.clients.isEmpty()) {
+            progress.write();
+        }
+        round.consumers.values().forEach(toConsumer);
+        round.clients.values().forEach(client -> tell(client, toClients));
+        round.close();
+    }
+}

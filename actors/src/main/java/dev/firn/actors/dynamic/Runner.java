@@ -1,0 +1,236 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.api.Frontier;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.RefreshRecord.State;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.stored.Custody;
+import dev.firn.persistence.inbox.Inbox;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.time.Ticks;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Serves a dynamic table's rounds, one at a time and in ascending order. */
+final class Runner {
+    /** A refresh that took longer is expected to again. */
+    private static final long LENGTHY = 2 * Ticks.SECOND;
+
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    private final Custody custody;
+    private final Schedule schedule;
+    private final Health health;
+    private final Rounds rounds;
+    private final Inbox inbox;
+    private final Runnable changed;
+    private @Nullable Slot slot;
+    private @Nullable Execution execution;
+    private Runnable releaseOwnHold = () -> {};
+    private long lastRunTime;
+
+    /** The last argument runs after a slot has been granted or refused, or a refresh has ended. */
+    Runner(
+            Entity<DynamicState> self,
+            Progress progress,
+            Custody custody,
+            Schedule schedule,
+            Health health,
+            Rounds rounds,
+            Runnable changed) {
+        this.self = self;
+        this.progress = progress;
+        this.custody = custody;
+        this.schedule = schedule;
+        this.health = health;
+        this.rounds = rounds;
+        this.changed = changed;
+        inbox = self.services().inboxes().open(self.id());
+    }
+
+    Inbox inbox() {
+        return inbox;
+    }
+
+    /** Whether a refresh runs or waits for its slot. Waiting for inputs is not running. */
+    boolean isBusy() {
+        return slot != null;
+    }
+
+    boolean isRunning(Round round) {
+        return execution != null && execution.round.equals(round);
+    }
+
+    @Nullable
+    RefreshRecord executing() {
+        return execution == null ? null : execution.executing();
+    }
+
+    /** Ends the rounds that need no work, and takes the first that does one step further. */
+    void advance() {
+        while (execution == null) {
+            Round round = rounds.first().orElse(null);
+            if (round != null && round.timestamp <= progress.reached()) {
+                rounds.reached(round, null);
+            } else if (round == null || !round.isReady()) {
+                vacate();
+                return;
+            } else if (hasOlderInput(round)) {
+                rounds.passed(round, round.timestamp);
+            } else if (!round.needsWork(self.state().memory())) {
+                noData(round);
+            } else if (!run(round)) {
+                return;
+            }
+        }
+    }
+
+    /** Only a stale twin answers with less than has been consumed. */
+    private boolean hasOlderInput(Round round) {
+        return round.answers().values().stream()
+                .anyMatch(answer -> answer.version().number() < progress.consumed(answer.input()));
+    }
+
+    private void noData(Round round) {
+        RefreshRecord refresh = round.ended(State.SUCCEEDED, null, null);
+        progress.noData(round.frontier(self.state().memory()), round.revision(), refresh);
+        succeeded(round, refresh, 0);
+    }
+
+    /** Starts or fails the round if it can, and says whether it did. */
+    private boolean run(Round round) {
+        Optional<Address> warehouse = round.binding().warehouse();
+        Problem blocked =
+                warehouse.isEmpty() ? warehouseMissing(round) : custody.isFull() ? custody.checkpointFailure() : null;
+        if (blocked != null) {
+            rounds.failed(round, blocked);
+            return true;
+        }
+        if (custody.isFull()) {
+            vacate();
+            return false;
+        }
+        RefreshMemory memory = self.state().memory();
+        boolean lengthy = memory == null || round.binding().query().planChanged(memory) || lastRunTime > LENGTHY;
+        Slot claim = claim(warehouse.orElseThrow(), lengthy);
+        claim.ask(rounds.all().stream().mapToLong(Round::deadline).min().orElseThrow());
+        if (claim.isHeld()) {
+            Execution started = new Execution(self, progress, round, claim.askedAt());
+            execution = started;
+            releaseOwnHold = custody.holdForSelf();
+            started.start(inbox, lengthy, outcome -> finished(started, outcome), problem -> failed(started, problem));
+        }
+        return claim.isHeld();
+    }
+
+    private Slot claim(Address warehouse, boolean lengthy) {
+        if (slot == null || !slot.isFor(warehouse, lengthy)) {
+            vacate();
+            slot = new Slot(self, warehouse, lengthy, changed, problem -> {
+                vacate();
+                rounds.first().filter(Round::isReady).ifPresent(round -> rounds.failed(round, warehouseMissing(round)));
+                changed.run();
+            });
+        }
+        return slot;
+    }
+
+    private Problem warehouseMissing(Round round) {
+        return new Problem(
+                ErrorCode.WAREHOUSE_MISSING,
+                "The warehouse " + round.binding().definition().warehouse() + " of " + self.name()
+                        + " does not exist. Create it, or ALTER DYNAMIC TABLE ... SET WAREHOUSE.",
+                null);
+    }
+
+    private void finished(Execution done, RefreshOutcome outcome) {
+        Written written = outcome.written();
+        if (written != null && self.state().contents().expired(written.edit())) {
+            failed(done, Custody.ATTEMPT_EXPIRED);
+            return;
+        }
+        ended();
+        lastRunTime = outcome.action() == RefreshOutcome.Action.REINITIALIZE ? 0 : done.runTime();
+        Round round = done.round;
+        RefreshRecord refresh = done.succeeded(outcome);
+        Frontier before = progress.frontier();
+        Frontier frontier = round.frontier(self.state().memory());
+        progress.refreshed(
+                new DynamicState.Refreshed(
+                        written == null ? null : written.edit(), frontier, outcome.memory(), refresh),
+                round.revision());
+        if (written != null) {
+            custody.committed(List.of(written));
+        }
+        inbox.release(frontier.inputs());
+        succeeded(round, refresh, Math.max(1, done.runTime()));
+        if (before != null) {
+            Lists.minus(before.inputs().keySet(), frontier.inputs().keySet())
+                    .forEach(input -> self.sendToTable(input, new ReadMessage.Unsubscribe(self.id())));
+        }
+        changed.run();
+    }
+
+    private void succeeded(Round round, RefreshRecord refresh, long runTime) {
+        health.succeeded();
+        schedule.measured(round, runTime);
+        rounds.reached(round, refresh);
+    }
+
+    private void failed(Execution done, Problem problem) {
+        ended();
+        if (done.isCancelled() && done.round.isWanted()) {
+            // Someone asked for this timestamp after it had been given up.
+            rounds.passed(done.round, done.round.timestamp);
+        } else {
+            health.failed(done.failed(problem), problem, done.runTime());
+            rounds.refuse(done.round, problem);
+        }
+        changed.run();
+    }
+
+    private void ended() {
+        execution = null;
+        releaseOwnHold.run();
+        vacate();
+    }
+
+    /** Stops a round that nobody waits for any more, here and upstream. */
+    void cancelIfUnwanted(Round round) {
+        if (round.isWanted()) {
+            return;
+        }
+        if (execution != null && isRunning(round)) {
+            execution.cancel();
+        } else {
+            progress.note(round.ended(State.CANCELLED, null, Problems.CANCELLED));
+            round.withdraw();
+            rounds.refuse(round, Problems.CANCELLED);
+        }
+    }
+
+    private void vacate() {
+        if (slot != null) {
+            slot.vacate();
+            slot = null;
+        }
+    }
+
+    void stop() {
+        if (execution != null) {
+            execution.cancel();
+        }
+        ended();
+        rounds.all().forEach(Round::close);
+        inbox.close();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.entity.Entity;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.time.Ticks;
+import java.util.concurrent.TimeUnit;
+
+/** When a dynamic table next ticks, from its lag and from how long its refreshes and those upstream have taken. */
+final class Schedule {
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    private final java.util.function.LongConsumer tick;
+    private long budget;
+    private long cost;
+    private long lastRun;
+    private long sustainedRun;
+    private long upstreamRun;
+    private long planned;
+    /** Whether a tick has been missed, so that waiting for the next one could overrun the budget. */
+    private boolean behind = true;
+
+    Schedule(Entity<DynamicState> self, Progress progress, java.util.function.LongConsumer tick) {
+        this.self = self;
+        this.progress = progress;
+        this.tick = tick;
+        RefreshRecord last = self.state().last();
+        if (last != null && last.endedAt() != null && last.state() == RefreshRecord.State.SUCCEEDED) {
+            cost = Math.max(0, last.endedAt() - last.dataTimestamp());
+        }
+    }
+
+    /** When the lag runs out, if the refresh at this timestamp does not come. */
+    long deadline(long timestamp) {
+        return (progress.frontier() == null ? timestamp : progress.reached()) + budget;
+    }
+
+    /** What consumers must not tick faster than. */
+    long longestRun() {
+        return Math.max(sustainedRun, upstreamRun);
+    }
+
+    void setBehind(boolean missed) {
+        behind = missed;
+    }
+
+    /**
+     * Learns from a round that succeeded. One slow run, such as a first load or a bulk change, slows no ticks down: it
+     * takes two scheduled ones in a row.
+     *
+     * @param runTime 0 for NO_DATA
+     */
+    void measured(Round round, long runTime) {
+        long took = Math.max(0, self.now() - round.timestamp);
+        cost = runTime > 0 ? Ticks.estimate(cost, took) : Math.max(cost, took);
+        upstreamRun = round.longestUpstreamRun();
+        if (round.isScheduled() || runTime < lastRun) {
+            sustainedRun = Math.min(lastRun, runTime);
+            lastRun = runTime;
+        }
+    }
+
+    /**
+     * Sets the alarm for the next tick. Only a published table with a lag of its own has one.
+     *
+     * @param idle whether a tick now would not be skipped
+     */
+    void plan(boolean idle) {
+        long now = self.now();
+        long lag = self.state().scheduling().suspension() == null ? lagMicros() : 0;
+        behind |= lag != budget;
+        budget = lag;
+        if (budget == 0) {
+            planned = 0;
+            self.cancelAlarm("tick");
+        } else if (planned == 0 || planned > now) {
+            long period = Ticks.period(budget, cost, upstreamRun);
+            long next = Ticks.next(period, now);
+            if (behind && idle && progress.frontier() != null && next + cost > deadline(next)) {
+                next = Math.min(next, Ticks.next(Ticks.RETRY_PERIOD, now));
+            }
+            arm(next, period);
+        }
+    }
+
+    private void arm(long next, long period) {
+        if (next != planned) {
+            planned = next;
+            self.alarm("tick", next, () -> {
+                planned = 0;
+                tick.accept(Math.max(next, Ticks.latest(period, self.now())));
+            });
+        }
+    }
+
+    /** The lag as the catalog has it now; 0 for none. */
+    long lagMicros() {
+        return self.services()
+                .account()
+                .cached()
+                .catalog()
+                .byId(self.id())
+                .map(table -> ((Definition.DynamicTable) table.definition()).lagSeconds())
+                .map(seconds -> Math.min(TimeUnit.SECONDS.toMicros(seconds), Long.MAX_VALUE / 4))
+                .orElse(0L);
+    }
+}

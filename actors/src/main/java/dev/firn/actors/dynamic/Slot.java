@@ -1,0 +1,68 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.api.Done;
+import dev.firn.actors.api.WarehouseMessage;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Errand;
+import dev.firn.actors.messaging.Address;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.Problem;
+import java.util.function.Consumer;
+
+/** A dynamic table's claim on one warehouse slot. */
+final class Slot {
+    private final Entity<?> self;
+    private final Address warehouse;
+    private final boolean lengthy;
+    private final Runnable granted;
+    private final Consumer<Problem> refused;
+    private final String holder = CatalogObject.newId();
+    private final long askedAt;
+    private long deadline = Long.MAX_VALUE;
+    private Errand errand = Errand.NONE;
+    private boolean held;
+
+    Slot(Entity<?> self, Address warehouse, boolean lengthy, Runnable granted, Consumer<Problem> refused) {
+        this.self = self;
+        this.warehouse = warehouse;
+        this.lengthy = lengthy;
+        this.granted = granted;
+        this.refused = refused;
+        this.askedAt = self.now();
+    }
+
+    boolean isFor(Address wanted, boolean lengthyWork) {
+        return warehouse.equals(wanted) && lengthy == lengthyWork;
+    }
+
+    boolean isHeld() {
+        return held;
+    }
+
+    long askedAt() {
+        return askedAt;
+    }
+
+    /** Asks for the slot, or again if the deadline is earlier than before. */
+    void ask(long by) {
+        if (held || by >= deadline) {
+            return;
+        }
+        deadline = by;
+        errand.cancel();
+        errand = self.<Done>ask(
+                warehouse,
+                replyTo -> new WarehouseMessage.Acquire(holder, by, lengthy, replyTo),
+                done -> {
+                    held = true;
+                    errand = self.renew(warehouse, new WarehouseMessage.Renew(holder, lengthy));
+                    granted.run();
+                },
+                refused);
+    }
+
+    void vacate() {
+        errand.cancel();
+        self.send(warehouse, new WarehouseMessage.Vacate(holder));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.firn.actors.entity;
+
+import dev.firn.actors.messaging.Cbor;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * One kind of actor: what it stores, and how it behaves.
+ *
+ * @param empty the state of a new actor, given its id
+ * @param events each event's format in the journal. A change that old events do not fit takes a new version
+ * @param spareEvents how many events stay in the journal behind the latest snapshot
+ */
+public record Blueprint<S>(
+        Class<S> stateType,
+        Function<String, S> empty,
+        BiFunction<S, Event, S> apply,
+        Map<String, Class<? extends Event>> events,
+        int spareEvents,
+        Function<Entity<S>, Handler> handler) {
+    private static final String STATE_FORMAT = "state/1";
+
+    /** An actor whose old events serve nothing but a twin that is still recovering from the snapshot before. */
+    public Blueprint(
+            Class<S> stateType,
+            Function<String, S> empty,
+            BiFunction<S, Event, S> apply,
+            Map<String, Class<? extends Event>> events,
+            Function<Entity<S>, Handler> handler) {
+        this(stateType, empty, apply, events, EntityBehavior.SNAPSHOT_EVERY, handler);
+    }
+
+    /** Decodes an event; none if it is a start event, which changes no state. */
+    public Optional<Event> decode(String format, byte[] payload) {
+        if (format.equals(Entity.STARTED.format())) {
+            return Optional.empty();
+        }
+        Class<? extends Event> type = events.get(format);
+        if (type == null) {
+            throw unknown(format);
+        }
+        return Optional.of(Cbor.decode(payload, type));
+    }
+
+    Stored encode(Event event) {
+        for (Map.Entry<String, Class<? extends Event>> format : events.entrySet()) {
+            if (format.getValue().isInstance(event)) {
+                return new Stored(format.getKey(), Cbor.withinLimit(Cbor.encode(event), event));
+            }
+        }
+        throw new IllegalArgumentException(event.getClass() + " has no format.");
+    }
+
+    Stored encodeState(S state) {
+        return new Stored(STATE_FORMAT, Cbor.encode(state));
+    }
+
+    S decodeState(Stored stored) {
+        if (!stored.format().equals(STATE_FORMAT)) {
+            throw unknown(stored.format());
+        }
+        return Cbor.decode(stored.payload(), stateType);
+    }
+
+    private static SqlException unknown(String format) {
+        return new SqlException(
+                ErrorCode.STORAGE, "The journal has an entry in the format " + format + ". Use a newer Firn.");
+    }
+}

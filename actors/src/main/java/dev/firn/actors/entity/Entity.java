@@ -1,0 +1,285 @@
+package dev.firn.actors.entity;
+
+import akka.actor.typed.ActorRef;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.Reply;
+import dev.firn.actors.api.Request;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Cbor;
+import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.time.Clock;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.Problem;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a {@link Handler} can do in a turn. A recorded event changes the state at once, and whatever else the turn sets
+ * off waits until all its events are persisted. So nothing outside the actor learns of a state that a crash could undo.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // The callbacks here only pass results on to the actor.
+public final class Entity<S> {
+    static final Stored STARTED = new Stored("started/1", Cbor.encode(Map.of()));
+
+    private static final Logger LOG = LoggerFactory.getLogger(Entity.class);
+
+    /** The events of one turn, and what follows once they are persisted. */
+    record Turn(List<Stored> events, List<Runnable> actions, boolean stop) {
+        void act() {
+            actions.forEach(Runnable::run);
+        }
+    }
+
+    private record Pending(Object token, Clock.Alarm alarm) {}
+
+    private final ActorRef<Message> self;
+    private final Address address;
+    private final Blueprint<S> blueprint;
+    private final Services services;
+    private final Map<String, Pending> alarms = new HashMap<>();
+    private final Set<CompletableFuture<?>> errands = ConcurrentHashMap.newKeySet();
+    private final List<Stored> events = new ArrayList<>();
+    private final List<Runnable> actions = new ArrayList<>();
+    private S state;
+    private long sequence;
+    private int working;
+    private boolean abandoned;
+    private boolean stopping;
+
+    Entity(ActorRef<Message> self, Address address, Blueprint<S> blueprint, Services services) {
+        this.self = self;
+        this.address = address;
+        this.blueprint = blueprint;
+        this.services = services;
+        this.state = blueprint.empty().apply(address.id());
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    public String id() {
+        return address.id();
+    }
+
+    public Services services() {
+        return services;
+    }
+
+    public long now() {
+        return services.clock().now();
+    }
+
+    public S state() {
+        return state;
+    }
+
+    /** The qualified name of the actor's object, for people. */
+    public String name() {
+        return services.account().cached().nameOf(id());
+    }
+
+    /** The definition of the actor's object, as this node last heard of it. */
+    public <D extends Definition> Optional<D> definition(Class<D> kind) {
+        return services.account().cached().find(id()).map(object -> kind.cast(object.definition()));
+    }
+
+    /** Runs the action once this node's catalog has reached the revision. */
+    public void atRevision(long revision, Runnable action) {
+        if (services.account().cached().revision() >= revision) {
+            action.run();
+        } else {
+            work(
+                    Workers.Pool.PLANNING,
+                    () -> services.account().atLeast(revision),
+                    account -> action.run(),
+                    problem -> LOG.debug("{} cannot read the catalog: {}", address, problem.text()));
+        }
+    }
+
+    public void record(Event event) {
+        events.add(blueprint.encode(event));
+        state = blueprint.apply().apply(state, event);
+    }
+
+    public void send(Address to, Message message) {
+        actions.add(() -> services.post().send(to, message));
+    }
+
+    /** Sends to a table of either kind, unless it is gone. */
+    public void sendToTable(String table, Message message) {
+        services.account().cached().find(table).flatMap(Address::of).ifPresent(actor -> send(actor, message));
+    }
+
+    public <T extends Message> void reply(Request<T> request, T answer) {
+        answer(request, Reply.of(answer));
+    }
+
+    public <T extends Message> void refuse(Request<T> request, Problem problem) {
+        answer(request, Reply.refused(problem));
+    }
+
+    public <T extends Message> void answer(Request<T> request, Reply<T> reply) {
+        actions.add(() -> request.replyTo().tell(reply));
+    }
+
+    /** Answers a client's read, once the journal shows that no twin has taken over. A stale twin stops instead. */
+    public <T extends Message> void replyIfCurrent(Request<T> request, T answer) {
+        work(
+                Workers.Pool.JOURNAL,
+                () -> services.journal().highest(address.toString()),
+                highest -> {
+                    if (highest <= sequence) {
+                        reply(request, answer);
+                    } else {
+                        LOG.info("{} has been taken over elsewhere, and stops", address);
+                        stop();
+                    }
+                },
+                problem -> refuse(request, problem));
+    }
+
+    /** Runs the action in a turn of its own, behind the messages that have arrived so far. */
+    public void later(Runnable action) {
+        actions.add(() -> step(action));
+    }
+
+    /** Runs blocking work on a worker, and one of the callbacks in a later turn. */
+    public <T> void work(Workers.Pool pool, Supplier<T> work, Consumer<T> done, Consumer<Problem> failed) {
+        working++;
+        actions.add(() -> CompletableFuture.completedFuture(pool)
+                .thenApplyAsync(chosen -> work.get(), services.workers().pool(pool))
+                .whenComplete((result, failure) -> self.tell(new Step(() -> {
+                    working--;
+                    report(result, failure, done, failed);
+                }))));
+    }
+
+    /** Asks another actor until it answers, or the result is cancelled: after that neither callback runs. */
+    public <T extends Message> Errand ask(
+            Address to, Post.Question<T> question, Consumer<T> done, Consumer<Problem> failed) {
+        CompletableFuture<Void> wanted = track();
+        actions.add(() -> {
+            CompletableFuture<T> answer = endedBy(wanted, services.post().waitFor(to, question));
+            answer.whenComplete((result, failure) -> step(() -> {
+                if (errands.remove(wanted)) {
+                    report(result, failure, done, failed);
+                }
+            }));
+        });
+        return () -> end(wanted);
+    }
+
+    /** Sends a message now and again, until the result is cancelled. */
+    public Errand insist(Address to, Message message) {
+        CompletableFuture<Void> wanted = track();
+        actions.add(() -> endedBy(wanted, services.post().insist(to, message)));
+        return () -> end(wanted);
+    }
+
+    /** Sends a renewal from time to time, until the result is cancelled. */
+    public Errand renew(Address to, Message message) {
+        CompletableFuture<Void> wanted = track();
+        actions.add(() -> endedBy(wanted, services.post().renew(to, message)));
+        return () -> end(wanted);
+    }
+
+    /** Runs the action in a turn at or after the instant, in place of any earlier alarm of that name. */
+    public void alarm(String name, long instant, Runnable action) {
+        cancelAlarm(name);
+        Object token = new Object();
+        Step ring = new Step(() -> {
+            Pending pending = alarms.get(name);
+            if (pending != null && pending.token().equals(token)) {
+                alarms.remove(name);
+                action.run();
+            }
+        });
+        alarms.put(name, new Pending(token, services.clock().at(instant, () -> self.tell(ring))));
+    }
+
+    public void cancelAlarm(String name) {
+        Pending pending = alarms.remove(name);
+        if (pending != null) {
+            pending.alarm().cancel();
+        }
+    }
+
+    private CompletableFuture<Void> track() {
+        CompletableFuture<Void> wanted = new CompletableFuture<>();
+        errands.add(wanted);
+        return wanted;
+    }
+
+    private void end(CompletableFuture<?> wanted) {
+        errands.remove(wanted);
+        wanted.cancel(false);
+    }
+
+    private static <T> CompletableFuture<T> endedBy(CompletableFuture<?> wanted, CompletableFuture<T> sending) {
+        wanted.whenComplete((value, failure) -> sending.cancel(false));
+        return sending;
+    }
+
+    private void step(Runnable action) {
+        self.tell(new Step(() -> {
+            if (!abandoned) {
+                action.run();
+            }
+        }));
+    }
+
+    private <T> void report(T result, @Nullable Throwable failure, Consumer<T> done, Consumer<Problem> failed) {
+        if (abandoned) {
+            return;
+        }
+        if (failure == null) {
+            done.accept(result);
+        } else {
+            failed.accept(Problems.of(failure));
+        }
+    }
+
+    void begin(S persisted, long lastSequence) {
+        state = persisted;
+        sequence = lastSequence;
+    }
+
+    Turn end() {
+        Turn turn = new Turn(List.copyOf(events), List.copyOf(actions), stopping);
+        events.clear();
+        actions.clear();
+        return turn;
+    }
+
+    void recordStart() {
+        events.add(STARTED);
+    }
+
+    boolean hasWork() {
+        return working > 0;
+    }
+
+    /** Ends all alarms and errands, and drops the results of the work that still runs. */
+    void abandon() {
+        abandoned = true;
+        List.copyOf(alarms.keySet()).forEach(this::cancelAlarm);
+        List.copyOf(errands).forEach(this::end);
+    }
+
+    void stop() {
+        stopping = true;
+    }
+}

@@ -1,0 +1,4 @@
+package dev.firn.actors.entity;
+
+/** Something that happened to an actor, as the journal keeps it. */
+public interface Event {}

@@ -1,0 +1,141 @@
+package dev.firn.actors.entity;
+
+import dev.firn.actors.account.AccountReplica;
+import dev.firn.actors.api.Done;
+import dev.firn.actors.api.DynamicTableMessage;
+import dev.firn.actors.api.InputAnswer;
+import dev.firn.actors.api.Lifecycle;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.Request;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.planner.time.Ticks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The beginning and the end of an actor. Any message starts one, also a late one for a dropped object, so it first
+ * asks the catalog whether it should exist. Then it persists a start event, which fences any twin.
+ */
+final class Presence<S> {
+    private static final Logger LOG = LoggerFactory.getLogger(Presence.class);
+    private static final long LINGER = 10 * Ticks.SECOND;
+
+    private final Entity<S> entity;
+    private final Blueprint<S> blueprint;
+    private final List<Message> early = new ArrayList<>();
+    private @Nullable Handler handler;
+    private boolean retired;
+    private Lifecycle.@Nullable Retire retirement;
+
+    Presence(Entity<S> entity, Blueprint<S> blueprint) {
+        this.entity = entity;
+        this.blueprint = blueprint;
+    }
+
+    void receive(Message message) {
+        if (message instanceof Step step) {
+            step.action().run();
+        } else if (handler != null) {
+            dispatch(handler, message);
+        } else {
+            early.add(message);
+            if (early.size() == 1) {
+                lookUp();
+            }
+        }
+        if (retirement != null && handler != null && !entity.hasWork() && !handler.isRead()) {
+            entity.reply(retirement, new Done());
+            retirement = null;
+            handler = null;
+            linger();
+        }
+    }
+
+    private void lookUp() {
+        if (!entity.address().kind().followsCatalog()) {
+            start();
+        } else if (retired) {
+            refuseEarly();
+        } else {
+            AccountReplica account = entity.services().account();
+            entity.work(
+                    Workers.Pool.PLANNING,
+                    () -> account.current().find(entity.id()).flatMap(Address::of),
+                    found -> {
+                        if (found.equals(Optional.of(entity.address()))) {
+                            start();
+                        } else {
+                            refuseEarly();
+                        }
+                    },
+                    problem -> {
+                        LOG.debug("{} cannot start: {}", entity.address(), problem.text());
+                        early.clear();
+                    });
+        }
+    }
+
+    private void start() {
+        entity.cancelAlarm("linger");
+        entity.recordStart();
+        Handler started = blueprint.handler().apply(entity);
+        handler = started;
+        early.forEach(message -> dispatch(started, message));
+        early.clear();
+    }
+
+    private void dispatch(Handler running, Message message) {
+        if (message instanceof Lifecycle.Retire retire) {
+            retirement = retire;
+            if (!retired) {
+                retired = true;
+                running.stop();
+                entity.abandon();
+            }
+        } else if (!retired || message instanceof ReadMessage.Keep || message instanceof ReadMessage.Release) {
+            running.receive(message);
+        } else {
+            refuse(message);
+        }
+    }
+
+    private void refuseEarly() {
+        early.forEach(this::refuse);
+        early.clear();
+        linger();
+    }
+
+    private void linger() {
+        entity.alarm("linger", entity.now() + LINGER, entity::stop);
+    }
+
+    private void refuse(Message message) {
+        if (message instanceof Lifecycle.Retire retire) {
+            entity.reply(retire, new Done());
+        } else if (message instanceof Request<?> request) {
+            entity.refuse(request, Problems.DROPPED);
+        } else if (message instanceof ReadMessage.ReadAt read) {
+            entity.send(
+                    Address.dynamicTable(read.consumer()),
+                    new InputAnswer.Failed(entity.id(), read.timestamp(), Problems.DROPPED));
+        } else if (message instanceof DynamicTableMessage.Pushed pushed) {
+            entity.sendToTable(pushed.batch().table(), new ReadMessage.Unsubscribe(entity.id()));
+        }
+    }
+
+    void stopped() {
+        entity.end();
+        if (handler != null && !retired) {
+            entity.services().restarted().set(true);
+            handler.stop();
+        }
+        entity.abandon();
+        entity.end().act();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.firn.actors.entity;
+
+import dev.firn.actors.account.AccountReplica;
+import dev.firn.actors.account.Graph;
+import dev.firn.actors.messaging.Post;
+import dev.firn.actors.time.Clock;
+import dev.firn.actors.work.Storage;
+import dev.firn.cluster.Membership;
+import dev.firn.persistence.inbox.Inboxes;
+import dev.firn.persistence.journal.Attachments;
+import dev.firn.persistence.journal.Journal;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * What a node gives its actors.
+ *
+ * @param restarted whether any actor has stopped on this node while its object still existed
+ */
+public record Services(
+        Clock clock,
+        Post post,
+        Journal journal,
+        Attachments catalogFiles,
+        AccountReplica account,
+        Graph graph,
+        Storage storage,
+        Inboxes inboxes,
+        Workers workers,
+        Membership membership,
+        AtomicBoolean restarted) {
+    /** Whether an actor that starts now may have readers that an earlier run of it knew, and it does not. */
+    public boolean mayHaveUnknownReaders() {
+        return membership.everShared() || restarted.get();
+    }
+}

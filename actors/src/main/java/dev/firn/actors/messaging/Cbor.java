@@ -1,0 +1,51 @@
+package dev.firn.actors.messaging;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
+import dev.firn.actors.api.Message;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Records as CBOR maps, keyed by their components' names. */
+public final class Cbor {
+    static final ObjectMapper MAPPER = CBORMapper.builder()
+            .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .addMixIn(akka.actor.typed.ActorRef.class, MessageSerializer.AsPath.class)
+            .build();
+
+    private Cbor() {}
+
+    public static byte[] encode(Object value) {
+        try {
+            return MAPPER.writeValueAsBytes(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static <T> T decode(byte[] bytes, Class<T> type) {
+        try {
+            return MAPPER.readValue(bytes, type);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Refuses the bytes of a message or an event that the network would drop. */
+    public static byte[] withinLimit(byte[] bytes, Object value) {
+        if (bytes.length > Message.MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    value.getClass().getName() + " takes " + bytes.length + " bytes, over " + Message.MAX_BYTES);
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.firn.actors.node;
+
+import dev.firn.actors.account.Account;
+import dev.firn.actors.account.AccountChange;
+import dev.firn.actors.account.AccountReplica;
+import dev.firn.actors.api.Done;
+import dev.firn.actors.api.Lifecycle;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.SqlException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A node's chores. It follows the catalog, and on the leading node it also wakes the scheduled tables, and removes what
+ * dropped objects and the drafts of dead nodes have left. All of it is derived from the catalog, so a crash loses none.
+ */
+final class Steward implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
+    private static final int REAPED_AT_ONCE = 256;
+
+    private final Services services;
+    private final Duration period;
+    private final ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("firn-steward"));
+    private final java.util.concurrent.Semaphore moved = new java.util.concurrent.Semaphore(0);
+    private final Map<Address, CompletableFuture<Done>> retiring = new HashMap<>();
+    private long lastWake;
+    private volatile boolean closed;
+
+    /** Starts the chores, which are done whenever the catalog moves and at least once a period. */
+    Steward(Services services, Duration period) {
+        this.services = services;
+        this.period = period;
+        lastWake = System.nanoTime() - period.toNanos();
+        threads.execute(() -> repeat(this::follow));
+        threads.execute(() -> repeat(this::tend));
+    }
+
+    private interface Chore {
+        void run() throws InterruptedException;
+    }
+
+    private void repeat(Chore chore) {
+        try {
+            while (!closed) {
+                try {
+                    chore.run();
+                } catch (RuntimeException e) {
+                    if (!closed) {
+                        LOG.warn(
+                                "A chore failed, and will be tried again: {}",
+                                Problems.of(e).text());
+                        TimeUnit.NANOSECONDS.sleep(period.toNanos());
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void follow() {
+        AccountReplica replica = services.account();
+        if (!replica.absorb(Await.answer(replica.watch(services.membership().self())))) {
+            replica.current();
+        }
+        moved.release();
+    }
+
+    private void tend() throws InterruptedException {
+        Account account = services.account().cached();
+        services.graph().retain(account);
+        if (services.membership().leads()) {
+            wake(account);
+            tidy(account);
+        }
+        if (moved.tryAcquire(period.toNanos(), TimeUnit.NANOSECONDS)) {
+            moved.drainPermits();
+        }
+    }
+
+    private void wake(Account account) {
+        if (System.nanoTime() - lastWake < period.toNanos()) {
+            return;
+        }
+        lastWake = System.nanoTime();
+        for (CatalogObject object : account.catalog().objects()) {
+            if (object.definition() instanceof Definition.DynamicTable table && table.lagSeconds() != null) {
+                services.post().send(Address.dynamicTable(object.id()), new Lifecycle.Wake(account.revision()));
+            }
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback only nudges this thread.
+    private void tidy(Account account) {
+        List<Address> reaped = new ArrayList<>();
+        retiring.entrySet().removeIf(asked -> {
+            boolean over = !account.doomed().contains(asked.getKey());
+            return (over && asked.getValue().cancel(false)) || over;
+        });
+        for (Address actor : account.doomed()) {
+            if (!retiring.containsKey(actor) && retiring.size() < REAPED_AT_ONCE) {
+                CompletableFuture<Done> retired = services.post().waitFor(actor, Lifecycle.Retire::new);
+                retiring.put(actor, retired);
+                retired.thenRun(moved::release);
+            }
+        }
+        retiring.forEach((actor, retired) -> {
+            if (!closed && retired.isDone() && !retired.isCompletedExceptionally() && erase(actor)) {
+                reaped.add(actor);
+            }
+        });
+        List<String> orphans = account.drafts().values().stream()
+                .filter(draft -> !services.membership().isMember(draft.node()))
+                .map(draft -> draft.object().id())
+                .toList();
+        if (!reaped.isEmpty() || !orphans.isEmpty()) {
+            services.account().change(current -> AccountChange.tidy(current, orphans, reaped));
+        }
+    }
+
+    private boolean erase(Address actor) {
+        try {
+            if (actor.kind() == Address.Kind.TABLE || actor.kind() == Address.Kind.DYNAMIC) {
+                services.storage().drop(actor.id());
+            }
+            Await.answer(services.journal().erase(actor.toString()));
+            return true;
+        } catch (SqlException e) {
+            LOG.warn("Cannot yet delete what is left of {}: {}", actor, e.getMessage());
+            return false;
+        }
+    }
+
+    /** Tells the chores to end. Those that wait for an answer do once the post is closed. */
+    void stop() {
+        closed = true;
+        threads.shutdown();
+        moved.release();
+    }
+
+    @Override
+    public void close() {
+        stop();
+        Threads.awaitEnd(threads);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.firn.actors.sequence;
+
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.api.TakeOrdinals;
+import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Event;
+import dev.firn.actors.entity.Handler;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import java.util.Map;
+
+/** Gives out ordinals, each at most once: it answers only after the event that takes them. */
+public final class SequenceActor implements Handler {
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+            Taken.class,
+            id -> new Taken(0),
+            (state, event) -> (Taken) event,
+            Map.of("taken/1", Taken.class),
+            SequenceActor::new);
+
+    /** Both the event and the state: every ordinal below this one is gone. */
+    record Taken(long below) implements Event {}
+
+    private final Entity<Taken> self;
+
+    private SequenceActor(Entity<Taken> self) {
+        this.self = self;
+    }
+
+    @Override
+    public void receive(Message message) {
+        if (message instanceof TakeOrdinals take) {
+            long first = self.state().below();
+            if (take.count() < 0 || take.count() > Long.MAX_VALUE - first) {
+                self.refuse(
+                        take,
+                        new Problem(ErrorCode.LIMIT_EXCEEDED, "The sequence is used up. Create a new one.", null));
+                return;
+            }
+            if (take.count() > 0) {
+                self.record(new Taken(first + take.count()));
+            }
+            self.reply(take, new Number64(first));
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.firn.actors.table;
+
+import dev.firn.actors.api.Done;
+import dev.firn.actors.api.InputAnswer;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.api.ReadMessage.Read;
+import dev.firn.actors.api.ReadMessage.ReadAt;
+import dev.firn.actors.api.ReadMessage.ReadVersion;
+import dev.firn.actors.api.Request;
+import dev.firn.actors.api.TableMessage;
+import dev.firn.actors.api.TableStatus;
+import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Handler;
+import dev.firn.actors.entity.Recent;
+import dev.firn.actors.stored.Custody;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A base table: it stamps commits, seals the instants that are read, and pushes its changes to its consumers. */
+public final class TableActor implements Handler {
+    public static final Blueprint<?> BLUEPRINT =
+            new Blueprint<>(TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new);
+
+    private static final int MAX_HELD_BACK = 10_000;
+
+    private final Entity<TableState> self;
+    private final Timeline timeline;
+    private final Custody custody;
+    private final WriteLock lock;
+    private final Writes writes;
+    /** Reads that wait for a prepared transaction or a checkpoint. One that is forgotten comes again. */
+    private final Set<Message> heldBack = Recent.set(MAX_HELD_BACK);
+
+    private TableActor(Entity<TableState> self) {
+        this.self = self;
+        timeline = new Timeline(self);
+        lock = new WriteLock(self);
+        custody = new Custody(
+                self, () -> self.state().contents(), () -> self.state().prepared() != null, this::goOn);
+        writes = new Writes(self, timeline, custody, lock, this::goOn);
+    }
+
+    @Override
+    public void receive(Message message) {
+        if (mustWait(message)) {
+            holdBack(message);
+        } else if (message instanceof TableMessage own) {
+            receiveOwn(own);
+        } else if (message instanceof Read read) {
+            read(read);
+        } else if (message instanceof ReadAt read) {
+            readAt(read);
+        } else {
+            custody.receive(message);
+        }
+    }
+
+    private void receiveOwn(TableMessage message) {
+        if (message instanceof TableMessage.Write write) {
+            writes.write(write);
+        } else if (message instanceof TableMessage.Prepare prepare) {
+            writes.prepare(prepare);
+        } else if (message instanceof TableMessage.Resolve resolve) {
+            writes.resolve(resolve.transaction(), resolve.stamp());
+            self.replyIfCurrent(resolve, new Done());
+        } else if (message instanceof TableMessage.Lock request) {
+            lock.lock(request);
+        } else if (message instanceof TableMessage.RenewLock renew) {
+            lock.renew(renew.holder());
+        } else if (message instanceof TableMessage.Unlock unlock) {
+            lock.unlock(unlock.holder());
+        } else if (message instanceof TableMessage.Reserve reserve) {
+            self.reply(reserve, new Number64(self.state().version().nextPosition()));
+            self.record(new TableState.Reserved(Math.max(0, reserve.positions())));
+        } else if (message instanceof TableMessage.Describe describe) {
+            TableState state = self.state();
+            self.replyIfCurrent(
+                    describe,
+                    new TableStatus(state.version().rows(), state.version().bytes(), state.lastStamp(), state.note()));
+        }
+    }
+
+    /** A client's read waits for any prepared transaction, since its commit may have been acknowledged already. */
+    private boolean mustWait(Message message) {
+        TableState.Prepared prepared = self.state().prepared();
+        if (message instanceof ReadAt read) {
+            return !custody.isSendable() || (prepared != null && prepared.stamp() <= read.timestamp());
+        }
+        if (message instanceof Read || message instanceof ReadVersion) {
+            return !custody.isSendable() || prepared != null;
+        }
+        return message instanceof TableMessage.Describe && prepared != null;
+    }
+
+    private void holdBack(Message message) {
+        Problem failure = custody.isSendable() ? null : custody.checkpointFailure();
+        if (failure == null) {
+            heldBack.add(message);
+        } else if (message instanceof ReadAt read) {
+            custody.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), failure));
+        } else if (message instanceof Request<?> request) {
+            self.refuse(request, failure);
+        }
+    }
+
+    private void goOn() {
+        List<Message> reads = List.copyOf(heldBack);
+        heldBack.clear();
+        reads.forEach(this::receive);
+        writes.planFlush();
+    }
+
+    private void read(Read read) {
+        Long instant = read.at();
+        Optional<Long> number = instant == null
+                ? Optional.of(self.state().version().number())
+                : timeline.read(instant).map(Map.Entry::getValue);
+        if (number.isPresent()) {
+            self.replyIfCurrent(
+                    read, custody.hold(read.hold(), number.get(), self.state().lastStamp(), null));
+        } else {
+            self.refuse(read, new Problem(ErrorCode.CONFLICT, self.name() + " has moved on. Read it again.", null));
+        }
+    }
+
+    private void readAt(ReadAt read) {
+        timeline.read(read.timestamp())
+                .ifPresentOrElse(
+                        version -> custody.offer(read, version.getValue(), version.getKey(), 0),
+                        () -> custody.answer(
+                                read,
+                                new InputAnswer.Passed(
+                                        self.id(),
+                                        read.timestamp(),
+                                        self.state().lastStamp())));
+    }
+
+    @Override
+    public boolean isRead() {
+        return custody.isRead();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.firn.actors.table;
+
+import dev.firn.actors.api.RequestId;
+import dev.firn.actors.entity.Event;
+import dev.firn.actors.stored.Contents;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.plan.Lists;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a base table keeps in the journal.
+ *
+ * @param lastStamp the stamp of the last commit that changed rows
+ * @param seal no reader has been promised any instant above it, and a restarted table stamps above it
+ * @param prepared the transaction that the table waits to hear about
+ */
+record TableState(
+        Contents contents,
+        long lastStamp,
+        long seal,
+        String note,
+        Receipts receipts,
+        @Nullable Prepared prepared) {
+    static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
+            "committed/1", Committed.class,
+            "sealed/1", Sealed.class,
+            "reserved/1", Reserved.class,
+            "prepared/1", Prepared.class,
+            "resolved/1", Resolved.class));
+
+    /** The edits of one or more requests; a note only if one of them set it. */
+    record Committed(
+            List<Edit> edits,
+            long stamp,
+            long seal,
+            List<RequestId> requests,
+            @Nullable String note) implements Event {}
+
+    record Sealed(long seal) implements Event {}
+
+    record Reserved(long positions) implements Event {}
+
+    /**
+     * As an event, one part of a transaction's change; in the state, all its parts so far.
+     *
+     * @param stamp the lowest that the commit may have
+     */
+    record Prepared(
+            String transaction,
+            RequestId request,
+            int parts,
+            long stamp,
+            List<Edit> edits,
+            @Nullable String note) implements Event {
+        Prepared plus(Prepared part) {
+            return new Prepared(
+                    transaction,
+                    request,
+                    part.parts,
+                    stamp,
+                    Lists.concat(edits, part.edits),
+                    part.note == null ? note : part.note);
+        }
+    }
+
+    /** The prepared transaction has committed at the stamp, or has aborted if there is none. */
+    record Resolved(@Nullable Long stamp, long seal) implements Event {}
+
+    static TableState empty(String table) {
+        return new TableState(Contents.empty(table), 0, 0, "", Receipts.NONE, null);
+    }
+
+    Version version() {
+        return contents.version();
+    }
+
+    TableState apply(Event event) {
+        if (event instanceof Committed committed) {
+            return commit(committed);
+        }
+        if (event instanceof Sealed sealed) {
+            return new TableState(contents, lastStamp, Math.max(seal, sealed.seal()), note, receipts, prepared);
+        }
+        if (event instanceof Reserved reserved) {
+            return with(contents.with(version().reserve(reserved.positions())), prepared);
+        }
+        if (event instanceof Prepared part) {
+            return with(contents, prepared == null ? part : prepared.plus(part));
+        }
+        if (event instanceof Resolved resolved) {
+            Prepared whole = Objects.requireNonNull(prepared);
+            Long stamp = resolved.stamp();
+            return stamp == null
+                    ? with(contents, null)
+                    : commit(new Committed(
+                            whole.edits(), stamp, resolved.seal(), List.of(whole.request()), whole.note()));
+        }
+        return with(contents.apply(event), prepared);
+    }
+
+    private TableState with(Contents changed, @Nullable Prepared waiting) {
+        return new TableState(changed, lastStamp, seal, note, receipts, waiting);
+    }
+
+    private TableState commit(Committed commit) {
+        Version next = commit.edits().isEmpty() ? version() : version().commit(commit.edits(), commit.stamp());
+        return new TableState(
+                contents.with(next),
+                next.number() > version().number() ? commit.stamp() : lastStamp,
+                Math.max(seal, Math.max(commit.seal(), commit.stamp())),
+                Objects.requireNonNullElse(commit.note(), note),
+                receipts.plus(commit.requests(), commit.stamp()),
+                null);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.firn.actors.table;
+
+import dev.firn.actors.entity.Entity;
+import dev.firn.persistence.version.Commit;
+import dev.firn.planner.time.Ticks;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * A base table's hybrid logical clock, and which version it had when. No commit is stamped at or below an instant that
+ * has been read.
+ */
+final class Timeline {
+    private static final int REMEMBERED = 4096;
+
+    private final Entity<TableState> self;
+    private final NavigableMap<Long, Long> versions = new TreeMap<>();
+    /** The latest instant that has been read or stamped. */
+    private long floor;
+
+    Timeline(Entity<TableState> self) {
+        this.self = self;
+        TableState state = self.state();
+        floor = state.seal();
+        state.version().tail().stream()
+                .filter(Commit::visible)
+                .forEach(commit -> versions.put(commit.stamp(), commit.version()));
+        versions.put(state.lastStamp(), state.version().number());
+    }
+
+    /** The lowest stamp that the next commit may have. */
+    long nextStamp(long after) {
+        return Math.max(self.now(), Math.max(floor, after) + 1);
+    }
+
+    /** A seal to persist. It runs a second ahead, so that most reads need no event. */
+    long sealAhead() {
+        return self.now() + Ticks.SECOND;
+    }
+
+    /** Notes the commit that has just been recorded. */
+    void committed(long stamp) {
+        floor = Math.max(floor, stamp);
+        versions.put(self.state().lastStamp(), self.state().version().number());
+        if (versions.size() > REMEMBERED) {
+            versions.pollFirstEntry();
+        }
+    }
+
+    /** Seals the instant, and gives the stamp and the number of the version there, unless that is too long ago. */
+    Optional<Map.Entry<Long, Long>> read(long instant) {
+        floor = Math.max(floor, instant);
+        if (instant > self.state().seal()) {
+            self.record(new TableState.Sealed(Math.max(instant, sealAhead())));
+        }
+        return Optional.ofNullable(versions.floorEntry(instant))
+                .filter(version -> self.state().contents().retains(version.getValue()));
+    }
+}

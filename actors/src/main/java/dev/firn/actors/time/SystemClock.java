@@ -1,0 +1,75 @@
+package dev.firn.actors.time;
+
+import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.time.Ticks;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The machine's clock. */
+public final class SystemClock implements Clock, AutoCloseable {
+    /** Timers do not follow a clock that is set or a machine that sleeps, so a long wait looks at the clock again. */
+    private static final long LONGEST_SLEEP = 30 * Ticks.SECOND;
+
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, Threads.named("firn-clock"), new ThreadPoolExecutor.DiscardPolicy());
+
+    public SystemClock() {
+        timer.setRemoveOnCancelPolicy(true);
+    }
+
+    @Override
+    public long now() {
+        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    }
+
+    @Override
+    public Alarm at(long instant, Runnable action) {
+        Sleeper sleeper = new Sleeper(instant, action);
+        sleeper.sleep();
+        return sleeper;
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+
+    private final class Sleeper implements Alarm {
+        private final long instant;
+        private final Runnable action;
+        private @Nullable Future<?> pending;
+        private boolean cancelled;
+
+        Sleeper(long instant, Runnable action) {
+            this.instant = instant;
+            this.action = action;
+        }
+
+        synchronized void sleep() {
+            if (!cancelled) {
+                pending = timer.schedule(this::wake, Math.min(instant - now(), LONGEST_SLEEP), TimeUnit.MICROSECONDS);
+            }
+        }
+
+        private void wake() {
+            if (now() >= instant) {
+                action.run();
+            } else {
+                sleep();
+            }
+        }
+
+        @Override
+        public synchronized void cancel() {
+            cancelled = true;
+            if (pending != null) {
+                pending.cancel(false);
+            }
+        }
+    }
+}

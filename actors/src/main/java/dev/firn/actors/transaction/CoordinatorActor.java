@@ -1,0 +1,109 @@
+package dev.firn.actors.transaction;
+
+import dev.firn.actors.api.CoordinatorMessage.Decide;
+import dev.firn.actors.api.CoordinatorMessage.Heard;
+import dev.firn.actors.api.CoordinatorMessage.Inquire;
+import dev.firn.actors.api.CoordinatorMessage.Verdict;
+import dev.firn.actors.api.Done;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.TableMessage;
+import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Handler;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.transaction.Decisions.Decision;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.time.Ticks;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides transactions, each by one event, and tells their tables of a commit until all have applied it. A decision is
+ * forgotten only after that, and once its writer has heard of it or must long have given up.
+ */
+public final class CoordinatorActor implements Handler {
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+            Decisions.class,
+            id -> new Decisions(Map.of()),
+            Decisions::apply,
+            Map.of("decided/1", Decisions.Decided.class),
+            CoordinatorActor::new);
+
+    private static final long MEMORY = 3600 * Ticks.SECOND;
+    private static final int FORGOTTEN_PER_EVENT = 256;
+
+    private final Entity<Decisions> self;
+    /** The tables that have yet to confirm each commit. */
+    private final Map<String, Set<String>> unconfirmed = new HashMap<>();
+
+    private final Set<String> heard = new HashSet<>();
+
+    private CoordinatorActor(Entity<Decisions> self) {
+        this.self = self;
+        self.state().open().forEach(this::announce);
+    }
+
+    @Override
+    public void receive(Message message) {
+        if (message instanceof Decide decide) {
+            // Half the memory, so that no commit can follow an abort that has been forgotten.
+            boolean inTime = decide.stamp() > self.now() - MEMORY / 2;
+            self.reply(decide, decide(decide.transaction(), inTime ? decide.stamp() : null, decide.tables()));
+        } else if (message instanceof Inquire inquire) {
+            self.reply(inquire, decide(inquire.transaction(), null, List.of()));
+        } else if (message instanceof Heard notice) {
+            Decision decision = self.state().open().get(notice.transaction());
+            if (decision != null && decision.stamp() != null) {
+                heard.add(notice.transaction());
+            }
+        }
+    }
+
+    private Verdict decide(String transaction, @Nullable Long stamp, List<String> tables) {
+        Decision decision = self.state().open().get(transaction);
+        if (decision == null) {
+            decision = new Decision(stamp, stamp == null ? List.of() : tables, self.now());
+            List<String> forgotten = needless();
+            forgotten.forEach(heard::remove);
+            self.record(new Decisions.Decided(transaction, decision, forgotten));
+            announce(transaction, decision);
+        }
+        return new Verdict(decision.stamp());
+    }
+
+    private List<String> needless() {
+        long longAgo = self.now() - MEMORY;
+        return self.state().open().entrySet().stream()
+                .filter(open -> !unconfirmed.containsKey(open.getKey()))
+                .filter(open -> heard.contains(open.getKey()) || open.getValue().decidedAt() < longAgo)
+                .map(Map.Entry::getKey)
+                .limit(FORGOTTEN_PER_EVENT)
+                .toList();
+    }
+
+    private void announce(String transaction, Decision decision) {
+        for (String table : decision.tables()) {
+            unconfirmed.computeIfAbsent(transaction, key -> new HashSet<>()).add(table);
+            self.<Done>ask(
+                    Address.table(table),
+                    replyTo -> new TableMessage.Resolve(transaction, decision.stamp(), replyTo),
+                    done -> confirmed(transaction, table),
+                    problem -> {
+                        if (problem.code() == ErrorCode.NOT_FOUND) {
+                            confirmed(transaction, table);
+                        }
+                    });
+        }
+    }
+
+    private void confirmed(String transaction, String table) {
+        unconfirmed.computeIfPresent(transaction, (key, tables) -> {
+            tables.remove(table);
+            return tables.isEmpty() ? null : tables;
+        });
+    }
+}

@@ -1,0 +1,5 @@
+/** The actors that decide transactions over several tables. Internal. */
+@NullMarked
+package dev.firn.actors.transaction;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,183 @@
+package dev.firn.actors.node;
+
+import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.work.QueryResolver;
+import dev.firn.actors.work.RefreshTask;
+import dev.firn.actors.work.ResolvedQuery;
+import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.RefreshCosts;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.Width;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Queries without rows. A query's text is the names of its inputs, and perhaps CLOCK. In place of rows, each version
+ * has the version of every base table that it reflects.
+ */
+public final class FakeQueries implements QueryResolver {
+    /** A refresh that began, with the batches that its inbox had. */
+    public record Started(String table, RefreshTask task, List<ChangeBatch> batches, Map<String, Set<Long>> reflects) {}
+
+    public final List<Started> started = new java.util.concurrent.CopyOnWriteArrayList<>();
+    public final Set<String> failing = ConcurrentHashMap.newKeySet();
+    /** Tables whose refreshes change no rows. */
+    public final Set<String> unchanging = ConcurrentHashMap.newKeySet();
+
+    private final Map<String, CompletableFuture<Void>> gates = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, Set<Long>>> contents = new ConcurrentHashMap<>();
+    private final LongSupplier clock;
+
+    public FakeQueries(LongSupplier clock) {
+        this.clock = clock;
+    }
+
+    /** Holds the table's refreshes up, until the result is completed. */
+    public CompletableFuture<Void> block(String table) {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        gates.put(table, gate);
+        return gate;
+    }
+
+    public List<Started> of(String table) {
+        return started.stream().filter(one -> one.table().equals(table)).toList();
+    }
+
+    public Started last(String table) {
+        return of(table).get(of(table).size() - 1);
+    }
+
+    /** The versions of each base table that a dynamic table's version is made from: one each, if all is well. */
+    public Map<String, Set<Long>> reflectedBy(Version version) {
+        return contents.getOrDefault(
+                version.table() + version.number(), Map.of(version.table(), Set.of(version.number())));
+    }
+
+    @Override
+    public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
+        String text = ((Definition.DynamicTable) table.definition()).query().sql();
+        Set<String> inputs = new TreeSet<>();
+        for (String name : text.split(" ", -1)) {
+            if (!name.equals("CLOCK")) {
+                inputs.add(catalog.find(Catalog.ACCOUNT, ObjectKind.TABLE, name)
+                        .orElseThrow(() -> new SqlException(ErrorCode.NOT_FOUND, name + " does not exist."))
+                        .id());
+            }
+        }
+        return new Query(table.id(), inputs, text);
+    }
+
+    private final class Query implements ResolvedQuery {
+        private final String table;
+        private final Set<String> inputs;
+        private final String text;
+
+        Query(String table, Set<String> inputs, String text) {
+            this.table = table;
+            this.inputs = inputs;
+            this.text = text;
+        }
+
+        @Override
+        public Set<String> inputs() {
+            return inputs;
+        }
+
+        @Override
+        public boolean planChanged(RefreshMemory memory) {
+            return !memory.fingerprint().equals(text + inputs);
+        }
+
+        @Override
+        public boolean clockMoved(long from, long to) {
+            return text.contains("CLOCK") && from != to;
+        }
+
+        @Override
+        public RefreshOutcome refresh(RefreshTask task, CompletionStage<?> cancelled) {
+            List<ChangeBatch> batches = new ArrayList<>();
+            Map<String, Set<Long>> reflects = new TreeMap<>();
+            task.inputs().forEach((id, input) -> {
+                batches.addAll(task.pending()
+                        .between(id, input.consumed(), input.target().number()));
+                reflectedBy(input.target())
+                        .forEach((base, versions) -> reflects.computeIfAbsent(base, key -> new TreeSet<>())
+                                .addAll(versions));
+            });
+            started.add(new Started(table, task, batches, reflects));
+            CompletableFuture.anyOf(
+                            gates.getOrDefault(table, CompletableFuture.completedFuture(null)),
+                            cancelled.toCompletableFuture())
+                    .join();
+            if (cancelled.toCompletableFuture().isDone()) {
+                throw new SqlException(Problems.CANCELLED);
+            }
+            if (failing.contains(table)) {
+                throw new SqlException(ErrorCode.DIVISION_BY_ZERO, "Division by zero");
+            }
+            contents.put(table + (task.table().number() + 1), reflects);
+            boolean rebuilt = task.memory() == null || planChanged(task.memory());
+            return new RefreshOutcome(
+                    rebuilt ? RefreshOutcome.Action.REINITIALIZE : RefreshOutcome.Action.INCREMENTAL,
+                    null,
+                    unchanging.contains(table) ? null : row(clock.getAsLong()),
+                    new RefreshMemory(text + inputs, Width.NARROW, RefreshCosts.UNKNOWN),
+                    new RefreshOutcome.Statistics(batches.size(), 0, 0, 0));
+        }
+    }
+
+    /** The insert of one row. */
+    public static Written row(long startedAt) {
+        return new Written(
+                new Edit(startedAt + "-" + UUID.randomUUID() + ".edit", startedAt, 0, 1, 1, 0, 100), new byte[] {1, 2});
+    }
+
+    /** A table in the account itself, since names need no schema here. */
+    public static CatalogObject table(String name) {
+        return object(name, new Definition.Table(List.of(), 0, List.of(), new Definition.Retention(0, 14), Map.of()));
+    }
+
+    public static CatalogObject dynamicTable(String name, @Nullable Long lagSeconds, String inputs) {
+        return object(name, definition(lagSeconds, inputs));
+    }
+
+    public static Definition.DynamicTable definition(@Nullable Long lagSeconds, String inputs) {
+        return new Definition.DynamicTable(
+                new StoredQuery(inputs, "D", "S", Settings.DEFAULT),
+                List.of(),
+                lagSeconds,
+                "WH",
+                Definition.RefreshMode.AUTO,
+                null,
+                List.of(),
+                Definition.Retention.DEFAULT,
+                Map.of(),
+                "");
+    }
+
+    public static CatalogObject object(String name, Definition definition) {
+        return new CatalogObject(CatalogObject.newId(), Catalog.ACCOUNT, name, 0, "ADMIN", null, definition);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.firn.actors.node;
+
+import dev.firn.actors.work.Storage;
+import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.CatalogObject;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Upkeep without files, which notes what it was asked to do. */
+public final class FakeStorage implements Storage {
+    public record Collected(String table, @Nullable Checkpoint horizon, long sweepBefore) {}
+
+    public final List<String> dropped = new java.util.concurrent.CopyOnWriteArrayList<>();
+    public final List<Collected> collections = new java.util.concurrent.CopyOnWriteArrayList<>();
+    public final List<String> installedRewrites = new java.util.concurrent.CopyOnWriteArrayList<>();
+    public final AtomicReference<String> nextRewrite = new AtomicReference<>();
+    public final AtomicInteger horizonsFound = new AtomicInteger();
+    public volatile CompletableFuture<?> checkpointGate = CompletableFuture.completedFuture(null);
+
+    private final Map<String, Deque<Checkpoint>> chains = new ConcurrentHashMap<>();
+
+    @Override
+    public Checkpoint checkpoint(Version version, @Nullable String rewrite) {
+        checkpointGate.join();
+        if (rewrite != null) {
+            installedRewrites.add(rewrite);
+        }
+        Checkpoint made = new Checkpoint(CatalogObject.newId(), version.sequence(), version.number(), 0);
+        chain(version.table()).addFirst(made);
+        return made;
+    }
+
+    @Override
+    public Optional<String> compact(Version version) {
+        return Optional.ofNullable(nextRewrite.getAndSet(null));
+    }
+
+    @Override
+    public Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp) {
+        horizonsFound.incrementAndGet();
+        return chain(version.table()).stream()
+                .filter(checkpoint -> checkpoint.version() <= keepVersion)
+                .findFirst();
+    }
+
+    @Override
+    public void collect(Version version, @Nullable Checkpoint horizon, long sweepBefore) {
+        collections.add(new Collected(version.table(), horizon, sweepBefore));
+    }
+
+    @Override
+    public void drop(String table) {
+        dropped.add(table);
+    }
+
+    private Deque<Checkpoint> chain(String table) {
+        return chains.computeIfAbsent(table, key -> new ConcurrentLinkedDeque<>());
+    }
+}

@@ -1,0 +1,113 @@
+package dev.firn.persistence.inbox;
+
+import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.persistence.version.PendingChanges;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One consumer's change batches. Calls take effect in order on the inboxes' one thread, so a read finds every batch that
+ * was added before it, and only a read waits.
+ */
+public final class Inbox implements PendingChanges, AutoCloseable {
+    private final Inboxes owner;
+    private final Path folder;
+    private final Deque<Segment> segments = new ArrayDeque<>();
+    private Map<String, Long> consumed = Map.of();
+    private long segmentsMade;
+
+    Inbox(Inboxes owner, Path folder) {
+        this.owner = owner;
+        this.folder = folder;
+    }
+
+    /** Keeps the batch, unless it has been applied already or the inbox is full. */
+    public void add(ChangeBatch batch) {
+        owner.offer(this, Segment.size(batch), () -> append(batch));
+    }
+
+    /** Lets go of the batches up to these versions, and of those of any other table. */
+    public void release(Map<String, Long> versions) {
+        owner.later(this, () -> {
+            consumed = versions;
+            segments.forEach(segment -> segment.release(versions));
+            for (Segment segment : List.copyOf(segments)) {
+                if (segment.allApplied() && isFull(segment)) {
+                    remove(segment);
+                }
+            }
+        });
+    }
+
+    @Override
+    public List<ChangeBatch> between(String table, long after, long upTo) {
+        return owner.read(this, () -> {
+            Map<String, ChangeBatch> byEdit = new LinkedHashMap<>();
+            for (Segment segment : segments) {
+                segment.read(
+                        table,
+                        after,
+                        upTo,
+                        batch -> byEdit.putIfAbsent(batch.change().edit().name(), batch));
+            }
+            return byEdit.values().stream()
+                    .sorted(Comparator.comparingLong(ChangeBatch::version))
+                    .toList();
+        });
+    }
+
+    /** Discards the inbox. */
+    @Override
+    public void close() {
+        owner.later(this, this::discard);
+    }
+
+    private void append(ChangeBatch batch) {
+        long size = Segment.size(batch);
+        long held = segments.stream().mapToLong(Segment::bytes).sum();
+        if (batch.version() <= consumed.getOrDefault(batch.table(), 0L) || !owner.admit(held, size)) {
+            return;
+        }
+        if (segments.isEmpty() || isFull(segments.getLast())) {
+            closeQueues();
+            segments.add(new Segment(folder.resolve(Long.toString(++segmentsMade))));
+        }
+        segments.getLast().append(batch);
+        owner.account(size);
+    }
+
+    private boolean isFull(Segment segment) {
+        return segment.bytes() >= owner.limits().segmentBytes();
+    }
+
+    private void remove(Segment segment) {
+        segments.remove(segment);
+        owner.account(-segment.bytes());
+        segment.delete();
+    }
+
+    boolean hasOpenQueue() {
+        return segments.stream().anyMatch(Segment::isOpen);
+    }
+
+    /** Closes the queues, and deletes those with nothing left to read. */
+    void closeQueues() {
+        for (Segment segment : List.copyOf(segments)) {
+            if (segment.allApplied()) {
+                remove(segment);
+            } else {
+                segment.close();
+            }
+        }
+    }
+
+    void discard() {
+        List.copyOf(segments).forEach(this::remove);
+        Inboxes.deleteFolder(folder);
+    }
+}

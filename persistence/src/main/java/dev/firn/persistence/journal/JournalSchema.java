@@ -1,0 +1,63 @@
+package dev.firn.persistence.journal;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.sqlite.SQLiteConfig;
+
+/** Opens the SQLite file, and makes its tables. SQLite's {@code user_version} holds the schema's version. */
+final class JournalSchema {
+    static final int VERSION = 1;
+
+    private static final int BUSY_MILLIS = 30_000;
+
+    private JournalSchema() {}
+
+    static Connection connect(Path file) throws SQLException {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setBusyTimeout(BUSY_MILLIS);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setGetGeneratedKeys(false);
+        // As a URI, so that a question mark in a folder's name is not taken for options.
+        return config.createConnection("jdbc:sqlite:" + file.toUri());
+    }
+
+    static void prepare(Connection connection, Path file) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            int found = version(statement);
+            if (found > VERSION) {
+                throw new SqlException(
+                        ErrorCode.STORAGE,
+                        "The journal " + file + " has format " + found + ", and this Firn reads up to " + VERSION
+                                + ". Use the newer Firn that wrote it.");
+            }
+            if (found == 0) {
+                create(statement);
+            }
+        }
+    }
+
+    private static int version(Statement statement) throws SQLException {
+        try (ResultSet result = statement.executeQuery("PRAGMA user_version")) {
+            return result.next() ? result.getInt(1) : 0;
+        }
+    }
+
+    private static void create(Statement statement) throws SQLException {
+        statement.execute("PRAGMA journal_mode = WAL");
+        statement.execute("BEGIN IMMEDIATE");
+        statement.execute("""
+                CREATE TABLE IF NOT EXISTS events (
+                  actor TEXT NOT NULL, sequence INTEGER NOT NULL, format TEXT NOT NULL, payload BLOB NOT NULL,
+                  PRIMARY KEY (actor, sequence))""");
+        statement.execute("""
+                CREATE TABLE IF NOT EXISTS snapshots (
+                  actor TEXT PRIMARY KEY, sequence INTEGER NOT NULL, format TEXT NOT NULL, payload BLOB NOT NULL)""");
+        statement.execute("PRAGMA user_version = " + VERSION);
+        statement.execute("COMMIT");
+    }
+}
