@@ -50,6 +50,11 @@ public final class Binder {
         this.context = context;
     }
 
+    /** Binds as a stored query is bound: from its own schema, and without a session. */
+    public static Binder of(Catalog catalog, StoredQuery query) {
+        return new Binder(BindingContext.of(catalog, query.database(), query.schema(), query.settings()));
+    }
+
     public BoundQuery query(Query query) {
         Environment environment = Environment.of(context);
         Plan plan = QueryBinder.bind(query, environment);
@@ -98,7 +103,7 @@ public final class Binder {
      * a list, its columns follow the inputs as those change.
      */
     public static BoundQuery stored(Catalog catalog, StoredQuery query, String createText) {
-        Binder binder = new Binder(BindingContext.of(catalog, query.database(), query.schema(), query.settings()));
+        Binder binder = of(catalog, query);
         Create.Body body = ((Create) SqlParser.statement(createText)).body();
         if (body instanceof Create.View view) {
             return binder.declared(SqlParser.query(query.sql()), view.columns());

@@ -118,6 +118,20 @@ public sealed interface Definition {
 
         public static final String REFRESH_ON_QUERY = "REFRESH_ON_QUERY";
 
+        public DynamicTable with(List<Field> newFields, List<String> newClusterBy, Map<String, String> newOptions) {
+            return new DynamicTable(
+                    query,
+                    newFields,
+                    lagSeconds,
+                    warehouse,
+                    mode,
+                    fullReason,
+                    newClusterBy,
+                    retention,
+                    newOptions,
+                    text);
+        }
+
         public boolean refreshesOnQuery() {
             return Boolean.parseBoolean(options.get(REFRESH_ON_QUERY));
         }

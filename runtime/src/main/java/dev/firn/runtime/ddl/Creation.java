@@ -38,6 +38,7 @@ public final class Creation {
     private final @Nullable CatalogObject existing;
     private final String id;
     private final @Nullable String comment;
+    private final List<String> remarks = new ArrayList<>();
     private final List<CatalogObject> parts = new ArrayList<>();
     private final Map<String, Catalogs.Draft> drafts = new HashMap<>();
 
@@ -98,6 +99,21 @@ public final class Creation {
         return new StoredQuery(sql, path.get(0), path.get(1), context.settings());
     }
 
+    /** Whether no object has had the name until now, so that nothing can read it yet. */
+    public boolean isFirstOfItsName() {
+        return existing == null;
+    }
+
+    /** Adds a sentence to the statement's answer. */
+    public void remark(String sentence) {
+        remarks.add(sentence);
+    }
+
+    /** Reads a statement without running it, as EXPLAIN does. */
+    public static Creation imagined(Context context, Create statement) {
+        return new Creation(context, statement);
+    }
+
     /** Adds an object that the new one holds, to be published with it. */
     public void addPart(CatalogObject part) {
         parts.add(part);
@@ -134,12 +150,13 @@ public final class Creation {
                 && context.catalog().path(object).size() < 3) {
             context.catalog().byId(id).ifPresent(created -> context.session().use(context.catalog(), created));
         }
-        if (altered().isPresent() && statement.mode() == Create.Mode.OR_ALTER) {
-            return Rows.done();
-        }
         String kind = statement.kind().keyword();
-        return Rows.status(
-                kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + " " + name + " successfully created.");
+        boolean wasThere = altered().isPresent() && statement.mode() == Create.Mode.OR_ALTER;
+        remarks.add(
+                0,
+                kind.charAt(0) + kind.substring(1).toLowerCase(Locale.ROOT) + " " + name + " successfully "
+                        + (wasThere ? "altered." : "created."));
+        return Rows.status(String.join(" ", remarks));
     }
 
     private void checkForm() {

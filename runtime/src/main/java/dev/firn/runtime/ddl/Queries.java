@@ -1,13 +1,9 @@
 package dev.firn.runtime.ddl;
 
-import dev.firn.planner.bind.Binder;
-import dev.firn.planner.bind.BindingContext;
 import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.bind.Names;
-import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -15,7 +11,6 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
-import dev.firn.planner.syntax.Query;
 import dev.firn.planner.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +18,6 @@ import java.util.List;
 /** What views and dynamic tables share: columns that come from a query. */
 public final class Queries {
     private Queries() {}
-
-    /** Binds the query of a CREATE as it will be bound later: from its own schema, and without the session. */
-    public static BoundQuery bind(Catalog catalog, StoredQuery stored, Query query, List<ColumnDefinition> columns) {
-        return new Binder(BindingContext.of(catalog, stored.database(), stored.schema(), stored.settings()))
-                .declared(query, columns);
-    }
 
     /** The query's columns, with the comments of the column list. */
     public static List<Field> fields(BoundQuery query, List<ColumnDefinition> columns) {

@@ -1,14 +1,11 @@
 package dev.firn.runtime.object;
 
 import dev.firn.planner.bind.Binder;
-import dev.firn.planner.bind.BindingContext;
-import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Definition.SqlFunction;
 import dev.firn.planner.catalog.Definition.SqlFunction.Overload;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -55,9 +52,8 @@ public final class SqlFunctions implements KindHandler {
         }
         SqlFunction function = new SqlFunction(Lists.plus(Lists.minus(existing, same), added));
         // Checked beside itself, so that a body which calls its own name is caught now.
-        StoredQuery stored = added.body();
-        Catalog with = context.catalog().with(creation.object(function));
-        new Binder(BindingContext.of(with, stored.database(), stored.schema(), stored.settings())).check(added);
+        Binder.of(context.catalog().with(creation.object(function)), added.body())
+                .check(added);
         return function;
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.runtime.object;
 
+import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -36,7 +37,8 @@ public final class Views implements KindHandler {
         Create.View body = (Create.View) creation.statement().body();
         creation.options().take("CHANGE_TRACKING").ifPresent(Option::flag);
         StoredQuery query = creation.stored(body.query().sql());
-        BoundQuery bound = Queries.bind(context.catalog(), query, body.query().tree(), body.columns());
+        BoundQuery bound =
+                Binder.of(context.catalog(), query).declared(body.query().tree(), body.columns());
         Definition.View view = new Definition.View(
                 query,
                 Queries.fields(bound, body.columns()),
@@ -53,7 +55,7 @@ public final class Views implements KindHandler {
         StoredQuery query = ((Definition.View) view.definition()).query();
         Catalog without = catalog.with(view).without(view.id());
         try {
-            Queries.bind(without, query, body.query().tree(), body.columns());
+            Binder.of(without, query).declared(body.query().tree(), body.columns());
         } catch (SqlException e) {
             throw new SqlException(
                     ErrorCode.CYCLE,

@@ -10,6 +10,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
@@ -18,11 +19,17 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
+import dev.firn.runtime.node.Account;
 import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.worker.FollowingColumns;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -193,7 +200,7 @@ public final class Context implements BindingContext {
         if (temporary) {
             session.temporaries().update(change);
         } else {
-            lasting = node().catalogs().update(change);
+            lasting = node().catalogs().update(catalog -> FollowingColumns.follow(catalog, change.apply(catalog)));
         }
         seen = null;
     }
@@ -259,6 +266,23 @@ public final class Context implements BindingContext {
     @Override
     public Settings settings() {
         return session.parameters().settings();
+    }
+
+    @Override
+    public Map<CallContext.Value, String> values() {
+        Map<CallContext.Value, String> values = new HashMap<>();
+        values.put(CallContext.Value.ROLE, Account.ROLE);
+        values.put(CallContext.Value.USER, Account.USER);
+        values.put(CallContext.Value.SESSION, Long.toString(session.id()));
+        values.put(CallContext.Value.STATEMENT, sql);
+        currentWarehouse().ifPresent(warehouse -> values.put(CallContext.Value.WAREHOUSE, warehouse.name()));
+        session.transaction().ifPresent(open -> values.put(CallContext.Value.TRANSACTION, open.id()));
+        return values;
+    }
+
+    @Override
+    public Optional<Instant> commitTime(String id) {
+        return session.past().byId(id).map(past -> Micros.toInstant(past.stamp()));
     }
 
     @Override

@@ -4,7 +4,6 @@ import dev.firn.actors.api.Trigger;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.persistence.executor.Executor;
-import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -31,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,25 +105,22 @@ public final class Execution {
     private <T> T execute(
             Map<Source.Table, Version> versions, Map<Source.Virtual, Rows> virtual, long rows, Function<Run, T> work) {
         Executor.Size size = Executor.Size.of(rows);
-        Function<Workspace, T> prepared = workspace -> {
+        Supplier<T> running = () -> context.engine().executor().run(size, context.cancellation(), workspace -> {
             context.engine().store().attach(workspace, versions);
             context.supplied().attachTo(workspace);
             return work.apply(new Run(context, workspace, versions, virtual));
-        };
-        if (versions.isEmpty() && size == Executor.Size.SMALL) {
-            return context.engine().executor().run(size, context.cancellation(), prepared);
-        }
-        return inSlot(size, prepared);
+        });
+        return versions.isEmpty() && size == Executor.Size.SMALL ? running.get() : inSlot(running);
     }
 
-    /** Executor work in a slot of the current warehouse. It attaches its own tables. */
-    public <T> T inSlot(Executor.Size size, Function<Workspace, T> work) {
+    /** Holds a slot of the current warehouse during work that calls the executor itself. */
+    public <T> T inSlot(Supplier<T> work) {
         CatalogObject warehouse = context.requireWarehouse();
         String activity = context.activity();
         context.activity("Queued on " + warehouse.name());
         try (Warehouses.Slot slot = context.node().warehouses().acquire(warehouse.id(), context.cancelled())) {
             context.activity(activity);
-            return context.engine().executor().run(size, context.cancellation(), work);
+            return work.get();
         }
     }
 

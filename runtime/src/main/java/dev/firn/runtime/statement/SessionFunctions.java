@@ -1,25 +1,20 @@
 package dev.firn.runtime.statement;
 
-import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.node.Account;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.PastStatements;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.Transaction;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 
-/** The functions whose value is the session's: CURRENT_ROLE and its kin, LAST_QUERY_ID and RESULT_SCAN. */
+/** The functions that look at the session's past: LAST_QUERY_ID and RESULT_SCAN. */
 final class SessionFunctions {
     private static final String RESULT_SCAN = "RESULT_SCAN";
     private static final String QUERY_ID = "QUERY_ID";
@@ -27,21 +22,6 @@ final class SessionFunctions {
     private SessionFunctions() {}
 
     static void register(Handlers handlers) {
-        text(handlers, "CURRENT_ROLE", context -> Optional.of(Account.ROLE));
-        text(handlers, "CURRENT_USER", context -> Optional.of(Account.USER));
-        text(
-                handlers,
-                "CURRENT_WAREHOUSE",
-                context -> context.currentWarehouse().map(CatalogObject::name));
-        text(
-                handlers,
-                "CURRENT_SESSION",
-                context -> Optional.of(Long.toString(context.session().id())));
-        text(handlers, "CURRENT_STATEMENT", context -> Optional.of(context.sql()));
-        text(
-                handlers,
-                "CURRENT_TRANSACTION",
-                context -> context.session().transaction().map(Transaction::id));
         handlers.function(
                 "LAST_QUERY_ID",
                 (context, arguments) -> new Expr.Literal(
@@ -54,15 +34,6 @@ final class SessionFunctions {
         handlers.tableFunction(RESULT_SCAN, SessionFunctions::resultScan);
         handlers.virtualTable(
                 RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
-    }
-
-    private static void text(Handlers handlers, String name, Function<Context, Optional<String>> value) {
-        handlers.function(name, (context, arguments) -> {
-            if (!arguments.isEmpty()) {
-                throw new SqlException(ErrorCode.INVALID_ARGUMENTS, name + " takes no arguments.");
-            }
-            return new Expr.Literal(value.apply(context).orElse(null), SqlType.TEXT);
-        });
     }
 
     private static long place(Context context, List<Expr> arguments) {

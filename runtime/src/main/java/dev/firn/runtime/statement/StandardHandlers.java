@@ -3,6 +3,7 @@ package dev.firn.runtime.statement;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.ddl.Extension;
 import dev.firn.runtime.ddl.Kinds;
+import dev.firn.runtime.dynamic.DynamicTableKind;
 import dev.firn.runtime.metadata.InformationSchema;
 import dev.firn.runtime.metadata.Listings;
 import dev.firn.runtime.object.Databases;
@@ -29,6 +30,7 @@ public final class StandardHandlers {
         kinds.add(new Views());
         kinds.add(new SequenceKind());
         kinds.add(new SqlFunctions());
+        DynamicTableKind.register(handlers, kinds);
         kinds.register(handlers);
 
         handlers.statement(

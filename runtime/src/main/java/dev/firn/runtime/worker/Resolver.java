@@ -1,17 +1,188 @@
 package dev.firn.runtime.worker;
 
 import dev.firn.actors.work.QueryResolver;
+import dev.firn.actors.work.RefreshTask;
 import dev.firn.actors.work.ResolvedQuery;
+import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.refresh.RefreshJob;
+import dev.firn.persistence.refresh.Refresher;
 import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Casts;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
 
-public record Resolver(TableStore store, Executor executor) implements QueryResolver {
+/** Binds dynamic tables' stored queries for their actors, which keep the result until the catalog moves. */
+public final class Resolver implements QueryResolver {
+    private final Refresher refresher;
+
+    public Resolver(TableStore store, Executor executor) {
+        this.refresher = new Refresher(store, executor);
+    }
+
     @Override
     public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
-        throw new SqlException(ErrorCode.UNSUPPORTED, "This build cannot refresh dynamic tables.");
+        Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
+        MaintainedQuery query = query(catalog, definition);
+        return new Resolved(definition, query, order(catalog, definition, query));
+    }
+
+    /** The stored query as it is today, giving the table's own columns. */
+    public static MaintainedQuery query(Catalog catalog, Definition.DynamicTable table) {
+        BoundQuery bound;
+        try {
+            bound = Binder.stored(catalog, table.query(), table.text());
+        } catch (SqlException e) {
+            // Its place is in the stored text, and not in the statement that asked for the refresh.
+            throw SqlException.causedBy(
+                    e, e.code(), "The query no longer compiles. " + e.problem().message());
+        }
+        checkInputs(bound.plan());
+        MaintainedQuery query = MaintainedQuery.of(
+                fitted(bound.plan(), table), table.query().settings().zone());
+        if (table.mode() == Definition.RefreshMode.INCREMENTAL
+                && query.obstacle().isPresent()) {
+            throw new SqlException(
+                    ErrorCode.NOT_INCREMENTAL,
+                    "The query can no longer be refreshed incrementally. "
+                            + query.obstacle().get().reason() + " Define the table again with REFRESH_MODE = AUTO.");
+        }
+        return query;
+    }
+
+    /** Refuses a plan that reads anything but the present versions of tables. */
+    public static void checkInputs(Plan plan) {
+        for (Plan.Scan scan : Plans.scans(plan)) {
+            Source source = scan.source();
+            if (source instanceof Source.Table table
+                    ? table.asOf() != null
+                    : !(source instanceof Source.PreviousRound)) {
+                throw new SqlException(
+                        ErrorCode.UNSUPPORTED,
+                        "A dynamic table cannot read metadata, staged files or a past version. Copy the rows into a"
+                                + " table, and read that.");
+            }
+        }
+    }
+
+    /** A column whose type has narrowed keeps the wider one. Other changes that could be followed already were. */
+    private static Plan fitted(Plan plan, Definition.DynamicTable table) {
+        List<String> given = Lists.map(plan.columns(), Column::name);
+        if (!given.equals(Lists.map(table.fields(), Field::name))) {
+            throw misfit("its columns are now " + String.join(", ", given));
+        }
+        List<Assignment> columns = Lists.zip(plan.columns(), table.fields(), (column, field) -> {
+            if (!column.type().fitsIn(field.type())) {
+                throw misfit(
+                        "column " + Name.spell(field.name()) + " was " + field.type() + " and is now " + column.type());
+            }
+            return column.type().equals(field.type())
+                    ? Assignment.keep(column)
+                    : Assignment.fresh(
+                            field.name(), Casts.explicit(table.query().settings(), column, field.type()));
+        });
+        return Lists.map(columns, Assignment::column).equals(plan.columns()) ? plan : new Plan.Project(plan, columns);
+    }
+
+    private static SqlException misfit(String difference) {
+        return new SqlException(
+                ErrorCode.TYPE_MISMATCH,
+                "The query no longer fits the dynamic table: " + difference + ". Run CREATE OR ALTER DYNAMIC TABLE.");
+    }
+
+    private static List<Expr> order(Catalog catalog, Definition.DynamicTable table, MaintainedQuery query) {
+
+        try {
+            return Clustering.keys(
+                    Binder.of(catalog, table.query()), table.clusterBy(), table.fields(), query.columns());
+        } catch (SqlException e) {
+            throw SqlException.causedBy(
+                    e,
+                    e.code(),
+                    "The clustering key no longer compiles. " + e.problem().message());
+        }
+    }
+
+    private final class Resolved implements ResolvedQuery {
+        private final Definition.DynamicTable table;
+        private final MaintainedQuery query;
+        private final List<Expr> order;
+        private final Set<String> inputs;
+        private final String fingerprint;
+
+        Resolved(Definition.DynamicTable table, MaintainedQuery query, List<Expr> order) {
+            this.table = table;
+            this.query = query;
+            this.order = order;
+            this.inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
+            this.fingerprint = Refresher.fingerprint(query, table.fields(), table.mode());
+        }
+
+        @Override
+        public Set<String> inputs() {
+            return inputs;
+        }
+
+        @Override
+        public boolean planChanged(RefreshMemory memory) {
+            return !memory.fingerprint().equals(fingerprint);
+        }
+
+        @Override
+        public boolean clockMoved(long from, long to) {
+            return query.clockMoved(Micros.toInstant(from), Micros.toInstant(to));
+        }
+
+        @Override
+        public RefreshOutcome refresh(RefreshTask task, CompletionStage<?> cancelled) {
+            Map<String, Long> consumed = new HashMap<>();
+            Map<String, Version> targets = new HashMap<>();
+            task.inputs().forEach((id, input) -> {
+                consumed.put(id, input.consumed());
+                targets.put(id, input.target());
+            });
+            Long previous = task.previousTimestamp();
+            RefreshMemory memory = task.memory();
+            RefreshJob.Last last =
+                    previous == null || memory == null ? null : new RefreshJob.Last(previous, consumed, memory);
+            Cancellation cancellation = new Cancellation();
+            var unused = cancelled.thenRun(cancellation::cancel);
+            return refresher.refresh(
+                    new RefreshJob(
+                            query,
+                            table.fields(),
+                            order,
+                            table.mode(),
+                            task.table(),
+                            last,
+                            targets,
+                            task.dataTimestamp(),
+                            task.pending()),
+                    cancellation);
+        }
     }
 }

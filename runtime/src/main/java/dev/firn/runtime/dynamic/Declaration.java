@@ -1,0 +1,121 @@
+package dev.firn.runtime.dynamic;
+
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.BoundQuery;
+import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.Definition.RefreshMode;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Obstacle;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.ddl.Creation;
+import dev.firn.runtime.ddl.Options;
+import dev.firn.runtime.ddl.Queries;
+import dev.firn.runtime.ddl.Storing;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.worker.Clustering;
+import dev.firn.runtime.worker.FollowingColumns;
+import dev.firn.runtime.worker.Resolver;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A CREATE DYNAMIC TABLE, checked and bound. Nothing has run.
+ *
+ * @param loadNow whether INITIALIZE is ON_CREATE
+ */
+record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadNow) {
+    static Declaration of(Context context, Creation creation) {
+        Create statement = creation.statement();
+        Create.DynamicTable body = (Create.DynamicTable) statement.body();
+        Options options = creation.options();
+        Schedule schedule = standard(context, creation).with(context, options, creation.parent());
+        RefreshMode mode = options.take("REFRESH_MODE").map(Declaration::mode).orElse(RefreshMode.AUTO);
+        boolean loadNow = options.take("INITIALIZE").map(Declaration::loadsNow).orElse(true);
+        options.finish();
+        if (schedule.warehouse().equals(context.session().warehouse())) {
+            context.requireWarehouse();
+        }
+
+        StoredQuery stored = creation.stored(body.query().sql());
+        BoundQuery bound = Binder.of(context.lastingCatalog(), stored)
+                .maintained(body.query().tree(), body.columns());
+        List<Field> fields = Queries.fields(bound, body.columns());
+        refuseUnversionedInputs(context, bound, body);
+        MaintainedQuery query =
+                MaintainedQuery.of(bound.plan(), stored.settings().zone());
+        DynamicTable definition = new DynamicTable(
+                stored,
+                fields,
+                schedule.lagSeconds(),
+                schedule.warehouse(),
+                mode,
+                fullReason(statement, mode, bound, query),
+                Clustering.checked(context.binder(), body.clusterBy(), fields),
+                schedule.retention(),
+                schedule.options(),
+                statement.text());
+        return new Declaration(
+                creation.altered()
+                        .map(old -> FollowingColumns.succeeding((DynamicTable) old.definition(), definition))
+                        .orElse(definition),
+                query,
+                loadNow);
+    }
+
+    private static Schedule standard(Context context, Creation creation) {
+        return new Schedule(
+                TargetLag.STANDARD,
+                context.session().warehouse(),
+                Storing.inherited(context.catalog(), creation.parent()),
+                creation.statement().lifetime() == Create.Lifetime.TRANSIENT
+                        ? Map.of(Storing.TRANSIENT, "TRUE")
+                        : Map.of());
+    }
+
+    private static RefreshMode mode(Option option) {
+        return Stream.of(RefreshMode.values())
+                .filter(mode -> mode.name().equals(option.keyword()))
+                .findFirst()
+                .orElseThrow(() -> option.invalid("AUTO, ADAPTIVE, INCREMENTAL or FULL"));
+    }
+
+    private static boolean loadsNow(Option option) {
+        return switch (option.keyword()) {
+            case "ON_CREATE" -> true;
+            case "ON_SCHEDULE" -> false;
+            default -> throw option.invalid("ON_CREATE or ON_SCHEDULE");
+        };
+    }
+
+    private static void refuseUnversionedInputs(Context context, BoundQuery bound, Create.DynamicTable body) {
+        try {
+            Resolver.checkInputs(bound.plan());
+        } catch (SqlException e) {
+            throw e.at(body.query().tree().position());
+        }
+        for (Source.Table input : Plans.tables(bound.plan())) {
+            if (context.catalog().byId(input.id()).isEmpty()) {
+                context.notice("The dynamic table reads " + input.name() + ", not the temporary table that hides it.");
+            }
+        }
+    }
+
+    private static @Nullable String fullReason(
+            Create statement, RefreshMode mode, BoundQuery bound, MaintainedQuery query) {
+        if (mode == RefreshMode.FULL) {
+            return "USER_SPECIFIED_FULL_REFRESH";
+        }
+        if (mode != RefreshMode.AUTO && query.obstacle().isPresent()) {
+            throw query.obstacle().get().refusal(statement.name().toString(), bound.calls());
+        }
+        return query.obstacle().map(Obstacle::reason).orElse(null);
+    }
+}

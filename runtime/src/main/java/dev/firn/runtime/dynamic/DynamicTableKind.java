@@ -1,0 +1,170 @@
+package dev.firn.runtime.dynamic;
+
+import dev.firn.actors.api.DynamicTableStatus;
+import dev.firn.actors.api.Trigger;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.ColumnDefinition;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.ddl.Cells;
+import dev.firn.runtime.ddl.Changes;
+import dev.firn.runtime.ddl.Creation;
+import dev.firn.runtime.ddl.DdlText;
+import dev.firn.runtime.ddl.KindHandler;
+import dev.firn.runtime.ddl.Kinds;
+import dev.firn.runtime.ddl.Options;
+import dev.firn.runtime.ddl.Queries;
+import dev.firn.runtime.ddl.Storing;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.worker.Clustering;
+import java.util.List;
+
+/** Dynamic tables. */
+public final class DynamicTableKind implements KindHandler {
+    /** Adds this kind, its statements and its monitoring functions. */
+    public static void register(Handlers handlers, Kinds kinds) {
+        kinds.add(new DynamicTableKind());
+        handlers.statement(Statement.Refresh.class, Refreshes::refresh);
+        Explanations.register(handlers);
+        Monitoring.register(handlers);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.DYNAMIC_TABLE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Declaration declared = Declaration.of(context, creation);
+        DynamicTable table = declared.definition();
+        String name = creation.statement().name().toString();
+        if (creation.altered().isEmpty() && declared.loadNow()) {
+            context.activity("Loading " + name);
+            String draft = creation.draft(table).id();
+            context.node().dynamicTables().refresh(List.of(draft), Trigger.CREATION, context.cancelled());
+        }
+        if (table.fullReason() != null && table.mode() != Definition.RefreshMode.FULL) {
+            creation.remark("FULL refresh mode was selected because: " + table.fullReason());
+        }
+        if (table.lagSeconds() == null && !table.refreshesOnQuery() && creation.isFirstOfItsName()) {
+            creation.remark(
+                    "Its TARGET_LAG is DOWNSTREAM, so it will not refresh by itself until another dynamic table reads it.");
+        }
+        return table;
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, Options options) {
+        DynamicTable table = (DynamicTable) object.definition();
+        options.take("REFRESH_MODE").ifPresent(option -> {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION,
+                    "ALTER cannot change REFRESH_MODE. Use CREATE OR ALTER DYNAMIC TABLE.",
+                    option.position());
+        });
+        return Schedule.of(table).with(context, options, object.parent()).applyTo(table);
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        Alter.Action action = statement.action();
+        if (action == Alter.Command.VERIFY) {
+            return Refreshes.verify(context, object);
+        } else if (action == Alter.Command.SUSPEND) {
+            context.node().dynamicTables().suspend(object.id());
+        } else if (action instanceof Alter.Command) {
+            Refreshes.resume(context, object);
+        } else {
+            Changes.update(context, object, current -> {
+                DynamicTable table = (DynamicTable) current.definition();
+                return current.with(
+                        action instanceof Alter.ClusterBy keys
+                                ? table.with(
+                                        table.fields(),
+                                        Clustering.checked(context.binder(), keys.expressions(), table.fields()),
+                                        table.options())
+                                : table.with(
+                                        Queries.commented(current, statement), table.clusterBy(), table.options()));
+            });
+        }
+        return Rows.done();
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> objects) {
+        Rows.Builder rows = Rows.builder("""
+                created_on:time name database_name schema_name cluster_by rows:number bytes:number owner target_lag
+                scheduler refresh_mode refresh_mode_reason warehouse comment text automatic_clustering scheduling_state
+                last_suspended_on:time is_clone is_replica is_iceberg data_timestamp:time owner_role_type immutable_where
+                execute_as_user""");
+        for (Observed observed : Observed.all(context, objects)) {
+            CatalogObject object = observed.object();
+            DynamicTable table = observed.definition();
+            DynamicTableStatus status = observed.status();
+            rows.add(
+                    object.createdOn(),
+                    object.name(),
+                    observed.database(),
+                    observed.schema(),
+                    Cells.clusterBy(table),
+                    status.rows(),
+                    status.bytes(),
+                    object.owner(),
+                    TargetLag.text(table.lagSeconds()),
+                    null,
+                    observed.mode(),
+                    table.fullReason(),
+                    table.warehouse(),
+                    Cells.comment(object),
+                    table.text(),
+                    "OFF",
+                    observed.state(),
+                    status.lastSuspendedAt(),
+                    false,
+                    false,
+                    false,
+                    status.dataTimestamp(),
+                    "ROLE",
+                    null,
+                    null);
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return Cells.describeColumns(context, object);
+    }
+
+    /** With today's options, and the column list of the CREATE, whose types may differ from the query's. */
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        DynamicTable table = (DynamicTable) object.definition();
+        List<ColumnDefinition> declared =
+                ((Create.DynamicTable) ((Create) SqlParser.statement(table.text())).body()).columns();
+        boolean typed = declared.stream().anyMatch(column -> column.type() != null);
+        String columns = DdlText.lines(Lists.map(
+                table.fields(),
+                field -> Name.spell(field.name()) + (typed ? " " + field.type() : "") + DdlText.comment(field)));
+        return "create or replace " + (Storing.isTransient(object) ? "transient " : "") + "dynamic table " + name
+                + columns
+                + " target_lag = " + DdlText.quote(TargetLag.text(table.lagSeconds()))
+                + " refresh_mode = " + table.mode()
+                + " warehouse = " + Name.spell(table.warehouse())
+                + (table.refreshesOnQuery() ? " refresh_on_query = TRUE" : "")
+                + Storing.ddl(table) + DdlText.comment(object) + "\nas "
+                + table.query().sql() + ";";
+    }
+}

@@ -1,0 +1,55 @@
+package dev.firn.runtime.dynamic;
+
+import dev.firn.actors.api.DynamicTableStatus;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.session.Context;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A dynamic table with what its actor says of it now. */
+record Observed(CatalogObject object, List<String> path, DynamicTableStatus status) {
+    /** The dynamic tables among the objects, in order, less any that another session has just dropped. */
+    static List<Observed> all(Context context, List<CatalogObject> objects) {
+        List<CatalogObject> tables = Lists.filter(objects, object -> object.kind() == ObjectKind.DYNAMIC_TABLE);
+        Map<String, DynamicTableStatus> statuses =
+                context.node().dynamicTables().status(Lists.map(tables, CatalogObject::id));
+        List<Observed> observed = new ArrayList<>();
+        for (CatalogObject table : tables) {
+            DynamicTableStatus status = statuses.get(table.id());
+            if (status != null) {
+                observed.add(new Observed(table, context.catalog().path(table), status));
+            }
+        }
+        return observed;
+    }
+
+    Definition.DynamicTable definition() {
+        return (Definition.DynamicTable) object.definition();
+    }
+
+    String database() {
+        return path.get(0);
+    }
+
+    String schema() {
+        return path.get(1);
+    }
+
+    /** The mode in force: AUTO shows as what it came to. */
+    Definition.RefreshMode mode() {
+        if (definition().fullReason() != null) {
+            return Definition.RefreshMode.FULL;
+        }
+        return definition().mode() == Definition.RefreshMode.AUTO
+                ? Definition.RefreshMode.INCREMENTAL
+                : definition().mode();
+    }
+
+    String state() {
+        return status.suspension() == null ? "ACTIVE" : "SUSPENDED";
+    }
+}

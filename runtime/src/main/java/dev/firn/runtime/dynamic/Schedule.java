@@ -1,0 +1,71 @@
+package dev.firn.runtime.dynamic;
+
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.ddl.Options;
+import dev.firn.runtime.ddl.Storing;
+import dev.firn.runtime.session.Context;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a dynamic table that both CREATE and ALTER ... SET take. */
+record Schedule(
+        @Nullable Long lagSeconds, String warehouse, Definition.Retention retention, Map<String, String> options) {
+    static Schedule of(DynamicTable table) {
+        return new Schedule(table.lagSeconds(), table.warehouse(), table.retention(), table.options());
+    }
+
+    /** This schedule with a statement's options applied. */
+    Schedule with(Context context, Options given, String schema) {
+        Optional<Option> oldSpelling = given.take("LAG");
+        Optional<Option> lag = given.take("TARGET_LAG");
+        if (lag.isPresent() && oldSpelling.isPresent()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION,
+                    "LAG is the old name of TARGET_LAG. Give one of them.",
+                    oldSpelling.get().position());
+        }
+        lag = lag.or(() -> oldSpelling);
+        given.requireOnly("SCHEDULER", "ENABLE");
+        Map<String, String> stored = new TreeMap<>(options);
+        given.store(DynamicTable.REFRESH_ON_QUERY, Option::flag, stored);
+        return new Schedule(
+                lag.isPresent() ? TargetLag.seconds(lag.get()) : lagSeconds,
+                given.take("WAREHOUSE")
+                        .map(option -> warehouse(context, option))
+                        .orElse(warehouse),
+                Storing.retention(given, Storing.inherited(context.catalog(), schema), retention),
+                stored);
+    }
+
+    /** A name in a string is folded as a bare one is, unless a warehouse has exactly that name. */
+    private static String warehouse(Context context, Option option) {
+        Name name = Name.of(option.text(), option.position());
+        if (option.value() instanceof Option.Text
+                && context.names().find(ObjectKind.WAREHOUSE, name).isEmpty()) {
+            name = Name.of(option.keyword(), option.position());
+        }
+        return context.names().require(ObjectKind.WAREHOUSE, name).name();
+    }
+
+    DynamicTable applyTo(DynamicTable table) {
+        return new DynamicTable(
+                table.query(),
+                table.fields(),
+                lagSeconds,
+                warehouse,
+                table.mode(),
+                table.fullReason(),
+                table.clusterBy(),
+                retention,
+                options,
+                table.text());
+    }
+}

@@ -1,0 +1,130 @@
+package dev.firn.runtime.worker;
+
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Field;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Keeps the columns of views and dynamic tables in step with what they read, as under {@code SELECT *}. A column keeps
+ * its id, and so its stored values, for as long as its name stays and its type only widens. A new one is NULL until the
+ * next refresh.
+ */
+public final class FollowingColumns {
+    /** In a dynamic table's options: the greatest field id that it has ever used. */
+    private static final String LAST_FIELD_ID = "LAST_FIELD_ID";
+
+    private FollowingColumns() {}
+
+    /** The catalog after a change, with the readers of all that it changed brought up to date. */
+    public static Catalog follow(Catalog before, Catalog changed) {
+        Catalog catalog = changed;
+        Deque<CatalogObject> moved = new ArrayDeque<>(Lists.filter(
+                changed.objects(),
+                object -> !before.find(object.parent(), object.kind(), object.name())
+                        .map(FollowingColumns::shape)
+                        .equals(Optional.of(shape(object)))));
+        // A cycle could go on for ever. It is refused when the change is committed.
+        for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
+            CatalogObject input = moved.remove();
+            for (CatalogObject reader : Lists.filter(catalog.objects(), object -> mayRead(object, input))) {
+                CatalogObject followed = followed(catalog, reader);
+                catalog = catalog.with(followed);
+                if (!followed.equals(reader)) {
+                    moved.add(followed);
+                }
+            }
+        }
+        return catalog;
+    }
+
+    /** What the columns of an object's readers can depend on. */
+    private static Object shape(CatalogObject object) {
+        Definition definition = object.definition();
+        if (definition instanceof Definition.Stored table) {
+            return table.fields();
+        }
+        return definition instanceof Definition.View || definition instanceof Definition.SqlFunction
+                ? definition
+                : object.id();
+    }
+
+    /** A cheap test that saves binding every query of the account. */
+    private static boolean mayRead(CatalogObject reader, CatalogObject input) {
+        String text = reader.definition() instanceof Definition.View view
+                ? view.query().sql()
+                : reader.definition() instanceof DynamicTable table
+                        ? table.query().sql()
+                        : "";
+        String name = input.name().replace("\"", "\"\"");
+        return !reader.id().equals(input.id()) && text.toUpperCase(Locale.ROOT).contains(name.toUpperCase(Locale.ROOT));
+    }
+
+    /** One whose query does not bind stays as it is, and says why when it is next read or refreshed. */
+    private static CatalogObject followed(Catalog catalog, CatalogObject reader) {
+        try {
+            if (reader.definition() instanceof Definition.View view) {
+                List<Field> fields =
+                        Binder.stored(catalog, view.query(), view.text()).fields();
+                return reader.with(new Definition.View(view.query(), commentedAs(view.fields(), fields), view.text()));
+            }
+            DynamicTable table = (DynamicTable) reader.definition();
+            List<Field> fields = Lists.map(
+                    commentedAs(
+                            table.fields(),
+                            Binder.stored(catalog, table.query(), table.text()).fields()),
+                    field -> named(table.fields(), field)
+                            .filter(old -> field.type().fitsIn(old.type()))
+                            .orElse(field));
+            boolean retyped = fields.stream()
+                    .anyMatch(field -> named(table.fields(), field)
+                            .filter(old -> !old.type().fitsIn(field.type()))
+                            .isPresent());
+            return retyped
+                    ? reader
+                    : reader.with(succeeding(table, table.with(fields, table.clusterBy(), table.options())));
+        } catch (SqlException unresolved) {
+            return reader;
+        }
+    }
+
+    private static List<Field> commentedAs(List<Field> old, List<Field> fields) {
+        return Lists.map(
+                fields,
+                field -> field.withComment(named(old, field).map(Field::comment).orElse(null)));
+    }
+
+    /** A new definition of a table whose stored rows stay, with field ids that fit them. */
+    public static DynamicTable succeeding(DynamicTable old, DynamicTable next) {
+        int last = Integer.parseInt(old.options()
+                .getOrDefault(LAST_FIELD_ID, Integer.toString(old.fields().size())));
+        List<Field> fields = new ArrayList<>();
+        for (Field field : next.fields()) {
+            Optional<Field> kept =
+                    named(old.fields(), field).filter(earlier -> earlier.type().fitsIn(field.type()));
+            fields.add(Field.of(kept.isPresent() ? kept.get().id() : ++last, field.name(), field.type())
+                    .withComment(field.comment()));
+        }
+        Map<String, String> options = new TreeMap<>(next.options());
+        if (last > fields.size()) {
+            options.put(LAST_FIELD_ID, Integer.toString(last));
+        }
+        return next.with(fields, next.clusterBy(), options);
+    }
+
+    private static Optional<Field> named(List<Field> fields, Field like) {
+        return fields.stream().filter(field -> field.name().equals(like.name())).findFirst();
+    }
+}
