@@ -8,6 +8,7 @@ import dev.firn.planner.catalog.Definition.DynamicTable;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,8 +20,8 @@ import java.util.TreeMap;
 
 /**
  * Keeps the columns of views and dynamic tables in step with what they read, as under {@code SELECT *}. A column keeps
- * its id, and so its stored values, for as long as its name stays and its type only widens. A new one is NULL until the
- * next refresh.
+ * its id, and so its stored values, for as long as its name stays and one of its types holds the other; it has the wider. A new
+ * one is NULL until the next refresh.
  */
 public final class FollowingColumns {
     /** In a dynamic table's options: the greatest field id that it has ever used. */
@@ -112,9 +113,13 @@ public final class FollowingColumns {
                 .getOrDefault(LAST_FIELD_ID, Integer.toString(old.fields().size())));
         List<Field> fields = new ArrayList<>();
         for (Field field : next.fields()) {
+            SqlType type = named(old.fields(), field)
+                    .map(Field::type)
+                    .filter(wider -> field.type().fitsIn(wider) && field.type().scale() == wider.scale())
+                    .orElse(field.type());
             Optional<Field> kept =
-                    named(old.fields(), field).filter(earlier -> earlier.type().fitsIn(field.type()));
-            fields.add(Field.of(kept.isPresent() ? kept.get().id() : ++last, field.name(), field.type())
+                    named(old.fields(), field).filter(earlier -> earlier.type().fitsIn(type));
+            fields.add(Field.of(kept.isPresent() ? kept.get().id() : ++last, field.name(), type)
                     .withComment(field.comment()));
         }
         Map<String, String> options = new TreeMap<>(next.options());

@@ -1,0 +1,65 @@
+CREATE SCHEMA maps DATA_RETENTION_TIME_IN_DAYS = 5 COMMENT = 'paper';
+CREATE TRANSIENT TABLE trails (id INT PRIMARY KEY, name VARCHAR(30) DEFAULT 'path' COMMENT 'it''s short', km NUMBER(5,1))
+  CLUSTER BY (km) COMMENT = 'marked';
+CREATE VIEW trail_names AS SELECT name FROM trails;
+CREATE DYNAMIC TABLE trail_count TARGET_LAG = '120 minutes' AS SELECT COUNT(*) AS n FROM trails;
+INSERT INTO trails (id) VALUES (1), (2);
+
+SHOW TABLES ->> SELECT "name", "kind", "rows", "retention_time", "cluster_by", "is_dynamic" FROM $1;
+= TRAILS | TRANSIENT | 2 | 5 | LINEAR(km) | N
+= TRAIL_COUNT | TABLE | 1 | 5 |  | Y
+SHOW TERSE OBJECTS LIKE 'trail\\_%' IN SCHEMA maps ->> SELECT "name", "kind" FROM $1;
+= TRAIL_COUNT | TABLE
+= TRAIL_NAMES | VIEW
+SHOW OBJECTS STARTS WITH 'TRAIL' LIMIT 1 FROM 'TRAILS' ->> SELECT "name" FROM $1;
+= TRAIL_COUNT
+SHOW TABLES IN SCHEMA public;
+= (none)
+SHOW SCHEMAS ->> SELECT "name", "is_current", "comment" FROM $1;
+= MAPS | Y | paper
+= PUBLIC | N |
+SHOW DATABASES LIKE 'firn' ->> SELECT "name" FROM $1;
+= FIRN
+SHOW VIEWS;
+~ SELECT name FROM trails
+SHOW COLUMNS LIKE 'km' IN TABLE trails ->> SELECT "data_type" FROM $1;
+= {"type":"FIXED","precision":5,"scale":1,"nullable":true}
+SHOW PRIMARY KEYS IN trails ->> SELECT "column_name" FROM $1;
+= ID
+DESCRIBE TABLE trails ->> SELECT "name", "type", "null?", "default", "primary key", "comment" FROM $1;
+= ID | NUMBER(38,0) | N | NULL | Y | NULL
+= NAME | VARCHAR(30) | Y | 'path' | N | it's short
+= KM | NUMBER(5,1) | Y | NULL | N | NULL
+DESCRIBE SCHEMA maps ->> SELECT COUNT(*) FROM $1;
+= 3
+
+COMMENT ON TABLE trails IS 'blazed';
+ALTER VIEW trail_names SET COMMENT = 'short';
+ALTER SCHEMA maps UNSET COMMENT;
+SELECT table_name, table_type, row_count, comment FROM information_schema.tables;
+= TRAILS | BASE TABLE | 2 | blazed
+= TRAIL_COUNT | BASE TABLE | 1 | NULL
+= TRAIL_NAMES | VIEW | NULL | short
+SELECT column_name, data_type, numeric_scale, character_maximum_length FROM information_schema.columns
+WHERE table_name = 'TRAILS' ORDER BY ordinal_position;
+= ID | NUMBER | 0 | NULL
+= NAME | TEXT | NULL | 30
+= KM | NUMBER | 1 | NULL
+SELECT table_name FROM information_schema.views;
+= TRAIL_NAMES
+SELECT schema_name, comment FROM information_schema.schemata;
+= MAPS | NULL
+= PUBLIC | NULL
+SELECT COUNT(*) FROM firn.information_schema.tables WHERE table_schema = 'MAPS';
+= 0
+
+SELECT GET_DDL('TABLE', 'trails');
+~ create or replace TRANSIENT TABLE TRAILS
+~ NAME VARCHAR(30) DEFAULT 'path' COMMENT 'it''s short'
+~ primary key (ID)
+SELECT GET_DDL('dynamic_table', 'maps.trail_count');
+~ target_lag = '2 hours'
+SELECT GET_DDL('TABLE', 'nowhere');
+! 002003
+SELECT GET_DDL('TABLE', name) FROM trails;
+! must be a constant

@@ -1,0 +1,76 @@
+SET home = CURRENT_DATABASE();
+SET (low, label) = (2 + 1, 'cabins');
+CREATE TABLE IDENTIFIER($label) AS SELECT $low AS n;
+SELECT n + $low FROM cabins;
+= 6
+SHOW VARIABLES LIKE 'l%' ->> SELECT "name", "value" FROM $1;
+= LABEL | cabins
+= LOW | 3
+UNSET low;
+UNSET low;
+! does not exist
+SET many = (SELECT * FROM VALUES (1), (2));
+! 0
+
+ALTER SESSION SET TIMEZONE = 'asia/kolkata';
+SELECT '2030-01-01 00:00:00 +00:00'::TIMESTAMP_LTZ;
+= 2030-01-01 05:30:00.000 +0530
+ALTER SESSION SET TIMEZONE = 'UTC', WEEK_START = 9;
+! WEEK_START must be
+ALTER SESSION SET TIMEZONE = 'Atlantis';
+! name of a time zone
+ALTER SESSION SET AUTOCOMMIT = FALSE;
+! AUTOCOMMIT is supported only with the value TRUE
+SHOW PARAMETERS LIKE 'timezone' ->> SELECT "value", "level" FROM $1;
+= Asia/Kolkata | SESSION
+ALTER SESSION UNSET TIMEZONE;
+SELECT '2030-01-01 00:00:00 +00:00'::TIMESTAMP_LTZ;
+= 2029-12-31 16:00:00.000 -0800
+
+SELECT 1 AS a, 'x' AS b UNION ALL SELECT 2, 'y';
+SELECT b FROM TABLE(RESULT_SCAN(LAST_QUERY_ID())) WHERE a = 2;
+= y
+SELECT SUM(a) FROM TABLE(RESULT_SCAN(-2));
+= 3
+SELECT * FROM TABLE(RESULT_SCAN('nothing'));
+! has no result to scan
+
+-- A temporary table hides a lasting one.
+CREATE TEMPORARY TABLE cabins (id INT AUTOINCREMENT, word VARCHAR);
+INSERT INTO cabins (word) VALUES ('a');
+ALTER TABLE cabins ADD COLUMN n INT DEFAULT 9;
+CREATE TEMPORARY VIEW over_cabins AS SELECT * FROM cabins;
+SELECT * FROM over_cabins;
+= 1 | a | 9
+DROP TABLE cabins;
+SELECT * FROM cabins;
+= 3
+CREATE TEMPORARY TABLE copy AS SELECT n FROM cabins;
+CREATE DYNAMIC TABLE of_copy AS SELECT n FROM copy;
+! COPY
+
+CREATE SCHEMA valley;
+ALTER SCHEMA valley RENAME TO dale;
+SELECT CURRENT_SCHEMA(), CURRENT_ROLE(), CURRENT_WAREHOUSE();
+= DALE | ACCOUNTADMIN | COMPUTE_WH
+DROP SCHEMA dale;
+CREATE TABLE lost (n INT);
+! no current schema
+USE DATABASE IDENTIFIER($home);
+USE SCHEMA pubic;
+! Did you mean PUBLIC?
+USE ROLE analyst;
+! USE ROLE ANALYST is not supported
+
+CREATE WAREHOUSE mill WITH WAREHOUSE_SIZE = '2X-LARGE' AUTO_SUSPEND = 30 MAX_CLUSTER_COUNT = 2;
+~ MAX_CLUSTER_COUNT has no effect
+ALTER WAREHOUSE mill SET WAREHOUSE_SIZE = HUGE;
+! WAREHOUSE_SIZE must be one of
+SHOW WAREHOUSES LIKE 'mill' ->> SELECT "size", "is_current", "auto_suspend" FROM $1;
+= 2X-Large | Y | 30
+DROP WAREHOUSE mill;
+SELECT * FROM cabins;
+! No active warehouse
+USE WAREHOUSE compute_wh;
+SELECT * FROM cabins;
+= 3
