@@ -1,0 +1,51 @@
+package dev.firn.loadtests.exact;
+
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.ExecutorSettings;
+import dev.firn.planner.catalog.CatalogObject;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Runs seeded scenarios, and keeps count. */
+final class Exactness implements AutoCloseable {
+    private final Path folder;
+    private final boolean wholeNode;
+    private final Executor executor;
+    private long queries;
+    private long refreshes;
+
+    Exactness(Path folder, boolean wholeNode) {
+        this.folder = folder;
+        this.wholeNode = wholeNode;
+        // With a handful of rows, a second thread only adds hand-overs.
+        executor = new Executor(new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch"), 2L << 30, 1));
+    }
+
+    /** Nothing if the scenario holds; otherwise a small script that fails. */
+    Optional<String> check(long seed) {
+        Scenario scenario = Scenario.of(seed, !wholeNode);
+        Trial.Report report = Trial.run(scenario, this::subject);
+        queries += report.queries();
+        refreshes += report.refreshes();
+        return Optional.ofNullable(report.failure()).map(failure -> Shrinker.explain(scenario, failure, this::subject));
+    }
+
+    private Subject subject(Scenario scenario) {
+        return wholeNode
+                ? new NodeSubject(folder.resolve(CatalogObject.newId()))
+                : new WorkbenchSubject(scenario, executor, folder.resolve("store"));
+    }
+
+    long queries() {
+        return queries;
+    }
+
+    long refreshes() {
+        return refreshes;
+    }
+
+    @Override
+    public void close() {
+        executor.close();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.firn.loadtests.exact;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Cuts a failing scenario down for as long as it still fails. */
+final class Shrinker {
+    private final Function<Scenario, Subject> subjects;
+    private Scenario smallest;
+    private String failure = "";
+
+    private Shrinker(Scenario failing, Function<Scenario, Subject> subjects) {
+        this.subjects = subjects;
+        smallest = failing;
+    }
+
+    /** A small script that fails, and how. */
+    static String explain(Scenario failing, String failure, Function<Scenario, Subject> subjects) {
+        Shrinker shrinker = new Shrinker(failing, subjects);
+        shrinker.failure = failure;
+        boolean shrunk = shrinker.accept(failing.steps());
+        while (shrunk) {
+            shrunk = shrinker.dropSteps();
+            shrunk |= shrinker.simplifyQueries();
+        }
+        return shrinker.smallest.script() + "\n-- " + shrinker.failure;
+    }
+
+    private boolean dropSteps() {
+        boolean dropped = false;
+        for (int i = smallest.steps().size() - 1;
+                i >= 0;
+                i = Math.min(i, smallest.steps().size()) - 1) {
+            List<Step> steps = new ArrayList<>(smallest.steps());
+            Step step = steps.remove(i);
+            boolean needed = step instanceof Step.View view
+                    && steps.stream()
+                            .anyMatch(other -> other instanceof Step.Create create
+                                    && create.query().tables().contains(view.name()));
+            dropped |= !needed && accept(steps);
+        }
+        return dropped;
+    }
+
+    private boolean simplifyQueries() {
+        for (int i = 0; i < smallest.steps().size(); i++) {
+            if (smallest.steps().get(i) instanceof Step.Create create) {
+                for (Shape simpler : create.query().simpler()) {
+                    List<Step> steps = new ArrayList<>(smallest.steps());
+                    steps.set(i, new Step.Create(create.name(), simpler, create.mode()));
+                    if (accept(steps)) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean accept(List<Step> steps) {
+        Trial.Report report = Trial.run(smallest.with(steps), subjects);
+        if (report.failure() == null) {
+            return false;
+        }
+        smallest = smallest.with(steps.subList(0, report.step() + 1));
+        failure = report.failure();
+        return true;
+    }
+}

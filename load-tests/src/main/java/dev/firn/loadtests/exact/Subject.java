@@ -1,0 +1,35 @@
+package dev.firn.loadtests.exact;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Firn, as a scenario drives it. It starts with the scenario's tables, empty. */
+interface Subject extends AutoCloseable {
+    void write(String sql);
+
+    void view(Step.View view);
+
+    void create(Step.Create table);
+
+    /** Refreshes the tables, which come after all that they read, to one later instant. Gives those that had work. */
+    Set<String> refresh(List<String> names);
+
+    void upset(Step.Upset upset);
+
+    /** The table's rows, each as its cells joined by bars. */
+    List<String> rows(String name);
+
+    /** Whether VERIFY finds the table equal to a recompute. */
+    boolean verifies(String name);
+
+    @Override
+    void close();
+
+    static String line(List<? extends @Nullable Object> cells) {
+        return cells.stream()
+                .map(cell -> cell == null ? "NULL" : cell.toString())
+                .collect(Collectors.joining("|"));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.firn.loadtests.exact;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Plays one scenario on Firn and on the oracle, and compares them after every refresh. */
+final class Trial {
+    /** Joins of joins can grow without end. A table past this size is dropped from the scenario, with its readers. */
+    private static final int MOST_ROWS = 150;
+
+    /**
+     * What a trial did.
+     *
+     * @param refreshes those that had work to do, first loads aside
+     * @param step the index of the step that failed
+     */
+    record Report(int queries, int refreshes, @Nullable String failure, int step) {}
+
+    private final Subject firn;
+    private final Oracle oracle;
+    private final Map<String, Shape> tables = new LinkedHashMap<>();
+    private int queries;
+    private int refreshes;
+
+    private Trial(Subject firn, Oracle oracle) {
+        this.firn = firn;
+        this.oracle = oracle;
+    }
+
+    static Report run(Scenario scenario, Function<Scenario, Subject> subjects) {
+        try (Subject firn = subjects.apply(scenario);
+                Oracle oracle = new Oracle()) {
+            Trial trial = new Trial(firn, oracle);
+            for (int i = 0; i < scenario.steps().size(); i++) {
+                try {
+                    trial.play(scenario.steps().get(i));
+                } catch (RuntimeException e) {
+                    return new Report(
+                            trial.queries,
+                            trial.refreshes,
+                            e.getCause() == null ? e.toString() : e + "\n" + e.getCause(),
+                            i);
+                }
+            }
+            return new Report(
+                    trial.queries, trial.refreshes, null, scenario.steps().size());
+        }
+    }
+
+    private void play(Step step) {
+        if (step instanceof Step.Write write) {
+            oracle.execute(write.sql());
+            firn.write(write.sql());
+        } else if (step instanceof Step.View view) {
+            oracle.execute("CREATE VIEW " + view.name() + " AS " + view.query().forSqlite());
+            firn.view(view);
+        } else if (step instanceof Step.Create create) {
+            create(create);
+        } else if (step instanceof Step.Refresh refresh) {
+            refresh(refresh.names());
+        } else {
+            firn.upset((Step.Upset) step);
+        }
+    }
+
+    private void create(Step.Create create) {
+        if (!isReadable(create.query())) {
+            return;
+        }
+        oracle.createTable(create.name());
+        List<String> expected = expect(create.name(), create.query());
+        if (expected.size() <= MOST_ROWS) {
+            firn.create(create);
+            tables.put(create.name(), create.query());
+            queries++;
+            compare(create.name(), create.query(), expected);
+        }
+    }
+
+    private void refresh(List<String> names) {
+        oracle.execute("UPDATE clock SET now = now + 1");
+        Set<String> wanted = new HashSet<>(names);
+        List<String> order = new ArrayList<>(tables.keySet());
+        for (int i = order.size() - 1; i >= 0; i--) {
+            if (wanted.contains(order.get(i))) {
+                wanted.addAll(query(order.get(i)).tables());
+            }
+        }
+        Map<String, List<String>> expected = new LinkedHashMap<>();
+        for (String name : order) {
+            if (isReadable(query(name)) && wanted.contains(name)) {
+                expected.put(name, expect(name, query(name)));
+            }
+            if (!isReadable(query(name))
+                    || expected.getOrDefault(name, List.of()).size() > MOST_ROWS) {
+                tables.remove(name);
+                expected.remove(name);
+            }
+        }
+        Set<String> worked = firn.refresh(List.copyOf(expected.keySet()));
+        refreshes += worked.size();
+        boolean adopted = false;
+        for (var table : expected.entrySet()) {
+            Shape query = query(table.getKey());
+            compare(table.getKey(), query, adopted ? expect(table.getKey(), query) : table.getValue());
+            adopted |= query.ties();
+        }
+    }
+
+    private boolean isReadable(Shape query) {
+        return query.tables().stream().allMatch(table -> !table.startsWith("d") || tables.containsKey(table));
+    }
+
+    private Shape query(String name) {
+        return Objects.requireNonNull(tables.get(name));
+    }
+
+    private List<String> expect(String name, Shape query) {
+        return query.ties() ? List.of() : oracle.recompute(name, query, 100 * MOST_ROWS);
+    }
+
+    private void compare(String name, Shape query, List<String> expected) {
+        List<String> found = firn.rows(name).stream().sorted().toList();
+        if (query.ties()) {
+            if (!firn.verifies(name)) {
+                throw new IllegalStateException(name + " has drifted from its recompute: " + found);
+            }
+            oracle.adopt(name, found);
+        } else if (!found.equals(expected.stream().sorted().toList())) {
+            throw new IllegalStateException(name + " holds " + found + ", and should hold "
+                    + expected.stream().sorted().toList());
+        }
+    }
+}

@@ -1,0 +1,294 @@
+package dev.firn.loadtests.exact;
+
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.refresh.RefreshJob;
+import dev.firn.persistence.refresh.Refresher;
+import dev.firn.persistence.refresh.Verifier;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.table.Tuning;
+import dev.firn.persistence.table.Upkeep;
+import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.BindingContext;
+import dev.firn.planner.bind.BoundInsert;
+import dev.firn.planner.bind.BoundMutation;
+import dev.firn.planner.bind.BoundQuery;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.Settings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Firn's planner and storage without the actors: the caller says when to refresh, compact and forget, and drives the
+ * clock. That reaches in milliseconds what a running node reaches rarely.
+ */
+public final class Workbench {
+    /** A table, and for a dynamic one what its actor would hold. */
+    private static final class Table {
+        final CatalogObject object;
+        final List<ChangeBatch> pushed = new ArrayList<>();
+        Version version;
+        String sql = "";
+        Definition.RefreshMode mode = Definition.RefreshMode.AUTO;
+
+        @Nullable
+        MaintainedQuery query;
+
+        RefreshJob.@Nullable Last last;
+
+        Table(CatalogObject object) {
+            this.object = object;
+            version = Version.empty(object.id());
+        }
+
+        List<Field> fields() {
+            return ((Definition.Stored) object.definition()).fields();
+        }
+    }
+
+    private final Executor executor;
+    private final Path folder;
+    private final Tuning tuning;
+    private final Map<String, Table> tables = new LinkedHashMap<>();
+    private TableStore store;
+    private Catalog catalog = Catalog.EMPTY;
+    private Instant now;
+
+    /** The folder is the executor's store. */
+    public Workbench(Executor executor, Path folder, Tuning tuning, Instant start) {
+        this.executor = executor;
+        this.folder = folder;
+        this.tuning = tuning;
+        now = start;
+        store = new TableStore(folder, () -> 1, tuning);
+        catalog = catalog.with(
+                        new CatalogObject("db", Catalog.ACCOUNT, "DB", 0, "", null, new Definition.Database(Map.of())))
+                .with(new CatalogObject("schema", "db", "PUBLIC", 0, "", null, new Definition.Schema(Map.of())));
+    }
+
+    /** An empty table with the columns of a query. */
+    public void createTable(String name, String like) {
+        create(name, binder().query(SqlParser.query(like)).fields());
+    }
+
+    public void createView(String name, String sql) {
+        List<Field> fields = binder().query(SqlParser.query(sql)).fields();
+        publish(
+                name,
+                new Definition.View(
+                        new StoredQuery(sql, "DB", "PUBLIC", Settings.DEFAULT),
+                        fields,
+                        "CREATE VIEW " + name + " AS " + sql));
+    }
+
+    public RefreshOutcome createDynamicTable(String name, String sql, Definition.RefreshMode mode) {
+        BoundQuery bound = binder().query(SqlParser.query(sql));
+        Table table = create(name, bound.fields());
+        table.sql = sql;
+        table.mode = mode;
+        table.query = MaintainedQuery.of(bound.plan(), Settings.DEFAULT.zone());
+        return refresh(name).orElseThrow();
+    }
+
+    /** Runs an INSERT, UPDATE, DELETE, MERGE or TRUNCATE. */
+    public void write(String sql) {
+        Statement statement = SqlParser.statement(sql);
+        if (statement instanceof Dml.Insert insert) {
+            BoundInsert bound = binder().insert(insert);
+            Table table = table(bound.table().name());
+            commit(
+                    table,
+                    run(
+                            workspace -> store.insert(
+                                    workspace, table.object.id(), table.fields(), Plans.at(bound.rows(), now)),
+                            bound.rows()));
+        } else if (statement instanceof Dml.Mutating mutating) {
+            BoundMutation bound = binder().mutation(mutating);
+            Table table = table(bound.table().name());
+            commit(
+                    table,
+                    run(
+                                    workspace -> store.mutate(
+                                            workspace, table.object.id(), table.fields(), bound.mutation()),
+                                    bound.mutation().rows())
+                            .written());
+        } else {
+            Table table = table(((Dml.Truncate) statement).table().toString());
+            commit(
+                    table,
+                    run(workspace -> store.truncate(workspace, table.version, table.fields()), Plan.Values.ONE_ROW));
+        }
+    }
+
+    public List<List<@Nullable Object>> rows(String sql) {
+        Plan plan = Plans.at(binder().query(SqlParser.query(sql)).plan(), now);
+        return run(workspace -> workspace.rows(plan), plan);
+    }
+
+    public void advance(Duration time) {
+        now = now.plus(time);
+    }
+
+    /** Refreshes one table from its inputs as they are; nothing if that is NO_DATA. */
+    public Optional<RefreshOutcome> refresh(String name) {
+        Table table = table(name);
+        MaintainedQuery query = query(table);
+        Map<String, Version> inputs = inputs(query);
+        Map<String, Long> reached = inputs.values().stream().collect(Collectors.toMap(Version::table, Version::number));
+        RefreshJob.Last last = table.last;
+        if (last != null
+                && last.consumed().equals(reached)
+                && !query.clockMoved(Micros.toInstant(last.dataTimestamp()), now)
+                && last.memory().fingerprint().equals(Refresher.fingerprint(query, table.fields(), table.mode))) {
+            table.last = new RefreshJob.Last(Micros.of(now), reached, last.memory());
+            return Optional.empty();
+        }
+        PendingChanges inbox = (id, after, upTo) ->
+                Lists.filter(byId(id).pushed, batch -> batch.version() > after && batch.version() <= upTo);
+        RefreshJob job = new RefreshJob(
+                query, table.fields(), List.of(), table.mode, table.version, last, inputs, Micros.of(now), inbox);
+        RefreshOutcome outcome = new Refresher(store, executor).refresh(job, new Cancellation());
+        commit(table, Optional.ofNullable(outcome.written()));
+        table.last = new RefreshJob.Last(Micros.of(now), reached, outcome.memory());
+        return Optional.of(outcome);
+    }
+
+    /** Right after a refresh, while the inputs are as it saw them. */
+    public Verifier.Verdict verify(String name) {
+        Table table = table(name);
+        return new Verifier(store, executor)
+                .verify(
+                        query(table),
+                        table.fields(),
+                        table.version,
+                        inputs(query(table)),
+                        Micros.of(now),
+                        new Cancellation());
+    }
+
+    /** Loses what a node holds in memory: inboxes, caches and bound plans. */
+    public void restart() {
+        store = new TableStore(folder, () -> 1, tuning);
+        for (Table table : tables.values()) {
+            table.pushed.clear();
+            table.query = null;
+        }
+    }
+
+    public void compact() {
+        Upkeep upkeep = new Upkeep(store, executor);
+        tables.values()
+                .forEach(table -> table.version = table.version.install(upkeep.checkpoint(
+                        table.version, upkeep.compact(table.version).orElse(null))));
+    }
+
+    /** Makes the table's next refresh a recompute, as if its inputs' history had expired or, harder, its plan had changed. */
+    public void invalidate(String name, boolean plan) {
+        Table table = table(name);
+        RefreshJob.Last last = Objects.requireNonNull(table.last);
+        Map<String, Long> nothing = last.consumed().keySet().stream().collect(Collectors.toMap(id -> id, id -> 0L));
+        RefreshMemory memory = last.memory();
+        table.last = new RefreshJob.Last(
+                last.dataTimestamp(), nothing, plan ? new RefreshMemory("", memory.width(), memory.costs()) : memory);
+    }
+
+    public void dropAll() {
+        Upkeep upkeep = new Upkeep(store, executor);
+        tables.values().forEach(table -> upkeep.drop(table.object.id()));
+    }
+
+    private MaintainedQuery query(Table table) {
+        if (table.query == null) {
+            table.query = MaintainedQuery.of(
+                    binder().query(SqlParser.query(table.sql)).plan(), Settings.DEFAULT.zone());
+        }
+        return table.query;
+    }
+
+    private Map<String, Version> inputs(MaintainedQuery query) {
+        return query.inputs().stream().collect(Collectors.toMap(Source.Table::id, input -> byId(input.id()).version));
+    }
+
+    private <T> T run(Function<Workspace, T> work, Plan reading) {
+        return executor.run(Executor.Size.SMALL, new Cancellation(), tuning.firstWidth(), workspace -> {
+            store.attach(
+                    workspace,
+                    Plans.tables(reading).stream()
+                            .collect(Collectors.toMap(source -> source, source -> byId(source.id()).version)));
+            return work.apply(workspace);
+        });
+    }
+
+    private void commit(Table table, Optional<Written> written) {
+        written.ifPresent(change -> {
+            table.version = table.version.commit(List.of(change.edit()), Micros.of(now));
+            Edit placed = table.version
+                    .tail()
+                    .get(table.version.tail().size() - 1)
+                    .edits()
+                    .get(0);
+            if (placed.visible()) {
+                table.pushed.add(new ChangeBatch(
+                        table.object.id(), table.version.number(), 1, new Written(placed, change.rows())));
+            }
+        });
+    }
+
+    private Table create(String name, List<Field> fields) {
+        Table table = new Table(publish(
+                name, new Definition.Table(fields, fields.size(), List.of(), Definition.Retention.DEFAULT, Map.of())));
+        tables.put(table.object.name(), table);
+        return table;
+    }
+
+    private CatalogObject publish(String name, Definition definition) {
+        CatalogObject object = new CatalogObject(
+                CatalogObject.newId(), "schema", name.toUpperCase(Locale.ROOT), 0, "", null, definition);
+        catalog = catalog.with(object);
+        return object;
+    }
+
+    private Binder binder() {
+        return new Binder(BindingContext.of(catalog, "DB", "PUBLIC", Settings.DEFAULT));
+    }
+
+    private Table table(String name) {
+        return Objects.requireNonNull(tables.get(name.toUpperCase(Locale.ROOT)), name);
+    }
+
+    private Table byId(String id) {
+        return table(catalog.byId(id).orElseThrow().name());
+    }
+}

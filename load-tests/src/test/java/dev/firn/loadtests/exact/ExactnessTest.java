@@ -1,0 +1,33 @@
+package dev.firn.loadtests.exact;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExactnessTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void randomGraphsEqualARecomputeAfterEveryRefresh() {
+        try (Exactness exactness = new Exactness(folder, false)) {
+            LongStream.range(0, 25)
+                    .forEach(seed ->
+                            assertThat(exactness.check(seed)).as("seed " + seed).isEmpty());
+            assertThat(exactness.refreshes()).isGreaterThan(1500);
+        }
+    }
+
+    @Test
+    void soDoTheyThroughAWholeNode() {
+        try (Exactness exactness = new Exactness(folder, true)) {
+            LongStream.range(100, 103)
+                    .forEach(seed ->
+                            assertThat(exactness.check(seed)).as("seed " + seed).isEmpty());
+            assertThat(exactness.refreshes()).isGreaterThan(150);
+        }
+    }
+}
