@@ -1,6 +1,5 @@
 package dev.firn.persistence.stage.format;
 
-import com.github.luben.zstd.ZstdInputStream;
 import com.github.luben.zstd.ZstdOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -70,7 +69,7 @@ public enum Compression {
         return switch (this) {
             case NONE -> in;
             case GZIP -> new GZIPInputStream(in, BUFFER_BYTES);
-            case ZSTD -> new ZstdInputStream(in);
+            case ZSTD -> new ZstdFrames(in);
             case BZ2 -> new BZip2CompressorInputStream(new java.io.BufferedInputStream(in), true);
             case DEFLATE, RAW_DEFLATE -> new InflaterInputStream(in, new Inflater(this == RAW_DEFLATE), BUFFER_BYTES);
         };

@@ -1,6 +1,7 @@
 package dev.firn.persistence.stage.format;
 
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Spelling;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.util.HashMap;
@@ -19,13 +20,14 @@ public final class Options {
     }
 
     private Option find(String subject, String name) {
-        return known.stream()
-                .filter(option -> option.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.INVALID_OPTION,
-                        name + " is not an option of " + subject + ". Its options are "
-                                + String.join(", ", Lists.map(known, Option::name)) + "."));
+        List<String> names = Lists.map(known, Option::name);
+        if (!names.contains(name)) {
+            String hint = Spelling.nearest(name, names)
+                    .map(near -> "Did you mean " + near + "?")
+                    .orElse("It takes " + String.join(", ", names) + ".");
+            throw new SqlException(ErrorCode.INVALID_OPTION, name + " is not an option of " + subject + ". " + hint);
+        }
+        return known.get(names.indexOf(name));
     }
 
     public List<Option> known() {

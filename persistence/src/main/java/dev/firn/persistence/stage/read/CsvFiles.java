@@ -124,8 +124,9 @@ final class CsvFiles {
                         .mapToObj(i -> "c" + i + ": 'VARCHAR'")
                         .collect(Collectors.joining(", "))
                 + "}, delim = " + Sql.text(syntax.fieldDelimiter()) + ", quote = " + quote + ", escape = " + quote
-                + ", new_line = '" + (dialect.windowsLineEnds() ? "\\r\\n" : "\\n")
-                + "', skip = " + (options.flag(FileFormat.PARSE_HEADER) ? 1 : options.count(FileFormat.SKIP_HEADER))
+                // Told of CR LF, DuckDB no longer finds the ends of lines; left alone, it does.
+                + (dialect.windowsLineEnds() ? "" : ", new_line = '\\n'") + ", skip = "
+                + (options.flag(FileFormat.PARSE_HEADER) ? 1 : options.count(FileFormat.SKIP_HEADER))
                 + ", compression = '" + dialect.compression().name().toLowerCase(Locale.ROOT) + "', "
                 + PlainCopy.commonOptions(LONGEST_DIRECT_RECORD) + ")";
         List<String> values = new ArrayList<>(List.of(Reading.fileNumber(files), "NULL::BIGINT", "NULL::BIGINT"));

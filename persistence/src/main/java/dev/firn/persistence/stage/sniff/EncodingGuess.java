@@ -19,7 +19,7 @@ final class EncodingGuess {
     /** What other code pages look like when read as Windows-1252: runs of accents, or signs inside words. */
     private static final Pattern GARBLED = Pattern.compile("\\x{FFFD}|[^\\p{ASCII}\\u00a0]{4}|[À-ÿ]{3}"
             + "|\\p{L}[‚ƒ„†‡ˆ‰‹‘“”•˜›¡¢£¤¥¦§¨©«¬¯±³¶¸¹»¼½¾¿×÷]\\p{L}"
-            + "|\\p{L}[‚ƒ„†‡ˆ‰‘˜¡¢¤¦¨¬¯¸¿]|\\p{Ll}[ŠŒŽŸÀ-Þ](?!\\p{Ll}{2})");
+            + "|\\p{L}[‚ƒ„†‡ˆ‰‘˜¡¢¤¦¨¬¯¸¿]|\\p{L}[ŠŒŽŸ]\\p{Ll}|\\p{Ll}[ŠŒŽŸÀ-Þ](?!\\p{Ll}{2})");
 
     private EncodingGuess() {}
 

@@ -52,6 +52,9 @@ final class JsonSheet implements Sheet {
 
     @Override
     public void read(String step, Rows rows) throws IOException {
+        if (text.start().startsWith("```")) {
+            throw Doubt.of("Line 1 is a Markdown code fence. Remove it, and the one that closes it.");
+        }
         try (JsonParser parser = LENIENT.createParser(text.open(step))) {
             try {
                 documents(parser, rows);

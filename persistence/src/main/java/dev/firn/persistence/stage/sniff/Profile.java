@@ -177,9 +177,13 @@ final class Profile {
                 .map(Map.Entry::getValue)
                 .min(Comparator.comparingLong(Cell::line))
                 .orElseThrow();
+        boolean topmost = examples.values().stream().allMatch(example -> example.line() >= odd.line());
+        String cause = topmost
+                ? " If that line is a row of units, use --skip-line; if it is the real header, use --header-line."
+                : "";
         return Doubt.of("Column " + column + " holds " + leading.plural() + ", but not " + odd + ". Use --null to load"
                 + " that value as NULL, --skip-line " + odd.line() + " to leave its row out, or --type " + column
-                + "=text to keep the column as text.");
+                + "=text to keep the column as text." + cause);
     }
 
     private SqlType numberOrSerial(String column) {

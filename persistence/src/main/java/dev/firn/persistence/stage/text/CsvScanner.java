@@ -204,7 +204,7 @@ public final class CsvScanner implements Closeable {
             } else {
                 ascii &= bytes[at] >= 0;
                 record.innerLines += bytes[at] == '\n' ? 1 : 0;
-                record.irregular |= bytes[at] == 0;
+                record.irregular |= bytes[at] == 0 || (bytes[at] == '\r' && bytes[at + 1] != '\n');
             }
         }
         record.add(from, at, found);

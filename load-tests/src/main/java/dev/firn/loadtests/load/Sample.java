@@ -1,0 +1,54 @@
+package dev.firn.loadtests.load;
+
+/** A kind of file to load: how DuckDB writes and reads it, and how COPY reads it. */
+enum Sample {
+    CSV("(FORMAT csv, HEADER false)", Sample.READ_CSV + ")", Sample.QUOTED + ")"),
+    GZIP(
+            "(FORMAT csv, HEADER false, COMPRESSION gzip)",
+            Sample.READ_CSV + ", compression = 'gzip')",
+            Sample.QUOTED + ")"),
+    /** Escapes that DuckDB's reader would not take as Snowflake does, so that COPY must copy the records. */
+    ESCAPED(
+            "(FORMAT csv, HEADER false, ESCAPE '\\')",
+            Sample.READ_CSV + ", escape = '\\')",
+            Sample.QUOTED + " ESCAPE = '\\\\')"),
+    JSON(
+            "(FORMAT json)",
+            "read_json(%s, format = 'newline_delimited', columns = " + Sample.COLUMNS + ")",
+            "(TYPE = JSON)" + Sample.BY_NAME),
+    PARQUET("(FORMAT parquet)", "read_parquet(%s)", "(TYPE = PARQUET)" + Sample.BY_NAME);
+
+    static final String TABLE = """
+            (id INT, customer INT, city VARCHAR, remark VARCHAR, placed_at TIMESTAMP, due DATE, amount NUMBER(12, 2),
+            paid BOOLEAN)""";
+
+    /** Takes the number of rows. */
+    static final String ROWS = """
+            SELECT i AS id, (hash(i) %% 1000000)::BIGINT AS customer,
+                ['Oslo', 'Zürich', 'Lima', 'Perth', 'Nairobi'][i %% 5 + 1] AS city,
+                CASE i %% 10 WHEN 0 THEN 'ring twice, then say "hello"' WHEN 1 THEN NULL ELSE md5(i::VARCHAR) END AS remark,
+                TIMESTAMP '2025-01-01' + INTERVAL (i * 7) SECOND AS placed_at,
+                DATE '2025-01-01' + (i %% 700)::INT AS due,
+                (hash(i, 1) %% 1000000 / 100)::DECIMAL(12, 2) AS amount, i %% 3 = 0 AS paid
+            FROM range(%d) AS numbers(i)""";
+
+    private static final String COLUMNS = "{id: 'BIGINT', customer: 'BIGINT', city: 'VARCHAR', remark: 'VARCHAR',"
+            + " placed_at: 'TIMESTAMP', due: 'DATE', amount: 'DECIMAL(12, 2)', paid: 'BOOLEAN'}";
+    private static final String READ_CSV =
+            "read_csv(%s, auto_detect = false, header = false, quote = '\"', columns = " + COLUMNS;
+    private static final String QUOTED = "(TYPE = CSV FIELD_OPTIONALLY_ENCLOSED_BY = '\"'";
+    private static final String BY_NAME = " MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE";
+
+    final String writeOptions;
+
+    /** Takes the path. */
+    final String reader;
+
+    final String fileFormat;
+
+    Sample(String writeOptions, String reader, String fileFormat) {
+        this.writeOptions = writeOptions;
+        this.reader = reader;
+        this.fileFormat = fileFormat;
+    }
+}

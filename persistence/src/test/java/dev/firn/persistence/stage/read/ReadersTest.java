@@ -1,0 +1,275 @@
+package dev.firn.persistence.stage.read;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.ExecutorSettings;
+import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The rules of CSV and JSON, without a table: every CSV case is read both ways, which must agree. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ReadersTest {
+    private static final String QUOTED = "FIELD_OPTIONALLY_ENCLOSED_BY";
+
+    private Path folder;
+    private Executor executor;
+    private int directReads;
+
+    @BeforeAll
+    void start(@TempDir Path temporary) {
+        folder = temporary;
+        executor =
+                new Executor(new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch [1]"), 1 << 30, 2));
+    }
+
+    @AfterAll
+    void stop() {
+        executor.close();
+    }
+
+    /** The rows, then a line for each fault. */
+    private List<String> read(byte[] content, Shape shape, boolean numbered, String... options) {
+        Map<String, List<String>> given = new HashMap<>();
+        for (int i = 0; i < options.length; i += 2) {
+            given.put(options[i], List.of(options[i + 1]));
+        }
+        StagedFile file =
+                StageLocation.internal(folder.resolve("stage"), "").under("f").write(out -> out.write(content));
+        return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
+            List<String> faults = new ArrayList<>();
+            Reading reading = new Reading(
+                    workspace,
+                    FileFormat.of(given),
+                    Settings.DEFAULT,
+                    shape,
+                    List.of(file),
+                    numbered,
+                    fault -> faults.add(fault.line() + ": " + fault.problem().message()));
+            List<String> rows = new ArrayList<>();
+            for (Records records : reading.records()) {
+                directReads += workspace.print(records.plan()).contains("file_index") ? 1 : 0;
+                workspace.rows(Plans.select(records.plan(), records.fields())).forEach(row -> rows.add(row.toString()));
+            }
+            return Lists.concat(rows, faults);
+        });
+    }
+
+    private List<String> csv(byte[] content, String... options) {
+        Shape two = new Shape.ByPlace(2, true);
+        List<String> exact = read(content, two, true, options);
+        assertThat(read(content, two, false, options))
+                .as("%s with %s", HexFormat.of().formatHex(content, 0, Math.min(200, content.length)), List.of(options))
+                .isEqualTo(exact);
+        return exact;
+    }
+
+    private List<String> csv(String content, String... options) {
+        return csv(content.getBytes(StandardCharsets.UTF_8), options);
+    }
+
+    private List<String> json(String content, String... options) {
+        Shape shape = new Shape.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
+        String[] all =
+                Stream.concat(Stream.of("TYPE", "JSON"), Stream.of(options)).toArray(String[]::new);
+        return read(content.getBytes(StandardCharsets.UTF_8), shape, true, all);
+    }
+
+    @Test
+    void quotesAreDataUnlessTheyEnclose() {
+        assertThat(csv("\"a\",b\"c\n")).containsExactly("[\"a\", b\"c]");
+        assertThat(csv("\"a,\"\"\n\",b\"c\n", QUOTED, "\"")).containsExactly("[a,\"\n, b\"c]");
+        assertThat(csv("'it\\'s','\\\\ \\x'", QUOTED, "'", "ESCAPE", "\\")).containsExactly("[it's, \\ \\x]");
+    }
+
+    @Test
+    void aBackslashEscapesOnlyDelimitersAndItself() {
+        assertThat(csv("a\\,b,C:\\temp\\\\\nline\\\nbreak,x")).containsExactly("[a,b, C:\\temp\\]", "[line\nbreak, x]");
+        assertThat(csv("a\\,b\\\n", "ESCAPE_UNENCLOSED_FIELD", "NONE")).containsExactly("[a\\, b\\]");
+    }
+
+    @Test
+    void tellsNullFromEmpty() {
+        assertThat(csv(",\"\"\n\\N,\\\\N", QUOTED, "\"")).containsExactly("[null, ]", "[null, \\N]");
+        assertThat(csv(",x", "EMPTY_FIELD_AS_NULL", "FALSE")).containsExactly("[, x]");
+        assertThat(csv("nil,\"nil\"", "NULL_IF", "nil", QUOTED, "\"")).containsExactly("[null, null]");
+    }
+
+    @Test
+    void trimsOutsideQuotes() {
+        assertThat(csv(" a , \" b \" ", QUOTED, "\"", "TRIM_SPACE", "TRUE")).containsExactly("[a,  b ]");
+        assertThat(csv("a, \"b\"", QUOTED, "\"")).containsExactly("[a,  \"b\"]");
+    }
+
+    @Test
+    void takesDelimitersOfSeveralCharacters() {
+        assertThat(csv("a||b|c~~d¦||e~~", "FIELD_DELIMITER", "||", "RECORD_DELIMITER", "~~"))
+                .containsExactly("[a, b|c]", "[d¦, e]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            a,b~~c,d~       | 2: | SKIP_BLANK_LINES
+            a;b~            | 1: | FIELD_DELIMITER = ';'
+            x,y~"a,b",c~    | 2: | FIELD_OPTIONALLY_ENCLOSED_BY
+            a\\,b~          | 1: | ESCAPE_UNENCLOSED_FIELD = NONE
+            Report~a,b~     | 1: | SKIP_HEADER
+            a\\~b,c~d,e,f~  | 3: | ERROR_ON_COLUMN_COUNT_MISMATCH
+            """)
+    void namesTheLineAndTheOption(String content, String line, String option) {
+        assertThat(csv(content.replace('~', '\n')))
+                .last()
+                .asString()
+                .startsWith(line)
+                .contains(option);
+    }
+
+    @Test
+    void decodesOrNamesTheLine() {
+        byte[] western = "a,b\né,€\n".getBytes(Charset.forName("windows-1252"));
+        assertThat(csv(western)).last().asString().startsWith("2: ").contains("ENCODING");
+        assertThat(csv(western, "ENCODING", "WINDOWS1252")).containsExactly("[a, b]", "[é, €]");
+        assertThat(csv(western, "REPLACE_INVALID_CHARACTERS", "TRUE")).containsExactly("[a, b]", "[\uFFFD, \uFFFD]");
+        byte[] wide = "\uFEFFé,😀\r\n".getBytes(StandardCharsets.UTF_16LE);
+        assertThat(csv(wide, "ENCODING", "UTF16")).containsExactly("[é, 😀]");
+        assertThat(csv(wide)).first().asString().contains("UTF16");
+        assertThat(csv("\uFEFFa,b")).containsExactly("[a, b]");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"GZIP", "ZSTD", "BZ2"})
+    void unpacksJoinedStreamsAndNoticesACut(Compression compression) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        for (String part : List.of("a,b\n", "c,d\n")) {
+            try (OutputStream out = compression.pack(packed)) {
+                out.write(part.getBytes(StandardCharsets.UTF_8));
+            }
+        }
+        assertThat(csv(packed.toByteArray())).containsExactly("[a, b]", "[c, d]");
+        assertThat(csv(Arrays.copyOf(packed.toByteArray(), packed.size() - 3)))
+                .last()
+                .asString()
+                .contains("cut short");
+    }
+
+    @Test
+    void readsRecordsThatCrossAndOutgrowTheBuffer() {
+        String large = "é\n".repeat(400_000);
+        List<String> rows = csv("1,\"x\"\"\"\r\n".repeat(40_000) + "2,\"" + large + "\"\r\n", QUOTED, "\"");
+        assertThat(rows).hasSize(40_001).startsWith("[1, x\"]").endsWith("[2, " + large + "]");
+        assertThat(Set.copyOf(rows)).hasSize(2);
+    }
+
+    @Test
+    void refusesARecordPastTheLimit() {
+        byte[] endless = ("\"" + "x".repeat(33 << 20)).getBytes(StandardCharsets.UTF_8);
+        assertThat(read(endless, new Shape.ByPlace(1, true), true, QUOTED, "\""))
+                .singleElement()
+                .asString()
+                .contains("32 MiB");
+    }
+
+    @Test
+    void duckDbAgreesWhereverItIsTrusted() {
+        long seed = Long.getLong("firn.seed", 20261225);
+        System.out.println("ReadersTest seed " + seed);
+        Random random = new Random(seed);
+        List<String> pieces = List.of(
+                "a", "a", "1", " ", "é", "#", "\\", "\\N", "\"", "'", ",", "\n", "\r", "\r\n", "\t", "\0", "\uFEFF");
+        directReads = 0;
+        for (int round = 0; round < Integer.getInteger("firn.rounds", 250); round++) {
+            String ending = random.nextBoolean() ? "\n" : "\r\n";
+            StringBuilder content = new StringBuilder();
+            for (int field = 0; field < 6; field++) {
+                String text = random.ints(random.nextInt(3), 0, random.nextInt(4) == 0 ? pieces.size() : 6)
+                        .mapToObj(pieces::get)
+                        .collect(Collectors.joining());
+                content.append(random.nextInt(3) == 0 ? '"' + text.replace("\"", "\"\"") + '"' : text)
+                        .append(field % 2 == 0 ? "," : field < 5 || random.nextBoolean() ? ending : "");
+            }
+            csv(
+                    content.toString(),
+                    QUOTED,
+                    random.nextBoolean() ? "\"" : "NONE",
+                    "SKIP_HEADER",
+                    "" + random.nextInt(3),
+                    "EMPTY_FIELD_AS_NULL",
+                    "" + random.nextBoolean(),
+                    "TRIM_SPACE",
+                    "" + (random.nextInt(6) == 0));
+        }
+        assertThat(directReads).isGreaterThan(80);
+    }
+
+    @Test
+    void jsonGoesOnAfterABadDocument() {
+        assertThat(json("{\"a\":1}\n{\"a\":2,\n{\"a\":\"x\",\"a\":3}\n{\"a\":{\"b\":1.50}} {\"A\":null}"))
+                .hasSize(5)
+                .startsWith("[1]", "[{\"b\":1.50}]", "[null]")
+                .last()
+                .asString()
+                .startsWith("3: ")
+                .contains("ALLOW_DUPLICATE");
+    }
+
+    @Test
+    void jsonStreamsAnOuterArray() {
+        String array = "[\n" + "  {\"a\": \"é\"},\n".repeat(30_000) + "  {\"a\": oops},\n  {\"a\": 7}\n]";
+        assertThat(json(array, "STRIP_OUTER_ARRAY", "TRUE"))
+                .hasSize(30_002)
+                .contains("[7]")
+                .last()
+                .asString()
+                .startsWith("30002: ");
+        assertThat(json("[{\"a\":1}]")).singleElement().asString().contains("STRIP_OUTER_ARRAY");
+        assertThat(json("[{\"a\":1}", "STRIP_OUTER_ARRAY", "TRUE"))
+                .last()
+                .asString()
+                .contains("never closed");
+    }
+
+    @Test
+    void jsonStripsAndReplaces() {
+        assertThat(json(
+                        "{\"a\":{\"b\":null,\"c\":[null,\" x \",\"-\"]}}",
+                        "STRIP_NULL_VALUES",
+                        "TRUE",
+                        "TRIM_SPACE",
+                        "TRUE",
+                        "NULL_IF",
+                        "-"))
+                .containsExactly("[{\"c\":[\"x\"]}]");
+    }
+}
