@@ -209,7 +209,7 @@ join
 source : origin tableAlias? reshaping*;
 origin
     : lateral='LATERAL'? '(' query ')'                                                         # derivedOrigin
-    | '(' relation ')'                                                                         # nestedOrigin
+    | bracketed                                                                                # nestedOrigin
     | values                                                                                   # valuesOrigin
     | 'TABLE' '(' text=(STRING | VARIABLE) ')'                                                 # literalOrigin
     | name travel?                                                                             # tableOrigin
@@ -217,6 +217,8 @@ origin
     | location ('(' optionList ')')?                                                           # stagedOrigin
     | POSITIONAL                                                                               # chainedOrigin
     ;
+// Not just any relation: after VALUES, `, ('a')` could then be a location, and telling takes the rest of the list.
+bracketed : '(' (source join+ | name tableAlias? | bracketed) ')';
 travel : when=('AT' | 'BEFORE') '(' anyWord '=>' expression ')';
 tableAlias : alias columnList?;
 reshaping
@@ -280,12 +282,12 @@ unit
     ;
 call
     : (name | keyword=('INSERT' | 'LIKE' | 'ILIKE' | 'RLIKE' | 'REGEXP'))
-        '(' (('ALL' | distinct='DISTINCT')? argument (',' argument)* nullTreatment?)? ')'
+        '(' (('ALL' | distinct='DISTINCT')? argument (',' argument)* nullTreatment? | select)? ')'
     ;
 argument
     : star
     | (parameter | '(' parameter (',' parameter)* ')') '->' expression
-    | (anyWord '=>')? (expression | select)
+    | (anyWord '=>')? expression
     ;
 parameter : identifier type?;
 nullTreatment : (ignore='IGNORE' | 'RESPECT') 'NULLS';

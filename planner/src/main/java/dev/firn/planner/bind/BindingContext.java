@@ -1,8 +1,6 @@
 package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
@@ -17,6 +15,7 @@ import java.util.Optional;
 
 /** What the binder needs of a session. Stored queries see only the catalog. */
 public interface BindingContext {
+    /** With the session's temporary objects in place of the lasting ones that they hide. */
     Catalog catalog();
 
     /** The name of the current database. */
@@ -34,11 +33,6 @@ public interface BindingContext {
 
     /** When the statement with that query id committed, or ran if it wrote nothing, for AT(STATEMENT => id). */
     default Optional<Instant> commitTime(String queryId) {
-        return Optional.empty();
-    }
-
-    /** The session's temporary object in the schema with that id, which hides a lasting one of its name. */
-    default Optional<CatalogObject> temporary(String schemaId, ObjectKind namespace, String name) {
         return Optional.empty();
     }
 

@@ -11,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /** What one statement may grow to once its views, CTEs and functions are expanded. Later passes recurse freely. */
@@ -39,7 +38,7 @@ final class Budget {
         }
     }
 
-    private final Map<Object, Size> sizes = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Size> sizes = new IdentityHashMap<>();
     private final Deque<String> expanding = new ArrayDeque<>();
     private int nesting;
     private long spentOperators;

@@ -58,27 +58,22 @@ final class CallBinder {
         }
         return new SqlFunctions(expressions)
                 .value(call)
-                .or(() -> name.qualifier().isEmpty() && isPlain(call) ? fromSession(upper, call) : Optional.empty())
+                .or(() -> fromSession(upper, call))
                 .map(value -> lifted(value, upper))
                 .orElseThrow(() -> unknown(name));
     }
 
-    /** An unknown function is the greater fault, so its arguments are not blamed first. */
+    /** A misspelt built-in may have a date part or a lambda among its arguments, which must not take the blame. */
     private Optional<Expr> fromSession(String name, Expression.Call call) {
-        List<Expr> values;
-        try {
-            values = expressions.values(call);
-        } catch (SqlException e) {
-            if (name.equals("GET_DDL") || name.startsWith("SYSTEM$") || e.code() == ErrorCode.LIMIT_EXCEEDED) {
-                throw e;
-            }
-            return Optional.empty();
-        }
-        return environment.context().function(name, values);
+        boolean plain = call.name().qualifier().isEmpty()
+                && call.arguments().stream().allMatch(argument -> argument.name() == null && isValue(argument.value()));
+        return plain ? environment.context().function(name, expressions.values(call)) : Optional.empty();
     }
 
-    private static boolean isPlain(Expression.Call call) {
-        return call.arguments().stream().allMatch(argument -> argument.name() == null);
+    private boolean isValue(Expression argument) {
+        return argument instanceof Expression.Reference word
+                ? expressions.find(word.name()).isPresent()
+                : !(argument instanceof Expression.Star || argument instanceof Expression.Lambda);
     }
 
     private SqlException unknown(Name name) {

@@ -1,6 +1,5 @@
 package dev.firn.planner.bind;
 
-import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.function.CallContext;
@@ -47,10 +46,9 @@ record Environment(
     }
 
     /** For the stored text of an object, which sees nothing of the query that uses it. */
-    Environment inside(CatalogObject object, StoredQuery text) {
-        boolean temporary = context.catalog().byId(object.id()).isEmpty();
+    Environment inside(StoredQuery text) {
         return new Environment(
-                new StoredContext(context, text, temporary),
+                new StoredContext(context, text),
                 budget,
                 HashTreePMap.empty(),
                 HashTreePMap.empty(),

@@ -134,10 +134,17 @@ record ExpressionBinder(
         return new OperatorBinder(this).bind(expression);
     }
 
+    /** The parameter, alias or column of that name. */
+    Optional<Expr> find(Name name) {
+        Expr local = name.qualifier().isEmpty()
+                ? environment.parameters().getOrDefault(name.last(), preferred.get(name.last()))
+                : null;
+        return Optional.ofNullable(local).or(() -> namespace.find(name));
+    }
+
     private Expr reference(Name name) {
         boolean bare = name.qualifier().isEmpty();
-        Expr local = bare ? environment.parameters().getOrDefault(name.last(), preferred.get(name.last())) : null;
-        Optional<Expr> found = Optional.ofNullable(local).or(() -> namespace.find(name));
+        Optional<Expr> found = find(name);
         if (found.isPresent()) {
             return found.get();
         }

@@ -38,8 +38,7 @@ public final class Names {
         Optional<String> parent = holder.isEmpty()
                 ? Optional.of(Catalog.ACCOUNT)
                 : find(holderKind(kind), holder.get()).map(CatalogObject::id);
-        return parent.flatMap(id ->
-                context.temporary(id, kind.namespace(), name.last()).or(() -> catalog.find(id, kind, name.last())));
+        return parent.flatMap(id -> catalog.find(id, kind, name.last()));
     }
 
     /** The object of that name in the kind's namespace, so that TABLE also finds a view or a dynamic table. */

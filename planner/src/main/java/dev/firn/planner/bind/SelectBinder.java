@@ -138,7 +138,7 @@ final class SelectBinder {
     private List<List<Expr>> groupingSets() {
         if (select.grouping() instanceof Query.GroupingSets grouping) {
             // A term that several sets share is bound once, so that it is one key.
-            Map<Expression, Expr> bound = new IdentityHashMap<>();
+            IdentityHashMap<Expression, Expr> bound = new IdentityHashMap<>();
             return Lists.map(
                     grouping.sets(), set -> Lists.map(set, term -> bound.computeIfAbsent(term, this::groupKey)));
         }

@@ -79,7 +79,7 @@ final class SqlFunctions {
                                         : " returns a value, not a table."),
                         call.position());
             }
-            Environment stored = environment.inside(object, overload.body());
+            Environment stored = environment.inside(overload.body());
             String signature = "function " + name + signature(overload);
             return environment
                     .budget()
@@ -98,7 +98,7 @@ final class SqlFunctions {
     }
 
     private Candidate choose(Expression.Call call, String name, Definition.SqlFunction function) {
-        Map<Expression, Expr> bound = new IdentityHashMap<>();
+        IdentityHashMap<Expression, Expr> bound = new IdentityHashMap<>();
         call.arguments().forEach(argument -> bound.put(argument.value(), expressions.bind(argument.value())));
         List<Candidate> candidates = new ArrayList<>();
         String reason = "";
@@ -121,7 +121,7 @@ final class SqlFunctions {
     }
 
     private Candidate candidate(
-            Expression.Call call, Definition.SqlFunction.Overload overload, Map<Expression, Expr> bound) {
+            Expression.Call call, Definition.SqlFunction.Overload overload, IdentityHashMap<Expression, Expr> bound) {
         Map<String, Expression> given = Parameters.match(call, overload.parameters());
         Map<String, Expr> arguments = new HashMap<>();
         int conversions = 0;

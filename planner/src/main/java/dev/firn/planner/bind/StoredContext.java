@@ -1,8 +1,6 @@
 package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.plan.Expr;
@@ -13,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The context inside a view or function: names and settings as at its CREATE, and the reader's identity. */
-record StoredContext(BindingContext reader, StoredQuery text, boolean seesTemporaries) implements BindingContext {
+record StoredContext(BindingContext reader, StoredQuery text) implements BindingContext {
     @Override
     public Catalog catalog() {
         return reader.catalog();
@@ -37,11 +35,6 @@ record StoredContext(BindingContext reader, StoredQuery text, boolean seesTempor
     @Override
     public Map<CallContext.Value, String> values() {
         return reader.values();
-    }
-
-    @Override
-    public Optional<CatalogObject> temporary(String schemaId, ObjectKind namespace, String name) {
-        return seesTemporaries ? reader.temporary(schemaId, namespace, name) : Optional.empty();
     }
 
     @Override

@@ -145,7 +145,7 @@ final class Tables {
                         name,
                         () -> Failures.within("view " + name, () -> {
                             Plan rows = QueryBinder.bind(
-                                    SqlParser.query(view.query().sql()), environment.inside(object, view.query()));
+                                    SqlParser.query(view.query().sql()), environment.inside(view.query()));
                             if (rows.columns().size() != view.fields().size()) {
                                 throw Failures.invalid(
                                         "It was created with " + view.fields().size()

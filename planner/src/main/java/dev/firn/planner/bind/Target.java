@@ -104,7 +104,7 @@ final class Target {
         StoredQuery text = new StoredQuery(sql, path.get(0), path.get(1), environment.settings());
         return Failures.within(
                 "the DEFAULT of " + Name.spell(field.name()),
-                () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(table, text))
+                () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(text))
                         .bind(SqlParser.expression(sql)));
     }
 

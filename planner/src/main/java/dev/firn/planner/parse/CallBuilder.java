@@ -9,12 +9,14 @@ import dev.firn.planner.grammar.SnowflakeParser.CallContext;
 import dev.firn.planner.grammar.SnowflakeParser.InvocationContext;
 import dev.firn.planner.grammar.SnowflakeParser.NullTreatmentContext;
 import dev.firn.planner.grammar.SnowflakeParser.ParameterContext;
+import dev.firn.planner.grammar.SnowflakeParser.SelectContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnitContext;
 import dev.firn.planner.grammar.SnowflakeParser.WindowContext;
 import dev.firn.planner.plan.Frame;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Query;
 import java.util.List;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,7 @@ final class CallBuilder {
     Expression.Call call(CallContext c) {
         return new Expression.Call(
                 c.keyword != null ? Name.of(Tokens.keyword(c.keyword), tokens.position(c)) : words.name(c.name()),
-                Lists.map(c.argument(), this::argument),
+                c.select() == null ? Lists.map(c.argument(), this::argument) : List.of(subquery(c.select())),
                 c.distinct != null,
                 List.of(),
                 ignoresNulls(c.nullTreatment()),
@@ -56,16 +58,16 @@ final class CallBuilder {
         return c != null && c.ignore != null;
     }
 
+    private Expression.Argument subquery(SelectContext c) {
+        Query query = tokens.nested(c, () -> queries.select(c, List.of()));
+        return new Expression.Argument(null, new Expression.Subquery(query, tokens.position(c)));
+    }
+
     private Expression.Argument argument(ArgumentContext c) {
         Position position = tokens.position(c);
-        Expression value;
-        if (c.star() != null) {
-            value = queries.star(c.star());
-        } else if (c.select() != null) {
-            value = new Expression.Subquery(tokens.nested(c, () -> queries.select(c.select(), List.of())), position);
-        } else {
-            value = queries.expressions().visit(c.expression());
-        }
+        Expression value = c.star() != null
+                ? queries.star(c.star())
+                : queries.expressions().visit(c.expression());
         if (!c.parameter().isEmpty()) {
             value = new Expression.Lambda(Lists.map(c.parameter(), this::parameter), value, position);
         }

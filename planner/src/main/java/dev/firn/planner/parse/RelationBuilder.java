@@ -4,6 +4,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.grammar.SnowflakeBaseVisitor;
+import dev.firn.planner.grammar.SnowflakeParser.BracketedContext;
 import dev.firn.planner.grammar.SnowflakeParser.CallOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.ChainedOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.DerivedOriginContext;
@@ -158,7 +159,13 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
 
     @Override
     public Relation visitNestedOrigin(NestedOriginContext c) {
-        return relation(c.relation());
+        BracketedContext inner = c.bracketed();
+        while (inner.bracketed() != null) {
+            inner = inner.bracketed();
+        }
+        return inner.name() == null
+                ? joined(source(inner.source()), inner.join())
+                : aliased(new Relation.Table(words.name(inner.name()), null), inner.tableAlias());
     }
 
     @Override

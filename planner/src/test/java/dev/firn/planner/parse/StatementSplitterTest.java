@@ -1,0 +1,67 @@
+package dev.firn.planner.parse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.planner.error.Position;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StatementSplitterTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT 'a;b'",
+                "SELECT 'it''s;'",
+                "SELECT 'a\\';'",
+                "SELECT 'a\\\\'",
+                "SELECT \"a;\"\"b\"",
+                "SELECT $$;'$;$$",
+                "SELECT a$$b",
+                "SELECT 1 -- don't;\n+ 2",
+                "SELECT 1 // ;\n+ 2",
+                "SELECT /*/;*/ 1",
+                "SELECT 4 - -1 / 2",
+                "PUT file:///data/*.csv @s",
+                "LIST @s/a//b--c",
+                "LIST @\"my stage;\"/x"
+            })
+    void endsOnlyAtASemicolonOutsideQuotesAndComments(String sql) {
+        assertThat(StatementSplitter.split(sql + ";SELECT 2"))
+                .extracting(SqlText::sql)
+                .containsExactly(sql, "SELECT 2");
+    }
+
+    @Test
+    void dropsWhatStandsBetweenStatementsAndKeepsTheirPlaces() {
+        assertThat(StatementSplitter.split("\uFEFF-- one\r\n  SELECT 1;; /* two */ SELECT\n2 ;\n-- the end"))
+                .containsExactly(
+                        new SqlText("SELECT 1", new Position(2, 3)), new SqlText("SELECT\n2", new Position(2, 24)));
+    }
+
+    @Test
+    void readsNothingPastTheSemicolon() throws IOException {
+        StringReader input = new StringReader("SELECT 1;x");
+        assertThat(new StatementSplitter(input).next()).map(SqlText::sql).contains("SELECT 1");
+        assertThat(input.read()).isEqualTo('x');
+    }
+
+    @Test
+    void tellsAShellWhetherToAskForMore() {
+        assertThat(List.of("", "SELECT 1;", "SELECT 1; -- done")).allMatch(StatementSplitter::isComplete);
+        assertThat(List.of("SELECT 1", "SELECT ';", "/* ;", "SELECT 1; S")).noneMatch(StatementSplitter::isComplete);
+    }
+
+    @Test
+    void aStatementPastTheLimitIsRefusedAndTheNextStillFound() {
+        List<SqlText> statements =
+                StatementSplitter.split("SELECT 1" + " ".repeat(SqlParser.MAX_LENGTH) + "+ 1; SELECT 2");
+        assertThat(statements).hasSize(2);
+        assertThatThrownBy(() -> SqlParser.statement(statements.get(0), SqlParser.Variables.NONE))
+                .hasMessageContaining("longer than the limit");
+    }
+}

@@ -1,0 +1,4 @@
+CREATE TABLE buyers (id INT, name TEXT, town TEXT);
+INSERT INTO buyers VALUES (1, 'Ines', 'Oslo'), (2, 'Jon', 'Oslo'), (3, 'Kim', NULL);
+CREATE TABLE sales (id INT, buyer INT, item TEXT, qty INT);
+INSERT INTO sales VALUES (10, 1, 'axe', 2), (11, 1, 'rope', 5), (12, 2, 'axe', 1), (13, NULL, 'rope', 0);
