@@ -188,7 +188,11 @@ public final class Arithmetic {
         return REMAINDER.behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
             String sql = "(" + as("$0", left, width.physical(type), width) + " % "
                     + as("$1", right, width.physical(type), width) + ")";
-            return safe ? sql : "(CASE WHEN $1 > 0 THEN " + sql + " ELSE " + kernel + " END)";
+            boolean fits = Math.max(Types.wholeDigits(left.type()), Types.wholeDigits(right.type()))
+                    <= Types.wholeDigits(type);
+            return !fits && !width.fitsLong(type)
+                    ? kernel
+                    : safe ? sql : "(CASE WHEN $1 > 0 THEN " + sql + " ELSE " + kernel + " END)";
         });
     }
 

@@ -100,12 +100,7 @@ public final class Operators {
 
     public static Expr concat(Settings settings, Expr left, Expr right) {
         if (left.type().is(Kind.BINARY) || right.type().is(Kind.BINARY)) {
-            return Template.call(
-                    "||",
-                    "($0 || $1)",
-                    SqlType.BINARY,
-                    Casts.implicit(settings, left, SqlType.BINARY),
-                    Casts.implicit(settings, right, SqlType.BINARY));
+            return Template.call("||", "($0 || $1)", SqlType.BINARY, binary(settings, left), binary(settings, right));
         }
         Expr first = Coercions.text(settings, left);
         Expr second = Coercions.text(settings, right);
@@ -115,6 +110,10 @@ public final class Operators {
         return Literals.textOf(first)
                 .flatMap(a -> Literals.textOf(second).<Expr>map(b -> new Expr.Literal(a + b, type)))
                 .orElseGet(() -> Template.call("||", "($0 || $1)", type, first, second));
+    }
+
+    private static Expr binary(Settings settings, Expr value) {
+        return Casts.implicit(settings, Literals.isNull(value) ? Literals.of(null) : value, SqlType.BINARY);
     }
 
     /** The value as a BOOLEAN. */

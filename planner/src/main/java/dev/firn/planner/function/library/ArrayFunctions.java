@@ -46,7 +46,7 @@ final class ArrayFunctions {
                 "variant element...",
                 "An array of the values that are not NULL.",
                 SqlType.ARRAY,
-                "('[' || array_to_string(CAST([$*] AS VARCHAR[]), ',') || ']')");
+                "('[' || COALESCE(array_to_string(CAST([$*] AS VARCHAR[]), ','), '') || ']')");
         f.java(
                 "ARRAY_GENERATE_RANGE",
                 "int start, int stop, int step = 1",

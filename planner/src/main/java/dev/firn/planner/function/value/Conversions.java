@@ -22,10 +22,7 @@ public final class Conversions {
             return Values.parse((String) value, to, null, settings);
         }
         return switch (to.kind()) {
-            case TEXT ->
-                Values.fit(
-                        value instanceof Double real ? Numbers.roundedText(real) : Values.render(value, from, settings),
-                        to);
+            case TEXT -> Values.fit(value instanceof Number ? text(value) : Values.render(value, from, settings), to);
             case NUMBER -> value instanceof Double real ? Numbers.fit(real, to) : Numbers.fit(decimal(value), to);
             case FLOAT -> real(value);
             case BOOLEAN -> real(value) != 0;
