@@ -58,6 +58,7 @@ public final class Engine implements AutoCloseable {
             throw e;
         }
         started.complete(node);
+        var unused = warm.thenRun(UnpackedLibraries::unlink);
     }
 
     /** Takes over the folder, and frees it if the node does not start. */
