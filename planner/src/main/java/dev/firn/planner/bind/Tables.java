@@ -98,7 +98,9 @@ final class Tables {
 
     /** A view of ACCOUNT_USAGE covers the account, and one of INFORMATION_SCHEMA its database. */
     private Optional<BoundRelation> metadata(Name name) {
-        List<String> schema = name.qualifier();
+        List<String> schema = name.qualifier().isEmpty()
+                ? environment.context().schema().stream().toList()
+                : name.qualifier();
         Map<String, Expr> arguments = Map.of();
         Optional<VirtualTable> table = VirtualTable.view(name.last());
         if (schema.equals(ACCOUNT_USAGE)) {
