@@ -133,7 +133,7 @@ public final class DynamicTableActor implements Handler {
     private void tick(long timestamp) {
         if (timestamp > progress.reached()
                 && schedule.lagMicros() > 0
-                && health.failureAt(timestamp).isEmpty()) {
+                && health.failureAt(timestamp, Trigger.SCHEDULED).isEmpty()) {
             Optional<String> obstacle = rounds.at(timestamp).isPresent() ? Optional.empty() : obstacle();
             schedule.setBehind(obstacle.isPresent() && health.resting().isEmpty());
             long deadline = schedule.deadline(timestamp);
@@ -167,7 +167,8 @@ public final class DynamicTableActor implements Handler {
         boolean scheduled = read.trigger() == Trigger.SCHEDULED;
         boolean fresh = scheduled && open.isEmpty();
         Suspension suspension = health.suspension();
-        Optional<Problem> failure = health.failureAt(timestamp).or(() -> fresh ? health.resting() : Optional.empty());
+        Optional<Problem> failure =
+                health.failureAt(timestamp, read.trigger()).or(() -> fresh ? health.resting() : Optional.empty());
         if (fresh && suspension != null) {
             custody.answer(read, new InputAnswer.Suspended(self.id(), timestamp, suspension));
         } else if (timestamp <= progress.reached()) {

@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class Health {
     static final int MAX_FAILURES = 5;
 
+    private record Attempt(long timestamp, Trigger trigger) {}
+
     private final Entity<DynamicState> self;
     private final Progress progress;
     /** Why the latest rounds failed, so that a second asker does not make one run, and count, again. */
-    private final Map<Long, Problem> failedAt = Recent.map(16);
+    private final Map<Attempt, Problem> failedAt = Recent.map(16);
 
     private @Nullable Problem lastProblem;
     private long restUntil;
@@ -33,8 +35,8 @@ final class Health {
         return self.state().scheduling().suspension();
     }
 
-    Optional<Problem> failureAt(long timestamp) {
-        return Optional.ofNullable(failedAt.get(timestamp));
+    Optional<Problem> failureAt(long timestamp, Trigger trigger) {
+        return Optional.ofNullable(failedAt.get(new Attempt(timestamp, trigger)));
     }
 
     /** The failure after which scheduled refreshes still wait. */
@@ -48,7 +50,7 @@ final class Health {
 
     void failed(RefreshRecord refresh, Problem problem, long runTime) {
         progress.failed(refresh);
-        failedAt.put(refresh.dataTimestamp(), problem);
+        failedAt.put(new Attempt(refresh.dataTimestamp(), refresh.trigger()), problem);
         if (refresh.trigger() != Trigger.SCHEDULED) {
             return;
         }

@@ -55,6 +55,7 @@ final class Runner {
         this.rounds = rounds;
         this.changed = changed;
         inbox = self.services().inboxes().open(self.id());
+        self.services().inboxes().warmUp();
     }
 
     Inbox inbox() {

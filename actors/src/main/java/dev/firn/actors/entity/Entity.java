@@ -29,7 +29,8 @@ import org.slf4j.LoggerFactory;
  * What a {@link Handler} can do in a turn. A recorded event changes the state at once, and whatever else the turn sets
  * off waits until all its events are persisted. So nothing outside the actor learns of a state that a crash could undo.
  */
-@SuppressWarnings("FutureReturnValueIgnored") // The callbacks here only pass results on to the actor.
+// The callbacks here only pass results on to the actor, and errands are told apart by identity.
+@SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
 public final class Entity<S> {
     static final Stored STARTED = new Stored("started/1", Cbor.encode(Map.of()));
 
@@ -242,7 +243,8 @@ public final class Entity<S> {
     }
 
     private <T> void report(T result, @Nullable Throwable failure, Consumer<T> done, Consumer<Problem> failed) {
-        if (abandoned) {
+        // What fails because the node is stopping has not failed by any fault of its own.
+        if (abandoned || (failure != null && services.post().isClosed())) {
             return;
         }
         if (failure == null) {

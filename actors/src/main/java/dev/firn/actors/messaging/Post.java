@@ -19,7 +19,8 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 
 /** Sends messages to addresses: once, again and again, or until they are answered. */
-@SuppressWarnings("FutureReturnValueIgnored") // The callbacks here only complete or clean up after other futures.
+// The callbacks here only complete or clean up after other futures, which are told apart by identity.
+@SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
 public final class Post implements AutoCloseable {
     /** How long a request that needs no waiting for is resent, before its outcome is called unknown. */
     public static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -135,6 +136,10 @@ public final class Post implements AutoCloseable {
             closed = true;
         }
         return whileOpen(until);
+    }
+
+    public boolean isClosed() {
+        return closed;
     }
 
     /** Fails every request that still waits. */

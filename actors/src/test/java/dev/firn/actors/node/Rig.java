@@ -1,0 +1,323 @@
+package dev.firn.actors.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import akka.actor.testkit.typed.javadsl.ActorTestKit;
+import akka.actor.testkit.typed.javadsl.TestProbe;
+import akka.actor.typed.ActorRef;
+import com.typesafe.config.ConfigFactory;
+import dev.firn.actors.api.DynamicTableStatus;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.RefreshRecord;
+import dev.firn.actors.api.TableChange;
+import dev.firn.actors.api.Trigger;
+import dev.firn.actors.client.Catalogs;
+import dev.firn.actors.client.DynamicTables;
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.client.Tables;
+import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Post;
+import dev.firn.cluster.Membership;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToIntBiFunction;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * All the actors on a real journal, with a manual clock, fake workers and a network that a test can disturb. Every
+ * message is serialized on delivery, and the serializer refuses one over 64 KiB.
+ */
+public final class Rig implements BeforeEachCallback, AfterEachCallback, Membership {
+    public static final CompletionStage<?> NEVER = new CompletableFuture<>().minimalCompletionStage();
+
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    public record Sent(Address to, Message message) {}
+
+    public final ManualClock clock = new ManualClock();
+    public final FakeQueries queries = new FakeQueries(clock::now);
+    public final FakeStorage storage = new FakeStorage();
+    public final List<Sent> sent = Collections.synchronizedList(new ArrayList<>());
+    public final List<Throwable> oversized = new CopyOnWriteArrayList<>();
+    /** How many times each message is delivered. */
+    public volatile ToIntBiFunction<Address, Message> network = (to, message) -> 1;
+
+    private final ExecutorService clients = Executors.newCachedThreadPool();
+    private Path folder;
+    private volatile String name;
+    private ActorTestKit kit;
+    private ActorRef<LocalRouter.Order> router;
+    private Journal journal;
+    private Post post;
+    private volatile Assembly assembly;
+    private Steward steward;
+    private String warehouse;
+
+    @Override
+    public void beforeEach(ExtensionContext context) throws IOException {
+        folder = Files.createTempDirectory("firn-actors");
+        start();
+        warehouse = add(FakeQueries.object("WH", new Definition.Warehouse(0, Map.of())));
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws IOException {
+        stop();
+        clients.shutdownNow();
+        com.google.common.io.MoreFiles.deleteRecursively(
+                folder, com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE);
+        assertThat(oversized).isEmpty();
+    }
+
+    private void start() {
+        name = CatalogObject.newId();
+        kit = ActorTestKit.create(
+                ConfigFactory.load(ConfigFactory.parseString("""
+                        akka.actor.serialize-messages = on
+                        akka.log-dead-letters = off
+                        akka.actor.testkit.typed.single-expect-default = 30s
+                        """).withFallback(Assembly.config())));
+        router = kit.spawn(LocalRouter.create(address -> assembly.behavior(address)));
+        journal = Journal.open(folder.resolve("journal"));
+        post = new Post(kit.system(), this::route, Duration.ofMillis(100));
+        NodeSettings settings = new NodeSettings(folder, folder.resolve("local"), List.of());
+        assembly = new Assembly(kit.system(), this, post, clock, journal, settings, queries, storage);
+        assembly.services.account().current();
+        steward = new Steward(assembly.services, Duration.ofMillis(200));
+    }
+
+    private void route(Address to, Message message) {
+        try {
+            akka.serialization.SerializationExtension.get(kit.system())
+                    .findSerializerFor(message)
+                    .toBinary(message);
+        } catch (IllegalArgumentException tooLarge) {
+            oversized.add(tooLarge);
+        }
+        sent.add(new Sent(to, message));
+        for (int copies = network.applyAsInt(to, message); copies > 0; copies--) {
+            router.tell(new LocalRouter.Order(actors -> actors.actor(to).tell(message)));
+        }
+    }
+
+    private void stop() {
+        storage.checkpointGate.complete(null);
+        steward.stop();
+        post.close();
+        kit.shutdownTestKit();
+        steward.close();
+        assembly.close();
+        journal.close();
+    }
+
+    /** Stops the node, and starts another on the same folder. */
+    public void restart() {
+        stop();
+        start();
+    }
+
+    /** Stops one actor. The next message to it starts it again. */
+    public void crash(Address address) {
+        kit.createTestProbe().expectTerminated(withRouter(actors -> actors.crash(address)));
+    }
+
+    /** Turns the running actor into a stale twin, which only the result still reaches. */
+    public ActorRef<Message> abandon(Address address) {
+        return withRouter(actors -> actors.abandon(address));
+    }
+
+    private <T> T withRouter(Function<LocalRouter, T> action) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        router.tell(new LocalRouter.Order(actors -> result.complete(action.apply(actors))));
+        return result.join();
+    }
+
+    public static ConditionFactory eventually() {
+        return Awaitility.await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5));
+    }
+
+    public <T> CompletableFuture<T> async(Supplier<T> call) {
+        return CompletableFuture.supplyAsync(call, clients).orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    public <T> TestProbe<T> probe() {
+        return kit.createTestProbe();
+    }
+
+    public <M extends Message> List<M> sent(Address to, Class<M> type) {
+        return List.copyOf(sent).stream()
+                .filter(one -> one.to().equals(to) && type.isInstance(one.message()))
+                .map(one -> type.cast(one.message()))
+                .toList();
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Post post() {
+        return post;
+    }
+
+    public Journal journal() {
+        return journal;
+    }
+
+    public long events(Address address) {
+        return journal.highest(address.toString());
+    }
+
+    public Catalogs catalogs() {
+        return assembly.catalogs;
+    }
+
+    public Tables tables() {
+        return assembly.tables;
+    }
+
+    public DynamicTables dynamicTables() {
+        return assembly.dynamicTables;
+    }
+
+    public Warehouses warehouses() {
+        return assembly.warehouses;
+    }
+
+    public String warehouse() {
+        return warehouse;
+    }
+
+    public String add(CatalogObject object) {
+        catalogs().update(catalog -> catalog.with(object));
+        return object.id();
+    }
+
+    public void drop(String id) {
+        catalogs().update(catalog -> catalog.without(id));
+    }
+
+    public void redefine(String id, Definition definition) {
+        catalogs().update(catalog -> {
+            CatalogObject old = catalog.byId(id).orElseThrow();
+            return catalog.with(new CatalogObject(id, old.parent(), old.name(), 0, old.owner(), null, definition));
+        });
+    }
+
+    public String table(String tableName) {
+        return add(FakeQueries.table(tableName));
+    }
+
+    /** Creates a dynamic table as CREATE does, and waits until it has set its alarm. */
+    public String dynamicTable(String tableName, @Nullable Long lagSeconds, String inputs) {
+        CatalogObject table = FakeQueries.dynamicTable(tableName, lagSeconds, inputs);
+        try (Catalogs.Draft draft = catalogs().draft(table)) {
+            dynamicTables().refresh(List.of(table.id()), Trigger.CREATION, NEVER);
+            add(table);
+        }
+        status(table.id());
+        return table.id();
+    }
+
+    public TableChange row() {
+        return TableChange.of(FakeQueries.row(clock.now()));
+    }
+
+    public long insert(String table) {
+        return tables().commit(Map.of(table, row()));
+    }
+
+    public Snapshot read(String... ids) {
+        Catalog catalog = catalogs().current();
+        return tables().read(
+                        Stream.of(ids).map(id -> catalog.byId(id).orElseThrow()).toList());
+    }
+
+    public Version version(String table) {
+        try (Snapshot snapshot = read(table)) {
+            return snapshot.versions().get(table);
+        }
+    }
+
+    public RefreshRecord refresh(String table) {
+        return dynamicTables().refresh(List.of(table), Trigger.MANUAL, NEVER).get(0);
+    }
+
+    public DynamicTableStatus status(String table) {
+        return dynamicTables().status(List.of(table)).get(table);
+    }
+
+    /** Oldest first. */
+    public List<RefreshRecord> history(String table) {
+        List<RefreshRecord> history = new ArrayList<>(dynamicTables().history(table, refresh -> true, 10_000));
+        Collections.reverse(history);
+        return history;
+    }
+
+    /** Waits until the table's history has an ended row for the timestamp. */
+    public RefreshRecord ended(String table, long timestamp) {
+        return eventually()
+                .until(
+                        () -> history(table).stream()
+                                .filter(refresh -> refresh.dataTimestamp() == timestamp && refresh.endedAt() != null)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+
+    public static void assertRefused(ErrorCode code, org.assertj.core.api.ThrowableAssert.ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        SqlException.class,
+                        refusal -> assertThat(refusal.code()).isEqualTo(code));
+    }
+
+    @Override
+    public String self() {
+        return name;
+    }
+
+    @Override
+    public boolean isMember(String node) {
+        return node.equals(name);
+    }
+
+    @Override
+    public boolean leads() {
+        return true;
+    }
+
+    @Override
+    public boolean everShared() {
+        return false;
+    }
+}

@@ -1,0 +1,273 @@
+package dev.firn.actors.table;
+
+import static dev.firn.actors.node.Rig.NEVER;
+import static dev.firn.actors.node.Rig.assertRefused;
+import static dev.firn.actors.node.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import akka.actor.testkit.typed.javadsl.TestProbe;
+import akka.actor.typed.ActorRef;
+import dev.firn.actors.api.Message;
+import dev.firn.actors.api.Note;
+import dev.firn.actors.api.Number64;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.ReadMessage.Held;
+import dev.firn.actors.api.Reply;
+import dev.firn.actors.api.RequestId;
+import dev.firn.actors.api.TableChange;
+import dev.firn.actors.api.TableMessage;
+import dev.firn.actors.api.TableStatus;
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.client.WriteLease;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.node.Rig;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.time.Ticks;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class TableActorTest {
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private String table;
+    private Address actor;
+
+    @BeforeEach
+    void createTable() {
+        table = rig.table("ORDERS");
+        actor = Address.table(table);
+    }
+
+    private long versionAt(long instant) {
+        return Await.answer(rig.post().<Held>ask(actor, replyTo -> new ReadMessage.Read("hold", instant, replyTo)))
+                .version()
+                .number();
+    }
+
+    private long commit(@Nullable String lease, @Nullable Note note) {
+        return rig.tables().commit(Map.of(table, new TableChange(rig.row().edits(), lease, note)));
+    }
+
+    @Test
+    void readsTheVersionAtAnInstantAndSealsIt() {
+        long first = rig.insert(table);
+        long second = rig.insert(table);
+        long future = rig.clock.now() + 5 * Ticks.SECOND;
+
+        assertThat(List.of(versionAt(first - 1), versionAt(first), versionAt(second), versionAt(future)))
+                .containsExactly(1L, 2L, 3L, 3L);
+        assertThat(rig.insert(table)).isGreaterThan(future);
+        assertThat(versionAt(future)).isEqualTo(3);
+    }
+
+    @Test
+    void aSealLastsASecondAndSurvivesARestart() {
+        versionAt(rig.clock.now());
+        long events = rig.events(actor);
+        long promised = rig.clock.now() + Ticks.SECOND;
+
+        versionAt(promised);
+        assertThat(rig.events(actor)).isEqualTo(events);
+
+        rig.crash(actor);
+        assertThat(rig.insert(table)).isGreaterThan(promised);
+    }
+
+    @Test
+    void aResentWriteAppliesOnceEvenAfterARestart() {
+        TestProbe<Reply<Number64>> client = rig.probe();
+        Message write = new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, client.ref());
+        rig.post().send(actor, write);
+        Reply<Number64> stamp = client.receiveMessage();
+
+        rig.crash(actor);
+        rig.post().send(actor, write);
+        client.expectMessage(stamp);
+
+        rig.post().send(actor, new TableMessage.Write(new RequestId("client", 2, 2), rig.row(), 0, client.ref()));
+        client.receiveMessage();
+        rig.post().send(actor, write);
+        rig.insert(table);
+        assertThat(rig.version(table).rows()).isEqualTo(3);
+    }
+
+    @Test
+    void concurrentInsertsShareCommits() {
+        TestProbe<Reply<Number64>> client = rig.probe();
+        for (int i = 1; i <= 50; i++) {
+            rig.post().send(actor, new TableMessage.Write(new RequestId("client", i, 1), rig.row(), 0, client.ref()));
+        }
+        client.receiveSeveralMessages(50);
+
+        assertThat(rig.version(table).rows()).isEqualTo(50);
+        assertThat(rig.version(table).number()).isLessThan(25);
+    }
+
+    @Test
+    void aStaleTwinNeitherCommitsNorAnswersAClient() {
+        rig.insert(table);
+        ActorRef<Message> writingTwin = rig.abandon(actor);
+        rig.insert(table);
+        ActorRef<Message> readingTwin = rig.abandon(actor);
+        rig.version(table);
+        TestProbe<Reply<Number64>> writer = rig.probe();
+        TestProbe<Reply<Held>> reader = rig.probe();
+
+        writingTwin.tell(new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, writer.ref()));
+        readingTwin.tell(new ReadMessage.Read("hold", null, reader.ref()));
+
+        writer.expectTerminated(writingTwin);
+        reader.expectTerminated(readingTwin);
+        writer.expectNoMessage(Duration.ZERO);
+        reader.expectNoMessage(Duration.ZERO);
+        assertThat(rig.version(table).rows()).isEqualTo(2);
+    }
+
+    @Test
+    void oneWriterHoldsTheLeaseWhileInsertsGoOn() {
+        CompletableFuture<WriteLease> second;
+        try (WriteLease first = rig.tables().lock(table, MINUTE, NEVER)) {
+            second = rig.async(() -> rig.tables().lock(table, MINUTE, NEVER));
+            eventually().until(() -> rig.sent(actor, TableMessage.Lock.class).size() > 2);
+            rig.insert(table);
+            commit(first.token(), null);
+            assertThat(second).isNotDone();
+        }
+        commit(second.join().token(), null);
+
+        assertThat(rig.version(table).rows()).isEqualTo(3);
+    }
+
+    @Test
+    void aLeaseThatLapsedOrPredatesARestartIsRefusedAtCommit() {
+        rig.network = (to, message) -> message instanceof TableMessage.RenewLock ? 0 : 1;
+        WriteLease lapsed = rig.tables().lock(table, MINUTE, NEVER);
+        rig.clock.advanceSeconds(31);
+        WriteLease next = rig.tables().lock(table, MINUTE, NEVER);
+        assertRefused(ErrorCode.CONFLICT, () -> commit(lapsed.token(), null));
+
+        rig.crash(actor);
+        assertRefused(ErrorCode.CONFLICT, () -> commit(next.token(), null));
+        assertThat(rig.version(table).rows()).isZero();
+    }
+
+    @Test
+    void theWaitForTheLeaseEndsByTimeoutOrCancellation() {
+        try (WriteLease held = rig.tables().lock(table, MINUTE, NEVER)) {
+            CompletableFuture<WriteLease> impatient =
+                    rig.async(() -> rig.tables().lock(table, Duration.ofSeconds(2), NEVER));
+            eventually().until(() -> rig.sent(actor, TableMessage.Lock.class).size() > 2);
+            rig.clock.advanceSeconds(2);
+
+            assertRefused(ErrorCode.LOCK_TIMEOUT, () -> Await.answer(impatient));
+            assertRefused(
+                    ErrorCode.CANCELLED, () -> rig.tables().lock(table, MINUTE, CompletableFuture.completedFuture(1)));
+        }
+        assertThat(rig.tables().lock(table, MINUTE, NEVER).token()).isNotEmpty();
+    }
+
+    @Test
+    void aNoteCommitsWithItsRowsOrNotAtAll() {
+        commit(null, new Note("", "first"));
+        assertRefused(ErrorCode.CONFLICT, () -> commit(null, new Note("", "second")));
+        rig.crash(actor);
+        assertThat(rig.tables().status(table))
+                .extracting(TableStatus::rows, TableStatus::note)
+                .containsExactly(1L, "first");
+
+        rig.tables().commit(Map.of(table, new TableChange(List.of(), null, Note.CLEAR)));
+        assertThat(rig.tables().status(table).note()).isEmpty();
+    }
+
+    @Test
+    void reservedPositionsAreNeverGivenAgain() {
+        long reserved = rig.tables().reserve(table, 10);
+        rig.crash(actor);
+        rig.insert(table);
+
+        assertThat(rig.version(table).tail().get(0).edits().get(0).firstPosition())
+                .isEqualTo(reserved + 10);
+    }
+
+    @Test
+    void theTailAndTheJournalStayBounded() {
+        for (int i = 0; i < 330; i++) {
+            rig.insert(table);
+        }
+        rig.restart();
+
+        assertThat(rig.version(table).rows()).isEqualTo(330);
+        assertThat(rig.version(table).tail()).hasSizeLessThanOrEqualTo(96);
+        assertThat(rig.journal().eventsBefore(actor.toString(), Long.MAX_VALUE, 1000))
+                .hasSizeLessThan(210)
+                .allSatisfy(
+                        event -> assertThat(event.format() + new String(event.payload(), StandardCharsets.ISO_8859_1))
+                                .doesNotContain("dev.firn"));
+    }
+
+    @Test
+    void commitsWaitWhileTheTailIsFull() {
+        rig.storage.checkpointGate = new CompletableFuture<>();
+        for (int i = 0; i < 96; i++) {
+            rig.insert(table);
+        }
+        int writes = rig.sent(actor, TableMessage.Write.class).size();
+        CompletableFuture<Long> waiting = rig.async(() -> rig.insert(table));
+        eventually().until(() -> rig.sent(actor, TableMessage.Write.class).size() > writes + 1);
+        assertThat(rig.version(table).rows()).isEqualTo(96);
+
+        rig.storage.checkpointGate.complete(null);
+        waiting.join();
+        assertThat(rig.version(table).rows()).isEqualTo(97);
+    }
+
+    @Test
+    void aQuietTableIsCheckpointedAndCompactedUnderTheSameNumber() {
+        rig.storage.nextRewrite.set("rewrite");
+        rig.insert(table);
+        rig.clock.advanceSeconds(30);
+
+        eventually().until(() -> rig.storage.installedRewrites.equals(List.of("rewrite")));
+        assertThat(rig.version(table).number()).isEqualTo(2);
+        assertThat(rig.version(table).tail()).isEmpty();
+    }
+
+    @Test
+    void aWriteWhoseFilesMayHaveBeenSweptIsRefused() {
+        TableChange old = rig.row();
+        rig.version(table);
+        rig.clock.advanceSeconds(25 * 3600);
+        eventually().until(() -> !rig.storage.collections.isEmpty());
+
+        assertRefused(ErrorCode.CONFLICT, () -> rig.tables().commit(Map.of(table, old)));
+    }
+
+    @Test
+    void severalTablesAreReadAtOneTimestampThatCoversStampsAheadOfTheClock() {
+        String other = rig.table("LINES");
+        rig.insert(other);
+        long ahead = rig.clock.now() + 10 * Ticks.SECOND;
+        Await.answer(rig.post()
+                .<Number64>ask(
+                        actor,
+                        replyTo -> new TableMessage.Write(new RequestId("far", 1, 1), rig.row(), ahead, replyTo)));
+
+        try (Snapshot snapshot = rig.read(table, other)) {
+            assertThat(snapshot.timestamp()).isGreaterThan(ahead);
+            assertThat(snapshot.versions().values()).extracting(Version::number).containsExactly(2L, 2L);
+            assertThat(rig.insert(other)).isGreaterThan(snapshot.timestamp());
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package dev.firn.actors.transaction;
+
+import static dev.firn.actors.node.Rig.assertRefused;
+import static dev.firn.actors.node.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.actors.api.CoordinatorMessage;
+import dev.firn.actors.api.Note;
+import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.api.TableChange;
+import dev.firn.actors.api.TableMessage;
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Cbor;
+import dev.firn.actors.node.FakeQueries;
+import dev.firn.actors.node.Rig;
+import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.time.Ticks;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class CoordinatorActorTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private String debits;
+    private String credits;
+
+    @BeforeEach
+    void createTables() {
+        debits = rig.table("DEBITS");
+        credits = rig.table("CREDITS");
+    }
+
+    private long transfer() {
+        return rig.tables().commit(Map.of(debits, rig.row(), credits, rig.row()));
+    }
+
+    private List<Long> versions() {
+        try (Snapshot snapshot = rig.read(debits, credits)) {
+            return snapshot.versions().values().stream().map(Version::number).toList();
+        }
+    }
+
+    private void awaitDecide() {
+        eventually()
+                .until(() -> List.copyOf(rig.sent).stream()
+                        .anyMatch(sent -> sent.message() instanceof CoordinatorMessage.Decide));
+    }
+
+    @Test
+    void allTablesCommitAtTheLargestPreparedStamp() {
+        rig.insert(debits);
+        rig.crash(Address.table(debits));
+
+        long stamp = transfer();
+
+        assertThat(stamp).isGreaterThan(rig.clock.now() + Ticks.SECOND);
+        assertThat(rig.tables().status(debits).lastStamp()).isEqualTo(stamp);
+        assertThat(rig.tables().status(credits).lastStamp()).isEqualTo(stamp);
+    }
+
+    @Test
+    void neitherAQueryNorARefreshNorAnInsertGetsPastAPreparedTable() {
+        String balance = rig.dynamicTable("BALANCE", 60L, "DEBITS CREDITS");
+        Address slow = Address.table(credits);
+        rig.clock.advanceSeconds(47);
+        rig.network = (to, message) -> to.equals(slow) && message instanceof TableMessage.Resolve ? 0 : 1;
+        long stamp = transfer();
+
+        long tick = rig.clock.advanceSeconds(1);
+        CompletableFuture<List<Long>> query = rig.async(this::versions);
+        CompletableFuture<Long> insert = rig.async(() -> rig.insert(credits));
+        eventually().until(() -> rig.sent(slow, ReadMessage.Read.class).size() > 1);
+        assertThat(query).isNotDone();
+        assertThat(insert).isNotDone();
+        assertThat(rig.queries.of(balance)).hasSize(1);
+
+        rig.network = (to, message) -> 1;
+        rig.ended(balance, tick);
+        assertThat(rig.queries.last(balance).reflects()).isEqualTo(Map.of(debits, Set.of(2L), credits, Set.of(2L)));
+        assertThat(query.join()).allMatch(version -> version >= 2);
+        assertThat(insert.join()).isGreaterThan(stamp);
+    }
+
+    @Test
+    void aDecidedTransactionSurvivesACrashOfEverything() {
+        rig.network = (to, message) -> message instanceof TableMessage.Resolve ? 0 : 1;
+        transfer();
+
+        rig.restart();
+
+        assertThat(versions()).containsExactly(2L, 2L);
+    }
+
+    @Test
+    void anUndecidedTransactionIsAbortedAfterACrash() {
+        rig.network = (to, message) -> message instanceof CoordinatorMessage.Decide ? 0 : 1;
+        CompletableFuture<Long> commit = rig.async(this::transfer);
+        awaitDecide();
+
+        rig.restart();
+
+        assertRefused(ErrorCode.UNAVAILABLE, () -> Await.answer(commit));
+        assertThat(versions()).containsExactly(1L, 1L);
+    }
+
+    @Test
+    void aTableLeftPreparedHasTheTransactionAbortedAndALateDecisionCannotCommitIt() {
+        rig.network = (to, message) -> message instanceof CoordinatorMessage.Decide ? 0 : 1;
+        CompletableFuture<Long> commit = rig.async(this::transfer);
+        awaitDecide();
+        rig.clock.advanceSeconds(10);
+        assertThat(versions()).containsExactly(1L, 1L);
+
+        rig.network = (to, message) -> 1;
+
+        assertRefused(ErrorCode.CONFLICT, () -> Await.answer(commit));
+        assertThat(versions()).containsExactly(1L, 1L);
+    }
+
+    @Test
+    void oneRefusalAbortsAll() {
+        for (String refusing : List.of(debits, credits)) {
+            Map<String, TableChange> changes = new HashMap<>(Map.of(debits, rig.row(), credits, rig.row()));
+            changes.put(refusing, new TableChange(rig.row().edits(), "no such lease", null));
+            assertRefused(ErrorCode.CONFLICT, () -> rig.tables().commit(changes));
+        }
+
+        assertThat(versions()).containsExactly(1L, 1L);
+    }
+
+    @Test
+    void aLateDuplicateOfAPrepareDoesNotApplyTwice() {
+        transfer();
+        versions();
+
+        rig.sent(Address.table(debits), TableMessage.Prepare.class)
+                .forEach(prepare -> rig.post().send(Address.table(debits), prepare));
+        rig.insert(debits);
+
+        assertThat(rig.version(debits).rows()).isEqualTo(2);
+    }
+
+    @Test
+    void aTransactionOfVeryManyEditsIsOneVersion() {
+        String copy = rig.dynamicTable("COPY", null, "DEBITS");
+        List<Written> edits = IntStream.range(0, 1000)
+                .mapToObj(i -> new Written(
+                        FakeQueries.row(rig.clock.now()).edit(), new byte[i % 100 == 0 ? Written.MAX_ROW_BYTES : 10]))
+                .toList();
+
+        rig.tables().commit(Map.of(debits, new TableChange(edits, null, new Note("", "é".repeat(Note.MAX_LENGTH)))));
+
+        assertThat(rig.version(debits))
+                .extracting(Version::number, Version::rows)
+                .containsExactly(2L, 1000L);
+        rig.refresh(copy);
+        assertThat(rig.queries.last(copy).batches()).hasSize(1000);
+    }
+
+    @Test
+    void finishedDecisionsAreForgotten() {
+        for (int i = 0; i < 500; i++) {
+            transfer();
+        }
+
+        Decisions state = Cbor.decode(
+                IntStream.range(0, 4)
+                        .mapToObj(i -> rig.journal().snapshot("coordinator-" + i))
+                        .flatMap(Optional::stream)
+                        .findFirst()
+                        .orElseThrow()
+                        .payload(),
+                Decisions.class);
+        assertThat(state.open()).hasSizeLessThan(20);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.firn.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.typesafe.config.ConfigFactory;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ClusterNodeTest {
+    @Test
+    void aNodeStandsAloneOnLoopbackUntilAnotherJoinsAndLeaves() {
+        try (ClusterNode first = ClusterNode.join(ConfigFactory.empty(), List.of())) {
+            assertThat(first.address()).startsWith("akka://firn@127.0.0.1:");
+            assertThat(first.leads()).isTrue();
+            assertThat(first.everShared()).isFalse();
+
+            String name;
+            try (ClusterNode second = ClusterNode.join(ConfigFactory.empty(), List.of(first.address()))) {
+                name = second.self();
+                await().until(() -> first.isMember(name) && first.everShared() && first.leads() != second.leads());
+                assertThat(second.isMember(first.self())).isTrue();
+            }
+
+            await().until(() -> !first.isMember(name) && first.leads());
+        }
+    }
+}

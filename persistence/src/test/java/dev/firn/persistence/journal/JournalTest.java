@@ -1,0 +1,99 @@
+package dev.firn.persistence.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JournalTest {
+    @TempDir
+    Path folder;
+
+    private static List<JournalEntry> events(long from, long to) {
+        return LongStream.rangeClosed(from, to)
+                .mapToObj(sequence -> new JournalEntry(sequence, "event/1", new byte[] {(byte) sequence}))
+                .toList();
+    }
+
+    @Test
+    void twoNodesShareOneFileAndTheSecondWriterIsRefused() {
+        Path odd = folder.resolve("what? 100% é#");
+        try (Journal first = Journal.open(odd);
+                Journal second = Journal.open(odd)) {
+            first.append("a", events(1, 2)).join();
+
+            assertThatThrownBy(second.append("a", events(2, 3))::join).hasMessageContaining("taken over");
+            assertThat(second.events("a", 1, 9))
+                    .extracting(JournalEntry::sequence)
+                    .containsExactly(1L, 2L);
+            assertThat(odd.resolve("journal.db")).exists();
+        }
+    }
+
+    @Test
+    void aRefusedWriteDoesNotFailThoseThatShareItsSync() {
+        try (Journal journal = Journal.open(folder)) {
+            List<CompletableFuture<Void>> writes = IntStream.range(0, 100)
+                    .mapToObj(i -> journal.append("actor" + i, i % 10 == 0 ? events(5, 5) : events(1, 1)))
+                    .toList();
+
+            assertThat(writes.stream()
+                            .filter(write -> write.handle((done, failure) -> failure == null)
+                                    .join()))
+                    .hasSize(90);
+        }
+    }
+
+    @Test
+    void trimmingAndErasingLeaveTheFenceInPlace() {
+        try (Journal journal = Journal.open(folder)) {
+            journal.append("a", events(1, 10)).join();
+            journal.saveSnapshot("a", events(10, 10).get(0)).join();
+            journal.saveSnapshot("a", events(4, 4).get(0)).join();
+            journal.trim("a", 2).join();
+
+            assertThat(journal.eventsBefore("a", 99, 99))
+                    .extracting(JournalEntry::sequence)
+                    .containsExactly(10L, 9L, 8L);
+            assertThatThrownBy(journal.append("a", events(3, 3))::join).hasMessageContaining("taken over");
+
+            journal.erase("a").join();
+            journal.saveSnapshot("a", events(10, 10).get(0)).join();
+            assertThatThrownBy(journal.append("a", events(11, 11))::join).hasMessageContaining("taken over");
+            assertThat(journal.snapshot("a")).isEmpty();
+        }
+    }
+
+    @Test
+    void aNewerSchemaIsRefused() throws SQLException {
+        Journal.open(folder).close();
+        try (Connection connection = JournalSchema.connect(folder.resolve("journal.db"));
+                Statement statement = connection.createStatement()) {
+            statement.execute("PRAGMA user_version = " + (JournalSchema.VERSION + 1));
+        }
+
+        assertThatThrownBy(() -> Journal.open(folder)).hasMessageContaining("Use the newer Firn");
+    }
+
+    @Test
+    void aFileThatIsNoJournalIsNamedAndLeftAlone() throws IOException {
+        Path file = Files.writeString(folder.resolve("journal.db"), "not a database, but somebody's notes");
+
+        assertThatThrownBy(() -> Journal.open(folder))
+                .isInstanceOf(SqlException.class)
+                .hasMessageContaining(file.toString());
+        assertThat(file).hasContent("not a database, but somebody's notes");
+    }
+}
