@@ -20,6 +20,11 @@ public interface Operation {
         return name().equals("CAST");
     }
 
+    /** Whether it is a lambda or one of its variables, which mean nothing outside the call that takes the lambda. */
+    default boolean isLambdaPart() {
+        return false;
+    }
+
     /** Whether two calls with equal arguments can differ. */
     default boolean isVolatile() {
         return false;

@@ -44,12 +44,22 @@ public final class Clocks {
         if (!reads(expr)) {
             return List.of();
         }
-        return Exprs.columns(expr).isEmpty() && !(expr instanceof Expr.Aggregate || expr instanceof Expr.Windowed)
+        return Exprs.columns(expr).isEmpty()
+                        && !holdsLambda(expr)
+                        && !(expr instanceof Expr.Aggregate || expr instanceof Expr.Windowed)
                 ? List.of(expr)
                 : Exprs.children(expr).stream()
                         .flatMap(child -> readings(child).stream())
                         .distinct()
                         .toList();
+    }
+
+    private static boolean holdsLambda(Expr expr) {
+        return Exprs.contains(expr, Clocks::isLambdaPart);
+    }
+
+    private static boolean isLambdaPart(Expr expr) {
+        return expr instanceof Expr.Call call && call.operation().isLambdaPart();
     }
 
     static List<Expr.Literal> evaluate(Steps steps, List<Expr> constants) {
@@ -66,13 +76,15 @@ public final class Clocks {
         if (!reads(condition)) {
             return Optional.of(List.of());
         }
-        if (Exprs.columns(condition).isEmpty()) {
+        if (Exprs.columns(condition).isEmpty() || isLambdaPart(condition)) {
             return Optional.empty();
         }
         List<Expr> args = Exprs.children(condition);
         if (condition instanceof Expr.Call call && call.operation() instanceof Logic logic && logic.isComparison()) {
             for (int side = 0; side < 2; side++) {
-                if (Exprs.columns(args.get(side)).isEmpty() && !reads(args.get(1 - side))) {
+                if (Exprs.columns(args.get(side)).isEmpty()
+                        && !holdsLambda(args.get(side))
+                        && !reads(args.get(1 - side))) {
                     return Optional.of(List.of(new Compared(args.get(1 - side), args.get(side))));
                 }
             }
