@@ -27,6 +27,8 @@ public final class Arithmetic {
     private static final int SCALE_CAP = 12;
 
     private static final int DIVISION_DIGITS = 6;
+    /** Dividends with fewer whole digits than this are too common to leave to the kernel. */
+    private static final int EVERYDAY_DIGITS = 7;
 
     private static final Kernel ADD = Kernel.strict("+", in -> in.number(0).add(in.number(1)));
     private static final Kernel SUBTRACT = Kernel.strict("-", in -> in.number(0).subtract(in.number(1)));
@@ -149,7 +151,7 @@ public final class Arithmetic {
         int shift = scale + 1 + rightScale;
         return DIVIDE.behind(Settings.DEFAULT, type, List.of(left, right), (width, kernel) -> {
             if (shift >= LONG_DIGITS) {
-                return kernel;
+                return scale >= LONG_DIGITS ? kernel : "(CASE" + throughFloat(scale, kernel) + " END)";
             }
             List<String> guards = new ArrayList<>(List.of("abs($0) < " + power(LONG_DIGITS - shift)));
             if (Literals.numberOf(right)
@@ -166,10 +168,25 @@ public final class Arithmetic {
             }
             String quotient = unscaled("$0", left, width) + " * " + power(shift - leftScale) + " // "
                     + unscaled("$1", right, width);
+            String rest = LONG_DIGITS - shift < EVERYDAY_DIGITS ? throughFloat(scale, kernel) : " ELSE " + kernel;
             return "(CASE WHEN " + String.join(" AND ", guards) + " THEN CAST(CAST(" + quotient
-                    + " AS DECIMAL(18,0)) * "
-                    + BigDecimal.ONE.movePointLeft(scale + 1).toPlainString() + " AS $T) ELSE " + kernel + " END)";
+                    + " AS DECIMAL(18,0)) * " + unit(scale + 1) + " AS $T)" + rest + " END)";
         });
+    }
+
+    /**
+     * The last branches of a CASE, for large dividends with small quotients, as in a ratio of two amounts. The float
+     * quotient is off by under 2e-15 of itself, so it rounds as the exact one does unless it lies that near a tie.
+     */
+    private static String throughFloat(int scale, String kernel) {
+        String units = "CAST($0 AS DOUBLE) / CAST($1 AS DOUBLE) * 1e" + scale;
+        return " WHEN invoke(lambda units: abs(units) < 1e14 AND 0.5 - abs(units - round(units)) > abs(units) * 2e-15, "
+                + units + ") THEN CAST(CAST(" + units + " AS DECIMAL(18,0)) * " + unit(scale) + " AS $T) ELSE "
+                + kernel;
+    }
+
+    private static String unit(int scale) {
+        return BigDecimal.ONE.movePointLeft(scale).toPlainString();
     }
 
     /** DuckDB cannot drop the point without multiplying, which needs room for the scale twice over. */

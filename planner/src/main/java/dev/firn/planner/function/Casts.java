@@ -46,7 +46,8 @@ public final class Casts {
 
     /** A conversion for storing in the named column. */
     public static Expr assign(Settings settings, Expr value, SqlType target, String column) {
-        if (!isImplicit(value.type(), target)) {
+        boolean hex = value.type().is(Kind.TEXT) && target.is(Kind.BINARY);
+        if (!hex && !isImplicit(value.type(), target)) {
             throw new SqlException(
                     ErrorCode.TYPE_MISMATCH,
                     "Expression type does not match column data type, expecting " + target + " but got " + value.type()

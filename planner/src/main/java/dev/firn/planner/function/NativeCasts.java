@@ -86,7 +86,9 @@ record NativeCasts(Settings settings, SqlType from, SqlType to, Width width, Str
     }
 
     private String toFloat() {
-        if (from.is(Kind.NUMBER) && from.scale() > 0 && from.precision() > Numbers.FLOAT_DIGITS) {
+        if (from.is(Kind.NUMBER)
+                && from.precision() > Numbers.FLOAT_DIGITS
+                && !width.physical(from).equals("BIGINT")) {
             // Beyond 15 digits DuckDB's own cast rounds twice, and differently in each width.
             return from.scale() > Numbers.FLOAT_DIGITS
                     ? "CAST(CAST($0 AS VARCHAR) AS DOUBLE)"

@@ -6,6 +6,7 @@ import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Patterns;
+import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Frame;
@@ -25,6 +26,13 @@ import org.jspecify.annotations.Nullable;
 public final class Operators {
     private static final Kernel RLIKE =
             Kernel.strict("RLIKE", in -> Patterns.matchesWhole(in.text(0), in.text(1), in.text(2)));
+
+    private static final Kernel ESCAPED_PATTERN = Kernel.strict("ESCAPED_PATTERN", in -> {
+        if (in.text(0).replace(in.text(1).repeat(2), "").endsWith(in.text(1))) {
+            throw Values.invalid("The LIKE pattern " + Values.quote(in.text(0)) + " ends with its escape character");
+        }
+        return in.text(0);
+    });
 
     private Operators() {}
 
@@ -157,11 +165,17 @@ public final class Operators {
         UnaryOperator<Expr> test = subject -> {
             List<Expr> tests = Lists.map(
                     patterns,
-                    pattern -> Template.call(name, sql, SqlType.BOOLEAN, subject, Coercions.text(settings, pattern)));
+                    pattern ->
+                            Template.call(name, sql, SqlType.BOOLEAN, subject, likePattern(settings, pattern, mark)));
             return all ? Logic.all(tests) : Logic.any(tests);
         };
         Expr subject = Coercions.text(settings, value);
         return patterns.size() == 1 ? test.apply(subject) : Bindings.let(subject, test);
+    }
+
+    private static Expr likePattern(Settings settings, Expr pattern, String escape) {
+        Expr text = Coercions.text(settings, pattern);
+        return escape.isEmpty() ? text : ESCAPED_PATTERN.call(settings, SqlType.TEXT, text, Literals.text(escape));
     }
 
     /** RLIKE and REGEXP. */

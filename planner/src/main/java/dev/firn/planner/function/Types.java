@@ -105,14 +105,22 @@ public final class Types {
         for (List<Kind> order : PRECEDENCE) {
             if (order.contains(left.kind()) && order.contains(right.kind())) {
                 SqlType winner = order.indexOf(left.kind()) > order.indexOf(right.kind()) ? left : right;
-                return winner.is(Kind.NUMBER)
-                        ? common(winner, TEXT_AS_NUMBER)
-                        : winner.is(Kind.TEXT) ? SqlType.TEXT : winner;
+                return widened(winner);
             }
         }
         throw new SqlException(
                 ErrorCode.TYPE_MISMATCH,
                 "Can not convert " + right + " into " + left + ". Cast one of the values to the type of the other.");
+    }
+
+    /** With room for what a value of another kind may bring. */
+    private static SqlType widened(SqlType type) {
+        if (type.is(Kind.NUMBER)) {
+            return common(type, TEXT_AS_NUMBER);
+        }
+        return type.is(Kind.TEXT)
+                ? SqlType.TEXT
+                : isTemporal(type) && !type.is(Kind.DATE) ? new SqlType(type.kind(), 9, 0) : type;
     }
 
     /** The type that a table gives a column of this type: a bare NULL becomes text. */

@@ -13,7 +13,9 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * Lambdas in the executor's SQL, which let an expression use a value several times and compute it once. A variable's
@@ -35,6 +37,11 @@ public final class Bindings {
         public String sql(Expr.Call call, List<String> args, Width width) {
             return name();
         }
+
+        @Override
+        public boolean isLambdaPart() {
+            return true;
+        }
     }
 
     /** Prints as a DuckDB lambda, so it can only be an argument of a template that takes one. */
@@ -42,6 +49,11 @@ public final class Bindings {
         @Override
         public String name() {
             return "LAMBDA";
+        }
+
+        @Override
+        public boolean isLambdaPart() {
+            return true;
         }
 
         @Override
@@ -60,11 +72,17 @@ public final class Bindings {
         if (size(value) < SMALL && !Exprs.isVolatile(value)) {
             return body.apply(value);
         }
-        Expr.Call lambda = lambda(List.of(value.type()), variables -> body.apply(variables.get(0)));
-        // A subquery cannot stand inside a lambda.
-        return holdsSubquery(lambda)
-                ? body.apply(value)
-                : Template.call("LET", "invoke($0, $1)", lambda.type(), lambda, value);
+        Expr placeholder = placeholder(value.type());
+        Expr open = body.apply(placeholder);
+        if (!Exprs.isVolatile(value) && Exprs.contains(open, Expr.Now.class::isInstance)) {
+            // A refresh must see what the clock is compared with.
+            return replace(open, List.of(placeholder), List.of(value));
+        }
+        // A subquery cannot stand inside a lambda, so it is passed in as well.
+        List<Expr> subqueries = subqueries(open).distinct().toList();
+        List<Expr> bound = Lists.concat(List.of(placeholder), subqueries);
+        Expr lambda = lambda(Lists.map(bound, Expr::type), variables -> replace(open, bound, variables));
+        return Template.call("LET", "invoke($*)", lambda.type(), Lists.concat(List.of(lambda, value), subqueries));
     }
 
     public static Expr let(Expr first, Expr second, BinaryOperator<Expr> body) {
@@ -73,7 +91,7 @@ public final class Bindings {
 
     /** A lambda with parameters of these types. Its own type is its body's. */
     public static Expr.Call lambda(List<SqlType> types, Function<List<Expr>, Expr> body) {
-        List<Expr> placeholders = Lists.map(types, type -> variable(PLACEHOLDERS.decrementAndGet(), type));
+        List<Expr> placeholders = Lists.map(types, Bindings::placeholder);
         Expr open = body.apply(placeholders);
         long first = Exprs.nodes(open).stream()
                 .mapToLong(node -> node instanceof Expr.Call call && call.operation() instanceof Lambda inner
@@ -81,15 +99,32 @@ public final class Bindings {
                         : 0)
                 .max()
                 .orElse(0);
-        Expr closed = Exprs.rewrite(open, node -> {
-            int index = placeholders.indexOf(node);
-            return index < 0 ? node : variable(first + index, node.type());
-        });
+        Expr closed = replace(
+                open,
+                placeholders,
+                IntStream.range(0, types.size())
+                        .mapToObj(i -> variable(first + i, types.get(i)))
+                        .toList());
         return new Expr.Call(new Lambda(first, types.size()), List.of(closed), closed.type());
     }
 
-    public static boolean holdsSubquery(Expr expr) {
-        return Exprs.contains(expr, Expr.Subquery.class::isInstance);
+    private static Stream<Expr> subqueries(Expr expr) {
+        return expr instanceof Expr.Call call
+                ? call.args().stream().flatMap(Bindings::subqueries)
+                : Stream.of(expr).filter(Expr.Subquery.class::isInstance);
+    }
+
+    private static Expr replace(Expr expr, List<Expr> old, List<Expr> replacements) {
+        int index = old.indexOf(expr);
+        return index >= 0
+                ? replacements.get(index)
+                : expr instanceof Expr.Call
+                        ? Exprs.mapChildren(expr, child -> replace(child, old, replacements))
+                        : expr;
+    }
+
+    private static Expr placeholder(SqlType type) {
+        return variable(PLACEHOLDERS.decrementAndGet(), type);
     }
 
     /** Whether the expression prints as a name or a constant. */

@@ -36,6 +36,9 @@ public final class Kernel {
     /** Filled as the classes that declare kernels load, which is before any SQL that names one is printed. */
     private static final Map<String, Kernel> BY_NAME = new ConcurrentHashMap<>();
 
+    /** A constant that outgrows its arguments by more than this, as REPEAT's can, stays out of the SQL text. */
+    private static final int MOST_GROWTH = 10_000;
+
     private final String name;
     private final Body body;
 
@@ -106,12 +109,19 @@ public final class Kernel {
             values.add(literal.value());
         }
         try {
-            return Optional.of(new Expr.Literal(
-                    apply(new Inputs(values, Lists.map(args, Expr::type), type, settings)), type));
+            Object result = apply(new Inputs(values, Lists.map(args, Expr::type), type, settings));
+            boolean swells = length(result)
+                    > MOST_GROWTH
+                            + 2 * values.stream().mapToLong(Kernel::length).sum();
+            return swells ? Optional.empty() : Optional.of(new Expr.Literal(result, type));
         } catch (SqlException e) {
             // It fails when it runs, unless a CASE keeps every row away from it.
             return Optional.empty();
         }
+    }
+
+    private static long length(@Nullable Object value) {
+        return value instanceof String text ? text.length() : value instanceof byte[] bytes ? 2L * bytes.length : 0;
     }
 
     @Nullable

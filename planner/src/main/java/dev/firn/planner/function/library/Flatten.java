@@ -9,6 +9,7 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.util.ArrayList;
@@ -31,6 +32,9 @@ final class Flatten {
             "list_transform($0, lambda element, place: {'f1': CAST(NULL AS VARCHAR), 'f2': $1 || '[' || (place - 1) || ']',"
                     + " 'f3': place - 1, 'f4': element})";
 
+    private static final int PATH = 2;
+    private static final int THIS = 5;
+
     private Flatten() {}
 
     static TableFunctions.Expansion expand(CallSite call, Plan input) {
@@ -47,12 +51,7 @@ final class Flatten {
 
         Column sequence = Column.fresh("SEQ", SqlType.COUNT);
         Column source = Column.fresh("THIS", SqlType.VARIANT);
-        Plan numbered = TableFunctions.numbered(input, sequence);
-        Plan prepared = new Plan.Project(
-                numbered,
-                Lists.plus(
-                        Lists.map(numbered.columns(), kept -> new Assignment(kept, kept)),
-                        new Assignment(source, root)));
+        Plan prepared = Plans.extend(TableFunctions.numbered(input, sequence), List.of(new Assignment(source, root)));
 
         List<Column> members = new ArrayList<>(List.of(
                 Column.fresh("KEY", SqlType.TEXT),
@@ -71,8 +70,18 @@ final class Flatten {
         }
         Plan plan = new Plan.Unnest(
                 prepared, elements, flag(call, 2), Column.fresh("ordinal", SqlType.COUNT), List.copyOf(members));
-        return new TableFunctions.Expansion(
-                plan, Lists.concat(List.of(sequence), recursive ? members : Lists.plus(members, source)));
+        List<Column> columns =
+                new ArrayList<>(Lists.concat(List.of(sequence), recursive ? members : Lists.plus(members, source)));
+        if (flag(call, 2)) {
+            // The row that stands for no elements still has the path and the value that was expanded.
+            List<Assignment> padded = List.of(
+                    Assignment.fresh("PATH", call.coalesce(columns.get(PATH), path)),
+                    Assignment.fresh("THIS", call.coalesce(columns.get(THIS), source)));
+            columns.set(PATH, padded.get(0).column());
+            columns.set(THIS, padded.get(1).column());
+            plan = Plans.extend(plan, padded);
+        }
+        return new TableFunctions.Expansion(plan, List.copyOf(columns));
     }
 
     private static boolean flag(CallSite call, int index) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Finds built-in functions by their upper-case names. GROUPING, GENERATOR and IDENTIFIER are the binder's own. */
@@ -45,6 +46,11 @@ public final class Functions {
             .flatMap(entry -> entry.names().stream().map(name -> Map.entry(name, entry)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
+    /** Snowflake's families that Firn lacks: XML, geospatial, vectors, maps, encryption, sketches, search and models. */
+    private static final Pattern UNSUPPORTED = Pattern.compile(
+            "(PARSE|CHECK|TO)_XML|XMLGET|(ST|H3|VECTOR|MAP|AI|BITMAP|HLL)_\\w+|(TRY_)?TO_GEO\\w+"
+                    + "|(TRY_)?(EN|DE)CRYPT(_RAW)?|COMPRESS|DECOMPRESS_\\w+|MINHASH\\w*|APPROX\\w+_(ACCUMULATE|COMBINE|ESTIMATE)|COLLATE|COLLATION|SEARCH|PARSE_IP");
+
     private Functions() {}
 
     public static Optional<Builtin> find(String name) {
@@ -58,6 +64,11 @@ public final class Functions {
 
     /** The failure for a name that is no function, with the nearest one that is. */
     public static SqlException unknown(String name) {
+        if (UNSUPPORTED.matcher(name).matches()) {
+            return new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    "Firn does not support the function " + name + ". See docs/functions.md for those it has.");
+        }
         String hint = TableFunctions.exists(name)
                 ? " It gives rows: call it in FROM, as TABLE(" + name + "(...))."
                 : Spelling.nearest(name, Lists.concat(names(), TableFunctions.names()))

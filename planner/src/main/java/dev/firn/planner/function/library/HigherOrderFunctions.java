@@ -86,8 +86,11 @@ final class HigherOrderFunctions {
         Expr lambda = Bindings.lambda(
                 Collections.nCopies(parameters, SqlType.VARIANT),
                 variables -> finish.apply(given.body().apply(Lists.zip(variables, given.types(), call::cast))));
-        if (Bindings.holdsSubquery(lambda)
-                || Exprs.contains(lambda, node -> node instanceof Expr.Aggregate || node instanceof Expr.Windowed)) {
+        if (Exprs.contains(
+                lambda,
+                node -> node instanceof Expr.Subquery
+                        || node instanceof Expr.Aggregate
+                        || node instanceof Expr.Windowed)) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
                     "A lambda cannot hold a subquery, an aggregate or a window function. Compute it in a column first.");

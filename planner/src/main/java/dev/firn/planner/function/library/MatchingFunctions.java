@@ -2,9 +2,13 @@ package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiPredicate;
@@ -14,6 +18,8 @@ import java.util.stream.IntStream;
 final class MatchingFunctions {
     private static final String SOUNDEX_CODES = "01230120022455012623010202";
     private static final int SOUNDEX_LENGTH = 4;
+    /** A kernel cannot be cancelled in the middle of a row. */
+    private static final long MOST_COMPARISONS = 1_000_000_000;
 
     private static final Kernel POSITION = Kernel.strict("POSITION", in -> {
         String text = Characters.of(in, 1);
@@ -45,12 +51,16 @@ final class MatchingFunctions {
                 in -> Math.min(
                         distance(in.text(0), in.text(1)),
                         in.size() > 2 ? Math.max(0, in.integer(2)) : Integer.MAX_VALUE));
-        f.sql(
+        f.java(
                 "JAROWINKLER_SIMILARITY",
                 "text a, text b",
                 "How alike two strings are, from 0 to 100, ignoring case.",
                 SqlType.COUNT,
-                "CAST(floor(100 * jaro_winkler_similarity(lower($0), lower($1)) + 1e-9) AS BIGINT)");
+                in -> (int) (100
+                                * similarity(
+                                        in.text(0).toLowerCase(Locale.ROOT),
+                                        in.text(1).toLowerCase(Locale.ROOT))
+                        + 1e-9));
         f.java(
                 "SOUNDEX",
                 "text s",
@@ -88,7 +98,47 @@ final class MatchingFunctions {
                 false);
     }
 
+    private static void requireShort(String left, String right) {
+        if ((long) left.length() * right.length() > MOST_COMPARISONS) {
+            throw Values.invalid(
+                    "The strings are too long to compare: their lengths multiplied may be at most " + MOST_COMPARISONS);
+        }
+    }
+
+    /** Jaro's measure, raised for a shared prefix of up to four characters once it passes 0.7. */
+    private static double similarity(String left, String right) {
+        requireShort(left, right);
+        int[] first = left.codePoints().toArray();
+        int[] second = right.codePoints().toArray();
+        int reach = Math.max(0, Math.max(first.length, second.length) / 2 - 1);
+        BitSet taken = new BitSet();
+        List<Integer> matched = new ArrayList<>();
+        for (int i = 0; i < first.length; i++) {
+            int code = first[i];
+            IntStream.range(Math.max(0, i - reach), Math.min(second.length, i + reach + 1))
+                    .filter(j -> second[j] == code && !taken.get(j))
+                    .findFirst()
+                    .ifPresent(j -> {
+                        taken.set(j);
+                        matched.add(code);
+                    });
+        }
+        if (matched.isEmpty()) {
+            return 0;
+        }
+        int[] places = taken.stream().toArray();
+        long swaps = IntStream.range(0, places.length)
+                        .filter(k -> second[places[k]] != matched.get(k))
+                        .count()
+                / 2;
+        double count = places.length;
+        double jaro = (count / first.length + count / second.length + (count - (double) swaps) / count) / 3;
+        int differs = Arrays.mismatch(first, second);
+        return jaro <= 0.7 || differs < 0 ? jaro : jaro + 0.1 * Math.min(4, differs) * (1 - jaro);
+    }
+
     private static int distance(String left, String right) {
+        requireShort(left, right);
         int[] columns = right.codePoints().toArray();
         int[] costs = IntStream.rangeClosed(0, columns.length).toArray();
         for (int code : left.codePoints().toArray()) {

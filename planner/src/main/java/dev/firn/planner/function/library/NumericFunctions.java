@@ -147,6 +147,9 @@ final class NumericFunctions {
 
     private static Expr truncate(CallSite call) {
         if (Types.isTemporal(call.type(0))) {
+            if (!call.is(1, Kind.TEXT)) {
+                throw call.invalid("a date or time needs a quoted part, such as 'MONTH'");
+            }
             return call.call("DATE_TRUNC", call.arg(1), call.arg(0));
         }
         return round(

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,7 @@ public final class Json {
                     JsonReadFeature.ALLOW_SINGLE_QUOTES,
                     JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES,
                     JsonReadFeature.ALLOW_MISSING_VALUES,
+                    JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,
                     JsonReadFeature.ALLOW_TRAILING_COMMA,
                     JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
                     JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS,
@@ -57,6 +59,9 @@ public final class Json {
                     JsonReadFeature.ALLOW_TRAILING_DECIMAL_POINT_FOR_NUMBERS)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .build();
+
+    private static final Pattern STRING_OR_UNDEFINED =
+            Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"?|'(?:[^'\\\\]++|\\\\.)*+'?|\\b(undefined)\\b(?!\\s*:)");
 
     private Json() {}
 
@@ -78,7 +83,7 @@ public final class Json {
 
     /** Exactly one document. Of two members with one key, the last stays. */
     public static Object parse(String text) {
-        try (JsonParser parser = FACTORY.createParser(text)) {
+        try (JsonParser parser = FACTORY.createParser(withoutUndefined(text))) {
             if (parser.nextToken() == null) {
                 throw malformed("no document", text);
             }
@@ -97,6 +102,13 @@ public final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Snowflake prints SQL's NULL in an array as a bare word, which then turns up in input. */
+    private static String withoutUndefined(String text) {
+        return text.contains("undefined")
+                ? STRING_OR_UNDEFINED.matcher(text).replaceAll(found -> found.group(1) == null ? "$0" : "null")
+                : text;
     }
 
     /** Reads the value whose first token the parser stands on. */

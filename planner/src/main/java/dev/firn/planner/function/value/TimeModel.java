@@ -132,11 +132,12 @@ public final class TimeModel {
             if (token.element) {
                 regex.append(elementPattern(token.text));
             } else if (token.text.isBlank()) {
-                regex.append("\\s*+");
+                // Blanks may be left out, except between digits.
+                regex.append("(?:\\s++|(?<!\\d)|(?!\\d))");
             } else {
                 boolean beforeFraction =
                         i + 1 < tokens.size() && tokens.get(i + 1).text.startsWith("FF");
-                regex.append("(?:").append(Pattern.quote(token.text)).append(beforeFraction ? ")?" : ")");
+                regex.append("(?:").append(Pattern.quote(token.text)).append(beforeFraction ? "|(?!\\d))" : ")");
             }
         }
         return regex.toString();

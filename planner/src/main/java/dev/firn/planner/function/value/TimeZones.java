@@ -1,5 +1,6 @@
 package dev.firn.planner.function.value;
 
+import dev.firn.planner.type.Micros;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -10,7 +11,7 @@ import java.util.stream.Collectors;
 
 /** Time zones by name, and the conversions between wall clocks and instants, both in epoch microseconds. */
 public final class TimeZones {
-    private static final long MICROS = 1_000_000;
+    private static final long MICROS = Micros.PER_SECOND;
     private static final Map<String, String> IDS = ZoneId.getAvailableZoneIds().stream()
             .collect(Collectors.toUnmodifiableMap(id -> id.toLowerCase(Locale.ROOT), id -> id));
 
@@ -64,6 +65,6 @@ public final class TimeZones {
     }
 
     public static long micros(LocalDateTime wall) {
-        return wall.toEpochSecond(ZoneOffset.UTC) * MICROS + wall.getNano() / 1000;
+        return Micros.of(wall.toInstant(ZoneOffset.UTC));
     }
 }
