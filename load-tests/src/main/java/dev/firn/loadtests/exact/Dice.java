@@ -7,10 +7,9 @@ import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Seeded choices. In a template, {@code <<a|b|c>>} is one of its options, and a name in braces one of a stock of fragments. */
+/** Seeded choices. In a template, {@code «a|b|c»} is one of its options, and a name in braces one of a stock of fragments. */
 final class Dice {
-    private static final Pattern CHOICE =
-            Pattern.compile("<<((?:(?!<<|>>).)*)>>(?!>)|\\{(\\w+)(?::(\\w))?}", Pattern.DOTALL);
+    private static final Pattern CHOICE = Pattern.compile("«([^«»]*)»|\\{(\\w+)(?::(\\w))?}");
     /** In these, {@code @} is the alias that the template gives after a colon. */
     private static final Map<String, List<String>> STOCK = Map.of(
             "n", List.of("0", "1", "1", "2", "3"),

@@ -66,14 +66,14 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
 
     private static Step write(Dice dice) {
         String table = dice.pick(TABLES);
-        String where = " WHERE <<k = {n}|k = {n}|v {cmp} {n}|k IS NULL|s = 'a' AND v > {n}|s <> 'a'>>";
+        String where = " WHERE «k = {n}|k = {n}|v {cmp} {n}|k IS NULL|s = 'a' AND v > {n}|s <> 'a'»";
         int kind = dice.below(20);
         if (kind < 9) {
             return insert(dice, table, 1 + dice.below(3));
         }
         return new Step.Write(dice.roll(
                 kind < 15
-                        ? "UPDATE " + table + " SET <<k = {key}|v = {value}|v = v + 1|s = {text}|k = v, v = k|v = v>>"
+                        ? "UPDATE " + table + " SET «k = {key}|v = {value}|v = v + 1|s = {text}|k = v, v = k|v = v»"
                                 + where
                         : kind < 19 ? "DELETE FROM " + table + where : "TRUNCATE TABLE " + table));
     }

@@ -1,0 +1,94 @@
+package dev.firn.loadtests;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses FIRN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.firn");
+
+    @Test
+    void importsRunDownwards() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("load-tests")
+                .definedBy("dev.firn.loadtests..")
+                .layer("runtime")
+                .definedBy("dev.firn.runtime..")
+                .layer("actors")
+                .definedBy("dev.firn.actors..")
+                .layer("persistence")
+                .definedBy("dev.firn.persistence..")
+                .layer("planner")
+                .definedBy("dev.firn.planner..")
+                .layer("cluster-config")
+                .definedBy("dev.firn.cluster..")
+                .whereLayer("runtime")
+                .mayOnlyAccessLayers("actors", "persistence", "planner", "cluster-config")
+                .whereLayer("actors")
+                .mayOnlyAccessLayers("persistence", "planner", "cluster-config")
+                .whereLayer("persistence")
+                .mayOnlyAccessLayers("planner")
+                .whereLayer("planner")
+                .mayNotAccessAnyLayer()
+                .whereLayer("cluster-config")
+                .mayNotAccessAnyLayer()
+                .check(FIRN);
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.firn.(**)").should().beFreeOfCycles().check(FIRN);
+    }
+
+    @Test
+    void thePlannerDoesNoInputOrOutput() {
+        keepApart(
+                "dev.firn.planner..",
+                "akka..",
+                "java.nio.file..",
+                "java.nio.channels..",
+                "java.net.http..",
+                "java.sql..",
+                "org.duckdb..");
+    }
+
+    @Test
+    void persistenceKnowsNoActors() {
+        keepApart("dev.firn.persistence..", "akka..");
+    }
+
+    @Test
+    void actorsNeitherParseNorTouchRows() {
+        keepApart(
+                "dev.firn.actors..",
+                "dev.firn.planner.parse..",
+                "dev.firn.planner.bind..",
+                "dev.firn.persistence.executor..",
+                "dev.firn.persistence.table..",
+                "org.duckdb..",
+                "org.apache.arrow..");
+    }
+
+    @Test
+    void theRuntimeKnowsNoFileFormats() {
+        keepApart("dev.firn.runtime..", "org.duckdb..", "net.openhft..");
+    }
+
+    private static void keepApart(String packages, String... forbidden) {
+        noClasses()
+                .that()
+                .resideInAPackage(packages)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(forbidden)
+                .check(FIRN);
+    }
+}
