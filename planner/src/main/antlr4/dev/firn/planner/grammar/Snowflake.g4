@@ -77,7 +77,10 @@ numbering
 tableKey : constraint? keyKind columnList references? keyTrait* ('COMMENT' string)?;
 constraint : 'CONSTRAINT' identifier;
 keyKind : 'PRIMARY' 'KEY' | 'UNIQUE' | 'FOREIGN' 'KEY';
-references : 'REFERENCES' name columnList?;
+references
+    : 'REFERENCES' name columnList?
+        ('ON' ('UPDATE' | 'DELETE') ('CASCADE' | 'RESTRICT' | 'NO' 'ACTION' | 'SET' ('NULL' | 'DEFAULT')))*
+    ;
 keyTrait : 'NOT'? ('ENFORCED' | 'DEFERRABLE') | 'RELY' | 'NORELY' | 'ENABLE' | 'DISABLE' | 'VALIDATE' | 'NOVALIDATE';
 
 field : identifier type ('DEFAULT' expression)?;
@@ -218,11 +221,11 @@ origin
     | POSITIONAL                                                                               # chainedOrigin
     ;
 // Not just any relation: after VALUES, `, ('a')` could then be a location, and telling takes the rest of the list.
-bracketed : '(' (source join+ | name tableAlias? | bracketed) ')';
+bracketed : '(' (source join+ | name tableAlias? | '(' query ')' tableAlias | bracketed) ')';
 travel : when=('AT' | 'BEFORE') '(' anyWord '=>' expression ')';
 tableAlias : alias columnList?;
 reshaping
-    : 'PIVOT' '(' call alias? 'FOR' name 'IN' '(' (dynamic='ANY' orderBy? | query | item (',' item)*) ')'
+    : 'PIVOT' '(' call alias? 'FOR' name 'IN' '(' ('ANY' orderBy? | query | item (',' item)*) ')'
         ('DEFAULT' 'ON' 'NULL' '(' expression ')')? ')' tableAlias?                            # pivot
     | 'UNPIVOT' ((include='INCLUDE' | 'EXCLUDE') 'NULLS')?
         '(' identifier 'FOR' identifier 'IN' '(' item (',' item)* ')' ')' tableAlias?          # unpivot
@@ -248,7 +251,7 @@ predicate
         (quantifier=('ANY' | 'ALL') '(' expressions ')' | value) ('ESCAPE' string)?            # match
     | 'IS' not='NOT'? (what=('NULL' | 'TRUE' | 'FALSE') | 'DISTINCT' 'FROM' value)             # is
     ;
-comparison : '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
+comparison : '=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
 value
     : primary                                                                                  # atom
     | value '::' type                                                                          # shortCast
@@ -267,6 +270,7 @@ primary
     | how=('CAST' | 'TRY_CAST') '(' expression 'AS' type ')'                                   # cast
     | 'EXTRACT' '(' (identifier | string) 'FROM' expression ')'                                # extract
     | 'POSITION' '(' value 'IN' value ')'                                                      # position
+    | 'SUBSTRING' '(' value 'FROM' value ('FOR' value)? ')'                                    # substring
     | 'EXISTS' '(' query ')'                                                                   # exists
     | '(' query ')'                                                                            # subquery
     | '(' expressions ')'                                                                      # parenthesized
@@ -316,22 +320,22 @@ anyWord : plainWord | clauseWord | reservedWord | QUOTED;
 // Any name or alias.
 plainWord
     : WORD
-    | 'ACCESS' | 'ACCOUNT' | 'ADD' | 'ASC' | 'AT' | 'AUTOINCREMENT' | 'BACKFILL' | 'BEFORE' | 'BEGIN' | 'CALLED'
-    | 'CASCADE' | 'CLUSTER' | 'CLUSTERING' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATA' | 'DATABASE'
-    | 'DAY' | 'DAYS' | 'DEFERRABLE' | 'DESC' | 'DESCRIBE' | 'DISABLE' | 'DYNAMIC' | 'ENABLE' | 'END' | 'ENFORCED'
-    | 'ESCAPE' | 'EXCLUDE' | 'EXPLAIN' | 'EXTRACT' | 'FILE' | 'FIRST' | 'FOLLOWING' | 'FOREIGN' | 'FORMAT' | 'FROZEN'
-    | 'FUNCTION' | 'GLOBAL' | 'GRANTS' | 'GROUPING' | 'HEADER' | 'HISTORY' | 'HOUR' | 'HOURS' | 'IDENTIFIER'
-    | 'IDENTITY' | 'IF' | 'IGNORE' | 'IMMUTABLE' | 'INCLUDE' | 'INCREMENT' | 'INPUT' | 'INTERVAL' | 'KEY' | 'LANGUAGE'
-    | 'LAST' | 'LINEAR' | 'LIST' | 'LOCAL' | 'LS' | 'MANAGED' | 'MATCHED' | 'MEMOIZABLE' | 'MERGE' | 'MINUTE'
-    | 'MINUTES' | 'MODIFY' | 'MONTH' | 'MONTHS' | 'NAME' | 'NEXT' | 'NOORDER' | 'NORELY' | 'NOVALIDATE' | 'NULLS'
-    | 'ONLY' | 'OPTIMIZATION' | 'OVER' | 'OVERWRITE' | 'PARTITION' | 'PIVOT' | 'POSITION' | 'PRECEDING' | 'PRECISION'
-    | 'PRIMARY' | 'PUT' | 'QUARTER' | 'RANGE' | 'RECLUSTER' | 'RECURSIVE' | 'REFERENCES' | 'REFRESH' | 'RELY'
-    | 'REMOVE' | 'RENAME' | 'REPLACE' | 'REQUIRE' | 'RESPECT' | 'RESTRICT' | 'RESUME' | 'RETURNS' | 'RM' | 'ROLE'
-    | 'ROLLBACK' | 'ROLLUP' | 'SCHEMA' | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SECURE' | 'SEQUENCE' | 'SESSION' | 'SETS'
-    | 'SHOW' | 'STAGE' | 'START' | 'STARTS' | 'STRICT' | 'SUSPEND' | 'SUSPENDED' | 'SWAP' | 'TAG' | 'TAGS' | 'TEMP'
-    | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP' | 'TRANSACTION' | 'TRANSIENT' | 'TRUNCATE' | 'TYPE' | 'UNBOUNDED'
-    | 'UNPIVOT' | 'UNSET' | 'USE' | 'USER' | 'VALIDATE' | 'VARYING' | 'VERIFY' | 'VIEW' | 'VOLATILE' | 'WAREHOUSE'
-    | 'WEEK' | 'WEEKS' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
+    | 'ACCESS' | 'ACCOUNT' | 'ACTION' | 'ADD' | 'ASC' | 'AT' | 'AUTOINCREMENT' | 'BACKFILL' | 'BEFORE' | 'BEGIN'
+    | 'CALLED' | 'CASCADE' | 'CLUSTER' | 'CLUSTERING' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATA'
+    | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFERRABLE' | 'DESC' | 'DESCRIBE' | 'DISABLE' | 'DYNAMIC' | 'ENABLE' | 'END'
+    | 'ENFORCED' | 'ESCAPE' | 'EXCLUDE' | 'EXPLAIN' | 'EXTRACT' | 'FILE' | 'FIRST' | 'FOLLOWING' | 'FOREIGN'
+    | 'FORMAT' | 'FROZEN' | 'FUNCTION' | 'GLOBAL' | 'GRANTS' | 'GROUPING' | 'HEADER' | 'HISTORY' | 'HOUR' | 'HOURS'
+    | 'IDENTIFIER' | 'IDENTITY' | 'IF' | 'IGNORE' | 'IMMUTABLE' | 'INCLUDE' | 'INCREMENT' | 'INPUT' | 'INTERVAL'
+    | 'KEY' | 'LANGUAGE' | 'LAST' | 'LINEAR' | 'LIST' | 'LOCAL' | 'LS' | 'MANAGED' | 'MATCHED' | 'MEMOIZABLE'
+    | 'MERGE' | 'MINUTE' | 'MINUTES' | 'MODIFY' | 'MONTH' | 'MONTHS' | 'NAME' | 'NEXT' | 'NO' | 'NOORDER' | 'NORELY'
+    | 'NOVALIDATE' | 'NULLS' | 'ONLY' | 'OPTIMIZATION' | 'OVER' | 'OVERWRITE' | 'PARTITION' | 'PIVOT' | 'POSITION'
+    | 'PRECEDING' | 'PRECISION' | 'PRIMARY' | 'PUT' | 'QUARTER' | 'RANGE' | 'RECLUSTER' | 'RECURSIVE' | 'REFERENCES'
+    | 'REFRESH' | 'RELY' | 'REMOVE' | 'RENAME' | 'REPLACE' | 'REQUIRE' | 'RESPECT' | 'RESTRICT' | 'RESUME' | 'RETURNS'
+    | 'RM' | 'ROLE' | 'ROLLBACK' | 'ROLLUP' | 'SCHEMA' | 'SEARCH' | 'SECOND' | 'SECONDS' | 'SECURE' | 'SEQUENCE'
+    | 'SESSION' | 'SETS' | 'SHOW' | 'STAGE' | 'START' | 'STARTS' | 'STRICT' | 'SUBSTRING' | 'SUSPEND' | 'SUSPENDED'
+    | 'SWAP' | 'TAG' | 'TAGS' | 'TEMP' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP' | 'TRANSACTION' | 'TRANSIENT'
+    | 'TRUNCATE' | 'TYPE' | 'UNBOUNDED' | 'UNPIVOT' | 'UNSET' | 'USE' | 'USER' | 'VALIDATE' | 'VARYING' | 'VERIFY'
+    | 'VIEW' | 'VOLATILE' | 'WAREHOUSE' | 'WEEK' | 'WEEKS' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
     ;
 
 // Any name, but an alias only after AS.

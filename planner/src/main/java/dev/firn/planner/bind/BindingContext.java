@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import org.jspecify.annotations.Nullable;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -66,6 +67,11 @@ public interface BindingContext {
                 ErrorCode.UNSUPPORTED,
                 "Staged files cannot be read here. Load them with COPY INTO, and read the table.",
                 files.position());
+    }
+
+    /** Runs a query now, for a PIVOT whose columns come from the data. Nothing where no session can. */
+    default Optional<List<List<@Nullable Object>>> rows(Plan query) {
+        return Optional.empty();
     }
 
     /** The context of a stored query: its own database, schema and settings, and no session. */

@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
 /**
  * A query's plan, whose columns carry the names that a reader sees.
  *
- * @param calls where each function, by upper-case name, is first called in the query's own text; also RECURSIVE
+ * @param calls where each function, by upper-case name, is first called, or the view or function that calls it is
+ *     used; also RECURSIVE, and AT for time travel
  */
 public record BoundQuery(Plan plan, Map<String, Position> calls) {
     /** The plan's columns as those of a new table or view, with ids from 1. */

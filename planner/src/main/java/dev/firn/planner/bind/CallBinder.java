@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -199,6 +200,12 @@ final class CallBinder {
                             + " works on many rows, so it can stand only in a select list, HAVING, QUALIFY or ORDER BY.");
         }
         if (node instanceof Expr.Aggregate) {
+            Set<Column> read = Exprs.columns(node);
+            if (!read.isEmpty() && read.stream().allMatch(expressions.namespace()::isOuter)) {
+                throw new SqlException(
+                        ErrorCode.UNSUPPORTED,
+                        function + " reads only the query around this subquery. Compute it there, under an alias.");
+            }
             Stages.Traits below = stages.traits(node);
             if (below.aggregated() || below.windowed()) {
                 throw new SqlException(

@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Column;
@@ -64,7 +65,7 @@ final class CommonTables {
         if (!(table.query() instanceof Query.SetOperation union)
                 || union.operator() != Query.SetOperator.UNION_ALL
                 || union.byName()) {
-            return QueryBinder.bind(table.query(), environment);
+            return QueryBinder.bind(table.query(), withoutRecursion(table.name(), environment));
         }
         String name = table.name().last();
         Supplier<Optional<Plan>> hidden = environment.commonTables().getOrDefault(name, Optional::empty);
@@ -79,6 +80,21 @@ final class CommonTables {
         // An anchor cannot read itself, so the name means the table that this one hides.
         List<Plan> rest = Lists.map(tail(union), input -> QueryBinder.bind(input, environment));
         return SetOperations.combine(union, Lists.concat(List.of(anchor), rest), environment);
+    }
+
+    /** Explains a table that reads itself in a way that is no recursion, unless the name has another meaning. */
+    private static Environment withoutRecursion(Name name, Environment environment) {
+        if (environment.commonTables().containsKey(name.last())) {
+            return environment;
+        }
+        return environment.withTable(name.last(), () -> {
+            if (environment.names().find(ObjectKind.TABLE, name).isPresent()) {
+                return Optional.empty();
+            }
+            throw new SqlException(
+                    ErrorCode.NOT_FOUND,
+                    "Table '" + name + "' does not exist. A CTE can read itself only after a first query and UNION ALL.");
+        });
     }
 
     private static List<Query> tail(Query.SetOperation union) {

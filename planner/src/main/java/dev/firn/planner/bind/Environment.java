@@ -57,6 +57,11 @@ record Environment(
                 views);
     }
 
+    /** Counts what a stored text called as called here, at the place that used it. */
+    void calledThrough(Environment stored, Position position) {
+        stored.calls.keySet().forEach(name -> calls.putIfAbsent(name, position));
+    }
+
     Environment withTable(String name, Supplier<Optional<Plan>> table) {
         return new Environment(context, budget, commonTables.plus(name, table), parameters, outer, calls, views);
     }

@@ -66,7 +66,7 @@ final class Groups {
         inputs = new HashSet<>(stages.plan().columns());
         List<List<GroupKey>> keyed =
                 Lists.map(sets, set -> set.stream().map(this::key).distinct().toList());
-        List<Assignment> calls = stages.aggregates();
+        List<Assignment> calls = Lists.map(stages.aggregates(), this::anchored);
         stages.prepare(Lists.concat(
                 Lists.map(keys, GroupKey::grouped),
                 Lists.concat(
@@ -103,10 +103,23 @@ final class Groups {
                 .or(() -> stages.definition(value).map(keysByValue::get));
     }
 
+    /** The executor would give a call that reads only outer values to the outer query, so they are copied in first. */
+    private Assignment anchored(Assignment call) {
+        Set<Column> read = Exprs.columns(call.value());
+        if (read.isEmpty() || isIndicator(call) || read.stream().anyMatch(this::isLocal)) {
+            return call;
+        }
+        return new Assignment(
+                call.column(), Exprs.mapChildren(call.value(), arg -> arg instanceof Expr.Literal ? arg : column(arg)));
+    }
+
+    private boolean isLocal(Column column) {
+        return inputs.contains(column) || stages.definition(column).isPresent();
+    }
+
     private Column column(Expr value) {
         Expr defined = stages.define("key", value);
-        if (defined instanceof Column column
-                && (inputs.contains(column) || stages.definition(column).isPresent())) {
+        if (defined instanceof Column column && isLocal(column)) {
             return column;
         }
         Assignment constant = Assignment.fresh("key", defined);

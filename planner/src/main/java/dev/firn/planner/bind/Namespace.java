@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Spelling;
 import dev.firn.planner.error.SqlException;
@@ -26,6 +27,12 @@ record Namespace(
                 .map(Scope.Entry::value)
                 .or(() -> Optional.ofNullable(name.qualifier().isEmpty() ? aliases.get(name.last()) : null))
                 .or(() -> outer == null ? Optional.empty() : outer.find(name));
+    }
+
+    /** Whether the column is one of a query around this one. */
+    boolean isOuter(Column column) {
+        return outer != null
+                && (outer.scope.entries().stream().anyMatch(entry -> entry.value().equals(column)) || outer.isOuter(column));
     }
 
     SqlException missing(Name name) {

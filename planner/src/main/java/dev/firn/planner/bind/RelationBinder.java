@@ -57,7 +57,7 @@ final class RelationBinder {
         }
         Reshaping reshaping = new Reshaping(environment);
         if (relation instanceof Relation.Pivot pivot) {
-            return reshaping.pivot(pivot, below(pivot.input()));
+            return new PivotBinder(environment, pivot, below(pivot.input())).bind();
         }
         if (relation instanceof Relation.Unpivot unpivot) {
             return reshaping.unpivot(unpivot, below(unpivot.input()));

@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** Binds PIVOT, UNPIVOT and SAMPLE. */
+/** Binds UNPIVOT and SAMPLE. */
 final class Reshaping {
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 
@@ -37,63 +37,6 @@ final class Reshaping {
 
     Reshaping(Environment environment) {
         this.environment = environment;
-    }
-
-    /** Groups by the columns that the clause does not name, with one conditional aggregate for each value. */
-    BoundRelation pivot(Relation.Pivot pivot, BoundRelation input) {
-        Position position = pivot.position();
-        ExpressionBinder expressions = ExpressionBinder.over(input.scope(), environment);
-        List<Expr> named = new ArrayList<>(List.of(expressions.bind(new Expression.Reference(pivot.column()))));
-        pivot.aggregate().arguments().stream()
-                .filter(argument -> !(argument.value() instanceof Expression.Star))
-                .forEach(argument -> named.add(expressions.bind(argument.value())));
-        Set<Expr> consumed = new HashSet<>(Lists.concat(named, Exprs.columns(named)));
-
-        List<Query.Item> items = new ArrayList<>();
-        List<Scope.Entry> columns = input.scope().columns(List.of());
-        for (int i = 0; i < columns.size(); i++) {
-            if (!consumed.contains(columns.get(i).value())) {
-                Expression column = new Expression.Positional(List.of(), i + 1, position);
-                items.add(new Query.Item(column, Name.of(columns.get(i).name(), position), ""));
-            }
-        }
-        Query.Grouping grouping = new Query.GroupingSets(List.of(Lists.map(items, Query.Item::value)));
-        for (Query.Item value : pivot.values()) {
-            String name = (value.alias() != null ? value.alias().last() : value.text())
-                    + (pivot.aggregateAlias() != null
-                            ? "_" + pivot.aggregateAlias().last()
-                            : "");
-            items.add(new Query.Item(cell(pivot, value.value()), Name.of(name, position), ""));
-        }
-        Query.Select select = new Query.Select(false, items, null, null, grouping, null, null, position);
-        return BoundRelation.of(List.of(), new SelectBinder(environment, select, input).bind(List.of(), 0, null));
-    }
-
-    private static Expression cell(Relation.Pivot pivot, Expression value) {
-        Expression.Call call = pivot.aggregate();
-        Position position = value.position();
-        if (call.arguments().isEmpty()
-                || Functions.find(call.name().last())
-                        .filter(f -> f.kind() == Builtin.Kind.AGGREGATE)
-                        .isEmpty()) {
-            throw Failures.invalid("PIVOT needs an aggregate of a column, such as SUM(amount).", call.position());
-        }
-        Expression chosen = new Expression.Operation(
-                value instanceof Expression.Null ? Operator.SAME : Operator.EQUAL,
-                List.of(new Expression.Reference(pivot.column()), value),
-                position);
-        List<Expression.Argument> arguments = Lists.map(call.arguments(), argument -> {
-            Expression given = argument.value() instanceof Expression.Star
-                    ? new Expression.Truth(true, position)
-                    : argument.value();
-            return given instanceof Expression.Text
-                    ? argument
-                    : new Expression.Argument(null, new Expression.Case(null, List.of(chosen, given), null, position));
-        });
-        Expression aggregate = new Expression.Call(call.name(), arguments, call.distinct(), List.of(), false, null);
-        return pivot.fallback() == null
-                ? aggregate
-                : Expression.Call.of("COALESCE", List.of(aggregate, pivot.fallback()), position);
     }
 
     /** Pairs each row with each listed column's name, and picks that column's value. */

@@ -92,7 +92,9 @@ final class SqlFunctions {
                                     inner = inner.withParameter(
                                             parameter.name(), given != null ? given : fallback(parameter, stored));
                                 }
-                                return body.apply(overload, inner);
+                                T expanded = body.apply(overload, inner);
+environment.calledThrough(stored, call.position());
+return expanded;
                             }));
         });
     }
@@ -142,7 +144,7 @@ final class SqlFunctions {
         return from.is(to.kind()) ? 0 : to.is(SqlType.Kind.TEXT) ? 2 : 1;
     }
 
-    /** A NUMBER keeps its fraction digits on the way in and out, as in Snowflake, where the body is pasted in. */
+    /** A plain NUMBER in a signature stands for any number, so it rounds nothing away. */
     private static Expr convert(Expr value, SqlType type, Environment environment) {
         return value.type().is(SqlType.Kind.NUMBER) && type.equals(SqlType.INTEGER)
                 ? value

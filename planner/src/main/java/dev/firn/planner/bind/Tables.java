@@ -49,7 +49,7 @@ final class Tables {
         CatalogObject object = names.find(ObjectKind.TABLE, name).orElseThrow(() -> missing(name));
         List<String> path = environment.context().catalog().path(object);
         if (object.definition() instanceof Definition.View view) {
-            return current(table, BoundRelation.of(path, view(object, view)));
+            return current(table, BoundRelation.of(path, view(object, view, name.position())));
         }
         return BoundRelation.of(path, scan(object, table.travel() == null ? null : instant(table.travel())));
     }
@@ -135,19 +135,20 @@ final class Tables {
                 ErrorCode.NOT_FOUND, "View '" + name + "' does not exist in Firn." + hint, name.position());
     }
 
-    private Plan view(CatalogObject object, Definition.View view) {
-        Plan known = environment.views().get(object.id());
+    private Plan view(CatalogObject object, Definition.View view, Position position) {
+ Plan known = environment.views().get(object.id());
         if (known != null) {
             return environment.budget().copy(known).plan();
         }
         String name = names.qualified(object);
+Environment stored = environment.inside(view.query());
         Plan plan = environment
                 .budget()
                 .expanding(
                         name,
                         () -> Failures.within("view " + name, () -> {
                             Plan rows = QueryBinder.bind(
-                                    SqlParser.query(view.query().sql()), environment.inside(view.query()));
+                                    SqlParser.query(view.query().sql()), stored);
                             if (rows.columns().size() != view.fields().size()) {
                                 throw Failures.invalid(
                                         "It was created with " + view.fields().size()
@@ -157,7 +158,8 @@ final class Tables {
                             }
                             return QueryBinder.renamed(rows, Lists.map(view.fields(), Field::name));
                         }));
-        environment.views().put(object.id(), plan);
+        environment.calledThrough(stored, position);
+environment.views().put(object.id(), plan);
         return plan;
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.planner.parse;
 
+import dev.firn.planner.grammar.SnowflakeParser.SubstringContext;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeLexer;
@@ -65,7 +66,8 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
             Map.entry("/", Operator.DIVIDE),
             Map.entry("%", Operator.MODULO),
             Map.entry("=", Operator.EQUAL),
-            Map.entry("<>", Operator.NOT_EQUAL),
+            Map.entry("==", Operator.EQUAL),
+Map.entry("<>", Operator.NOT_EQUAL),
             Map.entry("!=", Operator.NOT_EQUAL),
             Map.entry("<", Operator.LESS),
             Map.entry("<=", Operator.LESS_OR_EQUAL),
@@ -301,6 +303,11 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
     @Override
     public Expression visitPosition(PositionContext c) {
         return Expression.Call.of("POSITION", all(c.value()), tokens.position(c));
+    }
+
+    @Override
+    public Expression visitSubstring(SubstringContext c) {
+        return Expression.Call.of("SUBSTRING", all(c.value()), tokens.position(c));
     }
 
     @Override

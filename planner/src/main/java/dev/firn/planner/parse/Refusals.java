@@ -34,7 +34,8 @@ final class Refusals {
             CLONE, FROM SHARE, FROM BACKUP SET, REFRESH USING, USING TEMPLATE, EXECUTE AS, START AT, MASKING POLICY,
             ROW ACCESS POLICY, PROJECTION POLICY, AGGREGATION POLICY, STORAGE LIFECYCLE POLICY, DATA METRIC FUNCTION,
             COLLATE, CHECK (, CHANGES (, MATCH_RECOGNIZE, ASOF JOIN, CONNECT BY, START WITH, FOR UPDATE, FILTER ( WHERE,
-            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), ?""");
+            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), ?,
+            WINDOW""");
 
     private Refusals() {}
 
@@ -53,6 +54,9 @@ final class Refusals {
         }
         if (statement.isPresent()) {
             return statement.map(name -> refusal(name, tokens, 0));
+        }
+        if (VERBS.contains(verb) && tokens.keyword(failedAt).equals("AS") && tokens.keyword(failedAt + 1).equals("(")) {
+            return Optional.of(refusal("A computed column", tokens, failedAt));
         }
         for (int at = failedAt; at >= Math.max(0, failedAt - REACH); at--) {
             Optional<String> clause = phraseAt(tokens, at, CLAUSES);

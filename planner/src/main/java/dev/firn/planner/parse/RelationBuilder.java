@@ -1,5 +1,6 @@
 package dev.firn.planner.parse;
 
+import dev.firn.planner.grammar.SnowflakeParser.QueryContext;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -120,16 +121,13 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
     private Relation reshaped(Relation input, ReshapingContext reshaping) {
         Position position = tokens.position(reshaping);
         if (reshaping instanceof PivotContext c) {
-            if (c.item().isEmpty()) {
-                throw tokens.unsupported(c, "A PIVOT over ANY or a subquery is not supported. List the values.");
-            }
+            
             Relation pivot = new Relation.Pivot(
                     input,
                     calls().call(c.call()),
                     words.optional(c.alias()),
                     words.name(c.name()),
-                    Lists.map(c.item(), queries::item),
-                    queries.expressions().optional(c.expression()),
+                    pivotValues(c), queries.expressions().optional(c.expression()),
                     position);
             return aliased(pivot, c.tableAlias());
         }
@@ -147,14 +145,26 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
         return new Relation.Sample(input, words.number(c.NUMBER().getSymbol()), c.rows != null, position);
     }
 
+    private Relation.PivotValues pivotValues(PivotContext c) {
+        if (c.query() != null) {
+            return new Relation.QueriedValues(tokens.nested(c, () -> queries.query(c.query())));
+        }
+        return c.item().isEmpty()
+                ? new Relation.AnyValues(queries.order(c.orderBy()))
+                : new Relation.ListedValues(Lists.map(c.item(), queries::item));
+    }
+
     private CallBuilder calls() {
         return new CallBuilder(tokens, queries);
     }
 
     @Override
     public Relation visitDerivedOrigin(DerivedOriginContext c) {
-        return new Relation.Derived(
-                tokens.nested(c, () -> queries.query(c.query())), c.lateral != null, tokens.position(c));
+        return derived(c.query(), c.lateral != null);
+    }
+
+    private Relation derived(QueryContext c, boolean lateral) {
+        return new Relation.Derived(tokens.nested(c, () -> queries.query(c)), lateral, tokens.position(c));
     }
 
     @Override
@@ -163,8 +173,10 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
         while (inner.bracketed() != null) {
             inner = inner.bracketed();
         }
-        return inner.name() == null
-                ? joined(source(inner.source()), inner.join())
+        if (inner.query() != null) {
+            return aliased(derived(inner.query(), false), inner.tableAlias());
+        }
+        return inner.name() == null ? joined(source(inner.source()), inner.join())
                 : aliased(new Relation.Table(words.name(inner.name()), null), inner.tableAlias());
     }
 

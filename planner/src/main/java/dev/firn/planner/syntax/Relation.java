@@ -68,10 +68,19 @@ public sealed interface Relation {
             Expression.Call aggregate,
             @Nullable Name aggregateAlias,
             Name column,
-            List<Query.Item> values,
+            PivotValues values,
             @Nullable Expression fallback,
             Position position)
             implements Relation {}
+
+    /** The values that become a PIVOT's columns. */
+    sealed interface PivotValues {}
+
+    record ListedValues(List<Query.Item> items) implements PivotValues {}
+
+    record QueriedValues(Query query) implements PivotValues {}
+
+    record AnyValues(List<Query.Ordering> order) implements PivotValues {}
 
     record Unpivot(
             Relation input, boolean includeNulls, Name value, Name label, List<Query.Item> columns, Position position)

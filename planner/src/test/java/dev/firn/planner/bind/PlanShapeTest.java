@@ -108,6 +108,14 @@ class PlanShapeTest {
     }
 
     @Test
+    void aDynamicTableCannotReadTheSessionThroughAView() {
+        bench.create("CREATE VIEW mine AS SELECT k FROM a WHERE s = CURRENT_ROLE()");
+        assertThatThrownBy(() -> bench.binder().maintained(SqlParser.query("SELECT k FROM mine"), List.of()))
+                .hasMessageContaining("line 1, column 15")
+                .hasMessageContaining("CURRENT_ROLE");
+    }
+
+    @Test
     void aDynamicTableCannotReadTheSession() {
         assertThatThrownBy(() -> bench.binder().maintained(SqlParser.query("SELECT k, CURRENT_USER FROM a"), List.of()))
                 .hasMessageContaining("line 1, column 11")

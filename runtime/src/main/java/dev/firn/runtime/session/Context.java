@@ -286,6 +286,11 @@ public final class Context implements BindingContext {
     }
 
     @Override
+    public Optional<List<List<@Nullable Object>>> rows(Plan query) {
+        return Optional.of(execution().query(query).values());
+    }
+
+    @Override
     public Optional<Expr.Literal> variable(String name) {
         return Optional.ofNullable(session.variables().get(name));
     }

@@ -51,3 +51,8 @@ SELECT GROUPING(qty) FROM sales GROUP BY item;
 --! must be in the GROUP BY
 SELECT 1 FROM sales s JOIN buyers b ON SUM(qty) = 1;
 --! SUM works on many rows
+SELECT (SELECT SUM(s.qty) FROM buyers) FROM sales s;
+--! SUM reads only the query around this subquery
+SELECT item, MAX(qty) AS most, (SELECT COUNT(*) FROM buyers WHERE id <= most) FROM sales GROUP BY item;
+--> axe|2|2
+--> rope|5|3

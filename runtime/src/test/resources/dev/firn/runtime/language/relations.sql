@@ -91,3 +91,15 @@ SELECT * FROM buyers UNPIVOT (fact FOR kind IN (name, town)) WHERE id > 1;
 --> 3|NAME|Kim
 SELECT (SELECT COUNT(*) FROM sales SAMPLE (3 ROWS)), (SELECT COUNT(*) FROM sales TABLESAMPLE BERNOULLI (100));
 --> 3|4
+SELECT * FROM (SELECT buyer, qty FROM sales) PIVOT (MAX(qty) FOR buyer IN (ANY));
+--= 1|2|NULL
+--> 5|1|0
+SELECT * FROM (SELECT item, qty FROM sales) PIVOT (SUM(qty) FOR item IN (SELECT item FROM sales ORDER BY 1 DESC));
+--= 'rope'|'axe'
+--> 5|3
+CREATE VIEW wide AS SELECT * FROM sales PIVOT (SUM(qty) FOR item IN (ANY ORDER BY item));
+--! List the values
+WITH walk AS (SELECT 1 AS n UNION SELECT n + 1 FROM walk) SELECT * FROM walk;
+--! only after a first query and UNION ALL
+SELECT SUBSTRING(name FROM 2 FOR 2) FROM ((SELECT * FROM buyers) b) WHERE b.id == 1;
+--> ne

@@ -19,3 +19,7 @@ CREATE FUNCTION broken(n INT) RETURNS INT AS 'm + 1';
 --! In the function's body, at line 1, column 1: Invalid identifier 'M'
 SELECT TRANSFORM([1, 2], n INT -> n + id) FROM buyers WHERE id = 3;
 --> [4,5]
+CREATE FUNCTION per_sale(n INT) RETURNS INT AS 'SELECT SUM(n) FROM sales';
+SELECT per_sale(id) FROM buyers WHERE id > 1;
+--> 8
+--> 12
