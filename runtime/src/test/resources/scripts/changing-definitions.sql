@@ -47,3 +47,11 @@ ALTER DYNAMIC TABLE mirror REFRESH;
 ALTER DYNAMIC TABLE mirror RENAME TO glass;
 ALTER DYNAMIC TABLE seating REFRESH;
 ! MIRROR
+
+-- SHOW tells when a change to a view has made a table FULL.
+CREATE VIEW inner_view AS SELECT seats::INT AS n FROM lifts;
+CREATE VIEW outer_view AS SELECT n FROM inner_view;
+CREATE DYNAMIC TABLE viewed TARGET_LAG = DOWNSTREAM AS SELECT n FROM outer_view;
+CREATE OR REPLACE VIEW inner_view AS SELECT RANDOM()::INT AS n FROM lifts;
+SHOW DYNAMIC TABLES LIKE 'viewed' ->> SELECT "refresh_mode" FROM $1;
+= FULL

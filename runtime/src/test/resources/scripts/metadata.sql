@@ -63,3 +63,13 @@ SELECT GET_DDL('TABLE', 'nowhere');
 ! 002003
 SELECT GET_DDL('TABLE', name) FROM trails;
 ! must be a constant
+
+DROP SCHEMA maps RESTRICT;
+! holds tables
+USE SCHEMA information_schema;
+SELECT CURRENT_SCHEMA(), COUNT(*) FROM tables;
+= INFORMATION_SCHEMA | 3
+CREATE TRANSIENT SCHEMA sketches;
+CREATE TABLE draft (n INT);
+SELECT is_transient FROM information_schema.tables WHERE table_name = 'DRAFT';
+= YES

@@ -10,7 +10,7 @@ UNSET low;
 UNSET low;
 ! does not exist
 SET many = (SELECT * FROM VALUES (1), (2));
-! 0
+! 090150
 
 ALTER SESSION SET TIMEZONE = 'asia/kolkata';
 SELECT '2030-01-01 00:00:00 +00:00'::TIMESTAMP_LTZ;

@@ -24,6 +24,7 @@ public final class Result {
 
     private final String queryId;
     private final Rows rows;
+    private final List<Row> wrapped;
     private final List<String> notices;
     private final Settings settings;
     private final Duration elapsed;
@@ -31,6 +32,7 @@ public final class Result {
     Result(String queryId, Rows rows, List<String> notices, Settings settings, Duration elapsed) {
         this.queryId = queryId;
         this.rows = rows;
+        this.wrapped = Lists.map(rows.values(), Row::new);
         this.notices = List.copyOf(notices);
         this.settings = settings;
         this.elapsed = elapsed;
@@ -47,7 +49,7 @@ public final class Result {
     }
 
     public List<Row> rows() {
-        return Lists.map(rows.values(), Row::new);
+        return wrapped;
     }
 
     /** Every cell as {@link Row#text(int)} gives it. */

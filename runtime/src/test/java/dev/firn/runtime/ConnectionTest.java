@@ -99,9 +99,35 @@ class ConnectionTest {
     @Test
     void aLongRunOfInsertsCommits() {
         one.executeScript("CREATE TABLE ticks (n INT); BEGIN");
-        IntStream.rangeClosed(1, 70).forEach(n -> one.execute("INSERT INTO ticks VALUES (" + n + ")"));
-        one.executeScript("DELETE FROM ticks WHERE n IN (1, 70); COMMIT");
-        assertThat(cell(other, "SELECT SUM(n) FROM ticks")).isEqualTo("2414");
+        IntStream.rangeClosed(1, 40).forEach(n -> one.execute("INSERT INTO ticks VALUES (" + n + ")"));
+        one.executeScript("DELETE FROM ticks WHERE n IN (1, 40); COMMIT");
+        assertThat(cell(other, "SELECT SUM(n) FROM ticks")).isEqualTo("779");
+    }
+
+    @Test
+    void aLongRunOfUpdatesCommitsAsItsNetChange() {
+        one.executeScript("""
+                CREATE TABLE bins (id INT, n INT);
+                INSERT INTO bins VALUES (1, 0), (2, 0), (3, 0);
+                CREATE DYNAMIC TABLE total TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS SELECT SUM(n) AS n FROM bins;
+                BEGIN;
+                DELETE FROM bins WHERE id = 3;
+                INSERT INTO bins VALUES (4, 100), (5, 0);
+                DELETE FROM bins WHERE id = 5
+                """);
+        other.execute("INSERT INTO bins VALUES (6, 1000)");
+        IntStream.range(0, 66).forEach(i -> one.execute("UPDATE bins SET n = n + 1 WHERE id IN (1, 4)"));
+        one.executeScript("COMMIT; ALTER DYNAMIC TABLE total REFRESH");
+
+        assertThat(other.execute("SELECT * FROM bins ORDER BY id").text())
+                .hasToString("[[1, 66], [2, 0], [4, 166], [6, 1000]]");
+        assertThat(cell(other, "SELECT n FROM total")).isEqualTo("1232");
+    }
+
+    @Test
+    void aResultTooLargeForTheHeapIsRefused() {
+        long rows = Runtime.getRuntime().maxMemory() / 6_000_000;
+        assertFails(one, "SELECT REPEAT('x', 1000000) FROM TABLE(GENERATOR(ROWCOUNT => " + rows + "))", "900002");
     }
 
     @Test

@@ -132,6 +132,11 @@ public sealed interface Definition {
                     text);
         }
 
+        public DynamicTable withFullReason(@Nullable String reason) {
+            return new DynamicTable(
+                    query, fields, lagSeconds, warehouse, mode, reason, clusterBy, retention, options, text);
+        }
+
         public boolean refreshesOnQuery() {
             return Boolean.parseBoolean(options.get(REFRESH_ON_QUERY));
         }

@@ -9,6 +9,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.node.Account;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Temporaries;
@@ -93,7 +94,7 @@ public final class Alterations {
     }
 
     static void checkName(ObjectKind kind, Name name) {
-        if (kind == ObjectKind.SCHEMA && name.last().equals("INFORMATION_SCHEMA")) {
+        if (kind == ObjectKind.SCHEMA && name.last().equals(Account.INFORMATION_SCHEMA)) {
             throw new SqlException(
                     ErrorCode.ALREADY_EXISTS, "Every database already has an INFORMATION_SCHEMA.", name.position());
         }

@@ -99,6 +99,13 @@ public final class Creation {
         return new StoredQuery(sql, path.get(0), path.get(1), context.settings());
     }
 
+    /** The options that the object starts with: it is transient if it says so, or if what holds it is. */
+    public Map<String, String> inheritedOptions() {
+        boolean isTransient = statement.lifetime() == Create.Lifetime.TRANSIENT
+                || context.catalog().byId(parent).filter(Storing::isTransient).isPresent();
+        return isTransient ? Map.of(Storing.TRANSIENT, "TRUE") : Map.of();
+    }
+
     /** Whether no object has had the name until now, so that nothing can read it yet. */
     public boolean isFirstOfItsName() {
         return existing == null;

@@ -1,6 +1,10 @@
 package dev.firn.runtime.ddl;
 
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +14,16 @@ import java.util.stream.Collectors;
 /** Pieces of the SQL that GET_DDL writes. */
 public final class DdlText {
     private DdlText() {}
+
+    /** One part of a name, in double quotes unless the parser would read it back bare, as it does no reserved word. */
+    public static String name(String part) {
+        String spelled = Name.spell(part);
+        try {
+            return SqlParser.expression(spelled) instanceof Expression.Reference ? spelled : '"' + part + '"';
+        } catch (SqlException reserved) {
+            return '"' + part + '"';
+        }
+    }
 
     /** A string literal in Snowflake's dialect. */
     public static String quote(String text) {

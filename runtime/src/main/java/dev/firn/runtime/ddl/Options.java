@@ -38,6 +38,7 @@ public final class Options {
             "FROZEN WHERE",
             "BACKFILL FROM",
             "REQUIRE USER",
+            "MANAGED ACCESS",
             "ROW_TIMESTAMP",
             "DEFAULT_DDL_COLLATION",
             "ENABLE_SCHEMA_EVOLUTION",

@@ -43,7 +43,7 @@ public final class Queries {
     }
 
     public static String columnList(List<Field> fields) {
-        return DdlText.lines(Lists.map(fields, field -> Name.spell(field.name()) + DdlText.comment(field)));
+        return DdlText.lines(Lists.map(fields, field -> DdlText.name(field.name()) + DdlText.comment(field)));
     }
 
     public static Definition.Sequence sequence(Create.Sequence declared, Name name) {

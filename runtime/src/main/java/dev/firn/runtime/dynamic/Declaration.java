@@ -22,7 +22,6 @@ import dev.firn.runtime.worker.Clustering;
 import dev.firn.runtime.worker.FollowingColumns;
 import dev.firn.runtime.worker.Resolver;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,9 +74,7 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
                 TargetLag.STANDARD,
                 context.session().warehouse(),
                 Storing.inherited(context.catalog(), creation.parent()),
-                creation.statement().lifetime() == Create.Lifetime.TRANSIENT
-                        ? Map.of(Storing.TRANSIENT, "TRUE")
-                        : Map.of());
+                creation.inheritedOptions());
     }
 
     private static RefreshMode mode(Option option) {

@@ -13,7 +13,6 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
-import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.ddl.Changes;
@@ -157,12 +156,12 @@ public final class DynamicTableKind implements KindHandler {
         boolean typed = declared.stream().anyMatch(column -> column.type() != null);
         String columns = DdlText.lines(Lists.map(
                 table.fields(),
-                field -> Name.spell(field.name()) + (typed ? " " + field.type() : "") + DdlText.comment(field)));
+                field -> DdlText.name(field.name()) + (typed ? " " + field.type() : "") + DdlText.comment(field)));
         return "create or replace " + (Storing.isTransient(object) ? "transient " : "") + "dynamic table " + name
                 + columns
                 + " target_lag = " + DdlText.quote(TargetLag.text(table.lagSeconds()))
                 + " refresh_mode = " + table.mode()
-                + " warehouse = " + Name.spell(table.warehouse())
+                + " warehouse = " + DdlText.name(table.warehouse())
                 + (table.refreshesOnQuery() ? " refresh_on_query = TRUE" : "")
                 + Storing.ddl(table) + DdlText.comment(object) + "\nas "
                 + table.query().sql() + ";";

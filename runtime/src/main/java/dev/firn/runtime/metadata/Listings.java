@@ -13,6 +13,7 @@ import dev.firn.planner.syntax.Key;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
+import dev.firn.runtime.ddl.DdlText;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
@@ -235,7 +236,8 @@ public final class Listings {
         Name name = SqlParser.name(kind == ObjectKind.FUNCTION ? text.replaceFirst("\\([^\"]*$", "") : text);
         CatalogObject object = context.names().requireAny(kind, name);
         boolean qualified = values.size() == 3 && Boolean.TRUE.equals(values.get(2));
+        List<String> parts = qualified ? context.catalog().path(object) : List.of(object.name());
         return Expr.Literal.text(kinds.of(object.kind())
-                .ddl(context, object, qualified ? context.names().qualified(object) : Name.spell(object.name())));
+                .ddl(context, object, String.join(".", Lists.map(parts, DdlText::name))));
     }
 }

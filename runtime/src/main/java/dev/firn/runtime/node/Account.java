@@ -9,6 +9,9 @@ import java.util.Map;
 public final class Account {
     public static final String DATABASE = "FIRN";
     public static final String SCHEMA = "PUBLIC";
+    /** Every database has it, though no catalog holds it. */
+    public static final String INFORMATION_SCHEMA = "INFORMATION_SCHEMA";
+
     public static final String WAREHOUSE = "COMPUTE_WH";
     public static final String ROLE = "ACCOUNTADMIN";
     public static final String USER = "ADMIN";

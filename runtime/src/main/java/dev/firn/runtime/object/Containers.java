@@ -2,9 +2,10 @@ package dev.firn.runtime.object;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.syntax.Create;
-import dev.firn.planner.syntax.Name;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.ddl.Changes;
 import dev.firn.runtime.ddl.Creation;
@@ -31,11 +32,7 @@ abstract class Containers implements KindHandler {
     }
 
     static Map<String, String> options(Creation creation) {
-        Map<String, String> stored = new TreeMap<>();
-        if (creation.statement().lifetime() == Create.Lifetime.TRANSIENT) {
-            stored.put(Storing.TRANSIENT, "TRUE");
-        }
-        return options(creation.options(), stored);
+        return options(creation.options(), creation.inheritedOptions());
     }
 
     /** The retention that new tables inherit. */
@@ -48,6 +45,20 @@ abstract class Containers implements KindHandler {
 
     @Override
     public void drop(Context context, CatalogObject object, Statement.Drop statement) {
+        // Foreign keys are not kept, so RESTRICT cannot tell whether one is in the way.
+        boolean holdsTables = context.catalog().objects().stream()
+                .anyMatch(held -> held.definition() instanceof Definition.Stored
+                        && (held.parent().equals(object.id())
+                                || context.catalog()
+                                        .byId(held.parent())
+                                        .filter(schema -> schema.parent().equals(object.id()))
+                                        .isPresent()));
+        if (statement.restrict() && holdsTables) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    statement.name() + " holds tables, and RESTRICT keeps it. Drop them first, or use CASCADE.",
+                    statement.name().position());
+        }
         Changes.remove(context, object);
         Catalog left = context.lastingCatalog();
         context.change(true, temporaries -> {
@@ -84,7 +95,7 @@ abstract class Containers implements KindHandler {
         List<CatalogObject> children = new ArrayList<>(context.lastingCatalog().children(object.id()));
         children.sort(Comparator.comparingLong(CatalogObject::createdOn));
         for (CatalogObject child : children) {
-            text.add(kinds.of(child.kind()).ddl(context, child, name + "." + Name.spell(child.name())));
+            text.add(kinds.of(child.kind()).ddl(context, child, name + "." + DdlText.name(child.name())));
         }
         return text.toString();
     }

@@ -157,7 +157,7 @@ public final class SqlFunctions implements KindHandler {
 
     private static String declared(List<Field> fields) {
         return fields.stream()
-                .map(field -> Name.spell(field.name()) + " " + field.type()
+                .map(field -> DdlText.name(field.name()) + " " + field.type()
                         + (field.defaultSql() == null ? "" : " DEFAULT " + field.defaultSql()))
                 .collect(Collectors.joining(", ", "(", ")"));
     }

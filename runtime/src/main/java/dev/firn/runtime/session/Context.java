@@ -238,7 +238,9 @@ public final class Context implements BindingContext {
 
     @Override
     public Optional<String> schema() {
-        return currentSchema().map(CatalogObject::name);
+        return session.schema()
+                .filter(name -> name.equals(Account.INFORMATION_SCHEMA)
+                        || currentSchema().isPresent());
     }
 
     public Optional<CatalogObject> currentDatabase() {

@@ -4,6 +4,7 @@ import dev.firn.actors.api.Trigger;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -22,6 +23,7 @@ import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -36,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a statement's bound plans: at one timestamp, with its transaction's own writes, in one slot. */
 public final class Execution {
+    /** An exhausted heap would stop the whole node, refreshes included. */
+    private static final long MAX_RESULT_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
     private final Context context;
 
     Execution(Context context) {
@@ -48,7 +54,23 @@ public final class Execution {
                 .mapToObj(i ->
                         Field.of(i + 1, columns.get(i).name(), columns.get(i).type()))
                 .toList();
-        return new Rows(fields, run(List.of(plan), run -> run.workspace().rows(run.ready(plan))));
+        return new Rows(fields, run(List.of(plan), run -> collect(run.workspace(), run.ready(plan))));
+    }
+
+    private static List<List<@Nullable Object>> collect(Workspace workspace, Plan plan) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        AtomicLong bytes = new AtomicLong();
+        workspace.forEachRow(plan, row -> {
+            if (bytes.addAndGet(Rows.bytes(row)) > MAX_RESULT_BYTES) {
+                throw new SqlException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "The result is too large to return: its first " + rows.size()
+                                + " rows fill a quarter of the Java"
+                                + " heap. Add a LIMIT, write it to files with COPY INTO, or raise -Xmx.");
+            }
+            rows.add(row);
+        });
+        return rows;
     }
 
     /** The value of an expression that reads no column. The subject names it in the refusal of one that does. */

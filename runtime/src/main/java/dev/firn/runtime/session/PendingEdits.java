@@ -2,6 +2,7 @@ package dev.firn.runtime.session;
 
 import dev.firn.actors.api.Note;
 import dev.firn.actors.api.TableChange;
+import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.version.Edit;
@@ -11,8 +12,13 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
@@ -20,24 +26,25 @@ import dev.firn.runtime.node.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one transaction has written to one table. */
 final class PendingEdits {
-    /** So many inserts in a row are rewritten as one, so that the commit stays small. */
-    private static final int MERGED_INSERTS = 64;
-    /** All of a commit's edits travel in one message. */
-    private static final int MAX_EDITS = 300;
+    private static final int MANY_INSERTS = 32;
+    private static final int MANY_EDITS = 64;
 
     private final Engine engine;
     private final CatalogObject table;
     private final List<Written> edits = new ArrayList<>();
+    private CatalogObject latest;
     private @Nullable Note note;
 
     PendingEdits(Engine engine, CatalogObject table) {
         this.engine = engine;
         this.table = table;
+        this.latest = table;
     }
 
     boolean isEmpty() {
@@ -48,40 +55,73 @@ final class PendingEdits {
         return Optional.ofNullable(note);
     }
 
-    /** Takes over all of one statement's edits, or none. */
-    void add(List<Written> added, @Nullable Note newNote) {
-        if (!edits.isEmpty() && edits.size() + added.size() > MAX_EDITS) {
-            added.forEach(this::discard);
-            throw new SqlException(
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "A transaction can change " + Name.spell(table.name()) + " at most " + MAX_EDITS
-                            + " times, where a run of inserts counts as few. Commit first, or change many rows at once.");
-        }
+    /** The table is as the statement saw it: another session may have added columns since the first edit. */
+    void add(CatalogObject seen, List<Written> added, @Nullable Note newNote) {
+        latest = seen;
         edits.addAll(added);
         if (newNote != null) {
             note = new Note(note == null ? newNote.expected() : note.expected(), newNote.text());
         }
     }
 
-    /** Merges the last inserts if there are many. They have not been read back, so nothing refers to their rows. */
-    void mergeInserts(Cancellation cancellation) {
+    /** Keeps the edits few, since a commit carries them all in one message. A failure changes nothing. */
+    void merge(Cancellation cancellation) {
         int first = edits.size();
         while (first > 0 && isUnreadInsert(edits.get(first - 1).edit())) {
             first--;
         }
-        List<Written> inserts = edits.subList(first, edits.size());
-        if (inserts.size() < MERGED_INSERTS) {
-            return;
+        if (edits.size() - first >= MANY_INSERTS) {
+            List<Written> inserts = edits.subList(first, edits.size());
+            replace(inserts, mergedInserts(inserts, cancellation));
+        } else if (edits.size() >= MANY_EDITS) {
+            replace(edits, netChange(cancellation));
         }
+    }
+
+    private void replace(List<Written> old, Optional<Written> merged) {
+        old.forEach(this::discard);
+        old.clear();
+        merged.ifPresent(edits::add);
+    }
+
+    /** They have not been read back, so no other edit refers to their rows. */
+    private Optional<Written> mergedInserts(List<Written> inserts, Cancellation cancellation) {
         Version alone = Version.empty(table.id()).commit(Lists.map(inserts, Written::edit), 0);
         Source.Table source = new Source.Table(table.id(), table.name(), null);
-        Optional<Written> merged = engine.executor().run(Executor.Size.of(alone.rows()), cancellation, workspace -> {
+        return engine.executor().run(Executor.Size.of(alone.rows()), cancellation, workspace -> {
             engine.store().attach(workspace, Map.of(source, alone));
-            return engine.store().insert(workspace, table.id(), fields(table), Plan.Scan.of(source, fields(table)));
+            return engine.store().insert(workspace, table.id(), fields(latest), Plan.Scan.of(source, fields(latest)));
         });
-        inserts.forEach(this::discard);
-        inserts.clear();
-        merged.ifPresent(edits::add);
+    }
+
+    /** One edit in place of all: the rows whose position differs between the committed version and this transaction's. */
+    private Optional<Written> netChange(Cancellation cancellation) {
+        Source.Table committed = new Source.Table(table.id(), "committed", null);
+        Source.Table own = new Source.Table(table.id(), "own", null);
+        Plan.Scan before = Plan.Scan.of(committed, fields(latest)).withLocators();
+        Plan.Scan after = Plan.Scan.of(own, fields(latest)).withLocators();
+        Plan paired = new Plan.Join(
+                Plan.Join.Kind.FULL,
+                before,
+                after,
+                Logic.EQUAL.of(before.column(Plan.Scan.ROW_ID), after.column(Plan.Scan.ROW_ID)));
+        Expr moved = Logic.NOT.of(Logic.SAME.of(before.column(Plan.Scan.POSITION), after.column(Plan.Scan.POSITION)));
+        Assignment gone = Assignment.fresh("deleted", Logic.IS_NULL.of(after.column(Plan.Scan.POSITION)));
+        Mutation net = new Mutation(
+                Plans.extend(new Plan.Filter(paired, moved), List.of(gone)),
+                before,
+                gone.column(),
+                Lists.map(fields(latest), field -> after.column(field.id())));
+        try (Snapshot snapshot = engine.node().tables().read(List.of(table))) {
+            Version version = Objects.requireNonNull(snapshot.versions().get(table.id()));
+            Map<Source.Table, Version> versions = Map.of(committed, version, own, over(version));
+            return engine.executor().run(Executor.Size.of(version.rows()), cancellation, workspace -> {
+                engine.store().attach(workspace, versions);
+                return engine.store()
+                        .mutate(workspace, table.id(), fields(latest), net)
+                        .written();
+            });
+        }
     }
 
     private static boolean isUnreadInsert(Edit edit) {

@@ -21,6 +21,18 @@ public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
         return status("Statement executed successfully.");
     }
 
+    /** Roughly the heap that a row takes. */
+    static long bytes(List<@Nullable Object> row) {
+        long bytes = 48;
+        for (Object value : row) {
+            bytes += 48
+                    + (value instanceof String text
+                            ? 2L * text.length()
+                            : value instanceof byte[] binary ? binary.length : 0);
+        }
+        return bytes;
+    }
+
     /** Starts an answer with columns in the notation of {@link VirtualTable#fields}; a plus stands for a blank. */
     public static Builder builder(String columns) {
         return new Builder(Lists.map(

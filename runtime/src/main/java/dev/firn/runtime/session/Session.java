@@ -95,6 +95,11 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    public void useInformationSchema(CatalogObject ofDatabase) {
+        database = ofDatabase.name();
+        schema = Account.INFORMATION_SCHEMA;
+    }
+
     /** Keeps the current objects current under their new names. */
     public void follow(Catalog before, Catalog after) {
         UnaryOperator<Optional<CatalogObject>> today = found -> found.flatMap(object -> after.byId(object.id()));

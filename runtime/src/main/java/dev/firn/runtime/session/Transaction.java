@@ -3,6 +3,7 @@ package dev.firn.runtime.session;
 import dev.firn.actors.api.Note;
 import dev.firn.actors.api.TableChange;
 import dev.firn.actors.client.WriteLease;
+import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -45,6 +46,10 @@ public final class Transaction implements AutoCloseable {
 
     PendingEdits of(CatalogObject table) {
         return pending.computeIfAbsent(table.id(), key -> new PendingEdits(engine, table));
+    }
+
+    void merge(Cancellation cancellation) {
+        pending.values().forEach(edits -> edits.merge(cancellation));
     }
 
     Optional<String> note(String table) {

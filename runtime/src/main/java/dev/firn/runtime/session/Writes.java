@@ -28,6 +28,7 @@ public final class Writes {
     public static <T> T during(Context context, Function<Writes, T> statement) {
         Optional<Transaction> open = context.session().transaction();
         if (open.isPresent()) {
+            open.get().merge(context.cancellation());
             return statement.apply(new Writes(context, open.get()));
         }
         try (Transaction own = new Transaction(context.engine())) {
@@ -89,9 +90,7 @@ public final class Writes {
 
     /** Adds edits to the commit, and perhaps a change of the table's note. */
     public void add(CatalogObject table, List<Written> edits, @Nullable Note note) {
-        PendingEdits pending = transaction.of(table);
-        pending.mergeInserts(context.cancellation());
-        pending.add(edits, note);
+        transaction.of(table).add(table, edits, note);
     }
 
     /** Commits what has been added, and keeps the leases. For DDL, which never runs inside a transaction. */

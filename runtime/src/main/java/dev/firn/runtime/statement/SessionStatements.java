@@ -1,6 +1,6 @@
 package dev.firn.runtime.statement;
 
-import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
@@ -61,8 +61,13 @@ final class SessionStatements {
     }
 
     private static Rows use(Context context, Statement.Use use) {
-        CatalogObject object = context.names().require(use.kind(), use.name());
-        context.session().use(context.catalog(), object);
+        if (use.kind() == ObjectKind.SCHEMA && use.name().last().equals(Account.INFORMATION_SCHEMA)) {
+            String database = context.names().parent(ObjectKind.SCHEMA, use.name());
+            context.session()
+                    .useInformationSchema(context.catalog().byId(database).orElseThrow());
+        } else {
+            context.session().use(context.catalog(), context.names().require(use.kind(), use.name()));
+        }
         return Rows.done();
     }
 

@@ -21,6 +21,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.ddl.Alterations;
 import dev.firn.runtime.ddl.Changes;
+import dev.firn.runtime.ddl.DdlText;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Writes;
 import dev.firn.runtime.worker.Clustering;
@@ -148,7 +149,7 @@ final class TableAlteration {
         replace(field, field.named(rename.to().last()));
         clusterBy.replaceAll(key -> SqlParser.expression(key) instanceof Expression.Reference column
                         && column.name().last().equals(field.name())
-                ? Name.spell(rename.to().last())
+                ? DdlText.name(rename.to().last())
                 : key);
         checkClustering(rename.from());
     }

@@ -9,7 +9,6 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Key;
-import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -95,11 +94,9 @@ public final class TableKind implements KindHandler {
 
     private static Definition table(
             Context context, Creation creation, List<Field> fields, List<Key> keys, List<String> clusterBy) {
-        Map<String, String> options = new TreeMap<>();
+        Map<String, String> options = new TreeMap<>(creation.inheritedOptions());
         Keys.store(keys, fields, creation.statement().name().toString(), options);
-        if (creation.statement().lifetime() == Create.Lifetime.TRANSIENT) {
-            options.put(Storing.TRANSIENT, "TRUE");
-        }
+
         Definition.Retention inherited = Storing.inherited(context.catalog(), creation.parent());
         return new Definition.Table(
                 fields, fields.size(), clusterBy, Storing.retention(creation.options(), inherited, inherited), options);
@@ -172,7 +169,7 @@ public final class TableKind implements KindHandler {
         for (Key.Kind kind : List.of(Key.Kind.UNIQUE, Key.Kind.PRIMARY)) {
             for (List<Field> key : Keys.all(object, kind)) {
                 lines.add((kind == Key.Kind.PRIMARY ? "primary key (" : "unique (")
-                        + String.join(", ", Lists.map(key, field -> Name.spell(field.name()))) + ")");
+                        + String.join(", ", Lists.map(key, field -> DdlText.name(field.name()))) + ")");
             }
         }
         return "create or replace "
@@ -181,7 +178,7 @@ public final class TableKind implements KindHandler {
     }
 
     private static String columnDdl(Context context, Field field) {
-        return Name.spell(field.name()) + " " + field.type()
+        return DdlText.name(field.name()) + " " + field.type()
                 + (field.nullable() ? "" : " NOT NULL")
                 + (field.defaultSql() == null ? "" : " DEFAULT " + field.defaultSql())
                 + Cells.identity(context, field)

@@ -1,10 +1,14 @@
 package dev.firn.runtime.worker;
 
 import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Obstacle;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
@@ -12,11 +16,14 @@ import dev.firn.planner.type.SqlType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Keeps the columns of views and dynamic tables in step with what they read, as under {@code SELECT *}. A column keeps
@@ -32,6 +39,7 @@ public final class FollowingColumns {
     /** The catalog after a change, with the readers of all that it changed brought up to date. */
     public static Catalog follow(Catalog before, Catalog changed) {
         Catalog catalog = changed;
+        Set<String> passed = new HashSet<>();
         Deque<CatalogObject> moved = new ArrayDeque<>(Lists.filter(
                 changed.objects(),
                 object -> !before.find(object.parent(), object.kind(), object.name())
@@ -40,10 +48,11 @@ public final class FollowingColumns {
         // A cycle could go on for ever. It is refused when the change is committed.
         for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
             CatalogObject input = moved.remove();
-            for (CatalogObject reader : Lists.filter(catalog.objects(), object -> mayRead(object, input))) {
+            for (CatalogObject reader : possibleReaders(catalog, input)) {
                 CatalogObject followed = followed(catalog, reader);
                 catalog = catalog.with(followed);
-                if (!followed.equals(reader)) {
+                // What a view computes may have changed, though its columns have not.
+                if ((reader.kind() == ObjectKind.VIEW && passed.add(reader.id())) || !followed.equals(reader)) {
                     moved.add(followed);
                 }
             }
@@ -62,15 +71,19 @@ public final class FollowingColumns {
                 : object.id();
     }
 
-    /** A cheap test that saves binding every query of the account. */
-    private static boolean mayRead(CatalogObject reader, CatalogObject input) {
-        String text = reader.definition() instanceof Definition.View view
-                ? view.query().sql()
-                : reader.definition() instanceof DynamicTable table
-                        ? table.query().sql()
-                        : "";
-        String name = input.name().replace("\"", "\"\"");
-        return !reader.id().equals(input.id()) && text.toUpperCase(Locale.ROOT).contains(name.toUpperCase(Locale.ROOT));
+    /** Those whose text has the name as a word, which saves binding every query of the account. */
+    private static List<CatalogObject> possibleReaders(Catalog catalog, CatalogObject input) {
+        Predicate<String> names = Pattern.compile(
+                        "(?<!\\w)" + Pattern.quote(input.name().replace("\"", "\"\"")) + "(?!\\w)",
+                        Pattern.CASE_INSENSITIVE)
+                .asPredicate();
+        return Lists.filter(
+                catalog.objects(),
+                reader -> !reader.id().equals(input.id())
+                        && (reader.definition() instanceof Definition.View view
+                                ? names.test(view.query().sql())
+                                : reader.definition() instanceof DynamicTable table
+                                        && names.test(table.query().sql())));
     }
 
     /** One whose query does not bind stays as it is, and says why when it is next read or refreshed. */
@@ -81,24 +94,33 @@ public final class FollowingColumns {
                         Binder.stored(catalog, view.query(), view.text()).fields();
                 return reader.with(new Definition.View(view.query(), commentedAs(view.fields(), fields), view.text()));
             }
-            DynamicTable table = (DynamicTable) reader.definition();
-            List<Field> fields = Lists.map(
-                    commentedAs(
-                            table.fields(),
-                            Binder.stored(catalog, table.query(), table.text()).fields()),
-                    field -> named(table.fields(), field)
-                            .filter(old -> field.type().fitsIn(old.type()))
-                            .orElse(field));
-            boolean retyped = fields.stream()
-                    .anyMatch(field -> named(table.fields(), field)
-                            .filter(old -> !old.type().fitsIn(field.type()))
-                            .isPresent());
-            return retyped
-                    ? reader
-                    : reader.with(succeeding(table, table.with(fields, table.clusterBy(), table.options())));
+            return reader.with(followed(catalog, (DynamicTable) reader.definition()));
         } catch (SqlException unresolved) {
             return reader;
         }
+    }
+
+    private static DynamicTable followed(Catalog catalog, DynamicTable table) {
+        BoundQuery query = Binder.stored(catalog, table.query(), table.text());
+        List<Field> fields = new ArrayList<>();
+        for (Field field : commentedAs(table.fields(), query.fields())) {
+            Field old = named(table.fields(), field).orElse(field);
+            if (!field.type().fitsIn(old.type()) && !old.type().fitsIn(field.type())) {
+                return table;
+            }
+            fields.add(field.type().fitsIn(old.type()) ? old : field);
+        }
+        String fullReason = table.fullReason();
+        if (table.mode() == Definition.RefreshMode.AUTO || table.mode() == Definition.RefreshMode.ADAPTIVE) {
+            Resolver.checkInputs(query.plan());
+            fullReason = MaintainedQuery.of(
+                            query.plan(), table.query().settings().zone())
+                    .obstacle()
+                    .map(Obstacle::reason)
+                    .orElse(null);
+        }
+        return succeeding(
+                table, table.with(fields, table.clusterBy(), table.options()).withFullReason(fullReason));
     }
 
     private static List<Field> commentedAs(List<Field> old, List<Field> fields) {
