@@ -32,9 +32,10 @@ final class Pruning {
         if (call.operation() instanceof Among among) {
             return within(args.get(0), among::overlaps);
         }
-        if (!(call.operation() instanceof Logic logic)) {
-            return true;
-        }
+        return !(call.operation() instanceof Logic logic) || mayHold(logic, args);
+    }
+
+    private boolean mayHold(Logic logic, List<Expr> args) {
         return switch (logic) {
             case AND -> args.stream().allMatch(this::mayHold);
             case OR -> args.stream().anyMatch(this::mayHold);

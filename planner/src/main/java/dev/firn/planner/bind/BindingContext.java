@@ -1,6 +1,5 @@
 package dev.firn.planner.bind;
 
-import org.jspecify.annotations.Nullable;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the binder needs of a session. Stored queries see only the catalog. */
 public interface BindingContext {

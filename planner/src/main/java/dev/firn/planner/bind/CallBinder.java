@@ -1,6 +1,5 @@
 package dev.firn.planner.bind;
 
-import dev.firn.planner.plan.Column;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -11,6 +10,7 @@ import dev.firn.planner.function.Invocation;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.function.library.TableFunctions;
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;

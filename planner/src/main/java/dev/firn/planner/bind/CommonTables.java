@@ -93,7 +93,8 @@ final class CommonTables {
             }
             throw new SqlException(
                     ErrorCode.NOT_FOUND,
-                    "Table '" + name + "' does not exist. A CTE can read itself only after a first query and UNION ALL.");
+                    "Table '" + name
+                            + "' does not exist. A CTE can read itself only after a first query and UNION ALL.");
         });
     }
 

@@ -1,9 +1,9 @@
 package dev.firn.planner.bind;
 
-import dev.firn.planner.plan.Column;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Spelling;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
@@ -32,7 +32,9 @@ record Namespace(
     /** Whether the column is one of a query around this one. */
     boolean isOuter(Column column) {
         return outer != null
-                && (outer.scope.entries().stream().anyMatch(entry -> entry.value().equals(column)) || outer.isOuter(column));
+                && (outer.scope.entries().stream()
+                                .anyMatch(entry -> entry.value().equals(column))
+                        || outer.isOuter(column));
     }
 
     SqlException missing(Name name) {

@@ -1,26 +1,26 @@
 package dev.firn.planner.bind;
 
-import java.util.ArrayList;
+import dev.firn.planner.error.Position;
 import dev.firn.planner.function.Builtin;
-import dev.firn.planner.plan.Expr;
-import dev.firn.planner.syntax.Expression;
-import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.function.library.Functions;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Operator;
+import dev.firn.planner.syntax.Query;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.type.SqlType;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Name;
-import org.jspecify.annotations.Nullable;
-import dev.firn.planner.syntax.Operator;
-import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Plans;
-import dev.firn.planner.error.Position;
-import dev.firn.planner.syntax.Query;
-import dev.firn.planner.syntax.Relation;
 import java.util.Set;
-import dev.firn.planner.type.SqlType;
-import dev.firn.planner.function.value.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Binds one PIVOT. */
 final class PivotBinder {
@@ -76,9 +76,7 @@ final class PivotBinder {
             throw Failures.invalid("PIVOT needs an aggregate of a column, such as SUM(amount).", call.position());
         }
         Expression chosen = new Expression.Operation(
-                Operator.SAME,
-                List.of(new Expression.Reference(pivot.column()), value),
-                position);
+                Operator.SAME, List.of(new Expression.Reference(pivot.column()), value), position);
         List<Expression.Argument> arguments = Lists.map(call.arguments(), argument -> {
             Expression given = argument.value() instanceof Expression.Star
                     ? new Expression.Truth(true, position)
@@ -102,7 +100,8 @@ final class PivotBinder {
             throw Failures.invalid("The query of a PIVOT must select one column, and not be correlated.", null);
         }
         SqlType type = query.columns().get(0).type();
-        List<List<@Nullable Object>> rows = environment.context()
+        List<List<@Nullable Object>> rows = environment
+                .context()
                 .rows(query)
                 .orElseThrow(() -> Failures.unsupported(
                         "The columns of a view, dynamic table or function cannot depend on the data. List the values of"
@@ -116,7 +115,8 @@ final class PivotBinder {
             // Longer than any name that a user can write, so that it hides none.
             String parameter = " ".repeat(256) + items.size();
             environment = environment.withParameter(parameter, value);
-            items.add(new Query.Item(new Expression.Reference(Name.of(parameter, pivot.position())), null, spelling(value)));
+            items.add(new Query.Item(
+                    new Expression.Reference(Name.of(parameter, pivot.position())), null, spelling(value)));
         }
         if (items.isEmpty()) {
             throw Failures.invalid("This PIVOT finds no value to make a column of.", null);
@@ -133,14 +133,19 @@ final class PivotBinder {
         if (pivot.values() instanceof Relation.QueriedValues queried) {
             source = BoundRelation.of(List.of(), QueryBinder.bind(queried.query(), environment));
             value = Query.Item.star(position).value();
-            order = queried.query() instanceof Query.Ordered ordered && !ordered.order().isEmpty() ? List.of() : order;
-        } else if (pivot.values() instanceof Relation.AnyValues any && !any.order().isEmpty()) {
+            order = queried.query() instanceof Query.Ordered ordered
+                            && !ordered.order().isEmpty()
+                    ? List.of()
+                    : order;
+        } else if (pivot.values() instanceof Relation.AnyValues any
+                && !any.order().isEmpty()) {
             order = any.order();
         }
         if (order.isEmpty()) {
             return source.plan();
         }
-        Query.Select select = new Query.Select(true, List.of(new Query.Item(value, null, "")), null, null, null, null, null, position);
+        Query.Select select = new Query.Select(
+                true, List.of(new Query.Item(value, null, "")), null, null, null, null, null, position);
         return new SelectBinder(environment, select, source).bind(order, 0, Budget.MAX_COLUMNS + 1L);
     }
 
@@ -149,6 +154,8 @@ final class PivotBinder {
             return "NULL";
         }
         String text = Values.render(literal.value(), literal.type(), environment.settings());
-        return literal.type().is(SqlType.Kind.NUMBER) || literal.type().is(SqlType.Kind.BOOLEAN) ? text : "'" + text + "'";
+        return literal.type().is(SqlType.Kind.NUMBER) || literal.type().is(SqlType.Kind.BOOLEAN)
+                ? text
+                : "'" + text + "'";
     }
 }

@@ -1,22 +1,16 @@
 package dev.firn.planner.bind;
 
-import dev.firn.planner.error.Position;
-import dev.firn.planner.function.Builtin;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
-import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.syntax.Expression;
-import dev.firn.planner.syntax.Name;
-import dev.firn.planner.syntax.Operator;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.SqlType;
@@ -24,10 +18,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 
 /** Binds UNPIVOT and SAMPLE. */
 final class Reshaping {

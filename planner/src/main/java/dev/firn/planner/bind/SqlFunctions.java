@@ -93,8 +93,8 @@ final class SqlFunctions {
                                             parameter.name(), given != null ? given : fallback(parameter, stored));
                                 }
                                 T expanded = body.apply(overload, inner);
-environment.calledThrough(stored, call.position());
-return expanded;
+                                environment.calledThrough(stored, call.position());
+                                return expanded;
                             }));
         });
     }

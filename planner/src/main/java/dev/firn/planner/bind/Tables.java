@@ -136,12 +136,12 @@ final class Tables {
     }
 
     private Plan view(CatalogObject object, Definition.View view, Position position) {
- Plan known = environment.views().get(object.id());
+        Plan known = environment.views().get(object.id());
         if (known != null) {
             return environment.budget().copy(known).plan();
         }
         String name = names.qualified(object);
-Environment stored = environment.inside(view.query());
+        Environment stored = environment.inside(view.query());
         Plan plan = environment
                 .budget()
                 .expanding(
@@ -159,7 +159,7 @@ Environment stored = environment.inside(view.query());
                             return QueryBinder.renamed(rows, Lists.map(view.fields(), Field::name));
                         }));
         environment.calledThrough(stored, position);
-environment.views().put(object.id(), plan);
+        environment.views().put(object.id(), plan);
         return plan;
     }
 

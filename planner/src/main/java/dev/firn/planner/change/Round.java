@@ -7,7 +7,6 @@ import dev.firn.planner.plan.Plans;
 import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** One incremental refresh in progress. Each rule's change is computed once, however many rules ask for it. */
@@ -18,9 +17,9 @@ public final class Round {
     private final Steps steps;
     private final Instant before;
     private final Instant after;
-    private final Map<Rule, Optional<Change>> changes = new IdentityHashMap<>();
-    private final Map<Rule, Optional<Settled>> settled = new IdentityHashMap<>();
-    private final Map<Plan, Filled> netted = new IdentityHashMap<>();
+    private final IdentityHashMap<Rule, Optional<Change>> changes = new IdentityHashMap<>();
+    private final IdentityHashMap<Rule, Optional<Settled>> settled = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, Filled> netted = new IdentityHashMap<>();
 
     public Round(Steps steps, Instant before, Instant after) {
         this.steps = steps;

@@ -1,6 +1,5 @@
 package dev.firn.planner.parse;
 
-import dev.firn.planner.grammar.SnowflakeParser.SubstringContext;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeLexer;
@@ -38,6 +37,7 @@ import dev.firn.planner.grammar.SnowflakeParser.ShortCastContext;
 import dev.firn.planner.grammar.SnowflakeParser.SignedContext;
 import dev.firn.planner.grammar.SnowflakeParser.StringContext;
 import dev.firn.planner.grammar.SnowflakeParser.SubqueryContext;
+import dev.firn.planner.grammar.SnowflakeParser.SubstringContext;
 import dev.firn.planner.grammar.SnowflakeParser.TestedContext;
 import dev.firn.planner.grammar.SnowflakeParser.TypedTextContext;
 import dev.firn.planner.grammar.SnowflakeParser.ValueContext;
@@ -67,7 +67,7 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
             Map.entry("%", Operator.MODULO),
             Map.entry("=", Operator.EQUAL),
             Map.entry("==", Operator.EQUAL),
-Map.entry("<>", Operator.NOT_EQUAL),
+            Map.entry("<>", Operator.NOT_EQUAL),
             Map.entry("!=", Operator.NOT_EQUAL),
             Map.entry("<", Operator.LESS),
             Map.entry("<=", Operator.LESS_OR_EQUAL),

@@ -55,7 +55,9 @@ final class Refusals {
         if (statement.isPresent()) {
             return statement.map(name -> refusal(name, tokens, 0));
         }
-        if (VERBS.contains(verb) && tokens.keyword(failedAt).equals("AS") && tokens.keyword(failedAt + 1).equals("(")) {
+        if (VERBS.contains(verb)
+                && tokens.keyword(failedAt).equals("AS")
+                && tokens.keyword(failedAt + 1).equals("(")) {
             return Optional.of(refusal("A computed column", tokens, failedAt));
         }
         for (int at = failedAt; at >= Math.max(0, failedAt - REACH); at--) {

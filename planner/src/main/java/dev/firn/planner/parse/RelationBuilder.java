@@ -1,6 +1,5 @@
 package dev.firn.planner.parse;
 
-import dev.firn.planner.grammar.SnowflakeParser.QueryContext;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -13,6 +12,7 @@ import dev.firn.planner.grammar.SnowflakeParser.JoinContext;
 import dev.firn.planner.grammar.SnowflakeParser.LiteralOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.NestedOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.PivotContext;
+import dev.firn.planner.grammar.SnowflakeParser.QueryContext;
 import dev.firn.planner.grammar.SnowflakeParser.RelationContext;
 import dev.firn.planner.grammar.SnowflakeParser.RelationsContext;
 import dev.firn.planner.grammar.SnowflakeParser.ReshapingContext;
@@ -121,13 +121,14 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
     private Relation reshaped(Relation input, ReshapingContext reshaping) {
         Position position = tokens.position(reshaping);
         if (reshaping instanceof PivotContext c) {
-            
+
             Relation pivot = new Relation.Pivot(
                     input,
                     calls().call(c.call()),
                     words.optional(c.alias()),
                     words.name(c.name()),
-                    pivotValues(c), queries.expressions().optional(c.expression()),
+                    pivotValues(c),
+                    queries.expressions().optional(c.expression()),
                     position);
             return aliased(pivot, c.tableAlias());
         }
@@ -176,7 +177,8 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
         if (inner.query() != null) {
             return aliased(derived(inner.query(), false), inner.tableAlias());
         }
-        return inner.name() == null ? joined(source(inner.source()), inner.join())
+        return inner.name() == null
+                ? joined(source(inner.source()), inner.join())
                 : aliased(new Relation.Table(words.name(inner.name()), null), inner.tableAlias());
     }
 

@@ -5,7 +5,6 @@ import dev.firn.planner.parse.StatementSplitter;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
-import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,18 +39,6 @@ final class Shell {
         this.connection = connection;
         this.report = report;
         this.terminal = terminal;
-    }
-
-    /** Some JDKs give a console without a terminal, and say so through a method that Java 17 lacks. */
-    @SuppressWarnings("SystemConsoleNull")
-    static boolean onTerminal() {
-        Console console = System.console();
-        try {
-            return console != null
-                    && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
-        } catch (ReflectiveOperationException e) {
-            return true;
-        }
     }
 
     static void run(Connection connection, Report report, Path dataFolder) throws IOException {

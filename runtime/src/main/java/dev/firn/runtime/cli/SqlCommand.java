@@ -69,7 +69,7 @@ public final class SqlCommand implements Subcommand {
         try (Reader script = script(command);
                 Firn firn = where.open();
                 Connection connection = firn.connect()) {
-            if (file == null && sql == null && Shell.onTerminal()) {
+            if (file == null && sql == null && Terminals.present()) {
                 Shell.run(connection, report, firn.dataFolder());
                 return 0;
             }

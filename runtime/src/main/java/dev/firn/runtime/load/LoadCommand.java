@@ -9,6 +9,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.cli.DataOptions;
 import dev.firn.runtime.cli.Subcommand;
+import dev.firn.runtime.cli.Terminals;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -70,7 +71,7 @@ public final class LoadCommand implements Subcommand {
                             ? "'" + file + "' is not a plain file. Save it as one first, or use COPY INTO for a folder."
                             : "There is no file '" + file + "'.");
         }
-        ProgressLine progress = new ProgressLine(line.getErr(), System.console() != null);
+        ProgressLine progress = new ProgressLine(line.getErr(), Terminals.present());
         try (Firn firn = data.open();
                 Connection connection = firn.connect()) {
             String outcome = new FileLoad(connection, StagedFile.local(file), name, progress).run(flags.hints(), force);

@@ -54,7 +54,7 @@ public final class Engine implements AutoCloseable {
                     resolver,
                     new TableUpkeep(new Upkeep(store, executor)));
         } catch (RuntimeException e) {
-            warm.whenComplete((done, failure) -> executor.close());
+            var unused = warm.whenComplete((done, failure) -> executor.close());
             throw e;
         }
         started.complete(node);

@@ -11,6 +11,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,8 @@ final class RowText {
     /** Results show milliseconds; a file keeps all that is stored. */
     private String text(Object value, SqlType type) {
         String whole = switch (type.kind()) {
-            case TIME -> value instanceof LocalTime time && time.getNano() > 0 ? "HH24:MI:SS.FF6" : null;
+            case TIME ->
+                value instanceof LocalTime time && time.get(ChronoField.NANO_OF_SECOND) > 0 ? "HH24:MI:SS.FF6" : null;
             case TIMESTAMP_NTZ -> hasMicros(value) ? "YYYY-MM-DD HH24:MI:SS.FF6" : null;
             case TIMESTAMP_LTZ, TIMESTAMP_TZ -> hasMicros(value) ? "YYYY-MM-DD HH24:MI:SS.FF6 TZHTZM" : null;
             default -> null;

@@ -152,7 +152,8 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
             if (full && row.labelsOnly() && above == null) {
                 return row;
             }
-            if (full && row.labelsOnly() && typed && (fullAbove == 0 || (used <= 2 && row.line() > above.line() + 1))) {
+            boolean afterGap = above != null && row.line() > above.line() + 1;
+            if (full && row.labelsOnly() && typed && (fullAbove == 0 || (used <= 2 && afterGap))) {
                 return row;
             }
             fullAbove += full ? 1 : 0;

@@ -81,7 +81,7 @@ final class ArrayFunctions {
         f.javaWithNulls(
                 "ARRAY_CONTAINS", "variant value, array x", "Whether the value is an element.", SqlType.BOOLEAN, in -> {
                     boolean found = !in.isNull(1) && position(in) >= 0;
-                    return in.isNull(1) || (in.isNull(0) && !found) ? null : found;
+                    return (in.isNull(1) || (in.isNull(0) && !found)) ? null : found;
                 });
         f.javaWithNulls(
                 "ARRAY_POSITION",

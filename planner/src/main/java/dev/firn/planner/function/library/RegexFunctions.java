@@ -150,7 +150,8 @@ final class RegexFunctions {
 
     private static void expand(String replacement, Patterns.Match match, StringBuilder out) {
         boolean escaped = false;
-        for (char next : replacement.toCharArray()) {
+        for (int i = 0; i < replacement.length(); i++) {
+            char next = replacement.charAt(i);
             if (escaped && next >= '0' && next <= '9') {
                 out.append(Objects.requireNonNullElse(match.group(next - '0'), ""));
             } else if (escaped || next != '\\') {

@@ -4,6 +4,7 @@ import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.math.BigDecimal;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,7 +57,7 @@ public final class Conversions {
 
     /** As a result shows it, but losing no digit. */
     private static String timeText(Moment moment, Kind kind) {
-        int nano = moment.wall().getNano();
+        int nano = moment.wall().get(ChronoField.NANO_OF_SECOND);
         int digits = nano % 1_000_000 == 0 ? 3 : 6;
         return kind == Kind.TIME && nano != 0
                 ? TimeModel.of("HH24:MI:SS.FF" + digits).format(moment)

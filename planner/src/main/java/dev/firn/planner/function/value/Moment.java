@@ -12,6 +12,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,7 @@ public record Moment(LocalDateTime wall, @Nullable ZoneOffset offset, boolean ep
             throw outOfRange(wall.toString());
         }
         int unit = (int) Math.pow(10, 9 - Math.min(6, type.precision()));
-        LocalDateTime cut = wall.withNano(wall.getNano() / unit * unit);
+        LocalDateTime cut = wall.withNano(wall.get(ChronoField.NANO_OF_SECOND) / unit * unit);
         return switch (type.kind()) {
             case DATE -> cut.toLocalDate();
             case TIME -> cut.toLocalTime();
