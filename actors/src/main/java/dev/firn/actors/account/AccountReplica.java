@@ -1,14 +1,14 @@
 package dev.firn.actors.account;
 
-import dev.firn.actors.api.CatalogMessage;
-import dev.firn.actors.api.CatalogMessage.Entry;
-import dev.firn.actors.api.CatalogMessage.Image;
-import dev.firn.actors.api.CatalogMessage.Page;
-import dev.firn.actors.api.Number64;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.CatalogMessage;
+import dev.firn.actors.protocol.CatalogMessage.Entry;
+import dev.firn.actors.protocol.CatalogMessage.Image;
+import dev.firn.actors.protocol.CatalogMessage.Page;
+import dev.firn.actors.protocol.Number64;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;

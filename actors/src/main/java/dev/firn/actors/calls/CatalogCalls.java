@@ -2,11 +2,11 @@ package dev.firn.actors.calls;
 
 import dev.firn.actors.account.Account;
 import dev.firn.actors.account.AccountChange;
-import dev.firn.actors.api.Lifecycle;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;

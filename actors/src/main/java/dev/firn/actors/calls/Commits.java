@@ -1,15 +1,15 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.api.CoordinatorMessage;
-import dev.firn.actors.api.CoordinatorMessage.Verdict;
-import dev.firn.actors.api.Done;
-import dev.firn.actors.api.Number64;
-import dev.firn.actors.api.RequestId;
-import dev.firn.actors.api.TableChange;
-import dev.firn.actors.api.TableMessage;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.RequestId;
+import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;

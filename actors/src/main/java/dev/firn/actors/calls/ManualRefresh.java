@@ -1,16 +1,16 @@
 package dev.firn.actors.calls;
 
 import dev.firn.actors.account.Account;
-import dev.firn.actors.api.Done;
-import dev.firn.actors.api.DynamicTableMessage;
-import dev.firn.actors.api.DynamicTableMessage.Refreshed;
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.TableMessage;
-import dev.firn.actors.api.TableStatus;
-import dev.firn.actors.api.Trigger;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.DynamicTableMessage;
+import dev.firn.actors.protocol.DynamicTableMessage.Refreshed;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableStatus;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.SqlException;

@@ -1,11 +1,11 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.api.ReadMessage;
-import dev.firn.actors.api.ReadMessage.Held;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import java.util.ArrayList;

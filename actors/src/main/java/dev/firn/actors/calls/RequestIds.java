@@ -1,6 +1,6 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.api.RequestId;
+import dev.firn.actors.protocol.RequestId;
 import dev.firn.planner.catalog.CatalogObject;
 import java.util.HashMap;
 import java.util.Map;

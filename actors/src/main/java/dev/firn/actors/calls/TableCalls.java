@@ -1,12 +1,5 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.api.Number64;
-import dev.firn.actors.api.ReadMessage.Held;
-import dev.firn.actors.api.ReadMessage.Read;
-import dev.firn.actors.api.TableChange;
-import dev.firn.actors.api.TableMessage;
-import dev.firn.actors.api.TableStatus;
-import dev.firn.actors.api.TakeOrdinals;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.WriteLease;
@@ -14,6 +7,13 @@ import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.ReadMessage.Held;
+import dev.firn.actors.protocol.ReadMessage.Read;
+import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableStatus;
+import dev.firn.actors.protocol.TakeOrdinals;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;

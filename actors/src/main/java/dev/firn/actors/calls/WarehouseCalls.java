@@ -1,13 +1,13 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.api.Done;
-import dev.firn.actors.api.WarehouseMessage;
-import dev.firn.actors.api.WarehouseStatus;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.WarehouseMessage;
+import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.SqlException;
 import java.util.concurrent.CompletableFuture;

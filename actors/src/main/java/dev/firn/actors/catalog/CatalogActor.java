@@ -1,17 +1,17 @@
 package dev.firn.actors.catalog;
 
-import dev.firn.actors.api.CatalogMessage.Append;
-import dev.firn.actors.api.CatalogMessage.Condense;
-import dev.firn.actors.api.CatalogMessage.Fetch;
-import dev.firn.actors.api.CatalogMessage.Image;
-import dev.firn.actors.api.CatalogMessage.Watch;
-import dev.firn.actors.api.Message;
-import dev.firn.actors.api.Number64;
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Recent;
 import dev.firn.actors.entity.Workers;
+import dev.firn.actors.protocol.CatalogMessage.Append;
+import dev.firn.actors.protocol.CatalogMessage.Condense;
+import dev.firn.actors.protocol.CatalogMessage.Fetch;
+import dev.firn.actors.protocol.CatalogMessage.Image;
+import dev.firn.actors.protocol.CatalogMessage.Watch;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Number64;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;

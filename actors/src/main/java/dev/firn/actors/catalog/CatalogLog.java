@@ -1,9 +1,9 @@
 package dev.firn.actors.catalog;
 
-import dev.firn.actors.api.CatalogMessage.Entry;
-import dev.firn.actors.api.CatalogMessage.Image;
-import dev.firn.actors.api.CatalogMessage.Page;
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.CatalogMessage.Entry;
+import dev.firn.actors.protocol.CatalogMessage.Image;
+import dev.firn.actors.protocol.CatalogMessage.Page;
 import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.firn.actors.client;
 
-import dev.firn.actors.api.DynamicTableStatus;
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.Trigger;
+import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Trigger;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.firn.actors.client;
 
-import dev.firn.actors.api.TableChange;
-import dev.firn.actors.api.TableStatus;
+import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import java.time.Duration;
 import java.util.Collection;

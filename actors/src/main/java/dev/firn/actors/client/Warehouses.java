@@ -1,6 +1,6 @@
 package dev.firn.actors.client;
 
-import dev.firn.actors.api.WarehouseStatus;
+import dev.firn.actors.protocol.WarehouseStatus;
 import java.util.concurrent.CompletionStage;
 
 /** Warehouses' slots. */

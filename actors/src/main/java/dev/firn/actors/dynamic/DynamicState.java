@@ -1,10 +1,10 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.Frontier;
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.Suspension;
-import dev.firn.actors.api.Trigger;
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Suspension;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.stored.Contents;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.RefreshMemory;

@@ -1,11 +1,11 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.RefreshRecord.Action;
-import dev.firn.actors.api.RefreshRecord.State;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Workers;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.RefreshRecord.Action;
+import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.work.RefreshTask;
 import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.persistence.version.PendingChanges;

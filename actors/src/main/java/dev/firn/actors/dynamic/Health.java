@@ -1,10 +1,10 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.Suspension;
-import dev.firn.actors.api.Trigger;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Suspension;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.DynamicTableMessage.Refresh;
-import dev.firn.actors.api.DynamicTableMessage.Refreshed;
-import dev.firn.actors.api.Reply;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.protocol.DynamicTableMessage.Refresh;
+import dev.firn.actors.protocol.DynamicTableMessage.Refreshed;
+import dev.firn.actors.protocol.Reply;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

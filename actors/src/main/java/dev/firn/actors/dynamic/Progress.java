@@ -1,8 +1,8 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.Frontier;
-import dev.firn.actors.api.RefreshRecord;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.RefreshRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,7 +1,7 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.RefreshRecord;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.JournalEntry;
 import java.util.ArrayList;

@@ -1,17 +1,17 @@
 package dev.firn.actors.dynamic;
 
 import dev.firn.actors.account.Binding;
-import dev.firn.actors.api.DynamicTableMessage;
-import dev.firn.actors.api.DynamicTableMessage.Refresh;
-import dev.firn.actors.api.Frontier;
-import dev.firn.actors.api.InputAnswer.Available;
-import dev.firn.actors.api.ReadMessage;
-import dev.firn.actors.api.ReadMessage.ReadAt;
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.Trigger;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.DynamicTableMessage;
+import dev.firn.actors.protocol.DynamicTableMessage.Refresh;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.InputAnswer.Available;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.ReadMessage.ReadAt;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.planner.catalog.Definition;

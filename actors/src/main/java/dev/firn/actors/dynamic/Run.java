@@ -1,8 +1,8 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.Trigger;
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Trigger;
 import java.util.Objects;
 import java.util.Optional;
 

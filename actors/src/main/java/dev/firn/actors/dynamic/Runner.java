@@ -1,12 +1,12 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.Frontier;
-import dev.firn.actors.api.ReadMessage;
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.RefreshRecord.State;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.stored.Custody;
 import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.RefreshMemory;

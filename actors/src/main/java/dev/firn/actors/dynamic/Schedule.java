@@ -1,7 +1,7 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.RefreshRecord;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.time.Ticks;
 import java.util.concurrent.TimeUnit;

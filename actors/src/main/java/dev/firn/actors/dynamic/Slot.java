@@ -1,10 +1,10 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.api.Done;
-import dev.firn.actors.api.WarehouseMessage;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.Problem;
 import java.util.function.Consumer;

@@ -1,13 +1,13 @@
 package dev.firn.actors.entity;
 
 import akka.actor.typed.ActorRef;
-import dev.firn.actors.api.Message;
-import dev.firn.actors.api.Reply;
-import dev.firn.actors.api.Request;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Reply;
+import dev.firn.actors.protocol.Request;
 import dev.firn.actors.time.Clock;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.Problem;

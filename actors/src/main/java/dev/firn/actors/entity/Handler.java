@@ -1,6 +1,6 @@
 package dev.firn.actors.entity;
 
-import dev.firn.actors.api.Message;
+import dev.firn.actors.protocol.Message;
 
 /** The decisions of one running actor. It is made once the actor has recovered, and is called in its turns only. */
 public interface Handler {

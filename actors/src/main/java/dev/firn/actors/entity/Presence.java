@@ -1,15 +1,15 @@
 package dev.firn.actors.entity;
 
 import dev.firn.actors.account.AccountReplica;
-import dev.firn.actors.api.Done;
-import dev.firn.actors.api.DynamicTableMessage;
-import dev.firn.actors.api.InputAnswer;
-import dev.firn.actors.api.Lifecycle;
-import dev.firn.actors.api.Message;
-import dev.firn.actors.api.ReadMessage;
-import dev.firn.actors.api.Request;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.DynamicTableMessage;
+import dev.firn.actors.protocol.InputAnswer;
+import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.Request;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayList;
 import java.util.List;

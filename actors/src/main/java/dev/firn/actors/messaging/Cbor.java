@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
-import dev.firn.actors.api.Message;
+import dev.firn.actors.protocol.Message;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 

@@ -14,7 +14,7 @@ import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
-import dev.firn.actors.api.Message;
+import dev.firn.actors.protocol.Message;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.UncheckedIOException;

@@ -1,12 +1,12 @@
 package dev.firn.actors.sequence;
 
-import dev.firn.actors.api.Message;
-import dev.firn.actors.api.Number64;
-import dev.firn.actors.api.TakeOrdinals;
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.TakeOrdinals;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package dev.firn.actors.stored;
 
-import dev.firn.actors.api.DynamicTableMessage;
-import dev.firn.actors.api.Frontier;
-import dev.firn.actors.api.InputAnswer;
-import dev.firn.actors.api.Message;
-import dev.firn.actors.api.ReadMessage;
-import dev.firn.actors.api.ReadMessage.Held;
-import dev.firn.actors.api.ReadMessage.ReadAt;
-import dev.firn.actors.api.TableMessage;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.DynamicTableMessage;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.InputAnswer;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.ReadMessage.Held;
+import dev.firn.actors.protocol.ReadMessage.ReadAt;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;

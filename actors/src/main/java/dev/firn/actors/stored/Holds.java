@@ -1,6 +1,6 @@
 package dev.firn.actors.stored;
 
-import dev.firn.actors.api.ReadMessage;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.time.Clock;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.firn.actors.table;
 
-import dev.firn.actors.api.RequestId;
+import dev.firn.actors.protocol.RequestId;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
 import java.util.List;

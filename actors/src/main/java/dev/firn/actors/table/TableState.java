@@ -1,7 +1,7 @@
 package dev.firn.actors.table;
 
-import dev.firn.actors.api.RequestId;
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.stored.Contents;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;

@@ -1,10 +1,10 @@
 package dev.firn.actors.table;
 
-import dev.firn.actors.api.TableMessage;
-import dev.firn.actors.api.TableMessage.Lease;
-import dev.firn.actors.api.TableMessage.Lock;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableMessage.Lease;
+import dev.firn.actors.protocol.TableMessage.Lock;
 import dev.firn.actors.time.Clock;
 import dev.firn.planner.catalog.CatalogObject;
 import java.util.LinkedHashMap;

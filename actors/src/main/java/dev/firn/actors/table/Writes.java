@@ -1,17 +1,17 @@
 package dev.firn.actors.table;
 
-import dev.firn.actors.api.CoordinatorMessage;
-import dev.firn.actors.api.Number64;
-import dev.firn.actors.api.Request;
-import dev.firn.actors.api.RequestId;
-import dev.firn.actors.api.TableChange;
-import dev.firn.actors.api.TableMessage;
-import dev.firn.actors.api.TableMessage.Prepare;
-import dev.firn.actors.api.TableMessage.Write;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
 import dev.firn.actors.entity.Recent;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.Request;
+import dev.firn.actors.protocol.RequestId;
+import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableMessage.Prepare;
+import dev.firn.actors.protocol.TableMessage.Write;
 import dev.firn.actors.stored.Contents;
 import dev.firn.actors.stored.Custody;
 import dev.firn.actors.table.TableState.Prepared;

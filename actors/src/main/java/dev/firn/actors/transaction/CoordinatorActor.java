@@ -1,16 +1,16 @@
 package dev.firn.actors.transaction;
 
-import dev.firn.actors.api.CoordinatorMessage.Decide;
-import dev.firn.actors.api.CoordinatorMessage.Heard;
-import dev.firn.actors.api.CoordinatorMessage.Inquire;
-import dev.firn.actors.api.CoordinatorMessage.Verdict;
-import dev.firn.actors.api.Done;
-import dev.firn.actors.api.Message;
-import dev.firn.actors.api.TableMessage;
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.CoordinatorMessage.Decide;
+import dev.firn.actors.protocol.CoordinatorMessage.Heard;
+import dev.firn.actors.protocol.CoordinatorMessage.Inquire;
+import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.transaction.Decisions.Decision;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.time.Ticks;

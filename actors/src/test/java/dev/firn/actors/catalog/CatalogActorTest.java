@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.actors.account.AccountChange;
 import dev.firn.actors.account.AccountReplica;
-import dev.firn.actors.api.Lifecycle;
-import dev.firn.actors.api.Message;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.Message;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;

@@ -5,8 +5,8 @@ import static dev.firn.actors.node.FakeQueries.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.firn.actors.api.TableChange;
-import dev.firn.actors.api.Trigger;
+import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import java.nio.file.Path;

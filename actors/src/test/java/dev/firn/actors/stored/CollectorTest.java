@@ -4,11 +4,11 @@ import static dev.firn.actors.node.Rig.assertRefused;
 import static dev.firn.actors.node.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.actors.api.ReadMessage;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeStorage;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.planner.error.ErrorCode;
 import java.util.List;

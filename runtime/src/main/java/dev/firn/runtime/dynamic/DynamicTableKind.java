@@ -1,7 +1,7 @@
 package dev.firn.runtime.dynamic;
 
-import dev.firn.actors.api.DynamicTableStatus;
-import dev.firn.actors.api.Trigger;
+import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Definition.DynamicTable;

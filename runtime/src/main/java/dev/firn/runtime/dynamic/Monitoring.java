@@ -1,8 +1,8 @@
 package dev.firn.runtime.dynamic;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.Suspension;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Suspension;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;

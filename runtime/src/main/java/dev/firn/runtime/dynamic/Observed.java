@@ -1,6 +1,6 @@
 package dev.firn.runtime.dynamic;
 
-import dev.firn.actors.api.DynamicTableStatus;
+import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;

@@ -1,8 +1,8 @@
 package dev.firn.runtime.dynamic;
 
-import dev.firn.actors.api.RefreshRecord;
-import dev.firn.actors.api.Trigger;
 import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;

@@ -1,6 +1,6 @@
 package dev.firn.runtime.load;
 
-import dev.firn.actors.api.Note;
+import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.copy.FileReport;
 import dev.firn.persistence.stage.copy.Load;

@@ -1,6 +1,6 @@
 package dev.firn.runtime.object;
 
-import dev.firn.actors.api.WarehouseStatus;
+import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;

@@ -1,8 +1,8 @@
 package dev.firn.runtime.session;
 
-import dev.firn.actors.api.Trigger;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.protocol.Trigger;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;

@@ -1,8 +1,8 @@
 package dev.firn.runtime.session;
 
-import dev.firn.actors.api.Note;
-import dev.firn.actors.api.TableChange;
 import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.TableChange;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.version.Edit;

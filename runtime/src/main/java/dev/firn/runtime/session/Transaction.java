@@ -1,8 +1,8 @@
 package dev.firn.runtime.session;
 
-import dev.firn.actors.api.Note;
-import dev.firn.actors.api.TableChange;
 import dev.firn.actors.client.WriteLease;
+import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.TableChange;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Catalog;

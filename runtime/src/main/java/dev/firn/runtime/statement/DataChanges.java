@@ -1,6 +1,6 @@
 package dev.firn.runtime.statement;
 
-import dev.firn.actors.api.Note;
+import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.BoundInsert;

@@ -1,6 +1,6 @@
 package dev.firn.runtime.table;
 
-import dev.firn.actors.api.TableStatus;
+import dev.firn.actors.protocol.TableStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;

@@ -1,4 +1,4 @@
-package dev.firn.actors.api;
+package dev.firn.actors.protocol;
 
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.Problem;

@@ -1,4 +1,4 @@
-package dev.firn.actors.api;
+package dev.firn.actors.protocol;
 
 /** Why a refresh runs. Its inputs refresh for the same reason. */
 public enum Trigger {

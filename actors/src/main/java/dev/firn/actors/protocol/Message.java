@@ -1,4 +1,4 @@
-package dev.firn.actors.api;
+package dev.firn.actors.protocol;
 
 /** Anything that may travel between nodes. */
 public interface Message {

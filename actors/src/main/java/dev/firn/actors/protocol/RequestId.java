@@ -1,4 +1,4 @@
-package dev.firn.actors.api;
+package dev.firn.actors.protocol;
 
 /**
  * Lets a table apply a resent write once.

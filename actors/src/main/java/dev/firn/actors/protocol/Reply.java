@@ -1,4 +1,4 @@
-package dev.firn.actors.api;
+package dev.firn.actors.protocol;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.firn.planner.error.Problem;
