@@ -8,6 +8,8 @@ import java.util.Optional;
 
 /** Runs seeded scenarios, and keeps count. */
 final class Exactness implements AutoCloseable {
+    static final int USUAL_OPERATORS = 3;
+
     private final Path folder;
     private final boolean wholeNode;
     private final Executor executor;
@@ -22,8 +24,8 @@ final class Exactness implements AutoCloseable {
     }
 
     /** Nothing if the scenario holds; otherwise a small script that fails. */
-    Optional<String> check(long seed) {
-        Scenario scenario = Scenario.of(seed, !wholeNode);
+    Optional<String> check(long seed, int operators) {
+        Scenario scenario = Scenario.of(seed, operators, !wholeNode);
         Trial.Report report = Trial.run(scenario, this::subject);
         queries += report.queries();
         refreshes += report.refreshes();

@@ -105,16 +105,20 @@ final class Forms {
             "SELECT x.k, «LAG(x.v)|FIRST_VALUE(x.v)|LAST_VALUE(x.v)|ROW_NUMBER()» OVER (PARTITION BY x.k ORDER BY x.s) AS v, x.s FROM $0 x");
 
     private final Dice dice;
+    private final int mostOperators;
     private final boolean clock;
 
     /** Filters on the clock are drawn only for a subject whose clock the test drives. */
-    Forms(Dice dice, boolean clock) {
+    Forms(Dice dice, int mostOperators, boolean clock) {
+        this.mostOperators = mostOperators;
         this.dice = dice;
         this.clock = clock;
     }
 
     Shape query(List<String> tables) {
-        return dice.oneIn(12) ? draw(TIED, List.of(tree(tables, dice.below(2)))) : tree(tables, 1 + dice.below(3));
+        return dice.oneIn(12)
+                ? draw(TIED, List.of(tree(tables, dice.below(Math.min(2, mostOperators)))))
+                : tree(tables, 1 + dice.below(mostOperators));
     }
 
     private Shape tree(List<String> tables, int operators) {

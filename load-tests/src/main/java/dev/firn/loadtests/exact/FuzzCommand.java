@@ -23,6 +23,9 @@ public final class FuzzCommand implements Subcommand {
             description = "Runs until this many queries have been checked. Default: ${DEFAULT-VALUE}.")
     long queries = 1000;
 
+    @Option(names = "--operators", description = "The most operators nested in one query. Default: ${DEFAULT-VALUE}.")
+    int operators = Exactness.USUAL_OPERATORS;
+
     @Option(names = "--failures", description = "Stops after this many failing scenarios. Default: ${DEFAULT-VALUE}.")
     int mostFailures = 1;
 
@@ -35,7 +38,7 @@ public final class FuzzCommand implements Subcommand {
         try (TemporaryFolder folder = new TemporaryFolder("fuzz");
                 Exactness exactness = new Exactness(folder.path(), wholeNode)) {
             for (long next = seed; exactness.queries() < queries && failures < mostFailures; next++) {
-                Optional<String> failure = exactness.check(next);
+                Optional<String> failure = exactness.check(next, Math.max(1, operators));
                 failure.ifPresent(System.out::println);
                 failures += failure.isPresent() ? 1 : 0;
                 if ((next - seed + 1) % SEEDS_PER_LINE == 0 || exactness.queries() >= queries || failure.isPresent()) {

@@ -25,9 +25,9 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
     private static final int ROUNDS = 13;
     private static final String ROW = "({key}, {value}, {text})";
 
-    static Scenario of(long seed, boolean clock) {
+    static Scenario of(long seed, int operators, boolean clock) {
         Dice dice = new Dice(seed);
-        Forms forms = new Forms(dice, clock);
+        Forms forms = new Forms(dice, operators, clock);
         List<Step> steps = new ArrayList<>();
         TABLES.stream()
                 .filter(table -> !dice.oneIn(6))

@@ -123,7 +123,9 @@ final class Trial {
     }
 
     private List<String> expect(String name, Shape query) {
-        return query.ties() ? List.of() : oracle.recompute(name, query, 100 * MOST_ROWS);
+        // Only VERIFY can judge a query with ties, but its input must stay small like any table.
+        Shape sized = query.ties() ? query.inputs().get(0) : query;
+        return oracle.recompute(name, sized, 100 * MOST_ROWS);
     }
 
     private void compare(String name, Shape query, List<String> expected) {

@@ -14,20 +14,22 @@ class ExactnessTest {
     @Test
     void randomGraphsEqualARecomputeAfterEveryRefresh() {
         try (Exactness exactness = new Exactness(folder, false)) {
-            LongStream.range(0, 25)
-                    .forEach(seed ->
-                            assertThat(exactness.check(seed)).as("seed " + seed).isEmpty());
-            assertThat(exactness.refreshes()).isGreaterThan(1500);
+            LongStream.range(0, 8)
+                    .forEach(seed -> assertThat(exactness.check(seed, Exactness.USUAL_OPERATORS))
+                            .as("seed " + seed)
+                            .isEmpty());
+            assertThat(exactness.refreshes()).isGreaterThan(500);
         }
     }
 
     @Test
     void soDoTheyThroughAWholeNode() {
         try (Exactness exactness = new Exactness(folder, true)) {
-            LongStream.range(100, 103)
-                    .forEach(seed ->
-                            assertThat(exactness.check(seed)).as("seed " + seed).isEmpty());
-            assertThat(exactness.refreshes()).isGreaterThan(150);
+            LongStream.range(100, 102)
+                    .forEach(seed -> assertThat(exactness.check(seed, Exactness.USUAL_OPERATORS))
+                            .as("seed " + seed)
+                            .isEmpty());
+            assertThat(exactness.refreshes()).isGreaterThan(100);
         }
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Filled;
@@ -49,6 +50,7 @@ public final class Workspace implements AutoCloseable {
     private final Cancellation cancellation;
     private final Path scratch;
     private final Map<Source, Relations> attached = new HashMap<>();
+    private final Map<Source, Long> filled = new HashMap<>();
     private @Nullable Path folder;
     private int names;
 
@@ -133,8 +135,35 @@ public final class Workspace implements AutoCloseable {
         });
     }
 
-    /** Runs the plan once, into a temporary table. */
+    /** Runs the plan once, into a temporary table, unless it only names columns of one. */
     public Filled materialize(Plan plan) {
+        Plan.Scan stored = asScan(plan);
+        Long known = stored == null ? null : filled.get(stored.source());
+        if (stored != null && known != null) {
+            return new Filled(stored, known);
+        }
+        Filled table = create(plan);
+        filled.put(table.scan().source(), table.rows());
+        return table;
+    }
+
+    private static Plan.@Nullable Scan asScan(Plan plan) {
+        if (!(plan instanceof Plan.Project project)) {
+            return plan instanceof Plan.Scan scan ? scan : null;
+        }
+        Plan.Scan input = asScan(project.input());
+        List<Expr> values = Lists.map(project.assignments(), Assignment::value);
+        return input == null || !input.columns().containsAll(values)
+                ? null
+                : new Plan.Scan(
+                        input.source(),
+                        project.columns(),
+                        Lists.map(
+                                values,
+                                value -> input.fields().get(input.columns().indexOf(value))));
+    }
+
+    private Filled create(Plan plan) {
         String name = newName();
         // Prepared apart, CREATE TABLE AS reports its row count as a result.
         long rows = count("CREATE TEMP TABLE " + name + " AS " + print(plan), name);
@@ -158,7 +187,7 @@ public final class Workspace implements AutoCloseable {
 
     /** Puts Java values, of the classes that {@link SqlType.Kind} names, into a temporary table. */
     public Plan.Scan load(List<Column> columns, List<? extends List<? extends @Nullable Object>> rows) {
-        Plan.Scan table = materialize(new Plan.Values(columns, List.of())).scan();
+        Plan.Scan table = create(new Plan.Values(columns, List.of())).scan();
         for (var batch : com.google.common.collect.Lists.partition(rows, 1000)) {
             List<List<Expr>> literals = Lists.map(
                     batch,

@@ -16,7 +16,6 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
-import dev.firn.planner.type.SqlType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +36,7 @@ final class StoredSteps implements Steps {
     private final ReadCounter counter;
     private final Layout own;
     private final Map<List<Object>, Source> sources = new HashMap<>();
+    private final Map<List<Object>, Change> netted = new HashMap<>();
     private final Map<String, Long> sizes = new HashMap<>();
 
     StoredSteps(
@@ -104,8 +104,12 @@ final class StoredSteps implements Steps {
         if (change.inserted() + change.deleted() == 0) {
             return Optional.empty();
         }
-        Column weight = Column.fresh("weight", SqlType.COUNT);
-        return Optional.of(new Change(change.rows(workspace, scan, weight, counter), weight, change.deleted() == 0));
+        // Scans of one table for the same fields share their change.
+        Change net = netted.computeIfAbsent(
+                List.of(scan.source(), scan.fields()), key -> change.net(workspace, scan, counter));
+        Column weight = net.weight().copy();
+        return Optional.of(
+                new Change(Plans.rename(net.rows(), Lists.plus(scan.columns(), weight)), weight, net.insertOnly()));
     }
 
     @Override

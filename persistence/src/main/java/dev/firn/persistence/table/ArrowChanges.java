@@ -15,6 +15,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -110,25 +112,49 @@ final class ArrowChanges {
         return bytes.toByteArray();
     }
 
-    /** Copies batches that carry rows into temporary tables, and gives plans of the scan's columns and the weight. */
-    static List<Plan> decode(Workspace workspace, List<Written> batches, Plan.Scan scan, Column weight) {
+    /**
+     * Runs work on plans of the batches' rows: the scan's columns and the weight. Each plan reads a stream, so it can
+     * run only once, and only inside the work.
+     */
+    static <T> T decode(
+            Workspace workspace, List<Written> batches, Plan.Scan scan, Column weight, Function<List<Plan>, T> work) {
+        List<ArrowArrayStream> streams = new ArrayList<>();
         try {
-            // A table's columns or their width can differ from one commit to the next.
-            Map<Schema, List<Written>> alike = new LinkedHashMap<>();
-            for (Written batch : batches) {
-                try (ArrowReader reader = open(batch)) {
-                    alike.computeIfAbsent(reader.getVectorSchemaRoot().getSchema(), schema -> new ArrayList<>())
-                            .add(batch);
+            List<Plan> plans = new ArrayList<>();
+            bySchema(batches).forEach((schema, alike) -> {
+                ArrowArrayStream stream = ArrowArrayStream.allocateNew(MEMORY);
+                streams.add(stream);
+                Data.exportArrayStream(MEMORY, new Concatenation(schema, alike), stream);
+                String name = workspace.newName();
+                workspace.connection().registerArrowStream(name, stream);
+                plans.add(read(name, schema, scan, weight, workspace.width()));
+            });
+            return work.apply(plans);
+        } finally {
+            for (ArrowArrayStream stream : streams) {
+                if (stream.snapshot().release != 0) {
+                    stream.release();
                 }
+                stream.close();
             }
-            return Lists.map(
-                    alike.entrySet(), group -> copy(workspace, group.getKey(), group.getValue(), scan, weight));
-        } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "A change batch could not be read.");
         }
     }
 
-    private static Plan copy(Workspace workspace, Schema schema, List<Written> batches, Plan.Scan scan, Column weight) {
+    /** A table's columns or their width can differ from one commit to the next. */
+    private static Map<Schema, List<Written>> bySchema(List<Written> batches) {
+        Map<Schema, List<Written>> alike = new LinkedHashMap<>();
+        for (Written batch : batches) {
+            try (ArrowReader reader = open(batch)) {
+                alike.computeIfAbsent(reader.getVectorSchemaRoot().getSchema(), schema -> new ArrayList<>())
+                        .add(batch);
+            } catch (IOException e) {
+                throw SqlException.causedBy(e, ErrorCode.STORAGE, "A change batch could not be read.");
+            }
+        }
+        return alike;
+    }
+
+    private static Plan read(String stream, Schema schema, Plan.Scan scan, Column weight, Width width) {
         Set<String> present =
                 schema.getFields().stream().map(field -> field.getName()).collect(Collectors.toSet());
         List<Column> columns = Lists.plus(scan.columns(), weight);
@@ -137,25 +163,11 @@ final class ArrowChanges {
         List<String> items = Lists.map(
                 fields,
                 field -> "CAST(" + (present.contains(names.get(field - 1)) ? "a." + names.get(field - 1) : "NULL")
-                        + " AS "
-                        + workspace.width().physical(columns.get(field - 1).type()) + ") AS " + Sql.field(field));
-        String name = workspace.newName();
-        try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(MEMORY)) {
-            Data.exportArrayStream(MEMORY, new Concatenation(schema, batches), stream);
-            try {
-                workspace.connection().registerArrowStream(name, stream);
-                // A registered stream can be scanned only once.
-                Plan rows = new Plan.Scan(
-                        new Source.Scratch("(SELECT " + String.join(", ", items) + " FROM " + name + " AS a)"),
-                        columns,
-                        fields);
-                return workspace.materialize(rows).scan();
-            } finally {
-                if (stream.snapshot().release != 0) {
-                    stream.release();
-                }
-            }
-        }
+                        + " AS " + width.physical(columns.get(field - 1).type()) + ") AS " + Sql.field(field));
+        return new Plan.Scan(
+                new Source.Scratch("(SELECT " + String.join(", ", items) + " FROM " + stream + " AS a)"),
+                columns,
+                fields);
     }
 
     private static ArrowReader open(Written batch) {

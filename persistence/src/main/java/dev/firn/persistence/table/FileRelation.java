@@ -24,6 +24,9 @@ import java.util.Optional;
 final class FileRelation implements Relations {
     private static final String POSITION = Sql.field(Plan.Scan.POSITION);
 
+    /** Searching a list this short for each row costs less than planning a join. */
+    private static final int MOST_SEARCHED = 24;
+
     private record Shape(List<Optional<String>> types, boolean storesPosition, boolean hasDeletes) {}
 
     private final Path folder;
@@ -85,9 +88,18 @@ final class FileRelation implements Relations {
         Deletes deletes = group.stream().map(LiveFile::deletes).reduce(Deletes.NONE, Deletes::plus);
         return "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM "
                 + parquet(folder, Lists.map(group, live -> live.file().name())) + " AS d"
-                + (deletes.rows() == 0
-                        ? ""
-                        : " ANTI JOIN (" + positions(folder, deletes) + ") AS x ON x." + POSITION + " = " + position);
+                + without(deletes, position);
+    }
+
+    private String without(Deletes deletes, String position) {
+        if (deletes.rows() == 0) {
+            return "";
+        }
+        return deletes.rows() <= MOST_SEARCHED
+                        && deletes.files().isEmpty()
+                        && deletes.spans().isEmpty()
+                ? " WHERE NOT list_contains(CAST('" + deletes.positions() + "' AS BIGINT[]), " + position + ")"
+                : " ANTI JOIN (" + positions(folder, deletes) + ") AS x ON x." + POSITION + " = " + position;
     }
 
     private static String stored(DataFile file, int field, String wanted) {

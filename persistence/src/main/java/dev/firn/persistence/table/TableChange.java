@@ -7,9 +7,11 @@ import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
+import dev.firn.planner.change.Change;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.SqlType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -68,15 +70,48 @@ public final class TableChange {
 
     /** The scan's columns and a weight of +1 or -1, for each row added or removed. Rows that cancel are still there. */
     public Plan rows(Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter) {
+        List<Plan> plans = Lists.concat(
+                fromFiles(workspace, scan, weight, counter),
+                ArrowChanges.decode(
+                        workspace,
+                        carried(),
+                        scan,
+                        weight,
+                        streams -> Lists.map(streams, rows ->
+                                (Plan) workspace.materialize(rows).scan())));
+        return union(plans, Lists.plus(scan.columns(), weight));
+    }
+
+    /** The same without the rows that cancel, for a scan that has the row id. */
+    public Change net(Workspace workspace, Plan.Scan scan, ReadCounter counter) {
+        Column weight = Column.fresh("weight", SqlType.COUNT);
+        if (deleted() == 0) {
+            return new Change(rows(workspace, scan, weight, counter), weight, true);
+        }
+        return ArrowChanges.decode(workspace, carried(), scan, weight, streams -> {
+            Plan rows = union(
+                    Lists.concat(fromFiles(workspace, scan, weight, counter), streams),
+                    Lists.plus(scan.columns(), weight));
+            return new Change(rows, weight, false)
+                    .net(scan.columns(), List.of())
+                    .map(net -> workspace.materialize(net).scan());
+        });
+    }
+
+    private List<Written> carried() {
+        return Lists.filter(pushed, batch -> batch.rows() != null);
+    }
+
+    private List<Plan> fromFiles(Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter) {
         WeightedFiles files = new WeightedFiles();
         for (Edit edit :
                 Lists.concat(Lists.map(Lists.filter(pushed, batch -> batch.rows() == null), Written::edit), missed)) {
             files.include(history.record(version, edit), edit.firstPosition());
         }
-        List<Written> carried = Lists.filter(pushed, batch -> batch.rows() != null);
-        List<Plan> plans = Lists.concat(
-                files.plans(workspace, folder, scan, weight, counter),
-                carried.isEmpty() ? List.of() : ArrowChanges.decode(workspace, carried, scan, weight));
-        return plans.size() == 1 ? plans.get(0) : new Plan.UnionAll(plans, Lists.plus(scan.columns(), weight));
+        return files.plans(workspace, folder, scan, weight, counter);
+    }
+
+    private static Plan union(List<Plan> plans, List<Column> columns) {
+        return plans.size() == 1 ? plans.get(0) : new Plan.UnionAll(plans, columns);
     }
 }

@@ -17,7 +17,7 @@ public interface Steps {
     /** The scan of an input table, at the version consumed before or the one to reach. */
     Plan.Scan input(Plan.Scan scan, Moment moment);
 
-    /** The rows added to and removed from a scanned table, in which a row may come and go again. */
+    /** The net change of a table, for a scan that has the row id. */
     Optional<Change> inputChange(Plan.Scan scan);
 
     /** A hidden table as the last refresh left it. */

@@ -124,8 +124,7 @@ public final class Printer {
     }
 
     private Select renamed(Select input, Plan.Project project) {
-        Map<Column, String> columns = assign(Map.of(), project.assignments(), over(input.columns()));
-        return new Select(input.from(), columns, input.where(), input.tail(), input.computed());
+        return input.renaming(assign(Map.of(), project.assignments(), over(input.columns())));
     }
 
     private Select over(Plan.Unary plan, Select input) {
@@ -195,7 +194,7 @@ public final class Printer {
         String from = left.from() + " " + join.kind() + " JOIN " + (lateral ? "LATERAL " : "") + right.from() + " ON "
                 + over(both).print(join.condition());
         boolean leftOnly = join.kind() == Plan.Join.Kind.SEMI || join.kind() == Plan.Join.Kind.ANTI;
-        return new Select(from, leftOnly ? left.columns() : both, left.where(), "", false);
+        return new Select(from, leftOnly ? left.columns() : both, left.where(), "", false, null);
     }
 
     /** Whether the plan's FROM clause may be a join, which cannot follow JOIN as it stands. */
@@ -267,7 +266,8 @@ public final class Printer {
     }
 
     private Select nested(String query, List<Column> columns) {
-        return aliased("(" + query + ")", columns, names(columns.size()));
+        List<String> names = names(columns.size());
+        return aliased("(" + query + ")", columns, names).over(query, columns, names);
     }
 
     private Select aliased(String relation, List<Column> columns, List<String> names) {

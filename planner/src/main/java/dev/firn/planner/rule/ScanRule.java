@@ -45,7 +45,7 @@ public final class ScanRule implements Rule {
                 .inputChange(scan)
                 .flatMap(change -> change.insertOnly()
                         ? Optional.of(change)
-                        : round.settle(change.net(columns(), List.of())).map(Round.Settled::change));
+                        : round.settle(change).map(Round.Settled::change));
     }
 
     @Override
