@@ -9,6 +9,7 @@ import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.time.Clock;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.Problem;
 import java.util.ArrayList;
@@ -94,7 +95,12 @@ public final class Entity<S> {
 
     /** The definition of the actor's object, as this node last heard of it. */
     public <D extends Definition> Optional<D> definition(Class<D> kind) {
-        return services.account().cached().find(id()).map(object -> kind.cast(object.definition()));
+        return services.account()
+                .cached()
+                .find(id())
+                .map(CatalogObject::definition)
+                .filter(kind::isInstance)
+                .map(kind::cast);
     }
 
     /** Runs the action once this node's catalog has reached the revision. */

@@ -53,7 +53,7 @@ public record Address(Kind kind, String id) {
     /** The object's actor, if its kind has one. */
     public static Optional<Address> of(CatalogObject object) {
         return switch (object.kind()) {
-            case TABLE -> Optional.of(table(object.id()));
+            case TABLE, STREAM -> Optional.of(table(object.id()));
             case DYNAMIC_TABLE -> Optional.of(dynamicTable(object.id()));
             case WAREHOUSE -> Optional.of(warehouse(object.id()));
             case SEQUENCE -> Optional.of(sequence(object.id()));

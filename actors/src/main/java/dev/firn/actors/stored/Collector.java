@@ -1,12 +1,14 @@
 package dev.firn.actors.stored;
 
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.Workers;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
+import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -88,9 +91,23 @@ final class Collector {
         long keepStamp = now - Math.max(retention.days() * DAY, MINUTE);
         self.work(
                 Workers.Pool.UPKEEP,
-                () -> self.services().storage().horizon(version, keepVersion, keepStamp),
+                () -> horizon(version, keepVersion, keepStamp, now - retention.maxExtensionDays() * DAY),
                 this::collect,
                 this::failed);
+    }
+
+    /** On a worker. Streams hold the horizon back, but no further than the instant at which they go stale. */
+    private Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp, long staleBefore) {
+        Services services = self.services();
+        long unconsumed = StreamHolds.oldest(services, services.account().current(), self.id());
+        if (unconsumed >= keepVersion) {
+            return services.storage().horizon(version, keepVersion, keepStamp);
+        }
+        return Stream.of(
+                        services.storage().horizon(version, unconsumed, keepStamp),
+                        services.storage().horizon(version, keepVersion, Math.min(keepStamp, staleBefore)))
+                .flatMap(Optional::stream)
+                .max(Comparator.comparingLong(Checkpoint::sequence));
     }
 
     private void collect(Optional<Checkpoint> found) {

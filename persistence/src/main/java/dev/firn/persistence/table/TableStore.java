@@ -7,6 +7,7 @@ import dev.firn.persistence.manifest.History;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.manifest.TableFolders;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 
 /** Reads the versions of tables, and writes the edits that their actors then commit. */
@@ -82,6 +84,15 @@ public final class TableStore {
 
     public TableChange change(long after, Version version, PendingChanges inbox) {
         return new TableChange(history, folders.folder(version.table()), after, version, inbox);
+    }
+
+    /** The stamp of the first commit after one version, up to the given one. */
+    public OptionalLong firstStampAfter(long after, Version version) {
+        return after == version.number()
+                ? OptionalLong.empty()
+                : history.commitsAfter(after, version).stream()
+                        .mapToLong(Commit::stamp)
+                        .findFirst();
     }
 
     /** Starts an edit of a table whose readers see these fields. */

@@ -18,6 +18,7 @@ statement
     | creation 'FUNCTION' ifNotExists? name '(' (parameters+=field (',' parameters+=field)*)? ')' functionTrait*
         'RETURNS' ('TABLE' '(' columns+=field (',' columns+=field)* ')' | type) functionTrait*
         ('AS' body=(STRING | DOLLAR_STRING))?                                                  # createFunction
+    | creation 'STREAM' ifNotExists? name ('WITH'? option)* 'ON' anyKind name travel? optionList? # createStream
     | 'ALTER' 'SESSION' ('SET' optionList | 'UNSET' identifiers)                               # alterSession
     | 'ALTER' anyKind ifExists? name (',' name)* 'REFRESH' ('COPY' 'SESSION')?                 # refresh
     | 'ALTER' anyKind ifExists? (name signature?)? action                                      # alter
@@ -50,7 +51,7 @@ creation
         modifiers+=('LOCAL' | 'GLOBAL' | 'TEMP' | 'TEMPORARY' | 'VOLATILE' | 'TRANSIENT' | 'SECURE')*
     ;
 kind : 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE' | 'VIEW' | 'STAGE' | 'FILE' 'FORMAT';
-anyKind : kind | 'SEQUENCE' | 'FUNCTION';
+anyKind : kind | 'SEQUENCE' | 'STREAM' | 'FUNCTION';
 ifExists : 'IF' 'EXISTS';
 ifNotExists : 'IF' 'NOT' 'EXISTS';
 signature : '(' (type (',' type)*)? ')';
@@ -216,6 +217,7 @@ origin
     | values                                                                                   # valuesOrigin
     | 'TABLE' '(' text=(STRING | VARIABLE) ')'                                                 # literalOrigin
     | name travel?                                                                             # tableOrigin
+    | name 'CHANGES' '(' 'INFORMATION' '=>' what=anyWord ')' travel? until?                    # changesOrigin
     | 'LATERAL'? ('TABLE' '(' call ')' | call)                                                 # callOrigin
     | location ('(' optionList ')')?                                                           # stagedOrigin
     | POSITIONAL                                                                               # chainedOrigin
@@ -223,6 +225,7 @@ origin
 // Not just any relation: after VALUES, `, ('a')` could then be a location, and telling takes the rest of the list.
 bracketed : '(' (source join+ | name tableAlias? | '(' query ')' tableAlias | bracketed) ')';
 travel : when=('AT' | 'BEFORE') '(' anyWord '=>' expression ')';
+until : 'END' '(' anyWord '=>' expression ')';
 tableAlias : alias columnList?;
 reshaping
     : 'PIVOT' '(' call alias? 'FOR' name 'IN' '(' ('ANY' orderBy? | query | item (',' item)*) ')'
@@ -335,6 +338,7 @@ plainWord
     | 'SESSION' | 'SETS' | 'SHOW' | 'STAGE' | 'START' | 'STARTS' | 'STRICT' | 'SUBSTRING' | 'SUSPEND' | 'SUSPENDED'
     | 'SWAP' | 'TAG' | 'TAGS' | 'TEMP' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP' | 'TRANSACTION' | 'TRANSIENT'
     | 'TRUNCATE' | 'TYPE' | 'UNBOUNDED' | 'UNPIVOT' | 'UNSET' | 'USE' | 'USER' | 'VALIDATE' | 'VARYING' | 'VERIFY'
+    | 'CHANGES' | 'INFORMATION' | 'STREAM'
     | 'VIEW' | 'VOLATILE' | 'WAREHOUSE' | 'WEEK' | 'WEEKS' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
     ;
 

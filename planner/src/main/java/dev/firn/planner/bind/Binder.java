@@ -15,12 +15,14 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
+import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
@@ -124,6 +126,15 @@ public final class Binder {
             }
         }
         return bound;
+    }
+
+    /** What a stream reads today, or STALE_STREAM. */
+    public Source.Unconsumed stream(CatalogObject stream) {
+        return new ChangeReading(Environment.of(context)).stream(stream, new Position(1, 1));
+    }
+
+    public Source.Changes changes(Relation.Changes clause) {
+        return new ChangeReading(Environment.of(context)).changes(clause);
     }
 
     public BoundInsert insert(Dml.Insert insert) {

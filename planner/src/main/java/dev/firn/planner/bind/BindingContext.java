@@ -1,6 +1,7 @@
 package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
@@ -34,6 +35,11 @@ public interface BindingContext {
 
     /** When the statement with that query id committed, or ran if it wrote nothing, for AT(STATEMENT => id). */
     default Optional<Instant> commitTime(String queryId) {
+        return Optional.empty();
+    }
+
+    /** The instant up to which a stream has been consumed, for AT(STREAM => name). */
+    default Optional<Instant> offsetTime(CatalogObject stream) {
         return Optional.empty();
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -9,6 +10,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import java.util.ArrayDeque;
@@ -39,6 +41,16 @@ final class RelationBinder {
     private BoundRelation dispatch(Relation relation) {
         if (relation instanceof Relation.Table table) {
             return new Tables(environment).read(table);
+        }
+        if (relation instanceof Relation.Changes clause) {
+            Source.Changes source = new ChangeReading(environment).changes(clause);
+            List<String> path = environment
+                    .context()
+                    .catalog()
+                    .path(environment
+                            .names()
+                            .requireAny(ObjectKind.TABLE, clause.table().name()));
+            return BoundRelation.of(path, ChangeReading.scan(source, source.changed()));
         }
         if (relation instanceof Relation.Derived derived) {
             return BoundRelation.of(List.of(), QueryBinder.bind(derived.query(), environment));

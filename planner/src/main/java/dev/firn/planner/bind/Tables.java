@@ -48,6 +48,10 @@ final class Tables {
         }
         CatalogObject object = names.find(ObjectKind.TABLE, name).orElseThrow(() -> missing(name));
         List<String> path = environment.context().catalog().path(object);
+        if (object.kind() == ObjectKind.STREAM) {
+            Source.Unconsumed stream = new ChangeReading(environment).stream(object, name.position());
+            return current(table, BoundRelation.of(path, ChangeReading.scan(stream, stream.changed())));
+        }
         if (object.definition() instanceof Definition.View view) {
             return current(table, BoundRelation.of(path, view(object, view, name.position())));
         }
@@ -135,7 +139,7 @@ final class Tables {
                 ErrorCode.NOT_FOUND, "View '" + name + "' does not exist in Firn." + hint, name.position());
     }
 
-    private Plan view(CatalogObject object, Definition.View view, Position position) {
+    Plan view(CatalogObject object, Definition.View view, Position position) {
         Plan known = environment.views().get(object.id());
         if (known != null) {
             return environment.budget().copy(known).plan();
@@ -164,7 +168,7 @@ final class Tables {
     }
 
     /** The last instant whose commits the reader sees. */
-    private Expr instant(Relation.TimeTravel travel) {
+    Expr instant(Relation.TimeTravel travel) {
         Expr value = ExpressionBinder.over(Scope.EMPTY, environment).bind(travel.value());
         Position position = travel.value().position();
         if (!Exprs.columns(value).isEmpty() || Exprs.contains(value, Expr.Subquery.class::isInstance)) {
@@ -175,14 +179,39 @@ final class Tables {
             case "TIMESTAMP" -> Casts.explicit(environment.settings(), value, SqlType.TIMESTAMP_LTZ);
             case "OFFSET" -> environment.call("DATEADD", Expr.Literal.text("SECOND"), value, Expr.Now.INSTANT);
             case "STATEMENT" -> commitOf(value);
+            case "STREAM" ->
+                new Expr.Literal(
+                        streamOf(travel)
+                                .flatMap(environment.context()::offsetTime)
+                                .orElseThrow(() -> Failures.unsupported(
+                                        "Only a statement can go to a stream's offset, and not a stored query.",
+                                        position)),
+                        SqlType.TIMESTAMP_LTZ);
             default ->
                 throw Failures.unsupported(
-                        "AT and BEFORE take TIMESTAMP, OFFSET or STATEMENT, not " + travel.basis() + ".",
+                        "AT and BEFORE take TIMESTAMP, OFFSET, STATEMENT or STREAM, not " + travel.basis() + ".",
                         travel.basis().position());
         });
         return travel.before()
                 ? environment.call("DATEADD", Expr.Literal.text("MICROSECOND"), Expr.Literal.count(-1), instant)
                 : instant;
+    }
+
+    /** The stream that AT(STREAM => ...) names. */
+    Optional<CatalogObject> streamOf(Relation.TimeTravel travel) {
+        if (!travel.basis().last().equals("STREAM")) {
+            return Optional.empty();
+        }
+        if (!travel.before()
+                && ExpressionBinder.over(Scope.EMPTY, environment).bind(travel.value()) instanceof Expr.Literal literal
+                && literal.value() instanceof String name) {
+            return Optional.of(names.require(
+                    ObjectKind.STREAM,
+                    new Name(SqlParser.name(name).parts(), travel.value().position())));
+        }
+        throw Failures.invalid(
+                "STREAM goes with AT, and takes a name as constant text.",
+                travel.value().position());
     }
 
     private Expr commitOf(Expr statement) {

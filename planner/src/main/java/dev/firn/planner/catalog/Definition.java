@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Definition.Table.class, name = "table"),
     @JsonSubTypes.Type(value = Definition.View.class, name = "view"),
     @JsonSubTypes.Type(value = Definition.DynamicTable.class, name = "dynamic-table"),
+    @JsonSubTypes.Type(value = Definition.Stream.class, name = "stream"),
     @JsonSubTypes.Type(value = Definition.Stage.class, name = "stage"),
     @JsonSubTypes.Type(value = Definition.FileFormat.class, name = "file-format"),
     @JsonSubTypes.Type(value = Definition.Sequence.class, name = "sequence"),
@@ -139,6 +140,24 @@ public sealed interface Definition {
 
         public boolean refreshesOnQuery() {
             return Boolean.parseBoolean(options.get(REFRESH_ON_QUERY));
+        }
+    }
+
+    /**
+     * The changes of a table, a view or a dynamic table that have not been consumed.
+     *
+     * @param source its id
+     * @param tables the ids of the stored tables that it reads, in the order of an offset's versions
+     */
+    record Stream(String source, List<String> tables, boolean appendOnly, boolean showsInitialRows, StreamOffset offset)
+            implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.STREAM;
+        }
+
+        public Stream at(StreamOffset moved) {
+            return new Stream(source, tables, appendOnly, showsInitialRows, moved);
         }
     }
 

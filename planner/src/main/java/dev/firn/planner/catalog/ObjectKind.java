@@ -8,6 +8,7 @@ public enum ObjectKind {
     TABLE,
     VIEW,
     DYNAMIC_TABLE,
+    STREAM,
     STAGE,
     FILE_FORMAT,
     SEQUENCE,
@@ -15,7 +16,12 @@ public enum ObjectKind {
 
     /** The kind whose names this one competes for: a table, a view and a dynamic table cannot share a name. */
     public ObjectKind namespace() {
-        return this == VIEW || this == DYNAMIC_TABLE ? TABLE : this;
+        return this == VIEW || this == STREAM || this == DYNAMIC_TABLE ? TABLE : this;
+    }
+
+    /** Whether listings of tables and views include the kind. */
+    public boolean isListedAsTable() {
+        return namespace() == TABLE && this != STREAM;
     }
 
     /** The kind as SQL spells it. */

@@ -8,6 +8,7 @@ import dev.firn.planner.grammar.SnowflakeParser.CommentTraitContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateFunctionContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateSequenceContext;
+import dev.firn.planner.grammar.SnowflakeParser.CreateStreamContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreationContext;
 import dev.firn.planner.grammar.SnowflakeParser.DefaultTraitContext;
 import dev.firn.planner.grammar.SnowflakeParser.ElementContext;
@@ -116,6 +117,19 @@ final class DefinitionBuilder {
     Create sequence(CreateSequenceContext c) {
         Create.Sequence body = numbering(new Create.Sequence(1, 1), c.numbering(), c);
         return create(c, c.creation(), c.ifNotExists(), words.name(c.name()), body, c.option());
+    }
+
+    Create stream(CreateStreamContext c) {
+        ObjectKind on = words.kind(c.anyKind());
+        if (on != ObjectKind.TABLE && on != ObjectKind.VIEW && on != ObjectKind.DYNAMIC_TABLE) {
+            throw tokens.unsupported(
+                    c.anyKind(),
+                    "A stream ON " + on.keyword() + " is not supported. It takes a TABLE, a VIEW or a DYNAMIC TABLE.");
+        }
+        Create.Body body = new Create.Stream(on, new RelationBuilder(tokens, queries).table(c.name(1), c.travel()));
+        List<OptionContext> given = Lists.concat(
+                c.option(), c.optionList() == null ? List.of() : c.optionList().option());
+        return create(c, c.creation(), c.ifNotExists(), words.name(c.name(0)), body, given);
     }
 
     Create function(CreateFunctionContext c) {

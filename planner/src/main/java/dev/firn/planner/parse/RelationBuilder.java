@@ -7,9 +7,11 @@ import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.BracketedContext;
 import dev.firn.planner.grammar.SnowflakeParser.CallOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.ChainedOriginContext;
+import dev.firn.planner.grammar.SnowflakeParser.ChangesOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.DerivedOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.JoinContext;
 import dev.firn.planner.grammar.SnowflakeParser.LiteralOriginContext;
+import dev.firn.planner.grammar.SnowflakeParser.NameContext;
 import dev.firn.planner.grammar.SnowflakeParser.NestedOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.PivotContext;
 import dev.firn.planner.grammar.SnowflakeParser.QueryContext;
@@ -23,6 +25,7 @@ import dev.firn.planner.grammar.SnowflakeParser.TableAliasContext;
 import dev.firn.planner.grammar.SnowflakeParser.TableOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.TravelContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnpivotContext;
+import dev.firn.planner.grammar.SnowflakeParser.UntilContext;
 import dev.firn.planner.grammar.SnowflakeParser.ValuesOriginContext;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
@@ -194,9 +197,33 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
 
     @Override
     public Relation visitTableOrigin(TableOriginContext c) {
-        TravelContext travel = c.travel();
+        return table(c.name(), c.travel());
+    }
+
+    @Override
+    public Relation visitChangesOrigin(ChangesOriginContext c) {
+        String what = tokens.keywords(c.what);
+        if (!what.equals("DEFAULT") && !what.equals("APPEND_ONLY")) {
+            throw tokens.invalid(c.what, "INFORMATION must be DEFAULT or APPEND_ONLY, not " + what + ".");
+        }
+        if (c.travel() == null) {
+            throw tokens.invalid(c, "CHANGES needs AT or BEFORE after it, to say where the changes start.");
+        }
+        UntilContext end = c.until();
+        return new Relation.Changes(
+                table(c.name(), c.travel()),
+                what.equals("APPEND_ONLY"),
+                end == null
+                        ? null
+                        : new Relation.TimeTravel(
+                                false,
+                                words.word(end.anyWord()),
+                                queries.expressions().visit(end.expression())));
+    }
+
+    Relation.Table table(NameContext name, @Nullable TravelContext travel) {
         return new Relation.Table(
-                words.name(c.name()),
+                words.name(name),
                 travel == null
                         ? null
                         : new Relation.TimeTravel(

@@ -15,6 +15,7 @@ import dev.firn.planner.grammar.SnowflakeParser.CopyIntoTableContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateFunctionContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateSequenceContext;
+import dev.firn.planner.grammar.SnowflakeParser.CreateStreamContext;
 import dev.firn.planner.grammar.SnowflakeParser.DeleteContext;
 import dev.firn.planner.grammar.SnowflakeParser.DescribeContext;
 import dev.firn.planner.grammar.SnowflakeParser.DropContext;
@@ -99,6 +100,11 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     @Override
     public Statement visitCreateSequence(CreateSequenceContext c) {
         return definitions.sequence(c);
+    }
+
+    @Override
+    public Statement visitCreateStream(CreateStreamContext c) {
+        return definitions.stream(c);
     }
 
     @Override

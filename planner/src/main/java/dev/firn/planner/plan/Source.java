@@ -1,5 +1,6 @@
 package dev.firn.planner.plan;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,34 @@ public sealed interface Source {
      * @param asOf a TIMESTAMP_LTZ expression without columns: time travel to the last commit at or before it
      */
     record Table(String id, String name, @Nullable Expr asOf) implements Source {}
+
+    /** A table or a view whose changes are read, as the plan of its rows. */
+    record Changed(String name, Plan query, boolean appendOnly) {
+        /** The ids of the stored tables beneath it. */
+        public List<String> tables() {
+            return Lists.map(Plans.tables(query), Table::id);
+        }
+
+        /** Those tables at an instant, or else now. */
+        public List<Table> at(@Nullable Expr instant) {
+            return Lists.map(Plans.tables(query), table -> new Table(table.id(), table.name(), instant));
+        }
+    }
+
+    /** What a stream holds. Fields count from 1: the changed object's columns, then the METADATA$ ones. */
+    record Unconsumed(String id, String name, Changed changed) implements Source {}
+
+    /**
+     * A CHANGES clause, with the fields of a stream.
+     *
+     * @param from none only for where a new stream starts, which is then now
+     * @param fromStream the id of the stream whose offset that instant is, if it is one's
+     */
+    record Changes(
+            Changed changed,
+            @Nullable Expr from,
+            @Nullable String fromStream,
+            @Nullable Expr until) implements Source {}
 
     /** Rows that the runtime supplies before the plan runs, such as a monitoring function's. Arguments have no columns. */
     record Virtual(String name, Map<String, Expr> arguments) implements Source {}

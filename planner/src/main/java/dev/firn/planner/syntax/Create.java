@@ -50,6 +50,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
             List<ColumnDefinition> columns, List<Excerpt<Expression>> clusterBy, Excerpt<Query> query)
             implements Body {}
 
+    /** The kind is what ON calls the source. */
+    public record Stream(ObjectKind on, Relation.Table source) implements Body {}
+
     public record Sequence(long start, long increment) implements Body {}
 
     /**
@@ -71,6 +74,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
         }
         if (body instanceof DynamicTable) {
             return ObjectKind.DYNAMIC_TABLE;
+        }
+        if (body instanceof Stream) {
+            return ObjectKind.STREAM;
         }
         if (body instanceof Sequence) {
             return ObjectKind.SEQUENCE;

@@ -16,7 +16,16 @@ public sealed interface Relation {
         }
     }
 
-    /** AT or BEFORE, with TIMESTAMP, OFFSET or STATEMENT as its basis. */
+    /** The changes of a table or a view, from its AT or BEFORE until the end, or else until now. */
+    record Changes(
+            Table table, boolean appendOnly, @Nullable TimeTravel end) implements Relation {
+        @Override
+        public Position position() {
+            return table.position();
+        }
+    }
+
+    /** AT, BEFORE or END, with TIMESTAMP, OFFSET, STATEMENT or STREAM as its basis. */
     record TimeTravel(boolean before, Name basis, Expression value) {}
 
     record Derived(Query query, boolean lateral, Position position) implements Relation {}

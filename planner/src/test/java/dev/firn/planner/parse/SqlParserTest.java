@@ -138,7 +138,6 @@ class SqlParserTest {
             CREATE OR REPLACE TABLE IF NOT EXISTS t (a INT) | exclude each other
             CREATE DYNAMIC TABLE d LAG = '1 day'     | needs AS and a query
             CREATE STAGE s URL = 'a' URL = 'b'       | URL is given twice
-            CREATE OR REPLACE STREAM s ON TABLE t    | CREATE STREAM is not supported
             ALTER TASK t RESUME                      | ALTER TASK is not supported
             DESC PROCEDURE p(INT)                    | DESC PROCEDURE is not supported
             GRANT ROLE r TO USER u                   | GRANT is not supported

@@ -12,6 +12,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.node.Account;
+import dev.firn.runtime.session.Consumption;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
@@ -55,8 +56,8 @@ public final class Creation {
     static Rows run(Context context, Create statement, KindHandler handler) {
         context.commit();
         Creation creation = new Creation(context, statement);
-        try {
-            return creation.create(handler);
+        try (Consumption consumption = Consumption.byCreation(context)) {
+            return creation.create(handler, consumption);
         } finally {
             creation.drafts.values().forEach(Catalogs.Draft::close);
         }
@@ -137,7 +138,7 @@ public final class Creation {
         return object;
     }
 
-    private Rows create(KindHandler handler) {
+    private Rows create(KindHandler handler, Consumption consumption) {
         checkForm();
         String name = statement.name().last();
         Rows skipped = Rows.status(name + " already exists, statement succeeded.");
@@ -148,7 +149,13 @@ public final class Creation {
         options.finish();
         CatalogObject object =
                 temporary() && definition instanceof Definition.Stored ? draft(definition) : object(definition);
-        context.change(temporary(), catalog -> publish(catalog, object));
+        if (temporary()) {
+            consumption.commit();
+        }
+        context.change(temporary(), catalog -> {
+            Catalog published = publish(catalog, object);
+            return published.byId(id).isPresent() ? consumption.into(published) : published;
+        });
         if (temporary()) {
             drafts.forEach(context.session().temporaries()::keep);
             drafts.clear();

@@ -4,6 +4,7 @@ import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.ddl.Extension;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Writes;
 
 /** Adds everything about files to the statements that Firn runs. */
 public final class Loading implements Extension {
@@ -12,7 +13,10 @@ public final class Loading implements Extension {
         kinds.add(new StageKind());
         kinds.add(new FileFormatKind());
         handlers.statement(Transfer.CopyIntoTable.class, CopyIntoTable::run);
-        handlers.statement(Transfer.CopyIntoLocation.class, FileStatements::unload);
+        // It writes no table, but consumes the streams that it reads.
+        handlers.statement(
+                Transfer.CopyIntoLocation.class,
+                (context, copy) -> Writes.during(context, writes -> FileStatements.unload(context, copy)));
         handlers.statement(Transfer.ListFiles.class, FileStatements::list);
         handlers.statement(Transfer.Remove.class, FileStatements::remove);
         handlers.statement(Transfer.Put.class, FileStatements::put);

@@ -91,7 +91,7 @@ public final class InformationSchema {
 
     private static void tables(Context context, List<CatalogObject> objects, Rows.Builder rows) {
         Map<String, Sizes.Size> sizes = Sizes.of(context, objects);
-        for (CatalogObject object : Lists.filter(objects, found -> found.kind().namespace() == ObjectKind.TABLE)) {
+        for (CatalogObject object : Lists.filter(objects, found -> found.kind().isListedAsTable())) {
             Definition.Stored table = object.definition() instanceof Definition.Stored stored ? stored : null;
             Sizes.Size size = sizes.get(object.id());
             boolean temporary = context.session().temporaries().holds(object.id());

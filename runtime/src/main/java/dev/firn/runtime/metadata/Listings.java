@@ -53,10 +53,7 @@ public final class Listings {
             case "PRIMARY KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.PRIMARY);
             case "UNIQUE KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.UNIQUE);
             case "OBJECTS" ->
-                terse(
-                        show,
-                        TableListings.objects(context, chosen(context, show, k -> k.namespace() == ObjectKind.TABLE)),
-                        "");
+                terse(show, TableListings.objects(context, chosen(context, show, ObjectKind::isListedAsTable)), "");
             default -> objects(context, show);
         };
     }

@@ -79,7 +79,7 @@ abstract class Containers implements KindHandler {
         Rows.Builder rows = Rows.builder("created_on:time name kind");
         context.catalog().children(object.id()).stream()
                 .filter(child ->
-                        child.kind() == ObjectKind.SCHEMA || child.kind().namespace() == ObjectKind.TABLE)
+                        child.kind() == ObjectKind.SCHEMA || child.kind().isListedAsTable())
                 .forEach(child -> rows.add(child.createdOn(), child.name(), child.kind()));
         return rows.build();
     }

@@ -54,6 +54,7 @@ public final class Context implements BindingContext {
     private long stamp;
     private @Nullable Catalog lasting;
     private @Nullable Catalog seen;
+    private @Nullable Consumption consumption;
 
     public Context(Session session, String sql) {
         this.session = session;
@@ -214,6 +215,15 @@ public final class Context implements BindingContext {
         stamp = commitStamp;
     }
 
+    /** Present while the statement writes, and so consumes the streams that it reads. */
+    Optional<Consumption> consumption() {
+        return Optional.ofNullable(consumption);
+    }
+
+    void consumption(@Nullable Consumption current) {
+        consumption = current;
+    }
+
     public Supplied supplied() {
         return supplied;
     }
@@ -285,6 +295,12 @@ public final class Context implements BindingContext {
     @Override
     public Optional<Instant> commitTime(String id) {
         return session.past().byId(id).map(past -> Micros.toInstant(past.stamp()));
+    }
+
+    @Override
+    public Optional<Instant> offsetTime(CatalogObject stream) {
+        return Optional.of(
+                Micros.toInstant(new StreamReads(this).offset(stream.id()).stamp()));
     }
 
     @Override

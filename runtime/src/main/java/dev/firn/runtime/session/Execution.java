@@ -107,6 +107,8 @@ public final class Execution {
                 tables.computeIfAbsent(source, this::instant);
             }
         }
+        ChangeSources changes = new ChangeSources(context, operators);
+        changes.tables().forEach(source -> tables.computeIfAbsent(source, this::instant));
         if (tables.isEmpty()) {
             return execute(Map.of(), virtual, rows, work);
         }
@@ -116,6 +118,7 @@ public final class Execution {
         try (Snapshot snapshot = context.node().tables().read(objects)) {
             Map<Source.Table, Version> versions = new HashMap<>();
             tables.forEach((source, instant) -> versions.put(source, version(snapshot, source.id(), instant)));
+            rows += changes.supply(snapshot, versions);
             return execute(
                     versions,
                     virtual,
@@ -171,7 +174,7 @@ public final class Execution {
     }
 
     /** The instant that the scan travels to, if it does. */
-    private OptionalLong instant(Source.Table source) {
+    OptionalLong instant(Source.Table source) {
         if (source.asOf() == null) {
             return OptionalLong.empty();
         }

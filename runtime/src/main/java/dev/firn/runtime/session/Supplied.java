@@ -22,6 +22,11 @@ public final class Supplied {
         return source;
     }
 
+    /** Says what a source that the binder made reads. */
+    void put(Source source, Function<Workspace, Plan> plan) {
+        plans.put(source, plan);
+    }
+
     long rows() {
         return rows;
     }

@@ -1,5 +1,7 @@
 package dev.firn.runtime.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.protocol.Note;
 import dev.firn.actors.protocol.TableChange;
@@ -7,6 +9,7 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.runtime.node.Engine;
 import java.time.Duration;
 import java.util.Collections;
@@ -28,8 +31,27 @@ public final class Transaction implements AutoCloseable {
     private final Map<String, WriteLease> leases = new HashMap<>();
     private final Map<String, PendingEdits> pending = new HashMap<>();
 
+    private final Map<String, StreamReads.Window> windows = new HashMap<>();
+    private final Map<String, StreamOffset> offsets = new HashMap<>();
+    private final long startedAt;
+
     Transaction(Engine engine) {
         this.engine = engine;
+        startedAt = engine.node().now();
+    }
+
+    long startedAt() {
+        return startedAt;
+    }
+
+    /** What it has seen of each stream, by id. */
+    Map<String, StreamReads.Window> windows() {
+        return windows;
+    }
+
+    /** Gives a locked stream a new offset at the commit. */
+    void moveStream(String stream, StreamOffset offset) {
+        offsets.put(stream, offset);
     }
 
     public String id() {
@@ -67,7 +89,7 @@ public final class Transaction implements AutoCloseable {
     /** The commit stamp, unless there was nothing to commit. */
     OptionalLong commit() {
         pending.values().removeIf(PendingEdits::isEmpty);
-        if (pending.isEmpty()) {
+        if (pending.isEmpty() && offsets.isEmpty()) {
             return OptionalLong.empty();
         }
         Catalog catalog = engine.node().catalogs().current();
@@ -77,6 +99,10 @@ public final class Transaction implements AutoCloseable {
             WriteLease lease = leases.get(table);
             changes.put(table, edits.change(lease == null ? null : lease.token()));
         });
+        offsets.forEach((stream, offset) -> changes.put(
+                stream,
+                new TableChange(List.of(), requireNonNull(leases.get(stream)).token(), new Note(null, offset.note()))));
+        offsets.clear();
         // From here on the files may be the table's. If they are not, its sweep finds them.
         pending.clear();
         return OptionalLong.of(engine.node().tables().commit(changes));

@@ -29,10 +29,10 @@ public final class Writes {
         Optional<Transaction> open = context.session().transaction();
         if (open.isPresent()) {
             open.get().merge(context.cancellation());
-            return statement.apply(new Writes(context, open.get()));
+            return Consumption.during(context, open.get(), () -> statement.apply(new Writes(context, open.get())));
         }
         try (Transaction own = new Transaction(context.engine())) {
-            T result = statement.apply(new Writes(context, own));
+            T result = Consumption.during(context, own, () -> statement.apply(new Writes(context, own)));
             context.cancellation().check();
             own.commit().ifPresent(context::committedAt);
             return result;

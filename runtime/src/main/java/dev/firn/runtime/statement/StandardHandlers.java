@@ -13,6 +13,7 @@ import dev.firn.runtime.object.SqlFunctions;
 import dev.firn.runtime.object.Views;
 import dev.firn.runtime.object.WarehouseKind;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.stream.StreamKind;
 import dev.firn.runtime.table.TableKind;
 import java.util.ServiceLoader;
 
@@ -31,6 +32,7 @@ public final class StandardHandlers {
         kinds.add(new SequenceKind());
         kinds.add(new SqlFunctions());
         DynamicTableKind.register(handlers, kinds);
+        StreamKind.register(handlers, kinds);
         kinds.register(handlers);
 
         handlers.statement(

@@ -83,7 +83,7 @@ public final class Resolver implements QueryResolver {
                     : !(source instanceof Source.PreviousRound)) {
                 throw new SqlException(
                         ErrorCode.UNSUPPORTED,
-                        "A dynamic table cannot read metadata, staged files or a past version. Copy the rows into a"
+                        "A dynamic table cannot read metadata, streams, staged files or a past version. Copy the rows into a"
                                 + " table, and read that.");
             }
         }

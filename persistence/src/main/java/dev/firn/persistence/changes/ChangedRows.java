@@ -1,0 +1,154 @@
+package dev.firn.persistence.changes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.table.ReadCounter;
+import dev.firn.persistence.table.TableChange;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.change.Change;
+import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.Steps;
+import dev.firn.planner.delta.Differences;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.SqlType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The changes of a table or a view between two versions of each of its tables. */
+public final class ChangedRows {
+    /** The version of one table that a reader has seen, and the one that it reaches. */
+    public record Span(long after, Version reached) {}
+
+    private final TableStore store;
+    private final Source.Changed changed;
+    private final Map<String, Span> spans;
+    private final Map<String, TableChange> changes = new HashMap<>();
+    private final boolean initial;
+
+    /** If initial, the rows of the versions already seen are given too. The spans are by table id. */
+    public ChangedRows(TableStore store, Source.Changed changed, Map<String, Span> spans, boolean initial) {
+        this.store = store;
+        this.changed = changed;
+        this.spans = spans;
+        this.initial = initial;
+        spans.forEach(
+                (table, span) -> changes.put(table, store.change(span.after(), span.reached(), PendingChanges.NONE)));
+    }
+
+    /** How many stored rows are behind the result, without reading any. With none, the result is empty. */
+    public long weight() {
+        long rows = changes.values().stream()
+                .mapToLong(change -> change.inserted() + (changed.appendOnly() ? 0 : change.deleted()))
+                .sum();
+        if (initial) {
+            for (Span span : spans.values()) {
+                rows += store.layout(span.reached().asOf(span.after())).rows(Layout.VISIBLE);
+            }
+        }
+        return rows;
+    }
+
+    public Plan plan(Workspace workspace) {
+        Differences differences = Differences.of(changed);
+        Steps steps = new Reading(workspace);
+        if (!initial) {
+            return differences.between(steps);
+        }
+        return changed.appendOnly() ? differences.startAndChange(steps) : differences.everything(steps);
+    }
+
+    /** The steps of a refresh that has no hidden state, and writes nothing. */
+    private final class Reading implements Steps {
+        private final Workspace workspace;
+        private final ReadCounter counter = new ReadCounter();
+
+        Reading(Workspace workspace) {
+            this.workspace = workspace;
+        }
+
+        @Override
+        public Filled fill(Plan plan) {
+            return workspace.materialize(plan);
+        }
+
+        @Override
+        public List<List<@Nullable Object>> read(Plan plan) {
+            return workspace.rows(plan);
+        }
+
+        @Override
+        public Plan.Scan input(Plan.Scan scan, Moment moment) {
+            String table = ((Source.Table) scan.source()).id();
+            Span span = requireNonNull(spans.get(table));
+            Version version =
+                    moment == Moment.AFTER ? span.reached() : span.reached().asOf(span.after());
+            Source files = workspace.attach(
+                    store.relation(workspace, table, store.layout(version).files(Layout.VISIBLE), counter));
+            return new Plan.Scan(files, scan.columns(), scan.fields());
+        }
+
+        @Override
+        public Optional<Change> inputChange(Plan.Scan scan) {
+            TableChange change = requireNonNull(changes.get(((Source.Table) scan.source()).id()));
+            if (change.inserted() + change.deleted() == 0) {
+                return Optional.empty();
+            }
+            Column weight = Column.fresh("weight", SqlType.COUNT);
+            if (!changed.appendOnly() || change.deleted() == 0) {
+                return Optional.of(
+                        new Change(change.rows(workspace, scan, weight, counter), weight, change.deleted() == 0));
+            }
+            // A row's id is the position of its first image, which tells an insert from an update.
+            Plan.Scan placed = scan.with(Plan.Scan.POSITION, "position");
+            Expr inserted = Logic.AND.of(
+                    Logic.GREATER.of(weight, Expr.Literal.count(0)),
+                    Logic.EQUAL.of(placed.column(Plan.Scan.ROW_ID), placed.column(Plan.Scan.POSITION)));
+            Plan rows = new Plan.Filter(change.rows(workspace, placed, weight, counter), inserted);
+            return Optional.of(new Change(Plans.select(rows, Lists.plus(scan.columns(), weight)), weight, true));
+        }
+
+        @Override
+        public boolean isLarge(Source.Table table) {
+            return requireNonNull(spans.get(table.id())).reached().rows()
+                    > store.tuning().smallTableRows();
+        }
+
+        @Override
+        public boolean isLarge(int part) {
+            throw stateless();
+        }
+
+        @Override
+        public Source state(int part) {
+            throw stateless();
+        }
+
+        @Override
+        public void update(int part, Optional<Plan> remove, Plan add, long atMost) {
+            throw stateless();
+        }
+
+        @Override
+        public Source rebuild(int part, Plan rows) {
+            throw stateless();
+        }
+
+        private static IllegalStateException stateless() {
+            return new IllegalStateException("A rule with hidden state was let into a stream.");
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.firn.planner.catalog;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import java.util.List;
+
+/**
+ * How far a stream has been consumed. The catalog has one offset and the stream's actor may have another: the later one
+ * counts, so that an offset can move with a commit or with the publishing of a table.
+ *
+ * @param moves how often the offset has moved
+ * @param stamp the instant at which the tables had these versions
+ * @param versions the version consumed of each of the stream's tables, in their order
+ * @param initial whether the rows of those versions are themselves still to be delivered
+ */
+public record StreamOffset(long moves, long stamp, List<Long> versions, boolean initial) {
+    /** Keeps an offset inside a table's note. */
+    public static final int MAX_TABLES = 50;
+
+    private static final String FORMAT = "1";
+
+    public StreamOffset movedTo(long instant, List<Long> reached) {
+        return new StreamOffset(moves + 1, instant, reached, false);
+    }
+
+    /** An offset that has moved, as the stream's actor keeps it. */
+    public String note() {
+        return FORMAT + " " + moves + " " + stamp + " " + String.join(" ", Lists.map(versions, String::valueOf));
+    }
+
+    /** This offset, or the one in the note if that is later. */
+    public StreamOffset orLater(String note) {
+        if (note.isEmpty()) {
+            return this;
+        }
+        List<String> words = List.of(note.split(" "));
+        if (!words.get(0).equals(FORMAT)) {
+            throw new SqlException(ErrorCode.STORAGE, "A newer Firn has written this stream. Use that version.");
+        }
+        List<Long> numbers = Lists.map(words.subList(1, words.size()), Long::valueOf);
+        return numbers.get(0) > moves
+                ? new StreamOffset(numbers.get(0), numbers.get(1), numbers.subList(2, numbers.size()), false)
+                : this;
+    }
+}
