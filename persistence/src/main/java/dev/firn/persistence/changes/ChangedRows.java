@@ -107,11 +107,10 @@ public final class ChangedRows {
             if (change.inserted() + change.deleted() == 0) {
                 return Optional.empty();
             }
-            Column weight = Column.fresh("weight", SqlType.COUNT);
             if (!changed.appendOnly() || change.deleted() == 0) {
-                return Optional.of(
-                        new Change(change.rows(workspace, scan, weight, counter), weight, change.deleted() == 0));
+                return Optional.of(change.net(workspace, scan, counter));
             }
+            Column weight = Column.fresh("weight", SqlType.COUNT);
             // A row's id is the position of its first image, which tells an insert from an update.
             Plan.Scan placed = scan.with(Plan.Scan.POSITION, "position");
             Expr inserted = Logic.AND.of(
