@@ -1,24 +1,31 @@
 package dev.firn.cluster;
 
 import akka.actor.Address;
-import akka.actor.AddressFromURIString;
+import akka.actor.BootstrapSetup;
 import akka.actor.CoordinatedShutdown;
+import akka.actor.setup.ActorSystemSetup;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
+import akka.actor.typed.Props;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.cluster.Cluster;
 import akka.cluster.ClusterEvent;
-import akka.cluster.Member;
+import akka.cluster.MemberStatus;
+import akka.cluster.typed.Subscribe;
+import akka.management.cluster.bootstrap.ClusterBootstrap;
+import akka.management.javadsl.AkkaManagement;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,74 +36,94 @@ public final class ClusterNode implements Membership, AutoCloseable {
 
     private final ActorSystem<Void> system;
     private final Cluster cluster;
-    private final AtomicBoolean shared;
+    private final boolean joins;
+    private final Set<String> seen = ConcurrentHashMap.newKeySet();
+    private final CompletableFuture<String> lost = new CompletableFuture<>();
+    private volatile boolean closing;
 
-    private ClusterNode(ActorSystem<Void> system, AtomicBoolean shared) {
+    private ClusterNode(ActorSystem<Void> system, boolean joins) {
         this.system = system;
         this.cluster = Cluster.get(system);
-        this.shared = shared;
+        this.joins = joins;
     }
 
     /**
-     * Starts a node on loopback and waits until it is up. System properties override the configuration; an
-     * application.conf belongs to the host program and is not read.
+     * Starts a node and waits until it is up. System properties override the configuration; an application.conf
+     * belongs to the host program and is not read.
      *
-     * @param seeds the addresses of nodes to join; none to form a cluster of one
-     * @throws CompletionException if no seed answers within a minute
+     * @param arbiter none for the embedded profile
+     * @throws CompletionException if it has not joined within a minute
      */
-    public static ClusterNode join(Config settings, List<String> seeds) {
-        List<Address> addresses =
-                seeds.stream().map(AddressFromURIString::parse).toList();
+    public static ClusterNode join(Config actors, ClusterSettings settings, @Nullable Arbiter arbiter) {
         ClassLoader loader = ClusterNode.class.getClassLoader();
-        Config config = ConfigFactory.load(
-                loader, settings.withFallback(ConfigFactory.parseResources(loader, "firn-loopback.conf")));
-        ActorSystem<Void> system = ActorSystem.create(Behaviors.empty(), "firn", config);
-        AtomicBoolean shared = new AtomicBoolean(!seeds.isEmpty());
-        ClusterNode node = new ClusterNode(system, shared);
-        system.systemActorOf(node.newcomers(), "newcomers", akka.actor.typed.Props.empty());
+        Config named = ConfigFactory.parseMap(Map.of("akka.cluster.roles", List.of(Peer.NAME_ROLE + settings.name())));
+        ActorSystemSetup setup = ActorSystemSetup.create(BootstrapSetup.create(
+                ConfigFactory.load(loader, named.withFallback(actors).withFallback(settings.akka()))));
+        ActorSystem<Void> system = arbiter == null
+                ? ActorSystem.create(Behaviors.empty(), "firn", setup)
+                : ActorSystem.create(
+                        Behaviors.empty(), "firn-" + arbiter.deployment(), setup.and(new ArbiterLease.With(arbiter)));
+        ClusterNode node = new ClusterNode(system, !settings.seeds().isEmpty() || settings.discovery() != null);
+        system.systemActorOf(node.watcher(), "members", Props.empty());
         try {
-            node.awaitUp(addresses);
+            node.awaitUp(settings);
         } catch (RuntimeException e) {
-            node.close();
+            system.terminate();
             throw e;
         }
         return node;
     }
 
-    private void awaitUp(List<Address> seeds) {
+    private void awaitUp(ClusterSettings settings) {
         CompletableFuture<Boolean> up = new CompletableFuture<>();
         cluster.registerOnMemberUp(() -> {
             up.complete(true);
         });
-        if (seeds.isEmpty()) {
-            cluster.join(cluster.selfAddress());
+        if (settings.discovery() != null) {
+            AkkaManagement.get(system).start().toCompletableFuture().join();
+            ClusterBootstrap.get(system).start();
+        } else if (joins) {
+            cluster.joinSeedNodes(settings.seeds().stream()
+                    .map(seed -> new Address("akka", system.name(), seed.host(), seed.port()))
+                    .toList());
         } else {
-            cluster.joinSeedNodes(seeds);
+            cluster.join(cluster.selfAddress());
         }
         up.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        CoordinatedShutdown.get(system).addTask(CoordinatedShutdown.PhaseBeforeServiceUnbind(), "notice", () -> {
+            giveUp("The cluster has gone on without this node.");
+            return CompletableFuture.completedFuture(akka.Done.done());
+        });
+        system.getWhenTerminated().whenComplete((done, failure) -> giveUp("The node's actor system has stopped."));
     }
 
-    private Behavior<ClusterEvent.MemberEvent> newcomers() {
+    private Behavior<ClusterEvent.MemberEvent> watcher() {
         return Behaviors.setup(context -> {
             akka.cluster.typed.Cluster.get(system)
                     .subscriptions()
-                    .tell(akka.cluster.typed.Subscribe.create(context.getSelf(), ClusterEvent.MemberEvent.class));
+                    .tell(Subscribe.create(context.getSelf(), ClusterEvent.MemberEvent.class));
             return Behaviors.receiveMessage(event -> {
-                if (!name(event.member()).equals(self())) {
-                    shared.set(true);
+                if (!Peer.run(event.member()).equals(self())) {
+                    seen.add(Peer.run(event.member()));
+                    LOG.info(
+                            "The node at {} is {}",
+                            event.member().address().hostPort(),
+                            event.member().status());
                 }
                 return Behaviors.same();
             });
         });
     }
 
-    public ActorSystem<Void> system() {
+    public ActorSystem<?> system() {
         return system;
     }
 
     /** What other nodes give as a seed. */
-    public String address() {
-        return cluster.selfAddress().toString();
+    public ClusterSettings.Endpoint address() {
+        Address address = cluster.selfAddress();
+        return new ClusterSettings.Endpoint(
+                address.getHost().orElseThrow(), address.getPort().orElseThrow());
     }
 
     @Override
@@ -106,7 +133,13 @@ public final class ClusterNode implements Membership, AutoCloseable {
 
     @Override
     public boolean isMember(String node) {
-        return node.equals(self()) || members().anyMatch(node::equals);
+        return node.equals(self())
+                || peers().stream().anyMatch(peer -> peer.run().equals(node));
+    }
+
+    /** Whether a run of a node has been in this cluster at any time since this node joined. */
+    public boolean hasSeen(String node) {
+        return seen.contains(node) || isMember(node);
     }
 
     @Override
@@ -116,22 +149,39 @@ public final class ClusterNode implements Membership, AutoCloseable {
 
     @Override
     public boolean everShared() {
-        return shared.get();
+        return joins || !seen.isEmpty();
     }
 
-    private Stream<String> members() {
-        return StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
-                .map(ClusterNode::name);
+    /** All members, this one too. */
+    public List<Peer> peers() {
+        ClusterEvent.CurrentClusterState state = cluster.state();
+        return StreamSupport.stream(state.getMembers().spliterator(), false)
+                .map(member -> Peer.of(
+                        member,
+                        !state.getUnreachable().contains(member),
+                        member.address().equals(state.getLeader())))
+                .toList();
     }
 
-    private static String name(Member member) {
-        return Long.toHexString(member.uniqueAddress().longUid());
+    /** Completes, with the reason, if the node stops being a member other than by {@link #close}. It never rejoins. */
+    public CompletionStage<String> lost() {
+        return lost.minimalCompletionStage();
+    }
+
+    /** Declares the node lost. */
+    public void giveUp(String reason) {
+        if (!closing && lost.complete(reason)) {
+            LOG.warn("{}", reason);
+        }
     }
 
     /** Hands this node's actors over to the others, if there are any, and stops. */
     @Override
     public void close() {
-        if (members().anyMatch(member -> !member.equals(self()))) {
+        closing = true;
+        boolean othersStay = peers().stream()
+                .anyMatch(peer -> !peer.run().equals(self()) && peer.status().equals("UP"));
+        if (!lost.isDone() && othersStay && cluster.selfMember().status().equals(MemberStatus.up())) {
             await(CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason()));
         }
         system.terminate();

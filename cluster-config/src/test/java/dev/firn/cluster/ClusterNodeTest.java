@@ -10,13 +10,15 @@ import org.junit.jupiter.api.Test;
 class ClusterNodeTest {
     @Test
     void aNodeStandsAloneOnLoopbackUntilAnotherJoinsAndLeaves() {
-        try (ClusterNode first = ClusterNode.join(ConfigFactory.empty(), List.of())) {
-            assertThat(first.address()).startsWith("akka://firn@127.0.0.1:");
+        try (ClusterNode first =
+                ClusterNode.join(ConfigFactory.empty(), ClusterSettings.embedded("a", List.of()), null)) {
+            assertThat(first.address().host()).isEqualTo("127.0.0.1");
             assertThat(first.leads()).isTrue();
             assertThat(first.everShared()).isFalse();
 
             String name;
-            try (ClusterNode second = ClusterNode.join(ConfigFactory.empty(), List.of(first.address()))) {
+            try (ClusterNode second = ClusterNode.join(
+                    ConfigFactory.empty(), ClusterSettings.embedded("b", List.of(first.address())), null)) {
                 name = second.self();
                 await().until(() -> first.isMember(name) && first.everShared() && first.leads() != second.leads());
                 assertThat(second.isMember(first.self())).isTrue();

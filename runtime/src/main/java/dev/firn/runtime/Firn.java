@@ -1,5 +1,6 @@
 package dev.firn.runtime;
 
+import dev.firn.cluster.NodeConfig;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.Handlers;
@@ -42,7 +43,12 @@ public final class Firn implements AutoCloseable {
 
     /** Internal: takes over a folder that is already locked. */
     public static Firn open(DataFolder folder) {
-        return FirnException.translating(() -> new Firn(Engine.start(folder)));
+        return open(folder, NodeConfig.EMBEDDED);
+    }
+
+    /** Internal: starts a node of any profile, on a folder that is already locked for it. */
+    public static Firn open(DataFolder folder, NodeConfig config) {
+        return FirnException.translating(() -> new Firn(Engine.start(folder, config)));
     }
 
     /** Internal: starts another node of this one's cluster, on the same folder. Close it before this one. */

@@ -48,6 +48,14 @@ public final class Workers implements AutoCloseable {
         return Objects.requireNonNull(pools.get(pool));
     }
 
+    public int running(Pool pool) {
+        return Objects.requireNonNull(pools.get(pool)).getActiveCount();
+    }
+
+    public int queued(Pool pool) {
+        return Objects.requireNonNull(pools.get(pool)).getQueue().size();
+    }
+
     /** Forgets the work that has not begun, and waits for the rest. */
     @Override
     public void close() {

@@ -26,7 +26,7 @@ public final class Post implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofSeconds(60);
 
     /** How often holds, leases and slots are renewed. */
-    public static final Duration RENEWAL = Duration.ofSeconds(5);
+    public static final Duration RENEWAL = Duration.ofSeconds(3);
 
     /** How long after each sending an answer to it is still taken. */
     private static final Duration ANSWER_TIME = Duration.ofSeconds(20);

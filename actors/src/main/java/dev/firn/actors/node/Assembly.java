@@ -56,7 +56,7 @@ final class Assembly {
             NodeSettings settings,
             QueryResolver resolver,
             Storage storage) {
-        Attachments catalogFiles = new Attachments(settings.shared().resolve("catalog"));
+        Attachments catalogFiles = settings.catalogFiles();
         services = new Services(
                 wallClock,
                 post,

@@ -6,16 +6,29 @@ import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
+import dev.firn.cluster.ClusterSettings;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 
 /** A running member of a cluster. */
 public interface Node extends AutoCloseable {
-    /** Starts a node on loopback, on a free port, and returns once it serves requests. */
+    /** Starts a node, and returns once it serves requests. */
     static Node start(NodeSettings settings, QueryResolver resolver, Storage storage) {
         return ShardedNode.start(settings, resolver, storage);
     }
 
     /** What other nodes give as a seed. */
-    String address();
+    ClusterSettings.Endpoint address();
+
+    /** Every member of the cluster, and what it is doing. */
+    List<NodeStatus> nodes();
+
+    /** Completes, with the reason, if the cluster goes on without this node. It then serves nothing more. */
+    CompletionStage<String> lost();
+
+    /** Why the node cannot serve requests just now, if it cannot. It never blocks. */
+    Optional<String> trouble();
 
     /** The cluster's clock, in microseconds since the epoch. */
     long now();

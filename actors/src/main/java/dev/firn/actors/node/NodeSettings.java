@@ -1,14 +1,27 @@
 package dev.firn.actors.node;
 
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.persistence.journal.Attachments;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.store.FolderStore;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Where a node keeps its data, and which cluster it belongs to.
  *
- * @param shared the folder that all nodes reach; the node makes {@code journal} and {@code catalog} in it. The caller
- *     must see to it that only one cluster uses it
+ * @param catalogFiles a folder of the store that all nodes reach
+ * @param journal opens the journal, which the node then closes
  * @param local a folder of this node alone, in which it makes {@code inboxes}, empty at each start
- * @param seeds the {@link Node#address} of nodes to join; none to form a cluster of one
  */
-public record NodeSettings(Path shared, Path local, List<String> seeds) {}
+public record NodeSettings(Attachments catalogFiles, Supplier<Journal> journal, Path local, ClusterSettings cluster) {
+    /** An embedded node, with {@code journal} and {@code catalog} in a folder that only its cluster uses. */
+    public static NodeSettings inFolder(Path shared, Path local, List<ClusterSettings.Endpoint> seeds) {
+        return new NodeSettings(
+                new Attachments(new FolderStore(), shared.resolve("catalog")),
+                () -> Journal.open(shared.resolve("journal")),
+                local,
+                ClusterSettings.embedded(String.valueOf(local.getFileName()), seeds));
+    }
+}

@@ -4,6 +4,7 @@ import akka.actor.typed.ActorRef;
 import akka.cluster.sharding.typed.ShardingEnvelope;
 import akka.cluster.sharding.typed.javadsl.ClusterSharding;
 import akka.cluster.sharding.typed.javadsl.EntityTypeKey;
+import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
@@ -17,6 +18,9 @@ import dev.firn.actors.time.SystemClock;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.ClusterNode;
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.cluster.Discovery;
+import dev.firn.cluster.Profile;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.ErrorCode;
@@ -27,6 +31,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node whose actors Cluster Sharding spreads over the cluster. All kinds share one entity type, since each type would
@@ -40,8 +47,12 @@ final class ShardedNode implements Node {
     private final ClusterNode cluster;
     private final Assembly assembly;
     private final Closer parts;
+    private final Census census;
+    private final @Nullable Roster roster;
 
-    private ShardedNode(ClusterNode cluster, Assembly assembly, Closer parts) {
+    private ShardedNode(ClusterNode cluster, Assembly assembly, Census census, @Nullable Roster roster, Closer parts) {
+        this.census = census;
+        this.roster = roster;
         this.cluster = cluster;
         this.assembly = assembly;
         this.parts = parts;
@@ -60,7 +71,7 @@ final class ShardedNode implements Node {
     /** The parts are closed in the reverse order of their registration. */
     private static Node start(NodeSettings settings, QueryResolver resolver, Storage storage, Closer parts) {
         CompletableFuture<Journal> journal = CompletableFuture.supplyAsync(
-                () -> Journal.open(settings.shared().resolve("journal")),
+                settings.journal(),
                 task -> Threads.named("firn-start").newThread(task).start());
         parts.register(
                 () -> Optional.ofNullable(journal.exceptionally(failure -> null).join())
@@ -68,8 +79,14 @@ final class ShardedNode implements Node {
         SystemClock clock = new SystemClock();
         parts.register(clock::close);
         Closer workers = parts.register(Closer.create());
-        ClusterNode cluster = join(settings.seeds());
+        Roster roster = settings.cluster().profile() == Profile.EMBEDDED
+                ? null
+                : parts.register(new Roster(Await.answer(journal)));
+        ClusterNode cluster = join(settings.cluster(), roster);
         parts.register(cluster::close);
+        if (roster != null) {
+            roster.enter(cluster);
+        }
 
         CompletableFuture<ActorRef<ShardingEnvelope<Message>>> region = new CompletableFuture<>();
         Post post = new Post(
@@ -83,30 +100,52 @@ final class ShardedNode implements Node {
                 .init(akka.cluster.sharding.typed.javadsl.Entity.of(
                         ACTORS, context -> assembly.behavior(Address.parse(context.getEntityId())))));
         parts.register(post::close);
+        cluster.lost().thenRun(post::close);
+        Census census = new Census(cluster, assembly.services, region.join());
 
         assembly.services.account().current();
         Steward steward = new Steward(assembly.services, CHORES);
         workers.register(steward::close);
         parts.register(steward::stop);
-        return new ShardedNode(cluster, assembly, parts);
+        return new ShardedNode(cluster, assembly, census, roster, parts);
     }
 
-    private static ClusterNode join(List<String> seeds) {
+    private static ClusterNode join(ClusterSettings settings, @Nullable Roster roster) {
         try {
-            return ClusterNode.join(Assembly.config(), seeds);
+            return ClusterNode.join(Assembly.config(), settings, roster);
         } catch (RuntimeException e) {
+            Discovery discovery = settings.discovery();
             throw SqlException.causedBy(
                     e,
                     ErrorCode.UNAVAILABLE,
-                    seeds.isEmpty()
-                            ? "Cannot start a node. Check that this process may listen on 127.0.0.1."
-                            : "Cannot join the cluster at " + String.join(", ", seeds) + ". Check that it is running.");
+                    e.getCause() instanceof TimeoutException
+                            ? "No cluster at " + (discovery == null ? settings.seeds() : discovery.service())
+                                    + " took this node within a minute. Check that it is running and can reach "
+                                    + settings.address() + ", and that it has the same journal and TLS settings."
+                            : "Cannot start a node. Check that this process may listen on " + settings.bound() + ": "
+                                    + Throwables.getRootCause(e).getMessage());
         }
     }
 
     @Override
-    public String address() {
+    public ClusterSettings.Endpoint address() {
         return cluster.address();
+    }
+
+    @Override
+    public List<NodeStatus> nodes() {
+        return census.take();
+    }
+
+    @Override
+    public CompletionStage<String> lost() {
+        return cluster.lost();
+    }
+
+    @Override
+    public Optional<String> trouble() {
+        return Optional.ofNullable(cluster.lost().toCompletableFuture().getNow(null))
+                .or(() -> roster == null ? Optional.empty() : roster.trouble());
     }
 
     @Override

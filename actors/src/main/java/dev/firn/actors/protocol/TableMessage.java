@@ -10,7 +10,7 @@ public sealed interface TableMessage extends Message {
     int MAX_EDITS = 64;
 
     /** The write lease, and a place in the queue for it, lapse when they have not been renewed for so long. */
-    Duration LEASE_TIME = Duration.ofSeconds(30);
+    Duration LEASE_TIME = Duration.ofSeconds(12);
 
     /**
      * Commits a change, and answers with its stamp.

@@ -6,7 +6,7 @@ import java.time.Duration;
 /** How a warehouse leases its slots. Leases are not journaled: their holders renew them. */
 public sealed interface WarehouseMessage extends Message {
     /** A slot, and a place in the queue for one, lapse when they have not been renewed for so long. */
-    Duration LEASE_TIME = Duration.ofSeconds(30);
+    Duration LEASE_TIME = Duration.ofSeconds(12);
 
     /**
      * Answered when a slot is the holder's. The earliest deadline goes first; sending again can bring it forward.

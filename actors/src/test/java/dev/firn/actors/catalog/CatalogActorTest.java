@@ -15,6 +15,7 @@ import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
 import dev.firn.persistence.journal.Attachments;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -54,8 +55,8 @@ class CatalogActorTest {
 
     @Test
     void aChangeRunsAgainIfAnotherNodesCameFirst() {
-        AccountReplica other =
-                new AccountReplica(rig.post(), new Attachments(rig.folder().resolve("catalog")));
+        AccountReplica other = new AccountReplica(
+                rig.post(), new Attachments(new FolderStore(), rig.folder().resolve("catalog")));
         List<Integer> seen = new ArrayList<>();
 
         Catalog after = rig.catalogs().update(catalog -> {

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.cluster.ClusterSettings;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import java.nio.file.Path;
@@ -24,8 +25,9 @@ class ShardedNodeTest {
     @TempDir
     Path folder;
 
-    private Node start(String name, String... seeds) {
-        return Node.start(new NodeSettings(folder, folder.resolve(name), List.of(seeds)), queries, new FakeStorage());
+    private Node start(String name, ClusterSettings.Endpoint... seeds) {
+        return Node.start(
+                NodeSettings.inFolder(folder, folder.resolve(name), List.of(seeds)), queries, new FakeStorage());
     }
 
     @Test

@@ -73,10 +73,10 @@ class WarehouseActorTest {
     @Test
     void leasesLapseUnlessRenewed() {
         fill();
-        rig.clock.advanceSeconds(20);
+        rig.clock.advanceSeconds(WarehouseMessage.LEASE_TIME.toSeconds() * 2 / 3);
         send(new WarehouseMessage.Renew("busy0", false));
         runningAndQueued();
-        rig.clock.advanceSeconds(20);
+        rig.clock.advanceSeconds(WarehouseMessage.LEASE_TIME.toSeconds() * 2 / 3);
 
         assertThat(runningAndQueued()).containsExactly(1, 0);
     }

@@ -6,6 +6,7 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.refresh.RefreshJob;
 import dev.firn.persistence.refresh.Refresher;
 import dev.firn.persistence.refresh.Verifier;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.table.Upkeep;
@@ -92,7 +93,7 @@ public final class Workbench {
         this.folder = folder;
         this.tuning = tuning;
         now = start;
-        store = new TableStore(folder, () -> 1, tuning);
+        store = new TableStore(new FolderStore(), folder, () -> 1, tuning);
         catalog = catalog.with(
                         new CatalogObject("db", Catalog.ACCOUNT, "DB", 0, "", null, new Definition.Database(Map.of())))
                 .with(new CatalogObject("schema", "db", "PUBLIC", 0, "", null, new Definition.Schema(Map.of())));
@@ -200,7 +201,7 @@ public final class Workbench {
 
     /** Loses what a node holds in memory: inboxes, caches and bound plans. */
     public void restart() {
-        store = new TableStore(folder, () -> 1, tuning);
+        store = new TableStore(new FolderStore(), folder, () -> 1, tuning);
         for (Table table : tables.values()) {
             table.pushed.clear();
             table.query = null;

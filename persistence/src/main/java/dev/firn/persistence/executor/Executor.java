@@ -2,6 +2,8 @@ package dev.firn.persistence.executor;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.type.Width;
@@ -26,11 +28,17 @@ public final class Executor implements AutoCloseable {
         }
     }
 
+    private final Store store;
     private final Path scratch;
     private final Instance small;
     private final Instance large;
 
     public Executor(ExecutorSettings settings) {
+        this(settings, new FolderStore());
+    }
+
+    public Executor(ExecutorSettings settings, Store store) {
+        this.store = store;
         scratch = settings.scratch().toAbsolutePath().normalize();
         try {
             if (Files.exists(scratch)) {
@@ -52,7 +60,7 @@ public final class Executor implements AutoCloseable {
 
     public <T> T run(Size size, Cancellation cancellation, Width width, Function<Workspace, T> work) {
         Instance instance = size == Size.SMALL ? small : large;
-        try (Workspace workspace = new Workspace(instance.connect(), width, cancellation, scratch)) {
+        try (Workspace workspace = new Workspace(instance.connect(), width, cancellation, scratch, store)) {
             return work.apply(workspace);
         } catch (Failures.TooNarrow overflow) {
             return run(size, cancellation, Width.WIDE, work);

@@ -2,6 +2,7 @@ package dev.firn.persistence.executor;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
@@ -49,12 +50,15 @@ public final class Workspace implements AutoCloseable {
     private final Width width;
     private final Cancellation cancellation;
     private final Path scratch;
+    private final Store store;
+    private final List<Runnable> borrowed = new ArrayList<>();
     private final Map<Source, Relations> attached = new HashMap<>();
     private final Map<Source, Long> filled = new HashMap<>();
     private @Nullable Path folder;
     private int names;
 
-    Workspace(DuckDBConnection connection, Width width, Cancellation cancellation, Path scratchRoot) {
+    Workspace(DuckDBConnection connection, Width width, Cancellation cancellation, Path scratchRoot, Store store) {
+        this.store = store;
         this.connection = connection;
         this.width = width;
         this.cancellation = cancellation;
@@ -83,6 +87,15 @@ public final class Workspace implements AutoCloseable {
             return folder;
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "No scratch folder could be made: " + e.getMessage());
+        }
+    }
+
+    /** Has files of the store at their paths until the work ends. SQL may name no file of the store before this. */
+    public void borrow(List<Path> files) {
+        try {
+            borrowed.add(store.borrow(files));
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot fetch a table's files: " + e.getMessage());
         }
     }
 
@@ -233,6 +246,7 @@ public final class Workspace implements AutoCloseable {
 
     @Override
     public void close() {
+        borrowed.forEach(Runnable::run);
         try {
             connection.close();
             if (folder != null) {

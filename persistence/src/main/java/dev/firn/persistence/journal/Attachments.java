@@ -1,27 +1,26 @@
 package dev.firn.persistence.journal;
 
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Immutable files for what is too large for an event or a message. Each belongs to one revision of its owner. */
 public final class Attachments {
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})-[0-9a-f-]{36}\\.cbor");
 
+    private final Store store;
     private final Path folder;
 
-    public Attachments(Path folder) {
+    public Attachments(Store store, Path folder) {
+        this.store = store;
         this.folder = folder;
     }
 
@@ -29,15 +28,7 @@ public final class Attachments {
     public String write(long revision, byte[] content) {
         String name = revision + "-" + UUID.randomUUID() + ".cbor";
         try {
-            createSynced(folder);
-            try (FileChannel file =
-                    FileChannel.open(folder.resolve(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                for (ByteBuffer rest = ByteBuffer.wrap(content); rest.hasRemaining(); ) {
-                    file.write(rest);
-                }
-                file.force(true);
-            }
-            sync(folder);
+            store.write(folder.resolve(name), content);
             return name;
         } catch (IOException e) {
             throw failed("write to", e);
@@ -47,9 +38,7 @@ public final class Attachments {
     /** The file's content; none if it has been deleted. */
     public Optional<byte[]> read(String name) {
         try {
-            return Optional.of(Files.readAllBytes(folder.resolve(name)));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
+            return store.read(folder.resolve(name));
         } catch (IOException e) {
             throw failed("read from", e);
         }
@@ -58,15 +47,13 @@ public final class Attachments {
     /** Deletes the files of all revisions up to that of the named one, which replaces them, and counts them. */
     public int deleteReplacedBy(String name) {
         long revision = revision(name);
-        try (Stream<Path> files = Files.list(folder)) {
-            int deleted = 0;
-            for (Path file : files.toList()) {
-                String other = file.getFileName().toString();
-                if (!other.equals(name) && revision(other) <= revision && Files.deleteIfExists(file)) {
-                    deleted++;
-                }
+        try {
+            List<String> replaced =
+                    Lists.filter(store.list(folder), other -> !other.equals(name) && revision(other) <= revision);
+            for (String other : replaced) {
+                store.delete(folder.resolve(other));
             }
-            return deleted;
+            return replaced.size();
         } catch (IOException e) {
             throw failed("delete from", e);
         }
@@ -75,22 +62,6 @@ public final class Attachments {
     private static long revision(String name) {
         Matcher matcher = NAME.matcher(name);
         return matcher.matches() ? Long.parseLong(matcher.group(1)) : Long.MAX_VALUE;
-    }
-
-    /** Makes a folder that is still there after a power cut. */
-    static void createSynced(Path folder) throws IOException {
-        Path parent = folder.toAbsolutePath().getParent();
-        if (parent != null && !Files.isDirectory(folder)) {
-            createSynced(parent);
-            Files.createDirectories(folder);
-            sync(parent);
-        }
-    }
-
-    private static void sync(Path folder) throws IOException {
-        try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-            channel.force(true);
-        }
     }
 
     private SqlException failed(String action, IOException cause) {

@@ -2,7 +2,7 @@ package dev.firn.persistence.journal;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import java.io.IOException;
+import dev.firn.planner.plan.Lists;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -12,82 +12,58 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Every actor's events and latest snapshot, in a SQLite file that the nodes of one machine can share. A write completes
- * once it is synced. Reads block.
- */
+/** Every actor's events and latest snapshot, in SQLite or PostgreSQL. A write completes once it is synced. Reads block. */
 public final class Journal implements AutoCloseable {
-    private static final String HIGHEST = "SELECT coalesce(max(sequence), 0) FROM events WHERE actor = ?";
     private static final String ENTRIES = "SELECT sequence, format, payload FROM ";
+    private static final int COPIED_AT_ONCE = 500;
 
-    private final GroupCommit writer;
-    private final Connection reader;
+    private final Database database;
 
-    private Journal(Connection writing, Connection reading) {
-        this.writer = new GroupCommit(writing);
-        this.reader = reading;
+    private Journal(Database database) {
+        this.database = database;
     }
 
-    /** Opens the journal in the folder, making both if need be. */
+    /** Opens the SQLite journal in the folder, making both if need be. */
     public static Journal open(Path folder) {
-        Path file = folder.toAbsolutePath().resolve("journal.db");
-        try {
-            Attachments.createSynced(folder);
-            Connection writing = JournalSchema.connect(file);
-            try {
-                JournalSchema.prepare(writing, file);
-                return new Journal(writing, JournalSchema.connect(file));
-            } catch (SQLException | RuntimeException e) {
-                writing.close();
-                throw e;
-            }
-        } catch (SQLException | IOException e) {
-            throw SqlException.causedBy(
-                    e,
-                    ErrorCode.STORAGE,
-                    "Cannot open the journal " + file + ". Check that it is a Firn journal, and that its folder can be"
-                            + " written.");
-        }
+        return new Journal(Sqlite.open(folder));
+    }
+
+    /** Opens the journal in a PostgreSQL database, making its tables if need be. */
+    public static Journal connect(String url, @Nullable String user, @Nullable String password) {
+        return new Journal(Postgres.open(url, user, password));
     }
 
     /**
-     * Appends events, all or none. It fails unless they directly follow the actor's last one, which fences a writer
-     * that another has replaced, however much has been trimmed since.
+     * Appends events, all or none. It fails with {@link TakenOver} unless they directly follow the actor's last one,
+     * which fences a writer that another has replaced, however much has been trimmed since. After any other failure
+     * the events may or may not be there.
      */
     public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
-        return writer.submit(connection -> {
-            long highest = highest(connection, actor);
-            if (events.get(0).sequence() != highest + 1) {
-                throw new SQLException("Another writer has taken over " + actor + ", which is at event " + highest);
-            }
-            for (JournalEntry event : events) {
-                update(
-                        connection,
-                        "INSERT INTO events VALUES (?, ?, ?, ?)",
-                        actor,
-                        event.sequence(),
-                        event.format(),
-                        event.payload());
-            }
-        });
+        return database.append(actor, events);
     }
 
     /** Replaces the actor's snapshot, unless that is newer or the actor has been erased. */
     public CompletableFuture<Void> saveSnapshot(String actor, JournalEntry snapshot) {
-        return writer.submit(connection -> {
-            if (snapshot.sequence() <= highest(connection, actor)) {
-                update(connection, """
-                        INSERT INTO snapshots VALUES (?, ?, ?, ?) ON CONFLICT (actor) DO UPDATE
-                        SET sequence = excluded.sequence, format = excluded.format, payload = excluded.payload
-                        WHERE excluded.sequence > snapshots.sequence""", actor, snapshot.sequence(), snapshot.format(), snapshot.payload());
-            }
-        });
+        return database.write(connection -> Database.update(
+                connection,
+                "INSERT INTO snapshots SELECT ?, ?, ?, ? WHERE ? <= (" + database.highest() + ")" + """
+                 ON CONFLICT (actor) DO UPDATE
+                SET sequence = excluded.sequence, format = excluded.format, payload = excluded.payload
+                WHERE excluded.sequence > snapshots.sequence""",
+                actor,
+                snapshot.sequence(),
+                snapshot.format(),
+                snapshot.payload(),
+                snapshot.sequence(),
+                actor));
     }
 
     /** Deletes the events that lie more than so many before the actor's snapshot. The last event always stays. */
     public CompletableFuture<Void> trim(String actor, int spare) {
-        return writer.submit(connection -> update(
+        return database.write(connection -> Database.update(
                 connection,
                 "DELETE FROM events WHERE actor = ? AND sequence < (SELECT sequence - ? FROM snapshots WHERE actor = ?)",
                 actor,
@@ -97,19 +73,20 @@ public final class Journal implements AutoCloseable {
 
     /** Forgets an actor whose object is gone. */
     public CompletableFuture<Void> erase(String actor) {
-        return writer.submit(connection -> {
-            update(connection, "DELETE FROM events WHERE actor = ?", actor);
-            update(connection, "DELETE FROM snapshots WHERE actor = ?", actor);
+        List<String> statements = Lists.concat(
+                List.of("DELETE FROM events WHERE actor = ?", "DELETE FROM snapshots WHERE actor = ?"),
+                database.erasure());
+        return database.write(connection -> {
+            for (String statement : statements) {
+                Database.update(connection, statement, actor);
+            }
+            return true;
         });
     }
 
     /** The sequence number of the actor's last event; 0 if it has none. */
-    public synchronized long highest(String actor) {
-        try {
-            return highest(reader, actor);
-        } catch (SQLException e) {
-            throw unreadable(e);
-        }
+    public long highest(String actor) {
+        return read(connection -> Database.number(connection, database.highest(), actor));
     }
 
     /** The events in a range, ends included, oldest first. */
@@ -131,52 +108,73 @@ public final class Journal implements AutoCloseable {
         return query(ENTRIES + "snapshots WHERE actor = ?", actor).stream().findFirst();
     }
 
-    private synchronized List<JournalEntry> query(String sql, Object... arguments) {
-        try (PreparedStatement statement = reader.prepareStatement(sql);
-                ResultSet rows = bind(statement, arguments).executeQuery()) {
-            List<JournalEntry> entries = new ArrayList<>();
-            while (rows.next()) {
-                entries.add(new JournalEntry(rows.getLong(1), rows.getString(2), rows.getBytes(3)));
-            }
-            return entries;
+    /** How many events there are, of all actors. */
+    public long size() {
+        return read(connection -> Database.number(connection, "SELECT count(*) FROM events"));
+    }
+
+    /** Copies the entries of the wanted actors, as they are at one instant, into an empty journal: all or none. */
+    public void copyTo(Journal empty, Predicate<String> wanted) {
+        try {
+            database.readAtOneInstant(from -> {
+                empty.database.fill(to -> copy(from, to, "events", wanted) + copy(from, to, "snapshots", wanted));
+                return true;
+            });
         } catch (SQLException e) {
-            throw unreadable(e);
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot copy the journal: " + e.getMessage());
         }
     }
 
-    private static long highest(Connection connection, String actor) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(HIGHEST);
-                ResultSet rows = bind(statement, actor).executeQuery()) {
-            return rows.next() ? rows.getLong(1) : 0;
+    private static long copy(Connection from, Connection to, String table, Predicate<String> wanted)
+            throws SQLException {
+        try (PreparedStatement select = from.prepareStatement("SELECT actor, sequence, format, payload FROM " + table);
+                PreparedStatement insert = to.prepareStatement("INSERT INTO " + table + " VALUES (?, ?, ?, ?)")) {
+            select.setFetchSize(COPIED_AT_ONCE);
+            long copied = 0;
+            try (ResultSet rows = select.executeQuery()) {
+                while (rows.next()) {
+                    if (wanted.test(rows.getString(1))) {
+                        Database.bind(insert, rows.getString(1), rows.getLong(2), rows.getString(3), rows.getBytes(4))
+                                .addBatch();
+                        if (++copied % COPIED_AT_ONCE == 0) {
+                            insert.executeBatch();
+                        }
+                    }
+                }
+            }
+            insert.executeBatch();
+            return copied;
         }
     }
 
-    private static void update(Connection connection, String sql, Object... arguments) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, arguments).executeUpdate();
-        }
+    private List<JournalEntry> query(String sql, Object... arguments) {
+        return read(connection -> {
+            try (PreparedStatement statement = connection.prepareStatement(sql);
+                    ResultSet rows = Database.bind(statement, arguments).executeQuery()) {
+                List<JournalEntry> entries = new ArrayList<>();
+                while (rows.next()) {
+                    entries.add(new JournalEntry(rows.getLong(1), rows.getString(2), rows.getBytes(3)));
+                }
+                return entries;
+            }
+        });
     }
 
-    private static PreparedStatement bind(PreparedStatement statement, Object... arguments) throws SQLException {
-        for (int i = 0; i < arguments.length; i++) {
-            statement.setObject(i + 1, arguments[i]);
+    private <T> T read(Database.Work<T> work) {
+        try {
+            return database.read(work);
+        } catch (SQLException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot read the journal. " + database.advice());
         }
-        return statement;
-    }
-
-    private static SqlException unreadable(SQLException cause) {
-        return SqlException.causedBy(
-                cause, ErrorCode.STORAGE, "Cannot read the journal. Check the data folder's disk.");
     }
 
     /** Finishes the writes that are waiting, and closes. */
     @Override
     public void close() {
-        try (reader) {
-            writer.close();
+        try {
+            database.close();
         } catch (SQLException e) {
-            throw SqlException.causedBy(
-                    e, ErrorCode.STORAGE, "Cannot close the journal. Check the data folder's disk.");
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot close the journal. " + database.advice());
         }
     }
 }

@@ -2,10 +2,8 @@ package dev.firn.persistence.manifest;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -83,8 +81,8 @@ public final class Attempt implements AutoCloseable {
     public void sync(Path path) {
         syncs.add(CompletableFuture.runAsync(
                 () -> {
-                    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
-                        channel.force(true);
+                    try {
+                        folders.store().keep(path);
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }

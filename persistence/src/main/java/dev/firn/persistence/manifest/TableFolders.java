@@ -4,19 +4,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 
 /** The store: a folder of immutable files for each table. Descriptions are JSON with a format number, and are cached. */
 public final class TableFolders {
@@ -28,6 +25,7 @@ public final class TableFolders {
 
     private record Cached(Object body, int bytes) {}
 
+    private final Store store;
     private final Path root;
     private final LongSupplier clock;
     private final Cache<Path, Cached> cache = CacheBuilder.newBuilder()
@@ -36,9 +34,14 @@ public final class TableFolders {
             .build();
 
     /** The clock gives microseconds since the epoch. */
-    public TableFolders(Path root, LongSupplier clock) {
+    public TableFolders(Store store, Path root, LongSupplier clock) {
+        this.store = store;
         this.root = root.toAbsolutePath().normalize();
         this.clock = clock;
+    }
+
+    Store store() {
+        return store;
     }
 
     public Path folder(String table) {
@@ -57,7 +60,10 @@ public final class TableFolders {
             return Optional.of(type.cast(cached.body()));
         }
         try {
-            byte[] bytes = Files.readAllBytes(path);
+            byte[] bytes = store.read(path).orElse(null);
+            if (bytes == null) {
+                return Optional.empty();
+            }
             JsonNode envelope = JSON.readTree(bytes);
             if (envelope.path("format").asInt() != FORMAT) {
                 throw new SqlException(
@@ -68,8 +74,7 @@ public final class TableFolders {
             T body = JSON.treeToValue(envelope.get("body"), type);
             cache.put(path, new Cached(body, bytes.length));
             return Optional.of(body);
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
+
         } catch (IOException e) {
             throw failure(path, e);
         }
@@ -90,10 +95,8 @@ public final class TableFolders {
     }
 
     public List<String> list(String table) {
-        try (Stream<Path> files = Files.list(folder(table))) {
-            return files.map(file -> file.getFileName().toString()).toList();
-        } catch (NoSuchFileException e) {
-            return List.of();
+        try {
+            return store.list(folder(table));
         } catch (IOException e) {
             throw failure(folder(table), e);
         }
@@ -103,7 +106,7 @@ public final class TableFolders {
         Path path = folder(table).resolve(name);
         cache.invalidate(path);
         try {
-            Files.deleteIfExists(path);
+            store.delete(path);
         } catch (IOException e) {
             throw failure(path, e);
         }
@@ -111,9 +114,7 @@ public final class TableFolders {
 
     public void drop(String table) {
         try {
-            if (Files.exists(folder(table))) {
-                MoreFiles.deleteRecursively(folder(table), RecursiveDeleteOption.ALLOW_INSECURE);
-            }
+            store.drop(folder(table));
         } catch (IOException e) {
             throw failure(folder(table), e);
         }

@@ -59,7 +59,7 @@ final class Compaction {
                 .filter(e -> e.getKey() > 0)
                 .map(e -> Field.of(e.getKey(), "field", e.getValue()))
                 .toList();
-        Source source = workspace.attach(new FileRelation(folder, sources, workspace.width(), new ReadCounter()));
+        Source source = workspace.attach(new FileRelation(folder, sources, workspace, new ReadCounter()));
         Plan.Scan scan =
                 Plan.Scan.of(source, fields).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
         Plan ordered = new Plan.Sort(scan, List.of(SortKey.ascending(scan.column(Plan.Scan.POSITION))), 0, null);
@@ -80,8 +80,9 @@ final class Compaction {
 
     Rewrite.Swap gatherDeletes(int part, LiveFile source) {
         DataFile file = source.file();
-        String query = "SELECT DISTINCT * FROM (" + FileRelation.positions(folder, source.deletes()) + ") WHERE "
-                + Sql.field(Plan.Scan.POSITION) + " BETWEEN " + file.first() + " AND " + file.last() + " ORDER BY 1";
+        String query = "SELECT DISTINCT * FROM (" + FileRelation.positions(workspace, folder, source.deletes())
+                + ") WHERE " + Sql.field(Plan.Scan.POSITION) + " BETWEEN " + file.first() + " AND " + file.last()
+                + " ORDER BY 1";
         List<String> names =
                 Lists.map(parquet.write(query, Map.of(Plan.Scan.POSITION, "BIGINT"), true), DataFile::name);
         return new Rewrite.Swap(

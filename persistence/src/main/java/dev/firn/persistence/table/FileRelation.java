@@ -1,5 +1,6 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.LiveFile;
@@ -31,13 +32,15 @@ final class FileRelation implements Relations {
 
     private final Path folder;
     private final List<LiveFile> files;
+    private final Workspace workspace;
     private final Width width;
     private final ReadCounter counter;
 
-    FileRelation(Path folder, List<LiveFile> files, Width width, ReadCounter counter) {
+    FileRelation(Path folder, List<LiveFile> files, Workspace workspace, ReadCounter counter) {
         this.folder = folder;
         this.files = files;
-        this.width = width;
+        this.workspace = workspace;
+        this.width = workspace.width();
         this.counter = counter;
     }
 
@@ -87,7 +90,8 @@ final class FileRelation implements Relations {
         });
         Deletes deletes = group.stream().map(LiveFile::deletes).reduce(Deletes.NONE, Deletes::plus);
         return "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM "
-                + parquet(folder, Lists.map(group, live -> live.file().name())) + " AS d"
+                + parquet(
+                        workspace, folder, Lists.map(group, live -> live.file().name())) + " AS d"
                 + without(deletes, position);
     }
 
@@ -99,7 +103,7 @@ final class FileRelation implements Relations {
                         && deletes.files().isEmpty()
                         && deletes.spans().isEmpty()
                 ? " WHERE NOT list_contains(CAST('" + deletes.positions() + "' AS BIGINT[]), " + position + ")"
-                : " ANTI JOIN (" + positions(folder, deletes) + ") AS x ON x." + POSITION + " = " + position;
+                : " ANTI JOIN (" + positions(workspace, folder, deletes) + ") AS x ON x." + POSITION + " = " + position;
     }
 
     private static String stored(DataFile file, int field, String wanted) {
@@ -109,21 +113,24 @@ final class FileRelation implements Relations {
     }
 
     /** A query for the deleted positions. */
-    static String positions(Path folder, Deletes deletes) {
+    static String positions(Workspace workspace, Path folder, Deletes deletes) {
         List<String> sources = new ArrayList<>();
         if (!deletes.positions().isEmpty()) {
             // One string parses far faster than a literal for each position.
             String listed = String.join(",", Lists.map(deletes.positions(), String::valueOf));
             sources.add("SELECT CAST(unnest(string_split('" + listed + "', ',')) AS BIGINT) AS " + POSITION);
         }
-        deletes.files().forEach(name -> sources.add("SELECT " + POSITION + " FROM " + parquet(folder, List.of(name))));
+        deletes.files()
+                .forEach(name ->
+                        sources.add("SELECT " + POSITION + " FROM " + parquet(workspace, folder, List.of(name))));
         deletes.spans()
                 .forEach(span -> sources.add("SELECT range AS " + POSITION + " FROM range(" + span.first() + ", "
                         + (span.last() + 1) + ")"));
         return String.join(" UNION ALL ", sources);
     }
 
-    private static String parquet(Path folder, List<String> names) {
+    private static String parquet(Workspace workspace, Path folder, List<String> names) {
+        workspace.borrow(Lists.map(names, folder::resolve));
 
         return "read_parquet(" + Lists.map(names, name -> Sql.path(folder + "/" + name))
                 + ", hive_partitioning = false)";

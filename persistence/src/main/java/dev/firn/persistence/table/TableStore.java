@@ -7,6 +7,8 @@ import dev.firn.persistence.manifest.History;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.manifest.TableFolders;
+import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.store.Store;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
@@ -40,12 +42,12 @@ public final class TableStore {
 
     /** The clock gives microseconds since the epoch, and must be the one by which tables expire write attempts. */
     public TableStore(Path root, LongSupplier clock) {
-        this(root, clock, Tuning.DEFAULT);
+        this(new FolderStore(), root, clock, Tuning.DEFAULT);
     }
 
-    public TableStore(Path root, LongSupplier clock, Tuning tuning) {
+    public TableStore(Store store, Path root, LongSupplier clock, Tuning tuning) {
         this.tuning = tuning;
-        folders = new TableFolders(root, clock);
+        folders = new TableFolders(store, root, clock);
         history = new History(folders);
     }
 
@@ -70,7 +72,7 @@ public final class TableStore {
     }
 
     public Relations relation(Workspace workspace, String table, List<LiveFile> files, ReadCounter counter) {
-        return new FileRelation(folders.folder(table), files, workspace.width(), counter);
+        return new FileRelation(folders.folder(table), files, workspace, counter);
     }
 
     public Layout layout(Version version) {

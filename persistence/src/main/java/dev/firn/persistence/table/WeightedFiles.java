@@ -29,7 +29,7 @@ final class WeightedFiles {
         for (int sign : List.of(1, -1)) {
             List<LiveFile> files = sign > 0 ? added : removed;
             if (!files.isEmpty()) {
-                Source source = workspace.attach(new FileRelation(folder, files, workspace.width(), counter));
+                Source source = workspace.attach(new FileRelation(folder, files, workspace, counter));
                 plans.add(Plans.extend(
                         new Plan.Scan(source, scan.columns(), scan.fields()),
                         List.of(new Assignment(weight, Expr.Literal.count(sign)))));

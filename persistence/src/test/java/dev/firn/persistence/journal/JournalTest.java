@@ -79,9 +79,9 @@ class JournalTest {
     @Test
     void aNewerSchemaIsRefused() throws SQLException {
         Journal.open(folder).close();
-        try (Connection connection = JournalSchema.connect(folder.resolve("journal.db"));
+        try (Connection connection = SqliteSchema.connect(folder.resolve("journal.db"));
                 Statement statement = connection.createStatement()) {
-            statement.execute("PRAGMA user_version = " + (JournalSchema.VERSION + 1));
+            statement.execute("PRAGMA user_version = " + (SqliteSchema.VERSION + 1));
         }
 
         assertThatThrownBy(() -> Journal.open(folder)).hasMessageContaining("Use the newer Firn");

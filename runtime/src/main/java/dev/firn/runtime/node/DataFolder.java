@@ -1,5 +1,9 @@
 package dev.firn.runtime.node;
 
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.cluster.NodeConfig;
+import dev.firn.cluster.Profile;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -8,24 +12,25 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The folder that holds all of an account's data, locked against other processes while it is open. */
+/** The folder that holds all of an account's data, locked against all processes but the nodes of one cluster. */
 public final class DataFolder implements AutoCloseable {
     private static final String FORMAT = "firn data format 1";
     private static final String FORMAT_FILE = "format";
     private static final String LOCK_FILE = "lock";
-    private static final Set<String> BEFORE_FORMAT = Set.of(LOCK_FILE, FORMAT_FILE + ".new", "lost+found", ".DS_Store");
+    private static final Set<String> BEFORE_FORMAT = Set.of(LOCK_FILE, "lost+found", ".DS_Store");
 
     /** Closing any channel to a file drops the whole process's lock on it, so a second open must not get that far. */
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
     private final Path root;
     private final FileChannel lock;
+    private @Nullable FileChannel nodeLock;
 
     private DataFolder(Path root, FileChannel lock) {
         this.root = root;
@@ -34,16 +39,25 @@ public final class DataFolder implements AutoCloseable {
 
     /** Opens the folder, making it if it is missing or empty. */
     public static DataFolder open(Path folder) {
+        return open(folder, NodeConfig.EMBEDDED.cluster());
+    }
+
+    /** Opens the folder for a node, which shares it with those of other names unless it is embedded. */
+    public static DataFolder open(Path folder, ClusterSettings node) {
+        boolean shared = node.profile() != Profile.EMBEDDED;
         try {
             if (Files.exists(folder) && !Files.isDirectory(folder)) {
                 throw new SqlException(ErrorCode.STORAGE, "The data folder " + folder + " is a file. Name a folder.");
             }
             Path root = Files.createDirectories(folder).toRealPath();
             checkFormat(root);
-            DataFolder opened = lock(root);
+            DataFolder opened = lock(root, shared);
             try {
                 opened.writeFormat();
-            } catch (IOException e) {
+                if (shared) {
+                    opened.lockNode(node.name());
+                }
+            } catch (IOException | SqlException e) {
                 opened.close();
                 throw e;
             }
@@ -72,7 +86,7 @@ public final class DataFolder implements AutoCloseable {
             return;
         }
         try (Stream<Path> entries = Files.list(root)) {
-            if (entries.anyMatch(entry -> !BEFORE_FORMAT.contains(String.valueOf(entry.getFileName())))
+            if (entries.anyMatch(entry -> !comesBeforeFormat(String.valueOf(entry.getFileName())))
                     && !Files.isRegularFile(file)) {
                 throw new SqlException(
                         ErrorCode.STORAGE,
@@ -81,15 +95,23 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    private static DataFolder lock(Path root) throws IOException {
+    private static boolean comesBeforeFormat(String name) {
+        return BEFORE_FORMAT.contains(name) || name.startsWith(FolderStore.UNFINISHED);
+    }
+
+    private static DataFolder lock(Path root, boolean shared) throws IOException {
         if (!OPEN.add(root)) {
             throw inUse(root, "this process");
         }
         FileChannel channel = null;
         boolean locked = false;
         try {
-            channel = FileChannel.open(root.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-            if (channel.tryLock() == null) {
+            channel = FileChannel.open(
+                    root.resolve(LOCK_FILE),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE);
+            if (channel.tryLock(0, Long.MAX_VALUE, shared) == null) {
                 String holder = Files.readString(root.resolve(LOCK_FILE)).strip();
                 throw inUse(root, "another process" + (holder.isEmpty() ? "" : " (pid " + holder + ")"));
             }
@@ -107,6 +129,17 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
+    private void lockNode(String name) throws IOException {
+        Path own = Files.createDirectories(root.resolve("local").resolve(name));
+        nodeLock = FileChannel.open(own.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (nodeLock.tryLock() == null) {
+            throw new SqlException(
+                    ErrorCode.DATA_FOLDER_IN_USE,
+                    "A node named " + name + " is already running on " + root
+                            + ". Stop it, or set another firn.cluster.name.");
+        }
+    }
+
     private static SqlException inUse(Path root, String holder) {
         return new SqlException(
                 ErrorCode.DATA_FOLDER_IN_USE,
@@ -115,9 +148,7 @@ public final class DataFolder implements AutoCloseable {
 
     private void writeFormat() throws IOException {
         if (!Files.exists(root.resolve(FORMAT_FILE))) {
-            Path draft = root.resolve(FORMAT_FILE + ".new");
-            Files.writeString(draft, FORMAT + "\n", StandardOpenOption.CREATE, StandardOpenOption.SYNC);
-            Files.move(draft, root.resolve(FORMAT_FILE), StandardCopyOption.ATOMIC_MOVE);
+            new FolderStore().write(root.resolve(FORMAT_FILE), (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
         }
     }
 
@@ -127,7 +158,7 @@ public final class DataFolder implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        try (FileChannel own = nodeLock) {
             lock.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

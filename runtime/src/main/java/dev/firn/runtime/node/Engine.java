@@ -1,11 +1,13 @@
 package dev.firn.runtime.node;
 
 import dev.firn.actors.node.Node;
-import dev.firn.actors.node.NodeSettings;
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.table.Upkeep;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BindingContext;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of one node, joined: its actors, its executor and its view of the store. */
 public final class Engine implements AutoCloseable {
-    private final Path folder;
+    private final Deployment deployment;
     private final @Nullable DataFolder lock;
     private final Executor executor;
     private final TableStore store;
@@ -33,28 +35,29 @@ public final class Engine implements AutoCloseable {
     private final Node node;
     private final AtomicInteger peers = new AtomicInteger();
 
-    private Engine(Path folder, @Nullable DataFolder lock, String name, List<String> seeds) {
-        this.folder = folder;
+    private Engine(NodeConfig config, Path folder, @Nullable DataFolder lock) {
         this.lock = lock;
-        Path tables = folder.resolve("tables");
-        Path local = folder.resolve("local").resolve(name);
-        executor = new Executor(ExecutorSettings.defaults(tables, local.resolve("scratch")));
+        deployment = new Deployment(
+                config, folder, folder.resolve("local").resolve(config.cluster().name()));
+        Path tables = deployment.root().resolve("tables");
+        executor = new Executor(
+                ExecutorSettings.defaults(tables, deployment.local().resolve("scratch")), deployment.store());
         // The store needs the cluster's clock, and the cluster's workers need the store.
         CompletableFuture<Node> started = new CompletableFuture<>();
         store = new TableStore(
+                deployment.store(),
                 tables,
                 () -> Optional.ofNullable(started.getNow(null))
                         .map(Node::now)
-                        .orElseGet(() -> Micros.of(Instant.now())));
+                        .orElseGet(() -> Micros.of(Instant.now())),
+                Tuning.DEFAULT);
         resolver = new Resolver(store, executor);
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
         try {
-            node = Node.start(
-                    new NodeSettings(folder, local.resolve("inboxes"), seeds),
-                    resolver,
-                    new TableUpkeep(new Upkeep(store, executor)));
+            node = Node.start(deployment.nodeSettings(), resolver, new TableUpkeep(new Upkeep(store, executor)));
         } catch (RuntimeException e) {
             var unused = warm.whenComplete((done, failure) -> executor.close());
+            deployment.close();
             throw e;
         }
         started.complete(node);
@@ -62,10 +65,10 @@ public final class Engine implements AutoCloseable {
     }
 
     /** Takes over the folder, and frees it if the node does not start. */
-    public static Engine start(DataFolder folder) {
+    public static Engine start(DataFolder folder, NodeConfig config) {
         Engine engine = null;
         try {
-            engine = new Engine(folder.root(), folder, "node", List.of());
+            engine = new Engine(config, folder.root(), folder);
             long now = engine.node.now();
             if (engine.node.catalogs().current().version() == 0) {
                 engine.node.catalogs().update(catalog -> Account.furnish(catalog, now));
@@ -82,7 +85,9 @@ public final class Engine implements AutoCloseable {
     }
 
     public Engine startPeer() {
-        return new Engine(folder, null, "peer-" + peers.incrementAndGet(), List.of(node.address()));
+        NodeConfig own = deployment.config();
+        ClusterSettings peer = ClusterSettings.embedded("peer-" + peers.incrementAndGet(), List.of(node.address()));
+        return new Engine(new NodeConfig(peer, own.journal(), own.store(), own.s3()), folder(), null);
     }
 
     /** Loads the executor, the parser and the binder while the actors start. A failure here shows again on first use. */
@@ -96,9 +101,13 @@ public final class Engine implements AutoCloseable {
                         .plan()));
     }
 
-    /** The data folder, which all nodes reach. */
+    /** The data folder. Only the files of the {@link #deployment} are sure to reach all nodes. */
     public Path folder() {
-        return folder;
+        return deployment.folder();
+    }
+
+    public Deployment deployment() {
+        return deployment;
     }
 
     public Node node() {
@@ -120,6 +129,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         try (DataFolder last = lock;
+                Deployment third = deployment;
                 Executor second = executor) {
             node.close();
         }

@@ -1,7 +1,5 @@
 package dev.firn.persistence.journal;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -10,12 +8,12 @@ import java.sql.Statement;
 import org.sqlite.SQLiteConfig;
 
 /** Opens the SQLite file, and makes its tables. SQLite's {@code user_version} holds the schema's version. */
-final class JournalSchema {
+final class SqliteSchema {
     static final int VERSION = 1;
 
     private static final int BUSY_MILLIS = 30_000;
 
-    private JournalSchema() {}
+    private SqliteSchema() {}
 
     static Connection connect(Path file) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
@@ -30,10 +28,7 @@ final class JournalSchema {
         try (Statement statement = connection.createStatement()) {
             int found = version(statement);
             if (found > VERSION) {
-                throw new SqlException(
-                        ErrorCode.STORAGE,
-                        "The journal " + file + " has format " + found + ", and this Firn reads up to " + VERSION
-                                + ". Use the newer Firn that wrote it.");
+                throw Database.newer(file, found, VERSION);
             }
             if (found == 0) {
                 create(statement);

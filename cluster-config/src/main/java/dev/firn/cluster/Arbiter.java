@@ -1,0 +1,12 @@
+package dev.firn.cluster;
+
+import java.util.Set;
+
+/** Something that all nodes reach apart from each other, and that so can say which side of a split goes on. */
+public interface Arbiter {
+    /** Tells this deployment from every other, whose nodes then cannot join it. Letters and digits. */
+    String deployment();
+
+    /** Expels the others for good, unless this node has been expelled first, and says which it was. It may block or throw. */
+    boolean expel(String self, Set<String> others);
+}

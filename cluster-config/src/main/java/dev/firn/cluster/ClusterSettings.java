@@ -1,0 +1,156 @@
+package dev.firn.cluster;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The block {@code firn.cluster}: where a node listens, and how it finds the others.
+ *
+ * @param name tells the node from the others, and lasts across its restarts
+ * @param address where the others reach it
+ * @param bound where it listens, which differs behind a proxy or in a container
+ * @param seeds nodes to join; the first of them also forms the cluster if none answers
+ * @param failureTimeout how long a node may be silent before the others go on without it
+ */
+public record ClusterSettings(
+        Profile profile,
+        String name,
+        Endpoint address,
+        Endpoint bound,
+        List<Endpoint> seeds,
+        @Nullable Discovery discovery,
+        @Nullable Tls tls,
+        Duration failureTimeout) {
+    private static final String LOOPBACK = "127.0.0.1";
+    private static final String HOST = "[\\w.-]+|\\[[\\p{XDigit}:.]+]";
+    private static final int PORT = 25520;
+    private static final Duration FAILURE_TIMEOUT = Duration.ofSeconds(10);
+
+    /** A host and a port. */
+    public record Endpoint(String host, int port) {
+        @Override
+        public String toString() {
+            return host + ":" + port;
+        }
+    }
+
+    /** A node on a free loopback port, which forms a cluster of one unless it has seeds. */
+    public static ClusterSettings embedded(String name, List<Endpoint> seeds) {
+        Endpoint any = new Endpoint(LOOPBACK, 0);
+        // A long garbage collection or a busy executor is not a crash.
+        return new ClusterSettings(Profile.EMBEDDED, name, any, any, seeds, null, null, Duration.ofSeconds(20));
+    }
+
+    static ClusterSettings read(Config config) {
+        Section section = new Section(
+                config,
+                "firn.cluster",
+                "profile",
+                "name",
+                "host",
+                "port",
+                "bind-host",
+                "bind-port",
+                "seeds",
+                "discovery",
+                "tls",
+                "failure-timeout");
+        String profiles = "embedded, local or production";
+        Profile profile = section.matching("profile", "embedded|local|production", profiles)
+                .map(name -> Profile.valueOf(name.toUpperCase(Locale.ROOT)))
+                .orElse(Profile.EMBEDDED);
+        if (profile == Profile.EMBEDDED) {
+            refuse(section, "local or production", "name", "port", "bind-port", "seeds", "failure-timeout");
+        }
+        if (profile != Profile.PRODUCTION) {
+            refuse(section, "production", "host", "bind-host", "discovery", "tls");
+        }
+        return profile == Profile.EMBEDDED ? embedded("node", List.of()) : read(section, profile);
+    }
+
+    private static void refuse(Section section, String profiles, String... names) {
+        for (String name : names) {
+            if (section.has(name)) {
+                throw section.bad(name, "needs firn.cluster.profile = " + profiles + ".");
+            }
+        }
+    }
+
+    private static ClusterSettings read(Section section, Profile profile) {
+        boolean production = profile == Profile.PRODUCTION;
+        String host = !production
+                ? LOOPBACK
+                : section.matching("host", HOST, "a host name or an IP address")
+                        .orElseThrow(() -> section.missing("host", "the address at which the others reach this node"));
+        Endpoint address = new Endpoint(host, section.number("port", 1, 65535, PORT));
+        Endpoint bound = new Endpoint(
+                section.matching("bind-host", HOST, "a host name or an IP address")
+                        .orElse(host),
+                section.number("bind-port", 1, 65535, address.port()));
+        List<Endpoint> seeds =
+                section.texts("seeds").stream().map(seed -> seed(section, seed)).toList();
+        Section discovery = section.section("discovery", "method", "service", "nodes", "port");
+        if (seeds.isEmpty() != discovery.exists()) {
+            throw discovery.exists()
+                    ? section.bad("seeds", "cannot be combined with discovery. Remove one of them.")
+                    : section.missing("seeds", "some nodes as [\"host:port\"], the same on every node, or discovery");
+        }
+        if (production && !section.has("tls")) {
+            throw section.missing(
+                    "tls", "key-store, trust-store and password, or tls = off on a network that you trust");
+        }
+        Duration timeout = section.find("failure-timeout", Config::getDuration, "a time, such as 10s")
+                .orElse(FAILURE_TIMEOUT);
+        if (timeout.toSeconds() < 2) {
+            throw section.bad("failure-timeout", "must be at least 2s.");
+        }
+        return new ClusterSettings(
+                profile,
+                section.matching("name", "\\w[\\w.-]{0,99}", "at most 100 letters, digits, dots and dashes")
+                        .orElse(address.toString().replaceAll("[^\\w.]", "-")),
+                address,
+                bound,
+                seeds,
+                discovery.exists() ? Discovery.read(discovery) : null,
+                !production || section.isOff("tls")
+                        ? null
+                        : Tls.read(section.section("tls", "key-store", "trust-store", "password")),
+                timeout);
+    }
+
+    private static Endpoint seed(Section section, String text) {
+        Matcher parts = Pattern.compile("(" + HOST + "):(\\d{1,5})").matcher(text);
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65535) {
+            throw section.bad("seeds", "has \"" + text + "\". Write each as \"host:port\".");
+        }
+        return new Endpoint(parts.group(1), Integer.parseInt(parts.group(2)));
+    }
+
+    /** Half of the failure timeout passes before a node is suspected, and half while the suspicion settles. */
+    Config akka() {
+        Map<String, Object> values = new HashMap<>(Map.of(
+                "akka.remote.artery.canonical.hostname", address.host(),
+                "akka.remote.artery.canonical.port", address.port(),
+                "akka.cluster.failure-detector.acceptable-heartbeat-pause", failureTimeout.dividedBy(2),
+                "akka.cluster.split-brain-resolver.stable-after", failureTimeout.dividedBy(2)));
+        if (!bound.equals(address)) {
+            values.put("akka.remote.artery.bind.hostname", bound.host());
+            values.put("akka.remote.artery.bind.port", bound.port());
+        }
+        if (tls != null) {
+            values.putAll(tls.akka());
+        }
+        if (discovery != null) {
+            values.putAll(discovery.akka(address.host(), bound.host()));
+        }
+        return ConfigFactory.parseMap(values).withFallback(profile.settings());
+    }
+}

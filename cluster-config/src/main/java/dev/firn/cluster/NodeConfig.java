@@ -1,0 +1,99 @@
+package dev.firn.cluster;
+
+import com.typesafe.config.Config;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the configuration file says of a node's cluster, journal and store.
+ *
+ * @param journal none for SQLite in the data folder
+ * @param store none for the data folder
+ */
+public record NodeConfig(
+        ClusterSettings cluster,
+        @Nullable Postgres journal,
+        @Nullable Bucket store,
+        @Nullable S3 s3) {
+    public static final NodeConfig EMBEDDED =
+            new NodeConfig(ClusterSettings.embedded("node", List.of()), null, null, null);
+
+    private static final String S3_URL = "s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/.*)?";
+    private static final long CACHE_BYTES = 10L << 30;
+
+    /** The block {@code firn.journal}. */
+    public record Postgres(
+            String url, @Nullable String user, @Nullable String password) {
+        @Override
+        public String toString() {
+            return url.replaceFirst("\\?.*", "");
+        }
+    }
+
+    /** The block {@code firn.store}. */
+    public record Bucket(String url, long cacheBytes) {}
+
+    /**
+     * The block {@code firn.s3}.
+     *
+     * @param stages the places under which stages and COPY may read and write
+     */
+    public record S3(URI endpoint, String region, String accessKey, String secretKey, List<String> stages) {
+        @Override
+        public String toString() {
+            return endpoint.toString();
+        }
+    }
+
+    /**
+     * Reads and checks the blocks that are about the node, and leaves the rest alone.
+     *
+     * @throws BadConfig at the first mistake
+     */
+    public static NodeConfig read(Config config) {
+        ClusterSettings cluster = ClusterSettings.read(config);
+        Section journal = new Section(config, "firn.journal", "url", "user", "password");
+        Section store = new Section(config, "firn.store", "url", "cache-size");
+        Section s3 = new Section(config, "firn.s3", "endpoint", "region", "access-key", "secret-key", "stages");
+        return new NodeConfig(
+                cluster,
+                journal.exists() || cluster.profile() == Profile.PRODUCTION ? postgres(journal) : null,
+                store.exists() ? bucket(store) : null,
+                s3.exists() || store.exists() ? s3(s3) : null);
+    }
+
+    private static Postgres postgres(Section section) {
+        String form = "a URL such as \"jdbc:postgresql://host:5432/firn\"";
+        return new Postgres(
+                section.matching("url", "jdbc:postgresql:.+", form).orElseThrow(() -> section.missing("url", form)),
+                section.text("user").orElse(null),
+                section.text("password").orElse(null));
+    }
+
+    private static Bucket bucket(Section section) {
+        String form = "a URL such as \"s3://bucket/firn\"";
+        return new Bucket(
+                section.matching("url", S3_URL, form).orElseThrow(() -> section.missing("url", form)),
+                section.find("cache-size", Config::getBytes, "a size, such as 10GiB")
+                        .orElse(CACHE_BYTES));
+    }
+
+    private static S3 s3(Section section) {
+        String form = "a URL such as \"https://s3.eu-west-1.amazonaws.com\"";
+        String endpoint = section.matching("endpoint", "https?://[a-zA-Z0-9.-]+(:\\d{1,5})?/?", form)
+                .orElseThrow(() -> section.missing("endpoint", form));
+        List<String> stages = section.texts("stages");
+        if (!stages.stream().allMatch(url -> url.matches(S3_URL))) {
+            throw section.bad("stages", "must list URLs such as \"s3://bucket/landing/\".");
+        }
+        return new S3(
+                URI.create(endpoint),
+                section.matching("region", "[\\w-]+", "a region's name").orElse("us-east-1"),
+                section.matching("access-key", "\\S+", "a key's id")
+                        .orElseThrow(() -> section.missing("access-key", "the key's id")),
+                section.matching("secret-key", "\\S+", "a key's secret")
+                        .orElseThrow(() -> section.missing("secret-key", "the key's secret")),
+                stages);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.firn.persistence.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.persistence.store.Store;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/** The random name that a deployment's journal and its store share, so that neither is used with another's. */
+public final class Identity {
+    public static final String FILE = "deployment";
+
+    private Identity() {}
+
+    /** The name in a journal, made if it has none. */
+    public static String of(Journal journal) {
+        return named(new Register(journal, FILE)).path("id").asText();
+    }
+
+    private static ObjectNode named(Register register) {
+        return register.update(value -> {
+            if (!value.has("id")) {
+                value.put("id", HexFormat.of().toHexDigits(new SecureRandom().nextLong()));
+            }
+        });
+    }
+
+    /** Pairs a new journal with a new store, and otherwise throws unless the two are a pair. Nodes may do so at once. */
+    public static void pair(Journal journal, Store store, Path root) {
+        Register register = new Register(journal, FILE);
+        try {
+            // The journal is named, then the store, then the pair is noted. So read them in the reverse order.
+            boolean paired = register.read().has("paired");
+            Optional<String> found = store.read(root.resolve(FILE)).map(bytes -> new String(bytes, UTF_8).strip());
+            if (found.isPresent()
+                    ? !found.get().equals(register.read().path("id").asText())
+                    : paired) {
+                throw new SqlException(
+                        ErrorCode.STORAGE,
+                        "The journal and the table files do not belong together: "
+                                + (found.isPresent()
+                                        ? "the files were written with another journal."
+                                        : "the journal has been used with other files.")
+                                + " Give every node the same firn.journal, and the same firn.store or shared --data folder.");
+            }
+            if (!paired) {
+                store.write(root.resolve(FILE), (named(register).path("id").asText() + "\n").getBytes(UTF_8));
+                register.update(value -> value.put("paired", true));
+            }
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the store of table files: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,241 @@
+package dev.firn.persistence.journal;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A journal in PostgreSQL. Every write of a node is one statement that commits by itself, so a node that is paused or
+ * cut off never holds a lock.
+ */
+final class Postgres implements Database {
+    private static final int MAX_GROUP = 256;
+
+    /** Moves each actor's head if it is where the writer expects it, and stores the events of those that moved. */
+    private static final String APPEND = """
+            WITH offered AS (
+              SELECT * FROM unnest(?::text[], ?::bigint[], ?::text[], ?::bytea[]) AS o (actor, sequence, format, payload)),
+            spans AS (SELECT actor, min(sequence) - 1 AS expected, max(sequence) AS last FROM offered GROUP BY actor),
+            moved AS (
+              UPDATE heads SET sequence = last FROM spans
+              WHERE heads.actor = spans.actor AND heads.sequence = expected RETURNING heads.actor),
+            begun AS (
+              INSERT INTO heads SELECT actor, last FROM spans WHERE expected = 0 ON CONFLICT DO NOTHING RETURNING actor),
+            accepted AS (TABLE moved UNION ALL TABLE begun),
+            stored AS (INSERT INTO events SELECT * FROM offered WHERE actor IN (TABLE accepted))
+            TABLE accepted""";
+
+    private record Append(String actor, List<JournalEntry> events, CompletableFuture<Void> synced) {}
+
+    private final String name;
+    private final HikariDataSource pool;
+    private final Queue<Append> waiting = new ConcurrentLinkedQueue<>();
+    private final ExecutorService appender = Executors.newSingleThreadExecutor(Threads.named("firn-journal-writer"));
+    private final ExecutorService chores = Executors.newSingleThreadExecutor(Threads.named("firn-journal-chores"));
+
+    private Postgres(String name, HikariDataSource pool) {
+        this.name = name;
+        this.pool = pool;
+    }
+
+    static Postgres open(String url, @Nullable String user, @Nullable String password) {
+        // Options may hold a password.
+        String name = url.replaceFirst("\\?.*", "");
+        HikariDataSource pool = null;
+        try {
+            pool = new HikariDataSource(settings(url, user, password));
+            try (Connection connection = pool.getConnection()) {
+                PostgresSchema.prepare(connection, name);
+            }
+            return new Postgres(name, pool);
+        } catch (SQLException | RuntimeException e) {
+            if (pool != null) {
+                pool.close();
+            }
+            throw e instanceof SqlException refusal
+                    ? refusal
+                    : SqlException.causedBy(
+                            e,
+                            ErrorCode.STORAGE,
+                            "Cannot open the journal " + name + ": "
+                                    + Objects.requireNonNullElse(e.getCause(), e)
+                                            .getMessage()
+                                    + " Check firn.journal, and that its user may create tables in an empty schema.");
+        }
+    }
+
+    private static HikariConfig settings(String url, @Nullable String user, @Nullable String password) {
+        HikariConfig config = new HikariConfig();
+        config.setDriverClassName("org.postgresql.Driver");
+        config.setJdbcUrl(url);
+        config.setUsername(user);
+        config.setPassword(password);
+        config.setPoolName("firn-journal");
+        config.setThreadFactory(Threads.named("firn-journal-pool"));
+        config.setMaximumPoolSize(6);
+        config.setMinimumIdle(2);
+        config.setConnectionTimeout(TimeUnit.SECONDS.toMillis(5));
+        config.setValidationTimeout(TimeUnit.SECONDS.toMillis(2));
+        // An acknowledged write must be on disk, whatever the server's default. Stronger settings stay.
+        config.setConnectionInitSql("""
+                SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+                SET jit = off""");
+        config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        config.addDataSourceProperty("ApplicationName", "firn");
+        config.addDataSourceProperty("socketTimeout", "20");
+        config.addDataSourceProperty("tcpKeepAlive", "true");
+        return config;
+    }
+
+    @Override
+    public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
+        Append append = new Append(actor, events, new CompletableFuture<>());
+        waiting.add(append);
+        try {
+            appender.execute(this::appendWaiting);
+        } catch (RejectedExecutionException closed) {
+            append.synced().completeExceptionally(closed);
+        }
+        return append.synced();
+    }
+
+    /** An actor's second append waits for the next statement, and all behind it do. */
+    private void appendWaiting() {
+        Map<String, Append> group = new TreeMap<>();
+        for (Append next = waiting.peek();
+                next != null && group.size() < MAX_GROUP && !group.containsKey(next.actor());
+                next = waiting.peek()) {
+            group.put(next.actor(), waiting.remove());
+        }
+        if (group.isEmpty()) {
+            return;
+        }
+        try {
+            Set<String> accepted = read(connection -> offer(connection, group.values()));
+            group.forEach((actor, append) -> settle(append, accepted.contains(actor)));
+        } catch (SQLException | RuntimeException e) {
+            group.values().forEach(append -> append.synced().completeExceptionally(e));
+        }
+    }
+
+    private static void settle(Append append, boolean accepted) {
+        if (accepted) {
+            append.synced().complete(null);
+        } else {
+            append.synced().completeExceptionally(new TakenOver(append.actor()));
+        }
+    }
+
+    private static Set<String> offer(Connection connection, Collection<Append> group) throws SQLException {
+        List<JournalEntry> events =
+                group.stream().flatMap(append -> append.events().stream()).toList();
+        try (PreparedStatement statement = connection.prepareStatement(APPEND);
+                ResultSet rows = Database.bind(
+                                statement,
+                                group.stream()
+                                        .flatMap(append ->
+                                                append.events().stream().map(event -> append.actor()))
+                                        .toArray(String[]::new),
+                                events.stream()
+                                        .mapToLong(JournalEntry::sequence)
+                                        .toArray(),
+                                events.stream().map(JournalEntry::format).toArray(String[]::new),
+                                events.stream().map(JournalEntry::payload).toArray(byte[][]::new))
+                        .executeQuery()) {
+            Set<String> accepted = new HashSet<>();
+            while (rows.next()) {
+                accepted.add(rows.getString(1));
+            }
+            return accepted;
+        }
+    }
+
+    @Override
+    public String highest() {
+        return "SELECT sequence FROM heads WHERE actor = ?";
+    }
+
+    @Override
+    public List<String> erasure() {
+        return List.of("DELETE FROM heads WHERE actor = ?");
+    }
+
+    @Override
+    public CompletableFuture<Void> write(Work<?> work) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        try {
+            chores.execute(() -> {
+                try {
+                    read(work);
+                    done.complete(null);
+                } catch (SQLException | RuntimeException e) {
+                    done.completeExceptionally(e);
+                }
+            });
+        } catch (RejectedExecutionException closed) {
+            done.completeExceptionally(closed);
+        }
+        return done;
+    }
+
+    @Override
+    public <T> T read(Work<T> work) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            return work.on(connection);
+        }
+    }
+
+    @Override
+    public void readAtOneInstant(Work<?> work) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            connection.setAutoCommit(false);
+            work.on(connection);
+        }
+    }
+
+    @Override
+    public void fill(Work<?> work) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            work.on(connection);
+            Database.update(connection, "INSERT INTO heads SELECT actor, max(sequence) FROM events GROUP BY actor");
+            connection.commit();
+        }
+    }
+
+    @Override
+    public String advice() {
+        return "Check that PostgreSQL is running at " + name + ".";
+    }
+
+    @Override
+    public void close() {
+        appender.shutdown();
+        chores.shutdown();
+        Threads.awaitEnd(appender);
+        Threads.awaitEnd(chores);
+        pool.close();
+    }
+}

@@ -1,0 +1,42 @@
+package dev.firn.persistence.journal;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** Makes the journal's tables, in the connection's current schema. The table {@code journal_format} holds their version. */
+final class PostgresSchema {
+    static final int VERSION = 1;
+
+    /** One statement, so that nodes which start together make the tables once, and a paused one holds no lock. */
+    private static final String CREATE = """
+            DO $$ BEGIN
+              PERFORM pg_advisory_xact_lock(hashtext('firn journal'));
+              CREATE TABLE IF NOT EXISTS journal_format (version integer NOT NULL);
+              IF NOT EXISTS (SELECT FROM journal_format) THEN
+                CREATE TABLE heads (actor text PRIMARY KEY, sequence bigint NOT NULL) WITH (fillfactor = 50);
+                CREATE TABLE events (
+                  actor text, sequence bigint, format text NOT NULL, payload bytea NOT NULL,
+                  PRIMARY KEY (actor, sequence));
+                CREATE TABLE snapshots (
+                  actor text PRIMARY KEY, sequence bigint NOT NULL, format text NOT NULL, payload bytea NOT NULL);
+                INSERT INTO journal_format VALUES (1);
+              END IF;
+            END $$""";
+
+    private PostgresSchema() {}
+
+    static long prepare(Connection connection, String name) throws SQLException {
+        if (Database.number(connection, "SELECT pg_is_in_recovery()::integer") != 0) {
+            throw new SqlException(
+                    ErrorCode.STORAGE, "The journal " + name + " is a standby. Point firn.journal.url at the primary.");
+        }
+        Database.update(connection, CREATE);
+        long found = Database.number(connection, "SELECT version FROM journal_format");
+        if (found > VERSION) {
+            throw Database.newer(name, found, VERSION);
+        }
+        return found;
+    }
+}

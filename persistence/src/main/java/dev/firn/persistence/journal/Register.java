@@ -1,0 +1,75 @@
+package dev.firn.persistence.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+
+/** A small value in the journal that any node or command may change, each change starting from the one before. */
+public final class Register {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Journal journal;
+    private final String name;
+    private final String format;
+
+    /** The name must be no actor's. The value is a JSON object, empty at first. */
+    public Register(Journal journal, String name) {
+        this.journal = journal;
+        this.name = name;
+        this.format = name + "/1";
+    }
+
+    public ObjectNode read() {
+        return value(journal.eventsBefore(name, Long.MAX_VALUE, 1));
+    }
+
+    /** Lets the change edit the value, again if another writer came first, and gives what then stands. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The next change trims what this one could not.
+    public ObjectNode update(Consumer<ObjectNode> change) {
+        while (true) {
+            List<JournalEntry> last = journal.eventsBefore(name, Long.MAX_VALUE, 1);
+            ObjectNode value = value(last);
+            change.accept(value);
+            if (value.equals(value(last))) {
+                return value;
+            }
+            JournalEntry next = new JournalEntry(
+                    last.isEmpty() ? 1 : last.get(0).sequence() + 1,
+                    format,
+                    value.toString().getBytes(UTF_8));
+            try {
+                journal.append(name, List.of(next)).join();
+                journal.saveSnapshot(name, next).thenCompose(saved -> journal.trim(name, 0));
+                return value;
+            } catch (CompletionException e) {
+                if (!(e.getCause() instanceof TakenOver)) {
+                    throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot write to the journal: " + e.getMessage());
+                }
+            }
+        }
+    }
+
+    private ObjectNode value(List<JournalEntry> last) {
+        if (last.isEmpty()) {
+            return JSON.createObjectNode();
+        }
+        if (!last.get(0).format().equals(format)) {
+            throw new SqlException(
+                    ErrorCode.STORAGE,
+                    "The journal has an entry in the format " + last.get(0).format() + ". Use a newer Firn.");
+        }
+        try {
+            return JSON.readValue(last.get(0).payload(), ObjectNode.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.firn.persistence.journal;
+
+import dev.firn.persistence.store.FolderStore;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A journal in a SQLite file, which the nodes of one machine can share. */
+final class Sqlite implements Database {
+    private static final String HIGHEST = "SELECT coalesce(max(sequence), 0) FROM events WHERE actor = ?";
+
+    private final Path file;
+    private final GroupCommit writer;
+    private final Connection reader;
+
+    private Sqlite(Path file, Connection writing, Connection reading) {
+        this.file = file;
+        this.writer = new GroupCommit(writing);
+        this.reader = reading;
+    }
+
+    static Sqlite open(Path folder) {
+        Path file = folder.toAbsolutePath().resolve("journal.db");
+        try {
+            FolderStore.createSynced(folder);
+            Connection writing = SqliteSchema.connect(file);
+            try {
+                SqliteSchema.prepare(writing, file);
+                return new Sqlite(file, writing, SqliteSchema.connect(file));
+            } catch (SQLException | RuntimeException e) {
+                writing.close();
+                throw e;
+            }
+        } catch (SQLException | IOException e) {
+            throw SqlException.causedBy(
+                    e,
+                    ErrorCode.STORAGE,
+                    "Cannot open the journal " + file + ". Check that it is a Firn journal, and that its folder can be"
+                            + " written.");
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
+        return writer.submit(connection -> {
+            if (events.get(0).sequence() != Database.number(connection, HIGHEST, actor) + 1) {
+                throw new TakenOver(actor);
+            }
+            for (JournalEntry event : events) {
+                Database.update(
+                        connection,
+                        "INSERT INTO events VALUES (?, ?, ?, ?)",
+                        actor,
+                        event.sequence(),
+                        event.format(),
+                        event.payload());
+            }
+        });
+    }
+
+    @Override
+    public String highest() {
+        return HIGHEST;
+    }
+
+    @Override
+    public List<String> erasure() {
+        return List.of();
+    }
+
+    @Override
+    public CompletableFuture<Void> write(Work<?> work) {
+        return writer.submit(work::on);
+    }
+
+    @Override
+    public synchronized <T> T read(Work<T> work) throws SQLException {
+        return work.on(reader);
+    }
+
+    @Override
+    public void readAtOneInstant(Work<?> work) throws SQLException {
+        inTransaction(work);
+    }
+
+    @Override
+    public void fill(Work<?> work) throws SQLException {
+        inTransaction(work);
+    }
+
+    private void inTransaction(Work<?> work) throws SQLException {
+        try (Connection connection = SqliteSchema.connect(file)) {
+            connection.setAutoCommit(false);
+            work.on(connection);
+            connection.commit();
+        }
+    }
+
+    @Override
+    public String advice() {
+        return "Check the data folder's disk.";
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (reader) {
+            writer.close();
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.firn.persistence.store;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.Striped;
+import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.plan.Lists;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.Lock;
+import java.util.stream.IntStream;
+
+/** A store in a bucket. A folder of this node alone mirrors it, and holds copies of the files in recent use. */
+public final class S3Store implements Store {
+    private static final int PARALLEL_FETCHES = 8;
+    private static final ExecutorService FETCHES = Executors.newCachedThreadPool(Threads.named("firn-fetch"));
+
+    private final Buckets buckets;
+    private final S3Url location;
+    private final Path mirror;
+    private final Cache cache;
+    private final Store local = new FolderStore();
+    private final Striped<Lock> fetching = Striped.lock(256);
+
+    /** Empties the mirror: a file that a crash left there may be torn. */
+    public S3Store(Buckets buckets, S3Url location, Path mirror, long cacheBytes) throws IOException {
+        this.buckets = buckets;
+        this.location = location.asFolder();
+        this.mirror = mirror.toAbsolutePath().normalize();
+        this.cache = new Cache(cacheBytes);
+        local.drop(mirror);
+        Files.createDirectories(mirror);
+    }
+
+    /** Where a path of the mirror is in the bucket. */
+    public S3Url url(Path path) {
+        return location.plus(
+                mirror.relativize(path.toAbsolutePath().normalize()).toString().replace('\\', '/'));
+    }
+
+    @Override
+    public void keep(Path written) throws IOException {
+        if (!Files.isDirectory(written)) {
+            long size = Files.size(written);
+            buckets.put(url(written), written);
+            cache.add(written, size);
+        }
+    }
+
+    @Override
+    public Runnable borrow(List<Path> files) throws IOException {
+        cache.pin(files);
+        Queue<Path> missing = new ConcurrentLinkedQueue<>(Lists.filter(files, file -> !Files.exists(file)));
+        try {
+            CompletableFuture.allOf(IntStream.range(0, Math.min(missing.size(), PARALLEL_FETCHES))
+                            .mapToObj(i -> CompletableFuture.runAsync(() -> fetchAll(missing), FETCHES))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            cache.unpin(files);
+            if (e.getCause() instanceof UncheckedIOException failure) {
+                throw failure.getCause();
+            }
+            throw e;
+        }
+        return () -> cache.unpin(files);
+    }
+
+    private void fetchAll(Queue<Path> missing) {
+        for (Path file = missing.poll(); file != null; file = missing.poll()) {
+            Lock lock = fetching.get(file);
+            lock.lock();
+            try {
+                if (!Files.exists(file)) {
+                    fetch(file);
+                }
+            } catch (IOException e) {
+                missing.clear();
+                throw new UncheckedIOException(e);
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void fetch(Path file) throws IOException {
+        Path draft = mirror.resolve(FolderStore.UNFINISHED + UUID.randomUUID());
+        try {
+            if (buckets.get(url(file), draft)) {
+                long size = Files.size(draft);
+                Files.createDirectories(requireNonNull(file.getParent()));
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                cache.add(file, size);
+            }
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** With the files that were written here and never kept, so that whoever cleans up finds them. */
+    @Override
+    public List<String> list(Path folder) throws IOException {
+        Set<String> names = new TreeSet<>(local.list(folder));
+        walk(folder)
+                .forEach(file -> names.add(folder.relativize(file).getName(0).toString()));
+        return List.copyOf(names);
+    }
+
+    @Override
+    public List<Path> walk(Path folder) throws IOException {
+        S3Url prefix = url(folder).asFolder();
+        return buckets.list(prefix).stream()
+                .map(entry -> entry.url().key().substring(prefix.key().length()))
+                .filter(name -> !name.isEmpty() && !name.startsWith("/") && !name.endsWith("/") && S3Url.isPlain(name))
+                .map(folder::resolve)
+                .toList();
+    }
+
+    @Override
+    public void delete(Path file) throws IOException {
+        buckets.delete(url(file));
+        cache.forget(file);
+        local.delete(file);
+    }
+
+    @Override
+    public void drop(Path folder) throws IOException {
+        for (Path file : walk(folder)) {
+            delete(file);
+        }
+        local.drop(folder);
+    }
+}

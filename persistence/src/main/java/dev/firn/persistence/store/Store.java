@@ -1,0 +1,64 @@
+package dev.firn.persistence.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Immutable files that every node reaches. A file is named by the path at which this node writes and reads it, which is
+ * the file itself in a folder, and a cached copy where the store is remote.
+ */
+public interface Store {
+    /** Makes a file that was written here durable, and visible to all nodes. Given a folder, it keeps its entries' names. */
+    void keep(Path written) throws IOException;
+
+    /** Has the files at their paths until the result is run. One that the store does not have is left missing. */
+    Runnable borrow(List<Path> files) throws IOException;
+
+    /** The names of the entries of a folder; none if it is missing. */
+    List<String> list(Path folder) throws IOException;
+
+    /** Every file beneath a folder, at any depth. */
+    List<Path> walk(Path folder) throws IOException;
+
+    /** Deletes a file, if it is there. */
+    void delete(Path file) throws IOException;
+
+    /** Deletes a folder with all that is in it, if it is there. */
+    void drop(Path folder) throws IOException;
+
+    /** A small file's content; none if it is missing. */
+    default Optional<byte[]> read(Path file) throws IOException {
+        Runnable giveBack = borrow(List.of(file));
+        try {
+            return Optional.of(Files.readAllBytes(file));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } finally {
+            giveBack.run();
+        }
+    }
+
+    /** Writes a small file and keeps it. Readers see all of it or none. */
+    default void write(Path file, byte[] content) throws IOException {
+        Path folder = requireNonNull(file.toAbsolutePath().getParent());
+        FolderStore.createSynced(folder);
+        Path draft = folder.resolve(FolderStore.UNFINISHED + UUID.randomUUID());
+        try {
+            Files.write(draft, content, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+        keep(file);
+        keep(folder);
+    }
+}

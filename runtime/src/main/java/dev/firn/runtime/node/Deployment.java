@@ -1,0 +1,107 @@
+package dev.firn.runtime.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.actors.node.NodeSettings;
+import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.journal.Attachments;
+import dev.firn.persistence.journal.Identity;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.store.Buckets;
+import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.store.S3Buckets;
+import dev.firn.persistence.store.S3Store;
+import dev.firn.persistence.store.S3Url;
+import dev.firn.persistence.store.Store;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Where a deployment keeps its journal and its files, as one process reaches them. */
+public final class Deployment implements AutoCloseable {
+    private final NodeConfig config;
+    private final Path folder;
+    private final Path local;
+    private final @Nullable Buckets buckets;
+    private final Path root;
+    private final Store store;
+
+    /**
+     * Connects to the store.
+     *
+     * @param local a folder of this process alone
+     */
+    public Deployment(NodeConfig config, Path folder, Path local) {
+        this.config = config;
+        this.folder = folder;
+        this.local = local;
+        NodeConfig.S3 s3 = config.s3();
+        buckets = s3 == null ? null : new S3Buckets(s3.endpoint(), s3.region(), s3.accessKey(), s3.secretKey());
+        NodeConfig.Bucket bucket = config.store();
+        root = bucket == null ? folder : local.resolve("cache");
+        try {
+            store = bucket == null
+                    ? new FolderStore()
+                    : new S3Store(requireNonNull(buckets), S3Url.parse(bucket.url()), root, bucket.cacheBytes());
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the cache " + root + ": " + e.getMessage());
+        }
+    }
+
+    public NodeConfig config() {
+        return config;
+    }
+
+    /** The data folder. All nodes reach it, unless the store is a bucket. */
+    public Path folder() {
+        return folder;
+    }
+
+    public Path local() {
+        return local;
+    }
+
+    /** The files that all nodes reach. */
+    public Store store() {
+        return store;
+    }
+
+    /** The path under which this process names the store's files. */
+    public Path root() {
+        return root;
+    }
+
+    /** Opens the journal, whatever it holds. */
+    public Journal openAnyJournal() {
+        NodeConfig.Postgres postgres = config.journal();
+        return postgres == null
+                ? Journal.open(folder.resolve("journal"))
+                : Journal.connect(postgres.url(), postgres.user(), postgres.password());
+    }
+
+    /** Opens the journal, and checks that it belongs with the store. */
+    public Journal openJournal() {
+        Journal journal = openAnyJournal();
+        try {
+            Identity.pair(journal, store, root);
+            return journal;
+        } catch (RuntimeException e) {
+            journal.close();
+            throw e;
+        }
+    }
+
+    NodeSettings nodeSettings() {
+        return new NodeSettings(
+                new Attachments(store, root.resolve("catalog")), this::openJournal, local, config.cluster());
+    }
+
+    @Override
+    public void close() {
+        if (buckets != null) {
+            buckets.close();
+        }
+    }
+}
