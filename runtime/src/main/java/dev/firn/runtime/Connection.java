@@ -1,16 +1,24 @@
 package dev.firn.runtime;
 
+import dev.firn.planner.function.Literals;
+import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.session.Bindings;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
+import dev.firn.runtime.statement.Batches;
+import dev.firn.runtime.statement.Descriptions;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +39,50 @@ public final class Connection implements AutoCloseable {
     /**
      * Runs one statement, with or without its semicolon. Outside a transaction, a write is durable once this returns.
      *
+     * @param parameters a value for each {@code ?} in turn, or for {@code :1}, {@code :2} and so on. Each is null, of a
+     *     class that {@link Result.Row#get(int)} gives, any other {@link Number}, or a {@link Variant}
      * @throws FirnException if it fails
      */
-    public Result execute(String sql) {
-        return execute(SqlText.of(sql));
+    public Result execute(String sql, @Nullable Object... parameters) {
+        return result(sql, context -> {
+            context.bind(Bindings.of(ParameterValues.literals(parameters)));
+            return context.parseAndRun(SqlText.of(sql));
+        });
+    }
+
+    /**
+     * Runs an INSERT, UPDATE, DELETE or MERGE once for each row of parameters, as one commit, and gives the total
+     * counts. An INSERT of one row of values takes the whole batch in one step, and each parameter then has one type
+     * throughout. Other statements take the rows in turn, so inside a transaction those before a failure stay.
+     *
+     * @throws FirnException if it fails
+     */
+    public Result executeBatch(String sql, List<? extends List<? extends @Nullable Object>> rows) {
+        return result(
+                sql,
+                context -> context.timed(
+                        () -> Batches.run(context, SqlText.of(sql), Lists.map(rows, ParameterValues::literals))));
+    }
+
+    /**
+     * Finds a statement's result columns and counts its parameters, without running it. Queries and changes are checked
+     * against the catalog; other statements only for their syntax.
+     *
+     * @param parameters any that are known, from the first on; the rest are taken to be NULL
+     * @throws FirnException if the statement could not run
+     */
+    public Description describe(String sql, @Nullable Object... parameters) {
+        return during(sql, context -> {
+            List<Expr.Literal> known = ParameterValues.literals(parameters);
+            context.bind(Bindings.of(known));
+            SqlParser.Parsed parsed = context.parse(SqlText.of(sql));
+            int unknown = Math.max(0, parsed.parameters() - known.size());
+            context.bind(Bindings.of(Lists.concat(known, Collections.nCopies(unknown, Literals.of(null)))));
+            return new Description(
+                    Lists.map(Descriptions.columns(context, parsed.statement()), Result::column),
+                    parsed.parameters(),
+                    Batches.takes(parsed.statement()));
+        });
     }
 
     /**
@@ -43,26 +91,34 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException with a place that is counted from the start of the script
      */
     public List<Result> executeScript(String script) {
-        return Lists.map(StatementSplitter.split(script), this::execute);
+        return Lists.map(
+                StatementSplitter.split(script), text -> result(text.sql(), context -> context.parseAndRun(text)));
     }
 
-    private synchronized Result execute(SqlText text) {
-        if (closed) {
-            throw new IllegalStateException("The connection is closed.");
-        }
-        long start = System.nanoTime();
-        Context context = new Context(session, text.sql());
-        running = context;
-        try {
-            Rows rows = FirnException.translating(() -> context.parseAndRun(text));
+    private Result result(String sql, Function<Context, Rows> statement) {
+        return during(sql, context -> {
+            long start = System.nanoTime();
+            Rows rows = statement.apply(context);
             return new Result(
                     context.queryId(),
                     rows,
                     context.notices(),
                     context.settings(),
                     Duration.ofNanos(System.nanoTime() - start));
+        });
+    }
+
+    private synchronized <T> T during(String sql, Function<Context, T> work) {
+        if (closed) {
+            throw new IllegalStateException("The connection is closed.");
+        }
+        Context context = new Context(session, sql);
+        running = context;
+        try {
+            return FirnException.translating(() -> work.apply(context));
         } finally {
             running = null;
+            context.end();
         }
     }
 

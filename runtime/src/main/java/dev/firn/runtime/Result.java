@@ -1,19 +1,31 @@
 package dev.firn.runtime;
 
+import dev.firn.persistence.arrow.Spool;
+import dev.firn.planner.function.Types;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Settings;
 import dev.firn.runtime.session.Rows;
 import java.time.Duration;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.RandomAccess;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement gave back. It is held in memory, and does not change. */
-public final class Result {
+/**
+ * What a statement gave back. It is complete, does not change, and can be read many times and by many threads.
+ *
+ * <p>Beyond its first megabyte it is on disk, and is read a batch at a time. Close a result that may be large: otherwise
+ * its space comes back only when it is garbage-collected.
+ */
+public final class Result implements AutoCloseable {
     /**
      * A column of a result.
      *
@@ -24,7 +36,7 @@ public final class Result {
 
     private final String queryId;
     private final Rows rows;
-    private final List<Row> wrapped;
+    private final AtomicBoolean closed = new AtomicBoolean();
     private final List<String> notices;
     private final Settings settings;
     private final Duration elapsed;
@@ -32,7 +44,7 @@ public final class Result {
     Result(String queryId, Rows rows, List<String> notices, Settings settings, Duration elapsed) {
         this.queryId = queryId;
         this.rows = rows;
-        this.wrapped = Lists.map(rows.values(), Row::new);
+        rows.spool().ifPresent(Spool::hold);
         this.notices = List.copyOf(notices);
         this.settings = settings;
         this.elapsed = elapsed;
@@ -44,15 +56,48 @@ public final class Result {
     }
 
     public List<Column> columns() {
-        return Lists.map(
-                rows.columns(), field -> new Column(field.name(), field.type().toString()));
+        return Lists.map(rows.columns(), Result::column);
     }
 
+    static Column column(Field field) {
+        return new Column(field.name(), Types.storable(field.type()).toString());
+    }
+
+    /**
+     * A view that reads rows as they are asked for, so that going through it in order takes little memory. Threads that
+     * read different ranges should each take a {@link List#subList}.
+     */
     public List<Row> rows() {
-        return wrapped;
+        checkOpen();
+        return new RowList(rows.values());
     }
 
-    /** Every cell as {@link Row#text(int)} gives it. */
+    /**
+     * The rows as Arrow record batches, in order. Close the reader.
+     *
+     * @param allocator gives the memory of the one batch that is loaded at a time
+     */
+    public ArrowReader arrow(BufferAllocator allocator) {
+        checkOpen();
+        Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
+        return Spool.reader(spool.schema(), List.of(spool), allocator);
+    }
+
+    private void checkOpen() {
+        if (closed.get()) {
+            throw new IllegalStateException("The result is closed.");
+        }
+    }
+
+    /** Frees the rows. The connection keeps those of its latest results a while longer, for RESULT_SCAN. */
+    @Override
+    public void close() {
+        if (!closed.getAndSet(true)) {
+            rows.spool().ifPresent(Spool::close);
+        }
+    }
+
+    /** Every cell as {@link Row#text(int)} gives it, all in memory at once. */
     public List<List<@Nullable String>> text() {
         return Lists.map(rows(), Row::text);
     }
@@ -68,7 +113,8 @@ public final class Result {
 
     @Override
     public String toString() {
-        return Lists.map(columns(), Column::name) + " " + text();
+        return Lists.map(columns(), Column::name) + " "
+                + (closed.get() || rows.values().size() > 100 ? rows.values().size() + " rows" : text());
     }
 
     private int indexOf(String column) {
@@ -79,6 +125,29 @@ public final class Result {
                         .filter(i -> names.get(i).equalsIgnoreCase(column))
                         .findFirst()
                         .orElseThrow(() -> new IllegalArgumentException("No column " + column + " in " + names));
+    }
+
+    private final class RowList extends AbstractList<Row> implements RandomAccess {
+        private final List<List<@Nullable Object>> values;
+
+        RowList(List<List<@Nullable Object>> values) {
+            this.values = values;
+        }
+
+        @Override
+        public Row get(int index) {
+            return new Row(values.get(index));
+        }
+
+        @Override
+        public int size() {
+            return values.size();
+        }
+
+        @Override
+        public List<Row> subList(int from, int to) {
+            return new RowList(values.subList(from, to));
+        }
     }
 
     /** One row. Columns count from 0; a name matches exactly if it can, and otherwise in any case. */

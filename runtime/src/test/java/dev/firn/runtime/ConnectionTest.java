@@ -125,12 +125,6 @@ class ConnectionTest {
     }
 
     @Test
-    void aResultTooLargeForTheHeapIsRefused() {
-        long rows = Runtime.getRuntime().maxMemory() / 6_000_000;
-        assertFails(one, "SELECT REPEAT('x', 1000000) FROM TABLE(GENERATOR(ROWCOUNT => " + rows + "))", "900002");
-    }
-
-    @Test
     void closingRollsBackAndFreesTheLease() {
         one.executeScript("CREATE TABLE stock (n INT); INSERT INTO stock VALUES (1); BEGIN; UPDATE stock SET n = 2");
         other.execute("ALTER SESSION SET LOCK_TIMEOUT = 0");

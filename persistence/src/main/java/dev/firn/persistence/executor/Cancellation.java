@@ -26,7 +26,7 @@ public final class Cancellation {
     private void interruptRunning() {
         for (java.sql.Statement statement : running) {
             try {
-                statement.cancel();
+                Interrupts.interrupt(statement);
             } catch (SQLException e) {
                 LOG.debug("The statement ended before it could be cancelled", e);
             }

@@ -32,8 +32,20 @@ final class Failures {
         }
     }
 
+    /** A streamed query that failed before its first rows. The driver loses the reason, which only another run tells. */
+    static final class Untold extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Untold(SQLException cause) {
+            super(cause);
+        }
+    }
+
     static RuntimeException translate(SQLException error, String sql, Width width) {
         String text = String.valueOf(error.getMessage());
+        if (text.equals("Invalid Input Error: Invalid result set")) {
+            return new Untold(error);
+        }
         Matcher raised = RAISED.matcher(text);
         // An error of another kind quotes the SQL, in which the marker stands inside a literal.
         if (raised.find() && !text.substring(0, raised.start()).contains("'")) {

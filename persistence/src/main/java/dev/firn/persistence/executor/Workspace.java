@@ -27,7 +27,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -99,6 +103,11 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    /** The node's scratch folder, for a file that outlasts the work. */
+    public Path scratchRoot() {
+        return scratch;
+    }
+
     /** A name that no temporary table of this workspace has. */
     public String newName() {
         return "s" + ++names;
@@ -146,6 +155,36 @@ public final class Workspace implements AutoCloseable {
             }
             return true;
         });
+    }
+
+    /** Hands over a query's rows once it has succeeded. Each batch is valid only during its call. */
+    public void forEachBatch(String sql, BufferAllocator memory, int batchRows, Consumer<VectorSchemaRoot> consumer) {
+        query(sql, result -> {
+            try (ArrowReader reader = (ArrowReader) ((DuckDBResultSet) result).arrowExportStream(memory, batchRows)) {
+                while (reader.loadNextBatch()) {
+                    cancellation.check();
+                    consumer.accept(reader.getVectorSchemaRoot());
+                }
+                return true;
+            } catch (IOException e) {
+                String wrapped = String.valueOf(e.getMessage());
+                throw new SQLException(wrapped.replaceFirst("(?s)^.*?CDataJniException.*?message=(.*)}$", "$1"), e);
+            }
+        });
+    }
+
+    /** As {@link #forEachBatch}, but as the rows are made, which costs a millisecond more. It can fail after some. */
+    public void stream(String sql, BufferAllocator memory, int batchRows, Consumer<VectorSchemaRoot> consumer) {
+        execute("SET SESSION jdbc_stream_results = true");
+        try {
+            forEachBatch(sql, memory, batchRows, consumer);
+            execute("SET SESSION jdbc_stream_results = false");
+        } catch (Failures.Untold beforeAnyBatch) {
+            execute("SET SESSION jdbc_stream_results = false");
+            String name = newName();
+            execute("CREATE TEMP TABLE " + name + " AS " + sql);
+            forEachBatch("SELECT * FROM " + name, memory, batchRows, consumer);
+        }
     }
 
     /** Runs the plan once, into a temporary table, unless it only names columns of one. */

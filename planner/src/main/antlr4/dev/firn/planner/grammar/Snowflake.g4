@@ -215,7 +215,7 @@ origin
     : lateral='LATERAL'? '(' query ')'                                                         # derivedOrigin
     | bracketed                                                                                # nestedOrigin
     | values                                                                                   # valuesOrigin
-    | 'TABLE' '(' text=(STRING | VARIABLE) ')'                                                 # literalOrigin
+    | 'TABLE' '(' (text=(STRING | VARIABLE) | placeholder) ')'                                 # literalOrigin
     | name travel?                                                                             # tableOrigin
     | name 'CHANGES' '(' 'INFORMATION' '=>' what=anyWord ')' travel? until?                    # changesOrigin
     | 'LATERAL'? ('TABLE' '(' call ')' | call)                                                 # callOrigin
@@ -266,6 +266,7 @@ value
     ;
 primary
     : (NUMBER | STRING | DOLLAR_STRING | HEX_STRING | VARIABLE | 'NULL' | 'TRUE' | 'FALSE' | 'DEFAULT') # constant
+    | placeholder                                                                              # bindParameter
     | 'INTERVAL' STRING unit?                                                                  # interval
     | plainWord STRING                                                                         # typedText
     | 'CASE' subject=expression? ('WHEN' branches+=expression 'THEN' branches+=expression)+
@@ -312,7 +313,8 @@ zone : ('WITH' 'LOCAL'? | 'WITHOUT') 'TIME' 'ZONE';
 
 string : STRING | DOLLAR_STRING;
 integer : minus='-'? NUMBER;
-name : 'IDENTIFIER' '(' text=(STRING | VARIABLE) ')' | identifier (('.' | '..') part)*;
+placeholder : '?' | ':' NUMBER;
+name : 'IDENTIFIER' '(' (text=(STRING | VARIABLE) | placeholder) ')' | identifier (('.' | '..') part)*;
 part : anyWord;
 alias : 'AS' identifier | plainWord | QUOTED;
 columnList : '(' identifiers ')';

@@ -7,6 +7,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Settings;
 import java.time.Instant;
@@ -40,6 +41,16 @@ public interface BindingContext {
 
     /** The instant up to which a stream has been consumed, for AT(STREAM => name). */
     default Optional<Instant> offsetTime(CatalogObject stream) {
+        return Optional.empty();
+    }
+
+    /** The value of a bind parameter: a constant, or a column of {@link #parameterRows}. */
+    default Optional<Expr> parameter(int number) {
+        return Optional.empty();
+    }
+
+    /** A batch of bind parameters, for each row of which an INSERT adds its {@link Dml.Insert#onlyRow}. */
+    default Optional<Plan> parameterRows() {
         return Optional.empty();
     }
 

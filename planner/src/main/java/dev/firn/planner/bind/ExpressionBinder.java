@@ -113,6 +113,16 @@ record ExpressionBinder(
         if (expression instanceof Expression.Variable variable) {
             return environment.context().variable(variable.name()).orElseThrow(() -> missing(variable));
         }
+        if (expression instanceof Expression.Placeholder placeholder) {
+            return environment
+                    .context()
+                    .parameter(placeholder.number())
+                    .orElseThrow(() -> new SqlException(
+                            ErrorCode.BINDING,
+                            "Bind parameter " + placeholder.number()
+                                    + " has no value. The query of a view, dynamic table or"
+                                    + " function cannot hold one."));
+        }
         if (expression instanceof Expression.Call call) {
             return new CallBinder(this).bind(call);
         }

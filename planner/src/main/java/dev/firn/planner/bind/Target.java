@@ -21,6 +21,7 @@ import dev.firn.planner.syntax.Query;
 import dev.firn.planner.type.Field;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +111,13 @@ final class Target {
 
     Plan insert(Dml.Insert insert) {
         List<Field> given = fields(insert.columns());
+        Optional<Plan> batch = environment.context().parameterRows();
+        if (batch.isPresent()) {
+            List<Expression> row = insert.onlyRow().orElseThrow();
+            checkWidth(given, row.size(), row.get(0).position());
+            ExpressionBinder cells = ExpressionBinder.over(Scope.EMPTY, environment);
+            return completed(batch.get(), given, Lists.zip(row, given, (value, field) -> stored(value, field, cells)));
+        }
         if (!(insert.rows() instanceof Query.Values values)) {
             Plan rows = QueryBinder.bind(insert.rows(), environment);
             return Failures.at(insert.rows().position(), () -> fit(given, rows));

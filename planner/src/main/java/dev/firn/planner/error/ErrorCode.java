@@ -12,6 +12,8 @@ public enum ErrorCode {
     /** Well-formed SQL that breaks a rule with no code of its own. */
     INVALID_STATEMENT("001007", "22023"),
     INVALID_OPTION("001008", "22023"),
+    /** Bind parameters that do not match their values, or stand where none can. */
+    BINDING("002049", "42601"),
     UNSUPPORTED("000002", "0A000"),
     NOT_FOUND("002003", "42S02"),
     ALREADY_EXISTS("002002", "42710"),

@@ -263,6 +263,6 @@ final class DefinitionBuilder {
     }
 
     Excerpt<Expression> excerpt(ParserRuleContext expression) {
-        return new Excerpt<>(queries.expressions().visit(expression), tokens.text(expression));
+        return new Excerpt<>(queries.expressions().visit(expression), tokens.storedText(expression));
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.planner.grammar.SnowflakeParser.ArithmeticContext;
 import dev.firn.planner.grammar.SnowflakeParser.ArrayContext;
 import dev.firn.planner.grammar.SnowflakeParser.AtomContext;
 import dev.firn.planner.grammar.SnowflakeParser.BetweenContext;
+import dev.firn.planner.grammar.SnowflakeParser.BindParameterContext;
 import dev.firn.planner.grammar.SnowflakeParser.CastContext;
 import dev.firn.planner.grammar.SnowflakeParser.ChoiceContext;
 import dev.firn.planner.grammar.SnowflakeParser.ComparedContext;
@@ -262,6 +263,11 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
     @Override
     public Expression visitConstant(ConstantContext c) {
         return constant(c.start);
+    }
+
+    @Override
+    public Expression visitBindParameter(BindParameterContext c) {
+        return new Expression.Placeholder(tokens.number(c.placeholder()), tokens.position(c));
     }
 
     Expression constant(Token token) {

@@ -34,8 +34,7 @@ final class Refusals {
             CLONE, FROM SHARE, FROM BACKUP SET, REFRESH USING, USING TEMPLATE, EXECUTE AS, START AT, MASKING POLICY,
             ROW ACCESS POLICY, PROJECTION POLICY, AGGREGATION POLICY, STORAGE LIFECYCLE POLICY, DATA METRIC FUNCTION,
             COLLATE, CHECK (, MATCH_RECOGNIZE, ASOF JOIN, CONNECT BY, START WITH, FOR UPDATE, FILTER ( WHERE,
-            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), ?,
-            WINDOW""");
+            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), WINDOW""");
 
     private Refusals() {}
 
@@ -71,7 +70,6 @@ final class Refusals {
 
     private static String nameOf(String clause) {
         return switch (clause) {
-            case "?" -> "A bind parameter (?)";
             case "( + )" -> "The outer join mark (+)";
             default -> clause.replaceAll(" \\(.*", "");
         };

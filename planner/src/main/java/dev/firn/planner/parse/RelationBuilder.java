@@ -192,7 +192,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
 
     @Override
     public Relation visitLiteralOrigin(LiteralOriginContext c) {
-        return new Relation.Table(Words.nameIn(tokens.string(c.text), tokens.position(c)), null);
+        return new Relation.Table(Words.nameIn(tokens.string(c.text, c.placeholder()), tokens.position(c)), null);
     }
 
     @Override

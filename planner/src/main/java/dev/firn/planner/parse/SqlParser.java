@@ -27,7 +27,7 @@ public final class SqlParser {
 
     private SqlParser() {}
 
-    /** The text of the session's variables by upper-case name, for IDENTIFIER() and for options. */
+    /** The text of the session's variables by upper-case name, and of bind parameters by number, for IDENTIFIER() and for options. */
     public interface Variables {
         Variables NONE = name -> Optional.empty();
 
@@ -36,11 +36,19 @@ public final class SqlParser {
 
     /** One statement, with or without its semicolon. */
     public static Statement statement(SqlText text, Variables variables) {
+        return parse(text, variables).statement();
+    }
+
+    /** A statement, and how many values its bind parameters take. */
+    public record Parsed(Statement statement, int parameters) {}
+
+    public static Parsed parse(SqlText text, Variables variables) {
         Tokens tokens = new Tokens(text, variables);
         StatementBuilder builder = new StatementBuilder(tokens);
         List<Statement> statements = Lists.map(
                 TreeParser.parse(tokens, SnowflakeParser::wholeStatement).statement(), builder::visit);
-        return statements.size() == 1 ? statements.get(0) : new Statement.Chain(statements);
+        return new Parsed(
+                statements.size() == 1 ? statements.get(0) : new Statement.Chain(statements), tokens.parameters());
     }
 
     public static Statement statement(String sql) {

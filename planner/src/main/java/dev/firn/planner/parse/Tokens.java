@@ -4,10 +4,17 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.grammar.SnowflakeLexer;
+import dev.firn.planner.grammar.SnowflakeParser.PlaceholderContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -17,6 +24,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
 
 /** The tokens of one statement: their places, their text, and the session variables that stand among them. */
 final class Tokens {
@@ -24,9 +32,15 @@ final class Tokens {
     private final SqlParser.Variables variables;
     private final CommonTokenStream stream;
 
-    /** The values of the variables that were read, by token index. */
+    /** The values of the variables that were read, as SQL, by token index. */
     private final NavigableMap<Integer, String> substitutions = new TreeMap<>();
 
+    /** The token index of each {@code ?}, in order. */
+    private final List<Integer> marks = new ArrayList<>();
+    /** The token indexes of the bind parameters that were read as values. */
+    private final NavigableSet<Integer> placeholders = new TreeSet<>();
+
+    private int parameters;
     private int highestPositional;
     private int depth;
 
@@ -53,6 +67,9 @@ final class Tokens {
                 highestPositional = Math.max(highestPositional, place(token));
             } else if (token.getStartIndex() == token.getStopIndex()) {
                 String sign = token.getText();
+                if (sign.equals("?")) {
+                    marks.add(token.getTokenIndex());
+                }
                 brackets += "([{".contains(sign) ? 1 : ")]}".contains(sign) ? -1 : 0;
                 if (brackets > SqlParser.MAX_BRACKETS) {
                     throw tooDeep(SqlParser.MAX_BRACKETS + " brackets", token);
@@ -109,6 +126,59 @@ final class Tokens {
         return highestPositional;
     }
 
+    /** Which bind parameter it is, counting from 1. */
+    int number(PlaceholderContext placeholder) {
+        int number;
+        if (placeholder.NUMBER() == null) {
+            number = Collections.binarySearch(marks, placeholder.start.getTokenIndex()) + 1;
+        } else if (!marks.isEmpty()) {
+            throw invalid(
+                    placeholder, "Write every bind parameter of a statement as ?, or every one as :1, :2 and so on.");
+        } else if (placeholder.stop.getText().matches("[1-9][0-9]{0,5}")) {
+            number = Integer.parseInt(placeholder.stop.getText());
+        } else {
+            throw invalid(placeholder, "Bind parameters are numbered from :1 to :999999.");
+        }
+        placeholders.add(placeholder.start.getTokenIndex());
+        parameters = Math.max(parameters, number);
+        return number;
+    }
+
+    /** How many values the bind parameters read so far take. */
+    int parameters() {
+        return parameters;
+    }
+
+    /** The text inside IDENTIFIER() or TABLE(), which is either the token's or a bind parameter's. */
+    String string(@Nullable Token token, @Nullable PlaceholderContext placeholder) {
+        if (placeholder == null) {
+            return string(Objects.requireNonNull(token));
+        }
+        int number = number(placeholder);
+        String value = variables
+                .text(Integer.toString(number))
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.BINDING,
+                        "Bind parameter " + number + " stands for a name, and so needs one value that is not NULL.",
+                        position(placeholder)));
+        placeholders.remove(placeholder.start.getTokenIndex());
+        substitutions.put(placeholder.start.getTokenIndex(), "");
+        substitutions.put(placeholder.stop.getTokenIndex(), Quoting.quote(value));
+        return value;
+    }
+
+    /** The {@link #text} of an expression that the catalog keeps, where no bind parameter has a value. */
+    String storedText(ParserRuleContext rule) {
+        Integer first = placeholders.ceiling(rule.start.getTokenIndex());
+        if (first != null && first <= rule.stop.getTokenIndex()) {
+            throw new SqlException(
+                    ErrorCode.BINDING,
+                    "A bind parameter cannot stand in a definition. Write the value itself.",
+                    position(get(first)));
+        }
+        return text(rule);
+    }
+
     /** The value of a string, or of a session variable that stands for one. */
     String string(Token token) {
         if (token.getType() != SnowflakeLexer.VARIABLE) {
@@ -121,7 +191,7 @@ final class Tokens {
                         ErrorCode.NOT_FOUND,
                         "Session variable '$" + name + "' does not exist. Give it a value with SET.",
                         position(token)));
-        substitutions.put(token.getTokenIndex(), value);
+        substitutions.put(token.getTokenIndex(), Quoting.quote(value));
         return value;
     }
 
@@ -133,7 +203,7 @@ final class Tokens {
                 .subMap(rule.start.getTokenIndex(), true, rule.stop.getTokenIndex(), true)
                 .entrySet()) {
             Token variable = get(substitution.getKey());
-            text.append(characters(from, variable.getStartIndex() - 1)).append(Quoting.quote(substitution.getValue()));
+            text.append(characters(from, variable.getStartIndex() - 1)).append(substitution.getValue());
             from = variable.getStopIndex() + 1;
         }
         return text.append(characters(from, rule.stop.getStopIndex())).toString();

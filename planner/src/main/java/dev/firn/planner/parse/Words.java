@@ -56,8 +56,8 @@ final class Words {
     }
 
     Name name(NameContext name) {
-        if (name.text != null) {
-            return nameIn(tokens.string(name.text), tokens.position(name));
+        if (name.identifier() == null) {
+            return nameIn(tokens.string(name.text, name.placeholder()), tokens.position(name));
         }
         List<String> parts = new ArrayList<>(word(name.identifier()).parts());
         for (PartContext part : name.part()) {

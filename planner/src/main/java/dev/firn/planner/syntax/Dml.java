@@ -1,6 +1,7 @@
 package dev.firn.planner.syntax;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that changes the rows of one table. */
@@ -8,7 +9,19 @@ public sealed interface Dml extends Statement {
     Name table();
 
     /** No columns means all of them. */
-    record Insert(Name table, boolean overwrite, List<Name> columns, Query rows) implements Dml {}
+    record Insert(Name table, boolean overwrite, List<Name> columns, Query rows) implements Dml {
+        /** The values of the one row of a VALUES list, or of a SELECT that has nothing but values. */
+        public Optional<List<Expression>> onlyRow() {
+            if (rows instanceof Query.Values values && values.rows().size() == 1) {
+                return Optional.of(values.rows().get(0));
+            }
+            return rows instanceof Query.Select select
+                            && select.equals(Query.Select.of(select.items(), null, select.position()))
+                            && select.items().stream().allMatch(item -> item.alias() == null)
+                    ? Optional.of(select.items().stream().map(Query.Item::value).toList())
+                    : Optional.empty();
+        }
+    }
 
     record Truncate(Name table, boolean ifExists) implements Dml {}
 

@@ -41,6 +41,9 @@ public sealed interface Expression {
 
     record Variable(String name, Position position) implements Expression {}
 
+    /** A bind parameter: {@code :2}, or the second {@code ?}. */
+    record Placeholder(int number, Position position) implements Expression {}
+
     /** All columns, in a select list or as a function's arguments. A rename is an item that refers to the column. */
     record Star(
             List<String> qualifier,

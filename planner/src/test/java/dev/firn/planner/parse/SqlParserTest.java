@@ -147,7 +147,6 @@ class SqlParserTest {
             CREATE TABLE t (a TEXT COLLATE 'en')     | COLLATE is not supported
             CREATE FUNCTION f() RETURNS INT LANGUAGE PYTHON AS 'x' | LANGUAGE PYTHON is not supported
             SELECT * FROM a ASOF JOIN b MATCH_CONDITION (a.t >= b.t) | ASOF JOIN is not supported
-            SELECT ?                                 | bind parameter
             """)
     void refuses(String sql, String message) {
         assertThatThrownBy(() -> SqlParser.statement(sql))

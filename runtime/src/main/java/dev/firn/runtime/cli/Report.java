@@ -24,8 +24,10 @@ abstract class Report {
     abstract void write(Result result);
 
     final void succeeded(Result result) {
-        result.notices().forEach(this::notice);
-        write(result);
+        try (result) {
+            result.notices().forEach(this::notice);
+            write(result);
+        }
         out.flush();
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.runtime.cli;
 
+import com.google.common.collect.Iterables;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Result;
 import java.io.PrintWriter;
@@ -23,7 +24,8 @@ final class TableReport extends Report {
     @Override
     void write(Result result) {
         List<Result.Column> columns = result.columns();
-        List<List<String>> rows = Lists.map(
+        // A view, read once for the widths and once to print, since the rows may not fit in memory.
+        List<List<String>> rows = com.google.common.collect.Lists.transform(
                 result.rows(),
                 row -> row.text().stream().map(TableReport::printable).toList());
         if (rows.size() == 1 && columns.size() == 1 && columns.get(0).name().equals("status")) {
@@ -32,7 +34,7 @@ final class TableReport extends Report {
         }
         List<String> header = Lists.map(columns, column -> printable(column.name()));
         int[] widths = new int[columns.size()];
-        for (List<String> row : Lists.plus(rows, header)) {
+        for (List<String> row : Iterables.concat(rows, List.of(header))) {
             for (int i = 0; i < widths.length; i++) {
                 widths[i] = Math.max(
                         widths[i],

@@ -1,6 +1,7 @@
 package dev.firn.runtime.session;
 
 import dev.firn.actors.node.Node;
+import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BindingContext;
@@ -36,6 +37,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +51,9 @@ public final class Context implements BindingContext {
     private final Set<String> notices = new LinkedHashSet<>();
     private final List<CatalogObject> revealed = new ArrayList<>();
     private final Supplied supplied = new Supplied();
+    private final List<Spool> spools = new ArrayList<>();
     private final long startedAt;
+    private Bindings bindings = Bindings.NONE;
     private volatile String activity = "Running";
     private long stamp;
     private @Nullable Catalog lasting;
@@ -63,15 +67,32 @@ public final class Context implements BindingContext {
         this.stamp = startedAt;
     }
 
-    /** Runs the statement within the session's time limit, and remembers it. */
+    /** Gives the bind parameters their values. */
+    public void bind(Bindings values) {
+        bindings = values;
+    }
+
+    public SqlParser.Parsed parse(SqlText text) {
+        return SqlParser.parse(text, this::variableText);
+    }
+
     public Rows parseAndRun(SqlText text) {
+        return timed(() -> {
+            SqlParser.Parsed parsed = parse(text);
+            Bindings.checkCount(parsed.parameters(), bindings.values().size());
+            return run(parsed.statement());
+        });
+    }
+
+    /** Runs the statement within the session's time limit, and remembers it. */
+    public Rows timed(Supplier<Rows> statement) {
         long limit = session.parameters().statementTimeoutSeconds();
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, limit, TimeUnit.SECONDS);
         var unused = late.thenRun(this::cancel);
         Rows result = null;
         try {
-            result = run(SqlParser.statement(text, this::variableText));
+            result = statement.get();
             return result;
         } catch (SqlException e) {
             if (e.code() == ErrorCode.CANCELLED && late.isDone()) {
@@ -99,9 +120,23 @@ public final class Context implements BindingContext {
     }
 
     private Optional<String> variableText(String name) {
-        return variable(name)
+        Optional<? extends Expr> found =
+                Character.isDigit(name.charAt(0)) ? parameter(Integer.parseInt(name)) : variable(name);
+        return found.filter(Expr.Literal.class::isInstance)
+                .map(Expr.Literal.class::cast)
                 .flatMap(literal -> Optional.ofNullable(literal.value())
                         .map(value -> Values.render(value, literal.type(), settings())));
+    }
+
+    /** Takes over a holder's duty to close a spool. */
+    public void closeAtEnd(Spool spool) {
+        spools.add(spool);
+    }
+
+    /** Frees the results that nobody else holds. */
+    public void end() {
+        spools.forEach(Spool::close);
+        spools.clear();
     }
 
     public Session session() {
@@ -306,6 +341,16 @@ public final class Context implements BindingContext {
     @Override
     public Optional<List<List<@Nullable Object>>> rows(Plan query) {
         return Optional.of(execution().query(query).values());
+    }
+
+    @Override
+    public Optional<Expr> parameter(int number) {
+        return bindings.value(number);
+    }
+
+    @Override
+    public Optional<Plan> parameterRows() {
+        return bindings.rows();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.firn.runtime.session;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
@@ -48,13 +49,25 @@ public final class Execution {
         this.context = context;
     }
 
+    /** Rows on the heap, for a statement's own use. */
     public Rows query(Plan plan) {
+        return new Rows(fields(plan), run(List.of(plan), run -> collect(run.workspace(), run.ready(plan))));
+    }
+
+    /** Rows for the caller, however many. They last until the statement ends, unless someone holds their spool. */
+    public Rows result(Plan plan) {
+        List<Field> fields = fields(plan);
+        Spool spool = run(List.of(plan), run -> Spool.of(run.workspace(), run.ready(plan), fields, run.givesFew(plan)));
+        context.closeAtEnd(spool);
+        return new Rows(fields, spool.values());
+    }
+
+    private static List<Field> fields(Plan plan) {
         List<Column> columns = plan.columns();
-        List<Field> fields = IntStream.range(0, columns.size())
+        return IntStream.range(0, columns.size())
                 .mapToObj(i ->
                         Field.of(i + 1, columns.get(i).name(), columns.get(i).type()))
                 .toList();
-        return new Rows(fields, run(List.of(plan), run -> collect(run.workspace(), run.ready(plan))));
     }
 
     private static List<List<@Nullable Object>> collect(Workspace workspace, Plan plan) {
@@ -64,9 +77,8 @@ public final class Execution {
             if (bytes.addAndGet(Rows.bytes(row)) > MAX_RESULT_BYTES) {
                 throw new SqlException(
                         ErrorCode.LIMIT_EXCEEDED,
-                        "The result is too large to return: its first " + rows.size()
-                                + " rows fill a quarter of the Java"
-                                + " heap. Add a LIMIT, write it to files with COPY INTO, or raise -Xmx.");
+                        "A query inside the statement gives too much: its first " + rows.size()
+                                + " rows fill a quarter of the Java heap. Add a LIMIT, or raise -Xmx.");
             }
             rows.add(row);
         });
@@ -102,7 +114,10 @@ public final class Execution {
             if (operator instanceof Plan.Series series) {
                 rows += Math.min(series.rows(), Integer.MAX_VALUE);
             } else if (operator instanceof Plan.Scan scan && scan.source() instanceof Source.Virtual source) {
-                virtual.computeIfAbsent(source, this::fill);
+                rows += virtual.computeIfAbsent(source, this::fill)
+                        .spool()
+                        .map(Spool::rows)
+                        .orElse(0);
             } else if (operator instanceof Plan.Scan scan && scan.source() instanceof Source.Table source) {
                 tables.computeIfAbsent(source, this::instant);
             }

@@ -1,5 +1,7 @@
 package dev.firn.runtime.session;
 
+import dev.firn.persistence.arrow.Spool;
+import dev.firn.persistence.arrow.SpooledRows;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
@@ -8,6 +10,7 @@ import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's answer. Values are of the classes that {@link SqlType.Kind} names. */
@@ -19,6 +22,14 @@ public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
 
     public static Rows done() {
         return status("Statement executed successfully.");
+    }
+
+    /** Where the rows are, unless they are Java objects. */
+    public Optional<Spool> spool() {
+        return values instanceof SpooledRows spooled
+                        && spooled.size() == spooled.spool().rows()
+                ? Optional.of(spooled.spool())
+                : Optional.empty();
     }
 
     /** Roughly the heap that a row takes. */

@@ -1,5 +1,6 @@
 package dev.firn.runtime.session;
 
+import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
@@ -25,6 +26,8 @@ import java.util.Optional;
 
 /** A workspace in which a statement's tables are attached. */
 public final class Run {
+    private static final long FEW_ROWS = 100_000;
+
     private final Context context;
     private final Workspace workspace;
     private final Map<Source.Table, Version> versions;
@@ -36,7 +39,10 @@ public final class Run {
         this.versions = versions;
         virtual.forEach((source, rows) -> {
             List<Column> columns = Lists.map(rows.columns(), field -> Column.fresh(field.name(), field.type()));
-            loaded.put(source, workspace.load(columns, rows.values()).source());
+            Plan.Scan table = rows.spool()
+                    .map(spool -> ArrowImport.load(workspace, List.of(spool)))
+                    .orElseGet(() -> workspace.load(columns, rows.values()));
+            loaded.put(source, table.source());
         });
     }
 
@@ -47,6 +53,17 @@ public final class Run {
     /** The version that scans of the source read. */
     public Version version(Source.Table source) {
         return Objects.requireNonNull(versions.get(source));
+    }
+
+    /** Whether a plan's rows are sure to be few enough to be in memory together. */
+    boolean givesFew(Plan plan) {
+        if (plan instanceof Plan.Scan scan) {
+            return scan.source() instanceof Source.Table table && version(table).rows() <= FEW_ROWS;
+        }
+        return plan instanceof Plan.Values
+                || (plan instanceof Plan.Sort sort && sort.limit() != null && sort.limit() <= FEW_ROWS)
+                || (plan instanceof Plan.Aggregate aggregate && aggregate.keys().isEmpty())
+                || (plan instanceof Plan.Unary unary && !(plan instanceof Plan.Unnest) && givesFew(unary.input()));
     }
 
     /** A bound plan made fit to print: with the clock stopped, virtual tables filled and sequence values taken. */

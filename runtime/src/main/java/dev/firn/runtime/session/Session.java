@@ -143,6 +143,7 @@ public final class Session implements AutoCloseable {
         try {
             rollback();
         } finally {
+            past.clear();
             temporaries.update(catalog -> Catalog.EMPTY);
         }
     }

@@ -33,17 +33,17 @@ final class DataChanges {
     static void register(Handlers handlers) {
         handlers.statement(Dml.Insert.class, DataChanges::insert);
         handlers.statement(Dml.Truncate.class, DataChanges::truncate);
-        handlers.statement(
-                Dml.Update.class,
-                (context, update) -> Rows.builder(UPDATED + "number+of+multi-joined+rows+updated:number")
-                        .add(mutate(context, update).updated(), 0)
-                        .build());
-        handlers.statement(
-                Dml.Delete.class,
-                (context, delete) -> Rows.builder(DELETED)
-                        .add(mutate(context, delete).deleted())
-                        .build());
-        handlers.statement(Dml.Merge.class, DataChanges::merge);
+        handlers.statement(Dml.Update.class, (context, update) -> counts(update, mutate(context, update)));
+        handlers.statement(Dml.Delete.class, (context, delete) -> counts(delete, mutate(context, delete)));
+        handlers.statement(Dml.Merge.class, (context, merge) -> counts(merge, mutate(context, merge)));
+    }
+
+    /** Those of the result of an INSERT, UPDATE, DELETE or MERGE. */
+    static List<Field> columns(Dml statement) {
+        return statement instanceof Dml.Mutating change
+                ? counts(change, new TableStore.Mutated(Optional.empty(), 0, 0, 0))
+                        .columns()
+                : Rows.builder(INSERTED).build().columns();
     }
 
     private static Rows insert(Context context, Dml.Insert insert) {
@@ -90,9 +90,15 @@ final class DataChanges {
         });
     }
 
-    /** A column for each kind of clause that the statement has. */
-    private static Rows merge(Context context, Dml.Merge merge) {
-        TableStore.Mutated mutated = mutate(context, merge);
+    /** For a MERGE, a column for each kind of clause that it has. */
+    private static Rows counts(Dml.Mutating statement, TableStore.Mutated mutated) {
+        if (!(statement instanceof Dml.Merge merge)) {
+            return statement instanceof Dml.Update
+                    ? Rows.builder(UPDATED + "number+of+multi-joined+rows+updated:number")
+                            .add(mutated.updated(), 0)
+                            .build()
+                    : Rows.builder(DELETED).add(mutated.deleted()).build();
+        }
         Map<String, Long> counts = new LinkedHashMap<>();
         if (merge.clauses().stream().anyMatch(Dml.WhenInsert.class::isInstance)) {
             counts.put(INSERTED, mutated.inserted());

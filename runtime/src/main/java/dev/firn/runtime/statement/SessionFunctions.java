@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement;
 
+import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
@@ -65,11 +66,20 @@ final class SessionFunctions {
         return Plan.Scan.of(source, result(context, queryId).columns());
     }
 
+    private static boolean hold(Context context, Spool spool) {
+        boolean held = spool.hold();
+        if (held) {
+            context.closeAtEnd(spool);
+        }
+        return held;
+    }
+
     private static Rows result(Context context, String queryId) {
         return context.session()
                 .past()
                 .byId(queryId)
                 .map(PastStatements.Past::result)
+                .filter(rows -> rows.spool().map(spool -> hold(context, spool)).orElse(true))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NOT_FOUND,
                         "Statement " + queryId + " has no result to scan: it failed, ran in another session, or is too"

@@ -38,7 +38,7 @@ public final class StandardHandlers {
         handlers.statement(
                 Statement.Select.class,
                 (context, select) -> context.execution()
-                        .query(context.binder().query(select.query()).plan()));
+                        .result(context.binder().query(select.query()).plan()));
         DataChanges.register(handlers);
         SessionStatements.register(handlers);
         SessionFunctions.register(handlers);

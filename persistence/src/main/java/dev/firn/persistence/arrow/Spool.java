@@ -1,0 +1,272 @@
+package dev.firn.persistence.arrow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Field;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Record batches, written once and then read in any order by any thread. The first megabyte is on the heap. The rest is
+ * in a file that has no name, so that nothing of it outlives the process, and that is freed with its last holder.
+ */
+public final class Spool implements AutoCloseable {
+    static final BufferAllocator MEMORY = new RootAllocator();
+    static final int BATCH_ROWS = 8192;
+
+    private static final int HEAP_BYTES = 1 << 20;
+    private static final String LIMIT = "firn.result.max-mb";
+
+    /** A batch, which is either in the array or at the offset in the file. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Page(int firstRow, int rows, byte @Nullable [] held, long offset, int length) {}
+
+    private final Schema schema;
+    private final List<Field> columns;
+    private final @Nullable Path folder;
+    private final List<Page> pages = new ArrayList<>();
+    private @Nullable RandomAccessFile file;
+    private int rows;
+    private long bytes;
+    private int holders = 1;
+
+    private Spool(Schema schema, List<Field> columns, @Nullable Path folder) {
+        this.schema = schema;
+        this.columns = columns;
+        this.folder = folder;
+    }
+
+    /** Runs the plan. Unless its rows are known to be few, they leave the executor as they are made. */
+    public static Spool of(Workspace workspace, Plan plan, List<Field> columns, boolean few) {
+        Spool spool = new Spool(ArrowTypes.schema(columns), columns, workspace.scratchRoot());
+        String casts = IntStream.range(0, columns.size())
+                .mapToObj(i -> "CAST(" + Sql.field(i + 1) + " AS "
+                        + ArrowTypes.physical(columns.get(i).type()) + ") AS " + Sql.field(i + 1))
+                .collect(Collectors.joining(", "));
+        try {
+            String sql = "SELECT " + casts + " FROM (" + workspace.print(plan) + ")";
+            if (few) {
+                workspace.forEachBatch(sql, MEMORY, BATCH_ROWS, spool::add);
+            } else {
+                workspace.stream(sql, MEMORY, BATCH_ROWS, spool::add);
+            }
+            return spool;
+        } catch (RuntimeException | Error e) {
+            spool.close();
+            throw e;
+        }
+    }
+
+    /** Java values, of the classes that {@link SqlType.Kind} names. They stay on the heap. */
+    public static Spool of(List<Field> columns, List<? extends List<? extends @Nullable Object>> values) {
+        Spool spool = new Spool(ArrowTypes.schema(columns), columns, null);
+        for (var batch : com.google.common.collect.Lists.partition(values, BATCH_ROWS)) {
+            try (VectorSchemaRoot root = VectorSchemaRoot.create(spool.schema, MEMORY)) {
+                for (int column = 0; column < columns.size(); column++) {
+                    FieldVector vector = root.getVector(column);
+                    vector.setInitialCapacity(batch.size());
+                    vector.allocateNew();
+                    for (int row = 0; row < batch.size(); row++) {
+                        Object value = batch.get(row).get(column);
+                        if (value != null) {
+                            ArrowValues.write(
+                                    vector, row, value, columns.get(column).type());
+                        }
+                    }
+                }
+                root.setRowCount(batch.size());
+                spool.add(root);
+            }
+        }
+        return spool;
+    }
+
+    /** A copy, on the heap, of a caller's batch. It can be loaded, but not read as {@link #values}. */
+    public static Spool copyOf(VectorSchemaRoot batch) {
+        Spool spool = new Spool(batch.getSchema(), ArrowTypes.columns(batch.getSchema()), null);
+        spool.add(batch);
+        return spool;
+    }
+
+    private void add(VectorSchemaRoot root) {
+        if (root.getRowCount() == 0) {
+            return;
+        }
+        try (ArrowRecordBatch batch = new VectorUnloader(root).getRecordBatch()) {
+            long most = Long.getLong(LIMIT, 10_240) << 20;
+            long size = batch.computeBodyLength();
+            if (bytes + size > most || size > Integer.MAX_VALUE / 2 || rows > Integer.MAX_VALUE - root.getRowCount()) {
+                throw new SqlException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "The result is too large to return: the limits are " + (most >> 20) + " MB (" + LIMIT
+                                + "), 2 billion rows, and 1 GB in any " + BATCH_ROWS
+                                + " rows. Add a LIMIT, or write it to files with COPY INTO.");
+            }
+            ByteArrayOutputStream encoded = new ByteArrayOutputStream((int) size + 256 + 64 * columns.size());
+            MessageSerializer.serialize(new WriteChannel(Channels.newChannel(encoded)), batch);
+            add(encoded.toByteArray(), root.getRowCount());
+        } catch (IOException e) {
+            throw SqlException.causedBy(
+                    e, ErrorCode.STORAGE, "The result could not be kept. Check the free space of the data folder.");
+        }
+    }
+
+    private synchronized void add(byte[] encoded, int count) throws IOException {
+        if (folder == null || bytes + encoded.length <= HEAP_BYTES) {
+            pages.add(new Page(rows, count, encoded, 0, encoded.length));
+        } else {
+            if (file == null) {
+                // Not a channel, which one interrupted reader would close for all.
+                Path path = Files.createTempFile(folder, "result-", ".arrow");
+                file = new RandomAccessFile(path.toFile(), "rw");
+                Files.delete(path);
+            }
+            pages.add(new Page(rows, count, null, file.getFilePointer(), encoded.length));
+            file.write(encoded);
+        }
+        rows += count;
+        bytes += encoded.length;
+    }
+
+    public List<Field> columns() {
+        return columns;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Whether closing it frees anything. */
+    public synchronized boolean onDisk() {
+        return file != null;
+    }
+
+    /** The rows as Java values, decoded a batch at a time. */
+    public SpooledRows values() {
+        return new SpooledRows(this, 0, rows);
+    }
+
+    /** The batches of spools that have one schema, in order. */
+    public static ArrowReader reader(Schema schema, List<Spool> spools, BufferAllocator allocator) {
+        Iterator<Supplier<ArrowRecordBatch>> batches = spools.stream()
+                .flatMap(spool -> IntStream.range(0, spool.pages.size())
+                        .<Supplier<ArrowRecordBatch>>mapToObj(page -> () -> spool.batch(page, allocator)))
+                .iterator();
+        return new ArrowReader(allocator) {
+            @Override
+            public boolean loadNextBatch() throws IOException {
+                prepareLoadNextBatch();
+                if (!batches.hasNext()) {
+                    return false;
+                }
+                loadRecordBatch(batches.next().get());
+                return true;
+            }
+
+            @Override
+            public long bytesRead() {
+                return 0;
+            }
+
+            @Override
+            protected void closeReadSource() {}
+
+            @Override
+            protected Schema readSchema() {
+                return schema;
+            }
+        };
+    }
+
+    /** The place of the batch that holds a row. */
+    int pageOf(int row) {
+        int found = Collections.binarySearch(com.google.common.collect.Lists.transform(pages, Page::firstRow), row);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    int firstRow(int page) {
+        return pages.get(page).firstRow();
+    }
+
+    ArrowRecordBatch batch(int page, BufferAllocator allocator) {
+        try {
+            return MessageSerializer.deserializeRecordBatch(
+                    new ReadChannel(Channels.newChannel(new ByteArrayInputStream(encoded(pages.get(page))))),
+                    allocator);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private synchronized byte[] encoded(Page page) throws IOException {
+        if (page.held() != null) {
+            return page.held();
+        }
+        if (holders == 0) {
+            throw new IllegalStateException("The result is closed.");
+        }
+        byte[] encoded = new byte[page.length()];
+        requireNonNull(file).seek(page.offset());
+        file.readFully(encoded);
+        return encoded;
+    }
+
+    /** Adds a holder, who must close it too. False if its rows are gone already. */
+    public synchronized boolean hold() {
+        if (holders == 0 && file != null) {
+            return false;
+        }
+        holders++;
+        return true;
+    }
+
+    /** Takes one holder away. */
+    @Override
+    public synchronized void close() {
+        if (holders > 0 && --holders == 0 && file != null) {
+            try {
+                file.close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package dev.firn.runtime;
+
+import java.util.List;
+
+/**
+ * What a statement takes and gives, found without running it.
+ *
+ * @param columns of its result. One that is just a parameter without a value is VARCHAR
+ * @param parameters how many values it takes
+ * @param batchable whether {@link Connection#executeBatch} takes it
+ */
+public record Description(List<Result.Column> columns, int parameters, boolean batchable) {}
