@@ -60,7 +60,7 @@ USE DATABASE IDENTIFIER($home);
 USE SCHEMA pubic;
 ! Did you mean PUBLIC?
 USE ROLE analyst;
-! USE ROLE ANALYST is not supported
+! Role 'ANALYST' does not exist
 
 CREATE WAREHOUSE mill WITH WAREHOUSE_SIZE = '2X-LARGE' AUTO_SUSPEND = 30 MAX_CLUSTER_COUNT = 2;
 ~ MAX_CLUSTER_COUNT has no effect

@@ -1,9 +1,11 @@
 package dev.firn.runtime;
 
 import dev.firn.cluster.NodeConfig;
+import dev.firn.runtime.access.Logins;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.statement.StandardHandlers;
 import java.nio.file.Path;
@@ -57,11 +59,21 @@ public final class Firn implements AutoCloseable {
     }
 
     /** A new session, in the schema FIRN.PUBLIC and on the warehouse COMPUTE_WH. */
-    public synchronized Connection connect() {
+    public Connection connect() {
+        return connect(Identity.LOCAL);
+    }
+
+    /** Internal: checks and sets passwords, for a door that others reach. */
+    public Logins logins() {
+        return new Logins(engine.node().catalogs());
+    }
+
+    /** Internal: a new session for a user whom {@link #logins} has let in. */
+    public synchronized Connection connect(Identity identity) {
         if (closed) {
             throw new IllegalStateException("Firn is closed.");
         }
-        Connection connection = new Connection(new Session(engine, handlers), this::forget);
+        Connection connection = new Connection(new Session(engine, handlers, identity), this::forget);
         connections.add(connection);
         return connection;
     }

@@ -67,7 +67,8 @@ public record AccountChange(
     }
 
     private static boolean isRooted(Catalog catalog, CatalogObject object) {
-        return object.parent().equals(Catalog.ACCOUNT)
+        return object.parent().equals(Catalog.DEPLOYMENT)
+                || object.parent().equals(Catalog.ACCOUNT)
                 || catalog.byId(object.parent())
                         .filter(parent -> isRooted(catalog, parent))
                         .isPresent();

@@ -21,7 +21,10 @@ public record Binding(Catalog catalog, CatalogObject table, ResolvedQuery query,
 
     /** The actor of the warehouse that the definition names, if there is one of that name. */
     public Optional<Address> warehouse() {
-        return catalog.find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, definition().warehouse())
+        return catalog.find(
+                        catalog.accountOf(table),
+                        ObjectKind.WAREHOUSE,
+                        definition().warehouse())
                 .flatMap(Address::of);
     }
 }

@@ -65,7 +65,7 @@ public final class CatalogCalls implements Catalogs {
     private static Collection<CatalogObject> suspects(Catalog before, Catalog after, List<CatalogObject> put) {
         boolean namesMoved = put.stream().anyMatch(object -> switch (object.kind()) {
             case VIEW, FUNCTION -> true;
-            case DATABASE, SCHEMA -> before.byId(object.id()).isPresent();
+            case DATABASE, SCHEMA, ROLE -> before.byId(object.id()).isPresent();
             default -> false;
         });
         return namesMoved ? after.objects() : put;

@@ -25,6 +25,7 @@ statement
     | 'COMMENT' ifExists? 'ON' ('COLUMN' name | anyKind name signature?) 'IS' string           # comment
     | 'DROP' anyKind ifExists? name signature? ('CASCADE' | restrict='RESTRICT')?              # drop
     | 'USE' what=('DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'ROLE')? name                          # use
+    | access                                                                                   # accessStatement
     | 'SHOW' terse='TERSE'? plainWord+? 'HISTORY'? ('LIKE' like=string)? scope?
         ('STARTS' 'WITH' prefix=string)? ('LIMIT' NUMBER ('FROM' from=string)?)?               # show
     | ('DESCRIBE' | 'DESC') anyKind? name signature? ('TYPE' '=' 'COLUMNS')?                   # describe
@@ -50,7 +51,7 @@ creation
     : 'CREATE' ('OR' or=('REPLACE' | 'ALTER'))?
         modifiers+=('LOCAL' | 'GLOBAL' | 'TEMP' | 'TEMPORARY' | 'VOLATILE' | 'TRANSIENT' | 'SECURE')*
     ;
-kind : 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE' | 'VIEW' | 'STAGE' | 'FILE' 'FORMAT';
+kind : 'ACCOUNT' | 'USER' | 'ROLE' | 'SHARE' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE' | 'VIEW' | 'STAGE' | 'FILE' 'FORMAT';
 anyKind : kind | 'SEQUENCE' | 'STREAM' | 'FUNCTION';
 ifExists : 'IF' 'EXISTS';
 ifNotExists : 'IF' 'NOT' 'EXISTS';
@@ -145,6 +146,29 @@ optionValue
     | '(' (optionValue (',' optionValue)*)? ')'
     ;
 location : STAGE_PATH | STRING;
+
+// Access
+
+access
+    : 'GRANT' 'ROLE' name (',' name)* 'TO' grantee                                             # membership
+    | 'REVOKE' 'ROLE' name (',' name)* 'FROM' grantee                                          # membership
+    | 'GRANT' privileges 'ON' securable 'TO' grantee ('WITH' 'GRANT' passable='OPTION')?
+        (current=('COPY' | 'REVOKE') 'CURRENT' 'GRANTS')?                                      # grantPrivileges
+    | 'REVOKE' ('GRANT' passable='OPTION' 'FOR')? privileges 'ON' securable 'FROM' grantee
+        ('RESTRICT' | cascade='CASCADE')?                                                      # revokePrivileges
+    | 'SHOW' 'GRANTS' ('ON' securable | ('TO' | of='OF') grantee)?                             # showGrants
+    | 'SHOW' 'FUTURE' 'GRANTS' ('IN' within=('DATABASE' | 'SCHEMA') name | 'TO' grantee)       # showFutureGrants
+    | 'USE' 'SECONDARY' 'ROLES' ('ALL' | identifier (',' identifier)*)                         # useSecondaryRoles
+    ;
+privileges : 'ALL' 'PRIVILEGES'? | privilege (',' privilege)*;
+privilege : grantWord+;
+grantWord : plainWord | 'SELECT' | 'INSERT' | 'UPDATE' | 'DELETE' | 'CREATE' | 'TABLE' | 'ROW';
+securable
+    : 'ACCOUNT'
+    | each=('ALL' | 'FUTURE') grantWord+ 'IN' within=('DATABASE' | 'SCHEMA') name
+    | grantWord*? name signature?
+    ;
+grantee : what=('ROLE' | 'USER' | 'SHARE')? name;
 
 // Changes
 
@@ -325,6 +349,7 @@ anyWord : plainWord | clauseWord | reservedWord | QUOTED;
 // Any name or alias.
 plainWord
     : WORD
+    | 'FUTURE' | 'GRANT' | 'OF' | 'OPTION' | 'PRIVILEGES' | 'REVOKE' | 'ROLES' | 'SECONDARY' | 'SHARE'
     | 'ACCESS' | 'ACCOUNT' | 'ACTION' | 'ADD' | 'ASC' | 'AT' | 'AUTOINCREMENT' | 'BACKFILL' | 'BEFORE' | 'BEGIN'
     | 'CALLED' | 'CASCADE' | 'CLUSTER' | 'CLUSTERING' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATA'
     | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFERRABLE' | 'DESC' | 'DESCRIBE' | 'DISABLE' | 'DYNAMIC' | 'ENABLE' | 'END'

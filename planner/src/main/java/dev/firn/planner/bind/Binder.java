@@ -186,7 +186,7 @@ public final class Binder {
 
     /** Refuses a SQL function whose body does not bind or does not give what it declares. */
     public void check(Definition.SqlFunction.Overload function) {
-        Environment environment = Environment.of(new StoredContext(context, function.body()));
+        Environment environment = Environment.of(new StoredContext(context, function.body(), context.catalog()));
         Failures.within("the function's body", () -> {
             SqlFunctions.check(function, environment);
             return function;

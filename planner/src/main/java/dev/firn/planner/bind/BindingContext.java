@@ -21,6 +21,11 @@ public interface BindingContext {
     /** With the session's temporary objects in place of the lasting ones that they hide. */
     Catalog catalog();
 
+    /** The catalog in which an object's stored text is bound: its owner's. */
+    default Catalog catalogInside(CatalogObject object) {
+        return catalog().seenByOwnerOf(object);
+    }
+
     /** The name of the current database. */
     Optional<String> database();
 

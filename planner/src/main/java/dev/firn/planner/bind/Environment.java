@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.function.CallContext;
@@ -46,9 +47,9 @@ record Environment(
     }
 
     /** For the stored text of an object, which sees nothing of the query that uses it. */
-    Environment inside(StoredQuery text) {
+    Environment inside(CatalogObject object, StoredQuery text) {
         return new Environment(
-                new StoredContext(context, text),
+                new StoredContext(context, text, context.catalogInside(object)),
                 budget,
                 HashTreePMap.empty(),
                 HashTreePMap.empty(),

@@ -2,6 +2,7 @@ package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
@@ -164,6 +165,7 @@ record ExpressionBinder(
         if (!bare && name.last().equals(NextValue.NAME)) {
             CatalogObject sequence =
                     environment.names().require(ObjectKind.SEQUENCE, new Name(name.qualifier(), name.position()));
+            environment.names().check(Privilege.USAGE, sequence, name.position());
             environment.calls().putIfAbsent(NextValue.NAME, name.position());
             Expr next = NextValue.of(sequence.id());
             return stages == null ? next : stages.define(NextValue.NAME, next);

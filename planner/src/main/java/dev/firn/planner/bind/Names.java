@@ -3,7 +3,10 @@ package dev.firn.planner.bind;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Spelling;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -14,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the objects that names stand for, for queries and DDL alike. A failure suggests the nearest name. */
 public final class Names {
@@ -28,16 +32,16 @@ public final class Names {
     /** The id of the schema, database or account that holds, or would hold, an object of this kind and name. */
     public String parent(ObjectKind kind, Name name) {
         return holder(kind, name)
-                .map(holder -> require(holderKind(kind), holder).id())
-                .orElse(Catalog.ACCOUNT);
+                .map(holder -> require(kind.holder(), holder).id())
+                .orElse(root(kind));
     }
 
     /** The object of that name in the kind's namespace, of whatever kind; nothing also when its schema is missing. */
     public Optional<CatalogObject> find(ObjectKind kind, Name name) {
         Optional<Name> holder = holder(kind, name);
         Optional<String> parent = holder.isEmpty()
-                ? Optional.of(Catalog.ACCOUNT)
-                : find(holderKind(kind), holder.get()).map(CatalogObject::id);
+                ? Optional.of(root(kind))
+                : find(kind.holder(), holder.get()).map(CatalogObject::id);
         return parent.flatMap(id -> catalog.find(id, kind, name.last()));
     }
 
@@ -56,6 +60,33 @@ public final class Names {
                     name.position());
         }
         return object;
+    }
+
+    /** Gives the object back if the role has the privilege on it, and USAGE on what holds it. */
+    public CatalogObject check(Privilege privilege, CatalogObject object, @Nullable Position position) {
+        check(catalog, privilege, object, position);
+        return object;
+    }
+
+    public static void check(Catalog seen, Privilege privilege, CatalogObject object, @Nullable Position position) {
+        seen.rights().lack(privilege, object).ifPresent(lack -> {
+            String advice = seen.rights().isForeign(lack.object()) || Shares.isImported(lack.object())
+                    ? "It is shared, and can only be read."
+                    : "Role " + Name.spell(seen.viewer().orElseThrow().role()) + " needs " + lack.privilege()
+                            + " on it.";
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "Insufficient privileges to operate on "
+                            + noun(lack.object().kind()) + " '" + Name.spell(seen.path(lack.object())) + "'. " + advice,
+                    position);
+        });
+    }
+
+    /** The same for a privilege on the account. */
+    public static void check(Catalog seen, Privilege privilege, @Nullable Position position) {
+        if (!seen.rights().allows(privilege)) {
+            check(seen, privilege, seen.byId(seen.account()).orElseThrow(), position);
+        }
     }
 
     /** The base table that a statement is about to write. */
@@ -96,7 +127,10 @@ public final class Names {
 
     SqlException missing(ObjectKind kind, Name name) {
         String parent = parent(kind, name);
-        List<String> path = catalog.byId(parent).map(catalog::path).orElse(List.of());
+        List<String> path = catalog.byId(parent)
+                .filter(holder -> holder.kind() != ObjectKind.ACCOUNT)
+                .map(catalog::path)
+                .orElse(List.of());
         List<String> siblings = catalog.children(parent).stream()
                 .filter(object -> object.kind().namespace() == kind.namespace())
                 .map(CatalogObject::name)
@@ -110,19 +144,23 @@ public final class Names {
                     .min(Comparator.naturalOrder())
                     .orElse("");
         }
+        // The reader of this message may see less than the owner for whom a stored text is bound.
+        boolean forOwner =
+                catalog.viewer().filter(viewer -> viewer.user() == null).isPresent();
         String noun = noun(kind);
         return new SqlException(
                 ErrorCode.NOT_FOUND,
                 Character.toUpperCase(noun.charAt(0)) + noun.substring(1) + " '"
-                        + Name.spell(Lists.plus(path, name.last())) + "' does not exist or not authorized." + hint,
+                        + Name.spell(Lists.plus(path, name.last())) + "' does not exist or not authorized."
+                        + (forOwner ? "" : hint),
                 name.position());
     }
 
     /** The name of the schema or database that the name implies; nothing for what the account holds. */
     private Optional<Name> holder(ObjectKind kind, Name name) {
-        int levels = switch (kind) {
-            case DATABASE, WAREHOUSE -> 1;
-            case SCHEMA -> 2;
+        int levels = switch (kind.holder()) {
+            case ACCOUNT -> 1;
+            case DATABASE -> 2;
             default -> 3;
         };
         if (name.parts().size() > levels) {
@@ -137,7 +175,7 @@ public final class Names {
         if (levels == 1) {
             return Optional.empty();
         }
-        ObjectKind needed = context.database().isEmpty() ? ObjectKind.DATABASE : holderKind(kind);
+        ObjectKind needed = context.database().isEmpty() ? ObjectKind.DATABASE : kind.holder();
         String current = (needed == ObjectKind.DATABASE ? context.database() : context.schema())
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NO_CURRENT_OBJECT,
@@ -147,8 +185,8 @@ public final class Names {
         return Optional.of(Name.of(current, name.position()));
     }
 
-    private static ObjectKind holderKind(ObjectKind kind) {
-        return kind == ObjectKind.SCHEMA ? ObjectKind.DATABASE : ObjectKind.SCHEMA;
+    private String root(ObjectKind kind) {
+        return kind == ObjectKind.ACCOUNT ? Catalog.DEPLOYMENT : catalog.account();
     }
 
     private static String noun(ObjectKind kind) {

@@ -3,6 +3,7 @@ package dev.firn.planner.bind;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
@@ -68,6 +69,7 @@ final class SqlFunctions {
         Optional<CatalogObject> found =
                 findable ? environment.names().find(ObjectKind.FUNCTION, call.name()) : Optional.empty();
         return found.map(object -> {
+            environment.names().check(Privilege.USAGE, object, call.position());
             String name = environment.names().qualified(object);
             Candidate chosen = choose(call, name, (Definition.SqlFunction) object.definition());
             Definition.SqlFunction.Overload overload = chosen.overload;
@@ -79,7 +81,7 @@ final class SqlFunctions {
                                         : " returns a value, not a table."),
                         call.position());
             }
-            Environment stored = environment.inside(overload.body());
+            Environment stored = environment.inside(object, overload.body());
             String signature = "function " + name + signature(overload);
             return environment
                     .budget()

@@ -1,6 +1,7 @@
 package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.plan.Expr;
@@ -10,11 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The context inside a view or function: names and settings as at its CREATE, and the reader's identity. */
-record StoredContext(BindingContext reader, StoredQuery text) implements BindingContext {
+/** The context inside a view or function: names and settings as at its CREATE, its owner's catalog, and the reader's identity. */
+record StoredContext(BindingContext reader, StoredQuery text, Catalog catalog) implements BindingContext {
     @Override
-    public Catalog catalog() {
-        return reader.catalog();
+    public Catalog catalogInside(CatalogObject object) {
+        return reader.catalogInside(object);
     }
 
     @Override

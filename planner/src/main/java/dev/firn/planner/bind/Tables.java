@@ -3,6 +3,7 @@ package dev.firn.planner.bind;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
@@ -47,6 +48,7 @@ final class Tables {
             return current(table, computed.get());
         }
         CatalogObject object = names.find(ObjectKind.TABLE, name).orElseThrow(() -> missing(name));
+        names.check(Privilege.SELECT, object, name.position());
         List<String> path = environment.context().catalog().path(object);
         if (object.kind() == ObjectKind.STREAM) {
             Source.Unconsumed stream = new ChangeReading(environment).stream(object, name.position());
@@ -108,6 +110,7 @@ final class Tables {
         Map<String, Expr> arguments = Map.of();
         Optional<VirtualTable> table = VirtualTable.view(name.last());
         if (schema.equals(ACCOUNT_USAGE)) {
+            Names.check(environment.context().catalog(), Privilege.IMPORTED, name.position());
             table = table.or(() -> VirtualTable.function(name.last()));
         } else if (schema.size() <= 2 && schema.lastIndexOf(INFORMATION_SCHEMA) == Math.max(0, schema.size() - 1)) {
             String database = names.parent(ObjectKind.SCHEMA, new Name(schema, name.position()));
@@ -145,7 +148,7 @@ final class Tables {
             return environment.budget().copy(known).plan();
         }
         String name = names.qualified(object);
-        Environment stored = environment.inside(view.query());
+        Environment stored = environment.inside(object, view.query());
         Plan plan = environment
                 .budget()
                 .expanding(

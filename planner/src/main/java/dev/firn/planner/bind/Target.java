@@ -101,11 +101,11 @@ final class Target {
         if (sql == null) {
             return Expr.Literal.nullOf(field.type());
         }
-        List<String> path = environment.context().catalog().path(table);
+        List<String> path = environment.context().catalogInside(table).path(table);
         StoredQuery text = new StoredQuery(sql, path.get(0), path.get(1), environment.settings());
         return Failures.within(
                 "the DEFAULT of " + Name.spell(field.name()),
-                () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(text))
+                () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(table, text))
                         .bind(SqlParser.expression(sql)));
     }
 

@@ -5,15 +5,25 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
-/** Every object of an account at one version. Immutable; a changed copy shares almost all its structure. */
+/**
+ * Every object of a deployment at one version. Immutable; a changed copy shares almost all its structure.
+ *
+ * <p>A catalog can be {@linkplain #seenBy seen by} a role. Names and listings then lead only to what {@link Rights}
+ * shows that role, so a hidden object is a missing one. An id still leads to any object: a view's plan has those of
+ * tables that its reader cannot see.
+ */
 public final class Catalog {
-    /** The parent of databases and warehouses. */
+    /** The parent of accounts. */
+    public static final String DEPLOYMENT = "deployment";
+
+    /** The id of the first account. In a look-up it stands for the account from which the catalog is seen. */
     public static final String ACCOUNT = "account";
 
-    public static final Catalog EMPTY = new Catalog(0, HashTreePMap.empty(), HashTreePMap.empty());
+    public static final Catalog EMPTY = new Catalog(0, HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null);
 
     private record Name(ObjectKind namespace, String name) {
         static Name of(CatalogObject object) {
@@ -24,12 +34,20 @@ public final class Catalog {
     private final long version;
     private final PMap<String, CatalogObject> objects;
     private final PMap<String, PMap<Name, CatalogObject>> children;
+    private final String account;
+    private final @Nullable Viewer viewer;
 
     private Catalog(
-            long version, PMap<String, CatalogObject> objects, PMap<String, PMap<Name, CatalogObject>> children) {
+            long version,
+            PMap<String, CatalogObject> objects,
+            PMap<String, PMap<Name, CatalogObject>> children,
+            String account,
+            @Nullable Viewer viewer) {
         this.version = version;
         this.objects = objects;
         this.children = children;
+        this.account = account;
+        this.viewer = viewer;
     }
 
     public long version() {
@@ -37,7 +55,43 @@ public final class Catalog {
     }
 
     public Catalog atVersion(long number) {
-        return new Catalog(number, objects, children);
+        return new Catalog(number, objects, children, account, viewer);
+    }
+
+    public Catalog seenBy(Viewer who) {
+        return new Catalog(version, objects, children, who.account(), who);
+    }
+
+    /** As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. */
+    public Catalog seenByOwnerOf(CatalogObject object) {
+        String home = accountOf(object);
+        return seenBy(
+                new Viewer(home, object.owner(), new Roles(this, home).inheritedBy(List.of(object.owner())), null));
+    }
+
+    /** With nothing hidden and everything allowed, from the account with that id. */
+    public Catalog unguardedIn(String home) {
+        return new Catalog(version, objects, children, home, null);
+    }
+
+    public Optional<Viewer> viewer() {
+        return Optional.ofNullable(viewer);
+    }
+
+    public Rights rights() {
+        return new Rights(this, viewer);
+    }
+
+    /** The id of the account from which the catalog is seen. */
+    public String account() {
+        return account;
+    }
+
+    /** The id of the account that an object belongs to. */
+    public String accountOf(CatalogObject object) {
+        return object.kind() == ObjectKind.ACCOUNT
+                ? object.id()
+                : byId(object.parent()).map(this::accountOf).orElse(ACCOUNT);
     }
 
     public Optional<CatalogObject> byId(String id) {
@@ -46,39 +100,46 @@ public final class Catalog {
 
     /** The object of that name in the kind's {@link ObjectKind#namespace}, which may be of another kind. */
     public Optional<CatalogObject> find(String parent, ObjectKind kind, String name) {
-        return Optional.ofNullable(within(parent).get(new Name(kind.namespace(), name)));
+        return Optional.ofNullable(within(standsFor(parent)).get(new Name(kind.namespace(), name)))
+                .filter(rights()::sees);
     }
 
     /** What a schema, a database or the account holds directly, by name. */
     public List<CatalogObject> children(String parent) {
-        return within(parent).values().stream()
+        return held(standsFor(parent)).stream()
+                .filter(rights()::sees)
                 .sorted(Comparator.comparing(CatalogObject::name).thenComparing(CatalogObject::kind))
                 .toList();
     }
 
     public Collection<CatalogObject> objects() {
-        return objects.values();
+        return viewer == null
+                ? objects.values()
+                : objects.values().stream().filter(rights()::sees).toList();
     }
 
     /** The names from the database down to the object, which need not be in the catalog itself. */
     public List<String> path(CatalogObject object) {
-        List<String> path =
-                new ArrayList<>(byId(object.parent()).map(this::path).orElse(List.of()));
-        path.add(object.name());
+        List<String> path = new ArrayList<>(byId(object.parent())
+                .filter(parent -> parent.kind() != ObjectKind.ACCOUNT)
+                .map(this::path)
+                .orElse(List.of()));
+        boolean shared = object.kind() == ObjectKind.DATABASE && rights().isForeign(object);
+        path.add((shared ? Shares.importOf(this, account, object).orElse(object) : object).name());
         return path;
     }
 
     /** Adds the object, in place of any with its id or its name. */
     public Catalog with(CatalogObject object) {
         Catalog base = without(object.id());
-        base = base.find(object.parent(), object.kind(), object.name())
-                .map(CatalogObject::id)
-                .map(base::without)
-                .orElse(base);
+        CatalogObject namesake = base.within(object.parent()).get(Name.of(object));
+        base = namesake == null ? base : base.without(namesake.id());
         return new Catalog(
                 version,
                 base.objects.plus(object.id(), object),
-                base.children.plus(object.parent(), base.within(object.parent()).plus(Name.of(object), object)));
+                base.children.plus(object.parent(), base.within(object.parent()).plus(Name.of(object), object)),
+                account,
+                viewer);
     }
 
     /** Removes the one object, and not what it holds. */
@@ -91,7 +152,27 @@ public final class Catalog {
         return new Catalog(
                 version,
                 objects.minus(id),
-                siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings));
+                siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings),
+                account,
+                viewer);
+    }
+
+    /** All that has exactly this parent, whoever looks. */
+    Collection<CatalogObject> held(String parent) {
+        return within(parent).values();
+    }
+
+    /** Where a look-up really goes: to the viewer's own account, or through a share to the provider's database. */
+    private String standsFor(String parent) {
+        if (parent.equals(ACCOUNT)) {
+            return account;
+        }
+        return byId(parent)
+                .filter(database -> viewer != null)
+                .flatMap(database -> Shares.behind(this, database))
+                .flatMap(share -> Shares.database(this, share))
+                .map(CatalogObject::id)
+                .orElse(parent);
     }
 
     private PMap<Name, CatalogObject> within(String parent) {

@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** What a catalog object is. Option maps have upper-case keys and hold only what was set. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
+    @JsonSubTypes.Type(value = Definition.Account.class, name = "account"),
+    @JsonSubTypes.Type(value = Definition.User.class, name = "user"),
+    @JsonSubTypes.Type(value = Definition.Role.class, name = "role"),
+    @JsonSubTypes.Type(value = Definition.Share.class, name = "share"),
     @JsonSubTypes.Type(value = Definition.Database.class, name = "database"),
     @JsonSubTypes.Type(value = Definition.Schema.class, name = "schema"),
     @JsonSubTypes.Type(value = Definition.Warehouse.class, name = "warehouse"),
@@ -25,6 +29,49 @@ import org.jspecify.annotations.Nullable;
 })
 public sealed interface Definition {
     ObjectKind kind();
+
+    record Account() implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.ACCOUNT;
+        }
+    }
+
+    record User(@Nullable String passwordHash, Map<String, String> options) implements Definition {
+        public static final String DISABLED = "DISABLED";
+        public static final String DEFAULT_WAREHOUSE = "DEFAULT_WAREHOUSE";
+        public static final String DEFAULT_NAMESPACE = "DEFAULT_NAMESPACE";
+
+        public boolean disabled() {
+            return Boolean.parseBoolean(options.get(DISABLED));
+        }
+
+        /** Without the hash, which no log may hold. */
+        @Override
+        public String toString() {
+            return "User" + options;
+        }
+
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.USER;
+        }
+    }
+
+    record Role() implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.ROLE;
+        }
+    }
+
+    /** The ids of the accounts that it is offered to. */
+    record Share(List<String> accounts) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.SHARE;
+        }
+    }
 
     record Database(Map<String, String> options) implements Definition {
         @Override

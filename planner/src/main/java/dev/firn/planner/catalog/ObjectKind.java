@@ -1,7 +1,14 @@
 package dev.firn.planner.catalog;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** The kinds of catalog object. */
 public enum ObjectKind {
+    ACCOUNT,
+    USER,
+    ROLE,
+    SHARE,
     DATABASE,
     SCHEMA,
     WAREHOUSE,
@@ -22,6 +29,22 @@ public enum ObjectKind {
     /** Whether listings of tables and views include the kind. */
     public boolean isListedAsTable() {
         return namespace() == TABLE && this != STREAM;
+    }
+
+    /** The kind of object that holds this kind. Accounts are created with a privilege on the first of them. */
+    public ObjectKind holder() {
+        return switch (this) {
+            case ACCOUNT, USER, ROLE, SHARE, DATABASE, WAREHOUSE -> ACCOUNT;
+            case SCHEMA -> DATABASE;
+            default -> SCHEMA;
+        };
+    }
+
+    /** The kind that a plural in upper case stands for, such as {@code DYNAMIC TABLES}. */
+    public static Optional<ObjectKind> ofPlural(String words) {
+        return Stream.of(values())
+                .filter(kind -> words.equals(kind.keyword() + "S"))
+                .findFirst();
     }
 
     /** The kind as SQL spells it. */

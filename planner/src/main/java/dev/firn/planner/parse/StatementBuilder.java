@@ -5,6 +5,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.grammar.SnowflakeBaseVisitor;
+import dev.firn.planner.grammar.SnowflakeParser.AccessStatementContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterSessionContext;
 import dev.firn.planner.grammar.SnowflakeParser.BeginContext;
@@ -115,7 +116,7 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     @Override
     public Statement visitAlter(AlterContext c) {
         ObjectKind kind = words.kind(c.anyKind());
-        if (c.name() == null && kind != ObjectKind.WAREHOUSE) {
+        if (c.name() == null && kind != ObjectKind.WAREHOUSE && kind != ObjectKind.USER) {
             throw tokens.invalid(c.action(), "ALTER " + kind.keyword() + " needs a name before this.");
         }
         return new Alter(
@@ -177,6 +178,11 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
         Name name = words.name(c.name());
         String what = c.what != null ? Tokens.keyword(c.what) : name.parts().size() > 1 ? "SCHEMA" : "DATABASE";
         return what.equals("ROLE") ? new Statement.UseRole(name) : new Statement.Use(ObjectKind.valueOf(what), name);
+    }
+
+    @Override
+    public Statement visitAccessStatement(AccessStatementContext c) {
+        return new AccessBuilder(tokens).visit(c.access());
     }
 
     @Override

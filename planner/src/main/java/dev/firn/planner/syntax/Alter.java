@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * ALTER of any kind of object, and COMMENT ON, which sets the COMMENT option or alters a column. The grammar lets every
  * kind take every action.
  *
- * @param name none for the current warehouse
+ * @param name none for the current warehouse or user
  * @param signature a function's parameter types, where they were given
  */
 public record Alter(

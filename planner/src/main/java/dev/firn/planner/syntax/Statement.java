@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** One statement. Those that Firn does not run never get this far: the parser refuses them by name. */
 public sealed interface Statement
         permits Create,
+                Access,
                 Alter,
                 Dml,
                 Transfer,

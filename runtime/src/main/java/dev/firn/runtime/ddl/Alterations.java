@@ -14,7 +14,6 @@ import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Temporaries;
 import java.util.List;
-import java.util.Objects;
 
 /** ALTER of any kind of object. */
 public final class Alterations {
@@ -25,8 +24,7 @@ public final class Alterations {
         if (action != Alter.Command.VERIFY) {
             context.commit();
         }
-        Name name = Objects.requireNonNullElse(
-                statement.name(), Name.of(context.session().warehouse(), statement.position()));
+        Name name = context.nameOrCurrent(statement);
         if (statement.ifExists() && context.names().find(statement.kind(), name).isEmpty()) {
             return Rows.done();
         }

@@ -38,8 +38,10 @@ public final class Changes {
     static SqlException taken(Catalog catalog, CatalogObject holder, Position position) {
         return new SqlException(
                 ErrorCode.ALREADY_EXISTS,
-                "Object '" + Name.spell(catalog.path(holder)) + "' already exists as "
-                        + holder.kind().keyword() + ".",
+                "Object '" + Name.spell(catalog.path(holder)) + "' already exists"
+                        + (catalog.rights().sees(holder)
+                                ? " as " + holder.kind().keyword() + "."
+                                : ", but the current role has no privileges on it."),
                 position);
     }
 }

@@ -4,14 +4,16 @@ import dev.firn.actors.client.Catalogs;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Grant;
+import dev.firn.planner.catalog.Grantees;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Option;
-import dev.firn.runtime.node.Account;
 import dev.firn.runtime.session.Consumption;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
@@ -32,6 +34,9 @@ public final class Creation {
     private static final Set<ObjectKind> MAY_BE_ALTERED = Set.of(
             ObjectKind.DYNAMIC_TABLE, ObjectKind.VIEW, ObjectKind.WAREHOUSE, ObjectKind.DATABASE, ObjectKind.SCHEMA);
 
+    private static final Set<ObjectKind> BECOME_CURRENT =
+            Set.of(ObjectKind.DATABASE, ObjectKind.SCHEMA, ObjectKind.WAREHOUSE);
+
     private final Context context;
     private final Create statement;
     private final Options options;
@@ -39,6 +44,7 @@ public final class Creation {
     private final @Nullable CatalogObject existing;
     private final String id;
     private final @Nullable String comment;
+    private final boolean copyGrants;
     private final List<String> remarks = new ArrayList<>();
     private final List<CatalogObject> parts = new ArrayList<>();
     private final Map<String, Catalogs.Draft> drafts = new HashMap<>();
@@ -48,9 +54,13 @@ public final class Creation {
         this.statement = statement;
         this.options = new Options(context, "CREATE " + statement.kind().keyword(), statement.options(), List.of());
         this.parent = context.names().parent(statement.kind(), statement.name());
-        this.existing = holder(temporary() ? context.session().temporaries().objects() : context.lastingCatalog());
+        this.existing = holder(temporary() ? context.session().temporaries().objects() : context.unguardedCatalog());
         this.id = existing != null && keepsIdentity() ? existing.id() : CatalogObject.newId();
         this.comment = options.take("COMMENT").map(Option::text).orElse(null);
+        this.copyGrants = options.take("COPY GRANTS").isPresent();
+        if (existing != null && (keepsIdentity() || statement.mode() == Create.Mode.OR_REPLACE)) {
+            checkOwner(existing);
+        }
     }
 
     static Rows run(Context context, Create statement, KindHandler handler) {
@@ -90,7 +100,9 @@ public final class Creation {
     /** The object as it will be published. */
     public CatalogObject object(Definition definition) {
         long createdOn = altered().map(CatalogObject::createdOn).orElse(context.startedAt());
-        return new CatalogObject(id, parent, statement.name().last(), createdOn, Account.ROLE, comment, definition);
+        String owner = altered().map(CatalogObject::owner).orElse(context.role());
+        List<Grant> grants = existing != null && (keepsIdentity() || copyGrants) ? existing.grants() : List.of();
+        return new CatalogObject(id, parent, statement.name().last(), createdOn, owner, comment, definition, grants);
     }
 
     /** The query as it is stored: its names are looked up from the object's own schema. */
@@ -124,7 +136,7 @@ public final class Creation {
 
     /** Adds an object that the new one holds, to be published with it. */
     public void addPart(CatalogObject part) {
-        parts.add(part);
+        parts.add(part.ownedBy(context.role()));
     }
 
     /** Brings the object and its parts to life unseen, to be filled. Every option must have been taken. */
@@ -160,8 +172,7 @@ public final class Creation {
             drafts.forEach(context.session().temporaries()::keep);
             drafts.clear();
         }
-        if (statement.body() instanceof Create.Plain
-                && context.catalog().path(object).size() < 3) {
+        if (BECOME_CURRENT.contains(statement.kind())) {
             context.catalog().byId(id).ifPresent(created -> context.session().use(context.catalog(), created));
         }
         String kind = statement.kind().keyword();
@@ -192,7 +203,7 @@ public final class Creation {
     private Catalog publish(Catalog catalog, CatalogObject object) {
         CatalogObject holder = holder(catalog);
         boolean orphan = !temporary()
-                && !parent.equals(Catalog.ACCOUNT)
+                && !parent.equals(Catalog.DEPLOYMENT)
                 && catalog.byId(parent).isEmpty();
         if (orphan || (keepsIdentity() && !Objects.equals(holder, existing))) {
             throw new SqlException(
@@ -202,11 +213,23 @@ public final class Creation {
         if (holder != null && !mayDisplace(holder)) {
             return catalog;
         }
-        Catalog changed = catalog.with(object);
+        if (holder != null) {
+            checkOwner(holder);
+        }
+        boolean inherits = !temporary() && altered().isEmpty() && !(copyGrants && existing != null);
+        Catalog changed = catalog.with(inherits ? Grantees.withFutureGrants(catalog, object) : object);
         for (CatalogObject part : parts) {
             changed = changed.with(part);
         }
         return changed;
+    }
+
+    /** A hidden object keeps its name, and nothing more is said of it. */
+    private void checkOwner(CatalogObject holder) {
+        if (!context.catalog().rights().sees(holder)) {
+            throw Changes.taken(context.catalog(), holder, statement.name().position());
+        }
+        context.names().check(Privilege.OWNERSHIP, holder, statement.name().position());
     }
 
     /** False if the holder of the name stays and the statement succeeds. */

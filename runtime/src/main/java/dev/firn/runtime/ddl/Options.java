@@ -24,7 +24,6 @@ import java.util.function.Function;
 public final class Options {
     private static final Set<String> WITHOUT_EFFECT = Set.of(
             "TAG",
-            "COPY GRANTS",
             "COPY TAGS",
             "CONTACT",
             "LOG_LEVEL",

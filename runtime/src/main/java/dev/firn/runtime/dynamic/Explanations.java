@@ -54,7 +54,7 @@ final class Explanations {
     private static Rows existing(Context context, Statement.ExplainDynamicTable explain) {
         CatalogObject table = context.names().require(ObjectKind.DYNAMIC_TABLE, explain.name());
         Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
-        MaintainedQuery query = Resolver.query(context.lastingCatalog(), definition);
+        MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
         if (Observed.all(context, List.of(table)).stream()
                 .allMatch(observed -> observed.status().dataTimestamp() == null)) {
             return rows(query, definition.mode(), part -> "Not built yet");

@@ -79,7 +79,7 @@ final class Refreshes {
 
     static Rows verify(Context context, CatalogObject table) {
         Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
-        MaintainedQuery query = Resolver.query(context.lastingCatalog(), definition);
+        MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
         context.activity("Verifying " + table.name());
         try (Snapshot read = context.node().dynamicTables().readWithInputs(table.id())) {
             if (!read.versions().keySet().containsAll(Lists.map(query.inputs(), Source.Table::id))) {

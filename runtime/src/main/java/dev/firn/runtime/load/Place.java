@@ -8,6 +8,7 @@ import dev.firn.persistence.stage.format.Options;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -26,6 +27,7 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
     static Place of(Context context, Location location) {
         if (location.kind() == Location.Kind.STAGE) {
             CatalogObject object = context.names().require(ObjectKind.STAGE, Objects.requireNonNull(location.name()));
+            context.names().check(Privilege.READ, object, location.position());
             Definition.Stage stage = (Definition.Stage) object.definition();
             StageLocation whole = stage.url() != null
                     ? StageLocation.external(stage.url())
@@ -36,13 +38,17 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
         StageLocation found = switch (location.kind()) {
             case TABLE -> {
                 CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
+                context.names().check(Privilege.OWNERSHIP, table, location.position());
                 yield StageLocation.internal(
                                 context.engine().store().folder(table.id()).resolve("stage"), "")
                         .under(location.path());
             }
             case USER ->
                 StageLocation.internal(StageFolders.ofUser(context), "").under(location.path());
-            default -> FileOptions.at(location.position(), () -> StageLocation.external(location.path()));
+            default -> {
+                context.checkHostFiles(location.position());
+                yield FileOptions.at(location.position(), () -> StageLocation.external(location.path()));
+            }
         };
         return new Place(found, NO_DEFAULTS, location.position());
     }

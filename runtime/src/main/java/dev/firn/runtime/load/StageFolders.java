@@ -4,7 +4,8 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.runtime.node.Account;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.session.Context;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +21,6 @@ import org.slf4j.LoggerFactory;
 final class StageFolders {
     private static final Logger LOG = LoggerFactory.getLogger(StageFolders.class);
     private static final String TEMPORARY = "temporary-";
-    private static final String USER = "user-";
 
     /** No catalog lists another session's temporary stages, so only age shows that one is abandoned. */
     private static final Duration TEMPORARY_LIFE = Duration.ofDays(7);
@@ -36,7 +36,13 @@ final class StageFolders {
     }
 
     static Path ofUser(Context context) {
-        return root(context).resolve(USER + Account.USER);
+        CatalogObject user = context.session()
+                .identity()
+                .userIn(context.catalog())
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.INVALID_STATEMENT,
+                        "No user runs this statement, so there is no stage @~. Use a named stage."));
+        return root(context).resolve(user.id());
     }
 
     /** Deletes the files of stages that were replaced, or dropped with their schema. */

@@ -59,9 +59,7 @@ public final class Listings {
     }
 
     private Rows objects(Context context, Statement.Show show) {
-        ObjectKind kind = Stream.of(ObjectKind.values())
-                .filter(known -> show.what().replaceFirst("^USER ", "").equals(known.keyword() + "S"))
-                .findFirst()
+        ObjectKind kind = ObjectKind.ofPlural(show.what().replaceFirst("^USER ", ""))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.UNSUPPORTED, "SHOW " + show.what() + " is not supported.", show.position()));
         List<CatalogObject> objects = chosen(
@@ -92,9 +90,10 @@ public final class Listings {
     }
 
     private static List<CatalogObject> chosen(Context context, Statement.Show show, Predicate<ObjectKind> wanted) {
-        boolean global = wanted.test(ObjectKind.DATABASE) || wanted.test(ObjectKind.WAREHOUSE);
+        boolean global =
+                Stream.of(ObjectKind.values()).filter(wanted).anyMatch(kind -> kind.holder() == ObjectKind.ACCOUNT);
         String scope = global ? Catalog.ACCOUNT : scope(context, show, wanted.test(ObjectKind.SCHEMA));
-        return within(context.catalog(), scope).stream()
+        return within(context.catalog(), wanted.test(ObjectKind.ACCOUNT) ? Catalog.DEPLOYMENT : scope).stream()
                 .filter(object -> wanted.test(object.kind()) && matches(show, object.name()))
                 .filter(object -> show.from() == null || object.name().compareTo(show.from()) > 0)
                 .limit(show.limit() == null ? Long.MAX_VALUE : show.limit())

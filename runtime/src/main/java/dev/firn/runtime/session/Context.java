@@ -8,15 +8,20 @@ import dev.firn.planner.bind.BindingContext;
 import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Grantees;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.value.Values;
+import dev.firn.planner.parse.Secrets;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
@@ -58,11 +63,12 @@ public final class Context implements BindingContext {
     private long stamp;
     private @Nullable Catalog lasting;
     private @Nullable Catalog seen;
+    private @Nullable Statement admitted;
     private @Nullable Consumption consumption;
 
     public Context(Session session, String sql) {
         this.session = session;
-        this.sql = sql;
+        this.sql = Secrets.masked(sql);
         this.startedAt = session.engine().node().now();
         this.stamp = startedAt;
     }
@@ -73,7 +79,17 @@ public final class Context implements BindingContext {
     }
 
     public SqlParser.Parsed parse(SqlText text) {
-        return SqlParser.parse(text, this::variableText);
+        try {
+            return SqlParser.parse(text, this::variableText);
+        } catch (SqlException e) {
+            if (e.code() == ErrorCode.SYNTAX && !Secrets.masked(text.sql()).equals(text.sql())) {
+                throw new SqlException(
+                        ErrorCode.SYNTAX,
+                        "Syntax error. The text is not repeated here, as it may hold a password.",
+                        e.problem().position());
+            }
+            throw e;
+        }
     }
 
     public Rows parseAndRun(SqlText text) {
@@ -110,7 +126,55 @@ public final class Context implements BindingContext {
 
     public Rows run(Statement statement) {
         cancellation.check();
+        session.handlers().guard().admit(this, statement);
+        admitted = statement;
         return session.handlers().run(this, statement);
+    }
+
+    /** Checks the running statement against today's catalog, after a wait in which its names may have moved. */
+    void admitAgain() {
+        forgetCatalog();
+        if (admitted != null) {
+            session.handlers().guard().admit(this, admitted);
+        }
+    }
+
+    /** Makes the session act for another identity from now on. */
+    public void assume(Identity identity) {
+        session.assume(identity);
+        forgetCatalog();
+    }
+
+    /** Does work with the rights of an object's owner, as a procedure does, and then goes back to the caller's. */
+    public <T> T asOwnerOf(CatalogObject object, Supplier<T> work) {
+        Identity caller = session.identity();
+        assume(Identity.ownerOf(catalog(), object));
+        try {
+            return work.get();
+        } finally {
+            assume(caller);
+        }
+    }
+
+    /** The name of the role in use. */
+    public String role() {
+        return lastingCatalog().viewer().orElseThrow().role();
+    }
+
+    public String user() {
+        return session.identity().userName(lastingCatalog());
+    }
+
+    /** Any role of the user will do, since the files would be one USE ROLE away. */
+    public void checkHostFiles(Position position) {
+        Names.check(session.identity().withSecondaryRoles(true).view(catalog()), Privilege.HOST_FILES, position);
+    }
+
+    /** What an ALTER is about, which for a warehouse or a user may be left out. */
+    public Name nameOrCurrent(Alter alter) {
+        return alter.name() != null
+                ? alter.name()
+                : Name.of(alter.kind() == ObjectKind.USER ? user() : session.warehouse(), alter.position());
     }
 
     /** Runs a part of this statement that has a result of its own, which later parts can scan. */
@@ -151,6 +215,7 @@ public final class Context implements BindingContext {
         return engine().node();
     }
 
+    /** The statement's text, without any password that it sets. */
     public String sql() {
         return sql;
     }
@@ -197,15 +262,27 @@ public final class Context implements BindingContext {
         return activity;
     }
 
-    /** The catalog without the session's temporary objects, as other sessions and refreshes see it. */
+    /** The account's lasting objects, hidden ones included. Nothing found here may be shown or used unchecked. */
+    public Catalog unguardedCatalog() {
+        return lastingCatalog().unguardedIn(session.identity().account());
+    }
+
+    /** A session's temporary objects cannot stand in for what another role's text reads. */
+    @Override
+    public Catalog catalogInside(CatalogObject object) {
+        boolean own = object.owner().equals(role()) && !catalog().rights().isForeign(object);
+        return (own || session.temporaries().holds(object.id()) ? catalog() : lastingCatalog()).seenByOwnerOf(object);
+    }
+
+    /** What the role sees without the session's temporary objects. */
     public Catalog lastingCatalog() {
         if (lasting == null) {
-            lasting = node().catalogs().current();
+            lasting = session.identity().view(node().catalogs().current());
         }
         return lasting;
     }
 
-    /** As of the statement's start, or its own last change or wait for a lease. */
+    /** What the role sees, as of the statement's start, or its own last change or wait for a lease. */
     @Override
     public Catalog catalog() {
         if (seen == null) {
@@ -236,7 +313,13 @@ public final class Context implements BindingContext {
         if (temporary) {
             session.temporaries().update(change);
         } else {
-            lasting = node().catalogs().update(catalog -> FollowingColumns.follow(catalog, change.apply(catalog)));
+            String account = session.identity().account();
+            String heir = role();
+            node().catalogs().update(catalog -> {
+                Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
+                return FollowingColumns.follow(catalog, Grantees.follow(catalog, changed, account, heir));
+            });
+            lasting = null;
         }
         seen = null;
     }
@@ -304,10 +387,11 @@ public final class Context implements BindingContext {
 
     public CatalogObject requireWarehouse() {
         return currentWarehouse()
+                .map(warehouse -> names().check(Privilege.USAGE, warehouse, null))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NO_WAREHOUSE,
                         "No active warehouse: " + Name.spell(session.warehouse())
-                                + " does not exist. Select another with USE WAREHOUSE."));
+                                + " does not exist or not authorized. Select another with USE WAREHOUSE."));
     }
 
     @Override
@@ -318,8 +402,8 @@ public final class Context implements BindingContext {
     @Override
     public Map<CallContext.Value, String> values() {
         Map<CallContext.Value, String> values = new HashMap<>();
-        values.put(CallContext.Value.ROLE, Account.ROLE);
-        values.put(CallContext.Value.USER, Account.USER);
+        values.put(CallContext.Value.ROLE, role());
+        values.put(CallContext.Value.USER, user());
         values.put(CallContext.Value.SESSION, Long.toString(session.id()));
         values.put(CallContext.Value.STATEMENT, sql);
         currentWarehouse().ifPresent(warehouse -> values.put(CallContext.Value.WAREHOUSE, warehouse.name()));

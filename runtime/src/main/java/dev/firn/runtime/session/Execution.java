@@ -165,7 +165,10 @@ public final class Execution {
     }
 
     private CatalogObject object(Source.Table source) {
-        return context.catalog().byId(source.id()).orElseThrow();
+        return context.catalog()
+                .byId(source.id())
+                .or(() -> context.lastingCatalog().byId(source.id()))
+                .orElseThrow();
     }
 
     private Rows fill(Source.Virtual source) {

@@ -32,26 +32,54 @@ public final class Handlers {
         Rows rows(Context context, Map<String, Object> arguments);
     }
 
+    /** Refuses what the session's role may not do. */
+    public interface Guard {
+        void admit(Context context, Statement statement);
+
+        /** For a function, a table function or a virtual table of that name. */
+        void admit(Context context, String answer);
+    }
+
+    private @Nullable Guard guard;
     private final Map<Class<?>, Handler<Statement>> statements = new HashMap<>();
     private final Map<String, Answer<Expr>> functions = new HashMap<>();
     private final Map<String, Answer<Plan>> tableFunctions = new HashMap<>();
     private final Map<String, Filler> fillers = new HashMap<>();
     private @Nullable BiFunction<Context, Relation.Staged, Plan> stagedFiles;
 
+    /** What is added below passes this guard first, which keeps anything that it has no rule for to ACCOUNTADMIN. */
+    public void guard(Guard first) {
+        guard = first;
+    }
+
+    Guard guard() {
+        return Objects.requireNonNull(guard);
+    }
+
+    private <T> Answer<T> guarded(String name, Answer<T> answer) {
+        return (context, arguments) -> {
+            guard().admit(context, name);
+            return answer.of(context, arguments);
+        };
+    }
+
     public <S extends Statement> void statement(Class<S> type, Handler<S> handler) {
         statements.put(type, (context, statement) -> handler.run(context, type.cast(statement)));
     }
 
     public void function(String name, Answer<Expr> answer) {
-        functions.put(name, answer);
+        functions.put(name, guarded(name, answer));
     }
 
     public void tableFunction(String name, Answer<Plan> answer) {
-        tableFunctions.put(name, answer);
+        tableFunctions.put(name, guarded(name, answer));
     }
 
     public void virtualTable(String name, Filler filler) {
-        fillers.put(name, filler);
+        fillers.put(name, (context, arguments) -> {
+            guard().admit(context, name);
+            return filler.rows(context, arguments);
+        });
     }
 
     /** Answers {@link BindingContext#stagedFiles}. */

@@ -2,10 +2,13 @@ package dev.firn.runtime.session;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Expr;
 import dev.firn.runtime.node.Account;
 import dev.firn.runtime.node.Engine;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -29,10 +32,35 @@ public final class Session implements AutoCloseable {
     private @Nullable String schema = Account.SCHEMA;
     private String warehouse = Account.WAREHOUSE;
     private @Nullable Transaction transaction;
+    private Identity identity;
 
-    public Session(Engine engine, Handlers handlers) {
+    public Session(Engine engine, Handlers handlers, Identity identity) {
+        this.identity = identity;
         this.engine = engine;
         this.handlers = handlers;
+        if (identity.origin() == Identity.Origin.LOGIN) {
+            identity.userIn(engine.node().catalogs().current())
+                    .ifPresent(user -> useDefaults((Definition.User) user.definition()));
+        }
+    }
+
+    private void useDefaults(Definition.User user) {
+        Optional.ofNullable(user.options().get(Definition.User.DEFAULT_WAREHOUSE))
+                .ifPresent(name -> warehouse = SqlParser.name(name).last());
+        Optional.ofNullable(user.options().get(Definition.User.DEFAULT_NAMESPACE))
+                .ifPresent(name -> {
+                    List<String> parts = SqlParser.name(name).parts();
+                    database = parts.get(0);
+                    schema = parts.size() > 1 ? parts.get(1) : Account.SCHEMA;
+                });
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    void assume(Identity other) {
+        identity = other;
     }
 
     public long id() {
@@ -109,6 +137,8 @@ public final class Session implements AutoCloseable {
                 parent -> schema().flatMap(name -> before.find(parent.id(), ObjectKind.SCHEMA, name)));
         today.apply(before.find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, warehouse))
                 .ifPresent(object -> use(after, object));
+        today.apply(before.find(Catalog.ACCOUNT, ObjectKind.ROLE, identity.role()))
+                .ifPresent(role -> identity = identity.withRole(role.name()));
         today.apply(oldDatabase).ifPresent(object -> database = object.name());
         today.apply(oldSchema).ifPresent(object -> use(after, object));
     }

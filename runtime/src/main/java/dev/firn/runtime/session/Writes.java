@@ -59,7 +59,7 @@ public final class Writes {
             context.activity("Waiting for the write lease of " + table.name());
             transaction.lock(table, context.session().parameters().lockTimeout(), context.cancelled());
             context.activity("Running");
-            context.forgetCatalog();
+            context.admitAgain();
             CatalogObject current = context.names().writable(name);
             if (current.id().equals(table.id())) {
                 return current;

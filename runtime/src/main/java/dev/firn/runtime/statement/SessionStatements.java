@@ -52,7 +52,7 @@ final class SessionStatements {
 
     static void register(Handlers handlers) {
         handlers.statement(Statement.Use.class, SessionStatements::use);
-        handlers.statement(Statement.UseRole.class, SessionStatements::useRole);
+
         handlers.statement(Statement.Transaction.class, SessionStatements::transact);
         handlers.statement(Statement.SetVariables.class, SessionStatements::set);
         handlers.statement(Statement.UnsetVariables.class, SessionStatements::unset);
@@ -67,19 +67,6 @@ final class SessionStatements {
                     .useInformationSchema(context.catalog().byId(database).orElseThrow());
         } else {
             context.session().use(context.catalog(), context.names().require(use.kind(), use.name()));
-        }
-        return Rows.done();
-    }
-
-    /** Scripts often start as SYSADMIN. There are no privileges, so that role can do no more or less than the one role. */
-    private static Rows useRole(Context context, Statement.UseRole use) {
-        if (use.name().last().equals("SYSADMIN")) {
-            context.notice("Firn has no access control: the session goes on as " + Account.ROLE + ".");
-        } else if (!use.name().last().equals(Account.ROLE)) {
-            throw new SqlException(
-                    ErrorCode.UNSUPPORTED,
-                    "USE ROLE " + use.name() + " is not supported: every session runs as " + Account.ROLE + ".",
-                    use.name().position());
         }
         return Rows.done();
     }

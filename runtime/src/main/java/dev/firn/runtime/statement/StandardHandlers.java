@@ -1,6 +1,7 @@
 package dev.firn.runtime.statement;
 
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.access.AccessControl;
 import dev.firn.runtime.ddl.Extension;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.dynamic.DynamicTableKind;
@@ -31,6 +32,7 @@ public final class StandardHandlers {
         kinds.add(new Views());
         kinds.add(new SequenceKind());
         kinds.add(new SqlFunctions());
+        AccessControl.register(handlers, kinds);
         DynamicTableKind.register(handlers, kinds);
         StreamKind.register(handlers, kinds);
         kinds.register(handlers);

@@ -43,8 +43,8 @@ public final class FollowingColumns {
         Deque<CatalogObject> moved = new ArrayDeque<>(Lists.filter(
                 changed.objects(),
                 object -> !before.find(object.parent(), object.kind(), object.name())
-                        .map(FollowingColumns::shape)
-                        .equals(Optional.of(shape(object)))));
+                        .map(old -> List.of(shape(old), old.grants()))
+                        .equals(Optional.of(List.of(shape(object), object.grants())))));
         // A cycle could go on for ever. It is refused when the change is committed.
         for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
             CatalogObject input = moved.remove();
@@ -90,11 +90,11 @@ public final class FollowingColumns {
     private static CatalogObject followed(Catalog catalog, CatalogObject reader) {
         try {
             if (reader.definition() instanceof Definition.View view) {
-                List<Field> fields =
-                        Binder.stored(catalog, view.query(), view.text()).fields();
+                List<Field> fields = Binder.stored(catalog.seenByOwnerOf(reader), view.query(), view.text())
+                        .fields();
                 return reader.with(new Definition.View(view.query(), commentedAs(view.fields(), fields), view.text()));
             }
-            return reader.with(followed(catalog, (DynamicTable) reader.definition()));
+            return reader.with(followed(catalog.seenByOwnerOf(reader), (DynamicTable) reader.definition()));
         } catch (SqlException unresolved) {
             return reader;
         }

@@ -13,9 +13,12 @@ import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
+import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -47,8 +50,11 @@ public final class Resolver implements QueryResolver {
     @Override
     public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
         Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
-        MaintainedQuery query = query(catalog, definition);
-        return new Resolved(definition, query, order(catalog, definition, query));
+        Catalog owners = catalog.seenByOwnerOf(table);
+        catalog.find(owners.account(), ObjectKind.WAREHOUSE, definition.warehouse())
+                .ifPresent(warehouse -> Names.check(owners, Privilege.USAGE, warehouse, null));
+        MaintainedQuery query = query(owners, definition);
+        return new Resolved(definition, query, order(owners, definition, query));
     }
 
     /** The stored query as it is today, giving the table's own columns. */

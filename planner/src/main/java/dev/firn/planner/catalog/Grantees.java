@@ -1,0 +1,76 @@
+package dev.firn.planner.catalog;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Keeps owners and grants in step when a role, a user or a share is dropped, replaced or renamed. */
+public final class Grantees {
+    private static final Set<ObjectKind> KINDS = Set.of(ObjectKind.ROLE, ObjectKind.USER, ObjectKind.SHARE);
+
+    private Grantees() {}
+
+    /** The whole catalog after a change in an account. The heir takes over what a dropped role owned. */
+    public static Catalog follow(Catalog before, Catalog changed, String account, String heir) {
+        Set<String> gone = new HashSet<>();
+        Map<String, String> owners = new HashMap<>();
+        for (CatalogObject old : before.held(account)) {
+            Optional<String> name = changed.byId(old.id()).map(CatalogObject::name);
+            if (KINDS.contains(old.kind()) && name.isEmpty()) {
+                gone.add(old.id());
+            }
+            if (old.kind() == ObjectKind.ROLE && !name.equals(Optional.of(old.name()))) {
+                owners.put(old.name(), name.orElse(heir));
+            }
+        }
+        if (gone.isEmpty() && owners.isEmpty()) {
+            return changed;
+        }
+        Catalog catalog = changed;
+        for (CatalogObject object : changed.objects()) {
+            if (changed.accountOf(object).equals(account)) {
+                CatalogObject followed = object.ownedBy(owners.getOrDefault(object.owner(), object.owner()))
+                        .withGrants(without(gone, object.grants()));
+                catalog = followed.equals(object) ? catalog : catalog.with(followed);
+            }
+        }
+        return catalog;
+    }
+
+    private static List<Grant> without(Set<String> gone, List<Grant> grants) {
+        return grants.stream()
+                .filter(grant -> !gone.contains(grant.grantee()))
+                .map(grant -> gone.contains(grant.grantor())
+                        ? new Grant(
+                                grant.privilege(), grant.grantee(), grant.grantable(), null, null, grant.createdOn())
+                        : grant)
+                .toList();
+    }
+
+    /** A new object with the future grants of its schema, or if that has none for its kind, of its database. */
+    public static CatalogObject withFutureGrants(Catalog catalog, CatalogObject object) {
+        List<Grant> waiting = List.of();
+        for (Optional<CatalogObject> around = catalog.byId(object.parent());
+                around.isPresent() && waiting.isEmpty();
+                around = catalog.byId(around.get().parent())) {
+            waiting = around.get().grants().stream()
+                    .filter(grant -> grant.future() == object.kind())
+                    .toList();
+        }
+        String owner = object.owner();
+        List<Grant> grants = new ArrayList<>(object.grants());
+        for (Grant grant : waiting) {
+            if (grant.privilege().equals(Privilege.OWNERSHIP)) {
+                owner = catalog.byId(grant.grantee()).map(CatalogObject::name).orElse(owner);
+            } else if (grants.stream().noneMatch(held -> held.gives(grant.privilege(), grant.grantee()))) {
+                grants.add(new Grant(
+                        grant.privilege(), grant.grantee(), grant.grantable(), null, null, object.createdOn()));
+            }
+        }
+        return object.ownedBy(owner).withGrants(grants);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.firn.planner.catalog;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who looks at a catalog.
+ *
+ * @param account the id of the account
+ * @param role the name of the role that owns what the viewer creates
+ * @param roles the id of each role whose privileges count, by its name
+ * @param user the id of the user; none when an object's stored text acts for its owner
+ */
+public record Viewer(
+        String account,
+        String role,
+        Map<String, String> roles,
+        @Nullable String user) {}

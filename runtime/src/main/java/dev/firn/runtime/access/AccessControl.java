@@ -1,0 +1,23 @@
+package dev.firn.runtime.access;
+
+import dev.firn.planner.syntax.Access;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.ddl.Kinds;
+import dev.firn.runtime.session.Handlers;
+
+/** Adds the kinds and statements of access control, and the gate before all statements. */
+public final class AccessControl {
+    private AccessControl() {}
+
+    public static void register(Handlers handlers, Kinds kinds) {
+        handlers.guard(new Gate());
+        kinds.add(new UserKind());
+        kinds.add(new RoleKind());
+        handlers.statement(Statement.UseRole.class, RoleKind::use);
+        handlers.statement(Access.UseSecondaryRoles.class, RoleKind::useSecondary);
+        handlers.statement(Access.Membership.class, Memberships::change);
+        handlers.statement(Access.GrantPrivileges.class, Granting::grant);
+        handlers.statement(Access.RevokePrivileges.class, Granting::revoke);
+        GrantListings.register(handlers);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.firn.runtime.session;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Roles;
+import dev.firn.planner.catalog.Viewer;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.runtime.node.Account;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whom a session acts for. It is held against the catalog anew for each statement, so a REVOKE or a DROP USER reaches
+ * sessions that are open.
+ *
+ * @param account the account's id
+ * @param user the id of the user who logged in; none for the other origins
+ * @param role the name of the role in use
+ * @param secondaryRoles whether the user's other roles count too, except to create
+ */
+public record Identity(
+        Origin origin, String account, @Nullable String user, String role, boolean secondaryRoles) {
+
+    public enum Origin {
+        /** The process that has the data folder. It is the user ADMIN, and cannot be locked out. */
+        LOCAL,
+        LOGIN,
+        /** Stored text, running with the rights of its owner. */
+        OWNER
+    }
+
+    public static final Identity LOCAL = new Identity(Origin.LOCAL, Catalog.ACCOUNT, null, Roles.ACCOUNTADMIN, false);
+
+    public static Identity ownerOf(Catalog catalog, CatalogObject object) {
+        return new Identity(Origin.OWNER, catalog.accountOf(object), null, object.owner(), false);
+    }
+
+    public Identity withRole(String name) {
+        return new Identity(origin, account, user, name, secondaryRoles);
+    }
+
+    public Identity withSecondaryRoles(boolean all) {
+        return new Identity(origin, account, user, role, all);
+    }
+
+    public Optional<CatalogObject> userIn(Catalog catalog) {
+        return origin == Origin.LOCAL
+                ? catalog.unguardedIn(account).find(account, ObjectKind.USER, Account.USER)
+                : Optional.ofNullable(user).flatMap(catalog::byId);
+    }
+
+    public String userName(Catalog catalog) {
+        return userIn(catalog).map(CatalogObject::name).orElse(origin == Origin.LOCAL ? Account.USER : "SYSTEM");
+    }
+
+    /** The id of each role that USE ROLE could choose, by its name. */
+    public Map<String, String> availableRoles(Catalog catalog) {
+        return available(catalog, new Roles(catalog, account));
+    }
+
+    private Map<String, String> available(Catalog catalog, Roles roles) {
+        List<String> granted = new ArrayList<>();
+        userIn(catalog).ifPresent(found -> roles.grantedTo(found.id()).forEach(held -> granted.add(held.name())));
+        if (origin != Origin.LOGIN) {
+            granted.add(origin == Origin.LOCAL ? Roles.ACCOUNTADMIN : role);
+        }
+        return roles.inheritedBy(granted);
+    }
+
+    /** The catalog as this identity sees it. A role that was dropped or revoked gives way to PUBLIC. */
+    public Catalog view(Catalog catalog) {
+        Optional<CatalogObject> found = userIn(catalog);
+        if (origin == Origin.LOGIN
+                && found.filter(live -> !((Definition.User) live.definition()).disabled())
+                        .isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.LOGIN_FAILED, "The user of this session was dropped or disabled. Log in again.");
+        }
+        Roles roles = new Roles(catalog, account);
+        Map<String, String> available = available(catalog, roles);
+        String current = available.containsKey(role) ? role : Roles.PUBLIC;
+        return catalog.seenBy(new Viewer(
+                account,
+                current,
+                secondaryRoles ? available : roles.inheritedBy(List.of(current)),
+                found.map(CatalogObject::id).orElse(null)));
+    }
+}
