@@ -76,3 +76,10 @@ CREATE TABLE "../it's ""odd""" ("a b" VARCHAR);
 INSERT INTO "../it's ""odd""" VALUES ('\\''; --');
 SELECT "a b" FROM "../it's ""odd""";
 = \'; --
+
+-- A top N over a file with deleted rows.
+CREATE TABLE queue (place INT, skier VARCHAR, pass VARCHAR);
+INSERT INTO queue VALUES (3, 'c', 'day'), (1, 'a', 'day'), (2, 'b', 'week');
+DELETE FROM queue WHERE place = 1;
+SELECT * FROM queue ORDER BY place LIMIT 1;
+= 2|b|week

@@ -15,6 +15,7 @@ final class Exactness implements AutoCloseable {
     private final Executor executor;
     private long queries;
     private long refreshes;
+    private long idle;
 
     Exactness(Path folder, boolean wholeNode) {
         this.folder = folder;
@@ -29,6 +30,7 @@ final class Exactness implements AutoCloseable {
         Trial.Report report = Trial.run(scenario, this::subject);
         queries += report.queries();
         refreshes += report.refreshes();
+        idle += report.idle();
         return Optional.ofNullable(report.failure()).map(failure -> Shrinker.explain(scenario, failure, this::subject));
     }
 
@@ -44,6 +46,10 @@ final class Exactness implements AutoCloseable {
 
     long refreshes() {
         return refreshes;
+    }
+
+    long idleRefreshes() {
+        return idle;
     }
 
     @Override

@@ -44,11 +44,12 @@ public final class FuzzCommand implements Subcommand {
                 if ((next - seed + 1) % SEEDS_PER_LINE == 0 || exactness.queries() >= queries || failure.isPresent()) {
                     System.out.printf(
                             Locale.ROOT,
-                            "seeds %d to %d: %d queries, %d refreshes, %d failures%n",
+                            "seeds %d to %d: %d queries, %d refreshes with work and %d without, %d failures%n",
                             seed,
                             next,
                             exactness.queries(),
                             exactness.refreshes(),
+                            exactness.idleRefreshes(),
                             failures);
                 }
             }

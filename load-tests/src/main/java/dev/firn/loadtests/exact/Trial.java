@@ -19,15 +19,18 @@ final class Trial {
      * What a trial did.
      *
      * @param refreshes those that had work to do, first loads aside
+     * @param idle the refreshes that found no input changed
      * @param step the index of the step that failed
      */
-    record Report(int queries, int refreshes, @Nullable String failure, int step) {}
+    record Report(
+            int queries, int refreshes, int idle, @Nullable String failure, int step) {}
 
     private final Subject firn;
     private final Oracle oracle;
     private final Map<String, Shape> tables = new LinkedHashMap<>();
     private int queries;
     private int refreshes;
+    private int idle;
 
     private Trial(Subject firn, Oracle oracle) {
         this.firn = firn;
@@ -45,12 +48,17 @@ final class Trial {
                     return new Report(
                             trial.queries,
                             trial.refreshes,
+                            trial.idle,
                             e.getCause() == null ? e.toString() : e + "\n" + e.getCause(),
                             i);
                 }
             }
             return new Report(
-                    trial.queries, trial.refreshes, null, scenario.steps().size());
+                    trial.queries,
+                    trial.refreshes,
+                    trial.idle,
+                    null,
+                    scenario.steps().size());
         }
     }
 
@@ -106,6 +114,7 @@ final class Trial {
         }
         Set<String> worked = firn.refresh(List.copyOf(expected.keySet()));
         refreshes += worked.size();
+        idle += expected.size() - worked.size();
         boolean adopted = false;
         for (var table : expected.entrySet()) {
             Shape query = query(table.getKey());

@@ -48,6 +48,8 @@ final class Instance implements AutoCloseable {
             statement.execute("SET GLOBAL TimeZone = 'UTC'");
             statement.execute("SET GLOBAL parquet_metadata_cache = true");
             statement.execute("SET GLOBAL max_expression_depth = 5000");
+            // It fails with an internal error on a top N whose scan is filtered by row number, as deletes are.
+            statement.execute("SET GLOBAL disabled_optimizers = 'late_materialization'");
             statement.execute("SET allowed_directories = "
                     + Stream.of(folder(settings.store()), folder(settings.scratch()))
                             .flatMap(path -> Stream.of(Sql.text(path), Sql.path(path)))
