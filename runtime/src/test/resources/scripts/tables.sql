@@ -82,4 +82,4 @@ CREATE TABLE queue (place INT, skier VARCHAR, pass VARCHAR);
 INSERT INTO queue VALUES (3, 'c', 'day'), (1, 'a', 'day'), (2, 'b', 'week');
 DELETE FROM queue WHERE place = 1;
 SELECT * FROM queue ORDER BY place LIMIT 1;
-= 2|b|week
+= 2 | b | week
