@@ -118,6 +118,11 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>com.typesafe.akka</groupId>
+        <artifactId>akka-http_2.13</artifactId>
+        <version>10.2.10</version>
+      </dependency>
+      <dependency>
         <groupId>net.openhft</groupId>
         <artifactId>chronicle-queue</artifactId>
         <version>2026.4</version>

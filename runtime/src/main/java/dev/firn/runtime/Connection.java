@@ -142,6 +142,11 @@ public final class Connection implements AutoCloseable {
                 .flatMap(database -> session.schema().map(schema -> Name.spell(List.of(database, schema))));
     }
 
+    /** Internal: for the server, which uses it only between statements. */
+    public Session session() {
+        return session;
+    }
+
     /** Whether BEGIN has run, and neither COMMIT nor ROLLBACK since. */
     public synchronized boolean inTransaction() {
         return session.transaction().isPresent();

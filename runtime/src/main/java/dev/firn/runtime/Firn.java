@@ -82,6 +82,11 @@ public final class Firn implements AutoCloseable {
         connections.remove(connection);
     }
 
+    /** Internal: the parts of this node. */
+    public Engine engine() {
+        return engine;
+    }
+
     public Path dataFolder() {
         return engine.folder();
     }

@@ -54,6 +54,15 @@ public final class Uploads {
         }
     }
 
+    /** The files that lie in a folder. */
+    public static List<StagedFile> allIn(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().map(StagedFile::local).toList();
+        } catch (IOException e) {
+            throw FileErrors.cannot("list", folder, e);
+        }
+    }
+
     public static Upload put(StagedFile source, StageLocation folder, boolean compress, boolean overwrite) {
         Compression found;
         try {

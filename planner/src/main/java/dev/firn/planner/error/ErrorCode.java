@@ -3,6 +3,8 @@ package dev.firn.planner.error;
 /** The kinds of failure, with Snowflake's number where it has one. Firn's own numbers start at 900000. */
 public enum ErrorCode {
     SYNTAX("001003", "42000"),
+    EMPTY_STATEMENT("000900", "42000"),
+    STATEMENT_COUNT("000008", "0A000"),
     INVALID_IDENTIFIER("000904", "42000"),
     AMBIGUOUS_NAME("002028", "42601"),
     UNKNOWN_FUNCTION("002140", "42601"),
@@ -49,6 +51,12 @@ public enum ErrorCode {
     TIMEOUT("000630", "57014"),
     LOCK_TIMEOUT("000625", "57014"),
 
+    LOGIN_LOCKED("390102", "08004"),
+    SESSION_GONE("390111", "08003"),
+    TOKEN_EXPIRED("390112", "08001"),
+    /** A request that breaks the client protocol. */
+    BAD_REQUEST("900020", "08P01"),
+    FORBIDDEN_FOLDER("900021", "42501"),
     CYCLE("900001", "42P19"),
     LIMIT_EXCEEDED("900002", "54000"),
     OUT_OF_RESOURCES("900003", "53000"),

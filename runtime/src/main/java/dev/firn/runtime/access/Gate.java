@@ -103,7 +103,10 @@ final class Gate implements Handlers.Guard {
             write(context, remove.location());
         } else if (statement instanceof Transfer.Put put) {
             write(context, put.into());
-            context.checkHostFiles(put.into().position());
+            // On a server the files come from the client.
+            if (!context.engine().localFiles().confined()) {
+                context.checkHostFiles(put.into().position());
+            }
         } else if (OPEN_STATEMENTS.stream().noneMatch(open -> open.isInstance(statement))) {
             administer(context, "This statement");
         }

@@ -1,6 +1,7 @@
 package dev.firn.runtime.cli;
 
 import dev.firn.runtime.Result;
+import dev.firn.runtime.client.Answer;
 import java.io.PrintWriter;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,9 +17,9 @@ final class CsvReport extends Report {
     }
 
     @Override
-    void write(Result result) {
+    void write(Answer result) {
         line(result.columns().stream().map(Result.Column::name));
-        result.rows().forEach(row -> line(row.text().stream()));
+        result.rows().forEach(row -> line(row.stream()));
     }
 
     private void line(Stream<? extends @Nullable String> cells) {

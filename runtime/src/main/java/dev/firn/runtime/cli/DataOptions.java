@@ -1,7 +1,12 @@
 package dev.firn.runtime.cli;
 
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.client.Client;
+import dev.firn.runtime.client.LocalClient;
+import dev.firn.runtime.client.RemoteClient;
+import dev.firn.runtime.node.Account;
 import dev.firn.runtime.node.DataFolder;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,19 +24,47 @@ public final class DataOptions {
             names = "--data",
             paramLabel = "DIR",
             description = "The data folder, made if it is missing. Default: firn-data.")
-    private Path data = Path.of("firn-data");
+    private @Nullable Path data;
 
-    @Option(names = "--url", paramLabel = "URL", hidden = true)
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description =
+                    "A server, such as http://127.0.0.1:8080. FIRN_USER (default ADMIN) and FIRN_PASSWORD log in.")
     private @Nullable String url;
 
-    /** Opens the folder that the options name. */
-    public Firn open() {
-        if (url != null) {
-            throw new ParameterException(
-                    Objects.requireNonNull(command).commandLine(),
-                    "--url is not supported: this release has no server. Use --data DIR.");
+    /** Opens the folder, or logs in to the server, that the options name. */
+    public Client connect() {
+        if (url == null) {
+            Firn firn = open(Objects.requireNonNullElse(data, Path.of("firn-data")));
+            return new LocalClient(firn, firn::close);
+        } else if (data != null) {
+            throw wrong("Give either --data or --url, not both.");
+        } else if (!url.matches("https?://([a-zA-Z0-9.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?/?")
+                || URI.create(url).getHost() == null
+                || URI.create(url).getPort() > 65_535) {
+            throw wrong("--url takes a server's address and nothing more, such as http://127.0.0.1:8080.");
         }
-        return open(data);
+        String user = Objects.requireNonNullElse(System.getenv("FIRN_USER"), Account.USER);
+        return new RemoteClient(URI.create(url), user, password(user));
+    }
+
+    private String password(String user) {
+        String given = System.getenv("FIRN_PASSWORD");
+        if (given != null) {
+            return given;
+        }
+        char[] typed = Terminals.present()
+                ? Objects.requireNonNull(System.console()).readPassword("Password of %s: ", user)
+                : null;
+        if (typed == null) {
+            throw wrong("--url needs the password of " + user + " in FIRN_PASSWORD.");
+        }
+        return new String(typed);
+    }
+
+    private ParameterException wrong(String message) {
+        return new ParameterException(Objects.requireNonNull(command).commandLine(), message);
     }
 
     /** Opens a data folder, and sends this process's logs to {@code firn.log} in it. */

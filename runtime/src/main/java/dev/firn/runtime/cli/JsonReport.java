@@ -3,13 +3,16 @@ package dev.firn.runtime.cli;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
-import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.client.Answer;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Exactly one line of JSON for each statement, whether it succeeds or fails. */
 final class JsonReport extends Report {
@@ -25,7 +28,7 @@ final class JsonReport extends Report {
     }
 
     @Override
-    void write(Result result) {
+    void write(Answer result) {
         line(true, json -> {
             json.writeArrayFieldStart("columns");
             for (Result.Column column : result.columns()) {
@@ -33,9 +36,9 @@ final class JsonReport extends Report {
             }
             json.writeEndArray();
             json.writeArrayFieldStart("rows");
-            for (Result.Row row : result.rows()) {
+            for (List<@Nullable String> row : result.rows()) {
                 json.writeStartArray();
-                for (String cell : row.text()) {
+                for (String cell : row) {
                     json.writeString(cell);
                 }
                 json.writeEndArray();
@@ -47,13 +50,13 @@ final class JsonReport extends Report {
     }
 
     @Override
-    void failed(FirnException failure, SqlText statement, String script) {
+    void failed(SqlException failure, SqlText statement, String script) {
         line(false, json -> {
             json.writeObjectFieldStart("error");
-            json.writeStringField("code", failure.code());
-            json.writeStringField("sqlstate", failure.sqlState());
+            json.writeStringField("code", failure.code().number());
+            json.writeStringField("sqlstate", failure.code().sqlState());
             json.writeStringField(
-                    "message", inScript(problem(failure), statement).text());
+                    "message", inScript(failure.problem(), statement).text());
             json.writeEndObject();
         });
     }

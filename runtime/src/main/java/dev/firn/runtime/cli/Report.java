@@ -4,10 +4,8 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
-import dev.firn.runtime.FirnException;
-import dev.firn.runtime.Result;
+import dev.firn.runtime.client.Answer;
 import java.io.PrintWriter;
-import java.util.Objects;
 
 /** Prints what became of each statement, and flushes it. Only results go to {@code out}. */
 abstract class Report {
@@ -21,9 +19,9 @@ abstract class Report {
         this.err = err;
     }
 
-    abstract void write(Result result);
+    abstract void write(Answer result);
 
-    final void succeeded(Result result) {
+    final void succeeded(Answer result) {
         try (result) {
             result.notices().forEach(this::notice);
             write(result);
@@ -37,14 +35,15 @@ abstract class Report {
     }
 
     /** Gives the place as it is in the script, whose name is empty or ends in a comma and a blank. */
-    void failed(FirnException failure, SqlText statement, String script) {
-        Problem problem = problem(failure);
+    void failed(SqlException failure, SqlText statement, String script) {
+        Problem problem = failure.problem();
         Position place = problem.position();
         String origin = place == null
                 ? "line " + statement.start().line()
                 : String.valueOf(inScript(problem, statement).position());
         err.printf(
-                "Error %s (%s) at %s%s: %s%n", failure.code(), failure.sqlState(), script, origin, problem.message());
+                "Error %s (%s) at %s%s: %s%n",
+                failure.code().number(), failure.code().sqlState(), script, origin, problem.message());
         if (place != null) {
             statement
                     .sql()
@@ -56,10 +55,6 @@ abstract class Report {
                             "  %s%n  %s^%n", line.replace('\t', ' '), " ".repeat(Math.max(0, place.column() - 1))));
         }
         err.flush();
-    }
-
-    static Problem problem(FirnException failure) {
-        return ((SqlException) Objects.requireNonNull(failure.getCause())).problem();
     }
 
     /** The problem with its place counted from the start of the script. */

@@ -1,10 +1,10 @@
 package dev.firn.runtime.cli;
 
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.FirnException;
-import dev.firn.runtime.Result;
+import dev.firn.runtime.client.Answer;
+import dev.firn.runtime.client.Client;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,22 +31,22 @@ final class Shell {
             + " and Ctrl-D or 'exit' leaves.";
     private static final long PROGRESS_MILLIS = 500;
 
-    private final Connection connection;
+    private final Client client;
     private final Report report;
     private final Terminal terminal;
 
-    private Shell(Connection connection, Report report, Terminal terminal) {
-        this.connection = connection;
+    private Shell(Client client, Report report, Terminal terminal) {
+        this.client = client;
         this.report = report;
         this.terminal = terminal;
     }
 
-    static void run(Connection connection, Report report, Path dataFolder) throws IOException {
+    static void run(Client client, Report report) throws IOException {
         try (Terminal terminal =
                 TerminalBuilder.builder().system(true).dumb(true).build()) {
-            terminal.handle(Terminal.Signal.INT, signal -> connection.cancel());
-            terminal.writer().println("Firn, on " + dataFolder + "\n" + USAGE);
-            new Shell(connection, report, terminal).converse(dataFolder.resolve("shell-history"));
+            terminal.handle(Terminal.Signal.INT, signal -> client.cancel());
+            terminal.writer().println("Firn, on " + client.place() + "\n" + USAGE);
+            new Shell(client, report, terminal).converse(client.historyFile());
         }
     }
 
@@ -78,8 +78,8 @@ final class Shell {
     }
 
     private String prompt() {
-        String schema = connection.currentSchema().orElse("firn").replace("%", "%%");
-        return schema + (connection.inTransaction() ? "*> " : "> ");
+        String schema = client.currentSchema().orElse("firn").replace("%", "%%");
+        return schema + (client.inTransaction() ? "*> " : "> ");
     }
 
     /** Asks for another line until the last statement has its semicolon. */
@@ -97,18 +97,18 @@ final class Shell {
         for (SqlText piece : StatementSplitter.split(typed)) {
             try {
                 report.succeeded(withProgress(piece.sql()));
-            } catch (FirnException e) {
+            } catch (SqlException e) {
                 report.failed(e, piece, "");
                 return;
             }
         }
     }
 
-    private Result withProgress(String sql) {
+    private Answer withProgress(String sql) {
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         CompletableFuture<Void> progress = CompletableFuture.runAsync(() -> showProgressUntil(finished));
         try {
-            return connection.execute(sql);
+            return client.execute(sql);
         } finally {
             finished.complete(true);
             progress.join();
@@ -121,7 +121,7 @@ final class Shell {
                 .completeOnTimeout(false, PROGRESS_MILLIS, TimeUnit.MILLISECONDS)
                 .join()) {
             String elapsed = TableReport.time(Duration.ofNanos(System.nanoTime() - start));
-            overwriteLine(connection.activity() + "... " + elapsed + " (Ctrl-C cancels)");
+            overwriteLine(client.activity() + "... " + elapsed + " (Ctrl-C cancels)");
         }
         overwriteLine("");
     }

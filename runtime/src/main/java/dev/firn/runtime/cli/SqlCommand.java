@@ -1,10 +1,9 @@
 package dev.firn.runtime.cli;
 
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.FirnException;
+import dev.firn.runtime.client.Client;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,13 +66,12 @@ public final class SqlCommand implements Subcommand {
         PrintWriter out = new PrintWriter(command.getOut(), false);
         Report report = format.report(out, command.getErr());
         try (Reader script = script(command);
-                Firn firn = where.open();
-                Connection connection = firn.connect()) {
+                Client client = where.connect()) {
             if (file == null && sql == null && Terminals.present()) {
-                Shell.run(connection, report, firn.dataFolder());
+                Shell.run(client, report);
                 return 0;
             }
-            return run(new StatementSplitter(script), connection, report) ? 0 : Main.FAILED;
+            return run(new StatementSplitter(script), client, report) ? 0 : Main.FAILED;
         } catch (CharacterCodingException e) {
             command.getErr().println("firn: the script is not UTF-8 text. Save it as UTF-8 and run it again.");
             return Main.FAILED;
@@ -92,15 +90,15 @@ public final class SqlCommand implements Subcommand {
     }
 
     /** Whether every statement succeeded. */
-    private boolean run(StatementSplitter script, Connection connection, Report report) throws IOException {
+    private boolean run(StatementSplitter script, Client client, Report report) throws IOException {
         boolean succeeded = true;
         // A program that feeds a pipe knows each statement, and not how many lines it has sent.
         boolean placesInStatement = format == Format.JSONL && file == null && sql == null;
         for (Optional<SqlText> next = script.next(); next.isPresent(); next = script.next()) {
             SqlText piece = placesInStatement ? SqlText.of(next.get().sql()) : next.get();
             try {
-                report.succeeded(connection.execute(piece.sql()));
-            } catch (FirnException e) {
+                report.succeeded(client.execute(piece.sql()));
+            } catch (SqlException e) {
                 report.failed(e, piece, file == null ? "" : file + ", ");
                 succeeded = false;
             }
@@ -108,7 +106,7 @@ public final class SqlCommand implements Subcommand {
                 return false;
             }
         }
-        if (connection.inTransaction()) {
+        if (client.inTransaction()) {
             report.notice("The script ended inside a transaction, which is rolled back. End it with COMMIT.");
         }
         return succeeded;

@@ -3,6 +3,7 @@ package dev.firn.runtime.cli;
 import com.google.common.collect.Iterables;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.client.Answer;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Arrays;
@@ -22,14 +23,13 @@ final class TableReport extends Report {
     }
 
     @Override
-    void write(Result result) {
+    void write(Answer result) {
         List<Result.Column> columns = result.columns();
         // A view, read once for the widths and once to print, since the rows may not fit in memory.
-        List<List<String>> rows = com.google.common.collect.Lists.transform(
-                result.rows(),
-                row -> row.text().stream().map(TableReport::printable).toList());
-        if (rows.size() == 1 && columns.size() == 1 && columns.get(0).name().equals("status")) {
-            out.println(rows.get(0).get(0) + " (" + time(result.elapsed()) + ")");
+        Iterable<List<String>> rows = Iterables.transform(
+                result.rows(), row -> row.stream().map(TableReport::printable).toList());
+        if (columns.size() == 1 && columns.get(0).name().equals("status") && Iterables.size(rows) == 1) {
+            out.println(rows.iterator().next().get(0) + " (" + time(result.elapsed()) + ")");
             return;
         }
         List<String> header = Lists.map(columns, column -> printable(column.name()));
@@ -45,11 +45,15 @@ final class TableReport extends Report {
         out.println(rule);
         row(header, columns, widths);
         out.println(rule);
-        rows.forEach(row -> row(row, columns, widths));
-        if (!rows.isEmpty()) {
+        long count = 0;
+        for (List<String> row : rows) {
+            row(row, columns, widths);
+            count++;
+        }
+        if (count > 0) {
             out.println(rule);
         }
-        out.println(rows.size() + (rows.size() == 1 ? " row (" : " rows (") + time(result.elapsed()) + ")");
+        out.println(count + (count == 1 ? " row (" : " rows (") + time(result.elapsed()) + ")");
     }
 
     /** A cell of several lines makes its row as tall. */

@@ -11,27 +11,28 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.FirnException;
-import dev.firn.runtime.Result;
+import dev.firn.runtime.client.Answer;
+import dev.firn.runtime.client.Client;
 import dev.firn.runtime.ddl.DdlText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One file into one table, through the SQL that any client could send: PUT to the table's stage, then COPY. */
 final class FileLoad {
-    private final Connection connection;
+    private final Client client;
     private final StagedFile file;
     private final Name table;
     private final ProgressLine progress;
 
-    FileLoad(Connection connection, StagedFile file, Name table, ProgressLine progress) {
-        this.connection = connection;
+    FileLoad(Client client, StagedFile file, Name table, ProgressLine progress) {
+        this.client = client;
         this.file = file;
         this.table = table;
         this.progress = progress;
@@ -79,23 +80,23 @@ final class FileLoad {
     }
 
     private List<Field> existingColumns() {
-        Result described;
+        Answer described;
         try {
-            described = connection.execute("DESCRIBE TABLE " + table);
-        } catch (FirnException e) {
-            if (e.code().equals(ErrorCode.NOT_FOUND.number())) {
+            described = client.execute("DESCRIBE TABLE " + table);
+        } catch (SqlException e) {
+            if (e.code() == ErrorCode.NOT_FOUND) {
                 return List.of();
             }
             throw e;
         }
         List<Field> fields = new ArrayList<>();
-        for (Result.Row row : described.rows()) {
-            SqlType type = LoadFlags.type(String.valueOf(row.text("type")));
+        for (Map<String, @Nullable String> row : described.records()) {
+            SqlType type = LoadFlags.type(String.valueOf(row.get("type")));
             fields.add(new Field(
                     fields.size() + 1,
-                    String.valueOf(row.text("name")),
+                    String.valueOf(row.get("name")),
                     type,
-                    "Y".equals(row.text("null?")),
+                    "Y".equals(row.get("null?")),
                     null,
                     null,
                     null));
@@ -111,25 +112,26 @@ final class FileLoad {
                             columns,
                             column -> Name.spell(column.name()) + " "
                                     + (column.type().equals(SqlType.TEXT) ? "VARCHAR" : column.type())));
-            connection.execute("CREATE TABLE " + table + " (" + declared + ")");
+            client.execute("CREATE TABLE " + table + " (" + declared + ")");
             progress.note("Created " + table + " (" + declared + ").");
         }
         try {
-            Result.Row report =
-                    copy(source, columns, format + " FORCE = " + force).rows().get(0);
-            return report.text().size() == 1
+            Map<String, @Nullable String> report = copy(source, columns, format + " FORCE = " + force)
+                    .records()
+                    .get(0);
+            return report.size() == 1
                     ? table + " has already loaded " + file.shown() + " as it is now. Use --force to load it again."
-                    : "Loaded " + report.text("rows_loaded")
-                            + ("1".equals(report.text("rows_loaded")) ? " row" : " rows") + " into " + table + ".";
-        } catch (FirnException e) {
+                    : "Loaded " + report.get("rows_loaded") + ("1".equals(report.get("rows_loaded")) ? " row" : " rows")
+                            + " into " + table + ".";
+        } catch (SqlException e) {
             if (create) {
-                connection.execute("DROP TABLE " + table);
+                client.execute("DROP TABLE " + table);
             }
             throw e;
         }
     }
 
-    private Result copy(Path source, List<Field> columns, String options) {
+    private Answer copy(Path source, List<Field> columns, String options) {
         String folder = "@%" + table + "/load/";
         String staged = DdlText.quote(folder + source.getFileName());
         execute("PUT " + DdlText.quote("file://" + source.toAbsolutePath()) + " " + DdlText.quote(folder)
@@ -141,15 +143,15 @@ final class FileLoad {
                     + DdlText.quote(source.getFileName().toString())
                     + ") FILE_FORMAT = " + options);
         } finally {
-            connection.execute("REMOVE " + staged);
+            client.execute("REMOVE " + staged);
         }
     }
 
-    private Result execute(String sql) {
+    private Answer execute(String sql) {
         CompletableFuture<Boolean> finished = new CompletableFuture<>();
         watch(finished);
         try {
-            return connection.execute(sql);
+            return client.execute(sql);
         } finally {
             finished.complete(true);
         }
@@ -158,7 +160,7 @@ final class FileLoad {
     private void watch(CompletableFuture<Boolean> finished) {
         CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(() -> {
             if (!finished.isDone()) {
-                progress.show(connection.activity());
+                progress.show(client.activity());
                 watch(finished);
             }
         });

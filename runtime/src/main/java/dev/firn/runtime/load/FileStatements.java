@@ -18,6 +18,7 @@ import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Submission;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -63,7 +64,7 @@ final class FileStatements {
         }
         Rows.Builder rows = Rows.builder(
                 "source target source_size:number target_size:number source_compression target_compression status message");
-        for (StagedFile source : Uploads.sources(put.source())) {
+        for (StagedFile source : sources(context, put)) {
             context.cancellation().check();
             context.activity("Putting " + source.name());
             Uploads.Upload upload = Uploads.put(
@@ -79,6 +80,19 @@ final class FileStatements {
                     upload.skipped() ? "The stage has a file of this name. Set OVERWRITE = TRUE to replace it." : "");
         }
         return rows.build();
+    }
+
+    /** On a server, the path in the statement is the client's, and the files have come ahead of it. */
+    private static List<StagedFile> sources(Context context, Transfer.Put put) {
+        if (!context.engine().localFiles().confined()) {
+            return Uploads.sources(put.source());
+        }
+        return Uploads.allIn(context.submission()
+                .map(Submission::uploads)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.UNSUPPORTED,
+                        "PUT to a server is not supported from this client. Run it through 'firn sql --url', or use"
+                                + " 'firn load --url'.")));
     }
 
     static Rows unload(Context context, Transfer.CopyIntoLocation copy) {

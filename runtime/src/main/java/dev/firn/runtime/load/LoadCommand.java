@@ -5,11 +5,10 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
 import dev.firn.runtime.cli.DataOptions;
 import dev.firn.runtime.cli.Subcommand;
 import dev.firn.runtime.cli.Terminals;
+import dev.firn.runtime.client.Client;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -72,9 +71,8 @@ public final class LoadCommand implements Subcommand {
                             : "There is no file '" + file + "'.");
         }
         ProgressLine progress = new ProgressLine(line.getErr(), Terminals.present());
-        try (Firn firn = data.open();
-                Connection connection = firn.connect()) {
-            String outcome = new FileLoad(connection, StagedFile.local(file), name, progress).run(flags.hints(), force);
+        try (Client client = data.connect()) {
+            String outcome = new FileLoad(client, StagedFile.local(file), name, progress).run(flags.hints(), force);
             progress.clear();
             line.getOut().println(outcome);
             return 0;

@@ -30,7 +30,7 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
             context.names().check(Privilege.READ, object, location.position());
             Definition.Stage stage = (Definition.Stage) object.definition();
             StageLocation whole = stage.url() != null
-                    ? StageLocation.external(stage.url())
+                    ? external(context, stage.url())
                     : StageLocation.internal(
                             StageFolders.of(context, object), object.name().toLowerCase(Locale.ROOT) + "/");
             return new Place(whole.under(location.path()), stage, location.position());
@@ -47,10 +47,16 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
                 StageLocation.internal(StageFolders.ofUser(context), "").under(location.path());
             default -> {
                 context.checkHostFiles(location.position());
-                yield FileOptions.at(location.position(), () -> StageLocation.external(location.path()));
+                yield FileOptions.at(location.position(), () -> external(context, location.path()));
             }
         };
         return new Place(found, NO_DEFAULTS, location.position());
+    }
+
+    private static StageLocation external(Context context, String url) {
+        StageLocation location = StageLocation.external(url);
+        context.engine().localFiles().check(location.root(), url);
+        return location;
     }
 
     /** The statement's FILE_FORMAT, which replaces the stage's whole. */

@@ -50,7 +50,7 @@ final class StageKind implements KindHandler {
 
     private static Definition.Stage changed(Context context, Definition.Stage before, Options options) {
         String url = options.take("URL")
-                .map(option -> FileOptions.at(option.position(), () -> FileUrls.absolute(option.text())))
+                .map(option -> FileOptions.at(option.position(), () -> absolute(context, option.text())))
                 .orElse(before.url());
         options.ignore(List.of("DIRECTORY", "ENCRYPTION"));
         return new Definition.Stage(
@@ -61,6 +61,11 @@ final class StageKind implements KindHandler {
                         Map.of(),
                         before.format()),
                 options.value("COPY_OPTIONS", StageKind::copyOptions, Map.of(), before.copyOptions()));
+    }
+
+    private static String absolute(Context context, String url) {
+        context.engine().localFiles().check(FileUrls.path(url), url);
+        return FileUrls.absolute(url);
     }
 
     private static Map<String, List<String>> copyOptions(Option option) {

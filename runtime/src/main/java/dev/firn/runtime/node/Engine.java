@@ -33,6 +33,7 @@ public final class Engine implements AutoCloseable {
     private final TableStore store;
     private final Resolver resolver;
     private final Node node;
+    private final LocalFiles localFiles = new LocalFiles();
     private final AtomicInteger peers = new AtomicInteger();
 
     private Engine(NodeConfig config, Path folder, @Nullable DataFolder lock) {
@@ -112,6 +113,10 @@ public final class Engine implements AutoCloseable {
 
     public Node node() {
         return node;
+    }
+
+    public LocalFiles localFiles() {
+        return localFiles;
     }
 
     public Executor executor() {

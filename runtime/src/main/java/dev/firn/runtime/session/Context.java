@@ -22,9 +22,11 @@ import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
 import dev.firn.runtime.node.Account;
@@ -36,6 +38,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -50,7 +53,8 @@ import org.jspecify.annotations.Nullable;
 public final class Context implements BindingContext {
     private final Session session;
     private final String sql;
-    private final String queryId = UUID.randomUUID().toString();
+    private final String queryId;
+    private final Optional<Submission> submission;
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final Set<String> notices = new LinkedHashSet<>();
@@ -60,6 +64,7 @@ public final class Context implements BindingContext {
     private final long startedAt;
     private Bindings bindings = Bindings.NONE;
     private volatile String activity = "Running";
+    private @Nullable Statement outermost;
     private long stamp;
     private @Nullable Catalog lasting;
     private @Nullable Catalog seen;
@@ -71,6 +76,11 @@ public final class Context implements BindingContext {
         this.sql = Secrets.masked(sql);
         this.startedAt = session.engine().node().now();
         this.stamp = startedAt;
+        this.submission = session.takeExpected();
+        this.queryId = submission
+                .map(Submission::queryId)
+                .orElseGet(() -> UUID.randomUUID().toString());
+        submission.ifPresent(sent -> sent.onStart().accept(this));
     }
 
     /** Gives the bind parameters their values. */
@@ -80,7 +90,9 @@ public final class Context implements BindingContext {
 
     public SqlParser.Parsed parse(SqlText text) {
         try {
-            return SqlParser.parse(text, this::variableText);
+            SqlParser.Parsed parsed = SqlParser.parse(text, this::variableText);
+            outermost = Objects.requireNonNullElse(outermost, parsed.statement());
+            return parsed;
         } catch (SqlException e) {
             if (e.code() == ErrorCode.SYNTAX && !Secrets.masked(text.sql()).equals(text.sql())) {
                 throw new SqlException(
@@ -128,6 +140,10 @@ public final class Context implements BindingContext {
         cancellation.check();
         session.handlers().guard().admit(this, statement);
         admitted = statement;
+        if (!session.parameters().autocommit()
+                && (statement instanceof Dml || statement instanceof Transfer.CopyIntoTable)) {
+            session.begin();
+        }
         return session.handlers().run(this, statement);
     }
 
@@ -218,6 +234,16 @@ public final class Context implements BindingContext {
     /** The statement's text, without any password that it sets. */
     public String sql() {
         return sql;
+    }
+
+    /** None until the text has been parsed. */
+    public Optional<Statement> statement() {
+        return Optional.ofNullable(outermost);
+    }
+
+    /** None unless the statement came from a server's client. */
+    public Optional<Submission> submission() {
+        return submission;
     }
 
     public String queryId() {

@@ -5,6 +5,7 @@ import dev.firn.planner.type.Settings;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,9 +15,42 @@ import java.util.stream.Stream;
 public final class Parameters {
     private static final long WEEK_SECONDS = Duration.ofDays(7).toSeconds();
 
+    /** Parameters that change results, and that Firn runs only at this value, which is their default. */
+    public static final Map<String, String> FIXED = Map.of(
+            "TIMESTAMP_TYPE_MAPPING", "TIMESTAMP_NTZ",
+            "QUOTED_IDENTIFIERS_IGNORE_CASE", "FALSE",
+            "ERROR_ON_NONDETERMINISTIC_MERGE", "TRUE",
+            "ERROR_ON_NONDETERMINISTIC_UPDATE", "FALSE",
+            "TRANSACTION_ABORT_ON_ERROR", "FALSE",
+            "DEFAULT_NULL_ORDERING", "LAST",
+            "DATE_INPUT_FORMAT", "AUTO",
+            "TIME_INPUT_FORMAT", "AUTO",
+            "TIMESTAMP_INPUT_FORMAT", "AUTO");
+
+    public static final Map<String, String> FIXED_OUTPUT = Map.of(
+            "DATE_OUTPUT_FORMAT", "YYYY-MM-DD",
+            "TIME_OUTPUT_FORMAT", "HH24:MI:SS",
+            "TIMESTAMP_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM",
+            "TIMESTAMP_NTZ_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3",
+            "BINARY_OUTPUT_FORMAT", "HEX");
+    public static final List<String> WITHOUT_EFFECT = List.of(
+            "USE_CACHED_RESULT",
+            "ABORT_DETACHED_QUERY",
+            "CLIENT_SESSION_KEEP_ALIVE",
+            "JSON_INDENT",
+            "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS");
+
     /** A parameter that Firn acts on. */
     public enum Parameter {
+        AUTOCOMMIT("true", "If false, a change starts a transaction, which COMMIT must end.", Parameters::flag),
+        JDBC_QUERY_RESULT_FORMAT("ARROW", "QUERY_RESULT_FORMAT for the JDBC driver.", Parameters::format),
+        JS_TREAT_INTEGER_AS_BIGINT("false", "Whether the Node driver gives integers as big ones.", Parameters::flag),
         LOCK_TIMEOUT("43200", "Seconds to wait for a table's write lease.", integer(WEEK_SECONDS)),
+        MULTI_STATEMENT_COUNT("1", "The statements in each request to a server; 0 for any number.", integer(100_000)),
+        PYTHON_CONNECTOR_QUERY_RESULT_FORMAT(
+                "ARROW", "QUERY_RESULT_FORMAT for the Python connector.", Parameters::format),
+        QUERY_RESULT_FORMAT(
+                "ARROW", "ARROW or JSON: how a server sends rows to a driver that reads both.", Parameters::format),
         QUERY_TAG("", "Free text that labels the session's statements.", Option::text),
         STATEMENT_TIMEOUT_IN_SECONDS(
                 "172800", "Seconds before a statement is cancelled; 0 for 7 days.", integer(WEEK_SECONDS)),
@@ -62,6 +96,17 @@ public final class Parameters {
 
     private final Map<Parameter, String> values = new EnumMap<>(Parameter.class);
 
+    private static String flag(Option option) {
+        return Boolean.toString(option.flag());
+    }
+
+    private static String format(Option option) {
+        if (!List.of("ARROW", "JSON").contains(option.keyword())) {
+            throw option.invalid("ARROW or JSON");
+        }
+        return option.keyword();
+    }
+
     private static String zone(Option option) {
         return ZoneId.getAvailableZoneIds().stream()
                 .filter(zone -> zone.equalsIgnoreCase(option.text().strip()))
@@ -90,6 +135,10 @@ public final class Parameters {
                 get(Parameter.TIMEZONE),
                 Integer.parseInt(get(Parameter.WEEK_START)),
                 Integer.parseInt(get(Parameter.WEEK_OF_YEAR_POLICY)));
+    }
+
+    public boolean autocommit() {
+        return Boolean.parseBoolean(get(Parameter.AUTOCOMMIT));
     }
 
     Duration lockTimeout() {

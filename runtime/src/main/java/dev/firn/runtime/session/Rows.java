@@ -33,7 +33,7 @@ public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
     }
 
     /** Roughly the heap that a row takes. */
-    static long bytes(List<@Nullable Object> row) {
+    public static long bytes(List<@Nullable Object> row) {
         long bytes = 48;
         for (Object value : row) {
             bytes += 48

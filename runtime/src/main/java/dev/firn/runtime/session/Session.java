@@ -33,6 +33,7 @@ public final class Session implements AutoCloseable {
     private String warehouse = Account.WAREHOUSE;
     private @Nullable Transaction transaction;
     private Identity identity;
+    private @Nullable Submission expected;
 
     public Session(Engine engine, Handlers handlers, Identity identity) {
         this.identity = identity;
@@ -121,6 +122,24 @@ public final class Session implements AutoCloseable {
             }
             default -> throw new IllegalArgumentException(object.kind() + " cannot be current");
         }
+    }
+
+    /** Where a client asked to start. As after a DROP, a name need not exist: what relies on it then fails. */
+    public void startIn(Optional<String> inDatabase, Optional<String> inSchema, Optional<String> onWarehouse) {
+        database = inDatabase.orElse(database);
+        schema = inSchema.orElse(inDatabase.isPresent() ? Account.SCHEMA : schema);
+        warehouse = onWarehouse.orElse(warehouse);
+    }
+
+    /** Announces the next statement. */
+    public void expect(Submission next) {
+        expected = next;
+    }
+
+    Optional<Submission> takeExpected() {
+        Optional<Submission> next = Optional.ofNullable(expected);
+        expected = null;
+        return next;
     }
 
     public void useInformationSchema(CatalogObject ofDatabase) {

@@ -17,37 +17,9 @@ import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** USE, SET, UNSET, ALTER SESSION, BEGIN, COMMIT, ROLLBACK, and chains of statements. */
 final class SessionStatements {
-    /** Parameters that change results, and that Firn runs only at this value, which is their default. */
-    private static final Map<String, String> FIXED = Map.of(
-            "AUTOCOMMIT", "TRUE",
-            "TIMESTAMP_TYPE_MAPPING", "TIMESTAMP_NTZ",
-            "QUOTED_IDENTIFIERS_IGNORE_CASE", "FALSE",
-            "ERROR_ON_NONDETERMINISTIC_MERGE", "TRUE",
-            "ERROR_ON_NONDETERMINISTIC_UPDATE", "FALSE",
-            "TRANSACTION_ABORT_ON_ERROR", "FALSE",
-            "DEFAULT_NULL_ORDERING", "LAST",
-            "DATE_INPUT_FORMAT", "AUTO",
-            "TIME_INPUT_FORMAT", "AUTO",
-            "TIMESTAMP_INPUT_FORMAT", "AUTO");
-
-    private static final Map<String, String> FIXED_OUTPUT = Map.of(
-            "DATE_OUTPUT_FORMAT", "YYYY-MM-DD",
-            "TIME_OUTPUT_FORMAT", "HH24:MI:SS",
-            "TIMESTAMP_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM",
-            "TIMESTAMP_NTZ_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3",
-            "BINARY_OUTPUT_FORMAT", "HEX");
-    private static final List<String> WITHOUT_EFFECT = List.of(
-            "USE_CACHED_RESULT",
-            "ABORT_DETACHED_QUERY",
-            "CLIENT_SESSION_KEEP_ALIVE",
-            "JSON_INDENT",
-            "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS",
-            "QUERY_RESULT_FORMAT");
-
     private SessionStatements() {}
 
     static void register(Handlers handlers) {
@@ -130,11 +102,15 @@ final class SessionStatements {
                     .map(parameter::read)
                     .ifPresent(value -> changes.add(() -> parameters.set(parameter, value)));
         }
-        FIXED.forEach(options::requireOnly);
-        FIXED_OUTPUT.forEach(options::requireOnly);
-        options.ignore(WITHOUT_EFFECT);
+        Parameters.FIXED.forEach(options::requireOnly);
+        Parameters.FIXED_OUTPUT.forEach(options::requireOnly);
+        options.ignore(Parameters.WITHOUT_EFFECT);
         options.finish();
+        boolean autocommit = parameters.autocommit();
         changes.forEach(Runnable::run);
+        if (parameters.autocommit() != autocommit) {
+            context.commit();
+        }
         return Rows.done();
     }
 

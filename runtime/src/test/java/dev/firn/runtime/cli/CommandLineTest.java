@@ -93,7 +93,10 @@ class CommandLineTest {
         "sql --format xml, --format",
         "sql -f a.sql -e x, either -f or -e",
         "sql -f no-such-file.sql, Cannot read the file",
-        "sql --url http://127.0.0.1:1 -e x, --url is not supported"
+        "sql --url 127.0.0.1:8080 -e x, such as http://",
+        "sql --url http://127.0.0.1:8080 --data d -e x, either --data or --url",
+        "serve --port 70000, firn.server.port",
+        "serve --config no-such-file.conf, Cannot read the file"
     })
     void wrongUsageExitsWithTwo(String arguments, String complaint) {
         StringWriter err = new StringWriter();

@@ -2,12 +2,13 @@ package dev.firn.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
-import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
-import dev.firn.runtime.FirnException;
 import dev.firn.runtime.SharedFirn;
+import dev.firn.runtime.client.Client;
+import dev.firn.runtime.client.LocalClient;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
@@ -20,11 +21,11 @@ class ReportTest {
 
     private void run(Firn firn, Format format, String script) {
         Report report = format.report(new PrintWriter(out), new PrintWriter(err));
-        try (Connection connection = firn.connect()) {
+        try (Client client = new LocalClient(firn, () -> {})) {
             for (SqlText statement : StatementSplitter.split(script)) {
                 try {
-                    report.succeeded(connection.execute(statement.sql()));
-                } catch (FirnException e) {
+                    report.succeeded(client.execute(statement.sql()));
+                } catch (SqlException e) {
                     report.failed(e, statement, "job.sql, ");
                 }
             }

@@ -9,6 +9,8 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
+import dev.firn.runtime.client.Client;
+import dev.firn.runtime.client.LocalClient;
 import dev.firn.runtime.ddl.DdlText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -343,8 +345,10 @@ class CopyTest {
         write("Q1 [final].csv", "Report\n\nArtikel;Preis;Datum\nSäge;1.299,90;14.03.2025\n;5;\n");
         java.io.StringWriter notes = new java.io.StringWriter();
         ProgressLine progress = new ProgressLine(new java.io.PrintWriter(notes), false);
+        Client client = new LocalClient(firn, () -> {});
+        client.execute("USE SCHEMA s" + schemas).close();
         FileLoad load = new FileLoad(
-                connection,
+                client,
                 StagedFile.local(files.resolve("Q1 [final].csv")),
                 SqlParser.name("s" + schemas + ".\"my t\""),
                 progress);
@@ -355,7 +359,7 @@ class CopyTest {
                 .containsExactly("null|5.00|null", "Säge|1299.90|2025-03-14");
 
         sql("COPY INTO @inbox/out FROM \"my t\" FILE_FORMAT = (TYPE = PARQUET) HEADER = TRUE SINGLE = TRUE");
-        new FileLoad(connection, StagedFile.local(files.resolve("out")), SqlParser.name("copied"), progress)
+        new FileLoad(client, StagedFile.local(files.resolve("out")), SqlParser.name("copied"), progress)
                 .run(new LoadFlags().hints(), false);
         assertThat(sql("SELECT * FROM copied ORDER BY 2")).isEqualTo(sql("SELECT * FROM \"my t\" ORDER BY 2"));
         assertThat(sql("LIST @%copied")).isEmpty();

@@ -1,0 +1,31 @@
+package dev.firn.runtime.protocol;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** What both ends of the protocol must spell alike. */
+public final class Protocol {
+    /** A body's size is limited before it is parsed, so a string may be as long as the body. */
+    public static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build());
+
+    /** The code of a reply that says to poll, because the statement still runs. */
+    public static final String RUNNING = "333333";
+
+    /** The same for a statement that was sent as asynchronous. */
+    public static final String DETACHED = "333334";
+
+    /** The member of a request or a reply's data that holds Firn's additions, which drivers pass over. */
+    public static final String EXTRAS = "firn";
+
+    private Protocol() {}
+
+    public static ObjectNode object() {
+        return JSON.createObjectNode();
+    }
+}

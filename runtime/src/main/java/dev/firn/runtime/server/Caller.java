@@ -1,0 +1,25 @@
+package dev.firn.runtime.server;
+
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.session.Identity;
+
+/** The user behind a request to an {@link Endpoint}. */
+public final class Caller {
+    private final Firn firn;
+    private final Identity identity;
+
+    Caller(Firn firn, Identity identity) {
+        this.firn = firn;
+        this.identity = identity;
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    /** A new session as this user, under their default role. Close it. */
+    public Connection connect() {
+        return firn.connect(identity);
+    }
+}

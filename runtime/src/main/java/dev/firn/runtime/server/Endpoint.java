@@ -1,0 +1,16 @@
+package dev.firn.runtime.server;
+
+import akka.http.javadsl.server.Route;
+import dev.firn.runtime.Firn;
+
+/**
+ * Routes beside the client protocol, listed in {@code META-INF/services}. The server makes one instance, and lets a
+ * request reach it only with credentials: HTTP Basic, or a session's token as a bearer token.
+ */
+public interface Endpoint {
+    /**
+     * The routes for one request. They are built and started on a thread that may block, and should reject paths that
+     * are not theirs.
+     */
+    Route route(Firn firn, Caller caller);
+}

@@ -1,0 +1,242 @@
+package dev.firn.runtime.server.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.protocol.Protocol;
+import dev.firn.runtime.session.Identity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A client that has logged in. Its requests run one after another, in the order of their arrival. */
+public final class ClientSession {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientSession.class);
+
+    /** So many of the latest requests are recognized when they are sent again. */
+    private static final int REMEMBERED = 1000;
+
+    private record Waiting(Job job, JsonNode request) {}
+
+    final Tokens tokens;
+    private final ClientSessions all;
+    private final Identity identity;
+    private final Connection connection;
+    private final Uploaded uploaded;
+    private final Runner runner;
+    private final Map<String, Job> jobs = new LinkedHashMap<>();
+    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private @Nullable Job running;
+    private volatile Instant heard;
+    private volatile boolean inTransaction;
+    private boolean closed;
+
+    ClientSession(ClientSessions all, Connection connection, String application) {
+        this.all = all;
+        this.identity = connection.session().identity();
+        this.connection = connection;
+        this.tokens = new Tokens(id());
+        this.uploaded = new Uploaded(all.folder.resolve("uploads-" + id()));
+        this.runner = new Runner(connection, application, all.results, uploaded);
+        this.heard = all.clock.instant();
+    }
+
+    long id() {
+        return connection.session().id();
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    public Uploaded uploaded() {
+        return uploaded;
+    }
+
+    /** The data of the reply to the login. */
+    public ObjectNode greeting() {
+        return runner.greeting()
+                .put("token", freshToken())
+                .put("masterToken", tokens.master())
+                .put("validityInSeconds", all.limits.tokenLife().toSeconds())
+                .put("masterValidityInSeconds", all.limits.sessionTimeout().toSeconds());
+    }
+
+    /** The data of the reply to a renewal. */
+    public ObjectNode renewal() {
+        return Protocol.object()
+                .put("sessionId", id())
+                .put("sessionToken", freshToken())
+                .put("masterToken", tokens.master())
+                .put("validityInSecondsST", all.limits.tokenLife().toSeconds())
+                .put("validityInSecondsMT", all.limits.sessionTimeout().toSeconds());
+    }
+
+    private String freshToken() {
+        return tokens.access(all.clock.instant().plus(all.limits.tokenLife()));
+    }
+
+    public String chunkToken(String queryId) {
+        return tokens.chunks(queryId);
+    }
+
+    /** Notes a sign of life. */
+    public void heard() {
+        heard = all.clock.instant();
+    }
+
+    /** Starts or queues a request. One that was sent before gives its first job again, and does not run twice. */
+    public synchronized Job submit(String requestId, JsonNode request) {
+        Job known = jobs.get(requestId);
+        if (known != null) {
+            return known;
+        } else if (closed) {
+            throw ClientSessions.gone();
+        }
+        all.admit(running != null, inTransaction);
+        Job job = remember(requestId, request.path("asyncExec").asBoolean());
+        if (running == null) {
+            start(new Waiting(job, request));
+        } else {
+            waiting.add(new Waiting(job, request));
+        }
+        return job;
+    }
+
+    private Job remember(String requestId, boolean detached) {
+        Job job = new Job(requestId, detached);
+        jobs.put(requestId, job);
+        for (Iterator<Job> oldest = jobs.values().iterator(); jobs.size() > REMEMBERED && oldest.hasNext(); ) {
+            Job old = oldest.next();
+            if (old.ended()) {
+                oldest.remove();
+                old.resultIds().forEach(all.results::drop);
+            }
+        }
+        return job;
+    }
+
+    private void start(Waiting next) {
+        running = next.job();
+        next.job().start();
+        all.workers.execute(() -> finish(next.job(), runner.run(next.job(), next.request())));
+    }
+
+    private void finish(Job job, Optional<Job.Failure> failure) {
+        synchronized (this) {
+            inTransaction = connection.inTransaction();
+            running = null;
+            job.end(failure);
+            Waiting next = waiting.poll();
+            if (next != null) {
+                all.leaveQueue();
+                start(next);
+            }
+            if (!closed) {
+                return;
+            }
+        }
+        release();
+    }
+
+    /** The job with this query id, or the one of which it is a part. */
+    public synchronized Job job(String queryId) {
+        return jobs.values().stream()
+                .filter(job -> job.resultIds().contains(queryId))
+                .findFirst()
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NOT_FOUND,
+                        "Statement " + Values.quote(queryId) + " is not one of this session's latest " + REMEMBERED
+                                + "."));
+    }
+
+    public HeldResult result(String queryId) {
+        return all.results
+                .find(queryId)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NOT_FOUND,
+                        "Statement " + queryId + " succeeded, but the server no longer holds its result."));
+    }
+
+    /** A cancellation can overtake its request, which then fails on arrival. */
+    public synchronized void cancelRequest(String requestId) {
+        Job job = jobs.get(requestId);
+        if (job == null) {
+            endUnstarted(remember(requestId, false));
+        } else {
+            cancel(job);
+        }
+    }
+
+    public synchronized void cancel(Job job) {
+        job.cancel();
+        if (waiting.removeIf(entry -> entry.job().equals(job))) {
+            all.leaveQueue();
+            endUnstarted(job);
+        }
+    }
+
+    private void endUnstarted(Job job) {
+        job.end(Optional.of(new Job.Failure(Job.CANCELLED, inTransaction)));
+    }
+
+    synchronized void cancelAll() {
+        List.copyOf(jobs.values()).stream().filter(job -> !job.ended()).forEach(this::cancel);
+    }
+
+    /** Whether stopping now would cost the client some work. */
+    synchronized boolean busy() {
+        return running != null || inTransaction;
+    }
+
+    /** Cancels what a silent client no longer waits for, and says whether its session should end. */
+    synchronized boolean sweep(Instant now) {
+        Duration silence = Duration.between(heard, now);
+        if (silence.compareTo(all.limits.abandonedAfter()) < 0) {
+            return false;
+        }
+        List.copyOf(jobs.values()).stream()
+                .filter(job -> !job.ended() && !job.detached())
+                .forEach(this::cancel);
+        return running == null && (inTransaction || silence.compareTo(all.limits.sessionTimeout()) >= 0);
+    }
+
+    /** Cancels everything. The rest is freed by the thread of the running job, if there is one. */
+    void close() {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            cancelAll();
+            if (running != null) {
+                return;
+            }
+        }
+        release();
+    }
+
+    private void release() {
+        try {
+            connection.close();
+        } catch (RuntimeException e) {
+            LOG.warn("Session {} did not close cleanly", id(), e);
+        }
+        synchronized (this) {
+            jobs.values().forEach(job -> job.resultIds().forEach(all.results::drop));
+        }
+        uploaded.discardAll();
+    }
+}

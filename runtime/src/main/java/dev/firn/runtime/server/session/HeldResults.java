@@ -1,0 +1,171 @@
+package dev.firn.runtime.server.session;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.protocol.ResultFormat;
+import dev.firn.runtime.protocol.RowTypes;
+import dev.firn.runtime.server.session.HeldResult.Chunk;
+import dev.firn.runtime.session.Rows;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The results that a server keeps, by query id. To make room it drops those that were delivered, oldest first, and it
+ * refuses a new result rather than drop one that its client has yet to read.
+ */
+final class HeldResults {
+    private static final Logger LOG = LoggerFactory.getLogger(HeldResults.class);
+
+    /** Rows are weighed as they lie in the heap, which is several times their size when encoded. */
+    private static final long INLINE_WEIGHT = 512 << 10;
+
+    private static final long CHUNK_WEIGHT = 24 << 20;
+    private static final long MAX_IN_MEMORY = 64 << 20;
+
+    private final Path folder;
+    private final Limits limits;
+    private final InstantSource clock;
+    private final Map<String, HeldResult> held = new LinkedHashMap<>();
+    private long bytes;
+    private long inMemory;
+
+    HeldResults(Path folder, Limits limits, InstantSource clock) {
+        this.folder = folder;
+        this.limits = limits;
+        this.clock = clock;
+    }
+
+    /** Encodes rows a chunk at a time, and keeps them with the rest of the reply's data. */
+    void keep(
+            String queryId,
+            ObjectNode data,
+            ResultFormat format,
+            List<Field> columns,
+            Iterator<List<@Nullable Object>> rows,
+            Runnable checkCancelled) {
+        List<Chunk> chunks = new ArrayList<>();
+        try {
+            List<List<@Nullable Object>> first = take(rows, INLINE_WEIGHT);
+            format.inline(columns, first, data);
+            long total = first.size();
+            while (rows.hasNext()) {
+                checkCancelled.run();
+                List<List<@Nullable Object>> next = take(rows, CHUNK_WEIGHT);
+                byte[] encoded = format.encode(columns, next);
+                reserve(encoded.length, 0);
+                Path file = folder.resolve(queryId + "-" + chunks.size());
+                chunks.add(new Chunk(file, next.size(), encoded.length));
+                Files.write(file, encoded);
+                total += next.size();
+            }
+            data.put("total", total).put("returned", total).set("rowtype", RowTypes.write(columns));
+            add(queryId, new HeldResult(data.toString(), chunks, clock.instant()));
+        } catch (IOException e) {
+            free(chunks);
+            throw SqlException.causedBy(
+                    e, ErrorCode.STORAGE, "The server could not write the result to its disk. Select fewer rows.");
+        } catch (RuntimeException | Error e) {
+            free(chunks);
+            throw e;
+        }
+    }
+
+    private static List<List<@Nullable Object>> take(Iterator<List<@Nullable Object>> rows, long weight) {
+        List<List<@Nullable Object>> taken = new ArrayList<>();
+        for (long left = weight; left > 0 && rows.hasNext(); ) {
+            List<@Nullable Object> row = rows.next();
+            taken.add(row);
+            left -= Rows.bytes(row);
+        }
+        return taken;
+    }
+
+    private synchronized void add(String queryId, HeldResult result) {
+        int size = result.data.length();
+        // A small reply may report a write that has committed, so it is never refused.
+        if (size > INLINE_WEIGHT / 64) {
+            reserve(size, size);
+        } else {
+            makeRoom(size, size);
+            bytes += size;
+            inMemory += size;
+        }
+        held.put(queryId, result);
+    }
+
+    private synchronized void reserve(long all, long ofWhichInMemory) {
+        if (!makeRoom(all, ofWhichInMemory)) {
+            throw new SqlException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The server has no room for this result beside those that clients have yet to read. Select fewer"
+                            + " rows, unload them with COPY INTO, or raise firn.server.limits.retained-results.");
+        }
+        bytes += all;
+        inMemory += ofWhichInMemory;
+    }
+
+    private boolean makeRoom(long all, long ofWhichInMemory) {
+        BooleanSupplier fits = () -> bytes + all <= limits.resultBytes()
+                && (ofWhichInMemory == 0 || inMemory == 0 || inMemory + ofWhichInMemory <= MAX_IN_MEMORY);
+        for (Iterator<HeldResult> oldest = held.values().iterator(); oldest.hasNext() && !fits.getAsBoolean(); ) {
+            HeldResult result = oldest.next();
+            if (result.delivered()) {
+                oldest.remove();
+                free(result);
+            }
+        }
+        return fits.getAsBoolean();
+    }
+
+    synchronized Optional<HeldResult> find(String queryId) {
+        return Optional.ofNullable(held.get(queryId));
+    }
+
+    synchronized void drop(String queryId) {
+        Optional.ofNullable(held.remove(queryId)).ifPresent(this::free);
+    }
+
+    synchronized void expire() {
+        Instant oldest = clock.instant().minus(limits.resultLife());
+        Lists.filter(held.entrySet(), entry -> entry.getValue().made.isBefore(oldest))
+                .forEach(entry -> drop(entry.getKey()));
+    }
+
+    /** Whether some client is part of the way through a result. */
+    synchronized boolean beingRead() {
+        return held.values().stream().anyMatch(HeldResult::partlyDelivered);
+    }
+
+    private void free(HeldResult result) {
+        bytes -= result.data.length();
+        inMemory -= result.data.length();
+        free(result.chunks);
+    }
+
+    private synchronized void free(List<Chunk> chunks) {
+        for (Chunk chunk : chunks) {
+            bytes -= chunk.bytes();
+            try {
+                Files.deleteIfExists(chunk.file());
+            } catch (IOException e) {
+                LOG.warn("The result file {} was not deleted", chunk.file(), e);
+            }
+        }
+    }
+}

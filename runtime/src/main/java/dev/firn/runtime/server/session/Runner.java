@@ -1,0 +1,199 @@
+package dev.firn.runtime.server.session;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterators;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlText;
+import dev.firn.planner.parse.StatementSplitter;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Description;
+import dev.firn.runtime.FirnException;
+import dev.firn.runtime.Result;
+import dev.firn.runtime.protocol.BoundValues;
+import dev.firn.runtime.protocol.Protocol;
+import dev.firn.runtime.protocol.ResultFormat;
+import dev.firn.runtime.protocol.RowTypes;
+import dev.firn.runtime.protocol.StatementTypes;
+import dev.firn.runtime.session.Parameters.Parameter;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Session;
+import dev.firn.runtime.session.Submission;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a session's requests on its connection, and leaves their results ready to send. One thread at a time. */
+final class Runner {
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+    private final Connection connection;
+    private final Session session;
+    private final String application;
+    private final HeldResults results;
+    private final Uploaded uploaded;
+
+    Runner(Connection connection, String application, HeldResults results, Uploaded uploaded) {
+        this.connection = connection;
+        this.session = connection.session();
+        this.application = application;
+        this.results = results;
+        this.uploaded = uploaded;
+    }
+
+    Optional<Job.Failure> run(Job job, JsonNode request) {
+        Runnable restore = () -> {};
+        Problem problem;
+        try {
+            job.checkCancelled();
+            restore = ClientParameters.apply(request.path("parameters"), session.parameters());
+            statements(job, request);
+            return Optional.empty();
+        } catch (FirnException e) {
+            problem = ((SqlException) requireNonNull(e.getCause())).problem();
+        } catch (SqlException e) {
+            problem = e.problem();
+        } catch (RuntimeException | Error e) {
+            LOG.error("Statement {} failed in the server", job.id(), e);
+            problem = new Problem(
+                    ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.", null);
+        } finally {
+            restore.run();
+            uploaded.discard(job.requestId());
+        }
+        return Optional.of(new Job.Failure(problem, connection.inTransaction()));
+    }
+
+    private void statements(Job job, JsonNode request) {
+        String sql = request.path("sqlText").asText();
+        List<SqlText> pieces = StatementSplitter.split(sql);
+        int expected = Integer.parseInt(session.parameters().get(Parameter.MULTI_STATEMENT_COUNT));
+        if (pieces.isEmpty()) {
+            throw new SqlException(ErrorCode.EMPTY_STATEMENT, "Empty SQL statement.");
+        } else if (expected != 0 && expected != pieces.size()) {
+            throw new SqlException(
+                    ErrorCode.STATEMENT_COUNT,
+                    "Actual statement count " + pieces.size() + " did not match the desired statement count " + expected
+                            + ". Send one at a time, or set MULTI_STATEMENT_COUNT to their number, or to 0 for any.");
+        } else if (pieces.size() == 1) {
+            statement(job, job.id(), 0, sql, request);
+        } else if (!request.path("bindings").isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    "Bound values are not supported with several statements. Send one at a time.");
+        } else {
+            several(job, pieces, request);
+        }
+    }
+
+    private void several(Job job, List<SqlText> pieces, JsonNode request) {
+        StringJoiner ids = new StringJoiner(",");
+        StringJoiner types = new StringJoiner(",");
+        for (int i = 0; i < pieces.size(); i++) {
+            String id = job.addPart();
+            try {
+                types.add(Integer.toString(statement(job, id, i, pieces.get(i).sql(), request)));
+            } catch (FirnException e) {
+                SqlException cause = (SqlException) requireNonNull(e.getCause());
+                throw SqlException.causedBy(
+                        e,
+                        cause.code(),
+                        "Statement " + (i + 1) + " of " + pieces.size() + " failed, and those before it have run. "
+                                + cause.getMessage());
+            }
+            ids.add(id);
+        }
+        Rows done = Rows.builder("multiple+statement+execution")
+                .add("Multiple statements executed successfully.")
+                .build();
+        ObjectNode data = data(job.id(), StatementTypes.SEVERAL, List.of())
+                .put("resultIds", ids.toString())
+                .put("resultTypes", types.toString());
+        results.keep(
+                job.id(), data, ResultFormat.JSON, done.columns(), done.values().iterator(), () -> {});
+    }
+
+    /** Gives the statement's type. */
+    private int statement(Job job, String id, int place, String sql, JsonNode request) {
+        BoundValues values = BoundValues.read(request.path("bindings"));
+        session.expect(new Submission(
+                id,
+                session.identity().user() + "/" + job.requestId() + "/" + place,
+                uploaded.of(job.requestId()).orElse(null),
+                job::watch));
+        if (request.path("describeOnly").asBoolean()) {
+            return describe(job, id, connection.describe(sql, values.first()));
+        }
+        try (Result result = values.batch()
+                ? connection.executeBatch(sql, values.rows())
+                : connection.execute(sql, values.first())) {
+            List<Field> columns = RowTypes.fields(result.columns());
+            int type = StatementTypes.of(job.statement(), columns);
+            boolean query = type == StatementTypes.SELECT;
+            results.keep(
+                    id,
+                    data(id, type, result.notices()).put("numberOfBinds", values.first().length),
+                    query ? ClientParameters.resultFormat(session.parameters(), application) : ResultFormat.JSON,
+                    columns,
+                    Iterators.transform(result.rows().iterator(), row -> values(row, columns.size())),
+                    query ? job::checkCancelled : () -> {});
+            return type;
+        }
+    }
+
+    private int describe(Job job, String id, Description description) {
+        List<Field> columns = RowTypes.fields(description.columns());
+        int type = StatementTypes.of(job.statement(), columns);
+        ObjectNode data = data(id, type, List.of())
+                .put("numberOfBinds", description.parameters())
+                .put("arrayBindSupported", description.batchable() && type == StatementTypes.INSERT);
+        results.keep(id, data, ResultFormat.JSON, columns, Collections.emptyIterator(), () -> {});
+        return type;
+    }
+
+    private static List<@Nullable Object> values(Result.Row row, int width) {
+        List<@Nullable Object> values = new ArrayList<>(width);
+        for (int i = 0; i < width; i++) {
+            values.add(row.get(i));
+        }
+        return values;
+    }
+
+    private ObjectNode data(String id, int type, List<String> notices) {
+        ObjectNode data = Protocol.object()
+                .put("queryId", id)
+                .put("statementTypeId", type)
+                .put("version", 1)
+                .put("arrayBindSupported", type == StatementTypes.INSERT)
+                .put("finalDatabaseName", session.database().orElse(null))
+                .put("finalSchemaName", session.schema().orElse(null))
+                .put("finalWarehouseName", session.warehouse())
+                .put("finalRoleName", session.identity().role());
+        data.set("parameters", ClientParameters.report(session.parameters()));
+        ObjectNode extras = data.putObject(Protocol.EXTRAS).put("inTransaction", connection.inTransaction());
+        notices.forEach(extras.putArray("notices")::add);
+        return data;
+    }
+
+    /** What a login's reply says of the new session. */
+    ObjectNode greeting() {
+        ObjectNode data = Protocol.object().put("sessionId", session.id());
+        data.set("parameters", ClientParameters.report(session.parameters()));
+        data.putObject("sessionInfo")
+                .put("databaseName", session.database().orElse(null))
+                .put("schemaName", session.schema().orElse(null))
+                .put("warehouseName", session.warehouse())
+                .put("roleName", session.identity().role());
+        return data;
+    }
+}
