@@ -36,6 +36,9 @@ final class Http {
     private static final Logger LOG = LoggerFactory.getLogger(Http.class);
     private static final Pattern TOKEN = Pattern.compile("(?i)(?:Snowflake +Token=|Bearer +)\"?([^\"\\s]+)\"?");
 
+    /** Most clients read no reply until they have sent all, so a body of a few times the limit is read and dropped. */
+    private static final long READ_PAST_LIMIT = 8;
+
     private Http() {}
 
     static Optional<String> header(HttpRequest request, String name) {
@@ -59,13 +62,21 @@ final class Http {
                 .filter("gzip"::equalsIgnoreCase)
                 .isPresent();
         return request.entity()
-                .withSizeLimit(limit)
+                .withSizeLimit(READ_PAST_LIMIT * limit)
                 .getDataBytes()
-                .runFold(ByteString.emptyByteString(), ByteString::concat, streams)
+                .runFold(
+                        ByteString.emptyByteString(),
+                        (all, more) -> all.size() > limit ? all : all.concat(more),
+                        streams)
                 .exceptionally(failure -> {
                     throw exceeded(failure) ? tooLarge(limit) : unreadable(failure);
                 })
                 .thenApplyAsync(bytes -> parse(bytes, packed, limit), blocking);
+    }
+
+    /** Replies once a body that nobody wants has passed. An earlier reply would cost the client its connection. */
+    static CompletionStage<HttpResponse> afterBody(HttpRequest request, HttpResponse response, Materializer streams) {
+        return request.discardEntityBytes(streams).completionStage().handle((done, failure) -> response);
     }
 
     static boolean exceeded(Throwable failure) {
@@ -73,6 +84,9 @@ final class Http {
     }
 
     private static JsonNode parse(ByteString bytes, boolean packed, int limit) {
+        if (bytes.size() > limit) {
+            throw tooLarge(limit);
+        }
         InputStream sent = bytes.iterator().asInputStream();
         try (InputStream in = packed ? new GZIPInputStream(sent) : sent) {
             byte[] plain = in.readNBytes(limit + 1);
