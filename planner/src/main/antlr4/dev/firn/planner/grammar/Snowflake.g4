@@ -7,10 +7,14 @@ options { caseInsensitive = true; }
 wholeStatement : statement ('->>' statement)* ';'? EOF;
 wholeQuery : query ';'? EOF;
 wholeExpression : expression EOF;
+wholeBlock : block ';'? EOF;
 wholeName : anyWord ('.' anyWord)* EOF;
 
 statement
-    : query                                                                                    # queryStatement
+    : query into?                                                                              # queryStatement
+    | block                                                                                    # anonymous
+    | 'CALL' call into?                                                                        # callProcedure
+    | 'EXECUTE' 'IMMEDIATE' expression ('USING' '(' expressions ')')?                          # executeImmediate
     | 'EXPLAIN' ('USING' plainWord)? ('DYNAMIC' 'TABLE' name | statement)                      # explain
     | creation kind ifNotExists? name (property ','? | elements)*
         ('LIKE' like=name property*)? ('AS' query)?                                            # create
@@ -19,6 +23,9 @@ statement
         'RETURNS' ('TABLE' '(' columns+=field (',' columns+=field)* ')' | type) functionTrait*
         ('AS' body=(STRING | DOLLAR_STRING))?                                                  # createFunction
     | creation 'STREAM' ifNotExists? name ('WITH'? option)* 'ON' anyKind name travel? optionList? # createStream
+    | creation 'PROCEDURE' ifNotExists? name '(' (parameters+=field (',' parameters+=field)*)? ')' procedureTrait*
+        'RETURNS' (table='TABLE' '(' (columns+=field (',' columns+=field)*)? ')' | type) procedureTrait*
+        ('AS' (string | block))?                                                               # createProcedure
     | 'ALTER' 'SESSION' ('SET' optionList | 'UNSET' identifiers)                               # alterSession
     | 'ALTER' anyKind ifExists? name (',' name)* 'REFRESH' ('COPY' 'SESSION')?                 # refresh
     | 'ALTER' anyKind ifExists? (name signature?)? action                                      # alter
@@ -52,7 +59,7 @@ creation
         modifiers+=('LOCAL' | 'GLOBAL' | 'TEMP' | 'TEMPORARY' | 'VOLATILE' | 'TRANSIENT' | 'SECURE')*
     ;
 kind : 'ACCOUNT' | 'USER' | 'ROLE' | 'SHARE' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE' | 'VIEW' | 'STAGE' | 'FILE' 'FORMAT';
-anyKind : kind | 'SEQUENCE' | 'STREAM' | 'FUNCTION';
+anyKind : kind | 'SEQUENCE' | 'STREAM' | 'PROCEDURE' | 'FUNCTION';
 ifExists : 'IF' 'EXISTS';
 ifNotExists : 'IF' 'NOT' 'EXISTS';
 signature : '(' (type (',' type)*)? ')';
@@ -64,7 +71,7 @@ columnDefinition : identifier type? columnTrait*;
 columnTrait
     : constraint? not='NOT'? 'NULL'                                                            # nullTrait
     | 'DEFAULT' value                                                                          # defaultTrait
-    | ('AUTOINCREMENT' | 'IDENTITY') ('(' first=integer ',' step=integer ')')? numbering*      # identityTrait
+    | ('AUTOINCREMENT' | 'IDENTITY') ('(' first=integer ',' stride=integer ')')? numbering*      # identityTrait
     | 'COMMENT' (string | QUOTED)                                                              # commentTrait
     | constraint? keyKind? references keyTrait*                                                # keyColumnTrait
     | constraint? keyKind keyTrait*                                                            # keyColumnTrait
@@ -72,7 +79,7 @@ columnTrait
     ;
 numbering
     : 'START' ('WITH' | '=')? first=integer
-    | 'INCREMENT' ('BY' | '=')? step=integer
+    | 'INCREMENT' ('BY' | '=')? stride=integer
     | 'ORDER'
     | 'NOORDER'
     ;
@@ -95,6 +102,8 @@ functionTrait
     | strict='RETURNS' 'NULL' 'ON' 'NULL' 'INPUT'
     | option
     ;
+
+procedureTrait : 'EXECUTE' 'AS' rights=plainWord | functionTrait;
 
 action
     : 'SET' optionList                                                                         # setOptions
@@ -181,6 +190,42 @@ mergeClause
         (('(' name (',' name)* ')')? 'VALUES' '(' expressions ')' | 'ALL' 'BY' 'NAME')         # whenInsert
     ;
 
+// Scripting
+
+block : ('DECLARE' (declaration ';')+)? 'BEGIN' steps ('EXCEPTION' handler+)? 'END';
+handler : 'WHEN' identifier ('OR' identifier)* ('EXIT' | resumes='CONTINUE')? 'THEN' steps;
+declaration
+    : identifier 'CURSOR' 'FOR' (query | identifier)                                           # cursorDeclaration
+    | identifier 'RESULTSET' ((':=' | 'DEFAULT') assigned)?                                    # resultSetDeclaration
+    | identifier 'EXCEPTION' ('(' integer ',' string ')')?                                     # exceptionDeclaration
+    | identifier type? ((':=' | 'DEFAULT') assigned)?                                          # variableDeclaration
+    ;
+assigned : expression | '(' statement ')';
+steps : (step ';')+;
+step
+    : statement ('->>' statement)*                                                             # sqlStep
+    | 'LET' declaration                                                                        # letStep
+    | identifier ':=' assigned                                                                 # assignStep
+    | 'IF' branch ('ELSEIF' branch)* ('ELSE' steps)? 'END' 'IF'                                # ifStep
+    | 'CASE' expression? ('WHEN' branch)+ ('ELSE' steps)? 'END' 'CASE'?                        # caseStep
+    | 'LOOP' steps 'END' 'LOOP' identifier?                                                    # loopStep
+    | 'WHILE' entry=expression ('DO' | 'LOOP') steps 'END' ('WHILE' | 'LOOP') identifier?      # loopStep
+    | 'REPEAT' steps 'UNTIL' last=expression 'END' 'REPEAT' identifier?                        # loopStep
+    | 'FOR' identifier 'IN' reverse='REVERSE'? expression 'TO' expression
+        ('DO' | 'LOOP') steps 'END' ('FOR' | 'LOOP') identifier?                               # countStep
+    | 'FOR' identifier 'IN' identifier ('DO' | 'LOOP') steps 'END' ('FOR' | 'LOOP') identifier? # eachStep
+    | ('BREAK' | 'EXIT' | 'CONTINUE' | 'ITERATE') identifier?                                  # jumpStep
+    | 'RETURN' 'TABLE' '(' (identifier | 'RESULTSET_FROM_CURSOR' '(' identifier ')') ')'       # returnTableStep
+    | 'RETURN' assigned?                                                                       # returnStep
+    | 'RAISE' identifier?                                                                      # raiseStep
+    | 'OPEN' identifier ('USING' '(' expressions ')')?                                         # openStep
+    | 'FETCH' identifier into                                                                  # fetchStep
+    | 'CLOSE' identifier                                                                       # closeStep
+    | 'NULL'                                                                                   # nullStep
+    ;
+branch : expression 'THEN' steps;
+into : 'INTO' ':'? identifier (',' ':'? identifier)*;
+
 // Queries
 
 query : ('WITH' 'RECURSIVE'? commonTable (',' commonTable)*)? term orderBy? limits?;
@@ -207,7 +252,7 @@ row : '(' cell (',' cell)* ')';
 cell : literal=(NUMBER | STRING | 'NULL' | 'TRUE' | 'FALSE') | expression;
 
 select
-    : 'SELECT' ('ALL' | distinct='DISTINCT')? ('TOP' top=NUMBER)? item (',' item)* ','?
+    : 'SELECT' ('ALL' | distinct='DISTINCT')? ('TOP' top=NUMBER)? item (',' item)* ','? into?
         ('FROM' relations)?
         ('WHERE' where=expression)?
         ('GROUP' 'BY' (groupAll='ALL' | grouping (',' grouping)*))?
@@ -337,7 +382,7 @@ zone : ('WITH' 'LOCAL'? | 'WITHOUT') 'TIME' 'ZONE';
 
 string : STRING | DOLLAR_STRING;
 integer : minus='-'? NUMBER;
-placeholder : '?' | ':' NUMBER;
+placeholder : '?' | ':' NUMBER | ':' identifier ('.' identifier)?;
 name : 'IDENTIFIER' '(' (text=(STRING | VARIABLE) | placeholder) ')' | identifier (('.' | '..') part)*;
 part : anyWord;
 alias : 'AS' identifier | plainWord | QUOTED;
@@ -365,7 +410,9 @@ plainWord
     | 'SESSION' | 'SETS' | 'SHOW' | 'STAGE' | 'START' | 'STARTS' | 'STRICT' | 'SUBSTRING' | 'SUSPEND' | 'SUSPENDED'
     | 'SWAP' | 'TAG' | 'TAGS' | 'TEMP' | 'TEMPORARY' | 'TERSE' | 'TIME' | 'TOP' | 'TRANSACTION' | 'TRANSIENT'
     | 'TRUNCATE' | 'TYPE' | 'UNBOUNDED' | 'UNPIVOT' | 'UNSET' | 'USE' | 'USER' | 'VALIDATE' | 'VARYING' | 'VERIFY'
-    | 'CHANGES' | 'INFORMATION' | 'STREAM'
+    | 'BREAK' | 'CALL' | 'CHANGES' | 'CLOSE' | 'CONTINUE' | 'CURSOR' | 'DECLARE' | 'DO' | 'ELSEIF' | 'EXCEPTION'
+    | 'EXECUTE' | 'EXIT' | 'IMMEDIATE' | 'INFORMATION' | 'ITERATE' | 'LET' | 'LOOP' | 'OPEN' | 'PROCEDURE' | 'RAISE'
+    | 'REPEAT' | 'RESULTSET' | 'RESULTSET_FROM_CURSOR' | 'RETURN' | 'REVERSE' | 'STREAM' | 'UNTIL' | 'WHILE'
     | 'VIEW' | 'VOLATILE' | 'WAREHOUSE' | 'WEEK' | 'WEEKS' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
     ;
 

@@ -137,6 +137,10 @@ public final class Binder {
         return new ChangeReading(Environment.of(context)).changes(clause);
     }
 
+    public BoundCall call(Expression.Call call) {
+        return new SqlFunctions(ExpressionBinder.over(Scope.EMPTY, Environment.of(context))).procedure(call);
+    }
+
     public BoundInsert insert(Dml.Insert insert) {
         Environment environment = Environment.of(context);
         CatalogObject table = environment.names().writable(insert.table());

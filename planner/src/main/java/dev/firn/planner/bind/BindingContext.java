@@ -8,6 +8,7 @@ import dev.firn.planner.function.CallContext;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Settings;
 import java.time.Instant;
@@ -56,6 +57,11 @@ public interface BindingContext {
 
     /** A batch of bind parameters, for each row of which an INSERT adds its {@link Dml.Insert#onlyRow}. */
     default Optional<Plan> parameterRows() {
+        return Optional.empty();
+    }
+
+    /** A variable of the block around the statement. It is marked if a colon stands before it. */
+    default Optional<Expr.Literal> local(Name name, boolean marked) {
         return Optional.empty();
     }
 

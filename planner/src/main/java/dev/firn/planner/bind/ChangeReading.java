@@ -3,6 +3,7 @@ package dev.firn.planner.bind;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -67,6 +68,7 @@ final class ChangeReading {
     }
 
     private Source.Changed changed(CatalogObject source, boolean appendOnly, Position position) {
+        environment.names().check(Privilege.SELECT, source, position);
         String name = environment.names().qualified(source);
         if (source.kind() == ObjectKind.STREAM) {
             throw Failures.unsupported(

@@ -124,6 +124,16 @@ record ExpressionBinder(
                                     + " has no value. The query of a view, dynamic table or"
                                     + " function cannot hold one."));
         }
+        if (expression instanceof Expression.Local local) {
+            return environment
+                    .context()
+                    .local(local.name(), true)
+                    .orElseThrow(
+                            () -> new SqlException(
+                                    ErrorCode.BINDING,
+                                    "The variable :" + local.name()
+                                            + " is not declared here. Only a block has variables, and not the views, tasks or dynamic SQL that it makes."));
+        }
         if (expression instanceof Expression.Call call) {
             return new CallBinder(this).bind(call);
         }
@@ -150,7 +160,9 @@ record ExpressionBinder(
         Expr local = name.qualifier().isEmpty()
                 ? environment.parameters().getOrDefault(name.last(), preferred.get(name.last()))
                 : null;
-        return Optional.ofNullable(local).or(() -> namespace.find(name));
+        return Optional.ofNullable(local)
+                .or(() -> namespace.find(name))
+                .or(() -> environment.context().local(name, false));
     }
 
     private Expr reference(Name name) {
@@ -169,6 +181,11 @@ record ExpressionBinder(
             environment.calls().putIfAbsent(NextValue.NAME, name.position());
             Expr next = NextValue.of(sequence.id());
             return stages == null ? next : stages.define(NextValue.NAME, next);
+        }
+        if (environment.context().local(name, true).isPresent()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_IDENTIFIER,
+                    "Invalid identifier '" + name + "'. For the variable, write :" + name + ".");
         }
         throw namespace.missing(name);
     }

@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -46,6 +47,25 @@ final class SqlFunctions {
 
     Optional<Plan> rows(Expression.Call call) {
         return expand(call, false, SqlFunctions::tableBody);
+    }
+
+    /** Chooses among a procedure's overloads as among a function's. */
+    BoundCall procedure(Expression.Call call) {
+        CatalogObject procedure = environment.names().require(ObjectKind.PROCEDURE, call.name());
+        environment.names().check(Privilege.USAGE, procedure, call.position());
+        Candidate chosen =
+                choose(call, environment.names().qualified(procedure), (Definition.Routine) procedure.definition());
+        Environment stored = environment.inside(procedure, chosen.overload.body());
+        return new BoundCall(
+                procedure,
+                chosen.overload,
+                Lists.map(
+                        chosen.overload.parameters(),
+                        parameter -> Casts.explicit(
+                                environment.settings(),
+                                Optional.ofNullable(chosen.arguments.get(parameter.name()))
+                                        .orElseGet(() -> fallback(parameter, stored)),
+                                parameter.type())));
     }
 
     /** Binds a function's body with unknown values for its parameters. */
@@ -101,7 +121,7 @@ final class SqlFunctions {
         });
     }
 
-    private Candidate choose(Expression.Call call, String name, Definition.SqlFunction function) {
+    private Candidate choose(Expression.Call call, String name, Definition.Routine function) {
         IdentityHashMap<Expression, Expr> bound = new IdentityHashMap<>();
         call.arguments().forEach(argument -> bound.put(argument.value(), expressions.bind(argument.value())));
         List<Candidate> candidates = new ArrayList<>();
@@ -116,7 +136,8 @@ final class SqlFunctions {
         if (candidates.isEmpty()) {
             throw new SqlException(
                     ErrorCode.INVALID_ARGUMENTS,
-                    "Invalid argument types for function " + name + ", which takes "
+                    "Invalid argument types for " + function.kind().keyword().toLowerCase(Locale.ROOT) + " " + name
+                            + ", which takes "
                             + String.join(" or ", Lists.map(function.overloads(), SqlFunctions::signature)) + "."
                             + reason,
                     call.position());

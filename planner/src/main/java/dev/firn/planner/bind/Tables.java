@@ -208,9 +208,9 @@ final class Tables {
         if (!travel.before()
                 && ExpressionBinder.over(Scope.EMPTY, environment).bind(travel.value()) instanceof Expr.Literal literal
                 && literal.value() instanceof String name) {
-            return Optional.of(names.require(
-                    ObjectKind.STREAM,
-                    new Name(SqlParser.name(name).parts(), travel.value().position())));
+            Name stream = new Name(SqlParser.name(name).parts(), travel.value().position());
+            return Optional.of(
+                    names.check(Privilege.SELECT, names.require(ObjectKind.STREAM, stream), stream.position()));
         }
         throw Failures.invalid(
                 "STREAM goes with AT, and takes a name as constant text.",

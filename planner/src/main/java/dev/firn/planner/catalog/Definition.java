@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Definition.View.class, name = "view"),
     @JsonSubTypes.Type(value = Definition.DynamicTable.class, name = "dynamic-table"),
     @JsonSubTypes.Type(value = Definition.Stream.class, name = "stream"),
+    @JsonSubTypes.Type(value = Definition.Procedure.class, name = "procedure"),
     @JsonSubTypes.Type(value = Definition.Stage.class, name = "stage"),
     @JsonSubTypes.Type(value = Definition.FileFormat.class, name = "file-format"),
     @JsonSubTypes.Type(value = Definition.Sequence.class, name = "sequence"),
@@ -231,11 +232,38 @@ public sealed interface Definition {
         }
     }
 
-    /** All the SQL functions of one name. */
-    record SqlFunction(List<Overload> overloads) implements Definition {
+    /** All the functions, or all the procedures, of one name. */
+    sealed interface Routine extends Definition {
+        /** How a procedure is called. A strict one gives NULL for a NULL argument, without running. */
+        enum Trait {
+            CALLERS_RIGHTS,
+            STRICT,
+            NOT_NULL
+        }
+
+        List<SqlFunction.Overload> overloads();
+    }
+
+    /** Each overload's body is a block. */
+    record Procedure(List<SqlFunction.Overload> overloads) implements Routine {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.PROCEDURE;
+        }
+    }
+
+    record SqlFunction(List<Overload> overloads) implements Routine {
         /** A table function has columns and no result type. */
         public record Overload(
-                List<Field> parameters, @Nullable SqlType result, List<Field> columns, StoredQuery body) {}
+                List<Field> parameters,
+                @Nullable SqlType result,
+                List<Field> columns,
+                StoredQuery body,
+                List<Trait> traits) {
+            public boolean has(Trait trait) {
+                return traits.contains(trait);
+            }
+        }
 
         @Override
         public ObjectKind kind() {

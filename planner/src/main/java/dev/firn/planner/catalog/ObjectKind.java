@@ -19,6 +19,7 @@ public enum ObjectKind {
     STAGE,
     FILE_FORMAT,
     SEQUENCE,
+    PROCEDURE,
     FUNCTION;
 
     /** The kind whose names this one competes for: a table, a view and a dynamic table cannot share a name. */

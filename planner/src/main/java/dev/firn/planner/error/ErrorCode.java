@@ -39,6 +39,10 @@ public enum ErrorCode {
     DUPLICATE_MATCH("100090", "42P18"),
     BAD_FILE("100080", "22000"),
 
+    /** A block's own exception, which no handler took. */
+    RAISED("900020", "P0001"),
+    TRANSACTION_SCOPE("090232", "25000"),
+
     NOT_INCREMENTAL("002711", "0A000"),
     NOT_INITIALIZED("002741", "55000"),
     REFRESH_IN_TRANSACTION("002743", "0A000"),

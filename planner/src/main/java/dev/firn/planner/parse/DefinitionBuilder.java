@@ -1,12 +1,15 @@
 package dev.firn.planner.parse;
 
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeParser.ClusterByContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnDefinitionContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnTraitContext;
 import dev.firn.planner.grammar.SnowflakeParser.CommentTraitContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateFunctionContext;
+import dev.firn.planner.grammar.SnowflakeParser.CreateProcedureContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateSequenceContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateStreamContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreationContext;
@@ -21,6 +24,7 @@ import dev.firn.planner.grammar.SnowflakeParser.KeyKindContext;
 import dev.firn.planner.grammar.SnowflakeParser.NullTraitContext;
 import dev.firn.planner.grammar.SnowflakeParser.NumberingContext;
 import dev.firn.planner.grammar.SnowflakeParser.OptionContext;
+import dev.firn.planner.grammar.SnowflakeParser.ProcedureTraitContext;
 import dev.firn.planner.grammar.SnowflakeParser.PropertyContext;
 import dev.firn.planner.grammar.SnowflakeParser.StatementContext;
 import dev.firn.planner.grammar.SnowflakeParser.TableKeyContext;
@@ -36,8 +40,11 @@ import dev.firn.planner.syntax.Query;
 import dev.firn.planner.type.Field;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
@@ -134,10 +141,7 @@ final class DefinitionBuilder {
 
     Create function(CreateFunctionContext c) {
         for (FunctionTraitContext trait : c.functionTrait()) {
-            if (trait.language != null && !tokens.keywords(trait.language).equals("SQL")) {
-                throw tokens.unsupported(
-                        trait, tokens.keywords(trait) + " is not supported by Firn. Write the function in SQL.");
-            }
+            requireSql(trait, "function");
             if (trait.strict != null) {
                 throw tokens.unsupported(
                         trait, tokens.keywords(trait) + " is not supported by Firn. Test for NULL in the body.");
@@ -156,6 +160,57 @@ final class DefinitionBuilder {
                 .filter(Objects::nonNull)
                 .toList();
         return create(c, c.creation(), c.ifNotExists(), words.name(c.name()), body, given);
+    }
+
+    Create procedure(CreateProcedureContext c) {
+        Set<Definition.Routine.Trait> traits = EnumSet.noneOf(Definition.Routine.Trait.class);
+        List<OptionContext> given = new ArrayList<>();
+        for (ProcedureTraitContext clause : c.procedureTrait()) {
+            FunctionTraitContext trait = clause.functionTrait();
+            String text = tokens.keywords(clause);
+            if (text.equals("EXECUTE AS CALLER")) {
+                traits.add(Definition.Routine.Trait.CALLERS_RIGHTS);
+            } else if (text.equals("NOT NULL")) {
+                traits.add(Definition.Routine.Trait.NOT_NULL);
+            } else if (trait != null) {
+                requireSql(trait, "procedure");
+                Optional.ofNullable(trait.strict).ifPresent(word -> traits.add(Definition.Routine.Trait.STRICT));
+                Optional.ofNullable(trait.option()).ifPresent(given::add);
+            } else if (!text.equals("EXECUTE AS OWNER")) {
+                throw tokens.invalid(clause, "A procedure runs with EXECUTE AS OWNER or EXECUTE AS CALLER.");
+            }
+        }
+        Create.SqlFunction routine = new Create.SqlFunction(
+                fields(c.parameters), c.table != null ? null : words.type(c.type()), fields(c.columns), checkedBody(c));
+        return create(
+                c,
+                c.creation(),
+                c.ifNotExists(),
+                words.name(c.name()),
+                new Create.Procedure(routine, List.copyOf(traits)),
+                given);
+    }
+
+    private String checkedBody(CreateProcedureContext c) {
+        if (c.block() != null) {
+            new ScriptBuilder(tokens).block(c.block());
+            return tokens.text(c.block());
+        }
+        if (c.string() == null) {
+            throw tokens.invalid(c, "CREATE PROCEDURE needs AS and a block.");
+        }
+        String body = words.string(c.string());
+        Position quote = tokens.position(c.string());
+        int width = c.string().STRING() == null ? 2 : 1;
+        SqlParser.block(new SqlText(body, new Position(quote.line(), quote.column() + width)));
+        return body;
+    }
+
+    private void requireSql(FunctionTraitContext trait, String noun) {
+        if (trait.language != null && !tokens.keywords(trait.language).equals("SQL")) {
+            throw tokens.unsupported(
+                    trait, tokens.keywords(trait) + " is not supported by Firn. Write the " + noun + " in SQL.");
+        }
     }
 
     private List<Field> fields(List<FieldContext> contexts) {
@@ -218,7 +273,7 @@ final class DefinitionBuilder {
             } else if (trait instanceof IdentityTraitContext given) {
                 Create.Sequence base = given.first == null
                         ? new Create.Sequence(1, 1)
-                        : new Create.Sequence(words.integer(given.first), words.integer(given.step));
+                        : new Create.Sequence(words.integer(given.first), words.integer(given.stride));
                 identity = numbering(base, given.numbering(), given);
             } else if (trait instanceof CommentTraitContext given) {
                 comment = given.string() != null ? words.string(given.string()) : Words.unquote(trait.stop.getText());
@@ -236,7 +291,7 @@ final class DefinitionBuilder {
         long increment = base.increment();
         for (NumberingContext clause : clauses) {
             start = clause.first == null ? start : words.integer(clause.first);
-            increment = clause.step == null ? increment : words.integer(clause.step);
+            increment = clause.stride == null ? increment : words.integer(clause.stride);
         }
         if (increment == 0) {
             throw tokens.invalid(place, "A sequence's INCREMENT cannot be 0.");

@@ -267,7 +267,9 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
 
     @Override
     public Expression visitBindParameter(BindParameterContext c) {
-        return new Expression.Placeholder(tokens.number(c.placeholder()), tokens.position(c));
+        return !c.placeholder().identifier().isEmpty()
+                ? new Expression.Local(tokens.local(c.placeholder()))
+                : new Expression.Placeholder(tokens.number(c.placeholder()), tokens.position(c));
     }
 
     Expression constant(Token token) {

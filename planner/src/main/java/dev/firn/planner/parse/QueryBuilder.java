@@ -13,6 +13,7 @@ import dev.firn.planner.grammar.SnowflakeParser.LimitsContext;
 import dev.firn.planner.grammar.SnowflakeParser.NestedTermContext;
 import dev.firn.planner.grammar.SnowflakeParser.OrderByContext;
 import dev.firn.planner.grammar.SnowflakeParser.QueryContext;
+import dev.firn.planner.grammar.SnowflakeParser.QueryStatementContext;
 import dev.firn.planner.grammar.SnowflakeParser.RelationsContext;
 import dev.firn.planner.grammar.SnowflakeParser.SelectContext;
 import dev.firn.planner.grammar.SnowflakeParser.SelectTermContext;
@@ -29,6 +30,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds queries. */
@@ -144,6 +146,9 @@ final class QueryBuilder {
     }
 
     Query select(SelectContext c, List<Query.Ordering> order) {
+        if (c.into() != null && !leadsItsStatement(c)) {
+            throw tokens.invalid(c.into(), "INTO belongs in the first SELECT of a statement that is a query.");
+        }
         Position position = tokens.position(c);
         Query select = new Query.Select(
                 c.distinct != null,
@@ -156,6 +161,16 @@ final class QueryBuilder {
                 position);
         Expression top = c.top == null ? null : expressions.constant(c.top);
         return top == null && order.isEmpty() ? select : new Query.Ordered(select, order, top, null, position);
+    }
+
+    private static boolean leadsItsStatement(SelectContext select) {
+        ParserRuleContext rule = select;
+        while (rule.getParent() instanceof TermContext term && term.start.equals(select.start)) {
+            rule = term;
+        }
+        return rule.getParent() instanceof QueryContext query
+                && query.getParent() instanceof QueryStatementContext statement
+                && statement.into() == null;
     }
 
     @Nullable

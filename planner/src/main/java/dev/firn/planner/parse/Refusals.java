@@ -14,7 +14,7 @@ final class Refusals {
     private static final int REACH = 6;
 
     private static final List<String> STATEMENTS = phrases("""
-            GRANT DATABASE ROLE, REVOKE DATABASE ROLE, CALL, EXECUTE IMMEDIATE, EXECUTE TASK, EXECUTE, UNDROP, DECLARE, GET, DEFINE, INSERT ALL,
+            GRANT DATABASE ROLE, REVOKE DATABASE ROLE, EXECUTE TASK, UNDROP, AWAIT, GET, DEFINE, INSERT ALL,
             INSERT FIRST, INSERT OVERWRITE ALL,  COPY FILES, EXPLAIN CHANGES,  SAVEPOINT""");
 
     private static final Set<String> VERBS = Set.of("CREATE", "ALTER", "DROP", "DESC", "DESCRIBE", "COMMENT");
@@ -22,7 +22,7 @@ final class Refusals {
             Set.of("OR", "REPLACE", "ALTER", "SECURE", "TEMP", "TEMPORARY", "TRANSIENT", "ON");
 
     private static final List<String> OBJECTS = phrases("""
-            TASK, DATABASE ROLE, PROCEDURE, MATERIALIZED VIEW, RECURSIVE VIEW, SEMANTIC VIEW,
+            TASK, DATABASE ROLE, MATERIALIZED VIEW, RECURSIVE VIEW, SEMANTIC VIEW,
             PIPE, ALERT, TAG, SECRET, SERVICE, STREAMLIT, NOTEBOOK, INDEX, RESULT, APPLICATION, EXTERNAL TABLE,
             EXTERNAL FUNCTION, EXTERNAL VOLUME, ICEBERG TABLE, DYNAMIC ICEBERG TABLE, HYBRID TABLE, EVENT TABLE,
             MASKING POLICY, ROW ACCESS POLICY, NETWORK POLICY, NETWORK RULE, RESOURCE MONITOR, COMPUTE POOL,
@@ -33,25 +33,28 @@ final class Refusals {
             CLONE, FROM SHARE, FROM BACKUP SET, REFRESH USING, USING TEMPLATE, EXECUTE AS, START AT, MASKING POLICY,
             ROW ACCESS POLICY, PROJECTION POLICY, AGGREGATION POLICY, STORAGE LIFECYCLE POLICY, DATA METRIC FUNCTION,
             COLLATE, CHECK (, MATCH_RECOGNIZE, ASOF JOIN, CONNECT BY, START WITH, FOR UPDATE, FILTER ( WHERE,
-            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), WINDOW""");
+            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), WINDOW,
+            ASYNC (, AS PROCEDURE, RESTRICTED CALLER""");
 
     private Refusals() {}
 
     /** The refusal for a statement that the parser gave up on at that token, if there is one. */
     static Optional<SqlException> near(Tokens tokens, int failedAt) {
-        String verb = tokens.keyword(0);
-        Optional<String> statement = phraseAt(tokens, 0, STATEMENTS);
-        if (verb.equals("BEGIN") && failedAt == 1) {
-            statement = Optional.of("A scripting block (BEGIN ... END)");
-        } else if (VERBS.contains(verb)) {
-            int object = 1;
+        int start = startOfStep(tokens, failedAt);
+        String verb = tokens.keyword(start);
+        Optional<String> statement = phraseAt(tokens, start, STATEMENTS);
+        if (VERBS.contains(verb)) {
+            int object = start + 1;
             while (MODIFIERS.contains(tokens.keyword(object))) {
                 object++;
             }
             statement = phraseAt(tokens, object, OBJECTS).map(kind -> verb + " " + kind);
         }
         if (statement.isPresent()) {
-            return statement.map(name -> refusal(name, tokens, 0));
+            return statement.map(name -> refusal(name, tokens, start));
+        }
+        if (verb.equals("CREATE") && failedAt > 0 && Set.of("OUT", "OUTPUT").contains(tokens.keyword(failedAt - 1))) {
+            return Optional.of(refusal("An OUT parameter", tokens, failedAt - 1));
         }
         if (VERBS.contains(verb)
                 && tokens.keyword(failedAt).equals("AS")
@@ -65,6 +68,15 @@ final class Refusals {
             }
         }
         return Optional.empty();
+    }
+
+    /** In a block, the statement that failed begins behind a semicolon or BEGIN. */
+    private static int startOfStep(Tokens tokens, int failedAt) {
+        int start = failedAt;
+        while (start > 0 && !Set.of(";", "BEGIN").contains(tokens.keyword(start - 1))) {
+            start--;
+        }
+        return start;
     }
 
     private static String nameOf(String clause) {

@@ -6,6 +6,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
+import dev.firn.planner.syntax.Script;
 import dev.firn.planner.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
@@ -61,8 +62,19 @@ public final class SqlParser {
                 .query(TreeParser.parse(tokens, SnowflakeParser::wholeQuery).query());
     }
 
+    /** The body of a procedure. */
+    public static Script.Block block(SqlText text) {
+        Tokens tokens = new Tokens(text, Variables.NONE);
+        return new ScriptBuilder(tokens)
+                .block(TreeParser.parse(tokens, SnowflakeParser::wholeBlock).block());
+    }
+
     public static Expression expression(String sql) {
-        Tokens tokens = new Tokens(SqlText.of(sql), Variables.NONE);
+        return expression(SqlText.of(sql), Variables.NONE);
+    }
+
+    public static Expression expression(SqlText text, Variables variables) {
+        Tokens tokens = new Tokens(text, variables);
         return new QueryBuilder(tokens)
                 .expressions()
                 .visit(TreeParser.parse(tokens, SnowflakeParser::wholeExpression)

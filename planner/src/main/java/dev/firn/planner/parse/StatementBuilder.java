@@ -8,22 +8,27 @@ import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.AccessStatementContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterSessionContext;
+import dev.firn.planner.grammar.SnowflakeParser.AnonymousContext;
 import dev.firn.planner.grammar.SnowflakeParser.BeginContext;
+import dev.firn.planner.grammar.SnowflakeParser.CallProcedureContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnListContext;
 import dev.firn.planner.grammar.SnowflakeParser.CommentContext;
 import dev.firn.planner.grammar.SnowflakeParser.CopyIntoLocationContext;
 import dev.firn.planner.grammar.SnowflakeParser.CopyIntoTableContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateFunctionContext;
+import dev.firn.planner.grammar.SnowflakeParser.CreateProcedureContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateSequenceContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateStreamContext;
 import dev.firn.planner.grammar.SnowflakeParser.DeleteContext;
 import dev.firn.planner.grammar.SnowflakeParser.DescribeContext;
 import dev.firn.planner.grammar.SnowflakeParser.DropContext;
 import dev.firn.planner.grammar.SnowflakeParser.EndContext;
+import dev.firn.planner.grammar.SnowflakeParser.ExecuteImmediateContext;
 import dev.firn.planner.grammar.SnowflakeParser.ExplainContext;
 import dev.firn.planner.grammar.SnowflakeParser.IdentifierContext;
 import dev.firn.planner.grammar.SnowflakeParser.InsertContext;
+import dev.firn.planner.grammar.SnowflakeParser.IntoContext;
 import dev.firn.planner.grammar.SnowflakeParser.ListFilesContext;
 import dev.firn.planner.grammar.SnowflakeParser.MergeClauseContext;
 import dev.firn.planner.grammar.SnowflakeParser.MergeContext;
@@ -31,9 +36,12 @@ import dev.firn.planner.grammar.SnowflakeParser.PutContext;
 import dev.firn.planner.grammar.SnowflakeParser.QueryStatementContext;
 import dev.firn.planner.grammar.SnowflakeParser.RefreshContext;
 import dev.firn.planner.grammar.SnowflakeParser.RemoveContext;
+import dev.firn.planner.grammar.SnowflakeParser.SelectTermContext;
 import dev.firn.planner.grammar.SnowflakeParser.SetClausesContext;
 import dev.firn.planner.grammar.SnowflakeParser.SetContext;
+import dev.firn.planner.grammar.SnowflakeParser.SetTermContext;
 import dev.firn.planner.grammar.SnowflakeParser.ShowContext;
+import dev.firn.planner.grammar.SnowflakeParser.TermContext;
 import dev.firn.planner.grammar.SnowflakeParser.TruncateContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnsetContext;
 import dev.firn.planner.grammar.SnowflakeParser.UpdateContext;
@@ -49,6 +57,7 @@ import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Location;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Procedural;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
@@ -76,7 +85,40 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
 
     @Override
     public Statement visitQueryStatement(QueryStatementContext c) {
-        return new Statement.Select(queries.query(c.query()));
+        Statement select = new Statement.Select(queries.query(c.query()));
+        TermContext first = c.query().term();
+        while (first instanceof SetTermContext operation) {
+            first = operation.term(0);
+        }
+        return into(
+                select,
+                c.into() == null && first instanceof SelectTermContext term
+                        ? term.select().into()
+                        : c.into());
+    }
+
+    private Statement into(Statement statement, @Nullable IntoContext c) {
+        return c == null ? statement : new Procedural.Into(statement, Lists.map(c.identifier(), words::word));
+    }
+
+    @Override
+    public Statement visitAnonymous(AnonymousContext c) {
+        return new Procedural.Anonymous(new ScriptBuilder(tokens).block(c.block()));
+    }
+
+    @Override
+    public Statement visitCallProcedure(CallProcedureContext c) {
+        return into(new Procedural.Call(new CallBuilder(tokens, queries).call(c.call())), c.into());
+    }
+
+    @Override
+    public Statement visitExecuteImmediate(ExecuteImmediateContext c) {
+        return new Procedural.ExecuteImmediate(expressions.visit(c.expression()), expressions.list(c.expressions()));
+    }
+
+    @Override
+    public Statement visitCreateProcedure(CreateProcedureContext c) {
+        return definitions.procedure(c);
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a script into statements. A statement ends at a semicolon outside quotes and comments, and nothing after that
+ * Cuts a script into statements. A statement ends at a semicolon outside quotes, comments and blocks, and nothing after that
  * semicolon is read before the statement is handed out. Blanks and comments between statements are dropped.
  */
 public final class StatementSplitter {
@@ -33,6 +33,7 @@ public final class StatementSplitter {
     private final Reader input;
     private final StringBuilder text = new StringBuilder();
     private State state = State.CODE;
+    private OpenBlocks blocks = new OpenBlocks();
     private int line = 1;
     private int column = 1;
     private Position start = new Position(1, 1);
@@ -86,7 +87,12 @@ public final class StatementSplitter {
         line += c == '\n' ? 1 : 0;
         column = c == '\n' ? 1 : column + (Character.isLowSurrogate(c) ? 0 : 1);
         if (c == ';' && (state == State.CODE || state == State.LOCATION)) {
-            return finish();
+            if (blocks.endsAtSemicolon()) {
+                return finish();
+            }
+            state = State.CODE;
+        } else if (state == State.CODE) {
+            blocks.accept(c);
         }
         start = here;
         if (text.length() <= SqlParser.MAX_LENGTH) {
@@ -153,6 +159,7 @@ public final class StatementSplitter {
         SqlText statement = hasStatement() ? new SqlText(sql, start) : null;
         text.setLength(0);
         state = State.CODE;
+        blocks = new OpenBlocks();
         started = false;
         inWord = false;
         previous = 0;

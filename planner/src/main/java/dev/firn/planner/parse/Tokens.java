@@ -5,6 +5,8 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.grammar.SnowflakeLexer;
 import dev.firn.planner.grammar.SnowflakeParser.PlaceholderContext;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Name;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -144,6 +146,29 @@ final class Tokens {
         return number;
     }
 
+    /** The block's variable that a placeholder names. */
+    Name local(PlaceholderContext placeholder) {
+        placeholders.add(placeholder.start.getTokenIndex());
+        return new Name(
+                Lists.map(placeholder.identifier(), part -> Words.fold(part.getText(), position(part))),
+                position(placeholder));
+    }
+
+    private String localText(PlaceholderContext placeholder) {
+        Name name = local(placeholder);
+        String value = variables
+                .text(":" + name)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.BINDING,
+                        ":" + name + " stands for a name, and so must be a block's variable that is not NULL.",
+                        name.position()));
+        placeholders.remove(placeholder.start.getTokenIndex());
+        IntStream.range(placeholder.start.getTokenIndex(), placeholder.stop.getTokenIndex())
+                .forEach(index -> substitutions.put(index, ""));
+        substitutions.put(placeholder.stop.getTokenIndex(), Quoting.quote(value));
+        return value;
+    }
+
     /** How many values the bind parameters read so far take. */
     int parameters() {
         return parameters;
@@ -153,6 +178,9 @@ final class Tokens {
     String string(@Nullable Token token, @Nullable PlaceholderContext placeholder) {
         if (placeholder == null) {
             return string(Objects.requireNonNull(token));
+        }
+        if (!placeholder.identifier().isEmpty()) {
+            return localText(placeholder);
         }
         int number = number(placeholder);
         String value = variables

@@ -87,7 +87,7 @@ final class Words {
                 position);
     }
 
-    private static String fold(String word, Position position) {
+    static String fold(String word, Position position) {
         String name = word.startsWith("\"") ? unquote(word) : word.toUpperCase(Locale.ROOT);
         if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
             throw new SqlException(

@@ -1,5 +1,6 @@
 package dev.firn.planner.syntax;
 
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -65,6 +66,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
     public record SqlFunction(
             List<Field> parameters, @Nullable SqlType result, List<Field> columns, String body) implements Body {}
 
+    /** The routine's body is a block. */
+    public record Procedure(SqlFunction routine, List<Definition.Routine.Trait> traits) implements Body {}
+
     public ObjectKind kind() {
         if (body instanceof Plain plain) {
             return plain.kind();
@@ -74,6 +78,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
         }
         if (body instanceof DynamicTable) {
             return ObjectKind.DYNAMIC_TABLE;
+        }
+        if (body instanceof Procedure) {
+            return ObjectKind.PROCEDURE;
         }
         if (body instanceof Stream) {
             return ObjectKind.STREAM;

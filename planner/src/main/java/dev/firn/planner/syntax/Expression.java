@@ -44,6 +44,14 @@ public sealed interface Expression {
     /** A bind parameter: {@code :2}, or the second {@code ?}. */
     record Placeholder(int number, Position position) implements Expression {}
 
+    /** A block's variable, as {@code :name}, or a field of a loop's row. */
+    record Local(Name name) implements Expression {
+        @Override
+        public Position position() {
+            return name.position();
+        }
+    }
+
     /** All columns, in a select list or as a function's arguments. A rename is an item that refers to the column. */
     record Star(
             List<String> qualifier,

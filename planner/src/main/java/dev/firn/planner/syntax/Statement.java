@@ -12,6 +12,7 @@ public sealed interface Statement
                 Access,
                 Alter,
                 Dml,
+                Procedural,
                 Transfer,
                 Statement.Select,
                 Statement.Explain,

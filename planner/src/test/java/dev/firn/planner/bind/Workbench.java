@@ -54,7 +54,7 @@ final class Workbench {
         } else {
             Create.SqlFunction function = (Create.SqlFunction) create.body();
             definition = new Definition.SqlFunction(List.of(new Definition.SqlFunction.Overload(
-                    function.parameters(), function.result(), function.columns(), stored(function.body()))));
+                    function.parameters(), function.result(), function.columns(), stored(function.body()), List.of())));
         }
         add(schema, create.name().last(), definition);
         return this;

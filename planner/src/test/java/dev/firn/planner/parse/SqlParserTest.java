@@ -139,10 +139,8 @@ class SqlParserTest {
             CREATE DYNAMIC TABLE d LAG = '1 day'     | needs AS and a query
             CREATE STAGE s URL = 'a' URL = 'b'       | URL is given twice
             ALTER TASK t RESUME                      | ALTER TASK is not supported
-            DESC PROCEDURE p(INT)                    | DESC PROCEDURE is not supported
             GRANT DATABASE ROLE r TO USER u          | GRANT DATABASE ROLE is not supported
             USE SECONDARY ROLES a, b                 | secondary roles is not supported
-            BEGIN INSERT INTO t VALUES (1)           | scripting block
             CREATE TABLE t CLONE u                   | CLONE is not supported
             CREATE TABLE t (a TEXT COLLATE 'en')     | COLLATE is not supported
             CREATE FUNCTION f() RETURNS INT LANGUAGE PYTHON AS 'x' | LANGUAGE PYTHON is not supported

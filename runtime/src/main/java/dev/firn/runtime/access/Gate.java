@@ -17,6 +17,7 @@ import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Location;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Procedural;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.session.Context;
@@ -45,12 +46,20 @@ final class Gate implements Handlers.Guard {
             Statement.AlterSession.class,
             Statement.UseRole.class,
             Statement.Chain.class,
+            Procedural.class,
             Transfer.ListFiles.class,
             Access.class);
 
     /** Besides those of each kind of object. */
-    private static final Set<String> OPEN_LISTINGS =
-            Set.of("VARIABLES", "PARAMETERS", "COLUMNS", "PRIMARY KEYS", "UNIQUE KEYS", "OBJECTS", "USER FUNCTIONS");
+    private static final Set<String> OPEN_LISTINGS = Set.of(
+            "VARIABLES",
+            "PARAMETERS",
+            "COLUMNS",
+            "PRIMARY KEYS",
+            "UNIQUE KEYS",
+            "OBJECTS",
+            "USER FUNCTIONS",
+            "USER PROCEDURES");
 
     /** Functions and virtual tables that tell only of the session, or of objects that they find by the role's catalog. */
     private static final Set<String> OPEN_ANSWERS = Set.of(
@@ -58,6 +67,7 @@ final class Gate implements Handlers.Guard {
             "RESULT_SCAN",
             "GET_DDL",
             "INFER_SCHEMA",
+            "SYSTEM$STREAM_HAS_DATA",
             "DATABASES",
             "SCHEMATA",
             "TABLES",

@@ -29,8 +29,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One CREATE: the object is built unseen, and then takes its name in one change of the catalog. */
 public final class Creation {
-    private static final Set<ObjectKind> MAY_BE_TEMPORARY =
-            Set.of(ObjectKind.TABLE, ObjectKind.VIEW, ObjectKind.STAGE, ObjectKind.FILE_FORMAT, ObjectKind.FUNCTION);
+    private static final Set<ObjectKind> MAY_BE_TEMPORARY = Set.of(
+            ObjectKind.TABLE,
+            ObjectKind.VIEW,
+            ObjectKind.STAGE,
+            ObjectKind.FILE_FORMAT,
+            ObjectKind.FUNCTION,
+            ObjectKind.PROCEDURE);
     private static final Set<ObjectKind> MAY_BE_ALTERED = Set.of(
             ObjectKind.DYNAMIC_TABLE, ObjectKind.VIEW, ObjectKind.WAREHOUSE, ObjectKind.DATABASE, ObjectKind.SCHEMA);
 
@@ -245,7 +250,9 @@ public final class Creation {
     }
 
     private boolean keepsIdentity() {
-        return statement.mode() == Create.Mode.OR_ALTER || statement.kind() == ObjectKind.FUNCTION;
+        return statement.mode() == Create.Mode.OR_ALTER
+                || statement.kind() == ObjectKind.FUNCTION
+                || statement.kind() == ObjectKind.PROCEDURE;
     }
 
     private boolean temporary() {

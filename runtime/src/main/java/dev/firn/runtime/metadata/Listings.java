@@ -229,7 +229,10 @@ public final class Listings {
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.INVALID_ARGUMENTS,
                         "GET_DDL has no kind '" + word + "'. It takes one of " + List.of(ObjectKind.values()) + "."));
-        Name name = SqlParser.name(kind == ObjectKind.FUNCTION ? text.replaceFirst("\\([^\"]*$", "") : text);
+        Name name = SqlParser.name(
+                kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE
+                        ? text.replaceFirst("\\([^\"]*$", "")
+                        : text);
         CatalogObject object = context.names().requireAny(kind, name);
         boolean qualified = values.size() == 3 && Boolean.TRUE.equals(values.get(2));
         List<String> parts = qualified ? context.catalog().path(object) : List.of(object.name());

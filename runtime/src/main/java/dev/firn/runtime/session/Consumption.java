@@ -4,6 +4,8 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.StreamOffset;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -40,6 +42,11 @@ public final class Consumption implements AutoCloseable {
     }
 
     void lock(CatalogObject stream) {
+        if (context.catalog().rights().isForeign(stream)) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "A stream of another account cannot be consumed. Create one on the shared table.");
+        }
         context.activity("Waiting for the stream " + stream.name());
         transaction.lock(stream, context.session().parameters().lockTimeout(), context.cancelled());
         context.activity("Running");

@@ -45,12 +45,16 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One running statement: its view of the catalog, its clock, and its way to be cancelled. */
 public final class Context implements BindingContext {
+    /** A loop could make any number. */
+    private static final int MAX_NOTICES = 100;
+
     private final Session session;
     private final String sql;
     private final String queryId;
@@ -63,6 +67,9 @@ public final class Context implements BindingContext {
     private final List<Spool> spools = new ArrayList<>();
     private final long startedAt;
     private Bindings bindings = Bindings.NONE;
+    private volatile @Nullable Context inner;
+    private Locals locals = Locals.NONE;
+    private int depth;
     private volatile String activity = "Running";
     private @Nullable Statement outermost;
     private long stamp;
@@ -161,7 +168,14 @@ public final class Context implements BindingContext {
         forgetCatalog();
     }
 
-    /** Does work with the rights of an object's owner, as a procedure does, and then goes back to the caller's. */
+    /** Runs a procedure with its owner's rights, on the caller's warehouse, and apart from the rest of the session. */
+    public <T> T apart(CatalogObject procedure, Supplier<T> work) {
+        Optional<CatalogObject> warehouse = currentWarehouse()
+                .filter(found -> session.lends(found) || catalog().rights().allows(Privilege.USAGE, found));
+        return asOwnerOf(procedure, () -> session.apart(catalog(), procedure, warehouse, work));
+    }
+
+    /** Does work with the rights of an object's owner, and then goes back to the caller's. */
     public <T> T asOwnerOf(CatalogObject object, Supplier<T> work) {
         Identity caller = session.identity();
         assume(Identity.ownerOf(catalog(), object));
@@ -199,9 +213,40 @@ public final class Context implements BindingContext {
         session.past().add(new PastStatements.Past(UUID.randomUUID().toString(), result, stamp));
     }
 
-    private Optional<String> variableText(String name) {
-        Optional<? extends Expr> found =
-                Character.isDigit(name.charAt(0)) ? parameter(Integer.parseInt(name)) : variable(name);
+    /** Runs a statement within this one, as a block does. It has its own clock and catalog, and is cancelled with this one. */
+    public <T> T nested(String text, Function<Context, T> statement) {
+        Context nested = new Context(session, text);
+        nested.depth = depth + 1;
+        inner = nested;
+        try {
+            cancellation.check();
+            return statement.apply(nested);
+        } finally {
+            inner = null;
+            nested.end();
+            nested.notices.stream()
+                    .limit(Math.max(0, MAX_NOTICES - notices.size()))
+                    .forEach(notices::add);
+            stamp = Math.max(stamp, nested.stamp);
+            forgetCatalog();
+        }
+    }
+
+    /** How many statements this one runs within. */
+    public int depth() {
+        return depth;
+    }
+
+    /** Lets the statement read a block's variables. */
+    public void see(Locals variables) {
+        locals = variables;
+    }
+
+    /** What {@link SqlParser.Variables} asks for. */
+    public Optional<String> variableText(String name) {
+        Optional<? extends Expr> found = name.startsWith(":")
+                ? local(SqlParser.name(name.substring(1)), true)
+                : Character.isDigit(name.charAt(0)) ? parameter(Integer.parseInt(name)) : variable(name);
         return found.filter(Expr.Literal.class::isInstance)
                 .map(Expr.Literal.class::cast)
                 .flatMap(literal -> Optional.ofNullable(literal.value())
@@ -258,6 +303,7 @@ public final class Context implements BindingContext {
     public void cancel() {
         cancellation.cancel();
         cancelled.complete(true);
+        Optional.ofNullable(inner).ifPresent(Context::cancel);
     }
 
     /** For executor work. */
@@ -285,7 +331,8 @@ public final class Context implements BindingContext {
     }
 
     public String activity() {
-        return activity;
+        Context running = inner;
+        return running == null ? activity : running.activity();
     }
 
     /** The account's lasting objects, hidden ones included. Nothing found here may be shown or used unchecked. */
@@ -312,7 +359,7 @@ public final class Context implements BindingContext {
     @Override
     public Catalog catalog() {
         if (seen == null) {
-            Catalog catalog = session.temporaries().over(lastingCatalog());
+            Catalog catalog = session.temporaries().over(lastingCatalog(), session.identity());
             for (CatalogObject object : revealed) {
                 catalog = catalog.with(object);
             }
@@ -408,12 +455,15 @@ public final class Context implements BindingContext {
     }
 
     public Optional<CatalogObject> currentWarehouse() {
-        return catalog().find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, session.warehouse());
+        return catalog()
+                .find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, session.warehouse())
+                .or(() -> session.lentWarehouse().flatMap(catalog()::byId));
     }
 
     public CatalogObject requireWarehouse() {
         return currentWarehouse()
-                .map(warehouse -> names().check(Privilege.USAGE, warehouse, null))
+                .map(warehouse ->
+                        session.lends(warehouse) ? warehouse : names().check(Privilege.USAGE, warehouse, null))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NO_WAREHOUSE,
                         "No active warehouse: " + Name.spell(session.warehouse())
@@ -461,6 +511,11 @@ public final class Context implements BindingContext {
     @Override
     public Optional<Plan> parameterRows() {
         return bindings.rows();
+    }
+
+    @Override
+    public Optional<Expr.Literal> local(Name name, boolean marked) {
+        return locals.find(name, marked);
     }
 
     @Override

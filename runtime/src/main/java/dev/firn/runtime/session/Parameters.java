@@ -51,6 +51,8 @@ public final class Parameters {
                 "ARROW", "QUERY_RESULT_FORMAT for the Python connector.", Parameters::format),
         QUERY_RESULT_FORMAT(
                 "ARROW", "ARROW or JSON: how a server sends rows to a driver that reads both.", Parameters::format),
+        MAX_LOOP_ITERATIONS(
+                "100000", "How often one WHILE, REPEAT or LOOP of a block may go round.", integer(Long.MAX_VALUE)),
         QUERY_TAG("", "Free text that labels the session's statements.", Option::text),
         STATEMENT_TIMEOUT_IN_SECONDS(
                 "172800", "Seconds before a statement is cancelled; 0 for 7 days.", integer(WEEK_SECONDS)),
@@ -116,6 +118,12 @@ public final class Parameters {
 
     public void set(Parameter parameter, String value) {
         values.put(parameter, value);
+    }
+
+    Parameters copy() {
+        Parameters copy = new Parameters();
+        copy.values.putAll(values);
+        return copy;
     }
 
     public void unset(Parameter parameter) {

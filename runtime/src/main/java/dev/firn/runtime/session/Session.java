@@ -4,6 +4,8 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Expr;
 import dev.firn.runtime.node.Account;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +28,19 @@ public final class Session implements AutoCloseable {
     private final Engine engine;
     private final Handlers handlers;
     private final Temporaries temporaries = new Temporaries();
-    private final Parameters parameters = new Parameters();
-    private final PastStatements past = new PastStatements();
-    private final Map<String, Expr.Literal> variables = new TreeMap<>();
+    private Parameters parameters = new Parameters();
+    private PastStatements past = new PastStatements();
+    private Map<String, Expr.Literal> variables = new TreeMap<>();
     private @Nullable String database = Account.DATABASE;
     private @Nullable String schema = Account.SCHEMA;
     private String warehouse = Account.WAREHOUSE;
     private @Nullable Transaction transaction;
+    /** While a procedure runs, the transaction that its caller had open. */
+    private @Nullable Transaction callers;
+
     private Identity identity;
     private @Nullable Submission expected;
+    private @Nullable String lent;
 
     public Session(Engine engine, Handlers handlers, Identity identity) {
         this.identity = identity;
@@ -166,25 +173,95 @@ public final class Session implements AutoCloseable {
         return Optional.ofNullable(transaction);
     }
 
-    /** Does nothing inside a transaction. */
+    /** Does nothing inside a transaction, unless that is a caller's: a procedure's own stands beside it. */
     public void begin() {
-        if (transaction == null) {
-            transaction = new Transaction(engine);
+        if (!hasOwnTransaction()) {
+            transaction = new Transaction(engine, callers);
+        }
+    }
+
+    private boolean hasOwnTransaction() {
+        return transaction != null && !transaction.equals(callers);
+    }
+
+    /** Takes the transaction that is to end. */
+    private @Nullable Transaction ending() {
+        if (callers != null && !hasOwnTransaction()) {
+            throw new SqlException(
+                    ErrorCode.TRANSACTION_SCOPE,
+                    "The open transaction began outside this procedure, so COMMIT, ROLLBACK and DDL cannot end it here. End it before the CALL.");
+        }
+        Transaction own = transaction;
+        transaction = callers;
+        return own;
+    }
+
+    /** Runs a procedure, which must end the transactions that it begins, and cannot end its caller's. */
+    public <T> T inOwnScope(Supplier<T> procedure) {
+        Transaction outer = callers;
+        callers = transaction;
+        try {
+            T result = procedure.get();
+            if (hasOwnTransaction()) {
+                throw new SqlException(
+                        ErrorCode.TRANSACTION_SCOPE,
+                        "It left its transaction open, which was rolled back. End it with COMMIT.");
+            }
+            return result;
+        } finally {
+            Transaction left = hasOwnTransaction() ? transaction : null;
+            transaction = callers;
+            callers = outer;
+            Optional.ofNullable(left).ifPresent(Transaction::close);
+        }
+    }
+
+    /** The id of the caller's warehouse, which a procedure may use whatever its owner's rights. */
+    Optional<String> lentWarehouse() {
+        return Optional.ofNullable(lent);
+    }
+
+    boolean lends(CatalogObject candidate) {
+        return candidate.id().equals(lent);
+    }
+
+    /** Does work in an object's own schema, with variables and past results of its own. What it uses or alters is undone. */
+    <T> T apart(Catalog catalog, CatalogObject object, Optional<CatalogObject> lending, Supplier<T> work) {
+        String oldLent = lent;
+        PastStatements oldPast = past;
+        String oldDatabase = database;
+        String oldSchema = schema;
+        String oldWarehouse = warehouse;
+        Parameters oldParameters = parameters;
+        Map<String, Expr.Literal> oldVariables = variables;
+        use(catalog, catalog.byId(object.parent()).orElseThrow());
+        parameters = parameters.copy();
+        variables = new TreeMap<>();
+        past = new PastStatements();
+        lent = lending.map(CatalogObject::id).orElse(null);
+        try {
+            return work.get();
+        } finally {
+            past.clear();
+            past = oldPast;
+            lent = oldLent;
+            database = oldDatabase;
+            schema = oldSchema;
+            warehouse = oldWarehouse;
+            parameters = oldParameters;
+            variables = oldVariables;
         }
     }
 
     /** Commits the open transaction, if there is one, and gives its stamp if it wrote. It ends even if this fails. */
     OptionalLong commit() {
-        try (Transaction ending = transaction) {
-            transaction = null;
+        try (Transaction ending = ending()) {
             return ending == null ? OptionalLong.empty() : ending.commit();
         }
     }
 
     public void rollback() {
-        Optional<Transaction> ending = transaction();
-        transaction = null;
-        ending.ifPresent(Transaction::close);
+        Optional.ofNullable(ending()).ifPresent(Transaction::close);
     }
 
     @Override

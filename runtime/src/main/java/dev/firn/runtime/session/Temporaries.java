@@ -43,10 +43,14 @@ public final class Temporaries {
     }
 
     /** The catalog as the session sees it. */
-    Catalog over(Catalog lasting) {
+    Catalog over(Catalog lasting, Identity identity) {
         Catalog seen = lasting;
         for (CatalogObject object : objects.objects()) {
-            if (holds(object.parent()) || lasting.byId(object.parent()).isPresent()) {
+            // Or a caller could put a table or a procedure of its own in place of what the owner's text names.
+            boolean trusted =
+                    identity.origin() != Identity.Origin.OWNER || object.owner().equals(identity.role());
+            if (trusted
+                    && (holds(object.parent()) || lasting.byId(object.parent()).isPresent())) {
                 seen = seen.with(object);
             }
         }

@@ -10,6 +10,9 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StreamOffset;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.node.Engine;
 import java.time.Duration;
 import java.util.Collections;
@@ -20,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Writes whose files are in place and that take effect together, and the leases under which they were made. */
 public final class Transaction implements AutoCloseable {
@@ -35,8 +39,16 @@ public final class Transaction implements AutoCloseable {
     private final Map<String, StreamOffset> offsets = new HashMap<>();
     private final long startedAt;
 
+    private final @Nullable Transaction callers;
+
     Transaction(Engine engine) {
+        this(engine, null);
+    }
+
+    /** A procedure's own, beside the one that its caller has open. */
+    Transaction(Engine engine, @Nullable Transaction callers) {
         this.engine = engine;
+        this.callers = callers;
         startedAt = engine.node().now();
     }
 
@@ -58,8 +70,18 @@ public final class Transaction implements AutoCloseable {
         return id;
     }
 
+    private boolean holds(String table) {
+        return leases.containsKey(table) || (callers != null && callers.holds(table));
+    }
+
     /** Takes the table's write lease, and holds it to the end. */
     void lock(CatalogObject table, Duration patience, CompletionStage<?> cancelled) {
+        if (callers != null && callers.holds(table.id())) {
+            throw new SqlException(
+                    ErrorCode.LOCK_TIMEOUT,
+                    "The caller's transaction has locked " + Name.spell(table.name())
+                            + ", so the procedure's own would wait for ever. Leave out one of the two BEGINs.");
+        }
         if (!leases.containsKey(table.id())) {
             Duration wait = leases.isEmpty() ? patience : Collections.min(List.of(patience, PATIENCE_WHILE_HOLDING));
             leases.put(table.id(), engine.node().tables().lock(table.id(), wait, cancelled));

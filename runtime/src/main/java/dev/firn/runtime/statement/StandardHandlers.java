@@ -8,11 +8,13 @@ import dev.firn.runtime.dynamic.DynamicTableKind;
 import dev.firn.runtime.metadata.InformationSchema;
 import dev.firn.runtime.metadata.Listings;
 import dev.firn.runtime.object.Databases;
+import dev.firn.runtime.object.Procedures;
 import dev.firn.runtime.object.Schemas;
 import dev.firn.runtime.object.SequenceKind;
 import dev.firn.runtime.object.SqlFunctions;
 import dev.firn.runtime.object.Views;
 import dev.firn.runtime.object.WarehouseKind;
+import dev.firn.runtime.script.Scripting;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.stream.StreamKind;
 import dev.firn.runtime.table.TableKind;
@@ -32,6 +34,7 @@ public final class StandardHandlers {
         kinds.add(new Views());
         kinds.add(new SequenceKind());
         kinds.add(new SqlFunctions());
+        kinds.add(new Procedures());
         AccessControl.register(handlers, kinds);
         DynamicTableKind.register(handlers, kinds);
         StreamKind.register(handlers, kinds);
@@ -44,6 +47,7 @@ public final class StandardHandlers {
         DataChanges.register(handlers);
         SessionStatements.register(handlers);
         SessionFunctions.register(handlers);
+        Scripting.register(handlers);
         Listings.register(handlers, kinds);
         InformationSchema.register(handlers);
         ServiceLoader.load(Extension.class, Extension.class.getClassLoader())

@@ -3,6 +3,7 @@ package dev.firn.runtime.stream;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.planner.delta.Differences;
 import dev.firn.planner.error.ErrorCode;
@@ -45,6 +46,7 @@ public final class StreamKind implements KindHandler {
             throw new SqlException(ErrorCode.INVALID_ARGUMENTS, HAS_DATA + " takes the name of a stream, as text.");
         }
         CatalogObject stream = context.names().require(ObjectKind.STREAM, SqlParser.name(name));
+        context.names().check(Privilege.SELECT, stream, null);
         return new StreamReads(context).peek(stream).rows().weight() > 0 ? Expr.TRUE : Expr.FALSE;
     }
 
@@ -126,7 +128,11 @@ public final class StreamKind implements KindHandler {
     }
 
     private static String nameOf(Context context, String id) {
-        return context.catalog().byId(id).map(context.names()::qualified).orElse("No privilege or table dropped");
+        return context.catalog()
+                .byId(id)
+                .filter(context.catalog().rights()::sees)
+                .map(context.names()::qualified)
+                .orElse("No privilege or table dropped");
     }
 
     private static String sourceType(CatalogObject source) {
@@ -145,9 +151,12 @@ public final class StreamKind implements KindHandler {
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
         Definition.Stream stream = (Definition.Stream) object.definition();
-        CatalogObject source = context.catalog().byId(stream.source()).orElse(null);
+        CatalogObject source = context.catalog()
+                .byId(stream.source())
+                .filter(context.catalog().rights()::sees)
+                .orElse(null);
         if (source == null) {
-            return "-- The stream " + name.replace('\n', ' ') + " is stale: what it was created on is gone.";
+            return "-- The stream " + name.replace('\n', ' ') + " is on something that is gone or not authorized.";
         }
         return "create or replace stream " + name + " on "
                 + source.kind().keyword().toLowerCase(Locale.ROOT) + " "
