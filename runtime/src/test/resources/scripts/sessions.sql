@@ -63,7 +63,6 @@ USE ROLE analyst;
 ! Role 'ANALYST' does not exist
 
 CREATE WAREHOUSE mill WITH WAREHOUSE_SIZE = '2X-LARGE' AUTO_SUSPEND = 30 MAX_CLUSTER_COUNT = 2;
-~ MAX_CLUSTER_COUNT has no effect
 ALTER WAREHOUSE mill SET WAREHOUSE_SIZE = HUGE;
 ! WAREHOUSE_SIZE must be one of
 SHOW WAREHOUSES LIKE 'mill' ->> SELECT "size", "is_current", "auto_suspend" FROM $1;

@@ -19,12 +19,8 @@ public record Binding(Catalog catalog, CatalogObject table, ResolvedQuery query,
         return (Definition.DynamicTable) table.definition();
     }
 
-    /** The actor of the warehouse that the definition names, if there is one of that name. */
-    public Optional<Address> warehouse() {
-        return catalog.find(
-                        catalog.accountOf(table),
-                        ObjectKind.WAREHOUSE,
-                        definition().warehouse())
-                .flatMap(Address::of);
+/** The warehouse of that name, if there is one. */
+public Optional<CatalogObject> warehouse(String name) {
+return catalog.find(catalog.accountOf(table), ObjectKind.WAREHOUSE, name);
     }
 }

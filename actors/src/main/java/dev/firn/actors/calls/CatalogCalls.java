@@ -6,6 +6,7 @@ import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -36,6 +37,7 @@ public final class CatalogCalls implements Catalogs {
     @Override
     public Catalog update(UnaryOperator<Catalog> change) {
         List<CatalogObject> changed = new ArrayList<>();
+        List<GraphChange> ended = new ArrayList<>();
         Account after = services.account().change(account -> {
             AccountChange planned = AccountChange.between(account.catalog(), change.apply(account.catalog()));
             changed.clear();
@@ -43,8 +45,11 @@ public final class CatalogCalls implements Catalogs {
             refuseRevival(account, planned);
             Catalog next = account.apply(account.revision() + 1, planned).catalog();
             services.graph().refuseCycles(next, suspects(account.catalog(), next, planned.put()));
+            ended.clear();
+            ended.addAll(GraphChanges.of(services, account, next, planned));
             return planned;
         });
+        ended.forEach(version -> services.histories().add(GraphChange.LOG, version));
         changed.stream()
                 .filter(object -> object.kind() == ObjectKind.DYNAMIC_TABLE || object.kind() == ObjectKind.WAREHOUSE)
                 .flatMap(object -> Address.of(object).stream())

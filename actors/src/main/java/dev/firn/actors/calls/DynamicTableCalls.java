@@ -11,6 +11,7 @@ import dev.firn.actors.messaging.Post;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
@@ -86,7 +87,7 @@ public final class DynamicTableCalls implements DynamicTables {
         Stream.concat(tables.stream(), dynamicUpstream(account, tables))
                 .forEach(table -> asked.computeIfAbsent(table, this::describe));
         Map<String, DynamicTableStatus> own = new HashMap<>();
-        asked.forEach((table, answer) -> unlessDropped(answer).ifPresent(status -> own.put(table, status)));
+        asked.forEach((table, answer) -> Await.unlessDropped(answer).ifPresent(status -> own.put(table, status)));
         boolean anySuspended = own.values().stream().anyMatch(status -> status.suspension() != null);
 
         Map<String, DynamicTableStatus> statuses = new LinkedHashMap<>();
@@ -120,17 +121,6 @@ public final class DynamicTableCalls implements DynamicTables {
         return post.ask(Address.dynamicTable(table), DynamicTableMessage.Describe::new);
     }
 
-    private static <T> Optional<T> unlessDropped(CompletableFuture<T> answer) {
-        try {
-            return Optional.of(Await.answer(answer));
-        } catch (SqlException e) {
-            if (e.code() == ErrorCode.NOT_FOUND) {
-                return Optional.empty();
-            }
-            throw e;
-        }
-    }
-
     @Override
     public Snapshot readWithInputs(String table) {
         return Reading.gather(post, reading -> {
@@ -160,10 +150,18 @@ public final class DynamicTableCalls implements DynamicTables {
     }
 
     @Override
-    public List<RefreshRecord> history(String table, Predicate<RefreshRecord> filter, int limit) {
-        Optional<RefreshRecord> executing = unlessDropped(describe(table)).map(DynamicTableStatus::executing);
-        List<RefreshRecord> ended = RefreshHistory.read(services.journal(), table, clock.now(), filter, limit);
-        Optional<RefreshRecord> stillExecuting = executing
+    public Map<String, List<GraphChange.Input>> inputs(Collection<String> tables) {
+        Account account = services.account().current();
+        Map<String, List<GraphChange.Input>> inputs = new HashMap<>();
+        tables.forEach(table -> inputs.put(table, GraphChanges.inputs(services, account, table)));
+        return inputs;
+    }
+
+    @Override
+    public List<RefreshRecord> history(
+            String table, DynamicTableStatus status, long since, Predicate<RefreshRecord> filter, int limit) {
+        List<RefreshRecord> ended = RefreshHistory.read(services.journal(), table, clock.now(), since, filter, limit);
+        Optional<RefreshRecord> stillExecuting = Optional.ofNullable(status.executing())
                 .filter(filter)
                 .filter(running -> ended.stream().noneMatch(done -> Objects.equals(done.queryId(), running.queryId())));
         return Stream.concat(stillExecuting.stream(), ended.stream())

@@ -1,6 +1,7 @@
 package dev.firn.actors.client;
 
 import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Trigger;
 import java.util.Collection;
@@ -39,8 +40,14 @@ public interface DynamicTables {
     Snapshot readWithInputs(String table);
 
     /**
-     * The latest refreshes that pass the filter, newest first, with any that is running. Every refresh that has been
-     * acknowledged is there.
+     * The latest refreshes that pass the filter, newest first, with any that is running. It has every refresh that was
+     * acknowledged before the status was taken.
+     *
+     * @param since those that ended earlier are left out
      */
-    List<RefreshRecord> history(String table, Predicate<RefreshRecord> filter, int limit);
+    List<RefreshRecord> history(
+            String table, DynamicTableStatus status, long since, Predicate<RefreshRecord> filter, int limit);
+
+    /** What each table reads today; nothing if its query does not compile. */
+    Map<String, List<GraphChange.Input>> inputs(Collection<String> tables);
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param frontier none until the first load, as is the memory
  * @param failures scheduled refreshes that have failed in a row
- * @param last the last refresh that ended, skips aside
+ *
  */
 record DynamicState(
         Contents contents,
@@ -27,7 +27,7 @@ record DynamicState(
         @Nullable RefreshMemory memory,
         int failures,
         Switch scheduling,
-        @Nullable RefreshRecord last) {
+        Outcomes outcomes) {
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
             "refreshed/1", Refreshed.class,
             "advanced/1", Advanced.class,
@@ -57,7 +57,7 @@ record DynamicState(
             implements Event {}
 
     static DynamicState empty(String table) {
-        return new DynamicState(Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), null);
+        return new DynamicState(Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), Outcomes.NONE);
     }
 
     Version version() {
@@ -70,24 +70,25 @@ record DynamicState(
             Version next = edit == null
                     ? version()
                     : version().commit(List.of(edit), done.frontier().dataTimestamp());
-            return new DynamicState(contents.with(next), done.frontier(), done.memory(), 0, scheduling, done.refresh());
+            return new DynamicState(
+                    contents.with(next), done.frontier(), done.memory(), 0, scheduling, outcomes.plus(done.refresh()));
         }
         if (event instanceof Advanced advanced) {
             Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();
             Frontier later = new Frontier(advanced.dataTimestamp(), advanced.since(), inputs);
-            return new DynamicState(contents, later, memory, 0, scheduling, last);
+            return new DynamicState(contents, later, memory, 0, scheduling, outcomes);
         }
         if (event instanceof Failed failed) {
             int counted = failed.refresh().trigger() == Trigger.SCHEDULED ? 1 : 0;
-            return new DynamicState(contents, frontier, memory, failures + counted, scheduling, failed.refresh());
+            return new DynamicState(
+                    contents, frontier, memory, failures + counted, scheduling, outcomes.plus(failed.refresh()));
         }
         if (event instanceof Run run) {
-            RefreshRecord latest = run.first().state() == RefreshRecord.State.SKIPPED ? last : run.get(run.count() - 1);
-            return new DynamicState(contents, frontier, memory, failures, scheduling, latest);
+            return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes.plus(run));
         }
         if (event instanceof Switch switched) {
-            return new DynamicState(contents, frontier, memory, 0, switched, last);
+            return new DynamicState(contents, frontier, memory, 0, switched, outcomes);
         }
-        return new DynamicState(contents.apply(event), frontier, memory, failures, scheduling, last);
+        return new DynamicState(contents.apply(event), frontier, memory, failures, scheduling, outcomes);
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Recent;
+import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
@@ -18,6 +19,7 @@ import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.stored.Custody;
+import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -44,6 +46,7 @@ public final class DynamicTableActor implements Handler {
     private static final int MAX_WAITING_TICKS = 3;
 
     private final Entity<DynamicState> self;
+    private final Reports reports;
     private final Progress progress;
     private final Custody custody;
     private final Schedule schedule;
@@ -55,14 +58,17 @@ public final class DynamicTableActor implements Handler {
 
     private DynamicTableActor(Entity<DynamicState> self) {
         this.self = self;
-        progress = new Progress(self);
+        Inbox inbox = self.services().inboxes().open(self.id());
+        reports = new Reports(self, inbox);
+        progress = new Progress(self, reports);
         custody = new Custody(self, () -> self.state().contents(), () -> false, this::goOn);
         schedule = new Schedule(self, progress, this::tick);
-        health = new Health(self, progress);
+        health = new Health(self, progress, reports);
         rounds = new Rounds(self, progress, custody, schedule, health, this::goOn);
-        runner = new Runner(self, progress, custody, schedule, health, rounds, this::goOn);
+        runner = new Runner(self, progress, custody, schedule, health, rounds, inbox, reports, this::goOn);
         manual = new ManualRequests(self, progress, rounds);
         schedule.plan(true);
+        reports.stands(progress.reached(), false);
     }
 
     @Override
@@ -80,6 +86,9 @@ public final class DynamicTableActor implements Handler {
             goOn();
         } else if (message instanceof ReadMessage.Read read) {
             read(read, read.hold(), null);
+        } else if (message instanceof Lifecycle.Settle settle) {
+            progress.write();
+            self.reply(settle, new Done());
         } else if (message instanceof Lifecycle.Wake wake) {
             self.atRevision(wake.revision(), this::goOn);
         } else {
@@ -118,6 +127,7 @@ public final class DynamicTableActor implements Handler {
             runner.advance();
         } while (endScheduledRoundsIfSuspended() || manual.launch());
         schedule.plan(!runner.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
+        reports.stands(progress.reached(), progress.hasUnwritten());
     }
 
     private boolean endScheduledRoundsIfSuspended() {
@@ -226,8 +236,11 @@ public final class DynamicTableActor implements Handler {
                 state.scheduling().suspension(),
                 state.scheduling().lastSuspendedAt(),
                 state.scheduling().lastResumedAt(),
-                state.last(),
-                runner.executing());
+                state.outcomes().last(),
+                runner.executing(),
+                state.outcomes().newest(),
+                schedule.nextTick(),
+                state.outcomes().lags());
     }
 
     @Override
@@ -238,5 +251,6 @@ public final class DynamicTableActor implements Handler {
     @Override
     public void stop() {
         runner.stop();
+        reports.stop();
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +20,15 @@ final class Health {
 
     private final Entity<DynamicState> self;
     private final Progress progress;
+    private final Reports reports;
     /** Why the latest rounds failed, so that a second asker does not make one run, and count, again. */
     private final Map<Attempt, Problem> failedAt = Recent.map(16);
 
     private @Nullable Problem lastProblem;
     private long restUntil;
 
-    Health(Entity<DynamicState> self, Progress progress) {
+    Health(Entity<DynamicState> self, Progress progress, Reports reports) {
+        this.reports = reports;
         this.self = self;
         this.progress = progress;
     }
@@ -73,17 +76,22 @@ final class Health {
         } else {
             restUntil = 0;
             Long resumedAt = before.suspension() == null ? before.lastResumedAt() : Long.valueOf(self.now());
-            self.record(new DynamicState.Switch(null, issuedAt, before.lastSuspendedAt(), resumedAt));
+            turn(new DynamicState.Switch(null, issuedAt, before.lastSuspendedAt(), resumedAt));
         }
         return true;
     }
 
     private void suspend(@Nullable Problem cause, long issuedAt) {
-        long now = self.now();
-        self.record(new DynamicState.Switch(
-                new Suspension(now, cause, null),
-                issuedAt,
-                now,
-                self.state().scheduling().lastResumedAt()));
+        Suspension before = suspension();
+        Suspension after = before != null && Objects.equals(before.problem(), cause)
+                ? before
+                : new Suspension(self.now(), cause, null);
+        turn(new DynamicState.Switch(
+                after, issuedAt, after.since(), self.state().scheduling().lastResumedAt()));
+    }
+
+    private void turn(DynamicState.Switch switched) {
+        reports.switched(suspension(), switched.suspension());
+        self.record(switched);
     }
 }

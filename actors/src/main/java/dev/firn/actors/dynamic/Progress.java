@@ -3,6 +3,7 @@ package dev.firn.actors.dynamic;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.planner.time.Ticks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How far a dynamic table has come, with what is not worth an event of its own: NO_DATA ticks and skips reach the
- * journal with the next refresh that does work, or when a client is about to see them.
+ * journal with the next refresh that does work, when a client is about to see them, or after five minutes.
  */
 final class Progress {
     private static final int MAX_UNWRITTEN = 32;
+    private static final long LONGEST_UNWRITTEN = 300 * Ticks.SECOND;
     private static final int REMEMBERED = 256;
 
     /**
@@ -26,11 +28,13 @@ final class Progress {
     record Span(long since, long until, long version, long revision) {}
 
     private final Entity<DynamicState> self;
+    private final Reports reports;
     private final List<Run> unwritten = new ArrayList<>();
     private final Deque<Span> spans = new ArrayDeque<>();
     private @Nullable Frontier frontier;
 
-    Progress(Entity<DynamicState> self) {
+    Progress(Entity<DynamicState> self, Reports reports) {
+        this.reports = reports;
         this.self = self;
         frontier = self.state().frontier();
         if (frontier != null) {
@@ -48,6 +52,10 @@ final class Progress {
         return frontier == null ? 0 : frontier.dataTimestamp();
     }
 
+    boolean hasUnwritten() {
+        return !unwritten.isEmpty();
+    }
+
     long consumed(String input) {
         return frontier == null ? 0 : frontier.inputs().getOrDefault(input, 0L);
     }
@@ -63,6 +71,7 @@ final class Progress {
     void refreshed(DynamicState.Refreshed event, long revision) {
         write();
         self.record(event);
+        reports.ended(event.refresh());
         reach(event.frontier(), revision);
     }
 
@@ -77,6 +86,7 @@ final class Progress {
     void failed(RefreshRecord refresh) {
         write();
         self.record(new DynamicState.Failed(refresh));
+        reports.ended(refresh);
     }
 
     /** Adds to the history a refresh that changed nothing. */
@@ -84,7 +94,9 @@ final class Progress {
         int last = unwritten.size() - 1;
         Optional<Run> longer = last < 0 ? Optional.empty() : unwritten.get(last).plus(refresh);
         longer.ifPresentOrElse(run -> unwritten.set(last, run), () -> unwritten.add(Run.of(refresh)));
-        if (unwritten.size() > MAX_UNWRITTEN) {
+        reports.ended(refresh);
+        if (unwritten.size() > MAX_UNWRITTEN
+                || self.now() - unwritten.get(0).first().startedAt() > LONGEST_UNWRITTEN) {
             write();
         }
     }

@@ -16,22 +16,24 @@ public final class RefreshHistory {
     static final int KEPT_EVENTS = 20_000;
 
     private static final long WINDOW = TimeUnit.DAYS.toMicros(7);
+    private static final int FIRST_PAGE = 16;
     private static final int PAGE = 256;
 
     private RefreshHistory() {}
 
-    /** The latest refreshes of the last seven days that pass the filter, newest first. */
+    /** The latest refreshes that ended since an instant, and within seven days, and pass the filter; newest first. */
     public static List<RefreshRecord> read(
-            Journal journal, String table, long now, Predicate<RefreshRecord> filter, int limit) {
+            Journal journal, String table, long now, long since, Predicate<RefreshRecord> filter, int limit) {
+        long oldest = Math.max(since, now - WINDOW);
         List<RefreshRecord> found = new ArrayList<>();
         String actor = Address.dynamicTable(table).toString();
-        List<JournalEntry> page = journal.eventsBefore(actor, Long.MAX_VALUE, PAGE);
+        List<JournalEntry> page = journal.eventsBefore(actor, Long.MAX_VALUE, FIRST_PAGE);
         while (!page.isEmpty()) {
             for (JournalEntry entry : page) {
                 Run run = runIn(entry).orElse(null);
                 for (int i = run == null ? -1 : run.count() - 1; run != null && i >= 0; i--) {
                     RefreshRecord refresh = run.get(i);
-                    if (found.size() >= limit || Objects.requireNonNull(refresh.endedAt()) < now - WINDOW) {
+                    if (found.size() >= limit || Objects.requireNonNull(refresh.endedAt()) < oldest) {
                         return found;
                     }
                     if (filter.test(refresh)) {

@@ -41,6 +41,9 @@ final class Round {
     private final Map<String, Errand> errands = new HashMap<>();
 
     private long deadline;
+    private long boundAt;
+    private long answeredAt;
+    private @Nullable String lastInput;
     private long revision;
     private @Nullable Binding binding;
 
@@ -98,6 +101,8 @@ final class Round {
     void bind(Binding bound, long boundRevision, @Nullable String suspect) {
         binding = bound;
         revision = boundRevision;
+        boundAt = self.now();
+        answeredAt = boundAt;
         if (suspect != null && isScheduled() && bound.inputs().containsKey(suspect)) {
             ask(suspect);
         } else {
@@ -115,6 +120,8 @@ final class Round {
 
     void accept(Available answer) {
         answers.put(answer.input(), answer);
+        answeredAt = self.now();
+        lastInput = answer.input();
         replaceErrand(
                 answer.input(), self.renew(addressOf(answer.input()), new ReadMessage.Keep(hold(), answer.keepFrom())));
         askTheRest();
@@ -184,6 +191,15 @@ final class Round {
         Map<String, Long> versions = new TreeMap<>();
         answers.forEach((input, answer) -> versions.put(input, answer.version().number()));
         return versions;
+    }
+
+    /** Where the time has gone until now. */
+    RefreshRecord.Waits waits() {
+        return new RefreshRecord.Waits(
+                Math.max(0, boundAt - openedAt),
+                Math.max(0, answeredAt - boundAt),
+                lastInput,
+                Math.max(0, self.now() - answeredAt));
     }
 
     long longestUpstreamRun() {

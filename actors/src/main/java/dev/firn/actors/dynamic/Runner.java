@@ -12,6 +12,8 @@ import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
@@ -32,6 +34,7 @@ final class Runner {
     private final Health health;
     private final Rounds rounds;
     private final Inbox inbox;
+    private final Reports reports;
     private final Runnable changed;
     private @Nullable Slot slot;
     private @Nullable Execution execution;
@@ -46,6 +49,8 @@ final class Runner {
             Schedule schedule,
             Health health,
             Rounds rounds,
+            Inbox inbox,
+            Reports reports,
             Runnable changed) {
         this.self = self;
         this.progress = progress;
@@ -54,7 +59,8 @@ final class Runner {
         this.health = health;
         this.rounds = rounds;
         this.changed = changed;
-        inbox = self.services().inboxes().open(self.id());
+        this.inbox = inbox;
+        this.reports = reports;
         self.services().inboxes().warmUp();
     }
 
@@ -109,7 +115,7 @@ final class Runner {
 
     /** Starts or fails the round if it can, and says whether it did. */
     private boolean run(Round round) {
-        Optional<Address> warehouse = round.binding().warehouse();
+        Optional<CatalogObject> warehouse = round.binding().warehouse(warehouseName(round));
         Problem blocked =
                 warehouse.isEmpty() ? warehouseMissing(round) : custody.isFull() ? custody.checkpointFailure() : null;
         if (blocked != null) {
@@ -120,12 +126,11 @@ final class Runner {
             vacate();
             return false;
         }
-        RefreshMemory memory = self.state().memory();
-        boolean lengthy = memory == null || round.binding().query().planChanged(memory) || lastRunTime > LENGTHY;
-        Slot claim = claim(warehouse.orElseThrow(), lengthy);
+        boolean lengthy = initializes(round) || lastRunTime > LENGTHY;
+        Slot claim = claim(Address.warehouse(warehouse.orElseThrow().id()), lengthy);
         claim.ask(rounds.all().stream().mapToLong(Round::deadline).min().orElseThrow());
         if (claim.isHeld()) {
-            Execution started = new Execution(self, progress, round, claim.askedAt());
+            Execution started = new Execution(self, progress, round, warehouse.orElseThrow(), claim.cluster());
             execution = started;
             releaseOwnHold = custody.holdForSelf();
             started.start(inbox, lengthy, outcome -> finished(started, outcome), problem -> failed(started, problem));
@@ -133,12 +138,26 @@ final class Runner {
         return claim.isHeld();
     }
 
+    /** Whether the round is known beforehand to build the table afresh. */
+    private boolean initializes(Round round) {
+        RefreshMemory memory = self.state().memory();
+        return memory == null || round.binding().query().planChanged(memory);
+    }
+
+    private String warehouseName(Round round) {
+        Definition.DynamicTable table = round.binding().definition();
+        return initializes(round) ? table.initializationWarehouse().orElse(table.warehouse()) : table.warehouse();
+    }
+
     private Slot claim(Address warehouse, boolean lengthy) {
         if (slot == null || !slot.isFor(warehouse, lengthy)) {
             vacate();
             slot = new Slot(self, warehouse, lengthy, changed, problem -> {
                 vacate();
-                rounds.first().filter(Round::isReady).ifPresent(round -> rounds.failed(round, warehouseMissing(round)));
+                rounds.first()
+                        .filter(Round::isReady)
+                        .ifPresent(round -> rounds.failed(
+                                round, problem.code() == ErrorCode.NOT_FOUND ? warehouseMissing(round) : problem));
                 changed.run();
             });
         }
@@ -148,7 +167,7 @@ final class Runner {
     private Problem warehouseMissing(Round round) {
         return new Problem(
                 ErrorCode.WAREHOUSE_MISSING,
-                "The warehouse " + round.binding().definition().warehouse() + " of " + self.name()
+                "The warehouse " + warehouseName(round) + " of " + self.name()
                         + " does not exist. Create it, or ALTER DYNAMIC TABLE ... SET WAREHOUSE.",
                 null);
     }
@@ -163,6 +182,7 @@ final class Runner {
         lastRunTime = outcome.action() == RefreshOutcome.Action.REINITIALIZE ? 0 : done.runTime();
         Round round = done.round;
         RefreshRecord refresh = done.succeeded(outcome);
+        reports.ran(done, refresh);
         Frontier before = progress.frontier();
         Frontier frontier = round.frontier(self.state().memory());
         progress.refreshed(
@@ -193,13 +213,18 @@ final class Runner {
             // Someone asked for this timestamp after it had been given up.
             rounds.passed(done.round, done.round.timestamp);
         } else {
-            health.failed(done.failed(problem), problem, done.runTime());
+            RefreshRecord refresh = done.failed(problem);
+            reports.ran(done, refresh);
+            health.failed(refresh, problem, done.runTime());
             rounds.refuse(done.round, problem);
         }
         changed.run();
     }
 
     private void ended() {
+        if (execution != null) {
+            execution.ended();
+        }
         execution = null;
         releaseOwnHold.run();
         vacate();

@@ -5,6 +5,7 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.time.Ticks;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** When a dynamic table next ticks, from its lag and from how long its refreshes and those upstream have taken. */
 final class Schedule {
@@ -24,7 +25,7 @@ final class Schedule {
         this.self = self;
         this.progress = progress;
         this.tick = tick;
-        RefreshRecord last = self.state().last();
+        RefreshRecord last = self.state().outcomes().last();
         if (last != null && last.endedAt() != null && last.state() == RefreshRecord.State.SUCCEEDED) {
             cost = Math.max(0, last.endedAt() - last.dataTimestamp());
         }
@@ -38,6 +39,11 @@ final class Schedule {
     /** What consumers must not tick faster than. */
     long longestRun() {
         return Math.max(sustainedRun, upstreamRun);
+    }
+
+    @Nullable
+    Long nextTick() {
+        return planned == 0 ? null : planned;
     }
 
     void setBehind(boolean missed) {

@@ -3,7 +3,6 @@ package dev.firn.actors.dynamic;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.Problem;
@@ -17,10 +16,11 @@ final class Slot {
     private final Runnable granted;
     private final Consumer<Problem> refused;
     private final String holder = CatalogObject.newId();
-    private final long askedAt;
+
     private long deadline = Long.MAX_VALUE;
     private Errand errand = Errand.NONE;
     private boolean held;
+    private int cluster;
 
     Slot(Entity<?> self, Address warehouse, boolean lengthy, Runnable granted, Consumer<Problem> refused) {
         this.self = self;
@@ -28,7 +28,6 @@ final class Slot {
         this.lengthy = lengthy;
         this.granted = granted;
         this.refused = refused;
-        this.askedAt = self.now();
     }
 
     boolean isFor(Address wanted, boolean lengthyWork) {
@@ -39,8 +38,8 @@ final class Slot {
         return held;
     }
 
-    long askedAt() {
-        return askedAt;
+    int cluster() {
+        return cluster;
     }
 
     /** Asks for the slot, or again if the deadline is earlier than before. */
@@ -50,12 +49,13 @@ final class Slot {
         }
         deadline = by;
         errand.cancel();
-        errand = self.<Done>ask(
+        errand = self.<WarehouseMessage.Granted>ask(
                 warehouse,
-                replyTo -> new WarehouseMessage.Acquire(holder, by, lengthy, replyTo),
-                done -> {
+                replyTo -> new WarehouseMessage.Acquire(holder, by, lengthy, self.id(), replyTo),
+                slot -> {
+                    cluster = slot.cluster();
                     held = true;
-                    errand = self.renew(warehouse, new WarehouseMessage.Renew(holder, lengthy));
+                    errand = self.renew(warehouse, new WarehouseMessage.Renew(holder, lengthy, self.id()));
                     granted.run();
                 },
                 refused);

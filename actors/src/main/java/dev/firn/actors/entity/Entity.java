@@ -88,6 +88,11 @@ public final class Entity<S> {
         return state;
     }
 
+    /** The sequence number of the last event before this turn. */
+    public long sequence() {
+        return sequence;
+    }
+
     /** The qualified name of the actor's object, for people. */
     public String name() {
         return services.account().cached().nameOf(id());

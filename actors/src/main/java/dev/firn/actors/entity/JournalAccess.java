@@ -38,6 +38,10 @@ public final class JournalAccess implements Extension {
     }
 
     <T> Future<T> write(Function<Journal, CompletionStage<T>> writing) {
-        return FutureConverters.asScala(services.thenCompose(node -> writing.apply(node.journal())));
+        return FutureConverters.asScala(services.thenCompose(node -> {
+            long start = System.nanoTime();
+            return writing.apply(node.journal())
+                    .whenComplete((done, failure) -> node.vitals().journalWritten(System.nanoTime() - start));
+        }));
     }
 }

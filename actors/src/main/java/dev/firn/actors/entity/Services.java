@@ -2,8 +2,10 @@ package dev.firn.actors.entity;
 
 import dev.firn.actors.account.AccountReplica;
 import dev.firn.actors.account.Graph;
+import dev.firn.actors.client.Histories;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.time.Clock;
+import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.inbox.Inboxes;
@@ -26,6 +28,8 @@ public record Services(
         Storage storage,
         Inboxes inboxes,
         Workers workers,
+        Histories histories,
+        NodeVitals vitals,
         Membership membership,
         AtomicBoolean restarted) {
     /** Whether an actor that starts now may have readers that an earlier run of it knew, and it does not. */

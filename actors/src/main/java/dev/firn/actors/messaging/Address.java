@@ -18,6 +18,7 @@ public record Address(Kind kind, String id) {
     public enum Kind {
         CATALOG,
         COORDINATOR,
+        HISTORY,
         TABLE,
         DYNAMIC,
         WAREHOUSE,
@@ -25,7 +26,7 @@ public record Address(Kind kind, String id) {
 
         /** Whether the actor exists only while the catalog has its object. */
         public boolean followsCatalog() {
-            return this != CATALOG && this != COORDINATOR;
+            return this != CATALOG && this != COORDINATOR && this != HISTORY;
         }
     }
 
@@ -43,6 +44,10 @@ public record Address(Kind kind, String id) {
 
     public static Address sequence(String id) {
         return new Address(Kind.SEQUENCE, id);
+    }
+
+    public static Address history(String log) {
+        return new Address(Kind.HISTORY, log);
     }
 
     /** The actor that decides a transaction. The mapping is part of the journal's format. */

@@ -1,6 +1,8 @@
 package dev.firn.actors.messaging;
 
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -15,6 +17,18 @@ public final class Await {
             return answer.join();
         } catch (java.util.concurrent.CompletionException | CancellationException e) {
             throw new SqlException(Problems.of(e), e.getCause());
+        }
+    }
+
+    /** The answer, unless the actor's object has been dropped. */
+    public static <T> Optional<T> unlessDropped(CompletableFuture<T> answer) {
+        try {
+            return Optional.of(answer(answer));
+        } catch (SqlException e) {
+            if (e.code() == ErrorCode.NOT_FOUND) {
+                return Optional.empty();
+            }
+            throw e;
         }
     }
 

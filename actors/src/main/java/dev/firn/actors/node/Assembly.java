@@ -21,14 +21,20 @@ import dev.firn.actors.entity.EntityBehavior;
 import dev.firn.actors.entity.JournalAccess;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.Workers;
+import dev.firn.actors.history.HistoryActor;
+import dev.firn.actors.history.NodeHistories;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.sequence.SequenceActor;
 import dev.firn.actors.table.TableActor;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.actors.transaction.CoordinatorActor;
+import dev.firn.actors.vitals.NodeVitals;
+import dev.firn.actors.vitals.TableVitals;
 import dev.firn.actors.warehouse.WarehouseActor;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
@@ -36,10 +42,16 @@ import dev.firn.cluster.Membership;
 import dev.firn.persistence.inbox.Inboxes;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** A node's actors and its clients' calls, put together on an actor system whose routing is supplied. */
 final class Assembly {
+    private static final int SETTLING_SECONDS = 10;
+
     final Services services;
     final HybridClock clock;
     final Catalogs catalogs;
@@ -67,6 +79,8 @@ final class Assembly {
                 storage,
                 new Inboxes(settings.local().resolve("inboxes"), Inboxes.Limits.DEFAULT),
                 new Workers(),
+                new NodeHistories(post, journal, wallClock),
+                new NodeVitals(),
                 membership,
                 new AtomicBoolean());
         JournalAccess.of(system).supply(services);
@@ -86,12 +100,33 @@ final class Assembly {
         Blueprint<?> blueprint = switch (address.kind()) {
             case CATALOG -> CatalogActor.BLUEPRINT;
             case COORDINATOR -> CoordinatorActor.BLUEPRINT;
+            case HISTORY -> HistoryActor.BLUEPRINT;
             case TABLE -> TableActor.BLUEPRINT;
             case DYNAMIC -> DynamicTableActor.BLUEPRINT;
             case WAREHOUSE -> WarehouseActor.BLUEPRINT;
             case SEQUENCE -> SequenceActor.BLUEPRINT;
         };
         return EntityBehavior.create(address, blueprint, services);
+    }
+
+    /** Has this node's actors write down what they hold in memory alone, before they stop. */
+    void settle() {
+        Post post = services.post();
+        Stream<CompletableFuture<?>> settled = Stream.concat(
+                        services.vitals().tables().stream()
+                                .filter(TableVitals::hasUnwrittenTicks)
+                                .map(table -> Address.dynamicTable(table.id())),
+                        services.vitals().warehouses().stream().map(warehouse -> Address.warehouse(warehouse.id())))
+                .map(actor -> post.<Done>ask(actor, Lifecycle.Settle::new));
+        CompletableFuture.allOf(settled.toArray(CompletableFuture<?>[]::new))
+                .handle((all, dropped) -> new Done())
+                .thenCompose(all -> services.histories().flush())
+                .orTimeout(SETTLING_SECONDS, TimeUnit.SECONDS)
+                .exceptionally(failure -> {
+                    LoggerFactory.getLogger(Assembly.class).warn("The latest history could not be written", failure);
+                    return new Done();
+                })
+                .join();
     }
 
     /** Waits for the workers, once the actors have stopped. */

@@ -2,8 +2,10 @@ package dev.firn.actors.node;
 
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
+import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.ClusterSettings;
@@ -40,6 +42,11 @@ public interface Node extends AutoCloseable {
     DynamicTables dynamicTables();
 
     Warehouses warehouses();
+
+    Histories histories();
+
+    /** What the actors on this node measure. */
+    NodeVitals vitals();
 
     /** Cancels running work, waits for the workers to end, and leaves the cluster. */
     @Override

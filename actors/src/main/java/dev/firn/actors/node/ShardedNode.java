@@ -8,6 +8,7 @@ import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
+import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
@@ -15,6 +16,7 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.time.SystemClock;
+import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.ClusterNode;
@@ -107,6 +109,7 @@ final class ShardedNode implements Node {
         Steward steward = new Steward(assembly.services, CHORES);
         workers.register(steward::close);
         parts.register(steward::stop);
+        parts.register(assembly::settle);
         return new ShardedNode(cluster, assembly, census, roster, parts);
     }
 
@@ -171,6 +174,16 @@ final class ShardedNode implements Node {
     @Override
     public Warehouses warehouses() {
         return assembly.warehouses;
+    }
+
+    @Override
+    public Histories histories() {
+        return assembly.services.histories();
+    }
+
+    @Override
+    public NodeVitals vitals() {
+        return assembly.services.vitals();
     }
 
     @Override

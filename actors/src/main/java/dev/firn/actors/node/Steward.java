@@ -12,6 +12,7 @@ import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,6 +102,8 @@ final class Steward implements AutoCloseable {
         for (CatalogObject object : account.catalog().objects()) {
             if (object.definition() instanceof Definition.DynamicTable table && table.lagSeconds() != null) {
                 services.post().send(Address.dynamicTable(object.id()), new Lifecycle.Wake(account.revision()));
+            } else if (object.kind() == ObjectKind.WAREHOUSE) {
+                services.post().send(Address.warehouse(object.id()), new Lifecycle.Wake(account.revision()));
             }
         }
     }

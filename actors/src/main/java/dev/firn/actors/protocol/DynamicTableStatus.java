@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param dataTimestamp none until the first load
  * @param suspension none while it is active
  * @param last the last refresh that ended, skips aside
+ * @param newestEntry when the last refresh or skip ended
+ * @param nextTick none unless it schedules itself
  */
 public record DynamicTableStatus(
         long rows,
@@ -17,10 +19,23 @@ public record DynamicTableStatus(
         @Nullable Long lastSuspendedAt,
         @Nullable Long lastResumedAt,
         @Nullable RefreshRecord last,
-        @Nullable RefreshRecord executing)
+        @Nullable RefreshRecord executing,
+        long newestEntry,
+        @Nullable Long nextTick,
+        Lags lags)
         implements Message {
     public DynamicTableStatus suspendedBy(Suspension inherited) {
         return new DynamicTableStatus(
-                rows, bytes, dataTimestamp, inherited, inherited.since(), lastResumedAt, last, executing);
+                rows,
+                bytes,
+                dataTimestamp,
+                inherited,
+                inherited.since(),
+                lastResumedAt,
+                last,
+                executing,
+                newestEntry,
+                null,
+                lags);
     }
 }

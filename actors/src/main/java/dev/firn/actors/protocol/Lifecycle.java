@@ -7,6 +7,9 @@ public sealed interface Lifecycle extends Message {
     /** Starts the actor if it is not running, and tells it that the catalog has reached this revision. */
     record Wake(long revision) implements Lifecycle {}
 
+    /** The node is about to stop: write down what is held in memory alone. */
+    record Settle(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}
+
     /** The object has left the catalog. The answer comes once nothing runs for it and nobody reads it. */
     record Retire(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}
 }

@@ -49,14 +49,31 @@ public record RefreshRecord(
      * What a refresh did on its warehouse. An updated row is one delete and one insert.
      *
      * @param warehouse its name
-     * @param changedInputs the ids of the inputs whose version had moved
+     * @param changedInputs those whose version had moved, or the first hundred of them
      */
     public record Work(
             String warehouse,
-            List<String> changedInputs,
-            long queuedMicros,
+            List<ChangedInput> changedInputs,
+            Waits waits,
             long executionMicros,
             long inserted,
             long deleted,
+            long bytesWritten,
             RefreshOutcome.Statistics reads) {}
+
+    /** An input by its id, with the rows that it gained and lost; none if they were not counted. */
+    public record ChangedInput(
+            String input, @Nullable Long inserted, @Nullable Long deleted) {}
+
+    /**
+     * Where the time went between the request for a refresh and its start, in this order.
+     *
+     * @param lastInput the id of the input that was ready last
+     * @param queuedMicros behind the table's earlier refreshes, and for a slot
+     */
+    public record Waits(
+            long compilationMicros,
+            long inputMicros,
+            @Nullable String lastInput,
+            long queuedMicros) {}
 }

@@ -1,4 +1,25 @@
 package dev.firn.actors.protocol;
 
-/** A warehouse's slots now, and for how long in all they have been in use. */
-public record WarehouseStatus(int slots, int running, int queued, long usedMicros) implements Message {}
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A warehouse as SHOW describes it.
+ *
+ * @param slots of the clusters that run, or that would on resuming
+ * @param unsettled what it has cost since its last entry in the history
+ */
+public record WarehouseStatus(
+        State state,
+        int clusters,
+        int slots,
+        int running,
+        int queued,
+        @Nullable Long resumedAt,
+        Metering unsettled) implements Message {
+    public enum State {
+        STARTED,
+        /** Suspended, and still finishing the work that it had begun. */
+        SUSPENDING,
+        SUSPENDED
+    }
+}

@@ -9,131 +9,232 @@ import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.WarehouseMessage;
-import dev.firn.actors.protocol.WarehouseMessage.Acquire;
-import dev.firn.actors.protocol.WarehouseMessage.Describe;
-import dev.firn.actors.protocol.WarehouseMessage.Renew;
-import dev.firn.actors.protocol.WarehouseMessage.Vacate;
 import dev.firn.actors.protocol.WarehouseStatus;
-import dev.firn.actors.time.Clock;
+import dev.firn.actors.vitals.WarehouseVitals;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.WarehouseSettings;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Leases slots to the earliest deadline. Only the time that they were in use is journaled, about once a minute. */
+/** Starts, scales and suspends a warehouse, leases its slots, and meters it. Leases are not journaled. */
 public final class WarehouseActor implements Handler {
     public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
-            Used.class,
-            id -> new Used(0),
-            (state, event) -> (Used) event,
-            Map.of("used/1", Used.class),
+            Power.class,
+            id -> Power.NEW,
+            (state, event) -> (Power) event,
+            Map.of("power/1", Power.class),
             WarehouseActor::new);
 
-    private static final int SMALLEST_SLOTS = 4;
-    private static final long LEASE_TIME = Clock.micros(WarehouseMessage.LEASE_TIME);
-    private static final long METERING_PERIOD = 60 * Ticks.SECOND;
+    /**
+     * Both the event and the state.
+     *
+     * @param busyAt when it last had work or was resumed, to the minute
+     */
+    record Power(boolean running, long busyAt, @Nullable Long resumedAt) implements Event {
+        static final Power NEW = new Power(false, 0, null);
+    }
 
-    /** Both the event and the state: the sum of the lengths of all ended leases. */
-    record Used(long micros) implements Event {}
+    private final Entity<Power> self;
+    private final Meter meter;
+    private final Slots slots;
+    private final Scaling scaling;
+    private final WarehouseVitals vitals;
+    private final Map<String, WarehouseStatus> obeyed = Recent.map(64);
+    private long busyAt;
+    private long settledAt;
+    private long alarmAt = Long.MAX_VALUE;
 
-    private record Lease(long grantedAt, long lapsesAt, boolean lengthy) {}
-
-    private record Waiter(Acquire request, long deadline, long lapsesAt) {}
-
-    private final Entity<Used> self;
-    private final Map<String, Lease> leases = new HashMap<>();
-    private final Map<String, Waiter> waiters = new LinkedHashMap<>();
-    private final Set<String> vacated = Recent.set(1024);
-    private long usedMicros;
-
-    private WarehouseActor(Entity<Used> self) {
+    private WarehouseActor(Entity<Power> self) {
         this.self = self;
-        this.usedMicros = self.state().micros();
+        meter = new Meter(self);
+        slots = new Slots(self, meter);
+        scaling = new Scaling(slots);
+        vitals = new WarehouseVitals(self.id());
+        self.services().vitals().warehouses().add(vitals);
+        busyAt = self.state().busyAt();
+        settledAt = self.now();
+        if (self.state().equals(Power.NEW)) {
+            setRunning(!settings().initiallySuspended());
+        } else if (self.state().running() && suspendsAt() > self.now()) {
+            // The time in which no node ran it is free, and so is this start.
+            meter.setRate(settings().minClusters() * settings().creditsPerHour(), false);
+        }
     }
 
     @Override
     public void receive(Message message) {
-        if (message instanceof Acquire acquire) {
-            acquire(acquire);
-        } else if (message instanceof Renew renew) {
-            renew(renew.holder(), renew.lengthy());
-        } else if (message instanceof Vacate vacate) {
-            vacated.add(vacate.holder());
-            waiters.remove(vacate.holder());
-            end(vacate.holder());
+        catchUp();
+        if (message instanceof WarehouseMessage.Acquire acquire) {
+            slots.ask(acquire);
+        } else if (message instanceof WarehouseMessage.Renew renew) {
+            slots.renew(renew);
+        } else if (message instanceof WarehouseMessage.Vacate vacate) {
+            slots.vacate(vacate.holder());
+        } else if (message instanceof WarehouseMessage.SetRunning request) {
+            obey(request);
+        } else if (message instanceof Lifecycle.Settle settle) {
+            settle();
+            self.reply(settle, new Done());
         } else if (message instanceof Lifecycle.Wake wake) {
-            self.atRevision(wake.revision(), this::grant);
+            self.atRevision(wake.revision(), this::review);
         }
-        grant();
-        if (message instanceof Describe describe) {
-            self.reply(describe, new WarehouseStatus(slots(), leases.size(), waiters.size(), usedMicros));
-        }
-    }
-
-    private void acquire(Acquire request) {
-        String holder = request.holder();
-        if (leases.containsKey(holder)) {
-            renew(holder, request.lengthy());
-            self.reply(request, new Done());
-        } else if (!vacated.contains(holder)) {
-            Waiter earlier = waiters.get(holder);
-            long deadline = earlier == null ? request.deadline() : Math.min(earlier.deadline(), request.deadline());
-            waiters.put(holder, new Waiter(request, deadline, self.now() + LEASE_TIME));
+        serve();
+        if (message instanceof WarehouseMessage.Describe describe) {
+            self.reply(describe, status());
         }
     }
 
-    private void renew(String holder, boolean lengthy) {
-        if (!vacated.contains(holder)) {
-            Lease held = leases.get(holder);
-            long now = self.now();
-            leases.put(holder, new Lease(held == null ? now : held.grantedAt(), now + LEASE_TIME, lengthy));
+    private void obey(WarehouseMessage.SetRunning request) {
+        WarehouseStatus before = obeyed.get(request.id());
+        if (before == null) {
+            before = status();
+            obeyed.put(request.id(), before);
+            if (request.running() != self.state().running()) {
+                setRunning(request.running());
+            }
         }
+        self.reply(request, before);
     }
 
-    private void end(String holder) {
-        Lease lease = leases.remove(holder);
-        if (lease == null) {
-            return;
-        }
-        if (usedMicros == self.state().micros()) {
-            self.alarm("meter", self.now() + METERING_PERIOD, () -> self.record(new Used(usedMicros)));
-        }
-        usedMicros += Math.max(0, self.now() - lease.grantedAt());
+    private void review() {
+        catchUp();
+        serve();
     }
 
-    /** Waiters resend their requests, so lapsed leases are found without an alarm. */
-    private void grant() {
+    /** Meters the time since the last turn, in which the warehouse may have suspended itself. */
+    private void catchUp() {
         long now = self.now();
-        waiters.values().removeIf(waiter -> waiter.lapsesAt() <= now);
-        Map.copyOf(leases).forEach((holder, lease) -> {
-            if (lease.lapsesAt() <= now) {
-                end(holder);
-            }
-        });
-        int slots = slots();
-        while (leases.size() < slots) {
-            boolean lengthyFits =
-                    leases.values().stream().filter(Lease::lengthy).count() < slots - 1;
-            Optional<Waiter> next = waiters.values().stream()
-                    .filter(waiter -> lengthyFits || !waiter.request().lengthy())
-                    .min(Comparator.comparingLong(Waiter::deadline));
-            if (next.isEmpty()) {
-                return;
-            }
-            Acquire request = next.get().request();
-            waiters.remove(request.holder());
-            renew(request.holder(), request.lengthy());
-            self.reply(request, new Done());
+        if (!slots.isIdle()) {
+            busyAt = now;
+        } else if (self.state().running() && suspendsAt() <= now) {
+            meter.advance(suspendsAt(), slots.leases());
+            setRunning(false);
+            stopClusters();
+        }
+        meter.advance(now, slots.leases());
+        slots.lapse();
+        if (now - settledAt >= Meter.MINUTE) {
+            settle();
         }
     }
 
-    private int slots() {
-        return self.definition(Definition.Warehouse.class)
-                .map(warehouse -> SMALLEST_SLOTS << warehouse.size())
-                .orElse(SMALLEST_SLOTS);
+    private void serve() {
+        WarehouseSettings settings = settings();
+        long now = self.now();
+        if (!self.state().running() && slots.queued() > 0) {
+            if (settings.autoResume()) {
+                setRunning(true);
+            } else {
+                slots.refuse(Long.MAX_VALUE, this::suspended);
+            }
+        }
+        if (self.state().running()) {
+            scaling.serve(settings, now);
+            meter.setRate(scaling.clusters() * settings.creditsPerHour(), true);
+        } else if (slots.isIdle() && scaling.clusters() > 0) {
+            stopClusters();
+        }
+        long patience = settings.queuedTimeout() * Ticks.SECOND;
+        if (patience > 0) {
+            slots.refuse(now - patience, this::timedOut);
+        }
+        vitals.stands(new WarehouseVitals.Sample(
+                scaling.clusters(),
+                scaling.clusters() * settings.slotsPerCluster(),
+                slots.leases().size(),
+                slots.queued(),
+                meter.total()));
+        if (scaling.clusters() > 0) {
+            reviewBy(settledAt + Meter.MINUTE);
+            reviewBy(slots.isIdle() ? suspendsAt() : Long.MAX_VALUE);
+            slots.queuedSince().ifPresent(since -> reviewBy(patience > 0 ? since + patience : Long.MAX_VALUE));
+        }
+    }
+
+    private void reviewBy(long instant) {
+        if (instant < alarmAt) {
+            alarmAt = instant;
+            self.alarm("review", instant, () -> {
+                alarmAt = Long.MAX_VALUE;
+                review();
+            });
+        }
+    }
+
+    private void setRunning(boolean running) {
+        busyAt = self.now();
+        self.record(new Power(
+                running, busyAt, running ? Long.valueOf(busyAt) : self.state().resumedAt()));
+    }
+
+    private void stopClusters() {
+        scaling.stop();
+        meter.setRate(0, false);
+        settle();
+    }
+
+    @SuppressWarnings(
+            "FutureReturnValueIgnored") // Flushed at once, so that no node misses what is no longer unsettled.
+    private void settle() {
+        settledAt = self.now();
+        if (meter.unsettled().credits() + meter.unsettled().attributed() > 0 || scaling.clusters() > 0) {
+            meter.settle();
+            self.services().histories().flush();
+        }
+        if (busyAt != self.state().busyAt()) {
+            self.record(new Power(self.state().running(), busyAt, self.state().resumedAt()));
+        }
+    }
+
+    private long suspendsAt() {
+        long seconds = settings().autoSuspend();
+        return seconds == 0 ? Long.MAX_VALUE : busyAt + seconds * Ticks.SECOND;
+    }
+
+    private WarehouseStatus status() {
+        WarehouseSettings settings = settings();
+        WarehouseStatus.State state = self.state().running()
+                ? WarehouseStatus.State.STARTED
+                : slots.isIdle() ? WarehouseStatus.State.SUSPENDED : WarehouseStatus.State.SUSPENDING;
+        return new WarehouseStatus(
+                state,
+                scaling.clusters(),
+                Math.max(scaling.clusters(), settings.minClusters()) * settings.slotsPerCluster(),
+                slots.leases().size(),
+                slots.queued(),
+                self.state().resumedAt(),
+                meter.unsettled());
+    }
+
+    private WarehouseSettings settings() {
+        return new WarehouseSettings(
+                self.definition(Definition.Warehouse.class).orElseGet(() -> new Definition.Warehouse(0, Map.of())));
+    }
+
+    private Problem suspended() {
+        return new Problem(
+                ErrorCode.NO_WAREHOUSE,
+                "The warehouse " + self.name()
+                        + " is suspended, and its AUTO_RESUME is FALSE. Run ALTER WAREHOUSE ... RESUME.",
+                null);
+    }
+
+    private Problem timedOut() {
+        return new Problem(
+                ErrorCode.TIMEOUT,
+                "No slot of the warehouse " + self.name() + " came free in "
+                        + settings().queuedTimeout()
+                        + " s. Make it larger, or raise its STATEMENT_QUEUED_TIMEOUT_IN_SECONDS.",
+                null);
+    }
+
+    @Override
+    public void stop() {
+        meter.advance(self.now(), slots.leases());
+        meter.settle();
+        self.services().vitals().warehouses().remove(vitals);
     }
 }

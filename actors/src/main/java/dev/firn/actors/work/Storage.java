@@ -1,7 +1,9 @@
 package dev.firn.actors.work;
 
 import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Version;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,9 @@ public interface Storage {
 
     /** Deletes what only checkpoints before the horizon need, and the unlisted files of older attempts. */
     void collect(Version version, @Nullable Checkpoint horizon, long sweepBefore);
+
+    /** The commits that made the versions after one, up to the given one. */
+    List<Commit> commitsAfter(long number, Version version);
 
     /** Deletes all that a dropped table had. It may be called more than once. */
     void drop(String table);

@@ -142,7 +142,7 @@ class ManualRefreshTest {
         assertRefused(ErrorCode.CANCELLED, () -> Await.answer(refresh));
         eventually().until(() -> rig.status(staged).last().state() == State.CANCELLED);
         assertThat(rig.status(totals).last().state()).isEqualTo(State.CANCELLED);
-        assertThat(rig.warehouses().status(rig.warehouse()).running()).isZero();
+        assertThat(rig.warehouseStatus().running()).isZero();
         gate.complete(null);
         assertThat(rig.refresh(totals).action()).isEqualTo(Action.INCREMENTAL);
     }
@@ -211,6 +211,6 @@ class ManualRefreshTest {
         assertRefused(ErrorCode.NOT_FOUND, () -> Await.answer(refresh));
         eventually().until(() -> rig.storage.dropped.contains(totals));
         assertThat(gate).isNotDone();
-        assertThat(rig.warehouses().status(rig.warehouse()).running()).isZero();
+        assertThat(rig.warehouseStatus().running()).isZero();
     }
 }

@@ -144,7 +144,7 @@ public final class FakeQueries implements QueryResolver {
                     null,
                     unchanging.contains(table) ? null : row(clock.getAsLong()),
                     new RefreshMemory(text + inputs, Width.NARROW, RefreshCosts.UNKNOWN),
-                    new RefreshOutcome.Statistics(batches.size(), 0, 0, 0));
+                    new RefreshOutcome.Statistics(batches.size(), 0, 0, 0, 0));
         }
     }
 

@@ -2,8 +2,10 @@ package dev.firn.actors.node;
 
 import dev.firn.actors.work.Storage;
 import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.plan.Lists;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,12 @@ public final class FakeStorage implements Storage {
     @Override
     public void collect(Version version, @Nullable Checkpoint horizon, long sweepBefore) {
         collections.add(new Collected(version.table(), horizon, sweepBefore));
+    }
+
+    @Override
+    public List<Commit> commitsAfter(long number, Version version) {
+        return Lists.filter(
+                version.tail(), commit -> commit.version() > number && commit.version() <= version.number());
     }
 
     @Override

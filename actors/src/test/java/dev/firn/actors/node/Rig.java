@@ -9,6 +9,7 @@ import akka.actor.typed.ActorRef;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
+import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Warehouses;
@@ -19,6 +20,7 @@ import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.version.Version;
@@ -213,6 +215,14 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         return assembly.warehouses;
     }
 
+    public Histories histories() {
+        return assembly.services.histories();
+    }
+
+    public WarehouseStatus warehouseStatus() {
+        return warehouses().status(List.of(warehouse)).get(warehouse);
+    }
+
     public String warehouse() {
         return warehouse;
     }
@@ -278,7 +288,8 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
 
     /** Oldest first. */
     public List<RefreshRecord> history(String table) {
-        List<RefreshRecord> history = new ArrayList<>(dynamicTables().history(table, refresh -> true, 10_000));
+        List<RefreshRecord> history =
+                new ArrayList<>(dynamicTables().history(table, status(table), 0, refresh -> true, 10_000));
         Collections.reverse(history);
         return history;
     }

@@ -8,14 +8,15 @@ import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.Rig;
-import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Metering;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.time.Ticks;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -27,9 +28,10 @@ class WarehouseActorTest {
     @RegisterExtension
     final Rig rig = new Rig();
 
-    private TestProbe<Reply<Done>> acquire(String holder, long deadline, boolean lengthy) {
-        TestProbe<Reply<Done>> probe = rig.probe();
-        send(new WarehouseMessage.Acquire(holder, deadline, lengthy, probe.ref()));
+    private TestProbe<Reply<WarehouseMessage.Granted>> acquire(String holder, long deadline, boolean lengthy) {
+        TestProbe<Reply<WarehouseMessage.Granted>> probe = rig.probe();
+        send(new WarehouseMessage.Acquire(
+                holder, deadline, lengthy, holder.startsWith("table") ? holder : null, probe.ref()));
         return probe;
     }
 
@@ -42,7 +44,7 @@ class WarehouseActorTest {
     }
 
     private List<Integer> runningAndQueued() {
-        WarehouseStatus status = rig.warehouses().status(rig.warehouse());
+        WarehouseStatus status = rig.warehouseStatus();
         return List.of(status.running(), status.queued());
     }
 
@@ -50,9 +52,9 @@ class WarehouseActorTest {
     void theEarliestDeadlineGetsTheNextSlot() {
         fill();
         acquire("late", 300, false);
-        TestProbe<Reply<Done>> early = acquire("early", 200, false);
+        TestProbe<Reply<WarehouseMessage.Granted>> early = acquire("early", 200, false);
         acquire("hurried", 400, false);
-        TestProbe<Reply<Done>> hurried = acquire("hurried", 100, false);
+        TestProbe<Reply<WarehouseMessage.Granted>> hurried = acquire("hurried", 100, false);
 
         send(new WarehouseMessage.Vacate("busy0"));
         hurried.receiveMessage();
@@ -74,7 +76,7 @@ class WarehouseActorTest {
     void leasesLapseUnlessRenewed() {
         fill();
         rig.clock.advanceSeconds(WarehouseMessage.LEASE_TIME.toSeconds() * 2 / 3);
-        send(new WarehouseMessage.Renew("busy0", false));
+        send(new WarehouseMessage.Renew("busy0", false, null));
         runningAndQueued();
         rig.clock.advanceSeconds(WarehouseMessage.LEASE_TIME.toSeconds() * 2 / 3);
 
@@ -85,10 +87,10 @@ class WarehouseActorTest {
     void leasesAreNotJournaledAndComeBackByRenewal() {
         Address actor = Address.warehouse(rig.warehouse());
         fill();
-        assertThat(rig.events(actor)).isEqualTo(1);
+        assertThat(rig.events(actor)).as("its start, and being switched on").isEqualTo(2);
 
         rig.crash(actor);
-        send(new WarehouseMessage.Renew("busy0", false));
+        send(new WarehouseMessage.Renew("busy0", false, null));
 
         assertThat(runningAndQueued()).containsExactly(1, 0);
     }
@@ -105,12 +107,12 @@ class WarehouseActorTest {
     @Test
     void resizingServesThoseWhoWait() {
         fill();
-        TestProbe<Reply<Done>> waiting = acquire("waiting", 0, false);
+        TestProbe<Reply<WarehouseMessage.Granted>> waiting = acquire("waiting", 0, false);
 
         rig.redefine(rig.warehouse(), new Definition.Warehouse(1, Map.of()));
 
         waiting.receiveMessage();
-        assertThat(rig.warehouses().status(rig.warehouse()).slots()).isEqualTo(8);
+        assertThat(rig.warehouseStatus().slots()).isEqualTo(8);
     }
 
     @Test
@@ -127,18 +129,109 @@ class WarehouseActorTest {
         assertThat(runningAndQueued()).containsExactly(4, 0);
     }
 
-    @Test
-    void usageIsKeptAcrossARestart() {
-        Address actor = Address.warehouse(rig.warehouse());
-        try (Warehouses.Slot slot = rig.warehouses().acquire(rig.warehouse(), Rig.NEVER)) {
-            rig.clock.advanceSeconds(7);
+    private void configure(int size, String... options) {
+        Map<String, String> stored = new HashMap<>();
+        for (int i = 0; i < options.length; i += 2) {
+            stored.put(options[i], options[i + 1]);
         }
-        runningAndQueued();
-        rig.clock.advanceSeconds(60);
-        eventually().until(() -> rig.events(actor) == 2);
+        rig.redefine(rig.warehouse(), new Definition.Warehouse(size, stored));
+        rig.warehouseStatus();
+    }
 
-        rig.crash(actor);
+    /** In seconds of one X-Small cluster. */
+    private long billed() {
+        return Math.round(3600
+                * rig.warehouses().metering(Metering.TOTALS, 0).stream()
+                        .mapToDouble(Metering::credits)
+                        .sum());
+    }
 
-        assertThat(rig.warehouses().status(rig.warehouse()).usedMicros()).isEqualTo(7 * Ticks.SECOND);
+    @Test
+    void everyStartCostsAMinuteAndTheRestCountsByTheSecond() {
+        configure(0, WarehouseSettings.AUTO_SUSPEND, "10");
+        rig.clock.advanceSeconds(3000);
+        assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.SUSPENDED);
+        assertThat(billed()).isEqualTo(60);
+
+        configure(0, WarehouseSettings.AUTO_SUSPEND, "100");
+        acquire("query", 0, true).receiveMessage();
+        rig.clock.advanceSeconds(7);
+        send(new WarehouseMessage.Vacate("query"));
+        assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.STARTED);
+        rig.clock.advanceSeconds(7200);
+        assertThat(billed()).isEqualTo(60 + 107);
+
+        rig.restart();
+        assertThat(billed()).isEqualTo(60 + 107);
+        assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.SUSPENDED);
+    }
+
+    @Test
+    void growingCostsAMinuteOfWhatWasAdded() {
+        rig.warehouseStatus();
+        rig.clock.advanceSeconds(100);
+        configure(2);
+        rig.clock.advanceSeconds(10);
+        rig.warehouses().setRunning(rig.warehouse(), false);
+
+        assertThat(billed()).isEqualTo(110 + 3 * 60);
+    }
+
+    @Test
+    void workThatRunsTogetherSharesTheCredits() {
+        acquire("tableA", 0, false).receiveMessage();
+        rig.clock.advanceSeconds(10);
+        acquire("tableB", 0, false).receiveMessage();
+        rig.clock.advanceSeconds(8);
+
+        assertThat(rig.warehouses().metering(Metering.BY_TABLE, 0).stream()
+                        .flatMap(stretch -> stretch.tables().stream()))
+                .extracting(share -> share.table() + " " + Math.round(share.credits() * 3600))
+                .containsExactly("tableA 14", "tableB 4");
+    }
+
+    @Test
+    void withoutAutoResumeASuspendedWarehouseRefusesNewWorkAndFinishesTheOld() {
+        configure(0, WarehouseSettings.AUTO_RESUME, "false");
+        acquire("begun", 0, false).receiveMessage();
+
+        assertThat(rig.warehouses().setRunning(rig.warehouse(), false)).isTrue();
+
+        Rig.assertRefused(ErrorCode.NO_WAREHOUSE, () -> rig.warehouses().acquire(rig.warehouse(), Rig.NEVER));
+        assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.SUSPENDING);
+        send(new WarehouseMessage.Vacate("begun"));
+        assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.SUSPENDED);
+    }
+
+    @Test
+    void aQueueStartsAClusterThatStopsOnceItIsNotNeeded() {
+        configure(0, WarehouseSettings.MAX_CLUSTERS, "2");
+        fill();
+
+        assertThat(acquire("fifth", 0, false).receiveMessage().orThrow().cluster())
+                .isEqualTo(2);
+
+        assertThat(billed()).isEqualTo(120);
+        rig.clock.advanceSeconds(130);
+        assertThat(rig.warehouseStatus().clusters()).isEqualTo(1);
+    }
+
+    @Test
+    void economyLetsAShortQueueWaitUntilItsTimeout() {
+        configure(
+                0,
+                WarehouseSettings.MAX_CLUSTERS,
+                "2",
+                WarehouseSettings.SCALING_POLICY,
+                "ECONOMY",
+                WarehouseSettings.QUEUED_TIMEOUT,
+                "5");
+        fill();
+        TestProbe<Reply<WarehouseMessage.Granted>> waiting = acquire("fifth", 0, false);
+        assertThat(runningAndQueued()).containsExactly(4, 1);
+
+        rig.clock.advanceSeconds(5);
+
+        Rig.assertRefused(ErrorCode.TIMEOUT, () -> waiting.receiveMessage().orThrow());
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,9 @@ public final class Inbox implements PendingChanges, AutoCloseable {
     private final Path folder;
     private final Deque<Segment> segments = new ArrayDeque<>();
     private Map<String, Long> consumed = Map.of();
+    private final Map<String, Long> arrived = new HashMap<>();
     private long segmentsMade;
+    private volatile long depth;
 
     Inbox(Inboxes owner, Path folder) {
         this.owner = owner;
@@ -35,6 +38,8 @@ public final class Inbox implements PendingChanges, AutoCloseable {
     public void release(Map<String, Long> versions) {
         owner.later(this, () -> {
             consumed = versions;
+            arrived.keySet().retainAll(versions.keySet());
+            measure();
             segments.forEach(segment -> segment.release(versions));
             for (Segment segment : List.copyOf(segments)) {
                 if (segment.allApplied() && isFull(segment)) {
@@ -61,6 +66,18 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         });
     }
 
+    /** How many of its inputs' commits have arrived and wait to be applied, as of a moment ago. */
+    public long depth() {
+        return depth;
+    }
+
+    private void measure() {
+        depth = arrived.entrySet().stream()
+                .mapToLong(input ->
+                        Math.max(0, input.getValue() - consumed.getOrDefault(input.getKey(), input.getValue())))
+                .sum();
+    }
+
     /** Discards the inbox. */
     @Override
     public void close() {
@@ -69,6 +86,8 @@ public final class Inbox implements PendingChanges, AutoCloseable {
 
     private void append(ChangeBatch batch) {
         long size = Segment.size(batch);
+        arrived.merge(batch.table(), batch.version(), Math::max);
+        measure();
         long held = segments.stream().mapToLong(Segment::bytes).sum();
         if (batch.version() <= consumed.getOrDefault(batch.table(), 0L) || !owner.admit(held, size)) {
             return;

@@ -228,7 +228,8 @@ public final class Refresher {
                                     .mapToLong(TableChange::batchesFromVersions)
                                     .sum(),
                             counter.files(),
-                            counter.rows());
+                            counter.rows(),
+                            counter.bytes());
                     return new RefreshOutcome(
                             action,
                             reason,

@@ -6,14 +6,20 @@ import dev.firn.persistence.manifest.DataFile;
 public final class ReadCounter {
     private long files;
     private long rows;
+    private long bytes;
 
     void count(DataFile file) {
         files++;
         rows += file.rows();
+        bytes += file.bytes();
     }
 
     public long files() {
         return files;
+    }
+
+    public long bytes() {
+        return bytes;
     }
 
     public long rows() {

@@ -66,7 +66,10 @@ public final class TableStore {
 
     /** Says which version the scans of each table read. */
     public void attach(Workspace workspace, Map<Source.Table, Version> versions) {
-        ReadCounter counter = new ReadCounter();
+        attach(workspace, versions, new ReadCounter());
+    }
+
+    public void attach(Workspace workspace, Map<Source.Table, Version> versions, ReadCounter counter) {
         versions.forEach((source, version) -> workspace.attach(
                 source, relation(workspace, version.table(), layout(version).files(Layout.VISIBLE), counter)));
     }

@@ -135,6 +135,10 @@ public final class Upkeep {
         expiredManifests.forEach(name -> folders.delete(table, name));
     }
 
+    public List<Commit> commitsAfter(long number, Version version) {
+        return history.commitsAfter(number, version);
+    }
+
     public void drop(String table) {
         folders.drop(table);
     }

@@ -21,5 +21,6 @@ public record RefreshOutcome(
     }
 
     /** The rows and files read are those of the row groups' files that scans were given, after pruning. */
-    public record Statistics(long batchesFromInbox, long batchesFromVersions, long filesRead, long rowsRead) {}
+    public record Statistics(
+            long batchesFromInbox, long batchesFromVersions, long filesRead, long rowsRead, long bytesRead) {}
 }

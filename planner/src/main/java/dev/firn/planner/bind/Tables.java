@@ -112,6 +112,7 @@ final class Tables {
         if (schema.equals(ACCOUNT_USAGE)) {
             Names.check(environment.context().catalog(), Privilege.IMPORTED, name.position());
             table = table.or(() -> VirtualTable.function(name.last()));
+            arguments = Map.of(VirtualTable.ACCOUNT_USAGE_ARGUMENT, Expr.TRUE);
         } else if (schema.size() <= 2 && schema.lastIndexOf(INFORMATION_SCHEMA) == Math.max(0, schema.size() - 1)) {
             String database = names.parent(ObjectKind.SCHEMA, new Name(schema, name.position()));
             arguments = Map.of(

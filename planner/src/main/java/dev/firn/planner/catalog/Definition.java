@@ -6,6 +6,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a catalog object is. Option maps have upper-case keys and hold only what was set. */
@@ -166,6 +167,8 @@ public sealed interface Definition {
         }
 
         public static final String REFRESH_ON_QUERY = "REFRESH_ON_QUERY";
+        public static final String INITIALIZATION_WAREHOUSE = "INITIALIZATION_WAREHOUSE";
+        public static final String SCHEDULER = "SCHEDULER";
 
         public DynamicTable with(List<Field> newFields, List<String> newClusterBy, Map<String, String> newOptions) {
             return new DynamicTable(
@@ -184,6 +187,16 @@ public sealed interface Definition {
         public DynamicTable withFullReason(@Nullable String reason) {
             return new DynamicTable(
                     query, fields, lagSeconds, warehouse, mode, reason, clusterBy, retention, options, text);
+        }
+
+        /** The name of the warehouse for first loads and reinitializations, if it is not the usual one. */
+        public Optional<String> initializationWarehouse() {
+            return Optional.ofNullable(options.get(INITIALIZATION_WAREHOUSE));
+        }
+
+        /** False under SCHEDULER = DISABLE, where it has no lag and only its own REFRESH moves it. */
+        public boolean isScheduled() {
+            return !"DISABLE".equals(options.get(SCHEDULER));
         }
 
         public boolean refreshesOnQuery() {

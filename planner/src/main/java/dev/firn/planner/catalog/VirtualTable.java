@@ -18,15 +18,39 @@ public enum VirtualTable {
             DATA_TIMESTAMP_START:time DATA_TIMESTAMP_END:time RESULT_LIMIT:number NAME NAME_PREFIX ERROR_ONLY:boolean
             DATE_RANGE_START:time DATE_RANGE_END:time""", """
             NAME SCHEMA_NAME DATABASE_NAME STATE STATE_CODE STATE_MESSAGE QUERY_ID DATA_TIMESTAMP:time
-            REFRESH_START_TIME:time REFRESH_END_TIME:time COMPLETION_TARGET:time QUALIFIED_NAME STATISTICS:object
-            REFRESH_ACTION REINIT_REASON REFRESH_TRIGGER TARGET_LAG_SEC:number TABLE_NAME REFRESH_MODE REFRESH_REASON
+            REFRESH_START_TIME:time REFRESH_END_TIME:time COMPLETION_TARGET:time QUALIFIED_NAME
+            LAST_COMPLETED_DEPENDENCY:object STATISTICS:object REFRESH_ACTION REINIT_REASON REFRESH_TRIGGER
+            TARGET_LAG_SEC:number GRAPH_HISTORY_VALID_FROM:ntz INPUTS_WITH_CHANGED_DATA:array TABLE_NAME REFRESH_MODE
+            REFRESH_REASON
             SCHEDULING_STATE ROWS_INSERTED:number ROWS_DELETED:number BATCHES_FROM_INBOX:number
-            BATCHES_FROM_VERSIONS:number FILES_READ:number ROWS_READ:number"""),
-    DYNAMIC_TABLES("NAME RESULT_LIMIT:number", """
+            BATCHES_FROM_VERSIONS:number FILES_READ:number ROWS_READ:number BYTES_WRITTEN:number WAREHOUSE_NAME
+            LAG_BEFORE_SEC:seconds LAG_AFTER_SEC:seconds ID SCHEMA_ID DATABASE_ID"""),
+    DYNAMIC_TABLES("NAME REFRESH_DATA_TIMESTAMP_START:time RESULT_LIMIT:number INCLUDE_CONNECTED:boolean", """
             NAME SCHEMA_NAME DATABASE_NAME QUALIFIED_NAME TARGET_LAG_SEC:number TARGET_LAG_TYPE SCHEDULING_STATE:object
-            LATEST_DATA_TIMESTAMP:time LAST_COMPLETED_REFRESH_STATE LAST_COMPLETED_REFRESH_STATE_CODE
-            LAST_COMPLETED_REFRESH_STATE_MESSAGE EXECUTING_REFRESH_QUERY_ID TABLE_NAME TABLE_SCHEMA TARGET_LAG
-            DATA_TIMESTAMP:time REFRESH_MODE STATE LAST_REFRESH:time"""),
+            MEAN_LAG_SEC:seconds MAXIMUM_LAG_SEC:seconds TIME_ABOVE_TARGET_LAG_SEC:seconds
+            TIME_WITHIN_TARGET_LAG_RATIO:decimal LATEST_DATA_TIMESTAMP:time LAST_COMPLETED_REFRESH_STATE
+            LAST_COMPLETED_REFRESH_STATE_CODE LAST_COMPLETED_REFRESH_STATE_MESSAGE EXECUTING_REFRESH_QUERY_ID
+            RECOMMENDATIONS:object TABLE_NAME TABLE_SCHEMA TABLE_CATALOG TARGET_LAG DATA_TIMESTAMP:time REFRESH_MODE STATE
+            LAST_REFRESH:time SCHEDULED_TIME:time LAG_SEC:seconds WAREHOUSE ROW_COUNT:number BYTES:number ID"""),
+    DYNAMIC_TABLE_GRAPH_HISTORY("AS_OF:time HISTORY_START:time HISTORY_END:time", """
+            NAME SCHEMA_NAME DATABASE_NAME QUALIFIED_NAME INPUTS:array TARGET_LAG_TYPE TARGET_LAG_SEC:number QUERY_TEXT
+            VALID_FROM:time VALID_TO:time SCHEDULING_STATE:object ALTER_TRIGGER:array MEAN_LAG_SEC:seconds
+            MAXIMUM_LAG_SEC:seconds WAREHOUSE ID"""),
+    DYNAMIC_TABLE_METERING_HISTORY("DATE_RANGE_START:time DATE_RANGE_END:time NAME", """
+            START_TIME:time END_TIME:time QUALIFIED_NAME WAREHOUSE_NAME REFRESHES:number BUSY_SEC:seconds
+            CREDITS_ATTRIBUTED_COMPUTE:decimal CREDITS_IDLE:decimal CREDITS_USED:decimal ID WAREHOUSE_ID"""),
+    WAREHOUSE_METERING_HISTORY("DATE_RANGE_START:time DATE_RANGE_END:time WAREHOUSE_NAME", """
+            START_TIME:time END_TIME:time WAREHOUSE_ID WAREHOUSE_NAME CREDITS_USED:decimal CREDITS_USED_COMPUTE:decimal
+            CREDITS_USED_CLOUD_SERVICES:decimal CREDITS_ATTRIBUTED_COMPUTE_QUERIES:decimal"""),
+    QUERY_HISTORY(Queries.RANGE, Queries.COLUMNS),
+    QUERY_HISTORY_BY_SESSION("SESSION_ID:number " + Queries.RANGE, Queries.COLUMNS),
+    QUERY_HISTORY_BY_USER("USER_NAME " + Queries.RANGE, Queries.COLUMNS),
+    QUERY_HISTORY_BY_WAREHOUSE("WAREHOUSE_NAME " + Queries.RANGE, Queries.COLUMNS),
+    COPY_HISTORY("TABLE_NAME START_TIME:time END_TIME:time", """
+            FILE_NAME STAGE_LOCATION LAST_LOAD_TIME:time ROW_COUNT:number ROW_PARSED:number FILE_SIZE:number
+            FIRST_ERROR_MESSAGE FIRST_ERROR_LINE_NUMBER:number FIRST_ERROR_CHARACTER_POS:number FIRST_ERROR_COLUMN_NAME
+            ERROR_COUNT:number ERROR_LIMIT:number STATUS TABLE_CATALOG_NAME TABLE_SCHEMA_NAME TABLE_NAME
+            PIPE_CATALOG_NAME PIPE_SCHEMA_NAME PIPE_NAME PIPE_RECEIVED_TIME:time QUERY_ID"""),
     DATABASES("", "DATABASE_NAME DATABASE_OWNER IS_TRANSIENT COMMENT CREATED:time RETENTION_TIME:number TYPE"),
     SCHEMATA("", """
             CATALOG_NAME SCHEMA_NAME SCHEMA_OWNER IS_TRANSIENT IS_MANAGED_ACCESS RETENTION_TIME:number CREATED:time
@@ -47,6 +71,22 @@ public enum VirtualTable {
     /** A text argument that the binder adds for a view of INFORMATION_SCHEMA: the name of the view's database. */
     public static final String DATABASE_ARGUMENT = "DATABASE";
 
+    /** An argument that the binder adds for a view of ACCOUNT_USAGE, to which a function's defaults do not apply. */
+    public static final String ACCOUNT_USAGE_ARGUMENT = "ACCOUNT_USAGE";
+
+    private static final class Queries {
+        static final String RANGE = "END_TIME_RANGE_START:time END_TIME_RANGE_END:time RESULT_LIMIT:number";
+        static final String COLUMNS = """
+                QUERY_ID QUERY_TEXT DATABASE_NAME SCHEMA_NAME QUERY_TYPE SESSION_ID:number USER_NAME ROLE_NAME
+                WAREHOUSE_ID WAREHOUSE_NAME WAREHOUSE_SIZE WAREHOUSE_TYPE CLUSTER_NUMBER:number QUERY_TAG
+                EXECUTION_STATUS ERROR_CODE ERROR_MESSAGE START_TIME:time END_TIME:time TOTAL_ELAPSED_TIME:number
+                BYTES_SCANNED:number BYTES_WRITTEN:number ROWS_PRODUCED:number ROWS_INSERTED:number ROWS_UPDATED:number
+                ROWS_DELETED:number PARTITIONS_SCANNED:number PARTITIONS_TOTAL:number
+                BYTES_SPILLED_TO_LOCAL_STORAGE:number COMPILATION_TIME:number EXECUTION_TIME:number
+                QUEUED_PROVISIONING_TIME:number QUEUED_OVERLOAD_TIME:number TRANSACTION_BLOCKED_TIME:number
+                CREDITS_USED_CLOUD_SERVICES:decimal TRANSACTION_ID""";
+    }
+
     private final String parameters;
     private final String columns;
 
@@ -62,7 +102,7 @@ public enum VirtualTable {
 
     /** The view {@code INFORMATION_SCHEMA.name}. */
     public static Optional<VirtualTable> view(String name) {
-        return named(name).filter(table -> table != DYNAMIC_TABLE_REFRESH_HISTORY);
+        return named(name).filter(table -> table.parameters.isEmpty() || table == DYNAMIC_TABLES);
     }
 
     private static Optional<VirtualTable> named(String name) {
@@ -78,7 +118,7 @@ public enum VirtualTable {
         return fields(columns);
     }
 
-    /** Reads blank-separated names, each text unless it ends in :number, :boolean, :time or :object. */
+    /** Reads blank-separated names, each text unless it ends in a colon and a word that {@link #type} knows. */
     public static List<Field> fields(String declaration) {
         List<Field> fields = new ArrayList<>();
         Matcher word = Pattern.compile("([^\\s:]+)(?::(\\w+))?").matcher(declaration);
@@ -91,6 +131,10 @@ public enum VirtualTable {
     private static SqlType type(String word) {
         return switch (word) {
             case "number" -> SqlType.INTEGER;
+            case "seconds" -> SqlType.number(SqlType.MAX_DIGITS, 3);
+            case "decimal" -> SqlType.number(SqlType.MAX_DIGITS, 9);
+            case "ntz" -> SqlType.TIMESTAMP_NTZ;
+            case "array" -> SqlType.ARRAY;
             case "boolean" -> SqlType.BOOLEAN;
             case "time" -> SqlType.TIMESTAMP_LTZ;
             case "object" -> SqlType.OBJECT;

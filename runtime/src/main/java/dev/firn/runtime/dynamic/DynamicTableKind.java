@@ -6,6 +6,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Definition.DynamicTable;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
@@ -36,7 +37,9 @@ public final class DynamicTableKind implements KindHandler {
         kinds.add(new DynamicTableKind());
         handlers.statement(Statement.Refresh.class, Refreshes::refresh);
         Explanations.register(handlers);
-        Monitoring.register(handlers);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLES.name(), TableStates::rows);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.name(), RefreshRows::rows);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY.name(), GraphHistory::rows);
     }
 
     @Override
@@ -52,7 +55,10 @@ public final class DynamicTableKind implements KindHandler {
         if (creation.altered().isEmpty() && declared.loadNow()) {
             context.activity("Loading " + name);
             String draft = creation.draft(table).id();
-            context.node().dynamicTables().refresh(List.of(draft), Trigger.CREATION, context.cancelled());
+            context.usage()
+                    .executing(() -> context.node()
+                            .dynamicTables()
+                            .refresh(List.of(draft), Trigger.CREATION, context.cancelled()));
         }
         if (table.fullReason() != null && table.mode() != Definition.RefreshMode.FULL) {
             creation.remark("FULL refresh mode was selected because: " + table.fullReason());

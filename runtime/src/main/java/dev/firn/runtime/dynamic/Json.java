@@ -1,12 +1,14 @@
 package dev.firn.runtime.dynamic;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 
-/** The OBJECT cells of monitoring rows. */
+/** The OBJECT and ARRAY cells of monitoring rows. */
 final class Json {
     private Json() {}
 
@@ -14,8 +16,12 @@ final class Json {
         return JsonNodeFactory.instance.objectNode();
     }
 
+    static ArrayNode array() {
+        return JsonNodeFactory.instance.arrayNode();
+    }
+
     /** In the one spelling that a VARIANT has. */
-    static Object cell(ObjectNode object) {
+    static Object cell(JsonNode object) {
         return Values.parse(object.toString(), SqlType.VARIANT, null, Settings.DEFAULT);
     }
 }

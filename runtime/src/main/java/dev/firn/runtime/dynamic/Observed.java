@@ -9,6 +9,7 @@ import dev.firn.runtime.session.Context;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A dynamic table with what its actor says of it now. */
 record Observed(CatalogObject object, List<String> path, DynamicTableStatus status) {
@@ -47,6 +48,11 @@ record Observed(CatalogObject object, List<String> path, DynamicTableStatus stat
         return definition().mode() == Definition.RefreshMode.AUTO
                 ? Definition.RefreshMode.INCREMENTAL
                 : definition().mode();
+    }
+
+    @Nullable
+    String targetLag() {
+        return definition().isScheduled() ? TargetLag.text(definition().lagSeconds()) : null;
     }
 
     String state() {

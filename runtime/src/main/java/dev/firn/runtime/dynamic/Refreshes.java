@@ -47,9 +47,10 @@ final class Refreshes {
         context.activity("Refreshing " + String.join(", ", Lists.map(tables, CatalogObject::name)));
         List<RefreshRecord> refreshes = tables.isEmpty()
                 ? List.of()
-                : context.node()
-                        .dynamicTables()
-                        .refresh(Lists.map(tables, CatalogObject::id), Trigger.MANUAL, context.cancelled());
+                : context.usage()
+                        .executing(() -> context.node()
+                                .dynamicTables()
+                                .refresh(Lists.map(tables, CatalogObject::id), Trigger.MANUAL, context.cancelled()));
         Rows.Builder rows = Rows.builder("dt_name statistics refreshed_dt_count:number data_timestamp:time");
         for (int i = 0; i < tables.size(); i++) {
             RefreshRecord.Work work = refreshes.get(i).work();

@@ -42,6 +42,11 @@ final class TargetLag {
         throw option.invalid("DOWNSTREAM, or a whole number of seconds, minutes, hours or days such as '5 minutes'");
     }
 
+    /** TARGET_LAG_TYPE. */
+    static @Nullable String type(@Nullable Long seconds, boolean scheduled) {
+        return seconds != null ? "USER_DEFINED" : scheduled ? DOWNSTREAM : null;
+    }
+
     /** In the largest unit that divides it. */
     static String text(@Nullable Long seconds) {
         if (seconds == null) {

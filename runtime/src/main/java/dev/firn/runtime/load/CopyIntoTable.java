@@ -115,6 +115,7 @@ final class CopyIntoTable {
         loaded.reports().stream()
                 .filter(report -> report.status() == FileReport.Status.LOAD_FAILED)
                 .forEach(report -> checksums.remove(report.file()));
+        writes.afterCommit(() -> CopyHistory.record(context, table, place, loaded.reports()));
         if (!checksums.isEmpty()) {
             writes.add(table, loaded.written().stream().toList(), new Note(memory.name(), memory.plus(checksums)));
         }

@@ -61,12 +61,12 @@ final class CopyResults {
         return rows.build();
     }
 
-    private static @Nullable Long line(Fault fault) {
+    static @Nullable Long line(Fault fault) {
         return fault.line() == 0 ? null : fault.line();
     }
 
     /** In Snowflake's notation, such as {@code "ORDERS"["AMOUNT":3]}. */
-    private static @Nullable String column(CatalogObject table, Fault fault) {
+    static @Nullable String column(CatalogObject table, Fault fault) {
         if (fault.column() == null) {
             return fault.field() == 0 ? null : "\"" + table.name() + "\"[" + fault.field() + "]";
         }

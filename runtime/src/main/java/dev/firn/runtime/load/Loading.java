@@ -1,5 +1,6 @@
 package dev.firn.runtime.load;
 
+import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.ddl.Extension;
 import dev.firn.runtime.ddl.Kinds;
@@ -21,5 +22,6 @@ public final class Loading implements Extension {
         handlers.statement(Transfer.Remove.class, FileStatements::remove);
         handlers.statement(Transfer.Put.class, FileStatements::put);
         handlers.stagedFiles(FileStatements::rows);
+        handlers.virtualTable(VirtualTable.COPY_HISTORY.name(), CopyHistory::rows);
     }
 }

@@ -13,6 +13,7 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
+import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.value.Values;
@@ -66,6 +67,7 @@ public final class Context implements BindingContext {
     private final Supplied supplied = new Supplied();
     private final List<Spool> spools = new ArrayList<>();
     private final long startedAt;
+    private final Usage usage;
     private Bindings bindings = Bindings.NONE;
     private volatile @Nullable Context inner;
     private Locals locals = Locals.NONE;
@@ -88,6 +90,7 @@ public final class Context implements BindingContext {
                 .map(Submission::queryId)
                 .orElseGet(() -> UUID.randomUUID().toString());
         submission.ifPresent(sent -> sent.onStart().accept(this));
+        this.usage = new Usage(this);
     }
 
     /** Gives the bind parameters their values. */
@@ -126,31 +129,37 @@ public final class Context implements BindingContext {
                 new CompletableFuture<Boolean>().completeOnTimeout(true, limit, TimeUnit.SECONDS);
         var unused = late.thenRun(this::cancel);
         Rows result = null;
+        Problem problem = null;
         try {
+usage.begin();
             result = statement.get();
             return result;
         } catch (SqlException e) {
-            if (e.code() == ErrorCode.CANCELLED && late.isDone()) {
-                throw new SqlException(
-                        ErrorCode.TIMEOUT,
-                        "The statement was cancelled after " + limit
-                                + " s. Raise STATEMENT_TIMEOUT_IN_SECONDS to let it run.");
-            }
-            throw e;
+            SqlException failure = e.code() == ErrorCode.CANCELLED && late.isDone()
+                    ? new SqlException(
+                            ErrorCode.TIMEOUT,
+                            "The statement was cancelled after " + limit
+                                    + " s. Raise STATEMENT_TIMEOUT_IN_SECONDS to let it run.")
+                    : e;
+            problem = failure.problem();
+            throw failure;
         } finally {
             late.cancel(false);
+            usage.end(result, problem);
             session.past().add(new PastStatements.Past(queryId, result, stamp));
         }
     }
 
     public Rows run(Statement statement) {
         cancellation.check();
-        session.handlers().guard().admit(this, statement);
+        usage.runs(statement);
+session.handlers().guard().admit(this, statement);
         admitted = statement;
         if (!session.parameters().autocommit()
                 && (statement instanceof Dml || statement instanceof Transfer.CopyIntoTable)) {
             session.begin();
         }
+        
         return session.handlers().run(this, statement);
     }
 
@@ -413,6 +422,10 @@ public final class Context implements BindingContext {
 
     void consumption(@Nullable Consumption current) {
         consumption = current;
+    }
+
+    public Usage usage() {
+        return usage;
     }
 
     public Supplied supplied() {

@@ -9,6 +9,7 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
@@ -32,6 +33,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -146,11 +149,13 @@ public final class Execution {
             Map<Source.Table, Version> versions, Map<Source.Virtual, Rows> virtual, long rows, Function<Run, T> work) {
         Executor.Size size = Executor.Size.of(rows);
         Supplier<T> running = () -> context.engine().executor().run(size, context.cancellation(), workspace -> {
-            context.engine().store().attach(workspace, versions);
+            context.engine().store().attach(workspace, versions, context.usage().reads());
             context.supplied().attachTo(workspace);
             return work.apply(new Run(context, workspace, versions, virtual));
         });
-        return versions.isEmpty() && size == Executor.Size.SMALL ? running.get() : inSlot(running);
+        return versions.isEmpty() && size == Executor.Size.SMALL
+                ? context.usage().executing(running)
+                : inSlot(running);
     }
 
     /** Holds a slot of the current warehouse during work that calls the executor itself. */
@@ -158,9 +163,30 @@ public final class Execution {
         CatalogObject warehouse = context.requireWarehouse();
         String activity = context.activity();
         context.activity("Queued on " + warehouse.name());
-        try (Warehouses.Slot slot = context.node().warehouses().acquire(warehouse.id(), context.cancelled())) {
+        try (Warehouses.Slot slot = context.usage()
+                .queued(warehouse, () -> context.node().warehouses().acquire(warehouse.id(), context.cancelled()))) {
             context.activity(activity);
+            return withinTimeout(warehouse, () -> context.usage().executing(work));
+        }
+    }
+
+    private <T> T withinTimeout(CatalogObject warehouse, Supplier<T> work) {
+        long limit = WarehouseSettings.of(warehouse).timeout();
+        CompletableFuture<Boolean> late = new CompletableFuture<Boolean>()
+                .completeOnTimeout(true, limit == 0 ? Integer.MAX_VALUE : limit, TimeUnit.SECONDS);
+        var unused = late.thenRun(context::cancel);
+        try {
             return work.get();
+        } catch (SqlException e) {
+            throw e.code() == ErrorCode.CANCELLED && late.isDone()
+                    ? new SqlException(
+                            ErrorCode.TIMEOUT,
+                            "The statement was cancelled after " + limit
+                                    + " s. Raise the STATEMENT_TIMEOUT_IN_SECONDS of the warehouse " + warehouse.name()
+                                    + ".")
+                    : e;
+        } finally {
+            late.cancel(false);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +51,7 @@ public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
                 VirtualTable.fields(columns), f -> Field.of(f.id(), f.name().replace('+', ' '), f.type())));
     }
 
-    /** Collects rows. It takes a Long or an Integer for a NUMBER, epoch microseconds for a time, an enum for text. */
+    /** Collects rows. It takes a Long, an Integer or a Double for a NUMBER, epoch microseconds for a time, an enum for text. */
     public static final class Builder {
         private final List<Field> columns;
         private final List<List<@Nullable Object>> values = new ArrayList<>();
@@ -76,6 +77,8 @@ public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
                 return cell.toString();
             } else if (cell instanceof Long micros && type.is(SqlType.Kind.TIMESTAMP_LTZ)) {
                 return Micros.toInstant(micros);
+            } else if (cell instanceof Double number && type.is(SqlType.Kind.NUMBER)) {
+                return BigDecimal.valueOf(number).setScale(type.scale(), RoundingMode.HALF_UP);
             } else if (cell instanceof Long || cell instanceof Integer) {
                 return BigDecimal.valueOf(((Number) cell).longValue());
             }

@@ -15,6 +15,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.node.Engine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class Transaction implements AutoCloseable {
     private final long startedAt;
 
     private final @Nullable Transaction callers;
+    private final List<Runnable> afterCommit = new ArrayList<>();
 
     Transaction(Engine engine) {
         this(engine, null);
@@ -110,6 +112,17 @@ public final class Transaction implements AutoCloseable {
 
     /** The commit stamp, unless there was nothing to commit. */
     OptionalLong commit() {
+        OptionalLong stamp = write();
+        afterCommit.forEach(Runnable::run);
+        afterCommit.clear();
+        return stamp;
+    }
+
+    void afterCommit(Runnable action) {
+        afterCommit.add(action);
+    }
+
+    private OptionalLong write() {
         pending.values().removeIf(PendingEdits::isEmpty);
         if (pending.isEmpty() && offsets.isEmpty()) {
             return OptionalLong.empty();

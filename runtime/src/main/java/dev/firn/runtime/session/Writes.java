@@ -57,7 +57,10 @@ public final class Writes {
         CatalogObject table = context.names().writable(name);
         while (true) {
             context.activity("Waiting for the write lease of " + table.name());
-            transaction.lock(table, context.session().parameters().lockTimeout(), context.cancelled());
+            CatalogObject wanted = table;
+            context.usage()
+                    .blocked(() -> transaction.lock(
+                            wanted, context.session().parameters().lockTimeout(), context.cancelled()));
             context.activity("Running");
             context.admitAgain();
             CatalogObject current = context.names().writable(name);
@@ -90,7 +93,13 @@ public final class Writes {
 
     /** Adds edits to the commit, and perhaps a change of the table's note. */
     public void add(CatalogObject table, List<Written> edits, @Nullable Note note) {
+        context.usage().wrote(edits);
         transaction.of(table).add(table, edits, note);
+    }
+
+    /** Runs the action if the transaction commits. */
+    public void afterCommit(Runnable action) {
+        transaction.afterCommit(action);
     }
 
     /** Commits what has been added, and keeps the leases. For DDL, which never runs inside a transaction. */

@@ -7,17 +7,18 @@ import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.dynamic.DynamicTableKind;
 import dev.firn.runtime.metadata.InformationSchema;
 import dev.firn.runtime.metadata.Listings;
+import dev.firn.runtime.metadata.QueryHistory;
 import dev.firn.runtime.object.Databases;
 import dev.firn.runtime.object.Procedures;
 import dev.firn.runtime.object.Schemas;
 import dev.firn.runtime.object.SequenceKind;
 import dev.firn.runtime.object.SqlFunctions;
 import dev.firn.runtime.object.Views;
-import dev.firn.runtime.object.WarehouseKind;
 import dev.firn.runtime.script.Scripting;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.stream.StreamKind;
 import dev.firn.runtime.table.TableKind;
+import dev.firn.runtime.warehouse.WarehouseKind;
 import java.util.ServiceLoader;
 
 /** Every statement that Firn runs. */
@@ -29,7 +30,7 @@ public final class StandardHandlers {
         Kinds kinds = new Kinds();
         kinds.add(new Databases(kinds));
         kinds.add(new Schemas(kinds));
-        kinds.add(new WarehouseKind());
+        WarehouseKind.register(handlers, kinds);
         kinds.add(new TableKind());
         kinds.add(new Views());
         kinds.add(new SequenceKind());
@@ -50,6 +51,7 @@ public final class StandardHandlers {
         Scripting.register(handlers);
         Listings.register(handlers, kinds);
         InformationSchema.register(handlers);
+        QueryHistory.register(handlers);
         ServiceLoader.load(Extension.class, Extension.class.getClassLoader())
                 .forEach(extension -> extension.register(handlers, kinds));
         return handlers;

@@ -3,7 +3,9 @@ package dev.firn.runtime.worker;
 import dev.firn.actors.work.Storage;
 import dev.firn.persistence.table.Upkeep;
 import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Version;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,11 @@ public record TableUpkeep(Upkeep upkeep) implements Storage {
     @Override
     public void collect(Version version, @Nullable Checkpoint horizon, long sweepBefore) {
         upkeep.collect(version, horizon, sweepBefore);
+    }
+
+    @Override
+    public List<Commit> commitsAfter(long number, Version version) {
+        return upkeep.commitsAfter(number, version);
     }
 
     @Override

@@ -1,0 +1,66 @@
+package dev.firn.actors.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.HistoryLog;
+import dev.firn.planner.plan.Lists;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class HistoryTest {
+    record Line(int number, String text) {}
+
+    private static final HistoryLog<Line> LINES = new HistoryLog<>("lines", 1, Line.class, Duration.ofHours(1));
+
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private List<Integer> numbers(int limit) {
+        return Lists.map(rig.histories().read(LINES, 0, line -> true, limit), Line::number);
+    }
+
+    @Test
+    void entriesShareEventsAndSurviveDuplicatesAndARestart() {
+        rig.network = (to, message) -> 2;
+        IntStream.range(0, 1000).forEach(i -> rig.histories().add(LINES, new Line(i, "x".repeat(100))));
+        rig.clock.advanceSeconds(1);
+        Rig.eventually().until(() -> rig.events(Address.history("lines")) == 4);
+
+        rig.restart();
+
+        assertThat(numbers(2)).containsExactly(999, 998);
+        assertThat(numbers(5000)).hasSize(1000).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void oldEntriesLeaveTheJournal() {
+        for (int minute = 0; minute < 220; minute++) {
+            rig.histories().add(LINES, new Line(minute, ""));
+            rig.histories().flush().join();
+            rig.clock.advanceSeconds(60);
+        }
+
+        assertThat(numbers(1000)).hasSize(60).startsWith(219);
+        Rig.eventually()
+                .until(() -> rig.journal()
+                                .eventsBefore("history-lines", Long.MAX_VALUE, 1000)
+                                .size()
+                        < 100);
+    }
+
+    @Test
+    void aFullLogGivesUpItsOldestStretch() {
+        Extent extent = Extent.EMPTY;
+        List<byte[]> megabyte = List.of(new byte[1 << 20]);
+        for (int i = 0; i < 300; i++) {
+            extent = extent.plus(new HistoryActor.Batch("b" + i, i, 0, 1, Long.MAX_VALUE, megabyte));
+        }
+
+        assertThat(extent.start()).isBetween(300L - 128, 300L - 120);
+    }
+}

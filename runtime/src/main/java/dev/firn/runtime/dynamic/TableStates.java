@@ -1,0 +1,154 @@
+package dev.firn.runtime.dynamic;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.actors.protocol.Lags;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.metadata.Arguments;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** DYNAMIC_TABLES, as a function and as a view. */
+final class TableStates {
+    /** The order of the rows: what needs attention comes first. */
+    private static final List<RefreshRecord.State> URGENCY = List.of(
+            RefreshRecord.State.FAILED,
+            RefreshRecord.State.UPSTREAM_FAILED,
+            RefreshRecord.State.SUCCEEDED,
+            RefreshRecord.State.CANCELLED);
+
+    private static final int MAX_MEASURED_REFRESHES = 1_000_000;
+
+    private final Context context;
+    private final Arguments arguments;
+    private final Dependencies graph;
+
+    private TableStates(Arguments arguments) {
+        this.arguments = arguments;
+        context = arguments.context();
+        graph = new Dependencies(context);
+    }
+
+    static Rows rows(Context context, Map<String, Object> given) {
+        TableStates states = new TableStates(new Arguments(context, given));
+        Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLES.columns());
+        states.chosen().forEach(table -> states.add(rows, table));
+        return rows.build();
+    }
+
+    private List<Observed> chosen() {
+        List<CatalogObject> tables = Monitored.named(arguments);
+        int limit = arguments.limit();
+        if (arguments.flag("INCLUDE_CONNECTED")) {
+            if (arguments.text("NAME").isEmpty() || arguments.given().containsKey("RESULT_LIMIT")) {
+                throw Arguments.invalid("INCLUDE_CONNECTED needs NAME, and excludes RESULT_LIMIT.");
+            }
+            Set<String> connected = graph.connected(Lists.map(tables, CatalogObject::id));
+            tables = Lists.filter(Monitored.all(arguments), table -> connected.contains(table.id()));
+            limit = Integer.MAX_VALUE;
+        }
+        return Observed.all(context, tables).stream()
+                .sorted(Comparator.comparingInt(
+                        table -> Optional.ofNullable(table.status().last())
+                                .map(last -> URGENCY.indexOf(last.state()))
+                                .orElse(URGENCY.size())))
+                .limit(limit)
+                .toList();
+    }
+
+    private void add(Rows.Builder rows, Observed table) {
+        if (!arguments.monitors(table.object().id())) {
+Monitored.addNameOnly(rows, VirtualTable.DYNAMIC_TABLES, table.path());
+return;
+}
+DynamicTableStatus status = table.status();
+        Definition.DynamicTable definition = table.definition();
+        long now = context.node().now();
+        Optional<RefreshRecord> last = Optional.ofNullable(status.last());
+        Lags lags = arguments
+                .instant("REFRESH_DATA_TIMESTAMP_START")
+                .map(start -> lagsSince(table, start))
+                .orElse(status.lags());
+        Optional<Lags.Day> lag = lags.total(now);
+        Optional<Lags.Day> againstTarget = lag.filter(total ->
+                definition.lagSeconds() != null && definition.lagSeconds().equals(lags.targetSeconds()));
+        rows.add(
+                table.object().name(),
+                table.schema(),
+                table.database(),
+                Name.spell(table.path()),
+                graph.lagSeconds(table.object().id()).orElse(null),
+                TargetLag.type(definition.lagSeconds(), definition.isScheduled()),
+                Monitored.schedulingState(arguments, status.suspension(), status.lastResumedAt()),
+                lag.map(Lags.Day::mean).orElse(null),
+                lag.map(Lags.Day::greatest).orElse(null),
+                againstTarget.map(Lags.Day::above).orElse(null),
+                againstTarget.map(Lags.Day::shareWithinTarget).orElse(null),
+                status.dataTimestamp(),
+                last.map(RefreshRecord::state).orElse(null),
+                last.map(Monitored::code).orElse(null),
+                last.map(Monitored::message).orElse(null),
+                Optional.ofNullable(status.executing())
+                        .map(RefreshRecord::queryId)
+                        .orElse(null),
+                recommendations(table),
+                table.object().name(),
+                table.schema(),
+                table.database(),
+                table.targetLag(),
+                status.dataTimestamp(),
+                table.mode(),
+                table.state(),
+                last.map(RefreshRecord::endedAt).orElse(null),
+                status.nextTick(),
+                Optional.ofNullable(status.dataTimestamp())
+                        .map(reached -> Math.max(0, now - reached) / 1e6)
+                        .orElse(null),
+                definition.warehouse(),
+                status.rows(),
+                status.bytes(),
+                table.object().id());
+    }
+
+    private Lags lagsSince(Observed table, long start) {
+        List<RefreshRecord> refreshes = context.node()
+                .dynamicTables()
+                .history(
+                        table.object().id(),
+                        table.status(),
+                        0,
+                        refresh -> refresh.dataTimestamp() >= start,
+                        MAX_MEASURED_REFRESHES);
+        Lags lags = Lags.NONE;
+        for (int i = refreshes.size() - 1; i >= 0; i--) {
+            lags = lags.plus(refreshes.get(i));
+        }
+        return lags;
+    }
+
+    private @Nullable Object recommendations(Observed table) {
+        Definition.DynamicTable definition = table.definition();
+        ObjectNode hints = Json.object();
+        if (definition.fullReason() != null && definition.mode() != Definition.RefreshMode.FULL) {
+            hints.put("refresh_mode", "Every refresh recomputes. " + definition.fullReason());
+        }
+        if (definition.isScheduled()
+                && !definition.refreshesOnQuery()
+                && graph.lagSeconds(table.object().id()).isEmpty()) {
+            hints.put(
+                    "target_lag", "No consumer has a target lag, so nothing refreshes this table. Set its TARGET_LAG.");
+        }
+        return hints.isEmpty() ? null : Json.cell(hints);
+    }
+}
