@@ -19,8 +19,8 @@ public record Binding(Catalog catalog, CatalogObject table, ResolvedQuery query,
         return (Definition.DynamicTable) table.definition();
     }
 
-/** The warehouse of that name, if there is one. */
-public Optional<CatalogObject> warehouse(String name) {
-return catalog.find(catalog.accountOf(table), ObjectKind.WAREHOUSE, name);
+    /** The warehouse of that name, if there is one. */
+    public Optional<CatalogObject> warehouse(String name) {
+        return catalog.find(catalog.accountOf(table), ObjectKind.WAREHOUSE, name);
     }
 }

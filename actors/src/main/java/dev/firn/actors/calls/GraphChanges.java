@@ -46,7 +46,8 @@ final class GraphChanges {
                     .orElse(List.of("DROP"));
             if (!triggers.isEmpty()) {
                 GraphChange.Shape kept = new GraphChange.Shape(
-                        old.account(), old.path(),
+                        old.account(),
+                        old.path(),
                         old.createdOn(),
                         old.owner(),
                         old.lagSeconds(),

@@ -88,7 +88,8 @@ final class Reports {
                                 "ALTER DYNAMIC TABLE " + Name.spell(path) + " REFRESH",
                                 "REFRESH_DYNAMIC_TABLE_AT_REFRESH_VERSION",
                                 new QueryRecord.Origin(
-                                        binding.catalog().accountOf(binding.table()), QueryRecord.SYSTEM,
+                                        binding.catalog().accountOf(binding.table()),
+                                        QueryRecord.SYSTEM,
                                         binding.table().owner(),
                                         null,
                                         database.orElse(null),

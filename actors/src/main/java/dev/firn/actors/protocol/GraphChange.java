@@ -29,7 +29,8 @@ public record GraphChange(
 
     /** A definition, as far as the graph shows it. */
     public record Shape(
-            String account, List<String> path,
+            String account,
+            List<String> path,
             long createdOn,
             String owner,
             @Nullable Long lagSeconds,
@@ -40,7 +41,8 @@ public record GraphChange(
         public static Shape of(Catalog catalog, CatalogObject table, List<Input> inputs) {
             Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
             return new Shape(
-                    catalog.accountOf(table), catalog.path(table),
+                    catalog.accountOf(table),
+                    catalog.path(table),
                     table.createdOn(),
                     table.owner(),
                     definition.lagSeconds(),

@@ -11,7 +11,8 @@ import java.util.List;
  * @param tables the dynamic tables' part of those
  */
 public record Metering(
-        String account, String warehouse,
+        String account,
+        String warehouse,
         String name,
         String run,
         long serial,

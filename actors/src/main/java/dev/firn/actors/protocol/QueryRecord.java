@@ -29,11 +29,12 @@ public record QueryRecord(
             new HistoryLog<>("refreshes", 1, QueryRecord.class, Duration.ofDays(365));
 
     /** The user of refreshes, and of all else that runs with an owner's rights alone. */
-public static final String SYSTEM = "SYSTEM";
+    public static final String SYSTEM = "SYSTEM";
 
-/** Who ran it, and where. A refresh has no session. */
+    /** Who ran it, and where. A refresh has no session. */
     public record Origin(
-            String account, String user,
+            String account,
+            String user,
             String role,
             @Nullable Long session,
             @Nullable String database,

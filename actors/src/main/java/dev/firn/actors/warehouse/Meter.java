@@ -34,7 +34,7 @@ final class Meter {
     private final Deque<Tranche> tranches = new ArrayDeque<>();
     private final Map<String, Metering.Share> shares = new LinkedHashMap<>();
     private String account = "";
-private String name = "";
+    private String name = "";
     private long serial;
     private long start;
     private long counted;
@@ -51,9 +51,9 @@ private String name = "";
     /** Counts up to an instant, until which these leases were held. */
     void advance(long until, Collection<Lease> leases) {
         self.services().account().cached().find(self.id()).ifPresent(warehouse -> {
-account = warehouse.parent();
-name = warehouse.name();
-});
+            account = warehouse.parent();
+            name = warehouse.name();
+        });
         while (counted < until) {
             long hourEnd = Ticks.next(HOUR, counted);
             long from = counted;

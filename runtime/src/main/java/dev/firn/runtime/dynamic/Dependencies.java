@@ -1,12 +1,12 @@
 package dev.firn.runtime.dynamic;
 
-import dev.firn.planner.catalog.Catalog;
-import dev.firn.runtime.metadata.Listings;
 import dev.firn.actors.protocol.GraphChange;
+import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.metadata.Listings;
 import dev.firn.runtime.session.Context;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -33,10 +33,12 @@ final class Dependencies {
 
     private Map<String, List<GraphChange.Input>> graph() {
         if (inputs == null) {
-            inputs = context.node().dynamicTables().inputs(Listings.within(context.unguardedCatalog(), Catalog.ACCOUNT).stream()
-.filter(object -> object.kind() == ObjectKind.DYNAMIC_TABLE)
-.map(CatalogObject::id)
-.toList());
+            inputs = context.node()
+                    .dynamicTables()
+                    .inputs(Listings.within(context.unguardedCatalog(), Catalog.ACCOUNT).stream()
+                            .filter(object -> object.kind() == ObjectKind.DYNAMIC_TABLE)
+                            .map(CatalogObject::id)
+                            .toList());
             inputs.forEach((table, read) -> Lists.filter(read, input -> !input.insideBoundary())
                     .forEach(input -> consumers
                             .computeIfAbsent(input.id(), id -> new HashSet<>())

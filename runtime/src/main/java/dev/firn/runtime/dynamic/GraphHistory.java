@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** DYNAMIC_TABLE_GRAPH_HISTORY. Each table's versions are found by undoing its changes, from the present backwards. */
 final class GraphHistory {
     private final Arguments arguments;
-private final Context context;
+    private final Context context;
     private final Dependencies graph;
     private final Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY.columns());
     private final long start;
@@ -32,7 +32,7 @@ private final Context context;
 
     private GraphHistory(Arguments arguments) {
         this.arguments = arguments;
-context = arguments.context();
+        context = arguments.context();
         graph = new Dependencies(context);
         Optional<Long> first = arguments.instant("HISTORY_START");
         Optional<Long> last = arguments.instant("HISTORY_END");
@@ -72,10 +72,10 @@ context = arguments.context();
     private void addLiving(Observed table, List<GraphChange> changes) {
         String id = table.object().id();
         if (!arguments.monitors(id)) {
-Monitored.addNameOnly(rows, VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY, table.path());
-return;
-}
-GraphChange.Shape shape = GraphChange.Shape.of(context.catalog(), table.object(), graph.inputs(id));
+            Monitored.addNameOnly(rows, VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY, table.path());
+            return;
+        }
+        GraphChange.Shape shape = GraphChange.Shape.of(context.catalog(), table.object(), graph.inputs(id));
         Suspension suspension = table.status().suspension();
         List<GraphChange> all = new ArrayList<>(changes);
         if (suspension != null
@@ -97,7 +97,9 @@ GraphChange.Shape shape = GraphChange.Shape.of(context.catalog(), table.object()
 
     private void addDropped(String table, List<GraphChange> changes) {
         GraphChange drop = changes.get(0);
-        if (drop.before() != null && arguments.isOwnAccount(drop.before().account()) && (arguments.coversAccount() || arguments.hasRole(drop.before().owner()))) {
+        if (drop.before() != null
+                && arguments.isOwnAccount(drop.before().account())
+                && (arguments.coversAccount() || arguments.hasRole(drop.before().owner()))) {
             Suspension suspension = changes.stream()
                     .filter(change -> change.before() == null)
                     .findFirst()
@@ -149,7 +151,14 @@ GraphChange.Shape shape = GraphChange.Shape.of(context.catalog(), table.object()
         ArrayNode inputs = Json.array();
         for (GraphChange.Input input : shape.inputs()) {
             ObjectNode json = inputs.addObject()
-                    .put("name", arguments.sees(input.id()) || context.catalog().byId(input.id()).isEmpty() ? input.name() : "(hidden)")
+                    .put(
+                            "name",
+                            arguments.sees(input.id())
+                                            || context.catalog()
+                                                    .byId(input.id())
+                                                    .isEmpty()
+                                    ? input.name()
+                                    : "(hidden)")
                     .put("kind", input.kind().name());
             if (input.insideBoundary()) {
                 json.put("insideRefreshBoundary", true);
@@ -172,7 +181,8 @@ GraphChange.Shape shape = GraphChange.Shape.of(context.catalog(), table.object()
                 shape.query(),
                 from,
                 to == Long.MAX_VALUE ? null : to,
-                Monitored.schedulingState(arguments,
+                Monitored.schedulingState(
+                        arguments,
                         suspension,
                         triggers.contains("RESUME")
                                 ? Long.valueOf(from)

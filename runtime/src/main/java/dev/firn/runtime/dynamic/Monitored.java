@@ -1,20 +1,20 @@
 package dev.firn.runtime.dynamic;
 
-import dev.firn.planner.catalog.Catalog;
-import dev.firn.runtime.metadata.Listings;
-import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Rows;
-import dev.firn.planner.catalog.VirtualTable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
+import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.metadata.Arguments;
 import dev.firn.runtime.metadata.InformationSchema;
+import dev.firn.runtime.metadata.Listings;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +25,9 @@ final class Monitored {
     /** The dynamic tables of the account, or of a view's database. */
     static List<CatalogObject> all(Arguments arguments) {
         List<CatalogObject> objects = arguments.coversAccount()
-? Listings.within(arguments.context().unguardedCatalog(), Catalog.ACCOUNT)
-: InformationSchema.objects(arguments.context(), arguments.given());
-return Lists.filter(objects,
-                object -> object.kind() == ObjectKind.DYNAMIC_TABLE);
+                ? Listings.within(arguments.context().unguardedCatalog(), Catalog.ACCOUNT)
+                : InformationSchema.objects(arguments.context(), arguments.given());
+        return Lists.filter(objects, object -> object.kind() == ObjectKind.DYNAMIC_TABLE);
     }
 
     /** Those that NAME and NAME_PREFIX select. */
@@ -47,19 +46,22 @@ return Lists.filter(objects,
 
     /** The qualified name of a table that a history names by its id. */
     static String name(Arguments arguments, String table) {
-Context context = arguments.context();
-return context.catalog().byId(table).map(found -> arguments.sees(table) ? context.names().qualified(found) : "(hidden)").orElse("(dropped)");
-}
+        Context context = arguments.context();
+        return context.catalog()
+                .byId(table)
+                .map(found -> arguments.sees(table) ? context.names().qualified(found) : "(hidden)")
+                .orElse("(dropped)");
+    }
 
-/** The row of a table that the caller sees and may not monitor. */
-static void addNameOnly(Rows.Builder rows, VirtualTable function, List<String> path) {
-@Nullable Object[] cells = new Object[function.columns().size()];
-cells[0] = path.get(2);
-cells[1] = path.get(1);
-cells[2] = path.get(0);
-cells[3] = Name.spell(path);
-rows.add(cells);
-}
+    /** The row of a table that the caller sees and may not monitor. */
+    static void addNameOnly(Rows.Builder rows, VirtualTable function, List<String> path) {
+        @Nullable Object[] cells = new Object[function.columns().size()];
+        cells[0] = path.get(2);
+        cells[1] = path.get(1);
+        cells[2] = path.get(0);
+        cells[3] = Name.spell(path);
+        rows.add(cells);
+    }
 
     static @Nullable String code(RefreshRecord refresh) {
         if (refresh.problem() != null) {

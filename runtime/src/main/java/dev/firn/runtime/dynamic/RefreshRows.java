@@ -37,12 +37,12 @@ final class RefreshRows {
     }
 
     private final Arguments arguments;
-private final Context context;
+    private final Context context;
     private final Map<String, List<GraphChange>> changes;
 
     private RefreshRows(Arguments arguments) {
-this.arguments = arguments;
-context = arguments.context();
+        this.arguments = arguments;
+        context = arguments.context();
         changes = GraphHistory.changes(context);
     }
 
@@ -71,7 +71,8 @@ context = arguments.context();
                 && (!errorsOnly
                         || refresh.state() == RefreshRecord.State.FAILED
                         || refresh.state() == RefreshRecord.State.CANCELLED);
-        List<Observed> tables = new ArrayList<>(Observed.all(context, Lists.filter(Monitored.named(arguments), table -> arguments.monitors(table.id()))));
+        List<Observed> tables = new ArrayList<>(Observed.all(
+                context, Lists.filter(Monitored.named(arguments), table -> arguments.monitors(table.id()))));
         tables.sort(Comparator.comparingLong(table -> -table.status().newestEntry()));
         Comparator<Entry> byEnd = Comparator.comparingLong(Entry::endedAt);
         java.util.PriorityQueue<Entry> kept = new java.util.PriorityQueue<>(byEnd);

@@ -69,10 +69,10 @@ final class TableStates {
 
     private void add(Rows.Builder rows, Observed table) {
         if (!arguments.monitors(table.object().id())) {
-Monitored.addNameOnly(rows, VirtualTable.DYNAMIC_TABLES, table.path());
-return;
-}
-DynamicTableStatus status = table.status();
+            Monitored.addNameOnly(rows, VirtualTable.DYNAMIC_TABLES, table.path());
+            return;
+        }
+        DynamicTableStatus status = table.status();
         Definition.DynamicTable definition = table.definition();
         long now = context.node().now();
         Optional<RefreshRecord> last = Optional.ofNullable(status.last());

@@ -23,7 +23,8 @@ final class CopyHistory {
 
     /** One file. The path is the table's at the time. */
     record Loaded(
-            String account, String table,
+            String account,
+            String table,
             List<String> path,
             String queryId,
             long at,
@@ -54,7 +55,8 @@ final class CopyHistory {
                     .add(
                             LOG,
                             new Loaded(
-                                    context.catalog().account(), table.id(),
+                                    context.catalog().account(),
+                                    table.id(),
                                     context.catalog().path(table),
                                     context.queryId(),
                                     now,
@@ -100,7 +102,9 @@ final class CopyHistory {
                         start,
                         file -> file.at() >= start
                                 && file.at() <= end.orElse(Long.MAX_VALUE)
-                                && table.map(file.table()::equals).orElse(true) && arguments.isOwnAccount(file.account()) && arguments.sees(file.table()),
+                                && table.map(file.table()::equals).orElse(true)
+                                && arguments.isOwnAccount(file.account())
+                                && arguments.sees(file.table()),
                         Arguments.VIEW_LIMIT);
         arguments.noteRows(files.size());
         Rows.Builder rows = new Rows.Builder(VirtualTable.COPY_HISTORY.columns());

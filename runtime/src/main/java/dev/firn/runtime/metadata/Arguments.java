@@ -29,29 +29,40 @@ public record Arguments(Context context, Map<String, Object> given) {
     }
 
     /** Whether it is a view of ACCOUNT_USAGE, which shows the whole account to whoever may read it. */
-public boolean coversAccount() {
-return given.containsKey(VirtualTable.ACCOUNT_USAGE_ARGUMENT);
-}
+    public boolean coversAccount() {
+        return given.containsKey(VirtualTable.ACCOUNT_USAGE_ARGUMENT);
+    }
 
-public boolean isOwnAccount(String account) {
-return context.catalog().account().equals(account);
-}
+    public boolean isOwnAccount(String account) {
+        return context.catalog().account().equals(account);
+    }
 
-/** Whether the caller may see how an object, which may have been dropped, has been running. */
-public boolean monitors(String id) {
-return coversAccount() || context.catalog().byId(id).filter(object -> context.catalog().rights().allows(Privilege.MONITOR, object)).isPresent();
-}
+    /** Whether the caller may see how an object, which may have been dropped, has been running. */
+    public boolean monitors(String id) {
+        return coversAccount()
+                || context.catalog()
+                        .byId(id)
+                        .filter(object -> context.catalog().rights().allows(Privilege.MONITOR, object))
+                        .isPresent();
+    }
 
-/** Whether the caller may know of the object. */
-public boolean sees(String id) {
-return coversAccount() || context.catalog().byId(id).filter(context.catalog().rights()::sees).isPresent();
-}
+    /** Whether the caller may know of the object. */
+    public boolean sees(String id) {
+        return coversAccount()
+                || context.catalog()
+                        .byId(id)
+                        .filter(context.catalog().rights()::sees)
+                        .isPresent();
+    }
 
-public boolean hasRole(String role) {
-return context.catalog().viewer().map(viewer -> viewer.roles().containsKey(role)).orElse(true);
-}
+    public boolean hasRole(String role) {
+        return context.catalog()
+                .viewer()
+                .map(viewer -> viewer.roles().containsKey(role))
+                .orElse(true);
+    }
 
-public Optional<Long> instant(String name) {
+    public Optional<Long> instant(String name) {
         return Optional.ofNullable(given.get(name)).map(value -> Micros.of((Instant) value));
     }
 

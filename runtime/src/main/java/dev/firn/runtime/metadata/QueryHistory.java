@@ -1,11 +1,10 @@
 package dev.firn.runtime.metadata;
 
-import dev.firn.planner.catalog.Privilege;
 import dev.firn.actors.protocol.QueryRecord;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
-import dev.firn.planner.function.CallContext;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Usage;
@@ -39,9 +38,7 @@ public final class QueryHistory {
             return query -> session.equals(query.origin().session());
         });
         add(handlers, VirtualTable.QUERY_HISTORY_BY_USER, arguments -> {
-            String user = arguments
-                    .text("USER_NAME")
-                    .orElse(arguments.context().user());
+            String user = arguments.text("USER_NAME").orElse(arguments.context().user());
             return query -> query.origin().user().equalsIgnoreCase(user);
         });
         add(handlers, VirtualTable.QUERY_HISTORY_BY_WAREHOUSE, arguments -> {
@@ -57,24 +54,33 @@ public final class QueryHistory {
         handlers.virtualTable(table.name(), (context, given) -> {
             Arguments arguments = new Arguments(context, given);
             Rows.Builder rows = new Rows.Builder(table.columns());
-            find(arguments, selection.apply(arguments).and(visible(arguments))).forEach(query -> add(rows, query, context.startedAt()));
+            find(arguments, selection.apply(arguments).and(visible(arguments)))
+                    .forEach(query -> add(rows, query, context.startedAt()));
             return rows.build();
         });
     }
 
     /** A user's own, those that ran unattended under one of the caller's roles, and those of a monitored warehouse. */
-private static Predicate<QueryRecord> visible(Arguments arguments) {
-String user = arguments.context().user();
-boolean all = arguments.coversAccount() || arguments.context().catalog().rights().allows(Privilege.IMPORTED);
-return query -> {
-QueryRecord.Origin origin = query.origin();
-boolean own = origin.user().equals(QueryRecord.SYSTEM) ? arguments.hasRole(origin.role()) : origin.user().equals(user);
-return arguments.isOwnAccount(origin.account())
-&& (all || own || Optional.ofNullable(query.effort()).map(QueryRecord.Effort::compute).filter(slot -> arguments.monitors(slot.warehouseId())).isPresent());
-};
-}
+    private static Predicate<QueryRecord> visible(Arguments arguments) {
+        String user = arguments.context().user();
+        boolean all = arguments.coversAccount()
+                || arguments.context().catalog().rights().allows(Privilege.IMPORTED);
+        return query -> {
+            QueryRecord.Origin origin = query.origin();
+            boolean own = origin.user().equals(QueryRecord.SYSTEM)
+                    ? arguments.hasRole(origin.role())
+                    : origin.user().equals(user);
+            return arguments.isOwnAccount(origin.account())
+                    && (all
+                            || own
+                            || Optional.ofNullable(query.effort())
+                                    .map(QueryRecord.Effort::compute)
+                                    .filter(slot -> arguments.monitors(slot.warehouseId()))
+                                    .isPresent());
+        };
+    }
 
-private static List<QueryRecord> find(Arguments arguments, Predicate<QueryRecord> selected) {
+    private static List<QueryRecord> find(Arguments arguments, Predicate<QueryRecord> selected) {
         Optional<Long> end = arguments.instant("END_TIME_RANGE_END");
         long start = arguments.instant("END_TIME_RANGE_START").orElse(arguments.startBefore(end, WINDOW));
         int limit = arguments.limit();

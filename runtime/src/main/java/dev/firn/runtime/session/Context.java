@@ -131,7 +131,7 @@ public final class Context implements BindingContext {
         Rows result = null;
         Problem problem = null;
         try {
-usage.begin();
+            usage.begin();
             result = statement.get();
             return result;
         } catch (SqlException e) {
@@ -153,13 +153,13 @@ usage.begin();
     public Rows run(Statement statement) {
         cancellation.check();
         usage.runs(statement);
-session.handlers().guard().admit(this, statement);
+        session.handlers().guard().admit(this, statement);
         admitted = statement;
         if (!session.parameters().autocommit()
                 && (statement instanceof Dml || statement instanceof Transfer.CopyIntoTable)) {
             session.begin();
         }
-        
+
         return session.handlers().run(this, statement);
     }
 

@@ -20,8 +20,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement waits for and does, on its way into the query history. */
@@ -29,15 +27,13 @@ public final class Usage {
     /** A statement that has run for a second is reported so often, so that one whose node has died can be told. */
     public static final Duration HEARTBEAT = Duration.ofSeconds(30);
 
-    
-
     private final Context context;
     private final ReadCounter reads = new ReadCounter();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-    
+
     private final String warehouse;
     private volatile QueryRecord.Origin origin;
-private volatile String type = QueryTypes.UNKNOWN;
+    private volatile String type = QueryTypes.UNKNOWN;
     private QueryRecord.@Nullable Compute compute;
     private long queuedMicros;
     private long blockedMicros;
@@ -49,15 +45,15 @@ private volatile String type = QueryTypes.UNKNOWN;
     Usage(Context context) {
         this.context = context;
         warehouse = context.session().warehouse();
-origin = origin("", context.session().identity().role());
-}
+        origin = origin("", context.session().identity().role());
+    }
 
-private QueryRecord.Origin origin(String user, String role) {
-Session session = context.session();
-return new QueryRecord.Origin(
-session.identity().account(),
-user,
-role,
+    private QueryRecord.Origin origin(String user, String role) {
+        Session session = context.session();
+        return new QueryRecord.Origin(
+                session.identity().account(),
+                user,
+                role,
                 session.id(),
                 session.database().orElse(null),
                 session.schema().orElse(null),
@@ -66,7 +62,7 @@ role,
     }
 
     void begin() {
-origin = origin(context.user(), context.role());
+        origin = origin(context.user(), context.role());
         reportAfter(Duration.ofSeconds(1));
     }
 
@@ -169,7 +165,7 @@ origin = origin(context.user(), context.role());
     }
 
     private void report(@Nullable Problem problem, QueryRecord.@Nullable Effort effort) {
-        
+
         context.node()
                 .histories()
                 .add(
@@ -184,10 +180,7 @@ origin = origin(context.user(), context.role());
                                 context.node().now(),
                                 problem == null
                                         ? null
-                                        : new Problem(
-                                                problem.code(),
-                                                 Problems.shorten(problem.text()),
-                                                null),
+                                        : new Problem(problem.code(), Problems.shorten(problem.text()), null),
                                 effort));
     }
 }

@@ -1,8 +1,8 @@
 package dev.firn.runtime.warehouse;
 
-import dev.firn.planner.catalog.Privilege;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.Metering;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
@@ -52,7 +52,9 @@ final class Credits {
         Arguments arguments = new Arguments(context, given);
         Rows.Builder rows = new Rows.Builder(VirtualTable.WAREHOUSE_METERING_HISTORY.columns());
         totals(arguments).forEach((hour, total) -> {
-            if ( (overseesAll(arguments) || arguments.monitors(hour.warehouse())) &&total.credits() + total.attributed() > 0 && arguments.names("WAREHOUSE_NAME", total.name())) {
+            if ((overseesAll(arguments) || arguments.monitors(hour.warehouse()))
+                    && total.credits() + total.attributed() > 0
+                    && arguments.names("WAREHOUSE_NAME", total.name())) {
                 rows.add(
                         hour.start(),
                         hour.start() + HOUR,
@@ -84,7 +86,9 @@ final class Credits {
                         .byId(share.table())
                         .map(context.names()::qualified)
                         .orElse(share.name());
-                if (total != null && (overseesAll(arguments) || arguments.monitors(share.table())) && arguments.names("NAME", name)) {
+                if (total != null
+                        && (overseesAll(arguments) || arguments.monitors(share.table()))
+                        && arguments.names("NAME", name)) {
                     double idle = total.attributed() == 0 ? 0 : total.idle() * share.credits() / total.attributed();
                     rows.add(
                             hour.start(),
@@ -105,10 +109,10 @@ final class Credits {
     }
 
     private static boolean overseesAll(Arguments arguments) {
-return arguments.context().catalog().rights().allows(Privilege.MONITOR_USAGE);
-}
+        return arguments.context().catalog().rights().allows(Privilege.MONITOR_USAGE);
+    }
 
-/** The newest stretch comes first, and so gives the name. */
+    /** The newest stretch comes first, and so gives the name. */
     private static Map<Hour, Total> totals(Arguments arguments) {
         Map<Hour, Total> totals = new TreeMap<>();
         for (Metering stretch : stretches(arguments, Metering.TOTALS)) {
@@ -125,6 +129,8 @@ return arguments.context().catalog().rights().allows(Privilege.MONITOR_USAGE);
                 Ticks.latest(HOUR, arguments.instant("DATE_RANGE_START").orElse(arguments.startBefore(end, WINDOW)));
         return Lists.filter(
                 arguments.context().node().warehouses().metering(log, start),
-                stretch -> arguments.isOwnAccount(stretch.account()) && stretch.start() >= start && Hour.of(stretch).start() <= end.orElse(Long.MAX_VALUE));
+                stretch -> arguments.isOwnAccount(stretch.account())
+                        && stretch.start() >= start
+                        && Hour.of(stretch).start() <= end.orElse(Long.MAX_VALUE));
     }
 }
