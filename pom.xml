@@ -154,11 +154,6 @@
         <version>10.2.10</version>
       </dependency>
       <dependency>
-        <groupId>com.typesafe.akka</groupId>
-        <artifactId>akka-http_2.13</artifactId>
-        <version>10.2.10</version>
-      </dependency>
-      <dependency>
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
@@ -286,6 +281,11 @@
         <groupId>org.jline</groupId>
         <artifactId>jline</artifactId>
         <version>4.6.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-tree</artifactId>
+        <version>9.7.1</version>
       </dependency>
       <dependency>
         <groupId>io.trino.tpch</groupId>

@@ -10,6 +10,7 @@ import akka.actor.typed.Props;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.cluster.Cluster;
 import akka.cluster.ClusterEvent;
+import akka.cluster.Member;
 import akka.cluster.MemberStatus;
 import akka.cluster.typed.Subscribe;
 import akka.management.cluster.bootstrap.ClusterBootstrap;
@@ -155,11 +156,13 @@ public final class ClusterNode implements Membership, AutoCloseable {
     /** All members, this one too. */
     public List<Peer> peers() {
         ClusterEvent.CurrentClusterState state = cluster.state();
-        return StreamSupport.stream(state.getMembers().spliterator(), false)
+        List<Member> members =
+                StreamSupport.stream(state.getMembers().spliterator(), false).toList();
+        return members.stream()
                 .map(member -> Peer.of(
                         member,
                         !state.getUnreachable().contains(member),
-                        member.address().equals(state.getLeader())))
+                        members.stream().noneMatch(other -> !other.equals(member) && other.isOlderThan(member))))
                 .toList();
     }
 

@@ -49,7 +49,7 @@ public record NodeConfig(
     /**
      * Reads and checks the blocks that are about the node, and leaves the rest alone.
      *
-     * @throws BadConfig at the first mistake
+     * @throws com.typesafe.config.ConfigException at the first mistake
      */
     public static NodeConfig read(Config config) {
         ClusterSettings cluster = ClusterSettings.read(config);

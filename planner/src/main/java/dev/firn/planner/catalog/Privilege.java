@@ -35,15 +35,18 @@ public record Privilege(String name) {
     /** To name a file or folder of the machine that Firn runs on, where every account's data lies. */
     public static final Privilege HOST_FILES = new Privilege("ACCESS HOST FILES");
 
+    /** To see the nodes of the cluster, which all accounts share. */
+    public static final Privilege MONITOR_NODES = new Privilege("MONITOR NODES");
+
     /** Those of the whole deployment, which count only in its first account. */
-    public static final Set<Privilege> OF_DEPLOYMENT = Set.of(HOST_FILES, create(ObjectKind.ACCOUNT));
+    public static final Set<Privilege> OF_DEPLOYMENT = Set.of(HOST_FILES, MONITOR_NODES, create(ObjectKind.ACCOUNT));
 
     /** By the kind's keyword, less OWNERSHIP and the CREATE of each kind that it holds. */
     private static final Map<String, String> BY_KIND = Map.ofEntries(
             Map.entry(
                     "ACCOUNT",
                     "MANAGE GRANTS, MANAGE WAREHOUSES, MONITOR USAGE, MONITOR EXECUTION, EXECUTE TASK, EXECUTE ALERT,"
-                            + " IMPORT SHARE, IMPORTED PRIVILEGES, ACCESS HOST FILES"),
+                            + " IMPORT SHARE, IMPORTED PRIVILEGES, ACCESS HOST FILES, MONITOR NODES"),
             Map.entry("DATABASE", "USAGE, MODIFY, MONITOR"),
             Map.entry("SCHEMA", "USAGE, MODIFY, MONITOR"),
             Map.entry("WAREHOUSE", "USAGE, MODIFY, MONITOR, OPERATE"),

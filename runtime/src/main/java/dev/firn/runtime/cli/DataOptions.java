@@ -1,5 +1,8 @@
 package dev.firn.runtime.cli;
 
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.cluster.NodeConfig;
+import dev.firn.cluster.Profile;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.client.Client;
 import dev.firn.runtime.client.LocalClient;
@@ -69,8 +72,17 @@ public final class DataOptions {
 
     /** Opens a data folder, and sends this process's logs to {@code firn.log} in it. */
     public static Firn open(Path data) {
-        DataFolder folder = DataFolder.open(data);
-        Logging.writeTo(folder.root().resolve("firn.log"));
-        return Firn.open(folder);
+        return open(data, NodeConfig.EMBEDDED);
+    }
+
+    /** Starts a node. One that shares the folder keeps its log in its own part of it. */
+    public static Firn open(Path data, NodeConfig config) {
+        ClusterSettings node = config.cluster();
+        DataFolder folder = DataFolder.open(data, node);
+        Path own = node.profile() == Profile.EMBEDDED
+                ? folder.root()
+                : folder.root().resolve("local").resolve(node.name());
+        Logging.writeTo(own.resolve("firn.log"));
+        return Firn.open(folder, config);
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.runtime.cli;
 
+import com.typesafe.config.ConfigException;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.FirnException;
 import java.io.FileDescriptor;
@@ -43,6 +44,10 @@ public final class Main {
                 .setOut(utf8(FileDescriptor.out))
                 .setErr(utf8(FileDescriptor.err))
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (failure instanceof ConfigException) {
+                        command.getErr().println("firn: " + failure.getMessage());
+                        return CommandLine.ExitCode.USAGE;
+                    }
                     if (!(failure instanceof FirnException || failure instanceof SqlException)) {
                         throw failure;
                     }

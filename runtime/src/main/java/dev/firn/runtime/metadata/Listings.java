@@ -48,6 +48,7 @@ public final class Listings {
     private Rows show(Context context, Statement.Show show) {
         return switch (show.what()) {
             case "VARIABLES" -> variables(context, show);
+            case "NODES" -> NodeListing.of(context, name -> matches(show, name));
             case "PARAMETERS" -> parameters(context, show);
             case "COLUMNS" -> TableListings.columns(context, tables(context, show), name -> matches(show, name));
             case "PRIMARY KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.PRIMARY);

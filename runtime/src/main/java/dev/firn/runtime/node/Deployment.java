@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.node.NodeSettings;
 import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.backup.HeldStore;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Identity;
 import dev.firn.persistence.journal.Journal;
@@ -27,6 +28,7 @@ public final class Deployment implements AutoCloseable {
     private final @Nullable Buckets buckets;
     private final Path root;
     private final Store store;
+    private volatile @Nullable Journal opened;
 
     /**
      * Connects to the store.
@@ -42,9 +44,10 @@ public final class Deployment implements AutoCloseable {
         NodeConfig.Bucket bucket = config.store();
         root = bucket == null ? folder : local.resolve("cache");
         try {
-            store = bucket == null
+            Store plain = bucket == null
                     ? new FolderStore()
                     : new S3Store(requireNonNull(buckets), S3Url.parse(bucket.url()), root, bucket.cacheBytes());
+            store = new HeldStore(plain, () -> requireNonNull(opened));
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the cache " + root + ": " + e.getMessage());
         }
@@ -82,10 +85,11 @@ public final class Deployment implements AutoCloseable {
     }
 
     /** Opens the journal, and checks that it belongs with the store. */
-    public Journal openJournal() {
+    private Journal openJournal() {
         Journal journal = openAnyJournal();
         try {
             Identity.pair(journal, store, root);
+            opened = journal;
             return journal;
         } catch (RuntimeException e) {
             journal.close();

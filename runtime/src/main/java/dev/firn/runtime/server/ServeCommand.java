@@ -3,15 +3,16 @@ package dev.firn.runtime.server;
 import static java.util.Objects.requireNonNull;
 
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigValueFactory;
+import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.thread.Threads;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.cli.ConfigFile;
 import dev.firn.runtime.cli.DataOptions;
 import dev.firn.runtime.cli.Subcommand;
-import java.nio.file.Files;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -20,9 +21,9 @@ import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code firn serve}. */
@@ -34,8 +35,9 @@ import picocli.CommandLine.Spec;
             "The first start takes the administrator's password from FIRN_PASSWORD, or makes one and says where it is."
         })
 public final class ServeCommand implements Subcommand {
-    /** The parts of the configuration file. Each is checked by whoever reads it. */
-    private static final List<String> PARTS = List.of(ServerSettings.PATH);
+
+    /** The exit status of a node that its cluster has given up. */
+    private static final int LOST = 1;
 
     @Spec
     private @Nullable CommandSpec spec;
@@ -49,60 +51,57 @@ public final class ServeCommand implements Subcommand {
     @Option(names = "--port", paramLabel = "N", description = "The port; 0 for any free one. Default: 8080.")
     private @Nullable Integer port;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "Settings, in HOCON.")
-    private @Nullable Path file;
+    @Mixin
+    private ConfigFile file = new ConfigFile();
+
+    /** For a parent process, so that its nodes do not outlive it. */
+    @Option(names = "--stop-with-stdin", hidden = true)
+    private boolean stopWithStdin;
 
     @Override
     public Integer call() {
         CommandLine command = requireNonNull(spec).commandLine();
-        ServerSettings settings;
-        try {
-            settings = ServerSettings.of(config(command));
-        } catch (ConfigException e) {
-            command.getErr().println("firn: " + e.getMessage());
-            return CommandLine.ExitCode.USAGE;
-        }
-        try (Firn firn = DataOptions.open(data)) {
+        Config config = file.read();
+        ServerSettings settings = ServerSettings.of(
+                port == null
+                        ? config
+                        : config.withValue(
+                                ServerSettings.PATH + ".port", ConfigValueFactory.fromAnyRef(port, "--port")));
+        try (Firn firn = DataOptions.open(data, NodeConfig.read(config))) {
             FirstPassword.ensure(firn, System.getenv("FIRN_PASSWORD"))
                     .ifPresent(saved -> command.getOut().println("The password of the user ADMIN is in " + saved));
-            serve(firn, settings, command);
+            return serve(firn, settings, command);
         }
-        return 0;
     }
 
-    private static void serve(Firn firn, ServerSettings settings, CommandLine command) {
+    private int serve(Firn firn, ServerSettings settings, CommandLine command) {
         try (Server server = Server.start(firn, settings, InstantSource.system())) {
             CompletableFuture<String> stop = new CompletableFuture<>();
-            List.of("TERM", "INT").forEach(signal -> Signals.register(signal, () -> stop.complete(signal)));
+            List.of("TERM", "INT").forEach(signal -> Signals.register(signal, () -> stop.complete("on SIG" + signal)));
+            CompletableFuture<String> lost = firn.engine().node().lost().toCompletableFuture();
+            var unused = lost.thenAccept(reason -> stop.complete("for good. " + reason));
+            if (stopWithStdin) {
+                Threads.named("firn-stdin")
+                        .newThread(() -> awaitEndOfInput(stop))
+                        .start();
+            }
             if (server.exposed()) {
                 command.getErr()
                         .println("firn: passwords and data cross the network unencrypted. Set firn.server.tls.");
             }
             command.getOut().println("Firn is listening on " + server.url());
-            command.getErr().println("firn: stopping on SIG" + stop.join() + "...");
+            command.getErr().println("firn: stopping " + stop.join());
+            return lost.isDone() ? LOST : 0;
         }
     }
 
-    private Config config(CommandLine command) {
-        Config config = ConfigFactory.empty();
-        if (file != null) {
-            if (!Files.isReadable(file) || Files.isDirectory(file)) {
-                throw new ParameterException(command, "Cannot read the file " + file + ".");
-            }
-            config = ConfigFactory.parseFile(
-                            file.toFile(), ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF))
-                    .resolve();
+    private static void awaitEndOfInput(CompletableFuture<String> stop) {
+        try {
+            System.in.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            stop.complete("with its parent process");
         }
-        for (var entry : config.entrySet()) {
-            if (PARTS.stream().noneMatch(part -> entry.getKey().startsWith(part + "."))) {
-                throw new ConfigException.BadValue(
-                        entry.getValue().origin(),
-                        entry.getKey(),
-                        "there is no such setting. Settings go under " + String.join(" or ", PARTS) + ".");
-            }
-        }
-        return port == null
-                ? config
-                : config.withValue(ServerSettings.PATH + ".port", ConfigValueFactory.fromAnyRef(port, "--port"));
     }
 }

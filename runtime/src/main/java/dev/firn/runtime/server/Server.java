@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -147,9 +148,12 @@ public final class Server implements AutoCloseable {
     }
 
     private HttpResponse health() {
+        Optional<String> trouble = sessions.draining()
+                ? Optional.of("stopping")
+                : firn.engine().node().trouble().map(reason -> "unavailable");
         return HttpResponse.create()
-                .withStatus(sessions.draining() ? StatusCodes.SERVICE_UNAVAILABLE : StatusCodes.OK)
-                .withEntity(ContentTypes.TEXT_PLAIN_UTF8, sessions.draining() ? "stopping\n" : "ok\n");
+                .withStatus(trouble.isPresent() ? StatusCodes.SERVICE_UNAVAILABLE : StatusCodes.OK)
+                .withEntity(ContentTypes.TEXT_PLAIN_UTF8, trouble.orElse("ok") + "\n");
     }
 
     private CompletionStage<HttpResponse> endpoint(HttpRequest request) {

@@ -1,0 +1,159 @@
+package dev.firn.loadtests.chaos;
+
+import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** One seed: a workload in a new schema, the seed's faults, healing, and the checks. */
+final class Episode {
+    private static final long WRITE_PAUSE_MILLIS = 700;
+    private static final long OTHER_PAUSE_MILLIS = 3000;
+
+    private final Testbed testbed;
+    private final Workload workload;
+    private final Log log;
+    private final long seed;
+    private final Random random;
+    private final Recovery recovery;
+    private final List<Caller> callers;
+    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("firn-chaos"));
+    private final List<CompletableFuture<?>> clients = new ArrayList<>();
+    private int hired;
+    private volatile boolean over;
+
+    /** @param callers which last from seed to seed, since a login is slow; more are added as needed */
+    Episode(Testbed testbed, List<Caller> callers, Workload workload, long seed, Log log) {
+        this.testbed = testbed;
+        this.callers = callers;
+        this.workload = workload;
+        this.seed = seed;
+        this.log = log;
+        random = new Random(new SplittableRandom(seed).nextLong());
+        recovery = new Recovery(workload.writes().keySet(), log);
+    }
+
+    void run(List<Fault> faults) {
+        log.note("seed " + seed + ": " + faults);
+        String schema = "SEED_" + seed;
+        Caller own = hire("PUBLIC");
+        must(own, "set-up", () -> own.run("CREATE SCHEMA IF NOT EXISTS " + schema));
+        own.use(schema);
+        workload.setUp().forEach(sql -> must(own, "set-up", () -> own.run(sql)));
+        try {
+            startClients(schema);
+            List<CompletableFuture<?>> lanes = new ArrayList<>();
+            for (boolean deadly : List.of(true, false)) {
+                Nemesis nemesis = new Nemesis(testbed, own, recovery, new Random(random.nextLong()), log);
+                lanes.add(CompletableFuture.runAsync(
+                        () -> inject(nemesis, Lists.filter(faults, fault -> fault.deadly == deadly)), threads));
+            }
+            lanes.forEach(CompletableFuture::join);
+            awaitHealth();
+        } finally {
+            over = true;
+            clients.forEach(CompletableFuture::join);
+            threads.shutdown();
+        }
+        must(own, "final check", () -> {
+            workload.check(own);
+            recovery.observe(own).forEach(table -> Workload.verify(own, table.name(), log));
+        });
+        own.use("PUBLIC");
+        if (log.violations() == 0) {
+            must(own, "tidying", () -> own.run("DROP SCHEMA IF EXISTS " + schema));
+        }
+    }
+
+    private void must(Caller caller, String name, Runnable work) {
+        int before = log.violations();
+        if (!Waiting.until(() -> caller.attempt(name, work) || log.violations() > before)) {
+            log.violation(
+                    "The " + name + " of seed " + seed + " did not succeed in " + Waiting.PATIENCE.toSeconds() + " s");
+        }
+        if (name.equals("set-up") && log.violations() > before) {
+            throw new SqlException(ErrorCode.UNAVAILABLE, "The workload could not be set up.");
+        }
+    }
+
+    private Caller hire(String schema) {
+        if (hired == callers.size()) {
+            callers.add(new Caller(testbed, log, hired));
+        }
+        Caller caller = callers.get(hired++);
+        caller.use(schema);
+        return caller;
+    }
+
+    /** Two watchers, so that one still reports while the other waits for a paused node. */
+    private void startClients(String schema) {
+        testbed.members.forEach(member -> repeat(hire(schema), WRITE_PAUSE_MILLIS, workload.writes()));
+        for (int i = 0; i < 2; i++) {
+            repeat(hire(schema), OTHER_PAUSE_MILLIS, Map.of("sample", (caller, dice) -> {
+                List<Recovery.Shown> tables = recovery.observe(caller);
+                if (!tables.isEmpty()) {
+                    workload.sample(caller, tables.get(dice.nextInt(tables.size())));
+                }
+            }));
+        }
+        workload.others().forEach((name, step) -> repeat(hire(schema), OTHER_PAUSE_MILLIS, Map.of(name, step)));
+    }
+
+    private void repeat(Caller caller, long pause, Map<String, Workload.Step> steps) {
+        Random dice = new Random(random.nextLong());
+        List<Map.Entry<String, Workload.Step>> turns = List.copyOf(steps.entrySet());
+        clients.add(CompletableFuture.runAsync(
+                () -> {
+                    for (int turn = dice.nextInt(turns.size()); !over; turn++) {
+                        Map.Entry<String, Workload.Step> step = turns.get(turn % turns.size());
+                        long begun = Recovery.now();
+                        boolean done = caller.attempt(step.getKey(), () -> {
+                            caller.goHome();
+                            caller.connect();
+                            step.getValue().take(caller, dice);
+                        });
+                        if (done && workload.writes().containsKey(step.getKey())) {
+                            recovery.wrote(step.getKey(), begun);
+                        }
+                        Waiting.millis(done ? dice.nextLong(pause / 2, pause * 3 / 2) : WRITE_PAUSE_MILLIS);
+                    }
+                },
+                threads));
+    }
+
+    private void inject(Nemesis nemesis, List<Fault> faults) {
+        try {
+            for (Fault fault : faults) {
+                if (log.violations() == 0) {
+                    nemesis.inject(fault);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void awaitHealth() {
+        long healed = Recovery.now();
+        if (log.violations() > 0) {
+            return;
+        }
+        if (Waiting.until(() -> recovery.allWritesSince(healed) && recovery.withinBudgetSince(healed))) {
+            log.note(String.format(
+                    Locale.ROOT, "lag within budget %.1f s after healing", (Recovery.now() - healed) / 1e6));
+        } else {
+            log.violation("Lag was not within budget " + Waiting.PATIENCE.toSeconds() + " s after healing");
+        }
+    }
+}

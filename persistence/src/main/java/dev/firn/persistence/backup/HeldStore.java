@@ -1,0 +1,50 @@
+package dev.firn.persistence.backup;
+
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A store that deletes nothing while a backup runs. A deletion follows the event that made its file needless, and asks
+ * after that. So if it finds no hold, every backup that begins later has the event, and does not need the file.
+ */
+public record HeldStore(Store store, Supplier<Journal> journal) implements Store {
+    @Override
+    public void keep(Path written) throws IOException {
+        store.keep(written);
+    }
+
+    @Override
+    public Runnable borrow(List<Path> files) throws IOException {
+        return store.borrow(files);
+    }
+
+    @Override
+    public List<String> list(Path folder) throws IOException {
+        return store.list(folder);
+    }
+
+    @Override
+    public List<Path> walk(Path folder) throws IOException {
+        return store.walk(folder);
+    }
+
+    /** A file that is spared goes with a later sweep. */
+    @Override
+    public void delete(Path file) throws IOException {
+        if (!BackupHold.stands(journal.get())) {
+            store.delete(file);
+        }
+    }
+
+    @Override
+    public void drop(Path folder) throws IOException {
+        if (BackupHold.stands(journal.get())) {
+            throw new IOException("a backup is running");
+        }
+        store.drop(folder);
+    }
+}
