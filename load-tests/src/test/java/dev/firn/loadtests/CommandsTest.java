@@ -2,12 +2,19 @@ package dev.firn.loadtests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import dev.firn.loadtests.bench.BenchCommand;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.demo.DemoCommand;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
-/** The demo and the benchmark check their own results, so running them small keeps them from rotting. */
+/** The demo and the benchmarks check their own results, so running them small keeps them from rotting. */
 class CommandsTest {
     @Test
     void theDemoVerifiesItsPipeline() {
@@ -15,10 +22,23 @@ class CommandsTest {
                 .isZero();
     }
 
-    @Test
-    void theFoodTruckBenchmarkAgreesWithDuckDb() {
-        assertThat(new CommandLine(new BenchCommand())
-                        .execute("food-truck", "--orders", "3000", "--batch", "50", "--rounds", "2", "--warm-up", "0"))
-                .isZero();
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "food-truck --orders 3000 --batch 50 --rounds 2 --warm-up 0 --recomputes 1",
+                "tpch --scale 0.002 --changes 1,50 --queries 3,15",
+                "queries --scale 0.002 --commits 4 --runs 1",
+                "latest-row --rows 5000 --batch 20 --rounds 2",
+                "inserts --clients 3 --seconds 1"
+            })
+    void eachBenchmarkFindsItsResultsRightAndReportsThem(String command, @TempDir Path reports) {
+        List<String> words = Splitter.on(' ').splitToList(command);
+
+        int status = new CommandLine(new BenchCommand())
+                .execute(Lists.concat(words, List.of("--report", reports.toString()))
+                        .toArray(String[]::new));
+
+        assertThat(status).isZero();
+        assertThat(reports.resolve(words.get(0) + ".md")).content().contains("The results agree.");
     }
 }

@@ -2,69 +2,34 @@ package dev.firn.loadtests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.io.Resources;
-import dev.firn.planner.parse.SqlText;
-import dev.firn.planner.parse.StatementSplitter;
+import dev.firn.loadtests.bench.TemporaryFirn;
+import dev.firn.loadtests.tpch.Tpch;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
-import io.trino.tpch.TpchColumn;
-import io.trino.tpch.TpchEntity;
-import io.trino.tpch.TpchTable;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The 22 TPC-H queries, as the generator's library spells them, maintained through rounds of inserts, updates and deletes. */
 class TpchTest {
     private static final double SCALE = 0.01;
 
-    @TempDir
-    Path folder;
-
     @Test
     void everyQueryIsIncrementalAndEqualsItsSelect() throws IOException {
-        try (Firn firn = Firn.open(folder.resolve("data"));
-                Connection sql = firn.connect()) {
-            sql.execute("CREATE STAGE generated URL = '"
-                    + Files.createDirectory(folder.resolve("files")).toUri() + "'");
-            for (TpchTable<?> table : TpchTable.getTables()) {
-                load(sql, table);
-            }
-            Map<String, String> queries = new LinkedHashMap<>();
-            for (int number = 1; number <= 22; number++) {
-                List<SqlText> statements = StatementSplitter.split(Resources.toString(
-                        Resources.getResource("io/trino/tpch/queries/q" + number + ".sql"), StandardCharsets.UTF_8));
-                statements.subList(0, statements.size() - 1).forEach(view -> sql.execute(view.sql()));
-                String query = statements.get(statements.size() - 1).sql();
-                String columns = IntStream.range(0, sql.execute(query).columns().size())
-                        .mapToObj(i -> "c" + i)
-                        .collect(Collectors.joining(", "));
-                sql.execute("CREATE DYNAMIC TABLE q" + number + " (" + columns
-                        + ") TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS\n" + query);
-                queries.put("q" + number, query);
-            }
+        try (TemporaryFirn firn = new TemporaryFirn()) {
+            Tpch tpch = new Tpch(firn, SCALE);
+            Tpch.ALL.forEach(number -> tpch.createDynamicTable("q" + number, number, "INCREMENTAL"));
             for (int round = 1; round <= 3; round++) {
-                sql.executeScript(changes(round));
-                sql.execute("ALTER DYNAMIC TABLE " + String.join(", ", queries.keySet()) + " REFRESH");
+                changes(round).lines().forEach(firn::run);
+                firn.run("ALTER DYNAMIC TABLE " + String.join(", ", Lists.map(Tpch.ALL, number -> "q" + number))
+                        + " REFRESH");
                 // A SELECT leaves subqueries and join order to DuckDB, so it shares no rewrite or rule with the table.
-                queries.forEach((name, query) -> assertThat(
-                                sql.execute("SELECT * FROM " + name).text())
-                        .as(name)
-                        .containsExactlyInAnyOrderElementsOf(sql.execute(query).text()));
+                Tpch.ALL.forEach(number -> assertThat(firn.run("SELECT * FROM q" + number))
+                        .as("q" + number)
+                        .containsExactlyInAnyOrderElementsOf(firn.run(Tpch.query(number))));
             }
-            assertThat(sql.execute("""
+            assertThat(firn.run("""
                     SELECT refresh_action, COUNT(*) FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(RESULT_LIMIT => 1000))
-                    WHERE refresh_trigger = 'MANUAL' GROUP BY 1""").text()).containsExactly(List.of("INCREMENTAL", "66"));
+                    WHERE refresh_trigger = 'MANUAL' GROUP BY 1""")).containsExactly(List.of("INCREMENTAL", "66"));
         }
     }
 
@@ -83,25 +48,5 @@ class TpchTest {
                 DELETE FROM partsupp WHERE ps_partkey % 101 = #;
                 UPDATE nation SET n_regionkey = 3 WHERE n_nationkey = # + 10;
                 """.replaceAll("#(?!23)", String.valueOf(round));
-    }
-
-    private <E extends TpchEntity> void load(Connection sql, TpchTable<E> table) throws IOException {
-        List<String> lines = new ArrayList<>();
-        table.createGenerator(SCALE, 1, 1).forEach(row -> lines.add(row.toLine().replaceFirst("\\|$", "")));
-        Files.write(folder.resolve("files").resolve(table.getTableName() + ".tbl"), lines);
-        sql.execute("CREATE TABLE " + table.getTableName() + " ("
-                + String.join(", ", Lists.map(table.getColumns(), TpchTest::declaration)) + ")");
-        sql.execute("COPY INTO " + table.getTableName() + " FROM @generated/" + table.getTableName()
-                + ".tbl FILE_FORMAT = (FIELD_DELIMITER = '|')");
-    }
-
-    private static String declaration(TpchColumn<?> column) {
-        return column.getColumnName()
-                + switch (column.getType().getBase()) {
-                    case IDENTIFIER, INTEGER -> " INT";
-                    case DOUBLE -> " NUMBER(12, 2)";
-                    case DATE -> " DATE";
-                    case VARCHAR -> " VARCHAR";
-                };
     }
 }

@@ -1,163 +1,178 @@
 package dev.firn.loadtests.foodtruck;
 
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.cli.DataOptions;
-import dev.firn.runtime.cli.TemporaryFolder;
+import dev.firn.loadtests.bench.Comparison;
+import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.TemporaryFirn;
+import dev.firn.loadtests.bench.Timing;
+import dev.firn.loadtests.peer.DuckDbPeer;
+import dev.firn.loadtests.peer.JdbcPeer;
+import dev.firn.loadtests.peer.PostgresPeer;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** New orders through five dynamic tables, beside DuckDB recomputing the same five. */
+/** Changes to orders through five dynamic tables, beside other engines recomputing the same five. */
 @Command(
         name = "food-truck",
-        description = "Sends new orders through five dynamic tables, beside DuckDB recomputing all five.")
+        showDefaultValues = true,
+        description = "Sends new and updated orders through five dynamic tables, beside DuckDB recomputing all five.")
 public final class FoodTruckBenchmark implements Benchmark {
-    private static final int RECOMPUTES = 3;
-    private static final List<String> CHECKS = List.of(
-            "SELECT COUNT(*), SUM(order_count), SUM(trucks), SUM(customers), SUM(takings), SUM(gain_sum), SUM(coupons) FROM day_totals",
-            "SELECT COUNT(*), SUM(order_count), SUM(portions_sold), SUM(takings), SUM(gain_sum) FROM dish_totals");
+    private static final String RECOMPUTE = "DuckDB recompute";
 
-    @Option(names = "--orders", description = "Orders at the start, with 2.7 lines each. Default: ${DEFAULT-VALUE}.")
-    long orders = 1_000_000;
+    @Option(
+            names = "--orders",
+            split = ",",
+            description = "Orders at the start, with 2.7 lines each. Several sizes run in turn.")
+    private List<Long> sizes = List.of(1_000_000L);
 
-    @Option(names = "--batch", description = "New orders in each round. Default: ${DEFAULT-VALUE}.")
-    long batch = 500;
+    @Option(names = "--batch", description = "Orders added or updated in each round.")
+    private long batch = 500;
 
-    @Option(names = "--rounds", description = "Measured rounds. Default: ${DEFAULT-VALUE}.")
-    int rounds = 20;
+    @Option(names = "--rounds", description = "Measured rounds of new orders; a quarter as many of updates follow.")
+    private int rounds = 20;
 
-    @Option(names = "--warm-up", description = "Rounds before those. Default: ${DEFAULT-VALUE}.")
-    int warmUp = 10;
+    @Option(names = "--warm-up", description = "Rounds before those.")
+    private int warmUp = 10;
 
-    private interface Work {
-        void run() throws SQLException, IOException;
-    }
+    @Option(names = "--recomputes", description = "Measured runs of DuckDB. With 0, only Firn's times are given.")
+    private int recomputes = 3;
+
+    @Option(names = "--postgres", paramLabel = "URL", description = PostgresPeer.HELP)
+    private @Nullable String postgres;
+
+    @Mixin
+    private Findings findings = new Findings();
+
+    /** Medians, in milliseconds. */
+    private record Times(double firstLoad, double newOrders, double withCopies, double updates) {}
 
     @Override
     public Integer call() throws SQLException, IOException {
-        try (TemporaryFolder folder = new TemporaryFolder("bench");
-                DuckDbPeer peer = new DuckDbPeer(folder.path().resolve("files"));
-                Firn firn = DataOptions.open(folder.path().resolve("data"));
-                Connection sql = firn.connect()) {
-            System.err.printf(Locale.ROOT, "Generating and loading %,d orders...%n", orders);
-            Pipeline.baseTables().forEach(sql::execute);
-            sql.execute("CREATE STAGE files URL = '"
-                    + folder.path().resolve("files").toUri() + "' FILE_FORMAT = (TYPE = PARQUET)");
-            peer.generate("dishes", "0.parquet", Pipeline.dishes());
-            copy(sql, "dishes", 0);
-            generate(peer, 0, 0, orders);
-            load(sql, 0);
-            double firstLoad = millis(() -> Pipeline.TABLES.forEach((name, query) ->
-                    sql.execute("CREATE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM AS " + query)));
+        for (long orders : sizes) {
+            try (TemporaryFirn firn = new TemporaryFirn();
+                    DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
+                Times times = measure(firn, duckDb, orders);
+                findings.expect("the refresh actions", firn.actions(""), Set.of("INCREMENTAL"));
+                findings.note(String.format(
+                        Locale.ROOT,
+                        "%,d orders: first load %,.0f ms, new orders %,.0f ms, updates %,.0f ms%s.",
+                        orders,
+                        times.firstLoad(),
+                        times.newOrders(),
+                        times.updates(),
+                        TemporaryFirn.peakMemory()
+                                .map(peak -> ", peak memory of the process so far " + peak)
+                                .orElse("")));
+                if (recomputes > 0) {
+                    compare(firn, duckDb, orders, times);
+                }
+            }
+        }
+        return findings.finish("food-truck");
+    }
 
-            System.err.printf(Locale.ROOT, "Sending %d batches of %,d orders...%n", warmUp + rounds, batch);
-            List<Double> writes = new ArrayList<>();
-            List<Double> refreshes = new ArrayList<>();
-            for (int round = 1; round <= warmUp + rounds; round++) {
-                int file = round;
-                generate(peer, file, orders + (round - 1) * batch, orders + round * batch);
-                writes.add(millis(() -> load(sql, file)));
-                refreshes.add(millis(
-                        () -> sql.execute("ALTER DYNAMIC TABLE " + String.join(", ", Pipeline.LEAVES) + " REFRESH")));
+    private Times measure(TemporaryFirn firn, DuckDbPeer duckDb, long orders) throws SQLException, IOException {
+        System.err.printf(Locale.ROOT, "Generating and loading %,d orders...%n", orders);
+        Pipeline.baseTables().forEach(firn::run);
+        duckDb.write("dishes", "0", Pipeline.dishes());
+        Pipeline.generate(duckDb, 0, 0, orders);
+        Pipeline.load(firn, 0, "dishes", "orders", "order_lines");
+        double firstLoad = Timing.once(() -> Pipeline.create(firn, "DOWNSTREAM"));
+
+        System.err.printf(Locale.ROOT, "Sending batches of %,d orders...%n", batch);
+        List<Double> refreshes = new ArrayList<>();
+        List<Double> withCopies = new ArrayList<>();
+        for (int round = 1; round <= warmUp + rounds; round++) {
+            int file = round;
+            Pipeline.generate(duckDb, file, orders + (round - 1) * batch, orders + round * batch);
+            double copies = Timing.once(() -> Pipeline.load(firn, file, "orders", "order_lines"));
+            double refresh = Pipeline.refresh(firn);
+            if (round > warmUp) {
+                refreshes.add(refresh);
+                withCopies.add(copies + refresh);
             }
-            System.err.println("Recomputing with DuckDB...");
-            List<Double> recomputes = new ArrayList<>();
-            for (int i = 0; i < RECOMPUTES; i++) {
-                recomputes.add(millis(peer::recompute));
+        }
+        List<Double> updates = new ArrayList<>();
+        for (int round = 0; round < updateRounds(); round++) {
+            firn.run("UPDATE orders SET paid = paid + 1 WHERE " + scattered(orders) + " = " + round);
+            updates.add(Pipeline.refresh(firn));
+        }
+        return new Times(firstLoad, Timing.median(refreshes), Timing.median(withCopies), Timing.median(updates));
+    }
+
+    private int updateRounds() {
+        return Math.max(1, rounds / 4);
+    }
+
+    /** An expression that has each value for a batch of orders, evenly spread over the table. */
+    private String scattered(long orders) {
+        return "id % " + Math.max(1, orders / batch);
+    }
+
+    private void compare(TemporaryFirn firn, DuckDbPeer duckDb, long orders, Times times)
+            throws SQLException, IOException {
+        System.err.println("Recomputing with DuckDB...");
+        duckDb.write(
+                "updated",
+                "0",
+                "SELECT * REPLACE (CASE WHEN " + scattered(orders) + " < " + updateRounds()
+                        + " THEN CAST(paid + 1 AS DECIMAL(18, 4)) ELSE paid END AS paid) FROM orders");
+        duckDb.execute("CREATE OR REPLACE VIEW orders AS FROM updated");
+        double recompute = Timing.median(recomputes, () -> {
+            for (var table : Pipeline.TABLES.entrySet()) {
+                duckDb.write(table.getKey(), "0", table.getValue());
             }
-            report(
-                    median(recomputes),
-                    firstLoad,
-                    writes.subList(warmUp, writes.size()),
-                    refreshes.subList(warmUp, refreshes.size()));
-            return agrees(sql, peer) && allIncremental(sql) ? 0 : 1;
+        });
+        String size = String.format(Locale.ROOT, ", at %,d", orders);
+        findings.add(Comparison.ofTimes("First load" + size, RECOMPUTE, recompute, times.firstLoad()));
+        findings.add(Comparison.ofTimes(batch + " new orders" + size, RECOMPUTE, recompute, times.newOrders()));
+        findings.add(
+                Comparison.ofTimes("The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
+        findings.add(Comparison.ofTimes(batch + " scattered updates" + size, RECOMPUTE, recompute, times.updates()));
+        agree(firn, duckDb);
+        if (postgres != null) {
+            try (PostgresPeer peer = new PostgresPeer(postgres)) {
+                findings.add(Comparison.ofTimes(
+                        batch + " new orders" + size,
+                        "PostgreSQL REFRESH",
+                        refreshViews(peer, duckDb),
+                        times.newOrders()));
+                agree(firn, peer);
+            }
         }
     }
 
-    private static void generate(DuckDbPeer peer, int file, long from, long to) throws SQLException, IOException {
-        peer.generate("orders", file + ".parquet", Pipeline.orders(from, to));
-        peer.generate("order_lines", file + ".parquet", Pipeline.lines(from, to));
-    }
-
-    private static void load(Connection sql, int file) {
-        copy(sql, "orders", file);
-        copy(sql, "order_lines", file);
-    }
-
-    private static void copy(Connection sql, String table, int file) {
-        sql.execute("COPY INTO " + table + " FROM @files/" + table + "/" + file
-                + ".parquet MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE");
-    }
-
-    private void report(double recompute, double firstLoad, List<Double> writes, List<Double> refreshes) {
-        double refresh = median(refreshes);
-        double both = median(Lists.zip(writes, refreshes, Double::sum));
-        System.out.printf(
-                Locale.ROOT,
-                "%,d orders, %,d lines, %d cores; medians%n",
-                orders,
-                orders * 27 / 10,
-                Runtime.getRuntime().availableProcessors());
-        System.out.printf(Locale.ROOT, "%-52s %9.0f ms%n", "DuckDB recomputes the five tables to Parquet", recompute);
-        System.out.printf(
-                Locale.ROOT,
-                "%-52s %9.0f ms  %5.1fx that%n",
-                "Firn's first load of the five",
-                firstLoad,
-                firstLoad / recompute);
-        System.out.printf(
-                Locale.ROOT,
-                "%-52s %9.0f ms  %5.1fx faster (slowest round %.0f ms)%n",
-                "Firn takes " + batch + " new orders through all five",
-                refresh,
-                recompute / refresh,
-                Collections.max(refreshes));
-        System.out.printf(
-                Locale.ROOT,
-                "%-52s %9.0f ms  %5.1fx faster%n",
-                "  with the two COPY statements that load them",
-                both,
-                recompute / both);
-    }
-
-    private static boolean agrees(Connection sql, DuckDbPeer peer) throws SQLException {
-        for (String check : CHECKS) {
-            List<BigDecimal> found =
-                    Lists.map(sql.execute(check).text().get(0), cell -> new BigDecimal(cell).stripTrailingZeros());
-            if (!found.equals(peer.numbers(check))) {
-                System.out.println("The results differ. Firn: " + found + ", DuckDB: " + peer.numbers(check));
-                return false;
-            }
+    private static double refreshViews(PostgresPeer peer, DuckDbPeer duckDb) throws SQLException, IOException {
+        peer.execute("SET work_mem = '256MB'");
+        for (String table : Pipeline.baseTables()) {
+            peer.execute(Pipeline.standard(table));
         }
-        System.out.println("The totals agree with DuckDB's.");
-        return true;
+        for (String table : List.of("dishes", "orders", "order_lines")) {
+            peer.load(table, duckDb.export(table));
+        }
+        double millis = 0;
+        for (var table : Pipeline.TABLES.entrySet()) {
+            String query = Pipeline.standard(table.getValue())
+                    .replace("DAYNAME(placed_at)", "TO_CHAR(placed_at, 'Dy')")
+                    .replace("TRY_CAST", "CAST");
+            peer.execute("CREATE MATERIALIZED VIEW " + table.getKey() + " AS " + query + " WITH NO DATA");
+            millis += Timing.once(() -> peer.execute("REFRESH MATERIALIZED VIEW " + table.getKey()));
+            peer.execute("ANALYZE " + table.getKey());
+        }
+        return millis;
     }
 
-    private static boolean allIncremental(Connection sql) {
-        var others = sql.execute("""
-                SELECT name, refresh_action, refresh_reason
-                FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(RESULT_LIMIT => 10000))
-                WHERE refresh_trigger = 'MANUAL' AND refresh_action <> 'INCREMENTAL'""").text();
-        System.out.println(others.isEmpty() ? "Every refresh was incremental." : "Not incremental: " + others);
-        return others.isEmpty();
-    }
-
-    private static double millis(Work work) throws SQLException, IOException {
-        long start = System.nanoTime();
-        work.run();
-        return (System.nanoTime() - start) / 1e6;
-    }
-
-    private static double median(List<Double> values) {
-        return com.google.common.math.Quantiles.median().compute(values);
+    private void agree(TemporaryFirn firn, JdbcPeer peer) throws SQLException {
+        for (String check : Pipeline.CHECKS) {
+            findings.expect(check, firn.numbers(check), peer.numbers(check));
+        }
     }
 }

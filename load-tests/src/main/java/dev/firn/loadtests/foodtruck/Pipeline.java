@@ -1,5 +1,9 @@
 package dev.firn.loadtests.foodtruck;
 
+import dev.firn.loadtests.bench.TemporaryFirn;
+import dev.firn.loadtests.peer.DuckDbPeer;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,11 +15,46 @@ final class Pipeline {
     /** The five tables, each after those that it reads. */
     static final Map<String, String> TABLES = tables();
 
-    static final List<String> LEAVES = List.of("day_totals", "dish_totals");
+    /** Queries for totals on which every engine must agree. */
+    static final List<String> CHECKS = List.of(
+            "SELECT COUNT(*), SUM(order_count), SUM(trucks), SUM(customers), SUM(paid_sum), SUM(takings), SUM(gain_sum), SUM(coupons) FROM day_totals",
+            "SELECT COUNT(*), SUM(order_count), SUM(portions_sold), SUM(takings), SUM(gain_sum) FROM dish_totals");
+
     static final int DISHES = 100;
     private static final int ORDERS_A_DAY = 2800;
 
     private Pipeline() {}
+
+    static void create(TemporaryFirn firn, String lag) {
+        TABLES.forEach(
+                (name, query) -> firn.run("CREATE DYNAMIC TABLE " + name + " TARGET_LAG = '" + lag + "' AS " + query));
+    }
+
+    /** Milliseconds to bring all five up to date. */
+    static double refresh(TemporaryFirn firn) throws SQLException, IOException {
+        return firn.refresh("day_totals", "dish_totals");
+    }
+
+    /** Writes a numbered file of orders, and one of their lines. */
+    static void generate(DuckDbPeer duckDb, int file, long from, long to) throws SQLException, IOException {
+        duckDb.write("orders", String.valueOf(file), orders(from, to));
+        duckDb.write("order_lines", String.valueOf(file), lines(from, to));
+    }
+
+    static void load(TemporaryFirn firn, int file, String... tables) {
+        for (String table : tables) {
+            firn.run("COPY INTO " + table + " FROM @files/" + table + "/" + file
+                    + ".parquet FILE_FORMAT = (TYPE = PARQUET) MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE");
+        }
+    }
+
+    /** The same SQL with the standard's names for types and for the hour. */
+    static String standard(String sql) {
+        return sql.replace("NUMBER(38,", "DECIMAL(18,")
+                .replace("NUMBER(", "DECIMAL(")
+                .replace("TIMESTAMP_NTZ", "TIMESTAMP")
+                .replace("HOUR(placed_at)", "EXTRACT(HOUR FROM placed_at)");
+    }
 
     private static Map<String, String> tables() {
         Map<String, String> tables = new LinkedHashMap<>();

@@ -12,11 +12,14 @@ import java.nio.file.Path;
  * @param memoryBytes for both instances together
  */
 public record ExecutorSettings(Path store, Path scratch, long memoryBytes, int threads) {
-    /** Every core, and 40% of the machine's memory unless the property {@code firn.executor.memory-mb} says otherwise. */
+    /** More than this for each core only caches files, which the operating system does too. */
+    private static final long BYTES_A_CORE = 2560L << 20;
+
+    /** Every core, and at most 40% of the machine's memory unless the property {@code firn.executor.memory-mb} says otherwise. */
     public static ExecutorSettings defaults(Path store, Path scratch) {
+        int cores = Runtime.getRuntime().availableProcessors();
         long machine = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
-        long megabytes = Long.getLong("firn.executor.memory-mb", (machine * 2 / 5) >> 20);
-        return new ExecutorSettings(
-                store, scratch, megabytes << 20, Runtime.getRuntime().availableProcessors());
+        long megabytes = Long.getLong("firn.executor.memory-mb", Math.min(machine * 2 / 5, cores * BYTES_A_CORE) >> 20);
+        return new ExecutorSettings(store, scratch, megabytes << 20, cores);
     }
 }

@@ -3,8 +3,10 @@ package dev.firn.persistence.table;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.Attempt;
 import dev.firn.persistence.manifest.DataFile;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class ParquetWriter {
 
     private static final int LONGEST_BOUND = 64;
+
+    /** Its cast holds a file to the types recorded for it, whatever the plan's expressions gave. */
+    private static final Snippet STORED = new Snippet("stored", "%s");
 
     private final Workspace workspace;
     private final Attempt attempt;
@@ -38,14 +43,11 @@ final class ParquetWriter {
                     fields.get(i),
                     workspace.width().physical(rows.columns().get(i).type()));
         }
-        // The cast holds the file to the types recorded for it, whatever the plan's expressions gave.
-        List<String> casts = Lists.map(
-                fields, field -> "CAST(" + Sql.field(field) + " AS " + types.get(field) + ") AS " + Sql.field(field));
-        return write(
-                "SELECT " + String.join(", ", casts) + " FROM (" + workspace.print(rows, Lists.map(fields, Sql::field))
-                        + ")",
-                types,
-                oneFile);
+
+        Plan cast = new Plan.Project(
+                rows,
+                Lists.map(rows.columns(), column -> Assignment.fresh(column.name(), STORED.of(column.type(), column))));
+        return write(workspace.print(cast, Lists.map(fields, Sql::field)), types, oneFile);
     }
 
     List<DataFile> write(String query, Map<Integer, String> types, boolean oneFile) {

@@ -1,0 +1,83 @@
+package dev.firn.loadtests.tpch;
+
+import dev.firn.loadtests.bench.Benchmark;
+import dev.firn.loadtests.bench.Comparison;
+import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.TemporaryFirn;
+import dev.firn.loadtests.bench.Timing;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Each TPC-H query as an AUTO table, beside the same query as a FULL one. */
+@Command(
+        name = "tpch",
+        showDefaultValues = true,
+        description = "Refreshes the TPC-H queries under AUTO and under FULL, after orders are inserted and deleted.")
+public final class RefreshBenchmark implements Benchmark {
+    private static final double WARM_UP_PERCENT = 0.01;
+
+    @Option(names = "--scale", description = "The scale factor; 1 is six million lines.")
+    private double scale = 1;
+
+    @Option(
+            names = "--changes",
+            split = ",",
+            description = "Percentages of the orders to replace, in turn; at most 50.")
+    private List<Double> changes = List.of(0.01, 1.0, 10.0, 50.0);
+
+    @Option(names = "--queries", split = ",", description = "Their numbers.")
+    private List<Integer> queries = Tpch.ALL;
+
+    @Mixin
+    private Findings findings = new Findings();
+
+    @Override
+    public Integer call() throws SQLException, IOException {
+        try (TemporaryFirn firn = new TemporaryFirn()) {
+            System.err.println("Generating and loading...");
+            Tpch tpch = new Tpch(firn, scale);
+            for (int number : queries) {
+                tpch.createDynamicTable("auto" + number, number, "AUTO");
+                tpch.createDynamicTable("full" + number, number, "FULL");
+            }
+            tpch.turnOver(WARM_UP_PERCENT);
+            for (int number : queries) {
+                firn.refresh("auto" + number);
+            }
+            for (double percent : changes) {
+                tpch.turnOver(percent);
+                measure(firn, percent);
+            }
+        }
+        return findings.finish("tpch");
+    }
+
+    private void measure(TemporaryFirn firn, double percent) throws SQLException, IOException {
+        List<Double> autos = new ArrayList<>();
+        List<Double> fulls = new ArrayList<>();
+        for (int number : queries) {
+            // A query that reads neither orders nor lines has nothing to do in either mode, and would only add noise.
+            if (Tpch.readsOrders(number)) {
+                double auto = firn.refresh("auto" + number);
+                double full = firn.refresh("full" + number);
+                autos.add(auto);
+                fulls.add(full);
+                findings.add(Comparison.ofTimes("Q" + number + ", " + percent + "% changed", "FULL", full, auto));
+                findings.expect(
+                        "the rows in which Q" + number + " differs",
+                        firn.differences("auto" + number, "full" + number),
+                        0L);
+            }
+        }
+        findings.add(Comparison.ofTimes(
+                "Geometric mean of " + autos.size() + ", " + percent + "% changed",
+                "FULL",
+                Timing.geometricMean(fulls),
+                Timing.geometricMean(autos)));
+    }
+}
