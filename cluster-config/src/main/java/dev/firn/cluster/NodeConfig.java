@@ -3,6 +3,7 @@ package dev.firn.cluster;
 import com.typesafe.config.Config;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,7 @@ public record NodeConfig(
                 cluster,
                 journal.exists() || cluster.profile() == Profile.PRODUCTION ? postgres(journal) : null,
                 store.exists() ? bucket(store) : null,
-                s3.exists() || store.exists() ? s3(s3) : null);
+                s3.exists() || store.exists() ? s3(s3, store.text("url")) : null);
     }
 
     private static Postgres postgres(Section section) {
@@ -79,13 +80,26 @@ public record NodeConfig(
                         .orElse(CACHE_BYTES));
     }
 
-    private static S3 s3(Section section) {
+    private static boolean holds(String folder, String url) {
+        return (url + "/").startsWith(folder.replaceFirst("/?$", "/"));
+    }
+
+    private static S3 s3(Section section, Optional<String> store) {
         String form = "a URL such as \"https://s3.eu-west-1.amazonaws.com\"";
         String endpoint = section.matching("endpoint", "https?://[a-zA-Z0-9.-]+(:\\d{1,5})?/?", form)
                 .orElseThrow(() -> section.missing("endpoint", form));
         List<String> stages = section.texts("stages");
         if (!stages.stream().allMatch(url -> url.matches(S3_URL))) {
             throw section.bad("stages", "must list URLs such as \"s3://bucket/landing/\".");
+        }
+        for (String stage : stages) {
+            if (store.filter(tables -> holds(stage, tables) || holds(tables, stage))
+                    .isPresent()) {
+                throw section.bad(
+                        "stages",
+                        "has " + stage
+                                + ", which overlaps firn.store.url. Users could then read and overwrite every table's files.");
+            }
         }
         return new S3(
                 URI.create(endpoint),

@@ -5,6 +5,7 @@ import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.Map;
@@ -60,7 +61,9 @@ final class Health {
         int failures = self.state().failures();
         lastProblem = problem;
         restUntil = self.now() + Ticks.backOff(runTime, failures);
-        if (failures >= MAX_FAILURES && suspension() == null) {
+        // An outage of the store or the cluster ends without anyone touching the table, and so must its effect.
+        boolean outage = problem.code() == ErrorCode.STORAGE || problem.code() == ErrorCode.UNAVAILABLE;
+        if (failures >= MAX_FAILURES && !outage && suspension() == null) {
             suspend(problem, self.state().scheduling().issuedAt());
         }
     }

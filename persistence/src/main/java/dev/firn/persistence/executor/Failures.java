@@ -19,6 +19,10 @@ final class Failures {
     private static final Pattern KIND = Pattern.compile(
             "(Out of Memory|Out of Range|Conversion|INTERRUPT|IO|Permission|Not implemented|Binder|Parser|INTERNAL|FATAL) Error");
     private static final Pattern OVERFLOW = Pattern.compile("(?i)overflow|out of range for|DECIMAL|INT64|INT128");
+    /** DuckDB calls a damaged file invalid input, as it does a bad value. */
+    private static final Pattern DAMAGED_TABLE_FILE =
+            Pattern.compile("Invalid Input Error: .*/\\d+-[0-9a-f]{16}-[\\d-]+\\.parquet");
+
     private static final int LOGGED_SQL = 20_000;
 
     private Failures() {}
@@ -55,7 +59,7 @@ final class Failures {
             return SqlException.causedBy(
                     error, ErrorCode.SUBQUERY_ROWS, "Single-row subquery returns more than one row.");
         }
-        Matcher kind = KIND.matcher(text);
+        Matcher kind = KIND.matcher(DAMAGED_TABLE_FILE.matcher(text).find() ? "IO Error" : text);
         return switch (kind.find() ? kind.group(1) : text.contains("Invalid Input Error") ? "Conversion" : "") {
             case "INTERRUPT" -> SqlException.causedBy(error, ErrorCode.CANCELLED, "The statement was cancelled.");
             case "Out of Memory" ->

@@ -1,5 +1,7 @@
 package dev.firn.persistence.inbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Written;
@@ -8,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptAppender;
@@ -123,6 +126,7 @@ final class Segment {
         out.writeLong(edit.inserted());
         out.writeLong(edit.deleted());
         out.writeLong(edit.bytes());
+        out.writeInt(checksum(edit.name(), rows));
         out.writeInt(rows == null ? -1 : rows.length);
         if (rows != null) {
             out.write(rows);
@@ -139,12 +143,30 @@ final class Segment {
                 in.readLong(),
                 in.readLong(),
                 in.readLong());
+        int checksum = in.readInt();
         int length = in.readInt();
+        if (length > in.readRemaining()) {
+            throw damaged(table);
+        }
         byte[] rows = length < 0 ? null : new byte[length];
-        if (rows != null && length > 0 && in.read(rows) != length) {
-            throw new IllegalStateException("A change batch of " + table + " is cut short.");
+        if ((rows != null && length > 0 && in.read(rows) != length) || checksum != checksum(edit.name(), rows)) {
+            throw damaged(table);
         }
         return new ChangeBatch(table, version, edits, new Written(edit, rows));
+    }
+
+    /** Of all that a refresh takes from a batch. The rest it checks against the producer's versions. */
+    private static int checksum(String edit, byte @Nullable [] rows) {
+        CRC32C crc = new CRC32C();
+        crc.update(edit.getBytes(UTF_8));
+        if (rows != null) {
+            crc.update(rows);
+        }
+        return (int) crc.getValue();
+    }
+
+    private static IllegalStateException damaged(String table) {
+        return new IllegalStateException("A change batch of " + table + " is damaged.");
     }
 
     private Open open() {

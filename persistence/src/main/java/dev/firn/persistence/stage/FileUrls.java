@@ -18,7 +18,8 @@ public final class FileUrls {
         if (!url.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
-                    "The location '" + url + "' is not supported. Use a 'file://' URL, or an internal stage and PUT.");
+                    "The location '" + url
+                            + "' is not supported. Use a 'file://' or 's3://' URL, or an internal stage and PUT.");
         }
         String text = url.substring(SCHEME.length());
         try {

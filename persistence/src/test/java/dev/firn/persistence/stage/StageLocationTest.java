@@ -58,7 +58,7 @@ class StageLocationTest {
 
     @Test
     void linksDoNotLeadOut() throws IOException {
-        Files.createSymbolicLink(stage.root().resolve("up"), folder);
+        Files.createSymbolicLink(folder.resolve("stage").resolve("up"), folder);
         assertThat(names(stage, null)).hasSize(5);
         assertThatThrownBy(() -> stage.under("up/secret.csv").exact()).hasMessageContaining("link out of the stage");
         assertThatThrownBy(() -> stage.under("up/deep/new.csv").write(out -> {}))
@@ -73,18 +73,19 @@ class StageLocationTest {
                     throw new IOException("disk full");
                 }))
                 .hasMessage("Cannot write 's/ab.csv': disk full.");
-        assertThat(stage.root().resolve("ab.csv")).hasContent("1");
-        try (Stream<Path> entries = Files.list(stage.root())) {
+        assertThat(folder.resolve("stage").resolve("ab.csv")).hasContent("1");
+        try (Stream<Path> entries = Files.list(folder.resolve("stage"))) {
             assertThat(entries).hasSize(3);
         }
     }
 
     @Test
     void aUrlNamesAFolderOrAPrefix() {
-        assertThat(names(StageLocation.external("file://" + stage.root() + "/a"), null))
+        assertThat(names(StageLocation.external("file://" + folder.resolve("stage") + "/a", root -> {}), null))
                 .containsExactly("one.csv", "two.json");
-        assertThat(names(StageLocation.external("file://" + stage.root() + "/a/on"), null))
+        assertThat(names(StageLocation.external("file://" + folder.resolve("stage") + "/a/on", root -> {}), null))
                 .containsExactly("one.csv");
-        assertThatThrownBy(() -> StageLocation.external("s3://bucket/")).hasMessageContaining("not supported");
+        assertThatThrownBy(() -> StageLocation.external("gcs://bucket/", root -> {}))
+                .hasMessageContaining("not supported");
     }
 }

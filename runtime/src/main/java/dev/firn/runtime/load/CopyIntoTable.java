@@ -126,7 +126,8 @@ final class CopyIntoTable {
 
     private LoadMemory memory(String note) {
         Path folder = context.engine().store().folder(table.id());
-        Optional<LoadMemory> memory = LoadMemory.read(folder, note, load.now());
+        Optional<LoadMemory> memory =
+                LoadMemory.read(context.engine().deployment().store(), folder, note, load.now());
         if (memory.isEmpty()) {
             throw new SqlException(
                     ErrorCode.STORAGE,

@@ -5,6 +5,7 @@ import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.read.ParquetFiles;
 import dev.firn.persistence.stage.sniff.Hints;
 import dev.firn.persistence.stage.sniff.SavedFile;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -59,7 +60,7 @@ final class FileLoad {
             return load(
                     tidy, tidied(hints, existing, tidy), existing.isEmpty(), "(" + SavedFile.TIDY_FORMAT + ")", force);
         } finally {
-            StageFolders.delete(folder);
+            StageFolders.delete(new FolderStore(), folder);
         }
     }
 

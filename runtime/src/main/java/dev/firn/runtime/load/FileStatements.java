@@ -71,7 +71,7 @@ final class FileStatements {
                     source, folder, options.flag(CopyOptions.AUTO_COMPRESS), options.flag(CopyOptions.OVERWRITE));
             rows.add(
                     source.name(),
-                    upload.target().path().getFileName(),
+                    upload.target().name().replaceFirst("(?s).*/", ""),
                     source.size(),
                     upload.target().size(),
                     upload.sourceCompression(),

@@ -5,6 +5,7 @@ import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.CopyOptions;
 import dev.firn.persistence.stage.format.FileFormat;
 import dev.firn.persistence.stage.format.Options;
+import dev.firn.persistence.store.S3Url;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -31,20 +32,24 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
             Definition.Stage stage = (Definition.Stage) object.definition();
             StageLocation whole = stage.url() != null
                     ? external(context, stage.url())
-                    : StageLocation.internal(
-                            StageFolders.of(context, object), object.name().toLowerCase(Locale.ROOT) + "/");
+                    : StageFolders.stage(
+                            context,
+                            StageFolders.of(context, object),
+                            object.name().toLowerCase(Locale.ROOT) + "/");
             return new Place(whole.under(location.path()), stage, location.position());
         }
         StageLocation found = switch (location.kind()) {
             case TABLE -> {
                 CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
                 context.names().check(Privilege.OWNERSHIP, table, location.position());
-                yield StageLocation.internal(
-                                context.engine().store().folder(table.id()).resolve("stage"), "")
+                yield StageFolders.stage(
+                                context,
+                                context.engine().store().folder(table.id()).resolve("stage"),
+                                "")
                         .under(location.path());
             }
             case USER ->
-                StageLocation.internal(StageFolders.ofUser(context), "").under(location.path());
+                StageFolders.stage(context, StageFolders.ofUser(context), "").under(location.path());
             default -> {
                 context.checkHostFiles(location.position());
                 yield FileOptions.at(location.position(), () -> external(context, location.path()));
@@ -53,10 +58,11 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
         return new Place(found, NO_DEFAULTS, location.position());
     }
 
-    private static StageLocation external(Context context, String url) {
-        StageLocation location = StageLocation.external(url);
-        context.engine().localFiles().check(location.root(), url);
-        return location;
+    static StageLocation external(Context context, String url) {
+        return S3Url.isOne(url)
+                ? context.engine().deployment().externalStage(S3Url.parse(url), context::newDownloads)
+                : StageLocation.external(
+                        url, folder -> context.engine().localFiles().check(folder, url));
     }
 
     /** The statement's FILE_FORMAT, which replaces the stage's whole. */

@@ -1,19 +1,19 @@
 package dev.firn.runtime.load;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.session.Context;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +28,11 @@ final class StageFolders {
     private StageFolders() {}
 
     private static Path root(Context context) {
-        return context.engine().folder().resolve("stages");
+        return context.engine().deployment().root().resolve("stages");
+    }
+
+    static StageLocation stage(Context context, Path folder, String label) {
+        return context.engine().deployment().internalStage(folder, label, context::newDownloads);
     }
 
     static Path of(Context context, CatalogObject stage) {
@@ -47,16 +51,14 @@ final class StageFolders {
 
     /** Deletes the files of stages that were replaced, or dropped with their schema. */
     static void sweep(Context context) {
-        if (!Files.isDirectory(root(context))) {
-            return;
-        }
-        try (Stream<Path> entries = Files.list(root(context))) {
+        try {
             // A folder is made only once its stage is published, so the catalog is read after the listing.
-            List<Path> folders = entries.toList();
+            List<Path> folders =
+                    Lists.map(context.engine().deployment().store().list(root(context)), root(context)::resolve);
             Catalog catalog = context.node().catalogs().current();
             for (Path folder : folders) {
                 if (isAbandoned(context, catalog, folder)) {
-                    delete(folder);
+                    drop(context, folder);
                 }
             }
         } catch (IOException e) {
@@ -64,22 +66,26 @@ final class StageFolders {
         }
     }
 
-    private static boolean isAbandoned(Context context, Catalog catalog, Path folder) throws IOException {
+    private static boolean isAbandoned(Context context, Catalog catalog, Path folder) {
         String name = folder.getFileName().toString();
         if (name.startsWith(TEMPORARY)) {
             return !context.session().temporaries().holds(name.substring(TEMPORARY.length()))
-                    && Files.getLastModifiedTime(folder)
-                            .toInstant()
-                            .isBefore(Instant.now().minus(TEMPORARY_LIFE));
+                    && stage(context, folder, "").list(null).stream()
+                            .map(StagedFile::modified)
+                            .max(Instant::compareTo)
+                            .filter(latest -> latest.isBefore(Instant.now().minus(TEMPORARY_LIFE)))
+                            .isPresent();
         }
         return name.matches("\\p{XDigit}{32}") && catalog.byId(name).isEmpty();
     }
 
-    static void delete(Path folder) {
+    static void drop(Context context, Path folder) {
+        delete(context.engine().deployment().store(), folder);
+    }
+
+    static void delete(Store store, Path folder) {
         try {
-            if (Files.exists(folder)) {
-                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-            }
+            store.drop(folder);
         } catch (IOException e) {
             LOG.warn("The folder {} was not deleted", folder, e);
         }

@@ -2,6 +2,7 @@ package dev.firn.runtime.load;
 
 import dev.firn.persistence.stage.FileUrls;
 import dev.firn.persistence.stage.format.CopyOptions;
+import dev.firn.persistence.store.S3Url;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -64,6 +65,9 @@ final class StageKind implements KindHandler {
     }
 
     private static String absolute(Context context, String url) {
+        if (S3Url.isOne(url)) {
+            return Place.external(context, url).toString();
+        }
         context.engine().localFiles().check(FileUrls.path(url), url);
         return FileUrls.absolute(url);
     }
@@ -82,7 +86,7 @@ final class StageKind implements KindHandler {
     public void drop(Context context, CatalogObject object, Statement.Drop statement) {
         Path folder = StageFolders.of(context, object);
         Changes.remove(context, object);
-        StageFolders.delete(folder);
+        StageFolders.drop(context, folder);
     }
 
     @Override

@@ -8,6 +8,8 @@ import dev.firn.persistence.backup.HeldStore;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Identity;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.stage.Downloads;
+import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.S3Buckets;
@@ -18,6 +20,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a deployment keeps its journal and its files, as one process reaches them. */
@@ -27,6 +30,7 @@ public final class Deployment implements AutoCloseable {
     private final Path local;
     private final @Nullable Buckets buckets;
     private final Path root;
+    private final @Nullable S3Store remote;
     private final Store store;
     private volatile @Nullable Journal opened;
 
@@ -44,10 +48,10 @@ public final class Deployment implements AutoCloseable {
         NodeConfig.Bucket bucket = config.store();
         root = bucket == null ? folder : local.resolve("cache");
         try {
-            Store plain = bucket == null
-                    ? new FolderStore()
+            remote = bucket == null
+                    ? null
                     : new S3Store(requireNonNull(buckets), S3Url.parse(bucket.url()), root, bucket.cacheBytes());
-            store = new HeldStore(plain, () -> requireNonNull(opened));
+            store = new HeldStore(remote == null ? new FolderStore() : remote, () -> requireNonNull(opened));
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the cache " + root + ": " + e.getMessage());
         }
@@ -74,6 +78,27 @@ public final class Deployment implements AutoCloseable {
     /** The path under which this process names the store's files. */
     public Path root() {
         return root;
+    }
+
+    /** An internal stage, given its folder in the store. */
+    public StageLocation internalStage(Path folder, String label, Supplier<Downloads> downloads) {
+        StageLocation stage = StageLocation.internal(folder, label);
+        return remote == null ? stage : stage.keptAt(requireNonNull(buckets), remote.url(folder), downloads.get());
+    }
+
+    /** A place in a bucket, if the configuration offers it. */
+    public StageLocation externalStage(S3Url url, Supplier<Downloads> downloads) {
+        NodeConfig.S3 s3 = config.s3();
+        if (s3 == null
+                || s3.stages().stream()
+                        .noneMatch(
+                                offered -> url.startsWith(S3Url.parse(offered).asFolder()))) {
+            throw new SqlException(
+                    ErrorCode.FORBIDDEN_FOLDER,
+                    "The location '" + url
+                            + "' is outside the buckets that this Firn offers. List it in firn.s3.stages of the server's configuration, or use an internal stage and PUT.");
+        }
+        return StageLocation.external(requireNonNull(buckets), url, downloads.get());
     }
 
     /** Opens the journal, whatever it holds. */

@@ -3,6 +3,7 @@ package dev.firn.runtime.session;
 import dev.firn.actors.node.Node;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.stage.Downloads;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BindingContext;
 import dev.firn.planner.bind.Names;
@@ -65,7 +66,7 @@ public final class Context implements BindingContext {
     private final Set<String> notices = new LinkedHashSet<>();
     private final List<CatalogObject> revealed = new ArrayList<>();
     private final Supplied supplied = new Supplied();
-    private final List<Spool> spools = new ArrayList<>();
+    private final List<Runnable> endings = new ArrayList<>();
     private final long startedAt;
     private final Usage usage;
     private Bindings bindings = Bindings.NONE;
@@ -264,13 +265,20 @@ public final class Context implements BindingContext {
 
     /** Takes over a holder's duty to close a spool. */
     public void closeAtEnd(Spool spool) {
-        spools.add(spool);
+        endings.add(spool::close);
+    }
+
+    /** For the local copies of staged objects, which last as long as this statement. */
+    public Downloads newDownloads() {
+        Downloads downloads = new Downloads(engine().deployment().local().resolve("scratch"));
+        endings.add(downloads::close);
+        return downloads;
     }
 
     /** Frees the results that nobody else holds. */
     public void end() {
-        spools.forEach(Spool::close);
-        spools.clear();
+        endings.forEach(Runnable::run);
+        endings.clear();
     }
 
     public Session session() {

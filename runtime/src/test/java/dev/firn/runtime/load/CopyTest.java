@@ -319,7 +319,7 @@ class CopyTest {
 
     @Test
     void definitionsAreCheckedShownAndRebuilt() {
-        failure("CREATE STAGE far URL = 's3://bucket/'").hasMessageContaining("not supported");
+        failure("CREATE STAGE far URL = 's3://bucket/'").hasMessageContaining("firn.s3.stages");
         failure("CREATE FILE FORMAT f TYPE = CSV SKIP_HEADR = 1").hasMessageContaining("Did you mean SKIP_HEADER?");
         sql("CREATE FILE FORMAT f FIELD_DELIMITER = '\\t' NULL_IF = ('', '\\\\N')");
         sql("ALTER FILE FORMAT f SET SKIP_HEADER = 2");

@@ -2,14 +2,12 @@ package dev.firn.persistence.stage.copy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.persistence.stage.FileErrors;
-import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.type.Micros;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The files that a table has loaded in the last 64 days. Each state is an immutable file, which takes effect when the
@@ -26,6 +26,9 @@ public final class LoadMemory {
     private static final int FORMAT = 1;
     private static final Duration SPAN = Duration.ofDays(64);
     private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
+    /** A file is named for the moment when it was written. */
+    private static final Pattern NAME = Pattern.compile("(\\d{1,18})-.*\\.json");
+
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** What is known of a staged file. */
@@ -41,12 +44,14 @@ public final class LoadMemory {
 
     record Stored(int format, String previous, long firstLoad, Map<String, Entry> files) {}
 
-    private final StageLocation folder;
+    private final Store store;
+    private final Path folder;
     private final String name;
     private final Stored stored;
     private final Instant now;
 
-    private LoadMemory(StageLocation folder, String name, Stored stored, Instant now) {
+    private LoadMemory(Store store, Path folder, String name, Stored stored, Instant now) {
+        this.store = store;
         this.folder = folder;
         this.name = name;
         this.stored = stored;
@@ -54,21 +59,25 @@ public final class LoadMemory {
     }
 
     /** The state of that name; the empty name is a table that has loaded nothing. Nothing if its file is gone. */
-    public static Optional<LoadMemory> read(Path tableFolder, String name, Instant now) {
-        StageLocation folder = StageLocation.internal(tableFolder.resolve("loaded"), "");
+    public static Optional<LoadMemory> read(Store store, Path tableFolder, String name, Instant now) {
+        Path folder = tableFolder.resolve("loaded");
         if (name.isEmpty()) {
-            return Optional.of(new LoadMemory(folder, name, new Stored(FORMAT, "", Micros.of(now), Map.of()), now));
+            return Optional.of(
+                    new LoadMemory(store, folder, name, new Stored(FORMAT, "", Micros.of(now), Map.of()), now));
         }
-        Path path = folder.root().resolve(name);
+        Path path = folder.resolve(name);
         try {
-            Stored stored = JSON.readValue(Files.readAllBytes(path), Stored.class);
+            byte[] bytes = store.read(path).orElse(null);
+            if (bytes == null) {
+                return Optional.empty();
+            }
+            Stored stored = JSON.readValue(bytes, Stored.class);
             if (stored.format() != FORMAT) {
                 throw new SqlException(
                         ErrorCode.STORAGE, path + " was written by a later release of Firn. Use that release.");
             }
-            return Optional.of(new LoadMemory(folder, name, stored, now));
-        } catch (NoSuchFileException e) {
-            return Optional.empty();
+            return Optional.of(new LoadMemory(store, folder, name, stored, now));
+
         } catch (IOException e) {
             throw FileErrors.cannot("read", path, e);
         }
@@ -101,17 +110,29 @@ public final class LoadMemory {
         loaded.forEach((file, checksum) -> files.put(
                 file.identity(), new Entry(file.size(), Micros.of(file.modified()), checksum, Micros.of(now))));
         Stored next = new Stored(FORMAT, name, stored.firstLoad(), files);
-        return folder.under(UUID.randomUUID() + ".json")
-                .write(out -> JSON.writeValue(out, next))
-                .name();
+        String written = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
+        try {
+            store.write(folder.resolve(written), JSON.writeValueAsBytes(next));
+        } catch (IOException e) {
+            throw FileErrors.cannot("write to", folder, e);
+        }
+        return written;
     }
 
     /** Deletes the state that this one replaced, and those long abandoned. Only for a state that is committed. */
     public void tidy() {
-        folder.list(null).stream()
-                .filter(file -> !file.name().equals(name))
-                .filter(file -> file.name().equals(stored.previous())
-                        || file.modified().isBefore(Instant.now().minus(ABANDONED_AFTER)))
-                .forEach(StagedFile::delete);
+        long abandoned = Instant.now().minus(ABANDONED_AFTER).toEpochMilli();
+        try {
+            for (String other : store.list(folder)) {
+                Matcher written = NAME.matcher(other);
+                if (!other.equals(name)
+                        && written.matches()
+                        && (other.equals(stored.previous()) || Long.parseLong(written.group(1)) < abandoned)) {
+                    store.delete(folder.resolve(other));
+                }
+            }
+        } catch (IOException e) {
+            throw FileErrors.cannot("delete from", folder, e);
+        }
     }
 }

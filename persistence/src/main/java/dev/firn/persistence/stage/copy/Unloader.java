@@ -57,8 +57,7 @@ public final class Unloader {
         StageLocation base = single || !options.flag(CopyOptions.INCLUDE_QUERY_ID) ? named : named.plus("_" + queryId);
         boolean taken = single
                 ? base.exact().isPresent()
-                : Files.isDirectory(base.root())
-                        && !base.plus("_0_0_").list(null).isEmpty();
+                : base.exists() && !base.plus("_0_0_").list(null).isEmpty();
         if (taken && !options.flag(CopyOptions.OVERWRITE)) {
             throw new SqlException(
                     ErrorCode.ALREADY_EXISTS,

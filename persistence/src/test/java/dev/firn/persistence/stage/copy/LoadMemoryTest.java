@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.copy.LoadMemory.Standing;
+import dev.firn.persistence.store.FolderStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,8 @@ class LoadMemoryTest {
     }
 
     private LoadMemory memory(String name, int day) {
-        return LoadMemory.read(folder, name, START.plus(Duration.ofDays(day))).orElseThrow();
+        return LoadMemory.read(new FolderStore(), folder, name, START.plus(Duration.ofDays(day)))
+                .orElseThrow();
     }
 
     @Test
@@ -46,7 +48,7 @@ class LoadMemoryTest {
         String first = memory("", 0).plus(Map.of(file, 1L));
         String second = memory(first, 1).plus(Map.of(file, 2L));
         memory(second, 2).tidy();
-        assertThat(LoadMemory.read(folder, first, START)).isEmpty();
-        assertThat(LoadMemory.read(folder, second, START)).isPresent();
+        assertThat(LoadMemory.read(new FolderStore(), folder, first, START)).isEmpty();
+        assertThat(LoadMemory.read(new FolderStore(), folder, second, START)).isPresent();
     }
 }
