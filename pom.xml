@@ -278,6 +278,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.jline</groupId>
         <artifactId>jline</artifactId>
         <version>4.6.0</version>

@@ -8,13 +8,20 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A dynamic table's query under one version of the catalog.
  *
  * @param inputs the actor of each input, by id
+ * @param boundaries the ids of the dynamic inputs that it reads as they are, like base tables
  */
-public record Binding(Catalog catalog, CatalogObject table, ResolvedQuery query, Map<String, Address> inputs) {
+public record Binding(
+        Catalog catalog,
+        CatalogObject table,
+        ResolvedQuery query,
+        Map<String, Address> inputs,
+        Set<String> boundaries) {
     public Definition.DynamicTable definition() {
         return (Definition.DynamicTable) table.definition();
     }

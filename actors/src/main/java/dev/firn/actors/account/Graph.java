@@ -6,9 +6,11 @@ import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -53,16 +55,25 @@ public final class Graph {
         });
     }
 
-    /** The table's inputs; none if it does not bind, which its own refresh reports. */
-    public Collection<Address> inputs(Account account, String table) {
+    /** The table's binding; none if it does not bind, which its own refresh reports. */
+    public Optional<Binding> tryBind(Account account, String table) {
         try {
-            return bind(account, table).inputs().values();
+            return Optional.of(bind(account, table));
         } catch (SqlException unresolved) {
-            return List.of();
+            return Optional.empty();
         }
     }
 
-    /** Everything that the tables read, directly or not, the nearest first. */
+    /** The inputs that share the table's data timestamp. */
+    private Collection<Address> inputs(Account account, String table) {
+        return tryBind(account, table)
+                .map(binding -> Lists.filter(
+                        binding.inputs().values(),
+                        input -> !binding.boundaries().contains(input.id())))
+                .orElse(List.of());
+    }
+
+    /** Everything that a refresh of the tables reaches, the nearest first. */
     public Set<Address> upstream(Account account, Collection<String> tables) {
         Set<Address> found = new LinkedHashSet<>();
         Deque<String> waiting = new ArrayDeque<>(tables);
@@ -133,6 +144,15 @@ public final class Graph {
                     input,
                     catalog.byId(input).flatMap(Address::of).orElseThrow(() -> new SqlException(Problems.DROPPED)));
         }
-        return new Binding(catalog, table, query, inputs);
+        Set<String> boundaries = query.inputs().stream()
+                .flatMap(input -> catalog.byId(input).stream())
+                .filter(input -> input.definition() instanceof Definition.DynamicTable dynamic
+                        && (query.boundaries().contains(input.id())
+                                || !dynamic.isScheduled()
+                                || !((Definition.DynamicTable) table.definition()).isScheduled()
+                                || !catalog.accountOf(input).equals(catalog.accountOf(table))))
+                .map(CatalogObject::id)
+                .collect(Collectors.toSet());
+        return new Binding(catalog, table, query, inputs, boundaries);
     }
 }

@@ -23,9 +23,14 @@ final class GraphChanges {
 
     static List<GraphChange.Input> inputs(Services services, Account account, String table) {
         Catalog catalog = account.catalog();
-        return services.graph().inputs(account, table).stream()
-                .flatMap(input -> catalog.byId(input.id()).stream())
-                .map(input -> new GraphChange.Input(input.id(), Name.spell(catalog.path(input)), input.kind(), false))
+        return services.graph().tryBind(account, table).stream()
+                .flatMap(binding -> binding.inputs().keySet().stream()
+                        .flatMap(input -> catalog.byId(input).stream())
+                        .map(input -> new GraphChange.Input(
+                                input.id(),
+                                Name.spell(catalog.path(input)),
+                                input.kind(),
+                                binding.boundaries().contains(input.id()))))
                 .sorted(Comparator.comparing(GraphChange.Input::name))
                 .toList();
     }

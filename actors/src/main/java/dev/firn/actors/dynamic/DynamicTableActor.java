@@ -81,6 +81,8 @@ public final class DynamicTableActor implements Handler {
         } else if (message instanceof InputAnswer answer) {
             rounds.answered(answer);
             goOn();
+        } else if (message instanceof ReadAt read && read.latest()) {
+            readLatest(read);
         } else if (message instanceof ReadAt read) {
             readAt(read);
             goOn();
@@ -198,6 +200,15 @@ public final class DynamicTableActor implements Handler {
         }
     }
 
+    /** Across a refresh boundary no instant is promised, and neither failure nor suspension is passed on. */
+    private void readLatest(ReadAt read) {
+        if (progress.frontier() == null) {
+            custody.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), notInitialized()));
+        } else {
+            custody.offer(read, self.state().version().number(), 0, 0);
+        }
+    }
+
     private void pushed(ChangeBatch batch) {
         String input = batch.table();
         if (progress.consumed(input) > 0 || rounds.all().stream().anyMatch(round -> round.reads(input))) {
@@ -214,17 +225,19 @@ public final class DynamicTableActor implements Handler {
 
     private void read(Request<ReadMessage.Held> request, String hold, @Nullable Frontier frontier) {
         if (progress.frontier() == null) {
-            self.refuse(
-                    request,
-                    new Problem(
-                            ErrorCode.NOT_INITIALIZED,
-                            "The dynamic table " + self.name() + " is not initialized. Wait for its first refresh, or"
-                                    + " run ALTER DYNAMIC TABLE ... REFRESH.",
-                            null));
+            self.refuse(request, notInitialized());
         } else {
             self.replyIfCurrent(
                     request, custody.hold(hold, self.state().version().number(), 0, frontier));
         }
+    }
+
+    private Problem notInitialized() {
+        return new Problem(
+                ErrorCode.NOT_INITIALIZED,
+                "The dynamic table " + self.name()
+                        + " is not initialized. Wait for its first refresh, or run ALTER DYNAMIC TABLE ... REFRESH.",
+                null);
     }
 
     private DynamicTableStatus status() {

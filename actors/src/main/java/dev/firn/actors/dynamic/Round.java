@@ -134,7 +134,14 @@ final class Round {
     }
 
     private void ask(String input) {
-        ReadAt read = new ReadAt(self.id(), timestamp, deadline, trigger, revision, progress.consumed(input));
+        ReadAt read = new ReadAt(
+                self.id(),
+                timestamp,
+                deadline,
+                trigger,
+                revision,
+                progress.consumed(input),
+                binding().boundaries().contains(input));
         replaceErrand(input, self.insist(addressOf(input), read));
     }
 

@@ -46,8 +46,16 @@ public sealed interface ReadMessage extends Message {
      * @param deadline when the asker's lag runs out
      * @param revision the catalog revision that the asker knows
      * @param consumed the version that the consumer has applied; 0 if none
+     * @param latest whether a dynamic table is to answer with the version that it has, and not refresh
      */
-    record ReadAt(String consumer, long timestamp, long deadline, Trigger trigger, long revision, long consumed)
+    record ReadAt(
+            String consumer,
+            long timestamp,
+            long deadline,
+            Trigger trigger,
+            long revision,
+            long consumed,
+            boolean latest)
             implements ReadMessage {
         /** The name of the hold that comes with a version. */
         public static String hold(String consumer, long timestamp) {

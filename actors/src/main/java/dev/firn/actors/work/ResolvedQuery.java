@@ -10,6 +10,11 @@ public interface ResolvedQuery {
     /** The ids of the base tables and dynamic tables that it reads, through views too. */
     Set<String> inputs();
 
+    /** Those of them that it names inside DYNAMIC_TABLE_REFRESH_BOUNDARY. */
+    default Set<String> boundaries() {
+        return Set.of();
+    }
+
     /** Whether the stored rows were built for another plan, so that there is work though no input moved. */
     boolean planChanged(RefreshMemory memory);
 

@@ -179,7 +179,17 @@ public final class Workbench {
         PendingChanges inbox = (id, after, upTo) ->
                 Lists.filter(byId(id).pushed, batch -> batch.version() > after && batch.version() <= upTo);
         RefreshJob job = new RefreshJob(
-                query, table.fields(), List.of(), table.mode, table.version, last, inputs, Micros.of(now), inbox);
+                query,
+                table.fields(),
+                List.of(),
+                table.mode,
+                table.version,
+                last,
+                inputs,
+                Micros.of(now),
+                inbox,
+                null,
+                null);
         RefreshOutcome outcome = new Refresher(store, executor).refresh(job, new Cancellation());
         commit(table, Optional.ofNullable(outcome.written()));
         table.last = new RefreshJob.Last(Micros.of(now), reached, outcome.memory());
@@ -196,6 +206,7 @@ public final class Workbench {
                         table.version,
                         inputs(query(table)),
                         Micros.of(now),
+                        null,
                         new Cancellation());
     }
 

@@ -4,7 +4,9 @@ import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Outline;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.Field;
@@ -13,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param own the table's latest version
  * @param last what the last refresh left; none before the first load
  * @param inputs the version to reach of each input, by table id
+ * @param outline of the query, if it has one
  */
 public record RefreshJob(
         MaintainedQuery query,
@@ -33,7 +37,23 @@ public record RefreshJob(
         @Nullable Last last,
         Map<String, Version> inputs,
         long dataTimestamp,
-        PendingChanges inbox) {
+        PendingChanges inbox,
+        @Nullable Frozen frozen,
+        @Nullable Outline outline) {
+    /**
+     * The table's FROZEN WHERE, over the query's columns.
+     *
+     * @param earlier the region of the last refresh; none if it had none, or that no longer compiles
+     */
+    public record Frozen(
+            String text, FrozenRegion region, @Nullable FrozenRegion earlier) {}
+
+    /** The rows to leave alone. A first load fills the frozen region, unless it was backfilled. */
+    Optional<Expr> untouchable() {
+        return Optional.ofNullable(frozen)
+                .filter(any -> last != null || own.number() > 1)
+                .map(where -> where.region().at(clock()));
+    }
 
     /**
      * The frontier of the last refresh, and its memory.

@@ -78,12 +78,20 @@ public final class Refresher {
 
         RefreshOutcome choose() {
             RefreshJob.Last last = job.last();
-            boolean samePlan = last != null && last.memory().fingerprint().equals(fingerprint);
+            boolean thawed = last != null && Continuity.thawed(executor, job, last, cancellation);
+            boolean samePlan = last != null
+                    && !thawed
+                    && (last.memory().fingerprint().equals(fingerprint)
+                            || Continuity.onlyColumnsMoved(store, job, last));
             if (!job.maintained()) {
                 return recompute(
                         Action.FULL,
                         job.query().obstacle().map(Obstacle::reason).orElse("REFRESH_MODE is FULL."),
                         samePlan);
+            }
+            if (thawed) {
+                return recompute(
+                        Action.REINITIALIZE, "FROZEN WHERE was removed, or may cover fewer rows than before.", false);
             }
             if (last == null || !samePlan) {
                 return recompute(Action.REINITIALIZE, last == null ? "First load." : planChange(last), false);
@@ -149,6 +157,9 @@ public final class Refresher {
         }
 
         private String planChange(RefreshJob.Last last) {
+            if (last.memory().equals(RefreshMemory.CLONED)) {
+                return "The first refresh of a clone builds its hidden state.";
+            }
             List<String> added = job.query().inputs().stream()
                     .filter(table -> last.consumed().getOrDefault(table.id(), 0L) == 0)
                     .map(Source.Table::name)
@@ -234,7 +245,12 @@ public final class Refresher {
                             action,
                             reason,
                             written,
-                            new RefreshMemory(fingerprint, workspace.width(), costs),
+                            new RefreshMemory(
+                                    fingerprint,
+                                    workspace.width(),
+                                    costs,
+                                    job.frozen() == null ? null : job.frozen().text(),
+                                    job.outline()),
                             statistics);
                 }
             });

@@ -23,6 +23,7 @@ import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -43,12 +44,14 @@ final class ResultWriter {
     private final Plan.Scan stored;
     private final List<Column> columns;
     private final List<Integer> fields;
+    private final Optional<Expr> frozen;
 
     ResultWriter(StoredSteps steps, RefreshJob job, List<Column> key) {
         this.steps = steps;
         this.key = key;
         writer = steps.writer();
         order = job.order();
+        frozen = job.untouchable();
         outputs = job.query().columns();
         columns = Lists.union(outputs, key);
         fields = Lists.concat(
@@ -60,9 +63,15 @@ final class ResultWriter {
         stored = new Plan.Scan(steps.state(VISIBLE), columns, fields).withLocators();
     }
 
+    /** The rows outside the frozen region. Those inside are neither compared nor written, and their keys mean nothing. */
+    private Plan live(Plan rows) {
+        return frozen.<Plan>map(region -> new Plan.Filter(rows, Logic.NOT.of(region)))
+                .orElse(rows);
+    }
+
     /** Applies the change of the query's root. */
     void apply(Round round, Change change) {
-        Plan own = Plans.select(change.rows(), Lists.plus(columns, change.weight()));
+        Plan own = Plans.select(live(change.rows()), Lists.plus(columns, change.weight()));
         if (change.insertOnly()) {
             writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), false);
             return;
@@ -71,7 +80,7 @@ final class ResultWriter {
             Change net = settled.change();
             Restriction leaving =
                     Restriction.matching(round, net.removed(), settled.table().rows(), Equality.on(key));
-            Plan candidates = steps.isLarge(VISIBLE) ? leaving.prune(stored) : stored;
+            Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(stored) : stored);
             // The values of a row that leaves are in the change, so only keys are read from the table.
             Filled old = steps.fill(KeyJoins.join(
                     Plan.Join.Kind.INNER, net.removed(), candidates, key, Lists.map(locators(), Assignment::keep)));
@@ -97,7 +106,7 @@ final class ResultWriter {
     /** Writes only where a recomputed result differs from the stored one, matching rows by their key. */
     void replaceByKey(Plan result) {
         if (!load(result)) {
-            Pairing pairs = new Pairing(stored, Plans.select(result, columns), key);
+            Pairing pairs = new Pairing(live(stored), Plans.select(live(result), columns), key);
             Expr same =
                     Logic.all(Lists.map(Lists.minus(columns, key), column -> Logic.SAME.of(column, pairs.old(column))));
             write(
@@ -117,16 +126,24 @@ final class ResultWriter {
             return;
         }
         Column ordinal = Column.fresh("ordinal", SqlType.COUNT);
-        Plan old = numbered(Plans.select(stored, Lists.concat(outputs, locators())), ordinal);
+        Plan old = numbered(Plans.select(live(stored), Lists.concat(outputs, locators())), ordinal);
         Pairing pairs =
-                new Pairing(old, numbered(Plans.select(result, columns), ordinal), Lists.plus(outputs, ordinal));
+                new Pairing(old, numbered(Plans.select(live(result), columns), ordinal), Lists.plus(outputs, ordinal));
         Expr unmatched = Logic.NOT.of(pairs.matched());
         Filled rows = steps.fill(restate ? pairs.rows() : new Plan.Filter(pairs.rows(), unmatched));
         write(pairs, rows, unmatched);
         if (restate) {
             writer.forget(VISIBLE, steps.own().files(VISIBLE));
             writer.restate(identified(sorted(pairs.withOld(new Plan.Filter(rows.scan(), pairs.matched()), rowId()))));
+            frozen.ifPresent(
+                    region -> writer.restate(identified(sorted(withoutKeys(new Plan.Filter(stored, region))))));
         }
+    }
+
+    private Plan withoutKeys(Plan rows) {
+        List<Assignment> none = Lists.map(
+                Lists.minus(columns, outputs), column -> new Assignment(column, Expr.Literal.nullOf(column.type())));
+        return Plans.extend(Plans.select(rows, Lists.plus(outputs, rowId())), none);
     }
 
     private void write(Pairing pairs, Filled rows, Expr differs) {
@@ -150,7 +167,10 @@ final class ResultWriter {
     private boolean load(Plan result) {
         boolean empty = steps.own().rows(VISIBLE) == 0;
         if (empty) {
-            writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(sorted(result), columns)), fields), false);
+            writer.add(
+                    VISIBLE,
+                    new EditWriter.Rows(steps.timed(Plans.select(sorted(live(result)), columns)), fields),
+                    false);
         }
         return empty;
     }

@@ -4,6 +4,7 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -22,6 +23,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,13 +51,14 @@ public final class Verifier {
         this.executor = executor;
     }
 
-    /** The inputs are the versions that the table has consumed, by table id. */
+    /** The inputs are the versions that the table has consumed, by table id. Rows in the frozen region are left out. */
     public Verdict verify(
             MaintainedQuery query,
             List<Field> fields,
             Version own,
             Map<String, Version> inputs,
             long dataTimestamp,
+            @Nullable FrozenRegion frozen,
             Cancellation cancellation) {
         List<Column> compared = query.steadyColumns()
                 .orElseThrow(
@@ -70,8 +73,11 @@ public final class Verifier {
         Map<Source.Table, Version> versions = new HashMap<>(Map.of(table, own));
         query.inputs()
                 .forEach(input -> versions.put(input, Objects.requireNonNull(inputs.get(input.id()), input.name())));
-        Plan stored = Plans.select(new Plan.Scan(table, query.columns(), Lists.map(fields, Field::id)), compared);
-        Plan recomputed = Plans.at(Plans.select(query.recompute().rows(), compared), Micros.toInstant(dataTimestamp));
+        Instant clock = Micros.toInstant(dataTimestamp);
+        Expr live = frozen == null ? Expr.TRUE : Logic.NOT.of(frozen.at(clock));
+        Plan stored = Plans.select(
+                Plans.filter(new Plan.Scan(table, query.columns(), Lists.map(fields, Field::id)), live), compared);
+        Plan recomputed = Plans.at(Plans.select(Plans.filter(query.recompute().rows(), live), compared), clock);
         long rows = versions.values().stream().mapToLong(Version::rows).sum();
         List<@Nullable Object> counts = executor.run(Executor.Size.of(rows), cancellation, workspace -> {
             store.attach(workspace, versions);

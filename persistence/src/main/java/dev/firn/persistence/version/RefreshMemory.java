@@ -1,6 +1,8 @@
 package dev.firn.persistence.version;
 
+import dev.firn.planner.delta.Outline;
 import dev.firn.planner.type.Width;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one refresh tells the next. The dynamic table stores it with each commit, and does not look inside.
@@ -8,5 +10,19 @@ import dev.firn.planner.type.Width;
  * @param fingerprint of the plan and the rules that the hidden state was built for
  * @param width WIDE once a refresh has overflowed 64 bits
  * @param costs measurements of past refreshes
+ * @param frozenWhere the condition whose rows the refresh left alone
+ * @param outline of the plan, if it has one
  */
-public record RefreshMemory(String fingerprint, Width width, RefreshCosts costs) {}
+public record RefreshMemory(
+        String fingerprint,
+        Width width,
+        RefreshCosts costs,
+        @Nullable String frozenWhere,
+        @Nullable Outline outline) {
+    /** Of rows that were taken over from another table, without hidden state. */
+    public static final RefreshMemory CLONED = new RefreshMemory("cloned", Width.NARROW, RefreshCosts.UNKNOWN);
+
+    public RefreshMemory(String fingerprint, Width width, RefreshCosts costs) {
+        this(fingerprint, width, costs, null, null);
+    }
+}

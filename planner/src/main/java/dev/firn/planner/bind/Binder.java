@@ -14,6 +14,7 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.ColumnDefinition;
@@ -72,7 +73,8 @@ public final class Binder {
         List<Column> outputs = bound.plan().columns();
         if (!columns.isEmpty() && columns.size() != outputs.size()) {
             throw Failures.invalid(
-                    "The column list has " + columns.size() + " columns, and the query " + outputs.size() + ".",
+                    "The column list has " + columns.size() + " columns, and the query " + outputs.size() + ": "
+                            + String.join(", ", Lists.map(outputs, Column::name)) + ".",
                     columns.get(0).name().position());
         }
         Set<String> names = new HashSet<>();
@@ -177,6 +179,14 @@ public final class Binder {
     public Expr expression(Expression expression, List<Column> columns) {
         return ExpressionBinder.over(Scope.of(List.of(), columns), Environment.of(context))
                 .bind(expression);
+    }
+
+    /** A dynamic table's FROZEN WHERE, over columns that stand for its fields by place. It sees no object. */
+    public static Expr frozenWhere(StoredQuery query, String condition, List<Field> fields, List<Column> columns) {
+        Scope scope = new Scope(Lists.zip(
+                fields, columns, (field, column) -> new Scope.Entry(List.of(), field.name(), column, Scope.Reach.ANY)));
+        return ExpressionBinder.over(scope, Environment.of(of(Catalog.EMPTY, query).context))
+                .condition(SqlParser.expression(condition));
     }
 
     /** A column's DEFAULT, cast to the column's type. */

@@ -57,6 +57,9 @@ final class TableCalls {
         if (expands(call)) {
             return expand(call, BoundRelation.ONE_ROW);
         }
+        if (name.parts().equals(List.of(RefreshBoundary.NAME))) {
+            return RefreshBoundary.bind(environment, call);
+        }
         if (name.parts().equals(List.of("GENERATOR"))) {
             return generator(call);
         }

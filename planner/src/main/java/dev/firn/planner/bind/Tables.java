@@ -14,6 +14,7 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
@@ -57,7 +58,34 @@ final class Tables {
         if (object.definition() instanceof Definition.View view) {
             return current(table, BoundRelation.of(path, view(object, view, name.position())));
         }
-        return BoundRelation.of(path, scan(object, table.travel() == null ? null : instant(table.travel())));
+        BoundRelation rows =
+                BoundRelation.of(path, scan(object, table.travel() == null ? null : instant(table.travel())));
+        return object.definition() instanceof Definition.DynamicTable dynamic
+                ? withFrozenMark(rows, path, dynamic)
+                : rows;
+    }
+
+    /** Adds METADATA$IS_FROZEN, under both its spellings. */
+    private static BoundRelation withFrozenMark(BoundRelation rows, List<String> path, Definition.DynamicTable table) {
+        Expr frozen;
+        try {
+            frozen = table.frozenWhere()
+                    .map(text -> Logic.COALESCE.of(
+                            Binder.frozenWhere(
+                                    table.query(),
+                                    text,
+                                    table.fields(),
+                                    rows.plan().columns()),
+                            Expr.FALSE))
+                    .orElse(Expr.FALSE);
+        } catch (SqlException brokenByAnInput) {
+            // The table's refreshes say so, and its rows stay readable.
+            return rows;
+        }
+        List<Scope.Entry> marks = Lists.map(
+                List.of("METADATA$IS_FROZEN", "METADATA$IS_IMMUTABLE"),
+                name -> new Scope.Entry(path, name, frozen, Scope.Reach.BY_NAME));
+        return new BoundRelation(rows.plan(), rows.scope().plus(new Scope(marks)));
     }
 
     Plan.Scan scan(CatalogObject table, @Nullable Expr asOf) {

@@ -169,6 +169,8 @@ public sealed interface Definition {
         public static final String REFRESH_ON_QUERY = "REFRESH_ON_QUERY";
         public static final String INITIALIZATION_WAREHOUSE = "INITIALIZATION_WAREHOUSE";
         public static final String SCHEDULER = "SCHEDULER";
+        public static final String CLONE = "CLONE";
+        public static final String FROZEN_WHERE = "FROZEN WHERE";
 
         public DynamicTable with(List<Field> newFields, List<String> newClusterBy, Map<String, String> newOptions) {
             return new DynamicTable(
@@ -192,6 +194,11 @@ public sealed interface Definition {
         /** The name of the warehouse for first loads and reinitializations, if it is not the usual one. */
         public Optional<String> initializationWarehouse() {
             return Optional.ofNullable(options.get(INITIALIZATION_WAREHOUSE));
+        }
+
+        /** The condition, over its own columns, for the rows that refreshes leave alone. */
+        public Optional<String> frozenWhere() {
+            return Optional.ofNullable(options.get(FROZEN_WHERE));
         }
 
         /** False under SCHEDULER = DISABLE, where it has no lag and only its own REFRESH moves it. */

@@ -86,6 +86,11 @@ public final class MaintainedQuery {
         return query.columns();
     }
 
+    /** As it was bound. */
+    public Plan plan() {
+        return query;
+    }
+
     /** The stored tables that it reads. */
     public List<Source.Table> inputs() {
         return Plans.tables(query);

@@ -11,8 +11,13 @@ public sealed interface Source {
      *
      * @param name the qualified name, for people
      * @param asOf a TIMESTAMP_LTZ expression without columns: time travel to the last commit at or before it
+     * @param insideBoundary whether it is a dynamic table that a refresh reads as it is, without refreshing it
      */
-    record Table(String id, String name, @Nullable Expr asOf) implements Source {}
+    record Table(String id, String name, @Nullable Expr asOf, boolean insideBoundary) implements Source {
+        public Table(String id, String name, @Nullable Expr asOf) {
+            this(id, name, asOf, false);
+        }
+    }
 
     /** A table or a view whose changes are read, as the plan of its rows. */
     record Changed(String name, Plan query, boolean appendOnly) {

@@ -30,11 +30,9 @@ public final class Options {
             "TRACE_LEVEL",
             "METRIC_LEVEL",
             "DATA_METRIC_SCHEDULE",
-            "INITIALIZATION_WAREHOUSE",
             "SECURE",
             "MEMOIZABLE");
     private static final Set<String> UNSUPPORTED = Set.of(
-            "FROZEN WHERE",
             "BACKFILL FROM",
             "REQUIRE USER",
             "MANAGED ACCESS",
@@ -130,8 +128,7 @@ public final class Options {
 
     private SqlException refusal(String name, Position position) {
         if (UNSUPPORTED.contains(name)) {
-            String spelled = name.equals("FROZEN WHERE") ? "FROZEN WHERE (or IMMUTABLE WHERE)" : name;
-            return new SqlException(ErrorCode.UNSUPPORTED, spelled + " is not supported. Leave it out.", position);
+            return new SqlException(ErrorCode.UNSUPPORTED, name + " is not supported. Leave it out.", position);
         }
         String hint = Spelling.nearest(name, known)
                 .map(near -> "Did you mean " + near + "?")

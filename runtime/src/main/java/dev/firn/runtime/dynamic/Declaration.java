@@ -7,10 +7,13 @@ import dev.firn.planner.catalog.Definition.RefreshMode;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.ddl.Creation;
@@ -22,6 +25,7 @@ import dev.firn.runtime.worker.Clustering;
 import dev.firn.runtime.worker.FollowingColumns;
 import dev.firn.runtime.worker.Resolver;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +47,11 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
             context.requireWarehouse();
         }
 
-        StoredQuery stored = creation.stored(body.query().sql());
+        Optional<DynamicTable> old = creation.altered().map(table -> (DynamicTable) table.definition());
+        // The same text keeps the time zone that it had, whoever deploys it again.
+        StoredQuery stored = old.map(DynamicTable::query)
+                .filter(query -> query.sql().equals(body.query().sql()))
+                .orElseGet(() -> creation.stored(body.query().sql()));
         BoundQuery bound = Binder.of(context.lastingCatalog(), stored)
                 .maintained(body.query().tree(), body.columns());
         List<Field> fields = Queries.fields(bound, body.columns());
@@ -61,12 +69,36 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
                 schedule.retention(),
                 schedule.options(),
                 statement.text());
+        Resolver.frozen(definition, query);
         return new Declaration(
-                creation.altered()
-                        .map(old -> FollowingColumns.succeeding((DynamicTable) old.definition(), definition))
-                        .orElse(definition),
-                query,
-                loadNow);
+                old.map(earlier -> succeeding(earlier, definition)).orElse(definition), query, loadNow);
+    }
+
+    /** The definition under CREATE OR ALTER, which keeps the stored rows. */
+    private static DynamicTable succeeding(DynamicTable old, DynamicTable declared) {
+        if (old.options().containsKey(Storing.TRANSIENT) != declared.options().containsKey(Storing.TRANSIENT)) {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION,
+                    "CREATE OR ALTER cannot change whether a table is TRANSIENT. Use CREATE OR REPLACE.");
+        }
+        DynamicTable next = FollowingColumns.succeeding(old, declared);
+        if (old.frozenWhere().isPresent() && next.frozenWhere().isPresent()) {
+            refuseLoss(old.fields(), next.fields());
+        }
+        return next;
+    }
+
+    /** No refresh fills a frozen row's column again, so a new type or a new name would empty it for good. */
+    private static void refuseLoss(List<Field> old, List<Field> next) {
+        List<Field> gone =
+                Lists.filter(old, field -> !Lists.map(next, Field::id).contains(field.id()));
+        if (!gone.isEmpty() && !Lists.map(old, Field::id).containsAll(Lists.map(next, Field::id))) {
+            throw new SqlException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "The frozen rows would lose their values of "
+                            + Name.spell(gone.get(0).name())
+                            + ". Keep its name and type, or drop and add columns in separate statements.");
+        }
     }
 
     private static Schedule standard(Context context, Creation creation) {

@@ -6,6 +6,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Definition.DynamicTable;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -28,6 +29,7 @@ import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.worker.Clustering;
+import dev.firn.runtime.worker.Resolver;
 import java.util.List;
 
 /** Dynamic tables. */
@@ -63,7 +65,10 @@ public final class DynamicTableKind implements KindHandler {
         if (table.fullReason() != null && table.mode() != Definition.RefreshMode.FULL) {
             creation.remark("FULL refresh mode was selected because: " + table.fullReason());
         }
-        if (table.lagSeconds() == null && !table.refreshesOnQuery() && creation.isFirstOfItsName()) {
+        if (table.lagSeconds() == null
+                && table.isScheduled()
+                && !table.refreshesOnQuery()
+                && creation.isFirstOfItsName()) {
             creation.remark(
                     "Its TARGET_LAG is DOWNSTREAM, so it will not refresh by itself until another dynamic table reads it.");
         }
@@ -79,7 +84,12 @@ public final class DynamicTableKind implements KindHandler {
                     "ALTER cannot change REFRESH_MODE. Use CREATE OR ALTER DYNAMIC TABLE.",
                     option.position());
         });
-        return Schedule.of(table).with(context, options, object.parent()).applyTo(table);
+        DynamicTable next =
+                Schedule.of(table).with(context, options, object.parent()).applyTo(table);
+        if (next.frozenWhere().isPresent() && !next.frozenWhere().equals(table.frozenWhere())) {
+            Resolver.frozen(next, Resolver.query(context.lastingCatalog().seenByOwnerOf(object), next));
+        }
+        return next;
     }
 
     @Override
@@ -113,11 +123,12 @@ public final class DynamicTableKind implements KindHandler {
                 created_on:time name database_name schema_name cluster_by rows:number bytes:number owner target_lag
                 scheduler refresh_mode refresh_mode_reason warehouse comment text automatic_clustering scheduling_state
                 last_suspended_on:time is_clone is_replica is_iceberg data_timestamp:time owner_role_type immutable_where
-                execute_as_user""");
+                execute_as_user initialization_warehouse""");
         for (Observed observed : Observed.all(context, objects)) {
             CatalogObject object = observed.object();
             DynamicTable table = observed.definition();
             DynamicTableStatus status = observed.status();
+            boolean monitored = context.catalog().rights().allows(Privilege.MONITOR, object);
             rows.add(
                     object.createdOn(),
                     object.name(),
@@ -127,23 +138,27 @@ public final class DynamicTableKind implements KindHandler {
                     status.rows(),
                     status.bytes(),
                     object.owner(),
-                    TargetLag.text(table.lagSeconds()),
-                    null,
+                    observed.targetLag(),
+                    table.options().get(DynamicTable.SCHEDULER),
                     observed.mode(),
                     table.fullReason(),
-                    table.warehouse(),
+                    monitored ? table.warehouse() : null,
                     Cells.comment(object),
-                    table.text(),
+                    monitored ? table.text() : null,
                     "OFF",
-                    observed.state(),
-                    status.lastSuspendedAt(),
-                    false,
+                    monitored ? observed.state() : null,
+                    monitored ? status.lastSuspendedAt() : null,
+                    table.options().containsKey(DynamicTable.CLONE),
                     false,
                     false,
                     status.dataTimestamp(),
                     "ROLE",
+                    table.frozenWhere()
+                            .filter(text -> monitored)
+                            .map(text -> "IMMUTABLE WHERE (" + text + ")")
+                            .orElse(null),
                     null,
-                    null);
+                    table.initializationWarehouse().filter(name -> monitored).orElse(null));
         }
         return rows.build();
     }
@@ -165,9 +180,17 @@ public final class DynamicTableKind implements KindHandler {
                 field -> DdlText.name(field.name()) + (typed ? " " + field.type() : "") + DdlText.comment(field)));
         return "create or replace " + (Storing.isTransient(object) ? "transient " : "") + "dynamic table " + name
                 + columns
-                + " target_lag = " + DdlText.quote(TargetLag.text(table.lagSeconds()))
+                + (table.isScheduled()
+                        ? " target_lag = " + DdlText.quote(TargetLag.text(table.lagSeconds()))
+                        : " scheduler = DISABLE")
                 + " refresh_mode = " + table.mode()
                 + " warehouse = " + DdlText.name(table.warehouse())
+                + table.initializationWarehouse()
+                        .map(warehouse -> " initialization_warehouse = " + DdlText.name(warehouse))
+                        .orElse("")
+                + table.frozenWhere()
+                        .map(text -> " frozen where (" + text + ")")
+                        .orElse("")
                 + (table.refreshesOnQuery() ? " refresh_on_query = TRUE" : "")
                 + Storing.ddl(table) + DdlText.comment(object) + "\nas "
                 + table.query().sql() + ";";

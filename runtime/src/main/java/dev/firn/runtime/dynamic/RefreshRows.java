@@ -169,7 +169,7 @@ final class RefreshRows {
         List<String> changed =
                 Lists.map(refresh.work().changedInputs(), input -> Monitored.name(arguments, input.input()));
         return changed.isEmpty()
-                ? "The clock had moved."
+                ? "No input had changed: only the clock, or the table's definition."
                 : "Applied the changes of " + String.join(", ", changed) + ".";
     }
 

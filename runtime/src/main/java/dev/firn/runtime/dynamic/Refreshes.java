@@ -99,6 +99,7 @@ final class Refreshes {
                             own,
                             read.versions(),
                             read.timestamp(),
+                            Resolver.frozen(definition, query).orElse(null),
                             context.cancellation()));
             if (!verdict.skippedColumns().isEmpty()) {
                 context.notice("VERIFY left out columns whose values change by themselves: "

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** The options of a dynamic table that both CREATE and ALTER ... SET take. */
 record Schedule(
         @Nullable Long lagSeconds, String warehouse, Definition.Retention retention, Map<String, String> options) {
+    private static final String ENABLE = "ENABLE";
+    private static final String DISABLE = "DISABLE";
+
     static Schedule of(DynamicTable table) {
         return new Schedule(table.lagSeconds(), table.warehouse(), table.retention(), table.options());
     }
@@ -33,16 +36,44 @@ record Schedule(
                     oldSpelling.get().position());
         }
         lag = lag.or(() -> oldSpelling);
-        given.requireOnly("SCHEDULER", "ENABLE");
         Map<String, String> stored = new TreeMap<>(options);
         given.store(DynamicTable.REFRESH_ON_QUERY, Option::flag, stored);
+        given.store(DynamicTable.INITIALIZATION_WAREHOUSE, option -> warehouse(context, option), stored);
+        given.store(DynamicTable.FROZEN_WHERE, Option::text, stored);
         return new Schedule(
-                lag.isPresent() ? TargetLag.seconds(lag.get()) : lagSeconds,
+                lagAfter(lag, given.take(DynamicTable.SCHEDULER), stored),
                 given.take("WAREHOUSE")
                         .map(option -> warehouse(context, option))
                         .orElse(warehouse),
                 Storing.retention(given, Storing.inherited(context.catalog(), schema), retention),
                 stored);
+    }
+
+    /** A lag turns the scheduler on, and turning it off takes the lag away. The scheduler's value goes to the map. */
+    private @Nullable Long lagAfter(Optional<Option> lag, Optional<Option> scheduler, Map<String, String> stored) {
+        boolean wasOff = DISABLE.equals(stored.get(DynamicTable.SCHEDULER));
+        if (scheduler.isPresent()) {
+            String value = scheduler.get().keyword();
+            if (!value.equals(ENABLE) && !value.equals(DISABLE)) {
+                throw scheduler.get().invalid("ENABLE or DISABLE");
+            }
+            if (value.equals(DISABLE) && lag.isPresent()) {
+                throw new SqlException(
+                        ErrorCode.INVALID_OPTION,
+                        "A table with SCHEDULER = DISABLE has no TARGET_LAG. Give one of them.",
+                        lag.get().position());
+            }
+            stored.put(DynamicTable.SCHEDULER, value);
+        } else if (wasOff && lag.isPresent()) {
+            stored.put(DynamicTable.SCHEDULER, ENABLE);
+        }
+        if (lag.isPresent()) {
+            return TargetLag.seconds(lag.get());
+        }
+        if (DISABLE.equals(stored.get(DynamicTable.SCHEDULER))) {
+            return null;
+        }
+        return wasOff ? Long.valueOf(TargetLag.STANDARD) : lagSeconds;
     }
 
     /** A name in a string is folded as a bare one is, unless a warehouse has exactly that name. */

@@ -19,7 +19,9 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Outline;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
@@ -34,10 +36,15 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds dynamic tables' stored queries for their actors, which keep the result until the catalog moves. */
 public final class Resolver implements QueryResolver {
@@ -51,8 +58,9 @@ public final class Resolver implements QueryResolver {
     public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
         Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
         Catalog owners = catalog.seenByOwnerOf(table);
-        catalog.find(owners.account(), ObjectKind.WAREHOUSE, definition.warehouse())
-                .ifPresent(warehouse -> Names.check(owners, Privilege.USAGE, warehouse, null));
+        Stream.concat(Stream.of(definition.warehouse()), definition.initializationWarehouse().stream())
+                .flatMap(name -> catalog.find(owners.account(), ObjectKind.WAREHOUSE, name).stream())
+                .forEach(warehouse -> Names.check(owners, Privilege.USAGE, warehouse, null));
         MaintainedQuery query = query(owners, definition);
         return new Resolved(definition, query, order(owners, definition, query));
     }
@@ -82,6 +90,14 @@ public final class Resolver implements QueryResolver {
 
     /** Refuses a plan that reads anything but the present versions of tables. */
     public static void checkInputs(Plan plan) {
+        Set<String> inputs = new HashSet<>();
+        for (Source.Table input : Plans.tables(plan)) {
+            if (!inputs.add(input.id()) && input.asOf() == null) {
+                throw new SqlException(
+                        ErrorCode.INVALID_STATEMENT,
+                        input.name() + " is read both inside and outside DYNAMIC_TABLE_REFRESH_BOUNDARY. Choose one.");
+            }
+        }
         for (Plan.Scan scan : Plans.scans(plan)) {
             Source source = scan.source();
             if (source instanceof Source.Table table
@@ -120,6 +136,27 @@ public final class Resolver implements QueryResolver {
                 "The query no longer fits the dynamic table: " + difference + ". Run CREATE OR ALTER DYNAMIC TABLE.");
     }
 
+    /** The table's FROZEN WHERE over the query's columns, if it has one. */
+    public static Optional<FrozenRegion> frozen(Definition.DynamicTable table, MaintainedQuery query) {
+        return table.frozenWhere().map(text -> {
+            FrozenRegion region = region(table, query, text);
+            region.check(query.plan());
+            return region;
+        });
+    }
+
+    private static FrozenRegion region(Definition.DynamicTable table, MaintainedQuery query, String text) {
+        try {
+            return new FrozenRegion(Binder.frozenWhere(table.query(), text, table.fields(), query.columns()));
+        } catch (SqlException e) {
+            throw SqlException.causedBy(
+                    e,
+                    e.code(),
+                    "FROZEN WHERE can use only the table's columns and built-in functions. "
+                            + e.problem().message());
+        }
+    }
+
     private static List<Expr> order(Catalog catalog, Definition.DynamicTable table, MaintainedQuery query) {
 
         try {
@@ -139,6 +176,8 @@ public final class Resolver implements QueryResolver {
         private final List<Expr> order;
         private final Set<String> inputs;
         private final String fingerprint;
+        private final Optional<FrozenRegion> frozen;
+        private final Supplier<Optional<Outline>> outline;
 
         Resolved(Definition.DynamicTable table, MaintainedQuery query, List<Expr> order) {
             this.table = table;
@@ -146,6 +185,32 @@ public final class Resolver implements QueryResolver {
             this.order = order;
             this.inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
             this.fingerprint = Refresher.fingerprint(query, table.fields(), table.mode());
+            this.frozen = frozen(table, query);
+            this.outline = com.google.common.base.Suppliers.memoize(() -> table.mode() == Definition.RefreshMode.FULL
+                            || query.obstacle().isPresent()
+                    ? Optional.empty()
+                    : Outline.of(query, table.query(), table.fields()));
+        }
+
+        @Override
+        public Set<String> boundaries() {
+            return Set.copyOf(Lists.map(Lists.filter(query.inputs(), Source.Table::insideBoundary), Source.Table::id));
+        }
+
+        private RefreshJob.@Nullable Frozen frozenAfter(@Nullable RefreshMemory memory) {
+            return frozen.map(
+                            region -> new RefreshJob.Frozen(table.frozenWhere().orElseThrow(), region, earlier(memory)))
+                    .orElse(null);
+        }
+
+        private @Nullable FrozenRegion earlier(@Nullable RefreshMemory memory) {
+            try {
+                return memory == null || memory.frozenWhere() == null
+                        ? null
+                        : region(table, query, memory.frozenWhere());
+            } catch (SqlException columnGone) {
+                return null;
+            }
         }
 
         @Override
@@ -155,7 +220,8 @@ public final class Resolver implements QueryResolver {
 
         @Override
         public boolean planChanged(RefreshMemory memory) {
-            return !memory.fingerprint().equals(fingerprint);
+            return !memory.fingerprint().equals(fingerprint)
+                    || (memory.frozenWhere() != null && !table.frozenWhere().equals(Optional.of(memory.frozenWhere())));
         }
 
         @Override
@@ -187,7 +253,9 @@ public final class Resolver implements QueryResolver {
                             last,
                             targets,
                             task.dataTimestamp(),
-                            task.pending()),
+                            task.pending(),
+                            frozenAfter(memory),
+                            outline.get().orElse(null)),
                     cancellation);
         }
     }
