@@ -5,6 +5,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One step of the catalog's log. Applied to an empty account, one step can also stand for all before it.
@@ -43,12 +44,14 @@ public record AccountChange(
 
     /** What turns one catalog into the other, less the objects whose parent the other no longer has. */
     public static AccountChange between(Catalog before, Catalog after) {
-        List<CatalogObject> put = after.objects().stream()
+        Set<String> touched = after.touchedSince(before);
+        List<CatalogObject> put = touched.stream()
+                .flatMap(id -> after.byId(id).stream())
                 .filter(object -> !before.byId(object.id()).equals(Optional.of(object)))
                 .filter(object -> isRooted(after, object))
                 .toList();
-        List<String> removed = before.objects().stream()
-                .map(CatalogObject::id)
+        List<String> removed = touched.stream()
+                .filter(id -> before.byId(id).isPresent())
                 .filter(id ->
                         after.byId(id).filter(object -> isRooted(after, object)).isEmpty())
                 .toList();

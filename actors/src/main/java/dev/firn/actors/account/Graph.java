@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +24,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Which tables each dynamic table reads. Each is bound again when it is next used after the catalog has moved. */
+/** Which tables each dynamic table reads. Each is bound again when it is next used after a change that could affect it. */
 public final class Graph {
     /** Keeps a frontier well inside one event. */
     static final int MAX_INPUTS = 500;
@@ -40,8 +42,8 @@ public final class Graph {
     /** The binding, if it has been made already. This alone never blocks. */
     public Optional<Binding> known(Account account, String table) {
         return Optional.ofNullable(bindings.get(table))
-                .filter(binding ->
-                        binding.catalog().version() == account.catalog().version())
+                .filter(binding -> account.settledAt() <= binding.catalog().version()
+                        && binding.catalog().version() <= account.catalog().version())
                 .filter(binding -> account.find(table).equals(Optional.of(binding.table())));
     }
 
@@ -92,31 +94,44 @@ public final class Graph {
         bindings.keySet().removeIf(table -> account.find(table).isEmpty());
     }
 
-    /** Throws if, in a catalog that is yet to be committed, one of the tables leads to a cycle. */
-    public void refuseCycles(Catalog catalog, Collection<CatalogObject> tables) {
+    /** Throws if, in an account that is yet to be committed, one of the tables leads to a cycle. */
+    public void refuseCycles(Account account, Collection<CatalogObject> tables) {
         Set<String> cleared = new HashSet<>();
-        tables.forEach(table -> visit(catalog, table, new ArrayList<>(), cleared));
+        tables.forEach(table -> visit(account, table, cleared));
     }
 
-    private void visit(Catalog catalog, CatalogObject table, List<CatalogObject> path, Set<String> cleared) {
-        if (table.kind() != ObjectKind.DYNAMIC_TABLE || cleared.contains(table.id())) {
-            return;
+    /** Depth first, on a stack of its own, since a chain may be deeper than a thread's. */
+    private void visit(Account account, CatalogObject first, Set<String> cleared) {
+        record Visit(CatalogObject table, Iterator<String> inputs) {}
+        List<Visit> path = new ArrayList<>();
+        Set<String> entered = new HashSet<>();
+        Consumer<CatalogObject> enter = table -> {
+            if (table.kind() != ObjectKind.DYNAMIC_TABLE || cleared.contains(table.id())) {
+                return;
+            }
+            path.add(new Visit(table, inputsOrNone(account, table).iterator()));
+            if (!entered.add(table.id())) {
+                List<CatalogObject> tables = Lists.map(path, Visit::table);
+                throw cycle(account.catalog(), tables.subList(tables.indexOf(table), tables.size()));
+            }
+        };
+        enter.accept(first);
+        while (!path.isEmpty()) {
+            Visit last = path.get(path.size() - 1);
+            if (last.inputs().hasNext()) {
+                account.catalog().byId(last.inputs().next()).ifPresent(enter);
+            } else {
+                cleared.add(path.remove(path.size() - 1).table().id());
+            }
         }
-        int start = path.indexOf(table);
-        path.add(table);
-        if (start >= 0) {
-            throw cycle(catalog, path.subList(start, path.size()));
-        }
-        for (String input : inputsOrNone(catalog, table)) {
-            catalog.byId(input).ifPresent(object -> visit(catalog, object, path, cleared));
-        }
-        path.remove(path.size() - 1);
-        cleared.add(table.id());
     }
 
-    private Set<String> inputsOrNone(Catalog catalog, CatalogObject table) {
+    private Set<String> inputsOrNone(Account account, CatalogObject table) {
         try {
-            return resolver.resolve(catalog, table).inputs();
+            return known(account, table.id())
+                    .map(Binding::query)
+                    .orElseGet(() -> resolver.resolve(account.catalog(), table))
+                    .inputs();
         } catch (SqlException unresolved) {
             return Set.of();
         }

@@ -43,8 +43,9 @@ public final class CatalogCalls implements Catalogs {
             changed.clear();
             changed.addAll(planned.put());
             refuseRevival(account, planned);
-            Catalog next = account.apply(account.revision() + 1, planned).catalog();
-            services.graph().refuseCycles(next, suspects(account.catalog(), next, planned.put()));
+            Account changedAccount = account.apply(account.revision() + 1, planned);
+            Catalog next = changedAccount.catalog();
+            services.graph().refuseCycles(changedAccount, suspects(account.catalog(), next, planned.put()));
             ended.clear();
             ended.addAll(GraphChanges.of(services, account, next, planned));
             return planned;
@@ -81,7 +82,9 @@ public final class CatalogCalls implements Catalogs {
         Account.Unpublished draft =
                 new Account.Unpublished(object, services.membership().self());
         services.account().change(account -> {
-            services.graph().refuseCycles(account.catalog().with(object), List.of(object));
+            AccountChange publication =
+                    AccountChange.between(account.catalog(), account.catalog().with(object));
+            services.graph().refuseCycles(account.apply(account.revision() + 1, publication), List.of(object));
             return AccountChange.draft(account, draft);
         });
         drafted.add(object.id());

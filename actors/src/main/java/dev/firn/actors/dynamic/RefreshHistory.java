@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 
 /** Reads a dynamic table's refreshes back from its events, which stay in the journal for that purpose. It blocks. */
 public final class RefreshHistory {
-    static final int KEPT_EVENTS = 20_000;
+    static final int KEPT_EVENTS = Math.max(100, Integer.getInteger("firn.history.table-events", 20_000));
 
     private static final long WINDOW = TimeUnit.DAYS.toMicros(7);
     private static final int FIRST_PAGE = 16;

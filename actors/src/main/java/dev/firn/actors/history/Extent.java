@@ -13,7 +13,7 @@ import java.util.List;
  */
 record Extent(List<Stretch> stretches, List<String> recent) {
     static final Extent EMPTY = new Extent(List.of(), List.of());
-    static final long MAX_BYTES = 128L << 20;
+    static final long MAX_BYTES = Math.max(1, Long.getLong("firn.history.log-mb", 128)) << 20;
 
     private static final int STRETCHES = 64;
     private static final int REMEMBERED = 256;

@@ -33,20 +33,23 @@ import org.slf4j.LoggerFactory;
 final class Steward implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
     private static final int REAPED_AT_ONCE = 256;
+    private static final int WOKEN_A_ROUND = 1000;
+    private static final int LAG_SECONDS_A_ROUND = 10;
 
     private final Services services;
     private final Duration period;
     private final ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("firn-steward"));
     private final java.util.concurrent.Semaphore moved = new java.util.concurrent.Semaphore(0);
     private final Map<Address, CompletableFuture<Done>> retiring = new HashMap<>();
-    private long lastWake;
+    private long lastRound;
+    private long wakings;
     private volatile boolean closed;
 
     /** Starts the chores, which are done whenever the catalog moves and at least once a period. */
     Steward(Services services, Duration period) {
         this.services = services;
         this.period = period;
-        lastWake = System.nanoTime() - period.toNanos();
+        lastRound = System.nanoTime() - period.toNanos();
         threads.execute(() -> repeat(this::follow));
         threads.execute(() -> repeat(this::tend));
     }
@@ -84,9 +87,15 @@ final class Steward implements AutoCloseable {
 
     private void tend() throws InterruptedException {
         Account account = services.account().cached();
-        services.graph().retain(account);
-        if (services.membership().leads()) {
-            wake(account);
+        boolean leads = services.membership().leads();
+        if (System.nanoTime() - lastRound >= period.toNanos()) {
+            lastRound = System.nanoTime();
+            services.graph().retain(account);
+            if (leads) {
+                wake(account);
+            }
+        }
+        if (leads) {
             tidy(account);
         }
         if (moved.tryAcquire(period.toNanos(), TimeUnit.NANOSECONDS)) {
@@ -94,14 +103,16 @@ final class Steward implements AutoCloseable {
         }
     }
 
+    /** Where there are very many, a table with a long lag is passed over in some rounds, though never in the first. */
     private void wake(Account account) {
-        if (System.nanoTime() - lastWake < period.toNanos()) {
-            return;
-        }
-        lastWake = System.nanoTime();
+        long spread = account.catalog().objects().size() / WOKEN_A_ROUND;
+        long round = wakings++;
         for (CatalogObject object : account.catalog().objects()) {
             if (object.definition() instanceof Definition.DynamicTable table && table.lagSeconds() != null) {
-                services.post().send(Address.dynamicTable(object.id()), new Lifecycle.Wake(account.revision()));
+                long stride = Math.max(1, Math.min(spread, table.lagSeconds() / LAG_SECONDS_A_ROUND));
+                if (round == 0 || Math.floorMod(round + object.id().hashCode(), stride) == 0) {
+                    services.post().send(Address.dynamicTable(object.id()), new Lifecycle.Wake(account.revision()));
+                }
             } else if (object.kind() == ObjectKind.WAREHOUSE) {
                 services.post().send(Address.warehouse(object.id()), new Lifecycle.Wake(account.revision()));
             }

@@ -33,7 +33,7 @@ final class Episode {
     private int hired;
     private volatile boolean over;
 
-    /** @param callers which last from seed to seed, since a login is slow; more are added as needed */
+    /** The callers last from seed to seed, since a login is slow; more are added as needed */
     Episode(Testbed testbed, List<Caller> callers, Workload workload, long seed, Log log) {
         this.testbed = testbed;
         this.callers = callers;

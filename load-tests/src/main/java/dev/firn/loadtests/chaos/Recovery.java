@@ -28,7 +28,7 @@ final class Recovery {
     private volatile long refreshedTo;
     private volatile long withinBudgetAt;
 
-    /** @param writes the names of all kinds of write */
+    /** Takes the names of all kinds of write */
     Recovery(Set<String> writes, Log log) {
         this.writes = writes;
         this.log = log;

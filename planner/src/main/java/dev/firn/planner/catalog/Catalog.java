@@ -1,10 +1,15 @@
 package dev.firn.planner.catalog;
 
+import com.google.common.collect.Sets;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -23,11 +28,27 @@ public final class Catalog {
     /** The id of the first account. In a look-up it stands for the account from which the catalog is seen. */
     public static final String ACCOUNT = "account";
 
-    public static final Catalog EMPTY = new Catalog(0, HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null);
+    public static final Catalog EMPTY =
+            new Catalog(0, HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null, new Trail());
 
     private record Name(ObjectKind namespace, String name) {
         static Name of(CatalogObject object) {
             return new Name(object.kind().namespace(), object.name());
+        }
+    }
+
+    /** The ids that have been added or removed since the version was set, the latest first. Links are told apart by identity. */
+    private static final class Trail {
+        final String id;
+        final @Nullable Trail earlier;
+
+        Trail() {
+            this("", null);
+        }
+
+        Trail(String id, @Nullable Trail earlier) {
+            this.id = id;
+            this.earlier = earlier;
         }
     }
 
@@ -36,13 +57,16 @@ public final class Catalog {
     private final PMap<String, PMap<Name, CatalogObject>> children;
     private final String account;
     private final @Nullable Viewer viewer;
+    private final Trail trail;
 
     private Catalog(
             long version,
             PMap<String, CatalogObject> objects,
             PMap<String, PMap<Name, CatalogObject>> children,
             String account,
-            @Nullable Viewer viewer) {
+            @Nullable Viewer viewer,
+            Trail trail) {
+        this.trail = trail;
         this.version = version;
         this.objects = objects;
         this.children = children;
@@ -55,11 +79,11 @@ public final class Catalog {
     }
 
     public Catalog atVersion(long number) {
-        return new Catalog(number, objects, children, account, viewer);
+        return new Catalog(number, objects, children, account, viewer, new Trail());
     }
 
     public Catalog seenBy(Viewer who) {
-        return new Catalog(version, objects, children, who.account(), who);
+        return new Catalog(version, objects, children, who.account(), who, trail);
     }
 
     /** As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. */
@@ -71,7 +95,7 @@ public final class Catalog {
 
     /** With nothing hidden and everything allowed, from the account with that id. */
     public Catalog unguardedIn(String home) {
-        return new Catalog(version, objects, children, home, null);
+        return new Catalog(version, objects, children, home, null, trail);
     }
 
     public Optional<Viewer> viewer() {
@@ -139,7 +163,8 @@ public final class Catalog {
                 base.objects.plus(object.id(), object),
                 base.children.plus(object.parent(), base.within(object.parent()).plus(Name.of(object), object)),
                 account,
-                viewer);
+                viewer,
+                new Trail(object.id(), base.trail));
     }
 
     /** Removes the one object, and not what it holds. */
@@ -154,7 +179,32 @@ public final class Catalog {
                 objects.minus(id),
                 siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings),
                 account,
-                viewer);
+                viewer,
+                new Trail(id, trail));
+    }
+
+    /**
+     * The ids of all objects that may differ from those of an earlier catalog, with all that lay beneath those removed.
+     * If this one was made from it, the cost follows the change and not the catalog.
+     */
+    public Set<String> touchedSince(Catalog before) {
+        Set<String> touched = new LinkedHashSet<>();
+        Trail link = trail;
+        for (; link != null && !link.equals(before.trail); link = link.earlier) {
+            touched.add(link.id);
+        }
+        if (link == null) {
+            return Sets.union(objects.keySet(), before.objects.keySet());
+        }
+        Deque<String> removed = new ArrayDeque<>(
+                touched.stream().filter(id -> !objects.containsKey(id)).toList());
+        while (!removed.isEmpty()) {
+            before.held(removed.remove()).forEach(child -> {
+                touched.add(child.id());
+                removed.add(child.id());
+            });
+        }
+        return touched;
     }
 
     /** All that has exactly this parent, whoever looks. */

@@ -1,0 +1,76 @@
+package dev.firn.loadtests.scale;
+
+import dev.firn.loadtests.workload.PipelineFile;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.cli.DataOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say which pipeline runs, and how hard it is driven. */
+final class PipelineOptions {
+    /** A window of the latest readings, so that the data itself does not grow. */
+    private static final String BUILT_IN = """
+            CREATE TABLE sensors (sensor INT, site VARCHAR) DATA_RETENTION_TIME_IN_DAYS = 0;
+            INSERT INTO sensors SELECT SEQ4(), 'site ' || SEQ4() % 10 FROM TABLE(GENERATOR(ROWCOUNT => 1000));
+            CREATE TABLE readings (id INT, sensor INT, level INT) DATA_RETENTION_TIME_IN_DAYS = 0;
+            CREATE DYNAMIC TABLE located TARGET_LAG = '1 second' DATA_RETENTION_TIME_IN_DAYS = 0 AS
+              SELECT id, site, level FROM readings JOIN sensors USING (sensor);
+            CREATE DYNAMIC TABLE by_site TARGET_LAG = '1 second' DATA_RETENTION_TIME_IN_DAYS = 0 AS
+              SELECT site, COUNT(*) AS readings, MAX(level) AS peak FROM located GROUP BY site;
+            -- writes
+            INSERT INTO readings VALUES ({n}, {random}, {random}), ({n}, {random}, {random});
+            DELETE FROM readings WHERE id <= {n} - 200;
+            """;
+
+    @Option(
+            names = "--pipeline",
+            paramLabel = "FILE",
+            description = "Your own SQL: set-up, a line '-- writes', and writes to repeat.")
+    private @Nullable Path file;
+
+    @Option(names = "--writers", description = "Sessions that write.")
+    private int writers = 2;
+
+    @Option(names = "--writes", description = "Rounds of the writes a second, by all writers together.")
+    private double writes = 4;
+
+    @Option(names = "--readers", description = "Sessions that read the dynamic tables.")
+    private int readers = 2;
+
+    @Option(names = "--reads", description = "Reads a second, by all readers together.")
+    private double reads = 4;
+
+    /** Sets the pipeline up, drives it for as long as the work takes, and reports. It says whether all tables verify. */
+    boolean drive(LoadRun run, Path data, Consumer<Firn> meanwhile) {
+        run.require(
+                writers > 0 && writes > 0 && readers >= 0 && reads > 0, "--writers, --writes and --reads are above 0.");
+        PipelineFile pipeline = file == null ? PipelineFile.parse(BUILT_IN, "built-in") : PipelineFile.read(file);
+        try (Firn firn = DataOptions.open(data);
+                Connection connection = firn.connect()) {
+            pipeline.setUp().forEach(connection::execute);
+            List<String> tables = LoadRun.dynamicTables(connection);
+            run.require(!tables.isEmpty(), "The pipeline makes no dynamic table.");
+            AtomicLong rounds = new AtomicLong();
+            Lag lag = new Lag(connection);
+            try (Traffic writing = new Traffic(
+                            firn, writers, writes, random -> pipeline.round(rounds.incrementAndGet(), random));
+                    Traffic reading = new Traffic(
+                            firn,
+                            readers,
+                            reads,
+                            random -> List.of(
+                                    "SELECT * FROM " + tables.get(random.nextInt(tables.size())) + " LIMIT 100"))) {
+                meanwhile.accept(firn);
+                run.say("rounds of writes: %s", writing.report());
+                run.say("reads: %s", reading.report());
+                run.say("%s", lag.report());
+            }
+            return run.verify(connection, tables);
+        }
+    }
+}
