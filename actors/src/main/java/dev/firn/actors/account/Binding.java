@@ -22,12 +22,18 @@ public record Binding(
         ResolvedQuery query,
         Map<String, Address> inputs,
         Set<String> boundaries) {
+    /** Stands in for the warehouse of a materialized view, whose work takes no slot and costs no credits. */
+    public static final CatalogObject BACKGROUND =
+            new CatalogObject("background", Catalog.DEPLOYMENT, "", 0, "", null, new Definition.Warehouse(0, Map.of()));
+
     public Definition.DynamicTable definition() {
         return (Definition.DynamicTable) table.definition();
     }
 
     /** The warehouse of that name, if there is one. */
     public Optional<CatalogObject> warehouse(String name) {
-        return catalog.find(catalog.accountOf(table), ObjectKind.WAREHOUSE, name);
+        return table.kind() == ObjectKind.MATERIALIZED_VIEW
+                ? Optional.of(BACKGROUND)
+                : catalog.find(catalog.accountOf(table), ObjectKind.WAREHOUSE, name);
     }
 }

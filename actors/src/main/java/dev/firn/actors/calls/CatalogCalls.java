@@ -10,6 +10,7 @@ import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
 import java.util.ArrayList;
@@ -52,7 +53,8 @@ public final class CatalogCalls implements Catalogs {
         });
         ended.forEach(version -> services.histories().add(GraphChange.LOG, version));
         changed.stream()
-                .filter(object -> object.kind() == ObjectKind.DYNAMIC_TABLE || object.kind() == ObjectKind.WAREHOUSE)
+                .filter(object ->
+                        object.definition() instanceof Definition.DynamicTable || object.kind() == ObjectKind.WAREHOUSE)
                 .flatMap(object -> Address.of(object).stream())
                 .forEach(actor -> services.post().send(actor, new Lifecycle.Wake(after.revision())));
         return after.catalog();

@@ -1,5 +1,6 @@
 package dev.firn.actors.dynamic;
 
+import dev.firn.actors.account.Binding;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
 import dev.firn.actors.messaging.Address;
@@ -28,6 +29,11 @@ final class Slot {
         this.lengthy = lengthy;
         this.granted = granted;
         this.refused = refused;
+        held = isFree();
+    }
+
+    private boolean isFree() {
+        return warehouse.id().equals(Binding.BACKGROUND.id());
     }
 
     boolean isFor(Address wanted, boolean lengthyWork) {
@@ -63,6 +69,8 @@ final class Slot {
 
     void vacate() {
         errand.cancel();
-        self.send(warehouse, new WarehouseMessage.Vacate(holder));
+        if (!isFree()) {
+            self.send(warehouse, new WarehouseMessage.Vacate(holder));
+        }
     }
 }

@@ -59,7 +59,7 @@ public record Address(Kind kind, String id) {
     public static Optional<Address> of(CatalogObject object) {
         return switch (object.kind()) {
             case TABLE, STREAM -> Optional.of(table(object.id()));
-            case DYNAMIC_TABLE -> Optional.of(dynamicTable(object.id()));
+            case DYNAMIC_TABLE, MATERIALIZED_VIEW -> Optional.of(dynamicTable(object.id()));
             case WAREHOUSE -> Optional.of(warehouse(object.id()));
             case SEQUENCE -> Optional.of(sequence(object.id()));
             default -> Optional.empty();

@@ -111,7 +111,8 @@ public final class Workbench {
                 new Definition.View(
                         new StoredQuery(sql, "DB", "PUBLIC", Settings.DEFAULT),
                         fields,
-                        "CREATE VIEW " + name + " AS " + sql));
+                        "CREATE VIEW " + name + " AS " + sql,
+                        false));
     }
 
     public RefreshOutcome createDynamicTable(String name, String sql, Definition.RefreshMode mode) {

@@ -58,7 +58,10 @@ creation
     : 'CREATE' ('OR' or=('REPLACE' | 'ALTER'))?
         modifiers+=('LOCAL' | 'GLOBAL' | 'TEMP' | 'TEMPORARY' | 'VOLATILE' | 'TRANSIENT' | 'SECURE')*
     ;
-kind : 'ACCOUNT' | 'USER' | 'ROLE' | 'SHARE' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE' | 'VIEW' | 'STAGE' | 'FILE' 'FORMAT';
+kind
+    : 'ACCOUNT' | 'USER' | 'ROLE' | 'SHARE' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE'
+    | 'MATERIALIZED'? 'VIEW' | 'STAGE' | 'FILE' 'FORMAT'
+    ;
 anyKind : kind | 'SEQUENCE' | 'STREAM' | 'PROCEDURE' | 'FUNCTION';
 ifExists : 'IF' 'EXISTS';
 ifNotExists : 'IF' 'NOT' 'EXISTS';
@@ -106,7 +109,9 @@ functionTrait
 procedureTrait : 'EXECUTE' 'AS' rights=plainWord | functionTrait;
 
 action
-    : 'SET' optionList                                                                         # setOptions
+    : verb=('ADD' | 'REMOVE' | 'SET') 'ACCOUNTS' '=' name (',' name)*                          # shareWith
+    | verb=('SET' | 'UNSET') 'SECURE'                                                          # secure
+    | 'SET' optionList                                                                         # setOptions
     | 'UNSET' ('TAG' name (',' name)* | optionName (',' optionName)*)                          # unsetOptions
     | 'RENAME' 'TO' name                                                                       # rename
     | 'SWAP' 'WITH' name                                                                       # swap
@@ -142,6 +147,7 @@ option
     | ('COPY' ('GRANTS' | 'TAGS') | 'REQUIRE' 'USER' | 'MANAGED' 'ACCESS' | 'HEADER')          # flagOption
     | 'TAG' ('(' optionList ')' | name '=' string)                                             # tagOption
     | ('FROZEN' | 'IMMUTABLE') 'WHERE' '(' expression ')'                                      # frozenOption
+    | 'FROM' 'SHARE' name                                                                      # shareOption
     | 'BACKFILL' 'FROM' name                                                                   # backfillOption
     ;
 optionName : ('FROZEN' | 'IMMUTABLE') frozen='WHERE' | identifier;
@@ -394,7 +400,7 @@ anyWord : plainWord | clauseWord | reservedWord | QUOTED;
 // Any name or alias.
 plainWord
     : WORD
-    | 'FUTURE' | 'GRANT' | 'OF' | 'OPTION' | 'PRIVILEGES' | 'REVOKE' | 'ROLES' | 'SECONDARY' | 'SHARE'
+    | 'ACCOUNTS' | 'FUTURE' | 'GRANT' | 'MATERIALIZED' | 'OF' | 'OPTION' | 'PRIVILEGES' | 'REVOKE' | 'ROLES' | 'SECONDARY' | 'SHARE'
     | 'ACCESS' | 'ACCOUNT' | 'ACTION' | 'ADD' | 'ASC' | 'AT' | 'AUTOINCREMENT' | 'BACKFILL' | 'BEFORE' | 'BEGIN'
     | 'CALLED' | 'CASCADE' | 'CLUSTER' | 'CLUSTERING' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATA'
     | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFERRABLE' | 'DESC' | 'DESCRIBE' | 'DISABLE' | 'DYNAMIC' | 'ENABLE' | 'END'

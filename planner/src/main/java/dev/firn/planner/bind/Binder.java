@@ -112,12 +112,16 @@ public final class Binder {
         if (body instanceof Create.View view) {
             return binder.declared(SqlParser.query(query.sql()), view.columns());
         }
+        if (body instanceof Create.MaterializedView view) {
+            return binder.maintained(SqlParser.query(query.sql()), view.columns());
+        }
         return binder.maintained(SqlParser.query(query.sql()), ((Create.DynamicTable) body).columns());
     }
 
     /** As {@link #declared}, for a dynamic table: it also refuses what only a session can answer. */
     public BoundQuery maintained(Query query, List<ColumnDefinition> columns) {
         BoundQuery bound = declared(query, columns);
+        ChangeReading.refuseMaterialized(context.catalog(), bound.plan(), "A dynamic table", query.position());
         for (String name : OF_A_SESSION) {
             Position position = bound.calls().get(name);
             if (position != null) {
@@ -141,6 +145,13 @@ public final class Binder {
 
     public BoundCall call(Expression.Call call) {
         return new SqlFunctions(ExpressionBinder.over(Scope.EMPTY, Environment.of(context))).procedure(call);
+    }
+
+    /** As {@link #maintained}, within the restrictions of a materialized view. */
+    public BoundQuery materialized(Query query, List<ColumnDefinition> columns) {
+        MaterializedQueries.checkForm(query, new Names(context));
+        MaterializedQueries.checkBound(query(query), query.position());
+        return maintained(query, columns);
     }
 
     public BoundInsert insert(Dml.Insert insert) {

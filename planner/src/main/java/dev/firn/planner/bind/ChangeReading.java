@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -8,6 +9,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
@@ -69,6 +71,11 @@ final class ChangeReading {
 
     private Source.Changed changed(CatalogObject source, boolean appendOnly, Position position) {
         environment.names().check(Privilege.SELECT, source, position);
+        if (!environment.context().catalog().rights().sees(source)) {
+            throw new SqlException(
+                    ErrorCode.NOT_FOUND, "The source of this stream does not exist or not authorized.", position);
+        }
+        environment.names().check(Privilege.SELECT, source, position);
         String name = environment.names().qualified(source);
         if (source.kind() == ObjectKind.STREAM) {
             throw Failures.unsupported(
@@ -82,7 +89,21 @@ final class ChangeReading {
         Plan rows = source.definition() instanceof Definition.View view
                 ? tables.view(source, view, position)
                 : tables.scan(source, null);
+        refuseMaterialized(environment.context().catalog(), rows, "A stream or CHANGES", position);
         return new Source.Changed(name, rows, appendOnly);
+    }
+
+    /** Such a view is brought up to date by whoever reads it, so its versions are no history to follow. */
+    static void refuseMaterialized(Catalog catalog, Plan plan, String reader, Position position) {
+        for (Source.Table table : Plans.tables(plan)) {
+            if (catalog.byId(table.id())
+                    .filter(found -> found.kind() == ObjectKind.MATERIALIZED_VIEW)
+                    .isPresent()) {
+                throw Failures.unsupported(
+                        reader + " cannot read a materialized view. Read its table, or make it a dynamic table.",
+                        position);
+            }
+        }
     }
 
     static Plan scan(Source source, Source.Changed changed) {

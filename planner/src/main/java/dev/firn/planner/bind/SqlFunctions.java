@@ -13,6 +13,7 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 
 /** Expands calls of functions written in SQL. */
 final class SqlFunctions {
@@ -42,11 +44,11 @@ final class SqlFunctions {
     }
 
     Optional<Expr> value(Expression.Call call) {
-        return expand(call, true, SqlFunctions::scalarBody);
+        return expand(call, true, SqlFunctions::scalarBody, value -> value);
     }
 
     Optional<Plan> rows(Expression.Call call) {
-        return expand(call, false, SqlFunctions::tableBody);
+        return expand(call, false, SqlFunctions::tableBody, Plans::sealed);
     }
 
     /** Chooses among a procedure's overloads as among a function's. */
@@ -83,7 +85,10 @@ final class SqlFunctions {
     }
 
     private <T> Optional<T> expand(
-            Expression.Call call, boolean scalar, BiFunction<Definition.SqlFunction.Overload, Environment, T> body) {
+            Expression.Call call,
+            boolean scalar,
+            BiFunction<Definition.SqlFunction.Overload, Environment, T> body,
+            UnaryOperator<T> seal) {
         boolean findable = !call.name().qualifier().isEmpty()
                 || environment.context().schema().isPresent();
         Optional<CatalogObject> found =
@@ -116,7 +121,9 @@ final class SqlFunctions {
                                 }
                                 T expanded = body.apply(overload, inner);
                                 environment.calledThrough(stored, call.position());
-                                return expanded;
+                                return environment.context().catalog().rights().showsDefinition(object)
+                                        ? expanded
+                                        : seal.apply(expanded);
                             }));
         });
     }

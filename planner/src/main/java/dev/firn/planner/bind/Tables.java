@@ -16,6 +16,7 @@ import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
@@ -56,7 +57,14 @@ final class Tables {
             return current(table, BoundRelation.of(path, ChangeReading.scan(stream, stream.changed())));
         }
         if (object.definition() instanceof Definition.View view) {
-            return current(table, BoundRelation.of(path, view(object, view, name.position())));
+            Plan rows = view(object, view, name.position());
+            boolean guarded = !environment.context().catalog().rights().showsDefinition(object);
+            return current(table, BoundRelation.of(path, guarded ? Plans.sealed(rows) : rows));
+        }
+        if (object.kind() == ObjectKind.MATERIALIZED_VIEW && table.travel() != null) {
+            throw Failures.unsupported(
+                    name + " is a materialized view, which keeps no past. Put AT or BEFORE on its table.",
+                    name.position());
         }
         BoundRelation rows =
                 BoundRelation.of(path, scan(object, table.travel() == null ? null : instant(table.travel())));

@@ -32,6 +32,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Definition {
     ObjectKind kind();
 
+    /** Whether only its owner may read its text. */
+    default boolean secure() {
+        return false;
+    }
+
     record Account() implements Definition {
         @Override
         public ObjectKind kind() {
@@ -127,7 +132,11 @@ public sealed interface Definition {
     }
 
     /** The text is the whole CREATE statement. */
-    record View(StoredQuery query, List<Field> fields, String text) implements Definition {
+    record View(StoredQuery query, List<Field> fields, String text, boolean secure) implements Definition {
+        public View withFields(List<Field> changed) {
+            return new View(query, changed, text, secure);
+        }
+
         @Override
         public ObjectKind kind() {
             return ObjectKind.VIEW;
@@ -163,8 +172,18 @@ public sealed interface Definition {
             implements Stored {
         @Override
         public ObjectKind kind() {
-            return ObjectKind.DYNAMIC_TABLE;
+            return options.containsKey(MATERIALIZED) ? ObjectKind.MATERIALIZED_VIEW : ObjectKind.DYNAMIC_TABLE;
         }
+
+        @Override
+        public boolean secure() {
+            return Boolean.parseBoolean(options.get(SECURE));
+        }
+
+        /** The option that makes it a materialized view, which has no warehouse. */
+        public static final String MATERIALIZED = "MATERIALIZED";
+
+        public static final String SECURE = "SECURE";
 
         public static final String REFRESH_ON_QUERY = "REFRESH_ON_QUERY";
         public static final String INITIALIZATION_WAREHOUSE = "INITIALIZATION_WAREHOUSE";
@@ -257,11 +276,20 @@ public sealed interface Definition {
         /** How a procedure is called. A strict one gives NULL for a NULL argument, without running. */
         enum Trait {
             CALLERS_RIGHTS,
+            SECURE,
             STRICT,
             NOT_NULL
         }
 
         List<SqlFunction.Overload> overloads();
+
+        /** So is a procedure that runs with its owner's rights. */
+        @Override
+        default boolean secure() {
+            return overloads().stream()
+                    .anyMatch(overload -> overload.has(Trait.SECURE)
+                            || (kind() == ObjectKind.PROCEDURE && !overload.has(Trait.CALLERS_RIGHTS)));
+        }
     }
 
     /** Each overload's body is a block. */

@@ -15,6 +15,7 @@ public enum ObjectKind {
     TABLE,
     VIEW,
     DYNAMIC_TABLE,
+    MATERIALIZED_VIEW,
     STREAM,
     STAGE,
     FILE_FORMAT,
@@ -24,7 +25,7 @@ public enum ObjectKind {
 
     /** The kind whose names this one competes for: a table, a view and a dynamic table cannot share a name. */
     public ObjectKind namespace() {
-        return this == VIEW || this == STREAM || this == DYNAMIC_TABLE ? TABLE : this;
+        return this == VIEW || this == STREAM || this == DYNAMIC_TABLE || this == MATERIALIZED_VIEW ? TABLE : this;
     }
 
     /** Whether listings of tables and views include the kind. */

@@ -61,6 +61,22 @@ public final class Rights {
                 || (holdsAny(viewer, object) && closedAround(object).isEmpty());
     }
 
+    /** What opens the text and the history of an object that the viewer sees, if seeing it is not enough. */
+    public Optional<Privilege> guardOfDefinition(CatalogObject object) {
+        if (object.definition().secure() || (object.kind() == ObjectKind.MATERIALIZED_VIEW && isForeign(object))) {
+            return Optional.of(Privilege.OWNERSHIP);
+        }
+        return Optional.of(Privilege.MONITOR)
+                .filter(monitor -> object.kind().holder() == ObjectKind.SCHEMA
+                        && Privilege.on(object.kind()).contains(monitor));
+    }
+
+    public boolean showsDefinition(CatalogObject object) {
+        return guardOfDefinition(object)
+                .map(privilege -> allows(privilege, object))
+                .orElse(true);
+    }
+
     /** Whether the object belongs to another account, so that the viewer can have it only through a share. */
     public boolean isForeign(CatalogObject object) {
         return viewer != null && !catalog.accountOf(object).equals(viewer.account());

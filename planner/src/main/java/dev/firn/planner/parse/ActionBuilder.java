@@ -10,7 +10,9 @@ import dev.firn.planner.grammar.SnowflakeParser.DropColumnsContext;
 import dev.firn.planner.grammar.SnowflakeParser.ReclusterContext;
 import dev.firn.planner.grammar.SnowflakeParser.RenameColumnContext;
 import dev.firn.planner.grammar.SnowflakeParser.RenameContext;
+import dev.firn.planner.grammar.SnowflakeParser.SecureContext;
 import dev.firn.planner.grammar.SnowflakeParser.SetOptionsContext;
+import dev.firn.planner.grammar.SnowflakeParser.ShareWithContext;
 import dev.firn.planner.grammar.SnowflakeParser.SwapContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnsetOptionsContext;
 import dev.firn.planner.plan.Lists;
@@ -43,6 +45,19 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
         return new Alter.UnsetOptions(Lists.map(
                 c.optionName(),
                 name -> name.frozen == null ? words.word(name) : Name.of("FROZEN WHERE", tokens.position(name))));
+    }
+
+    @Override
+    public Alter.Action visitShareWith(ShareWithContext c) {
+        return new Alter.ShareWith(
+                Alter.ShareWith.Verb.valueOf(Tokens.keyword(c.verb)), Lists.map(c.name(), words::name));
+    }
+
+    @Override
+    public Alter.Action visitSecure(SecureContext c) {
+        return Tokens.keyword(c.verb).equals("SET")
+                ? new Alter.SetOptions(List.of(OptionBuilder.flag("SECURE", tokens.position(c))))
+                : new Alter.UnsetOptions(List.of(Name.of("SECURE", tokens.position(c))));
     }
 
     @Override

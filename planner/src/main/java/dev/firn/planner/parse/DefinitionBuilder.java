@@ -77,7 +77,8 @@ final class DefinitionBuilder {
                 .map(PropertyContext::clusterBy)
                 .filter(Objects::nonNull)
                 .toList();
-        boolean stored = kind == ObjectKind.TABLE || kind == ObjectKind.DYNAMIC_TABLE;
+        boolean stored =
+                kind == ObjectKind.TABLE || kind == ObjectKind.DYNAMIC_TABLE || kind == ObjectKind.MATERIALIZED_VIEW;
         boolean relation = kind.namespace() == ObjectKind.TABLE;
         allow(clustering, stored ? 1 : 0, kind, "CLUSTER BY");
         allow(c.elements(), relation && c.like == null ? 1 : 0, kind, "column list");
@@ -108,6 +109,7 @@ final class DefinitionBuilder {
         Excerpt<Query> query = new Excerpt<>(queries.query(c.query()), tokens.text(c.query()));
         return switch (kind) {
             case VIEW -> new Create.View(columns, query);
+            case MATERIALIZED_VIEW -> new Create.MaterializedView(columns, clusterBy, query);
             case DYNAMIC_TABLE -> new Create.DynamicTable(columns, clusterBy, query);
             default -> new Create.Table(columns, keys, clusterBy, query);
         };

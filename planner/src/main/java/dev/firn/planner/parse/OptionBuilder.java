@@ -9,6 +9,7 @@ import dev.firn.planner.grammar.SnowflakeParser.FrozenOptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.OptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.OptionListContext;
 import dev.firn.planner.grammar.SnowflakeParser.OptionValueContext;
+import dev.firn.planner.grammar.SnowflakeParser.ShareOptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.TagOptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.ValueOptionContext;
 import dev.firn.planner.plan.Lists;
@@ -67,6 +68,9 @@ final class OptionBuilder {
         }
         if (option instanceof FrozenOptionContext frozen) {
             return new Option("FROZEN WHERE", new Option.Text(tokens.text(frozen.expression())), position);
+        }
+        if (option instanceof ShareOptionContext share) {
+            return new Option("FROM SHARE", new Option.Word(words.name(share.name())), position);
         }
         if (option instanceof BackfillOptionContext backfill) {
             return new Option("BACKFILL FROM", new Option.Word(words.name(backfill.name())), position);

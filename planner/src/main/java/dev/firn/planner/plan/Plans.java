@@ -34,6 +34,16 @@ public final class Plans {
         return new Plan.Project(input, Lists.zip(columns, input.columns(), Assignment::new));
     }
 
+    /**
+     * The same rows, behind a limit that no filter is moved past. An error in the reader's own expressions could otherwise
+     * tell of rows that the plan leaves out. A plan that leaves none out needs no seal.
+     */
+    public static Plan sealed(Plan plan) {
+        boolean keepsAll = operators(plan).stream()
+                .allMatch(operator -> operator instanceof Plan.Scan || operator instanceof Plan.Project);
+        return keepsAll ? plan : new Plan.Sort(plan, List.of(), 0, 1L << 60);
+    }
+
     /** What each output of a projection is computed from. */
     public static Map<Column, Expr> definitions(Plan.Project project) {
         return Lists.pair(project.columns(), Lists.map(project.assignments(), Assignment::value));

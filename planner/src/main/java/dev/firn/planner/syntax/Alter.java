@@ -32,6 +32,15 @@ public record Alter(
 
     public record Swap(Name with) implements Action {}
 
+    /** Changes the accounts that a share is offered to. */
+    public record ShareWith(Verb verb, List<Name> accounts) implements Action {
+        public enum Verb {
+            ADD,
+            REMOVE,
+            SET
+        }
+    }
+
     public record AddColumns(List<ColumnDefinition> columns, boolean ifNotExists) implements Action {}
 
     public record DropColumns(List<Name> columns, boolean ifExists) implements Action {}

@@ -54,6 +54,10 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
     /** The kind is what ON calls the source. */
     public record Stream(ObjectKind on, Relation.Table source) implements Body {}
 
+    public record MaterializedView(
+            List<ColumnDefinition> columns, List<Excerpt<Expression>> clusterBy, Excerpt<Query> query)
+            implements Body {}
+
     public record Sequence(long start, long increment) implements Body {}
 
     /**
@@ -84,6 +88,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
         }
         if (body instanceof Stream) {
             return ObjectKind.STREAM;
+        }
+        if (body instanceof MaterializedView) {
+            return ObjectKind.MATERIALIZED_VIEW;
         }
         if (body instanceof Sequence) {
             return ObjectKind.SEQUENCE;

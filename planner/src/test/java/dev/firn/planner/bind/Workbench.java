@@ -50,7 +50,7 @@ final class Workbench {
         } else if (create.body() instanceof Create.View view) {
             List<Field> fields =
                     binder().declared(view.query().tree(), view.columns()).fields();
-            definition = new Definition.View(stored(view.query().sql()), fields, sql);
+            definition = new Definition.View(stored(view.query().sql()), fields, sql, false);
         } else {
             Create.SqlFunction function = (Create.SqlFunction) create.body();
             definition = new Definition.SqlFunction(List.of(new Definition.SqlFunction.Overload(

@@ -11,6 +11,8 @@ public final class AccessControl {
 
     public static void register(Handlers handlers, Kinds kinds) {
         handlers.guard(new Gate());
+        kinds.add(new AccountKind());
+        kinds.add(new ShareKind());
         kinds.add(new UserKind());
         kinds.add(new RoleKind());
         handlers.statement(Statement.UseRole.class, RoleKind::use);

@@ -103,7 +103,7 @@ final class Gate implements Handlers.Guard {
         } else if (statement instanceof Statement.Use use) {
             need(context, Privilege.USAGE, use.kind(), use.name());
         } else if (statement instanceof Statement.Refresh refresh) {
-            refresh.names().forEach(name -> need(context, Privilege.OPERATE, ObjectKind.DYNAMIC_TABLE, name));
+            refresh.names().forEach(name -> refresh(context, name));
         } else if (statement instanceof Statement.Explain explain) {
             admit(context, explain.statement());
         } else if (statement instanceof Statement.ExplainDynamicTable explain) {
@@ -148,6 +148,14 @@ final class Gate implements Handlers.Guard {
 
     private static void need(Context context, Privilege privilege, ObjectKind kind, Name name) {
         context.names().find(kind, name).ifPresent(object -> context.names().check(privilege, object, name.position()));
+    }
+
+    private static void refresh(Context context, Name name) {
+        need(context, Privilege.OPERATE, ObjectKind.DYNAMIC_TABLE, name);
+        context.names()
+                .find(ObjectKind.DYNAMIC_TABLE, name)
+                .filter(table -> table.kind() == ObjectKind.DYNAMIC_TABLE)
+                .ifPresent(table -> Upstream.checkReached(context, table, name.position()));
     }
 
     private static void show(Context context, Statement.Show show) {
@@ -203,7 +211,11 @@ final class Gate implements Handlers.Guard {
     /** Secondary roles create nothing. */
     private static void createIn(Context context, String parent, ObjectKind kind, Name name) {
         Catalog primary = context.session().identity().withSecondaryRoles(false).view(context.catalog());
-        Names.check(primary, Privilege.create(kind), container(context, parent), name.position());
+        CatalogObject container = container(context, parent);
+        if (container.kind() != ObjectKind.ACCOUNT) {
+            Names.check(primary, Privilege.USAGE, container, name.position());
+        }
+        Names.check(primary, Privilege.create(kind), container, name.position());
     }
 
     private static CatalogObject container(Context context, String id) {
@@ -242,6 +254,9 @@ final class Gate implements Handlers.Guard {
         if (action instanceof Alter.SetOptions set) {
             options(context, set.options());
         } else if (action instanceof Alter.Rename rename) {
+            if (object.kind() == ObjectKind.ACCOUNT) {
+                AccountKind.checkName(rename.to());
+            }
             move(context, object, context.names().parent(object.kind(), rename.to()), rename.to());
         } else if (action instanceof Alter.Swap swap) {
             context.names().find(object.kind(), swap.with()).ifPresent(other -> {

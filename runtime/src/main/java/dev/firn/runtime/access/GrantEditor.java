@@ -156,12 +156,12 @@ record GrantEditor(
     private void checkShareable(boolean withOption) {
         Securables.checkAuthority(seen, grantee, position);
         boolean shareable = object.definition() instanceof Definition.Stored
-                || object.definition() instanceof Definition.View
+                || (object.kind() == ObjectKind.VIEW && object.definition().secure())
                 || object.kind() == ObjectKind.SCHEMA
                 || (object.kind() == ObjectKind.DATABASE && !Shares.isImported(object));
         if (!shareable || withOption || future != null) {
             throw invalid("A share takes USAGE on a database of this account and its schemas, and SELECT on the tables,"
-                    + " dynamic tables and views that are there now, without GRANT OPTION.");
+                    + " dynamic tables, materialized views and SECURE views that are there now, without GRANT OPTION.");
         }
         Optional<String> shared = Shares.database(seen, grantee).map(CatalogObject::name);
         boolean first = shared.isEmpty() && object.kind() == ObjectKind.DATABASE;

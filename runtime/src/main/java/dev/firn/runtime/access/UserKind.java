@@ -109,7 +109,7 @@ final class UserKind implements KindHandler {
         return Optional.of(Passwords.hash(text.text()));
     }
 
-    private static Name name(Option option, int mostParts) {
+    static Name name(Option option, int mostParts) {
         Name name = option.value() instanceof Option.Word word ? word.name() : SqlParser.name(option.text());
         if (name.parts().size() > mostParts) {
             throw option.invalid("a name of fewer parts");

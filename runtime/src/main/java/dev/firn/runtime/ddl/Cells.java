@@ -9,6 +9,7 @@ import dev.firn.runtime.session.Rows;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Values as SHOW and DESCRIBE spell them. */
 public final class Cells {
@@ -73,5 +74,15 @@ public final class Cells {
 
     public static String numbering(Definition.Sequence sequence) {
         return "IDENTITY START " + sequence.start() + " INCREMENT " + sequence.increment();
+    }
+
+    /** The CREATE of a view or a dynamic table, if the role may read it. */
+    public static @Nullable String text(Context context, CatalogObject object) {
+        if (!context.catalog().rights().showsDefinition(object)) {
+            return null;
+        }
+        return object.definition() instanceof Definition.View view
+                ? view.text()
+                : ((Definition.DynamicTable) object.definition()).text();
     }
 }

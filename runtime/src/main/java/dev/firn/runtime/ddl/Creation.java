@@ -110,6 +110,16 @@ public final class Creation {
         return new CatalogObject(id, parent, statement.name().last(), createdOn, owner, comment, definition, grants);
     }
 
+    /** What the object's stored text will see, which secondary roles and a stronger role that alters it add nothing to. */
+    public Catalog seenByOwner(Catalog catalog) {
+        String owner = altered().map(CatalogObject::owner).orElse(context.role());
+        return context.session()
+                .identity()
+                .withRole(owner)
+                .withSecondaryRoles(false)
+                .view(catalog);
+    }
+
     /** The query as it is stored: its names are looked up from the object's own schema. */
     public StoredQuery stored(String sql) {
         List<String> path =
@@ -142,6 +152,11 @@ public final class Creation {
     /** Adds an object that the new one holds, to be published with it. */
     public void addPart(CatalogObject part) {
         parts.add(part.ownedBy(context.role()));
+    }
+
+    /** The same for an object whose owner and grants are settled. It may stand in for the new object itself. */
+    public void addWhole(CatalogObject part) {
+        parts.add(part);
     }
 
     /** Brings the object and its parts to life unseen, to be filled. Every option must have been taken. */

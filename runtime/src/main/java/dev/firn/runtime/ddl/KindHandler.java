@@ -34,6 +34,11 @@ public interface KindHandler {
         Changes.remove(context, object);
     }
 
+    /** What SHOW also lists, though another account holds it. */
+    default List<CatalogObject> fromElsewhere(Context context) {
+        return List.of();
+    }
+
     /** The answer to SHOW: a row for each object, in the order given. */
     Rows show(Context context, List<CatalogObject> objects);
 

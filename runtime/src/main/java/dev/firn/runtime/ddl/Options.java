@@ -30,12 +30,12 @@ public final class Options {
             "TRACE_LEVEL",
             "METRIC_LEVEL",
             "DATA_METRIC_SCHEDULE",
-            "SECURE",
             "MEMOIZABLE");
     private static final Set<String> UNSUPPORTED = Set.of(
             "BACKFILL FROM",
             "REQUIRE USER",
             "MANAGED ACCESS",
+            "SECURE",
             "ROW_TIMESTAMP",
             "DEFAULT_DDL_COLLATION",
             "ENABLE_SCHEMA_EVOLUTION",

@@ -52,7 +52,7 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
         StoredQuery stored = old.map(DynamicTable::query)
                 .filter(query -> query.sql().equals(body.query().sql()))
                 .orElseGet(() -> creation.stored(body.query().sql()));
-        BoundQuery bound = Binder.of(context.lastingCatalog(), stored)
+        BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
                 .maintained(body.query().tree(), body.columns());
         List<Field> fields = Queries.fields(bound, body.columns());
         refuseUnversionedInputs(context, bound, body);

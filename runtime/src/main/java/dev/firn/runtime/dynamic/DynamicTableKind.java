@@ -12,10 +12,12 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.access.Upstream;
 import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.ddl.Changes;
 import dev.firn.runtime.ddl.Creation;
@@ -37,6 +39,7 @@ public final class DynamicTableKind implements KindHandler {
     /** Adds this kind, its statements and its monitoring functions. */
     public static void register(Handlers handlers, Kinds kinds) {
         kinds.add(new DynamicTableKind());
+        kinds.add(new MaterializedViewKind());
         handlers.statement(Statement.Refresh.class, Refreshes::refresh);
         Explanations.register(handlers);
         handlers.virtualTable(VirtualTable.DYNAMIC_TABLES.name(), TableStates::rows);
@@ -55,6 +58,10 @@ public final class DynamicTableKind implements KindHandler {
         DynamicTable table = declared.definition();
         String name = creation.statement().name().toString();
         if (creation.altered().isEmpty() && declared.loadNow()) {
+            Upstream.checkInputs(
+                    context,
+                    Lists.map(declared.query().inputs(), Source.Table::id),
+                    creation.statement().name().position());
             context.activity("Loading " + name);
             String draft = creation.draft(table).id();
             context.usage()
@@ -128,7 +135,7 @@ public final class DynamicTableKind implements KindHandler {
             CatalogObject object = observed.object();
             DynamicTable table = observed.definition();
             DynamicTableStatus status = observed.status();
-            boolean monitored = context.catalog().rights().allows(Privilege.MONITOR, object);
+            boolean monitored = context.catalog().rights().showsDefinition(object);
             rows.add(
                     object.createdOn(),
                     object.name(),
@@ -141,10 +148,10 @@ public final class DynamicTableKind implements KindHandler {
                     observed.targetLag(),
                     table.options().get(DynamicTable.SCHEDULER),
                     observed.mode(),
-                    table.fullReason(),
+                    monitored ? table.fullReason() : null,
                     monitored ? table.warehouse() : null,
                     Cells.comment(object),
-                    monitored ? table.text() : null,
+                    Cells.text(context, object),
                     "OFF",
                     monitored ? observed.state() : null,
                     monitored ? status.lastSuspendedAt() : null,

@@ -16,6 +16,7 @@ import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.ddl.Creation;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Materializations;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.worker.Resolver;
 import java.util.List;
@@ -40,6 +41,16 @@ final class Explanations {
         }
         if (explain.statement() instanceof Statement.Select select) {
             Plan plan = context.binder().query(select.query()).plan();
+            List<CatalogObject> views = Materializations.chosenFor(context, plan);
+            if (!views.isEmpty()) {
+                Rows.Builder rows = Rows.builder(COLUMNS);
+                views.forEach(view -> rows.add(
+                        "Materialized view " + context.names().qualified(view),
+                        "Read in place of its table",
+                        "",
+                        "Much of the table has changed since the view was last maintained"));
+                return rows.build();
+            }
             Resolver.checkInputs(plan);
             return rows(
                     MaintainedQuery.of(plan, context.settings().zone()),

@@ -1,9 +1,11 @@
 package dev.firn.runtime.metadata;
 
+import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
@@ -16,6 +18,7 @@ import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.table.Sizes;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** The views of INFORMATION_SCHEMA that describe one database's objects. */
@@ -71,7 +74,7 @@ public final class InformationSchema {
                     database.comment(),
                     database.createdOn(),
                     Storing.inherited(context.catalog(), database.id()).days(),
-                    "STANDARD");
+                    Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD");
         }
     }
 
@@ -100,7 +103,9 @@ public final class InformationSchema {
                     Cells.schema(context, object),
                     object.name(),
                     object.owner(),
-                    table == null ? "VIEW" : temporary ? "TEMPORARY TABLE" : "BASE TABLE",
+                    object.kind() == ObjectKind.MATERIALIZED_VIEW || table == null
+                            ? object.kind().keyword()
+                            : temporary ? "TEMPORARY TABLE" : "BASE TABLE",
                     yes(Storing.isTransient(object)),
                     table == null || table.clusterBy().isEmpty() ? null : Cells.clusterBy(table),
                     size == null ? null : size.rows(),
@@ -116,19 +121,28 @@ public final class InformationSchema {
     }
 
     private static void views(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        for (CatalogObject view : only(ObjectKind.VIEW, objects)) {
+        List<CatalogObject> materialized = only(ObjectKind.MATERIALIZED_VIEW, objects);
+        Map<String, DynamicTableStatus> statuses =
+                context.node().dynamicTables().status(Lists.map(materialized, CatalogObject::id));
+        for (CatalogObject view : Lists.concat(only(ObjectKind.VIEW, objects), materialized)) {
+            DynamicTableStatus status = statuses.get(view.id());
+            Long refreshed = status == null ? null : status.dataTimestamp();
             rows.add(
                     Cells.database(context, view),
                     Cells.schema(context, view),
                     view.name(),
                     view.owner(),
-                    ((Definition.View) view.definition()).text(),
+                    Cells.text(context, view),
                     "NONE",
                     "NO",
                     "NO",
-                    "NO",
+                    yes(view.definition().secure()),
                     view.createdOn(),
-                    view.comment());
+                    view.comment(),
+                    view.kind().keyword(),
+                    Cells.text(context, view),
+                    refreshed,
+                    Objects.requireNonNullElse(refreshed, view.createdOn()));
         }
     }
 

@@ -66,7 +66,11 @@ public final class Listings {
         List<CatalogObject> objects = chosen(
                 context,
                 show,
-                found -> found == kind || (kind == ObjectKind.TABLE && found == ObjectKind.DYNAMIC_TABLE));
+                found -> found == kind
+                        || (kind == ObjectKind.TABLE && found == ObjectKind.DYNAMIC_TABLE)
+                        || (kind == ObjectKind.VIEW && found == ObjectKind.MATERIALIZED_VIEW));
+        objects = Lists.concat(
+                objects, Lists.filter(kinds.of(kind).fromElsewhere(context), other -> matches(show, other.name())));
         return terse(show, kinds.of(kind).show(context, objects), kind.keyword());
     }
 
@@ -235,6 +239,10 @@ public final class Listings {
                         ? text.replaceFirst("\\([^\"]*$", "")
                         : text);
         CatalogObject object = context.names().requireAny(kind, name);
+        context.catalog()
+                .rights()
+                .guardOfDefinition(object)
+                .ifPresent(privilege -> context.names().check(privilege, object, null));
         boolean qualified = values.size() == 3 && Boolean.TRUE.equals(values.get(2));
         List<String> parts = qualified ? context.catalog().path(object) : List.of(object.name());
         return Expr.Literal.text(kinds.of(object.kind())

@@ -15,6 +15,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
+import dev.firn.runtime.worker.MaterializedViews;
 import dev.firn.runtime.worker.Resolver;
 import dev.firn.runtime.worker.TableUpkeep;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ public final class Engine implements AutoCloseable {
     private final Executor executor;
     private final TableStore store;
     private final Resolver resolver;
+    private final MaterializedViews materializedViews = new MaterializedViews();
     private final Node node;
     private final LocalFiles localFiles = new LocalFiles();
     private final AtomicInteger peers = new AtomicInteger();
@@ -125,6 +127,10 @@ public final class Engine implements AutoCloseable {
 
     public TableStore store() {
         return store;
+    }
+
+    public MaterializedViews materializedViews() {
+        return materializedViews;
     }
 
     public Resolver resolver() {

@@ -6,6 +6,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.ddl.Changes;
 import dev.firn.runtime.ddl.Creation;
@@ -46,7 +47,7 @@ abstract class Containers implements KindHandler {
     @Override
     public void drop(Context context, CatalogObject object, Statement.Drop statement) {
         // Foreign keys are not kept, so RESTRICT cannot tell whether one is in the way.
-        boolean holdsTables = context.catalog().objects().stream()
+        boolean holdsTables = context.unguardedCatalog().objects().stream()
                 .anyMatch(held -> held.definition() instanceof Definition.Stored
                         && (held.parent().equals(object.id())
                                 || context.catalog()
@@ -92,7 +93,9 @@ abstract class Containers implements KindHandler {
         StringJoiner text = new StringJoiner("\n\n")
                 .add("create or replace " + lifetime + kind().keyword() + " " + name + DdlText.options(options)
                         + DdlText.comment(object) + ";");
-        List<CatalogObject> children = new ArrayList<>(context.lastingCatalog().children(object.id()));
+        List<CatalogObject> children = new ArrayList<>(Lists.filter(
+                context.lastingCatalog().children(object.id()),
+                context.catalog().rights()::showsDefinition));
         children.sort(Comparator.comparingLong(CatalogObject::createdOn));
         for (CatalogObject child : children) {
             text.add(kinds.of(child.kind()).ddl(context, child, name + "." + DdlText.name(child.name())));

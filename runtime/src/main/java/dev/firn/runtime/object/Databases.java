@@ -3,8 +3,13 @@ package dev.firn.runtime.object;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Shares;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.ddl.Creation;
+import dev.firn.runtime.ddl.DdlText;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.ddl.Options;
 import dev.firn.runtime.ddl.Storing;
@@ -27,6 +32,14 @@ public final class Databases extends Containers {
 
     @Override
     public Definition define(Context context, Creation creation) {
+        Optional<Option> share = creation.options().take(Imports.CLAUSE);
+        if (share.isPresent()) {
+            return Imports.define(context, creation, share.get());
+        }
+        if (creation.altered().filter(Shares::isImported).isPresent()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT, "CREATE OR ALTER cannot change an imported database. Use OR REPLACE.");
+        }
         if (creation.altered().isEmpty()) {
             creation.addPart(Account.publicSchema(creation.id(), context.startedAt()));
         }
@@ -48,13 +61,24 @@ public final class Databases extends Containers {
                     database.name(),
                     "N",
                     Cells.yn(context.currentDatabase().equals(Optional.of(database))),
-                    "",
+                    Imports.origin(context.catalog(), database).orElse(""),
                     database.owner(),
                     Cells.comment(database),
                     Storing.isTransient(database) ? Storing.TRANSIENT : "",
                     Storing.inherited(context.catalog(), database.id()).days(),
-                    "STANDARD");
+                    Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD");
         }
         return rows.build();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        if (!Shares.isImported(object)) {
+            return super.ddl(context, object, name);
+        }
+        return Imports.origin(context.catalog(), object)
+                .map(share ->
+                        "create or replace database " + name + " from share " + share + DdlText.comment(object) + ";")
+                .orElse("-- The share behind " + name.replace('\n', ' ') + " is no longer offered.");
     }
 }

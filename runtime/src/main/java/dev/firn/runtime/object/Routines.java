@@ -8,6 +8,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -49,6 +50,14 @@ abstract class Routines implements KindHandler {
     public Definition define(Context context, Creation creation) {
         Create statement = creation.statement();
         Overload added = declared(creation);
+        if (creation.options().value("SECURE", Option::flag, false, false)) {
+            added = new Overload(
+                    added.parameters(),
+                    added.result(),
+                    added.columns(),
+                    added.body(),
+                    Lists.plus(added.traits(), Definition.Routine.Trait.SECURE));
+        }
         List<Overload> existing = creation.altered().map(Routines::overloads).orElse(List.of());
         List<Overload> same = matching(existing, Lists.map(added.parameters(), Field::type));
         if (!same.isEmpty() && statement.mode() == Create.Mode.IF_NOT_EXISTS) {
@@ -139,16 +148,21 @@ abstract class Routines implements KindHandler {
                 .add("returns", result(overload))
                 .add("language", "SQL");
         describeManner(overload, rows);
-        return rows.add("body", overload.body().sql()).build();
+        return rows.add(
+                        "body",
+                        context.catalog().rights().showsDefinition(object)
+                                ? overload.body().sql()
+                                : null)
+                .build();
     }
 
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
         return overloads(object).stream()
-                .map(overload ->
-                        "create or replace " + noun() + " " + name + declared(overload.parameters()) + "\nreturns "
-                                + result(overload) + manner(overload) + DdlText.comment(object) + "\nas "
-                                + DdlText.quote(overload.body().sql()) + ";")
+                .map(overload -> "create or replace " + (overload.has(Definition.Routine.Trait.SECURE) ? "secure " : "")
+                        + noun() + " " + name + declared(overload.parameters()) + "\nreturns "
+                        + result(overload) + manner(overload) + DdlText.comment(object) + "\nas "
+                        + DdlText.quote(overload.body().sql()) + ";")
                 .collect(Collectors.joining("\n\n"));
     }
 

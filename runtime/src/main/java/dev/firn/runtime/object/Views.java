@@ -36,13 +36,15 @@ public final class Views implements KindHandler {
     public Definition define(Context context, Creation creation) {
         Create.View body = (Create.View) creation.statement().body();
         creation.options().take("CHANGE_TRACKING").ifPresent(Option::flag);
+        boolean secure = creation.options().value("SECURE", Option::flag, false, false);
         StoredQuery query = creation.stored(body.query().sql());
-        BoundQuery bound =
-                Binder.of(context.catalog(), query).declared(body.query().tree(), body.columns());
+        BoundQuery bound = Binder.of(creation.seenByOwner(context.catalog()), query)
+                .declared(body.query().tree(), body.columns());
         Definition.View view = new Definition.View(
                 query,
                 Queries.fields(bound, body.columns()),
-                creation.statement().text());
+                creation.statement().text(),
+                secure);
         refuseCycle(context.catalog(), creation.object(view), body);
         return view;
     }
@@ -68,14 +70,16 @@ public final class Views implements KindHandler {
     @Override
     public Definition configure(Context context, CatalogObject object, Options options) {
         options.value("CHANGE_TRACKING", Option::flag, true, true);
-        return object.definition();
+        Definition.View view = (Definition.View) object.definition();
+        return new Definition.View(
+                view.query(), view.fields(), view.text(), options.value("SECURE", Option::flag, false, view.secure()));
     }
 
     @Override
     public Rows alter(Context context, CatalogObject object, Alter statement) {
         Changes.update(context, object, current -> {
             Definition.View view = (Definition.View) current.definition();
-            return current.with(new Definition.View(view.query(), Queries.commented(current, statement), view.text()));
+            return current.with(view.withFields(Queries.commented(current, statement)));
         });
         return Rows.done();
     }
@@ -93,9 +97,9 @@ public final class Views implements KindHandler {
                     Cells.schema(context, view),
                     view.owner(),
                     Cells.comment(view),
-                    ((Definition.View) view.definition()).text(),
-                    false,
-                    false);
+                    Cells.text(context, view),
+                    view.definition().secure(),
+                    view.kind() == ObjectKind.MATERIALIZED_VIEW);
         }
         return rows.build();
     }
@@ -108,7 +112,8 @@ public final class Views implements KindHandler {
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
         Definition.View view = (Definition.View) object.definition();
-        return "create or replace view " + name + Queries.columnList(view.fields()) + DdlText.comment(object) + " as "
+        return "create or replace " + (view.secure() ? "secure " : "") + "view " + name
+                + Queries.columnList(view.fields()) + DdlText.comment(object) + " as "
                 + view.query().sql() + ";";
     }
 }

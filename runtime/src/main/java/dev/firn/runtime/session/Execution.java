@@ -108,8 +108,15 @@ public final class Execution {
 
     /** The same, for work that reads about so many rows from elsewhere, such as from files. */
     public <T> T run(List<Plan> plans, long otherRows, Function<Run, T> work) {
-        List<Plan> operators =
-                plans.stream().flatMap(plan -> Plans.operators(plan).stream()).toList();
+        try (Materializations views = new Materializations(context, plans)) {
+            return run(views, otherRows, work);
+        }
+    }
+
+    private <T> T run(Materializations views, long otherRows, Function<Run, T> work) {
+        List<Plan> operators = views.overTables().stream()
+                .flatMap(plan -> Plans.operators(plan).stream())
+                .toList();
         Map<Source.Virtual, Rows> virtual = new HashMap<>();
         Map<Source.Table, OptionalLong> tables = new LinkedHashMap<>();
         long rows = otherRows + context.supplied().rows();
@@ -128,7 +135,7 @@ public final class Execution {
         ChangeSources changes = new ChangeSources(context, operators);
         changes.tables().forEach(source -> tables.computeIfAbsent(source, this::instant));
         if (tables.isEmpty()) {
-            return execute(Map.of(), virtual, rows, work);
+            return execute(Map.of(), virtual, views, rows, work);
         }
         List<CatalogObject> objects =
                 tables.keySet().stream().map(this::object).distinct().toList();
@@ -137,21 +144,22 @@ public final class Execution {
             Map<Source.Table, Version> versions = new HashMap<>();
             tables.forEach((source, instant) -> versions.put(source, version(snapshot, source.id(), instant)));
             rows += changes.supply(snapshot, versions);
-            return execute(
-                    versions,
-                    virtual,
-                    rows + versions.values().stream().mapToLong(Version::rows).sum(),
-                    work);
+            views.catchUp(snapshot, versions);
+            return execute(versions, virtual, views, rows + views.rowsRead(versions), work);
         }
     }
 
     private <T> T execute(
-            Map<Source.Table, Version> versions, Map<Source.Virtual, Rows> virtual, long rows, Function<Run, T> work) {
+            Map<Source.Table, Version> versions,
+            Map<Source.Virtual, Rows> virtual,
+            Materializations views,
+            long rows,
+            Function<Run, T> work) {
         Executor.Size size = Executor.Size.of(rows);
         Supplier<T> running = () -> context.engine().executor().run(size, context.cancellation(), workspace -> {
             context.engine().store().attach(workspace, versions, context.usage().reads());
             context.supplied().attachTo(workspace);
-            return work.apply(new Run(context, workspace, versions, virtual));
+            return work.apply(new Run(context, workspace, versions, virtual, views));
         });
         return versions.isEmpty() && size == Executor.Size.SMALL
                 ? context.usage().executing(running)

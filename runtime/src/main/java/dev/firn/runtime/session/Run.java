@@ -30,10 +30,17 @@ public final class Run {
 
     private final Context context;
     private final Workspace workspace;
+    private final Materializations views;
     private final Map<Source.Table, Version> versions;
     private final Map<Source.Virtual, Source> loaded = new HashMap<>();
 
-    Run(Context context, Workspace workspace, Map<Source.Table, Version> versions, Map<Source.Virtual, Rows> virtual) {
+    Run(
+            Context context,
+            Workspace workspace,
+            Map<Source.Table, Version> versions,
+            Map<Source.Virtual, Rows> virtual,
+            Materializations views) {
+        this.views = views;
         this.context = context;
         this.workspace = workspace;
         this.versions = versions;
@@ -58,7 +65,9 @@ public final class Run {
     /** Whether a plan's rows are sure to be few enough to be in memory together. */
     boolean givesFew(Plan plan) {
         if (plan instanceof Plan.Scan scan) {
-            return scan.source() instanceof Source.Table table && version(table).rows() <= FEW_ROWS;
+            return scan.source() instanceof Source.Table table
+                    && versions.containsKey(table)
+                    && version(table).rows() <= FEW_ROWS;
         }
         return plan instanceof Plan.Values
                 || (plan instanceof Plan.Sort sort && sort.limit() != null && sort.limit() <= FEW_ROWS)
@@ -77,7 +86,8 @@ public final class Run {
     }
 
     private Plan fixed(Plan plan) {
-        Plan filled = loaded.isEmpty() ? plan : Plans.rewrite(plan, this::filled);
+        Plan viewed = views.rewritten(plan);
+        Plan filled = loaded.isEmpty() ? viewed : Plans.rewrite(viewed, this::filled);
         return Plans.at(filled, Micros.toInstant(context.startedAt()));
     }
 

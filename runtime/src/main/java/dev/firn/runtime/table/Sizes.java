@@ -5,6 +5,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.session.Context;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,8 @@ public final class Sizes {
         Map<String, Size> sizes = new HashMap<>();
         context.node()
                 .dynamicTables()
-                .status(ids(objects, ObjectKind.DYNAMIC_TABLE))
+                .status(Lists.concat(
+                        ids(objects, ObjectKind.DYNAMIC_TABLE), ids(objects, ObjectKind.MATERIALIZED_VIEW)))
                 .forEach((id, status) -> sizes.put(id, new Size(status.rows(), status.bytes())));
         for (String id : ids(objects, ObjectKind.TABLE)) {
             context.cancellation().check();

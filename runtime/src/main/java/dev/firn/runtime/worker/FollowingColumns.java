@@ -92,7 +92,7 @@ public final class FollowingColumns {
             if (reader.definition() instanceof Definition.View view) {
                 List<Field> fields = Binder.stored(catalog.seenByOwnerOf(reader), view.query(), view.text())
                         .fields();
-                return reader.with(new Definition.View(view.query(), commentedAs(view.fields(), fields), view.text()));
+                return reader.with(view.withFields(commentedAs(view.fields(), fields)));
             }
             return reader.with(followed(catalog.seenByOwnerOf(reader), (DynamicTable) reader.definition()));
         } catch (SqlException unresolved) {

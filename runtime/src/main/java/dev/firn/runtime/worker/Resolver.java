@@ -66,7 +66,7 @@ public final class Resolver implements QueryResolver {
     }
 
     /** The stored query as it is today, giving the table's own columns. */
-    public static MaintainedQuery query(Catalog catalog, Definition.DynamicTable table) {
+    static Plan plan(Catalog catalog, Definition.DynamicTable table) {
         BoundQuery bound;
         try {
             bound = Binder.stored(catalog, table.query(), table.text());
@@ -76,8 +76,13 @@ public final class Resolver implements QueryResolver {
                     e, e.code(), "The query no longer compiles. " + e.problem().message());
         }
         checkInputs(bound.plan());
+        return fitted(bound.plan(), table);
+    }
+
+    /** That query, with the rules that maintain it. */
+    public static MaintainedQuery query(Catalog catalog, Definition.DynamicTable table) {
         MaintainedQuery query = MaintainedQuery.of(
-                fitted(bound.plan(), table), table.query().settings().zone());
+                plan(catalog, table), table.query().settings().zone());
         if (table.mode() == Definition.RefreshMode.INCREMENTAL
                 && query.obstacle().isPresent()) {
             throw new SqlException(

@@ -1,0 +1,73 @@
+package dev.firn.runtime.worker;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.matching.Offer;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Name;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A node's knowledge of the materialized views, gathered once for each version of the catalog. */
+public final class MaterializedViews {
+    /**
+     * A view that binds, and that is not suspended.
+     *
+     * @param offer none if no query is to be rewritten to it
+     * @param confirmed whether this node has seen a refresh under this version of the catalog. Until then, rows that
+     *     are up to date with the table may still be of an earlier meaning of the query
+     */
+    public record Known(CatalogObject view, Source.Table base, Optional<Offer> offer, AtomicBoolean confirmed) {}
+
+    /** The second component says whether there is a view at all, usable or not. */
+    public record Gathered(long version, boolean any, List<Known> usable) {}
+
+    private volatile Gathered gathered = new Gathered(-1, false, List.of());
+
+    public Gathered in(Catalog catalog) {
+        Gathered latest = gathered;
+        if (latest.version() != catalog.version()) {
+            Catalog whole = catalog.unguardedIn(Catalog.ACCOUNT);
+            List<CatalogObject> views =
+                    Lists.filter(whole.objects(), object -> object.kind() == ObjectKind.MATERIALIZED_VIEW);
+            latest = new Gathered(
+                    catalog.version(),
+                    !views.isEmpty(),
+                    views.stream().flatMap(view -> known(whole, view).stream()).toList());
+            gathered = latest;
+        }
+        return latest;
+    }
+
+    private static Optional<Known> known(Catalog catalog, CatalogObject view) {
+        Definition.DynamicTable definition = (Definition.DynamicTable) view.definition();
+        try {
+            Plan query = query(catalog, view);
+            List<Source.Table> tables = Plans.tables(query);
+            // The name of its table may have passed to a view or a dynamic table.
+            if (definition.lagSeconds() == null
+                    || tables.size() != 1
+                    || catalog.byId(tables.get(0).id()).orElseThrow().kind() != ObjectKind.TABLE) {
+                return Optional.empty();
+            }
+            Source.Table own = new Source.Table(
+                    view.id(), Name.spell(catalog.seenByOwnerOf(view).path(view)), null);
+            return Optional.of(
+                    new Known(view, tables.get(0), Offer.of(own, definition.fields(), query), new AtomicBoolean()));
+        } catch (SqlException unresolved) {
+            return Optional.empty();
+        }
+    }
+
+    /** The view's query over its table, with a column for each field, or the reason why it does not bind. */
+    public static Plan query(Catalog catalog, CatalogObject view) {
+        return Resolver.plan(catalog.seenByOwnerOf(view), (Definition.DynamicTable) view.definition());
+    }
+}
