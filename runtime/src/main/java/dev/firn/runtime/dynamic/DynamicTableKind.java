@@ -6,7 +6,6 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Definition.DynamicTable;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
