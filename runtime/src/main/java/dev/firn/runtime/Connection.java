@@ -1,5 +1,11 @@
 package dev.firn.runtime;
 
+import akka.NotUsed;
+import akka.actor.typed.ActorRef;
+import akka.actor.typed.ActorSystem;
+import akka.stream.javadsl.Source;
+import dev.firn.actors.api.Command;
+import dev.firn.actors.api.Subscription;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
@@ -7,6 +13,11 @@ import dev.firn.planner.parse.StatementSplitter;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.Micros;
+import dev.firn.runtime.background.Background;
+import dev.firn.runtime.background.CommandActor;
+import dev.firn.runtime.background.Feed;
+import dev.firn.runtime.background.Ingest;
 import dev.firn.runtime.session.Bindings;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
@@ -17,6 +28,9 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +38,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * A session: its current schema and warehouse, variables, temporary tables and transaction. It runs one statement at a
  * time, and other callers wait. {@link #cancel} and {@link #activity} are for another thread.
+ *
+ * <p>An {@link #appender}, a source of {@link #changes} and an {@link #actor} keep the role, schema, warehouse and
+ * parameters that the connection had when it gave them out. They work beside it, see neither its transaction nor its
+ * temporary tables, and end when it closes.
  */
 public final class Connection implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(30);
+
     private final Session session;
+    private final ActorSystem<?> system;
+    private final Background background;
     private final Consumer<Connection> onClose;
     private volatile @Nullable Context running;
+    private volatile CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
+    private volatile boolean closing;
     private boolean closed;
 
-    Connection(Session session, Consumer<Connection> onClose) {
+    Connection(Session session, ActorSystem<?> system, Executor pool, Consumer<Connection> onClose) {
         this.session = session;
+        this.system = system;
+        this.background = new Background(pool, new Translation());
         this.onClose = onClose;
     }
 
@@ -95,6 +121,51 @@ public final class Connection implements AutoCloseable {
                 StatementSplitter.split(script), text -> result(text.sql(), context -> context.parseAndRun(text)));
     }
 
+    /**
+     * Opens an appender, for which the role needs INSERT.
+     *
+     * @param table the name of a base table, as SQL spells it
+     * @throws FirnException if there is no such table
+     */
+    public Appender appender(String table) {
+        Session copy = copy();
+        return FirnException.translating(() -> {
+            Ingest ingest = new Ingest(background, copy, SqlParser.name(table));
+            ingest.check();
+            return new Appender(ingest);
+        });
+    }
+
+    /**
+     * The changes of a base table or a dynamic table, for which the role needs SELECT: one batch for each version, in
+     * order, each read on demand. The source never completes. It fails with a {@link FirnException} if the table is
+     * dropped, the privilege is revoked or the connection closes.
+     *
+     * @param table its name, as SQL spells it
+     * @param start which is fixed by this call, so that every run of the source begins at the same version
+     * @throws FirnException if there is no such table, or the start is no longer retained
+     */
+    public Source<Subscription.Batch, NotUsed> changes(String table, Subscription.Start start) {
+        Session copy = copy();
+        return FirnException.translating(() -> Feed.source(background, copy, table, start));
+    }
+
+    /** Starts an actor that takes commands, in {@link Firn#system}. Each call starts another. */
+    public ActorRef<Command> actor() {
+        return CommandActor.spawn(system, background, copy());
+    }
+
+    private synchronized Session copy() {
+        checkOpen();
+        return session.copy();
+    }
+
+    private void checkOpen() {
+        if (closing) {
+            throw new IllegalStateException("The connection is closed.");
+        }
+    }
+
     private Result result(String sql, Function<Context, Rows> statement) {
         return during(sql, context -> {
             long start = System.nanoTime();
@@ -104,20 +175,21 @@ public final class Connection implements AutoCloseable {
                     rows,
                     context.notices(),
                     context.settings(),
+                    Micros.toInstant(context.stamp()),
                     Duration.ofNanos(System.nanoTime() - start));
         });
     }
 
     private synchronized <T> T during(String sql, Function<Context, T> work) {
-        if (closed) {
-            throw new IllegalStateException("The connection is closed.");
-        }
+        checkOpen();
         Context context = new Context(session, sql);
         running = context;
+        idle = new CompletableFuture<>();
         try {
             return FirnException.translating(() -> work.apply(context));
         } finally {
             running = null;
+            idle.complete(true);
             context.end();
         }
     }
@@ -152,10 +224,33 @@ public final class Connection implements AutoCloseable {
         return session.transaction().isPresent();
     }
 
-    /** Cancels any running statement, rolls back any transaction, and drops the temporary tables. */
+    void refuseStatements() {
+        closing = true;
+    }
+
+    /** Waits for the running statement and the work in the background, until {@link System#nanoTime} is the deadline. */
+    void drain(long deadline) {
+        background.drain(deadline);
+        idle.copy()
+                .completeOnTimeout(false, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
+                .join();
+    }
+
+    /**
+     * Cancels any running statement, rolls back any transaction, and drops the temporary tables. Batches and commands
+     * that its appenders and actors have been given get 30 seconds to finish.
+     */
     @Override
     public void close() {
+        refuseStatements();
         cancel();
+        background.drain(System.nanoTime() + PATIENCE.toNanos());
+        end();
+    }
+
+    void end() {
+        cancel();
+        background.end();
         synchronized (this) {
             if (!closed) {
                 closed = true;

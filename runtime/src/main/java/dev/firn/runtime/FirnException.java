@@ -3,6 +3,7 @@ package dev.firn.runtime;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,25 +36,44 @@ public final class FirnException extends RuntimeException {
     static <T> T translating(Supplier<T> work) {
         try {
             return work.get();
-        } catch (SqlException e) {
-            throw new FirnException(e);
-        } catch (StackOverflowError e) {
-            throw of(e, ErrorCode.LIMIT_EXCEEDED, "The statement is nested too deeply. Split it into simpler ones.");
-        } catch (OutOfMemoryError e) {
-            throw of(
-                    e,
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            throw of(e);
+        }
+    }
+
+    static void running(Runnable work) {
+        translating(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    static FirnException of(Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return of(failure.getCause());
+        } else if (failure instanceof FirnException translated) {
+            return translated;
+        } else if (failure instanceof SqlException refusal) {
+            return new FirnException(refusal);
+        } else if (failure instanceof StackOverflowError) {
+            return of(
+                    failure,
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The statement is nested too deeply. Split it into simpler ones.");
+        } else if (failure instanceof OutOfMemoryError) {
+            return of(
+                    failure,
                     ErrorCode.OUT_OF_RESOURCES,
                     "The statement ran out of Java heap. Select fewer rows, or raise -Xmx in FIRN_OPTS.");
-        } catch (UncheckedIOException e) {
-            LOG.error("Storage failed", e);
-            throw of(
-                    e,
+        } else if (failure instanceof UncheckedIOException) {
+            LOG.error("Storage failed", failure);
+            return of(
+                    failure,
                     ErrorCode.STORAGE,
                     "Firn could not read or write its files. Check the disk; the log has details.");
-        } catch (RuntimeException e) {
-            LOG.error("Unexpected failure", e);
-            throw of(e, ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.");
         }
+        LOG.error("Unexpected failure", failure);
+        return of(failure, ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.");
     }
 
     private static FirnException of(Throwable cause, ErrorCode code, String message) {

@@ -8,6 +8,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Settings;
 import dev.firn.runtime.session.Rows;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,9 +40,11 @@ public final class Result implements AutoCloseable {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final List<String> notices;
     private final Settings settings;
+    private final Instant timestamp;
     private final Duration elapsed;
 
-    Result(String queryId, Rows rows, List<String> notices, Settings settings, Duration elapsed) {
+    Result(String queryId, Rows rows, List<String> notices, Settings settings, Instant timestamp, Duration elapsed) {
+        this.timestamp = timestamp;
         this.queryId = queryId;
         this.rows = rows;
         rows.spool().ifPresent(Spool::hold);
@@ -55,6 +58,7 @@ public final class Result implements AutoCloseable {
         return queryId;
     }
 
+    /** In the order of the select list. */
     public List<Column> columns() {
         return Lists.map(rows.columns(), Result::column);
     }
@@ -107,6 +111,12 @@ public final class Result implements AutoCloseable {
         return notices;
     }
 
+    /** When the statement committed, or when it began if it committed nothing. Time travel to it sees its write. */
+    public Instant timestamp() {
+        return timestamp;
+    }
+
+    /** How long the statement took, from parsing to its last row. */
     public Duration elapsed() {
         return elapsed;
     }
@@ -167,6 +177,7 @@ public final class Result implements AutoCloseable {
             return values.get(column);
         }
 
+        /** As {@link #get(int)}, by name. */
         public @Nullable Object get(String column) {
             return get(indexOf(column));
         }
@@ -179,6 +190,7 @@ public final class Result implements AutoCloseable {
                     : Values.render(value, rows.columns().get(column).type(), settings);
         }
 
+        /** As {@link #text(int)}, by name. */
         public @Nullable String text(String column) {
             return text(indexOf(column));
         }

@@ -1,6 +1,6 @@
 /**
  * Firn inside a Java program. {@link dev.firn.runtime.Firn#open} is the way in. The packages below this one are
- * internal.
+ * internal, except {@code testkit}, as is any method here whose description starts with "Internal".
  */
 @NullMarked
 package dev.firn.runtime;

@@ -15,6 +15,7 @@ import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -144,7 +145,8 @@ final class Commits {
             edits.add(written);
             bytes += size;
         }
-        parts.add(new TableChange(List.copyOf(edits), change.lease(), parts.isEmpty() ? change.note() : null));
-        return parts;
+        return parts.isEmpty()
+                ? List.of(change)
+                : Lists.plus(parts, new TableChange(List.copyOf(edits), change.lease(), null));
     }
 }

@@ -19,6 +19,7 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.time.HybridClock;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -138,6 +139,17 @@ public final class DynamicTableCalls implements DynamicTables {
                             replyTo));
             return frontier.dataTimestamp();
         });
+    }
+
+    @Override
+    public Held frontier(String table) {
+        String hold = CatalogObject.newId();
+        Address actor = Address.dynamicTable(table);
+        try {
+            return Await.answer(post.<Held>ask(actor, replyTo -> new DynamicTableMessage.ReadFrontier(hold, replyTo)));
+        } finally {
+            post.send(actor, new ReadMessage.Release(hold));
+        }
     }
 
     private static Address actorOf(Account account, String input, String consumer) {

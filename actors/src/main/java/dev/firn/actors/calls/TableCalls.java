@@ -7,7 +7,10 @@ import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.Read;
 import dev.firn.actors.protocol.TableChange;
@@ -72,6 +75,30 @@ public final class TableCalls implements Tables {
             reading.ask(base, table -> replyTo -> new Read(reading.hold(), latest, replyTo));
         }
         return clock.observe(latest);
+    }
+
+    @Override
+    public Snapshot readVersion(CatalogObject table, long number) {
+        return Reading.gather(post, reading -> {
+            reading.ask(
+                    List.of(Address.of(table).orElseThrow()),
+                    actor -> replyTo -> new ReadMessage.ReadVersion(reading.hold(), number, replyTo));
+            return clock.now();
+        });
+    }
+
+    @Override
+    public CompletableFuture<?> watch(CatalogObject table, long version, long dataTimestamp) {
+        String watcher = CatalogObject.newId();
+        return post.<Done>waitFor(
+                Address.of(table).orElseThrow(),
+                replyTo -> new ReadMessage.Watch(watcher, version, dataTimestamp, replyTo));
+    }
+
+    @Override
+    public Mark.Reached reached(String table, String producer) {
+        return Await.answer(
+                post.<Mark.Reached>ask(Address.table(table), replyTo -> new TableMessage.ReadMark(producer, replyTo)));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.firn.actors.client;
 
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.GraphChange;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Trigger;
 import java.util.Collection;
@@ -38,6 +39,9 @@ public interface DynamicTables {
      * timestamp is the data timestamp.
      */
     Snapshot readWithInputs(String table);
+
+    /** The latest version with its frontier. Its files are not held. */
+    ReadMessage.Held frontier(String table);
 
     /**
      * The latest refreshes that pass the filter, newest first, with any that is running. It has every refresh that was

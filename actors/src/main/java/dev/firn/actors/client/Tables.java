@@ -1,11 +1,13 @@
 package dev.firn.actors.client;
 
+import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Reads of stored tables, writes to base tables, and sequences. All are named by id. */
@@ -16,6 +18,18 @@ public interface Tables {
      * starts from these versions too.
      */
     Snapshot read(Collection<CatalogObject> tables);
+
+    /**
+     * Holds a version of a table of either kind, and all later ones, or fails with HISTORY_EXPIRED. The number may be
+     * too high: see {@link Version#latest}.
+     */
+    Snapshot readVersion(CatalogObject table, long number);
+
+    /** Completes once the table has that version or that data timestamp. It does not block; complete it to give up. */
+    CompletableFuture<?> watch(CatalogObject table, long version, long dataTimestamp);
+
+    /** How far a producer with idempotency keys has come in a base table. */
+    Mark.Reached reached(String table, String producer);
 
     /** A base table's size and note. */
     TableStatus status(String table);

@@ -130,6 +130,9 @@ public final class DynamicTableActor implements Handler {
         } while (endScheduledRoundsIfSuspended() || manual.launch());
         schedule.plan(!runner.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
         reports.stands(progress.reached(), progress.hasUnwritten());
+        if (progress.frontier() != null) {
+            custody.reached(progress.reached());
+        }
     }
 
     private boolean endScheduledRoundsIfSuspended() {

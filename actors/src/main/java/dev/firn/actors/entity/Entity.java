@@ -281,6 +281,11 @@ public final class Entity<S> {
         events.add(STARTED);
     }
 
+    /** Whether it waits for a worker or for another actor. */
+    boolean isBusy() {
+        return hasWork() || !errands.isEmpty();
+    }
+
     boolean hasWork() {
         return working > 0;
     }

@@ -8,6 +8,7 @@ import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
 import dev.firn.planner.time.Ticks;
@@ -29,6 +30,8 @@ final class Presence<S> {
     private final Entity<S> entity;
     private final Blueprint<S> blueprint;
     private final List<Message> early = new ArrayList<>();
+    private final List<Lifecycle.AwaitIdle> awaitingIdle = new ArrayList<>();
+    private long received;
     private @Nullable Handler handler;
     private boolean retired;
     private Lifecycle.@Nullable Retire retirement;
@@ -39,6 +42,7 @@ final class Presence<S> {
     }
 
     void receive(Message message) {
+        received += message instanceof Lifecycle.AwaitIdle ? 0 : 1;
         if (message instanceof Step step) {
             step.action().run();
         } else if (handler != null) {
@@ -48,6 +52,10 @@ final class Presence<S> {
             if (early.size() == 1) {
                 lookUp();
             }
+        }
+        if (!awaitingIdle.isEmpty() && !entity.isBusy()) {
+            awaitingIdle.forEach(request -> entity.reply(request, new Number64(received)));
+            awaitingIdle.clear();
         }
         if (retirement != null && handler != null && !entity.hasWork() && !handler.isRead()) {
             entity.reply(retirement, new Done());
@@ -98,6 +106,8 @@ final class Presence<S> {
                 running.stop();
                 entity.abandon();
             }
+        } else if (message instanceof Lifecycle.AwaitIdle request) {
+            awaitingIdle.add(request);
         } else if (!retired || message instanceof ReadMessage.Keep || message instanceof ReadMessage.Release) {
             running.receive(message);
         } else {

@@ -1,10 +1,12 @@
 package dev.firn.actors.node;
 
+import akka.actor.typed.ActorSystem;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.time.Clock;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
@@ -12,13 +14,24 @@ import dev.firn.cluster.ClusterSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** A running member of a cluster. */
 public interface Node extends AutoCloseable {
     /** Starts a node, and returns once it serves requests. */
     static Node start(NodeSettings settings, QueryResolver resolver, Storage storage) {
-        return ShardedNode.start(settings, resolver, storage);
+        return start(settings, resolver, storage, null);
     }
+
+    /** The same, on a clock other than the machine's. */
+    static Node start(NodeSettings settings, QueryResolver resolver, Storage storage, @Nullable Clock clock) {
+        return ShardedNode.start(settings, resolver, storage, clock);
+    }
+
+    ActorSystem<?> system();
+
+    /** Waits until the actors have done all that is due, which is only of use under a clock that stands still. */
+    void awaitIdle();
 
     /** What other nodes give as a seed. */
     ClusterSettings.Endpoint address();

@@ -1,6 +1,7 @@
 package dev.firn.actors.node;
 
 import akka.actor.typed.ActorRef;
+import akka.actor.typed.ActorSystem;
 import akka.cluster.sharding.typed.ShardingEnvelope;
 import akka.cluster.sharding.typed.javadsl.ClusterSharding;
 import akka.cluster.sharding.typed.javadsl.EntityTypeKey;
@@ -15,6 +16,7 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.SystemClock;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
@@ -60,10 +62,10 @@ final class ShardedNode implements Node {
         this.parts = parts;
     }
 
-    static Node start(NodeSettings settings, QueryResolver resolver, Storage storage) {
+    static Node start(NodeSettings settings, QueryResolver resolver, Storage storage, @Nullable Clock clock) {
         Closer parts = Closer.create();
         try {
-            return start(settings, resolver, storage, parts);
+            return start(settings, resolver, storage, clock, parts);
         } catch (RuntimeException e) {
             close(parts);
             throw e;
@@ -71,15 +73,17 @@ final class ShardedNode implements Node {
     }
 
     /** The parts are closed in the reverse order of their registration. */
-    private static Node start(NodeSettings settings, QueryResolver resolver, Storage storage, Closer parts) {
+    private static Node start(
+            NodeSettings settings, QueryResolver resolver, Storage storage, @Nullable Clock given, Closer parts) {
         CompletableFuture<Journal> journal = CompletableFuture.supplyAsync(
                 settings.journal(),
                 task -> Threads.named("firn-start").newThread(task).start());
         parts.register(
                 () -> Optional.ofNullable(journal.exceptionally(failure -> null).join())
                         .ifPresent(Journal::close));
-        SystemClock clock = new SystemClock();
-        parts.register(clock::close);
+        SystemClock machine = new SystemClock();
+        parts.register(machine::close);
+        Clock clock = given == null ? machine : given;
         Closer workers = parts.register(Closer.create());
         Roster roster = settings.cluster().profile() == Profile.EMBEDDED
                 ? null
@@ -149,6 +153,16 @@ final class ShardedNode implements Node {
     public Optional<String> trouble() {
         return Optional.ofNullable(cluster.lost().toCompletableFuture().getNow(null))
                 .or(() -> roster == null ? Optional.empty() : roster.trouble());
+    }
+
+    @Override
+    public ActorSystem<?> system() {
+        return cluster.system();
+    }
+
+    @Override
+    public void awaitIdle() {
+        Idleness.await(assembly.services);
     }
 
     @Override

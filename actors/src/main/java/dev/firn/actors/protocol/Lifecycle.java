@@ -10,6 +10,9 @@ public sealed interface Lifecycle extends Message {
     /** The node is about to stop: write down what is held in memory alone. */
     record Settle(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}
 
+    /** Answered, with how many other messages the actor has had, once it waits for nothing but the clock. */
+    record AwaitIdle(ActorRef<Reply<Number64>> replyTo) implements Lifecycle, Request<Number64> {}
+
     /** The object has left the catalog. The answer comes once nothing runs for it and nobody reads it. */
     record Retire(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}
 }

@@ -63,6 +63,10 @@ public sealed interface ReadMessage extends Message {
         }
     }
 
+    /** Answered once the table has that version or, if it is dynamic, that data timestamp. It holds nothing. */
+    record Watch(String watcher, long version, long dataTimestamp, ActorRef<Reply<Done>> replyTo)
+            implements ReadMessage, Request<Done> {}
+
     /** Ends a consumer's subscription and its hold on the version that it consumed. */
     record Unsubscribe(String consumer) implements ReadMessage {}
 }

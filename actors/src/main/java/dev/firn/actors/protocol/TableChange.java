@@ -9,11 +9,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param edits in the order in which they were made; there may be none
  * @param lease the token of the write lease under which the rows to delete were read; none for plain inserts
+ * @param marks an appender's, whose change is one edit at most and so is never prepared
  */
 public record TableChange(
         List<Written> edits,
         @Nullable String lease,
-        @Nullable Note note) {
+        @Nullable Note note,
+        List<Mark> marks) {
+    public TableChange(List<Written> edits, @Nullable String lease, @Nullable Note note) {
+        this(edits, lease, note, List.of());
+    }
+
     public static TableChange of(Written insert) {
         return new TableChange(List.of(insert), null, null);
     }

@@ -52,5 +52,9 @@ public sealed interface TableMessage extends Message {
     /** Sets positions aside, and answers with the first. A duplicate only leaves a gap. */
     record Reserve(long positions, ActorRef<Reply<Number64>> replyTo) implements TableMessage, Request<Number64> {}
 
+    /** Answers with how far a producer has come. */
+    record ReadMark(String producer, ActorRef<Reply<Mark.Reached>> replyTo)
+            implements TableMessage, Request<Mark.Reached> {}
+
     record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}
 }

@@ -38,8 +38,10 @@ public final class Custody {
     private final Supplier<Contents> contents;
     private final Holds holds = new Holds();
     private final Subscriptions subscriptions;
+    private final Watchers watchers;
     private final Checkpoints checkpoints;
     private final Collector collector;
+    private long dataTimestamp = Long.MIN_VALUE;
 
     /**
      * Starts the upkeep.
@@ -52,6 +54,7 @@ public final class Custody {
         this.self = self;
         this.contents = contents;
         subscriptions = new Subscriptions(self, contents);
+        watchers = new Watchers(self);
         collector = new Collector(self, contents, subscriptions, this::oldestHeld, hasUnlistedEdits);
         checkpoints = new Checkpoints(self, contents, () -> {
             collector.suggest();
@@ -70,7 +73,16 @@ public final class Custody {
             subscriptions.remove(unsubscribe.consumer());
         } else if (message instanceof ReadMessage.ReadVersion read) {
             readVersion(read);
+        } else if (message instanceof ReadMessage.Watch watch) {
+            watchers.add(watch);
+            reached(dataTimestamp);
         }
+    }
+
+    /** Notes a dynamic table's data timestamp, and tells those who waited for it or for the latest version. */
+    public void reached(long timestamp) {
+        dataTimestamp = timestamp;
+        watchers.wake(contents.get().version().number(), timestamp);
     }
 
     private void readVersion(ReadMessage.ReadVersion read) {
@@ -131,6 +143,7 @@ public final class Custody {
             tellConsumers(new DynamicTableMessage.Pushed(
                     new ChangeBatch(self.id(), commit.version(), visible.size(), placed)));
         }
+        reached(dataTimestamp);
         checkpoints.consider();
     }
 

@@ -78,6 +78,8 @@ public final class TableActor implements Handler {
         } else if (message instanceof TableMessage.Reserve reserve) {
             self.reply(reserve, new Number64(self.state().version().nextPosition()));
             self.record(new TableState.Reserved(Math.max(0, reserve.positions())));
+        } else if (message instanceof TableMessage.ReadMark read) {
+            self.replyIfCurrent(read, self.state().producers().of(read.producer()));
         } else if (message instanceof TableMessage.Describe describe) {
             TableState state = self.state();
             self.replyIfCurrent(

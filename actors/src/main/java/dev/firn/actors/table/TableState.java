@@ -1,6 +1,7 @@
 package dev.firn.actors.table;
 
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.stored.Contents;
 import dev.firn.persistence.version.Edit;
@@ -24,6 +25,7 @@ record TableState(
         long seal,
         String note,
         Receipts receipts,
+        Producers producers,
         @Nullable Prepared prepared) {
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
             "committed/1", Committed.class,
@@ -38,6 +40,7 @@ record TableState(
             long stamp,
             long seal,
             List<RequestId> requests,
+            List<Mark> marks,
             @Nullable String note) implements Event {}
 
     record Sealed(long seal) implements Event {}
@@ -71,7 +74,7 @@ record TableState(
     record Resolved(@Nullable Long stamp, long seal) implements Event {}
 
     static TableState empty(String table) {
-        return new TableState(Contents.empty(table), 0, 0, "", Receipts.NONE, null);
+        return new TableState(Contents.empty(table), 0, 0, "", Receipts.NONE, Producers.NONE, null);
     }
 
     Version version() {
@@ -83,7 +86,8 @@ record TableState(
             return commit(committed);
         }
         if (event instanceof Sealed sealed) {
-            return new TableState(contents, lastStamp, Math.max(seal, sealed.seal()), note, receipts, prepared);
+            return new TableState(
+                    contents, lastStamp, Math.max(seal, sealed.seal()), note, receipts, producers, prepared);
         }
         if (event instanceof Reserved reserved) {
             return with(contents.with(version().reserve(reserved.positions())), prepared);
@@ -97,13 +101,13 @@ record TableState(
             return stamp == null
                     ? with(contents, null)
                     : commit(new Committed(
-                            whole.edits(), stamp, resolved.seal(), List.of(whole.request()), whole.note()));
+                            whole.edits(), stamp, resolved.seal(), List.of(whole.request()), List.of(), whole.note()));
         }
         return with(contents.apply(event), prepared);
     }
 
     private TableState with(Contents changed, @Nullable Prepared waiting) {
-        return new TableState(changed, lastStamp, seal, note, receipts, waiting);
+        return new TableState(changed, lastStamp, seal, note, receipts, producers, waiting);
     }
 
     private TableState commit(Committed commit) {
@@ -114,6 +118,7 @@ record TableState(
                 Math.max(seal, Math.max(commit.seal(), commit.stamp())),
                 Objects.requireNonNullElse(commit.note(), note),
                 receipts.plus(commit.requests(), commit.stamp()),
+                producers.plus(commit.marks(), commit.stamp()),
                 null);
     }
 }

@@ -142,6 +142,10 @@ final class Writes {
                 group.add(write);
                 edits.addAll(change.edits());
                 note = change.note() == null ? note : change.note().text();
+                if (!change.marks().isEmpty()) {
+                    // The next write must be judged with these marks in the state.
+                    break;
+                }
             }
         }
         if (!group.isEmpty()) {
@@ -157,6 +161,7 @@ final class Writes {
                 stamp,
                 timeline.sealAhead(),
                 Lists.map(group, Write::id),
+                group.get(group.size() - 1).change().marks(),
                 note.equals(self.state().note()) ? null : note));
         timeline.committed(stamp);
         if (!edits.isEmpty()) {
@@ -180,7 +185,7 @@ final class Writes {
         Contents contents = self.state().contents();
         return change.edits().stream().anyMatch(written -> contents.expired(written.edit()))
                 ? Optional.of(Custody.ATTEMPT_EXPIRED)
-                : Optional.empty();
+                : self.state().producers().objection(change.marks(), self.now());
     }
 
     private Problem conflict(String cause) {

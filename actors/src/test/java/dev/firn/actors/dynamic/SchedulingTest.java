@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.FakeQueries;
-import dev.firn.actors.node.ManualClock;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.Message;
@@ -15,6 +14,7 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.actors.time.ManualClock;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayList;
 import java.util.List;

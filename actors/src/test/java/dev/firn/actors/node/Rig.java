@@ -21,6 +21,7 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.protocol.WarehouseStatus;
+import dev.firn.actors.time.ManualClock;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.version.Version;

@@ -26,8 +26,9 @@ public final class ArrowImport {
         List<Integer> fields = IntStream.rangeClosed(1, columns.size()).boxed().toList();
         Schema schema = new Schema(Lists.zip(given, fields, ArrowImport::plain));
         List<String> items = Lists.map(fields, field -> {
-            String value =
-                    isNested(given.get(field - 1)) ? "to_json(a." + Sql.field(field) + ")" : "a." + Sql.field(field);
+            String value = ArrowTypes.isNested(given.get(field - 1))
+                    ? "to_json(a." + Sql.field(field) + ")"
+                    : "a." + Sql.field(field);
             return "CAST(" + value + " AS "
                     + workspace.width().physical(columns.get(field - 1).type()) + ") AS " + Sql.field(field);
         });
@@ -47,11 +48,6 @@ public final class ArrowImport {
                 }
             }
         }
-    }
-
-    /** Whether the column arrives as text that holds JSON. */
-    public static boolean isNested(Field field) {
-        return ArrowTypes.isNested(field);
     }
 
     /** Under Firn's own name, without metadata, and without the zone of an instant, which would only slow its cast. */

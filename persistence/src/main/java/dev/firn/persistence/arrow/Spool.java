@@ -44,6 +44,9 @@ public final class Spool implements AutoCloseable {
     static final BufferAllocator MEMORY = new RootAllocator();
     static final int BATCH_ROWS = 8192;
 
+    /** So many can be in the executor's memory together. */
+    public static final long FEW_ROWS = 100_000;
+
     private static final int HEAP_BYTES = 1 << 20;
     private static final String LIMIT = "firn.result.max-mb";
 

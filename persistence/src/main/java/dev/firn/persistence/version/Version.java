@@ -29,6 +29,11 @@ public record Version(
         return !tail.isEmpty() ? tail.get(tail.size() - 1).sequence() : checkpoint == null ? 0 : checkpoint.sequence();
     }
 
+    /** The newest version that it knows of, which is later than {@link #number} after {@link #asOf}. */
+    public long latest() {
+        return !tail.isEmpty() ? tail.get(tail.size() - 1).version() : checkpoint == null ? 1 : checkpoint.version();
+    }
+
     /** The size of the checkpoint's files and of all written since. */
     public long bytes() {
         return (checkpoint == null ? 0 : checkpoint.bytes())

@@ -69,6 +69,8 @@ public enum ErrorCode {
     /** Lost a race or a lease, and changed nothing: running the statement again is safe. */
     CONFLICT("900006", "40001"),
     UNAVAILABLE("900007", "08006"),
+    /** Work that was refused or ended because its connection or appender closed. */
+    CLOSED("900008", "08003"),
     INTERNAL("000603", "XX000");
 
     private final String number;

@@ -1,6 +1,7 @@
 package dev.firn.runtime.node;
 
 import dev.firn.actors.node.Node;
+import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.executor.Cancellation;
@@ -38,7 +39,7 @@ public final class Engine implements AutoCloseable {
     private final LocalFiles localFiles = new LocalFiles();
     private final AtomicInteger peers = new AtomicInteger();
 
-    private Engine(NodeConfig config, Path folder, @Nullable DataFolder lock) {
+    private Engine(NodeConfig config, Path folder, @Nullable DataFolder lock, @Nullable Clock clock) {
         this.lock = lock;
         deployment = new Deployment(
                 config, folder, folder.resolve("local").resolve(config.cluster().name()));
@@ -52,12 +53,12 @@ public final class Engine implements AutoCloseable {
                 tables,
                 () -> Optional.ofNullable(started.getNow(null))
                         .map(Node::now)
-                        .orElseGet(() -> Micros.of(Instant.now())),
+                        .orElseGet(() -> clock == null ? Micros.of(Instant.now()) : clock.now()),
                 Tuning.DEFAULT);
         resolver = new Resolver(store, executor);
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
         try {
-            node = Node.start(deployment.nodeSettings(), resolver, new TableUpkeep(new Upkeep(store, executor)));
+            node = Node.start(deployment.nodeSettings(), resolver, new TableUpkeep(new Upkeep(store, executor)), clock);
         } catch (RuntimeException e) {
             var unused = warm.whenComplete((done, failure) -> executor.close());
             deployment.close();
@@ -69,9 +70,14 @@ public final class Engine implements AutoCloseable {
 
     /** Takes over the folder, and frees it if the node does not start. */
     public static Engine start(DataFolder folder, NodeConfig config) {
+        return start(folder, config, null);
+    }
+
+    /** The same, on a clock other than the machine's. */
+    public static Engine start(DataFolder folder, NodeConfig config, @Nullable Clock clock) {
         Engine engine = null;
         try {
-            engine = new Engine(config, folder.root(), folder);
+            engine = new Engine(config, folder.root(), folder, clock);
             long now = engine.node.now();
             if (engine.node.catalogs().current().version() == 0) {
                 engine.node.catalogs().update(catalog -> Account.furnish(catalog, now));
@@ -90,7 +96,7 @@ public final class Engine implements AutoCloseable {
     public Engine startPeer() {
         NodeConfig own = deployment.config();
         ClusterSettings peer = ClusterSettings.embedded("peer-" + peers.incrementAndGet(), List.of(node.address()));
-        return new Engine(new NodeConfig(peer, own.journal(), own.store(), own.s3()), folder(), null);
+        return new Engine(new NodeConfig(peer, own.journal(), own.store(), own.s3()), folder(), null, null);
     }
 
     /** Loads the executor, the parser and the binder while the actors start. A failure here shows again on first use. */

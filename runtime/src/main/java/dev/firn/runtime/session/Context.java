@@ -154,7 +154,7 @@ public final class Context implements BindingContext {
     public Rows run(Statement statement) {
         cancellation.check();
         usage.runs(statement);
-        session.handlers().guard().admit(this, statement);
+        admit(statement);
         admitted = statement;
         if (!session.parameters().autocommit()
                 && (statement instanceof Dml || statement instanceof Transfer.CopyIntoTable)) {
@@ -162,6 +162,11 @@ public final class Context implements BindingContext {
         }
 
         return session.handlers().run(this, statement);
+    }
+
+    /** Refuses a statement that the role may not run. */
+    public void admit(Statement statement) {
+        session.handlers().guard().admit(this, statement);
     }
 
     /** Checks the running statement against today's catalog, after a wait in which its names may have moved. */
@@ -417,6 +422,11 @@ public final class Context implements BindingContext {
     /** Commits the session's transaction if one is open, as COMMIT and every DDL statement do. */
     public void commit() {
         session.commit().ifPresent(this::committedAt);
+    }
+
+    /** Of the statement's commit, or else of its start. */
+    public long stamp() {
+        return stamp;
     }
 
     void committedAt(long commitStamp) {

@@ -1,6 +1,7 @@
 package dev.firn.runtime.session;
 
 import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Note;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.persistence.executor.Cancellation;
@@ -40,6 +41,7 @@ final class PendingEdits {
     private final List<Written> edits = new ArrayList<>();
     private CatalogObject latest;
     private @Nullable Note note;
+    private List<Mark> marks = List.of();
 
     PendingEdits(Engine engine, CatalogObject table) {
         this.engine = engine;
@@ -48,7 +50,11 @@ final class PendingEdits {
     }
 
     boolean isEmpty() {
-        return edits.isEmpty() && note == null;
+        return edits.isEmpty() && note == null && marks.isEmpty();
+    }
+
+    void mark(List<Mark> given) {
+        marks = given;
     }
 
     Optional<Note> note() {
@@ -160,7 +166,7 @@ final class PendingEdits {
     TableChange change(@Nullable String lease) {
         List<Written> carried =
                 edits.size() == 1 ? List.copyOf(edits) : Lists.map(edits, edit -> new Written(edit.edit(), null));
-        return new TableChange(carried, lease, note);
+        return new TableChange(carried, lease, note, marks);
     }
 
     void discard() {

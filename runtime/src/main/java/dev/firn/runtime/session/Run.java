@@ -1,6 +1,7 @@
 package dev.firn.runtime.session;
 
 import dev.firn.persistence.arrow.ArrowImport;
+import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
@@ -26,8 +27,6 @@ import java.util.Optional;
 
 /** A workspace in which a statement's tables are attached. */
 public final class Run {
-    private static final long FEW_ROWS = 100_000;
-
     private final Context context;
     private final Workspace workspace;
     private final Materializations views;
@@ -67,10 +66,10 @@ public final class Run {
         if (plan instanceof Plan.Scan scan) {
             return scan.source() instanceof Source.Table table
                     && versions.containsKey(table)
-                    && version(table).rows() <= FEW_ROWS;
+                    && version(table).rows() <= Spool.FEW_ROWS;
         }
         return plan instanceof Plan.Values
-                || (plan instanceof Plan.Sort sort && sort.limit() != null && sort.limit() <= FEW_ROWS)
+                || (plan instanceof Plan.Sort sort && sort.limit() != null && sort.limit() <= Spool.FEW_ROWS)
                 || (plan instanceof Plan.Aggregate aggregate && aggregate.keys().isEmpty())
                 || (plan instanceof Plan.Unary unary && !(plan instanceof Plan.Unnest) && givesFew(unary.input()));
     }

@@ -63,6 +63,16 @@ public final class Session implements AutoCloseable {
                 });
     }
 
+    /** A new session with this one's role, schema, warehouse and parameters. */
+    public Session copy() {
+        Session copy = new Session(engine, handlers, identity);
+        copy.database = database;
+        copy.schema = schema;
+        copy.warehouse = warehouse;
+        copy.parameters = parameters.copy();
+        return copy;
+    }
+
     public Identity identity() {
         return identity;
     }

@@ -3,6 +3,7 @@ package dev.firn.runtime.session;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.client.WriteLease;
+import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Note;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.persistence.executor.Cancellation;
@@ -88,6 +89,11 @@ public final class Transaction implements AutoCloseable {
             Duration wait = leases.isEmpty() ? patience : Collections.min(List.of(patience, PATIENCE_WHILE_HOLDING));
             leases.put(table.id(), engine.node().tables().lock(table.id(), wait, cancelled));
         }
+    }
+
+    /** Has the table remember idempotency keys. The transaction must hold no more than one INSERT into it. */
+    public void mark(CatalogObject table, List<Mark> marks) {
+        of(table).mark(marks);
     }
 
     PendingEdits of(CatalogObject table) {

@@ -42,6 +42,7 @@ public final class Batches {
         }
         rows.forEach(row -> Bindings.checkCount(parsed.parameters(), row.size()));
         if (rows.isEmpty()) {
+            context.admit(parsed.statement());
             Rows.Builder none = new Rows.Builder(DataChanges.columns((Dml) parsed.statement()));
             return none.add(Lists.map(DataChanges.columns((Dml) parsed.statement()), column -> 0)
                             .toArray())
@@ -58,11 +59,7 @@ public final class Batches {
     /** The parameters become the columns of a table, which the INSERT reads. */
     private static Rows together(Context context, Dml.Insert insert, List<List<Expr.Literal>> rows) {
         List<Expr.Literal> first = rows.get(0);
-        List<Field> columns = IntStream.range(0, first.size())
-                .mapToObj(i -> Field.of(i + 1, ":" + (i + 1), typeOf(rows, i)))
-                .toList();
-        List<List<@Nullable Object>> values = com.google.common.collect.Lists.transform(rows, Batches::values);
-        Bindings bindings = Bindings.of(context, List.of(Spool.of(columns, values)));
+        Bindings bindings = Bindings.of(context, List.of(spool(rows)));
         // One that never varies stays a constant, as a format or a date part must be.
         List<Expr> parameters = IntStream.range(0, first.size())
                 .<Expr>mapToObj(i -> rows.stream().allMatch(row -> row.get(i).equals(first.get(i)))
@@ -71,6 +68,18 @@ public final class Batches {
                 .toList();
         context.bind(new Bindings(parameters, bindings.rows()));
         return context.run(insert);
+    }
+
+    /** Rows of constants, with one type for each column. */
+    public static Spool spool(List<List<Expr.Literal>> rows) {
+        int width = rows.isEmpty() ? 0 : rows.get(0).size();
+        if (rows.stream().anyMatch(row -> row.size() != width)) {
+            throw new SqlException(ErrorCode.INVALID_STATEMENT, "The rows of a batch must all have as many values.");
+        }
+        List<Field> columns = IntStream.range(0, width)
+                .mapToObj(i -> Field.of(i + 1, ":" + (i + 1), typeOf(rows, i)))
+                .toList();
+        return Spool.of(columns, com.google.common.collect.Lists.transform(rows, Batches::values));
     }
 
     private static List<@Nullable Object> values(List<Expr.Literal> row) {
@@ -98,7 +107,12 @@ public final class Batches {
                     ErrorCode.NUMBER_OUT_OF_RANGE,
                     "The values of parameter " + (parameter + 1) + " need more than 38 digits together. Round them.");
         }
-        return common;
+        // As wide as can be, so that an appender's batches are alike and can share a commit.
+        return switch (common.kind()) {
+            case NUMBER -> SqlType.number(SqlType.MAX_DIGITS, common.scale());
+            case TEXT -> SqlType.text(Math.max(common.precision(), SqlType.MAX_TEXT_LENGTH));
+            default -> common;
+        };
     }
 
     /** Each row sees what those before it did. The counts are added up. */

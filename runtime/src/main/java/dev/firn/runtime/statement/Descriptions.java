@@ -14,6 +14,7 @@ public final class Descriptions {
 
     /** A query or a change is bound, and so fails here as it would before running. */
     public static List<Field> columns(Context context, Statement statement) {
+        context.admit(statement);
         if (statement instanceof Statement.Select select) {
             return context.binder().query(select.query()).fields();
         }

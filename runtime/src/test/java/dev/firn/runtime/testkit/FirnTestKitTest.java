@@ -1,0 +1,115 @@
+package dev.firn.runtime.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import akka.stream.javadsl.Sink;
+import dev.firn.actors.api.IdempotencyKey;
+import dev.firn.actors.api.Subscription;
+import dev.firn.actors.api.TableVersion;
+import dev.firn.runtime.Appender;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Result;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class FirnTestKitTest {
+    private static FirnTestKit kit;
+
+    @BeforeAll
+    static void start() {
+        kit = FirnTestKit.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        kit.close();
+    }
+
+    private static List<Subscription.Batch> take(String table, Subscription.Start start, int count) {
+        return kit.connection()
+                .changes(table, start)
+                .take(count)
+                .runWith(Sink.seq(), kit.firn().system())
+                .toCompletableFuture()
+                .join();
+    }
+
+    @Test
+    void aChainRefreshesOnlyAsTheClockMoves() {
+        kit.run("""
+                CREATE TABLE visits (seen TIMESTAMP_LTZ);
+                CREATE DYNAMIC TABLE recent TARGET_LAG = DOWNSTREAM
+                  AS SELECT * FROM visits WHERE seen > DATEADD(minute, -10, CURRENT_TIMESTAMP());
+                CREATE DYNAMIC TABLE crowd TARGET_LAG = '1 minute' AS SELECT COUNT(*) AS n FROM recent""");
+        for (int minute = 1; minute <= 5; minute++) {
+            kit.run("INSERT INTO visits SELECT CURRENT_TIMESTAMP()");
+            assertThat(kit.query("SELECT n FROM crowd")).hasToString("[[" + (minute - 1) + "]]");
+            kit.advance(Duration.ofMinutes(1));
+            assertThat(kit.query("SELECT n FROM crowd")).hasToString("[[" + minute + "]]");
+        }
+        kit.skip(Duration.ofHours(5));
+        assertThat(kit.query("SELECT n, CURRENT_TIMESTAMP() >= ? FROM crowd", kit.now()))
+                .hasToString("[[0, true]]");
+        kit.run("DROP DYNAMIC TABLE crowd; DROP DYNAMIC TABLE recent");
+    }
+
+    @Test
+    void closingDrainsAndKeysAndVersionsOutlastARestart() {
+        kit.run("CREATE TABLE meters (n INT)");
+        Appender appender = kit.connection().appender("meters");
+        appender.append(List.of(List.of(0)), new IdempotencyKey("m", 0))
+                .toCompletableFuture()
+                .join();
+        TableVersion seen =
+                take("meters", Subscription.Start.snapshot(), 1).get(0).version();
+        IntStream.rangeClosed(1, 20).forEach(n -> appender.append(List.of(List.of(n)), new IdempotencyKey("m", n)));
+        Connection busy = kit.firn().connect();
+        CompletableFuture<Result> slow = CompletableFuture.supplyAsync(
+                () -> busy.execute("SELECT COUNT(DISTINCT SEQ8() % 7) FROM TABLE(GENERATOR(ROWCOUNT => 20000000))"));
+        await().pollInterval(Duration.ofMillis(1))
+                .until(() -> slow.isDone() || !busy.activity().equals("Idle"));
+
+        kit.restart();
+
+        assertThat(slow.join().text()).hasToString("[[7]]");
+        try (Appender again = kit.connection().appender("meters")) {
+            assertThat(again.lastSequence("m")).hasValue(20);
+            IntStream.rangeClosed(15, 22).forEach(n -> again.append(List.of(List.of(n)), new IdempotencyKey("m", n)));
+        }
+        long latest = take("meters", Subscription.Start.snapshot(), 1)
+                .get(0)
+                .version()
+                .number();
+        assertThat(take("meters", Subscription.Start.after(seen), (int) (latest - seen.number())))
+                .flatExtracting(Subscription.Batch::changes)
+                .extracting(change -> ((BigDecimal) change.values().get(0)).intValue())
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.rangeClosed(1, 22).boxed().toList());
+    }
+
+    @Test
+    void aStartPastTheRetentionIsRefused() {
+        kit.run("CREATE TABLE brief (n INT) DATA_RETENTION_TIME_IN_DAYS = 0");
+        TableVersion empty =
+                take("brief", Subscription.Start.snapshot(), 1).get(0).version();
+        try (Appender appender = kit.connection().appender("brief")) {
+            IntStream.range(0, 70)
+                    .forEach(n -> appender.append(List.of(List.of(n)))
+                            .toCompletableFuture()
+                            .join());
+        }
+        kit.skip(Duration.ofHours(2));
+        kit.skip(Duration.ofHours(2));
+
+        assertThatThrownBy(() -> kit.connection().changes("brief", Subscription.Start.after(empty)))
+                .hasMessageContaining("Start again from a snapshot");
+    }
+}
