@@ -24,3 +24,11 @@ python_env() {
   fi
   PATH=$env/bin:$PATH
 }
+
+# conda PACKAGE: a program from conda-forge, put first on the PATH.
+conda() {
+  if [[ ! -d $tools/$1/bin ]]; then
+    micromamba create --quiet --yes --prefix "$tools/$1" --override-channels -c conda-forge "$1" >/dev/null
+  fi
+  PATH=$tools/$1/bin:$PATH
+}

@@ -17,8 +17,10 @@ import akka.management.cluster.bootstrap.ClusterBootstrap;
 import akka.management.javadsl.AkkaManagement;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -64,10 +66,11 @@ public final class ClusterNode implements Membership, AutoCloseable {
                 ? ActorSystem.create(Behaviors.empty(), "firn", setup)
                 : ActorSystem.create(
                         Behaviors.empty(), "firn-" + arbiter.deployment(), setup.and(new ArbiterLease.With(arbiter)));
-        ClusterNode node = new ClusterNode(system, !settings.seeds().isEmpty() || settings.discovery() != null);
+        ClusterNode node =
+                new ClusterNode(system, arbiter != null || !settings.seeds().isEmpty());
         system.systemActorOf(node.watcher(), "members", Props.empty());
         try {
-            node.awaitUp(settings);
+            node.awaitUp(settings, arbiter);
         } catch (RuntimeException e) {
             system.terminate();
             throw e;
@@ -75,27 +78,52 @@ public final class ClusterNode implements Membership, AutoCloseable {
         return node;
     }
 
-    private void awaitUp(ClusterSettings settings) {
+    private void awaitUp(ClusterSettings settings, @Nullable Arbiter arbiter) {
         CompletableFuture<Boolean> up = new CompletableFuture<>();
         cluster.registerOnMemberUp(() -> {
             up.complete(true);
         });
+        var unused = up.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS);
         if (settings.discovery() != null) {
             AkkaManagement.get(system).start().toCompletableFuture().join();
             ClusterBootstrap.get(system).start();
+        } else if (arbiter != null) {
+            joinOrForm(settings, arbiter, up);
         } else if (joins) {
-            cluster.joinSeedNodes(settings.seeds().stream()
-                    .map(seed -> new Address("akka", system.name(), seed.host(), seed.port()))
-                    .toList());
+            joinAny(settings.seeds());
         } else {
             cluster.join(cluster.selfAddress());
         }
-        up.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        up.join();
         CoordinatedShutdown.get(system).addTask(CoordinatedShutdown.PhaseBeforeServiceUnbind(), "notice", () -> {
             giveUp("The cluster has gone on without this node.");
             return CompletableFuture.completedFuture(akka.Done.done());
         });
         system.getWhenTerminated().whenComplete((done, failure) -> giveUp("The node's actor system has stopped."));
+    }
+
+    /** Left to Akka, a first seed that is slow to hear from a running cluster would form a second one. */
+    private void joinOrForm(ClusterSettings settings, Arbiter arbiter, CompletableFuture<?> up) {
+        Set<ClusterSettings.Endpoint> known = new LinkedHashSet<>(settings.seeds());
+        for (boolean first = true; !up.isDone(); first = false) {
+            Optional<ClusterSettings.Endpoint> contact = arbiter.contact(address());
+            if (contact.isEmpty()) {
+                cluster.join(cluster.selfAddress());
+                return;
+            }
+            if (known.add(contact.get()) || first) {
+                joinAny(known.stream().filter(other -> !other.equals(address())).toList());
+            }
+            up.handle((done, failure) -> true)
+                    .completeOnTimeout(false, 1, TimeUnit.SECONDS)
+                    .join();
+        }
+    }
+
+    private void joinAny(List<ClusterSettings.Endpoint> nodes) {
+        cluster.joinSeedNodes(nodes.stream()
+                .map(node -> new Address("akka", system.name(), node.host(), node.port()))
+                .toList());
     }
 
     private Behavior<ClusterEvent.MemberEvent> watcher() {
@@ -178,13 +206,17 @@ public final class ClusterNode implements Membership, AutoCloseable {
         }
     }
 
+    private boolean othersStay() {
+        return peers().stream()
+                .anyMatch(peer -> !peer.run().equals(self()) && peer.status().equals("UP"));
+    }
+
     /** Hands this node's actors over to the others, if there are any, and stops. */
     @Override
     public void close() {
         closing = true;
-        boolean othersStay = peers().stream()
-                .anyMatch(peer -> !peer.run().equals(self()) && peer.status().equals("UP"));
-        if (!lost.isDone() && othersStay && cluster.selfMember().status().equals(MemberStatus.up())) {
+
+        if (!lost.isDone() && othersStay() && cluster.selfMember().status().equals(MemberStatus.up())) {
             await(CoordinatedShutdown.get(system).runAll(CoordinatedShutdown.clusterLeavingReason()));
         }
         system.terminate();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param name tells the node from the others, and lasts across its restarts
  * @param address where the others reach it
  * @param bound where it listens, which differs behind a proxy or in a container
- * @param seeds nodes to join; the first of them also forms the cluster if none answers
+ * @param seeds nodes to join, beside the one that the journal names
  * @param failureTimeout how long a node may be silent before the others go on without it
  */
 public record ClusterSettings(
@@ -98,10 +98,8 @@ public record ClusterSettings(
         List<Endpoint> seeds =
                 section.texts("seeds").stream().map(seed -> seed(section, seed)).toList();
         Section discovery = section.section("discovery", "method", "service", "nodes", "port");
-        if (seeds.isEmpty() != discovery.exists()) {
-            throw discovery.exists()
-                    ? section.bad("seeds", "cannot be combined with discovery. Remove one of them.")
-                    : section.missing("seeds", "some nodes as [\"host:port\"], the same on every node, or discovery");
+        if (!seeds.isEmpty() && discovery.exists()) {
+            throw section.bad("seeds", "cannot be combined with discovery. Remove one of them.");
         }
         if (production && !section.has("tls")) {
             throw section.missing(

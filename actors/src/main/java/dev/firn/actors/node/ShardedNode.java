@@ -23,7 +23,6 @@ import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.ClusterNode;
 import dev.firn.cluster.ClusterSettings;
-import dev.firn.cluster.Discovery;
 import dev.firn.cluster.Profile;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.thread.Threads;
@@ -87,7 +86,8 @@ final class ShardedNode implements Node {
         Closer workers = parts.register(Closer.create());
         Roster roster = settings.cluster().profile() == Profile.EMBEDDED
                 ? null
-                : parts.register(new Roster(Await.answer(journal)));
+                : parts.register(
+                        new Roster(Await.answer(journal), settings.cluster().failureTimeout()));
         ClusterNode cluster = join(settings.cluster(), roster);
         parts.register(cluster::close);
         if (roster != null) {
@@ -121,14 +121,13 @@ final class ShardedNode implements Node {
         try {
             return ClusterNode.join(Assembly.config(), settings, roster);
         } catch (RuntimeException e) {
-            Discovery discovery = settings.discovery();
+
             throw SqlException.causedBy(
                     e,
                     ErrorCode.UNAVAILABLE,
                     e.getCause() instanceof TimeoutException
-                            ? "No cluster at " + (discovery == null ? settings.seeds() : discovery.service())
-                                    + " took this node within a minute. Check that it is running and can reach "
-                                    + settings.address() + ", and that it has the same journal and TLS settings."
+                            ? "No cluster took this node within a minute. Check that the other nodes can reach "
+                                    + settings.address() + ", and that they have the same journal and TLS settings."
                             : "Cannot start a node. Check that this process may listen on " + settings.bound() + ": "
                                     + Throwables.getRootCause(e).getMessage());
         }

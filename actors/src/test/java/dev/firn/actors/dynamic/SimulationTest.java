@@ -14,14 +14,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.RepeatedTest;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A random graph takes writes, transactions, ticks and manual refreshes while messages are lost and duplicated, actors
- * crash and stale twins live on. Set {@code firn.seed} to repeat the choices of a run.
+ * A random graph takes writes, transactions, ticks and manual refreshes while messages are delayed, lost and duplicated, actors
+ * crash and stale twins live on. Set {@code firn.seed} to repeat the choices of a run, and {@code firn.seeds} for more runs.
  */
 class SimulationTest {
     private static final int STEPS = 120;
@@ -29,17 +32,24 @@ class SimulationTest {
     @RegisterExtension
     final Rig rig = new Rig();
 
-    private final long seed = Long.getLong("firn.seed", System.nanoTime());
-    private final Random random = new Random(seed);
+    private Random random;
     private final List<String> bases = new ArrayList<>();
     private final List<String> dynamic = new ArrayList<>();
     private final Map<String, List<Long>> stamps = new HashMap<>();
 
-    @RepeatedTest(2)
-    void everyRefreshReflectsTheBaseTablesAtItsTimestamp() {
+    static LongStream seeds() {
+        long first = Long.getLong("firn.seed", System.nanoTime());
+        return LongStream.range(first, first + Long.getLong("firn.seeds", 2));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void everyRefreshReflectsTheBaseTablesAtItsTimestamp(long seed) {
+        random = new Random(new SplittableRandom(seed).nextLong());
         System.out.println("Simulation seed " + seed);
         buildGraph();
-        Random faults = new Random(seed);
+        Random faults = new Random(random.nextLong());
+        rig.delay = () -> faults.nextInt(20) == 0 ? 1 + faults.nextInt(20) : 0;
         rig.network = (to, message) -> switch (faults.nextInt(40)) {
             case 0 -> 0;
             case 1, 2 -> 2;

@@ -41,11 +41,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
@@ -75,6 +77,10 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     /** How many times each message is delivered. */
     public volatile ToIntBiFunction<Address, Message> network = (to, message) -> 1;
 
+    /** For how many milliseconds each message is delayed. Those behind it to the same address wait too. */
+    public volatile IntSupplier delay = () -> 0;
+
+    private final Map<Address, CompletableFuture<?>> lanes = new ConcurrentHashMap<>();
     private final ExecutorService clients = Executors.newCachedThreadPool();
     private Path folder;
     private volatile String name;
@@ -129,8 +135,20 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         }
         sent.add(new Sent(to, message));
         for (int copies = network.applyAsInt(to, message); copies > 0; copies--) {
-            router.tell(new LocalRouter.Order(actors -> actors.actor(to).tell(message)));
+            deliver(to, message);
         }
+    }
+
+    private void deliver(Address to, Message message) {
+        Runnable arrival = () ->
+                router.tell(new LocalRouter.Order(actors -> actors.actor(to).tell(message)));
+        int millis = delay.getAsInt();
+        lanes.compute(to, (address, lane) -> {
+            CompletableFuture<?> ahead = lane == null ? CompletableFuture.allOf() : lane;
+            return millis == 0
+                    ? ahead.thenRun(arrival)
+                    : ahead.thenRunAsync(arrival, CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS));
+        });
     }
 
     private void stop() {

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 /** A small value in the journal that any node or command may change, each change starting from the one before. */
 public final class Register {
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int TRIM_EVERY = 32;
 
     private final Journal journal;
     private final String name;
@@ -32,7 +33,7 @@ public final class Register {
     }
 
     /** Lets the change edit the value, again if another writer came first, and gives what then stands. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The next change trims what this one could not.
+    @SuppressWarnings("FutureReturnValueIgnored") // A later change trims what this one could not.
     public ObjectNode update(Consumer<ObjectNode> change) {
         while (true) {
             List<JournalEntry> last = journal.eventsBefore(name, Long.MAX_VALUE, 1);
@@ -47,7 +48,9 @@ public final class Register {
                     value.toString().getBytes(UTF_8));
             try {
                 journal.append(name, List.of(next)).join();
-                journal.saveSnapshot(name, next).thenCompose(saved -> journal.trim(name, 0));
+                if (next.sequence() % TRIM_EVERY == 0) {
+                    journal.saveSnapshot(name, next).thenCompose(saved -> journal.trim(name, 0));
+                }
                 return value;
             } catch (CompletionException e) {
                 if (!(e.getCause() instanceof TakenOver)) {

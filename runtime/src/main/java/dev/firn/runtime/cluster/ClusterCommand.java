@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -113,8 +112,7 @@ public final class ClusterCommand implements Subcommand {
     private List<NodeProcess> nodes() throws IOException {
         // Nodes would share the folder with another cluster's, if that were running.
         DataFolder.open(data).close();
-        List<Integer> ports =
-                Stream.generate(NodeProcess::freePort).limit(count).toList();
+
         long machine = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
         List<String> shares = List.of(
                 "-XX:MaxRAMPercentage=" + 25.0 / count,
@@ -123,8 +121,8 @@ public final class ClusterCommand implements Subcommand {
         List<NodeProcess> nodes = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             Map<String, Object> settings = new HashMap<>();
-            settings.put("firn.cluster.port", ports.get(i));
-            settings.put("firn.cluster.seeds", Lists.map(ports, seed -> "127.0.0.1:" + seed));
+            settings.put("firn.cluster.port", NodeProcess.freePort());
+
             if (postgres != null) {
                 settings.put("firn.journal.url", postgres);
             }

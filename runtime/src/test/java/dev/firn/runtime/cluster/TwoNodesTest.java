@@ -41,6 +41,15 @@ class TwoNodesTest {
                 here.execute("ALTER DYNAMIC TABLE wettest REFRESH");
                 assertThat(rows(there, "SELECT * FROM wettest")).containsExactly("coast|5.5");
 
+                assertThat(here.execute("SHOW NODES").rows())
+                        .extracting(row -> row.text("name") + " " + row.text("status") + " " + row.text("is_current"))
+                        .containsExactly("node UP true", "peer-1 UP false");
+                await().atMost(PATIENCE)
+                        .untilAsserted(() -> assertThat(there.execute("SHOW NODES").rows().stream()
+                                        .mapToInt(row -> Integer.parseInt(row.text("dynamic_tables")))
+                                        .sum())
+                                .isEqualTo(PIPELINE.size()));
+
                 here.executeScript("""
                         BEGIN;
                         INSERT INTO stations VALUES (4, 'hills');

@@ -1,0 +1,99 @@
+package dev.firn.loadtests.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.journal.JournalEntry;
+import dev.firn.persistence.journal.TakenOver;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs where PostgreSQL is installed. */
+class PostgresJournalTest {
+    private static PostgresServer server;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() throws IOException {
+        try {
+            server = new PostgresServer();
+        } catch (SqlException missing) {
+            abort(missing.getMessage());
+        }
+    }
+
+    @AfterAll
+    static void stop() {
+        if (server != null) {
+            server.close();
+        }
+    }
+
+    private static Journal connect() {
+        return Journal.connect(PostgresServer.url(server.port()), null, null);
+    }
+
+    private static List<JournalEntry> events(long from, long to) {
+        return LongStream.rangeClosed(from, to)
+                .mapToObj(sequence -> new JournalEntry(sequence, "event/1", new byte[] {(byte) sequence}))
+                .toList();
+    }
+
+    private static boolean succeeds(CompletableFuture<Void> write) {
+        return write.handle((done, failure) -> failure == null).join();
+    }
+
+    @Test
+    void ofTwoWritersThatRaceExactlyOneWins() {
+        try (Journal first = connect();
+                Journal second = connect()) {
+            for (long next = 1; next < 100; next += 2) {
+                List<CompletableFuture<Void>> race = List.of(
+                        first.append("raced", events(next, next + 1)),
+                        first.append("raced", events(next, next + 1)),
+                        second.append("raced", events(next, next + 1)));
+                CompletableFuture<Void> bystander = first.append("calm", events(next, next + 1));
+
+                assertThat(race.stream().filter(PostgresJournalTest::succeeds)).hasSize(1);
+                assertThat(succeeds(bystander)).isTrue();
+            }
+            assertThat(second.events("raced", 1, 999)).hasSize(100);
+        }
+    }
+
+    @Test
+    void trimmingAndErasingLeaveTheFenceInPlace() {
+        try (Journal journal = connect();
+                Journal copy = Journal.open(folder)) {
+            journal.append("a", events(1, 10)).join();
+            journal.saveSnapshot("a", events(10, 10).get(0)).join();
+            journal.saveSnapshot("a", events(4, 4).get(0)).join();
+            journal.trim("a", 2).join();
+            journal.copyTo(copy, "a"::equals);
+
+            assertThat(copy.eventsBefore("a", 99, 99))
+                    .extracting(JournalEntry::sequence)
+                    .containsExactly(10L, 9L, 8L);
+            assertThat(copy.snapshot("a").orElseThrow().payload()).containsExactly(10);
+            assertThatThrownBy(journal.append("a", events(1, 1))::join).hasCauseInstanceOf(TakenOver.class);
+            assertThatThrownBy(journal.append("a", events(3, 3))::join).hasCauseInstanceOf(TakenOver.class);
+
+            journal.erase("a").join();
+            journal.saveSnapshot("a", events(10, 10).get(0)).join();
+            assertThatThrownBy(journal.append("a", events(11, 11))::join).hasCauseInstanceOf(TakenOver.class);
+            assertThat(journal.snapshot("a")).isEmpty();
+        }
+    }
+}

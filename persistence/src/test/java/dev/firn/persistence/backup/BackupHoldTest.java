@@ -1,0 +1,51 @@
+package dev.firn.persistence.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.persistence.journal.Identity;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BackupHoldTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void nothingIsDeletedWhileABackupRuns() throws IOException {
+        try (Journal journal = Journal.open(folder.resolve("journal"))) {
+            Store store = new HeldStore(new FolderStore(), () -> journal);
+            Path file = folder.resolve("tables/t/file");
+            store.write(file, new byte[1]);
+
+            try (BackupHold hold = new BackupHold(journal)) {
+                new BackupHold(journal).close();
+                store.delete(file);
+                assertThatThrownBy(() -> store.drop(file.getParent())).hasMessageContaining("backup");
+                assertThat(file).exists();
+            }
+            store.delete(file);
+            assertThat(file).doesNotExist();
+        }
+    }
+
+    @Test
+    void aJournalAndAStoreAreUsedOnlyWithEachOther() {
+        Store store = new FolderStore();
+        try (Journal one = Journal.open(folder.resolve("one"));
+                Journal other = Journal.open(folder.resolve("other"))) {
+            Identity.pair(one, store, folder.resolve("files"));
+            Identity.pair(one, store, folder.resolve("files"));
+
+            assertThatThrownBy(() -> Identity.pair(other, store, folder.resolve("files")))
+                    .hasMessageContaining("written with another journal");
+            assertThatThrownBy(() -> Identity.pair(one, store, folder.resolve("empty")))
+                    .hasMessageContaining("used with other files");
+        }
+    }
+}

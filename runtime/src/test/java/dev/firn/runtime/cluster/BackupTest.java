@@ -1,0 +1,79 @@
+package dev.firn.runtime.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
+class BackupTest {
+    @TempDir
+    Path folder;
+
+    private Copying of(String data) {
+        return CommandLine.populateCommand(
+                new Copying(), "--data", folder.resolve(data).toString());
+    }
+
+    @Test
+    void aBackupTakenUnderWritesRestoresToOneInstant() {
+        AtomicInteger acknowledged = new AtomicInteger();
+        int before;
+        try (Firn firn = Firn.open(folder.resolve("live"));
+                Connection connection = firn.connect()) {
+            connection.executeScript("""
+                    CREATE TABLE sent (n INT); CREATE TABLE received (n INT); CREATE STAGE post;
+                    COPY INTO @post FROM (SELECT 'letter');
+                    CREATE DYNAMIC TABLE matched TARGET_LAG = '1 second' AS SELECT n FROM sent JOIN received USING (n)""");
+            AtomicBoolean over = new AtomicBoolean();
+            CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+                for (; !over.get(); acknowledged.incrementAndGet()) {
+                    connection.executeScript(
+                            "BEGIN; INSERT INTO sent VALUES (%1$d); INSERT INTO received VALUES (%1$d); COMMIT"
+                                    .formatted(acknowledged.get()));
+                }
+            });
+            org.awaitility.Awaitility.await()
+                    .atMost(Duration.ofMinutes(2))
+                    .until(() -> acknowledged.get() > 17 || writer.isDone());
+            before = acknowledged.get();
+            of("live").backUp(folder.resolve("backup"));
+            over.set(true);
+            writer.join();
+            assertThatThrownBy(() -> of("live").backUp(folder.resolve("backup")))
+                    .hasMessageContaining("already holds data");
+        }
+        assertThatThrownBy(() -> of("live").restore(folder.resolve("backup")))
+                .hasMessageContaining("already holds data");
+        assertThatThrownBy(() -> of("typo").backUp(folder.resolve("other"))).hasMessageContaining("holds no journal");
+
+        of("restored").restore(folder.resolve("backup"));
+
+        try (Firn firn = Firn.open(folder.resolve("restored"));
+                Connection connection = firn.connect()) {
+            connection.execute("ALTER DYNAMIC TABLE matched REFRESH");
+            List<String> counts = connection
+                    .execute(
+                            "SELECT (SELECT COUNT(*) FROM sent), (SELECT COUNT(*) FROM received), COUNT(*), MAX(n) + 1 FROM matched")
+                    .text()
+                    .get(0);
+            assertThat(counts).containsOnly(counts.get(0));
+            assertThat(Integer.parseInt(counts.get(0))).isBetween(before, acknowledged.get());
+            assertThat(connection
+                            .execute("ALTER DYNAMIC TABLE matched VERIFY")
+                            .text()
+                            .get(0))
+                    .startsWith("0", "0");
+            assertThat(connection.execute("SELECT $1 FROM @post").text()).containsExactly(List.of("letter"));
+        }
+    }
+}
