@@ -11,14 +11,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param journal none for SQLite in the data folder
  * @param store none for the data folder
+ * @param webhooks the addresses at or below which SQL may post notifications
  */
 public record NodeConfig(
         ClusterSettings cluster,
         @Nullable Postgres journal,
         @Nullable Bucket store,
-        @Nullable S3 s3) {
+        @Nullable S3 s3,
+        List<URI> webhooks) {
     public static final NodeConfig EMBEDDED =
-            new NodeConfig(ClusterSettings.embedded("node", List.of()), null, null, null);
+            new NodeConfig(ClusterSettings.embedded("node", List.of()), null, null, null, List.of());
 
     private static final String S3_URL = "s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/.*)?";
     private static final long CACHE_BYTES = 10L << 30;
@@ -61,7 +63,20 @@ public record NodeConfig(
                 cluster,
                 journal.exists() || cluster.profile() == Profile.PRODUCTION ? postgres(journal) : null,
                 store.exists() ? bucket(store) : null,
-                s3.exists() || store.exists() ? s3(s3, store.text("url")) : null);
+                s3.exists() || store.exists() ? s3(s3, store.text("url")) : null,
+                webhooks(new Section(config, "firn.webhooks", "allow")));
+    }
+
+    private static List<URI> webhooks(Section section) {
+        List<String> urls = section.texts("allow");
+        if (!urls.stream()
+                .allMatch(url -> url.matches("https?://[a-zA-Z0-9.-]+(:\\d{1,5})?(/[\\w.~:@+=/-]*)?")
+                        && URI.create(url).getHost() != null)) {
+            throw section.bad(
+                    "allow",
+                    "must list URLs such as \"https://hooks.example.com/services/\", without wildcards or a query.");
+        }
+        return urls.stream().map(URI::create).toList();
     }
 
     private static Postgres postgres(Section section) {

@@ -53,8 +53,9 @@ public final class CatalogCalls implements Catalogs {
         });
         ended.forEach(version -> services.histories().add(GraphChange.LOG, version));
         changed.stream()
-                .filter(object ->
-                        object.definition() instanceof Definition.DynamicTable || object.kind() == ObjectKind.WAREHOUSE)
+                .filter(object -> object.definition() instanceof Definition.DynamicTable
+                        || object.definition() instanceof Definition.Task
+                        || object.kind() == ObjectKind.WAREHOUSE)
                 .flatMap(object -> Address.of(object).stream())
                 .forEach(actor -> services.post().send(actor, new Lifecycle.Wake(after.revision())));
         return after.catalog();

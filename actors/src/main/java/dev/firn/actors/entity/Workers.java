@@ -18,6 +18,7 @@ public final class Workers implements AutoCloseable {
         PLANNING,
         REFRESH,
         LARGE_REFRESH,
+        TASK,
         CHECKPOINT,
         UPKEEP
     }
@@ -30,6 +31,7 @@ public final class Workers implements AutoCloseable {
             int threads = switch (pool) {
                 case JOURNAL, CHECKPOINT, UPKEEP -> 2;
                 case PLANNING, REFRESH -> Math.max(4, 2 * cores);
+                case TASK -> Math.max(16, 2 * cores);
                 case LARGE_REFRESH -> Math.max(3, cores / 2);
             };
             ThreadPoolExecutor executor = new ThreadPoolExecutor(

@@ -21,6 +21,7 @@ public record Address(Kind kind, String id) {
         HISTORY,
         TABLE,
         DYNAMIC,
+        TASK,
         WAREHOUSE,
         SEQUENCE;
 
@@ -36,6 +37,11 @@ public record Address(Kind kind, String id) {
 
     public static Address dynamicTable(String id) {
         return new Address(Kind.DYNAMIC, id);
+    }
+
+    /** Of a task or an alert. */
+    public static Address task(String id) {
+        return new Address(Kind.TASK, id);
     }
 
     public static Address warehouse(String id) {
@@ -60,6 +66,7 @@ public record Address(Kind kind, String id) {
         return switch (object.kind()) {
             case TABLE, STREAM -> Optional.of(table(object.id()));
             case DYNAMIC_TABLE, MATERIALIZED_VIEW -> Optional.of(dynamicTable(object.id()));
+            case TASK, ALERT -> Optional.of(task(object.id()));
             case WAREHOUSE -> Optional.of(warehouse(object.id()));
             case SEQUENCE -> Optional.of(sequence(object.id()));
             default -> Optional.empty();

@@ -9,11 +9,13 @@ import dev.firn.actors.account.Graph;
 import dev.firn.actors.calls.CatalogCalls;
 import dev.firn.actors.calls.DynamicTableCalls;
 import dev.firn.actors.calls.TableCalls;
+import dev.firn.actors.calls.TaskCalls;
 import dev.firn.actors.calls.WarehouseCalls;
 import dev.firn.actors.catalog.CatalogActor;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Tables;
+import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.dynamic.DynamicTableActor;
 import dev.firn.actors.entity.Blueprint;
@@ -30,6 +32,7 @@ import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.sequence.SequenceActor;
 import dev.firn.actors.table.TableActor;
+import dev.firn.actors.task.TaskActor;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.actors.transaction.CoordinatorActor;
@@ -45,6 +48,7 @@ import dev.firn.persistence.journal.Journal;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -58,6 +62,7 @@ final class Assembly {
     final Tables tables;
     final DynamicTables dynamicTables;
     final Warehouses warehouses;
+    final Tasks tasks;
 
     Assembly(
             ActorSystem<?> system,
@@ -79,6 +84,7 @@ final class Assembly {
                 storage,
                 new Inboxes(settings.local().resolve("inboxes"), Inboxes.Limits.DEFAULT),
                 new Workers(),
+                new AtomicReference<>(),
                 new NodeHistories(post, journal, wallClock),
                 new NodeVitals(),
                 membership,
@@ -89,6 +95,7 @@ final class Assembly {
         tables = new TableCalls(services, clock);
         dynamicTables = new DynamicTableCalls(services, clock);
         warehouses = new WarehouseCalls(services);
+        tasks = new TaskCalls(services);
     }
 
     /** What the actor system must be configured with. */
@@ -103,6 +110,7 @@ final class Assembly {
             case HISTORY -> HistoryActor.BLUEPRINT;
             case TABLE -> TableActor.BLUEPRINT;
             case DYNAMIC -> DynamicTableActor.BLUEPRINT;
+            case TASK -> TaskActor.BLUEPRINT;
             case WAREHOUSE -> WarehouseActor.BLUEPRINT;
             case SEQUENCE -> SequenceActor.BLUEPRINT;
         };

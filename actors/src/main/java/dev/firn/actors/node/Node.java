@@ -5,6 +5,7 @@ import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Tables;
+import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.vitals.NodeVitals;
@@ -53,6 +54,8 @@ public interface Node extends AutoCloseable {
     Tables tables();
 
     DynamicTables dynamicTables();
+
+    Tasks tasks();
 
     Warehouses warehouses();
 

@@ -11,6 +11,7 @@ import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Tables;
+import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
@@ -182,6 +183,11 @@ final class ShardedNode implements Node {
     @Override
     public DynamicTables dynamicTables() {
         return assembly.dynamicTables;
+    }
+
+    @Override
+    public Tasks tasks() {
+        return assembly.tasks;
     }
 
     @Override

@@ -113,6 +113,10 @@ final class Steward implements AutoCloseable {
                 if (round == 0 || Math.floorMod(round + object.id().hashCode(), stride) == 0) {
                     services.post().send(Address.dynamicTable(object.id()), new Lifecycle.Wake(account.revision()));
                 }
+            } else if (object.definition() instanceof Definition.Task task
+                    && task.after().stream().allMatch(id -> account.find(id).isEmpty())) {
+                // Suspended roots too, which may have been in the middle of a manual run.
+                services.post().send(Address.task(object.id()), new Lifecycle.Wake(account.revision()));
             } else if (object.kind() == ObjectKind.WAREHOUSE) {
                 services.post().send(Address.warehouse(object.id()), new Lifecycle.Wake(account.revision()));
             }

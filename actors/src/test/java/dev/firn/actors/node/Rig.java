@@ -12,6 +12,7 @@ import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
+import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Post;
@@ -228,6 +229,10 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
 
     public DynamicTables dynamicTables() {
         return assembly.dynamicTables;
+    }
+
+    public Tasks tasks() {
+        return assembly.tasks;
     }
 
     public Warehouses warehouses() {

@@ -26,6 +26,13 @@ statement
     | creation 'PROCEDURE' ifNotExists? name '(' (parameters+=field (',' parameters+=field)*)? ')' procedureTrait*
         'RETURNS' (table='TABLE' '(' (columns+=field (',' columns+=field)*)? ')' | type) procedureTrait*
         ('AS' (string | block))?                                                               # createProcedure
+    | creation 'TASK' ifNotExists? name taskClause* 'AS' statement                             # createTask
+    | creation 'ALERT' ifNotExists? name ('WITH'? option)*
+        'IF' '(' 'EXISTS' '(' statement ')' ')' 'THEN' statement                               # createAlert
+    | 'ALTER' 'TASK' ifExists? name taskChange                                                 # alterTask
+    | 'ALTER' 'ALERT' ifExists? name alertChange                                               # alterAlert
+    | 'EXECUTE' 'TASK' name (retry='RETRY' 'LAST' | 'USING' option)? await='AWAIT'?            # executeTask
+    | 'EXECUTE' 'ALERT' name await='AWAIT'?                                                    # executeAlert
     | 'ALTER' 'SESSION' ('SET' optionList | 'UNSET' identifiers)                               # alterSession
     | 'ALTER' anyKind ifExists? name (',' name)* 'REFRESH' ('COPY' 'SESSION')?                 # refresh
     | 'ALTER' anyKind ifExists? (name signature?)? action                                      # alter
@@ -60,9 +67,9 @@ creation
     ;
 kind
     : 'ACCOUNT' | 'USER' | 'ROLE' | 'SHARE' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE'
-    | 'MATERIALIZED'? 'VIEW' | 'STAGE' | 'FILE' 'FORMAT'
+    | 'MATERIALIZED'? 'VIEW' | 'STAGE' | 'FILE' 'FORMAT' | 'NOTIFICATION'? 'INTEGRATION'
     ;
-anyKind : kind | 'SEQUENCE' | 'STREAM' | 'PROCEDURE' | 'FUNCTION';
+anyKind : kind | 'SEQUENCE' | 'STREAM' | 'TASK' | 'ALERT' | 'PROCEDURE' | 'FUNCTION';
 ifExists : 'IF' 'EXISTS';
 ifNotExists : 'IF' 'NOT' 'EXISTS';
 signature : '(' (type (',' type)*)? ')';
@@ -107,6 +114,14 @@ functionTrait
     ;
 
 procedureTrait : 'EXECUTE' 'AS' rights=plainWord | functionTrait;
+
+taskClause : 'AFTER' name (',' name)* | 'WHEN' expression | 'WITH'? option ','?;
+taskChange
+    : ('ADD' | 'REMOVE') 'AFTER' name (',' name)*
+    | 'MODIFY' ('AS' statement | 'WHEN' expression)
+    | 'REMOVE' 'WHEN'
+    ;
+alertChange : 'MODIFY' ('CONDITION' 'EXISTS' '(' test=statement ')' | 'ACTION' statement);
 
 action
     : verb=('ADD' | 'REMOVE' | 'SET') 'ACCOUNTS' '=' name (',' name)*                          # shareWith
@@ -158,8 +173,10 @@ optionValue
     | word=('TRUE' | 'FALSE' | 'NULL' | 'ALL')
     | name
     | '(' optionList ')'
+    | '(' namedText (',' namedText)* ')'
     | '(' (optionValue (',' optionValue)*)? ')'
     ;
+namedText : string '=' string;
 location : STAGE_PATH | STRING;
 
 // Access
@@ -418,6 +435,7 @@ plainWord
     | 'TRUNCATE' | 'TYPE' | 'UNBOUNDED' | 'UNPIVOT' | 'UNSET' | 'USE' | 'USER' | 'VALIDATE' | 'VARYING' | 'VERIFY'
     | 'BREAK' | 'CALL' | 'CHANGES' | 'CLOSE' | 'CONTINUE' | 'CURSOR' | 'DECLARE' | 'DO' | 'ELSEIF' | 'EXCEPTION'
     | 'EXECUTE' | 'EXIT' | 'IMMEDIATE' | 'INFORMATION' | 'ITERATE' | 'LET' | 'LOOP' | 'OPEN' | 'PROCEDURE' | 'RAISE'
+    | 'AFTER' | 'ALERT' | 'AWAIT' | 'CONDITION' | 'INTEGRATION' | 'NOTIFICATION' | 'RETRY' | 'TASK'
     | 'REPEAT' | 'RESULTSET' | 'RESULTSET_FROM_CURSOR' | 'RETURN' | 'REVERSE' | 'STREAM' | 'UNTIL' | 'WHILE'
     | 'VIEW' | 'VOLATILE' | 'WAREHOUSE' | 'WEEK' | 'WEEKS' | 'WITHIN' | 'WITHOUT' | 'WORK' | 'YEAR' | 'YEARS' | 'ZONE'
     ;

@@ -72,7 +72,7 @@ public interface BindingContext {
 
     /**
      * The value of a function that the session answers, such as CURRENT_ROLE, LAST_QUERY_ID or GET_DDL. It is asked
-     * about every call without a qualifier, before the function table is, and gives nothing for names that are not its.
+     * about every call without a qualifier or under SNOWFLAKE, before the function table is, and gives nothing for names that are not its.
      */
     default Optional<Expr> function(String name, List<Expr> arguments) {
         return Optional.empty();

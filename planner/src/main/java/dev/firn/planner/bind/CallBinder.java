@@ -66,9 +66,14 @@ final class CallBinder {
 
     /** A misspelt built-in may have a date part or a lambda among its arguments, which must not take the blame. */
     private Optional<Expr> fromSession(String name, Expression.Call call) {
-        boolean plain = call.name().qualifier().isEmpty()
+        List<String> qualifier = call.name().qualifier();
+        boolean plain = (qualifier.isEmpty() || qualifier.get(0).equals("SNOWFLAKE"))
                 && call.arguments().stream().allMatch(argument -> argument.name() == null && isValue(argument.value()));
-        return plain ? environment.context().function(name, expressions.values(call)) : Optional.empty();
+        return plain
+                ? environment
+                        .context()
+                        .function(String.join(".", Lists.plus(qualifier, name)), expressions.values(call))
+                : Optional.empty();
     }
 
     private boolean isValue(Expression argument) {

@@ -58,6 +58,13 @@ public record CatalogObject(
         return new CatalogObject(id, parent, name, createdOn, role, comment, definition, grants);
     }
 
+    /** Under another role, which must itself resume a task before that runs with its rights. */
+    public CatalogObject handedTo(String role) {
+        return definition instanceof Definition.Task task && !role.equals(owner)
+                ? ownedBy(role).with(task.suspended(task.state().since(), "GRANT_OWNERSHIP"))
+                : ownedBy(role);
+    }
+
     public CatalogObject withGrants(List<Grant> changed) {
         return new CatalogObject(id, parent, name, createdOn, owner, comment, definition, List.copyOf(changed));
     }

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = Definition.DynamicTable.class, name = "dynamic-table"),
     @JsonSubTypes.Type(value = Definition.Stream.class, name = "stream"),
     @JsonSubTypes.Type(value = Definition.Procedure.class, name = "procedure"),
+    @JsonSubTypes.Type(value = Definition.Task.class, name = "task"),
+    @JsonSubTypes.Type(value = Definition.Integration.class, name = "integration"),
     @JsonSubTypes.Type(value = Definition.Stage.class, name = "stage"),
     @JsonSubTypes.Type(value = Definition.FileFormat.class, name = "file-format"),
     @JsonSubTypes.Type(value = Definition.Sequence.class, name = "sequence"),
@@ -245,6 +247,73 @@ public sealed interface Definition {
 
         public Stream at(StreamOffset moved) {
             return new Stream(source, tables, appendOnly, showsInitialRows, moved);
+        }
+    }
+
+    /**
+     * A task or an alert. See {@link TaskSettings} for its options.
+     *
+     * @param body the text of its statement
+     * @param condition a task's WHEN, or the statement whose rows set an alert off
+     * @param after the ids of its predecessors, which may be gone
+     */
+    record Task(
+            boolean alert,
+            String body,
+            @Nullable String condition,
+            List<String> after,
+            Map<String, String> options,
+            State state)
+            implements Definition {
+        /**
+         * Whether it runs by itself.
+         *
+         * @param since when it was last resumed, which is where an interval counts from
+         * @param reason why it is suspended, unless it has never run
+         */
+        public record State(
+                boolean started,
+                long resumptions,
+                long since,
+                @Nullable Long suspendedAt,
+                @Nullable String reason) {
+            public static final State NEW = new State(false, 0, 0, null, null);
+        }
+
+        @Override
+        public ObjectKind kind() {
+            return alert ? ObjectKind.ALERT : ObjectKind.TASK;
+        }
+
+        public Task doing(String newBody, @Nullable String newCondition) {
+            return new Task(alert, newBody, newCondition, after, options, state);
+        }
+
+        public Task with(List<String> newAfter, Map<String, String> newOptions) {
+            return new Task(alert, body, condition, newAfter, newOptions, state);
+        }
+
+        public Task resumed(long now) {
+            return state.started()
+                    ? this
+                    : in(new State(true, state.resumptions() + 1, now, state.suspendedAt(), null));
+        }
+
+        public Task suspended(long now, String reason) {
+            return state.started() ? in(new State(false, state.resumptions(), state.since(), now, reason)) : this;
+        }
+
+        private Task in(State changed) {
+            return new Task(alert, body, condition, after, options, changed);
+        }
+    }
+
+    /** A webhook. Its template has a mark where the message goes. */
+    record Integration(
+            boolean enabled, String url, @Nullable String template, Map<String, String> headers) implements Definition {
+        @Override
+        public ObjectKind kind() {
+            return ObjectKind.INTEGRATION;
         }
     }
 

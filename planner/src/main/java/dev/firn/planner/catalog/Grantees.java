@@ -17,6 +17,7 @@ public final class Grantees {
     /** The whole catalog after a change in an account. The heir takes over what a dropped role owned. */
     public static Catalog follow(Catalog before, Catalog changed, String account, String heir) {
         Set<String> gone = new HashSet<>();
+        Set<String> dropped = new HashSet<>();
         Map<String, String> owners = new HashMap<>();
         for (CatalogObject old : before.held(account)) {
             Optional<String> name = changed.byId(old.id()).map(CatalogObject::name);
@@ -25,6 +26,9 @@ public final class Grantees {
             }
             if (old.kind() == ObjectKind.ROLE && !name.equals(Optional.of(old.name()))) {
                 owners.put(old.name(), name.orElse(heir));
+                if (name.isEmpty()) {
+                    dropped.add(old.name());
+                }
             }
         }
         if (gone.isEmpty() && owners.isEmpty()) {
@@ -33,7 +37,10 @@ public final class Grantees {
         Catalog catalog = changed;
         for (CatalogObject object : changed.objects()) {
             if (changed.accountOf(object).equals(account)) {
-                CatalogObject followed = object.ownedBy(owners.getOrDefault(object.owner(), object.owner()))
+                String owner = owners.getOrDefault(object.owner(), object.owner());
+                CatalogObject followed = (dropped.contains(object.owner())
+                                ? object.handedTo(owner)
+                                : object.ownedBy(owner))
                         .withGrants(without(gone, object.grants()));
                 catalog = followed.equals(object) ? catalog : catalog.with(followed);
             }

@@ -17,6 +17,9 @@ public enum ObjectKind {
     DYNAMIC_TABLE,
     MATERIALIZED_VIEW,
     STREAM,
+    TASK,
+    ALERT,
+    INTEGRATION,
     STAGE,
     FILE_FORMAT,
     SEQUENCE,
@@ -36,7 +39,7 @@ public enum ObjectKind {
     /** The kind of object that holds this kind. Accounts are created with a privilege on the first of them. */
     public ObjectKind holder() {
         return switch (this) {
-            case ACCOUNT, USER, ROLE, SHARE, DATABASE, WAREHOUSE -> ACCOUNT;
+            case ACCOUNT, USER, ROLE, SHARE, DATABASE, WAREHOUSE, INTEGRATION -> ACCOUNT;
             case SCHEMA -> DATABASE;
             default -> SCHEMA;
         };

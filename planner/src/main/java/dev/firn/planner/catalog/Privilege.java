@@ -30,6 +30,8 @@ public record Privilege(String name) {
     public static final Privilege MONITOR_EXECUTION = new Privilege("MONITOR EXECUTION");
     public static final Privilege EXECUTE_TASK = new Privilege("EXECUTE TASK");
     public static final Privilege EXECUTE_ALERT = new Privilege("EXECUTE ALERT");
+    public static final Privilege EXECUTE_MANAGED_TASK = new Privilege("EXECUTE MANAGED TASK");
+    public static final Privilege EXECUTE_MANAGED_ALERT = new Privilege("EXECUTE MANAGED ALERT");
     public static final Privilege IMPORT_SHARE = new Privilege("IMPORT SHARE");
 
     /** To name a file or folder of the machine that Firn runs on, where every account's data lies. */
@@ -46,6 +48,7 @@ public record Privilege(String name) {
             Map.entry(
                     "ACCOUNT",
                     "MANAGE GRANTS, MANAGE WAREHOUSES, MONITOR USAGE, MONITOR EXECUTION, EXECUTE TASK, EXECUTE ALERT,"
+                            + " EXECUTE MANAGED TASK, EXECUTE MANAGED ALERT,"
                             + " IMPORT SHARE, IMPORTED PRIVILEGES, ACCESS HOST FILES, MONITOR NODES"),
             Map.entry("DATABASE", "USAGE, MODIFY, MONITOR"),
             Map.entry("SCHEMA", "USAGE, MODIFY, MONITOR"),

@@ -41,6 +41,10 @@ public enum ErrorCode {
 
     /** A block's own exception, which no handler took. */
     RAISED("900020", "P0001"),
+    RUN_SKIPPED("040003", "55000"),
+    TASK_NOT_SUSPENDED("091421", "22000"),
+    WEBHOOK_FORBIDDEN("900021", "42501"),
+    WEBHOOK_FAILED("900022", "58000"),
     TRANSACTION_SCOPE("090232", "25000"),
 
     NOT_INCREMENTAL("002711", "0A000"),

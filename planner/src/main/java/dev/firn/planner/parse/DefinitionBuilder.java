@@ -229,7 +229,7 @@ final class DefinitionBuilder {
         return List.copyOf(fields);
     }
 
-    private Create create(
+    Create create(
             StatementContext statement,
             CreationContext creation,
             @Nullable IfNotExistsContext ifNotExists,

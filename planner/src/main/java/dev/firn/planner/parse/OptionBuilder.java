@@ -93,6 +93,14 @@ final class OptionBuilder {
         if (value.word != null || value.name() != null) {
             return new Option.Word(value.word != null ? words.word(value) : words.name(value.name()));
         }
+        if (!value.namedText().isEmpty()) {
+            return new Option.Nested(Lists.map(
+                    value.namedText(),
+                    pair -> new Option(
+                            words.string(pair.string(0)),
+                            new Option.Text(words.string(pair.string(1))),
+                            tokens.position(pair))));
+        }
         return value.optionList() != null
                 ? new Option.Nested(options(value.optionList()))
                 : new Option.Items(Lists.map(value.optionValue(), this::value));

@@ -8,9 +8,9 @@ import java.util.regex.Pattern;
 public final class Secrets {
     private static final String MASK = " = '***'";
     private static final Pattern VERB = word("CREATE|ALTER|COPY");
-    private static final Pattern KIND = word("USER|ACCOUNT|CREDENTIALS|ENCRYPTION");
-    private static final Pattern OPTION =
-            word("(?:ADMIN_)?PASSWORD|AWS_SECRET_KEY|AWS_TOKEN|AZURE_SAS_TOKEN|MASTER_KEY");
+    private static final Pattern KIND = word("USER|ACCOUNT|INTEGRATION|CREDENTIALS|ENCRYPTION");
+    private static final Pattern OPTION = word(
+            "(?:ADMIN_)?PASSWORD|AWS_SECRET_KEY|AWS_TOKEN|AZURE_SAS_TOKEN|MASTER_KEY|WEBHOOK_(?:URL|HEADERS|BODY_TEMPLATE)");
 
     private Secrets() {}
 

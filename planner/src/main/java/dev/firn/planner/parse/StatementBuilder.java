@@ -6,8 +6,10 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.AccessStatementContext;
+import dev.firn.planner.grammar.SnowflakeParser.AlterAlertContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterSessionContext;
+import dev.firn.planner.grammar.SnowflakeParser.AlterTaskContext;
 import dev.firn.planner.grammar.SnowflakeParser.AnonymousContext;
 import dev.firn.planner.grammar.SnowflakeParser.BeginContext;
 import dev.firn.planner.grammar.SnowflakeParser.CallProcedureContext;
@@ -15,16 +17,20 @@ import dev.firn.planner.grammar.SnowflakeParser.ColumnListContext;
 import dev.firn.planner.grammar.SnowflakeParser.CommentContext;
 import dev.firn.planner.grammar.SnowflakeParser.CopyIntoLocationContext;
 import dev.firn.planner.grammar.SnowflakeParser.CopyIntoTableContext;
+import dev.firn.planner.grammar.SnowflakeParser.CreateAlertContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateFunctionContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateProcedureContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateSequenceContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateStreamContext;
+import dev.firn.planner.grammar.SnowflakeParser.CreateTaskContext;
 import dev.firn.planner.grammar.SnowflakeParser.DeleteContext;
 import dev.firn.planner.grammar.SnowflakeParser.DescribeContext;
 import dev.firn.planner.grammar.SnowflakeParser.DropContext;
 import dev.firn.planner.grammar.SnowflakeParser.EndContext;
+import dev.firn.planner.grammar.SnowflakeParser.ExecuteAlertContext;
 import dev.firn.planner.grammar.SnowflakeParser.ExecuteImmediateContext;
+import dev.firn.planner.grammar.SnowflakeParser.ExecuteTaskContext;
 import dev.firn.planner.grammar.SnowflakeParser.ExplainContext;
 import dev.firn.planner.grammar.SnowflakeParser.IdentifierContext;
 import dev.firn.planner.grammar.SnowflakeParser.InsertContext;
@@ -32,6 +38,7 @@ import dev.firn.planner.grammar.SnowflakeParser.IntoContext;
 import dev.firn.planner.grammar.SnowflakeParser.ListFilesContext;
 import dev.firn.planner.grammar.SnowflakeParser.MergeClauseContext;
 import dev.firn.planner.grammar.SnowflakeParser.MergeContext;
+import dev.firn.planner.grammar.SnowflakeParser.OptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.PutContext;
 import dev.firn.planner.grammar.SnowflakeParser.QueryStatementContext;
 import dev.firn.planner.grammar.SnowflakeParser.RefreshContext;
@@ -41,6 +48,7 @@ import dev.firn.planner.grammar.SnowflakeParser.SetClausesContext;
 import dev.firn.planner.grammar.SnowflakeParser.SetContext;
 import dev.firn.planner.grammar.SnowflakeParser.SetTermContext;
 import dev.firn.planner.grammar.SnowflakeParser.ShowContext;
+import dev.firn.planner.grammar.SnowflakeParser.TaskClauseContext;
 import dev.firn.planner.grammar.SnowflakeParser.TermContext;
 import dev.firn.planner.grammar.SnowflakeParser.TruncateContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnsetContext;
@@ -63,6 +71,7 @@ import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Builds statements, handing definitions to {@link DefinitionBuilder}. */
@@ -148,6 +157,60 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     @Override
     public Statement visitCreateStream(CreateStreamContext c) {
         return definitions.stream(c);
+    }
+
+    @Override
+    public Statement visitCreateTask(CreateTaskContext c) {
+        List<OptionContext> given = c.taskClause().stream()
+                .map(TaskClauseContext::option)
+                .filter(Objects::nonNull)
+                .toList();
+        return definitions.create(
+                c, c.creation(), c.ifNotExists(), words.name(c.name()), new TaskBuilder(tokens).task(c), given);
+    }
+
+    @Override
+    public Statement visitCreateAlert(CreateAlertContext c) {
+        return definitions.create(
+                c, c.creation(), c.ifNotExists(), words.name(c.name()), new TaskBuilder(tokens).alert(c), c.option());
+    }
+
+    @Override
+    public Statement visitAlterTask(AlterTaskContext c) {
+        return new Alter(
+                ObjectKind.TASK,
+                c.ifExists() != null,
+                words.name(c.name()),
+                null,
+                new TaskBuilder(tokens).change(c.taskChange()),
+                tokens.position(c.taskChange()));
+    }
+
+    @Override
+    public Statement visitAlterAlert(AlterAlertContext c) {
+        return new Alter(
+                ObjectKind.ALERT,
+                c.ifExists() != null,
+                words.name(c.name()),
+                null,
+                new TaskBuilder(tokens).change(c.alertChange()),
+                tokens.position(c.alertChange()));
+    }
+
+    @Override
+    public Statement visitExecuteTask(ExecuteTaskContext c) {
+        Option config =
+                c.option() == null ? null : options.options(List.of(c.option())).get(0);
+        if (config != null && !config.name().equals("CONFIG")) {
+            throw tokens.invalid(c.option(), "EXECUTE TASK takes USING CONFIG = '{...}', and no other option.");
+        }
+        return new Statement.ExecuteTask(
+                ObjectKind.TASK, words.name(c.name()), c.retry != null, config, c.await != null);
+    }
+
+    @Override
+    public Statement visitExecuteAlert(ExecuteAlertContext c) {
+        return new Statement.ExecuteTask(ObjectKind.ALERT, words.name(c.name()), false, null, c.await != null);
     }
 
     @Override
@@ -238,7 +301,8 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
                     c.scope().name() == null ? null : words.name(c.scope().name()));
         }
         return new Statement.Show(
-                String.join(" ", Lists.map(c.plainWord(), tokens::keywords)),
+                String.join(" ", Lists.map(c.plainWord(), tokens::keywords))
+                        .replace("NOTIFICATION INTEGRATIONS", "INTEGRATIONS"),
                 c.terse != null,
                 words.optionalString(c.like),
                 scope,

@@ -159,7 +159,8 @@ final class Words {
     }
 
     ObjectKind kind(ParserRuleContext kind) {
-        return ObjectKind.valueOf(tokens.keywords(kind).replace(' ', '_'));
+        return ObjectKind.valueOf(
+                tokens.keywords(kind).replace("NOTIFICATION ", "").replace(' ', '_'));
     }
 
     Location location(LocationContext location) {

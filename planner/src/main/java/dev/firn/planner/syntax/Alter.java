@@ -55,6 +55,17 @@ public record Alter(
     /** A clause that changes neither rows nor access, such as ADD SEARCH OPTIMIZATION or ADD PRIMARY KEY. */
     public record Advisory(String clause) implements Action {}
 
+    /** What only a task or an alert takes. */
+    public sealed interface TaskChange extends Action {}
+
+    /** ADD AFTER or REMOVE AFTER. */
+    public record Relink(boolean adds, List<Name> tasks) implements TaskChange {}
+
+    public record SetBody(String statement) implements TaskChange {}
+
+    /** No condition for REMOVE WHEN. */
+    public record SetCondition(@Nullable String condition) implements TaskChange {}
+
     public enum Command implements Action {
         SUSPEND,
         RESUME,

@@ -73,6 +73,10 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
     /** The routine's body is a block. */
     public record Procedure(SqlFunction routine, List<Definition.Routine.Trait> traits) implements Body {}
 
+    /** A task, whose condition is an expression, or an alert, whose condition is a statement that gives rows. */
+    public record Task(
+            boolean alert, List<Name> after, @Nullable String condition, String statement) implements Body {}
+
     public ObjectKind kind() {
         if (body instanceof Plain plain) {
             return plain.kind();
@@ -85,6 +89,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
         }
         if (body instanceof Procedure) {
             return ObjectKind.PROCEDURE;
+        }
+        if (body instanceof Task task) {
+            return task.alert() ? ObjectKind.ALERT : ObjectKind.TASK;
         }
         if (body instanceof Stream) {
             return ObjectKind.STREAM;

@@ -19,6 +19,7 @@ public sealed interface Statement
                 Statement.ExplainDynamicTable,
                 Statement.Drop,
                 Statement.Refresh,
+                Statement.ExecuteTask,
                 Statement.Use,
                 Statement.UseRole,
                 Statement.Show,
@@ -46,6 +47,14 @@ public sealed interface Statement
 
     /** ALTER DYNAMIC TABLE ... REFRESH, of one table or several at one data timestamp. */
     record Refresh(boolean ifExists, List<Name> names) implements Statement {}
+
+    /** EXECUTE TASK or EXECUTE ALERT. */
+    record ExecuteTask(
+            ObjectKind kind,
+            Name name,
+            boolean retry,
+            @Nullable Option config,
+            boolean await) implements Statement {}
 
     /** Without a kind, a name of one part is a database and one of two parts a schema. */
     record Use(ObjectKind kind, Name name) implements Statement {}

@@ -138,7 +138,6 @@ class SqlParserTest {
             CREATE OR REPLACE TABLE IF NOT EXISTS t (a INT) | exclude each other
             CREATE DYNAMIC TABLE d LAG = '1 day'     | needs AS and a query
             CREATE STAGE s URL = 'a' URL = 'b'       | URL is given twice
-            ALTER TASK t RESUME                      | ALTER TASK is not supported
             GRANT DATABASE ROLE r TO USER u          | GRANT DATABASE ROLE is not supported
             USE SECONDARY ROLES a, b                 | secondary roles is not supported
             CREATE TABLE t CLONE u                   | CLONE is not supported

@@ -68,6 +68,26 @@ final class Gate implements Handlers.Guard {
             "GET_DDL",
             "INFER_SCHEMA",
             "SYSTEM$STREAM_HAS_DATA",
+            "SYSTEM$CURRENT_USER_TASK_NAME",
+            "SYSTEM$GET_PREDECESSOR_RETURN_VALUE",
+            "SYSTEM$GET_TASK_GRAPH_CONFIG",
+            "SYSTEM$TASK_RUNTIME_INFO",
+            "SYSTEM$SET_RETURN_VALUE",
+            "SYSTEM$TASK_DEPENDENTS_ENABLE",
+            "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS",
+            "SYSTEM$WAIT",
+            "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION",
+            "SNOWFLAKE.ALERT.GET_CONDITION_QUERY_UUID",
+            "SNOWFLAKE.ALERT.SCHEDULED_TIME",
+            "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME",
+            "SNOWFLAKE.NOTIFICATION.TEXT_PLAIN",
+            "SNOWFLAKE.NOTIFICATION.TEXT_HTML",
+            "SNOWFLAKE.NOTIFICATION.APPLICATION_JSON",
+            "SNOWFLAKE.NOTIFICATION.INTEGRATION",
+            "SNOWFLAKE.NOTIFICATION.SANITIZE_WEBHOOK_CONTENT",
+            "TASK_HISTORY",
+            "TASK_DEPENDENTS",
+            "ALERT_HISTORY",
             "DATABASES",
             "SCHEMATA",
             "TABLES",
@@ -104,6 +124,8 @@ final class Gate implements Handlers.Guard {
             need(context, Privilege.USAGE, use.kind(), use.name());
         } else if (statement instanceof Statement.Refresh refresh) {
             refresh.names().forEach(name -> refresh(context, name));
+        } else if (statement instanceof Statement.ExecuteTask execute) {
+            need(context, Privilege.OPERATE, execute.kind(), execute.name());
         } else if (statement instanceof Statement.Explain explain) {
             admit(context, explain.statement());
         } else if (statement instanceof Statement.ExplainDynamicTable explain) {

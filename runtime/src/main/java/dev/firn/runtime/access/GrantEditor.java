@@ -122,7 +122,7 @@ record GrantEditor(
             throw invalid(Name.spell(seen.path(object))
                     + " has grants. Add COPY CURRENT GRANTS to keep them, or REVOKE CURRENT GRANTS.");
         }
-        return object.ownedBy(grantee.name())
+        return object.handedTo(grantee.name())
                 .withGrants(current == Access.CurrentGrants.REVOKE ? kept : object.grants());
     }
 

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
 public final class ConfigFile {
     /** The parts of the file. Each is checked by whoever reads it. */
     private static final List<String> PARTS =
-            List.of("firn.server", "firn.cluster", "firn.journal", "firn.store", "firn.s3");
+            List.of("firn.server", "firn.cluster", "firn.journal", "firn.store", "firn.s3", "firn.webhooks");
 
     @Option(names = "--config", paramLabel = "FILE", description = "Settings, in HOCON.")
     private @Nullable Path file;

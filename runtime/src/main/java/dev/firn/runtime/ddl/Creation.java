@@ -37,7 +37,13 @@ public final class Creation {
             ObjectKind.FUNCTION,
             ObjectKind.PROCEDURE);
     private static final Set<ObjectKind> MAY_BE_ALTERED = Set.of(
-            ObjectKind.DYNAMIC_TABLE, ObjectKind.VIEW, ObjectKind.WAREHOUSE, ObjectKind.DATABASE, ObjectKind.SCHEMA);
+            ObjectKind.TASK,
+            ObjectKind.ALERT,
+            ObjectKind.DYNAMIC_TABLE,
+            ObjectKind.VIEW,
+            ObjectKind.WAREHOUSE,
+            ObjectKind.DATABASE,
+            ObjectKind.SCHEMA);
 
     private static final Set<ObjectKind> BECOME_CURRENT =
             Set.of(ObjectKind.DATABASE, ObjectKind.SCHEMA, ObjectKind.WAREHOUSE);

@@ -40,6 +40,9 @@ public final class Options {
             "DEFAULT_DDL_COLLATION",
             "ENABLE_SCHEMA_EVOLUTION",
             "RESOURCE_MONITOR",
+            "WEBHOOK_SECRET",
+            "ERROR_INTEGRATION",
+            "SUCCESS_INTEGRATION",
             "EXTERNAL_VOLUME",
             "CATALOG");
 

@@ -96,7 +96,8 @@ public final class Engine implements AutoCloseable {
     public Engine startPeer() {
         NodeConfig own = deployment.config();
         ClusterSettings peer = ClusterSettings.embedded("peer-" + peers.incrementAndGet(), List.of(node.address()));
-        return new Engine(new NodeConfig(peer, own.journal(), own.store(), own.s3()), folder(), null, null);
+        return new Engine(
+                new NodeConfig(peer, own.journal(), own.store(), own.s3(), own.webhooks()), folder(), null, null);
     }
 
     /** Loads the executor, the parser and the binder while the actors start. A failure here shows again on first use. */

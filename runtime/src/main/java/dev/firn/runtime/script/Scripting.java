@@ -16,6 +16,7 @@ import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Procedural;
 import dev.firn.planner.syntax.Script;
 import dev.firn.planner.type.Field;
@@ -77,6 +78,12 @@ public final class Scripting {
     }
 
     private static Rows call(Context context, Procedural.Call statement) {
+        Name called = statement.call().name();
+        if (called.qualifier().isEmpty() && called.last().startsWith("SYSTEM$")) {
+            return cell(
+                    called.last(),
+                    Evaluator.evaluate(context, context.binder().expression(statement.call(), List.of())));
+        }
         checkDepth(context);
         BoundCall bound = context.binder().call(statement.call());
         Overload overload = bound.overload();

@@ -252,6 +252,11 @@ public final class Context implements BindingContext {
         return depth;
     }
 
+    /** False while the statement is only described or explained. */
+    boolean takesEffect() {
+        return admitted == null ? depth > 0 : !(admitted instanceof Statement.Explain);
+    }
+
     /** Lets the statement read a block's variables. */
     public void see(Locals variables) {
         locals = variables;

@@ -168,6 +168,9 @@ public final class Execution {
 
     /** Holds a slot of the current warehouse during work that calls the executor itself. */
     public <T> T inSlot(Supplier<T> work) {
+        if (context.session().isServerless()) {
+            return context.usage().executing(work);
+        }
         CatalogObject warehouse = context.requireWarehouse();
         String activity = context.activity();
         context.activity("Queued on " + warehouse.name());

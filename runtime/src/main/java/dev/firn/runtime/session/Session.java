@@ -41,6 +41,7 @@ public final class Session implements AutoCloseable {
     private Identity identity;
     private @Nullable Submission expected;
     private @Nullable String lent;
+    private @Nullable RunningTask task;
 
     public Session(Engine engine, Handlers handlers, Identity identity) {
         this.identity = identity;
@@ -91,6 +92,20 @@ public final class Session implements AutoCloseable {
 
     Handlers handlers() {
         return handlers;
+    }
+
+    /** Makes this the session of a task, which without a warehouse runs on none. There is no run while only its WHEN is tested. */
+    public void serve(@Nullable RunningTask run, Optional<String> onWarehouse) {
+        task = run;
+        warehouse = onWarehouse.orElse("");
+    }
+
+    public Optional<RunningTask> task() {
+        return Optional.ofNullable(task);
+    }
+
+    boolean isServerless() {
+        return warehouse.isEmpty();
     }
 
     public Temporaries temporaries() {

@@ -18,7 +18,9 @@ import dev.firn.runtime.script.Scripting;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.stream.StreamKind;
 import dev.firn.runtime.table.TableKind;
+import dev.firn.runtime.task.TaskKind;
 import dev.firn.runtime.warehouse.WarehouseKind;
+import dev.firn.runtime.webhook.Integrations;
 import java.util.ServiceLoader;
 
 /** Every statement that Firn runs. */
@@ -39,6 +41,8 @@ public final class StandardHandlers {
         AccessControl.register(handlers, kinds);
         DynamicTableKind.register(handlers, kinds);
         StreamKind.register(handlers, kinds);
+        TaskKind.register(handlers, kinds);
+        Integrations.register(handlers, kinds);
         kinds.register(handlers);
 
         handlers.statement(

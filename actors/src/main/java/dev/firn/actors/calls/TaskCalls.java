@@ -1,0 +1,76 @@
+package dev.firn.actors.calls;
+
+import dev.firn.actors.client.Tasks;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.TaskMessage;
+import dev.firn.actors.protocol.TaskRun;
+import dev.firn.actors.work.TaskRunner;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** Manual runs of tasks, and what is running. */
+public final class TaskCalls implements Tasks {
+    private final Services services;
+
+    public TaskCalls(Services services) {
+        this.services = services;
+    }
+
+    @Override
+    public void runWith(TaskRunner runner) {
+        services.taskRunner().set(runner);
+    }
+
+    @Override
+    public Optional<Problem> execute(
+            String root, boolean retry, @Nullable String config, boolean await, CompletionStage<?> cancelled) {
+        String id = UUID.randomUUID().toString();
+        long revision = services.account().current().revision();
+        Post.Question<TaskMessage.Executed> question =
+                replyTo -> new TaskMessage.Execute(id, retry, config, await, revision, replyTo);
+        Address actor = Address.task(root);
+        return Optional.ofNullable(Await.answer(
+                        await
+                                ? services.post().waitFor(actor, question)
+                                : services.post().ask(actor, question),
+                        cancelled)
+                .problem());
+    }
+
+    @Override
+    public void cancel(String root) {
+        long now = services.clock().now();
+        Await.answer(services.post().<Done>ask(Address.task(root), replyTo -> new TaskMessage.Cancel(now, replyTo)));
+    }
+
+    @Override
+    public List<TaskRun> active(Collection<String> roots) {
+        List<TaskRun> runs = new ArrayList<>();
+        for (CompletableFuture<TaskMessage.Active> answer : Lists.map(
+                roots,
+                root -> services.post().<TaskMessage.Active>ask(Address.task(root), TaskMessage.Describe::new))) {
+            try {
+                runs.addAll(Await.answer(answer).runs());
+            } catch (SqlException e) {
+                if (e.code() != ErrorCode.NOT_FOUND) {
+                    throw e;
+                }
+            }
+        }
+        return runs;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.firn.actors.task;
+
+import dev.firn.actors.account.Account;
+import dev.firn.actors.account.AccountChange;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.entity.Workers;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.protocol.HistoryLog;
+import dev.firn.actors.protocol.TaskRun;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.TaskSettings;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells the history of the runs that have ended, and the catalog of a suspension, until both have heard. */
+final class Outbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
+    private static final int MAX_WAITING = 1000;
+
+    private final Entity<TaskState> self;
+    private final List<Runnable> waiting = new ArrayList<>();
+    private boolean sending;
+
+    Outbox(Entity<TaskState> self) {
+        this.self = self;
+    }
+
+    /** Runs the action once all that has happened so far can be seen from any node. One that is forgotten is asked for again. */
+    void whenSent(Runnable action) {
+        if (waiting.size() < MAX_WAITING) {
+            waiting.add(action);
+        }
+    }
+
+    void send(Root root) {
+        if (sending) {
+            return;
+        }
+        List<TaskRun> rows = self.state().outbox();
+        List<Runnable> actions = List.copyOf(waiting);
+        waiting.clear();
+        boolean halted = root.isHalted(self.state());
+        if (rows.isEmpty() && !halted) {
+            actions.forEach(Runnable::run);
+            return;
+        }
+        sending = true;
+        Services services = self.services();
+        self.work(
+                Workers.Pool.PLANNING,
+                () -> {
+                    if (halted) {
+                        services.account()
+                                .change(account -> suspension(
+                                        account, root, services.clock().now()));
+                    }
+                    rows.forEach(row -> services.histories().add(logOf(root), row));
+                    return Await.answer(services.histories().flush());
+                },
+                done -> {
+                    sending = false;
+                    self.record(new TaskState.Logged(rows.size()));
+                    actions.forEach(Runnable::run);
+                    Root.of(self).ifPresent(this::send);
+                },
+                problem -> {
+                    LOG.warn("The history of {} is not written yet: {}", self.name(), problem.text());
+                    sending = false;
+                });
+    }
+
+    static HistoryLog<TaskRun> logOf(Root root) {
+        return root.settings().task().alert() ? TaskRun.ALERTS : TaskRun.TASKS;
+    }
+
+    /** Unless it has been suspended or resumed meanwhile. */
+    private static AccountChange suspension(Account account, Root root, long now) {
+        Catalog catalog = account.catalog();
+        return AccountChange.between(
+                catalog,
+                catalog.byId(root.object().id())
+                        .filter(task -> TaskSettings.of(task)
+                                .task()
+                                .state()
+                                .equals(root.settings().task().state()))
+                        .map(task -> catalog.with(
+                                task.with(TaskSettings.of(task).task().suspended(now, "SUSPENDED_DUE_TO_ERRORS"))))
+                        .orElse(catalog));
+    }
+}

@@ -1,0 +1,193 @@
+package dev.firn.actors.task;
+
+import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Handler;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.TaskMessage;
+import dev.firn.actors.protocol.TaskMessage.Execute;
+import dev.firn.actors.protocol.TaskRun;
+import dev.firn.actors.work.TaskRunner;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.TaskGraph;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A root task with all that follows it, or an alert. The catalog says what it is, and whether it is started. */
+public final class TaskActor implements Handler {
+    public static final Blueprint<?> BLUEPRINT =
+            new Blueprint<>(TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new);
+
+    /** Of one graph, running and waiting together. */
+    static final int MAX_RUNS = 32;
+
+    private static final int MAX_DESCRIBED = 150;
+
+    private final Entity<TaskState> self;
+    private final Timetable timetable;
+    private final Launches launches;
+    private final Outbox outbox;
+    /** The latest sending of each EXECUTE that waits for its run, by its id. */
+    private final Map<String, Execute> awaiting = new HashMap<>();
+
+    private @Nullable Root known;
+
+    private TaskActor(Entity<TaskState> self) {
+        this.self = self;
+        timetable = new Timetable(self, this::goOn);
+        launches = new Launches(self, this::goOn);
+        outbox = new Outbox(self);
+    }
+
+    @Override
+    public void receive(Message message) {
+        if (message instanceof Execute execute) {
+            self.atRevision(execute.revision(), () -> {
+                Root.of(self)
+                        .ifPresentOrElse(root -> execute(root, execute), () -> self.refuse(execute, Problems.DROPPED));
+                goOn();
+            });
+        } else if (message instanceof TaskMessage.Cancel cancel) {
+            cancel(cancel.before());
+            self.reply(cancel, new Done());
+            goOn();
+        } else if (message instanceof TaskMessage.Describe describe) {
+            TaskMessage.Active active = active();
+            outbox.whenSent(() -> self.replyIfCurrent(describe, active));
+            goOn();
+        } else if (message instanceof Lifecycle.Wake wake) {
+            self.atRevision(wake.revision(), this::goOn);
+        }
+    }
+
+    private void execute(Root root, Execute request) {
+        TaskState state = self.state();
+        if (receipt(request).isEmpty()
+                && state.runs().stream().noneMatch(run -> request.id().equals(run.request()))) {
+            GraphRun unfinished = state.past().unfinished();
+            if (state.runs().size() >= MAX_RUNS) {
+                self.refuse(
+                        request,
+                        new Problem(
+                                ErrorCode.LIMIT_EXCEEDED,
+                                self.name() + " already has " + MAX_RUNS
+                                        + " runs going or waiting. Let them end first.",
+                                null));
+                return;
+            } else if (!request.retry()) {
+                self.record(new TaskState.Opened(GraphRun.of(
+                        root.occasion(self.now(), TaskRun.Cause.EXECUTE_TASK), request.id(), request.config())));
+            } else if (unfinished != null) {
+                self.record(new TaskState.Retried(unfinished.id(), request.id(), finalizers(root)));
+            } else {
+                self.refuse(
+                        request,
+                        new Problem(
+                                ErrorCode.INVALID_STATEMENT,
+                                "RETRY LAST needs the last run of " + self.name()
+                                        + " to have failed or been cancelled.",
+                                null));
+                return;
+            }
+        }
+        if (request.await()) {
+            awaiting.put(request.id(), request);
+        } else {
+            self.reply(request, new TaskMessage.Executed(null));
+        }
+    }
+
+    private Optional<TaskState.Receipt> receipt(Execute request) {
+        return self.state().past().receipts().stream()
+                .filter(receipt -> receipt.request().equals(request.id()))
+                .findFirst();
+    }
+
+    private static List<String> finalizers(Root root) {
+        return Lists.map(new TaskGraph(root.catalog(), root.object()).finalizers(root.object()), CatalogObject::id);
+    }
+
+    private void cancel(long before) {
+        for (GraphRun run : Lists.filter(
+                self.state().runs(),
+                open -> !open.cancelled() && open.occasion().scheduledAt() <= before)) {
+            self.record(new TaskState.Cancelled(run.id()));
+            launches.cancel(run);
+        }
+    }
+
+    private TaskMessage.Active active() {
+        Stream<TaskRun> waiting = self.state().runs().stream()
+                .filter(run -> run.members().isEmpty())
+                .map(run -> new TaskRun(
+                        run.id(), self.id(), null, run.occasion(), TaskRun.State.SCHEDULED, null, null, null));
+        return new TaskMessage.Active(Stream.concat(Launches.executing(self.state()).stream(), waiting)
+                .limit(MAX_DESCRIBED)
+                .toList());
+    }
+
+    /** Does whatever has become possible. */
+    private void goOn() {
+        Root.of(self).ifPresent(root -> {
+            known = root;
+            TaskRunner runner = self.services().taskRunner().get();
+            if (runner != null && !self.state().runs().isEmpty()) {
+                TaskGraph graph = new TaskGraph(root.catalog(), root.object());
+                Lists.map(self.state().runs(), GraphRun::id).forEach(id -> advance(runner, root, graph, id));
+            }
+            timetable.plan(root);
+            awaiting.values().removeIf(this::answerIfEnded);
+            outbox.send(root);
+        });
+    }
+
+    private boolean answerIfEnded(Execute request) {
+        Optional<TaskState.Receipt> receipt = receipt(request);
+        receipt.ifPresent(
+                ended -> outbox.whenSent(() -> self.reply(request, new TaskMessage.Executed(ended.problem()))));
+        return receipt.isPresent();
+    }
+
+    private void advance(TaskRunner runner, Root root, TaskGraph graph, String id) {
+        GraphRun run = self.state().run(id);
+        List<GraphRun> earlier = self.state().runs().stream()
+                .takeWhile(other -> !other.id().equals(id))
+                .toList();
+        if (!run.cancelled() && !root.admitsBeside(earlier)) {
+            return;
+        }
+        List<CatalogObject> next = run.ready(graph, root.object());
+        if (next.isEmpty() && !run.isExecuting()) {
+            if (run.mayRetry(root.settings())) {
+                self.record(new TaskState.Retried(id, null, finalizers(root)));
+                advance(runner, root, graph, id);
+                return;
+            }
+            next = run.finalizers(graph, root.object());
+            if (next.isEmpty()) {
+                self.record(new TaskState.Closed(id));
+            }
+        }
+        next.forEach(task -> launches.start(runner, root, graph, run, task));
+    }
+
+    @Override
+    public void stop() {
+        List<TaskRun> abandoned = launches.abandon();
+        Root last = known;
+        if (last != null && Root.of(self).isEmpty()) {
+            Lists.concat(self.state().outbox(), abandoned)
+                    .forEach(row -> self.services().histories().add(Outbox.logOf(last), row));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+CREATE TABLE log (who VARCHAR, what VARCHAR);
+CREATE VIEW runs AS SELECT * FROM TABLE(INFORMATION_SCHEMA.TASK_HISTORY(DATABASE_NAME => CURRENT_DATABASE()));
+
+-- A graph: fan out and in, return values, a skipped branch, a suspended child and a finalizer.
+CREATE TASK dawn WAREHOUSE = compute_wh SCHEDULE = 'USING CRON 0 5 29 2 * Europe/Oslo' CONFIG = '{"lift": {"name": "north", "seats": 4}}' AS CALL SYSTEM$SET_RETURN_VALUE('open');
+CREATE TASK groom AFTER dawn AS BEGIN INSERT INTO log VALUES ('groom', SYSTEM$GET_PREDECESSOR_RETURN_VALUE()); CALL SYSTEM$SET_RETURN_VALUE(7); END;
+CREATE TASK idle AFTER dawn AS INSERT INTO log VALUES ('idle', NULL);
+CREATE TASK ride TIMEZONE = 'Asia/Tokyo' AFTER groom, idle AS INSERT INTO log SELECT 'ride', SYSTEM$GET_PREDECESSOR_RETURN_VALUE('groom') || SYSTEM$GET_TASK_GRAPH_CONFIG('lift.name') || SYSTEM$GET_TASK_GRAPH_CONFIG('lift.seats') || TO_CHAR(CURRENT_TIMESTAMP, 'TZH');
+CREATE TASK storm AFTER dawn WHEN SYSTEM$GET_PREDECESSOR_RETURN_VALUE() = 'shut' AS INSERT INTO log VALUES ('storm', NULL);
+CREATE TASK dig AFTER storm AS INSERT INTO log VALUES ('dig', NULL);
+CREATE TASK dusk FINALIZE = dawn AS INSERT INTO log SELECT 'dusk', COUNT(*) FROM log;
+SELECT SYSTEM$TASK_DEPENDENTS_ENABLE('dawn');
+ALTER TASK idle SUSPEND;
+EXECUTE TASK dawn USING CONFIG = '{"lift": {"seats": 6}}' AWAIT;
+= Task DAWN has run.
+SELECT * FROM log;
+= groom | open
+= ride | 7north6+09
+= dusk | 2
+SELECT name, state, scheduled_from, return_value FROM runs;
+= DAWN | SCHEDULED | SCHEDULE | NULL
+= DAWN | SUCCEEDED | EXECUTE_TASK | open
+= GROOM | SUCCEEDED | EXECUTE_TASK | 7
+= RIDE | SUCCEEDED | EXECUTE_TASK | NULL
+= STORM | SKIPPED | EXECUTE_TASK | NULL
+= DUSK | SUCCEEDED | EXECUTE_TASK | NULL
+SELECT q.query_type, q.user_name FROM runs JOIN TABLE(INFORMATION_SCHEMA.QUERY_HISTORY()) q USING (query_id) WHERE name = 'RIDE';
+= INSERT | SYSTEM
+SHOW TASKS LIKE '%d%' ->> SELECT "name", "state", ARRAY_SIZE("predecessors") FROM $1;
+= DAWN | started | 0
+= IDLE | suspended | 1
+= RIDE | started | 2
+= DIG | started | 1
+= DUSK | started | 0
+SELECT name FROM TABLE(INFORMATION_SCHEMA.TASK_DEPENDENTS(TASK_NAME => 'storm'));
+= STORM
+= DIG
+
+-- The rules of a graph.
+CREATE TASK late AFTER ride AS SELECT 1;
+! 091421
+ALTER TASK dawn SET SCHEDULE = '1 HOUR';
+! 091421
+ALTER TASK dawn SUSPEND;
+EXECUTE TASK ride;
+! Execute the root of its graph, DAWN
+ALTER TASK groom ADD AFTER ride;
+! cycle
+CREATE TASK late SCHEDULE = '1 M' AFTER ride AS SELECT 1;
+! cannot have a SCHEDULE
+CREATE TASK other AS SELECT 1;
+CREATE TASK late AFTER ride, other AS SELECT 1;
+! needs one root
+CREATE TASK late FINALIZE = dawn AS SELECT 1;
+! only one finalizer
+CREATE TASK late AFTER dusk AS SELECT 1;
+! is a finalizer
+CREATE TASK late WHEN (SELECT TRUE) AS SELECT 1;
+! cannot hold a query
+CREATE TASK late SCHEDULE = '9 DAYS' AS SELECT 1;
+! not a valid SCHEDULE
+ALTER TASK other RESUME;
+! would never run
+SET ddl = GET_DDL('TASK', 'ride');
+EXECUTE IMMEDIATE $ddl;
+SELECT GET_DDL('TASK', 'ride') = $ddl;
+= true
+
+-- Retries run only what failed; failures in a row suspend.
+TRUNCATE TABLE log;
+CREATE TASK first TASK_AUTO_RETRY_ATTEMPTS = 1 AS INSERT INTO log VALUES ('first', NULL);
+CREATE TASK second AFTER first AS INSERT INTO log SELECT 'second', n FROM not_yet;
+ALTER TASK second RESUME;
+EXECUTE TASK first AWAIT;
+~ did not succeed. 002003
+CREATE TABLE not_yet AS SELECT 1 AS n;
+EXECUTE TASK first RETRY LAST AWAIT;
+SELECT name, state, attempt_number, scheduled_from FROM runs WHERE name IN ('FIRST', 'SECOND');
+= FIRST | SUCCEEDED | 1 | EXECUTE_TASK
+= SECOND | FAILED | 1 | EXECUTE_TASK
+= SECOND | FAILED | 2 | AUTOMATIC RETRY
+= SECOND | SUCCEEDED | 3 | MANUAL RETRY
+EXECUTE TASK first RETRY LAST;
+! to have failed
+CREATE TASK doomed SCHEDULE = '1 SECOND' SUSPEND_TASK_AFTER_NUM_FAILURES = 1 AS SELECT 1 / 0;
+ALTER TASK doomed RESUME;
+CREATE TASK slow USER_TASK_TIMEOUT_MS = 100 AS CALL SYSTEM$WAIT(60);
+EXECUTE TASK slow AWAIT;
+~ 000630
+ALTER TASK slow UNSET USER_TASK_TIMEOUT_MS;
+EXECUTE TASK slow;
+SELECT SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS('slow');
+CREATE TASK careless AS BEGIN BEGIN TRANSACTION; DELETE FROM log; END;
+EXECUTE TASK careless AWAIT;
+~ rolled back
+
+-- A stream starts a task.
+CREATE TABLE passes (id INT);
+CREATE STREAM sold ON TABLE passes;
+CREATE TASK book WHEN SYSTEM$STREAM_HAS_DATA('sold') AS INSERT INTO log SELECT 'book', id FROM sold;
+ALTER TASK book RESUME;
+INSERT INTO passes VALUES (9);
+SELECT name, state, scheduled_from FROM runs WHERE name IN ('DOOMED', 'BOOK', 'SLOW') AND state <> 'SKIPPED';
+...
+= BOOK | SUCCEEDED | TRIGGER
+= DOOMED | FAILED_AND_AUTO_SUSPENDED | SCHEDULE
+= SLOW | FAILED | EXECUTE_TASK
+= SLOW | CANCELLED | EXECUTE_TASK
+SELECT * FROM log;
+= first | NULL
+= second | 1
+= book | 9
+DESCRIBE TASK doomed ->> SELECT "state", "last_suspended_reason" FROM $1;
+= suspended | SUSPENDED_DUE_TO_ERRORS
+
+-- Alerts.
+CREATE ALERT crowded WAREHOUSE = compute_wh SCHEDULE = '1 HOUR' IF (EXISTS (SELECT id FROM passes WHERE id > 10)) THEN INSERT INTO log SELECT 'alert', id FROM TABLE(RESULT_SCAN(SNOWFLAKE.ALERT.GET_CONDITION_QUERY_UUID())) WHERE SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME() < SNOWFLAKE.ALERT.SCHEDULED_TIME();
+EXECUTE ALERT crowded AWAIT;
+INSERT INTO passes VALUES (11);
+EXECUTE ALERT crowded AWAIT;
+SELECT what FROM log WHERE who = 'alert';
+= 11
+ALTER ALERT crowded MODIFY ACTION SELECT 1 / 0;
+EXECUTE ALERT crowded AWAIT;
+ALTER ALERT crowded MODIFY CONDITION EXISTS (SELECT * FROM nowhere);
+EXECUTE ALERT crowded AWAIT;
+ALTER ALERT crowded RESUME;
+SELECT state FROM TABLE(INFORMATION_SCHEMA.ALERT_HISTORY(ALERT_NAME => 'crowded')) ORDER BY scheduled_time;
+= CONDITION_FALSE
+= TRIGGERED
+= ACTION_FAILED
+= CONDITION_FAILED
+= SCHEDULED
+SHOW ALERTS ->> SELECT "name", "state", "action" FROM $1;
+= CROWDED | started | SELECT 1 / 0
+CREATE NOTIFICATION INTEGRATION nobody TYPE = WEBHOOK ENABLED = TRUE WEBHOOK_URL = 'http://hooks.invalid/page';
+! is not allowed
