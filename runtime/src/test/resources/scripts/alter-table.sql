@@ -61,4 +61,9 @@ ALTER TABLE IF EXISTS public.skis ADD COLUMN x INT;
 ALTER TABLE sticks SUSPEND;
 ! SUSPEND does not apply
 ALTER TABLE sticks ADD SEARCH OPTIMIZATION;
+SHOW TABLES LIKE 'sticks' ->> SELECT "search_optimization" FROM $1;
+= ON
+ALTER TABLE sticks ADD SEARCH OPTIMIZATION ON SUBSTRING(*);
 ~ has no effect
+ALTER TABLE sticks ADD SEARCH OPTIMIZATION ON EQUALITY(nothing);
+! has no such column

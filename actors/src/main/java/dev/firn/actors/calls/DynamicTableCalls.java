@@ -53,7 +53,12 @@ public final class DynamicTableCalls implements DynamicTables {
         if (trigger == Trigger.SCHEDULED || Set.copyOf(tables).size() < tables.size()) {
             throw new IllegalArgumentException("A client refreshes distinct tables, and not on a schedule.");
         }
-        return new ManualRefresh(services, clock, tables, trigger, cancelled).run();
+        return new ManualRefresh(services, clock, tables, trigger, null, cancelled).run();
+    }
+
+    @Override
+    public void refreshOn(String warehouse, List<String> tables, CompletionStage<?> cancelled) {
+        new ManualRefresh(services, clock, tables, Trigger.MANUAL, warehouse, cancelled).run();
     }
 
     @Override

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a timestamp for a manual refresh, and a later one for as long as scheduled refreshes get there first. */
 final class ManualRefresh {
@@ -29,10 +30,17 @@ final class ManualRefresh {
     private final HybridClock clock;
     private final List<String> tables;
     private final Trigger trigger;
+    private final @Nullable String payer;
     private final CompletionStage<?> cancelled;
 
     ManualRefresh(
-            Services services, HybridClock clock, List<String> tables, Trigger trigger, CompletionStage<?> cancelled) {
+            Services services,
+            HybridClock clock,
+            List<String> tables,
+            Trigger trigger,
+            @Nullable String payer,
+            CompletionStage<?> cancelled) {
+        this.payer = payer;
         this.services = services;
         this.clock = clock;
         this.tables = tables;
@@ -86,7 +94,7 @@ final class ManualRefresh {
                         .waitFor(
                                 Address.dynamicTable(table),
                                 replyTo -> new DynamicTableMessage.Refresh(
-                                        id, timestamp, orLater, trigger, revision, replyTo)));
+                                        id, timestamp, orLater, trigger, revision, payer, replyTo)));
         try {
             CompletableFuture<Done> ended = CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
                     .handle((all, failure) -> new Done());

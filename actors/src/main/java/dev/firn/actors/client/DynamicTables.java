@@ -25,6 +25,9 @@ public interface DynamicTables {
      */
     List<RefreshRecord> refresh(List<String> tables, Trigger trigger, CompletionStage<?> cancelled);
 
+    /** A manual refresh in which every table that it reaches runs on the warehouse with that id. */
+    void refreshOn(String warehouse, List<String> tables, CompletionStage<?> cancelled);
+
     /** Stops scheduled refreshes of the table and of all downstream of it. */
     void suspend(String table);
 

@@ -21,7 +21,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One timestamp that a dynamic table has been asked for: who waits for it, and what its inputs have answered. */
@@ -67,6 +69,15 @@ final class Round {
 
     boolean isScheduled() {
         return trigger == Trigger.SCHEDULED;
+    }
+
+    /** The id of the warehouse that someone who waits has offered to run it on. */
+    Optional<String> payer() {
+        return Stream.concat(
+                        clients.values().stream().map(Refresh::payer),
+                        consumers.values().stream().map(ReadAt::payer))
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     boolean isWanted() {
@@ -141,7 +152,8 @@ final class Round {
                 trigger,
                 revision,
                 progress.consumed(input),
-                binding().boundaries().contains(input));
+                binding().boundaries().contains(input),
+                payer().orElse(null));
         replaceErrand(input, self.insist(addressOf(input), read));
     }
 

@@ -115,7 +115,9 @@ final class Runner {
 
     /** Starts or fails the round if it can, and says whether it did. */
     private boolean run(Round round) {
-        Optional<CatalogObject> warehouse = round.binding().warehouse(warehouseName(round));
+        Optional<CatalogObject> warehouse = round.payer()
+                .map(round.binding().catalog()::byId)
+                .orElseGet(() -> round.binding().warehouse(warehouseName(round)));
         Problem blocked =
                 warehouse.isEmpty() ? warehouseMissing(round) : custody.isFull() ? custody.checkpointFailure() : null;
         if (blocked != null) {

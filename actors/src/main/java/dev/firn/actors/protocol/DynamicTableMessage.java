@@ -18,6 +18,7 @@ public sealed interface DynamicTableMessage extends Message {
      *
      * @param orLater whether a later timestamp will do, so that requests can share a refresh
      * @param revision the catalog revision that the asker knows
+     * @param payer the id of a warehouse to run on, in place of each table's own
      */
     record Refresh(
             String id,
@@ -25,6 +26,7 @@ public sealed interface DynamicTableMessage extends Message {
             boolean orLater,
             Trigger trigger,
             long revision,
+            @Nullable String payer,
             ActorRef<Reply<Refreshed>> replyTo)
             implements DynamicTableMessage, Request<Refreshed> {}
 

@@ -20,6 +20,9 @@ public record Metering(
         double credits,
         double attributed,
         List<Share> tables) {
+    /** The name under which a consumer pays for a provider's table that it cannot see. */
+    public static final String SHARED = "(shared)";
+
     /** Without the tables, so that many tables do not crowd old totals out. */
     public static final HistoryLog<Metering> TOTALS =
             new HistoryLog<>("credits", 1, Metering.class, Duration.ofDays(365));

@@ -47,6 +47,7 @@ public sealed interface ReadMessage extends Message {
      * @param revision the catalog revision that the asker knows
      * @param consumed the version that the consumer has applied; 0 if none
      * @param latest whether a dynamic table is to answer with the version that it has, and not refresh
+     * @param payer as in {@link DynamicTableMessage.Refresh}
      */
     record ReadAt(
             String consumer,
@@ -55,7 +56,8 @@ public sealed interface ReadMessage extends Message {
             Trigger trigger,
             long revision,
             long consumed,
-            boolean latest)
+            boolean latest,
+            @Nullable String payer)
             implements ReadMessage {
         /** The name of the hold that comes with a version. */
         public static String hold(String consumer, long timestamp) {

@@ -1,5 +1,6 @@
 package dev.firn.actors.warehouse;
 
+import dev.firn.actors.account.Account;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.Metering;
@@ -100,11 +101,16 @@ final class Meter {
             shares.clear();
             serial++;
         }
-        Metering.Share sum = shares.computeIfAbsent(
-                table,
-                id -> new Metering.Share(
-                        id, HistoryLog.clip(self.services().account().cached().nameOf(id), MAX_NAME), 0, 0, 0));
+        Metering.Share sum = shares.computeIfAbsent(table, id -> new Metering.Share(id, nameOf(id), 0, 0, 0));
         shares.put(table, sum.plus(new Metering.Share(table, sum.name(), refreshes, micros, share)));
+    }
+
+    private String nameOf(String table) {
+        Account known = self.services().account().cached();
+        boolean foreign = known.find(table)
+                .filter(found -> !known.catalog().accountOf(found).equals(account))
+                .isPresent();
+        return foreign ? Metering.SHARED : HistoryLog.clip(known.nameOf(table), MAX_NAME);
     }
 
     /** Moves what has been counted to the history. */

@@ -30,13 +30,24 @@ final class FileRelation implements Relations {
 
     private record Shape(List<Optional<String>> types, boolean storesPosition, boolean hasDeletes) {}
 
+    /** Gives the row groups of a file that can meet a condition, if it knows. */
+    interface Finder {
+        Optional<List<SearchIndex.Group>> groups(DataFile file, Plan.Scan scan, Expr condition);
+    }
+
     private final Path folder;
+    private final Finder finder;
     private final List<LiveFile> files;
     private final Workspace workspace;
     private final Width width;
     private final ReadCounter counter;
 
     FileRelation(Path folder, List<LiveFile> files, Workspace workspace, ReadCounter counter) {
+        this(folder, files, workspace, counter, (file, scan, condition) -> Optional.empty());
+    }
+
+    FileRelation(Path folder, List<LiveFile> files, Workspace workspace, ReadCounter counter, Finder finder) {
+        this.finder = finder;
         this.folder = folder;
         this.files = files;
         this.workspace = workspace;
@@ -47,18 +58,48 @@ final class FileRelation implements Relations {
     @Override
     public String sql(Plan.Scan scan, Expr condition) {
         Map<Shape, List<LiveFile>> groups = new LinkedHashMap<>();
+        List<String> selects = new ArrayList<>();
         for (LiveFile live : files) {
-            if (new Pruning(scan, live.file()).mayHold(condition)) {
+            if (!new Pruning(scan, live.file()).mayHold(condition)) {
+                continue;
+            }
+            Optional<List<SearchIndex.Group>> few = finder.groups(live.file(), scan, condition)
+                    .filter(found -> rows(found) * 2 <= live.file().rows());
+            if (few.isEmpty()) {
                 counter.count(live.file());
                 groups.computeIfAbsent(shape(scan, live), shape -> new ArrayList<>())
                         .add(live);
+            } else if (!few.get().isEmpty()) {
+                counter.count(live.file(), rows(few.get()));
+                few.get().forEach(rows -> selects.add(select(scan, List.of(live), only(live.file(), rows))));
             }
         }
-        if (groups.isEmpty()) {
+        groups.values()
+                .forEach(group -> selects.add(select(
+                        scan,
+                        group,
+                        parquet(
+                                workspace,
+                                folder,
+                                Lists.map(group, live -> live.file().name())))));
+        if (selects.isEmpty()) {
             List<String> names = Lists.map(scan.fields(), Sql::field);
             return "(" + Printer.print(new Plan.Values(scan.columns(), List.of()), names, width, SCRATCH) + ")";
         }
-        return "(" + String.join(" UNION ALL ", Lists.map(groups.values(), group -> select(scan, group))) + ")";
+        return "(" + String.join(" UNION ALL ", selects) + ")";
+    }
+
+    private static long rows(List<SearchIndex.Group> groups) {
+        return groups.stream().mapToLong(SearchIndex.Group::rows).sum();
+    }
+
+    /** One row group, which the executor finds by the range of its row numbers or positions. */
+    private String only(DataFile file, SearchIndex.Group group) {
+        String range = file.stores(Plan.Scan.POSITION)
+                ? POSITION + " BETWEEN " + group.first() + " AND " + group.last()
+                : "file_row_number BETWEEN " + (group.first() - file.first()) + " AND " + (group.last() - file.first());
+        return "(SELECT *, file_row_number FROM " + parquet(workspace, folder, List.of(file.name())) + " WHERE " + range
+                + ")";
     }
 
     private static Shape shape(Plan.Scan scan, LiveFile live) {
@@ -71,7 +112,7 @@ final class FileRelation implements Relations {
                 live.deletes().rows() > 0);
     }
 
-    private String select(Plan.Scan scan, List<LiveFile> group) {
+    private String select(Plan.Scan scan, List<LiveFile> group, String rows) {
         DataFile sample = group.get(0).file();
         String first = group.size() == 1
                 ? "CAST(" + sample.first() + " AS BIGINT)"
@@ -90,8 +131,7 @@ final class FileRelation implements Relations {
         });
         Deletes deletes = group.stream().map(LiveFile::deletes).reduce(Deletes.NONE, Deletes::plus);
         return "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM "
-                + parquet(
-                        workspace, folder, Lists.map(group, live -> live.file().name())) + " AS d"
+                + rows + " AS d"
                 + without(deletes, position);
     }
 

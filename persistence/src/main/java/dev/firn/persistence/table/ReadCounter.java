@@ -9,9 +9,14 @@ public final class ReadCounter {
     private long bytes;
 
     void count(DataFile file) {
+        count(file, file.rows());
+    }
+
+    /** Some of a file's row groups, whose bytes are reckoned by their share of its rows. */
+    void count(DataFile file, long rowsRead) {
         files++;
-        rows += file.rows();
-        bytes += file.bytes();
+        rows += rowsRead;
+        bytes += rowsRead == file.rows() ? file.bytes() : (long) ((double) file.bytes() * rowsRead / file.rows());
     }
 
     public long files() {

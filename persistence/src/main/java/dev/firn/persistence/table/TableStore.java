@@ -145,6 +145,19 @@ public final class TableStore {
         }
     }
 
+    /**
+     * Writes all rows of a version again in another order, which no reader of changes sees. The write lease must be held.
+     *
+     * @param rows with a column for each field, and then the row id
+     */
+    public Optional<Written> reorder(Workspace workspace, Version version, List<Field> fields, Plan rows) {
+        try (EditWriter writer = edit(workspace, version.table(), fields)) {
+            writer.forget(Layout.VISIBLE, layout(version).files(Layout.VISIBLE));
+            writer.restate(new EditWriter.Rows(rows, Lists.plus(Lists.map(fields, Field::id), Plan.Scan.ROW_ID)));
+            return writer.finish();
+        }
+    }
+
     /** Removes every row of a version without reading any. The write lease must be held. */
     public Optional<Written> truncate(Workspace workspace, Version version, List<Field> fields) {
         try (EditWriter writer = edit(workspace, version.table(), fields)) {

@@ -127,8 +127,9 @@ public final class Upkeep {
         }
         // Descriptions go after the files that they list, so that an interrupted run can find the rest.
         folders.list(table).stream()
-                .filter(name -> !needed.contains(name))
-                .filter(name -> expired.contains(name) || Attempt.startOf(name).orElse(Long.MAX_VALUE) < sweepBefore)
+                .filter(name -> !needed.contains(SearchIndexes.dataFileOf(name)))
+                .filter(name -> expired.contains(SearchIndexes.dataFileOf(name))
+                        || Attempt.startOf(name).orElse(Long.MAX_VALUE) < sweepBefore)
                 .sorted(Comparator.comparing((String name) -> !name.endsWith(".parquet"))
                         .thenComparing(name -> name))
                 .forEach(name -> folders.delete(table, name));

@@ -131,8 +131,9 @@ action
     | 'RENAME' 'TO' name                                                                       # rename
     | 'SWAP' 'WITH' name                                                                       # swap
     | 'RENAME' 'COLUMN'? identifier 'TO' identifier                                            # renameColumn
-    | ( ('ADD' | 'DROP') 'SEARCH' 'OPTIMIZATION' ('ON' expressions)?
-      | 'ADD' tableKey
+    | verb=('ADD' | 'DROP') 'SEARCH' 'OPTIMIZATION' ('ON' expressions)?                        # search
+    | 'RECLUSTER'                                                                              # sort
+    | ( 'ADD' tableKey
       | 'DROP' (constraint | keyKind columnList?) ('CASCADE' | 'RESTRICT')?
       | ('SUSPEND' | 'RESUME') 'RECLUSTER'
       )                                                                                        # advisory

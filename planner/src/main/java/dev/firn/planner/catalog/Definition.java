@@ -112,6 +112,10 @@ public sealed interface Definition {
         List<String> clusterBy();
 
         Retention retention();
+
+        Map<String, String> options();
+
+        Stored withOptions(Map<String, String> changed);
     }
 
     /** DATA_RETENTION_TIME_IN_DAYS and MAX_DATA_EXTENSION_TIME_IN_DAYS. */
@@ -130,6 +134,11 @@ public sealed interface Definition {
         @Override
         public ObjectKind kind() {
             return ObjectKind.TABLE;
+        }
+
+        @Override
+        public Table withOptions(Map<String, String> changed) {
+            return new Table(fields, lastFieldId, clusterBy, retention, changed);
         }
     }
 
@@ -205,6 +214,11 @@ public sealed interface Definition {
                     retention,
                     newOptions,
                     text);
+        }
+
+        @Override
+        public DynamicTable withOptions(Map<String, String> changed) {
+            return with(fields, clusterBy, changed);
         }
 
         public DynamicTable withFullReason(@Nullable String reason) {

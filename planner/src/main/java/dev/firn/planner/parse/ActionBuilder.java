@@ -10,9 +10,11 @@ import dev.firn.planner.grammar.SnowflakeParser.DropColumnsContext;
 import dev.firn.planner.grammar.SnowflakeParser.ReclusterContext;
 import dev.firn.planner.grammar.SnowflakeParser.RenameColumnContext;
 import dev.firn.planner.grammar.SnowflakeParser.RenameContext;
+import dev.firn.planner.grammar.SnowflakeParser.SearchContext;
 import dev.firn.planner.grammar.SnowflakeParser.SecureContext;
 import dev.firn.planner.grammar.SnowflakeParser.SetOptionsContext;
 import dev.firn.planner.grammar.SnowflakeParser.ShareWithContext;
+import dev.firn.planner.grammar.SnowflakeParser.SortContext;
 import dev.firn.planner.grammar.SnowflakeParser.SwapContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnsetOptionsContext;
 import dev.firn.planner.plan.Lists;
@@ -81,10 +83,25 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
         String object = tokens.keyword(c.start.getTokenIndex() + 1);
         return new Alter.Advisory(verb + " "
                 + switch (object) {
-                    case "SEARCH" -> "SEARCH OPTIMIZATION";
                     case "PRIMARY", "FOREIGN" -> object + " KEY";
                     default -> object;
                 });
+    }
+
+    @Override
+    public Alter.Action visitSearch(SearchContext c) {
+        return new Alter.Search(
+                Tokens.keyword(c.verb).equals("ADD"),
+                c.expressions() == null
+                        ? List.of()
+                        : Lists.map(
+                                c.expressions().expression(),
+                                target -> definitions.excerpt(target).tree()));
+    }
+
+    @Override
+    public Alter.Action visitSort(SortContext c) {
+        return new Alter.Recluster();
     }
 
     @Override

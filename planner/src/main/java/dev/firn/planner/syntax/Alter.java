@@ -52,7 +52,12 @@ public record Alter(
     /** No expressions for DROP CLUSTERING KEY. */
     public record ClusterBy(List<Excerpt<Expression>> expressions) implements Action {}
 
-    /** A clause that changes neither rows nor access, such as ADD SEARCH OPTIMIZATION or ADD PRIMARY KEY. */
+    public record Recluster() implements Action {}
+
+    /** ADD or DROP SEARCH OPTIMIZATION, on the whole table if nothing is named. */
+    public record Search(boolean add, List<Expression> on) implements Action {}
+
+    /** A clause that changes neither rows nor access, such as ADD PRIMARY KEY. */
     public record Advisory(String clause) implements Action {}
 
     /** What only a task or an alert takes. */

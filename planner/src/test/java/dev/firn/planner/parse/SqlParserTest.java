@@ -84,7 +84,7 @@ class SqlParserTest {
             ALTER DYNAMIC TABLE a, s.b REFRESH COPY SESSION                     | Refresh[ifExists=false, names=[A, S.B]]
             ALTER DYNAMIC TABLE IF EXISTS a VERIFY                              | action=VERIFY
             ALTER DYNAMIC TABLE a SET LAG = DOWNSTREAM, COMMENT = 'x'           | name=COMMENT
-            ALTER DYNAMIC TABLE a ADD SEARCH OPTIMIZATION ON EQUALITY(x)        | clause=ADD SEARCH OPTIMIZATION
+            ALTER DYNAMIC TABLE a ADD SEARCH OPTIMIZATION ON EQUALITY(x)        | add=true
             ALTER DYNAMIC TABLE a UNSET IMMUTABLE WHERE, COMMENT                | names=["FROZEN WHERE", COMMENT]
             ALTER WAREHOUSE RESUME IF SUSPENDED                                 | name=null
             ALTER WAREHOUSE w SUSPEND                                           | name=W

@@ -14,9 +14,20 @@ import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Temporaries;
 import java.util.List;
+import java.util.Map;
 
 /** ALTER of any kind of object. */
 public final class Alterations {
+    private static final Map<Class<?>, String> CLAUSES = Map.of(
+            Alter.ClusterBy.class,
+            "CLUSTER BY",
+            Alter.Recluster.class,
+            "RECLUSTER",
+            Alter.Search.class,
+            "SEARCH OPTIMIZATION",
+            Alter.ShareWith.class,
+            "ACCOUNTS");
+
     private Alterations() {}
 
     static Rows run(Context context, Alter statement, Kinds kinds) {
@@ -38,6 +49,8 @@ public final class Alterations {
             rename(context, object, rename.to());
         } else if (action instanceof Alter.Swap swap) {
             swap(context, object, swap.with());
+        } else if (action instanceof Alter.Search search) {
+            SearchOptimization.alter(context, object, statement, search);
         } else if (action instanceof Alter.Advisory advisory) {
             context.notice(advisory.clause() + " has no effect in Firn.");
         } else {
@@ -103,7 +116,7 @@ public final class Alterations {
         Alter.Action action = statement.action();
         String clause = action instanceof Alter.Command command
                 ? command.name().replace('_', ' ')
-                : action instanceof Alter.ClusterBy ? "CLUSTER BY" : "This change of columns";
+                : CLAUSES.getOrDefault(action.getClass(), "This change of columns");
         return new SqlException(
                 ErrorCode.UNSUPPORTED,
                 clause + " does not apply to this kind of object in ALTER "

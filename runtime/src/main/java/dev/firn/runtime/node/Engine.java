@@ -7,6 +7,7 @@ import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
+import dev.firn.persistence.table.SearchIndexes;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.table.Upkeep;
@@ -34,6 +35,7 @@ public final class Engine implements AutoCloseable {
     private final Executor executor;
     private final TableStore store;
     private final Resolver resolver;
+    private final SearchIndexes searchIndexes;
     private final MaterializedViews materializedViews = new MaterializedViews();
     private final Node node;
     private final LocalFiles localFiles = new LocalFiles();
@@ -56,6 +58,7 @@ public final class Engine implements AutoCloseable {
                         .orElseGet(() -> clock == null ? Micros.of(Instant.now()) : clock.now()),
                 Tuning.DEFAULT);
         resolver = new Resolver(store, executor);
+        searchIndexes = new SearchIndexes(store, deployment.store(), executor);
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
         try {
             node = Node.start(deployment.nodeSettings(), resolver, new TableUpkeep(new Upkeep(store, executor)), clock);
@@ -140,6 +143,10 @@ public final class Engine implements AutoCloseable {
         return materializedViews;
     }
 
+    public SearchIndexes searchIndexes() {
+        return searchIndexes;
+    }
+
     public Resolver resolver() {
         return resolver;
     }
@@ -148,7 +155,8 @@ public final class Engine implements AutoCloseable {
     public void close() {
         try (DataFolder last = lock;
                 Deployment third = deployment;
-                Executor second = executor) {
+                Executor second = executor;
+                SearchIndexes first = searchIndexes) {
             node.close();
         }
     }

@@ -17,6 +17,7 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
@@ -218,13 +219,30 @@ public final class Execution {
 
     /** Refreshes the dynamic tables that have REFRESH_ON_QUERY. */
     private void pull(List<CatalogObject> tables) {
-        List<String> pulled = tables.stream()
-                .filter(table ->
-                        table.definition() instanceof Definition.DynamicTable dynamic && dynamic.refreshesOnQuery())
-                .map(CatalogObject::id)
-                .toList();
-        if (!pulled.isEmpty()) {
-            context.node().dynamicTables().refresh(pulled, Trigger.MANUAL, context.cancelled());
+        List<CatalogObject> pulled = Lists.filter(
+                tables,
+                table -> table.definition() instanceof Definition.DynamicTable dynamic && dynamic.refreshesOnQuery());
+        List<CatalogObject> shared = Lists.filter(pulled, context.catalog().rights()::isForeign);
+        List<CatalogObject> own = Lists.minus(pulled, shared);
+        if (!own.isEmpty()) {
+            context.node()
+                    .dynamicTables()
+                    .refresh(Lists.map(own, CatalogObject::id), Trigger.MANUAL, context.cancelled());
+        }
+        if (!shared.isEmpty()) {
+            pullShared(shared, context.requireWarehouse());
+        }
+    }
+
+    /** The consumer pays. Why a refresh failed is the provider's affair, and could tell of rows that are not shared. */
+    private void pullShared(List<CatalogObject> tables, CatalogObject warehouse) {
+        try {
+            context.node()
+                    .dynamicTables()
+                    .refreshOn(warehouse.id(), Lists.map(tables, CatalogObject::id), context.cancelled());
+        } catch (SqlException e) {
+            context.cancellation().check();
+            context.notice("A shared dynamic table could not be refreshed, so its last good version was read.");
         }
     }
 

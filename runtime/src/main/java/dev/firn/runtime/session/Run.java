@@ -16,8 +16,10 @@ import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.rewrite.LookupHints;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.worker.Clustering;
+import dev.firn.runtime.worker.Searching;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +32,7 @@ public final class Run {
     private final Context context;
     private final Workspace workspace;
     private final Materializations views;
+    private boolean searches;
     private final Map<Source.Table, Version> versions;
     private final Map<Source.Virtual, Source> loaded = new HashMap<>();
 
@@ -43,6 +46,21 @@ public final class Run {
         this.context = context;
         this.workspace = workspace;
         this.versions = versions;
+        versions.forEach((source, version) -> context.catalog()
+                .byId(source.id())
+                .map(table -> Searching.fields((Definition.Stored) table.definition()))
+                .filter(fields -> !fields.isEmpty())
+                .ifPresent(fields -> {
+                    searches = true;
+                    context.engine()
+                            .searchIndexes()
+                            .attach(
+                                    workspace,
+                                    source,
+                                    version,
+                                    fields,
+                                    context.usage().reads());
+                }));
         virtual.forEach((source, rows) -> {
             List<Column> columns = Lists.map(rows.columns(), field -> Column.fresh(field.name(), field.type()));
             Plan.Scan table = rows.spool()
@@ -85,7 +103,7 @@ public final class Run {
     }
 
     private Plan fixed(Plan plan) {
-        Plan viewed = views.rewritten(plan);
+        Plan viewed = searches ? LookupHints.apply(views.rewritten(plan)) : views.rewritten(plan);
         Plan filled = loaded.isEmpty() ? viewed : Plans.rewrite(viewed, this::filled);
         return Plans.at(filled, Micros.toInstant(context.startedAt()));
     }

@@ -1,5 +1,6 @@
 package dev.firn.runtime.table;
 
+import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -8,9 +9,11 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
@@ -27,6 +30,7 @@ import dev.firn.runtime.session.Writes;
 import dev.firn.runtime.worker.Clustering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A change to a table's columns or clustering, under its write lease. Only a new column's default rewrites rows. */
 final class TableAlteration {
@@ -63,10 +67,41 @@ final class TableAlteration {
         } else if (action instanceof Alter.ClusterBy keys) {
             clusterBy.clear();
             clusterBy.addAll(Clustering.checked(context.binder(), keys.expressions(), fields));
+            if (!clusterBy.isEmpty() && !clusterBy.equals(before.clusterBy())) {
+                recluster();
+            }
+        } else if (action instanceof Alter.Recluster) {
+            if (clusterBy.isEmpty()) {
+                throw new SqlException(
+                        ErrorCode.INVALID_STATEMENT,
+                        name + " has no clustering key. Give it one with CLUSTER BY.",
+                        statement.position());
+            }
+            recluster();
         } else {
             throw Alterations.notApplicable(statement);
         }
         publish(fields, List.of());
+    }
+
+    /** Sorts the rows that the table has, unless one row group holds them all. */
+    private void recluster() {
+        if (context.node().tables().status(table.id()).rows()
+                <= context.engine().store().tuning().rowGroupRows()) {
+            return;
+        }
+        context.activity("Sorting " + name);
+        Source.Table source = new Source.Table(table.id(), name, null);
+        Plan.Scan visible = Plan.Scan.of(source, fields);
+        List<Expr> keys = Clustering.keys(context.binder(), clusterBy, fields, visible.columns());
+        Plan sorted =
+                new Plan.Sort(visible.with(Plan.Scan.ROW_ID, "row id"), Lists.map(keys, SortKey::ascending), 0, null);
+        Optional<Written> written = context.execution()
+                .run(
+                        List.of(sorted),
+                        run -> context.engine().store().reorder(run.workspace(), run.version(source), fields, sorted));
+        writes.add(table, written.stream().toList(), null);
+        writes.commit();
     }
 
     /** The lease keeps other changes of columns out, so these may replace the table's. */

@@ -23,6 +23,7 @@ import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Writes;
 import dev.firn.runtime.worker.Clustering;
+import dev.firn.runtime.worker.Searching;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +124,7 @@ public final class TableKind implements KindHandler {
     public Rows show(Context context, List<CatalogObject> tables) {
         Rows.Builder rows = Rows.builder("""
                 created_on:time name database_name schema_name kind comment cluster_by rows:number bytes:number owner
-                retention_time automatic_clustering change_tracking is_external is_iceberg is_dynamic""");
+                retention_time automatic_clustering change_tracking search_optimization is_external is_iceberg is_dynamic""");
         Map<String, Sizes.Size> sizes = Sizes.of(context, tables);
         for (CatalogObject object : tables) {
             Definition.Stored table = (Definition.Stored) object.definition();
@@ -143,6 +144,7 @@ public final class TableKind implements KindHandler {
                         table.retention().days(),
                         "OFF",
                         "ON",
+                        table.options().containsKey(Searching.OPTION) ? "ON" : "OFF",
                         "N",
                         "N",
                         Cells.yn(object.kind() == ObjectKind.DYNAMIC_TABLE));

@@ -84,7 +84,10 @@ final class Credits {
             for (Metering.Share share : tables.values()) {
                 String name = context.catalog()
                         .byId(share.table())
-                        .map(context.names()::qualified)
+                        .map(table -> context.catalog().rights().isForeign(table)
+                                        && !context.catalog().rights().sees(table)
+                                ? Metering.SHARED
+                                : context.names().qualified(table))
                         .orElse(share.name());
                 if (total != null
                         && (overseesAll(arguments) || arguments.monitors(share.table()))

@@ -145,6 +145,8 @@ public final class FollowingColumns {
                     .withComment(field.comment()));
         }
         Map<String, String> options = new TreeMap<>(next.options());
+        Optional.ofNullable(old.options().get(Searching.OPTION))
+                .ifPresent(searched -> options.put(Searching.OPTION, searched));
         if (last > fields.size()) {
             options.put(LAST_FIELD_ID, Integer.toString(last));
         }

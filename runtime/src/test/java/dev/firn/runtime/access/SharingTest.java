@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.Result;
 import dev.firn.runtime.SharedFirn;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,6 +92,46 @@ class SharingTest {
             assertFails(bakery, change, "It is shared, and can only be read");
         }
         assertFails(bakery, "GRANT SELECT ON TABLE supplier.public.prices TO ROLE PUBLIC", "IMPORTED PRIVILEGES");
+    }
+
+    @Test
+    void aConsumersQueryPullsATableOnTheConsumersWarehouse() {
+        mill.executeScript("""
+        CREATE WAREHOUSE idle INITIALLY_SUSPENDED = TRUE;
+        CREATE TABLE bins (kilos INT);
+        CREATE DYNAMIC TABLE halved TARGET_LAG = DOWNSTREAM AS SELECT 100 / kilos AS part FROM bins;
+        CREATE DYNAMIC TABLE live TARGET_LAG = DOWNSTREAM REFRESH_ON_QUERY = TRUE AS SELECT part::INT AS part FROM halved;
+        GRANT SELECT ON DYNAMIC TABLE live TO SHARE flour;
+        ALTER WAREHOUSE idle SET AUTO_RESUME = FALSE;
+        ALTER WAREHOUSE idle SUSPEND;
+        USE WAREHOUSE compute_wh;
+        INSERT INTO bins VALUES (50)""");
+        assertFails(mill, "SELECT * FROM live", "IDLE");
+        assertThat(rows(bakery, "SELECT * FROM supplier.public.live")).containsExactly("2");
+        assertThat(rows(bakery, "SELECT * FROM snowflake.account_usage.dynamic_table_metering_history")
+                        .toString())
+                .doesNotContain("HALVED", "STOCK");
+
+        mill.execute("INSERT INTO bins VALUES (0)");
+        Result stale = bakery.execute("SELECT * FROM supplier.public.live");
+        assertThat(stale.text()).containsExactly(List.of("2"));
+        assertThat(stale.notices())
+                .singleElement()
+                .asString()
+                .contains("last good version")
+                .doesNotContain("zero");
+    }
+
+    @Test
+    void aSharedTableRefreshesForItsProviderAlone() {
+        bakery.execute(
+                "CREATE DYNAMIC TABLE grains TARGET_LAG = '1 day' AS SELECT grain FROM supplier.public.totals WHERE grain = 'millet'");
+        mill.execute("INSERT INTO sacks VALUES ('millet', 5, 'brewery')");
+        bakery.execute("ALTER DYNAMIC TABLE grains REFRESH");
+        assertThat(rows(bakery, "SELECT * FROM grains")).isEmpty();
+        mill.executeScript("ALTER DYNAMIC TABLE totals REFRESH; ALTER DYNAMIC TABLE totals SUSPEND");
+        bakery.execute("ALTER DYNAMIC TABLE grains REFRESH");
+        assertThat(rows(bakery, "SELECT * FROM grains")).containsExactly("millet");
     }
 
     @Test

@@ -1,0 +1,49 @@
+package dev.firn.planner.plan;
+
+import dev.firn.planner.type.ValueOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A condition that holds only where a column equals one of some constants.
+ *
+ * @param values not NULL, of the column's kind, which {@link ValueOrder#covers}
+ */
+public record Lookup(Column column, List<Object> values) {
+    /** From {@code c = 1}, {@code c IN (1, 2)} and their disjunctions. */
+    public static Optional<Lookup> of(Expr term) {
+        if (!(term instanceof Expr.Call call)) {
+            return Optional.empty();
+        }
+        List<Expr> args = call.args();
+        if (call.operation() == Logic.EQUAL) {
+            return among(args.get(0), args.subList(1, 2)).or(() -> among(args.get(1), args.subList(0, 1)));
+        } else if (call.operation() == Logic.IN) {
+            return among(args.get(0), args.subList(1, args.size()));
+        } else if (call.operation() != Logic.OR) {
+            return Optional.empty();
+        }
+        List<Lookup> cases = args.stream().flatMap(arg -> of(arg).stream()).toList();
+        return cases.size() == args.size() && cases.stream().allMatch(each -> each.column.equals(cases.get(0).column))
+                ? Optional.of(new Lookup(
+                        cases.get(0).column,
+                        cases.stream().flatMap(each -> each.values.stream()).toList()))
+                : Optional.empty();
+    }
+
+    private static Optional<Lookup> among(Expr subject, List<Expr> constants) {
+        if (!(subject instanceof Column column) || !ValueOrder.covers(column.type())) {
+            return Optional.empty();
+        }
+        List<Object> values = new ArrayList<>();
+        for (Expr constant : constants) {
+            if (!(constant instanceof Expr.Literal literal)
+                    || literal.type().kind() != column.type().kind()) {
+                return Optional.empty();
+            }
+            Optional.ofNullable(literal.value()).ifPresent(values::add);
+        }
+        return Optional.of(new Lookup(column, values));
+    }
+}
