@@ -303,6 +303,11 @@
         <version>1.2</version>
       </dependency>
       <dependency>
+        <groupId>net.snowflake</groupId>
+        <artifactId>snowflake-jdbc</artifactId>
+        <version>4.3.4</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit-junit5</artifactId>
         <version>1.5.0</version>
@@ -352,6 +357,9 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>"@${maven.multiModuleProjectDirectory}/jvm.options" -XX:TieredStopAtLevel=1 -Xmx2g ${jdk.options}</argLine>
+          <environmentVariables>
+            <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
+          </environmentVariables>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
         </configuration>
       </plugin>

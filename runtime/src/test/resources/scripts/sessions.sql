@@ -55,7 +55,7 @@ SELECT CURRENT_SCHEMA(), CURRENT_ROLE(), CURRENT_WAREHOUSE();
 = DALE | ACCOUNTADMIN | COMPUTE_WH
 DROP SCHEMA dale;
 CREATE TABLE lost (n INT);
-! no current schema
+! does not have a current schema
 USE DATABASE IDENTIFIER($home);
 USE SCHEMA pubic;
 ! Did you mean PUBLIC?

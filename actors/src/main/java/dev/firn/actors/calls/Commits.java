@@ -40,7 +40,7 @@ final class Commits {
         this.clock = clock;
     }
 
-    long commit(Map<String, TableChange> changes) {
+    long commit(Map<String, TableChange> changes, long retryKey) {
         if (changes.size() > CoordinatorMessage.MAX_TABLES) {
             throw new SqlException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -50,7 +50,7 @@ final class Commits {
         Map<String, RequestId> requests = new HashMap<>();
         changes.forEach((table, change) -> {
             parts.put(table, split(change));
-            requests.put(table, ids.open(table));
+            requests.put(table, ids.open(table, retryKey));
         });
         try {
             if (parts.isEmpty()) {

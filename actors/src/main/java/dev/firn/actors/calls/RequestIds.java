@@ -12,10 +12,10 @@ final class RequestIds {
     private final Map<String, TreeSet<Long>> pending = new HashMap<>();
     private long issued;
 
-    synchronized RequestId open(String table) {
+    synchronized RequestId open(String table, long retryKey) {
         TreeSet<Long> numbers = pending.computeIfAbsent(table, key -> new TreeSet<>());
         numbers.add(++issued);
-        return new RequestId(client, issued, numbers.first());
+        return new RequestId(client, issued, numbers.first(), retryKey);
     }
 
     synchronized void settle(String table, RequestId id) {

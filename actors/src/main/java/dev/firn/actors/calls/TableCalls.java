@@ -144,8 +144,8 @@ public final class TableCalls implements Tables {
     }
 
     @Override
-    public long commit(Map<String, TableChange> changes) {
-        return commits.commit(changes);
+    public long commit(Map<String, TableChange> changes, long retryKey) {
+        return commits.commit(changes, retryKey);
     }
 
     @Override

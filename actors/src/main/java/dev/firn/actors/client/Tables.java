@@ -1,6 +1,7 @@
 package dev.firn.actors.client;
 
 import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.planner.catalog.CatalogObject;
@@ -49,9 +50,15 @@ public interface Tables {
      * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected note gives
      * CONFLICT.
      *
+     * @param retryKey gives ALREADY_APPLIED if one of a table's latest commits had it, unless it is {@link
+     *     RequestId#NO_KEY}
      * @return the commit stamp
      */
-    long commit(Map<String, TableChange> changes);
+    long commit(Map<String, TableChange> changes, long retryKey);
+
+    default long commit(Map<String, TableChange> changes) {
+        return commit(changes, RequestId.NO_KEY);
+    }
 
     /**
      * Takes ordinals of a sequence, which is a catalog object or a draft; the one behind AUTOINCREMENT has its table as

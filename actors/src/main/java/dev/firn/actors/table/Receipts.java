@@ -11,9 +11,16 @@ import java.util.TreeMap;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
-/** The writes that a table has applied and that their clients might send again. */
-record Receipts(Map<String, Client> clients) {
-    static final Receipts NONE = new Receipts(Map.of());
+/**
+ * The writes that a table has applied and that their clients might send again.
+ *
+ * @param retryKeys of the latest writes that had one, oldest first
+ */
+record Receipts(Map<String, Client> clients, List<Long> retryKeys) {
+    static final Receipts NONE = new Receipts(Map.of(), List.of());
+
+    /** They are in every snapshot, at nine bytes each. */
+    private static final int MAX_RETRY_KEYS = 4096;
 
     /** Far longer than any client goes on resending. */
     private static final long MEMORY = 3600 * Ticks.SECOND;
@@ -46,6 +53,12 @@ record Receipts(Map<String, Client> clients) {
             stamps.keySet().removeIf(number -> number < settledBelow);
             next = next.plus(id.client(), new Client(settledBelow, stamps, stamp));
         }
-        return new Receipts(next);
+        return new Receipts(next, keysWith(applied));
+    }
+
+    private List<Long> keysWith(List<RequestId> applied) {
+        List<Long> added = Lists.filter(Lists.map(applied, RequestId::retryKey), key -> key != RequestId.NO_KEY);
+        int forgotten = Math.max(0, retryKeys.size() + added.size() - MAX_RETRY_KEYS);
+        return added.isEmpty() ? retryKeys : Lists.concat(retryKeys.subList(forgotten, retryKeys.size()), added);
     }
 }

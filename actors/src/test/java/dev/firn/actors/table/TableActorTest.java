@@ -88,7 +88,8 @@ class TableActorTest {
     @Test
     void aResentWriteAppliesOnceEvenAfterARestart() {
         TestProbe<Reply<Number64>> client = rig.probe();
-        Message write = new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, client.ref());
+        Message write =
+                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, client.ref());
         rig.post().send(actor, write);
         Reply<Number64> stamp = client.receiveMessage();
 
@@ -96,7 +97,11 @@ class TableActorTest {
         rig.post().send(actor, write);
         client.expectMessage(stamp);
 
-        rig.post().send(actor, new TableMessage.Write(new RequestId("client", 2, 2), rig.row(), 0, client.ref()));
+        rig.post()
+                .send(
+                        actor,
+                        new TableMessage.Write(
+                                new RequestId("client", 2, 2, RequestId.NO_KEY), rig.row(), 0, client.ref()));
         client.receiveMessage();
         rig.post().send(actor, write);
         rig.insert(table);
@@ -107,7 +112,11 @@ class TableActorTest {
     void concurrentInsertsShareCommits() {
         TestProbe<Reply<Number64>> client = rig.probe();
         for (int i = 1; i <= 50; i++) {
-            rig.post().send(actor, new TableMessage.Write(new RequestId("client", i, 1), rig.row(), 0, client.ref()));
+            rig.post()
+                    .send(
+                            actor,
+                            new TableMessage.Write(
+                                    new RequestId("client", i, 1, RequestId.NO_KEY), rig.row(), 0, client.ref()));
         }
         client.receiveSeveralMessages(50);
 
@@ -125,7 +134,8 @@ class TableActorTest {
         TestProbe<Reply<Number64>> writer = rig.probe();
         TestProbe<Reply<Held>> reader = rig.probe();
 
-        writingTwin.tell(new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, writer.ref()));
+        writingTwin.tell(
+                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, writer.ref()));
         readingTwin.tell(new ReadMessage.Read("hold", null, reader.ref()));
 
         writer.expectTerminated(writingTwin);
@@ -262,7 +272,8 @@ class TableActorTest {
         Await.answer(rig.post()
                 .<Number64>ask(
                         actor,
-                        replyTo -> new TableMessage.Write(new RequestId("far", 1, 1), rig.row(), ahead, replyTo)));
+                        replyTo -> new TableMessage.Write(
+                                new RequestId("far", 1, 1, RequestId.NO_KEY), rig.row(), ahead, replyTo)));
 
         try (Snapshot snapshot = rig.read(table, other)) {
             assertThat(snapshot.timestamp()).isGreaterThan(ahead);

@@ -179,8 +179,8 @@ public final class Names {
         String current = (needed == ObjectKind.DATABASE ? context.database() : context.schema())
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NO_CURRENT_OBJECT,
-                        "This session has no current " + noun(needed) + " to look for " + name + " in. Run USE "
-                                + needed.keyword() + ", or qualify the name.",
+                        "This session does not have a current " + noun(needed) + " to look for " + name
+                                + " in. Run USE " + needed.keyword() + ", or qualify the name.",
                         name.position()));
         return Optional.of(Name.of(current, name.position()));
     }

@@ -18,6 +18,8 @@ public enum ErrorCode {
     BINDING("002049", "42601"),
     UNSUPPORTED("000002", "0A000"),
     NOT_FOUND("002003", "42S02"),
+    /** SHOW was asked to look in a database or schema that does not exist. dbt goes by the number. */
+    NOTHING_TO_LIST("002043", "02000"),
     ALREADY_EXISTS("002002", "42710"),
     WRONG_OBJECT_TYPE("002203", "42601"),
     DUPLICATE_NAME("002008", "42601"),
@@ -63,7 +65,7 @@ public enum ErrorCode {
     SESSION_GONE("390111", "08003"),
     TOKEN_EXPIRED("390112", "08001"),
     /** A request that breaks the client protocol. */
-    BAD_REQUEST("900020", "08P01"),
+    BAD_REQUEST("900022", "08P01"),
     FORBIDDEN_FOLDER("900021", "42501"),
     CYCLE("900001", "42P19"),
     LIMIT_EXCEEDED("900002", "54000"),
@@ -72,6 +74,8 @@ public enum ErrorCode {
     DATA_FOLDER_IN_USE("900005", "55006"),
     /** Lost a race or a lease, and changed nothing: running the statement again is safe. */
     CONFLICT("900006", "40001"),
+    /** A commit was refused because an earlier one had its retry key. The statement takes that for success. */
+    ALREADY_APPLIED("900023", "40003"),
     UNAVAILABLE("900007", "08006"),
     /** Work that was refused or ended because its connection or appender closed. */
     CLOSED("900008", "08003"),

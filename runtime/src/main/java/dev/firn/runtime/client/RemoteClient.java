@@ -54,6 +54,11 @@ public final class RemoteClient implements Client {
                     .setDaemon(true)
                     .setNameFormat("firn-client")
                     .build());
+    private final long uploadLimit;
+
+    /** So that an interrupted command does not leave its statement running, or its transaction open. */
+    private final Thread onExit = new Thread(this::logOut, "firn-log-out");
+
     private volatile @Nullable String running;
     private volatile String activity = "Idle";
     private Optional<String> schema;
@@ -64,14 +69,15 @@ public final class RemoteClient implements Client {
         this.server = server;
         this.transport = new Transport(server);
         int slash = user.indexOf('/');
-        JsonNode place = transport
-                .logIn(Protocol.object()
-                        .put("CLIENT_APP_ID", "Firn")
-                        .put("ACCOUNT_NAME", user.substring(0, Math.max(0, slash)))
-                        .put("LOGIN_NAME", user.substring(slash + 1))
-                        .put("PASSWORD", password))
-                .path("sessionInfo");
+        JsonNode greeting = transport.logIn(Protocol.object()
+                .put("CLIENT_APP_ID", "Firn")
+                .put("ACCOUNT_NAME", user.substring(0, Math.max(0, slash)))
+                .put("LOGIN_NAME", user.substring(slash + 1))
+                .put("PASSWORD", password));
+        JsonNode place = greeting.path("sessionInfo");
+        uploadLimit = greeting.path(Protocol.EXTRAS).path("uploadLimit").asLong();
         schema = schema(place.path("databaseName"), place.path("schemaName"));
+        Runtime.getRuntime().addShutdownHook(onExit);
         var unused = background.scheduleWithFixedDelay(
                 () -> transport.tell("/session/heartbeat", Protocol.object()),
                 HEARTBEAT_SECONDS,
@@ -91,7 +97,11 @@ public final class RemoteClient implements Client {
         String requestId = UUID.randomUUID().toString();
         running = requestId;
         try {
-            filesToPut(sql).forEach(file -> upload(requestId, file));
+            List<StagedFile> files = filesToPut(sql);
+            if (files.stream().mapToLong(StagedFile::size).sum() > uploadLimit) {
+                throw Protocol.uploadTooLarge(uploadLimit);
+            }
+            files.forEach(file -> upload(requestId, file));
             activity = "Running";
             JsonNode reply = transport.post(
                     "/queries/v1/query-request?" + HOLD + "&requestId=" + requestId,
@@ -219,6 +229,15 @@ public final class RemoteClient implements Client {
     @Override
     public void close() {
         background.shutdownNow();
+        try {
+            Runtime.getRuntime().removeShutdownHook(onExit);
+        } catch (IllegalStateException exiting) {
+            return;
+        }
+        logOut();
+    }
+
+    private void logOut() {
         transport.tell("/session?delete=true", Protocol.object());
     }
 }

@@ -113,6 +113,7 @@ public final class InformationSchema {
                     table == null ? null : table.retention().days(),
                     yes(object.kind() == ObjectKind.TABLE),
                     object.createdOn(),
+                    Math.max(object.createdOn(), size == null ? 0 : size.asOf()),
                     object.comment(),
                     yes(temporary),
                     "NO",

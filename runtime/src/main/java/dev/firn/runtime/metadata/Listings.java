@@ -53,6 +53,7 @@ public final class Listings {
             case "COLUMNS" -> TableListings.columns(context, tables(context, show), name -> matches(show, name));
             case "PRIMARY KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.PRIMARY);
             case "UNIQUE KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.UNIQUE);
+            case "IMPORTED KEYS", "EXPORTED KEYS" -> TableListings.foreignKeys();
             case "OBJECTS" ->
                 terse(show, TableListings.objects(context, chosen(context, show, ObjectKind::isListedAsTable)), "");
             default -> objects(context, show);
@@ -138,7 +139,7 @@ public final class Listings {
             return (kind == ObjectKind.SCHEMA ? context.currentSchema() : context.currentDatabase())
                     .orElseThrow(() -> new SqlException(
                             ErrorCode.NO_CURRENT_OBJECT,
-                            "This session has no current " + word + ". Name one.",
+                            "This session does not have a current " + word + ". Name one.",
                             show.position()))
                     .id();
         }
@@ -148,9 +149,18 @@ public final class Listings {
                 && context.currentDatabase()
                         .flatMap(current -> context.names().find(kind, name))
                         .isEmpty();
-        return context.names()
-                .require(onlyDatabase ? ObjectKind.DATABASE : kind, name)
-                .id();
+        try {
+            return context.names()
+                    .require(onlyDatabase ? ObjectKind.DATABASE : kind, name)
+                    .id();
+        } catch (SqlException e) {
+            throw e.code() == ErrorCode.NOT_FOUND
+                    ? new SqlException(
+                            ErrorCode.NOTHING_TO_LIST,
+                            e.problem().message(),
+                            e.problem().position())
+                    : e;
+        }
     }
 
     private static List<CatalogObject> tables(Context context, Statement.Show show) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The answers to SHOW OBJECTS, SHOW COLUMNS and SHOW ... KEYS. */
 final class TableListings {
@@ -27,7 +28,7 @@ final class TableListings {
                 retention_time is_dynamic is_iceberg""");
         Map<String, Sizes.Size> sizes = Sizes.of(context, objects);
         for (CatalogObject object : objects) {
-            Sizes.Size size = sizes.getOrDefault(object.id(), new Sizes.Size(0, 0));
+            Sizes.Size size = sizes.getOrDefault(object.id(), new Sizes.Size(0, 0, 0));
             Definition.Stored table = object.definition() instanceof Definition.Stored stored ? stored : null;
             rows.add(
                     object.createdOn(),
@@ -82,9 +83,17 @@ final class TableListings {
         return "{\"type\":" + described + ",\"nullable\":" + field.nullable() + "}";
     }
 
+    /** None are kept. Tools that browse a catalog ask for them all the same. */
+    static Rows foreignKeys() {
+        return Rows.builder("""
+                created_on:time pk_database_name pk_schema_name pk_table_name pk_column_name fk_database_name
+                fk_schema_name fk_table_name fk_column_name key_sequence:number update_rule delete_rule fk_name pk_name
+                deferrability""").build();
+    }
+
     static Rows keys(Context context, List<CatalogObject> tables, Key.Kind kind) {
-        Rows.Builder rows =
-                Rows.builder("created_on:time database_name schema_name table_name column_name key_sequence:number");
+        Rows.Builder rows = Rows.builder(
+                "created_on:time database_name schema_name table_name column_name key_sequence:number constraint_name");
         for (CatalogObject table : tables) {
             for (List<Field> key : Keys.all(table, kind)) {
                 key.forEach(field -> rows.add(
@@ -93,7 +102,9 @@ final class TableListings {
                         Cells.schema(context, table),
                         table.name(),
                         field.name(),
-                        key.indexOf(field) + 1));
+                        key.indexOf(field) + 1,
+                        table.name() + "_" + kind + "_"
+                                + key.stream().map(Field::name).collect(Collectors.joining("_"))));
             }
         }
         return rows.build();

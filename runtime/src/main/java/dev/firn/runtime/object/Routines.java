@@ -117,14 +117,16 @@ abstract class Routines implements KindHandler {
     @Override
     public Rows show(Context context, List<CatalogObject> functions) {
         Rows.Builder rows = Rows.builder("""
-                created_on:time name schema_name is_builtin is_aggregate min_num_arguments:number max_num_arguments:number
-                arguments description catalog_name is_table_function language""");
+                created_on:time name schema_name is_builtin is_aggregate is_ansi
+                min_num_arguments:number max_num_arguments:number arguments description catalog_name is_table_function
+                language""");
         for (CatalogObject function : functions) {
             for (Overload overload : overloads(function)) {
                 rows.add(
                         function.createdOn(),
                         function.name(),
                         Cells.schema(context, function),
+                        "N",
                         "N",
                         "N",
                         Lists.filter(overload.parameters(), field -> field.defaultSql() == null)

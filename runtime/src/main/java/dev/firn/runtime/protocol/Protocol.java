@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 
 /** What both ends of the protocol must spell alike. */
 public final class Protocol {
@@ -24,6 +26,14 @@ public final class Protocol {
     public static final String EXTRAS = "firn";
 
     private Protocol() {}
+
+    /** The client refuses too, because it would not hear the server while it is still sending. */
+    public static SqlException uploadTooLarge(long limit) {
+        return new SqlException(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The upload is larger than the server's limit of " + limit
+                        + " bytes. Split it, or raise firn.server.limits.upload-size.");
+    }
 
     public static ObjectNode object() {
         return JSON.createObjectNode();

@@ -34,6 +34,7 @@ public final class StatementTypes {
             Map.entry(Transfer.ListFiles.class, 0x4701),
             Map.entry(Statement.Transaction.class, 0x5000),
             Map.entry(Create.class, DDL),
+            Map.entry(Statement.Refresh.class, DDL),
             Map.entry(Statement.Drop.class, DDL),
             Map.entry(Transfer.Put.class, 0x7102),
             Map.entry(Transfer.Remove.class, 0x7103));

@@ -86,12 +86,14 @@ final class ClientRoutes {
         route("POST /session/v1/login-request", (request, path) -> login(request));
         route(
                 "POST /session/token-request",
-                (request, path) -> Http.token(request)
-                        .map(token -> completedFuture(
-                                Http.success(sessions.byMasterToken(token).renewal())))
-                        .orElseGet(ClientRoutes::anonymous));
+                (request, path) -> reply(
+                        request,
+                        Http.token(request)
+                                .map(token -> Http.success(
+                                        sessions.byMasterToken(token).renewal()))
+                                .orElseGet(ClientRoutes::anonymous)));
         route("GET /results/([\\w-]+)/(\\d{1,9})", this::chunk);
-        inSession("POST /session/heartbeat|POST /telemetry/send", (session, request, path) -> completedFuture(done()));
+        inSession("POST /session/heartbeat|POST /telemetry/send", (session, request, path) -> reply(request, done()));
         inSession("POST /session", (session, request, path) -> logout(session, request));
         inSession(
                 "POST /queries/v1/query-request",
@@ -105,7 +107,7 @@ final class ClientRoutes {
                 }));
         inSession("POST /queries/([\\w-]+)/abort-request", (session, request, path) -> {
             session.cancel(session.job(path.group(1)));
-            return completedFuture(done());
+            return reply(request, done());
         });
         inSession(
                 "GET /queries/([\\w-]+)/result",
@@ -123,7 +125,9 @@ final class ClientRoutes {
     private void inSession(String pattern, SessionHandler handler) {
         route(pattern, (request, path) -> {
             Optional<String> token = Http.token(request);
-            return token.isEmpty() ? anonymous() : handler.handle(sessions.byToken(token.get()), request, path);
+            return token.isEmpty()
+                    ? reply(request, anonymous())
+                    : handler.handle(sessions.byToken(token.get()), request, path);
         });
     }
 
@@ -136,16 +140,19 @@ final class ClientRoutes {
                 try {
                     return Optional.of(route.getValue().handle(request, path).exceptionally(Http::failure));
                 } catch (IOException | RuntimeException e) {
-                    return Optional.of(completedFuture(Http.failure(e)));
+                    return Optional.of(reply(request, Http.failure(e)));
                 }
             }
         }
         return Optional.empty();
     }
 
-    private static CompletableFuture<HttpResponse> anonymous() {
-        return completedFuture(
-                Http.refusal(StatusCodes.UNAUTHORIZED, ErrorCode.LOGIN_FAILED, "The request has no token. Log in."));
+    private CompletionStage<HttpResponse> reply(HttpRequest request, HttpResponse response) {
+        return Http.afterBody(request, response, streams);
+    }
+
+    private static HttpResponse anonymous() {
+        return Http.refusal(StatusCodes.UNAUTHORIZED, ErrorCode.LOGIN_FAILED, "The request has no token. Log in.");
     }
 
     private static HttpResponse done() {
@@ -185,7 +192,9 @@ final class ClientRoutes {
         connection.session().startIn(database, schema, warehouse);
         ClientSession session =
                 sessions.open(connection, data.path("CLIENT_APP_ID").asText(), data.path("SESSION_PARAMETERS"));
-        return Http.success(session.greeting().put("serverVersion", SERVER_VERSION));
+        ObjectNode greeting = session.greeting().put("serverVersion", SERVER_VERSION);
+        greeting.putObject(Protocol.EXTRAS).put("uploadLimit", settings.limits().uploadBytes());
+        return Http.success(greeting);
     }
 
     /** As in SQL: upper case unless it is quoted. */
@@ -201,7 +210,7 @@ final class ClientRoutes {
             throw new SqlException(ErrorCode.BAD_REQUEST, "To log out, add delete=true.");
         }
         return CompletableFuture.runAsync(() -> sessions.close(session), blocking)
-                .thenApply(closed -> done());
+                .thenCompose(closed -> reply(request, done()));
     }
 
     private static String requestId(Optional<String> given) {
@@ -298,7 +307,7 @@ final class ClientRoutes {
     private CompletionStage<HttpResponse> chunk(HttpRequest request, Matcher path) {
         Optional<String> token = Http.header(request, CHUNK_TOKEN);
         if (token.isEmpty()) {
-            return anonymous();
+            return completedFuture(anonymous());
         }
         try {
             HeldResult result =
@@ -342,10 +351,7 @@ final class ClientRoutes {
                             }
                             session.uploaded().discard(requestId);
                             throw Http.exceeded(failure)
-                                    ? new SqlException(
-                                            ErrorCode.LIMIT_EXCEEDED,
-                                            "The upload is larger than the server's limit of " + limit
-                                                    + " bytes. Split it, or raise firn.server.limits.upload-size.")
+                                    ? Protocol.uploadTooLarge(limit)
                                     : SqlException.causedBy(
                                             failure,
                                             ErrorCode.STORAGE,

@@ -1,6 +1,7 @@
 package dev.firn.runtime.session;
 
 import dev.firn.actors.node.Node;
+import dev.firn.actors.protocol.RequestId;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.stage.Downloads;
@@ -76,6 +77,7 @@ public final class Context implements BindingContext {
     private volatile String activity = "Running";
     private @Nullable Statement outermost;
     private long stamp;
+    private int commits;
     private @Nullable Catalog lasting;
     private @Nullable Catalog seen;
     private @Nullable Statement admitted;
@@ -426,7 +428,22 @@ public final class Context implements BindingContext {
 
     /** Commits the session's transaction if one is open, as COMMIT and every DDL statement do. */
     public void commit() {
-        session.commit().ifPresent(this::committedAt);
+        session.commit(this::commit);
+    }
+
+    /** A client's request commits once, however often and to whichever nodes it is sent. */
+    void commit(Transaction transaction) {
+        int ordinal = commits++;
+        try {
+            transaction
+                    .commit(submission.map(sent -> sent.retryKey(ordinal)).orElse(RequestId.NO_KEY))
+                    .ifPresent(this::committedAt);
+        } catch (SqlException e) {
+            if (e.code() != ErrorCode.ALREADY_APPLIED) {
+                throw e;
+            }
+            notice(e.getMessage() + " Nothing more was written; the counts are those of the repetition.");
+        }
     }
 
     /** Of the statement's commit, or else of its start. */

@@ -1,15 +1,21 @@
 package dev.firn.runtime.session;
 
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.type.Settings;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What ALTER SESSION sets. */
 public final class Parameters {
@@ -33,18 +39,16 @@ public final class Parameters {
             "TIMESTAMP_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3 TZHTZM",
             "TIMESTAMP_NTZ_OUTPUT_FORMAT", "YYYY-MM-DD HH24:MI:SS.FF3",
             "BINARY_OUTPUT_FORMAT", "HEX");
-    public static final List<String> WITHOUT_EFFECT = List.of(
-            "USE_CACHED_RESULT",
-            "ABORT_DETACHED_QUERY",
-            "CLIENT_SESSION_KEEP_ALIVE",
-            "JSON_INDENT",
-            "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS");
+    public static final List<String> WITHOUT_EFFECT =
+            List.of("USE_CACHED_RESULT", "ABORT_DETACHED_QUERY", "JSON_INDENT", "STATEMENT_QUEUED_TIMEOUT_IN_SECONDS");
+
+    private static final Pattern DRIVERS_OWN = Pattern.compile("(CLIENT|JDBC|ODBC|JS|PYTHON)_\\w{1,100}");
+    private static final int MAX_DRIVERS_OWN = 200;
 
     /** A parameter that Firn acts on. */
     public enum Parameter {
         AUTOCOMMIT("true", "If false, a change starts a transaction, which COMMIT must end.", Parameters::flag),
         JDBC_QUERY_RESULT_FORMAT("ARROW", "QUERY_RESULT_FORMAT for the JDBC driver.", Parameters::format),
-        JS_TREAT_INTEGER_AS_BIGINT("false", "Whether the Node driver gives integers as big ones.", Parameters::flag),
         LOCK_TIMEOUT("43200", "Seconds to wait for a table's write lease.", integer(WEEK_SECONDS)),
         MULTI_STATEMENT_COUNT("1", "The statements in each request to a server; 0 for any number.", integer(100_000)),
         PYTHON_CONNECTOR_QUERY_RESULT_FORMAT(
@@ -97,6 +101,32 @@ public final class Parameters {
     }
 
     private final Map<Parameter, String> values = new EnumMap<>(Parameter.class);
+
+    private final Map<String, String> driversOwn = new TreeMap<>();
+
+    /** Whether only a driver acts on the parameter. A server keeps such values, and repeats them in each reply. */
+    public static boolean isDriversOwn(String name) {
+        return DRIVERS_OWN.matcher(name).matches() && Parameter.named(name).isEmpty();
+    }
+
+    public Map<String, String> driversOwn() {
+        return Collections.unmodifiableMap(driversOwn);
+    }
+
+    /** Null unsets it. */
+    public void setDriversOwn(String name, @Nullable String value) {
+        if (value == null) {
+            driversOwn.remove(name);
+        } else if (value.length() <= MAX_DRIVERS_OWN
+                && (driversOwn.containsKey(name) || driversOwn.size() < MAX_DRIVERS_OWN)) {
+            driversOwn.put(name, value);
+        } else {
+            throw new SqlException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A session keeps at most " + MAX_DRIVERS_OWN
+                            + " parameters for its driver, of as many characters each.");
+        }
+    }
 
     private static String flag(Option option) {
         return Boolean.toString(option.flag());

@@ -13,9 +13,9 @@ import dev.firn.runtime.node.Engine;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -278,10 +278,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Commits the open transaction, if there is one, and gives its stamp if it wrote. It ends even if this fails. */
-    OptionalLong commit() {
+    /** Commits the open transaction in the given way, if there is one. It ends even if this fails. */
+    void commit(Consumer<Transaction> commit) {
         try (Transaction ending = ending()) {
-            return ending == null ? OptionalLong.empty() : ending.commit();
+            Optional.ofNullable(ending).ifPresent(commit);
         }
     }
 

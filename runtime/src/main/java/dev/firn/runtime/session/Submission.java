@@ -1,16 +1,33 @@
 package dev.firn.runtime.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a server knows of a statement before it runs.
  *
  * @param queryId which the client may already have been told
- * @param retryKey the same whenever, and on whichever node, the client sends this request
+ * @param fingerprint the same whenever, and on whichever node, the client sends this request
  * @param uploads the folder of the files that the client sent for a PUT
+ * @param cancelAll stops the work of the same user's session with this id, and says whether there is one
  * @param onStart is given the statement as it starts, to watch and to cancel
  */
 public record Submission(
-        String queryId, String retryKey, @Nullable Path uploads, Consumer<Context> onStart) {}
+        String queryId,
+        Supplier<String> fingerprint,
+        @Nullable Path uploads,
+        LongPredicate cancelAll,
+        Consumer<Context> onStart) {
+    /** The key of the statement's first, second or later commit. */
+    long retryKey(int ordinal) {
+        return Hashing.sha256()
+                .hashString(fingerprint.get() + "/" + ordinal, UTF_8)
+                .asLong();
+    }
+}

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
@@ -118,7 +119,11 @@ public final class Transaction implements AutoCloseable {
 
     /** The commit stamp, unless there was nothing to commit. */
     OptionalLong commit() {
-        OptionalLong stamp = write();
+        return commit(RequestId.NO_KEY);
+    }
+
+    OptionalLong commit(long retryKey) {
+        OptionalLong stamp = write(retryKey);
         afterCommit.forEach(Runnable::run);
         afterCommit.clear();
         return stamp;
@@ -128,7 +133,7 @@ public final class Transaction implements AutoCloseable {
         afterCommit.add(action);
     }
 
-    private OptionalLong write() {
+    private OptionalLong write(long retryKey) {
         pending.values().removeIf(PendingEdits::isEmpty);
         if (pending.isEmpty() && offsets.isEmpty()) {
             return OptionalLong.empty();
@@ -146,7 +151,7 @@ public final class Transaction implements AutoCloseable {
         offsets.clear();
         // From here on the files may be the table's. If they are not, its sweep finds them.
         pending.clear();
-        return OptionalLong.of(engine.node().tables().commit(changes));
+        return OptionalLong.of(engine.node().tables().commit(changes, retryKey));
     }
 
     /** Discards whatever was not committed. */

@@ -34,7 +34,7 @@ public final class Writes {
         try (Transaction own = new Transaction(context.engine())) {
             T result = Consumption.during(context, own, () -> statement.apply(new Writes(context, own)));
             context.cancellation().check();
-            own.commit().ifPresent(context::committedAt);
+            context.commit(own);
             return result;
         }
     }

@@ -15,7 +15,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 
-/** The functions that look at the session's past: LAST_QUERY_ID and RESULT_SCAN. */
+/** The functions that are about sessions: LAST_QUERY_ID, RESULT_SCAN and SYSTEM$CANCEL_ALL_QUERIES. */
 final class SessionFunctions {
     private static final String RESULT_SCAN = "RESULT_SCAN";
     private static final String QUERY_ID = "QUERY_ID";
@@ -32,9 +32,26 @@ final class SessionFunctions {
                                 .map(PastStatements.Past::queryId)
                                 .orElse(null),
                         SqlType.TEXT));
+        handlers.function("SYSTEM$CANCEL_ALL_QUERIES", SessionFunctions::cancelAll);
         handlers.tableFunction(RESULT_SCAN, SessionFunctions::resultScan);
         handlers.virtualTable(
                 RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
+    }
+
+    private static Expr cancelAll(Context context, List<Expr> arguments) {
+        String id = arguments.size() == 1
+                ? String.valueOf(context.execution().constant(arguments.get(0), "A session's id"))
+                : "";
+        if (!id.matches("\\d{1,18}")) {
+            throw new SqlException(
+                    ErrorCode.INVALID_ARGUMENTS, "Name a session by one number, as CURRENT_SESSION() gives it.");
+        }
+        if (context.submission()
+                .filter(sent -> sent.cancelAll().test(Long.parseLong(id)))
+                .isEmpty()) {
+            throw new SqlException(ErrorCode.NOT_FOUND, "You have no session " + id + " on this server.");
+        }
+        return Expr.Literal.text("The statements of session " + id + " were told to stop.");
     }
 
     private static long place(Context context, List<Expr> arguments) {

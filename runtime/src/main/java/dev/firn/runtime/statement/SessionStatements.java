@@ -6,6 +6,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.ddl.Options;
 import dev.firn.runtime.node.Account;
@@ -17,6 +18,7 @@ import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** USE, SET, UNSET, ALTER SESSION, BEGIN, COMMIT, ROLLBACK, and chains of statements. */
 final class SessionStatements {
@@ -102,6 +104,16 @@ final class SessionStatements {
                     .map(parameter::read)
                     .ifPresent(value -> changes.add(() -> parameters.set(parameter, value)));
         }
+        Stream.concat(
+                        alter.set().stream().map(Option::name),
+                        alter.unset().stream().map(Name::last))
+                .filter(Parameters::isDriversOwn)
+                .forEach(name -> {
+                    String value = options.unsets(name)
+                            ? null
+                            : options.take(name).map(Option::text).orElse(null);
+                    changes.add(() -> parameters.setDriversOwn(name, value));
+                });
         Parameters.FIXED.forEach(options::requireOnly);
         Parameters.FIXED_OUTPUT.forEach(options::requireOnly);
         options.ignore(Parameters.WITHOUT_EFFECT);

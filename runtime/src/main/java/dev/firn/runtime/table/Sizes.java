@@ -10,10 +10,12 @@ import dev.firn.runtime.session.Context;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** How big tables are, as their actors say. */
 public final class Sizes {
-    public record Size(long rows, long bytes) {}
+    /** With the stamp of a table's last commit, or a dynamic table's data timestamp; 0 if there is none. */
+    public record Size(long rows, long bytes, long asOf) {}
 
     private Sizes() {}
 
@@ -24,12 +26,17 @@ public final class Sizes {
                 .dynamicTables()
                 .status(Lists.concat(
                         ids(objects, ObjectKind.DYNAMIC_TABLE), ids(objects, ObjectKind.MATERIALIZED_VIEW)))
-                .forEach((id, status) -> sizes.put(id, new Size(status.rows(), status.bytes())));
+                .forEach((id, status) -> sizes.put(
+                        id,
+                        new Size(
+                                status.rows(),
+                                status.bytes(),
+                                Objects.requireNonNullElse(status.dataTimestamp(), 0L))));
         for (String id : ids(objects, ObjectKind.TABLE)) {
             context.cancellation().check();
             try {
                 TableStatus status = context.node().tables().status(id);
-                sizes.put(id, new Size(status.rows(), status.bytes()));
+                sizes.put(id, new Size(status.rows(), status.bytes(), status.lastStamp()));
             } catch (SqlException e) {
                 if (e.code() != ErrorCode.NOT_FOUND) {
                     throw e;

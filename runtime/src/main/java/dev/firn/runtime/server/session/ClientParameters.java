@@ -2,7 +2,8 @@ package dev.firn.runtime.server.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.primitives.Longs;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -11,59 +12,78 @@ import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.protocol.ResultFormat;
 import dev.firn.runtime.session.Parameters;
 import dev.firn.runtime.session.Parameters.Parameter;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Session parameters as clients send and read them. */
 final class ClientParameters {
-    /** Tunes the driver or a service that Firn lacks, and cannot change a result. */
-    private static final Pattern DRIVERS_OWN = Pattern.compile(
-            "(CLIENT|JDBC|ODBC|JS|PYTHON|GO|GCS|ENABLE|SNOWPARK|QUERY_CONTEXT|_).*|TRACING|SERVICE_NAME|ROWS_PER_RESULTSET_HINT");
+    /**
+     * Snowflake's parameters that would change results, and that Firn lacks. Other unknown names pass, because each
+     * release of a driver sends a few of its own unasked.
+     */
+    private static final Pattern LACKING = Pattern.compile(".*PUT_FORMAT|TIMESTAMP_.*|TWO_DIGIT_CENTURY_START"
+            + "|ROWS_PER_RESULTSET|STRICT_JSON_OUTPUT|SEARCH_PATH|SIMULATED_DATA_SHARING_CONSUMER");
+
+    /** What a driver is told unless it has set another value. JDBC cannot fetch chunks without the numbers. */
+    private static final Map<String, String> DRIVER_DEFAULTS = Map.of(
+            "CLIENT_PREFETCH_THREADS", "4",
+            "CLIENT_MEMORY_LIMIT", "1536",
+            "CLIENT_RESULT_CHUNK_SIZE", "160",
+            "TIMESTAMP_LTZ_OUTPUT_FORMAT", "",
+            "TIMESTAMP_TZ_OUTPUT_FORMAT", "");
+
+    /** The threshold is the only one at which every driver keeps array binds inside the request. */
+    private static final Map<String, String> IMPOSED = Map.of(
+            "CLIENT_TELEMETRY_ENABLED", "false",
+            "CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED", "false",
+            "CLIENT_STAGE_ARRAY_BINDING_THRESHOLD", Integer.toString(Integer.MAX_VALUE));
 
     private ClientParameters() {}
 
-    /** Sets what Firn acts on, and refuses what it cannot honour. Gives the way to put the old values back. */
-    static Runnable apply(JsonNode given, Parameters parameters) {
-        Map<Parameter, String> values = new HashMap<>();
+    /**
+     * Sets the values, and refuses one that Firn cannot honour.
+     *
+     * @param undo is given the way to put back each value that was changed, also if a later one is refused
+     */
+    static void apply(JsonNode given, Parameters parameters, Consumer<Runnable> undo) {
         for (Map.Entry<String, JsonNode> entry : given.properties()) {
-            if (entry.getValue().isNull()) {
-                continue;
-            }
-            String name = entry.getKey().toUpperCase(Locale.ROOT);
-            Option option = new Option(name, new Option.Text(entry.getValue().asText()), new Position(1, 1));
-            Optional<Parameter> known = Parameter.named(name);
-            try {
-                if (known.isPresent()) {
-                    values.put(known.get(), known.get().read(option));
-                } else if (!DRIVERS_OWN.matcher(name).matches()) {
-                    checkHarmless(option);
+            if (!entry.getValue().isNull()) {
+                String name = entry.getKey().toUpperCase(Locale.ROOT);
+                try {
+                    apply(
+                            new Option(name, new Option.Text(entry.getValue().asText()), new Position(1, 1)),
+                            parameters,
+                            undo);
+                } catch (SqlException e) {
+                    // Without the place, since no SQL has it.
+                    throw SqlException.causedBy(e, e.code(), e.problem().message());
                 }
-            } catch (SqlException e) {
-                throw SqlException.causedBy(e, e.code(), e.problem().message());
             }
         }
-        List<Runnable> undo = new ArrayList<>();
-        values.forEach((parameter, value) -> {
-            String before = parameters.get(parameter);
-            undo.add(
-                    parameters.isSet(parameter)
-                            ? () -> parameters.set(parameter, before)
-                            : () -> parameters.unset(parameter));
-            parameters.set(parameter, value);
-        });
-        return () -> undo.forEach(Runnable::run);
+    }
+
+    private static void apply(Option option, Parameters parameters, Consumer<Runnable> undo) {
+        Parameter known = Parameter.named(option.name()).orElse(null);
+        if (known != null) {
+            String before = parameters.get(known);
+            undo.accept(parameters.isSet(known) ? () -> parameters.set(known, before) : () -> parameters.unset(known));
+            parameters.set(known, known.read(option));
+        } else if (Parameters.isDriversOwn(option.name())) {
+            String before = parameters.driversOwn().get(option.name());
+            undo.accept(() -> parameters.setDriversOwn(option.name(), before));
+            parameters.setDriversOwn(option.name(), option.text());
+        } else {
+            checkHarmless(option);
+        }
     }
 
     private static void checkHarmless(Option option) {
         String only = Parameters.FIXED.getOrDefault(option.name(), Parameters.FIXED_OUTPUT.get(option.name()));
-        if (only == null ? !Parameters.WITHOUT_EFFECT.contains(option.name()) : !only.equals(option.keyword())) {
+        if (only == null ? LACKING.matcher(option.name()).matches() : !only.equals(option.keyword())) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
                     "The session parameter " + option.name()
@@ -75,23 +95,30 @@ final class ClientParameters {
 
     /** What drivers read from a login's reply, and again from each statement's. */
     static ArrayNode report(Parameters parameters) {
-        ArrayNode all = Protocol.JSON.createArrayNode();
-        Function<String, ObjectNode> named = name -> all.addObject().put("name", name);
-        for (Parameter flag : List.of(Parameter.AUTOCOMMIT, Parameter.JS_TREAT_INTEGER_AS_BIGINT)) {
-            named.apply(flag.name()).put("value", Boolean.parseBoolean(parameters.get(flag)));
+        Map<String, String> values = new TreeMap<>(DRIVER_DEFAULTS);
+        values.putAll(parameters.driversOwn());
+        values.putAll(IMPOSED);
+        values.putAll(Parameters.FIXED_OUTPUT);
+        for (Parameter parameter : List.of(Parameter.AUTOCOMMIT, Parameter.TIMEZONE)) {
+            values.put(parameter.name(), parameters.get(parameter));
         }
-        named.apply("TIMEZONE").put("value", parameters.get(Parameter.TIMEZONE));
-        new TreeMap<>(Parameters.FIXED_OUTPUT)
-                .forEach((name, format) -> named.apply(name).put("value", format));
-        named.apply("TIMESTAMP_LTZ_OUTPUT_FORMAT").put("value", "");
-        named.apply("TIMESTAMP_TZ_OUTPUT_FORMAT").put("value", "");
-        named.apply("CLIENT_TELEMETRY_ENABLED").put("value", false);
-        // The only value at which every driver keeps array binds inside the request.
-        named.apply("CLIENT_STAGE_ARRAY_BINDING_THRESHOLD").put("value", Integer.MAX_VALUE);
+        ArrayNode all = Protocol.JSON.createArrayNode();
+        values.forEach((name, text) -> all.addObject().put("name", name).set("value", typed(text)));
         return all;
     }
 
-    /** @param application the driver's name, as it logged in */
+    private static JsonNode typed(String text) {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        Long number = Longs.tryParse(text);
+        if (number != null) {
+            return nodes.numberNode(number);
+        }
+        return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")
+                ? nodes.booleanNode(Boolean.parseBoolean(text))
+                : nodes.textNode(text);
+    }
+
+    /** The format for a driver, which is known by the name that it logged in with. */
     static ResultFormat resultFormat(Parameters parameters, String application) {
         Parameter own = switch (application) {
             case "JDBC" -> Parameter.JDBC_QUERY_RESULT_FORMAT;

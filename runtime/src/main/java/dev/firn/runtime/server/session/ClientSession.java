@@ -49,7 +49,7 @@ public final class ClientSession {
         this.connection = connection;
         this.tokens = new Tokens(id());
         this.uploaded = new Uploaded(all.folder.resolve("uploads-" + id()));
-        this.runner = new Runner(connection, application, all.results, uploaded);
+        this.runner = new Runner(connection, application, all.results, uploaded, other -> all.cancelAll(this, other));
         this.heard = all.clock.instant();
     }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -70,7 +71,7 @@ public final class ClientSessions implements AutoCloseable {
                         "The server has its limit of " + limits.sessions()
                                 + " sessions. Close some, or raise firn.server.limits.sessions.");
             }
-            var unused = ClientParameters.apply(parameters, connection.session().parameters());
+            ClientParameters.apply(parameters, connection.session().parameters(), undo -> {});
         } catch (RuntimeException e) {
             connection.close();
             throw e;
@@ -158,6 +159,19 @@ public final class ClientSessions implements AutoCloseable {
     /** Whether no statement runs, no transaction is open and no result is half read. */
     public boolean quiet() {
         return sessions.values().stream().noneMatch(ClientSession::busy) && !results.beingRead();
+    }
+
+    /** SYSTEM$CANCEL_ALL_QUERIES, which reaches the other sessions of its own user. */
+    boolean cancelAll(ClientSession caller, long id) {
+        ClientSession target = sessions.get(id);
+        if (target == null
+                || !Objects.equals(target.identity().user(), caller.identity().user())) {
+            return false;
+        }
+        if (!target.equals(caller)) {
+            target.cancelAll();
+        }
+        return true;
     }
 
     public void cancelAll() {

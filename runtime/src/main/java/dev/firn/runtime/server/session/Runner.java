@@ -24,11 +24,15 @@ import dev.firn.runtime.session.Parameters.Parameter;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.Submission;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,8 +46,10 @@ final class Runner {
     private final String application;
     private final HeldResults results;
     private final Uploaded uploaded;
+    private final LongPredicate cancelAll;
 
-    Runner(Connection connection, String application, HeldResults results, Uploaded uploaded) {
+    Runner(Connection connection, String application, HeldResults results, Uploaded uploaded, LongPredicate cancelAll) {
+        this.cancelAll = cancelAll;
         this.connection = connection;
         this.session = connection.session();
         this.application = application;
@@ -52,11 +58,11 @@ final class Runner {
     }
 
     Optional<Job.Failure> run(Job job, JsonNode request) {
-        Runnable restore = () -> {};
+        Deque<Runnable> restore = new ArrayDeque<>();
         Problem problem;
         try {
             job.checkCancelled();
-            restore = ClientParameters.apply(request.path("parameters"), session.parameters());
+            ClientParameters.apply(request.path("parameters"), session.parameters(), restore::push);
             statements(job, request);
             return Optional.empty();
         } catch (FirnException e) {
@@ -68,7 +74,7 @@ final class Runner {
             problem = new Problem(
                     ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.", null);
         } finally {
-            restore.run();
+            restore.forEach(Runnable::run);
             uploaded.discard(job.requestId());
         }
         return Optional.of(new Job.Failure(problem, connection.inTransaction()));
@@ -128,8 +134,9 @@ final class Runner {
         BoundValues values = BoundValues.read(request.path("bindings"));
         session.expect(new Submission(
                 id,
-                session.identity().user() + "/" + job.requestId() + "/" + place,
+                fingerprint(job, place, sql, request),
                 uploaded.of(job.requestId()).orElse(null),
+                cancelAll,
                 job::watch));
         if (request.path("describeOnly").asBoolean()) {
             return describe(job, id, connection.describe(sql, values.first()));
@@ -149,6 +156,12 @@ final class Runner {
                     query ? job::checkCancelled : () -> {});
             return type;
         }
+    }
+
+    /** More than the request's id, so that a careless client that uses one twice does not lose a write. */
+    private Supplier<String> fingerprint(Job job, int place, String sql, JsonNode request) {
+        String sender = session.identity().user() + "/" + job.requestId() + "/" + place;
+        return () -> sender + "/" + request.path("bindings") + sql;
     }
 
     private int describe(Job job, String id, Description description) {

@@ -1,0 +1,3 @@
+{{ config(materialized='table') }}
+
+select * from values ('Summit', 'east'), ('Meadow', 'east'), ('Birch', 'west') as lifts (lift, area)

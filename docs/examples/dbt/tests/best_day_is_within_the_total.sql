@@ -1,0 +1,1 @@
+select * from {{ ref('area_traffic') }} where best_lift_day > skiers
