@@ -142,7 +142,7 @@ public final class Runs implements TaskRunner {
 
     /** Gives the number of rows in the statement's result. */
     private static int execute(Session session, String queryId, String sql, CompletionStage<?> cancelled) {
-        session.expect(new Submission(queryId, queryId, null, started -> {}));
+        session.expect(Submission.under(queryId));
         return within(
                 session,
                 sql,
