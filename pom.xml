@@ -448,6 +448,13 @@
         </plugins>
       </build>
     </profile>
+    <!-- Flink is large, and only the ingest benchmark uses it. -->
+    <profile>
+      <id>flink</id>
+      <modules>
+        <module>load-tests/flink</module>
+      </modules>
+    </profile>
     <!-- Newer JDKs warn about Unsafe, which Akka and Chronicle use; 17 does not know the flag. -->
     <profile>
       <id>unsafe-allowed</id>

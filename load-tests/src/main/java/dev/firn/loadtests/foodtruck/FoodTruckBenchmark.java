@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,8 +44,8 @@ public final class FoodTruckBenchmark implements Benchmark {
     @Option(names = "--recomputes", description = "Measured runs of DuckDB. With 0, only Firn's times are given.")
     private int recomputes = 3;
 
-    @Option(names = "--postgres", paramLabel = "URL", description = PostgresPeer.HELP)
-    private @Nullable String postgres;
+    @Option(names = "--postgres", description = PostgresPeer.HELP)
+    private boolean postgres;
 
     @Mixin
     private Findings findings = new Findings();
@@ -126,11 +125,7 @@ public final class FoodTruckBenchmark implements Benchmark {
                 "SELECT * REPLACE (CASE WHEN " + scattered(orders) + " < " + updateRounds()
                         + " THEN CAST(paid + 1 AS DECIMAL(18, 4)) ELSE paid END AS paid) FROM orders");
         duckDb.execute("CREATE OR REPLACE VIEW orders AS FROM updated");
-        double recompute = Timing.median(recomputes, () -> {
-            for (var table : Pipeline.TABLES.entrySet()) {
-                duckDb.write(table.getKey(), "0", table.getValue());
-            }
-        });
+        double recompute = Timing.median(recomputes, () -> Pipeline.recompute(duckDb));
         String size = String.format(Locale.ROOT, ", at %,d", orders);
         findings.add(Comparison.ofTimes("First load" + size, RECOMPUTE, recompute, times.firstLoad()));
         findings.add(Comparison.ofTimes(batch + " new orders" + size, RECOMPUTE, recompute, times.newOrders()));
@@ -138,8 +133,8 @@ public final class FoodTruckBenchmark implements Benchmark {
                 Comparison.ofTimes("The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
         findings.add(Comparison.ofTimes(batch + " scattered updates" + size, RECOMPUTE, recompute, times.updates()));
         agree(firn, duckDb);
-        if (postgres != null) {
-            try (PostgresPeer peer = new PostgresPeer(postgres)) {
+        if (postgres) {
+            try (PostgresPeer peer = PostgresPeer.start()) {
                 findings.add(Comparison.ofTimes(
                         batch + " new orders" + size,
                         "PostgreSQL REFRESH",

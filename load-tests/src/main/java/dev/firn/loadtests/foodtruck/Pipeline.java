@@ -35,6 +35,12 @@ final class Pipeline {
         return firn.refresh("day_totals", "dish_totals");
     }
 
+    static void recompute(DuckDbPeer duckDb) throws SQLException, IOException {
+        for (var table : TABLES.entrySet()) {
+            duckDb.write(table.getKey(), "0", table.getValue());
+        }
+    }
+
     /** Writes a numbered file of orders, and one of their lines. */
     static void generate(DuckDbPeer duckDb, int file, long from, long to) throws SQLException, IOException {
         duckDb.write("orders", String.valueOf(file), orders(from, to));

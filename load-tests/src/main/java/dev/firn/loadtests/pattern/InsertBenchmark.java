@@ -19,7 +19,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -40,8 +39,8 @@ public final class InsertBenchmark implements Benchmark {
     @Option(names = "--seconds", description = "How long each side is measured, after as long a warm-up.")
     private int seconds = 15;
 
-    @Option(names = "--postgres", paramLabel = "URL", description = PostgresPeer.HELP)
-    private @Nullable String postgres;
+    @Option(names = "--postgres", description = PostgresPeer.HELP)
+    private boolean postgres;
 
     @Mixin
     private Findings findings = new Findings();
@@ -63,8 +62,8 @@ public final class InsertBenchmark implements Benchmark {
             ours = (double) rows / seconds;
         }
         findings.note(String.format(Locale.ROOT, "Firn takes %,.0f rows/s from %d clients.", ours, clients));
-        if (postgres != null) {
-            try (PostgresPeer peer = new PostgresPeer(postgres)) {
+        if (postgres) {
+            try (PostgresPeer peer = PostgresPeer.start()) {
                 peer.execute(TABLE);
                 Client client = (gate, going) -> insert(peer, gate, going);
                 long warmUp = race(client);

@@ -45,7 +45,8 @@ public final class DuckDbPeer extends JdbcPeer {
 
     /** A query's rows in batches of so many. */
     public ArrowReader arrow(String query, BufferAllocator memory, long batchRows) throws SQLException {
-        return (ArrowReader) ((DuckDBResultSet) connection.createStatement().executeQuery(query))
-                .arrowExportStream(memory, batchRows);
+        java.sql.Statement statement = connection.createStatement();
+        statement.closeOnCompletion();
+        return (ArrowReader) ((DuckDBResultSet) statement.executeQuery(query)).arrowExportStream(memory, batchRows);
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.loadtests.peer;
 
+import dev.firn.loadtests.fault.PostgresServer;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -8,25 +9,29 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import org.postgresql.PGConnection;
 
-/** A PostgreSQL server, in a schema of its own that is dropped at the end. */
+/** A PostgreSQL server of its own, durable and otherwise as installed. */
 public final class PostgresPeer extends JdbcPeer {
-    public static final String HELP = "Also measures the PostgreSQL at this JDBC URL, in a temporary schema.";
+    public static final String HELP =
+            "Also measures PostgreSQL, which must be installed. A temporary server is started.";
 
-    private final String url;
-    private final String schema = "firn_bench_" + Long.toHexString(System.nanoTime());
+    private final PostgresServer server;
 
-    public PostgresPeer(String url) throws SQLException {
-        super(DriverManager.getConnection(url));
-        this.url = url;
-        execute("CREATE SCHEMA " + schema);
-        connection.setSchema(schema);
+    private PostgresPeer(PostgresServer server) throws SQLException {
+        super(connect(server));
+        this.server = server;
     }
 
-    /** Another session in the same schema. */
+    public static PostgresPeer start() throws SQLException, IOException {
+        return new PostgresPeer(new PostgresServer());
+    }
+
+    /** Another session. */
     public java.sql.Connection connect() throws SQLException {
-        java.sql.Connection session = DriverManager.getConnection(url);
-        session.setSchema(schema);
-        return session;
+        return connect(server);
+    }
+
+    private static java.sql.Connection connect(PostgresServer server) throws SQLException {
+        return DriverManager.getConnection(PostgresServer.url(server.port()));
     }
 
     public void load(String table, Path csv) throws SQLException, IOException {
@@ -41,9 +46,7 @@ public final class PostgresPeer extends JdbcPeer {
 
     @Override
     public void close() throws SQLException {
-        try {
-            execute("DROP SCHEMA " + schema + " CASCADE");
-        } finally {
+        try (server) {
             super.close();
         }
     }

@@ -1,0 +1,5 @@
+/** Flink as a peer of the ingest benchmark. */
+@NullMarked
+package dev.firn.flink;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,147 @@
+package dev.firn.loadtests.foodtruck;
+
+import dev.firn.loadtests.bench.Benchmark;
+import dev.firn.loadtests.bench.Comparison;
+import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.TemporaryFirn;
+import dev.firn.loadtests.peer.DuckDbPeer;
+import dev.firn.loadtests.peer.FlinkPeer;
+import dev.firn.runtime.Appender;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.cli.TemporaryFolder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The highest steady rate of orders and lines that the five tables follow within their lag, beside Flink's throughput. */
+@Command(
+        name = "ingest",
+        showDefaultValues = true,
+        description = "Appends orders at rising rates while five dynamic tables hold a 2-second lag, beside Flink.")
+public final class IngestBenchmark implements Benchmark {
+    private static final double LAG_MILLIS = 2000;
+    private static final double ROWS_AN_ORDER = 3.7;
+    private static final int SLICES_A_SECOND = 4;
+
+    /** A table's lag peaks just before each refresh ends. */
+    private static final String PEAK_LAG = """
+            SELECT MAX(lag) FROM (
+              SELECT DATE_PART(EPOCH_MILLISECOND, refresh_end_time) AS ended,
+                DATEDIFF(ms, LAG(data_timestamp) OVER (PARTITION BY name ORDER BY data_timestamp), refresh_end_time) AS lag
+              FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(RESULT_LIMIT => 10000)) WHERE state = 'SUCCEEDED')
+            WHERE ended >\s""";
+
+    @Option(names = "--rates", split = ",", description = "Rows a second to try in turn, until one overruns the lag.")
+    private List<Long> rates = List.of(50_000L, 75_000L, 100_000L, 125_000L, 150_000L, 200_000L, 250_000L);
+
+    @Option(names = "--seconds", description = "How long each rate is held, and the warm-up before them.")
+    private int seconds = 20;
+
+    @Option(
+            names = "--flink",
+            paramLabel = "DIR",
+            description = "Also measures Flink, from its jars: load-tests/flink/target/lib after mvn package -Pflink.")
+    private @Nullable Path flink;
+
+    @Option(names = "--flink-orders", description = "The orders that Flink takes, as fast as it can.")
+    private long flinkOrders = 500_000;
+
+    @Option(names = "--mini-batch", description = "Flink's mini-batch size.")
+    private int miniBatch = 20_000;
+
+    @Mixin
+    private Findings findings = new Findings();
+
+    private long sent;
+
+    @Override
+    public Integer call() throws SQLException, IOException, InterruptedException {
+        double held = highestRate();
+        if (flink != null) {
+            try (TemporaryFolder folder = new TemporaryFolder("flink")) {
+                FlinkPipeline warmUp = new FlinkPipeline(folder.path().resolve("few"), flinkOrders / 10);
+                FlinkPipeline job = new FlinkPipeline(folder.path().resolve("all"), flinkOrders);
+                for (String backend : List.of("rocksdb", "hashmap")) {
+                    FlinkPeer.Run run = new FlinkPeer(flink, folder.path())
+                            .run(backend, miniBatch, warmUp.statements(), job.statements());
+                    findings.expect("Flink's totals", job.totals(run), job.expected());
+                    findings.add(Comparison.ofRates(
+                            "Sustained ingest",
+                            "Flink, " + backend,
+                            flinkOrders * ROWS_AN_ORDER * 1000 / run.millis(),
+                            held));
+                }
+            }
+        }
+        return findings.finish("ingest");
+    }
+
+    private double highestRate() throws SQLException, IOException {
+        try (TemporaryFirn firn = new TemporaryFirn();
+                DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
+            Pipeline.baseTables().forEach(firn::run);
+            duckDb.write("dishes", "0", Pipeline.dishes());
+            Pipeline.load(firn, 0, "dishes");
+            Pipeline.create(firn, "2 seconds");
+            feed(firn, duckDb, rates.get(0));
+            double held = 0;
+            for (long wanted : rates) {
+                Pipeline.refresh(firn);
+                long start = System.currentTimeMillis();
+                double rate = feed(firn, duckDb, wanted);
+                Pipeline.refresh(firn);
+                double lag = firn.numbers(PEAK_LAG + start).get(0).doubleValue();
+                findings.note(String.format(
+                        Locale.ROOT, "At %,.0f rows/s the highest lag of any table was %,.0f ms.", rate, lag));
+                if (lag > LAG_MILLIS) {
+                    break;
+                }
+                held = Math.max(held, rate);
+            }
+            Pipeline.generate(duckDb, 0, 0, sent);
+            Pipeline.recompute(duckDb);
+            for (String check : Pipeline.CHECKS) {
+                findings.expect(check, firn.numbers(check), duckDb.numbers(check));
+            }
+            return held;
+        }
+    }
+
+    /** Gives the rate at which the rows became durable. */
+    private double feed(TemporaryFirn firn, DuckDbPeer duckDb, long rate) throws SQLException, IOException {
+        long slice = Math.max(1, Math.round(rate / ROWS_AN_ORDER / SLICES_A_SECOND));
+        int slices = seconds * SLICES_A_SECOND;
+        long start = System.nanoTime();
+        try (BufferAllocator memory = new RootAllocator();
+                Connection connection = firn.firn().connect();
+                Appender orders = connection.appender("orders");
+                Appender lines = connection.appender("order_lines")) {
+            for (int done = 1; done <= slices; done++) {
+                append(duckDb.arrow(Pipeline.orders(sent, sent + slice), memory, slice), orders);
+                append(duckDb.arrow(Pipeline.lines(sent, sent + slice), memory, 3 * slice), lines);
+                sent += slice;
+                LockSupport.parkNanos(start + TimeUnit.SECONDS.toNanos(done) / SLICES_A_SECOND - System.nanoTime());
+            }
+        }
+        return slices * slice * ROWS_AN_ORDER * 1e9 / (System.nanoTime() - start);
+    }
+
+    private static void append(ArrowReader batches, Appender appender) throws IOException {
+        try (batches) {
+            while (batches.loadNextBatch()) {
+                appender.append(batches.getVectorSchemaRoot());
+            }
+        }
+    }
+}
