@@ -8,6 +8,7 @@ import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.StreamOffset;
 
 /** What streams still need of a table. The catalog names them and their offsets say the rest, so no hold can be lost. */
@@ -17,7 +18,7 @@ final class StreamHolds {
     /** The oldest version from which a stream has yet to read. It blocks. */
     static long oldest(Services services, Account account, String table) {
         long oldest = Long.MAX_VALUE;
-        for (CatalogObject object : account.catalog().objects()) {
+        for (CatalogObject object : account.catalog().objects(ObjectKind.STREAM)) {
             if (object.definition() instanceof Definition.Stream stream
                     && stream.tables().contains(table)) {
                 TableStatus status = Await.answer(

@@ -44,14 +44,15 @@ final class Episode {
         recovery = new Recovery(workload.writes().keySet(), log);
     }
 
-    void run(List<Fault> faults) {
+    void run(List<Fault> faults) throws IOException {
         log.note("seed " + seed + ": " + faults);
         String schema = "SEED_" + seed;
         Caller own = hire("PUBLIC");
         must(own, "set-up", () -> own.run("CREATE SCHEMA IF NOT EXISTS " + schema));
         own.use(schema);
         workload.setUp().forEach(sql -> must(own, "set-up", () -> own.run(sql)));
-        try {
+        Audience audience = workload.followed().isEmpty() ? null : new Audience(testbed, "FIRN." + schema + "." + workload.followed().get(), log);
+try {
             startClients(schema);
             List<CompletableFuture<?>> lanes = new ArrayList<>();
             for (boolean deadly : List.of(true, false)) {
@@ -68,6 +69,9 @@ final class Episode {
         }
         must(own, "final check", () -> {
             workload.check(own);
+if (audience != null && log.violations() == 0) {
+audience.check(own);
+}
             recovery.observe(own).forEach(table -> Workload.verify(own, table.name(), log));
         });
         own.use("PUBLIC");

@@ -1,5 +1,6 @@
 package dev.firn.loadtests.chaos;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -67,7 +68,7 @@ final class Freight implements Workload {
         return ImmutableMap.of(
                 "read",
                 (caller, random) -> read(caller),
-                "subscription",
+                "stream",
                 (caller, random) -> listen(caller),
                 "DDL",
                 this::define);
@@ -145,6 +146,11 @@ final class Freight implements Workload {
     }
 
     @Override
+public Optional<String> followed() {
+return Optional.of("BY_DEPOT");
+}
+
+@Override
     public void sample(Caller caller, Recovery.Shown table) {
         if (MODELLED.contains(table.name())) {
             try {
@@ -184,12 +190,12 @@ final class Freight implements Workload {
         caller.run("ALTER DYNAMIC TABLE heavy REFRESH");
         listen(caller);
         // One statement, since a write whose outcome is unknown might yet land between two.
-        compare("What the subscriber heard", caller.rows("""
+        compare("What the stream gave", caller.rows("""
                 SELECT id, depot, kilos, SUM(weight)
                 FROM (SELECT * FROM heard UNION ALL SELECT id, depot, kilos, -1 FROM heavy
                       UNION ALL SELECT id, depot, kilos, IFF(METADATA$ACTION = 'INSERT', 1, -1) FROM heavy_changes)
                 GROUP BY 1, 2, 3 HAVING SUM(weight) <> 0"""), List.of());
-        log.count("Checks", "subscriber without gaps or repeats");
+        log.count("Checks", "stream without gaps or repeats");
     }
 
     private void compare(String what, List<String> found, List<String> expected) {

@@ -1,5 +1,6 @@
 package dev.firn.loadtests.chaos;
 
+import java.util.Optional;
 import dev.firn.loadtests.workload.PipelineFile;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,11 @@ record OwnPipeline(PipelineFile file, Log log, AtomicLong rounds) implements Wor
     }
 
     @Override
+public Optional<String> followed() {
+return Optional.empty();
+}
+
+@Override
     public void sample(Caller caller, Recovery.Shown table) {
         Workload.verify(caller, table.name(), log);
     }

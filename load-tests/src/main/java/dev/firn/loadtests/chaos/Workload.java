@@ -1,5 +1,6 @@
 package dev.firn.loadtests.chaos;
 
+import java.util.Optional;
 import dev.firn.planner.syntax.Name;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,10 @@ interface Workload {
     /** By name. Each has a client of its own. */
     Map<String, Step> others();
 
-    /** Looks at a dynamic table while faults go on. */
+    /** A table of numbers that a subscriber in each node follows. */
+Optional<String> followed();
+
+/** Looks at a dynamic table while faults go on. */
     void sample(Caller caller, Recovery.Shown table);
 
     /** Checks everything, once the faults are healed and the clients have stopped. */

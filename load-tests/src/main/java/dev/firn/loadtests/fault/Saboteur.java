@@ -1,5 +1,7 @@
 package dev.firn.loadtests.fault;
 
+import dev.firn.runtime.Firn;
+import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.plan.Lists;
@@ -42,7 +44,9 @@ public final class Saboteur {
 
     private static volatile Orders orders = new Orders(Order.NONE, 0);
 
-    private Saboteur() {}
+    private static volatile @Nullable Listener listener;
+
+private Saboteur() {}
 
     /** The JVM options that put the agent into a node. */
     public static List<String> options(Path folder, Path ordersFile, Set<Safeguard> removed) throws IOException {
@@ -63,7 +67,8 @@ public final class Saboteur {
     }
 
     public static void premain(String ordersFile, Instrumentation instrumentation) throws IOException {
-        List<Patch> patches = new ArrayList<>(Patch.HOOKS);
+        listener = new Listener(Path.of(ordersFile));
+List<Patch> patches = new ArrayList<>(Patch.HOOKS);
         for (Safeguard safeguard : Safeguard.values()) {
             if (System.getProperty("firn.chaos.removed", "").contains(safeguard.name())) {
                 patches.add(safeguard.removal());
@@ -94,7 +99,12 @@ public final class Saboteur {
         }
     }
 
-    /** Called with every reading of the node's clock. */
+    /** Called when the node has joined. */
+public static void serving(Firn firn) {
+Threads.named("firn-listener").newThread(() -> requireNonNull(listener).run(firn)).start();
+}
+
+/** Called with every reading of the node's clock. */
     public static long skewed(long now) {
         Orders given = orders;
         return given.order() == Order.SKEW ? now + given.number() : now;

@@ -12,6 +12,6 @@ class PatchTest {
     void everyPatchStillFindsItsCode() throws IOException {
         List<Patch> all = Lists.concat(Patch.HOOKS, Lists.map(List.of(Safeguard.values()), Safeguard::removal));
 
-        assertThat(Patch.apply(all)).hasSize(4);
+        assertThat(Patch.apply(all)).hasSize(5);
     }
 }

@@ -28,8 +28,8 @@ public final class Catalog {
     /** The id of the first account. In a look-up it stands for the account from which the catalog is seen. */
     public static final String ACCOUNT = "account";
 
-    public static final Catalog EMPTY =
-            new Catalog(0, HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null, new Trail());
+    public static final Catalog EMPTY = new Catalog(
+            0, HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null, new Trail());
 
     private record Name(ObjectKind namespace, String name) {
         static Name of(CatalogObject object) {
@@ -55,6 +55,7 @@ public final class Catalog {
     private final long version;
     private final PMap<String, CatalogObject> objects;
     private final PMap<String, PMap<Name, CatalogObject>> children;
+    private final PMap<ObjectKind, PMap<String, CatalogObject>> byKind;
     private final String account;
     private final @Nullable Viewer viewer;
     private final Trail trail;
@@ -63,6 +64,7 @@ public final class Catalog {
             long version,
             PMap<String, CatalogObject> objects,
             PMap<String, PMap<Name, CatalogObject>> children,
+            PMap<ObjectKind, PMap<String, CatalogObject>> byKind,
             String account,
             @Nullable Viewer viewer,
             Trail trail) {
@@ -70,6 +72,7 @@ public final class Catalog {
         this.version = version;
         this.objects = objects;
         this.children = children;
+        this.byKind = byKind;
         this.account = account;
         this.viewer = viewer;
     }
@@ -79,11 +82,11 @@ public final class Catalog {
     }
 
     public Catalog atVersion(long number) {
-        return new Catalog(number, objects, children, account, viewer, new Trail());
+        return new Catalog(number, objects, children, byKind, account, viewer, new Trail());
     }
 
     public Catalog seenBy(Viewer who) {
-        return new Catalog(version, objects, children, who.account(), who, trail);
+        return new Catalog(version, objects, children, byKind, who.account(), who, trail);
     }
 
     /** As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. */
@@ -95,7 +98,7 @@ public final class Catalog {
 
     /** With nothing hidden and everything allowed, from the account with that id. */
     public Catalog unguardedIn(String home) {
-        return new Catalog(version, objects, children, home, null, trail);
+        return new Catalog(version, objects, children, byKind, home, null, trail);
     }
 
     public Optional<Viewer> viewer() {
@@ -142,6 +145,15 @@ public final class Catalog {
                 : objects.values().stream().filter(rights()::sees).toList();
     }
 
+    /** Those of one kind, at a cost that does not grow with the others. */
+    public List<CatalogObject> objects(ObjectKind kind) {
+        return ofKind(kind).values().stream().filter(rights()::sees).toList();
+    }
+
+    private PMap<String, CatalogObject> ofKind(ObjectKind kind) {
+        return byKind.getOrDefault(kind, HashTreePMap.empty());
+    }
+
     /** The names from the database down to the object, which need not be in the catalog itself. */
     public List<String> path(CatalogObject object) {
         List<String> path = new ArrayList<>(byId(object.parent())
@@ -162,6 +174,7 @@ public final class Catalog {
                 version,
                 base.objects.plus(object.id(), object),
                 base.children.plus(object.parent(), base.within(object.parent()).plus(Name.of(object), object)),
+                base.byKind.plus(object.kind(), base.ofKind(object.kind()).plus(object.id(), object)),
                 account,
                 viewer,
                 new Trail(object.id(), base.trail));
@@ -178,6 +191,7 @@ public final class Catalog {
                 version,
                 objects.minus(id),
                 siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings),
+                byKind.plus(object.kind(), ofKind(object.kind()).minus(id)),
                 account,
                 viewer,
                 new Trail(id, trail));

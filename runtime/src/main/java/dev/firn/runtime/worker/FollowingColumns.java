@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +42,9 @@ public final class FollowingColumns {
         Catalog catalog = changed;
         Set<String> passed = new HashSet<>();
         Deque<CatalogObject> moved = new ArrayDeque<>(Lists.filter(
-                changed.objects(),
+                changed.touchedSince(before).stream()
+                        .flatMap(id -> changed.byId(id).stream())
+                        .toList(),
                 object -> !before.find(object.parent(), object.kind(), object.name())
                         .map(old -> List.of(shape(old), old.grants()))
                         .equals(Optional.of(List.of(shape(object), object.grants())))));
@@ -73,10 +76,12 @@ public final class FollowingColumns {
 
     /** Those whose text has the name as a word, which saves binding every query of the account. */
     private static List<CatalogObject> possibleReaders(Catalog catalog, CatalogObject input) {
-        Predicate<String> names = Pattern.compile(
-                        "(?<!\\w)" + Pattern.quote(input.name().replace("\"", "\"\"")) + "(?!\\w)",
-                        Pattern.CASE_INSENSITIVE)
-                .asPredicate();
+        String spelled = input.name().replace("\"", "\"\"");
+        String upper = spelled.toUpperCase(Locale.ROOT);
+        Pattern word = Pattern.compile("(?<!\\w)" + Pattern.quote(spelled) + "(?!\\w)", Pattern.CASE_INSENSITIVE);
+        // The plain search is many times quicker, and nearly every text fails it.
+        Predicate<String> names = sql -> sql.toUpperCase(Locale.ROOT).contains(upper)
+                && word.matcher(sql).find();
         return Lists.filter(
                 catalog.objects(),
                 reader -> !reader.id().equals(input.id())

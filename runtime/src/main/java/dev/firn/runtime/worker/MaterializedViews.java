@@ -6,7 +6,6 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.matching.Offer;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
@@ -35,8 +34,7 @@ public final class MaterializedViews {
         Gathered latest = gathered;
         if (latest.version() != catalog.version()) {
             Catalog whole = catalog.unguardedIn(Catalog.ACCOUNT);
-            List<CatalogObject> views =
-                    Lists.filter(whole.objects(), object -> object.kind() == ObjectKind.MATERIALIZED_VIEW);
+            List<CatalogObject> views = whole.objects(ObjectKind.MATERIALIZED_VIEW);
             latest = new Gathered(
                     catalog.version(),
                     !views.isEmpty(),
