@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +44,22 @@ class NodeConfigTest {
         assertThat(akka.getDuration("cluster.split-brain-resolver.stable-after"))
                 .hasSeconds(15);
         assertThat(config.toString()).doesNotContain("hush");
+    }
+
+    @Test
+    void theDeploymentFilesAreValid() {
+        Config environment = ConfigFactory.parseString("""
+        HOSTNAME = firn-0, POD_IP = "10.0.0.5", TLS_PASSWORD = a, JOURNAL_PASSWORD = b, S3_ACCESS_KEY = c, S3_SECRET_KEY = d
+        firn.cluster.tls = off""");
+        for (String kind : List.of("compose", "kubernetes")) {
+            Config file =
+                    ConfigFactory.parseFile(Path.of("deploy", kind, "firn.conf").toFile());
+
+            assertThat(NodeConfig.read(environment.withFallback(file).resolve())
+                            .cluster()
+                            .name())
+                    .isEqualTo("firn-0");
+        }
     }
 
     @ParameterizedTest

@@ -1,11 +1,12 @@
 package dev.firn.loadtests.chaos;
 
-import java.util.ArrayList;
+import dev.firn.loadtests.fault.Listener;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.firn.loadtests.fault.Listener;
 import java.util.Set;
+
 /** The subscribers of one table, one inside each node, and what they must have heard. */
 final class Audience {
     private final Testbed testbed;
@@ -27,7 +28,8 @@ final class Audience {
             Listener listener = new Listener(member.orders());
             Set<String> wrong = new LinkedHashSet<>();
             boolean level = Waiting.until(() -> {
-                List<String> rows = caller.rows("SELECT * FROM " + table).stream().sorted().toList();
+                List<String> rows =
+                        caller.rows("SELECT * FROM " + table).stream().sorted().toList();
                 return fold(listener.heard(table), wrong).equals(rows) || !wrong.isEmpty();
             });
             wrong.forEach(text -> log.violation("The subscriber on " + member.name() + " " + text));
@@ -43,7 +45,8 @@ final class Audience {
         for (int i = 0; i < batches.size(); i++) {
             long version = batches.get(i).version().number();
             if (i > 0 && version != batches.get(i - 1).version().number() + 1) {
-                wrong.add("heard version " + version + " after " + batches.get(i - 1).version().number());
+                wrong.add("heard version " + version + " after "
+                        + batches.get(i - 1).version().number());
             }
             for (String change : batches.get(i).changes()) {
                 if (change.startsWith("+")) {

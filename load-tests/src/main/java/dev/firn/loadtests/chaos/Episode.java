@@ -51,8 +51,11 @@ final class Episode {
         must(own, "set-up", () -> own.run("CREATE SCHEMA IF NOT EXISTS " + schema));
         own.use(schema);
         workload.setUp().forEach(sql -> must(own, "set-up", () -> own.run(sql)));
-        Audience audience = workload.followed().isEmpty() ? null : new Audience(testbed, "FIRN." + schema + "." + workload.followed().get(), log);
-try {
+        Audience audience = workload.followed().isEmpty()
+                ? null
+                : new Audience(
+                        testbed, "FIRN." + schema + "." + workload.followed().get(), log);
+        try {
             startClients(schema);
             List<CompletableFuture<?>> lanes = new ArrayList<>();
             for (boolean deadly : List.of(true, false)) {
@@ -69,9 +72,9 @@ try {
         }
         must(own, "final check", () -> {
             workload.check(own);
-if (audience != null && log.violations() == 0) {
-audience.check(own);
-}
+            if (audience != null && log.violations() == 0) {
+                audience.check(own);
+            }
             recovery.observe(own).forEach(table -> Workload.verify(own, table.name(), log));
         });
         own.use("PUBLIC");

@@ -1,6 +1,5 @@
 package dev.firn.loadtests.chaos;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -12,10 +11,12 @@ import dev.firn.planner.plan.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** The built-in workload: parcels and fuel at four depots, under a chain and a diamond of dynamic tables. */
 final class Freight implements Workload {
@@ -38,6 +39,17 @@ final class Freight implements Workload {
               FROM tanks t LEFT JOIN deliveries d ON d.depot = t.depot GROUP BY t.depot, t.litres;
             CREATE OR REPLACE TABLE heard (id INT, depot INT, kilos INT, weight INT);
             CREATE OR REPLACE STREAM heavy_changes ON DYNAMIC TABLE heavy;
+            CREATE OR REPLACE TABLE merged (depot INT, parcels INT, kilos INT, scans INT);
+            CREATE OR REPLACE STREAM parcel_changes ON TABLE parcels;
+            CREATE OR REPLACE TASK keep_merged SCHEDULE = '4 SECONDS' SUSPEND_TASK_AFTER_NUM_FAILURES = 0 AS
+              MERGE INTO merged m USING (
+                SELECT depot, SUM(weight) AS parcels, SUM(weight * kilos) AS kilos, SUM(weight * scans) AS scans
+                FROM (SELECT depot, kilos, scans, IFF(METADATA$ACTION = 'INSERT', 1, -1) AS weight FROM parcel_changes)
+                GROUP BY depot) c ON m.depot = c.depot
+              WHEN MATCHED THEN UPDATE SET
+                parcels = m.parcels + c.parcels, kilos = m.kilos + c.kilos, scans = m.scans + c.scans
+              WHEN NOT MATCHED THEN INSERT VALUES (c.depot, c.parcels, c.kilos, c.scans);
+            ALTER TASK keep_merged RESUME;
             """;
 
     private record Sample(String table, long dataTimestamp, List<String> rows) {}
@@ -146,11 +158,11 @@ final class Freight implements Workload {
     }
 
     @Override
-public Optional<String> followed() {
-return Optional.of("BY_DEPOT");
-}
+    public Optional<String> followed() {
+        return Optional.of("BY_DEPOT");
+    }
 
-@Override
+    @Override
     public void sample(Caller caller, Recovery.Shown table) {
         if (MODELLED.contains(table.name())) {
             try {
@@ -196,6 +208,19 @@ return Optional.of("BY_DEPOT");
                       UNION ALL SELECT id, depot, kilos, IFF(METADATA$ACTION = 'INSERT', 1, -1) FROM heavy_changes)
                 GROUP BY 1, 2, 3 HAVING SUM(weight) <> 0"""), List.of());
         log.count("Checks", "stream without gaps or repeats");
+        checkTask(caller);
+    }
+
+    /** The task adds up differences, so a change that it skips or repeats shows for ever. It must catch up by itself. */
+    private void checkTask(Caller caller) {
+        Supplier<List<String>> merged = () ->
+                caller.rows("SELECT * FROM merged WHERE ABS(parcels) + ABS(kilos) + ABS(scans) > 0 ORDER BY depot");
+        Supplier<List<String>> dynamic = () -> caller.rows("SELECT * FROM by_depot ORDER BY depot");
+        caller.run("ALTER DYNAMIC TABLE by_depot REFRESH");
+        if (!Waiting.until(() -> merged.get().equals(dynamic.get()))) {
+            compare("The table that the task merges into", merged.get(), dynamic.get());
+        }
+        log.count("Checks", "stream and task against the equivalent dynamic table");
     }
 
     private void compare(String what, List<String> found, List<String> expected) {

@@ -1,9 +1,9 @@
 package dev.firn.loadtests.chaos;
 
-import java.util.Optional;
 import dev.firn.loadtests.workload.PipelineFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A user's pipeline. Nothing is known of what its writes mean, so its dynamic tables are judged by VERIFY. */
@@ -26,11 +26,11 @@ record OwnPipeline(PipelineFile file, Log log, AtomicLong rounds) implements Wor
     }
 
     @Override
-public Optional<String> followed() {
-return Optional.empty();
-}
+    public Optional<String> followed() {
+        return Optional.empty();
+    }
 
-@Override
+    @Override
     public void sample(Caller caller, Recovery.Shown table) {
         Workload.verify(caller, table.name(), log);
     }

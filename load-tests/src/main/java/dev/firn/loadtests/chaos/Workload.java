@@ -1,9 +1,9 @@
 package dev.firn.loadtests.chaos;
 
-import java.util.Optional;
 import dev.firn.planner.syntax.Name;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 
 /** What runs against the cluster during one seed, in a schema of its own, and what must hold of it. */
@@ -23,9 +23,9 @@ interface Workload {
     Map<String, Step> others();
 
     /** A table of numbers that a subscriber in each node follows. */
-Optional<String> followed();
+    Optional<String> followed();
 
-/** Looks at a dynamic table while faults go on. */
+    /** Looks at a dynamic table while faults go on. */
     void sample(Caller caller, Recovery.Shown table);
 
     /** Checks everything, once the faults are healed and the clients have stopped. */

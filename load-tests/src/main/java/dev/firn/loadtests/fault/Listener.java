@@ -1,26 +1,27 @@
 package dev.firn.loadtests.fault;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.FirnException;
-import dev.firn.persistence.store.FolderStore;
-import java.io.IOException;
-import java.util.List;
-import dev.firn.planner.plan.Lists;
-import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import dev.firn.actors.api.Subscription;
-import dev.firn.actors.api.TableVersion;
-import java.io.UncheckedIOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import akka.stream.KillSwitches;
 import akka.stream.SharedKillSwitch;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.firn.actors.api.Subscription;
+import dev.firn.actors.api.TableVersion;
+import dev.firn.persistence.store.FolderStore;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.FirnException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
 
 /**
  * A subscriber inside a node, since subscriptions do not cross the network. It writes each batch as a line of a file,
@@ -51,7 +52,8 @@ public final class Listener {
     public List<Heard> heard(String table) {
         return Lists.map(text(table).lines().toList(), line -> {
             List<String> words = List.of(line.split(" ", -1));
-            return new Heard(new TableVersion(words.get(0), Long.parseLong(words.get(1))), words.subList(2, words.size()));
+            return new Heard(
+                    new TableVersion(words.get(0), Long.parseLong(words.get(1))), words.subList(2, words.size()));
         });
     }
 
@@ -86,7 +88,10 @@ public final class Listener {
         CompletableFuture<?> ended = connection
                 .changes(table, start)
                 .via(end.flow())
-                .runForeach(batch -> Files.writeString(file(table), line(batch), StandardOpenOption.CREATE, StandardOpenOption.APPEND), firn.system())
+                .runForeach(
+                        batch -> Files.writeString(
+                                file(table), line(batch), StandardOpenOption.CREATE, StandardOpenOption.APPEND),
+                        firn.system())
                 .toCompletableFuture();
         while (!ended.isDone() && text("table").equals(table)) {
             Uninterruptibles.sleepUninterruptibly(POLL);
@@ -95,9 +100,10 @@ public final class Listener {
     }
 
     private static String line(Subscription.Batch batch) {
-        return batch.version().table() + " " + batch.version().number()
+        return batch.version().tableId() + " " + batch.version().number()
                 + batch.changes().stream()
-                        .map(change -> (change.deleted() ? " -" : " +") + String.join("|", Lists.map(change.values(), String::valueOf)))
+                        .map(change -> (change.deleted() ? " -" : " +")
+                                + String.join("|", Lists.map(change.values(), String::valueOf)))
                         .collect(Collectors.joining())
                 + "\n";
     }

@@ -32,10 +32,10 @@ record Patch(String type, String method, Consumer<InsnList> edit) {
                     code -> code.insertBefore(
                             first(code, one -> one.getOpcode() == Opcodes.LRETURN), call("skewed", "(J)J"))),
             new Patch("dev/firn/runtime/server/ServeCommand", "serve", code -> {
-code.insert(call("serving", "(Ldev/firn/runtime/Firn;)V"));
-code.insert(new VarInsnNode(Opcodes.ALOAD, 1));
-}),
-new Patch(STORE, "keep", code -> {
+                code.insert(call("serving", "(Ldev/firn/runtime/Firn;)V"));
+                code.insert(new VarInsnNode(Opcodes.ALOAD, 1));
+            }),
+            new Patch(STORE, "keep", code -> {
                 code.insert(call("keeping", "(Ljava/nio/file/Path;)V"));
                 code.insert(new VarInsnNode(Opcodes.ALOAD, 1));
             }),

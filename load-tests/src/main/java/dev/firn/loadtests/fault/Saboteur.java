@@ -1,10 +1,11 @@
 package dev.firn.loadtests.fault;
 
-import dev.firn.runtime.Firn;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.Firn;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -46,7 +47,7 @@ public final class Saboteur {
 
     private static volatile @Nullable Listener listener;
 
-private Saboteur() {}
+    private Saboteur() {}
 
     /** The JVM options that put the agent into a node. */
     public static List<String> options(Path folder, Path ordersFile, Set<Safeguard> removed) throws IOException {
@@ -68,7 +69,7 @@ private Saboteur() {}
 
     public static void premain(String ordersFile, Instrumentation instrumentation) throws IOException {
         listener = new Listener(Path.of(ordersFile));
-List<Patch> patches = new ArrayList<>(Patch.HOOKS);
+        List<Patch> patches = new ArrayList<>(Patch.HOOKS);
         for (Safeguard safeguard : Safeguard.values()) {
             if (System.getProperty("firn.chaos.removed", "").contains(safeguard.name())) {
                 patches.add(safeguard.removal());
@@ -100,11 +101,13 @@ List<Patch> patches = new ArrayList<>(Patch.HOOKS);
     }
 
     /** Called when the node has joined. */
-public static void serving(Firn firn) {
-Threads.named("firn-listener").newThread(() -> requireNonNull(listener).run(firn)).start();
-}
+    public static void serving(Firn firn) {
+        Threads.named("firn-listener")
+                .newThread(() -> requireNonNull(listener).run(firn))
+                .start();
+    }
 
-/** Called with every reading of the node's clock. */
+    /** Called with every reading of the node's clock. */
     public static long skewed(long now) {
         Orders given = orders;
         return given.order() == Order.SKEW ? now + given.number() : now;
