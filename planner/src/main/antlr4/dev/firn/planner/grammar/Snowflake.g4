@@ -26,7 +26,7 @@ statement
     | creation 'PROCEDURE' ifNotExists? name '(' (parameters+=field (',' parameters+=field)*)? ')' procedureTrait*
         'RETURNS' (table='TABLE' '(' (columns+=field (',' columns+=field)*)? ')' | type) procedureTrait*
         ('AS' (string | block))?                                                               # createProcedure
-    | creation 'TASK' ifNotExists? name taskClause* 'AS' statement                             # createTask
+    | creation 'TASK' ifNotExists? name taskClause* 'AS' (statement | DOLLAR_STRING)           # createTask
     | creation 'ALERT' ifNotExists? name ('WITH'? option)*
         'IF' '(' 'EXISTS' '(' statement ')' ')' 'THEN' statement                               # createAlert
     | 'ALTER' 'TASK' ifExists? name taskChange                                                 # alterTask
@@ -237,7 +237,8 @@ step
     | 'REPEAT' steps 'UNTIL' last=expression 'END' 'REPEAT' identifier?                        # loopStep
     | 'FOR' identifier 'IN' reverse='REVERSE'? expression 'TO' expression
         ('DO' | 'LOOP') steps 'END' ('FOR' | 'LOOP') identifier?                               # countStep
-    | 'FOR' identifier 'IN' identifier ('DO' | 'LOOP') steps 'END' ('FOR' | 'LOOP') identifier? # eachStep
+    | 'FOR' identifier 'IN' (rows=identifier | '(' query ')')
+        ('DO' | 'LOOP') steps 'END' ('FOR' | 'LOOP') label=identifier?                         # eachStep
     | ('BREAK' | 'EXIT' | 'CONTINUE' | 'ITERATE') identifier?                                  # jumpStep
     | 'RETURN' 'TABLE' '(' (identifier | 'RESULTSET_FROM_CURSOR' '(' identifier ')') ')'       # returnTableStep
     | 'RETURN' assigned?                                                                       # returnStep

@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -73,6 +74,12 @@ final class TableCalls {
     }
 
     private SqlException unknown(Name name) {
+        if ((!name.qualifier().isEmpty() || environment.context().schema().isPresent())
+                && environment.names().find(ObjectKind.PROCEDURE, name).isPresent()) {
+            return Failures.unsupported(
+                    "A procedure in FROM is not supported. Write CALL " + name + "(...) ->> SELECT ... FROM $1.",
+                    name.position());
+        }
         List<String> known = new ArrayList<>(List.of("FLATTEN", "GENERATOR", "RESULT_SCAN", "SPLIT_TO_TABLE"));
         Stream.of(VirtualTable.values())
                 .map(VirtualTable::name)

@@ -2,7 +2,6 @@ package dev.firn.planner.parse;
 
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeParser.ClusterByContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnDefinitionContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnTraitContext;
@@ -201,11 +200,9 @@ final class DefinitionBuilder {
         if (c.string() == null) {
             throw tokens.invalid(c, "CREATE PROCEDURE needs AS and a block.");
         }
-        String body = words.string(c.string());
-        Position quote = tokens.position(c.string());
-        int width = c.string().STRING() == null ? 2 : 1;
-        SqlParser.block(new SqlText(body, new Position(quote.line(), quote.column() + width)));
-        return body;
+        SqlText body = tokens.quoted(c.string().start);
+        SqlParser.block(body);
+        return body.sql();
     }
 
     private void requireSql(FunctionTraitContext trait, String noun) {

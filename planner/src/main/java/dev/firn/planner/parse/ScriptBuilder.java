@@ -204,7 +204,11 @@ final class ScriptBuilder extends SnowflakeBaseVisitor<Script> {
     @Override
     public Script visitEachStep(EachStepContext c) {
         return new Script.Each(
-                words.word(c.identifier(0)), words.word(c.identifier(1)), body(c.steps(), c.identifier(2)), at(c));
+                words.word(c.identifier(0)),
+                words.optional(c.rows),
+                c.query() == null ? null : text(c.query()),
+                body(c.steps(), c.label),
+                at(c));
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.firn.planner.syntax.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.Token;
 
 /** Builds the parts of tasks and alerts. Their statements and conditions are kept as text. */
 final class TaskBuilder {
@@ -36,7 +37,13 @@ final class TaskBuilder {
             }
             condition = clause.expression() == null ? condition : condition(clause.expression());
         }
-        return new Create.Task(false, after, condition, body(c.statement()));
+        return new Create.Task(
+                false, after, condition, c.statement() != null ? body(c.statement()) : quotedBlock(c.stop));
+    }
+
+    private String quotedBlock(Token quoted) {
+        SqlParser.block(tokens.quoted(quoted));
+        return tokens.string(quoted).strip().replaceFirst(";$", "");
     }
 
     Create.Task alert(CreateAlertContext c) {

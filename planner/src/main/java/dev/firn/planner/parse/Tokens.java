@@ -207,6 +207,13 @@ final class Tokens {
         return text(rule);
     }
 
+    /** The SQL inside a string, placed behind the opening quote. */
+    SqlText quoted(Token string) {
+        Position quote = position(string);
+        int width = string.getType() == SnowflakeLexer.DOLLAR_STRING ? 2 : 1;
+        return new SqlText(string(string), new Position(quote.line(), quote.column() + width));
+    }
+
     /** The value of a string, or of a session variable that stands for one. */
     String string(Token token) {
         if (token.getType() != SnowflakeLexer.VARIABLE) {

@@ -55,8 +55,9 @@ public sealed interface Script {
     record Count(Name counter, boolean reverse, Text first, Text last, Body body, Position position)
             implements Script {}
 
-    /** FOR over a cursor or a RESULTSET. */
-    record Each(Name row, Name source, Body body, Position position) implements Script {}
+    /** FOR over a cursor or a RESULTSET, or else over a query. */
+    record Each(Name row, @Nullable Name source, @Nullable Text query, Body body, Position position)
+            implements Script {}
 
     /** BREAK, which leaves the loop, or CONTINUE. Without a label it means the innermost. */
     record Jump(boolean leaves, @Nullable String label, Position position) implements Script {}

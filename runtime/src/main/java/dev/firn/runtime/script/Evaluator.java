@@ -166,7 +166,10 @@ final class Evaluator {
         return context.nested(text.sql(), inner -> {
             inner.see((name, marked) -> scope.value(name));
             try {
-                return evaluate(inner, finish.apply(inner.binder().expression(expression(text, inner), List.of())));
+                Expression expression = expression(text, inner);
+                Expr bound = Counting.value(expression, scope)
+                        .orElseGet(() -> inner.binder().expression(expression, List.of()));
+                return evaluate(inner, finish.apply(bound));
             } catch (SqlException e) {
                 throw e.at(text.start());
             }

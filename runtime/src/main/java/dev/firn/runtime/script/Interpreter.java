@@ -1,5 +1,7 @@
 package dev.firn.runtime.script;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
@@ -183,7 +185,9 @@ final class Interpreter {
     }
 
     private Optional<Exit> each(Script.Each each, Scope scope) {
-        Rows rows = variables.takeRows(each.source(), scope);
+        Rows rows = each.source() != null
+                ? variables.takeRows(each.source(), scope)
+                : evaluator.rows(requireNonNull(each.query()), scope, List.of());
         Iterator<List<@Nullable Object>> rest = rows.values().iterator();
         return rounds(each.body(), scope, (round, inner) -> {
             if (!rest.hasNext()) {

@@ -4,6 +4,8 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
@@ -78,6 +80,12 @@ public final class TableKind implements KindHandler {
     /** The same columns, defaults and clustering; AUTOINCREMENT starts afresh. */
     private static Definition like(Context context, Creation creation, Create.TableLike like) {
         CatalogObject source = context.names().requireAny(ObjectKind.TABLE, like.source());
+        if (source.kind() == ObjectKind.STREAM) {
+            throw new SqlException(
+                    ErrorCode.WRONG_OBJECT_TYPE,
+                    like.source() + " is a stream. Name its table after LIKE.",
+                    like.source().position());
+        }
         List<Field> fields = new ArrayList<>();
         for (Field field : Cells.fields(source)) {
             int id = fields.size() + 1;

@@ -50,6 +50,16 @@ final class TaskCommands {
                             + Name.spell(graph.roots(task).get(0).name()) + ".",
                     statement.name().position());
         }
+        if (statement.await()
+                && context.session()
+                        .task()
+                        .filter(run -> run.order().occasion().root().equals(task.id()))
+                        .isPresent()) {
+            throw new SqlException(
+                    ErrorCode.CYCLE,
+                    "A run cannot AWAIT its own graph. Leave out AWAIT.",
+                    statement.name().position());
+        }
         Links.checkWhole(graph, task);
         Runs.checkOwner(context.catalog(), task);
         String config = statement.config() == null ? null : merged(TaskSettings.of(task), statement.config());

@@ -17,6 +17,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.Secrets;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
@@ -82,7 +83,7 @@ final class TaskHistory {
                     subject.path().get(2),
                     subject.path().get(0),
                     subject.path().get(1),
-                    subject.body(),
+                    Secrets.masked(subject.body()),
                     subject.condition(),
                     run.state(),
                     problem.map(found -> found.code().number()).orElse(null),
@@ -114,7 +115,7 @@ final class TaskHistory {
                     subject.path().get(1),
                     subject.condition(),
                     outcome.conditionQuery(),
-                    subject.body(),
+                    Secrets.masked(subject.body()),
                     outcome.acted() ? run.id() : null,
                     alertState(run.state(), outcome),
                     problem.map(found -> found.code().number()).orElse(null),

@@ -1,6 +1,7 @@
 package dev.firn.runtime.webhook;
 
 import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
 import dev.firn.actors.messaging.Await;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -132,9 +133,7 @@ final class Notifications {
                 client.get().sendAsync(request, HttpResponse.BodyHandlers.discarding());
         CompletableFuture<String> trouble = exchange.handle((response, failure) -> failure != null
                         ? "could not be reached ("
-                                + com.google.common.base.Throwables.getRootCause(failure)
-                                        .getClass()
-                                        .getSimpleName() + ")"
+                                + Throwables.getRootCause(failure).getClass().getSimpleName() + ")"
                         : response.statusCode() / 100 == 2 ? "" : "answered with status " + response.statusCode())
                 .completeOnTimeout(
                         "did not answer within " + PATIENCE.toSeconds() + " s", PATIENCE.toSeconds(), TimeUnit.SECONDS);
