@@ -125,6 +125,7 @@ alertChange : 'MODIFY' ('CONDITION' 'EXISTS' '(' test=statement ')' | 'ACTION' s
 
 action
     : verb=('ADD' | 'REMOVE' | 'SET') 'ACCOUNTS' '=' name (',' name)*                          # shareWith
+    | verb=('ENABLE' | 'DISABLE') 'MANAGED' 'ACCESS'                                           # managed
     | verb=('SET' | 'UNSET') 'SECURE'                                                          # secure
     | 'SET' optionList                                                                         # setOptions
     | 'UNSET' ('TAG' name (',' name)* | optionName (',' optionName)*)                          # unsetOptions

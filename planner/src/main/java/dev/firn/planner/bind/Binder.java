@@ -44,6 +44,7 @@ public final class Binder {
             "CURRENT_TRANSACTION",
             "CURRENT_USER",
             "CURRENT_WAREHOUSE",
+            "IS_ROLE_IN_SESSION",
             "LAST_QUERY_ID",
             NextValue.NAME);
 

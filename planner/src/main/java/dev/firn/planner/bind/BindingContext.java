@@ -37,7 +37,10 @@ public interface BindingContext {
 
     /** What CURRENT_ROLE and the like give. The database and schema are added from the methods above. */
     default Map<CallContext.Value, String> values() {
-        return Map.of();
+        return catalog()
+                .byId(catalog().account())
+                .map(account -> Map.of(CallContext.Value.ACCOUNT, account.name()))
+                .orElse(Map.of());
     }
 
     /** When the statement with that query id committed, or ran if it wrote nothing, for AT(STATEMENT => id). */

@@ -7,6 +7,7 @@ import dev.firn.planner.function.CallContext;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.Settings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,12 @@ record StoredContext(BindingContext reader, StoredQuery text, Catalog catalog) i
 
     @Override
     public Map<CallContext.Value, String> values() {
-        return reader.values();
+        Map<CallContext.Value, String> values = new HashMap<>(reader.values());
+        if (!catalog.account().equals(reader.catalog().account())) {
+            // A consumer can give its own users and roles any names.
+            values.keySet().removeAll(List.of(CallContext.Value.USER, CallContext.Value.ROLE, CallContext.Value.ROLES));
+        }
+        return values;
     }
 
     @Override

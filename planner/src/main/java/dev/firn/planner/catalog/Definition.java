@@ -90,6 +90,13 @@ public sealed interface Definition {
     }
 
     record Schema(Map<String, String> options) implements Definition {
+        /** The option under which the schema's owner, and not each object's, makes the grants inside it. */
+        public static final String MANAGED_ACCESS = "MANAGED ACCESS";
+
+        public boolean managesAccess() {
+            return options.containsKey(MANAGED_ACCESS);
+        }
+
         @Override
         public ObjectKind kind() {
             return ObjectKind.SCHEMA;

@@ -20,7 +20,10 @@ public record CallContext(
         DATABASE,
         SCHEMA,
         WAREHOUSE,
+        ACCOUNT,
         ROLE,
+        /** The roles whose privileges count, as a JSON array. */
+        ROLES,
         USER,
         SESSION,
         STATEMENT,

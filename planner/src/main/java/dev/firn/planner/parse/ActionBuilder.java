@@ -1,5 +1,6 @@
 package dev.firn.planner.parse;
 
+import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.AddColumnsContext;
 import dev.firn.planner.grammar.SnowflakeParser.AdvisoryContext;
@@ -7,6 +8,7 @@ import dev.firn.planner.grammar.SnowflakeParser.AlterColumnsContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnChangeContext;
 import dev.firn.planner.grammar.SnowflakeParser.CommandContext;
 import dev.firn.planner.grammar.SnowflakeParser.DropColumnsContext;
+import dev.firn.planner.grammar.SnowflakeParser.ManagedContext;
 import dev.firn.planner.grammar.SnowflakeParser.ReclusterContext;
 import dev.firn.planner.grammar.SnowflakeParser.RenameColumnContext;
 import dev.firn.planner.grammar.SnowflakeParser.RenameContext;
@@ -57,9 +59,18 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
 
     @Override
     public Alter.Action visitSecure(SecureContext c) {
-        return Tokens.keyword(c.verb).equals("SET")
-                ? new Alter.SetOptions(List.of(OptionBuilder.flag("SECURE", tokens.position(c))))
-                : new Alter.UnsetOptions(List.of(Name.of("SECURE", tokens.position(c))));
+        return flag("SECURE", Tokens.keyword(c.verb).equals("SET"), tokens.position(c));
+    }
+
+    @Override
+    public Alter.Action visitManaged(ManagedContext c) {
+        return flag("MANAGED ACCESS", Tokens.keyword(c.verb).equals("ENABLE"), tokens.position(c));
+    }
+
+    private static Alter.Action flag(String name, boolean set, Position position) {
+        return set
+                ? new Alter.SetOptions(List.of(OptionBuilder.flag(name, position)))
+                : new Alter.UnsetOptions(List.of(Name.of(name, position)));
     }
 
     @Override

@@ -45,14 +45,17 @@ public sealed interface Access extends Statement {
     /** GRANT ROLE, or REVOKE ROLE. */
     record Membership(boolean granted, List<Name> roles, Grantee grantee) implements Access {}
 
-    record ShowGrantsOn(Securable on, Position position) implements Access {}
+    /** A SHOW GRANTS. */
+    sealed interface Listing extends Access {}
+
+    record ShowGrantsOn(Securable on, Position position) implements Listing {}
 
     /** No grantee for the current user. */
-    record ShowGrantsTo(boolean future, @Nullable Grantee grantee) implements Access {}
+    record ShowGrantsTo(boolean future, @Nullable Grantee grantee) implements Listing {}
 
-    record ShowGrantsOf(Grantee granted) implements Access {}
+    record ShowGrantsOf(Grantee granted) implements Listing {}
 
-    record ShowFutureGrantsIn(ObjectKind kind, Name container) implements Access {}
+    record ShowFutureGrantsIn(ObjectKind kind, Name container) implements Listing {}
 
     /** ALL or NONE. */
     record UseSecondaryRoles(boolean all) implements Access {}

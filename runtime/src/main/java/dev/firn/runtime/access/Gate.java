@@ -3,6 +3,7 @@ package dev.firn.runtime.access;
 import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Roles;
@@ -181,7 +182,9 @@ final class Gate implements Handlers.Guard {
     }
 
     private static void show(Context context, Statement.Show show) {
-        if (!OPEN_LISTINGS.contains(show.what())
+        if (show.what().equals("NODES")) {
+            Names.check(context.catalog(), Privilege.MONITOR_NODES, show.position());
+        } else if (!OPEN_LISTINGS.contains(show.what())
                 && ObjectKind.ofPlural(show.what()).isEmpty()) {
             administer(context, "SHOW " + show.what());
         }
@@ -301,7 +304,9 @@ final class Gate implements Handlers.Guard {
         List<String> options = optionNames(action);
         if (action instanceof Alter.Command) {
             return Optional.of(Privilege.OPERATE).filter(grantable::contains);
-        } else if (options.isEmpty() || Shares.isImported(object)) {
+        } else if (options.isEmpty()
+                || Shares.isImported(object)
+                || options.contains(Definition.Schema.MANAGED_ACCESS)) {
             return Optional.empty();
         }
         return object.kind() == ObjectKind.DYNAMIC_TABLE && SCHEDULE_OPTIONS.containsAll(options)

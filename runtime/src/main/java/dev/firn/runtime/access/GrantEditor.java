@@ -102,6 +102,7 @@ record GrantEditor(
         if (grantee.kind() != ObjectKind.ROLE || object.kind() == ObjectKind.ACCOUNT || Roles.isSystem(object)) {
             throw invalid("Only a role can own, and neither an account nor a system role can change its owner.");
         }
+        checkHeir();
         if (future != null) {
             CatalogObject cleared = object.withGrants(Lists.filter(
                     object.grants(),
@@ -110,10 +111,6 @@ record GrantEditor(
                     .grant(List.of(Privilege.OWNERSHIP), false);
         }
         Securables.checkAuthority(seen, object, position);
-        // Stored text runs as its owner, so a gift to a stronger role would be a way to act as that role.
-        if (!context.session().identity().availableRoles(seen).containsKey(grantee.name())) {
-            Names.check(seen, Privilege.MANAGE_GRANTS, position);
-        }
         List<Grant> kept = Lists.filter(object.grants(), held -> held.future() != null);
         boolean hasGrants = kept.size() < object.grants().size() && object.kind() != ObjectKind.ROLE;
         if (hasGrants
@@ -126,13 +123,20 @@ record GrantEditor(
                 .withGrants(current == Access.CurrentGrants.REVOKE ? kept : object.grants());
     }
 
+    /** Stored text runs as its owner, so a gift to a stronger role would be a way to act as that role. */
+    private void checkHeir() {
+        if (!context.session().identity().availableRoles(seen).containsKey(grantee.name())) {
+            Names.check(seen, Privilege.MANAGE_GRANTS, position);
+        }
+    }
+
     private boolean isOf(Privilege privilege, Grant held) {
         return held.privilege().equals(privilege) && held.grantee().equals(grantee.id()) && held.future() == future;
     }
 
     /** Nothing when the session has the owner's authority; else the id of its role that has the grant option. */
     private @Nullable String grantor(Privilege privilege) {
-        if (future != null) {
+        if (future != null && !Securables.managesAccess(object)) {
             // Such a grant reaches objects that others will own.
             Names.check(seen, Privilege.MANAGE_GRANTS, position);
         }
@@ -145,6 +149,8 @@ record GrantEditor(
         Collection<String> roles = seen.viewer().orElseThrow().roles().values();
         Optional<String> holder = roles.stream()
                 .filter(role -> grantee.kind() == ObjectKind.ROLE
+                        && future == null
+                        && Securables.manager(seen, object).isEmpty()
                         && object.grants().stream().anyMatch(held -> held.grantable() && held.gives(privilege, role)))
                 .findFirst();
         if (holder.isEmpty()) {

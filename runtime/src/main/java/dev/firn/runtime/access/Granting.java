@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 final class Granting {
     /** Snowflake's privileges and plurals for what Firn lacks. Setup scripts name them, and they open nothing here. */
     private static final Pattern WITHOUT_EFFECT = Pattern.compile("REFERENCE_USAGE|APPLYBUDGET|EVOLVE SCHEMA|APPLY .*"
-            + "|ADD SEARCH OPTIMIZATION|EXECUTE MANAGED (TASK|ALERT)|BIND SERVICE ENDPOINT|(CREATE )?(PIPE|TAG|SECRET"
-            + "|STREAMLIT|NOTEBOOK|MODEL|SERVICE|INTEGRATION|COMPUTE POOL|DATABASE ROLE|NETWORK RULE|SEMANTIC VIEW"
+            + "|ADD SEARCH OPTIMIZATION|BIND SERVICE ENDPOINT|(CREATE )?(PIPE|TAG|SECRET"
+            + "|STREAMLIT|NOTEBOOK|MODEL|SERVICE|COMPUTE POOL|DATABASE ROLE|NETWORK RULE|SEMANTIC VIEW"
             + "|CORTEX SEARCH SERVICE|(GIT|IMAGE) REPOSITORY|(EXTERNAL|ICEBERG|EVENT|HYBRID) TABLE|[A-Z ]+ POLICY)S?");
 
     private interface Edit {

@@ -46,7 +46,8 @@ public final class Logins {
                 home,
                 user.orElseThrow().id(),
                 options.getOrDefault(UserKind.DEFAULT_ROLE, Roles.PUBLIC),
-                options.containsKey(UserKind.DEFAULT_SECONDARY_ROLES));
+                options.containsKey(UserKind.DEFAULT_SECONDARY_ROLES),
+                null);
     }
 
     /** The identity under the role that a login asks for, which must be one of the user's. */

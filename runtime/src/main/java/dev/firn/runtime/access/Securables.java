@@ -3,6 +3,7 @@ package dev.firn.runtime.access;
 import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Rights;
@@ -13,6 +14,7 @@ import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.session.Context;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds what a GRANT, a REVOKE or a SHOW GRANTS names. */
@@ -94,13 +96,22 @@ final class Securables {
     /** Whether the catalog's viewer may grant anything on the object. */
     static boolean hasAuthority(Catalog seen, CatalogObject object) {
         Rights rights = seen.rights();
-        return rights.allows(Privilege.OWNERSHIP, object)
+        return rights.allows(Privilege.OWNERSHIP, manager(seen, object).orElse(object))
                 || (rights.allows(Privilege.MANAGE_GRANTS) && !rights.isForeign(object));
     }
 
     static void checkAuthority(Catalog seen, CatalogObject object, Position position) {
         if (!hasAuthority(seen, object)) {
-            Names.check(seen, Privilege.OWNERSHIP, object, position);
+            Names.check(seen, Privilege.OWNERSHIP, manager(seen, object).orElse(object), position);
         }
+    }
+
+    /** The schema around the object, if that has managed access. */
+    static Optional<CatalogObject> manager(Catalog catalog, CatalogObject object) {
+        return catalog.byId(object.parent()).filter(Securables::managesAccess);
+    }
+
+    static boolean managesAccess(CatalogObject object) {
+        return object.definition() instanceof Definition.Schema schema && schema.managesAccess();
     }
 }

@@ -66,7 +66,7 @@ final class TableInfos {
         boolean monitors = context.catalog().rights().allows(Privilege.MONITOR, table);
         TableInfo.Schedule schedule = new TableInfo.Schedule(
                 new Lag(Optional.ofNullable(definition.lagSeconds()).map(Duration::ofSeconds)),
-                definition.warehouse(),
+                monitors ? definition.warehouse() : "",
                 status.suspension() != null,
                 Optional.ofNullable(status.last())
                         .map(RefreshRecord::problem)

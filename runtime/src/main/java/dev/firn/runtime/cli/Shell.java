@@ -1,6 +1,7 @@
 package dev.firn.runtime.cli;
 
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.Secrets;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
 import dev.firn.runtime.client.Answer;
@@ -8,6 +9,7 @@ import dev.firn.runtime.client.Client;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -19,6 +21,7 @@ import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.InfoCmp;
@@ -54,6 +57,12 @@ final class Shell {
         LineReader reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(Shell::parse)
+                .history(new DefaultHistory() {
+                    @Override
+                    public void add(Instant time, String line) {
+                        super.add(time, Secrets.masked(line));
+                    }
+                })
                 .variable(LineReader.HISTORY_FILE, history)
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)

@@ -34,7 +34,6 @@ public final class Options {
     private static final Set<String> UNSUPPORTED = Set.of(
             "BACKFILL FROM",
             "REQUIRE USER",
-            "MANAGED ACCESS",
             "SECURE",
             "ROW_TIMESTAMP",
             "DEFAULT_DDL_COLLATION",

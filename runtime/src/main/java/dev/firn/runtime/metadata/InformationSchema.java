@@ -85,7 +85,7 @@ public final class InformationSchema {
                     schema.name(),
                     schema.owner(),
                     yes(Storing.isTransient(schema)),
-                    "NO",
+                    yes(((Definition.Schema) schema.definition()).managesAccess()),
                     Storing.inherited(context.catalog(), schema.id()).days(),
                     schema.createdOn(),
                     schema.comment());

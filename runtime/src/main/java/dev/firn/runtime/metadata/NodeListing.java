@@ -4,9 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.firn.actors.node.NodeStatus;
 import dev.firn.cluster.Peer;
-import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
@@ -23,7 +21,7 @@ final class NodeListing {
     private NodeListing() {}
 
     static Rows of(Context context, Predicate<String> wanted) {
-        Names.check(context.catalog(), Privilege.MONITOR_NODES, null);
+
         Rows.Builder rows = Rows.builder("name address status is_current:boolean is_coordinator:boolean pid:number"
                 + " started_on:time tables:number dynamic_tables:number running_refreshes:number"
                 + " queued_refreshes:number heap_used_mb:number heap_limit_mb:number objects");
@@ -34,7 +32,10 @@ final class NodeListing {
             Optional<NodeStatus.Activity> activity = Optional.ofNullable(node.activity());
             ArrayNode objects = JsonNodeFactory.instance.arrayNode();
             node.objects().stream()
-                    .filter(object -> context.catalog().byId(object.id()).isPresent())
+                    .filter(object -> context.catalog()
+                            .byId(object.id())
+                            .filter(context.catalog().rights()::sees)
+                            .isPresent())
                     .map(context.names()::qualified)
                     .sorted()
                     .forEach(objects::add);

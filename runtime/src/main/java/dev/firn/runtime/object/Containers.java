@@ -90,9 +90,10 @@ abstract class Containers implements KindHandler {
     public String ddl(Context context, CatalogObject object, String name) {
         Map<String, String> options = new TreeMap<>(Storing.options(object));
         String lifetime = options.remove(Storing.TRANSIENT) == null ? "" : "TRANSIENT ";
+        String managed = options.remove(Definition.Schema.MANAGED_ACCESS) == null ? "" : " WITH MANAGED ACCESS";
         StringJoiner text = new StringJoiner("\n\n")
-                .add("create or replace " + lifetime + kind().keyword() + " " + name + DdlText.options(options)
-                        + DdlText.comment(object) + ";");
+                .add("create or replace " + lifetime + kind().keyword() + " " + name + managed
+                        + DdlText.options(options) + DdlText.comment(object) + ";");
         List<CatalogObject> children = new ArrayList<>(Lists.filter(
                 context.lastingCatalog().children(object.id()),
                 context.catalog().rights()::showsDefinition));

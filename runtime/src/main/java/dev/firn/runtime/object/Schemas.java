@@ -3,6 +3,8 @@ package dev.firn.runtime.object;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.ddl.Creation;
 import dev.firn.runtime.ddl.Kinds;
@@ -11,6 +13,7 @@ import dev.firn.runtime.ddl.Storing;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Schemas. */
@@ -26,12 +29,17 @@ public final class Schemas extends Containers {
 
     @Override
     public Definition define(Context context, Creation creation) {
-        return new Definition.Schema(options(creation));
+        return schema(creation.options(), options(creation));
     }
 
     @Override
     public Definition configure(Context context, CatalogObject object, Options options) {
-        return new Definition.Schema(options(options, Storing.options(object)));
+        return schema(options, options(options, Storing.options(object)));
+    }
+
+    private static Definition schema(Options given, Map<String, String> stored) {
+        given.store(Definition.Schema.MANAGED_ACCESS, Option::flag, stored);
+        return new Definition.Schema(stored);
     }
 
     @Override
@@ -47,7 +55,11 @@ public final class Schemas extends Containers {
                     Cells.database(context, schema),
                     schema.owner(),
                     Cells.comment(schema),
-                    Storing.isTransient(schema) ? Storing.TRANSIENT : "",
+                    String.join(
+                            ", ",
+                            Lists.filter(
+                                    List.of(Storing.TRANSIENT, Definition.Schema.MANAGED_ACCESS),
+                                    Storing.options(schema)::containsKey)),
                     Storing.inherited(context.catalog(), schema.id()).days());
         }
         return rows.build();

@@ -18,6 +18,7 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
+import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.parse.Secrets;
 import dev.firn.planner.parse.SqlParser;
@@ -195,7 +196,7 @@ public final class Context implements BindingContext {
     /** Does work with the rights of an object's owner, and then goes back to the caller's. */
     public <T> T asOwnerOf(CatalogObject object, Supplier<T> work) {
         Identity caller = session.identity();
-        assume(Identity.ownerOf(catalog(), object));
+        assume(Identity.ownerOf(catalog(), object).calledBy(Objects.requireNonNullElse(caller.caller(), user())));
         try {
             return work.get();
         } finally {
@@ -530,9 +531,15 @@ public final class Context implements BindingContext {
 
     @Override
     public Map<CallContext.Value, String> values() {
-        Map<CallContext.Value, String> values = new HashMap<>();
+        Map<CallContext.Value, String> values = new HashMap<>(BindingContext.super.values());
+        values.put(
+                CallContext.Value.ROLES,
+                Json.write(List.copyOf(
+                        lastingCatalog().viewer().orElseThrow().roles().keySet())));
         values.put(CallContext.Value.ROLE, role());
-        values.put(CallContext.Value.USER, user());
+        values.put(
+                CallContext.Value.USER,
+                Objects.requireNonNullElse(session.identity().caller(), user()));
         values.put(CallContext.Value.SESSION, Long.toString(session.id()));
         values.put(CallContext.Value.STATEMENT, sql);
         currentWarehouse().ifPresent(warehouse -> values.put(CallContext.Value.WAREHOUSE, warehouse.name()));

@@ -23,9 +23,15 @@ import org.jspecify.annotations.Nullable;
  * @param user the id of the user who logged in; none for the other origins
  * @param role the name of the role in use
  * @param secondaryRoles whether the user's other roles count too, except to create
+ * @param caller for CURRENT_USER alone: the name of the user who called a procedure that runs as its owner
  */
 public record Identity(
-        Origin origin, String account, @Nullable String user, String role, boolean secondaryRoles) {
+        Origin origin,
+        String account,
+        @Nullable String user,
+        String role,
+        boolean secondaryRoles,
+        @Nullable String caller) {
 
     public enum Origin {
         /** The process that has the data folder. It is the user ADMIN, and cannot be locked out. */
@@ -35,18 +41,23 @@ public record Identity(
         OWNER
     }
 
-    public static final Identity LOCAL = new Identity(Origin.LOCAL, Catalog.ACCOUNT, null, Roles.ACCOUNTADMIN, false);
+    public static final Identity LOCAL =
+            new Identity(Origin.LOCAL, Catalog.ACCOUNT, null, Roles.ACCOUNTADMIN, false, null);
 
     public static Identity ownerOf(Catalog catalog, CatalogObject object) {
-        return new Identity(Origin.OWNER, catalog.accountOf(object), null, object.owner(), false);
+        return new Identity(Origin.OWNER, catalog.accountOf(object), null, object.owner(), false, null);
     }
 
     public Identity withRole(String name) {
-        return new Identity(origin, account, user, name, secondaryRoles);
+        return new Identity(origin, account, user, name, secondaryRoles, caller);
     }
 
     public Identity withSecondaryRoles(boolean all) {
-        return new Identity(origin, account, user, role, all);
+        return new Identity(origin, account, user, role, all, caller);
+    }
+
+    Identity calledBy(String name) {
+        return new Identity(origin, account, user, role, secondaryRoles, name);
     }
 
     public Optional<CatalogObject> userIn(Catalog catalog) {

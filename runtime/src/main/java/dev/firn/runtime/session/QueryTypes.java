@@ -1,6 +1,7 @@
 package dev.firn.runtime.session;
 
 import com.google.common.base.CaseFormat;
+import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
@@ -19,6 +20,12 @@ final class QueryTypes {
         if (statement instanceof Alter alter) {
             return "ALTER_" + alter.kind();
         }
+        if (statement instanceof Access.Listing) {
+            return "SHOW";
+        }
+        if (statement instanceof Access.Membership membership) {
+            return membership.granted() ? "GRANT" : "REVOKE";
+        }
         if (statement instanceof Statement.Transaction word) {
             return word == Statement.Transaction.BEGIN ? "BEGIN_TRANSACTION" : word.name();
         }
@@ -29,7 +36,9 @@ final class QueryTypes {
             case "COPY_INTO_LOCATION" -> "UNLOAD";
             case "TRUNCATE" -> "TRUNCATE_TABLE";
             case "REFRESH" -> "ALTER_DYNAMIC_TABLE_REFRESH";
-            case "USE_ROLE" -> "USE";
+            case "USE_ROLE", "USE_SECONDARY_ROLES" -> "USE";
+            case "GRANT_PRIVILEGES" -> "GRANT";
+            case "REVOKE_PRIVILEGES" -> "REVOKE";
             case "SET_VARIABLES" -> "SET";
             case "UNSET_VARIABLES" -> "UNSET";
             case "EXPLAIN_DYNAMIC_TABLE" -> "EXPLAIN";

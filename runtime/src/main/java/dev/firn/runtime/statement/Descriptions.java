@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement;
 
+import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
@@ -27,6 +28,7 @@ public final class Descriptions {
             return DataChanges.columns(change);
         }
         boolean onlyLooks = statement instanceof Statement.Show
+                || statement instanceof Access.Listing
                 || statement instanceof Statement.Describe
                 || statement instanceof Statement.Explain
                 || statement instanceof Statement.ExplainDynamicTable

@@ -44,6 +44,12 @@ class HiddenObjectsTest {
             CREATE TABLE salaries (k INT)
             CREATE OR REPLACE TABLE salaries (k INT)
             CALL pay_out()
+            EXECUTE TASK payday
+            SHOW TASKS
+            SELECT name FROM TABLE(information_schema.task_history())
+            SELECT name FROM TABLE(information_schema.task_dependents(TASK_NAME => 'payday'))
+            SELECT * FROM TABLE(information_schema.copy_history(TABLE_NAME => 'salaries'))
+            SELECT * FROM TABLE(information_schema.dynamic_table_metering_history())
             LIST @contracts
             USE DATABASE vault
             USE WAREHOUSE vault_wh
@@ -93,6 +99,8 @@ class HiddenObjectsTest {
                         CREATE FUNCTION bonus(x INT) RETURNS INT AS 'x * 2';
                         CREATE PROCEDURE pay_out() RETURNS INT LANGUAGE SQL AS 'BEGIN RETURN 1; END';
                         CREATE SEQUENCE ticket;
+                        CREATE TASK payday SCHEDULE = '1440 MINUTES' AS SELECT 1;
+                        ALTER TASK payday RESUME;
                         CREATE STAGE contracts;
                         CREATE USER treasurer;
                         CREATE SCHEMA closed;

@@ -31,7 +31,7 @@ class SharingTest {
                 INSERT INTO sacks VALUES ('rye', 25, 'BAKERY'), ('oat', 10, 'brewery');
                 CREATE TABLE costs (amount INT);
                 CREATE TABLE prices (grain TEXT, cents INT);
-                CREATE SECURE VIEW yours AS SELECT grain, kilos FROM sacks WHERE buyer = 'BAKERY';
+                CREATE SECURE VIEW yours AS SELECT grain, kilos FROM sacks WHERE buyer = CURRENT_ACCOUNT() ;
                 CREATE DYNAMIC TABLE totals TARGET_LAG = '1 day' AS SELECT grain, SUM(kilos) AS kilos FROM sacks GROUP BY 1;
                 CREATE SHARE flour;
                 GRANT USAGE ON DATABASE stock TO SHARE flour;
@@ -60,6 +60,7 @@ class SharingTest {
                 .containsExactly("BAKERY");
         assertFails(bakery, "SELECT * FROM stock.public.sacks", "Database 'STOCK' does not exist");
         assertFails(bakery, "CREATE ACCOUNT more ADMIN_NAME = a ADMIN_PASSWORD = 'b'", "needs CREATE ACCOUNT");
+        assertFails(bakery, "SHOW NODES", "needs MONITOR NODES");
         assertFails(bakery, "DROP ACCOUNT mill", "does not exist");
         assertFails(bakery, "DROP ACCOUNT bakery", "needs CREATE ACCOUNT");
         assertFails(bakery, "CREATE STAGE disk URL = '" + folder.toUri() + "'", "ACCESS HOST FILES");
@@ -78,7 +79,7 @@ class SharingTest {
         assertThat(
                         rows(
                                 bakery,
-                                "SELECT table_catalog, table_name FROM supplier.information_schema.tables WHERE table_name <> 'LIVE'"))
+                                "SELECT table_catalog, table_name FROM supplier.information_schema.tables WHERE table_name NOT IN ('LIVE', 'WHO')"))
                 .containsExactlyInAnyOrder("SUPPLIER|PRICES", "SUPPLIER|TOTALS", "SUPPLIER|YOURS");
         assertFails(bakery, "SELECT * FROM supplier.public.costs", "'SUPPLIER.PUBLIC.COSTS' does not exist");
         for (String change : List.of(
@@ -155,6 +156,9 @@ class SharingTest {
         mill.execute("INSERT INTO sacks VALUES ('barley', 25, 'brewery')");
         bakery.execute("ALTER DYNAMIC TABLE probed REFRESH");
         assertThat(rows(bakery, "SELECT * FROM probed")).containsExactly("rye");
+        mill.executeScript(
+                "CREATE SECURE VIEW who AS SELECT CURRENT_ROLE() IS NULL AS unknown; GRANT SELECT ON VIEW who TO SHARE flour");
+        assertThat(rows(bakery, "SELECT * FROM supplier.public.who")).containsExactly("true");
         mill.execute("CREATE VIEW plain AS SELECT * FROM sacks");
         assertFails(mill, "GRANT SELECT ON VIEW plain TO SHARE flour", "SECURE views");
     }

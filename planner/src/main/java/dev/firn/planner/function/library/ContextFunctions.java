@@ -5,6 +5,8 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Objects;
@@ -62,11 +64,17 @@ final class ContextFunctions {
                             ? List.of()
                             : List.of(call.context().values().get(CallContext.Value.DATABASE) + "." + schema)));
         });
+        session(f, "CURRENT_ACCOUNT CURRENT_ACCOUNT_NAME", "The reader's account.", CallContext.Value.ACCOUNT);
         f.rule(
-                "CURRENT_ACCOUNT CURRENT_ACCOUNT_NAME CURRENT_ORGANIZATION_NAME",
+                "CURRENT_ORGANIZATION_NAME",
                 "",
-                "FIRN: an installation is one account.",
+                "FIRN: a deployment is one organization.",
                 call -> Expr.Literal.text("FIRN"));
+        f.rule(
+                "IS_ROLE_IN_SESSION",
+                "text role",
+                "Whether the session has that role's privileges. NULL inside another account's view.",
+                ContextFunctions::hasRole);
         f.rule("CURRENT_REGION", "", "LOCAL: an installation has no regions.", call -> Expr.Literal.text("LOCAL"));
         f.rule(
                 "CURRENT_VERSION",
@@ -84,6 +92,16 @@ final class ContextFunctions {
 
     private static Expr now(CallSite call, SqlType.Kind kind) {
         return call.cast(Expr.Now.INSTANT, new SqlType(kind, call.constantInt(0, 0, 9), 0));
+    }
+
+    private static Expr hasRole(CallSite call) {
+        String roles = call.context().values().get(CallContext.Value.ROLES);
+        if (roles == null) {
+            return Expr.Literal.nullOf(SqlType.BOOLEAN);
+        }
+        List<Object> names = Objects.requireNonNull(Json.asArray(Json.parse(roles)));
+        return Logic.IN.of(
+                Lists.concat(List.of(call.arg(0)), Lists.map(names, name -> Expr.Literal.text((String) name))));
     }
 
     private static void session(Family f, String name, String description, CallContext.Value value) {
