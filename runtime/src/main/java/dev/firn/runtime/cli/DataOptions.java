@@ -75,14 +75,18 @@ public final class DataOptions {
         return open(data, NodeConfig.EMBEDDED);
     }
 
-    /** Starts a node. One that shares the folder keeps its log in its own part of it. */
     public static Firn open(Path data, NodeConfig config) {
+        return Firn.open(lock(data, config), config);
+    }
+
+    /** Takes the folder for a node. One that shares the folder keeps its log in its own part of it. */
+    public static DataFolder lock(Path data, NodeConfig config) {
         ClusterSettings node = config.cluster();
         DataFolder folder = DataFolder.open(data, node);
         Path own = node.profile() == Profile.EMBEDDED
                 ? folder.root()
                 : folder.root().resolve("local").resolve(node.name());
         Logging.writeTo(own.resolve("firn.log"));
-        return Firn.open(folder, config);
+        return folder;
     }
 }

@@ -45,7 +45,7 @@ final class ClientRoutes {
     /** Drivers switch features on by it. */
     private static final String SERVER_VERSION = "9.0.0";
 
-    private static final int LOGIN_BYTES = 256 << 10;
+    private static final int LOGIN_BYTES = 64 << 10;
     private static final int MAX_REQUEST_ID = 128;
     private static final String CHUNK_TOKEN = "x-firn-chunk-token";
 

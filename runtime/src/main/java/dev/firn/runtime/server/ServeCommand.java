@@ -10,6 +10,7 @@ import dev.firn.runtime.Firn;
 import dev.firn.runtime.cli.ConfigFile;
 import dev.firn.runtime.cli.DataOptions;
 import dev.firn.runtime.cli.Subcommand;
+import dev.firn.runtime.node.Engine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -67,18 +68,26 @@ public final class ServeCommand implements Subcommand {
                         ? config
                         : config.withValue(
                                 ServerSettings.PATH + ".port", ConfigValueFactory.fromAnyRef(port, "--port")));
-        try (Firn firn = DataOptions.open(data, NodeConfig.read(config))) {
+        try (Firn firn = open(NodeConfig.read(config), settings)) {
             FirstPassword.ensure(firn, System.getenv("FIRN_PASSWORD"))
                     .ifPresent(saved -> command.getOut().println("The password of the user ADMIN is in " + saved));
             return serve(firn, settings, command);
         }
     }
 
+    /** Confines the node before it is opened, which is when tasks start to run. */
+    private Firn open(NodeConfig node, ServerSettings settings) {
+        Engine engine = Engine.start(DataOptions.lock(data, node), node);
+        engine.localFiles().confineTo(settings.fileFolders());
+        return Firn.open(engine);
+    }
+
     private int serve(Firn firn, ServerSettings settings, CommandLine command) {
         try (Server server = Server.start(firn, settings, InstantSource.system())) {
             CompletableFuture<String> stop = new CompletableFuture<>();
             List.of("TERM", "INT").forEach(signal -> Signals.register(signal, () -> stop.complete("on SIG" + signal)));
-            CompletableFuture<String> lost = firn.engine().node().lost().toCompletableFuture();
+            CompletableFuture<String> lost =
+                    firn.engine().node().lost().toCompletableFuture().applyToEither(server.broken(), reason -> reason);
             var unused = lost.thenAccept(reason -> stop.complete("for good. " + reason));
             if (stopWithStdin) {
                 Threads.named("firn-stdin")

@@ -139,6 +139,11 @@ public final class Server implements AutoCloseable {
         return settings.tls().isEmpty() && !binding.localAddress().getAddress().isLoopbackAddress();
     }
 
+    /** Completes, with the reason, if the server stops listening before it is closed. */
+    CompletionStage<String> broken() {
+        return system.getWhenTerminated().thenApply(ended -> "The HTTP server failed; the log has details.");
+    }
+
     private CompletionStage<HttpResponse> answer(HttpRequest request) {
         CompletionStage<HttpResponse> response = request.getUri().path().equals("/health")
                 ? CompletableFuture.completedFuture(health())
@@ -224,7 +229,11 @@ public final class Server implements AutoCloseable {
         }
         // Statements end first, so that each client hears what became of its own.
         sessions.cancelAll();
-        binding.terminate(LAST_REPLIES).toCompletableFuture().join();
+        binding.terminate(LAST_REPLIES)
+                .thenApply(terminated -> "")
+                .applyToEither(broken(), reason -> reason)
+                .toCompletableFuture()
+                .join();
         release();
     }
 

@@ -47,7 +47,7 @@ public final class ClientSessions implements AutoCloseable {
 
     /** Empties the folder, and keeps results and uploads there. */
     public ClientSessions(Path folder, Limits limits, InstantSource clock) throws IOException {
-        Uploaded.delete(folder);
+        Scratch.delete(folder);
         this.folder = Files.createDirectories(folder);
         this.limits = limits;
         this.clock = clock;
@@ -186,7 +186,7 @@ public final class ClientSessions implements AutoCloseable {
                 workers, Duration.ofSeconds(CLOSING_SECONDS))) {
             LOG.warn("Some statements did not stop");
         }
-        Uploaded.delete(folder);
+        Scratch.delete(folder);
     }
 
     /** The server is about to stop, and the request has not been started. */

@@ -1,32 +1,58 @@
 package dev.firn.runtime.server.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** A result in the form in which it is sent: the data of its reply in memory, and any further rows in files. */
+/** A result in the form in which it is sent: the data of its reply, usually in memory, and any further rows in files. */
 public final class HeldResult {
     /** A file of rows. */
     public record Chunk(Path file, int rows, long bytes) {}
 
-    final String data;
+    final int size;
     final List<Chunk> chunks;
     final Instant made;
+    private @Nullable String data;
+    private @Nullable Path parked;
     private volatile boolean replied;
     private final Set<Integer> fetched = ConcurrentHashMap.newKeySet();
 
     HeldResult(String data, List<Chunk> chunks, Instant made) {
         this.data = data;
+        this.size = data.length();
         this.chunks = List.copyOf(chunks);
         this.made = made;
     }
 
     /** A JSON object. Asking for it counts as its delivery. */
-    public String deliver() {
+    public synchronized String deliver() {
         replied = true;
-        return data;
+        try {
+            return data != null ? data : Files.readString(requireNonNull(parked));
+        } catch (IOException e) {
+            throw SqlException.causedBy(
+                    e, ErrorCode.NOT_FOUND, "The statement succeeded, but the server no longer holds its result.");
+        }
+    }
+
+    /** Moves the reply's data out of memory. */
+    synchronized void park(Path file) throws IOException {
+        parked = Files.writeString(file, requireNonNull(data));
+        data = null;
+    }
+
+    synchronized Optional<Path> parked() {
+        return Optional.ofNullable(parked);
     }
 
     public List<Chunk> chunks() {

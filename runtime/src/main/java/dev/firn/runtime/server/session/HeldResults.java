@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,14 +35,20 @@ final class HeldResults {
     private static final long INLINE_WEIGHT = 512 << 10;
 
     private static final long CHUNK_WEIGHT = 24 << 20;
-    private static final long MAX_IN_MEMORY = 64 << 20;
+
+    /** Of replies. Beyond it, the oldest are dropped if they were delivered, and otherwise go to disk. */
+    private static final long MAX_IN_MEMORY = 32 << 20;
+
+    /** One so small may report a write that has committed, so it is never refused. */
+    private static final int SMALL_REPLY = 8 << 10;
 
     private final Path folder;
     private final Limits limits;
     private final InstantSource clock;
     private final Map<String, HeldResult> held = new LinkedHashMap<>();
+    private final Map<String, HeldResult> inMemory = new LinkedHashMap<>();
     private long bytes;
-    private long inMemory;
+    private long inMemoryBytes;
 
     HeldResults(Path folder, Limits limits, InstantSource clock) {
         this.folder = folder;
@@ -68,7 +73,7 @@ final class HeldResults {
                 checkCancelled.run();
                 List<List<@Nullable Object>> next = take(rows, CHUNK_WEIGHT);
                 byte[] encoded = format.encode(columns, next);
-                reserve(encoded.length, 0);
+                reserve(encoded.length);
                 Path file = folder.resolve(queryId + "-" + chunks.size());
                 chunks.add(new Chunk(file, next.size(), encoded.length));
                 Files.write(file, encoded);
@@ -97,40 +102,57 @@ final class HeldResults {
     }
 
     private synchronized void add(String queryId, HeldResult result) {
-        int size = result.data.length();
-        // A small reply may report a write that has committed, so it is never refused.
-        if (size > INLINE_WEIGHT / 64) {
-            reserve(size, size);
+        if (result.size > SMALL_REPLY) {
+            reserve(result.size);
         } else {
-            makeRoom(size, size);
-            bytes += size;
-            inMemory += size;
+            makeRoom(result.size);
+            bytes += result.size;
         }
         held.put(queryId, result);
+        inMemory.put(queryId, result);
+        inMemoryBytes += result.size;
+        while (inMemoryBytes > MAX_IN_MEMORY && inMemory.size() > 1) {
+            freeMemory(inMemory.entrySet().iterator().next());
+        }
     }
 
-    private synchronized void reserve(long all, long ofWhichInMemory) {
-        if (!makeRoom(all, ofWhichInMemory)) {
+    private void freeMemory(Map.Entry<String, HeldResult> oldest) {
+        String queryId = oldest.getKey();
+        HeldResult result = oldest.getValue();
+        inMemory.remove(queryId);
+        inMemoryBytes -= result.size;
+        if (result.delivered()) {
+            drop(queryId);
+            return;
+        }
+        try {
+            result.park(folder.resolve(queryId));
+        } catch (IOException e) {
+            LOG.warn("The result of {} could not be kept", queryId, e);
+            drop(queryId);
+        }
+    }
+
+    private synchronized void reserve(long more) {
+        makeRoom(more);
+        if (bytes + more > limits.resultBytes()) {
             throw new SqlException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "The server has no room for this result beside those that clients have yet to read. Select fewer"
                             + " rows, unload them with COPY INTO, or raise firn.server.limits.retained-results.");
         }
-        bytes += all;
-        inMemory += ofWhichInMemory;
+        bytes += more;
     }
 
-    private boolean makeRoom(long all, long ofWhichInMemory) {
-        BooleanSupplier fits = () -> bytes + all <= limits.resultBytes()
-                && (ofWhichInMemory == 0 || inMemory == 0 || inMemory + ofWhichInMemory <= MAX_IN_MEMORY);
-        for (Iterator<HeldResult> oldest = held.values().iterator(); oldest.hasNext() && !fits.getAsBoolean(); ) {
-            HeldResult result = oldest.next();
-            if (result.delivered()) {
+    private void makeRoom(long more) {
+        Iterator<Map.Entry<String, HeldResult>> oldest = held.entrySet().iterator();
+        while (oldest.hasNext() && bytes + more > limits.resultBytes()) {
+            Map.Entry<String, HeldResult> entry = oldest.next();
+            if (entry.getValue().delivered()) {
+                free(entry.getKey(), entry.getValue());
                 oldest.remove();
-                free(result);
             }
         }
-        return fits.getAsBoolean();
     }
 
     synchronized Optional<HeldResult> find(String queryId) {
@@ -138,7 +160,7 @@ final class HeldResults {
     }
 
     synchronized void drop(String queryId) {
-        Optional.ofNullable(held.remove(queryId)).ifPresent(this::free);
+        Optional.ofNullable(held.remove(queryId)).ifPresent(result -> free(queryId, result));
     }
 
     synchronized void expire() {
@@ -152,20 +174,19 @@ final class HeldResults {
         return held.values().stream().anyMatch(HeldResult::partlyDelivered);
     }
 
-    private void free(HeldResult result) {
-        bytes -= result.data.length();
-        inMemory -= result.data.length();
+    private void free(String queryId, HeldResult result) {
+        bytes -= result.size;
+        if (inMemory.remove(queryId) != null) {
+            inMemoryBytes -= result.size;
+        }
+        result.parked().ifPresent(Scratch::delete);
         free(result.chunks);
     }
 
     private synchronized void free(List<Chunk> chunks) {
         for (Chunk chunk : chunks) {
             bytes -= chunk.bytes();
-            try {
-                Files.deleteIfExists(chunk.file());
-            } catch (IOException e) {
-                LOG.warn("The result file {} was not deleted", chunk.file(), e);
-            }
+            Scratch.delete(chunk.file());
         }
     }
 }

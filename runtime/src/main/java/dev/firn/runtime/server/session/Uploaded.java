@@ -3,8 +3,6 @@ package dev.firn.runtime.server.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
@@ -13,13 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The files that a session's client has sent ahead of a PUT, in a folder for each request. */
 public final class Uploaded {
-    private static final Logger LOG = LoggerFactory.getLogger(Uploaded.class);
-
     private final Path root;
 
     Uploaded(Path root) {
@@ -54,24 +48,14 @@ public final class Uploaded {
     }
 
     public void discard(String requestId) {
-        delete(folder(requestId));
+        Scratch.delete(folder(requestId));
     }
 
     void discardAll() {
-        delete(root);
+        Scratch.delete(root);
     }
 
     private Path folder(String requestId) {
         return root.resolve(Hashing.sha256().hashString(requestId, UTF_8).toString());
-    }
-
-    static void delete(Path folder) {
-        try {
-            if (Files.exists(folder)) {
-                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-            }
-        } catch (IOException e) {
-            LOG.warn("The folder {} was not deleted", folder, e);
-        }
     }
 }
