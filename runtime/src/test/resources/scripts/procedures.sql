@@ -28,7 +28,7 @@ SELECT 1 INTO :x;
 ! in none
 SELECT :x;
 ! not declared
-BEGIN CREATE TABLE copy CLONE lifts; UNDROP TABLE t; END;
+BEGIN CREATE PIPE feed; END;
 ! not supported
 
 -- Cursors and result sets.

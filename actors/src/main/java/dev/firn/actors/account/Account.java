@@ -3,6 +3,7 @@ package dev.firn.actors.account;
 import dev.firn.actors.messaging.Address;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Dropped;
 import dev.firn.planner.catalog.ObjectKind;
 import java.util.Optional;
 import org.pcollections.HashTreePMap;
@@ -38,14 +39,26 @@ public record Account(
         Catalog objects = catalog;
         PMap<String, Unpublished> unpublished = drafts;
         PSet<Address> gone = doomed.plusAll(change.doomed()).minusAll(change.reaped());
+        for (Dropped kept : change.kept()) {
+            objects = objects.withDropped(kept);
+        }
         for (String id : change.removed()) {
-            gone = gone.plusAll(find(id).flatMap(Address::of).stream().toList());
+            if (objects.dropped(id).isEmpty()) {
+                gone = gone.plusAll(find(id).flatMap(Address::of).stream().toList());
+            }
             objects = objects.without(id);
             unpublished = unpublished.minus(id);
         }
         for (CatalogObject object : change.put()) {
             objects = objects.with(object);
             unpublished = unpublished.minus(object.id());
+        }
+        for (String id : change.released()) {
+            if (objects.byId(id).isEmpty()) {
+                gone = gone.plusAll(objects.dropped(id).map(Dropped::object).flatMap(Address::of).stream()
+                        .toList());
+            }
+            objects = objects.withoutDropped(id);
         }
         for (Unpublished draft : change.drafted()) {
             unpublished = unpublished.plus(draft.object().id(), draft);

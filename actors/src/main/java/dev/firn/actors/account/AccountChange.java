@@ -3,6 +3,8 @@ package dev.firn.actors.account;
 import dev.firn.actors.messaging.Address;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Dropped;
+import dev.firn.planner.plan.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,7 +13,9 @@ import java.util.Set;
  * One step of the catalog's log. Applied to an empty account, one step can also stand for all before it.
  *
  * @param version the catalog's version after it
- * @param removed the ids of objects and drafts that go; their actors are doomed
+ * @param removed the ids of objects and drafts that go; their actors are doomed, unless they are kept
+ * @param kept objects that UNDROP can bring back from now on
+ * @param released the ids of kept objects that come back, or else go for good
  * @param doomed further actors to doom, in an image
  * @param reaped doomed actors whose events and files are gone
  */
@@ -21,13 +25,41 @@ public record AccountChange(
         List<CatalogObject> put,
         List<Account.Unpublished> drafted,
         List<String> removed,
+        List<Dropped> kept,
+        List<String> released,
         List<Address> doomed,
         List<Address> reaped) {
     static final int FORMAT = 1;
 
     public static AccountChange draft(Account account, Account.Unpublished draft) {
         return new AccountChange(
-                FORMAT, account.catalog().version(), List.of(), List.of(draft), List.of(), List.of(), List.of());
+                FORMAT,
+                account.catalog().version(),
+                List.of(),
+                List.of(draft),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
+    }
+
+    /** Gives up the dropped objects whose time is over. No statement can see a difference. */
+    public static AccountChange expire(Account account, long now) {
+        List<String> over = account.catalog().dropped().stream()
+                .filter(dropped -> dropped.until() <= now)
+                .map(dropped -> dropped.object().id())
+                .toList();
+        return new AccountChange(
+                FORMAT,
+                account.catalog().version(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                over,
+                List.of(),
+                List.of());
     }
 
     /** Drops those of the drafts that are still drafts, and forgets the reaped. */
@@ -38,6 +70,8 @@ public record AccountChange(
                 List.of(),
                 List.of(),
                 drafts.stream().filter(account.drafts()::containsKey).toList(),
+                List.of(),
+                List.of(),
                 List.of(),
                 reaped);
     }
@@ -55,7 +89,14 @@ public record AccountChange(
                 .filter(id ->
                         after.byId(id).filter(object -> isRooted(after, object)).isEmpty())
                 .toList();
-        return new AccountChange(FORMAT, before.version() + 1, put, List.of(), removed, List.of(), List.of());
+        List<Dropped> kept = Lists.filter(
+                after.dropped(),
+                dropped -> !before.dropped(dropped.object().id()).equals(Optional.of(dropped)));
+        List<String> released = Lists.filter(
+                Lists.map(before.dropped(), dropped -> dropped.object().id()),
+                id -> after.dropped(id).isEmpty());
+        return new AccountChange(
+                FORMAT, before.version() + 1, put, List.of(), removed, kept, released, List.of(), List.of());
     }
 
     static AccountChange imageOf(Account account) {
@@ -64,6 +105,8 @@ public record AccountChange(
                 account.catalog().version(),
                 List.copyOf(account.catalog().objects()),
                 List.copyOf(account.drafts().values()),
+                List.of(),
+                List.copyOf(account.catalog().dropped()),
                 List.of(),
                 List.copyOf(account.doomed()),
                 List.of());
@@ -77,7 +120,13 @@ public record AccountChange(
                         .isPresent();
     }
 
-    boolean changesNothing() {
-        return put.isEmpty() && drafted.isEmpty() && removed.isEmpty() && doomed.isEmpty() && reaped.isEmpty();
+    public boolean changesNothing() {
+        return kept.isEmpty()
+                && released.isEmpty()
+                && put.isEmpty()
+                && drafted.isEmpty()
+                && removed.isEmpty()
+                && doomed.isEmpty()
+                && reaped.isEmpty();
     }
 }

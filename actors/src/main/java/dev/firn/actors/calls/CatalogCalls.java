@@ -11,8 +11,10 @@ import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Dropped;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -39,10 +41,13 @@ public final class CatalogCalls implements Catalogs {
     public Catalog update(UnaryOperator<Catalog> change) {
         List<CatalogObject> changed = new ArrayList<>();
         List<GraphChange> ended = new ArrayList<>();
+        List<CatalogObject> kept = new ArrayList<>();
         Account after = services.account().change(account -> {
             AccountChange planned = AccountChange.between(account.catalog(), change.apply(account.catalog()));
             changed.clear();
             changed.addAll(planned.put());
+            kept.clear();
+            kept.addAll(Lists.map(planned.kept(), Dropped::object));
             refuseRevival(account, planned);
             Account changedAccount = account.apply(account.revision() + 1, planned);
             Catalog next = changedAccount.catalog();
@@ -51,6 +56,9 @@ public final class CatalogCalls implements Catalogs {
             ended.addAll(GraphChanges.of(services, account, next, planned));
             return planned;
         });
+        kept.stream()
+                .flatMap(object -> Address.of(object).stream())
+                .forEach(actor -> services.post().send(actor, new Lifecycle.Shelve(after.revision())));
         ended.forEach(version -> services.histories().add(GraphChange.LOG, version));
         changed.stream()
                 .filter(object -> object.definition() instanceof Definition.DynamicTable

@@ -8,6 +8,8 @@ import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Adopt;
+import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
@@ -20,6 +22,7 @@ import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -35,6 +38,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Manual refreshes, suspension, status and history. */
 public final class DynamicTableCalls implements DynamicTables {
@@ -59,6 +63,26 @@ public final class DynamicTableCalls implements DynamicTables {
     @Override
     public void refreshOn(String warehouse, List<String> tables, CompletionStage<?> cancelled) {
         new ManualRefresh(services, clock, tables, Trigger.MANUAL, warehouse, cancelled).run();
+    }
+
+    @Override
+    public void adopt(Version version, @Nullable Long dataTimestamp, boolean suspended) {
+        Await.answer(post.<Done>ask(
+                Address.dynamicTable(version.table()),
+                replyTo -> new Adopt(version, dataTimestamp, suspended, replyTo)));
+    }
+
+    @Override
+    public Snapshot read(String table) {
+        return Reading.gather(post, reading -> frontier(reading, table).dataTimestamp());
+    }
+
+    private static Frontier frontier(Reading reading, String table) {
+        Held own = reading.ask(
+                        List.of(Address.dynamicTable(table)),
+                        actor -> replyTo -> new DynamicTableMessage.ReadFrontier(reading.hold(), replyTo))
+                .get(0);
+        return Objects.requireNonNull(own.frontier());
     }
 
     @Override
@@ -100,8 +124,11 @@ public final class DynamicTableCalls implements DynamicTables {
         for (String table : tables) {
             DynamicTableStatus status = own.get(table);
             if (status != null) {
-                Optional<Suspension> inherited =
-                        anySuspended && status.suspension() == null ? inherited(account, table, own) : Optional.empty();
+                Optional<Suspension> inherited = anySuspended
+                                && (status.suspension() == null
+                                        || status.suspension().cloned())
+                        ? inherited(account, table, own)
+                        : Optional.empty();
                 statuses.put(table, inherited.map(status::suspendedBy).orElse(status));
             }
         }
@@ -130,11 +157,7 @@ public final class DynamicTableCalls implements DynamicTables {
     @Override
     public Snapshot readWithInputs(String table) {
         return Reading.gather(post, reading -> {
-            Held own = reading.ask(
-                            List.of(Address.dynamicTable(table)),
-                            actor -> replyTo -> new DynamicTableMessage.ReadFrontier(reading.hold(), replyTo))
-                    .get(0);
-            Frontier frontier = Objects.requireNonNull(own.frontier());
+            Frontier frontier = frontier(reading, table);
             Account account = services.account().current();
             reading.ask(
                     Lists.map(frontier.inputs().keySet(), input -> actorOf(account, input, table)),

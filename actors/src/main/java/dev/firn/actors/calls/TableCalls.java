@@ -9,6 +9,7 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
@@ -18,6 +19,7 @@ import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.protocol.TakeOrdinals;
 import dev.firn.actors.time.HybridClock;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -99,6 +101,12 @@ public final class TableCalls implements Tables {
     public Mark.Reached reached(String table, String producer) {
         return Await.answer(
                 post.<Mark.Reached>ask(Address.table(table), replyTo -> new TableMessage.ReadMark(producer, replyTo)));
+}
+
+@Override
+    public void adopt(Version version, long stamp) {
+        Await.answer(
+                post.<Done>ask(Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo)));
     }
 
     @Override

@@ -11,7 +11,7 @@ public interface Catalogs {
 
     /**
      * Changes the catalog atomically. The function checks its preconditions by throwing, and runs again if another
-     * node's change came first. Objects whose parent is gone go too, and all that went lose their actors and files. A
+     * node's change came first. Objects whose parent is gone go too, and all that went lose their actors, and their files unless the catalog keeps them as dropped. A
      * change that makes a dynamic table read itself is refused with CYCLE. Dynamic tables and warehouses follow their
      * definitions here, so this is also how to alter them.
      *

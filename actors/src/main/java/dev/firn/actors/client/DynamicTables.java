@@ -5,11 +5,13 @@ import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.persistence.version.Version;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Dynamic tables, by id. To create one: draft it, refresh it with the trigger CREATION, and publish it. To alter one,
@@ -27,6 +29,17 @@ public interface DynamicTables {
 
     /** A manual refresh in which every table that it reaches runs on the warehouse with that id. */
     void refreshOn(String warehouse, List<String> tables, CompletionStage<?> cancelled);
+
+    /**
+     * Gives a draft the rows of another table.
+     *
+     * @param dataTimestamp none if they are only the start of its first load
+     * @param suspended whether it starts suspended, as a clone does
+     */
+    void adopt(Version version, @Nullable Long dataTimestamp, boolean suspended);
+
+    /** The table's latest version alone. The snapshot's timestamp is its data timestamp. */
+    Snapshot read(String table);
 
     /** Stops scheduled refreshes of the table and of all downstream of it. */
     void suspend(String table);

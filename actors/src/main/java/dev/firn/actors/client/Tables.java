@@ -4,6 +4,7 @@ import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableStatus;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import java.time.Duration;
 import java.util.Collection;
@@ -31,6 +32,9 @@ public interface Tables {
 
     /** How far a producer with idempotency keys has come in a base table. */
     Mark.Reached reached(String table, String producer);
+
+    /** Gives the draft of a base table its first version, which is a clone's. */
+    void adopt(Version version, long stamp);
 
     /** A base table's size and note. */
     TableStatus status(String table);

@@ -29,15 +29,25 @@ record DynamicState(
         Switch scheduling,
         Outcomes outcomes) {
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
-            "refreshed/1", Refreshed.class,
-            "advanced/1", Advanced.class,
-            "failed/1", Failed.class,
-            "run/1", Run.class,
-            "switched/1", Switch.class));
+            "refreshed/1",
+            Refreshed.class,
+            "adopted/1",
+            Adopted.class,
+            "advanced/1",
+            Advanced.class,
+            "failed/1",
+            Failed.class,
+            "run/1",
+            Run.class,
+            "switched/1",
+            Switch.class));
 
     /** Rows, hidden state and frontier, together. There is no edit if neither rows nor hidden state changed. */
     record Refreshed(@Nullable Edit edit, Frontier frontier, RefreshMemory memory, RefreshRecord refresh)
             implements Event {}
+
+    /** Rows from another table. Without a frontier they are only the start of the first load. */
+    record Adopted(Version version, @Nullable Frontier frontier) implements Event {}
 
     /** NO_DATA has moved the data timestamp. */
     record Advanced(long dataTimestamp, long since) implements Event {}
@@ -72,6 +82,11 @@ record DynamicState(
                     : version().commit(List.of(edit), done.frontier().dataTimestamp());
             return new DynamicState(
                     contents.with(next), done.frontier(), done.memory(), 0, scheduling, outcomes.plus(done.refresh()));
+        }
+        if (event instanceof Adopted first) {
+            RefreshMemory none = first.frontier() == null ? null : RefreshMemory.CLONED;
+            return new DynamicState(
+                    contents.adopting(first.version()), first.frontier(), none, 0, scheduling, outcomes);
         }
         if (event instanceof Advanced advanced) {
             Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();

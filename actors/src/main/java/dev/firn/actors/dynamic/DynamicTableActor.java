@@ -4,6 +4,7 @@ import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Recent;
+import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.DynamicTableStatus;
@@ -88,6 +89,8 @@ public final class DynamicTableActor implements Handler {
             goOn();
         } else if (message instanceof ReadMessage.Read read) {
             read(read, read.hold(), null);
+        } else if (message instanceof Adopt adopt) {
+            adopt(adopt);
         } else if (message instanceof Lifecycle.Settle settle) {
             progress.write();
             self.reply(settle, new Done());
@@ -121,6 +124,17 @@ public final class DynamicTableActor implements Handler {
             progress.write();
             read(read, read.hold(), progress.frontier());
         }
+    }
+
+    private void adopt(Adopt request) {
+        if (self.state().version().sequence() == 0 && self.state().scheduling().lastSuspendedAt() == null) {
+            progress.adopted(request.version(), request.stamp());
+            if (request.suspended()) {
+                health.cloned();
+            }
+        }
+        self.reply(request, new Done());
+        goOn();
     }
 
     /** Does whatever has become possible. */

@@ -84,11 +84,16 @@ final class Health {
         return true;
     }
 
+    void cloned() {
+        long now = self.now();
+        self.record(new DynamicState.Switch(new Suspension(now, null, true, null), 0, now, null));
+    }
+
     private void suspend(@Nullable Problem cause, long issuedAt) {
         Suspension before = suspension();
-        Suspension after = before != null && Objects.equals(before.problem(), cause)
+        Suspension after = before != null && !before.cloned() && Objects.equals(before.problem(), cause)
                 ? before
-                : new Suspension(self.now(), cause, null);
+                : new Suspension(self.now(), cause, false, null);
         turn(new DynamicState.Switch(
                 after, issuedAt, after.since(), self.state().scheduling().lastResumedAt()));
     }

@@ -3,11 +3,13 @@ package dev.firn.actors.dynamic;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,16 @@ final class Progress {
         self.record(event);
         reports.ended(event.refresh());
         reach(event.frontier(), revision);
+    }
+
+    void adopted(Version version, @Nullable Long dataTimestamp) {
+        Frontier first = dataTimestamp == null ? null : new Frontier(dataTimestamp, dataTimestamp, Map.of());
+        if (version.checkpoint() != null) {
+            self.record(new DynamicState.Adopted(version, first));
+        }
+        if (first != null) {
+            reach(first, 0);
+        }
     }
 
     void noData(Frontier later, long revision, RefreshRecord refresh) {

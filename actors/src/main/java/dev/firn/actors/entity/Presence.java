@@ -72,12 +72,19 @@ final class Presence<S> {
             refuseEarly();
         } else {
             AccountReplica account = entity.services().account();
+            int asked = early.size();
             entity.work(
                     Workers.Pool.PLANNING,
                     () -> account.current().find(entity.id()).flatMap(Address::of),
                     found -> {
                         if (found.equals(Optional.of(entity.address()))) {
                             start();
+                        } else if (early.size() > asked) {
+                            // Those that came since may follow an UNDROP.
+                            List<Message> refused = early.subList(0, asked);
+                            refused.forEach(this::refuse);
+                            refused.clear();
+                            lookUp();
                         } else {
                             refuseEarly();
                         }
@@ -108,6 +115,15 @@ final class Presence<S> {
             }
         } else if (message instanceof Lifecycle.AwaitIdle request) {
             awaitingIdle.add(request);
+        } else if (message instanceof Lifecycle.Shelve shelve) {
+            entity.atRevision(
+                    shelve.revision(),
+                    () -> entity.services()
+                            .account()
+                            .cached()
+                            .catalog()
+                            .dropped(entity.id())
+                            .ifPresent(dropped -> entity.stop()));
         } else if (!retired || message instanceof ReadMessage.Keep || message instanceof ReadMessage.Release) {
             running.receive(message);
         } else {

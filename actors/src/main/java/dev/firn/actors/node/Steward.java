@@ -96,6 +96,7 @@ final class Steward implements AutoCloseable {
             }
         }
         if (leads) {
+            expire(account);
             tidy(account);
         }
         if (moved.tryAcquire(period.toNanos(), TimeUnit.NANOSECONDS)) {
@@ -104,6 +105,13 @@ final class Steward implements AutoCloseable {
     }
 
     /** Where there are very many, a table with a long lag is passed over in some rounds, though never in the first. */
+    private void expire(Account account) {
+        long now = services.clock().now();
+        if (!AccountChange.expire(account, now).changesNothing()) {
+            services.account().change(current -> AccountChange.expire(current, now));
+        }
+    }
+
     private void wake(Account account) {
         long spread = account.catalog().objects().size() / WOKEN_A_ROUND;
         long round = wakings++;

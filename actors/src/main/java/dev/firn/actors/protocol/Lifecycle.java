@@ -7,6 +7,9 @@ public sealed interface Lifecycle extends Message {
     /** Starts the actor if it is not running, and tells it that the catalog has reached this revision. */
     record Wake(long revision) implements Lifecycle {}
 
+    /** The object was dropped at this revision, and may come back: stop, and leave everything in place. */
+    record Shelve(long revision) implements Lifecycle {}
+
     /** The node is about to stop: write down what is held in memory alone. */
     record Settle(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}
 

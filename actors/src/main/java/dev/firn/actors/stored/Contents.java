@@ -55,6 +55,11 @@ public record Contents(
         return new Contents(newer, consumers, horizon, sweptBefore);
     }
 
+    /** With a first version that is a checkpoint, and nothing before it. */
+    public Contents adopting(Version first) {
+        return new Contents(first, consumers, first.checkpoint(), sweptBefore);
+    }
+
     public Contents apply(Event event) {
         if (event instanceof Checkpointed made) {
             return with(version.install(made.checkpoint()));

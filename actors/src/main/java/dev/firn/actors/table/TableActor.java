@@ -4,6 +4,7 @@ import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Recent;
+import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.Message;
@@ -19,6 +20,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -52,6 +54,8 @@ public final class TableActor implements Handler {
             holdBack(message);
         } else if (message instanceof TableMessage own) {
             receiveOwn(own);
+        } else if (message instanceof Adopt adopt) {
+            adopt(adopt);
         } else if (message instanceof Read read) {
             read(read);
         } else if (message instanceof ReadAt read) {
@@ -109,6 +113,15 @@ public final class TableActor implements Handler {
         } else if (message instanceof Request<?> request) {
             self.refuse(request, failure);
         }
+    }
+
+    private void adopt(Adopt request) {
+        if (self.state().version().sequence() == 0) {
+            long stamp = Objects.requireNonNull(request.stamp());
+            self.record(new TableState.Adopted(request.version(), stamp));
+            timeline.committed(stamp);
+        }
+        self.reply(request, new Done());
     }
 
     private void goOn() {

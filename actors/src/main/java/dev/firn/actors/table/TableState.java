@@ -28,11 +28,18 @@ record TableState(
         Producers producers,
         @Nullable Prepared prepared) {
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
-            "committed/1", Committed.class,
-            "sealed/1", Sealed.class,
-            "reserved/1", Reserved.class,
-            "prepared/1", Prepared.class,
-            "resolved/1", Resolved.class));
+            "committed/1",
+            Committed.class,
+            "adopted/1",
+            Adopted.class,
+            "sealed/1",
+            Sealed.class,
+            "reserved/1",
+            Reserved.class,
+            "prepared/1",
+            Prepared.class,
+            "resolved/1",
+            Resolved.class));
 
     /** The edits of one or more requests; a note only if one of them set it. */
     record Committed(
@@ -42,6 +49,8 @@ record TableState(
             List<RequestId> requests,
             List<Mark> marks,
             @Nullable String note) implements Event {}
+
+    record Adopted(Version version, long stamp) implements Event {}
 
     record Sealed(long seal) implements Event {}
 
@@ -84,6 +93,15 @@ record TableState(
     TableState apply(Event event) {
         if (event instanceof Committed committed) {
             return commit(committed);
+        }
+        if (event instanceof Adopted first) {
+            return new TableState(
+                    contents.adopting(first.version()),
+                    first.stamp(),
+                    Math.max(seal, first.stamp()),
+                    note,
+                    receipts,
+                    prepared);
         }
         if (event instanceof Sealed sealed) {
             return new TableState(

@@ -32,6 +32,11 @@ public record HeldStore(Store store, Supplier<Journal> journal) implements Store
         return store.walk(folder);
     }
 
+    @Override
+    public void share(Path file, Path name) throws IOException {
+        store.share(file, name);
+    }
+
     /** A file that is spared goes with a later sweep. */
     @Override
     public void delete(Path file) throws IOException {

@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -88,6 +89,19 @@ public final class Attempt implements AutoCloseable {
                     }
                 },
                 SYNCS));
+    }
+
+    /** Makes files of another table this one's too, under the same names. They last once a description has been written. */
+    public void share(String other, Set<String> names) {
+        newName();
+        for (String name : names) {
+            Path file = folders.folder(other).resolve(name);
+            try {
+                folders.store().share(file, folder().resolve(name));
+            } catch (IOException e) {
+                throw TableFolders.failure(file, e);
+            }
+        }
     }
 
     /** Writes the description that lists the other files, and gives its name. */

@@ -21,6 +21,9 @@ public interface Buckets extends AutoCloseable {
     /** The objects whose keys start so, at any depth. */
     List<Entry> list(S3Url prefix) throws IOException;
 
+    /** Copies an object inside the storage. */
+    void copy(S3Url from, S3Url to) throws IOException;
+
     void delete(S3Url url) throws IOException;
 
     @Override

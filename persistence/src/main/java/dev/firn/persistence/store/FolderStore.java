@@ -4,6 +4,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
@@ -62,6 +63,17 @@ public final class FolderStore implements Store {
             files.addAll(Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) ? walk(entry) : List.of(entry));
         }
         return files;
+    }
+
+    /** By a hard link, or by a copy on a file system that has none to give. */
+    @Override
+    public void share(Path file, Path name) throws IOException {
+        try {
+            Files.createLink(name, file);
+        } catch (UnsupportedOperationException | FileSystemException noLink) {
+            Files.copy(file, name);
+            sync(name);
+        }
     }
 
     @Override

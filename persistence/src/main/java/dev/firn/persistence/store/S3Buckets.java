@@ -3,6 +3,7 @@ package dev.firn.persistence.store;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -48,6 +49,19 @@ public final class S3Buckets implements Buckets {
     @Override
     public void put(S3Url url, Path file) throws IOException {
         call(url, () -> client.putObject(request -> request.bucket(url.bucket()).key(url.key()), file));
+    }
+
+    @Override
+    public void copy(S3Url from, S3Url to) throws IOException {
+        var copied = call(
+                from,
+                () -> client.copyObject(request -> request.sourceBucket(from.bucket())
+                        .sourceKey(from.key())
+                        .destinationBucket(to.bucket())
+                        .destinationKey(to.key())));
+        if (copied.isEmpty()) {
+            throw new NoSuchFileException(from.toString());
+        }
     }
 
     @Override

@@ -130,6 +130,11 @@ public final class S3Store implements Store {
     }
 
     @Override
+    public void share(Path file, Path name) throws IOException {
+        buckets.copy(url(file), url(name));
+    }
+
+    @Override
     public void delete(Path file) throws IOException {
         buckets.delete(url(file));
         cache.forget(file);

@@ -29,6 +29,9 @@ public interface Store {
     /** Every file beneath a folder, at any depth. */
     List<Path> walk(Path folder) throws IOException;
 
+    /** Gives a kept file a second name, which is deleted on its own. Keep its folder afterwards. */
+    void share(Path file, Path name) throws IOException;
+
     /** Deletes a file, if it is there. */
     void delete(Path file) throws IOException;
 

@@ -6,9 +6,11 @@ import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.History;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.Manifest;
 import dev.firn.persistence.manifest.TableFolders;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
+import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
@@ -31,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /** Reads the versions of tables, and writes the edits that their actors then commit. */
 public final class TableStore {
@@ -163,6 +166,21 @@ public final class TableStore {
         try (EditWriter writer = edit(workspace, version.table(), fields)) {
             writer.clear(Layout.VISIBLE, layout(version).files(Layout.VISIBLE));
             return writer.finish();
+        }
+    }
+
+    /** A first version for a new table, with the visible rows of another's version in the same files. */
+    public Version cloneAs(String table, Version source, long stamp) {
+        Layout layout = Layout.EMPTY.with(Layout.VISIBLE, layout(source).files(Layout.VISIBLE));
+        long number = Version.empty(table).number() + 1;
+        try (Attempt attempt = folders.begin(table)) {
+            attempt.share(source.table(), layout.names().collect(Collectors.toSet()));
+            String manifest = attempt.describe(
+                    "manifest",
+                    new Manifest(layout, null, List.of(new Commit(1, number, stamp, List.of())), attempt.startedAt()));
+            attempt.finish();
+            Checkpoint first = new Checkpoint(manifest, 1, number, layout.bytes(Layout.VISIBLE));
+            return new Version(table, number, layout.rows(Layout.VISIBLE), source.nextPosition(), first, List.of());
         }
     }
 

@@ -17,7 +17,7 @@ statement
     | 'EXECUTE' 'IMMEDIATE' expression ('USING' '(' expressions ')')?                          # executeImmediate
     | 'EXPLAIN' ('USING' plainWord)? ('DYNAMIC' 'TABLE' name | statement)                      # explain
     | creation kind ifNotExists? name (property ','? | elements)*
-        ('LIKE' like=name property*)? ('AS' query)?                                            # create
+        ('LIKE' like=name property* | 'CLONE' original=name travel? property*)? ('AS' query)?  # create
     | creation 'SEQUENCE' ifNotExists? name 'WITH'? (numbering ','? | option)*                 # createSequence
     | creation 'FUNCTION' ifNotExists? name '(' (parameters+=field (',' parameters+=field)*)? ')' functionTrait*
         'RETURNS' ('TABLE' '(' columns+=field (',' columns+=field)* ')' | type) functionTrait*
@@ -38,9 +38,10 @@ statement
     | 'ALTER' anyKind ifExists? (name signature?)? action                                      # alter
     | 'COMMENT' ifExists? 'ON' ('COLUMN' name | anyKind name signature?) 'IS' string           # comment
     | 'DROP' anyKind ifExists? name signature? ('CASCADE' | restrict='RESTRICT')?              # drop
+    | 'UNDROP' kind name                                                                       # undrop
     | 'USE' what=('DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'ROLE')? name                          # use
     | access                                                                                   # accessStatement
-    | 'SHOW' terse='TERSE'? plainWord+? 'HISTORY'? ('LIKE' like=string)? scope?
+    | 'SHOW' terse='TERSE'? plainWord+? history='HISTORY'? ('LIKE' like=string)? scope?
         ('STARTS' 'WITH' prefix=string)? ('LIMIT' NUMBER ('FROM' from=string)?)?               # show
     | ('DESCRIBE' | 'DESC') anyKind? name signature? ('TYPE' '=' 'COLUMNS')?                   # describe
     | 'INSERT' overwrite='OVERWRITE'? 'INTO' name columnList? query                            # insert
@@ -165,7 +166,7 @@ option
     | 'TAG' ('(' optionList ')' | name '=' string)                                             # tagOption
     | ('FROZEN' | 'IMMUTABLE') 'WHERE' '(' expression ')'                                      # frozenOption
     | 'FROM' 'SHARE' name                                                                      # shareOption
-    | 'BACKFILL' 'FROM' name                                                                   # backfillOption
+    | 'BACKFILL' 'FROM' name travel?                                                           # backfillOption
     ;
 optionName : ('FROZEN' | 'IMMUTABLE') frozen='WHERE' | identifier;
 optionValue
@@ -422,6 +423,7 @@ plainWord
     : WORD
     | 'ACCOUNTS' | 'FUTURE' | 'GRANT' | 'MATERIALIZED' | 'OF' | 'OPTION' | 'PRIVILEGES' | 'REVOKE' | 'ROLES' | 'SECONDARY' | 'SHARE'
     | 'ACCESS' | 'ACCOUNT' | 'ACTION' | 'ADD' | 'ASC' | 'AT' | 'AUTOINCREMENT' | 'BACKFILL' | 'BEFORE' | 'BEGIN'
+    | 'CLONE' | 'UNDROP'
     | 'CALLED' | 'CASCADE' | 'CLUSTER' | 'CLUSTERING' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATA'
     | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFERRABLE' | 'DESC' | 'DESCRIBE' | 'DISABLE' | 'DYNAMIC' | 'ENABLE' | 'END'
     | 'ENFORCED' | 'ESCAPE' | 'EXCLUDE' | 'EXPLAIN' | 'EXTRACT' | 'FILE' | 'FIRST' | 'FOLLOWING' | 'FOREIGN'

@@ -201,6 +201,11 @@ public final class Binder {
                 .condition(SqlParser.expression(condition));
     }
 
+    /** The last instant whose commits a reader at that point sees, as an expression without columns. */
+    public Expr instant(Relation.TimeTravel point) {
+        return new Tables(Environment.of(context)).instant(point);
+    }
+
     /** A column's DEFAULT, cast to the column's type. */
     public Expr defaultValue(Expression expression, SqlType type) {
         Expr value = expression(expression, List.of());

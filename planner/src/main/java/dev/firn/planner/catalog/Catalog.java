@@ -1,6 +1,7 @@
 package dev.firn.planner.catalog;
 
 import com.google.common.collect.Sets;
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
@@ -28,8 +30,7 @@ public final class Catalog {
     /** The id of the first account. In a look-up it stands for the account from which the catalog is seen. */
     public static final String ACCOUNT = "account";
 
-    public static final Catalog EMPTY = new Catalog(
-            0, HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null, new Trail());
+    public static final Catalog EMPTY = new Catalog(0, HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null, new Trail());
 
     private record Name(ObjectKind namespace, String name) {
         static Name of(CatalogObject object) {
@@ -56,6 +57,7 @@ public final class Catalog {
     private final PMap<String, CatalogObject> objects;
     private final PMap<String, PMap<Name, CatalogObject>> children;
     private final PMap<ObjectKind, PMap<String, CatalogObject>> byKind;
+    private final PMap<String, Dropped> dropped;
     private final String account;
     private final @Nullable Viewer viewer;
     private final Trail trail;
@@ -65,6 +67,7 @@ public final class Catalog {
             PMap<String, CatalogObject> objects,
             PMap<String, PMap<Name, CatalogObject>> children,
             PMap<ObjectKind, PMap<String, CatalogObject>> byKind,
+            PMap<String, Dropped> dropped,
             String account,
             @Nullable Viewer viewer,
             Trail trail) {
@@ -73,6 +76,7 @@ public final class Catalog {
         this.objects = objects;
         this.children = children;
         this.byKind = byKind;
+        this.dropped = dropped;
         this.account = account;
         this.viewer = viewer;
     }
@@ -82,11 +86,11 @@ public final class Catalog {
     }
 
     public Catalog atVersion(long number) {
-        return new Catalog(number, objects, children, byKind, account, viewer, new Trail());
+        return new Catalog(number, objects, children, byKind, dropped, account, viewer, new Trail());
     }
 
     public Catalog seenBy(Viewer who) {
-        return new Catalog(version, objects, children, byKind, who.account(), who, trail);
+        return new Catalog(version, objects, children, byKind, dropped, who.account(), who, trail);
     }
 
     /** As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. */
@@ -98,7 +102,7 @@ public final class Catalog {
 
     /** With nothing hidden and everything allowed, from the account with that id. */
     public Catalog unguardedIn(String home) {
-        return new Catalog(version, objects, children, byKind, home, null, trail);
+        return new Catalog(version, objects, children, byKind, dropped, home, null, trail);
     }
 
     public Optional<Viewer> viewer() {
@@ -175,6 +179,7 @@ public final class Catalog {
                 base.objects.plus(object.id(), object),
                 base.children.plus(object.parent(), base.within(object.parent()).plus(Name.of(object), object)),
                 base.byKind.plus(object.kind(), base.ofKind(object.kind()).plus(object.id(), object)),
+                dropped,
                 account,
                 viewer,
                 new Trail(object.id(), base.trail));
@@ -192,6 +197,7 @@ public final class Catalog {
                 objects.minus(id),
                 siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings),
                 byKind.plus(object.kind(), ofKind(object.kind()).minus(id)),
+                dropped,
                 account,
                 viewer,
                 new Trail(id, trail));
@@ -219,6 +225,39 @@ public final class Catalog {
             });
         }
         return touched;
+    }
+
+    /** What UNDROP could bring back, in every account and whoever looks. */
+    public Collection<Dropped> dropped() {
+        return dropped.values();
+    }
+
+    public Optional<Dropped> dropped(String id) {
+        return Optional.ofNullable(dropped.get(id));
+    }
+
+    public Catalog withDropped(Dropped kept) {
+        return new Catalog(
+                version, objects, children, byKind, dropped.plus(kept.object().id(), kept), account, viewer, trail);
+    }
+
+    public Catalog withoutDropped(String id) {
+        return new Catalog(version, objects, children, byKind, dropped.minus(id), account, viewer, trail);
+    }
+
+    /** Changes each object of an account in place, the dropped ones too. */
+    public Catalog withEach(String home, UnaryOperator<CatalogObject> change) {
+        Catalog catalog = this;
+        for (CatalogObject object :
+                Lists.filter(objects.values(), each -> accountOf(each).equals(home))) {
+            CatalogObject changed = change.apply(object);
+            catalog = changed.equals(object) ? catalog : catalog.with(changed);
+        }
+        for (Dropped kept :
+                Lists.filter(dropped.values(), each -> each.account().equals(home))) {
+            catalog = catalog.withDropped(kept.as(change.apply(kept.object())));
+        }
+        return catalog;
     }
 
     /** All that has exactly this parent, whoever looks. */

@@ -2,11 +2,13 @@ package dev.firn.planner.catalog;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a catalog object is. Option maps have upper-case keys and hold only what was set. */
@@ -37,6 +39,11 @@ public sealed interface Definition {
     /** Whether only its owner may read its text. */
     default boolean secure() {
         return false;
+    }
+
+    /** The definition with each of its stored texts changed. */
+    default Definition withQueries(UnaryOperator<StoredQuery> change) {
+        return this;
     }
 
     record Account() implements Definition {
@@ -128,6 +135,23 @@ public sealed interface Definition {
     /** DATA_RETENTION_TIME_IN_DAYS and MAX_DATA_EXTENSION_TIME_IN_DAYS. */
     record Retention(int days, int maxExtensionDays) {
         public static final Retention DEFAULT = new Retention(1, 14);
+        public static final String DAYS = "DATA_RETENTION_TIME_IN_DAYS";
+        public static final String EXTENSION = "MAX_DATA_EXTENSION_TIME_IN_DAYS";
+
+        /** That of a schema or database, which a new table in it gets. */
+        public static Retention inside(Catalog catalog, String container) {
+            CatalogObject holder = catalog.byId(container).orElse(null);
+            if (holder == null) {
+                return DEFAULT;
+            }
+            Retention above = inside(catalog, holder.parent());
+            Map<String, String> own = holder.definition() instanceof Schema schema
+                    ? schema.options()
+                    : holder.definition() instanceof Database database ? database.options() : Map.of();
+            return new Retention(
+                    Integer.parseInt(own.getOrDefault(DAYS, Integer.toString(above.days()))),
+                    Integer.parseInt(own.getOrDefault(EXTENSION, Integer.toString(above.maxExtensionDays()))));
+        }
     }
 
     /** The last field id is the greatest that the table has ever used. */
@@ -158,6 +182,11 @@ public sealed interface Definition {
         @Override
         public ObjectKind kind() {
             return ObjectKind.VIEW;
+        }
+
+        @Override
+        public View withQueries(UnaryOperator<StoredQuery> change) {
+            return new View(change.apply(query), fields, text, secure);
         }
     }
 
@@ -207,6 +236,7 @@ public sealed interface Definition {
         public static final String INITIALIZATION_WAREHOUSE = "INITIALIZATION_WAREHOUSE";
         public static final String SCHEDULER = "SCHEDULER";
         public static final String CLONE = "CLONE";
+        public static final String LAST_FIELD_ID = "LAST_FIELD_ID";
         public static final String FROZEN_WHERE = "FROZEN WHERE";
 
         public DynamicTable with(List<Field> newFields, List<String> newClusterBy, Map<String, String> newOptions) {
@@ -226,6 +256,26 @@ public sealed interface Definition {
         @Override
         public DynamicTable withOptions(Map<String, String> changed) {
             return with(fields, clusterBy, changed);
+}
+
+@Override
+        public DynamicTable withQueries(UnaryOperator<StoredQuery> change) {
+            return new DynamicTable(
+                    change.apply(query),
+                    fields,
+                    lagSeconds,
+                    warehouse,
+                    mode,
+                    fullReason,
+                    clusterBy,
+                    retention,
+                    options,
+                    text);
+        }
+
+        /** The greatest field id that it has ever used. */
+        public int lastFieldId() {
+            return Integer.parseInt(options.getOrDefault(LAST_FIELD_ID, Integer.toString(fields.size())));
         }
 
         public DynamicTable withFullReason(@Nullable String reason) {
@@ -388,6 +438,11 @@ public sealed interface Definition {
         public ObjectKind kind() {
             return ObjectKind.PROCEDURE;
         }
+
+        @Override
+        public Procedure withQueries(UnaryOperator<StoredQuery> change) {
+            return new Procedure(Lists.map(overloads, overload -> overload.withBody(change)));
+        }
     }
 
     record SqlFunction(List<Overload> overloads) implements Routine {
@@ -401,11 +456,20 @@ public sealed interface Definition {
             public boolean has(Trait trait) {
                 return traits.contains(trait);
             }
+
+            Overload withBody(UnaryOperator<StoredQuery> change) {
+                return new Overload(parameters, result, columns, change.apply(body), traits);
+            }
         }
 
         @Override
         public ObjectKind kind() {
             return ObjectKind.FUNCTION;
+        }
+
+        @Override
+        public SqlFunction withQueries(UnaryOperator<StoredQuery> change) {
+            return new SqlFunction(Lists.map(overloads, overload -> overload.withBody(change)));
         }
     }
 }

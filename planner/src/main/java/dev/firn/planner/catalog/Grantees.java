@@ -34,18 +34,10 @@ public final class Grantees {
         if (gone.isEmpty() && owners.isEmpty()) {
             return changed;
         }
-        Catalog catalog = changed;
-        for (CatalogObject object : changed.objects()) {
-            if (changed.accountOf(object).equals(account)) {
-                String owner = owners.getOrDefault(object.owner(), object.owner());
-                CatalogObject followed = (dropped.contains(object.owner())
-                                ? object.handedTo(owner)
-                                : object.ownedBy(owner))
-                        .withGrants(without(gone, object.grants()));
-                catalog = followed.equals(object) ? catalog : catalog.with(followed);
-            }
-        }
-        return catalog;
+return changed.withEach(account, object -> {
+String owner = owners.getOrDefault(object.owner(), object.owner());
+return (dropped.contains(object.owner()) ? object.handedTo(owner) : object.ownedBy(owner)).withGrants(without(gone, object.grants()));
+});
     }
 
     private static List<Grant> without(Set<String> gone, List<Grant> grants) {

@@ -1,6 +1,14 @@
 package dev.firn.planner.catalog;
 
 import dev.firn.planner.type.Settings;
+import java.util.List;
 
 /** SQL text with what it needs to mean the same later: where its names were resolved, and the session's settings. */
-public record StoredQuery(String sql, String database, String schema, Settings settings) {}
+public record StoredQuery(String sql, String database, String schema, Settings settings) {
+    /** The query once the database or schema of one path has the other, if that is where its names are resolved. */
+    public StoredQuery moved(List<String> from, List<String> to) {
+        return List.of(database, schema).subList(0, from.size()).equals(from)
+                ? new StoredQuery(sql, to.get(0), to.size() > 1 ? to.get(1) : schema, settings)
+                : this;
+    }
+}

@@ -2,6 +2,8 @@ package dev.firn.planner.parse;
 
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.grammar.SnowflakeParser.BackfillOptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.ClusterByContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnDefinitionContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnTraitContext;
@@ -36,6 +38,7 @@ import dev.firn.planner.syntax.Key;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Query;
+import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Field;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -72,6 +75,16 @@ final class DefinitionBuilder {
 
     private Create.Body body(CreateContext c) {
         ObjectKind kind = words.kind(c.kind());
+        if (c.original != null) {
+            allow(c.elements(), 0, kind, "column list with CLONE");
+            allow(Stream.ofNullable(c.query()).toList(), 0, kind, "query with CLONE");
+            allow(
+                    Lists.filter(c.property(), property -> property.clusterBy() != null),
+                    0,
+                    kind,
+                    "CLUSTER BY with CLONE");
+            return new Create.Clone(kind, new RelationBuilder(tokens, queries).table(c.original, c.travel()));
+        }
         List<ClusterByContext> clustering = c.property().stream()
                 .map(PropertyContext::clusterBy)
                 .filter(Objects::nonNull)
@@ -109,9 +122,17 @@ final class DefinitionBuilder {
         return switch (kind) {
             case VIEW -> new Create.View(columns, query);
             case MATERIALIZED_VIEW -> new Create.MaterializedView(columns, clusterBy, query);
-            case DYNAMIC_TABLE -> new Create.DynamicTable(columns, clusterBy, query);
+            case DYNAMIC_TABLE -> new Create.DynamicTable(columns, clusterBy, backfill(c), query);
             default -> new Create.Table(columns, keys, clusterBy, query);
         };
+    }
+
+    private Relation.@Nullable Table backfill(CreateContext c) {
+        return c.property().stream()
+                .flatMap(property -> property.getRuleContexts(BackfillOptionContext.class).stream())
+                .map(clause -> new RelationBuilder(tokens, queries).table(clause.name(), clause.travel()))
+                .findFirst()
+                .orElse(null);
     }
 
     private void allow(List<? extends ParserRuleContext> clauses, int most, ObjectKind kind, String clause) {

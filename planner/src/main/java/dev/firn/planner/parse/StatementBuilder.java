@@ -51,6 +51,7 @@ import dev.firn.planner.grammar.SnowflakeParser.ShowContext;
 import dev.firn.planner.grammar.SnowflakeParser.TaskClauseContext;
 import dev.firn.planner.grammar.SnowflakeParser.TermContext;
 import dev.firn.planner.grammar.SnowflakeParser.TruncateContext;
+import dev.firn.planner.grammar.SnowflakeParser.UndropContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnsetContext;
 import dev.firn.planner.grammar.SnowflakeParser.UpdateContext;
 import dev.firn.planner.grammar.SnowflakeParser.UseContext;
@@ -279,6 +280,11 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitUndrop(UndropContext c) {
+        return new Statement.Undrop(words.kind(c.kind()), words.name(c.name()));
+    }
+
+    @Override
     public Statement visitUse(UseContext c) {
         Name name = words.name(c.name());
         String what = c.what != null ? Tokens.keyword(c.what) : name.parts().size() > 1 ? "SCHEMA" : "DATABASE";
@@ -304,6 +310,7 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
                 String.join(" ", Lists.map(c.plainWord(), tokens::keywords))
                         .replace("NOTIFICATION INTEGRATIONS", "INTEGRATIONS"),
                 c.terse != null,
+                c.history != null,
                 words.optionalString(c.like),
                 scope,
                 words.optionalString(c.prefix),

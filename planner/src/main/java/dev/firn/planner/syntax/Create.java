@@ -43,12 +43,18 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
             @Nullable Excerpt<Query> query)
             implements Body {}
 
+    /** A copy of another object, which shares its files. */
+    public record Clone(ObjectKind kind, Relation.Table source) implements Body {}
+
     public record TableLike(Name source, List<Excerpt<Expression>> clusterBy) implements Body {}
 
     public record View(List<ColumnDefinition> columns, Excerpt<Query> query) implements Body {}
 
     public record DynamicTable(
-            List<ColumnDefinition> columns, List<Excerpt<Expression>> clusterBy, Excerpt<Query> query)
+            List<ColumnDefinition> columns,
+            List<Excerpt<Expression>> clusterBy,
+            Relation.@Nullable Table backfill,
+            Excerpt<Query> query)
             implements Body {}
 
     /** The kind is what ON calls the source. */
@@ -80,6 +86,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
     public ObjectKind kind() {
         if (body instanceof Plain plain) {
             return plain.kind();
+        }
+        if (body instanceof Clone clone) {
+            return clone.kind();
         }
         if (body instanceof View) {
             return ObjectKind.VIEW;

@@ -18,6 +18,7 @@ public sealed interface Statement
                 Statement.Explain,
                 Statement.ExplainDynamicTable,
                 Statement.Drop,
+                Statement.Undrop,
                 Statement.Refresh,
                 Statement.ExecuteTask,
                 Statement.Use,
@@ -45,6 +46,8 @@ public sealed interface Statement
             @Nullable List<SqlType> signature,
             boolean restrict) implements Statement {}
 
+    record Undrop(ObjectKind kind, Name name) implements Statement {}
+
     /** ALTER DYNAMIC TABLE ... REFRESH, of one table or several at one data timestamp. */
     record Refresh(boolean ifExists, List<Name> names) implements Statement {}
 
@@ -70,6 +73,7 @@ public sealed interface Statement
     record Show(
             String what,
             boolean terse,
+            boolean history,
             @Nullable String like,
             @Nullable Scope scope,
             @Nullable String startsWith,

@@ -140,7 +140,6 @@ class SqlParserTest {
             CREATE STAGE s URL = 'a' URL = 'b'       | URL is given twice
             GRANT DATABASE ROLE r TO USER u          | GRANT DATABASE ROLE is not supported
             USE SECONDARY ROLES a, b                 | secondary roles is not supported
-            CREATE TABLE t CLONE u                   | CLONE is not supported
             CREATE TABLE t (a TEXT COLLATE 'en')     | COLLATE is not supported
             CREATE FUNCTION f() RETURNS INT LANGUAGE PYTHON AS 'x' | LANGUAGE PYTHON is not supported
             SELECT * FROM a ASOF JOIN b MATCH_CONDITION (a.t >= b.t) | ASOF JOIN is not supported

@@ -119,6 +119,8 @@ final class Gate implements Handlers.Guard {
             alter(context, alter);
         } else if (statement instanceof Statement.Drop drop) {
             context.names().find(drop.kind(), drop.name()).ifPresent(object -> own(context, object, drop.name()));
+        } else if (statement instanceof Statement.Undrop undrop) {
+            createIn(context, context.names().parent(undrop.kind(), undrop.name()), undrop.kind(), undrop.name());
         } else if (statement instanceof Dml dml) {
             privileges(dml).forEach(privilege -> need(context, privilege, ObjectKind.TABLE, dml.table()));
         } else if (statement instanceof Statement.Use use) {

@@ -4,6 +4,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Alter;
@@ -13,8 +14,10 @@ import dev.firn.runtime.node.Account;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Temporaries;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** ALTER of any kind of object. */
 public final class Alterations {
@@ -84,7 +87,7 @@ public final class Alterations {
                     && catalog.byId(parent).isEmpty()) {
                 throw new SqlException(ErrorCode.CONFLICT, "What was to hold " + to + " has just been dropped.");
             }
-            return catalog.with(current.named(parent, to.last()));
+            return moved(catalog, List.of(current.named(parent, to.last())));
         });
         context.session().follow(before, context.catalog());
     }
@@ -99,9 +102,32 @@ public final class Alterations {
         Changes.around(context, object, (catalog, first) -> {
             CatalogObject second = catalog.byId(other.id())
                     .orElseThrow(() -> new SqlException(ErrorCode.CONFLICT, with + " has just been dropped."));
-            return catalog.with(first.named(second.parent(), second.name()))
-                    .with(second.named(first.parent(), first.name()));
+            return moved(
+                    catalog,
+                    List.of(first.named(second.parent(), second.name()), second.named(first.parent(), first.name())));
         });
+    }
+
+    /** Gives objects their new names. Stored queries go on finding bare names in their schema, whatever it is now called. */
+    private static Catalog moved(Catalog catalog, List<CatalogObject> renamed) {
+        Catalog changed = catalog;
+        Map<List<String>, List<String>> paths = new HashMap<>();
+        for (CatalogObject object : renamed) {
+            changed = changed.with(object);
+            if (object.kind() == ObjectKind.SCHEMA || object.kind() == ObjectKind.DATABASE) {
+                paths.put(catalog.path(catalog.byId(object.id()).orElseThrow()), catalog.path(object));
+            }
+        }
+        UnaryOperator<StoredQuery> following = query -> paths.entrySet().stream()
+                .map(move -> query.moved(move.getKey(), move.getValue()))
+                .filter(moved -> !moved.equals(query))
+                .findFirst()
+                .orElse(query);
+        return paths.isEmpty()
+                ? changed
+                : changed.withEach(
+                        catalog.account(),
+                        object -> object.with(object.definition().withQueries(following)));
     }
 
     static void checkName(ObjectKind kind, Name name) {

@@ -54,7 +54,8 @@ public final class Creation {
     private final String parent;
     private final @Nullable CatalogObject existing;
     private final String id;
-    private final @Nullable String comment;
+    private @Nullable String comment;
+    private List<Grant> copiedGrants = List.of();
     private final boolean copyGrants;
     private final List<String> remarks = new ArrayList<>();
     private final List<CatalogObject> parts = new ArrayList<>();
@@ -112,7 +113,7 @@ public final class Creation {
     public CatalogObject object(Definition definition) {
         long createdOn = altered().map(CatalogObject::createdOn).orElse(context.startedAt());
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
-        List<Grant> grants = existing != null && (keepsIdentity() || copyGrants) ? existing.grants() : List.of();
+        List<Grant> grants = existing != null && (keepsIdentity() || copyGrants) ? existing.grants() : copiedGrants;
         return new CatalogObject(id, parent, statement.name().last(), createdOn, owner, comment, definition, grants);
     }
 
@@ -165,13 +166,22 @@ public final class Creation {
         parts.add(part);
     }
 
+    /** Takes a clone's comment from its source, and under COPY GRANTS its grants. */
+    void inherit(CatalogObject source) {
+        comment = comment == null ? source.comment() : comment;
+        copiedGrants = copyGrants ? Cloning.grantsToRoles(context, source) : List.of();
+    }
+
+    /** Brings one part to life unseen. */
+    void draftPart(CatalogObject part) {
+        drafts.computeIfAbsent(part.id(), key -> context.node().catalogs().draft(part));
+    }
+
     /** Brings the object and its parts to life unseen, to be filled. Every option must have been taken. */
     public CatalogObject draft(Definition definition) {
         options.finish();
         CatalogObject object = object(definition);
-        for (CatalogObject unseen : Lists.concat(List.of(object), parts)) {
-            drafts.computeIfAbsent(unseen.id(), key -> context.node().catalogs().draft(unseen));
-        }
+        Lists.concat(List.of(object), parts).forEach(this::draftPart);
         parts.forEach(context::reveal);
         return object;
     }
@@ -183,7 +193,9 @@ public final class Creation {
         if (existing != null && !mayDisplace(existing)) {
             return skipped;
         }
-        Definition definition = handler.define(context, this);
+        Definition definition = statement.body() instanceof Create.Clone clone
+                ? new Cloning(context, this, clone).define(handler)
+                : handler.define(context, this);
         options.finish();
         CatalogObject object =
                 temporary() && definition instanceof Definition.Stored ? draft(definition) : object(definition);

@@ -35,6 +35,7 @@ public final class Kinds {
         statements.statement(Create.class, (context, create) -> Creation.run(context, create, of(create.kind())));
         statements.statement(Alter.class, (context, alter) -> Alterations.run(context, alter, this));
         statements.statement(Statement.Drop.class, this::drop);
+        statements.statement(Statement.Undrop.class, Undrops::run);
         statements.statement(Statement.Describe.class, this::describe);
     }
 

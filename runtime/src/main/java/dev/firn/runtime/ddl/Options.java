@@ -32,7 +32,6 @@ public final class Options {
             "DATA_METRIC_SCHEDULE",
             "MEMOIZABLE");
     private static final Set<String> UNSUPPORTED = Set.of(
-            "BACKFILL FROM",
             "REQUIRE USER",
             "SECURE",
             "ROW_TIMESTAMP",

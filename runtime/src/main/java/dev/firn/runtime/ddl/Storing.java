@@ -5,12 +5,11 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.syntax.Option;
 import java.util.Map;
-import java.util.Optional;
 
 /** The options that say how rows are kept, which tables inherit from their schema and database. */
 public final class Storing {
-    public static final String RETENTION = "DATA_RETENTION_TIME_IN_DAYS";
-    public static final String EXTENSION = "MAX_DATA_EXTENSION_TIME_IN_DAYS";
+    public static final String RETENTION = Definition.Retention.DAYS;
+    public static final String EXTENSION = Definition.Retention.EXTENSION;
     public static final String TRANSIENT = "TRANSIENT";
 
     private static final int MAX_DAYS = 90;
@@ -40,15 +39,7 @@ public final class Storing {
 
     /** What a new table in this schema or database gets. */
     public static Definition.Retention inherited(Catalog catalog, String container) {
-        Optional<CatalogObject> holder = catalog.byId(container);
-        if (holder.isEmpty()) {
-            return Definition.Retention.DEFAULT;
-        }
-        Definition.Retention above = inherited(catalog, holder.get().parent());
-        Map<String, String> own = options(holder.get());
-        return new Definition.Retention(
-                Integer.parseInt(own.getOrDefault(RETENTION, Integer.toString(above.days()))),
-                Integer.parseInt(own.getOrDefault(EXTENSION, Integer.toString(above.maxExtensionDays()))));
+        return Definition.Retention.inside(catalog, container);
     }
 
     /** A table's retention after a CREATE or an ALTER. Change tracking is always on, so its option is only checked. */

@@ -1,5 +1,7 @@
 package dev.firn.runtime.dynamic;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.Definition.DynamicTable;
@@ -34,14 +36,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param loadNow whether INITIALIZE is ON_CREATE
  */
-record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadNow) {
+record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadNow, Optional<Backfill> backfill) {
     static Declaration of(Context context, Creation creation) {
         Create statement = creation.statement();
-        Create.DynamicTable body = (Create.DynamicTable) statement.body();
+        if (!(statement.body() instanceof Create.DynamicTable body)) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    "EXPLAIN does not take a CLONE. Explain its source.",
+                    statement.name().position());
+        }
         Options options = creation.options();
         Schedule schedule = standard(context, creation).with(context, options, creation.parent());
         RefreshMode mode = options.take("REFRESH_MODE").map(Declaration::mode).orElse(RefreshMode.AUTO);
         boolean loadNow = options.take("INITIALIZE").map(Declaration::loadsNow).orElse(true);
+        // It counts at creation only, so a script that is deployed again may name a table that has since gone.
+        Optional<Backfill> backfill = options.take("BACKFILL FROM")
+                .filter(clause -> creation.altered().isEmpty())
+                .map(clause -> Backfill.of(context, requireNonNull(body.backfill())));
         options.finish();
         if (schedule.warehouse().equals(context.session().warehouse())) {
             context.requireWarehouse();
@@ -70,8 +81,10 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
                 schedule.options(),
                 statement.text());
         Resolver.frozen(definition, query);
-        return new Declaration(
-                old.map(earlier -> succeeding(earlier, definition)).orElse(definition), query, loadNow);
+        DynamicTable stands = old.map(earlier -> succeeding(earlier, definition))
+                .or(() -> backfill.map(from -> from.fit(definition)))
+                .orElse(definition);
+        return new Declaration(stands, query, loadNow, backfill);
     }
 
     /** The definition under CREATE OR ALTER, which keeps the stored rows. */

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +66,19 @@ final class Dependencies {
             if (graph().containsKey(table) && found.add(table)) {
                 waiting.addAll(consumers(table));
                 waiting.addAll(Lists.map(inputs(table), GraphChange.Input::id));
+            }
+        }
+        return found;
+    }
+
+    /** All that reads the table, directly or not. */
+    Set<String> downstream(String table) {
+        Set<String> found = new LinkedHashSet<>();
+        Deque<String> waiting = new ArrayDeque<>(consumers(table));
+        while (!waiting.isEmpty()) {
+            String consumer = waiting.remove();
+            if (found.add(consumer)) {
+                waiting.addAll(consumers(consumer));
             }
         }
         return found;

@@ -56,6 +56,7 @@ public final class DynamicTableKind implements KindHandler {
         Declaration declared = Declaration.of(context, creation);
         DynamicTable table = declared.definition();
         String name = creation.statement().name().toString();
+        declared.backfill().ifPresent(backfill -> backfill.fill(context, creation.draft(table)));
         if (creation.altered().isEmpty() && declared.loadNow()) {
             Upstream.checkInputs(
                     context,

@@ -96,6 +96,9 @@ final class Monitored {
     private static String reason(Arguments arguments, Suspension suspension) {
         String subject =
                 suspension.upstream() == null ? "The table" : "The input " + name(arguments, suspension.upstream());
+        if (suspension.cloned()) {
+            return subject + " is a new clone.";
+        }
         return subject
                 + (suspension.problem() == null
                         ? " was suspended by a user."

@@ -1,5 +1,6 @@
 package dev.firn.runtime.dynamic;
 
+import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Trigger;
@@ -69,7 +70,16 @@ final class Refreshes {
     }
 
     static void resume(Context context, CatalogObject table) {
-        context.node().dynamicTables().resume(table.id());
+        DynamicTables tables = context.node().dynamicTables();
+        if (((Definition.DynamicTable) table.definition()).options().containsKey(Definition.DynamicTable.CLONE)) {
+            // Consumers that were cloned with it come back with it, unless a user has suspended them since.
+            tables.status(new Dependencies(context).downstream(table.id())).forEach((consumer, status) -> {
+                if (status.suspension() != null && status.suspension().cloned()) {
+                    tables.resume(consumer);
+                }
+            });
+        }
+        tables.resume(table.id());
         Observed.all(context, List.of(table)).stream()
                 .flatMap(observed -> Stream.ofNullable(observed.status().suspension()))
                 .flatMap(suspension -> Stream.ofNullable(suspension.upstream()))

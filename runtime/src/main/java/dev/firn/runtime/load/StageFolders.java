@@ -76,7 +76,9 @@ final class StageFolders {
                             .filter(latest -> latest.isBefore(Instant.now().minus(TEMPORARY_LIFE)))
                             .isPresent();
         }
-        return name.matches("\\p{XDigit}{32}") && catalog.byId(name).isEmpty();
+        return name.matches("\\p{XDigit}{32}")
+                && catalog.byId(name).isEmpty()
+                && catalog.dropped(name).isEmpty();
     }
 
     static void drop(Context context, Path folder) {

@@ -2,6 +2,7 @@ package dev.firn.runtime.metadata;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Dropped;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -13,6 +14,8 @@ import dev.firn.planner.syntax.Key;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.ddl.DdlText;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.session.Context;
@@ -21,11 +24,15 @@ import dev.firn.runtime.session.Parameters;
 import dev.firn.runtime.session.Parameters.Parameter;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -72,7 +79,47 @@ public final class Listings {
                         || (kind == ObjectKind.VIEW && found == ObjectKind.MATERIALIZED_VIEW));
         objects = Lists.concat(
                 objects, Lists.filter(kinds.of(kind).fromElsewhere(context), other -> matches(show, other.name())));
-        return terse(show, kinds.of(kind).show(context, objects), kind.keyword());
+        Rows rows = kinds.of(kind).show(context, objects);
+        return terse(show, show.history() ? withDropped(context, show, kind, rows) : rows, kind.keyword());
+    }
+
+    /** Under HISTORY, one more column, and a row for each object that UNDROP could bring back. */
+    private static Rows withDropped(Context context, Statement.Show show, ObjectKind kind, Rows living) {
+        Catalog catalog = context.catalog();
+        String scope =
+                kind == ObjectKind.DATABASE ? catalog.account() : scope(context, show, kind == ObjectKind.SCHEMA);
+        Set<String> parents = new HashSet<>(Lists.map(within(catalog, scope), CatalogObject::id));
+        parents.add(scope.equals(Catalog.ACCOUNT) ? catalog.account() : scope);
+        List<Field> columns = Lists.plus(
+                living.columns(), Field.of(living.columns().size() + 1, "dropped_on", SqlType.TIMESTAMP_LTZ));
+        Rows.Builder rows = new Rows.Builder(columns);
+        living.values().forEach(row -> rows.add(Arrays.copyOf(row.toArray(), columns.size())));
+        catalog.dropped().stream()
+                .filter(dropped -> dropped.wasNamed()
+                        && parents.contains(dropped.object().parent())
+                        && catalog.rights().sees(dropped.object()))
+                .filter(dropped -> matches(show, dropped.object().name())
+                        && (dropped.object().kind() == kind
+                                || (kind == ObjectKind.TABLE && dropped.object().kind() == ObjectKind.DYNAMIC_TABLE)))
+                .sorted(Comparator.comparingLong(Dropped::at).reversed())
+                .forEach(dropped -> rows.add(columns.stream()
+                        .map(column -> cell(context, dropped, column.name()))
+                        .toArray()));
+        return rows.build();
+    }
+
+    private static @Nullable Object cell(Context context, Dropped dropped, String column) {
+        CatalogObject object = dropped.object();
+        return switch (column) {
+            case "created_on" -> object.createdOn();
+            case "dropped_on" -> dropped.at();
+            case "name" -> object.name();
+            case "database_name" -> Cells.database(context, object);
+            case "schema_name" -> Cells.schema(context, object);
+            case "owner" -> object.owner();
+            case "comment" -> Cells.comment(object);
+            default -> null;
+        };
     }
 
     /** Under TERSE, only five columns. */

@@ -13,6 +13,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Grantees;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Problem;
@@ -420,7 +421,8 @@ public final class Context implements BindingContext {
             String heir = role();
             node().catalogs().update(catalog -> {
                 Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
-                return FollowingColumns.follow(catalog, Grantees.follow(catalog, changed, account, heir));
+                Catalog kept = Undropping.follow(catalog, changed, node().now());
+                return FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, heir));
             });
             lasting = null;
         }

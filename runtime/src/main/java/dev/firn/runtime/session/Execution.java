@@ -247,7 +247,7 @@ public final class Execution {
     }
 
     /** The instant that the scan travels to, if it does. */
-    OptionalLong instant(Source.Table source) {
+    public OptionalLong instant(Source.Table source) {
         if (source.asOf() == null) {
             return OptionalLong.empty();
         }

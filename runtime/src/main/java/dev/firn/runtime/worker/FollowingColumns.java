@@ -32,8 +32,6 @@ import java.util.regex.Pattern;
  * one is NULL until the next refresh.
  */
 public final class FollowingColumns {
-    /** In a dynamic table's options: the greatest field id that it has ever used. */
-    private static final String LAST_FIELD_ID = "LAST_FIELD_ID";
 
     private FollowingColumns() {}
 
@@ -136,8 +134,7 @@ public final class FollowingColumns {
 
     /** A new definition of a table whose stored rows stay, with field ids that fit them. */
     public static DynamicTable succeeding(DynamicTable old, DynamicTable next) {
-        int last = Integer.parseInt(old.options()
-                .getOrDefault(LAST_FIELD_ID, Integer.toString(old.fields().size())));
+        int last = old.lastFieldId();
         List<Field> fields = new ArrayList<>();
         for (Field field : next.fields()) {
             SqlType type = named(old.fields(), field)
@@ -153,7 +150,7 @@ public final class FollowingColumns {
         Optional.ofNullable(old.options().get(Searching.OPTION))
                 .ifPresent(searched -> options.put(Searching.OPTION, searched));
         if (last > fields.size()) {
-            options.put(LAST_FIELD_ID, Integer.toString(last));
+            options.put(DynamicTable.LAST_FIELD_ID, Integer.toString(last));
         }
         return next.with(fields, next.clusterBy(), options);
     }

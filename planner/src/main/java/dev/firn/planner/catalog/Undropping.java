@@ -1,0 +1,87 @@
+package dev.firn.planner.catalog;
+
+import dev.firn.planner.plan.Lists;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+
+/** Keeps what is dropped or replaced for its retention period, and brings it back. */
+public final class Undropping {
+    public static final Set<ObjectKind> KINDS =
+            Set.of(ObjectKind.TABLE, ObjectKind.DYNAMIC_TABLE, ObjectKind.SCHEMA, ObjectKind.DATABASE);
+
+    /** So that a job which replaces a table every minute does not fill the catalog. */
+    private static final int KEPT_OF_ONE_NAME = 10;
+
+    /** For queries that are still reading an object which is given up early. */
+    private static final long GRACE = TimeUnit.HOURS.toMicros(1);
+
+    private Undropping() {}
+
+    /** The catalog after a change, keeping what the change has dropped. */
+    public static Catalog follow(Catalog before, Catalog changed, long now) {
+        Catalog catalog = changed;
+        for (String id : changed.touchedSince(before)) {
+            CatalogObject object = before.byId(id).orElse(null);
+            if (object != null
+                    && KINDS.contains(object.kind())
+                    && changed.byId(object.id()).isEmpty()) {
+                int days = (object.definition() instanceof Definition.Stored table
+                                ? table.retention()
+                                : Definition.Retention.inside(before, object.id()))
+                        .days();
+                if (days > 0) {
+                    Dropped named = new Dropped(
+                            object, before.accountOf(object), object.id(), now, now + TimeUnit.DAYS.toMicros(days));
+                    catalog = thinned(keep(before, catalog, named), named);
+                }
+            }
+        }
+        return catalog;
+    }
+
+    private static Catalog keep(Catalog before, Catalog into, Dropped dropped) {
+        Catalog catalog = into.withDropped(dropped);
+        for (CatalogObject held : before.held(dropped.object().id())) {
+            catalog = keep(before, catalog, dropped.as(held));
+        }
+        return catalog;
+    }
+
+    private static Catalog thinned(Catalog full, Dropped newest) {
+        CatalogObject object = newest.object();
+        Set<String> surplus = named(full, object.parent(), object.kind(), object.name()).stream()
+                .skip(KEPT_OF_ONE_NAME)
+                .map(Dropped::with)
+                .collect(Collectors.toSet());
+        long soon = newest.at() + GRACE;
+        Catalog catalog = full;
+        for (Dropped old : Lists.filter(full.dropped(), each -> surplus.contains(each.with()) && each.until() > soon)) {
+            catalog = catalog.withDropped(new Dropped(old.object(), old.account(), old.with(), old.at(), soon));
+        }
+        return catalog;
+    }
+
+    /** The dropped objects of one name, the latest first. */
+    public static List<Dropped> named(Catalog catalog, String parent, ObjectKind kind, String name) {
+        return catalog.dropped().stream()
+                .filter(dropped -> dropped.wasNamed()
+                        && dropped.object().parent().equals(parent)
+                        && dropped.object().kind() == kind
+                        && dropped.object().name().equals(name))
+                .sorted(Comparator.comparingLong(Dropped::at).reversed())
+                .toList();
+    }
+
+    /** The catalog with the object back, and all that went with it. */
+    public static Catalog restore(Catalog catalog, String id) {
+        Catalog restored = catalog;
+        for (Dropped dropped :
+                Lists.filter(catalog.dropped(), each -> each.with().equals(id))) {
+            restored = restored.withoutDropped(dropped.object().id()).with(dropped.object());
+        }
+        return restored;
+    }
+}
