@@ -7,9 +7,9 @@ import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Mark;
-import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
@@ -101,9 +101,9 @@ public final class TableCalls implements Tables {
     public Mark.Reached reached(String table, String producer) {
         return Await.answer(
                 post.<Mark.Reached>ask(Address.table(table), replyTo -> new TableMessage.ReadMark(producer, replyTo)));
-}
+    }
 
-@Override
+    @Override
     public void adopt(Version version, long stamp) {
         Await.answer(
                 post.<Done>ask(Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo)));

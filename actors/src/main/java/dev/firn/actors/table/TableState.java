@@ -101,6 +101,7 @@ record TableState(
                     Math.max(seal, first.stamp()),
                     note,
                     receipts,
+                    producers,
                     prepared);
         }
         if (event instanceof Sealed sealed) {

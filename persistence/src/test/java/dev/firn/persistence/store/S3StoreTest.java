@@ -54,6 +54,11 @@ class S3StoreTest {
         }
 
         @Override
+        public void copy(S3Url from, S3Url to) {
+            objects.put(to, objects.get(from));
+        }
+
+        @Override
         public void delete(S3Url url) {
             objects.remove(url);
         }
@@ -90,6 +95,18 @@ class S3StoreTest {
         second.run();
         assertThat(files("b", 8).stream().filter(Files::exists)).hasSize(3);
         assertThat(downloads).hasValue(8);
+    }
+
+    @Test
+    void aSharedFileIsNotDownloadedAndOutlivesItsFirstName() throws IOException {
+        Store store = node("a");
+        store.write(folder.resolve("a/t/one"), new byte[] {7});
+
+        store.share(folder.resolve("a/t/one"), folder.resolve("a/clone/one"));
+        store.drop(folder.resolve("a/t"));
+
+        assertThat(downloads).hasValue(0);
+        assertThat(store.read(folder.resolve("a/clone/one")).orElseThrow()).containsExactly(7);
     }
 
     @Test

@@ -256,9 +256,9 @@ public sealed interface Definition {
         @Override
         public DynamicTable withOptions(Map<String, String> changed) {
             return with(fields, clusterBy, changed);
-}
+        }
 
-@Override
+        @Override
         public DynamicTable withQueries(UnaryOperator<StoredQuery> change) {
             return new DynamicTable(
                     change.apply(query),

@@ -34,10 +34,11 @@ public final class Grantees {
         if (gone.isEmpty() && owners.isEmpty()) {
             return changed;
         }
-return changed.withEach(account, object -> {
-String owner = owners.getOrDefault(object.owner(), object.owner());
-return (dropped.contains(object.owner()) ? object.handedTo(owner) : object.ownedBy(owner)).withGrants(without(gone, object.grants()));
-});
+        return changed.withEach(account, object -> {
+            String owner = owners.getOrDefault(object.owner(), object.owner());
+            return (dropped.contains(object.owner()) ? object.handedTo(owner) : object.ownedBy(owner))
+                    .withGrants(without(gone, object.grants()));
+        });
     }
 
     private static List<Grant> without(Set<String> gone, List<Grant> grants) {

@@ -6,6 +6,7 @@ import dev.firn.planner.catalog.Grant;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -15,6 +16,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.runtime.session.Context;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +43,7 @@ final class Cloning {
     /** The source of each new table. */
     private final Map<CatalogObject, CatalogObject> tables = new LinkedHashMap<>();
 
+    private final Map<String, String> ids = new HashMap<>();
     private final List<String> leftOut = new ArrayList<>();
     /** Clones are created in the order of their sources, which GET_DDL goes by. */
     private long createdOn;
@@ -143,6 +146,16 @@ final class Cloning {
                     table.fields(),
                     table.clusterBy(),
                     with(table.options(), Map.of(Definition.DynamicTable.CLONE, "TRUE")));
+        } else if (definition instanceof Definition.Task task) {
+            Map<String, String> options = new TreeMap<>(task.options());
+            options.computeIfPresent(TaskSettings.FINALIZE, (option, root) -> idOfClone(root));
+            return new Definition.Task(
+                    task.alert(),
+                    task.body(),
+                    task.condition(),
+                    Lists.map(task.after(), this::idOfClone),
+                    options,
+                    Definition.Task.State.NEW);
         } else if (definition instanceof Definition.Sequence sequence) {
             long taken = context.node().tables().takeFromSequence(source.id(), 0);
             return new Definition.Sequence(sequence.start() + taken * sequence.increment(), sequence.increment());
@@ -156,7 +169,7 @@ final class Cloning {
             leftOut.add(context.names().qualified(child));
             return;
         }
-        String id = CatalogObject.newId();
+        String id = idOfClone(child.id());
         CatalogObject clone = new CatalogObject(
                 id,
                 parent,
@@ -170,6 +183,10 @@ final class Cloning {
         if (clone.definition() instanceof Definition.Stored) {
             tables.put(clone, child);
         }
+    }
+
+    private String idOfClone(String source) {
+        return ids.computeIfAbsent(source, id -> CatalogObject.newId());
     }
 
     static List<Grant> grantsToRoles(Context context, CatalogObject source) {
