@@ -30,7 +30,15 @@ public final class Catalog {
     /** The id of the first account. In a look-up it stands for the account from which the catalog is seen. */
     public static final String ACCOUNT = "account";
 
-    public static final Catalog EMPTY = new Catalog(0, HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), ACCOUNT, null, new Trail());
+    public static final Catalog EMPTY = new Catalog(
+            0,
+            HashTreePMap.empty(),
+            HashTreePMap.empty(),
+            HashTreePMap.empty(),
+            HashTreePMap.empty(),
+            ACCOUNT,
+            null,
+            new Trail());
 
     private record Name(ObjectKind namespace, String name) {
         static Name of(CatalogObject object) {

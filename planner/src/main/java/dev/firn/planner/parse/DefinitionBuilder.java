@@ -2,7 +2,6 @@ package dev.firn.planner.parse;
 
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeParser.BackfillOptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.ClusterByContext;
 import dev.firn.planner.grammar.SnowflakeParser.ColumnDefinitionContext;
