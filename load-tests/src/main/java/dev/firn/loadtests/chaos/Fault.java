@@ -22,6 +22,7 @@ enum Fault {
     JOURNAL_OUTAGE(false),
     JOURNAL_CRASH(false),
     LOST_ANSWER(false),
+    LATE_COMMIT(false),
     STORE_ERRORS(false),
     FULL_DISK(false),
     DELETED_INBOXES(false),

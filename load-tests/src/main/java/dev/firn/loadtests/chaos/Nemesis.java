@@ -1,6 +1,7 @@
 package dev.firn.loadtests.chaos;
 
 import dev.firn.loadtests.chaos.Testbed.Member;
+import dev.firn.loadtests.fault.Relay;
 import dev.firn.loadtests.fault.Saboteur;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.plan.Lists;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +76,8 @@ final class Nemesis {
             case ROLLING_RESTART -> roll();
             case JOURNAL_OUTAGE -> cutOffJournal(millis % 2 == 0 ? List.of(victim) : testbed.members, millis);
             case JOURNAL_CRASH -> crashJournal(millis);
-            case LOST_ANSWER -> loseAnswer();
+            case LOST_ANSWER -> trap(relay -> relay.loseAnswerTo(COMMIT));
+            case LATE_COMMIT -> trap(relay -> relay.deliverLate(COMMIT, Duration.ofMillis(millis)));
             case STORE_ERRORS -> order(List.of(victim), Saboteur.Order.STORE_ERRORS, 30, millis);
             case FULL_DISK -> order(testbed.members, Saboteur.Order.FULL_DISK, 0, millis);
             case CLOCK_SKEW ->
@@ -187,10 +190,9 @@ final class Nemesis {
         return true;
     }
 
-    private boolean loseAnswer() {
-        List<CompletableFuture<Boolean>> lost =
-                Lists.map(testbed.members, member -> member.toJournal().loseAnswerTo(COMMIT));
-        boolean any = Waiting.until(TAKING_HOLD, () -> lost.stream().anyMatch(CompletableFuture::isDone));
+    private boolean trap(Function<Relay, CompletableFuture<Boolean>> set) {
+        List<CompletableFuture<Boolean>> traps = Lists.map(testbed.members, member -> set.apply(member.toJournal()));
+        boolean any = Waiting.until(TAKING_HOLD, () -> traps.stream().anyMatch(CompletableFuture::isDone));
         Waiting.millis(1000);
         testbed.members.forEach(member -> member.toJournal().heal());
         return any;

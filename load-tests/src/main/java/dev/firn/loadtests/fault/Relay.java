@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A TCP proxy between two loopback ports, which can stall the traffic of some callers, or lose one answer. */
+/** A TCP proxy between two loopback ports, which can stall the traffic of some callers, lose one answer, or deliver one request late. */
 public final class Relay implements Closeable {
     private static final Duration STALL_POLL = Duration.ofMillis(50);
 
@@ -34,7 +34,7 @@ public final class Relay implements Closeable {
     private final AtomicReference<@Nullable Trap> trap = new AtomicReference<>();
     private volatile boolean refusing;
 
-    private record Trap(Pattern request, CompletableFuture<Boolean> sprung) {}
+    private record Trap(Pattern request, Duration delay, CompletableFuture<Boolean> sprung) {}
 
     public Relay(int target) throws IOException {
         this.target = target;
@@ -59,7 +59,12 @@ public final class Relay implements Closeable {
 
     /** Passes the next request that matches on, and cuts its connection when the answer comes. Healing disarms it. */
     public CompletableFuture<Boolean> loseAnswerTo(Pattern request) {
-        Trap set = new Trap(request, new CompletableFuture<>());
+        return deliverLate(request, Duration.ZERO);
+    }
+
+    /** Cuts off the sender of the next request that matches, and passes the request on after the delay. */
+    public CompletableFuture<Boolean> deliverLate(Pattern request, Duration delay) {
+        Trap set = new Trap(request, delay, new CompletableFuture<>());
         trap.set(set);
         return set.sprung();
     }
@@ -94,12 +99,20 @@ public final class Relay implements Closeable {
                                 .find()
                         && trap.compareAndSet(set, null)) {
                     doomed.set(set);
+                    if (!set.delay().isZero()) {
+                        close(caller);
+                        Uninterruptibles.sleepUninterruptibly(set.delay());
+                        set.sprung().complete(true);
+                    }
                 }
                 return true;
             }));
             pump(callee, caller, from, answer -> {
                 Trap sprung = doomed.get();
-                return sprung == null || !sprung.sprung().complete(true);
+                if (sprung != null) {
+                    sprung.sprung().complete(true);
+                }
+                return sprung == null;
             });
         } catch (IOException e) {
             close(caller);

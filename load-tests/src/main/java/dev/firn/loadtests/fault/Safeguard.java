@@ -5,19 +5,19 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
-import org.objectweb.asm.tree.VarInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 
 /** A part of the protocol that a run can take out of its nodes, to show that the checker notices. */
 public enum Safeguard {
     /** Without it, a table may stamp a commit at or below an instant that has been read. */
     SEAL,
-    /** Without it, the journal acknowledges the events of a writer that another has replaced. */
+    /** Without it, the journal appends the events of a writer that another has replaced. */
     FENCE;
 
     Patch removal() {
         return switch (this) {
             case SEAL -> new Patch("dev/firn/actors/table/Timeline", "read", Safeguard::leaveFloorAlone);
-            case FENCE -> new Patch("dev/firn/persistence/journal/Postgres", "settle", Safeguard::alwaysAccept);
+            case FENCE -> new Patch("dev/firn/persistence/journal/Postgres", "offer", Safeguard::appendAnywhere);
         };
     }
 
@@ -31,8 +31,17 @@ public enum Safeguard {
         code.set(store, new InsnNode(Opcodes.POP));
     }
 
-    private static void alwaysAccept(InsnList code) {
-        code.insert(new VarInsnNode(Opcodes.ISTORE, 1));
-        code.insert(new InsnNode(Opcodes.ICONST_1));
+    /** Numbers the offered events from wherever the actor's last one is, whatever their writer believes. */
+    private static void appendAnywhere(InsnList code) {
+        String offered =
+                "SELECT * FROM unnest(?::text[], ?::bigint[], ?::text[], ?::bytea[]) AS o (actor, sequence, format, payload)";
+        LdcInsnNode sql = (LdcInsnNode) Patch.first(
+                code,
+                one -> one instanceof LdcInsnNode constant
+                        && constant.cst.toString().contains(offered));
+        sql.cst = sql.cst.toString().replace(offered, """
+        SELECT actor, coalesce(heads.sequence, 0) + row_number() OVER (PARTITION BY actor ORDER BY o.sequence) AS sequence,
+          format, payload
+        FROM (%s) AS o LEFT JOIN heads USING (actor)""".formatted(offered));
     }
 }
