@@ -46,8 +46,9 @@ class Project(unittest.TestCase):
         self.assertEqual(self.dbt("build"), [])
         rows("ALTER DYNAMIC TABLE resort.area_traffic REFRESH")
         self.assertEqual(rows("SELECT area, skiers FROM resort.area_traffic ORDER BY 1"), [("east", 14), ("west", 11)])
-        latest = "SELECT refresh_action FROM TABLE(information_schema.dynamic_table_refresh_history())"
-        self.assertEqual(sorted(rows(f"{latest} WHERE refresh_action = 'REINITIALIZE'")), [("REINITIALIZE",)] * 2)
+        rebuilds = """SELECT name, refresh_trigger FROM TABLE(information_schema.dynamic_table_refresh_history())
+                      WHERE schema_name = 'RESORT' AND refresh_action = 'REINITIALIZE' ORDER BY name"""
+        self.assertEqual(rows(rebuilds), [("AREA_TRAFFIC", "CREATION"), ("DAILY_TRAFFIC", "CREATION")])
 
         (alter,) = self.dbt("run", "--select", "daily_traffic+", "--vars", "{lag: 5 minutes}")
         self.assertRegex(alter, r"^alter dynamic table \S*area_traffic\S* set target_lag = '5 minutes'")

@@ -26,8 +26,8 @@ install_node() {
 
 install_node &
 installer=$!
-# Wheels only, so that installing runs nobody's build script.
-python_env dbt --only-binary=:all: 'dbt-core==1.11.*' dbt-snowflake==1.11.6 \
+# Wheels only: dbt-core 1.12 needs a package whose build script downloads from outside the registry.
+python_env dbt --only-binary=:all: 'dbt-core==1.11.*' dbt-snowflake==1.12.4 \
   'snowflake-connector-python[pandas]==4.7.1' ruff mypy
 wait "$installer"
 cp .ci/drivers/node-driver.mjs "$node_tools"
