@@ -44,6 +44,26 @@ CREATE OR ALTER DYNAMIC TABLE logbook TARGET_LAG = DOWNSTREAM FROZEN WHERE (day 
 SHOW DYNAMIC TABLES LIKE 'logbook' ->> SELECT "immutable_where" FROM $1;
 = IMMUTABLE WHERE (day <= 3)
 
+-- Its owner can change frozen rows, and no others. Consumers follow.
+CREATE DYNAMIC TABLE tally TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS SELECT SUM(cm) AS cm FROM logbook;
+DELETE FROM logbook WHERE day = 1;
+= 1
+UPDATE logbook SET cm = 0 WHERE day >= 3;
+! Only the frozen rows
+UPDATE logbook SET day = 9 WHERE day = 2;
+! must stay frozen
+INSERT INTO logbook VALUES (7, 1);
+! Only the frozen rows
+INSERT INTO logbook VALUES (0, 1000);
+MERGE INTO logbook l USING (SELECT 2 AS day UNION ALL SELECT -1) n ON l.day = n.day
+WHEN MATCHED THEN UPDATE SET cm = 200 WHEN NOT MATCHED THEN INSERT VALUES (n.day, 3);
+= 1 | 1
+TRUNCATE TABLE logbook;
+! come from its query
+ALTER DYNAMIC TABLE tally REFRESH;
+SELECT * FROM tally;
+= 1279
+
 ALTER DYNAMIC TABLE logbook UNSET IMMUTABLE WHERE;
 ALTER DYNAMIC TABLE daily SET FROZEN WHERE (day < 2);
 ALTER DYNAMIC TABLE logbook, daily REFRESH;

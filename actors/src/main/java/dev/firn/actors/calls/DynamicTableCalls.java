@@ -22,6 +22,7 @@ import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -70,6 +71,15 @@ public final class DynamicTableCalls implements DynamicTables {
         Await.answer(post.<Done>ask(
                 Address.dynamicTable(version.table()),
                 replyTo -> new Adopt(version, dataTimestamp, suspended, replyTo)));
+    }
+
+    @Override
+    public long amend(Version read, Written change, String frozenWhere) {
+        long readAt = change.edit().deleted() == 0 ? Long.MAX_VALUE : read.sequence();
+        return clock.observe(Await.answer(post.<Number64>waitFor(
+                        Address.dynamicTable(read.table()),
+                        replyTo -> new DynamicTableMessage.Amend(change, readAt, frozenWhere, replyTo)))
+                .value());
     }
 
     @Override

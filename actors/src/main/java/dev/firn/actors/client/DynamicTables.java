@@ -6,6 +6,7 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,13 @@ public interface DynamicTables {
      * @param suspended whether it starts suspended, as a clone does
      */
     void adopt(Version version, @Nullable Long dataTimestamp, boolean suspended);
+
+    /**
+     * Commits a change of the rows that are frozen under a condition, and gives its stamp.
+     *
+     * @param read a version no later than the one from which any rows to delete were read
+     */
+    long amend(Version read, Written change, String frozenWhere);
 
     /** The table's latest version alone. The snapshot's timestamp is its data timestamp. */
     Snapshot read(String table);

@@ -33,6 +33,8 @@ record DynamicState(
             Refreshed.class,
             "adopted/1",
             Adopted.class,
+            "amended/1",
+            Amended.class,
             "advanced/1",
             Advanced.class,
             "failed/1",
@@ -48,6 +50,9 @@ record DynamicState(
 
     /** Rows from another table. Without a frontier they are only the start of the first load. */
     record Adopted(Version version, @Nullable Frontier frontier) implements Event {}
+
+    /** A user has changed rows that are frozen under this condition, which the next refresh must therefore know. */
+    record Amended(Edit edit, long stamp, String frozenWhere) implements Event {}
 
     /** NO_DATA has moved the data timestamp. */
     record Advanced(long dataTimestamp, long since) implements Event {}
@@ -87,6 +92,11 @@ record DynamicState(
             RefreshMemory none = first.frontier() == null ? null : RefreshMemory.CLONED;
             return new DynamicState(
                     contents.adopting(first.version()), first.frontier(), none, 0, scheduling, outcomes);
+        }
+        if (event instanceof Amended amended) {
+            Version next = version().commit(List.of(amended.edit()), amended.stamp());
+            RefreshMemory under = Objects.requireNonNull(memory).under(amended.frozenWhere());
+            return new DynamicState(contents.with(next), frontier, under, failures, scheduling, outcomes);
         }
         if (event instanceof Advanced advanced) {
             Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();

@@ -55,6 +55,7 @@ public final class DynamicTableActor implements Handler {
     private final Rounds rounds;
     private final Runner runner;
     private final ManualRequests manual;
+    private final Amendments amendments;
     private final Set<Long> resumptions = Recent.set(16);
 
     private DynamicTableActor(Entity<DynamicState> self) {
@@ -68,6 +69,7 @@ public final class DynamicTableActor implements Handler {
         rounds = new Rounds(self, progress, custody, schedule, health, this::goOn);
         runner = new Runner(self, progress, custody, schedule, health, rounds, inbox, reports, this::goOn);
         manual = new ManualRequests(self, progress, rounds);
+        amendments = new Amendments(self, progress, custody);
         schedule.plan(true);
         reports.stands(progress.reached(), false);
     }
@@ -104,6 +106,8 @@ public final class DynamicTableActor implements Handler {
     private void receiveOwn(DynamicTableMessage message) {
         if (message instanceof DynamicTableMessage.Refresh refresh) {
             manual.receive(refresh);
+        } else if (message instanceof DynamicTableMessage.Amend amend) {
+            amendments.receive(amend);
         } else if (message instanceof DynamicTableMessage.Cancel cancel) {
             manual.cancel(cancel.id()).ifPresent(runner::cancelIfUnwanted);
         } else if (message instanceof DynamicTableMessage.Withdraw withdraw) {
@@ -139,6 +143,9 @@ public final class DynamicTableActor implements Handler {
 
     /** Does whatever has become possible. */
     private void goOn() {
+        if (runner.executing() == null) {
+            amendments.serve();
+        }
         do {
             runner.advance();
         } while (endScheduledRoundsIfSuspended() || manual.launch());

@@ -34,10 +34,12 @@ final class Progress {
     private final List<Run> unwritten = new ArrayList<>();
     private final Deque<Span> spans = new ArrayDeque<>();
     private @Nullable Frontier frontier;
+    private long rewrittenAt;
 
     Progress(Entity<DynamicState> self, Reports reports) {
         this.reports = reports;
         this.self = self;
+        rewrittenAt = self.state().version().sequence();
         frontier = self.state().frontier();
         if (frontier != null) {
             reach(frontier, 0);
@@ -74,7 +76,22 @@ final class Progress {
         write();
         self.record(event);
         reports.ended(event.refresh());
+        if (event.edit() != null && event.refresh().action() != RefreshRecord.Action.INCREMENTAL) {
+            rewrittenAt = self.state().version().sequence();
+        }
         reach(event.frontier(), revision);
+    }
+
+    /** The sequence number of the last commit that may have moved frozen rows. */
+    long rewrittenAt() {
+        return rewrittenAt;
+    }
+
+    /** Consumers get the new version with the next data timestamp. */
+    void amended(DynamicState.Amended event) {
+        write();
+        self.record(event);
+        rewrittenAt = self.state().version().sequence();
     }
 
     void adopted(Version version, @Nullable Long dataTimestamp) {

@@ -2,6 +2,7 @@ package dev.firn.actors.protocol;
 
 import akka.actor.typed.ActorRef;
 import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.persistence.version.Written;
 import org.jspecify.annotations.Nullable;
 
 /** What a dynamic table takes, beside reads and its inputs' answers. Its definition is in the catalog. */
@@ -54,6 +55,15 @@ public sealed interface DynamicTableMessage extends Message {
     /** Reads the latest version together with its frontier. */
     record ReadFrontier(String hold, ActorRef<Reply<ReadMessage.Held>> replyTo)
             implements DynamicTableMessage, Request<ReadMessage.Held> {}
+
+    /**
+     * Commits a user's change of frozen rows, between two refreshes. It is refused with CONFLICT if they may have been
+     * rewritten since they were read.
+     *
+     * @param readAt the sequence number of a commit no later than the version that was read
+     */
+    record Amend(Written change, long readAt, String frozenWhere, ActorRef<Reply<Number64>> replyTo)
+            implements DynamicTableMessage, Request<Number64> {}
 
     /** An input's change, sent at most once. */
     record Pushed(ChangeBatch batch) implements DynamicTableMessage {}

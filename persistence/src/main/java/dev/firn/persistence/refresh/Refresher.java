@@ -157,7 +157,7 @@ public final class Refresher {
         }
 
         private String planChange(RefreshJob.Last last) {
-            if (last.memory().equals(RefreshMemory.CLONED)) {
+            if (last.memory().isCloned()) {
                 return "The first refresh of a clone builds its hidden state.";
             }
             List<String> added = job.query().inputs().stream()

@@ -25,4 +25,12 @@ public record RefreshMemory(
     public RefreshMemory(String fingerprint, Width width, RefreshCosts costs) {
         this(fingerprint, width, costs, null, null);
     }
+
+    public RefreshMemory under(String condition) {
+        return new RefreshMemory(fingerprint, width, costs, condition, outline);
+    }
+
+    public boolean isCloned() {
+        return fingerprint.equals(CLONED.fingerprint);
+    }
 }

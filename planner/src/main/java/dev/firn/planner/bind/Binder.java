@@ -157,7 +157,7 @@ public final class Binder {
 
     public BoundInsert insert(Dml.Insert insert) {
         Environment environment = Environment.of(context);
-        CatalogObject table = environment.names().writable(insert.table());
+        CatalogObject table = environment.names().changeable(insert.table());
         Plan rows = new Target(environment, table).insert(insert);
         return new BoundInsert(table, PlanCopy.withDistinctSubqueries(rows));
     }
@@ -173,7 +173,7 @@ public final class Binder {
 
     public BoundMutation mutation(Dml.Mutating statement) {
         Environment environment = Environment.of(context);
-        Target target = new Target(environment, environment.names().writable(statement.table()));
+        Target target = new Target(environment, environment.names().changeable(statement.table()));
         return new BoundMutation(
                 target.table(),
                 Failures.at(statement.table().position(), new MutationBinder(environment, statement, target)::bind));

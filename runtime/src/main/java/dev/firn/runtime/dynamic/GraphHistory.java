@@ -47,9 +47,11 @@ final class GraphHistory {
         end = last.orElse(asOf);
     }
 
-    /** The changes of each table, newest first. */
-    static Map<String, List<GraphChange>> changes(Context context) {
-        return context.node().histories().read(GraphChange.LOG, 0, change -> true, Arguments.VIEW_LIMIT).stream()
+    /** The changes of each table, newest first: all of those since an instant, and all of these tables'. */
+    static Map<String, List<GraphChange>> changes(Context context, long since, List<Observed> tables) {
+        long start =
+                tables.stream().mapToLong(table -> table.object().createdOn()).reduce(since, Math::min);
+        return context.node().histories().read(GraphChange.LOG, start, change -> true, Arguments.VIEW_LIMIT).stream()
                 .sorted(Comparator.comparingLong(GraphChange::at).reversed())
                 .collect(Collectors.groupingBy(GraphChange::table));
     }
@@ -58,7 +60,8 @@ final class GraphHistory {
         Arguments arguments = new Arguments(context, given);
         GraphHistory history = new GraphHistory(arguments);
         List<Observed> tables = Observed.all(context, Monitored.all(arguments));
-        Map<String, List<GraphChange>> changes = changes(context);
+        Map<String, List<GraphChange>> changes =
+                changes(context, history.start < context.startedAt() ? 0 : context.startedAt(), tables);
         tables.forEach(table ->
                 history.addLiving(table, changes.getOrDefault(table.object().id(), List.of())));
         changes.forEach((table, past) -> {

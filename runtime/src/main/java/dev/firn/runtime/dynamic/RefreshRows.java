@@ -40,10 +40,10 @@ final class RefreshRows {
     private final Context context;
     private final Map<String, List<GraphChange>> changes;
 
-    private RefreshRows(Arguments arguments) {
+    private RefreshRows(Arguments arguments, List<Entry> entries) {
         this.arguments = arguments;
         context = arguments.context();
-        changes = GraphHistory.changes(context);
+        changes = GraphHistory.changes(context, context.startedAt(), Lists.map(entries, Entry::table));
     }
 
     static Rows rows(Context context, Map<String, Object> given) {
@@ -51,7 +51,7 @@ final class RefreshRows {
         List<Entry> entries = newest(arguments);
         arguments.noteRows(entries.size());
         Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.columns());
-        RefreshRows writer = new RefreshRows(arguments);
+        RefreshRows writer = new RefreshRows(arguments, entries);
         entries.forEach(entry -> writer.add(rows, entry.table(), entry.refresh()));
         return rows.build();
     }

@@ -12,6 +12,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.FrozenWrites;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Writes;
@@ -56,7 +57,9 @@ final class DataChanges {
             });
         } else {
             BoundInsert bound = context.binder().insert(insert);
-            rows = Writes.insert(context, bound.table(), bound.rows());
+            rows = FrozenWrites.to(context, insert.table())
+                    .map(frozen -> frozen.insert(bound.rows()))
+                    .orElseGet(() -> Writes.insert(context, bound.table(), bound.rows()));
         }
         return Rows.builder(INSERTED).add(rows).build();
     }
@@ -84,6 +87,10 @@ final class DataChanges {
     }
 
     private static TableStore.Mutated mutate(Context context, Dml.Mutating statement) {
+        Optional<FrozenWrites> frozen = FrozenWrites.to(context, statement.table());
+        if (frozen.isPresent()) {
+            return frozen.get().mutate(context.binder().mutation(statement).mutation());
+        }
         return Writes.during(context, writes -> {
             CatalogObject table = writes.lock(statement.table());
             return writes.mutate(table, context.binder().mutation(statement).mutation());

@@ -1,0 +1,79 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Recent;
+import dev.firn.actors.protocol.DynamicTableMessage.Amend;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.stored.Custody;
+import dev.firn.persistence.version.Edit;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Users' changes of frozen rows. No lease guards those, since only a recompute or another such change moves them. */
+final class Amendments {
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    private final Custody custody;
+    private final Map<String, Amend> waiting = new LinkedHashMap<>();
+    private final Map<String, Long> committed = Recent.map(64);
+
+    Amendments(Entity<DynamicState> self, Progress progress, Custody custody) {
+        this.self = self;
+        this.progress = progress;
+        this.custody = custody;
+        self.state()
+                .version()
+                .tail()
+                .forEach(commit -> commit.edits().forEach(edit -> committed.put(edit.name(), commit.stamp())));
+    }
+
+    void receive(Amend request) {
+        waiting.put(request.change().edit().name(), request);
+    }
+
+    /** Commits or refuses those that wait. No refresh may be running. */
+    void serve() {
+        for (Iterator<Amend> rest = waiting.values().iterator(); rest.hasNext() && !custody.isFull(); ) {
+            Amend request = rest.next();
+            rest.remove();
+            Long stamp = committed.get(request.change().edit().name());
+            if (stamp != null) {
+                self.reply(request, new Number64(stamp));
+            } else {
+                obstacle(request).ifPresentOrElse(problem -> self.refuse(request, problem), () -> commit(request));
+            }
+        }
+    }
+
+    private Optional<Problem> obstacle(Amend request) {
+        String last = Objects.requireNonNull(self.state().memory()).frozenWhere();
+        if (last != null && !last.equals(request.frozenWhere())) {
+            return conflict("has a new FROZEN WHERE. Refresh it, and run the statement again.");
+        }
+        if (request.readAt() < progress.rewrittenAt()) {
+            return conflict("was recomputed or changed while the statement ran. Run it again.");
+        }
+        return self.state().contents().expired(request.change().edit())
+                ? Optional.of(Custody.ATTEMPT_EXPIRED)
+                : Optional.empty();
+    }
+
+    private Optional<Problem> conflict(String why) {
+        return Optional.of(new Problem(ErrorCode.CONFLICT, self.name() + " " + why, null));
+    }
+
+    private void commit(Amend request) {
+        Edit edit = request.change().edit();
+        long stamp = Math.max(self.now(), progress.reached());
+        progress.amended(new DynamicState.Amended(edit, stamp, request.frozenWhere()));
+        custody.committed(List.of(request.change()));
+        committed.put(edit.name(), stamp);
+        self.reply(request, new Number64(stamp));
+    }
+}
