@@ -146,3 +146,15 @@ SELECT * FROM added;
 DESCRIBE STREAM added ->> SELECT "stale" FROM $1;
 = true
 DROP STREAM added;
+
+-- UNDROP of its schema brings a stream back at its offset.
+CREATE SCHEMA shed;
+CREATE TABLE poles (id INT);
+CREATE STREAM new_poles ON TABLE poles;
+INSERT INTO poles VALUES (1);
+INSERT INTO public.seen SELECT id, 'x' FROM new_poles;
+INSERT INTO poles VALUES (2);
+DROP SCHEMA shed;
+UNDROP SCHEMA shed;
+SELECT id FROM shed.new_poles;
+= 2

@@ -135,3 +135,11 @@ SHOW ALERTS ->> SELECT "name", "state", "action" FROM $1;
 = CROWDED | started | SELECT 1 / 0
 CREATE NOTIFICATION INTEGRATION nobody TYPE = WEBHOOK ENABLED = TRUE WEBHOOK_URL = 'http://hooks.invalid/page';
 ! is not allowed
+
+-- A schema's DDL names each predecessor first.
+CREATE SCHEMA rota;
+CREATE TASK older AS $$ BEGIN NULL; END; $$;
+CREATE TASK younger AS SELECT 1;
+ALTER TASK older ADD AFTER younger;
+SELECT GET_DDL('SCHEMA', 'rota') LIKE '%task ROTA.YOUNGER%task ROTA.OLDER%after YOUNGER%END;';
+= true

@@ -175,7 +175,7 @@ public final class Firn implements AutoCloseable {
      * Takes no more work, waits for what it has taken, and frees the folder. Open transactions are rolled back. A
      * scheduled refresh is cancelled, and done again after the next start.
      *
-     * @param patience how long running statements, appended batches and the actors' commands may take, after which they
+     * @param patience how long running statements and tasks, appended batches and the actors' commands may take, after which they
      *     are cancelled
      */
     public void close(Duration patience) {
@@ -192,6 +192,7 @@ public final class Firn implements AutoCloseable {
         try (Engine last = engine) {
             open.forEach(Connection::refuseStatements);
             open.forEach(connection -> connection.drain(deadline));
+            engine.node().tasks().drain(Duration.ofNanos(Math.max(0, deadline - System.nanoTime())));
             open.forEach(Connection::cancel);
             open.forEach(Connection::end);
         } finally {

@@ -13,6 +13,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Manual runs of tasks, and what is running. */
@@ -32,7 +34,7 @@ public final class TaskCalls implements Tasks {
 
     @Override
     public void runWith(TaskRunner runner) {
-        services.taskRunner().set(runner);
+        services.taskHost().open(runner);
     }
 
     @Override
@@ -49,6 +51,15 @@ public final class TaskCalls implements Tasks {
                                 : services.post().ask(actor, question),
                         cancelled)
                 .problem());
+    }
+
+    @Override
+    public void drain(Duration patience) {
+        services.taskHost()
+                .close()
+                .thenApply(all -> true)
+                .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
     }
 
     @Override

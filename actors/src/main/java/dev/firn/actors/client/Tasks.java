@@ -3,6 +3,7 @@ package dev.firn.actors.client;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.error.Problem;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public interface Tasks {
     /** Until this is called, no task runs on this node. */
     void runWith(TaskRunner runner);
+
+    /** Starts no more tasks on this node, and waits up to so long for those that it runs. */
+    void drain(Duration patience);
 
     /** See {@link TaskMessage.Execute}. Cancelling ends the wait, and not the run. */
     Optional<Problem> execute(

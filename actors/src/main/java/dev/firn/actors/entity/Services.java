@@ -7,18 +7,15 @@ import dev.firn.actors.messaging.Post;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.Storage;
-import dev.firn.actors.work.TaskRunner;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.inbox.Inboxes;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * What a node gives its actors.
  *
- * @param taskRunner empty until the node can run SQL
  * @param restarted whether any actor has stopped on this node while its object still existed
  */
 public record Services(
@@ -31,7 +28,7 @@ public record Services(
         Storage storage,
         Inboxes inboxes,
         Workers workers,
-        AtomicReference<TaskRunner> taskRunner,
+        TaskHost taskHost,
         Histories histories,
         NodeVitals vitals,
         Membership membership,

@@ -22,6 +22,7 @@ import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.EntityBehavior;
 import dev.firn.actors.entity.JournalAccess;
 import dev.firn.actors.entity.Services;
+import dev.firn.actors.entity.TaskHost;
 import dev.firn.actors.entity.Workers;
 import dev.firn.actors.history.HistoryActor;
 import dev.firn.actors.history.NodeHistories;
@@ -48,7 +49,6 @@ import dev.firn.persistence.journal.Journal;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -84,7 +84,7 @@ final class Assembly {
                 storage,
                 new Inboxes(settings.local().resolve("inboxes"), Inboxes.Limits.DEFAULT),
                 new Workers(),
-                new AtomicReference<>(),
+                new TaskHost(),
                 new NodeHistories(post, journal, wallClock),
                 new NodeVitals(),
                 membership,

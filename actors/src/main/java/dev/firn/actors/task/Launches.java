@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 final class Launches {
     private static final Problem INTERRUPTED = new Problem(
             ErrorCode.UNAVAILABLE,
-            "Its node stopped during the run, which is not repeated. Each of its transactions took effect whole or not at all.",
+            "Its node stopped or handed it over during the run, which is not repeated. Each of its transactions took effect whole or not at all.",
             null);
 
-    /** The stop completes with the reason for it. */
-    private record Launch(TaskRun row, CompletableFuture<Problem> stop) {}
+    /** The stop completes with the reason for it. The release tells the node that it need wait no longer. */
+    private record Launch(TaskRun row, CompletableFuture<Problem> stop, Runnable release) {}
 
     private final Entity<TaskState> self;
     private final Runnable ended;
@@ -83,7 +83,8 @@ final class Launches {
                         self.now(),
                         null,
                         null),
-                new CompletableFuture<>());
+                new CompletableFuture<>(),
+                self.services().taskHost().begin());
         Map<String, String> returned = new HashMap<>();
         graph.predecessors(task)
                 .forEach(before -> Optional.ofNullable(run.members().get(before.id()))
@@ -119,7 +120,7 @@ final class Launches {
 
     private void end(Launch launch, Outcome reported) {
         TaskRun row = launch.row();
-        running.remove(row.id());
+
         self.cancelAlarm(row.id());
         Problem problem = reported.problem();
         if (problem != null && problem.code() == ErrorCode.CANCELLED) {
@@ -130,6 +131,11 @@ final class Launches {
         Outcome outcome = new Outcome(reported.acted(), problem, reported.returnValue(), reported.conditionQuery());
         self.record(
                 new TaskState.Ended(finished(row, row.subject(), stateOf(row, outcome, certain), outcome), certain));
+        // Until its end is journaled, a stop of the actor must still release it.
+        self.later(() -> {
+            running.remove(row.id());
+            launch.release().run();
+        });
         ended.run();
     }
 
@@ -166,7 +172,10 @@ final class Launches {
 
     /** Cancels all, and gives their rows as the history should have them if the root was dropped. */
     List<TaskRun> abandon() {
-        running.values().forEach(launch -> launch.stop().complete(Problems.CANCELLED));
+        for (Launch launch : running.values()) {
+            launch.stop().complete(Problems.CANCELLED);
+            launch.release().run();
+        }
         Outcome outcome =
                 Outcome.of(true, new Problem(ErrorCode.CANCELLED, "It was dropped or replaced during the run.", null));
         return Lists.map(

@@ -140,7 +140,7 @@ public final class TaskActor implements Handler {
     private void goOn() {
         Root.of(self).ifPresent(root -> {
             known = root;
-            TaskRunner runner = self.services().taskRunner().get();
+            TaskRunner runner = self.services().taskHost().runner();
             if (runner != null && !self.state().runs().isEmpty()) {
                 TaskGraph graph = new TaskGraph(root.catalog(), root.object());
                 Lists.map(self.state().runs(), GraphRun::id).forEach(id -> advance(runner, root, graph, id));

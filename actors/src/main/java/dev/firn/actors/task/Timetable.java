@@ -73,7 +73,7 @@ final class Timetable {
 
     private void poll() {
         Definition.Task asked = planned;
-        TaskRunner runner = self.services().taskRunner().get();
+        TaskRunner runner = self.services().taskHost().runner();
         if (runner == null || Root.of(self).filter(this::hasRoom).isEmpty()) {
             whileUnchanged(root -> {});
             return;

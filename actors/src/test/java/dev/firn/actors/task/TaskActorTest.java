@@ -18,6 +18,7 @@ import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,6 +111,22 @@ class TaskActorTest {
         rig.clock.advanceSeconds(60);
         awaitHistory("FAILED 1", "SUCCEEDED 2");
         assertThat(orders).hasSize(2);
+    }
+
+    @Test
+    void aStoppingNodeLetsItsRunEndAndLeavesTheNextToAnother() {
+        String task = everyMinute(Map.of());
+        gate = new CompletableFuture<>();
+        rig.tasks().execute(task, false, null, false, Rig.NEVER);
+        rig.tasks().execute(task, false, null, false, Rig.NEVER);
+        rig.tasks().drain(Duration.ZERO);
+        gate.complete(true);
+        rig.tasks().drain(Duration.ofMinutes(1));
+        rig.restart();
+        assertThat(orders).hasSize(1);
+        supplyRunner();
+        rig.tasks().active(List.of(task));
+        awaitHistory("SUCCEEDED 0", "SUCCEEDED 0");
     }
 
     @Test

@@ -57,7 +57,12 @@ public final class TaskGraph {
 
     /** The roots above a task, or the task itself. A sound graph has one. */
     public List<CatalogObject> roots(CatalogObject task) {
-        return Lists.filter(reach(task, this::leaders), this::isRoot);
+        return Lists.filter(upTo(task), this::isRoot);
+    }
+
+    /** The task, and all that runs before it. */
+    public List<CatalogObject> upTo(CatalogObject task) {
+        return reach(task, this::leaders);
     }
 
     /** The task, and all that runs after it. */

@@ -25,7 +25,8 @@ import java.util.regex.Pattern;
 /** A SCHEDULE: the instants at which a task is due, in microseconds since the epoch. */
 public abstract sealed class Recurrence {
     private static final long LONGEST_INTERVAL = Duration.ofDays(8).toSeconds();
-    private static final Pattern INTERVAL = Pattern.compile("(?i)(\\d{1,9})\\s*(S|SECONDS?|M|MINUTES?|H|HOURS?)");
+    private static final Pattern INTERVAL =
+            Pattern.compile("(?i)(\\d{1,9})\\s*(S|SECS?|SECONDS?|M|MINS?|MINUTES?|H|HOURS?)");
     private static final Pattern CRON = Pattern.compile("(?i)USING\\s+CRON\\s+((?:\\S{1,400}\\s+){5})(\\S+)");
 
     /** Reads an interval, which counts from the instant given, or a cron expression. */

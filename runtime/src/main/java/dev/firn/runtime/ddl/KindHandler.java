@@ -44,6 +44,11 @@ public interface KindHandler {
 
     Rows describe(Context context, CatalogObject object, Statement.Describe statement);
 
+    /** Orders a schema's DDL, in which an object must come after those that it names. */
+    default long ddlOrder(Context context, CatalogObject object) {
+        return object.createdOn();
+    }
+
     /** What GET_DDL gives: a CREATE OR REPLACE of the object under the name given, with its semicolon. */
     String ddl(Context context, CatalogObject object, String name);
 }

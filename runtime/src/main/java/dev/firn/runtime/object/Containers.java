@@ -1,5 +1,7 @@
 package dev.firn.runtime.object;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -19,6 +21,7 @@ import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -97,7 +100,9 @@ abstract class Containers implements KindHandler {
         List<CatalogObject> children = new ArrayList<>(Lists.filter(
                 context.lastingCatalog().children(object.id()),
                 context.catalog().rights()::showsDefinition));
-        children.sort(Comparator.comparingLong(CatalogObject::createdOn));
+        Map<String, Long> order = new HashMap<>();
+        children.forEach(child -> order.put(child.id(), kinds.of(child.kind()).ddlOrder(context, child)));
+        children.sort(Comparator.comparing(child -> requireNonNull(order.get(child.id()))));
         for (CatalogObject child : children) {
             text.add(kinds.of(child.kind()).ddl(context, child, name + "." + DdlText.name(child.name())));
         }

@@ -142,6 +142,13 @@ public final class TaskKind implements KindHandler {
         return show(context, List.of(object));
     }
 
+    /** ADD AFTER can put a task behind a younger one. */
+    @Override
+    public long ddlOrder(Context context, CatalogObject object) {
+        List<CatalogObject> before = new TaskGraph(context.catalog(), object).upTo(object);
+        return before.stream().mapToLong(CatalogObject::createdOn).max().orElseThrow() + before.size();
+    }
+
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
         Definition.Task task = TaskSettings.of(object).task();
