@@ -133,6 +133,41 @@ GRANT SELECT ON TABLE inside TO ROLE PUBLIC;
 USE ROLE ACCOUNTADMIN;
 USE SCHEMA public;
 
+-- A clone gives a role nothing that it could not read, and none of it runs as a stronger owner.
+GRANT CREATE SCHEMA ON DATABASE IDENTIFIER($db) TO ROLE acc_writer;
+CREATE SCHEMA original;
+CREATE TABLE open_t AS SELECT 1 AS k;
+CREATE TABLE write_only AS SELECT 2 AS k;
+CREATE PROCEDURE mighty() RETURNS INT LANGUAGE SQL AS 'BEGIN CALL helper(); END';
+GRANT USAGE ON SCHEMA original TO ROLE acc_writer;
+GRANT SELECT ON TABLE open_t TO ROLE acc_writer;
+GRANT INSERT ON TABLE write_only TO ROLE acc_writer;
+GRANT USAGE ON PROCEDURE mighty() TO ROLE acc_writer;
+USE ROLE acc_writer;
+CREATE SCHEMA twin CLONE original;
+~ Not cloned
+SELECT table_name, table_owner FROM information_schema.tables WHERE table_schema = 'TWIN';
+= OPEN_T | ACC_WRITER
+SHOW PROCEDURES IN SCHEMA twin;
+= (none)
+
+-- UNDROP takes ownership of what was dropped, and the right to create it.
+USE ROLE ACCOUNTADMIN;
+DROP TABLE original.open_t;
+GRANT CREATE TABLE ON SCHEMA original TO ROLE acc_writer;
+USE ROLE acc_writer;
+UNDROP TABLE original.open_t;
+! needs OWNERSHIP
+CREATE TABLE original.mine (k INT);
+DROP TABLE original.mine;
+USE ROLE ACCOUNTADMIN;
+REVOKE CREATE TABLE ON SCHEMA original FROM ROLE acc_writer;
+USE ROLE acc_writer;
+UNDROP TABLE original.mine;
+! needs CREATE TABLE
+USE ROLE ACCOUNTADMIN;
+USE SCHEMA public;
+
 DROP ROLE SYSADMIN;
 ! is built in
 REVOKE ROLE SYSADMIN FROM ROLE ACCOUNTADMIN;

@@ -55,6 +55,13 @@ SHOW DYNAMIC TABLES;
 SELECT GET_DDL('VIEW', 'tagged');
 ~ create or replace materialized view TAGGED
 
+CREATE SCHEMA copied CLONE public;
+INSERT INTO rides (city, day, fare) VALUES ('Bern', '2026-03-01', 1);
+SELECT (SELECT fares FROM copied.daily WHERE city = 'Bern'), (SELECT fares FROM public.daily WHERE city = 'Bern');
+= 8.00 | 7.00
+USE SCHEMA public;
+DROP SCHEMA copied;
+
 -- It follows its table's changes, and says when it cannot.
 ALTER TABLE rides DROP COLUMN fare;
 SELECT * FROM daily;

@@ -85,7 +85,7 @@ final class Reports {
                         QueryRecord.REFRESHES,
                         new QueryRecord(
                                 execution.queryId,
-                                "ALTER DYNAMIC TABLE " + Name.spell(path) + " REFRESH",
+                                "ALTER " + binding.table().kind().keyword() + " " + Name.spell(path) + " REFRESH",
                                 "REFRESH_DYNAMIC_TABLE_AT_REFRESH_VERSION",
                                 new QueryRecord.Origin(
                                         binding.catalog().accountOf(binding.table()),

@@ -222,6 +222,9 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     @Override
     public Statement visitAlter(AlterContext c) {
         ObjectKind kind = words.kind(c.anyKind());
+        if (c.name() == null && kind == ObjectKind.ACCOUNT) {
+            throw tokens.unsupported(c.action(), "Account parameters are not supported by Firn. Use ALTER SESSION.");
+        }
         if (c.name() == null && kind != ObjectKind.WAREHOUSE && kind != ObjectKind.USER) {
             throw tokens.invalid(c.action(), "ALTER " + kind.keyword() + " needs a name before this.");
         }
@@ -257,7 +260,11 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
         ObjectKind kind = words.kind(c.anyKind());
         if (kind != ObjectKind.DYNAMIC_TABLE) {
             throw tokens.unsupported(
-                    c, "ALTER " + kind.keyword() + " ... REFRESH is not supported. Use ALTER DYNAMIC TABLE.");
+                    c,
+                    "ALTER " + kind.keyword() + " ... REFRESH is not supported. "
+                            + (kind == ObjectKind.MATERIALIZED_VIEW
+                                    ? "It is always current when read."
+                                    : "Use ALTER DYNAMIC TABLE."));
         }
         return new Statement.Refresh(c.ifExists() != null, Lists.map(c.name(), words::name));
     }

@@ -5,6 +5,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Grant;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
@@ -163,9 +164,14 @@ final class Cloning {
         return definition;
     }
 
-    /** It keeps its owner and its grants to roles, so that a clone opens nothing that the original did not. */
+    /**
+     * It keeps its grants to roles, and its owner if the role could have chosen that one. Otherwise the role becomes the
+     * owner: it controls the names around the clone, and could make another owner's text run what it likes.
+     */
     private void copyChild(CatalogObject child, String parent) {
-        if (!isCloned(child)) {
+        Rights rights = context.catalog().rights();
+        boolean keepsOwner = rights.allows(Privilege.OWNERSHIP, child) || rights.allows(Privilege.MANAGE_GRANTS);
+        if (!isCloned(child) || !(keepsOwner || mayCopy(rights, child))) {
             leftOut.add(context.names().qualified(child));
             return;
         }
@@ -175,7 +181,7 @@ final class Cloning {
                 parent,
                 child.name(),
                 createdOn++,
-                child.owner(),
+                keepsOwner ? child.owner() : context.role(),
                 child.comment(),
                 copy(child, id),
                 grantsToRoles(context, child));
@@ -183,6 +189,14 @@ final class Cloning {
         if (clone.definition() instanceof Definition.Stored) {
             tables.put(clone, child);
         }
+    }
+
+    /** Whether the role can already read all that owning a copy would show it. */
+    private static boolean mayCopy(Rights rights, CatalogObject object) {
+        Privilege needed = object.kind().namespace() == ObjectKind.TABLE
+                ? Privilege.SELECT
+                : object.kind() == ObjectKind.STAGE ? Privilege.OWNERSHIP : Privilege.USAGE;
+        return rights.allows(needed, object) && rights.showsDefinition(object);
     }
 
     private String idOfClone(String source) {

@@ -35,7 +35,7 @@ final class TableListings {
                     object.name(),
                     Cells.database(context, object),
                     Cells.schema(context, object),
-                    table == null ? "VIEW" : "TABLE",
+                    table == null ? "VIEW" : object.kind() == ObjectKind.MATERIALIZED_VIEW ? object.kind() : "TABLE",
                     Cells.comment(object),
                     table == null ? "" : Cells.clusterBy(table),
                     size.rows(),

@@ -50,6 +50,8 @@ class HiddenObjectsTest {
             SELECT name FROM TABLE(information_schema.task_dependents(TASK_NAME => 'payday'))
             SELECT * FROM TABLE(information_schema.copy_history(TABLE_NAME => 'salaries'))
             SELECT * FROM TABLE(information_schema.dynamic_table_metering_history())
+            UNDROP TABLE bonuses
+            SHOW TABLES HISTORY
             LIST @contracts
             USE DATABASE vault
             USE WAREHOUSE vault_wh
@@ -99,6 +101,8 @@ class HiddenObjectsTest {
                         CREATE FUNCTION bonus(x INT) RETURNS INT AS 'x * 2';
                         CREATE PROCEDURE pay_out() RETURNS INT LANGUAGE SQL AS 'BEGIN RETURN 1; END';
                         CREATE SEQUENCE ticket;
+                        CREATE TABLE bonuses (k INT);
+                        DROP TABLE bonuses;
                         CREATE TASK payday SCHEDULE = '1440 MINUTES' AS SELECT 1;
                         ALTER TASK payday RESUME;
                         CREATE STAGE contracts;

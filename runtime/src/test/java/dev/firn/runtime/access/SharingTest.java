@@ -92,6 +92,8 @@ class SharingTest {
                 "SELECT GET_DDL('VIEW', 'supplier.public.yours')")) {
             assertFails(bakery, change, "It is shared, and can only be read");
         }
+        assertFails(bakery, "CREATE DATABASE taken CLONE supplier", "share");
+        assertFails(bakery, "CREATE TABLE taken CLONE supplier.public.prices", "share");
         assertFails(bakery, "GRANT SELECT ON TABLE supplier.public.prices TO ROLE PUBLIC", "IMPORTED PRIVILEGES");
     }
 
