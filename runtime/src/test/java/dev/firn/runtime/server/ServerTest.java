@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
@@ -16,6 +18,7 @@ import dev.firn.runtime.client.Client;
 import dev.firn.runtime.client.LocalClient;
 import dev.firn.runtime.client.RemoteClient;
 import dev.firn.runtime.protocol.Protocol;
+import dev.firn.runtime.session.Identity;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,6 +28,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +37,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPOutputStream;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -61,14 +67,30 @@ class ServerTest {
     private Server server;
 
     @BeforeAll
-    void open(@TempDir Path temporary) throws IOException {
+    void open(@TempDir Path temporary) throws IOException, GeneralSecurityException {
         folder = temporary;
         Files.createDirectory(folder.resolve("offered"));
         firn = Firn.open(folder.resolve("data"));
         local = firn.connect();
         passwordFile = FirstPassword.ensure(firn, null).orElseThrow();
         password = Files.readString(passwordFile).strip();
+        cheapen(firn.logins().authenticate(null, "admin", password));
         server = start("");
+    }
+
+    /** These tests log in so often that a slow hash would take most of their time. */
+    private void cheapen(Identity admin) throws GeneralSecurityException {
+        byte[] salt = new byte[1];
+        byte[] hash = SecretKeyFactory.getInstance("PBKDF2WithHmacSHA512")
+                .generateSecret(new PBEKeySpec(password.toCharArray(), salt, 1, 512))
+                .getEncoded();
+        Base64.Encoder text = Base64.getEncoder();
+        String stored = "pbkdf2-sha512$1$" + text.encodeToString(salt) + "$" + text.encodeToString(hash);
+        firn.engine().node().catalogs().update(catalog -> {
+            CatalogObject user = admin.userIn(catalog).orElseThrow();
+            return catalog.with(
+                    user.with(new Definition.User(stored, ((Definition.User) user.definition()).options())));
+        });
     }
 
     private Server start(String more) {
