@@ -85,7 +85,10 @@ final class Refreshes {
                 .flatMap(suspension -> Stream.ofNullable(suspension.upstream()))
                 .flatMap(id -> context.catalog().byId(id).stream())
                 .forEach(upstream -> context.notice(Name.spell(table.name()) + " stays suspended until "
-                        + context.names().qualified(upstream) + " is resumed."));
+                        + (context.catalog().rights().sees(upstream)
+                                ? context.names().qualified(upstream)
+                                : "a table upstream")
+                        + " is resumed."));
     }
 
     static Rows verify(Context context, CatalogObject table) {
