@@ -40,12 +40,14 @@ public final class GraphBenchmark extends LoadRun {
     private boolean deep(Connection connection) {
         long start = System.nanoTime();
         connection.execute("CREATE TABLE link0 (id INT, hops INT) AS SELECT 1, 0");
+        // A first load at each CREATE would ask the whole chain above it, which takes quadratic time.
         for (int i = 1; i <= depth; i++) {
             connection.execute(
-                    "CREATE DYNAMIC TABLE link%d TARGET_LAG = DOWNSTREAM AS SELECT id, CAST(hops + 1 AS INT) AS hops FROM link%d"
+                    "CREATE DYNAMIC TABLE link%d TARGET_LAG = DOWNSTREAM INITIALIZE = ON_SCHEDULE AS SELECT id, CAST(hops + 1 AS INT) AS hops FROM link%d"
                             .formatted(i, i - 1));
         }
         say("made a chain of %,d in %.1f s", depth, secondsSince(start));
+        refreshEnd(connection, "the first load");
         refreshEnd(connection, "no change");
         connection.execute("INSERT INTO link0 VALUES (2, 0), (3, 0)");
         refreshEnd(connection, "an insert");

@@ -29,6 +29,8 @@ import java.util.Optional;
 
 /** A workspace in which a statement's tables are attached. */
 public final class Run {
+    private static final int MOST_LITERAL_ROWS = 100;
+
     private final Context context;
     private final Workspace workspace;
     private final Materializations views;
@@ -62,12 +64,22 @@ public final class Run {
                                     context.usage().reads());
                 }));
         virtual.forEach((source, rows) -> {
-            List<Column> columns = Lists.map(rows.columns(), field -> Column.fresh(field.name(), field.type()));
             Plan.Scan table = rows.spool()
                     .map(spool -> ArrowImport.load(workspace, List.of(spool)))
-                    .orElseGet(() -> workspace.load(columns, rows.values()));
+                    .orElseGet(() -> load(workspace, rows));
             loaded.put(source, table.source());
         });
+    }
+
+    /** Literals suit a few rows, and not the ten thousand that a monitoring function can give. */
+    private static Plan.Scan load(Workspace workspace, Rows rows) {
+        if (rows.values().size() <= MOST_LITERAL_ROWS) {
+            return workspace.load(
+                    Lists.map(rows.columns(), field -> Column.fresh(field.name(), field.type())), rows.values());
+        }
+        try (Spool spool = Spool.of(rows.columns(), rows.values())) {
+            return ArrowImport.load(workspace, List.of(spool));
+        }
     }
 
     public Workspace workspace() {
