@@ -237,21 +237,6 @@ public final class Workspace implements AutoCloseable {
         return result.getLong(1);
     }
 
-    /** Puts Java values, of the classes that {@link SqlType.Kind} names, into a temporary table. */
-    public Plan.Scan load(List<Column> columns, List<? extends List<? extends @Nullable Object>> rows) {
-        Plan.Scan table = create(new Plan.Values(columns, List.of())).scan();
-        for (var batch : com.google.common.collect.Lists.partition(rows, 1000)) {
-            List<List<Expr>> literals = Lists.map(
-                    batch,
-                    row -> IntStream.range(0, columns.size())
-                            .<Expr>mapToObj(i ->
-                                    new Expr.Literal(row.get(i), columns.get(i).type()))
-                            .toList());
-            execute("INSERT INTO " + relation(table, Expr.TRUE) + " " + print(new Plan.Values(columns, literals)));
-        }
-        return table;
-    }
-
     public void execute(String sql) {
         run(sql, statement -> statement.execute(sql));
     }

@@ -3,6 +3,8 @@ package dev.firn.persistence.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.persistence.arrow.ArrowImport;
+import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
@@ -109,8 +111,14 @@ class TableStoreTest {
         Plan.Scan scan = Plan.Scan.of(source, fields);
         List<Object> nulls = Arrays.asList(new Object[types.size()]);
         for (int i = 0; i < 3; i++) {
-            commit(run(version, w -> store.insert(w, table, fields, w.load(scan.columns(), List.of(values)))));
-            commit(run(version, w -> store.insert(w, table, fields, w.load(scan.columns(), List.of(nulls)))));
+            commit(run(
+                    version,
+                    w -> store.insert(
+                            w, table, fields, ArrowImport.load(w, List.of(Spool.of(fields, List.of(values)))))));
+            commit(run(
+                    version,
+                    w -> store.insert(
+                            w, table, fields, ArrowImport.load(w, List.of(Spool.of(fields, List.of(nulls)))))));
         }
         assertThat(rows(version, w -> scan)).hasSize(6).containsOnly(values, nulls);
         Column weight = Column.fresh("W", SqlType.COUNT);

@@ -21,6 +21,33 @@ final class BikeShare {
               SELECT district, SUM(trips) AS trips, SUM(fares) AS fares, MAX(longest) AS longest
               FROM station_days GROUP BY district""");
 
+    /** More for the console to show: other lags, and the other kinds of object. */
+    static final List<String> EXTRAS = List.of(
+            """
+            CREATE DYNAMIC TABLE busiest_stations TARGET_LAG = '10 seconds' AS
+              SELECT day, station, trips FROM station_days
+              QUALIFY ROW_NUMBER() OVER (PARTITION BY day ORDER BY trips DESC) <= 3""",
+            """
+            CREATE DYNAMIC TABLE daily_fares TARGET_LAG = '1 minute' AS
+              SELECT day, SUM(fares) AS fares FROM station_days GROUP BY day""",
+            """
+            CREATE DYNAMIC TABLE long_trips TARGET_LAG = '30 seconds' AS
+              SELECT ride_id, day, station, minutes FROM trips WHERE minutes = 90""",
+            """
+            CREATE MATERIALIZED VIEW station_usage AS
+              SELECT station_id, COUNT(*) AS rides FROM rides GROUP BY station_id""",
+            "CREATE STREAM ride_changes ON TABLE rides",
+            "CREATE TABLE refunds (ride_id INT, fare NUMBER(8, 2))",
+            """
+            CREATE TASK log_refunds SCHEDULE = '10 seconds' WHEN SYSTEM$STREAM_HAS_DATA('ride_changes') AS
+              INSERT INTO refunds SELECT ride_id, fare FROM ride_changes
+              WHERE METADATA$ISUPDATE AND METADATA$ACTION = 'DELETE'
+            """,
+            "ALTER TASK log_refunds RESUME",
+            """
+            CREATE DYNAMIC TABLE refund_total TARGET_LAG = '20 seconds' AS
+              SELECT COUNT(*) AS refunds, SUM(fare) AS fares FROM refunds""");
+
     static final List<String> TABLES = List.of("TRIPS", "STATION_DAYS", "DISTRICTS");
 
     static final String STATIONS = """

@@ -33,11 +33,25 @@ public final class DemoCommand implements Subcommand {
     @Option(names = "--seconds", description = "How long to stream changes. Default: ${DEFAULT-VALUE}.")
     int seconds = 10;
 
+    @Option(
+            names = "--console",
+            paramLabel = "PORT",
+            arity = "0..1",
+            fallbackValue = "8080",
+            description =
+                    "Then serves the console until interrupted, on port ${FALLBACK-VALUE} or this one; 0 for any.")
+    @Nullable
+    Integer consolePort;
+
+    private long nextRide;
+
     @Override
     public Integer call() {
         try (TemporaryFolder folder = new TemporaryFolder("demo");
                 Firn firn = DataOptions.open(folder.path());
-                Connection sql = firn.connect()) {
+                Connection sql = firn.connect();
+                LiveConsole console = consolePort == null ? null : new LiveConsole(firn, consolePort)) {
+            nextRide = rides;
             say("1. A bike-sharing scheme has %,d rides so far.%n", rides);
             sql.execute(BikeShare.STATIONS);
             sql.execute(BikeShare.RIDES_TABLE);
@@ -50,7 +64,11 @@ public final class DemoCommand implements Subcommand {
             }
             stream(sql);
             compare(sql);
-            return verify(sql) ? 0 : 1;
+            boolean exact = verify(sql);
+            if (console != null) {
+                console.run(sql, () -> change(sql));
+            }
+            return exact ? 0 : 1;
         }
     }
 
@@ -59,16 +77,20 @@ public final class DemoCommand implements Subcommand {
         say("   %14s %14s   lag of %s", "rides", "trips counted", String.join(", ", BikeShare.TABLES));
         for (int second = 0; second < seconds; second++) {
             long due = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
-            long next = rides + (long) second * BATCH;
-            sql.execute(BikeShare.newRides(next, BATCH));
-            sql.execute(BikeShare.refund(next - 50));
-            sql.execute(BikeShare.retract(next - 90));
+            change(sql);
             Uninterruptibles.sleepUninterruptibly(due - System.nanoTime(), TimeUnit.NANOSECONDS);
             Result.Row counts = sql.execute("SELECT (SELECT COUNT(*) FROM rides), (SELECT SUM(trips) FROM districts)")
                     .rows()
                     .get(0);
             say("   %,14.0f %,14.0f   %s", counts.get(0), counts.get(1), lags(sql));
         }
+    }
+
+    private void change(Connection sql) {
+        sql.execute(BikeShare.newRides(nextRide, BATCH));
+        sql.execute(BikeShare.refund(nextRide - 50));
+        sql.execute(BikeShare.retract(nextRide - 90));
+        nextRide += BATCH;
     }
 
     private static String lags(Connection sql) {
@@ -114,7 +136,7 @@ public final class DemoCommand implements Subcommand {
         }
         say(
                 exact
-                        ? "%nEvery table equals its query. To try your own SQL: ./firn sql"
+                        ? "%nEvery table equals its query. To try your own SQL: ./firn sql. To watch it: ./firn demo --console"
                         : "%nA table differs from its query. That is a fault in Firn.");
         return exact;
     }

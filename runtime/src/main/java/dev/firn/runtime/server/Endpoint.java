@@ -1,7 +1,10 @@
 package dev.firn.runtime.server;
 
+import akka.http.javadsl.model.HttpRequest;
+import akka.http.javadsl.model.HttpResponse;
 import akka.http.javadsl.server.Route;
 import dev.firn.runtime.Firn;
+import java.util.Optional;
 
 /**
  * Routes beside the client protocol, listed in {@code META-INF/services}. The server makes one instance, and lets a
@@ -13,4 +16,9 @@ public interface Endpoint {
      * are not theirs.
      */
     Route route(Firn firn, Caller caller);
+
+    /** Answers without the server's check of credentials, for a login page and what the endpoint guards itself. */
+    default Optional<HttpResponse> beforeLogin(HttpRequest request) {
+        return Optional.empty();
+    }
 }

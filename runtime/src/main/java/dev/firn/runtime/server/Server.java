@@ -170,6 +170,12 @@ public final class Server implements AutoCloseable {
             return CompletableFuture.completedFuture(
                     Http.refusal(StatusCodes.FORBIDDEN, ErrorCode.BAD_REQUEST, "The request comes from another site."));
         }
+        Optional<HttpResponse> open = endpoints.stream()
+                .flatMap(endpoint -> endpoint.beforeLogin(request).stream())
+                .findFirst();
+        if (open.isPresent()) {
+            return CompletableFuture.completedFuture(open.get());
+        }
         return CompletableFuture.completedFuture(request)
                 .thenCompose(this::identify)
                 .handleAsync(

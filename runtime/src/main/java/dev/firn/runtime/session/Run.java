@@ -10,8 +10,6 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Column;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -29,8 +27,6 @@ import java.util.Optional;
 
 /** A workspace in which a statement's tables are attached. */
 public final class Run {
-    private static final int MOST_LITERAL_ROWS = 100;
-
     private final Context context;
     private final Workspace workspace;
     private final Materializations views;
@@ -64,22 +60,9 @@ public final class Run {
                                     context.usage().reads());
                 }));
         virtual.forEach((source, rows) -> {
-            Plan.Scan table = rows.spool()
-                    .map(spool -> ArrowImport.load(workspace, List.of(spool)))
-                    .orElseGet(() -> load(workspace, rows));
-            loaded.put(source, table.source());
+            Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
+            loaded.put(source, ArrowImport.load(workspace, List.of(spool)).source());
         });
-    }
-
-    /** Literals suit a few rows, and not the ten thousand that a monitoring function can give. */
-    private static Plan.Scan load(Workspace workspace, Rows rows) {
-        if (rows.values().size() <= MOST_LITERAL_ROWS) {
-            return workspace.load(
-                    Lists.map(rows.columns(), field -> Column.fresh(field.name(), field.type())), rows.values());
-        }
-        try (Spool spool = Spool.of(rows.columns(), rows.values())) {
-            return ArrowImport.load(workspace, List.of(spool));
-        }
     }
 
     public Workspace workspace() {

@@ -39,6 +39,7 @@ public final class Session implements AutoCloseable {
     private @Nullable Transaction callers;
 
     private Identity identity;
+    private volatile boolean recorded = true;
     private @Nullable Submission expected;
     private @Nullable String lent;
     private @Nullable RunningTask task;
@@ -72,6 +73,15 @@ public final class Session implements AutoCloseable {
         copy.warehouse = warehouse;
         copy.parameters = parameters.copy();
         return copy;
+    }
+
+    /** Whether the statements from now on go into the query history. They do unless this says otherwise. */
+    public void recordInHistory(boolean record) {
+        recorded = record;
+    }
+
+    boolean isRecorded() {
+        return recorded;
     }
 
     public Identity identity() {

@@ -165,6 +165,9 @@ public final class Usage {
     }
 
     private void report(@Nullable Problem problem, QueryRecord.@Nullable Effort effort) {
+        if (!context.session().isRecorded()) {
+            return;
+        }
 
         context.node()
                 .histories()

@@ -1,0 +1,77 @@
+package dev.firn.runtime.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import akka.http.javadsl.model.HttpRequest;
+import akka.http.javadsl.model.HttpResponse;
+import akka.http.javadsl.model.StatusCodes;
+import akka.http.javadsl.model.headers.Cookie;
+import akka.http.javadsl.model.headers.RawHeader;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.StreamSupport;
+
+/**
+ * The cookie with which a browser fetches the console's files. It opens nothing else, since a browser sends cookies to
+ * every port of a host.
+ */
+final class Passes {
+    private static final Duration LIFE = Duration.ofHours(12);
+    private static final Pattern FORM = Pattern.compile("(\\d{1,12})-\\p{XDigit}{64}");
+
+    private final HashFunction signature;
+
+    Passes() {
+        byte[] key = new byte[32];
+        new SecureRandom().nextBytes(key);
+        signature = Hashing.hmacSha256(key);
+    }
+
+    HttpResponse issue(HttpRequest request) {
+        return setting(request, pass(Instant.now().plus(LIFE).getEpochSecond()), LIFE);
+    }
+
+    static HttpResponse withdraw(HttpRequest request) {
+        return setting(request, "", Duration.ZERO);
+    }
+
+    private static HttpResponse setting(HttpRequest request, String value, Duration life) {
+        String secure = request.getUri().getScheme().equals("https") ? "; Secure" : "";
+        return HttpResponse.create()
+                .withStatus(StatusCodes.NO_CONTENT)
+                .addHeader(RawHeader.create(
+                        "Set-Cookie",
+                        name(request) + "=" + value + "; Path=/; HttpOnly; SameSite=Lax; Max-Age=" + life.toSeconds()
+                                + secure));
+    }
+
+    boolean admits(HttpRequest request) {
+        return request.getHeader(Cookie.class).stream()
+                .flatMap(header -> StreamSupport.stream(header.getCookies().spliterator(), false))
+                .anyMatch(cookie -> cookie.name().equals(name(request)) && isValid(cookie.value()));
+    }
+
+    private boolean isValid(String pass) {
+        Matcher parts = FORM.matcher(pass);
+        return parts.matches()
+                && Long.parseLong(parts.group(1)) > Instant.now().getEpochSecond()
+                && MessageDigest.isEqual(
+                        pass.getBytes(UTF_8),
+                        pass(Long.parseLong(parts.group(1))).getBytes(UTF_8));
+    }
+
+    private String pass(long expiry) {
+        return expiry + "-" + signature.hashLong(expiry);
+    }
+
+    /** The nodes of a local cluster differ only in their ports. */
+    private static String name(HttpRequest request) {
+        return "firn-console-" + request.getUri().getPort();
+    }
+}
