@@ -34,6 +34,26 @@ UNDROP TABLE mistake;
 UNDROP VIEW anything;
 ! not supported
 
+-- Only its owner brings an object back, and to others it was never there.
+CREATE ROLE deckhand;
+GRANT ROLE deckhand TO ROLE sysadmin;
+SET (db, here) = (CURRENT_DATABASE(), CURRENT_SCHEMA());
+GRANT USAGE ON DATABASE IDENTIFIER($db) TO ROLE deckhand;
+GRANT USAGE, CREATE TABLE ON SCHEMA IDENTIFIER($here) TO ROLE deckhand;
+CREATE TABLE wages (n INT);
+GRANT SELECT ON TABLE nets TO ROLE deckhand;
+DROP TABLE wages;
+DROP TABLE nets;
+USE ROLE deckhand;
+UNDROP TABLE wages;
+! 002003
+UNDROP TABLE nets;
+! OWNERSHIP
+SHOW TABLES HISTORY ->> SELECT "name" FROM $1;
+= NETS
+USE ROLE accountadmin;
+DROP ROLE deckhand;
+
 -- A schema comes back with what it held when it went.
 CREATE SCHEMA quay;
 CREATE TABLE crates AS SELECT 4 AS n;

@@ -18,13 +18,10 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * Keeps the columns of views and dynamic tables in step with what they read, as under {@code SELECT *}. A column keeps
@@ -39,6 +36,7 @@ public final class FollowingColumns {
     public static Catalog follow(Catalog before, Catalog changed) {
         Catalog catalog = changed;
         Set<String> passed = new HashSet<>();
+        PossibleReaders readers = new PossibleReaders(changed);
         Deque<CatalogObject> moved = new ArrayDeque<>(Lists.filter(
                 changed.touchedSince(before).stream()
                         .flatMap(id -> changed.byId(id).stream())
@@ -49,7 +47,8 @@ public final class FollowingColumns {
         // A cycle could go on for ever. It is refused when the change is committed.
         for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
             CatalogObject input = moved.remove();
-            for (CatalogObject reader : possibleReaders(catalog, input)) {
+            for (String id : readers.of(input)) {
+                CatalogObject reader = catalog.byId(id).orElseThrow();
                 CatalogObject followed = followed(catalog, reader);
                 catalog = catalog.with(followed);
                 // What a view computes may have changed, though its columns have not.
@@ -70,23 +69,6 @@ public final class FollowingColumns {
         return definition instanceof Definition.View || definition instanceof Definition.SqlFunction
                 ? definition
                 : object.id();
-    }
-
-    /** Those whose text has the name as a word, which saves binding every query of the account. */
-    private static List<CatalogObject> possibleReaders(Catalog catalog, CatalogObject input) {
-        String spelled = input.name().replace("\"", "\"\"");
-        String upper = spelled.toUpperCase(Locale.ROOT);
-        Pattern word = Pattern.compile("(?<!\\w)" + Pattern.quote(spelled) + "(?!\\w)", Pattern.CASE_INSENSITIVE);
-        // The plain search is many times quicker, and nearly every text fails it.
-        Predicate<String> names = sql -> sql.toUpperCase(Locale.ROOT).contains(upper)
-                && word.matcher(sql).find();
-        return Lists.filter(
-                catalog.objects(),
-                reader -> !reader.id().equals(input.id())
-                        && (reader.definition() instanceof Definition.View view
-                                ? names.test(view.query().sql())
-                                : reader.definition() instanceof DynamicTable table
-                                        && names.test(table.query().sql())));
     }
 
     /** One whose query does not bind stays as it is, and says why when it is next read or refreshed. */
