@@ -71,8 +71,8 @@ final class Meter {
         }
     }
 
-    /** Sets the credits an hour from now on. What is added costs a minute at once, unless it was running before. */
-    void setRate(long wanted, boolean starting) {
+    /** Sets the credits an hour from now on. What is added costs a minute at once, unless it was running before; it says whether any did. */
+    boolean setRate(long wanted, boolean starting) {
         while (rate() > wanted) {
             Tranche newest = tranches.removeLast();
             if (rate() < wanted) {
@@ -85,6 +85,7 @@ final class Meter {
             credits += cost(added, ahead);
             tranches.add(new Tranche(added, counted + ahead));
         }
+        return added > 0 && starting;
     }
 
     void granted(Lease lease) {

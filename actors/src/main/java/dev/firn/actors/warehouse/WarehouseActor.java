@@ -133,7 +133,9 @@ public final class WarehouseActor implements Handler {
         }
         if (self.state().running()) {
             scaling.serve(settings, now);
-            meter.setRate(scaling.clusters() * settings.creditsPerHour(), true);
+            if (meter.setRate(scaling.clusters() * settings.creditsPerHour(), true)) {
+                settle();
+            }
         } else if (slots.isIdle() && scaling.clusters() > 0) {
             stopClusters();
         }

@@ -63,6 +63,14 @@ class TwoNodesTest {
                         .extracting(row -> row.text("scheduling_state"))
                         .containsExactly("SUSPENDED");
                 here.execute("ALTER DYNAMIC TABLE by_station RESUME");
+
+                String lastThere =
+                        there.execute("SELECT COUNT(*) FROM readings").queryId();
+                awaitRows(
+                        here,
+                        "SELECT rows_produced FROM SNOWFLAKE.ACCOUNT_USAGE.QUERY_HISTORY WHERE query_id = '" + lastThere
+                                + "'",
+                        "1");
             }
 
             here.execute("UPDATE readings SET millimetres = 20 WHERE station = 1");
