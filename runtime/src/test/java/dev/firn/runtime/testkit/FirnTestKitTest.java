@@ -62,6 +62,19 @@ class FirnTestKitTest {
     }
 
     @Test
+    void aGraphOfTasksRunsOnceForEachInterval() {
+        kit.run("""
+                CREATE TABLE rounds (step VARCHAR);
+                CREATE TASK patrol SCHEDULE = '10 minutes' AS INSERT INTO rounds VALUES ('out');
+                CREATE TASK report AFTER patrol AS INSERT INTO rounds VALUES ('back');
+                ALTER TASK report RESUME; ALTER TASK patrol RESUME""");
+        kit.advance(Duration.ofMinutes(35));
+        assertThat(kit.query("SELECT step, COUNT(*) FROM rounds GROUP BY 1 ORDER BY 1"))
+                .hasToString("[[back, 3], [out, 3]]");
+        kit.run("ALTER TASK patrol SUSPEND");
+    }
+
+    @Test
     void closingDrainsAndKeysAndVersionsOutlastARestart() {
         kit.run("CREATE TABLE meters (n INT)");
         Appender appender = kit.connection().appender("meters");
