@@ -95,13 +95,13 @@ public final class Graph {
     }
 
     /** Throws if, in an account that is yet to be committed, one of the tables leads to a cycle. */
-    public void refuseCycles(Account account, Collection<CatalogObject> tables) {
+    public void refuseCycles(Account committed, Account account, Collection<CatalogObject> tables) {
         Set<String> cleared = new HashSet<>();
-        tables.forEach(table -> visit(account, table, cleared));
+        tables.forEach(table -> visit(committed, account, table, cleared));
     }
 
     /** Depth first, on a stack of its own, since a chain may be deeper than a thread's. */
-    private void visit(Account account, CatalogObject first, Set<String> cleared) {
+    private void visit(Account committed, Account account, CatalogObject first, Set<String> cleared) {
         record Visit(CatalogObject table, Iterator<String> inputs) {}
         List<Visit> path = new ArrayList<>();
         Set<String> entered = new HashSet<>();
@@ -109,7 +109,7 @@ public final class Graph {
             if (table.kind() != ObjectKind.DYNAMIC_TABLE || cleared.contains(table.id())) {
                 return;
             }
-            path.add(new Visit(table, inputsOrNone(account, table).iterator()));
+            path.add(new Visit(table, inputsOrNone(committed, account, table).iterator()));
             if (!entered.add(table.id())) {
                 List<CatalogObject> tables = Lists.map(path, Visit::table);
                 throw cycle(account.catalog(), tables.subList(tables.indexOf(table), tables.size()));
@@ -126,12 +126,17 @@ public final class Graph {
         }
     }
 
-    private Set<String> inputsOrNone(Account account, CatalogObject table) {
+    private Set<String> inputsOrNone(Account committed, Account account, CatalogObject table) {
+        // What binds now binds the same way after more tables are added, and is then kept for the next check.
+        if (account.settledAt() == committed.settledAt()
+                && committed.catalog().byId(table.id()).isPresent()) {
+            Optional<Binding> bound = tryBind(committed, table.id());
+            if (bound.isPresent()) {
+                return bound.get().inputs().keySet();
+            }
+        }
         try {
-            return known(account, table.id())
-                    .map(Binding::query)
-                    .orElseGet(() -> resolver.resolve(account.catalog(), table))
-                    .inputs();
+            return resolver.resolve(account.catalog(), table).inputs();
         } catch (SqlException unresolved) {
             return Set.of();
         }
