@@ -1,20 +1,22 @@
 package dev.firn.runtime;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+
 import dev.firn.planner.plan.Lists;
-import java.util.Locale;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Holds the manual to the product: its SQL runs, and its links lead somewhere. */
 class ManualTest {
     private static final Path ROOT = Path.of("..");
@@ -23,7 +25,8 @@ class ManualTest {
 
     static List<String> pages() throws IOException {
         try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of("README.md", "CONTRIBUTING.md"), files.map(file -> "docs/" + file.getFileName()))
+            return Stream.concat(
+                            Stream.of("README.md", "CONTRIBUTING.md"), files.map(file -> "docs/" + file.getFileName()))
                     .filter(name -> name.endsWith(".md"))
                     .sorted()
                     .toList();
@@ -31,7 +34,8 @@ class ManualTest {
     }
 
     static List<String> pagesWithSql() throws IOException {
-        return Lists.filter(pages(), page -> SQL.matcher(read(ROOT.resolve(page))).find());
+        return Lists.filter(
+                pages(), page -> SQL.matcher(read(ROOT.resolve(page))).find());
     }
 
     @ParameterizedTest
@@ -39,8 +43,9 @@ class ManualTest {
     void theSqlOfAPageRunsInOrderOnANewFolder(String page, @TempDir Path data) {
         try (Firn firn = Firn.open(data);
                 Connection connection = firn.connect()) {
-            SQL.matcher(read(ROOT.resolve(page))).results().forEach(block ->
-                    assertThatCode(() -> connection.executeScript(block.group(1)))
+            SQL.matcher(read(ROOT.resolve(page)))
+                    .results()
+                    .forEach(block -> assertThatCode(() -> connection.executeScript(block.group(1)))
                             .as("%s: %s", page, block.group(1))
                             .doesNotThrowAnyException());
         }
@@ -50,13 +55,17 @@ class ManualTest {
     @MethodSource("pages")
     void linksLeadToFilesAndHeadings(String page) {
         Path file = ROOT.resolve(page);
-        LINK.matcher(read(file).replaceAll("(?s)```.*?```|`[^`]*`", "")).results().forEach(link -> {
-            Path target = link.group(1).isEmpty() ? file : file.resolveSibling(link.group(1));
-            assertThat(target).as(page).exists();
-            if (!link.group(2).isEmpty()) {
-                assertThat(anchors(target)).as("%s links to %s", page, target).contains(link.group(2));
-            }
-        });
+        LINK.matcher(read(file).replaceAll("(?s)```.*?```|`[^`]*`", ""))
+                .results()
+                .forEach(link -> {
+                    Path target = link.group(1).isEmpty() ? file : file.resolveSibling(link.group(1));
+                    assertThat(target).as(page).exists();
+                    if (!link.group(2).isEmpty()) {
+                        assertThat(anchors(target))
+                                .as("%s links to %s", page, target)
+                                .contains(link.group(2));
+                    }
+                });
     }
 
     @Test
@@ -69,7 +78,10 @@ class ManualTest {
         return read(page)
                 .lines()
                 .filter(line -> line.startsWith("#"))
-                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'))
                 .toList();
     }
 

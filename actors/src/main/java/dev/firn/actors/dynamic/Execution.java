@@ -73,7 +73,15 @@ final class Execution {
     void start(PendingChanges pending, boolean large, Consumer<RefreshOutcome> done, Consumer<Problem> failed) {
         DynamicState state = self.state();
         RefreshTask task = new RefreshTask(
-                queryId, state.version(), previousTimestamp, round.timestamp, inputs, state.memory(), pending, large);
+                queryId,
+                state.version(),
+                previousTimestamp,
+                round.timestamp,
+                inputs,
+                state.memory(),
+                pending,
+                large,
+                !state.contents().consumers().isEmpty());
         ResolvedQuery query = round.binding().query();
         self.work(
                 large ? Workers.Pool.LARGE_REFRESH : Workers.Pool.REFRESH,

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param previousTimestamp none for the first load, as is the memory
  * @param inputs every input of the query, by id
  * @param large whether it is expected to take long, and so belongs on the executor for large work
+ * @param followed whether any consumer waits for its change batch
  */
 public record RefreshTask(
         String queryId,
@@ -22,7 +23,8 @@ public record RefreshTask(
         Map<String, Input> inputs,
         @Nullable RefreshMemory memory,
         PendingChanges pending,
-        boolean large) {
+        boolean large,
+        boolean followed) {
     /**
      * How far to read one input.
      *

@@ -189,6 +189,7 @@ public final class Workbench {
                 inputs,
                 Micros.of(now),
                 inbox,
+                true,
                 null,
                 null);
         RefreshOutcome outcome = new Refresher(store, executor).refresh(job, new Cancellation());

@@ -38,8 +38,8 @@ public final class FoodTruckBenchmark implements Benchmark {
     @Option(names = "--rounds", description = "Measured rounds of new orders; a quarter as many of updates follow.")
     private int rounds = 20;
 
-    @Option(names = "--warm-up", description = "Rounds before those.")
-    private int warmUp = 10;
+    @Option(names = "--warm-up", description = "Rounds before those, while the JVM compiles.")
+    private int warmUp = 60;
 
     @Option(names = "--recomputes", description = "Measured runs of DuckDB. With 0, only Firn's times are given.")
     private int recomputes = 3;

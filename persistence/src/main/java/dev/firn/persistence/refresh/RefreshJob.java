@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param own the table's latest version
  * @param last what the last refresh left; none before the first load
  * @param inputs the version to reach of each input, by table id
+ * @param followed whether the change is worth encoding for consumers' inboxes
  * @param outline of the query, if it has one
  */
 public record RefreshJob(
@@ -38,6 +39,7 @@ public record RefreshJob(
         Map<String, Version> inputs,
         long dataTimestamp,
         PendingChanges inbox,
+        boolean followed,
         @Nullable Frozen frozen,
         @Nullable Outline outline) {
     /**

@@ -227,7 +227,7 @@ public final class Refresher {
                 long start = System.nanoTime();
                 try (EditWriter writer = store.edit(workspace, job.own().table(), job.fields())) {
                     work.accept(new StoredSteps(workspace, store, job, changes, writer, counter));
-                    Written written = writer.finish().orElse(null);
+                    Written written = writer.finish(job.followed()).orElse(null);
                     RefreshCosts costs = measure.apply(
                             last == null ? RefreshCosts.UNKNOWN : last.memory().costs(),
                             (System.nanoTime() - start) / 1000);

@@ -58,7 +58,7 @@ final class ArrowChanges {
     private static final long UNPLACED = Long.MIN_VALUE / 2;
     private static final int MOST_ROWS = 4096;
     /** Parquet is about as compact, so a change in larger files than this will not fit. */
-    private static final long MOST_FILE_BYTES = 2L * Written.MAX_ROW_BYTES;
+    private static final long MOST_FILE_BYTES = Written.MAX_ROW_BYTES;
 
     private static final int UNCOMPRESSED_CELLS = 512;
     private static final String ROW_ID = Sql.field(Plan.Scan.ROW_ID);

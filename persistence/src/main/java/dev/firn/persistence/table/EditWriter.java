@@ -164,6 +164,11 @@ public final class EditWriter implements AutoCloseable {
 
     /** The edit, ready to commit; nothing if it changes no row. */
     public Optional<Written> finish() {
+        return finish(true);
+    }
+
+    /** With rows, a small edit carries them for consumers' inboxes. */
+    public Optional<Written> finish(boolean withRows) {
         if (parts.isEmpty()) {
             return Optional.empty();
         }
@@ -178,8 +183,10 @@ public final class EditWriter implements AutoCloseable {
                 bytes);
         Written written = new Written(
                 edit,
-                ArrowChanges.encode(workspace, attempt.folder(), visibleFields, edit, record)
-                        .orElse(null));
+                withRows
+                        ? ArrowChanges.encode(workspace, attempt.folder(), visibleFields, edit, record)
+                                .orElse(null)
+                        : null);
         attempt.finish();
         return Optional.of(written);
     }

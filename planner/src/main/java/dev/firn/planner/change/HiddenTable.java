@@ -44,6 +44,19 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
         return round.steps().fill(groupsWanted.apply(pruned(round, scan, groupsWanted)));
     }
 
+    /** Puts fresh rows in place of touched ones without comparing them, for when nearly all differ. */
+    public void overwrite(Round round, Filled old, Filled fresh) {
+        if (old.rows() + fresh.rows() > 0) {
+            Plan places = Plans.select(old.scan(), Lists.minus(old.scan().columns(), columns));
+            round.steps()
+                    .update(
+                            part,
+                            old.rows() == 0 ? Optional.empty() : Optional.of(places),
+                            Plans.select(fresh.scan(), columns),
+                            old.rows() + fresh.rows());
+        }
+    }
+
     /** Puts fresh rows in place of touched ones, writes only the difference, and gives it. */
     public Optional<Change> replace(Round round, Filled old, Plan fresh) {
         List<Column> places = Lists.minus(old.scan().columns(), columns);

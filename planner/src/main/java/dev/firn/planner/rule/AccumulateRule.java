@@ -19,6 +19,7 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -86,16 +87,17 @@ public final class AccumulateRule extends StatefulRule {
             List<Accumulator> extremes =
                     change.insertOnly() ? List.of() : Lists.filter(accumulators, Accumulator::isExtreme);
             List<Assignment> lost = Lists.map(extremes, extreme -> Assignment.fresh("lost", extreme.lost(change)));
+            Plan summed = new Plan.Aggregate(
+                    change.rows(),
+                    groups,
+                    Lists.concat(Lists.map(accumulators, some -> some.overChange(change)), lost));
             Filled delta = round.steps()
-                    .fill(new Plan.Aggregate(
-                            change.rows(),
-                            groups,
-                            Lists.concat(Lists.map(accumulators, some -> some.overChange(change)), lost)));
+                    .fill(change.insertOnly() && !groups.isEmpty() ? summed : new Plan.Filter(summed, matters(lost)));
             if (delta.rows() == 0) {
                 return Optional.empty();
             }
             Filled old = table.touched(round, groupsOf(round, delta));
-            Plan fresh = merge(old, delta);
+            Plan fresh = old.rows() == 0 && change.insertOnly() ? delta.scan() : merge(old, delta);
             if (!extremes.isEmpty()) {
                 Filled dethroned = round.steps().fill(dethroned(old, delta, extremes, lost));
                 if (dethroned.rows() > 0) {
@@ -104,8 +106,41 @@ public final class AccumulateRule extends StatefulRule {
                             table.columns(), List.of(KeyJoins.anti(fresh, dethroned.scan(), groups), reread));
                 }
             }
-            return table.replace(round, old, fresh);
+            Filled filled = round.steps().fill(Plans.select(fresh, table.columns()));
+            table.overwrite(round, old, filled);
+            return difference(old, filled, change.insertOnly());
         });
+    }
+
+    /** Whether a group's share of the change can alter anything that is stored. */
+    private Expr matters(List<Assignment> lost) {
+        return Logic.any(Lists.concat(
+                Lists.map(
+                        accumulators,
+                        some -> some.isExtreme()
+                                ? Logic.notNull(some.column())
+                                : Logic.NOT_EQUAL.of(
+                                        some.column(),
+                                        new Expr.Literal(
+                                                BigDecimal.ZERO, some.column().type()))),
+                Lists.map(lost, value -> Logic.notNull(value.column()))));
+    }
+
+    /** A touched group left and came again, except that a distinct value is no change while its count stays above zero. */
+    private Optional<Change> difference(Filled old, Filled fresh, boolean onlyGrew) {
+        List<Change> sides = new ArrayList<>();
+        boolean compared = isDistinct() && old.rows() > 0 && fresh.rows() > 0;
+        if (old.rows() > 0 && !(compared && onlyGrew)) {
+            sides.add(Change.of(compared ? KeyJoins.anti(old.scan(), fresh.scan(), groups) : old.scan(), -1));
+        }
+        if (fresh.rows() > (compared && onlyGrew ? old.rows() : 0)) {
+            sides.add(Change.of(compared ? KeyJoins.anti(fresh.scan(), old.scan(), groups) : fresh.scan(), 1));
+        }
+        return Change.union(columns(), sides);
+    }
+
+    private boolean isDistinct() {
+        return columns().size() == groups.size();
     }
 
     private Plan merge(Filled old, Filled delta) {
@@ -156,7 +191,7 @@ public final class AccumulateRule extends StatefulRule {
 
     @Override
     public Description describe() {
-        boolean distinct = columns().size() == groups.size();
+        boolean distinct = isDistinct();
         return new Description(
                 (distinct ? "Distinct" : "Aggregate") + groupNames(),
                 distinct ? "Keeps a count for each value" : "Adds the change to stored accumulators",

@@ -259,6 +259,7 @@ public final class Resolver implements QueryResolver {
                             targets,
                             task.dataTimestamp(),
                             task.pending(),
+                            task.followed(),
                             frozenAfter(memory),
                             outline.get().orElse(null)),
                     cancellation);
