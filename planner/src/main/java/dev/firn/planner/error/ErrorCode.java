@@ -65,8 +65,8 @@ public enum ErrorCode {
     SESSION_GONE("390111", "08003"),
     TOKEN_EXPIRED("390112", "08001"),
     /** A request that breaks the client protocol. */
-    BAD_REQUEST("900022", "08P01"),
-    FORBIDDEN_FOLDER("900021", "42501"),
+    BAD_REQUEST("900025", "08P01"),
+    FORBIDDEN_FOLDER("900024", "42501"),
     CYCLE("900001", "42P19"),
     LIMIT_EXCEEDED("900002", "54000"),
     OUT_OF_RESOURCES("900003", "53000"),
