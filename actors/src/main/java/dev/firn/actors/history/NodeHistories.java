@@ -96,8 +96,12 @@ public final class NodeHistories implements Histories {
                 replyTo -> new AppendHistory(id, log.format(), Clock.micros(log.retention()), batch.entries, replyTo));
         unconfirmed.add(written);
         written.whenComplete((done, failure) -> {
+            if (failure != null && post.isClosed()) {
+                // It stays, so that no flush takes a batch for written that a stopping node never sent.
+                return;
+            }
             unconfirmed.remove(written);
-            if (failure != null && !post.isClosed()) {
+            if (failure != null) {
                 LOG.warn("The history of {} may have lost {} entries", log.name(), batch.entries.size(), failure);
             }
         });

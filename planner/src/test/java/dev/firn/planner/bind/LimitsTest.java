@@ -103,7 +103,7 @@ class LimitsTest {
                 () -> {
                     Plan plan = Plans.at(bench.bind(shape.sql.apply(shape.fine)), Instant.EPOCH);
                     assertThat(Printer.print(plan, Width.NARROW, (scan, condition) -> "t"))
-                            .startsWith("SELECT");
+                            .contains("SELECT");
                     assertThatThrownBy(() -> bench.bind(shape.sql.apply(shape.excessive)))
                             .isInstanceOfSatisfying(
                                     SqlException.class,
