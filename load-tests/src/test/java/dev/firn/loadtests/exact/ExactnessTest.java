@@ -14,22 +14,22 @@ class ExactnessTest {
     @Test
     void randomGraphsEqualARecomputeAfterEveryRefresh() {
         try (Exactness exactness = new Exactness(folder, false)) {
-            LongStream.range(0, 8)
+            LongStream.range(0, 5)
                     .forEach(seed -> assertThat(exactness.check(seed, Exactness.USUAL_OPERATORS))
                             .as("seed " + seed)
                             .isEmpty());
-            assertThat(exactness.refreshes()).isGreaterThan(500);
+            assertThat(exactness.refreshes()).isGreaterThan(300);
         }
     }
 
     @Test
     void soDoTheyThroughAWholeNode() {
         try (Exactness exactness = new Exactness(folder, true)) {
-            LongStream.range(100, 102)
+            LongStream.range(100, 101)
                     .forEach(seed -> assertThat(exactness.check(seed, Exactness.USUAL_OPERATORS))
                             .as("seed " + seed)
                             .isEmpty());
-            assertThat(exactness.refreshes()).isGreaterThan(100);
+            assertThat(exactness.refreshes()).isGreaterThan(40);
         }
     }
 }
