@@ -43,7 +43,7 @@ public final class IngestBenchmark implements Benchmark {
             WHERE ended >\s""";
 
     @Option(names = "--rates", split = ",", description = "Rows a second to try in turn, until one overruns the lag.")
-    private List<Long> rates = List.of(50_000L, 75_000L, 100_000L, 125_000L, 150_000L, 200_000L, 250_000L);
+    private List<Long> rates = List.of(25_000L, 35_000L, 50_000L, 70_000L, 100_000L, 140_000L, 200_000L);
 
     @Option(names = "--seconds", description = "How long each rate is held, and the warm-up before them.")
     private int seconds = 20;
@@ -68,7 +68,9 @@ public final class IngestBenchmark implements Benchmark {
     @Override
     public Integer call() throws SQLException, IOException, InterruptedException {
         double held = highestRate();
-        if (flink != null) {
+        if (held == 0) {
+            findings.note("No rate was held within the lag. Give lower ones with --rates.");
+        } else if (flink != null) {
             try (TemporaryFolder folder = new TemporaryFolder("flink")) {
                 FlinkPipeline warmUp = new FlinkPipeline(folder.path().resolve("few"), flinkOrders / 10);
                 FlinkPipeline job = new FlinkPipeline(folder.path().resolve("all"), flinkOrders);

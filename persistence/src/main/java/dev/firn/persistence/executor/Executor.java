@@ -53,7 +53,10 @@ public final class Executor implements AutoCloseable {
         large = new Instance(settings, "large", settings.memoryBytes() * 3 / 4);
     }
 
-    /** Runs the work narrow and, if a number may have overflowed, once more wide. So it must be safe to repeat. */
+    /**
+     * Runs the work narrow and, if a number may have overflowed, once more wide. Small work that runs out of memory runs
+     * again as large. So it must be safe to repeat.
+     */
     public <T> T run(Size size, Cancellation cancellation, Function<Workspace, T> work) {
         return run(size, cancellation, Width.NARROW, work);
     }
@@ -68,6 +71,10 @@ public final class Executor implements AutoCloseable {
             instance.reset();
             throw Failures.translate(e, "connecting", Width.WIDE);
         } catch (SqlException e) {
+            if (size == Size.SMALL && e.code() == ErrorCode.OUT_OF_RESOURCES) {
+                // A small change can meet a large table.
+                return run(Size.LARGE, cancellation, width, work);
+            }
             if (Failures.isFatal(e.getCause())) {
                 instance.reset();
             }
