@@ -27,9 +27,13 @@ class HistoryTest {
     @Test
     void entriesShareEventsAndSurviveDuplicatesAndARestart() {
         rig.network = (to, message) -> 2;
-        IntStream.range(0, 1000).forEach(i -> rig.histories().add(LINES, new Line(i, "x".repeat(100))));
+        // Not the node's own, which its warehouse flushes at moments of its choosing, cutting a batch in two.
+        NodeHistories writer = new NodeHistories(rig.post(), rig.journal(), rig.clock);
+        IntStream.range(0, 1000).forEach(i -> writer.add(LINES, new Line(i, "x".repeat(100))));
         rig.clock.advanceSeconds(1);
-        Rig.eventually().until(() -> rig.events(Address.history("lines")) == 4);
+        Rig.eventually()
+                .untilAsserted(
+                        () -> assertThat(rig.events(Address.history("lines"))).isEqualTo(4));
 
         rig.restart();
 
