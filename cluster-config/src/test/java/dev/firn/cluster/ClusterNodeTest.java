@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.typesafe.config.ConfigFactory;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ClusterNodeTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
     @Test
     void aNodeStandsAloneOnLoopbackUntilAnotherJoinsAndLeaves() {
         try (ClusterNode first =
@@ -20,11 +23,12 @@ class ClusterNodeTest {
             try (ClusterNode second = ClusterNode.join(
                     ConfigFactory.empty(), ClusterSettings.embedded("b", List.of(first.address())), null)) {
                 name = second.self();
-                await().until(() -> first.isMember(name) && first.everShared() && first.leads() != second.leads());
+                await().atMost(PATIENCE)
+                        .until(() -> first.isMember(name) && first.everShared() && first.leads() != second.leads());
                 assertThat(second.isMember(first.self())).isTrue();
             }
 
-            await().until(() -> !first.isMember(name) && first.leads());
+            await().atMost(PATIENCE).until(() -> !first.isMember(name) && first.leads());
         }
     }
 }

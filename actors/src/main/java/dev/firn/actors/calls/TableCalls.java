@@ -119,12 +119,12 @@ public final class TableCalls implements Tables {
     public WriteLease lock(String table, Duration patience, CompletionStage<?> cancelled) {
         Address actor = Address.table(table);
         String holder = CatalogObject.newId();
+        long asked = services.clock().now();
         CompletableFuture<TableMessage.Lease> granted =
                 post.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
         // However impatient the caller, a free lease needs a moment to be granted.
         long wait = Math.max(Ticks.SECOND, Math.min(dev.firn.actors.time.Clock.micros(patience), Long.MAX_VALUE / 4));
-        var timeout = services.clock()
-                .at(services.clock().now() + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
+        var timeout = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
         try {
             String token = Await.answer(granted, cancelled).token();
             return new Lease(actor, holder, token, post.renew(actor, new TableMessage.RenewLock(holder)));

@@ -56,6 +56,7 @@ public final class Entity<S> {
     private final List<Runnable> actions = new ArrayList<>();
     private S state;
     private long sequence;
+    private long now;
     private int working;
     private boolean abandoned;
     private boolean stopping;
@@ -80,8 +81,9 @@ public final class Entity<S> {
         return services;
     }
 
+    /** The instant of this turn. It stands still, so that all of a turn's decisions agree on the time. */
     public long now() {
-        return services.clock().now();
+        return now;
     }
 
     public S state() {
@@ -268,6 +270,11 @@ public final class Entity<S> {
     void begin(S persisted, long lastSequence) {
         state = persisted;
         sequence = lastSequence;
+        readClock();
+    }
+
+    void readClock() {
+        now = services.clock().now();
     }
 
     Turn end() {

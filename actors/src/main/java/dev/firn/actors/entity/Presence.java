@@ -157,6 +157,7 @@ final class Presence<S> {
 
     void stopped() {
         entity.end();
+        entity.readClock();
         if (handler != null && !retired) {
             entity.services().restarted().set(true);
             handler.stop();

@@ -128,9 +128,15 @@ public final class Post implements AutoCloseable {
     }
 
     private <T> CompletableFuture<T> every(Duration interval, CompletableFuture<T> until, Runnable action) {
+        // Cancelling a timer does not take back a run that is already waiting for a thread.
+        Runnable unlessDone = () -> {
+            if (!until.isDone()) {
+                action.run();
+            }
+        };
         try {
-            Cancellable timer =
-                    system.scheduler().scheduleWithFixedDelay(interval, interval, action, system.executionContext());
+            Cancellable timer = system.scheduler()
+                    .scheduleWithFixedDelay(interval, interval, unlessDone, system.executionContext());
             until.whenComplete((value, failure) -> timer.cancel());
         } catch (IllegalStateException terminated) {
             closed = true;

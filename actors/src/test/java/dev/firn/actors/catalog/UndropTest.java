@@ -28,6 +28,8 @@ class UndropTest {
 
         drop(table);
         Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
+        // This is refused behind any resent copy of the write, which the restored table would take.
+        Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.tables().status(table));
         rig.catalogs().update(catalog -> Undropping.restore(catalog, table));
 
         assertThat(rig.version(table).rows()).isEqualTo(1);

@@ -11,6 +11,7 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.DynamicTableMessage;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
@@ -137,12 +138,15 @@ class ManualRefreshTest {
                 rig.async(() -> rig.dynamicTables().refresh(List.of(totals), Trigger.MANUAL, cancelled));
         eventually().until(() -> rig.queries.of(staged).size() == 2);
 
+        // A question that is resent just then could overtake its withdrawal.
+        rig.network = (to, message) -> message instanceof ReadMessage.ReadAt ? 0 : 1;
         cancelled.complete(true);
 
         assertRefused(ErrorCode.CANCELLED, () -> Await.answer(refresh));
         eventually().until(() -> rig.status(staged).last().state() == State.CANCELLED);
         assertThat(rig.status(totals).last().state()).isEqualTo(State.CANCELLED);
         assertThat(rig.warehouseStatus().running()).isZero();
+        rig.network = (to, message) -> 1;
         gate.complete(null);
         assertThat(rig.refresh(totals).action()).isEqualTo(Action.INCREMENTAL);
     }

@@ -7,14 +7,15 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.InputAnswer;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.time.ManualClock;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,6 +42,12 @@ class SchedulingTest {
         eventually()
                 .until(() -> rig.sent(Address.table(orders), ReadMessage.Release.class)
                         .contains(new ReadMessage.Release(ReadAt.hold(table, timestamp))));
+    }
+
+    private Set<String> slotClaims() {
+        return Set.copyOf(Lists.map(
+                rig.sent(Address.warehouse(rig.warehouse()), WarehouseMessage.Acquire.class),
+                WarehouseMessage.Acquire::holder));
     }
 
     @Test
@@ -100,7 +107,7 @@ class SchedulingTest {
         String totals = rig.dynamicTable("TOTALS", 1L, "ORDERS");
         Address actor = Address.dynamicTable(totals);
         long events = rig.events(actor);
-        rig.sent.clear();
+        Set<String> claims = slotClaims();
         List<Long> ticks = new ArrayList<>();
 
         for (int i = 0; i < 10; i++) {
@@ -109,7 +116,7 @@ class SchedulingTest {
         }
 
         assertThat(rig.events(actor)).isEqualTo(events);
-        assertThat(rig.sent(Address.warehouse(rig.warehouse()), Message.class)).isEmpty();
+        assertThat(slotClaims()).isEqualTo(claims).hasSize(1);
         assertThat(rig.queries.of(totals)).hasSize(1);
         assertThat(rig.status(totals).dataTimestamp()).isEqualTo(ticks.get(9));
         assertThat(rig.events(actor)).isLessThanOrEqualTo(events + 2);

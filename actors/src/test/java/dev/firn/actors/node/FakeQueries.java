@@ -47,11 +47,16 @@ public final class FakeQueries implements QueryResolver {
     public final Set<String> unchanging = ConcurrentHashMap.newKeySet();
 
     private final Map<String, CompletableFuture<Void>> gates = new ConcurrentHashMap<>();
-    private final Map<String, Map<String, Set<Long>>> contents = new ConcurrentHashMap<>();
-    private final LongSupplier clock;
 
-    public FakeQueries(LongSupplier clock) {
+    /** By edit and not by version number, since a stale twin writes a version of the same number that is never committed. */
+    private final Map<String, Map<String, Set<Long>>> contents = new ConcurrentHashMap<>();
+
+    private final LongSupplier clock;
+    private final FakeStorage storage;
+
+    public FakeQueries(LongSupplier clock, FakeStorage storage) {
         this.clock = clock;
+        this.storage = storage;
     }
 
     /** Holds the table's refreshes up, until the result is completed. */
@@ -71,8 +76,8 @@ public final class FakeQueries implements QueryResolver {
 
     /** The versions of each base table that a dynamic table's version is made from: one each, if all is well. */
     public Map<String, Set<Long>> reflectedBy(Version version) {
-        return contents.getOrDefault(
-                version.table() + version.number(), Map.of(version.table(), Set.of(version.number())));
+        Map<String, Set<Long>> itself = Map.of(version.table(), Set.of(version.number()));
+        return version.number() == 1 ? itself : contents.getOrDefault(storage.editOf(version), itself);
     }
 
     @Override
@@ -137,12 +142,13 @@ public final class FakeQueries implements QueryResolver {
             if (failing.contains(table)) {
                 throw new SqlException(ErrorCode.DIVISION_BY_ZERO, "Division by zero");
             }
-            contents.put(table + (task.table().number() + 1), reflects);
+            Written written = row(clock.getAsLong());
+            contents.put(written.edit().name(), reflects);
             boolean rebuilt = task.memory() == null || planChanged(task.memory());
             return new RefreshOutcome(
                     rebuilt ? RefreshOutcome.Action.REINITIALIZE : RefreshOutcome.Action.INCREMENTAL,
                     null,
-                    unchanging.contains(table) ? null : row(clock.getAsLong()),
+                    unchanging.contains(table) ? null : written,
                     new RefreshMemory(text + inputs, Width.NARROW, RefreshCosts.UNKNOWN),
                     new RefreshOutcome.Statistics(batches.size(), 0, 0, 0, 0));
         }

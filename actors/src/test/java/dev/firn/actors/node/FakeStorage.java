@@ -10,11 +10,14 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Upkeep without files, which notes what it was asked to do. */
@@ -29,10 +32,23 @@ public final class FakeStorage implements Storage {
     public volatile CompletableFuture<?> checkpointGate = CompletableFuture.completedFuture(null);
 
     private final Map<String, Deque<Checkpoint>> chains = new ConcurrentHashMap<>();
+    private final Map<String, Queue<Commit>> foldedCommits = new ConcurrentHashMap<>();
+
+    /** The name of the edit that made the version, which is not the first. */
+    String editOf(Version version) {
+        return Stream.concat(version.tail().stream(), folded(version.table()).stream())
+                .filter(commit -> commit.version() == version.number())
+                .findFirst()
+                .orElseThrow()
+                .edits()
+                .get(0)
+                .name();
+    }
 
     @Override
     public Checkpoint checkpoint(Version version, @Nullable String rewrite) {
         checkpointGate.join();
+        folded(version.table()).addAll(version.tail());
         if (rewrite != null) {
             installedRewrites.add(rewrite);
         }
@@ -68,6 +84,10 @@ public final class FakeStorage implements Storage {
     @Override
     public void drop(String table) {
         dropped.add(table);
+    }
+
+    private Queue<Commit> folded(String table) {
+        return foldedCommits.computeIfAbsent(table, key -> new ConcurrentLinkedQueue<>());
     }
 
     private Deque<Checkpoint> chain(String table) {

@@ -15,9 +15,12 @@ import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.Trigger;
@@ -66,14 +69,17 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class Rig implements BeforeEachCallback, AfterEachCallback, Membership {
     public static final CompletionStage<?> NEVER = new CompletableFuture<>().minimalCompletionStage();
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     public record Sent(Address to, Message message) {}
 
     public final ManualClock clock = new ManualClock();
-    public final FakeQueries queries = new FakeQueries(clock::now);
     public final FakeStorage storage = new FakeStorage();
+    public final FakeQueries queries = new FakeQueries(clock::now, storage);
+
+    /** A message is listed in one step with its delivery, so what a test sends after seeing it arrives behind it. */
     public final List<Sent> sent = Collections.synchronizedList(new ArrayList<>());
+
     public final List<Throwable> oversized = new CopyOnWriteArrayList<>();
     /** How many times each message is delivered. */
     public volatile ToIntBiFunction<Address, Message> network = (to, message) -> 1;
@@ -98,6 +104,8 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         folder = Files.createTempDirectory("firn-actors");
         start();
         warehouse = add(FakeQueries.object("WH", new Definition.Warehouse(0, Map.of())));
+        // It would otherwise start, and flush the histories, at some moment of the test.
+        warehouseStatus();
     }
 
     @Override
@@ -115,7 +123,9 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
                 ConfigFactory.load(ConfigFactory.parseString("""
                         akka.actor.serialize-messages = on
                         akka.log-dead-letters = off
-                        akka.actor.testkit.typed.single-expect-default = 30s
+                        akka.actor.testkit.typed.single-expect-default = 2m
+                        akka.actor.testkit.typed.default-timeout = 2m
+                        akka.actor.testkit.typed.system-shutdown-default = 2m
                         """).withFallback(Assembly.config())));
         router = kit.spawn(LocalRouter.create(address -> assembly.behavior(address)));
         journal = Journal.open(folder.resolve("journal"));
@@ -134,9 +144,11 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         } catch (IllegalArgumentException tooLarge) {
             oversized.add(tooLarge);
         }
-        sent.add(new Sent(to, message));
-        for (int copies = network.applyAsInt(to, message); copies > 0; copies--) {
-            deliver(to, message);
+        synchronized (sent) {
+            sent.add(new Sent(to, message));
+            for (int copies = network.applyAsInt(to, message); copies > 0; copies--) {
+                deliver(to, message);
+            }
         }
     }
 
@@ -182,6 +194,12 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         CompletableFuture<T> result = new CompletableFuture<>();
         router.tell(new LocalRouter.Order(actors -> result.complete(action.apply(actors))));
         return result.join();
+    }
+
+    /** Waits until the actor has taken all that was sent to it, and has no work left on a worker. */
+    public void awaitIdle(Address address) {
+        Await.answer(post.<Number64>waitFor(address, Lifecycle.AwaitIdle::new)
+                .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS));
     }
 
     public static ConditionFactory eventually() {

@@ -3,7 +3,6 @@ package dev.firn.actors.node;
 import static dev.firn.actors.node.FakeQueries.dynamicTable;
 import static dev.firn.actors.node.FakeQueries.table;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.Trigger;
@@ -20,14 +19,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Real nodes, with sharding, the network and the machine's clock. */
 class ShardedNodeTest {
-    private final FakeQueries queries = new FakeQueries(() -> System.currentTimeMillis() * 1000);
+    private final FakeStorage storage = new FakeStorage();
+    private final FakeQueries queries = new FakeQueries(() -> System.currentTimeMillis() * 1000, storage);
 
     @TempDir
     Path folder;
 
     private Node start(String name, ClusterSettings.Endpoint... seeds) {
-        return Node.start(
-                NodeSettings.inFolder(folder, folder.resolve(name), List.of(seeds)), queries, new FakeStorage());
+        return Node.start(NodeSettings.inFolder(folder, folder.resolve(name), List.of(seeds)), queries, storage);
     }
 
     @Test
@@ -44,7 +43,7 @@ class ShardedNodeTest {
         try (Node node = start("a")) {
             node.tables().commit(Map.of(orders.id(), TableChange.of(FakeQueries.row(node.now()))));
 
-            await().until(() -> queries.last(totals.id()).reflects().equals(Map.of(orders.id(), Set.of(2L))));
+            Rig.eventually().until(() -> queries.last(totals.id()).reflects().equals(Map.of(orders.id(), Set.of(2L))));
             assertThat(queries.last(totals.id())
                             .task()
                             .inputs()

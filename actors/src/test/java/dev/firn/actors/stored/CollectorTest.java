@@ -1,7 +1,6 @@
 package dev.firn.actors.stored;
 
 import static dev.firn.actors.node.Rig.assertRefused;
-import static dev.firn.actors.node.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.messaging.Address;
@@ -10,6 +9,7 @@ import dev.firn.actors.node.FakeStorage;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.ErrorCode;
 import java.util.List;
 import java.util.Optional;
@@ -36,9 +36,10 @@ class CollectorTest {
         for (int i = 0; i < Checkpoints.FOLD_AT; i++) {
             rig.insert(table);
         }
-        return eventually()
-                .until(() -> rig.version(table), version -> version.tail().isEmpty())
-                .number();
+        rig.awaitIdle(Address.table(table));
+        Version filled = rig.version(table);
+        assertThat(filled.tail()).isEmpty();
+        return filled.number();
     }
 
     /** Moves on by days, keeping any holds alive, until the table has collected, and gives the horizon's version. */
@@ -50,7 +51,8 @@ class CollectorTest {
         for (int step = 0; latest.get().isEmpty(); step++) {
             assertThat(step).isLessThan(20_000);
             holds.forEach(keep -> rig.post().send(Address.table(table), keep));
-            rig.tables().status(table);
+            // The clock must not run away from a collection that is under way.
+            rig.awaitIdle(Address.table(table));
             rig.clock.advanceSeconds(holds.isEmpty() ? 3600 : 50);
         }
         Checkpoint horizon = latest.get().orElseThrow().horizon();

@@ -60,6 +60,16 @@ class TableActorTest {
         return rig.tables().commit(Map.of(table, new TableChange(rig.row().edits(), lease, note)));
     }
 
+    /** Goes by holders, since a slow answer has the first one's request resent. */
+    private void awaitSecondLocker() {
+        eventually()
+                .until(() -> rig.sent(actor, TableMessage.Lock.class).stream()
+                                .map(TableMessage.Lock::holder)
+                                .distinct()
+                                .count()
+                        == 2);
+    }
+
     @Test
     void readsTheVersionAtAnInstantAndSealsIt() {
         long first = rig.insert(table);
@@ -111,6 +121,8 @@ class TableActorTest {
     @Test
     void concurrentInsertsShareCommits() {
         TestProbe<Reply<Number64>> client = rig.probe();
+        // The table cannot start without the catalog, so the writes wait together however slowly they are sent.
+        rig.network = (to, message) -> to.equals(Address.CATALOG) ? 0 : 1;
         for (int i = 1; i <= 50; i++) {
             rig.post()
                     .send(
@@ -118,6 +130,7 @@ class TableActorTest {
                             new TableMessage.Write(
                                     new RequestId("client", i, 1, RequestId.NO_KEY), rig.row(), 0, client.ref()));
         }
+        rig.network = (to, message) -> 1;
         client.receiveSeveralMessages(50);
 
         assertThat(rig.version(table).rows()).isEqualTo(50);
@@ -150,7 +163,7 @@ class TableActorTest {
         CompletableFuture<WriteLease> second;
         try (WriteLease first = rig.tables().lock(table, MINUTE, NEVER)) {
             second = rig.async(() -> rig.tables().lock(table, MINUTE, NEVER));
-            eventually().until(() -> rig.sent(actor, TableMessage.Lock.class).size() > 2);
+            awaitSecondLocker();
             rig.insert(table);
             commit(first.token(), null);
             assertThat(second).isNotDone();
@@ -164,6 +177,8 @@ class TableActorTest {
     void aLeaseThatLapsedOrPredatesARestartIsRefusedAtCommit() {
         rig.network = (to, message) -> message instanceof TableMessage.RenewLock ? 0 : 1;
         WriteLease lapsed = rig.tables().lock(table, MINUTE, NEVER);
+        // A resent request for the lease renews it, so none may still be on its way.
+        rig.awaitIdle(actor);
         rig.clock.advanceSeconds(31);
         WriteLease next = rig.tables().lock(table, MINUTE, NEVER);
         assertRefused(ErrorCode.CONFLICT, () -> commit(lapsed.token(), null));
@@ -178,7 +193,7 @@ class TableActorTest {
         try (WriteLease held = rig.tables().lock(table, MINUTE, NEVER)) {
             CompletableFuture<WriteLease> impatient =
                     rig.async(() -> rig.tables().lock(table, Duration.ofSeconds(2), NEVER));
-            eventually().until(() -> rig.sent(actor, TableMessage.Lock.class).size() > 2);
+            awaitSecondLocker();
             rig.clock.advanceSeconds(2);
 
             assertRefused(ErrorCode.LOCK_TIMEOUT, () -> Await.answer(impatient));
@@ -203,6 +218,11 @@ class TableActorTest {
 
     @Test
     void reservedPositionsAreNeverGivenAgain() {
+        // A resent request would set ten more aside.
+        rig.network = (to, message) -> message instanceof TableMessage.Reserve
+                        && rig.sent(actor, TableMessage.Reserve.class).size() > 1
+                ? 0
+                : 1;
         long reserved = rig.tables().reserve(table, 10);
         rig.crash(actor);
         rig.insert(table);

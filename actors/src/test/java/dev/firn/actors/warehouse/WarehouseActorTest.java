@@ -168,8 +168,8 @@ class WarehouseActorTest {
 
     @Test
     void growingCostsAMinuteOfWhatWasAdded() {
-        rig.warehouseStatus();
         rig.clock.advanceSeconds(100);
+        assertThat(billed()).isEqualTo(100);
         configure(2);
         rig.clock.advanceSeconds(10);
         rig.warehouses().setRunning(rig.warehouse(), false);
