@@ -3,16 +3,27 @@ package dev.firn.loadtests;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final JavaClasses FIRN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.firn");
+    private static final Set<String> API =
+            Set.of("dev.firn.runtime", "dev.firn.runtime.testkit", "dev.firn.actors.api");
+    private static final String LIBRARIES_OF_API = "(java|akka|org\\.apache\\.arrow)\\..*";
 
     @Test
     void importsRunDownwards() {
@@ -80,6 +91,35 @@ class ArchitectureTest {
     @Test
     void theRuntimeKnowsNoFileFormats() {
         keepApart("dev.firn.runtime..", "org.duckdb..", "net.openhft..");
+    }
+
+    @Test
+    void theApiMentionsNothingInternal() {
+        assertThat(api()).isNotEmpty().allSatisfy(type -> {
+            Stream<JavaClass> above = Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())
+                    .flatMap(supertype -> supertype.getAllInvolvedRawTypes().stream());
+            Stream<JavaClass> inMembers = type.getMembers().stream()
+                    .filter(ArchitectureTest::isVisible)
+                    .flatMap(member -> member.getAllInvolvedRawTypes().stream());
+            assertThat(Stream.concat(above, inMembers))
+                    .as("The types in the signatures of %s", type.getName())
+                    .allMatch(used ->
+                            used.isPrimitive() || isApi(used) || used.getName().matches(LIBRARIES_OF_API));
+        });
+    }
+
+    private static List<JavaClass> api() {
+        return FIRN.stream().filter(ArchitectureTest::isApi).toList();
+    }
+
+    private static boolean isApi(JavaClass type) {
+        return API.contains(type.getPackageName())
+                && isVisible(type)
+                && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
+    }
+
+    private static boolean isVisible(HasModifiers element) {
+        return !Collections.disjoint(element.getModifiers(), Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED));
     }
 
     private static void keepApart(String packages, String... forbidden) {

@@ -105,9 +105,7 @@ public final class Connection implements AutoCloseable {
             int unknown = Math.max(0, parsed.parameters() - known.size());
             context.bind(Bindings.of(Lists.concat(known, Collections.nCopies(unknown, Literals.of(null)))));
             return new Description(
-                    Lists.map(Descriptions.columns(context, parsed.statement()), Result::column),
-                    parsed.parameters(),
-                    Batches.takes(parsed.statement()));
+                    Lists.map(Descriptions.columns(context, parsed.statement()), Result::column), parsed.parameters());
         });
     }
 
@@ -214,8 +212,8 @@ public final class Connection implements AutoCloseable {
                 .flatMap(database -> session.schema().map(schema -> Name.spell(List.of(database, schema))));
     }
 
-    /** Internal: for the server, which uses it only between statements. */
-    public Session session() {
+    // Internals calls this by name.
+    Session session() {
         return session;
     }
 

@@ -7,6 +7,5 @@ import java.util.List;
  *
  * @param columns of its result. One that is just a parameter without a value is VARCHAR
  * @param parameters how many values it takes
- * @param batchable whether {@link Connection#executeBatch} takes it
  */
-public record Description(List<Result.Column> columns, int parameters, boolean batchable) {}
+public record Description(List<Result.Column> columns, int parameters) {}

@@ -8,7 +8,6 @@ import akka.actor.typed.ActorSystem;
 import dev.firn.actors.api.Command;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.thread.Threads;
-import dev.firn.runtime.access.Logins;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.Handlers;
@@ -25,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +73,7 @@ public final class Firn implements AutoCloseable {
      * @throws FirnException if the folder is in use, or is not Firn's
      */
     public static Firn open(Path dataFolder) {
-        return FirnException.translating(() -> open(DataFolder.open(dataFolder)));
+        return on(() -> Engine.start(DataFolder.open(dataFolder), NodeConfig.EMBEDDED));
     }
 
     /**
@@ -95,24 +95,9 @@ public final class Firn implements AutoCloseable {
         return firn;
     }
 
-    /** Internal: takes over a node that has started. */
-    public static Firn open(Engine engine) {
-        return new Firn(engine);
-    }
-
-    /** Internal: takes over a folder that is already locked. */
-    public static Firn open(DataFolder folder) {
-        return open(folder, NodeConfig.EMBEDDED);
-    }
-
-    /** Internal: starts a node of any profile, on a folder that is already locked for it. */
-    public static Firn open(DataFolder folder, NodeConfig config) {
-        return FirnException.translating(() -> new Firn(Engine.start(folder, config)));
-    }
-
-    /** Internal: starts another node of this one's cluster, on the same folder. Close it before this one. */
-    public Firn startPeer() {
-        return FirnException.translating(() -> new Firn(engine.startPeer()));
+    // This, engine() and connect(Identity) are what Internals calls by name.
+    static Firn on(Supplier<Engine> start) {
+        return FirnException.translating(() -> new Firn(start.get()));
     }
 
     /** A new session, in the schema FIRN.PUBLIC and on the warehouse COMPUTE_WH. */
@@ -120,13 +105,7 @@ public final class Firn implements AutoCloseable {
         return connect(Identity.LOCAL);
     }
 
-    /** Internal: checks and sets passwords, for a door that others reach. */
-    public Logins logins() {
-        return new Logins(engine.node().catalogs());
-    }
-
-    /** Internal: a new session for a user whom {@link #logins} has let in. */
-    public synchronized Connection connect(Identity identity) {
+    synchronized Connection connect(Identity identity) {
         if (closed) {
             throw new IllegalStateException("Firn is closed.");
         }
@@ -139,8 +118,7 @@ public final class Firn implements AutoCloseable {
         connections.remove(connection);
     }
 
-    /** Internal: the parts of this node. */
-    public Engine engine() {
+    Engine engine() {
         return engine;
     }
 

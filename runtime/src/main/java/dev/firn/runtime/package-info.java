@@ -1,6 +1,6 @@
 /**
  * Firn inside a Java program. {@link dev.firn.runtime.Firn#open} is the way in. The packages below this one are
- * internal, except {@code testkit}, as is any method here whose description starts with "Internal".
+ * internal, except {@code testkit}.
  */
 @NullMarked
 package dev.firn.runtime;

@@ -148,12 +148,9 @@ class ParametersTest {
 
         assertThat(connection.describe("SELECT id, body FROM notes WHERE id > ? AND body LIKE ? LIMIT ?"))
                 .isEqualTo(new Description(
-                        List.of(new Result.Column("ID", "NUMBER(9,0)"), new Result.Column("BODY", "VARCHAR(20)")),
-                        3,
-                        false));
+                        List.of(new Result.Column("ID", "NUMBER(9,0)"), new Result.Column("BODY", "VARCHAR(20)")), 3));
         assertThat(connection.describe("INSERT INTO notes VALUES (1, :2)"))
-                .isEqualTo(new Description(
-                        List.of(new Result.Column("number of rows inserted", "NUMBER(38,0)")), 2, true));
+                .isEqualTo(new Description(List.of(new Result.Column("number of rows inserted", "NUMBER(38,0)")), 2));
         assertThat(connection.describe("SELECT ? AS a, ? AS b", 1.5).columns())
                 .extracting(Result.Column::type)
                 .containsExactly("FLOAT", "VARCHAR(16777216)");

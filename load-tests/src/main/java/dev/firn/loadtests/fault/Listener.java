@@ -12,6 +12,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
+import dev.firn.runtime.internal.Internals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -66,7 +67,7 @@ public final class Listener {
     }
 
     void run(Firn firn) {
-        while (firn.engine().node().lost().toCompletableFuture().getNow(null) == null) {
+        while (Internals.engine(firn).node().lost().toCompletableFuture().getNow(null) == null) {
             String table = text("table");
             try (Connection connection = firn.connect()) {
                 if (!table.isEmpty()) {

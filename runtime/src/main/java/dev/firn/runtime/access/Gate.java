@@ -21,6 +21,7 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Procedural;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
+import dev.firn.runtime.ddl.Alterations;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import java.util.List;
@@ -148,7 +149,7 @@ final class Gate implements Handlers.Guard {
             write(context, put.into());
             // On a server the files come from the client.
             if (!context.engine().localFiles().confined()) {
-                context.checkHostFiles(put.into().position());
+                context.view().checkHostFiles(put.into().position());
             }
         } else if (OPEN_STATEMENTS.stream().noneMatch(open -> open.isInstance(statement))) {
             administer(context, "This statement");
@@ -259,13 +260,13 @@ final class Gate implements Handlers.Guard {
                         .findFirst()
                         .ifPresent(warehouse -> context.names().check(Privilege.USAGE, warehouse, option.position()));
             } else if (option.name().equals("URL")) {
-                context.checkHostFiles(option.position());
+                context.view().checkHostFiles(option.position());
             }
         }
     }
 
     private static void alter(Context context, Alter alter) {
-        Name name = context.nameOrCurrent(alter);
+        Name name = Alterations.nameOrCurrent(context, alter);
         Optional<CatalogObject> found = context.names().find(alter.kind(), name);
         if (found.isEmpty()) {
             return;

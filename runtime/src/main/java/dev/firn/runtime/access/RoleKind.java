@@ -38,12 +38,12 @@ final class RoleKind implements KindHandler {
         if (!identity.availableRoles(context.catalog()).containsKey(role)) {
             throw notGranted(role, use.name().position());
         }
-        context.assume(identity.withRole(role));
+        context.view().assume(identity.withRole(role));
         return Rows.done();
     }
 
     static Rows useSecondary(Context context, Access.UseSecondaryRoles use) {
-        context.assume(ownIdentity(context).withSecondaryRoles(use.all()));
+        context.view().assume(ownIdentity(context).withSecondaryRoles(use.all()));
         return Rows.done();
     }
 

@@ -7,8 +7,10 @@ import dev.firn.runtime.Firn;
 import dev.firn.runtime.client.Client;
 import dev.firn.runtime.client.LocalClient;
 import dev.firn.runtime.client.RemoteClient;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.Account;
 import dev.firn.runtime.node.DataFolder;
+import dev.firn.runtime.node.Engine;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -72,11 +74,7 @@ public final class DataOptions {
 
     /** Opens a data folder, and sends this process's logs to {@code firn.log} in it. */
     public static Firn open(Path data) {
-        return open(data, NodeConfig.EMBEDDED);
-    }
-
-    public static Firn open(Path data, NodeConfig config) {
-        return Firn.open(lock(data, config), config);
+        return Internals.open(() -> Engine.start(lock(data, NodeConfig.EMBEDDED), NodeConfig.EMBEDDED));
     }
 
     /** Takes the folder for a node. One that shares the folder keeps its log in its own part of it. */

@@ -1,13 +1,11 @@
 package dev.firn.runtime.client;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
-import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.internal.Internals;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -34,7 +32,7 @@ public final class LocalClient implements Client {
                     result.elapsed(),
                     result::close);
         } catch (FirnException e) {
-            throw (SqlException) requireNonNull(e.getCause());
+            throw Internals.cause(e);
         }
     }
 

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.Uploads;
+import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
@@ -50,10 +50,7 @@ public final class RemoteClient implements Client {
     private final URI server;
     private final Transport transport;
     private final ScheduledExecutorService background =
-            Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
-                    .setDaemon(true)
-                    .setNameFormat("firn-client")
-                    .build());
+            Executors.newSingleThreadScheduledExecutor(Threads.named("firn-client"));
     private final long uploadLimit;
 
     /** So that an interrupted command does not leave its statement running, or its transaction open. */

@@ -1,4 +1,4 @@
-/** Commands for whole deployments: a local cluster, backup and restore. Internal. */
+/** {@code firn cluster}: several nodes on one machine. Internal. */
 @NullMarked
 package dev.firn.runtime.cluster;
 

@@ -13,10 +13,10 @@ import akka.http.javadsl.server.Route;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.node.Node;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.server.Caller;
@@ -86,7 +86,7 @@ public final class ConsoleEndpoint implements Endpoint {
     }
 
     @Override
-    public Route route(Firn firn, Caller caller) {
+    public Route route(Node node, Caller caller) {
         return Directives.extractRequest(request -> {
             String path = request.getUri().path();
             if (isAbove(path)) {
@@ -107,12 +107,12 @@ public final class ConsoleEndpoint implements Endpoint {
                                             body.getData().utf8String())
                                     .handle((layout, failure) ->
                                             failure == null ? json(StatusCodes.OK, layout) : refusal(failure))));
-                default -> Directives.complete(answer(firn, caller, call, request));
+                default -> Directives.complete(answer(node, caller, call, request));
             };
         });
     }
 
-    private HttpResponse answer(Firn firn, Caller caller, String call, HttpRequest request) {
+    private HttpResponse answer(Node node, Caller caller, String call, HttpRequest request) {
         Function<String, String> parameter =
                 name -> request.getUri().query().get(name).orElse("");
         if (!running.tryAcquire()) {
@@ -127,10 +127,7 @@ public final class ConsoleEndpoint implements Endpoint {
                             Overviews.user(
                                     sql,
                                     caller.identity()
-                                            .availableRoles(firn.engine()
-                                                    .node()
-                                                    .catalogs()
-                                                    .current())
+                                            .availableRoles(node.catalogs().current())
                                             .keySet());
                         case "GET graph" -> PipelineGraph.of(sql);
                         case "GET warehouses" -> Overviews.warehouses(sql);

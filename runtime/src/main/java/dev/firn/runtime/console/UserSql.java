@@ -1,15 +1,13 @@
 package dev.firn.runtime.console;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.protocol.Protocol;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,7 +24,7 @@ final class UserSql implements AutoCloseable {
     /** Takes over the connection. An empty role is the user's default. */
     UserSql(Connection connection, String role) {
         this.connection = connection;
-        connection.session().recordInHistory(false);
+        Internals.session(connection).recordInHistory(false);
         try {
             if (!role.isEmpty()) {
                 connection.execute("USE ROLE IDENTIFIER(?)", Name.spell(role));
@@ -39,7 +37,7 @@ final class UserSql implements AutoCloseable {
 
     /** A page asks every few seconds, so only what changes something goes into the query history. */
     ObjectNode act(String sql, Object... parameters) {
-        connection.session().recordInHistory(true);
+        Internals.session(connection).recordInHistory(true);
         try (Result result = connection.execute(sql, parameters)) {
             ObjectNode outcome = Protocol.object();
             result.notices().forEach(outcome.putArray("notices")::add);
@@ -66,7 +64,7 @@ final class UserSql implements AutoCloseable {
 
     /** Without its place in a statement that the user has not seen. */
     private static String message(FirnException failure) {
-        return ((SqlException) requireNonNull(failure.getCause())).problem().message();
+        return Internals.cause(failure).problem().message();
     }
 
     private static ArrayNode json(Result result) {

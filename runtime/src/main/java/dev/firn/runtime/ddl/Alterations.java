@@ -38,7 +38,7 @@ public final class Alterations {
         if (action != Alter.Command.VERIFY) {
             context.commit();
         }
-        Name name = context.nameOrCurrent(statement);
+        Name name = nameOrCurrent(context, statement);
         if (statement.ifExists() && context.names().find(statement.kind(), name).isEmpty()) {
             return Rows.done();
         }
@@ -60,6 +60,17 @@ public final class Alterations {
             return handler.alter(context, object, statement);
         }
         return Rows.done();
+    }
+
+    /** What an ALTER is about, which for a warehouse or a user may be left out. */
+    public static Name nameOrCurrent(Context context, Alter alter) {
+        return alter.name() != null
+                ? alter.name()
+                : Name.of(
+                        alter.kind() == ObjectKind.USER
+                                ? context.user()
+                                : context.session().warehouse(),
+                        alter.position());
     }
 
     private static void configure(

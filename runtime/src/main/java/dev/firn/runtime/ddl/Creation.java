@@ -182,7 +182,7 @@ public final class Creation {
         options.finish();
         CatalogObject object = object(definition);
         Lists.concat(List.of(object), parts).forEach(this::draftPart);
-        parts.forEach(context::reveal);
+        parts.forEach(context.view()::reveal);
         return object;
     }
 

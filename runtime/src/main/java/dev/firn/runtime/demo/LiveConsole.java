@@ -5,6 +5,7 @@ import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.server.Server;
 import dev.firn.runtime.server.ServerSettings;
 import java.security.SecureRandom;
@@ -26,7 +27,7 @@ final class LiveConsole implements AutoCloseable {
         byte[] random = new byte[8];
         new SecureRandom().nextBytes(random);
         password = HexFormat.of().formatHex(random);
-        firn.logins().setFirstPassword(password);
+        Internals.logins(firn).setFirstPassword(password);
         server = Server.start(
                 firn,
                 ServerSettings.of(ConfigFactory.parseMap(Map.of("firn.server.port", port))),

@@ -55,7 +55,7 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
                 .map(clause -> Backfill.of(context, requireNonNull(body.backfill())));
         options.finish();
         if (schedule.warehouse().equals(context.session().warehouse())) {
-            context.requireWarehouse();
+            context.view().requireWarehouse();
         }
 
         Optional<DynamicTable> old = creation.altered().map(table -> (DynamicTable) table.definition());

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,7 @@ final class RefreshRows {
                 context, Lists.filter(Monitored.named(arguments), table -> arguments.monitors(table.id()))));
         tables.sort(Comparator.comparingLong(table -> -table.status().newestEntry()));
         Comparator<Entry> byEnd = Comparator.comparingLong(Entry::endedAt);
-        java.util.PriorityQueue<Entry> kept = new java.util.PriorityQueue<>(byEnd);
+        PriorityQueue<Entry> kept = new PriorityQueue<>(byEnd);
         for (Observed table : tables) {
             context.cancellation().check();
             long since = kept.size() < limit ? start - SKEW : kept.element().endedAt();

@@ -2,15 +2,15 @@ package dev.firn.runtime.load;
 
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.syntax.Transfer;
-import dev.firn.runtime.ddl.Extension;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Writes;
 
 /** Adds everything about files to the statements that Firn runs. */
-public final class Loading implements Extension {
-    @Override
-    public void register(Handlers handlers, Kinds kinds) {
+public final class Loading {
+    private Loading() {}
+
+    public static void register(Handlers handlers, Kinds kinds) {
         kinds.add(new StageKind());
         kinds.add(new FileFormatKind());
         handlers.statement(Transfer.CopyIntoTable.class, CopyIntoTable::run);

@@ -51,7 +51,7 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
             case USER ->
                 StageFolders.stage(context, StageFolders.ofUser(context), "").under(location.path());
             default -> {
-                context.checkHostFiles(location.position());
+                context.view().checkHostFiles(location.position());
                 yield FileOptions.at(location.position(), () -> external(context, location.path()));
             }
         };
@@ -60,7 +60,7 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
 
     static StageLocation external(Context context, String url) {
         return S3Url.isOne(url)
-                ? context.engine().deployment().externalStage(S3Url.parse(url), context::newDownloads)
+                ? context.engine().deployment().externalStage(S3Url.parse(url), () -> StageFolders.downloads(context))
                 : StageLocation.external(
                         url, folder -> context.engine().localFiles().check(folder, url));
     }

@@ -1,8 +1,8 @@
 package dev.firn.runtime.load;
 
+import dev.firn.persistence.stage.Downloads;
 import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
-import dev.firn.persistence.store.Store;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
@@ -32,7 +32,15 @@ final class StageFolders {
     }
 
     static StageLocation stage(Context context, Path folder, String label) {
-        return context.engine().deployment().internalStage(folder, label, context::newDownloads);
+        return context.engine().deployment().internalStage(folder, label, () -> downloads(context));
+    }
+
+    /** For the local copies of staged objects, which last as long as the statement. */
+    static Downloads downloads(Context context) {
+        Downloads downloads =
+                new Downloads(context.engine().deployment().local().resolve("scratch"));
+        context.atEnd(downloads::close);
+        return downloads;
     }
 
     static Path of(Context context, CatalogObject stage) {
@@ -82,12 +90,8 @@ final class StageFolders {
     }
 
     static void drop(Context context, Path folder) {
-        delete(context.engine().deployment().store(), folder);
-    }
-
-    static void delete(Store store, Path folder) {
         try {
-            store.drop(folder);
+            context.engine().deployment().store().drop(folder);
         } catch (IOException e) {
             LOG.warn("The folder {} was not deleted", folder, e);
         }

@@ -1,4 +1,4 @@
-/** Stages, file formats, the statements that move files, and {@code firn load}. Internal. */
+/** Stages, file formats, and the statements that move files. Internal. */
 @NullMarked
 package dev.firn.runtime.load;
 

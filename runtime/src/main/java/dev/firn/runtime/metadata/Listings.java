@@ -7,8 +7,6 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
-import dev.firn.planner.parse.SqlParser;
-import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.syntax.Name;
@@ -16,7 +14,6 @@ import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.ddl.Cells;
-import dev.firn.runtime.ddl.DdlText;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
@@ -38,7 +35,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** SHOW: finds and filters the objects, which the handler of their kind then describes. Also GET_DDL. */
+/** SHOW: finds and filters the objects, which the handler of their kind then describes. */
 public final class Listings {
     private final Kinds kinds;
 
@@ -47,9 +44,7 @@ public final class Listings {
     }
 
     public static void register(Handlers handlers, Kinds kinds) {
-        Listings listings = new Listings(kinds);
-        handlers.statement(Statement.Show.class, listings::show);
-        handlers.function("GET_DDL", listings::ddl);
+        handlers.statement(Statement.Show.class, new Listings(kinds)::show);
     }
 
     private Rows show(Context context, Statement.Show show) {
@@ -169,7 +164,7 @@ public final class Listings {
     private static String scope(Context context, Statement.Show show, boolean ofSchemas) {
         Statement.Show.Scope scope = show.scope();
         if (scope == null) {
-            return context.currentDatabase().map(CatalogObject::id).orElse(Catalog.ACCOUNT);
+            return context.view().currentDatabase().map(CatalogObject::id).orElse(Catalog.ACCOUNT);
         }
         String word = Objects.requireNonNullElse(scope.kind(), ofSchemas ? "DATABASE" : "SCHEMA");
         if (word.equals("ACCOUNT")) {
@@ -183,7 +178,9 @@ public final class Listings {
         ObjectKind kind = ObjectKind.valueOf(word);
         Name name = scope.name();
         if (name == null) {
-            return (kind == ObjectKind.SCHEMA ? context.currentSchema() : context.currentDatabase())
+            return (kind == ObjectKind.SCHEMA
+                            ? context.view().currentSchema()
+                            : context.view().currentDatabase())
                     .orElseThrow(() -> new SqlException(
                             ErrorCode.NO_CURRENT_OBJECT,
                             "This session does not have a current " + word + ". Name one.",
@@ -193,7 +190,8 @@ public final class Listings {
         boolean onlyDatabase = scope.kind() == null
                 && name.parts().size() == 1
                 && context.names().find(ObjectKind.DATABASE, name).isPresent()
-                && context.currentDatabase()
+                && context.view()
+                        .currentDatabase()
                         .flatMap(current -> context.names().find(kind, name))
                         .isEmpty();
         try {
@@ -271,38 +269,5 @@ public final class Listings {
             }
         }
         return rows.build();
-    }
-
-    /** GET_DDL(kind, name [, qualified]). TABLE, VIEW and DYNAMIC_TABLE each find all three. */
-    private Expr ddl(Context context, List<Expr> arguments) {
-        List<@Nullable Object> values = new ArrayList<>();
-        arguments.forEach(argument -> values.add(context.execution().constant(argument, "An argument of GET_DDL")));
-        if (values.size() < 2
-                || values.size() > 3
-                || !(values.get(0) instanceof String word)
-                || !(values.get(1) instanceof String text)) {
-            throw new SqlException(
-                    ErrorCode.INVALID_ARGUMENTS,
-                    "GET_DDL takes a kind and a name as text, such as GET_DDL('TABLE', 'orders').");
-        }
-        ObjectKind kind = Stream.of(ObjectKind.values())
-                .filter(known -> known.name().equalsIgnoreCase(word.strip().replace(' ', '_')))
-                .findFirst()
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.INVALID_ARGUMENTS,
-                        "GET_DDL has no kind '" + word + "'. It takes one of " + List.of(ObjectKind.values()) + "."));
-        Name name = SqlParser.name(
-                kind == ObjectKind.FUNCTION || kind == ObjectKind.PROCEDURE
-                        ? text.replaceFirst("\\([^\"]*$", "")
-                        : text);
-        CatalogObject object = context.names().requireAny(kind, name);
-        context.catalog()
-                .rights()
-                .guardOfDefinition(object)
-                .ifPresent(privilege -> context.names().check(privilege, object, null));
-        boolean qualified = values.size() == 3 && Boolean.TRUE.equals(values.get(2));
-        List<String> parts = qualified ? context.catalog().path(object) : List.of(object.name());
-        return Expr.Literal.text(kinds.of(object.kind())
-                .ddl(context, object, String.join(".", Lists.map(parts, DdlText::name))));
     }
 }

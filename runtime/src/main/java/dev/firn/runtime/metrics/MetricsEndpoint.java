@@ -6,18 +6,18 @@ import akka.http.javadsl.model.ContentTypes;
 import akka.http.javadsl.model.HttpEntities;
 import akka.http.javadsl.server.Directives;
 import akka.http.javadsl.server.Route;
-import dev.firn.runtime.Firn;
+import dev.firn.actors.node.Node;
 import dev.firn.runtime.server.Caller;
 import dev.firn.runtime.server.Endpoint;
 
 /** {@code GET /metrics}. */
 public final class MetricsEndpoint implements Endpoint {
     @Override
-    public Route route(Firn firn, Caller caller) {
+    public Route route(Node node, Caller caller) {
         return Directives.path(
                 "metrics",
                 () -> Directives.get(() -> Directives.complete(HttpEntities.create(
                         ContentTypes.parse("text/plain; version=0.0.4; charset=utf-8"),
-                        Scrape.of(firn.engine().node(), caller.identity()).getBytes(UTF_8)))));
+                        Scrape.of(node, caller.identity()).getBytes(UTF_8)))));
     }
 }

@@ -60,7 +60,7 @@ public final class Databases extends Containers {
                     database.createdOn(),
                     database.name(),
                     "N",
-                    Cells.yn(context.currentDatabase().equals(Optional.of(database))),
+                    Cells.yn(context.view().currentDatabase().equals(Optional.of(database))),
                     Imports.origin(context.catalog(), database).orElse(""),
                     database.owner(),
                     Cells.comment(database),

@@ -51,7 +51,7 @@ public final class Schemas extends Containers {
                     schema.createdOn(),
                     schema.name(),
                     "N",
-                    Cells.yn(context.currentSchema().equals(Optional.of(schema))),
+                    Cells.yn(context.view().currentSchema().equals(Optional.of(schema))),
                     Cells.database(context, schema),
                     schema.owner(),
                     Cells.comment(schema),

@@ -1,4 +1,4 @@
-/** Databases, schemas, warehouses, views, sequences and SQL functions: what is particular to each. Internal. */
+/** Databases, schemas, views, sequences, functions and procedures: what is particular to each. Internal. */
 @NullMarked
 package dev.firn.runtime.object;
 

@@ -64,7 +64,7 @@ final class Evaluator {
         if (rows.spool().isPresent()
                 && (long) rows.values().size() * rows.columns().size() > FEW_CELLS) {
             rows.spool().get().hold();
-            context.closeAtEnd(rows.spool().get());
+            context.atEnd(rows.spool().get()::close);
             return rows;
         }
         return new Rows(rows.columns(), new ArrayList<>(rows.values()));
@@ -76,14 +76,14 @@ final class Evaluator {
                     text.sql(),
                     inner -> keeping.apply(inner.timed(() -> {
                         inner.bind(Bindings.of(arguments));
-                        inner.see((name, marked) -> marked ? scope.value(name) : Optional.empty());
+                        inner.binding().see((name, marked) -> marked ? scope.value(name) : Optional.empty());
                         SqlParser.Parsed whole = inner.parse(new SqlText(text.sql(), text.start()));
                         Bindings.checkCount(whole.parameters(), arguments.size());
                         Statement statement = whole.statement() instanceof Procedural.Into into
                                 ? into.statement()
                                 : whole.statement();
                         if (statement instanceof Procedural) {
-                            inner.see((name, marked) -> scope.value(name));
+                            inner.binding().see((name, marked) -> scope.value(name));
                         }
                         Rows rows = inner.run(statement);
                         if (whole.statement() instanceof Procedural.Into into) {
@@ -164,7 +164,7 @@ final class Evaluator {
     /** The value of an expression, after the function has built on it. */
     Expr.Literal value(Script.Text text, Scope scope, UnaryOperator<Expr> finish) {
         return context.nested(text.sql(), inner -> {
-            inner.see((name, marked) -> scope.value(name));
+            inner.binding().see((name, marked) -> scope.value(name));
             try {
                 Expression expression = expression(text, inner);
                 Expr bound = Counting.value(expression, scope)
@@ -182,7 +182,7 @@ final class Evaluator {
             Set<String> read = new HashSet<>();
             expression = SqlParser.expression(new SqlText(text.sql(), text.start()), name -> {
                 read.add(name);
-                return inner.variableText(name);
+                return inner.binding().variableText(name);
             });
             if (read.isEmpty()) {
                 parsed.put(text, expression);

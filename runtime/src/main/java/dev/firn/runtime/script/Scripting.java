@@ -24,6 +24,7 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Bindings;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.OwnersRights;
 import dev.firn.runtime.session.Rows;
 import java.util.Collections;
 import java.util.List;
@@ -100,8 +101,9 @@ public final class Scripting {
             Script.Block block = SqlParser.block(SqlText.of(overload.body().sql()));
             Supplier<Interpreter.Exit> body =
                     () -> context.session().inOwnScope(() -> new Interpreter(context).run(block, arguments));
-            Interpreter.Exit exit =
-                    overload.has(Trait.CALLERS_RIGHTS) ? body.get() : context.apart(bound.procedure(), body);
+            Interpreter.Exit exit = overload.has(Trait.CALLERS_RIGHTS)
+                    ? body.get()
+                    : OwnersRights.run(context, bound.procedure(), body);
             return overload.result() == null
                     ? table(exit, overload.columns())
                     : cell(name, result(context, exit, overload));

@@ -2,6 +2,7 @@ package dev.firn.runtime.server;
 
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Identity;
 
 /** The user behind a request to an {@link Endpoint}. */
@@ -20,6 +21,6 @@ public final class Caller {
 
     /** A new session as this user, under their default role. Close it. */
     public Connection connect() {
-        return firn.connect(identity);
+        return Internals.connect(firn, identity);
     }
 }

@@ -18,6 +18,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.server.session.ClientSession;
 import dev.firn.runtime.server.session.ClientSessions;
@@ -186,10 +187,12 @@ final class ClientRoutes {
         Optional<String> database = name(request, "databaseName");
         Optional<String> schema = name(request, "schemaName");
         Optional<String> warehouse = name(request, "warehouse");
-        Connection connection = firn.connect(Http.parameter(request, "roleName")
-                .map(role -> firn.logins().withRole(identity, role))
-                .orElse(identity));
-        connection.session().startIn(database, schema, warehouse);
+        Connection connection = Internals.connect(
+                firn,
+                Http.parameter(request, "roleName")
+                        .map(role -> Internals.logins(firn).withRole(identity, role))
+                        .orElse(identity));
+        Internals.session(connection).startIn(database, schema, warehouse);
         ClientSession session =
                 sessions.open(connection, data.path("CLIENT_APP_ID").asText(), data.path("SESSION_PARAMETERS"));
         ObjectNode greeting = session.greeting().put("serverVersion", SERVER_VERSION);

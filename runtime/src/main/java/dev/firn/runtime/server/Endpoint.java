@@ -3,7 +3,7 @@ package dev.firn.runtime.server;
 import akka.http.javadsl.model.HttpRequest;
 import akka.http.javadsl.model.HttpResponse;
 import akka.http.javadsl.server.Route;
-import dev.firn.runtime.Firn;
+import dev.firn.actors.node.Node;
 import java.util.Optional;
 
 /**
@@ -15,7 +15,7 @@ public interface Endpoint {
      * The routes for one request. They are built and started on a thread that may block, and should reject paths that
      * are not theirs.
      */
-    Route route(Firn firn, Caller caller);
+    Route route(Node node, Caller caller);
 
     /** Answers without the server's check of credentials, for a login page and what the endpoint guards itself. */
     default Optional<HttpResponse> beforeLogin(HttpRequest request) {

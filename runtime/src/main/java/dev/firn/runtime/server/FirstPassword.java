@@ -4,6 +4,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.access.Logins;
+import dev.firn.runtime.internal.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ final class FirstPassword {
 
     /** Takes the given password, or makes one and gives the file that it is in. Later starts change nothing. */
     static Optional<Path> ensure(Firn firn, @Nullable String given) {
-        Logins logins = firn.logins();
+        Logins logins = Internals.logins(firn);
         if (!logins.administratorNeedsPassword()) {
             return Optional.empty();
         } else if (given != null && !given.isEmpty()) {

@@ -9,7 +9,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.access.Logins;
@@ -50,15 +50,7 @@ final class PasswordChecks implements AutoCloseable {
             .<HashCode, Identity>build()
             .asMap();
     private final ExecutorService checkers = new ThreadPoolExecutor(
-            THREADS,
-            THREADS,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MAX_WAITING),
-            new ThreadFactoryBuilder()
-                    .setDaemon(true)
-                    .setNameFormat("firn-login-%d")
-                    .build());
+            THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_WAITING), Threads.named("firn-login"));
 
     PasswordChecks(Logins logins, ServerSettings settings, InstantSource clock) {
         this.logins = logins;

@@ -10,6 +10,7 @@ import dev.firn.runtime.Firn;
 import dev.firn.runtime.cli.ConfigFile;
 import dev.firn.runtime.cli.DataOptions;
 import dev.firn.runtime.cli.Subcommand;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.Engine;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -77,17 +78,22 @@ public final class ServeCommand implements Subcommand {
 
     /** Confines the node before it is opened, which is when tasks start to run. */
     private Firn open(NodeConfig node, ServerSettings settings) {
-        Engine engine = Engine.start(DataOptions.lock(data, node), node);
-        engine.localFiles().confineTo(settings.fileFolders());
-        return Firn.open(engine);
+        return Internals.open(() -> {
+            Engine engine = Engine.start(DataOptions.lock(data, node), node);
+            engine.localFiles().confineTo(settings.fileFolders());
+            return engine;
+        });
     }
 
     private int serve(Firn firn, ServerSettings settings, CommandLine command) {
         try (Server server = Server.start(firn, settings, InstantSource.system())) {
             CompletableFuture<String> stop = new CompletableFuture<>();
             List.of("TERM", "INT").forEach(signal -> Signals.register(signal, () -> stop.complete("on SIG" + signal)));
-            CompletableFuture<String> lost =
-                    firn.engine().node().lost().toCompletableFuture().applyToEither(server.broken(), reason -> reason);
+            CompletableFuture<String> lost = Internals.engine(firn)
+                    .node()
+                    .lost()
+                    .toCompletableFuture()
+                    .applyToEither(server.broken(), reason -> reason);
             var unused = lost.thenAccept(reason -> stop.complete("for good. " + reason));
             if (stopWithStdin) {
                 Threads.named("firn-stdin")

@@ -14,14 +14,17 @@ import akka.http.javadsl.server.Directives;
 import akka.http.javadsl.server.Route;
 import akka.stream.Materializer;
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigValueFactory;
+import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.server.session.ClientSessions;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
@@ -52,6 +55,7 @@ public final class Server implements AutoCloseable {
     private static final Duration LAST_REPLIES = Duration.ofSeconds(3);
 
     private final Firn firn;
+    private final Engine engine;
     private final ServerSettings settings;
     private final PasswordChecks passwords;
     private final ClientSessions sessions;
@@ -60,9 +64,9 @@ public final class Server implements AutoCloseable {
     private final List<Endpoint> endpoints = ServiceLoader.load(Endpoint.class).stream()
             .map(ServiceLoader.Provider::get)
             .toList();
-    private final ExecutorService blocking = Executors.newCachedThreadPool(daemons("firn-http-%d"));
+    private final ExecutorService blocking = Executors.newCachedThreadPool(Threads.named("firn-http"));
     private final ScheduledExecutorService sweeper =
-            Executors.newSingleThreadScheduledExecutor(daemons("firn-sweeper-%d"));
+            Executors.newSingleThreadScheduledExecutor(Threads.named("firn-sweeper"));
     private final ServerBinding binding;
 
     /** Listens once this returns. Close it before the Firn. */
@@ -77,6 +81,7 @@ public final class Server implements AutoCloseable {
 
     private Server(Firn firn, ServerSettings settings, InstantSource clock) throws IOException {
         this.firn = firn;
+        this.engine = Internals.engine(firn);
         this.settings = settings;
         for (Path folder : settings.fileFolders()) {
             if (folder.startsWith(firn.dataFolder()) || firn.dataFolder().startsWith(folder)) {
@@ -86,26 +91,22 @@ public final class Server implements AutoCloseable {
                                 + ", which would let every user read and change the data folder. Name one apart from it.");
             }
         }
-        firn.engine().localFiles().confineTo(settings.fileFolders());
-        passwords = new PasswordChecks(firn.logins(), settings, clock);
-        sessions = new ClientSessions(firn.engine().deployment().local().resolve("server"), settings.limits(), clock);
+        engine.localFiles().confineTo(settings.fileFolders());
+        passwords = new PasswordChecks(Internals.logins(firn), settings, clock);
+        sessions = new ClientSessions(engine.deployment().local().resolve("server"), settings.limits(), clock);
         ClassLoader loader = Server.class.getClassLoader();
         // Without system properties, whose Akka settings are meant for the node.
         Config config = ConfigFactory.parseResources(loader, "firn-http.conf")
                 .withFallback(ConfigFactory.parseResources(loader, "reference.conf"))
                 .withValue(
                         "akka.http.server.parsing.max-content-length",
-                        com.typesafe.config.ConfigValueFactory.fromAnyRef(settings.requestBytes()))
+                        ConfigValueFactory.fromAnyRef(settings.requestBytes()))
                 .resolve();
         system = ActorSystem.create("firn-http", config, loader);
         clientRoutes =
                 new ClientRoutes(settings, sessions, firn, passwords, Materializer.matFromSystem(system), blocking);
         binding = bind();
         var unused = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
-    }
-
-    private static java.util.concurrent.ThreadFactory daemons(String names) {
-        return new ThreadFactoryBuilder().setDaemon(true).setNameFormat(names).build();
     }
 
     private ServerBinding bind() {
@@ -155,7 +156,7 @@ public final class Server implements AutoCloseable {
     private HttpResponse health() {
         Optional<String> trouble = sessions.draining()
                 ? Optional.of("stopping")
-                : firn.engine().node().trouble().map(reason -> "unavailable");
+                : engine.node().trouble().map(reason -> "unavailable");
         return HttpResponse.create()
                 .withStatus(trouble.isPresent() ? StatusCodes.SERVICE_UNAVAILABLE : StatusCodes.OK)
                 .withEntity(ContentTypes.TEXT_PLAIN_UTF8, trouble.orElse("ok") + "\n");
@@ -189,7 +190,7 @@ public final class Server implements AutoCloseable {
 
     private CompletionStage<HttpResponse> endpoint(HttpRequest request, Caller caller) {
         Route routes = endpoints.stream()
-                .map(endpoint -> endpoint.route(firn, caller))
+                .map(endpoint -> endpoint.route(engine.node(), caller))
                 .reduce(Route::orElse)
                 .orElseGet(Directives::reject);
         try {

@@ -2,61 +2,37 @@ package dev.firn.runtime.session;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.RequestId;
-import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Cancellation;
-import dev.firn.persistence.stage.Downloads;
 import dev.firn.planner.bind.Binder;
-import dev.firn.planner.bind.BindingContext;
 import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Grantees;
-import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.Privilege;
-import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.CallContext;
-import dev.firn.planner.function.value.Json;
-import dev.firn.planner.function.value.Values;
 import dev.firn.planner.parse.Secrets;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
-import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Plan;
-import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Dml;
-import dev.firn.planner.syntax.Name;
-import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
-import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
-import dev.firn.runtime.node.Account;
 import dev.firn.runtime.node.Engine;
-import dev.firn.runtime.worker.FollowingColumns;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One running statement: its view of the catalog, its clock, and its way to be cancelled. */
-public final class Context implements BindingContext {
+/** One running statement: its course from text to result, and the parts that its handler works with. */
+public final class Context {
     /** A loop could make any number. */
     private static final int MAX_NOTICES = 100;
 
@@ -67,26 +43,25 @@ public final class Context implements BindingContext {
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final Set<String> notices = new LinkedHashSet<>();
-    private final List<CatalogObject> revealed = new ArrayList<>();
     private final Supplied supplied = new Supplied();
     private final List<Runnable> endings = new ArrayList<>();
     private final long startedAt;
     private final Usage usage;
-    private Bindings bindings = Bindings.NONE;
+    private final CatalogView view;
+    private final SessionBinding binding;
     private volatile @Nullable Context inner;
-    private Locals locals = Locals.NONE;
     private int depth;
     private volatile String activity = "Running";
     private @Nullable Statement outermost;
     private long stamp;
     private int commits;
-    private @Nullable Catalog lasting;
-    private @Nullable Catalog seen;
     private @Nullable Statement admitted;
     private @Nullable Consumption consumption;
 
     public Context(Session session, String sql) {
         this.session = session;
+        this.view = new CatalogView(session);
+        this.binding = new SessionBinding(this, session);
         this.sql = Secrets.masked(sql);
         this.startedAt = session.engine().node().now();
         this.stamp = startedAt;
@@ -100,12 +75,12 @@ public final class Context implements BindingContext {
 
     /** Gives the bind parameters their values. */
     public void bind(Bindings values) {
-        bindings = values;
+        binding.bind(values);
     }
 
     public SqlParser.Parsed parse(SqlText text) {
         try {
-            SqlParser.Parsed parsed = SqlParser.parse(text, this::variableText);
+            SqlParser.Parsed parsed = SqlParser.parse(text, binding::variableText);
             outermost = Objects.requireNonNullElse(outermost, parsed.statement());
             return parsed;
         } catch (SqlException e) {
@@ -122,34 +97,27 @@ public final class Context implements BindingContext {
     public Rows parseAndRun(SqlText text) {
         return timed(() -> {
             SqlParser.Parsed parsed = parse(text);
-            Bindings.checkCount(parsed.parameters(), bindings.values().size());
+            Bindings.checkCount(parsed.parameters(), binding.parameterCount());
             return run(parsed.statement());
         });
     }
 
     /** Runs the statement within the session's time limit, and remembers it. */
     public Rows timed(Supplier<Rows> statement) {
-        long limit = session.parameters().statementTimeoutSeconds();
-        CompletableFuture<Boolean> late =
-                new CompletableFuture<Boolean>().completeOnTimeout(true, limit, TimeUnit.SECONDS);
-        var unused = late.thenRun(this::cancel);
         Rows result = null;
         Problem problem = null;
         try {
             usage.begin();
-            result = statement.get();
+            result = TimeLimit.within(
+                    this,
+                    session.parameters().statementTimeoutSeconds(),
+                    "Raise STATEMENT_TIMEOUT_IN_SECONDS to let it run.",
+                    statement);
             return result;
         } catch (SqlException e) {
-            SqlException failure = e.code() == ErrorCode.CANCELLED && late.isDone()
-                    ? new SqlException(
-                            ErrorCode.TIMEOUT,
-                            "The statement was cancelled after " + limit
-                                    + " s. Raise STATEMENT_TIMEOUT_IN_SECONDS to let it run.")
-                    : e;
-            problem = failure.problem();
-            throw failure;
+            problem = e.problem();
+            throw e;
         } finally {
-            late.cancel(false);
             usage.end(result, problem);
             session.past().add(new PastStatements.Past(queryId, result, stamp));
         }
@@ -175,55 +143,19 @@ public final class Context implements BindingContext {
 
     /** Checks the running statement against today's catalog, after a wait in which its names may have moved. */
     void admitAgain() {
-        forgetCatalog();
+        view.forget();
         if (admitted != null) {
             session.handlers().guard().admit(this, admitted);
         }
     }
 
-    /** Makes the session act for another identity from now on. */
-    public void assume(Identity identity) {
-        session.assume(identity);
-        forgetCatalog();
-    }
-
-    /** Runs a procedure with its owner's rights, on the caller's warehouse, and apart from the rest of the session. */
-    public <T> T apart(CatalogObject procedure, Supplier<T> work) {
-        Optional<CatalogObject> warehouse = currentWarehouse()
-                .filter(found -> session.lends(found) || catalog().rights().allows(Privilege.USAGE, found));
-        return asOwnerOf(procedure, () -> session.apart(catalog(), procedure, warehouse, work));
-    }
-
-    /** Does work with the rights of an object's owner, and then goes back to the caller's. */
-    public <T> T asOwnerOf(CatalogObject object, Supplier<T> work) {
-        Identity caller = session.identity();
-        assume(Identity.ownerOf(catalog(), object).calledBy(Objects.requireNonNullElse(caller.caller(), user())));
-        try {
-            return work.get();
-        } finally {
-            assume(caller);
-        }
-    }
-
     /** The name of the role in use. */
     public String role() {
-        return lastingCatalog().viewer().orElseThrow().role();
+        return view.role();
     }
 
     public String user() {
         return session.identity().userName(lastingCatalog());
-    }
-
-    /** Any role of the user will do, since the files would be one USE ROLE away. */
-    public void checkHostFiles(Position position) {
-        Names.check(session.identity().withSecondaryRoles(true).view(catalog()), Privilege.HOST_FILES, position);
-    }
-
-    /** What an ALTER is about, which for a warehouse or a user may be left out. */
-    public Name nameOrCurrent(Alter alter) {
-        return alter.name() != null
-                ? alter.name()
-                : Name.of(alter.kind() == ObjectKind.USER ? user() : session.warehouse(), alter.position());
     }
 
     /** Runs a part of this statement that has a result of its own, which later parts can scan. */
@@ -247,7 +179,7 @@ public final class Context implements BindingContext {
                     .limit(Math.max(0, MAX_NOTICES - notices.size()))
                     .forEach(notices::add);
             stamp = Math.max(stamp, nested.stamp);
-            forgetCatalog();
+            view.forget();
         }
     }
 
@@ -261,32 +193,9 @@ public final class Context implements BindingContext {
         return admitted == null ? depth > 0 : !(admitted instanceof Statement.Explain);
     }
 
-    /** Lets the statement read a block's variables. */
-    public void see(Locals variables) {
-        locals = variables;
-    }
-
-    /** What {@link SqlParser.Variables} asks for. */
-    public Optional<String> variableText(String name) {
-        Optional<? extends Expr> found = name.startsWith(":")
-                ? local(SqlParser.name(name.substring(1)), true)
-                : Character.isDigit(name.charAt(0)) ? parameter(Integer.parseInt(name)) : variable(name);
-        return found.filter(Expr.Literal.class::isInstance)
-                .map(Expr.Literal.class::cast)
-                .flatMap(literal -> Optional.ofNullable(literal.value())
-                        .map(value -> Values.render(value, literal.type(), settings())));
-    }
-
-    /** Takes over a holder's duty to close a spool. */
-    public void closeAtEnd(Spool spool) {
-        endings.add(spool::close);
-    }
-
-    /** For the local copies of staged objects, which last as long as this statement. */
-    public Downloads newDownloads() {
-        Downloads downloads = new Downloads(engine().deployment().local().resolve("scratch"));
-        endings.add(downloads::close);
-        return downloads;
+    /** Takes over the duty to free something, such as a spool, when the statement ends. */
+    public void atEnd(Runnable release) {
+        endings.add(release);
     }
 
     /** Frees the results that nobody else holds. */
@@ -371,62 +280,20 @@ public final class Context implements BindingContext {
         return lastingCatalog().unguardedIn(session.identity().account());
     }
 
-    /** A session's temporary objects cannot stand in for what another role's text reads. */
-    @Override
-    public Catalog catalogInside(CatalogObject object) {
-        boolean own = object.owner().equals(role()) && !catalog().rights().isForeign(object);
-        return (own || session.temporaries().holds(object.id()) ? catalog() : lastingCatalog()).seenByOwnerOf(object);
-    }
-
     /** What the role sees without the session's temporary objects. */
     public Catalog lastingCatalog() {
-        if (lasting == null) {
-            lasting = session.identity().view(node().catalogs().current());
-        }
-        return lasting;
+        return view.lasting();
     }
 
     /** What the role sees, as of the statement's start, or its own last change or wait for a lease. */
-    @Override
     public Catalog catalog() {
-        if (seen == null) {
-            Catalog catalog = session.temporaries().over(lastingCatalog(), session.identity());
-            for (CatalogObject object : revealed) {
-                catalog = catalog.with(object);
-            }
-            seen = catalog;
-        }
-        return seen;
-    }
-
-    /** Lets this statement alone see an object that is not published yet. */
-    public void reveal(CatalogObject object) {
-        revealed.add(object);
-        seen = null;
-    }
-
-    /** Looks at the catalog afresh from now on. */
-    void forgetCatalog() {
-        lasting = null;
-        seen = null;
+        return view.seen();
     }
 
     /** Changes the session's temporary objects, or else the account's catalog. The function may run twice. */
     public void change(boolean temporary, UnaryOperator<Catalog> change) {
         cancellation.check();
-        if (temporary) {
-            session.temporaries().update(change);
-        } else {
-            String account = session.identity().account();
-            String heir = role();
-            node().catalogs().update(catalog -> {
-                Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
-                Catalog kept = Undropping.follow(catalog, changed, node().now());
-                return FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, heir));
-            });
-            lasting = null;
-        }
-        seen = null;
+        view.change(temporary, change);
     }
 
     /** Commits the session's transaction if one is open, as COMMIT and every DDL statement do. */
@@ -467,6 +334,14 @@ public final class Context implements BindingContext {
         consumption = current;
     }
 
+    public CatalogView view() {
+        return view;
+    }
+
+    public SessionBinding binding() {
+        return binding;
+    }
+
     public Usage usage() {
         return usage;
     }
@@ -476,11 +351,11 @@ public final class Context implements BindingContext {
     }
 
     public Binder binder() {
-        return new Binder(this);
+        return new Binder(binding);
     }
 
     public Names names() {
-        return new Names(this);
+        return new Names(binding);
     }
 
     /** Runs plans. */
@@ -488,118 +363,7 @@ public final class Context implements BindingContext {
         return new Execution(this);
     }
 
-    @Override
-    public Optional<String> database() {
-        return session.database().filter(name -> currentDatabase().isPresent());
-    }
-
-    @Override
-    public Optional<String> schema() {
-        return session.schema()
-                .filter(name -> name.equals(Account.INFORMATION_SCHEMA)
-                        || currentSchema().isPresent());
-    }
-
-    public Optional<CatalogObject> currentDatabase() {
-        return session.database().flatMap(name -> catalog().find(Catalog.ACCOUNT, ObjectKind.DATABASE, name));
-    }
-
-    public Optional<CatalogObject> currentSchema() {
-        return currentDatabase()
-                .flatMap(database ->
-                        session.schema().flatMap(name -> catalog().find(database.id(), ObjectKind.SCHEMA, name)));
-    }
-
-    public Optional<CatalogObject> currentWarehouse() {
-        return catalog()
-                .find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, session.warehouse())
-                .or(() -> session.lentWarehouse().flatMap(catalog()::byId));
-    }
-
-    public CatalogObject requireWarehouse() {
-        return currentWarehouse()
-                .map(warehouse ->
-                        session.lends(warehouse) ? warehouse : names().check(Privilege.USAGE, warehouse, null))
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.NO_WAREHOUSE,
-                        "No active warehouse: " + Name.spell(session.warehouse())
-                                + " does not exist or not authorized. Select another with USE WAREHOUSE."));
-    }
-
-    @Override
     public Settings settings() {
         return session.parameters().settings();
-    }
-
-    @Override
-    public Map<CallContext.Value, String> values() {
-        Map<CallContext.Value, String> values = new HashMap<>(BindingContext.super.values());
-        values.put(
-                CallContext.Value.ROLES,
-                Json.write(List.copyOf(
-                        lastingCatalog().viewer().orElseThrow().roles().keySet())));
-        values.put(CallContext.Value.ROLE, role());
-        values.put(
-                CallContext.Value.USER,
-                Objects.requireNonNullElse(session.identity().caller(), user()));
-        values.put(CallContext.Value.SESSION, Long.toString(session.id()));
-        values.put(CallContext.Value.STATEMENT, sql);
-        currentWarehouse().ifPresent(warehouse -> values.put(CallContext.Value.WAREHOUSE, warehouse.name()));
-        session.transaction().ifPresent(open -> values.put(CallContext.Value.TRANSACTION, open.id()));
-        return values;
-    }
-
-    @Override
-    public Optional<Instant> commitTime(String id) {
-        return session.past().byId(id).map(past -> Micros.toInstant(past.stamp()));
-    }
-
-    @Override
-    public Optional<Instant> offsetTime(CatalogObject stream) {
-        return Optional.of(
-                Micros.toInstant(new StreamReads(this).offset(stream.id()).stamp()));
-    }
-
-    @Override
-    public Optional<List<List<@Nullable Object>>> rows(Plan query) {
-        return Optional.of(execution().query(query).values());
-    }
-
-    @Override
-    public Optional<Expr> parameter(int number) {
-        return bindings.value(number);
-    }
-
-    @Override
-    public Optional<Plan> parameterRows() {
-        return bindings.rows();
-    }
-
-    @Override
-    public Optional<Expr.Literal> local(Name name, boolean marked) {
-        return locals.find(name, marked);
-    }
-
-    @Override
-    public Optional<Expr.Literal> variable(String name) {
-        return Optional.ofNullable(session.variables().get(name));
-    }
-
-    @Override
-    public Optional<Expr> function(String name, List<Expr> arguments) {
-        return session.handlers().function(name).map(answer -> answer.of(this, arguments));
-    }
-
-    @Override
-    public Optional<Plan> tableFunction(String name, List<Expr> arguments) {
-        return session.handlers().tableFunction(name).map(answer -> answer.of(this, arguments));
-    }
-
-    @Override
-    public Plan stagedFiles(Relation.Staged files) {
-        return session.handlers()
-                .stagedFiles()
-                .map(reader -> reader.apply(this, files))
-                .orElseGet(() -> BindingContext.super.stagedFiles(files));
     }
 }

@@ -34,8 +34,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -62,7 +60,7 @@ public final class Execution {
     public Rows result(Plan plan) {
         List<Field> fields = fields(plan);
         Spool spool = run(List.of(plan), run -> Spool.of(run.workspace(), run.ready(plan), fields, run.givesFew(plan)));
-        context.closeAtEnd(spool);
+        context.atEnd(spool::close);
         return new Rows(fields, spool.values());
     }
 
@@ -172,33 +170,17 @@ public final class Execution {
         if (context.session().isServerless()) {
             return context.usage().executing(work);
         }
-        CatalogObject warehouse = context.requireWarehouse();
+        CatalogObject warehouse = context.view().requireWarehouse();
         String activity = context.activity();
         context.activity("Queued on " + warehouse.name());
         try (Warehouses.Slot slot = context.usage()
                 .queued(warehouse, () -> context.node().warehouses().acquire(warehouse.id(), context.cancelled()))) {
             context.activity(activity);
-            return withinTimeout(warehouse, () -> context.usage().executing(work));
-        }
-    }
-
-    private <T> T withinTimeout(CatalogObject warehouse, Supplier<T> work) {
-        long limit = WarehouseSettings.of(warehouse).timeout();
-        CompletableFuture<Boolean> late = new CompletableFuture<Boolean>()
-                .completeOnTimeout(true, limit == 0 ? Integer.MAX_VALUE : limit, TimeUnit.SECONDS);
-        var unused = late.thenRun(context::cancel);
-        try {
-            return work.get();
-        } catch (SqlException e) {
-            throw e.code() == ErrorCode.CANCELLED && late.isDone()
-                    ? new SqlException(
-                            ErrorCode.TIMEOUT,
-                            "The statement was cancelled after " + limit
-                                    + " s. Raise the STATEMENT_TIMEOUT_IN_SECONDS of the warehouse " + warehouse.name()
-                                    + ".")
-                    : e;
-        } finally {
-            late.cancel(false);
+            return TimeLimit.within(
+                    context,
+                    WarehouseSettings.of(warehouse).timeout(),
+                    "Raise the STATEMENT_TIMEOUT_IN_SECONDS of the warehouse " + warehouse.name() + ".",
+                    () -> context.usage().executing(work));
         }
     }
 
@@ -230,7 +212,7 @@ public final class Execution {
                     .refresh(Lists.map(own, CatalogObject::id), Trigger.MANUAL, context.cancelled());
         }
         if (!shared.isEmpty()) {
-            pullShared(shared, context.requireWarehouse());
+            pullShared(shared, context.view().requireWarehouse());
         }
     }
 

@@ -106,7 +106,7 @@ public final class Handlers {
         return Objects.requireNonNull(fillers.get(name), name);
     }
 
-    Optional<BiFunction<Context, Relation.Staged, Plan>> stagedFiles() {
-        return Optional.ofNullable(stagedFiles);
+    BiFunction<Context, Relation.Staged, Plan> stagedFiles() {
+        return Objects.requireNonNull(stagedFiles);
     }
 }

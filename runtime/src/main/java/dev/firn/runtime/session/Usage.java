@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +107,7 @@ public final class Usage {
         return timed(work, micros -> executionMicros += --executing == 0 ? micros : 0);
     }
 
-    private static <T> T timed(Supplier<T> work, java.util.function.LongConsumer micros) {
+    private static <T> T timed(Supplier<T> work, LongConsumer micros) {
         long start = System.nanoTime();
         try {
             return work.get();

@@ -86,7 +86,7 @@ final class SessionFunctions {
     private static boolean hold(Context context, Spool spool) {
         boolean held = spool.hold();
         if (held) {
-            context.closeAtEnd(spool);
+            context.atEnd(spool::close);
         }
         return held;
     }

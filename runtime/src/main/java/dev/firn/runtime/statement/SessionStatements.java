@@ -76,7 +76,7 @@ final class SessionStatements {
 
     private static Rows unset(Context context, Statement.UnsetVariables unset) {
         for (Name name : unset.names()) {
-            if (context.variable(variable(name)).isEmpty()) {
+            if (context.binding().variable(variable(name)).isEmpty()) {
                 throw new SqlException(
                         ErrorCode.NOT_FOUND,
                         "Session variable '$" + variable(name) + "' does not exist.",

@@ -2,9 +2,10 @@ package dev.firn.runtime.statement;
 
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.access.AccessControl;
-import dev.firn.runtime.ddl.Extension;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.dynamic.DynamicTableKind;
+import dev.firn.runtime.load.Loading;
+import dev.firn.runtime.metadata.GetDdl;
 import dev.firn.runtime.metadata.InformationSchema;
 import dev.firn.runtime.metadata.Listings;
 import dev.firn.runtime.metadata.QueryHistory;
@@ -21,7 +22,6 @@ import dev.firn.runtime.table.TableKind;
 import dev.firn.runtime.task.TaskKind;
 import dev.firn.runtime.warehouse.WarehouseKind;
 import dev.firn.runtime.webhook.Integrations;
-import java.util.ServiceLoader;
 
 /** Every statement that Firn runs. */
 public final class StandardHandlers {
@@ -43,6 +43,7 @@ public final class StandardHandlers {
         StreamKind.register(handlers, kinds);
         TaskKind.register(handlers, kinds);
         Integrations.register(handlers, kinds);
+        Loading.register(handlers, kinds);
         kinds.register(handlers);
 
         handlers.statement(
@@ -56,8 +57,7 @@ public final class StandardHandlers {
         Listings.register(handlers, kinds);
         InformationSchema.register(handlers);
         QueryHistory.register(handlers);
-        ServiceLoader.load(Extension.class, Extension.class.getClassLoader())
-                .forEach(extension -> extension.register(handlers, kinds));
+        GetDdl.register(handlers, kinds);
         return handlers;
     }
 }

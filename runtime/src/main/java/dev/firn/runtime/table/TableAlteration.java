@@ -149,7 +149,7 @@ final class TableAlteration {
     private void fillNewColumns() {
         CatalogObject widened =
                 table.with(new Definition.Table(fields, lastFieldId, clusterBy, before.retention(), before.options()));
-        context.reveal(widened);
+        context.view().reveal(widened);
         List<Dml.SetClause> defaults = Lists.map(
                 Lists.minus(fields, before.fields()),
                 field -> new Dml.SetClause(

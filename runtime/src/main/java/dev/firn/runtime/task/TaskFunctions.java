@@ -21,8 +21,8 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.ddl.Changes;
-import dev.firn.runtime.session.Arguments;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.FunctionArguments;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.RunningTask;
 import java.util.List;
@@ -57,19 +57,21 @@ final class TaskFunctions {
                 0,
                 (context, arguments) ->
                         Optional.ofNullable(running(context, arguments).conditionQuery()));
-        Arguments.register(
+        FunctionArguments.register(
                 handlers,
                 "SNOWFLAKE.ALERT.SCHEDULED_TIME",
                 0,
                 0,
                 (context, arguments) ->
                         time(running(context, arguments).order().occasion().scheduledAt()));
-        Arguments.register(
+        FunctionArguments.register(
                 handlers, "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME", 0, 0, TaskFunctions::lastSuccess);
-        Arguments.registerEffect(handlers, "SYSTEM$SET_RETURN_VALUE", 1, 1, TaskFunctions::setReturnValue);
-        Arguments.registerEffect(handlers, "SYSTEM$TASK_DEPENDENTS_ENABLE", 1, 1, TaskFunctions::enableDependents);
-        Arguments.registerEffect(handlers, "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS", 1, 1, TaskFunctions::cancel);
-        Arguments.registerEffect(handlers, "SYSTEM$WAIT", 1, 2, TaskFunctions::pause);
+        FunctionArguments.registerEffect(handlers, "SYSTEM$SET_RETURN_VALUE", 1, 1, TaskFunctions::setReturnValue);
+        FunctionArguments.registerEffect(
+                handlers, "SYSTEM$TASK_DEPENDENTS_ENABLE", 1, 1, TaskFunctions::enableDependents);
+        FunctionArguments.registerEffect(
+                handlers, "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS", 1, 1, TaskFunctions::cancel);
+        FunctionArguments.registerEffect(handlers, "SYSTEM$WAIT", 1, 2, TaskFunctions::pause);
     }
 
     private static void text(
@@ -77,8 +79,8 @@ final class TaskFunctions {
             String name,
             int least,
             int most,
-            BiFunction<Context, Arguments, Optional<String>> answer) {
-        Arguments.register(
+            BiFunction<Context, FunctionArguments, Optional<String>> answer) {
+        FunctionArguments.register(
                 handlers,
                 name,
                 least,
@@ -91,7 +93,7 @@ final class TaskFunctions {
         return new Expr.Literal(Micros.toInstant(micros), SqlType.TIMESTAMP_LTZ);
     }
 
-    private static RunningTask running(Context context, Arguments arguments) {
+    private static RunningTask running(Context context, FunctionArguments arguments) {
         return context.session()
                 .task()
                 .orElseThrow(() -> arguments.invalid("It can be called only while a task or an alert runs."));
@@ -102,14 +104,14 @@ final class TaskFunctions {
     }
 
     /** Before the first success, it is when the alert was created, so that a range from it leaves nothing out. */
-    private static Expr lastSuccess(Context context, Arguments arguments) {
+    private static Expr lastSuccess(Context context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
         return time(Optional.ofNullable(order.lastSuccess())
                 .or(() -> context.catalog().byId(order.task()).map(CatalogObject::createdOn))
                 .orElse(0L));
     }
 
-    private static Optional<String> predecessorValue(Context context, Arguments arguments) {
+    private static Optional<String> predecessorValue(Context context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
         List<String> names = context.catalog()
                 .byId(order.task())
@@ -131,7 +133,7 @@ final class TaskFunctions {
         return Optional.ofNullable(order.returned().get(meant.get(0)));
     }
 
-    private static Optional<String> config(Context context, Arguments arguments) {
+    private static Optional<String> config(Context context, FunctionArguments arguments) {
         String config = running(context, arguments).order().config();
         if (config == null || arguments.optional(0).isEmpty()) {
             return Optional.ofNullable(config);
@@ -145,7 +147,7 @@ final class TaskFunctions {
                 context.execution().constant(Casts.explicit(context.settings(), part, SqlType.TEXT), "A path"));
     }
 
-    private static Optional<String> runtimeInfo(Context context, Arguments arguments) {
+    private static Optional<String> runtimeInfo(Context context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
         TaskRun.Occasion occasion = order.occasion();
         return switch (arguments.required(0).toUpperCase(Locale.ROOT)) {
@@ -165,7 +167,7 @@ final class TaskFunctions {
         };
     }
 
-    private static String setReturnValue(Context context, Arguments arguments) {
+    private static String setReturnValue(Context context, FunctionArguments arguments) {
         String value = arguments.optional(0).orElse(null);
         if (value != null && value.length() > TaskRun.Outcome.MAX_RETURN_VALUE) {
             throw arguments.invalid(
@@ -175,7 +177,7 @@ final class TaskFunctions {
         return "The return value is set.";
     }
 
-    private static CatalogObject operated(Context context, Arguments arguments) {
+    private static CatalogObject operated(Context context, FunctionArguments arguments) {
         return context.names()
                 .check(
                         Privilege.OPERATE,
@@ -184,7 +186,7 @@ final class TaskFunctions {
     }
 
     /** A root that nothing would start stays suspended, for EXECUTE TASK. */
-    private static String enableDependents(Context context, Arguments arguments) {
+    private static String enableDependents(Context context, FunctionArguments arguments) {
         CatalogObject first = operated(context, arguments);
         long now = context.node().now();
         Changes.around(context, first, (catalog, current) -> {
@@ -203,7 +205,7 @@ final class TaskFunctions {
         return "The tasks from " + first.name() + " on are resumed.";
     }
 
-    private static String cancel(Context context, Arguments arguments) {
+    private static String cancel(Context context, FunctionArguments arguments) {
         CatalogObject task = operated(context, arguments);
         for (CatalogObject root : new TaskGraph(context.catalog(), task).roots(task)) {
             context.node()
@@ -213,7 +215,7 @@ final class TaskFunctions {
         return "The runs of the graph of " + task.name() + " are being cancelled.";
     }
 
-    private static String pause(Context context, Arguments arguments) {
+    private static String pause(Context context, FunctionArguments arguments) {
         String unit = arguments.optional(1).orElse("SECONDS").toUpperCase(Locale.ROOT);
         if (!arguments.required(0).matches("\\d{1,12}")
                 || Stream.of(TimeUnit.values()).noneMatch(known -> known.name().equals(unit))) {

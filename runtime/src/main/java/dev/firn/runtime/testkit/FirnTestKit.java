@@ -9,6 +9,7 @@ import dev.firn.planner.type.Micros;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import java.io.IOException;
@@ -39,15 +40,13 @@ import org.jspecify.annotations.Nullable;
 public final class FirnTestKit implements AutoCloseable {
     private final ManualClock clock;
     private final Path folder;
-    private Engine engine;
     private Firn firn;
     private Connection connection;
 
     private FirnTestKit(ManualClock clock, Path folder) {
         this.clock = clock;
         this.folder = folder;
-        engine = startEngine();
-        firn = Firn.open(engine);
+        firn = open();
         connection = firn.connect();
     }
 
@@ -65,8 +64,12 @@ public final class FirnTestKit implements AutoCloseable {
         }
     }
 
-    private Engine startEngine() {
-        return Engine.start(DataFolder.open(folder), NodeConfig.EMBEDDED, clock);
+    private Firn open() {
+        return Internals.open(() -> Engine.start(DataFolder.open(folder), NodeConfig.EMBEDDED, clock));
+    }
+
+    private void awaitIdle() {
+        Internals.engine(firn).node().awaitIdle();
     }
 
     /** For more connections, and for the actor. It is a new one after a {@link #restart}. */
@@ -102,10 +105,10 @@ public final class FirnTestKit implements AutoCloseable {
      */
     public void advance(Duration time) {
         long end = clock.now() + micros(time);
-        engine.node().awaitIdle();
+        awaitIdle();
         while (clock.now() < end) {
             clock.advance(Math.min(end, clock.nextAlarm().orElse(end)) - clock.now());
-            engine.node().awaitIdle();
+            awaitIdle();
         }
     }
 
@@ -114,9 +117,9 @@ public final class FirnTestKit implements AutoCloseable {
      * across days.
      */
     public void skip(Duration time) {
-        engine.node().awaitIdle();
+        awaitIdle();
         clock.advance(micros(time));
-        engine.node().awaitIdle();
+        awaitIdle();
     }
 
     private static long micros(Duration time) {
@@ -131,8 +134,7 @@ public final class FirnTestKit implements AutoCloseable {
         firn.close();
         // A table that has been read stamps its next commit up to a second ahead when it starts again.
         clock.advanceSeconds(1);
-        engine = startEngine();
-        firn = Firn.open(engine);
+        firn = open();
         connection = firn.connect();
     }
 

@@ -14,8 +14,8 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Arguments;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.FunctionArguments;
 import dev.firn.runtime.session.Handlers;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -54,11 +54,11 @@ final class Notifications {
                 handlers,
                 "SANITIZE_WEBHOOK_CONTENT",
                 arguments -> arguments.required(0).replace("SNOWFLAKE_WEBHOOK_SECRET", "REDACTED"));
-        Arguments.registerEffect(handlers, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", 2, 2, this::send);
+        FunctionArguments.registerEffect(handlers, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", 2, 2, this::send);
     }
 
-    private static void builder(Handlers handlers, String name, Function<Arguments, String> text) {
-        Arguments.register(
+    private static void builder(Handlers handlers, String name, Function<FunctionArguments, String> text) {
+        FunctionArguments.register(
                 handlers,
                 "SNOWFLAKE.NOTIFICATION." + name,
                 1,
@@ -66,7 +66,7 @@ final class Notifications {
                 (context, arguments) -> Expr.Literal.text(text.apply(arguments)));
     }
 
-    private String send(Context context, Arguments arguments) {
+    private String send(Context context, FunctionArguments arguments) {
         Map.Entry<String, Object> message = entries(arguments, 0).get(0);
         if (!(message.getValue() instanceof String text)
                 || text.length() > MAX_LENGTH
@@ -82,7 +82,7 @@ final class Notifications {
     }
 
     /** The fields of a JSON object, or of each in an array. */
-    private static List<Map.Entry<String, Object>> entries(Arguments arguments, int place) {
+    private static List<Map.Entry<String, Object>> entries(FunctionArguments arguments, int place) {
         List<Map.Entry<String, Object>> entries = new ArrayList<>();
         if (arguments.required(place).strip().matches("(?s)[\\[{].*")) {
             Object parsed = Json.parse(arguments.required(place));

@@ -1,4 +1,4 @@
-/** The work that actors hand to worker threads. Internal. */
+/** What statements and worker threads both derive from stored definitions: queries, columns, order. Internal. */
 @NullMarked
 package dev.firn.runtime.worker;
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.SharedFirn;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Identity;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,17 +28,17 @@ class LoginTest {
             assertFails(admin, "CREATE USER eve LOGIN_NAME = 'ADA@example.com'", "Another user logs in as");
             assertThatThrownBy(() -> admin.execute("ALTER USER ada SET PASSWORD 'hunter-typo'"))
                     .hasMessageNotContaining("hunter");
-            Identity identity = firn.logins().authenticate("anything", "Ada@Example.com", "hunter-one");
-            assertThatThrownBy(() -> firn.logins().withRole(identity, "sysadmin"))
+            Identity identity = Internals.logins(firn).authenticate("anything", "Ada@Example.com", "hunter-one");
+            assertThatThrownBy(() -> Internals.logins(firn).withRole(identity, "sysadmin"))
                     .hasMessageContaining("not granted");
 
-            try (Connection ada = firn.connect(identity)) {
+            try (Connection ada = Internals.connect(firn, identity)) {
                 assertThat(rows(ada, "SELECT CURRENT_USER(), CURRENT_ROLE()")).containsExactly("ADA|LOGIN_READER");
                 assertFails(ada, "USE ROLE ACCOUNTADMIN", "is not granted to this user");
                 assertFails(ada, "ALTER USER ada SET DISABLED = FALSE", "needs OWNERSHIP");
                 assertFails(ada, "LIST '" + folder.toUri() + "'", "ACCESS HOST FILES");
                 ada.execute("ALTER USER SET PASSWORD = 'hunter-two'");
-                assertThatThrownBy(() -> firn.logins().authenticate(null, "ada@example.com", "hunter-one"))
+                assertThatThrownBy(() -> Internals.logins(firn).authenticate(null, "ada@example.com", "hunter-one"))
                         .hasMessageContaining("Incorrect username or password");
 
                 for (String listing : List.of(

@@ -7,6 +7,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.SharedFirn;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +36,7 @@ class PrivilegeTest {
     @BeforeAll
     static void furnish(Firn firn) throws IOException {
         boss = Accounts.create(firn, "privileges");
-        try (Connection admin = firn.connect(boss)) {
+        try (Connection admin = Internals.connect(firn, boss)) {
             admin.executeScript(resource("fixture.sql"));
         }
     }
@@ -62,7 +63,7 @@ class PrivilegeTest {
     private static void check(Firn firn, String sql, List<String> needs) {
         List<String> grants =
                 needs.stream().filter(need -> !ROLES_WITHOUT.containsKey(need)).toList();
-        try (Connection admin = firn.connect(boss)) {
+        try (Connection admin = Internals.connect(firn, boss)) {
             admin.execute("USE SCHEMA d.s");
             grants.forEach(need -> admin.execute(grant(need, "subject")));
             try {
@@ -126,7 +127,7 @@ class PrivilegeTest {
     }
 
     private static void run(Firn firn, String role, String sql) {
-        try (Connection session = firn.connect(boss)) {
+        try (Connection session = Internals.connect(firn, boss)) {
             session.executeScript("USE SCHEMA d.s; USE ROLE " + role);
             session.execute(sql);
         }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.internal.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +34,7 @@ class TwoNodesTest {
     void aPipelineSpansTwoNodesAndOutlivesOne() {
         try (Firn first = Firn.open(folder);
                 Connection here = first.connect()) {
-            try (Firn second = first.startPeer();
+            try (Firn second = Internals.open(Internals.engine(first)::startPeer);
                     Connection there = second.connect()) {
                 define(here, there);
 

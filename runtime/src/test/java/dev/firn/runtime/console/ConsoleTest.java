@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.server.Server;
 import dev.firn.runtime.server.ServerSettings;
@@ -44,7 +45,7 @@ class ConsoleTest {
     @BeforeAll
     void start(@TempDir Path folder) {
         firn = Firn.open(folder);
-        firn.logins().setFirstPassword(PASSWORD);
+        Internals.logins(firn).setFirstPassword(PASSWORD);
         sql = firn.connect();
         server = Server.start(
                 firn, ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")), InstantSource.system());

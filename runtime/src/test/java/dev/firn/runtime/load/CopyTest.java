@@ -3,14 +3,10 @@ package dev.firn.runtime.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.persistence.stage.StagedFile;
-import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
-import dev.firn.runtime.client.Client;
-import dev.firn.runtime.client.LocalClient;
 import dev.firn.runtime.ddl.DdlText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -338,30 +334,5 @@ class CopyTest {
                 .singleElement()
                 .asString()
                 .contains("\"SKIP_HEADER\":2");
-    }
-
-    @Test
-    void firnLoadCreatesATableAndLoadsOnce() throws IOException {
-        write("Q1 [final].csv", "Report\n\nArtikel;Preis;Datum\nSäge;1.299,90;14.03.2025\n;5;\n");
-        java.io.StringWriter notes = new java.io.StringWriter();
-        ProgressLine progress = new ProgressLine(new java.io.PrintWriter(notes), false);
-        Client client = new LocalClient(firn, () -> {});
-        client.execute("USE SCHEMA s" + schemas).close();
-        FileLoad load = new FileLoad(
-                client,
-                StagedFile.local(files.resolve("Q1 [final].csv")),
-                SqlParser.name("s" + schemas + ".\"my t\""),
-                progress);
-        assertThat(load.run(new LoadFlags().hints(), false)).startsWith("Loaded 2 rows");
-        assertThat(notes.toString()).contains("(ARTIKEL VARCHAR, PREIS NUMBER(38,2), DATUM DATE)");
-        assertThat(load.run(new LoadFlags().hints(), false)).contains("--force");
-        assertThat(sql("SELECT * FROM \"my t\" ORDER BY 2"))
-                .containsExactly("null|5.00|null", "Säge|1299.90|2025-03-14");
-
-        sql("COPY INTO @inbox/out FROM \"my t\" FILE_FORMAT = (TYPE = PARQUET) HEADER = TRUE SINGLE = TRUE");
-        new FileLoad(client, StagedFile.local(files.resolve("out")), SqlParser.name("copied"), progress)
-                .run(new LoadFlags().hints(), false);
-        assertThat(sql("SELECT * FROM copied ORDER BY 2")).isEqualTo(sql("SELECT * FROM \"my t\" ORDER BY 2"));
-        assertThat(sql("LIST @%copied")).isEmpty();
     }
 }

@@ -17,6 +17,7 @@ import dev.firn.runtime.client.Answer;
 import dev.firn.runtime.client.Client;
 import dev.firn.runtime.client.LocalClient;
 import dev.firn.runtime.client.RemoteClient;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.session.Identity;
 import java.io.ByteArrayOutputStream;
@@ -74,7 +75,7 @@ class ServerTest {
         local = firn.connect();
         passwordFile = FirstPassword.ensure(firn, null).orElseThrow();
         password = Files.readString(passwordFile).strip();
-        cheapen(firn.logins().authenticate(null, "admin", password));
+        cheapen(Internals.logins(firn).authenticate(null, "admin", password));
         server = start("");
     }
 
@@ -86,7 +87,7 @@ class ServerTest {
                 .getEncoded();
         Base64.Encoder text = Base64.getEncoder();
         String stored = "pbkdf2-sha512$1$" + text.encodeToString(salt) + "$" + text.encodeToString(hash);
-        firn.engine().node().catalogs().update(catalog -> {
+        Internals.engine(firn).node().catalogs().update(catalog -> {
             CatalogObject user = admin.userIn(catalog).orElseThrow();
             return catalog.with(
                     user.with(new Definition.User(stored, ((Definition.User) user.definition()).options())));
@@ -241,7 +242,7 @@ class ServerTest {
         Peer here = admin();
         writes.forEach(sql -> here.run("request-" + sql.length(), sql));
 
-        try (Firn node = firn.startPeer();
+        try (Firn node = Internals.open(Internals.engine(firn)::startPeer);
                 Server second = Server.start(node, settings("port = 0"), now::get)) {
             Peer there = new Peer(second);
             there.logIn("admin", password, "");

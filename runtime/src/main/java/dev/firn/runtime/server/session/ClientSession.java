@@ -2,10 +2,12 @@ package dev.firn.runtime.server.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.messaging.Problems;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.session.Identity;
 import java.time.Duration;
@@ -45,7 +47,7 @@ public final class ClientSession {
 
     ClientSession(ClientSessions all, Connection connection, String application) {
         this.all = all;
-        this.identity = connection.session().identity();
+        this.identity = Internals.session(connection).identity();
         this.connection = connection;
         this.tokens = new Tokens(id());
         this.uploaded = new Uploaded(all.folder.resolve("uploads-" + id()));
@@ -54,7 +56,7 @@ public final class ClientSession {
     }
 
     long id() {
-        return connection.session().id();
+        return Internals.session(connection).id();
     }
 
     public Identity identity() {
@@ -189,7 +191,7 @@ public final class ClientSession {
     }
 
     private void endUnstarted(Job job) {
-        job.end(Optional.of(new Job.Failure(Job.CANCELLED, inTransaction)));
+        job.end(Optional.of(new Job.Failure(Problems.CANCELLED, inTransaction)));
     }
 
     synchronized void cancelAll() {

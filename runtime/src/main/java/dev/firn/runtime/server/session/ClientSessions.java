@@ -1,9 +1,11 @@
 package dev.firn.runtime.server.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.internal.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +73,7 @@ public final class ClientSessions implements AutoCloseable {
                         "The server has its limit of " + limits.sessions()
                                 + " sessions. Close some, or raise firn.server.limits.sessions.");
             }
-            ClientParameters.apply(parameters, connection.session().parameters(), undo -> {});
+            ClientParameters.apply(parameters, Internals.session(connection).parameters(), undo -> {});
         } catch (RuntimeException e) {
             connection.close();
             throw e;
@@ -182,8 +184,7 @@ public final class ClientSessions implements AutoCloseable {
     public void close() {
         drain();
         sessions.values().forEach(this::close);
-        if (!com.google.common.util.concurrent.MoreExecutors.shutdownAndAwaitTermination(
-                workers, Duration.ofSeconds(CLOSING_SECONDS))) {
+        if (!MoreExecutors.shutdownAndAwaitTermination(workers, Duration.ofSeconds(CLOSING_SECONDS))) {
             LOG.warn("Some statements did not stop");
         }
         Scratch.delete(folder);

@@ -1,6 +1,6 @@
 package dev.firn.runtime.server.session;
 
-import dev.firn.planner.error.ErrorCode;
+import dev.firn.actors.messaging.Problems;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Statement;
@@ -27,8 +27,6 @@ public final class Job {
 
     /** What went wrong, and whether the session's transaction outlived it. */
     public record Failure(Problem problem, boolean inTransaction) {}
-
-    static final Problem CANCELLED = new Problem(ErrorCode.CANCELLED, "The statement was cancelled.", null);
 
     private final String id = UUID.randomUUID().toString();
     private final String requestId;
@@ -119,7 +117,7 @@ public final class Job {
 
     void checkCancelled() {
         if (cancelled) {
-            throw new SqlException(CANCELLED);
+            throw new SqlException(Problems.CANCELLED);
         }
     }
 

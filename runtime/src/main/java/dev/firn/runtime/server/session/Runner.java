@@ -1,7 +1,5 @@
 package dev.firn.runtime.server.session;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterators;
@@ -10,11 +8,13 @@ import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
+import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Description;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.protocol.BoundValues;
 import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.protocol.ResultFormat;
@@ -24,6 +24,7 @@ import dev.firn.runtime.session.Parameters.Parameter;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.Submission;
+import dev.firn.runtime.statement.Batches;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +52,7 @@ final class Runner {
     Runner(Connection connection, String application, HeldResults results, Uploaded uploaded, LongPredicate cancelAll) {
         this.cancelAll = cancelAll;
         this.connection = connection;
-        this.session = connection.session();
+        this.session = Internals.session(connection);
         this.application = application;
         this.results = results;
         this.uploaded = uploaded;
@@ -66,7 +67,7 @@ final class Runner {
             statements(job, request);
             return Optional.empty();
         } catch (FirnException e) {
-            problem = ((SqlException) requireNonNull(e.getCause())).problem();
+            problem = Internals.cause(e).problem();
         } catch (SqlException e) {
             problem = e.problem();
         } catch (RuntimeException | Error e) {
@@ -110,7 +111,7 @@ final class Runner {
             try {
                 types.add(Integer.toString(statement(job, id, i, pieces.get(i).sql(), request)));
             } catch (FirnException e) {
-                SqlException cause = (SqlException) requireNonNull(e.getCause());
+                SqlException cause = Internals.cause(e);
                 throw SqlException.causedBy(
                         e,
                         cause.code(),
@@ -169,7 +170,7 @@ final class Runner {
         int type = StatementTypes.of(job.statement(), columns);
         ObjectNode data = data(id, type, List.of())
                 .put("numberOfBinds", description.parameters())
-                .put("arrayBindSupported", description.batchable() && type == StatementTypes.INSERT);
+                .put("arrayBindSupported", job.statement() instanceof Dml.Insert insert && Batches.takes(insert));
         results.keep(id, data, ResultFormat.JSON, columns, Collections.emptyIterator(), () -> {});
         return type;
     }

@@ -1,4 +1,4 @@
-package dev.firn.runtime.cluster;
+package dev.firn.runtime.backup;
 
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.backup.Holdings;

@@ -1,4 +1,4 @@
-package dev.firn.runtime.cluster;
+package dev.firn.runtime.backup;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,16 +11,19 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code firn backup}. */
+/** {@code firn restore}. */
 @Command(
-        name = "backup",
+        name = "restore",
         sortOptions = false,
-        description = "Copies a deployment, running or not, as it is at one instant. The copy is a data folder.")
-public final class BackupCommand implements Subcommand {
+        description =
+                "Copies a backup into a new deployment, with any kind of journal and store. Start its nodes afterwards.")
+public final class RestoreCommand implements Subcommand {
     @Spec
     private @Nullable CommandSpec spec;
 
-    @Parameters(paramLabel = "BACKUP", description = "A new or empty folder.")
+    @Parameters(
+            paramLabel = "BACKUP",
+            description = "A folder that 'firn backup' made, or any data folder that is not in use.")
     private Path backup = Path.of("");
 
     @Mixin
@@ -28,10 +31,7 @@ public final class BackupCommand implements Subcommand {
 
     @Override
     public Integer call() {
-        requireNonNull(spec)
-                .commandLine()
-                .getOut()
-                .println("Backed up " + Copying.describe(copying.backUp(backup)) + " to " + backup);
+        requireNonNull(spec).commandLine().getOut().println("Restored " + Copying.describe(copying.restore(backup)));
         return 0;
     }
 }

@@ -12,10 +12,14 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of a function that the session answers, as text. */
-public record Arguments(String function, List<@Nullable String> values) {
+public record FunctionArguments(String function, List<@Nullable String> values) {
     /** Adds a function of so many constants. It is answered once for each statement, as that is bound. */
     public static void register(
-            Handlers handlers, String function, int least, int most, BiFunction<Context, Arguments, Expr> answer) {
+            Handlers handlers,
+            String function,
+            int least,
+            int most,
+            BiFunction<Context, FunctionArguments, Expr> answer) {
         handlers.function(function, (context, given) -> {
             if (given.size() < least || given.size() > most) {
                 throw new SqlException(
@@ -28,13 +32,17 @@ public record Arguments(String function, List<@Nullable String> values) {
                 Object value = context.execution().constant(argument, "An argument of " + function);
                 values.add(value == null ? null : Values.render(value, argument.type(), context.settings()));
             }
-            return answer.apply(context, new Arguments(function, values));
+            return answer.apply(context, new FunctionArguments(function, values));
         });
     }
 
     /** Adds one that does something, and says what in a sentence. Describing or explaining a statement does not do it. */
     public static void registerEffect(
-            Handlers handlers, String function, int least, int most, BiFunction<Context, Arguments, String> effect) {
+            Handlers handlers,
+            String function,
+            int least,
+            int most,
+            BiFunction<Context, FunctionArguments, String> effect) {
         register(
                 handlers,
                 function,

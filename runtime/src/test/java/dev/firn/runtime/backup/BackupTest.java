@@ -1,4 +1,4 @@
-package dev.firn.runtime.cluster;
+package dev.firn.runtime.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,22 +1,19 @@
-package dev.firn.runtime.load;
+package dev.firn.runtime.cli.load;
 
-import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.read.ParquetFiles;
 import dev.firn.persistence.stage.sniff.Hints;
 import dev.firn.persistence.stage.sniff.SavedFile;
-import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.cli.TemporaryFolder;
 import dev.firn.runtime.client.Answer;
 import dev.firn.runtime.client.Client;
 import dev.firn.runtime.ddl.DdlText;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,8 +42,8 @@ final class FileLoad {
         if (!existing.isEmpty() && !hints.types().isEmpty()) {
             throw new SqlException(ErrorCode.INVALID_OPTION, "--type is for a new table, and " + table + " exists.");
         }
-        Path folder = temporaryFolder();
-        try {
+        try (TemporaryFolder temporary = new TemporaryFolder("load")) {
+            Path folder = temporary.path();
             if (file.isParquet()) {
                 List<Field> columns = existing.isEmpty() ? ParquetFiles.columnsOf(file, folder) : existing;
                 return load(
@@ -59,16 +56,6 @@ final class FileLoad {
             Path tidy = folder.resolve(file.name() + ".tidy");
             return load(
                     tidy, tidied(hints, existing, tidy), existing.isEmpty(), "(" + SavedFile.TIDY_FORMAT + ")", force);
-        } finally {
-            StageFolders.delete(new FolderStore(), folder);
-        }
-    }
-
-    private static Path temporaryFolder() {
-        try {
-            return Files.createTempDirectory("firn-load-");
-        } catch (IOException e) {
-            throw FileErrors.cannot("write to", System.getProperty("java.io.tmpdir"), e);
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.firn.runtime.cluster;
+package dev.firn.runtime.backup;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,19 +11,16 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code firn restore}. */
+/** {@code firn backup}. */
 @Command(
-        name = "restore",
+        name = "backup",
         sortOptions = false,
-        description =
-                "Copies a backup into a new deployment, with any kind of journal and store. Start its nodes afterwards.")
-public final class RestoreCommand implements Subcommand {
+        description = "Copies a deployment, running or not, as it is at one instant. The copy is a data folder.")
+public final class BackupCommand implements Subcommand {
     @Spec
     private @Nullable CommandSpec spec;
 
-    @Parameters(
-            paramLabel = "BACKUP",
-            description = "A folder that 'firn backup' made, or any data folder that is not in use.")
+    @Parameters(paramLabel = "BACKUP", description = "A new or empty folder.")
     private Path backup = Path.of("");
 
     @Mixin
@@ -31,7 +28,10 @@ public final class RestoreCommand implements Subcommand {
 
     @Override
     public Integer call() {
-        requireNonNull(spec).commandLine().getOut().println("Restored " + Copying.describe(copying.restore(backup)));
+        requireNonNull(spec)
+                .commandLine()
+                .getOut()
+                .println("Backed up " + Copying.describe(copying.backUp(backup)) + " to " + backup);
         return 0;
     }
 }

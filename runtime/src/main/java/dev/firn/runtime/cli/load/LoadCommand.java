@@ -1,4 +1,4 @@
-package dev.firn.runtime.load;
+package dev.firn.runtime.cli.load;
 
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.planner.error.ErrorCode;

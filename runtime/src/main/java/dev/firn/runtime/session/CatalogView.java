@@ -1,0 +1,128 @@
+package dev.firn.runtime.session;
+
+import dev.firn.actors.node.Node;
+import dev.firn.planner.bind.Names;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Grantees;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Undropping;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.worker.FollowingColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog as one statement sees it: under its role, and as of its start, its own last change or its last wait. */
+public final class CatalogView {
+    private final Session session;
+    private final List<CatalogObject> revealed = new ArrayList<>();
+    private @Nullable Catalog lasting;
+    private @Nullable Catalog seen;
+
+    CatalogView(Session session) {
+        this.session = session;
+    }
+
+    Catalog lasting() {
+        if (lasting == null) {
+            lasting = session.identity().view(session.engine().node().catalogs().current());
+        }
+        return lasting;
+    }
+
+    Catalog seen() {
+        if (seen == null) {
+            Catalog catalog = session.temporaries().over(lasting(), session.identity());
+            for (CatalogObject object : revealed) {
+                catalog = catalog.with(object);
+            }
+            seen = catalog;
+        }
+        return seen;
+    }
+
+    /** For an object's stored text. A session's temporary objects cannot stand in for what another role's text reads. */
+    Catalog inside(CatalogObject object) {
+        boolean own = object.owner().equals(role()) && !seen().rights().isForeign(object);
+        return (own || session.temporaries().holds(object.id()) ? seen() : lasting()).seenByOwnerOf(object);
+    }
+
+    String role() {
+        return lasting().viewer().orElseThrow().role();
+    }
+
+    /** Lets this statement alone see an object that is not published yet. */
+    public void reveal(CatalogObject object) {
+        revealed.add(object);
+        seen = null;
+    }
+
+    /** Makes the session act for another identity from now on. */
+    public void assume(Identity identity) {
+        session.assume(identity);
+        forget();
+    }
+
+    /** Looks at the catalog afresh from now on. */
+    void forget() {
+        lasting = null;
+        seen = null;
+    }
+
+    void change(boolean temporary, UnaryOperator<Catalog> change) {
+        if (temporary) {
+            session.temporaries().update(change);
+        } else {
+            Node node = session.engine().node();
+            String account = session.identity().account();
+            String heir = role();
+            node.catalogs().update(catalog -> {
+                Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
+                Catalog kept = Undropping.follow(catalog, changed, node.now());
+                return FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, heir));
+            });
+            lasting = null;
+        }
+        seen = null;
+    }
+
+    public Optional<CatalogObject> currentDatabase() {
+        return session.database().flatMap(name -> seen().find(Catalog.ACCOUNT, ObjectKind.DATABASE, name));
+    }
+
+    public Optional<CatalogObject> currentSchema() {
+        return currentDatabase()
+                .flatMap(database ->
+                        session.schema().flatMap(name -> seen().find(database.id(), ObjectKind.SCHEMA, name)));
+    }
+
+    Optional<CatalogObject> currentWarehouse() {
+        return seen().find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, session.warehouse())
+                .or(() -> session.lentWarehouse().flatMap(seen()::byId));
+    }
+
+    /** The current warehouse, if the statement may use it. */
+    public CatalogObject requireWarehouse() {
+        CatalogObject warehouse = currentWarehouse()
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NO_WAREHOUSE,
+                        "No active warehouse: " + Name.spell(session.warehouse())
+                                + " does not exist or not authorized. Select another with USE WAREHOUSE."));
+        if (!session.lends(warehouse)) {
+            Names.check(seen(), Privilege.USAGE, warehouse, null);
+        }
+        return warehouse;
+    }
+
+    /** Any role of the user will do, since the files would be one USE ROLE away. */
+    public void checkHostFiles(Position position) {
+        Names.check(session.identity().withSecondaryRoles(true).view(seen()), Privilege.HOST_FILES, position);
+    }
+}
