@@ -123,11 +123,11 @@ public final class DynamicTableCalls implements DynamicTables {
     @Override
     public Map<String, DynamicTableStatus> status(Collection<String> tables) {
         Account account = services.account().current();
-        Map<String, CompletableFuture<DynamicTableStatus>> asked = new LinkedHashMap<>();
-        Stream.concat(tables.stream(), dynamicUpstream(account, tables))
-                .forEach(table -> asked.computeIfAbsent(table, this::describe));
-        Map<String, DynamicTableStatus> own = new HashMap<>();
-        asked.forEach((table, answer) -> Await.unlessDropped(answer).ifPresent(status -> own.put(table, status)));
+        Map<String, DynamicTableStatus> own = Await.each(
+                Stream.concat(tables.stream(), dynamicUpstream(account, tables))
+                        .distinct()
+                        .toList(),
+                this::describe);
         boolean anySuspended = own.values().stream().anyMatch(status -> status.suspension() != null);
 
         Map<String, DynamicTableStatus> statuses = new LinkedHashMap<>();

@@ -9,17 +9,12 @@ import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.TaskMessage;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.work.TaskRunner;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Lists;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -70,18 +65,12 @@ public final class TaskCalls implements Tasks {
 
     @Override
     public List<TaskRun> active(Collection<String> roots) {
-        List<TaskRun> runs = new ArrayList<>();
-        for (CompletableFuture<TaskMessage.Active> answer : Lists.map(
-                roots,
-                root -> services.post().<TaskMessage.Active>ask(Address.task(root), TaskMessage.Describe::new))) {
-            try {
-                runs.addAll(Await.answer(answer).runs());
-            } catch (SqlException e) {
-                if (e.code() != ErrorCode.NOT_FOUND) {
-                    throw e;
-                }
-            }
-        }
-        return runs;
+        return Await.each(
+                        roots,
+                        root -> services.post().<TaskMessage.Active>ask(Address.task(root), TaskMessage.Describe::new))
+                .values()
+                .stream()
+                .flatMap(active -> active.runs().stream())
+                .toList();
     }
 }

@@ -14,7 +14,6 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -64,11 +63,8 @@ public final class WarehouseCalls implements Warehouses {
 
     @Override
     public Map<String, WarehouseStatus> status(Collection<String> warehouses) {
-        Map<String, CompletableFuture<WarehouseStatus>> asked = new LinkedHashMap<>();
-        warehouses.forEach(id -> asked.put(id, post.ask(Address.warehouse(id), WarehouseMessage.Describe::new)));
-        Map<String, WarehouseStatus> statuses = new LinkedHashMap<>();
-        asked.forEach((id, answer) -> Await.unlessDropped(answer).ifPresent(status -> statuses.put(id, status)));
-        return statuses;
+        return Await.each(
+                warehouses, id -> post.<WarehouseStatus>ask(Address.warehouse(id), WarehouseMessage.Describe::new));
     }
 
     @Override
@@ -82,10 +78,8 @@ public final class WarehouseCalls implements Warehouses {
     /** A stretch that is settled between the two readings is counted once, as the first saw it. */
     @Override
     public List<Metering> metering(HistoryLog<Metering> log, long since) {
-        List<String> warehouses = services.account().current().catalog().objects().stream()
-                .filter(object -> object.kind() == ObjectKind.WAREHOUSE)
-                .map(CatalogObject::id)
-                .toList();
+        List<String> warehouses =
+                Lists.map(services.account().current().catalog().objects(ObjectKind.WAREHOUSE), CatalogObject::id);
         List<Metering> unsettled = Lists.map(status(warehouses).values(), WarehouseStatus::unsettled);
         Map<String, Long> open = unsettled.stream().collect(Collectors.toMap(Metering::run, Metering::serial));
         return Lists.concat(

@@ -51,7 +51,7 @@ public final class Entity<S> {
     private final Blueprint<S> blueprint;
     private final Services services;
     private final Map<String, Pending> alarms = new HashMap<>();
-    private final Set<CompletableFuture<?>> errands = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<Void>> errands = ConcurrentHashMap.newKeySet();
     private final List<Stored> events = new ArrayList<>();
     private final List<Runnable> actions = new ArrayList<>();
     private S state;
@@ -184,30 +184,27 @@ public final class Entity<S> {
     /** Asks another actor until it answers, or the result is cancelled: after that neither callback runs. */
     public <T extends Message> Errand ask(
             Address to, Post.Question<T> question, Consumer<T> done, Consumer<Problem> failed) {
-        CompletableFuture<Void> wanted = track();
+        CompletableFuture<Void> ended = track();
         actions.add(() -> {
-            CompletableFuture<T> answer = endedBy(wanted, services.post().waitFor(to, question));
+            CompletableFuture<T> answer = services.post().waitFor(to, question);
+            ended.thenRun(() -> answer.cancel(false));
             answer.whenComplete((result, failure) -> step(() -> {
-                if (errands.remove(wanted)) {
+                if (errands.remove(ended)) {
                     report(result, failure, done, failed);
                 }
             }));
         });
-        return () -> end(wanted);
+        return () -> end(ended);
     }
 
     /** Sends a message now and again, until the result is cancelled. */
     public Errand insist(Address to, Message message) {
-        CompletableFuture<Void> wanted = track();
-        actions.add(() -> endedBy(wanted, services.post().insist(to, message)));
-        return () -> end(wanted);
+        return repeat(() -> services.post().insist(to, message));
     }
 
     /** Sends a renewal from time to time, until the result is cancelled. */
     public Errand renew(Address to, Message message) {
-        CompletableFuture<Void> wanted = track();
-        actions.add(() -> endedBy(wanted, services.post().renew(to, message)));
-        return () -> end(wanted);
+        return repeat(() -> services.post().renew(to, message));
     }
 
     /** Runs the action in a turn at or after the instant, in place of any earlier alarm of that name. */
@@ -217,11 +214,11 @@ public final class Entity<S> {
         Step ring = new Step(() -> {
             Pending pending = alarms.get(name);
             if (pending != null && pending.token().equals(token)) {
-                alarms.remove(name);
+                cancelAlarm(name);
                 action.run();
             }
         });
-        alarms.put(name, new Pending(token, services.clock().at(instant, () -> self.tell(ring))));
+        alarms.put(name, new Pending(token, services.alarms().at(instant, () -> self.tell(ring))));
     }
 
     public void cancelAlarm(String name) {
@@ -231,20 +228,25 @@ public final class Entity<S> {
         }
     }
 
+    private Errand repeat(Supplier<CompletableFuture<Void>> start) {
+        CompletableFuture<Void> ended = track();
+        actions.add(() -> {
+            CompletableFuture<Void> sending = start.get();
+            // Cancelling would fill in a stack trace, twice for each input of each tick.
+            ended.thenAccept(sending::complete);
+        });
+        return () -> end(ended);
+    }
+
     private CompletableFuture<Void> track() {
-        CompletableFuture<Void> wanted = new CompletableFuture<>();
-        errands.add(wanted);
-        return wanted;
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        errands.add(ended);
+        return ended;
     }
 
-    private void end(CompletableFuture<?> wanted) {
-        errands.remove(wanted);
-        wanted.cancel(false);
-    }
-
-    private static <T> CompletableFuture<T> endedBy(CompletableFuture<?> wanted, CompletableFuture<T> sending) {
-        wanted.whenComplete((value, failure) -> sending.cancel(false));
-        return sending;
+    private void end(CompletableFuture<Void> ended) {
+        errands.remove(ended);
+        ended.complete(null);
     }
 
     private void step(Runnable action) {

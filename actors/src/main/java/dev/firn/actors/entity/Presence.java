@@ -158,11 +158,14 @@ final class Presence<S> {
     void stopped() {
         entity.end();
         entity.readClock();
-        if (handler != null && !retired) {
-            entity.services().restarted().set(true);
-            handler.stop();
+        try {
+            if (handler != null && !retired) {
+                entity.services().restarted().set(true);
+                handler.stop();
+            }
+        } finally {
+            entity.abandon();
         }
-        entity.abandon();
         entity.end().act();
     }
 }

@@ -5,6 +5,7 @@ import dev.firn.actors.account.Graph;
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.time.Clock;
+import dev.firn.actors.time.PacedClock;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.Membership;
@@ -16,10 +17,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /**
  * What a node gives its actors.
  *
+ * @param alarms the clock for the actors' own alarms
  * @param restarted whether any actor has stopped on this node while its object still existed
  */
 public record Services(
         Clock clock,
+        PacedClock alarms,
         Post post,
         Journal journal,
         Attachments catalogFiles,

@@ -2,26 +2,52 @@ package dev.firn.actors.messaging;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 
 /** Blocks a client's or a worker's thread for an answer. Never for an actor. */
 public final class Await {
+    static final int AT_ONCE = 64;
+
     private Await() {}
 
     /** The answer. An interrupt does not end the wait, since a write's outcome would then be unknown. */
     public static <T> T answer(CompletableFuture<T> answer) {
         try {
             return answer.join();
-        } catch (java.util.concurrent.CompletionException | CancellationException e) {
+        } catch (CompletionException | CancellationException e) {
             throw new SqlException(Problems.of(e), e.getCause());
         }
     }
 
-    /** The answer, unless the actor's object has been dropped. */
-    public static <T> Optional<T> unlessDropped(CompletableFuture<T> answer) {
+    /**
+     * Each key's answer, in order, less those whose object has been dropped. It asks a few at a time: thousands of
+     * questions would wait long enough to be resent, and every other request would wait behind them.
+     */
+    public static <K, T> Map<K, T> each(Collection<K> keys, Function<K, CompletableFuture<T>> ask) {
+        Map<K, T> answers = new LinkedHashMap<>();
+        Deque<CompletableFuture<T>> asked = new ArrayDeque<>();
+        Iterator<K> unasked = keys.iterator();
+        for (K key : keys) {
+            while (unasked.hasNext() && asked.size() < AT_ONCE) {
+                asked.add(ask.apply(unasked.next()));
+            }
+            unlessDropped(asked.remove()).ifPresent(answer -> answers.put(key, answer));
+        }
+        return answers;
+    }
+
+    private static <T> Optional<T> unlessDropped(CompletableFuture<T> answer) {
         try {
             return Optional.of(answer(answer));
         } catch (SqlException e) {

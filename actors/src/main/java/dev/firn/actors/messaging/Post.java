@@ -18,7 +18,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 
-/** Sends messages to addresses: once, again and again, or until they are answered. */
+/**
+ * Sends messages to addresses: once, again and again, or until they are answered. An answer completes its future on the
+ * thread of the actor that gave it, so what follows from it must not block.
+ */
 // The callbacks here only complete or clean up after other futures, which are told apart by identity.
 @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
 public final class Post implements AutoCloseable {
@@ -61,13 +64,13 @@ public final class Post implements AutoCloseable {
         route.accept(to, message);
     }
 
-    /** Sends now, and again until the result is cancelled. */
+    /** Sends now, and again until the result is completed or cancelled. */
     public CompletableFuture<Void> insist(Address to, Message message) {
         send(to, message);
         return every(resend, new CompletableFuture<>(), () -> send(to, message));
     }
 
-    /** Sends a renewal from time to time, until the result is cancelled. */
+    /** Sends a renewal from time to time, until the result is completed or cancelled. */
     public CompletableFuture<Void> renew(Address to, Message message) {
         return every(RENEWAL, new CompletableFuture<>(), () -> send(to, message));
     }
@@ -97,7 +100,10 @@ public final class Post implements AutoCloseable {
         return answer;
     }
 
-    /** The ask pattern only lends a reference for the answer: the request itself takes the route. */
+    /**
+     * The ask pattern only lends a reference for the answer: the request itself takes the route. Akka's stages run even
+     * a plain {@code thenAccept} on the default executor, which with two cores starts a thread for each task.
+     */
     private <T extends Message> void askOnce(Address to, Question<T> question, CompletableFuture<T> answer) {
         ActorRef<Done> nowhere = system.ignoreRef();
         AskPattern.<Done, Reply<T>>ask(
@@ -108,13 +114,15 @@ public final class Post implements AutoCloseable {
                         },
                         ANSWER_TIME,
                         system.scheduler())
-                .thenAccept(reply -> {
-                    try {
-                        answer.complete(reply.orThrow());
-                    } catch (SqlException refusal) {
-                        answer.completeExceptionally(refusal);
-                    }
-                });
+                .thenAcceptAsync(reply -> pass(reply, answer), Runnable::run);
+    }
+
+    private static <T extends Message> void pass(Reply<T> reply, CompletableFuture<T> answer) {
+        try {
+            answer.complete(reply.orThrow());
+        } catch (SqlException refusal) {
+            answer.completeExceptionally(refusal);
+        }
     }
 
     /** Has the wait fail when the post closes. */

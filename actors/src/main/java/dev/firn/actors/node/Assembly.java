@@ -36,6 +36,7 @@ import dev.firn.actors.table.TableActor;
 import dev.firn.actors.task.TaskActor;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.HybridClock;
+import dev.firn.actors.time.PacedClock;
 import dev.firn.actors.transaction.CoordinatorActor;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.vitals.TableVitals;
@@ -76,6 +77,7 @@ final class Assembly {
         Attachments catalogFiles = settings.catalogFiles();
         services = new Services(
                 wallClock,
+                new PacedClock(wallClock),
                 post,
                 journal,
                 catalogFiles,

@@ -9,19 +9,24 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.Number64;
 import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +44,7 @@ final class Steward implements AutoCloseable {
     private final Services services;
     private final Duration period;
     private final ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("firn-steward"));
-    private final java.util.concurrent.Semaphore moved = new java.util.concurrent.Semaphore(0);
+    private final Semaphore moved = new Semaphore(0);
     private final Map<Address, CompletableFuture<Done>> retiring = new HashMap<>();
     private long lastRound;
     private long wakings;
@@ -104,7 +109,6 @@ final class Steward implements AutoCloseable {
         }
     }
 
-    /** Where there are very many, a table with a long lag is passed over in some rounds, though never in the first. */
     private void expire(Account account) {
         long now = services.clock().now();
         if (!AccountChange.expire(account, now).changesNothing()) {
@@ -112,23 +116,57 @@ final class Steward implements AutoCloseable {
         }
     }
 
+    /** Where there are very many tables, one with a long lag is passed over in some rounds. */
     private void wake(Account account) {
-        long spread = account.catalog().objects().size() / WOKEN_A_ROUND;
-        long round = wakings++;
-        for (CatalogObject object : account.catalog().objects()) {
-            if (object.definition() instanceof Definition.DynamicTable table && table.lagSeconds() != null) {
-                long stride = Math.max(1, Math.min(spread, table.lagSeconds() / LAG_SECONDS_A_ROUND));
-                if (round == 0 || Math.floorMod(round + object.id().hashCode(), stride) == 0) {
-                    services.post().send(Address.dynamicTable(object.id()), new Lifecycle.Wake(account.revision()));
-                }
-            } else if (object.definition() instanceof Definition.Task task
-                    && task.after().stream().allMatch(id -> account.find(id).isEmpty())) {
-                // Suspended roots too, which may have been in the middle of a manual run.
-                services.post().send(Address.task(object.id()), new Lifecycle.Wake(account.revision()));
-            } else if (object.kind() == ObjectKind.WAREHOUSE) {
-                services.post().send(Address.warehouse(object.id()), new Lifecycle.Wake(account.revision()));
+        Catalog catalog = account.catalog();
+        Lifecycle.Wake wake = new Lifecycle.Wake(account.revision());
+        List<CatalogObject> tables = new ArrayList<>();
+        for (CatalogObject object : catalog.objects()) {
+            if (lagSeconds(object) > 0) {
+                tables.add(object);
+            } else if (object.kind() == ObjectKind.WAREHOUSE || isRootTask(catalog, object)) {
+                services.post().send(Address.of(object).orElseThrow(), wake);
             }
         }
+        long round = wakings++;
+        if (round == 0) {
+            start(tables);
+        }
+        long spread = tables.size() / WOKEN_A_ROUND;
+        for (CatalogObject table : tables) {
+            long stride = Math.max(1, Math.min(spread, lagSeconds(table) / LAG_SECONDS_A_ROUND));
+            if (Math.floorMod(round + table.id().hashCode(), stride) == 0) {
+                services.post().send(Address.dynamicTable(table.id()), wake);
+            }
+        }
+    }
+
+    /**
+     * Starts the tables a few at a time, the shortest lag first. Akka recovers actors in the order of their start, so a
+     * client's table would otherwise wait for all of them. One that is slow to start holds up no other.
+     */
+    private void start(List<CatalogObject> tables) {
+        Await.each(
+                tables.stream()
+                        .sorted(Comparator.comparingLong(Steward::lagSeconds))
+                        .map(CatalogObject::id)
+                        .toList(),
+                table -> services.post()
+                        .<Number64>waitFor(Address.dynamicTable(table), Lifecycle.AwaitIdle::new)
+                        .completeOnTimeout(new Number64(0), period.toNanos(), TimeUnit.NANOSECONDS));
+    }
+
+    /** 0 unless it is a dynamic table with a lag of its own. */
+    private static long lagSeconds(CatalogObject object) {
+        return object.definition() instanceof Definition.DynamicTable table
+                ? Objects.requireNonNullElse(table.lagSeconds(), 0L)
+                : 0;
+    }
+
+    /** Suspended roots too, which may have been in the middle of a manual run. */
+    private static boolean isRootTask(Catalog catalog, CatalogObject object) {
+        return object.definition() instanceof Definition.Task task
+                && task.after().stream().allMatch(id -> catalog.byId(id).isEmpty());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback only nudges this thread.

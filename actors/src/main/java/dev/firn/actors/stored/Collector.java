@@ -72,7 +72,7 @@ final class Collector {
         running = true;
         Set<String> known = Set.copyOf(subscriptions.consumers());
         self.work(
-                Workers.Pool.PLANNING,
+                Workers.Pool.UPKEEP,
                 () -> self.services().account().current(),
                 account -> findHorizon(consumer ->
                         !known.contains(consumer) || account.find(consumer).isPresent()),

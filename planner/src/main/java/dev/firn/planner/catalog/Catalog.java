@@ -35,6 +35,7 @@ public final class Catalog {
             HashTreePMap.empty(),
             HashTreePMap.empty(),
             HashTreePMap.empty(),
+            Mentions.NONE,
             HashTreePMap.empty(),
             ACCOUNT,
             null,
@@ -65,6 +66,7 @@ public final class Catalog {
     private final PMap<String, CatalogObject> objects;
     private final PMap<String, PMap<Name, CatalogObject>> children;
     private final PMap<ObjectKind, PMap<String, CatalogObject>> byKind;
+    private final Mentions mentions;
     private final PMap<String, Dropped> dropped;
     private final String account;
     private final @Nullable Viewer viewer;
@@ -75,6 +77,7 @@ public final class Catalog {
             PMap<String, CatalogObject> objects,
             PMap<String, PMap<Name, CatalogObject>> children,
             PMap<ObjectKind, PMap<String, CatalogObject>> byKind,
+            Mentions mentions,
             PMap<String, Dropped> dropped,
             String account,
             @Nullable Viewer viewer,
@@ -84,6 +87,7 @@ public final class Catalog {
         this.objects = objects;
         this.children = children;
         this.byKind = byKind;
+        this.mentions = mentions;
         this.dropped = dropped;
         this.account = account;
         this.viewer = viewer;
@@ -94,11 +98,11 @@ public final class Catalog {
     }
 
     public Catalog atVersion(long number) {
-        return new Catalog(number, objects, children, byKind, dropped, account, viewer, new Trail());
+        return new Catalog(number, objects, children, byKind, mentions, dropped, account, viewer, new Trail());
     }
 
     public Catalog seenBy(Viewer who) {
-        return new Catalog(version, objects, children, byKind, dropped, who.account(), who, trail);
+        return new Catalog(version, objects, children, byKind, mentions, dropped, who.account(), who, trail);
     }
 
     /** As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. */
@@ -110,7 +114,7 @@ public final class Catalog {
 
     /** With nothing hidden and everything allowed, from the account with that id. */
     public Catalog unguardedIn(String home) {
-        return new Catalog(version, objects, children, byKind, dropped, home, null, trail);
+        return new Catalog(version, objects, children, byKind, mentions, dropped, home, null, trail);
     }
 
     public Optional<Viewer> viewer() {
@@ -162,6 +166,11 @@ public final class Catalog {
         return ofKind(kind).values().stream().filter(rights()::sees).toList();
     }
 
+    /** The views and dynamic tables that may read an object of this name, whoever looks. */
+    public List<CatalogObject> mentioning(String name) {
+        return mentions.of(name, objects);
+    }
+
     private PMap<String, CatalogObject> ofKind(ObjectKind kind) {
         return byKind.getOrDefault(kind, HashTreePMap.empty());
     }
@@ -187,6 +196,7 @@ public final class Catalog {
                 base.objects.plus(object.id(), object),
                 base.children.plus(object.parent(), base.within(object.parent()).plus(Name.of(object), object)),
                 base.byKind.plus(object.kind(), base.ofKind(object.kind()).plus(object.id(), object)),
+                base.mentions.with(object),
                 dropped,
                 account,
                 viewer,
@@ -205,6 +215,7 @@ public final class Catalog {
                 objects.minus(id),
                 siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings),
                 byKind.plus(object.kind(), ofKind(object.kind()).minus(id)),
+                mentions.without(object),
                 dropped,
                 account,
                 viewer,
@@ -246,11 +257,19 @@ public final class Catalog {
 
     public Catalog withDropped(Dropped kept) {
         return new Catalog(
-                version, objects, children, byKind, dropped.plus(kept.object().id(), kept), account, viewer, trail);
+                version,
+                objects,
+                children,
+                byKind,
+                mentions,
+                dropped.plus(kept.object().id(), kept),
+                account,
+                viewer,
+                trail);
     }
 
     public Catalog withoutDropped(String id) {
-        return new Catalog(version, objects, children, byKind, dropped.minus(id), account, viewer, trail);
+        return new Catalog(version, objects, children, byKind, mentions, dropped.minus(id), account, viewer, trail);
     }
 
     /** Changes each object of an account in place, the dropped ones too. */

@@ -36,7 +36,7 @@ public final class FollowingColumns {
     public static Catalog follow(Catalog before, Catalog changed) {
         Catalog catalog = changed;
         Set<String> passed = new HashSet<>();
-        PossibleReaders readers = new PossibleReaders(changed);
+
         Deque<CatalogObject> moved = new ArrayDeque<>(Lists.filter(
                 changed.touchedSince(before).stream()
                         .flatMap(id -> changed.byId(id).stream())
@@ -47,8 +47,8 @@ public final class FollowingColumns {
         // A cycle could go on for ever. It is refused when the change is committed.
         for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
             CatalogObject input = moved.remove();
-            for (String id : readers.of(input)) {
-                CatalogObject reader = catalog.byId(id).orElseThrow();
+            for (CatalogObject reader : Lists.filter(
+                    catalog.mentioning(input.name()), other -> !other.id().equals(input.id()))) {
                 CatalogObject followed = followed(catalog, reader);
                 catalog = catalog.with(followed);
                 // What a view computes may have changed, though its columns have not.

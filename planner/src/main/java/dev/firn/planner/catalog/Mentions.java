@@ -1,0 +1,74 @@
+package dev.firn.planner.catalog;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+
+/** The ids of views and dynamic tables by the words of their queries, which saves binding all to find a name's readers. */
+record Mentions(PMap<String, PSet<String>> byWord) {
+    static final Mentions NONE = new Mentions(HashTreePMap.empty());
+
+    private static final Pattern WORD = Pattern.compile("\\w+");
+
+    Mentions with(CatalogObject reader) {
+        PMap<String, PSet<String>> index = byWord;
+        for (String word : words(query(reader))) {
+            index = index.plus(word, ids(word).plus(reader.id()));
+        }
+        return new Mentions(index);
+    }
+
+    Mentions without(CatalogObject reader) {
+        PMap<String, PSet<String>> index = byWord;
+        for (String word : words(query(reader))) {
+            PSet<String> rest = ids(word).minus(reader.id());
+            index = rest.isEmpty() ? index.minus(word) : index.plus(word, rest);
+        }
+        return new Mentions(index);
+    }
+
+    /** The objects whose query has the name between word boundaries, in any case. */
+    List<CatalogObject> of(String name, Map<String, CatalogObject> objects) {
+        String spelled = name.replace("\"", "\"\"");
+        Pattern whole = Pattern.compile("(?<!\\w)" + Pattern.quote(spelled) + "(?!\\w)", Pattern.CASE_INSENSITIVE);
+        Set<String> candidates = words(spelled).stream()
+                .<Set<String>>map(this::ids)
+                .min(Comparator.comparingInt(Set::size))
+                .orElse(objects.keySet());
+        return candidates.stream()
+                .map(id -> Objects.requireNonNull(objects.get(id)))
+                .filter(reader -> whole.matcher(query(reader)).find())
+                .toList();
+    }
+
+    private PSet<String> ids(String word) {
+        return byWord.getOrDefault(word, HashTreePSet.empty());
+    }
+
+    private static List<String> words(String text) {
+        return WORD.matcher(text.toUpperCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .distinct()
+                .toList();
+    }
+
+    /** Empty for an object that has none. */
+    private static String query(CatalogObject object) {
+        if (object.definition() instanceof Definition.View view) {
+            return view.query().sql();
+        }
+        return object.definition() instanceof Definition.DynamicTable table
+                ? table.query().sql()
+                : "";
+    }
+}
