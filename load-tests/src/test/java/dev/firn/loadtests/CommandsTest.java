@@ -25,12 +25,26 @@ class CommandsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "graph --depth 4 --width 3 --seconds 1",
+                "traffic --seconds 1",
+                "tables --tables 10 --changing 100 --seconds 1"
+            })
+    void eachLoadRunVerifiesItsTables(String command) {
+        assertThat(new CommandLine(new BenchCommand()).execute(command.split(" ", -1)))
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
                 "food-truck --orders 3000 --batch 50 --rounds 2 --warm-up 0 --recomputes 1",
                 "tpch --scale 0.002 --changes 1,50 --queries 3,15",
                 "queries --scale 0.002 --commits 4 --runs 1",
                 "ingest --rates 500 --seconds 1",
                 "latest-row --rows 5000 --batch 20 --rounds 2",
-                "inserts --clients 3 --seconds 1"
+                "inserts --clients 3 --seconds 1",
+                "load --rows 2000 --rounds 1",
+                "append --rows 3000 --batch 500"
             })
     void eachBenchmarkFindsItsResultsRightAndReportsThem(String command, @TempDir Path reports) {
         List<String> words = Splitter.on(' ').splitToList(command);

@@ -38,6 +38,11 @@ public final class CatalogCalls implements Catalogs {
     }
 
     @Override
+    public Catalog known() {
+        return services.account().cached().catalog();
+    }
+
+    @Override
     public Catalog update(UnaryOperator<Catalog> change) {
         List<CatalogObject> changed = new ArrayList<>();
         List<GraphChange> ended = new ArrayList<>();

@@ -134,9 +134,10 @@ final class Commits {
     private static List<TableChange> split(TableChange change) {
         List<TableChange> parts = new ArrayList<>();
         List<Written> edits = new ArrayList<>();
-        int bytes = 0;
+        long bytes = 0;
         for (Written written : change.edits()) {
-            int size = EDIT_BYTES + (written.rows() == null ? 0 : written.rows().length);
+            long size =
+                    EDIT_BYTES + written.edit().carriedBytes() + (written.rows() == null ? 0 : written.rows().length);
             if (!edits.isEmpty() && (edits.size() == TableMessage.MAX_EDITS || bytes + size > PART_BYTES)) {
                 parts.add(new TableChange(List.copyOf(edits), change.lease(), parts.isEmpty() ? change.note() : null));
                 edits.clear();

@@ -9,6 +9,9 @@ public interface Catalogs {
     /** The catalog with all DDL acknowledged so far, on any node. */
     Catalog current();
 
+    /** The catalog as this node last heard of it, without asking: no older than any that {@link #current} has given. */
+    Catalog known();
+
     /**
      * Changes the catalog atomically. The function checks its preconditions by throwing, and runs again if another
      * node's change came first. Objects whose parent is gone go too, and all that went lose their actors, and their files unless the catalog keeps them as dropped. A

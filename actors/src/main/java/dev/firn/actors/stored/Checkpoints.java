@@ -14,6 +14,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps a table's tail short and its files few: checkpoints, and after each a compaction if it is worth it. */
 final class Checkpoints {
     static final int FOLD_AT = 16;
+    private static final int FOLD_AT_BYTES = 10 * 1024;
 
     private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
     private static final long QUIET_TIME = 30 * Ticks.SECOND;
@@ -52,7 +53,7 @@ final class Checkpoints {
             return;
         }
         int edits = contents.get().tailEdits();
-        if (edits >= FOLD_AT || rewrite != null) {
+        if (edits >= FOLD_AT || contents.get().tailBytes() >= FOLD_AT_BYTES || rewrite != null) {
             fold();
         } else if (edits > 0) {
             self.alarm("checkpoint", self.now() + QUIET_TIME, this::fold);

@@ -96,6 +96,14 @@ public record Contents(
         return version.tail().stream().mapToInt(commit -> commit.edits().size()).sum();
     }
 
+    /** The size of the rows that ride in those edits. */
+    long tailBytes() {
+        return version.tail().stream()
+                .flatMap(commit -> commit.edits().stream())
+                .mapToLong(Edit::carriedBytes)
+                .sum();
+    }
+
     /**
      * The version to hold on behalf of a reader of this one. It is below the checkpoint's, since a compaction replaces
      * the reader's files without making a new version.

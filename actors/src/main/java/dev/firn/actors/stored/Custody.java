@@ -11,6 +11,7 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.TableMessage;
+import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
@@ -33,6 +34,9 @@ public final class Custody {
 
     /** With this many edits in the tail, commits wait for a checkpoint. */
     private static final int FULL_TAIL = 96;
+
+    /** The same for the rows that ride in them, which travel with every version that a reader is given. */
+    private static final int FULL_TAIL_BYTES = 20 * 1024;
 
     private final Entity<?> self;
     private final Supplier<Contents> contents;
@@ -139,7 +143,7 @@ public final class Custody {
         List<Edit> visible = Lists.filter(commit.edits(), Edit::visible);
         for (Edit edit : visible) {
             Written source = byName.get(edit.name());
-            Written placed = new Written(edit, source == null ? null : source.rows());
+            Written placed = new Written(edit.withoutRows(), source == null ? null : source.rows());
             tellConsumers(new DynamicTableMessage.Pushed(
                     new ChangeBatch(self.id(), commit.version(), visible.size(), placed)));
         }
@@ -149,12 +153,13 @@ public final class Custody {
 
     /** Whether the next commit must wait for a checkpoint. */
     public boolean isFull() {
-        return contents.get().tailEdits() >= FULL_TAIL;
+        return contents.get().tailEdits() >= FULL_TAIL || contents.get().tailBytes() >= FULL_TAIL_BYTES;
     }
 
     /** Whether the version fits into a message. After a transaction of very many edits, only a checkpoint makes it. */
     public boolean isSendable() {
-        return contents.get().tailEdits() < FULL_TAIL + TableMessage.MAX_EDITS;
+        return contents.get().tailEdits() < FULL_TAIL + TableMessage.MAX_EDITS
+                && contents.get().tailBytes() < FULL_TAIL_BYTES + CarriedRows.MAX_BYTES;
     }
 
     /** Why waiting for a checkpoint is in vain, if it is. */

@@ -15,12 +15,16 @@ import dev.firn.actors.protocol.TableMessage.Write;
 import dev.firn.actors.stored.Contents;
 import dev.firn.actors.stored.Custody;
 import dev.firn.actors.table.TableState.Prepared;
+import dev.firn.persistence.version.CarriedRows;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -131,7 +135,7 @@ final class Writes {
         Iterator<Request<Number64>> queue = waiting.values().iterator();
         while (queue.hasNext() && group.size() < TableMessage.MAX_EDITS && queue.next() instanceof Write write) {
             TableChange change = write.change();
-            if (!group.isEmpty() && edits.size() + change.edits().size() > TableMessage.MAX_EDITS) {
+            if (!group.isEmpty() && !fitTogether(edits, change.edits())) {
                 break;
             }
             queue.remove();
@@ -156,11 +160,36 @@ final class Writes {
         }
     }
 
+    private static boolean fitTogether(List<Written> edits, List<Written> more) {
+        return edits.size() + more.size() <= TableMessage.MAX_EDITS
+                && carriedBytes(edits) + carriedBytes(more) <= CarriedRows.MAX_BYTES;
+    }
+
+    private static long carriedBytes(List<Written> edits) {
+        return edits.stream()
+                .mapToLong(written -> written.edit().carriedBytes())
+                .sum();
+    }
+
+    /** Carried rows share an edit where they can, which keeps the tail short. */
+    private static List<Edit> joined(List<Written> edits) {
+        Deque<Edit> joined = new ArrayDeque<>();
+        for (Written written : edits) {
+            Optional<Edit> both =
+                    Optional.ofNullable(joined.peekLast()).flatMap(last -> last.joinedWith(written.edit()));
+            if (both.isPresent()) {
+                joined.removeLast();
+            }
+            joined.add(both.orElse(written.edit()));
+        }
+        return List.copyOf(joined);
+    }
+
     private void commit(List<Write> group, List<Written> edits, String note) {
         long stamp =
                 timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
         self.record(new TableState.Committed(
-                Lists.map(edits, Written::edit),
+                joined(edits),
                 stamp,
                 timeline.sealAhead(),
                 Lists.map(group, Write::id),

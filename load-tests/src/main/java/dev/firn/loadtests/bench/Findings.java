@@ -35,6 +35,12 @@ public final class Findings {
         System.out.println(text);
     }
 
+    public void notePeakMemory() throws IOException {
+        Resident.peak()
+                .ifPresent(size -> note(
+                        String.format(Locale.ROOT, "The process, peers included, has held at most %,d MiB.", size)));
+    }
+
     /** Notes a wrong result, which fails the run. */
     public void expect(String what, Object found, Object expected) {
         if (!found.equals(expected)) {

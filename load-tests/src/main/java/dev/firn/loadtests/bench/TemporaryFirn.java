@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -68,16 +67,6 @@ public final class TemporaryFirn implements AutoCloseable {
         return numbers("SELECT " + except.formatted(one, other) + " + " + except.formatted(other, one))
                 .get(0)
                 .longValueExact();
-    }
-
-    /** The most memory that this process has held, where the system tells. */
-    public static Optional<String> peakMemory() throws IOException {
-        Path status = Path.of("/proc/self/status");
-        return (Files.exists(status) ? Files.readAllLines(status) : List.<String>of())
-                .stream()
-                        .filter(line -> line.startsWith("VmHWM"))
-                        .map(line -> (Long.parseLong(line.replaceAll("[^0-9]", "")) >> 10) + " MiB")
-                        .findFirst();
     }
 
     @Override

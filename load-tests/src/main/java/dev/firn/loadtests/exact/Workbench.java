@@ -28,6 +28,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.ListedRows;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -130,12 +131,16 @@ public final class Workbench {
         if (statement instanceof Dml.Insert insert) {
             BoundInsert bound = binder().insert(insert);
             Table table = table(bound.table().name());
+            // Most inserts ride inside their commit if they can, and the rest write a file, so that both forms are met.
+            Optional<Written> carried = table.version.sequence() % 3 == 0
+                    ? Optional.empty()
+                    : ListedRows.constants(bound.rows()).flatMap(rows -> store.carry(table.fields(), rows));
             commit(
                     table,
-                    run(
+                    carried.or(() -> run(
                             workspace -> store.insert(
                                     workspace, table.object.id(), table.fields(), Plans.at(bound.rows(), now)),
-                            bound.rows()));
+                            bound.rows())));
         } else if (statement instanceof Dml.Mutating mutating) {
             BoundMutation bound = binder().mutation(mutating);
             Table table = table(bound.table().name());

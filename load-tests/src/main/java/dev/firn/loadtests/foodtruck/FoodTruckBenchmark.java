@@ -62,14 +62,12 @@ public final class FoodTruckBenchmark implements Benchmark {
                 findings.expect("the refresh actions", firn.actions(""), Set.of("INCREMENTAL"));
                 findings.note(String.format(
                         Locale.ROOT,
-                        "%,d orders: first load %,.0f ms, new orders %,.0f ms, updates %,.0f ms%s.",
+                        "%,d orders: first load %,.0f ms, new orders %,.0f ms, updates %,.0f ms.",
                         orders,
                         times.firstLoad(),
                         times.newOrders(),
-                        times.updates(),
-                        TemporaryFirn.peakMemory()
-                                .map(peak -> ", peak memory of the process so far " + peak)
-                                .orElse("")));
+                        times.updates()));
+                findings.notePeakMemory();
                 if (recomputes > 0) {
                     compare(firn, duckDb, orders, times);
                 }

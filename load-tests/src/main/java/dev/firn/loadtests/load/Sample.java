@@ -16,9 +16,14 @@ enum Sample {
             "(FORMAT json)",
             "read_json(%s, format = 'newline_delimited', columns = " + Sample.COLUMNS + ")",
             "(TYPE = JSON)" + Sample.BY_NAME),
+    /** The same file, which COPY keeps as whole documents, in canonical form. */
+    VARIANT(JSON.writeOptions, JSON.reader, "(TYPE = JSON)"),
     PARQUET("(FORMAT parquet)", "read_parquet(%s)", "(TYPE = PARQUET)" + Sample.BY_NAME);
 
-    static final String TABLE = """
+    static final String SUMS =
+            "SELECT COUNT(*), SUM(customer), SUM(amount), SUM(LENGTH(remark)), COUNT(DISTINCT due) FROM orders";
+
+    private static final String TABLE = """
             (id INT, customer INT, city VARCHAR, remark VARCHAR, placed_at TIMESTAMP, due DATE, amount NUMBER(12, 2),
             paid BOOLEAN)""";
 
@@ -50,5 +55,16 @@ enum Sample {
         this.writeOptions = writeOptions;
         this.reader = reader;
         this.fileFormat = fileFormat;
+    }
+
+    String table() {
+        return this == VARIANT ? "(v VARIANT)" : TABLE;
+    }
+
+    String firnSums() {
+        return this == VARIANT
+                ? "WITH orders AS (SELECT v:customer::INT AS customer, v:amount::NUMBER(12, 2) AS amount, v:remark::VARCHAR AS remark, v:due::DATE AS due FROM public.orders) "
+                        + SUMS
+                : SUMS;
     }
 }

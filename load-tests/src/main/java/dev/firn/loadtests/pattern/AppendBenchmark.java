@@ -66,7 +66,7 @@ public final class AppendBenchmark implements Benchmark {
             findings.add(
                     Comparison.ofRates("Durable batches of " + batchRows + " rows", "executeBatch", inserts, appends));
             readBack(connection, memory);
-            TemporaryFirn.peakMemory().ifPresent(peak -> findings.note("Peak memory: " + peak + "."));
+            findings.notePeakMemory();
         }
         return findings.finish("append");
     }

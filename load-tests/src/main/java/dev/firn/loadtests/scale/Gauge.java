@@ -1,15 +1,13 @@
 package dev.firn.loadtests.scale;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.firn.loadtests.bench.Resident;
 import dev.firn.persistence.store.FolderStore;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Something that must not grow without end. */
 enum Gauge {
@@ -34,7 +32,7 @@ enum Gauge {
         return switch (this) {
             case HEAP_MB -> LoadRun.heapMegabytes();
             case NATIVE_MB ->
-                resident()
+                Resident.now().orElse(0)
                         - (ManagementFactory.getMemoryMXBean()
                                         .getHeapMemoryUsage()
                                         .getCommitted()
@@ -49,11 +47,6 @@ enum Gauge {
             case INBOXES_KB -> kilobytes(data.resolve("local/node/inboxes"));
             case JOURNAL_KB -> kilobytes(data.resolve("journal"));
         };
-    }
-
-    private static long resident() throws IOException {
-        Matcher size = Pattern.compile("VmRSS:\\s*(\\d+)").matcher(Files.readString(Path.of("/proc/self/status")));
-        return size.find() ? Long.parseLong(size.group(1)) >> 10 : 0;
     }
 
     private static long kilobytes(Path folder) throws IOException {

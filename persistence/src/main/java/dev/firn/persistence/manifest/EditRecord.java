@@ -1,5 +1,7 @@
 package dev.firn.persistence.manifest;
 
+import dev.firn.persistence.version.CarriedRows;
+import dev.firn.persistence.version.Edit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,12 @@ public record EditRecord(Map<Integer, PartEdit> parts, List<DataFile> inserted, 
      * @param deletes by the first position of the file as the writer saw it, which compaction may since have merged
      */
     public record PartEdit(List<DataFile> added, Map<Long, Deletes> deletes) {}
+
+    /** What an edit with carried rows would have written. */
+    static EditRecord carrying(Edit edit, CarriedRows rows) {
+        List<DataFile> added = List.of(DataFile.carrying(edit, rows));
+        return new EditRecord(Map.of(Layout.VISIBLE, new PartEdit(added, Map.of())), added, List.of());
+    }
 
     /** Every file that the edit refers to. */
     public Set<String> names() {

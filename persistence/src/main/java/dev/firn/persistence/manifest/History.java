@@ -1,5 +1,6 @@
 package dev.firn.persistence.manifest;
 
+import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
@@ -69,7 +70,8 @@ public final class History {
     }
 
     public EditRecord record(Version version, Edit edit) {
-        return retained(version, edit.name(), EditRecord.class);
+        CarriedRows carried = edit.carried();
+        return carried == null ? retained(version, edit.name(), EditRecord.class) : EditRecord.carrying(edit, carried);
     }
 
     public Manifest manifest(Version version, Checkpoint checkpoint) {

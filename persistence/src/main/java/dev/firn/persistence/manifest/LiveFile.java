@@ -23,6 +23,6 @@ public record LiveFile(DataFile file, Deletes deletes) {
 
     /** The files that reading it needs. */
     public List<String> names() {
-        return Lists.plus(deletes.files(), file.name());
+        return file.inStore() ? Lists.plus(deletes.files(), file.name()) : deletes.files();
     }
 }

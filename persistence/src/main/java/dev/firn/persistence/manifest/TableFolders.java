@@ -1,10 +1,13 @@
 package dev.firn.persistence.manifest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.firn.persistence.store.Store;
+import dev.firn.persistence.version.CarriedRows;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -13,13 +16,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
 
 /** The store: a folder of immutable files for each table. Descriptions are JSON with a format number, and are cached. */
 public final class TableFolders {
     private static final int FORMAT = 1;
     private static final long CACHED_BYTES = 32 << 20;
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper JSON = new ObjectMapper()
+            .setDefaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS));
 
     private record Envelope(int format, Object body) {}
 
@@ -46,6 +52,11 @@ public final class TableFolders {
 
     public Path folder(String table) {
         return root.resolve(table);
+    }
+
+    /** An edit that needs no file. */
+    public Edit carry(CarriedRows rows) {
+        return Edit.carrying(Long.toHexString(ThreadLocalRandom.current().nextLong()), clock.getAsLong(), rows);
     }
 
     public Attempt begin(String table) {

@@ -2,6 +2,7 @@ package dev.firn.persistence.table;
 
 import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,6 +45,20 @@ final class CompactionPolicy {
             }
         }
         return merges;
+    }
+
+    /** The carried rows, in runs with no position between them: a gap could hold a file that is being merged. */
+    static List<List<LiveFile>> carriedRuns(List<LiveFile> files) {
+        List<List<LiveFile>> runs = new ArrayList<>();
+        long next = Long.MIN_VALUE;
+        for (LiveFile live : Lists.filter(files, live -> !live.file().inStore())) {
+            if (live.file().first() != next) {
+                runs.add(new ArrayList<>());
+            }
+            runs.get(runs.size() - 1).add(live);
+            next = live.file().last() + 1;
+        }
+        return runs;
     }
 
     /** The longest run in which no file holds most of the rows, so that each row is rewritten only a few times. */

@@ -28,7 +28,7 @@ final class FileRelation implements Relations {
     /** Searching a list this short for each row costs less than planning a join. */
     private static final int MOST_SEARCHED = 24;
 
-    private record Shape(List<Optional<String>> types, boolean storesPosition, boolean hasDeletes) {}
+    private record Shape(List<Optional<String>> types, boolean inStore, boolean storesPosition, boolean hasDeletes) {}
 
     /** Gives the row groups of a file that can meet a condition, if it knows. */
     interface Finder {
@@ -75,18 +75,18 @@ final class FileRelation implements Relations {
             }
         }
         groups.values()
-                .forEach(group -> selects.add(select(
-                        scan,
-                        group,
-                        parquet(
-                                workspace,
-                                folder,
-                                Lists.map(group, live -> live.file().name())))));
+                .forEach(group -> selects.add(select(scan, group, rows(scan, Lists.map(group, LiveFile::file)))));
         if (selects.isEmpty()) {
             List<String> names = Lists.map(scan.fields(), Sql::field);
             return "(" + Printer.print(new Plan.Values(scan.columns(), List.of()), names, width, SCRATCH) + ")";
         }
         return "(" + String.join(" UNION ALL ", selects) + ")";
+    }
+
+    private String rows(Plan.Scan scan, List<DataFile> alike) {
+        return alike.get(0).inStore()
+                ? parquet(workspace, folder, Lists.map(alike, DataFile::name))
+                : CarriedCells.relation(alike, scan.fields());
     }
 
     private static long rows(List<SearchIndex.Group> groups) {
@@ -108,17 +108,17 @@ final class FileRelation implements Relations {
                         scan.fields(),
                         field -> Optional.ofNullable(live.file().columns().get(field))
                                 .map(DataFile.Range::physical)),
+                live.file().inStore(),
                 live.file().stores(Plan.Scan.POSITION),
                 live.deletes().rows() > 0);
     }
 
     private String select(Plan.Scan scan, List<LiveFile> group, String rows) {
         DataFile sample = group.get(0).file();
-        String first = group.size() == 1
-                ? "CAST(" + sample.first() + " AS BIGINT)"
-                : "CAST(" + Lists.map(group, live -> live.file().first())
-                        + " AS BIGINT[])[CAST(d.file_index AS BIGINT) + 1]";
-        String position = sample.stores(Plan.Scan.POSITION) ? "d." + POSITION : "(" + first + " + d.file_row_number)";
+        String first = first(group);
+        String position = sample.stores(Plan.Scan.POSITION) || !sample.inStore()
+                ? "d." + POSITION
+                : "(" + first + " + d.file_row_number)";
         List<String> items = Lists.zip(scan.fields(), scan.columns(), (field, column) -> {
             String value = switch (field) {
                 case Plan.Scan.FILE -> first;
@@ -133,6 +133,17 @@ final class FileRelation implements Relations {
         return "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM "
                 + rows + " AS d"
                 + without(deletes, position);
+    }
+
+    /** The first position of each row's file. */
+    private static String first(List<LiveFile> group) {
+        if (!group.get(0).file().inStore()) {
+            return "d." + Sql.field(Plan.Scan.FILE);
+        }
+        return group.size() == 1
+                ? "CAST(" + group.get(0).file().first() + " AS BIGINT)"
+                : "CAST(" + Lists.map(group, live -> live.file().first())
+                        + " AS BIGINT[])[CAST(d.file_index AS BIGINT) + 1]";
     }
 
     private String without(Deletes deletes, String position) {

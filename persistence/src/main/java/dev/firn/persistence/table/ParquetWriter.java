@@ -75,7 +75,8 @@ final class ParquetWriter {
                                     result.getLong("file_size_bytes"),
                                     0,
                                     0,
-                                    ranges(types, statistics)));
+                                    ranges(types, statistics),
+                                    null));
                         }
                     }
                     files.sort(Comparator.comparingInt(

@@ -94,7 +94,9 @@ public final class SearchIndexes implements AutoCloseable {
     }
 
     private boolean deservesIndex(DataFile file, Field field) {
-        return file.stores(field.id()) && file.rows() * 8 >= tables.tuning().rowGroupRows();
+        return file.inStore()
+                && file.stores(field.id())
+                && file.rows() * 8 >= tables.tuning().rowGroupRows();
     }
 
     private static Path path(Path folder, DataFile file, Field field) {

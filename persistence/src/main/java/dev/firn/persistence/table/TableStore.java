@@ -10,6 +10,7 @@ import dev.firn.persistence.manifest.Manifest;
 import dev.firn.persistence.manifest.TableFolders;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
+import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the versions of tables, and writes the edits that their actors then commit. */
 public final class TableStore {
@@ -116,6 +118,18 @@ public final class TableStore {
         }
     }
 
+    /**
+     * An insert that rides inside its commit; nothing if the rows are too large for that.
+     *
+     * @param rows of the Java values that {@link SqlType.Kind} names, with one for each field
+     */
+    public Optional<Written> carry(List<Field> fields, List<List<@Nullable Object>> rows) {
+        Edit edit = folders.carry(CarriedCells.encode(fields, rows));
+        return edit.visible() && edit.bytes() <= CarriedRows.MAX_BYTES
+                ? Optional.of(new Written(edit, null))
+                : Optional.empty();
+    }
+
     /** How many rows a mutation touched, and its edit if it touched any. */
     public record Mutated(Optional<Written> written, long inserted, long updated, long deleted) {}
 
@@ -186,6 +200,8 @@ public final class TableStore {
 
     /** Deletes the files of an edit that is known not to have been committed. */
     public void discard(String table, Edit edit) {
-        Attempt.discard(folders, table, edit.name());
+        if (edit.carried() == null) {
+            Attempt.discard(folders, table, edit.name());
+        }
     }
 }

@@ -42,13 +42,17 @@ public final class Upkeep {
         tuning = store.tuning();
     }
 
-    /** Folds the tail into a new manifest, with a compaction's files swapped in. One at a time, and each rewrite once. */
+    /**
+     * Folds the tail into a new manifest, with a compaction's files swapped in and carried rows written to files. One at
+     * a time, and each rewrite once.
+     */
     public Checkpoint checkpoint(Version version, @Nullable String rewrite) {
         Layout layout = history.layout(version);
         if (rewrite != null) {
             layout = folders.read(version.table(), rewrite, Rewrite.class).applyTo(layout);
         }
         try (Attempt attempt = folders.begin(version.table())) {
+            layout = unloaded(layout, attempt);
             String name = attempt.describe(
                     "manifest", new Manifest(layout, version.checkpoint(), version.tail(), attempt.startedAt()));
             attempt.finish();
@@ -63,6 +67,17 @@ public final class Upkeep {
         }
     }
 
+    private Layout unloaded(Layout layout, Attempt attempt) {
+        List<List<LiveFile>> runs = CompactionPolicy.carriedRuns(layout.files(Layout.VISIBLE));
+        if (runs.isEmpty()) {
+            return layout;
+        }
+        return executor.run(Executor.Size.SMALL, new Cancellation(), Width.WIDE, workspace -> {
+            Compaction compaction = new Compaction(workspace, attempt, tuning);
+            return new Rewrite(Lists.map(runs, run -> compaction.merge(Layout.VISIBLE, run))).applyTo(layout);
+        });
+    }
+
     /**
      * Merges small files and rewrites much-deleted ones, beside commits and checkpoints, and names the rewrite for
      * {@link #checkpoint}. The next compaction must start from a version in which this one is installed, or replace it.
@@ -70,7 +85,9 @@ public final class Upkeep {
     public Optional<String> compact(Version version) {
         Layout layout = history.layout(version);
         List<Function<Compaction, Rewrite.Swap>> jobs = new ArrayList<>();
-        layout.parts().forEach((part, files) -> {
+        layout.parts().forEach((part, all) -> {
+            // Carried rows are left to checkpoints, one of which may be writing them now.
+            List<LiveFile> files = Lists.filter(all, live -> live.file().inStore());
             List<List<LiveFile>> merges = CompactionPolicy.merges(files);
             merges.forEach(sources -> jobs.add(compaction -> compaction.merge(part, sources)));
             files.stream()
@@ -163,7 +180,7 @@ public final class Upkeep {
     private Set<String> namesIn(String table, List<Commit> commits) {
         Set<String> names = new HashSet<>();
         for (Commit commit : commits) {
-            for (Edit edit : commit.edits()) {
+            for (Edit edit : Lists.filter(commit.edits(), edit -> edit.carried() == null)) {
                 names.add(edit.name());
                 folders.find(table, edit.name(), EditRecord.class).ifPresent(record -> names.addAll(record.names()));
             }

@@ -11,8 +11,10 @@ import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
@@ -22,6 +24,7 @@ import dev.firn.planner.plan.Among;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
@@ -128,6 +131,84 @@ class TableStoreTest {
         compact();
         assertThat(files()).hasSize(1);
         assertThat(rows(version, w -> scan)).hasSize(6).containsOnly(values, nulls);
+    }
+
+    @Test
+    void carriedRowsComeBackAsTheyWereGivenBeforeAndAfterACheckpoint() {
+        List<SqlType> types = List.of(
+                SqlType.INTEGER,
+                SqlType.number(38, 2),
+                SqlType.FLOAT,
+                SqlType.TEXT,
+                SqlType.BOOLEAN,
+                SqlType.DATE,
+                SqlType.TIME,
+                SqlType.TIMESTAMP_NTZ,
+                SqlType.TIMESTAMP_LTZ,
+                SqlType.TIMESTAMP_TZ,
+                SqlType.BINARY);
+        List<Field> fields = IntStream.range(0, types.size())
+                .mapToObj(i -> Field.of(i + 1, "C", types.get(i)))
+                .toList();
+        List<List<Object>> given = new ArrayList<>();
+        for (double real : List.of(-0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, 0.1 + 0.2)) {
+            given.add(List.of(
+                    given.isEmpty() ? BigDecimal.TEN.pow(30) : number(-given.size()),
+                    new BigDecimal(given.size() == 1 ? "12345678901234567890123456.78" : "0.05"),
+                    real,
+                    given.isEmpty() ? "" : "it's\0 \\ \"é\" 🏔\n null",
+                    real > 0,
+                    LocalDate.of(1, 1, 1),
+                    given.isEmpty() ? LocalTime.MIDNIGHT : LocalTime.of(23, 59, 59, 999_999_000),
+                    LocalDateTime.of(9999, 12, 31, 2, 30),
+                    Instant.parse("1969-12-31T23:59:59.5Z"),
+                    OffsetDateTime.parse("2024-03-10T02:30-07:30"),
+                    new byte[] {0, -1, '\\'}));
+        }
+        given.add(Arrays.asList(new Object[types.size()]));
+        given.forEach(row -> commit(store.carry(fields, List.of(row))));
+        Plan.Scan scan = Plan.Scan.of(source, fields);
+
+        assertThat(store.folders().list(table)).isEmpty();
+        assertThat(spelled(rows(version, w -> scan))).containsExactlyInAnyOrderElementsOf(spelled(given));
+        compact();
+        assertThat(files()).hasSize(1).allMatch(live -> live.file().inStore());
+        assertThat(spelled(rows(version, w -> scan))).containsExactlyInAnyOrderElementsOf(spelled(given));
+    }
+
+    private static List<String> spelled(List<List<Object>> rows) {
+        return Lists.map(rows, row -> Arrays.deepToString(row.toArray()));
+    }
+
+    @Test
+    void carriedRowsKeepTheirIdsAndTheirPastThroughDeletesCheckpointsAndACompactionAroundThem() {
+        for (int i = 0; i < 8; i++) {
+            insert(i * 10, 5);
+            carry(i * 10 + 5, i * 10 + 6);
+            carry(i * 10 + 7);
+        }
+        Version early = version;
+        Map<Object, Object> ids = rowIds();
+        String rewrite = upkeep.compact(version).orElseThrow();
+        commit(change(version, 14, 15, null));
+        Optional<Written> stale = change(version, 26, 31, "new");
+        version = version.install(upkeep.checkpoint(version, rewrite));
+        commit(stale);
+        compact();
+
+        ids.keySet().removeAll(List.of(number(14), number(15)));
+        assertThat(files()).hasSize(1);
+        assertThat(rowIds()).hasSize(62).isEqualTo(ids);
+        assertThat(rows(version.asOf(early.number()), w -> Plan.Scan.of(source, FIELDS)))
+                .hasSize(64);
+        assertThat(rowsOf(store.change(1, version, PendingChanges.NONE), new ReadCounter()))
+                .hasSize(64 + 2 + 2 * 4);
+    }
+
+    @Test
+    void largeRowsAreNotCarried() {
+        assertThat(store.carry(FIELDS, List.of(List.of(number(1), "é".repeat(CarriedRows.MAX_BYTES / 2)))))
+                .isEmpty();
     }
 
     @Test
@@ -284,6 +365,10 @@ class TableStoreTest {
                         Assignment.fresh("ID", new Snippet("+", "%s + " + first).of(SqlType.INTEGER, ordinal)),
                         Assignment.fresh("NOTE", Expr.Literal.text("old"))));
         commit(run(version, w -> store.insert(w, table, FIELDS, rows)));
+    }
+
+    private void carry(Integer... ids) {
+        commit(store.carry(FIELDS, Lists.map(List.of(ids), id -> List.of(number(id), "old"))));
     }
 
     /** Gives a range of ids a new note, or deletes them if there is none. */

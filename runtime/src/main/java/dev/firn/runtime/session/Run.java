@@ -3,6 +3,7 @@ package dev.firn.runtime.session;
 import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.Sequences;
@@ -10,6 +11,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.ListedRows;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -27,6 +29,9 @@ import java.util.Optional;
 
 /** A workspace in which a statement's tables are attached. */
 public final class Run {
+    /** So many rows are likely to be small enough to ride inside their commit. */
+    private static final int FEW_LISTED = 32;
+
     private final Context context;
     private final Workspace workspace;
     private final Materializations views;
@@ -113,7 +118,11 @@ public final class Run {
     public Optional<Written> insert(CatalogObject table, Plan rows) {
         Definition.Stored definition = (Definition.Stored) table.definition();
         Plan ordered = Clustering.sorted(context.binder(), definition, ready(rows));
-        return context.engine().store().insert(workspace, table.id(), definition.fields(), ordered);
+        TableStore store = context.engine().store();
+        Optional<Written> carried = ListedRows.count(ordered).orElse(Integer.MAX_VALUE) <= FEW_LISTED
+                ? store.carry(definition.fields(), workspace.rows(ordered))
+                : Optional.empty();
+        return carried.or(() -> store.insert(workspace, table.id(), definition.fields(), ordered));
     }
 
     private final class SequenceValues implements Sequences {

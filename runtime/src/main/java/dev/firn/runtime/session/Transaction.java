@@ -138,7 +138,7 @@ public final class Transaction implements AutoCloseable {
         if (pending.isEmpty() && offsets.isEmpty()) {
             return OptionalLong.empty();
         }
-        Catalog catalog = engine.node().catalogs().current();
+        Catalog catalog = engine.node().catalogs().known();
         Map<String, TableChange> changes = new HashMap<>();
         pending.forEach((table, edits) -> {
             catalog.byId(table).ifPresent(edits::checkColumns);

@@ -5,6 +5,7 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.plan.ListedRows;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Name;
@@ -42,7 +43,11 @@ public final class Writes {
     /** Writes bound rows that have a column for each of the table's fields, and counts them. */
     public static long insert(Context context, CatalogObject table, Plan rows) {
         return during(context, writes -> {
-            List<Written> written = context.execution().run(List.of(rows), run -> run.insert(table, rows)).stream()
+            List<Field> fields = ((Definition.Table) table.definition()).fields();
+            List<Written> written = ListedRows.constants(rows)
+                    .flatMap(values -> context.engine().store().carry(fields, values))
+                    .or(() -> context.execution().run(List.of(rows), run -> run.insert(table, rows)))
+                    .stream()
                     .toList();
             writes.add(table, written, null);
             return written.stream().mapToLong(edit -> edit.edit().inserted()).sum();

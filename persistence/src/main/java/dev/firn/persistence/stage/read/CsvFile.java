@@ -59,6 +59,9 @@ final class CsvFile implements Closeable {
             String content = line.substring(0, line.length() - (line.endsWith(ending) ? ending.length() : 0));
             regular &= content.length() < 100_000
                     && content.matches("[^\r\n\\x00\\x{FFFD}]+")
+                    && (syntax.escape().isEmpty()
+                            || syntax.escape().equals(syntax.quote())
+                            || !content.contains(syntax.escape()))
                     && (syntax.quote().isEmpty() || quotesAreWhole(content, syntax));
             if (!line.endsWith("\n") && !line.endsWith(syntax.recordDelimiter()) && line.contains("\r")) {
                 headerProblem = CsvAdvice.problem("SKIP_HEADER passes over the whole file, whose lines end with a"
@@ -133,7 +136,11 @@ final class CsvFile implements Closeable {
 
     /** Whether all that was passed over so far would be passed over alike by any reader. */
     boolean regular() {
-        return regular && headerProblem == null;
+        return regular && headerProblem == null && !scanner.mixesEscapes();
+    }
+
+    boolean usesEscapes() {
+        return scanner.usesEscapes();
     }
 
     boolean windowsLineEnds() {

@@ -12,16 +12,15 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -30,12 +29,14 @@ final class CsvFiles {
     private static final int LONGEST_DIRECT_RECORD = 200 * 1024;
 
     /** What files must share to be read by one call. */
-    private record Dialect(Compression compression, boolean windowsLineEnds, int width, List<Integer> sources) {}
+    private record Dialect(
+            Compression compression, boolean windowsLineEnds, String escape, int width, List<Integer> sources) {}
 
     private final Reading reading;
     private final Options options;
     private final CsvSyntax syntax;
     private final List<byte[]> nulls;
+    private final Set<String> nullTexts;
     private final boolean emptyIsNull;
 
     CsvFiles(Reading reading) {
@@ -43,6 +44,7 @@ final class CsvFiles {
         this.options = reading.format().options();
         this.syntax = CsvSyntax.of(reading.format());
         this.nulls = Lists.map(reading.format().nullIf(), text -> text.getBytes(StandardCharsets.UTF_8));
+        this.nullTexts = Set.copyOf(reading.format().nullIf());
         this.emptyIsNull = options.flag(FileFormat.EMPTY_FIELD_AS_NULL);
     }
 
@@ -80,15 +82,10 @@ final class CsvFiles {
     }
 
     private boolean mayReadDirectly(int file) throws IOException {
-        Charset charset = reading.format().charset();
-        return !reading.numbered()
-                && charset.equals(StandardCharsets.UTF_8)
-                && !reading.format().replacesInvalidCharacters()
+        return TextFile.suitsExecutor(reading, file)
                 && options.flag(FileFormat.SKIP_BYTE_ORDER_MARK)
                 && syntax.fieldDelimiter().matches("[\\p{Punct}\t\\x01&&[^\\\\\"']]")
-                && syntax.recordDelimiter().matches("\r?\n")
-                && EnumSet.of(Compression.NONE, Compression.GZIP, Compression.ZSTD)
-                        .contains(TextFile.compression(reading, file));
+                && syntax.recordDelimiter().matches("\r?\n");
     }
 
     private Optional<Dialect> survey(int file) throws IOException {
@@ -100,6 +97,7 @@ final class CsvFiles {
                 if (!record.regular()
                         || record.size() != width
                         || record.blank()
+                        || hasEscapedNull(record)
                         || record.length() > LONGEST_DIRECT_RECORD
                         || records.problem(record) != null) {
                     return Optional.empty();
@@ -112,9 +110,20 @@ final class CsvFiles {
             return Optional.of(new Dialect(
                     TextFile.compression(reading, file),
                     records.windowsLineEnds(),
+                    records.usesEscapes() ? syntax.escape() : syntax.quote(),
                     width,
                     IntStream.of(records.sources()).boxed().toList()));
         }
+    }
+
+    /** NULL_IF goes by a field's spelling, and DuckDB gives its text without the escapes. */
+    private boolean hasEscapedNull(CsvRecord record) {
+        for (int field = 0; field < record.size(); field++) {
+            if (record.escaped(field) && (isNull(record, field) || nullTexts.contains(record.text(field)))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Records direct(Dialect dialect, List<Integer> files) {
@@ -123,7 +132,8 @@ final class CsvFiles {
                 + IntStream.range(0, dialect.width())
                         .mapToObj(i -> "c" + i + ": 'VARCHAR'")
                         .collect(Collectors.joining(", "))
-                + "}, delim = " + Sql.text(syntax.fieldDelimiter()) + ", quote = " + quote + ", escape = " + quote
+                + "}, delim = " + Sql.text(syntax.fieldDelimiter()) + ", quote = " + quote + ", escape = "
+                + Sql.text(dialect.escape())
                 // Told of CR LF, DuckDB no longer finds the ends of lines; left alone, it does.
                 + (dialect.windowsLineEnds() ? "" : ", new_line = '\\n'") + ", skip = "
                 + (options.flag(FileFormat.PARSE_HEADER) ? 1 : options.count(FileFormat.SKIP_HEADER))

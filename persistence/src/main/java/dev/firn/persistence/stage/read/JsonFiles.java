@@ -17,8 +17,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -49,13 +51,17 @@ final class JsonFiles {
 
     List<Records> read() {
         try {
+            Map<DirectJson, List<Integer>> direct = new LinkedHashMap<>();
             PlainCopy copy = new PlainCopy(reading);
             try (copy) {
                 for (int file = 0; file < reading.files().size(); file++) {
-                    read(file, copy);
+                    read(file, direct, copy);
                 }
             }
-            return copy.records(fields.size()).stream().map(this::typed).toList();
+            List<Records> groups = new ArrayList<>();
+            direct.forEach((alike, files) -> groups.add(alike.records(reading, files)));
+            copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
+            return groups;
         } catch (IOException e) {
             throw FileErrors.cannot("write to", reading.workspace().scratchFolder(), e);
         }
@@ -68,8 +74,22 @@ final class JsonFiles {
                         List.of(Casts.parse(reading.settings(), texts.fields().get(0), SqlType.VARIANT, null, false)));
     }
 
-    private void read(int file, PlainCopy copy) throws IOException {
+    private void read(int file, Map<DirectJson, List<Integer>> direct, PlainCopy copy) throws IOException {
         reading.listener().starting(file);
+        Optional<DirectJson> flat;
+        try {
+            flat = DirectJson.survey(reading, file);
+        } catch (TextFile.Unreadable reportedByTheCopy) {
+            flat = Optional.empty();
+        }
+        if (flat.isPresent()) {
+            direct.computeIfAbsent(flat.get(), unseen -> new ArrayList<>()).add(file);
+        } else {
+            copy(file, copy);
+        }
+    }
+
+    private void copy(int file, PlainCopy copy) throws IOException {
         long row = 0;
         boolean anyGood = false;
         places.clear();

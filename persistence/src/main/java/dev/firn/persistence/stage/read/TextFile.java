@@ -10,7 +10,9 @@ import dev.firn.planner.error.Problem;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.EnumSet;
 import java.util.Optional;
 
 /** Opens a staged text file as UTF-8. */
@@ -47,6 +49,15 @@ final class TextFile {
         } catch (IOException e) {
             throw new Unreadable(e);
         }
+    }
+
+    /** Whether DuckDB can be handed the file itself, provided that a survey finds nothing odd in it. */
+    static boolean suitsExecutor(Reading reading, int file) throws Unreadable {
+        return !reading.numbered()
+                && reading.format().charset().equals(StandardCharsets.UTF_8)
+                && !reading.format().replacesInvalidCharacters()
+                && EnumSet.of(Compression.NONE, Compression.GZIP, Compression.ZSTD)
+                        .contains(compression(reading, file));
     }
 
     static InputStream open(Reading reading, int file) throws IOException {

@@ -83,7 +83,7 @@ public final class CsvRecord {
         return innerLines > 0;
     }
 
-    /** Whether it is spelled as RFC 4180 has it, so that every CSV reader reads it alike. */
+    /** Whether, escapes inside quotes aside, it is spelled as RFC 4180 has it, so that every CSV reader reads it alike. */
     public boolean regular() {
         return !irregular && flaw == null;
     }
@@ -108,7 +108,7 @@ public final class CsvRecord {
         return (fields[field * SLOTS + 2] & ENCLOSED) != 0;
     }
 
-    boolean escaped(int field) {
+    public boolean escaped(int field) {
         return (fields[field * SLOTS + 2] & ESCAPED) != 0;
     }
 

@@ -40,6 +40,10 @@ public final class CsvScanner implements Closeable {
     private boolean ascii;
     private int marks;
     private boolean stuck;
+    private boolean escapesSeen;
+
+    /** Whether a quote was doubled, or the escape character stood for itself. */
+    private boolean othersSeen;
 
     public CsvScanner(InputStream utf8, CsvSyntax syntax) throws IOException {
         window = new ByteWindow(utf8);
@@ -55,7 +59,7 @@ public final class CsvScanner implements Closeable {
         stopAt(stopsEnclosed, "\0\r\n" + syntax.quote() + syntax.escape());
         stopAt(
                 stopsUnenclosed,
-                "\0\r\n" + syntax.quote() + syntax.unenclosedEscape() + syntax.fieldDelimiter()
+                "\0\r\n" + syntax.quote() + syntax.escape() + syntax.unenclosedEscape() + syntax.fieldDelimiter()
                         + syntax.recordDelimiter());
     }
 
@@ -167,6 +171,7 @@ public final class CsvScanner implements Closeable {
             if (found == simpleDelimiter || endsField(at)) {
                 return at;
             }
+            othersSeen |= found == escape;
             if (found == unenclosedEscape && escapedLength(at + 1) > 0) {
                 int length = escapedLength(at + 1);
                 at += length;
@@ -176,7 +181,7 @@ public final class CsvScanner implements Closeable {
                 ascii = false;
             } else if (found < 0) {
                 ascii = false;
-            } else if (found != unenclosedEscape) {
+            } else if (found != unenclosedEscape && (found != escape || found == quote)) {
                 record.innerLines += found == '\n' ? 1 : 0;
                 record.irregular = true;
             }
@@ -197,12 +202,14 @@ public final class CsvScanner implements Closeable {
                 return at;
             }
             if (escapesInQuotes(at)) {
-                record.irregular |= bytes[at++] != quote;
+                othersSeen |= bytes[at] == quote;
+                escapesSeen |= bytes[at++] != quote;
                 found |= CsvRecord.ESCAPED;
             } else if (bytes[at] == quote) {
                 break;
             } else {
                 ascii &= bytes[at] >= 0;
+                othersSeen |= bytes[at] == escape;
                 record.innerLines += bytes[at] == '\n' ? 1 : 0;
                 record.irregular |= bytes[at] == 0 || (bytes[at] == '\r' && bytes[at + 1] != '\n');
             }
@@ -271,6 +278,16 @@ public final class CsvScanner implements Closeable {
             }
         }
         return Arrays.copyOf(plain, length);
+    }
+
+    /** Whether the escape character has been used inside quotes. */
+    public boolean usesEscapes() {
+        return escapesSeen;
+    }
+
+    /** Whether it has been used beside spellings that a stricter reader of escapes would refuse or take otherwise. */
+    public boolean mixesEscapes() {
+        return escapesSeen && othersSeen;
     }
 
     /** Whether the first line ended with CR LF. A record that ends otherwise is not regular. */

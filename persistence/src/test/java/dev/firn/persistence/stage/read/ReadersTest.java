@@ -9,6 +9,7 @@ import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.Compression;
 import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.planner.function.Casts;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.Field;
@@ -22,13 +23,16 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -81,7 +85,13 @@ class ReadersTest {
             List<String> rows = new ArrayList<>();
             for (Records records : reading.records()) {
                 directReads += workspace.print(records.plan()).contains("file_index") ? 1 : 0;
-                workspace.rows(Plans.select(records.plan(), records.fields())).forEach(row -> rows.add(row.toString()));
+                Records typed = shape instanceof Shape.ByName named
+                        ? records.with(Lists.zip(
+                                records.fields(),
+                                named.columns(),
+                                (field, column) -> Casts.attempt(Settings.DEFAULT, field, column.type())))
+                        : records;
+                workspace.rows(Plans.select(typed.plan(), typed.fields())).forEach(row -> rows.add(row.toString()));
             }
             return Lists.concat(rows, faults);
         });
@@ -211,18 +221,24 @@ class ReadersTest {
         directReads = 0;
         for (int round = 0; round < Integer.getInteger("firn.rounds", 250); round++) {
             String ending = random.nextBoolean() ? "\n" : "\r\n";
+            boolean escaping = random.nextInt(3) == 0;
             StringBuilder content = new StringBuilder();
             for (int field = 0; field < 6; field++) {
                 String text = random.ints(random.nextInt(3), 0, random.nextInt(4) == 0 ? pieces.size() : 6)
                         .mapToObj(pieces::get)
                         .collect(Collectors.joining());
-                content.append(random.nextInt(3) == 0 ? '"' + text.replace("\"", "\"\"") + '"' : text)
+                String inside = escaping && random.nextInt(8) > 0
+                        ? text.replace("\\", "\\\\").replace("\"", "\\\"")
+                        : text.replace("\"", "\"\"");
+                content.append(random.nextInt(escaping ? 2 : 3) == 0 ? '"' + inside + '"' : text)
                         .append(field % 2 == 0 ? "," : field < 5 || random.nextBoolean() ? ending : "");
             }
             csv(
                     content.toString(),
                     QUOTED,
                     random.nextBoolean() ? "\"" : "NONE",
+                    "ESCAPE",
+                    escaping ? "\\" : "NONE",
                     "SKIP_HEADER",
                     "" + random.nextInt(3),
                     "EMPTY_FIELD_AS_NULL",
@@ -231,6 +247,95 @@ class ReadersTest {
                     "" + (random.nextInt(6) == 0));
         }
         assertThat(directReads).isGreaterThan(80);
+    }
+
+    @Test
+    void escapedQuotesAloneAreLeftToDuckDb() {
+        directReads = 0;
+        assertThat(csv("\"a\\\"b\",\"c\\\\\"\n", QUOTED, "\"", "ESCAPE", "\\")).containsExactly("[a\"b, c\\]");
+        assertThat(directReads).isOne();
+        assertThat(csv("\"a\\\"b\",\"c\"\"\"\n", QUOTED, "\"", "ESCAPE", "\\")).containsExactly("[a\"b, c\"]");
+        assertThat(directReads).isOne();
+    }
+
+    @Test
+    void duckDbAgreesOnTheJsonThatItIsTrustedWith() {
+        long seed = Long.getLong("firn.seed", 20261225);
+        System.out.println("ReadersTest seed " + seed);
+        Random random = new Random(seed);
+        List<SqlType> types = List.of(SqlType.TEXT, SqlType.number(38, 4), SqlType.FLOAT, SqlType.BOOLEAN);
+        List<String> names = List.of("it's", "N", "é f", "b");
+        Shape shape = new Shape.ByName(
+                IntStream.range(0, 4)
+                        .mapToObj(i -> Field.of(i + 1, names.get(i).toUpperCase(Locale.ROOT), types.get(i)))
+                        .toList(),
+                false);
+        List<List<String>> usual = List.of(
+                List.of("\"\"", "\"é 1\"", "\"\\n\\\"\\/\\u00e9\"", "\"\\ud83d\\ude00\"", "\"\\\\N\"", "null"),
+                List.of("0", "-7", "12.50", "0.00005", "-0.0", "9999999999.99995", "1.00005", "null"),
+                List.of("1", "0.1", "1e-7", "0.30000000000000004", "18446744073709551617", "9007199254740993", "-0.0"),
+                List.of("true", "false", "null"));
+        List<String> odd = List.of(
+                "\"\\u0000\"",
+                "\"\\ud83d\"",
+                "\"\t\"",
+                "\"1\"",
+                "01",
+                "1.",
+                "-0",
+                "1e400",
+                "1E2",
+                "NaN",
+                "tru",
+                "[1]",
+                "{}",
+                "1234567890.1234567",
+                "999999999999999999",
+                "12345678901234567890",
+                "true",
+                "1.50");
+        directReads = 0;
+        for (int round = 0; round < Integer.getInteger("firn.rounds", 150); round++) {
+            StringBuilder content = new StringBuilder();
+            for (int line = 0; line < 3; line++) {
+                List<String> members = new ArrayList<>();
+                for (int i = 0; i < 4; i++) {
+                    List<String> values = random.nextInt(25) == 0 ? odd : usual.get(i);
+                    String name = random.nextInt(60) == 0
+                            ? List.of("n", "N", "other", "filename").get(i)
+                            : names.get(i);
+                    members.add('"'
+                            + name
+                            + (random.nextBoolean() ? "\":" : "\" : ")
+                            + values.get(random.nextInt(values.size())));
+                }
+                Collections.shuffle(members, random);
+                content.append('{')
+                        .append(String.join(", ", members.subList(random.nextInt(2), 4)))
+                        .append('}')
+                        .append(line == 2 && random.nextBoolean() ? "" : random.nextBoolean() ? "\n" : "\r\n");
+            }
+            byte[] bytes = content.toString().getBytes(StandardCharsets.UTF_8);
+            assertThat(read(bytes, shape, false, "TYPE", "JSON"))
+                    .as("%s", content)
+                    .isEqualTo(read(bytes, shape, true, "TYPE", "JSON"));
+        }
+        assertThat(directReads).isGreaterThan(60);
+    }
+
+    @Test
+    void flatJsonIsSurveyedAcrossBuffers() {
+        directReads = 0;
+        Shape shape = new Shape.ByName(List.of(Field.of(1, "A", SqlType.INTEGER)), false);
+        String lines = "{\"a\":1,\"padding\":\"é\"}\n".repeat(40_000);
+        assertThat(read(lines.getBytes(StandardCharsets.UTF_8), shape, false, "TYPE", "JSON"))
+                .hasSize(40_000)
+                .containsOnly("[1]");
+        assertThat(directReads).isOne();
+        assertThat(read((lines + "{\"a\":1,\"a\":2}").getBytes(StandardCharsets.UTF_8), shape, false, "TYPE", "JSON"))
+                .last()
+                .asString()
+                .startsWith("40001: ");
     }
 
     @Test
