@@ -41,6 +41,9 @@ final class Cloning {
     private final Name name;
     private final SharedRows rows;
 
+    /** Those of the role that will own the clone. Other users may hold that role alone, so secondary ones do not count. */
+    private final Rights rights;
+
     /** The source of each new table. */
     private final Map<CatalogObject, CatalogObject> tables = new LinkedHashMap<>();
 
@@ -56,6 +59,7 @@ final class Cloning {
         this.creation = creation;
         name = clone.source().name();
         createdOn = context.startedAt();
+        rights = creation.seenByOwner(context.lastingCatalog()).rights();
         rows = new SharedRows(context, clone.source().travel());
     }
 
@@ -165,13 +169,13 @@ final class Cloning {
     }
 
     /**
-     * It keeps its grants to roles, and its owner if the role could have chosen that one. Otherwise the role becomes the
-     * owner: it controls the names around the clone, and could make another owner's text run what it likes.
+     * It keeps its owner if the role could have chosen that one. Otherwise the role becomes the owner: it controls the
+     * names around the clone, and could make another owner's text run what it likes. Text that so changes hands loses
+     * its grants, or its author could use it to act as the role.
      */
     private void copyChild(CatalogObject child, String parent) {
-        Rights rights = context.catalog().rights();
         boolean keepsOwner = rights.allows(Privilege.OWNERSHIP, child) || rights.allows(Privilege.MANAGE_GRANTS);
-        if (!isCloned(child) || !(keepsOwner || mayCopy(rights, child))) {
+        if (!isCloned(child) || !(keepsOwner || mayCopy(child))) {
             leftOut.add(context.names().qualified(child));
             return;
         }
@@ -184,7 +188,7 @@ final class Cloning {
                 keepsOwner ? child.owner() : context.role(),
                 child.comment(),
                 copy(child, id),
-                grantsToRoles(context, child));
+                keepsOwner || !runsAsOwner(child.definition()) ? grantsToRoles(context, child) : List.of());
         creation.addWhole(clone);
         if (clone.definition() instanceof Definition.Stored) {
             tables.put(clone, child);
@@ -192,11 +196,19 @@ final class Cloning {
     }
 
     /** Whether the role can already read all that owning a copy would show it. */
-    private static boolean mayCopy(Rights rights, CatalogObject object) {
+    private boolean mayCopy(CatalogObject object) {
         Privilege needed = object.kind().namespace() == ObjectKind.TABLE
                 ? Privilege.SELECT
                 : object.kind() == ObjectKind.STAGE ? Privilege.OWNERSHIP : Privilege.USAGE;
         return rights.allows(needed, object) && rights.showsDefinition(object);
+    }
+
+    private static boolean runsAsOwner(Definition definition) {
+        return definition instanceof Definition.Table table
+                ? table.fields().stream().anyMatch(field -> field.defaultSql() != null)
+                : !(definition instanceof Definition.Schema
+                        || definition instanceof Definition.Sequence
+                        || definition instanceof Definition.FileFormat);
     }
 
     private String idOfClone(String source) {
