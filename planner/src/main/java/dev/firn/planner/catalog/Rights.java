@@ -40,7 +40,7 @@ public final class Rights {
                         .isPresent();
     }
 
-    /** Whether it may see and run what concerns every account, such as nodes and backups. */
+    /** Whether it may see and run what concerns every account, such as a statement without a rule of its own. */
     public boolean administersDeployment() {
         return viewer == null
                 || (viewer.account().equals(Catalog.ACCOUNT) && viewer.roles().containsKey(Roles.ACCOUNTADMIN));

@@ -1,16 +1,22 @@
 package dev.firn.runtime.backup;
 
+import com.typesafe.config.Config;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.backup.Holdings;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.stage.FileErrors;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.cli.ConfigFile;
 import dev.firn.runtime.cli.TemporaryFolder;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Deployment;
+import dev.firn.runtime.node.LocalFiles;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import picocli.CommandLine.Mixin;
@@ -18,6 +24,8 @@ import picocli.CommandLine.Option;
 
 /** The options that name a deployment, and copying between it and a backup. */
 final class Copying {
+    private static final String OFFERED = "firn.server.file-folders";
+
     @Option(names = "--data", paramLabel = "DIR", description = "The deployment's data folder. Default: firn-data.")
     private Path data = Path.of("firn-data");
 
@@ -25,10 +33,12 @@ final class Copying {
     private ConfigFile file = new ConfigFile();
 
     Holdings.Copied backUp(Path backup) {
-        NodeConfig config = NodeConfig.read(file.read());
+        Config settings = file.read();
+        NodeConfig config = NodeConfig.read(settings);
         requireJournal(config, data);
         requireApart(backup);
-        try (DataFolder target = DataFolder.open(backup)) {
+        requireNotOffered(backup, settings);
+        try (DataFolder target = openPrivate(backup)) {
             return with(config, data, from -> with(NodeConfig.EMBEDDED, target.root(), from::backUpTo));
         }
     }
@@ -38,7 +48,7 @@ final class Copying {
         requireJournal(NodeConfig.EMBEDDED, backup);
         requireApart(backup);
         try (DataFolder source = DataFolder.open(backup);
-                DataFolder target = DataFolder.open(data)) {
+                DataFolder target = openPrivate(data)) {
             return with(NodeConfig.EMBEDDED, source.root(), from -> with(config, target.root(), from::restoreTo));
         }
     }
@@ -52,10 +62,44 @@ final class Copying {
     }
 
     private void requireApart(Path backup) {
-        if (backup.toAbsolutePath().normalize().startsWith(data.toAbsolutePath().normalize())) {
+        if (within(backup, data) || within(data, backup)) {
             throw new SqlException(
-                    ErrorCode.INVALID_OPTION, "The backup must lie outside the data folder " + data + ".");
+                    ErrorCode.INVALID_OPTION,
+                    "The backup " + backup + " and the data folder " + data + " must lie outside each other.");
         }
+    }
+
+    /** A stage could read it there, whatever the grants on the tables that it holds. */
+    private static void requireNotOffered(Path backup, Config settings) {
+        List<String> offered = settings.hasPath(OFFERED) ? settings.getStringList(OFFERED) : List.of();
+        for (String folder : offered) {
+            if (within(backup, Path.of(folder))) {
+                throw new SqlException(
+                        ErrorCode.FORBIDDEN_FOLDER,
+                        "The backup cannot lie in " + folder + ", which " + OFFERED
+                                + " offers to the server's users. Name another place.");
+            }
+        }
+    }
+
+    private static boolean within(Path inner, Path outer) {
+        return LocalFiles.real(inner.toAbsolutePath())
+                .normalize()
+                .startsWith(LocalFiles.real(outer.toAbsolutePath()).normalize());
+    }
+
+    /** A copy holds every row and password hash, so a folder that is made for it is for this user of the machine alone. */
+    private static DataFolder openPrivate(Path folder) {
+        if (Files.notExists(folder)
+                && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try {
+                Files.setPosixFilePermissions(
+                        Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+            } catch (IOException e) {
+                throw FileErrors.cannot("write to", folder.toString(), e);
+            }
+        }
+        return DataFolder.open(folder);
     }
 
     private static <T> T with(NodeConfig config, Path folder, Function<Holdings, T> work) {

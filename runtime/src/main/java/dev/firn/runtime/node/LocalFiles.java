@@ -34,7 +34,8 @@ public final class LocalFiles {
         }
     }
 
-    private static Path real(Path path) {
+    /** Where an absolute path leads, through whatever links its existing part has. */
+    public static Path real(Path path) {
         try {
             return path.toRealPath();
         } catch (IOException missing) {

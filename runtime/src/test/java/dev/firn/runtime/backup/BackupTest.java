@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +28,23 @@ class BackupTest {
     }
 
     @Test
-    void aBackupTakenUnderWritesRestoresToOneInstant() {
+    void aCopyIsRefusedWhereItWouldBeNestedOrOfferedToUsers() throws IOException {
+        Files.createDirectories(folder.resolve("live/journal"));
+        Path link = Files.createSymbolicLink(folder.resolve("link"), folder.resolve("live"));
+        assertThatThrownBy(() -> of("live").backUp(link.resolve("inner"))).hasMessageContaining("outside each other");
+        assertThatThrownBy(() -> of("live/inner").restore(link)).hasMessageContaining("outside each other");
+        assertThat(folder.resolve("live/inner")).doesNotExist();
+
+        Path config = Files.writeString(
+                folder.resolve("firn.conf"), "firn.server.file-folders = [\"" + folder.resolve("drop") + "\"]");
+        Copying served =
+                CommandLine.populateCommand(new Copying(), "--data", link.toString(), "--config", config.toString());
+        assertThatThrownBy(() -> served.backUp(folder.resolve("drop/monday"))).hasMessageContaining("file-folders");
+        assertThat(folder.resolve("drop")).doesNotExist();
+    }
+
+    @Test
+    void aBackupTakenUnderWritesRestoresToOneInstant() throws IOException {
         AtomicInteger acknowledged = new AtomicInteger();
         int before;
         try (Firn firn = Firn.open(folder.resolve("live"));
@@ -57,6 +76,10 @@ class BackupTest {
         assertThatThrownBy(() -> of("typo").backUp(folder.resolve("other"))).hasMessageContaining("holds no journal");
 
         of("restored").restore(folder.resolve("backup"));
+        for (String copy : List.of("backup", "restored")) {
+            assertThat(Files.getPosixFilePermissions(folder.resolve(copy)))
+                    .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        }
 
         try (Firn firn = Firn.open(folder.resolve("restored"));
                 Connection connection = firn.connect()) {
