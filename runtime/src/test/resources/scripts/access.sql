@@ -151,6 +151,12 @@ SELECT table_name, table_owner FROM information_schema.tables WHERE table_schema
 SHOW PROCEDURES IN SCHEMA twin;
 = (none)
 
+-- What drivers and dbt send of their own accord needs no privilege.
+SHOW IMPORTED KEYS IN SCHEMA twin;
+= (none)
+SELECT SYSTEM$CANCEL_ALL_QUERIES(1);
+! You have no session 1
+
 -- UNDROP takes ownership of what was dropped, and the right to create it.
 USE ROLE ACCOUNTADMIN;
 DROP TABLE original.open_t;

@@ -14,6 +14,15 @@ SELECT (SELECT SUM(kg) FROM sheep), (SELECT SUM(kg) FROM twin), (SELECT COUNT(DI
 SHOW TABLES LIKE 'twin' ->> SELECT "comment", "rows" FROM $1;
 = weighed | 3
 
+-- What `dbt clone` sends, at its first run and with --full-refresh.
+create or replace transient table farm.deferred clone farm.sheep;
+GRANT SELECT ON TABLE deferred TO ROLE USERADMIN;
+create or replace transient table farm.deferred clone farm.twin copy grants copy tags;
+SHOW TABLES LIKE 'deferred' ->> SELECT "kind", "rows" FROM $1;
+= TRANSIENT | 3
+SHOW GRANTS ON TABLE deferred ->> SELECT "grantee_name" FROM $1 WHERE "privilege" = 'SELECT';
+= USERADMIN
+
 CREATE VIEW heavy AS SELECT * FROM sheep WHERE kg > 45;
 CREATE DYNAMIC TABLE flocks TARGET_LAG = DOWNSTREAM AS SELECT flock, SUM(kg) AS kg FROM heavy GROUP BY 1;
 CREATE DYNAMIC TABLE total TARGET_LAG = '1000 days' AS SELECT SUM(kg) AS kg FROM flocks;

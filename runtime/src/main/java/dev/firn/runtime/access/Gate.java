@@ -59,6 +59,8 @@ final class Gate implements Handlers.Guard {
             "COLUMNS",
             "PRIMARY KEYS",
             "UNIQUE KEYS",
+            "IMPORTED KEYS",
+            "EXPORTED KEYS",
             "OBJECTS",
             "USER FUNCTIONS",
             "USER PROCEDURES");
@@ -78,6 +80,7 @@ final class Gate implements Handlers.Guard {
             "SYSTEM$TASK_DEPENDENTS_ENABLE",
             "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS",
             "SYSTEM$WAIT",
+            "SYSTEM$CANCEL_ALL_QUERIES",
             "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION",
             "SNOWFLAKE.ALERT.GET_CONDITION_QUERY_UUID",
             "SNOWFLAKE.ALERT.SCHEDULED_TIME",
