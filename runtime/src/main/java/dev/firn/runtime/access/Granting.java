@@ -11,6 +11,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.ddl.Changes;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
@@ -89,8 +90,8 @@ final class Granting {
                 GrantEditor editor = new GrantEditor(
                         context,
                         seen,
-                        Securables.today(catalog, object),
-                        Securables.today(catalog, grantee),
+                        Changes.today(catalog, object),
+                        Changes.today(catalog, grantee),
                         future,
                         position);
                 changed = changed.with(edit.apply(editor, privileges));

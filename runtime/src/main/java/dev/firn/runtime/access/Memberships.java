@@ -11,6 +11,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.ddl.Changes;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.List;
@@ -25,13 +26,12 @@ final class Memberships {
         context.change(false, catalog -> {
             Catalog changed = catalog;
             for (Name name : statement.roles()) {
-                CatalogObject role = Securables.today(catalog, context.names().require(ObjectKind.ROLE, name));
+                CatalogObject role = Changes.today(catalog, context.names().require(ObjectKind.ROLE, name));
                 Securables.checkAuthority(context.session().identity().view(catalog), role, name.position());
                 if (!role.name().equals(Roles.PUBLIC)) {
                     changed = changed.with(
                             statement.granted()
-                                    ? granted(
-                                            changed, role, Securables.today(catalog, member), name, context.startedAt())
+                                    ? granted(changed, role, Changes.today(catalog, member), name, context.startedAt())
                                     : revoked(role, member, name));
                 }
             }

@@ -85,14 +85,6 @@ final class Securables {
                 .toList();
     }
 
-    /** The object as it is in a catalog that is being changed. */
-    static CatalogObject today(Catalog catalog, CatalogObject object) {
-        return catalog.byId(object.id())
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.CONFLICT,
-                        Name.spell(object.name()) + " was dropped or replaced while the statement ran."));
-    }
-
     /** Whether the catalog's viewer may grant anything on the object. */
     static boolean hasAuthority(Catalog seen, CatalogObject object) {
         Rights rights = seen.rights();

@@ -6,7 +6,6 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
@@ -110,7 +109,7 @@ final class UserKind implements KindHandler {
     }
 
     static Name name(Option option, int mostParts) {
-        Name name = option.value() instanceof Option.Word word ? word.name() : SqlParser.name(option.text());
+        Name name = Options.nameIn(option);
         if (name.parts().size() > mostParts) {
             throw option.invalid("a name of fewer parts");
         }

@@ -11,8 +11,6 @@ import akka.http.javadsl.model.headers.RawHeader;
 import akka.http.javadsl.server.Directives;
 import akka.http.javadsl.server.Route;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Throwables;
-import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.node.Node;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -25,7 +23,6 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import scala.concurrent.duration.FiniteDuration;
 
 /**
@@ -153,10 +150,7 @@ public final class ConsoleEndpoint implements Endpoint {
     }
 
     private static HttpResponse refusal(Throwable failure) {
-        Problem problem = Throwables.getCausalChain(failure).stream()
-                .flatMap(cause -> cause instanceof SqlException known ? Stream.of(known.problem()) : Stream.empty())
-                .findFirst()
-                .orElseGet(() -> Problems.of(failure));
+        Problem problem = Protocol.problem(failure);
         StatusCode status = switch (problem.code()) {
             case NOT_FOUND -> StatusCodes.NOT_FOUND;
             case INSUFFICIENT_PRIVILEGES -> StatusCodes.FORBIDDEN;

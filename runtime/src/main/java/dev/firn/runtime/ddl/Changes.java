@@ -17,13 +17,17 @@ public final class Changes {
     /** Changes the catalog that holds the object. The function gets the object as it is now, and may run twice. */
     public static void around(
             Context context, CatalogObject object, BiFunction<Catalog, CatalogObject, Catalog> change) {
-        context.change(context.session().temporaries().holds(object.id()), catalog -> {
-            CatalogObject current = catalog.byId(object.id())
-                    .orElseThrow(() -> new SqlException(
-                            ErrorCode.CONFLICT,
-                            Name.spell(object.name()) + " was dropped or replaced while the statement ran."));
-            return change.apply(catalog, current);
-        });
+        context.change(
+                context.session().temporaries().holds(object.id()),
+                catalog -> change.apply(catalog, today(catalog, object)));
+    }
+
+    /** The object as it is in a catalog that is being changed. */
+    public static CatalogObject today(Catalog catalog, CatalogObject object) {
+        return catalog.byId(object.id())
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.CONFLICT,
+                        Name.spell(object.name()) + " was dropped or replaced while the statement ran."));
     }
 
     public static void update(Context context, CatalogObject object, UnaryOperator<CatalogObject> change) {

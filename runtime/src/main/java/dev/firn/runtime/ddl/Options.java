@@ -4,6 +4,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Spelling;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
@@ -56,6 +57,20 @@ public final class Options {
         this.statement = statement;
         set.forEach(option -> this.set.put(option.name(), option));
         unset.forEach(name -> this.unset.put(name.last(), name));
+    }
+
+    /** The object that an option names, bare or in a string. */
+    public static Name nameIn(Option option) {
+        Option.Value value =
+                option.value() instanceof Option.Items items && items.values().size() == 1
+                        ? items.values().get(0)
+                        : option.value();
+        return value instanceof Option.Word word
+                ? word.name()
+                : new Name(
+                        SqlParser.name(new Option(option.name(), value, option.position()).text())
+                                .parts(),
+                        option.position());
     }
 
     public Optional<Option> take(String name) {

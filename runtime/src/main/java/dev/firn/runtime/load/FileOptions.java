@@ -6,11 +6,11 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.ddl.DdlText;
+import dev.firn.runtime.ddl.Options;
 import dev.firn.runtime.session.Context;
 import java.util.List;
 import java.util.Map;
@@ -57,22 +57,9 @@ final class FileOptions {
         Option.find(options, FORMAT_NAME)
                 .ifPresent(name -> texts.put(
                         FORMAT_NAME,
-                        context.catalog().path(context.names().require(ObjectKind.FILE_FORMAT, nameIn(name)))));
+                        context.catalog().path(context.names().require(ObjectKind.FILE_FORMAT, Options.nameIn(name)))));
         at(option.position(), () -> resolve(context, texts, option.position()));
         return texts;
-    }
-
-    private static Name nameIn(Option option) {
-        Option.Value value =
-                option.value() instanceof Option.Items items && items.values().size() == 1
-                        ? items.values().get(0)
-                        : option.value();
-        return value instanceof Option.Word word
-                ? word.name()
-                : new Name(
-                        SqlParser.name(new Option(option.name(), value, option.position()).text())
-                                .parts(),
-                        option.position());
     }
 
     static FileFormat resolve(Context context, Map<String, List<String>> format, Position position) {

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
+import dev.firn.actors.messaging.Problems;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 
 /** What both ends of the protocol must spell alike. */
@@ -33,6 +36,16 @@ public final class Protocol {
                 ErrorCode.LIMIT_EXCEEDED,
                 "The upload is larger than the server's limit of " + limit
                         + " bytes. Split it, or raise firn.server.limits.upload-size.");
+    }
+
+    /** What a client is told of a failure, however it was wrapped. One that was not meant for users is logged. */
+    public static Problem problem(Throwable thrown) {
+        for (Throwable cause : Throwables.getCausalChain(thrown)) {
+            if (cause instanceof SqlException known) {
+                return known.problem();
+            }
+        }
+        return Problems.of(thrown);
     }
 
     public static ObjectNode object() {

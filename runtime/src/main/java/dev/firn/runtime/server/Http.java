@@ -28,12 +28,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The framing of the client protocol: JSON bodies, the envelope of a reply, and tokens in headers. */
 final class Http {
-    private static final Logger LOG = LoggerFactory.getLogger(Http.class);
+
     private static final Pattern TOKEN = Pattern.compile("(?i)(?:Snowflake +Token=|Bearer +)\"?([^\"\\s]+)\"?");
 
     /** Most clients read no reply until they have sent all, so a body of a few times the limit is read and dropped. */
@@ -153,17 +151,7 @@ final class Http {
                     ErrorCode.UNAVAILABLE,
                     String.valueOf(Throwables.getRootCause(thrown).getMessage()));
         }
-        return failure(problem(thrown), Protocol.object());
-    }
-
-    static Problem problem(Throwable thrown) {
-        for (Throwable cause : Throwables.getCausalChain(thrown)) {
-            if (cause instanceof SqlException known) {
-                return known.problem();
-            }
-        }
-        LOG.error("A request failed", thrown);
-        return new Problem(ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.", null);
+        return failure(Protocol.problem(thrown), Protocol.object());
     }
 
     static HttpResponse refusal(StatusCode status, ErrorCode code, String message) {

@@ -25,6 +25,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.server.session.ClientSessions;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
@@ -182,7 +183,7 @@ public final class Server implements AutoCloseable {
                 .handleAsync(
                         (identity, failure) -> failure == null
                                 ? endpoint(request, new Caller(firn, identity))
-                                : CompletableFuture.completedFuture(challenge(Http.problem(failure))),
+                                : CompletableFuture.completedFuture(challenge(Protocol.problem(failure))),
                         blocking)
                 .thenCompose(Function.identity())
                 .exceptionally(failure -> Http.failure(failure).withStatus(StatusCodes.INTERNAL_SERVER_ERROR));

@@ -16,15 +16,12 @@ import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.Secrets;
-import dev.firn.planner.type.Micros;
+import dev.firn.runtime.metadata.Arguments;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
-import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,20 +36,17 @@ import java.util.stream.Stream;
 
 /** TASK_HISTORY and ALERT_HISTORY: the runs that have ended, those under way, and the next that is planned. */
 final class TaskHistory {
-    private static final int DEFAULT_ROWS = 100;
-    private static final int MAX_ROWS = 10_000;
-    private static final int MAX_VIEW_ROWS = 200_000;
     private static final Outcome NONE_YET = new Outcome(false, null, null, null);
 
     private final Context context;
-    private final Map<String, Object> arguments;
+    private final Arguments arguments;
     private final ObjectKind kind;
     private final Catalog catalog;
     private final Map<String, Boolean> visible = new HashMap<>();
 
-    private TaskHistory(Context context, Map<String, Object> arguments, ObjectKind kind) {
+    private TaskHistory(Context context, Map<String, Object> given, ObjectKind kind) {
         this.context = context;
-        this.arguments = arguments;
+        this.arguments = new Arguments(context, given);
         this.kind = kind;
         catalog = context.lastingCatalog();
     }
@@ -138,20 +132,21 @@ final class TaskHistory {
 
     /** Newest first. The actors are asked before the log is read, so that a run which ends meanwhile is not missed. */
     private List<TaskRun> runs() {
-        boolean view = arguments.containsKey(VirtualTable.ACCOUNT_USAGE_ARGUMENT);
-        int limit = view ? MAX_VIEW_ROWS : limit();
+        boolean view = arguments.coversAccount();
+        int limit = arguments.limit();
         long from = Math.max(
-                instant("SCHEDULED_TIME_RANGE_START", 0),
+                arguments.instant("SCHEDULED_TIME_RANGE_START").orElse(0L),
                 view ? 0 : context.startedAt() - Clock.micros(Duration.ofDays(7)));
-        long until = instant("SCHEDULED_TIME_RANGE_END", Long.MAX_VALUE);
+        long until = arguments.instant("SCHEDULED_TIME_RANGE_END").orElse(Long.MAX_VALUE);
         Predicate<TaskRun> wanted = run -> run.subject() != null
                 && run.occasion().scheduledAt() >= from
                 && run.occasion().scheduledAt() <= until
                 && matches(run.task(), run.subject())
                 && arguments
-                        .getOrDefault("ROOT_TASK_ID", run.occasion().root())
+                        .text("ROOT_TASK_ID")
+                        .orElse(run.occasion().root())
                         .equals(run.occasion().root())
-                && (!Boolean.TRUE.equals(arguments.get("ERROR_ONLY"))
+                && (!arguments.flag("ERROR_ONLY")
                         || Set.of(State.FAILED, State.FAILED_AND_AUTO_SUSPENDED, State.CANCELLED)
                                 .contains(run.state()));
         List<TaskRun> open = open();
@@ -163,6 +158,7 @@ final class TaskHistory {
                         from,
                         run -> wanted.test(run) && runs.putIfAbsent(run.id(), run) == null,
                         limit);
+        arguments.noteRows(runs.size());
         return Stream.concat(
                         open.stream().filter(run -> !view && wanted.test(run) && !runs.containsKey(run.id())),
                         runs.values().stream())
@@ -225,7 +221,7 @@ final class TaskHistory {
     }
 
     private boolean named(String argument, String name) {
-        return !(arguments.get(argument) instanceof String given)
+        return !(arguments.given().get(argument) instanceof String given)
                 || given.equalsIgnoreCase(name)
                 || given.equals('"' + name.replace("\"", "\"\"") + '"');
     }
@@ -233,25 +229,11 @@ final class TaskHistory {
     /** The history of a task that is gone stays with the role that owned it. */
     private boolean mayMonitor(String task, Subject subject) {
         return subject.account().equals(catalog.account())
-                && (arguments.containsKey(VirtualTable.ACCOUNT_USAGE_ARGUMENT)
+                && (arguments.coversAccount()
                         || catalog.rights().allows(Privilege.MONITOR_EXECUTION)
                         || catalog.byId(task)
                                 .map(object -> catalog.rights().allows(Privilege.MONITOR, object))
                                 .orElseGet(() ->
                                         catalog.viewer().orElseThrow().roles().containsKey(subject.owner())));
-    }
-
-    private long instant(String argument, long standard) {
-        return arguments.get(argument) instanceof Instant given ? Micros.of(given) : standard;
-    }
-
-    private int limit() {
-        if (!(arguments.get("RESULT_LIMIT") instanceof BigDecimal limit)) {
-            return DEFAULT_ROWS;
-        }
-        if (limit.signum() <= 0 || limit.compareTo(BigDecimal.valueOf(MAX_ROWS)) > 0) {
-            throw new SqlException(ErrorCode.INVALID_ARGUMENTS, "RESULT_LIMIT must be from 1 to " + MAX_ROWS + ".");
-        }
-        return limit.intValue();
     }
 }

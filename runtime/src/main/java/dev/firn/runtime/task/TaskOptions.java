@@ -7,9 +7,7 @@ import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
-import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.time.Recurrence;
 import dev.firn.planner.type.Settings;
@@ -58,7 +56,8 @@ final class TaskOptions {
             options.store(TaskSettings.CONFIG, TaskOptions::config, stored);
             options.store(
                     TaskSettings.FINALIZE,
-                    option -> Links.leader(context, schema, nameIn(option)).id(),
+                    option -> Links.leader(context, schema, Options.nameIn(option))
+                            .id(),
                     stored);
             if (options.unsets(ALLOW_OVERLAP)) {
                 stored.remove(TaskSettings.OVERLAP);
@@ -74,16 +73,10 @@ final class TaskOptions {
         return stored;
     }
 
-    private static Name nameIn(Option option) {
-        return option.value() instanceof Option.Word word
-                ? word.name()
-                : new Name(SqlParser.name(option.text()).parts(), option.position());
-    }
-
     private static String warehouse(Context context, Option option) {
         return context.catalog()
                 .find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, option.text())
-                .orElseGet(() -> context.names().require(ObjectKind.WAREHOUSE, nameIn(option)))
+                .orElseGet(() -> context.names().require(ObjectKind.WAREHOUSE, Options.nameIn(option)))
                 .name();
     }
 

@@ -35,12 +35,9 @@ import java.util.StringJoiner;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs a session's requests on its connection, and leaves their results ready to send. One thread at a time. */
 final class Runner {
-    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
 
     private final Connection connection;
     private final Session session;
@@ -66,14 +63,8 @@ final class Runner {
             ClientParameters.apply(request.path("parameters"), session.parameters(), restore::push);
             statements(job, request);
             return Optional.empty();
-        } catch (FirnException e) {
-            problem = Internals.cause(e).problem();
-        } catch (SqlException e) {
-            problem = e.problem();
         } catch (RuntimeException | Error e) {
-            LOG.error("Statement {} failed in the server", job.id(), e);
-            problem = new Problem(
-                    ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.", null);
+            problem = Protocol.problem(e);
         } finally {
             restore.forEach(Runnable::run);
             uploaded.discard(job.requestId());
