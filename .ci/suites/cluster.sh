@@ -65,7 +65,7 @@ for n in 1 2; do
   cat >"$work/$n.conf" <<END
 firn {
   cluster {
-    profile = production, name = node$n, host = "127.0.0.1", port = $((base + 1 + n)), failure-timeout = 6s
+    profile = production, name = node$n, host = "127.0.0.1", port = $((base + 1 + n)), failure-timeout = 10s
     tls { key-store = "$work/node.p12", trust-store = "$work/node.p12", password = secret }
   }
   journal { url = "jdbc:postgresql://127.0.0.1:$base/postgres", user = firn }

@@ -28,7 +28,7 @@ install_node &
 installer=$!
 # Wheels only: dbt-core 1.12 needs a package whose build script downloads from outside the registry.
 python_env dbt --only-binary=:all: 'dbt-core==1.11.*' dbt-snowflake==1.12.4 \
-  'snowflake-connector-python[pandas]==4.7.1' ruff mypy
+  'snowflake-connector-python[pandas]==4.7.1' ruff==0.17.8 mypy==1.19.1
 wait "$installer"
 cp .ci/drivers/node-driver.mjs "$node_tools"
 

@@ -179,16 +179,20 @@ public final class Connection implements AutoCloseable {
     }
 
     private synchronized <T> T during(String sql, Function<Context, T> work) {
-        checkOpen();
-        Context context = new Context(session, sql);
-        running = context;
+        // Before the check, so that closing either refuses the statement or waits for it.
         idle = new CompletableFuture<>();
         try {
-            return FirnException.translating(() -> work.apply(context));
+            checkOpen();
+            Context context = new Context(session, sql);
+            running = context;
+            try {
+                return FirnException.translating(() -> work.apply(context));
+            } finally {
+                running = null;
+                context.end();
+            }
         } finally {
-            running = null;
             idle.complete(true);
-            context.end();
         }
     }
 

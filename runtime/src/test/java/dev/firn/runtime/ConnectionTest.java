@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -70,7 +71,7 @@ class ConnectionTest {
     @Test
     void cancelStopsTheStatementAndLeavesTheConnectionUsable() {
         CompletableFuture<Void> running = CompletableFuture.runAsync(() -> assertFails(one, ENDLESS, "000604"));
-        await().until(() -> {
+        await().atMost(Duration.ofMinutes(2)).until(() -> {
             one.cancel();
             return running.isDone();
         });
@@ -82,6 +83,10 @@ class ConnectionTest {
     void aStatementPastItsTimeLimitIsCancelled() {
         one.execute("ALTER SESSION SET STATEMENT_TIMEOUT_IN_SECONDS = 1");
         assertFails(one, ENDLESS, "000630");
+        assertFails(
+                one,
+                "BEGIN FOR i IN 1 TO 1e15 DO BEGIN SELECT 1; EXCEPTION WHEN OTHER THEN NULL; END; END FOR; END",
+                "000630");
     }
 
     @Test

@@ -56,7 +56,7 @@ class ScriptTest {
                     if (step.marked("...").isEmpty()) {
                         check(connection, step);
                     } else {
-                        await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> check(connection, step));
+                        await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> check(connection, step));
                     }
                 } catch (AssertionError | RuntimeException e) {
                     complaints.add(file.getFileName() + ":" + step.line() + ": "

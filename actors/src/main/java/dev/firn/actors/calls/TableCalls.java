@@ -158,7 +158,9 @@ public final class TableCalls implements Tables {
 
     @Override
     public long takeFromSequence(String sequence, long count) {
-        return Await.answer(post.<Number64>ask(Address.sequence(sequence), replyTo -> new TakeOrdinals(count, replyTo)))
+        String id = CatalogObject.newId();
+        return Await.answer(
+                        post.<Number64>ask(Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo)))
                 .value();
     }
 

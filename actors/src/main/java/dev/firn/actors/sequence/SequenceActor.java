@@ -4,6 +4,7 @@ import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
+import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.TakeOrdinals;
@@ -25,6 +26,9 @@ public final class SequenceActor implements Handler {
 
     private final Entity<Taken> self;
 
+    /** The latest answers, so that a request which is resent while the disk is slow leaves no gap. */
+    private final Map<String, Number64> given = Recent.map(256);
+
     private SequenceActor(Entity<Taken> self) {
         this.self = self;
     }
@@ -32,6 +36,11 @@ public final class SequenceActor implements Handler {
     @Override
     public void receive(Message message) {
         if (message instanceof TakeOrdinals take) {
+            Number64 earlier = given.get(take.id());
+            if (earlier != null) {
+                self.reply(take, earlier);
+                return;
+            }
             long first = self.state().below();
             if (take.count() < 0 || take.count() > Long.MAX_VALUE - first) {
                 self.refuse(
@@ -42,6 +51,7 @@ public final class SequenceActor implements Handler {
             if (take.count() > 0) {
                 self.record(new Taken(first + take.count()));
             }
+            given.put(take.id(), new Number64(first));
             self.reply(take, new Number64(first));
         }
     }

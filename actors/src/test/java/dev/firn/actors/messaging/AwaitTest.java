@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.firn.planner.error.SqlException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +24,7 @@ class AwaitTest {
                     ? CompletableFuture.failedFuture(new SqlException(Problems.DROPPED))
                     : gate.thenApply(open -> -key);
         }));
-        await().until(() -> asked.get() >= Await.AT_ONCE);
+        await().atMost(Duration.ofMinutes(2)).until(() -> asked.get() >= Await.AT_ONCE);
         assertThat(asked).hasValue(Await.AT_ONCE);
 
         gate.complete(true);

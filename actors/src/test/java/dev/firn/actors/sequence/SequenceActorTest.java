@@ -10,6 +10,7 @@ import dev.firn.planner.plan.Lists;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -28,7 +29,7 @@ class SequenceActorTest {
     }
 
     @Test
-    void concurrentTakersNeverShareAnOrdinalThoughMessagesAreDuplicated() {
+    void concurrentTakersNeitherShareNorSkipAnOrdinalThoughMessagesAreDuplicated() {
         String sequence = rig.add(FakeQueries.object("IDS", new Definition.Sequence(1, 1)));
         rig.network = (to, message) -> 2;
 
@@ -36,6 +37,8 @@ class SequenceActorTest {
                 .mapToObj(i -> rig.async(() -> rig.tables().takeFromSequence(sequence, 5)))
                 .toList();
 
-        assertThat(Lists.map(takers, taker -> taker.join() / 5)).doesNotHaveDuplicates();
+        assertThat(Lists.map(takers, CompletableFuture::join))
+                .containsExactlyInAnyOrderElementsOf(
+                        LongStream.range(0, 20).mapToObj(i -> 5 * i).toList());
     }
 }

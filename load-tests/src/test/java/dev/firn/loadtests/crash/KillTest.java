@@ -124,8 +124,10 @@ class KillTest {
         // Any statement about a dynamic table would wake it, so the first sign of life is read from the journal.
         Map<String, Long> before = lastRefreshes();
         titles += 1 + titles % 2;
-        firn.run("INSERT INTO books VALUES (" + titles + ", 1)");
-        acknowledged.put(titles, 1);
+        // So many that no delete from before the kill cancels them, which would leave a table nothing to do.
+        int many = 1000 + titles;
+        firn.run("INSERT INTO books VALUES (" + titles + ", " + many + ")");
+        acknowledged.put(titles, many);
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> Collections.disjoint(lastRefreshes().entrySet(), before.entrySet()));
 

@@ -30,7 +30,6 @@ public final class Usage {
 
     private final Context context;
     private final ReadCounter reads = new ReadCounter();
-    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
     private final String warehouse;
     private volatile QueryRecord.Origin origin;
@@ -41,6 +40,7 @@ public final class Usage {
     private long executionMicros;
     private long bytesWritten;
     private int executing;
+    private boolean ended;
     private volatile @Nullable CompletableFuture<Boolean> heartbeat;
 
     Usage(Context context) {
@@ -71,12 +71,15 @@ public final class Usage {
         CompletableFuture<Boolean> due =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, wait.toMillis(), TimeUnit.MILLISECONDS);
         heartbeat = due;
-        var unused = due.thenRun(() -> {
-            if (!ended.isDone()) {
-                report(null, null);
-                reportAfter(HEARTBEAT);
-            }
-        });
+        var unused = due.thenRun(this::reportRunning);
+    }
+
+    /** Never behind the report of the end, since the last one counts. */
+    private synchronized void reportRunning() {
+        if (!ended) {
+            report(null, null);
+            reportAfter(HEARTBEAT);
+        }
     }
 
     /** The first statement that runs gives the whole its type. */
@@ -126,8 +129,8 @@ public final class Usage {
     }
 
     /** The statement has given a result, or has failed. */
-    void end(@Nullable Rows result, @Nullable Problem problem) {
-        ended.complete(true);
+    synchronized void end(@Nullable Rows result, @Nullable Problem problem) {
+        ended = true;
         Optional.ofNullable(heartbeat).ifPresent(due -> due.cancel(false));
         report(
                 result == null && problem == null

@@ -33,7 +33,7 @@ class SharingTest {
                 CREATE TABLE costs (amount INT);
                 CREATE TABLE prices (grain TEXT, cents INT);
                 CREATE SECURE VIEW yours AS SELECT grain, kilos FROM sacks WHERE buyer = CURRENT_ACCOUNT() ;
-                CREATE DYNAMIC TABLE totals TARGET_LAG = '1 day' AS SELECT grain, SUM(kilos) AS kilos FROM sacks GROUP BY 1;
+                CREATE DYNAMIC TABLE totals TARGET_LAG = '1000 days' AS SELECT grain, SUM(kilos) AS kilos FROM sacks GROUP BY 1;
                 CREATE SHARE flour;
                 GRANT USAGE ON DATABASE stock TO SHARE flour;
                 GRANT USAGE ON SCHEMA public TO SHARE flour;
@@ -129,7 +129,7 @@ class SharingTest {
     @Test
     void aSharedTableRefreshesForItsProviderAlone() {
         bakery.execute(
-                "CREATE DYNAMIC TABLE grains TARGET_LAG = '1 day' AS SELECT grain FROM supplier.public.totals WHERE grain = 'millet'");
+                "CREATE DYNAMIC TABLE grains TARGET_LAG = '1000 days' AS SELECT grain FROM supplier.public.totals WHERE grain = 'millet'");
         mill.execute("INSERT INTO sacks VALUES ('millet', 5, 'brewery')");
         bakery.execute("ALTER DYNAMIC TABLE grains REFRESH");
         assertThat(rows(bakery, "SELECT * FROM grains")).isEmpty();
@@ -155,7 +155,7 @@ class SharingTest {
         String probe =
                 "SELECT grain FROM supplier.public.yours WHERE kilos = 25 AND IFF(grain = 'rye', '1', grain)::INT = 1";
         assertThat(rows(bakery, probe)).containsExactly("rye");
-        bakery.execute("CREATE DYNAMIC TABLE probed TARGET_LAG = '1 day' AS " + probe);
+        bakery.execute("CREATE DYNAMIC TABLE probed TARGET_LAG = '1000 days' AS " + probe);
         mill.execute("INSERT INTO sacks VALUES ('barley', 25, 'brewery')");
         bakery.execute("ALTER DYNAMIC TABLE probed REFRESH");
         assertThat(rows(bakery, "SELECT * FROM probed")).containsExactly("rye");
@@ -168,7 +168,7 @@ class SharingTest {
 
     @Test
     void aConsumerBuildsOnASharedTableUntilTheShareIsWithdrawn() {
-        bakery.execute("CREATE DYNAMIC TABLE dear TARGET_LAG = '1 day' REFRESH_MODE = INCREMENTAL"
+        bakery.execute("CREATE DYNAMIC TABLE dear TARGET_LAG = '1000 days' REFRESH_MODE = INCREMENTAL"
                 + " AS SELECT grain FROM supplier.public.prices WHERE cents > 100");
         mill.execute("INSERT INTO prices VALUES ('spelt', 180), ('oat', 60)");
         bakery.execute("ALTER DYNAMIC TABLE dear REFRESH");

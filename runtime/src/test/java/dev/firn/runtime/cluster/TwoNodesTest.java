@@ -10,6 +10,7 @@ import dev.firn.runtime.internal.Internals;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,7 +48,9 @@ class TwoNodesTest {
                         .containsExactly("node UP true", "peer-1 UP false");
                 await().atMost(PATIENCE)
                         .untilAsserted(() -> assertThat(there.execute("SHOW NODES").rows().stream()
-                                        .mapToInt(row -> Integer.parseInt(row.text("dynamic_tables")))
+                                        // A node that is slow to answer shows no counts.
+                                        .flatMap(row -> Stream.ofNullable(row.text("dynamic_tables")))
+                                        .mapToInt(Integer::parseInt)
                                         .sum())
                                 .isEqualTo(PIPELINE.size()));
 

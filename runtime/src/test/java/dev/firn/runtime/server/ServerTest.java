@@ -134,6 +134,12 @@ class ServerTest {
         assertThat(reply.path("message").asText()).contains(words);
     }
 
+    /** The server notes that a chunk was fetched a moment after its client has it. */
+    private static JsonNode manyOnceThereIsRoom(Peer peer) {
+        return await().atMost(PATIENCE)
+                .until(() -> peer.run(MANY), reply -> reply.path("success").asBoolean());
+    }
+
     private static String basic(String pair) {
         return "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
     }
@@ -167,7 +173,8 @@ class ServerTest {
             assertThat(stranger.send(path, new byte[1]).statusCode()).as(path).isEqualTo(401);
         }
         assertThat(stranger.fetch(reply, reply.at("/data/chunks/0"))).isEqualTo(200);
-        assertThat(stranger.fetch(owner.run(MANY), reply.at("/data/chunks/0"))).isEqualTo(401);
+        assertThat(stranger.fetch(manyOnceThereIsRoom(owner), reply.at("/data/chunks/0")))
+                .isEqualTo(401);
         assertRefused(admin().await(reply), ErrorCode.NOT_FOUND, "this session");
 
         for (String credentials : List.of(basic("admin:" + password), "Bearer " + owner.token)) {
@@ -330,7 +337,7 @@ class ServerTest {
 
         first.at("/data/chunks")
                 .forEach(chunk -> assertThat(peer.fetch(first, chunk)).isEqualTo(200));
-        await().atMost(PATIENCE).until(() -> peer.run(MANY).path("success").asBoolean());
+        manyOnceThereIsRoom(peer);
         assertRefused(peer.await(first), ErrorCode.NOT_FOUND, "no longer holds");
     }
 

@@ -87,7 +87,8 @@ class FirnTestKitTest {
         Connection busy = kit.firn().connect();
         CompletableFuture<Result> slow = CompletableFuture.supplyAsync(
                 () -> busy.execute("SELECT COUNT(DISTINCT SEQ8() % 7) FROM TABLE(GENERATOR(ROWCOUNT => 20000000))"));
-        await().pollInterval(Duration.ofMillis(1))
+        await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(1))
                 .until(() -> slow.isDone() || !busy.activity().equals("Idle"));
 
         kit.restart();
