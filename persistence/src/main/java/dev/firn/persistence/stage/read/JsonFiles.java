@@ -35,10 +35,13 @@ final class JsonFiles {
     private final boolean verbatim;
     private final Map<String, Integer> places = new HashMap<>();
     private final List<@Nullable String> fields;
+    private final Map<DirectJson, List<Integer>> direct = new LinkedHashMap<>();
+    private final WholeDocuments whole;
     private boolean matched;
 
     JsonFiles(Reading reading) {
         this.reading = reading;
+        this.whole = new WholeDocuments(reading);
         this.options = reading.format().options();
         boolean trim = options.flag(FileFormat.TRIM_SPACE);
         Set<String> nulls = Set.copyOf(reading.format().nullIf());
@@ -51,15 +54,19 @@ final class JsonFiles {
 
     List<Records> read() {
         try {
-            Map<DirectJson, List<Integer>> direct = new LinkedHashMap<>();
+
             PlainCopy copy = new PlainCopy(reading);
             try (copy) {
                 for (int file = 0; file < reading.files().size(); file++) {
-                    read(file, direct, copy);
+                    reading.listener().starting(file);
+                    if (!takesShortCut(file)) {
+                        copy(file, copy);
+                    }
                 }
             }
             List<Records> groups = new ArrayList<>();
             direct.forEach((alike, files) -> groups.add(alike.records(reading, files)));
+            whole.records().ifPresent(groups::add);
             copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
             return groups;
         } catch (IOException e) {
@@ -74,18 +81,18 @@ final class JsonFiles {
                         List.of(Casts.parse(reading.settings(), texts.fields().get(0), SqlType.VARIANT, null, false)));
     }
 
-    private void read(int file, Map<DirectJson, List<Integer>> direct, PlainCopy copy) throws IOException {
-        reading.listener().starting(file);
-        Optional<DirectJson> flat;
+    /** Most files are plain enough to need no parser. The others, and all faults, are left to {@link #copy}. */
+    private boolean takesShortCut(int file) throws IOException {
         try {
-            flat = DirectJson.survey(reading, file);
-        } catch (TextFile.Unreadable reportedByTheCopy) {
-            flat = Optional.empty();
-        }
-        if (flat.isPresent()) {
-            direct.computeIfAbsent(flat.get(), unseen -> new ArrayList<>()).add(file);
-        } else {
-            copy(file, copy);
+            if (verbatim) {
+                return whole.add(file);
+            }
+            Optional<DirectJson> flat = DirectJson.survey(reading, file);
+            flat.ifPresent(alike ->
+                    direct.computeIfAbsent(alike, unseen -> new ArrayList<>()).add(file));
+            return flat.isPresent();
+        } catch (TextFile.Unreadable e) {
+            return false;
         }
     }
 

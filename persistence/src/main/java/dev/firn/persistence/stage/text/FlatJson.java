@@ -1,15 +1,13 @@
 package dev.firn.persistence.stage.text;
 
+import static dev.firn.persistence.stage.text.JsonScalars.FAILED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
-import dev.firn.planner.type.SqlType;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,19 +19,6 @@ public final class FlatJson implements Closeable {
     private static final int LONGEST_LINE = 32 * 1024;
 
     private static final int MOST_KEYS = 512;
-    private static final int FAILED = -1;
-    private static final byte[] NULL = "null".getBytes(UTF_8);
-    private static final byte[] TRUE = "true".getBytes(UTF_8);
-    private static final byte[] FALSE = "false".getBytes(UTF_8);
-    private static final boolean[] STOPS_TEXT = new boolean[256];
-
-    static {
-        Arrays.fill(STOPS_TEXT, 0, ' ', true);
-        Arrays.fill(STOPS_TEXT, 0x80, 0x100, true);
-        STOPS_TEXT['"'] = true;
-        STOPS_TEXT['\\'] = true;
-    }
-
     /** What a value other than null is. */
     public enum Kind {
         TEXT,
@@ -84,13 +69,13 @@ public final class FlatJson implements Closeable {
     }
 
     private final ByteWindow window;
+    private final JsonScalars scalars = new JsonScalars();
     private final List<Member> members = new ArrayList<>();
 
     /** Stands before the first key of a line. Each member remembers which came after it, which is seldom wrong. */
     private final Member opening = new Member(new byte[2]);
 
     private long lines;
-    private boolean ascii;
 
     public FlatJson(InputStream utf8) throws IOException {
         window = new ByteWindow(utf8);
@@ -105,11 +90,8 @@ public final class FlatJson implements Closeable {
             }
             int start = window.position;
             lines++;
-            ascii = true;
             int end = line(window.bytes, start);
-            if (end == FAILED
-                    || end - start >= LONGEST_LINE
-                    || !(ascii || Utf8.isWellFormed(window.bytes, start, end - start))) {
+            if (end == FAILED || end - start >= LONGEST_LINE || !scalars.wereUtf8(window.bytes, start, end)) {
                 return false;
             }
             window.position = Math.min(end + 1, window.limit);
@@ -172,7 +154,7 @@ public final class FlatJson implements Closeable {
     }
 
     private @Nullable Member newMember(byte[] bytes, int at) {
-        int end = bytes[at] == '"' ? text(bytes, at + 1) : FAILED;
+        int end = bytes[at] == '"' ? scalars.text(bytes, at) : FAILED;
         if (end <= at + 2 || members.size() == MOST_KEYS) {
             return null;
         }
@@ -185,102 +167,24 @@ public final class FlatJson implements Closeable {
         switch (bytes[at]) {
             case '"' -> {
                 member.holds(Kind.TEXT);
-                return text(bytes, at + 1);
+                return scalars.text(bytes, at);
             }
             case 't', 'f' -> {
                 member.holds(Kind.BOOLEAN);
-                return word(at, bytes[at] == 't' ? TRUE : FALSE);
+                return JsonScalars.word(window, at);
             }
             case 'n' -> {
-                return word(at, NULL);
+                return JsonScalars.word(window, at);
             }
             default -> {
                 member.holds(Kind.NUMBER);
-                return number(bytes, at, member);
+                int end = scalars.number(bytes, at);
+                member.wholeDigits = Math.max(member.wholeDigits, scalars.wholeDigits);
+                member.scale = Math.max(member.scale, scalars.scale);
+                member.exponent |= scalars.exponent;
+                return end;
             }
         }
-    }
-
-    private int word(int at, byte[] word) {
-        return window.holds(at, word) ? at + word.length : FAILED;
-    }
-
-    private int text(byte[] bytes, int from) {
-        for (int at = from; ; ) {
-            while (!STOPS_TEXT[bytes[at] & 0xff]) {
-                at++;
-            }
-            if (bytes[at] == '"') {
-                return at + 1;
-            }
-            ascii &= bytes[at] >= 0;
-            at = bytes[at] < 0 ? at + 1 : bytes[at] == '\\' ? escape(bytes, at) : FAILED;
-            if (at == FAILED) {
-                return FAILED;
-            }
-        }
-    }
-
-    /** Readers differ on NUL and on half a surrogate pair. */
-    private static int escape(byte[] bytes, int at) {
-        if (bytes[at + 1] != 'u') {
-            return "\"\\/bfnrt".indexOf(bytes[at + 1]) >= 0 ? at + 2 : FAILED;
-        }
-        char first = unit(bytes, at);
-        if (Character.isHighSurrogate(first)) {
-            return Character.isLowSurrogate(unit(bytes, at + 6)) ? at + 12 : FAILED;
-        }
-        return first == 0 || Character.isLowSurrogate(first) ? FAILED : at + 6;
-    }
-
-    /** The character of a numeric escape; 0 if there is none here. */
-    private static char unit(byte[] bytes, int at) {
-        if (bytes[at] != '\\' || bytes[at + 1] != 'u') {
-            return 0;
-        }
-        int unit = 0;
-        for (int i = at + 2; i < at + 6; i++) {
-            if (!HexFormat.isHexDigit(bytes[i])) {
-                return 0;
-            }
-            unit = unit * 16 + HexFormat.fromHexDigit(bytes[i]);
-        }
-        return (char) unit;
-    }
-
-    private static int number(byte[] bytes, int from, Member member) {
-        int first = bytes[from] == '-' ? from + 1 : from;
-        int at = digits(bytes, first);
-        boolean negativeZero = first > from && bytes[first] == '0' && bytes[at] != '.';
-        if (at == first || (bytes[first] == '0' && at > first + 1) || negativeZero) {
-            return FAILED;
-        }
-        member.wholeDigits = Math.max(member.wholeDigits, at - first);
-        if (bytes[at] == '.') {
-            int point = at;
-            at = digits(bytes, point + 1);
-            if (at == point + 1) {
-                return FAILED;
-            }
-            member.scale = Math.max(member.scale, at - point - 1);
-        }
-        if (bytes[at] == 'e' || bytes[at] == 'E') {
-            int power = bytes[at + 1] == '-' || bytes[at + 1] == '+' ? at + 2 : at + 1;
-            at = digits(bytes, power);
-            member.exponent = true;
-            if (at == power || at > power + 2) {
-                return FAILED;
-            }
-        }
-        return at - from > SqlType.MAX_DIGITS ? FAILED : at;
-    }
-
-    private static int digits(byte[] bytes, int from) {
-        int at = from;
-        while (bytes[at] >= '0' && bytes[at] <= '9') {
-            at++;
-        }
-        return at;
     }
 
     @Override

@@ -324,6 +324,82 @@ class ReadersTest {
     }
 
     @Test
+    void documentsAreCanonicalWhicheverWayTheyAreRead() {
+        long seed = Long.getLong("firn.seed", 20261225);
+        System.out.println("ReadersTest seed " + seed);
+        Random random = new Random(seed);
+        Shape shape = new Shape.ByPlace(1, true);
+        directReads = 0;
+        for (int round = 0; round < Integer.getInteger("firn.rounds", 100); round++) {
+            String content = Stream.generate(() -> object(random, 3))
+                    .limit(2)
+                    .collect(Collectors.joining(random.nextBoolean() ? "\n" : ", "));
+            boolean array = random.nextBoolean();
+            byte[] bytes = (array ? "[" + content + "]" : content).getBytes(StandardCharsets.UTF_8);
+            String[] options = {"TYPE", "JSON", "STRIP_OUTER_ARRAY", "" + array};
+            assertThat(read(bytes, shape, false, options))
+                    .as("%s", content)
+                    .isEqualTo(read(bytes, shape, true, options));
+        }
+        assertThat(directReads).isGreaterThan(50);
+    }
+
+    private static String object(Random random, int depth) {
+        List<String> keys = new ArrayList<>(List.of("", " ", "a", "a b", "ab", "B", "é", "\uFFEE", "😀", "!", "#"));
+        Collections.shuffle(keys, random);
+        if (random.nextInt(30) == 0) {
+            keys.set(0, random.nextBoolean() ? keys.get(1) : "\\u007a");
+        }
+        return keys.stream()
+                .limit(random.nextInt(5))
+                .map(key -> '"' + key + "\" :" + value(random, depth - 1))
+                .collect(Collectors.joining(",\n ", "{ ", "}"));
+    }
+
+    private static String value(Random random, int depth) {
+        List<String> scalars = random.nextInt(50) == 0
+                ? List.of("01", "1.", "-0", "NaN", "nul", "\"\\u0000\"", "1,", "")
+                : List.of(
+                        "\"\"",
+                        "\"é,\\n\\\"\\\\u\"",
+                        "\"\\/\\u00e9\\u001f\\u000a\"",
+                        "true",
+                        "null",
+                        "0",
+                        "100",
+                        "-12.50",
+                        "100.00",
+                        "-0.0",
+                        "0.000",
+                        "-3.0",
+                        "1e2",
+                        "1.50E-10",
+                        "0.30000000000000004",
+                        "0.000000000000001",
+                        "123456789012345678901234567890");
+        int kind = depth == 0 ? 2 : random.nextInt(6);
+        return kind == 0
+                ? object(random, depth)
+                : kind == 1
+                        ? Stream.generate(() -> value(random, depth - 1))
+                                .limit(random.nextInt(3))
+                                .collect(Collectors.joining(" , ", "[", " ]"))
+                        : scalars.get(random.nextInt(scalars.size()));
+    }
+
+    @Test
+    void documentsAreCopiedAcrossBuffers() {
+        directReads = 0;
+        String large = "x".repeat(300_000);
+        String lines = "{\"b\":\"é\", \"a\":1.50}\n".repeat(40_000) + "{\"b\":\"" + large + "\",\"a\":0}";
+        List<String> rows =
+                read(lines.getBytes(StandardCharsets.UTF_8), new Shape.ByPlace(1, true), false, "TYPE", "JSON");
+        assertThat(Set.copyOf(rows)).containsOnly("[{\"a\":1.5,\"b\":\"é\"}]", "[{\"a\":0,\"b\":\"" + large + "\"}]");
+        assertThat(rows).hasSize(40_001);
+        assertThat(directReads).isOne();
+    }
+
+    @Test
     void flatJsonIsSurveyedAcrossBuffers() {
         directReads = 0;
         Shape shape = new Shape.ByName(List.of(Field.of(1, "A", SqlType.INTEGER)), false);
