@@ -49,8 +49,8 @@ public final class Executor implements AutoCloseable {
             throw SqlException.causedBy(
                     e, ErrorCode.STORAGE, "The scratch folder " + scratch + " cannot be used: " + e.getMessage());
         }
-        small = new Instance(settings, "small", settings.memoryBytes() / 4);
-        large = new Instance(settings, "large", settings.memoryBytes() * 3 / 4);
+        small = new Instance(settings, Size.SMALL, settings.memoryBytes() / 4);
+        large = new Instance(settings, Size.LARGE, settings.memoryBytes() * 3 / 4);
     }
 
     /**

@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** One in-memory DuckDB, opened on first use, that can reach nothing but the store and the scratch folder. */
 final class Instance implements AutoCloseable {
     private final ExecutorSettings settings;
-    private final String name;
+    private final Executor.Size size;
     private final long memoryBytes;
     private @Nullable DuckDBConnection root;
     private boolean closed;
 
-    Instance(ExecutorSettings settings, String name, long memoryBytes) {
+    Instance(ExecutorSettings settings, Executor.Size size, long memoryBytes) {
         this.settings = settings;
-        this.name = name;
+        this.size = size;
         this.memoryBytes = memoryBytes;
     }
 
@@ -42,12 +42,19 @@ final class Instance implements AutoCloseable {
         options.setProperty("autoload_known_extensions", "false");
         options.setProperty("threads", String.valueOf(settings.threads()));
         options.setProperty("memory_limit", memoryBytes + "B");
-        options.setProperty("temp_directory", folder(settings.scratch()) + "spill-" + name + "-" + UUID.randomUUID());
+        options.setProperty("temp_directory", folder(settings.scratch()) + "spill-" + UUID.randomUUID());
         DuckDBConnection connection = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", options);
         try (java.sql.Statement statement = connection.createStatement()) {
             statement.execute("SET GLOBAL TimeZone = 'UTC'");
-            statement.execute("SET GLOBAL parquet_metadata_cache = true");
+            // Its caches keep an entry for every file ever read, deleted or not, until the memory limit is reached.
+            statement.execute("SET GLOBAL parquet_metadata_cache = false");
+            statement.execute("SET GLOBAL enable_external_file_cache = false");
             statement.execute("SET GLOBAL max_expression_depth = 5000");
+            if (size == Executor.Size.SMALL) {
+                // Handing reads to other threads costs small work a sixth of its time.
+                statement.execute("SET GLOBAL async_threads = 0");
+                statement.execute("SET GLOBAL read_ahead_depth = 0");
+            }
             // It fails with an internal error on a top N whose scan is filtered by row number, as deletes are.
             statement.execute("SET GLOBAL disabled_optimizers = 'late_materialization'");
             statement.execute("SET allowed_directories = "
