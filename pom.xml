@@ -374,6 +374,50 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <!-- Holds the public packages to the last release: see docs/compatibility.md. -->
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${project.basedir}/src/api/baseline.jar</path>
+              </file>
+            </oldVersion>
+            <newVersion>
+              <file>
+                <path>${project.build.directory}/${project.build.finalName}.jar</path>
+              </file>
+            </newVersion>
+            <parameter>
+              <includes>
+                <include>dev.firn.actors.api</include>
+                <include>dev.firn.runtime</include>
+                <include>dev.firn.runtime.testkit</include>
+              </includes>
+              <includeExclusively>true</includeExclusively>
+              <onlyModified>true</onlyModified>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              <skipHtmlReport>true</skipHtmlReport>
+              <skipMarkdownReport>true</skipMarkdownReport>
+              <skipXmlReport>true</skipXmlReport>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>

@@ -1,5 +1,8 @@
 package dev.firn.loadtests;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -108,7 +111,13 @@ class ArchitectureTest {
         });
     }
 
-    private static List<JavaClass> api() {
+    @Test
+void theManualListsTheApi() throws IOException {
+assertThat(Files.readString(Path.of("../docs/compatibility.md")))
+.contains(api().stream().filter(JavaClass::isTopLevelClass).map(type -> "`" + type.getSimpleName() + "`").toList());
+}
+
+private static List<JavaClass> api() {
         return FIRN.stream().filter(ArchitectureTest::isApi).toList();
     }
 
