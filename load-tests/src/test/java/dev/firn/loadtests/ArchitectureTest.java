@@ -1,8 +1,5 @@
 package dev.firn.loadtests;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -14,6 +11,9 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -112,12 +112,15 @@ class ArchitectureTest {
     }
 
     @Test
-void theManualListsTheApi() throws IOException {
-assertThat(Files.readString(Path.of("../docs/compatibility.md")))
-.contains(api().stream().filter(JavaClass::isTopLevelClass).map(type -> "`" + type.getSimpleName() + "`").toList());
-}
+    void theManualListsTheApi() throws IOException {
+        assertThat(Files.readString(Path.of("../docs/compatibility.md")))
+                .contains(api().stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(type -> "`" + type.getSimpleName() + "`")
+                        .toList());
+    }
 
-private static List<JavaClass> api() {
+    private static List<JavaClass> api() {
         return FIRN.stream().filter(ArchitectureTest::isApi).toList();
     }
 
