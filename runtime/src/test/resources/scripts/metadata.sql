@@ -73,3 +73,44 @@ CREATE TRANSIENT SCHEMA sketches;
 CREATE TABLE draft (n INT);
 SELECT is_transient FROM information_schema.tables WHERE table_name = 'DRAFT';
 = YES
+
+CREATE SCHEMA kit;
+CREATE TABLE pegs (id INT AUTOINCREMENT PRIMARY KEY, code TEXT UNIQUE) ENABLE_SCHEMA_EVOLUTION = FALSE COMMENT = 'steel';
+CREATE SEQUENCE tickets START 5;
+CREATE FUNCTION half(n FLOAT) RETURNS FLOAT AS 'n / 2';
+CREATE PROCEDURE idle() RETURNS INT AS BEGIN RETURN 1; END;
+CREATE STAGE shelf;
+CREATE FILE FORMAT notes TYPE = JSON;
+SHOW UNIQUE KEYS IN pegs ->> SELECT "column_name" FROM $1;
+= CODE
+SELECT constraint_type FROM information_schema.table_constraints WHERE table_name = 'PEGS';
+= PRIMARY KEY
+= UNIQUE
+SELECT sequence_name, next_value FROM information_schema.sequences WHERE sequence_schema = 'KIT';
+= TICKETS | 5
+SELECT argument_signature, data_type, function_definition FROM information_schema.functions WHERE function_name = 'HALF';
+= (N FLOAT) | FLOAT | n / 2
+SELECT procedure_name, stage_type, file_format_type
+  FROM information_schema.procedures, information_schema.stages, information_schema.file_formats;
+= IDLE | Internal Named | JSON
+SELECT comment FROM snowflake.account_usage.tables
+  WHERE table_catalog = CURRENT_DATABASE() AND table_name = 'PEGS' AND deleted IS NULL;
+= steel
+CREATE OR REPLACE TABLE pegs COPY = (COMMENTS, GRANTS) AS SELECT 1 AS id, 2 AS a, 3 AS b;
+ALTER TABLE pegs MODIFY COLUMN id SET TAG owner = 'x', cost.centre = 'y';
+~ SET TAG has no effect
+ALTER TABLE pegs DROP (a, b);
+ALTER TABLE pegs ADD COLUMN IF NOT EXISTS id INT, COLUMN IF NOT EXISTS mm INT;
+SELECT GET_DDL('TABLE', 'pegs');
+~ steel
+~ MM NUMBER
+CREATE RECURSIVE VIEW rungs (n) AS SELECT 1 UNION ALL SELECT n + 1 FROM rungs WHERE n < 3;
+COMMENT ON COLUMN rungs.n IS 'from below';
+SELECT SUM(n), ANY_VALUE(comment) FROM rungs, information_schema.columns WHERE table_name = 'RUNGS';
+= 6 | from below
+DEFINE DYNAMIC TABLE peg_count TARGET_LAG = '1 day' AS SELECT COUNT(*) AS n FROM pegs;
+DEFINE DYNAMIC TABLE peg_count TARGET_LAG = '2 days' AS SELECT COUNT(*) AS n FROM pegs;
+~ successfully altered
+SET colour = 'red';
+SELECT GETVARIABLE('COLOUR'), GETVARIABLE('SHADE');
+= red | NULL

@@ -5,6 +5,7 @@ import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import java.util.Map;
 import java.util.Optional;
@@ -26,8 +27,8 @@ public record Binding(
     public static final CatalogObject BACKGROUND =
             new CatalogObject("background", Catalog.DEPLOYMENT, "", 0, "", null, new Definition.Warehouse(0, Map.of()));
 
-    public Definition.DynamicTable definition() {
-        return (Definition.DynamicTable) table.definition();
+    public DynamicTableDefinition definition() {
+        return (DynamicTableDefinition) table.definition();
     }
 
     /** The warehouse of that name, if there is one. */

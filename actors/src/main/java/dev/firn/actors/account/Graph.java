@@ -6,7 +6,7 @@ import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -166,10 +166,10 @@ public final class Graph {
         }
         Set<String> boundaries = query.inputs().stream()
                 .flatMap(input -> catalog.byId(input).stream())
-                .filter(input -> input.definition() instanceof Definition.DynamicTable dynamic
+                .filter(input -> input.definition() instanceof DynamicTableDefinition dynamic
                         && (query.boundaries().contains(input.id())
                                 || !dynamic.isScheduled()
-                                || !((Definition.DynamicTable) table.definition()).isScheduled()
+                                || !((DynamicTableDefinition) table.definition()).isScheduled()
                                 || !catalog.accountOf(input).equals(catalog.accountOf(table))))
                 .map(CatalogObject::id)
                 .collect(Collectors.toSet());

@@ -10,9 +10,10 @@ import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Dropped;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
@@ -66,8 +67,8 @@ public final class CatalogCalls implements Catalogs {
                 .forEach(actor -> services.post().send(actor, new Lifecycle.Shelve(after.revision())));
         ended.forEach(version -> services.histories().add(GraphChange.LOG, version));
         changed.stream()
-                .filter(object -> object.definition() instanceof Definition.DynamicTable
-                        || object.definition() instanceof Definition.Task
+                .filter(object -> object.definition() instanceof DynamicTableDefinition
+                        || object.definition() instanceof TaskDefinition
                         || object.kind() == ObjectKind.WAREHOUSE)
                 .flatMap(object -> Address.of(object).stream())
                 .forEach(actor -> services.post().send(actor, new Lifecycle.Wake(after.revision())));

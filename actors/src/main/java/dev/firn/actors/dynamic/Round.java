@@ -14,7 +14,7 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.persistence.version.RefreshMemory;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import java.util.HashMap;
@@ -250,8 +250,8 @@ final class Round {
 
     @Nullable
     Long lagSeconds() {
-        return self.definition(Definition.DynamicTable.class)
-                .map(Definition.DynamicTable::lagSeconds)
+        return self.definition(DynamicTableDefinition.class)
+                .map(DynamicTableDefinition::lagSeconds)
                 .orElse(null);
     }
 }

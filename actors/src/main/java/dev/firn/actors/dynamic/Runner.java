@@ -13,7 +13,7 @@ import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
@@ -147,7 +147,7 @@ final class Runner {
     }
 
     private String warehouseName(Round round) {
-        Definition.DynamicTable table = round.binding().definition();
+        DynamicTableDefinition table = round.binding().definition();
         return initializes(round) ? table.initializationWarehouse().orElse(table.warehouse()) : table.warehouse();
     }
 

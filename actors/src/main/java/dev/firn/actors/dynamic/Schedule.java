@@ -2,7 +2,7 @@ package dev.firn.actors.dynamic;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.RefreshRecord;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.time.Ticks;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +106,7 @@ final class Schedule {
                 .cached()
                 .catalog()
                 .byId(self.id())
-                .map(table -> ((Definition.DynamicTable) table.definition()).lagSeconds())
+                .map(table -> ((DynamicTableDefinition) table.definition()).lagSeconds())
                 .map(seconds -> Math.min(TimeUnit.SECONDS.toMicros(seconds), Long.MAX_VALUE / 4))
                 .orElse(0L);
     }

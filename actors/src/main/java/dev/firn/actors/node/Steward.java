@@ -13,8 +13,9 @@ import dev.firn.actors.protocol.Number64;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.error.SqlException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -158,14 +159,14 @@ final class Steward implements AutoCloseable {
 
     /** 0 unless it is a dynamic table with a lag of its own. */
     private static long lagSeconds(CatalogObject object) {
-        return object.definition() instanceof Definition.DynamicTable table
+        return object.definition() instanceof DynamicTableDefinition table
                 ? Objects.requireNonNullElse(table.lagSeconds(), 0L)
                 : 0;
     }
 
     /** Suspended roots too, which may have been in the middle of a manual run. */
     private static boolean isRootTask(Catalog catalog, CatalogObject object) {
-        return object.definition() instanceof Definition.Task task
+        return object.definition() instanceof TaskDefinition task
                 && task.after().stream().allMatch(id -> catalog.byId(id).isEmpty());
     }
 

@@ -2,7 +2,7 @@ package dev.firn.actors.protocol;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +39,7 @@ public record GraphChange(
             String query,
             List<Input> inputs) {
         public static Shape of(Catalog catalog, CatalogObject table, List<Input> inputs) {
-            Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
+            DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
             return new Shape(
                     catalog.accountOf(table),
                     catalog.path(table),

@@ -2,7 +2,7 @@ package dev.firn.actors.protocol;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.error.Problem;
 import java.time.Duration;
 import java.util.List;
@@ -75,7 +75,7 @@ public record TaskRun(
             String body,
             @Nullable String condition) {
         public static Subject of(Catalog catalog, CatalogObject object) {
-            Definition.Task task = (Definition.Task) object.definition();
+            TaskDefinition task = (TaskDefinition) object.definition();
             return new Subject(
                     catalog.accountOf(object),
                     object.owner(),

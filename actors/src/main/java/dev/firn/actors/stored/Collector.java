@@ -6,6 +6,7 @@ import dev.firn.actors.entity.Workers;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.Comparator;
@@ -80,9 +81,9 @@ final class Collector {
     }
 
     private void findHorizon(Predicate<String> exists) {
-        Definition.Retention retention = self.definition(Definition.Stored.class)
+        Retention retention = self.definition(Definition.Stored.class)
                 .map(Definition.Stored::retention)
-                .orElse(Definition.Retention.DEFAULT);
+                .orElse(Retention.DEFAULT);
         long now = self.now();
         subscriptions.settle(exists, now - Math.max(retention.days(), retention.maxExtensionDays()) * DAY);
         Version version = contents.get().version();

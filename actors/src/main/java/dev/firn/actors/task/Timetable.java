@@ -4,7 +4,7 @@ import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Workers;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.work.TaskRunner;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -22,7 +22,7 @@ final class Timetable {
     private final Entity<TaskState> self;
     private final Runnable opened;
     /** The definition that the alarm is set for, or that a stream is being looked at for. */
-    private Definition.@Nullable Task planned;
+    private @Nullable TaskDefinition planned;
 
     Timetable(Entity<TaskState> self, Runnable opened) {
         this.self = self;
@@ -72,7 +72,7 @@ final class Timetable {
     }
 
     private void poll() {
-        Definition.Task asked = planned;
+        TaskDefinition asked = planned;
         TaskRunner runner = self.services().taskHost().runner();
         if (runner == null || Root.of(self).filter(this::hasRoom).isEmpty()) {
             whileUnchanged(root -> {});

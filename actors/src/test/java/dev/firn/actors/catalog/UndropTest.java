@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
 import java.util.List;
@@ -22,8 +23,8 @@ class UndropTest {
 
     @Test
     void aDroppedTableTakesNoWritesAndKeepsItsFilesForItsRetention() {
-        String table = rig.add(FakeQueries.object(
-                "T", new Definition.Table(List.of(), 0, List.of(), Definition.Retention.DEFAULT, Map.of())));
+        String table = rig.add(
+                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
         rig.insert(table);
 
         drop(table);

@@ -14,7 +14,10 @@ import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -82,7 +85,7 @@ public final class FakeQueries implements QueryResolver {
 
     @Override
     public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
-        String text = ((Definition.DynamicTable) table.definition()).query().sql();
+        String text = ((DynamicTableDefinition) table.definition()).query().sql();
         Set<String> inputs = new TreeSet<>();
         for (String name : text.split(" ", -1)) {
             if (!name.equals("CLOCK")) {
@@ -162,23 +165,23 @@ public final class FakeQueries implements QueryResolver {
 
     /** A table in the account itself, since names need no schema here. */
     public static CatalogObject table(String name) {
-        return object(name, new Definition.Table(List.of(), 0, List.of(), new Definition.Retention(0, 14), Map.of()));
+        return object(name, new Definition.Table(List.of(), 0, List.of(), new Retention(0, 14), Map.of()));
     }
 
     public static CatalogObject dynamicTable(String name, @Nullable Long lagSeconds, String inputs) {
         return object(name, definition(lagSeconds, inputs));
     }
 
-    public static Definition.DynamicTable definition(@Nullable Long lagSeconds, String inputs) {
-        return new Definition.DynamicTable(
+    public static DynamicTableDefinition definition(@Nullable Long lagSeconds, String inputs) {
+        return new DynamicTableDefinition(
                 new StoredQuery(inputs, "D", "S", Settings.DEFAULT),
                 List.of(),
                 lagSeconds,
                 "WH",
-                Definition.RefreshMode.AUTO,
+                RefreshMode.AUTO,
                 null,
                 List.of(),
-                Definition.Retention.DEFAULT,
+                Retention.DEFAULT,
                 Map.of(),
                 "");
     }

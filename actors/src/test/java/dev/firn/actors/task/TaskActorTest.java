@@ -13,7 +13,7 @@ import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.protocol.TaskRun.State;
 import dev.firn.actors.time.ManualClock;
 import dev.firn.actors.work.TaskRunner;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -63,7 +63,7 @@ class TaskActorTest {
         Map<String, String> all = new HashMap<>(options);
         all.put(TaskSettings.SCHEDULE, "1 MINUTE");
         String id = rig.add(FakeQueries.object(
-                "T", new Definition.Task(false, "", null, List.of(), all, Definition.Task.State.NEW).resumed(START)));
+                "T", new TaskDefinition(false, "", null, List.of(), all, TaskDefinition.State.NEW).resumed(START)));
         rig.tasks().active(List.of(id));
         return id;
     }
@@ -163,7 +163,7 @@ class TaskActorTest {
         awaitHistory("FAILED 1");
         rig.clock.advanceSeconds(60);
         awaitHistory("FAILED 1", "FAILED_AND_AUTO_SUSPENDED 2");
-        Definition.Task suspended = TaskSettings.of(
+        TaskDefinition suspended = TaskSettings.of(
                         rig.catalogs().current().byId(task).orElseThrow())
                 .task();
         assertThat(suspended.state().reason()).isEqualTo("SUSPENDED_DUE_TO_ERRORS");

@@ -1,6 +1,6 @@
 package dev.firn.loadtests.exact;
 
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,9 +43,7 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
         List<String> names = IntStream.range(0, QUERIES).mapToObj(i -> "d" + i).toList();
         for (String name : names) {
             steps.add(new Step.Create(
-                    name,
-                    forms.query(readable),
-                    dice.oneIn(15) ? Definition.RefreshMode.FULL : Definition.RefreshMode.INCREMENTAL));
+                    name, forms.query(readable), dice.oneIn(15) ? RefreshMode.FULL : RefreshMode.INCREMENTAL));
             readable.add(name);
         }
         for (int round = 0; round < ROUNDS; round++) {

@@ -1,6 +1,6 @@
 package dev.firn.loadtests.exact;
 
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
 import java.util.List;
 import java.util.Locale;
 
@@ -16,7 +16,7 @@ sealed interface Step {
         }
     }
 
-    record Create(String name, Shape query, Definition.RefreshMode mode) implements Step {
+    record Create(String name, Shape query, RefreshMode mode) implements Step {
         @Override
         public String script() {
             return "CREATE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = " + mode + " AS "

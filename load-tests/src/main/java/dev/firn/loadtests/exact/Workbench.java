@@ -25,6 +25,8 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.parse.SqlParser;
@@ -63,7 +65,7 @@ public final class Workbench {
         final List<ChangeBatch> pushed = new ArrayList<>();
         Version version;
         String sql = "";
-        Definition.RefreshMode mode = Definition.RefreshMode.AUTO;
+        RefreshMode mode = RefreshMode.AUTO;
 
         @Nullable
         MaintainedQuery query;
@@ -116,7 +118,7 @@ public final class Workbench {
                         false));
     }
 
-    public RefreshOutcome createDynamicTable(String name, String sql, Definition.RefreshMode mode) {
+    public RefreshOutcome createDynamicTable(String name, String sql, RefreshMode mode) {
         BoundQuery bound = binder().query(SqlParser.query(sql));
         Table table = create(name, bound.fields());
         table.sql = sql;
@@ -286,8 +288,8 @@ public final class Workbench {
     }
 
     private Table create(String name, List<Field> fields) {
-        Table table = new Table(publish(
-                name, new Definition.Table(fields, fields.size(), List.of(), Definition.Retention.DEFAULT, Map.of())));
+        Table table = new Table(
+                publish(name, new Definition.Table(fields, fields.size(), List.of(), Retention.DEFAULT, Map.of())));
         tables.put(table.object.name(), table);
         return table;
     }

@@ -4,7 +4,7 @@ import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.version.RefreshOutcome;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.Width;
@@ -57,7 +57,7 @@ final class WorkbenchSubject implements Subject {
         RefreshOutcome load =
                 bench.createDynamicTable(table.name(), table.query().forFirn(), table.mode());
         names.add(table.name());
-        if (table.mode() == Definition.RefreshMode.FULL) {
+        if (table.mode() == RefreshMode.FULL) {
             full.add(table.name());
         } else if (load.action() == RefreshOutcome.Action.FULL) {
             throw new IllegalStateException(table.name() + " is not incremental: " + load.reason());

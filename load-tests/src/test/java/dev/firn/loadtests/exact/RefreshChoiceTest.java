@@ -9,7 +9,7 @@ import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.RefreshOutcome.Action;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.type.Width;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,7 +52,7 @@ class RefreshChoiceTest {
     void autoRecomputesForALargeChangeAndNeverForAHandfulOfRows() {
         bench.write("INSERT INTO a SELECT SEQ4(), 1 FROM TABLE(GENERATOR(ROWCOUNT => 30000))");
         create("sums", "SELECT k % 10 AS g, SUM(v) AS total FROM a GROUP BY 1");
-        bench.createDynamicTable("pinned", "SELECT SUM(v) AS total FROM a", Definition.RefreshMode.INCREMENTAL);
+        bench.createDynamicTable("pinned", "SELECT SUM(v) AS total FROM a", RefreshMode.INCREMENTAL);
         bench.write("UPDATE a SET v = 2");
         RefreshOutcome large = refresh("sums");
         assertThat(large.action()).isEqualTo(Action.FULL);
@@ -181,7 +181,7 @@ class RefreshChoiceTest {
     }
 
     private RefreshOutcome create(String name, String query) {
-        return bench.createDynamicTable(name, query, Definition.RefreshMode.AUTO);
+        return bench.createDynamicTable(name, query, RefreshMode.AUTO);
     }
 
     private RefreshOutcome refresh(String name) {

@@ -8,7 +8,7 @@ import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -127,7 +127,7 @@ class RefreshCostTest {
 
     private static String create(String query) {
         String table = "t" + CatalogObject.newId();
-        bench.createDynamicTable(table, query, Definition.RefreshMode.INCREMENTAL);
+        bench.createDynamicTable(table, query, RefreshMode.INCREMENTAL);
         return table;
     }
 }

@@ -3,7 +3,7 @@ package dev.firn.persistence.refresh;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Outline;
@@ -33,7 +33,7 @@ public record RefreshJob(
         MaintainedQuery query,
         List<Field> fields,
         List<Expr> order,
-        Definition.RefreshMode mode,
+        RefreshMode mode,
         Version own,
         @Nullable Last last,
         Map<String, Version> inputs,
@@ -69,8 +69,8 @@ public record RefreshJob(
         return isMaintained(query, mode);
     }
 
-    static boolean isMaintained(MaintainedQuery query, Definition.RefreshMode mode) {
-        return mode != Definition.RefreshMode.FULL && query.obstacle().isEmpty();
+    static boolean isMaintained(MaintainedQuery query, RefreshMode mode) {
+        return mode != RefreshMode.FULL && query.obstacle().isEmpty();
     }
 
     Instant clock() {

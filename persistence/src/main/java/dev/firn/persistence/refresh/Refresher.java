@@ -13,7 +13,7 @@ import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.RefreshOutcome.Action;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.delta.MaintainedQuery;
@@ -49,7 +49,7 @@ public final class Refresher {
     }
 
     /** What stored rows were built for. If it differs from the one in the table's memory, the next refresh reinitializes. */
-    public static String fingerprint(MaintainedQuery query, List<Field> fields, Definition.RefreshMode mode) {
+    public static String fingerprint(MaintainedQuery query, List<Field> fields, RefreshMode mode) {
         return query.fingerprint()
                 + (RefreshJob.isMaintained(query, mode) ? "-i-" : "-f-")
                 + Integer.toHexString(Lists.map(fields, Field::id).hashCode());
@@ -111,7 +111,7 @@ public final class Refresher {
                                 id,
                                 store.change(
                                         Objects.requireNonNull(last.consumed().get(id)), version, job.inbox())));
-                cheaper = job.mode() == Definition.RefreshMode.INCREMENTAL
+                cheaper = job.mode() == RefreshMode.INCREMENTAL
                         ? Optional.empty()
                         : CostModel.prefersRecompute(last.memory().costs(), changedRows(), inputRows);
                 if (cheaper.isEmpty()) {

@@ -8,6 +8,7 @@ import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Casts;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.Paths;
 import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Values;
@@ -132,7 +133,7 @@ class NativeAgreementTest {
             agree(
                     List.of(SqlType.VARIANT),
                     type -> Json.write(node(2)),
-                    args -> Casts.attempt(SETTINGS, Operators.path(SETTINGS, args.get(0), List.of(step)), target));
+                    args -> Casts.attempt(SETTINGS, Paths.follow(SETTINGS, args.get(0), List.of(step)), target));
         }
     }
 

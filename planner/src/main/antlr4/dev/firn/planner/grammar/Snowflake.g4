@@ -8,7 +8,7 @@ wholeStatement : statement ('->>' statement)* ';'? EOF;
 wholeQuery : query ';'? EOF;
 wholeExpression : expression EOF;
 wholeBlock : block ';'? EOF;
-wholeName : anyWord ('.' anyWord)* EOF;
+wholeType : type EOF;
 
 statement
     : query into?                                                                              # queryStatement
@@ -16,8 +16,31 @@ statement
     | 'CALL' call into?                                                                        # callProcedure
     | 'EXECUTE' 'IMMEDIATE' expression ('USING' '(' expressions ')')?                          # executeImmediate
     | 'EXPLAIN' ('USING' plainWord)? ('DYNAMIC' 'TABLE' name | statement)                      # explain
-    | creation kind ifNotExists? name (property ','? | elements)*
-        ('LIKE' like=name property* | 'CLONE' original=name travel? property*)? ('AS' query)?  # create
+    | definition                                                                               # definitionStatement
+    | alteration                                                                               # alterationStatement
+    | 'EXECUTE' 'TASK' name (retry='RETRY' 'LAST' | 'USING' option)? await='AWAIT'?            # executeTask
+    | 'EXECUTE' 'ALERT' name await='AWAIT'?                                                    # executeAlert
+    | 'ALTER' 'SESSION' ('SET' optionList | 'UNSET' identifiers)                               # alterSession
+    | 'DROP' anyKind ifExists? name signature? ('CASCADE' | restrict='RESTRICT')?              # drop
+    | 'UNDROP' kind name                                                                       # undrop
+    | 'USE' what=('DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'ROLE')? name                          # use
+    | access                                                                                   # accessStatement
+    | 'SHOW' terse='TERSE'? shown+? history='HISTORY'? ('LIKE' like=string)? scope?
+        ('STARTS' 'WITH' prefix=string)? ('LIMIT' NUMBER ('FROM' from=string)?)?               # show
+    | ('DESCRIBE' | 'DESC') anyKind? name signature? ('TYPE' '=' 'COLUMNS')?                   # describe
+    | dml                                                                                      # dmlStatement
+    | ('BEGIN' ('WORK' | 'TRANSACTION')? | 'START' 'TRANSACTION') ('NAME' identifier)?         # begin
+    | outcome=('COMMIT' | 'ROLLBACK') 'WORK'?                                                  # end
+    | 'SET' (identifier '=' expression | columnList '=' '(' (query | expressions) ')')         # set
+    | 'UNSET' (identifier | columnList)                                                        # unset
+    | transfer                                                                                 # transferStatement
+    ;
+
+// Definitions
+
+definition
+    : creation kind ifNotExists? name (property ','? | elements)*
+        (('LIKE' like=name | 'CLONE' original=name travel? | template) property*)? ('AS' query)? # create
     | creation 'SEQUENCE' ifNotExists? name 'WITH'? (numbering ','? | option)*                 # createSequence
     | creation 'FUNCTION' ifNotExists? name '(' (parameters+=field (',' parameters+=field)*)? ')' functionTrait*
         'RETURNS' ('TABLE' '(' columns+=field (',' columns+=field)* ')' | type) functionTrait*
@@ -29,43 +52,20 @@ statement
     | creation 'TASK' ifNotExists? name taskClause* 'AS' (statement | DOLLAR_STRING)           # createTask
     | creation 'ALERT' ifNotExists? name ('WITH'? option)*
         'IF' '(' 'EXISTS' '(' statement ')' ')' 'THEN' statement                               # createAlert
-    | 'ALTER' 'TASK' ifExists? name taskChange                                                 # alterTask
+    ;
+alteration
+    : 'ALTER' 'TASK' ifExists? name taskChange                                                 # alterTask
     | 'ALTER' 'ALERT' ifExists? name alertChange                                               # alterAlert
-    | 'EXECUTE' 'TASK' name (retry='RETRY' 'LAST' | 'USING' option)? await='AWAIT'?            # executeTask
-    | 'EXECUTE' 'ALERT' name await='AWAIT'?                                                    # executeAlert
-    | 'ALTER' 'SESSION' ('SET' optionList | 'UNSET' identifiers)                               # alterSession
     | 'ALTER' anyKind ifExists? name (',' name)* 'REFRESH' ('COPY' 'SESSION')?                 # refresh
     | 'ALTER' anyKind ifExists? (name signature?)? action                                      # alter
     | 'COMMENT' ifExists? 'ON' ('COLUMN' name | anyKind name signature?) 'IS' string           # comment
-    | 'DROP' anyKind ifExists? name signature? ('CASCADE' | restrict='RESTRICT')?              # drop
-    | 'UNDROP' kind name                                                                       # undrop
-    | 'USE' what=('DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'ROLE')? name                          # use
-    | access                                                                                   # accessStatement
-    | 'SHOW' terse='TERSE'? plainWord+? history='HISTORY'? ('LIKE' like=string)? scope?
-        ('STARTS' 'WITH' prefix=string)? ('LIMIT' NUMBER ('FROM' from=string)?)?               # show
-    | ('DESCRIBE' | 'DESC') anyKind? name signature? ('TYPE' '=' 'COLUMNS')?                   # describe
-    | 'INSERT' overwrite='OVERWRITE'? 'INTO' name columnList? query                            # insert
-    | 'UPDATE' name alias? 'SET' setClauses ('FROM' relations)? ('WHERE' expression)?          # update
-    | 'DELETE' 'FROM' name alias? ('USING' relations)? ('WHERE' expression)?                   # delete
-    | 'MERGE' 'INTO' name alias? 'USING' source 'ON' expression mergeClause+                   # merge
-    | 'TRUNCATE' ('DYNAMIC'? 'TABLE')? ifExists? name                                          # truncate
-    | ('BEGIN' ('WORK' | 'TRANSACTION')? | 'START' 'TRANSACTION') ('NAME' identifier)?         # begin
-    | outcome=('COMMIT' | 'ROLLBACK') 'WORK'?                                                  # end
-    | 'SET' (identifier '=' expression | columnList '=' '(' (query | expressions) ')')         # set
-    | 'UNSET' (identifier | columnList)                                                        # unset
-    | 'COPY' 'INTO' name columnList? ('FROM' (location | '(' query ')'))? optionList?          # copyIntoTable
-    | 'COPY' 'INTO' location 'FROM' (name | '(' query ')') optionList?                         # copyIntoLocation
-    | ('LIST' | 'LS') location optionList?                                                     # listFiles
-    | ('REMOVE' | 'RM') location optionList?                                                   # remove
-    | 'PUT' file=(FILE_URL | STRING) location optionList?                                      # put
     ;
-
-// Definitions
 
 creation
-    : 'CREATE' ('OR' or=('REPLACE' | 'ALTER'))?
-        modifiers+=('LOCAL' | 'GLOBAL' | 'TEMP' | 'TEMPORARY' | 'VOLATILE' | 'TRANSIENT' | 'SECURE')*
+    : ('CREATE' ('OR' or=('REPLACE' | 'ALTER'))? | define='DEFINE')
+        modifiers+=('LOCAL' | 'GLOBAL' | 'TEMP' | 'TEMPORARY' | 'VOLATILE' | 'TRANSIENT' | 'SECURE' | 'RECURSIVE')*
     ;
+template : 'USING' 'TEMPLATE' '(' query ')';
 kind
     : 'ACCOUNT' | 'USER' | 'ROLE' | 'SHARE' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'DYNAMIC'? 'TABLE'
     | 'MATERIALIZED'? 'VIEW' | 'STAGE' | 'FILE' 'FORMAT' | 'NOTIFICATION'? 'INTEGRATION'
@@ -74,7 +74,8 @@ anyKind : kind | 'SEQUENCE' | 'STREAM' | 'TASK' | 'ALERT' | 'PROCEDURE' | 'FUNCT
 ifExists : 'IF' 'EXISTS';
 ifNotExists : 'IF' 'NOT' 'EXISTS';
 signature : '(' (type (',' type)*)? ')';
-scope : 'IN' (what=('ACCOUNT' | 'SESSION' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'TABLE' | 'VIEW') name? | name);
+shown : plainWord | 'UNIQUE';
+scope : ('IN' | 'FOR') (what=('ACCOUNT' | 'SESSION' | 'DATABASE' | 'SCHEMA' | 'WAREHOUSE' | 'TABLE' | 'VIEW') name? | name);
 
 elements : '(' element (',' element)* ','? ')';
 element : tableKey | columnDefinition;
@@ -128,8 +129,10 @@ action
     : verb=('ADD' | 'REMOVE' | 'SET') 'ACCOUNTS' '=' name (',' name)*                          # shareWith
     | verb=('ENABLE' | 'DISABLE') 'MANAGED' 'ACCESS'                                           # managed
     | verb=('SET' | 'UNSET') 'SECURE'                                                          # secure
+    | (('ALTER' | 'MODIFY') 'COLUMN'? identifier)?
+        ('SET' 'TAG' name '=' string (',' name '=' string)* | 'UNSET' 'TAG' name (',' name)*)  # tag
     | 'SET' optionList                                                                         # setOptions
-    | 'UNSET' ('TAG' name (',' name)* | optionName (',' optionName)*)                          # unsetOptions
+    | 'UNSET' optionName (',' optionName)*                                                     # unsetOptions
     | 'RENAME' 'TO' name                                                                       # rename
     | 'SWAP' 'WITH' name                                                                       # swap
     | 'RENAME' 'COLUMN'? identifier 'TO' identifier                                            # renameColumn
@@ -137,12 +140,16 @@ action
     | 'RECLUSTER'                                                                              # sort
     | ( 'ADD' tableKey
       | 'DROP' (constraint | keyKind columnList?) ('CASCADE' | 'RESTRICT')?
+      | 'RENAME' constraint 'TO' identifier
+      | ('ALTER' | 'MODIFY') (constraint | keyKind columnList?) keyTrait+
       | ('SUSPEND' | 'RESUME') 'RECLUSTER'
       )                                                                                        # advisory
     | (clusterBy | 'DROP' 'CLUSTERING' 'KEY')                                                  # recluster
-    | 'ADD' 'COLUMN'? ifNotExists?
-        (columnDefinition (',' 'COLUMN'? columnDefinition)* | '(' columnDefinition (',' columnDefinition)* ')') # addColumns
-    | 'DROP' 'COLUMN'? ifExists? identifiers                                                   # dropColumns
+    | 'ADD' 'COLUMN'? first=ifNotExists?
+        ( columnDefinition (',' 'COLUMN'? again+=ifNotExists? columnDefinition)*
+        | '(' columnDefinition (',' columnDefinition)* ')'
+        )                                                                                      # addColumns
+    | 'DROP' 'COLUMN'? ifExists? (identifier (',' 'COLUMN'? identifier)* | columnList)         # dropColumns
     | ('ALTER' | 'MODIFY') (columnChange (',' columnChange)* | '(' columnChange (',' columnChange)* ')') # alterColumns
     | verb=('SUSPEND' | 'RESUME' | 'VERIFY') ('IF' suspended='SUSPENDED')?                     # command
     ;
@@ -180,7 +187,6 @@ optionValue
     | '(' (optionValue (',' optionValue)*)? ')'
     ;
 namedText : string '=' string;
-location : STAGE_PATH | STRING;
 
 // Access
 
@@ -207,6 +213,17 @@ grantee : what=('ROLE' | 'USER' | 'SHARE')? name;
 
 // Changes
 
+dml
+    : 'INSERT' overwrite='OVERWRITE'? 'INTO' name columnList? query                            # insert
+    | 'INSERT' overwrite='OVERWRITE'? ('ALL' insertTarget+ | how=('ALL' | 'FIRST') insertWhen+ ('ELSE' insertTarget+)?)
+        query                                                                                  # multiTableInsert
+    | 'UPDATE' name alias? 'SET' setClauses ('FROM' relations)? ('WHERE' expression)?          # update
+    | 'DELETE' 'FROM' name alias? ('USING' relations)? ('WHERE' expression)?                   # delete
+    | 'MERGE' 'INTO' name alias? 'USING' source 'ON' expression mergeClause+                   # merge
+    | 'TRUNCATE' ('DYNAMIC'? 'TABLE')? ifExists? name                                          # truncate
+    ;
+insertWhen : 'WHEN' expression 'THEN' insertTarget+;
+insertTarget : 'INTO' name columnList? ('VALUES' '(' expressions ')')?;
 setClauses : setClause (',' setClause)*;
 setClause : name '=' expression;
 mergeClause
@@ -215,6 +232,17 @@ mergeClause
     | 'WHEN' 'NOT' 'MATCHED' ('AND' condition=expression)? 'THEN' 'INSERT'
         (('(' name (',' name)* ')')? 'VALUES' '(' expressions ')' | 'ALL' 'BY' 'NAME')         # whenInsert
     ;
+
+// Files
+
+transfer
+    : 'COPY' 'INTO' name columnList? ('FROM' (location | '(' query ')'))? optionList?          # copyIntoTable
+    | 'COPY' 'INTO' location 'FROM' (name | '(' query ')') optionList?                         # copyIntoLocation
+    | ('LIST' | 'LS') location optionList?                                                     # listFiles
+    | ('REMOVE' | 'RM') location optionList?                                                   # remove
+    | 'PUT' file=(FILE_URL | STRING) location optionList?                                      # put
+    ;
+location : STAGE_PATH | STRING;
 
 // Scripting
 
@@ -255,8 +283,8 @@ into : 'INTO' ':'? identifier (',' ':'? identifier)*;
 
 // Queries
 
-query : ('WITH' 'RECURSIVE'? commonTable (',' commonTable)*)? term orderBy? limits?;
-commonTable : identifier columnList? 'AS' '(' query ')';
+query : ('WITH' commonTable (',' commonTable)* ','?)? term orderBy? limits?;
+commonTable : 'RECURSIVE'? identifier columnList? 'AS'? '(' query ')';
 term
     : select                                                                                   # selectTerm
     | values                                                                                   # valuesTerm
@@ -303,8 +331,9 @@ grouping
 relations : relation (',' relation)*;
 relation : source join*;
 join
-    : natural='NATURAL'? ('INNER' | 'CROSS' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'JOIN' source
-        ('ON' expression | 'USING' columnList)?
+    : natural='NATURAL'? ('INNER' | 'CROSS' | side=('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?)? 'DIRECTED'? 'JOIN' source
+        ('ON' on=expression | 'USING' columnList)?
+    | 'ASOF' 'JOIN' source 'MATCH_CONDITION' '(' nearest=expression ')' ('ON' on=expression | 'USING' columnList)?
     ;
 source : origin tableAlias? reshaping*;
 origin
@@ -312,9 +341,11 @@ origin
     | bracketed                                                                                # nestedOrigin
     | values                                                                                   # valuesOrigin
     | 'TABLE' '(' (text=(STRING | VARIABLE) | placeholder) ')'                                 # literalOrigin
+    // Before a table, since `LATERAL FLATTEN(v)` could also be one with an alias and a column list.
+    | 'LATERAL' call                                                                           # callOrigin
     | name travel?                                                                             # tableOrigin
     | name 'CHANGES' '(' 'INFORMATION' '=>' what=anyWord ')' travel? until?                    # changesOrigin
-    | 'LATERAL'? ('TABLE' '(' call ')' | call)                                                 # callOrigin
+    | ('LATERAL'? 'TABLE' '(' call ')' | call)                                                 # callOrigin
     | location ('(' optionList ')')?                                                           # stagedOrigin
     | POSITIONAL                                                                               # chainedOrigin
     ;
@@ -328,7 +359,8 @@ reshaping
         ('DEFAULT' 'ON' 'NULL' '(' expression ')')? ')' tableAlias?                            # pivot
     | 'UNPIVOT' ((include='INCLUDE' | 'EXCLUDE') 'NULLS')?
         '(' identifier 'FOR' identifier 'IN' '(' item (',' item)* ')' ')' tableAlias?          # unpivot
-    | ('SAMPLE' | 'TABLESAMPLE') ('ROW' | plainWord)? '(' NUMBER rows='ROWS'? ')'              # sample
+    | ('SAMPLE' | 'TABLESAMPLE') ('ROW' | plainWord)? '(' amount=NUMBER rows='ROWS'? ')'
+        (('SEED' | 'REPEATABLE') '(' seed=NUMBER ')')?                                         # sample
     ;
 
 // Expressions
@@ -347,7 +379,7 @@ predicate
     | not='NOT'? 'BETWEEN' value 'AND' value                                                   # between
     | not='NOT'? 'IN' '(' (query | expressions) ')'                                            # in
     | not='NOT'? op=('LIKE' | 'ILIKE' | 'RLIKE' | 'REGEXP')
-        (quantifier=('ANY' | 'ALL') '(' expressions ')' | value) ('ESCAPE' string)?            # match
+        (quantifier=('ANY' | 'ALL') '(' (query | expressions) ')' | value) ('ESCAPE' string)?  # match
     | 'IS' not='NOT'? (what=('NULL' | 'TRUE' | 'FALSE') | 'DISTINCT' 'FROM' value)             # is
     ;
 comparison : '=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
@@ -378,7 +410,8 @@ primary
     | '{' (star | string ':' expression (',' string ':' expression)*)? '}'                     # object
     | (name '.')? POSITIONAL                                                                   # positional
     | name                                                                                     # reference
-    | call ('WITHIN' 'GROUP' '(' orderBy ')')? ('FROM' 'FIRST')? nullTreatment? ('OVER' window)? # invocation
+    | call ('WITHIN' 'GROUP' '(' orderBy ')')?
+        (('FROM' end=('FIRST' | 'LAST'))? nullTreatment? 'OVER' window)?                       # invocation
     ;
 unit
     : 'YEAR' | 'YEARS' | 'QUARTER' | 'MONTH' | 'MONTHS' | 'WEEK' | 'WEEKS' | 'DAY' | 'DAYS' | 'HOUR' | 'HOURS'
@@ -423,7 +456,7 @@ plainWord
     : WORD
     | 'ACCOUNTS' | 'FUTURE' | 'GRANT' | 'MATERIALIZED' | 'OF' | 'OPTION' | 'PRIVILEGES' | 'REVOKE' | 'ROLES' | 'SECONDARY' | 'SHARE'
     | 'ACCESS' | 'ACCOUNT' | 'ACTION' | 'ADD' | 'ASC' | 'AT' | 'AUTOINCREMENT' | 'BACKFILL' | 'BEFORE' | 'BEGIN'
-    | 'CLONE' | 'UNDROP'
+    | 'CLONE' | 'DEFINE' | 'DIRECTED' | 'REPEATABLE' | 'SEED' | 'TEMPLATE' | 'UNDROP'
     | 'CALLED' | 'CASCADE' | 'CLUSTER' | 'CLUSTERING' | 'COLUMNS' | 'COMMENT' | 'COMMIT' | 'COPY' | 'CUBE' | 'DATA'
     | 'DATABASE' | 'DAY' | 'DAYS' | 'DEFERRABLE' | 'DESC' | 'DESCRIBE' | 'DISABLE' | 'DYNAMIC' | 'ENABLE' | 'END'
     | 'ENFORCED' | 'ESCAPE' | 'EXCLUDE' | 'EXPLAIN' | 'EXTRACT' | 'FILE' | 'FIRST' | 'FOLLOWING' | 'FOREIGN'
@@ -449,6 +482,7 @@ plainWord
 clauseWord
     : 'CAST' | 'CROSS' | 'DEFAULT' | 'EXCEPT' | 'FETCH' | 'FULL' | 'INNER' | 'JOIN' | 'LATERAL' | 'LEFT' | 'LIMIT'
     | 'NATURAL' | 'OFFSET' | 'OUTER' | 'RIGHT' | 'ROW' | 'ROWS' | 'SAMPLE' | 'TRY_CAST' | 'USING'
+    | 'ASOF' | 'MATCH_CONDITION'
     ;
 
 // A name only after a dot or a colon.

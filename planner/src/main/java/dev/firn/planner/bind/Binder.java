@@ -2,7 +2,7 @@ package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
@@ -21,6 +21,7 @@ import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Relation;
@@ -44,6 +45,7 @@ public final class Binder {
             "CURRENT_TRANSACTION",
             "CURRENT_USER",
             "CURRENT_WAREHOUSE",
+            "GETVARIABLE",
             "IS_ROLE_IN_SESSION",
             "LAST_QUERY_ID",
             NextValue.NAME);
@@ -162,6 +164,11 @@ public final class Binder {
         return new BoundInsert(table, PlanCopy.withDistinctSubqueries(rows));
     }
 
+    /** The rows for each INTO, as written, out of a plan that holds the rows of the statement's query. */
+    public List<BoundInsert> route(MultiTableInsert statement, Plan rows) {
+        return new InsertRouting(Environment.of(context), rows).bind(statement);
+    }
+
     /**
      * Makes rows fit a table, as INSERT does: casts, defaults and NOT NULL checks.
      *
@@ -216,7 +223,7 @@ public final class Binder {
     }
 
     /** Refuses a SQL function whose body does not bind or does not give what it declares. */
-    public void check(Definition.SqlFunction.Overload function) {
+    public void check(Routine.Overload function) {
         Environment environment = Environment.of(new StoredContext(context, function.body(), context.catalog()));
         Failures.within("the function's body", () -> {
             SqlFunctions.check(function, environment);

@@ -13,6 +13,7 @@ import dev.firn.planner.function.library.TableFunctions;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Frame;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.syntax.Expression;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Binds calls, and lifts their aggregates, window calls and volatile parts into the SELECT's {@link Stages}. */
 final class CallBinder {
@@ -112,18 +114,43 @@ final class CallBinder {
                 return answered.get();
             }
         }
-        Expression.Window window = call.over();
-        Invocation.Over over = window == null
-                ? null
-                : new Invocation.Over(
-                        Lists.map(expressions.all(window.partition()), Operators::comparable),
-                        order(window.order()),
-                        window.frame());
+        Invocation.Over over = call.over() == null ? null : over(call.over());
         CallContext context =
                 environment.callContext().withRowOrdinal(expressions.scope().rowOrdinal());
         Invocation invocation =
                 new Invocation(arguments, call.distinct(), order(call.order()), call.ignoreNulls(), over);
         return lifted(builtin.apply(context, invocation), name);
+    }
+
+    private Invocation.Over over(Expression.Window window) {
+        List<SortKey> order = order(window.order());
+        Frame frame = window.frame();
+        if (frame != null && frame.unit() == Frame.Unit.RANGE) {
+            Stream.of(frame.start(), frame.end())
+                    .filter(Frame.Bound::hasOffset)
+                    .forEach(bound -> checkRange(bound, order));
+        }
+        return new Invocation.Over(Lists.map(expressions.all(window.partition()), Operators::comparable), order, frame);
+    }
+
+    /** The offset of a RANGE is added to the value that orders the window. */
+    private static void checkRange(Frame.Bound bound, List<SortKey> order) {
+        if (order.size() != 1 || order.get(0).value() instanceof Expr.Literal) {
+            throw Failures.invalid(
+                    "A RANGE with an offset needs ORDER BY one column or expression. To count rows, use ROWS.", null);
+        }
+        SqlType type = order.get(0).value().type();
+        boolean fits = bound.timeUnit() != null
+                ? type.is(SqlType.Kind.DATE) || type.holdsTimestamp()
+                : type.is(SqlType.Kind.NUMBER)
+                        || type.is(SqlType.Kind.FLOAT)
+                        || (type.is(SqlType.Kind.DATE) && bound.offset().scale() == 0);
+        if (!fits) {
+            throw Failures.invalid(
+                    "The offset of this RANGE cannot be added to a " + type.kind()
+                            + ". A number goes with a number, and an INTERVAL with a date or timestamp.",
+                    null);
+        }
     }
 
     private List<SortKey> order(List<Query.Ordering> keys) {

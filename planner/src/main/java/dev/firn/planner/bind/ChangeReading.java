@@ -75,7 +75,6 @@ final class ChangeReading {
             throw new SqlException(
                     ErrorCode.NOT_FOUND, "The source of this stream does not exist or not authorized.", position);
         }
-        environment.names().check(Privilege.SELECT, source, position);
         String name = environment.names().qualified(source);
         if (source.kind() == ObjectKind.STREAM) {
             throw Failures.unsupported(

@@ -6,6 +6,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
@@ -141,8 +142,7 @@ final class CommonTables {
     }
 
     private static Plan union(List<Plan> inputs, List<SqlType> types, Environment environment) {
-        return SetOperations.unionAll(
-                Lists.map(inputs, input -> SetOperations.cast(input, types, environment.settings())));
+        return Plans.unionAll(Lists.map(inputs, input -> SetOperations.cast(input, types, environment.settings())));
     }
 
     private static List<Field> fields(List<String> names, List<SqlType> types) {

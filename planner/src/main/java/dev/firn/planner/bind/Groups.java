@@ -156,7 +156,7 @@ final class Groups {
             Plan grouped = aggregate(stages.plan(), set, Lists.filter(calls, call -> !isIndicator(call)));
             branches.add(budget.copy(new Plan.Project(grouped, outputs)).plan());
         }
-        stages.continueWith(SetOperations.unionAll(branches));
+        stages.continueWith(Plans.unionAll(branches));
         record(stages.plan().columns(), calls);
     }
 

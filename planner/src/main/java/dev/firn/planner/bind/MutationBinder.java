@@ -79,7 +79,7 @@ final class MutationBinder {
                 .join(
                         left,
                         new Relation.Join(
-                                Relation.JoinKind.INNER, right, right, false, List.of(), null, right.position()));
+                                Relation.JoinKind.INNER, right, right, false, List.of(), null, null, right.position()));
     }
 
     private Assignment perRow(String name, Expr.Aggregate call) {

@@ -2,7 +2,7 @@ package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Shares;
@@ -93,7 +93,7 @@ public final class Names {
     /** What INSERT, UPDATE, DELETE and MERGE can name: a base table, or a dynamic one for the sake of its frozen rows. */
     CatalogObject changeable(Name name) {
         CatalogObject object = requireAny(ObjectKind.TABLE, name);
-        return object.definition() instanceof Definition.DynamicTable table
+        return object.definition() instanceof DynamicTableDefinition table
                         && table.frozenWhere().isPresent()
                 ? object
                 : writable(name);

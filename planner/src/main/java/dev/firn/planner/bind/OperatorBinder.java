@@ -1,6 +1,8 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.function.Intervals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.Paths;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
@@ -29,15 +31,26 @@ final class OperatorBinder {
             return quantified(quantified);
         }
         if (expression instanceof Expression.LikeMany like) {
-            return Operators.like(
-                    settings,
-                    expressions.bind(like.value()),
-                    expressions.all(like.patterns()),
-                    like.escape() == null ? null : expressions.bind(like.escape()),
-                    like.like() == Operator.ILIKE,
-                    like.all());
+            return like(like);
         }
         throw Failures.invalid(misplaced(expression), null);
+    }
+
+    private Expr like(Expression.LikeMany like) {
+        Expr value = expressions.bind(like.value());
+        Expr escape = like.escape() == null ? null : expressions.bind(like.escape());
+        boolean ignoreCase = like.like() == Operator.ILIKE;
+        if (like.patterns().size() != 1 || !(like.patterns().get(0) instanceof Expression.Subquery patterns)) {
+            return Operators.like(settings, value, expressions.all(like.patterns()), escape, ignoreCase, like.all());
+        }
+        Plan query = expressions.subquery(patterns.query());
+        if (query.columns().size() != 1) {
+            throw Failures.invalid("A subquery of patterns must select one column.", patterns.position());
+        }
+        Expr test = Operators.like(settings, value, List.copyOf(query.columns()), escape, ignoreCase, false);
+        return like.all()
+                ? Logic.NOT.of(new Expr.Subquery(Expr.Subquery.Kind.ANY, query, Logic.NOT.of(test)))
+                : new Expr.Subquery(Expr.Subquery.Kind.ANY, query, test);
     }
 
     private static String misplaced(Expression expression) {
@@ -88,7 +101,7 @@ final class OperatorBinder {
                         operator == Operator.ILIKE,
                         false);
             case RLIKE -> Operators.rlike(settings, expressions.bind(first), expressions.bind(rest.get(0)));
-            case PATH -> Operators.path(settings, expressions.bind(first), expressions.all(rest));
+            case PATH -> Paths.follow(settings, expressions.bind(first), expressions.all(rest));
         };
     }
 
@@ -110,7 +123,7 @@ final class OperatorBinder {
 
     private Expr sum(Expression left, Expression right, boolean subtract) {
         return right instanceof Expression.Interval interval
-                ? Operators.addInterval(settings, expressions.bind(left), interval.text(), subtract)
+                ? Intervals.add(settings, expressions.bind(left), interval.text(), subtract)
                 : arithmetic(subtract ? "-" : "+", left, right);
     }
 

@@ -43,8 +43,9 @@ final class QueryBinder {
     }
 
     private static SelectBinder select(Query.Select select, Environment environment) {
-        BoundRelation from =
-                select.from() == null ? BoundRelation.ONE_ROW : new RelationBinder(environment).bind(select.from());
+        BoundRelation from = select.from() == null
+                ? BoundRelation.ONE_ROW
+                : new RelationBinder(environment, select.items()).bind(select.from());
         return new SelectBinder(environment, select, from);
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import com.google.common.collect.Maps;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
@@ -12,10 +13,12 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Relation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +28,16 @@ import java.util.stream.Collectors;
 /** Binds the items of FROM, and the joins between them. */
 final class RelationBinder {
     private final Environment environment;
+    private final List<Query.Item> items;
 
     RelationBinder(Environment environment) {
+        this(environment, List.of());
+    }
+
+    /** For the FROM of a SELECT, whose ON conditions may use the aliases of its items. */
+    RelationBinder(Environment environment, List<Query.Item> items) {
         this.environment = environment;
+        this.items = items;
     }
 
     BoundRelation bind(Relation relation) {
@@ -125,11 +135,18 @@ final class RelationBinder {
         boolean lateral =
                 bare instanceof Relation.Invocation || (bare instanceof Relation.Derived derived && derived.lateral());
         boolean keepsRight = join.kind() == Relation.JoinKind.RIGHT || join.kind() == Relation.JoinKind.FULL;
-        Environment inner = lateral && !keepsRight
+        Environment inner = lateral && !keepsRight && join.nearest() == null
                 ? environment.within(new Namespace(left.scope(), Map.of(), environment.outer()))
                 : environment;
         BoundRelation right = new RelationBinder(inner).below(join.right());
         Match match = match(left.scope(), right.scope(), join);
+        if (join.nearest() != null) {
+            Expr nearest = ExpressionBinder.over(match.scope, environment).condition(join.nearest());
+            Plan rows = Failures.at(
+                    join.position(),
+                    () -> new AsOfJoin(environment, left.plan(), right.plan()).plan(nearest, match.condition));
+            return new BoundRelation(environment.budget().check(rows), match.scope);
+        }
         Plan plan = switch (join.kind()) {
             case INNER -> new Plan.Join(Plan.Join.Kind.INNER, left.plan(), right.plan(), match.condition);
             case LEFT -> new Plan.Join(Plan.Join.Kind.LEFT, left.plan(), right.plan(), match.condition);
@@ -145,11 +162,7 @@ final class RelationBinder {
         checkAliases(left, right, join.right().position());
         if (join.on() != null || (!join.natural() && join.using().isEmpty())) {
             Scope both = left.plus(right);
-            return new Match(
-                    join.on() == null
-                            ? Expr.TRUE
-                            : ExpressionBinder.over(both, environment).condition(join.on()),
-                    both);
+            return new Match(join.on() == null ? Expr.TRUE : withAliases(both).condition(join.on()), both);
         }
         List<Expr> equalities = new ArrayList<>();
         List<Scope.Entry> merged = new ArrayList<>();
@@ -174,6 +187,19 @@ final class RelationBinder {
                 .entries()
                 .forEach(entry -> merged.add(sides.contains(entry) ? entry.reached(Scope.Reach.QUALIFIED) : entry));
         return new Match(Logic.all(equalities), new Scope(List.copyOf(merged)));
+    }
+
+    /** An alias is bound only if a condition names it, since its item may read tables that are not joined yet. */
+    private ExpressionBinder withAliases(Scope scope) {
+        ExpressionBinder plain = ExpressionBinder.over(scope, environment);
+        Map<String, Query.Item> aliased = new HashMap<>();
+        for (Query.Item item : items) {
+            if (item.alias() != null) {
+                aliased.putIfAbsent(item.alias().last(), item);
+            }
+        }
+        Map<String, Expr> aliases = Maps.transformValues(aliased, item -> plain.bind(item.value()));
+        return new ExpressionBinder(environment, new Namespace(scope, aliases, environment.outer()), null, Map.of());
     }
 
     private static void checkAliases(Scope left, Scope right, Position position) {

@@ -2,6 +2,7 @@ package dev.firn.planner.bind;
 
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -63,8 +64,7 @@ final class Reshaping {
     }
 
     BoundRelation sample(Relation.Sample sample, BoundRelation input) {
-        environment.calls().putIfAbsent("RANDOM", sample.position());
-        Expr random = environment.call("RANDOM");
+        Expr random = draw(sample, input);
         if (sample.rows()) {
             long rows =
                     sample.amount().min(BigDecimal.valueOf(Integer.MAX_VALUE)).longValue();
@@ -85,5 +85,17 @@ final class Reshaping {
                 .setScale(0, RoundingMode.FLOOR);
         Expr kept = Operators.compare(environment.settings(), Logic.LESS, random, Literals.number(cut.toPlainString()));
         return new BoundRelation(new Plan.Filter(input.plan(), kept), input.scope());
+    }
+
+    /** A 64-bit number for each row. With a seed it depends on the row's values alone, so the sample repeats. */
+    private Expr draw(Relation.Sample sample, BoundRelation input) {
+        if (sample.seed() == null) {
+            environment.calls().putIfAbsent("RANDOM", sample.position());
+            return environment.call("RANDOM");
+        }
+        Expr ordinal = input.scope().rowOrdinal();
+        List<Expr> values =
+                ordinal != null ? List.of(ordinal) : Lists.map(input.scope().columns(List.of()), Scope.Entry::value);
+        return Functions.call(environment.callContext(), "HASH", Lists.plus(values, Literals.number(sample.seed())));
     }
 }

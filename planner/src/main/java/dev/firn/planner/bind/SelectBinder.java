@@ -88,7 +88,11 @@ final class SelectBinder {
         Position position = item.value().position();
         if (item.value() instanceof Expression.Star star) {
             for (Scope.Entry entry : Stars.expand(star, expressions)) {
-                items.add(new Term(entry.name(), stages.define(entry.name(), entry.value()), position));
+                Expr value = stages.define(entry.name(), entry.value());
+                items.add(new Term(entry.name(), value, position));
+                if (star.rename().stream().anyMatch(renamed -> nameOf(renamed).equals(entry.name()))) {
+                    namespace.aliases().putIfAbsent(entry.name(), value);
+                }
             }
         } else {
             String name = nameOf(item);

@@ -32,9 +32,9 @@ final class SetOperations {
         List<SqlType> types = commonTypes(operation, inputs);
         List<Plan> alike = Lists.map(inputs, input -> cast(input, types, environment.settings()));
         return switch (operation.operator()) {
-            case UNION_ALL -> unionAll(alike);
-            case UNION -> distinct(unionAll(alike));
-            case EXCEPT -> compare(alike.get(0), unionAll(alike.subList(1, alike.size())), Logic.EQUAL);
+            case UNION_ALL -> Plans.unionAll(alike);
+            case UNION -> distinct(Plans.unionAll(alike));
+            case EXCEPT -> compare(alike.get(0), Plans.unionAll(alike.subList(1, alike.size())), Logic.EQUAL);
             case INTERSECT ->
                 alike.stream()
                         .reduce((left, right) -> environment.budget().check(compare(left, right, Logic.GREATER)))
@@ -98,19 +98,13 @@ final class SetOperations {
                                 : Assignment.fresh(column.name(), Casts.implicit(settings, column, type))));
     }
 
-    static Plan unionAll(List<Plan> inputs) {
-        return inputs.size() == 1
-                ? inputs.get(0)
-                : new Plan.UnionAll(List.copyOf(inputs), Lists.map(inputs.get(0).columns(), Column::copy));
-    }
-
     static Plan distinct(Plan input) {
         return grouped(input, input.columns(), List.of(), Expr.TRUE);
     }
 
     /** The distinct rows of the left whose count on the right compares with 0 as given. */
     private static Plan compare(Plan left, Plan right, Logic rightCount) {
-        Plan both = unionAll(List.of(marked(left, true), marked(right, false)));
+        Plan both = Plans.unionAll(List.of(marked(left, true), marked(right, false)));
         int width = left.columns().size();
         List<Assignment> counts = Lists.map(
                 both.columns().subList(width, width + 2),

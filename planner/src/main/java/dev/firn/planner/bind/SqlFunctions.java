@@ -1,9 +1,9 @@
 package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
@@ -33,7 +33,7 @@ import java.util.function.UnaryOperator;
 /** Expands calls of functions written in SQL. */
 final class SqlFunctions {
     /** An overload that can take a call, with the arguments given for its parameters. */
-    private record Candidate(Definition.SqlFunction.Overload overload, Map<String, Expr> arguments, int conversions) {}
+    private record Candidate(Routine.Overload overload, Map<String, Expr> arguments, int conversions) {}
 
     private final ExpressionBinder expressions;
     private final Environment environment;
@@ -55,8 +55,7 @@ final class SqlFunctions {
     BoundCall procedure(Expression.Call call) {
         CatalogObject procedure = environment.names().require(ObjectKind.PROCEDURE, call.name());
         environment.names().check(Privilege.USAGE, procedure, call.position());
-        Candidate chosen =
-                choose(call, environment.names().qualified(procedure), (Definition.Routine) procedure.definition());
+        Candidate chosen = choose(call, environment.names().qualified(procedure), (Routine) procedure.definition());
         Environment stored = environment.inside(procedure, chosen.overload.body());
         return new BoundCall(
                 procedure,
@@ -71,7 +70,7 @@ final class SqlFunctions {
     }
 
     /** Binds a function's body with unknown values for its parameters. */
-    static void check(Definition.SqlFunction.Overload function, Environment environment) {
+    static void check(Routine.Overload function, Environment environment) {
         Environment inner = environment;
         for (Field parameter : function.parameters()) {
             fallback(parameter, environment);
@@ -87,7 +86,7 @@ final class SqlFunctions {
     private <T> Optional<T> expand(
             Expression.Call call,
             boolean scalar,
-            BiFunction<Definition.SqlFunction.Overload, Environment, T> body,
+            BiFunction<Routine.Overload, Environment, T> body,
             UnaryOperator<T> seal) {
         boolean findable = !call.name().qualifier().isEmpty()
                 || environment.context().schema().isPresent();
@@ -96,8 +95,8 @@ final class SqlFunctions {
         return found.map(object -> {
             environment.names().check(Privilege.USAGE, object, call.position());
             String name = environment.names().qualified(object);
-            Candidate chosen = choose(call, name, (Definition.SqlFunction) object.definition());
-            Definition.SqlFunction.Overload overload = chosen.overload;
+            Candidate chosen = choose(call, name, (Routine.SqlFunction) object.definition());
+            Routine.Overload overload = chosen.overload;
             if (scalar != (overload.result() != null)) {
                 throw Failures.invalid(
                         name
@@ -128,12 +127,12 @@ final class SqlFunctions {
         });
     }
 
-    private Candidate choose(Expression.Call call, String name, Definition.Routine function) {
+    private Candidate choose(Expression.Call call, String name, Routine function) {
         IdentityHashMap<Expression, Expr> bound = new IdentityHashMap<>();
         call.arguments().forEach(argument -> bound.put(argument.value(), expressions.bind(argument.value())));
         List<Candidate> candidates = new ArrayList<>();
         String reason = "";
-        for (Definition.SqlFunction.Overload overload : function.overloads()) {
+        for (Routine.Overload overload : function.overloads()) {
             try {
                 candidates.add(candidate(call, overload, bound));
             } catch (SqlException e) {
@@ -153,7 +152,7 @@ final class SqlFunctions {
     }
 
     private Candidate candidate(
-            Expression.Call call, Definition.SqlFunction.Overload overload, IdentityHashMap<Expression, Expr> bound) {
+            Expression.Call call, Routine.Overload overload, IdentityHashMap<Expression, Expr> bound) {
         Map<String, Expression> given = Parameters.match(call, overload.parameters());
         Map<String, Expr> arguments = new HashMap<>();
         int conversions = 0;
@@ -181,7 +180,7 @@ final class SqlFunctions {
                 : Casts.implicit(environment.settings(), value, type);
     }
 
-    private static String signature(Definition.SqlFunction.Overload overload) {
+    private static String signature(Routine.Overload overload) {
         return "("
                 + String.join(
                         ", ",
@@ -197,13 +196,13 @@ final class SqlFunctions {
         return convert(value, parameter.type(), environment);
     }
 
-    private static Expr scalarBody(Definition.SqlFunction.Overload function, Environment environment) {
+    private static Expr scalarBody(Routine.Overload function, Environment environment) {
         Expr value = ExpressionBinder.over(Scope.EMPTY, environment)
                 .bind(SqlParser.body(function.body().sql()));
         return convert(value, Objects.requireNonNull(function.result()), environment);
     }
 
-    private static Plan tableBody(Definition.SqlFunction.Overload function, Environment environment) {
+    private static Plan tableBody(Routine.Overload function, Environment environment) {
         Plan rows = QueryBinder.bind(SqlParser.query(function.body().sql()), environment);
         if (rows.columns().size() != function.columns().size()) {
             throw Failures.invalid(

@@ -6,11 +6,10 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.NamePattern;
 import dev.firn.planner.syntax.Query;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -25,8 +24,8 @@ final class Stars {
         }
         List<Scope.Entry> entries = new ArrayList<>(all);
         if (star.ilike() != null) {
-            String pattern = star.ilike().toUpperCase(Locale.ROOT);
-            entries.removeIf(entry -> !matches(entry.name().toUpperCase(Locale.ROOT), pattern));
+            NamePattern pattern = new NamePattern(star.ilike());
+            entries.removeIf(entry -> !pattern.matches(entry.name()));
         }
         for (Name excluded : star.exclude()) {
             entries.remove(place(entries, excluded));
@@ -77,24 +76,5 @@ final class Stars {
                 "There is no table '" + Name.spell(star.qualifier()) + "' in the FROM clause."
                         + Names.suggestion(star.qualifier().get(star.qualifier().size() - 1), tables),
                 star.position());
-    }
-
-    /** LIKE, by keeping the set of the name's prefixes that the pattern so far can match. */
-    private static boolean matches(String name, String pattern) {
-        BitSet reached = new BitSet();
-        reached.set(0);
-        for (int i = 0; i < pattern.length() && !reached.isEmpty(); i++) {
-            char sign = pattern.charAt(i);
-            BitSet next = new BitSet();
-            if (sign == '%') {
-                next.set(reached.nextSetBit(0), name.length() + 1);
-            } else {
-                reached.stream()
-                        .filter(at -> at < name.length() && (sign == '_' || name.charAt(at) == sign))
-                        .forEach(at -> next.set(at + 1));
-            }
-            reached = next;
-        }
-        return reached.get(name.length());
     }
 }

@@ -27,6 +27,11 @@ import java.util.stream.Stream;
 /** Binds table functions. */
 final class TableCalls {
     private static final String SYSTEM = "SYSTEM$";
+    private static final Map<String, String> UNSUPPORTED = Map.of(
+            "GETNEXTVAL",
+            "Select the sequence's NEXTVAL in a subquery.",
+            "VALIDATE",
+            "Run COPY INTO with VALIDATION_MODE = RETURN_ERRORS.");
 
     private final Environment environment;
     private final ExpressionBinder expressions;
@@ -63,6 +68,10 @@ final class TableCalls {
         }
         if (name.parts().equals(List.of("GENERATOR"))) {
             return generator(call);
+        }
+        if (name.qualifier().isEmpty() && UNSUPPORTED.containsKey(name.last())) {
+            throw Failures.unsupported(
+                    name + " is not supported by Firn. " + UNSUPPORTED.get(name.last()), name.position());
         }
         Plan rows = monitoring(call)
                 .or(() -> name.qualifier().isEmpty()
@@ -133,7 +142,14 @@ final class TableCalls {
     }
 
     private Expr constant(Expression argument, Field parameter) {
-        Expr value = expressions.bind(argument);
+        // Where a list is wanted, it is written in parentheses, or is one value.
+        Expr value = expressions.bind(
+                !parameter.type().is(SqlType.Kind.ARRAY)
+                        ? argument
+                        : Expression.Call.of(
+                                "ARRAY_CONSTRUCT",
+                                argument instanceof Expression.Row row ? row.values() : List.of(argument),
+                                argument.position()));
         if (!Exprs.columns(value).isEmpty() || Exprs.contains(value, Expr.Subquery.class::isInstance)) {
             throw Failures.invalid(parameter.name() + " must be a constant.", argument.position());
         }

@@ -2,6 +2,7 @@ package dev.firn.planner.bind;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.VirtualTable;
@@ -10,6 +11,7 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
 import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
@@ -68,13 +70,13 @@ final class Tables {
         }
         BoundRelation rows =
                 BoundRelation.of(path, scan(object, table.travel() == null ? null : instant(table.travel())));
-        return object.definition() instanceof Definition.DynamicTable dynamic
+        return object.definition() instanceof DynamicTableDefinition dynamic
                 ? withFrozenMark(rows, path, dynamic)
                 : rows;
     }
 
     /** Adds METADATA$IS_FROZEN, under both its spellings. */
-    private static BoundRelation withFrozenMark(BoundRelation rows, List<String> path, Definition.DynamicTable table) {
+    private static BoundRelation withFrozenMark(BoundRelation rows, List<String> path, DynamicTableDefinition table) {
         Expr frozen;
         try {
             frozen = table.frozenWhere()
@@ -163,8 +165,12 @@ final class Tables {
             return Optional.empty();
         }
         VirtualTable found = table.orElseThrow(() -> missingMetadata(name));
-        return Optional.of(BoundRelation.of(
-                name.parts(), Plan.Scan.of(new Source.Virtual(found.name(), arguments), found.columns())));
+        Plan rows = Plan.Scan.of(new Source.Virtual(found.name(), arguments), found.columns());
+        if (schema.equals(ACCOUNT_USAGE) && found.parameters().isEmpty()) {
+            // Queries of these views ask for DELETED IS NULL, and dropped objects are not listed.
+            rows = Plans.extend(rows, List.of(Assignment.fresh("DELETED", Expr.Literal.nullOf(SqlType.TIMESTAMP_LTZ))));
+        }
+        return Optional.of(BoundRelation.of(name.parts(), rows));
     }
 
     private static SqlException missingMetadata(Name name) {

@@ -114,9 +114,7 @@ final class Target {
         Optional<Plan> batch = environment.context().parameterRows();
         if (batch.isPresent()) {
             List<Expression> row = insert.onlyRow().orElseThrow();
-            checkWidth(given, row.size(), row.get(0).position());
-            ExpressionBinder cells = ExpressionBinder.over(Scope.EMPTY, environment);
-            return completed(batch.get(), given, Lists.zip(row, given, (value, field) -> stored(value, field, cells)));
+            return fit(given, batch.get(), row, ExpressionBinder.over(Scope.EMPTY, environment));
         }
         if (!(insert.rows() instanceof Query.Values values)) {
             Plan rows = QueryBinder.bind(insert.rows(), environment);
@@ -135,6 +133,12 @@ final class Target {
     Plan fit(List<Field> given, Plan rows) {
         checkWidth(given, rows.columns().size(), null);
         return completed(rows, given, Lists.zip(rows.columns(), given, this::stored));
+    }
+
+    /** A row to store for each of the rows, with the written values for the given fields. */
+    Plan fit(List<Field> given, Plan rows, List<Expression> values, ExpressionBinder expressions) {
+        checkWidth(given, values.size(), values.get(0).position());
+        return completed(rows, given, Lists.zip(values, given, (value, field) -> stored(value, field, expressions)));
     }
 
     private Plan completed(Plan rows, List<Field> given, List<? extends Expr> values) {

@@ -60,7 +60,7 @@ public record CatalogObject(
 
     /** Under another role, which must itself resume a task before that runs with its rights. */
     public CatalogObject handedTo(String role) {
-        return definition instanceof Definition.Task task && !role.equals(owner)
+        return definition instanceof TaskDefinition task && !role.equals(owner)
                 ? ownedBy(role).with(task.suspended(task.state().since(), "GRANT_OWNERSHIP"))
                 : ownedBy(role);
     }

@@ -67,7 +67,7 @@ record Mentions(PMap<String, PSet<String>> byWord) {
         if (object.definition() instanceof Definition.View view) {
             return view.query().sql();
         }
-        return object.definition() instanceof Definition.DynamicTable table
+        return object.definition() instanceof DynamicTableDefinition table
                 ? table.query().sql()
                 : "";
     }

@@ -20,7 +20,7 @@ public final class TaskGraph {
     /** Of the schema that holds the task, whoever may see its tasks. */
     public TaskGraph(Catalog catalog, CatalogObject task) {
         catalog.held(task.parent()).stream()
-                .filter(object -> object.definition() instanceof Definition.Task)
+                .filter(object -> object.definition() instanceof TaskDefinition)
                 .sorted(Comparator.comparing(CatalogObject::name))
                 .forEach(object -> tasks.put(object.id(), object));
         for (CatalogObject follower : tasks.values()) {

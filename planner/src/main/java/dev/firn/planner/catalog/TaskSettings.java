@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The options of a task or an alert, with their defaults. */
-public record TaskSettings(Definition.Task task) {
+public record TaskSettings(TaskDefinition task) {
     public static final String WAREHOUSE = "WAREHOUSE";
     public static final String SCHEDULE = "SCHEDULE";
     /** Holds the id of the root. */
@@ -28,7 +28,7 @@ public record TaskSettings(Definition.Task task) {
     }
 
     public static TaskSettings of(CatalogObject task) {
-        return new TaskSettings((Definition.Task) task.definition());
+        return new TaskSettings((TaskDefinition) task.definition());
     }
 
     /** The option that says after how many failures in a row this kind is suspended. */

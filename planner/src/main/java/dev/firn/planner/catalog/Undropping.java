@@ -30,7 +30,7 @@ public final class Undropping {
                     && changed.byId(object.id()).isEmpty()) {
                 int days = (object.definition() instanceof Definition.Stored table
                                 ? table.retention()
-                                : Definition.Retention.inside(before, object.id()))
+                                : Retention.inside(before, object.id()))
                         .days();
                 if (days > 0) {
                     Dropped named = new Dropped(

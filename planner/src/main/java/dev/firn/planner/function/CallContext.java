@@ -27,8 +27,7 @@ public record CallContext(
         USER,
         SESSION,
         STATEMENT,
-        TRANSACTION,
-        LAST_QUERY_ID
+        TRANSACTION
     }
 
     public static CallContext of(Settings settings) {

@@ -15,14 +15,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The text of an INTERVAL: terms such as {@code 2 hours}, separated by commas. A term without a unit is seconds. */
-final class Intervals {
+public final class Intervals {
     private static final Pattern TERM = Pattern.compile("([+-]?\\d{1,15})\\s*([A-Za-z]*)");
 
     private record Term(long count, DatePart unit) {}
 
     private Intervals() {}
 
-    static Expr add(Settings settings, Expr value, String interval, boolean subtract) {
+    public static Expr add(Settings settings, Expr value, String interval, boolean subtract) {
         Expr result = Coercions.temporal(settings, value);
         for (Term term : parse(interval)) {
             result = Timestamps.add(
@@ -31,7 +31,8 @@ final class Intervals {
         return result;
     }
 
-    static Frame.Bound bound(Frame.Side side, String interval) {
+    /** A bound of a RANGE frame. */
+    public static Frame.Bound bound(Frame.Side side, String interval) {
         List<Term> terms = parse(interval);
         Term term = terms.get(0);
         if (terms.size() > 1 || term.count < 0 || term.unit == DatePart.NANOSECOND) {

@@ -9,7 +9,6 @@ import dev.firn.planner.function.value.Patterns;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Frame;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.print.Sql;
@@ -94,16 +93,6 @@ public final class Operators {
     /** Unary plus. */
     public static Expr plus(Settings settings, Expr value) {
         return Coercions.numeric(settings, value);
-    }
-
-    /** Adds or subtracts an interval such as {@code 1 day, 2 hours}. For {@code INTERVAL '1' DAY} pass {@code 1 DAY}. */
-    public static Expr addInterval(Settings settings, Expr value, String interval, boolean subtract) {
-        return Intervals.add(settings, value, interval, subtract);
-    }
-
-    /** A bound of a RANGE frame, given as an interval. */
-    public static Frame.Bound intervalBound(Frame.Side side, String interval) {
-        return Intervals.bound(side, interval);
     }
 
     public static Expr concat(Settings settings, Expr left, Expr right) {
@@ -224,11 +213,6 @@ public final class Operators {
     public static Expr coalesce(Settings settings, List<Expr> values) {
         Coercions.Unified unified = Coercions.unify(settings, values);
         return new Expr.Call(Logic.COALESCE, unified.values(), unified.type());
-    }
-
-    /** {@code value:a.b[0]['c']}: each step is a key as text or an index, constant or not. */
-    public static Expr path(Settings settings, Expr value, List<Expr> steps) {
-        return Paths.follow(settings, value, steps);
     }
 
     /**

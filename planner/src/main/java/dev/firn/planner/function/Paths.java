@@ -29,7 +29,8 @@ public final class Paths {
 
     private Paths() {}
 
-    static Expr follow(Settings settings, Expr value, List<Expr> steps) {
+    /** {@code value:a.b[0]['c']}: each step is a key as text or an index, constant or not. */
+    public static Expr follow(Settings settings, Expr value, List<Expr> steps) {
         if (!value.type().holdsJson() && !value.type().is(Kind.NULL)) {
             throw new SqlException(
                     ErrorCode.INVALID_ARGUMENTS,

@@ -18,6 +18,7 @@ import dev.firn.planner.grammar.SnowflakeParser.SetOptionsContext;
 import dev.firn.planner.grammar.SnowflakeParser.ShareWithContext;
 import dev.firn.planner.grammar.SnowflakeParser.SortContext;
 import dev.firn.planner.grammar.SnowflakeParser.SwapContext;
+import dev.firn.planner.grammar.SnowflakeParser.TagContext;
 import dev.firn.planner.grammar.SnowflakeParser.UnsetOptionsContext;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Alter;
@@ -28,11 +29,13 @@ import java.util.List;
 final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
     private final Tokens tokens;
     private final Words words;
-    private final DefinitionBuilder definitions;
+    private final QueryBuilder queries;
+    private final ColumnBuilder columns;
 
-    ActionBuilder(Tokens tokens, DefinitionBuilder definitions) {
+    ActionBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
-        this.definitions = definitions;
+        this.queries = queries;
+        columns = new ColumnBuilder(tokens, queries);
         words = new Words(tokens);
     }
 
@@ -43,12 +46,15 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
 
     @Override
     public Alter.Action visitUnsetOptions(UnsetOptionsContext c) {
-        if (c.optionName().isEmpty()) {
-            return new Alter.Advisory("UNSET TAG");
-        }
+
         return new Alter.UnsetOptions(Lists.map(
                 c.optionName(),
                 name -> name.frozen == null ? words.word(name) : Name.of("FROZEN WHERE", tokens.position(name))));
+    }
+
+    @Override
+    public Alter.Action visitTag(TagContext c) {
+        return new Alter.Advisory(c.string().isEmpty() ? "UNSET TAG" : "SET TAG");
     }
 
     @Override
@@ -107,7 +113,7 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
                         ? List.of()
                         : Lists.map(
                                 c.expressions().expression(),
-                                target -> definitions.excerpt(target).tree()));
+                                target -> queries.excerpt(target).tree()));
     }
 
     @Override
@@ -117,19 +123,23 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
 
     @Override
     public Alter.Action visitRecluster(ReclusterContext c) {
-        return new Alter.ClusterBy(c.clusterBy() == null ? List.of() : definitions.clusterBy(c.clusterBy()));
+        return new Alter.ClusterBy(c.clusterBy() == null ? List.of() : columns.clusterBy(c.clusterBy()));
     }
 
     @Override
     public Alter.Action visitAddColumns(AddColumnsContext c) {
+        if (c.first == null && !c.again.isEmpty()) {
+            throw tokens.invalid(c.again.get(0), "IF NOT EXISTS holds for all the columns. Write it before the first.");
+        }
         return new Alter.AddColumns(
-                Lists.map(c.columnDefinition(), column -> definitions.column(column, List.of(), true)),
-                c.ifNotExists() != null);
+                Lists.map(c.columnDefinition(), column -> columns.column(column, List.of(), true)), c.first != null);
     }
 
     @Override
     public Alter.Action visitDropColumns(DropColumnsContext c) {
-        return new Alter.DropColumns(Lists.map(c.identifiers().identifier(), words::word), c.ifExists() != null);
+        return new Alter.DropColumns(
+                Lists.concat(Lists.map(c.identifier(), words::word), words.columns(c.columnList())),
+                c.ifExists() != null);
     }
 
     @Override
@@ -143,7 +153,7 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
             return new Alter.SetNullable(column, c.removal != null);
         }
         if (c.fallback != null) {
-            return new Alter.SetDefault(column, c.value() == null ? null : definitions.excerpt(c.value()));
+            return new Alter.SetDefault(column, c.value() == null ? null : queries.excerpt(c.value()));
         }
         return c.remark != null
                 ? new Alter.SetComment(column, words.optionalString(c.string()))

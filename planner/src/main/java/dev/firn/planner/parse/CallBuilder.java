@@ -2,7 +2,7 @@ package dev.firn.planner.parse;
 
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.Intervals;
 import dev.firn.planner.grammar.SnowflakeParser.ArgumentContext;
 import dev.firn.planner.grammar.SnowflakeParser.BoundContext;
 import dev.firn.planner.grammar.SnowflakeParser.CallContext;
@@ -45,13 +45,34 @@ final class CallBuilder {
 
     Expression.Call invocation(InvocationContext c) {
         Expression.Call call = call(c.call());
+        Expression.Window window = c.window() == null ? null : window(c.window());
+        if (window != null && c.end != null && Tokens.keyword(c.end).equals("LAST")) {
+            if (!call.name().last().equals("NTH_VALUE")) {
+                throw tokens.invalid(c, "FROM LAST goes with NTH_VALUE only.");
+            }
+            window = reversed(window);
+        }
         return new Expression.Call(
                 call.name(),
                 call.arguments(),
                 call.distinct(),
                 queries.order(c.orderBy()),
                 call.ignoreNulls() || ignoresNulls(c.nullTreatment()),
-                c.window() == null ? null : window(c.window()));
+                window);
+    }
+
+    /** The same rows for each row, from last to first. */
+    private static Expression.Window reversed(Expression.Window window) {
+        Frame frame = window.frame();
+        return new Expression.Window(
+                window.partition(),
+                Lists.map(window.order(), key -> new Query.Ordering(key.value(), !key.descending(), !key.nullsFirst())),
+                frame == null
+                        ? null
+                        : new Frame(
+                                frame.unit(),
+                                frame.end().mirrored(),
+                                frame.start().mirrored()));
     }
 
     private static boolean ignoresNulls(@Nullable NullTreatmentContext c) {
@@ -119,7 +140,7 @@ final class CallBuilder {
             return Frame.Bound.of(Frame.Side.valueOf("UNBOUNDED_" + side));
         }
         try {
-            return Operators.intervalBound(side, interval(c.STRING(), c.unit()));
+            return Intervals.bound(side, interval(c.STRING(), c.unit()));
         } catch (SqlException e) {
             throw e.at(tokens.position(c));
         }

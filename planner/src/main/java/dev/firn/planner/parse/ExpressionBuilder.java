@@ -191,7 +191,10 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
         }
         if (c.quantifier != null) {
             boolean all = Tokens.keyword(c.quantifier).equals("ALL");
-            return new Expression.LikeMany(like, all, value, list(c.expressions()), escape, tokens.position(c));
+            List<Expression> patterns = c.query() == null
+                    ? list(c.expressions())
+                    : List.of(new Expression.Subquery(queries.query(c.query()), tokens.position(c.query())));
+            return new Expression.LikeMany(like, all, value, patterns, escape, tokens.position(c));
         }
         Expression pattern = visit(c.value());
         return escape == null ? operation(like, c.op, value, pattern) : operation(like, c.op, value, pattern, escape);

@@ -92,7 +92,7 @@ final class OpenBlocks {
                 declaring = true;
                 yield open(Place.START);
             }
-            case "CREATE", "ALTER" -> Place.KIND;
+            case "CREATE", "DEFINE", "ALTER" -> Place.KIND;
             default -> depth == 0 ? Place.REST : step(token);
         };
     }

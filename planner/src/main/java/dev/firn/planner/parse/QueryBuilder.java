@@ -23,6 +23,7 @@ import dev.firn.planner.grammar.SnowflakeParser.TermContext;
 import dev.firn.planner.grammar.SnowflakeParser.ValuesContext;
 import dev.firn.planner.grammar.SnowflakeParser.ValuesTermContext;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Excerpt;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Relation;
@@ -251,5 +252,10 @@ final class QueryBuilder {
                     "GROUP BY makes more than " + MAX_GROUPING_SETS + " grouping sets. List those that you need.",
                     tokens.position(c));
         }
+    }
+
+    /** An expression that the catalog keeps as text. */
+    Excerpt<Expression> excerpt(ParserRuleContext expression) {
+        return new Excerpt<>(expressions.visit(expression), tokens.storedText(expression));
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.planner.parse;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -13,16 +14,18 @@ final class Refusals {
     /** How many tokens before the parser's failure a clause can begin, having passed for names. */
     private static final int REACH = 6;
 
-    private static final List<String> STATEMENTS = phrases("""
-            GRANT DATABASE ROLE, REVOKE DATABASE ROLE, AWAIT, GET, DEFINE, INSERT ALL,
-            INSERT FIRST, INSERT OVERWRITE ALL,  COPY FILES, EXPLAIN CHANGES,  SAVEPOINT""");
+    private static final String OUTER_MARK = "The outer join mark (+)";
+    private static final String STRUCTURED = "A structured type";
 
-    private static final Set<String> VERBS = Set.of("CREATE", "ALTER", "DROP", "DESC", "DESCRIBE", "COMMENT");
+    private static final List<String> STATEMENTS = phrases("""
+            GRANT DATABASE ROLE, REVOKE DATABASE ROLE, AWAIT, GET, COPY FILES, EXPLAIN CHANGES, SAVEPOINT""");
+
+    private static final Set<String> VERBS = Set.of("CREATE", "DEFINE", "ALTER", "DROP", "DESC", "DESCRIBE", "COMMENT");
     private static final Set<String> MODIFIERS =
             Set.of("OR", "REPLACE", "ALTER", "SECURE", "TEMP", "TEMPORARY", "TRANSIENT", "ON");
 
     private static final List<String> OBJECTS = phrases("""
-            DATABASE ROLE, RECURSIVE VIEW, SEMANTIC VIEW,
+            DATABASE ROLE, SEMANTIC VIEW,
             PIPE, TAG, SECRET, SERVICE, STREAMLIT, NOTEBOOK, INDEX, RESULT, APPLICATION, EXTERNAL TABLE,
             EXTERNAL FUNCTION, EXTERNAL VOLUME, ICEBERG TABLE, DYNAMIC ICEBERG TABLE, HYBRID TABLE, EVENT TABLE,
             MASKING POLICY, ROW ACCESS POLICY, NETWORK POLICY, NETWORK RULE, RESOURCE MONITOR, COMPUTE POOL,
@@ -30,11 +33,32 @@ final class Refusals {
             EXTERNAL ACCESS INTEGRATION, GIT REPOSITORY, CORTEX SEARCH SERVICE, DATA METRIC FUNCTION""");
 
     private static final List<String> CLAUSES = phrases("""
-              FROM BACKUP SET, DATABASE ROLE, REFRESH USING, USING TEMPLATE, EXECUTE AS, START AT, MASKING POLICY,
+              FROM BACKUP SET, DATABASE ROLE, REFRESH USING, DIRECTORY (, EXECUTE AS, START AT, MASKING POLICY,
             ROW ACCESS POLICY, PROJECTION POLICY, AGGREGATION POLICY, STORAGE LIFECYCLE POLICY, DATA METRIC FUNCTION,
-            COLLATE, CHECK (, MATCH_RECOGNIZE, ASOF JOIN, CONNECT BY, START WITH, FOR UPDATE, FILTER ( WHERE,
-            PARTITION BY (, ABORT ALL QUERIES, FROM LAST, SEED (, REPEATABLE (, NOT MATCHED BY, ( + ), WINDOW,
+            COLLATE, CHECK (, MATCH_RECOGNIZE,  CONNECT BY, START WITH, FOR UPDATE, FILTER ( WHERE,
+            PARTITION BY (, ABORT ALL QUERIES, ARRAY (, OBJECT (, MAP (, VECTOR (, NOT MATCHED BY, ( + ), WINDOW,
             ASYNC (, AS PROCEDURE, RESTRICTED CALLER, RETRY GRAPH""");
+
+    /** Another way to write what is refused. */
+    private static final Map<String, String> REMEDIES = Map.of(
+            "CONNECT BY",
+            " Use a recursive CTE.",
+            "START WITH",
+            " Use a recursive CTE.",
+            OUTER_MARK,
+            " Use LEFT JOIN.",
+            "COLLATE",
+            " Compare with UPPER or ILIKE.",
+            "FILTER",
+            " Use IFF inside the aggregate, or COUNT_IF.",
+            "DIRECTORY",
+            " LIST shows the files of a stage.",
+            STRUCTURED,
+            " Use plain ARRAY or OBJECT.",
+            "CREATE PIPE",
+            " Run COPY INTO from a task.",
+            "A computed column",
+            " Compute it in a view or a dynamic table.");
 
     private Refusals() {}
 
@@ -81,14 +105,17 @@ final class Refusals {
 
     private static String nameOf(String clause) {
         return switch (clause) {
-            case "( + )" -> "The outer join mark (+)";
+            case "( + )" -> OUTER_MARK;
+            case "ARRAY (", "OBJECT (", "MAP (", "VECTOR (" -> STRUCTURED;
             default -> clause.replaceAll(" \\(.*", "");
         };
     }
 
     private static SqlException refusal(String name, Tokens tokens, int at) {
         return new SqlException(
-                ErrorCode.UNSUPPORTED, name + " is not supported by Firn.", tokens.position(tokens.get(at)));
+                ErrorCode.UNSUPPORTED,
+                name + " is not supported by Firn." + REMEDIES.getOrDefault(name, ""),
+                tokens.position(tokens.get(at)));
     }
 
     private static Optional<String> phraseAt(Tokens tokens, int at, List<String> phrases) {

@@ -70,12 +70,13 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
 
     private static boolean associates(JoinContext join) {
         return join.natural == null
+                && join.nearest == null
                 && join.columnList() == null
                 && (join.side == null || Tokens.keyword(join.side).equals("LEFT"));
     }
 
     private static Relation product(Relation left, Relation right) {
-        return new Relation.Join(Relation.JoinKind.INNER, left, right, false, List.of(), null, right.position());
+        return new Relation.Join(Relation.JoinKind.INNER, left, right, false, List.of(), null, null, right.position());
     }
 
     private Relation relation(RelationContext c) {
@@ -85,19 +86,27 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
     private Relation joined(Relation first, List<JoinContext> joins) {
         Relation all = first;
         for (JoinContext c : joins) {
-            if (c.natural != null && (c.expression() != null || c.columnList() != null)) {
+            if (c.natural != null && (c.on != null || c.columnList() != null)) {
                 throw tokens.invalid(c, "A NATURAL JOIN takes neither ON nor USING.");
             }
             all = new Relation.Join(
-                    c.side == null ? Relation.JoinKind.INNER : Relation.JoinKind.valueOf(Tokens.keyword(c.side)),
+                    kind(c),
                     all,
                     source(c.source()),
                     c.natural != null,
                     words.columns(c.columnList()),
-                    queries.expressions().optional(c.expression()),
+                    queries.expressions().optional(c.on),
+                    queries.expressions().optional(c.nearest),
                     tokens.position(c));
         }
         return all;
+    }
+
+    private static Relation.JoinKind kind(JoinContext c) {
+        if (c.nearest != null) {
+            return Relation.JoinKind.LEFT;
+        }
+        return c.side == null ? Relation.JoinKind.INNER : Relation.JoinKind.valueOf(Tokens.keyword(c.side));
     }
 
     Relation source(SourceContext c) {
@@ -146,7 +155,8 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
             return aliased(unpivot, c.tableAlias());
         }
         SampleContext c = (SampleContext) reshaping;
-        return new Relation.Sample(input, words.number(c.NUMBER().getSymbol()), c.rows != null, position);
+        return new Relation.Sample(
+                input, words.number(c.amount), c.rows != null, c.seed == null ? null : words.whole(c.seed), position);
     }
 
     private Relation.PivotValues pivotValues(PivotContext c) {

@@ -4,10 +4,12 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Location;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Script;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -92,5 +94,17 @@ public final class SqlParser {
     /** A name that was given as a string, as to GET_DDL. */
     public static Name name(String text) {
         return Words.nameIn(text, new Position(1, 1));
+    }
+
+    /** A stage and a path, or a URL, that was given as a string. */
+    public static Location location(String text) {
+        return Words.locationIn(text, new Position(1, 1));
+    }
+
+    /** A type that was given as a string. */
+    public static SqlType type(String text) {
+        Tokens tokens = new Tokens(SqlText.of(text), Variables.NONE);
+        return new Words(tokens)
+                .type(TreeParser.parse(tokens, SnowflakeParser::wholeType).type());
     }
 }

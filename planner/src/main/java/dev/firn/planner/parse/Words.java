@@ -164,8 +164,12 @@ final class Words {
     }
 
     Location location(LocationContext location) {
-        Position position = tokens.position(location);
-        String text = location.STRING() == null ? location.start.getText() : tokens.string(location.start);
+        return locationIn(
+                location.STRING() == null ? location.start.getText() : tokens.string(location.start),
+                tokens.position(location));
+    }
+
+    static Location locationIn(String text, Position position) {
         Matcher stage = STAGE.matcher(text);
         if (!stage.matches()) {
             return new Location(Location.Kind.URL, null, text, position);

@@ -25,5 +25,21 @@ public record Frame(Unit unit, Bound start, Bound end) {
         public static Bound of(Side side) {
             return new Bound(side, BigDecimal.ZERO, null);
         }
+
+        public boolean hasOffset() {
+            return side == Side.PRECEDING || side == Side.FOLLOWING;
+        }
+
+        /** The same bound under the opposite order. */
+        public Bound mirrored() {
+            Side opposite = switch (side) {
+                case UNBOUNDED_PRECEDING -> Side.UNBOUNDED_FOLLOWING;
+                case PRECEDING -> Side.FOLLOWING;
+                case CURRENT_ROW -> Side.CURRENT_ROW;
+                case FOLLOWING -> Side.PRECEDING;
+                case UNBOUNDED_FOLLOWING -> Side.UNBOUNDED_PRECEDING;
+            };
+            return new Bound(opposite, offset, timeUnit);
+        }
     }
 }

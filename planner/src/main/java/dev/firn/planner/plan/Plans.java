@@ -169,4 +169,11 @@ public final class Plans {
         plan.inputs().forEach(input -> input.columns().forEach(outer::remove));
         return outer;
     }
+
+    /** The rows of inputs whose columns match by place, under the first one's names. */
+    public static Plan unionAll(List<Plan> inputs) {
+        return inputs.size() == 1
+                ? inputs.get(0)
+                : new Plan.UnionAll(List.copyOf(inputs), Lists.map(inputs.get(0).columns(), Column::copy));
+    }
 }

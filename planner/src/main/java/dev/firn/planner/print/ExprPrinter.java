@@ -76,7 +76,7 @@ final class ExprPrinter {
 
     private static String bound(Frame.Bound bound) {
         String side = bound.side().name().replace('_', ' ');
-        if (bound.side() != Frame.Side.PRECEDING && bound.side() != Frame.Side.FOLLOWING) {
+        if (!bound.hasOffset()) {
             return side;
         }
         String offset = bound.offset().toPlainString();

@@ -1,7 +1,7 @@
 package dev.firn.planner.syntax;
 
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
@@ -46,6 +46,9 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
     /** A copy of another object, which shares its files. */
     public record Clone(ObjectKind kind, Relation.Table source) implements Body {}
 
+    /** USING TEMPLATE: the query gives one array, with an object for each column. */
+    public record Template(Query query, List<Excerpt<Expression>> clusterBy) implements Body {}
+
     public record TableLike(Name source, List<Excerpt<Expression>> clusterBy) implements Body {}
 
     public record View(List<ColumnDefinition> columns, Excerpt<Query> query) implements Body {}
@@ -77,7 +80,7 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
             List<Field> parameters, @Nullable SqlType result, List<Field> columns, String body) implements Body {}
 
     /** The routine's body is a block. */
-    public record Procedure(SqlFunction routine, List<Definition.Routine.Trait> traits) implements Body {}
+    public record Procedure(SqlFunction routine, List<Routine.Trait> traits) implements Body {}
 
     /** A task, whose condition is an expression, or an alert, whose condition is a statement that gives rows. */
     public record Task(

@@ -64,7 +64,7 @@ public sealed interface Expression {
 
     record Operation(Operator operator, List<Expression> operands, Position position) implements Expression {}
 
-    /** LIKE or ILIKE with several patterns. */
+    /** LIKE or ILIKE with several patterns. A subquery that stands alone gives them all. */
     record LikeMany(
             Operator like,
             boolean all,

@@ -53,7 +53,7 @@ public sealed interface Relation {
         }
     }
 
-    /** A comma and CROSS JOIN are INNER without a condition. */
+    /** A comma and CROSS JOIN are INNER without a condition. An ASOF JOIN is LEFT, with its MATCH_CONDITION as nearest. */
     record Join(
             JoinKind kind,
             Relation left,
@@ -61,6 +61,7 @@ public sealed interface Relation {
             boolean natural,
             List<Name> using,
             @Nullable Expression on,
+            @Nullable Expression nearest,
             Position position)
             implements Relation {}
 
@@ -96,5 +97,10 @@ public sealed interface Relation {
             implements Relation {}
 
     /** So many rows, or each row with so many percent of chance. */
-    record Sample(Relation input, BigDecimal amount, boolean rows, Position position) implements Relation {}
+    record Sample(
+            Relation input,
+            BigDecimal amount,
+            boolean rows,
+            @Nullable Long seed,
+            Position position) implements Relation {}
 }

@@ -12,6 +12,7 @@ public sealed interface Statement
                 Access,
                 Alter,
                 Dml,
+                MultiTableInsert,
                 Procedural,
                 Transfer,
                 Statement.Select,

@@ -3,6 +3,8 @@ package dev.firn.planner.bind;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Plan;
@@ -46,14 +48,14 @@ final class Workbench {
             table.columns()
                     .forEach(column ->
                             fields.add(Field.of(fields.size() + 1, column.name().last(), column.type())));
-            definition = new Definition.Table(fields, fields.size(), List.of(), Definition.Retention.DEFAULT, Map.of());
+            definition = new Definition.Table(fields, fields.size(), List.of(), Retention.DEFAULT, Map.of());
         } else if (create.body() instanceof Create.View view) {
             List<Field> fields =
                     binder().declared(view.query().tree(), view.columns()).fields();
             definition = new Definition.View(stored(view.query().sql()), fields, sql, false);
         } else {
             Create.SqlFunction function = (Create.SqlFunction) create.body();
-            definition = new Definition.SqlFunction(List.of(new Definition.SqlFunction.Overload(
+            definition = new Routine.SqlFunction(List.of(new Routine.Overload(
                     function.parameters(), function.result(), function.columns(), stored(function.body()), List.of())));
         }
         add(schema, create.name().last(), definition);

@@ -142,7 +142,7 @@ class SqlParserTest {
             USE SECONDARY ROLES a, b                 | secondary roles is not supported
             CREATE TABLE t (a TEXT COLLATE 'en')     | COLLATE is not supported
             CREATE FUNCTION f() RETURNS INT LANGUAGE PYTHON AS 'x' | LANGUAGE PYTHON is not supported
-            SELECT * FROM a ASOF JOIN b MATCH_CONDITION (a.t >= b.t) | ASOF JOIN is not supported
+            SELECT * FROM a, b WHERE a.k = b.k (+)   | (+) is not supported by Firn. Use LEFT JOIN
             """)
     void refuses(String sql, String message) {
         assertThatThrownBy(() -> SqlParser.statement(sql))

@@ -16,6 +16,7 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Location;
+import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Procedural;
@@ -68,6 +69,7 @@ final class Gate implements Handlers.Guard {
     /** Functions and virtual tables that tell only of the session, or of objects that they find by the role's catalog. */
     private static final Set<String> OPEN_ANSWERS = Set.of(
             "LAST_QUERY_ID",
+            "GETVARIABLE",
             "RESULT_SCAN",
             "GET_DDL",
             "INFER_SCHEMA",
@@ -98,6 +100,12 @@ final class Gate implements Handlers.Guard {
             "TABLES",
             "VIEWS",
             "COLUMNS",
+            "TABLE_CONSTRAINTS",
+            "SEQUENCES",
+            "FUNCTIONS",
+            "PROCEDURES",
+            "STAGES",
+            "FILE_FORMATS",
             "COPY_HISTORY",
             "QUERY_HISTORY",
             "QUERY_HISTORY_BY_SESSION",
@@ -127,6 +135,11 @@ final class Gate implements Handlers.Guard {
             createIn(context, context.names().parent(undrop.kind(), undrop.name()), undrop.kind(), undrop.name());
         } else if (statement instanceof Dml dml) {
             privileges(dml).forEach(privilege -> need(context, privilege, ObjectKind.TABLE, dml.table()));
+        } else if (statement instanceof MultiTableInsert insert) {
+            for (MultiTableInsert.Into into : insert.targets()) {
+                toInsert(insert.overwrite())
+                        .forEach(privilege -> need(context, privilege, ObjectKind.TABLE, into.table()));
+            }
         } else if (statement instanceof Statement.Use use) {
             need(context, Privilege.USAGE, use.kind(), use.name());
         } else if (statement instanceof Statement.Refresh refresh) {
@@ -196,9 +209,13 @@ final class Gate implements Handlers.Guard {
         }
     }
 
+    private static List<Privilege> toInsert(boolean overwrite) {
+        return overwrite ? List.of(Privilege.INSERT, Privilege.DELETE) : List.of(Privilege.INSERT);
+    }
+
     private static List<Privilege> privileges(Dml dml) {
         if (dml instanceof Dml.Insert insert) {
-            return insert.overwrite() ? List.of(Privilege.INSERT, Privilege.DELETE) : List.of(Privilege.INSERT);
+            return toInsert(insert.overwrite());
         } else if (dml instanceof Dml.Merge merge) {
             return Lists.map(
                     merge.clauses(),

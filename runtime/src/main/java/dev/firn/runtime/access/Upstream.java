@@ -1,7 +1,7 @@
 package dev.firn.runtime.access;
 
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
@@ -54,7 +54,7 @@ public final class Upstream {
     private static Optional<CatalogObject> pulled(Context context, String id) {
         return context.lastingCatalog()
                 .byId(id)
-                .filter(input -> input.definition() instanceof Definition.DynamicTable table
+                .filter(input -> input.definition() instanceof DynamicTableDefinition table
                         && table.isScheduled()
                         && !context.catalog().rights().isForeign(input));
     }

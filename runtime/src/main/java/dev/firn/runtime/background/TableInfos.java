@@ -13,7 +13,7 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
@@ -47,7 +47,7 @@ final class TableInfos {
 
     static TableInfo of(Context context, CatalogObject table) {
         String name = context.names().qualified(table);
-        if (!(table.definition() instanceof Definition.DynamicTable definition)) {
+        if (!(table.definition() instanceof DynamicTableDefinition definition)) {
             try (Snapshot read = context.node().tables().read(List.of(table))) {
                 Version version = requireNonNull(read.versions().get(table.id()));
                 return new TableInfo(

@@ -42,7 +42,12 @@ public final class Alterations {
         if (statement.ifExists() && context.names().find(statement.kind(), name).isEmpty()) {
             return Rows.done();
         }
-        CatalogObject object = Kinds.named(context, statement.kind(), name);
+        // COMMENT ON COLUMN does not say what kind of table it means.
+        boolean commentsOnly = action instanceof Alter.AlterColumns columns
+                && columns.changes().stream().allMatch(Alter.SetComment.class::isInstance);
+        CatalogObject object = commentsOnly
+                ? context.names().requireAny(statement.kind(), name)
+                : Kinds.named(context, statement.kind(), name);
         KindHandler handler = kinds.of(object.kind());
         if (action instanceof Alter.SetOptions set) {
             configure(context, handler, object, set.options(), List.of());

@@ -2,6 +2,7 @@ package dev.firn.runtime.ddl;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.session.Context;
@@ -83,6 +84,6 @@ public final class Cells {
         }
         return object.definition() instanceof Definition.View view
                 ? view.text()
-                : ((Definition.DynamicTable) object.definition()).text();
+                : ((DynamicTableDefinition) object.definition()).text();
     }
 }

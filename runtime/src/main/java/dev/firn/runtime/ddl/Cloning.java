@@ -2,11 +2,13 @@ package dev.firn.runtime.ddl;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Grant;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -72,7 +74,7 @@ final class Cloning {
             rehoming = query -> query.moved(from, to);
         }
         Definition copy = copy(source, creation.id());
-        if (copy instanceof Definition.DynamicTable table && handler.kind() == ObjectKind.TABLE) {
+        if (copy instanceof DynamicTableDefinition table && handler.kind() == ObjectKind.TABLE) {
             copy = new Definition.Table(
                     table.fields(), table.lastFieldId(), table.clusterBy(), table.retention(), Map.of());
         }
@@ -146,21 +148,21 @@ final class Cloning {
             List<Field> fields = Lists.map(table.fields(), field -> withOwnSequence(field, id));
             return new Definition.Table(
                     fields, table.lastFieldId(), table.clusterBy(), table.retention(), table.options());
-        } else if (definition instanceof Definition.DynamicTable table) {
+        } else if (definition instanceof DynamicTableDefinition table) {
             return table.with(
                     table.fields(),
                     table.clusterBy(),
-                    with(table.options(), Map.of(Definition.DynamicTable.CLONE, "TRUE")));
-        } else if (definition instanceof Definition.Task task) {
+                    with(table.options(), Map.of(DynamicTableDefinition.CLONE, "TRUE")));
+        } else if (definition instanceof TaskDefinition task) {
             Map<String, String> options = new TreeMap<>(task.options());
             options.computeIfPresent(TaskSettings.FINALIZE, (option, root) -> idOfClone(root));
-            return new Definition.Task(
+            return new TaskDefinition(
                     task.alert(),
                     task.body(),
                     task.condition(),
                     Lists.map(task.after(), this::idOfClone),
                     options,
-                    Definition.Task.State.NEW);
+                    TaskDefinition.State.NEW);
         } else if (definition instanceof Definition.Sequence sequence) {
             long taken = context.node().tables().takeFromSequence(source.id(), 0);
             return new Definition.Sequence(sequence.start() + taken * sequence.increment(), sequence.increment());
@@ -248,7 +250,7 @@ final class Cloning {
                     table.clusterBy(),
                     table.retention(),
                     with(table.options(), lifetime));
-        } else if (copy instanceof Definition.DynamicTable table) {
+        } else if (copy instanceof DynamicTableDefinition table) {
             return table.with(table.fields(), table.clusterBy(), with(table.options(), lifetime));
         } else if (copy instanceof Definition.Schema schema) {
             return new Definition.Schema(with(schema.options(), lifetime));

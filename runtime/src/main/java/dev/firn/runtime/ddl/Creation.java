@@ -68,11 +68,23 @@ public final class Creation {
         this.parent = context.names().parent(statement.kind(), statement.name());
         this.existing = holder(temporary() ? context.session().temporaries().objects() : context.unguardedCatalog());
         this.id = existing != null && keepsIdentity() ? existing.id() : CatalogObject.newId();
-        this.comment = options.take("COMMENT").map(Option::text).orElse(null);
-        this.copyGrants = options.take("COPY GRANTS").isPresent();
+        Set<String> copied = options.take("COPY").map(Creation::copied).orElse(Set.of());
+        this.comment = options.take("COMMENT")
+                .map(Option::text)
+                .orElse(existing != null && copied.contains("COMMENTS") ? existing.comment() : null);
+        this.copyGrants = options.take("COPY GRANTS").isPresent() || copied.contains("GRANTS");
         if (existing != null && (keepsIdentity() || statement.mode() == Create.Mode.OR_REPLACE)) {
             checkOwner(existing);
         }
+    }
+
+    /** What {@code COPY = (...)} carries over from the object that is replaced. */
+    private static Set<String> copied(Option option) {
+        Set<String> copied = Set.copyOf(Lists.map(option.texts(), text -> text.toUpperCase(Locale.ROOT)));
+        if (!Set.of("COMMENTS", "TAGS", "GRANTS").containsAll(copied)) {
+            throw option.invalid("some of COMMENTS, TAGS and GRANTS");
+        }
+        return copied;
     }
 
     static Rows run(Context context, Create statement, KindHandler handler) {

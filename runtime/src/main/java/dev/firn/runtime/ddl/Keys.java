@@ -43,6 +43,11 @@ public final class Keys {
                 .toList();
     }
 
+    /** The name under which a key is listed. One given in the CREATE is not kept. */
+    public static String name(CatalogObject table, Key.Kind kind, List<Field> key) {
+        return table.name() + "_" + kind + "_" + String.join("_", Lists.map(key, Field::name));
+    }
+
     /** The ids of the fields in any key of a kind. */
     static List<Integer> of(CatalogObject table, Key.Kind kind) {
         return all(table, kind).stream().flatMap(List::stream).map(Field::id).toList();

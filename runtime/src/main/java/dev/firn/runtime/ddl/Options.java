@@ -32,12 +32,13 @@ public final class Options {
             "METRIC_LEVEL",
             "DATA_METRIC_SCHEDULE",
             "MEMOIZABLE");
+    /** What Firn lacks, with the value that switches it off, as generated DDL spells out. */
+    private static final Map<String, String> ONLY_OFF =
+            Map.of("ROW_TIMESTAMP", "FALSE", "ENABLE_SCHEMA_EVOLUTION", "FALSE", "DEFAULT_DDL_COLLATION", "");
+
     private static final Set<String> UNSUPPORTED = Set.of(
             "REQUIRE USER",
             "SECURE",
-            "ROW_TIMESTAMP",
-            "DEFAULT_DDL_COLLATION",
-            "ENABLE_SCHEMA_EVOLUTION",
             "RESOURCE_MONITOR",
             "WEBHOOK_SECRET",
             "ERROR_INTEGRATION",
@@ -128,6 +129,10 @@ public final class Options {
 
     /** Refuses whatever was not taken. */
     public void finish() {
+        set.values()
+                .removeIf(option ->
+                        ONLY_OFF.containsKey(option.name()) && option.keyword().equals(ONLY_OFF.get(option.name())));
+        unset.keySet().removeAll(ONLY_OFF.keySet());
         ignore(Lists.filter(Lists.concat(set.keySet(), unset.keySet()), WITHOUT_EFFECT::contains));
         if (!set.isEmpty()) {
             Option option = set.values().iterator().next();
@@ -143,7 +148,7 @@ public final class Options {
     }
 
     private SqlException refusal(String name, Position position) {
-        if (UNSUPPORTED.contains(name)) {
+        if (UNSUPPORTED.contains(name) || ONLY_OFF.containsKey(name)) {
             return new SqlException(ErrorCode.UNSUPPORTED, name + " is not supported. Leave it out.", position);
         }
         String hint = Spelling.nearest(name, known)

@@ -7,7 +7,7 @@ import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Shares;
@@ -72,7 +72,7 @@ public final class SharedRows {
             sources.forEach((draft, source) -> {
                 context.cancellation().check();
                 context.activity("Cloning " + source.name());
-                if (draft.definition() instanceof Definition.DynamicTable) {
+                if (draft.definition() instanceof DynamicTableDefinition) {
                     cloneDynamic(draft, source);
                 } else if (source.kind() == ObjectKind.TABLE) {
                     context.node().tables().adopt(share(snapshot, source, draft), context.startedAt());

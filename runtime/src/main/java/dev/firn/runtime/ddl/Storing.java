@@ -3,13 +3,15 @@ package dev.firn.runtime.ddl;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.syntax.Option;
 import java.util.Map;
 
 /** The options that say how rows are kept, which tables inherit from their schema and database. */
 public final class Storing {
-    public static final String RETENTION = Definition.Retention.DAYS;
-    public static final String EXTENSION = Definition.Retention.EXTENSION;
+    public static final String RETENTION = Retention.DAYS;
+    public static final String EXTENSION = Retention.EXTENSION;
     public static final String TRANSIENT = "TRANSIENT";
 
     private static final int MAX_DAYS = 90;
@@ -30,7 +32,7 @@ public final class Storing {
         } else if (definition instanceof Definition.Table table) {
             return table.options();
         }
-        return definition instanceof Definition.DynamicTable table ? table.options() : Map.of();
+        return definition instanceof DynamicTableDefinition table ? table.options() : Map.of();
     }
 
     public static boolean isTransient(CatalogObject object) {
@@ -38,23 +40,22 @@ public final class Storing {
     }
 
     /** What a new table in this schema or database gets. */
-    public static Definition.Retention inherited(Catalog catalog, String container) {
-        return Definition.Retention.inside(catalog, container);
+    public static Retention inherited(Catalog catalog, String container) {
+        return Retention.inside(catalog, container);
     }
 
     /** A table's retention after a CREATE or an ALTER. Change tracking is always on, so its option is only checked. */
-    public static Definition.Retention retention(
-            Options options, Definition.Retention inherited, Definition.Retention current) {
+    public static Retention retention(Options options, Retention inherited, Retention current) {
         options.value("CHANGE_TRACKING", Option::flag, true, true);
-        return new Definition.Retention(
+        return new Retention(
                 options.value(RETENTION, Storing::days, inherited.days(), current.days()),
                 options.value(EXTENSION, Storing::days, inherited.maxExtensionDays(), current.maxExtensionDays()));
     }
 
     /** The clauses of a table's DDL that say how its rows are kept, each with a blank before it. */
     public static String ddl(Definition.Stored table) {
-        Definition.Retention retention = table.retention();
-        Definition.Retention standard = Definition.Retention.DEFAULT;
+        Retention retention = table.retention();
+        Retention standard = Retention.DEFAULT;
         return (table.clusterBy().isEmpty() ? "" : " CLUSTER BY (" + String.join(", ", table.clusterBy()) + ")")
                 + (retention.days() == standard.days() ? "" : " " + RETENTION + " = " + retention.days())
                 + (retention.maxExtensionDays() == standard.maxExtensionDays()

@@ -2,7 +2,7 @@ package dev.firn.runtime.dynamic;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -22,7 +22,7 @@ record Backfill(CatalogObject source, Relation.Table clause) {
     }
 
     /** The definition with the field ids under which the source's files hold the columns, matched by place. */
-    DynamicTable fit(DynamicTable table) {
+    DynamicTableDefinition fit(DynamicTableDefinition table) {
         List<Field> given = ((Definition.Stored) source.definition()).fields();
         if (given.size() != table.fields().size()) {
             throw misfit("it has " + given.size() + " columns, and the query "
@@ -38,9 +38,9 @@ record Backfill(CatalogObject source, Relation.Table clause) {
         });
         int last = source.definition() instanceof Definition.Table base
                 ? base.lastFieldId()
-                : ((DynamicTable) source.definition()).lastFieldId();
+                : ((DynamicTableDefinition) source.definition()).lastFieldId();
         Map<String, String> options = new TreeMap<>(table.options());
-        options.put(DynamicTable.LAST_FIELD_ID, Integer.toString(last));
+        options.put(DynamicTableDefinition.LAST_FIELD_ID, Integer.toString(last));
         return table.with(fields, table.clusterBy(), options);
     }
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
-import dev.firn.planner.catalog.Definition.DynamicTable;
-import dev.firn.planner.catalog.Definition.RefreshMode;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param loadNow whether INITIALIZE is ON_CREATE
  */
-record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadNow, Optional<Backfill> backfill) {
+record Declaration(
+        DynamicTableDefinition definition, MaintainedQuery query, boolean loadNow, Optional<Backfill> backfill) {
     static Declaration of(Context context, Creation creation) {
         Create statement = creation.statement();
         if (!(statement.body() instanceof Create.DynamicTable body)) {
@@ -58,9 +59,10 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
             context.view().requireWarehouse();
         }
 
-        Optional<DynamicTable> old = creation.altered().map(table -> (DynamicTable) table.definition());
+        Optional<DynamicTableDefinition> old =
+                creation.altered().map(table -> (DynamicTableDefinition) table.definition());
         // The same text keeps the time zone that it had, whoever deploys it again.
-        StoredQuery stored = old.map(DynamicTable::query)
+        StoredQuery stored = old.map(DynamicTableDefinition::query)
                 .filter(query -> query.sql().equals(body.query().sql()))
                 .orElseGet(() -> creation.stored(body.query().sql()));
         BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
@@ -69,7 +71,7 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
         refuseUnversionedInputs(context, bound, body);
         MaintainedQuery query =
                 MaintainedQuery.of(bound.plan(), stored.settings().zone());
-        DynamicTable definition = new DynamicTable(
+        DynamicTableDefinition definition = new DynamicTableDefinition(
                 stored,
                 fields,
                 schedule.lagSeconds(),
@@ -81,20 +83,20 @@ record Declaration(DynamicTable definition, MaintainedQuery query, boolean loadN
                 schedule.options(),
                 statement.text());
         Resolver.frozen(definition, query);
-        DynamicTable stands = old.map(earlier -> succeeding(earlier, definition))
+        DynamicTableDefinition stands = old.map(earlier -> succeeding(earlier, definition))
                 .or(() -> backfill.map(from -> from.fit(definition)))
                 .orElse(definition);
         return new Declaration(stands, query, loadNow, backfill);
     }
 
     /** The definition under CREATE OR ALTER, which keeps the stored rows. */
-    private static DynamicTable succeeding(DynamicTable old, DynamicTable declared) {
+    private static DynamicTableDefinition succeeding(DynamicTableDefinition old, DynamicTableDefinition declared) {
         if (old.options().containsKey(Storing.TRANSIENT) != declared.options().containsKey(Storing.TRANSIENT)) {
             throw new SqlException(
                     ErrorCode.INVALID_OPTION,
                     "CREATE OR ALTER cannot change whether a table is TRANSIENT. Use CREATE OR REPLACE.");
         }
-        DynamicTable next = FollowingColumns.succeeding(old, declared);
+        DynamicTableDefinition next = FollowingColumns.succeeding(old, declared);
         if (old.frozenWhere().isPresent() && next.frozenWhere().isPresent()) {
             refuseLoss(old.fields(), next.fields());
         }

@@ -3,7 +3,7 @@ package dev.firn.runtime.dynamic;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.metadata.Listings;
@@ -91,8 +91,8 @@ final class Dependencies {
             lags.put(table, Optional.empty());
             lag = context.lastingCatalog()
                     .byId(table)
-                    .map(object -> (Definition.DynamicTable) object.definition())
-                    .filter(Definition.DynamicTable::isScheduled)
+                    .map(object -> (DynamicTableDefinition) object.definition())
+                    .filter(DynamicTableDefinition::isScheduled)
                     .flatMap(definition -> Optional.ofNullable(definition.lagSeconds())
                             .or(() -> consumers(table).stream()
                                     .flatMap(consumer -> lagSeconds(consumer).stream())

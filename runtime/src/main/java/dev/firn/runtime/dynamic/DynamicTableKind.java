@@ -4,8 +4,9 @@ import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -54,7 +55,7 @@ public final class DynamicTableKind implements KindHandler {
     @Override
     public Definition define(Context context, Creation creation) {
         Declaration declared = Declaration.of(context, creation);
-        DynamicTable table = declared.definition();
+        DynamicTableDefinition table = declared.definition();
         String name = creation.statement().name().toString();
         declared.backfill().ifPresent(backfill -> backfill.fill(context, creation.draft(table)));
         if (creation.altered().isEmpty() && declared.loadNow()) {
@@ -69,7 +70,7 @@ public final class DynamicTableKind implements KindHandler {
                             .dynamicTables()
                             .refresh(List.of(draft), Trigger.CREATION, context.cancelled()));
         }
-        if (table.fullReason() != null && table.mode() != Definition.RefreshMode.FULL) {
+        if (table.fullReason() != null && table.mode() != RefreshMode.FULL) {
             creation.remark("FULL refresh mode was selected because: " + table.fullReason());
         }
         if (table.lagSeconds() == null
@@ -84,14 +85,14 @@ public final class DynamicTableKind implements KindHandler {
 
     @Override
     public Definition configure(Context context, CatalogObject object, Options options) {
-        DynamicTable table = (DynamicTable) object.definition();
+        DynamicTableDefinition table = (DynamicTableDefinition) object.definition();
         options.take("REFRESH_MODE").ifPresent(option -> {
             throw new SqlException(
                     ErrorCode.INVALID_OPTION,
                     "ALTER cannot change REFRESH_MODE. Use CREATE OR ALTER DYNAMIC TABLE.",
                     option.position());
         });
-        DynamicTable next =
+        DynamicTableDefinition next =
                 Schedule.of(table).with(context, options, object.parent()).applyTo(table);
         if (next.frozenWhere().isPresent() && !next.frozenWhere().equals(table.frozenWhere())) {
             Resolver.frozen(next, Resolver.query(context.lastingCatalog().seenByOwnerOf(object), next));
@@ -110,7 +111,7 @@ public final class DynamicTableKind implements KindHandler {
             Refreshes.resume(context, object);
         } else {
             Changes.update(context, object, current -> {
-                DynamicTable table = (DynamicTable) current.definition();
+                DynamicTableDefinition table = (DynamicTableDefinition) current.definition();
                 return current.with(
                         action instanceof Alter.ClusterBy keys
                                 ? table.with(
@@ -133,7 +134,7 @@ public final class DynamicTableKind implements KindHandler {
                 execute_as_user initialization_warehouse""");
         for (Observed observed : Observed.all(context, objects)) {
             CatalogObject object = observed.object();
-            DynamicTable table = observed.definition();
+            DynamicTableDefinition table = observed.definition();
             DynamicTableStatus status = observed.status();
             boolean monitored = context.catalog().rights().showsDefinition(object);
             rows.add(
@@ -146,7 +147,7 @@ public final class DynamicTableKind implements KindHandler {
                     status.bytes(),
                     object.owner(),
                     observed.targetLag(),
-                    table.options().get(DynamicTable.SCHEDULER),
+                    table.options().get(DynamicTableDefinition.SCHEDULER),
                     observed.mode(),
                     monitored ? table.fullReason() : null,
                     monitored ? table.warehouse() : null,
@@ -155,7 +156,7 @@ public final class DynamicTableKind implements KindHandler {
                     "OFF",
                     monitored ? observed.state() : null,
                     monitored ? status.lastSuspendedAt() : null,
-                    table.options().containsKey(DynamicTable.CLONE),
+                    table.options().containsKey(DynamicTableDefinition.CLONE),
                     false,
                     false,
                     status.dataTimestamp(),
@@ -178,7 +179,7 @@ public final class DynamicTableKind implements KindHandler {
     /** With today's options, and the column list of the CREATE, whose types may differ from the query's. */
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
-        DynamicTable table = (DynamicTable) object.definition();
+        DynamicTableDefinition table = (DynamicTableDefinition) object.definition();
         List<ColumnDefinition> declared =
                 ((Create.DynamicTable) ((Create) SqlParser.statement(table.text())).body()).columns();
         boolean typed = declared.stream().anyMatch(column -> column.type() != null);

@@ -4,8 +4,9 @@ import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.delta.Explanation;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
@@ -52,10 +53,7 @@ final class Explanations {
                 return rows.build();
             }
             Resolver.checkInputs(plan);
-            return rows(
-                    MaintainedQuery.of(plan, context.settings().zone()),
-                    Definition.RefreshMode.AUTO,
-                    part -> "One table");
+            return rows(MaintainedQuery.of(plan, context.settings().zone()), RefreshMode.AUTO, part -> "One table");
         }
         throw new SqlException(
                 ErrorCode.UNSUPPORTED,
@@ -64,7 +62,7 @@ final class Explanations {
 
     private static Rows existing(Context context, Statement.ExplainDynamicTable explain) {
         CatalogObject table = context.names().require(ObjectKind.DYNAMIC_TABLE, explain.name());
-        Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
+        DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
         MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
         if (Observed.all(context, List.of(table)).stream()
                 .allMatch(observed -> observed.status().dataTimestamp() == null)) {
@@ -83,9 +81,9 @@ final class Explanations {
                 + files.stream().mapToLong(live -> live.file().bytes()).sum() + " bytes";
     }
 
-    private static Rows rows(MaintainedQuery query, Definition.RefreshMode mode, IntFunction<String> hiddenState) {
+    private static Rows rows(MaintainedQuery query, RefreshMode mode, IntFunction<String> hiddenState) {
         Rows.Builder rows = Rows.builder(COLUMNS);
-        if (mode == Definition.RefreshMode.FULL) {
+        if (mode == RefreshMode.FULL) {
             return rows.add("Whole query", "Recomputed on every refresh. REFRESH_MODE is FULL.", "", "Always.")
                     .build();
         }

@@ -7,8 +7,10 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -47,8 +49,8 @@ final class MaterializedViewKind implements KindHandler {
         return ObjectKind.MATERIALIZED_VIEW;
     }
 
-    private static DynamicTable definition(CatalogObject view) {
-        return (DynamicTable) view.definition();
+    private static DynamicTableDefinition definition(CatalogObject view) {
+        return (DynamicTableDefinition) view.definition();
     }
 
     @Override
@@ -59,17 +61,17 @@ final class MaterializedViewKind implements KindHandler {
         BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
                 .materialized(body.query().tree(), body.columns());
         List<Field> fields = Queries.fields(bound, body.columns());
-        Map<String, String> options = new TreeMap<>(Map.of(DynamicTable.MATERIALIZED, "TRUE"));
-        creation.options().store(DynamicTable.SECURE, Option::flag, options);
-        DynamicTable view = new DynamicTable(
+        Map<String, String> options = new TreeMap<>(Map.of(DynamicTableDefinition.MATERIALIZED, "TRUE"));
+        creation.options().store(DynamicTableDefinition.SECURE, Option::flag, options);
+        DynamicTableDefinition view = new DynamicTableDefinition(
                 stored,
                 fields,
                 LAG_SECONDS,
                 "",
-                Definition.RefreshMode.AUTO,
+                RefreshMode.AUTO,
                 null,
                 Clustering.checked(context.binder(), body.clusterBy(), fields),
-                new Definition.Retention(0, Definition.Retention.DEFAULT.maxExtensionDays()),
+                new Retention(0, Retention.DEFAULT.maxExtensionDays()),
                 options,
                 creation.statement().text());
         context.activity("Loading " + creation.statement().name());
@@ -81,9 +83,9 @@ final class MaterializedViewKind implements KindHandler {
 
     @Override
     public Definition configure(Context context, CatalogObject object, Options options) {
-        DynamicTable view = definition(object);
+        DynamicTableDefinition view = definition(object);
         Map<String, String> stored = new TreeMap<>(view.options());
-        options.store(DynamicTable.SECURE, Option::flag, stored);
+        options.store(DynamicTableDefinition.SECURE, Option::flag, stored);
         return view.with(view.fields(), view.clusterBy(), stored);
     }
 
@@ -94,7 +96,7 @@ final class MaterializedViewKind implements KindHandler {
         }
         Long lag = statement.action() == Alter.Command.RESUME ? Long.valueOf(LAG_SECONDS) : null;
         Changes.update(context, object, current -> {
-            DynamicTable view = definition(current);
+            DynamicTableDefinition view = definition(current);
             return current.with(new Schedule(lag, view.warehouse(), view.retention(), view.options()).applyTo(view));
         });
         if (lag != null) {
@@ -162,7 +164,7 @@ final class MaterializedViewKind implements KindHandler {
 
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
-        DynamicTable view = definition(object);
+        DynamicTableDefinition view = definition(object);
         return "create or replace " + (view.secure() ? "secure " : "") + "materialized view " + name
                 + Queries.columnList(view.fields())
                 + (view.clusterBy().isEmpty() ? "" : " CLUSTER BY (" + String.join(", ", view.clusterBy()) + ")")

@@ -2,8 +2,9 @@ package dev.firn.runtime.dynamic;
 
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.session.Context;
 import java.util.ArrayList;
@@ -28,8 +29,8 @@ record Observed(CatalogObject object, List<String> path, DynamicTableStatus stat
         return observed;
     }
 
-    Definition.DynamicTable definition() {
-        return (Definition.DynamicTable) object.definition();
+    DynamicTableDefinition definition() {
+        return (DynamicTableDefinition) object.definition();
     }
 
     String database() {
@@ -41,12 +42,12 @@ record Observed(CatalogObject object, List<String> path, DynamicTableStatus stat
     }
 
     /** The mode in force: AUTO shows as what it came to. */
-    Definition.RefreshMode mode() {
+    RefreshMode mode() {
         if (definition().fullReason() != null) {
-            return Definition.RefreshMode.FULL;
+            return RefreshMode.FULL;
         }
-        return definition().mode() == Definition.RefreshMode.AUTO
-                ? Definition.RefreshMode.INCREMENTAL
+        return definition().mode() == RefreshMode.AUTO
+                ? RefreshMode.INCREMENTAL
                 : definition().mode();
     }
 

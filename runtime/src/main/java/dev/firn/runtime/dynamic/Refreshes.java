@@ -7,7 +7,7 @@ import dev.firn.actors.protocol.Trigger;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
@@ -71,7 +71,7 @@ final class Refreshes {
 
     static void resume(Context context, CatalogObject table) {
         DynamicTables tables = context.node().dynamicTables();
-        if (((Definition.DynamicTable) table.definition()).options().containsKey(Definition.DynamicTable.CLONE)) {
+        if (((DynamicTableDefinition) table.definition()).options().containsKey(DynamicTableDefinition.CLONE)) {
             // Consumers that were cloned with it come back with it, unless a user has suspended them since.
             tables.status(new Dependencies(context).downstream(table.id())).forEach((consumer, status) -> {
                 if (status.suspension() != null && status.suspension().cloned()) {
@@ -92,7 +92,7 @@ final class Refreshes {
     }
 
     static Rows verify(Context context, CatalogObject table) {
-        Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
+        DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
         MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
         context.activity("Verifying " + table.name());
         try (Snapshot read = context.node().dynamicTables().readWithInputs(table.id())) {

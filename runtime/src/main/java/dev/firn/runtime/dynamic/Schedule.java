@@ -1,8 +1,8 @@
 package dev.firn.runtime.dynamic;
 
-import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
@@ -16,12 +16,11 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a dynamic table that both CREATE and ALTER ... SET take. */
-record Schedule(
-        @Nullable Long lagSeconds, String warehouse, Definition.Retention retention, Map<String, String> options) {
+record Schedule(@Nullable Long lagSeconds, String warehouse, Retention retention, Map<String, String> options) {
     private static final String ENABLE = "ENABLE";
     private static final String DISABLE = "DISABLE";
 
-    static Schedule of(DynamicTable table) {
+    static Schedule of(DynamicTableDefinition table) {
         return new Schedule(table.lagSeconds(), table.warehouse(), table.retention(), table.options());
     }
 
@@ -37,11 +36,11 @@ record Schedule(
         }
         lag = lag.or(() -> oldSpelling);
         Map<String, String> stored = new TreeMap<>(options);
-        given.store(DynamicTable.REFRESH_ON_QUERY, Option::flag, stored);
-        given.store(DynamicTable.INITIALIZATION_WAREHOUSE, option -> warehouse(context, option), stored);
-        given.store(DynamicTable.FROZEN_WHERE, Option::text, stored);
+        given.store(DynamicTableDefinition.REFRESH_ON_QUERY, Option::flag, stored);
+        given.store(DynamicTableDefinition.INITIALIZATION_WAREHOUSE, option -> warehouse(context, option), stored);
+        given.store(DynamicTableDefinition.FROZEN_WHERE, Option::text, stored);
         return new Schedule(
-                lagAfter(lag, given.take(DynamicTable.SCHEDULER), stored),
+                lagAfter(lag, given.take(DynamicTableDefinition.SCHEDULER), stored),
                 given.take("WAREHOUSE")
                         .map(option -> warehouse(context, option))
                         .orElse(warehouse),
@@ -51,7 +50,7 @@ record Schedule(
 
     /** A lag turns the scheduler on, and turning it off takes the lag away. The scheduler's value goes to the map. */
     private @Nullable Long lagAfter(Optional<Option> lag, Optional<Option> scheduler, Map<String, String> stored) {
-        boolean wasOff = DISABLE.equals(stored.get(DynamicTable.SCHEDULER));
+        boolean wasOff = DISABLE.equals(stored.get(DynamicTableDefinition.SCHEDULER));
         if (scheduler.isPresent()) {
             String value = scheduler.get().keyword();
             if (!value.equals(ENABLE) && !value.equals(DISABLE)) {
@@ -63,14 +62,14 @@ record Schedule(
                         "A table with SCHEDULER = DISABLE has no TARGET_LAG. Give one of them.",
                         lag.get().position());
             }
-            stored.put(DynamicTable.SCHEDULER, value);
+            stored.put(DynamicTableDefinition.SCHEDULER, value);
         } else if (wasOff && lag.isPresent()) {
-            stored.put(DynamicTable.SCHEDULER, ENABLE);
+            stored.put(DynamicTableDefinition.SCHEDULER, ENABLE);
         }
         if (lag.isPresent()) {
             return TargetLag.seconds(lag.get());
         }
-        if (DISABLE.equals(stored.get(DynamicTable.SCHEDULER))) {
+        if (DISABLE.equals(stored.get(DynamicTableDefinition.SCHEDULER))) {
             return null;
         }
         return wasOff ? Long.valueOf(TargetLag.STANDARD) : lagSeconds;
@@ -86,8 +85,8 @@ record Schedule(
         return context.names().require(ObjectKind.WAREHOUSE, name).name();
     }
 
-    DynamicTable applyTo(DynamicTable table) {
-        return new DynamicTable(
+    DynamicTableDefinition applyTo(DynamicTableDefinition table) {
+        return new DynamicTableDefinition(
                 table.query(),
                 table.fields(),
                 lagSeconds,

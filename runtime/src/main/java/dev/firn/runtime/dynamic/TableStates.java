@@ -5,7 +5,8 @@ import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Lags;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
@@ -73,7 +74,7 @@ final class TableStates {
             return;
         }
         DynamicTableStatus status = table.status();
-        Definition.DynamicTable definition = table.definition();
+        DynamicTableDefinition definition = table.definition();
         long now = context.node().now();
         Optional<RefreshRecord> last = Optional.ofNullable(status.last());
         Lags lags = arguments
@@ -138,9 +139,9 @@ final class TableStates {
     }
 
     private @Nullable Object recommendations(Observed table) {
-        Definition.DynamicTable definition = table.definition();
+        DynamicTableDefinition definition = table.definition();
         ObjectNode hints = Json.object();
-        if (definition.fullReason() != null && definition.mode() != Definition.RefreshMode.FULL) {
+        if (definition.fullReason() != null && definition.mode() != RefreshMode.FULL) {
             hints.put("refresh_mode", "Every refresh recomputes. " + definition.fullReason());
         }
         if (definition.isScheduled()

@@ -4,6 +4,7 @@ import dev.firn.persistence.stage.format.FileFormat;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -29,7 +30,15 @@ final class FileOptions {
 
     static Map<String, List<String>> texts(List<Option> options) {
         Map<String, List<String>> texts = new TreeMap<>();
-        options.forEach(option -> texts.put(option.name(), option.texts()));
+        for (Option option : options) {
+            if (option.name().equals("INCLUDE_METADATA")) {
+                throw new SqlException(
+                        ErrorCode.UNSUPPORTED,
+                        "INCLUDE_METADATA is not supported. Load from a SELECT that names the METADATA$ columns.",
+                        option.position());
+            }
+            texts.put(option.name(), option.texts());
+        }
         return texts;
     }
 

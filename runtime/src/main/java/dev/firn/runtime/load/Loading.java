@@ -22,6 +22,7 @@ public final class Loading {
         handlers.statement(Transfer.Remove.class, FileStatements::remove);
         handlers.statement(Transfer.Put.class, FileStatements::put);
         handlers.stagedFiles(FileStatements::rows);
+        handlers.virtualTable(VirtualTable.INFER_SCHEMA.name(), SchemaInference::rows);
         handlers.virtualTable(VirtualTable.COPY_HISTORY.name(), CopyHistory::rows);
     }
 }

@@ -8,9 +8,11 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.ddl.Cells;
+import dev.firn.runtime.ddl.Keys;
 import dev.firn.runtime.ddl.Storing;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
@@ -35,6 +37,18 @@ public final class InformationSchema {
         add(handlers, VirtualTable.TABLES, InformationSchema::tables);
         add(handlers, VirtualTable.VIEWS, InformationSchema::views);
         add(handlers, VirtualTable.COLUMNS, InformationSchema::columns);
+        add(handlers, VirtualTable.TABLE_CONSTRAINTS, InformationSchema::constraints);
+        add(handlers, VirtualTable.SEQUENCES, ObjectViews::sequences);
+        add(
+                handlers,
+                VirtualTable.FUNCTIONS,
+                (context, objects, rows) -> ObjectViews.routines(context, only(ObjectKind.FUNCTION, objects), rows));
+        add(
+                handlers,
+                VirtualTable.PROCEDURES,
+                (context, objects, rows) -> ObjectViews.routines(context, only(ObjectKind.PROCEDURE, objects), rows));
+        add(handlers, VirtualTable.STAGES, ObjectViews::stages);
+        add(handlers, VirtualTable.FILE_FORMATS, ObjectViews::fileFormats);
     }
 
     private static void add(Handlers handlers, VirtualTable table, View view) {
@@ -174,6 +188,27 @@ public final class InformationSchema {
                         identity.map(Definition.Sequence::start).orElse(null),
                         identity.map(Definition.Sequence::increment).orElse(null),
                         field.comment());
+            }
+        }
+    }
+
+    private static void constraints(Context context, List<CatalogObject> objects, Rows.Builder rows) {
+        for (CatalogObject table : only(ObjectKind.TABLE, objects)) {
+            String database = Cells.database(context, table);
+            String schema = Cells.schema(context, table);
+            for (Key.Kind kind : List.of(Key.Kind.PRIMARY, Key.Kind.UNIQUE)) {
+                String type = kind == Key.Kind.PRIMARY ? "PRIMARY KEY" : "UNIQUE";
+                Keys.all(table, kind)
+                        .forEach(key -> rows.add(
+                                database,
+                                schema,
+                                Keys.name(table, kind, key),
+                                database,
+                                schema,
+                                table.name(),
+                                type,
+                                "NO",
+                                table.createdOn()));
             }
         }
     }

@@ -10,6 +10,7 @@ import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.NamePattern;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -22,11 +23,9 @@ import dev.firn.runtime.session.Parameters.Parameter;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -220,27 +219,7 @@ public final class Listings {
 
     private static boolean matches(Statement.Show show, String name) {
         return (show.startsWith() == null || name.startsWith(show.startsWith()))
-                && (show.like() == null || like(show.like().toUpperCase(Locale.ROOT), name.toUpperCase(Locale.ROOT)));
-    }
-
-    /** Tracks every place in the name that the pattern can have reached, so that no pattern takes long. */
-    private static boolean like(String pattern, String name) {
-        BitSet reached = new BitSet();
-        reached.set(0);
-        for (int i = 0; i < pattern.length() && !reached.isEmpty(); i++) {
-            boolean escaped = pattern.charAt(i) == '\\' && i + 1 < pattern.length();
-            char wanted = pattern.charAt(escaped ? ++i : i);
-            BitSet next = new BitSet();
-            if (wanted == '%' && !escaped) {
-                next.set(reached.nextSetBit(0), name.length() + 1);
-            } else {
-                reached.stream()
-                        .filter(at -> at < name.length() && ((wanted == '_' && !escaped) || name.charAt(at) == wanted))
-                        .forEach(at -> next.set(at + 1));
-            }
-            reached = next;
-        }
-        return reached.get(name.length());
+                && (show.like() == null || new NamePattern(show.like()).matches(name));
     }
 
     private static Rows variables(Context context, Statement.Show show) {

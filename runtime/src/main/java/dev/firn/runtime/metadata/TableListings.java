@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** The answers to SHOW OBJECTS, SHOW COLUMNS and SHOW ... KEYS. */
 final class TableListings {
@@ -103,8 +102,7 @@ final class TableListings {
                         table.name(),
                         field.name(),
                         key.indexOf(field) + 1,
-                        table.name() + "_" + kind + "_"
-                                + key.stream().map(Field::name).collect(Collectors.joining("_"))));
+                        Keys.name(table, kind, key)));
             }
         }
         return rows.build();

@@ -7,7 +7,7 @@ import dev.firn.actors.vitals.TableVitals;
 import dev.firn.actors.vitals.WarehouseVitals;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.syntax.Name;
@@ -72,7 +72,7 @@ final class Scrape {
                     tags,
                     Math.max(0, now - table.dataTimestamp()) / 1e6);
         }
-        Optional.ofNullable(((Definition.DynamicTable) object.definition()).lagSeconds())
+        Optional.ofNullable(((DynamicTableDefinition) object.definition()).lagSeconds())
                 .ifPresent(lag -> gauge("firn.table.target.lag.seconds", "The TARGET_LAG", tags, (double) lag));
         gauge("firn.table.suspended", "1 if suspended in its own right", tags, table.suspended() ? 1 : 0);
         gauge(

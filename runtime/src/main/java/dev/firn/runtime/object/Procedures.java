@@ -1,9 +1,9 @@
 package dev.firn.runtime.object;
 
-import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.Routine.Trait;
-import dev.firn.planner.catalog.Definition.SqlFunction.Overload;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Routine;
+import dev.firn.planner.catalog.Routine.Overload;
+import dev.firn.planner.catalog.Routine.Trait;
 import dev.firn.planner.syntax.Create;
 import dev.firn.runtime.ddl.Creation;
 import dev.firn.runtime.session.Rows;
@@ -30,8 +30,8 @@ public final class Procedures extends Routines {
     }
 
     @Override
-    Definition.Routine holding(List<Overload> overloads) {
-        return new Definition.Procedure(overloads);
+    Routine holding(List<Overload> overloads) {
+        return new Routine.Procedure(overloads);
     }
 
     @Override

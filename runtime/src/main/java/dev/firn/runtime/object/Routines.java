@@ -2,7 +2,8 @@ package dev.firn.runtime.object;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.SqlFunction.Overload;
+import dev.firn.planner.catalog.Routine;
+import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Routines implements KindHandler {
     abstract Overload declared(Creation creation);
 
-    abstract Definition.Routine holding(List<Overload> overloads);
+    abstract Routine holding(List<Overload> overloads);
 
     /** Refuses an overload that has just joined the object. */
     void check(Context context, CatalogObject routine, Overload added) {}
@@ -56,7 +57,7 @@ abstract class Routines implements KindHandler {
                     added.result(),
                     added.columns(),
                     added.body(),
-                    Lists.plus(added.traits(), Definition.Routine.Trait.SECURE));
+                    Lists.plus(added.traits(), Routine.Trait.SECURE));
         }
         List<Overload> existing = creation.altered().map(Routines::overloads).orElse(List.of());
         List<Overload> same = matching(existing, Lists.map(added.parameters(), Field::type));
@@ -89,7 +90,7 @@ abstract class Routines implements KindHandler {
     }
 
     private static List<Overload> overloads(CatalogObject function) {
-        return ((Definition.Routine) function.definition()).overloads();
+        return ((Routine) function.definition()).overloads();
     }
 
     /** Lengths, precisions and scales do not tell functions apart. */
@@ -161,7 +162,7 @@ abstract class Routines implements KindHandler {
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
         return overloads(object).stream()
-                .map(overload -> "create or replace " + (overload.has(Definition.Routine.Trait.SECURE) ? "secure " : "")
+                .map(overload -> "create or replace " + (overload.has(Routine.Trait.SECURE) ? "secure " : "")
                         + noun() + " " + name + declared(overload.parameters()) + "\nreturns "
                         + result(overload) + manner(overload) + DdlText.comment(object) + "\nas "
                         + DdlText.quote(overload.body().sql()) + ";")

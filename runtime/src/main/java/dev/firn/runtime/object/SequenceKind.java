@@ -35,12 +35,12 @@ public final class SequenceKind implements KindHandler {
                 "name database_name schema_name next_value:number interval:number created_on:time owner comment ordered");
         for (CatalogObject object : sequences) {
             Definition.Sequence sequence = (Definition.Sequence) object.definition();
-            BigDecimal taken = BigDecimal.valueOf(context.node().tables().takeFromSequence(object.id(), 0));
+
             rows.add(
                     object.name(),
                     Cells.database(context, object),
                     Cells.schema(context, object),
-                    taken.multiply(BigDecimal.valueOf(sequence.increment())).add(BigDecimal.valueOf(sequence.start())),
+                    nextValue(context, object),
                     sequence.increment(),
                     object.createdOn(),
                     object.owner(),
@@ -60,5 +60,11 @@ public final class SequenceKind implements KindHandler {
         Definition.Sequence sequence = (Definition.Sequence) object.definition();
         return "create or replace sequence " + name + " start with " + sequence.start() + " increment by "
                 + sequence.increment() + DdlText.comment(object) + ";";
+    }
+
+    public static BigDecimal nextValue(Context context, CatalogObject object) {
+        Definition.Sequence sequence = (Definition.Sequence) object.definition();
+        BigDecimal taken = BigDecimal.valueOf(context.node().tables().takeFromSequence(object.id(), 0));
+        return taken.multiply(BigDecimal.valueOf(sequence.increment())).add(BigDecimal.valueOf(sequence.start()));
     }
 }

@@ -2,9 +2,9 @@ package dev.firn.runtime.object;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.SqlFunction.Overload;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Routine;
+import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.syntax.Create;
 import dev.firn.runtime.ddl.Creation;
 import dev.firn.runtime.session.Context;
@@ -24,8 +24,8 @@ public final class SqlFunctions extends Routines {
     }
 
     @Override
-    Definition.Routine holding(List<Overload> overloads) {
-        return new Definition.SqlFunction(overloads);
+    Routine holding(List<Overload> overloads) {
+        return new Routine.SqlFunction(overloads);
     }
 
     /** Checked beside itself, so that a body which calls its own name is caught now. */

@@ -2,6 +2,7 @@ package dev.firn.runtime.protocol;
 
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Field;
@@ -25,6 +26,7 @@ public final class StatementTypes {
             Map.entry(Dml.Update.class, 0x3200),
             Map.entry(Dml.Delete.class, 0x3300),
             Map.entry(Dml.Merge.class, 0x3400),
+            Map.entry(MultiTableInsert.class, 0x3500),
             Map.entry(Transfer.CopyIntoTable.class, 0x3600),
             Map.entry(Transfer.CopyIntoLocation.class, 0x3700),
             Map.entry(Statement.AlterSession.class, 0x4100),

@@ -3,8 +3,8 @@ package dev.firn.runtime.script;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.planner.bind.BoundCall;
-import dev.firn.planner.catalog.Definition.Routine.Trait;
-import dev.firn.planner.catalog.Definition.SqlFunction.Overload;
+import dev.firn.planner.catalog.Routine.Overload;
+import dev.firn.planner.catalog.Routine.Trait;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;

@@ -13,6 +13,7 @@ import dev.firn.planner.parse.Secrets;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Settings;
@@ -129,7 +130,9 @@ public final class Context {
         admit(statement);
         admitted = statement;
         if (!session.parameters().autocommit()
-                && (statement instanceof Dml || statement instanceof Transfer.CopyIntoTable)) {
+                && (statement instanceof Dml
+                        || statement instanceof MultiTableInsert
+                        || statement instanceof Transfer.CopyIntoTable)) {
             session.begin();
         }
 

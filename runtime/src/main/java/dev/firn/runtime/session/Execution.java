@@ -9,6 +9,7 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -203,7 +204,7 @@ public final class Execution {
     private void pull(List<CatalogObject> tables) {
         List<CatalogObject> pulled = Lists.filter(
                 tables,
-                table -> table.definition() instanceof Definition.DynamicTable dynamic && dynamic.refreshesOnQuery());
+                table -> table.definition() instanceof DynamicTableDefinition dynamic && dynamic.refreshesOnQuery());
         List<CatalogObject> shared = Lists.filter(pulled, context.catalog().rights()::isForeign);
         List<CatalogObject> own = Lists.minus(pulled, shared);
         if (!own.isEmpty()) {

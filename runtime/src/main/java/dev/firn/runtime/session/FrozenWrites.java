@@ -7,7 +7,7 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.error.ErrorCode;
@@ -31,10 +31,10 @@ import java.util.function.BiFunction;
 public final class FrozenWrites {
     private final Context context;
     private final CatalogObject table;
-    private final Definition.DynamicTable definition;
+    private final DynamicTableDefinition definition;
     private final String condition;
 
-    private FrozenWrites(Context context, CatalogObject table, Definition.DynamicTable definition) {
+    private FrozenWrites(Context context, CatalogObject table, DynamicTableDefinition definition) {
         this.context = context;
         this.table = table;
         this.definition = definition;
@@ -45,7 +45,7 @@ public final class FrozenWrites {
     public static Optional<FrozenWrites> to(Context context, Name name) {
         return context.names()
                 .find(ObjectKind.TABLE, name)
-                .flatMap(table -> table.definition() instanceof Definition.DynamicTable dynamic
+                .flatMap(table -> table.definition() instanceof DynamicTableDefinition dynamic
                                 && dynamic.frozenWhere().isPresent()
                         ? Optional.of(new FrozenWrites(context, table, dynamic))
                         : Optional.empty());

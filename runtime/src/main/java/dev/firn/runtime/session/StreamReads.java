@@ -10,6 +10,7 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -179,7 +180,7 @@ public final class StreamReads {
     }
 
     private static int kept(CatalogObject table) {
-        Definition.Retention retention = ((Definition.Stored) table.definition()).retention();
+        Retention retention = ((Definition.Stored) table.definition()).retention();
         return Math.max(retention.days(), retention.maxExtensionDays());
     }
 

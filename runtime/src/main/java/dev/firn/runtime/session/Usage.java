@@ -10,9 +10,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.planner.type.Field;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -21,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement waits for and does, on its way into the query history. */
@@ -159,13 +158,14 @@ public final class Usage {
                 sum(result, "number of rows deleted"));
     }
 
-    private static long sum(Rows result, String column) {
-        int place = Lists.map(result.columns(), Field::name).indexOf(column);
-        return place < 0
-                ? 0
-                : result.values().stream()
+    /** Over the columns whose names begin so: an INSERT into several tables has one for each. */
+    private static long sum(Rows result, String name) {
+        return IntStream.range(0, result.columns().size())
+                .filter(place -> result.columns().get(place).name().startsWith(name))
+                .mapToLong(place -> result.values().stream()
                         .mapToLong(row -> row.get(place) instanceof BigDecimal count ? count.longValue() : 0)
-                        .sum();
+                        .sum())
+                .sum();
     }
 
     private void report(@Nullable Problem problem, QueryRecord.@Nullable Effort effort) {

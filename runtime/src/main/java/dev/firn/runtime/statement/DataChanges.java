@@ -5,16 +5,18 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.BoundInsert;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.type.Field;
+import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.FrozenWrites;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Run;
 import dev.firn.runtime.session.Writes;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +35,7 @@ final class DataChanges {
 
     static void register(Handlers handlers) {
         handlers.statement(Dml.Insert.class, DataChanges::insert);
+        handlers.statement(MultiTableInsert.class, MultiTableInserts::run);
         handlers.statement(Dml.Truncate.class, DataChanges::truncate);
         handlers.statement(Dml.Update.class, (context, update) -> counts(update, mutate(context, update)));
         handlers.statement(Dml.Delete.class, (context, delete) -> counts(delete, mutate(context, delete)));
@@ -74,15 +77,27 @@ final class DataChanges {
 
     /** Empties a locked table and adds the rows, which may be read from it. It forgets which files it has loaded. */
     private static long replace(Context context, Writes writes, CatalogObject table, @Nullable Plan rows) {
-        List<Field> fields = ((Definition.Table) table.definition()).fields();
-        Source.Table source = new Source.Table(table.id(), context.names().qualified(table), null);
-        Plan old = Plan.Scan.of(source, fields);
-        List<Written> edits = context.execution().run(rows == null ? List.of(old) : List.of(old, rows), run -> {
-            Optional<Written> added = rows == null ? Optional.empty() : run.insert(table, rows);
-            Optional<Written> emptied = context.engine().store().truncate(run.workspace(), run.version(source), fields);
-            return Stream.concat(emptied.stream(), added.stream()).toList();
-        });
+        Plan old = scan(context, table);
+        List<Written> edits = context.execution()
+                .run(rows == null ? List.of(old) : List.of(old, rows), run -> replacement(context, run, table, rows));
         writes.add(table, edits, Note.CLEAR);
+        return inserted(edits);
+    }
+
+    /** What a run must read in order to empty the table. */
+    static Plan.Scan scan(Context context, CatalogObject table) {
+        return Plan.Scan.of(new Source.Table(table.id(), context.names().qualified(table), null), Cells.fields(table));
+    }
+
+    static List<Written> replacement(Context context, Run run, CatalogObject table, @Nullable Plan rows) {
+        Optional<Written> added = rows == null ? Optional.empty() : run.insert(table, rows);
+        Source.Table source = (Source.Table) scan(context, table).source();
+        Optional<Written> emptied =
+                context.engine().store().truncate(run.workspace(), run.version(source), Cells.fields(table));
+        return Stream.concat(emptied.stream(), added.stream()).toList();
+    }
+
+    static long inserted(List<Written> edits) {
         return edits.stream().mapToLong(written -> written.edit().inserted()).sum();
     }
 

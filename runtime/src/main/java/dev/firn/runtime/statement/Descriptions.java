@@ -2,6 +2,7 @@ package dev.firn.runtime.statement;
 
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Field;
@@ -22,6 +23,9 @@ public final class Descriptions {
         if (statement instanceof Dml.Insert insert) {
             context.binder().insert(insert);
             return DataChanges.columns(insert);
+        }
+        if (statement instanceof MultiTableInsert insert) {
+            return MultiTableInserts.columns(context, insert);
         }
         if (statement instanceof Dml.Mutating change) {
             context.binder().mutation(change);

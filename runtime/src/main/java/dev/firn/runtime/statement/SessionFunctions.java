@@ -3,6 +3,7 @@ package dev.firn.runtime.statement;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Casts;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
@@ -15,7 +16,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 
-/** The functions that are about sessions: LAST_QUERY_ID, RESULT_SCAN and SYSTEM$CANCEL_ALL_QUERIES. */
+/** The functions that are about sessions: LAST_QUERY_ID, GETVARIABLE, RESULT_SCAN and SYSTEM$CANCEL_ALL_QUERIES. */
 final class SessionFunctions {
     private static final String RESULT_SCAN = "RESULT_SCAN";
     private static final String QUERY_ID = "QUERY_ID";
@@ -32,10 +33,23 @@ final class SessionFunctions {
                                 .map(PastStatements.Past::queryId)
                                 .orElse(null),
                         SqlType.TEXT));
+        handlers.function("GETVARIABLE", SessionFunctions::variable);
         handlers.function("SYSTEM$CANCEL_ALL_QUERIES", SessionFunctions::cancelAll);
         handlers.tableFunction(RESULT_SCAN, SessionFunctions::resultScan);
         handlers.virtualTable(
                 RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
+    }
+
+    private static Expr variable(Context context, List<Expr> arguments) {
+        if (arguments.size() != 1) {
+            throw new SqlException(ErrorCode.INVALID_ARGUMENTS, "GETVARIABLE takes the name of one variable, as text.");
+        }
+        Expr.Literal value = context.execution().constant(arguments.get(0), "A variable's name") instanceof String name
+                ? context.session().variables().get(name)
+                : null;
+        return value == null
+                ? Expr.Literal.nullOf(SqlType.TEXT)
+                : Casts.explicit(context.settings(), value, SqlType.TEXT);
     }
 
     private static Expr cancelAll(Context context, List<Expr> arguments) {

@@ -4,6 +4,7 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -44,6 +45,16 @@ public final class TableKind implements KindHandler {
     public Definition define(Context context, Creation creation) {
         if (creation.statement().body() instanceof Create.TableLike like) {
             return like(context, creation, like);
+        }
+        if (creation.statement().body() instanceof Create.Template template) {
+            List<ColumnDefinition> columns = Templates.columns(context, template.query());
+            List<Field> fields = declared(context, creation, columns, Lists.map(columns, Columns::declaredType));
+            return table(
+                    context,
+                    creation,
+                    fields,
+                    List.of(),
+                    Clustering.checked(context.binder(), template.clusterBy(), fields));
         }
         Create.Table body = (Create.Table) creation.statement().body();
         if (body.query() == null) {
@@ -106,7 +117,7 @@ public final class TableKind implements KindHandler {
         Map<String, String> options = new TreeMap<>(creation.inheritedOptions());
         Keys.store(keys, fields, creation.statement().name().toString(), options);
 
-        Definition.Retention inherited = Storing.inherited(context.catalog(), creation.parent());
+        Retention inherited = Storing.inherited(context.catalog(), creation.parent());
         return new Definition.Table(
                 fields, fields.size(), clusterBy, Storing.retention(creation.options(), inherited, inherited), options);
     }
@@ -114,7 +125,7 @@ public final class TableKind implements KindHandler {
     @Override
     public Definition configure(Context context, CatalogObject object, Options options) {
         Definition.Table table = (Definition.Table) object.definition();
-        Definition.Retention retention =
+        Retention retention =
                 Storing.retention(options, Storing.inherited(context.catalog(), object.parent()), table.retention());
         return new Definition.Table(table.fields(), table.lastFieldId(), table.clusterBy(), retention, table.options());
     }

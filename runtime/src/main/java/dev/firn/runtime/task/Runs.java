@@ -7,9 +7,9 @@ import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -52,7 +52,7 @@ public final class Runs implements TaskRunner {
             return Outcome.of(
                     false, new Problem(ErrorCode.RUN_SKIPPED, "It was suspended or dropped as it came due.", null));
         }
-        Definition.Task task = TaskSettings.of(object).task();
+        TaskDefinition task = TaskSettings.of(object).task();
         RunningTask running = new RunningTask(order);
         boolean acted = false;
         Problem problem = null;

@@ -4,6 +4,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.plan.Lists;
@@ -47,7 +48,7 @@ public final class TaskKind implements KindHandler {
     @Override
     public Definition define(Context context, Creation creation) {
         Create.Task body = (Create.Task) creation.statement().body();
-        Definition.Task task = new Definition.Task(
+        TaskDefinition task = new TaskDefinition(
                 alert,
                 body.statement(),
                 body.condition(),
@@ -59,7 +60,7 @@ public final class TaskKind implements KindHandler {
                 TaskOptions.read(context, creation.options(), alert, creation.parent(), Map.of()),
                 creation.altered()
                         .map(old -> TaskSettings.of(old).task().state())
-                        .orElse(Definition.Task.State.NEW));
+                        .orElse(TaskDefinition.State.NEW));
         Catalog catalog = context.catalog();
         catalog.find(creation.parent(), kind(), creation.statement().name().last())
                 .ifPresent(old -> checkRemoval(catalog, old));
@@ -82,8 +83,8 @@ public final class TaskKind implements KindHandler {
 
     @Override
     public Definition configure(Context context, CatalogObject object, Options options) {
-        Definition.Task task = TaskSettings.of(object).task();
-        Definition.Task changed =
+        TaskDefinition task = TaskSettings.of(object).task();
+        TaskDefinition changed =
                 task.with(task.after(), TaskOptions.read(context, options, alert, object.parent(), task.options()));
         if (!changed.equals(task)) {
             Links.checkChange(context.catalog(), object.with(changed));
@@ -100,7 +101,7 @@ public final class TaskKind implements KindHandler {
         }
         long now = context.node().now();
         Changes.around(context, object, (catalog, current) -> {
-            Definition.Task task = TaskSettings.of(current).task();
+            TaskDefinition task = TaskSettings.of(current).task();
             if (action instanceof Alter.TaskChange change) {
                 CatalogObject changed = current.with(changed(context, catalog, current, change));
                 Links.checkChange(catalog, changed);
@@ -113,9 +114,9 @@ public final class TaskKind implements KindHandler {
         return Rows.done();
     }
 
-    private static Definition.Task changed(
+    private static TaskDefinition changed(
             Context context, Catalog catalog, CatalogObject object, Alter.TaskChange change) {
-        Definition.Task task = TaskSettings.of(object).task();
+        TaskDefinition task = TaskSettings.of(object).task();
         if (change instanceof Alter.SetBody body) {
             return task.doing(body.statement(), task.condition());
         } else if (change instanceof Alter.SetCondition condition) {
@@ -151,7 +152,7 @@ public final class TaskKind implements KindHandler {
 
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
-        Definition.Task task = TaskSettings.of(object).task();
+        TaskDefinition task = TaskSettings.of(object).task();
         String head = name + TaskOptions.ddl(task.options()) + DdlText.comment(object);
         if (alert) {
             return "create or replace alert " + head + "\nif (exists (" + task.condition() + "))\nthen " + task.body()

@@ -1,8 +1,8 @@
 package dev.firn.runtime.task;
 
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.catalog.VirtualTable;
@@ -32,7 +32,7 @@ final class TaskListings {
             TaskGraph graph =
                     graphs.computeIfAbsent(object.parent(), schema -> new TaskGraph(context.catalog(), object));
             TaskSettings settings = TaskSettings.of(object);
-            Definition.Task task = settings.task();
+            TaskDefinition task = settings.task();
             rows.add(
                     object.createdOn(),
                     object.name(),
@@ -60,7 +60,7 @@ final class TaskListings {
         return rows.build();
     }
 
-    static String state(Definition.Task task) {
+    static String state(TaskDefinition task) {
         return task.state().started() ? "started" : "suspended";
     }
 

@@ -5,8 +5,10 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Definition.DynamicTable;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
 import dev.firn.planner.error.SqlException;
@@ -66,7 +68,7 @@ public final class FollowingColumns {
         if (definition instanceof Definition.Stored table) {
             return table.fields();
         }
-        return definition instanceof Definition.View || definition instanceof Definition.SqlFunction
+        return definition instanceof Definition.View || definition instanceof Routine.SqlFunction
                 ? definition
                 : object.id();
     }
@@ -79,13 +81,13 @@ public final class FollowingColumns {
                         .fields();
                 return reader.with(view.withFields(commentedAs(view.fields(), fields)));
             }
-            return reader.with(followed(catalog.seenByOwnerOf(reader), (DynamicTable) reader.definition()));
+            return reader.with(followed(catalog.seenByOwnerOf(reader), (DynamicTableDefinition) reader.definition()));
         } catch (SqlException unresolved) {
             return reader;
         }
     }
 
-    private static DynamicTable followed(Catalog catalog, DynamicTable table) {
+    private static DynamicTableDefinition followed(Catalog catalog, DynamicTableDefinition table) {
         BoundQuery query = Binder.stored(catalog, table.query(), table.text());
         List<Field> fields = new ArrayList<>();
         for (Field field : commentedAs(table.fields(), query.fields())) {
@@ -96,7 +98,7 @@ public final class FollowingColumns {
             fields.add(field.type().fitsIn(old.type()) ? old : field);
         }
         String fullReason = table.fullReason();
-        if (table.mode() == Definition.RefreshMode.AUTO || table.mode() == Definition.RefreshMode.ADAPTIVE) {
+        if (table.mode() == RefreshMode.AUTO || table.mode() == RefreshMode.ADAPTIVE) {
             Resolver.checkInputs(query.plan());
             fullReason = MaintainedQuery.of(
                             query.plan(), table.query().settings().zone())
@@ -115,7 +117,7 @@ public final class FollowingColumns {
     }
 
     /** A new definition of a table whose stored rows stay, with field ids that fit them. */
-    public static DynamicTable succeeding(DynamicTable old, DynamicTable next) {
+    public static DynamicTableDefinition succeeding(DynamicTableDefinition old, DynamicTableDefinition next) {
         int last = old.lastFieldId();
         List<Field> fields = new ArrayList<>();
         for (Field field : next.fields()) {
@@ -132,7 +134,7 @@ public final class FollowingColumns {
         Optional.ofNullable(old.options().get(Searching.OPTION))
                 .ifPresent(searched -> options.put(Searching.OPTION, searched));
         if (last > fields.size()) {
-            options.put(DynamicTable.LAST_FIELD_ID, Integer.toString(last));
+            options.put(DynamicTableDefinition.LAST_FIELD_ID, Integer.toString(last));
         }
         return next.with(fields, next.clusterBy(), options);
     }

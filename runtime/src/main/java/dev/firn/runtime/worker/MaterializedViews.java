@@ -2,7 +2,7 @@ package dev.firn.runtime.worker;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.matching.Offer;
@@ -45,7 +45,7 @@ public final class MaterializedViews {
     }
 
     private static Optional<Known> known(Catalog catalog, CatalogObject view) {
-        Definition.DynamicTable definition = (Definition.DynamicTable) view.definition();
+        DynamicTableDefinition definition = (DynamicTableDefinition) view.definition();
         try {
             Plan query = query(catalog, view);
             List<Source.Table> tables = Plans.tables(query);
@@ -66,6 +66,6 @@ public final class MaterializedViews {
 
     /** The view's query over its table, with a column for each field, or the reason why it does not bind. */
     public static Plan query(Catalog catalog, CatalogObject view) {
-        return Resolver.plan(catalog.seenByOwnerOf(view), (Definition.DynamicTable) view.definition());
+        return Resolver.plan(catalog.seenByOwnerOf(view), (DynamicTableDefinition) view.definition());
     }
 }

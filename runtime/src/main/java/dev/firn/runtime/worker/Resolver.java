@@ -16,9 +16,10 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.bind.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Outline;
@@ -56,7 +57,7 @@ public final class Resolver implements QueryResolver {
 
     @Override
     public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
-        Definition.DynamicTable definition = (Definition.DynamicTable) table.definition();
+        DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
         Catalog owners = catalog.seenByOwnerOf(table);
         Stream.concat(Stream.of(definition.warehouse()), definition.initializationWarehouse().stream())
                 .flatMap(name -> catalog.find(owners.account(), ObjectKind.WAREHOUSE, name).stream())
@@ -66,7 +67,7 @@ public final class Resolver implements QueryResolver {
     }
 
     /** The stored query as it is today, giving the table's own columns. */
-    static Plan plan(Catalog catalog, Definition.DynamicTable table) {
+    static Plan plan(Catalog catalog, DynamicTableDefinition table) {
         BoundQuery bound;
         try {
             bound = Binder.stored(catalog, table.query(), table.text());
@@ -80,11 +81,10 @@ public final class Resolver implements QueryResolver {
     }
 
     /** That query, with the rules that maintain it. */
-    public static MaintainedQuery query(Catalog catalog, Definition.DynamicTable table) {
+    public static MaintainedQuery query(Catalog catalog, DynamicTableDefinition table) {
         MaintainedQuery query = MaintainedQuery.of(
                 plan(catalog, table), table.query().settings().zone());
-        if (table.mode() == Definition.RefreshMode.INCREMENTAL
-                && query.obstacle().isPresent()) {
+        if (table.mode() == RefreshMode.INCREMENTAL && query.obstacle().isPresent()) {
             throw new SqlException(
                     ErrorCode.NOT_INCREMENTAL,
                     "The query can no longer be refreshed incrementally. "
@@ -117,7 +117,7 @@ public final class Resolver implements QueryResolver {
     }
 
     /** A column whose type has narrowed keeps the wider one. Other changes that could be followed already were. */
-    private static Plan fitted(Plan plan, Definition.DynamicTable table) {
+    private static Plan fitted(Plan plan, DynamicTableDefinition table) {
         List<String> given = Lists.map(plan.columns(), Column::name);
         if (!given.equals(Lists.map(table.fields(), Field::name))) {
             throw misfit("its columns are now " + String.join(", ", given));
@@ -142,7 +142,7 @@ public final class Resolver implements QueryResolver {
     }
 
     /** The table's FROZEN WHERE over the query's columns, if it has one. */
-    public static Optional<FrozenRegion> frozen(Definition.DynamicTable table, MaintainedQuery query) {
+    public static Optional<FrozenRegion> frozen(DynamicTableDefinition table, MaintainedQuery query) {
         return table.frozenWhere().map(text -> {
             FrozenRegion region = region(table, query, text);
             region.check(query.plan());
@@ -150,7 +150,7 @@ public final class Resolver implements QueryResolver {
         });
     }
 
-    private static FrozenRegion region(Definition.DynamicTable table, MaintainedQuery query, String text) {
+    private static FrozenRegion region(DynamicTableDefinition table, MaintainedQuery query, String text) {
         try {
             return new FrozenRegion(Binder.frozenWhere(table.query(), text, table.fields(), query.columns()));
         } catch (SqlException e) {
@@ -162,7 +162,7 @@ public final class Resolver implements QueryResolver {
         }
     }
 
-    private static List<Expr> order(Catalog catalog, Definition.DynamicTable table, MaintainedQuery query) {
+    private static List<Expr> order(Catalog catalog, DynamicTableDefinition table, MaintainedQuery query) {
 
         try {
             return Clustering.keys(
@@ -176,7 +176,7 @@ public final class Resolver implements QueryResolver {
     }
 
     private final class Resolved implements ResolvedQuery {
-        private final Definition.DynamicTable table;
+        private final DynamicTableDefinition table;
         private final MaintainedQuery query;
         private final List<Expr> order;
         private final Set<String> inputs;
@@ -184,17 +184,17 @@ public final class Resolver implements QueryResolver {
         private final Optional<FrozenRegion> frozen;
         private final Supplier<Optional<Outline>> outline;
 
-        Resolved(Definition.DynamicTable table, MaintainedQuery query, List<Expr> order) {
+        Resolved(DynamicTableDefinition table, MaintainedQuery query, List<Expr> order) {
             this.table = table;
             this.query = query;
             this.order = order;
             this.inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
             this.fingerprint = Refresher.fingerprint(query, table.fields(), table.mode());
             this.frozen = frozen(table, query);
-            this.outline = com.google.common.base.Suppliers.memoize(() -> table.mode() == Definition.RefreshMode.FULL
-                            || query.obstacle().isPresent()
-                    ? Optional.empty()
-                    : Outline.of(query, table.query(), table.fields()));
+            this.outline = com.google.common.base.Suppliers.memoize(
+                    () -> table.mode() == RefreshMode.FULL || query.obstacle().isPresent()
+                            ? Optional.empty()
+                            : Outline.of(query, table.query(), table.fields()));
         }
 
         @Override

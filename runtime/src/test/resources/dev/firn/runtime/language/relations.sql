@@ -103,3 +103,27 @@ WITH walk AS (SELECT 1 AS n UNION SELECT n + 1 FROM walk) SELECT * FROM walk;
 --! only after a first query and UNION ALL
 SELECT SUBSTRING(name FROM 2 FOR 2) FROM ((SELECT * FROM buyers) b) WHERE b.id == 1;
 --> ne
+
+-- Aliases in ON, and looser spellings
+SELECT UPPER(b.name) AS who, s.item AS what FROM buyers b JOIN (SELECT 'JON' AS n) p ON who = p.n JOIN sales s ON s.buyer = b.id;
+--> JON|axe
+SELECT * RENAME id AS k FROM buyers WHERE k = 3;
+--> 3|Kim|NULL
+WITH one (SELECT 1 AS n), RECURSIVE up AS (SELECT n FROM one UNION ALL SELECT n + 1 FROM up WHERE n < 2), SELECT * FROM up;
+--> 1
+--> 2
+SELECT COUNT(*) FROM buyers b INNER DIRECTED JOIN sales s ON s.buyer = b.id;
+--> 3
+SELECT name FROM buyers WHERE name ILIKE ANY (SELECT 'j%' UNION ALL SELECT 'k%') AND name LIKE ALL (SELECT '%m' UNION ALL SELECT '___');
+--> Kim
+WITH n AS (SELECT SEQ4() AS i FROM TABLE(GENERATOR(ROWCOUNT => 1000)))
+SELECT COUNT(*) BETWEEN 200 AND 400, SUM(i) = (SELECT SUM(i) FROM n SAMPLE (30) REPEATABLE (7)) FROM n SAMPLE (30) SEED (7);
+--> true|true
+SELECT 1 FROM buyers START WITH id = 1 CONNECT BY id = PRIOR id;
+--! Use a recursive CTE
+SELECT [1]::ARRAY(INT);
+--! A structured type is not supported
+SELECT NOW();
+--! Did you mean CURRENT_TIMESTAMP?
+SELECT value FROM (SELECT [7] AS v), LATERAL FLATTEN(v);
+--> 7

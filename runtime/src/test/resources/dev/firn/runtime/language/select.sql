@@ -115,3 +115,16 @@ SELECT id FROM sales WHERE RANK() OVER (ORDER BY id) = 1;
 --! Filter on it with QUALIFY
 SELECT SUM(qty) OVER (ORDER BY id ROWS BETWEEN 1 FOLLOWING AND 1 PRECEDING) FROM sales;
 --! starts after it ends
+
+-- Frames
+SELECT id, NTH_VALUE(qty, 2) FROM LAST OVER (ORDER BY id ROWS BETWEEN 2 PRECEDING AND CURRENT ROW) FROM sales;
+--> 10|NULL
+--> 11|2
+--> 12|5
+--> 13|1
+SELECT SUM(qty) OVER (ORDER BY id, qty RANGE 1 PRECEDING) FROM sales;
+--! needs ORDER BY one column
+SELECT SUM(qty) OVER (ORDER BY item RANGE 1 PRECEDING) FROM sales;
+--! cannot be added to a TEXT
+SELECT SUM(qty) OVER (ORDER BY id RANGE INTERVAL '1 day' PRECEDING) FROM sales;
+--! cannot be added to a NUMBER

@@ -8,6 +8,7 @@ import dev.firn.persistence.stage.text.CsvSyntax;
 import dev.firn.planner.error.Problem;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ final class CsvFile implements Closeable {
     private final boolean skipBlanks;
     private final boolean multiLine;
     private int[] sources;
+    private List<String> headings = List.of();
     private int expected = -1;
     private boolean regular = true;
     private @Nullable Problem headerProblem;
@@ -83,6 +85,7 @@ final class CsvFile implements Closeable {
         if (header == null) {
             return;
         }
+        headings = header.texts();
         regular &= header.regular() && !header.spansLines() && !header.blank();
         headerProblem = header.flaw() == null ? null : advice.flaw(header);
         if (shape instanceof Shape.ByName named && headerProblem == null) {
@@ -127,6 +130,11 @@ final class CsvFile implements Closeable {
     @Nullable
     Problem headerProblem() {
         return headerProblem;
+    }
+
+    /** None without PARSE_HEADER. */
+    List<String> headings() {
+        return headings;
     }
 
     /** For each wanted field, its place in a record, or -1. */

@@ -186,7 +186,7 @@ final class CsvFiles {
         out.endRecord();
     }
 
-    private boolean isNull(CsvRecord record, int field) {
+    boolean isNull(CsvRecord record, int field) {
         for (byte[] spelling : nulls) {
             if (record.spelled(field, spelling)) {
                 return true;

@@ -79,7 +79,7 @@ public final class ParquetFiles {
     }
 
     /** None, after a fault, if the file cannot be read. */
-    private List<ParquetColumn> columns(int file) {
+    List<ParquetColumn> columns(int file) {
         if (!reading.files().get(file).isParquet()) {
             return unreadable(
                     file, "This is not a Parquet file, or it is cut short. Check TYPE, and the path or PATTERN.");
@@ -150,7 +150,7 @@ public final class ParquetFiles {
                 (field, type) -> type.holdsJson() ? Casts.parse(reading.settings(), field, type, null, false) : field));
     }
 
-    private boolean isText(ParquetColumn column) {
+    boolean isText(ParquetColumn column) {
         return column.type().is(SqlType.Kind.TEXT)
                 || (column.type().is(SqlType.Kind.BINARY)
                         && reading.format().options().flag(FileFormat.BINARY_AS_TEXT));

@@ -1,7 +1,5 @@
 package dev.firn.planner.function.library;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.plan.Expr;
@@ -49,14 +47,17 @@ final class ContextFunctions {
         session(f, "CURRENT_SESSION", "The session's id.", CallContext.Value.SESSION);
         session(f, "CURRENT_STATEMENT", "The text of the statement.", CallContext.Value.STATEMENT);
         session(f, "CURRENT_TRANSACTION", "The id of the open transaction, or NULL.", CallContext.Value.TRANSACTION);
-        f.rule("LAST_QUERY_ID", "int index = -1", "The id of the session's previous statement.", call -> {
-            if (!call.arg(0).equals(Expr.Literal.count(-1))) {
-                throw new SqlException(
-                        ErrorCode.UNSUPPORTED,
-                        "LAST_QUERY_ID knows only the previous statement, -1. Keep older ids with SET.");
-            }
-            return value(call, CallContext.Value.LAST_QUERY_ID);
-        });
+        // A session answers these two before the table is asked.
+        f.rule(
+                "LAST_QUERY_ID",
+                "int index = -1",
+                "The id of one of the session's statements: -1 is its last, and 1 its first.",
+                call -> Expr.Literal.nullOf(SqlType.TEXT));
+        f.rule(
+                "GETVARIABLE",
+                "text name",
+                "A session variable as text, by its name in upper case; NULL if there is none.",
+                call -> Expr.Literal.nullOf(SqlType.TEXT));
         f.rule("CURRENT_SCHEMAS", "", "The schemas searched for a name, as the text of a JSON array.", call -> {
             String schema = call.context().values().get(CallContext.Value.SCHEMA);
             return Expr.Literal.text(Json.write(

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 
 /** The TO_ functions, which are casts that can take a format model, and their TRY_ forms. */
 final class ConversionFunctions {
+    private static final SqlType EPOCH_COUNT = SqlType.number(SqlType.MAX_DIGITS, 6);
     private static final Kernel FORMAT =
             Kernel.strict("FORMAT", in -> Values.format(in.get(0), in.types().get(0), in.text(1), in.settings()));
     private static final Kernel FROM_EPOCH = Kernel.strict(
@@ -102,10 +103,13 @@ final class ConversionFunctions {
                 "any x, any format_or_scale?",
                 "A " + type.kind()
                         + ". A number counts seconds since 1970, or with a scale of 3, 6 or 9 their fractions.",
-                (call, lenient) -> call.is(0, Kind.NUMBER) && call.is(1, Kind.NUMBER)
-                        ? call.with(call.arg(0), Expr.Literal.count(call.constantInt(1, 0, 9)))
-                                .java(FROM_EPOCH, type)
-                        : convert(call, type, lenient));
+                (call, lenient) ->
+                        call.is(1, Kind.NUMBER) ? fromEpoch(call, type, lenient) : convert(call, type, lenient));
+    }
+
+    private static Expr fromEpoch(CallSite call, SqlType type, boolean lenient) {
+        Expr count = call.is(0, Kind.NUMBER) ? call.arg(0) : convert(call.with(call.arg(0)), EPOCH_COUNT, lenient);
+        return call.with(count, Expr.Literal.count(call.constantInt(1, 0, 9))).java(FROM_EPOCH, type);
     }
 
     private static Expr convert(CallSite call, SqlType type, boolean lenient) {

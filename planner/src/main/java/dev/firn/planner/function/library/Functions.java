@@ -31,6 +31,7 @@ public final class Functions {
             DateArithmeticFunctions.family(),
             DateConstructionFunctions.family(),
             VariantFunctions.family(),
+            XmlFunctions.family(),
             ObjectFunctions.family(),
             ArrayFunctions.family(),
             HigherOrderFunctions.family(),
@@ -46,10 +47,33 @@ public final class Functions {
             .flatMap(entry -> entry.names().stream().map(name -> Map.entry(name, entry)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
-    /** Snowflake's families that Firn lacks: XML, geospatial, vectors, maps, encryption, sketches, search and models. */
+    /** Snowflake's families that Firn lacks: geospatial, vectors, maps, encryption, sketches, search and models. */
     private static final Pattern UNSUPPORTED = Pattern.compile(
-            "(PARSE|CHECK|TO)_XML|XMLGET|(ST|H3|VECTOR|MAP|AI|BITMAP|HLL)_\\w+|(TRY_)?TO_GEO\\w+"
+            "TO_XML|CURRENT_(CLIENT|IP_ADDRESS|AVAILABLE_ROLES|SECONDARY_ROLES)|INVOKER_\\w+|(ST|H3|VECTOR|MAP|AI|BITMAP|HLL)_\\w+|(TRY_)?TO_GEO\\w+"
                     + "|(TRY_)?(EN|DE)CRYPT(_RAW)?|COMPRESS|DECOMPRESS_\\w+|MINHASH\\w*|APPROX\\w+_(ACCUMULATE|COMBINE|ESTIMATE)|COLLATE|COLLATION|SEARCH|PARSE_IP");
+
+    /** What other databases call some functions, which no spelling would find. */
+    private static final Map<String, String> ELSEWHERE = Map.of(
+            "NOW",
+            "CURRENT_TIMESTAMP",
+            "STRING_AGG",
+            "LISTAGG",
+            "GROUP_CONCAT",
+            "LISTAGG",
+            "INSTR",
+            "POSITION",
+            "STRPOS",
+            "POSITION",
+            "IF",
+            "IFF",
+            "IIF",
+            "IFF",
+            "DATE_FORMAT",
+            "TO_CHAR",
+            "LOG10",
+            "LOG",
+            "RAND",
+            "RANDOM");
 
     private Functions() {}
 
@@ -71,7 +95,8 @@ public final class Functions {
         }
         String hint = TableFunctions.exists(name)
                 ? " It gives rows: call it in FROM, as TABLE(" + name + "(...))."
-                : Spelling.nearest(name, Lists.concat(names(), TableFunctions.names()))
+                : Optional.ofNullable(ELSEWHERE.get(name))
+                        .or(() -> Spelling.nearest(name, Lists.concat(names(), TableFunctions.names())))
                         .map(near -> " Did you mean " + near + "?")
                         .orElse("");
         return new SqlException(ErrorCode.UNKNOWN_FUNCTION, "Unknown function " + name + "." + hint);

@@ -3,6 +3,7 @@ package dev.firn.planner.function.library;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.Paths;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Inputs;
@@ -10,6 +11,7 @@ import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonPath;
+import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
@@ -24,7 +26,7 @@ final class VariantFunctions {
             "(CASE left($0, 1) WHEN '\"' THEN 'VARCHAR' WHEN '{' THEN 'OBJECT' WHEN '[' THEN 'ARRAY' WHEN 'n' THEN 'NULL_VALUE'"
                     + " WHEN 't' THEN 'BOOLEAN' WHEN 'f' THEN 'BOOLEAN' ELSE CASE WHEN regexp_matches($0, '[eNI]') THEN 'DOUBLE'"
                     + " WHEN contains($0, '.') THEN 'DECIMAL' WHEN $0 IS NOT NULL THEN 'INTEGER' END END)";
-    private static final Kernel.Body PARSE = in -> in.text(0).isBlank() ? null : Json.write(Json.parse(in.text(0)));
+
     private static final Kernel GET_PATH =
             Kernel.strict("GET_PATH", in -> write(JsonPath.follow(in.node(0), JsonPath.parse(in.text(1)))));
 
@@ -32,13 +34,18 @@ final class VariantFunctions {
 
     static Family family() {
         Family f = new Family("JSON and VARIANT");
-        f.java("PARSE_JSON", "text json", "JSON text as a VARIANT; NULL for empty text.", SqlType.VARIANT, PARSE);
+        f.java(
+                "PARSE_JSON",
+                "text json, text mode = 's'",
+                "JSON text as a VARIANT; NULL for empty text. A repeated key is an error, or with mode 'd' the last one stays.",
+                SqlType.VARIANT,
+                VariantFunctions::parse);
         f.java(
                 "TRY_PARSE_JSON",
-                "text json",
+                "text json, text mode = 's'",
                 "PARSE_JSON that gives NULL for text it cannot read.",
                 SqlType.VARIANT,
-                Kernel.orNull(PARSE));
+                Kernel.orNull(VariantFunctions::parse));
         f.java(
                 "CHECK_JSON",
                 "text json",
@@ -50,7 +57,7 @@ final class VariantFunctions {
                 "GET",
                 "any x, any key_or_index",
                 "A member of an object or an element of an array, counted from 0.",
-                call -> Operators.path(call.settings(), call.arg(0), call.from(1)));
+                call -> Paths.follow(call.settings(), call.arg(0), call.from(1)));
         f.rule("GET_PATH", "variant x, text path", "The value at a path such as `a.b[0]`.", VariantFunctions::getPath);
         f.java(
                 "GET_IGNORE_CASE",
@@ -188,14 +195,23 @@ final class VariantFunctions {
 
     private static Expr getPath(CallSite call) {
         return Literals.textOf(call.arg(1))
-                .map(path ->
-                        Operators.path(call.settings(), call.arg(0), Lists.map(JsonPath.parse(path), Literals::of)))
+                .map(path -> Paths.follow(call.settings(), call.arg(0), Lists.map(JsonPath.parse(path), Literals::of)))
                 .orElseGet(() -> call.java(GET_PATH, SqlType.VARIANT));
+    }
+
+    private static @Nullable Object parse(Inputs in) {
+        String mode = in.size() > 1 ? in.text(1) : "s";
+        if (!mode.equals("s") && !mode.equals("d")) {
+            throw Values.invalid("The mode of PARSE_JSON is 's' or 'd', not " + Values.quote(mode));
+        }
+        return in.text(0).isBlank()
+                ? null
+                : Json.write(mode.equals("d") ? Json.parse(in.text(0)) : Json.parseStrictly(in.text(0)));
     }
 
     private static @Nullable Object check(Inputs in) {
         try {
-            PARSE.apply(in);
+            parse(in);
             return null;
         } catch (SqlException e) {
             return e.getMessage();

@@ -83,7 +83,17 @@ public final class Json {
 
     /** Exactly one document. Of two members with one key, the last stays. */
     public static Object parse(String text) {
+        return parse(text, false);
+    }
+
+    /** Exactly one document, in which no object has a key twice. */
+    public static Object parseStrictly(String text) {
+        return parse(text, true);
+    }
+
+    private static Object parse(String text, boolean strict) {
         try (JsonParser parser = FACTORY.createParser(withoutUndefined(text))) {
+            parser.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, strict);
             if (parser.nextToken() == null) {
                 throw malformed("no document", text);
             }
@@ -93,6 +103,9 @@ public final class Json {
             }
             return node;
         } catch (JsonProcessingException e) {
+            if (String.valueOf(e.getOriginalMessage()).startsWith("Duplicate field")) {
+                throw malformed("duplicate object key, which PARSE_JSON(text, 'd') allows,", text);
+            }
             throw malformed(
                     e.getLocation() == null
                             ? "too deeply nested or too long"

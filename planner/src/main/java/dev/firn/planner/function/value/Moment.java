@@ -43,7 +43,8 @@ public record Moment(LocalDateTime wall, @Nullable ZoneOffset offset, boolean ep
 
     public static Moment ofEpoch(BigDecimal seconds) {
         if (seconds.abs().compareTo(LAST_SECOND) >= 0) {
-            throw outOfRange(seconds.toPlainString());
+            throw outOfRange(
+                    seconds.toPlainString(), ". A number counts seconds: for milliseconds, write TO_TIMESTAMP(x, 3)");
         }
         long micros = seconds.movePointRight(6).setScale(0, RoundingMode.FLOOR).longValue();
         return new Moment(TimeZones.dateTime(micros), ZoneOffset.UTC, true);
@@ -51,7 +52,7 @@ public record Moment(LocalDateTime wall, @Nullable ZoneOffset offset, boolean ep
 
     public Object as(SqlType type, Settings settings) {
         if (wall.getYear() < 1 || wall.getYear() > LAST_YEAR) {
-            throw outOfRange(wall.toString());
+            throw outOfRange(wall.toString(), "");
         }
         int unit = (int) Math.pow(10, 9 - Math.min(6, type.precision()));
         LocalDateTime cut = wall.withNano(wall.get(ChronoField.NANO_OF_SECOND) / unit * unit);
@@ -85,8 +86,9 @@ public record Moment(LocalDateTime wall, @Nullable ZoneOffset offset, boolean ep
                 .format(this);
     }
 
-    private static SqlException outOfRange(String text) {
+    private static SqlException outOfRange(String text, String hint) {
         return new SqlException(
-                ErrorCode.INVALID_DATE_TIME, "Timestamp " + Values.quote(text) + " is outside the years 1 to 9999");
+                ErrorCode.INVALID_DATE_TIME,
+                "Timestamp " + Values.quote(text) + " is outside the years 1 to 9999" + hint);
     }
 }

@@ -83,7 +83,10 @@ public final class Patterns {
             throw SqlException.causedBy(
                     e,
                     ErrorCode.INVALID_VALUE,
-                    "Invalid regular expression: " + Values.quote(pattern) + ", " + e.getDescription());
+                    "Invalid regular expression: " + Values.quote(pattern) + ", "
+                            + (pattern.matches("(?s).*\\(\\?<?[=!].*")
+                                    ? "there is no look-ahead or look-behind. Extract a group instead"
+                                    : e.getDescription()));
         }
     }
 }

@@ -7,6 +7,7 @@ import com.google.common.cache.LoadingCache;
 import dev.firn.planner.plan.Lists;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +38,7 @@ public final class TimeModel {
             "December");
     private static final List<String> DAYS = List.of("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun");
     private static final Pattern TOKEN = Pattern.compile(
-            "(YYYY|YY|MMMM|MON|MM|DD|DY|HH24|HH12|HH|AM|PM|MI|SS|FF\\d?|TZH:TZM|TZHTZM|TZH|UUUU)|\"([^\"]*)\"|.",
+            "(YYYY|YY|MMMM|MON|MM|DD|DY|HH24|HH12|HH|AM|PM|MI|SS|FF\\d?|TZH:TZM|TZHTZM|TZH|TZD|UUUU)|\"([^\"]*)\"|.",
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final LoadingCache<String, TimeModel> MODELS =
             CacheBuilder.newBuilder().maximumSize(256).build(CacheLoader.from(TimeModel::new));
@@ -83,14 +84,19 @@ public final class TimeModel {
     }
 
     String format(Moment moment) {
+        return format(moment, null);
+    }
+
+    /** @param zone what gives the moment its offset, if a zone does, for TZD to name */
+    String format(Moment moment, @Nullable ZoneId zone) {
         StringBuilder out = new StringBuilder();
         for (Token token : tokens) {
-            out.append(token.element ? write(token.text, moment) : token.text);
+            out.append(token.element ? write(token.text, moment, zone) : token.text);
         }
         return out.toString();
     }
 
-    private static String write(String element, Moment moment) {
+    private static String write(String element, Moment moment, @Nullable ZoneId zone) {
         LocalDateTime wall = moment.wall();
         return switch (element) {
             case "YYYY", "UUUU" -> pad(wall.getYear(), 4);
@@ -106,6 +112,9 @@ public final class TimeModel {
             case "MI" -> pad(wall.getMinute(), 2);
             case "SS" -> pad(wall.getSecond(), 2);
             case "TZH:TZM", "TZHTZM", "TZH" -> offsetText(element, moment.offset());
+            case "TZD" ->
+                TimeZones.abbreviation(
+                        zone, wall.atOffset(Objects.requireNonNullElse(moment.offset(), ZoneOffset.UTC)));
             default -> pad(wall.getNano(), 9).substring(0, element.length() == 2 ? 9 : element.charAt(2) - '0');
         };
     }
@@ -150,6 +159,7 @@ public final class TimeModel {
                 "(" + MONTHS.stream().map(m -> m + "|" + m.substring(0, 3)).collect(Collectors.joining("|")) + ")";
             case "DY" -> "((?:" + String.join("|", DAYS) + ")(?:[a-z]{0,3}day)?)";
             case "AM", "PM" -> "\\s*+([AP]M)";
+            case "TZD" -> "\\s*+([A-Z]{1,4}+(?:[+-]\\d\\d:\\d\\d)?)";
             case "TZH:TZM", "TZHTZM", "TZH" -> "\\s*+(Z|[+-]\\d{1,2}(?::?\\d\\d)?)";
             default -> element.startsWith("FF") ? "(\\d{0,9}+)" : "(\\d{1,2}+)";
         };
@@ -205,6 +215,7 @@ public final class TimeModel {
                 case "MI" -> minute = Integer.parseInt(text);
                 case "SS" -> second = Integer.parseInt(text);
                 case "TZH:TZM", "TZHTZM", "TZH" -> offset = offset(text);
+                case "TZD" -> offset = TimeZones.abbreviated(text);
                 default -> nano = Integer.parseInt(Strings.padEnd(text, 9, '0'));
             }
         }

@@ -3,11 +3,14 @@ package dev.firn.planner.function.value;
 import dev.firn.planner.type.Micros;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Time zones by name, and the conversions between wall clocks and instants, both in epoch microseconds. */
 public final class TimeZones {
@@ -15,7 +18,31 @@ public final class TimeZones {
     private static final Map<String, String> IDS = ZoneId.getAvailableZoneIds().stream()
             .collect(Collectors.toUnmodifiableMap(id -> id.toLowerCase(Locale.ROOT), id -> id));
 
+    private static final DateTimeFormatter ABBREVIATION = DateTimeFormatter.ofPattern("zzz", Locale.US);
+
+    /** Hours ahead of UTC. Abbreviations are not unique across the world, so only these are read. */
+    private static final Map<String, Integer> ABBREVIATED = Map.of(
+            "EST", -5, "EDT", -4, "CST", -6, "CDT", -5, "MST", -7, "MDT", -6, "PST", -8, "PDT", -7, "CET", 1, "CEST",
+            2);
+
     private TimeZones() {}
+
+    /** As PST, or without a zone as UTC or GMT+05:30. */
+    static String abbreviation(@Nullable ZoneId zone, OffsetDateTime time) {
+        if (zone != null) {
+            return ABBREVIATION.format(time.atZoneSameInstant(zone));
+        }
+        return time.getOffset().equals(ZoneOffset.UTC) ? "UTC" : "GMT" + time.getOffset();
+    }
+
+    /** @throws DateTimeException if it is not known */
+    static ZoneOffset abbreviated(String text) {
+        String name = text.toUpperCase(Locale.ROOT);
+        Integer hours = ABBREVIATED.get(name);
+        return hours != null
+                ? ZoneOffset.ofHours(hours)
+                : ZoneOffset.of(name.replaceFirst("^(UTC|GMT)$", "Z").replaceFirst("^(UTC|GMT)", ""));
+    }
 
     /** An IANA name, in any case. */
     public static ZoneId named(String name) {

@@ -65,7 +65,10 @@ public final class Values {
                         : render(value, type, settings);
             case BINARY -> Binaries.encode((byte[]) value, model);
             case DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
-                TimeModel.of(model).format(Moment.of(value, settings));
+                TimeModel.of(model)
+                        .format(
+                                Moment.of(value, settings),
+                                type.is(SqlType.Kind.TIMESTAMP_LTZ) ? settings.zone() : null);
             default -> render(value, type, settings);
         };
     }

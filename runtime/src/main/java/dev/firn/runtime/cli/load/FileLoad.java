@@ -6,6 +6,7 @@ import dev.firn.persistence.stage.sniff.Hints;
 import dev.firn.persistence.stage.sniff.SavedFile;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
@@ -79,7 +80,7 @@ final class FileLoad {
         }
         List<Field> fields = new ArrayList<>();
         for (Map<String, @Nullable String> row : described.records()) {
-            SqlType type = LoadFlags.type(String.valueOf(row.get("type")));
+            SqlType type = SqlParser.type(String.valueOf(row.get("type")));
             fields.add(new Field(
                     fields.size() + 1,
                     String.valueOf(row.get("name")),

@@ -3,13 +3,11 @@ package dev.firn.runtime.cli.load;
 import dev.firn.persistence.stage.sniff.Hints;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
-import dev.firn.planner.syntax.Create;
 import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -101,25 +99,15 @@ final class LoadFlags {
                 round);
     }
 
-    /** A type as SQL spells it. */
-    static SqlType type(String text) {
-        Create create = (Create) SqlParser.statement("CREATE TABLE t (c " + text + ")");
-        return Objects.requireNonNull(
-                ((Create.Table) create.body()).columns().get(0).type());
-    }
-
     static final class Type implements ITypeConverter<SqlType> {
         @Override
         public SqlType convert(String text) {
             try {
-                if (text.matches("\\w[\\w ]*(\\([\\d, ]+\\))?")) {
-                    return type(text);
-                }
+                return SqlParser.type(text);
             } catch (SqlException e) {
-                // Its message is about a statement that the user did not write.
+                throw new TypeConversionException(
+                        "'" + text + "' is not a type. Try text, number, float, boolean, date or timestamp.");
             }
-            throw new TypeConversionException(
-                    "'" + text + "' is not a type. Try text, number, float, boolean, date or timestamp.");
         }
     }
 
