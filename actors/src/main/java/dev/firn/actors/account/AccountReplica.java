@@ -1,5 +1,6 @@
 package dev.firn.actors.account;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Cbor;
@@ -10,6 +11,7 @@ import dev.firn.actors.protocol.CatalogMessage.Image;
 import dev.firn.actors.protocol.CatalogMessage.Page;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.persistence.journal.Attachments;
+import dev.firn.persistence.journal.JournalEntry;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -17,10 +19,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A node's copy of the account, folded from the catalog actor's log. All but {@link #cached} may block. */
 public final class AccountReplica {
+    private static final Logger LOG = LoggerFactory.getLogger(AccountReplica.class);
     private static final int MAX_INLINE_BYTES = 16 * 1024;
     private static final int CONDENSE_AT = 128;
     private static final int MAX_MISSES = 10;
@@ -138,15 +142,19 @@ public final class AccountReplica {
             post.send(Address.CATALOG, new CatalogMessage.Condense(new Image(whole.revision(), file)));
         } catch (SqlException e) {
             // The change itself has succeeded, and the next one tries again.
-            LoggerFactory.getLogger(AccountReplica.class).warn("Cannot condense the catalog's log", e);
+            LOG.warn("Cannot condense the catalog's log", e);
         }
     }
 
     private static AccountChange decode(byte[] bytes) {
-        AccountChange change = Cbor.decode(bytes, AccountChange.class);
-        if (change.format() > AccountChange.FORMAT) {
-            throw new SqlException(ErrorCode.STORAGE, "A newer Firn has written this catalog. Use that version.");
+        int format = Cbor.decode(bytes, Heading.class).format();
+        if (format != AccountChange.FORMAT) {
+            throw JournalEntry.unknown("catalog/" + format);
         }
-        return change;
+        return Cbor.decode(bytes, AccountChange.class);
     }
+
+    /** What a change of any format starts with. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    private record Heading(int format) {}
 }

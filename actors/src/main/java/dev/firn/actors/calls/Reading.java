@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** A snapshot being gathered, and then held: one hold, of one name, on each of its tables. */
 final class Reading implements Snapshot {
@@ -30,7 +31,7 @@ final class Reading implements Snapshot {
     }
 
     /** Gathers a snapshot, and lets go of what it has if that fails. The function gives its timestamp. */
-    static Snapshot gather(Post post, java.util.function.ToLongFunction<Reading> gathering) {
+    static Snapshot gather(Post post, ToLongFunction<Reading> gathering) {
         Reading reading = new Reading(post);
         try {
             reading.timestamp = gathering.applyAsLong(reading);

@@ -18,6 +18,7 @@ import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.protocol.TakeOrdinals;
+import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
@@ -123,7 +124,7 @@ public final class TableCalls implements Tables {
         CompletableFuture<TableMessage.Lease> granted =
                 post.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
         // However impatient the caller, a free lease needs a moment to be granted.
-        long wait = Math.max(Ticks.SECOND, Math.min(dev.firn.actors.time.Clock.micros(patience), Long.MAX_VALUE / 4));
+        long wait = Math.max(Ticks.SECOND, Math.min(Clock.micros(patience), Long.MAX_VALUE / 4));
         var timeout = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
         try {
             String token = Await.answer(granted, cancelled).token();

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param frontier none until the first load, as is the memory
  * @param failures scheduled refreshes that have failed in a row
- *
  */
 record DynamicState(
         Contents contents,

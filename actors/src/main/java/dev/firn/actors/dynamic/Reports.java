@@ -18,6 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.spi.LoggingEventBuilder;
 
 /** Tells the metrics, the log and the query history how a dynamic table's refreshes end. */
 final class Reports {
@@ -47,7 +48,7 @@ final class Reports {
         }
     }
 
-    private void log(org.slf4j.spi.LoggingEventBuilder event, RefreshRecord refresh) {
+    private void log(LoggingEventBuilder event, RefreshRecord refresh) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("table", self.name());
         fields.put("state", refresh.state());

@@ -5,13 +5,14 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.time.Ticks;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** When a dynamic table next ticks, from its lag and from how long its refreshes and those upstream have taken. */
 final class Schedule {
     private final Entity<DynamicState> self;
     private final Progress progress;
-    private final java.util.function.LongConsumer tick;
+    private final LongConsumer tick;
     private long budget;
     private long cost;
     private long lastRun;
@@ -21,7 +22,7 @@ final class Schedule {
     /** Whether a tick has been missed, so that waiting for the next one could overrun the budget. */
     private boolean behind = true;
 
-    Schedule(Entity<DynamicState> self, Progress progress, java.util.function.LongConsumer tick) {
+    Schedule(Entity<DynamicState> self, Progress progress, LongConsumer tick) {
         this.self = self;
         this.progress = progress;
         this.tick = tick;

@@ -1,8 +1,7 @@
 package dev.firn.actors.entity;
 
 import dev.firn.actors.messaging.Cbor;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
+import dev.firn.persistence.journal.JournalEntry;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -34,14 +33,14 @@ public record Blueprint<S>(
         this(stateType, empty, apply, events, EntityBehavior.SNAPSHOT_EVERY, handler);
     }
 
-    /** Decodes an event; none if it is a start event, which changes no state. */
+    /** Decodes an event; none if it is a start event, which changes no state. It throws for any that it cannot read. */
     public Optional<Event> decode(String format, byte[] payload) {
         if (format.equals(Entity.STARTED.format())) {
             return Optional.empty();
         }
         Class<? extends Event> type = events.get(format);
         if (type == null) {
-            throw unknown(format);
+            throw JournalEntry.unknown(format);
         }
         return Optional.of(Cbor.decode(payload, type));
     }
@@ -61,13 +60,8 @@ public record Blueprint<S>(
 
     S decodeState(Stored stored) {
         if (!stored.format().equals(STATE_FORMAT)) {
-            throw unknown(stored.format());
+            throw JournalEntry.unknown(stored.format());
         }
         return Cbor.decode(stored.payload(), stateType);
-    }
-
-    private static SqlException unknown(String format) {
-        return new SqlException(
-                ErrorCode.STORAGE, "The journal has an entry in the format " + format + ". Use a newer Firn.");
     }
 }

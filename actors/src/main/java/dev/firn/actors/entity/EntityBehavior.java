@@ -13,8 +13,11 @@ import akka.persistence.typed.javadsl.EventHandler;
 import akka.persistence.typed.javadsl.EventSourcedBehavior;
 import akka.persistence.typed.javadsl.SignalHandler;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Message;
+import dev.firn.planner.error.SqlException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,17 +34,29 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     private final Blueprint<S> blueprint;
     private final Entity<S> entity;
     private final Presence<S> presence;
+    private final Turnstile turnstile;
+    private boolean recovered;
 
-    private EntityBehavior(ActorContext<Message> context, Address address, Blueprint<S> blueprint, Services services) {
+    private EntityBehavior(
+            ActorContext<Message> context,
+            Address address,
+            Blueprint<S> blueprint,
+            Services services,
+            Turnstile turnstile) {
         super(PersistenceId.ofUniqueId(address.toString()));
         this.context = context;
         this.blueprint = blueprint;
+        this.turnstile = turnstile;
         this.entity = new Entity<>(context.getSelf(), address, blueprint, services);
         this.presence = new Presence<>(entity, blueprint);
     }
 
     public static <S> Behavior<Message> create(Address address, Blueprint<S> blueprint, Services services) {
-        return Behaviors.setup(context -> new EntityBehavior<>(context, address, blueprint, services));
+        return Behaviors.setup(context -> {
+            Turnstile turnstile = new Turnstile(context.getSelf());
+            return Behaviors.intercept(
+                    () -> turnstile, new EntityBehavior<>(context, address, blueprint, services, turnstile));
+        });
     }
 
     @Override
@@ -55,6 +70,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     }
 
     private Effect<Object, S> turn(S state, Message message) {
+        recovered = true;
         entity.begin(state, lastSequenceNumber(context));
         presence.receive(message);
         Entity.Turn turn = entity.end();
@@ -62,10 +78,15 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
             return Effect().stop();
         }
         if (turn.events().isEmpty()) {
-            turn.act();
+            finish(turn);
             return Effect().none();
         }
-        return Effect().persist(List.<Object>copyOf(turn.events())).thenRun(turn::act);
+        return Effect().persist(List.<Object>copyOf(turn.events())).thenRun(() -> finish(turn));
+    }
+
+    private void finish(Entity.Turn turn) {
+        turn.act();
+        turnstile.turnEnded();
     }
 
     /** Applies what was stored and not what was recorded, so that a recovered state cannot differ from the live one. */
@@ -73,11 +94,34 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     public EventHandler<S, Object> eventHandler() {
         return (state, event) -> {
             Stored stored = (Stored) event;
-            return blueprint
-                    .decode(stored.format(), stored.payload())
-                    .map(decoded -> blueprint.apply().apply(state, decoded))
-                    .orElse(state);
+            // A start event changes no state.
+            return readOr(
+                    state,
+                    () -> blueprint
+                            .decode(stored.format(), stored.payload())
+                            .map(decoded -> blueprint.apply().apply(state, decoded))
+                            .orElse(state));
         };
+    }
+
+    /**
+     * A recovery that fails only stops the actor, and its clients would wait in vain. So one that meets an entry which it
+     * cannot read goes on to its end without applying any more, and the actor refuses every request with the reason.
+     */
+    private S readOr(S unread, Supplier<S> reading) {
+        if (presence.isUnreadable()) {
+            return unread;
+        }
+        try {
+            return reading.get();
+        } catch (SqlException e) {
+            if (recovered) {
+                throw e;
+            }
+            LOG.error("{} cannot be recovered", entity.address(), e);
+            presence.unreadable(Problems.of(e));
+            return unread;
+        }
     }
 
     @Override
@@ -95,7 +139,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
 
             @Override
             public S fromJournal(Object stored) {
-                return blueprint.decodeState((Stored) stored);
+                return readOr(emptyState(), () -> blueprint.decodeState((Stored) stored));
             }
         };
     }

@@ -11,6 +11,7 @@ import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
+import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,12 +34,22 @@ final class Presence<S> {
     private final List<Lifecycle.AwaitIdle> awaitingIdle = new ArrayList<>();
     private long received;
     private @Nullable Handler handler;
+    private @Nullable Problem unreadable;
     private boolean retired;
     private Lifecycle.@Nullable Retire retirement;
 
     Presence(Entity<S> entity, Blueprint<S> blueprint) {
         this.entity = entity;
         this.blueprint = blueprint;
+    }
+
+    /** The actor's state could not be recovered, so it never starts, and writes nothing. */
+    void unreadable(Problem why) {
+        unreadable = why;
+    }
+
+    boolean isUnreadable() {
+        return unreadable != null;
     }
 
     void receive(Message message) {
@@ -69,7 +80,7 @@ final class Presence<S> {
         if (!entity.address().kind().followsCatalog()) {
             start();
         } else if (retired) {
-            refuseEarly();
+            refuseEarly(Problems.DROPPED);
         } else {
             AccountReplica account = entity.services().account();
             int asked = early.size();
@@ -82,11 +93,11 @@ final class Presence<S> {
                         } else if (early.size() > asked) {
                             // Those that came since may follow an UNDROP.
                             List<Message> refused = early.subList(0, asked);
-                            refused.forEach(this::refuse);
+                            refused.forEach(message -> refuse(message, Problems.DROPPED));
                             refused.clear();
                             lookUp();
                         } else {
-                            refuseEarly();
+                            refuseEarly(Problems.DROPPED);
                         }
                     },
                     problem -> {
@@ -97,6 +108,10 @@ final class Presence<S> {
     }
 
     private void start() {
+        if (unreadable != null) {
+            refuseEarly(unreadable);
+            return;
+        }
         entity.cancelAlarm("linger");
         entity.recordStart();
         Handler started = blueprint.handler().apply(entity);
@@ -127,12 +142,12 @@ final class Presence<S> {
         } else if (!retired || message instanceof ReadMessage.Keep || message instanceof ReadMessage.Release) {
             running.receive(message);
         } else {
-            refuse(message);
+            refuse(message, Problems.DROPPED);
         }
     }
 
-    private void refuseEarly() {
-        early.forEach(this::refuse);
+    private void refuseEarly(Problem why) {
+        early.forEach(message -> refuse(message, why));
         early.clear();
         linger();
     }
@@ -141,16 +156,15 @@ final class Presence<S> {
         entity.alarm("linger", entity.now() + LINGER, entity::stop);
     }
 
-    private void refuse(Message message) {
+    private void refuse(Message message, Problem why) {
         if (message instanceof Lifecycle.Retire retire) {
             entity.reply(retire, new Done());
         } else if (message instanceof Request<?> request) {
-            entity.refuse(request, Problems.DROPPED);
+            entity.refuse(request, why);
         } else if (message instanceof ReadMessage.ReadAt read) {
             entity.send(
-                    Address.dynamicTable(read.consumer()),
-                    new InputAnswer.Failed(entity.id(), read.timestamp(), Problems.DROPPED));
-        } else if (message instanceof DynamicTableMessage.Pushed pushed) {
+                    Address.dynamicTable(read.consumer()), new InputAnswer.Failed(entity.id(), read.timestamp(), why));
+        } else if (message instanceof DynamicTableMessage.Pushed pushed && why.equals(Problems.DROPPED)) {
             entity.sendToTable(pushed.batch().table(), new ReadMessage.Unsubscribe(entity.id()));
         }
     }

@@ -131,7 +131,10 @@ public final class NodeHistories implements Histories {
                     if (batch.at() < oldest) {
                         return found;
                     }
-                    for (int i = batch.entries().size() - 1; i >= 0 && batch.format() == log.format(); i--) {
+                    if (batch.format() != log.format()) {
+                        throw JournalEntry.unknown(log.name() + "/" + batch.format());
+                    }
+                    for (int i = batch.entries().size() - 1; i >= 0; i--) {
                         T entry = Cbor.decode(batch.entries().get(i), log.type());
                         if (filter.test(entry) && found.add(entry) && found.size() >= limit) {
                             return found;

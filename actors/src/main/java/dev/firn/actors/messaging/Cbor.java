@@ -1,13 +1,15 @@
 package dev.firn.actors.messaging;
 
+import akka.actor.typed.ActorRef;
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import dev.firn.actors.protocol.Message;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -18,8 +20,7 @@ public final class Cbor {
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
             .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .addMixIn(akka.actor.typed.ActorRef.class, MessageSerializer.AsPath.class)
+            .addMixIn(ActorRef.class, MessageSerializer.AsPath.class)
             .build();
 
     private Cbor() {}
@@ -32,11 +33,15 @@ public final class Cbor {
         }
     }
 
+    /** Reads stored bytes. A field that the type lacks is refused, since the next write would lose it. */
     public static <T> T decode(byte[] bytes, Class<T> type) {
         try {
             return MAPPER.readValue(bytes, type);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw SqlException.causedBy(
+                    e,
+                    ErrorCode.STORAGE,
+                    "An entry of the journal or the catalog cannot be read. If a newer Firn wrote it, use that one; otherwise restore a backup.");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.actors.messaging;
 
+import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -44,6 +45,6 @@ public final class Problems {
     }
 
     public static String shorten(String text) {
-        return text.length() <= MAX_LENGTH ? text : text.substring(0, text.offsetByCodePoints(MAX_LENGTH, -3)) + "...";
+        return HistoryLog.clip(text, MAX_LENGTH);
     }
 }

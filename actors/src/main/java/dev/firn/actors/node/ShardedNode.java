@@ -4,6 +4,7 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import akka.cluster.sharding.typed.ShardingEnvelope;
 import akka.cluster.sharding.typed.javadsl.ClusterSharding;
+import akka.cluster.sharding.typed.javadsl.Entity;
 import akka.cluster.sharding.typed.javadsl.EntityTypeKey;
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
@@ -104,8 +105,7 @@ final class ShardedNode implements Node {
                 cluster.system(), cluster, post, clock, Await.answer(journal), settings, resolver, storage);
         workers.register(assembly::close);
         region.complete(ClusterSharding.get(cluster.system())
-                .init(akka.cluster.sharding.typed.javadsl.Entity.of(
-                        ACTORS, context -> assembly.behavior(Address.parse(context.getEntityId())))));
+                .init(Entity.of(ACTORS, context -> assembly.behavior(Address.parse(context.getEntityId())))));
         parts.register(post::close);
         cluster.lost().thenRun(post::close);
         Census census = new Census(cluster, assembly.services, region.join());

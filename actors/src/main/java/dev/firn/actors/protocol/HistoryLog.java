@@ -6,7 +6,7 @@ import java.time.Duration;
  * One of the cluster's histories. Its entries are records, stored by their components' names.
  *
  * @param name names its actor, and so is part of the journal's format
- * @param format raised when old entries no longer fit the type; entries of other formats are not read
+ * @param format raised when old entries no longer fit the type; a read that meets another format fails
  * @param retention how long entries are kept, unless the log fills up first
  */
 public record HistoryLog<T>(String name, int format, Class<T> type, Duration retention) {

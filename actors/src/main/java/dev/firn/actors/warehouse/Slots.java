@@ -3,6 +3,7 @@ package dev.firn.actors.warehouse;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.WarehouseMessage;
+import dev.firn.actors.time.Clock;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import java.util.Collection;
@@ -10,26 +11,38 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Who holds a warehouse's slots, and who waits for one. The earliest deadline goes first. */
 final class Slots {
-    private static final long LEASE_TIME = dev.firn.actors.time.Clock.micros(WarehouseMessage.LEASE_TIME);
+    private static final Comparator<Waiter> URGENCY =
+            Comparator.comparingLong(Waiter::deadline).thenComparingLong(Waiter::arrival);
+    private static final long LEASE_TIME = Clock.micros(WarehouseMessage.LEASE_TIME);
 
-    private record Waiter(WarehouseMessage.Acquire request, long deadline, long since, long lapsesAt) {}
+    private record Waiter(WarehouseMessage.Acquire request, long deadline, long arrival, long since, long lapsesAt) {}
 
     private final Entity<?> self;
     private final Meter meter;
     private final Map<String, Lease> leases = new HashMap<>();
+
+    /** In order of arrival. Each waiter asks again every second, so a message must not cost a pass over all. */
     private final Map<String, Waiter> waiters = new LinkedHashMap<>();
+
+    private final NavigableSet<Waiter> shortWork = new TreeSet<>(URGENCY);
+    private final NavigableSet<Waiter> lengthyWork = new TreeSet<>(URGENCY);
     private final Set<String> vacated = Recent.set(1024);
     private final Map<String, Problem> refused = Recent.map(1024);
     private long usualLease;
+    private long arrivals;
+    private long nextLapse;
 
     Slots(Entity<?> self, Meter meter) {
         this.self = self;
@@ -50,7 +63,7 @@ final class Slots {
 
     /** Since when the longest waiter has waited. */
     OptionalLong queuedSince() {
-        return waiters.values().stream().mapToLong(Waiter::since).min();
+        return waiters.values().stream().mapToLong(Waiter::since).findFirst();
     }
 
     /** How long the work in the queue would keep one slot busy, going by recent work. */
@@ -69,14 +82,28 @@ final class Slots {
                     new WarehouseMessage.Granted(
                             hold(holder, request.lengthy(), request.table(), 1).cluster()));
         } else if (!vacated.contains(holder)) {
-            Waiter first = waiters.getOrDefault(holder, new Waiter(request, request.deadline(), self.now(), 0));
-            waiters.put(
-                    holder,
-                    new Waiter(
-                            request,
-                            Math.min(first.deadline(), request.deadline()),
-                            first.since(),
-                            self.now() + LEASE_TIME));
+            Waiter first =
+                    waiters.getOrDefault(holder, new Waiter(request, request.deadline(), ++arrivals, self.now(), 0));
+            Waiter waiter = new Waiter(
+                    request,
+                    Math.min(first.deadline(), request.deadline()),
+                    first.arrival(),
+                    first.since(),
+                    self.now() + LEASE_TIME);
+            waiters.put(holder, waiter);
+            queueOf(first).remove(first);
+            queueOf(waiter).add(waiter);
+        }
+    }
+
+    private NavigableSet<Waiter> queueOf(Waiter waiter) {
+        return waiter.request().lengthy() ? lengthyWork : shortWork;
+    }
+
+    private void dequeue(String holder) {
+        Waiter waiter = waiters.remove(holder);
+        if (waiter != null) {
+            queueOf(waiter).remove(waiter);
         }
     }
 
@@ -96,7 +123,7 @@ final class Slots {
 
     void vacate(String holder) {
         vacated.add(holder);
-        waiters.remove(holder);
+        dequeue(holder);
         Lease lease = leases.remove(holder);
         if (lease != null) {
             long held = Math.max(0, self.now() - lease.grantedAt());
@@ -107,15 +134,22 @@ final class Slots {
     /** Waiters resend their requests, so lapsed leases are found without an alarm. */
     void lapse() {
         long now = self.now();
-        waiters.values().removeIf(waiter -> waiter.lapsesAt() <= now);
+        if (now >= nextLapse) {
+            Lists.filter(waiters.values(), waiter -> waiter.lapsesAt() <= now)
+                    .forEach(waiter -> dequeue(waiter.request().holder()));
+            nextLapse =
+                    waiters.values().stream().mapToLong(Waiter::lapsesAt).min().orElse(now);
+        }
         leases.values().removeIf(lease -> lease.lapsesAt() <= now);
     }
 
     /** Turns away those who have waited since the instant, or longer. */
     void refuse(long since, Supplier<Problem> why) {
-        for (Waiter waiter : Lists.filter(waiters.values(), waiting -> waiting.since() <= since)) {
+        for (Waiter waiter : waiters.values().stream()
+                .takeWhile(waiting -> waiting.since() <= since)
+                .toList()) {
             Problem problem = why.get();
-            waiters.remove(waiter.request().holder());
+            dequeue(waiter.request().holder());
             refused.put(waiter.request().holder(), problem);
             self.refuse(waiter.request(), problem);
         }
@@ -126,14 +160,15 @@ final class Slots {
         while (leases.size() < slots && !waiters.isEmpty()) {
             boolean lengthyFits =
                     leases.values().stream().filter(Lease::lengthy).count() < slots - 1;
-            Optional<Waiter> next = waiters.values().stream()
-                    .filter(waiter -> lengthyFits || !waiter.request().lengthy())
-                    .min(Comparator.comparingLong(Waiter::deadline));
+            Optional<Waiter> next = (lengthyFits ? Stream.of(shortWork, lengthyWork) : Stream.of(shortWork))
+                    .filter(queue -> !queue.isEmpty())
+                    .map(NavigableSet::first)
+                    .min(URGENCY);
             if (next.isEmpty()) {
                 return;
             }
             WarehouseMessage.Acquire request = next.get().request();
-            waiters.remove(request.holder());
+            dequeue(request.holder());
             Lease lease = hold(request.holder(), request.lengthy(), request.table(), firstWithRoom(slotsPerCluster));
             meter.granted(lease);
             self.reply(request, new WarehouseMessage.Granted(lease.cluster()));

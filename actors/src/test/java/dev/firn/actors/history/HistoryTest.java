@@ -1,6 +1,7 @@
 package dev.firn.actors.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.Rig;
@@ -39,6 +40,12 @@ class HistoryTest {
 
         assertThat(numbers(2)).containsExactly(999, 998);
         assertThat(numbers(5000)).hasSize(1000).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void entriesOfANewerFormatAreNotPassedOver() {
+        rig.histories().add(new HistoryLog<>("lines", 2, Line.class, Duration.ofHours(1)), new Line(1, ""));
+        assertThatThrownBy(() -> numbers(1)).hasMessageContaining("format lines/2");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.firn.loadtests.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.firn.persistence.journal.Journal;
@@ -10,6 +11,7 @@ import dev.firn.persistence.journal.TakenOver;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
@@ -70,6 +72,20 @@ class PostgresJournalTest {
                 assertThat(succeeds(bystander)).isTrue();
             }
             assertThat(second.events("raced", 1, 999)).hasSize(100);
+        }
+    }
+
+    @Test
+    void itGoesOnAfterTheServerHasCrashed() throws IOException {
+        try (Journal journal = connect()) {
+            journal.append("survivor", events(1, 2)).join();
+            server.crash();
+            server.start();
+            await().atMost(Duration.ofMinutes(2))
+                    .ignoreExceptionsInstanceOf(SqlException.class)
+                    .until(() -> journal.highest("survivor") == 2);
+            await().atMost(Duration.ofMinutes(2)).until(() -> succeeds(journal.append("survivor", events(3, 3))));
+            assertThat(journal.events("survivor", 1, 9)).hasSize(3);
         }
     }
 

@@ -29,32 +29,42 @@ public record Holdings(Journal journal, Store store, Path root) {
 
     /** Copies these, which nodes may be changing, as they are at one instant. */
     public Copied backUpTo(Holdings empty) {
+        String identity = check(empty);
         try (BackupHold hold = new BackupHold(journal)) {
-            return copy(empty, hold::renew);
+            return copy(identity, empty, hold::renew);
         }
     }
 
     /** Copies these, which nothing is changing. */
     public Copied restoreTo(Holdings empty) {
-        return copy(empty, () -> {});
+        return copy(check(empty), empty, () -> {});
     }
 
-    /** The journal goes first, so that every file it names exists. The identity goes last, so that no node accepts a part. */
-    private Copied copy(Holdings target, Runnable confirm) {
+    /** Refuses, before anything is written, what is not a whole of a known format, and a target in use. It gives the identity. */
+    private String check(Holdings target) {
         try {
-            byte[] identity = store.read(root.resolve(Identity.FILE))
+            String identity = Identity.in(store, root)
                     .orElseThrow(() -> new SqlException(
                             ErrorCode.STORAGE,
                             "There is nothing to copy: no node has run here, or the backup was not finished."));
             Identity.pair(journal, store, root);
-            if (target.journal.size() > 0
+            if (!target.journal.isEmpty()
                     || target.store.read(target.root.resolve(Identity.FILE)).isPresent()) {
                 throw new SqlException(
                         ErrorCode.ALREADY_EXISTS,
                         "The destination already holds data, and is left as it is. Name a new folder, and an empty"
                                 + " database and bucket path if it has those.");
             }
-            journal.copyTo(target.journal, actor -> !actor.equals(BackupHold.REGISTER));
+            return identity;
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Nothing was copied: " + e);
+        }
+    }
+
+    /** The journal goes first, so that every file it names exists. The identity goes last, so that no node accepts a part. */
+    private Copied copy(String identity, Holdings target, Runnable confirm) {
+        try {
+            long events = journal.copyTo(target.journal, actor -> !actor.equals(BackupHold.REGISTER));
             long files = 0;
             long bytes = 0;
             for (Path file : files()) {
@@ -63,8 +73,8 @@ public record Holdings(Journal journal, Store store, Path root) {
                 bytes += size.orElse(0);
             }
             confirm.run();
-            target.store.write(target.root.resolve(Identity.FILE), identity);
-            return new Copied(target.journal.size(), files, bytes);
+            Identity.write(identity, target.store, target.root);
+            return new Copied(events, files, bytes);
         } catch (IOException e) {
             throw SqlException.causedBy(
                     e,

@@ -3,6 +3,7 @@ package dev.firn.persistence.executor;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,7 +15,7 @@ import org.slf4j.LoggerFactory;
 public final class Cancellation {
     private static final Logger LOG = LoggerFactory.getLogger(Cancellation.class);
 
-    private final Set<java.sql.Statement> running = ConcurrentHashMap.newKeySet();
+    private final Set<Statement> running = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
 
     public void cancel() {
@@ -24,7 +25,7 @@ public final class Cancellation {
 
     /** An interrupt that lands just before a statement starts is lost, so repeat it until the statement has ended. */
     private void interruptRunning() {
-        for (java.sql.Statement statement : running) {
+        for (Statement statement : running) {
             try {
                 Interrupts.interrupt(statement);
             } catch (SQLException e) {
@@ -46,12 +47,12 @@ public final class Cancellation {
         }
     }
 
-    void enter(java.sql.Statement statement) {
+    void enter(Statement statement) {
         running.add(statement);
         check();
     }
 
-    void leave(java.sql.Statement statement) {
+    void leave(Statement statement) {
         running.remove(statement);
     }
 }

@@ -6,6 +6,7 @@ import dev.firn.planner.print.Sql;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -44,7 +45,7 @@ final class Instance implements AutoCloseable {
         options.setProperty("memory_limit", memoryBytes + "B");
         options.setProperty("temp_directory", folder(settings.scratch()) + "spill-" + UUID.randomUUID());
         DuckDBConnection connection = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", options);
-        try (java.sql.Statement statement = connection.createStatement()) {
+        try (Statement statement = connection.createStatement()) {
             statement.execute("SET GLOBAL TimeZone = 'UTC'");
             // Its caches keep an entry for every file ever read, deleted or not, until the memory limit is reached.
             statement.execute("SET GLOBAL parquet_metadata_cache = false");

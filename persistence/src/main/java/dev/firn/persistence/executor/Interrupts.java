@@ -1,40 +1,55 @@
 package dev.firn.persistence.executor;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import org.duckdb.DuckDBConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Stops what a connection is running. The driver's own {@code Statement.cancel} does nothing once a streamed result has
- * begun, and the interrupt behind it is not public.
+ * begun, and the interrupt behind it is not public. With a driver that lacks it, a streamed result stops at its next batch.
  */
 final class Interrupts {
-    private static final Field LOCK;
-    private static final Method INTERRUPT;
+    private static final Logger LOG = LoggerFactory.getLogger(Interrupts.class);
 
-    static {
-        try {
-            LOCK = DuckDBConnection.class.getDeclaredField("connRefLock");
-            INTERRUPT = DuckDBConnection.class.getDeclaredMethod("interrupt");
-            LOCK.setAccessible(true);
-            INTERRUPT.setAccessible(true);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("This DuckDB driver is not the one that Firn was built with", e);
-        }
-    }
+    private record Hidden(Field lock, Method interrupt) {}
+
+    private static final Optional<Hidden> HIDDEN = find();
 
     private Interrupts() {}
 
-    static void interrupt(java.sql.Statement statement) throws SQLException {
+    private static Optional<Hidden> find() {
+        try {
+            Hidden hidden = new Hidden(
+                    DuckDBConnection.class.getDeclaredField("connRefLock"),
+                    DuckDBConnection.class.getDeclaredMethod("interrupt"));
+            hidden.lock().setAccessible(true);
+            hidden.interrupt().setAccessible(true);
+            return Optional.of(hidden);
+        } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+            LOG.warn("With this DuckDB driver, cancelling a large query may take longer: {}", e.toString());
+            return Optional.empty();
+        }
+    }
+
+    static void interrupt(Statement statement) throws SQLException {
+        if (HIDDEN.isEmpty()) {
+            statement.cancel();
+            return;
+        }
         DuckDBConnection connection = statement.getConnection().unwrap(DuckDBConnection.class);
         try {
-            Lock lock = (Lock) LOCK.get(connection);
+            Lock lock = (Lock) HIDDEN.get().lock().get(connection);
             lock.lock();
             try {
-                INTERRUPT.invoke(connection);
+                HIDDEN.get().interrupt().invoke(connection);
             } finally {
                 lock.unlock();
             }

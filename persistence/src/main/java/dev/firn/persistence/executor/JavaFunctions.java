@@ -5,6 +5,7 @@ import dev.firn.planner.function.emit.KernelCall;
 import dev.firn.planner.function.emit.ZoneShift;
 import dev.firn.planner.print.Sql;
 import java.io.PrintWriter;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class JavaFunctions {
 
     private JavaFunctions() {}
 
-    static void register(java.sql.Connection connection) throws SQLException {
+    static void register(Connection connection) throws SQLException {
         try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction();
                 DuckDBLogicalType text = DuckDBLogicalType.of(DuckDBColumnType.VARCHAR)) {
             function.withName(KernelCall.FUNCTION)

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     private interface Action<T> {
-        T run(java.sql.Statement statement) throws SQLException, IOException;
+        T run(Statement statement) throws SQLException, IOException;
     }
 
     private final DuckDBConnection connection;
@@ -165,6 +166,8 @@ public final class Workspace implements AutoCloseable {
                     cancellation.check();
                     consumer.accept(reader.getVectorSchemaRoot());
                 }
+                // An interrupted stream may just end.
+                cancellation.check();
                 return true;
             } catch (IOException e) {
                 String wrapped = String.valueOf(e.getMessage());
@@ -252,7 +255,7 @@ public final class Workspace implements AutoCloseable {
 
     private <T> T run(String sql, Action<T> action) {
         long start = System.nanoTime();
-        try (java.sql.Statement statement = connection.createStatement()) {
+        try (Statement statement = connection.createStatement()) {
             try {
                 cancellation.enter(statement);
                 return action.run(statement);

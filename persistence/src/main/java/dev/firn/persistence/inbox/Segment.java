@@ -24,6 +24,11 @@ final class Segment {
     private static final int BLOCK_BYTES = 1 << 20;
     private static final int HEADER_BYTES = 160;
 
+    static {
+        // The monitor remembers the folder of every queue that was ever opened, and each segment has a new one.
+        System.getProperties().putIfAbsent("chronicle.disk.monitor.disable", "true");
+    }
+
     private record Open(ChronicleQueue queue, ExcerptAppender appender, ExcerptTailer tailer) {}
 
     private final Path folder;

@@ -22,8 +22,8 @@ interface Database extends AutoCloseable {
     /** A query for the sequence number of the last event of the actor that is its parameter. */
     String highest();
 
-    /** Statements that forget the actor that is their parameter, beyond its events and its snapshot. */
-    List<String> erasure();
+    /** Deletes all of an actor at once: with only a part gone it could neither recover, nor be told to retire. */
+    CompletableFuture<Void> erase(String actor);
 
     /** Runs statements that need not take effect together, and completes once they are durable. */
     CompletableFuture<Void> write(Work<?> work);
@@ -32,10 +32,10 @@ interface Database extends AutoCloseable {
     <T> T read(Work<T> work) throws SQLException;
 
     /** Runs queries that all see one instant, however long they take. */
-    void readAtOneInstant(Work<?> work) throws SQLException;
+    <T> T readAtOneInstant(Work<T> work) throws SQLException;
 
     /** Runs inserts of events and snapshots into an empty journal, as one transaction. */
-    void fill(Work<?> work) throws SQLException;
+    <T> T fill(Work<T> work) throws SQLException;
 
     /** What to check when the database fails. */
     String advice();

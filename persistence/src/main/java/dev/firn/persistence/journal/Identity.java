@@ -10,11 +10,17 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 
-/** The random name that a deployment's journal and its store share, so that neither is used with another's. */
+/**
+ * The random name that a deployment's journal and its store share, so that neither is used with another's. The store's
+ * copy follows a line with the store's format, since a bucket has no other place for one.
+ */
 public final class Identity {
     public static final String FILE = "deployment";
+
+    private static final String FORMAT = "firn store format 1";
 
     private Identity() {}
 
@@ -31,13 +37,31 @@ public final class Identity {
         });
     }
 
+    /** The name in a store; none if it is new. It throws for a store of another format. */
+    public static Optional<String> in(Store store, Path root) throws IOException {
+        return store.read(root.resolve(FILE)).map(bytes -> {
+            List<String> lines = new String(bytes, UTF_8).lines().toList();
+            if (lines.size() != 2 || !lines.get(0).equals(FORMAT)) {
+                throw new SqlException(
+                        ErrorCode.STORAGE,
+                        "The table files are in a format that this release cannot read: their file '" + FILE
+                                + "' should start with '" + FORMAT + "'. Use the release that wrote them.");
+            }
+            return lines.get(1);
+        });
+    }
+
+    public static void write(String name, Store store, Path root) throws IOException {
+        store.write(root.resolve(FILE), (FORMAT + "\n" + name + "\n").getBytes(UTF_8));
+    }
+
     /** Pairs a new journal with a new store, and otherwise throws unless the two are a pair. Nodes may do so at once. */
     public static void pair(Journal journal, Store store, Path root) {
         Register register = new Register(journal, FILE);
         try {
             // The journal is named, then the store, then the pair is noted. So read them in the reverse order.
             boolean paired = register.read().has("paired");
-            Optional<String> found = store.read(root.resolve(FILE)).map(bytes -> new String(bytes, UTF_8).strip());
+            Optional<String> found = in(store, root);
             if (found.isPresent()
                     ? !found.get().equals(register.read().path("id").asText())
                     : paired) {
@@ -50,7 +74,7 @@ public final class Identity {
                                 + " Give every node the same firn.journal, and the same firn.store or shared --data folder.");
             }
             if (!paired) {
-                store.write(root.resolve(FILE), (named(register).path("id").asText() + "\n").getBytes(UTF_8));
+                write(named(register).path("id").asText(), store, root);
                 register.update(value -> value.put("paired", true));
             }
         } catch (IOException e) {

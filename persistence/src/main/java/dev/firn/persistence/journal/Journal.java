@@ -2,7 +2,6 @@ package dev.firn.persistence.journal;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Lists;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -73,15 +72,7 @@ public final class Journal implements AutoCloseable {
 
     /** Forgets an actor whose object is gone. */
     public CompletableFuture<Void> erase(String actor) {
-        List<String> statements = Lists.concat(
-                List.of("DELETE FROM events WHERE actor = ?", "DELETE FROM snapshots WHERE actor = ?"),
-                database.erasure());
-        return database.write(connection -> {
-            for (String statement : statements) {
-                Database.update(connection, statement, actor);
-            }
-            return true;
-        });
+        return database.erase(actor);
     }
 
     /** The sequence number of the actor's last event; 0 if it has none. */
@@ -108,18 +99,17 @@ public final class Journal implements AutoCloseable {
         return query(ENTRIES + "snapshots WHERE actor = ?", actor).stream().findFirst();
     }
 
-    /** How many events there are, of all actors. */
-    public long size() {
-        return read(connection -> Database.number(connection, "SELECT count(*) FROM events"));
+    public boolean isEmpty() {
+        return read(connection -> Database.number(connection, "SELECT 1 FROM events LIMIT 1")) == 0;
     }
 
-    /** Copies the entries of the wanted actors, as they are at one instant, into an empty journal: all or none. */
-    public void copyTo(Journal empty, Predicate<String> wanted) {
+    /** Copies the entries of the wanted actors, as they are at one instant, into an empty journal: all or none. It counts the events. */
+    public long copyTo(Journal empty, Predicate<String> wanted) {
         try {
-            database.readAtOneInstant(from -> {
-                empty.database.fill(to -> copy(from, to, "events", wanted) + copy(from, to, "snapshots", wanted));
-                return true;
-            });
+            return database.readAtOneInstant(from -> empty.database.fill(to -> {
+                copy(from, to, "snapshots", wanted);
+                return copy(from, to, "events", wanted);
+            }));
         } catch (SQLException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot copy the journal: " + e.getMessage());
         }

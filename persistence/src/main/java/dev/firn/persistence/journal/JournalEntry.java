@@ -1,5 +1,8 @@
 package dev.firn.persistence.journal;
 
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+
 /**
  * An event, or a snapshot of the state after one.
  *
@@ -7,4 +10,12 @@ package dev.firn.persistence.journal;
  * @param format says what the payload is, and in which version
  */
 @SuppressWarnings("ArrayRecordComponent") // The bytes are only carried, never compared or changed.
-public record JournalEntry(long sequence, String format, byte[] payload) {}
+public record JournalEntry(long sequence, String format, byte[] payload) {
+    /** The refusal of an entry whose format this release does not have. */
+    public static SqlException unknown(String format) {
+        return new SqlException(
+                ErrorCode.STORAGE,
+                "The journal has an entry in the format " + format
+                        + ", which this Firn cannot read. Use the newer Firn that wrote it.");
+    }
+}

@@ -46,6 +46,10 @@ final class Postgres implements Database {
             stored AS (INSERT INTO events SELECT * FROM offered WHERE actor IN (TABLE accepted))
             TABLE accepted""";
 
+    private static final String ERASE = """
+            WITH e AS (DELETE FROM events WHERE actor = ?), s AS (DELETE FROM snapshots WHERE actor = ?)
+            DELETE FROM heads WHERE actor = ?""";
+
     private record Append(String actor, List<JournalEntry> events, CompletableFuture<Void> synced) {}
 
     private final String name;
@@ -81,7 +85,7 @@ final class Postgres implements Database {
                             "Cannot open the journal " + name + ": "
                                     + Objects.requireNonNullElse(e.getCause(), e)
                                             .getMessage()
-                                    + " Check firn.journal, and that its user may create tables in an empty schema.");
+                                    + " Check that firn.journal names the primary, and that its user may create tables in an empty schema.");
         }
     }
 
@@ -102,6 +106,8 @@ final class Postgres implements Database {
                 SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
                 SET jit = off""");
         config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        // Checked for every connection: after a failover, the old primary may come back as a standby that lags.
+        config.addDataSourceProperty("targetServerType", "primary");
         config.addDataSourceProperty("ApplicationName", "firn");
         config.addDataSourceProperty("socketTimeout", "20");
         config.addDataSourceProperty("tcpKeepAlive", "true");
@@ -177,8 +183,8 @@ final class Postgres implements Database {
     }
 
     @Override
-    public List<String> erasure() {
-        return List.of("DELETE FROM heads WHERE actor = ?");
+    public CompletableFuture<Void> erase(String actor) {
+        return write(connection -> Database.update(connection, ERASE, actor, actor, actor));
     }
 
     @Override
@@ -207,21 +213,24 @@ final class Postgres implements Database {
     }
 
     @Override
-    public void readAtOneInstant(Work<?> work) throws SQLException {
+    public <T> T readAtOneInstant(Work<T> work) throws SQLException {
         try (Connection connection = pool.getConnection()) {
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             connection.setAutoCommit(false);
-            work.on(connection);
+            return work.on(connection);
         }
     }
 
     @Override
-    public void fill(Work<?> work) throws SQLException {
+    public <T> T fill(Work<T> work) throws SQLException {
         try (Connection connection = pool.getConnection()) {
+            // A large journal takes longer than any other statement may. The pool restores the limit.
+            connection.setNetworkTimeout(Runnable::run, (int) TimeUnit.HOURS.toMillis(1));
             connection.setAutoCommit(false);
-            work.on(connection);
+            T result = work.on(connection);
             Database.update(connection, "INSERT INTO heads SELECT actor, max(sequence) FROM events GROUP BY actor");
             connection.commit();
+            return result;
         }
     }
 

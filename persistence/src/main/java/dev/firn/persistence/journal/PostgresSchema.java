@@ -1,7 +1,5 @@
 package dev.firn.persistence.journal;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -27,16 +25,12 @@ final class PostgresSchema {
 
     private PostgresSchema() {}
 
-    static long prepare(Connection connection, String name) throws SQLException {
-        if (Database.number(connection, "SELECT pg_is_in_recovery()::integer") != 0) {
-            throw new SqlException(
-                    ErrorCode.STORAGE, "The journal " + name + " is a standby. Point firn.journal.url at the primary.");
-        }
+    static void prepare(Connection connection, String name) throws SQLException {
+
         Database.update(connection, CREATE);
         long found = Database.number(connection, "SELECT version FROM journal_format");
         if (found > VERSION) {
             throw Database.newer(name, found, VERSION);
         }
-        return found;
     }
 }

@@ -65,9 +65,7 @@ public final class Register {
             return JSON.createObjectNode();
         }
         if (!last.get(0).format().equals(format)) {
-            throw new SqlException(
-                    ErrorCode.STORAGE,
-                    "The journal has an entry in the format " + last.get(0).format() + ". Use a newer Firn.");
+            throw JournalEntry.unknown(last.get(0).format());
         }
         try {
             return JSON.readValue(last.get(0).payload(), ObjectNode.class);

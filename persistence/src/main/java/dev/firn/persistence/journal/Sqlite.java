@@ -69,8 +69,11 @@ final class Sqlite implements Database {
     }
 
     @Override
-    public List<String> erasure() {
-        return List.of();
+    public CompletableFuture<Void> erase(String actor) {
+        return writer.submit(connection -> {
+            Database.update(connection, "DELETE FROM events WHERE actor = ?", actor);
+            Database.update(connection, "DELETE FROM snapshots WHERE actor = ?", actor);
+        });
     }
 
     @Override
@@ -84,20 +87,21 @@ final class Sqlite implements Database {
     }
 
     @Override
-    public void readAtOneInstant(Work<?> work) throws SQLException {
-        inTransaction(work);
+    public <T> T readAtOneInstant(Work<T> work) throws SQLException {
+        return inTransaction(work);
     }
 
     @Override
-    public void fill(Work<?> work) throws SQLException {
-        inTransaction(work);
+    public <T> T fill(Work<T> work) throws SQLException {
+        return inTransaction(work);
     }
 
-    private void inTransaction(Work<?> work) throws SQLException {
+    private <T> T inTransaction(Work<T> work) throws SQLException {
         try (Connection connection = SqliteSchema.connect(file)) {
             connection.setAutoCommit(false);
-            work.on(connection);
+            T result = work.on(connection);
             connection.commit();
+            return result;
         }
     }
 

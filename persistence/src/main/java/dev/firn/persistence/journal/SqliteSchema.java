@@ -12,6 +12,7 @@ final class SqliteSchema {
     static final int VERSION = 1;
 
     private static final int BUSY_MILLIS = 30_000;
+    private static final int LOG_BYTES = 64 << 20;
 
     private SqliteSchema() {}
 
@@ -19,6 +20,10 @@ final class SqliteSchema {
         SQLiteConfig config = new SQLiteConfig();
         config.setBusyTimeout(BUSY_MILLIS);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        // On macOS a plain fsync stops at the drive's cache.
+        config.enableFullSync(true);
+        // The log grows while a backup reads, and would otherwise keep that size.
+        config.setJournalSizeLimit(LOG_BYTES);
         config.setGetGeneratedKeys(false);
         // As a URI, so that a question mark in a folder's name is not taken for options.
         return config.createConnection("jdbc:sqlite:" + file.toUri());

@@ -1,12 +1,19 @@
 package dev.firn.persistence.store;
 
+import com.google.common.io.ByteSource;
+import com.google.common.io.Closer;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -16,21 +23,36 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** S3, or anything that speaks its protocol, through the AWS SDK. It talks to the given endpoint and to nothing else. */
 public final class S3Buckets implements Buckets {
+    /** One request may carry 5 GiB. Less goes in one, so that a failure repeats less. */
+    private static final long PART_BYTES = 512L << 20;
+
+    private static final int MAX_PARTS = 10_000;
+
+    private final long partBytes;
     private final URI endpoint;
     private final S3Client client;
 
     public S3Buckets(URI endpoint, String region, String accessKey, String secretKey) {
+        this(endpoint, region, accessKey, secretKey, PART_BYTES);
+    }
+
+    S3Buckets(URI endpoint, String region, String accessKey, String secretKey, long partBytes) {
         this.endpoint = endpoint;
+        this.partBytes = partBytes;
         // With every setting given, the SDK consults neither profiles nor an instance's metadata service.
         client = S3Client.builder()
                 .endpointOverride(endpoint)
@@ -48,34 +70,131 @@ public final class S3Buckets implements Buckets {
 
     @Override
     public void put(S3Url url, Path file) throws IOException {
-        call(url, () -> client.putObject(request -> request.bucket(url.bucket()).key(url.key()), file));
+        long size = Files.size(file);
+        if (size <= partBytes) {
+            call(
+                    url,
+                    () -> client.putObject(
+                            request -> request.bucket(url.bucket()).key(url.key()), file));
+            return;
+        }
+        try (Closer streams = Closer.create()) {
+            inParts(url, size, (upload, number, offset, length) -> {
+                ByteSource part = MoreFiles.asByteSource(file).slice(offset, length);
+                return client.uploadPart(
+                                request -> request.bucket(url.bucket())
+                                        .key(url.key())
+                                        .uploadId(upload)
+                                        .partNumber(number),
+                                RequestBody.fromContentProvider(
+                                        () -> streams.register(open(part)), length, "application/octet-stream"))
+                        .eTag();
+            });
+        }
+    }
+
+    private static InputStream open(ByteSource source) {
+        try {
+            return source.openStream();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
     public void copy(S3Url from, S3Url to) throws IOException {
-        var copied = call(
-                from,
-                () -> client.copyObject(request -> request.sourceBucket(from.bucket())
-                        .sourceKey(from.key())
-                        .destinationBucket(to.bucket())
-                        .destinationKey(to.key())));
-        if (copied.isEmpty()) {
-            throw new NoSuchFileException(from.toString());
+        long size = head(from)
+                .orElseThrow(() -> new NoSuchFileException(from.toString()))
+                .size();
+        if (size <= partBytes) {
+            call(
+                    from,
+                    () -> client.copyObject(request -> request.sourceBucket(from.bucket())
+                            .sourceKey(from.key())
+                            .destinationBucket(to.bucket())
+                            .destinationKey(to.key())));
+            return;
+        }
+        inParts(
+                to,
+                size,
+                (upload, number, offset, length) -> client.uploadPartCopy(request -> request.sourceBucket(from.bucket())
+                                .sourceKey(from.key())
+                                .copySourceRange("bytes=" + offset + "-" + (offset + length - 1))
+                                .destinationBucket(to.bucket())
+                                .destinationKey(to.key())
+                                .uploadId(upload)
+                                .partNumber(number))
+                        .copyPartResult()
+                        .eTag());
+    }
+
+    @FunctionalInterface
+    private interface PartWriter {
+        /** Gives the part's tag. */
+        String write(String upload, int number, long offset, long length);
+    }
+
+    private void inParts(S3Url url, long size, PartWriter writer) throws IOException {
+        long step = Math.max(partBytes, size / MAX_PARTS + 1);
+        String upload = call(
+                        url,
+                        () -> client.createMultipartUpload(
+                                request -> request.bucket(url.bucket()).key(url.key())))
+                .uploadId();
+        try {
+            call(url, () -> {
+                List<CompletedPart> parts = new ArrayList<>();
+                for (long offset = 0; offset < size; offset += step) {
+                    int number = parts.size() + 1;
+                    String tag = writer.write(upload, number, offset, Math.min(step, size - offset));
+                    parts.add(
+                            CompletedPart.builder().partNumber(number).eTag(tag).build());
+                }
+                return client.completeMultipartUpload(request -> request.bucket(url.bucket())
+                        .key(url.key())
+                        .uploadId(upload)
+                        .multipartUpload(whole -> whole.parts(parts)));
+            });
+        } catch (IOException failure) {
+            // No listing shows the parts of an unfinished upload, and they are charged for.
+            try {
+                client.abortMultipartUpload(
+                        request -> request.bucket(url.bucket()).key(url.key()).uploadId(upload));
+            } catch (SdkException | UncheckedIOException e) {
+                failure.addSuppressed(e);
+            }
+            throw failure;
         }
     }
 
     @Override
     public boolean get(S3Url url, Path file) throws IOException {
-        return call(
+        return find(
                         url,
                         () -> client.getObject(
-                                request -> request.bucket(url.bucket()).key(url.key()), file))
+                                request -> request.bucket(url.bucket()).key(url.key()),
+                                (object, body) -> save(object, body, file)))
                 .isPresent();
+    }
+
+    /** A connection that closes early looks like the end of the body, both to the JDK's client and to the SDK. */
+    private static long save(GetObjectResponse object, InputStream body, Path file) throws IOException {
+        try {
+            long size = Files.copy(body, file, StandardCopyOption.REPLACE_EXISTING);
+            if (object.contentLength() != null && size != object.contentLength()) {
+                throw new IOException("the download ended after " + size + " of " + object.contentLength() + " bytes");
+            }
+            return size;
+        } catch (IOException e) {
+            Files.deleteIfExists(file);
+            throw RetryableException.create(e.getMessage(), e);
+        }
     }
 
     @Override
     public Optional<Entry> head(S3Url url) throws IOException {
-        Optional<HeadObjectResponse> found = call(
+        Optional<HeadObjectResponse> found = find(
                 url,
                 () -> client.headObject(request -> request.bucket(url.bucket()).key(url.key())));
         return found.map(object -> entry(url, object.contentLength(), object.lastModified(), object.eTag()));
@@ -84,19 +203,18 @@ public final class S3Buckets implements Buckets {
     @Override
     public List<Entry> list(S3Url prefix) throws IOException {
         return call(
-                        prefix,
-                        () -> client
-                                .listObjectsV2Paginator(request ->
-                                        request.bucket(prefix.bucket()).prefix(prefix.key()))
-                                .contents()
-                                .stream()
-                                .map(object -> entry(
-                                        new S3Url(prefix.bucket(), object.key()),
-                                        object.size(),
-                                        object.lastModified(),
-                                        object.eTag()))
-                                .toList())
-                .orElse(List.of());
+                prefix,
+                () -> client
+                        .listObjectsV2Paginator(
+                                request -> request.bucket(prefix.bucket()).prefix(prefix.key()))
+                        .contents()
+                        .stream()
+                        .map(object -> entry(
+                                new S3Url(prefix.bucket(), object.key()),
+                                object.size(),
+                                object.lastModified(),
+                                object.eTag()))
+                        .toList());
     }
 
     /** A listing may give fractions of a second, which a header cannot. */
@@ -106,17 +224,26 @@ public final class S3Buckets implements Buckets {
 
     @Override
     public void delete(S3Url url) throws IOException {
-        call(
+        find(
                 url,
                 () -> client.deleteObject(
                         request -> request.bucket(url.bucket()).key(url.key())));
     }
 
-    private <T> Optional<T> call(S3Url url, Supplier<T> request) throws IOException {
+    private <T> Optional<T> find(S3Url url, Supplier<T> request) throws IOException {
         try {
-            return Optional.of(request.get());
-        } catch (NoSuchKeyException e) {
+            return Optional.of(call(url, request));
+        } catch (NoSuchFileException e) {
             return Optional.empty();
+        }
+    }
+
+    /** The SDK has by then tried three times whatever may pass: broken connections, throttling and the server's errors. */
+    private <T> T call(S3Url url, Supplier<T> request) throws IOException {
+        try {
+            return request.get();
+        } catch (NoSuchKeyException e) {
+            throw new NoSuchFileException(url.toString());
         } catch (SdkException | UncheckedIOException e) {
             throw new IOException(url + " at " + endpoint + ": " + e.getMessage(), e);
         }

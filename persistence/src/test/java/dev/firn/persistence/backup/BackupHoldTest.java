@@ -8,7 +8,9 @@ import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +33,22 @@ class BackupHoldTest {
             }
             store.delete(file);
             assertThat(file).doesNotExist();
+        }
+    }
+
+    @Test
+    void aStoreOfAnotherFormatIsNeitherUsedNorCopied() throws IOException {
+        Store store = new FolderStore();
+        Path root = folder.resolve("files");
+        store.write(root.resolve(Identity.FILE), "firn store format 2\nname\n".getBytes(StandardCharsets.UTF_8));
+        try (Journal journal = Journal.open(folder.resolve("one"));
+                Journal other = Journal.open(folder.resolve("other"))) {
+            assertThatThrownBy(() -> Identity.pair(journal, store, root))
+                    .hasMessageContaining("format that this release cannot read");
+            assertThatThrownBy(() -> new Holdings(journal, store, root)
+                            .backUpTo(new Holdings(other, store, folder.resolve("copy"))))
+                    .hasMessageContaining("format that this release cannot read");
+            assertThat(List.of(journal, other)).allMatch(Journal::isEmpty);
         }
     }
 

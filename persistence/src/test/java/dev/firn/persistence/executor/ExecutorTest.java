@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Width;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +24,42 @@ class ExecutorTest {
             result.next();
             return result.getLong(1);
         });
+    }
+
+    /** Streams on one thread, and runs the action for each batch. */
+    private static void stream(Path folder, Cancellation cancellation, String sql, Runnable action) {
+        try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 1));
+                BufferAllocator memory = new RootAllocator()) {
+            executor.run(Executor.Size.SMALL, cancellation, Width.WIDE, workspace -> {
+                workspace.stream(sql, memory, 2048, batch -> action.run());
+                return true;
+            });
+        }
+    }
+
+    @Test
+    void aStreamThatFailsAfterSomeRowsDoesNotJustEnd(@TempDir Path folder) {
+        AtomicInteger batches = new AtomicInteger();
+        String sql = "SELECT CAST(CASE WHEN range < 3000000 THEN '1' ELSE '1e99' END AS BIGINT) FROM range(4000000)";
+        assertThatThrownBy(() -> stream(folder, new Cancellation(), sql, batches::incrementAndGet))
+                .isInstanceOfSatisfying(
+                        SqlException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.NUMBER_OUT_OF_RANGE));
+        assertThat(batches).hasPositiveValue();
+    }
+
+    @Test
+    void aStreamIsCancelledWhileItLooksForMoreRows(@TempDir Path folder) {
+        Cancellation cancellation = new Cancellation();
+        AtomicInteger batches = new AtomicInteger();
+        String sql = "SELECT range FROM range(100000000000000) WHERE range + hash(range) % 2 < 3000000";
+        assertThatThrownBy(() -> stream(folder, cancellation, sql, () -> {
+                    if (batches.incrementAndGet() == 1) {
+                        CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS)
+                                .execute(cancellation::cancel);
+                    }
+                }))
+                .isInstanceOfSatisfying(
+                        SqlException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED));
     }
 
     @Test

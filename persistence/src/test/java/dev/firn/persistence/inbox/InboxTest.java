@@ -1,6 +1,7 @@
 package dev.firn.persistence.inbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
@@ -18,6 +19,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class InboxTest {
@@ -159,6 +162,21 @@ class InboxTest {
 
             assertThat(versions(inbox, "a")).isEmpty();
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void closingLeavesNoMappingAndNoMonitorOfFolders() throws IOException {
+        Path mappings = Path.of("/proc/self/maps");
+        try (Inboxes inboxes = inboxes(99_000, 99_000, 2, HOUR)) {
+            add(inboxes.open("consumer"), "a", 2, 3, 4);
+            assertThat(inboxes.openCount()).isOne();
+            assertThat(Files.readString(mappings)).contains(folder.toString());
+        }
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> !Files.readString(mappings).contains(folder.toString()));
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().contains("disk~space"));
     }
 
     @Test

@@ -38,6 +38,7 @@ final class Copying {
         requireJournal(config, data);
         requireApart(backup);
         requireNotOffered(backup, settings);
+        DataFolder.checkReadable(data);
         try (DataFolder target = openPrivate(backup)) {
             return with(config, data, from -> with(NodeConfig.EMBEDDED, target.root(), from::backUpTo));
         }

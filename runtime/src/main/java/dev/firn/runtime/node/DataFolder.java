@@ -71,6 +71,17 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
+    /** Refuses a folder that {@link #open} would for its format, without taking it from the nodes that run on it. */
+    public static void checkReadable(Path folder) {
+        try {
+            if (Files.isDirectory(folder)) {
+                checkFormat(folder);
+            }
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot read the data folder " + folder + ".");
+        }
+    }
+
     private static void checkFormat(Path root) throws IOException {
         Path file = root.resolve(FORMAT_FILE);
         if (Files.isRegularFile(file)) {

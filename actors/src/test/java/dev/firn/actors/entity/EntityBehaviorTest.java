@@ -1,0 +1,89 @@
+package dev.firn.actors.entity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import akka.actor.testkit.typed.javadsl.TestProbe;
+import akka.actor.typed.ActorRef;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Cbor;
+import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.CatalogMessage;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.Reply;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.persistence.journal.JournalEntry;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class EntityBehaviorTest {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    @Test
+    void thousandsOfReadsCanWaitForOneWrite() throws SQLException {
+        ActorRef<Message> table = rig.abandon(Address.table(rig.table("ORDERS")));
+        TestProbe<Reply<Number64>> probe = rig.probe();
+        table.tell(new TableMessage.Reserve(1, probe.ref()));
+        long first = probe.receiveMessage().orThrow().value();
+
+        try (Connection connection = DriverManager.getConnection(
+                        "jdbc:sqlite:" + rig.folder().resolve("journal/journal.db") + "?busy_timeout=120000");
+                Statement lock = connection.createStatement()) {
+            lock.execute("BEGIN IMMEDIATE");
+            table.tell(new TableMessage.Reserve(10, probe.ref()));
+            for (int i = 0; i < 5000; i++) {
+                table.tell(new ReadMessage.Release("reader"));
+            }
+            table.tell(new TableMessage.Reserve(100, probe.ref()));
+        }
+        assertThat(probe.receiveSeveralMessages(2))
+                .extracting(reply -> reply.orThrow().value())
+                .containsExactly(first + 1, first + 11);
+    }
+
+    @Test
+    void anActorWithAnEntryThatItCannotReadRefusesEverythingAndWritesNothing() {
+        byte[] sealed = Cbor.encode(Map.of("seal", 1));
+        refusedAfter("EVENT", false, "sealed/2", sealed, "format sealed/2");
+        refusedAfter("FIELD", false, "sealed/1", Cbor.encode(Map.of("seal", 1, "more", 2)), "cannot be read");
+        refusedAfter("SNAPSHOT", true, "state/2", sealed, "format state/2");
+    }
+
+    @Test
+    void aChangeOfTheCatalogInANewerFormatIsRefusedAsSuch() {
+        long head = Await.answer(rig.post()
+                        .<CatalogMessage.Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(0, replyTo)))
+                .head();
+        CatalogMessage.Entry newer = new CatalogMessage.Entry(
+                "newer", head + 1, Cbor.encode(Map.of("format", 2, "put", "in another way")), null);
+        Await.answer(rig.post().<Number64>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo)));
+        assertThatThrownBy(() -> rig.catalogs().current()).hasMessageContaining("format catalog/2");
+    }
+
+    private void refusedAfter(String name, boolean snapshot, String format, byte[] payload, String message) {
+        String table = rig.table(name);
+        Address actor = Address.table(table);
+        rig.insert(table);
+        rig.crash(actor);
+        long last = rig.events(actor) + (snapshot ? 0 : 1);
+        JournalEntry entry = new JournalEntry(last, format, payload);
+        (snapshot
+                        ? rig.journal().saveSnapshot(actor.toString(), entry)
+                        : rig.journal().append(actor.toString(), List.of(entry)))
+                .join();
+
+        assertThatThrownBy(() -> rig.insert(table)).hasMessageContaining(message);
+        assertThatThrownBy(() -> rig.version(table)).hasMessageContaining(message);
+        assertThat(rig.events(actor)).isEqualTo(last);
+    }
+}
