@@ -37,3 +37,5 @@ SELECT (SELECT COUNT(*) FROM light), COUNT(*) FROM heavy;
 = 3 | 3
 INSERT ALL INTO light (id) SELECT * FROM parcels;
 ! expecting 1 but got 2
+BEGIN LET most := 4; INSERT ALL WHEN kg < :most THEN INTO light INTO heavy SELECT * FROM parcels; RETURN SQLROWCOUNT; END;
+= 2

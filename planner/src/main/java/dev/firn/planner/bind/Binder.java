@@ -1,5 +1,21 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.bind.name.BindingContext;
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.bind.name.Scope;
+import dev.firn.planner.bind.name.StoredContext;
+import dev.firn.planner.bind.query.BoundCall;
+import dev.firn.planner.bind.query.BoundRelation;
+import dev.firn.planner.bind.query.ChangeReading;
+import dev.firn.planner.bind.query.Environment;
+import dev.firn.planner.bind.query.ExpressionBinder;
+import dev.firn.planner.bind.query.Failures;
+import dev.firn.planner.bind.query.QueryBinder;
+import dev.firn.planner.bind.query.RelationBinder;
+import dev.firn.planner.bind.query.SelectBinder;
+import dev.firn.planner.bind.query.SqlFunctions;
+import dev.firn.planner.bind.query.Tables;
+import dev.firn.planner.bind.sequence.NextValue;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Routine;
@@ -16,6 +32,7 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.PlanCopy;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
@@ -198,14 +215,6 @@ public final class Binder {
     public Expr expression(Expression expression, List<Column> columns) {
         return ExpressionBinder.over(Scope.of(List.of(), columns), Environment.of(context))
                 .bind(expression);
-    }
-
-    /** A dynamic table's FROZEN WHERE, over columns that stand for its fields by place. It sees no object. */
-    public static Expr frozenWhere(StoredQuery query, String condition, List<Field> fields, List<Column> columns) {
-        Scope scope = new Scope(Lists.zip(
-                fields, columns, (field, column) -> new Scope.Entry(List.of(), field.name(), column, Scope.Reach.ANY)));
-        return ExpressionBinder.over(scope, Environment.of(of(Catalog.EMPTY, query).context))
-                .condition(SqlParser.expression(condition));
     }
 
     /** The last instant whose commits a reader at that point sees, as an expression without columns. */

@@ -1,9 +1,14 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.bind.name.Scope;
+import dev.firn.planner.bind.query.Environment;
+import dev.firn.planner.bind.query.ExpressionBinder;
+import dev.firn.planner.bind.query.Failures;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.PlanCopy;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.type.Field;

@@ -1,5 +1,7 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.bind.query.Failures;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;

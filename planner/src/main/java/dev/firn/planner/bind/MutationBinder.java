@@ -1,8 +1,15 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.bind.name.Scope;
+import dev.firn.planner.bind.query.BoundRelation;
+import dev.firn.planner.bind.query.Environment;
+import dev.firn.planner.bind.query.ExpressionBinder;
+import dev.firn.planner.bind.query.RelationBinder;
+import dev.firn.planner.bind.query.Tables;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Operators;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
@@ -11,6 +18,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.PlanCopy;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Expression;
@@ -172,7 +180,7 @@ final class MutationBinder {
         Assignment place = perRow("place", BasicAggregation.ROW_NUMBER.of(SqlType.COUNT));
         Expr mark = Logic.CASE.of(updating, Expr.TRUE, Expr.Literal.nullOf(SqlType.BOOLEAN));
         Assignment updates = perRow("updates", BasicAggregation.COUNT.of(SqlType.COUNT, mark));
-        Expr duplicate = Failures.raising(
+        Expr duplicate = Operators.raising(
                 ErrorCode.DUPLICATE_MATCH,
                 "Duplicate row detected during DML action: several source rows match one row of " + target.name()
                         + ". Keep one for each key, as with QUALIFY ROW_NUMBER() OVER (...) = 1.",

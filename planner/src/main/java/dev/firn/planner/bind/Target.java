@@ -1,5 +1,12 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.bind.name.Scope;
+import dev.firn.planner.bind.query.Environment;
+import dev.firn.planner.bind.query.ExpressionBinder;
+import dev.firn.planner.bind.query.Failures;
+import dev.firn.planner.bind.query.QueryBinder;
+import dev.firn.planner.bind.sequence.NextValue;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.StoredQuery;
@@ -7,6 +14,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
+import dev.firn.planner.function.Operators;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -89,7 +97,7 @@ final class Target {
     /** The value, failing the statement where it is NULL. */
     static Expr required(Expr value, String column) {
         String message = "NULL result in a non-nullable column: " + column + ".";
-        return Logic.COALESCE.of(value, Failures.raising(ErrorCode.NULL_NOT_ALLOWED, message, value.type()));
+        return Logic.COALESCE.of(value, Operators.raising(ErrorCode.NULL_NOT_ALLOWED, message, value.type()));
     }
 
     /** The value of a field that is given none. */

@@ -1,4 +1,4 @@
-/** From syntax trees to typed plans: names are looked up here, and views and SQL functions expanded. Internal. */
+/** From statements to typed plans: the entry point, and what a write or a definition adds to its query. Internal. */
 @NullMarked
 package dev.firn.planner.bind;
 

@@ -11,6 +11,7 @@ import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
@@ -226,5 +227,10 @@ public final class Operators {
     /** An aggregate that picks one of a group of values whose {@link #comparable} forms are equal. */
     public static Expr.Aggregate representative(Expr value) {
         return BasicAggregation.MIN.of(value.type(), value);
+    }
+
+    /** An expression that fails the statement when it is evaluated. */
+    public static Expr raising(ErrorCode code, String message, SqlType type) {
+        return new Snippet("ERROR", Sql.raise(code, "%1$s")).of(type, Expr.Literal.text(message));
     }
 }

@@ -147,6 +147,13 @@ final class CallBuilder {
     }
 
     String interval(TerminalNode text, @Nullable UnitContext unit) {
-        return tokens.string(text.getSymbol()) + (unit == null ? "" : " " + tokens.keywords(unit));
+        String terms = tokens.string(text.getSymbol());
+        if (unit != null && terms.chars().anyMatch(Character::isLetter)) {
+            throw tokens.invalid(
+                    unit,
+                    "This interval has its unit already. If " + tokens.keywords(unit)
+                            + " is an alias, put AS before it.");
+        }
+        return terms + (unit == null ? "" : " " + tokens.keywords(unit));
     }
 }

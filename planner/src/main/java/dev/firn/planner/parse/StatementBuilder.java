@@ -122,7 +122,8 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
                 || (explained instanceof Create create && create.kind() == ObjectKind.DYNAMIC_TABLE)) {
             return new Statement.Explain(explained);
         }
-        throw tokens.unsupported(c.statement(), "EXPLAIN takes a query, DML, a dynamic table or the CREATE of one.");
+        throw tokens.unsupported(
+                c.statement(), "EXPLAIN takes a query, DML on one table, a dynamic table or the CREATE of one.");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.firn.planner.bind;
 
+import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;

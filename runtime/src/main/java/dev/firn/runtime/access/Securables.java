@@ -1,6 +1,6 @@
 package dev.firn.runtime.access;
 
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;

@@ -1,7 +1,7 @@
 package dev.firn.runtime.ddl;
 
 import dev.firn.planner.bind.BoundQuery;
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;

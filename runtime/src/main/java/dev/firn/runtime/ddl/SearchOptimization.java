@@ -2,7 +2,7 @@ package dev.firn.runtime.ddl;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.version.Version;
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;

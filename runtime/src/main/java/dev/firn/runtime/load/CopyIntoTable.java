@@ -10,7 +10,7 @@ import dev.firn.persistence.stage.format.CopyOptions;
 import dev.firn.persistence.stage.format.Options;
 import dev.firn.persistence.stage.read.Fault;
 import dev.firn.persistence.version.Written;
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;

@@ -12,7 +12,7 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.table.Upkeep;
 import dev.firn.planner.bind.Binder;
-import dev.firn.planner.bind.BindingContext;
+import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.type.Micros;

@@ -2,7 +2,7 @@ package dev.firn.runtime.script;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.firn.planner.bind.BoundCall;
+import dev.firn.planner.bind.query.BoundCall;
 import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.catalog.Routine.Trait;
 import dev.firn.planner.error.ErrorCode;

@@ -4,7 +4,7 @@ import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.planner.bind.Binder;
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;

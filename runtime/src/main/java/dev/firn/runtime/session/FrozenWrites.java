@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Written;
-import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.query.FrozenCondition;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -108,7 +108,7 @@ public final class FrozenWrites {
 
     private Expr live(List<Column> row, Instant at) {
         return Logic.NOT.of(
-                new FrozenRegion(Binder.frozenWhere(definition.query(), condition, definition.fields(), row)).at(at));
+                new FrozenRegion(FrozenCondition.bind(definition.query(), condition, definition.fields(), row)).at(at));
     }
 
     private void refuseAny(Run run, Plan rows, Expr wrong) {

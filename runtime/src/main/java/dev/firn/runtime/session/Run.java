@@ -6,7 +6,7 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
-import dev.firn.planner.bind.Sequences;
+import dev.firn.planner.bind.sequence.Sequences;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;

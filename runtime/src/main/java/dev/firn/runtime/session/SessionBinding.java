@@ -1,6 +1,6 @@
 package dev.firn.runtime.session;
 
-import dev.firn.planner.bind.BindingContext;
+import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.function.CallContext;

@@ -1,7 +1,7 @@
 package dev.firn.runtime.table;
 
 import dev.firn.persistence.version.Written;
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;

@@ -4,7 +4,7 @@ import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.protocol.TaskRun.Outcome;
 import dev.firn.actors.work.TaskRunner;
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;

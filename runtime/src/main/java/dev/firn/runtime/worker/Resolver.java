@@ -13,7 +13,8 @@ import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
-import dev.firn.planner.bind.Names;
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.bind.query.FrozenCondition;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
@@ -152,7 +153,7 @@ public final class Resolver implements QueryResolver {
 
     private static FrozenRegion region(DynamicTableDefinition table, MaintainedQuery query, String text) {
         try {
-            return new FrozenRegion(Binder.frozenWhere(table.query(), text, table.fields(), query.columns()));
+            return new FrozenRegion(FrozenCondition.bind(table.query(), text, table.fields(), query.columns()));
         } catch (SqlException e) {
             throw SqlException.causedBy(
                     e,

@@ -128,3 +128,9 @@ SELECT SUM(qty) OVER (ORDER BY item RANGE 1 PRECEDING) FROM sales;
 --! cannot be added to a TEXT
 SELECT SUM(qty) OVER (ORDER BY id RANGE INTERVAL '1 day' PRECEDING) FROM sales;
 --! cannot be added to a NUMBER
+
+-- A unit after an interval is no alias
+SELECT DATE '2031-02-03' + INTERVAL '500' MILLISECOND, DATE '2031-02-03' + INTERVAL '2' QUARTERS;
+--> 2031-02-03 00:00:00.500|2031-08-03
+SELECT DATE '2031-02-03' + INTERVAL '1 day' day;
+--! put AS before it

@@ -93,12 +93,14 @@ public final class Functions {
                     ErrorCode.UNSUPPORTED,
                     "Firn does not support the function " + name + ". See docs/functions.md for those it has.");
         }
-        String hint = TableFunctions.exists(name)
-                ? " It gives rows: call it in FROM, as TABLE(" + name + "(...))."
-                : Optional.ofNullable(ELSEWHERE.get(name))
-                        .or(() -> Spelling.nearest(name, Lists.concat(names(), TableFunctions.names())))
-                        .map(near -> " Did you mean " + near + "?")
-                        .orElse("");
+        if (TableFunctions.exists(name)) {
+            return new SqlException(
+                    ErrorCode.INVALID_STATEMENT, name + " is a table function. Call it in FROM, after LATERAL.");
+        }
+        String hint = Optional.ofNullable(ELSEWHERE.get(name))
+                .or(() -> Spelling.nearest(name, Lists.concat(names(), TableFunctions.names())))
+                .map(near -> " Did you mean " + near + "?")
+                .orElse("");
         return new SqlException(ErrorCode.UNKNOWN_FUNCTION, "Unknown function " + name + "." + hint);
     }
 

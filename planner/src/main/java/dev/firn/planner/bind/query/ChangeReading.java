@@ -1,0 +1,116 @@
+package dev.firn.planner.bind.query;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Reads a stream or a CHANGES clause: the columns of a table or a view, and three more that say what became of each row. */
+public final class ChangeReading {
+    private static final List<Field> METADATA = List.of(
+            Field.of(1, "METADATA$ACTION", SqlType.text(6)),
+            Field.of(2, "METADATA$ISUPDATE", SqlType.BOOLEAN),
+            Field.of(3, "METADATA$ROW_ID", SqlType.text(40)));
+
+    private final Environment environment;
+    private final Tables tables;
+
+    public ChangeReading(Environment environment) {
+        this.environment = environment;
+        tables = new Tables(environment);
+    }
+
+    /** A stream goes on meaning the object that it was created on, under whatever name. */
+    public Source.Unconsumed stream(CatalogObject stream, Position position) {
+        Definition.Stream definition = (Definition.Stream) stream.definition();
+        String name = environment.names().qualified(stream);
+        CatalogObject source = environment
+                .context()
+                .catalog()
+                .byId(definition.source())
+                .orElseThrow(() -> stale(name, "what it was created on has been dropped or replaced"));
+        Source.Changed changed = changed(source, definition.appendOnly(), position);
+        if (!Set.copyOf(changed.tables()).equals(Set.copyOf(definition.tables()))) {
+            throw stale(name, "a table beneath its view has been replaced");
+        }
+        return new Source.Unconsumed(stream.id(), name, changed);
+    }
+
+    private static SqlException stale(String stream, String reason) {
+        return new SqlException(
+                ErrorCode.STALE_STREAM, "Stream " + stream + " is stale: " + reason + ". Create the stream again.");
+    }
+
+    public Source.Changes changes(Relation.Changes clause) {
+        Name name = clause.table().name();
+        CatalogObject source = environment.names().requireAny(ObjectKind.TABLE, name);
+        Relation.TimeTravel start = clause.table().travel();
+        Relation.TimeTravel end = clause.end();
+        return new Source.Changes(
+                changed(source, clause.appendOnly(), name.position()),
+                start == null ? null : tables.instant(start),
+                start == null
+                        ? null
+                        : tables.streamOf(start).map(CatalogObject::id).orElse(null),
+                end == null ? null : tables.instant(end));
+    }
+
+    private Source.Changed changed(CatalogObject source, boolean appendOnly, Position position) {
+        environment.names().check(Privilege.SELECT, source, position);
+        if (!environment.context().catalog().rights().sees(source)) {
+            throw new SqlException(
+                    ErrorCode.NOT_FOUND, "The source of this stream does not exist or not authorized.", position);
+        }
+        String name = environment.names().qualified(source);
+        if (source.kind() == ObjectKind.STREAM) {
+            throw Failures.unsupported(
+                    name + " is a stream, which has no changes of its own. Name its table.", position);
+        }
+        if (appendOnly && source.kind() == ObjectKind.DYNAMIC_TABLE) {
+            throw Failures.unsupported(
+                    "APPEND_ONLY does not apply to the dynamic table " + name + ". Filter on METADATA$ACTION instead.",
+                    position);
+        }
+        Plan rows = source.definition() instanceof Definition.View view
+                ? tables.view(source, view, position)
+                : tables.scan(source, null);
+        refuseMaterialized(environment.context().catalog(), rows, "A stream or CHANGES", position);
+        return new Source.Changed(name, rows, appendOnly);
+    }
+
+    /** Such a view is brought up to date by whoever reads it, so its versions are no history to follow. */
+    public static void refuseMaterialized(Catalog catalog, Plan plan, String reader, Position position) {
+        for (Source.Table table : Plans.tables(plan)) {
+            if (catalog.byId(table.id())
+                    .filter(found -> found.kind() == ObjectKind.MATERIALIZED_VIEW)
+                    .isPresent()) {
+                throw Failures.unsupported(
+                        reader + " cannot read a materialized view. Read its table, or make it a dynamic table.",
+                        position);
+            }
+        }
+    }
+
+    static Plan scan(Source source, Source.Changed changed) {
+        List<Field> fields = new ArrayList<>();
+        changed.query()
+                .columns()
+                .forEach(column -> fields.add(Field.of(fields.size() + 1, column.name(), column.type())));
+        METADATA.forEach(field -> fields.add(Field.of(fields.size() + 1, field.name(), field.type())));
+        return Plan.Scan.of(source, fields);
+    }
+}

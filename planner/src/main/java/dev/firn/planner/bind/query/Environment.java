@@ -1,0 +1,101 @@
+package dev.firn.planner.bind.query;
+
+import dev.firn.planner.bind.name.BindingContext;
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.bind.name.Namespace;
+import dev.firn.planner.bind.name.StoredContext;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.error.Position;
+import dev.firn.planner.function.CallContext;
+import dev.firn.planner.function.library.Functions;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.Settings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+
+/**
+ * What a query can see besides its own FROM.
+ *
+ * @param commonTables the CTEs in force: each gives a plan for one reading, or nothing to let a table of its name through
+ * @param parameters those of the SQL function and the lambdas being bound
+ * @param outer the names of the queries around this one
+ * @param calls collects where each function is first called
+ * @param views those already bound for this statement, by id
+ */
+public record Environment(
+        BindingContext context,
+        Budget budget,
+        PMap<String, Supplier<Optional<Plan>>> commonTables,
+        PMap<String, Expr> parameters,
+        @Nullable Namespace outer,
+        Map<String, Position> calls,
+        Map<String, Plan> views) {
+
+    public static Environment of(BindingContext context) {
+        return new Environment(
+                context,
+                new Budget(),
+                HashTreePMap.empty(),
+                HashTreePMap.empty(),
+                null,
+                new HashMap<>(),
+                new HashMap<>());
+    }
+
+    /** For the stored text of an object, which sees nothing of the query that uses it. */
+    public Environment inside(CatalogObject object, StoredQuery text) {
+        return new Environment(
+                new StoredContext(context, text, context.catalogInside(object)),
+                budget,
+                HashTreePMap.empty(),
+                HashTreePMap.empty(),
+                null,
+                new HashMap<>(),
+                views);
+    }
+
+    /** Counts what a stored text called as called here, at the place that used it. */
+    void calledThrough(Environment stored, Position position) {
+        stored.calls.keySet().forEach(name -> calls.putIfAbsent(name, position));
+    }
+
+    Environment withTable(String name, Supplier<Optional<Plan>> table) {
+        return new Environment(context, budget, commonTables.plus(name, table), parameters, outer, calls, views);
+    }
+
+    Environment withParameter(String name, Expr value) {
+        return new Environment(context, budget, commonTables, parameters.plus(name, value), outer, calls, views);
+    }
+
+    public Environment within(Namespace enclosing) {
+        return new Environment(context, budget, commonTables, parameters, enclosing, calls, views);
+    }
+
+    public Names names() {
+        return new Names(context);
+    }
+
+    public Settings settings() {
+        return context.settings();
+    }
+
+    CallContext callContext() {
+        Map<CallContext.Value, String> values = new HashMap<>(context.values());
+        context.database().ifPresent(name -> values.put(CallContext.Value.DATABASE, name));
+        context.schema().ifPresent(name -> values.put(CallContext.Value.SCHEMA, name));
+        return new CallContext(settings(), values, null);
+    }
+
+    /** Applies a built-in scalar function. */
+    Expr call(String function, Expr... arguments) {
+        return Functions.call(callContext(), function, List.of(arguments));
+    }
+}
