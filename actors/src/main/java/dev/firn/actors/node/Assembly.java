@@ -106,17 +106,7 @@ final class Assembly {
     }
 
     Behavior<Message> behavior(Address address) {
-        Blueprint<?> blueprint = switch (address.kind()) {
-            case CATALOG -> CatalogActor.BLUEPRINT;
-            case COORDINATOR -> CoordinatorActor.BLUEPRINT;
-            case HISTORY -> HistoryActor.BLUEPRINT;
-            case TABLE -> TableActor.BLUEPRINT;
-            case DYNAMIC -> DynamicTableActor.BLUEPRINT;
-            case TASK -> TaskActor.BLUEPRINT;
-            case WAREHOUSE -> WarehouseActor.BLUEPRINT;
-            case SEQUENCE -> SequenceActor.BLUEPRINT;
-        };
-        return EntityBehavior.create(address, blueprint, services);
+        return EntityBehavior.create(address, Blueprints.of(address.kind()), services);
     }
 
     /** Has this node's actors write down what they hold in memory alone, before they stop. */

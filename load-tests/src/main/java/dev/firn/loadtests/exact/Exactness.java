@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** Runs seeded scenarios, and keeps count. */
 final class Exactness implements AutoCloseable {
-    static final int USUAL_OPERATORS = 3;
+    
 
     private final Path folder;
     private final boolean wholeNode;
@@ -25,8 +25,8 @@ final class Exactness implements AutoCloseable {
     }
 
     /** Nothing if the scenario holds; otherwise a small script that fails. */
-    Optional<String> check(long seed, int operators) {
-        Scenario scenario = Scenario.of(seed, operators, !wholeNode);
+    Optional<String> check(long seed, Scenario.Size size) {
+        Scenario scenario = Scenario.of(seed, size, !wholeNode);
         Trial.Report report = Trial.run(scenario, this::subject);
         queries += report.queries();
         refreshes += report.refreshes();

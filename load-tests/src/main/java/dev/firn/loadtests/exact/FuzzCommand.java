@@ -24,7 +24,10 @@ public final class FuzzCommand implements Subcommand {
     long queries = 1000;
 
     @Option(names = "--operators", description = "The most operators nested in one query. Default: ${DEFAULT-VALUE}.")
-    int operators = Exactness.USUAL_OPERATORS;
+    int operators = Scenario.Size.USUAL.operators();
+
+    @Option(names = "--rounds", description = "Rounds of changes in each scenario. Default: ${DEFAULT-VALUE}.")
+    int rounds = Scenario.Size.USUAL.rounds();
 
     @Option(names = "--failures", description = "Stops after this many failing scenarios. Default: ${DEFAULT-VALUE}.")
     int mostFailures = 1;
@@ -38,7 +41,7 @@ public final class FuzzCommand implements Subcommand {
         try (TemporaryFolder folder = new TemporaryFolder("fuzz");
                 Exactness exactness = new Exactness(folder.path(), wholeNode)) {
             for (long next = seed; exactness.queries() < queries && failures < mostFailures; next++) {
-                Optional<String> failure = exactness.check(next, Math.max(1, operators));
+                Optional<String> failure = exactness.check(next, new Scenario.Size(Math.max(1, operators), Math.max(1, rounds)));
                 failure.ifPresent(System.out::println);
                 failures += failure.isPresent() ? 1 : 0;
                 if ((next - seed + 1) % SEEDS_PER_LINE == 0 || exactness.queries() >= queries || failure.isPresent()) {

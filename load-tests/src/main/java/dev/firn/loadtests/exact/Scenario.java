@@ -22,12 +22,22 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
     static final String START = "2031-05-06 07:00:00";
 
     private static final int QUERIES = 10;
-    private static final int ROUNDS = 13;
+    
     private static final String ROW = "({key}, {value}, {text})";
 
-    static Scenario of(long seed, int operators, boolean clock) {
+    /**
+     * How large scenarios are.
+     *
+     * @param operators the most that one query nests
+     * @param rounds of changes, each followed by refreshes
+     */
+    record Size(int operators, int rounds) {
+        static final Size USUAL = new Size(3, 13);
+    }
+
+    static Scenario of(long seed, Size size, boolean clock) {
         Dice dice = new Dice(seed);
-        Forms forms = new Forms(dice, operators, clock);
+        Forms forms = new Forms(dice, size.operators(), clock);
         List<Step> steps = new ArrayList<>();
         TABLES.stream()
                 .filter(table -> !dice.oneIn(6))
@@ -46,7 +56,7 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
                     name, forms.query(readable), dice.oneIn(15) ? RefreshMode.FULL : RefreshMode.INCREMENTAL));
             readable.add(name);
         }
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < size.rounds(); round++) {
             IntStream.range(0, 2 + dice.below(3)).forEach(i -> steps.add(write(dice)));
             if (dice.oneIn(4)) {
                 steps.add(dice.pick(List.of(

@@ -15,7 +15,7 @@ class ExactnessTest {
     void randomGraphsEqualARecomputeAfterEveryRefresh() {
         try (Exactness exactness = new Exactness(folder, false)) {
             LongStream.range(0, 5)
-                    .forEach(seed -> assertThat(exactness.check(seed, Exactness.USUAL_OPERATORS))
+                    .forEach(seed -> assertThat(exactness.check(seed, Scenario.Size.USUAL))
                             .as("seed " + seed)
                             .isEmpty());
             assertThat(exactness.refreshes()).isGreaterThan(300);
@@ -26,7 +26,7 @@ class ExactnessTest {
     void soDoTheyThroughAWholeNode() {
         try (Exactness exactness = new Exactness(folder, true)) {
             LongStream.range(100, 101)
-                    .forEach(seed -> assertThat(exactness.check(seed, Exactness.USUAL_OPERATORS))
+                    .forEach(seed -> assertThat(exactness.check(seed, Scenario.Size.USUAL))
                             .as("seed " + seed)
                             .isEmpty());
             assertThat(exactness.refreshes()).isGreaterThan(40);

@@ -39,7 +39,7 @@ final class Copying {
         requireApart(backup);
         requireNotOffered(backup, settings);
         DataFolder.checkReadable(data);
-        try (DataFolder target = openPrivate(backup)) {
+        try (DataFolder target = DataFolder.open(backup)) {
             return with(config, data, from -> with(NodeConfig.EMBEDDED, target.root(), from::backUpTo));
         }
     }
@@ -49,7 +49,7 @@ final class Copying {
         requireJournal(NodeConfig.EMBEDDED, backup);
         requireApart(backup);
         try (DataFolder source = DataFolder.open(backup);
-                DataFolder target = openPrivate(data)) {
+                DataFolder target = DataFolder.open(data)) {
             return with(NodeConfig.EMBEDDED, source.root(), from -> with(config, target.root(), from::restoreTo));
         }
     }
@@ -89,19 +89,7 @@ final class Copying {
                 .startsWith(LocalFiles.real(outer.toAbsolutePath()).normalize());
     }
 
-    /** A copy holds every row and password hash, so a folder that is made for it is for this user of the machine alone. */
-    private static DataFolder openPrivate(Path folder) {
-        if (Files.notExists(folder)
-                && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            try {
-                Files.setPosixFilePermissions(
-                        Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
-            } catch (IOException e) {
-                throw FileErrors.cannot("write to", folder.toString(), e);
-            }
-        }
-        return DataFolder.open(folder);
-    }
+    
 
     private static <T> T with(NodeConfig config, Path folder, Function<Holdings, T> work) {
         try (TemporaryFolder local = new TemporaryFolder("copy");

@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,7 +50,7 @@ public final class DataFolder implements AutoCloseable {
             if (Files.exists(folder) && !Files.isDirectory(folder)) {
                 throw new SqlException(ErrorCode.STORAGE, "The data folder " + folder + " is a file. Name a folder.");
             }
-            Path root = Files.createDirectories(folder).toRealPath();
+            Path root = make(folder).toRealPath();
             checkFormat(root);
             DataFolder opened = lock(root, shared);
             try {
@@ -80,6 +81,14 @@ public final class DataFolder implements AutoCloseable {
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot read the data folder " + folder + ".");
         }
+    }
+
+    /** It will hold every row and password hash, so a new one is for this user of the machine alone. */
+    private static Path make(Path folder) throws IOException {
+        if (Files.notExists(folder) && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+        }
+        return Files.createDirectories(folder);
     }
 
     private static void checkFormat(Path root) throws IOException {

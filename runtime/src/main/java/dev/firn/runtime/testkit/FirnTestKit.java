@@ -40,11 +40,13 @@ import org.jspecify.annotations.Nullable;
 public final class FirnTestKit implements AutoCloseable {
     private final ManualClock clock;
     private final Path folder;
+ private final NodeConfig config;
     private Firn firn;
     private Connection connection;
 
-    private FirnTestKit(ManualClock clock, Path folder) {
-        this.clock = clock;
+    FirnTestKit(Path folder, NodeConfig config, Instant now) {
+ this.clock = new ManualClock(Micros.of(now));
+ this.config = config;
         this.folder = folder;
         firn = open();
         connection = firn.connect();
@@ -58,14 +60,16 @@ public final class FirnTestKit implements AutoCloseable {
     /** Starts at an instant. */
     public static FirnTestKit start(Instant now) {
         try {
-            return new FirnTestKit(new ManualClock(Micros.of(now)), Files.createTempDirectory("firn-kit-"));
+            return new FirnTestKit(Files.createTempDirectory("firn-kit-"), NodeConfig.EMBEDDED, now);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    
+
     private Firn open() {
-        return Internals.open(() -> Engine.start(DataFolder.open(folder), NodeConfig.EMBEDDED, clock));
+        return Internals.open(() -> Engine.start(DataFolder.open(folder), config, clock));
     }
 
     private void awaitIdle() {

@@ -1,0 +1,174 @@
+package dev.firn.runtime.testkit;
+
+import com.typesafe.config.ConfigFactory;
+import dev.firn.cluster.NodeConfig;
+import dev.firn.actors.node.Blueprints;
+import dev.firn.planner.catalog.CatalogObject;
+import java.sql.DriverManager;
+import java.time.Duration;
+import java.nio.file.Files;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.FirnException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import java.time.Instant;
+import dev.firn.runtime.internal.Internals;
+import java.util.List;
+import dev.firn.planner.plan.Lists;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import dev.firn.planner.catalog.ObjectKind;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.firn.runtime.Result;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import dev.firn.runtime.ScriptFile;
+import java.util.Set;
+import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import dev.firn.actors.messaging.Address;
+import dev.firn.planner.catalog.Catalog;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+
+/**
+ * Each folder of {@code src/test/released} has the data that a release wrote, which must open for ever. To make one, run
+ * this with {@code -Dfirn.release=VERSION}.
+ */
+class ReleasedDataTest {
+    private static final Path RELEASES = Path.of("src/test/released");
+    private static final Instant WRITTEN = Instant.parse("2030-01-01T00:00:00Z");
+    private static final Instant READ = WRITTEN.plus(Duration.ofMinutes(20));
+    private static final Set<String> NOT_KEPT = Set.of("local", "lock");
+
+    private static final NodeConfig CONFIG = NodeConfig.read(ConfigFactory.parseString("firn.webhooks.allow = [\"http://127.0.0.1:9\"]"));
+
+@TempDir
+    Path temporary;
+
+    static List<Path> releases() throws IOException {
+        try (Stream<Path> folders = Files.list(RELEASES)) {
+            return folders.sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void opensWholeAndGoesOnIncrementally(Path release) throws IOException, SQLException {
+        Path data = unpack(release);
+        assertThat(decodedEvents(data)).isNotEmpty();
+        try (FirnTestKit kit = new FirnTestKit(data, CONFIG, READ)) {
+            ScriptFile.run(release.resolve("read.sql"), kit.connection(), kit::skip);
+
+            for (Result.Row table : kit.connection().execute("SHOW DYNAMIC TABLES").rows()) {
+                assertThat(kit.query("ALTER DYNAMIC TABLE " + table.text("name") + " VERIFY").get(0))
+                        .as(table.text("name"))
+                        .startsWith("0", "0");
+            }
+            assertThat(Internals.logins(kit.firn()).authenticate(null, "noor", "a fixture's password").role()).isEqualTo("GUIDE");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"folder", "journal"})
+    void aNewerFormatIsRefusedUntouched(String part) throws IOException, SQLException {
+        Path data = unpack(releases().get(0));
+        if (part.equals("folder")) {
+            Files.writeString(data.resolve("format"), "firn data format 999\n");
+        } else {
+            try (java.sql.Connection journal = journal(data);
+                    java.sql.Statement statement = journal.createStatement()) {
+                statement.execute("PRAGMA user_version = 999");
+            }
+        }
+        Map<Path, HashCode> before = contents(data);
+
+        assertThatThrownBy(() -> Firn.open(data)).isInstanceOf(FirnException.class).hasMessageContaining(part);
+        assertThat(contents(data)).isEqualTo(before);
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "firn.release", matches = ".+")
+    void writesEveryKindOfObjectAndEvent() throws IOException, SQLException {
+        Path release = RELEASES.resolve(System.getProperty("firn.release"));
+        Path data = temporary.resolve("new");
+        try (FirnTestKit kit = new FirnTestKit(data, CONFIG, WRITTEN)) {
+            ScriptFile.run(release.resolve("write.sql"), kit.connection(), kit::skip);
+            Catalog catalog = Internals.engine(kit.firn()).node().catalogs().current();
+            assertThat(Lists.map(catalog.objects(), CatalogObject::kind)).contains(ObjectKind.values());
+            assertThat(kit.now()).isBefore(READ);
+            kit.firn().close();
+
+            assertThat(decodedEvents(data))
+                    .containsAll(Stream.of(Address.Kind.values())
+                            .flatMap(kind -> Blueprints.of(kind).events().values().stream())
+                            .toList());
+            Files.deleteIfExists(release.resolve("data.zip"));
+            try (FileSystem zip = FileSystems.newFileSystem(release.resolve("data.zip"), Map.of("create", "true"))) {
+                copy(data, zip.getPath("/"));
+            }
+        }
+    }
+
+    private Path unpack(Path release) throws IOException {
+        Path data = temporary.resolve("data");
+        try (FileSystem zip = FileSystems.newFileSystem(release.resolve("data.zip"))) {
+            copy(zip.getPath("/"), data);
+        }
+        return data;
+    }
+
+    private static void copy(Path from, Path to) throws IOException {
+        for (Path file : files(from)) {
+            Path copy = to.resolve(file.toString());
+            Files.createDirectories(copy.getParent());
+            Files.copy(from.resolve(file), copy, StandardCopyOption.COPY_ATTRIBUTES);
+        }
+    }
+
+    private static List<Path> files(Path root) throws IOException {
+        try (Stream<Path> all = Files.walk(root)) {
+            return all.filter(Files::isRegularFile)
+                    .map(root::relativize)
+                    .filter(file -> !NOT_KEPT.contains(file.getName(0).toString()))
+                    .toList();
+        }
+    }
+
+    private static Map<Path, HashCode> contents(Path root) throws IOException {
+        Map<Path, HashCode> contents = new HashMap<>();
+        for (Path file : files(root)) {
+            contents.put(file, Hashing.sha256().hashBytes(Files.readAllBytes(root.resolve(file))));
+        }
+        return contents;
+    }
+
+    /** Recovery reads only what follows a snapshot, so this reads the rest too. */
+    private static Set<Class<?>> decodedEvents(Path data) throws SQLException {
+        Set<Class<?>> types = new HashSet<>();
+        try (java.sql.Connection journal = journal(data);
+                java.sql.Statement statement = journal.createStatement();
+                ResultSet events = statement.executeQuery("SELECT actor, format, payload FROM events WHERE actor LIKE '%-%'")) {
+            while (events.next()) {
+                Blueprints.of(Address.parse(events.getString(1)).kind())
+                        .decode(events.getString(2), events.getBytes(3))
+                        .ifPresent(event -> types.add(event.getClass()));
+            }
+        }
+        return types;
+    }
+
+    private static java.sql.Connection journal(Path data) throws SQLException {
+        return DriverManager.getConnection("jdbc:sqlite:" + data.resolve("journal/journal.db"));
+    }
+}
