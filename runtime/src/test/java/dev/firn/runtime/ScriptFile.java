@@ -3,18 +3,16 @@ package dev.firn.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.util.function.Consumer;
 
 /**
  * SQL with what it should give. A statement ends with a semicolon at the end of a line and must succeed. Lines after it
@@ -53,10 +51,13 @@ public final class ScriptFile {
                 }
                 step.marked("+").forEach(seconds -> pass.accept(Duration.ofSeconds(Long.parseLong(seconds))));
             } catch (AssertionError | RuntimeException e) {
-                complaints.add(file.getFileName() + ":" + step.line() + ": " + e.getMessage().strip().replaceAll("\\s+", " "));
+                complaints.add(file.getFileName() + ":" + step.line() + ": "
+                        + e.getMessage().strip().replaceAll("\\s+", " "));
             }
         }
-        assertThat(complaints).withFailMessage(() -> String.join("\n", complaints)).isEmpty();
+        assertThat(complaints)
+                .withFailMessage(() -> String.join("\n", complaints))
+                .isEmpty();
     }
 
     private static void check(Connection connection, Step step) {

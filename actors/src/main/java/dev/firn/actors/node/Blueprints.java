@@ -1,15 +1,16 @@
 package dev.firn.actors.node;
 
-import dev.firn.actors.messaging.Address;
-import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.catalog.CatalogActor;
-import dev.firn.actors.transaction.CoordinatorActor;
 import dev.firn.actors.dynamic.DynamicTableActor;
+import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.history.HistoryActor;
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.sequence.SequenceActor;
 import dev.firn.actors.table.TableActor;
 import dev.firn.actors.task.TaskActor;
+import dev.firn.actors.transaction.CoordinatorActor;
 import dev.firn.actors.warehouse.WarehouseActor;
+
 /** What each kind of actor stores, and how it behaves. */
 public final class Blueprints {
     private Blueprints() {}

@@ -8,7 +8,6 @@ import java.util.Optional;
 
 /** Runs seeded scenarios, and keeps count. */
 final class Exactness implements AutoCloseable {
-    
 
     private final Path folder;
     private final boolean wholeNode;

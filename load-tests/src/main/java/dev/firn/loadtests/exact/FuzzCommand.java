@@ -41,7 +41,8 @@ public final class FuzzCommand implements Subcommand {
         try (TemporaryFolder folder = new TemporaryFolder("fuzz");
                 Exactness exactness = new Exactness(folder.path(), wholeNode)) {
             for (long next = seed; exactness.queries() < queries && failures < mostFailures; next++) {
-                Optional<String> failure = exactness.check(next, new Scenario.Size(Math.max(1, operators), Math.max(1, rounds)));
+                Optional<String> failure =
+                        exactness.check(next, new Scenario.Size(Math.max(1, operators), Math.max(1, rounds)));
                 failure.ifPresent(System.out::println);
                 failures += failure.isPresent() ? 1 : 0;
                 if ((next - seed + 1) % SEEDS_PER_LINE == 0 || exactness.queries() >= queries || failure.isPresent()) {

@@ -22,7 +22,7 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
     static final String START = "2031-05-06 07:00:00";
 
     private static final int QUERIES = 10;
-    
+
     private static final String ROW = "({key}, {value}, {text})";
 
     /**

@@ -4,7 +4,6 @@ import com.typesafe.config.Config;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.backup.Holdings;
 import dev.firn.persistence.journal.Journal;
-import dev.firn.persistence.stage.FileErrors;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.cli.ConfigFile;
@@ -12,10 +11,8 @@ import dev.firn.runtime.cli.TemporaryFolder;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Deployment;
 import dev.firn.runtime.node.LocalFiles;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -88,8 +85,6 @@ final class Copying {
                 .normalize()
                 .startsWith(LocalFiles.real(outer.toAbsolutePath()).normalize());
     }
-
-    
 
     private static <T> T with(NodeConfig config, Path folder, Function<Holdings, T> work) {
         try (TemporaryFolder local = new TemporaryFolder("copy");

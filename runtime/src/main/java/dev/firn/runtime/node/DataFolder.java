@@ -12,8 +12,8 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -85,8 +85,10 @@ public final class DataFolder implements AutoCloseable {
 
     /** It will hold every row and password hash, so a new one is for this user of the machine alone. */
     private static Path make(Path folder) throws IOException {
-        if (Files.notExists(folder) && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+        if (Files.notExists(folder)
+                && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
         }
         return Files.createDirectories(folder);
     }

@@ -40,13 +40,13 @@ import org.jspecify.annotations.Nullable;
 public final class FirnTestKit implements AutoCloseable {
     private final ManualClock clock;
     private final Path folder;
- private final NodeConfig config;
+    private final NodeConfig config;
     private Firn firn;
     private Connection connection;
 
     FirnTestKit(Path folder, NodeConfig config, Instant now) {
- this.clock = new ManualClock(Micros.of(now));
- this.config = config;
+        this.clock = new ManualClock(Micros.of(now));
+        this.config = config;
         this.folder = folder;
         firn = open();
         connection = firn.connect();
@@ -65,8 +65,6 @@ public final class FirnTestKit implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
     }
-
-    
 
     private Firn open() {
         return Internals.open(() -> Engine.start(DataFolder.open(folder), config, clock));

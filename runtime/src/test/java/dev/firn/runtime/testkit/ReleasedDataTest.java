@@ -1,45 +1,46 @@
 package dev.firn.runtime.testkit;
 
-import com.typesafe.config.ConfigFactory;
-import dev.firn.cluster.NodeConfig;
-import dev.firn.actors.node.Blueprints;
-import dev.firn.planner.catalog.CatalogObject;
-import java.sql.DriverManager;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.FirnException;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.time.Instant;
-import dev.firn.runtime.internal.Internals;
-import java.util.List;
-import dev.firn.planner.plan.Lists;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.firn.planner.catalog.ObjectKind;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.firn.runtime.Result;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.firn.runtime.ScriptFile;
-import java.util.Set;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
+import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.node.Blueprints;
+import dev.firn.cluster.NodeConfig;
 import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.FirnException;
+import dev.firn.runtime.Result;
+import dev.firn.runtime.ScriptFile;
+import dev.firn.runtime.internal.Internals;
+import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Each folder of {@code src/test/released} has the data that a release wrote, which must open for ever. To make one, run
@@ -51,9 +52,10 @@ class ReleasedDataTest {
     private static final Instant READ = WRITTEN.plus(Duration.ofMinutes(20));
     private static final Set<String> NOT_KEPT = Set.of("local", "lock");
 
-    private static final NodeConfig CONFIG = NodeConfig.read(ConfigFactory.parseString("firn.webhooks.allow = [\"http://127.0.0.1:9\"]"));
+    private static final NodeConfig CONFIG =
+            NodeConfig.read(ConfigFactory.parseString("firn.webhooks.allow = [\"http://127.0.0.1:9\"]"));
 
-@TempDir
+    @TempDir
     Path temporary;
 
     static List<Path> releases() throws IOException {
@@ -70,12 +72,17 @@ class ReleasedDataTest {
         try (FirnTestKit kit = new FirnTestKit(data, CONFIG, READ)) {
             ScriptFile.run(release.resolve("read.sql"), kit.connection(), kit::skip);
 
-            for (Result.Row table : kit.connection().execute("SHOW DYNAMIC TABLES").rows()) {
-                assertThat(kit.query("ALTER DYNAMIC TABLE " + table.text("name") + " VERIFY").get(0))
+            for (Result.Row table :
+                    kit.connection().execute("SHOW DYNAMIC TABLES").rows()) {
+                assertThat(kit.query("ALTER DYNAMIC TABLE " + table.text("name") + " VERIFY")
+                                .get(0))
                         .as(table.text("name"))
                         .startsWith("0", "0");
             }
-            assertThat(Internals.logins(kit.firn()).authenticate(null, "noor", "a fixture's password").role()).isEqualTo("GUIDE");
+            assertThat(Internals.logins(kit.firn())
+                            .authenticate(null, "noor", "a fixture's password")
+                            .role())
+                    .isEqualTo("GUIDE");
         }
     }
 
@@ -93,7 +100,9 @@ class ReleasedDataTest {
         }
         Map<Path, HashCode> before = contents(data);
 
-        assertThatThrownBy(() -> Firn.open(data)).isInstanceOf(FirnException.class).hasMessageContaining(part);
+        assertThatThrownBy(() -> Firn.open(data))
+                .isInstanceOf(FirnException.class)
+                .hasMessageContaining(part);
         assertThat(contents(data)).isEqualTo(before);
     }
 
@@ -158,7 +167,8 @@ class ReleasedDataTest {
         Set<Class<?>> types = new HashSet<>();
         try (java.sql.Connection journal = journal(data);
                 java.sql.Statement statement = journal.createStatement();
-                ResultSet events = statement.executeQuery("SELECT actor, format, payload FROM events WHERE actor LIKE '%-%'")) {
+                ResultSet events =
+                        statement.executeQuery("SELECT actor, format, payload FROM events WHERE actor LIKE '%-%'")) {
             while (events.next()) {
                 Blueprints.of(Address.parse(events.getString(1)).kind())
                         .decode(events.getString(2), events.getBytes(3))
