@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -44,6 +45,15 @@ class ConnectionTest {
                 .isInstanceOfSatisfying(
                         FirnException.class,
                         e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+    }
+
+    @Test
+    void aStatementWithHalfASurrogatePairEndsAsItRan(Firn firn) {
+        try (Connection connection = SharedFirn.isolated(firn)) {
+            connection.execute("CREATE TABLE halves (t VARCHAR)");
+            connection.execute("INSERT INTO halves VALUES ('a' /* \uD83D */)");
+            assertThat(connection.execute("SELECT t FROM halves").text()).containsExactly(List.of("a"));
+        }
     }
 
     @Test

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.dataformat.cbor.CBORGenerator;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import dev.firn.actors.protocol.Message;
 import dev.firn.planner.error.ErrorCode;
@@ -16,6 +17,8 @@ import java.io.UncheckedIOException;
 /** Records as CBOR maps, keyed by their components' names. */
 public final class Cbor {
     static final ObjectMapper MAPPER = CBORMapper.builder()
+            // A statement's text can hold half a surrogate pair, and must still reach the history.
+            .enable(CBORGenerator.Feature.LENIENT_UTF_ENCODING)
             .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))

@@ -113,6 +113,14 @@ class RefreshCostTest {
     }
 
     @Test
+    void manyKeysAtBothEndsOfATableSpareItsMiddle() {
+        String table = create("SELECT SUM(a.v + b.v) AS v FROM a JOIN b ON b.id = a.id");
+        bench.write("UPDATE b SET v = v + 1 WHERE id < 400 OR id >= " + (ROWS - 2000));
+        assertThat(bench.refresh(table).orElseThrow().statistics().rowsRead()).isLessThan(MOST_ROWS_READ);
+        assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
+    }
+
+    @Test
     void aStackOfTenOuterJoinsGrowsGently() {
         String joins = IntStream.rangeClosed(1, 10)
                 .mapToObj(i -> " LEFT JOIN b t" + i + " ON t" + i + ".id = t" + (i - 1) + ".id")

@@ -6,26 +6,27 @@ import java.util.Optional;
 
 /** AUTO's choice between applying a change and recomputing, from the size of the change and measured costs. */
 final class CostModel {
-    /** No measurement, however stale, makes a change smaller than both of these recompute. */
+    /** No measurement, however stale, makes a change smaller than either of these recompute. */
     private static final long FEWEST_ROWS = 10_000;
 
-    private static final double LEAST_SHARE = 0.02;
-    /** Until one is measured, a changed row is taken to cost this many times a recomputed one. */
-    private static final double ASSUMED_PENALTY = 3;
+    private static final double LEAST_SHARE = 0.005;
+
+    /** Until one is measured, a changed row is taken to cost so many times a recomputed one, if the result is large. */
+    private static final double PENALTY_OF_WRITING = 2;
+
+    /** The same if the result is small, so that a recompute does little but scan. */
+    private static final double PENALTY_OF_SCANNING = 12;
 
     private CostModel() {}
 
     /** Why a recompute is the cheaper way, if it is. */
-    static Optional<String> prefersRecompute(RefreshCosts costs, long changedRows, long inputRows) {
-        if (!isSizeable(changedRows, inputRows)) {
+    static Optional<String> prefersRecompute(RefreshCosts costs, long changedRows, long inputRows, long resultRows) {
+        if (changedRows < FEWEST_ROWS || changedRows < inputRows * LEAST_SHARE) {
             return Optional.empty();
         }
         double perInputRow = (double) Math.max(1, costs.recomputeMicros()) / Math.max(1, costs.recomputeRows());
-        // A recompute of a far smaller table measured mostly overhead, and says nothing of one this size.
-        boolean measured = costs.incrementalRows() > 0 && costs.recomputeRows() * 10 >= inputRows;
-        double perChangedRow =
-                measured ? (double) costs.incrementalMicros() / costs.incrementalRows() : perInputRow * ASSUMED_PENALTY;
-        double ratio = perChangedRow * changedRows / (perInputRow * Math.max(1, inputRows));
+        double assumed = perInputRow * (resultRows * 10 >= inputRows ? PENALTY_OF_WRITING : PENALTY_OF_SCANNING);
+        double ratio = incrementalMicros(costs, changedRows, assumed) / (perInputRow * Math.max(1, inputRows));
         return ratio <= 1
                 ? Optional.empty()
                 : Optional.of(String.format(
@@ -33,22 +34,26 @@ final class CostModel {
                         "%,d rows changed in inputs of %,d. Applying them was %s to cost %.1f times a recompute. Set REFRESH_MODE = INCREMENTAL never to recompute for cost.",
                         changedRows,
                         inputRows,
-                        measured ? "estimated from past refreshes" : "assumed",
+                        costs.incrementalRows() > 0 ? "estimated from past refreshes" : "assumed",
                         ratio));
     }
 
-    static RefreshCosts afterIncremental(RefreshCosts costs, long micros, long changedRows, long inputRows) {
-        return isSizeable(changedRows, inputRows)
-                ? new RefreshCosts(costs.recomputeMicros(), costs.recomputeRows(), micros, changedRows)
-                : costs;
+    /** The last change's time, part of which any change costs, and something for each row beyond its size. */
+    private static double incrementalMicros(RefreshCosts costs, long changedRows, double assumedPerRow) {
+        if (costs.incrementalRows() == 0) {
+            return assumedPerRow * changedRows;
+        }
+        double perRow = (double) costs.incrementalMicros() / costs.incrementalRows();
+        long beyond = changedRows - costs.incrementalRows();
+        return costs.incrementalMicros() + beyond * (beyond < 0 ? perRow : Math.min(perRow, assumedPerRow));
+    }
+
+    static RefreshCosts afterIncremental(RefreshCosts costs, long micros, long changedRows) {
+        return new RefreshCosts(costs.recomputeMicros(), costs.recomputeRows(), micros, changedRows);
     }
 
     /** Each recompute discounts the incremental measurement, so that one slow run cannot rule that way out for good. */
     static RefreshCosts afterRecompute(RefreshCosts costs, long micros, long inputRows) {
         return new RefreshCosts(micros, inputRows, costs.incrementalMicros() * 9 / 10, costs.incrementalRows());
-    }
-
-    private static boolean isSizeable(long changedRows, long inputRows) {
-        return changedRows >= FEWEST_ROWS && changedRows >= inputRows * LEAST_SHARE;
     }
 }

@@ -113,7 +113,11 @@ public final class Refresher {
                                         Objects.requireNonNull(last.consumed().get(id)), version, job.inbox())));
                 cheaper = job.mode() == RefreshMode.INCREMENTAL
                         ? Optional.empty()
-                        : CostModel.prefersRecompute(last.memory().costs(), changedRows(), inputRows);
+                        : CostModel.prefersRecompute(
+                                last.memory().costs(),
+                                changedRows(),
+                                inputRows,
+                                job.own().rows());
                 if (cheaper.isEmpty()) {
                     return incremental(last);
                 }
@@ -187,7 +191,7 @@ public final class Refresher {
                         round.change(root)
                                 .ifPresent(change -> new ResultWriter(steps, job, root.key()).apply(round, change));
                     },
-                    (costs, micros) -> CostModel.afterIncremental(costs, micros, changed, inputRows));
+                    (costs, micros) -> CostModel.afterIncremental(costs, micros, changed));
         }
 
         private RefreshOutcome recompute(Action action, String reason, boolean keysHold) {

@@ -67,8 +67,12 @@ final class FileRelation implements Relations {
                     .filter(found -> rows(found) * 2 <= live.file().rows());
             if (few.isEmpty()) {
                 counter.count(live.file());
-                groups.computeIfAbsent(shape(scan, live), shape -> new ArrayList<>())
-                        .add(live);
+                Stretches.of(live.file(), scan, condition)
+                        .ifPresentOrElse(
+                                some -> some.forEach(
+                                        range -> selects.add(select(scan, List.of(live), only(live.file(), range)))),
+                                () -> groups.computeIfAbsent(shape(scan, live), shape -> new ArrayList<>())
+                                        .add(live));
             } else if (!few.get().isEmpty()) {
                 counter.count(live.file(), rows(few.get()));
                 few.get().forEach(rows -> selects.add(select(scan, List.of(live), only(live.file(), rows))));
@@ -98,6 +102,10 @@ final class FileRelation implements Relations {
         String range = file.stores(Plan.Scan.POSITION)
                 ? POSITION + " BETWEEN " + group.first() + " AND " + group.last()
                 : "file_row_number BETWEEN " + (group.first() - file.first()) + " AND " + (group.last() - file.first());
+        return only(file, range);
+    }
+
+    private String only(DataFile file, String range) {
         return "(SELECT *, file_row_number FROM " + parquet(workspace, folder, List.of(file.name())) + " WHERE " + range
                 + ")";
     }

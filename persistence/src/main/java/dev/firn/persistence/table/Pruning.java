@@ -10,6 +10,7 @@ import dev.firn.planner.type.ValueOrder;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /** Decides from a file's column ranges whether any of its rows can meet a condition. In doubt, one can. */
 final class Pruning {
@@ -30,7 +31,8 @@ final class Pruning {
         }
         List<Expr> args = call.args();
         if (call.operation() instanceof Among among) {
-            return within(args.get(0), among::overlaps);
+            return within(
+                    args.get(0), (min, max) -> !among.overlapping(min, max).isEmpty());
         }
         return !(call.operation() instanceof Logic logic) || mayHold(logic, args);
     }
@@ -63,7 +65,7 @@ final class Pruning {
                 });
     }
 
-    private boolean within(Expr column, java.util.function.BiPredicate<Object, Object> test) {
+    private boolean within(Expr column, BiPredicate<Object, Object> test) {
         DataFile.Range range = range(column).orElse(null);
         if (range == null) {
             return true;

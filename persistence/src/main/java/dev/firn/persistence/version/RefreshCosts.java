@@ -5,7 +5,7 @@ package dev.firn.persistence.version;
  *
  * @param recomputeMicros the last recompute
  * @param recomputeRows the rows in all inputs at that time
- * @param incrementalMicros the last incremental refresh of a sizeable change; 0 if there was none
+ * @param incrementalMicros the last incremental refresh; 0 if there was none
  * @param incrementalRows the rows in that change
  */
 public record RefreshCosts(long recomputeMicros, long recomputeRows, long incrementalMicros, long incrementalRows) {

@@ -289,6 +289,21 @@ class TableStoreTest {
     }
 
     @Test
+    void twoClustersOfKeysInOneFileAreReadApart() {
+        insert(0, 300_000);
+        commit(change(version, 12, 13, null));
+        Plan.Scan scan = Plan.Scan.of(source, FIELDS).withLocators();
+        Map<Object, Object> ranges =
+                Map.of(number(-5), number(14), number(20), number(21), number(299_990), number(400_000));
+        Plan hinted = new Plan.Filter(scan, Among.inRanges(scan.column(1), ranges, SqlType.INTEGER));
+
+        assertThat(rows(version, w -> hinted))
+                .hasSize(22 - 2 + 10)
+                .allSatisfy(row -> assertThat(row.get(scan.fields().indexOf(Plan.Scan.ROW_ID)))
+                        .isEqualTo(((BigDecimal) row.get(0)).add(BigDecimal.ONE)));
+    }
+
+    @Test
     void collectionKeepsHeldVersionsAndThenFreesThem() {
         insert(0, 5);
         Version held = version;

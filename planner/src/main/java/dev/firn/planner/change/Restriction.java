@@ -12,6 +12,7 @@ import dev.firn.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -80,7 +81,7 @@ public final class Restriction {
                 (sample, match) -> !match.nullsMatch() || !sample.hasNull(match.column()));
     }
 
-    private Restriction keeping(Predicate<Expr> targets, java.util.function.BiPredicate<Sample, Match> matches) {
+    private Restriction keeping(Predicate<Expr> targets, BiPredicate<Sample, Match> matches) {
         return new Restriction(
                 Lists.map(
                         keys,

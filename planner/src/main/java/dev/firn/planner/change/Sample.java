@@ -1,5 +1,7 @@
 package dev.firn.planner.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.plan.Among;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
@@ -7,10 +9,15 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.ValueOrder;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,14 +25,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What some expressions take in a temporary table, measured on first use, to prune the scans that must match them. */
 final class Sample {
-    /** Up to this many rows, the values themselves are read; beyond, only their range. */
+    /** Up to this many rows, the values themselves are read; beyond, only their ranges. */
     private static final long MOST_READ = 4096;
+
+    /** Whole numbers that lie far apart are sorted into so many buckets, to find the gaps between them. */
+    private static final int BUCKETS = 1024;
+
+    private static final int SPARSE = 8;
+    private static final Snippet BUCKET = new Snippet("bucket", "floor(CAST(%s AS DOUBLE) / %s)");
 
     private record Extent(List<Object> values, boolean whole, boolean hasNull) {}
 
     private final Steps steps;
     private final Plan rows;
     private final long atMost;
+    private final Map<Integer, Map<Object, Object>> clusters = new HashMap<>();
     private @Nullable List<Extent> extents;
 
     Sample(Steps steps, Plan rows, long atMost) {
@@ -52,8 +66,32 @@ final class Sample {
         List<Object> values = extent.values();
         Expr hint = extent.whole() || values.isEmpty()
                 ? Among.of(target, values, type)
-                : Logic.between(target, new Expr.Literal(values.get(0), type), new Expr.Literal(values.get(1), type));
+                : Among.inRanges(
+                        target,
+                        clusters.computeIfAbsent(index, key -> clusters(index, values.get(0), values.get(1))),
+                        type);
         return nullsMatch && extent.hasNull() ? Logic.OR.of(hint, Logic.IS_NULL.of(target)) : hint;
+    }
+
+    private Map<Object, Object> clusters(int index, Object least, Object greatest) {
+        Column column = rows.columns().get(index);
+        double span = least instanceof BigDecimal low
+                ? ((BigDecimal) greatest).subtract(low).doubleValue()
+                : 0;
+        if (span <= SPARSE * (double) atMost || column.type().scale() > 0) {
+            return Map.of(least, greatest);
+        }
+        Assignment bucket = Assignment.fresh(
+                "bucket", BUCKET.of(SqlType.FLOAT, column, new Expr.Literal(span / BUCKETS, SqlType.FLOAT)));
+        Plan buckets = new Plan.Aggregate(
+                Plans.extend(new Plan.Filter(rows, Logic.notNull(column)), List.of(bucket)),
+                List.of(bucket.column()),
+                List.of(
+                        Assignment.fresh("least", BasicAggregation.MIN.of(column.type(), column)),
+                        Assignment.fresh("greatest", BasicAggregation.MAX.of(column.type(), column))));
+        Map<Object, Object> found = new HashMap<>();
+        steps.read(buckets).forEach(row -> found.put(requireNonNull(row.get(1)), requireNonNull(row.get(2))));
+        return found;
     }
 
     private Extent extent(int index) {

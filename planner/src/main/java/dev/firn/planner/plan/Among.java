@@ -1,32 +1,49 @@
 package dev.firn.planner.plan;
 
-import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.ImmutableSortedMap;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.ValueOrder;
 import dev.firn.planner.type.Width;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.NavigableSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /**
- * Holds of every value in a set, and perhaps of others: a hint that lets a scan skip files and row groups. An exact
+ * Holds of every value in some ranges, and perhaps of others: a hint that lets a scan skip files and row groups. An exact
  * join must follow it.
  *
- * @param values not NULL, of a type that {@link ValueOrder#covers}
+ * @param ranges from each least value to its greatest, apart from each other, of a type that {@link ValueOrder#covers}
  */
-public record Among(NavigableSet<Object> values) implements Operation {
+public record Among(NavigableMap<Object, Object> ranges) implements Operation {
     private static final int MOST_LISTED = 8;
 
     public static Expr of(Column column, Collection<Object> values, SqlType type) {
-        if (values.isEmpty()) {
+        NavigableMap<Object, Object> points = new TreeMap<>(ValueOrder::compare);
+        values.forEach(value -> points.put(value, value));
+        return inRanges(column, points, type);
+    }
+
+    public static Expr inRanges(Column column, Map<Object, Object> ranges, SqlType type) {
+        if (ranges.isEmpty()) {
             return Expr.FALSE;
         }
-        NavigableSet<Object> sorted = ImmutableSortedSet.copyOf(ValueOrder::compare, values);
+        Among among = new Among(ImmutableSortedMap.copyOf(ranges, ValueOrder::compare));
         List<Expr> args = new ArrayList<>(List.of(column));
-        (sorted.size() <= MOST_LISTED ? sorted : List.of(sorted.first(), sorted.last()))
+        (among.isList()
+                        ? among.ranges.keySet()
+                        : List.of(
+                                among.ranges.firstKey(),
+                                among.ranges.lastEntry().getValue()))
                 .forEach(value -> args.add(new Expr.Literal(value, type)));
-        return new Expr.Call(new Among(sorted), args, SqlType.BOOLEAN);
+        return new Expr.Call(among, args, SqlType.BOOLEAN);
+    }
+
+    private boolean isList() {
+        return ranges.size() <= MOST_LISTED
+                && ranges.entrySet().stream().allMatch(range -> range.getKey().equals(range.getValue()));
     }
 
     @Override
@@ -36,13 +53,15 @@ public record Among(NavigableSet<Object> values) implements Operation {
 
     @Override
     public String sql(Expr.Call call, List<String> args, Width width) {
-        return values.size() <= MOST_LISTED
+        return isList()
                 ? Logic.IN.sql(call, args, width)
                 : "(" + args.get(0) + " BETWEEN " + args.get(1) + " AND " + args.get(2) + ")";
     }
 
-    public boolean overlaps(Object least, Object greatest) {
-        Object candidate = values.ceiling(least);
-        return candidate != null && ValueOrder.compare(candidate, greatest) <= 0;
+    /** The ranges that reach into one, whole. */
+    public NavigableMap<Object, Object> overlapping(Object least, Object greatest) {
+        Map.Entry<Object, Object> below = ranges.floorEntry(least);
+        Object from = below != null && ValueOrder.compare(below.getValue(), least) >= 0 ? below.getKey() : least;
+        return ranges.subMap(from, true, greatest, true);
     }
 }
