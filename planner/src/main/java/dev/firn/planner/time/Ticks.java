@@ -8,7 +8,9 @@ public final class Ticks {
     public static final long RETRY_PERIOD = 750_000;
 
     private static final long SHORTEST_PERIOD = 375_000;
-    private static final long LEAST_ALLOWANCE = 300_000;
+
+    /** However quick the last refreshes were, the next may meet a compaction or a pause. */
+    private static final long LEAST_ALLOWANCE = SECOND;
 
     private Ticks() {}
 

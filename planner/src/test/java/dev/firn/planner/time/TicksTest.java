@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TicksTest {
     @ParameterizedTest
-    @CsvSource({"1, 0.375", "2, 1.5", "60, 48", "300, 192", "600, 384", "3600, 3072", "43200, 24576"})
+    @CsvSource({"1, 0.375", "2, 0.75", "60, 48", "300, 192", "600, 384", "3600, 3072", "43200, 24576"})
     void takesTheLargestPeriodThatFits(long lagSeconds, double periodSeconds) {
         assertThat(Ticks.period(lagSeconds * Ticks.SECOND, 0, 0)).isEqualTo((long) (periodSeconds * Ticks.SECOND));
     }
