@@ -47,6 +47,8 @@ public final class TaskActor implements Handler {
         timetable = new Timetable(self, this::goOn);
         launches = new Launches(self, this::goOn);
         outbox = new Outbox(self);
+        // Whatever message has started it, a started task has its alarm set.
+        self.later(this::goOn);
     }
 
     @Override

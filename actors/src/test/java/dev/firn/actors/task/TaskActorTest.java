@@ -7,6 +7,7 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.TaskMessage;
 import dev.firn.actors.protocol.TaskRun;
@@ -97,6 +98,16 @@ class TaskActorTest {
         rig.clock.advanceSeconds(600);
         supplyRunner();
         awaitHistory("SUCCEEDED 1", "SKIPPED 2", "SKIPPED 3", "SUCCEEDED 12");
+    }
+
+    @Test
+    void keepsItsScheduleWhateverStartsItAgain() {
+        Address task = Address.task(everyMinute(Map.of()));
+        rig.network = (to, message) -> message instanceof Lifecycle.Wake ? 0 : 1;
+        rig.crash(task);
+        rig.awaitIdle(task);
+        rig.clock.advanceSeconds(60);
+        awaitHistory("SUCCEEDED 1");
     }
 
     @Test

@@ -85,7 +85,11 @@ class PostgresJournalTest {
                     .ignoreExceptionsInstanceOf(SqlException.class)
                     .until(() -> journal.highest("survivor") == 2);
             await().atMost(Duration.ofMinutes(2)).until(() -> succeeds(journal.append("survivor", events(3, 3))));
-            assertThat(journal.events("survivor", 1, 9)).hasSize(3);
+            // The pool may still hold a connection from before the crash.
+            List<JournalEntry> kept = await().atMost(Duration.ofMinutes(2))
+                    .ignoreExceptionsInstanceOf(SqlException.class)
+                    .until(() -> journal.events("survivor", 1, 9), events -> true);
+            assertThat(kept).hasSize(3);
         }
     }
 
