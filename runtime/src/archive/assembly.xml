@@ -23,6 +23,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>jvm.options</include>
         <include>docs/**</include>
       </includes>

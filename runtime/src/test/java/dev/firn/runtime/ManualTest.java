@@ -20,7 +20,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds the manual to the product: its SQL runs, and its links lead somewhere. */
 class ManualTest {
     private static final Path ROOT = Path.of("..");
-    private static final Pattern SQL = Pattern.compile("^```sql\n(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
+    private static final Pattern SQL = Pattern.compile("(?ms)^ *```sql\n(.*?)^ *```");
+    private static final Pattern JAVA = Pattern.compile("(?ms)^```java\n(.*?)^```");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)");
 
     static List<String> pages() throws IOException {
@@ -72,6 +73,24 @@ class ManualTest {
     void theReadmeListsEveryPage() throws IOException {
         assertThat(read(ROOT.resolve("README.md")))
                 .contains(Lists.map(Lists.minus(pages(), List.of("README.md")), page -> "(" + page + ")"));
+    }
+
+    @Test
+    void theGuideForContributorsQuotesThePlannerAsItIs() throws IOException {
+        try (Stream<Path> files = Files.walk(ROOT.resolve("planner/src/main/java"))) {
+            List<String> sources = files.filter(Files::isRegularFile)
+                    .map(file -> withoutBlanks(read(file)))
+                    .toList();
+            assertThat(JAVA.matcher(read(ROOT.resolve("CONTRIBUTING.md")))
+                            .results()
+                            .map(block -> withoutBlanks(block.group(1))))
+                    .isNotEmpty()
+                    .allMatch(quote -> sources.stream().anyMatch(source -> source.contains(quote)));
+        }
+    }
+
+    private static String withoutBlanks(String code) {
+        return code.replaceAll("\\s+", "");
     }
 
     private static List<String> anchors(Path page) {
