@@ -94,7 +94,10 @@ final class CsvFiles {
             long count = 0;
             for (CsvRecord record = records.next(); record != null; record = records.next()) {
                 width = count++ == 0 ? record.size() : width;
-                if (!record.regular()
+                // DuckDB takes the first line break for the kind that ends records, in quotes or not.
+                boolean misleading = count == 1 && record.spansLines() && records.windowsLineEnds();
+                if (misleading
+                        || !record.regular()
                         || record.size() != width
                         || record.blank()
                         || hasEscapedNull(record)
