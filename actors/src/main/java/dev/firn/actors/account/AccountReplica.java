@@ -31,12 +31,15 @@ public final class AccountReplica {
 
     private final Post post;
     private final Attachments files;
+    private final SharedFetch<Page> pages;
     private final Object changing = new Object();
     private volatile Account account = Account.EMPTY;
 
     public AccountReplica(Post post, Attachments files) {
         this.post = post;
         this.files = files;
+        pages = new SharedFetch<>(() ->
+                post.<Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(account.revision(), replyTo)));
     }
 
     /** What the node has last heard, which is at most a moment behind. */
@@ -52,8 +55,7 @@ public final class AccountReplica {
     /** The account with every change acknowledged so far. */
     public Account current() {
         for (int misses = 0; misses < MAX_MISSES; ) {
-            Page page = Await.answer(
-                    post.<Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(account.revision(), replyTo)));
+            Page page = Await.answer(pages.get());
             if (!absorb(page)) {
                 misses++;
             } else if (account.revision() >= page.head()) {
