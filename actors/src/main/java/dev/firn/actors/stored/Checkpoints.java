@@ -53,11 +53,18 @@ final class Checkpoints {
             return;
         }
         int edits = contents.get().tailEdits();
-        if (edits >= FOLD_AT || contents.get().tailBytes() >= FOLD_AT_BYTES || rewrite != null) {
+        if (isLong(contents.get()) || rewrite != null) {
             fold();
         } else if (edits > 0) {
             self.alarm("checkpoint", self.now() + QUIET_TIME, this::fold);
         }
+    }
+
+    /** Carried rows cost a reader little, so more of their edits may gather. */
+    private static boolean isLong(Contents table) {
+        return table.tailEditsInFiles() >= FOLD_AT
+                || table.tailEdits() >= 3 * FOLD_AT
+                || table.tailBytes() >= FOLD_AT_BYTES;
     }
 
     private void fold() {

@@ -5,6 +5,7 @@ import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 
@@ -93,15 +94,20 @@ public record Contents(
 
     /** How many edits no checkpoint covers. */
     public int tailEdits() {
-        return version.tail().stream().mapToInt(commit -> commit.edits().size()).sum();
+        return (int) tail().count();
+    }
+
+    long tailEditsInFiles() {
+        return tail().filter(edit -> edit.carried() == null).count();
+    }
+
+    private Stream<Edit> tail() {
+        return version.tail().stream().flatMap(commit -> commit.edits().stream());
     }
 
     /** The size of the rows that ride in those edits. */
     long tailBytes() {
-        return version.tail().stream()
-                .flatMap(commit -> commit.edits().stream())
-                .mapToLong(Edit::carriedBytes)
-                .sum();
+        return tail().mapToLong(Edit::carriedBytes).sum();
     }
 
     /**

@@ -11,21 +11,21 @@ final class CostModel {
 
     private static final double LEAST_SHARE = 0.005;
 
-    /** Until one is measured, a changed row is taken to cost so many times a recomputed one, if the result is large. */
-    private static final double PENALTY_OF_WRITING = 2;
+    /** Until one is measured, a changed row is taken to cost so many times a recomputed one. */
+    private static final double ASSUMED_PENALTY = 2;
 
-    /** The same if the result is small, so that a recompute does little but scan. */
-    private static final double PENALTY_OF_SCANNING = 12;
+    /** And no less than this, since a recompute that only scans is far quicker by the row than any change. */
+    private static final double LEAST_MICROS_A_ROW = 0.6;
 
     private CostModel() {}
 
     /** Why a recompute is the cheaper way, if it is. */
-    static Optional<String> prefersRecompute(RefreshCosts costs, long changedRows, long inputRows, long resultRows) {
+    static Optional<String> prefersRecompute(RefreshCosts costs, long changedRows, long inputRows) {
         if (changedRows < FEWEST_ROWS || changedRows < inputRows * LEAST_SHARE) {
             return Optional.empty();
         }
         double perInputRow = (double) Math.max(1, costs.recomputeMicros()) / Math.max(1, costs.recomputeRows());
-        double assumed = perInputRow * (resultRows * 10 >= inputRows ? PENALTY_OF_WRITING : PENALTY_OF_SCANNING);
+        double assumed = Math.max(LEAST_MICROS_A_ROW, perInputRow * ASSUMED_PENALTY);
         double ratio = incrementalMicros(costs, changedRows, assumed) / (perInputRow * Math.max(1, inputRows));
         return ratio <= 1
                 ? Optional.empty()

@@ -113,11 +113,7 @@ public final class Refresher {
                                         Objects.requireNonNull(last.consumed().get(id)), version, job.inbox())));
                 cheaper = job.mode() == RefreshMode.INCREMENTAL
                         ? Optional.empty()
-                        : CostModel.prefersRecompute(
-                                last.memory().costs(),
-                                changedRows(),
-                                inputRows,
-                                job.own().rows());
+                        : CostModel.prefersRecompute(last.memory().costs(), changedRows(), inputRows);
                 if (cheaper.isEmpty()) {
                     return incremental(last);
                 }

@@ -7,6 +7,7 @@ import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.SortKey;
@@ -24,6 +25,7 @@ import java.util.regex.Pattern;
 
 /** Writes the files of one compaction. It knows columns only as files describe them, so it needs no catalog. */
 final class Compaction {
+    private static final long CHEAPLY_SORTED = 100_000;
     private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
     private static final List<SqlType> PLAIN_TYPES = List.of(
             SqlType.COUNT,
@@ -59,11 +61,8 @@ final class Compaction {
                 .filter(e -> e.getKey() > 0)
                 .map(e -> Field.of(e.getKey(), "field", e.getValue()))
                 .toList();
-        Source source = workspace.attach(new FileRelation(folder, sources, workspace, new ReadCounter()));
-        Plan.Scan scan =
-                Plan.Scan.of(source, fields).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
-        Plan ordered = new Plan.Sort(scan, List.of(SortKey.ascending(scan.column(Plan.Scan.POSITION))), 0, null);
-        List<DataFile> written = parquet.write(ordered, scan.fields(), true);
+        List<Integer> ids = Lists.concat(Lists.map(fields, Field::id), List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION));
+        List<DataFile> written = parquet.write(inOrder(sources, fields), ids, true);
         if (written.size() != 1
                 || written.get(0).rows()
                         != sources.stream().mapToLong(LiveFile::rows).sum()) {
@@ -76,6 +75,28 @@ final class Compaction {
                 part,
                 sources,
                 LiveFile.whole(written.get(0).spanning(sources.get(0).file().first(), last)));
+    }
+
+    /** Large files that follow each other whole are copied in turn, which spares a sort and leaves cores to refreshes. */
+    private Plan inOrder(List<LiveFile> sources, List<Field> fields) {
+        boolean inTurn =
+                sources.size() > 1 && sources.stream().mapToLong(LiveFile::rows).sum() > CHEAPLY_SORTED;
+        long reach = Long.MIN_VALUE;
+        for (LiveFile source : sources) {
+            inTurn &= source.deletes().rows() == 0 && source.file().first() > reach;
+            reach = source.file().last();
+        }
+        if (inTurn) {
+            List<Plan> scans = Lists.map(sources, source -> scan(List.of(source), fields));
+            return new Plan.UnionAll(scans, Lists.map(scans.get(0).columns(), Column::copy));
+        }
+        Plan.Scan all = scan(sources, fields);
+        return new Plan.Sort(all, List.of(SortKey.ascending(all.column(Plan.Scan.POSITION))), 0, null);
+    }
+
+    private Plan.Scan scan(List<LiveFile> files, List<Field> fields) {
+        Source source = workspace.attach(new FileRelation(folder, files, workspace, new ReadCounter()));
+        return Plan.Scan.of(source, fields).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
     }
 
     Rewrite.Swap gatherDeletes(int part, LiveFile source) {

@@ -9,36 +9,37 @@ class CostModelTest {
     private static final long INPUT = 10_000_000;
     private static final RefreshCosts LOADED = CostModel.afterRecompute(RefreshCosts.UNKNOWN, 1_000_000, INPUT);
 
-    private static boolean recomputes(RefreshCosts costs, long changed, long result) {
-        return CostModel.prefersRecompute(costs, changed, INPUT, result).isPresent();
+    private static boolean recomputes(RefreshCosts costs, long changed) {
+        return CostModel.prefersRecompute(costs, changed, INPUT).isPresent();
     }
 
     @Test
     void aSmallChangeIsAppliedHoweverSlowTheLastOneWas() {
         RefreshCosts stalled = CostModel.afterIncremental(LOADED, 600_000_000, 1);
-        assertThat(recomputes(stalled, 40_000, 10)).isFalse();
-        assertThat(CostModel.prefersRecompute(stalled, 9_999, 10_000, 10)).isEmpty();
-        assertThat(recomputes(stalled, 60_000, 10)).isTrue();
+        assertThat(recomputes(stalled, 40_000)).isFalse();
+        assertThat(CostModel.prefersRecompute(stalled, 9_999, 10_000)).isEmpty();
+        assertThat(recomputes(stalled, 60_000)).isTrue();
     }
 
     @Test
-    void aLargeResultMakesALargerChangeWorthApplying() {
-        assertThat(recomputes(LOADED, INPUT / 5, 10)).isTrue();
-        assertThat(recomputes(LOADED, INPUT / 5, INPUT)).isFalse();
-        assertThat(recomputes(LOADED, INPUT * 2 / 3, INPUT)).isTrue();
+    void aCostlyRecomputeMakesALargerChangeWorthApplying() {
+        assertThat(recomputes(LOADED, INPUT / 5)).isTrue();
+        RefreshCosts costly = CostModel.afterRecompute(LOADED, 10_000_000, INPUT);
+        assertThat(recomputes(costly, INPUT / 5)).isFalse();
+        assertThat(recomputes(costly, INPUT * 2 / 3)).isTrue();
     }
 
     @Test
     void whatAnyChangeCostsCountsAgainstALargerOne() {
-        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, 100), INPUT / 50, 10))
+        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, 100), INPUT / 50))
                 .isFalse();
-        assertThat(recomputes(CostModel.afterIncremental(LOADED, 900_000, 100), INPUT / 50, 10))
+        assertThat(recomputes(CostModel.afterIncremental(LOADED, 900_000, 100), INPUT / 50))
                 .isTrue();
     }
 
     @Test
     void aMeasuredChangeOverrulesTheAssumption() {
-        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, INPUT / 20), INPUT / 4, 10))
+        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, INPUT / 20), INPUT / 4))
                 .isFalse();
     }
 
@@ -46,7 +47,7 @@ class CostModelTest {
     void oneSlowRunDoesNotRuleOutApplyingForGood() {
         RefreshCosts costs = CostModel.afterIncremental(LOADED, 3_000_000, INPUT / 100);
         int recomputes = 0;
-        for (; recomputes < 100 && recomputes(costs, INPUT / 100, 10); recomputes++) {
+        for (; recomputes < 100 && recomputes(costs, INPUT / 100); recomputes++) {
             costs = CostModel.afterRecompute(costs, 1_000_000, INPUT);
         }
         assertThat(recomputes).isBetween(1, 15);

@@ -275,6 +275,18 @@ class TableStoreTest {
     }
 
     @Test
+    void largeFilesAreMergedInTheOrderOfTheirPositions() {
+        IntStream.range(0, 7).forEach(i -> insert(i * 130_000, 130_000 - i % 2 * 100_000));
+        compact();
+        Plan.Scan scan = Plan.Scan.of(source, FIELDS).with(Plan.Scan.POSITION, "position");
+
+        assertThat(files()).hasSize(1);
+        assertThat(Lists.map(rows(version, w -> scan), row -> (BigDecimal) row.get(2)))
+                .hasSize(610_000)
+                .isSorted();
+    }
+
+    @Test
     void aScanSkipsFilesOutsideItsCondition() {
         IntStream.range(0, 5).forEach(i -> insert(i * 10, 10));
         Plan.Scan scan = Plan.Scan.of(source, FIELDS);
