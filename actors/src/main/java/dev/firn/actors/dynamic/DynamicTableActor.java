@@ -184,7 +184,7 @@ public final class DynamicTableActor implements Handler {
     }
 
     private Optional<String> obstacle() {
-        if (runner.isBusy()) {
+        if (runner.isBusy() && !(schedule.cannotSpareATick() && waitingTicks() == 1)) {
             return Optional.of("An earlier refresh was still running, or waiting for its warehouse.");
         }
         if (waitingTicks() >= MAX_WAITING_TICKS) {

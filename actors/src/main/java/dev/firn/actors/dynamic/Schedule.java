@@ -37,6 +37,14 @@ final class Schedule {
         return (progress.frontier() == null ? timestamp : progress.reached()) + budget;
     }
 
+    /**
+     * Whether a table that usually keeps up would overrun its budget by skipping one tick. A longer period makes up for a
+     * skip in time.
+     */
+    boolean cannotSpareATick() {
+        return cost <= budget / 2 && Ticks.period(budget, cost, upstreamRun) <= Ticks.RETRY_PERIOD;
+    }
+
     /** What consumers must not tick faster than. */
     long longestRun() {
         return Math.max(sustainedRun, upstreamRun);

@@ -149,6 +149,27 @@ class SchedulingTest {
     }
 
     @Test
+    void atAShortLagOneTickWaitsForARunningRefresh() {
+        String totals = rig.dynamicTable("TOTALS", 2L, "ORDERS");
+        CompletableFuture<Void> gate = rig.queries.block(totals);
+        rig.insert(orders);
+        rig.clock.advance(Ticks.RETRY_PERIOD);
+        eventually().until(() -> rig.queries.of(totals).size() == 2);
+        rig.status(totals);
+
+        long waiting = rig.clock.advance(Ticks.RETRY_PERIOD);
+        eventually()
+                .until(() -> rig.sent(Address.table(orders), ReadAt.class).stream()
+                        .anyMatch(read -> read.timestamp() == waiting));
+        rig.status(totals);
+        assertThat(rig.ended(totals, rig.clock.advance(Ticks.RETRY_PERIOD)).state())
+                .isEqualTo(State.SKIPPED);
+
+        gate.complete(null);
+        assertThat(rig.ended(totals, waiting).state()).isEqualTo(State.SUCCEEDED);
+    }
+
+    @Test
     void waitingForInputsIsNotRunningAndABusyInputForwardsAtOnceAndServesInOrder() {
         String staged = rig.dynamicTable("STAGED", null, "ORDERS");
         String totals = rig.dynamicTable("TOTALS", 60L, "STAGED");
