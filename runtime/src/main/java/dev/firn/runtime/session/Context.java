@@ -81,7 +81,7 @@ public final class Context {
 
     public SqlParser.Parsed parse(SqlText text) {
         try {
-            SqlParser.Parsed parsed = SqlParser.parse(text, binding::variableText);
+            SqlParser.Parsed parsed = session.repeated().parse(text, binding::variableText);
             outermost = Objects.requireNonNullElse(outermost, parsed.statement());
             return parsed;
         } catch (SqlException e) {

@@ -29,6 +29,7 @@ public final class Session implements AutoCloseable {
     private final Handlers handlers;
     private final Temporaries temporaries = new Temporaries();
     private Parameters parameters = new Parameters();
+    private final RepeatedStatement repeated = new RepeatedStatement();
     private PastStatements past = new PastStatements();
     private Map<String, Expr.Literal> variables = new TreeMap<>();
     private @Nullable String database = Account.DATABASE;
@@ -124,6 +125,10 @@ public final class Session implements AutoCloseable {
 
     public Parameters parameters() {
         return parameters;
+    }
+
+    RepeatedStatement repeated() {
+        return repeated;
     }
 
     public PastStatements past() {
