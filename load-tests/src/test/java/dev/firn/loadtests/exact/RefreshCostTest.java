@@ -103,6 +103,24 @@ class RefreshCostTest {
         assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT x.k, x.v, y.v AS w FROM %1$s x JOIN %1$s y ON y.k = x.k AND y.v < x.v",
+                "SELECT v, k, COUNT(*) AS n FROM %s GROUP BY v, k"
+            })
+    void aLargeFirstLoadGoesByRangesOfAKeyAndKeepsItsOrder(String query) {
+        String input = "t" + CatalogObject.newId();
+        bench.createTable(input, "SELECT k, v FROM a");
+        bench.write("INSERT INTO " + input + " SELECT IFF(id = 70001, NULL, k), v FROM a");
+        String table = create(query.formatted(input));
+        assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
+
+        bench.write("DELETE FROM " + input + " WHERE k = 30000");
+        assertThat(bench.refresh(table).orElseThrow().statistics().rowsRead()).isLessThan(4 * MOST_ROWS_READ);
+        assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
+    }
+
     @Test
     void theLatestRowPerKeyReadsNoHistoryOnInserts() {
         String table = create("SELECT v, id FROM a QUALIFY ROW_NUMBER() OVER (PARTITION BY v ORDER BY id DESC) = 1");

@@ -17,10 +17,11 @@ import java.util.function.Function;
 public final class Executor implements AutoCloseable {
     /** Which instance runs a piece of work. */
     public enum Size {
+        /** On the caller's thread alone: handing its tasks to others costs more than they are worth. */
         SMALL,
         LARGE;
 
-        private static final long MOST_SMALL_ROWS = 500_000;
+        private static final long MOST_SMALL_ROWS = 250_000;
 
         /** For work that reads about so many rows. */
         public static Size of(long rows) {
@@ -54,8 +55,8 @@ public final class Executor implements AutoCloseable {
     }
 
     /**
-     * Runs the work narrow and, if a number may have overflowed, once more wide. Small work that runs out of memory runs
-     * again as large. So it must be safe to repeat.
+     * Runs the work narrow and, if a number may have overflowed, once more wide. Small work that meets a large table or runs
+     * out of memory runs again as large. So it must be safe to repeat.
      */
     public <T> T run(Size size, Cancellation cancellation, Function<Workspace, T> work) {
         return run(size, cancellation, Width.NARROW, work);
@@ -63,16 +64,18 @@ public final class Executor implements AutoCloseable {
 
     public <T> T run(Size size, Cancellation cancellation, Width width, Function<Workspace, T> work) {
         Instance instance = size == Size.SMALL ? small : large;
-        try (Workspace workspace = new Workspace(instance.connect(), width, cancellation, scratch, store)) {
+        try (Workspace workspace = new Workspace(instance.connect(), size, width, cancellation, scratch, store)) {
             return work.apply(workspace);
         } catch (Failures.TooNarrow overflow) {
             return run(size, cancellation, Width.WIDE, work);
+        } catch (Failures.TooSmall largeTable) {
+            return run(Size.LARGE, cancellation, width, work);
         } catch (SQLException e) {
             instance.reset();
             throw Failures.translate(e, "connecting", Width.WIDE);
         } catch (SqlException e) {
             if (size == Size.SMALL && e.code() == ErrorCode.OUT_OF_RESOURCES) {
-                // A small change can meet a large table.
+
                 return run(Size.LARGE, cancellation, width, work);
             }
             if (Failures.isFatal(e.getCause())) {

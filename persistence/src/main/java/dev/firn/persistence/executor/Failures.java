@@ -36,6 +36,11 @@ final class Failures {
         }
     }
 
+    /** Small work that is about to scan more than one thread should. */
+    static final class TooSmall extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
     /** A streamed query that failed before its first rows. The driver loses the reason, which only another run tells. */
     static final class Untold extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -62,12 +67,7 @@ final class Failures {
         Matcher kind = KIND.matcher(DAMAGED_TABLE_FILE.matcher(text).find() ? "IO Error" : text);
         return switch (kind.find() ? kind.group(1) : text.contains("Invalid Input Error") ? "Conversion" : "") {
             case "INTERRUPT" -> SqlException.causedBy(error, ErrorCode.CANCELLED, "The statement was cancelled.");
-            case "Out of Memory" ->
-                logged(
-                        error,
-                        sql,
-                        ErrorCode.OUT_OF_RESOURCES,
-                        "The statement ran out of memory or of room to spill. Raise firn.executor.memory-mb, or free some disk.");
+            case "Out of Memory" -> outOfMemory(error, sql);
             case "IO", "Permission" ->
                 logged(
                         error,
@@ -107,6 +107,15 @@ final class Failures {
                         error,
                         ErrorCode.INVALID_VALUE,
                         "A function was given a value outside the range that it accepts. Check its arguments.");
+    }
+
+    /** No error for the log, since small work gets another try as large. */
+    private static SqlException outOfMemory(SQLException error, String sql) {
+        LOG.debug("The executor ran out of memory on: {}", sql, error);
+        return SqlException.causedBy(
+                error,
+                ErrorCode.OUT_OF_RESOURCES,
+                "The statement ran out of memory or of room to spill. Raise firn.executor.memory-mb, or free some disk.");
     }
 
     private static SqlException tooDeep(SQLException error) {

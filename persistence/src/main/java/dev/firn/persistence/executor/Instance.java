@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -15,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One in-memory DuckDB, opened on first use, that can reach nothing but the store and the scratch folder. */
 final class Instance implements AutoCloseable {
+    private static final List<String> HARMFUL_OPTIMIZERS = List.of(
+            // Fails with an internal error on a top N whose scan is filtered by row number, as deletes are.
+            "late_materialization",
+            // Groups a whole table before joining it to the few rows of a change.
+            "partial_aggregate_pushdown");
+
     private final ExecutorSettings settings;
     private final Executor.Size size;
     private final long memoryBytes;
@@ -41,7 +48,7 @@ final class Instance implements AutoCloseable {
         Properties options = new Properties();
         options.setProperty("autoinstall_known_extensions", "false");
         options.setProperty("autoload_known_extensions", "false");
-        options.setProperty("threads", String.valueOf(settings.threads()));
+        options.setProperty("threads", String.valueOf(size == Executor.Size.SMALL ? 1 : settings.threads()));
         options.setProperty("memory_limit", memoryBytes + "B");
         options.setProperty("temp_directory", folder(settings.scratch()) + "spill-" + UUID.randomUUID());
         DuckDBConnection connection = (DuckDBConnection) DriverManager.getConnection("jdbc:duckdb:", options);
@@ -56,8 +63,7 @@ final class Instance implements AutoCloseable {
                 statement.execute("SET GLOBAL async_threads = 0");
                 statement.execute("SET GLOBAL read_ahead_depth = 0");
             }
-            // It fails with an internal error on a top N whose scan is filtered by row number, as deletes are.
-            statement.execute("SET GLOBAL disabled_optimizers = 'late_materialization'");
+            statement.execute("SET GLOBAL disabled_optimizers = " + Sql.text(String.join(",", HARMFUL_OPTIMIZERS)));
             statement.execute("SET allowed_directories = "
                     + Stream.of(folder(settings.store()), folder(settings.scratch()))
                             .flatMap(path -> Stream.of(Sql.text(path), Sql.path(path)))

@@ -7,6 +7,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.EmptyInputs;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
@@ -26,7 +27,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -41,6 +44,9 @@ import org.slf4j.LoggerFactory;
 public final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
 
+    /** More than a whole file, of which a scan for local keys reads little. */
+    private static final long LARGE_SCAN_ROWS = 1_500_000;
+
     /** Reads a result before its statement closes. */
     @FunctionalInterface
     public interface Reader<T> {
@@ -52,6 +58,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     private final DuckDBConnection connection;
+    private final Executor.Size size;
     private final Width width;
     private final Cancellation cancellation;
     private final Path scratch;
@@ -59,12 +66,22 @@ public final class Workspace implements AutoCloseable {
     private final List<Runnable> borrowed = new ArrayList<>();
     private final Map<Source, Relations> attached = new HashMap<>();
     private final Map<Source, Long> filled = new HashMap<>();
+    private final Map<String, Source> filledBy = new HashMap<>();
+    private final EmptyInputs emptyInputs = new EmptyInputs(this::findsNothing);
     private @Nullable Path folder;
     private int names;
+    private boolean metLargeTable;
 
-    Workspace(DuckDBConnection connection, Width width, Cancellation cancellation, Path scratchRoot, Store store) {
+    Workspace(
+            DuckDBConnection connection,
+            Executor.Size size,
+            Width width,
+            Cancellation cancellation,
+            Path scratchRoot,
+            Store store) {
         this.store = store;
         this.connection = connection;
+        this.size = size;
         this.width = width;
         this.cancellation = cancellation;
         this.scratch = scratchRoot;
@@ -104,6 +121,18 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    /** Says that a scan of so many rows is being printed. If they are many, small work starts again as large. */
+    public void expectScan(long rows) {
+        metLargeTable |= rows > LARGE_SCAN_ROWS;
+        if (metLargeTable && size == Executor.Size.SMALL) {
+            throw new Failures.TooSmall();
+        }
+    }
+
+    public boolean metLargeTable() {
+        return metLargeTable;
+    }
+
     /** The node's scratch folder, for a file that outlasts the work. */
     public Path scratchRoot() {
         return scratch;
@@ -128,11 +157,21 @@ public final class Workspace implements AutoCloseable {
 
     /** The plan as a query whose columns are named {@code f1}, {@code f2} and so on. */
     public String print(Plan plan) {
-        return Printer.print(plan, width, this::relation);
+        return Printer.print(emptyInputs.reduced(plan), width, this::relation);
     }
 
     public String print(Plan plan, List<String> columnNames) {
-        return Printer.print(plan, columnNames, width, this::relation);
+        return Printer.print(emptyInputs.reduced(plan), columnNames, width, this::relation);
+    }
+
+    /** Whether the plan is known to have no rows, without running it. */
+    public boolean isEmpty(Plan plan) {
+        return EmptyInputs.isEmpty(emptyInputs.reduced(plan));
+    }
+
+    private boolean findsNothing(Plan.Scan scan, Expr condition) {
+        return filled.getOrDefault(scan.source(), -1L) == 0
+                || attached.getOrDefault(scan.source(), Relations.SCRATCH).findsNothing(scan, condition);
     }
 
     private String relation(Plan.Scan scan, Expr condition) {
@@ -148,6 +187,9 @@ public final class Workspace implements AutoCloseable {
 
     /** Hands over the plan's rows one by one, once the whole query has succeeded. */
     public void forEachRow(Plan plan, Consumer<List<@Nullable Object>> consumer) {
+        if (isEmpty(plan)) {
+            return;
+        }
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
         query(print(ResultValues.transported(plan)), result -> {
             while (result.next()) {
@@ -192,14 +234,22 @@ public final class Workspace implements AutoCloseable {
 
     /** Runs the plan once, into a temporary table, unless it only names columns of one. */
     public Filled materialize(Plan plan) {
-        Plan.Scan stored = asScan(plan);
-        Long known = stored == null ? null : filled.get(stored.source());
-        if (stored != null && known != null) {
-            return new Filled(stored, known);
+        return materialize(plan, this::create);
+    }
+
+    /** The same for a plan that gives the same rows each time, so that a repeat takes the first one's table. */
+    public Filled materializeShared(Plan plan) {
+        return materialize(plan, sql -> filledBy.computeIfAbsent(sql, this::create));
+    }
+
+    private Filled materialize(Plan plan, Function<String, Source> tables) {
+        Plan.Scan scan = asScan(plan);
+        if (scan == null || !filled.containsKey(scan.source())) {
+            List<Integer> fields =
+                    IntStream.rangeClosed(1, plan.columns().size()).boxed().toList();
+            scan = new Plan.Scan(isEmpty(plan) ? noRows(plan) : tables.apply(print(plan)), plan.columns(), fields);
         }
-        Filled table = create(plan);
-        filled.put(table.scan().source(), table.rows());
-        return table;
+        return new Filled(scan, Objects.requireNonNull(filled.get(scan.source())));
     }
 
     private static Plan.@Nullable Scan asScan(Plan plan) {
@@ -218,13 +268,18 @@ public final class Workspace implements AutoCloseable {
                                 value -> input.fields().get(input.columns().indexOf(value))));
     }
 
-    private Filled create(Plan plan) {
+    private Source create(String query) {
         String name = newName();
+        Source table = new Source.Scratch(name);
         // Prepared apart, CREATE TABLE AS reports its row count as a result.
-        long rows = count("CREATE TEMP TABLE " + name + " AS " + print(plan), name);
-        List<Integer> fields =
-                IntStream.rangeClosed(1, plan.columns().size()).boxed().toList();
-        return new Filled(new Plan.Scan(new Source.Scratch(name), plan.columns(), fields), rows);
+        filled.put(table, count("CREATE TEMP TABLE " + name + " AS " + query, name));
+        return table;
+    }
+
+    private Source noRows(Plan plan) {
+        Source none = new Source.Scratch("(" + print(plan) + ")");
+        filled.put(none, 0L);
+        return none;
     }
 
     private long count(String sql, String name) {

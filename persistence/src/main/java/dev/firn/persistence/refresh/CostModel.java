@@ -49,11 +49,13 @@ final class CostModel {
     }
 
     static RefreshCosts afterIncremental(RefreshCosts costs, long micros, long changedRows) {
-        return new RefreshCosts(costs.recomputeMicros(), costs.recomputeRows(), micros, changedRows);
+        return new RefreshCosts(
+                costs.recomputeMicros(), costs.recomputeRows(), micros, changedRows, costs.metLargeTable());
     }
 
     /** Each recompute discounts the incremental measurement, so that one slow run cannot rule that way out for good. */
     static RefreshCosts afterRecompute(RefreshCosts costs, long micros, long inputRows) {
-        return new RefreshCosts(micros, inputRows, costs.incrementalMicros() * 9 / 10, costs.incrementalRows());
+        return new RefreshCosts(
+                micros, inputRows, costs.incrementalMicros() * 9 / 10, costs.incrementalRows(), costs.metLargeTable());
     }
 }

@@ -180,7 +180,7 @@ public final class Refresher {
             return attempt(
                     Action.INCREMENTAL,
                     null,
-                    changed,
+                    last.memory().costs().metLargeTable() ? Executor.Size.LARGE : Executor.Size.of(changed),
                     steps -> {
                         Round round = new Round(steps, Micros.toInstant(last.dataTimestamp()), job.clock());
                         Rule root = job.query().root();
@@ -194,7 +194,7 @@ public final class Refresher {
             return attempt(
                     action,
                     reason,
-                    inputRows + job.own().rows(),
+                    Executor.Size.of(inputRows + job.own().rows()),
                     steps -> {
                         steps.own()
                                 .parts()
@@ -217,13 +217,13 @@ public final class Refresher {
         private RefreshOutcome attempt(
                 Action action,
                 @Nullable String reason,
-                long rows,
+                Executor.Size size,
                 Consumer<StoredSteps> work,
                 BiFunction<RefreshCosts, Long, RefreshCosts> measure) {
             RefreshJob.Last last = job.last();
             Width remembered =
                     last == null ? store.tuning().firstWidth() : last.memory().width();
-            return executor.run(Executor.Size.of(rows), cancellation, remembered, workspace -> {
+            return executor.run(size, cancellation, remembered, workspace -> {
                 long start = System.nanoTime();
                 try (EditWriter writer = store.edit(workspace, job.own().table(), job.fields())) {
                     work.accept(new StoredSteps(workspace, store, job, changes, writer, counter));
@@ -231,6 +231,9 @@ public final class Refresher {
                     RefreshCosts costs = measure.apply(
                             last == null ? RefreshCosts.UNKNOWN : last.memory().costs(),
                             (System.nanoTime() - start) / 1000);
+                    if (action == Action.INCREMENTAL) {
+                        costs = costs.havingMetLargeTable(workspace.metLargeTable());
+                    }
                     var statistics = new RefreshOutcome.Statistics(
                             changes.values().stream()
                                     .mapToLong(TableChange::batchesFromInbox)

@@ -167,10 +167,10 @@ final class ResultWriter {
     private boolean load(Plan result) {
         boolean empty = steps.own().rows(VISIBLE) == 0;
         if (empty) {
-            writer.add(
-                    VISIBLE,
-                    new EditWriter.Rows(steps.timed(Plans.select(sorted(live(result)), columns)), fields),
-                    false);
+            Plan rows = steps.timed(Plans.select(sorted(live(result)), columns));
+            for (Plan slice : order.isEmpty() ? steps.slices(rows) : List.of(rows)) {
+                writer.add(VISIBLE, new EditWriter.Rows(slice, fields), false);
+            }
         }
         return empty;
     }

@@ -1,10 +1,12 @@
 package dev.firn.persistence.refresh;
 
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.table.EditWriter;
 import dev.firn.persistence.table.ReadCounter;
+import dev.firn.persistence.table.Slices;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.planner.change.Change;
@@ -16,6 +18,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +41,7 @@ final class StoredSteps implements Steps {
     private final Map<List<Object>, Source> sources = new HashMap<>();
     private final Map<List<Object>, Change> netted = new HashMap<>();
     private final Map<String, Long> sizes = new HashMap<>();
+    private final Map<Source, List<LiveFile>> inputFiles = new HashMap<>();
 
     StoredSteps(
             Workspace workspace,
@@ -57,6 +61,7 @@ final class StoredSteps implements Steps {
             Layout layout = store.layout(job.input(table));
             workspace.attach(table, store.relation(workspace, table.id(), layout.files(Layout.VISIBLE), counter));
             sizes.put(table.id(), layout.rows(Layout.VISIBLE));
+            inputFiles.put(table, layout.files(Layout.VISIBLE));
         }
     }
 
@@ -75,7 +80,7 @@ final class StoredSteps implements Steps {
 
     @Override
     public Filled fill(Plan plan) {
-        return workspace.materialize(timed(plan));
+        return workspace.materializeShared(timed(plan));
     }
 
     @Override
@@ -129,7 +134,14 @@ final class StoredSteps implements Steps {
 
     @Override
     public Source rebuild(int part, Plan rows) {
-        return attach(job.own().table(), Lists.map(writer.add(part, numbered(timed(rows)), false), LiveFile::whole));
+        List<DataFile> files = new ArrayList<>();
+        slices(timed(rows)).forEach(slice -> files.addAll(writer.add(part, numbered(slice), false)));
+        return attach(job.own().table(), Lists.map(files, LiveFile::whole));
+    }
+
+    /** A plan that is not maintained may give other rows on each run, and so stays whole. */
+    List<Plan> slices(Plan rows) {
+        return job.maintained() ? new Slices(inputFiles, store.tuning()).of(rows) : List.of(rows);
     }
 
     @Override

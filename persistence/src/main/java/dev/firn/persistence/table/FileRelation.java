@@ -56,9 +56,15 @@ final class FileRelation implements Relations {
     }
 
     @Override
+    public boolean findsNothing(Plan.Scan scan, Expr condition) {
+        return files.stream().noneMatch(live -> new Pruning(scan, live.file()).mayHold(condition));
+    }
+
+    @Override
     public String sql(Plan.Scan scan, Expr condition) {
         Map<Shape, List<LiveFile>> groups = new LinkedHashMap<>();
         List<String> selects = new ArrayList<>();
+        long before = counter.rows();
         for (LiveFile live : files) {
             if (!new Pruning(scan, live.file()).mayHold(condition)) {
                 continue;
@@ -78,6 +84,7 @@ final class FileRelation implements Relations {
                 few.get().forEach(rows -> selects.add(select(scan, List.of(live), only(live.file(), rows))));
             }
         }
+        workspace.expectScan(counter.rows() - before);
         groups.values()
                 .forEach(group -> selects.add(select(scan, group, rows(scan, Lists.map(group, LiveFile::file)))));
         if (selects.isEmpty()) {

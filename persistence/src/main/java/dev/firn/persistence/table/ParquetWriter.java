@@ -37,6 +37,9 @@ final class ParquetWriter {
 
     /** Files in the order written, with no positions yet and none of them empty. Several files keep a plan's order within each row group. */
     List<DataFile> write(Plan rows, List<Integer> fields, boolean oneFile) {
+        if (workspace.isEmpty(rows)) {
+            return List.of();
+        }
         Map<Integer, String> types = new LinkedHashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             types.put(

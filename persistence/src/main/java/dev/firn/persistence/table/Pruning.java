@@ -8,6 +8,7 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.ValueOrder;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -63,6 +64,13 @@ final class Pruning {
                     case GREATER, GREATER_OR_EQUAL -> ValueOrder.compare(max, value) >= 0;
                     default -> true;
                 });
+    }
+
+    /** The least value of a column, if the file records it. */
+    Optional<Object> least(Column column) {
+        List<Object> found = new ArrayList<>();
+        within(column, (min, max) -> found.add(min));
+        return found.stream().findFirst();
     }
 
     private boolean within(Expr column, BiPredicate<Object, Object> test) {

@@ -7,7 +7,13 @@ package dev.firn.persistence.version;
  * @param recomputeRows the rows in all inputs at that time
  * @param incrementalMicros the last incremental refresh; 0 if there was none
  * @param incrementalRows the rows in that change
+ * @param metLargeTable whether it scanned so much that the next should start as large work
  */
-public record RefreshCosts(long recomputeMicros, long recomputeRows, long incrementalMicros, long incrementalRows) {
-    public static final RefreshCosts UNKNOWN = new RefreshCosts(0, 0, 0, 0);
+public record RefreshCosts(
+        long recomputeMicros, long recomputeRows, long incrementalMicros, long incrementalRows, boolean metLargeTable) {
+    public static final RefreshCosts UNKNOWN = new RefreshCosts(0, 0, 0, 0, false);
+
+    public RefreshCosts havingMetLargeTable(boolean met) {
+        return new RefreshCosts(recomputeMicros, recomputeRows, incrementalMicros, incrementalRows, met);
+    }
 }

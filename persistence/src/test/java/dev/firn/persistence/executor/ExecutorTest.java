@@ -63,6 +63,45 @@ class ExecutorTest {
     }
 
     @Test
+    void smallWorkThatMeetsALargeTableGetsEveryThread(@TempDir Path folder) {
+        try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 3))) {
+            assertThat(threadsForScan(executor, 1_000_000)).isEqualTo("1");
+            assertThat(threadsForScan(executor, 2_000_000)).isEqualTo("3");
+        }
+    }
+
+    private static String threadsForScan(Executor executor, long rows) {
+        return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
+            workspace.expectScan(rows);
+            return text(workspace, "SELECT current_setting('threads')", 1);
+        });
+    }
+
+    private static String text(Workspace workspace, String sql, int column) {
+        return workspace.query(sql, result -> {
+            result.next();
+            return result.getString(column);
+        });
+    }
+
+    @Test
+    void aLargeTableIsNotGroupedBeforeItsJoinToAChange(@TempDir Path folder) {
+        try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 1))) {
+            String plan = executor.run(Executor.Size.LARGE, new Cancellation(), workspace -> {
+                workspace.execute(
+                        "CREATE TEMP TABLE lines AS SELECT range AS id, range % 100000 AS k, range % 7 AS v FROM range(500000)");
+                workspace.execute(
+                        "CREATE TEMP TABLE change AS SELECT range AS k, range % 2 AS g, 1::BIGINT AS w FROM range(100)");
+                return text(
+                        workspace,
+                        "EXPLAIN (FORMAT json) SELECT g, id, v, sum(w) FROM change JOIN lines USING (k) GROUP BY ALL",
+                        2);
+            });
+            assertThat(plan).containsOnlyOnce("GROUP_BY");
+        }
+    }
+
+    @Test
     void smallWorkThatRunsOutOfMemoryRunsAgainAsLarge(@TempDir Path folder) {
         try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 1))) {
             AtomicInteger attempts = new AtomicInteger();

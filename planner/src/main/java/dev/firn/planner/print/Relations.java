@@ -21,4 +21,9 @@ public interface Relations {
      * @param condition will be applied to the rows, so files that cannot meet it may be left out
      */
     String sql(Plan.Scan scan, Expr condition);
+
+    /** Whether it is known, without reading, that no row meets the condition. */
+    default boolean findsNothing(Plan.Scan scan, Expr condition) {
+        return false;
+    }
 }
