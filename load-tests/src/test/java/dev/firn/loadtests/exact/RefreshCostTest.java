@@ -113,6 +113,8 @@ class RefreshCostTest {
         String input = "t" + CatalogObject.newId();
         bench.createTable(input, "SELECT k, v FROM a");
         bench.write("INSERT INTO " + input + " SELECT IFF(id = 70001, NULL, k), v FROM a");
+        // One small file must not make a scattered column look ordered.
+        bench.write("INSERT INTO " + input + " SELECT k, 3 FROM a WHERE id < 3000");
         String table = create(query.formatted(input));
         assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
 

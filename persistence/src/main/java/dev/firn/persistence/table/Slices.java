@@ -26,8 +26,8 @@ import java.util.function.UnaryOperator;
 public final class Slices {
     private static final int FILES_A_SLICE = 8;
 
-    /** Files at the edge of a range are handed to two slices. Far more than that means that the key is scattered. */
-    private static final double MOST_PASSES = 2;
+    /** Files at the edge of a range are handed to two slices. More than this in one means that the key is scattered. */
+    private static final int MOST_FILES_A_SLICE = 2 * FILES_A_SLICE;
 
     private final Map<Source, List<LiveFile>> files;
     private final long fileRows;
@@ -47,7 +47,7 @@ public final class Slices {
         List<Plan.Scan> large = Lists.filter(scans, scan -> rows(scan) > fileRows);
         boolean holdsRows =
                 large.size() > 1 || Plans.operators(plan).stream().anyMatch(Plan.Aggregate.class::isInstance);
-        if (!holdsRows || large.stream().noneMatch(scan -> rows(scan) > 2 * FILES_A_SLICE * fileRows)) {
+        if (!holdsRows || large.stream().noneMatch(scan -> rows(scan) > MOST_FILES_A_SLICE * fileRows)) {
             return List.of(plan);
         }
         return plan.columns().stream()
@@ -71,15 +71,10 @@ public final class Slices {
         if (origins.size() == 1 && rowsMeeting(origins.get(0), Logic.IS_NULL::of) > 0) {
             ranges.add(Logic.IS_NULL::of);
         }
-        long read = ranges.stream()
-                .flatMapToLong(range -> origins.stream().mapToLong(origin -> rowsMeeting(origin, range)))
-                .sum();
-        return bounds.isEmpty()
-                        || read
-                                > MOST_PASSES
-                                        * large.stream().mapToLong(this::rows).sum()
-                ? Optional.empty()
-                : Optional.of(Lists.map(ranges, range -> within(plan, origins, range)));
+        boolean ordered = origins.stream()
+                .allMatch(origin ->
+                        ranges.stream().allMatch(range -> rowsMeeting(origin, range) <= MOST_FILES_A_SLICE * fileRows));
+        return ordered ? Optional.of(Lists.map(ranges, range -> within(plan, origins, range))) : Optional.empty();
     }
 
     private static Plan within(Plan plan, List<Origin> origins, UnaryOperator<Expr> range) {
