@@ -1,8 +1,5 @@
 package dev.firn.persistence.stage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import dev.firn.persistence.stage.StageLocation.Content;
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.S3Url;
@@ -92,7 +89,12 @@ record BucketShelf(Buckets buckets, S3Url folder, Downloads downloads) implement
 
         @Override
         public long checksum() {
-            return Hashing.sha256().hashString(entry.tag(), UTF_8).asLong();
+            return LocalBytes.ofTag(entry.tag());
+        }
+
+        @Override
+        public long checksumElsewhere() throws IOException {
+            return LocalBytes.of(path()).checksum();
         }
 
         @Override

@@ -1,9 +1,11 @@
 package dev.firn.persistence.stage;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -35,6 +37,16 @@ record LocalBytes(Path path, long size, Instant modified) implements StagedFile.
             }
         }
         return high.getValue() << 32 | low.getValue();
+    }
+
+    @Override
+    public long checksumElsewhere() throws IOException {
+        return ofTag(md5());
+    }
+
+    /** A bucket's checksum comes from its tag, which for a file put in one piece is the MD5. */
+    static long ofTag(String tag) {
+        return Hashing.sha256().hashString(tag, StandardCharsets.UTF_8).asLong();
     }
 
     @Override

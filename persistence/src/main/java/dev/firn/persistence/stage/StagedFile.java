@@ -15,7 +15,7 @@ import java.time.Instant;
  * @param identity the same for the same file, through whichever stage it is reached
  */
 public record StagedFile(String name, String shown, String identity, Bytes bytes) {
-    /** The file itself, wherever it is. Each method is that of the same name above it. */
+    /** The file itself, wherever it is. Most methods are those of the same name below it. */
     interface Bytes {
         Path path() throws IOException;
 
@@ -24,6 +24,9 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
         Instant modified();
 
         long checksum() throws IOException;
+
+        /** The checksum that the same bytes would have on the other kind of shelf: a folder, or a bucket. */
+        long checksumElsewhere() throws IOException;
 
         String md5() throws IOException;
 
@@ -73,6 +76,11 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
     /** Tells a changed file from an unchanged one. */
     public long checksum() {
         return read(bytes::checksum);
+    }
+
+    /** Also for a checksum taken before a restore moved the file between a folder and a bucket. */
+    public boolean hasChecksum(long checksum) {
+        return checksum() == checksum || read(bytes::checksumElsewhere) == checksum;
     }
 
     public String md5() {

@@ -94,7 +94,7 @@ public final class LoadMemory {
             // A file written in the instant of its load could change again without its time moving.
             boolean untouched =
                     entry.modified() == Micros.of(file.modified()) && entry.modified() + 2_000_000 < entry.loadedAt();
-            return entry.size() == file.size() && (untouched || entry.checksum() == file.checksum())
+            return entry.size() == file.size() && (untouched || file.hasChecksum(entry.checksum()))
                     ? Standing.LOADED
                     : Standing.NEW;
         }
