@@ -1,4 +1,6 @@
 package dev.firn.persistence.executor;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -29,7 +31,9 @@ public final class Executor implements AutoCloseable {
         }
     }
 
-    private final Store store;
+    private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
+
+private final Store store;
     private final Path scratch;
     private final Instance small;
     private final Instance large;
@@ -74,10 +78,11 @@ public final class Executor implements AutoCloseable {
             instance.reset();
             throw Failures.translate(e, "connecting", Width.WIDE);
         } catch (SqlException e) {
-            if (size == Size.SMALL && e.code() == ErrorCode.OUT_OF_RESOURCES) {
-
-                return run(Size.LARGE, cancellation, width, work);
-            }
+            if (e.code() == ErrorCode.OUT_OF_RESOURCES) {
+if (size == Size.SMALL) {
+return run(Size.LARGE, cancellation, width, work); }
+LOG.warn("The executor ran out of memory or of room to spill", e.getCause());
+}
             if (Failures.isFatal(e.getCause())) {
                 instance.reset();
             }

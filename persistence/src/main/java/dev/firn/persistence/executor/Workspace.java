@@ -1,4 +1,5 @@
 package dev.firn.persistence.executor;
+import java.util.Optional;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -164,9 +165,17 @@ public final class Workspace implements AutoCloseable {
         return Printer.print(emptyInputs.reduced(plan), columnNames, width, this::relation);
     }
 
-    /** Whether the plan is known to have no rows, without running it. */
-    public boolean isEmpty(Plan plan) {
-        return EmptyInputs.isEmpty(emptyInputs.reduced(plan));
+    /** Nothing, if the plan is known to have no rows without running it. */
+    public Optional<String> printUnlessEmpty(Plan plan, List<String> columnNames) {
+        return unlessEmpty(plan).map(rest -> Printer.print(rest, columnNames, width, this::relation));
+    }
+
+    private Optional<String> printUnlessEmpty(Plan plan) {
+        return unlessEmpty(plan).map(rest -> Printer.print(rest, width, this::relation));
+    }
+
+    private Optional<Plan> unlessEmpty(Plan plan) {
+        return Optional.of(emptyInputs.reduced(plan)).filter(rest -> !EmptyInputs.isEmpty(rest));
     }
 
     private boolean findsNothing(Plan.Scan scan, Expr condition) {
@@ -187,17 +196,14 @@ public final class Workspace implements AutoCloseable {
 
     /** Hands over the plan's rows one by one, once the whole query has succeeded. */
     public void forEachRow(Plan plan, Consumer<List<@Nullable Object>> consumer) {
-        if (isEmpty(plan)) {
-            return;
-        }
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
-        query(print(ResultValues.transported(plan)), result -> {
+        printUnlessEmpty(ResultValues.transported(plan)).ifPresent(sql -> query(sql, result -> {
             while (result.next()) {
                 cancellation.check();
                 consumer.accept(ResultValues.read(result, types));
             }
             return true;
-        });
+        }));
     }
 
     /** Hands over a query's rows once it has succeeded. Each batch is valid only during its call. */
@@ -247,7 +253,8 @@ public final class Workspace implements AutoCloseable {
         if (scan == null || !filled.containsKey(scan.source())) {
             List<Integer> fields =
                     IntStream.rangeClosed(1, plan.columns().size()).boxed().toList();
-            scan = new Plan.Scan(isEmpty(plan) ? noRows(plan) : tables.apply(print(plan)), plan.columns(), fields);
+            Source table = printUnlessEmpty(plan).map(tables).orElseGet(() -> noRows(plan));
+scan = new Plan.Scan(table, plan.columns(), fields);
         }
         return new Filled(scan, Objects.requireNonNull(filled.get(scan.source())));
     }

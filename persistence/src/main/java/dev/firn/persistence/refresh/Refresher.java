@@ -1,4 +1,5 @@
 package dev.firn.persistence.refresh;
+import dev.firn.persistence.executor.Workspace;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
@@ -113,7 +114,7 @@ public final class Refresher {
                                         Objects.requireNonNull(last.consumed().get(id)), version, job.inbox())));
                 cheaper = job.mode() == RefreshMode.INCREMENTAL
                         ? Optional.empty()
-                        : CostModel.prefersRecompute(last.memory().costs(), changedRows(), inputRows);
+                        : CostModel.prefersRecompute(costs(), changedRows(), inputRows);
                 if (cheaper.isEmpty()) {
                     return incremental(last);
                 }
@@ -180,14 +181,14 @@ public final class Refresher {
             return attempt(
                     Action.INCREMENTAL,
                     null,
-                    last.memory().costs().metLargeTable() ? Executor.Size.LARGE : Executor.Size.of(changed),
+                    costs().metLargeTable() ? Executor.Size.LARGE : Executor.Size.of(changed),
                     steps -> {
                         Round round = new Round(steps, Micros.toInstant(last.dataTimestamp()), job.clock());
                         Rule root = job.query().root();
                         round.change(root)
                                 .ifPresent(change -> new ResultWriter(steps, job, root.key()).apply(round, change));
                     },
-                    (costs, micros) -> CostModel.afterIncremental(costs, micros, changed));
+                    (workspace, micros) -> CostModel.afterIncremental(costs(), micros, changed, workspace.metLargeTable()));
         }
 
         private RefreshOutcome recompute(Action action, String reason, boolean keysHold) {
@@ -211,7 +212,12 @@ public final class Refresher {
                             writer.replaceByValue(result.rows(), result.key().isPresent());
                         }
                     },
-                    (costs, micros) -> CostModel.afterRecompute(costs, micros, inputRows));
+                    (workspace, micros) -> CostModel.afterRecompute(costs(), micros, inputRows));
+        }
+
+        private RefreshCosts costs() {
+            RefreshJob.Last last = job.last();
+            return last == null ? RefreshCosts.UNKNOWN : last.memory().costs();
         }
 
         private RefreshOutcome attempt(
@@ -219,7 +225,7 @@ public final class Refresher {
                 @Nullable String reason,
                 Executor.Size size,
                 Consumer<StoredSteps> work,
-                BiFunction<RefreshCosts, Long, RefreshCosts> measure) {
+                BiFunction<Workspace, Long, RefreshCosts> measure) {
             RefreshJob.Last last = job.last();
             Width remembered =
                     last == null ? store.tuning().firstWidth() : last.memory().width();
@@ -228,12 +234,7 @@ public final class Refresher {
                 try (EditWriter writer = store.edit(workspace, job.own().table(), job.fields())) {
                     work.accept(new StoredSteps(workspace, store, job, changes, writer, counter));
                     Written written = writer.finish(job.followed()).orElse(null);
-                    RefreshCosts costs = measure.apply(
-                            last == null ? RefreshCosts.UNKNOWN : last.memory().costs(),
-                            (System.nanoTime() - start) / 1000);
-                    if (action == Action.INCREMENTAL) {
-                        costs = costs.havingMetLargeTable(workspace.metLargeTable());
-                    }
+                    RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
                     var statistics = new RefreshOutcome.Statistics(
                             changes.values().stream()
                                     .mapToLong(TableChange::batchesFromInbox)

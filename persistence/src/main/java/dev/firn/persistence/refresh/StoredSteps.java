@@ -40,7 +40,6 @@ final class StoredSteps implements Steps {
     private final Layout own;
     private final Map<List<Object>, Source> sources = new HashMap<>();
     private final Map<List<Object>, Change> netted = new HashMap<>();
-    private final Map<String, Long> sizes = new HashMap<>();
     private final Map<Source, List<LiveFile>> inputFiles = new HashMap<>();
 
     StoredSteps(
@@ -60,7 +59,6 @@ final class StoredSteps implements Steps {
         for (Source.Table table : job.query().inputs()) {
             Layout layout = store.layout(job.input(table));
             workspace.attach(table, store.relation(workspace, table.id(), layout.files(Layout.VISIBLE), counter));
-            sizes.put(table.id(), layout.rows(Layout.VISIBLE));
             inputFiles.put(table, layout.files(Layout.VISIBLE));
         }
     }
@@ -147,7 +145,8 @@ final class StoredSteps implements Steps {
     @Override
     public boolean isLarge(Source.Table table) {
         TableChange change = changes.get(table.id());
-        return sizes.getOrDefault(table.id(), 0L) + (change == null ? 0 : change.deleted())
+        long rows = inputFiles.getOrDefault(table, List.of()).stream().mapToLong(LiveFile::rows).sum();
+return rows + (change == null ? 0 : change.deleted())
                 > store.tuning().smallTableRows();
     }
 

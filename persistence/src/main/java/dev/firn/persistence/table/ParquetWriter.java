@@ -37,9 +37,6 @@ final class ParquetWriter {
 
     /** Files in the order written, with no positions yet and none of them empty. Several files keep a plan's order within each row group. */
     List<DataFile> write(Plan rows, List<Integer> fields, boolean oneFile) {
-        if (workspace.isEmpty(rows)) {
-            return List.of();
-        }
         Map<Integer, String> types = new LinkedHashMap<>();
         for (int i = 0; i < fields.size(); i++) {
             types.put(
@@ -50,7 +47,7 @@ final class ParquetWriter {
         Plan cast = new Plan.Project(
                 rows,
                 Lists.map(rows.columns(), column -> Assignment.fresh(column.name(), STORED.of(column.type(), column))));
-        return write(workspace.print(cast, Lists.map(fields, Sql::field)), types, oneFile);
+        return workspace.printUnlessEmpty(cast, Lists.map(fields, Sql::field)).map(query -> write(query, types, oneFile)).orElse(List.of());
     }
 
     List<DataFile> write(String query, Map<Integer, String> types, boolean oneFile) {

@@ -1,4 +1,5 @@
 package dev.firn.persistence.table;
+import dev.firn.planner.type.SqlType;
 
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.planner.plan.Among;
@@ -15,6 +16,8 @@ import java.util.function.BiPredicate;
 
 /** Decides from a file's column ranges whether any of its rows can meet a condition. In doubt, one can. */
 final class Pruning {
+    private record Bounds(Object min, Object max) {}
+
     private final Plan.Scan scan;
     private final DataFile file;
 
@@ -68,24 +71,25 @@ final class Pruning {
 
     /** The least value of a column, if the file records it. */
     Optional<Object> least(Column column) {
-        List<Object> found = new ArrayList<>();
-        within(column, (min, max) -> found.add(min));
-        return found.stream().findFirst();
+        return range(column).flatMap(range -> bounds(range, column.type())).map(Bounds::min);
     }
 
     private boolean within(Expr column, BiPredicate<Object, Object> test) {
-        DataFile.Range range = range(column).orElse(null);
-        if (range == null) {
-            return true;
-        }
-        if (range.min() == null || range.max() == null || !ValueOrder.covers(column.type())) {
-            return range.nulls() < file.rows();
+        return range(column)
+                .map(range -> bounds(range, column.type())
+                        .map(bounds -> test.test(bounds.min(), bounds.max()))
+                        .orElse(range.nulls() < file.rows()))
+                .orElse(true);
+    }
+
+    private static Optional<Bounds> bounds(DataFile.Range range, SqlType type) {
+        if (range.min() == null || range.max() == null || !ValueOrder.covers(type)) {
+            return Optional.empty();
         }
         try {
-            return test.test(
-                    ValueOrder.parse(range.min(), column.type()), ValueOrder.parse(range.max(), column.type()));
+            return Optional.of(new Bounds(ValueOrder.parse(range.min(), type), ValueOrder.parse(range.max(), type)));
         } catch (DateTimeParseException beyondYear9999) {
-            return true;
+            return Optional.empty();
         }
     }
 

@@ -13,7 +13,5 @@ public record RefreshCosts(
         long recomputeMicros, long recomputeRows, long incrementalMicros, long incrementalRows, boolean metLargeTable) {
     public static final RefreshCosts UNKNOWN = new RefreshCosts(0, 0, 0, 0, false);
 
-    public RefreshCosts havingMetLargeTable(boolean met) {
-        return new RefreshCosts(recomputeMicros, recomputeRows, incrementalMicros, incrementalRows, met);
-    }
+    
 }

@@ -15,7 +15,7 @@ class CostModelTest {
 
     @Test
     void aSmallChangeIsAppliedHoweverSlowTheLastOneWas() {
-        RefreshCosts stalled = CostModel.afterIncremental(LOADED, 600_000_000, 1);
+        RefreshCosts stalled = CostModel.afterIncremental(LOADED, 600_000_000, 1, false);
         assertThat(recomputes(stalled, 40_000)).isFalse();
         assertThat(CostModel.prefersRecompute(stalled, 9_999, 10_000)).isEmpty();
         assertThat(recomputes(stalled, 60_000)).isTrue();
@@ -31,21 +31,21 @@ class CostModelTest {
 
     @Test
     void whatAnyChangeCostsCountsAgainstALargerOne() {
-        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, 100), INPUT / 50))
+        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, 100, false), INPUT / 50))
                 .isFalse();
-        assertThat(recomputes(CostModel.afterIncremental(LOADED, 900_000, 100), INPUT / 50))
+        assertThat(recomputes(CostModel.afterIncremental(LOADED, 900_000, 100, false), INPUT / 50))
                 .isTrue();
     }
 
     @Test
     void aMeasuredChangeOverrulesTheAssumption() {
-        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, INPUT / 20), INPUT / 4))
+        assertThat(recomputes(CostModel.afterIncremental(LOADED, 100_000, INPUT / 20, false), INPUT / 4))
                 .isFalse();
     }
 
     @Test
     void oneSlowRunDoesNotRuleOutApplyingForGood() {
-        RefreshCosts costs = CostModel.afterIncremental(LOADED, 3_000_000, INPUT / 100);
+        RefreshCosts costs = CostModel.afterIncremental(LOADED, 3_000_000, INPUT / 100, false);
         int recomputes = 0;
         for (; recomputes < 100 && recomputes(costs, INPUT / 100); recomputes++) {
             costs = CostModel.afterRecompute(costs, 1_000_000, INPUT);
