@@ -20,6 +20,7 @@ public final class Workers implements AutoCloseable {
         LARGE_REFRESH,
         TASK,
         CHECKPOINT,
+        COMPACTION,
         UPKEEP
     }
 
@@ -30,6 +31,8 @@ public final class Workers implements AutoCloseable {
         for (Pool pool : Pool.values()) {
             int threads = switch (pool) {
                 case JOURNAL, CHECKPOINT, UPKEEP -> 2;
+                // The tables of a graph commit in step, and so would all compact at once.
+                case COMPACTION -> Math.max(1, cores / 4);
                 case PLANNING, REFRESH -> Math.max(4, 2 * cores);
                 case TASK -> Math.max(16, 2 * cores);
                 case LARGE_REFRESH -> Math.max(3, cores / 2);

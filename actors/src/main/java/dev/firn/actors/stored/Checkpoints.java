@@ -106,7 +106,7 @@ final class Checkpoints {
         Version version = contents.get().version();
         compacting = OptionalLong.of(contents.get().keepFrom(version.number()));
         self.work(
-                Workers.Pool.UPKEEP,
+                Workers.Pool.COMPACTION,
                 () -> self.services().storage().compact(version),
                 made -> {
                     rewrite = made.orElse(null);

@@ -1,6 +1,4 @@
 package dev.firn.persistence.executor;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -14,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs work on DuckDB. Threads and memory belong to an instance, so large work has its own and cannot starve the rest. */
 public final class Executor implements AutoCloseable {
@@ -33,7 +33,7 @@ public final class Executor implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
 
-private final Store store;
+    private final Store store;
     private final Path scratch;
     private final Instance small;
     private final Instance large;
@@ -79,10 +79,11 @@ private final Store store;
             throw Failures.translate(e, "connecting", Width.WIDE);
         } catch (SqlException e) {
             if (e.code() == ErrorCode.OUT_OF_RESOURCES) {
-if (size == Size.SMALL) {
-return run(Size.LARGE, cancellation, width, work); }
-LOG.warn("The executor ran out of memory or of room to spill", e.getCause());
-}
+                if (size == Size.SMALL) {
+                    return run(Size.LARGE, cancellation, width, work);
+                }
+                LOG.warn("The executor ran out of memory or of room to spill", e.getCause());
+            }
             if (Failures.isFatal(e.getCause())) {
                 instance.reset();
             }

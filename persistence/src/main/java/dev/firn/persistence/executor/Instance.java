@@ -2,6 +2,7 @@ package dev.firn.persistence.executor;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.print.Sql;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -63,7 +64,7 @@ final class Instance implements AutoCloseable {
                 statement.execute("SET GLOBAL async_threads = 0");
                 statement.execute("SET GLOBAL read_ahead_depth = 0");
             }
-            statement.execute("SET GLOBAL disabled_optimizers = " + Sql.text(String.join(",", HARMFUL_OPTIMIZERS)));
+            statement.execute("SET GLOBAL disabled_optimizers = " + Sql.text(String.join(",", disabledOptimizers())));
             statement.execute("SET allowed_directories = "
                     + Stream.of(folder(settings.store()), folder(settings.scratch()))
                             .flatMap(path -> Stream.of(Sql.text(path), Sql.path(path)))
@@ -72,6 +73,13 @@ final class Instance implements AutoCloseable {
         }
         JavaFunctions.register(connection);
         return connection;
+    }
+
+    /** Statistics mark a file's column as required whenever they prove it so, and files that differ cannot be spliced. */
+    private List<String> disabledOptimizers() {
+        return size == Executor.Size.SMALL
+                ? Lists.plus(HARMFUL_OPTIMIZERS, "statistics_propagation")
+                : HARMFUL_OPTIMIZERS;
     }
 
     private static String folder(Path path) {

@@ -1,5 +1,4 @@
 package dev.firn.persistence.executor;
-import java.util.Optional;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -29,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -197,13 +197,14 @@ public final class Workspace implements AutoCloseable {
     /** Hands over the plan's rows one by one, once the whole query has succeeded. */
     public void forEachRow(Plan plan, Consumer<List<@Nullable Object>> consumer) {
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
-        printUnlessEmpty(ResultValues.transported(plan)).ifPresent(sql -> query(sql, result -> {
-            while (result.next()) {
-                cancellation.check();
-                consumer.accept(ResultValues.read(result, types));
-            }
-            return true;
-        }));
+        printUnlessEmpty(ResultValues.transported(plan))
+                .ifPresent(sql -> query(sql, result -> {
+                    while (result.next()) {
+                        cancellation.check();
+                        consumer.accept(ResultValues.read(result, types));
+                    }
+                    return true;
+                }));
     }
 
     /** Hands over a query's rows once it has succeeded. Each batch is valid only during its call. */
@@ -254,7 +255,7 @@ public final class Workspace implements AutoCloseable {
             List<Integer> fields =
                     IntStream.rangeClosed(1, plan.columns().size()).boxed().toList();
             Source table = printUnlessEmpty(plan).map(tables).orElseGet(() -> noRows(plan));
-scan = new Plan.Scan(table, plan.columns(), fields);
+            scan = new Plan.Scan(table, plan.columns(), fields);
         }
         return new Filled(scan, Objects.requireNonNull(filled.get(scan.source())));
     }

@@ -48,7 +48,8 @@ final class CostModel {
         return costs.incrementalMicros() + beyond * (beyond < 0 ? perRow : Math.min(perRow, assumedPerRow));
     }
 
-    static RefreshCosts afterIncremental(RefreshCosts costs, long micros, long changedRows, boolean metLargeTable) { return new RefreshCosts( costs.recomputeMicros(), costs.recomputeRows(), micros, changedRows, metLargeTable);
+    static RefreshCosts afterIncremental(RefreshCosts costs, long micros, long changedRows, boolean metLargeTable) {
+        return new RefreshCosts(costs.recomputeMicros(), costs.recomputeRows(), micros, changedRows, metLargeTable);
     }
 
     /** Each recompute discounts the incremental measurement, so that one slow run cannot rule that way out for good. */

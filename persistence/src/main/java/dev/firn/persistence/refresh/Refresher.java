@@ -1,8 +1,8 @@
 package dev.firn.persistence.refresh;
-import dev.firn.persistence.executor.Workspace;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.table.EditWriter;
 import dev.firn.persistence.table.ReadCounter;
@@ -188,7 +188,8 @@ public final class Refresher {
                         round.change(root)
                                 .ifPresent(change -> new ResultWriter(steps, job, root.key()).apply(round, change));
                     },
-                    (workspace, micros) -> CostModel.afterIncremental(costs(), micros, changed, workspace.metLargeTable()));
+                    (workspace, micros) ->
+                            CostModel.afterIncremental(costs(), micros, changed, workspace.metLargeTable()));
         }
 
         private RefreshOutcome recompute(Action action, String reason, boolean keysHold) {

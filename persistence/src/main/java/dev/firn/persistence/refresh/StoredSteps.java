@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class StoredSteps implements Steps {
     private static final long FEW_ROWS = 200_000;
 
+    /** Opening more than these costs more than finding out which are needed, however few rows they hold. */
+    private static final int FEW_FILES = 4;
+
     private final Workspace workspace;
     private final TableStore store;
     private final RefreshJob job;
@@ -145,14 +148,16 @@ final class StoredSteps implements Steps {
     @Override
     public boolean isLarge(Source.Table table) {
         TableChange change = changes.get(table.id());
-        long rows = inputFiles.getOrDefault(table, List.of()).stream().mapToLong(LiveFile::rows).sum();
-return rows + (change == null ? 0 : change.deleted())
-                > store.tuning().smallTableRows();
+        long rows = inputFiles.getOrDefault(table, List.of()).stream()
+                .mapToLong(LiveFile::rows)
+                .sum();
+        return rows + (change == null ? 0 : change.deleted()) > store.tuning().smallTableRows();
     }
 
     @Override
     public boolean isLarge(int part) {
-        return own.rows(part) > store.tuning().smallTableRows();
+        return own.rows(part) > store.tuning().smallTableRows()
+                || own.files(part).size() > FEW_FILES;
     }
 
     static boolean isFew(long rows) {

@@ -16,9 +16,12 @@ import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,17 +42,57 @@ final class Compaction {
             SqlType.TIMESTAMP_TZ);
 
     private final Workspace workspace;
+    private final Attempt attempt;
     private final Path folder;
     private final ParquetWriter parquet;
 
     /** The workspace is wide, so that each column keeps the widest type that any source gives it. */
     Compaction(Workspace workspace, Attempt attempt, Tuning tuning) {
         this.workspace = workspace;
+        this.attempt = attempt;
         folder = attempt.folder();
         parquet = new ParquetWriter(workspace, attempt, tuning);
     }
 
     Rewrite.Swap merge(int part, List<LiveFile> sources) {
+        DataFile merged = spliced(sources).orElseGet(() -> rewritten(sources));
+        long last = sources.stream().mapToLong(live -> live.file().last()).max().orElseThrow();
+        return new Rewrite.Swap(
+                part,
+                sources,
+                LiveFile.whole(merged.spanning(sources.get(0).file().first(), last)));
+    }
+
+    /** Nothing, unless the files fit together and their row groups are worth keeping as they are. */
+    private Optional<DataFile> spliced(List<LiveFile> sources) {
+        List<DataFile> files = Lists.map(sources, LiveFile::file);
+        long rows = sources.stream().mapToLong(LiveFile::rows).sum();
+        if (!CompactionPolicy.maySplice(sources)) {
+            return Optional.empty();
+        }
+        List<Path> paths = Lists.map(files, file -> folder.resolve(file.name()));
+        workspace.borrow(paths);
+        try {
+            Splice splice = new Splice(paths);
+            if (!splice.fits()
+                    || splice.rows() != rows
+                    || rows < CompactionPolicy.LEAST_ROW_GROUP * splice.rowGroups()) {
+                return Optional.empty();
+            }
+            String name = attempt.newName() + ".parquet";
+            long bytes = splice.writeTo(folder.resolve(name));
+            attempt.sync(folder.resolve(name));
+            Map<Integer, DataFile.Range> columns = new LinkedHashMap<>();
+            files.get(0)
+                    .columns()
+                    .forEach((field, range) -> columns.put(field, Ranges.across(files, field, type(range.physical()))));
+            return Optional.of(new DataFile(name, rows, bytes, 0, 0, columns, null));
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot join files in " + folder + ": " + e.getMessage());
+        }
+    }
+
+    private DataFile rewritten(List<LiveFile> sources) {
         Map<Integer, SqlType> types = new TreeMap<>();
         for (LiveFile source : sources) {
             source.file()
@@ -70,23 +113,13 @@ final class Compaction {
                     ErrorCode.ROW_ID_CHECK,
                     "Compaction found other rows in " + folder + " than its manifest counts, and changed nothing.");
         }
-        long last = sources.stream().mapToLong(live -> live.file().last()).max().orElseThrow();
-        return new Rewrite.Swap(
-                part,
-                sources,
-                LiveFile.whole(written.get(0).spanning(sources.get(0).file().first(), last)));
+        return written.get(0);
     }
 
     /** Large files that follow each other whole are copied in turn, which spares a sort and leaves cores to refreshes. */
     private Plan inOrder(List<LiveFile> sources, List<Field> fields) {
-        boolean inTurn =
-                sources.size() > 1 && sources.stream().mapToLong(LiveFile::rows).sum() > CHEAPLY_SORTED;
-        long reach = Long.MIN_VALUE;
-        for (LiveFile source : sources) {
-            inTurn &= source.deletes().rows() == 0 && source.file().first() > reach;
-            reach = source.file().last();
-        }
-        if (inTurn) {
+        if (CompactionPolicy.followWhole(sources)
+                && sources.stream().mapToLong(LiveFile::rows).sum() > CHEAPLY_SORTED) {
             List<Plan> scans = Lists.map(sources, source -> scan(List.of(source), fields));
             return new Plan.UnionAll(scans, Lists.map(scans.get(0).columns(), Column::copy));
         }

@@ -1,10 +1,16 @@
 package dev.firn.persistence.table;
 
+import com.google.common.collect.Maps;
+import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 
 /**
  * Chooses files to merge. Only neighbours in position are merged: that keeps rows written together side by side, and
@@ -16,6 +22,9 @@ final class CompactionPolicy {
     private static final int FEWEST_MERGED = 6;
     /** Files below this size count as equally small. */
     private static final long SMALL_ROWS = 2048;
+
+    /** Smaller row groups, on average, slow a scan by more than it costs to encode them again. */
+    static final long LEAST_ROW_GROUP = 12_000;
 
     private static final int MOST_LISTED_DELETES = 8192;
     private static final int MOST_DELETE_SOURCES = 8;
@@ -32,7 +41,8 @@ final class CompactionPolicy {
             List<LiveFile> run =
                     units.subList(start, end).stream().flatMap(List::stream).toList();
             if (run.size() >= FEWEST_MERGED) {
-                merges.add(run);
+                List<List<LiveFile>> splices = splices(units.subList(start, end));
+                merges.addAll(splices.isEmpty() ? List.of(run) : splices);
                 start = end;
             } else {
                 if (units.get(start).stream()
@@ -45,6 +55,56 @@ final class CompactionPolicy {
             }
         }
         return merges;
+    }
+
+    /** The stretches of a run that need only be copied. One odd file should not have all the rest encoded again. */
+    private static List<List<LiveFile>> splices(List<List<LiveFile>> units) {
+        List<List<LiveFile>> stretches = new ArrayList<>();
+        List<LiveFile> before = List.of();
+        for (List<LiveFile> unit : units) {
+            if (before.size() != 1 || unit.size() != 1 || !continues(before.get(0), unit.get(0))) {
+                stretches.add(new ArrayList<>());
+            }
+            stretches.get(stretches.size() - 1).addAll(unit);
+            before = unit;
+        }
+        return Lists.filter(stretches, stretch -> stretch.size() >= FEWEST_MERGED && maySplice(stretch));
+    }
+
+    /** Whether their manifest allows the files to be joined by copying their row groups. */
+    static boolean maySplice(List<LiveFile> files) {
+        return inPairs(files, CompactionPolicy::continues)
+                && files.stream().mapToLong(LiveFile::rows).sum() >= LEAST_ROW_GROUP * files.size();
+    }
+
+    /** Whether there are several, each after the one before, and none has lost a row. */
+    static boolean followWhole(List<LiveFile> files) {
+        return inPairs(files, CompactionPolicy::followsWhole);
+    }
+
+    private static boolean inPairs(List<LiveFile> files, BiPredicate<LiveFile, LiveFile> test) {
+        return files.size() > 1
+                && IntStream.range(1, files.size()).allMatch(i -> test.test(files.get(i - 1), files.get(i)));
+    }
+
+    private static boolean followsWhole(LiveFile first, LiveFile second) {
+        return first.deletes().rows() + second.deletes().rows() == 0
+                && second.file().first() > first.file().last();
+    }
+
+    /** Positions that a file does not store come from its row numbers, which allow no gap. */
+    private static boolean continues(LiveFile first, LiveFile second) {
+        DataFile one = first.file();
+        DataFile next = second.file();
+        return followsWhole(first, second)
+                && one.inStore()
+                && next.inStore()
+                && types(one).equals(types(next))
+                && (one.stores(Plan.Scan.POSITION) || next.first() == one.last() + 1);
+    }
+
+    private static Map<Integer, String> types(DataFile file) {
+        return Maps.transformValues(file.columns(), DataFile.Range::physical);
     }
 
     /** The carried rows, in runs with no position between them: a gap could hold a file that is being merged. */

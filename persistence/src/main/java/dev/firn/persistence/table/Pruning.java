@@ -1,5 +1,4 @@
 package dev.firn.persistence.table;
-import dev.firn.planner.type.SqlType;
 
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.planner.plan.Among;
@@ -8,16 +7,12 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.ValueOrder;
-import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 
 /** Decides from a file's column ranges whether any of its rows can meet a condition. In doubt, one can. */
 final class Pruning {
-    private record Bounds(Object min, Object max) {}
-
     private final Plan.Scan scan;
     private final DataFile file;
 
@@ -71,26 +66,17 @@ final class Pruning {
 
     /** The least value of a column, if the file records it. */
     Optional<Object> least(Column column) {
-        return range(column).flatMap(range -> bounds(range, column.type())).map(Bounds::min);
+        return range(column)
+                .flatMap(range -> Ranges.bounds(range, column.type()))
+                .map(Ranges.Bounds::min);
     }
 
     private boolean within(Expr column, BiPredicate<Object, Object> test) {
         return range(column)
-                .map(range -> bounds(range, column.type())
+                .map(range -> Ranges.bounds(range, column.type())
                         .map(bounds -> test.test(bounds.min(), bounds.max()))
                         .orElse(range.nulls() < file.rows()))
                 .orElse(true);
-    }
-
-    private static Optional<Bounds> bounds(DataFile.Range range, SqlType type) {
-        if (range.min() == null || range.max() == null || !ValueOrder.covers(type)) {
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(new Bounds(ValueOrder.parse(range.min(), type), ValueOrder.parse(range.max(), type)));
-        } catch (DateTimeParseException beyondYear9999) {
-            return Optional.empty();
-        }
     }
 
     private Optional<DataFile.Range> range(Expr expr) {

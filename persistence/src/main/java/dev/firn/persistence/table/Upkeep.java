@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a table's state small and its files few. Every method blocks; the table's actor decides when to call them. */
 public final class Upkeep {
+    /** Routine compactions stay under this, and so leave the other cores to refreshes. */
+    private static final long MOST_ROWS_ON_ONE_THREAD = 4_000_000;
+
     private final TableFolders folders;
     private final History history;
     private final Executor executor;
@@ -85,10 +88,12 @@ public final class Upkeep {
     public Optional<String> compact(Version version) {
         Layout layout = history.layout(version);
         List<Function<Compaction, Rewrite.Swap>> jobs = new ArrayList<>();
+        List<LiveFile> merged = new ArrayList<>();
         layout.parts().forEach((part, all) -> {
             // Carried rows are left to checkpoints, one of which may be writing them now.
             List<LiveFile> files = Lists.filter(all, live -> live.file().inStore());
             List<List<LiveFile>> merges = CompactionPolicy.merges(files);
+            merges.forEach(merged::addAll);
             merges.forEach(sources -> jobs.add(compaction -> compaction.merge(part, sources)));
             files.stream()
                     .filter(live -> CompactionPolicy.hasScatteredDeletes(live)
@@ -98,8 +103,10 @@ public final class Upkeep {
         if (jobs.isEmpty()) {
             return Optional.empty();
         }
-        long rows = layout.parts().keySet().stream().mapToLong(layout::rows).sum();
-        return executor.run(Executor.Size.of(rows), new Cancellation(), Width.WIDE, workspace -> {
+        Executor.Size size = merged.stream().mapToLong(LiveFile::rows).sum() > MOST_ROWS_ON_ONE_THREAD
+                ? Executor.Size.LARGE
+                : Executor.Size.SMALL;
+        return executor.run(size, new Cancellation(), Width.WIDE, workspace -> {
             try (Attempt attempt = folders.begin(version.table())) {
                 Compaction compaction = new Compaction(workspace, attempt, tuning);
                 String name = attempt.describe("rewrite", new Rewrite(Lists.map(jobs, job -> job.apply(compaction))));

@@ -12,6 +12,4 @@ package dev.firn.persistence.version;
 public record RefreshCosts(
         long recomputeMicros, long recomputeRows, long incrementalMicros, long incrementalRows, boolean metLargeTable) {
     public static final RefreshCosts UNKNOWN = new RefreshCosts(0, 0, 0, 0, false);
-
-    
 }

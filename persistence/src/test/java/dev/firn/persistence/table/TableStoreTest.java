@@ -3,12 +3,15 @@ package dev.firn.persistence.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
 import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Attempt;
+import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.version.CarriedRows;
@@ -52,6 +55,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -284,6 +288,70 @@ class TableStoreTest {
         assertThat(Lists.map(rows(version, w -> scan), row -> (BigDecimal) row.get(2)))
                 .hasSize(610_000)
                 .isSorted();
+    }
+
+    @Test
+    void largeLikeFilesAreSplicedAndStillFoundPrunedAndDeletedFrom() {
+        IntStream.range(0, 6).forEach(i -> insert(100_000 - i * 20_000, 15_000));
+        Map<Object, Object> ids = rowIds();
+        compact();
+
+        DataFile spliced = Iterables.getOnlyElement(files()).file();
+        assertThat(spliced.stores(Plan.Scan.POSITION)).isFalse();
+        assertThat(spliced.columns().get(1)).isEqualTo(new DataFile.Range("BIGINT", "0", "114999", 0));
+        assertThat(rowIds()).isEqualTo(ids);
+        commit(change(version, 40_000, 40_002, null));
+        LongStream.rangeClosed(40_000, 40_002).forEach(id -> ids.remove(number(id)));
+        assertThat(rowIds()).isEqualTo(ids);
+    }
+
+    @Test
+    void aFileThatLostARowIsLeftOutOfASplice() {
+        IntStream.range(0, 8).forEach(i -> insert(i * 15_000, 15_000));
+        commit(change(version, 15_000, 15_000, null));
+        Map<Object, Object> ids = rowIds();
+        compact();
+
+        assertThat(Lists.map(files(), LiveFile::rows)).containsExactly(15_000L, 14_999L, 90_000L);
+        assertThat(rowIds()).isEqualTo(ids);
+    }
+
+    @Test
+    void filesThatStoreTheirPositionsAreSplicedAcrossGaps() throws IOException {
+        for (int file = 0; file < 3; file++) {
+            insert(file * 20_000, 20_000);
+            commit(change(version, file * 20_000, file * 20_000 + 6_000, null));
+            compact();
+        }
+        Plan.Scan scan =
+                Plan.Scan.of(source, FIELDS).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
+        LiveFile spliced = run(version, w -> {
+            try (Attempt attempt = store.folders().begin(table)) {
+                Rewrite.Swap swap = new Compaction(w, attempt, Tuning.DEFAULT).merge(Layout.VISIBLE, files());
+                attempt.finish();
+                return swap.result();
+            }
+        });
+        List<List<Object>> rows = run(version, w -> {
+            w.attach(source, store.relation(w, table, List.of(spliced), new ReadCounter()));
+            return w.rows(scan);
+        });
+
+        assertThat(new Splice(List.of(store.folder(table).resolve(spliced.file().name()))).rowGroups())
+                .isEqualTo(3);
+        assertThat(rows).hasSize(3 * 13_999).isEqualTo(rows(version, w -> scan));
+    }
+
+    @Test
+    void numbersThatLieFarApartComeBackFromTheirDifferences() {
+        List<Field> fields = List.of(Field.of(1, "N", SqlType.COUNT), Field.of(2, "F", SqlType.FLOAT));
+        List<List<Object>> given = LongStream.range(0, 10_000)
+                .mapToObj(i -> List.<Object>of(number(i % 2 == 0 ? Long.MAX_VALUE - i : -Long.MAX_VALUE + i), i / -3.0))
+                .toList();
+        commit(run(
+                version, w -> store.insert(w, table, fields, ArrowImport.load(w, List.of(Spool.of(fields, given))))));
+
+        assertThat(rows(version, w -> Plan.Scan.of(source, fields))).isEqualTo(given);
     }
 
     @Test
