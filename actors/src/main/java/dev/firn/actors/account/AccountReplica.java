@@ -11,12 +11,14 @@ import dev.firn.actors.protocol.CatalogMessage.Image;
 import dev.firn.actors.protocol.CatalogMessage.Page;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.persistence.journal.Attachments;
+import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.JournalEntry;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -30,13 +32,18 @@ public final class AccountReplica {
     private static final int MAX_MISSES = 10;
 
     private final Post post;
+    private final Journal journal;
     private final Attachments files;
     private final SharedFetch<Page> pages;
     private final Object changing = new Object();
     private volatile Account account = Account.EMPTY;
 
-    public AccountReplica(Post post, Attachments files) {
+    /** The catalog actor's event that this copy is known to include. */
+    private volatile long confirmed = -1;
+
+    public AccountReplica(Post post, Journal journal, Attachments files) {
         this.post = post;
+        this.journal = journal;
         this.files = files;
         pages = new SharedFetch<>(() ->
                 post.<Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(account.revision(), replyTo)));
@@ -52,8 +59,27 @@ public final class AccountReplica {
         return known.revision() >= revision ? known : current();
     }
 
-    /** The account with every change acknowledged so far. */
+    /** The account with every change acknowledged so far. While the journal shows no new one, the actor is not asked. */
     public Account current() {
+        OptionalLong latest = latestEvent();
+        if (latest.equals(OptionalLong.of(confirmed))) {
+            return account;
+        }
+        Account fetched = fetch();
+        latest.ifPresent(event -> confirmed = event);
+        return fetched;
+    }
+
+    private OptionalLong latestEvent() {
+        try {
+            return OptionalLong.of(journal.highest(Address.CATALOG.toString()));
+        } catch (SqlException e) {
+            LOG.debug("The journal cannot be read from here, so the catalog's actor is asked", e);
+            return OptionalLong.empty();
+        }
+    }
+
+    private Account fetch() {
         for (int misses = 0; misses < MAX_MISSES; ) {
             Page page = Await.answer(pages.get());
             if (!absorb(page)) {

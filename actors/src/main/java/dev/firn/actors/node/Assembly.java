@@ -72,7 +72,7 @@ final class Assembly {
                 post,
                 journal,
                 catalogFiles,
-                new AccountReplica(post, catalogFiles),
+                new AccountReplica(post, journal, catalogFiles),
                 new Graph(resolver),
                 storage,
                 new Inboxes(settings.local().resolve("inboxes"), Inboxes.Limits.DEFAULT),

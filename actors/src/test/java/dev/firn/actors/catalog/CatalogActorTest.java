@@ -12,6 +12,7 @@ import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.CatalogMessage;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
 import dev.firn.persistence.journal.Attachments;
@@ -27,6 +28,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,7 +58,9 @@ class CatalogActorTest {
     @Test
     void aChangeRunsAgainIfAnotherNodesCameFirst() {
         AccountReplica other = new AccountReplica(
-                rig.post(), new Attachments(new FolderStore(), rig.folder().resolve("catalog")));
+                rig.post(),
+                rig.journal(),
+                new Attachments(new FolderStore(), rig.folder().resolve("catalog")));
         List<Integer> seen = new ArrayList<>();
 
         Catalog after = rig.catalogs().update(catalog -> {
@@ -69,6 +73,27 @@ class CatalogActorTest {
 
         assertThat(seen).containsExactly(1, 2);
         assertThat(after.objects()).extracting(CatalogObject::name).containsOnly("WH", "FIRST", "SECOND");
+    }
+
+    @Test
+    void anUnchangedCatalogIsReadWithoutItsActorAndAChangedOneIsNotMissed() {
+        AccountReplica other = new AccountReplica(
+                rig.post(),
+                rig.journal(),
+                new Attachments(new FolderStore(), rig.folder().resolve("catalog")));
+        long revision = other.current().revision();
+        AtomicInteger fetches = new AtomicInteger();
+        rig.network = (to, message) -> {
+            fetches.addAndGet(message instanceof CatalogMessage.Fetch ? 1 : 0);
+            return 1;
+        };
+
+        assertThat(other.current().revision()).isEqualTo(revision);
+        assertThat(fetches).hasValue(0);
+        rig.table("ORDERS");
+        assertThat(other.current().catalog().objects())
+                .extracting(CatalogObject::name)
+                .contains("ORDERS");
     }
 
     @Test

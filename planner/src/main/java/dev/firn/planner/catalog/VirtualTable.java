@@ -118,6 +118,8 @@ public enum VirtualTable {
                 CREDITS_USED_CLOUD_SERVICES:decimal TRANSACTION_ID""";
     }
 
+    private static final Pattern DECLARED = Pattern.compile("([^\\s:]+)(?::(\\w+))?");
+
     private final String parameters;
     private final String columns;
 
@@ -152,7 +154,7 @@ public enum VirtualTable {
     /** Reads blank-separated names, each text unless it ends in a colon and a word that {@link #type} knows. */
     public static List<Field> fields(String declaration) {
         List<Field> fields = new ArrayList<>();
-        Matcher word = Pattern.compile("([^\\s:]+)(?::(\\w+))?").matcher(declaration);
+        Matcher word = DECLARED.matcher(declaration);
         while (word.find()) {
             fields.add(Field.of(fields.size() + 1, word.group(1), type(String.valueOf(word.group(2)))));
         }

@@ -22,7 +22,11 @@ final class TimeLimit {
         }
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, seconds, TimeUnit.SECONDS);
-        var unused = late.thenRun(context::cancel);
+        var unused = late.thenAccept(passed -> {
+            if (passed) {
+                context.cancel();
+            }
+        });
         try {
             return work.get();
         } catch (SqlException e) {
@@ -31,7 +35,8 @@ final class TimeLimit {
                             ErrorCode.TIMEOUT, "The statement was cancelled after " + seconds + " s. " + advice)
                     : e;
         } finally {
-            late.cancel(false);
+            // Cancelling it would build an exception for every statement.
+            late.complete(false);
         }
     }
 }

@@ -130,7 +130,7 @@ public final class Usage {
     /** The statement has given a result, or has failed. */
     synchronized void end(@Nullable Rows result, @Nullable Problem problem) {
         ended = true;
-        Optional.ofNullable(heartbeat).ifPresent(due -> due.cancel(false));
+        Optional.ofNullable(heartbeat).ifPresent(due -> due.complete(false));
         report(
                 result == null && problem == null
                         ? new Problem(ErrorCode.INTERNAL, "Firn failed unexpectedly.", null)
