@@ -43,7 +43,7 @@ public final class IngestBenchmark implements Benchmark {
             WHERE ended >\s""";
 
     @Option(names = "--rates", split = ",", description = "Rows a second to try in turn, until one overruns the lag.")
-    private List<Long> rates = List.of(25_000L, 35_000L, 50_000L, 70_000L, 100_000L, 140_000L, 200_000L);
+    private List<Long> rates = List.of(25_000L, 50_000L, 70_000L, 90_000L, 110_000L, 130_000L, 160_000L, 200_000L);
 
     @Option(names = "--seconds", description = "How long each rate is held, and the warm-up before them.")
     private int seconds = 20;

@@ -36,8 +36,13 @@ public final class InsertBenchmark implements Benchmark {
     @Option(names = "--clients", description = "Connections, each on its own thread.")
     private int clients = 16;
 
-    @Option(names = "--seconds", description = "How long each side is measured, after as long a warm-up.")
+    @Option(names = "--seconds", description = "How long each side is measured.")
     private int seconds = 15;
+
+    @Option(
+            names = "--warm-up",
+            description = "Seconds of the same work before Firn is measured, while the JVM compiles.")
+    private int warmUpSeconds = 90;
 
     @Option(names = "--postgres", description = PostgresPeer.HELP)
     private boolean postgres;
@@ -56,8 +61,8 @@ public final class InsertBenchmark implements Benchmark {
         try (TemporaryFirn firn = new TemporaryFirn()) {
             firn.run(TABLE);
             Client client = (gate, going) -> insert(firn.firn(), gate, going);
-            long warmUp = race(client);
-            long rows = race(client);
+            long warmUp = race(client, warmUpSeconds);
+            long rows = race(client, seconds);
             findings.expect("Firn's rows", firn.numbers(COUNT).get(0).longValueExact(), warmUp + rows);
             ours = (double) rows / seconds;
         }
@@ -66,8 +71,8 @@ public final class InsertBenchmark implements Benchmark {
             try (PostgresPeer peer = PostgresPeer.start()) {
                 peer.execute(TABLE);
                 Client client = (gate, going) -> insert(peer, gate, going);
-                long warmUp = race(client);
-                long rows = race(client);
+                long warmUp = race(client, Math.min(warmUpSeconds, seconds));
+                long rows = race(client, seconds);
                 findings.expect("PostgreSQL's rows", peer.numbers(COUNT).get(0).longValueExact(), warmUp + rows);
                 findings.add(Comparison.ofRates(
                         "Single rows from " + clients + " clients", "PostgreSQL", (double) rows / seconds, ours));
@@ -100,8 +105,8 @@ public final class InsertBenchmark implements Benchmark {
         return rows;
     }
 
-    private long race(Client client) throws InterruptedException, ExecutionException {
-        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+    private long race(Client client, int duration) throws InterruptedException, ExecutionException {
+        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(duration);
         ExecutorService threads = Executors.newFixedThreadPool(clients);
         try {
             long rows = 0;

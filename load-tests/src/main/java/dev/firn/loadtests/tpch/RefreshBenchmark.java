@@ -1,13 +1,15 @@
 package dev.firn.loadtests.tpch;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.firn.loadtests.bench.Benchmark;
 import dev.firn.loadtests.bench.Comparison;
 import dev.firn.loadtests.bench.Findings;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
+import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,6 +35,9 @@ public final class RefreshBenchmark implements Benchmark {
     @Option(names = "--queries", split = ",", description = "Their numbers.")
     private List<Integer> queries = Tpch.ALL;
 
+    @Option(names = "--rounds", description = "Changes of each size, of which the median time counts.")
+    private int rounds = 3;
+
     @Mixin
     private Findings findings = new Findings();
 
@@ -50,29 +55,34 @@ public final class RefreshBenchmark implements Benchmark {
                 firn.refresh("auto" + number);
             }
             for (double percent : changes) {
-                tpch.turnOver(percent);
-                measure(firn, percent);
+                measure(firn, tpch, percent);
             }
         }
         return findings.finish("tpch");
     }
 
-    private void measure(TemporaryFirn firn, double percent) throws SQLException, IOException {
-        List<Double> autos = new ArrayList<>();
-        List<Double> fulls = new ArrayList<>();
-        for (int number : queries) {
-            // A query that reads neither orders nor lines has nothing to do in either mode, and would only add noise.
-            if (Tpch.readsOrders(number)) {
-                double auto = firn.refresh("auto" + number);
-                double full = firn.refresh("full" + number);
-                autos.add(auto);
-                fulls.add(full);
-                findings.add(Comparison.ofTimes("Q" + number + ", " + percent + "% changed", "FULL", full, auto));
+    private void measure(TemporaryFirn firn, Tpch tpch, double percent) throws SQLException, IOException {
+        // A query that reads neither orders nor lines has nothing to do in either mode, and would only add noise.
+        List<Integer> affected = Lists.filter(queries, Tpch::readsOrders);
+        ListMultimap<String, Double> times = ArrayListMultimap.create();
+        for (int round = 0; round < rounds; round++) {
+            tpch.turnOver(percent);
+            for (int number : affected) {
+                // Each goes first in turn, since the second finds the caches warm.
+                for (String mode : round % 2 == 0 ? List.of("auto", "full") : List.of("full", "auto")) {
+                    times.put(mode + number, firn.refresh(mode + number));
+                }
                 findings.expect(
                         "the rows in which Q" + number + " differs",
                         firn.differences("auto" + number, "full" + number),
                         0L);
             }
+        }
+        List<Double> autos = Lists.map(affected, number -> Timing.median(times.get("auto" + number)));
+        List<Double> fulls = Lists.map(affected, number -> Timing.median(times.get("full" + number)));
+        for (int i = 0; i < affected.size(); i++) {
+            findings.add(Comparison.ofTimes(
+                    "Q" + affected.get(i) + ", " + percent + "% changed", "FULL", fulls.get(i), autos.get(i)));
         }
         findings.add(Comparison.ofTimes(
                 "Geometric mean of " + autos.size() + ", " + percent + "% changed",
