@@ -123,6 +123,28 @@ class RefreshCostTest {
         assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id FROM %1$s x WHERE NOT EXISTS (SELECT 1 FROM %2$s y WHERE y.v = x.v AND y.k < x.id)",
+                "SELECT COUNT(x.id) AS n FROM %2$s y LEFT JOIN %1$s x ON x.v = y.v AND y.k < 9",
+                "SELECT COUNT(*) AS n FROM %1$s x JOIN %1$s z ON z.id = x.id JOIN b ON b.v = x.v AND b.k < z.v"
+            })
+    void aLargeInputWhoseKeysAreScatteredIsReadOnce(String query) {
+        String few = "t" + CatalogObject.newId();
+        String many = "t" + CatalogObject.newId();
+        bench.createTable(few, "SELECT id, v FROM a");
+        bench.write("INSERT INTO " + few + " VALUES (1, 1), (2, 2), (3, 3)");
+        bench.createTable(many, "SELECT k, v FROM a");
+        bench.write("INSERT INTO " + many + " SELECT k, v FROM a");
+        String table = create(query.formatted(few, many));
+
+        bench.write("UPDATE " + few + " SET v = 5 WHERE id = 2");
+        bench.write("DELETE FROM " + many + " WHERE k = 0");
+        assertThat(bench.refresh(table).orElseThrow().statistics().rowsRead()).isLessThan(ROWS + MOST_ROWS_READ);
+        assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
+    }
+
     @Test
     void theLatestRowPerKeyReadsNoHistoryOnInserts() {
         String table = create("SELECT v, id FROM a QUALIFY ROW_NUMBER() OVER (PARTITION BY v ORDER BY id DESC) = 1");

@@ -43,15 +43,25 @@ public record Change(Plan rows, Column weight, boolean insertOnly) {
 
     /** The same change with the rows that cancel removed. The carried columns keep a value from the rows that left. */
     public Change net(List<Column> columns, List<Column> carried) {
-        if (insertOnly) {
+        if (insertOnly || (carried.isEmpty() && isNetOn(columns))) {
             return this;
         }
         Assignment sum = Assignment.fresh("weight", BasicAggregation.SUM.of(SqlType.COUNT, weight));
         List<Assignment> kept =
                 Lists.map(carried, column -> new Assignment(column, BasicAggregation.MAX.of(column.type(), column)));
         Plan summed = new Plan.Aggregate(rows, columns, Lists.plus(kept, sum));
-        return new Change(
-                new Plan.Filter(summed, Logic.NOT_EQUAL.of(sum.column(), Expr.Literal.count(0))), sum.column(), false);
+        return new Change(new Plan.Filter(summed, remains(sum.column())), sum.column(), false);
+    }
+
+    private boolean isNetOn(List<Column> columns) {
+        return rows instanceof Plan.Filter filter
+                && filter.condition().equals(remains(weight))
+                && filter.input() instanceof Plan.Aggregate summed
+                && summed.keys().equals(columns);
+    }
+
+    private static Expr remains(Column weight) {
+        return Logic.NOT_EQUAL.of(weight, Expr.Literal.count(0));
     }
 
     public Change map(UnaryOperator<Plan> operator) {

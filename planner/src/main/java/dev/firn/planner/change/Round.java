@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** One incremental refresh in progress. Each rule's change is computed once, however many rules ask for it. */
 public final class Round {
@@ -20,6 +21,8 @@ public final class Round {
     private final IdentityHashMap<Rule, Optional<Change>> changes = new IdentityHashMap<>();
     private final IdentityHashMap<Rule, Optional<Settled>> settled = new IdentityHashMap<>();
     private final IdentityHashMap<Plan, Filled> netted = new IdentityHashMap<>();
+
+    private final IdentityHashMap<Object, Filled> named = new IdentityHashMap<>();
 
     public Round(Steps steps, Instant before, Instant after) {
         this.steps = steps;
@@ -68,6 +71,16 @@ public final class Round {
         Filled table = steps.fill(change.rows());
         netted.put(table.scan(), table);
         return table.rows() == 0 ? Optional.empty() : Optional.of(new Settled(change.map(rows -> table.scan()), table));
+    }
+
+    /** A table that is filled for the first who asks under a name, and kept for the rest. */
+    public Filled once(Object name, Supplier<Filled> filling) {
+        Filled table = named.get(name);
+        if (table == null) {
+            table = filling.get();
+            named.put(name, table);
+        }
+        return table;
     }
 
     /** Whether reading all of a rule's rows would read a large table. */

@@ -8,6 +8,7 @@ import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import java.util.ArrayList;
@@ -36,7 +37,11 @@ public final class InnerJoinRule implements Rule {
 
     @Override
     public List<Column> columns() {
-        return inputs.stream().flatMap(input -> input.columns().stream()).toList();
+        return columnsOf(inputs);
+    }
+
+    private static List<Column> columnsOf(List<Rule> rules) {
+        return rules.stream().flatMap(rule -> rule.columns().stream()).toList();
     }
 
     @Override
@@ -51,6 +56,34 @@ public final class InnerJoinRule implements Rule {
 
     @Override
     public Optional<Change> change(Round round) {
+        List<Rule> moved = Lists.filter(inputs, input -> round.settled(input).isPresent());
+        List<Rule> still = Lists.minus(inputs, moved);
+        return moved.size() > 1 && still.stream().anyMatch(round::isLarge) && areLinked(moved)
+                ? regrouped(moved, still).change(round)
+                : termByTerm(round);
+    }
+
+    /** The same join with the inputs that changed as one, so that the others are read once and not for each term. */
+    private Rule regrouped(List<Rule> moved, List<Rule> still) {
+        List<Column> near = columnsOf(moved);
+        List<Expr> within = Lists.filter(terms, term -> near.containsAll(Exprs.columns(term)));
+        return new InnerJoinRule(
+                Lists.concat(List.of(new InnerJoinRule(moved, within)), still), Lists.minus(terms, within));
+    }
+
+    /** Whether equalities among these inputs alone lead from each to every other. */
+    private boolean areLinked(List<Rule> some) {
+        List<Rule> reached = new ArrayList<>(some.subList(0, 1));
+        for (int i = 0; i < reached.size(); i++) {
+            List<Column> known = reached.get(i).columns();
+            reached.addAll(Lists.filter(
+                    Lists.minus(some, reached),
+                    next -> !Equality.between(terms, known, next.columns()).isEmpty()));
+        }
+        return reached.size() == some.size();
+    }
+
+    private Optional<Change> termByTerm(Round round) {
         List<Change> changes = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             int changed = i;

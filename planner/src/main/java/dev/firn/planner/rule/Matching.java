@@ -7,13 +7,18 @@ import dev.firn.planner.change.Moment;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The rows of one side of a join, tested for having a match on the other: what semi, anti and outer joins share. */
@@ -28,30 +33,74 @@ record Matching(Rule kept, Rule other, Expr condition) {
         if (theirs.isEmpty()) {
             return own.map(settled -> settled.change().map(rows -> join(round, kind, settled.table(), Moment.AFTER)));
         }
-        Restriction near = Restriction.matching(round, theirs.get().table(), equalities(other, kept));
-        Plan reached = new Plan.Join(
-                Plan.Join.Kind.SEMI,
-                Plans.select(kept.rows(round, Moment.AFTER, near), kept.columns()),
-                theirs.get().change().rows(),
-                condition);
-        Filled steady = round.steps()
-                .fill(own.map(settled -> KeyJoins.anti(reached, settled.change().added(), kept.key()))
-                        .orElse(reached));
-        List<Change> tests = new ArrayList<>();
+        Filled steady = steady(round, theirs.get());
+        long atMost = steady.rows() + own.map(settled -> settled.table().rows()).orElse(0L);
+        Map<Moment, Plan> candidates = new EnumMap<>(Moment.class);
         for (Moment moment : Moment.values()) {
-            List<Plan> candidates = new ArrayList<>(steady.rows() > 0 ? List.of(steady.scan()) : List.of());
-            own.map(Round.Settled::change)
-                    .filter(change -> moment == Moment.AFTER || !change.insertOnly())
-                    .ifPresent(change -> candidates.add(moment == Moment.AFTER ? change.added() : change.removed()));
-            if (!candidates.isEmpty()) {
-                long atMost = steady.rows()
-                        + own.map(settled -> settled.table().rows()).orElse(0L);
-                tests.add(Change.of(
-                        join(round, kind, KeyJoins.union(kept.columns(), candidates), atMost, moment),
-                        moment == Moment.AFTER ? 1 : -1));
-            }
+            candidates(round, steady, moment).ifPresent(rows -> candidates.put(moment, rows));
         }
+        Optional<Tally> tally = candidates.size() > 1
+                        && round.isLarge(other)
+                        && !equalities(kept, other).isEmpty()
+                ? Optional.of(tally(
+                        round,
+                        KeyJoins.union(kept.columns(), List.copyOf(candidates.values())),
+                        2 * atMost,
+                        theirs.get().change()))
+                : Optional.empty();
+        List<Change> tests = new ArrayList<>();
+        candidates.forEach((moment, rows) -> tests.add(Change.of(
+                tally.<Plan>map(counted -> new Plan.Join(kind, rows, counted.at(moment), condition))
+                        .orElseGet(() -> join(round, kind, rows, atMost, moment)),
+                moment == Moment.AFTER ? 1 : -1)));
         return Change.union(kept.columns(), tests).map(change -> change.net(kept.columns(), List.of()));
+    }
+
+    /** The change of the pairs that match: each side's change with the other side, the kept one as it was before. */
+    Optional<Change> pairs(Round round) {
+        List<Change> terms = new ArrayList<>();
+        round.settled(kept)
+                .ifPresent(own -> terms.add(
+                        own.change().map(rows -> join(round, Plan.Join.Kind.INNER, own.table(), Moment.AFTER))));
+        round.settled(other)
+                .ifPresent(theirs -> candidates(round, steady(round, theirs), Moment.BEFORE)
+                        .ifPresent(before -> terms.add(theirs.change()
+                                .map(rows -> new Plan.Join(Plan.Join.Kind.INNER, before, rows, condition)))));
+        List<Column> columns = Lists.concat(kept.columns(), other.columns());
+        return Change.union(columns, terms).map(change -> terms.size() > 1 ? change.net(columns, List.of()) : change);
+    }
+
+    /** The kept rows that did not change, and that a changed row of the other side matches. Asked again, it reads nothing. */
+    private Filled steady(Round round, Round.Settled theirs) {
+        return round.once(this, () -> {
+            Restriction near = Restriction.matching(round, theirs.table(), equalities(other, kept));
+            Plan reached = new Plan.Join(
+                    Plan.Join.Kind.SEMI,
+                    Plans.select(kept.rows(round, Moment.AFTER, near), kept.columns()),
+                    theirs.change().rows(),
+                    condition);
+            return round.steps()
+                    .fill(round.settled(kept)
+                            .map(own -> KeyJoins.anti(reached, own.change().added(), kept.key()))
+                            .orElse(reached));
+        });
+    }
+
+    /** The kept rows at a moment that changed or are steady; nothing if there are known to be none. */
+    private Optional<Plan> candidates(Round round, Filled steady, Moment moment) {
+        List<Plan> rows = new ArrayList<>(steady.rows() > 0 ? List.of(steady.scan()) : List.of());
+        round.settled(kept)
+                .map(Round.Settled::change)
+                .filter(change -> moment == Moment.AFTER || !change.insertOnly())
+                .ifPresent(change -> rows.add(moment == Moment.AFTER ? change.added() : change.removed()));
+        return rows.isEmpty() ? Optional.empty() : Optional.of(KeyJoins.union(kept.columns(), rows));
+    }
+
+    /** Counts what some kept rows can match, in one reading of the other side that serves both moments. */
+    private Tally tally(Round round, Plan rows, long atMost, Change theirs) {
+        Restriction near = Restriction.matching(round, rows, atMost, equalities(kept, other));
+        List<Column> tested = Lists.filter(other.columns(), Exprs.columns(condition)::contains);
+        return Tally.of(round, near.rowsOf(other, round, Moment.AFTER), tested, theirs);
     }
 
     /** The join at a moment, for the kept rows within a restriction. */

@@ -9,7 +9,6 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ public final class OuterJoinRule implements Rule {
     private final Plan.Join.Kind kind;
     private final Matching left;
     private final Matching right;
-    private final InnerJoinRule inner;
     private final List<Column> key;
 
     /** The kind is LEFT or FULL. */
@@ -36,18 +34,17 @@ public final class OuterJoinRule implements Rule {
         Rule flagged = ProjectRule.extending(leftInput, flag);
         left = new Matching(flagged, rightInput, condition);
         right = new Matching(rightInput, flagged, condition);
-        inner = new InnerJoinRule(List.of(flagged, rightInput), Logic.conjuncts(condition));
-        key = Lists.concat(inner.key(), Lists.map(flag, Assignment::column));
+        key = Lists.concat(Lists.concat(flagged.key(), rightInput.key()), Lists.map(flag, Assignment::column));
     }
 
     @Override
     public List<Rule> inputs() {
-        return inner.inputs();
+        return List.of(left.kept(), left.other());
     }
 
     @Override
     public List<Column> columns() {
-        return inner.columns();
+        return Lists.concat(left.kept().columns(), left.other().columns());
     }
 
     @Override
@@ -67,7 +64,7 @@ public final class OuterJoinRule implements Rule {
                     .map(settled ->
                             settled.change().map(rows -> left.join(round, kind, settled.table(), Moment.AFTER)));
         }
-        List<Change> changes = new ArrayList<>(inner.change(round).stream().toList());
+        List<Change> changes = new ArrayList<>(left.pairs(round).stream().toList());
         for (Matching side : kind == Plan.Join.Kind.FULL ? List.of(left, right) : List.of(left)) {
             List<Assignment> padding = Lists.map(
                     side.other().columns(), column -> new Assignment(column, Expr.Literal.nullOf(column.type())));
