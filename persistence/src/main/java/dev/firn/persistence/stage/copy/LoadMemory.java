@@ -1,5 +1,6 @@
 package dev.firn.persistence.stage.copy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
@@ -71,12 +72,12 @@ public final class LoadMemory {
             if (bytes == null) {
                 return Optional.empty();
             }
-            Stored stored = JSON.readValue(bytes, Stored.class);
-            if (stored.format() != FORMAT) {
+            JsonNode tree = JSON.readTree(bytes);
+            if (tree.path("format").asInt() > FORMAT) {
                 throw new SqlException(
                         ErrorCode.STORAGE, path + " was written by a later release of Firn. Use that release.");
             }
-            return Optional.of(new LoadMemory(store, folder, name, stored, now));
+            return Optional.of(new LoadMemory(store, folder, name, JSON.treeToValue(tree, Stored.class), now));
 
         } catch (IOException e) {
             throw FileErrors.cannot("read", path, e);

@@ -1,6 +1,7 @@
 package dev.firn.persistence.stage.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.copy.LoadMemory.Standing;
@@ -40,6 +41,14 @@ class LoadMemoryTest {
         assertThat(memory("", 65).standing(first)).isEqualTo(Standing.NEW);
         assertThat(memory(name, 1).standing(file("1", START.plusSeconds(60)))).isEqualTo(Standing.LOADED);
         assertThat(memory(name, 1).standing(file("2", START))).isEqualTo(Standing.NEW);
+    }
+
+    @Test
+    void aLaterFormatIsRefusedAsSuch() throws IOException {
+        Files.writeString(
+                Files.createDirectory(folder.resolve("loaded")).resolve("1-a.json"), "{\"format\": 2, \"more\": 1}");
+
+        assertThatThrownBy(() -> memory("1-a.json", 0)).hasMessageContaining("later release");
     }
 
     @Test
