@@ -22,13 +22,12 @@ import org.junit.jupiter.api.Test;
 
 class SlicesTest {
     private static final Tuning FILES_OF_100 = new Tuning(100, 1, 0, Width.NARROW);
-    private static final IntFunction<DataFile.Range> RISING = file -> range(file * 100, file * 100 + 99, 0);
 
     private final Map<Source, List<LiveFile>> files = new HashMap<>();
 
     @Test
     void aGroupingOfOrderedFilesIsCutSoThatEachKeyIsInOneSlice() {
-        Plan.Scan scan = table(40, RISING);
+        Plan.Scan scan = table(40, SlicesTest::rising);
         List<Plan> slices = cut(grouped(scan));
 
         assertThat(Lists.map(slices, slice -> conditions(slice).get(0)))
@@ -51,7 +50,7 @@ class SlicesTest {
 
     @Test
     void bothSidesOfAJoinAreCut() {
-        assertThat(cut(joined(table(40, RISING), table(30, RISING))))
+        assertThat(cut(joined(table(40, SlicesTest::rising), table(30, SlicesTest::rising))))
                 .hasSize(5)
                 .allMatch(slice -> conditions(slice).size() == 2);
     }
@@ -59,10 +58,10 @@ class SlicesTest {
     @Test
     void aPlanStaysWholeIfItIsSmallOrStreamsOrAnInputIsScattered() {
         for (Plan plan : List.of(
-                grouped(table(16, RISING)),
-                table(40, RISING),
+                grouped(table(16, SlicesTest::rising)),
+                table(40, SlicesTest::rising),
                 grouped(table(40, file -> range(file, 4000, 0))),
-                joined(table(40, RISING), table(30, file -> range(0, 4000, 0))))) {
+                joined(table(40, SlicesTest::rising), table(30, file -> range(0, 4000, 0))))) {
             assertThat(cut(plan)).containsExactly(plan);
         }
     }
@@ -80,6 +79,10 @@ class SlicesTest {
                                 new DataFile("f" + i, 100, 1, i * 100L, i * 100L + 99, Map.of(1, keys.apply(i)), null)))
                         .toList());
         return Plan.Scan.of(source, List.of(Field.of(1, "K", SqlType.COUNT)));
+    }
+
+    private static DataFile.Range rising(int file) {
+        return range(file * 100, file * 100 + 99, 0);
     }
 
     private static DataFile.Range range(int min, int max, int nulls) {
