@@ -1,4 +1,5 @@
 package dev.firn.runtime.cli.load;
+import java.util.OptionalLong;
 
 import dev.firn.persistence.stage.sniff.Report;
 import java.io.PrintWriter;
@@ -10,7 +11,7 @@ final class ProgressLine implements Report {
     private final PrintWriter err;
     private final boolean terminal;
     private final long intervalNanos;
-    private long shownAt = System.nanoTime();
+    private OptionalLong shownAt = OptionalLong.empty();
 
     ProgressLine(PrintWriter err, boolean terminal) {
         this.err = err;
@@ -29,8 +30,12 @@ final class ProgressLine implements Report {
     }
 
     synchronized void show(String state) {
-        if (System.nanoTime() - shownAt >= intervalNanos) {
-            shownAt = System.nanoTime();
+        long now = System.nanoTime();
+        if (shownAt.isEmpty()) {
+            // Counted from the work's first word and not from the node's start, so that quick work shows nothing.
+            shownAt = OptionalLong.of(now);
+        } else if (now - shownAt.getAsLong() >= intervalNanos) {
+            shownAt = OptionalLong.of(now);
             clear();
             err.print(terminal ? state : state + System.lineSeparator());
             err.flush();
