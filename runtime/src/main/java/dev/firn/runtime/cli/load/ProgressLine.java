@@ -1,10 +1,10 @@
 package dev.firn.runtime.cli.load;
-import java.util.OptionalLong;
 
 import dev.firn.persistence.stage.sniff.Report;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.OptionalLong;
 
 /** Progress on stderr: one line that is rewritten on a terminal, and otherwise a line now and then. */
 final class ProgressLine implements Report {
