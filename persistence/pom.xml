@@ -42,6 +42,10 @@
       <artifactId>arrow-compression</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-queue</artifactId>
     </dependency>

@@ -14,9 +14,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.EnumSet;
 import java.util.Optional;
+import org.apache.commons.io.input.ReadAheadInputStream;
 
 /** Opens a staged text file as UTF-8. */
 final class TextFile {
+    static final int READ_AHEAD_BYTES = 1 << 20;
+
     private TextFile() {}
 
     /** The file's bytes could not be had, as opposed to a failure to write their copy. */
@@ -62,10 +65,24 @@ final class TextFile {
 
     static InputStream open(Reading reading, int file) throws IOException {
         FileFormat format = reading.format();
-        InputStream bytes = new FilterInputStream(unpacked(reading, file)) {
+        InputStream bytes = new FilterInputStream(readAhead(reading, file)) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
                 reading.workspace().cancellation().check();
+                return super.read(into, offset, length);
+            }
+        };
+        return Utf8Stream.of(bytes, format.charset(), format.replacesInvalidCharacters());
+    }
+
+    /** Unpacking costs as much as parsing, so a large file gets a thread for it. */
+    private static InputStream readAhead(Reading reading, int file) throws IOException {
+        boolean worthAThread = compression(reading, file) != Compression.NONE
+                && reading.files().get(file).size() > READ_AHEAD_BYTES;
+        // Failures are wrapped first: the reading thread would take the EOFException of a cut file for its end.
+        InputStream bytes = new FilterInputStream(unpacked(reading, file)) {
+            @Override
+            public int read(byte[] into, int offset, int length) throws Unreadable {
                 try {
                     return super.read(into, offset, length);
                 } catch (IOException e) {
@@ -73,7 +90,12 @@ final class TextFile {
                 }
             }
         };
-        return Utf8Stream.of(bytes, format.charset(), format.replacesInvalidCharacters());
+        return worthAThread
+                ? ReadAheadInputStream.builder()
+                        .setInputStream(bytes)
+                        .setBufferSize(READ_AHEAD_BYTES)
+                        .get()
+                : bytes;
     }
 
     private static InputStream unpacked(Reading reading, int file) throws IOException {

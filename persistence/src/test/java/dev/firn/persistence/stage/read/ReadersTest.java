@@ -31,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -189,6 +190,24 @@ class ReadersTest {
         }
         assertThat(csv(packed.toByteArray())).containsExactly("[a, b]", "[c, d]");
         assertThat(csv(Arrays.copyOf(packed.toByteArray(), packed.size() - 3)))
+                .last()
+                .asString()
+                .contains("cut short");
+    }
+
+    @Test
+    void noticesACutInAFileThatAnotherThreadUnpacks() throws IOException {
+        int rows = 60_000;
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = Compression.GZIP.pack(packed)) {
+            for (int row = 0; row < rows; row++) {
+                UUID noise = UUID.nameUUIDFromBytes(String.valueOf(row).getBytes(StandardCharsets.UTF_8));
+                out.write((row + "," + noise + "\n").getBytes(StandardCharsets.UTF_8));
+            }
+        }
+        assertThat(packed.size()).isGreaterThan(TextFile.READ_AHEAD_BYTES);
+        assertThat(csv(packed.toByteArray())).hasSize(rows);
+        assertThat(read(Arrays.copyOf(packed.toByteArray(), packed.size() - 3), new Shape.ByPlace(2, true), false))
                 .last()
                 .asString()
                 .contains("cut short");
