@@ -78,7 +78,6 @@ public final class LoadMemory {
                         ErrorCode.STORAGE, path + " was written by a later release of Firn. Use that release.");
             }
             return Optional.of(new LoadMemory(store, folder, name, JSON.treeToValue(tree, Stored.class), now));
-
         } catch (IOException e) {
             throw FileErrors.cannot("read", path, e);
         }

@@ -54,7 +54,6 @@ final class JsonFiles {
 
     List<Records> read() {
         try {
-
             PlainCopy copy = new PlainCopy(reading);
             try (copy) {
                 for (int file = 0; file < reading.files().size(); file++) {

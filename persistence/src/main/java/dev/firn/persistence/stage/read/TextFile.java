@@ -57,10 +57,18 @@ final class TextFile {
     /** Whether DuckDB can be handed the file itself, provided that a survey finds nothing odd in it. */
     static boolean suitsExecutor(Reading reading, int file) throws Unreadable {
         return !reading.numbered()
-                && reading.format().charset().equals(StandardCharsets.UTF_8)
-                && !reading.format().replacesInvalidCharacters()
+                && needsNoDecoding(reading.format())
                 && EnumSet.of(Compression.NONE, Compression.GZIP, Compression.ZSTD)
                         .contains(compression(reading, file));
+    }
+
+    /** Whether its bytes are its text, so that reading can start anywhere. */
+    static boolean isPlain(Reading reading, int file) throws Unreadable {
+        return needsNoDecoding(reading.format()) && compression(reading, file) == Compression.NONE;
+    }
+
+    private static boolean needsNoDecoding(FileFormat format) {
+        return format.charset().equals(StandardCharsets.UTF_8) && !format.replacesInvalidCharacters();
     }
 
     static InputStream open(Reading reading, int file) throws IOException {

@@ -43,6 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules of CSV and JSON, without a table: every CSV case is read both ways, which must agree. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -361,6 +362,26 @@ class ReadersTest {
                     .isEqualTo(read(bytes, shape, true, options));
         }
         assertThat(directReads).isGreaterThan(50);
+    }
+
+    /** In the second layout, most lines that start with a brace are inside a document. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\n"})
+    void aLargeFileThatIsReadInPartsKeepsEveryDocumentInOrder(String gap) {
+        String padding = "x".repeat(1000);
+        String nested = String.join(",", Collections.nCopies(9, gap + "{\"p\":\"" + padding + "\"}"));
+        int documents = 2 * TextPart.LEAST_BYTES / nested.length() + 1;
+        String content = IntStream.range(0, documents)
+                .mapToObj(n -> "{\"z\":[" + nested + "],\"n\":" + n + "}\n")
+                .collect(Collectors.joining());
+        directReads = 0;
+        List<String> rows =
+                read(content.getBytes(StandardCharsets.UTF_8), new Shape.ByPlace(1, true), false, "TYPE", "JSON");
+        assertThat(directReads).isOne();
+        assertThat(rows)
+                .containsExactlyElementsOf(IntStream.range(0, documents)
+                        .mapToObj(n -> "[{\"n\":" + n + ",\"z\":[" + nested.replace("\n", "") + "]}]")
+                        .toList());
     }
 
     private static String object(Random random, int depth) {
