@@ -122,7 +122,6 @@ final class ShardedNode implements Node {
         try {
             return ClusterNode.join(Assembly.config(), settings, roster);
         } catch (RuntimeException e) {
-
             throw SqlException.causedBy(
                     e,
                     ErrorCode.UNAVAILABLE,

@@ -85,7 +85,6 @@ public final class TableFolders {
             T body = JSON.treeToValue(envelope.get("body"), type);
             cache.put(path, new Cached(body, bytes.length));
             return Optional.of(body);
-
         } catch (IOException e) {
             throw failure(path, e);
         }

@@ -133,7 +133,6 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
     private Relation reshaped(Relation input, ReshapingContext reshaping) {
         Position position = tokens.position(reshaping);
         if (reshaping instanceof PivotContext c) {
-
             Relation pivot = new Relation.Pivot(
                     input,
                     calls().call(c.call()),
