@@ -1,5 +1,6 @@
 package dev.firn.persistence.manifest;
 
+import dev.firn.persistence.thread.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,11 +22,7 @@ import java.util.concurrent.Executors;
  * tells an abandoned attempt from a running one. Closed unfinished, it deletes what it wrote.
  */
 public final class Attempt implements AutoCloseable {
-    private static final ExecutorService SYNCS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "firn-sync");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService SYNCS = Executors.newCachedThreadPool(Threads.named("firn-sync"));
 
     private final TableFolders folders;
     private final String table;

@@ -85,10 +85,11 @@ final class TextFile {
 
     /** Unpacking costs as much as parsing, so a large file gets a thread for it. */
     private static InputStream readAhead(Reading reading, int file) throws IOException {
-        boolean worthAThread = compression(reading, file) != Compression.NONE
-                && reading.files().get(file).size() > READ_AHEAD_BYTES;
+        Compression compression = compression(reading, file);
+        boolean worthAThread =
+                compression != Compression.NONE && reading.files().get(file).size() > READ_AHEAD_BYTES;
         // Failures are wrapped first: the reading thread would take the EOFException of a cut file for its end.
-        InputStream bytes = new FilterInputStream(unpacked(reading, file)) {
+        InputStream bytes = new FilterInputStream(unpacked(reading, file, compression)) {
             @Override
             public int read(byte[] into, int offset, int length) throws Unreadable {
                 try {
@@ -106,8 +107,7 @@ final class TextFile {
                 : bytes;
     }
 
-    private static InputStream unpacked(Reading reading, int file) throws IOException {
-        Compression compression = compression(reading, file);
+    private static InputStream unpacked(Reading reading, int file, Compression compression) throws IOException {
         InputStream packed = InputStream.nullInputStream();
         try {
             packed = Files.newInputStream(reading.files().get(file).path());

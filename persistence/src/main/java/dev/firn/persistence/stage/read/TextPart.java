@@ -21,9 +21,12 @@ record TextPart(Reading reading, int file, long from, long to) {
     static List<TextPart> cut(Reading reading, int file, byte[] mark) throws IOException {
         long size = reading.files().get(file).size();
         long wanted = Math.min(Math.max(2, Runtime.getRuntime().availableProcessors()), size / LEAST_BYTES);
+        if (wanted < 2 || !TextFile.isPlain(reading, file)) {
+            return List.of(whole(reading, file));
+        }
         List<TextPart> parts = new ArrayList<>();
         long from = 0;
-        for (int part = 1; part < wanted && TextFile.isPlain(reading, file); part++) {
+        for (int part = 1; part < wanted; part++) {
             long near = size / wanted * part;
             try (InputStream in = new TextPart(reading, file, near, near + SEARCHED_BYTES).open()) {
                 int found = Bytes.indexOf(in.readAllBytes(), mark);

@@ -5,6 +5,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.stage.format.FileFormat;
 import dev.firn.persistence.stage.format.Options;
 import dev.firn.persistence.stage.text.CanonicalLines;
+import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
@@ -18,10 +19,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadFactory;
 
 /** JSON files whose documents are made canonical in one pass over their bytes, so that the executor only stores them. */
 final class WholeDocuments {
     private static final byte[] LIKELY_START = {'\n', '{'};
+    private static final ThreadFactory HELPERS = Threads.named("firn-json");
 
     /** @param complete whether it holds every document of its part */
     private record Copy(int file, Path path, boolean complete, long documents, int longestLine) {}
@@ -65,7 +68,7 @@ final class WholeDocuments {
             Path path = reading.newScratchFile();
             return new FutureTask<>(() -> copy(part, path));
         });
-        List<Thread> helpers = Lists.map(tasks.subList(1, tasks.size()), task -> new Thread(task, "firn-json"));
+        List<Thread> helpers = Lists.map(tasks.subList(1, tasks.size()), HELPERS::newThread);
         helpers.forEach(Thread::start);
         tasks.get(0).run();
         // Even after a failure: none may write to the scratch folder once the statement has ended.
