@@ -1,5 +1,6 @@
 package dev.firn.runtime;
 
+import dev.firn.persistence.arrow.ArrowExport;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.function.value.Values;
@@ -18,6 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,14 +79,27 @@ public final class Result implements AutoCloseable {
     }
 
     /**
-     * The rows as Arrow record batches, in order. Close the reader.
+     * The rows as Arrow record batches, in order, with times in microseconds. Close the reader.
      *
      * @param allocator gives the memory of the one batch that is loaded at a time
+     * @throws FirnException if a time has finer digits, naming its column
      */
     public ArrowReader arrow(BufferAllocator allocator) {
+        return arrow(TimeUnit.MICROSECOND, allocator);
+    }
+
+    /**
+     * As {@link #arrow}, with every digit of a time. TIME counts nanoseconds. One such count spans too few years for a
+     * timestamp, which is a struct of {@code seconds} and {@code nanos}, and for TIMESTAMP_TZ the offset in {@code minutes}.
+     */
+    public ArrowReader arrowWithNanos(BufferAllocator allocator) {
+        return arrow(TimeUnit.NANOSECOND, allocator);
+    }
+
+    private ArrowReader arrow(TimeUnit unit, BufferAllocator allocator) {
         checkOpen();
         Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
-        return Spool.reader(spool.schema(), List.of(spool), allocator);
+        return FirnException.translating(() -> ArrowExport.of(spool, unit, settings, allocator));
     }
 
     private void checkOpen() {
@@ -171,10 +186,14 @@ public final class Result implements AutoCloseable {
         /**
          * The value, or null for SQL NULL. NUMBER is a BigDecimal, FLOAT a Double, VARCHAR a String, BOOLEAN a Boolean,
          * BINARY a byte[], DATE a LocalDate, TIME a LocalTime, TIMESTAMP_NTZ a LocalDateTime, TIMESTAMP_LTZ an Instant
-         * and TIMESTAMP_TZ an OffsetDateTime. VARIANT, OBJECT and ARRAY are a String of JSON.
+         * and TIMESTAMP_TZ an OffsetDateTime. VARIANT, OBJECT and ARRAY are a String of JSON, in which
+         * SQL's NULL in an array is {@code undefined}.
          */
         public @Nullable Object get(int column) {
-            return values.get(column);
+            Object value = values.get(column);
+            return value == null
+                    ? null
+                    : Values.shown(value, rows.columns().get(column).type(), settings);
         }
 
         /** As {@link #get(int)}, by name. */

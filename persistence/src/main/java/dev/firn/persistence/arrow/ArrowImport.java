@@ -1,18 +1,20 @@
 package dev.firn.persistence.arrow;
 
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.foreign.ForeignScalar;
+import dev.firn.persistence.foreign.ForeignType;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
-import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
-import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Brings record batches into the executor. */
@@ -24,23 +26,19 @@ public final class ArrowImport {
         List<Field> given = spools.get(0).schema().getFields();
         List<Column> columns = Lists.map(spools.get(0).columns(), field -> Column.fresh(field.name(), field.type()));
         List<Integer> fields = IntStream.rangeClosed(1, columns.size()).boxed().toList();
-        Schema schema = new Schema(Lists.zip(given, fields, ArrowImport::plain));
-        List<String> items = Lists.map(fields, field -> {
-            String value = ArrowTypes.isNested(given.get(field - 1))
-                    ? "to_json(a." + Sql.field(field) + ")"
-                    : "a." + Sql.field(field);
-            return "CAST(" + value + " AS "
-                    + workspace.width().physical(columns.get(field - 1).type()) + ") AS " + Sql.field(field);
-        });
+        Schema schema = new Schema(Lists.zip(given, fields, ArrowColumns::plain));
+        List<Column> raw = Lists.map(columns, column -> Column.fresh(column.name(), SqlType.TEXT));
+        List<Assignment> values = IntStream.range(0, raw.size())
+                .mapToObj(i -> new Assignment(columns.get(i), value(spools.get(0), i, raw.get(i))))
+                .toList();
         String name = workspace.newName();
         try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(Spool.MEMORY)) {
             Data.exportArrayStream(Spool.MEMORY, Spool.reader(schema, spools, Spool.MEMORY), stream);
             try {
                 workspace.connection().registerArrowStream(name, stream);
                 // A registered stream can be scanned only once.
-                Source source = new Source.Scratch("(SELECT " + String.join(", ", items) + " FROM " + name + " AS a)");
                 return workspace
-                        .materialize(new Plan.Scan(source, columns, fields))
+                        .materialize(new Plan.Project(new Plan.Scan(new Source.Scratch(name), raw, fields), values))
                         .scan();
             } finally {
                 if (stream.snapshot().release != 0) {
@@ -50,11 +48,15 @@ public final class ArrowImport {
         }
     }
 
-    /** Under Firn's own name, without metadata, and without the zone of an instant, which would only slow its cast. */
-    private static Field plain(Field field, int place) {
-        ArrowType type = field.getType() instanceof ArrowType.Timestamp time
-                ? new ArrowType.Timestamp(time.getUnit(), null)
-                : field.getType();
-        return new Field(Sql.field(place), FieldType.nullable(type), field.getChildren());
+    /** Firn's own values need no check, and its text of a VARIANT is canonical already. */
+    private static Expr value(Spool spool, int column, Column raw) {
+        SqlType type = spool.columns().get(column).type();
+        ForeignType form = ArrowColumns.typeOf(spool.schema().getFields().get(column));
+        if (spool.isForeign()) {
+            return form.value(raw);
+        }
+        return (type.holdsTimeOfDay() ? (ForeignScalar) form : ForeignScalar.cast(type))
+                .read()
+                .apply(raw);
     }
 }

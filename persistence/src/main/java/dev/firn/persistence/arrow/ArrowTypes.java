@@ -1,13 +1,12 @@
 package dev.firn.persistence.arrow;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.vector.types.DateUnit;
@@ -17,35 +16,57 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** The Arrow form of each SQL type, which does not depend on the executor's width, and the SQL type of each Arrow form. */
+/** The Arrow form of each SQL type, which depends on nothing but the {@link TimeUnit} chosen for times. */
 public final class ArrowTypes {
     /** The key of a field's metadata that holds its SQL type. */
     private static final String SQL_TYPE = "firn.type";
 
     private static final int LONG_DIGITS = 18;
-    private static final ArrowType INSTANT = new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
+    private static final ArrowType INT32 = new ArrowType.Int(32, true);
 
     private ArrowTypes() {}
 
-    public static Schema schema(List<Field> columns) {
-        return new Schema(Lists.map(columns, ArrowTypes::field));
+    /** @param unit MICROSECOND or NANOSECOND. One count of the latter spans too few years, so a timestamp is then a struct */
+    public static Schema schema(List<Field> columns, TimeUnit unit) {
+        return new Schema(Lists.map(columns, column -> field(column, unit)));
     }
 
-    private static org.apache.arrow.vector.types.pojo.Field field(Field column) {
+    private static org.apache.arrow.vector.types.pojo.Field field(Field column, TimeUnit unit) {
         SqlType type = Types.storable(column.type());
+        List<org.apache.arrow.vector.types.pojo.Field> parts = parts(type, unit);
         return new org.apache.arrow.vector.types.pojo.Field(
                 column.name(),
-                new FieldType(true, arrow(type), null, Map.of(SQL_TYPE, type.toString())),
-                type.is(SqlType.Kind.TIMESTAMP_TZ) ? zonedParts() : List.of());
+                new FieldType(
+                        true,
+                        parts.isEmpty() ? arrow(type, unit) : ArrowType.Struct.INSTANCE,
+                        null,
+                        Map.of(SQL_TYPE, type.toString())),
+                parts);
     }
 
-    private static List<org.apache.arrow.vector.types.pojo.Field> zonedParts() {
-        return List.of(
-                org.apache.arrow.vector.types.pojo.Field.nullable("utc", INSTANT),
-                org.apache.arrow.vector.types.pojo.Field.nullable("minutes", new ArrowType.Int(32, true)));
+    /** The members of a timestamp that is a struct; otherwise none. */
+    static List<org.apache.arrow.vector.types.pojo.Field> parts(SqlType type, TimeUnit unit) {
+        boolean offset = type.is(SqlType.Kind.TIMESTAMP_TZ);
+        Map<String, ArrowType> parts = new LinkedHashMap<>();
+        if (type.holdsTimestamp() && unit == TimeUnit.NANOSECOND) {
+            parts.put("seconds", timestamp(type, TimeUnit.SECOND));
+            parts.put("nanos", INT32);
+        } else if (offset) {
+            parts.put("utc", timestamp(type, unit));
+        }
+        if (offset) {
+            parts.put("minutes", INT32);
+        }
+        return Lists.map(
+                parts.entrySet(),
+                part -> org.apache.arrow.vector.types.pojo.Field.nullable(part.getKey(), part.getValue()));
     }
 
-    private static ArrowType arrow(SqlType type) {
+    private static ArrowType timestamp(SqlType type, TimeUnit unit) {
+        return new ArrowType.Timestamp(unit, type.is(SqlType.Kind.TIMESTAMP_NTZ) ? null : "UTC");
+    }
+
+    private static ArrowType arrow(SqlType type, TimeUnit unit) {
         return switch (type.kind()) {
             case NUMBER ->
                 isLong(type)
@@ -56,10 +77,8 @@ public final class ArrowTypes {
             case BOOLEAN -> ArrowType.Bool.INSTANCE;
             case BINARY -> ArrowType.Binary.INSTANCE;
             case DATE -> new ArrowType.Date(DateUnit.DAY);
-            case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 64);
-            case TIMESTAMP_NTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
-            case TIMESTAMP_LTZ -> INSTANT;
-            case TIMESTAMP_TZ -> ArrowType.Struct.INSTANCE;
+            case TIME -> new ArrowType.Time(unit, 64);
+            case TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ -> timestamp(type, unit);
         };
     }
 
@@ -67,59 +86,28 @@ public final class ArrowTypes {
         return number.scale() == 0 && number.precision() <= LONG_DIGITS;
     }
 
-    /** The executor's type whose buffers are those of {@link #schema}. */
-    static String physical(SqlType type) {
-        return type.is(SqlType.Kind.NUMBER) && !isLong(type)
-                ? "DECIMAL(" + SqlType.MAX_DIGITS + "," + type.scale() + ")"
-                : Width.WIDE.physical(type);
+    static TimeUnit unitOf(Width width) {
+        return width.hasNanos() ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND;
     }
 
-    /** The columns that a caller's batches are read as. Lists, maps and other structs are text that holds JSON. */
-    public static List<Field> columns(Schema schema) {
-        List<Field> columns = new ArrayList<>();
-        for (var field : schema.getFields()) {
-            columns.add(Field.of(columns.size() + 1, field.getName(), sqlType(field)));
+    /** SQL for a value in the executor's type whose buffers are those of {@link #schema}, in the width's unit. */
+    static String exported(String value, SqlType type, Width width) {
+        if (!type.holdsTimeOfDay() || !width.hasNanos()) {
+            boolean decimal = type.is(SqlType.Kind.NUMBER) && !isLong(type);
+            return "CAST(" + value + " AS "
+                    + (decimal ? "DECIMAL(" + SqlType.MAX_DIGITS + "," + type.scale() + ")" : Width.WIDE.physical(type))
+                    + ")";
         }
-        return columns;
-    }
-
-    static boolean isNested(org.apache.arrow.vector.types.pojo.Field field) {
-        return field.getType().isComplex() && !field.getChildren().equals(zonedParts());
-    }
-
-    private static SqlType sqlType(org.apache.arrow.vector.types.pojo.Field field) {
-        ArrowType type = field.getType();
-        if (field.getDictionary() != null) {
-            throw refused(field, "is dictionary-encoded. Decode it first.");
+        boolean offset = type.is(SqlType.Kind.TIMESTAMP_TZ);
+        String micros = Nanos.epochMicros(offset ? "struct_extract(" + value + ", 'utc')" : value, width);
+        String nanos = Nanos.nanos(value, type, width);
+        if (type.is(SqlType.Kind.TIME)) {
+            return "(" + micros + " * 1000 + " + nanos + ")";
         }
-        if (type instanceof ArrowType.Decimal decimal) {
-            if (decimal.getBitWidth() != 128 || decimal.getScale() < 0 || decimal.getScale() >= SqlType.MAX_DIGITS) {
-                throw refused(field, "is " + type + ". Send a decimal of 128 bits, with a scale from 0 to 37.");
-            }
-            return SqlType.number(decimal.getPrecision(), decimal.getScale());
-        }
-        return switch (type.getTypeID()) {
-            case Null -> SqlType.NULL;
-            case Int -> SqlType.number(((ArrowType.Int) type).getBitWidth() == 64 ? 20 : 10, 0);
-            case FloatingPoint -> {
-                if (((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.HALF) {
-                    throw refused(field, "holds floats of 16 bits. Send 32 or 64.");
-                }
-                yield SqlType.FLOAT;
-            }
-            case Utf8, LargeUtf8, Utf8View, List, LargeList, FixedSizeList, Map -> SqlType.TEXT;
-            case Binary, LargeBinary, BinaryView, FixedSizeBinary -> SqlType.BINARY;
-            case Bool -> SqlType.BOOLEAN;
-            case Date -> SqlType.DATE;
-            case Time -> SqlType.TIME;
-            case Timestamp ->
-                ((ArrowType.Timestamp) type).getTimezone() == null ? SqlType.TIMESTAMP_NTZ : SqlType.TIMESTAMP_LTZ;
-            case Struct -> isNested(field) ? SqlType.TEXT : SqlType.TIMESTAMP_TZ;
-            default -> throw refused(field, "is " + type + ", which no SQL type holds.");
-        };
-    }
-
-    private static SqlException refused(org.apache.arrow.vector.types.pojo.Field field, String why) {
-        return new SqlException(ErrorCode.TYPE_MISMATCH, "The Arrow column '" + field.getName() + "' " + why);
+        String fraction = "(" + micros + " % 1000000 + 1000000) % 1000000";
+        return "CASE WHEN " + value + " IS NOT NULL THEN {'seconds': (" + micros + " - " + fraction
+                + ") // 1000000, 'nanos': CAST("
+                + fraction + " * 1000 + " + nanos + " AS INTEGER)"
+                + (offset ? ", 'minutes': struct_extract(" + value + ", 'minutes')" : "") + "} END";
     }
 }

@@ -12,7 +12,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.List;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BigIntVector;
@@ -23,6 +22,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.TimeMicroVector;
+import org.apache.arrow.vector.TimeNanoVector;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.complex.StructVector;
 import org.jspecify.annotations.Nullable;
@@ -45,15 +45,21 @@ final class ArrowValues {
             case BOOLEAN -> ((BitVector) vector).get(row) != 0;
             case BINARY -> ((BaseVariableWidthVector) vector).get(row);
             case DATE -> LocalDate.ofEpochDay(((DateDayVector) vector).get(row));
-            case TIME -> LocalTime.ofNanoOfDay(((TimeMicroVector) vector).get(row) * 1000);
+            case TIME ->
+                LocalTime.ofNanoOfDay(
+                        vector instanceof TimeNanoVector nanos
+                                ? nanos.get(row)
+                                : ((TimeMicroVector) vector).get(row) * 1000);
             case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(instant(vector, row), ZoneOffset.UTC);
             case TIMESTAMP_LTZ -> instant(vector, row);
-            case TIMESTAMP_TZ -> {
-                List<FieldVector> parts = vector.getChildrenFromFields();
-                yield instant(parts.get(0), row)
-                        .atOffset(ZoneOffset.ofTotalSeconds(((IntVector) parts.get(1)).get(row) * 60));
-            }
+            case TIMESTAMP_TZ ->
+                instant(vector, row)
+                        .atOffset(ZoneOffset.ofTotalSeconds(minutes(vector).get(row) * 60));
         };
+    }
+
+    private static IntVector minutes(FieldVector timestamp) {
+        return (IntVector) ((StructVector) timestamp).getChild("minutes");
     }
 
     /** Most fit in the low 64 bits, and then need no BigInteger. */
@@ -67,10 +73,16 @@ final class ArrowValues {
     }
 
     private static Instant instant(FieldVector vector, int row) {
-        return Micros.toInstant(((TimeStampVector) vector).get(row));
+        if (!(vector instanceof StructVector parts)) {
+            return Micros.toInstant(((TimeStampVector) vector).get(row));
+        }
+        long count = ((TimeStampVector) parts.getChildByOrdinal(0)).get(row);
+        return parts.getChild("nanos") instanceof IntVector nanos
+                ? Instant.ofEpochSecond(count, nanos.get(row))
+                : Micros.toInstant(count);
     }
 
-    /** Cells that are never written are NULL. */
+    /** Cells that are never written are NULL. A vector of microseconds must not be given a finer time. */
     static void write(FieldVector vector, int row, Object value, SqlType type) {
         switch (type.kind()) {
             case NUMBER -> {
@@ -87,20 +99,35 @@ final class ArrowValues {
             case BOOLEAN -> ((BitVector) vector).setSafe(row, (Boolean) value ? 1 : 0);
             case BINARY -> ((BaseVariableWidthVector) vector).setSafe(row, (byte[]) value);
             case DATE -> ((DateDayVector) vector).setSafe(row, Math.toIntExact(((LocalDate) value).toEpochDay()));
-            case TIME -> ((TimeMicroVector) vector).setSafe(row, ((LocalTime) value).toNanoOfDay() / 1000);
+            case TIME -> {
+                if (vector instanceof TimeNanoVector nanos) {
+                    nanos.setSafe(row, ((LocalTime) value).toNanoOfDay());
+                } else {
+                    ((TimeMicroVector) vector).setSafe(row, ((LocalTime) value).toNanoOfDay() / 1000);
+                }
+            }
             case TIMESTAMP_NTZ -> write(vector, row, ((LocalDateTime) value).toInstant(ZoneOffset.UTC));
             case TIMESTAMP_LTZ -> write(vector, row, (Instant) value);
             case TIMESTAMP_TZ -> {
                 OffsetDateTime zoned = (OffsetDateTime) value;
-                List<FieldVector> parts = vector.getChildrenFromFields();
-                ((StructVector) vector).setIndexDefined(row);
-                write(parts.get(0), row, zoned.toInstant());
-                ((IntVector) parts.get(1)).setSafe(row, zoned.getOffset().getTotalSeconds() / 60);
+                write(vector, row, zoned.toInstant());
+                minutes(vector).setSafe(row, zoned.getOffset().getTotalSeconds() / 60);
             }
         }
     }
 
     private static void write(FieldVector vector, int row, Instant instant) {
-        ((TimeStampVector) vector).setSafe(row, Micros.of(instant));
+        if (!(vector instanceof StructVector parts)) {
+            ((TimeStampVector) vector).setSafe(row, Micros.of(instant));
+            return;
+        }
+        parts.setIndexDefined(row);
+        TimeStampVector count = (TimeStampVector) parts.getChildByOrdinal(0);
+        if (parts.getChild("nanos") instanceof IntVector nanos) {
+            count.setSafe(row, instant.getEpochSecond());
+            nanos.setSafe(row, instant.getNano());
+        } else {
+            count.setSafe(row, Micros.of(instant));
+        }
     }
 }

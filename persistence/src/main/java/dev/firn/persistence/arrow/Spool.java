@@ -8,6 +8,8 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Nanos;
+import dev.firn.planner.type.Width;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,6 +35,7 @@ import org.apache.arrow.vector.ipc.ReadChannel;
 import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +59,7 @@ public final class Spool implements AutoCloseable {
 
     private final Schema schema;
     private final List<Field> columns;
+    private final boolean foreign;
     private final @Nullable Path folder;
     private final List<Page> pages = new ArrayList<>();
     private @Nullable RandomAccessFile file;
@@ -63,21 +67,24 @@ public final class Spool implements AutoCloseable {
     private long bytes;
     private int holders = 1;
 
-    private Spool(Schema schema, List<Field> columns, @Nullable Path folder) {
+    private Spool(Schema schema, List<Field> columns, boolean foreign, @Nullable Path folder) {
         this.schema = schema;
+        this.foreign = foreign;
         this.columns = columns;
         this.folder = folder;
     }
 
     /** Runs the plan. Unless its rows are known to be few, they leave the executor as they are made. */
     public static Spool of(Workspace workspace, Plan plan, List<Field> columns, boolean few) {
-        Spool spool = new Spool(ArrowTypes.schema(columns), columns, workspace.scratchRoot());
+        Width width = workspace.width();
+        Spool spool = new Spool(
+                ArrowTypes.schema(columns, ArrowTypes.unitOf(width)), columns, false, workspace.scratchRoot());
         String casts = IntStream.range(0, columns.size())
-                .mapToObj(i -> "CAST(" + Sql.field(i + 1) + " AS "
-                        + ArrowTypes.physical(columns.get(i).type()) + ") AS " + Sql.field(i + 1))
+                .mapToObj(i -> ArrowTypes.exported(
+                                "q." + Sql.field(i + 1), columns.get(i).type(), width) + " AS " + Sql.field(i + 1))
                 .collect(Collectors.joining(", "));
         try {
-            String sql = "SELECT " + casts + " FROM (" + workspace.print(plan) + ")";
+            String sql = "SELECT " + casts + " FROM (" + workspace.print(plan) + ") AS q";
             if (few) {
                 workspace.forEachBatch(sql, MEMORY, BATCH_ROWS, spool::add);
             } else {
@@ -92,7 +99,10 @@ public final class Spool implements AutoCloseable {
 
     /** Java values, of the classes that {@link SqlType.Kind} names. They stay on the heap. */
     public static Spool of(List<Field> columns, List<? extends List<? extends @Nullable Object>> values) {
-        Spool spool = new Spool(ArrowTypes.schema(columns), columns, null);
+        boolean nanos = columns.stream().anyMatch(column -> column.type().holdsTimeOfDay())
+                && values.stream().flatMap(List::stream).anyMatch(value -> Nanos.of(value) != 0);
+        Spool spool = new Spool(
+                ArrowTypes.schema(columns, nanos ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND), columns, false, null);
         for (var batch : com.google.common.collect.Lists.partition(values, BATCH_ROWS)) {
             try (VectorSchemaRoot root = VectorSchemaRoot.create(spool.schema, MEMORY)) {
                 for (int column = 0; column < columns.size(); column++) {
@@ -116,7 +126,14 @@ public final class Spool implements AutoCloseable {
 
     /** A copy, on the heap, of a caller's batch. It can be loaded, but not read as {@link #values}. */
     public static Spool copyOf(VectorSchemaRoot batch) {
-        Spool spool = new Spool(batch.getSchema(), ArrowTypes.columns(batch.getSchema()), null);
+        List<Field> columns = new ArrayList<>();
+        for (var field : batch.getSchema().getFields()) {
+            columns.add(Field.of(
+                    columns.size() + 1,
+                    field.getName(),
+                    ArrowColumns.typeOf(field).type()));
+        }
+        Spool spool = new Spool(batch.getSchema(), columns, true, null);
         spool.add(batch);
         return spool;
     }
@@ -169,6 +186,15 @@ public final class Spool implements AutoCloseable {
         return schema;
     }
 
+    /** Whether it is a caller's batch, in any Arrow form. */
+    boolean isForeign() {
+        return foreign;
+    }
+
+    int pages() {
+        return pages.size();
+    }
+
     public int rows() {
         return rows;
     }
@@ -188,7 +214,7 @@ public final class Spool implements AutoCloseable {
     }
 
     /** The batches of spools that have one schema, in order. */
-    public static ArrowReader reader(Schema schema, List<Spool> spools, BufferAllocator allocator) {
+    static ArrowReader reader(Schema schema, List<Spool> spools, BufferAllocator allocator) {
         Iterator<Supplier<ArrowRecordBatch>> batches = spools.stream()
                 .flatMap(spool -> IntStream.range(0, spool.pages.size())
                         .<Supplier<ArrowRecordBatch>>mapToObj(page -> () -> spool.batch(page, allocator)))

@@ -29,21 +29,22 @@ public record Holdings(Journal journal, Store store, Path root) {
 
     /** Copies these, which nodes may be changing, as they are at one instant. */
     public Copied backUpTo(Holdings empty) {
-        String identity = check(empty);
+        check(empty);
         try (BackupHold hold = new BackupHold(journal)) {
-            return copy(identity, empty, hold::renew);
+            return copy(empty, hold::renew);
         }
     }
 
     /** Copies these, which nothing is changing. */
     public Copied restoreTo(Holdings empty) {
-        return copy(check(empty), empty, () -> {});
+        check(empty);
+        return copy(empty, () -> {});
     }
 
-    /** Refuses, before anything is written, what is not a whole of a known format, and a target in use. It gives the identity. */
-    private String check(Holdings target) {
+    /** Refuses, before anything is written, what is not a whole of a known format, and a target in use. */
+    private void check(Holdings target) {
         try {
-            String identity = Identity.in(store, root)
+            Identity.in(store, root)
                     .orElseThrow(() -> new SqlException(
                             ErrorCode.STORAGE,
                             "There is nothing to copy: no node has run here, or the backup was not finished."));
@@ -55,14 +56,14 @@ public record Holdings(Journal journal, Store store, Path root) {
                         "The destination already holds data, and is left as it is. Name a new folder, and an empty"
                                 + " database and bucket path if it has those.");
             }
-            return identity;
+
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "Nothing was copied: " + e);
         }
     }
 
     /** The journal goes first, so that every file it names exists. The identity goes last, so that no node accepts a part. */
-    private Copied copy(String identity, Holdings target, Runnable confirm) {
+    private Copied copy(Holdings target, Runnable confirm) {
         try {
             long events = journal.copyTo(target.journal, actor -> !actor.equals(BackupHold.REGISTER));
             long files = 0;
@@ -73,7 +74,9 @@ public record Holdings(Journal journal, Store store, Path root) {
                 bytes += size.orElse(0);
             }
             confirm.run();
-            Identity.write(identity, target.store, target.root);
+            target.store.write(
+                    target.root.resolve(Identity.FILE),
+                    store.read(root.resolve(Identity.FILE)).orElseThrow());
             return new Copied(events, files, bytes);
         } catch (IOException e) {
             throw SqlException.causedBy(

@@ -6,12 +6,15 @@ import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Width;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.function.Function;
+import org.duckdb.DuckDBConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,35 +62,61 @@ public final class Executor implements AutoCloseable {
     }
 
     /**
-     * Runs the work narrow and, if a number may have overflowed, once more wide. Small work that meets a large table or runs
-     * out of memory runs again as large. So it must be safe to repeat.
+     * Runs the work in the quickest way first, and again for each reason that it meets, so it must be safe to repeat.
+     *
+     * <ul>
+     *   <li>With wide numbers, if one may have overflowed.
+     *   <li>With nanoseconds, if a time has them.
+     *   <li>As large, if small work meets a large table or runs out of memory.
+     *   <li>Carefully, if a value failed that may be a {@link Workspace#fencesDeletes deleted row's}, or if DuckDB's own error does
+     *       not say in which function.
+     * </ul>
      */
     public <T> T run(Size size, Cancellation cancellation, Function<Workspace, T> work) {
         return run(size, cancellation, Width.NARROW, work);
     }
 
     public <T> T run(Size size, Cancellation cancellation, Width width, Function<Workspace, T> work) {
+        return run(size, cancellation, width, false, work);
+    }
+
+    <T> T run(Size size, Cancellation cancellation, Width width, boolean careful, Function<Workspace, T> work) {
         Instance instance = size == Size.SMALL ? small : large;
-        try (Workspace workspace = new Workspace(instance.connect(), size, width, cancellation, scratch, store)) {
+        Workspace workspace = new Workspace(connect(instance), size, width, careful, cancellation, scratch, store);
+        try (workspace) {
             return work.apply(workspace);
         } catch (Failures.TooNarrow overflow) {
-            return run(size, cancellation, Width.WIDE, work);
+            return run(size, cancellation, width.withWideNumbers(), careful, work);
+        } catch (Nanos.Needed finer) {
+            if (width.hasNanos()) {
+                throw new IllegalStateException("work with nanoseconds asked for them", finer);
+            }
+            return run(size, cancellation, width.withNanos(), careful, work);
         } catch (Failures.TooSmall largeTable) {
-            return run(Size.LARGE, cancellation, width, work);
-        } catch (SQLException e) {
-            instance.reset();
-            throw Failures.translate(e, "connecting", Width.WIDE);
+            return run(Size.LARGE, cancellation, width, careful, work);
         } catch (SqlException e) {
             if (e.code() == ErrorCode.OUT_OF_RESOURCES) {
                 if (size == Size.SMALL) {
-                    return run(Size.LARGE, cancellation, width, work);
+                    return run(Size.LARGE, cancellation, width, careful, work);
                 }
                 LOG.warn("The executor ran out of memory or of room to spill", e.getCause());
             }
             if (Failures.isFatal(e.getCause())) {
                 instance.reset();
             }
+            if (!careful && Failures.isOfValue(e) && (workspace.mayHaveReadDeletes() || !Failures.wasRaised(e))) {
+                return run(size, cancellation, width, true, work);
+            }
             throw e;
+        }
+    }
+
+    private static DuckDBConnection connect(Instance instance) {
+        try {
+            return instance.connect();
+        } catch (SQLException e) {
+            instance.reset();
+            throw Failures.translate(e, "connecting", Width.WIDE, Plan.Values.ONE_ROW);
         }
     }
 

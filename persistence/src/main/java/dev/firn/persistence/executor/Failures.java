@@ -2,11 +2,22 @@ package dev.firn.persistence.executor;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Width;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,10 +61,17 @@ final class Failures {
         }
     }
 
-    static RuntimeException translate(SQLException error, String sql, Width width) {
+    /** @param plan the one that the SQL was most likely printed from */
+    static RuntimeException translate(SQLException error, String sql, Width width, Plan plan) {
         String text = String.valueOf(error.getMessage());
         if (text.equals("Invalid Input Error: Invalid result set")) {
             return new Untold(error);
+        }
+        int nanos = text.indexOf(Nanos.NEEDED);
+        if (nanos >= 0
+                && !text.substring(0, nanos).contains("'")
+                && !RAISED.matcher(text.substring(0, nanos)).find()) {
+            return new Nanos.Needed();
         }
         Matcher raised = RAISED.matcher(text);
         // An error of another kind quotes the SQL, in which the marker stands inside a literal.
@@ -74,7 +92,8 @@ final class Failures {
                         sql,
                         ErrorCode.STORAGE,
                         "A data file could not be read or written. Check the data folder and its free space; the log names the file.");
-            case "Out of Range", "Conversion" -> width == Width.NARROW ? new TooNarrow(error) : badValue(error, text);
+            case "Out of Range", "Conversion" ->
+                width.hasWideNumbers() ? badValue(error, text, plan) : new TooNarrow(error);
             case "Not implemented" ->
                 logged(
                         error,
@@ -85,9 +104,24 @@ final class Failures {
             case "Binder" ->
                 text.contains("depth")
                         ? tooDeep(error)
-                        : width == Width.NARROW ? new TooNarrow(error) : internal(error, sql);
+                        : width.hasWideNumbers() ? internal(error, sql) : new TooNarrow(error);
             default -> internal(error, sql);
         };
+    }
+
+    /** Whether an expression failed on some row in the executor. */
+    static boolean isOfValue(SqlException failure) {
+        return failure.getCause() instanceof SQLException
+                && (failure.code().causedByData()
+                        || failure.code() == ErrorCode.LIMIT_EXCEEDED
+                        || failure.code() == ErrorCode.SUBQUERY_ROWS);
+    }
+
+    /** Whether the message is Firn's own or else complete, and not a guess at what DuckDB's means. */
+    static boolean wasRaised(SqlException failure) {
+        return !failure.code().causedByData()
+                || String.valueOf(failure.getCause())
+                        .contains(Sql.RAISED + failure.code().name());
     }
 
     /** After these, DuckDB refuses all further work on the instance. */
@@ -96,17 +130,36 @@ final class Failures {
                 && String.valueOf(error.getMessage()).matches("(?s).*(INTERNAL|FATAL) Error.*");
     }
 
-    private static SqlException badValue(SQLException error, String text) {
+    /** A careful run has named every scalar function's error, so what is left is an aggregate's. */
+    private static SqlException badValue(SQLException error, String text, Plan plan) {
         LOG.debug("A value failed in the executor", error);
+        List<Expr.Aggregate> suspects = Plans.operators(plan).stream()
+                .flatMap(operator -> Plans.expressions(operator).stream())
+                .map(expr -> expr instanceof Expr.Windowed window ? window.call() : expr)
+                .filter(Expr.Aggregate.class::isInstance)
+                .map(Expr.Aggregate.class::cast)
+                .filter(call ->
+                        call.function() == BasicAggregation.SUM || !(call.function() instanceof BasicAggregation))
+                .toList();
+        String place = suspects.isEmpty()
+                ? ""
+                : Template.place(
+                        suspects.stream()
+                                .map(call -> call.function().name())
+                                .distinct()
+                                .collect(Collectors.joining(" or ")),
+                        Lists.map(Exprs.columns(suspects), Column::name));
         return OVERFLOW.matcher(text.lines().findFirst().orElse("")).find()
                 ? SqlException.causedBy(
                         error,
                         ErrorCode.NUMBER_OUT_OF_RANGE,
-                        "Numeric value is out of range: a NUMBER holds at most 38 digits. Cast to FLOAT or to a smaller scale.")
+                        "Numeric value is out of range" + place
+                                + ": a NUMBER holds at most 38 digits. Cast to FLOAT or to a smaller scale.")
                 : SqlException.causedBy(
                         error,
                         ErrorCode.INVALID_VALUE,
-                        "A function was given a value outside the range that it accepts. Check its arguments.");
+                        "A function was given a value outside the range that it accepts" + place
+                                + ". Check its arguments.");
     }
 
     /** No error for the log, since small work gets another try as large. */

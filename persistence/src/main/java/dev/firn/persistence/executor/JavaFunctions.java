@@ -1,14 +1,17 @@
 package dev.firn.persistence.executor;
 
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.KernelCall;
 import dev.firn.planner.function.emit.ZoneShift;
 import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Nanos;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.duckdb.DuckDBColumnType;
@@ -19,15 +22,23 @@ import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives DuckDB the functions that the planner writes in Java. There are three, however many kernels stand behind them. */
 final class JavaFunctions {
+    private static final Logger LOG = LoggerFactory.getLogger(JavaFunctions.class);
+
     /** DuckDB reports a failure as the text of its stack trace, so this one is nothing but the user's error. */
     private static final class Raised extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        Raised(SqlException error) {
-            super(Sql.RAISED + error.code().name() + "|" + error.getMessage(), null, false, false);
+        Raised(ErrorCode code, String message) {
+            this(Sql.RAISED + code.name() + "|" + message);
+        }
+
+        Raised(String text) {
+            super(text, null, false, false);
         }
 
         @Override
@@ -75,10 +86,23 @@ final class JavaFunctions {
                 }
                 results[row] = call.apply(arguments);
             }
+            out.setStrings(0, results);
         } catch (SqlException e) {
-            throw new Raised(e);
+            throw new Raised(e.code(), call.located(e.problem().message()));
+        } catch (Nanos.Needed finer) {
+            throw new Raised(Nanos.NEEDED);
+        } catch (OutOfMemoryError e) {
+            Arrays.fill(results, null);
+            throw new Raised(
+                    ErrorCode.OUT_OF_RESOURCES,
+                    call.located("The Java heap ran out") + ". Work on smaller values, or raise -Xmx in FIRN_OPTS.");
+        } catch (RuntimeException | StackOverflowError e) {
+            LOG.error("A function failed", e);
+            throw new Raised(
+                    ErrorCode.INTERNAL,
+                    call.located("The statement met a fault in Firn and changed nothing")
+                            + ". The log has the details; please report them.");
         }
-        out.setStrings(0, results);
     }
 
     private static void shift(ZoneShift shift, DuckDBDataChunkReader in, DuckDBWritableVector out) {

@@ -1,5 +1,6 @@
 package dev.firn.persistence.executor;
 
+import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -7,48 +8,62 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads results as Java values. Times cross as numbers, because the driver bends them through the JVM's zone. */
+/**
+ * Reads results as Java values. Times cross as numbers, because the driver bends them through the JVM's zone: microseconds,
+ * then in further columns the nanoseconds if the width has them, and an offset.
+ */
 final class ResultValues {
-    private static final Snippet MICROS = new Snippet("micros", "epoch_us(%s)");
     private static final Snippet DAYS = new Snippet("days", "%s - DATE '1970-01-01'");
-    private static final Snippet ZONED =
-            new Snippet("zoned", "epoch_us(struct_extract(%1$s, 'utc')) || ' ' || struct_extract(%1$s, 'minutes')");
 
     private ResultValues() {}
 
-    static Plan transported(Plan plan) {
-        return new Plan.Project(
-                plan, Lists.map(plan.columns(), column -> Assignment.fresh(column.name(), transported(column))));
+    static Plan transported(Plan plan, Width width) {
+        List<Expr> values = new ArrayList<>();
+        for (Column column : plan.columns()) {
+            SqlType type = column.type();
+            values.add(
+                    type.is(SqlType.Kind.DATE)
+                            ? DAYS.of(SqlType.COUNT, column)
+                            : type.holdsTimeOfDay() ? Timestamps.epochMicros(column) : column);
+            if (type.holdsTimeOfDay() && width.hasNanos()) {
+                values.add(Timestamps.nanos(column));
+            }
+            if (type.is(SqlType.Kind.TIMESTAMP_TZ)) {
+                values.add(Timestamps.offsetMinutes(Settings.DEFAULT, column));
+            }
+        }
+        return new Plan.Project(plan, Lists.map(values, value -> Assignment.fresh("value", value)));
     }
 
-    private static Expr transported(Column column) {
-        return switch (column.type().kind()) {
-            case DATE -> DAYS.of(SqlType.COUNT, column);
-            case TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ -> MICROS.of(SqlType.COUNT, column);
-            case TIMESTAMP_TZ -> ZONED.of(SqlType.TEXT, column);
-            default -> column;
-        };
-    }
-
-    static List<@Nullable Object> read(ResultSet result, List<SqlType> types) throws SQLException {
+    static List<@Nullable Object> read(ResultSet result, List<SqlType> types, Width width) throws SQLException {
         List<@Nullable Object> row = new ArrayList<>(types.size());
-        for (int i = 0; i < types.size(); i++) {
-            Object value = types.get(i).is(SqlType.Kind.BINARY) ? result.getBytes(i + 1) : result.getObject(i + 1);
-            row.add(value == null ? null : convert(value, types.get(i)));
+        int place = 0;
+        for (SqlType type : types) {
+            Object value = type.is(SqlType.Kind.BINARY) ? result.getBytes(++place) : result.getObject(++place);
+            long nanos = type.holdsTimeOfDay() && width.hasNanos() ? result.getLong(++place) : 0;
+            int minutes = type.is(SqlType.Kind.TIMESTAMP_TZ) ? result.getInt(++place) : 0;
+            row.add(
+                    value == null
+                            ? null
+                            : type.holdsTimeOfDay()
+                                    ? time(Micros.toInstant((Long) value).plusNanos(nanos), minutes, type)
+                                    : convert(value, type));
         }
         return row;
     }
@@ -61,17 +76,16 @@ final class ResultValues {
             case FLOAT -> ((Number) value).doubleValue();
             case BOOLEAN, BINARY -> value;
             case DATE -> LocalDate.ofEpochDay((Long) value);
-            case TIME -> LocalTime.ofNanoOfDay((Long) value * 1000);
-            case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(Micros.toInstant((Long) value), ZoneOffset.UTC);
-            case TIMESTAMP_LTZ -> Micros.toInstant((Long) value);
-            case TIMESTAMP_TZ -> zoned(value.toString());
             default -> value.toString();
         };
     }
 
-    private static OffsetDateTime zoned(String text) {
-        int blank = text.indexOf(' ');
-        ZoneOffset offset = ZoneOffset.ofTotalSeconds(Integer.parseInt(text.substring(blank + 1)) * 60);
-        return Micros.toInstant(Long.parseLong(text.substring(0, blank))).atOffset(offset);
+    private static Object time(Instant instant, int minutes, SqlType type) {
+        return switch (type.kind()) {
+            case TIME -> LocalTime.ofInstant(instant, ZoneOffset.UTC);
+            case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+            case TIMESTAMP_TZ -> instant.atOffset(ZoneOffset.ofTotalSeconds(minutes * 60));
+            default -> instant;
+        };
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.EmptyInputs;
+import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
@@ -61,6 +62,7 @@ public final class Workspace implements AutoCloseable {
     private final DuckDBConnection connection;
     private final Executor.Size size;
     private final Width width;
+    private final boolean careful;
     private final Cancellation cancellation;
     private final Path scratch;
     private final Store store;
@@ -70,13 +72,16 @@ public final class Workspace implements AutoCloseable {
     private final Map<String, Source> filledBy = new HashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(this::findsNothing);
     private @Nullable Path folder;
+    private Plan lastPrinted = Plan.Values.ONE_ROW;
     private int names;
     private boolean metLargeTable;
+    private boolean metDeletes;
 
     Workspace(
             DuckDBConnection connection,
             Executor.Size size,
             Width width,
+            boolean careful,
             Cancellation cancellation,
             Path scratchRoot,
             Store store) {
@@ -84,6 +89,7 @@ public final class Workspace implements AutoCloseable {
         this.connection = connection;
         this.size = size;
         this.width = width;
+        this.careful = careful;
         this.cancellation = cancellation;
         this.scratch = scratchRoot;
     }
@@ -134,6 +140,20 @@ public final class Workspace implements AutoCloseable {
         return metLargeTable;
     }
 
+    /**
+     * Says that a scan of files with deleted rows is being printed, and tells whether to fence it. DuckDB moves conditions
+     * beneath the step that hides those rows. That skips row groups, but lets a deleted row raise an error, so work that
+     * fails on a value runs again with scans that nothing is moved into.
+     */
+    public boolean fencesDeletes() {
+        metDeletes = true;
+        return careful;
+    }
+
+    boolean mayHaveReadDeletes() {
+        return metDeletes;
+    }
+
     /** The node's scratch folder, for a file that outlasts the work. */
     public Path scratchRoot() {
         return scratch;
@@ -158,20 +178,27 @@ public final class Workspace implements AutoCloseable {
 
     /** The plan as a query whose columns are named {@code f1}, {@code f2} and so on. */
     public String print(Plan plan) {
-        return Printer.print(emptyInputs.reduced(plan), width, this::relation);
+        return print(plan, Printer.names(plan.columns().size()));
     }
 
     public String print(Plan plan, List<String> columnNames) {
-        return Printer.print(emptyInputs.reduced(plan), columnNames, width, this::relation);
+        return printReduced(emptyInputs.reduced(plan), columnNames);
     }
 
     /** Nothing, if the plan is known to have no rows without running it. */
     public Optional<String> printUnlessEmpty(Plan plan, List<String> columnNames) {
-        return unlessEmpty(plan).map(rest -> Printer.print(rest, columnNames, width, this::relation));
+        return unlessEmpty(plan).map(rest -> printReduced(rest, columnNames));
     }
 
     private Optional<String> printUnlessEmpty(Plan plan) {
-        return unlessEmpty(plan).map(rest -> Printer.print(rest, width, this::relation));
+        return printUnlessEmpty(plan, Printer.names(plan.columns().size()));
+    }
+
+    /** In narrow work an overflow is no error, and must stay one of DuckDB's own. */
+    private String printReduced(Plan plan, List<String> columnNames) {
+        lastPrinted = plan;
+        ErrorDetail detail = careful && width.hasWideNumbers() ? ErrorDetail.ALL : ErrorDetail.RAISED;
+        return Printer.print(plan, columnNames, width, this::relation, detail);
     }
 
     private Optional<Plan> unlessEmpty(Plan plan) {
@@ -197,11 +224,11 @@ public final class Workspace implements AutoCloseable {
     /** Hands over the plan's rows one by one, once the whole query has succeeded. */
     public void forEachRow(Plan plan, Consumer<List<@Nullable Object>> consumer) {
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
-        printUnlessEmpty(ResultValues.transported(plan))
+        printUnlessEmpty(ResultValues.transported(plan, width))
                 .ifPresent(sql -> query(sql, result -> {
                     while (result.next()) {
                         cancellation.check();
-                        consumer.accept(ResultValues.read(result, types));
+                        consumer.accept(ResultValues.read(result, types, width));
                     }
                     return true;
                 }));
@@ -328,7 +355,7 @@ public final class Workspace implements AutoCloseable {
             }
         } catch (SQLException e) {
             cancellation.check();
-            throw Failures.translate(e, sql, width);
+            throw Failures.translate(e, sql, width, lastPrinted);
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "A result could not be passed on: " + e.getMessage());
         }

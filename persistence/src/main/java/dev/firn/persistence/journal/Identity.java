@@ -20,7 +20,8 @@ import java.util.Optional;
 public final class Identity {
     public static final String FILE = "deployment";
 
-    private static final String FORMAT = "firn store format 1";
+    private static final String FORMAT = "firn store format 2";
+    private static final String FIRST_FORMAT = "firn store format 1";
 
     private Identity() {}
 
@@ -41,7 +42,7 @@ public final class Identity {
     public static Optional<String> in(Store store, Path root) throws IOException {
         return store.read(root.resolve(FILE)).map(bytes -> {
             List<String> lines = new String(bytes, UTF_8).lines().toList();
-            if (lines.size() != 2 || !lines.get(0).equals(FORMAT)) {
+            if (lines.size() != 2 || !List.of(FORMAT, FIRST_FORMAT).contains(lines.get(0))) {
                 throw new SqlException(
                         ErrorCode.STORAGE,
                         "The table files are in a format that this release cannot read: their file '" + FILE
@@ -51,8 +52,22 @@ public final class Identity {
         });
     }
 
-    public static void write(String name, Store store, Path root) throws IOException {
+    private static void write(String name, Store store, Path root) throws IOException {
         store.write(root.resolve(FILE), (FORMAT + "\n" + name + "\n").getBytes(UTF_8));
+    }
+
+    /**
+     * Marks a store of format 1 as one of format 2, before a node writes to it. Its files are valid as they are, but the
+     * release that wrote them would misread nanoseconds and typed VARIANTs.
+     */
+    public static void upgrade(Store store, Path root) {
+        try {
+            if (new String(store.read(root.resolve(FILE)).orElseThrow(), UTF_8).startsWith(FIRST_FORMAT + "\n")) {
+                write(in(store, root).orElseThrow(), store, root);
+            }
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the store of table files: " + e.getMessage());
+        }
     }
 
     /** Pairs a new journal with a new store, and otherwise throws unless the two are a pair. Nodes may do so at once. */

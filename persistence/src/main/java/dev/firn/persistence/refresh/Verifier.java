@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class Verifier {
     private static final Snippet CLOSE = new Snippet(
             "close",
-            "%1$s IS NOT DISTINCT FROM %2$s OR coalesce(abs(%1$s - %2$s) <= 1e-9 * greatest(abs(%1$s), abs(%2$s)), false)");
+            "%1$s IS NOT DISTINCT FROM %2$s OR coalesce(isfinite(%1$s) AND isfinite(%2$s)"
+                    + " AND abs(%1$s - %2$s) <= 1e-9 * greatest(abs(%1$s), abs(%2$s)), false)");
 
     /**
      * How the table differs from the recompute, as bags.

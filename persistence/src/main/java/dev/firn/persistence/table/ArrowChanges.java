@@ -32,7 +32,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.compression.CommonsCompressionFactory;
@@ -69,10 +68,8 @@ final class ArrowChanges {
 
     static Optional<byte[]> encode(Workspace workspace, Path folder, List<Field> fields, Edit edit, EditRecord record) {
         long rows = edit.inserted() + edit.deleted();
-        long bytes = Stream.concat(
-                        record.inserted().stream(), record.deleted().stream().map(LiveFile::file))
-                .mapToLong(DataFile::bytes)
-                .sum();
+        List<DataFile> read = Lists.concat(record.inserted(), Lists.map(record.deleted(), LiveFile::file));
+        long bytes = read.stream().mapToLong(DataFile::bytes).sum();
         if (rows == 0 || rows > MOST_ROWS || bytes > MOST_FILE_BYTES) {
             return Optional.empty();
         }
@@ -82,7 +79,18 @@ final class ArrowChanges {
         files.include(record, UNPLACED);
         Plan change = new Plan.UnionAll(
                 files.plans(workspace, folder, scan, weight, new ReadCounter()), Lists.plus(scan.columns(), weight));
-        String query = workspace.print(change, Lists.plus(Lists.map(scan.fields(), Sql::field), WEIGHT));
+        List<String> items = Lists.zip(
+                scan.fields(),
+                scan.columns(),
+                (field, column) -> StoredTimes.split(
+                        field,
+                        column.type(),
+                        workspace.width(),
+                        read.stream().anyMatch(file -> StoredTimes.hasNanos(file, field))));
+        String query = StoredTimes.select(
+                Lists.plus(items, WEIGHT),
+                workspace.print(change, Lists.plus(Lists.map(scan.fields(), Sql::field), WEIGHT)),
+                workspace.width());
         byte[] encoded = workspace.query(query, result -> {
             try (ArrowReader reader = (ArrowReader) ((DuckDBResultSet) result).arrowExportStream(MEMORY, MOST_ROWS)) {
                 return write(reader, rows * fields.size() > UNCOMPRESSED_CELLS);
@@ -160,10 +168,18 @@ final class ArrowChanges {
         List<Column> columns = Lists.plus(scan.columns(), weight);
         List<String> names = Lists.plus(Lists.map(scan.fields(), Sql::field), WEIGHT);
         List<Integer> fields = IntStream.rangeClosed(1, columns.size()).boxed().toList();
-        List<String> items = Lists.map(
-                fields,
-                field -> "CAST(" + (present.contains(names.get(field - 1)) ? "a." + names.get(field - 1) : "NULL")
-                        + " AS " + width.physical(columns.get(field - 1).type()) + ") AS " + Sql.field(field));
+        List<String> items = Lists.map(fields, place -> {
+            String name = names.get(place - 1);
+            SqlType type = columns.get(place - 1).type();
+            String value =
+                    "CAST(" + (present.contains(name) ? "a." + name : "NULL") + " AS " + width.physical(type) + ")";
+            if (present.contains(name) && type.holdsTimeOfDay()) {
+                int field = scan.fields().get(place - 1);
+                value = StoredTimes.joined(
+                        "a", field, type, width, present.contains(Sql.field(StoredTimes.nanosField(field))));
+            }
+            return value + " AS " + Sql.field(place);
+        });
         return new Plan.Scan(
                 new Source.Scratch("(SELECT " + String.join(", ", items) + " FROM " + stream + " AS a)"),
                 columns,

@@ -1,6 +1,5 @@
 package dev.firn.persistence.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -12,6 +11,7 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
@@ -25,6 +25,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Carried rows on their way from Java values to text, and from text into the executor. The texts are a stored format. */
@@ -35,17 +36,30 @@ final class CarriedCells {
 
     /** Rows of the Java values that {@link SqlType.Kind} names, each with a value for every field. */
     static CarriedRows encode(List<Field> fields, List<List<@Nullable Object>> rows) {
+        List<Integer> ids = new ArrayList<>(Lists.map(fields, Field::id));
         List<String> types = new ArrayList<>();
+        List<Integer> withNanos = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
+            int column = i;
             types.add(width(rows, i).physical(fields.get(i).type()));
+            if (fields.get(i).type().holdsTimeOfDay()
+                    && rows.stream().anyMatch(row -> Nanos.of(row.get(column)) != 0)) {
+                withNanos.add(i);
+                ids.add(StoredTimes.nanosField(fields.get(i).id()));
+            }
         }
+        withNanos.forEach(column -> types.add(StoredTimes.NANOS_TYPE));
         List<List<@Nullable String>> texts = new ArrayList<>();
         for (List<@Nullable Object> row : rows) {
-            List<@Nullable String> cells = new ArrayList<>(row.size());
+            List<@Nullable String> cells = new ArrayList<>(ids.size());
             row.forEach(value -> cells.add(value == null ? null : text(value)));
+            for (int column : withNanos) {
+                int nanos = Nanos.of(row.get(column));
+                cells.add(nanos == 0 ? null : Integer.toString(nanos));
+            }
             texts.add(cells);
         }
-        return new CarriedRows(Lists.map(fields, Field::id), types, texts);
+        return new CarriedRows(ids, types, texts);
     }
 
     private static Width width(List<List<@Nullable Object>> rows, int column) {
@@ -73,8 +87,7 @@ final class CarriedCells {
         } else if (value instanceof OffsetDateTime zoned) {
             return text(zoned.toInstant()) + " " + zoned.getOffset().getTotalSeconds() / 60;
         }
-        // Half a surrogate pair becomes a question mark, as it does on its way into the executor.
-        return new String(value.toString().getBytes(UTF_8), UTF_8);
+        return value.toString();
     }
 
     /**
@@ -84,7 +97,11 @@ final class CarriedCells {
      */
     static String relation(List<DataFile> files, List<Integer> wanted) {
         DataFile sample = files.get(0);
-        List<Integer> fields = wanted.stream().filter(sample::stores).distinct().toList();
+        List<Integer> fields = wanted.stream()
+                .flatMap(field -> field > 0 ? Stream.of(field, StoredTimes.nanosField(field)) : Stream.of(field))
+                .filter(sample::stores)
+                .distinct()
+                .toList();
         // One string parses far faster than a literal for each cell.
         ArrayNode rows = JsonNodeFactory.instance.arrayNode();
         for (DataFile file : files) {

@@ -101,7 +101,7 @@ final class Compaction {
                             field, type(range.physical()), (a, b) -> a.precision() >= b.precision() ? a : b));
         }
         List<Field> fields = types.entrySet().stream()
-                .filter(e -> e.getKey() > 0)
+                .filter(e -> e.getKey() > 0 && !StoredTimes.isNanosField(e.getKey()))
                 .map(e -> Field.of(e.getKey(), "field", e.getValue()))
                 .toList();
         List<Integer> ids = Lists.concat(Lists.map(fields, Field::id), List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION));

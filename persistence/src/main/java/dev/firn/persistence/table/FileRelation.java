@@ -10,6 +10,7 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.print.Printer;
 import dev.firn.planner.print.Relations;
 import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +29,12 @@ final class FileRelation implements Relations {
     /** Searching a list this short for each row costs less than planning a join. */
     private static final int MOST_SEARCHED = 24;
 
-    private record Shape(List<Optional<String>> types, boolean inStore, boolean storesPosition, boolean hasDeletes) {}
+    private record Shape(
+            List<Optional<String>> types,
+            List<Integer> withNanos,
+            boolean inStore,
+            boolean storesPosition,
+            boolean hasDeletes) {}
 
     /** Gives the row groups of a file that can meet a condition, if it knows. */
     interface Finder {
@@ -75,18 +81,19 @@ final class FileRelation implements Relations {
                 counter.count(live.file());
                 Stretches.of(live.file(), scan, condition)
                         .ifPresentOrElse(
-                                some -> some.forEach(
-                                        range -> selects.add(select(scan, List.of(live), only(live.file(), range)))),
+                                some -> some.forEach(range ->
+                                        selects.add(select(scan, condition, List.of(live), only(live.file(), range)))),
                                 () -> groups.computeIfAbsent(shape(scan, live), shape -> new ArrayList<>())
                                         .add(live));
             } else if (!few.get().isEmpty()) {
                 counter.count(live.file(), rows(few.get()));
-                few.get().forEach(rows -> selects.add(select(scan, List.of(live), only(live.file(), rows))));
+                few.get().forEach(rows -> selects.add(select(scan, condition, List.of(live), only(live.file(), rows))));
             }
         }
         workspace.expectScan(counter.rows() - before);
         groups.values()
-                .forEach(group -> selects.add(select(scan, group, rows(scan, Lists.map(group, LiveFile::file)))));
+                .forEach(group ->
+                        selects.add(select(scan, condition, group, rows(scan, Lists.map(group, LiveFile::file)))));
         if (selects.isEmpty()) {
             List<String> names = Lists.map(scan.fields(), Sql::field);
             return "(" + Printer.print(new Plan.Values(scan.columns(), List.of()), names, width, SCRATCH) + ")";
@@ -123,12 +130,13 @@ final class FileRelation implements Relations {
                         scan.fields(),
                         field -> Optional.ofNullable(live.file().columns().get(field))
                                 .map(DataFile.Range::physical)),
+                Lists.filter(scan.fields(), field -> StoredTimes.hasNanos(live.file(), field)),
                 live.file().inStore(),
                 live.file().stores(Plan.Scan.POSITION),
                 live.deletes().rows() > 0);
     }
 
-    private String select(Plan.Scan scan, List<LiveFile> group, String rows) {
+    private String select(Plan.Scan scan, Expr condition, List<LiveFile> group, String rows) {
         DataFile sample = group.get(0).file();
         String first = first(group);
         String position = sample.stores(Plan.Scan.POSITION) || !sample.inStore()
@@ -140,14 +148,23 @@ final class FileRelation implements Relations {
                 case Plan.Scan.POSITION -> position;
                 case Plan.Scan.ROW_ID ->
                     sample.stores(field) ? "COALESCE(d." + Sql.field(field) + ", " + position + ")" : position;
-                default -> stored(sample, field, width.physical(column.type()));
+                default -> stored(sample, field, column.type());
             };
             return value + " AS " + Sql.field(field);
         });
         Deletes deletes = group.stream().map(LiveFile::deletes).reduce(Deletes.NONE, Deletes::plus);
-        return "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM "
-                + rows + " AS d"
-                + without(deletes, position);
+        List<String> where =
+                new ArrayList<>(width.hasNanos() ? StoredTimes.hints("d", sample, scan, condition) : List.of());
+        String from = rows + " AS d";
+        if (isShortList(deletes)) {
+            where.add("NOT list_contains(CAST('" + deletes.positions() + "' AS BIGINT[]), " + position + ")");
+        } else if (deletes.rows() > 0) {
+            from += " ANTI JOIN (" + positions(workspace, folder, deletes) + ") AS x ON x." + POSITION + " = "
+                    + position;
+        }
+        String select = "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM " + from
+                + (where.isEmpty() ? "" : " WHERE " + String.join(" AND ", where));
+        return deletes.rows() > 0 && workspace.fencesDeletes() ? "SELECT * FROM (" + select + " OFFSET 0)" : select;
     }
 
     /** The first position of each row's file. */
@@ -161,19 +178,20 @@ final class FileRelation implements Relations {
                         + " AS BIGINT[])[CAST(d.file_index AS BIGINT) + 1]";
     }
 
-    private String without(Deletes deletes, String position) {
-        if (deletes.rows() == 0) {
-            return "";
-        }
-        return deletes.rows() <= MOST_SEARCHED
-                        && deletes.files().isEmpty()
-                        && deletes.spans().isEmpty()
-                ? " WHERE NOT list_contains(CAST('" + deletes.positions() + "' AS BIGINT[]), " + position + ")"
-                : " ANTI JOIN (" + positions(workspace, folder, deletes) + ") AS x ON x." + POSITION + " = " + position;
+    private static boolean isShortList(Deletes deletes) {
+        return deletes.rows() > 0
+                && deletes.rows() <= MOST_SEARCHED
+                && deletes.files().isEmpty()
+                && deletes.spans().isEmpty();
     }
 
-    private static String stored(DataFile file, int field, String wanted) {
+    private String stored(DataFile file, int field, SqlType type) {
         DataFile.Range range = file.columns().get(field);
+        boolean hasNanos = StoredTimes.hasNanos(file, field);
+        if (range != null && type.holdsTimeOfDay() && (hasNanos || width.hasNanos())) {
+            return StoredTimes.joined("d", field, type, width, hasNanos);
+        }
+        String wanted = width.physical(type);
         String value = range == null ? "NULL" : "d." + Sql.field(field);
         return range != null && range.physical().equals(wanted) ? value : "CAST(" + value + " AS " + wanted + ")";
     }

@@ -8,6 +8,8 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,19 +42,23 @@ final class ParquetWriter {
 
     /** Files in the order written, with no positions yet and none of them empty. Several files keep a plan's order within each row group. */
     List<DataFile> write(Plan rows, List<Integer> fields, boolean oneFile) {
+        Width width = workspace.width();
         Map<Integer, String> types = new LinkedHashMap<>();
+        List<String> items = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
-            types.put(
-                    fields.get(i),
-                    workspace.width().physical(rows.columns().get(i).type()));
+            SqlType type = rows.columns().get(i).type();
+            types.put(fields.get(i), width.withoutNanos().physical(type));
+            if (type.holdsTimeOfDay() && width.hasNanos()) {
+                types.put(StoredTimes.nanosField(fields.get(i)), StoredTimes.NANOS_TYPE);
+            }
+            items.add(StoredTimes.split(fields.get(i), type, width, true));
         }
-
         Plan cast = new Plan.Project(
                 rows,
                 Lists.map(rows.columns(), column -> Assignment.fresh(column.name(), STORED.of(column.type(), column))));
         return workspace
                 .printUnlessEmpty(cast, Lists.map(fields, Sql::field))
-                .map(query -> write(query, types, oneFile))
+                .map(query -> write(StoredTimes.select(items, query, width), types, oneFile))
                 .orElse(List.of());
     }
 

@@ -74,14 +74,24 @@ final class Pruning {
     private boolean within(Expr column, BiPredicate<Object, Object> test) {
         return range(column)
                 .map(range -> Ranges.bounds(range, column.type())
-                        .map(bounds -> test.test(bounds.min(), bounds.max()))
+                        .map(bounds -> test.test(
+                                bounds.min(), hasNanos(column) ? StoredTimes.ceiling(bounds.max()) : bounds.max()))
                         .orElse(range.nulls() < file.rows()))
                 .orElse(true);
     }
 
-    private Optional<DataFile.Range> range(Expr expr) {
+    private boolean hasNanos(Expr column) {
+        return StoredTimes.hasNanos(file, field(column));
+    }
+
+    /** 0 for what is no column of the scan. */
+    private int field(Expr expr) {
         int index = expr instanceof Column column ? scan.columns().indexOf(column) : -1;
-        int field = index < 0 ? 0 : scan.fields().get(index);
+        return index < 0 ? 0 : scan.fields().get(index);
+    }
+
+    private Optional<DataFile.Range> range(Expr expr) {
+        int field = field(expr);
         if (field == Plan.Scan.ROW_ID && !file.stores(field)) {
             return Optional.of(
                     new DataFile.Range("BIGINT", String.valueOf(file.first()), String.valueOf(file.last()), 0));

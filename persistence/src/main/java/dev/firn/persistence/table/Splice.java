@@ -3,16 +3,10 @@ package dev.firn.persistence.table;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,14 +14,10 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 
 /** Joins Parquet files into one by copying their row groups as they are, at a fraction of the cost of encoding them. */
 final class Splice {
-    private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
-
-    /** The footer's length, and the magic again. */
-    private static final int TRAILER = Integer.BYTES + MAGIC.length;
+    private static final byte[] MAGIC = ParquetFooter.MAGIC;
 
     /** @param end where its row groups and Bloom filters end, and its footer begins */
     private record Piece(Path path, long end, FileMetaData footer) {}
@@ -36,22 +26,8 @@ final class Splice {
 
     Splice(List<Path> files) throws IOException {
         for (Path path : files) {
-            pieces.add(piece(path));
-        }
-    }
-
-    private static Piece piece(Path path) throws IOException {
-        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-            file.seek(file.length() - TRAILER);
-            int length = Integer.reverseBytes(file.readInt());
-            long end = file.length() - TRAILER - length;
-            if (length < 0 || end < MAGIC.length) {
-                throw new IOException(path + " does not end as a Parquet file does");
-            }
-            byte[] footer = new byte[length];
-            file.seek(end);
-            file.readFully(footer);
-            return new Piece(path, end, Util.readFileMetaData(new ByteArrayInputStream(footer)));
+            ParquetFooter footer = ParquetFooter.read(path);
+            pieces.add(new Piece(path, footer.start(), footer.metadata()));
         }
     }
 
@@ -80,15 +56,8 @@ final class Splice {
                 piece.footer.getRow_groups().forEach(group -> groups.add(moved(group, shift)));
                 copy(piece, out);
             }
-            ByteArrayOutputStream footer = new ByteArrayOutputStream();
-            Util.writeFileMetaData(
-                    pieces.get(0).footer.deepCopy().setNum_rows(rows()).setRow_groups(groups), footer);
-            footer.write(ByteBuffer.allocate(TRAILER)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .putInt(footer.size())
-                    .put(MAGIC)
-                    .array());
-            footer.writeTo(Channels.newOutputStream(out));
+            ParquetFooter.write(
+                    pieces.get(0).footer.deepCopy().setNum_rows(rows()).setRow_groups(groups), out);
             return out.position();
         }
     }

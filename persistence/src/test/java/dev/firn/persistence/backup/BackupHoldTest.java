@@ -40,7 +40,7 @@ class BackupHoldTest {
     void aStoreOfAnotherFormatIsNeitherUsedNorCopied() throws IOException {
         Store store = new FolderStore();
         Path root = folder.resolve("files");
-        store.write(root.resolve(Identity.FILE), "firn store format 2\nname\n".getBytes(StandardCharsets.UTF_8));
+        store.write(root.resolve(Identity.FILE), "firn store format 999\nname\n".getBytes(StandardCharsets.UTF_8));
         try (Journal journal = Journal.open(folder.resolve("one"));
                 Journal other = Journal.open(folder.resolve("other"))) {
             assertThatThrownBy(() -> Identity.pair(journal, store, root))

@@ -46,7 +46,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs the examples under {@code functions/} on DuckDB, in both widths, and checks values and physical types.
+ * Runs the examples under {@code functions/} on DuckDB, in every width, and checks values and physical types.
  *
  * <p>A line is the text after SELECT, an arrow, and the rows: cells parted by {@code " | "}, rows by {@code " ; "}, or
  * {@code !CODE words} for an error. An argument in backticks is tried as a constant and as a column, and also as NULL,
@@ -54,7 +54,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class FunctionExamplesTest {
     private static final List<String> FILES =
-            List.of("numbers", "conversions", "strings", "times", "json", "aggregates");
+            List.of("numbers", "conversions", "strings", "times", "nanoseconds", "json", "aggregates");
     private static final Pattern LINE = Pattern.compile("(.*) ([=~])> (.*)");
     private static final Pattern ARGUMENT = Pattern.compile("`([^`]*)`");
     private static final Instant NOW = Instant.parse("2031-07-01T03:04:05.678Z");
@@ -190,18 +190,21 @@ class FunctionExamplesTest {
         return new Binder(BindingContext.of(Catalog.EMPTY, "SHOP", "SALES", settings)).query(SqlParser.query(sql));
     }
 
+    /** One width also takes the careful way, whose SQL differs. */
     private static List<String> rows(String sql, Settings settings, Width width) {
         Plan plan = Plans.at(bind(sql, settings).plan(), NOW);
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
-        return executor.run(Executor.Size.SMALL, new Cancellation(), width, workspace -> {
-            List<List<Object>> rows = workspace.rows(plan);
-            assertThat(physicalTypes(workspace, plan))
-                    .as("types of %s", sql)
-                    .isEqualTo(Lists.map(types, workspace.width()::physical));
-            return Lists.map(
-                    rows,
-                    row -> String.join(" | ", Lists.zip(row, types, (value, type) -> cell(value, type, settings))));
-        });
+        return executor.run(
+                Executor.Size.SMALL, new Cancellation(), width, width == Width.WIDE_WITH_NANOS, workspace -> {
+                    List<List<Object>> rows = workspace.rows(plan);
+                    assertThat(physicalTypes(workspace, plan))
+                            .as("types of %s", sql)
+                            .isEqualTo(Lists.map(types, workspace.width()::physical));
+                    return Lists.map(
+                            rows,
+                            row -> String.join(
+                                    " | ", Lists.zip(row, types, (value, type) -> cell(value, type, settings))));
+                });
     }
 
     static List<String> physicalTypes(Workspace workspace, Plan plan) {

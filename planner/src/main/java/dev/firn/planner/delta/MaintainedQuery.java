@@ -13,7 +13,6 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.print.Printer;
 import dev.firn.planner.rewrite.ColumnPruning;
 import dev.firn.planner.rewrite.Rewrites;
-import dev.firn.planner.type.Width;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -168,9 +167,9 @@ public final class MaintainedQuery {
 
     private String digest() {
         StringBuilder text = new StringBuilder(RULES_REVISION + " " + zone);
-        Consumer<Plan> describe = plan -> text.append(
-                        Printer.print(Plans.at(plan, Instant.EPOCH), Width.WIDE, MaintainedQuery::signature))
-                .append(Lists.map(plan.columns(), Column::type));
+        Consumer<Plan> describe =
+                plan -> text.append(Printer.shape(Plans.at(plan, Instant.EPOCH), MaintainedQuery::signature))
+                        .append(Lists.map(plan.columns(), Column::type));
         Optional<Rule> root = incremental.or(() -> plain);
         describe.accept(root.map(rule -> Plans.select(
                         fold(

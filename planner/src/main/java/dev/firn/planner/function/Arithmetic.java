@@ -35,6 +35,8 @@ public final class Arithmetic {
     private static final Kernel MULTIPLY = Kernel.strict("*", in -> in.number(0).multiply(in.number(1)));
     private static final Kernel DIVIDE = Kernel.strict(
             "/", in -> in.number(0).divide(divisor(in), in.result().scale(), RoundingMode.HALF_UP));
+    private static final Kernel DIVIDE_CUTTING = Kernel.strict(
+            "AVG", in -> in.number(0).divide(divisor(in), in.result().scale(), RoundingMode.DOWN));
     private static final Kernel REMAINDER =
             Kernel.strict("%", in -> in.number(0).remainder(divisor(in)));
     private static final Kernel NEGATE = Kernel.strict(
@@ -89,7 +91,7 @@ public final class Arithmetic {
         boolean safe = right instanceof Expr.Literal literal && literal.value() instanceof Double value && value != 0;
         if (divides && !safe) {
             sql = "(CASE WHEN $1 = 0 AND $0 IS NOT NULL THEN "
-                    + Sql.raise(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'") + " ELSE " + sql + " END)";
+                    + Sql.raise(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'$N") + " ELSE " + sql + " END)";
         }
         return Template.call(symbol, sql, SqlType.FLOAT, left, right);
     }
@@ -172,6 +174,24 @@ public final class Arithmetic {
             return "(CASE WHEN " + String.join(" AND ", guards) + " THEN CAST(CAST(" + quotient
                     + " AS DECIMAL(18,0)) * " + unit(scale + 1) + " AS $T)" + rest + " END)";
         });
+    }
+
+    /** A NUMBER divided by a count, with the digits beyond the scale cut off. */
+    public static Expr divideCutting(Expr sum, Expr count, int scale) {
+        int sumScale = sum.type().scale();
+        SqlType type = Types.number(Types.wholeDigits(sum.type()), scale);
+        int room = LONG_DIGITS - Math.max(scale, 2 * sumScale);
+        return DIVIDE_CUTTING.behind(
+                Settings.DEFAULT,
+                type,
+                List.of(sum, count),
+                (width, kernel) -> room <= 0
+                        ? kernel
+                        : "(CASE WHEN abs($0) < " + power(room) + " THEN CAST(CAST(" + unscaled("$0", sum, width)
+                                + " * "
+                                + power(scale - sumScale) + " // $1 AS DECIMAL(18,0)) * " + unit(scale)
+                                + " AS $T) ELSE "
+                                + kernel + " END)");
     }
 
     /**

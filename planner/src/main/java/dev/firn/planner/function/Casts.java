@@ -53,7 +53,7 @@ public final class Casts {
                     "Expression type does not match column data type, expecting " + target + " but got " + value.type()
                             + " for column " + column + (target.holdsJson() ? ". Use PARSE_JSON or TO_VARIANT." : "."));
         }
-        return explicit(settings, value, target);
+        return convert(settings, value, target, CAST.storedIn(column), false);
     }
 
     /**
@@ -70,7 +70,9 @@ public final class Casts {
         boolean auto = Literals.textOf(format).filter("AUTO"::equalsIgnoreCase).isPresent();
         return auto && !target.holdsJson()
                 ? convert(settings, text, target, lenient)
-                : (lenient ? TRY_PARSE : PARSE).call(settings, target, text, format);
+                : (lenient ? TRY_PARSE : PARSE)
+                        .calledAs("the conversion to " + target.kind())
+                        .call(settings, target, text, format);
     }
 
     public static boolean isImplicit(SqlType from, SqlType to) {
@@ -108,6 +110,10 @@ public final class Casts {
     }
 
     private static Expr convert(Settings settings, Expr value, SqlType target, boolean lenient) {
+        return convert(settings, value, target, lenient ? TRY_CAST : CAST, lenient);
+    }
+
+    private static Expr convert(Settings settings, Expr value, SqlType target, Kernel general, boolean lenient) {
         SqlType source = value.type();
         if (source.equals(target)) {
             return value;
@@ -118,11 +124,10 @@ public final class Casts {
         if (source.is(Kind.NULL)) {
             return Expr.Literal.nullOf(target);
         }
-        return (lenient ? TRY_CAST : CAST)
-                .behind(
-                        settings,
-                        target,
-                        List.of(value),
-                        (width, kernel) -> new NativeCasts(settings, source, target, width, kernel, lenient).sql());
+        return general.behind(
+                settings,
+                target,
+                List.of(value),
+                (width, kernel) -> new NativeCasts(settings, source, target, width, kernel, lenient).sql());
     }
 }

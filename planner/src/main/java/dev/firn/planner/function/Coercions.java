@@ -14,8 +14,8 @@ import java.util.List;
 
 /** The conversions that operators and functions apply to their operands unasked. */
 public final class Coercions {
-    /** What a VARIANT becomes when it is compared with a NUMBER: room for a 64-bit id and for any fraction. */
-    private static final SqlType VARIANT_AS_NUMBER = SqlType.number(38, 18);
+    /** The least scale of a VARIANT that is compared with a NUMBER, which leaves room for a 64-bit id. */
+    private static final int VARIANT_SCALE = 18;
 
     private static final Kernel ORDER_KEY = Kernel.strict("ORDER_KEY", in -> JsonOrder.key(in.node(0)));
 
@@ -128,7 +128,12 @@ public final class Coercions {
                 .map(Expr::type)
                 .filter(Coercions::isScalarNumber)
                 .toList());
-        return Casts.implicit(settings, variant, other.is(Kind.NUMBER) ? VARIANT_AS_NUMBER : other);
+        return Casts.implicit(
+                settings,
+                variant,
+                other.is(Kind.NUMBER)
+                        ? SqlType.number(SqlType.MAX_DIGITS, Math.max(VARIANT_SCALE, other.scale()))
+                        : other);
     }
 
     static Expr comparable(Expr value) {

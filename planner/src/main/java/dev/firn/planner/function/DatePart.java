@@ -70,7 +70,7 @@ public enum DatePart {
         return this == YEAR ? 12 : this == QUARTER ? 3 : this == MONTH ? 1 : 0;
     }
 
-    /** The microseconds in a unit of a week or less. Values hold nothing finer, so a nanosecond counts as one. */
+    /** The microseconds in a unit from a week down to a microsecond. */
     public long micros() {
         return switch (this) {
             case WEEK -> 604_800_000_000L;

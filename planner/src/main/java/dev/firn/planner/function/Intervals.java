@@ -3,12 +3,15 @@ package dev.firn.planner.function;
 import com.google.common.base.Splitter;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Frame;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -31,25 +34,35 @@ public final class Intervals {
         return result;
     }
 
-    /** A bound of a RANGE frame. */
+    /** A bound of a RANGE frame, which {@link #measured} completes. */
     public static Frame.Bound bound(Frame.Side side, String interval) {
         List<Term> terms = parse(interval);
-        Term term = terms.get(0);
-        if (terms.size() > 1 || term.count < 0 || term.unit == DatePart.NANOSECOND) {
+        if (terms.size() > 1 || terms.get(0).count < 0) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
                     "A window frame takes one positive interval, such as '7 days', not " + Values.quote(interval)
                             + ".");
         }
-        BigDecimal count = BigDecimal.valueOf(term.count);
-        return switch (term.unit) {
-            case YEAR, QUARTER, MONTH ->
-                new Frame.Bound(side, count.multiply(BigDecimal.valueOf(term.unit.months())), ChronoUnit.MONTHS);
-            case WEEK -> new Frame.Bound(side, count.multiply(BigDecimal.valueOf(7)), ChronoUnit.DAYS);
-            case MILLISECOND -> new Frame.Bound(side, count, ChronoUnit.MILLIS);
-            case MICROSECOND -> new Frame.Bound(side, count, ChronoUnit.MICROS);
-            default -> new Frame.Bound(side, count, ChronoUnit.valueOf(term.unit + "S"));
-        };
+        return new Frame.Bound(side, BigDecimal.ZERO, interval, null);
+    }
+
+    /** The bound with its distance from the ordering value, so that the frame ends where {@link #add} would. */
+    public static Frame.Bound measured(Settings settings, Frame.Bound bound, Expr value, boolean descending) {
+        String interval = bound.interval();
+        if (interval == null) {
+            return bound;
+        }
+        boolean earlier = (bound.side() == Frame.Side.PRECEDING) != descending;
+        List<Expr> ends = Lists.map(List.of(value, add(settings, value, interval, earlier)), Operators::comparable);
+        List<SqlType> types = Lists.map(ends, Expr::type);
+        return bound.reaching(Template.call(
+                "RANGE",
+                width -> width.hasNanos() && value.type().holdsTimestamp()
+                        ? "abs($1 - $0)"
+                        : TimeTemplate.cutting(
+                                "to_microseconds(abs(epoch_us($1) - epoch_us($0)))", SqlType.COUNT, types, width),
+                SqlType.COUNT,
+                ends));
     }
 
     private static List<Term> parse(String interval) {

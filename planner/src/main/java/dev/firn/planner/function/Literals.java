@@ -5,6 +5,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Binaries;
 import dev.firn.planner.function.value.Moment;
 import dev.firn.planner.function.value.Numbers;
+import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
@@ -43,6 +44,10 @@ public final class Literals {
 
     /** Text whose escapes are already resolved. */
     public static Expr.Literal text(String value) {
+        if (!Values.isWellFormed(value)) {
+            throw Values.invalid(
+                    "The text " + Values.quote(value) + " holds half a surrogate pair, which is no character");
+        }
         return new Expr.Literal(value, SqlType.text(Math.max(1, value.codePointCount(0, value.length()))));
     }
 

@@ -3,28 +3,27 @@ package dev.firn.planner.function;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Kernel;
-import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonPath;
+import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Reading into a semi-structured value. */
 public final class Paths {
-    /** Finds the numbers in canonical JSON that DuckDB would spell another way: floats and very small fractions. */
-    public static final String RESPELLED = "regexp_matches($0, '\\.(\\d{15}|000000)')";
-
     private static final Pattern SIMPLE_KEY = Pattern.compile("[\\p{L}\\p{N}_ $.@-]+");
     private static final Kernel GET = Kernel.strict("PATH", in -> {
-        Object node = JsonPath.follow(
-                in.node(0), IntStream.range(1, in.size()).mapToObj(in::node).toList());
-        return node == null ? null : Json.write(node);
+        List<Object> steps = new ArrayList<>(in.size());
+        for (int i = 1; i < in.size(); i++) {
+            steps.add(in.node(i));
+        }
+        return JsonPath.follow(in.text(0), steps);
     });
 
     private Paths() {}
@@ -43,12 +42,16 @@ public final class Paths {
                 settings,
                 SqlType.VARIANT,
                 args,
-                (width, kernel) -> path.map(text -> "(CASE WHEN " + RESPELLED + " THEN " + kernel
+                (width, kernel) -> path.map(text -> "(CASE WHEN " + VariantSql.RESPELLED + " THEN " + kernel
                                 + " ELSE CAST(json_extract($0, '" + text + "') AS VARCHAR) END)")
                         .orElse(kernel));
     }
 
+    /** A computed index below 0 leads nowhere, but a constant one is a mistake. */
     private static Expr step(Settings settings, Expr step) {
+        Literals.numberOf(step).filter(index -> index.signum() < 0).ifPresent(index -> {
+            throw Values.invalid("Invalid extraction path '" + index + "': an array index cannot be negative");
+        });
         return switch (step.type().kind()) {
             case NUMBER, FLOAT -> Coercions.integer(settings, step);
             case VARIANT -> step;
@@ -62,9 +65,7 @@ public final class Paths {
             Optional<String> text = Literals.textOf(step)
                     .filter(SIMPLE_KEY.asMatchPredicate())
                     .map(key -> ".\"" + key + "\"")
-                    .or(() -> Literals.numberOf(step)
-                            .filter(index -> index.signum() >= 0)
-                            .map(index -> "[" + index + "]"));
+                    .or(() -> Literals.numberOf(step).map(index -> "[" + index + "]"));
             if (text.isEmpty()) {
                 return Optional.empty();
             }

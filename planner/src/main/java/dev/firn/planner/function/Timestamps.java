@@ -4,12 +4,15 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.emit.ZoneShift;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Calendar arithmetic on each kind of date and time. */
@@ -29,7 +32,7 @@ public final class Timestamps {
             case TIMESTAMP_TZ ->
                 Bindings.let(
                         value,
-                        zoned -> Template.call(
+                        zoned -> TimeTemplate.moving(
                                 "AT_OFFSET",
                                 "(CASE WHEN $0 IS NOT NULL THEN {'utc': $0 - to_minutes($1), 'minutes': CAST($1 AS INTEGER)} END)",
                                 SqlType.TIMESTAMP_TZ,
@@ -75,29 +78,62 @@ public final class Timestamps {
 
     private static Expr shift(DatePart unit, Expr count, Expr value) {
         boolean date = value.type().is(Kind.DATE);
+        SqlType type = date ? SqlType.DATE : new SqlType(value.type().kind(), 9, 0);
+        if (unit == DatePart.NANOSECOND) {
+            return plusNanos("DATEADD", value, count, type);
+        }
         String sql = switch (unit) {
-            case YEAR, QUARTER, MONTH -> "CAST($1 + to_months(CAST($0 * " + unit.months() + " AS INTEGER)) AS $T)";
-            case NANOSECOND -> "($1 + to_microseconds($0 // 1000))";
+            case YEAR, QUARTER, MONTH -> "CAST($0 + to_months(CAST($1 * " + unit.months() + " AS INTEGER)) AS $T)";
             default ->
                 date
-                        ? "($1 + CAST($0" + (unit == DatePart.WEEK ? " * 7" : "") + " AS INTEGER))"
-                        : "($1 + to_microseconds($0 * " + unit.micros() + "))";
+                        ? "($0 + CAST($1" + (unit == DatePart.WEEK ? " * 7" : "") + " AS INTEGER))"
+                        : "($0 + to_microseconds($1 * " + unit.micros() + "))";
         };
-        return Template.call(
-                "DATEADD", sql, date ? SqlType.DATE : new SqlType(value.type().kind(), 9, 0), count, value);
+        return TimeTemplate.moving("DATEADD", sql, type, value, count);
+    }
+
+    /** A time or a timestamp without an offset, moved by any number of nanoseconds. */
+    public static Expr plusNanos(String function, Expr value, Expr count, SqlType type) {
+        if (Literals.numberOf(count).filter(constant -> constant.signum() == 0).isPresent()) {
+            return Casts.explicit(Settings.DEFAULT, value, type);
+        }
+        return Bindings.let(value, count, (time, added) -> {
+            Expr total = Template.call(function, "($0 + $1)", SqlType.COUNT, nanos(time), added);
+            String rest = "(($1 % 1000 + 1000) % 1000)";
+            String sql = "($0 + to_microseconds(($1 - " + rest + ") // 1000))";
+            List<SqlType> types = List.of(time.type(), SqlType.COUNT);
+            return Template.call(
+                    function,
+                    width -> TimeTemplate.withNanos(sql, rest, type, types, width),
+                    type,
+                    List.of(time, total));
+        });
+    }
+
+    /** The last three of a time's nine fraction digits, as a number; 0 for a DATE. It may be 0 for NULL too. */
+    public static Expr nanos(Expr value) {
+        return value.type().holdsTimeOfDay()
+                ? Template.call(
+                        "NANOSECOND", width -> Nanos.nanos("$0", value.type(), width), SqlType.COUNT, List.of(value))
+                : Expr.Literal.count(0);
+    }
+
+    /** The microseconds since 1970 began in UTC or, for a TIME, since midnight. */
+    public static Expr epochMicros(Expr value) {
+        return TimeTemplate.cutting("EPOCH_MICROSECOND", "epoch_us($0)", SqlType.COUNT, Operators.comparable(value));
     }
 
     /** The start of the unit that holds the value, of the value's own kind. */
     public static Expr truncate(Settings settings, DatePart unit, Expr value) {
         requireClockUnit(unit, value);
-        if (unit.micros() == 1 && unit.ofClock()) {
+        if (unit == DatePart.NANOSECOND) {
             return value;
         }
         if (value.type().is(Kind.TIMESTAMP_LTZ) && unit.ofClock()) {
             // Subtracting what the wall clock loses is right in the hour that a change of offset repeats, too.
             return Bindings.let(
                     value,
-                    instant -> Template.call(
+                    instant -> TimeTemplate.cutting(
                             "DATE_TRUNC",
                             "($0 - ($1 - date_trunc('" + unit + "', $1)))",
                             value.type(),
@@ -111,6 +147,8 @@ public final class Timestamps {
                         ? "date_trunc('week', $0 - to_days(" + lateStart + ")) + to_days(" + lateStart + ")"
                         : "date_trunc('" + unit + "', $0)";
         return onWall(
-                settings, value, wall -> Template.call("DATE_TRUNC", "CAST(" + sql + " AS $T)", wall.type(), wall));
+                settings,
+                value,
+                wall -> TimeTemplate.cutting("DATE_TRUNC", "CAST(" + sql + " AS $T)", wall.type(), wall));
     }
 }

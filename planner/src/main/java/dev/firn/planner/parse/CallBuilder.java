@@ -134,7 +134,7 @@ final class CallBuilder {
         }
         Frame.Side side = Frame.Side.valueOf(Tokens.keyword(c.side));
         if (c.NUMBER() != null) {
-            return new Frame.Bound(side, words.number(c.start), null);
+            return Frame.Bound.of(side, words.number(c.start));
         }
         if (c.STRING() == null) {
             return Frame.Bound.of(Frame.Side.valueOf("UNBOUNDED_" + side));

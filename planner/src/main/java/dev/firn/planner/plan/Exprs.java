@@ -22,7 +22,7 @@ public final class Exprs {
         return children;
     }
 
-    /** The children of a window call are its arguments, partition and order, not the aggregate inside it. */
+    /** The children of a window call are its arguments, partition, order and frame, not the aggregate inside it. */
     public static Expr mapChildren(Expr expr, UnaryOperator<Expr> mapping) {
         if (expr instanceof Expr.Call call) {
             return new Expr.Call(call.operation(), Lists.map(call.args(), mapping), call.type());
@@ -38,7 +38,7 @@ public final class Exprs {
                     mapAggregate(window.call(), mapping),
                     Lists.map(window.partition(), mapping),
                     mapOrder(window.order(), mapping),
-                    window.frame());
+                    window.frame() == null ? null : window.frame().map(mapping));
         }
         return expr;
     }

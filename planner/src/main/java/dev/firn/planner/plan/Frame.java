@@ -1,7 +1,7 @@
 package dev.firn.planner.plan;
 
 import java.math.BigDecimal;
-import java.time.temporal.ChronoUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of its partition that a window function sees. */
@@ -19,11 +19,37 @@ public record Frame(Unit unit, Bound start, Bound end) {
         UNBOUNDED_FOLLOWING
     }
 
-    /** The offset counts for PRECEDING and FOLLOWING only, and has a time unit when the range is an interval. */
+    /** The same frame with its distances rewritten. */
+    public Frame map(UnaryOperator<Expr> mapping) {
+        return new Frame(unit, start.map(mapping), end.map(mapping));
+    }
+
+    /**
+     * One end. PRECEDING and FOLLOWING go by the offset, or by the interval if there is one.
+     *
+     * @param interval as it was written
+     * @param distance how far that interval reaches from each row's ordering value, since a day or a month has no one
+     *     length. The binder supplies it. It prints as what the executor adds to that value, whatever its type
+     */
     public record Bound(
-            Side side, BigDecimal offset, @Nullable ChronoUnit timeUnit) {
+            Side side,
+            BigDecimal offset,
+            @Nullable String interval,
+            @Nullable Expr distance) {
         public static Bound of(Side side) {
-            return new Bound(side, BigDecimal.ZERO, null);
+            return of(side, BigDecimal.ZERO);
+        }
+
+        public static Bound of(Side side, BigDecimal offset) {
+            return new Bound(side, offset, null, null);
+        }
+
+        public Bound reaching(Expr other) {
+            return new Bound(side, offset, interval, other);
+        }
+
+        private Bound map(UnaryOperator<Expr> mapping) {
+            return distance == null ? this : reaching(mapping.apply(distance));
         }
 
         public boolean hasOffset() {
@@ -39,7 +65,7 @@ public record Frame(Unit unit, Bound start, Bound end) {
                 case FOLLOWING -> Side.PRECEDING;
                 case UNBOUNDED_FOLLOWING -> Side.UNBOUNDED_PRECEDING;
             };
-            return new Bound(opposite, offset, timeUnit);
+            return new Bound(opposite, offset, interval, distance);
         }
     }
 }

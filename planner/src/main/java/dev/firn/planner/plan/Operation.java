@@ -15,6 +15,11 @@ public interface Operation {
      */
     String sql(Expr.Call call, List<String> args, Width width);
 
+    /** As {@link #sql}, with errors that say where they arose. */
+    default String sql(Expr.Call call, List<String> args, Width width, ErrorDetail detail) {
+        return sql(call, args, width);
+    }
+
     /** Whether it only converts its first argument to the call's type, in the session's time zone if one is needed. */
     default boolean isCast() {
         return name().equals("CAST");

@@ -2,6 +2,7 @@ package dev.firn.planner.print;
 
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Frame;
 import dev.firn.planner.plan.Lists;
@@ -13,11 +14,17 @@ import java.util.function.Function;
 /** Prints expressions over the columns of one SELECT. */
 final class ExprPrinter {
     private final Width width;
+    private final ErrorDetail detail;
     private final Function<Column, String> columns;
     private final Function<Expr.Subquery, String> subqueries;
 
-    ExprPrinter(Width width, Function<Column, String> columns, Function<Expr.Subquery, String> subqueries) {
+    ExprPrinter(
+            Width width,
+            ErrorDetail detail,
+            Function<Column, String> columns,
+            Function<Expr.Subquery, String> subqueries) {
         this.width = width;
+        this.detail = detail;
         this.columns = columns;
         this.subqueries = subqueries;
     }
@@ -30,7 +37,7 @@ final class ExprPrinter {
             return Sql.literal(literal, width);
         }
         if (expr instanceof Expr.Call call) {
-            return call.operation().sql(call, Lists.map(call.args(), this::print), width);
+            return call.operation().sql(call, Lists.map(call.args(), this::print), width, detail);
         }
         if (expr instanceof Expr.Subquery subquery) {
             return subqueries.apply(subquery);
@@ -74,20 +81,11 @@ final class ExprPrinter {
                 + ")";
     }
 
-    private static String bound(Frame.Bound bound) {
+    private String bound(Frame.Bound bound) {
         String side = bound.side().name().replace('_', ' ');
         if (!bound.hasOffset()) {
             return side;
         }
-        String offset = bound.offset().toPlainString();
-        if (bound.timeUnit() == null) {
-            return offset + " " + side;
-        }
-        String unit = switch (bound.timeUnit()) {
-            case MILLIS -> "MILLISECONDS";
-            case MICROS -> "MICROSECONDS";
-            default -> bound.timeUnit().name();
-        };
-        return "INTERVAL '" + offset + " " + unit + "' " + side;
+        return (bound.distance() == null ? bound.offset().toPlainString() : print(bound.distance())) + " " + side;
     }
 }

@@ -2,6 +2,7 @@ package dev.firn.planner.print;
 
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
@@ -9,6 +10,7 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.util.ArrayDeque;
@@ -24,28 +26,43 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Prints a plan as one DuckDB query. The text depends on the plan's shape alone, not on its column ids. */
+/** Prints a plan as one DuckDB query. The text does not depend on the plan's column ids. */
 public final class Printer {
     private final Width width;
     private final Relations relations;
+    private final ErrorDetail detail;
     /** The columns of the queries around the one being printed, innermost first. */
     private final Deque<Map<Column, String>> enclosing = new ArrayDeque<>();
 
     private final Map<Long, String> recursions = new HashMap<>();
     private int aliases;
 
-    private Printer(Width width, Relations relations) {
+    private Printer(Width width, Relations relations, ErrorDetail detail) {
+        this.detail = detail;
         this.width = width;
         this.relations = relations;
     }
 
     /** A query whose columns are named {@code f1}, {@code f2} and so on. */
     public static String print(Plan plan, Width width, Relations relations) {
-        return new Printer(width, relations).query(plan);
+        return new Printer(width, relations, ErrorDetail.RAISED).query(plan);
     }
 
     public static String print(Plan plan, List<String> names, Width width, Relations relations) {
-        return new Printer(width, relations).select(plan).sql(plan.columns(), names);
+        return print(plan, names, width, relations, ErrorDetail.RAISED);
+    }
+
+    public static String print(Plan plan, List<String> names, Width width, Relations relations, ErrorDetail detail) {
+        return new Printer(width, relations, detail).select(plan).sql(plan.columns(), names);
+    }
+
+    /** Text that changes with what the plan computes, and not with the names of its columns, which only errors show. */
+    public static String shape(Plan plan, Relations relations) {
+        try {
+            return new Printer(Width.WIDE, relations, ErrorDetail.NONE).query(plan);
+        } catch (Nanos.Needed finer) {
+            return new Printer(Width.WIDE_WITH_NANOS, relations, ErrorDetail.NONE).query(plan);
+        }
     }
 
     private String query(Plan plan) {
@@ -237,7 +254,10 @@ public final class Printer {
 
     private ExprPrinter over(Map<Column, String> columns) {
         return new ExprPrinter(
-                width, column -> resolve(columns, column), subquery -> within(columns, () -> subquery(subquery)));
+                width,
+                detail,
+                column -> resolve(columns, column),
+                subquery -> within(columns, () -> subquery(subquery)));
     }
 
     private String resolve(Map<Column, String> columns, Column column) {
@@ -292,7 +312,8 @@ public final class Printer {
         return more;
     }
 
-    private static List<String> names(int count) {
+    /** {@code f1}, {@code f2} and so on. */
+    public static List<String> names(int count) {
         return IntStream.rangeClosed(1, count).mapToObj(Sql::field).toList();
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -11,7 +12,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 
 /** Values as DuckDB SQL. */
@@ -55,10 +55,14 @@ public final class Sql {
         if (value instanceof Boolean truth) {
             return truth ? "TRUE" : "FALSE";
         }
-        return "CAST(" + (value == null ? "NULL" : spelling(value)) + " AS " + width.physical(literal.type()) + ")";
+        if (!width.hasNanos() && Nanos.of(value) != 0) {
+            throw new Nanos.Needed();
+        }
+        return "CAST(" + (value == null ? "NULL" : spelling(value, width)) + " AS " + width.physical(literal.type())
+                + ")";
     }
 
-    private static String spelling(Object value) {
+    private static String spelling(Object value, Width width) {
         if (value instanceof BigDecimal number) {
             return text(number.toPlainString());
         }
@@ -66,22 +70,26 @@ public final class Sql {
             return "unhex('" + HexFormat.of().formatHex(bytes) + "')";
         }
         if (value instanceof LocalTime time) {
-            return text(time.truncatedTo(ChronoUnit.MICROS).toString());
+            return width.hasNanos()
+                    ? timestamp(Instant.EPOCH.plusNanos(time.toNanoOfDay()), width)
+                    : text(time.toString());
         }
         if (value instanceof LocalDateTime local) {
-            return timestamp(local.toInstant(ZoneOffset.UTC));
+            return timestamp(local.toInstant(ZoneOffset.UTC), width);
         }
         if (value instanceof Instant instant) {
-            return timestamp(instant);
+            return timestamp(instant, width);
         }
         if (value instanceof OffsetDateTime zoned) {
-            return "{'utc': " + timestamp(zoned.toInstant()) + ", 'minutes': "
+            return "{'utc': " + timestamp(zoned.toInstant(), width) + ", 'minutes': "
                     + zoned.getOffset().getTotalSeconds() / 60 + "}";
         }
         return text(value.toString());
     }
 
-    private static String timestamp(Instant instant) {
-        return "make_timestamp(" + Micros.of(instant) + ")";
+    private static String timestamp(Instant instant, Width width) {
+        return width.hasNanos()
+                ? "CAST('" + Nanos.packed(Micros.of(instant), Nanos.of(instant)) + "' AS HUGEINT)"
+                : "make_timestamp(" + Micros.of(instant) + ")";
     }
 }

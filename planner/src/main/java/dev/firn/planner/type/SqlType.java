@@ -30,7 +30,7 @@ public record SqlType(Kind kind, int precision, int scale) {
         TIMESTAMP_LTZ,
         /** OffsetDateTime. */
         TIMESTAMP_TZ,
-        /** String of canonical JSON, as for OBJECT and ARRAY. */
+        /** String in the canonical form that {@code Json} defines, as for OBJECT and ARRAY. */
         VARIANT,
         OBJECT,
         ARRAY
@@ -80,6 +80,11 @@ public record SqlType(Kind kind, int precision, int scale) {
 
     public boolean holdsTimestamp() {
         return kind == Kind.TIMESTAMP_NTZ || kind == Kind.TIMESTAMP_LTZ || kind == Kind.TIMESTAMP_TZ;
+    }
+
+    /** Whether its values have a time of day, and so fractions of a second. */
+    public boolean holdsTimeOfDay() {
+        return kind == Kind.TIME || holdsTimestamp();
     }
 
     /** Whether every value of this type is a value of the other, unchanged. */

@@ -57,7 +57,7 @@ final class Commands {
             rows.spool().ifPresent(Spool::hold);
             return new Executed(
                     Lists.map(rows.columns(), Field::name),
-                    Collections.unmodifiableList(rows.values()),
+                    Collections.unmodifiableList(Rows.shown(rows.columns(), rows.values(), context.settings())),
                     Micros.toInstant(context.stamp()));
         });
     }

@@ -22,6 +22,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -156,7 +157,8 @@ public final class Feed {
                                 : store.firstStampAfter(version, reached).orElseThrow()),
                 snapshot,
                 Lists.map(fields, Field::name),
-                Collections.unmodifiableList(com.google.common.collect.Lists.transform(spool.values(), Feed::change)));
+                Collections.unmodifiableList(com.google.common.collect.Lists.transform(
+                        Rows.shown(fields, spool.values(), context.settings()), Feed::change)));
         version = reached.number();
         snapshot = false;
         next.complete(batch);

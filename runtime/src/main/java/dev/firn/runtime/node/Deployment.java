@@ -114,6 +114,7 @@ public final class Deployment implements AutoCloseable {
         Journal journal = openAnyJournal();
         try {
             Identity.pair(journal, store, root);
+            Identity.upgrade(store, root);
             opened = journal;
             return journal;
         } catch (RuntimeException e) {

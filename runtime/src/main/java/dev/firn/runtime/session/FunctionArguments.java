@@ -30,7 +30,7 @@ public record FunctionArguments(String function, List<@Nullable String> values) 
             List<@Nullable String> values = new ArrayList<>();
             for (Expr argument : given) {
                 Object value = context.execution().constant(argument, "An argument of " + function);
-                values.add(value == null ? null : Values.render(value, argument.type(), context.settings()));
+                values.add(value == null ? null : Values.exactText(value, argument.type(), context.settings()));
             }
             return answer.apply(context, new FunctionArguments(function, values));
         });

@@ -3,9 +3,11 @@ package dev.firn.runtime.session;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.arrow.SpooledRows;
 import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -88,5 +90,23 @@ public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
         public Rows build() {
             return new Rows(columns, values);
         }
+    }
+
+    /** Rows as a program gets them, decoded as they are read. Cells beyond the columns stay as they are. */
+    public static List<List<@Nullable Object>> shown(
+            List<Field> columns, List<List<@Nullable Object>> values, Settings settings) {
+        if (columns.stream().noneMatch(column -> column.type().holdsJson())) {
+            return values;
+        }
+        return com.google.common.collect.Lists.transform(values, row -> {
+            List<@Nullable Object> cells = new ArrayList<>(row);
+            for (int i = 0; i < columns.size(); i++) {
+                Object cell = cells.get(i);
+                cells.set(
+                        i,
+                        cell == null ? null : Values.shown(cell, columns.get(i).type(), settings));
+            }
+            return cells;
+        });
     }
 }

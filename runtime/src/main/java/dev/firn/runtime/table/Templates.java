@@ -29,7 +29,7 @@ final class Templates {
                 && rows.columns().get(0).type().holdsJson()
                 && rows.values().size() == 1;
         List<Object> described =
-                oneValue && rows.values().get(0).get(0) instanceof String json ? Json.asArray(Json.parse(json)) : null;
+                oneValue && rows.values().get(0).get(0) instanceof String json ? Json.asArray(Json.read(json)) : null;
         if (described == null || described.isEmpty()) {
             throw invalid(query.position());
         }

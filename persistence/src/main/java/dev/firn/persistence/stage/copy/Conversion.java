@@ -53,12 +53,6 @@ final class Conversion {
                     ? LEFT.of(SqlType.TEXT, whole, Expr.Literal.count(type.precision()))
                     : whole;
         }
-        if (type.is(SqlType.Kind.VARIANT)
-                && text
-                && load.format().type() == FileFormat.Type.PARQUET
-                && load.select() == null) {
-            return Casts.explicit(settings, value, type);
-        }
         if (value.type().is(SqlType.Kind.VARIANT)
                 && load.format().spelling(type).isPresent()) {
             return Casts.explicit(settings, value, SqlType.TEXT);

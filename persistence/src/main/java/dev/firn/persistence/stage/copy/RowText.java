@@ -5,13 +5,12 @@ import dev.firn.persistence.stage.read.Fault;
 import dev.firn.persistence.stage.text.CsvSyntax;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
-import java.time.LocalTime;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,8 @@ final class RowText {
 
     String of(List<@Nullable Object> row) {
         if (format.type() == FileFormat.Type.JSON) {
-            return row.get(0) + "\n";
+            Object document = row.get(0);
+            return (document == null ? "undefined" : Json.shown((String) document, settings)) + "\n";
         }
         List<String> fields = new ArrayList<>();
         for (int i = 0; i < row.size(); i++) {
@@ -64,22 +64,12 @@ final class RowText {
 
     /** Results show milliseconds; a file keeps all that is stored. */
     private String text(Object value, SqlType type) {
-        String whole = switch (type.kind()) {
-            case TIME ->
-                value instanceof LocalTime time && time.get(ChronoField.NANO_OF_SECOND) > 0 ? "HH24:MI:SS.FF6" : null;
-            case TIMESTAMP_NTZ -> hasMicros(value) ? "YYYY-MM-DD HH24:MI:SS.FF6" : null;
-            case TIMESTAMP_LTZ, TIMESTAMP_TZ -> hasMicros(value) ? "YYYY-MM-DD HH24:MI:SS.FF6 TZHTZM" : null;
-            default -> null;
-        };
-        return value instanceof Double number && Double.isFinite(number)
-                ? number.toString().replaceFirst("\\.0$", "")
-                : Values.format(value, type, format.spelling(type).orElse(whole), settings);
-    }
-
-    private static boolean hasMicros(Object value) {
-        return ((java.time.temporal.TemporalAccessor) value).get(java.time.temporal.ChronoField.NANO_OF_SECOND)
-                        % 1_000_000
-                != 0;
+        if (value instanceof Double number && Double.isFinite(number)) {
+            return number.toString().replaceFirst("\\.0$", "");
+        }
+        return format.spelling(type)
+                .map(model -> Values.format(value, type, model, settings))
+                .orElseGet(() -> Values.exactText(value, type, settings));
     }
 
     private String record(List<String> fields) {

@@ -15,7 +15,6 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
-import dev.firn.planner.type.SqlType;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -141,13 +140,14 @@ public final class Unloader {
     }
 
     private List<Part> parquet(Plan rows, boolean single, long limit) {
+        ParquetRows stored = ParquetRows.of(workspace, rows, settings);
         List<String> items = new ArrayList<>();
         for (Column column : rows.columns()) {
             String name = options.flag(CopyOptions.HEADER) ? column.name() : "_COL_" + items.size();
-            items.add(stored(Sql.field(items.size() + 1), column) + " AS \""
+            items.add(stored.value(items.size()) + " AS \""
                     + name.replace("\"", "\"\"").replace("\0", "") + "\"");
         }
-        String sql = "COPY (SELECT " + String.join(", ", items) + " FROM (" + workspace.print(rows) + ")) TO "
+        String sql = "COPY (SELECT " + String.join(", ", items) + " FROM " + stored.relation() + ") TO "
                 + Sql.text(
                         workspace.scratchFolder().resolve(workspace.newName()).toString())
                 + " (FORMAT parquet, RETURN_STATS, COMPRESSION "
@@ -165,21 +165,5 @@ public final class Unloader {
             }
             return parts;
         });
-    }
-
-    /** A file's types follow the declared ones, whatever the width of the work. */
-    private static String stored(String value, Column column) {
-        SqlType type = column.type();
-        return switch (type.kind()) {
-            case NUMBER -> "CAST(" + value + " AS DECIMAL(" + type.precision() + "," + type.scale() + "))";
-            case VARIANT, OBJECT, ARRAY -> "CAST(" + value + " AS JSON)";
-            case TIMESTAMP_LTZ -> "CAST(" + value + " AS TIMESTAMPTZ)";
-            case TIMESTAMP_TZ ->
-                throw new SqlException(
-                        ErrorCode.UNSUPPORTED,
-                        "Parquet cannot hold the offsets of the TIMESTAMP_TZ column " + column.name()
-                                + ". Cast it to TIMESTAMP_LTZ or to VARCHAR.");
-            default -> value;
-        };
     }
 }

@@ -75,8 +75,8 @@ public final class FileSchema {
             case PARQUET -> {
                 ParquetFiles parquet = new ParquetFiles(reading);
                 parquet.columns(0)
-                        .forEach(column ->
-                                see(file, column.name(), 0, parquet.isText(column) ? SqlType.TEXT : column.type()));
+                        .forEach(column -> see(
+                                file, column.name(), 0, parquet.typeOf(column).type()));
             }
         }
     }
@@ -131,7 +131,7 @@ public final class FileSchema {
             workspace.forEachRow(
                     new Plan.Sort(Plans.select(records.plan(), records.fields()), List.of(), 0, mostRecords), row -> {
                         Map<String, Object> members =
-                                row.get(0) instanceof String text ? Json.asObject(Json.parse(text)) : null;
+                                row.get(0) instanceof String text ? Json.asObject(Json.read(text)) : null;
                         if (members == null) {
                             throw new SqlException(
                                     ErrorCode.BAD_FILE,

@@ -12,6 +12,7 @@ import dev.firn.persistence.stage.text.JsonText;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.function.Casts;
+import dev.firn.planner.function.value.Values;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ final class JsonFiles {
     private final Map<DirectJson, List<Integer>> direct = new LinkedHashMap<>();
     private final WholeDocuments whole;
     private boolean matched;
+    private boolean undefined;
 
     JsonFiles(Reading reading) {
         this.reading = reading;
@@ -137,7 +139,9 @@ final class JsonFiles {
     }
 
     private void write(JsonScanner scanner, CsvWriter out) throws IOException {
-        if (verbatim) {
+        if (undefined) {
+            out.absent();
+        } else if (verbatim) {
             scanner.copyTo(out);
         } else {
             fields.forEach(out::text);
@@ -146,6 +150,7 @@ final class JsonFiles {
     }
 
     private void visit(JsonParser document) throws IOException {
+        undefined = reading.shape() instanceof Shape.ByPlace && JsonText.isUndefined(document);
         if (verbatim) {
             document.skipChildren();
         } else if (reading.shape() instanceof Shape.ByName named) {
@@ -180,15 +185,24 @@ final class JsonFiles {
                 fields.set(
                         place,
                         token == JsonToken.VALUE_STRING
-                                ? copier.strings().apply(document.getText())
+                                ? copier.strings().apply(wellFormed(document, document.getText()))
                                 : document.getText());
             }
         }
     }
 
     private String json(JsonParser value) throws IOException {
-        return copier.copy(value)
-                .orElseThrow(() -> new JsonParseException(value, "the document is longer than 16 MiB"));
+        return wellFormed(
+                value,
+                copier.copy(value)
+                        .orElseThrow(() -> new JsonParseException(value, "the document is longer than 16 MiB")));
+    }
+
+    private static String wellFormed(JsonParser source, String text) throws JsonParseException {
+        if (!Values.isWellFormed(text)) {
+            throw new JsonParseException(source, "half a surrogate pair");
+        }
+        return text;
     }
 
     private Problem problem(String flaw, Fault.Spot spot) {

@@ -3,31 +3,42 @@ package dev.firn.persistence.stage.read;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
+import dev.firn.persistence.foreign.ForeignScalar;
+import dev.firn.persistence.foreign.ForeignType;
+import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.format.Options;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.Casts;
+import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.parquet.format.SchemaElement;
 
 /** Reads Parquet files: their columns by name, or each row as one VARIANT. Only files of one schema are read together. */
 public final class ParquetFiles {
+    private static final String DAMAGED = "The Parquet file is damaged, or uses a feature that Firn cannot read.";
+
     private final Reading reading;
     private final Map<Integer, String> paths = new HashMap<>();
+    private final Map<Integer, List<SchemaElement>> schemas = new HashMap<>();
 
     ParquetFiles(Reading reading) {
         this.reading = reading;
@@ -37,7 +48,7 @@ public final class ParquetFiles {
     public static List<Field> columnsOf(StagedFile file, Path folder) {
         FileFormat format = FileFormat.of(Map.of(FileFormat.TYPE.name(), List.of("PARQUET")));
         try (Executor executor = new Executor(ExecutorSettings.defaults(folder, folder))) {
-            List<ParquetColumn> columns = executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
+            List<ParquetSchema.Column> columns = executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
                 Reading reading = new Reading(
                         workspace,
                         format,
@@ -54,17 +65,18 @@ public final class ParquetFiles {
                     .mapToObj(i -> Field.of(
                             i + 1,
                             columns.get(i).name().toUpperCase(Locale.ROOT),
-                            columns.get(i).type()))
+                            columns.get(i).type().type()))
                     .toList();
         }
     }
 
     List<Records> read() {
-        Map<List<ParquetColumn>, List<Integer>> alike = new LinkedHashMap<>();
+        record Group(List<ParquetSchema.Column> columns, List<Integer> files) {}
+        Map<List<SchemaElement>, Group> alike = new LinkedHashMap<>();
         for (int file = 0; file < reading.files().size(); file++) {
             reading.listener().starting(file);
-            List<ParquetColumn> columns = columns(file);
-            List<String> names = Lists.map(columns, ParquetColumn::name);
+            List<ParquetSchema.Column> columns = columns(file);
+            List<String> names = Lists.map(columns, ParquetSchema.Column::name);
             if (columns.isEmpty()) {
                 continue;
             }
@@ -72,27 +84,40 @@ public final class ParquetFiles {
                     && IntStream.of(named.sources(names)).allMatch(i -> i < 0)) {
                 reading.listener().fault(Fault.ofFile(file, named.noMatch(names)));
             } else {
-                alike.computeIfAbsent(columns, unseen -> new ArrayList<>()).add(file);
+                alike.computeIfAbsent(
+                                Objects.requireNonNull(schemas.get(file)),
+                                unseen -> new Group(columns, new ArrayList<>()))
+                        .files
+                        .add(file);
             }
         }
-        return Lists.map(alike.entrySet(), group -> records(group.getKey(), group.getValue()));
+        return Lists.map(alike.values(), group -> records(group.columns, group.files));
     }
 
     /** None, after a fault, if the file cannot be read. */
-    List<ParquetColumn> columns(int file) {
+    List<ParquetSchema.Column> columns(int file) {
         if (!reading.files().get(file).isParquet()) {
             return unreadable(
                     file, "This is not a Parquet file, or it is cut short. Check TYPE, and the path or PATTERN.");
         }
-        paths.put(file, reading.reachable(file));
+        ParquetSchema schema;
+        try {
+            schema = new ParquetSchema(reading.files().get(file).path());
+        } catch (IOException e) {
+            return unreadable(file, DAMAGED);
+        }
+        schemas.put(file, schema.fields());
+        paths.put(file, schema.needsCopy() ? copy(file, schema) : reading.reachable(file));
         String from = reader(List.of(file));
         try {
-            List<ParquetColumn> columns = reading.workspace().query("DESCRIBE SELECT * FROM " + from, result -> {
-                List<ParquetColumn> found = new ArrayList<>();
+            List<ParquetSchema.Column> columns = reading.workspace().query("DESCRIBE SELECT * FROM " + from, result -> {
+                List<String> names = new ArrayList<>();
+                List<String> types = new ArrayList<>();
                 while (result.next()) {
-                    found.add(new ParquetColumn(result.getString("column_name"), result.getString("column_type")));
+                    names.add(result.getString("column_name"));
+                    types.add(result.getString("column_type"));
                 }
-                return found;
+                return schema.columns(names, types);
             });
             // A numbered read is the careful one: it also finds damage that the footer does not show.
             String check = reading.numbered() ? ", max(hash(COLUMNS(*)))" : "";
@@ -106,82 +131,91 @@ public final class ParquetFiles {
             if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.OUT_OF_RESOURCES) {
                 throw e;
             }
-            return unreadable(file, "The Parquet file is damaged, or uses a feature that Firn cannot read.");
+            return unreadable(file, DAMAGED);
         }
     }
 
-    private List<ParquetColumn> unreadable(int file, String message) {
+    private String copy(int file, ParquetSchema schema) {
+        StagedFile source = reading.files().get(file);
+        Path copy = reading.newScratchFile();
+        try {
+            schema.copyTo(source.path(), copy);
+        } catch (IOException e) {
+            throw FileErrors.cannot("copy", source.shown(), e);
+        }
+        return Sql.path(copy.toString());
+    }
+
+    private List<ParquetSchema.Column> unreadable(int file, String message) {
         reading.listener().fault(Fault.ofFile(file, new Problem(ErrorCode.BAD_FILE, message, null)));
         return List.of();
     }
 
     private String reader(List<Integer> files) {
-        return "read_parquet(" + Lists.map(files, paths::get) + ", hive_partitioning = false)";
+        return "read_parquet(" + Lists.map(files, paths::get) + ", hive_partitioning = false, int96_as = 'struct')";
     }
 
-    private Records records(List<ParquetColumn> columns, List<Integer> files) {
-        String from = reader(files) + " AS file("
-                + IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(", ")) + ")";
-        List<String> values =
-                new ArrayList<>(List.of(Reading.fileNumber(files), "file_row_number + 1", "NULL::BIGINT"));
-        List<SqlType> types = new ArrayList<>();
-        if (reading.shape() instanceof Shape.ByName named) {
-            int[] sources = named.sources(Lists.map(columns, ParquetColumn::name));
-            for (int i = 0; i < sources.length; i++) {
-                ParquetColumn column = sources[i] < 0 ? new ParquetColumn("", "VARCHAR") : columns.get(sources[i]);
-                boolean text = isText(column)
-                        && !(column.type().is(SqlType.Kind.BINARY)
-                                && named.columns().get(i).type().is(SqlType.Kind.BINARY));
-                String name = sources[i] < 0 ? "NULL" : "c" + sources[i];
-                values.add(
-                        text
-                                ? text(column, name)
-                                : column.value(name, reading.workspace().width()));
-                types.add(text ? SqlType.TEXT : column.type());
-            }
-        } else {
-            values.add(wholeRow(columns));
-            types.add(SqlType.VARIANT);
+    private Records records(List<ParquetSchema.Column> columns, List<Integer> files) {
+        List<String> aliases =
+                IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toList();
+        String from = reader(files) + " AS file(" + String.join(", ", aliases) + ")";
+        List<String> locators = List.of(Reading.fileNumber(files), "file_row_number + 1", "NULL::BIGINT");
+        List<String> names = Lists.map(columns, ParquetSchema.Column::name);
+        if (!(reading.shape() instanceof Shape.ByName named)) {
+            Records raw = Records.select(Lists.concat(locators, aliases), from, labels(columns.size()));
+            return raw.with(List.of(ForeignType.object(
+                    names,
+                    Lists.zip(
+                            columns,
+                            raw.fields(),
+                            (column, value) -> typeOf(column).variant(value)))));
         }
-        Records raw = Records.select(values, from, Lists.map(types, type -> type.holdsJson() ? SqlType.TEXT : type));
-        return raw.with(Lists.zip(
-                raw.fields(),
-                types,
-                (field, type) -> type.holdsJson() ? Casts.parse(reading.settings(), field, type, null, false) : field));
+        int[] sources = named.sources(names);
+        List<String> values = IntStream.of(sources)
+                .mapToObj(source -> source < 0 ? "NULL::VARCHAR" : aliases.get(source))
+                .toList();
+        Records raw = Records.select(Lists.concat(locators, values), from, labels(sources.length));
+        return raw.with(IntStream.range(0, sources.length)
+                .mapToObj(i -> sources[i] < 0
+                        ? raw.fields().get(i)
+                        : field(
+                                columns.get(sources[i]),
+                                raw.fields().get(i),
+                                named.columns().get(i).type()))
+                .toList());
     }
 
-    boolean isText(ParquetColumn column) {
-        return column.type().is(SqlType.Kind.TEXT)
-                || (column.type().is(SqlType.Kind.BINARY)
-                        && reading.format().options().flag(FileFormat.BINARY_AS_TEXT));
+    /** A column in DuckDB's own type passes for text until a {@link ForeignType} has read it. */
+    private static List<SqlType> labels(int columns) {
+        return Collections.nCopies(columns, SqlType.TEXT);
     }
 
-    private String text(ParquetColumn column, String name) {
-        String text = column.type().is(SqlType.Kind.BINARY) ? decoded(name) : "CAST(" + name + " AS VARCHAR)";
-        return reading.withNulls(reading.format().options().flag(FileFormat.TRIM_SPACE) ? "trim(" + text + ")" : text);
+    private Expr field(ParquetSchema.Column column, Expr raw, SqlType target) {
+        boolean bytes = target.is(SqlType.Kind.BINARY) && column.type().type().is(SqlType.Kind.BINARY);
+        ForeignType type = bytes ? column.type() : typeOf(column);
+        return target.is(SqlType.Kind.VARIANT) ? type.variant(raw) : type.value(raw);
     }
 
-    private String decoded(String blob) {
+    /** With what the file format does to text. */
+    ForeignType typeOf(ParquetSchema.Column column) {
+        Options options = reading.format().options();
+        boolean decodes = column.type().type().is(SqlType.Kind.BINARY) && options.flag(FileFormat.BINARY_AS_TEXT);
+        if (!(column.type() instanceof ForeignScalar scalar)
+                || !(decodes || scalar.type().is(SqlType.Kind.TEXT))) {
+            return column.type();
+        }
+        String text = decodes ? decoded() : "$0";
+        String sql = "(" + reading.withNulls(options.flag(FileFormat.TRIM_SPACE) ? "trim(" + text + ")" : text) + ")";
+        return scalar.then(SqlType.TEXT, value -> Template.call("READ", sql, SqlType.TEXT, value));
+    }
+
+    private String decoded() {
         if (reading.format().replacesInvalidCharacters()) {
-            return "decode(" + blob + ", 'replace')";
+            return "decode($0, 'replace')";
         }
         String message =
                 "A binary value is not UTF-8. Set BINARY_AS_TEXT = FALSE, or REPLACE_INVALID_CHARACTERS = TRUE.";
-        return "CASE WHEN " + blob + " IS NOT NULL THEN coalesce(try(decode(" + blob + ")), "
+        return "CASE WHEN $0 IS NOT NULL THEN coalesce(try(decode($0)), "
                 + Sql.raise(ErrorCode.INVALID_VALUE, Sql.text(message)) + ") END";
-    }
-
-    private String wholeRow(List<ParquetColumn> columns) {
-        List<String> members = new ArrayList<>();
-        for (int i = 0; i < columns.size(); i++) {
-            ParquetColumn column = columns.get(i);
-            String name = "c" + i;
-            members.add(Sql.text(column.name()));
-            members.add(
-                    isText(column)
-                            ? text(column, name)
-                            : column.type().is(SqlType.Kind.BINARY) ? "hex(" + name + ")" : name);
-        }
-        return "CAST(json_object(" + String.join(", ", members) + ") AS VARCHAR)";
     }
 }

@@ -28,7 +28,7 @@ public record Records(Plan plan) {
         return new Records(Plan.Scan.of(
                 new Source.Scratch(relation),
                 IntStream.range(0, types.size())
-                        .mapToObj(i -> Field.of(i + 1, "field", types.get(i)))
+                        .mapToObj(i -> Field.of(i + 1, "", types.get(i)))
                         .toList()));
     }
 
@@ -68,7 +68,7 @@ public record Records(Plan plan) {
                 plan,
                 Lists.concat(
                         Lists.map(locators(), Assignment::keep),
-                        Lists.map(fields, field -> Assignment.fresh("field", field)))));
+                        Lists.map(fields, field -> Assignment.fresh("", field)))));
     }
 
     /** What the reader gives, before any field is computed from it. */

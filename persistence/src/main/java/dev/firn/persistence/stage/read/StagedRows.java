@@ -3,6 +3,7 @@ package dev.firn.persistence.stage.read;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -10,7 +11,6 @@ import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
@@ -67,7 +67,7 @@ public final class StagedRows {
     }
 
     private static Expr perFile(Records records, SqlType type, List<String> values) {
-        return new Snippet("file", values.toString().replace("%", "%%") + "[%1$s + 1]").of(type, records.file());
+        return TimeTemplate.cutting("METADATA", values + "[$0 + 1]", type, records.file());
     }
 
     /** All the rows of files under the given columns, for a query. The first bad record fails it. */

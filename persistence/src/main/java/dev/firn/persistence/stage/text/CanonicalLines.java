@@ -21,7 +21,7 @@ public final class CanonicalLines implements Closeable {
     private static final int DEEPEST = 100;
     private static final int MOST_MEMBERS = 1000;
     private static final int LONGEST = 1 << 20;
-    private static final int EXACT_DIGITS = 15;
+
     private static final int FLUSH_AT = 64 * 1024;
 
     /** Where a member stands in the output, and where its key ends. */
@@ -201,9 +201,7 @@ public final class CanonicalLines implements Closeable {
             last--;
         }
         boolean whole = window.bytes[last - 1] == '.';
-        if (scalars.exponent
-                || scalars.wholeDigits + scalars.scale > EXACT_DIGITS
-                || (whole && window.bytes[from] == '-')) {
+        if (scalars.exponent || (whole && window.bytes[from] == '-')) {
             return respell(from, end);
         }
         copy(from, whole ? last - 1 : last);

@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +84,18 @@ public final class JsonScanner implements Closeable {
 
     /** Gives how far the parser read. */
     private int parse(Visitor visitor) throws IOException {
+        parse(visitor, parser -> parser);
+        if (flaw == null || !flaw.startsWith("Unrecognized token")) {
+            return end;
+        }
+        try (BareWords words = new BareWords(window.bytes, start, extent())) {
+            return parse(visitor, words::telling);
+        }
+    }
+
+    private int parse(Visitor visitor, UnaryOperator<JsonParser> view) throws IOException {
         flaw = null;
-        try (JsonParser parser = factory.createParser(window.bytes, start, extent() - start)) {
+        try (JsonParser parser = view.apply(factory.createParser(window.bytes, start, extent() - start))) {
             try {
                 parser.nextToken();
                 visitor.visit(parser);

@@ -15,11 +15,16 @@ import org.jspecify.annotations.Nullable;
  * Copies a value from a parser into text, with every number as it was spelled.
  *
  * @param strings what each string becomes; null for JSON's null
- * @param stripNulls whether members and elements that are null are left out
+ * @param stripNulls whether members that are null are left out, and such elements become SQL's NULL
  */
 public record JsonText(Function<String, @Nullable String> strings, boolean stripNulls) {
     public static final JsonText VERBATIM = new JsonText(text -> text, false);
     private static final JsonFactory FACTORY = new JsonFactory();
+
+    /** Whether the current token is the word for SQL's NULL. */
+    public static boolean isUndefined(JsonParser parser) throws IOException {
+        return parser.hasToken(JsonToken.VALUE_NULL) && parser.getText().equals(BareWords.UNDEFINED);
+    }
 
     public static boolean isValid(String text) {
         try (JsonParser parser = FACTORY.createParser(text)) {
@@ -54,6 +59,9 @@ public record JsonText(Function<String, @Nullable String> strings, boolean strip
         JsonToken token = parser.currentToken();
         String string = token == JsonToken.VALUE_STRING ? strings.apply(parser.getText()) : null;
         boolean isNull = token == JsonToken.VALUE_NULL || (token == JsonToken.VALUE_STRING && string == null);
+        if (isNull && depth > 0 && name == null && (stripNulls || isUndefined(parser))) {
+            return hole(parser, out, depth);
+        }
         if (isNull && stripNulls && depth > 0) {
             return depth;
         }
@@ -68,5 +76,15 @@ public record JsonText(Function<String, @Nullable String> strings, boolean strip
             out.copyCurrentEvent(parser);
         }
         return depth + (token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0);
+    }
+
+    /** The elements after it keep their places. Stripping leaves an array of one null empty, as Snowflake does. */
+    private int hole(JsonParser parser, JsonGenerator out, int depth) throws IOException {
+        boolean first = !isUndefined(parser) && out.getOutputContext().getEntryCount() == 0;
+        if (first && parser.nextToken() == JsonToken.END_ARRAY) {
+            return write(parser, out, depth);
+        }
+        out.writeRawValue(BareWords.UNDEFINED);
+        return first ? write(parser, out, depth) : depth;
     }
 }

@@ -491,6 +491,6 @@ class ReadersTest {
                         "TRUE",
                         "NULL_IF",
                         "-"))
-                .containsExactly("[{\"c\":[\"x\"]}]");
+                .containsExactly("[{\"c\":[undefined,\"x\",undefined]}]");
     }
 }

@@ -7,6 +7,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Argument;
 import dev.firn.planner.function.Builtin;
 import dev.firn.planner.function.CallContext;
+import dev.firn.planner.function.Intervals;
 import dev.firn.planner.function.Invocation;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.library.Functions;
@@ -27,7 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 
 /** Binds calls, and lifts their aggregates, window calls and volatile parts into the SELECT's {@link Stages}. */
 final class CallBinder {
@@ -121,12 +122,22 @@ final class CallBinder {
     }
 
     private Invocation.Over over(Expression.Window window) {
-        List<SortKey> order = order(window.order());
+        List<Expr> values = Lists.map(window.order(), key -> expressions.bind(key.value()));
+        List<SortKey> order = Lists.zip(window.order(), values, CallBinder::sortKey);
         Frame frame = window.frame();
         if (frame != null && frame.unit() == Frame.Unit.RANGE) {
-            Stream.of(frame.start(), frame.end())
-                    .filter(Frame.Bound::hasOffset)
-                    .forEach(bound -> checkRange(bound, order));
+            UnaryOperator<Frame.Bound> measure = bound -> {
+                if (!bound.hasOffset()) {
+                    return bound;
+                }
+                checkRange(bound, order);
+                return Intervals.measured(
+                        environment.settings(),
+                        bound,
+                        values.get(0),
+                        order.get(0).descending());
+            };
+            frame = new Frame(frame.unit(), measure.apply(frame.start()), measure.apply(frame.end()));
         }
         return new Invocation.Over(Lists.map(expressions.all(window.partition()), Operators::comparable), order, frame);
     }
@@ -138,7 +149,7 @@ final class CallBinder {
                     "A RANGE with an offset needs ORDER BY one column or expression. To count rows, use ROWS.", null);
         }
         SqlType type = order.get(0).value().type();
-        boolean fits = bound.timeUnit() != null
+        boolean fits = bound.interval() != null
                 ? type.is(SqlType.Kind.DATE) || type.holdsTimestamp()
                 : type.is(SqlType.Kind.NUMBER)
                         || type.is(SqlType.Kind.FLOAT)
@@ -152,10 +163,11 @@ final class CallBinder {
     }
 
     private List<SortKey> order(List<Query.Ordering> keys) {
-        return Lists.map(
-                keys,
-                key -> new SortKey(
-                        Operators.comparable(expressions.bind(key.value())), key.descending(), key.nullsFirst()));
+        return Lists.map(keys, key -> sortKey(key, expressions.bind(key.value())));
+    }
+
+    private static SortKey sortKey(Query.Ordering key, Expr value) {
+        return new SortKey(Operators.comparable(value), key.descending(), key.nullsFirst());
     }
 
     private Argument datePart(Expression.Argument argument) {

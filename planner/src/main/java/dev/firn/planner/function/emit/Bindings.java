@@ -127,6 +127,10 @@ public final class Bindings {
         return variable(PLACEHOLDERS.decrementAndGet(), type);
     }
 
+    static boolean isLambda(Expr expr) {
+        return expr instanceof Expr.Call call && call.operation() instanceof Lambda;
+    }
+
     /** Whether the expression prints as a name or a constant. */
     static boolean isAtom(Expr expr) {
         return expr instanceof Column

@@ -50,7 +50,12 @@ public record Inputs(List<@Nullable Object> values, List<SqlType> types, SqlType
 
     /** Any value as a {@link Json} node, with NULL as JSON's null. */
     public Object node(int index) {
-        return isNull(index) ? Json.NULL : Conversions.toNode(get(index), types.get(index), settings);
+        return isNull(index) ? Json.NULL : Conversions.toNode(get(index), types.get(index));
+    }
+
+    /** Any value as an element of an array, where NULL stays SQL's. */
+    public Object element(int index) {
+        return isNull(index) ? Json.UNDEFINED : node(index);
     }
 
     /** A copy of an ARRAY's elements. */

@@ -41,10 +41,12 @@ public final class Kernel {
 
     private final String name;
     private final Body body;
+    private final Template.Culprit culprit;
 
-    private Kernel(String name, Body body) {
+    private Kernel(String name, Body body, Template.Culprit culprit) {
         this.name = name;
         this.body = body;
+        this.culprit = culprit;
     }
 
     /** A kernel that gives NULL when any argument is NULL. */
@@ -53,7 +55,7 @@ public final class Kernel {
     }
 
     public static Kernel seeingNulls(String name, Body body) {
-        Kernel kernel = new Kernel(name, body);
+        Kernel kernel = new Kernel(name, body, new Template.Culprit(name, null));
         if (BY_NAME.putIfAbsent(name, kernel) != null) {
             throw new IllegalStateException("Two kernels are named " + name);
         }
@@ -75,6 +77,16 @@ public final class Kernel {
         return Objects.requireNonNull(BY_NAME.get(name), name);
     }
 
+    /** This kernel, with errors that name the function as the user knows it. */
+    public Kernel calledAs(String function) {
+        return new Kernel(name, body, new Template.Culprit(function, null));
+    }
+
+    /** This kernel, with errors that name the column in which its result is stored. */
+    public Kernel storedIn(String target) {
+        return new Kernel(name, body, new Template.Culprit(culprit.function(), target));
+    }
+
     public Expr call(Settings settings, SqlType type, Expr... args) {
         return call(settings, type, List.of(args));
     }
@@ -84,8 +96,8 @@ public final class Kernel {
     }
 
     /** A {@link Template} that calls this kernel, to be part of a larger one over the same arguments. */
-    public String sql(Settings settings, SqlType type, List<Expr> args) {
-        return KernelCall.template(name, settings, type, args);
+    public String sql(Settings settings, SqlType type, List<Expr> args, Width width) {
+        return KernelCall.template(name, settings, type, args, width);
     }
 
     /**
@@ -95,8 +107,13 @@ public final class Kernel {
      */
     public Expr behind(Settings settings, SqlType type, List<Expr> args, BiFunction<Width, String, String> template) {
         return fold(settings, type, args).orElseGet(() -> {
-            String self = sql(settings, type, args);
-            return Template.call(name, width -> template.apply(width, self), type, args);
+            String self = sql(settings, type, args, Width.NARROW);
+            return Template.call(
+                    name,
+                    width -> template.apply(width, width.hasNanos() ? sql(settings, type, args, width) : self),
+                    type,
+                    args,
+                    culprit);
         });
     }
 
@@ -137,8 +154,7 @@ public final class Kernel {
             throw SqlException.causedBy(
                     e,
                     ErrorCode.INVALID_VALUE,
-                    "An argument of " + name + " is out of range: "
-                            + Values.quote(in.values().toString()));
+                    "An argument is out of range: " + Values.quote(in.values().toString()));
         }
     }
 }

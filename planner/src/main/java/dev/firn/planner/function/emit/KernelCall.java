@@ -2,8 +2,11 @@ package dev.firn.planner.function.emit;
 
 import com.google.common.base.Splitter;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.Width;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -12,8 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place where SQL calls a {@link Kernel}. Its description names the kernel, the time zone and the types, and holds
- * the constant arguments, so that only the others cross from the executor for each row.
+ * One place where SQL calls a {@link Kernel}. Its description names the kernel; the time zone and the finest unit, where
+ * times are involved; and the types. It also holds the constant arguments, so that only the others cross from the executor
+ * for each row. It ends with the place that an error should name.
  */
 public final class KernelCall {
     /** The executor's function: text arguments, the first being the description, and a text result. */
@@ -23,16 +27,22 @@ public final class KernelCall {
 
     private final Kernel kernel;
     private final Settings settings;
+    private final boolean withNanos;
     private final SqlType result;
+    private final String place;
     private final List<SqlType> types = new ArrayList<>();
     private final List<@Nullable Object> constants = new ArrayList<>();
     private final List<Integer> variablePlaces = new ArrayList<>();
 
     public KernelCall(String description) {
-        List<String> parts = Splitter.on(' ').splitToList(description);
+        int end = description.contains(Template.PLACE) ? description.indexOf(Template.PLACE) : description.length();
+        List<String> parts = Splitter.on(' ').splitToList(description.substring(0, end));
+        List<String> clock = Splitter.on(',').splitToList(parts.get(1));
         kernel = Kernel.named(parts.get(0));
-        settings = parts.get(1).equals("-") ? Settings.DEFAULT : new Settings(parts.get(1), 0, 0);
+        settings = clock.get(0).equals("-") ? Settings.DEFAULT : new Settings(clock.get(0), 0, 0);
+        withNanos = clock.contains("ns");
         result = readType(parts.get(2));
+        place = description.substring(end);
         for (String part : parts.subList(FIRST_ARGUMENT, parts.size())) {
             int equals = part.indexOf('=');
             SqlType type = readType(equals < 0 ? part : part.substring(0, equals));
@@ -52,17 +62,28 @@ public final class KernelCall {
         List<@Nullable Object> values = new ArrayList<>(constants);
         for (int i = 0; i < arguments.size(); i++) {
             String text = arguments.get(i);
-            int place = variablePlaces.get(i);
-            values.set(place, text == null ? null : Wire.read(text, types.get(place)));
+            int index = variablePlaces.get(i);
+            values.set(index, text == null ? null : Wire.read(text, types.get(index)));
         }
         Object value = kernel.apply(new Inputs(values, types, result, settings));
+        if (!withNanos && result.holdsTimeOfDay() && Nanos.of(value) != 0) {
+            throw new Nanos.Needed();
+        }
         return value == null ? null : Wire.write(value, result);
     }
 
-    static String template(String name, Settings settings, SqlType result, List<Expr> args) {
-        boolean zoned = isZoned(result) || args.stream().anyMatch(arg -> isZoned(arg.type()));
-        StringBuilder description =
-                new StringBuilder(name + " " + (zoned ? settings.zone().getId() : "-") + " " + typeText(result));
+    /** A message about this call, with where it arose. */
+    public String located(String message) {
+        return message.endsWith(".") ? message.substring(0, message.length() - 1) + place + "." : message + place;
+    }
+
+    static String template(String name, Settings settings, SqlType result, List<Expr> args, Width width) {
+        List<SqlType> all = Lists.plus(Lists.map(args, Expr::type), result);
+        String zone =
+                all.stream().anyMatch(KernelCall::isZoned) ? settings.zone().getId() : "-";
+        boolean timed = all.stream().anyMatch(type -> type.holdsTimeOfDay() || type.holdsJson());
+        String unit = !timed ? "" : width.hasNanos() && result.holdsTimeOfDay() ? ",ns" : ",us";
+        StringBuilder description = new StringBuilder(name + " " + zone + unit + " " + typeText(result));
         StringBuilder operands = new StringBuilder();
         for (int i = 0; i < args.size(); i++) {
             SqlType type = args.get(i).type();
@@ -72,14 +93,15 @@ public final class KernelCall {
                         .append('=')
                         .append(URLEncoder.encode(Wire.write(literal.value(), type), StandardCharsets.UTF_8));
             } else {
-                operands.append(", ").append(Wire.send("$" + i, type));
+                operands.append(", ").append(Wire.send("$" + i, type, width));
             }
         }
-        return Wire.receive(FUNCTION + "('" + description + "'" + operands + ")", result);
+        return Wire.receive(FUNCTION + "('" + description + "'$N" + operands + ")", result, width);
     }
 
+    /** A semi-structured value may hold a timestamp. */
     private static boolean isZoned(SqlType type) {
-        return type.is(SqlType.Kind.TIMESTAMP_LTZ) || type.is(SqlType.Kind.TIMESTAMP_TZ);
+        return type.is(SqlType.Kind.TIMESTAMP_LTZ) || type.is(SqlType.Kind.TIMESTAMP_TZ) || type.holdsJson();
     }
 
     private static String typeText(SqlType type) {

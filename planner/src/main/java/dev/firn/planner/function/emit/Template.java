@@ -1,10 +1,17 @@
 package dev.firn.planner.function.emit;
 
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Operation;
+import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,35 +19,80 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation given as DuckDB SQL, where {@code $0}, {@code $1} and so on stand for the arguments, {@code $*} for all
- * of them, and {@code $T} for the physical type of the result. An argument that is named twice is still printed and
- * evaluated once. The text is Firn's own: users' values arrive as arguments, or as literals in quotes.
+ * of them, {@code $T} for the physical type of the result, and {@code $N}, after the text of an error, adds
+ * where it arose. An argument that is named twice is still printed and evaluated once. The text is Firn's own: users' values
+ * arrive as arguments, or as literals in quotes.
+ *
+ * @param texts one for each {@link Width}. Times are as that width holds them: see {@link TimeTemplate}
  */
-public record Template(String name, String narrow, String wide, boolean isVolatile) implements Operation {
-    private static final Pattern MARK = Pattern.compile("'[^']*+'|\\$(\\d+|T|\\*)");
+public record Template(String name, List<String> texts, boolean isVolatile, Culprit culprit) implements Operation {
+    /**
+     * What an error names.
+     *
+     * @param column the column in which the result is stored; without one, the columns that are read
+     */
+    record Culprit(String function, @Nullable String column) {}
+
+    /** What the place of an error starts with. */
+    static final String PLACE = " (in ";
+
+    static final Pattern MARK = Pattern.compile("'[^']*+'|\\$(\\d+|T|N|\\*)");
+    private static final int MOST_NAMED = 3;
+
+    private Template(String name, String sql, boolean isVolatile) {
+        this(name, Collections.nCopies(Width.values().length, sql), isVolatile, new Culprit(name, null));
+    }
 
     public static Expr call(String name, String sql, SqlType type, Expr... args) {
         return call(name, sql, type, List.of(args));
     }
 
     public static Expr call(String name, String sql, SqlType type, List<Expr> args) {
-        return new Expr.Call(new Template(name, sql, sql, false), args, type);
+        return new Expr.Call(new Template(name, sql, false), args, type);
     }
 
     /** For SQL that differs between the widths. */
     public static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args) {
-        return new Expr.Call(new Template(name, sql.apply(Width.NARROW), sql.apply(Width.WIDE), false), args, type);
+        return call(name, sql, type, args, new Culprit(name, null));
+    }
+
+    static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args, Culprit culprit) {
+        boolean timed = type.holdsTimeOfDay()
+                || args.stream().anyMatch(arg -> arg.type().holdsTimeOfDay());
+        List<String> texts = new ArrayList<>();
+        for (Width width : Width.values()) {
+            texts.add(
+                    width.hasNanos() && !timed ? texts.get(width.withoutNanos().ordinal()) : sql.apply(width));
+        }
+        return new Expr.Call(new Template(name, texts, false, culprit), args, type);
     }
 
     public static Expr volatileCall(String name, String sql, SqlType type, Expr... args) {
-        return new Expr.Call(new Template(name, sql, sql, true), List.of(args), type);
+        return new Expr.Call(new Template(name, sql, true), List.of(args), type);
     }
 
     @Override
     public String sql(Expr.Call call, List<String> args, Width width) {
-        String text = width == Width.NARROW ? narrow : wide;
+        return sql(call, args, width, ErrorDetail.NONE);
+    }
+
+    @Override
+    public String sql(Expr.Call call, List<String> args, Width width, ErrorDetail detail) {
+        String text = texts.get(width.ordinal());
+        if (detail == ErrorDetail.ALL && canTrace(text, call)) {
+            text = "(CASE WHEN try(hash(" + text + ")) IS NULL THEN " + outOfRange(call.type()) + " ELSE " + text
+                    + " END)";
+        }
+        if (text.contains("$N")) {
+            String place = detail == ErrorDetail.NONE ? "" : " || " + Sql.text(place(culprit.function, columns(call)));
+            text = MARK.matcher(text)
+                    .replaceAll(mark -> Matcher.quoteReplacement("N".equals(mark.group(1)) ? place : mark.group()));
+        }
         String type = width.physical(call.type());
         if (!mustBind(text, call.args())) {
             return fill(text, args, type);
@@ -57,6 +109,34 @@ public record Template(String name, String narrow, String wide, boolean isVolati
             }
         }
         return "invoke(lambda " + names + ": " + fill(text, operands, type) + ", " + values + ")";
+    }
+
+    /** TRY would swallow the errors that the text raises itself, and a lambda cannot be bound to a name. */
+    private boolean canTrace(String text, Expr.Call call) {
+        return !isVolatile
+                && !text.contains("$N")
+                && !text.contains("$*")
+                && !text.contains("error(")
+                && call.args().stream().noneMatch(Bindings::isLambda);
+    }
+
+    private static String outOfRange(SqlType type) {
+        return type.is(SqlType.Kind.NUMBER)
+                ? Sql.raise(ErrorCode.NUMBER_OUT_OF_RANGE, "'Numeric value is out of range for " + type + "'$N")
+                : Sql.raise(ErrorCode.INVALID_VALUE, "'A value is outside the range that its function accepts'$N");
+    }
+
+    private List<String> columns(Expr.Call call) {
+        return culprit.column != null ? List.of(culprit.column) : Lists.map(Exprs.columns(call.args()), Column::name);
+    }
+
+    /** The words that follow the message of an error on a value. */
+    public static String place(String function, List<String> columns) {
+        String named = columns.stream()
+                .filter(name -> !name.isEmpty())
+                .limit(MOST_NAMED)
+                .collect(Collectors.joining(", "));
+        return PLACE + function + (named.isEmpty() ? "" : ", column " + named) + ")";
     }
 
     private static boolean mustBind(String text, List<Expr> args) {

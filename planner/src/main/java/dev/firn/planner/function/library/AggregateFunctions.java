@@ -1,6 +1,7 @@
 package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Arithmetic;
+import dev.firn.planner.function.Invocation;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Types;
@@ -8,16 +9,20 @@ import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.plan.Aggregation;
+import dev.firn.planner.plan.Aggregation.Ordering;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Frame;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.type.Width;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts, sums and extremes. Those written over {@link BasicAggregation} are maintained from the change alone. */
 final class AggregateFunctions {
@@ -25,9 +30,38 @@ final class AggregateFunctions {
     private static final int SUM_DIGITS = 12;
 
     private static final int WINDOWED_AVERAGE_DIGITS = 3;
-    private static final Aggregation FLOAT_SUM = NativeAggregation.of("SUM", Aggregation.Ordering.SEQUENTIAL, "fsum");
+    private static final Aggregation FLOAT_SUM = new FloatSum();
     private static final Kernel WRAP =
             Kernel.strict("WRAP_TO_64_BITS", in -> in.number(0).longValue());
+
+    /**
+     * A compensated sum is NaN after any infinity or overflow. A plain sum of scaled-down terms then answers: it cannot
+     * overflow on the way, so the order of the rows does not decide between a number, an infinity and NaN.
+     */
+    private record FloatSum() implements Aggregation {
+        private static final String SCALE = "CAST('" + Math.scalb(1.0, 64) + "' AS DOUBLE)";
+
+        @Override
+        public String name() {
+            return "SUM";
+        }
+
+        @Override
+        public Ordering ordering() {
+            return Ordering.SEQUENTIAL;
+        }
+
+        @Override
+        public String sql(Expr.Aggregate call, Parts parts, Width width) {
+            String term = parts.args().get(0);
+            String compensated =
+                    NativeAggregation.of(name(), ordering(), "fsum").sql(call, parts, width);
+            String plain =
+                    new Parts(parts.args(), parts.distinct(), "", parts.over()).call("sum", term + " / " + SCALE);
+            return "invoke(lambda total, scaled: CASE WHEN isfinite(total) THEN total ELSE scaled * " + SCALE + " END, "
+                    + compensated + ", " + plain + ")";
+        }
+    }
 
     private AggregateFunctions() {}
 
@@ -60,7 +94,7 @@ final class AggregateFunctions {
         f.aggregate(
                 "AVG",
                 "number x",
-                "The mean. Of a NUMBER it has 6 more fraction digits, or 3 over a window.",
+                "The mean. Of a NUMBER it has 6 more fraction digits, or 3 over a whole partition or a ROWS frame, where the rest is cut off.",
                 AggregateFunctions::average,
                 Entry.Trait.DISTINCT);
         f.aggregate(
@@ -159,12 +193,23 @@ final class AggregateFunctions {
             return Arithmetic.apply("/", sum, count);
         }
         int scale = Arithmetic.quotientScale(sum.type());
-        return Arithmetic.divide(
-                sum,
-                count,
-                call.invocation().over() == null
-                        ? scale
-                        : Math.min(scale, sum.type().scale() + WINDOWED_AVERAGE_DIGITS));
+        if (!cutsAverage(call.invocation().over())) {
+            return Arithmetic.divide(sum, count, scale);
+        }
+        return Arithmetic.divideCutting(sum, count, Math.min(scale, sum.type().scale() + WINDOWED_AVERAGE_DIGITS));
+    }
+
+    /** Over a RANGE of ordered rows, which is the default frame, Snowflake averages as it does over a group. */
+    private static boolean cutsAverage(Invocation.@Nullable Over over) {
+        if (over == null) {
+            return false;
+        }
+        Frame frame = over.frame();
+        return frame == null
+                ? over.order().isEmpty()
+                : frame.unit() == Frame.Unit.ROWS
+                        || (frame.start().side() == Frame.Side.UNBOUNDED_PRECEDING
+                                && frame.end().side() == Frame.Side.UNBOUNDED_FOLLOWING);
     }
 
     private static Expr extreme(CallSite call, BasicAggregation function) {

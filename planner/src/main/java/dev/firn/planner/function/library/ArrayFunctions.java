@@ -2,8 +2,10 @@ package dev.firn.planner.function.library;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.value.CanonicalText;
 import dev.firn.planner.function.value.Conversions;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonOrder;
@@ -23,13 +25,16 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
-/** Building, searching and changing arrays. An element that was SQL's NULL is JSON's null. */
+/** Building, searching and changing arrays. An element can be SQL's NULL, which JSON's null is not. */
 final class ArrayFunctions {
     private static final int LONGEST_RANGE = 2_000_000;
     private static final Kernel CONSTRUCT = Kernel.seeingNulls(
             "ARRAY_CONSTRUCT",
-            in -> Json.write(IntStream.range(0, in.size()).mapToObj(in::node).toList()));
+            in -> Json.write(IntStream.range(0, in.size()).mapToObj(in::element).toList()));
+    private static final Kernel SIZE =
+            Kernel.strict("ARRAY_SIZE", in -> CanonicalText.elements(in.text(0)).size());
 
     private ArrayFunctions() {}
 
@@ -57,12 +62,15 @@ final class ArrayFunctions {
             Characters.checkedLength((in.text(0).length() + 1L) * in.integer(1));
             return Json.write(Collections.nCopies(Math.max(0, in.integer(1)), in.node(0)));
         });
-        f.sql(
+        f.rule(
                 "ARRAY_SIZE",
                 "array x",
                 "The number of elements.",
-                SqlType.number(9, 0),
-                "CAST(json_array_length($0) AS BIGINT)");
+                call -> call.sqlWhen(
+                        "NOT " + VariantSql.TAGGED,
+                        "CAST(json_array_length($0) AS BIGINT)",
+                        SIZE,
+                        SqlType.number(9, 0)));
         f.java(
                 "ARRAY_TO_STRING",
                 "array x, text separator",
@@ -70,7 +78,9 @@ final class ArrayFunctions {
                 SqlType.TEXT,
                 in -> String.join(
                         in.text(1),
-                        Lists.map(in.array(0), element -> element.equals(Json.NULL) ? "" : Conversions.text(element))));
+                        Lists.map(
+                                in.array(0),
+                                element -> isNull(element) ? "" : Conversions.text(element, in.settings()))));
         searching(f);
         changing(f);
         combining(f);
@@ -92,18 +102,18 @@ final class ArrayFunctions {
         f.java(
                 "ARRAY_MIN",
                 "array x",
-                "The smallest element that is not null.",
+                "The smallest element that is not SQL's NULL.",
                 SqlType.VARIANT,
-                in -> compact(in.array(0)).stream()
+                in -> defined(in.array(0))
                         .min(JsonOrder.COMPARATOR)
                         .map(Json::write)
                         .orElse(null));
         f.java(
                 "ARRAY_MAX",
                 "array x",
-                "The largest element that is not null.",
+                "The largest element that is not SQL's NULL.",
                 SqlType.VARIANT,
-                in -> compact(in.array(0)).stream()
+                in -> defined(in.array(0))
                         .max(JsonOrder.COMPARATOR)
                         .map(Json::write)
                         .orElse(null));
@@ -115,13 +125,13 @@ final class ArrayFunctions {
                 "array x, variant element",
                 "With one more element at the end.",
                 SqlType.ARRAY,
-                in -> in.isNull(0) ? null : Json.write(Lists.plus(in.array(0), in.node(1))));
+                in -> in.isNull(0) ? null : Json.write(Lists.plus(in.array(0), in.element(1))));
         f.javaWithNulls(
                 "ARRAY_PREPEND",
                 "array x, variant element",
                 "With one more element at the start.",
                 SqlType.ARRAY,
-                in -> in.isNull(0) ? null : Json.write(Lists.concat(List.of(in.node(1)), in.array(0))));
+                in -> in.isNull(0) ? null : Json.write(Lists.concat(List.of(in.element(1)), in.array(0))));
         f.javaWithNulls(
                 "ARRAY_INSERT",
                 "array x, int position, variant element",
@@ -155,7 +165,7 @@ final class ArrayFunctions {
                     int to = Math.max(0, Math.min(elements.size(), fromEnd(in.integer(2), elements)));
                     return elements.subList(Math.max(0, Math.min(to, fromEnd(in.integer(1), elements))), to);
                 });
-        array(f, "ARRAY_COMPACT", "array x", "Without its nulls.", in -> compact(in.array(0)));
+        array(f, "ARRAY_COMPACT", "array x", "Without its nulls of either kind.", in -> compact(in.array(0)));
         array(f, "ARRAY_DISTINCT", "array x", "With the first of each value only.", in -> distinct(in.array(0)));
         array(
                 f,
@@ -167,10 +177,11 @@ final class ArrayFunctions {
                 f,
                 "ARRAY_SORT",
                 "array x, boolean ascending = TRUE, boolean nulls_first?",
-                "Sorted. Nulls come last when ascending, and first otherwise.",
+                "Sorted. SQL's NULLs come last when ascending, and first otherwise. JSON's null is the greatest value.",
                 in -> {
                     boolean nullsFirst = in.size() > 2 ? in.flag(2) : !in.flag(1);
-                    Comparator<Object> nulls = Comparator.comparing(element -> element.equals(Json.NULL) != nullsFirst);
+                    Comparator<Object> nulls =
+                            Comparator.comparing(element -> element.equals(Json.UNDEFINED) != nullsFirst);
                     return in.array(0).stream()
                             .sorted(nulls.thenComparing(
                                     in.flag(1) ? JsonOrder.COMPARATOR : JsonOrder.COMPARATOR.reversed()))
@@ -181,7 +192,7 @@ final class ArrayFunctions {
                 "array x",
                 "The elements of an array of arrays; NULL if one of them is null.",
                 SqlType.ARRAY,
-                in -> in.array(0).contains(Json.NULL)
+                in -> in.array(0).stream().anyMatch(ArrayFunctions::isNull)
                         ? null
                         : Json.write(in.array(0).stream()
                                 .flatMap(inner -> elements(inner).stream())
@@ -232,7 +243,8 @@ final class ArrayFunctions {
                             .<Object>mapToObj(row -> {
                                 Map<String, Object> members = Json.object();
                                 arrays.forEach(array -> members.put(
-                                        "$" + (members.size() + 1), row < array.size() ? array.get(row) : Json.NULL));
+                                        "$" + (members.size() + 1),
+                                        row < array.size() ? Json.member(array.get(row)) : Json.NULL));
                                 return members;
                             })
                             .toList();
@@ -246,7 +258,7 @@ final class ArrayFunctions {
 
     private static Expr construct(CallSite call) {
         String sql = IntStream.range(0, call.args().size())
-                .mapToObj(i -> "COALESCE($" + i + ", 'null')")
+                .mapToObj(i -> VariantSql.element("$" + i))
                 .collect(Collectors.joining(", ", "('[' || concat_ws(',', ", ") || ']')"));
         return CONSTRUCT.behind(call.settings(), SqlType.ARRAY, call.args(), (width, kernel) -> sql);
     }
@@ -277,8 +289,8 @@ final class ArrayFunctions {
         requireShort(Math.abs(index));
         elements.addAll(
                 index < 0 ? 0 : elements.size(),
-                Collections.nCopies(Math.max(-index, Math.max(0, index - elements.size())), Json.NULL));
-        elements.add(Math.max(0, index), in.node(2));
+                Collections.nCopies(Math.max(-index, Math.max(0, index - elements.size())), Json.UNDEFINED));
+        elements.add(Math.max(0, index), in.element(2));
         return Json.write(elements);
     }
 
@@ -287,11 +299,19 @@ final class ArrayFunctions {
     }
 
     private static int position(Inputs in) {
-        return Lists.map(in.array(1), JsonOrder::key).indexOf(JsonOrder.key(in.node(0)));
+        return Lists.map(in.array(1), JsonOrder::key).indexOf(JsonOrder.key(in.element(0)));
     }
 
     private static List<Object> compact(List<Object> elements) {
-        return Lists.filter(elements, element -> !element.equals(Json.NULL));
+        return Lists.filter(elements, element -> !isNull(element));
+    }
+
+    private static Stream<Object> defined(List<Object> elements) {
+        return elements.stream().filter(element -> !element.equals(Json.UNDEFINED));
+    }
+
+    static boolean isNull(Object element) {
+        return element.equals(Json.NULL) || element.equals(Json.UNDEFINED);
     }
 
     static List<Object> distinct(List<Object> elements) {
@@ -302,7 +322,7 @@ final class ArrayFunctions {
     static List<Object> elements(Object node) {
         List<Object> elements = Json.asArray(node);
         if (elements == null) {
-            throw Values.invalid("Not an array: " + Values.quote(Json.write(node)));
+            throw Values.invalid("Not an array: " + Json.quote(node));
         }
         return elements;
     }

@@ -11,6 +11,7 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.BasicAggregation;
@@ -87,17 +88,23 @@ record CallSite(String name, CallContext context, Invocation invocation, List<Ex
         return Template.call(name, template, type, args);
     }
 
+    /** SQL over DuckDB's own times, whose result does not depend on their nanoseconds. */
+    Expr sqlOverMicros(String template, SqlType type) {
+        return TimeTemplate.cutting(name, template, type, args);
+    }
+
     Expr java(Kernel kernel, SqlType type) {
-        return kernel.call(settings(), type, args);
+        return kernel.calledAs(name).call(settings(), type, args);
     }
 
     /** The template where the condition holds, and the kernel for all other rows. */
     Expr sqlWhen(String condition, String template, Kernel kernel, SqlType type) {
-        return kernel.behind(
-                settings(),
-                type,
-                args,
-                (width, self) -> "(CASE WHEN " + condition + " THEN " + template + " ELSE " + self + " END)");
+        return kernel.calledAs(name)
+                .behind(
+                        settings(),
+                        type,
+                        args,
+                        (width, self) -> "(CASE WHEN " + condition + " THEN " + template + " ELSE " + self + " END)");
     }
 
     /** Another scalar function. */

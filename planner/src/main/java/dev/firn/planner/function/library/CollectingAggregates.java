@@ -3,6 +3,7 @@ package dev.firn.planner.function.library;
 import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
@@ -177,7 +178,7 @@ final class CollectingAggregates {
             return call.aggregate(new Pick(call.name(), largest ? "max" : "min"), call.type(0), call.arg(0), key);
         }
         Expr element = call.with(call.cast(call.arg(0), SqlType.VARIANT), key)
-                .sql("(CASE WHEN $1 IS NOT NULL THEN COALESCE($0, 'null') END)", SqlType.VARIANT);
+                .sql("(CASE WHEN $1 IS NOT NULL THEN " + VariantSql.element("$0") + " END)", SqlType.VARIANT);
         Expr all = call.over(new Expr.Aggregate(
                 JOIN_ELEMENTS,
                 List.of(element, Literals.text(",")),

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /** The TO_ functions, which are casts that can take a format model, and their TRY_ forms. */
 final class ConversionFunctions {
-    private static final SqlType EPOCH_COUNT = SqlType.number(SqlType.MAX_DIGITS, 6);
+    private static final SqlType EPOCH_COUNT = SqlType.number(SqlType.MAX_DIGITS, 9);
     private static final Kernel FORMAT =
             Kernel.strict("FORMAT", in -> Values.format(in.get(0), in.types().get(0), in.text(1), in.settings()));
     private static final Kernel FROM_EPOCH = Kernel.strict(
@@ -147,7 +147,7 @@ final class ConversionFunctions {
                 .filter(model -> Types.isTemporal(call.type(0)) && !call.is(0, Kind.TIME))
                 .flatMap(TimeModel::strftime)
                 .map(pattern -> call.with(Timestamps.wall(call.settings(), call.arg(0)), Literals.text(pattern))
-                        .sql("strftime($0, $1)", SqlType.TEXT))
+                        .sqlOverMicros("strftime($0, $1)", SqlType.TEXT))
                 .orElseGet(() -> call.java(FORMAT, SqlType.TEXT));
     }
 }

@@ -7,13 +7,15 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.Types;
+import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
-import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.emit.ZoneShift;
 import dev.firn.planner.function.value.TimeZones;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.math.BigDecimal;
@@ -29,8 +31,10 @@ final class DateArithmeticFunctions {
     private static final Kernel CONVERT_WALL = Kernel.strict(
             "CONVERT_WALL",
             in -> TimeZones.dateTime(TimeZones.toWall(
-                    TimeZones.named(in.text(1)),
-                    TimeZones.toInstant(TimeZones.named(in.text(0)), TimeZones.micros((LocalDateTime) in.get(2))))));
+                            TimeZones.named(in.text(1)),
+                            TimeZones.toInstant(
+                                    TimeZones.named(in.text(0)), TimeZones.micros((LocalDateTime) in.get(2)))))
+                    .plusNanos(Nanos.of(in.get(2))));
     private static final Kernel IN_ZONE = Kernel.strict("IN_ZONE", in -> {
         Instant instant = (Instant) in.get(1);
         return instant.atOffset(TimeZones.offsetAt(TimeZones.named(in.text(0)), instant));
@@ -85,11 +89,16 @@ final class DateArithmeticFunctions {
         List<Expr> ends =
                 Lists.map(call.from(1), end -> boundary(call, unit, Casts.implicit(call.settings(), end, type)));
         if (unit == DatePart.NANOSECOND) {
-            return Template.call(
-                    call.name(), "(CAST(date_diff('microsecond', $0, $1) AS $T) * 1000)", SqlType.INTEGER, ends);
+            return Bindings.let(
+                    ends.get(0),
+                    ends.get(1),
+                    (from, to) -> call.with(from, to, Timestamps.nanos(from), Timestamps.nanos(to))
+                            .sqlOverMicros(
+                                    "(CAST(date_diff('microsecond', $0, $1) AS $T) * 1000 + ($3 - $2))",
+                                    SqlType.INTEGER));
         }
         String sql = unit == DatePart.WEEK ? "(date_diff('day', $0, $1) // 7)" : "date_diff('" + unit + "', $0, $1)";
-        return Template.call(call.name(), sql, unit.ofClock() ? SqlType.COUNT : SqlType.number(9, 0), ends);
+        return TimeTemplate.cutting(call.name(), sql, unit.ofClock() ? SqlType.COUNT : SqlType.number(9, 0), ends);
     }
 
     /** Days and longer units are counted on the wall clock, and shorter ones between instants. */
@@ -114,7 +123,7 @@ final class DateArithmeticFunctions {
         return Timestamps.onWall(
                 call.settings(),
                 call.arg(0),
-                wall -> call.with(wall, call.arg(1)).sql(sql, wall.type()));
+                wall -> TimeTemplate.moving(call.name(), sql, wall.type(), wall, call.arg(1)));
     }
 
     private static Object monthsBetween(Inputs in) {
@@ -145,13 +154,24 @@ final class DateArithmeticFunctions {
         Optional<String> sql = zone(args.get(0))
                 .flatMap(from ->
                         zone(args.get(1)).map(to -> ZoneShift.TO_WALL.sql(to, ZoneShift.TO_INSTANT.sql(from, "$2"))));
-        return CONVERT_WALL.behind(call.settings(), SqlType.TIMESTAMP_NTZ, args, (width, kernel) -> sql.orElse(kernel));
+        return moved(call, CONVERT_WALL, SqlType.TIMESTAMP_NTZ, args, sql);
     }
 
     private static Expr inZone(CallSite call) {
         List<Expr> args = List.of(call.arg(0), Casts.implicit(call.settings(), call.arg(1), SqlType.TIMESTAMP_LTZ));
         Optional<String> sql = zone(call.arg(0)).map(zone -> Timestamps.inZone(zone, "$1"));
-        return IN_ZONE.behind(call.settings(), SqlType.TIMESTAMP_TZ, args, (width, kernel) -> sql.orElse(kernel));
+        return moved(call, IN_ZONE, SqlType.TIMESTAMP_TZ, args, sql);
+    }
+
+    /** The last argument in another zone: by the SQL, which there is for constant zones, or else by the kernel. */
+    private static Expr moved(CallSite call, Kernel general, SqlType type, List<Expr> args, Optional<String> sql) {
+        List<SqlType> types = Lists.map(args, Expr::type);
+        int last = args.size() - 1;
+        return general.calledAs(call.name()).behind(call.settings(), type, args, (width, kernel) -> {
+            String nanos = width.hasNanos() ? Nanos.nanos("$" + last, types.get(last), width) : "0";
+            return sql.map(text -> TimeTemplate.withNanos(text, nanos, type, types, width))
+                    .orElse(kernel);
+        });
     }
 
     private static Optional<ZoneId> zone(Expr name) {

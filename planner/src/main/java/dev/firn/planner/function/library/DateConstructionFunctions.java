@@ -2,8 +2,9 @@ package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Casts;
 import dev.firn.planner.function.Coercions;
+import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.emit.Kernel;
-import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.value.Moment;
 import dev.firn.planner.function.value.TimeZones;
 import dev.firn.planner.plan.Expr;
@@ -38,12 +39,11 @@ final class DateConstructionFunctions {
                 "A date. Month 13 is January of the next year, and day 0 the last of the month before.",
                 SqlType.DATE,
                 "CAST(" + DATE + " AS DATE)");
-        f.sql(
+        f.rule(
                 "TIME_FROM_PARTS TIMEFROMPARTS",
                 "int hour, int minute, int second, int nanosecond = 0",
                 "A time, wrapping around midnight.",
-                SqlType.TIME,
-                "(TIME '00:00:00' + " + clock(0) + ")");
+                call -> withNanos(call, "(TIME '00:00:00' + " + clock(0) + ")", SqlType.TIME, call.args()));
         f.rule(
                 "TIMESTAMP_FROM_PARTS TIMESTAMPFROMPARTS TIMESTAMP_NTZ_FROM_PARTS TIMESTAMPNTZFROMPARTS",
                 PARTS,
@@ -65,8 +65,17 @@ final class DateConstructionFunctions {
     }
 
     private static String clock(int hour) {
-        return "to_microseconds((($%d * 60 + $%d) * 60 + $%d) * 1000000 + $%d // 1000)"
-                .formatted(hour, hour + 1, hour + 2, hour + 3);
+        return "to_microseconds((($%d * 60 + $%d) * 60 + $%d) * 1000000)".formatted(hour, hour + 1, hour + 2);
+    }
+
+    /** The SQL over all parts but the last, which counts nanoseconds. */
+    private static Expr withNanos(CallSite call, String sql, SqlType type, List<Expr> parts) {
+        int last = parts.size() - 1;
+        return Timestamps.plusNanos(
+                call.name(),
+                TimeTemplate.cutting(call.name(), sql, type, parts.subList(0, last)),
+                parts.get(last),
+                type);
     }
 
     private static Expr wall(CallSite call) {
@@ -75,10 +84,12 @@ final class DateConstructionFunctions {
             if (call.is(0, Kind.NUMBER)) {
                 throw call.invalid("two arguments must be a date and a time");
             }
-            return call.with(
-                            Casts.implicit(settings, call.arg(0), SqlType.DATE),
-                            Casts.implicit(settings, call.arg(1), SqlType.TIME))
-                    .sql("($0 + $1)", SqlType.TIMESTAMP_NTZ);
+            return TimeTemplate.moving(
+                    call.name(),
+                    "($1 + $0)",
+                    SqlType.TIMESTAMP_NTZ,
+                    Casts.implicit(settings, call.arg(1), SqlType.TIME),
+                    Casts.implicit(settings, call.arg(0), SqlType.DATE));
         }
         if (!call.has(5)) {
             throw call.invalid("give a year, month, day, hour, minute and second");
@@ -86,6 +97,6 @@ final class DateConstructionFunctions {
         List<Expr> parts = IntStream.range(0, ZONE)
                 .mapToObj(i -> call.has(i) ? Coercions.integer(settings, call.arg(i)) : Expr.Literal.count(0))
                 .toList();
-        return Template.call(call.name(), "(" + DATE + " + " + clock(3) + ")", SqlType.TIMESTAMP_NTZ, parts);
+        return withNanos(call, "(" + DATE + " + " + clock(3) + ")", SqlType.TIMESTAMP_NTZ, parts);
     }
 }

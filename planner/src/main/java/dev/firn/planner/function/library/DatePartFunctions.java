@@ -3,7 +3,8 @@ package dev.firn.planner.function.library;
 import dev.firn.planner.function.DatePart;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Timestamps;
-import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.Settings;
@@ -14,6 +15,7 @@ import java.time.LocalDate;
 import java.time.temporal.TemporalAdjusters;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** Reading a part of a date or time, and cutting one to a part. */
 final class DatePartFunctions {
@@ -95,6 +97,9 @@ final class DatePartFunctions {
         if (part.compareTo(DatePart.EPOCH_SECOND) >= 0) {
             return absolutePart(call, part, value);
         }
+        if (part == DatePart.NANOSECOND) {
+            return inNanos(call, value, time -> part(call, DatePart.MICROSECOND, time), SqlType.number(9, 0));
+        }
         String sql = switch (part) {
             case WEEK, YEAROFWEEK -> week(call.settings(), part == DatePart.WEEK);
             case WEEKISO -> "week($0)";
@@ -106,12 +111,19 @@ final class DatePartFunctions {
             case DAYOFWEEKISO -> "isodow($0)";
             case MILLISECOND -> "(millisecond($0) % 1000)";
             case MICROSECOND -> "(microsecond($0) % 1000000)";
-            case NANOSECOND -> "(microsecond($0) % 1000000 * 1000)";
+
             default -> part.name().toLowerCase(Locale.ROOT) + "($0)";
         };
-        boolean fraction = part == DatePart.MICROSECOND || part == DatePart.NANOSECOND;
-        return Template.call(
-                part.name(), sql, fraction ? SqlType.number(9, 0) : SMALL, Timestamps.wall(call.settings(), value));
+        SqlType type = part == DatePart.MICROSECOND ? SqlType.number(9, 0) : SMALL;
+        return TimeTemplate.cutting(part.name(), sql, type, Timestamps.wall(call.settings(), value));
+    }
+
+    /** A count of a time's microseconds as one of nanoseconds. */
+    private static Expr inNanos(CallSite call, Expr value, UnaryOperator<Expr> micros, SqlType type) {
+        return Bindings.let(
+                value,
+                time -> call.with(micros.apply(time), Timestamps.nanos(time))
+                        .sql("(CAST($0 AS $T) * 1000 + $1)", type));
     }
 
     private static Expr absolutePart(CallSite call, DatePart part, Expr value) {
@@ -124,10 +136,12 @@ final class DatePartFunctions {
         }
         CallSite instant = call.with(Operators.comparable(value));
         return switch (part) {
-            case EPOCH_SECOND -> instant.sql("(epoch_us(date_trunc('second', $0)) // 1000000)", SqlType.COUNT);
-            case EPOCH_MILLISECOND -> instant.sql("(epoch_us(date_trunc('millisecond', $0)) // 1000)", SqlType.COUNT);
-            case EPOCH_MICROSECOND -> instant.sql("epoch_us($0)", SqlType.COUNT);
-            default -> instant.sql("(CAST(epoch_us($0) AS $T) * 1000)", SqlType.INTEGER);
+            case EPOCH_SECOND ->
+                instant.sqlOverMicros("(epoch_us(date_trunc('second', $0)) // 1000000)", SqlType.COUNT);
+            case EPOCH_MILLISECOND ->
+                instant.sqlOverMicros("(epoch_us(date_trunc('millisecond', $0)) // 1000)", SqlType.COUNT);
+            case EPOCH_MICROSECOND -> Timestamps.epochMicros(value);
+            default -> inNanos(call, value, Timestamps::epochMicros, SqlType.INTEGER);
         };
     }
 
@@ -186,6 +200,8 @@ final class DatePartFunctions {
                 ? "DATE '1970-01-01' + to_months(CAST(" + edge + " AS INTEGER))"
                 : "make_timestamp(" + edge + ")";
         return Timestamps.onWall(
-                call.settings(), call.arg(0), wall -> call.with(wall).sql("CAST(" + sql + " AS $T)", wall.type()));
+                call.settings(),
+                call.arg(0),
+                wall -> call.with(wall).sqlOverMicros("CAST(" + sql + " AS $T)", wall.type()));
     }
 }

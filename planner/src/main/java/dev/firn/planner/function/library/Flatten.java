@@ -1,6 +1,7 @@
 package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Literals;
+import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonPath;
@@ -29,8 +30,8 @@ final class Flatten {
             "list_transform(list_transform(string_split($0, chr(2)), lambda line: string_split(line, chr(1))), lambda cells:"
                     + " {'f1': json_extract_string(cells[1], '$'), 'f2': json_extract_string(cells[2], '$'), 'f3': TRY_CAST(cells[3] AS BIGINT), 'f4': cells[4]%s})";
     private static final String INDEX =
-            "list_transform($0, lambda element, place: {'f1': CAST(NULL AS VARCHAR), 'f2': $1 || '[' || (place - 1) || ']',"
-                    + " 'f3': place - 1, 'f4': element})";
+            "list_filter(list_transform($0, lambda element, place: {'f1': CAST(NULL AS VARCHAR), 'f2': $1 || '[' || (place - 1) || ']',"
+                    + " 'f3': place - 1, 'f4': element}), lambda item: item.f4 <> " + VariantSql.UNDEFINED + ")";
 
     private static final int PATH = 2;
     private static final int THIS = 5;
@@ -98,7 +99,9 @@ final class Flatten {
                 members.forEach((key, value) -> add(key, JsonPath.member(path, (String) key), "", value, parent));
             } else if (node instanceof List<?> elements && !mode.equals("OBJECT")) {
                 for (int i = 0; i < elements.size(); i++) {
-                    add(Json.NULL, path + "[" + i + "]", Integer.toString(i), elements.get(i), parent);
+                    if (!elements.get(i).equals(Json.UNDEFINED)) {
+                        add(Json.NULL, path + "[" + i + "]", Integer.toString(i), elements.get(i), parent);
+                    }
                 }
             }
         }

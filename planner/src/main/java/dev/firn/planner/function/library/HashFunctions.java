@@ -1,8 +1,12 @@
 package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.Timestamps;
+import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.value.Json;
+import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -29,6 +33,13 @@ final class HashFunctions {
             throw Values.invalid("The digest size of SHA2 is 224, 256, 384 or 512, not " + in.number(1));
         }
         return HexFormat.of().formatHex(digest("SHA-" + in.integer(1), in.bytes(0)));
+    });
+
+    /** A whole float is spelled as the NUMBER that it equals. */
+    private static final Kernel FLOAT_IDENTITY = Kernel.strict("FLOAT_IDENTITY", in -> {
+        double value = (Double) in.get(0);
+        boolean whole = value == Math.rint(value) && Math.abs(value) < 1e38;
+        return whole ? Numbers.decimal(value).toPlainString() : Json.write(value);
     });
 
     private HashFunctions() {}
@@ -93,9 +104,18 @@ final class HashFunctions {
             return call.with(call.cast(value, SqlType.TEXT)).sql("rtrim(rtrim($0, '0'), '.')", SqlType.TEXT);
         }
         if (type.holdsTimestamp()) {
-            return call.with(Operators.comparable(value)).sql("CAST(epoch_us($0) AS VARCHAR)", SqlType.TEXT);
+            return Bindings.let(
+                    value,
+                    time -> call.with(Timestamps.epochMicros(time), Timestamps.nanos(time))
+                            .sql("($0 || CASE WHEN $1 = 0 THEN '' ELSE '.' || $1 END)", SqlType.TEXT));
         }
-        return type.holdsJson() ? Operators.comparable(value) : call.cast(value, SqlType.VARIANT);
+        return switch (type.kind()) {
+            case VARIANT, OBJECT, ARRAY -> Operators.comparable(value);
+            case FLOAT -> call.with(value).java(FLOAT_IDENTITY, SqlType.TEXT);
+            case DATE, BINARY -> call.cast(call.cast(value, SqlType.TEXT), SqlType.VARIANT);
+            case TIME -> call.call("TO_JSON", value);
+            default -> call.cast(value, SqlType.VARIANT);
+        };
     }
 
     static byte[] digest(String algorithm, byte[] bytes) {

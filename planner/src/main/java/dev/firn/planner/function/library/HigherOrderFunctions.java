@@ -4,25 +4,31 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Argument;
 import dev.firn.planner.function.Operators;
-import dev.firn.planner.function.Paths;
+import dev.firn.planner.function.Types;
+import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
-import dev.firn.planner.function.value.Json;
+import dev.firn.planner.function.value.CanonicalText;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.SqlType.Kind;
+import dev.firn.planner.type.Width;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Functions that apply a lambda to each element of an array. */
 final class HigherOrderFunctions {
-    /** Canonical JSON holds no raw control character, so one can part the elements. */
+    /** The canonical form never holds character 1, so that can part the elements. */
     private static final Kernel ELEMENTS =
-            Kernel.strict("ELEMENTS", in -> String.join("\1", Lists.map(in.array(0), Json::write)));
+            Kernel.strict("ELEMENTS", in -> String.join("\1", CanonicalText.elements(in.text(0))));
+
+    /** A product gains a fraction digit or more with each step, up to twelve. */
+    private static final int MOST_WIDENINGS = 14;
 
     private HigherOrderFunctions() {}
 
@@ -37,24 +43,22 @@ final class HigherOrderFunctions {
                         "list_transform",
                         lambda(
                                 call,
-                                1,
+                                given(call, 1),
                                 result -> call.with(call.cast(result, SqlType.VARIANT))
-                                        .sql("COALESCE($0, 'null')", SqlType.VARIANT))));
+                                        .sql(VariantSql.element("$0"), SqlType.VARIANT))));
         f.rule(
                 "FILTER",
                 "array x, lambda condition",
                 "The elements for which a lambda is TRUE.",
                 call -> join(
-                        call, "list_filter", lambda(call, 1, result -> Operators.condition(call.settings(), result))));
+                        call,
+                        "list_filter",
+                        lambda(call, given(call, 1), result -> Operators.condition(call.settings(), result))));
         f.rule(
                 "REDUCE",
-                "array x, variant initial, lambda function",
-                "The elements folded into one value by a lambda, such as `(sum, n) -> sum + n`.",
-                call -> call.with(
-                                elements(call.arg(0)),
-                                lambda(call, 2, result -> call.cast(result, SqlType.VARIANT)),
-                                call.arg(1))
-                        .sql("list_reduce($0, $1, $2)", SqlType.VARIANT));
+                "array x, any initial, lambda function",
+                "The elements folded into one value by a lambda, such as `(sum, n) -> sum + n`, of the type that it gives.",
+                HigherOrderFunctions::reduce);
         return f;
     }
 
@@ -62,8 +66,8 @@ final class HigherOrderFunctions {
     static Expr elements(Expr array) {
         return Template.call(
                 "ELEMENTS",
-                "(CASE WHEN " + Paths.RESPELLED + " THEN string_split("
-                        + ELEMENTS.sql(Settings.DEFAULT, SqlType.TEXT, List.of(array))
+                "(CASE WHEN " + VariantSql.RESPELLED + " THEN string_split("
+                        + ELEMENTS.sql(Settings.DEFAULT, SqlType.TEXT, List.of(array), Width.NARROW)
                         + ", chr(1)) ELSE CAST(json_extract($0, '$[*]') AS VARCHAR[]) END)",
                 SqlType.ARRAY,
                 array);
@@ -74,7 +78,41 @@ final class HigherOrderFunctions {
                 .sql("('[' || array_to_string(" + function + "($0, $1), ',') || ']')", SqlType.ARRAY);
     }
 
-    private static Expr lambda(CallSite call, int parameters, UnaryOperator<Expr> finish) {
+    /** The value is carried from step to step as a VARIANT, which changes nothing in it. */
+    private static Expr reduce(CallSite call) {
+        Argument.Lambda given = given(call, 2);
+        SqlType element = given.types().get(1);
+        boolean declared = !given.types().get(0).is(Kind.VARIANT);
+        SqlType carried = declared || call.is(1, Kind.NULL) ? given.types().get(0) : roomy(call.type(1));
+        SqlType result = resultType(given, carried, element);
+        for (int step = 0; !declared && !result.equals(carried) && step < MOST_WIDENINGS; step++) {
+            carried = result;
+            result = resultType(given, carried, element);
+        }
+        Expr lambda = lambda(
+                call,
+                new Argument.Lambda(List.of(carried, element), given.body()),
+                value -> call.cast(value, SqlType.VARIANT));
+        return call.cast(
+                call.with(elements(call.arg(0)), lambda, call.cast(call.arg(1), SqlType.VARIANT))
+                        .sql("list_reduce($0, $1, $2)", SqlType.VARIANT),
+                result);
+    }
+
+    /** The type that holds what the lambda gives, and a carried number's fraction too. */
+    private static SqlType resultType(Argument.Lambda given, SqlType carried, SqlType element) {
+        SqlType type = Bindings.lambda(List.of(carried, element), given.body()).type();
+        boolean alike = type.kind() == carried.kind() || type.is(Kind.NULL);
+        return roomy(alike ? Types.common(List.of(carried, type)) : type);
+    }
+
+    private static SqlType roomy(SqlType type) {
+        return type.is(Kind.NUMBER)
+                ? SqlType.number(SqlType.MAX_DIGITS, type.scale())
+                : type.is(Kind.TEXT) ? SqlType.TEXT : type;
+    }
+
+    private static Argument.Lambda given(CallSite call, int parameters) {
         Argument.Lambda given = call.invocation().arguments().stream()
                 .filter(Argument.Lambda.class::isInstance)
                 .map(Argument.Lambda.class::cast)
@@ -83,9 +121,16 @@ final class HigherOrderFunctions {
         if (given.types().size() != parameters) {
             throw call.invalid("the lambda must have " + (parameters == 1 ? "one parameter" : "two parameters"));
         }
+        return given;
+    }
+
+    private static Expr lambda(CallSite call, Argument.Lambda given, UnaryOperator<Expr> finish) {
+        UnaryOperator<Expr> value =
+                element -> call.with(element).sql("NULLIF($0, " + VariantSql.UNDEFINED + ")", SqlType.VARIANT);
         Expr lambda = Bindings.lambda(
-                Collections.nCopies(parameters, SqlType.VARIANT),
-                variables -> finish.apply(given.body().apply(Lists.zip(variables, given.types(), call::cast))));
+                Collections.nCopies(given.types().size(), SqlType.VARIANT),
+                variables -> finish.apply(
+                        given.body().apply(Lists.zip(Lists.map(variables, value), given.types(), call::cast))));
         if (Exprs.contains(
                 lambda,
                 node -> node instanceof Expr.Subquery

@@ -141,7 +141,8 @@ final class NumericFunctions {
         String call = "'" + (template.startsWith("CASE") ? "log" : template.substring(0, template.indexOf('(')))
                 + "(' || $0 || " + (template.contains("$1") ? "', ' || $1 || " : "") + "')'";
         return "(CASE WHEN (" + outside + ") AND NOT isnan($0" + (template.contains("$1") ? " + $1" : "") + ") THEN "
-                + Sql.raise(ErrorCode.INVALID_VALUE, "'Invalid floating point operation: ' || " + call) + " ELSE "
+                + Sql.raise(ErrorCode.INVALID_VALUE, "'Invalid floating point operation: ' || " + call + "$N")
+                + " ELSE "
                 + template + " END)";
     }
 

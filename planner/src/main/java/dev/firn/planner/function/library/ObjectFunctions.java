@@ -76,8 +76,8 @@ final class ObjectFunctions {
                     }
                     Map<String, Object> members = Json.object();
                     for (int i = 0; i < keys.size(); i++) {
-                        if (!keys.get(i).equals(Json.NULL)) {
-                            put(members, keys.get(i), values.get(i));
+                        if (!ArrayFunctions.isNull(keys.get(i))) {
+                            put(members, keys.get(i), Json.member(values.get(i)));
                         }
                     }
                     return Json.write(members);
@@ -119,7 +119,7 @@ final class ObjectFunctions {
 
     static void put(Map<String, Object> members, Object key, Object value) {
         if (!(key instanceof String text)) {
-            throw Values.invalid("The key of an object must be text, not " + Values.quote(Json.write(key)));
+            throw Values.invalid("The key of an object must be text, not " + Json.quote(key));
         }
         if (members.put(text, value) != null) {
             throw Values.invalid("Duplicate field key " + Values.quote(text));

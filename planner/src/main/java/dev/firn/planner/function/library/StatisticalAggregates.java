@@ -16,6 +16,7 @@ import dev.firn.planner.type.SqlType.Kind;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
 
 /** Spread, percentiles and regression. */
@@ -24,6 +25,7 @@ final class StatisticalAggregates {
     private static final int FINEST_EXACT_SCALE = 6;
 
     private static final int VARIANCE_DIGITS = 6;
+    private static final int KURTOSIS_DIGITS = 12;
     private static final int INTERPOLATED_DIGITS = 3;
 
     /** From the count, the sum, the sum of squares and the degrees of freedom lost. */
@@ -68,8 +70,14 @@ final class StatisticalAggregates {
                 "The standard deviation of a population.",
                 call -> deviation(call, false),
                 Entry.Trait.DISTINCT);
-        real(f, "SKEW", "float x", "The skewness of a sample.", "skewness");
-        real(f, "KURTOSIS", "float x", "The excess kurtosis of a sample.", "kurtosis");
+        f.aggregate("SKEW", "float x", "The skewness of a sample.", call -> real(call, "skewness", call.args()));
+        f.aggregate(
+                "KURTOSIS",
+                "number x",
+                "The excess kurtosis of a sample. Of a NUMBER it has 12 fraction digits.",
+                call -> call.cast(
+                        real(call, "kurtosis", List.of(call.cast(call.arg(0), SqlType.FLOAT))),
+                        call.is(0, Kind.FLOAT) ? SqlType.FLOAT : SqlType.number(SqlType.MAX_DIGITS, KURTOSIS_DIGITS)));
         f.aggregate(
                 "MEDIAN",
                 "number x",
@@ -121,19 +129,12 @@ final class StatisticalAggregates {
     }
 
     private static void pair(Family f, String name, String description) {
-        real(f, name, "float y, float x", description, name.toLowerCase(Locale.ROOT));
+        f.aggregate(
+                name, "float y, float x", description, call -> real(call, name.toLowerCase(Locale.ROOT), call.args()));
     }
 
-    /** DuckDB gives NaN where there is no answer, as for the slope of a single point. */
-    private static void real(Family f, String name, String signature, String description, String function) {
-        Aggregation aggregation = NativeAggregation.of(name, Aggregation.Ordering.SEQUENTIAL, function);
-        f.aggregate(
-                name,
-                signature,
-                description,
-                call -> call.with(call.aggregate(
-                                aggregation, SqlType.FLOAT, call.args().toArray(Expr[]::new)))
-                        .sql("NULLIF($0, CAST('NaN' AS DOUBLE))", SqlType.FLOAT));
+    private static Expr real(CallSite call, String function, List<Expr> args) {
+        return call.aggregate(new FloatStatistic(call.name(), function), SqlType.FLOAT, args.toArray(Expr[]::new));
     }
 
     private static Expr deviation(CallSite call, boolean sample) {

@@ -5,12 +5,14 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Paths;
 import dev.firn.planner.function.Types;
+import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonPath;
+import dev.firn.planner.function.value.Tag;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -18,17 +20,24 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reading JSON, and asking what a VARIANT holds. In canonical JSON the first character nearly always tells. */
 final class VariantFunctions {
     private static final String KIND =
             "(CASE left($0, 1) WHEN '\"' THEN 'VARCHAR' WHEN '{' THEN 'OBJECT' WHEN '[' THEN 'ARRAY' WHEN 'n' THEN 'NULL_VALUE'"
-                    + " WHEN 't' THEN 'BOOLEAN' WHEN 'f' THEN 'BOOLEAN' ELSE CASE WHEN regexp_matches($0, '[eNI]') THEN 'DOUBLE'"
+                    + " WHEN 't' THEN 'BOOLEAN' WHEN 'f' THEN 'BOOLEAN' ELSE CASE"
+                    + typedTags()
+                            .map(tag -> " WHEN " + holds(tag) + " THEN '" + tag + "'")
+                            .collect(Collectors.joining())
+                    + " WHEN regexp_matches($0, '[eNI]') THEN 'DOUBLE'"
                     + " WHEN contains($0, '.') THEN 'DECIMAL' WHEN $0 IS NOT NULL THEN 'INTEGER' END END)";
 
     private static final Kernel GET_PATH =
-            Kernel.strict("GET_PATH", in -> write(JsonPath.follow(in.node(0), JsonPath.parse(in.text(1)))));
+            Kernel.strict("GET_PATH", in -> JsonPath.follow(in.text(0), JsonPath.parse(in.text(1))));
+    private static final Kernel TO_JSON = Kernel.strict("TO_JSON", in -> Json.shown(in.text(0), in.settings()));
 
     private VariantFunctions() {}
 
@@ -52,7 +61,11 @@ final class VariantFunctions {
                 "NULL for valid JSON, else what is wrong with it.",
                 SqlType.TEXT,
                 VariantFunctions::check);
-        f.sql("TO_JSON", "variant x", "A VARIANT as JSON text.", SqlType.TEXT, "$0");
+        f.rule(
+                "TO_JSON",
+                "variant x",
+                "A VARIANT as JSON text.",
+                call -> call.sqlWhen("NOT " + VariantSql.TAGGED, "$0", TO_JSON, SqlType.TEXT));
         f.rule(
                 "GET",
                 "any x, any key_or_index",
@@ -66,7 +79,7 @@ final class VariantFunctions {
                 SqlType.VARIANT,
                 in -> {
                     Map<String, Object> members = in.object(0);
-                    return write(members.get(
+                    return Json.value(members.get(
                             members.containsKey(in.text(1))
                                     ? in.text(1)
                                     : members.keySet().stream()
@@ -89,14 +102,14 @@ final class VariantFunctions {
         f.sql(
                 "TYPEOF",
                 "variant x",
-                "BOOLEAN, INTEGER, DECIMAL, DOUBLE, VARCHAR, OBJECT, ARRAY or NULL_VALUE.",
+                "BOOLEAN, INTEGER, DECIMAL, DOUBLE, VARCHAR, BINARY, DATE, TIME, a kind of TIMESTAMP, OBJECT, ARRAY or NULL_VALUE.",
                 SqlType.TEXT,
                 KIND);
         f.sql("IS_NULL_VALUE", "variant x", "Whether it holds JSON's null.", SqlType.BOOLEAN, "($0 = 'null')");
-        kind(f, "BOOLEAN", "a boolean", SqlType.BOOLEAN, "[tf].*");
-        kind(f, "INTEGER", "a whole number", SqlType.INTEGER, "-?\\d+");
-        kind(f, "DOUBLE REAL", "any number", SqlType.FLOAT, "[-\\dNI].*");
-        kind(f, "VARCHAR CHAR", "text", SqlType.TEXT, "\".*");
+        kind(f, "BOOLEAN", "a boolean", SqlType.BOOLEAN, matches("[tf].*"));
+        kind(f, "INTEGER", "a whole number", SqlType.INTEGER, matches("-?\\d+"));
+        kind(f, "DOUBLE REAL", "any number", SqlType.FLOAT, matches("[-\\dNI].*"));
+        kind(f, "VARCHAR CHAR", "text", SqlType.TEXT, matches("\".*"));
         f.sql(
                 "IS_DECIMAL",
                 "variant x",
@@ -109,7 +122,7 @@ final class VariantFunctions {
                 "The fixed-point number that it holds, or NULL.",
                 call -> only(
                         call,
-                        "[-\\d.]+",
+                        matches("[-\\d.]+"),
                         Types.named(
                                 "NUMBER",
                                 List.of(
@@ -119,49 +132,42 @@ final class VariantFunctions {
         f.rule("AS_OBJECT", "object x", "The object that it holds, or NULL.", call -> call.arg(0));
         f.sql("IS_ARRAY", "variant x", "Whether it holds an array.", SqlType.BOOLEAN, "starts_with($0, '[')");
         f.rule("AS_ARRAY", "array x", "The array that it holds, or NULL.", call -> call.arg(0));
-        String date = "\\d{4}-\\d\\d-\\d\\d";
-        String time = "\\d\\d:\\d\\d:\\d\\d";
-        kind(f, "DATE DATE_VALUE", "a date, or text just like one,", SqlType.DATE, '"' + date + '"');
-        kind(f, "TIME", "a time, or text just like one,", SqlType.TIME, '"' + time + "(\\.\\d+)?\"");
-        kind(
-                f,
-                "TIMESTAMP_NTZ",
-                "a timestamp without an offset, or text just like one,",
-                SqlType.TIMESTAMP_NTZ,
-                '"' + date + " " + time + "\\.\\d+\"");
-        for (SqlType zoned : List.of(SqlType.TIMESTAMP_LTZ, SqlType.TIMESTAMP_TZ)) {
-            kind(
-                    f,
-                    zoned.kind().name(),
-                    "a timestamp with an offset, or text just like one,",
-                    zoned,
-                    '"' + date + " " + time + "\\.\\d+ [+-]\\d{4}\"");
-        }
+        typedTags()
+                .forEach(tag ->
+                        kind(f, tag == Tag.DATE ? "DATE DATE_VALUE" : tag.name(), "a " + tag, tag.type(), holds(tag)));
         return f;
     }
 
+    private static Stream<Tag> typedTags() {
+        return Stream.of(Tag.values()).filter(tag -> tag != Tag.UNDEFINED);
+    }
+
+    private static String holds(Tag tag) {
+        return "starts_with($0, " + VariantSql.start(tag) + ")";
+    }
+
     /** Adds the IS_ and AS_ functions of one kind of value. */
-    private static void kind(Family f, String names, String what, SqlType type, String pattern) {
+    private static void kind(Family f, String names, String what, SqlType type, String condition) {
         f.sql(
                 "IS_" + names.replace(" ", " IS_"),
                 "variant x",
                 "Whether " + what + " is what it holds.",
                 SqlType.BOOLEAN,
-                matches(pattern));
+                condition);
         f.rule(
                 "AS_" + names.replace(" DATE_VALUE", "").replace(" ", " AS_"),
                 "variant x",
                 "The value if " + what + " is what it holds, else NULL.",
-                call -> only(call, pattern, type));
+                call -> only(call, condition, type));
     }
 
     private static String matches(String pattern) {
         return "regexp_full_match($0, '" + pattern + "')";
     }
 
-    private static Expr only(CallSite call, String pattern, SqlType type) {
+    private static Expr only(CallSite call, String condition, SqlType type) {
         return call.cast(
-                call.with(call.arg(0)).sql("(CASE WHEN " + matches(pattern) + " THEN $0 END)", SqlType.VARIANT), type);
+                call.with(call.arg(0)).sql("(CASE WHEN " + condition + " THEN $0 END)", SqlType.VARIANT), type);
     }
 
     /** A VARIANT as an ARRAY or an OBJECT, or NULL if it holds something else. */
@@ -189,10 +195,6 @@ final class VariantFunctions {
                 : sortable;
     }
 
-    static @Nullable String write(@Nullable Object node) {
-        return node == null ? null : Json.write(node);
-    }
-
     private static Expr getPath(CallSite call) {
         return Literals.textOf(call.arg(1))
                 .map(path -> Paths.follow(call.settings(), call.arg(0), Lists.map(JsonPath.parse(path), Literals::of)))
@@ -206,7 +208,7 @@ final class VariantFunctions {
         }
         return in.text(0).isBlank()
                 ? null
-                : Json.write(mode.equals("d") ? Json.parse(in.text(0)) : Json.parseStrictly(in.text(0)));
+                : Json.value(mode.equals("d") ? Json.parse(in.text(0)) : Json.parseStrictly(in.text(0)));
     }
 
     private static @Nullable Object check(Inputs in) {

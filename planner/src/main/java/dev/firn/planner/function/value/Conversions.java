@@ -4,7 +4,6 @@ import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.math.BigDecimal;
-import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,13 +16,14 @@ public final class Conversions {
     /** Null where a JSON null meets a type that cannot hold it. */
     public static @Nullable Object convert(Object value, SqlType from, SqlType to, Settings settings) {
         if (to.holdsJson() || from.holdsJson()) {
-            return fromNode(toNode(value, from, settings), from, to, settings);
+            return fromNode(toNode(value, from), from, to, settings);
         }
         if (from.is(Kind.TEXT)) {
             return Values.parse((String) value, to, null, settings);
         }
         return switch (to.kind()) {
-            case TEXT -> Values.fit(value instanceof Number ? text(value) : Values.render(value, from, settings), to);
+            case TEXT ->
+                Values.fit(value instanceof Number ? text(value, settings) : Values.render(value, from, settings), to);
             case NUMBER -> value instanceof Double real ? Numbers.fit(real, to) : Numbers.fit(decimal(value), to);
             case FLOAT -> real(value);
             case BOOLEAN -> real(value) != 0;
@@ -45,30 +45,21 @@ public final class Conversions {
     }
 
     /** The value as it stands inside a VARIANT. */
-    public static Object toNode(Object value, SqlType type, Settings settings) {
-        return switch (type.kind()) {
-            case VARIANT, OBJECT, ARRAY -> Json.parse((String) value);
-            case NUMBER -> Json.number((BigDecimal) value);
-            case NULL, TEXT, FLOAT, BOOLEAN -> value;
-            case BINARY, DATE -> Values.render(value, type, settings);
-            case TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ -> timeText(Moment.of(value, settings), type.kind());
-        };
-    }
-
-    /** As a result shows it, but losing no digit. */
-    private static String timeText(Moment moment, Kind kind) {
-        int nano = moment.wall().get(ChronoField.NANO_OF_SECOND);
-        int digits = nano % 1_000_000 == 0 ? 3 : 6;
-        return kind == Kind.TIME && nano != 0
-                ? TimeModel.of("HH24:MI:SS.FF" + digits).format(moment)
-                : moment.text(kind, digits);
+    public static Object toNode(Object value, SqlType type) {
+        return type.holdsJson()
+                ? Json.read((String) value)
+                : value instanceof BigDecimal number ? Json.number(number) : value;
     }
 
     /** A node as a cast to text gives it. */
-    public static String text(Object node) {
+    public static String text(Object node, Settings settings) {
+        Tag tag = Tag.of(node);
+        if (tag != null && tag != Tag.UNDEFINED) {
+            return Values.exactText(node, tag.type(), settings);
+        }
         return node instanceof String text
                 ? text
-                : node instanceof Double real ? Numbers.roundedText(real) : Json.write(node);
+                : node instanceof Double real ? Numbers.roundedText(real) : Json.shown(Json.write(node), settings);
     }
 
     private static @Nullable Object fromNode(Object node, SqlType from, SqlType to, Settings settings) {
@@ -79,7 +70,7 @@ public final class Conversions {
             return null;
         }
         if (to.is(Kind.TEXT)) {
-            return Values.fit(text(node), to);
+            return Values.fit(text(node, settings), to);
         }
         if (to.is(Kind.ARRAY)) {
             return Json.write(node instanceof List ? node : List.of(node));
@@ -87,15 +78,33 @@ public final class Conversions {
         if (to.is(Kind.OBJECT) && node instanceof Map) {
             return Json.write(node);
         }
-        boolean scalar = !(node instanceof Map || node instanceof List);
-        boolean numeric = to.is(Kind.NUMBER) || to.is(Kind.FLOAT) || to.is(Kind.BOOLEAN);
-        if (scalar && !to.holdsJson() && (node instanceof String || numeric)) {
-            return convert(node, node instanceof String ? SqlType.TEXT : SqlType.FLOAT, to, settings);
+        SqlType held = heldType(node, to);
+        if (held != null) {
+            return convert(node, held, to, settings);
         }
         if (node instanceof BigDecimal count && to.holdsTimestamp()) {
-            return Moment.ofEpoch(count).as(to, settings);
+            // Unlike a plain number, it is an instant, whose wall clock is the session's.
+            return Moment.of(Moment.ofEpoch(count).as(SqlType.TIMESTAMP_LTZ, settings), settings)
+                    .as(to, settings);
         }
         throw Values.invalid("Failed to cast " + from.kind().name().toLowerCase(Locale.ROOT) + " value "
-                + Values.quote(Json.write(node)) + " to " + to.kind());
+                + Json.quote(node) + " to " + to.kind());
+    }
+
+    /** The type from which a scalar node converts to another type, if it does. */
+    private static @Nullable SqlType heldType(Object node, SqlType to) {
+        Tag tag = Tag.of(node);
+        if (tag != null) {
+            SqlType held = tag.type();
+            boolean converts = held.kind() == to.kind()
+                    || (held.is(Kind.DATE) && to.holdsTimestamp())
+                    || (held.holdsTimestamp() && (to.holdsTimeOfDay() || to.is(Kind.DATE)));
+            return converts ? held : null;
+        }
+        if (node instanceof Map || node instanceof List || to.holdsJson()) {
+            return null;
+        }
+        boolean numeric = to.is(Kind.NUMBER) || to.is(Kind.FLOAT) || to.is(Kind.BOOLEAN);
+        return node instanceof String ? SqlType.TEXT : numeric ? SqlType.FLOAT : null;
     }
 }

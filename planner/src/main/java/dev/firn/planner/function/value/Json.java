@@ -1,38 +1,35 @@
 package dev.firn.planner.function.value;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one definition of canonical JSON: keys sorted and unique, no blanks, fixed-point numbers without trailing zeros,
- * and floats in scientific notation with at least 15 fraction digits.
+ * The one definition of the canonical form, in which every semi-structured value is held and stored. It is JSON with keys
+ * sorted and unique, no blanks, fixed-point numbers without trailing zeros, and floats in scientific notation with at least
+ * 15 fraction digits. What JSON cannot spell has a {@link Tag}. Users see it only as {@link #shown}.
  *
- * <p>A parsed value is a node: {@link #NULL}, Boolean, BigDecimal, Double, String, List or a Map from {@link #object}.
+ * <p>A parsed value is a node: {@link #NULL}, {@link #UNDEFINED}, a List, a Map from {@link #object}, or a scalar of the Java
+ * class that its {@link SqlType.Kind} names.
  */
 public final class Json {
     private enum Null {
-        INSTANCE
+        JSON,
+        SQL
     }
 
     /** JSON's null, which is a value. */
-    public static final Object NULL = Null.INSTANCE;
+    public static final Object NULL = Null.JSON;
+
+    /** SQL's NULL, which only an array can hold. */
+    public static final Object UNDEFINED = Null.SQL;
 
     /** By code point, as UTF-8 bytes sort. */
     private static final Comparator<String> KEY_ORDER = (left, right) -> {
@@ -44,24 +41,6 @@ public final class Json {
         }
         return left.length() - right.length();
     };
-
-    private static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(
-                    JsonReadFeature.ALLOW_SINGLE_QUOTES,
-                    JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES,
-                    JsonReadFeature.ALLOW_MISSING_VALUES,
-                    JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,
-                    JsonReadFeature.ALLOW_TRAILING_COMMA,
-                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
-                    JsonReadFeature.ALLOW_LEADING_ZEROS_FOR_NUMBERS,
-                    JsonReadFeature.ALLOW_LEADING_PLUS_SIGN_FOR_NUMBERS,
-                    JsonReadFeature.ALLOW_LEADING_DECIMAL_POINT_FOR_NUMBERS,
-                    JsonReadFeature.ALLOW_TRAILING_DECIMAL_POINT_FOR_NUMBERS)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .build();
-
-    private static final Pattern STRING_OR_UNDEFINED =
-            Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"?|'(?:[^'\\\\]++|\\\\.)*+'?|\\b(undefined)\\b(?!\\s*:)");
 
     private Json() {}
 
@@ -81,98 +60,66 @@ public final class Json {
         return node instanceof List ? (List<Object>) node : null;
     }
 
-    /** Exactly one document. Of two members with one key, the last stays. */
+    /** A node as the value of an object's member, where SQL's NULL becomes JSON's. */
+    public static Object member(Object node) {
+        return node.equals(UNDEFINED) ? NULL : node;
+    }
+
+    /** Exactly one document of a user's. Of two members with one key, the last stays. */
     public static Object parse(String text) {
-        return parse(text, false);
+        return JsonReader.read(text, JsonReader.Dialect.REPEATED_KEYS);
     }
 
-    /** Exactly one document, in which no object has a key twice. */
+    /** The same, where no object may have a key twice. */
     public static Object parseStrictly(String text) {
-        return parse(text, true);
+        return JsonReader.read(text, JsonReader.Dialect.UNIQUE_KEYS);
     }
 
-    private static Object parse(String text, boolean strict) {
-        try (JsonParser parser = FACTORY.createParser(withoutUndefined(text))) {
-            parser.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, strict);
-            if (parser.nextToken() == null) {
-                throw malformed("no document", text);
-            }
-            Object node = read(parser);
-            if (parser.nextToken() != null) {
-                throw malformed("more than one document", text);
-            }
-            return node;
-        } catch (JsonProcessingException e) {
-            if (String.valueOf(e.getOriginalMessage()).startsWith("Duplicate field")) {
-                throw malformed("duplicate object key, which PARSE_JSON(text, 'd') allows,", text);
-            }
-            throw malformed(
-                    e.getLocation() == null
-                            ? "too deeply nested or too long"
-                            : "unexpected input at line " + e.getLocation().getLineNr() + ", position "
-                                    + e.getLocation().getColumnNr(),
-                    text);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** The node of a VARIANT, OBJECT or ARRAY. */
+    public static Object read(String canonical) {
+        return JsonReader.read(canonical, JsonReader.Dialect.TAGGED);
     }
 
-    /** Snowflake prints SQL's NULL in an array as a bare word, which then turns up in input. */
-    private static String withoutUndefined(String text) {
-        return text.contains("undefined")
-                ? STRING_OR_UNDEFINED.matcher(text).replaceAll(found -> found.group(1) == null ? "$0" : "null")
-                : text;
-    }
-
-    /** Reads the value whose first token the parser stands on. */
-    public static Object read(JsonParser parser) throws IOException {
-        return switch (parser.currentToken()) {
-            case START_OBJECT -> readObject(parser);
-            case START_ARRAY -> readArray(parser);
-            case VALUE_STRING -> parser.getText();
-            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> readNumber(parser);
-            default -> NULL;
-        };
-    }
-
-    private static Object readObject(JsonParser parser) throws IOException {
-        Map<String, Object> members = object();
-        while (parser.nextToken() == JsonToken.FIELD_NAME) {
-            String key = parser.currentName();
-            parser.nextToken();
-            members.put(key, read(parser));
-        }
-        return members;
-    }
-
-    private static Object readArray(JsonParser parser) throws IOException {
-        List<Object> elements = new ArrayList<>();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            elements.add(read(parser));
-        }
-        return elements;
-    }
-
-    private static Object readNumber(JsonParser parser) throws IOException {
-        String text = parser.getText();
-        boolean floating = parser.isNaN() || text.indexOf('e') >= 0 || text.indexOf('E') >= 0;
-        return floating ? (Object) parser.getDoubleValue() : number(new BigDecimal(text));
-    }
-
-    /** The node for a NUMBER. One that has a fraction and more digits than a float holds becomes a float. */
+    /** The node for a fixed-point number. One with more digits than a NUMBER holds becomes a float. */
     public static Object number(BigDecimal value) {
         BigDecimal plain = value.scale() == 0 ? value : value.stripTrailingZeros();
         plain = plain.scale() < 0 ? plain.setScale(0) : plain;
-        boolean fits = plain.scale() < SqlType.MAX_DIGITS
-                && plain.precision() <= (plain.scale() == 0 ? SqlType.MAX_DIGITS : Numbers.FLOAT_DIGITS);
+        boolean fits = plain.scale() <= SqlType.MAX_DIGITS && plain.precision() <= SqlType.MAX_DIGITS;
         return fits ? plain : (Object) Double.parseDouble(plain.toString());
     }
 
+    /** A node in the canonical form. */
     public static String write(Object node) {
         StringBuilder out = new StringBuilder();
         write(node, out);
         return out.toString();
+    }
+
+    /** A node as a SQL value, which is NULL for none and for {@link #UNDEFINED}. */
+    public static @Nullable String value(@Nullable Object node) {
+        return node == null || node.equals(UNDEFINED) ? null : write(node);
+    }
+
+    /** A value as users see it: dates, times and BINARY as strings, and SQL's NULL as Snowflake's word for it. */
+    public static String shown(String canonical, Settings settings) {
+        int mark = canonical.indexOf(Tag.MARK);
+        if (mark < 0) {
+            return canonical;
+        }
+        StringBuilder out = new StringBuilder();
+        int done = 0;
+        for (; mark >= 0; mark = canonical.indexOf(Tag.MARK, done)) {
+            out.append(canonical, done, mark);
+            done = Tag.end(canonical, mark);
+            Object node = Tag.read(canonical, mark, done);
+            out.append(node.equals(UNDEFINED) ? "undefined" : '"' + Conversions.text(node, settings) + '"');
+        }
+        return out.append(canonical, done, canonical.length()).toString();
+    }
+
+    /** A node as a message quotes it. */
+    public static String quote(Object node) {
+        return Values.quote(shown(write(node), Settings.DEFAULT));
     }
 
     private static void write(Object node, StringBuilder out) {
@@ -195,15 +142,12 @@ public final class Json {
         } else if (node instanceof Double number && Double.isFinite(number)) {
             out.append(Numbers.scientific(Numbers.decimal(number), Numbers.FLOAT_DIGITS));
         } else {
-            out.append(node instanceof Null ? "null" : node);
+            Optional.ofNullable(Tag.of(node))
+                    .ifPresentOrElse(tag -> tag.write(node, out), () -> out.append(node.equals(NULL) ? "null" : node));
         }
     }
 
     private static StringBuilder separate(StringBuilder out, char opening) {
         return out.charAt(out.length() - 1) == opening ? out : out.append(',');
-    }
-
-    private static SqlException malformed(String reason, String text) {
-        return new SqlException(ErrorCode.INVALID_JSON, "Error parsing JSON: " + reason + " in " + Values.quote(text));
     }
 }

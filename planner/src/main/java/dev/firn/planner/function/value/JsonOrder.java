@@ -6,10 +6,11 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The order of semi-structured values: booleans, numbers, strings, objects, arrays, then null, and within a kind by
- * value. It is given as text that sorts the same way, so that the executor can sort, group and join on it.
+ * The order of semi-structured values: booleans, numbers, strings, binaries, dates, times, timestamps, objects,
+ * arrays, JSON's null, then SQL's, and within a kind by value. It is given as text that sorts the same way, so that the executor can sort, group and join on it.
  */
 public final class JsonOrder {
     public static final Comparator<Object> COMPARATOR = Comparator.comparing(JsonOrder::key);
@@ -53,7 +54,25 @@ public final class JsonOrder {
             elements.forEach(element -> append(element, out));
             out.append('!');
         } else {
-            out.append('Z');
+            appendOther(node, Tag.of(node), out);
+        }
+    }
+
+    /** The letters after S follow every hexadecimal digit of a string. Timestamps with a zone compare as instants. */
+    private static void appendOther(Object node, @Nullable Tag tag, StringBuilder out) {
+        if (tag == null || tag == Tag.UNDEFINED) {
+            out.append(tag == null ? 'Z' : 'z');
+        } else if (node instanceof byte[] bytes) {
+            HexFormat.of().formatHex(out.append("Sg"), bytes).append('!');
+        } else {
+            out.append(
+                    switch (tag) {
+                        case DATE -> "Sh";
+                        case TIME -> "Si";
+                        case TIMESTAMP_NTZ -> "Sj";
+                        default -> "Sk";
+                    });
+            appendNumber(tag.count(node).stripTrailingZeros(), out);
         }
     }
 

@@ -3,7 +3,6 @@ package dev.firn.planner.function.value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +13,9 @@ public final class JsonPath {
             "\\s*(?:[.:]?\"([^\"]*)\"|\\[\\s*'([^']*)'\\s*]|\\[\\s*\"([^\"]*)\"\\s*]|[.:]?([^.:\\[\\]\"]+)|\\[\\s*(\\d{1,18})\\s*])");
     private static final int INDEX_GROUP = 5;
     private static final Pattern PLAIN_KEY = Pattern.compile("[A-Za-z_][\\w$]*");
+
+    private static final BigDecimal LAST_INDEX = BigDecimal.valueOf(Integer.MAX_VALUE);
+    private static final String UNDEFINED = Json.write(Json.UNDEFINED);
 
     private JsonPath() {}
 
@@ -34,22 +36,20 @@ public final class JsonPath {
         return steps;
     }
 
-    /** The node at the end of the steps, or null if one of them leads nowhere. */
-    public static @Nullable Object follow(Object root, List<Object> steps) {
-        Object node = root;
-        for (Object step : steps) {
-            if (node instanceof Map<?, ?> members && step instanceof String key) {
-                node = members.get(key);
-            } else if (node instanceof List<?> elements && step instanceof BigDecimal index) {
-                if (index.signum() < 0) {
-                    throw Values.invalid("Invalid extraction path '" + index + "': an array index cannot be negative");
-                }
-                node = index.compareTo(BigDecimal.valueOf(elements.size())) < 0 ? elements.get(index.intValue()) : null;
+    /** The part of a canonical value at the end of the steps, or null if one of them leads nowhere or to SQL's NULL. */
+    public static @Nullable String follow(String canonical, List<Object> steps) {
+        int at = 0;
+        for (int i = 0; i < steps.size() && at >= 0; i++) {
+            if (steps.get(i) instanceof String key) {
+                at = CanonicalText.member(canonical, at, key);
+            } else if (steps.get(i) instanceof BigDecimal index && index.signum() >= 0) {
+                at = CanonicalText.element(canonical, at, index.min(LAST_INDEX).intValue());
             } else {
                 return null;
             }
         }
-        return node;
+        String found = at < 0 ? null : canonical.substring(at, CanonicalText.end(canonical, at));
+        return UNDEFINED.equals(found) ? null : found;
     }
 
     /** The path of a member, as FLATTEN shows it. */

@@ -46,15 +46,16 @@ public record Moment(LocalDateTime wall, @Nullable ZoneOffset offset, boolean ep
             throw outOfRange(
                     seconds.toPlainString(), ". A number counts seconds: for milliseconds, write TO_TIMESTAMP(x, 3)");
         }
-        long micros = seconds.movePointRight(6).setScale(0, RoundingMode.FLOOR).longValue();
-        return new Moment(TimeZones.dateTime(micros), ZoneOffset.UTC, true);
+        BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
+        int nanos = seconds.subtract(whole).movePointRight(9).intValue();
+        return new Moment(LocalDateTime.ofEpochSecond(whole.longValue(), nanos, ZoneOffset.UTC), ZoneOffset.UTC, true);
     }
 
     public Object as(SqlType type, Settings settings) {
         if (wall.getYear() < 1 || wall.getYear() > LAST_YEAR) {
             throw outOfRange(wall.toString(), "");
         }
-        int unit = (int) Math.pow(10, 9 - Math.min(6, type.precision()));
+        int unit = (int) Math.pow(10, 9 - type.precision());
         LocalDateTime cut = wall.withNano(wall.get(ChronoField.NANO_OF_SECOND) / unit * unit);
         return switch (type.kind()) {
             case DATE -> cut.toLocalDate();
@@ -71,6 +72,15 @@ public record Moment(LocalDateTime wall, @Nullable ZoneOffset offset, boolean ep
         }
         Instant instant = cut.toInstant(offset != null ? offset : TimeZones.offsetAt(settings.zone(), cut));
         return instant.atOffset(TimeZones.offsetAt(settings.zone(), instant));
+    }
+
+    /** As a result shows it, with as many more fraction digits as it takes to lose none. */
+    String exactText(SqlType.Kind kind) {
+        int nano = wall.get(ChronoField.NANO_OF_SECOND);
+        int digits = nano % 1_000_000 == 0 ? 3 : nano % 1000 == 0 ? 6 : 9;
+        return kind == SqlType.Kind.TIME && nano != 0
+                ? TimeModel.of("HH24:MI:SS.FF" + digits).format(this)
+                : text(kind, digits);
     }
 
     /** The default output format of the kind, with so many fraction digits for a timestamp. */

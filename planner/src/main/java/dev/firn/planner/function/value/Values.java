@@ -17,6 +17,11 @@ public final class Values {
 
     private Values() {}
 
+    /** A value as a program gets it, which differs from the one held only for the semi-structured types. */
+    public static Object shown(Object value, SqlType type, Settings settings) {
+        return type.holdsJson() ? Json.shown((String) value, settings) : value;
+    }
+
     /** A cell of a result. */
     public static String render(Object value, SqlType type, Settings settings) {
         return switch (type.kind()) {
@@ -28,8 +33,16 @@ public final class Values {
             case BINARY -> Binaries.encode((byte[]) value, "HEX");
             case DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 Moment.of(value, settings).text(type.kind(), 3);
+            case VARIANT, OBJECT, ARRAY -> Json.shown((String) value, settings);
             default -> value.toString();
         };
+    }
+
+    /** As {@link #render}, which shows milliseconds at most, but with every digit of a time. */
+    public static String exactText(Object value, SqlType type, Settings settings) {
+        return type.holdsTimeOfDay()
+                ? Moment.of(value, settings).exactText(type.kind())
+                : render(value, type, settings);
     }
 
     /** Reads text as a cast does, or by a format model; null or AUTO detects the format. JSON types parse the text as JSON. */
@@ -73,6 +86,16 @@ public final class Values {
         };
     }
 
+    /** Whether text has no half of a surrogate pair. UTF-8 has no form for one, and would hold a question mark. */
+    public static boolean isWellFormed(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at++))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** A value as a message quotes it. */
     public static String quote(String text) {
         return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
@@ -104,7 +127,7 @@ public final class Values {
     }
 
     private static String parseJson(String text, SqlType type) {
-        Object node = Json.parse(text);
+        Object node = Json.member(Json.parse(text));
         if (type.is(SqlType.Kind.OBJECT) && !(node instanceof Map)) {
             throw invalid("Failed to cast variant value " + quote(text) + " to OBJECT");
         }
