@@ -3,8 +3,6 @@ package dev.firn.persistence.stage;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,29 +12,22 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HexFormat;
-import java.util.zip.CRC32;
-import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
-/** A file on this machine, as it was when listed. */
-record LocalBytes(Path path, long size, Instant modified) implements StagedFile.Bytes {
+/**
+ * A file on this machine, as it was when listed.
+ *
+ * @param inode tells it from another file that is moved into its place
+ */
+record LocalBytes(Path path, long size, Instant modified, @Nullable Object inode) implements StagedFile.Bytes {
     static LocalBytes of(Path path) throws IOException {
         BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-        return new LocalBytes(path, file.size(), file.lastModifiedTime().toInstant());
+        return new LocalBytes(path, file.size(), file.lastModifiedTime().toInstant(), file.fileKey());
     }
 
-    /** Two unlike CRCs give 64 bits at the speed of memory. */
     @Override
     public long checksum() throws IOException {
-        CRC32 high = new CRC32();
-        CRC32C low = new CRC32C();
-        ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(size + 1, 256 * 1024));
-        try (FileChannel channel = FileChannel.open(path)) {
-            while (channel.read(buffer.clear()) >= 0) {
-                high.update(buffer.flip());
-                low.update(buffer.rewind());
-            }
-        }
-        return high.getValue() << 32 | low.getValue();
+        return Checksums.SHARED.of(path);
     }
 
     @Override

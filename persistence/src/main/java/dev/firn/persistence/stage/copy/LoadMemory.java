@@ -40,7 +40,7 @@ public final class LoadMemory {
         UNCERTAIN
     }
 
-    /** Instants are epoch microseconds. */
+    /** Instants are epoch microseconds. The modification time decides nothing, since a changed file can keep it. */
     record Entry(long size, long modified, long checksum, long loadedAt) {}
 
     record Stored(int format, String previous, long firstLoad, Map<String, Entry> files) {}
@@ -91,10 +91,7 @@ public final class LoadMemory {
         Entry entry = stored.files().get(file.identity());
         long forgotten = Micros.of(now.minus(SPAN));
         if (entry != null && entry.loadedAt() >= forgotten) {
-            // A file written in the instant of its load could change again without its time moving.
-            boolean untouched =
-                    entry.modified() == Micros.of(file.modified()) && entry.modified() + 2_000_000 < entry.loadedAt();
-            return entry.size() == file.size() && (untouched || file.hasChecksum(entry.checksum()))
+            return entry.size() == file.size() && file.hasChecksum(entry.checksum())
                     ? Standing.LOADED
                     : Standing.NEW;
         }
