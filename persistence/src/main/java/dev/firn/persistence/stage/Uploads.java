@@ -66,7 +66,7 @@ public final class Uploads {
     public static Upload put(StagedFile source, StageLocation folder, boolean compress, boolean overwrite) {
         Compression found;
         try {
-            found = Compression.detect(source.path());
+            found = Compression.detect(source.path(), source.name());
         } catch (IOException e) {
             throw FileErrors.cannot("read", source.shown(), e);
         }

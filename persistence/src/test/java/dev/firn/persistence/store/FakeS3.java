@@ -115,6 +115,7 @@ final class FakeS3 implements AutoCloseable {
 
     private void get(HttpExchange exchange, byte @Nullable [] object) throws IOException {
         exchange.getResponseHeaders().add("Last-Modified", "Thu, 01 Jan 2026 00:00:00 GMT");
+        exchange.getResponseHeaders().add("ETag", Integer.toHexString(Arrays.hashCode(object)));
         if (exchange.getRequestMethod().equals("HEAD")) {
             exchange.getResponseHeaders().add("Content-Length", Integer.toString(object == null ? 0 : object.length));
             exchange.sendResponseHeaders(object == null ? 404 : 200, -1);

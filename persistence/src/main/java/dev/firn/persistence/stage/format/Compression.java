@@ -44,8 +44,12 @@ public enum Compression {
         return option.equals("AUTO") ? Optional.empty() : Optional.of(valueOf(option));
     }
 
-    /** Judges by the first bytes; the deflate formats have no sure signature, so there the name decides. */
-    public static Compression detect(Path file) throws IOException {
+    /**
+     * Judges by the first bytes; the deflate formats have no sure signature, so there the name decides.
+     *
+     * @param name the file's own name, which a downloaded copy does not have
+     */
+    public static Compression detect(Path file, String name) throws IOException {
         String start;
         try (InputStream in = Files.newInputStream(file)) {
             start = HexFormat.of().formatHex(in.readNBytes(10));
@@ -60,7 +64,7 @@ public enum Compression {
             return BZ2;
         }
         return Stream.of(DEFLATE, RAW_DEFLATE)
-                .filter(kind -> file.toString().endsWith(kind.extension))
+                .filter(kind -> name.endsWith(kind.extension))
                 .findFirst()
                 .orElse(NONE);
     }

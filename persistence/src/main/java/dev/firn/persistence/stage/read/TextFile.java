@@ -45,10 +45,9 @@ final class TextFile {
     static Compression compression(Reading reading, int file) throws Unreadable {
         Optional<Compression> named =
                 Compression.named(reading.format().options().text(FileFormat.COMPRESSION));
+        StagedFile source = reading.files().get(file);
         try {
-            return named.isPresent()
-                    ? named.get()
-                    : Compression.detect(reading.files().get(file).path());
+            return named.isPresent() ? named.get() : Compression.detect(source.path(), source.name());
         } catch (IOException e) {
             throw new Unreadable(e);
         }

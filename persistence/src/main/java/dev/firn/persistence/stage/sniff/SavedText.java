@@ -22,7 +22,7 @@ final class SavedText {
 
     SavedText(Path file, Hints hints, Report report) throws IOException {
         this.file = file;
-        this.compression = Compression.detect(file);
+        this.compression = Compression.detect(file, file.toString());
         this.report = report;
         String named = hints.encoding();
         if (named != null) {

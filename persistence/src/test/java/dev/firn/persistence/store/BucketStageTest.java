@@ -1,0 +1,110 @@
+package dev.firn.persistence.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.ExecutorSettings;
+import dev.firn.persistence.stage.Downloads;
+import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.copy.LoadMemory;
+import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.read.Reading;
+import dev.firn.persistence.stage.read.Shape;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A stage over a bucket, against a server on loopback. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class BucketStageTest {
+    private Path folder;
+    private FakeS3 server;
+    private S3Buckets buckets;
+    private Executor executor;
+    private StageLocation stage;
+
+    @BeforeAll
+    void start(@TempDir Path temporary) throws IOException {
+        folder = temporary;
+        server = new FakeS3();
+        buckets = new S3Buckets(server.endpoint(), "local", "key", "secret", FakeS3.MOST_BYTES);
+        executor = new Executor(new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch"), 1 << 30, 2));
+        stage = StageLocation.external(buckets, S3Url.parse("s3://lake/drops/"), new Downloads(folder));
+    }
+
+    @AfterAll
+    void stop() {
+        executor.close();
+        buckets.close();
+        server.close();
+    }
+
+    private StagedFile put(String name, Compression compression, String content) {
+        return stage.under(name + compression.extension()).write(out -> {
+            try (OutputStream packed = compression.pack(out)) {
+                packed.write(content.getBytes(UTF_8));
+            }
+        });
+    }
+
+    private String read(StagedFile file, String type, Shape shape) {
+        FileFormat format = FileFormat.of(Map.of("TYPE", List.of(type)));
+        return executor.run(
+                Executor.Size.SMALL,
+                new Cancellation(),
+                workspace -> new Reading(workspace, format, Settings.DEFAULT, shape, List.of(file), false, fault -> {
+                            throw fault.failure(file, "");
+                        })
+                        .records().stream()
+                                .flatMap(records ->
+                                        workspace.rows(Plans.select(records.plan(), records.fields())).stream())
+                                .toList()
+                                .toString());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyCompressionIsRecognized(Compression compression) {
+        StagedFile csv = put("a.csv", compression, "1,é\n");
+        StagedFile json = put("a.json", compression, "{\"a\":\"é\"}\n");
+        Shape byName = new Shape.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
+
+        assertThat(read(csv, "CSV", new Shape.ByPlace(2, true))).isEqualTo("[[1, é]]");
+        assertThat(read(json, "JSON", new Shape.ByPlace(1, true))).isEqualTo("[[{\"a\":\"é\"}]]");
+        assertThat(read(json, "JSON", byName)).isEqualTo("[[é]]");
+    }
+
+    @Test
+    void anObjectThatChangesWithinOneSecondIsNew() {
+        Instant later = Instant.parse("2026-01-02T00:00:00Z");
+        StagedFile first = put("b.csv", Compression.NONE, "1\n");
+        String name = LoadMemory.read(new FolderStore(), folder, "", later)
+                .orElseThrow()
+                .plus(Map.of(first, first.checksum()));
+        LoadMemory memory =
+                LoadMemory.read(new FolderStore(), folder, name, later).orElseThrow();
+
+        assertThat(memory.standing(put("b.csv", Compression.NONE, "1\n"))).isEqualTo(LoadMemory.Standing.LOADED);
+        StagedFile second = put("b.csv", Compression.NONE, "2\n");
+        assertThat(second.modified()).isEqualTo(first.modified());
+        assertThat(memory.standing(second)).isEqualTo(LoadMemory.Standing.NEW);
+    }
+}
