@@ -1,11 +1,16 @@
 package dev.firn.persistence.stage;
 
+import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.stage.format.ForeignFormat;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * A file in a stage.
@@ -71,6 +76,16 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
             throw FileErrors.cannot("read", shown, e);
         }
         return end.get(0) < '\t' && new String(end.array(), StandardCharsets.US_ASCII).endsWith("PAR1");
+    }
+
+    /** What the file is, beneath any compression, if it is of a kind that Firn knows and does not read. */
+    public Optional<ForeignFormat> foreignFormat() {
+        try (InputStream packed = Files.newInputStream(path());
+                InputStream in = Compression.detect(path(), name).unpack(packed)) {
+            return ForeignFormat.of(in.readNBytes(ForeignFormat.START_BYTES));
+        } catch (IOException damaged) {
+            return Optional.empty();
+        }
     }
 
     /** Tells a changed file from an unchanged one. */

@@ -4,12 +4,14 @@ import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.Compression;
 import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.stage.format.ForeignFormat;
 import dev.firn.persistence.stage.text.Utf8Stream;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.EnumSet;
@@ -22,12 +24,19 @@ final class TextFile {
 
     private TextFile() {}
 
-    /** The file's bytes could not be had, as opposed to a failure to write their copy. */
+    /** The file's text could not be had, as opposed to a failure to write its copy. */
     static final class Unreadable extends IOException {
         private static final long serialVersionUID = 1L;
 
+        private final String advice;
+
         Unreadable(IOException cause) {
             super(cause);
+            advice = "The file is damaged or cut short, or is not packed as COMPRESSION says.";
+        }
+
+        Unreadable(ForeignFormat found) {
+            advice = found.advice();
         }
 
         Problem problem(Reading reading, int file) {
@@ -35,10 +44,7 @@ final class TextFile {
             if (getCause() instanceof java.nio.file.FileSystemException refusal) {
                 return FileErrors.cannot("read", source.shown(), refusal).problem();
             }
-            return new Problem(
-                    ErrorCode.BAD_FILE,
-                    "The file is damaged or cut short, or is not packed as COMPRESSION says.",
-                    null);
+            return new Problem(ErrorCode.BAD_FILE, advice, null);
         }
     }
 
@@ -107,13 +113,24 @@ final class TextFile {
     }
 
     private static InputStream unpacked(Reading reading, int file, Compression compression) throws IOException {
-        InputStream packed = InputStream.nullInputStream();
+        InputStream opened = InputStream.nullInputStream();
+        PushbackInputStream bytes;
+        byte[] start;
         try {
-            packed = Files.newInputStream(reading.files().get(file).path());
-            return compression.unpack(packed);
+            opened = Files.newInputStream(reading.files().get(file).path());
+            opened = compression.unpack(opened);
+            start = opened.readNBytes(ForeignFormat.START_BYTES);
+            bytes = new PushbackInputStream(opened, ForeignFormat.START_BYTES);
+            bytes.unread(start);
         } catch (IOException e) {
-            packed.close();
+            opened.close();
             throw new Unreadable(e);
         }
+        Optional<ForeignFormat> foreign = ForeignFormat.of(start);
+        if (foreign.isPresent()) {
+            bytes.close();
+            throw new Unreadable(foreign.get());
+        }
+        return bytes;
     }
 }

@@ -1,20 +1,20 @@
 package dev.firn.persistence.stage.sniff;
 
 import dev.firn.persistence.stage.FileErrors;
+import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.format.ForeignFormat;
 import dev.firn.persistence.stage.text.CsvWriter;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 
@@ -34,8 +34,11 @@ public final class SavedFile {
      * @param table the columns of the table to load; none if it is yet to be made
      */
     public static List<Field> tidy(Path file, Hints hints, List<Field> table, Path output, Report report) {
+        Optional<ForeignFormat> foreign = StagedFile.local(file).foreignFormat();
+        if (foreign.isPresent()) {
+            throw Doubt.of(foreign.get().advice());
+        }
         try {
-            requireText(file);
             SavedText text = new SavedText(file, hints, report);
             Sheet sheet = JSON_NAME.matcher(file.toString()).matches()
                             || JSON_START.matcher(text.start()).lookingAt()
@@ -49,15 +52,6 @@ public final class SavedFile {
             throw SqlException.causedBy(e, ErrorCode.BAD_FILE, "The compressed file is damaged or cut short.");
         } catch (IOException e) {
             throw FileErrors.cannot("read", file, e);
-        }
-    }
-
-    private static void requireText(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            if (Set.of("504b0304", "d0cf11e0").contains(HexFormat.of().formatHex(in.readNBytes(4)))) {
-                throw Doubt.of(
-                        "The file is a workbook or a zip archive. Save the sheet as CSV, or unpack the archive.");
-            }
         }
     }
 
