@@ -2,15 +2,25 @@ package dev.firn.persistence.stage.format;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.ReaderInputStream;
 
 /** Character sets under the names that Snowflake gives them, such as UTF16 and WINDOWS1252, or their usual ones. */
 public final class Encodings {
+    private static final String LONE_SURROGATE = "\uDC00";
+
     private Encodings() {}
 
     public static Charset named(String name) {
@@ -27,15 +37,42 @@ public final class Encodings {
                         "Unknown encoding '" + name + "'. Common ones are UTF8, UTF16, WINDOWS1252 and ISO88591."));
     }
 
-    /** The encoding that a byte order mark at the start of the bytes announces. */
-    public static Optional<Charset> announcedBy(byte[] start) {
-        return Stream.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
-                .map(Charset::forName)
-                .filter(charset -> {
-                    byte[] mark = "\uFEFF".getBytes(charset);
-                    return start.length >= mark.length && Arrays.equals(start, 0, mark.length, mark, 0, mark.length);
-                })
-                .findFirst();
+    /**
+     * The text as UTF-8. What cannot be decoded becomes U+FFFD if it is to be replaced. Otherwise it stays in place as
+     * invalid UTF-8, so that the reader can name its line and go on to the next.
+     */
+    public static InputStream asUtf8(InputStream bytes, Charset charset, boolean replaceInvalid) throws IOException {
+        if (charset.equals(StandardCharsets.UTF_8) && !replaceInvalid) {
+            return bytes;
+        }
+        CharsetDecoder decoder = charset.newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(replaceInvalid ? "\uFFFD" : LONE_SURROGATE);
+        return ReaderInputStream.builder()
+                .setReader(new InputStreamReader(bytes, decoder))
+                .setCharsetEncoder(new FlawKeepingEncoder())
+                .get();
+    }
+
+    /** Writes a lone surrogate as a byte that UTF-8 never has. The JDK's encoder takes only a valid replacement. */
+    private static final class FlawKeepingEncoder extends CharsetEncoder {
+        private final CharsetEncoder utf8 = StandardCharsets.UTF_8.newEncoder();
+
+        FlawKeepingEncoder() {
+            super(StandardCharsets.UTF_8, 1, 3, new byte[] {(byte) 0xff});
+            onMalformedInput(CodingErrorAction.REPLACE);
+        }
+
+        @Override
+        public boolean isLegalReplacement(byte[] replacement) {
+            return true;
+        }
+
+        @Override
+        protected CoderResult encodeLoop(CharBuffer in, ByteBuffer out) {
+            return utf8.encode(in, out, false);
+        }
     }
 
     private static String bare(String name) {

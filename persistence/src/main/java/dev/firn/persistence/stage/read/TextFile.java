@@ -3,9 +3,9 @@ package dev.firn.persistence.stage.read;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.stage.format.Encodings;
 import dev.firn.persistence.stage.format.FileFormat;
 import dev.firn.persistence.stage.format.ForeignFormat;
-import dev.firn.persistence.stage.text.Utf8Stream;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.io.FilterInputStream;
@@ -85,7 +85,7 @@ final class TextFile {
                 return super.read(into, offset, length);
             }
         };
-        return Utf8Stream.of(bytes, format.charset(), format.replacesInvalidCharacters());
+        return Encodings.asUtf8(bytes, format.charset(), format.replacesInvalidCharacters());
     }
 
     /** Unpacking costs as much as parsing, so a large file gets a thread for it. */

@@ -13,9 +13,13 @@ record Cell(String text, Origin origin, long line) {
         NESTED
     }
 
+    String quoted() {
+        return "'" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "'";
+    }
+
     /** For messages. */
     @Override
     public String toString() {
-        return "'" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "' on line " + line;
+        return quoted() + " on line " + line;
     }
 }

@@ -25,6 +25,7 @@ final class CsvSheet implements Sheet {
         this.text = text;
         this.hints = hints;
         this.layout = CsvLayout.of(text, hints, table);
+        layout.headings().forEach(heading -> text.check(new Cell(heading, Cell.Origin.FIELD, layout.headerLine())));
         int named = layout.headings().size();
         while (!positional() && named > 0 && layout.headings().get(named - 1).isEmpty()) {
             named--;

@@ -125,6 +125,7 @@ final class JsonSheet implements Sheet {
                 throw Doubt.of("The objects have more than 2,000 different keys. COPY the file INTO a VARIANT column.");
             }
             if (column == cells.size()) {
+                text.check(new Cell(parser.currentName(), Cell.Origin.STRING, line));
                 cells.add(null);
             }
             cells.set(column, cell(parser, line));

@@ -45,7 +45,7 @@ public final class SavedFile {
                     ? new JsonSheet(text, hints)
                     : new CsvSheet(text, hints, table, report);
             Map<Integer, ColumnReading> readings =
-                    new Columns(sheet, profile(sheet, hints), hints, report).decide(table);
+                    new Columns(sheet, profile(sheet, text, hints), hints, report).decide(table);
             write(sheet, readings, output);
             return Lists.map(readings.values(), ColumnReading::field);
         } catch (ZipException | java.io.EOFException e) {
@@ -55,13 +55,14 @@ public final class SavedFile {
         }
     }
 
-    private static List<Profile> profile(Sheet sheet, Hints hints) throws IOException {
+    private static List<Profile> profile(Sheet sheet, SavedText text, Hints hints) throws IOException {
         List<Profile> profiles = new ArrayList<>();
         sheet.read("Checking the values", (line, cells) -> {
             grow(profiles, cells.size(), hints);
             for (int place = 0; place < cells.size(); place++) {
                 Cell cell = cells.get(place);
                 if (cell != null) {
+                    text.check(cell);
                     profiles.get(place).add(cell);
                 }
             }

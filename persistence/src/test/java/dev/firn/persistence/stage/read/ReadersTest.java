@@ -180,6 +180,26 @@ class ReadersTest {
         assertThat(csv("\uFEFFa,b")).containsExactly("[a, b]");
     }
 
+    @Test
+    void bytesThatAnEncodingLacksSpoilOnlyTheirRecord() {
+        byte[] content = "a,b\nc,\u0081\né,d\n".getBytes(StandardCharsets.ISO_8859_1);
+        assertThat(csv(content, "ENCODING", "WINDOWS1252"))
+                .startsWith("[a, b]", "[é, d]")
+                .last()
+                .asString()
+                .startsWith("2: The text is not valid windows-1252");
+        assertThat(csv(content, "ENCODING", "WINDOWS1252", "REPLACE_INVALID_CHARACTERS", "TRUE"))
+                .containsExactly("[a, b]", "[c, \uFFFD]", "[é, d]");
+    }
+
+    @Test
+    void decodesCharactersThatCrossBuffers() {
+        byte[] content = "😀,\uFFFDé\n".repeat(30_000).concat("😀,😀é\n".repeat(30_000)).getBytes(StandardCharsets.UTF_16);
+        List<String> rows = csv(content, "ENCODING", "UTF16");
+        assertThat(rows).hasSize(60_000);
+        assertThat(Set.copyOf(rows)).containsOnly("[😀, \uFFFDé]", "[😀, 😀é]");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"GZIP", "ZSTD", "BZ2"})
     void unpacksJoinedStreamsAndNoticesACut(Compression compression) throws IOException {

@@ -3,6 +3,7 @@ package dev.firn.persistence.stage.sniff;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.primitives.Bytes;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -107,11 +108,39 @@ class SavedFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "windows-1252"})
+    @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "X-UTF-32LE-BOM", "X-UTF-32BE-BOM", "UTF-32LE", "windows-1252"})
     void everyEncodingGivesTheSameTable(String charset) throws IOException {
         assertThat(tidy(CLEAN.getBytes(Charset.forName(charset)), hints(null, null)))
                 .isEqualTo(TABLE);
         assertThat(notes).singleElement().asString().contains("--encoding");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "à", "José", "Åre", "Ærø", "ÉCOLE", "SÃO", "Größe", "Conceição", "Þórður", "Jyväskylä", "crème brûlée",
+                "Œuvre", "l’été", "„Spaß“", "¿Qué?", "a – b", "5 €", "£12", "20 °C", "m²", "µg", "½", "§ 5", "®", "Nº 4"
+            })
+    void aFileWithOneWesternWordIsReadRight(String word) throws IOException {
+        for (String charset : List.of("windows-1252", "UTF-8", "UTF-16LE", "UTF-16BE")) {
+            for (String above : List.of("", "plain\n".repeat(4000))) {
+                assertThat(tidy(("n\n" + above + word).getBytes(Charset.forName(charset)), hints(null, null)))
+                        .isEqualTo("N TEXT\n" + above + word + "\n");
+            }
+        }
+        assertThat(notes).anyMatch(note -> note.contains("windows-1252, which gives '" + word + "' on line 2"));
+    }
+
+    @Test
+    void textThatNoOneEncodingReadsIsRefused() {
+        byte[] utf8 = "id,name\n1,Zoë\n".getBytes(StandardCharsets.UTF_8);
+        byte[] western = "2,Zoë\n".getBytes(StandardCharsets.ISO_8859_1);
+        assertThatThrownBy(() -> tidy(Bytes.concat(utf8, western), hints(null, null)))
+                .hasMessageContaining("mixes encodings: line 2");
+        byte[] cut = Bytes.concat("id,name\n1,a\n2,b".getBytes(StandardCharsets.UTF_16), new byte[] {0});
+        assertThatThrownBy(() -> tidy(cut, hints(null, null))).hasMessageContaining("Line 3 is not valid UTF-16BE");
+        assertThatThrownBy(() -> tidy("имя,n\nа,1\n".getBytes(StandardCharsets.UTF_16LE), hints(null, null)))
+                .hasMessageContaining("--encoding, such as utf-16le");
     }
 
     @ParameterizedTest
