@@ -242,10 +242,7 @@ class CopyTest {
                 CREATE TABLE kinds AS SELECT 12345678901234567890.25::NUMBER(30, 2) n, 0.1::FLOAT + 0.2 f, TRUE b,
                 'a,"b"|\\\\\\nc' s, '\\\\N' marker, '2025-01-02'::DATE d, '03:04:05.000006'::TIME t,
                 '2025-01-02 03:04:05.678901'::TIMESTAMP ts, '2025-06-01 12:00 +02:00'::TIMESTAMP_LTZ ltz,
-                TO_BINARY('ff00') bytes, PARSE_JSON('{"k": [1, null]}') v, NULL::INT nothing""");
-        if (format.contains("ENCLOSED")) {
-            sql("UPDATE kinds SET marker = ''");
-        }
+                TO_BINARY('ff00') bytes, PARSE_JSON('{"k": [1, null]}') v, NULL::INT nothing, 'ends\\r' cr""");
         boolean parquet = format.contains("PARQUET");
         sql("CREATE STAGE own FILE_FORMAT = (" + format + ")");
         assertThat(answer("COPY INTO @own/out/ FROM kinds HEADER = " + parquet, "rows_unloaded"))

@@ -91,9 +91,7 @@ public final class LoadMemory {
         Entry entry = stored.files().get(file.identity());
         long forgotten = Micros.of(now.minus(SPAN));
         if (entry != null && entry.loadedAt() >= forgotten) {
-            return entry.size() == file.size() && file.hasChecksum(entry.checksum())
-                    ? Standing.LOADED
-                    : Standing.NEW;
+            return entry.size() == file.size() && file.hasChecksum(entry.checksum()) ? Standing.LOADED : Standing.NEW;
         }
         return stored.firstLoad() < forgotten && Micros.of(file.modified()) < forgotten
                 ? Standing.UNCERTAIN

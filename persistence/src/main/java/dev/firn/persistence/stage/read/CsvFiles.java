@@ -85,6 +85,7 @@ final class CsvFiles {
         return TextFile.suitsExecutor(reading, file)
                 && options.flag(FileFormat.SKIP_BYTE_ORDER_MARK)
                 && syntax.fieldDelimiter().matches("[\\p{Punct}\t\\x01&&[^\\\\\"']]")
+                && !syntax.fieldDelimiter().equals(syntax.escape())
                 && syntax.recordDelimiter().matches("\r?\n");
     }
 

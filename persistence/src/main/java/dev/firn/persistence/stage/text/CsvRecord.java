@@ -31,6 +31,7 @@ public final class CsvRecord {
     long line;
     int innerLines;
     boolean irregular;
+    boolean trimmed;
 
     private @Nullable Flaw flaw;
     private int flawedField;
@@ -47,6 +48,7 @@ public final class CsvRecord {
         size = 0;
         innerLines = 0;
         irregular = false;
+        trimmed = false;
         flaw = null;
     }
 
@@ -85,7 +87,12 @@ public final class CsvRecord {
 
     /** Whether, escapes inside quotes aside, it is spelled as RFC 4180 has it, so that every CSV reader reads it alike. */
     public boolean regular() {
-        return !irregular && flaw == null;
+        return !irregular && !trimmed && flaw == null;
+    }
+
+    /** Whether spaces around a field were left out. */
+    public boolean trimmed() {
+        return trimmed;
     }
 
     public @Nullable Flaw flaw() {

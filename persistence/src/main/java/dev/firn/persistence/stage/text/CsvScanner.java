@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * field. An escape character counts only before a delimiter, a quote or itself, and is data elsewhere.
  */
 public final class CsvScanner implements Closeable {
+    /** A record that is this long, with its delimiter, may be refused. */
+    public static final int MAX_RECORD_BYTES = ByteWindow.MAX_RECORD_BYTES - ByteWindow.LOOKAHEAD;
+
     private static final int NONE = 1000;
     private static final int MAX_FIELDS = 100_000;
 
@@ -135,7 +138,7 @@ public final class CsvScanner implements Closeable {
         ascii = true;
         while (record.size() <= MAX_FIELDS) {
             int from = trim ? skipSpaces(at) : at;
-            record.irregular |= from != at;
+            record.trimmed |= from != at;
             at = bytes[from] == quote ? enclosedField(from + 1) : unenclosedField(from);
             if (bytes[at] == simpleDelimiter) {
                 at++;
@@ -154,7 +157,7 @@ public final class CsvScanner implements Closeable {
         int to = end;
         while (trim && to > from && isSpace(window.bytes[to - 1])) {
             to--;
-            record.irregular = true;
+            record.trimmed = true;
         }
         record.add(from, to, marks);
         return end;
@@ -216,7 +219,7 @@ public final class CsvScanner implements Closeable {
         }
         record.add(from, at, found);
         int end = trim ? skipSpaces(at + 1) : at + 1;
-        record.irregular |= end != at + 1;
+        record.trimmed |= end != at + 1;
         if (bytes[end] == simpleDelimiter || endsField(end)) {
             return end;
         }

@@ -49,7 +49,8 @@ class LoadMemoryTest {
         Files.writeString(Files.createDirectory(folder.resolve("loaded")).resolve("1-a.json"), """
                 {"format":1,"previous":"","firstLoad":1735689600000000,"files":{"%s":
                 {"size":1,"modified":1733011200000000,"checksum":-8945011188174579229,"loadedAt":1735689600000000}}}
-                """.formatted(folder.resolve("a.csv")));
+                """.formatted(
+                        folder.resolve("a.csv")));
 
         assertThat(memory("1-a.json", 1).standing(file("1", longBefore))).isEqualTo(Standing.LOADED);
         assertThat(memory("1-a.json", 1).standing(file("2", longBefore))).isEqualTo(Standing.NEW);
