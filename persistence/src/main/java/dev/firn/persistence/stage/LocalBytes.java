@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inode tells it from another file that is moved into its place
  */
-record LocalBytes(Path path, long size, Instant modified, @Nullable Object inode) implements StagedFile.Bytes {
+record LocalBytes(
+        Path path, long size, Instant modified, @Nullable Object inode) implements StagedFile.Bytes {
     static LocalBytes of(Path path) throws IOException {
         BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
         return new LocalBytes(path, file.size(), file.lastModifiedTime().toInstant(), file.fileKey());

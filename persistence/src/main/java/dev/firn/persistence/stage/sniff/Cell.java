@@ -2,6 +2,8 @@ package dev.firn.persistence.stage.sniff;
 
 /** A value as the file has it, and the line that it is on. */
 record Cell(String text, Origin origin, long line) {
+    private static final int SHOWN_LENGTH = 60;
+
     enum Origin {
         /** A CSV field, which may spell anything. */
         FIELD,
@@ -13,8 +15,13 @@ record Cell(String text, Origin origin, long line) {
         NESTED
     }
 
+    /** Whether a message shows it whole. */
+    boolean isShort() {
+        return text.length() <= SHOWN_LENGTH;
+    }
+
     String quoted() {
-        return "'" + (text.length() > 60 ? text.substring(0, 60) + "..." : text) + "'";
+        return "'" + (isShort() ? text : text.substring(0, SHOWN_LENGTH) + "...") + "'";
     }
 
     /** For messages. */

@@ -1,6 +1,7 @@
 package dev.firn.persistence.stage.sniff;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.math.IntMath;
 import dev.firn.persistence.stage.sniff.Hints.Dates;
 import dev.firn.persistence.stage.sniff.Hints.Decimal;
 import dev.firn.persistence.stage.text.JsonText;
@@ -12,7 +13,9 @@ import java.text.Normalizer;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +28,7 @@ final class ColumnReading {
     private final Dates dates;
     private final Hints hints;
     private final Report report;
-    private boolean notedMissing;
-    private boolean notedSpaces;
+    private final Set<String> noted = new HashSet<>();
 
     ColumnReading(Field field, Decimal decimal, Dates dates, Hints hints, Report report) {
         this.field = field;
@@ -60,17 +62,16 @@ final class ColumnReading {
         }
         String text = cell.text().strip();
         if (text.isEmpty() || Family.meansMissing(text)) {
-            if (!notedMissing) {
-                report.note("Column " + field.name() + ": " + cell + " and its like load as NULL.");
-            }
-            notedMissing = true;
+            note(cell, "and its like load as NULL");
             return null;
         }
         return switch (type.kind()) {
             case NUMBER -> exact(cell, number(cell, text));
-            case FLOAT -> NumberSpelling.notFinite(text) ? text : number(cell, text);
+            case FLOAT -> NumberSpelling.notFinite(text) ? text : floating(cell, number(cell, text));
             case BOOLEAN -> valid(cell, BOOLEAN.matcher(text).matches() ? text : null, "a boolean");
-            case TIME -> valid(cell, DateSpelling.readTime(text), "a time").format(DateTimeFormatter.ISO_LOCAL_TIME);
+            case TIME ->
+                fitted(cell, valid(cell, DateSpelling.readTime(text), "a time"))
+                        .format(DateTimeFormatter.ISO_LOCAL_TIME);
             case DATE, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ -> date(cell, text);
             case BINARY -> valid(cell, text.length() % 2 == 0 && text.matches("\\p{XDigit}*") ? text : null, "hex");
             default -> valid(cell, JsonText.isValid(text) ? text : null, "JSON");
@@ -84,11 +85,11 @@ final class ColumnReading {
             throw Doubt.of("Column " + field.name() + " is " + field.type() + ", and " + cell
                     + " is longer. Widen the column, or use --skip-line " + cell.line() + ".");
         }
-        if (!notedSpaces
-                && !hints.verbatim()
-                && (text.strip().length() < text.length() || text.indexOf('\u00a0') >= 0)) {
-            notedSpaces = true;
-            report.note("Column " + field.name() + ": " + cell + " keeps its quoted or no-break spaces.");
+        if (!hints.verbatim() && (text.strip().length() < text.length() || text.indexOf('\u00a0') >= 0)) {
+            note(cell, "keeps its quoted or no-break spaces");
+        }
+        if (!text.equals(cell.text())) {
+            note(cell, "and its like load in Unicode's composed form (--verbatim changes that)");
         }
         return text;
     }
@@ -101,7 +102,27 @@ final class ColumnReading {
             throw Doubt.of(
                     "Column " + field.name() + ": " + cell + " has a unit. Use --unit '" + unit + "' to drop it.");
         }
+        if (number != null && (text.startsWith("(") || text.endsWith("-"))) {
+            note(cell, "and its like load as negative numbers");
+        } else if (cell.origin() != Cell.Origin.LITERAL && NumberSpelling.hasBareExponent(text)) {
+            note(cell, "and its like load as numbers with an exponent");
+        }
         return valid(cell, number, mark == Decimal.POINT ? "a number" : "a number with a decimal comma");
+    }
+
+    private String floating(Cell cell, String number) {
+        if (!NumberSpelling.fitsFloat(number)) {
+            valid(cell, Double.isFinite(Double.parseDouble(number)) ? number : null, "within the range of FLOAT");
+            requireWhole(cell, false, "digits");
+        }
+        return number;
+    }
+
+    /** The time as it is. Only with --round may it have more digits than the column, which COPY then drops. */
+    private LocalTime fitted(Cell cell, LocalTime time) {
+        int step = IntMath.pow(10, 9 - field.type().precision());
+        requireWhole(cell, time.toNanoOfDay() % step == 0 && !DateSpelling.finerThanNanos(cell.text()), "digits");
+        return time;
     }
 
     private String exact(Cell cell, String number) {
@@ -132,12 +153,23 @@ final class ColumnReading {
                 ? valid(cell, date.monthFirst(), "a date with the month first")
                 : valid(cell, date.dayFirst(), "a date with the day first");
         LocalTime time = Objects.requireNonNullElse(date.time(), LocalTime.MIDNIGHT);
+        if (date.offset() != null
+                && (field.type().is(SqlType.Kind.DATE) || field.type().is(SqlType.Kind.TIMESTAMP_NTZ))) {
+            note(cell, "and its like lose their time zone, which the column's type does not hold");
+        }
         if (field.type().is(SqlType.Kind.DATE)) {
             requireWhole(cell, time.equals(LocalTime.MIDNIGHT), "its time of day");
             return day.toString();
         }
         String seconds = time.getSecond() == 0 && time.getNano() == 0 ? ":00" : "";
-        return day + " " + time + seconds + (date.offset() == null ? "" : " " + date.offset());
+        return day + " " + fitted(cell, time) + seconds + (date.offset() == null ? "" : " " + date.offset());
+    }
+
+    /** Says each thing once for the column. */
+    private void note(Cell cell, String treatment) {
+        if (noted.add(treatment)) {
+            report.note("Column " + field.name() + ": " + cell + " " + treatment + ".");
+        }
     }
 
     private void requireWhole(Cell cell, boolean whole, String lost) {

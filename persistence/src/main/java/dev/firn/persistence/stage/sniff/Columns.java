@@ -2,6 +2,7 @@ package dev.firn.persistence.stage.sniff;
 
 import dev.firn.persistence.stage.sniff.Hints.Dates;
 import dev.firn.persistence.stage.sniff.Hints.Decimal;
+import dev.firn.persistence.stage.sniff.Profile.Trait;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -43,7 +44,10 @@ final class Columns {
             Profile profile = profiles.get(place);
             Decimal decimal = decimal(field, profile, decimals);
             Field sized = table.isEmpty() && field.type().equals(SqlType.INTEGER)
-                    ? Field.of(field.id(), field.name(), profile.numberType(decimal))
+                    ? Field.of(
+                            field.id(),
+                            field.name(),
+                            newColumn(field.name(), place).numberType(decimal))
                     : field;
             readings.put(place, new ColumnReading(sized, decimal, dates(field, profile, orders), hints, report));
         });
@@ -69,10 +73,13 @@ final class Columns {
         Vote all = new Vote();
         all.addAll(own);
         all.addAll(file);
-        boolean presumed = sheet.pointIsDecimal() && !profile.hasCommas();
-        return own.first(field.name(), all, presumed, "the decimal mark", "--decimal point or --decimal comma")
-                ? Decimal.POINT
-                : Decimal.COMMA;
+        boolean presumed = sheet.pointIsDecimal() && !profile.has(Trait.COMMA);
+        boolean point =
+                own.first(field.name(), all, presumed, "the decimal mark", "--decimal point or --decimal comma");
+        if (!(point && presumed)) {
+            noteBorrowed(field, own, "a decimal " + (point ? "point" : "comma"), "--decimal");
+        }
+        return point ? Decimal.POINT : Decimal.COMMA;
     }
 
     private Dates dates(Field field, Profile profile, Vote file) {
@@ -83,13 +90,25 @@ final class Columns {
             return Dates.DMY;
         }
         String flags = "--dates dmy or --dates mdy";
-        if (profile.shortYear() != null) {
-            throw Doubt.of("Column " + field.name() + ": " + profile.shortYear() + " has a two-digit year. Use " + flags
-                    + " to read such years as 1970 to 2069, or --type " + field.name() + "=text.");
+        if (profile.has(Trait.SHORT_YEAR)) {
+            throw Doubt.of(
+                    "Column " + field.name() + ": " + profile.first(Trait.SHORT_YEAR) + " has a two-digit year. Use "
+                            + flags + " to read such years as 1970 to 2069, or --type " + field.name() + "=text.");
         }
-        return profile.dayFirst.first(field.name(), file, false, "whether the day or the month comes first", flags)
-                ? Objects.requireNonNullElse(hints.dates(), Dates.DMY)
-                : Dates.MDY;
+        boolean dayFirst =
+                profile.dayFirst.first(field.name(), file, false, "whether the day or the month comes first", flags);
+        noteBorrowed(field, profile.dayFirst, "the " + (dayFirst ? "day" : "month") + " first", "--dates");
+        return dayFirst ? Objects.requireNonNullElse(hints.dates(), Dates.DMY) : Dates.MDY;
+    }
+
+    private void noteBorrowed(Field field, Vote own, String reading, String flag) {
+        own.unsettled()
+                .ifPresent(cell -> report.note("Column " + field.name() + ": " + cell + " is read with " + reading
+                        + ", as another column is (" + flag + " changes that)."));
+    }
+
+    private NewColumn newColumn(String name, int place) {
+        return new NewColumn(name, profiles.get(place), hints, report);
     }
 
     /** A separator at the end of every line makes a column with neither name nor values. */
@@ -112,12 +131,9 @@ final class Columns {
         Map<Integer, Field> fields = new LinkedHashMap<>();
         for (int place : places()) {
             String name = names.get(place);
-            SqlType type = hints.types().entrySet().stream()
-                    .filter(typed -> ColumnNames.alike(name, typed.getKey()))
-                    .map(Map.Entry::getValue)
-                    .findFirst()
-                    .orElseGet(() -> profiles.get(place).infer(name, report));
-            fields.put(place, Field.of(fields.size() + 1, name, type));
+            fields.put(
+                    place,
+                    Field.of(fields.size() + 1, name, newColumn(name, place).type()));
         }
         if (fields.isEmpty()) {
             throw Doubt.of("The file is empty, so it gives no columns for a new table.");

@@ -1,5 +1,6 @@
 package dev.firn.persistence.stage.sniff;
 
+import com.google.common.collect.Comparators;
 import dev.firn.persistence.stage.text.CsvRecord;
 import dev.firn.persistence.stage.text.CsvScanner;
 import dev.firn.persistence.stage.text.CsvSyntax;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,6 +28,8 @@ import java.util.stream.IntStream;
  */
 record CsvLayout(String separator, long headerLine, List<String> headings, int width) {
     private static final int SAMPLE_ROWS = 200;
+    private static final int LEAST_PERIODS = 3;
+    private static final Pattern YEAR = Pattern.compile("(18|19|20)\\d\\d|2100");
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?[\r\n]");
 
     private record Row(long line, List<String> cells, boolean flawed) {
@@ -34,6 +39,12 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
 
         boolean labelsOnly() {
             return cells.stream().map(Family::of).allMatch(family -> family == Family.TEXT || family == Family.MISSING);
+        }
+
+        boolean wordsOnly() {
+            return cells.stream()
+                    .map(Family::of)
+                    .allMatch(Set.of(Family.TEXT, Family.MISSING, Family.BOOLEAN)::contains);
         }
     }
 
@@ -143,6 +154,10 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
             return named.get();
         }
         Row first = wide.isEmpty() ? rows.get(0) : wide.get(0);
+        if ((arePeriods(first.cells()) && standsApart(first, rows, CsvLayout::isPeriod))
+                || (first.wordsOnly() && standsApart(first, rows, cell -> Family.of(cell) == Family.BOOLEAN))) {
+            return first;
+        }
         boolean typed = wide.stream().anyMatch(row -> !row.labelsOnly());
         Row above = null;
         int fullAbove = 0;
@@ -165,6 +180,41 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
         throw Doubt.of("Line " + first.line() + " does not look like a header: it has "
                 + (first.labelsOnly() ? "columns without a name" : "numbers or dates in it")
                 + ". Use --header-line to say which line names the columns, or --no-header if none does.");
+    }
+
+    /** Years, dates, TRUE and FALSE can be headings, which shows in that the cells below them are mostly not such. */
+    private static boolean standsApart(Row row, List<Row> rows, Predicate<String> kind) {
+        List<String> under = rows.stream()
+                .filter(other -> other.line() > row.line()
+                        && other.cells().size() == row.cells().size())
+                .flatMap(other -> IntStream.range(0, row.cells().size())
+                        .filter(column -> kind.test(row.cells().get(column)))
+                        .mapToObj(other.cells()::get))
+                .filter(cell -> Family.of(cell) != Family.MISSING)
+                .toList();
+        return under.stream().filter(kind).count() * 4 < under.size();
+    }
+
+    private static boolean isPeriod(String cell) {
+        return YEAR.matcher(cell).matches() || Family.of(cell) == Family.DATE;
+    }
+
+    /** Whether the cells are labels and then a run of years or of dates, as above a table with a column per period. */
+    static boolean arePeriods(List<String> cells) {
+        List<String> periods = cells.stream()
+                .filter(cell -> !cell.isEmpty())
+                .dropWhile(cell -> Family.of(cell) == Family.TEXT)
+                .takeWhile(cell -> Family.of(cell) != Family.TEXT)
+                .toList();
+        if (periods.size() < LEAST_PERIODS) {
+            return false;
+        }
+        if (periods.stream().allMatch(cell -> YEAR.matcher(cell).matches())) {
+            return Comparators.isInStrictOrder(periods, Comparator.naturalOrder())
+                    || Comparators.isInStrictOrder(periods, Comparator.reverseOrder());
+        }
+        return periods.stream().allMatch(cell -> Family.of(cell) == Family.DATE)
+                && Set.copyOf(periods).size() == periods.size();
     }
 
     private static boolean namesColumns(Row row, List<Field> table) {

@@ -6,8 +6,10 @@ import dev.firn.persistence.stage.text.CsvSyntax;
 import dev.firn.planner.type.Field;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +22,13 @@ final class CsvSheet implements Sheet {
     private final Hints hints;
     private final CsvLayout layout;
     private final int namedWidth;
+    private final Report report;
+    private final Set<String> noted = new HashSet<>();
 
     CsvSheet(SavedText text, Hints hints, List<Field> table, Report report) throws IOException {
         this.text = text;
         this.hints = hints;
+        this.report = report;
         this.layout = CsvLayout.of(text, hints, table);
         layout.headings().forEach(heading -> text.check(new Cell(heading, Cell.Origin.FIELD, layout.headerLine())));
         int named = layout.headings().size();
@@ -38,6 +43,10 @@ final class CsvSheet implements Sheet {
         if (layout.headerLine() > 1 && hints.headerLine() == null) {
             report.note("The header is on line " + layout.headerLine()
                     + "; the lines above it are left out (--header-line changes that).");
+        }
+        if (hints.headerLine() == null && CsvLayout.arePeriods(layout.headings())) {
+            report.note("The years or dates on line " + layout.headerLine()
+                    + " are taken for headings (--no-header changes that).");
         }
     }
 
@@ -68,14 +77,26 @@ final class CsvSheet implements Sheet {
                 if (wanted || record.line() == layout.headerLine() || record.spansLines()) {
                     requireSound(record);
                 }
-                if (wanted && !isBlank(record) && !isFence(record) && !repeatsHeader(record)) {
+                if (wanted && repeatsHeader(record)) {
+                    note(record, "repeats the header, and such lines are left out");
+                } else if (wanted && !isBlank(record) && !isFence(record)) {
                     requireWidth(record);
+                    if (record.trimmed()) {
+                        note(record, "has spaces around a value, and such spaces are dropped (--verbatim keeps them)");
+                    }
                     fill(cells, record);
                     rows.accept(record.line(), cells);
                 }
             }
         }
         requireNoTotal(cells);
+    }
+
+    /** Says each thing once for the file. */
+    private void note(CsvRecord record, String treatment) {
+        if (noted.add(treatment)) {
+            report.note("Line " + record.line() + " " + treatment + ".");
+        }
     }
 
     private void fill(List<@Nullable Cell> cells, CsvRecord record) {
@@ -138,7 +159,11 @@ final class CsvSheet implements Sheet {
             throw Doubt.of("Line " + record.line() + " has " + record.size() + " fields, but "
                     + (positional() ? "most rows have " : "the header on line " + layout.headerLine() + " has ")
                     + headed
-                    + ". Put quotes around values that hold " + CsvLayout.shown(layout.separator())
+                    + (record.size() < headed
+                            ? ". End a short row with as many "
+                            : ". Put quotes around values that hold ")
+                    + CsvLayout.shown(layout.separator())
+                    + (record.size() < headed ? " as it lacks" : "")
                     + ", or use --separator, --header-line or --skip-line " + record.line() + ".");
         }
     }

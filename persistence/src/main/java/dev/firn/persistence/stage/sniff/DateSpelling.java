@@ -32,10 +32,11 @@ record DateSpelling(
 
     private static final LocalDate SERIAL_ZERO = LocalDate.of(1899, 12, 30);
     private static final String CLOCK =
-            "(?<h>\\d{1,2}):(?<mi>\\d\\d)(?::(?<s>\\d\\d)(?:[.,](?<f>\\d{1,9}))?)?(?:\\h?(?<half>[ap])m)?";
+            "(?<h>\\d{1,2}):(?<mi>\\d\\d)(?::(?<s>\\d\\d)(?:[.,](?<f>\\d+))?)?(?:\\h?(?<half>[ap])m)?";
     private static final String REST = "(?:(?:T|,?\\h+)" + CLOCK + "\\h?(?<zone>Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?)?";
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\\h)?";
     private static final Pattern TIME = Pattern.compile(CLOCK, Pattern.CASE_INSENSITIVE);
+    private static final Pattern PAST_NANOS = Pattern.compile(":\\d\\d[.,]\\d{9}0*[1-9]");
     private static final Pattern OPEN = date("(?<d>\\d{1,2})(?<mark>[-/])(?<m>\\d{1,2})\\k<mark>(?<y>\\d{4}|\\d\\d)");
     private static final List<Pattern> SPELLINGS = List.of(
             date("(?<y>\\d{4})(?<mark>[-/.])(?<m>\\d{1,2})\\k<mark>(?<d>\\d{1,2})"),
@@ -134,6 +135,12 @@ record DateSpelling(
         } catch (DateTimeException noSuchDay) {
             return null;
         }
+    }
+
+    /** Whether a date or time has a digit other than 0 past the ninth of its fraction, which reading drops. */
+    static boolean finerThanNanos(String text) {
+        return text.length() >= "0:00:00.0000000001".length()
+                && PAST_NANOS.matcher(text).find();
     }
 
     static @Nullable LocalTime readTime(String text) {

@@ -3,6 +3,8 @@ package dev.firn.persistence.stage.sniff;
 import dev.firn.persistence.stage.sniff.Hints.Decimal;
 import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -12,10 +14,13 @@ import org.jspecify.annotations.Nullable;
 /** Numbers as people write them: grouped, with either decimal mark, and negative in any of four ways. */
 final class NumberSpelling {
     private static final int MAX_LENGTH = 80;
+    private static final int FLOAT_DIGITS = 15;
     private static final Pattern WITH_POINT = spelling("\\.", ",");
     private static final Pattern WITH_COMMA = spelling(",", "\\.");
     private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
-    private static final Pattern CODE = Pattern.compile("0\\d+|\\+\\d{7,}|\\d{39,}");
+    private static final Pattern CODE = Pattern.compile("[-+]?0\\d.*|\\+\\d{7,}|\\d{39,}");
+    private static final Pattern BARE_EXPONENT = Pattern.compile("\\d+[eE]\\d+");
+    private static final Pattern ADDRESS = Pattern.compile("(?:(?:1\\d\\d|2[0-4]\\d|25[0-5]|\\d\\d?)(?:\\.|$)){4}");
     private static final Pattern MEASURE = Pattern.compile(
             "-?(\\p{Sc}|[A-Z]{3}\\h)\\h?-?\\d[\\d.,]*|-?\\d[\\d.,\\h]*?(\\h?[%\\p{Sc}]|\\h[\\p{L}°/²³]{1,5}|[a-z]{2,3})");
 
@@ -87,8 +92,50 @@ final class NumberSpelling {
 
     /** Digits that would not survive as a number: postal codes, telephone numbers and long ids. */
     static boolean isCode(String number) {
-        return (number.startsWith("0") || number.startsWith("+") || number.length() > SqlType.MAX_DIGITS)
+        return (number.startsWith("0")
+                        || number.startsWith("-0")
+                        || number.startsWith("+")
+                        || number.length() > SqlType.MAX_DIGITS)
                 && CODE.matcher(number).matches();
+    }
+
+    /** As in 12E3. Programs write an exponent with a sign or after a fraction, so this may well be a code. */
+    static boolean hasBareExponent(String number) {
+        return hasExponent(number) && BARE_EXPONENT.matcher(number).matches();
+    }
+
+    /** Whether it has a fraction or a signed exponent, as codes do not. */
+    static boolean isMeasured(String number) {
+        return number.indexOf('.') >= 0
+                || number.indexOf(',') >= 0
+                || (hasExponent(number) && !hasBareExponent(number));
+    }
+
+    private static boolean hasExponent(String number) {
+        return number.indexOf('E') >= 0 || number.indexOf('e') >= 0;
+    }
+
+    /** An IP address such as 192.168.100.200 also reads as digits in groups. */
+    static boolean isAddress(String number) {
+        return ADDRESS.matcher(number).matches();
+    }
+
+    /** Whether the nearest FLOAT gives every digit back, for a number as {@link #read} spells it. */
+    static boolean fitsFloat(String number) {
+        if (number.length() <= FLOAT_DIGITS && number.indexOf('E') < 0) {
+            return true;
+        }
+        double nearest = Double.parseDouble(number);
+        if (Double.isInfinite(nearest) || number.length() > MAX_LENGTH) {
+            return false;
+        }
+        BigDecimal value = new BigDecimal(number).stripTrailingZeros();
+        // Programs print a float either with a set number of digits, or with the fewest that identify it.
+        return new BigDecimal(nearest)
+                                .round(new MathContext(value.precision(), RoundingMode.HALF_EVEN))
+                                .compareTo(value)
+                        == 0
+                || BigDecimal.valueOf(nearest).compareTo(value) == 0;
     }
 
     /** The currency or unit that stands beside a number, if that is what the text is. */
@@ -102,7 +149,10 @@ final class NumberSpelling {
     static String withoutUnits(String text, List<String> units) {
         String bare = text;
         for (String unit : units) {
-            bare = bare.replace(unit, "").replaceAll("^\\h+|\\h+$", "");
+            // Between digits it stays: 5m30 is not 530.
+            String quoted = Pattern.quote(unit);
+            bare = bare.replaceAll("(?<!\\d)" + quoted + "|" + quoted + "(?!\\d)", "")
+                    .replaceAll("^\\h+|\\h+$", "");
         }
         return bare;
     }

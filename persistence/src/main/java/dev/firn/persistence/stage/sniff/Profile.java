@@ -1,65 +1,57 @@
 package dev.firn.persistence.stage.sniff;
 
 import dev.firn.persistence.stage.sniff.Hints.Decimal;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.type.SqlType;
-import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What all the values of one column look like. */
 final class Profile {
-    private static final Pattern DATE_NAME = Pattern.compile("(.*_)?(DATE|DAY|DATUM|TIMESTAMP)(_.*)?|.*(DATE|_AT|_ON)");
+    /** How many different values or units are few enough to list in a message. */
+    static final int FEW = 3;
 
-    /** The sizes of a column's numbers under one decimal mark. */
-    private static final class Digits {
-        int whole;
-        int scale;
-        boolean fraction;
-        boolean floating;
+    /** Something about a value that bears on its column's type. */
+    enum Trait {
+        NESTED,
+        /** A JSON string that spells a number or a boolean. */
+        QUOTED,
+        CODE,
+        /** Such as 12E3, which is a number among measurements and a code among whole numbers. */
+        BARE_EXPONENT,
+        /** A fraction, or an exponent with a sign. */
+        MEASURED,
+        COMMA,
+        NOT_FINITE,
+        NOT_AN_ADDRESS,
+        NOT_A_SERIAL_DATE,
+        /** Text that is not a number with one of a few units. */
+        WORDS,
+        TIMED,
+        ZONED,
+        UNZONED,
+        SHORT_YEAR,
+        FINER_THAN_NANOS
+    }
 
-        void add(@Nullable String number) {
-            if (number != null) {
-                int own = NumberSpelling.scale(number);
-                whole = Math.max(whole, NumberSpelling.wholeDigits(number));
-                scale = Math.max(scale, own);
-                fraction |= own > 1 || (own == 1 && !number.endsWith("0"));
-                floating |= number.indexOf('E') >= 0;
-            }
-        }
-
-        /** A whole number that went through a float comes back as 12.0, which says nothing about its scale. */
-        SqlType type() {
-            return floating || whole + scale > SqlType.MAX_DIGITS
-                    ? SqlType.FLOAT
-                    : SqlType.number(SqlType.MAX_DIGITS, fraction ? scale : 0);
-        }
+    private static final class Members {
+        long count;
+        final Map<String, Cell> examples = new LinkedHashMap<>();
     }
 
     final Vote decimalPoint = new Vote();
     final Vote dayFirst = new Vote();
 
     private final Hints hints;
-    private final Map<Family, Cell> examples = new EnumMap<>(Family.class);
-    private final Map<Family, long[]> counts = new EnumMap<>(Family.class);
+    private final Map<Family, Members> families = new EnumMap<>(Family.class);
+    private final Map<Trait, Cell> traits = new EnumMap<>(Trait.class);
+    private final Set<String> units = new LinkedHashSet<>();
     private final Digits withPoint = new Digits();
     private final Digits withComma = new Digits();
-    private boolean nested;
-    private boolean code;
-    private boolean commas;
-    private boolean notFinite;
-    private boolean timed;
-    private boolean serialRange = true;
-    private boolean sameUnit = true;
-    private @Nullable String unit;
-    private @Nullable Cell zoned;
-    private @Nullable Cell unzoned;
-    private @Nullable Cell shortYear;
-    private @Nullable Cell quotedNumber;
 
     Profile(Hints hints) {
         this.hints = hints;
@@ -67,41 +59,45 @@ final class Profile {
 
     void add(Cell cell) {
         if (cell.origin() == Cell.Origin.NESTED) {
-            nested = true;
+            mark(Trait.NESTED, cell, true);
             return;
         }
         String text = cell.text().strip();
         String bare = NumberSpelling.withoutUnits(text, hints.units());
         Family family = Family.of(bare);
-        if (family == Family.NUMBER) {
-            addNumber(cell, bare);
-        } else if (family == Family.DATE) {
-            addDate(cell, DateSpelling.read(text));
-        } else if (family == Family.TEXT && sameUnit) {
-            String own = NumberSpelling.unit(text);
-            sameUnit = own != null && (unit == null || unit.equals(own));
-            unit = own;
+        switch (family) {
+            case NUMBER -> addNumber(cell, bare);
+            case DATE -> addDate(cell, DateSpelling.read(text));
+            case TIME -> mark(Trait.FINER_THAN_NANOS, cell, DateSpelling.finerThanNanos(text));
+            case TEXT -> addText(cell, text);
+            case BOOLEAN, MISSING -> {}
         }
-        if (cell.origin() == Cell.Origin.STRING && (family == Family.NUMBER || family == Family.BOOLEAN)) {
-            quotedNumber = quotedNumber == null ? cell : quotedNumber;
-            family = Family.TEXT;
+        boolean quoted = cell.origin() == Cell.Origin.STRING && (family == Family.NUMBER || family == Family.BOOLEAN);
+        mark(Trait.QUOTED, cell, quoted);
+        Members members = families.computeIfAbsent(quoted ? Family.TEXT : family, unseen -> new Members());
+        members.count++;
+        if (members.examples.size() <= FEW) {
+            members.examples.putIfAbsent(cell.text(), cell);
         }
-        examples.putIfAbsent(family, cell);
-        counts.computeIfAbsent(family, unseen -> new long[1])[0]++;
     }
 
     private void addNumber(Cell cell, String text) {
         String point = NumberSpelling.read(text, Decimal.POINT);
         String comma = cell.origin() == Cell.Origin.LITERAL ? point : NumberSpelling.read(text, Decimal.COMMA);
         decimalPoint.cast(cell, point, comma);
-        commas |= text.indexOf(',') >= 0;
-        withPoint.add(point);
-        withComma.add(comma);
-        notFinite |= point == null && comma == null;
-        code |= cell.origin() == Cell.Origin.FIELD && NumberSpelling.isCode(text);
-        if (serialRange) {
+        withPoint.add(cell, point);
+        withComma.add(cell, comma);
+        mark(Trait.COMMA, cell, text.indexOf(',') >= 0);
+        mark(Trait.NOT_FINITE, cell, point == null && comma == null);
+        if (cell.origin() == Cell.Origin.FIELD) {
+            mark(Trait.CODE, cell, NumberSpelling.isCode(text));
+            mark(Trait.BARE_EXPONENT, cell, NumberSpelling.hasBareExponent(text));
+            mark(Trait.MEASURED, cell, !has(Trait.MEASURED) && NumberSpelling.isMeasured(text));
+        }
+        mark(Trait.NOT_AN_ADDRESS, cell, !has(Trait.NOT_AN_ADDRESS) && !NumberSpelling.isAddress(text));
+        if (!has(Trait.NOT_A_SERIAL_DATE)) {
             double days = Double.parseDouble(point != null ? point : Objects.requireNonNullElse(comma, "0"));
-            serialRange = days >= 20_000 && days < 70_000;
+            mark(Trait.NOT_A_SERIAL_DATE, cell, days < 20_000 || days >= 70_000);
         }
     }
 
@@ -110,105 +106,58 @@ final class Profile {
             return;
         }
         dayFirst.cast(cell, date.dayFirst(), date.monthFirst());
-        timed |= date.time() != null;
-        zoned = zoned == null && date.offset() != null ? cell : zoned;
-        unzoned = unzoned == null && date.offset() == null ? cell : unzoned;
-        shortYear = shortYear == null && date.shortYear() ? cell : shortYear;
+        mark(Trait.TIMED, cell, date.time() != null);
+        mark(date.offset() == null ? Trait.UNZONED : Trait.ZONED, cell, true);
+        mark(Trait.SHORT_YEAR, cell, date.shortYear());
+        mark(Trait.FINER_THAN_NANOS, cell, DateSpelling.finerThanNanos(cell.text()));
     }
 
-    boolean hasCommas() {
-        return commas;
+    private void addText(Cell cell, String text) {
+        if (!has(Trait.WORDS)) {
+            String unit = NumberSpelling.unit(text);
+            if (unit != null) {
+                units.add(unit);
+            }
+            mark(Trait.WORDS, cell, unit == null || units.size() > FEW);
+        }
+    }
+
+    private void mark(Trait trait, Cell cell, boolean shown) {
+        if (shown) {
+            traits.putIfAbsent(trait, cell);
+        }
+    }
+
+    boolean has(Trait trait) {
+        return traits.containsKey(trait);
+    }
+
+    /** The first value with a trait that the column has. */
+    Cell first(Trait trait) {
+        return Objects.requireNonNull(traits.get(trait));
     }
 
     boolean empty() {
-        return !nested && counts.isEmpty();
+        return families.isEmpty() && !has(Trait.NESTED);
     }
 
-    @Nullable
-    Cell shortYear() {
-        return shortYear;
+    long count(Family family) {
+        Members members = families.get(family);
+        return members == null ? 0 : members.count;
     }
 
-    private long count(Family family) {
-        return counts.getOrDefault(family, new long[1])[0];
+    /** The family's first different values: more than {@link #FEW} if there are more. */
+    List<Cell> examples(Family family) {
+        Members members = families.get(family);
+        return members == null ? List.of() : List.copyOf(members.examples.values());
     }
 
-    /** The type that the values call for. A NUMBER's digits wait for {@link #numberType}. */
-    SqlType infer(String column, Report report) {
-        if (nested) {
-            return SqlType.VARIANT;
-        }
-        Family leading = Stream.of(Family.NUMBER, Family.BOOLEAN, Family.DATE, Family.TIME)
-                .max(Comparator.comparingLong(this::count))
-                .orElseThrow();
-        long others = counts.keySet().stream()
-                .filter(family -> family != leading && family != Family.MISSING)
-                .mapToLong(this::count)
-                .sum();
-        if (code || count(leading) == 0 || count(leading) < others) {
-            return text(column, report);
-        }
-        if (others > 0) {
-            throw mixed(column, leading);
-        }
-        return switch (leading) {
-            case NUMBER -> numberOrSerial(column);
-            case DATE -> dateType(column);
-            case TIME -> SqlType.TIME;
-            default -> SqlType.BOOLEAN;
-        };
+    /** The units of the column's text, if all of it is numbers with units. */
+    List<String> units() {
+        return has(Trait.WORDS) ? List.of() : List.copyOf(units);
     }
 
-    private SqlType text(String column, Report report) {
-        if (sameUnit && unit != null) {
-            throw Doubt.of("Column " + column + " holds numbers with a unit, such as " + examples.get(Family.TEXT)
-                    + ". Use --unit '" + unit + "' to drop the unit, or --type " + column + "=text to keep it.");
-        }
-        if (quotedNumber != null) {
-            report.note("Column " + column + " is text, because values such as " + quotedNumber
-                    + " are in quotes (--type " + column + "=number changes that).");
-        }
-        return SqlType.TEXT;
-    }
-
-    private SqlException mixed(String column, Family leading) {
-        Cell odd = examples.entrySet().stream()
-                .filter(example -> example.getKey() != leading && example.getKey() != Family.MISSING)
-                .map(Map.Entry::getValue)
-                .min(Comparator.comparingLong(Cell::line))
-                .orElseThrow();
-        boolean topmost = examples.values().stream().allMatch(example -> example.line() >= odd.line());
-        String cause = topmost
-                ? " If that line is a row of units, use --skip-line; if it is the real header, use --header-line."
-                : "";
-        return Doubt.of("Column " + column + " holds " + leading.plural() + ", but not " + odd + ". Use --null to load"
-                + " that value as NULL, --skip-line " + odd.line() + " to leave its row out, or --type " + column
-                + "=text to keep the column as text." + cause);
-    }
-
-    private SqlType numberOrSerial(String column) {
-        if (!serialRange || !DATE_NAME.matcher(column).matches()) {
-            return SqlType.INTEGER;
-        }
-        if (hints.dates() != Hints.Dates.SERIAL) {
-            throw Doubt.of("Column " + column + " may hold a spreadsheet's serial dates, such as "
-                    + examples.get(Family.NUMBER) + ". Use --dates serial if so, or else --type " + column
-                    + "=number.");
-        }
-        return withPoint.scale + withComma.scale > 0 ? SqlType.TIMESTAMP_NTZ : SqlType.DATE;
-    }
-
-    private SqlType dateType(String column) {
-        if (zoned != null && unzoned != null) {
-            throw Doubt.of(
-                    "Column " + column + ": " + zoned + " has a time zone and " + unzoned + " has none. Use --type "
-                            + column + "=timestamp_tz to read it in the session's zone, or --type " + column
-                            + "=timestamp to drop the zones.");
-        }
-        return zoned != null ? SqlType.TIMESTAMP_TZ : timed ? SqlType.TIMESTAMP_NTZ : SqlType.DATE;
-    }
-
-    SqlType numberType(Decimal decimal) {
-        return notFinite ? SqlType.FLOAT : (decimal == Decimal.POINT ? withPoint : withComma).type();
+    Digits digits(Decimal decimal) {
+        return decimal == Decimal.POINT ? withPoint : withComma;
     }
 }

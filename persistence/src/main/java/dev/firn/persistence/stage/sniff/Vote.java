@@ -1,5 +1,6 @@
 package dev.firn.persistence.stage.sniff;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The evidence for each of two readings of a column's values, such as day first and month first. */
@@ -17,6 +18,11 @@ final class Vote {
         } else if (either == null && first != null && second != null && !first.equals(second)) {
             either = cell;
         }
+    }
+
+    /** A value with two meanings, if no other here shows which is meant. */
+    Optional<Cell> unsettled() {
+        return onlyFirst == null && onlySecond == null ? Optional.ofNullable(either) : Optional.empty();
     }
 
     void addAll(Vote other) {

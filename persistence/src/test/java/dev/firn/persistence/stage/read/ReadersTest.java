@@ -194,7 +194,8 @@ class ReadersTest {
 
     @Test
     void decodesCharactersThatCrossBuffers() {
-        byte[] content = "😀,\uFFFDé\n".repeat(30_000).concat("😀,😀é\n".repeat(30_000)).getBytes(StandardCharsets.UTF_16);
+        byte[] content =
+                "😀,\uFFFDé\n".repeat(30_000).concat("😀,😀é\n".repeat(30_000)).getBytes(StandardCharsets.UTF_16);
         List<String> rows = csv(content, "ENCODING", "UTF16");
         assertThat(rows).hasSize(60_000);
         assertThat(Set.copyOf(rows)).containsOnly("[😀, \uFFFDé]", "[😀, 😀é]");

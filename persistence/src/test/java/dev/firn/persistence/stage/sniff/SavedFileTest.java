@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
+import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -108,7 +109,17 @@ class SavedFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "UTF-16BE", "X-UTF-32LE-BOM", "X-UTF-32BE-BOM", "UTF-32LE", "windows-1252"})
+    @ValueSource(
+            strings = {
+                "UTF-16",
+                "x-UTF-16LE-BOM",
+                "UTF-16LE",
+                "UTF-16BE",
+                "X-UTF-32LE-BOM",
+                "X-UTF-32BE-BOM",
+                "UTF-32LE",
+                "windows-1252"
+            })
     void everyEncodingGivesTheSameTable(String charset) throws IOException {
         assertThat(tidy(CLEAN.getBytes(Charset.forName(charset)), hints(null, null)))
                 .isEqualTo(TABLE);
@@ -118,8 +129,31 @@ class SavedFileTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "à", "José", "Åre", "Ærø", "ÉCOLE", "SÃO", "Größe", "Conceição", "Þórður", "Jyväskylä", "crème brûlée",
-                "Œuvre", "l’été", "„Spaß“", "¿Qué?", "a – b", "5 €", "£12", "20 °C", "m²", "µg", "½", "§ 5", "®", "Nº 4"
+                "à",
+                "José",
+                "Åre",
+                "Ærø",
+                "ÉCOLE",
+                "SÃO",
+                "Größe",
+                "Conceição",
+                "Þórður",
+                "Jyväskylä",
+                "crème brûlée",
+                "Œuvre",
+                "l’été",
+                "„Spaß“",
+                "¿Qué?",
+                "a – b",
+                "5 €",
+                "£12",
+                "20 °C",
+                "m²",
+                "µg",
+                "½",
+                "§ 5",
+                "®",
+                "Nº 4"
             })
     void aFileWithOneWesternWordIsReadRight(String word) throws IOException {
         for (String charset : List.of("windows-1252", "UTF-8", "UTF-16LE", "UTF-16BE")) {
@@ -160,8 +194,7 @@ class SavedFileTest {
             id,day~1,45365                      | serial                 | --dates serial
             id;n~1;1.234~2;7                    | '1.234' on line 2      | --decimal
             id,n~1,"1,234"                      | '1,234' on line 2      | --decimal
-            id,n~1,5~2,6~3,#REF!                | '#REF!' on line 4      | --null
-            id,n~1,5 kg~2,6 kg                  | with a unit            | --unit 'kg'
+            a,1990,1995,2001~b,1993,1992,2004   | Line 1                 | --no-header
             who,n~a,5~b,6~Total,11              | totals                 | --skip-line 4
             1,5~2,6                             | Line 1                 | --no-header
             a;b,c~d;e,f                         | Both                   | --separator
@@ -174,6 +207,98 @@ class SavedFileTest {
         assertThatThrownBy(() -> tidy(content.replace('~', '\n')))
                 .hasMessageContaining(cause)
                 .hasMessageContaining(flag);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            5~6~#REF!                            | '#REF!' on line 4        | --null '#REF!'
+            1.50~NA~<0.1~it's                    | '<0.1' on line 4         | --null '<0.1' --null 'it'\\''s'
+            1~a~b~c~d                            | 'a' on line 3            | --type V=number
+            kg~5~6                               | 'kg' on line 2           | --skip-line 2
+            01/02/2031~soon                      | 'soon' on line 3         | --null 'soon'
+            2031-02-28~2031-02-30                | '2031-02-30' on line 3   | --null
+            2031-02-28~2031                      | '2031' on line 3         | --null
+            5 kg~6~7.0 kg                        | '5 kg' on line 2         | --unit 'kg'
+            $5~€6                                | '$5' on line 2           | --unit '$' --unit '€'
+            4501~12E3                            | '12E3' on line 3         | --type V=number
+            7~007                                | '007' on line 3          | --type V=number
+            01.10~12.5                           | '01.10' on line 2        | --type V=number
+            5~-007                               | '-007' on line 3         | --type V=number
+            +4790000000                          | on line 2                | --type V=number
+            192.168.100.200~10.100.100.101       | on line 2                | --type V=number
+            1.5~NaN~9007199254740993             | 993' on line 4           | --round
+            1e+40~0.12345678901234567891         | 891' on line 3           | --round
+            1.5~1e+999                           | '1e+999' on line 3       | --round
+            1.5~1e-999                           | '1e-999' on line 3       | --round
+            01:02:03.1234567891                  | 891' on line 2           | --round
+            2031-02-03 01:02:03.1234567891       | 891' on line 2           | --round
+            """)
+    void whatNoOtherTypeHoldsLoadsAsTypedWithANote(String values, String example, String flag) throws IOException {
+        String rows = ("1," + values.replace("~", "\n1,")) + "\n";
+        assertThat(tidy("id,v\n" + rows)).isEqualTo("ID NUMBER, V TEXT\n" + rows);
+        assertThat(notes).singleElement().asString().contains("Column V is text", example, flag);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1e+05~2                                    | NUMBER        | 100000~2
+            1.5~2e3                                    | NUMBER        | 1.5~2000
+            12345678901234567890123456789012345678     | NUMBER        | 12345678901234567890123456789012345678
+            0.1~NaN~0.10000000000000001                | FLOAT         | 0.1~NaN~0.10000000000000001
+            1.5e-37                                    | FLOAT         | 0.00000000000000000000000000000000000015
+            01:02:03.1234567~01:02:03.123456789000     | TIME          | 01:02:03.1234567~01:02:03.123456789
+            2031-02-03T01:02:03.123456789              | TIMESTAMP_NTZ | 2031-02-03 01:02:03.123456789
+            2031-02-03 01:02:03.00000001Z              | TIMESTAMP_TZ  | 2031-02-03 01:02:03.000000010 +00:00
+            """)
+    void aTypeThatHoldsEveryDigitIsChosen(String values, String type, String read) throws IOException {
+        assertThat(tidy("v\n" + values.replace('~', '\n')))
+                .isEqualTo("V " + type + "\n" + read.replace('~', '\n') + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            FLOAT          | 9007199254740993               | --round
+            FLOAT          | 1e+999                         | range of FLOAT
+            TIME(3)        | 01:02:03.1234                  | --round
+            TIME           | 01:02:03.1234567891            | --round
+            TIMESTAMP(0)   | 2031-02-03 01:02:03.5          | --round
+            TIMESTAMP      | 2031-02-03 01:02:03.1234567891 | --round
+            NUMBER         | 5 kg                           | --unit 'kg'
+            NUMBER         | soon                           | --null
+            DATE           | soon                           | --null
+            """)
+    void anExistingColumnRefusesWhatItWouldChange(String type, String value, String advice) {
+        assertThatThrownBy(() -> tidy("v\n" + value, Field.of(1, "V", SqlParser.type(type))))
+                .hasMessageContainingAll("Column V", "'" + value + "' on line 2", advice);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id,v~1,(8)                   | '(8)' on line 2 and its like load as negative
+            id,v~1,0.5~2,2e3             | '2e3' on line 3 and its like load as numbers
+            id,v~1,e\u0301              | composed form
+            id,v~1,a~2, b~3, c           | Line 3 has spaces
+            id,v~1,a~id,v                | Line 3 repeats the header
+            a,b~01/02/2031,13/02/2031    | '01/02/2031' on line 2 is read with the day first
+            who,2029,2030,2031~a,1,2,3   | on line 1 are taken for headings
+            """)
+    void aReadingThatCouldSurpriseIsNotedOnce(String content, String note) throws IOException {
+        tidy(content.replace('~', '\n'));
+        assertThat(notes).singleElement().asString().contains(note);
+    }
+
+    @Test
+    void aZoneThatTheColumnDropsIsNoted() throws IOException {
+        tidy("v\n2031-02-03 01:02+05:00", Field.of(1, "V", SqlType.TIMESTAMP_NTZ));
+        assertThat(notes).singleElement().asString().contains("lose their time zone");
+    }
+
+    @Test
+    void aUnitIsDroppedOnlyFromBesideANumber() throws IOException {
+        Hints metres = new Hints(
+                null, null, null, Set.of(), false, null, null, Set.of(), List.of("m"), Map.of(), null, false, false);
+        assertThat(tidy("a,b\n5m,5m30\n6 m,7m".getBytes(StandardCharsets.UTF_8), metres))
+                .isEqualTo("A NUMBER, B TEXT\n5,5m30\n6,7m\n");
     }
 
     @Test
@@ -192,7 +317,8 @@ class SavedFileTest {
 
     @Test
     void aLateValueDecidesTheType() throws IOException {
-        assertThat(tidy("zip,n\n" + "12345,1\n".repeat(50_000) + "01234,1e300")).startsWith("ZIP TEXT, N FLOAT\n");
+        assertThat(tidy("zip,n\n" + "12345,1\n".repeat(50_000) + "01234,1e+300"))
+                .startsWith("ZIP TEXT, N FLOAT\n");
     }
 
     @Test

@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class FileLoad {
     private final Client client;
     private final StagedFile file;
-    private final Name table;
+    private final String table;
     private final ProgressLine progress;
 
     FileLoad(Client client, StagedFile file, Name table, ProgressLine progress) {
         this.client = client;
         this.file = file;
-        this.table = table;
+        this.table = String.join(".", Lists.map(table.parts(), DdlText::name));
         this.progress = progress;
     }
 
@@ -99,7 +99,7 @@ final class FileLoad {
                     ", ",
                     Lists.map(
                             columns,
-                            column -> Name.spell(column.name()) + " "
+                            column -> DdlText.name(column.name()) + " "
                                     + (column.type().equals(SqlType.TEXT) ? "VARCHAR" : column.type())));
             client.execute("CREATE TABLE " + table + " (" + declared + ")");
             progress.note("Created " + table + " (" + declared + ").");
@@ -127,7 +127,7 @@ final class FileLoad {
                 + " AUTO_COMPRESS = FALSE OVERWRITE = TRUE");
         try {
             return execute("COPY INTO " + table + " ("
-                    + String.join(", ", Lists.map(columns, column -> Name.spell(column.name())))
+                    + String.join(", ", Lists.map(columns, column -> DdlText.name(column.name())))
                     + ") FROM " + DdlText.quote(folder) + " FILES = ("
                     + DdlText.quote(source.getFileName().toString())
                     + ") FILE_FORMAT = " + options);

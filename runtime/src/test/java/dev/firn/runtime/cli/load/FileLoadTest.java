@@ -1,6 +1,7 @@
 package dev.firn.runtime.cli.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.planner.parse.SqlParser;
@@ -49,6 +50,37 @@ class FileLoadTest {
             assertThat(connection.execute("SELECT * FROM copied ORDER BY 2").text())
                     .isEqualTo(rows);
             assertThat(connection.execute("LIST @%copied").rows()).isEmpty();
+        }
+    }
+
+    @Test
+    void reservedWordsNameColumnsAndTables(Firn firn) throws IOException {
+        Path csv = Files.writeString(
+                files.resolve("words.csv"), "group,Order,null,true,current_date,left,check,2nd\na,12E3,1,2,3,4,5,6\n");
+        ProgressLine progress = new ProgressLine(new PrintWriter(new StringWriter()), false);
+        try (Connection connection = SharedFirn.isolated(firn);
+                Client client = new LocalClient(firn, () -> {})) {
+            client.execute("USE SCHEMA " + connection.currentSchema().orElseThrow())
+                    .close();
+            FileLoad load = new FileLoad(client, StagedFile.local(csv), SqlParser.name("\"TABLE\""), progress);
+            load.run(new LoadFlags().hints(), false);
+            load.run(new LoadFlags().hints(), true);
+
+            assertThat(connection
+                            .execute("SELECT \"GROUP\", \"ORDER\", SUM(\"NULL\") FROM \"TABLE\" GROUP BY ALL")
+                            .text())
+                    .hasToString("[[a, 12E3, 2]]");
+        }
+    }
+
+    @Test
+    void aWorkbookIsNamed(Firn firn) throws IOException {
+        Path book = Files.writeString(files.resolve("book.csv"), "PK\3\4\24\0xl/workbook.xml");
+        ProgressLine progress = new ProgressLine(new PrintWriter(new StringWriter()), false);
+        try (Client client = new LocalClient(firn, () -> {})) {
+            FileLoad load = new FileLoad(client, StagedFile.local(book), SqlParser.name("book"), progress);
+            assertThatThrownBy(() -> load.run(new LoadFlags().hints(), false))
+                    .hasMessageContainingAll("book.csv", "xlsx", "Save the sheet as CSV");
         }
     }
 }
