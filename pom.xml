@@ -439,7 +439,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>"@${maven.multiModuleProjectDirectory}/jvm.options" -XX:TieredStopAtLevel=1 -Xmx2g ${jdk.options}</argLine>
+          <!-- Outside UTC, so that a value which depends on the zone of the machine shows. -->
+          <argLine>"@${maven.multiModuleProjectDirectory}/jvm.options" -XX:TieredStopAtLevel=1 -Xmx2g -Duser.timezone=Europe/Oslo ${jdk.options}</argLine>
           <environmentVariables>
             <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>
           </environmentVariables>

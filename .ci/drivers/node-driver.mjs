@@ -83,6 +83,30 @@ test("every type comes back as it was sent", async () => {
   await sql("ALTER SESSION SET JS_TREAT_INTEGER_AS_BIGINT = FALSE");
 });
 
+test("edge and random values come back equal", async () => {
+  const seed = Number(process.env.FIRN_TEST_SEED ?? 20310705);
+  let state = seed;
+  const below = (/** @type {number} */ bound) => (state = (state * 48271) % 2147483647) % bound;
+  const digits = (/** @type {number} */ count) => Array.from({ length: count }, () => 1 + below(9)).join("");
+  const letters = [..."a '\\\r\n\u0003é🎿"];
+  const edges = ["0001-01-01T00:00:00.001Z", "1969-12-31T23:59:59.999Z", "9999-12-31T23:59:59.999Z"];
+  const rows = Array.from({ length: 40 }, (_, id) => ({
+    ID: id,
+    N: `${digits(1 + below(28))}.${digits(10)}`,
+    F: Number(`${digits(17)}e${below(580) - 300}`),
+    S: Array.from({ length: below(7) }, () => letters[below(letters.length)]).join(""),
+    T: (edges[id] ?? new Date((below(2e9) - 1e9) * 7001).toISOString()).replace("Z", digits(6)),
+  }));
+  await sql("CREATE TABLE samples (id INT, n NUMBER(38,10), f FLOAT, s VARCHAR, t TIMESTAMP_NTZ)");
+  await sql("INSERT INTO samples VALUES (?, ?, ?, ?, ?)", rows.map(Object.values));
+
+  // The driver rounds a NUMBER to a double, and keeps a time's nanoseconds beside its Date.
+  const found = await sql("SELECT id, n::VARCHAR AS n, f, s, t FROM samples ORDER BY id");
+  const text = (/** @type {any} */ time) =>
+    new Date(time.getEpochSeconds() * 1000).toISOString().slice(0, 20) + String(time.getNanoSeconds()).padStart(9, "0");
+  assert.deepEqual(found.map((row) => ({ ...row, T: text(row.T) })), rows, `seed ${seed}`);
+});
+
 test("a large result arrives in chunks", async () => {
   const rows = await sql("SELECT SEQ8() AS n, REPEAT('x', 200) FROM TABLE(GENERATOR(ROWCOUNT => 60000)) ORDER BY n");
   assert.equal(rows.length, 60000);

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import random
 import time
 import unittest
 from datetime import UTC, date, datetime, timedelta, timezone
@@ -47,6 +48,35 @@ KINDS: list[tuple[str, Any]] = [
     ("TIMESTAMP_TZ", datetime(2031, 2, 3, 4, 5, 6, 789012, timezone(timedelta(hours=-3.5)))),
     ("TIMESTAMP_TZ(3)", datetime(1999, 2, 3, 4, 5, 6, 500000, timezone(timedelta(hours=5.75)))),
 ]
+
+
+SEED = int(os.environ.get("FIRN_TEST_SEED", "20310704"))
+
+
+def samples(chance: random.Random) -> dict[str, list[Any]]:
+    """Edge and random values by type. The connector binds times through a float, which is exact only near 1970."""
+
+    def walls(edges: list[datetime]) -> list[datetime]:
+        start = datetime(1900, 1, 1)
+        return edges + [start + timedelta(microseconds=chance.randrange(200 * 365 * 86400 * 10**6)) for _ in range(20)]
+
+    def offset() -> timezone:
+        return timezone(timedelta(minutes=15 * chance.randrange(-48, 56)))
+
+    near = [datetime(1970, 1, 1), datetime(1970, 1, 2), datetime(1969, 12, 31, 23, 59, 58, 999999)]
+    return {
+        "NUMBER(38,10)": [Decimal(f"{chance.randrange(-(10**38) + 1, 10**38)}e-10") for _ in range(20)],
+        "INT": [0, 10**38 - 1, 45296000000000, 1700000000000],
+        "FLOAT": [5e-324, 1e23, -math.inf] + [chance.random() * 10.0 ** chance.randrange(-300, 300) for _ in range(20)],
+        "VARCHAR": ["", "45296000000000"] + ["".join(chance.choices("a '\\\r\n\x03é🎿", k=6)) for _ in range(20)],
+        "BINARY": [b""] + [chance.randbytes(5) for _ in range(20)],
+        "BOOLEAN": [True, False],
+        "DATE": [date(1970, 1, 1), date(1970, 1, 21), date(1, 1, 1), date.max] + [wall.date() for wall in walls([])],
+        "TIME": [time_of_day.min, time_of_day.max, time_of_day(12, 34, 56)] + [wall.time() for wall in walls([])],
+        "TIMESTAMP_NTZ": walls(near),
+        "TIMESTAMP_LTZ": [wall.replace(tzinfo=UTC) for wall in walls(near)],
+        "TIMESTAMP_TZ": [wall.replace(tzinfo=offset()) for wall in walls(near)],
+    }
 
 
 class Connector(unittest.TestCase):
@@ -100,6 +130,41 @@ class Connector(unittest.TestCase):
         for i, (kind, value) in enumerate(KINDS):
             with self.subTest(kind):
                 self.assertEqual(frame[f"C{i}"][0], value)
+
+    def test_values_come_back_equal_or_are_refused(self) -> None:
+        chance = random.Random(SEED)
+        for kind, values in samples(chance).items():
+            self.sql(f"CREATE OR REPLACE TABLE samples (id INT, x {kind})")
+            # With a None among them, the connector sends the values without their type.
+            batches = [values, values + [None]] + [[None, value] for value in values[:8]]
+            kept: list[Any] = []
+            for batch in batches:
+                zoned = kind.endswith(("_LTZ", "_TZ"))
+                rows = [(len(kept) + i, (kind, x) if zoned and x else x) for i, x in enumerate(batch)]
+                try:
+                    self.connection.cursor().executemany("INSERT INTO samples VALUES (?, ?)", rows)
+                    kept += batch
+                except ProgrammingError as refused:
+                    self.assertIn("isoformat", str(refused))
+                    self.assertTrue(None in batch and kind.startswith(("DATE", "TIMESTAMP_")), kind)
+            for form in ("JSON", "ARROW"):
+                with self.subTest(kind=kind, form=form, seed=SEED):
+                    self.sql(f"ALTER SESSION SET PYTHON_CONNECTOR_QUERY_RESULT_FORMAT = '{form}'")
+                    self.assertEqual([x for (x,) in self.sql("SELECT x FROM samples ORDER BY id")], kept)
+
+    def test_times_beside_none_keep_their_type(self) -> None:
+        self.sql("CREATE TABLE shifts (id INT, t TIME, d DATE, ntz TIMESTAMP_NTZ, code VARCHAR)")
+        row = (1, time_of_day(12, 34, 56), date(2031, 2, 3), datetime(2031, 2, 3, 4, 5, 6, 7), "45296000000000")
+        self.connection.cursor().executemany(
+            """MERGE INTO shifts USING (SELECT ? AS id, ? AS t, ? AS d, ? AS ntz, ? AS code) s ON shifts.id = s.id
+               WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.t, s.d, s.ntz, s.code)""",
+            [row, (2, None, None, None, None)],
+        )
+        self.assertEqual(self.sql("SELECT * FROM shifts WHERE id = 1").fetchall(), [row])
+
+    def test_pandas_keeps_nanoseconds(self) -> None:
+        frame = self.sql("SELECT '2031-02-03 04:05:06.123456789'::TIMESTAMP_NTZ AS t").fetch_pandas_all()
+        self.assertEqual(frame["T"][0].isoformat(), "2031-02-03T04:05:06.123456789")
 
     def test_pandas(self) -> None:
         frame = self.sql(

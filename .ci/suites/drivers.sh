@@ -11,6 +11,9 @@ export SNOWFLAKE_DISABLE_PLATFORM_DETECTION=true SNOWFLAKE_DISABLE_MINICORE=true
 export DO_NOT_TRACK=1 DBT_SEND_ANONYMOUS_USAGE_STATS=false
 export NO_PROXY=127.0.0.1${NO_PROXY:+,$NO_PROXY} no_proxy=127.0.0.1${no_proxy:+,$no_proxy}
 
+# Outside UTC, so that a value which depends on the zone of the machine shows.
+export TZ=Europe/Oslo
+
 firn=${FIRN:-./firn}
 work=$(mktemp -d)
 trap 'stop_server || true; rm -rf "$work"' EXIT

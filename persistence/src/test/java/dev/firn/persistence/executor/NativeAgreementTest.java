@@ -24,6 +24,7 @@ import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * An operation over constants runs in Java while binding, and over columns it runs as DuckDB SQL. For random types and
- * values the two must agree in both widths, on the value or on there being an error.
+ * values the two must agree in every width, on the value or on there being an error.
  */
 class NativeAgreementTest {
     private static final long SEED = Long.getLong("firn.test.seed", 20_310_701);
@@ -226,19 +227,24 @@ class NativeAgreementTest {
                 LocalDateTime.of(2031, 11, 2, 0, 0),
                 LocalDateTime.of(1969, 12, 31, 12, 0),
                 LocalDateTime.of(1850, 1, 1, 0, 0)));
-        LocalDateTime wall =
-                base.plusMinutes(random.nextInt(720)).plusNanos(random.nextInt(2) * 1000L * random.nextInt(60_000_000));
+        LocalDateTime wall = base.plusMinutes(random.nextInt(720))
+                .plusNanos(pick(List.of(0L, 1L, 1000L)) * random.nextInt(60_000_000));
         String text = garbled(Values.format(
                 wall,
                 SqlType.TIMESTAMP_NTZ,
-                pick(List.of("YYYY-MM-DD", "YYYY-MM-DD HH24:MI:SS.FF6", "YYYY-MM-DD\"T\"HH24:MI:SSZ")),
+                pick(List.of(
+                        "YYYY-MM-DD",
+                        "YYYY-MM-DD HH24:MI:SS.FF6",
+                        "YYYY-MM-DD HH24:MI:SS.FF9",
+                        "YYYY-MM-DD\"T\"HH24:MI:SSZ")),
                 SETTINGS));
         return switch (type.kind()) {
             case DATE -> wall.toLocalDate();
             case TIMESTAMP_LTZ -> wall.toInstant(ZoneOffset.UTC);
             case TIMESTAMP_TZ -> wall.atOffset(ZoneOffset.ofTotalSeconds(900 * (random.nextInt(80) - 40)));
             case TEXT -> text;
-            case VARIANT -> Json.write(text);
+            case VARIANT ->
+                Json.write(pick(List.<Object>of(text, wall, wall.toLocalDate(), time(SqlType.TIMESTAMP_TZ))));
             default -> wall;
         };
     }
@@ -249,7 +255,9 @@ class NativeAgreementTest {
             case 1 -> new TreeMap<>(Map.of("k", node(depth - 1), "é x", node(depth - 1)));
             case 2 -> number(numberType()).doubleValue();
             case 3 -> pick(List.of("", "12.5", "true", "a\"b\\/\n\u001f\u007f", "\uD83D\uDE00\u2028"));
-            case 4 -> pick(List.of(true, false, Json.NULL, Double.NaN, Double.NEGATIVE_INFINITY));
+            case 4 ->
+                pick(List.of(
+                        true, false, Json.NULL, LocalDate.EPOCH, new byte[] {7}, Double.NaN, Double.NEGATIVE_INFINITY));
             default -> Json.number(number(numberType()));
         };
     }

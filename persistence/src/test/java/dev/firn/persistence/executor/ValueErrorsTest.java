@@ -1,12 +1,14 @@
 package dev.firn.persistence.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -16,6 +18,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -122,6 +125,25 @@ class ValueErrorsTest {
                             call, node -> node instanceof Expr.Aggregate || node instanceof Expr.Windowed));
         } catch (SqlException otherArguments) {
             return Optional.empty();
+        }
+    }
+
+    @Test
+    void runningOutOfHeapIsSaidSo(@TempDir Path folder) {
+        Kernel greedy = Kernel.strict("GREEDY", in -> {
+            throw new OutOfMemoryError("Java heap space");
+        });
+        Column text = Column.fresh("NOTES", SqlType.TEXT);
+        Plan plan = new Plan.Project(
+                new Plan.Values(List.of(text), List.of(List.of(new Expr.Literal("x", SqlType.TEXT)))),
+                List.of(Assignment.fresh("Y", greedy.call(Settings.DEFAULT, SqlType.TEXT, text))));
+        try (Executor executor =
+                new Executor(new ExecutorSettings(folder.resolve("store"), folder.resolve("scratch"), 1L << 30, 1))) {
+            assertThatThrownBy(() ->
+                            executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> workspace.rows(plan)))
+                    .isInstanceOfSatisfying(
+                            SqlException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.OUT_OF_RESOURCES))
+                    .hasMessageContaining("heap ran out (in GREEDY, column NOTES)");
         }
     }
 }

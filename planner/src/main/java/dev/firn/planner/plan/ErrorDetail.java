@@ -6,6 +6,6 @@ public enum ErrorDetail {
     NONE,
     /** The errors that Firn raises name the function and the columns. It costs no time. */
     RAISED,
-    /** So do DuckDB's own, such as an overflow. Each call is then evaluated twice. */
+    /** So do DuckDB's own, such as an overflow. Each call then runs under TRY, which is slower. */
     ALL
 }

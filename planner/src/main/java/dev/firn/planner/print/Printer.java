@@ -121,6 +121,12 @@ public final class Printer {
     }
 
     private Select unary(Plan.Unary plan) {
+        if (plan instanceof Plan.Window window) {
+            Optional<Plan> lifted = RangeKeys.lift(window);
+            if (lifted.isPresent()) {
+                return select(lifted.get());
+            }
+        }
         Select input = plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Scan scan
                 ? scan(scan, filter.condition())
                 : select(plan.input());

@@ -2,6 +2,7 @@ package dev.firn.runtime.protocol;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
@@ -14,6 +15,8 @@ import dev.firn.planner.error.SqlException;
 public final class Protocol {
     /** A body's size is limited before it is parsed, so a string may be as long as the body. */
     public static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+            // The .NET driver misreads a character that is escaped as two surrogates.
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .build())

@@ -48,6 +48,7 @@ public final class Parameters {
     /** A parameter that Firn acts on. */
     public enum Parameter {
         AUTOCOMMIT("true", "If false, a change starts a transaction, which COMMIT must end.", Parameters::flag),
+        GO_QUERY_RESULT_FORMAT("ARROW", "QUERY_RESULT_FORMAT for the Go driver.", Parameters::format),
         JDBC_QUERY_RESULT_FORMAT("ARROW", "QUERY_RESULT_FORMAT for the JDBC driver.", Parameters::format),
         LOCK_TIMEOUT("43200", "Seconds to wait for a table's write lease.", integer(WEEK_SECONDS)),
         MULTI_STATEMENT_COUNT("1", "The statements in each request to a server; 0 for any number.", integer(100_000)),
@@ -168,7 +169,7 @@ public final class Parameters {
         return values.getOrDefault(parameter, parameter.standard);
     }
 
-    Settings settings() {
+    public Settings settings() {
         return new Settings(
                 get(Parameter.TIMEZONE),
                 Integer.parseInt(get(Parameter.WEEK_START)),

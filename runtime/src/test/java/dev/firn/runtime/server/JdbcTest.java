@@ -3,13 +3,11 @@ package dev.firn.runtime.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Firn;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -20,7 +18,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicReference;
 import net.snowflake.client.api.statement.SnowflakeStatement;
@@ -47,8 +44,7 @@ class JdbcTest {
     @BeforeAll
     void start(@TempDir Path data) throws SQLException {
         firn = Firn.open(data);
-        FirstPassword.ensure(firn, PASSWORD);
-        server = Server.start(firn, ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")), now::get);
+        server = Jdbc.serve(firn, PASSWORD, now::get);
         connection = connect(PASSWORD);
     }
 
@@ -60,15 +56,7 @@ class JdbcTest {
     }
 
     private Connection connect(String password) throws SQLException {
-        Properties properties = new Properties();
-        // Otherwise the driver asks cloud metadata services where it is running.
-        properties.put("disablePlatformDetection", "true");
-        properties.put("disableOCSPChecks", "true");
-        properties.put("user", "admin");
-        properties.put("password", password);
-        properties.put("timezone", "Europe/Oslo");
-        return DriverManager.getConnection(
-                "jdbc:snowflake://" + server.url().getAuthority() + "/?ssl=off&account=firn&db=firn", properties);
+        return Jdbc.connect(server, password);
     }
 
     private static int update(Connection on, String sql) throws SQLException {
@@ -168,6 +156,8 @@ class JdbcTest {
             assertThat(row.getBytes("B")).containsExactly(0, -1, 16);
             assertThat(row.getString("D")).isEqualTo("1911-12-14");
             assertThat(row.getString("T")).isEqualTo("23:59:58");
+            assertThat(row.getTime("T")).hasToString("23:59:58");
+            assertThat(row.getDate("D")).hasToString("1911-12-14");
             assertThat(row.getString("NTZ")).isEqualTo("9999-12-31 23:59:59.999");
             assertThat(row.getTimestamp("LTZ").toInstant()).isEqualTo(moment.toInstant());
             assertThat(row.getString("LTZ")).isEqualTo("1999-07-20 22:17:40.123 +0200");

@@ -25,6 +25,7 @@ final class Peer {
     private final URI server;
     String token = "";
     String masterToken = "";
+    String application = "";
 
     Peer(Server server) {
         this.server = server.url();
@@ -59,7 +60,7 @@ final class Peer {
 
     JsonNode logIn(String user, String password, String query) {
         ObjectNode body = Protocol.object();
-        body.putObject("data").put("LOGIN_NAME", user).put("PASSWORD", password);
+        body.putObject("data").put("LOGIN_NAME", user).put("PASSWORD", password).put("CLIENT_APP_ID", application);
         JsonNode reply = post("/session/v1/login-request?" + query, body);
         token = reply.at("/data/token").asText();
         masterToken = reply.at("/data/masterToken").asText();

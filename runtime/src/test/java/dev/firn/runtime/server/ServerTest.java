@@ -123,6 +123,22 @@ class ServerTest {
         server.sweep();
     }
 
+    @Test
+    void goGetsArrowAndJsonLeavesEmojiUnescaped() {
+        Peer go = new Peer(server);
+        go.application = "Go";
+        go.logIn("admin", password, "");
+        assertThat(go.run("SELECT 1").at("/data/queryResultFormat").asText()).isEqualTo("arrow");
+
+        byte[] request = Protocol.object()
+                .put("sqlText", "SELECT CHR(127935)")
+                .toString()
+                .getBytes(UTF_8);
+        assertThat(admin().send("/queries/v1/query-request?requestId=emoji", request)
+                        .body())
+                .contains("[[\"🎿\"]]");
+    }
+
     private Peer admin() {
         Peer peer = new Peer(server);
         assertThat(peer.logIn("admin", password, "").path("message").isNull()).isTrue();

@@ -79,6 +79,7 @@ class ReleasedDataTest {
                         .as(table.text("name"))
                         .startsWith("0", "0");
             }
+            assertThat(data.resolve("deployment")).content().startsWith("firn store format 2");
             assertThat(Internals.logins(kit.firn())
                             .authenticate(null, "noor", "a fixture's password")
                             .role())

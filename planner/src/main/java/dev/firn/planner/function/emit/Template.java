@@ -84,9 +84,10 @@ public record Template(String name, List<String> texts, boolean isVolatile, Culp
     @Override
     public String sql(Expr.Call call, List<String> args, Width width, ErrorDetail detail) {
         String text = texts.get(width.ordinal());
-        if (detail == ErrorDetail.ALL && canTrace(text, call)) {
-            text = "(CASE WHEN try(hash(" + text + ")) IS NULL THEN " + outOfRange(call.type()) + " ELSE " + text
-                    + " END)";
+        boolean traced = detail == ErrorDetail.ALL && canTrace(text, call);
+        if (traced) {
+            // The struct tells a NULL result from a failure.
+            text = "struct_extract(coalesce(try({'v': " + text + "}), " + outOfRange(call.type()) + "), 'v')";
         }
         if (text.contains("$N")) {
             String place = detail == ErrorDetail.NONE ? "" : " || " + Sql.text(place(culprit.function, columns(call)));
@@ -94,7 +95,8 @@ public record Template(String name, List<String> texts, boolean isVolatile, Culp
                     .replaceAll(mark -> Matcher.quoteReplacement("N".equals(mark.group(1)) ? place : mark.group()));
         }
         String type = width.physical(call.type());
-        if (!mustBind(text, call.args())) {
+        // An argument raises its own errors, so it stays outside TRY.
+        if (traced ? call.args().stream().allMatch(Bindings::isAtom) : !mustBind(text, call.args())) {
             return fill(text, args, type);
         }
         // Every argument is bound, since the body of a lambda cannot hold a subquery.

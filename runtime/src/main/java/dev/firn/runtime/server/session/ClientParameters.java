@@ -28,11 +28,13 @@ final class ClientParameters {
     private static final Pattern LACKING = Pattern.compile(".*PUT_FORMAT|TIMESTAMP_.*|TWO_DIGIT_CENTURY_START"
             + "|ROWS_PER_RESULTSET|STRICT_JSON_OUTPUT|SEARCH_PATH|SIMULATED_DATA_SHARING_CONSUMER");
 
-    /** What a driver is told unless it has set another value. JDBC cannot fetch chunks without the numbers. */
+    /** What a driver is told unless it has set another value. JDBC cannot fetch chunks without the numbers, and without its own two it shifts times by its JVM's zone. */
     private static final Map<String, String> DRIVER_DEFAULTS = Map.of(
             "CLIENT_PREFETCH_THREADS", "4",
             "CLIENT_MEMORY_LIMIT", "1536",
             "CLIENT_RESULT_CHUNK_SIZE", "160",
+            "JDBC_USE_SESSION_TIMEZONE", "true",
+            "JDBC_FORMAT_DATE_WITH_TIMEZONE", "true",
             "TIMESTAMP_LTZ_OUTPUT_FORMAT", "",
             "TIMESTAMP_TZ_OUTPUT_FORMAT", "");
 
@@ -123,6 +125,7 @@ final class ClientParameters {
         Parameter own = switch (application) {
             case "JDBC" -> Parameter.JDBC_QUERY_RESULT_FORMAT;
             case "PythonConnector", "PythonSnowpark" -> Parameter.PYTHON_CONNECTOR_QUERY_RESULT_FORMAT;
+            case "Go" -> Parameter.GO_QUERY_RESULT_FORMAT;
             default -> null;
         };
         return own == null

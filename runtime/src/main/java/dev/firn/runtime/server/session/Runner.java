@@ -20,11 +20,13 @@ import dev.firn.runtime.protocol.Protocol;
 import dev.firn.runtime.protocol.ResultFormat;
 import dev.firn.runtime.protocol.RowTypes;
 import dev.firn.runtime.protocol.StatementTypes;
+import dev.firn.runtime.protocol.UntypedTimes;
 import dev.firn.runtime.session.Parameters.Parameter;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.Submission;
 import dev.firn.runtime.statement.Batches;
+import dev.firn.runtime.statement.ParameterTargets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -124,6 +126,12 @@ final class Runner {
     /** Gives the statement's type. */
     private int statement(Job job, String id, int place, String sql, JsonNode request) {
         BoundValues values = BoundValues.read(request.path("bindings"));
+        if (application.startsWith("Python")) {
+            values = UntypedTimes.restore(
+                    values,
+                    () -> ParameterTargets.times(session, sql),
+                    session.parameters().settings().zone());
+        }
         session.expect(new Submission(
                 id,
                 fingerprint(job, place, sql, request),
