@@ -30,7 +30,9 @@ public final class UntypedTimes {
 
     private static final Pattern COUNT = Pattern.compile("-?\\d+( \\d{4})?");
 
+    private static final String FIRST_DAY = "0000";
     private static final BigInteger DAY_MILLIS = BigInteger.valueOf(86_400_000);
+    private static final BigInteger SECOND_NANOS = BigInteger.valueOf(1_000_000_000);
     private static final BigInteger DAY_NANOS = BigInteger.valueOf(86_400_000_000_000L);
     private static final BigInteger LAST_DATE =
             DAY_MILLIS.multiply(BigInteger.valueOf(LocalDate.of(9999, 12, 31).toEpochDay()));
@@ -95,7 +97,12 @@ public final class UntypedTimes {
             return text -> Epochs.parse(text, 9, Kind.TIME);
         }
         List<BigInteger> days = counts.stream().filter(UntypedTimes::isDay).toList();
-        if (days.size() == counts.size() && (reaches(days, YEAR_MILLIS) || !reaches(days, BigInteger.ONE))) {
+        // Some days, as nanoseconds, are also whole seconds of January 1970.
+        List<BigInteger> sure = days.stream()
+                .filter(day -> target.is(Kind.DATE) || day.mod(SECOND_NANOS).signum() != 0)
+                .toList();
+        if (days.size() == counts.size()
+                && (reaches(sure, YEAR_MILLIS) || cells.stream().allMatch(FIRST_DAY::equals))) {
             return text ->
                     LocalDate.ofEpochDay(new BigInteger(text).divide(DAY_MILLIS).longValueExact());
         }

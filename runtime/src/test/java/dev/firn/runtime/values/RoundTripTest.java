@@ -299,9 +299,8 @@ class RoundTripTest {
                     JdbcValues.set(
                             insert, i + 2, given.get(samples.kinds.get(i)).get(id));
                 }
-                insert.addBatch();
+                insert.executeUpdate();
             }
-            insert.executeBatch();
             assertHolds("driven");
             for (Samples.Kind kind : samples.kinds) {
                 List<Object> found = new ArrayList<>();

@@ -99,7 +99,7 @@ final class Samples {
                         List.of(
                                 LocalDate.of(1, 1, 1),
                                 LocalDate.of(9999, 12, 31),
-                                LocalDate.of(1582, 10, 10),
+                                LocalDate.of(1500, 3, 20),
                                 LocalDate.EPOCH),
                         () -> wall().toLocalDate(),
                         value -> cast(value.toString(), "DATE")),
