@@ -37,7 +37,7 @@ public final class ArrowExport extends ArrowReader {
         this.settings = settings;
     }
 
-    /** @throws SqlException if a time has more digits than the unit holds */
+    /** Throws a {@link SqlException} if a time has more digits than the unit holds. */
     public static ArrowReader of(Spool spool, TimeUnit unit, Settings settings, BufferAllocator allocator) {
         Schema schema = ArrowTypes.schema(spool.columns(), unit);
         if (unit == TimeUnit.MICROSECOND && !schema.equals(spool.schema())) {

@@ -26,7 +26,7 @@ public final class ArrowTypes {
 
     private ArrowTypes() {}
 
-    /** @param unit MICROSECOND or NANOSECOND. One count of the latter spans too few years, so a timestamp is then a struct */
+    /** With times in microseconds or nanoseconds. One count of the latter spans too few years, so a timestamp is then a struct. */
     public static Schema schema(List<Field> columns, TimeUnit unit) {
         return new Schema(Lists.map(columns, column -> field(column, unit)));
     }

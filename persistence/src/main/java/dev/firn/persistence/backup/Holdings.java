@@ -44,10 +44,11 @@ public record Holdings(Journal journal, Store store, Path root) {
     /** Refuses, before anything is written, what is not a whole of a known format, and a target in use. */
     private void check(Holdings target) {
         try {
-            Identity.in(store, root)
-                    .orElseThrow(() -> new SqlException(
-                            ErrorCode.STORAGE,
-                            "There is nothing to copy: no node has run here, or the backup was not finished."));
+            if (Identity.in(store, root).isEmpty()) {
+                throw new SqlException(
+                        ErrorCode.STORAGE,
+                        "There is nothing to copy: no node has run here, or the backup was not finished.");
+            }
             Identity.pair(journal, store, root);
             if (!target.journal.isEmpty()
                     || target.store.read(target.root.resolve(Identity.FILE)).isPresent()) {

@@ -121,6 +121,8 @@ public record ForeignScalar(
     }
 
     /**
+     * Reads a count of nanoseconds.
+     *
      * @param time SQL for a DuckDB time, with {@code %s} for a number of microseconds
      * @param count SQL for that number in nanoseconds
      */
@@ -137,7 +139,7 @@ public record ForeignScalar(
                         List.of(raw, Template.call("READ", count, SqlType.COUNT, raw))));
     }
 
-    /** @param timestamp SQL for the date or timestamp that must lie in the years 1 to 9999 */
+    /** Demands that the date or timestamp which this SQL gives lies in the years 1 to 9999. */
     public ForeignScalar withinYears(String timestamp) {
         return outside(timestamp + " < '0001-01-01' OR " + timestamp + " >= '10000-01-01'");
     }
@@ -146,7 +148,7 @@ public record ForeignScalar(
         return new ForeignScalar(type, read, inVariant, Optional.of(condition));
     }
 
-    /** @param minutes SQL for the offset of the instant that this reads */
+    /** Gives the instant that this reads an offset, from SQL for its minutes. */
     public ForeignScalar atOffset(String minutes) {
         return new ForeignScalar(
                 SqlType.TIMESTAMP_TZ,

@@ -60,7 +60,7 @@ final class Samples {
                         List.of(
                                 0.0,
                                 0.1,
-                                1e23,
+                                Math.pow(10, 23),
                                 9007199254740992.0,
                                 Double.MIN_VALUE,
                                 -Double.MAX_VALUE,

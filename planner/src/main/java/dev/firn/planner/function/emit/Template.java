@@ -1,5 +1,7 @@
 package dev.firn.planner.function.emit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.ErrorDetail;
@@ -11,9 +13,11 @@ import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -30,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param texts one for each {@link Width}. Times are as that width holds them: see {@link TimeTemplate}
  */
-public record Template(String name, List<String> texts, boolean isVolatile, Culprit culprit) implements Operation {
+public record Template(String name, Map<Width, String> texts, boolean isVolatile, Culprit culprit)
+        implements Operation {
     /**
      * What an error names.
      *
@@ -45,7 +50,11 @@ public record Template(String name, List<String> texts, boolean isVolatile, Culp
     private static final int MOST_NAMED = 3;
 
     private Template(String name, String sql, boolean isVolatile) {
-        this(name, Collections.nCopies(Width.values().length, sql), isVolatile, new Culprit(name, null));
+        this(
+                name,
+                Arrays.stream(Width.values()).collect(Collectors.toMap(width -> width, width -> sql)),
+                isVolatile,
+                new Culprit(name, null));
     }
 
     public static Expr call(String name, String sql, SqlType type, Expr... args) {
@@ -64,10 +73,11 @@ public record Template(String name, List<String> texts, boolean isVolatile, Culp
     static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args, Culprit culprit) {
         boolean timed = type.holdsTimeOfDay()
                 || args.stream().anyMatch(arg -> arg.type().holdsTimeOfDay());
-        List<String> texts = new ArrayList<>();
+        Map<Width, String> texts = new EnumMap<>(Width.class);
         for (Width width : Width.values()) {
-            texts.add(
-                    width.hasNanos() && !timed ? texts.get(width.withoutNanos().ordinal()) : sql.apply(width));
+            texts.put(
+                    width,
+                    width.hasNanos() && !timed ? requireNonNull(texts.get(width.withoutNanos())) : sql.apply(width));
         }
         return new Expr.Call(new Template(name, texts, false, culprit), args, type);
     }
@@ -83,7 +93,7 @@ public record Template(String name, List<String> texts, boolean isVolatile, Culp
 
     @Override
     public String sql(Expr.Call call, List<String> args, Width width, ErrorDetail detail) {
-        String text = texts.get(width.ordinal());
+        String text = requireNonNull(texts.get(width));
         boolean traced = detail == ErrorDetail.ALL && canTrace(text, call);
         if (traced) {
             // The struct tells a NULL result from a failure.

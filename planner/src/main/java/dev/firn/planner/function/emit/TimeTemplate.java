@@ -42,7 +42,7 @@ public final class TimeTemplate {
         return withNanos(sql, keeps ? Nanos.nanos("$0", args.get(0), width) : "0", type, args, width);
     }
 
-    /** @param nanos a template for the last three digits of the result, which sees times as the width holds them */
+    /** Adds the last three digits of the result, whose template sees times as the width holds them. */
     public static String withNanos(String sql, String nanos, SqlType type, List<SqlType> args, Width width) {
         String micros = width.hasNanos() ? overMicros(sql, type, args, width) : sql;
         return type.holdsTimeOfDay() ? Nanos.join(micros, nanos, type, width) : micros;
