@@ -56,3 +56,11 @@ SELECT COUNT(*), SUM(DATE_PART(nanosecond, at) % 1000) FROM new_ticks;
 -- A value that can fail may order a RANGE frame.
 SELECT COUNT(*) OVER (ORDER BY x / k RANGE 1 PRECEDING) FROM gauges WHERE k = 2;
 = 1
+
+-- A table that has KURTOSIS as a FLOAT, as the first release made it, goes on.
+CREATE TABLE depths AS SELECT column1::FLOAT AS cm FROM VALUES (1), (2), (3), (4);
+CREATE DYNAMIC TABLE tails TARGET_LAG = DOWNSTREAM AS SELECT KURTOSIS(cm) AS k FROM depths;
+CREATE OR REPLACE TABLE depths AS SELECT cm::INT AS cm FROM depths;
+ALTER DYNAMIC TABLE tails REFRESH;
+SELECT k FROM tails;
+= -1.2

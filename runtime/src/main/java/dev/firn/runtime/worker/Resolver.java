@@ -30,6 +30,7 @@ import dev.firn.planner.function.Casts;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -37,6 +38,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.SqlType;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -124,7 +126,7 @@ public final class Resolver implements QueryResolver {
             throw misfit("its columns are now " + String.join(", ", given));
         }
         List<Assignment> columns = Lists.zip(plan.columns(), table.fields(), (column, field) -> {
-            if (!column.type().fitsIn(field.type())) {
+            if (!column.type().fitsIn(field.type()) && !holdsKurtosis(plan, column, field)) {
                 throw misfit(
                         "column " + Name.spell(field.name()) + " was " + field.type() + " and is now " + column.type());
             }
@@ -134,6 +136,18 @@ public final class Resolver implements QueryResolver {
                             field.name(), Casts.explicit(table.query().settings(), column, field.type()));
         });
         return Lists.map(columns, Assignment::column).equals(plan.columns()) ? plan : new Plan.Project(plan, columns);
+    }
+
+    /** Tables of store format 1 have KURTOSIS of a NUMBER, and what is computed from it, as a FLOAT. */
+    private static boolean holdsKurtosis(Plan plan, Column column, Field field) {
+        return column.type().is(SqlType.Kind.NUMBER)
+                && field.type().is(SqlType.Kind.FLOAT)
+                && Plans.operators(plan).stream()
+                        .flatMap(operator -> Plans.expressions(operator).stream())
+                        .flatMap(expression -> Exprs.nodes(expression).stream())
+                        .map(node -> node instanceof Expr.Windowed window ? window.call() : node)
+                        .anyMatch(node -> node instanceof Expr.Aggregate call
+                                && call.function().name().equalsIgnoreCase("KURTOSIS"));
     }
 
     private static SqlException misfit(String difference) {
