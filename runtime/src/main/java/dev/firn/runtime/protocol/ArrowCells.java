@@ -46,11 +46,15 @@ final class ArrowCells {
     private static final int WHOLE_TIMESTAMP_SCALE = 7;
     private static final int WHOLE_ZONED_SCALE = 3;
 
+    private static final int DOUBLE_DIGITS = 15;
+
     private ArrowCells() {}
 
-    static void write(List<Field> columns, List<List<@Nullable Object>> rows, OutputStream out) throws IOException {
+    /** @param decimals whether a fraction that may have more digits than a double is always a decimal */
+    static void write(List<Field> columns, List<List<@Nullable Object>> rows, boolean decimals, OutputStream out)
+            throws IOException {
         Schema schema = new Schema(IntStream.range(0, columns.size())
-                .mapToObj(i -> layout(columns.get(i), rows, i))
+                .mapToObj(i -> layout(columns.get(i), rows, i, decimals))
                 .toList());
         try (BufferAllocator memory = new RootAllocator();
                 VectorSchemaRoot batch = VectorSchemaRoot.create(schema, memory);
@@ -72,13 +76,14 @@ final class ArrowCells {
     }
 
     private static org.apache.arrow.vector.types.pojo.Field layout(
-            Field column, List<List<@Nullable Object>> rows, int index) {
+            Field column, List<List<@Nullable Object>> rows, int index, boolean decimals) {
         SqlType type = column.type();
         int scale = RowTypes.scale(type);
         List<String> parts = parts(type);
         ArrowType physical = switch (type.kind()) {
             case NUMBER ->
-                rows.stream().allMatch(row -> fitsLong(row.get(index), type))
+                !(decimals && scale > 0 && type.precision() > DOUBLE_DIGITS)
+                                && rows.stream().allMatch(row -> fitsLong(row.get(index), type))
                         ? INT64
                         : new ArrowType.Decimal(SqlType.MAX_DIGITS, scale, 128);
             case FLOAT -> MinorType.FLOAT8.getType();

@@ -129,6 +129,7 @@ class ServerTest {
         go.application = "Go";
         go.logIn("admin", password, "");
         assertThat(go.run("SELECT 1").at("/data/queryResultFormat").asText()).isEqualTo("arrow");
+        assertThat(go.rows("SELECT 123456789012345678.91")).isEqualTo("[[\"123456789012345678.91\"]]");
 
         byte[] request = Protocol.object()
                 .put("sqlText", "SELECT CHR(127935)")

@@ -128,8 +128,12 @@ final class ClientParameters {
             case "Go" -> Parameter.GO_QUERY_RESULT_FORMAT;
             default -> null;
         };
-        return own == null
-                ? ResultFormat.JSON
-                : ResultFormat.valueOf(parameters.get(parameters.isSet(own) ? own : Parameter.QUERY_RESULT_FORMAT));
+        if (own == null
+                || parameters
+                        .get(parameters.isSet(own) ? own : Parameter.QUERY_RESULT_FORMAT)
+                        .equals("JSON")) {
+            return ResultFormat.JSON;
+        }
+        return own == Parameter.GO_QUERY_RESULT_FORMAT ? ResultFormat.ARROW_FOR_GO : ResultFormat.ARROW;
     }
 }

@@ -2,7 +2,7 @@ package dev.firn.runtime.server.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterators;
+import com.google.common.collect.Iterables;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -147,12 +147,17 @@ final class Runner {
             List<Field> columns = RowTypes.fields(result.columns());
             int type = StatementTypes.of(job.statement(), columns);
             boolean query = type == StatementTypes.SELECT;
+            Iterable<List<@Nullable Object>> rows =
+                    Iterables.transform(result.rows(), row -> values(row, columns.size()));
             results.keep(
                     id,
                     data(id, type, result.notices()).put("numberOfBinds", values.first().length),
-                    query ? ClientParameters.resultFormat(session.parameters(), application) : ResultFormat.JSON,
+                    query
+                            ? ClientParameters.resultFormat(session.parameters(), application)
+                                    .exactFor(columns, rows)
+                            : ResultFormat.JSON,
                     columns,
-                    Iterators.transform(result.rows().iterator(), row -> values(row, columns.size())),
+                    rows.iterator(),
                     query ? job::checkCancelled : () -> {});
             return type;
         }
