@@ -24,16 +24,16 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A spool's batches as a user gets them: with times in the unit asked for, and semi-structured values as they are shown. */
-public final class ArrowExport extends ArrowReader {
+public final class ArrowExport extends SpoolReader {
     private final Spool spool;
-    private final Schema schema;
+
     private final Settings settings;
     private int page;
 
     private ArrowExport(Spool spool, Schema schema, Settings settings, BufferAllocator allocator) {
-        super(allocator);
+        super(schema, allocator);
         this.spool = spool;
-        this.schema = schema;
+
         this.settings = settings;
     }
 
@@ -101,18 +101,5 @@ public final class ArrowExport extends ArrowReader {
         ArrowBuf bytes = texts.getDataBuffer();
         long end = ((BaseVariableWidthVector) texts).getStartOffset(texts.getValueCount());
         return LongStream.range(0, end).anyMatch(at -> bytes.getByte(at) == Tag.MARK);
-    }
-
-    @Override
-    public long bytesRead() {
-        return 0;
-    }
-
-    @Override
-    protected void closeReadSource() {}
-
-    @Override
-    protected Schema readSchema() {
-        return schema;
     }
 }

@@ -219,7 +219,7 @@ public final class Spool implements AutoCloseable {
                 .flatMap(spool -> IntStream.range(0, spool.pages.size())
                         .<Supplier<ArrowRecordBatch>>mapToObj(page -> () -> spool.batch(page, allocator)))
                 .iterator();
-        return new ArrowReader(allocator) {
+        return new SpoolReader(schema, allocator) {
             @Override
             public boolean loadNextBatch() throws IOException {
                 prepareLoadNextBatch();
@@ -228,19 +228,6 @@ public final class Spool implements AutoCloseable {
                 }
                 loadRecordBatch(batches.next().get());
                 return true;
-            }
-
-            @Override
-            public long bytesRead() {
-                return 0;
-            }
-
-            @Override
-            protected void closeReadSource() {}
-
-            @Override
-            protected Schema readSchema() {
-                return schema;
             }
         };
     }

@@ -133,14 +133,9 @@ final class Failures {
     /** A careful run has named every scalar function's error, so what is left is an aggregate's. */
     private static SqlException badValue(SQLException error, String text, Plan plan) {
         LOG.debug("A value failed in the executor", error);
-        List<Expr.Aggregate> suspects = Plans.operators(plan).stream()
-                .flatMap(operator -> Plans.expressions(operator).stream())
-                .map(expr -> expr instanceof Expr.Windowed window ? window.call() : expr)
-                .filter(Expr.Aggregate.class::isInstance)
-                .map(Expr.Aggregate.class::cast)
-                .filter(call ->
-                        call.function() == BasicAggregation.SUM || !(call.function() instanceof BasicAggregation))
-                .toList();
+        List<Expr.Aggregate> suspects = Lists.filter(
+                Plans.aggregates(plan),
+                call -> call.function() == BasicAggregation.SUM || !(call.function() instanceof BasicAggregation));
         String place = suspects.isEmpty()
                 ? ""
                 : Template.place(

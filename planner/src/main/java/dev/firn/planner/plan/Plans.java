@@ -139,6 +139,16 @@ public final class Plans {
         return operators;
     }
 
+    /** The aggregate calls of all operators, over groups or windows. */
+    public static List<Expr.Aggregate> aggregates(Plan plan) {
+        return operators(plan).stream()
+                .flatMap(operator -> expressions(operator).stream())
+                .map(expr -> expr instanceof Expr.Windowed window ? window.call() : expr)
+                .filter(Expr.Aggregate.class::isInstance)
+                .map(Expr.Aggregate.class::cast)
+                .toList();
+    }
+
     public static List<Plan.Scan> scans(Plan plan) {
         return operators(plan).stream()
                 .filter(Plan.Scan.class::isInstance)

@@ -30,7 +30,6 @@ import dev.firn.planner.function.Casts;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -142,12 +141,8 @@ public final class Resolver implements QueryResolver {
     private static boolean holdsKurtosis(Plan plan, Column column, Field field) {
         return column.type().is(SqlType.Kind.NUMBER)
                 && field.type().is(SqlType.Kind.FLOAT)
-                && Plans.operators(plan).stream()
-                        .flatMap(operator -> Plans.expressions(operator).stream())
-                        .flatMap(expression -> Exprs.nodes(expression).stream())
-                        .map(node -> node instanceof Expr.Windowed window ? window.call() : node)
-                        .anyMatch(node -> node instanceof Expr.Aggregate call
-                                && call.function().name().equalsIgnoreCase("KURTOSIS"));
+                && Plans.aggregates(plan).stream()
+                        .anyMatch(call -> call.function().name().equalsIgnoreCase("KURTOSIS"));
     }
 
     private static SqlException misfit(String difference) {

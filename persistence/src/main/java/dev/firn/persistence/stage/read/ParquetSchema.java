@@ -24,7 +24,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DecimalType;
-import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
@@ -42,7 +41,7 @@ final class ParquetSchema {
             Pattern.compile("DECIMAL\\(\\d+,\\d+\\)|GEOMETRY\\('(?:[^']|'')*+'\\)|[^,)\\[]+");
 
     private final ParquetFooter footer;
-    private final FileMetaData readable;
+    private final List<SchemaElement> readable;
     private final Map<String, String> trueNames = new HashMap<>();
 
     /** The fields that DuckDB gives a type without parts, in order. */
@@ -50,7 +49,7 @@ final class ParquetSchema {
 
     ParquetSchema(Path file) throws IOException {
         footer = ParquetFooter.read(file);
-        readable = footer.metadata().deepCopy();
+        readable = Lists.map(fields(), SchemaElement::deepCopy);
         try {
             visit(0, true);
         } catch (IndexOutOfBoundsException e) {
@@ -60,14 +59,14 @@ final class ParquetSchema {
 
     /** Makes a field and those inside it readable, and gives the place after them. */
     private int visit(int place, boolean listed) {
-        SchemaElement field = footer.metadata().getSchema().get(place);
+        SchemaElement field = fields().get(place);
         boolean leaf = field.getNum_children() == 0
                 || (field.isSetLogicalType() && field.getLogicalType().isSetVARIANT());
         if (leaf && listed) {
             leaves.add(field);
         }
         if (isWideDecimal(field)) {
-            SchemaElement bytes = readable.getSchema().get(place);
+            SchemaElement bytes = readable.get(place);
             bytes.unsetLogicalType();
             bytes.unsetConverted_type();
             bytes.unsetPrecision();
@@ -76,7 +75,7 @@ final class ParquetSchema {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         int next = place + 1;
         for (int child = 0; child < field.getNum_children(); child++) {
-            SchemaElement member = readable.getSchema().get(next);
+            SchemaElement member = readable.get(next);
             if (!names.add(member.getName())) {
                 String unique = "firn renamed " + next;
                 trueNames.put(unique, member.getName());
@@ -108,13 +107,15 @@ final class ParquetSchema {
     }
 
     boolean needsCopy() {
-        return !readable.getSchema().equals(fields());
+        return !readable.equals(fields());
     }
 
     void copyTo(Path file, Path copy) throws IOException {
         try (FileChannel out = FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
             Files.copy(file, Channels.newOutputStream(out));
-            ParquetFooter.write(readable, out.truncate(footer.start()).position(footer.start()));
+            ParquetFooter.write(
+                    footer.metadata().deepCopy().setSchema(readable),
+                    out.truncate(footer.start()).position(footer.start()));
         }
     }
 

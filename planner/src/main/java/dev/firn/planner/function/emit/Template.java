@@ -13,7 +13,6 @@ import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,11 +49,18 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
     private static final int MOST_NAMED = 3;
 
     private Template(String name, String sql, boolean isVolatile) {
-        this(
-                name,
-                Arrays.stream(Width.values()).collect(Collectors.toMap(width -> width, width -> sql)),
-                isVolatile,
-                new Culprit(name, null));
+        this(name, texts(width -> sql, false), isVolatile, new Culprit(name, null));
+    }
+
+    /** Where no time is involved, nanoseconds change nothing. */
+    private static Map<Width, String> texts(Function<Width, String> sql, boolean timed) {
+        Map<Width, String> texts = new EnumMap<>(Width.class);
+        for (Width width : Width.values()) {
+            texts.put(
+                    width,
+                    width.hasNanos() && !timed ? requireNonNull(texts.get(width.withoutNanos())) : sql.apply(width));
+        }
+        return texts;
     }
 
     public static Expr call(String name, String sql, SqlType type, Expr... args) {
@@ -73,13 +79,7 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
     static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args, Culprit culprit) {
         boolean timed = type.holdsTimeOfDay()
                 || args.stream().anyMatch(arg -> arg.type().holdsTimeOfDay());
-        Map<Width, String> texts = new EnumMap<>(Width.class);
-        for (Width width : Width.values()) {
-            texts.put(
-                    width,
-                    width.hasNanos() && !timed ? requireNonNull(texts.get(width.withoutNanos())) : sql.apply(width));
-        }
-        return new Expr.Call(new Template(name, texts, false, culprit), args, type);
+        return new Expr.Call(new Template(name, texts(sql, timed), false, culprit), args, type);
     }
 
     public static Expr volatileCall(String name, String sql, SqlType type, Expr... args) {
