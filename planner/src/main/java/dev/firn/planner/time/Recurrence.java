@@ -1,4 +1,6 @@
 package dev.firn.planner.time;
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
@@ -118,6 +120,7 @@ public abstract sealed class Recurrence {
                 .instance());
 
         private static final List<String> WEEKDAYS = List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT");
+        private static final Pattern WEEKDAY_RANGE = Pattern.compile("0*([0-7])(?:-0*([0-7]))?(?:/0*([1-7]))?");
 
         /** One for each day field that is set, since either may match. */
         private final List<ExecutionTime> times;
@@ -138,7 +141,10 @@ public abstract sealed class Recurrence {
                 List.of(fields.get(2).split(",", -1)).forEach(day -> variants.add(time + day + month + "*"));
             }
             if (!fields.get(4).equals("*")) {
-                List.of(fields.get(4).split(",", -1)).forEach(day -> variants.add(time + "*" + month + numbered(day)));
+                Stream.of(fields.get(4).split(",", -1))
+                        .flatMap(Cron::weekdays)
+                        .distinct()
+                        .forEach(day -> variants.add(time + "*" + month + day));
             }
             try {
                 times = Lists.filter(
@@ -154,13 +160,22 @@ public abstract sealed class Recurrence {
             }
         }
 
-        /** The library takes SUN for 7, which no range can start with. */
-        private static String numbered(String weekdays) {
-            String numbers = weekdays.replace("-SUN", "-7");
+        /** Spells out a range or a step. The library counts Sunday twice, as 0 and as 7, so its steps run on into the next week. */
+        private static Stream<String> weekdays(String item) {
+            String numbers = item;
             for (int day = 0; day < WEEKDAYS.size(); day++) {
                 numbers = numbers.replace(WEEKDAYS.get(day), Integer.toString(day));
             }
-            return numbers;
+            Matcher range = WEEKDAY_RANGE.matcher(numbers);
+            if (!range.matches() || (range.group(2) == null && range.group(3) == null)) {
+                return Stream.of(numbers);
+            }
+            int first = Integer.parseInt(range.group(1)) % 7;
+            int end = range.group(2) == null ? 6 : Integer.parseInt(range.group(2));
+            int last = end < first || range.group(1).equals("7") ? first + (end + 7 - first) % 7 : end;
+            int step = range.group(3) == null ? 1 : Integer.parseInt(range.group(3));
+            return IntStream.iterate(first, day -> day <= last, day -> day + step)
+                    .mapToObj(day -> Integer.toString(day % 7));
         }
 
         /** Goes by the wall clock under each offset in turn: a time that summer skips never comes, and one that autumn repeats comes twice. */
