@@ -61,25 +61,12 @@ final class CopyIntoTable {
         load.checkSelect();
     }
 
-    /** The answer, and the files to delete once the rows are safe. */
-    private record Outcome(Rows rows, List<StagedFile> toPurge) {}
-
     static Rows run(Context context, Transfer.CopyIntoTable copy) {
-        Outcome outcome = Writes.during(
-                context, writes -> new CopyIntoTable(context, copy, writes.lock(copy.table())).run(writes));
-        if (!outcome.toPurge().isEmpty() && context.session().transaction().isPresent()) {
-            context.notice(
-                    "PURGE keeps the files inside a transaction, which may yet roll back. Use REMOVE after COMMIT.");
-            return outcome.rows();
-        }
-        for (StagedFile file : Lists.filter(outcome.toPurge(), StagedFile::unchanged)) {
-            try {
-                file.delete();
-            } catch (SqlException e) {
-                context.notice("The rows are loaded, but PURGE failed. " + e.getMessage());
-            }
-        }
-        return outcome.rows();
+        List<StagedFile> toPurge = new ArrayList<>();
+        Rows rows = Writes.during(
+                context, writes -> new CopyIntoTable(context, copy, writes.lock(copy.table())).run(writes, toPurge));
+        Purge.run(context, toPurge);
+        return rows;
     }
 
     private List<Field> columns(Transfer.CopyIntoTable copy) {
@@ -96,7 +83,8 @@ final class CopyIntoTable {
         return named.isEmpty() ? fields : named;
     }
 
-    private Outcome run(Writes writes) {
+    /** Adds to the list the files to delete, once their rows are committed. */
+    private Rows run(Writes writes, List<StagedFile> toPurge) {
         LoadMemory memory = memory(writes.note(table));
         Map<StagedFile, Long> checksums = new LinkedHashMap<>();
         for (StagedFile file : chosen(memory)) {
@@ -106,10 +94,10 @@ final class CopyIntoTable {
         List<StagedFile> files = List.copyOf(checksums.keySet());
         String validation = options.text(CopyOptions.VALIDATION_MODE).toUpperCase(Locale.ROOT);
         if (!validation.isEmpty()) {
-            return new Outcome(validate(validation, files), List.of());
+            return validate(validation, files);
         }
         if (files.isEmpty()) {
-            return new Outcome(Rows.status("Copy executed with 0 files processed."), List.of());
+            return Rows.status("Copy executed with 0 files processed.");
         }
         Loader.Loaded loaded = with(files, (loader, run) -> loader.into(new Writer(run)));
         loaded.reports().stream()
@@ -119,9 +107,15 @@ final class CopyIntoTable {
         if (!checksums.isEmpty()) {
             writes.add(table, loaded.written().stream().toList(), new Note(memory.name(), memory.plus(checksums)));
         }
-        return new Outcome(
-                CopyResults.loaded(table, loaded.reports(), options.flag(CopyOptions.RETURN_FAILED_ONLY)),
-                options.flag(CopyOptions.PURGE) ? List.copyOf(checksums.keySet()) : List.of());
+        if (options.flag(CopyOptions.PURGE) && !checksums.isEmpty()) {
+            if (context.session().transaction().isPresent()) {
+                context.notice(
+                        "PURGE keeps the files inside a transaction, which may yet roll back. Use REMOVE after COMMIT.");
+            } else {
+                writes.afterCommit(() -> toPurge.addAll(checksums.keySet()));
+            }
+        }
+        return CopyResults.loaded(table, loaded.reports(), options.flag(CopyOptions.RETURN_FAILED_ONLY));
     }
 
     private LoadMemory memory(String note) {

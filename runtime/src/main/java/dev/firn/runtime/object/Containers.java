@@ -65,7 +65,8 @@ abstract class Containers implements KindHandler {
         }
         Changes.remove(context, object);
         Catalog left = context.lastingCatalog();
-        context.change(true, temporaries -> {
+        // The drop has taken effect, so a cancel must not stop this part.
+        context.view().change(true, temporaries -> {
             Catalog kept = temporaries;
             for (CatalogObject held : temporaries.objects()) {
                 if (left.byId(held.parent())

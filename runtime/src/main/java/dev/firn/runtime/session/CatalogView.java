@@ -25,6 +25,8 @@ public final class CatalogView {
     private final List<CatalogObject> revealed = new ArrayList<>();
     private @Nullable Catalog lasting;
     private @Nullable Catalog seen;
+    /** What the statement's last change gave. Asking for it again could fail a statement that has taken effect. */
+    private @Nullable Catalog published;
 
     CatalogView(Session session) {
         this.session = session;
@@ -32,7 +34,8 @@ public final class CatalogView {
 
     Catalog lasting() {
         if (lasting == null) {
-            lasting = session.identity().view(session.engine().node().catalogs().current());
+            lasting = session.identity()
+                    .view(published != null ? published : session.engine().node().catalogs().current());
         }
         return lasting;
     }
@@ -72,18 +75,20 @@ public final class CatalogView {
 
     /** Looks at the catalog afresh from now on. */
     void forget() {
+        published = null;
         lasting = null;
         seen = null;
     }
 
-    void change(boolean temporary, UnaryOperator<Catalog> change) {
+    /** As {@link Context#change}, even if the statement has been cancelled. */
+    public void change(boolean temporary, UnaryOperator<Catalog> change) {
         if (temporary) {
             session.temporaries().update(change);
         } else {
             Node node = session.engine().node();
             String account = session.identity().account();
             String heir = role();
-            node.catalogs().update(catalog -> {
+            published = node.catalogs().update(catalog -> {
                 Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
                 Catalog kept = Undropping.follow(catalog, changed, node.now());
                 return FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, heir));

@@ -1,0 +1,62 @@
+package dev.firn.runtime.load;
+import org.junit.jupiter.api.TestInstance;
+import dev.firn.runtime.node.Engine;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.List;
+import java.nio.file.Path;
+import java.io.IOException;
+import org.junit.jupiter.api.BeforeAll;
+import dev.firn.runtime.internal.Internals;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import dev.firn.runtime.node.DataFolder;
+import org.junit.jupiter.api.io.TempDir;
+import dev.firn.runtime.Firn;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Result;
+
+/** Statements over a bucket that fails them part of the way. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class BucketFaultTest {
+    private FaultyBucket bucket;
+    private Firn firn;
+    private Connection connection;
+
+    @BeforeAll
+    void open(@TempDir Path data) throws IOException {
+        bucket = new FaultyBucket();
+        firn = Internals.open(() -> Engine.start(DataFolder.open(data), bucket.config()));
+        connection = firn.connect();
+        connection.execute("CREATE STAGE lake URL = 's3://lake/'");
+    }
+
+    @AfterAll
+    void close() {
+        firn.close();
+        bucket.close();
+    }
+
+    @BeforeEach
+    void prepare() {
+        bucket.refuses = request -> false;
+        bucket.keys.addAll(List.of("a.csv", "b.csv"));
+        connection.execute("CREATE OR REPLACE TABLE t (n INT)");
+    }
+
+    @Test
+    void aCommittedCopySucceedsAndNamesWhatPurgeLeft() {
+        bucket.refuses = request -> request.equals("HEAD b.csv") && committed();
+        Result result = connection.execute("COPY INTO t FROM @lake PURGE = TRUE");
+        assertThat(result.notices()).singleElement().asString().contains("left 1 of 2 files: s3://lake/b.csv.", "403");
+        assertThat(bucket.keys).containsExactly("b.csv");
+        assertThat(committed()).isTrue();
+    }
+
+    private boolean committed() {
+        try (Connection other = firn.connect()) {
+            return other.execute("SELECT * FROM t").rows().size() == 2;
+        }
+    }
+}
