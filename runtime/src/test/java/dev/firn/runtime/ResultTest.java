@@ -61,16 +61,36 @@ class ResultTest {
     }
 
     @Test
-    void aLargeResultCanBeScannedUntilItIsClosedAndNoLongerTheLatest() {
+    void aLargeResultCanBeScannedInPagesHoweverManyStatementsComeBetween() {
         Result result = connection.execute("SELECT n, n + 1 AS m FROM " + NUMBERS);
-        String scan = "SELECT SUM(m - n) FROM TABLE(RESULT_SCAN('" + result.queryId() + "'))";
+        result.close();
+        assertThatThrownBy(result::rows).hasMessage("The result is closed.");
         connection.execute("SELECT 1");
 
-        assertThat(connection.execute(scan).text()).hasToString("[[" + MANY + "]]");
-        result.close();
+        assertThat(connection.execute(sumOf(result)).text()).hasToString("[[" + MANY + "]]");
+        runManyStatements();
+        assertThat(connection.execute(sumOf(result)).text()).hasToString("[[" + MANY + "]]");
+    }
 
-        assertFails(scan, "002003");
-        assertThatThrownBy(result::rows).hasMessage("The result is closed.");
+    @Test
+    void anOldResultCanBeScannedOnlyWhileItIsOpen() {
+        Result closed = connection.execute("SELECT n, n + 1 AS m FROM " + NUMBERS);
+        closed.close();
+        try (Result open = connection.execute("SELECT n, n + 1 AS m FROM " + NUMBERS)) {
+            runManyStatements();
+            assertThat(connection.execute(sumOf(open)).text()).hasToString("[[" + MANY + "]]");
+        }
+        assertFails(sumOf(closed), "002003");
+    }
+
+    private static String sumOf(Result result) {
+        return "SELECT SUM(m - n) FROM TABLE(RESULT_SCAN('" + result.queryId() + "'))";
+    }
+
+    private void runManyStatements() {
+        for (int i = 0; i <= 1000; i++) {
+            connection.execute("COMMIT");
+        }
     }
 
     @Test

@@ -65,6 +65,7 @@ public final class Spool implements AutoCloseable {
     private @Nullable RandomAccessFile file;
     private int rows;
     private long bytes;
+    private long diskBytes;
     private int holders = 1;
 
     private Spool(Schema schema, List<Field> columns, boolean foreign, @Nullable Path folder) {
@@ -173,6 +174,7 @@ public final class Spool implements AutoCloseable {
             }
             pages.add(new Page(rows, count, null, file.getFilePointer(), encoded.length));
             file.write(encoded);
+            diskBytes += encoded.length;
         }
         rows += count;
         bytes += encoded.length;
@@ -203,9 +205,9 @@ public final class Spool implements AutoCloseable {
         return bytes;
     }
 
-    /** Whether closing it frees anything. */
-    public synchronized boolean onDisk() {
-        return file != null;
+    /** What closing it frees. */
+    public synchronized long diskBytes() {
+        return diskBytes;
     }
 
     /** The rows as Java values, decoded a batch at a time. */

@@ -120,7 +120,7 @@ public final class Context {
             throw e;
         } finally {
             usage.end(result, problem);
-            session.past().add(new PastStatements.Past(queryId, result, stamp));
+            session.past().add(queryId, result, stamp);
         }
     }
 
@@ -164,7 +164,7 @@ public final class Context {
     /** Runs a part of this statement that has a result of its own, which later parts can scan. */
     public void runPart(Statement statement) {
         Rows result = run(statement);
-        session.past().add(new PastStatements.Past(UUID.randomUUID().toString(), result, stamp));
+        session.past().add(UUID.randomUUID().toString(), result, stamp);
     }
 
     /** Runs a statement within this one, as a block does. It has its own clock and catalog, and is cancelled with this one. */

@@ -1,80 +1,75 @@
 package dev.firn.runtime.session;
 
+import com.google.common.collect.MapMaker;
 import dev.firn.persistence.arrow.Spool;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A session's latest statements, for LAST_QUERY_ID, RESULT_SCAN and time travel to a statement. */
 public final class PastStatements {
-    public static final int MAX_STATEMENTS = 1000;
-    /** Older results are let go once so many cells are held. The latest is always held. */
-    private static final long MAX_CELLS = 1_000_000;
+    private static final int MAX_STATEMENTS = 1000;
+    private static final long MAX_DISK = 64 << 20;
 
-    private static final long MAX_BYTES = 64 << 20;
+    /** So many asynchronous statements can wait for their results to be collected. */
+    public static final int MAX_AWAITED = 10_000;
+
+    private static final long MAX_AWAITED_DISK = 8L << 30;
 
     /**
      * A statement that has ended.
      *
-     * @param result none if it failed, or if the result is no longer held
      * @param stamp of its commit, or else of its start
      */
-    public record Past(String queryId, @Nullable Rows result, long stamp) {}
+    public record Past(String queryId, long stamp) {}
 
     private final List<Past> latest = new ArrayList<>();
     private long forgotten;
-    /** The place of the oldest whose result is held. */
-    private int firstHeld;
 
-    private long cells;
-    private long bytes;
+    // Three budgets, so that a loop's own statements cannot push out the result that it is going through.
+    private final ResultCache recent = new ResultCache(MAX_STATEMENTS, MAX_DISK);
+    private final ResultCache scanned = new ResultCache(MAX_STATEMENTS, MAX_DISK);
+    private final ResultCache awaited = new ResultCache(MAX_AWAITED, MAX_AWAITED_DISK);
 
-    void add(Past statement) {
+    /** A result on disk costs nothing more while its reader has it open, and can be scanned until then. */
+    private final Map<String, Spool> open = new MapMaker().weakValues().makeMap();
+
+    /** @param result none if it failed */
+    void add(String queryId, @Nullable Rows result, long stamp) {
         if (latest.size() == MAX_STATEMENTS) {
-            if (firstHeld == 0) {
-                letGo();
-            }
             latest.remove(0);
-            firstHeld--;
             forgotten++;
         }
-        latest.add(statement);
-        spool(statement).ifPresent(Spool::hold);
-        count(statement, 1);
-        while (firstHeld < latest.size() - 1 && (cells > MAX_CELLS || bytes > MAX_BYTES)) {
-            letGo();
+        latest.add(new Past(queryId, stamp));
+        if (result != null) {
+            recent.put(queryId, result);
+            result.spool().filter(spool -> spool.diskBytes() > 0).ifPresent(spool -> open.put(queryId, spool));
         }
     }
 
-    /** A result on disk costs nothing more while its reader has it open, and can be scanned until then. */
-    private void letGo() {
-        Past old = latest.get(firstHeld);
-        count(old, -1);
-        spool(old).ifPresent(Spool::close);
-        Rows kept = spool(old)
-                .filter(Spool::onDisk)
-                .map(spool -> new Rows(spool.columns(), spool.values()))
-                .orElse(null);
-        latest.set(firstHeld++, new Past(old.queryId(), kept, old.stamp()));
+    /** Keeps a result that was just made until it is scanned, which is how drivers collect an asynchronous one. */
+    public void keepUntilScanned(String queryId) {
+        recent.get(queryId).ifPresent(rows -> awaited.put(queryId, rows));
+    }
+
+    /** The result, if it is still there. The caller must close its spool, if it has one. */
+    public Optional<Rows> scan(String queryId) {
+        String id = queryId.toLowerCase(Locale.ROOT);
+        Optional<Rows> result = recent.get(id)
+                .or(() -> scanned.get(id))
+                .or(() -> awaited.get(id))
+                .or(() -> Optional.ofNullable(open.get(id)).map(spool -> new Rows(spool.columns(), spool.values())))
+                .filter(rows -> rows.spool().map(Spool::hold).orElse(true));
+        result.ifPresent(rows -> scanned.put(id, rows));
+        awaited.remove(id);
+        return result;
     }
 
     void clear() {
-        while (firstHeld < latest.size()) {
-            letGo();
-        }
-    }
-
-    private void count(Past statement, int sign) {
-        Rows rows = statement.result();
-        if (rows != null) {
-            cells += (long) sign * rows.values().size() * rows.columns().size();
-            bytes += sign * rows.spool().map(Spool::bytes).orElse(0L);
-        }
-    }
-
-    private static Optional<Spool> spool(Past statement) {
-        return Optional.ofNullable(statement.result()).flatMap(Rows::spool);
+        List.of(recent, scanned, awaited).forEach(ResultCache::clear);
     }
 
     /** Counts from 1 for the session's first statement, or from -1 for its last. */

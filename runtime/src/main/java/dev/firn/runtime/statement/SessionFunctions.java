@@ -1,6 +1,6 @@
 package dev.firn.runtime.statement;
 
-import dev.firn.persistence.arrow.Spool;
+
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
@@ -97,23 +97,17 @@ final class SessionFunctions {
         return Plan.Scan.of(source, result(context, queryId).columns());
     }
 
-    private static boolean hold(Context context, Spool spool) {
-        boolean held = spool.hold();
-        if (held) {
-            context.atEnd(spool::close);
-        }
-        return held;
-    }
+
 
     private static Rows result(Context context, String queryId) {
-        return context.session()
+        Rows rows = context.session()
                 .past()
-                .byId(queryId)
-                .map(PastStatements.Past::result)
-                .filter(rows -> rows.spool().map(spool -> hold(context, spool)).orElse(true))
+                .scan(queryId)
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NOT_FOUND,
                         "Statement " + queryId + " has no result to scan: it failed, ran in another session, or is too"
                                 + " old. Run it again."));
+        rows.spool().ifPresent(spool -> context.atEnd(spool::close));
+        return rows;
     }
 }

@@ -91,6 +91,15 @@ final class Peer {
                 Protocol.object().put("sqlText", sql));
     }
 
+    /** Runs it as a driver's asynchronous call does, and waits for its end without reading its answer. */
+    JsonNode detach(String sql) {
+        JsonNode started = post(
+                "/queries/v1/query-request?requestId=" + UUID.randomUUID(),
+                Protocol.object().put("sqlText", sql).put("asyncExec", true));
+        rows("COMMIT");
+        return started;
+    }
+
     JsonNode await(JsonNode started) {
         return json(send("/queries/" + started.at("/data/queryId").asText() + "/result", null));
     }

@@ -359,6 +359,38 @@ class ServerTest {
     }
 
     @Test
+    void aCursorOutlastsHoursAndManyRequestsOfItsSession() {
+        Peer peer = admin();
+        JsonNode cursor = peer.run(MANY);
+        JsonNode detached = peer.detach("SELECT 7");
+        JsonNode failed = peer.detach("SELECT nothing");
+        for (int i = 0; i <= 1000; i++) {
+            peer.rows("COMMIT");
+        }
+        assertThat(peer.await(detached).at("/data/rowset/0/0").asText()).isEqualTo("7");
+        assertThat(peer.await(failed).path("message").asText()).contains("Invalid identifier");
+        assertThat(peer.rows("SELECT * FROM TABLE(RESULT_SCAN('" + detached.at("/data/queryId").asText() + "'))"))
+                .isEqualTo("[[\"7\"]]");
+
+        pass(Duration.ofHours(3));
+        assertThat(peer.fetch(cursor, cursor.at("/data/chunks/0"))).isEqualTo(200);
+    }
+
+    @Test
+    void anUnreadResultGivesWayOnlyOnceNobodyAsksForIt() {
+        Peer peer = admin();
+        JsonNode abandoned = peer.run(MANY);
+        pass(Duration.ofMinutes(40));
+        peer.await(abandoned);
+        pass(Duration.ofMinutes(40));
+        assertRefused(admin().run(MANY), ErrorCode.LIMIT_EXCEEDED, "limits.retained-results");
+
+        pass(Duration.ofMinutes(40));
+        assertThat(admin().run(MANY).path("success").asBoolean()).isTrue();
+        assertThat(peer.fetch(abandoned, abandoned.at("/data/chunks/0"))).isEqualTo(404);
+    }
+
+    @Test
     void fileLocationsReachOnlyTheOfferedFolders() throws IOException {
         Path offered = folder.resolve("offered");
         Path other = Files.createDirectory(folder.resolve("offered-not"));

@@ -14,10 +14,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+
+
+
+
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,9 +27,6 @@ import org.slf4j.LoggerFactory;
 public final class ClientSession {
     private static final Logger LOG = LoggerFactory.getLogger(ClientSession.class);
 
-    /** So many of the latest requests are recognized when they are sent again. */
-    private static final int REMEMBERED = 1000;
-
     private record Waiting(Job job, JsonNode request) {}
 
     final Tokens tokens;
@@ -38,7 +35,7 @@ public final class ClientSession {
     private final Connection connection;
     private final Uploaded uploaded;
     private final Runner runner;
-    private final Map<String, Job> jobs = new LinkedHashMap<>();
+    private final RememberedJobs jobs;
     private final Deque<Waiting> waiting = new ArrayDeque<>();
     private @Nullable Job running;
     private volatile Instant heard;
@@ -49,6 +46,7 @@ public final class ClientSession {
         this.all = all;
         this.identity = Internals.session(connection).identity();
         this.connection = connection;
+        this.jobs = new RememberedJobs(all.results);
         this.tokens = new Tokens(id());
         this.uploaded = new Uploaded(all.folder.resolve("uploads-" + id()));
         this.runner = new Runner(connection, application, all.results, uploaded, other -> all.cancelAll(this, other));
@@ -101,9 +99,9 @@ public final class ClientSession {
 
     /** Starts or queues a request. One that was sent before gives its first job again, and does not run twice. */
     public synchronized Job submit(String requestId, JsonNode request) {
-        Job known = jobs.get(requestId);
-        if (known != null) {
-            return known;
+        Optional<Job> known = jobs.byRequestId(requestId);
+        if (known.isPresent()) {
+            return known.get();
         } else if (closed) {
             throw ClientSessions.gone();
         }
@@ -119,14 +117,7 @@ public final class ClientSession {
 
     private Job remember(String requestId, boolean detached) {
         Job job = new Job(requestId, detached);
-        jobs.put(requestId, job);
-        for (Iterator<Job> oldest = jobs.values().iterator(); jobs.size() > REMEMBERED && oldest.hasNext(); ) {
-            Job old = oldest.next();
-            if (old.ended()) {
-                oldest.remove();
-                old.resultIds().forEach(all.results::drop);
-            }
-        }
+        jobs.add(job);
         return job;
     }
 
@@ -155,13 +146,10 @@ public final class ClientSession {
 
     /** The job with this query id, or the one of which it is a part. */
     public synchronized Job job(String queryId) {
-        return jobs.values().stream()
-                .filter(job -> job.resultIds().contains(queryId))
-                .findFirst()
+        return jobs.byQueryId(queryId)
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NOT_FOUND,
-                        "Statement " + Values.quote(queryId) + " is not one of this session's latest " + REMEMBERED
-                                + "."));
+                        "Statement " + Values.quote(queryId) + " did not run in this session, or is too old."));
     }
 
     public HeldResult result(String queryId) {
@@ -174,12 +162,7 @@ public final class ClientSession {
 
     /** A cancellation can overtake its request, which then fails on arrival. */
     public synchronized void cancelRequest(String requestId) {
-        Job job = jobs.get(requestId);
-        if (job == null) {
-            endUnstarted(remember(requestId, false));
-        } else {
-            cancel(job);
-        }
+        jobs.byRequestId(requestId).ifPresentOrElse(this::cancel, () -> endUnstarted(remember(requestId, false)));
     }
 
     public synchronized void cancel(Job job) {
@@ -195,7 +178,7 @@ public final class ClientSession {
     }
 
     synchronized void cancelAll() {
-        List.copyOf(jobs.values()).stream().filter(job -> !job.ended()).forEach(this::cancel);
+        jobs.unfinished().forEach(this::cancel);
     }
 
     /** Whether stopping now would cost the client some work. */
@@ -209,9 +192,7 @@ public final class ClientSession {
         if (silence.compareTo(all.limits.abandonedAfter()) < 0) {
             return false;
         }
-        List.copyOf(jobs.values()).stream()
-                .filter(job -> !job.ended() && !job.detached())
-                .forEach(this::cancel);
+        jobs.unfinished().stream().filter(job -> !job.detached()).forEach(this::cancel);
         return running == null && (inTransaction || silence.compareTo(all.limits.sessionTimeout()) >= 0);
     }
 
@@ -237,7 +218,7 @@ public final class ClientSession {
             LOG.warn("Session {} did not close cleanly", id(), e);
         }
         synchronized (this) {
-            jobs.values().forEach(job -> job.resultIds().forEach(all.results::drop));
+            jobs.dropAllResults();
         }
         uploaded.discardAll();
     }

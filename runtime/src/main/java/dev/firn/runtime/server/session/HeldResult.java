@@ -21,7 +21,7 @@ public final class HeldResult {
 
     final int size;
     final List<Chunk> chunks;
-    final Instant made;
+    private volatile Instant used;
     private @Nullable String data;
     private @Nullable Path parked;
     private volatile boolean replied;
@@ -31,7 +31,7 @@ public final class HeldResult {
         this.data = data;
         this.size = data.length();
         this.chunks = List.copyOf(chunks);
-        this.made = made;
+        this.used = made;
     }
 
     /** A JSON object. Asking for it counts as its delivery. */
@@ -45,10 +45,25 @@ public final class HeldResult {
         }
     }
 
-    /** Moves the reply's data out of memory. */
+    /** Moves the reply's data out of memory. If that fails the data is lost, but the chunks are not. */
     synchronized void park(Path file) throws IOException {
-        parked = Files.writeString(file, requireNonNull(data));
+        String leaving = requireNonNull(data);
         data = null;
+        parked = file;
+        try {
+            Files.writeString(file, leaving);
+        } catch (IOException e) {
+            Scratch.delete(file);
+            throw e;
+        }
+    }
+
+    void useAt(Instant now) {
+        used = now;
+    }
+
+    boolean unusedSince(Instant time) {
+        return used.isBefore(time);
     }
 
     synchronized Optional<Path> parked() {

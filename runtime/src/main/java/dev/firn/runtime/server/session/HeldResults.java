@@ -1,4 +1,5 @@
 package dev.firn.runtime.server.session;
+import java.util.function.Predicate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.planner.error.ErrorCode;
@@ -25,8 +26,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The results that a server keeps, by query id. To make room it drops those that were delivered, oldest first, and it
- * refuses a new result rather than drop one that its client has yet to read.
+ * The results that a server keeps, by query id. Time alone ends only those that were delivered. To make room it drops
+ * those, and then the ones that nobody has asked for in a long while: the protocol has no way to close a cursor. It
+ * refuses a new result rather than drop any other.
  */
 final class HeldResults {
     private static final Logger LOG = LoggerFactory.getLogger(HeldResults.class);
@@ -128,8 +130,7 @@ final class HeldResults {
         try {
             result.park(folder.resolve(queryId));
         } catch (IOException e) {
-            LOG.warn("The result of {} could not be kept", queryId, e);
-            drop(queryId);
+            LOG.warn("The reply to {} could not be kept", queryId, e);
         }
     }
 
@@ -145,18 +146,35 @@ final class HeldResults {
     }
 
     private void makeRoom(long more) {
+        makeRoom(more, HeldResult::delivered);
+        makeRoom(more, this::idle);
+    }
+
+    private void makeRoom(long more, Predicate<HeldResult> dispensable) {
         Iterator<Map.Entry<String, HeldResult>> oldest = held.entrySet().iterator();
         while (oldest.hasNext() && bytes + more > limits.resultBytes()) {
             Map.Entry<String, HeldResult> entry = oldest.next();
-            if (entry.getValue().delivered()) {
+            if (dispensable.test(entry.getValue())) {
                 free(entry.getKey(), entry.getValue());
                 oldest.remove();
             }
         }
     }
 
+    private boolean idle(HeldResult result) {
+        return result.unusedSince(clock.instant().minus(limits.resultLife()));
+    }
+
+    /** For a client, and so it counts as a use. */
     synchronized Optional<HeldResult> find(String queryId) {
-        return Optional.ofNullable(held.get(queryId));
+        Optional<HeldResult> result = Optional.ofNullable(held.get(queryId));
+        result.ifPresent(found -> found.useAt(clock.instant()));
+        return result;
+    }
+
+    /** The result, if its client has yet to get all of it. */
+    synchronized Optional<HeldResult> unread(String queryId) {
+        return Optional.ofNullable(held.get(queryId)).filter(result -> !result.delivered());
     }
 
     synchronized void drop(String queryId) {
@@ -164,14 +182,13 @@ final class HeldResults {
     }
 
     synchronized void expire() {
-        Instant oldest = clock.instant().minus(limits.resultLife());
-        Lists.filter(held.entrySet(), entry -> entry.getValue().made.isBefore(oldest))
+        Lists.filter(held.entrySet(), entry -> entry.getValue().delivered() && idle(entry.getValue()))
                 .forEach(entry -> drop(entry.getKey()));
     }
 
     /** Whether some client is part of the way through a result. */
     synchronized boolean beingRead() {
-        return held.values().stream().anyMatch(HeldResult::partlyDelivered);
+        return held.values().stream().anyMatch(result -> result.partlyDelivered() && !idle(result));
     }
 
     private void free(String queryId, HeldResult result) {

@@ -144,6 +144,9 @@ final class Runner {
         try (Result result = values.batch()
                 ? connection.executeBatch(sql, values.rows())
                 : connection.execute(sql, values.first())) {
+            if (job.detached()) {
+                session.past().keepUntilScanned(id);
+            }
             List<Field> columns = RowTypes.fields(result.columns());
             int type = StatementTypes.of(job.statement(), columns);
             boolean query = type == StatementTypes.SELECT;

@@ -42,6 +42,7 @@ class HeldResultsTest {
         now.set(Instant.EPOCH.plus(hour).plusSeconds(1));
         results.expire();
         assertThat(results.find("q39")).isEmpty();
-        assertThat(folder).isEmptyDirectory();
+        assertThat(folder.resolve("q1")).doesNotExist();
+        assertThat(results.find("q2")).isPresent();
     }
 }
