@@ -2,7 +2,7 @@ import { h, isValidElement } from "preact";
 
 /** @typedef {import("preact").ComponentChildren} Children */
 /** @typedef {Record<string, any>} Row a row of a query, by column name in lower case */
-/** @typedef {{rows: Row[], error?: string}} Section a part of a page, which the role may have been refused */
+/** @typedef {{rows: Row[], cut?: boolean, error?: string}} Section a part of a page, which the role may have been refused */
 
 /**
  * An element. Text among its children is always text, never markup.

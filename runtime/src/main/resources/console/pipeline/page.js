@@ -93,6 +93,7 @@ export function Pipeline({ focus }) {
       "section",
       counts(items, health, setHealth),
       problem && notice("bad", problem),
+      data.notices.map((/** @type {string} */ text) => notice("paused", text)),
       layout && items.length > 0
         ? h(Canvas, {
             key: `${focus} ${schema}`,

@@ -94,8 +94,7 @@ export function Table({ name }) {
       "div.card",
       el("header", el("h2", "Lag against target"), choice(RANGES, minutes, setMinutes)),
       h(LagChart, { lags: data.lags.rows, state, minutes }),
-      data.lags.rows.length >= data.limit * 0.9 &&
-        el("footer.quiet", `At most the latest ${count(data.limit)} refreshes.`),
+      data.lags.cut && el("footer.quiet", `Only the latest ${count(data.limit)} refreshes.`),
     ),
     el(
       "div.card",

@@ -57,6 +57,7 @@ export function refreshes(section) {
       ],
       "No refresh to show.",
     ),
+    (section.cut || section.rows.length === 100) && el("footer.quiet", "Older refreshes are left out."),
     section.rows.length > 0 &&
       el(
         "footer.buttons",

@@ -23,7 +23,7 @@ final class Lag {
     private double[] totals() {
         return numbers("""
                 SELECT SUM(time_above_target_lag_sec), COUNT(*)
-                FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES(RESULT_LIMIT => 10000)) WHERE target_lag_sec IS NOT NULL""");
+                FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES()) WHERE target_lag_sec IS NOT NULL""");
     }
 
     /** The share of the time within budget, and percentiles of the peaks, which the lag reaches as a refresh ends. */

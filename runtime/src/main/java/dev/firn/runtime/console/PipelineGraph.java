@@ -1,4 +1,5 @@
 package dev.firn.runtime.console;
+import java.util.ArrayList;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -21,6 +22,8 @@ final class PipelineGraph {
     private final Set<List<String>> edges = new TreeSet<>(
             Comparator.comparing((List<String> edge) -> edge.get(0)).thenComparing(edge -> edge.get(1)));
 
+    private final List<String> notices = new ArrayList<>();
+
     private PipelineGraph() {}
 
     static JsonNode of(UserSql sql) {
@@ -37,7 +40,7 @@ final class PipelineGraph {
                 SELECT name, schema_name, database_name, lag_sec, target_lag_sec, target_lag_type, state, scheduling_state,
                        last_completed_refresh_state, last_completed_refresh_state_message, executing_refresh_query_id,
                        time_within_target_lag_ratio, refresh_mode, warehouse, row_count
-                FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES(RESULT_LIMIT => 10000))""").forEach(table -> add("DYNAMIC_TABLE", table));
+                FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES())""").forEach(table -> add("DYNAMIC_TABLE", table));
         for (JsonNode table : sql.rows("SHOW TABLES IN ACCOUNT")) {
             if (table.path("is_dynamic").asText().equals("N")) {
                 add("TABLE", table);
@@ -87,14 +90,20 @@ final class PipelineGraph {
     }
 
     /** The error of each task whose latest run failed, by qualified name. */
-    private static Map<String, JsonNode> failures(UserSql sql) {
+    private Map<String, JsonNode> failures(UserSql sql) {
         Map<String, JsonNode> failures = new HashMap<>();
-        sql.rows("""
+        ObjectNode runs = sql.section("""
                 SELECT database_name, schema_name, name, error_message
                 FROM TABLE(INFORMATION_SCHEMA.TASK_HISTORY(RESULT_LIMIT => 2000))
                 WHERE completed_time IS NOT NULL AND state <> 'SKIPPED'
                 QUALIFY ROW_NUMBER() OVER (PARTITION BY database_name, schema_name, name ORDER BY completed_time DESC) = 1
-                    AND state LIKE 'FAILED%'""").forEach(run -> failures.put(qualified(run, "", "name"), run.path("error_message")));
+                    AND state LIKE 'FAILED%'""");
+        runs.path("rows").forEach(run -> failures.put(qualified(run, "", "name"), run.path("error_message")));
+        if (runs.has("error")) {
+            notices.add("Failed tasks are not marked. " + runs.path("error").asText());
+        } else if (runs.path("cut").asBoolean()) {
+            notices.add("A task is marked as failing only if its last run is among the latest 2,000 of all tasks.");
+        }
         return failures;
     }
 
@@ -133,6 +142,7 @@ final class PipelineGraph {
                 .removeIf(node ->
                         node.getValue().path("kind").asText().equals("TABLE") && !linked.contains(node.getKey()));
         ObjectNode graph = Protocol.object();
+        notices.forEach(graph.putArray("notices")::add);
         graph.putArray("nodes").addAll(nodes.values());
         return graph.set("edges", Protocol.JSON.valueToTree(edges));
     }

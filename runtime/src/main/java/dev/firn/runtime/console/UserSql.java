@@ -1,4 +1,5 @@
 package dev.firn.runtime.console;
+import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -51,11 +52,11 @@ final class UserSql implements AutoCloseable {
         }
     }
 
-    /** A part of a page that can be refused alone: its {@code rows}, and an {@code error} if it was. */
+    /** A part of a page that can be refused alone: its {@code rows}, whether a limit {@code cut} them, and an {@code error} if it was. */
     ObjectNode section(String sql, Object... parameters) {
         ObjectNode section = Protocol.object();
-        try {
-            section.set("rows", rows(sql, parameters));
+        try (Result result = connection.execute(sql, parameters)) {
+            section.put("cut", result.notices().stream().anyMatch(RowLimit::tellsOfCut)).set("rows", json(result));
         } catch (FirnException e) {
             section.put("error", message(e)).putArray("rows");
         }

@@ -1,4 +1,5 @@
 package dev.firn.runtime.dynamic;
+import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -51,7 +52,9 @@ final class GraphHistory {
     static Map<String, List<GraphChange>> changes(Context context, long since, List<Observed> tables) {
         long start =
                 tables.stream().mapToLong(table -> table.object().createdOn()).reduce(since, Math::min);
-        return context.node().histories().read(GraphChange.LOG, start, change -> true, Arguments.VIEW_LIMIT).stream()
+        RowLimit limit = RowLimit.greatest(context);
+        List<GraphChange> found = context.node().histories().read(GraphChange.LOG, start, change -> true, limit.toRead());
+        return limit.cut(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY, found).stream()
                 .sorted(Comparator.comparingLong(GraphChange::at).reversed())
                 .collect(Collectors.groupingBy(GraphChange::table));
     }

@@ -1,4 +1,5 @@
 package dev.firn.runtime.dynamic;
+import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -49,8 +50,8 @@ final class RefreshRows {
 
     static Rows rows(Context context, Map<String, Object> given) {
         Arguments arguments = new Arguments(context, given);
-        List<Entry> entries = newest(arguments);
-        arguments.noteRows(entries.size());
+        RowLimit limit = arguments.historyLimit();
+        List<Entry> entries = limit.cut(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY, newest(arguments, limit.toRead()));
         Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.columns());
         RefreshRows writer = new RefreshRows(arguments, entries);
         entries.forEach(entry -> writer.add(rows, entry.table(), entry.refresh()));
@@ -58,9 +59,9 @@ final class RefreshRows {
     }
 
     /** Reads the tables that were busy last first, and of each only as much as can still be among the newest. */
-    private static List<Entry> newest(Arguments arguments) {
+    private static List<Entry> newest(Arguments arguments, int limit) {
         Context context = arguments.context();
-        int limit = arguments.limit();
+        
         Optional<Long> end = arguments.instant("DATA_TIMESTAMP_END").or(() -> arguments.instant("DATE_RANGE_END"));
         long start = arguments
                 .instant("DATA_TIMESTAMP_START")

@@ -1,4 +1,5 @@
 package dev.firn.runtime.dynamic;
+import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.actors.protocol.DynamicTableStatus;
@@ -50,22 +51,22 @@ final class TableStates {
 
     private List<Observed> chosen() {
         List<CatalogObject> tables = Monitored.named(arguments);
-        int limit = arguments.limit();
+        Optional<RowLimit> limit = arguments.resultLimit();
         if (arguments.flag("INCLUDE_CONNECTED")) {
-            if (arguments.text("NAME").isEmpty() || arguments.given().containsKey("RESULT_LIMIT")) {
+            if (arguments.text("NAME").isEmpty() || limit.isPresent()) {
                 throw Arguments.invalid("INCLUDE_CONNECTED needs NAME, and excludes RESULT_LIMIT.");
             }
             Set<String> connected = graph.connected(Lists.map(tables, CatalogObject::id));
             tables = Lists.filter(Monitored.all(arguments), table -> connected.contains(table.id()));
-            limit = Integer.MAX_VALUE;
+            
         }
-        return Observed.all(context, tables).stream()
+        List<Observed> found = Observed.all(context, tables).stream()
                 .sorted(Comparator.comparingInt(
                         table -> Optional.ofNullable(table.status().last())
                                 .map(last -> URGENCY.indexOf(last.state()))
                                 .orElse(URGENCY.size())))
-                .limit(limit)
                 .toList();
+        return limit.map(given -> given.cut(VirtualTable.DYNAMIC_TABLES, found)).orElse(found);
     }
 
     private void add(Rows.Builder rows, Observed table) {
@@ -131,6 +132,9 @@ final class TableStates {
                         0,
                         refresh -> refresh.dataTimestamp() >= start,
                         MAX_MEASURED_REFRESHES);
+        if (refreshes.size() == MAX_MEASURED_REFRESHES) {
+            context.notice("Lags are measured over a table's newest " + MAX_MEASURED_REFRESHES + " refreshes.");
+        }
         Lags lags = Lags.NONE;
         for (int i = refreshes.size() - 1; i >= 0; i--) {
             lags = lags.plus(refreshes.get(i));

@@ -1,4 +1,5 @@
 package dev.firn.runtime.load;
+import dev.firn.runtime.metadata.RowLimit;
 
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.persistence.stage.copy.FileReport;
@@ -95,6 +96,7 @@ final class CopyHistory {
                         .id());
         Optional<Long> end = arguments.instant("END_TIME");
         long start = arguments.instant("START_TIME").orElse(arguments.startBefore(end, WINDOW));
+        RowLimit limit = RowLimit.greatest(context);
         List<Loaded> files = context.node()
                 .histories()
                 .read(
@@ -105,10 +107,9 @@ final class CopyHistory {
                                 && table.map(file.table()::equals).orElse(true)
                                 && arguments.isOwnAccount(file.account())
                                 && arguments.sees(file.table()),
-                        Arguments.VIEW_LIMIT);
-        arguments.noteRows(files.size());
+                        limit.toRead());
         Rows.Builder rows = new Rows.Builder(VirtualTable.COPY_HISTORY.columns());
-        for (Loaded file : files) {
+        for (Loaded file : limit.cut(VirtualTable.COPY_HISTORY, files)) {
             Optional<FirstError> error = Optional.ofNullable(file.error());
             List<String> path = context.catalog()
                     .byId(file.table())

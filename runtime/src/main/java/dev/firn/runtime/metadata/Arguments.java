@@ -16,11 +16,10 @@ import java.util.concurrent.TimeUnit;
 
 /** The arguments of a monitoring function, and what its caller may see. Arguments that are NULL are absent. */
 public record Arguments(Context context, Map<String, Object> given) {
-    /** The most rows that a view of a history gives: its newest. */
-    public static final int VIEW_LIMIT = 100_000;
-
     private static final int STANDARD_LIMIT = 100;
     private static final int GREATEST_LIMIT = 10_000;
+    private static final String RAISE_LIMIT =
+            "Narrow it by the function's arguments, or raise RESULT_LIMIT, which goes up to " + GREATEST_LIMIT + ".";
 
     /** Whether it is read as a view, which has no arguments and none of the function's defaults. */
     public boolean isView() {
@@ -79,23 +78,21 @@ public record Arguments(Context context, Map<String, Object> given) {
         return isView() ? 0 : end.orElse(context.startedAt()) - TimeUnit.MICROSECONDS.convert(window);
     }
 
-    /** RESULT_LIMIT. */
-    public int limit() {
+    /** The RESULT_LIMIT, if one was given. */
+    public Optional<RowLimit> resultLimit() {
         if (!(given.get("RESULT_LIMIT") instanceof BigDecimal limit)) {
-            return isView() ? VIEW_LIMIT : STANDARD_LIMIT;
+            return Optional.empty();
         }
         if (limit.signum() <= 0 || limit.compareTo(BigDecimal.valueOf(GREATEST_LIMIT)) > 0) {
             throw invalid("RESULT_LIMIT must be from 1 to " + GREATEST_LIMIT + ", not " + limit + ".");
         }
-        return limit.intValue();
+        return Optional.of(new RowLimit(context, limit.intValue(), RAISE_LIMIT));
     }
 
-    /** Says so if a view has reached its limit. */
-    public void noteRows(int rows) {
-        if (isView() && rows >= VIEW_LIMIT) {
-            context.notice(
-                    "The view has only its newest " + VIEW_LIMIT + " rows. Its table function takes a range of time.");
-        }
+    /** For a history whose function takes RESULT_LIMIT. */
+    public RowLimit historyLimit() {
+        return resultLimit()
+                .orElse(isView() ? RowLimit.greatest(context) : new RowLimit(context, STANDARD_LIMIT, RAISE_LIMIT));
     }
 
     /** Whether the argument is absent, or names the last one to three parts of the path, in any case. */

@@ -54,7 +54,8 @@ public final class QueryHistory {
         handlers.virtualTable(table.name(), (context, given) -> {
             Arguments arguments = new Arguments(context, given);
             Rows.Builder rows = new Rows.Builder(table.columns());
-            find(arguments, selection.apply(arguments).and(visible(arguments)))
+            RowLimit limit = arguments.historyLimit();
+            limit.cut(table, find(arguments, selection.apply(arguments).and(visible(arguments)), limit.toRead()))
                     .forEach(query -> add(rows, query, context.startedAt()));
             return rows.build();
         });
@@ -80,10 +81,10 @@ public final class QueryHistory {
         };
     }
 
-    private static List<QueryRecord> find(Arguments arguments, Predicate<QueryRecord> selected) {
+    private static List<QueryRecord> find(Arguments arguments, Predicate<QueryRecord> selected, int limit) {
         Optional<Long> end = arguments.instant("END_TIME_RANGE_END");
         long start = arguments.instant("END_TIME_RANGE_START").orElse(arguments.startBefore(end, WINDOW));
-        int limit = arguments.limit();
+        
         Set<String> seen = new HashSet<>();
         // Only the last report of a statement counts.
         Predicate<QueryRecord> wanted = query -> {
@@ -93,13 +94,12 @@ public final class QueryHistory {
                     && query.at() >= start
                     && query.at() <= end.orElse(Long.MAX_VALUE);
         };
-        List<QueryRecord> found = Stream.of(QueryRecord.STATEMENTS, QueryRecord.REFRESHES)
+        return Stream.of(QueryRecord.STATEMENTS, QueryRecord.REFRESHES)
                 .flatMap(log -> arguments.context().node().histories().read(log, start, wanted, limit).stream())
                 .sorted(Comparator.comparingLong(QueryRecord::at).reversed())
                 .limit(limit)
                 .toList();
-        arguments.noteRows(found.size());
-        return found;
+        
     }
 
     private static void add(Rows.Builder rows, QueryRecord query, long now) {

@@ -1,4 +1,5 @@
 package dev.firn.runtime.task;
+import dev.firn.runtime.metadata.RowLimit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -133,10 +134,10 @@ final class TaskHistory {
     /** Newest first. The actors are asked before the log is read, so that a run which ends meanwhile is not missed. */
     private List<TaskRun> runs() {
         boolean view = arguments.coversAccount();
-        int limit = arguments.limit();
-        long from = Math.max(
-                arguments.instant("SCHEDULED_TIME_RANGE_START").orElse(0L),
-                view ? 0 : context.startedAt() - Clock.micros(Duration.ofDays(7)));
+        RowLimit limit = arguments.historyLimit();
+        long from = arguments
+                .instant("SCHEDULED_TIME_RANGE_START")
+                .orElse(view ? 0 : context.startedAt() - Clock.micros(Duration.ofDays(7)));
         long until = arguments.instant("SCHEDULED_TIME_RANGE_END").orElse(Long.MAX_VALUE);
         Predicate<TaskRun> wanted = run -> run.subject() != null
                 && run.occasion().scheduledAt() >= from
@@ -157,16 +158,15 @@ final class TaskHistory {
                         kind == ObjectKind.ALERT ? TaskRun.ALERTS : TaskRun.TASKS,
                         from,
                         run -> wanted.test(run) && runs.putIfAbsent(run.id(), run) == null,
-                        limit);
-        arguments.noteRows(runs.size());
-        return Stream.concat(
+                        limit.toRead());
+        List<TaskRun> found = Stream.concat(
                         open.stream().filter(run -> !view && wanted.test(run) && !runs.containsKey(run.id())),
                         runs.values().stream())
                 .sorted(Comparator.comparingLong((TaskRun run) -> run.occasion().scheduledAt())
                         .thenComparingLong(run -> Objects.requireNonNullElse(run.startedAt(), 0L))
                         .reversed())
-                .limit(limit)
                 .toList();
+        return limit.cut(kind == ObjectKind.ALERT ? VirtualTable.ALERT_HISTORY : VirtualTable.TASK_HISTORY, found);
     }
 
     /** The runs that have not ended, of the graphs that hold any task asked about. */

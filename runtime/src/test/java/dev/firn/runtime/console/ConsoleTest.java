@@ -170,4 +170,16 @@ class ConsoleTest {
                 .contains("must join");
         assertThat(call("layout", "{").path("message").asText()).contains("not JSON");
     }
+
+    @Test
+    void aPageSaysWhenItsHistoryIsCut() throws IOException {
+        sql.executeScript("CREATE TABLE moon (n INT); CREATE DYNAMIC TABLE tides TARGET_LAG = DOWNSTREAM AS SELECT n FROM moon");
+        String page = "table?name=FIRN.PUBLIC.TIDES&minutes=5&all=true";
+        assertThat(call(page, null).at("/refreshes/cut").asText()).isEqualTo("false");
+        for (int i = 0; i < 100; i++) {
+            sql.execute("ALTER DYNAMIC TABLE tides REFRESH");
+        }
+        assertThat(call(page, null).at("/refreshes/cut").asText()).isEqualTo("true");
+        sql.execute("DROP DYNAMIC TABLE tides");
+    }
 }
