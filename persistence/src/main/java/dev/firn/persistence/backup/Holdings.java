@@ -31,14 +31,22 @@ public record Holdings(Journal journal, Store store, Path root) {
     public Copied backUpTo(Holdings empty) {
         check(empty);
         try (BackupHold hold = new BackupHold(journal)) {
-            return copy(empty, hold::renew);
+            return copy(empty, () -> {
+                new CopyMark(empty.journal).set();
+                hold.renew();
+            });
         }
     }
 
-    /** Copies these, which nothing is changing. */
-    public Copied restoreTo(Holdings empty) {
+    /**
+     * Copies these, which nothing is changing.
+     *
+     * @param replaces whether the copy takes the place of the original, and so needs no {@link CopyMark}
+     */
+    public Copied restoreTo(Holdings empty, boolean replaces) {
         check(empty);
-        return copy(empty, () -> {});
+        CopyMark mark = new CopyMark(empty.journal);
+        return copy(empty, replaces ? mark::clear : mark::set);
     }
 
     /** Refuses, before anything is written, what is not a whole of a known format, and a target in use. */
@@ -64,7 +72,7 @@ public record Holdings(Journal journal, Store store, Path root) {
     }
 
     /** The journal goes first, so that every file it names exists. The identity goes last, so that no node accepts a part. */
-    private Copied copy(Holdings target, Runnable confirm) {
+    private Copied copy(Holdings target, Runnable finish) {
         try {
             long events = journal.copyTo(target.journal, actor -> !actor.equals(BackupHold.REGISTER));
             long files = 0;
@@ -74,7 +82,7 @@ public record Holdings(Journal journal, Store store, Path root) {
                 files += size.isPresent() ? 1 : 0;
                 bytes += size.orElse(0);
             }
-            confirm.run();
+            finish.run();
             target.store.write(
                     target.root.resolve(Identity.FILE),
                     store.read(root.resolve(Identity.FILE)).orElseThrow());

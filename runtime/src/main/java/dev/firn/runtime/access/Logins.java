@@ -1,4 +1,5 @@
 package dev.firn.runtime.access;
+import dev.firn.runtime.session.Credential;
 
 import dev.firn.actors.client.Catalogs;
 import dev.firn.planner.catalog.Catalog;
@@ -29,25 +30,32 @@ public final class Logins {
     /**
      * The user's identity under its default role, or a LOGIN_FAILED that does not say what was wrong.
      *
-     * @param account drivers always send one, so a name that no account has means the first
+     * @param account none for the first
      */
     public Identity authenticate(@Nullable String account, String login, String password) {
         Catalog catalog = catalogs.current();
-        String home = account(catalog, Objects.requireNonNullElse(account, ""));
-        Optional<CatalogObject> user = UserKind.withLogin(catalog.unguardedIn(home), login);
+        Optional<CatalogObject> user = account(catalog, Objects.requireNonNullElse(account, ""))
+                .flatMap(home -> UserKind.withLogin(catalog.unguardedIn(home), login));
         Optional<Definition.User> details = user.map(UserKind::details).filter(found -> !found.disabled());
-        if (!Passwords.matches(
-                password, details.map(Definition.User::passwordHash).orElse(null))) {
-            throw new SqlException(ErrorCode.LOGIN_FAILED, "Incorrect username or password was specified.");
+        String hash = details.map(Definition.User::passwordHash).orElse(null);
+        if (!Passwords.matches(password, hash)) {
+            throw new SqlException(
+                    ErrorCode.LOGIN_FAILED, "Incorrect username or password was specified, or the wrong account.");
         }
         Map<String, String> options = details.orElseThrow().options();
         return new Identity(
                 Identity.Origin.LOGIN,
-                home,
-                user.orElseThrow().id(),
+                catalog.accountOf(user.orElseThrow()),
+ user.orElseThrow().id(),
+ new Credential(Objects.requireNonNull(hash)),
                 options.getOrDefault(UserKind.DEFAULT_ROLE, Roles.PUBLIC),
                 options.containsKey(UserKind.DEFAULT_SECONDARY_ROLES),
                 null);
+    }
+
+    /** Whether a login still stands, by what this node has last heard. It never blocks. */
+    public boolean isValid(Identity identity) {
+        return identity.isValidIn(catalogs.known());
     }
 
     /** The identity under the role that a login asks for, which must be one of the user's. */
@@ -84,13 +92,17 @@ public final class Logins {
                 .filter(user -> UserKind.details(user).passwordHash() == null);
     }
 
-    /** Drivers write the organization before a hyphen, and an underscore may be a hyphen too. */
-    private static String account(Catalog catalog, String given) {
+    /**
+     * Drivers write the organization before a hyphen, and an underscore may be a hyphen too. They always send a name, and
+     * make one up from the host if they must, so any will do while there is one account.
+     */
+    private static Optional<String> account(Catalog catalog, String given) {
+        if (given.isEmpty() || catalog.objects(ObjectKind.ACCOUNT).size() == 1) {
+            return Optional.of(Catalog.ACCOUNT);
+        }
         String name = given.toUpperCase(Locale.ROOT)
                 .replaceFirst("^" + Account.NAME + "[-.]", "")
                 .replace('-', '_');
-        return catalog.find(Catalog.DEPLOYMENT, ObjectKind.ACCOUNT, name)
-                .map(CatalogObject::id)
-                .orElse(Catalog.ACCOUNT);
+        return catalog.find(Catalog.DEPLOYMENT, ObjectKind.ACCOUNT, name).map(CatalogObject::id);
     }
 }

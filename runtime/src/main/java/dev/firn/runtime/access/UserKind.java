@@ -1,4 +1,5 @@
 package dev.firn.runtime.access;
+import dev.firn.runtime.session.Identity;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -84,7 +85,15 @@ final class UserKind implements KindHandler {
         Optional<String> kept = options.unsets(PASSWORD)
                 ? Optional.empty()
                 : Optional.ofNullable(details(user).passwordHash());
-        Optional<String> hash = options.take(PASSWORD).map(UserKind::hash).orElse(kept);
+        // A new hash ends the user's logins, which a script that sets the same password again should not do.
+        Optional<String> hash = options.take(PASSWORD)
+                .filter(password -> !isUnchanged(password, kept))
+                .map(UserKind::hash)
+                .orElse(kept);
+        Identity identity = context.session().identity();
+        if (identity.credential() != null && user.id().equals(identity.user())) {
+            hash.ifPresent(identity.credential()::extendTo);
+        }
         Definition.User changed = new Definition.User(hash.orElse(null), stored);
         String login = login(user.with(changed));
         if (withLogin(context.unguardedCatalog(), login)
@@ -94,6 +103,11 @@ final class UserKind implements KindHandler {
                     ErrorCode.ALREADY_EXISTS, "Another user logs in as '" + login + "'. Choose another LOGIN_NAME.");
         }
         return changed;
+    }
+
+    private static boolean isUnchanged(Option password, Optional<String> hash) {
+        return password.value() instanceof Option.Text text
+                && hash.filter(stored -> Passwords.matches(text.text(), stored)).isPresent();
     }
 
     /** Nothing for NULL. */

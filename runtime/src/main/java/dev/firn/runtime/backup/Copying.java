@@ -41,13 +41,13 @@ final class Copying {
         }
     }
 
-    Holdings.Copied restore(Path backup) {
+    Holdings.Copied restore(Path backup, boolean keepTasksRunning) {
         NodeConfig config = NodeConfig.read(file.read());
         requireJournal(NodeConfig.EMBEDDED, backup);
         requireApart(backup);
         try (DataFolder source = DataFolder.open(backup);
                 DataFolder target = DataFolder.open(data)) {
-            return with(NodeConfig.EMBEDDED, source.root(), from -> with(config, target.root(), from::restoreTo));
+            return with(NodeConfig.EMBEDDED, source.root(), from -> with(config, target.root(), to -> from.restoreTo(to, keepTasksRunning)));
         }
     }
 

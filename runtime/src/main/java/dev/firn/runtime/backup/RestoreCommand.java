@@ -1,4 +1,7 @@
 package dev.firn.runtime.backup;
+import dev.firn.runtime.node.RestoredTasks;
+import picocli.CommandLine.Option;
+import java.io.PrintWriter;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,12 +29,22 @@ public final class RestoreCommand implements Subcommand {
             description = "A folder that 'firn backup' made, or any data folder that is not in use.")
     private Path backup = Path.of("");
 
+    @Option(
+            names = "--keep-tasks-running",
+            description = "Do not suspend tasks and alerts. For a copy that takes the place of the original.")
+    private boolean keepTasksRunning;
+
     @Mixin
     private Copying copying = new Copying();
 
     @Override
     public Integer call() {
-        requireNonNull(spec).commandLine().getOut().println("Restored " + Copying.describe(copying.restore(backup)));
+        PrintWriter out = requireNonNull(spec).commandLine().getOut();
+        out.println("Restored " + Copying.describe(copying.restore(backup, keepTasksRunning)));
+        if (!keepTasksRunning) {
+            out.println("Its tasks and alerts are suspended, so that none acts beside the original's. "
+                    + RestoredTasks.ADVICE);
+        }
         return 0;
     }
 }

@@ -95,7 +95,7 @@ public final class ConsoleEndpoint implements Endpoint {
             }
             String call = request.method().value() + " " + path.substring(API.length());
             return switch (call) {
-                case "POST pass" -> Directives.complete(passes.issue(request));
+                case "POST pass" -> Directives.complete(passes.issue(request, caller));
                 case "POST layout" ->
                     Directives.extractStrictEntity(
                             FiniteDuration.create(30, TimeUnit.SECONDS),

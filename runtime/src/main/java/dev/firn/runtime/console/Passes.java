@@ -1,4 +1,8 @@
 package dev.firn.runtime.console;
+import java.util.UUID;
+import dev.firn.runtime.server.Caller;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -23,18 +27,15 @@ import java.util.stream.StreamSupport;
  */
 final class Passes {
     private static final Duration LIFE = Duration.ofHours(12);
-    private static final Pattern FORM = Pattern.compile("(\\d{1,12})-\\p{XDigit}{64}");
+    private static final int MAX_PASSES = 10_000;
 
-    private final HashFunction signature;
+    private final Cache<String, Caller> holders =
+            CacheBuilder.newBuilder().expireAfterWrite(LIFE).maximumSize(MAX_PASSES).build();
 
-    Passes() {
-        byte[] key = new byte[32];
-        new SecureRandom().nextBytes(key);
-        signature = Hashing.hmacSha256(key);
-    }
-
-    HttpResponse issue(HttpRequest request) {
-        return setting(request, pass(Instant.now().plus(LIFE).getEpochSecond()), LIFE);
+    HttpResponse issue(HttpRequest request, Caller caller) {
+        String pass = UUID.randomUUID().toString();
+        holders.put(pass, caller);
+        return setting(request, pass, LIFE);
     }
 
     static HttpResponse withdraw(HttpRequest request) {
@@ -58,17 +59,11 @@ final class Passes {
     }
 
     private boolean isValid(String pass) {
-        Matcher parts = FORM.matcher(pass);
-        return parts.matches()
-                && Long.parseLong(parts.group(1)) > Instant.now().getEpochSecond()
-                && MessageDigest.isEqual(
-                        pass.getBytes(UTF_8),
-                        pass(Long.parseLong(parts.group(1))).getBytes(UTF_8));
+        Caller holder = holders.getIfPresent(pass);
+        return holder != null && holder.isValid();
     }
 
-    private String pass(long expiry) {
-        return expiry + "-" + signature.hashLong(expiry);
-    }
+
 
     /** The nodes of a local cluster differ only in their ports. */
     private static String name(HttpRequest request) {

@@ -1,4 +1,5 @@
 package dev.firn.runtime.node;
+import dev.firn.persistence.backup.CopyMark;
 
 import static java.util.Objects.requireNonNull;
 
@@ -121,6 +122,11 @@ public final class Deployment implements AutoCloseable {
             journal.close();
             throw e;
         }
+    }
+
+    /** Of the journal that the node has opened. */
+    CopyMark copyMark() {
+        return new CopyMark(requireNonNull(opened));
     }
 
     NodeSettings nodeSettings() {

@@ -85,6 +85,7 @@ public final class Engine implements AutoCloseable {
             if (engine.node.catalogs().current().version() == 0) {
                 engine.node.catalogs().update(catalog -> Account.furnish(catalog, now));
             }
+            RestoredTasks.suspend(engine.node, engine.deployment.copyMark());
             return engine;
         } catch (RuntimeException e) {
             if (engine == null) {

@@ -19,6 +19,11 @@ public final class Caller {
         return identity;
     }
 
+    /** Whether the user could still log in as for this request. It never blocks. */
+    public boolean isValid() {
+        return Internals.logins(firn).isValid(identity);
+    }
+
     /** A new session as this user, under their default role. Close it. */
     public Connection connect() {
         return Internals.connect(firn, identity);

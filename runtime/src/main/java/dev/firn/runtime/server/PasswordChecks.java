@@ -38,15 +38,19 @@ final class PasswordChecks implements AutoCloseable {
     private static final int MAX_WAITING = 256;
     private static final int MAX_NAME = 255;
 
-    /** A browser or a scraper sends its password with every request. So long, the last check stands. */
-    private static final Duration TRUSTED = Duration.ofSeconds(30);
+    /** How soon HTTP Basic follows a user's new default role or login name. */
+    private static final Duration REMEMBERED = Duration.ofSeconds(30);
+
 
     private final Logins logins;
     private final Throttle throttle;
     private final HashFunction digest = Hashing.hmacSha256(new SecureRandom().generateSeed(32));
+    
+    /** A browser or a scraper sends its password with every request. A check stands while the password does. */
     private final Map<HashCode, Identity> checked = CacheBuilder.newBuilder()
-            .expireAfterWrite(TRUSTED)
+            
             .maximumSize(1000)
+            .expireAfterWrite(REMEMBERED)
             .<HashCode, Identity>build()
             .asMap();
     private final ExecutorService checkers = new ThreadPoolExecutor(
@@ -99,7 +103,7 @@ final class PasswordChecks implements AutoCloseable {
         }
         HashCode key = digest.hashString(encoded, UTF_8);
         Identity known = checked.get(key);
-        if (known != null) {
+        if (known != null && logins.isValid(known)) {
             return CompletableFuture.completedFuture(known);
         }
         int slash = pair[0].indexOf('/');

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param account the account's id
  * @param user the id of the user who logged in; none for the other origins
+ * @param credential how that user logged in
  * @param role the name of the role in use
  * @param secondaryRoles whether the user's other roles count too, except to create
  * @param caller for CURRENT_USER alone: the name of the user who called a procedure that runs as its owner
@@ -29,6 +30,7 @@ public record Identity(
         Origin origin,
         String account,
         @Nullable String user,
+        @Nullable Credential credential,
         String role,
         boolean secondaryRoles,
         @Nullable String caller) {
@@ -41,23 +43,26 @@ public record Identity(
         OWNER
     }
 
+    public static final String ENDED =
+            "The user of this session was dropped or disabled, or has a new password. Log in again.";
+
     public static final Identity LOCAL =
-            new Identity(Origin.LOCAL, Catalog.ACCOUNT, null, Roles.ACCOUNTADMIN, false, null);
+            new Identity(Origin.LOCAL, Catalog.ACCOUNT, null, null, Roles.ACCOUNTADMIN, false, null);
 
     public static Identity ownerOf(Catalog catalog, CatalogObject object) {
-        return new Identity(Origin.OWNER, catalog.accountOf(object), null, object.owner(), false, null);
+        return new Identity(Origin.OWNER, catalog.accountOf(object), null, null, object.owner(), false, null);
     }
 
     public Identity withRole(String name) {
-        return new Identity(origin, account, user, name, secondaryRoles, caller);
+        return new Identity(origin, account, user, credential, name, secondaryRoles, caller);
     }
 
     public Identity withSecondaryRoles(boolean all) {
-        return new Identity(origin, account, user, role, all, caller);
+        return new Identity(origin, account, user, credential, role, all, caller);
     }
 
     Identity calledBy(String name) {
-        return new Identity(origin, account, user, role, secondaryRoles, name);
+        return new Identity(origin, account, user, credential, role, secondaryRoles, name);
     }
 
     public Optional<CatalogObject> userIn(Catalog catalog) {
@@ -84,14 +89,18 @@ public record Identity(
         return roles.inheritedBy(granted);
     }
 
+    /** False once the user who logged in has been dropped or disabled, or another session has changed the password. */
+    public boolean isValidIn(Catalog catalog) {
+        return credential == null
+                || userIn(catalog)
+                        .filter(found -> credential.opens((Definition.User) found.definition()))
+                        .isPresent();
+    }
+
     /** The catalog as this identity sees it. A role that was dropped or revoked gives way to PUBLIC. */
     public Catalog view(Catalog catalog) {
-        Optional<CatalogObject> found = userIn(catalog);
-        if (origin == Origin.LOGIN
-                && found.filter(live -> !((Definition.User) live.definition()).disabled())
-                        .isEmpty()) {
-            throw new SqlException(
-                    ErrorCode.LOGIN_FAILED, "The user of this session was dropped or disabled. Log in again.");
+        if (!isValidIn(catalog)) {
+            throw new SqlException(ErrorCode.LOGIN_FAILED, ENDED);
         }
         Roles roles = new Roles(catalog, account);
         Map<String, String> available = available(catalog, roles);
@@ -100,6 +109,6 @@ public record Identity(
                 account,
                 current,
                 secondaryRoles ? available : roles.inheritedBy(List.of(current)),
-                found.map(CatalogObject::id).orElse(null)));
+                userIn(catalog).map(CatalogObject::id).orElse(null)));
     }
 }

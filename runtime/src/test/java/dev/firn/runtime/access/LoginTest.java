@@ -28,7 +28,7 @@ class LoginTest {
             assertFails(admin, "CREATE USER eve LOGIN_NAME = 'ADA@example.com'", "Another user logs in as");
             assertThatThrownBy(() -> admin.execute("ALTER USER ada SET PASSWORD 'hunter-typo'"))
                     .hasMessageNotContaining("hunter");
-            Identity identity = Internals.logins(firn).authenticate("anything", "Ada@Example.com", "hunter-one");
+            Identity identity = Internals.logins(firn).authenticate("firn", "Ada@Example.com", "hunter-one");
             assertThatThrownBy(() -> Internals.logins(firn).withRole(identity, "sysadmin"))
                     .hasMessageContaining("not granted");
 

@@ -1,4 +1,5 @@
 package dev.firn.runtime.backup;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -32,7 +33,7 @@ class BackupTest {
         Files.createDirectories(folder.resolve("live/journal"));
         Path link = Files.createSymbolicLink(folder.resolve("link"), folder.resolve("live"));
         assertThatThrownBy(() -> of("live").backUp(link.resolve("inner"))).hasMessageContaining("outside each other");
-        assertThatThrownBy(() -> of("live/inner").restore(link)).hasMessageContaining("outside each other");
+        assertThatThrownBy(() -> of("live/inner").restore(link, false)).hasMessageContaining("outside each other");
         assertThat(folder.resolve("live/inner")).doesNotExist();
 
         Path config = Files.writeString(
@@ -80,11 +81,11 @@ class BackupTest {
             assertThatThrownBy(() -> of("live").backUp(folder.resolve("backup")))
                     .hasMessageContaining("already holds data");
         }
-        assertThatThrownBy(() -> of("live").restore(folder.resolve("backup")))
+        assertThatThrownBy(() -> of("live").restore(folder.resolve("backup"), false))
                 .hasMessageContaining("already holds data");
         assertThatThrownBy(() -> of("typo").backUp(folder.resolve("other"))).hasMessageContaining("holds no journal");
 
-        of("restored").restore(folder.resolve("backup"));
+        of("restored").restore(folder.resolve("backup"), false);
         for (String copy : List.of("backup", "restored")) {
             assertThat(Files.getPosixFilePermissions(folder.resolve(copy)))
                     .isEqualTo(PosixFilePermissions.fromString("rwx------"));
@@ -107,5 +108,56 @@ class BackupTest {
                     .startsWith("0", "0");
             assertThat(connection.execute("SELECT $1 FROM @post").text()).containsExactly(List.of("letter"));
         }
+    }
+
+    @Test
+    void aCopyRunsNoTaskOrAlertUntilItIsToldTo() {
+        try (Firn firn = Firn.open(folder.resolve("live"));
+                Connection connection = firn.connect()) {
+            connection.executeScript("""
+                    CREATE TASK hourly SCHEDULE = '1 HOUR' AS SELECT 1;
+                    CREATE TASK next AFTER hourly AS SELECT 2;
+                    CREATE ALERT watch SCHEDULE = '60 MINUTE' IF (EXISTS (SELECT 1)) THEN SELECT 1;
+                    ALTER TASK next RESUME; ALTER TASK hourly RESUME; ALTER ALERT watch RESUME;
+                    CREATE TABLE sent (n INT);
+                    CREATE TASK slow AS BEGIN CALL SYSTEM$WAIT(COALESCE((SELECT 0 FROM sent), 600)); INSERT INTO sent VALUES (1); END;
+                    EXECUTE TASK slow; EXECUTE TASK slow;
+                    INSERT INTO sent VALUES (0)""");
+            of("live").backUp(folder.resolve("backup"));
+            connection.execute("SELECT SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS('slow')");
+        }
+        of("trial").restore(folder.resolve("backup"), false);
+        of("successor").restore(folder.resolve("backup"), true);
+
+        assertThat(started("successor", "SELECT 1")).containsExactly("HOURLY", "NEXT", "WATCH");
+        assertThat(started("backup", "SELECT 1")).isEmpty();
+        assertThat(started("trial", "ALTER ALERT watch RESUME")).containsExactly("WATCH");
+        try (Firn firn = Firn.open(folder.resolve("trial"));
+                Connection connection = firn.connect()) {
+            assertThat(started(connection)).as("at its second start").containsExactly("WATCH");
+            assertThat(connection.execute("SHOW TASKS LIKE 'hourly'").toString()).contains("RESTORED");
+            assertThat(connection
+                            .execute("SELECT name FROM TABLE(information_schema.task_history())"
+                                    + " WHERE state IN ('SUCCEEDED', 'EXECUTING', 'SCHEDULED')")
+                            .text())
+                    .as("the run that was waiting")
+                    .isEmpty();
+        }
+    }
+
+    private List<String> started(String data, String statement) {
+        try (Firn firn = Firn.open(folder.resolve(data));
+                Connection connection = firn.connect()) {
+            connection.execute(statement);
+            return started(connection);
+        }
+    }
+
+    private static List<String> started(Connection connection) {
+        return Stream.of("TASKS", "ALERTS")
+                .map(kind -> "SHOW " + kind + " ->> SELECT \"name\" FROM $1 WHERE \"state\" = 'started' ORDER BY 1")
+                .flatMap(listing -> connection.execute(listing).text().stream())
+                .map(row -> row.get(0))
+                .toList();
     }
 }

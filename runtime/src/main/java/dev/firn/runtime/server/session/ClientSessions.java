@@ -1,4 +1,5 @@
 package dev.firn.runtime.server.session;
+import dev.firn.runtime.session.Identity;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.MoreExecutors;
@@ -45,10 +46,16 @@ public final class ClientSessions implements AutoCloseable {
 
     private final Map<Long, ClientSession> sessions = new ConcurrentHashMap<>();
     private final Semaphore queuePlaces;
+    private final Predicate<Identity> loggedIn;
     private volatile boolean draining;
 
-    /** Empties the folder, and keeps results and uploads there. */
-    public ClientSessions(Path folder, Limits limits, InstantSource clock) throws IOException {
+    /**
+     * Empties the folder, and keeps results and uploads there.
+     *
+     * @param loggedIn whether a login still stands
+     */
+    public ClientSessions(Path folder, Limits limits, InstantSource clock, Predicate<Identity> loggedIn) throws IOException {
+        this.loggedIn = loggedIn;
         Scratch.delete(folder);
         this.folder = Files.createDirectories(folder);
         this.limits = limits;
@@ -104,6 +111,9 @@ public final class ClientSessions implements AutoCloseable {
                 .map(sessions::get)
                 .filter(claimed -> genuine.test(claimed.tokens))
                 .orElseThrow(ClientSessions::gone);
+        if (!loggedIn.test(session.identity())) {
+            throw new SqlException(ErrorCode.SESSION_GONE, Identity.ENDED);
+        }
         session.heard();
         return session;
     }
@@ -142,7 +152,10 @@ public final class ClientSessions implements AutoCloseable {
         results.expire();
         Instant now = clock.instant();
         for (ClientSession session : sessions.values()) {
-            if (session.sweep(now)) {
+            if (!loggedIn.test(session.identity())) {
+                LOG.info("Session {} ends, because its login no longer stands", session.id());
+                close(session);
+            } else if (session.sweep(now)) {
                 LOG.info("Session {} ends, because its client has been silent", session.id());
                 close(session);
             }
