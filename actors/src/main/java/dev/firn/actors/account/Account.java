@@ -15,12 +15,11 @@ import org.pcollections.PSet;
  * The catalog, with the objects on their way into it and out of it.
  *
  * @param revision counts every change; the catalog's version counts only those that statements can see
- * @param settledAt the catalog's version since which tables have been added and nothing else has happened. A query that bound then binds the same way now
  * @param doomed actors whose object is gone, and whose events and files are still to be deleted
  */
 public record Account(
-        long revision, Catalog catalog, PMap<String, Unpublished> drafts, PSet<Address> doomed, long settledAt) {
-    public static final Account EMPTY = new Account(0, Catalog.EMPTY, HashTreePMap.empty(), HashTreePSet.empty(), 0);
+        long revision, Catalog catalog, PMap<String, Unpublished> drafts, PSet<Address> doomed) {
+    public static final Account EMPTY = new Account(0, Catalog.EMPTY, HashTreePMap.empty(), HashTreePSet.empty());
 
     /** A draft, which lasts no longer than the node that made it. */
     public record Unpublished(CatalogObject object, String node) {}
@@ -67,15 +66,8 @@ public record Account(
                 nextRevision,
                 objects.atVersion(change.version()),
                 unpublished,
-                gone,
-                onlyAddsTables(change) ? settledAt : change.version());
+                gone);
     }
 
-    private boolean onlyAddsTables(AccountChange change) {
-        return change.removed().stream().allMatch(id -> catalog.byId(id).isEmpty())
-                && change.put().stream()
-                        .allMatch(object ->
-                                (object.kind() == ObjectKind.TABLE || object.kind() == ObjectKind.DYNAMIC_TABLE)
-                                        && catalog.byId(object.id()).isEmpty());
-    }
+
 }

@@ -27,6 +27,11 @@ public record Binding(
     public static final CatalogObject BACKGROUND =
             new CatalogObject("background", Catalog.DEPLOYMENT, "", 0, "", null, new Definition.Warehouse(0, Map.of()));
 
+    /** The same under another catalog, which must give the binder the same answers. */
+    Binding in(Catalog other) {
+        return new Binding(other, table, query, inputs, boundaries);
+    }
+
     public DynamicTableDefinition definition() {
         return (DynamicTableDefinition) table.definition();
     }

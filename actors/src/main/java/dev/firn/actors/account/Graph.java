@@ -1,4 +1,6 @@
 package dev.firn.actors.account;
+import dev.firn.planner.catalog.Lookups;
+import dev.firn.planner.error.Problem;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
@@ -27,13 +29,32 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Which tables each dynamic table reads. Each is bound again when it is next used after a change that could affect it. */
+/**
+ * Which tables each dynamic table reads. A query is bound again only when the catalog would now answer one of the binder's
+ * look-ups differently. That holds for a query that failed to bind, too.
+ */
 public final class Graph {
     /** Keeps a frontier well inside one event. */
     static final int MAX_INPUTS = 500;
 
     private final QueryResolver resolver;
-    private final Map<String, Binding> bindings = new ConcurrentHashMap<>();
+    private final Map<String, Resolution> resolutions = new ConcurrentHashMap<>();
+
+    /** What binding a table came to, and what that depended on. */
+    private sealed interface Resolution {
+        CatalogObject table();
+
+        Lookups lookups();
+    }
+
+    private record Resolved(Binding binding, Lookups lookups) implements Resolution {
+        @Override
+        public CatalogObject table() {
+            return binding.table();
+        }
+    }
+
+    private record Unresolved(CatalogObject table, Problem problem, Lookups lookups) implements Resolution {}
 
     public Graph(QueryResolver resolver) {
         this.resolver = resolver;
@@ -41,20 +62,50 @@ public final class Graph {
 
     /** The binding, if it has been made already. This alone never blocks. */
     public Optional<Binding> known(Account account, String table) {
-        return Optional.ofNullable(bindings.get(table))
-                .filter(binding -> account.settledAt() <= binding.catalog().version()
-                        && binding.catalog().version() <= account.catalog().version())
-                .filter(binding -> account.find(table).equals(Optional.of(binding.table())));
+        return account.find(table)
+                .flatMap(object -> remembered(account.catalog(), object))
+                .map(resolution -> resolution instanceof Resolved resolved ? resolved.binding() : null);
     }
 
     /** Binds a published dynamic table or a draft, or throws why that cannot be done. */
     public Binding bind(Account account, String table) {
-        return known(account, table).orElseGet(() -> {
-            CatalogObject object = account.find(table).orElseThrow(() -> new SqlException(Problems.DROPPED));
-            Binding binding = resolve(account.catalog(), object);
-            bindings.put(table, binding);
-            return binding;
+        CatalogObject object = account.find(table).orElseThrow(() -> new SqlException(Problems.DROPPED));
+        Resolution resolution = remembered(account.catalog(), object).orElseGet(() -> {
+            Resolution made = resolution(account.catalog(), object);
+            resolutions.put(table, made);
+            return made;
         });
+        if (resolution instanceof Resolved resolved) {
+            return resolved.binding();
+        }
+        throw new SqlException(((Unresolved) resolution).problem());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Two catalogs can have one version, if one was never committed.
+    private Optional<Resolution> remembered(Catalog catalog, CatalogObject table) {
+        Resolution last = resolutions.get(table.id());
+        if (last == null || !last.table().equals(table)) {
+            return Optional.empty();
+        }
+        if (last instanceof Resolved resolved && resolved.binding().catalog() == catalog) {
+            return Optional.of(last);
+        }
+        if (!last.lookups().holdIn(catalog)) {
+            return Optional.empty();
+        }
+        Resolution current =
+                last instanceof Resolved resolved ? new Resolved(resolved.binding().in(catalog), last.lookups()) : last;
+        resolutions.put(table.id(), current);
+        return Optional.of(current);
+    }
+
+    private Resolution resolution(Catalog catalog, CatalogObject table) {
+        Lookups lookups = new Lookups();
+        try {
+            return new Resolved(resolve(catalog.recording(lookups), table).in(catalog), lookups);
+        } catch (SqlException e) {
+            return new Unresolved(table, e.problem(), lookups);
+        }
     }
 
     /** The table's binding; none if it does not bind, which its own refresh reports. */
@@ -91,17 +142,17 @@ public final class Graph {
 
     /** Forgets the tables that are gone. */
     public void retain(Account account) {
-        bindings.keySet().removeIf(table -> account.find(table).isEmpty());
+        resolutions.keySet().removeIf(table -> account.find(table).isEmpty());
     }
 
     /** Throws if, in an account that is yet to be committed, one of the tables leads to a cycle. */
-    public void refuseCycles(Account committed, Account account, Collection<CatalogObject> tables) {
+    public void refuseCycles(Account account, Collection<CatalogObject> tables) {
         Set<String> cleared = new HashSet<>();
-        tables.forEach(table -> visit(committed, account, table, cleared));
+        tables.forEach(table -> visit(account, table, cleared));
     }
 
     /** Depth first, on a stack of its own, since a chain may be deeper than a thread's. */
-    private void visit(Account committed, Account account, CatalogObject first, Set<String> cleared) {
+    private void visit(Account account, CatalogObject first, Set<String> cleared) {
         record Visit(CatalogObject table, Iterator<String> inputs) {}
         List<Visit> path = new ArrayList<>();
         Set<String> entered = new HashSet<>();
@@ -109,7 +160,7 @@ public final class Graph {
             if (table.kind() != ObjectKind.DYNAMIC_TABLE || cleared.contains(table.id())) {
                 return;
             }
-            path.add(new Visit(table, inputsOrNone(committed, account, table).iterator()));
+            path.add(new Visit(table, inputsOrNone(account, table.id()).iterator()));
             if (!entered.add(table.id())) {
                 List<CatalogObject> tables = Lists.map(path, Visit::table);
                 throw cycle(account.catalog(), tables.subList(tables.indexOf(table), tables.size()));
@@ -126,20 +177,8 @@ public final class Graph {
         }
     }
 
-    private Set<String> inputsOrNone(Account committed, Account account, CatalogObject table) {
-        // What binds now binds the same way after more tables are added, and is then kept for the next check.
-        if (account.settledAt() == committed.settledAt()
-                && committed.catalog().byId(table.id()).isPresent()) {
-            Optional<Binding> bound = tryBind(committed, table.id());
-            if (bound.isPresent()) {
-                return bound.get().inputs().keySet();
-            }
-        }
-        try {
-            return resolver.resolve(account.catalog(), table).inputs();
-        } catch (SqlException unresolved) {
-            return Set.of();
-        }
+    private Set<String> inputsOrNone(Account account, String table) {
+        return tryBind(account, table).map(binding -> binding.inputs().keySet()).orElse(Set.of());
     }
 
     private static SqlException cycle(Catalog catalog, List<CatalogObject> tables) {

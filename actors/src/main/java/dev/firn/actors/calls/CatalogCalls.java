@@ -57,7 +57,7 @@ public final class CatalogCalls implements Catalogs {
             refuseRevival(account, planned);
             Account changedAccount = account.apply(account.revision() + 1, planned);
             Catalog next = changedAccount.catalog();
-            services.graph().refuseCycles(account, changedAccount, suspects(account.catalog(), next, planned.put()));
+            services.graph().refuseCycles(changedAccount, suspects(account.catalog(), next, planned.put()));
             ended.clear();
             ended.addAll(GraphChanges.of(services, account, next, planned));
             return planned;
@@ -101,7 +101,7 @@ public final class CatalogCalls implements Catalogs {
         services.account().change(account -> {
             AccountChange publication =
                     AccountChange.between(account.catalog(), account.catalog().with(object));
-            services.graph().refuseCycles(account, account.apply(account.revision() + 1, publication), List.of(object));
+            services.graph().refuseCycles(account.apply(account.revision() + 1, publication), List.of(object));
             return AccountChange.draft(account, draft);
         });
         drafted.add(object.id());

@@ -45,6 +45,9 @@ public final class FakeQueries implements QueryResolver {
     public record Started(String table, RefreshTask task, List<ChangeBatch> batches, Map<String, Set<Long>> reflects) {}
 
     public final List<Started> started = new java.util.concurrent.CopyOnWriteArrayList<>();
+    /** The id of the table, each time that one is bound. */
+    public final List<String> bound = new java.util.concurrent.CopyOnWriteArrayList<>();
+
     public final Set<String> failing = ConcurrentHashMap.newKeySet();
     /** Tables whose refreshes change no rows. */
     public final Set<String> unchanging = ConcurrentHashMap.newKeySet();
@@ -85,6 +88,7 @@ public final class FakeQueries implements QueryResolver {
 
     @Override
     public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
+        bound.add(table.id());
         String text = ((DynamicTableDefinition) table.definition()).query().sql();
         Set<String> inputs = new TreeSet<>();
         for (String name : text.split(" ", -1)) {

@@ -1,4 +1,6 @@
 package dev.firn.planner.catalog;
+import java.util.function.Function;
+import java.util.Map;
 
 import com.google.common.collect.Sets;
 import dev.firn.planner.plan.Lists;
@@ -39,7 +41,8 @@ public final class Catalog {
             HashTreePMap.empty(),
             ACCOUNT,
             null,
-            new Trail());
+            new Trail(),
+            null);
 
     private record Name(ObjectKind namespace, String name) {
         static Name of(CatalogObject object) {
@@ -71,6 +74,7 @@ public final class Catalog {
     private final String account;
     private final @Nullable Viewer viewer;
     private final Trail trail;
+    private final @Nullable Lookups lookups;
 
     private Catalog(
             long version,
@@ -81,7 +85,9 @@ public final class Catalog {
             PMap<String, Dropped> dropped,
             String account,
             @Nullable Viewer viewer,
-            Trail trail) {
+            Trail trail,
+            @Nullable Lookups lookups) {
+        this.lookups = lookups;
         this.trail = trail;
         this.version = version;
         this.objects = objects;
@@ -93,28 +99,46 @@ public final class Catalog {
         this.viewer = viewer;
     }
 
+    /** The same catalog, which notes every look-up made in it or in a view of it. */
+    public Catalog recording(@Nullable Lookups into) {
+        return new Catalog(version, objects, children, byKind, mentions, dropped, account, viewer, trail, into);
+    }
+
+    /** Every read of the contents passes through here, so that a recording misses none. */
+    private <T> T lookUp(List<?> key, Function<Catalog, T> question) {
+        return lookups == null ? question.apply(this) : lookups.record(key, question, question.apply(recording(null)));
+    }
+
+    /** This catalog, for work that any change at all may affect. */
+    private Catalog whole() {
+        lookUp(List.of("whole"), catalog -> catalog.trail);
+        return this;
+    }
+
     public long version() {
-        return version;
+        return whole().version;
     }
 
     public Catalog atVersion(long number) {
-        return new Catalog(number, objects, children, byKind, mentions, dropped, account, viewer, new Trail());
+        return new Catalog(number, objects, children, byKind, mentions, dropped, account, viewer, new Trail(), lookups);
     }
 
     public Catalog seenBy(Viewer who) {
-        return new Catalog(version, objects, children, byKind, mentions, dropped, who.account(), who, trail);
+        return new Catalog(version, objects, children, byKind, mentions, dropped, who.account(), who, trail, lookups);
     }
 
     /** As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. */
     public Catalog seenByOwnerOf(CatalogObject object) {
         String home = accountOf(object);
-        return seenBy(
-                new Viewer(home, object.owner(), new Roles(this, home).inheritedBy(List.of(object.owner())), null));
+        String owner = object.owner();
+        Map<String, String> roles =
+                lookUp(List.of("roles", home, owner), catalog -> new Roles(catalog, home).inheritedBy(List.of(owner)));
+        return seenBy(new Viewer(home, owner, roles, null));
     }
 
     /** With nothing hidden and everything allowed, from the account with that id. */
     public Catalog unguardedIn(String home) {
-        return new Catalog(version, objects, children, byKind, mentions, dropped, home, null, trail);
+        return new Catalog(version, objects, children, byKind, mentions, dropped, home, null, trail, lookups);
     }
 
     public Optional<Viewer> viewer() {
@@ -138,12 +162,14 @@ public final class Catalog {
     }
 
     public Optional<CatalogObject> byId(String id) {
-        return Optional.ofNullable(objects.get(id));
+        return lookUp(List.of("id", id), catalog -> Optional.ofNullable(catalog.objects.get(id)));
     }
 
     /** The object of that name in the kind's {@link ObjectKind#namespace}, which may be of another kind. */
     public Optional<CatalogObject> find(String parent, ObjectKind kind, String name) {
-        return Optional.ofNullable(within(standsFor(parent)).get(new Name(kind.namespace(), name)))
+        String holder = standsFor(parent);
+        Name wanted = new Name(kind.namespace(), name);
+        return lookUp(List.of(holder, wanted), catalog -> Optional.ofNullable(catalog.within(holder).get(wanted)))
                 .filter(rights()::sees);
     }
 
@@ -156,19 +182,18 @@ public final class Catalog {
     }
 
     public Collection<CatalogObject> objects() {
-        return viewer == null
-                ? objects.values()
-                : objects.values().stream().filter(rights()::sees).toList();
+        Collection<CatalogObject> all = whole().objects.values();
+        return viewer == null ? all : all.stream().filter(rights()::sees).toList();
     }
 
     /** Those of one kind, at a cost that does not grow with the others. */
     public List<CatalogObject> objects(ObjectKind kind) {
-        return ofKind(kind).values().stream().filter(rights()::sees).toList();
+        return lookUp(List.of(kind), catalog -> catalog.ofKind(kind)).values().stream().filter(rights()::sees).toList();
     }
 
     /** The views and dynamic tables that may read an object of this name, whoever looks. */
     public List<CatalogObject> mentioning(String name) {
-        return mentions.of(name, objects);
+        return whole().mentions.of(name, objects);
     }
 
     private PMap<String, CatalogObject> ofKind(ObjectKind kind) {
@@ -200,12 +225,13 @@ public final class Catalog {
                 dropped,
                 account,
                 viewer,
-                new Trail(object.id(), base.trail));
+                new Trail(object.id(), base.trail),
+                lookups);
     }
 
     /** Removes the one object, and not what it holds. */
     public Catalog without(String id) {
-        CatalogObject object = objects.get(id);
+        CatalogObject object = whole().objects.get(id);
         if (object == null) {
             return this;
         }
@@ -219,7 +245,8 @@ public final class Catalog {
                 dropped,
                 account,
                 viewer,
-                new Trail(id, trail));
+                new Trail(id, trail),
+                lookups);
     }
 
     /**
@@ -228,7 +255,7 @@ public final class Catalog {
      */
     public Set<String> touchedSince(Catalog before) {
         Set<String> touched = new LinkedHashSet<>();
-        Trail link = trail;
+        Trail link = whole().trail;
         for (; link != null && !link.equals(before.trail); link = link.earlier) {
             touched.add(link.id);
         }
@@ -248,11 +275,11 @@ public final class Catalog {
 
     /** What UNDROP could bring back, in every account and whoever looks. */
     public Collection<Dropped> dropped() {
-        return dropped.values();
+        return whole().dropped.values();
     }
 
     public Optional<Dropped> dropped(String id) {
-        return Optional.ofNullable(dropped.get(id));
+        return lookUp(List.of("dropped", id), catalog -> Optional.ofNullable(catalog.dropped.get(id)));
     }
 
     public Catalog withDropped(Dropped kept) {
@@ -262,19 +289,16 @@ public final class Catalog {
                 children,
                 byKind,
                 mentions,
-                dropped.plus(kept.object().id(), kept),
-                account,
-                viewer,
-                trail);
+                whole().dropped.plus(kept.object().id(), kept), account, viewer, trail, lookups);
     }
 
     public Catalog withoutDropped(String id) {
-        return new Catalog(version, objects, children, byKind, mentions, dropped.minus(id), account, viewer, trail);
+        return new Catalog(version, objects, children, byKind, mentions, whole().dropped.minus(id), account, viewer, trail, lookups);
     }
 
     /** Changes each object of an account in place, the dropped ones too. */
     public Catalog withEach(String home, UnaryOperator<CatalogObject> change) {
-        Catalog catalog = this;
+        Catalog catalog = whole();
         for (CatalogObject object :
                 Lists.filter(objects.values(), each -> accountOf(each).equals(home))) {
             CatalogObject changed = change.apply(object);
@@ -289,7 +313,7 @@ public final class Catalog {
 
     /** All that has exactly this parent, whoever looks. */
     Collection<CatalogObject> held(String parent) {
-        return within(parent).values();
+        return lookUp(List.of("held", parent), catalog -> catalog.within(parent)).values();
     }
 
     /** Where a look-up really goes: to the viewer's own account, or through a share to the provider's database. */

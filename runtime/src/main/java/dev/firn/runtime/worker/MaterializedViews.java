@@ -1,4 +1,8 @@
 package dev.firn.runtime.worker;
+import dev.firn.planner.catalog.Lookups;
+import dev.firn.planner.plan.Lists;
+import java.util.Map;
+import com.google.common.collect.Maps;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -20,7 +24,7 @@ public final class MaterializedViews {
      * A view that binds, and that is not suspended.
      *
      * @param offer none if no query is to be rewritten to it
-     * @param confirmed whether this node has seen a refresh under this version of the catalog. Until then, rows that
+     * @param confirmed whether this node has seen a refresh since the view was last bound. Until then, rows that
      *     are up to date with the table may still be of an earlier meaning of the query
      */
     public record Known(CatalogObject view, Source.Table base, Optional<Offer> offer, AtomicBoolean confirmed) {}
@@ -28,6 +32,10 @@ public final class MaterializedViews {
     /** The second component says whether there is a view at all, usable or not. */
     public record Gathered(long version, boolean any, List<Known> usable) {}
 
+    /** What binding a view came to, which holds for as long as the look-ups do. */
+    private record Examined(CatalogObject view, Optional<Known> known, Lookups lookups) {}
+
+    private volatile Map<String, Examined> examined = Map.of();
     private volatile Gathered gathered = new Gathered(-1, false, List.of());
 
     public Gathered in(Catalog catalog) {
@@ -35,13 +43,24 @@ public final class MaterializedViews {
         if (latest.version() != catalog.version()) {
             Catalog whole = catalog.unguardedIn(Catalog.ACCOUNT);
             List<CatalogObject> views = whole.objects(ObjectKind.MATERIALIZED_VIEW);
-            latest = new Gathered(
+            List<Examined> current = Lists.map(views, view -> examine(whole, view));
+ examined = Maps.uniqueIndex(current, each -> each.view().id());
+ latest = new Gathered(
                     catalog.version(),
                     !views.isEmpty(),
-                    views.stream().flatMap(view -> known(whole, view).stream()).toList());
+                    current.stream().flatMap(each -> each.known().stream()).toList());
             gathered = latest;
         }
         return latest;
+    }
+
+    private Examined examine(Catalog catalog, CatalogObject view) {
+        Examined last = examined.get(view.id());
+        if (last != null && last.view().equals(view) && last.lookups().holdIn(catalog)) {
+            return last;
+        }
+        Lookups lookups = new Lookups();
+        return new Examined(view, known(catalog.recording(lookups), view), lookups);
     }
 
     private static Optional<Known> known(Catalog catalog, CatalogObject view) {

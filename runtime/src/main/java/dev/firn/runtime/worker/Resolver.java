@@ -49,7 +49,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds dynamic tables' stored queries for their actors, which keep the result until the catalog moves. */
+/** Binds dynamic tables' stored queries for their actors. */
 public final class Resolver implements QueryResolver {
     private final Refresher refresher;
 

@@ -141,19 +141,6 @@ public final class Names {
                 .filter(holder -> holder.kind() != ObjectKind.ACCOUNT)
                 .map(catalog::path)
                 .orElse(List.of());
-        List<String> siblings = catalog.children(parent).stream()
-                .filter(object -> object.kind().namespace() == kind.namespace())
-                .map(CatalogObject::name)
-                .toList();
-        String hint = suggestion(name.last(), siblings);
-        if (hint.isEmpty()) {
-            hint = catalog.objects().stream()
-                    .filter(other -> other.kind().namespace() == kind.namespace()
-                            && other.name().equals(name.last()))
-                    .map(other -> " Did you mean " + qualified(other) + "?")
-                    .min(Comparator.naturalOrder())
-                    .orElse("");
-        }
         // The reader of this message may see less than the owner for whom a stored text is bound.
         boolean forOwner =
                 catalog.viewer().filter(viewer -> viewer.user() == null).isPresent();
@@ -162,8 +149,24 @@ public final class Names {
                 ErrorCode.NOT_FOUND,
                 Character.toUpperCase(noun.charAt(0)) + noun.substring(1) + " '"
                         + Name.spell(Lists.plus(path, name.last())) + "' does not exist or not authorized."
-                        + (forOwner ? "" : hint),
+                        + (forOwner ? "" : hint(kind, name, parent)),
                 name.position());
+    }
+
+    private String hint(ObjectKind kind, Name name, String parent) {
+        List<String> siblings = catalog.children(parent).stream()
+                .filter(object -> object.kind().namespace() == kind.namespace())
+                .map(CatalogObject::name)
+                .toList();
+        String near = suggestion(name.last(), siblings);
+        return !near.isEmpty()
+                ? near
+                : catalog.objects().stream()
+                        .filter(other -> other.kind().namespace() == kind.namespace()
+                                && other.name().equals(name.last()))
+                        .map(other -> " Did you mean " + qualified(other) + "?")
+                        .min(Comparator.naturalOrder())
+                        .orElse("");
     }
 
     /** The name of the schema or database that the name implies; nothing for what the account holds. */
