@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * Lets a batch be sent again without its rows being added twice. A table stores each producer's highest sequence in the
  * commit that adds the rows, and skips any batch at or below it, across crashes and nodes too.
  *
- * <p>A table remembers 256 producers. When a new one needs the room, it forgets one that has been silent for a week.
+ * <p>A table never forgets a producer. It refuses a new one while 256 others have written within a week.
  *
  * @param producer names one ordered source, such as a Kafka partition or a file, in 1 to 64 bytes of UTF-8
  * @param sequence from 0 up, and higher for each new batch, such as the offset of its last record. Gaps are fine

@@ -1,4 +1,6 @@
 package dev.firn.actors.calls;
+import dev.firn.actors.account.AccountReplica;
+import dev.firn.actors.entity.Services;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
@@ -31,12 +33,13 @@ final class Commits {
 
     private static final int EDIT_BYTES = 320;
 
-    private final Post post;
+    private final Post post; private final AccountReplica account;
     private final HybridClock clock;
     private final RequestIds ids = new RequestIds();
 
-    Commits(Post post, HybridClock clock) {
-        this.post = post;
+    Commits(Services services, HybridClock clock) {
+this.post = services.post();
+this.account = services.account();
         this.clock = clock;
     }
 
@@ -70,12 +73,13 @@ final class Commits {
         }
     }
 
-    private long write(String table, RequestId id, TableChange change) {
-        long after = clock.latest();
-        return Await.answer(post.<Number64>ask(
-                        Address.table(table), replyTo -> new TableMessage.Write(id, change, after, replyTo)))
-                .value();
-    }
+private long write(String table, RequestId id, TableChange change) {
+long after = clock.latest();
+long catalog = account.cached().catalog().version();
+return Await.answer(post.<Number64>ask(
+Address.table(table), replyTo -> new TableMessage.Write(id, change, after, catalog, replyTo)))
+.value();
+}
 
     private long transact(NavigableMap<String, List<TableChange>> parts, Map<String, RequestId> requests) {
         String transaction = CatalogObject.newId();

@@ -1,4 +1,6 @@
 package dev.firn.actors.calls;
+import java.util.Comparator;
+import java.util.Optional;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
@@ -37,27 +39,36 @@ import java.util.concurrent.CompletionStage;
 public final class TableCalls implements Tables {
     private static final int READ_ATTEMPTS = 5;
 
-    private final Services services;
+    
     private final Post post;
     private final HybridClock clock;
-    private final Commits commits;
+    private final Commits commits; private final WriteLeases leases;
 
     public TableCalls(Services services, HybridClock clock) {
-        this.services = services;
+        
         this.post = services.post();
         this.clock = clock;
-        this.commits = new Commits(post, clock);
+        this.commits = new Commits(services, clock); this.leases = new WriteLeases(services);
     }
 
     @Override
     public Snapshot read(Collection<CatalogObject> tables) {
+return read(tables, false);
+}
+
+@Override
+public Snapshot readSealed(Collection<CatalogObject> tables) {
+return read(tables, true);
+}
+
+private Snapshot read(Collection<CatalogObject> tables, boolean sealed) {
         List<Address> actors = tables.stream()
                 .map(table -> Address.of(table).orElseThrow())
                 .distinct()
                 .toList();
         for (int attempt = 1; ; attempt++) {
             try {
-                return Reading.gather(post, reading -> gather(reading, actors));
+                return Reading.gather(post, reading -> gather(reading, actors, sealed));
             } catch (SqlException e) {
                 if (e.code() != ErrorCode.CONFLICT || attempt == READ_ATTEMPTS) {
                     throw e;
@@ -67,10 +78,10 @@ public final class TableCalls implements Tables {
     }
 
     /** One base table needs no seal. Several are read at now, and again if one of them has a later stamp. */
-    private long gather(Reading reading, List<Address> tables) {
+    private long gather(Reading reading, List<Address> tables, boolean sealed) {
         List<Address> base = Lists.filter(tables, table -> table.kind() == Address.Kind.TABLE);
         long now = clock.now();
-        Long at = base.size() > 1 ? now : null;
+        Long at = sealed || base.size() > 1 ? now : null;
         long latest = reading.ask(tables, table -> replyTo -> new Read(reading.hold(), at, replyTo)).stream()
                 .mapToLong(Held::lastStamp)
                 .reduce(now, Math::max);
@@ -111,41 +122,30 @@ public final class TableCalls implements Tables {
     }
 
     @Override
-    public TableStatus status(String table) {
+public void inherit(String clone, String note, String source, long instant) {
+Optional<String> last = Optional.of("");
+while (last.isPresent()) {
+String after = last.get();
+TableMessage.Marks page = Await.answer(post.<TableMessage.Marks>ask(
+Address.table(source), replyTo -> new TableMessage.ReadMarks(instant, after, replyTo)));
+last = page.reached().keySet().stream().max(Comparator.naturalOrder());
+if (last.isPresent() || (after.isEmpty() && !note.isEmpty())) {
+Await.answer(post.<Done>ask(Address.table(clone), replyTo -> new TableMessage.Inherit(note, page, replyTo)));
+}
+}
+}
+
+@Override
+public TableStatus status(String table) {
         return Await.answer(post.<TableStatus>ask(Address.table(table), TableMessage.Describe::new));
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The timer only ends the wait for the lease.
-    public WriteLease lock(String table, Duration patience, CompletionStage<?> cancelled) {
-        Address actor = Address.table(table);
-        String holder = CatalogObject.newId();
-        long asked = services.clock().now();
-        CompletableFuture<TableMessage.Lease> granted =
-                post.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
-        // However impatient the caller, a free lease needs a moment to be granted.
-        long wait = Math.max(Ticks.SECOND, Math.min(Clock.micros(patience), Long.MAX_VALUE / 4));
-        var timeout = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
-        try {
-            String token = Await.answer(granted, cancelled).token();
-            return new Lease(actor, holder, token, post.renew(actor, new TableMessage.RenewLock(holder)));
-        } catch (SqlException e) {
-            post.send(actor, new TableMessage.Unlock(holder));
-            throw e;
-        } finally {
-            timeout.cancel();
-        }
-    }
+public WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
+return leases.take(table, held, patience, cancelled);
+}
 
-    private SqlException timedOut(String table, Duration patience) {
-        return new SqlException(
-                ErrorCode.LOCK_TIMEOUT,
-                "Another statement or an open transaction has been changing "
-                        + services.account().cached().nameOf(table) + " for over " + patience.toSeconds()
-                        + " seconds. Commit or roll that back, then try again.");
-    }
-
-    @Override
+@Override
     public long reserve(String table, long positions) {
         return Await.answer(post.<Number64>ask(
                         Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo)))
@@ -165,28 +165,5 @@ public final class TableCalls implements Tables {
                 .value();
     }
 
-    private final class Lease implements WriteLease {
-        private final Address table;
-        private final String holder;
-        private final String token;
-        private final CompletableFuture<?> renewal;
 
-        Lease(Address table, String holder, String token, CompletableFuture<?> renewal) {
-            this.table = table;
-            this.holder = holder;
-            this.token = token;
-            this.renewal = renewal;
-        }
-
-        @Override
-        public String token() {
-            return token;
-        }
-
-        @Override
-        public void close() {
-            renewal.cancel(false);
-            post.send(table, new TableMessage.Unlock(holder));
-        }
-    }
 }

@@ -1,4 +1,5 @@
 package dev.firn.actors.client;
+import java.util.List;
 
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.RequestId;
@@ -21,7 +22,10 @@ public interface Tables {
      */
     Snapshot read(Collection<CatalogObject> tables);
 
-    /**
+    /** The same, and no later commit is stamped at or before the snapshot's timestamp. */
+Snapshot readSealed(Collection<CatalogObject> tables);
+
+/**
      * Holds a version of a table of either kind, and all later ones, or fails with HISTORY_EXPIRED. The number may be
      * too high: see {@link Version#latest}.
      */
@@ -36,11 +40,18 @@ public interface Tables {
     /** Gives the draft of a base table its first version, which is a clone's. */
     void adopt(Version version, long stamp);
 
-    /** A base table's size and note. */
+    /** Gives the draft of a clone a note, and the producers that its source had at a sealed instant. */
+void inherit(String clone, String note, String source, long instant);
+
+/** A base table's size and note. */
     TableStatus status(String table);
 
-    /** Waits for the write lease, or fails with LOCK_TIMEOUT. Take it before reading the rows to change. */
-    WriteLease lock(String table, Duration patience, CompletionStage<?> cancelled);
+    /**
+     * Waits for the write lease, or fails with LOCK_TIMEOUT. Take it before reading the rows to change.
+     *
+     * @param held the tables whose leases the caller keeps while it waits. A wait that closes a circle gives CONFLICT
+     */
+WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled);
 
     /**
      * Sets positions aside, so that a transaction can place an edit with {@link Edit#placedAt} and read it back

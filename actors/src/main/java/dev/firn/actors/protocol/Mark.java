@@ -7,11 +7,22 @@ package dev.firn.actors.protocol;
  * @param last the highest, which the table remembers
  */
 public record Mark(String producer, long first, long last) {
-    /** Keeps a table's state, and a commit, inside one message. */
+    /** Of one message, and of one table in a week, which keeps its state small. */
     public static final int MAX_PRODUCERS = 256;
 
     /** A producer's highest sequence in a table, and the stamp of that commit. */
     public record Reached(long sequence, long stamp) implements Message {
         public static final Reached NOTHING = new Reached(-1, 0);
+
+private static final long UNCERTAIN = -1;
+
+public Reached asOf(long instant) {
+return stamp <= instant ? this : new Reached(sequence, UNCERTAIN);
+}
+
+/** Whether the sequence is only a bound, in a clone of a past version. */
+public boolean isUncertain() {
+return stamp == UNCERTAIN;
+}
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record Note(@Nullable String expected, String text) {
     public static final int MAX_LENGTH = 1024;
 
-    /** What TRUNCATE commits. */
+    
     public static final Note CLEAR = new Note(null, "");
 
     public Note {

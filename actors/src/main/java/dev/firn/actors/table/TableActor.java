@@ -84,11 +84,17 @@ public final class TableActor implements Handler {
             self.record(new TableState.Reserved(Math.max(0, reserve.positions())));
         } else if (message instanceof TableMessage.ReadMark read) {
             self.replyIfCurrent(read, self.state().producers().of(read.producer()));
-        } else if (message instanceof TableMessage.Describe describe) {
+        } else if (message instanceof TableMessage.ReadMarks read) {
+self.replyIfCurrent(read, timeline.producersAt(read.at()).pageAfter(read.after(), read.at()));
+} else if (message instanceof TableMessage.Inherit inherit) {
+self.record(new TableState.Inherited(inherit.note(), inherit.marks().reached()));
+timeline.noteProducers(0);
+self.reply(inherit, new Done());
+} else if (message instanceof TableMessage.Describe describe) {
             TableState state = self.state();
             self.replyIfCurrent(
                     describe,
-                    new TableStatus(state.version().rows(), state.version().bytes(), state.lastStamp(), state.note()));
+                    new TableStatus(state.version().rows(), state.version().bytes(), state.lastStamp(), state.note(), state.notedAt()));
         }
     }
 

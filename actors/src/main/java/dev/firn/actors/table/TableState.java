@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastStamp the stamp of the last commit that changed rows
  * @param seal no reader has been promised any instant above it, and a restarted table stamps above it
+ * @param notedAt the stamp of the commit that set the note; 0 if that is not known
  * @param prepared the transaction that the table waits to hear about
  */
 record TableState(
         Contents contents,
         long lastStamp,
         long seal,
-        String note,
-        Receipts receipts,
+        String note, long notedAt, Receipts receipts,
         Producers producers,
         @Nullable Prepared prepared) {
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
@@ -32,7 +32,7 @@ record TableState(
             Committed.class,
             "adopted/1",
             Adopted.class,
-            "sealed/1",
+            "inherited/1", Inherited.class, "sealed/1",
             Sealed.class,
             "reserved/1",
             Reserved.class,
@@ -52,7 +52,10 @@ record TableState(
 
     record Adopted(Version version, long stamp) implements Event {}
 
-    record Sealed(long seal) implements Event {}
+    /** What the source of a clone had loaded. */
+record Inherited(String note, Map<String, Mark.Reached> marks) implements Event {}
+
+record Sealed(long seal) implements Event {}
 
     record Reserved(long positions) implements Event {}
 
@@ -83,7 +86,7 @@ record TableState(
     record Resolved(@Nullable Long stamp, long seal) implements Event {}
 
     static TableState empty(String table) {
-        return new TableState(Contents.empty(table), 0, 0, "", Receipts.NONE, Producers.NONE, null);
+        return new TableState(Contents.empty(table), 0, 0, "", 0, Receipts.NONE, Producers.NONE, null);
     }
 
     Version version() {
@@ -99,14 +102,18 @@ record TableState(
                     contents.adopting(first.version()),
                     first.stamp(),
                     Math.max(seal, first.stamp()),
-                    note,
+                    note, notedAt,
                     receipts,
                     producers,
                     prepared);
         }
-        if (event instanceof Sealed sealed) {
+        if (event instanceof Inherited source) {
+String kept = note.isEmpty() && notedAt == 0 ? source.note() : note;
+return new TableState(contents, lastStamp, seal, kept, notedAt, receipts, producers.inheriting(source.marks()), prepared);
+}
+if (event instanceof Sealed sealed) {
             return new TableState(
-                    contents, lastStamp, Math.max(seal, sealed.seal()), note, receipts, producers, prepared);
+                    contents, lastStamp, Math.max(seal, sealed.seal()), note, notedAt, receipts, producers, prepared);
         }
         if (event instanceof Reserved reserved) {
             return with(contents.with(version().reserve(reserved.positions())), prepared);
@@ -126,7 +133,7 @@ record TableState(
     }
 
     private TableState with(Contents changed, @Nullable Prepared waiting) {
-        return new TableState(changed, lastStamp, seal, note, receipts, producers, waiting);
+        return new TableState(changed, lastStamp, seal, note, notedAt, receipts, producers, waiting);
     }
 
     private TableState commit(Committed commit) {
@@ -135,7 +142,7 @@ record TableState(
                 contents.with(next),
                 next.number() > version().number() ? commit.stamp() : lastStamp,
                 Math.max(seal, Math.max(commit.seal(), commit.stamp())),
-                Objects.requireNonNullElse(commit.note(), note),
+                Objects.requireNonNullElse(commit.note(), note), commit.note() == null ? notedAt : commit.stamp(),
                 receipts.plus(commit.requests(), commit.stamp()),
                 producers.plus(commit.marks(), commit.stamp()),
                 null);

@@ -1,4 +1,5 @@
 package dev.firn.actors.table;
+import java.util.Objects;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.persistence.version.Commit;
@@ -17,7 +18,10 @@ final class Timeline {
 
     private final Entity<TableState> self;
     private final NavigableMap<Long, Long> versions = new TreeMap<>();
-    /** The latest instant that has been read or stamped. */
+    /** The producers after each of the latest commits that moved one. They share their structure. */
+private final NavigableMap<Long, Producers> producers = new TreeMap<>();
+
+/** The latest instant that has been read or stamped. */
     private long floor;
 
     Timeline(Entity<TableState> self) {
@@ -27,7 +31,7 @@ final class Timeline {
         state.version().tail().stream()
                 .filter(Commit::visible)
                 .forEach(commit -> versions.put(commit.stamp(), commit.version()));
-        versions.put(state.lastStamp(), state.version().number());
+        versions.put(state.lastStamp(), state.version().number()); noteProducers(state.producers().lastStamp());
     }
 
     /** The lowest stamp that the next commit may have. */
@@ -49,7 +53,20 @@ final class Timeline {
         }
     }
 
-    /** Seals the instant, and gives the stamp and the number of the version there, unless that is too long ago. */
+    /** Notes the producers as they have just been recorded. */
+void noteProducers(long stamp) {
+producers.put(stamp, self.state().producers());
+if (producers.size() > REMEMBERED) {
+producers.pollFirstEntry();
+}
+}
+
+/** The producers at an instant, or else the earliest that are remembered. */
+Producers producersAt(long instant) {
+return Objects.requireNonNullElse(producers.floorEntry(instant), producers.firstEntry()).getValue();
+}
+
+/** Seals the instant, and gives the stamp and the number of the version there, unless that is too long ago. */
     Optional<Map.Entry<Long, Long>> read(long instant) {
         floor = Math.max(floor, instant);
         if (instant > self.state().seal()) {

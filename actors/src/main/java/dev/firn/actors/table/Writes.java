@@ -1,4 +1,7 @@
 package dev.firn.actors.table;
+import dev.firn.actors.protocol.Mark;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Undropping;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
@@ -69,7 +72,14 @@ final class Writes {
     }
 
     void write(Write write) {
-        enqueue(write.id(), write);
+boolean outdated = self.definition(Definition.Table.class)
+.filter(table -> Undropping.restoredSince(table, write.catalog()))
+.isPresent();
+if (outdated && !self.state().receipts().settled(write.id())) {
+self.refuse(write, conflict("The table was dropped and undropped meanwhile"));
+} else {
+enqueue(write.id(), write);
+}
     }
 
     void prepare(Prepare prepare) {
@@ -186,17 +196,19 @@ final class Writes {
     }
 
     private void commit(List<Write> group, List<Written> edits, String note) {
-        long stamp =
-                timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
+        long stamp = timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
+List<Mark> marks = group.get(group.size() - 1).change().marks();
         self.record(new TableState.Committed(
                 joined(edits),
                 stamp,
                 timeline.sealAhead(),
-                Lists.map(group, Write::id),
-                group.get(group.size() - 1).change().marks(),
+                Lists.map(group, Write::id), marks,
                 note.equals(self.state().note()) ? null : note));
         timeline.committed(stamp);
-        if (!edits.isEmpty()) {
+if (!marks.isEmpty()) {
+timeline.noteProducers(stamp);
+}
+if (!edits.isEmpty()) {
             custody.committed(edits);
         }
         group.forEach(write -> self.reply(write, new Number64(stamp)));

@@ -1,4 +1,5 @@
 package dev.firn.actors.transaction;
+import dev.firn.actors.protocol.CoordinatorMessage;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
@@ -40,10 +41,10 @@ public final class CoordinatorActor implements Handler {
     /** The tables that have yet to confirm each commit. */
     private final Map<String, Set<String>> unconfirmed = new HashMap<>();
 
-    private final Set<String> heard = new HashSet<>();
+    private final Set<String> heard = new HashSet<>(); private final WaitsFor waits;
 
     private CoordinatorActor(Entity<Decisions> self) {
-        this.self = self;
+        this.self = self; waits = new WaitsFor(self);
         self.state().open().forEach(this::announce);
     }
 
@@ -55,7 +56,11 @@ public final class CoordinatorActor implements Handler {
             self.reply(decide, decide(decide.transaction(), inTime ? decide.stamp() : null, decide.tables()));
         } else if (message instanceof Inquire inquire) {
             self.reply(inquire, decide(inquire.transaction(), null, List.of()));
-        } else if (message instanceof Heard notice) {
+        } else if (message instanceof CoordinatorMessage.Waiting waiting) {
+waits.waiting(waiting);
+} else if (message instanceof CoordinatorMessage.WaitEnded ended) {
+waits.ended(ended.holder());
+} else if (message instanceof Heard notice) {
             Decision decision = self.state().open().get(notice.transaction());
             if (decision != null && decision.stamp() != null) {
                 heard.add(notice.transaction());

@@ -1,4 +1,9 @@
 package dev.firn.actors.catalog;
+import dev.firn.actors.messaging.Address;
+import dev.firn.planner.time.Ticks;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.messaging.Await;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,8 +34,7 @@ class UndropTest {
 
         drop(table);
         Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
-        // This is refused behind any resent copy of the write, which the restored table would take.
-        Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.tables().status(table));
+        
         rig.catalogs().update(catalog -> Undropping.restore(catalog, table));
 
         assertThat(rig.version(table).rows()).isEqualTo(1);
@@ -40,4 +44,33 @@ class UndropTest {
         Rig.eventually().until(() -> rig.storage.dropped.contains(table));
         assertThat(rig.catalogs().current().dropped()).isEmpty();
     }
+
+
+@Test
+void aCopyOfARefusedWriteDoesNotApplyAfterUndrop() {
+String table = rig.add(FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+Address actor = Address.table(table);
+drop(table);
+Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
+TableMessage.Write refused = rig.sent(actor, TableMessage.Write.class).get(0);
+rig.catalogs().update(catalog -> Undropping.restore(catalog, table));
+
+Rig.assertRefused(ErrorCode.CONFLICT, () -> Await.answer(rig.post().<Number64>ask(actor,
+replyTo -> new TableMessage.Write(refused.id(), refused.change(), 0, refused.catalog(), replyTo))));
+
+assertThat(rig.version(table).rows()).isZero();
+rig.insert(table);
+assertThat(rig.version(table).rows()).isEqualTo(1);
+}
+
+@Test
+void everyReplacedTableIsKeptForItsWholeRetention() {
+for (int i = 0; i < 12; i++) {
+drop(rig.add(FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of()))));
+}
+
+assertThat(rig.catalogs().current().dropped())
+.hasSize(12)
+.allMatch(dropped -> dropped.until() - dropped.at() == 86_400 * Ticks.SECOND);
+}
 }

@@ -1,4 +1,5 @@
 package dev.firn.actors.table;
+import dev.firn.actors.protocol.CoordinatorMessage;
 
 import static dev.firn.actors.node.Rig.NEVER;
 import static dev.firn.actors.node.Rig.assertRefused;
@@ -99,7 +100,7 @@ class TableActorTest {
     void aResentWriteAppliesOnceEvenAfterARestart() {
         TestProbe<Reply<Number64>> client = rig.probe();
         Message write =
-                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, client.ref());
+                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, 0, client.ref());
         rig.post().send(actor, write);
         Reply<Number64> stamp = client.receiveMessage();
 
@@ -111,7 +112,7 @@ class TableActorTest {
                 .send(
                         actor,
                         new TableMessage.Write(
-                                new RequestId("client", 2, 2, RequestId.NO_KEY), rig.row(), 0, client.ref()));
+                                new RequestId("client", 2, 2, RequestId.NO_KEY), rig.row(), 0, 0, client.ref()));
         client.receiveMessage();
         rig.post().send(actor, write);
         rig.insert(table);
@@ -128,7 +129,7 @@ class TableActorTest {
                     .send(
                             actor,
                             new TableMessage.Write(
-                                    new RequestId("client", i, 1, RequestId.NO_KEY), rig.row(), 0, client.ref()));
+                                    new RequestId("client", i, 1, RequestId.NO_KEY), rig.row(), 0, 0, client.ref()));
         }
         rig.network = (to, message) -> 1;
         client.receiveSeveralMessages(50);
@@ -148,7 +149,7 @@ class TableActorTest {
         TestProbe<Reply<Held>> reader = rig.probe();
 
         writingTwin.tell(
-                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, writer.ref()));
+                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, 0, writer.ref()));
         readingTwin.tell(new ReadMessage.Read("hold", null, reader.ref()));
 
         writer.expectTerminated(writingTwin);
@@ -161,8 +162,8 @@ class TableActorTest {
     @Test
     void oneWriterHoldsTheLeaseWhileInsertsGoOn() {
         CompletableFuture<WriteLease> second;
-        try (WriteLease first = rig.tables().lock(table, MINUTE, NEVER)) {
-            second = rig.async(() -> rig.tables().lock(table, MINUTE, NEVER));
+        try (WriteLease first = rig.tables().lock(table, List.of(), MINUTE, NEVER)) {
+            second = rig.async(() -> rig.tables().lock(table, List.of(), MINUTE, NEVER));
             awaitSecondLocker();
             rig.insert(table);
             commit(first.token(), null);
@@ -176,11 +177,11 @@ class TableActorTest {
     @Test
     void aLeaseThatLapsedOrPredatesARestartIsRefusedAtCommit() {
         rig.network = (to, message) -> message instanceof TableMessage.RenewLock ? 0 : 1;
-        WriteLease lapsed = rig.tables().lock(table, MINUTE, NEVER);
+        WriteLease lapsed = rig.tables().lock(table, List.of(), MINUTE, NEVER);
         // A resent request for the lease renews it, so none may still be on its way.
         rig.awaitIdle(actor);
         rig.clock.advanceSeconds(31);
-        WriteLease next = rig.tables().lock(table, MINUTE, NEVER);
+        WriteLease next = rig.tables().lock(table, List.of(), MINUTE, NEVER);
         assertRefused(ErrorCode.CONFLICT, () -> commit(lapsed.token(), null));
 
         rig.crash(actor);
@@ -190,17 +191,17 @@ class TableActorTest {
 
     @Test
     void theWaitForTheLeaseEndsByTimeoutOrCancellation() {
-        try (WriteLease held = rig.tables().lock(table, MINUTE, NEVER)) {
+        try (WriteLease held = rig.tables().lock(table, List.of(), MINUTE, NEVER)) {
             CompletableFuture<WriteLease> impatient =
-                    rig.async(() -> rig.tables().lock(table, Duration.ofSeconds(2), NEVER));
+                    rig.async(() -> rig.tables().lock(table, List.of(), Duration.ofSeconds(2), NEVER));
             awaitSecondLocker();
             rig.clock.advanceSeconds(2);
 
             assertRefused(ErrorCode.LOCK_TIMEOUT, () -> Await.answer(impatient));
             assertRefused(
-                    ErrorCode.CANCELLED, () -> rig.tables().lock(table, MINUTE, CompletableFuture.completedFuture(1)));
+                    ErrorCode.CANCELLED, () -> rig.tables().lock(table, List.of(), MINUTE, CompletableFuture.completedFuture(1)));
         }
-        assertThat(rig.tables().lock(table, MINUTE, NEVER).token()).isNotEmpty();
+        assertThat(rig.tables().lock(table, List.of(), MINUTE, NEVER).token()).isNotEmpty();
     }
 
     @Test
@@ -293,7 +294,7 @@ class TableActorTest {
                 .<Number64>ask(
                         actor,
                         replyTo -> new TableMessage.Write(
-                                new RequestId("far", 1, 1, RequestId.NO_KEY), rig.row(), ahead, replyTo)));
+                                new RequestId("far", 1, 1, RequestId.NO_KEY), rig.row(), ahead, 0, replyTo)));
 
         try (Snapshot snapshot = rig.read(table, other)) {
             assertThat(snapshot.timestamp()).isGreaterThan(ahead);
@@ -301,4 +302,24 @@ class TableActorTest {
             assertThat(rig.insert(other)).isGreaterThan(snapshot.timestamp());
         }
     }
+
+
+@Test
+void aWaitThatClosesNoCircleLastsAndADeadlockIsFoundAfterItsDetectorRestarts() {
+String other = rig.table("LINES");
+try (WriteLease first = rig.tables().lock(table, List.of(), MINUTE, NEVER)) {
+CompletableFuture<WriteLease> waiting;
+try (WriteLease second = rig.tables().lock(other, List.of(), MINUTE, NEVER)) {
+waiting = rig.async(() -> rig.tables().lock(other, List.of(table), MINUTE, NEVER));
+eventually().until(() -> !rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class).isEmpty());
+rig.crash(Address.DEADLOCK_DETECTOR);
+int sent = rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class).size();
+eventually().until(() -> rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class).size() > sent + 1);
+
+assertRefused(ErrorCode.CONFLICT, () -> rig.tables().lock(table, List.of(other), MINUTE, NEVER));
+assertThat(waiting).isNotDone();
+}
+assertThat(waiting.join().token()).isNotEmpty();
+}
+}
 }

@@ -96,11 +96,11 @@ class BucketStageTest {
     void anObjectThatChangesWithinOneSecondIsNew() {
         Instant later = Instant.parse("2026-01-02T00:00:00Z");
         StagedFile first = put("b.csv", Compression.NONE, "1\n");
-        String name = LoadMemory.read(new FolderStore(), folder, "", later)
+        String name = LoadMemory.read(new FolderStore(), folder, "", 1, later)
                 .orElseThrow()
                 .plus(Map.of(first, first.checksum()));
         LoadMemory memory =
-                LoadMemory.read(new FolderStore(), folder, name, later).orElseThrow();
+                LoadMemory.read(new FolderStore(), folder, name, 1, later).orElseThrow();
 
         assertThat(memory.standing(put("b.csv", Compression.NONE, "1\n"))).isEqualTo(LoadMemory.Standing.LOADED);
         StagedFile second = put("b.csv", Compression.NONE, "2\n");

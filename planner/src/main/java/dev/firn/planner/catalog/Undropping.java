@@ -1,4 +1,6 @@
 package dev.firn.planner.catalog;
+import java.util.TreeMap;
+import java.util.Map;
 
 import dev.firn.planner.plan.Lists;
 import java.util.Comparator;
@@ -12,13 +14,10 @@ public final class Undropping {
     public static final Set<ObjectKind> KINDS =
             Set.of(ObjectKind.TABLE, ObjectKind.DYNAMIC_TABLE, ObjectKind.SCHEMA, ObjectKind.DATABASE);
 
-    /** So that a job which replaces a table every minute does not fill the catalog. */
-    private static final int KEPT_OF_ONE_NAME = 10;
+    /** The option of a restored table that holds the last version of the catalog without it. */
+private static final String DROPPED_THROUGH = "DROPPED_THROUGH";
 
-    /** For queries that are still reading an object which is given up early. */
-    private static final long GRACE = TimeUnit.HOURS.toMicros(1);
-
-    private Undropping() {}
+private Undropping() {}
 
     /** The catalog after a change, keeping what the change has dropped. */
     public static Catalog follow(Catalog before, Catalog changed, long now) {
@@ -35,7 +34,7 @@ public final class Undropping {
                 if (days > 0) {
                     Dropped named = new Dropped(
                             object, before.accountOf(object), object.id(), now, now + TimeUnit.DAYS.toMicros(days));
-                    catalog = thinned(keep(before, catalog, named), named);
+                    catalog = keep(before, catalog, named);
                 }
             }
         }
@@ -50,19 +49,7 @@ public final class Undropping {
         return catalog;
     }
 
-    private static Catalog thinned(Catalog full, Dropped newest) {
-        CatalogObject object = newest.object();
-        Set<String> surplus = named(full, object.parent(), object.kind(), object.name()).stream()
-                .skip(KEPT_OF_ONE_NAME)
-                .map(Dropped::with)
-                .collect(Collectors.toSet());
-        long soon = newest.at() + GRACE;
-        Catalog catalog = full;
-        for (Dropped old : Lists.filter(full.dropped(), each -> surplus.contains(each.with()) && each.until() > soon)) {
-            catalog = catalog.withDropped(new Dropped(old.object(), old.account(), old.with(), old.at(), soon));
-        }
-        return catalog;
-    }
+
 
     /** The dropped objects of one name, the latest first. */
     public static List<Dropped> named(Catalog catalog, String parent, ObjectKind kind, String name) {
@@ -75,13 +62,27 @@ public final class Undropping {
                 .toList();
     }
 
-    /** The catalog with the object back, and all that went with it. */
-    public static Catalog restore(Catalog catalog, String id) {
-        Catalog restored = catalog;
-        for (Dropped dropped :
-                Lists.filter(catalog.dropped(), each -> each.with().equals(id))) {
-            restored = restored.withoutDropped(dropped.object().id()).with(dropped.object());
-        }
-        return restored;
-    }
+/** The catalog with the object back, and all that went with it. */
+public static Catalog restore(Catalog catalog, String id) {
+Catalog restored = catalog;
+for (Dropped dropped : Lists.filter(catalog.dropped(), each -> each.with().equals(id))) {
+restored = restored.withoutDropped(dropped.object().id()).with(marked(dropped.object(), catalog.version()));
+}
+return restored;
+}
+
+private static CatalogObject marked(CatalogObject object, long version) {
+if (!(object.definition() instanceof Definition.Table table)) {
+return object;
+}
+Map<String, String> options = new TreeMap<>(table.options());
+options.put(DROPPED_THROUGH, Long.toString(version));
+return object.with(table.withOptions(options));
+}
+
+/** Whether the table has been brought back since that version of the catalog. */
+public static boolean restoredSince(Definition.Table table, long version) {
+String through = table.options().get(DROPPED_THROUGH);
+return through != null && Long.parseLong(through) >= version;
+}
 }

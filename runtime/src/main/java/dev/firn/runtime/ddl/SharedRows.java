@@ -1,4 +1,5 @@
 package dev.firn.runtime.ddl;
+import dev.firn.runtime.session.LoadedFiles;
 
 import static java.util.Objects.requireNonNull;
 
@@ -65,10 +66,10 @@ public final class SharedRows {
         return point == null || !(point.value() instanceof Instant instant) || Micros.of(instant) >= object.createdOn();
     }
 
-    /** Fills drafts, each from its source. The base tables among the sources are read at one timestamp. */
+    /** Fills drafts, each from its source, with what that has loaded. The base tables among the sources are read at one timestamp. */
     void cloneInto(Map<CatalogObject, CatalogObject> sources) {
         List<CatalogObject> base = Lists.filter(sources.values(), source -> source.kind() == ObjectKind.TABLE);
-        try (Snapshot snapshot = context.node().tables().read(base)) {
+        try (Snapshot snapshot = context.node().tables().readSealed(base)) {
             sources.forEach((draft, source) -> {
                 context.cancellation().check();
                 context.activity("Cloning " + source.name());
@@ -76,6 +77,7 @@ public final class SharedRows {
                     cloneDynamic(draft, source);
                 } else if (source.kind() == ObjectKind.TABLE) {
                     context.node().tables().adopt(share(snapshot, source, draft), context.startedAt());
+LoadedFiles.inherit(context, draft, source, Math.min(snapshot.timestamp(), instant(source).orElse(Long.MAX_VALUE)));
                 } else {
                     context.node().tables().adopt(share(source, draft), context.startedAt());
                 }

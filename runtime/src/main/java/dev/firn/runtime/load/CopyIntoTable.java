@@ -1,4 +1,5 @@
 package dev.firn.runtime.load;
+import dev.firn.runtime.session.LoadedFiles;
 
 import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.stage.StagedFile;
@@ -85,7 +86,7 @@ final class CopyIntoTable {
 
     /** Adds to the list the files to delete, once their rows are committed. */
     private Rows run(Writes writes, List<StagedFile> toPurge) {
-        LoadMemory memory = memory(writes.note(table));
+        LoadMemory memory = LoadedFiles.of(context, writes, table);
         Map<StagedFile, Long> checksums = new LinkedHashMap<>();
         for (StagedFile file : chosen(memory)) {
             context.cancellation().check();
@@ -118,21 +119,7 @@ final class CopyIntoTable {
         return CopyResults.loaded(table, loaded.reports(), options.flag(CopyOptions.RETURN_FAILED_ONLY));
     }
 
-    private LoadMemory memory(String note) {
-        Path folder = context.engine().store().folder(table.id());
-        Optional<LoadMemory> memory =
-                LoadMemory.read(context.engine().deployment().store(), folder, note, load.now());
-        if (memory.isEmpty()) {
-            throw new SqlException(
-                    ErrorCode.STORAGE,
-                    "The list of the files that " + context.names().qualified(table) + " has loaded is missing from "
-                            + folder + ". Restore the data folder, or re-create the table.");
-        }
-        if (context.session().transaction().isEmpty()) {
-            memory.get().tidy();
-        }
-        return memory.get();
-    }
+
 
     /** The files to load: those not loaded before, up to the first that takes the total past SIZE_LIMIT. */
     private List<StagedFile> chosen(LoadMemory memory) {

@@ -25,7 +25,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** LIST, REMOVE, PUT, COPY INTO a location, and SELECT from a stage. */
+/** LIST, REMOVE, PUT, and SELECT from a stage. */
 final class FileStatements {
     private FileStatements() {}
 
@@ -95,29 +95,7 @@ final class FileStatements {
                                 + " 'firn load --url'.")));
     }
 
-    static Rows unload(Context context, Transfer.CopyIntoLocation copy) {
-        Place place = Place.of(context, copy.into());
-        FileFormat format = place.format(context, copy.options());
-        Options options =
-                CopyOptions.forUnloading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
-        Plan plan = context.binder().query(copy.query()).plan();
-        List<Unloader.Unloaded> files = context.execution()
-                .run(
-                        List.of(plan),
-                        run -> new Unloader(run.workspace(), format, options, context.settings())
-                                .unload(run.ready(plan), place.location(), context.queryId()));
-        if (options.flag(CopyOptions.DETAILED_OUTPUT)) {
-            Rows.Builder rows = Rows.builder("FILE_NAME FILE_SIZE:number ROW_COUNT:number");
-            files.forEach(part -> rows.add(part.file().name(), part.file().size(), part.rows()));
-            return rows.build();
-        }
-        return Rows.builder("rows_unloaded:number input_bytes:number output_bytes:number")
-                .add(
-                        files.stream().mapToLong(Unloader.Unloaded::rows).sum(),
-                        files.stream().mapToLong(Unloader.Unloaded::plainBytes).sum(),
-                        files.stream().mapToLong(part -> part.file().size()).sum())
-                .build();
-    }
+
 
     static Plan rows(Context context, Relation.Staged staged) {
         Place place = Place.of(context, staged.location());

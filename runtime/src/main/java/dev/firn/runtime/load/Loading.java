@@ -17,7 +17,7 @@ public final class Loading {
         // It writes no table, but consumes the streams that it reads.
         handlers.statement(
                 Transfer.CopyIntoLocation.class,
-                (context, copy) -> Writes.during(context, writes -> FileStatements.unload(context, copy)));
+                CopyIntoLocation::run);
         handlers.statement(Transfer.ListFiles.class, FileStatements::list);
         handlers.statement(Transfer.Remove.class, FileStatements::remove);
         handlers.statement(Transfer.Put.class, FileStatements::put);

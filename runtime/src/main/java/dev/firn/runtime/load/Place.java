@@ -1,4 +1,7 @@
 package dev.firn.runtime.load;
+import dev.firn.persistence.stage.copy.UnloadOutbox;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
@@ -21,8 +24,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
-/** A location in a statement, with the defaults of its stage. */
-record Place(StageLocation location, Definition.Stage stage, Position position) {
+/** A location in a statement, with the defaults of its stage. The folder is an internal stage's, within the store. */
+record Place(StageLocation location, @Nullable Path folder, Definition.Stage stage, Position position) {
     private static final Definition.Stage NO_DEFAULTS = new Definition.Stage(null, Map.of(), Map.of());
 
     static Place of(Context context, Location location) {
@@ -30,35 +33,47 @@ record Place(StageLocation location, Definition.Stage stage, Position position) 
             CatalogObject object = context.names().require(ObjectKind.STAGE, Objects.requireNonNull(location.name()));
             context.names().check(Privilege.READ, object, location.position());
             Definition.Stage stage = (Definition.Stage) object.definition();
-            StageLocation whole = stage.url() != null
-                    ? external(context, stage.url())
-                    : StageFolders.stage(
-                            context,
-                            StageFolders.of(context, object),
-                            object.name().toLowerCase(Locale.ROOT) + "/");
-            return new Place(whole.under(location.path()), stage, location.position());
-        }
-        StageLocation found = switch (location.kind()) {
-            case TABLE -> {
-                CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
-                context.names().check(Privilege.OWNERSHIP, table, location.position());
-                yield StageFolders.stage(
-                                context,
-                                context.engine().store().folder(table.id()).resolve("stage"),
-                                "")
-                        .under(location.path());
-            }
-            case USER ->
-                StageFolders.stage(context, StageFolders.ofUser(context), "").under(location.path());
-            default -> {
-                context.view().checkHostFiles(location.position());
-                yield FileOptions.at(location.position(), () -> external(context, location.path()));
-            }
-        };
-        return new Place(found, NO_DEFAULTS, location.position());
-    }
+            return stage.url() != null
+? new Place(external(context, stage.url()).under(location.path()), null, stage, location.position())
+: internal(context, StageFolders.of(context, object), object.name().toLowerCase(Locale.ROOT) + "/", stage, location);
+}
+return switch (location.kind()) {
+case TABLE -> {
+CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
+context.names().check(Privilege.OWNERSHIP, table, location.position());
+yield internal(context, context.engine().store().folder(table.id()).resolve("stage"), "", NO_DEFAULTS, location);
+}
+case USER -> internal(context, StageFolders.ofUser(context), "", NO_DEFAULTS, location);
+default -> {
+context.view().checkHostFiles(location.position());
+StageLocation found = FileOptions.at(location.position(), () -> external(context, location.path()));
+yield new Place(found, null, NO_DEFAULTS, location.position());
+}
+};
+}
 
-    static StageLocation external(Context context, String url) {
+private static Place internal(Context context, Path folder, String label, Definition.Stage stage, Location location) {
+return new Place(
+StageFolders.stage(context, folder, label).under(location.path()),
+context.engine().deployment().root().relativize(folder),
+stage,
+location.position());
+}
+
+/** A part of this place, in a form that outlasts the statement and any rename. */
+UnloadOutbox.Destination destination(StageLocation part) {
+return new UnloadOutbox.Destination(folder != null, folder == null ? part.label() : folder.toString(), part.prefix());
+}
+
+/** It checks no privilege: the statement that chose the destination had them. */
+static StageLocation locate(Context context, UnloadOutbox.Destination destination) {
+StageLocation root = destination.internal()
+? StageFolders.stage(context, context.engine().deployment().root().resolve(destination.root()), "")
+: external(context, destination.root());
+return root.plus(destination.base());
+}
+
+static StageLocation external(Context context, String url) {
         return S3Url.isOne(url)
                 ? context.engine().deployment().externalStage(S3Url.parse(url), () -> StageFolders.downloads(context))
                 : StageLocation.external(

@@ -1,4 +1,6 @@
 package dev.firn.runtime.session;
+import java.util.Collections;
+import java.util.Optional;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -15,7 +17,7 @@ public final class Consumption implements AutoCloseable {
     private final Context context;
     private final Transaction transaction;
     private final boolean ownsTransaction;
-    private final Map<String, StreamOffset> reached = new HashMap<>();
+    private final Map<String, StreamOffset> locked = new HashMap<>(); private final Map<String, StreamOffset> reached = new HashMap<>();
 
     private Consumption(Context context, Transaction transaction, boolean ownsTransaction) {
         this.context = context;
@@ -41,7 +43,8 @@ public final class Consumption implements AutoCloseable {
         }
     }
 
-    void lock(CatalogObject stream) {
+    /** Takes the stream's lease, and then reads its offset. */
+StreamOffset lock(CatalogObject stream, Supplier<StreamOffset> offset) {
         if (context.catalog().rights().isForeign(stream)) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
@@ -50,7 +53,23 @@ public final class Consumption implements AutoCloseable {
         context.activity("Waiting for the stream " + stream.name());
         transaction.lock(stream, context.session().parameters().lockTimeout(), context.cancelled());
         context.activity("Running");
-    }
+return locked.computeIfAbsent(stream.id(), id -> offset.get());
+}
+
+/** The committed offset of each stream that the statement has read, by id. */
+public Map<String, StreamOffset> locked() {
+return Collections.unmodifiableMap(locked);
+}
+
+/** One of the streams whose offset will move, if there is any. */
+public Optional<String> moving() {
+return reached.keySet().stream().findFirst();
+}
+
+/** Leaves what has been read to the next consumer. */
+public void consumeNothing() {
+reached.clear();
+}
 
     void reach(String stream, StreamOffset offset) {
         reached.put(stream, offset);

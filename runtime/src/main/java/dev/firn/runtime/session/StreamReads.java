@@ -35,7 +35,7 @@ public final class StreamReads {
      *
      * @param staleAfter when the oldest change that waits will no longer be kept, or would be if it were made now
      */
-    public record Pending(ChangedRows rows, long staleAfter) {}
+public record Pending(StreamOffset from, ChangedRows rows, long staleAfter) {}
 
     private static final long DAY = Duration.ofDays(1).toNanos() / 1000;
 
@@ -55,12 +55,10 @@ public final class StreamReads {
 
     /** The offset to read from. A statement that writes first waits for others that consume the stream. */
     StreamOffset begin(Source.Unconsumed stream) {
-        Optional<Consumption> consumption = context.consumption();
-        consumption.ifPresent(writer -> writer.lock(object(stream.id())));
-        return fixed(stream)
-                .filter(window -> consumption.isEmpty())
-                .map(Window::from)
-                .orElseGet(() -> offset(stream.id()));
+        return context.consumption()
+.map(writer -> writer.lock(object(stream.id()), () -> offset(stream.id())))
+.or(() -> fixed(stream).map(Window::from))
+.orElseGet(() -> offset(stream.id()));
     }
 
     /** The stream's rows, which a statement that writes thereby consumes. */
@@ -105,7 +103,7 @@ public final class StreamReads {
                                 .number()
                         : known.getOrDefault(table, latest.number());
             });
-            return new StreamOffset(0, Math.min(stamp, snapshot.timestamp()), versions, initial);
+            return new StreamOffset(0, Math.min(stamp, snapshot.timestamp()), versions, initial, null);
         }
     }
 
@@ -163,7 +161,7 @@ public final class StreamReads {
                 staleAfter = Math.min(staleAfter, oldest + kept(object(tables.get(i))) * DAY);
             }
             if (staleAfter >= now) {
-                return new Pending(
+                return new Pending(window.from(),
                         new ChangedRows(
                                 store, stream.changed(), spans, window.from().initial()),
                         staleAfter);

@@ -1,4 +1,8 @@
 package dev.firn.runtime.session;
+import java.util.Set;
+import java.util.HashSet;
+import dev.firn.planner.plan.Lists;
+import dev.firn.actors.protocol.CoordinatorMessage;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,9 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes whose files are in place and that take effect together, and the leases under which they were made. */
 public final class Transaction implements AutoCloseable {
-    /** A second lease could close a circle of waits, which nothing else would break. */
-    private static final Duration PATIENCE_WHILE_HOLDING = Duration.ofSeconds(60);
-
     private final String id = UUID.randomUUID().toString();
     private final Engine engine;
     private final Map<String, WriteLease> leases = new HashMap<>();
@@ -40,7 +41,7 @@ public final class Transaction implements AutoCloseable {
 
     private final Map<String, StreamReads.Window> windows = new HashMap<>();
     private final Map<String, StreamOffset> offsets = new HashMap<>();
-    private final long startedAt;
+    private final Set<String> unloaded = new HashSet<>(); private final List<Runnable> discards = new ArrayList<>(); private final long startedAt;
 
     private final @Nullable Transaction callers;
     private final List<Runnable> afterCommit = new ArrayList<>();
@@ -70,26 +71,38 @@ public final class Transaction implements AutoCloseable {
         offsets.put(stream, offset);
     }
 
-    public String id() {
+    /** Has the stream's new offset name this transaction as its last unload. The action runs if no commit is tried. */
+public void unloads(String stream, Runnable discard) {
+unloaded.add(stream);
+discards.add(discard);
+}
+
+public String id() {
         return id;
     }
 
-    private boolean holds(String table) {
-        return leases.containsKey(table) || (callers != null && callers.holds(table));
-    }
+/** The tables whose leases stay taken while this transaction waits. */
+private List<String> held() {
+return Lists.concat(List.copyOf(leases.keySet()), callers == null ? List.of() : callers.held());
+}
 
     /** Takes the table's write lease, and holds it to the end. */
     void lock(CatalogObject table, Duration patience, CompletionStage<?> cancelled) {
-        if (callers != null && callers.holds(table.id())) {
+        if (callers != null && callers.held().contains(table.id())) {
             throw new SqlException(
                     ErrorCode.LOCK_TIMEOUT,
                     "The caller's transaction has locked " + Name.spell(table.name())
                             + ", so the procedure's own would wait for ever. Leave out one of the two BEGINs.");
         }
         if (!leases.containsKey(table.id())) {
-            Duration wait = leases.isEmpty() ? patience : Collections.min(List.of(patience, PATIENCE_WHILE_HOLDING));
-            leases.put(table.id(), engine.node().tables().lock(table.id(), wait, cancelled));
-        }
+            List<String> held = held();
+if (held.size() >= CoordinatorMessage.MAX_TABLES) {
+throw new SqlException(
+ErrorCode.LIMIT_EXCEEDED,
+"A transaction can lock at most " + CoordinatorMessage.MAX_TABLES + " tables. Split it up.");
+}
+leases.put(table.id(), engine.node().tables().lock(table.id(), held, patience, cancelled));
+}
     }
 
     /** Has the table remember idempotency keys. The transaction must hold no more than one INSERT into it. */
@@ -145,12 +158,13 @@ public final class Transaction implements AutoCloseable {
             WriteLease lease = leases.get(table);
             changes.put(table, edits.change(lease == null ? null : lease.token()));
         });
-        offsets.forEach((stream, offset) -> changes.put(
+        offsets.replaceAll((stream, offset) -> unloaded.contains(stream) ? offset.unloadedBy(id) : offset);
+offsets.forEach((stream, offset) -> changes.put(
                 stream,
                 new TableChange(List.of(), requireNonNull(leases.get(stream)).token(), new Note(null, offset.note()))));
         offsets.clear();
         // From here on the files may be the table's. If they are not, its sweep finds them.
-        pending.clear();
+pending.clear(); discards.clear();
         return OptionalLong.of(engine.node().tables().commit(changes, retryKey));
     }
 
@@ -158,8 +172,7 @@ public final class Transaction implements AutoCloseable {
     @Override
     public void close() {
         try {
-            pending.values().forEach(PendingEdits::discard);
-        } finally {
+            pending.values().forEach(PendingEdits::discard); discards.forEach(Runnable::run); } finally { discards.clear();
             pending.clear();
             leases.values().forEach(WriteLease::close);
             leases.clear();

@@ -89,12 +89,10 @@ public final class Writes {
         return mutated;
     }
 
-    /** The table's {@link Note}, with this transaction's own changes. */
-    public String note(CatalogObject table) {
-        return transaction
-                .note(table.id())
-                .orElseGet(() -> context.node().tables().status(table.id()).note());
-    }
+/** The {@link Note} that this transaction has given the table, if any. */
+Optional<String> note(CatalogObject table) {
+return transaction.note(table.id());
+}
 
     /** Adds edits to the commit, and perhaps a change of the table's note. */
     public void add(CatalogObject table, List<Written> edits, @Nullable Note note) {
@@ -102,7 +100,16 @@ public final class Writes {
         transaction.of(table).add(table, edits, note);
     }
 
-    /** Runs the action if the transaction commits. */
+    /** The streams that the statement has read so far. */
+public Consumption consumption() {
+return context.consumption().orElseThrow();
+}
+
+public Transaction transaction() {
+return transaction;
+}
+
+/** Runs the action if the transaction commits. */
     public void afterCommit(Runnable action) {
         transaction.afterCommit(action);
     }

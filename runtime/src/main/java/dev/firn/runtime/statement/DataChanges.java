@@ -1,4 +1,5 @@
 package dev.firn.runtime.statement;
+import dev.firn.runtime.session.LoadedFiles;
 
 import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.table.TableStore;
@@ -80,7 +81,7 @@ final class DataChanges {
         Plan old = scan(context, table);
         List<Written> edits = context.execution()
                 .run(rows == null ? List.of(old) : List.of(old, rows), run -> replacement(context, run, table, rows));
-        writes.add(table, edits, Note.CLEAR);
+        writes.add(table, edits, LoadedFiles.cleared(context, writes, table));
         return inserted(edits);
     }
 

@@ -1,4 +1,5 @@
 package dev.firn.runtime.statement;
+import dev.firn.runtime.session.LoadedFiles;
 
 import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.arrow.Spool;
@@ -59,8 +60,11 @@ final class MultiTableInserts {
                                             ? DataChanges.replacement(context, run, insert.table(), insert.rows())
                                             : run.insert(insert.table(), insert.rows()).stream()
                                                     .toList()));
-            for (int i = 0; i < inserts.size(); i++) {
-                writes.add(inserts.get(i).table(), edits.get(i), statement.overwrite() ? Note.CLEAR : null);
+            List<Note> notes = statement.overwrite()
+? Lists.map(inserts, insert -> LoadedFiles.cleared(context, writes, insert.table()))
+: List.of();
+for (int i = 0; i < inserts.size(); i++) {
+writes.add(inserts.get(i).table(), edits.get(i), statement.overwrite() ? notes.get(i) : null);
             }
             return answer.add(Lists.map(edits, DataChanges::inserted).toArray()).build();
         });

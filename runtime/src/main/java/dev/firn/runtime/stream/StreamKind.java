@@ -1,4 +1,5 @@
 package dev.firn.runtime.stream;
+import dev.firn.persistence.stage.copy.UnloadOutbox;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -38,7 +39,7 @@ public final class StreamKind implements KindHandler {
         handlers.function(HAS_DATA, StreamKind::hasData);
     }
 
-    /** From the commits' counts alone, so changes that cancel still count. */
+    /** From the commits' counts alone, so changes that cancel still count. So does an unload that is unfinished. */
     private static Expr hasData(Context context, List<Expr> arguments) {
         if (arguments.size() != 1
                 || !(context.execution().constant(arguments.get(0), "The argument of " + HAS_DATA)
@@ -47,7 +48,10 @@ public final class StreamKind implements KindHandler {
         }
         CatalogObject stream = context.names().require(ObjectKind.STREAM, SqlParser.name(name));
         context.names().check(Privilege.SELECT, stream, null);
-        return new StreamReads(context).peek(stream).rows().weight() > 0 ? Expr.TRUE : Expr.FALSE;
+        StreamReads.Pending pending = new StreamReads(context).peek(stream);
+boolean waiting = pending.rows().weight() > 0
+|| !new UnloadOutbox(context.engine().deployment().store(), context.engine().store().folder(stream.id())).committed(pending.from().unload()).isEmpty();
+return waiting ? Expr.TRUE : Expr.FALSE;
     }
 
     @Override

@@ -1,4 +1,6 @@
 package dev.firn.persistence.stage.copy;
+import java.util.Map;
+import java.util.LinkedHashMap;
 
 import com.google.common.io.CountingOutputStream;
 import dev.firn.persistence.executor.Workspace;
@@ -25,12 +27,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Writes a query's rows to a stage. Files are made in the scratch folder first, so a query that fails leaves none. */
+/** Makes the files of an unload. They are made in the scratch folder, so a query that fails leaves none in a stage. */
 public final class Unloader {
-    /** A file that was written, and its size before compression. */
-    public record Unloaded(StagedFile file, long rows, long plainBytes) {}
+    /** A file of an unload, whose name ends in the suffix, and its size before compression too. */
+public record Unloaded(String suffix, long size, long rows, long plainBytes) {}
 
-    private record Part(Path path, long rows, long plainBytes) {}
+private record Part(Path path, long rows, long plainBytes) {}
 
     private final Workspace workspace;
     private final FileFormat format;
@@ -49,29 +51,29 @@ public final class Unloader {
                         .orElse(Compression.GZIP);
     }
 
-    public List<Unloaded> unload(Plan rows, StageLocation location, String queryId) {
-        boolean single = options.flag(CopyOptions.SINGLE);
-        StageLocation named =
-                location.prefix().isEmpty() || location.prefix().endsWith("/") ? location.plus("data") : location;
-        StageLocation base = single || !options.flag(CopyOptions.INCLUDE_QUERY_ID) ? named : named.plus("_" + queryId);
-        boolean taken = single
-                ? base.exact().isPresent()
-                : base.exists() && !base.plus("_0_0_").list(null).isEmpty();
-        if (taken && !options.flag(CopyOptions.OVERWRITE)) {
-            throw new SqlException(
-                    ErrorCode.ALREADY_EXISTS,
-                    "Files already exist at the unload destination '" + base
-                            + "'. Set OVERWRITE = TRUE to replace them.");
-        }
-        long limit = single ? Long.MAX_VALUE : Math.max(1, options.count(CopyOptions.MAX_FILE_SIZE));
-        List<Unloaded> written = new ArrayList<>();
-        for (Part part : format.type() == FileFormat.Type.PARQUET ? parquet(rows, single, limit) : text(rows, limit)) {
-            StageLocation target = single ? base : base.plus("_0_0_" + written.size() + extension());
-            written.add(
-                    new Unloaded(target.write(out -> Files.copy(part.path(), out)), part.rows(), part.plainBytes()));
-        }
-        return written;
-    }
+/** The start of the files' names. */
+public StageLocation base(StageLocation location, String queryId) {
+StageLocation named = location.prefix().isEmpty() || location.prefix().endsWith("/") ? location.plus("data") : location;
+return options.flag(CopyOptions.SINGLE) || !options.flag(CopyOptions.INCLUDE_QUERY_ID) ? named : named.plus("_" + queryId);
+}
+
+/** The files in order, each with its place in the scratch folder. */
+public Map<Unloaded, Path> make(Plan rows, StageLocation base) {
+boolean single = options.flag(CopyOptions.SINGLE);
+boolean taken = single ? base.exact().isPresent() : base.exists() && !base.plus("_0_0_").list(null).isEmpty();
+if (taken && !options.flag(CopyOptions.OVERWRITE)) {
+throw new SqlException(
+ErrorCode.ALREADY_EXISTS,
+"Files already exist at the unload destination '" + base + "'. Set OVERWRITE = TRUE to replace them.");
+}
+long limit = single ? Long.MAX_VALUE : Math.max(1, options.count(CopyOptions.MAX_FILE_SIZE));
+Map<Unloaded, Path> made = new LinkedHashMap<>();
+for (Part part : format.type() == FileFormat.Type.PARQUET ? parquet(rows, single, limit) : text(rows, limit)) {
+String suffix = single ? "" : "_0_0_" + made.size() + extension();
+made.put(new Unloaded(suffix, part.path().toFile().length(), part.rows(), part.plainBytes()), part.path());
+}
+return made;
+}
 
     private String extension() {
         if (format.type() == FileFormat.Type.PARQUET) {

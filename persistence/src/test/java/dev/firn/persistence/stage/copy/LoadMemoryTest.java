@@ -28,7 +28,7 @@ class LoadMemoryTest {
     }
 
     private LoadMemory memory(String name, int day) {
-        return LoadMemory.read(new FolderStore(), folder, name, START.plus(Duration.ofDays(day)))
+        return LoadMemory.read(new FolderStore(), folder, name, LoadMemory.UNCOMMITTED, START.plus(Duration.ofDays(day)))
                 .orElseThrow();
     }
 
@@ -59,7 +59,7 @@ class LoadMemoryTest {
     @Test
     void aLaterFormatIsRefusedAsSuch() throws IOException {
         Files.writeString(
-                Files.createDirectory(folder.resolve("loaded")).resolve("1-a.json"), "{\"format\": 2, \"more\": 1}");
+                Files.createDirectory(folder.resolve("loaded")).resolve("1-a.json"), "{\"format\": 3, \"more\": 1}");
 
         assertThatThrownBy(() -> memory("1-a.json", 0)).hasMessageContaining("later release");
     }
@@ -70,7 +70,7 @@ class LoadMemoryTest {
         String first = memory("", 0).plus(Map.of(file, 1L));
         String second = memory(first, 1).plus(Map.of(file, 2L));
         memory(second, 2).tidy();
-        assertThat(LoadMemory.read(new FolderStore(), folder, first, START)).isEmpty();
-        assertThat(LoadMemory.read(new FolderStore(), folder, second, START)).isPresent();
+        assertThat(LoadMemory.read(new FolderStore(), folder, first, 1, START)).isEmpty();
+        assertThat(LoadMemory.read(new FolderStore(), folder, second, 1, START)).isPresent();
     }
 }
