@@ -1,4 +1,5 @@
 package dev.firn.persistence.executor;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -17,6 +18,7 @@ public final class Cancellation {
 
     private final Set<Statement> running = ConcurrentHashMap.newKeySet();
     private volatile boolean cancelled;
+    private final CancelScope scope = new CancelScope(this::isCancelled);
 
     public void cancel() {
         cancelled = true;
@@ -42,9 +44,11 @@ public final class Cancellation {
     }
 
     public void check() {
-        if (cancelled) {
-            throw new SqlException(ErrorCode.CANCELLED, "The statement was cancelled.");
-        }
+        scope.check();
+    }
+
+    public CancelScope scope() {
+        return scope;
     }
 
     void enter(Statement statement) {

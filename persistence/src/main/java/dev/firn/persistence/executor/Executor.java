@@ -84,7 +84,7 @@ public final class Executor implements AutoCloseable {
         Instance instance = size == Size.SMALL ? small : large;
         Workspace workspace = new Workspace(connect(instance), size, width, careful, cancellation, scratch, store);
         try (workspace) {
-            return work.apply(workspace);
+            return cancellation.scope().run(() -> work.apply(workspace));
         } catch (Failures.TooNarrow overflow) {
             return run(size, cancellation, width.withWideNumbers(), careful, work);
         } catch (Nanos.Needed finer) {

@@ -1,4 +1,9 @@
 package dev.firn.persistence.executor;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.firn.planner.error.CancelScope;
+import java.util.Map;
+import java.util.Objects;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -28,6 +33,11 @@ import org.slf4j.LoggerFactory;
 /** Gives DuckDB the functions that the planner writes in Java. There are three, however many kernels stand behind them. */
 final class JavaFunctions {
     private static final Logger LOG = LoggerFactory.getLogger(JavaFunctions.class);
+    private static final Map<String, CancelScope> SCOPES = new ConcurrentHashMap<>();
+    private static final AtomicLong KEYS = new AtomicLong();
+
+    /** A heap that is nearly full would slow the whole node to a crawl long before it ran out. */
+    private static final long MOST_BATCH_CHARACTERS = Runtime.getRuntime().maxMemory() / 4;
 
     /** DuckDB reports a failure as the text of its stack trace, so this one is nothing but the user's error. */
     private static final class Raised extends RuntimeException {
@@ -48,6 +58,17 @@ final class JavaFunctions {
     }
 
     private JavaFunctions() {}
+
+    /** Lets kernels find their work's scope, on whichever thread DuckDB calls them, by the key that is returned. */
+    static String enter(CancelScope scope) {
+        String key = Long.toString(KEYS.incrementAndGet());
+        SCOPES.put(key, scope);
+        return key;
+    }
+
+    static void leave(String key) {
+        SCOPES.remove(key);
+    }
 
     static void register(Connection connection) throws SQLException {
         try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction();
@@ -73,26 +94,16 @@ final class JavaFunctions {
         if (in.rowCount() == 0) {
             return;
         }
-        KernelCall call = new KernelCall(in.vector(0).getString(0));
-        List<DuckDBReadableVector> columns =
-                LongStream.range(1, in.columnCount()).mapToObj(in::vector).toList();
-        List<@Nullable String> arguments = new ArrayList<>();
-        @Nullable String[] results = new String[(int) in.rowCount()];
+        CancelScope scope = Objects.requireNonNull(SCOPES.get(in.vector(0).getString(0)));
+        KernelCall call = new KernelCall(in.vector(1).getString(0));
         try {
-            for (int row = 0; row < results.length; row++) {
-                arguments.clear();
-                for (DuckDBReadableVector column : columns) {
-                    arguments.add(column.isNull(row) ? null : column.getString(row));
-                }
-                results[row] = call.apply(arguments);
-            }
-            out.setStrings(0, results);
+            out.setStrings(0, scope.run(() -> results(call, in, scope)));
         } catch (SqlException e) {
             throw new Raised(e.code(), call.located(e.problem().message()));
         } catch (Nanos.Needed finer) {
             throw new Raised(Nanos.NEEDED);
         } catch (OutOfMemoryError e) {
-            Arrays.fill(results, null);
+            
             throw new Raised(
                     ErrorCode.OUT_OF_RESOURCES,
                     call.located("The Java heap ran out") + ". Work on smaller values, or raise -Xmx in FIRN_OPTS.");
@@ -103,6 +114,31 @@ final class JavaFunctions {
                     call.located("The statement met a fault in Firn and changed nothing")
                             + ". The log has the details; please report them.");
         }
+    }
+
+    private static @Nullable String[] results(KernelCall call, DuckDBDataChunkReader in, CancelScope scope) {
+        List<DuckDBReadableVector> columns =
+                LongStream.range(2, in.columnCount()).mapToObj(in::vector).toList();
+        List<@Nullable String> arguments = new ArrayList<>();
+        @Nullable String[] results = new String[(int) in.rowCount()];
+        long characters = 0;
+        for (int row = 0; row < results.length; row++) {
+            scope.check();
+            arguments.clear();
+            for (DuckDBReadableVector column : columns) {
+                arguments.add(column.isNull(row) ? null : column.getString(row));
+            }
+            String result = call.apply(arguments);
+            results[row] = result;
+            characters += result == null ? 0 : result.length();
+            if (characters > MOST_BATCH_CHARACTERS) {
+                throw new SqlException(
+                        ErrorCode.OUT_OF_RESOURCES,
+                        "The values of " + (row + 1) + " rows fill a quarter of the Java heap. Work on smaller values,"
+                                + " or raise -Xmx in FIRN_OPTS.");
+            }
+        }
+        return results;
     }
 
     private static void shift(ZoneShift shift, DuckDBDataChunkReader in, DuckDBWritableVector out) {

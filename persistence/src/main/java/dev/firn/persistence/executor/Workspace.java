@@ -1,4 +1,6 @@
 package dev.firn.persistence.executor;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.function.emit.KernelCall;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -72,6 +74,7 @@ public final class Workspace implements AutoCloseable {
     private final Map<String, Source> filledBy = new HashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(this::findsNothing);
     private @Nullable Path folder;
+    private @Nullable String kernelScope;
     private Plan lastPrinted = Plan.Values.ONE_ROW;
     private int names;
     private boolean metLargeTable;
@@ -348,7 +351,14 @@ public final class Workspace implements AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             try {
                 cancellation.enter(statement);
-                return action.run(statement);
+                if (kernelScope == null && sql.contains(KernelCall.FUNCTION)) {
+                    kernelScope = JavaFunctions.enter(cancellation.scope());
+                    statement.execute("SET VARIABLE " + KernelCall.SCOPE_VARIABLE + " = " + Sql.text(kernelScope));
+                }
+                T result = action.run(statement);
+                // TRY takes a kernel that was cancelled for one that failed on its value.
+                cancellation.check();
+                return result;
             } finally {
                 cancellation.leave(statement);
                 LOG.trace("{} us: {}", (System.nanoTime() - start) / 1000, sql);
@@ -364,6 +374,7 @@ public final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         borrowed.forEach(Runnable::run);
+        Optional.ofNullable(kernelScope).ifPresent(JavaFunctions::leave);
         try {
             connection.close();
             if (folder != null) {

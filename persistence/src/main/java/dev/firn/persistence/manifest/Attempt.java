@@ -1,4 +1,5 @@
 package dev.firn.persistence.manifest;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.thread.Threads;
 import java.io.IOException;
@@ -77,14 +78,15 @@ public final class Attempt implements AutoCloseable {
 
     /** Starts making a written file durable, beside the work that follows. */
     public void sync(Path path) {
+        
         syncs.add(CompletableFuture.runAsync(
-                () -> {
+                CancelScope.current().carried(() -> {
                     try {
                         folders.store().keep(path);
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }
-                },
+                }),
                 SYNCS));
     }
 
@@ -92,6 +94,7 @@ public final class Attempt implements AutoCloseable {
     public void share(String other, Set<String> names) {
         newName();
         for (String name : names) {
+            CancelScope.current().check();
             Path file = folders.folder(other).resolve(name);
             try {
                 folders.store().share(file, folder().resolve(name));

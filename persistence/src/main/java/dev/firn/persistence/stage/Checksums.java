@@ -1,4 +1,5 @@
 package dev.firn.persistence.stage;
+import dev.firn.planner.error.CancelScope;
 
 import static java.util.Objects.requireNonNull;
 
@@ -80,6 +81,7 @@ final class Checksums {
         try (FileChannel channel = FileChannel.open(file)) {
             ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(channel.size() + 1, 256 * 1024));
             while (channel.read(buffer.clear()) >= 0) {
+                CancelScope.current().check();
                 high.update(buffer.flip());
                 low.update(buffer.rewind());
             }

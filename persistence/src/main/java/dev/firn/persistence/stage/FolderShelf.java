@@ -1,4 +1,5 @@
 package dev.firn.persistence.stage;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.stage.StageLocation.Content;
 import dev.firn.persistence.store.FolderStore;
@@ -45,6 +46,7 @@ record FolderShelf(Path root, String label) implements Shelf {
             Path folder, String above, String prefix, Map<String, StagedFile.Bytes> files, Predicate<String> wanted) {
         try (Stream<Path> entries = Files.list(folder)) {
             for (Path entry : entries.toList()) {
+                CancelScope.current().check();
                 String last = entry.getFileName().toString();
                 String name = above + last;
                 if (!name.startsWith(prefix) || last.startsWith(FolderStore.UNFINISHED)) {

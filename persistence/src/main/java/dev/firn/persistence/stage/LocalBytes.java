@@ -1,4 +1,5 @@
 package dev.firn.persistence.stage;
+import dev.firn.persistence.thread.CancellableInput;
 
 import com.google.common.hash.Hashing;
 import java.io.IOException;
@@ -44,7 +45,7 @@ record LocalBytes(
     @Override
     public String md5() throws IOException {
         try (DigestInputStream in =
-                new DigestInputStream(Files.newInputStream(path), MessageDigest.getInstance("MD5"))) {
+                new DigestInputStream(CancellableInput.open(path), MessageDigest.getInstance("MD5"))) {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
         } catch (NoSuchAlgorithmException e) {

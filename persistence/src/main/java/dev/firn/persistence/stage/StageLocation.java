@@ -1,4 +1,5 @@
 package dev.firn.persistence.stage;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.S3Url;
@@ -83,8 +84,9 @@ public record StageLocation(Shelf shelf, String prefix, String label, String ide
 
     /** The files in order of name. A pattern must match the whole of a file's name, shown name or name below the prefix. */
     public List<StagedFile> list(@Nullable String pattern) {
-        Predicate<String> matches =
-                pattern == null ? name -> true : regex(pattern).asMatchPredicate();
+        Pattern regex = pattern == null ? null : regex(pattern);
+        Predicate<String> matches = name -> regex == null
+                || regex.matcher(CancelScope.current().checking(name)).matches();
         int below = prefix.lastIndexOf('/') + 1;
         if (!internal && !exists()) {
             throw new SqlException(

@@ -1,4 +1,5 @@
 package dev.firn.persistence.stage;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.stage.format.Compression;
 import dev.firn.persistence.stage.format.ForeignFormat;
@@ -116,6 +117,7 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
     }
 
     private <T> T read(Read<T> reading) {
+        CancelScope.current().check();
         try {
             return reading.get();
         } catch (IOException e) {

@@ -1,4 +1,6 @@
 package dev.firn.persistence.stage;
+import dev.firn.persistence.thread.CancellableInput;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.stage.format.Compression;
 import dev.firn.planner.error.ErrorCode;
@@ -38,7 +40,7 @@ public final class Uploads {
         try (Stream<Path> entries = Files.isRegularFile(path)
                 ? Stream.of(path)
                 : Files.list(folder)
-                        .filter(entry -> entry.getFileName().toString().matches(regex))) {
+                        .filter(entry -> Pattern.matches(regex, CancelScope.current().checking(entry.getFileName().toString())))) {
             List<StagedFile> files = new ArrayList<>();
             for (Path entry : entries.filter(Files::isRegularFile).sorted().toList()) {
                 files.add(StagedFile.local(entry));
@@ -76,7 +78,7 @@ public final class Uploads {
         Optional<StagedFile> kept = place.exact().filter(existing -> !overwrite);
         StagedFile target = kept.orElseGet(() -> place.write(out -> {
             try (OutputStream packed = added.pack(out)) {
-                Files.copy(source.path(), packed);
+                CancellableInput.copy(source.path(), packed);
             }
         }));
         return new Upload(source, found, target, added == Compression.NONE ? found : added, kept.isPresent());

@@ -1,4 +1,5 @@
 package dev.firn.persistence.store;
+import software.amazon.awssdk.core.exception.AbortedException;
 
 import com.google.common.io.ByteSource;
 import com.google.common.io.Closer;
@@ -64,7 +65,7 @@ public final class S3Buckets implements Buckets {
                 .forcePathStyle(true)
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-                .httpClientBuilder(UrlConnectionHttpClient.builder())
+                .httpClientBuilder(defaults -> new CancellableRequests(UrlConnectionHttpClient.builder().buildWithDefaults(defaults)))
                 .build();
     }
 
@@ -159,9 +160,11 @@ public final class S3Buckets implements Buckets {
         } catch (IOException failure) {
             // No listing shows the parts of an unfinished upload, and they are charged for.
             try {
-                client.abortMultipartUpload(
-                        request -> request.bucket(url.bucket()).key(url.key()).uploadId(upload));
-            } catch (SdkException | UncheckedIOException e) {
+                call(
+                        url,
+                        () -> client.abortMultipartUpload(
+                                request -> request.bucket(url.bucket()).key(url.key()).uploadId(upload)));
+            } catch (IOException e) {
                 failure.addSuppressed(e);
             }
             throw failure;
@@ -189,6 +192,9 @@ public final class S3Buckets implements Buckets {
         } catch (IOException e) {
             Files.deleteIfExists(file);
             throw RetryableException.create(e.getMessage(), e);
+        } catch (AbortedException e) {
+            Files.deleteIfExists(file);
+            throw e;
         }
     }
 
@@ -241,7 +247,7 @@ public final class S3Buckets implements Buckets {
     /** The SDK has by then tried three times whatever may pass: broken connections, throttling and the server's errors. */
     private <T> T call(S3Url url, Supplier<T> request) throws IOException {
         try {
-            return request.get();
+            return CancellableRequests.run(request);
         } catch (NoSuchKeyException e) {
             throw new NoSuchFileException(url.toString());
         } catch (SdkException | UncheckedIOException e) {

@@ -1,4 +1,6 @@
 package dev.firn.persistence.store;
+import dev.firn.planner.error.CancelScope;
+import com.google.common.util.concurrent.Uninterruptibles;
 
 import static java.util.Objects.requireNonNull;
 
@@ -64,9 +66,10 @@ public final class S3Store implements Store {
     public Runnable borrow(List<Path> files) throws IOException {
         cache.pin(files);
         Queue<Path> missing = new ConcurrentLinkedQueue<>(Lists.filter(files, file -> !Files.exists(file)));
+        CancelScope scope = CancelScope.current();
         try {
             CompletableFuture.allOf(IntStream.range(0, Math.min(missing.size(), PARALLEL_FETCHES))
-                            .mapToObj(i -> CompletableFuture.runAsync(() -> fetchAll(missing), FETCHES))
+                            .mapToObj(i -> CompletableFuture.runAsync(scope.carried(() -> fetchAll(missing)), FETCHES))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
         } catch (CompletionException e) {
@@ -74,6 +77,7 @@ public final class S3Store implements Store {
             if (e.getCause() instanceof UncheckedIOException failure) {
                 throw failure.getCause();
             }
+            scope.check();
             throw e;
         }
         return () -> cache.unpin(files);
@@ -82,7 +86,10 @@ public final class S3Store implements Store {
     private void fetchAll(Queue<Path> missing) {
         for (Path file = missing.poll(); file != null; file = missing.poll()) {
             Lock lock = fetching.get(file);
-            lock.lock();
+            // Another statement may be fetching the same file, and be stalled.
+            do {
+                CancelScope.current().check();
+            } while (!Uninterruptibles.tryLockUninterruptibly(lock, CancellableRequests.POLL));
             try {
                 if (!Files.exists(file)) {
                     fetch(file);

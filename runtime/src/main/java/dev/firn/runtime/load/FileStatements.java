@@ -47,6 +47,7 @@ final class FileStatements {
         Rows.Builder rows = Rows.builder("name result");
         Options options = CopyOptions.forListing(FileOptions.texts(remove.options()));
         for (StagedFile file : Place.of(context, remove.location()).files(options)) {
+            context.cancellation().check();
             file.delete();
             rows.add(file.shown(), "removed");
         }

@@ -24,7 +24,7 @@ final class Purge {
                 continue;
             }
             try {
-                context.cancellation().check();
+                
                 if (file.unchanged()) {
                     file.delete();
                 } else {

@@ -113,7 +113,7 @@ public final class Context {
                     this,
                     session.parameters().statementTimeoutSeconds(),
                     "Raise STATEMENT_TIMEOUT_IN_SECONDS to let it run.",
-                    statement);
+                    () -> cancellation.scope().run(statement));
             return result;
         } catch (SqlException e) {
             problem = e.problem();

@@ -1,4 +1,10 @@
 package dev.firn.runtime.load;
+import org.junit.jupiter.params.ParameterizedTest;
+import dev.firn.runtime.FirnException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.concurrent.TimeUnit;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.TestInstance;
 import dev.firn.runtime.node.Engine;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,6 +58,39 @@ class BucketFaultTest {
         assertThat(result.notices()).singleElement().asString().contains("left 1 of 2 files: s3://lake/b.csv.", "403");
         assertThat(bucket.keys).containsExactly("b.csv");
         assertThat(committed()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            GET        | LIST @lake
+            GET a.csv  | COPY INTO t FROM @lake
+            PUT out    | COPY INTO @lake/out FROM (SELECT 1) SINGLE = TRUE
+            """)
+    void aStalledTransferIsCancelled(String request, String statement) {
+        assertThatThrownBy(cancelledAt(request, statement)::join)
+                .cause()
+                .isInstanceOfSatisfying(FirnException.class, e -> assertThat(e.code()).isEqualTo("000604"));
+        assertThat(committed()).isFalse();
+    }
+
+    @Test
+    void aCancelDuringPurgeLeavesTheCopyASuccess() {
+        Result result = cancelledAt("DELETE a.csv", "COPY INTO t FROM @lake PURGE = TRUE").join();
+        assertThat(result.notices()).singleElement().asString().contains("PURGE left 2 of 2 files");
+        assertThat(committed()).isTrue();
+    }
+
+    /** The request gets no answer until the statement has ended. The SDK alone would wait for 90 seconds. */
+    private CompletableFuture<Result> cancelledAt(String stalled, String statement) {
+        CompletableFuture<Result> ended = new CompletableFuture<>();
+        bucket.refuses = request -> {
+            if (!request.strip().equals(stalled)) {
+                return false;
+            }
+            connection.cancel();
+            return ended.handle((result, failure) -> true).join();
+        };
+        return ended.completeAsync(() -> connection.execute(statement)).orTimeout(25, TimeUnit.SECONDS);
     }
 
     private boolean committed() {

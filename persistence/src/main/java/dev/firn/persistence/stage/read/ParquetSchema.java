@@ -1,4 +1,5 @@
 package dev.firn.persistence.stage.read;
+import dev.firn.persistence.thread.CancellableInput;
 
 import dev.firn.persistence.foreign.ForeignScalar;
 import dev.firn.persistence.foreign.ForeignType;
@@ -112,7 +113,7 @@ final class ParquetSchema {
 
     void copyTo(Path file, Path copy) throws IOException {
         try (FileChannel out = FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            Files.copy(file, Channels.newOutputStream(out));
+            CancellableInput.copy(file, Channels.newOutputStream(out));
             ParquetFooter.write(
                     footer.metadata().deepCopy().setSchema(readable),
                     out.truncate(footer.start()).position(footer.start()));

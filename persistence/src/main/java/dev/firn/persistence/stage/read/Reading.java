@@ -1,4 +1,6 @@
 package dev.firn.persistence.stage.read;
+import dev.firn.persistence.thread.CancellableInput;
+import java.io.OutputStream;
 
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.stage.FileErrors;
@@ -60,7 +62,9 @@ public record Reading(
             try {
                 Files.createLink(link, source.path().toRealPath());
             } catch (IOException | UnsupportedOperationException noLink) {
-                Files.copy(source.path(), link);
+                try (OutputStream out = Files.newOutputStream(link)) {
+                    CancellableInput.copy(source.path(), out);
+                }
             }
         } catch (IOException e) {
             throw FileErrors.cannot("read", source.shown(), e);

@@ -1,4 +1,6 @@
 package dev.firn.planner.function.emit;
+import dev.firn.planner.error.CancelScope;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A function written in Java, for what DuckDB cannot do exactly. The executor calls all kernels through one function of
- * its own, whose first argument describes the call: see {@link KernelCall}. With constant arguments a kernel runs while
+ * its own, one of whose arguments describes the call: see {@link KernelCall}. With constant arguments a kernel runs while
  * binding, and gives a literal.
  */
 public final class Kernel {
@@ -38,6 +40,9 @@ public final class Kernel {
 
     /** A constant that outgrows its arguments by more than this, as REPEAT's can, stays out of the SQL text. */
     private static final int MOST_GROWTH = 10_000;
+
+    /** A constant that checks for a cancel more often than this is left to the executor, where time limits apply. */
+    private static final int MOST_FOLDING_CHECKS = 100_000;
 
     private final String name;
     private final Body body;
@@ -125,13 +130,20 @@ public final class Kernel {
             }
             values.add(literal.value());
         }
+        CancelScope statement = CancelScope.current();
+        AtomicInteger checks = new AtomicInteger();
+        CancelScope folding =
+                new CancelScope(() -> statement.isCancelled() || checks.incrementAndGet() > MOST_FOLDING_CHECKS);
         try {
-            Object result = apply(new Inputs(values, Lists.map(args, Expr::type), type, settings));
+            Object result = folding.run(() -> Optional.ofNullable(apply(new Inputs(values, Lists.map(args, Expr::type), type, settings)))).orElse(null);
+            // A TRY_ function gives NULL when it is stopped.
+            folding.check();
             boolean swells = length(result)
                     > MOST_GROWTH
                             + 2 * values.stream().mapToLong(Kernel::length).sum();
             return swells ? Optional.empty() : Optional.of(new Expr.Literal(result, type));
         } catch (SqlException e) {
+            statement.check();
             // It fails when it runs, unless a CASE keeps every row away from it.
             return Optional.empty();
         }

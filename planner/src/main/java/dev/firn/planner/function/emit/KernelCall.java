@@ -1,4 +1,6 @@
 package dev.firn.planner.function.emit;
+import java.util.regex.Pattern;
+import java.util.regex.Pattern;
 
 import com.google.common.base.Splitter;
 import dev.firn.planner.plan.Expr;
@@ -20,8 +22,13 @@ import org.jspecify.annotations.Nullable;
  * for each row. It ends with the place that an error should name.
  */
 public final class KernelCall {
-    /** The executor's function: text arguments, the first being the description, and a text result. */
+    /** The executor's function. It takes the scope's key, the description and the arguments, all as text, and gives text. */
     public static final String FUNCTION = "firn_java";
+
+    /** The connection's variable that holds the key of its work's {@link CancelScope}. */
+    public static final String SCOPE_VARIABLE = "firn_scope";
+
+    private static final Pattern CALL = Pattern.compile("'[^']*+'|(" + FUNCTION + "\\()");
 
     private static final int FIRST_ARGUMENT = 3;
 
@@ -97,6 +104,12 @@ public final class KernelCall {
             }
         }
         return Wire.receive(FUNCTION + "('" + description + "'$N" + operands + ")", result, width);
+    }
+
+    /** A template as it is run. The key is left out of the text that a plan's fingerprint is made from. */
+    static String withScope(String template) {
+        return CALL.matcher(template)
+                .replaceAll(found -> found.group(1) == null ? "$0" : "$0getvariable('" + SCOPE_VARIABLE + "'), ");
     }
 
     /** A semi-structured value may hold a timestamp. */

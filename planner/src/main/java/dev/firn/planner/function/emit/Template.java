@@ -104,6 +104,9 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
             text = MARK.matcher(text)
                     .replaceAll(mark -> Matcher.quoteReplacement("N".equals(mark.group(1)) ? place : mark.group()));
         }
+        if (detail != ErrorDetail.NONE && text.contains(KernelCall.FUNCTION)) {
+            text = KernelCall.withScope(text);
+        }
         String type = width.physical(call.type());
         // An argument raises its own errors, so it stays outside TRY.
         if (traced ? call.args().stream().allMatch(Bindings::isAtom) : !mustBind(text, call.args())) {

@@ -1,4 +1,5 @@
 package dev.firn.planner.function.library;
+import dev.firn.planner.error.CancelScope;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -76,11 +77,7 @@ final class ArrayFunctions {
                 "array x, text separator",
                 "The elements as text, joined. A null is empty.",
                 SqlType.TEXT,
-                in -> String.join(
-                        in.text(1),
-                        Lists.map(
-                                in.array(0),
-                                element -> isNull(element) ? "" : Conversions.text(element, in.settings()))));
+                ArrayFunctions::join);
         searching(f);
         changing(f);
         combining(f);
@@ -241,6 +238,7 @@ final class ArrayFunctions {
                                                     .max()
                                                     .orElse(0)))
                             .<Object>mapToObj(row -> {
+                                CancelScope.current().check();
                                 Map<String, Object> members = Json.object();
                                 arrays.forEach(array -> members.put(
                                         "$" + (members.size() + 1),
@@ -261,6 +259,13 @@ final class ArrayFunctions {
                 .mapToObj(i -> VariantSql.element("$" + i))
                 .collect(Collectors.joining(", ", "('[' || concat_ws(',', ", ") || ']')"));
         return CONSTRUCT.behind(call.settings(), SqlType.ARRAY, call.args(), (width, kernel) -> sql);
+    }
+
+    private static Object join(Inputs in) {
+        List<String> texts =
+                Lists.map(in.array(0), element -> isNull(element) ? "" : Conversions.text(element, in.settings()));
+        Characters.checkedLength((texts.size() - 1L) * Characters.length(in.text(1)));
+        return String.join(in.text(1), texts);
     }
 
     private static Object range(Inputs in) {

@@ -1,4 +1,5 @@
 package dev.firn.planner.function.library;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -12,6 +13,8 @@ import java.util.stream.IntStream;
 
 /** Helpers for kernels that count in code points, and that treat a BINARY as a string of bytes. */
 final class Characters {
+    private static final int SHORT_PART = 64;
+
     private Characters() {}
 
     /** Text, or one character for each byte. */
@@ -34,6 +37,17 @@ final class Characters {
 
     static String slice(String text, int from, int to) {
         return text.substring(offset(text, from), offset(text, Math.max(from, to)));
+    }
+
+    /** As {@link String#indexOf(String, int)}, which can take the product of the two lengths and cannot be stopped. */
+    static int indexOf(String text, String part, int from) {
+        String start = part.substring(0, Math.min(part.length(), SHORT_PART));
+        int at = text.indexOf(start, from);
+        while (at >= 0 && !text.startsWith(part, at)) {
+            CancelScope.current().check();
+            at = text.indexOf(start, at + 1);
+        }
+        return at;
     }
 
     static int checkedLength(long length) {

@@ -1,4 +1,5 @@
 package dev.firn.planner.function.library;
+import dev.firn.planner.error.CancelScope;
 
 import com.google.common.base.Splitter;
 import dev.firn.planner.function.emit.Inputs;
@@ -95,7 +96,7 @@ final class EncodingFunctions {
     private static final List<String> URL_PARTS = List.of("scheme", "host", "port", "path", "query", "fragment");
 
     private static Object parseUrl(Inputs in) {
-        Matcher url = URL.matcher(in.text(0));
+        Matcher url = URL.matcher(CancelScope.current().checking(in.text(0)));
         if (!url.matches()) {
             if (in.integer(1) == 0) {
                 throw Values.invalid("Error parsing URL " + Values.quote(in.text(0)) + ": scheme not specified");

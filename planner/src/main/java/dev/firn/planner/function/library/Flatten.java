@@ -1,4 +1,5 @@
 package dev.firn.planner.function.library;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.VariantSql;
@@ -107,6 +108,7 @@ final class Flatten {
         }
 
         private void add(Object key, String path, String index, Object value, String parent) {
+            CancelScope.current().check();
             rows.add(String.join("\1", Json.write(key), Json.write(path), index, Json.write(value), parent));
             if (recursive) {
                 visit(value, path);

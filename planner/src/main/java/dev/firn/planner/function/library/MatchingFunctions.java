@@ -1,4 +1,5 @@
 package dev.firn.planner.function.library;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.Kernel;
@@ -18,12 +19,12 @@ import java.util.stream.IntStream;
 final class MatchingFunctions {
     private static final String SOUNDEX_CODES = "01230120022455012623010202";
     private static final int SOUNDEX_LENGTH = 4;
-    /** A kernel cannot be cancelled in the middle of a row. */
+    
     private static final long MOST_COMPARISONS = 1_000_000_000;
 
     private static final Kernel POSITION = Kernel.strict("POSITION", in -> {
         String text = Characters.of(in, 1);
-        int found = text.indexOf(Characters.of(in, 0), Characters.offset(text, in.integer(2) - 1));
+        int found = Characters.indexOf(text, Characters.of(in, 0), Characters.offset(text, in.integer(2) - 1));
         return found < 0 || in.integer(2) > Characters.length(text) + 1 ? 0 : text.codePointCount(0, found) + 1;
     });
 
@@ -38,7 +39,7 @@ final class MatchingFunctions {
                 call -> Characters.kind(call, 0, 1).is(Kind.TEXT) && call.arg(2).equals(Expr.Literal.count(1))
                         ? call.sql("instr($1, $0)", SqlType.COUNT)
                         : call.java(POSITION, SqlType.COUNT));
-        test(f, "CONTAINS", "Whether the part stands anywhere in s.", "contains", String::contains);
+        test(f, "CONTAINS", "Whether the part stands anywhere in s.", "contains", (text, part) -> Characters.indexOf(text, part, 0) >= 0);
         test(f, "STARTSWITH", "Whether s starts with the part.", "starts_with", String::startsWith);
         test(f, "ENDSWITH", "Whether s ends with the part.", "ends_with", String::endsWith);
         f.rule("LIKE", "text s, text pattern, text escape?", "The LIKE operator.", call -> like(call, false));
@@ -114,6 +115,7 @@ final class MatchingFunctions {
         BitSet taken = new BitSet();
         List<Integer> matched = new ArrayList<>();
         for (int i = 0; i < first.length; i++) {
+            CancelScope.current().check();
             int code = first[i];
             IntStream.range(Math.max(0, i - reach), Math.min(second.length, i + reach + 1))
                     .filter(j -> second[j] == code && !taken.get(j))
@@ -142,6 +144,7 @@ final class MatchingFunctions {
         int[] columns = right.codePoints().toArray();
         int[] costs = IntStream.rangeClosed(0, columns.length).toArray();
         for (int code : left.codePoints().toArray()) {
+            CancelScope.current().check();
             int diagonal = costs[0]++;
             for (int i = 1; i <= columns.length; i++) {
                 int replaced = diagonal + (code == columns[i - 1] ? 0 : 1);

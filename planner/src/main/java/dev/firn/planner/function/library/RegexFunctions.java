@@ -1,4 +1,5 @@
 package dev.firn.planner.function.library;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
@@ -141,6 +142,7 @@ final class RegexFunctions {
         int copied = 0;
         for (Patterns.Match match :
                 matches.subList(Math.min(matches.size(), Math.max(0, occurrence - 1)), matches.size())) {
+            CancelScope.current().check();
             expand(in.text(2), match, out.append(in.text(0), copied, start + match.start(0)));
             copied = start + match.ends().get(0);
             Characters.checkedLength(out.length());
@@ -154,6 +156,7 @@ final class RegexFunctions {
             char next = replacement.charAt(i);
             if (escaped && next >= '0' && next <= '9') {
                 out.append(Objects.requireNonNullElse(match.group(next - '0'), ""));
+                Characters.checkedLength(out.length());
             } else if (escaped || next != '\\') {
                 out.append(next);
             }

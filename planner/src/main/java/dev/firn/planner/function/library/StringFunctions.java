@@ -1,4 +1,6 @@
 package dev.firn.planner.function.library;
+import java.util.ArrayList;
+import java.util.BitSet;
 
 import com.google.common.base.Splitter;
 import dev.firn.planner.function.Literals;
@@ -273,9 +275,10 @@ final class StringFunctions {
 
     private static String capitalize(String text, String delimiters) {
         StringBuilder out = new StringBuilder();
+        BitSet ends = codePoints(delimiters);
         boolean first = true;
         for (int code : text.codePoints().toArray()) {
-            boolean delimiter = delimiters.indexOf(code) >= 0;
+            boolean delimiter = ends.get(code);
             out.appendCodePoint(delimiter ? code : first ? Character.toTitleCase(code) : Character.toLowerCase(code));
             first = delimiter;
         }
@@ -283,12 +286,37 @@ final class StringFunctions {
     }
 
     private static List<String> split(String text, String separator) {
-        return separator.isEmpty() ? List.of(text) : Splitter.on(separator).splitToList(text);
+        List<String> pieces = new ArrayList<>();
+        int from = 0;
+        int at = separator.isEmpty() ? -1 : Characters.indexOf(text, separator, 0);
+        for (; at >= 0; at = Characters.indexOf(text, separator, from)) {
+            pieces.add(text.substring(from, at));
+            from = at + separator.length();
+        }
+        pieces.add(text.substring(from));
+        return pieces;
     }
 
     private static List<String> tokens(String text, String delimiters) {
-        return Collections.list(new StringTokenizer(text, delimiters)).stream()
-                .map(String.class::cast)
-                .toList();
+        BitSet ends = codePoints(delimiters);
+        List<String> tokens = new ArrayList<>();
+        for (int from = 0, at = 0; at <= text.length(); ) {
+            int code = at < text.length() ? text.codePointAt(at) : -1;
+            int next = at + Character.charCount(code);
+            if (code < 0 || ends.get(code)) {
+                if (at > from) {
+                    tokens.add(text.substring(from, at));
+                }
+                from = next;
+            }
+            at = next;
+        }
+        return tokens;
+    }
+
+    private static BitSet codePoints(String text) {
+        BitSet codes = new BitSet();
+        text.codePoints().forEach(codes::set);
+        return codes;
     }
 }

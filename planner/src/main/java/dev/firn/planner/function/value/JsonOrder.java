@@ -1,4 +1,5 @@
 package dev.firn.planner.function.value;
+import dev.firn.planner.error.CancelScope;
 
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +23,7 @@ public final class JsonOrder {
 
     /** ASCII text. No key is the start of another, and equal values have equal keys, as 1 and 1e0 do. */
     public static String key(Object node) {
+        CancelScope.current().check();
         StringBuilder out = new StringBuilder();
         append(node, out);
         return out.toString();

@@ -1,4 +1,5 @@
 package dev.firn.planner.function.value;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -177,7 +178,7 @@ final class NumberModel {
     }
 
     private @Nullable BigDecimal read(String text) {
-        Matcher matcher = Pattern.compile(pattern(), Pattern.CASE_INSENSITIVE).matcher(text.trim());
+        Matcher matcher = Pattern.compile(pattern(), Pattern.CASE_INSENSITIVE).matcher(CancelScope.current().checking(text.trim()));
         if (!matcher.matches()) {
             return null;
         }

@@ -1,4 +1,5 @@
 package dev.firn.planner.function.value;
+import dev.firn.planner.error.CancelScope;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Patterns {
     private static final Cache<String, Pattern> COMPILED =
             CacheBuilder.newBuilder().maximumSize(256).build();
+
+    private static final int SHORT_SUBJECT = 256;
 
     /** One match. Places are indexes of chars, and a group that took no part has -1. */
     public record Match(String subject, List<Integer> starts, List<Integer> ends) {
@@ -40,7 +43,7 @@ public final class Patterns {
     }
 
     public static boolean matchesWhole(String subject, String pattern, String parameters) {
-        return compile(pattern, parameters).matches(subject);
+        return compile(pattern, parameters).matcher(stoppable(subject)).matches();
     }
 
     public static int groupCount(String pattern) {
@@ -49,11 +52,12 @@ public final class Patterns {
 
     /** Up to so many matches. An empty match right after another match does not count. */
     public static List<Match> find(String subject, String pattern, String parameters, long limit) {
-        Matcher matcher = compile(pattern, parameters).matcher(subject);
+        Matcher matcher = compile(pattern, parameters).matcher(stoppable(subject));
         List<Match> matches = new ArrayList<>();
         int previousEnd = -1;
         int from = 0;
         while (matches.size() < limit && from <= subject.length() && matcher.find(from)) {
+            CancelScope.current().check();
             int end = matcher.end();
             if (end != previousEnd) {
                 List<Integer> groups =
@@ -68,6 +72,11 @@ public final class Patterns {
         return matches;
     }
 
+    /** The library finds a pattern's first letters faster in a plain String. */
+    private static CharSequence stoppable(String subject) {
+        return subject.length() <= SHORT_SUBJECT ? subject : CancelScope.current().checking(subject);
+    }
+
     private static Pattern compile(String pattern, String parameters) {
         if (!parameters.chars().allMatch(letter -> "cimes".indexOf(letter) >= 0)) {
             throw Values.invalid(
@@ -78,7 +87,7 @@ public final class Patterns {
                 + (parameters.contains("s") ? "s" : "");
         try {
             return COMPILED.asMap()
-                    .computeIfAbsent(flags.isEmpty() ? pattern : "(?" + flags + ")" + pattern, Pattern::compile);
+                    .computeIfAbsent(flags.isEmpty() ? pattern : "(?" + flags + ")" + pattern, Patterns::compileIfSmall);
         } catch (PatternSyntaxException e) {
             throw SqlException.causedBy(
                     e,
@@ -88,5 +97,13 @@ public final class Patterns {
                                     ? "there is no look-ahead or look-behind. Extract a group instead"
                                     : e.getDescription()));
         }
+    }
+
+    private static Pattern compileIfSmall(String pattern) {
+        if (PatternSize.of(pattern) > PatternSize.MOST) {
+            throw Values.invalid("Invalid regular expression: " + Values.quote(pattern) + ", with its repetitions"
+                    + " written out it has over " + PatternSize.MOST + " parts. Use * or + for some of them");
+        }
+        return Pattern.compile(pattern);
     }
 }

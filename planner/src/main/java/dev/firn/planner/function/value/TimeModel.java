@@ -1,4 +1,5 @@
 package dev.firn.planner.function.value;
+import dev.firn.planner.error.CancelScope;
 
 import com.google.common.base.Strings;
 import com.google.common.cache.CacheBuilder;
@@ -168,7 +169,7 @@ public final class TimeModel {
     /** Null if the text does not fit the model or names no real date. */
     @Nullable
     Moment parse(String text) {
-        Matcher matcher = input.matcher(text);
+        Matcher matcher = input.matcher(CancelScope.current().checking(text));
         if (!matcher.matches()) {
             return null;
         }

@@ -1,0 +1,34 @@
+package dev.firn.persistence.thread;
+import java.io.InputStream;
+import dev.firn.planner.error.CancelScope;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.io.IOException;
+
+import java.io.FilterInputStream;
+
+/** A file's bytes, which stop coming when the work that opened it is cancelled. */
+public final class CancellableInput extends FilterInputStream {
+    private final CancelScope scope = CancelScope.current();
+
+    private CancellableInput(InputStream in) {
+        super(in);
+    }
+
+    public static InputStream open(Path file) throws IOException {
+        return new CancellableInput(Files.newInputStream(file));
+    }
+
+    public static void copy(Path file, OutputStream out) throws IOException {
+        try (InputStream in = open(file)) {
+            in.transferTo(out);
+        }
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+        scope.check();
+        return super.read(into, offset, length);
+    }
+}
