@@ -1,9 +1,9 @@
 package dev.firn.runtime.server;
 
 import akka.actor.ActorSystem;
-import akka.http.javadsl.ConnectionContext;
-import akka.http.javadsl.ServerBinding;
-import akka.http.javadsl.ServerBuilder;
+
+
+
 import akka.http.javadsl.model.ContentTypes;
 import akka.http.javadsl.model.HttpMethods;
 import akka.http.javadsl.model.HttpRequest;
@@ -68,7 +68,7 @@ public final class Server implements AutoCloseable {
     private final ExecutorService blocking = Executors.newCachedThreadPool(Threads.named("firn-http"));
     private final ScheduledExecutorService sweeper =
             Executors.newSingleThreadScheduledExecutor(Threads.named("firn-sweeper"));
-    private final ServerBinding binding;
+    private final HttpListener listener;
 
     /** Listens once this returns. Close it before the Firn. */
     public static Server start(Firn firn, ServerSettings settings, InstantSource clock) {
@@ -106,19 +106,13 @@ public final class Server implements AutoCloseable {
         system = ActorSystem.create("firn-http", config, loader);
         clientRoutes =
                 new ClientRoutes(settings, sessions, firn, passwords, Materializer.matFromSystem(system), blocking);
-        binding = bind();
+        listener = listen();
         var unused = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
-    private ServerBinding bind() {
-        ServerBuilder plain = akka.http.javadsl.Http.get(system).newServerAt(settings.host(), settings.port());
+    private HttpListener listen() {
         try {
-            return settings.tls()
-                    .map(tls -> plain.enableHttps(ConnectionContext.httpsServer(tls)))
-                    .orElse(plain)
-                    .bind(this::answer)
-                    .toCompletableFuture()
-                    .join();
+            return new HttpListener(system, settings, this::answer);
         } catch (CompletionException e) {
             release();
             throw SqlException.causedBy(
@@ -133,12 +127,12 @@ public final class Server implements AutoCloseable {
     public URI url() {
         String host = settings.host().contains(":") ? "[" + settings.host() + "]" : settings.host();
         return URI.create((settings.tls().isPresent() ? "https://" : "http://") + host + ":"
-                + binding.localAddress().getPort());
+                + listener.address().getPort());
     }
 
     /** Whether other machines can reach it, and read what passes. */
     boolean exposed() {
-        return settings.tls().isEmpty() && !binding.localAddress().getAddress().isLoopbackAddress();
+        return settings.tls().isEmpty() && !listener.address().getAddress().isLoopbackAddress();
     }
 
     /** Completes, with the reason, if the server stops listening before it is closed. */
@@ -237,7 +231,7 @@ public final class Server implements AutoCloseable {
         }
         // Statements end first, so that each client hears what became of its own.
         sessions.cancelAll();
-        binding.terminate(LAST_REPLIES)
+        listener.stop(LAST_REPLIES)
                 .thenApply(terminated -> "")
                 .applyToEither(broken(), reason -> reason)
                 .toCompletableFuture()
