@@ -1,4 +1,9 @@
 package dev.firn.cluster;
+import akka.http.javadsl.Http;
+import akka.http.javadsl.ConnectionContext;
+import akka.http.javadsl.HttpsConnectionContext;
+import akka.remote.artery.tcp.SSLEngineProvider;
+import akka.remote.artery.tcp.ConfigSSLEngineProvider;
 
 import akka.actor.Address;
 import akka.actor.BootstrapSetup;
@@ -67,7 +72,7 @@ public final class ClusterNode implements Membership, AutoCloseable {
                 : ActorSystem.create(
                         Behaviors.empty(), "firn-" + arbiter.deployment(), setup.and(new ArbiterLease.With(arbiter)));
         ClusterNode node =
-                new ClusterNode(system, arbiter != null || !settings.seeds().isEmpty());
+                new ClusterNode(system, arbiter != null);
         system.systemActorOf(node.watcher(), "members", Props.empty());
         try {
             node.awaitUp(settings, arbiter);
@@ -85,12 +90,10 @@ public final class ClusterNode implements Membership, AutoCloseable {
         });
         var unused = up.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS);
         if (settings.discovery() != null) {
-            AkkaManagement.get(system).start().toCompletableFuture().join();
-            ClusterBootstrap.get(system).start();
+            bootstrap(settings.tls() != null);
         } else if (arbiter != null) {
             joinOrForm(settings, arbiter, up);
-        } else if (joins) {
-            joinAny(settings.seeds());
+        
         } else {
             cluster.join(cluster.selfAddress());
         }
@@ -100,6 +103,21 @@ public final class ClusterNode implements Membership, AutoCloseable {
             return CompletableFuture.completedFuture(akka.Done.done());
         });
         system.getWhenTerminated().whenComplete((done, failure) -> giveUp("The node's actor system has stopped."));
+    }
+
+    /** The probes need the same proof as the cluster's own port: a forged answer could have a second cluster form. */
+    private void bootstrap(boolean secure) {
+        AkkaManagement management = AkkaManagement.get(system);
+        if (secure) {
+            SSLEngineProvider engines = new ConfigSSLEngineProvider(system.classicSystem());
+            Http.get(system).setDefaultClientHttpsContext(ConnectionContext.httpsClient(engines::createClientSSLEngine));
+            HttpsConnectionContext server = ConnectionContext.httpsServer(
+                    () -> engines.createServerSSLEngine(address().host(), address().port()));
+            management.start(routes -> routes.withHttpsConnectionContext(server)).toCompletableFuture().join();
+        } else {
+            management.start().toCompletableFuture().join();
+        }
+        ClusterBootstrap.get(system).start();
     }
 
     /** Left to Akka, a first seed that is slow to hear from a running cluster would form a second one. */
@@ -173,12 +191,12 @@ public final class ClusterNode implements Membership, AutoCloseable {
 
     @Override
     public boolean leads() {
-        return !everShared() || cluster.selfAddress().equals(cluster.state().getLeader());
+        return !joins || cluster.selfAddress().equals(cluster.state().getLeader());
     }
 
     @Override
     public boolean everShared() {
-        return joins || !seen.isEmpty();
+        return joins;
     }
 
     /** All members, this one too. */

@@ -1,4 +1,6 @@
 package dev.firn.cluster;
+import java.nio.file.Path;
+import java.io.IOException;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param address where the others reach it
  * @param bound where it listens, which differs behind a proxy or in a container
  * @param seeds nodes to join, beside the one that the journal names
+ * @param tls none if the nodes use the key in their data folder, or no TLS
+ * @param tlsOff whether the configuration asks for no TLS
  * @param failureTimeout how long a node may be silent before the others go on without it
  */
 public record ClusterSettings(
@@ -28,11 +32,18 @@ public record ClusterSettings(
         List<Endpoint> seeds,
         @Nullable Discovery discovery,
         @Nullable Tls tls,
-        Duration failureTimeout) {
+ boolean tlsOff,
+ Duration failureTimeout) {
+ /** The address of a node that has no network. */
+ static final Endpoint NOWHERE = new Endpoint("embedded", 0);
+
     private static final String LOOPBACK = "127.0.0.1";
     private static final String HOST = "[\\w.-]+|\\[[\\p{XDigit}:.]+]";
     private static final int PORT = 25520;
     private static final Duration FAILURE_TIMEOUT = Duration.ofSeconds(10);
+
+    /** A long garbage collection or a busy executor is not a crash. */
+    private static final Duration PATIENT = Duration.ofSeconds(20);
 
     /** A host and a port. */
     public record Endpoint(String host, int port) {
@@ -42,11 +53,28 @@ public record ClusterSettings(
         }
     }
 
-    /** A node on a free loopback port, which forms a cluster of one unless it has seeds. */
-    public static ClusterSettings embedded(String name, List<Endpoint> seeds) {
+    /** A cluster of one, which listens on no port. */
+    public static ClusterSettings embedded(String name) {
+        return new ClusterSettings(Profile.EMBEDDED, name, NOWHERE, NOWHERE, List.of(), null, null, false, PATIENT);
+    }
+
+    /** A node of a local cluster, on a free port. */
+    public static ClusterSettings local(String name) {
         Endpoint any = new Endpoint(LOOPBACK, 0);
-        // A long garbage collection or a busy executor is not a crash.
-        return new ClusterSettings(Profile.EMBEDDED, name, any, any, seeds, null, null, Duration.ofSeconds(20));
+        return new ClusterSettings(Profile.LOCAL, name, any, any, List.of(), null, null, false, PATIENT);
+    }
+
+    /** Whether the nodes prove themselves with the {@link ClusterKey} of a data folder that they share. */
+    boolean needsKey() {
+        return profile != Profile.EMBEDDED && tls == null && !tlsOff;
+    }
+
+    /** These settings with the folder's key, if they need one. */
+    public ClusterSettings withKeyIn(Path folder) throws IOException {
+        return needsKey()
+                ? new ClusterSettings(
+                        profile, name, address, bound, seeds, discovery, ClusterKey.in(folder), false, failureTimeout)
+                : this;
     }
 
     static ClusterSettings read(Config config) {
@@ -73,7 +101,7 @@ public record ClusterSettings(
         if (profile != Profile.PRODUCTION) {
             refuse(section, "production", "host", "bind-host", "discovery", "tls");
         }
-        return profile == Profile.EMBEDDED ? embedded("node", List.of()) : read(section, profile);
+        return profile == Profile.EMBEDDED ? embedded("node") : read(section, profile);
     }
 
     private static void refuse(Section section, String profiles, String... names) {
@@ -101,10 +129,6 @@ public record ClusterSettings(
         if (!seeds.isEmpty() && discovery.exists()) {
             throw section.bad("seeds", "cannot be combined with discovery. Remove one of them.");
         }
-        if (production && !section.has("tls")) {
-            throw section.missing(
-                    "tls", "key-store, trust-store and password, or tls = off on a network that you trust");
-        }
         Duration timeout = section.find("failure-timeout", Config::getDuration, "a time, such as 10s")
                 .orElse(FAILURE_TIMEOUT);
         if (timeout.toSeconds() < 2) {
@@ -118,10 +142,11 @@ public record ClusterSettings(
                 bound,
                 seeds,
                 discovery.exists() ? Discovery.read(discovery) : null,
-                !production || section.isOff("tls")
+                !section.has("tls") || section.isOff("tls")
                         ? null
                         : Tls.read(section.section("tls", "key-store", "trust-store", "password")),
-                timeout);
+ section.isOff("tls"),
+ timeout);
     }
 
     private static Endpoint seed(Section section, String text) {
@@ -134,6 +159,9 @@ public record ClusterSettings(
 
     /** Half of the failure timeout passes before a node is suspected, and half while the suspicion settles. */
     Config akka() {
+        if (needsKey()) {
+            throw new IllegalStateException("The node " + name + " has not been given its key.");
+        }
         Map<String, Object> values = new HashMap<>(Map.of(
                 "akka.remote.artery.canonical.hostname", address.host(),
                 "akka.remote.artery.canonical.port", address.port(),

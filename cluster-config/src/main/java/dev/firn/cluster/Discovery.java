@@ -31,7 +31,7 @@ public record Discovery(Method method, String service, int nodes, int port) {
         String points = "akka.management.cluster.bootstrap.contact-point-discovery.";
         return Map.of(
                 "akka.discovery.method",
-                method == Method.DNS ? "akka-dns" : "kubernetes-api",
+                method == Method.DNS ? "firn-dns" : "kubernetes-api",
                 "akka.management.http.hostname",
                 host,
                 "akka.management.http.bind-hostname",

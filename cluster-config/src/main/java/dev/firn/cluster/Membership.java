@@ -11,6 +11,6 @@ public interface Membership {
     /** Whether this node does the chores that one node should do. For a moment two may, or none. */
     boolean leads();
 
-    /** Whether any other node has been in the cluster since this one started. */
+    /** Whether other nodes can have been in the cluster since this one started. */
     boolean everShared();
 }

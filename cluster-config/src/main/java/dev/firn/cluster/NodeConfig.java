@@ -20,7 +20,7 @@ public record NodeConfig(
         @Nullable S3 s3,
         List<URI> webhooks) {
     public static final NodeConfig EMBEDDED =
-            new NodeConfig(ClusterSettings.embedded("node", List.of()), null, null, null, List.of());
+            new NodeConfig(ClusterSettings.embedded("node"), null, null, null, List.of());
 
     private static final String S3_URL = "s3://[a-z0-9][a-z0-9.-]{1,61}[a-z0-9](/.*)?";
     private static final long CACHE_BYTES = 10L << 30;
@@ -59,6 +59,10 @@ public record NodeConfig(
         Section journal = new Section(config, "firn.journal", "url", "user", "password");
         Section store = new Section(config, "firn.store", "url", "cache-size");
         Section s3 = new Section(config, "firn.s3", "endpoint", "region", "access-key", "secret-key", "stages");
+        if (cluster.profile() == Profile.PRODUCTION && cluster.needsKey() && store.exists()) {
+            throw new BadConfig("firn.cluster.tls is missing, and nodes on S3 share no folder to keep a key in. Give"
+                    + " key-store, trust-store and password.");
+        }
         return new NodeConfig(
                 cluster,
                 journal.exists() || cluster.profile() == Profile.PRODUCTION ? postgres(journal) : null,

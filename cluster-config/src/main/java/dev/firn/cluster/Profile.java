@@ -6,7 +6,7 @@ import java.util.Locale;
 
 /** What kind of cluster a node belongs to. Each has a resource of Akka settings, laid over those that all share. */
 public enum Profile {
-    /** A cluster of one, on a free loopback port, that has its data folder to itself. */
+    /** A cluster of one, which listens on no port and has its data folder to itself. */
     EMBEDDED,
     /** Processes of one machine, on loopback, that share a data folder. */
     LOCAL,

@@ -11,7 +11,7 @@ import dev.firn.actors.time.Clock;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
-import dev.firn.cluster.ClusterSettings;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -34,8 +34,7 @@ public interface Node extends AutoCloseable {
     /** Waits until the actors have done all that is due, which is only of use under a clock that stands still. */
     void awaitIdle();
 
-    /** What other nodes give as a seed. */
-    ClusterSettings.Endpoint address();
+    
 
     /** Every member of the cluster, and what it is doing. */
     List<NodeStatus> nodes();

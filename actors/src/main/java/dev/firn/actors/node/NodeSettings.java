@@ -5,7 +5,7 @@ import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.store.FolderStore;
 import java.nio.file.Path;
-import java.util.List;
+
 import java.util.function.Supplier;
 
 /**
@@ -17,11 +17,11 @@ import java.util.function.Supplier;
  */
 public record NodeSettings(Attachments catalogFiles, Supplier<Journal> journal, Path local, ClusterSettings cluster) {
     /** An embedded node, with {@code journal} and {@code catalog} in a folder that only its cluster uses. */
-    public static NodeSettings inFolder(Path shared, Path local, List<ClusterSettings.Endpoint> seeds) {
+    public static NodeSettings inFolder(Path shared, Path local) {
         return new NodeSettings(
                 new Attachments(new FolderStore(), shared.resolve("catalog")),
                 () -> Journal.open(shared.resolve("journal")),
                 local,
-                ClusterSettings.embedded(String.valueOf(local.getFileName()), seeds));
+                ClusterSettings.embedded(String.valueOf(local.getFileName())));
     }
 }

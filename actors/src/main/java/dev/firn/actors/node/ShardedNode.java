@@ -19,7 +19,8 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.time.Clock;
-import dev.firn.actors.time.SystemClock;
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
@@ -82,14 +83,19 @@ final class ShardedNode implements Node {
         parts.register(
                 () -> Optional.ofNullable(journal.exceptionally(failure -> null).join())
                         .ifPresent(Journal::close));
-        SystemClock machine = new SystemClock();
-        parts.register(machine::close);
-        Clock clock = given == null ? machine : given;
+        Closer timing = parts.register(Closer.create());
+        Supplier<Clock> clock = Suppliers.memoize(() -> given != null
+                ? given
+                : timing.register(new Timekeeper(Await.answer(journal))).clock());
         Closer workers = parts.register(Closer.create());
         Roster roster = settings.cluster().profile() == Profile.EMBEDDED
                 ? null
                 : parts.register(
                         new Roster(Await.answer(journal), settings.cluster().failureTimeout()));
+        if (roster != null) {
+            // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
+            var unused = clock.get();
+        }
         ClusterNode cluster = join(settings.cluster(), roster);
         parts.register(cluster::close);
         if (roster != null) {
@@ -102,7 +108,7 @@ final class ShardedNode implements Node {
                 (to, message) -> region.join().tell(new ShardingEnvelope<>(to.toString(), message)),
                 RESEND);
         Assembly assembly = new Assembly(
-                cluster.system(), cluster, post, clock, Await.answer(journal), settings, resolver, storage);
+                cluster.system(), cluster, post, clock.get(), Await.answer(journal), settings, resolver, storage);
         workers.register(assembly::close);
         region.complete(ClusterSharding.get(cluster.system())
                 .init(Entity.of(ACTORS, context -> assembly.behavior(Address.parse(context.getEntityId())))));
@@ -127,16 +133,15 @@ final class ShardedNode implements Node {
                     ErrorCode.UNAVAILABLE,
                     e.getCause() instanceof TimeoutException
                             ? "No cluster took this node within a minute. Check that the other nodes can reach "
-                                    + settings.address() + ", and that they have the same journal and TLS settings."
-                            : "Cannot start a node. Check that this process may listen on " + settings.bound() + ": "
+                                    + settings.address() + ", and that they have the same journal, and the same data folder or TLS settings."
+                            : "Cannot start a node"
+                                    + (roster == null ? "" : ". Check that this process may listen on " + settings.bound())
+                                    + ": "
                                     + Throwables.getRootCause(e).getMessage());
         }
     }
 
-    @Override
-    public ClusterSettings.Endpoint address() {
-        return cluster.address();
-    }
+    
 
     @Override
     public List<NodeStatus> nodes() {

@@ -1,4 +1,5 @@
 package dev.firn.actors.time;
+import java.util.function.LongSupplier;
 
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.time.Ticks;
@@ -10,7 +11,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The machine's clock. */
+/** A clock that runs by itself. */
 public final class SystemClock implements Clock, AutoCloseable {
     /** Timers do not follow a clock that is set or a machine that sleeps, so a long wait looks at the clock again. */
     private static final long LONGEST_SLEEP = 30 * Ticks.SECOND;
@@ -18,13 +19,21 @@ public final class SystemClock implements Clock, AutoCloseable {
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, Threads.named("firn-clock"), new ThreadPoolExecutor.DiscardPolicy());
 
-    public SystemClock() {
+    private final LongSupplier time;
+
+    public SystemClock(LongSupplier time) {
+        this.time = time;
         timer.setRemoveOnCancelPolicy(true);
+    }
+
+    /** What the machine's clock says, right or wrong. */
+    public static long machineTime() {
+        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     }
 
     @Override
     public long now() {
-        return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        return time.getAsLong();
     }
 
     @Override

@@ -130,7 +130,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         router = kit.spawn(LocalRouter.create(address -> assembly.behavior(address)));
         journal = Journal.open(folder.resolve("journal"));
         post = new Post(kit.system(), this::route, Duration.ofMillis(100));
-        NodeSettings settings = NodeSettings.inFolder(folder, folder.resolve("local"), List.of());
+        NodeSettings settings = NodeSettings.inFolder(folder, folder.resolve("local"));
         assembly = new Assembly(kit.system(), this, post, clock, journal, settings, queries, storage);
         assembly.services.account().current();
         steward = new Steward(assembly.services, Duration.ofMillis(200));

@@ -1,4 +1,10 @@
 package dev.firn.actors.node;
+import dev.firn.persistence.journal.Register;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.actors.time.SystemClock;
+import dev.firn.planner.time.Ticks;
+import java.time.Duration;
+import dev.firn.actors.time.Clock;
 
 import static dev.firn.actors.node.FakeQueries.dynamicTable;
 import static dev.firn.actors.node.FakeQueries.table;
@@ -6,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.Trigger;
-import dev.firn.cluster.ClusterSettings;
+
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import java.nio.file.Path;
@@ -25,8 +31,24 @@ class ShardedNodeTest {
     @TempDir
     Path folder;
 
-    private Node start(String name, ClusterSettings.Endpoint... seeds) {
-        return Node.start(NodeSettings.inFolder(folder, folder.resolve(name), List.of(seeds)), queries, storage);
+    private Node start(String name) {
+        return Node.start(NodeSettings.inFolder(folder, folder.resolve(name)), queries, storage);
+    }
+
+    @Test
+    void timeGoesOnAfterARunUnderAClockThatWasFarAhead() {
+        long future = SystemClock.machineTime() + Clock.micros(Duration.ofDays(365));
+        try (Journal journal = Journal.open(folder.resolve("journal"))) {
+            new Register(journal, "clock").update(value -> value.put("reached", future));
+        }
+        long last;
+        try (Node node = start("a")) {
+            Rig.eventually().until(() -> node.now() > future + Ticks.SECOND / 10);
+            last = node.now();
+        }
+        try (Journal journal = Journal.open(folder.resolve("journal"))) {
+            assertThat(new Register(journal, "clock").read().path("reached").asLong()).isGreaterThanOrEqualTo(last);
+        }
     }
 
     @Test

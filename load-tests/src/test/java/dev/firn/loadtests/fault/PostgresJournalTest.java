@@ -1,4 +1,14 @@
 package dev.firn.loadtests.fault;
+import dev.firn.runtime.node.Engine;
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.runtime.node.DataFolder;
+import dev.firn.cluster.NodeConfig;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -90,6 +100,38 @@ class PostgresJournalTest {
                     .ignoreExceptionsInstanceOf(SqlException.class)
                     .until(() -> journal.events("survivor", 1, 9), events -> true);
             assertThat(kept).hasSize(3);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"off, on", "local, on", "remote_write, on", "on, on", "remote_apply, remote_apply"})
+    void aCommitWaitsForTheStandbysDiskWhateverTheServersDefault(String given, String used) throws SQLException {
+        String schema = "commits_" + given;
+        run("CREATE SCHEMA " + schema);
+        String url = PostgresServer.url(server.port()) + "&currentSchema=" + schema + "&options=-c%20synchronous_commit="
+                + given;
+        try (Journal journal = Journal.connect(url, null, null)) {
+            run("ALTER TABLE %s.events ADD CHECK (current_setting('synchronous_commit') = '%s')".formatted(schema, used));
+            journal.append("a", events(1, 1)).join();
+            assertThat(journal.highest("a")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aNodeWhoseClockIsFarAheadOfTheJournalsDoesNotStart() throws SQLException {
+        run("CREATE SCHEMA skewed");
+        run("CREATE FUNCTION skewed.clock_timestamp() RETURNS timestamptz AS $$ SELECT now() - interval '1 hour' $$ LANGUAGE sql");
+        NodeConfig.Postgres journal =
+                new NodeConfig.Postgres(PostgresServer.url(server.port()) + "&currentSchema=skewed,pg_catalog", null, null);
+        NodeConfig config = new NodeConfig(ClusterSettings.local("ahead"), journal, null, null, List.of());
+        assertThatThrownBy(() -> Engine.start(DataFolder.open(folder, config.cluster()), config).close())
+                .hasMessageContaining("that of the journal's server says");
+    }
+
+    private static void run(String sql) throws SQLException {
+        try (Connection connection = DriverManager.getConnection(PostgresServer.url(server.port()));
+                Statement statement = connection.createStatement()) {
+            statement.execute(sql);
         }
     }
 

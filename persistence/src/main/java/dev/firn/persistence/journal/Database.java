@@ -1,4 +1,5 @@
 package dev.firn.persistence.journal;
+import java.util.OptionalLong;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -36,6 +37,9 @@ interface Database extends AutoCloseable {
 
     /** Runs inserts of events and snapshots into an empty journal, as one transaction. */
     <T> T fill(Work<T> work) throws SQLException;
+
+    /** The database server's clock, in microseconds since the epoch. None if the database runs in this process. */
+    OptionalLong time() throws SQLException;
 
     /** What to check when the database fails. */
     String advice();

@@ -1,4 +1,5 @@
 package dev.firn.persistence.journal;
+import java.util.OptionalLong;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -99,6 +100,15 @@ public final class Journal implements AutoCloseable {
         return query(ENTRIES + "snapshots WHERE actor = ?", actor).stream().findFirst();
     }
 
+    /** The clock of the journal's server, in microseconds since the epoch. None for SQLite, which has no server. */
+    public OptionalLong time() {
+        try {
+            return database.time();
+        } catch (SQLException e) {
+            throw unreadable(e);
+        }
+    }
+
     public boolean isEmpty() {
         return read(connection -> Database.number(connection, "SELECT 1 FROM events LIMIT 1")) == 0;
     }
@@ -154,8 +164,12 @@ public final class Journal implements AutoCloseable {
         try {
             return database.read(work);
         } catch (SQLException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot read the journal. " + database.advice());
+            throw unreadable(e);
         }
+    }
+
+    private SqlException unreadable(SQLException cause) {
+        return SqlException.causedBy(cause, ErrorCode.STORAGE, "Cannot read the journal. " + database.advice());
     }
 
     /** Finishes the writes that are waiting, and closes. */

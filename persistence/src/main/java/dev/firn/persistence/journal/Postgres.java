@@ -1,4 +1,5 @@
 package dev.firn.persistence.journal;
+import java.util.OptionalLong;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -101,9 +102,11 @@ final class Postgres implements Database {
         config.setMinimumIdle(2);
         config.setConnectionTimeout(TimeUnit.SECONDS.toMillis(5));
         config.setValidationTimeout(TimeUnit.SECONDS.toMillis(2));
-        // An acknowledged write must be on disk, whatever the server's default. Stronger settings stay.
+        // An acknowledged write must be on disk, the synchronous standby's too. Only remote_apply is as safe as on. The
+        // session sets either, so that no later change of the server's default weakens it.
         config.setConnectionInitSql("""
-                SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+                SELECT set_config('synchronous_commit',
+                  CASE current_setting('synchronous_commit') WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false);
                 SET jit = off""");
         config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         // Checked for every connection: after a failover, the old primary may come back as a standby that lags.
@@ -232,6 +235,12 @@ final class Postgres implements Database {
             connection.commit();
             return result;
         }
+    }
+
+    @Override
+    public OptionalLong time() throws SQLException {
+        return OptionalLong.of(read(connection ->
+                Database.number(connection, "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
     }
 
     @Override

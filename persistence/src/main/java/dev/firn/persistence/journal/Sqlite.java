@@ -1,4 +1,5 @@
 package dev.firn.persistence.journal;
+import java.util.OptionalLong;
 
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
@@ -103,6 +104,11 @@ final class Sqlite implements Database {
             connection.commit();
             return result;
         }
+    }
+
+    @Override
+    public OptionalLong time() {
+        return OptionalLong.empty();
     }
 
     @Override

@@ -1,4 +1,7 @@
 package dev.firn.runtime.node;
+import java.nio.file.attribute.PosixFilePermission;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The folder that holds all of an account's data, locked against all processes but the nodes of one cluster. */
 public final class DataFolder implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
     private static final String FORMAT = "firn data format 1";
     private static final String FORMAT_FILE = "format";
     private static final String LOCK_FILE = "lock";
@@ -50,8 +54,9 @@ public final class DataFolder implements AutoCloseable {
             if (Files.exists(folder) && !Files.isDirectory(folder)) {
                 throw new SqlException(ErrorCode.STORAGE, "The data folder " + folder + " is a file. Name a folder.");
             }
-            Path root = make(folder).toRealPath();
+            Path root = Files.createDirectories(folder).toRealPath();
             checkFormat(root);
+            makePrivate(root, node.profile());
             DataFolder opened = lock(root, shared);
             try {
                 opened.writeFormat();
@@ -83,14 +88,23 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    /** It will hold every row and password hash, so a new one is for this user of the machine alone. */
-    private static Path make(Path folder) throws IOException {
-        if (Files.notExists(folder)
-                && folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(
-                    Files.createDirectories(folder), PosixFilePermissions.fromString("rwx------"));
+    /**
+     * It holds every row and password hash, so it is for this user of the machine alone. A production cluster's folder
+     * stays open to its group, through which nodes on other machines may reach it.
+     */
+    private static void makePrivate(Path root, Profile profile) {
+        if (!root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return;
         }
-        return Files.createDirectories(folder);
+        try {
+            Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(root);
+            if (permissions.retainAll(
+                    PosixFilePermissions.fromString(profile == Profile.PRODUCTION ? "rwxrwx---" : "rwx------"))) {
+                Files.setPosixFilePermissions(root, permissions);
+            }
+        } catch (IOException e) {
+            LOG.warn("The data folder {} is open to other users, and only its owner can change that", root);
+        }
     }
 
     private static void checkFormat(Path root) throws IOException {

@@ -1,4 +1,6 @@
 package dev.firn.runtime.node;
+import dev.firn.cluster.ClusterKey;
+import dev.firn.cluster.ClusterSettings;
 import dev.firn.persistence.backup.CopyMark;
 
 import static java.util.Objects.requireNonNull;
@@ -131,7 +133,16 @@ public final class Deployment implements AutoCloseable {
 
     NodeSettings nodeSettings() {
         return new NodeSettings(
-                new Attachments(store, root.resolve("catalog")), this::openJournal, local, config.cluster());
+                new Attachments(store, root.resolve("catalog")), this::openJournal, local, secured());
+    }
+
+    private ClusterSettings secured() {
+        try {
+            return config.cluster().withKeyIn(folder);
+        } catch (IOException e) {
+            throw SqlException.causedBy(
+                    e, ErrorCode.STORAGE, "Cannot use the cluster's key " + folder.resolve(ClusterKey.FILE) + ": " + e.getMessage());
+        }
     }
 
     @Override

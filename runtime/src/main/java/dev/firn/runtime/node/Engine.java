@@ -1,4 +1,5 @@
 package dev.firn.runtime.node;
+import dev.firn.cluster.Profile;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.time.Clock;
@@ -97,9 +98,13 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** Starts another node of this one's local cluster, in this process. */
     public Engine startPeer() {
         NodeConfig own = deployment.config();
-        ClusterSettings peer = ClusterSettings.embedded("peer-" + peers.incrementAndGet(), List.of(node.address()));
+        if (own.cluster().profile() != Profile.LOCAL) {
+            throw new IllegalStateException("Only a node of the local profile can have a peer in its process.");
+        }
+        ClusterSettings peer = ClusterSettings.local("peer-" + peers.incrementAndGet());
         return new Engine(
                 new NodeConfig(peer, own.journal(), own.store(), own.s3(), own.webhooks()), folder(), null, null);
     }

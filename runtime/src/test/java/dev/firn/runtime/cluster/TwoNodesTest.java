@@ -1,4 +1,5 @@
 package dev.firn.runtime.cluster;
+import dev.firn.runtime.LocalCluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -33,7 +34,7 @@ class TwoNodesTest {
 
     @Test
     void aPipelineSpansTwoNodesAndOutlivesOne() {
-        try (Firn first = Firn.open(folder);
+        try (Firn first = LocalCluster.open(folder);
                 Connection here = first.connect()) {
             try (Firn second = Internals.open(Internals.engine(first)::startPeer);
                     Connection there = second.connect()) {

@@ -1,4 +1,5 @@
 package dev.firn.runtime.node;
+import java.nio.file.attribute.PosixFilePermissions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -29,6 +30,13 @@ class DataFolderTest {
         assertThatThrownBy(() -> DataFolder.open(folder)).hasMessageContaining("not a Firn data folder");
         assertThatThrownBy(() -> DataFolder.open(letter)).hasMessageContaining("is a file");
         assertThat(folder.toFile().list()).containsExactly("letter.txt");
+    }
+
+    @Test
+    void aFolderThatExistedBecomesPrivateToo() throws IOException {
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxrwxr-x"));
+        DataFolder.open(folder).close();
+        assertThat(Files.getPosixFilePermissions(folder)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 
     @Test

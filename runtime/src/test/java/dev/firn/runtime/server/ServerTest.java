@@ -1,4 +1,5 @@
 package dev.firn.runtime.server;
+import dev.firn.runtime.LocalCluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,7 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -40,8 +41,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPOutputStream;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
+
+
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -71,7 +72,7 @@ class ServerTest {
     void open(@TempDir Path temporary) throws IOException, GeneralSecurityException {
         folder = temporary;
         Files.createDirectory(folder.resolve("offered"));
-        firn = Firn.open(folder.resolve("data"));
+        firn = LocalCluster.open(folder.resolve("data"));
         local = firn.connect();
         passwordFile = FirstPassword.ensure(firn, null).orElseThrow();
         password = Files.readString(passwordFile).strip();
@@ -471,35 +472,14 @@ class ServerTest {
 
     @Test
     void speaksTlsWhenGivenAKeyStore() throws Exception {
-        Path store = folder.resolve("server.p12");
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=firn",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-storepass",
-                        "icefall",
-                        "-keystore",
-                        store.toString())
-                .start();
-        assertThat(keytool.waitFor()).isZero();
-        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(KeyStore.getInstance(store.toFile(), "icefall".toCharArray()));
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-
+        SelfSigned certificate = new SelfSigned(folder);
         server.close();
-        try (Server secure = start("tls { key-store = \"" + store + "\", key-store-password = icefall }")) {
+        try (Server secure = start(certificate.setting())) {
             HttpRequest health =
                     HttpRequest.newBuilder(secure.url().resolve("/health")).build();
             assertThat(secure.url()).hasScheme("https");
             assertThat(HttpClient.newBuilder()
-                            .sslContext(context)
+                            .sslContext(certificate.trusting())
                             .build()
                             .send(health, BodyHandlers.ofString())
                             .body())
