@@ -1,4 +1,8 @@
 package dev.firn.actors.calls;
+import dev.firn.planner.catalog.PlanStamp;
+import java.util.Optional;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import java.util.HashMap;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
@@ -24,6 +28,7 @@ final class Reading implements Snapshot {
     private final String hold = CatalogObject.newId();
     private final Map<String, Version> versions = new LinkedHashMap<>();
     private final Map<Address, CompletableFuture<?>> errands = new LinkedHashMap<>();
+    private final Map<String, PlanStamp> stamps = new HashMap<>();
     private long timestamp;
 
     private Reading(Post post) {
@@ -59,6 +64,7 @@ final class Reading implements Snapshot {
             Held held = Await.answer(answer);
             answers.add(held);
             versions.put(table.id(), held.version());
+            Optional.ofNullable(held.builtUnder()).ifPresent(stamp -> stamps.put(table.id(), stamp));
             replaceErrand(table, post.renew(table, new ReadMessage.Keep(hold, held.keepFrom())));
         });
         return answers;
@@ -79,6 +85,14 @@ final class Reading implements Snapshot {
     @Override
     public Map<String, Version> versions() {
         return Collections.unmodifiableMap(versions);
+    }
+
+    @Override
+    public boolean predates(CatalogObject table) {
+        PlanStamp rows = stamps.get(table.id());
+        return rows != null
+                && table.definition() instanceof DynamicTableDefinition dynamic
+                && PlanStamp.of(dynamic).filter(stamp -> stamp.outdates(rows)).isPresent();
     }
 
     @Override

@@ -1,4 +1,5 @@
 package dev.firn.actors.client;
+import dev.firn.planner.catalog.CatalogObject;
 
 import dev.firn.persistence.version.Version;
 import java.util.Map;
@@ -10,6 +11,9 @@ public interface Snapshot extends AutoCloseable {
 
     /** The versions by table id. */
     Map<String, Version> versions();
+
+    /** Whether this is a dynamic table whose version here was built for an earlier definition. */
+    boolean predates(CatalogObject table);
 
     @Override
     void close();

@@ -1,4 +1,7 @@
 package dev.firn.actors.dynamic;
+import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.error.Problem;
+import java.util.Optional;
 
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.protocol.Frontier;
@@ -18,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * What a dynamic table keeps in the journal.
  *
  * @param frontier none until the first load, as is the memory
- * @param failures scheduled refreshes that have failed in a row
+ * @param failures scheduled refreshes that have failed in a row, since any suspension
+ * @param retry none unless failures have suspended the table
+ * @param conformedTo the instant of the {@link PlanStamp} that the rows were last refreshed under; 0 if none
  */
 record DynamicState(
         Contents contents,
@@ -26,7 +31,9 @@ record DynamicState(
         @Nullable RefreshMemory memory,
         int failures,
         Switch scheduling,
-        Outcomes outcomes) {
+ Outcomes outcomes,
+ @Nullable Retry retry,
+ long conformedTo) {
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
             "refreshed/1",
             Refreshed.class,
@@ -40,8 +47,7 @@ record DynamicState(
             Failed.class,
             "run/1",
             Run.class,
-            "switched/1",
-            Switch.class));
+            "switched/1", Switch.class, "retry/1", Retry.class, "conformed/1", Conformed.class));
 
     /** Rows, hidden state and frontier, together. There is no edit if neither rows nor hidden state changed. */
     record Refreshed(@Nullable Edit edit, Frontier frontier, RefreshMemory memory, RefreshRecord refresh)
@@ -58,6 +64,9 @@ record DynamicState(
 
     record Failed(RefreshRecord refresh) implements Event {}
 
+    /** The rows are those of the definition that was stamped at this instant. */
+    record Conformed(long at) implements Event {}
+
     /**
      * Whether the table is suspended in its own right: both the event and its place in the state.
      *
@@ -68,14 +77,30 @@ record DynamicState(
             long issuedAt,
             @Nullable Long lastSuspendedAt,
             @Nullable Long lastResumedAt)
-            implements Event {}
+            implements Event {
+        /** Whether it is suspended, and not by failures. */
+        boolean awaitsUser() {
+            return suspension != null && suspension.problem() == null;
+        }
+
+        /** The same suspension, for a later failure. */
+        Switch because(Problem problem) {
+            Suspension same = new Suspension(Objects.requireNonNull(suspension).since(), problem, false, null);
+            return new Switch(same, issuedAt, lastSuspendedAt, lastResumedAt);
+        }
+    }
 
     static DynamicState empty(String table) {
-        return new DynamicState(Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), Outcomes.NONE);
+        return new DynamicState(Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), Outcomes.NONE, null, 0);
     }
 
     Version version() {
         return contents.version();
+    }
+
+    /** What the rows were built under; none before the first load. */
+    Optional<PlanStamp> builtUnder() {
+        return Optional.ofNullable(memory).map(last -> new PlanStamp(conformedTo, last.fingerprint()));
     }
 
     DynamicState apply(Event event) {
@@ -85,34 +110,41 @@ record DynamicState(
                     ? version()
                     : version().commit(List.of(edit), done.frontier().dataTimestamp());
             return new DynamicState(
-                    contents.with(next), done.frontier(), done.memory(), 0, scheduling, outcomes.plus(done.refresh()));
+                    contents.with(next), done.frontier(), done.memory(), 0, scheduling, outcomes.plus(done.refresh()), retry, conformedTo);
         }
         if (event instanceof Adopted first) {
             RefreshMemory none = first.frontier() == null ? null : RefreshMemory.CLONED;
             return new DynamicState(
-                    contents.adopting(first.version()), first.frontier(), none, 0, scheduling, outcomes);
+                    contents.adopting(first.version()), first.frontier(), none, 0, scheduling, outcomes, retry, conformedTo);
         }
         if (event instanceof Amended amended) {
             Version next = version().commit(List.of(amended.edit()), amended.stamp());
             RefreshMemory under = Objects.requireNonNull(memory).under(amended.frozenWhere());
-            return new DynamicState(contents.with(next), frontier, under, failures, scheduling, outcomes);
+            return new DynamicState(contents.with(next), frontier, under, failures, scheduling, outcomes, retry, conformedTo);
         }
         if (event instanceof Advanced advanced) {
             Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();
             Frontier later = new Frontier(advanced.dataTimestamp(), advanced.since(), inputs);
-            return new DynamicState(contents, later, memory, 0, scheduling, outcomes);
+            return new DynamicState(contents, later, memory, 0, scheduling, outcomes, retry, conformedTo);
         }
         if (event instanceof Failed failed) {
             int counted = failed.refresh().trigger() == Trigger.SCHEDULED ? 1 : 0;
             return new DynamicState(
-                    contents, frontier, memory, failures + counted, scheduling, outcomes.plus(failed.refresh()));
+                    contents, frontier, memory, failures + counted, scheduling, outcomes.plus(failed.refresh()), retry, conformedTo);
         }
         if (event instanceof Run run) {
-            return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes.plus(run));
+            return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes.plus(run), retry, conformedTo);
         }
         if (event instanceof Switch switched) {
-            return new DynamicState(contents, frontier, memory, 0, switched, outcomes);
+            return new DynamicState(contents, frontier, memory, 0, switched, outcomes, null, conformedTo);
         }
-        return new DynamicState(contents.apply(event), frontier, memory, failures, scheduling, outcomes);
+        if (event instanceof Retry next) {
+            return new DynamicState(
+                    contents, frontier, memory, failures, scheduling.because(next.problem()), outcomes, next, conformedTo);
+        }
+        if (event instanceof Conformed conformed) {
+            return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformed.at());
+        }
+        return new DynamicState(contents.apply(event), frontier, memory, failures, scheduling, outcomes, retry, conformedTo);
     }
 }

@@ -55,6 +55,7 @@ public final class DynamicTableActor implements Handler {
     private final Rounds rounds;
     private final Runner runner;
     private final ManualRequests manual;
+    private final RedefinitionRounds redefinition;
     private final Amendments amendments;
     private final Set<Long> resumptions = Recent.set(16);
 
@@ -65,13 +66,15 @@ public final class DynamicTableActor implements Handler {
         progress = new Progress(self, reports);
         custody = new Custody(self, () -> self.state().contents(), () -> false, this::goOn);
         schedule = new Schedule(self, progress, this::tick);
-        health = new Health(self, progress, reports);
+        health = new Health(self, progress, reports, this::resumed);
         rounds = new Rounds(self, progress, custody, schedule, health, this::goOn);
         runner = new Runner(self, progress, custody, schedule, health, rounds, inbox, reports, this::goOn);
         manual = new ManualRequests(self, progress, rounds);
+        redefinition = new RedefinitionRounds(self, progress, health, rounds, this::goOn);
         amendments = new Amendments(self, progress, custody);
         schedule.plan(true);
         reports.stands(progress.reached(), false);
+        progress.redefinition().ifPresent(stamp -> self.later(this::goOn));
     }
 
     @Override
@@ -148,7 +151,7 @@ public final class DynamicTableActor implements Handler {
         }
         do {
             runner.advance();
-        } while (endScheduledRoundsIfSuspended() || manual.launch());
+        } while (endScheduledRoundsIfSuspended() || manual.launch() || redefinition.launch());
         schedule.plan(!runner.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
         reports.stands(progress.reached(), progress.hasUnwritten());
         if (progress.frontier() != null) {
@@ -157,9 +160,9 @@ public final class DynamicTableActor implements Handler {
     }
 
     private boolean endScheduledRoundsIfSuspended() {
-        Suspension suspension = health.suspension();
-        if (suspension == null) {
-            return false;
+        Suspension suspension = health.stoppage().orElse(null);
+ if (suspension == null) {
+ return false;
         }
         List<Round> scheduled = Lists.filter(rounds.all(), round -> round.isScheduled() && !runner.isRunning(round));
         scheduled.forEach(round -> rounds.suspended(round, suspension));
@@ -169,14 +172,15 @@ public final class DynamicTableActor implements Handler {
     private void tick(long timestamp) {
         if (timestamp > progress.reached()
                 && schedule.lagMicros() > 0
+ && health.stoppage().isEmpty()
                 && health.failureAt(timestamp, Trigger.SCHEDULED).isEmpty()) {
             Optional<String> obstacle = rounds.at(timestamp).isPresent() ? Optional.empty() : obstacle();
             schedule.setBehind(obstacle.isPresent() && health.resting().isEmpty());
             long deadline = schedule.deadline(timestamp);
             if (obstacle.isEmpty()) {
                 rounds.join(timestamp, Trigger.SCHEDULED, deadline, 0, round -> round.ticked = true);
-            } else {
-                Round skipped = new Round(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
+            } else if (health.suspension() == null) {
+ Round skipped = new Round(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
                 progress.note(skipped.ended(RefreshRecord.State.SKIPPED, obstacle.get(), null));
             }
         }
@@ -205,7 +209,8 @@ public final class DynamicTableActor implements Handler {
         Suspension suspension = health.suspension();
         Optional<Problem> failure =
                 health.failureAt(timestamp, read.trigger()).or(() -> fresh ? health.resting() : Optional.empty());
-        if (fresh && suspension != null) {
+        boolean cannotRetry = health.stoppage().isPresent() || timestamp <= progress.reached() || failure.isPresent();
+        if (fresh && suspension != null && cannotRetry) {
             custody.answer(read, new InputAnswer.Suspended(self.id(), timestamp, suspension));
         } else if (timestamp <= progress.reached()) {
             rounds.answerFromThePast(read);
@@ -243,7 +248,8 @@ public final class DynamicTableActor implements Handler {
     private void resumed(long at) {
         if (resumptions.add(at)) {
             schedule.setBehind(true);
-            custody.tellConsumers(new DynamicTableMessage.Resumed(at));
+ redefinition.hurry();
+ custody.tellConsumers(new DynamicTableMessage.Resumed(at));
         }
     }
 
@@ -251,8 +257,8 @@ public final class DynamicTableActor implements Handler {
         if (progress.frontier() == null) {
             self.refuse(request, notInitialized());
         } else {
-            self.replyIfCurrent(
-                    request, custody.hold(hold, self.state().version().number(), 0, frontier));
+            ReadMessage.Held held = custody.hold(hold, progress.version(), 0, frontier);
+            self.replyIfCurrent(request, held.under(self.state().builtUnder().orElseThrow()));
         }
     }
 
@@ -276,7 +282,7 @@ public final class DynamicTableActor implements Handler {
                 state.outcomes().last(),
                 runner.executing(),
                 state.outcomes().newest(),
-                schedule.nextTick(),
+                health.suspension() == null ? schedule.nextTick() : null,
                 state.outcomes().lags());
     }
 

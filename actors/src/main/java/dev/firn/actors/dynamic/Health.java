@@ -1,4 +1,6 @@
 package dev.firn.actors.dynamic;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
@@ -13,7 +15,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A dynamic table's failures and its suspension. */
+/**
+ * A dynamic table's failures and its suspension. A table that failures have suspended still opens scheduled rounds, to see
+ * whether its {@link Retry} is due. Those that find nothing new leave no trace, and the first that succeeds resumes it.
+ */
 final class Health {
     static final int MAX_FAILURES = 5;
 
@@ -22,13 +27,16 @@ final class Health {
     private final Entity<DynamicState> self;
     private final Progress progress;
     private final Reports reports;
+    private final LongConsumer recovered;
     /** Why the latest rounds failed, so that a second asker does not make one run, and count, again. */
     private final Map<Attempt, Problem> failedAt = Recent.map(16);
 
     private @Nullable Problem lastProblem;
     private long restUntil;
 
-    Health(Entity<DynamicState> self, Progress progress, Reports reports) {
+    /** The last argument is given the instant at which a success has ended a suspension. */
+    Health(Entity<DynamicState> self, Progress progress, Reports reports, LongConsumer recovered) {
+        this.recovered = recovered;
         this.reports = reports;
         this.self = self;
         this.progress = progress;
@@ -37,6 +45,38 @@ final class Health {
     @Nullable
     Suspension suspension() {
         return self.state().scheduling().suspension();
+    }
+
+    /** Whether it is suspended, and only a user can change that. */
+    boolean awaitsUser() {
+        return self.state().scheduling().awaitsUser();
+    }
+
+    /** The suspension, if it allows no scheduled round now. A new definition cuts the rest after a failure short. */
+    Optional<Suspension> stoppage() {
+        Retry retry = self.state().retry();
+        boolean rests = retry != null
+                && self.now() < retry.restUntil()
+                && progress.redefinition().filter(stamp -> stamp.at() > retry.dataTimestamp()).isEmpty();
+        return Optional.ofNullable(suspension()).filter(any -> rests || awaitsUser());
+    }
+
+    /** The suspension under which a round is scheduled. Such a round reports no skip, and no input's failure. */
+    Optional<Suspension> suspensionOf(Round round) {
+        return Optional.ofNullable(suspension()).filter(any -> round.isScheduled());
+    }
+
+    /** The suspension, if the round is not worth running under it. */
+    Optional<Suspension> futile(Round round, Supplier<String> conditions) {
+        return suspensionOf(round).filter(any -> stoppage().isPresent() || wouldRepeat(round, conditions.get()));
+    }
+
+    private boolean wouldRepeat(Round round, String conditions) {
+        Retry retry = self.state().retry();
+        // A restart may have brought more memory, or a newer Firn.
+        return retry != null
+                && (lastProblem != null || !Retry.dependsOnMachine(retry.problem()))
+                && retry.wouldRepeat(round, conditions, self.now());
     }
 
     Optional<Problem> failureAt(long timestamp, Trigger trigger) {
@@ -50,9 +90,14 @@ final class Health {
 
     void succeeded() {
         restUntil = 0;
+        if (suspension() != null && !awaitsUser()) {
+            progress.write();
+            resume(self.state().scheduling().issuedAt());
+            recovered.accept(self.now());
+        }
     }
 
-    void failed(RefreshRecord refresh, Problem problem, long runTime) {
+    void failed(Round round, RefreshRecord refresh, Problem problem, long runTime) {
         progress.failed(refresh);
         failedAt.put(new Attempt(refresh.dataTimestamp(), refresh.trigger()), problem);
         if (refresh.trigger() != Trigger.SCHEDULED) {
@@ -66,22 +111,30 @@ final class Health {
         if (failures >= MAX_FAILURES && !outage && suspension() == null) {
             suspend(problem, self.state().scheduling().issuedAt());
         }
+        if (suspension() != null && !awaitsUser()) {
+            restUntil = 0;
+            self.record(Retry.after(round, refresh, problem, runTime, self.state().failures()));
+        }
     }
 
     /** Obeys a user. It says no to a request older than the last one obeyed. */
     boolean set(boolean suspended, long issuedAt) {
-        DynamicState.Switch before = self.state().scheduling();
-        if (issuedAt <= before.issuedAt()) {
+        if (issuedAt <= self.state().scheduling().issuedAt()) {
             return false;
         }
         if (suspended) {
             suspend(null, issuedAt);
         } else {
-            restUntil = 0;
-            Long resumedAt = before.suspension() == null ? before.lastResumedAt() : Long.valueOf(self.now());
-            turn(new DynamicState.Switch(null, issuedAt, before.lastSuspendedAt(), resumedAt));
+            resume(issuedAt);
         }
         return true;
+    }
+
+    private void resume(long issuedAt) {
+        restUntil = 0;
+        DynamicState.Switch before = self.state().scheduling();
+        Long resumedAt = before.suspension() == null ? before.lastResumedAt() : Long.valueOf(self.now());
+        turn(new DynamicState.Switch(null, issuedAt, before.lastSuspendedAt(), resumedAt));
     }
 
     void cloned() {

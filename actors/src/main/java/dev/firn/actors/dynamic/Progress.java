@@ -1,4 +1,6 @@
 package dev.firn.actors.dynamic;
+import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Frontier;
@@ -56,6 +58,28 @@ final class Progress {
         return frontier == null ? 0 : frontier.dataTimestamp();
     }
 
+    long version() {
+        return self.state().version().number();
+    }
+
+    /** The stamp of the table's definition, if its rows are still those of an earlier one. */
+    Optional<PlanStamp> redefinition() {
+        return self.definition(DynamicTableDefinition.class)
+                .flatMap(PlanStamp::of)
+                .filter(stamp -> self.state().builtUnder().filter(stamp::outdates).isPresent());
+    }
+
+    /** Notes that the rows are now those of this definition. Earlier ones answer no consumer any more. */
+    void conform(DynamicTableDefinition table) {
+        PlanStamp.of(table).filter(stamp -> stamp.at() > self.state().conformedTo()).ifPresent(stamp -> {
+            write();
+            self.record(new DynamicState.Conformed(stamp.at()));
+            while (spans.size() > 1) {
+                spans.removeFirst();
+            }
+        });
+    }
+
     boolean hasUnwritten() {
         return !unwritten.isEmpty();
     }
@@ -101,6 +125,10 @@ final class Progress {
         }
         if (first != null) {
             reach(first, 0);
+            // A clone takes over its source's stamp, which rows of a later data timestamp have met.
+            self.definition(DynamicTableDefinition.class)
+                    .filter(table -> PlanStamp.of(table).filter(stamp -> stamp.at() <= reached()).isPresent())
+                    .ifPresent(this::conform);
         }
     }
 
@@ -141,7 +169,7 @@ final class Progress {
 
     private void reach(Frontier later, long revision) {
         frontier = later;
-        long version = self.state().version().number();
+        long version = version();
         Span last = spans.peekLast();
         if (last != null && last.version() == version && last.since() == later.since()) {
             spans.removeLast();

@@ -1,4 +1,8 @@
 package dev.firn.actors.dynamic;
+import dev.firn.actors.messaging.Cbor;
+import java.util.List;
+import dev.firn.planner.catalog.CatalogObject;
+import com.google.common.hash.Hashing;
 
 import dev.firn.actors.account.Binding;
 import dev.firn.actors.entity.Entity;
@@ -32,8 +36,11 @@ final class Round {
     final Trigger trigger;
     final Map<String, ReadAt> consumers = new LinkedHashMap<>();
     final Map<String, Refresh> clients = new LinkedHashMap<>();
-    /** Whether the table's own tick asked for it. */
+    /** Whether the table itself asked for it. */
     boolean ticked;
+
+    /** How far the table or an input had come, if it ended because one had passed its timestamp. */
+    long passedAt;
 
     private final Entity<?> self;
     private final Progress progress;
@@ -193,6 +200,34 @@ final class Round {
                 || !frontier.inputs().equals(versions())
                 || query.planChanged(memory)
                 || query.clockMoved(frontier.dataTimestamp(), timestamp);
+    }
+
+    /** A digest of what a refresh depends on, beside the clock and the machine. The round must be ready. */
+    String conditions() {
+        Binding bound = binding();
+        DynamicTableDefinition table = bound.definition();
+        List<CatalogObject> warehouses = Stream.concat(
+                        Stream.of(table.warehouse()), table.initializationWarehouse().stream())
+                .flatMap(name -> bound.warehouse(name).stream())
+                .toList();
+        return digest(List.of(versions(), progress.version(), bound.query().fingerprint(), table, warehouses));
+    }
+
+    /** The same for a round that has failed. For one that did not bind, the problem stands for them. */
+    String conditions(Problem problem) {
+        return binding == null ? digest(problem) : conditions();
+    }
+
+    private static String digest(Object value) {
+        return Hashing.sha256().hashBytes(Cbor.encode(value)).toString();
+    }
+
+    boolean clockMovedSince(long earlier) {
+        return binding != null && earlier < timestamp && binding.query().clockMoved(earlier, timestamp);
+    }
+
+    boolean isVolatile() {
+        return binding != null && binding.query().isVolatile();
     }
 
     /** The frontier after this round. */

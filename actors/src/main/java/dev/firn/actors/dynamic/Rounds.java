@@ -111,7 +111,12 @@ final class Rounds {
                     return new Bound(graph.bind(account, self.id()), account.revision());
                 },
                 bound -> ifOpen(round, () -> round.bind(bound.binding(), bound.revision(), suspendedInput)),
-                problem -> ifOpen(round, () -> failed(round, problem)));
+                problem -> ifOpen(round, () -> failedToBind(round, problem)));
+    }
+
+    private void failedToBind(Round round, Problem problem) {
+        health.futile(round, () -> round.conditions(problem))
+                .ifPresentOrElse(suspension -> suspended(round, suspension), () -> failed(round, problem));
     }
 
     private void ifOpen(Round round, Runnable action) {
@@ -142,7 +147,8 @@ final class Rounds {
             inputFailed(round, name, failed.problem());
         } else if (answer instanceof InputAnswer.Suspended suspended) {
             if (!knownSuspended) {
-                skip(round, "The input " + name + " is suspended. Refreshes go on once it is resumed.");
+                String until = suspended.suspension().problem() == null ? "it is resumed." : "the failure has ended.";
+                skip(round, "The input " + name + " is suspended. Refreshes go on once " + until);
             }
             suspendedInput = input;
             suspended(round, suspended.suspension().inheritedFrom(input));
@@ -155,26 +161,34 @@ final class Rounds {
                 : new Problem(
                         ErrorCode.UPSTREAM_FAILED,
                         Problems.shorten("The input " + name + " failed to refresh: " + cause.text()),
-                        null);
-        progress.note(round.ended(State.UPSTREAM_FAILED, null, problem));
+                        null,
+                        cause.row());
+        if (health.suspensionOf(round).isEmpty()) {
+            progress.note(round.ended(State.UPSTREAM_FAILED, null, problem));
+        }
         refuse(round, problem);
     }
 
     /** A manual refresh is never skipped: its client asks again. */
     private void skip(Round round, String reason) {
-        if (round.isScheduled()) {
-            progress.note(round.ended(State.SKIPPED, reason, null));
+        if (round.isScheduled() && health.suspension() == null) {
+ progress.note(round.ended(State.SKIPPED, reason, null));
         }
     }
 
     /** Ends a round that could not run. */
     void failed(Round round, Problem problem) {
-        health.failed(round.ended(State.FAILED, null, problem), problem, 0);
+        health.failed(round, round.ended(State.FAILED, null, problem), problem, 0);
         refuse(round, problem);
     }
 
     void refuse(Round round, Problem problem) {
         schedule.setBehind(false);
+        Optional<Suspension> suspension = health.suspensionOf(round);
+        if (suspension.isPresent()) {
+            suspended(round, suspension.get());
+            return;
+        }
         end(
                 round,
                 read -> custody.answer(read, new InputAnswer.Failed(self.id(), round.timestamp, problem)),
@@ -190,6 +204,7 @@ final class Rounds {
 
     void passed(Round round, long reached) {
         schedule.setBehind(true);
+        round.passedAt = reached;
         end(
                 round,
                 read -> custody.answer(read, new InputAnswer.Passed(self.id(), round.timestamp, reached)),
@@ -201,10 +216,16 @@ final class Rounds {
         end(round, this::answerFromThePast, Reply.of(new Refreshed(refresh, progress.reached())));
     }
 
-    /** A manual refresh must see the DDL before it, so it takes no answer that was found under an older catalog. */
+    /**
+     * A manual refresh must see the DDL before it, so it takes no answer that was found under an older catalog. A scheduled
+     * one does, unless the table may have been redefined since.
+     */
     void answerFromThePast(ReadAt read) {
+        boolean anyCatalog = read.trigger() == Trigger.SCHEDULED
+                && self.services().account().cached().revision() >= read.revision()
+                && progress.redefinition().isEmpty();
         progress.spanAt(read.timestamp())
-                .filter(span -> read.trigger() == Trigger.SCHEDULED || span.revision() >= read.revision())
+                .filter(span -> anyCatalog || span.revision() >= read.revision())
                 .ifPresentOrElse(
                         span -> custody.offer(read, span.version(), span.since(), schedule.longestRun()),
                         () -> custody.answer(

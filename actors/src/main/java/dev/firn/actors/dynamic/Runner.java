@@ -1,4 +1,5 @@
 package dev.firn.actors.dynamic;
+import dev.firn.actors.protocol.Suspension;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.messaging.Address;
@@ -95,10 +96,16 @@ final class Runner {
                 rounds.passed(round, round.timestamp);
             } else if (!round.needsWork(self.state().memory())) {
                 noData(round);
-            } else if (!run(round)) {
-                return;
-            }
+            } else if (!endIfFutile(round) && !run(round)) {
+ return;
+ }
         }
+    }
+
+    private boolean endIfFutile(Round round) {
+        Optional<Suspension> suspension = health.futile(round, round::conditions);
+        suspension.ifPresent(own -> rounds.suspended(round, own));
+        return suspension.isPresent();
     }
 
     /** Only a stale twin answers with less than has been consumed. */
@@ -204,6 +211,7 @@ final class Runner {
     }
 
     private void succeeded(Round round, RefreshRecord refresh, long runTime) {
+        progress.conform(round.binding().definition());
         health.succeeded();
         schedule.measured(round, runTime);
         rounds.reached(round, refresh);
@@ -217,7 +225,7 @@ final class Runner {
         } else {
             RefreshRecord refresh = done.failed(problem);
             reports.ran(done, refresh);
-            health.failed(refresh, problem, done.runTime());
+            health.failed(done.round, refresh, problem, done.runTime());
             rounds.refuse(done.round, problem);
         }
         changed.run();

@@ -82,7 +82,7 @@ final class Schedule {
      */
     void plan(boolean idle) {
         long now = self.now();
-        long lag = self.state().scheduling().suspension() == null ? lagMicros() : 0;
+        long lag = self.state().scheduling().awaitsUser() ? 0 : lagMicros();
         behind |= lag != budget;
         budget = lag;
         if (budget == 0) {

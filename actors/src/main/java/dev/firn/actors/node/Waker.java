@@ -1,4 +1,5 @@
 package dev.firn.actors.node;
+import dev.firn.planner.catalog.PlanStamp;
 
 import dev.firn.actors.account.Account;
 import dev.firn.actors.messaging.Address;
@@ -18,11 +19,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** Keeps running the actors that must act unasked: warehouses, root tasks, and dynamic tables with a lag of their own. */
+/**
+ * Keeps running the actors that must act unasked: warehouses, root tasks, and dynamic tables that have a lag of their own
+ * or may owe a refresh to a new definition.
+ */
 final class Waker {
     private static final int WOKEN_A_ROUND = 1000;
     private static final int LAG_SECONDS_A_ROUND = 10;
     private static final int START_SECONDS = 2;
+
+    /** The lag that a redefined DOWNSTREAM table is taken to have. Only a crash makes it depend on being woken. */
+    private static final long REDEFINED_LAG_SECONDS = 600;
 
     private final Post post;
     private long rounds;
@@ -71,10 +78,10 @@ final class Waker {
                         .handle((idle, failure) -> new Done()));
     }
 
-    /** 0 unless it is a dynamic table with a lag of its own. */
+    /** 0 unless it is a dynamic table that must be woken. */
     private static long lagSeconds(CatalogObject object) {
         return object.definition() instanceof DynamicTableDefinition table
-                ? Objects.requireNonNullElse(table.lagSeconds(), 0L)
+                ? Objects.requireNonNullElse(table.lagSeconds(), PlanStamp.of(table).isPresent() ? REDEFINED_LAG_SECONDS : 0L)
                 : 0;
     }
 

@@ -1,4 +1,5 @@
 package dev.firn.actors.protocol;
+import dev.firn.planner.catalog.PlanStamp;
 
 import akka.actor.typed.ActorRef;
 import dev.firn.persistence.version.Version;
@@ -16,12 +17,19 @@ public sealed interface ReadMessage extends Message {
      * @param keepFrom what to renew the hold with
      * @param lastStamp the stamp of a base table's last commit, which may be later than the version's
      * @param frontier a dynamic table's, if it was asked for
+     * @param builtUnder of a dynamic table's latest version
      */
     record Held(
             Version version,
             long keepFrom,
             long lastStamp,
-            @Nullable Frontier frontier) implements Message {}
+            @Nullable Frontier frontier,
+            @Nullable PlanStamp builtUnder)
+            implements Message {
+        public Held under(PlanStamp stamp) {
+            return new Held(version, keepFrom, lastStamp, frontier, stamp);
+        }
+    }
 
     /**
      * Reads for a client.

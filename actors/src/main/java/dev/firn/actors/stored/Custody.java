@@ -106,7 +106,7 @@ public final class Custody {
     public Held hold(String name, long number, long lastStamp, @Nullable Frontier frontier) {
         long keepFrom = contents.get().keepFrom(number);
         holds.take(name, keepFrom, self.now());
-        return new Held(contents.get().version().asOf(number), keepFrom, lastStamp, frontier);
+        return new Held(contents.get().version().asOf(number), keepFrom, lastStamp, frontier, null);
     }
 
     /** Answers a consumer with a version, and holds the changes that it has yet to apply. */

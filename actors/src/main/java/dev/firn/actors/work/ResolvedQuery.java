@@ -15,6 +15,14 @@ public interface ResolvedQuery {
         return Set.of();
     }
 
+    /** Differs between two queries unless they have the same plan. */
+    String fingerprint();
+
+    /** Whether two runs over the same rows at the same timestamp could differ, as with RANDOM. */
+    default boolean isVolatile() {
+        return false;
+    }
+
     /** Whether the stored rows were built for another plan, so that there is work though no input moved. */
     boolean planChanged(RefreshMemory memory);
 

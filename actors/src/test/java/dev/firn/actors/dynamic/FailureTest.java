@@ -61,7 +61,7 @@ class FailureTest {
     }
 
     @Test
-    void fiveScheduledFailuresInARowSuspendUntilResume() {
+    void fiveScheduledFailuresInARowSuspendUntilARefreshSucceeds() {
         rig.queries.failing.add(staged);
         for (int i = 0; i < 4; i++) {
             tick();
@@ -78,8 +78,6 @@ class FailureTest {
         // Off the tick, or a repeated answer to its failed round could be taken for the manual one's.
         rig.clock.advance(1);
         rig.refresh(totals);
-        assertThat(suspension(staged)).isEqualTo("SUSPENDED_DUE_TO_ERRORS");
-        rig.dynamicTables().resume(staged);
         assertThat(suspension(totals)).isEqualTo("ACTIVE");
     }
 

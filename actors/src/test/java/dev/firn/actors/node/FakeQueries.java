@@ -49,6 +49,9 @@ public final class FakeQueries implements QueryResolver {
     public final List<String> bound = new java.util.concurrent.CopyOnWriteArrayList<>();
 
     public final Set<String> failing = ConcurrentHashMap.newKeySet();
+    /** What the refreshes of the failing tables fail with. */
+    public volatile ErrorCode failure = ErrorCode.DIVISION_BY_ZERO;
+
     /** Tables whose refreshes change no rows. */
     public final Set<String> unchanging = ConcurrentHashMap.newKeySet();
 
@@ -118,8 +121,13 @@ public final class FakeQueries implements QueryResolver {
         }
 
         @Override
+        public String fingerprint() {
+            return text + inputs;
+        }
+
+        @Override
         public boolean planChanged(RefreshMemory memory) {
-            return !memory.fingerprint().equals(text + inputs);
+            return !memory.fingerprint().equals(fingerprint());
         }
 
         @Override
@@ -147,7 +155,7 @@ public final class FakeQueries implements QueryResolver {
                 throw new SqlException(Problems.CANCELLED);
             }
             if (failing.contains(table)) {
-                throw new SqlException(ErrorCode.DIVISION_BY_ZERO, "Division by zero");
+                throw new SqlException(failure, "Division by zero");
             }
             Written written = row(clock.getAsLong());
             contents.put(written.edit().name(), reflects);

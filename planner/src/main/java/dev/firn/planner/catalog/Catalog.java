@@ -191,7 +191,7 @@ public final class Catalog {
         return lookUp(List.of(kind), catalog -> catalog.ofKind(kind)).values().stream().filter(rights()::sees).toList();
     }
 
-    /** The views and dynamic tables that may read an object of this name, whoever looks. */
+    /** The views, functions and dynamic tables that may read an object of this name, whoever looks. */
     public List<CatalogObject> mentioning(String name) {
         return whole().mentions.of(name, objects);
     }

@@ -36,6 +36,7 @@ public final class MaintainedQuery {
     private final ZoneId zone;
     private final Plan normalized;
     private final ClockUse clock;
+    private final boolean isVolatile;
     private final Optional<Obstacle> obstacle;
     private final Optional<Rule> plain;
     private final Optional<Rule> incremental;
@@ -59,6 +60,7 @@ public final class MaintainedQuery {
                                 : Stream.empty())
                 .findFirst()
                 .map(Obstacle::volatileFunction);
+        isVolatile = chance.isPresent();
         boolean recursive = operators.stream().anyMatch(Plan.Recursive.class::isInstance);
         // Rewriting copies and moves parts of a plan, which a volatile call must not suffer.
         normalized = recursive || chance.isPresent() ? used : Rewrites.normalize(used);
@@ -102,6 +104,11 @@ public final class MaintainedQuery {
     /** Changes with any input, used column, expression or rule that stored rows depend on. */
     public String fingerprint() {
         return fingerprint;
+    }
+
+    /** Whether it calls a function such as RANDOM. */
+    public boolean isVolatile() {
+        return isVolatile;
     }
 
     public boolean readsClock() {

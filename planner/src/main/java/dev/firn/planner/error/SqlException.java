@@ -41,6 +41,6 @@ public final class SqlException extends RuntimeException {
     public SqlException at(Position position) {
         return problem.position() != null
                 ? this
-                : new SqlException(new Problem(problem.code(), problem.message(), position), getCause());
+                : new SqlException(new Problem(problem.code(), problem.message(), position, problem.row()), getCause());
     }
 }

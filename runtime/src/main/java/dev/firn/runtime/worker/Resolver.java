@@ -234,6 +234,16 @@ public final class Resolver implements QueryResolver {
         }
 
         @Override
+        public String fingerprint() {
+            return fingerprint;
+        }
+
+        @Override
+        public boolean isVolatile() {
+            return query.isVolatile();
+        }
+
+        @Override
         public boolean planChanged(RefreshMemory memory) {
             return !memory.fingerprint().equals(fingerprint)
                     || (memory.frozenWhere() != null && !table.frozenWhere().equals(Optional.of(memory.frozenWhere())));

@@ -1,0 +1,66 @@
+package dev.firn.actors.dynamic;
+import dev.firn.planner.time.Ticks;
+import dev.firn.planner.error.Problem;
+import org.jspecify.annotations.Nullable;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.entity.Event;
+import java.util.Objects;
+
+import java.util.concurrent.TimeUnit;
+
+/**
+ * When a table that failures have suspended tries again: both the event and its place in the state. It rests first. After
+ * that it runs once the conditions differ from those of the failure, or, if the cause may pass unseen, once enough time has.
+ *
+ * @param conditions a digest of what the failed refresh depended on
+ * @param dataTimestamp of the failed refresh
+ * @param restUntil before this it does not even look at its inputs
+ * @param regardlessAt when it runs under the same conditions; none if it would fail in the same way
+ */
+record Retry(Problem problem, String conditions, long dataTimestamp, long restUntil, @Nullable Long regardlessAt)
+        implements Event {
+
+    private static final long MINUTE = TimeUnit.MINUTES.toMicros(1);
+    private static final long DAY = TimeUnit.DAYS.toMicros(1);
+
+    /** A slow refresh that keeps failing rests up to so many times as long as it runs. */
+    private static final int MAX_REST_FACTOR = 16;
+
+    /** @param retries how many have failed since the suspension */
+    static Retry after(Round round, RefreshRecord refresh, Problem problem, long runTime, int retries) {
+        long now = Objects.requireNonNull(refresh.endedAt());
+        long factor = 1L << Math.min(retries, 20);
+        long rest = Math.max(Math.min(MINUTE, factor * Ticks.SECOND), Math.min(factor, MAX_REST_FACTOR) * runTime);
+        Long regardlessAt = null;
+        if (isObstruction(problem, refresh)) {
+            regardlessAt = now + rest;
+        } else if (dependsOnMachine(problem) || round.isVolatile()) {
+            regardlessAt = now + Math.max(rest, Math.min(DAY, factor * MINUTE));
+        }
+        return new Retry(problem, round.conditions(problem), round.timestamp, now + rest, regardlessAt);
+    }
+
+    /** Whether the query was kept from running, so that trying costs next to nothing. */
+    private static boolean isObstruction(Problem problem, RefreshRecord refresh) {
+        return switch (problem.code()) {
+            case STORAGE, UNAVAILABLE, CONFLICT, NO_WAREHOUSE -> true;
+            case TIMEOUT -> refresh.work() == null;
+            default -> false;
+        };
+    }
+
+    /** Whether less load, more memory or another release could end the failure. */
+    static boolean dependsOnMachine(Problem problem) {
+        return switch (problem.code()) {
+            case TIMEOUT, OUT_OF_RESOURCES, CANCELLED, INTERNAL -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether a round that is ready to run, or has failed to bind, would only repeat the failure. */
+    boolean wouldRepeat(Round round, String roundConditions, long now) {
+        return conditions.equals(roundConditions)
+                && !round.clockMovedSince(dataTimestamp)
+                && (regardlessAt == null || now < regardlessAt);
+    }
+}
