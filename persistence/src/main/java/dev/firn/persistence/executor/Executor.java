@@ -80,6 +80,11 @@ public final class Executor implements AutoCloseable {
         return run(size, cancellation, width, false, work);
     }
 
+    /** For work that expects to fail on values, and catches that: no deleted row raises an error, and each names its call. */
+    public <T> T runCarefully(Size size, Cancellation cancellation, Function<Workspace, T> work) {
+        return run(size, cancellation, Width.NARROW.withWideNumbers(), true, work);
+    }
+
     <T> T run(Size size, Cancellation cancellation, Width width, boolean careful, Function<Workspace, T> work) {
         Instance instance = size == Size.SMALL ? small : large;
         Workspace workspace = new Workspace(connect(instance), size, width, careful, cancellation, scratch, store);

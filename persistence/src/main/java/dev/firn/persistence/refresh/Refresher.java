@@ -1,4 +1,5 @@
 package dev.firn.persistence.refresh;
+import java.time.Duration;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
@@ -58,7 +59,14 @@ public final class Refresher {
 
     /** Blocks until the files are durable. A failure leaves none behind. */
     public RefreshOutcome refresh(RefreshJob job, Cancellation cancellation) {
-        return new Run(job, cancellation).choose();
+        long start = System.nanoTime();
+        try {
+            return new Run(job, cancellation).choose();
+        } catch (SqlException e) {
+            throw e.code().causedByData() || e.code() == ErrorCode.LIMIT_EXCEEDED
+                    ? FailureSearch.explain(e, Duration.ofNanos(System.nanoTime() - start), executor, store, job, cancellation)
+                    : e;
+        }
     }
 
     /** One refresh, which may make several attempts. */
