@@ -15,11 +15,20 @@ public record ExecutorSettings(Path store, Path scratch, long memoryBytes, int t
     /** More than this for each core only caches files, which the operating system does too. */
     private static final long BYTES_A_CORE = 2560L << 20;
 
-    /** Every core, and at most 40% of the machine's memory unless the property {@code firn.executor.memory-mb} says otherwise. */
+    /** Each thread holds whole row groups, which cannot spill. With 200 MiB each, sorting rows of 350 bytes runs out. */
+    private static final double BYTES_A_THREAD = 320 << 20;
+
+    /** At most 40% of the machine's memory unless the property {@code firn.executor.memory-mb} says otherwise. */
     public static ExecutorSettings defaults(Path store, Path scratch) {
         int cores = Runtime.getRuntime().availableProcessors();
         long machine = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
         long megabytes = Long.getLong("firn.executor.memory-mb", Math.min(machine * 2 / 5, cores * BYTES_A_CORE) >> 20);
-        return new ExecutorSettings(store, scratch, megabytes << 20, cores);
+        return forCores(store, scratch, megabytes << 20, cores);
+    }
+
+    /** A thread for each core that the memory can feed. */
+    static ExecutorSettings forCores(Path store, Path scratch, long memoryBytes, int cores) {
+        long fed = Math.max(1, Math.round(memoryBytes / BYTES_A_THREAD));
+        return new ExecutorSettings(store, scratch, memoryBytes, (int) Math.min(cores, fed));
     }
 }

@@ -1,4 +1,6 @@
 package dev.firn.persistence.executor;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -67,6 +69,15 @@ class ExecutorTest {
         try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 3))) {
             assertThat(threadsForScan(executor, 1_000_000)).isEqualTo("1");
             assertThat(threadsForScan(executor, 2_000_000)).isEqualTo("3");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1200, 24, 4", "100, 24, 1", "64000, 3, 3"})
+    void largeWorkGetsNoMoreThreadsThanItsMemoryCanFeed(long megabytes, int cores, String threads, @TempDir Path folder) {
+        try (Executor executor =
+                new Executor(ExecutorSettings.forCores(folder, folder.resolve("scratch"), megabytes << 20, cores))) {
+            assertThat(threadsForScan(executor, 2_000_000)).isEqualTo(threads);
         }
     }
 
