@@ -29,6 +29,7 @@ final class NumberModel {
     private boolean scientific;
 
     private NumberModel(String source) {
+        Values.checkFormat(source);
         this.source = source;
         Matcher matcher = ELEMENT.matcher(source);
         for (int at = 0; at < source.length(); at = matcher.end()) {

@@ -55,6 +55,7 @@ public final class TimeModel {
     private final Pattern input;
 
     private TimeModel(String model) {
+        
         Matcher matcher = TOKEN.matcher(model);
         while (matcher.find()) {
             boolean element = matcher.group(1) != null;
@@ -68,6 +69,7 @@ public final class TimeModel {
     }
 
     static TimeModel of(String model) {
+        Values.checkFormat(model);
         return MODELS.getUnchecked(model);
     }
 

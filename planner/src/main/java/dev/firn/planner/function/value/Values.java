@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Values, of the Java classes that {@link SqlType.Kind} names, to and from text. */
 public final class Values {
+    private static final int LONGEST_FORMAT = 1000;
+
     private static final int LONGEST_QUOTE = 200;
 
     private Values() {}
@@ -132,5 +134,12 @@ public final class Values {
             throw invalid("Failed to cast variant value " + quote(text) + " to OBJECT");
         }
         return Json.write(type.is(SqlType.Kind.ARRAY) && !(node instanceof List) ? List.of(node) : node);
+    }
+
+    /** Reading a format model takes time with the square of its length, and cannot be stopped. */
+    static void checkFormat(String format) {
+        if (format.length() > LONGEST_FORMAT) {
+            throw invalid("The format " + quote(format) + " is too long: the limit is " + LONGEST_FORMAT + " characters");
+        }
     }
 }
