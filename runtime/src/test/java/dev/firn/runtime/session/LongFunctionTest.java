@@ -68,6 +68,7 @@ class LongFunctionTest {
         try (Connection sql = SharedFirn.isolated(firn)) {
             assertFails(sql, "SELECT REGEXP_COUNT('a', '((a{1000}){1000}){1000}')", "repetitions");
             
+            assertFails(sql, "SELECT REGEXP_COUNT('a', REPEAT('a', 900000))", "too long");
             assertFails(sql, "SELECT TO_DATE('1', REPEAT('1', 3000000))", "too long");
             assertFails(sql, "SELECT ARRAY_TO_STRING(ARRAY_GENERATE_RANGE(0, 9000), REPEAT('a', 900000))", "too long");
             assertFails(sql, "SELECT REGEXP_REPLACE(REPEAT('a', 90000), 'a+', REPEAT('\\\\0', 90000))", "too long");

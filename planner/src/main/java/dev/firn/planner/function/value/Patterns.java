@@ -20,6 +20,7 @@ public final class Patterns {
             CacheBuilder.newBuilder().maximumSize(256).build();
 
     private static final int SHORT_SUBJECT = 256;
+    private static final int LONGEST = 100_000;
 
     /** One match. Places are indexes of chars, and a group that took no part has -1. */
     public record Match(String subject, List<Integer> starts, List<Integer> ends) {
@@ -99,7 +100,11 @@ public final class Patterns {
         }
     }
 
+    /** Compiling cannot be stopped, and takes time with the square of the length. */
     private static Pattern compileIfSmall(String pattern) {
+        if (pattern.length() > LONGEST) {
+            throw Values.invalid("The regular expression " + Values.quote(pattern) + " is too long: the limit is " + LONGEST + " characters");
+        }
         if (PatternSize.of(pattern) > PatternSize.MOST) {
             throw Values.invalid("Invalid regular expression: " + Values.quote(pattern) + ", with its repetitions"
                     + " written out it has over " + PatternSize.MOST + " parts. Use * or + for some of them");
