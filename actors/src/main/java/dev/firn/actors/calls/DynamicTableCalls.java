@@ -76,9 +76,11 @@ public final class DynamicTableCalls implements DynamicTables {
     @Override
     public long amend(Version read, Written change, String frozenWhere) {
         long readAt = change.edit().deleted() == 0 ? Long.MAX_VALUE : read.sequence();
+        String condition = DynamicTableMessage.Amend.digest(frozenWhere);
+        long revision = services.account().cached().revision();
         return clock.observe(Await.answer(post.<Number64>waitFor(
                         Address.dynamicTable(read.table()),
-                        replyTo -> new DynamicTableMessage.Amend(change, readAt, frozenWhere, replyTo)))
+                        replyTo -> new DynamicTableMessage.Amend(change, readAt, condition, revision, replyTo)))
                 .value());
     }
 

@@ -1,4 +1,5 @@
 package dev.firn.actors.catalog;
+import dev.firn.actors.entity.Standby;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
@@ -24,12 +25,13 @@ import org.slf4j.LoggerFactory;
  * the writer checked there, from free names to cycles, still holds.
  */
 public final class CatalogActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<CatalogLog>(
             CatalogLog.class,
             id -> CatalogLog.EMPTY,
             CatalogLog::apply,
             Map.of("appended/1", CatalogLog.Appended.class, "condensed/1", CatalogLog.Condensed.class),
-            CatalogActor::new);
+            CatalogActor::new)
+            .withStandby(CatalogActor::standby);
 
     private static final Logger LOG = LoggerFactory.getLogger(CatalogActor.class);
     private static final int MAX_WATCHERS = 4096;
@@ -39,6 +41,17 @@ public final class CatalogActor implements Handler {
 
     private CatalogActor(Entity<CatalogLog> self) {
         this.self = self;
+    }
+
+    private static Standby standby(Entity<CatalogLog> self) {
+        CatalogActor reader = new CatalogActor(self);
+        return message -> {
+            boolean reads = message instanceof Fetch || message instanceof Watch;
+            if (reads) {
+                reader.receive(message);
+            }
+            return reads;
+        };
     }
 
     @Override

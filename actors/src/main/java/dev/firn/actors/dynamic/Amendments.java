@@ -1,4 +1,5 @@
 package dev.firn.actors.dynamic;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
@@ -46,14 +47,15 @@ final class Amendments {
             if (stamp != null) {
                 self.reply(request, new Number64(stamp));
             } else {
-                obstacle(request).ifPresentOrElse(problem -> self.refuse(request, problem), () -> commit(request));
+                Optional<String> condition = condition().filter(text -> Amend.digest(text).equals(request.condition()));
+                obstacle(request, condition.isPresent())
+                        .ifPresentOrElse(problem -> self.refuse(request, problem), () -> commit(request, condition.orElseThrow()));
             }
         }
     }
 
-    private Optional<Problem> obstacle(Amend request) {
-        String last = Objects.requireNonNull(self.state().memory()).frozenWhere();
-        if (last != null && !last.equals(request.frozenWhere())) {
+    private Optional<Problem> obstacle(Amend request, boolean sameCondition) {
+        if (!sameCondition) {
             return conflict("has a new FROZEN WHERE. Refresh it, and run the statement again.");
         }
         if (request.readAt() < progress.rewrittenAt()) {
@@ -64,14 +66,23 @@ final class Amendments {
                 : Optional.empty();
     }
 
+    /** The FROZEN WHERE of the last refresh. */
+    private Optional<String> remembered() {
+        return Optional.ofNullable(Objects.requireNonNull(self.state().memory()).frozenWhere());
+    }
+
+    private Optional<String> condition() {
+        return remembered().or(() -> self.definition(DynamicTableDefinition.class).flatMap(DynamicTableDefinition::frozenWhere));
+    }
+
     private Optional<Problem> conflict(String why) {
         return Optional.of(new Problem(ErrorCode.CONFLICT, self.name() + " " + why, null));
     }
 
-    private void commit(Amend request) {
+    private void commit(Amend request, String condition) {
         Edit edit = request.change().edit();
         long stamp = Math.max(self.now(), progress.reached());
-        progress.amended(new DynamicState.Amended(edit, stamp, request.frozenWhere()));
+        progress.amended(new DynamicState.Amended(edit, stamp, remembered().isPresent() ? DynamicState.UNCHANGED : condition));
         custody.committed(List.of(request.change()));
         committed.put(edit.name(), stamp);
         self.reply(request, new Number64(stamp));

@@ -1,4 +1,5 @@
 package dev.firn.actors.dynamic;
+import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.planner.catalog.PlanStamp;
 import dev.firn.planner.error.Problem;
 import java.util.Optional;
@@ -34,6 +35,8 @@ record DynamicState(
  Outcomes outcomes,
  @Nullable Retry retry,
  long conformedTo) {
+    static final String UNCHANGED = "";
+
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
             "refreshed/1",
             Refreshed.class,
@@ -103,6 +106,35 @@ record DynamicState(
         return Optional.ofNullable(memory).map(last -> new PlanStamp(conformedTo, last.fingerprint()));
     }
 
+    /** @param reached the frontier with the ticks that are not in the journal yet */
+    DynamicTableStatus status(@Nullable Frontier reached, @Nullable RefreshRecord executing, @Nullable Long nextTick) {
+        return new DynamicTableStatus(
+                version().rows(),
+                version().bytes(),
+                reached == null ? null : reached.dataTimestamp(),
+                scheduling.suspension(),
+                scheduling.lastSuspendedAt(),
+                scheduling.lastResumedAt(),
+                outcomes.last(),
+                executing,
+                outcomes.newest(),
+                nextTick,
+                outcomes.lags());
+    }
+
+    /** A FROZEN WHERE can be long, so an event leaves it empty where it has not changed. */
+    RefreshMemory abridged(RefreshMemory next) {
+        return memory != null && next.frozenWhere() != null && next.frozenWhere().equals(memory.frozenWhere())
+                ? next.under(UNCHANGED)
+                : next;
+    }
+
+    private RefreshMemory whole(RefreshMemory stored) {
+        return UNCHANGED.equals(stored.frozenWhere())
+                ? stored.under(Objects.requireNonNull(Objects.requireNonNull(memory).frozenWhere()))
+                : stored;
+    }
+
     DynamicState apply(Event event) {
         if (event instanceof Refreshed done) {
             Edit edit = done.edit();
@@ -110,7 +142,7 @@ record DynamicState(
                     ? version()
                     : version().commit(List.of(edit), done.frontier().dataTimestamp());
             return new DynamicState(
-                    contents.with(next), done.frontier(), done.memory(), 0, scheduling, outcomes.plus(done.refresh()), retry, conformedTo);
+                    contents.with(next), done.frontier(), whole(done.memory()), 0, scheduling, outcomes.plus(done.refresh()), retry, conformedTo);
         }
         if (event instanceof Adopted first) {
             RefreshMemory none = first.frontier() == null ? null : RefreshMemory.CLONED;
@@ -119,7 +151,7 @@ record DynamicState(
         }
         if (event instanceof Amended amended) {
             Version next = version().commit(List.of(amended.edit()), amended.stamp());
-            RefreshMemory under = Objects.requireNonNull(memory).under(amended.frozenWhere());
+            RefreshMemory under = whole(Objects.requireNonNull(memory).under(amended.frozenWhere()));
             return new DynamicState(contents.with(next), frontier, under, failures, scheduling, outcomes, retry, conformedTo);
         }
         if (event instanceof Advanced advanced) {

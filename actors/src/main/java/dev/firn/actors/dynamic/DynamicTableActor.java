@@ -35,13 +35,14 @@ import org.jspecify.annotations.Nullable;
  * refreshes and diamonds all become rounds. Its definition is the catalog's.
  */
 public final class DynamicTableActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<DynamicState>(
             DynamicState.class,
             DynamicState::empty,
             DynamicState::apply,
             DynamicState.EVENTS,
             RefreshHistory.KEPT_EVENTS,
-            DynamicTableActor::new);
+            DynamicTableActor::new)
+            .withStandby(DynamicStandby::new);
 
     /** How many of its own ticks may wait for inputs, so that a stall upstream leaves no long queue behind. */
     private static final int MAX_WAITING_TICKS = 3;
@@ -110,7 +111,10 @@ public final class DynamicTableActor implements Handler {
         if (message instanceof DynamicTableMessage.Refresh refresh) {
             manual.receive(refresh);
         } else if (message instanceof DynamicTableMessage.Amend amend) {
-            amendments.receive(amend);
+            self.atRevision(amend.revision(), () -> {
+                amendments.receive(amend);
+                goOn();
+            });
         } else if (message instanceof DynamicTableMessage.Cancel cancel) {
             manual.cancel(cancel.id()).ifPresent(runner::cancelIfUnwanted);
         } else if (message instanceof DynamicTableMessage.Withdraw withdraw) {
@@ -232,7 +236,7 @@ public final class DynamicTableActor implements Handler {
     /** Across a refresh boundary no instant is promised, and neither failure nor suspension is passed on. */
     private void readLatest(ReadAt read) {
         if (progress.frontier() == null) {
-            custody.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), notInitialized()));
+            custody.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), notInitialized(self)));
         } else {
             custody.offer(read, self.state().version().number(), 0, 0);
         }
@@ -255,14 +259,14 @@ public final class DynamicTableActor implements Handler {
 
     private void read(Request<ReadMessage.Held> request, String hold, @Nullable Frontier frontier) {
         if (progress.frontier() == null) {
-            self.refuse(request, notInitialized());
+            self.refuse(request, notInitialized(self));
         } else {
             ReadMessage.Held held = custody.hold(hold, progress.version(), 0, frontier);
             self.replyIfCurrent(request, held.under(self.state().builtUnder().orElseThrow()));
         }
     }
 
-    private Problem notInitialized() {
+    static Problem notInitialized(Entity<?> self) {
         return new Problem(
                 ErrorCode.NOT_INITIALIZED,
                 "The dynamic table " + self.name()
@@ -271,19 +275,8 @@ public final class DynamicTableActor implements Handler {
     }
 
     private DynamicTableStatus status() {
-        DynamicState state = self.state();
-        return new DynamicTableStatus(
-                state.version().rows(),
-                state.version().bytes(),
-                progress.frontier() == null ? null : progress.reached(),
-                state.scheduling().suspension(),
-                state.scheduling().lastSuspendedAt(),
-                state.scheduling().lastResumedAt(),
-                state.outcomes().last(),
-                runner.executing(),
-                state.outcomes().newest(),
-                health.suspension() == null ? schedule.nextTick() : null,
-                state.outcomes().lags());
+        return self.state()
+                .status(progress.frontier(), runner.executing(), health.suspension() == null ? schedule.nextTick() : null);
     }
 
     @Override

@@ -98,7 +98,8 @@ final class Progress {
 
     void refreshed(DynamicState.Refreshed event, long revision) {
         write();
-        self.record(event);
+        self.record(new DynamicState.Refreshed(
+                event.edit(), event.frontier(), self.state().abridged(event.memory()), event.refresh()));
         reports.ended(event.refresh());
         if (event.edit() != null && event.refresh().action() != RefreshRecord.Action.INCREMENTAL) {
             rewrittenAt = self.state().version().sequence();

@@ -20,7 +20,8 @@ public record Blueprint<S>(
         BiFunction<S, Event, S> apply,
         Map<String, Class<? extends Event>> events,
         int spareEvents,
-        Function<Entity<S>, Handler> handler) {
+        Function<Entity<S>, Handler> handler,
+        Function<Entity<S>, Standby> standby) {
     private static final String STATE_FORMAT = "state/1";
 
     /** An actor whose old events serve nothing but a twin that is still recovering from the snapshot before. */
@@ -31,6 +32,21 @@ public record Blueprint<S>(
             Map<String, Class<? extends Event>> events,
             Function<Entity<S>, Handler> handler) {
         this(stateType, empty, apply, events, EntityBehavior.SNAPSHOT_EVERY, handler);
+    }
+
+    /** An actor that serves nothing while the journal takes no writes. */
+    public Blueprint(
+            Class<S> stateType,
+            Function<String, S> empty,
+            BiFunction<S, Event, S> apply,
+            Map<String, Class<? extends Event>> events,
+            int spareEvents,
+            Function<Entity<S>, Handler> handler) {
+        this(stateType, empty, apply, events, spareEvents, handler, self -> Standby.IDLE);
+    }
+
+    public Blueprint<S> withStandby(Function<Entity<S>, Standby> reader) {
+        return new Blueprint<>(stateType, empty, apply, events, spareEvents, handler, reader);
     }
 
     /** Decodes an event; none if it is a start event, which changes no state. It throws for any that it cannot read. */
@@ -48,7 +64,7 @@ public record Blueprint<S>(
     Stored encode(Event event) {
         for (Map.Entry<String, Class<? extends Event>> format : events.entrySet()) {
             if (format.getValue().isInstance(event)) {
-                return new Stored(format.getKey(), Cbor.withinLimit(Cbor.encode(event), event));
+                return new Stored(format.getKey(), Cbor.encode(event));
             }
         }
         throw new IllegalArgumentException(event.getClass() + " has no format.");

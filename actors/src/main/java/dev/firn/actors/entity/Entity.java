@@ -302,8 +302,24 @@ public final class Entity<S> {
     /** Ends all alarms and errands, and drops the results of the work that still runs. */
     void abandon() {
         abandoned = true;
-        List.copyOf(alarms.keySet()).forEach(this::cancelAlarm);
+        cancelAlarms();
         List.copyOf(errands).forEach(this::end);
+    }
+
+    void cancelAlarms() {
+        List.copyOf(alarms.keySet()).forEach(this::cancelAlarm);
+    }
+
+    /** Runs the callback in a turn after the result has come. */
+    <T> void when(CompletableFuture<T> result, Consumer<T> callback) {
+        actions.add(() -> result.thenAccept(value -> step(() -> callback.accept(value))));
+    }
+
+    /** For an actor that keeps a reader waiting for a write. If the journal takes none, it stops, and its {@link Standby} answers. */
+    public void yieldIfUnwritable() {
+        if (services.outage().isConfirmed()) {
+            stop();
+        }
     }
 
     void stop() {

@@ -1,4 +1,6 @@
 package dev.firn.actors.entity;
+import dev.firn.persistence.journal.TakenOver;
+import com.google.common.base.Throwables;
 
 import akka.actor.AbstractExtensionId;
 import akka.actor.ClassicActorSystemProvider;
@@ -41,7 +43,12 @@ public final class JournalAccess implements Extension {
         return FutureConverters.asScala(services.thenCompose(node -> {
             long start = System.nanoTime();
             return writing.apply(node.journal())
-                    .whenComplete((done, failure) -> node.vitals().journalWritten(System.nanoTime() - start));
+                    .whenComplete((done, failure) -> {
+                        node.vitals().journalWritten(System.nanoTime() - start);
+                        if (failure != null && !(Throwables.getRootCause(failure) instanceof TakenOver)) {
+                            node.outage().writeFailed();
+                        }
+                    });
         }));
     }
 }

@@ -1,4 +1,6 @@
 package dev.firn.actors.entity;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.CoordinatorMessage;
 
 import dev.firn.actors.account.AccountReplica;
 import dev.firn.actors.messaging.Address;
@@ -23,6 +25,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The beginning and the end of an actor. Any message starts one, also a late one for a dropped object, so it first
  * asks the catalog whether it should exist. Then it persists a start event, which fences any twin.
+ * While the journal takes no writes, its {@link Standby} runs instead.
  */
 final class Presence<S> {
     private static final Logger LOG = LoggerFactory.getLogger(Presence.class);
@@ -34,6 +37,7 @@ final class Presence<S> {
     private final List<Lifecycle.AwaitIdle> awaitingIdle = new ArrayList<>();
     private long received;
     private @Nullable Handler handler;
+    private @Nullable Standby standby;
     private @Nullable Problem unreadable;
     private boolean retired;
     private Lifecycle.@Nullable Retire retirement;
@@ -58,6 +62,8 @@ final class Presence<S> {
             step.action().run();
         } else if (handler != null) {
             dispatch(handler, message);
+        } else if (standby != null) {
+            standIn(standby, message);
         } else {
             early.add(message);
             if (early.size() == 1) {
@@ -113,6 +119,64 @@ final class Presence<S> {
             return;
         }
         entity.cancelAlarm("linger");
+        if (entity.services().outage().isOn()) {
+            standBy();
+        } else {
+            run();
+        }
+    }
+
+    private void standBy() {
+        Standby started = blueprint.standby().apply(entity);
+        standby = started;
+        entity.when(entity.services().outage().end(), over -> resume());
+        early.forEach(message -> standIn(started, message));
+        early.clear();
+    }
+
+    /** A request is refused only if the journal still takes no write, so none fails after the outage. */
+    private void standIn(Standby reader, Message message) {
+        if (message instanceof Lifecycle.AwaitIdle request) {
+            awaitingIdle.add(request);
+        } else if (message instanceof Lifecycle.Shelve) {
+            entity.stop();
+        } else if (!reader.serve(message) && isRefusable(message)) {
+            entity.when(entity.services().outage().probe(), writable -> {
+                if (writable) {
+                    resume();
+                }
+                if (handler != null) {
+                    dispatch(handler, message);
+                } else if (standby != null) {
+                    refuse(message, Outage.UNWRITABLE);
+                }
+            });
+        }
+    }
+
+    /** Those that only wait for something to happen go on waiting. */
+    private static boolean isRefusable(Message message) {
+        return message instanceof ReadMessage.ReadAt
+                || (message instanceof Request<?>
+                        && !(message instanceof Lifecycle.Retire)
+                        && !(message instanceof ReadMessage.Watch)
+                        && !(message instanceof TableMessage.Resolve)
+                        && !(message instanceof CoordinatorMessage.Waiting));
+    }
+
+    private void resume() {
+        if (standby != null) {
+            // The readers that it has served renew their holds with the handler.
+            entity.services().restarted().set(true);
+            standby.stop();
+            entity.cancelAlarms();
+            standby.recordPromises();
+            standby = null;
+            run();
+        }
+    }
+
+    private void run() {
         entity.recordStart();
         Handler started = blueprint.handler().apply(entity);
         handler = started;
@@ -176,6 +240,9 @@ final class Presence<S> {
             if (handler != null && !retired) {
                 entity.services().restarted().set(true);
                 handler.stop();
+            } else if (standby != null) {
+                entity.services().restarted().set(true);
+                standby.stop();
             }
         } finally {
             entity.abandon();

@@ -25,6 +25,7 @@ public record Services(
         PacedClock alarms,
         Post post,
         Journal journal,
+        Outage outage,
         Attachments catalogFiles,
         AccountReplica account,
         Graph graph,

@@ -1,4 +1,5 @@
 package dev.firn.actors.history;
+import dev.firn.actors.messaging.Problems;
 
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.messaging.Address;
@@ -102,7 +103,7 @@ public final class NodeHistories implements Histories {
             }
             unconfirmed.remove(written);
             if (failure != null) {
-                LOG.warn("The history of {} may have lost {} entries", log.name(), batch.entries.size(), failure);
+                LOG.warn("The history of {} may have lost {} entries: {}", log.name(), batch.entries.size(), Problems.of(failure).text());
             }
         });
     }
@@ -117,7 +118,8 @@ public final class NodeHistories implements Histories {
 
     @Override
     public <T> List<T> read(HistoryLog<T> log, long since, Predicate<T> filter, int limit) {
-        Await.answer(flush());
+        // What cannot be written is no reason not to read the rest.
+        flush().exceptionally(unwritten -> new Done()).join();
         long oldest = Math.max(Math.max(0, since) - SKEW, clock.now() - Clock.micros(log.retention()));
         String actor = Address.history(log.name()).toString();
         List<T> found = new ArrayList<>();

@@ -48,12 +48,5 @@ public final class Cbor {
         }
     }
 
-    /** Refuses the bytes of a message or an event that the network would drop. */
-    public static byte[] withinLimit(byte[] bytes, Object value) {
-        if (bytes.length > Message.MAX_BYTES) {
-            throw new IllegalArgumentException(
-                    value.getClass().getName() + " takes " + bytes.length + " bytes, over " + Message.MAX_BYTES);
-        }
-        return bytes;
-    }
+
 }

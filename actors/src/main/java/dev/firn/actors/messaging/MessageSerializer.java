@@ -1,4 +1,8 @@
 package dev.firn.actors.messaging;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.actors.protocol.Request;
+import dev.firn.actors.protocol.Reply;
 
 import akka.actor.ExtendedActorSystem;
 import akka.actor.typed.ActorRef;
@@ -41,12 +45,32 @@ public final class MessageSerializer extends SerializerWithStringManifest {
 
     @Override
     public byte[] toBinary(Object message) {
+        byte[] bytes = encode(message);
+        if (bytes.length <= Message.MAX_BYTES) {
+            return bytes;
+        }
+        // Dropped in silence, it would be sent again and again while its client waited.
+        Object content = message instanceof Reply<?> reply && reply.value() != null ? reply.value() : message;
+        Problem tooLarge = new Problem(
+                ErrorCode.LIMIT_EXCEEDED,
+                "The statement needs a message between nodes (" + content.getClass().getSimpleName() + ") of " + bytes.length
+                        + " bytes, and the limit is " + Message.MAX_BYTES + ". Use shorter texts, or fewer tables at once.",
+                null);
+        if (message instanceof Reply<?>) {
+            return encode(Reply.refused(tooLarge));
+        }
+        if (message instanceof Request<?> request) {
+            request.replyTo().tell(Reply.refused(tooLarge));
+        }
+        throw new IllegalArgumentException(tooLarge.message());
+    }
+
+    private byte[] encode(Object message) {
         try {
-            byte[] bytes = Cbor.MAPPER
+            return Cbor.MAPPER
                     .writer()
                     .withAttribute(ActorRefResolver.class, resolver())
                     .writeValueAsBytes(message);
-            return Cbor.withinLimit(bytes, message);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

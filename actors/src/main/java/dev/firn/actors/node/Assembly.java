@@ -1,4 +1,5 @@
 package dev.firn.actors.node;
+import dev.firn.actors.entity.Outage;
 
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
@@ -71,6 +72,7 @@ final class Assembly {
                 new PacedClock(wallClock),
                 post,
                 journal,
+                new Outage(journal, post),
                 catalogFiles,
                 new AccountReplica(post, journal, catalogFiles),
                 new Graph(resolver),

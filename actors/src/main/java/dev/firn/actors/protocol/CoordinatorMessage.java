@@ -20,8 +20,11 @@ public sealed interface CoordinatorMessage extends Message {
     record Inquire(String transaction, ActorRef<Reply<Verdict>> replyTo)
             implements CoordinatorMessage, Request<Verdict> {}
 
+    /** The same from a table that will not act on the answer, which therefore need not be durable yet. */
+    record Peek(String transaction, ActorRef<Reply<Verdict>> replyTo) implements CoordinatorMessage, Request<Verdict> {}
+
     /**
- * Says that a transaction waits for a table's lease while it holds others. It is resent for as long as that is so,
+     * Says that a transaction waits for a table's lease while it holds others. It is resent for as long as that is so,
  * and answered only if the wait closes a circle.
  *
  * @param holder names this one wait

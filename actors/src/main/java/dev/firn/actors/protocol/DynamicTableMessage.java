@@ -1,4 +1,5 @@
 package dev.firn.actors.protocol;
+import com.google.common.hash.Hashing;
 
 import akka.actor.typed.ActorRef;
 import dev.firn.persistence.version.ChangeBatch;
@@ -61,9 +62,15 @@ public sealed interface DynamicTableMessage extends Message {
      * rewritten since they were read.
      *
      * @param readAt the sequence number of a commit no later than the version that was read
+     * @param condition the {@link #digest} of the FROZEN WHERE under which they were read
+     * @param revision the catalog revision that the asker knows
      */
-    record Amend(Written change, long readAt, String frozenWhere, ActorRef<Reply<Number64>> replyTo)
-            implements DynamicTableMessage, Request<Number64> {}
+    record Amend(Written change, long readAt, String condition, long revision, ActorRef<Reply<Number64>> replyTo)
+            implements DynamicTableMessage, Request<Number64> {
+        public static String digest(String frozenWhere) {
+            return Hashing.sha256().hashUnencodedChars(frozenWhere).toString();
+        }
+    }
 
     /** An input's change, sent at most once. */
     record Pushed(ChangeBatch batch) implements DynamicTableMessage {}

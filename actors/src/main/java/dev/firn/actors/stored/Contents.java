@@ -1,4 +1,6 @@
 package dev.firn.actors.stored;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.ReadMessage;
 
 import dev.firn.actors.entity.Event;
 import dev.firn.persistence.version.Checkpoint;
@@ -117,5 +119,10 @@ public record Contents(
     long keepFrom(long number) {
         Checkpoint checkpoint = version.checkpoint();
         return Math.min(number, checkpoint == null ? 0 : checkpoint.version() - 1);
+    }
+
+    /** A version, as a reader is told of it. */
+    public ReadMessage.Held held(long number, long lastStamp, @Nullable Frontier frontier) {
+        return new ReadMessage.Held(version.asOf(number), keepFrom(number), lastStamp, frontier, null);
     }
 }

@@ -93,20 +93,31 @@ public final class Custody {
         if (contents.get().retains(read.number())) {
             self.replyIfCurrent(read, hold(read.hold(), read.number(), 0, null));
         } else {
-            self.refuse(
-                    read,
-                    new Problem(
-                            ErrorCode.HISTORY_EXPIRED,
-                            "The version of " + self.name() + " that was last consumed is no longer retained."
-                                    + " Refresh the dynamic table first.",
-                            null));
+            self.refuse(read, expired(self));
         }
     }
 
+    /** The same for a {@link Standby}, which deletes no file and so needs no hold. */
+    public static void readUnheld(Entity<?> self, Contents contents, ReadMessage.ReadVersion read) {
+        if (contents.retains(read.number())) {
+            self.replyIfCurrent(read, contents.held(read.number(), 0, null));
+        } else {
+            self.refuse(read, expired(self));
+        }
+    }
+
+    private static Problem expired(Entity<?> table) {
+        return new Problem(
+                ErrorCode.HISTORY_EXPIRED,
+                "The version of " + table.name() + " that was last consumed is no longer retained."
+                        + " Refresh the dynamic table first.",
+                null);
+    }
+
     public Held hold(String name, long number, long lastStamp, @Nullable Frontier frontier) {
-        long keepFrom = contents.get().keepFrom(number);
-        holds.take(name, keepFrom, self.now());
-        return new Held(contents.get().version().asOf(number), keepFrom, lastStamp, frontier, null);
+        Held held = contents.get().held(number, lastStamp, frontier);
+        holds.take(name, held.keepFrom(), self.now());
+        return held;
     }
 
     /** Answers a consumer with a version, and holds the changes that it has yet to apply. */

@@ -27,7 +27,8 @@ import java.util.Set;
 /** A base table: it stamps commits, seals the instants that are read, and pushes its changes to its consumers. */
 public final class TableActor implements Handler {
     public static final Blueprint<?> BLUEPRINT =
-            new Blueprint<>(TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new);
+            new Blueprint<TableState>(TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new)
+                    .withStandby(TableStandby::new);
 
     private static final int MAX_HELD_BACK = 10_000;
 
@@ -91,10 +92,7 @@ self.record(new TableState.Inherited(inherit.note(), inherit.marks().reached()))
 timeline.noteProducers(0);
 self.reply(inherit, new Done());
 } else if (message instanceof TableMessage.Describe describe) {
-            TableState state = self.state();
-            self.replyIfCurrent(
-                    describe,
-                    new TableStatus(state.version().rows(), state.version().bytes(), state.lastStamp(), state.note(), state.notedAt()));
+            self.replyIfCurrent(describe, self.state().status());
         }
     }
 
@@ -111,6 +109,7 @@ self.reply(inherit, new Done());
     }
 
     private void holdBack(Message message) {
+        self.yieldIfUnwritable();
         Problem failure = custody.isSendable() ? null : custody.checkpointFailure();
         if (failure == null) {
             heldBack.add(message);
@@ -146,8 +145,12 @@ self.reply(inherit, new Done());
             self.replyIfCurrent(
                     read, custody.hold(read.hold(), number.get(), self.state().lastStamp(), null));
         } else {
-            self.refuse(read, new Problem(ErrorCode.CONFLICT, self.name() + " has moved on. Read it again.", null));
+            self.refuse(read, movedOn(self));
         }
+    }
+
+    static Problem movedOn(Entity<?> table) {
+        return new Problem(ErrorCode.CONFLICT, table.name() + " has moved on. Read it again.", null);
     }
 
     private void readAt(ReadAt read) {

@@ -1,4 +1,5 @@
 package dev.firn.actors.table;
+import dev.firn.actors.protocol.TableStatus;
 
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.protocol.Mark;
@@ -87,6 +88,10 @@ record Sealed(long seal) implements Event {}
 
     static TableState empty(String table) {
         return new TableState(Contents.empty(table), 0, 0, "", 0, Receipts.NONE, Producers.NONE, null);
+    }
+
+    TableStatus status() {
+        return new TableStatus(version().rows(), version().bytes(), lastStamp, note, notedAt);
     }
 
     Version version() {

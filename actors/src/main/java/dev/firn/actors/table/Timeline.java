@@ -17,7 +17,7 @@ final class Timeline {
     private static final int REMEMBERED = 4096;
 
     private final Entity<TableState> self;
-    private final NavigableMap<Long, Long> versions = new TreeMap<>();
+    private final NavigableMap<Long, Long> versions;
     /** The producers after each of the latest commits that moved one. They share their structure. */
 private final NavigableMap<Long, Producers> producers = new TreeMap<>();
 
@@ -28,10 +28,18 @@ private final NavigableMap<Long, Producers> producers = new TreeMap<>();
         this.self = self;
         TableState state = self.state();
         floor = state.seal();
+        versions = versions(state);
+        noteProducers(state.producers().lastStamp());
+    }
+
+    /** The numbers of the versions that the state still dates, by their stamps. */
+    static NavigableMap<Long, Long> versions(TableState state) {
+        NavigableMap<Long, Long> versions = new TreeMap<>();
         state.version().tail().stream()
                 .filter(Commit::visible)
                 .forEach(commit -> versions.put(commit.stamp(), commit.version()));
-        versions.put(state.lastStamp(), state.version().number()); noteProducers(state.producers().lastStamp());
+        versions.put(state.lastStamp(), state.version().number());
+        return versions;
     }
 
     /** The lowest stamp that the next commit may have. */

@@ -1,4 +1,5 @@
 package dev.firn.actors.task;
+import dev.firn.actors.entity.Standby;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** A root task with all that follows it, or an alert. The catalog says what it is, and whether it is started. */
 public final class TaskActor implements Handler {
     public static final Blueprint<?> BLUEPRINT =
-            new Blueprint<>(TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new);
+            new Blueprint<TaskState>(TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new)
+                    .withStandby(TaskActor::standby);
 
     /** Of one graph, running and waiting together. */
     static final int MAX_RUNS = 32;
@@ -49,6 +51,16 @@ public final class TaskActor implements Handler {
         outbox = new Outbox(self);
         // Whatever message has started it, a started task has its alarm set.
         self.later(this::goOn);
+    }
+
+    /** No run goes on while the journal takes no writes. */
+    private static Standby standby(Entity<TaskState> self) {
+        return message -> {
+            if (message instanceof TaskMessage.Describe describe) {
+                self.replyIfCurrent(describe, new TaskMessage.Active(List.of()));
+            }
+            return message instanceof TaskMessage.Describe;
+        };
     }
 
     @Override

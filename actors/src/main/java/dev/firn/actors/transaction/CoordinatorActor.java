@@ -27,12 +27,13 @@ import org.jspecify.annotations.Nullable;
  * forgotten only after that, and once its writer has heard of it or must long have given up.
  */
 public final class CoordinatorActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<Decisions>(
             Decisions.class,
             id -> new Decisions(Map.of()),
             Decisions::apply,
             Map.of("decided/1", Decisions.Decided.class),
-            CoordinatorActor::new);
+            CoordinatorActor::new)
+            .withStandby(CoordinatorStandby::new);
 
     private static final long MEMORY = 3600 * Ticks.SECOND;
     private static final int FORGOTTEN_PER_EVENT = 256;
@@ -56,6 +57,8 @@ public final class CoordinatorActor implements Handler {
             self.reply(decide, decide(decide.transaction(), inTime ? decide.stamp() : null, decide.tables()));
         } else if (message instanceof Inquire inquire) {
             self.reply(inquire, decide(inquire.transaction(), null, List.of()));
+        } else if (message instanceof CoordinatorMessage.Peek peek) {
+            self.reply(peek, decide(peek.transaction(), null, List.of()));
         } else if (message instanceof CoordinatorMessage.Waiting waiting) {
 waits.waiting(waiting);
 } else if (message instanceof CoordinatorMessage.WaitEnded ended) {

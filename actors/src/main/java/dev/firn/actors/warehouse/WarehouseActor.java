@@ -1,4 +1,5 @@
 package dev.firn.actors.warehouse;
+import dev.firn.actors.entity.Standby;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
@@ -21,12 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts, scales and suspends a warehouse, leases its slots, and meters it. Leases are not journaled. */
 public final class WarehouseActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<Power>(
             Power.class,
             id -> Power.NEW,
             (state, event) -> (Power) event,
             Map.of("power/1", Power.class),
-            WarehouseActor::new);
+            self -> new WarehouseActor(self, true))
+            .withStandby(WarehouseActor::standby);
 
     /**
      * Both the event and the state.
@@ -43,24 +45,55 @@ public final class WarehouseActor implements Handler {
     private final Scaling scaling;
     private final WarehouseVitals vitals;
     private final Map<String, WarehouseStatus> obeyed = Recent.map(64);
+    private final boolean journaled;
+    private Power power;
     private long busyAt;
     private long settledAt;
     private long alarmAt = Long.MAX_VALUE;
 
-    private WarehouseActor(Entity<Power> self) {
+    private WarehouseActor(Entity<Power> self, boolean journaled) {
         this.self = self;
+        this.journaled = journaled;
+        power = self.state();
         meter = new Meter(self);
         slots = new Slots(self, meter);
         scaling = new Scaling(slots);
         vitals = new WarehouseVitals(self.id());
         self.services().vitals().warehouses().add(vitals);
-        busyAt = self.state().busyAt();
+        busyAt = power.busyAt();
         settledAt = self.now();
-        if (self.state().equals(Power.NEW)) {
+        if (power.equals(Power.NEW)) {
             setRunning(!settings().initiallySuspended());
-        } else if (self.state().running() && suspendsAt() > self.now()) {
+        } else if (power.running() && suspendsAt() > self.now()) {
             // The time in which no node ran it is free, and so is this start.
             meter.setRate(settings().minClusters() * settings().creditsPerHour(), false);
+        }
+    }
+
+    /** Queries need slots, so it runs as usual, and forgets when it resumed and suspended itself. */
+    private static Standby standby(Entity<Power> self) {
+        WarehouseActor warehouse = new WarehouseActor(self, false);
+        return new Standby() {
+            @Override
+            public boolean serve(Message message) {
+                boolean served = message instanceof WarehouseMessage && !(message instanceof WarehouseMessage.SetRunning);
+                if (served) {
+                    warehouse.receive(message);
+                }
+                return served;
+            }
+
+            @Override
+            public void stop() {
+                warehouse.stop();
+            }
+        };
+    }
+
+    private void change(Power next) {
+        power = next;
+        if (journaled) {
+            self.record(next);
         }
     }
 
@@ -92,7 +125,7 @@ public final class WarehouseActor implements Handler {
         if (before == null) {
             before = status();
             obeyed.put(request.id(), before);
-            if (request.running() != self.state().running()) {
+            if (request.running() != power.running()) {
                 setRunning(request.running());
             }
         }
@@ -109,7 +142,7 @@ public final class WarehouseActor implements Handler {
         long now = self.now();
         if (!slots.isIdle()) {
             busyAt = now;
-        } else if (self.state().running() && suspendsAt() <= now) {
+        } else if (power.running() && suspendsAt() <= now) {
             meter.advance(suspendsAt(), slots.leases());
             setRunning(false);
             stopClusters();
@@ -124,14 +157,14 @@ public final class WarehouseActor implements Handler {
     private void serve() {
         WarehouseSettings settings = settings();
         long now = self.now();
-        if (!self.state().running() && slots.queued() > 0) {
+        if (!power.running() && slots.queued() > 0) {
             if (settings.autoResume()) {
                 setRunning(true);
             } else {
                 slots.refuse(Long.MAX_VALUE, this::suspended);
             }
         }
-        if (self.state().running()) {
+        if (power.running()) {
             scaling.serve(settings, now);
             if (meter.setRate(scaling.clusters() * settings.creditsPerHour(), true)) {
                 settle();
@@ -168,8 +201,8 @@ public final class WarehouseActor implements Handler {
 
     private void setRunning(boolean running) {
         busyAt = self.now();
-        self.record(new Power(
-                running, busyAt, running ? Long.valueOf(busyAt) : self.state().resumedAt()));
+        change(new Power(
+                running, busyAt, running ? Long.valueOf(busyAt) : power.resumedAt()));
     }
 
     private void stopClusters() {
@@ -186,8 +219,8 @@ public final class WarehouseActor implements Handler {
             meter.settle();
             self.services().histories().flush();
         }
-        if (busyAt != self.state().busyAt()) {
-            self.record(new Power(self.state().running(), busyAt, self.state().resumedAt()));
+        if (busyAt != power.busyAt()) {
+            change(new Power(power.running(), busyAt, power.resumedAt()));
         }
     }
 
@@ -198,7 +231,7 @@ public final class WarehouseActor implements Handler {
 
     private WarehouseStatus status() {
         WarehouseSettings settings = settings();
-        WarehouseStatus.State state = self.state().running()
+        WarehouseStatus.State state = power.running()
                 ? WarehouseStatus.State.STARTED
                 : slots.isIdle() ? WarehouseStatus.State.SUSPENDED : WarehouseStatus.State.SUSPENDING;
         return new WarehouseStatus(
@@ -207,7 +240,7 @@ public final class WarehouseActor implements Handler {
                 Math.max(scaling.clusters(), settings.minClusters()) * settings.slotsPerCluster(),
                 slots.leases().size(),
                 slots.queued(),
-                self.state().resumedAt(),
+                power.resumedAt(),
                 meter.unsettled());
     }
 

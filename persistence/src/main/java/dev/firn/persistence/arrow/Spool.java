@@ -51,6 +51,10 @@ public final class Spool implements AutoCloseable {
     public static final long FEW_ROWS = 100_000;
 
     private static final int HEAP_BYTES = 1 << 20;
+
+    /** While the disk is full, batches stay on the heap up to this. */
+    private static final long HEAP_BYTES_WITHOUT_DISK = Runtime.getRuntime().maxMemory() / 8;
+
     private static final String LIMIT = "firn.result.max-mb";
 
     /** A batch, which is either in the array or at the offset in the file. */
@@ -163,21 +167,34 @@ public final class Spool implements AutoCloseable {
     }
 
     private synchronized void add(byte[] encoded, int count) throws IOException {
-        if (folder == null || bytes + encoded.length <= HEAP_BYTES) {
-            pages.add(new Page(rows, count, encoded, 0, encoded.length));
-        } else {
-            if (file == null) {
-                // Not a channel, which one interrupted reader would close for all.
-                Path path = Files.createTempFile(folder, "result-", ".arrow");
-                file = new RandomAccessFile(path.toFile(), "rw");
-                Files.delete(path);
+        Page page = new Page(rows, count, encoded, 0, encoded.length);
+        try {
+            if (folder != null && bytes + encoded.length > HEAP_BYTES) {
+                page = new Page(rows, count, null, append(folder, encoded), encoded.length);
             }
-            pages.add(new Page(rows, count, null, file.getFilePointer(), encoded.length));
-            file.write(encoded);
-            diskBytes += encoded.length;
+        } catch (IOException diskFull) {
+            if (bytes - diskBytes + encoded.length > HEAP_BYTES_WITHOUT_DISK) {
+                throw diskFull;
+            }
         }
+        pages.add(page);
         rows += count;
         bytes += encoded.length;
+    }
+
+    /** Gives the offset at which it wrote. */
+    private long append(Path scratch, byte[] encoded) throws IOException {
+        if (file == null) {
+            // Not a channel, which one interrupted reader would close for all.
+            Path path = Files.createTempFile(scratch, "result-", ".arrow");
+            file = new RandomAccessFile(path.toFile(), "rw");
+            Files.delete(path);
+        }
+        long offset = diskBytes;
+        file.seek(offset);
+        file.write(encoded);
+        diskBytes += encoded.length;
+        return offset;
     }
 
     public List<Field> columns() {

@@ -1,0 +1,81 @@
+package dev.firn.actors.table;
+import java.util.Objects;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import java.util.Map;
+import dev.firn.actors.entity.Standby;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.protocol.TableMessage;
+import java.util.Optional;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.stored.Custody;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Request;
+
+import java.util.function.Consumer;
+
+/** Serves a base table's readers while the journal takes no writes. No file is deleted meanwhile, so it keeps no holds. */
+final class TableStandby implements Standby {
+    private final Entity<TableState> self;
+
+    /** The latest instant that has been read. */
+    private long seal;
+
+    TableStandby(Entity<TableState> self) {
+        this.self = self;
+    }
+
+    @Override
+    public boolean serve(Message message) {
+        if (message instanceof ReadMessage.Read read) {
+            seal = Math.max(seal, Objects.requireNonNullElse(read.at(), 0L));
+            withState(read, state -> read(read, state));
+        } else if (message instanceof ReadMessage.ReadVersion read) {
+            withState(read, state -> Custody.readUnheld(self, state.contents(), read));
+        } else if (message instanceof TableMessage.Describe describe) {
+            withState(describe, state -> self.replyIfCurrent(describe, state.status()));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** A prepared transaction may have been committed and acknowledged, which only its coordinator knows. */
+    private void withState(Request<?> request, Consumer<TableState> answer) {
+        TableState state = self.state();
+        TableState.Prepared prepared = state.prepared();
+        if (prepared == null) {
+            answer.accept(state);
+            return;
+        }
+        self.<CoordinatorMessage.Verdict>ask(
+                Address.coordinatorOf(prepared.transaction()),
+                replyTo -> new CoordinatorMessage.Peek(prepared.transaction(), replyTo),
+                verdict -> {
+                    // Otherwise the outage is over, and the handler gets the request when it is resent.
+                    if (self.state().equals(state)) {
+                        answer.accept(state.apply(new TableState.Resolved(verdict.stamp(), 0)));
+                    }
+                },
+                problem -> self.refuse(request, problem));
+    }
+
+    private void read(ReadMessage.Read read, TableState state) {
+        Long instant = read.at();
+        Optional<Long> number = instant == null
+                ? Optional.of(state.version().number())
+                : Optional.ofNullable(Timeline.versions(state).floorEntry(instant))
+                        .map(Map.Entry::getValue)
+                        .filter(state.contents()::retains);
+        number.ifPresentOrElse(
+                found -> self.replyIfCurrent(read, state.contents().held(found, state.lastStamp(), null)),
+                () -> self.refuse(read, TableActor.movedOn(self)));
+    }
+
+    @Override
+    public void recordPromises() {
+        if (seal > self.state().seal()) {
+            self.record(new TableState.Sealed(seal));
+        }
+    }
+}
