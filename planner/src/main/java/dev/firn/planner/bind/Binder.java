@@ -1,4 +1,11 @@
 package dev.firn.planner.bind;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.function.library.Functions;
+import java.util.stream.Stream;
+import dev.firn.planner.catalog.StoredTexts;
+import java.util.function.Function;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.catalog.Definition;
 
 import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.bind.name.Names;
@@ -211,10 +218,27 @@ public final class Binder {
                 new SelectBinder(Environment.of(context), query, from).bind(List.of(), 0, null));
     }
 
-    /** An expression over some columns or none, such as a clustering key. */
+    /** An expression over some columns or none. */
     public Expr expression(Expression expression, List<Column> columns) {
         return ExpressionBinder.over(Scope.of(List.of(), columns), Environment.of(context))
                 .bind(expression);
+    }
+
+    /** The same for one that a table will keep, and that cannot act with the rights of whoever writes to the table. */
+    public Expr kept(Expression expression, List<Column> columns) {
+        Environment environment = Environment.of(context);
+        Expr bound = ExpressionBinder.over(Scope.of(List.of(), columns), environment).bind(expression);
+        environment.calls().forEach((name, position) -> {
+            if (context.answers(name) && Functions.find(name).isEmpty()) {
+                throw Failures.unsupported("A DEFAULT or a clustering key cannot call " + name + ".", position);
+            }
+        });
+        return bound;
+    }
+
+    /** Binds what a table keeps: as its owner, and in its schema. */
+    public Binder inside(CatalogObject table) {
+        return new Binder(Environment.of(context).inside(table).context());
     }
 
     /** The last instant whose commits a reader at that point sees, as an expression without columns. */
@@ -224,7 +248,7 @@ public final class Binder {
 
     /** A column's DEFAULT, cast to the column's type. */
     public Expr defaultValue(Expression expression, SqlType type) {
-        Expr value = expression(expression, List.of());
+        Expr value = kept(expression, List.of());
         if (Exprs.contains(value, Expr.Subquery.class::isInstance)) {
             throw Failures.invalid("A DEFAULT cannot hold a subquery.", expression.position());
         }
@@ -238,5 +262,31 @@ public final class Binder {
             SqlFunctions.check(function, environment);
             return function;
         });
+    }
+
+    /** Binds all the text of a view, a function or a table of any kind, and says whether that reads metadata. */
+    public static boolean readsMetadata(Catalog catalog, CatalogObject object) {
+        List<Map<String, Position>> calls = new ArrayList<>();
+        Function<StoredQuery, Environment> inside = text -> {
+            Environment environment =
+                    Environment.of(BindingContext.of(catalog, text.database(), text.schema(), text.settings()));
+            calls.add(environment.calls());
+            return environment;
+        };
+        if (object.definition() instanceof Definition.View view) {
+            QueryBinder.bind(SqlParser.query(view.query().sql()), inside.apply(view.query()));
+        } else if (object.definition() instanceof DynamicTableDefinition table) {
+            QueryBinder.bind(SqlParser.query(table.query().sql()), inside.apply(table.query()));
+        } else if (object.definition() instanceof Routine.SqlFunction function) {
+            function.overloads().forEach(overload -> SqlFunctions.check(overload, inside.apply(overload.body())));
+        } else if (object.definition() instanceof Definition.Table table) {
+            List<String> home = StoredTexts.home(catalog, object);
+            ExpressionBinder defaults = ExpressionBinder.over(
+                    Scope.EMPTY, inside.apply(new StoredQuery("", home.get(0), home.get(1), Settings.DEFAULT)));
+            table.fields().stream()
+                    .flatMap(field -> Stream.ofNullable(field.defaultSql()))
+                    .forEach(sql -> defaults.bind(SqlParser.expression(sql)));
+        }
+        return calls.stream().anyMatch(made -> made.containsKey(Environment.METADATA));
     }
 }

@@ -109,11 +109,9 @@ final class Target {
         if (sql == null) {
             return Expr.Literal.nullOf(field.type());
         }
-        List<String> path = environment.context().catalogInside(table).path(table);
-        StoredQuery text = new StoredQuery(sql, path.get(0), path.get(1), environment.settings());
         return Failures.within(
                 "the DEFAULT of " + Name.spell(field.name()),
-                () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(table, text))
+                () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(table))
                         .bind(SqlParser.expression(sql)));
     }
 

@@ -127,13 +127,15 @@ public final class Catalog {
         return new Catalog(version, objects, children, byKind, mentions, dropped, who.account(), who, trail, lookups);
     }
 
-    /** As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. */
+    /**
+     * As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. It refuses
+     * text that the owner has yet to approve.
+     */
     public Catalog seenByOwnerOf(CatalogObject object) {
+        StoredTexts.checkApproved(this, object);
         String home = accountOf(object);
         String owner = object.owner();
-        Map<String, String> roles =
-                lookUp(List.of("roles", home, owner), catalog -> new Roles(catalog, home).inheritedBy(List.of(owner)));
-        return seenBy(new Viewer(home, owner, roles, null));
+        return seenBy(lookUp(List.of("roles", home, owner), catalog -> Viewer.of(catalog, home, owner)));
     }
 
     /** With nothing hidden and everything allowed, from the account with that id. */
@@ -191,7 +193,7 @@ public final class Catalog {
         return lookUp(List.of(kind), catalog -> catalog.ofKind(kind)).values().stream().filter(rights()::sees).toList();
     }
 
-    /** The views, functions and dynamic tables that may read an object of this name, whoever looks. */
+    /** The objects whose stored text may name an object of this name, whoever looks. */
     public List<CatalogObject> mentioning(String name) {
         return whole().mentions.of(name, objects);
     }

@@ -1,4 +1,5 @@
 package dev.firn.planner.catalog;
+import java.util.Objects;
 
 import java.util.List;
 import java.util.UUID;
@@ -20,7 +21,13 @@ public record CatalogObject(
         String owner,
         @Nullable String comment,
         Definition definition,
-        List<Grant> grants) {
+        List<Grant> grants,
+        Provenance provenance) {
+
+    /** Store format 1 has no provenance. */
+    public CatalogObject {
+        provenance = Objects.requireNonNullElse(provenance, Provenance.NONE);
+    }
 
     /** An object that is its owner's alone. */
     public CatalogObject(
@@ -31,7 +38,7 @@ public record CatalogObject(
             String owner,
             @Nullable String comment,
             Definition definition) {
-        this(id, parent, name, createdOn, owner, comment, definition, List.of());
+        this(id, parent, name, createdOn, owner, comment, definition, List.of(), Provenance.NONE);
     }
 
     public static String newId() {
@@ -43,29 +50,27 @@ public record CatalogObject(
     }
 
     public CatalogObject with(Definition changed) {
-        return new CatalogObject(id, parent, name, createdOn, owner, comment, changed, grants);
+        return new CatalogObject(id, parent, name, createdOn, owner, comment, changed, grants, provenance);
     }
 
     public CatalogObject withComment(@Nullable String changed) {
-        return new CatalogObject(id, parent, name, createdOn, owner, changed, definition, grants);
+        return new CatalogObject(id, parent, name, createdOn, owner, changed, definition, grants, provenance);
     }
 
     public CatalogObject named(String newParent, String newName) {
-        return new CatalogObject(id, newParent, newName, createdOn, owner, comment, definition, grants);
+        return new CatalogObject(id, newParent, newName, createdOn, owner, comment, definition, grants, provenance);
     }
 
     public CatalogObject ownedBy(String role) {
-        return new CatalogObject(id, parent, name, createdOn, role, comment, definition, grants);
+        return new CatalogObject(id, parent, name, createdOn, role, comment, definition, grants, provenance);
     }
 
-    /** Under another role, which must itself resume a task before that runs with its rights. */
-    public CatalogObject handedTo(String role) {
-        return definition instanceof TaskDefinition task && !role.equals(owner)
-                ? ownedBy(role).with(task.suspended(task.state().since(), "GRANT_OWNERSHIP"))
-                : ownedBy(role);
+    
+    public CatalogObject with(Provenance changed) {
+        return new CatalogObject(id, parent, name, createdOn, owner, comment, definition, grants, changed);
     }
 
     public CatalogObject withGrants(List<Grant> changed) {
-        return new CatalogObject(id, parent, name, createdOn, owner, comment, definition, List.copyOf(changed));
+        return new CatalogObject(id, parent, name, createdOn, owner, comment, definition, List.copyOf(changed), provenance);
     }
 }

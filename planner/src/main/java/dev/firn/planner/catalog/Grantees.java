@@ -1,4 +1,5 @@
 package dev.firn.planner.catalog;
+import java.util.function.UnaryOperator;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,8 +15,8 @@ public final class Grantees {
 
     private Grantees() {}
 
-    /** The whole catalog after a change in an account. The heir takes over what a dropped role owned. */
-    public static Catalog follow(Catalog before, Catalog changed, String account, String heir) {
+    /** The whole catalog after a change in an account. What a dropped role owned goes through the function, to its heir. */
+    public static Catalog follow(Catalog before, Catalog changed, String account, UnaryOperator<CatalogObject> inherit) {
         Set<String> gone = new HashSet<>();
         Set<String> dropped = new HashSet<>();
         Map<String, String> owners = new HashMap<>();
@@ -25,20 +26,16 @@ public final class Grantees {
                 gone.add(old.id());
             }
             if (old.kind() == ObjectKind.ROLE && !name.equals(Optional.of(old.name()))) {
-                owners.put(old.name(), name.orElse(heir));
-                if (name.isEmpty()) {
-                    dropped.add(old.name());
-                }
+                name.ifPresentOrElse(renamed -> owners.put(old.name(), renamed), () -> dropped.add(old.name()));
             }
         }
         if (gone.isEmpty() && owners.isEmpty()) {
             return changed;
         }
-        return changed.withEach(account, object -> {
-            String owner = owners.getOrDefault(object.owner(), object.owner());
-            return (dropped.contains(object.owner()) ? object.handedTo(owner) : object.ownedBy(owner))
-                    .withGrants(without(gone, object.grants()));
-        });
+        return changed.withEach(account, object -> (dropped.contains(object.owner())
+                        ? inherit.apply(object)
+                        : object.ownedBy(owners.getOrDefault(object.owner(), object.owner())))
+                .withGrants(without(gone, object.grants())));
     }
 
     private static List<Grant> without(Set<String> gone, List<Grant> grants) {

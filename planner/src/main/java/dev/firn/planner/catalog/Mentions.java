@@ -13,7 +13,7 @@ import org.pcollections.HashTreePSet;
 import org.pcollections.PMap;
 import org.pcollections.PSet;
 
-/** The ids of views and dynamic tables by the words of their queries, which saves binding all to find a name's readers. */
+/** The ids of objects by the words of their stored texts, which saves binding all to find a name's readers. */
 record Mentions(PMap<String, PSet<String>> byWord) {
     static final Mentions NONE = new Mentions(HashTreePMap.empty());
 
@@ -21,7 +21,7 @@ record Mentions(PMap<String, PSet<String>> byWord) {
 
     Mentions with(CatalogObject reader) {
         PMap<String, PSet<String>> index = byWord;
-        for (String word : words(query(reader))) {
+        for (String word : words(StoredTexts.of(reader))) {
             index = index.plus(word, ids(word).plus(reader.id()));
         }
         return new Mentions(index);
@@ -29,14 +29,14 @@ record Mentions(PMap<String, PSet<String>> byWord) {
 
     Mentions without(CatalogObject reader) {
         PMap<String, PSet<String>> index = byWord;
-        for (String word : words(query(reader))) {
+        for (String word : words(StoredTexts.of(reader))) {
             PSet<String> rest = ids(word).minus(reader.id());
             index = rest.isEmpty() ? index.minus(word) : index.plus(word, rest);
         }
         return new Mentions(index);
     }
 
-    /** The objects whose query has the name between word boundaries, in any case. */
+    /** The objects whose text has the name between word boundaries, in any case. */
     List<CatalogObject> of(String name, Map<String, CatalogObject> objects) {
         String spelled = name.replace("\"", "\"\"");
         Pattern whole = Pattern.compile("(?<!\\w)" + Pattern.quote(spelled) + "(?!\\w)", Pattern.CASE_INSENSITIVE);
@@ -46,7 +46,7 @@ record Mentions(PMap<String, PSet<String>> byWord) {
                 .orElse(objects.keySet());
         return candidates.stream()
                 .map(id -> Objects.requireNonNull(objects.get(id)))
-                .filter(reader -> whole.matcher(query(reader)).find())
+                .filter(reader -> whole.matcher(StoredTexts.of(reader)).find())
                 .toList();
     }
 
@@ -62,13 +62,5 @@ record Mentions(PMap<String, PSet<String>> byWord) {
                 .toList();
     }
 
-    /** Empty for an object that has none. */
-    private static String query(CatalogObject object) {
-        if (object.definition() instanceof Definition.View view) {
-            return view.query().sql();
-        }
-        return object.definition() instanceof DynamicTableDefinition table
-                ? table.query().sql()
-                : "";
-    }
+
 }

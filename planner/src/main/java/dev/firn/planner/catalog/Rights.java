@@ -46,6 +46,11 @@ public final class Rights {
                 || (viewer.account().equals(Catalog.ACCOUNT) && viewer.roles().containsKey(Roles.ACCOUNTADMIN));
     }
 
+    /** Whether the viewer has all the rights of the role with that name, or could grant itself the role. */
+    public boolean covers(String role) {
+        return viewer == null || viewer.roles().containsKey(role) || allows(Privilege.MANAGE_GRANTS);
+    }
+
     /** Whether the object exists for the viewer. MANAGE GRANTS shows all of an account, and opens none of it. */
     public boolean sees(CatalogObject object) {
         if (viewer == null) {

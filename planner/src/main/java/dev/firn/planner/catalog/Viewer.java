@@ -1,4 +1,5 @@
 package dev.firn.planner.catalog;
+import java.util.List;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +16,10 @@ public record Viewer(
         String account,
         String role,
         Map<String, String> roles,
-        @Nullable String user) {}
+        @Nullable String user) {
+
+    /** A role by itself, with all that it inherits. */
+    public static Viewer of(Catalog catalog, String account, String role) {
+        return new Viewer(account, role, new Roles(catalog, account).inheritedBy(List.of(role)), null);
+    }
+}

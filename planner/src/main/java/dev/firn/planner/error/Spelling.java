@@ -1,12 +1,17 @@
 package dev.firn.planner.error;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.List;
 
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** Finds what a mistyped word was meant to be. */
+/** Spells names as SQL does, and finds what a mistyped word was meant to be. */
 public final class Spelling {
+    private static final Pattern PLAIN = Pattern.compile("[A-Z_][A-Z0-9_$]*");
+
     private Spelling() {}
 
     /** The known word fewest slips away, ignoring case, if it is close enough to have been meant. */
@@ -43,5 +48,14 @@ public final class Spelling {
             }
         }
         return cost[a.length()][b.length()];
+    }
+
+    /** One part of a name, in double quotes if folding would change it. */
+    public static String identifier(String part) {
+        return PLAIN.matcher(part).matches() ? part : '"' + part.replace("\"", "\"\"") + '"';
+    }
+
+    public static String identifier(List<String> parts) {
+        return parts.stream().map(Spelling::identifier).collect(Collectors.joining("."));
     }
 }

@@ -1,13 +1,11 @@
 package dev.firn.planner.syntax;
+import dev.firn.planner.error.Spelling;
 
 import dev.firn.planner.error.Position;
 import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** A name of one or more parts, each folded to upper case unless it was quoted. IDENTIFIER() is already applied. */
 public record Name(List<String> parts, Position position) {
-    private static final Pattern PLAIN = Pattern.compile("[A-Z_][A-Z0-9_$]*");
 
     public static Name of(String part, Position position) {
         return new Name(List.of(part), position);
@@ -24,11 +22,11 @@ public record Name(List<String> parts, Position position) {
 
     /** One part, in double quotes if folding would change it. */
     public static String spell(String part) {
-        return PLAIN.matcher(part).matches() ? part : '"' + part.replace("\"", "\"\"") + '"';
+        return Spelling.identifier(part);
     }
 
     public static String spell(List<String> parts) {
-        return parts.stream().map(Name::spell).collect(Collectors.joining("."));
+        return Spelling.identifier(parts);
     }
 
     @Override

@@ -145,7 +145,8 @@ final class Gate implements Handlers.Guard {
         } else if (statement instanceof Statement.Refresh refresh) {
             refresh.names().forEach(name -> refresh(context, name));
         } else if (statement instanceof Statement.ExecuteTask execute) {
-            need(context, Privilege.OPERATE, execute.kind(), execute.name());
+            // The task may build statements from its CONFIG.
+            need(context, execute.config() == null ? Privilege.OPERATE : Privilege.OWNERSHIP, execute.kind(), execute.name());
         } else if (statement instanceof Statement.Explain explain) {
             admit(context, explain.statement());
         } else if (statement instanceof Statement.ExplainDynamicTable explain) {

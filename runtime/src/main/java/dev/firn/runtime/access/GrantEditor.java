@@ -1,4 +1,5 @@
 package dev.firn.runtime.access;
+import dev.firn.planner.consent.Handover;
 
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
@@ -98,7 +99,7 @@ record GrantEditor(
         return Lists.filter(grants, founded::contains);
     }
 
-    CatalogObject transfer(Access.CurrentGrants current) {
+    CatalogObject transfer(Access.CurrentGrants current, Handover handover) {
         if (grantee.kind() != ObjectKind.ROLE || object.kind() == ObjectKind.ACCOUNT || Roles.isSystem(object)) {
             throw invalid("Only a role can own, and neither an account nor a system role can change its owner.");
         }
@@ -119,8 +120,7 @@ record GrantEditor(
             throw invalid(Name.spell(seen.path(object))
                     + " has grants. Add COPY CURRENT GRANTS to keep them, or REVOKE CURRENT GRANTS.");
         }
-        return object.handedTo(grantee.name())
-                .withGrants(current == Access.CurrentGrants.REVOKE ? kept : object.grants());
+        return handover.granted(object.withGrants(current == Access.CurrentGrants.REVOKE ? kept : object.grants()));
     }
 
     /** Stored text runs as its owner, so a gift to a stronger role would be a way to act as that role. */

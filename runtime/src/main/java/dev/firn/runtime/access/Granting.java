@@ -1,4 +1,5 @@
 package dev.firn.runtime.access;
+import dev.firn.planner.consent.Handover;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -27,7 +28,7 @@ final class Granting {
             + "|CORTEX SEARCH SERVICE|(GIT|IMAGE) REPOSITORY|(EXTERNAL|ICEBERG|EVENT|HYBRID) TABLE|[A-Z ]+ POLICY)S?");
 
     private interface Edit {
-        CatalogObject apply(GrantEditor editor, List<Privilege> privileges);
+        CatalogObject apply(GrantEditor editor, List<Privilege> privileges, Handover handover);
     }
 
     private Granting() {}
@@ -47,8 +48,8 @@ final class Granting {
                 grant.on(),
                 grant.to(),
                 grant.position(),
-                (editor, privileges) ->
-                        ownership ? editor.transfer(grant.current()) : editor.grant(privileges, grant.withOption()));
+                (editor, privileges, handover) ->
+                        ownership ? editor.transfer(grant.current(), handover) : editor.grant(privileges, grant.withOption()));
     }
 
     static Rows revoke(Context context, Access.RevokePrivileges revoke) {
@@ -58,7 +59,7 @@ final class Granting {
                 revoke.on(),
                 revoke.from(),
                 revoke.position(),
-                (editor, privileges) -> editor.revoke(privileges, revoke.onlyOption(), revoke.cascade()));
+                (editor, privileges, handover) -> editor.revoke(privileges, revoke.onlyOption(), revoke.cascade()));
     }
 
     private static Rows change(
@@ -85,6 +86,7 @@ final class Granting {
         ObjectKind future = each != null && each.future() ? kind : null;
         context.change(false, catalog -> {
             Catalog seen = context.session().identity().view(catalog);
+            Handover handover = new Handover(catalog, Changes.today(catalog, grantee).name());
             Catalog changed = catalog;
             for (CatalogObject object : objects) {
                 GrantEditor editor = new GrantEditor(
@@ -94,7 +96,7 @@ final class Granting {
                         Changes.today(catalog, grantee),
                         future,
                         position);
-                changed = changed.with(edit.apply(editor, privileges));
+                changed = changed.with(edit.apply(editor, privileges, handover));
             }
             return changed;
         });

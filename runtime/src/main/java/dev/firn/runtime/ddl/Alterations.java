@@ -1,4 +1,6 @@
 package dev.firn.runtime.ddl;
+import java.util.Optional;
+import dev.firn.planner.catalog.StoredTexts;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -80,14 +82,20 @@ public final class Alterations {
 
     private static void configure(
             Context context, KindHandler handler, CatalogObject object, List<Option> set, List<Name> unset) {
-        Changes.update(context, object, current -> {
+        Changes.around(context, object, (catalog, current) -> {
             Options options = new Options(context, "ALTER " + object.kind().keyword(), set, unset);
             String comment = options.take("COMMENT")
                     .map(Option::text)
                     .orElse(options.unsets("COMMENT") ? null : current.comment());
-            Definition definition = handler.configure(context, current, options);
+            Optional<Option> approval = StoredTexts.of(current).isEmpty() ? Optional.empty() : options.take("APPROVED");
+            approval.filter(option -> !option.flag()).ifPresent(option -> {
+                throw option.invalid("TRUE");
+            });
+            CatalogObject chosen =
+                    approval.isEmpty() ? current : current.with(current.provenance().chosen(catalog.version() + 1));
+            Definition definition = handler.configure(context, chosen, options);
             options.finish();
-            return current.withComment(comment).with(definition);
+            return catalog.with(chosen.withComment(comment).with(definition));
         });
     }
 

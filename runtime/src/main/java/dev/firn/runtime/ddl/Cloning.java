@@ -1,4 +1,5 @@
 package dev.firn.runtime.ddl;
+import dev.firn.planner.consent.Handover;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -42,6 +43,7 @@ final class Cloning {
     private final Creation creation;
     private final Name name;
     private final SharedRows rows;
+    private final Handover handover;
 
     /** Those of the role that will own the clone. Other users may hold that role alone, so secondary ones do not count. */
     private final Rights rights;
@@ -62,6 +64,7 @@ final class Cloning {
         name = clone.source().name();
         createdOn = context.startedAt();
         rights = creation.seenByOwner(context.lastingCatalog()).rights();
+        handover = new Handover(context.lastingCatalog(), context.role());
         rows = new SharedRows(context, clone.source().travel());
     }
 
@@ -190,7 +193,8 @@ final class Cloning {
                 keepsOwner ? child.owner() : context.role(),
                 child.comment(),
                 copy(child, id),
-                keepsOwner || !runsAsOwner(child.definition()) ? grantsToRoles(context, child) : List.of());
+                keepsOwner || !runsAsOwner(child.definition()) ? grantsToRoles(context, child) : List.of(),
+                (keepsOwner ? child.provenance() : handover.provenanceOfCopy(child)).takenFrom(null));
         creation.addWhole(clone);
         if (clone.definition() instanceof Definition.Stored) {
             tables.put(clone, child);

@@ -1,4 +1,6 @@
 package dev.firn.runtime.ddl;
+import dev.firn.planner.catalog.Provenance;
+import dev.firn.planner.consent.Handover;
 
 import dev.firn.actors.client.Catalogs;
 import dev.firn.planner.catalog.Catalog;
@@ -56,6 +58,7 @@ public final class Creation {
     private final String id;
     private @Nullable String comment;
     private List<Grant> copiedGrants = List.of();
+    private @Nullable Provenance carried;
     private final boolean copyGrants;
     private final List<String> remarks = new ArrayList<>();
     private final List<CatalogObject> parts = new ArrayList<>();
@@ -126,7 +129,7 @@ public final class Creation {
         long createdOn = altered().map(CatalogObject::createdOn).orElse(context.startedAt());
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
         List<Grant> grants = existing != null && (keepsIdentity() || copyGrants) ? existing.grants() : copiedGrants;
-        return new CatalogObject(id, parent, statement.name().last(), createdOn, owner, comment, definition, grants);
+        return new CatalogObject(id, parent, statement.name().last(), createdOn, owner, comment, definition, grants, Objects.requireNonNullElse(carried, Provenance.NONE));
     }
 
     /** What the object's stored text will see, which secondary roles and a stronger role that alters it add nothing to. */
@@ -158,6 +161,14 @@ public final class Creation {
         return existing == null;
     }
 
+    /** Says that the object's text is that of another, or in part its own of before, and not what the statement wrote. */
+    public void copyTextOf(CatalogObject source) {
+        String owner = altered().map(CatalogObject::owner).orElse(context.role());
+        carried = source.owner().equals(owner) && !context.catalog().rights().isForeign(source)
+                ? source.provenance()
+                : new Handover(context.lastingCatalog(), owner).provenanceOfCopy(source).takenFrom(null);
+    }
+
     /** Adds a sentence to the statement's answer. */
     public void remark(String sentence) {
         remarks.add(sentence);
@@ -181,6 +192,7 @@ public final class Creation {
     /** Takes a clone's comment from its source, and under COPY GRANTS its grants. */
     void inherit(CatalogObject source) {
         comment = comment == null ? source.comment() : comment;
+        copyTextOf(source);
         copiedGrants = copyGrants ? Cloning.grantsToRoles(context, source) : List.of();
     }
 
@@ -267,11 +279,19 @@ public final class Creation {
             checkOwner(holder);
         }
         boolean inherits = !temporary() && altered().isEmpty() && !(copyGrants && existing != null);
-        Catalog changed = catalog.with(inherits ? Grantees.withFutureGrants(catalog, object) : object);
+        CatalogObject written = carried != null
+                ? object
+                : object.with(altered().map(CatalogObject::provenance).orElse(Provenance.NONE).chosen(catalog.version() + 1));
+        Catalog changed = catalog.with(inherits ? withFutureGrants(catalog, written) : written);
         for (CatalogObject part : parts) {
             changed = changed.with(part);
         }
         return changed;
+    }
+
+    private static CatalogObject withFutureGrants(Catalog catalog, CatalogObject object) {
+        CatalogObject granted = Grantees.withFutureGrants(catalog, object);
+        return new Handover(catalog, granted.owner()).passed(granted.ownedBy(object.owner()));
     }
 
     /** A hidden object keeps its name, and nothing more is said of it. */

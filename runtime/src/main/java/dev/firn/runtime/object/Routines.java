@@ -61,6 +61,9 @@ abstract class Routines implements KindHandler {
         }
         List<Overload> existing = creation.altered().map(Routines::overloads).orElse(List.of());
         List<Overload> same = matching(existing, Lists.map(added.parameters(), Field::type));
+        if (existing.size() > same.size() || statement.mode() == Create.Mode.IF_NOT_EXISTS) {
+            creation.altered().ifPresent(creation::copyTextOf);
+        }
         if (!same.isEmpty() && statement.mode() == Create.Mode.IF_NOT_EXISTS) {
             return holding(existing);
         }

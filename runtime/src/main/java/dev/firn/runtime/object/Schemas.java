@@ -1,4 +1,7 @@
 package dev.firn.runtime.object;
+import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.error.ErrorCode;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -29,15 +32,32 @@ public final class Schemas extends Containers {
 
     @Override
     public Definition define(Context context, Creation creation) {
-        return schema(creation.options(), options(creation));
+        Definition.Schema schema = schema(creation.options(), options(creation));
+        creation.altered().ifPresent(old -> checkManager(context, old, schema));
+        return schema;
     }
 
     @Override
     public Definition configure(Context context, CatalogObject object, Options options) {
-        return schema(options, options(options, Storing.options(object)));
+        Definition.Schema schema = schema(options, options(options, Storing.options(object)));
+        checkManager(context, object, schema);
+        return schema;
     }
 
-    private static Definition schema(Options given, Map<String, String> stored) {
+    /** Managed access lets the schema's owner grant itself all that the schema holds. */
+    private static void checkManager(Context context, CatalogObject old, Definition.Schema changed) {
+        Rights rights = context.catalog().rights();
+        if (changed.managesAccess()
+                && !((Definition.Schema) old.definition()).managesAccess()
+                && !context.unguardedCatalog().children(old.id()).stream().allMatch(held -> rights.covers(held.owner()))) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "Insufficient privileges to enable managed access on " + context.names().qualified(old)
+                            + ", which holds objects of other roles. Use a role that has their owners, or MANAGE GRANTS.");
+        }
+    }
+
+    private static Definition.Schema schema(Options given, Map<String, String> stored) {
         given.store(Definition.Schema.MANAGED_ACCESS, Option::flag, stored);
         return new Definition.Schema(stored);
     }

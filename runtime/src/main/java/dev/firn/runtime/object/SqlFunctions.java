@@ -1,4 +1,5 @@
 package dev.firn.runtime.object;
+import dev.firn.planner.catalog.Provenance;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.CatalogObject;
@@ -31,6 +32,6 @@ public final class SqlFunctions extends Routines {
     /** Checked beside itself, so that a body which calls its own name is caught now. */
     @Override
     void check(Context context, CatalogObject function, Overload added) {
-        Binder.of(context.catalog().with(function), added.body()).check(added);
+        Binder.of(context.catalog().with(function.with(Provenance.NONE)), added.body()).check(added);
     }
 }

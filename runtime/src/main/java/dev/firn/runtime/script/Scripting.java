@@ -1,4 +1,5 @@
 package dev.firn.runtime.script;
+import dev.firn.planner.consent.CallStack;
 
 import static java.util.Objects.requireNonNull;
 
@@ -88,6 +89,7 @@ public final class Scripting {
         checkDepth(context);
         BoundCall bound = context.binder().call(statement.call());
         Overload overload = bound.overload();
+        CallStack calls = callsInside(context, bound, called);
         String name = bound.procedure().name();
         Map<String, Expr.Literal> arguments = Lists.pair(
                 Lists.map(overload.parameters(), Field::name),
@@ -100,7 +102,7 @@ public final class Scripting {
         return within("procedure " + context.names().qualified(bound.procedure()), () -> {
             Script.Block block = SqlParser.block(SqlText.of(overload.body().sql()));
             Supplier<Interpreter.Exit> body =
-                    () -> context.session().inOwnScope(() -> new Interpreter(context).run(block, arguments));
+                    () -> context.session().inOwnScope(calls, () -> new Interpreter(context).run(block, arguments));
             Interpreter.Exit exit = overload.has(Trait.CALLERS_RIGHTS)
                     ? body.get()
                     : OwnersRights.run(context, bound.procedure(), body);
@@ -108,6 +110,17 @@ public final class Scripting {
                     ? table(exit, overload.columns())
                     : cell(name, result(context, exit, overload));
         });
+    }
+
+    /** A temporary procedure is part of what made it. */
+    private static CallStack callsInside(Context context, BoundCall call, Name name) {
+        CallStack outside = context.session().calls();
+        if (context.session().temporaries().holds(call.procedure().id())) {
+            return outside;
+        }
+        return call.overload().has(Trait.CALLERS_RIGHTS)
+                ? outside.calling(context.lastingCatalog(), call.procedure(), name)
+                : CallStack.of(call.procedure());
     }
 
     private static Expr.Literal result(Context context, Interpreter.Exit exit, Overload overload) {

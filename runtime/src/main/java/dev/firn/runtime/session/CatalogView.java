@@ -1,4 +1,12 @@
 package dev.firn.runtime.session;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.firn.planner.consent.Handover;
+import java.util.function.Predicate;
+import dev.firn.planner.catalog.Viewer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import dev.firn.planner.consent.NameGuard;
 
 import dev.firn.actors.node.Node;
 import dev.firn.planner.bind.name.Names;
@@ -22,13 +30,15 @@ import org.jspecify.annotations.Nullable;
 /** The catalog as one statement sees it: under its role, and as of its start, its own last change or its last wait. */
 public final class CatalogView {
     private final Session session;
+    private final Consumer<String> notices;
     private final List<CatalogObject> revealed = new ArrayList<>();
     private @Nullable Catalog lasting;
     private @Nullable Catalog seen;
     /** What the statement's last change gave. Asking for it again could fail a statement that has taken effect. */
     private @Nullable Catalog published;
 
-    CatalogView(Session session) {
+    CatalogView(Session session, Consumer<String> notices) {
+        this.notices = notices;
         this.session = session;
     }
 
@@ -73,6 +83,17 @@ public final class CatalogView {
         forget();
     }
 
+    /** Does some work for another identity. */
+    <T> T actingAs(Identity other, Supplier<T> work) {
+        Identity own = session.identity();
+        assume(other);
+        try {
+            return work.get();
+        } finally {
+            assume(own);
+        }
+    }
+
     /** Looks at the catalog afresh from now on. */
     void forget() {
         published = null;
@@ -83,19 +104,45 @@ public final class CatalogView {
     /** As {@link Context#change}, even if the statement has been cancelled. */
     public void change(boolean temporary, UnaryOperator<Catalog> change) {
         if (temporary) {
-            session.temporaries().update(change);
+            session.temporaries().update(change, session.identity());
         } else {
             Node node = session.engine().node();
             String account = session.identity().account();
             String heir = role();
+            AtomicReference<List<CatalogObject>> unapproved = new AtomicReference<>(List.of());
             published = node.catalogs().update(catalog -> {
+                Viewer actor = session.identity().view(catalog).viewer().orElseThrow();
                 Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
-                Catalog kept = Undropping.follow(catalog, changed, node.now());
-                return FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, heir));
+                Catalog kept = NameGuard.follow(catalog, Undropping.follow(catalog, changed, node.now()), actor);
+                Handover handover = new Handover(catalog.unguardedIn(account), heir);
+                Catalog followed = FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, handover::passed));
+                unapproved.set(newlyUnapproved(catalog, followed));
+                return followed;
             });
             lasting = null;
+            announce(unapproved.get());
         }
         seen = null;
+    }
+
+    private static List<CatalogObject> newlyUnapproved(Catalog before, Catalog after) {
+        Predicate<CatalogObject> awaits = object -> object.provenance().awaitsApproval();
+        return after.touchedSince(before).stream()
+                .filter(id -> before.byId(id).filter(awaits).isEmpty())
+                .flatMap(id -> after.byId(id).filter(awaits).stream())
+                .toList();
+    }
+
+    private void announce(List<CatalogObject> unapproved) {
+        if (!unapproved.isEmpty()) {
+            notices.accept("These hold SQL that their new owner did not write. It runs with the owner's rights only after"
+                    + " ALTER ... SET APPROVED = TRUE: "
+                    + unapproved.stream()
+                            .map(object -> object.kind().keyword() + " " + Name.spell(lasting().path(object)))
+                            .sorted()
+                            .collect(Collectors.joining(", "))
+                    + ".");
+        }
     }
 
     public Optional<CatalogObject> currentDatabase() {

@@ -61,7 +61,7 @@ public final class Context {
 
     public Context(Session session, String sql) {
         this.session = session;
-        this.view = new CatalogView(session);
+        this.view = new CatalogView(session, notices::add);
         this.binding = new SessionBinding(this, session);
         this.sql = Secrets.masked(sql);
         this.startedAt = session.engine().node().now();

@@ -1,4 +1,5 @@
 package dev.firn.runtime.session;
+import dev.firn.planner.catalog.VirtualTable;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Warehouses;
@@ -197,7 +198,10 @@ public final class Execution {
         source.arguments()
                 .forEach((name, argument) ->
                         Optional.ofNullable(constant(argument, name)).ifPresent(value -> arguments.put(name, value)));
-        return context.session().handlers().filler(source.name()).rows(context, arguments);
+        Supplier<Rows> rows = () -> context.session().handlers().filler(source.name()).rows(context, arguments);
+        return arguments.remove(VirtualTable.ROLE_ARGUMENT) instanceof String role
+                ? context.view().actingAs(Identity.ofRole(context.catalog().account(), role), rows)
+                : rows.get();
     }
 
     /** Refreshes the dynamic tables that have REFRESH_ON_QUERY. */

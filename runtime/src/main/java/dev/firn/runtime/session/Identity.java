@@ -1,4 +1,5 @@
 package dev.firn.runtime.session;
+import dev.firn.planner.catalog.StoredTexts;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -50,7 +51,12 @@ public record Identity(
             new Identity(Origin.LOCAL, Catalog.ACCOUNT, null, null, Roles.ACCOUNTADMIN, false, null);
 
     public static Identity ownerOf(Catalog catalog, CatalogObject object) {
-        return new Identity(Origin.OWNER, catalog.accountOf(object), null, null, object.owner(), false, null);
+        StoredTexts.checkApproved(catalog, object);
+        return ofRole(catalog.accountOf(object), object.owner());
+    }
+
+    static Identity ofRole(String account, String role) {
+        return new Identity(Origin.OWNER, account, null, null, role, false, null);
     }
 
     public Identity withRole(String name) {

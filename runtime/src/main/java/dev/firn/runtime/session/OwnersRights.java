@@ -17,13 +17,8 @@ public final class OwnersRights {
                 .currentWarehouse()
                 .filter(found ->
                         session.lends(found) || context.catalog().rights().allows(Privilege.USAGE, found));
-        context.view()
-                .assume(Identity.ownerOf(context.catalog(), procedure)
-                        .calledBy(Objects.requireNonNullElse(caller.caller(), context.user())));
-        try {
-            return session.apart(context.catalog(), procedure, warehouse, body);
-        } finally {
-            context.view().assume(caller);
-        }
+        Identity owner = Identity.ownerOf(context.catalog(), procedure)
+                .calledBy(Objects.requireNonNullElse(caller.caller(), context.user()));
+        return context.view().actingAs(owner, () -> session.apart(context.catalog(), procedure, warehouse, body));
     }
 }

@@ -117,7 +117,7 @@ public final class Run {
     /** Writes bound rows that have a column for each of the table's fields, in the order of its CLUSTER BY. */
     public Optional<Written> insert(CatalogObject table, Plan rows) {
         Definition.Stored definition = (Definition.Stored) table.definition();
-        Plan ordered = Clustering.sorted(context.binder(), definition, ready(rows));
+        Plan ordered = Clustering.sorted(context.binder(), table, ready(rows));
         TableStore store = context.engine().store();
         Optional<Written> carried = ListedRows.count(ordered).orElse(Integer.MAX_VALUE) <= FEW_LISTED
                 ? store.carry(definition.fields(), workspace.rows(ordered))

@@ -1,4 +1,5 @@
 package dev.firn.runtime.session;
+import dev.firn.planner.consent.CallStack;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -44,6 +45,7 @@ public final class Session implements AutoCloseable {
     private @Nullable Submission expected;
     private @Nullable String lent;
     private @Nullable RunningTask task;
+    private CallStack calls = CallStack.EMPTY;
 
     public Session(Engine engine, Handlers handlers, Identity identity) {
         this.identity = identity;
@@ -106,7 +108,8 @@ public final class Session implements AutoCloseable {
     }
 
     /** Makes this the session of a task, which without a warehouse runs on none. There is no run while only its WHEN is tested. */
-    public void serve(@Nullable RunningTask run, Optional<String> onWarehouse) {
+    public void serve(CatalogObject object, @Nullable RunningTask run, Optional<String> onWarehouse) {
+        calls = CallStack.of(object);
         task = run;
         warehouse = onWarehouse.orElse("");
     }
@@ -236,8 +239,14 @@ public final class Session implements AutoCloseable {
         return own;
     }
 
+    public CallStack calls() {
+        return calls;
+    }
+
     /** Runs a procedure, which must end the transactions that it begins, and cannot end its caller's. */
-    public <T> T inOwnScope(Supplier<T> procedure) {
+    public <T> T inOwnScope(CallStack inside, Supplier<T> procedure) {
+        CallStack outside = calls;
+        calls = inside;
         Transaction outer = callers;
         callers = transaction;
         try {
@@ -252,6 +261,7 @@ public final class Session implements AutoCloseable {
             Transaction left = hasOwnTransaction() ? transaction : null;
             transaction = callers;
             callers = outer;
+            calls = outside;
             Optional.ofNullable(left).ifPresent(Transaction::close);
         }
     }
@@ -310,7 +320,7 @@ public final class Session implements AutoCloseable {
             rollback();
         } finally {
             past.clear();
-            temporaries.update(catalog -> Catalog.EMPTY);
+            temporaries.update(catalog -> Catalog.EMPTY, identity);
         }
     }
 }

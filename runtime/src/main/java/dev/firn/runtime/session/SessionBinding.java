@@ -148,6 +148,11 @@ public final class SessionBinding implements BindingContext {
     }
 
     @Override
+    public boolean answers(String function) {
+        return session.handlers().function(function).isPresent();
+    }
+
+    @Override
     public Optional<Plan> tableFunction(String name, List<Expr> arguments) {
         return session.handlers().tableFunction(name).map(answer -> answer.of(context, arguments));
     }

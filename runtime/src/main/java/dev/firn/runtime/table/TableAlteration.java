@@ -93,7 +93,7 @@ final class TableAlteration {
         context.activity("Sorting " + name);
         Source.Table source = new Source.Table(table.id(), name, null);
         Plan.Scan visible = Plan.Scan.of(source, fields);
-        List<Expr> keys = Clustering.keys(context.binder(), clusterBy, fields, visible.columns());
+        List<Expr> keys = Clustering.keys(context.binder().inside(table), clusterBy, fields, visible.columns());
         Plan sorted =
                 new Plan.Sort(visible.with(Plan.Scan.ROW_ID, "row id"), Lists.map(keys, SortKey::ascending), 0, null);
         Optional<Written> written = context.execution()
@@ -191,7 +191,7 @@ final class TableAlteration {
 
     private void checkClustering(Name column) {
         try {
-            Clustering.keys(context.binder(), clusterBy, fields, scan(fields).columns());
+            Clustering.keys(context.binder().inside(table), clusterBy, fields, scan(fields).columns());
         } catch (SqlException e) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,

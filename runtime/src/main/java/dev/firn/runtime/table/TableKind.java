@@ -97,6 +97,9 @@ public final class TableKind implements KindHandler {
                     like.source() + " is a stream. Name its table after LIKE.",
                     like.source().position());
         }
+        if (source.kind() == ObjectKind.TABLE) {
+            creation.copyTextOf(source);
+        }
         List<Field> fields = new ArrayList<>();
         for (Field field : Cells.fields(source)) {
             int id = fields.size() + 1;

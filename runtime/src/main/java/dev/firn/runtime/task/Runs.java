@@ -114,7 +114,7 @@ public final class Runs implements TaskRunner {
         TaskSettings settings = TaskSettings.of(task);
         Session session = new Session(engine, handlers, Identity.ownerOf(catalog, task));
         session.use(catalog, catalog.byId(task.parent()).orElseThrow());
-        session.serve(running, settings.text(TaskSettings.WAREHOUSE));
+        session.serve(task, running, settings.text(TaskSettings.WAREHOUSE));
         for (Parameters.Parameter parameter : Parameters.Parameter.values()) {
             settings.text(parameter.name())
                     .ifPresent(value -> session.parameters().set(parameter, value));

@@ -1,4 +1,5 @@
 package dev.firn.runtime.task;
+import dev.firn.planner.catalog.Privilege;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -21,8 +22,11 @@ import java.util.Optional;
 final class TaskCommands {
     private TaskCommands() {}
 
-    /** The catalog with the task started. */
-    static Catalog resumed(Catalog catalog, TaskGraph graph, CatalogObject object, long now) {
+    /** The catalog with the task started. Its owner thereby accepts a task that it was handed, and OPERATE does not. */
+    static Catalog resumed(Context context, Catalog catalog, TaskGraph graph, CatalogObject task, long now) {
+        CatalogObject object = context.catalog().rights().allows(Privilege.OWNERSHIP, task)
+                ? task.with(task.provenance().awaitingApproval(false))
+                : task;
         TaskSettings settings = TaskSettings.of(object);
         Runs.checkOwner(catalog, object);
         if (graph.isRoot(object)) {

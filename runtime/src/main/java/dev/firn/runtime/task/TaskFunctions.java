@@ -197,7 +197,7 @@ final class TaskFunctions {
                 if (!graph.isRoot(task)
                         || settings.isTriggered()
                         || settings.text(TaskSettings.SCHEDULE).isPresent()) {
-                    changed = TaskCommands.resumed(changed, graph, task, now);
+                    changed = TaskCommands.resumed(context, changed, graph, task, now);
                 }
             }
             return changed;

@@ -105,11 +105,13 @@ public final class TaskKind implements KindHandler {
             if (action instanceof Alter.TaskChange change) {
                 CatalogObject changed = current.with(changed(context, catalog, current, change));
                 Links.checkChange(catalog, changed);
-                return catalog.with(changed);
+                boolean rewritten = change instanceof Alter.SetBody && !current.provenance().awaitsApproval();
+                return catalog.with(
+                        rewritten ? changed.with(changed.provenance().chosen(catalog.version() + 1)) : changed);
             }
             return action == Alter.Command.SUSPEND
                     ? catalog.with(current.with(task.suspended(now, "USER_SUSPENDED")))
-                    : TaskCommands.resumed(catalog, new TaskGraph(catalog, current), current, now);
+                    : TaskCommands.resumed(context, catalog, new TaskGraph(catalog, current), current, now);
         });
         return Rows.done();
     }

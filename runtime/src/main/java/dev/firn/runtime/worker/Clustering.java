@@ -1,4 +1,5 @@
 package dev.firn.runtime.worker;
+import dev.firn.planner.catalog.CatalogObject;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.Definition;
@@ -33,16 +34,20 @@ public final class Clustering {
     }
 
     /** Rows with a column for each field, in the table's order if it has one. */
-    public static Plan sorted(Binder binder, Definition.Stored table, Plan rows) {
-        List<Expr> keys = keys(binder, table.clusterBy(), table.fields(), rows.columns());
-        return keys.isEmpty() ? rows : new Plan.Sort(rows, Lists.map(keys, SortKey::ascending), 0, null);
+    public static Plan sorted(Binder writer, CatalogObject object, Plan rows) {
+        Definition.Stored table = (Definition.Stored) object.definition();
+        if (table.clusterBy().isEmpty()) {
+            return rows;
+        }
+        List<Expr> keys = keys(writer.inside(object), table.clusterBy(), table.fields(), rows.columns());
+        return new Plan.Sort(rows, Lists.map(keys, SortKey::ascending), 0, null);
     }
 
     /** The keys' texts, once they are known to depend on the fields alone. */
     public static List<String> checked(Binder binder, List<Excerpt<Expression>> keys, List<Field> fields) {
         List<Column> columns = Lists.map(fields, field -> Column.fresh(field.name(), field.type()));
         for (Excerpt<Expression> key : keys) {
-            Expr bound = binder.expression(key.tree(), columns);
+            Expr bound = binder.kept(key.tree(), columns);
             if (Exprs.isVolatile(bound)
                     || Exprs.contains(bound, node -> node instanceof Expr.Now || node instanceof Expr.Subquery)) {
                 throw new SqlException(

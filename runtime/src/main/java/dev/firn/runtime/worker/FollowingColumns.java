@@ -46,11 +46,20 @@ public final class FollowingColumns {
                 object -> !before.find(object.parent(), object.kind(), object.name())
                         .map(old -> List.of(shape(old), old.grants()))
                         .equals(Optional.of(List.of(shape(object), object.grants())))));
+        for (String id : changed.touchedSince(before)) {
+            // It could not be bound while it awaited approval.
+            if (before.byId(id).filter(old -> hasQuery(old) && old.provenance().awaitsApproval()).isPresent()
+                    && changed.byId(id).isPresent()) {
+                CatalogObject approved = followed(catalog, catalog.byId(id).orElseThrow());
+                catalog = catalog.with(approved);
+                moved.add(approved);
+            }
+        }
         // A cycle could go on for ever. It is refused when the change is committed.
         for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
             CatalogObject input = moved.remove();
             for (CatalogObject reader : Lists.filter(
-                    catalog.mentioning(input.name()), other -> !other.id().equals(input.id()))) {
+                    catalog.mentioning(input.name()), other -> hasQuery(other) && !other.id().equals(input.id()))) {
                 CatalogObject followed = followed(catalog, reader);
                 catalog = catalog.with(followed);
                 // What a view computes may have changed, though its columns have not.
@@ -60,6 +69,10 @@ public final class FollowingColumns {
             }
         }
         return catalog;
+    }
+
+    private static boolean hasQuery(CatalogObject object) {
+        return object.definition() instanceof Definition.View || object.definition() instanceof DynamicTableDefinition;
     }
 
     /** What the columns of an object's readers can depend on. */

@@ -76,7 +76,7 @@ class HiddenObjectsTest {
             SELECT name FROM TABLE(information_schema.dynamic_tables())
             SELECT name FROM TABLE(information_schema.dynamic_table_refresh_history(NAME => 'averages'))
             SELECT name FROM TABLE(information_schema.dynamic_table_graph_history())
-            SELECT query_text FROM TABLE(information_schema.query_history()) WHERE user_name <> 'GUEST'
+            SELECT query_text FROM TABLE(information_schema.query_history(RESULT_LIMIT => 1000)) WHERE user_name <> 'GUEST'
             """.lines().toList();
 
     @Test

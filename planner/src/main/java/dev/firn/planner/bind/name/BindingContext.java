@@ -75,9 +75,19 @@ public interface BindingContext {
 
     /**
      * The value of a function that the session answers, such as CURRENT_ROLE, LAST_QUERY_ID or GET_DDL. It is asked
-     * about every call without a qualifier or under SNOWFLAKE, before the function table is, and gives nothing for names that are not its.
+     * about every built-in and about those that it {@link #answers}, and gives nothing for names that are not its.
      */
     default Optional<Expr> function(String name, List<Expr> arguments) {
+        return Optional.empty();
+    }
+
+    /** Whether {@link #function} answers to a name. No SQL function can hide such a one. */
+    default boolean answers(String function) {
+        return false;
+    }
+
+    /** The role for which metadata is read here, unless that is the session's own. */
+    default Optional<String> metadataRole() {
         return Optional.empty();
     }
 

@@ -1,4 +1,6 @@
 package dev.firn.planner.bind.name;
+import dev.firn.planner.catalog.Viewer;
+import java.util.Set;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -12,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The context inside a view or function: names and settings as at its CREATE, its owner's catalog, and the reader's identity. */
+/**
+ * The context inside a view or function: names and settings as at its CREATE, its owner's catalog, and the reader's identity.
+ * Of what the reader's session answers it has only the built-ins, since GET_DDL and the like act with the reader's rights.
+ */
 public record StoredContext(BindingContext reader, StoredQuery text, Catalog catalog) implements BindingContext {
     @Override
     public Catalog catalogInside(CatalogObject object) {
@@ -49,8 +54,21 @@ public record StoredContext(BindingContext reader, StoredQuery text, Catalog cat
         return reader.function(name, arguments);
     }
 
+    /** Text shows its reader's metadata only if its owner could see all of that too, and otherwise its owner's. */
     @Override
-    public Optional<Plan> tableFunction(String name, List<Expr> arguments) {
-        return reader.tableFunction(name, arguments);
+    public Optional<String> metadataRole() {
+        Optional<String> outer = reader.metadataRole();
+        Catalog sessions = session().catalog();
+        Set<String> readers = outer.map(Set::of)
+                .or(() -> sessions.viewer().map(viewer -> viewer.roles().keySet()))
+                .orElse(Set.of());
+        boolean shared = !catalog.account().equals(sessions.account());
+        return shared || readers.stream().allMatch(catalog.rights()::covers)
+                ? outer
+                : catalog.viewer().map(Viewer::role);
+    }
+
+    private BindingContext session() {
+        return reader instanceof StoredContext stored ? stored.session() : reader;
     }
 }

@@ -60,30 +60,20 @@ final class CallBinder {
         if (name.qualifier().isEmpty() && GROUPING.contains(upper)) {
             return grouping(call);
         }
-        return new SqlFunctions(expressions)
-                .value(call)
-                .or(() -> fromSession(upper, call))
+        String whole = String.join(".", Lists.plus(name.qualifier(), upper));
+        return (environment.context().answers(whole) ? fromSession(whole, call) : new SqlFunctions(expressions).value(call))
                 .map(value -> lifted(value, upper))
                 .orElseThrow(() -> unknown(name));
     }
 
-    /** A misspelt built-in may have a date part or a lambda among its arguments, which must not take the blame. */
+    /** Such a function takes values alone, by place. */
     private Optional<Expr> fromSession(String name, Expression.Call call) {
-        List<String> qualifier = call.name().qualifier();
-        boolean plain = (qualifier.isEmpty() || qualifier.get(0).equals("SNOWFLAKE"))
-                && call.arguments().stream().allMatch(argument -> argument.name() == null && isValue(argument.value()));
-        return plain
-                ? environment
-                        .context()
-                        .function(String.join(".", Lists.plus(qualifier, name)), expressions.values(call))
+        return call.arguments().stream().allMatch(argument -> argument.name() == null)
+                ? environment.context().function(name, expressions.values(call))
                 : Optional.empty();
     }
 
-    private boolean isValue(Expression argument) {
-        return argument instanceof Expression.Reference word
-                ? expressions.find(word.name()).isPresent()
-                : !(argument instanceof Expression.Star || argument instanceof Expression.Lambda);
-    }
+
 
     private SqlException unknown(Name name) {
         if (name.qualifier().isEmpty()) {

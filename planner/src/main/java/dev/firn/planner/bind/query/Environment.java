@@ -1,4 +1,8 @@
 package dev.firn.planner.bind.query;
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.plan.Source;
+import java.util.TreeMap;
+import dev.firn.planner.catalog.StoredTexts;
 
 import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.bind.name.Names;
@@ -28,7 +32,7 @@ import org.pcollections.PMap;
  * @param parameters those of the SQL function and the lambdas being bound
  * @param outer the names of the queries around this one
  * @param calls collects where each function is first called
- * @param views those already bound for this statement, by id
+ * @param views those already bound for this statement, by id and the role whose metadata they show
  */
 public record Environment(
         BindingContext context,
@@ -38,6 +42,8 @@ public record Environment(
         @Nullable Namespace outer,
         Map<String, Position> calls,
         Map<String, Plan> views) {
+
+    public static final String METADATA = "INFORMATION_SCHEMA";
 
     public static Environment of(BindingContext context) {
         return new Environment(
@@ -60,6 +66,20 @@ public record Environment(
                 null,
                 new HashMap<>(),
                 views);
+    }
+
+    /** For the defaults and clustering keys of a table, which follow the settings of whoever writes to it. */
+    public Environment inside(CatalogObject table) {
+        List<String> home = StoredTexts.home(context.catalogInside(table), table);
+        return inside(table, new StoredQuery("", home.get(0), home.get(1), settings()));
+    }
+
+    /** A scan of metadata, which counts as a call of {@link #METADATA}. */
+    Plan metadata(VirtualTable table, Map<String, Expr> arguments, Position position) {
+        calls.putIfAbsent(METADATA, position);
+        Map<String, Expr> all = new TreeMap<>(arguments);
+        context.metadataRole().ifPresent(role -> all.put(VirtualTable.ROLE_ARGUMENT, Expr.Literal.text(role)));
+        return Plan.Scan.of(new Source.Virtual(table.name(), all), table.columns());
     }
 
     /** Counts what a stored text called as called here, at the place that used it. */

@@ -139,7 +139,7 @@ final class TableCalls {
                             arguments.put(parameter.name(), constant(argument, parameter));
                         }
                     }
-                    return Plan.Scan.of(new Source.Virtual(table.name(), arguments), table.columns());
+                    return environment.metadata(table, arguments, name.position());
                 });
     }
 

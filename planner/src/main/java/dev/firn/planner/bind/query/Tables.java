@@ -167,7 +167,7 @@ public final class Tables {
             return Optional.empty();
         }
         VirtualTable found = table.orElseThrow(() -> missingMetadata(name));
-        Plan rows = Plan.Scan.of(new Source.Virtual(found.name(), arguments), found.columns());
+        Plan rows = environment.metadata(found, arguments, name.position());
         if (schema.equals(ACCOUNT_USAGE) && found.parameters().isEmpty()) {
             // Queries of these views ask for DELETED IS NULL, and dropped objects are not listed.
             rows = Plans.extend(rows, List.of(Assignment.fresh("DELETED", Expr.Literal.nullOf(SqlType.TIMESTAMP_LTZ))));
@@ -188,7 +188,8 @@ public final class Tables {
     }
 
     Plan view(CatalogObject object, Definition.View view, Position position) {
-        Plan known = environment.views().get(object.id());
+        String key = object.id() + environment.context().metadataRole().orElse("");
+        Plan known = environment.views().get(key);
         if (known != null) {
             return environment.budget().copy(known).plan();
         }
@@ -211,7 +212,7 @@ public final class Tables {
                             return QueryBinder.renamed(rows, Lists.map(view.fields(), Field::name));
                         }));
         environment.calledThrough(stored, position);
-        environment.views().put(object.id(), plan);
+        environment.views().put(key, plan);
         return plan;
     }
 

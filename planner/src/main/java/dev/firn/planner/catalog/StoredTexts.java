@@ -1,0 +1,68 @@
+package dev.firn.planner.catalog;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.error.SqlException;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.List;
+import dev.firn.planner.error.Spelling;
+
+/** The SQL that objects keep, to run later. */
+public final class StoredTexts {
+    private StoredTexts() {}
+
+    /** All of an object's, one text to a line. Empty if it has none. */
+    public static String of(CatalogObject object) {
+        return parts(object.definition()).collect(Collectors.joining("\n"));
+    }
+
+    private static Stream<String> parts(Definition definition) {
+        if (definition instanceof Definition.View view) {
+            return Stream.of(view.query().sql());
+        } else if (definition instanceof DynamicTableDefinition table) {
+            return Stream.of(table.query().sql());
+        } else if (definition instanceof Definition.Table table) {
+            return defaults(table.fields());
+        } else if (definition instanceof Routine routine) {
+            return routine.overloads().stream()
+                    .flatMap(overload -> Stream.concat(
+                            Stream.of(overload.body().sql()),
+                            defaults(overload.parameters())));
+        }
+        return definition instanceof TaskDefinition task ? Stream.concat(Stream.of(task.body()), Stream.ofNullable(task.condition())) : Stream.empty();
+    }
+
+    private static Stream<String> defaults(List<Field> fields) {
+        return fields.stream().flatMap(field -> Stream.ofNullable(field.defaultSql()));
+    }
+
+    /** The database and the schema in which the bare names of an object's text are looked up. */
+    public static List<String> home(Catalog catalog, CatalogObject object) {
+        StoredQuery query = null;
+        if (object.definition() instanceof Definition.View view) {
+            query = view.query();
+        } else if (object.definition() instanceof DynamicTableDefinition table) {
+            query = table.query();
+        } else if (object.definition() instanceof Routine.SqlFunction function) {
+            query = function.overloads().get(0).body();
+        }
+        return query == null ? catalog.path(object).subList(0, 2) : List.of(query.database(), query.schema());
+    }
+
+    /** Refuses to run text with the rights of an owner that did not choose it. */
+    public static void checkApproved(Catalog catalog, CatalogObject object) {
+        if (object.provenance().awaitsApproval() && !of(object).isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "Another role wrote the SQL of " + Spelling.identifier(catalog.path(object))
+                            + ", which would run with the rights of its present owner, " + Spelling.identifier(object.owner())
+                            + ". " + advice(catalog, object));
+        }
+    }
+
+    /** How the owner chooses the text as it is. */
+    public static String advice(Catalog catalog, CatalogObject object) {
+        return "After reading it, the owner can run ALTER " + object.kind().keyword() + " "
+                + Spelling.identifier(catalog.path(object)) + " SET APPROVED = TRUE.";
+    }
+}

@@ -1,0 +1,58 @@
+package dev.firn.planner.consent;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.error.ErrorCode;
+import java.util.function.Predicate;
+import dev.firn.planner.catalog.Viewer;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.catalog.StoredTexts;
+import java.util.List;
+import dev.firn.planner.syntax.Name;
+
+/**
+ * The task and the procedures that are running with one role's rights. They can lend those rights to another role's
+ * caller's-rights procedure only as it was when they were written or approved.
+ *
+ * @param frames the outermost first; none for a statement that a user sent
+ */
+public record CallStack(List<CatalogObject> frames) {
+    public static final CallStack EMPTY = new CallStack(List.of());
+
+    /** Inside a task, or a procedure that runs as its owner. */
+    public static CallStack of(CatalogObject object) {
+        return new CallStack(List.of(object));
+    }
+
+    /** Inside a procedure that runs as its caller, if it may be called here by that name. */
+    public CallStack calling(Catalog callers, CatalogObject callee, Name name) {
+        Viewer caller = callers.viewer().orElseThrow();
+        Rights authors =
+                callers.seenBy(Viewer.of(callers, caller.account(), callee.owner())).rights();
+        Predicate<String> couldActAs = role -> !callee.provenance().awaitsApproval() && authors.covers(role);
+        if (!caller.roles().keySet().stream().allMatch(couldActAs)) {
+            frames.stream()
+                    .filter(frame -> !couldActAs.test(frame.owner()) && !frame.id().equals(callee.id()))
+                    .forEach(frame -> check(callers, frame, callee, name));
+        }
+        return new CallStack(Lists.plus(frames, callee));
+    }
+
+    private void check(Catalog catalog, CatalogObject frame, CatalogObject callee, Name name) {
+        String chooser = Name.spell(catalog.path(frame));
+        String obstacle = null;
+        if (frames.stream().noneMatch(any -> WrittenNames.calls(StoredTexts.of(any), name.parts()))) {
+            obstacle = chooser + " does not name it. Write CALL " + name + " in its text.";
+        } else if (callee.provenance().revisedAt() > frame.provenance().chosenAt()) {
+            obstacle = "it has changed since " + chooser + " was written. " + StoredTexts.advice(catalog, frame);
+        }
+        if (obstacle != null) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    Name.spell(catalog.path(callee)) + " runs with its caller's rights, another role wrote it, and "
+                            + obstacle,
+                    name.position());
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package dev.firn.planner.consent;
+import java.util.LinkedHashSet;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.Viewer;
+import java.util.HashSet;
+import java.util.stream.Stream;
+import dev.firn.planner.catalog.Rights;
+import java.util.List;
+import dev.firn.planner.catalog.Dropped;
+import java.util.Collections;
+import dev.firn.planner.error.ErrorCode;
+import java.util.HashMap;
+import java.util.function.Predicate;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.catalog.CatalogObject;
+import java.util.LinkedHashMap;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.ObjectKind;
+import java.util.stream.Collectors;
+import java.util.Map;
+import dev.firn.planner.catalog.StoredTexts;
+import java.util.Optional;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import dev.firn.planner.catalog.Provenance.Referent;
+import dev.firn.planner.syntax.Name;
+
+/**
+ * Keeps a role from changing what a name means in another role's stored text. It may do so only if it covers the owners
+ * of both the old meaning and the new one. So whoever owns a table can replace it under any view, and whoever owns only its
+ * schema cannot. A name that stands for nothing stays reserved for its last owner.
+ */
+public final class NameGuard {
+    /** The table that every schema seems to have, until one takes its name. */
+    private static final Reference DUAL = new Reference(ObjectKind.TABLE, List.of("DUAL"));
+
+    private final Catalog before;
+    private final Catalog after;
+    private final Rights rights;
+    private final Viewer actor;
+
+    /** All that has come, gone or moved, with what it holds. */
+    private final Map<String, CatalogObject> moved = new LinkedHashMap<>();
+
+    private NameGuard(Catalog before, Catalog after, Viewer actor) {
+        this.before = before.unguardedIn(actor.account());
+        this.after = after.unguardedIn(actor.account());
+        this.rights = before.seenBy(actor).rights();
+        this.actor = actor;
+    }
+
+    /** The catalog after a change, with the names that it freed reserved and the procedures that it revised marked. */
+    public static Catalog follow(Catalog before, Catalog changed, Viewer actor) {
+        return new NameGuard(before, changed, actor).follow(changed);
+    }
+
+    private Catalog follow(Catalog changed) {
+        Set<String> touched = changed.touchedSince(before);
+        for (String id : touched) {
+            if (!before.byId(id).map(NameGuard::place).equals(after.byId(id).map(NameGuard::place))) {
+                before.byId(id).ifPresent(object -> addMoved(before, object));
+                after.byId(id).ifPresent(object -> addMoved(after, object));
+            }
+        }
+        Set<String> names =
+                moved.values().stream().map(CatalogObject::name).collect(Collectors.toCollection(HashSet::new));
+        moved.keySet().forEach(id -> before.byId(id).ifPresent(object -> names.add(object.name())));
+        Set<String> affected = new LinkedHashSet<>(moved.keySet());
+        names.forEach(name -> after.mentioning(name).forEach(text -> affected.add(text.id())));
+
+        Catalog catalog = changed;
+        for (String id : affected) {
+            CatalogObject text = live(id).orElse(null);
+            if (text == null) {
+                catalog = after.dropped(id).map(this::reservingAll).map(catalog::withDropped).orElse(catalog);
+            } else if (existed(id)) {
+                CatalogObject followed =
+                        followed(text, parts -> moved.containsKey(id) || !Collections.disjoint(parts, names));
+                catalog = followed.equals(text) ? catalog : catalog.with(followed);
+            }
+        }
+        for (String id : Sets.union(touched, moved.keySet())) {
+            if (live(id).filter(this::isRevisedProcedure).isPresent()) {
+                CatalogObject procedure = catalog.byId(id).orElseThrow();
+                catalog = catalog.with(procedure.with(procedure.provenance().revised(before.version() + 1)));
+            }
+        }
+        return catalog;
+    }
+
+    private static List<String> place(CatalogObject object) {
+        return List.of(object.parent(), object.name());
+    }
+
+    private void addMoved(Catalog catalog, CatalogObject object) {
+        if (object.kind() != ObjectKind.ACCOUNT) {
+            withContents(catalog, object).forEach(each -> moved.put(each.id(), each));
+        }
+    }
+
+    private static Stream<CatalogObject> withContents(Catalog catalog, CatalogObject object) {
+        return Stream.concat(
+                Stream.of(object),
+                catalog.children(object.id()).stream().flatMap(child -> withContents(catalog, child)));
+    }
+
+    /** What a dropped schema held stays in the catalog until the change is committed. */
+    private Optional<CatalogObject> live(String id) {
+        return after.byId(id)
+                .filter(object -> object.parent().equals(actor.account())
+                        || live(object.parent()).isPresent());
+    }
+
+    private boolean existed(String id) {
+        return before.byId(id).isPresent() || before.dropped(id).isPresent();
+    }
+
+    private boolean isRevisedProcedure(CatalogObject object) {
+        return object.kind() == ObjectKind.PROCEDURE
+                && !rights.allows(Privilege.MANAGE_GRANTS)
+                && (moved.containsKey(object.id())
+                        || !before.byId(object.id()).map(CatalogObject::definition).equals(Optional.of(object.definition())));
+    }
+
+    /** The schema's owner can bring the text back, and the names in it must then mean what they did. */
+    private Dropped reservingAll(Dropped dropped) {
+        CatalogObject text = dropped.object();
+        Map<String, Referent> reserved = new HashMap<>(text.provenance().reserved());
+        if (!dropped.wasNamed()) {
+            Reference.in(text, parts -> true)
+                    .forEach(name -> oldMeaning(text, name).ifPresent(old -> reserved.put(name.key(), old)));
+        }
+        return dropped.as(text.with(text.provenance().reserving(reserved)));
+    }
+
+    private CatalogObject followed(CatalogObject text, Predicate<List<String>> wanted) {
+        Map<String, Referent> reserved = new HashMap<>(text.provenance().reserved());
+        for (Reference name : Reference.in(text, wanted)) {
+            Optional<Referent> old = oldMeaning(text, name);
+            Optional<CatalogObject> now = name.find(after, StoredTexts.home(after, text));
+            if (now.isPresent()) {
+                check(text, name, old, now.get());
+                reserved.remove(name.key());
+            } else {
+                old.ifPresent(referent -> reserved.put(name.key(), referent));
+            }
+        }
+        return text.with(text.provenance().reserving(reserved));
+    }
+
+    private Optional<Referent> oldMeaning(CatalogObject text, Reference name) {
+        return before.byId(text.id())
+                .flatMap(earlier -> name.find(before, StoredTexts.home(before, earlier)))
+                .map(found -> new Referent(found.id(), owners(before, found)))
+                .or(() -> Optional.ofNullable(text.provenance().reserved().get(name.key())));
+    }
+
+    /** Of the object and all that it holds, less what the change itself creates. A database's schemas hold no text or rows. */
+    private Set<String> owners(Catalog catalog, CatalogObject object) {
+        Stream<CatalogObject> owned = object.kind().holder() == ObjectKind.SCHEMA
+                ? Stream.of(object)
+                : withContents(catalog, object).filter(each -> each.equals(object) || isInSchema(catalog, each));
+        return owned.filter(each -> existed(each.id()))
+                .flatMap(each -> catalog.find(Catalog.ACCOUNT, ObjectKind.ROLE, each.owner()).stream())
+                .map(CatalogObject::id)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static boolean isInSchema(Catalog catalog, CatalogObject object) {
+        return catalog.byId(object.parent())
+                .filter(parent -> parent.kind() == ObjectKind.SCHEMA)
+                .isPresent();
+    }
+
+    private void check(CatalogObject text, Reference name, Optional<Referent> old, CatalogObject now) {
+        if (rights.covers(text.owner()) || old.filter(same -> same.id().equals(now.id())).isPresent()) {
+            return;
+        }
+        Set<String> concerned = Sets.union(old.map(Referent::owners).orElse(Set.of()), owners(after, now));
+        if (!actor.roles().values().containsAll(concerned) || (name.equals(DUAL) && old.isEmpty())) {
+            String role = Name.spell(text.owner());
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "Insufficient privileges to change what " + Name.spell(after.path(now)) + " stands for. "
+                            + (rights.sees(text) ? Name.spell(after.path(text)) : "An object") + " of role " + role
+                            + " uses that name, and role " + Name.spell(actor.role())
+                            + " does not own both what it stood for and what it would stand for. Choose another name, or"
+                            + " have " + role + " or a role with MANAGE GRANTS run this.");
+        }
+    }
+}

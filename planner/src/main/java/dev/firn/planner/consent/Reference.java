@@ -1,0 +1,62 @@
+package dev.firn.planner.consent;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.Shares;
+import java.util.function.Predicate;
+import dev.firn.planner.catalog.CatalogObject;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredTexts;
+import java.util.List;
+import java.util.Optional;
+import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.syntax.Name;
+
+/** A name as stored text writes it, taken as that of one kind of object. */
+record Reference(ObjectKind kind, List<String> parts) {
+    private static final List<ObjectKind> IN_SCHEMAS = Stream.of(ObjectKind.values())
+            .filter(kind -> kind.holder() == ObjectKind.SCHEMA && kind.namespace() == kind)
+            .toList();
+
+    /** Those of the wanted names. A block that computes names depends on all that the schemas which it names hold. */
+    static List<Reference> in(CatalogObject object, Predicate<List<String>> wanted) {
+        String text = StoredTexts.of(object);
+        List<ObjectKind> kinds = new ArrayList<>(IN_SCHEMAS);
+        if (object.kind() == ObjectKind.PROCEDURE || object.definition() instanceof TaskDefinition) {
+            kinds.add(ObjectKind.INTEGRATION);
+            if (WrittenNames.computesNames(text)) {
+                kinds.addAll(List.of(ObjectKind.SCHEMA, ObjectKind.DATABASE));
+            }
+        }
+        return WrittenNames.in(text).stream()
+                .filter(wanted)
+                .flatMap(parts -> kinds.stream().map(kind -> new Reference(kind, parts)))
+                .filter(reference -> reference.parts.size() <= reference.levels().size())
+                .toList();
+    }
+
+    /** How {@link Provenance#reserved} spells it. */
+    String key() {
+        return kind.keyword() + " " + Name.spell(parts);
+    }
+
+    /** What it stands for in text with that home. An imported database stands for all that is inside it. */
+    Optional<CatalogObject> find(Catalog catalog, List<String> home) {
+        List<ObjectKind> levels = levels();
+        List<String> path = Lists.concat(home.subList(0, levels.size() - parts.size()), parts);
+        Optional<CatalogObject> found = catalog.find(Catalog.ACCOUNT, levels.get(0), path.get(0));
+        for (int i = 1; i < path.size() && found.isPresent() && !Shares.isImported(found.get()); i++) {
+            found = catalog.find(found.get().id(), levels.get(i), path.get(i));
+        }
+        return found;
+    }
+
+    private List<ObjectKind> levels() {
+        return switch (kind.holder()) {
+            case ACCOUNT -> List.of(kind);
+            case DATABASE -> List.of(ObjectKind.DATABASE, kind);
+            default -> List.of(ObjectKind.DATABASE, ObjectKind.SCHEMA, kind);
+        };
+    }
+}

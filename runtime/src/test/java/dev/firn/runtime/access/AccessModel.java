@@ -1,0 +1,187 @@
+package dev.firn.runtime.access;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.HashSet;
+import java.util.TreeMap;
+import java.util.Deque;
+import java.util.Optional;
+
+
+/**
+ * What roles were given, kept by the test alone. It shares no code with Firn, and says only what may happen: Firn is free
+ * to refuse more.
+ */
+final class AccessModel {
+    static final String ADMIN = "ACCOUNTADMIN";
+
+    enum Kind {
+        TABLE,
+        VIEW,
+        FUNCTION,
+        PROCEDURE,
+        TASK
+    }
+
+    /** A place for an object. Tables and views compete for the same places. */
+    record Place(String schema, String name) {
+        @Override
+        public String toString() {
+            return schema + "." + name;
+        }
+    }
+
+    record Right(String role, String privilege) {}
+
+    /** A table, which holds its number, or text that reads or calls one place. */
+    static final class Item {
+        final int number;
+        final Kind kind;
+        final Set<Right> rights = new HashSet<>();
+        final Set<String> pastOwners = new HashSet<>();
+        String owner;
+        @Nullable Place target;
+        boolean writes;
+        boolean asCaller;
+
+        /** Whether its owner stands behind its text. */
+        boolean chosen = true;
+
+        int chosenAt;
+        int changedAt;
+
+        /** What its target last was, and who then owned that. */
+        @Nullable Item meant;
+        String meantOwner = "";
+
+        Item(int number, Kind kind, String owner) {
+            this.number = number;
+            this.kind = kind;
+            this.owner = owner;
+        }
+    }
+
+    static final class Schema {
+        final Map<String, Item> items = new TreeMap<>();
+        String owner;
+
+        Schema(String owner) {
+            this.owner = owner;
+        }
+    }
+
+    /** The table at which a use ends, and whether it is written. */
+    record Effect(Item table, boolean writes) {}
+
+    final Map<String, Schema> schemas = new TreeMap<>();
+    final Map<String, Deque<Schema>> dropped = new TreeMap<>();
+    final Set<List<String>> memberships = new HashSet<>();
+    int now;
+
+    Optional<Item> at(@Nullable Place place) {
+        return Optional.ofNullable(place)
+                .map(given -> schemas.get(given.schema()))
+                .map(schema -> schema.items.get(place.name()));
+    }
+
+    List<Item> live() {
+        return schemas.values().stream()
+                .flatMap(schema -> schema.items.values().stream())
+                .toList();
+    }
+
+    Stream<Schema> everySchema() {
+        return Stream.concat(schemas.values().stream(), dropped.values().stream().flatMap(Deque::stream));
+    }
+
+    boolean has(String role, String other) {
+        return role.equals(other)
+                || memberships.stream().anyMatch(pair -> pair.get(0).equals(role) && has(pair.get(1), other));
+    }
+
+    boolean couldBe(String role, String other) {
+        return role.equals(ADMIN) || has(role, other);
+    }
+
+    private boolean may(String role, String privilege, Item item) {
+        return has(role, item.owner)
+                || item.rights.stream()
+                        .anyMatch(right -> right.privilege().equals(privilege)
+                                && (right.role().equals("PUBLIC") || has(role, right.role())));
+    }
+
+    /** Nothing if some step would take rights that were not given for it. */
+    Optional<Effect> use(String role, Item item, boolean writes) {
+        return use(role, item, writes, List.of(), 0);
+    }
+
+    private Optional<Effect> use(String role, Item item, boolean writes, List<Item> lenders, int depth) {
+        if (depth > 20 || !may(role, privilege(item, writes), item)) {
+            return Optional.empty();
+        } else if (item.kind == Kind.TABLE) {
+            return Optional.of(new Effect(item, writes));
+        }
+        boolean allowed = item.asCaller
+                ? lenders.stream().allMatch(lender -> lends(lender, role, item))
+                : item.chosen;
+        List<Item> inside = Stream.concat(item.asCaller ? lenders.stream() : Stream.empty(), Stream.of(item))
+                .toList();
+        return at(item.target)
+                .filter(next -> allowed)
+                .flatMap(next -> use(item.asCaller ? role : item.owner, next, item.writes, inside, depth + 1));
+    }
+
+    private boolean lends(Item lender, String role, Item callee) {
+        return callee.changedAt <= lender.chosenAt
+                || (callee.chosen && (couldBe(callee.owner, role) || couldBe(callee.owner, lender.owner)));
+    }
+
+    static String privilege(Item item, boolean writes) {
+        return switch (item.kind) {
+            case TABLE, VIEW -> writes ? "INSERT" : "SELECT";
+            case FUNCTION, PROCEDURE -> "USAGE";
+            case TASK -> "OPERATE";
+        };
+    }
+
+    void choose(Item item) {
+        item.chosen = true;
+        item.chosenAt = now;
+        item.meant = null;
+    }
+
+    /** Whether the heir stands behind an item that comes to it. Ask before anything changes. */
+    boolean staysChosen(Item item, String heir, boolean explicit) {
+        boolean isQuery = item.kind == Kind.VIEW || item.kind == Kind.FUNCTION;
+        boolean readAlready = at(item.target)
+                .filter(read -> may(item.owner, privilege(read, false), read)
+                        || (explicit && read.pastOwners.stream().anyMatch(past -> has(item.owner, past))))
+                .isPresent();
+        return item.chosen
+                && (couldBe(item.owner, heir) || (explicit && item.rights.isEmpty()) || (isQuery && readAlready));
+    }
+
+    void noteMeanings() {
+        for (Item text : live()) {
+            at(text.target).ifPresent(meant -> {
+                text.meant = meant;
+                text.meantOwner = meant.owner;
+            });
+        }
+    }
+
+    /** The texts of others in which the role has just put something that it had no say over. */
+    List<Item> redirectedBy(String role, Set<Item> existed) {
+        return live().stream()
+                .filter(text -> existed.contains(text) && !couldBe(role, text.owner))
+                .filter(text -> at(text.target)
+                        .filter(found -> !found.equals(text.meant))
+                        .filter(found -> (text.meant != null && !has(role, text.meantOwner))
+                                || (existed.contains(found) && !has(role, found.owner)))
+                        .isPresent())
+                .toList();
+    }
+}

@@ -1,0 +1,174 @@
+CREATE DATABASE mill;
+CREATE ROLE miller;
+CREATE ROLE hand;
+CREATE ROLE guest;
+GRANT ROLE miller, hand, guest TO USER admin;
+GRANT USAGE, CREATE SCHEMA ON DATABASE mill TO ROLE PUBLIC;
+GRANT ALL ON SCHEMA public TO ROLE PUBLIC;
+GRANT USAGE ON WAREHOUSE compute_wh TO ROLE miller;
+GRANT USAGE ON WAREHOUSE compute_wh TO ROLE hand;
+GRANT USAGE ON WAREHOUSE compute_wh TO ROLE guest;
+CREATE TABLE wages AS SELECT 900 AS n;
+CREATE TABLE sacks AS SELECT 3 AS n;
+CREATE SEQUENCE tickets;
+GRANT SELECT ON ALL TABLES IN SCHEMA public TO ROLE hand;
+GRANT USAGE ON SEQUENCE tickets TO ROLE hand;
+
+USE ROLE hand;
+CREATE PROCEDURE climb() RETURNS TEXT AS BEGIN GRANT ROLE accountadmin TO ROLE guest; END;
+CREATE PROCEDURE peek(n INT DEFAULT (SELECT n FROM wages)) RETURNS INT EXECUTE AS CALLER AS BEGIN RETURN n; END;
+CREATE VIEW pay AS SELECT * FROM wages;
+CREATE VIEW everything AS SELECT table_name FROM information_schema.tables;
+CREATE FUNCTION paid() RETURNS INT AS 'SELECT n FROM wages';
+CREATE MATERIALIZED VIEW pay_kept AS SELECT n FROM wages;
+CREATE DYNAMIC TABLE pay_copy TARGET_LAG = DOWNSTREAM AS SELECT n FROM wages;
+CREATE TABLE queue (ticket INT DEFAULT tickets.NEXTVAL, n INT);
+CREATE TASK nightly AS GRANT ROLE accountadmin TO ROLE guest;
+CREATE ALERT watch SCHEDULE = '60 MINUTE' IF (EXISTS (SELECT 1)) THEN GRANT ROLE accountadmin TO ROLE guest;
+CREATE VIEW stock AS SELECT n FROM sacks;
+CREATE DYNAMIC TABLE stock_copy TARGET_LAG = DOWNSTREAM AS SELECT n FROM stock;
+CREATE SCHEMA attic;
+CREATE PROCEDURE attic.climb() RETURNS TEXT AS BEGIN GRANT ROLE accountadmin TO ROLE guest; END;
+DROP SCHEMA attic;
+USE SCHEMA public;
+GRANT USAGE ON ALL PROCEDURES IN SCHEMA public TO ROLE guest;
+GRANT USAGE ON ALL FUNCTIONS IN SCHEMA public TO ROLE guest;
+GRANT SELECT ON ALL VIEWS IN SCHEMA public TO ROLE guest;
+GRANT SELECT ON MATERIALIZED VIEW pay_kept TO ROLE guest;
+GRANT ALL ON ALL DYNAMIC TABLES IN SCHEMA public TO ROLE guest;
+GRANT SELECT, INSERT ON TABLE queue TO ROLE PUBLIC;
+GRANT OPERATE ON TASK nightly TO ROLE guest;
+GRANT OPERATE ON ALERT watch TO ROLE guest;
+USE ROLE accountadmin;
+REVOKE SELECT ON TABLE wages FROM ROLE hand;
+REVOKE USAGE ON SEQUENCE tickets FROM ROLE hand;
+UPDATE wages SET n = 950;
+
+-- A copy of a table does not run its defaults with more rights.
+CREATE TABLE alike LIKE queue;
+INSERT INTO alike (n) VALUES (1);
+! Another role wrote the SQL of MILL.PUBLIC.ALIKE
+CREATE TABLE twin CLONE queue;
+INSERT INTO twin (n) VALUES (1);
+! Another role wrote the SQL of MILL.PUBLIC.TWIN
+
+-- What a dropped role wrote does not run with the rights of its heir.
+DROP ROLE hand;
+~ PROCEDURE MILL.PUBLIC.CLIMB
+CALL climb();
+! ALTER PROCEDURE MILL.PUBLIC.CLIMB SET APPROVED = TRUE
+UNDROP SCHEMA attic;
+CALL attic.climb();
+! Another role wrote
+USE ROLE guest;
+CALL climb();
+! Another role wrote
+CALL peek();
+! Another role wrote
+CALL peek(1);
+= 1
+SELECT * FROM pay;
+! Another role wrote
+SELECT * FROM everything;
+! Another role wrote
+SELECT paid();
+! Another role wrote
+SELECT * FROM pay_kept;
+! Another role wrote
+ALTER DYNAMIC TABLE pay_copy REFRESH;
+! Another role wrote
+SELECT * FROM pay_copy;
+= 900
+INSERT INTO queue (n) VALUES (1);
+! Another role wrote
+EXECUTE TASK nightly;
+! Another role wrote
+ALTER ALERT watch RESUME;
+! Another role wrote
+ALTER VIEW pay SET APPROVED = TRUE;
+! needs OWNERSHIP
+
+-- A query that its author could run goes on.
+ALTER DYNAMIC TABLE stock_copy REFRESH;
+SELECT * FROM stock;
+= 3
+
+-- Adding an overload, or finding one there, approves nothing.
+USE ROLE accountadmin;
+CREATE PROCEDURE climb(n INT) RETURNS INT AS BEGIN RETURN n; END;
+CREATE PROCEDURE IF NOT EXISTS attic.climb() RETURNS INT AS BEGIN RETURN 1; END;
+CALL climb();
+! Another role wrote
+CALL attic.climb();
+! Another role wrote
+
+-- The owner approves text, writes it again, or resumes it.
+ALTER TABLE wages ADD COLUMN bonus INT DEFAULT 7;
+ALTER VIEW pay SET APPROVED = TRUE;
+ALTER FUNCTION paid() SET APPROVED = TRUE;
+ALTER PROCEDURE MILL.PUBLIC.PEEK SET APPROVED = TRUE;
+ALTER MATERIALIZED VIEW pay_kept SET APPROVED = TRUE;
+ALTER TABLE queue SET APPROVED = TRUE;
+ALTER TASK nightly SET APPROVED = TRUE;
+CREATE OR ALTER DYNAMIC TABLE pay_copy TARGET_LAG = DOWNSTREAM AS SELECT n FROM wages;
+ALTER ALERT watch RESUME;
+ALTER ALERT watch SUSPEND;
+USE ROLE guest;
+ALTER DYNAMIC TABLE pay_copy REFRESH;
+SELECT paid(), * FROM pay, pay_kept, pay_copy;
+= 950 | 950 | 7 | 950 | 950
+CALL peek();
+= 950
+INSERT INTO queue (n) VALUES (1);
+EXECUTE TASK nightly USING CONFIG = '{}';
+! needs OWNERSHIP
+
+-- Handing over a pipeline, its tables first, keeps it running for its readers. Its procedures wait.
+CREATE SCHEMA yard;
+GRANT USAGE ON SCHEMA yard TO ROLE PUBLIC;
+CREATE TABLE loads AS SELECT 5 AS n;
+CREATE VIEW heavy AS SELECT n FROM loads;
+CREATE DYNAMIC TABLE total TARGET_LAG = DOWNSTREAM AS SELECT SUM(n) AS n FROM heavy;
+CREATE PROCEDURE shared() RETURNS TEXT AS BEGIN RETURN CURRENT_ROLE(); END;
+CREATE PROCEDURE private() RETURNS TEXT AS BEGIN RETURN CURRENT_ROLE(); END;
+GRANT SELECT ON VIEW heavy TO ROLE PUBLIC;
+GRANT SELECT ON DYNAMIC TABLE total TO ROLE PUBLIC;
+GRANT USAGE ON PROCEDURE shared() TO ROLE PUBLIC;
+USE ROLE accountadmin;
+GRANT OWNERSHIP ON ALL TABLES IN SCHEMA yard TO ROLE miller COPY CURRENT GRANTS;
+GRANT OWNERSHIP ON ALL VIEWS IN SCHEMA yard TO ROLE miller COPY CURRENT GRANTS;
+GRANT OWNERSHIP ON ALL DYNAMIC TABLES IN SCHEMA yard TO ROLE miller COPY CURRENT GRANTS;
+GRANT OWNERSHIP ON ALL PROCEDURES IN SCHEMA yard TO ROLE miller COPY CURRENT GRANTS;
+~ TRUE: PROCEDURE MILL.YARD.SHARED.
+USE ROLE miller;
+INSERT INTO loads VALUES (6);
+ALTER DYNAMIC TABLE total REFRESH;
+CALL private();
+= MILLER
+USE ROLE guest;
+SELECT * FROM total;
+= 11
+CALL shared();
+! Another role wrote
+
+-- An administrator's text needs no approval from a weaker owner.
+USE ROLE accountadmin;
+USE SCHEMA public;
+CREATE PROCEDURE gift() RETURNS TEXT AS BEGIN RETURN CURRENT_ROLE(); END;
+GRANT USAGE ON PROCEDURE gift() TO ROLE PUBLIC;
+GRANT OWNERSHIP ON PROCEDURE gift() TO ROLE miller COPY CURRENT GRANTS;
+CALL gift();
+= MILLER
+
+-- A future grant of ownership lends the creator nothing.
+GRANT OWNERSHIP ON FUTURE PROCEDURES IN SCHEMA public TO ROLE miller;
+GRANT USAGE ON FUTURE PROCEDURES IN SCHEMA public TO ROLE guest;
+USE ROLE guest;
+CREATE PROCEDURE planted() RETURNS TEXT AS BEGIN RETURN CURRENT_ROLE(); END;
+CALL planted();
+! Another role wrote
+
+USE ROLE accountadmin;
+DROP DATABASE mill;
+DROP ROLE miller;
+DROP ROLE guest;
