@@ -43,7 +43,7 @@ this.account = services.account();
         this.clock = clock;
     }
 
-    long commit(Map<String, TableChange> changes, long retryKey) {
+    long commit(Map<String, TableChange> changes) {
         if (changes.size() > CoordinatorMessage.MAX_TABLES) {
             throw new SqlException(
                     ErrorCode.LIMIT_EXCEEDED,
@@ -53,7 +53,7 @@ this.account = services.account();
         Map<String, RequestId> requests = new HashMap<>();
         changes.forEach((table, change) -> {
             parts.put(table, split(change));
-            requests.put(table, ids.open(table, retryKey));
+            requests.put(table, ids.open(table));
         });
         try {
             if (parts.isEmpty()) {

@@ -12,10 +12,10 @@ final class RequestIds {
     private final Map<String, TreeSet<Long>> pending = new HashMap<>();
     private long issued;
 
-    synchronized RequestId open(String table, long retryKey) {
+    synchronized RequestId open(String table) {
         TreeSet<Long> numbers = pending.computeIfAbsent(table, key -> new TreeSet<>());
         numbers.add(++issued);
-        return new RequestId(client, issued, numbers.first(), retryKey);
+        return new RequestId(client, issued, numbers.first());
     }
 
     synchronized void settle(String table, RequestId id) {

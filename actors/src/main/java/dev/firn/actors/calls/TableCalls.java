@@ -153,8 +153,8 @@ return leases.take(table, held, patience, cancelled);
     }
 
     @Override
-    public long commit(Map<String, TableChange> changes, long retryKey) {
-        return commits.commit(changes, retryKey);
+    public long commit(Map<String, TableChange> changes) {
+        return commits.commit(changes);
     }
 
     @Override

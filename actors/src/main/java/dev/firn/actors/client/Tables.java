@@ -65,17 +65,11 @@ WriteLease lock(String table, List<String> held, Duration patience, CompletionSt
      * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected note gives
      * CONFLICT.
      *
-     * @param retryKey gives ALREADY_APPLIED if one of a table's latest commits had it, unless it is {@link
-     *     RequestId#NO_KEY}
      * @return the commit stamp
      */
-    long commit(Map<String, TableChange> changes, long retryKey);
+    long commit(Map<String, TableChange> changes);
 
-    default long commit(Map<String, TableChange> changes) {
-        return commit(changes, RequestId.NO_KEY);
-    }
-
-    /**
+/**
      * Takes ordinals of a sequence, which is a catalog object or a draft; the one behind AUTOINCREMENT has its table as
      * parent. They count from 0 and are never given twice. A value is start + ordinal * increment.
      *

@@ -1,4 +1,5 @@
 package dev.firn.actors.node;
+import dev.firn.persistence.journal.RequestLog;
 
 import akka.actor.typed.ActorSystem;
 import dev.firn.actors.client.Catalogs;
@@ -59,6 +60,9 @@ public interface Node extends AutoCloseable {
     Warehouses warehouses();
 
     Histories histories();
+
+/** What has become of the requests of all nodes' clients. */
+RequestLog requests();
 
     /** What the actors on this node measure. */
     NodeVitals vitals();

@@ -1,4 +1,5 @@
 package dev.firn.actors.node;
+import dev.firn.persistence.journal.RequestLog;
 
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
@@ -200,7 +201,11 @@ final class ShardedNode implements Node {
     }
 
     @Override
-    public Histories histories() {
+public RequestLog requests() {
+return assembly.services.journal().requests(assembly.services.clock()::now);
+}
+
+@Override public Histories histories() {
         return assembly.services.histories();
     }
 

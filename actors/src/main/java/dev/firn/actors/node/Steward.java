@@ -15,8 +15,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's chores. It follows the catalog, and on the leading node it also wakes the scheduled tables, and removes what
- * dropped objects and the drafts of dead nodes have left. All of it is derived from the catalog, so a crash loses none.
+ * A node's chores. It follows the catalog, and on the leading node it also wakes the scheduled tables, and removes old
+ * requests and what dropped objects and the drafts of dead nodes have left. All of it is derived from the journal, so
+ * a crash loses none.
  */
 final class Steward implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Steward.class);
@@ -76,16 +77,17 @@ final class Steward implements AutoCloseable {
     private void tend() throws InterruptedException {
         Account account = services.account().cached();
         boolean leads = services.membership().leads();
-        if (System.nanoTime() - lastRound >= period.toNanos()) {
+        boolean due = System.nanoTime() - lastRound >= period.toNanos();
+if (due) {
             lastRound = System.nanoTime();
             services.graph().retain(account);
             if (leads) {
-                waker.wake(account);
+                waker.wake(account); 
             }
         }
         if (leads) {
-            reaper.reap(account);
-        }
+            reaper.reap(account); }
+if (leads && due) { services.journal().requests(services.clock()::now).forgetExpired(); }
         if (moved.tryAcquire(period.toNanos(), TimeUnit.NANOSECONDS)) {
             moved.drainPermits();
         }

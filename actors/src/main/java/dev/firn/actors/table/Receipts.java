@@ -1,4 +1,5 @@
 package dev.firn.actors.table;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.planner.plan.Lists;
@@ -11,18 +12,12 @@ import java.util.TreeMap;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
-/**
- * The writes that a table has applied and that their clients might send again.
- *
- * @param retryKeys of the latest writes that had one, oldest first
- */
-record Receipts(Map<String, Client> clients, List<Long> retryKeys) {
-    static final Receipts NONE = new Receipts(Map.of(), List.of());
+/** The writes that a table has applied and that their nodes might send again. */
+@JsonIgnoreProperties("retryKeys") // Format 1 stored them.
+record Receipts(Map<String, Client> clients) {
+static final Receipts NONE = new Receipts(Map.of());
 
-    /** They are in every snapshot, at nine bytes each. */
-    private static final int MAX_RETRY_KEYS = 4096;
-
-    /** Far longer than any client goes on resending. */
+/** Far longer than any client goes on resending. */
     private static final long MEMORY = 3600 * Ticks.SECOND;
 
     /** One client's stamps by request number, and its latest stamp. */
@@ -53,12 +48,8 @@ record Receipts(Map<String, Client> clients, List<Long> retryKeys) {
             stamps.keySet().removeIf(number -> number < settledBelow);
             next = next.plus(id.client(), new Client(settledBelow, stamps, stamp));
         }
-        return new Receipts(next, keysWith(applied));
+        return new Receipts(next);
     }
 
-    private List<Long> keysWith(List<RequestId> applied) {
-        List<Long> added = Lists.filter(Lists.map(applied, RequestId::retryKey), key -> key != RequestId.NO_KEY);
-        int forgotten = Math.max(0, retryKeys.size() + added.size() - MAX_RETRY_KEYS);
-        return added.isEmpty() ? retryKeys : Lists.concat(retryKeys.subList(forgotten, retryKeys.size()), added);
-    }
+
 }

@@ -149,10 +149,7 @@ enqueue(write.id(), write);
                 break;
             }
             queue.remove();
-            Optional<Problem> objection = repetition(write.id(), group);
-            if (objection.isEmpty()) {
-                objection = objection(change, note);
-            }
+            Optional<Problem> objection = objection(change, note);
             if (objection.isPresent()) {
                 self.refuse(write, objection.get());
             } else {
@@ -214,19 +211,7 @@ if (!edits.isEmpty()) {
         group.forEach(write -> self.reply(write, new Number64(stamp)));
     }
 
-    /** Whether the user's request has been applied through another node or session, or is about to be. */
-    private Optional<Problem> repetition(RequestId id, List<Write> ahead) {
-        long key = id.retryKey();
-        boolean repeated = key != RequestId.NO_KEY
-                && (self.state().receipts().retryKeys().contains(key)
-                        || ahead.stream().anyMatch(write -> write.id().retryKey() == key));
-        return repeated
-                ? Optional.of(new Problem(
-                        ErrorCode.ALREADY_APPLIED,
-                        "The request had already been applied to " + self.name() + ".",
-                        null))
-                : Optional.empty();
-    }
+
 
     private Optional<Problem> objection(TableChange change, String note) {
         String expected = change.note() == null ? null : change.note().expected();
@@ -253,8 +238,7 @@ if (!edits.isEmpty()) {
 
     private void accept(Prepare prepare, long stamp) {
         TableChange change = prepare.change();
-        Optional<Problem> objection = repetition(prepare.id(), List.of())
-                .or(() -> objection(change, self.state().note()));
+        Optional<Problem> objection = objection(change, self.state().note());
         if (objection.isPresent()) {
             self.refuse(prepare, objection.get());
             return;

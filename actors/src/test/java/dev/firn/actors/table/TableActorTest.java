@@ -100,7 +100,7 @@ class TableActorTest {
     void aResentWriteAppliesOnceEvenAfterARestart() {
         TestProbe<Reply<Number64>> client = rig.probe();
         Message write =
-                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, 0, client.ref());
+                new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, client.ref());
         rig.post().send(actor, write);
         Reply<Number64> stamp = client.receiveMessage();
 
@@ -112,7 +112,7 @@ class TableActorTest {
                 .send(
                         actor,
                         new TableMessage.Write(
-                                new RequestId("client", 2, 2, RequestId.NO_KEY), rig.row(), 0, 0, client.ref()));
+                                new RequestId("client", 2, 2), rig.row(), 0, 0, client.ref()));
         client.receiveMessage();
         rig.post().send(actor, write);
         rig.insert(table);
@@ -129,7 +129,7 @@ class TableActorTest {
                     .send(
                             actor,
                             new TableMessage.Write(
-                                    new RequestId("client", i, 1, RequestId.NO_KEY), rig.row(), 0, 0, client.ref()));
+                                    new RequestId("client", i, 1), rig.row(), 0, 0, client.ref()));
         }
         rig.network = (to, message) -> 1;
         client.receiveSeveralMessages(50);
@@ -149,7 +149,7 @@ class TableActorTest {
         TestProbe<Reply<Held>> reader = rig.probe();
 
         writingTwin.tell(
-                new TableMessage.Write(new RequestId("client", 1, 1, RequestId.NO_KEY), rig.row(), 0, 0, writer.ref()));
+                new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, writer.ref()));
         readingTwin.tell(new ReadMessage.Read("hold", null, reader.ref()));
 
         writer.expectTerminated(writingTwin);
@@ -294,7 +294,7 @@ class TableActorTest {
                 .<Number64>ask(
                         actor,
                         replyTo -> new TableMessage.Write(
-                                new RequestId("far", 1, 1, RequestId.NO_KEY), rig.row(), ahead, 0, replyTo)));
+                                new RequestId("far", 1, 1), rig.row(), ahead, 0, replyTo)));
 
         try (Snapshot snapshot = rig.read(table, other)) {
             assertThat(snapshot.timestamp()).isGreaterThan(ahead);

@@ -1,4 +1,7 @@
 package dev.firn.loadtests.fault;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.TimeUnit;
+import dev.firn.persistence.journal.RequestLog;
 import dev.firn.runtime.node.Engine;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.runtime.node.DataFolder;
@@ -158,4 +161,30 @@ class PostgresJournalTest {
             assertThat(journal.snapshot("a")).isEmpty();
         }
     }
+
+
+@Test
+void aClaimSurvivesACrashOnceALaterCommitIsAcknowledged() throws IOException {
+byte[] key = {1};
+AtomicLong now = new AtomicLong();
+try (Journal journal = connect()) {
+journal.upgrade();
+assertThat(journal.requests(now::get).claim(key, new byte[] {10})).isEmpty();
+journal.append("claimant", events(1, 1)).join();
+}
+server.crash();
+server.start();
+
+try (Journal journal = connect()) {
+journal.upgrade();
+RequestLog requests = journal.requests(now::get);
+assertThat(requests.claim(key, new byte[] {11})).contains(new byte[] {10});
+requests.sync(key);
+requests.settle(key, new byte[] {12});
+assertThat(requests.find(key)).contains(new byte[] {12});
+now.set(TimeUnit.MINUTES.toMicros(61));
+requests.forgetExpired();
+assertThat(requests.find(key)).isEmpty();
+}
+}
 }

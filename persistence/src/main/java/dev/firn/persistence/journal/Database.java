@@ -29,7 +29,15 @@ interface Database extends AutoCloseable {
     /** Runs statements that need not take effect together, and completes once they are durable. */
     CompletableFuture<Void> write(Work<?> work);
 
-    /** Runs queries that see every write completed so far. */
+    /** A condition that is true, for each statement of {@link #writeUnsynced}. */
+String unsynced();
+
+/** Runs statements that all see at once, and that are durable as soon as any later write is. */
+<T> CompletableFuture<T> writeUnsynced(Work<T> work);
+
+void upgrade() throws SQLException;
+
+/** Runs queries that see every write completed so far. */
     <T> T read(Work<T> work) throws SQLException;
 
     /** Runs queries that all see one instant, however long they take. */

@@ -25,18 +25,25 @@ final class GroupCommit implements AutoCloseable {
         void apply(Connection connection) throws SQLException;
     }
 
-    private record Write(Change change, CompletableFuture<Void> synced) {}
+    private record Write(Change change, boolean durable, CompletableFuture<Void> synced) {}
 
     private final Connection connection;
     private final BlockingQueue<Write> queue = new LinkedBlockingQueue<>();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("firn-journal-writer"));
 
-    GroupCommit(Connection connection) {
+    private boolean syncs = true;
+
+GroupCommit(Connection connection) {
         this.connection = connection;
     }
 
     CompletableFuture<Void> submit(Change change) {
-        Write write = new Write(change, new CompletableFuture<>());
+return submit(change, true);
+}
+
+/** A group in which no write must be durable is not synced. The log is one file, so the next sync covers it. */
+CompletableFuture<Void> submit(Change change, boolean durable) {
+Write write = new Write(change, durable, new CompletableFuture<>());
         queue.add(write);
         try {
             thread.execute(this::writeWaiting);
@@ -53,7 +60,8 @@ final class GroupCommit implements AutoCloseable {
             return;
         }
         try {
-            execute("BEGIN IMMEDIATE");
+            syncing(group.stream().anyMatch(Write::durable));
+execute("BEGIN IMMEDIATE");
             for (Write write : group) {
                 applyAlone(write);
             }
@@ -65,7 +73,14 @@ final class GroupCommit implements AutoCloseable {
         }
     }
 
-    private void applyAlone(Write write) throws SQLException {
+    private void syncing(boolean wanted) throws SQLException {
+if (wanted != syncs) {
+execute("PRAGMA synchronous = " + (wanted ? "FULL" : "NORMAL"));
+syncs = wanted;
+}
+}
+
+private void applyAlone(Write write) throws SQLException {
         execute("SAVEPOINT one");
         try {
             write.change().apply(connection);

@@ -1,4 +1,5 @@
 package dev.firn.persistence.journal;
+import java.util.function.LongSupplier;
 import java.util.OptionalLong;
 
 import dev.firn.planner.error.ErrorCode;
@@ -109,7 +110,21 @@ public final class Journal implements AutoCloseable {
         }
     }
 
-    public boolean isEmpty() {
+    /** The clock gives microseconds since the epoch. */
+public RequestLog requests(LongSupplier clock) {
+return new RequestLog(database, clock);
+}
+
+/** Brings an older journal to today's format. Only a node does, so that a backup is read as it is. */
+public void upgrade() {
+try {
+database.upgrade();
+} catch (SQLException e) {
+throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot upgrade the journal. " + database.advice());
+}
+}
+
+public boolean isEmpty() {
         return read(connection -> Database.number(connection, "SELECT 1 FROM events LIMIT 1")) == 0;
     }
 

@@ -209,7 +209,28 @@ final class Postgres implements Database {
     }
 
     @Override
-    public <T> T read(Work<T> work) throws SQLException {
+public void upgrade() throws SQLException {
+try (Connection connection = pool.getConnection()) {
+PostgresSchema.upgrade(connection);
+}
+}
+
+@Override
+public String unsynced() {
+return "set_config('synchronous_commit', 'off', true) IS NOT NULL";
+}
+
+/** On the caller's thread, since such writes gain nothing by sharing a statement. */
+@Override
+public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
+try {
+return CompletableFuture.completedFuture(read(work));
+} catch (SQLException e) {
+return CompletableFuture.failedFuture(e);
+}
+}
+
+@Override public <T> T read(Work<T> work) throws SQLException {
         try (Connection connection = pool.getConnection()) {
             return work.on(connection);
         }

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 
 /** Makes the journal's tables, in the connection's current schema. The table {@code journal_format} holds their version. */
 final class PostgresSchema {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     /** One statement, so that nodes which start together make the tables once, and a paused one holds no lock. */
     private static final String CREATE = """
@@ -23,7 +23,21 @@ final class PostgresSchema {
               END IF;
             END $$""";
 
-    private PostgresSchema() {}
+    private static final String UPGRADE = """
+        DO $$ BEGIN
+          PERFORM pg_advisory_xact_lock(hashtext('firn journal'));
+          IF (SELECT version FROM journal_format) = 1 THEN
+            CREATE TABLE requests (request bytea PRIMARY KEY, expires bigint NOT NULL, outcome bytea NOT NULL);
+            CREATE INDEX ON requests (expires);
+            UPDATE journal_format SET version = 2;
+          END IF;
+        END $$""";
+
+private PostgresSchema() {}
+
+static void upgrade(Connection connection) throws SQLException {
+Database.update(connection, UPGRADE);
+}
 
     static void prepare(Connection connection, String name) throws SQLException {
 

@@ -1,4 +1,5 @@
 package dev.firn.persistence.journal;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.OptionalLong;
 
 import dev.firn.persistence.store.FolderStore;
@@ -83,7 +84,20 @@ final class Sqlite implements Database {
     }
 
     @Override
-    public synchronized <T> T read(Work<T> work) throws SQLException {
+public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
+AtomicReference<T> result = new AtomicReference<>();
+return writer.submit(connection -> result.set(work.on(connection)), false).thenApply(written -> result.get());
+}
+
+@Override public String unsynced() { return "TRUE"; }
+
+@Override public void upgrade() throws SQLException {
+try (Connection connection = SqliteSchema.connect(file)) {
+SqliteSchema.upgrade(connection);
+}
+}
+
+@Override public synchronized <T> T read(Work<T> work) throws SQLException {
         return work.on(reader);
     }
 

@@ -9,7 +9,7 @@ import org.sqlite.SQLiteConfig;
 
 /** Opens the SQLite file, and makes its tables. SQLite's {@code user_version} holds the schema's version. */
 final class SqliteSchema {
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private static final int BUSY_MILLIS = 30_000;
     private static final int LOG_BYTES = 64 << 20;
@@ -36,12 +36,25 @@ final class SqliteSchema {
                 throw Database.newer(file, found, VERSION);
             }
             if (found == 0) {
-                create(statement);
-            }
+                create(statement); upgrade(connection); }
         }
     }
 
-    private static int version(Statement statement) throws SQLException {
+    static void upgrade(Connection connection) throws SQLException {
+try (Statement statement = connection.createStatement()) {
+if (version(statement) < VERSION) {
+statement.execute("BEGIN IMMEDIATE");
+statement.execute("""
+        CREATE TABLE IF NOT EXISTS requests (
+          request BLOB PRIMARY KEY, expires INTEGER NOT NULL, outcome BLOB NOT NULL) WITHOUT ROWID""");
+statement.execute("CREATE INDEX IF NOT EXISTS requests_by_expiry ON requests (expires)");
+statement.execute("PRAGMA user_version = " + VERSION);
+statement.execute("COMMIT");
+}
+}
+}
+
+private static int version(Statement statement) throws SQLException {
         try (ResultSet result = statement.executeQuery("PRAGMA user_version")) {
             return result.next() ? result.getInt(1) : 0;
         }
@@ -57,7 +70,7 @@ final class SqliteSchema {
         statement.execute("""
                 CREATE TABLE IF NOT EXISTS snapshots (
                   actor TEXT PRIMARY KEY, sequence INTEGER NOT NULL, format TEXT NOT NULL, payload BLOB NOT NULL)""");
-        statement.execute("PRAGMA user_version = " + VERSION);
+statement.execute("PRAGMA user_version = 1");
         statement.execute("COMMIT");
     }
 }

@@ -27,8 +27,6 @@ import dev.firn.runtime.session.Context;
 
 /** COPY INTO a location. What it takes from a stream goes through the {@link UnloadOutbox}, and so arrives once. */
 final class CopyIntoLocation {
-private static final Logger LOG = LoggerFactory.getLogger(CopyIntoLocation.class);
-
 private final Context context;
 private final Transfer.CopyIntoLocation copy;
 private final Place place;
@@ -87,7 +85,7 @@ deliver(outbox, unload, base);
 } catch (SqlException e) {
 undelivered = SqlException.causedBy(e, ErrorCode.STORAGE,
 e.getMessage() + " The stream keeps the files that are not written yet, and its next unload writes them.");
-LOG.warn("The unload {} has committed. {}", context.queryId(), undelivered.getMessage());
+writes.transaction().notice("The unload " + context.queryId() + " has committed. " + undelivered.getMessage());
 }
 });
 }

@@ -117,7 +117,7 @@ public final class Deployment implements AutoCloseable {
         Journal journal = openAnyJournal();
         try {
             Identity.pair(journal, store, root);
-            Identity.upgrade(store, root);
+            Identity.upgrade(store, root); journal.upgrade();
             opened = journal;
             return journal;
         } catch (RuntimeException e) {

@@ -36,7 +36,7 @@ public final class JsonCells {
         }
     }
 
-    private static String text(Object value, SqlType type) {
+    public static String text(Object value, SqlType type) {
         return switch (type.kind()) {
             case NUMBER, TEXT, NULL, VARIANT, OBJECT, ARRAY -> Values.render(value, type, Settings.DEFAULT);
             case FLOAT -> ((Double) value).isInfinite() ? ((Double) value > 0 ? "inf" : "-inf") : value.toString();

@@ -1,4 +1,5 @@
 package dev.firn.runtime.server;
+import java.time.Instant;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -226,7 +227,11 @@ final class ClientRoutes {
         if (!body.path("sqlText").isTextual()) {
             throw new SqlException(ErrorCode.BAD_REQUEST, "The request has no sqlText.");
         }
-        Job job = session.submit(requestId(Http.parameter(request, "requestId")), body);
+        Optional<Instant> firstSent = Http.parameter(request, "retryCount")
+.flatMap(retries -> Http.parameter(request, "clientStartTime"))
+.filter(millis -> millis.matches("\\d{13}"))
+.map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)));
+Job job = session.submit(requestId(Http.parameter(request, "requestId")), firstSent, body);
         return job.detached() ? completedFuture(pending(job)) : outcome(session, request, job, job.id());
     }
 

@@ -94,7 +94,7 @@ public final class Server implements AutoCloseable {
         }
         engine.localFiles().confineTo(settings.fileFolders());
         passwords = new PasswordChecks(Internals.logins(firn), settings, clock);
-        sessions = new ClientSessions(engine.deployment().local().resolve("server"), settings.limits(), clock, Internals.logins(firn)::isValid);
+        sessions = new ClientSessions(engine.deployment().local().resolve("server"), settings.limits(), clock, Internals.logins(firn)::isValid, engine.node().requests());
         ClassLoader loader = Server.class.getClassLoader();
         // Without system properties, whose Akka settings are meant for the node.
         Config config = ConfigFactory.parseResources(loader, "firn-http.conf")

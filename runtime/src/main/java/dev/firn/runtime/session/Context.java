@@ -55,7 +55,7 @@ public final class Context {
     private volatile String activity = "Running";
     private @Nullable Statement outermost;
     private long stamp;
-    private int commits;
+    
     private @Nullable Statement admitted;
     private @Nullable Consumption consumption;
 
@@ -304,20 +304,11 @@ public final class Context {
         session.commit(this::commit);
     }
 
-    /** A client's request commits once, however often and to whichever nodes it is sent. */
-    void commit(Transaction transaction) {
-        int ordinal = commits++;
-        try {
-            transaction
-                    .commit(submission.map(sent -> sent.retryKey(ordinal)).orElse(RequestId.NO_KEY))
-                    .ifPresent(this::committedAt);
-        } catch (SqlException e) {
-            if (e.code() != ErrorCode.ALREADY_APPLIED) {
-                throw e;
-            }
-            notice(e.getMessage() + " Nothing more was written; the counts are those of the repetition.");
-        }
-    }
+/** Commits a transaction for this statement. */
+void commit(Transaction transaction) {
+transaction.commit().ifPresent(this::committedAt);
+transaction.notices().forEach(this::notice);
+}
 
     /** Of the statement's commit, or else of its start. */
     public long stamp() {

@@ -48,9 +48,13 @@ public record FunctionArguments(String function, List<@Nullable String> values) 
                 function,
                 least,
                 most,
-                (context, arguments) -> context.takesEffect()
-                        ? Expr.Literal.text(effect.apply(context, arguments))
-                        : Expr.Literal.nullOf(SqlType.TEXT));
+                (context, arguments) -> {
+if (!context.takesEffect()) {
+return Expr.Literal.nullOf(SqlType.TEXT);
+}
+Claims.of(context).beforeEffect();
+return Expr.Literal.text(effect.apply(context, arguments));
+});
     }
 
     public Optional<String> optional(int place) {

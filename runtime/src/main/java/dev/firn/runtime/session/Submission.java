@@ -14,27 +14,19 @@ import org.jspecify.annotations.Nullable;
  * What a server or a task knows of a statement before it runs.
  *
  * @param queryId which the client may already have been told
- * @param fingerprint the same whenever, and on whichever node, the client sends this request; none if it is sent once
  * @param uploads the folder of the files that the client sent for a PUT
  * @param cancelAll stops the work of the same user's session with this id, and says whether there is one
  * @param onStart is given the statement as it starts, to watch and to cancel
  */
 public record Submission(
         String queryId,
-        @Nullable Supplier<String> fingerprint,
+        Claim claim,
         @Nullable Path uploads,
         LongPredicate cancelAll,
         Consumer<Context> onStart) {
     public static Submission under(String queryId) {
-        return new Submission(queryId, null, null, session -> false, started -> {});
+        return new Submission(queryId, Claim.NONE, null, session -> false, started -> {});
     }
 
-    /** The key of the statement's first, second or later commit. */
-    long retryKey(int ordinal) {
-        return fingerprint == null
-                ? RequestId.NO_KEY
-                : Hashing.sha256()
-                        .hashString(fingerprint.get() + "/" + ordinal, UTF_8)
-                        .asLong();
-    }
+
 }

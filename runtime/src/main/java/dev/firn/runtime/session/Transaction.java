@@ -41,7 +41,7 @@ public final class Transaction implements AutoCloseable {
 
     private final Map<String, StreamReads.Window> windows = new HashMap<>();
     private final Map<String, StreamOffset> offsets = new HashMap<>();
-    private final Set<String> unloaded = new HashSet<>(); private final List<Runnable> discards = new ArrayList<>(); private final long startedAt;
+    private final Set<String> unloaded = new HashSet<>(); private final List<Runnable> discards = new ArrayList<>(); private final List<String> notices = new ArrayList<>(); private final long startedAt;
 
     private final @Nullable Transaction callers;
     private final List<Runnable> afterCommit = new ArrayList<>();
@@ -130,25 +130,34 @@ leases.put(table.id(), engine.node().tables().lock(table.id(), held, patience, c
         return edits == null ? committed : edits.over(committed);
     }
 
-    /** The commit stamp, unless there was nothing to commit. */
-    OptionalLong commit() {
-        return commit(RequestId.NO_KEY);
-    }
+    boolean isEmpty() {
+return offsets.isEmpty() && pending.values().stream().allMatch(PendingEdits::isEmpty);
+}
 
-    OptionalLong commit(long retryKey) {
-        OptionalLong stamp = write(retryKey);
+/** The commit stamp, unless there was nothing to commit. */
+    OptionalLong commit() {
+        
+        OptionalLong stamp = write();
         afterCommit.forEach(Runnable::run);
         afterCommit.clear();
         return stamp;
     }
 
-    void afterCommit(Runnable action) {
+    /** Tells whoever commits of something that came of it. */
+public void notice(String notice) {
+notices.add(notice);
+}
+
+List<String> notices() {
+return notices;
+}
+
+void afterCommit(Runnable action) {
         afterCommit.add(action);
     }
 
-    private OptionalLong write(long retryKey) {
-        pending.values().removeIf(PendingEdits::isEmpty);
-        if (pending.isEmpty() && offsets.isEmpty()) {
+    private OptionalLong write() {
+        pending.values().removeIf(PendingEdits::isEmpty); if (isEmpty()) {
             return OptionalLong.empty();
         }
         Catalog catalog = engine.node().catalogs().known();
@@ -165,7 +174,7 @@ offsets.forEach((stream, offset) -> changes.put(
         offsets.clear();
         // From here on the files may be the table's. If they are not, its sweep finds them.
 pending.clear(); discards.clear();
-        return OptionalLong.of(engine.node().tables().commit(changes, retryKey));
+        return OptionalLong.of(engine.node().tables().commit(changes));
     }
 
     /** Discards whatever was not committed. */

@@ -35,7 +35,7 @@ public final class Writes {
         try (Transaction own = new Transaction(context.engine())) {
             T result = Consumption.during(context, own, () -> statement.apply(new Writes(context, own)));
             context.cancellation().check();
-            context.commit(own);
+            Claims.of(context).beforeCommit(); context.commit(own);
             return result;
         }
     }

@@ -1,4 +1,5 @@
 package dev.firn.runtime.server.session;
+import dev.firn.persistence.journal.RequestLog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -49,7 +50,7 @@ public final class ClientSession {
         this.jobs = new RememberedJobs(all.results);
         this.tokens = new Tokens(id());
         this.uploaded = new Uploaded(all.folder.resolve("uploads-" + id()));
-        this.runner = new Runner(connection, application, all.results, uploaded, other -> all.cancelAll(this, other));
+        this.runner = new Runner(connection, application, all.results, uploaded, other -> all.cancelAll(this, other), all.requests);
         this.heard = all.clock.instant();
     }
 
@@ -97,8 +98,11 @@ public final class ClientSession {
         heard = all.clock.instant();
     }
 
-    /** Starts or queues a request. One that was sent before gives its first job again, and does not run twice. */
-    public synchronized Job submit(String requestId, JsonNode request) {
+    /** Starts or queues a request. One that was sent before gives its first job again, and does not run twice.
+ *
+ * @param firstSent when the client says that it first sent this, as drivers do in a retry
+ */
+public synchronized Job submit(String requestId, Optional<Instant> firstSent, JsonNode request) {
         Optional<Job> known = jobs.byRequestId(requestId);
         if (known.isPresent()) {
             return known.get();
@@ -106,7 +110,8 @@ public final class ClientSession {
             throw ClientSessions.gone();
         }
         all.admit(running != null, inTransaction);
-        Job job = remember(requestId, request.path("asyncExec").asBoolean());
+        boolean outdated = firstSent.filter(sent -> sent.plus(RequestLog.MEMORY).isBefore(all.clock.instant())).isPresent();
+Job job = remember(new Job(requestId, request.path("asyncExec").asBoolean(), outdated));
         if (running == null) {
             start(new Waiting(job, request));
         } else {
@@ -115,8 +120,7 @@ public final class ClientSession {
         return job;
     }
 
-    private Job remember(String requestId, boolean detached) {
-        Job job = new Job(requestId, detached);
+    private Job remember(Job job) {
         jobs.add(job);
         return job;
     }
@@ -162,7 +166,7 @@ public final class ClientSession {
 
     /** A cancellation can overtake its request, which then fails on arrival. */
     public synchronized void cancelRequest(String requestId) {
-        jobs.byRequestId(requestId).ifPresentOrElse(this::cancel, () -> endUnstarted(remember(requestId, false)));
+        jobs.byRequestId(requestId).ifPresentOrElse(this::cancel, () -> endUnstarted(remember(new Job(requestId, false, false))));
     }
 
     public synchronized void cancel(Job job) {

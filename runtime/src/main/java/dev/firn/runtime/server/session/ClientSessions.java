@@ -1,4 +1,5 @@
 package dev.firn.runtime.server.session;
+import dev.firn.persistence.journal.RequestLog;
 import dev.firn.runtime.session.Identity;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -35,7 +36,7 @@ public final class ClientSessions implements AutoCloseable {
     final Path folder;
     final Limits limits;
     final InstantSource clock;
-    final HeldResults results;
+    final HeldResults results; final RequestLog requests;
 
     /** A thread for each session that has work: with fewer, those waiting for a lease could shut out its holder. */
     final ExecutorService workers = Executors.newCachedThreadPool(work -> {
@@ -54,7 +55,7 @@ public final class ClientSessions implements AutoCloseable {
      *
      * @param loggedIn whether a login still stands
      */
-    public ClientSessions(Path folder, Limits limits, InstantSource clock, Predicate<Identity> loggedIn) throws IOException {
+    public ClientSessions(Path folder, Limits limits, InstantSource clock, Predicate<Identity> loggedIn, RequestLog requests) throws IOException { this.requests = requests;
         this.loggedIn = loggedIn;
         Scratch.delete(folder);
         this.folder = Files.createDirectories(folder);

@@ -30,14 +30,14 @@ public final class Job {
 
     private final String id = UUID.randomUUID().toString();
     private final String requestId;
-    private final boolean detached;
+    private final boolean detached; private final boolean outdated;
     private final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
     private final List<String> resultIds = new CopyOnWriteArrayList<>(List.of(id));
     private volatile @Nullable Context running;
     private volatile boolean started;
     private volatile boolean cancelled;
 
-    Job(String requestId, boolean detached) {
+    Job(String requestId, boolean detached, boolean outdated) { this.outdated = outdated;
         this.requestId = requestId;
         this.detached = detached;
     }
@@ -55,7 +55,12 @@ public final class Job {
         return detached;
     }
 
-    public Status status() {
+    /** Whether the client first sent it so long ago that a run of it could have been forgotten. */
+boolean outdated() {
+return outdated;
+}
+
+public Status status() {
         if (!outcome.isDone()) {
             return started ? Status.RUNNING : Status.QUEUED;
         }

@@ -1,4 +1,6 @@
 package dev.firn.runtime.server.session;
+import dev.firn.persistence.journal.RequestLog;
+import dev.firn.planner.plan.Lists;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -46,13 +48,13 @@ final class Runner {
     private final String application;
     private final HeldResults results;
     private final Uploaded uploaded;
-    private final LongPredicate cancelAll;
+    private final LongPredicate cancelAll; private final RequestLog requests;
 
-    Runner(Connection connection, String application, HeldResults results, Uploaded uploaded, LongPredicate cancelAll) {
+    Runner(Connection connection, String application, HeldResults results, Uploaded uploaded, LongPredicate cancelAll, RequestLog requests) {
         this.cancelAll = cancelAll;
         this.connection = connection;
         this.session = Internals.session(connection);
-        this.application = application;
+        this.requests = requests; this.application = application;
         this.results = results;
         this.uploaded = uploaded;
     }
@@ -63,8 +65,7 @@ final class Runner {
         try {
             job.checkCancelled();
             ClientParameters.apply(request.path("parameters"), session.parameters(), restore::push);
-            statements(job, request);
-            return Optional.empty();
+            once(job, request); return Optional.empty();
         } catch (RuntimeException | Error e) {
             problem = Protocol.problem(e);
         } finally {
@@ -74,7 +75,38 @@ final class Runner {
         return Optional.of(new Job.Failure(problem, connection.inTransaction()));
     }
 
-    private void statements(Job job, JsonNode request) {
+    /** Runs the request, or else answers as its first run did. */
+private void once(Job job, JsonNode request) {
+RequestClaim claim = new RequestClaim(session, requests, job, request);
+boolean wasInTransaction = connection.inTransaction();
+try {
+statements(job, claim, request);
+claim.succeeded();
+} catch (RuntimeException | Error e) {
+Problem problem = Protocol.problem(e);
+FirstOutcome first = claim.failed(problem).orElseThrow(() -> new SqlException(problem));
+if (!wasInTransaction) {
+session.rollback();
+}
+repeat(job, first);
+}
+}
+
+private void repeat(Job job, FirstOutcome first) {
+List<FirstOutcome.Kept> kept = first.results();
+if (kept == null) {
+throw new SqlException(first.refusal());
+}
+List<String> notices = List.of("This request had already been applied, as query " + first.queryId() + ". This is that answer: nothing ran again.");
+List<String> ids = Lists.map(kept, result -> kept.size() == 1 ? job.id() : job.addPart());
+Lists.pair(ids, kept).forEach((id, result) -> results.keep(
+id, data(id, result.type(), notices), ResultFormat.JSON, result.fields(), result.rows().iterator(), () -> {}));
+if (kept.size() > 1) {
+keepSeveral(job, ids, Lists.map(kept, FirstOutcome.Kept::type), notices);
+}
+}
+
+private void statements(Job job, RequestClaim claim, JsonNode request) {
         String sql = request.path("sqlText").asText();
         List<SqlText> pieces = StatementSplitter.split(sql);
         int expected = Integer.parseInt(session.parameters().get(Parameter.MULTI_STATEMENT_COUNT));
@@ -86,24 +118,24 @@ final class Runner {
                     "Actual statement count " + pieces.size() + " did not match the desired statement count " + expected
                             + ". Send one at a time, or set MULTI_STATEMENT_COUNT to their number, or to 0 for any.");
         } else if (pieces.size() == 1) {
-            statement(job, job.id(), 0, sql, request);
+            statement(job, claim, job.id(), sql, request);
         } else if (!request.path("bindings").isEmpty()) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
                     "Bound values are not supported with several statements. Send one at a time.");
         } else {
-            several(job, pieces, request);
+            several(job, claim, pieces, request);
         }
     }
 
-    private void several(Job job, List<SqlText> pieces, JsonNode request) {
-        StringJoiner ids = new StringJoiner(",");
-        StringJoiner types = new StringJoiner(",");
-        for (int i = 0; i < pieces.size(); i++) {
-            String id = job.addPart();
-            try {
-                types.add(Integer.toString(statement(job, id, i, pieces.get(i).sql(), request)));
-            } catch (FirnException e) {
+    private void several(Job job, RequestClaim claim, List<SqlText> pieces, JsonNode request) {
+List<String> ids = new ArrayList<>();
+List<Integer> types = new ArrayList<>();
+for (int i = 0; i < pieces.size(); i++) {
+String id = job.addPart();
+try {
+types.add(statement(job, claim, id, pieces.get(i).sql(), request));
+} catch (FirnException e) {
                 SqlException cause = Internals.cause(e);
                 throw SqlException.causedBy(
                         e,
@@ -113,18 +145,22 @@ final class Runner {
             }
             ids.add(id);
         }
-        Rows done = Rows.builder("multiple+statement+execution")
+        keepSeveral(job, ids, types, List.of());
+}
+
+private void keepSeveral(Job job, List<String> ids, List<Integer> types, List<String> notices) {
+Rows done = Rows.builder("multiple+statement+execution")
                 .add("Multiple statements executed successfully.")
                 .build();
-        ObjectNode data = data(job.id(), StatementTypes.SEVERAL, List.of())
-                .put("resultIds", ids.toString())
-                .put("resultTypes", types.toString());
+        ObjectNode data = data(job.id(), StatementTypes.SEVERAL, notices)
+                .put("resultIds", String.join(",", ids))
+                .put("resultTypes", String.join(",", Lists.map(types, String::valueOf)));
         results.keep(
                 job.id(), data, ResultFormat.JSON, done.columns(), done.values().iterator(), () -> {});
     }
 
     /** Gives the statement's type. */
-    private int statement(Job job, String id, int place, String sql, JsonNode request) {
+    private int statement(Job job, RequestClaim claim, String id, String sql, JsonNode request) {
         BoundValues values = BoundValues.read(request.path("bindings"));
         if (application.startsWith("Python")) {
             values = UntypedTimes.restore(
@@ -133,8 +169,7 @@ final class Runner {
                     session.parameters().settings().zone());
         }
         session.expect(new Submission(
-                id,
-                fingerprint(job, place, sql, request),
+                id, claim,
                 uploaded.of(job.requestId()).orElse(null),
                 cancelAll,
                 job::watch));
@@ -150,6 +185,10 @@ final class Runner {
             List<Field> columns = RowTypes.fields(result.columns());
             int type = StatementTypes.of(job.statement(), columns);
             boolean query = type == StatementTypes.SELECT;
+// Of several statements, a later one may yet claim the request.
+if (claim.isTaken() || !id.equals(job.id())) {
+claim.keep(type, result);
+}
             Iterable<List<@Nullable Object>> rows =
                     Iterables.transform(result.rows(), row -> values(row, columns.size()));
             results.keep(
@@ -166,11 +205,7 @@ final class Runner {
         }
     }
 
-    /** More than the request's id, so that a careless client that uses one twice does not lose a write. */
-    private Supplier<String> fingerprint(Job job, int place, String sql, JsonNode request) {
-        String sender = session.identity().user() + "/" + job.requestId() + "/" + place;
-        return () -> sender + "/" + request.path("bindings") + sql;
-    }
+
 
     private int describe(Job job, String id, Description description) {
         List<Field> columns = RowTypes.fields(description.columns());
