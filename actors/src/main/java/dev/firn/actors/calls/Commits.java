@@ -1,4 +1,5 @@
 package dev.firn.actors.calls;
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.firn.actors.account.AccountReplica;
 import dev.firn.actors.entity.Services;
 
@@ -76,9 +77,20 @@ this.account = services.account();
 private long write(String table, RequestId id, TableChange change) {
 long after = clock.latest();
 long catalog = account.cached().catalog().version();
-return Await.answer(post.<Number64>ask(
-Address.table(table), replyTo -> new TableMessage.Write(id, change, after, catalog, replyTo)))
-.value();
+AtomicInteger copies = new AtomicInteger();
+try {
+return Await.answer(post.<Number64>ask(Address.table(table), replyTo -> {
+copies.incrementAndGet();
+return new TableMessage.Write(id, change, after, catalog, replyTo);
+})).value();
+} catch (SqlException e) {
+if (e.code() != ErrorCode.NOT_FOUND || copies.get() == 1) {
+throw e;
+}
+// An earlier copy may have been applied, and its answer lost.
+throw SqlException.causedBy(e, ErrorCode.NOT_FOUND,
+"The table was dropped or replaced while the write committed. If you UNDROP it, look whether the write is there before you run it again.");
+}
 }
 
     private long transact(NavigableMap<String, List<TableChange>> parts, Map<String, RequestId> requests) {

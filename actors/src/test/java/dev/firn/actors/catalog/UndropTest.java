@@ -1,4 +1,6 @@
 package dev.firn.actors.catalog;
+import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.actors.messaging.Address;
 import dev.firn.planner.time.Ticks;
 import dev.firn.actors.protocol.TableMessage;
@@ -72,5 +74,18 @@ drop(rig.add(FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(
 assertThat(rig.catalogs().current().dropped())
 .hasSize(12)
 .allMatch(dropped -> dropped.until() - dropped.at() == 86_400 * Ticks.SECOND);
+}
+
+
+@Test
+void aWriteThatWasResentAcrossADropSaysThatItMayBeThere() {
+String table = rig.add(FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+rig.network = (to, message) -> message instanceof TableMessage.Write ? 0 : 1;
+CompletableFuture<Long> write = rig.async(() -> rig.insert(table));
+Rig.eventually().until(() -> rig.sent(Address.table(table), TableMessage.Write.class).size() > 1);
+drop(table);
+rig.network = (to, message) -> 1;
+
+assertThatThrownBy(write::join).hasMessageContaining("look whether the write is there");
 }
 }
