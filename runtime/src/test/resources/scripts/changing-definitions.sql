@@ -8,9 +8,6 @@ CREATE DYNAMIC TABLE seating TARGET_LAG = DOWNSTREAM AS SELECT SUM(seats) AS sea
 ALTER TABLE lifts ADD COLUMN open BOOLEAN DEFAULT TRUE;
 ALTER TABLE lifts ALTER COLUMN name SET DATA TYPE VARCHAR(10);
 INSERT INTO lifts VALUES ('gondola', 8, FALSE);
-SELECT * FROM second_mirror;
-= chair | 4 | NULL
-= tow | 1 | NULL
 ALTER DYNAMIC TABLE second_mirror, seating REFRESH;
 SELECT * FROM second_mirror;
 = chair | 4 | true
@@ -30,11 +27,12 @@ ALTER DYNAMIC TABLE mirror REFRESH;
 SELECT COUNT(*) FROM mirror;
 = 3
 
--- OR ALTER keeps the table, its rows until the next refresh, and its consumers' place.
+-- OR ALTER keeps the table and its consumers' place, and starts a refresh.
 CREATE OR ALTER DYNAMIC TABLE mirror TARGET_LAG = DOWNSTREAM AS SELECT open, seats * 10 AS tens, seats FROM lifts;
 ~ successfully altered
-SELECT * FROM mirror WHERE seats = 4;
-= NULL | NULL | 4
+SELECT * FROM mirror;
+...
+= yes | 20 | 2
 ALTER DYNAMIC TABLE seating REFRESH;
 SELECT * FROM mirror, seating;
 = yes | 20 | 2 | 2

@@ -15,7 +15,7 @@ SELECT * FROM fleet;
 = auk | NULL
 = guillemot | NO
 SELECT DISTINCT refresh_action FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY())
-WHERE name IN ('MANNED', 'FLEET') AND refresh_trigger = 'MANUAL';
+WHERE name IN ('MANNED', 'FLEET') AND refresh_trigger <> 'CREATION' AND refresh_action <> 'NO_DATA';
 = INCREMENTAL
 
 -- Values that were there before the table read their column need one.

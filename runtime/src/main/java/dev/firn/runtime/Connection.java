@@ -1,4 +1,5 @@
 package dev.firn.runtime;
+import dev.firn.planner.error.SqlException;
 
 import akka.NotUsed;
 import akka.actor.typed.ActorRef;
@@ -167,7 +168,13 @@ public final class Connection implements AutoCloseable {
     private Result result(String sql, Function<Context, Rows> statement) {
         return during(sql, context -> {
             long start = System.nanoTime();
-            Rows rows = statement.apply(context);
+            Rows rows;
+            try {
+                rows = statement.apply(context);
+            } catch (SqlException e) {
+                // Only here is it certain who reads the error: not the history, nor the caller of a procedure.
+                throw e.problem().row() == null ? e : new SqlException(context.view().shown(e.problem()), e);
+            }
             return new Result(
                     context.queryId(),
                     rows,

@@ -74,9 +74,9 @@ final class Monitored {
         };
     }
 
-    static @Nullable String message(RefreshRecord refresh) {
+    static @Nullable String message(Arguments arguments, RefreshRecord refresh) {
         if (refresh.problem() != null) {
-            return refresh.problem().text();
+            return arguments.context().view().shown(refresh.problem()).text();
         }
         return refresh.state() == RefreshRecord.State.SUCCEEDED ? null : refresh.reason();
     }
@@ -102,6 +102,6 @@ final class Monitored {
         return subject
                 + (suspension.problem() == null
                         ? " was suspended by a user."
-                        : " failed five times in a row: " + suspension.problem().text());
+                        : " failed five times in a row, and tries again once the cause may have gone: " + arguments.context().view().shown(suspension.problem()).text());
     }
 }

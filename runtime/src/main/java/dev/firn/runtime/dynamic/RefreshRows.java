@@ -108,7 +108,7 @@ final class RefreshRows {
                 table.database(),
                 refresh.state(),
                 Monitored.code(refresh),
-                Monitored.message(refresh),
+                Monitored.message(arguments, refresh),
                 refresh.queryId(),
                 refresh.dataTimestamp(),
                 refresh.startedAt(),

@@ -100,7 +100,7 @@ final class TableStates {
                 status.dataTimestamp(),
                 last.map(RefreshRecord::state).orElse(null),
                 last.map(Monitored::code).orElse(null),
-                last.map(Monitored::message).orElse(null),
+                last.map(refresh -> Monitored.message(arguments, refresh)).orElse(null),
                 Optional.ofNullable(status.executing())
                         .map(RefreshRecord::queryId)
                         .orElse(null),

@@ -1,4 +1,6 @@
 package dev.firn.runtime.session;
+import dev.firn.runtime.worker.Redefinitions;
+import dev.firn.planner.error.Problem;
 import java.util.concurrent.atomic.AtomicReference;
 import dev.firn.planner.consent.Handover;
 import java.util.function.Predicate;
@@ -71,6 +73,13 @@ public final class CatalogView {
         return lasting().viewer().orElseThrow().role();
     }
 
+    /** A problem as the role may see it. */
+    public Problem shown(Problem problem) {
+        return problem.shownTo(table -> lasting().byId(table)
+                .filter(object -> lasting().rights().allows(Privilege.SELECT, object))
+                .isPresent());
+    }
+
     /** Lets this statement alone see an object that is not published yet. */
     public void reveal(CatalogObject object) {
         revealed.add(object);
@@ -117,7 +126,7 @@ public final class CatalogView {
                 Handover handover = new Handover(catalog.unguardedIn(account), heir);
                 Catalog followed = FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, handover::passed));
                 unapproved.set(newlyUnapproved(catalog, followed));
-                return followed;
+                return Redefinitions.stamp(catalog, followed, node.now());
             });
             lasting = null;
             announce(unapproved.get());

@@ -142,6 +142,7 @@ public final class Execution {
                 tables.keySet().stream().map(this::object).distinct().toList();
         pull(objects);
         try (Snapshot snapshot = context.node().tables().read(objects)) {
+            Lists.filter(objects, snapshot::predates).forEach(table -> OutdatedRows.notice(context, table));
             Map<Source.Table, Version> versions = new HashMap<>();
             tables.forEach((source, instant) -> versions.put(source, version(snapshot, source.id(), instant)));
             rows += changes.supply(snapshot, versions);

@@ -28,7 +28,7 @@ import java.util.TreeMap;
 /**
  * Keeps the columns of views and dynamic tables in step with what they read, as under {@code SELECT *}. A column keeps
  * its id, and so its stored values, for as long as its name stays and one of its types holds the other; it has the wider. A new
- * one is NULL until the next refresh.
+ * one is NULL until the refresh that {@link Redefinitions} calls for.
  */
 public final class FollowingColumns {
 

@@ -92,7 +92,8 @@ class RebindingTest {
                         """)).isEmpty();
         assertThat(after("CREATE OR REPLACE TABLE boats (id INT)")).containsExactly("VIEWED");
         assertThat(after("CREATE OR REPLACE VIEW afloat AS SELECT id FROM nets")).containsExactly("VIEWED");
-        assertThat(after("CREATE OR REPLACE FUNCTION twice(n INT) RETURNS INT AS 'n + n'")).containsExactly("DOUBLED");
+        assertThat(after("CREATE OR REPLACE FUNCTION twice(n INT) RETURNS INT AS 'n + n'"))
+.containsExactlyInAnyOrder("DOUBLED", "SECOND");
         assertThat(after("ALTER DYNAMIC TABLE doubled SET SCHEDULER = DISABLE"))
                 .containsExactlyInAnyOrder("DOUBLED", "SECOND");
 
