@@ -1,4 +1,5 @@
 package dev.firn.runtime.load;
+import dev.firn.persistence.thread.CancellableInput;
 import dev.firn.persistence.stage.format.FileFormat;
 import dev.firn.runtime.session.Rows;
 import dev.firn.planner.error.SqlException;
@@ -135,7 +136,7 @@ write((taken ? base.plus("_" + unload.queryId()) : base).plus(file.suffix()), pa
 }
 
 private static void write(StageLocation target, Path file) {
-target.write(out -> Files.copy(file, out));
+target.write(out -> CancellableInput.copy(file, out));
 }
 
 private UnloadOutbox outbox(String stream) {

@@ -329,7 +329,7 @@ Job job = session.submit(requestId(Http.parameter(request, "requestId")), firstS
                     .withEntity(HttpEntities.create(
                             ContentTypes.APPLICATION_OCTET_STREAM,
                             chunk.bytes(),
-                            FileIO.fromPath(chunk.file(), 64 << 10)
+                            chunk.content()
                                     .mapMaterializedValue(read -> read.thenRun(() -> result.fetched(index))))));
         } catch (SqlException e) {
             return completedFuture(Http.failure(e)

@@ -1,4 +1,6 @@
 package dev.firn.runtime.cluster;
+import dev.firn.runtime.LocalCluster;
+import dev.firn.runtime.internal.Internals;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import dev.firn.actors.protocol.Message;
@@ -18,14 +20,18 @@ class LongConditionTest {
 
     @Test
     void aFrozenWhereMayBeLongerThanAMessage(@TempDir Path data) {
-        try (Firn firn = Firn.open(data);
-                Connection sql = firn.connect()) {
+        try (Firn firn = LocalCluster.open(data);
+                Firn peer = Internals.open(Internals.engine(firn)::startPeer);
+                Connection sql = firn.connect();
+                Connection other = peer.connect()) {
             sql.execute("CREATE TABLE t AS SELECT * FROM VALUES (1, 'old'), (5, 'old') AS v (n, label)");
             sql.execute("CREATE DYNAMIC TABLE d TARGET_LAG = DOWNSTREAM FROZEN WHERE (" + condition(3)
                     + ") AS SELECT n, label FROM t");
             sql.executeScript("""
-                    UPDATE t SET label = 'new'; ALTER DYNAMIC TABLE d REFRESH; UPDATE d SET label = 'own' WHERE n = 1;
+                    UPDATE t SET label = 'new'; ALTER DYNAMIC TABLE d REFRESH; UPDATE d SET label = 'o' WHERE n = 1;
                     INSERT INTO t VALUES (6, 'new'); ALTER DYNAMIC TABLE d REFRESH""");
+            // One of the two changes goes to another node.
+            other.execute("UPDATE d SET label = label || '!' WHERE n = 1");
         }
         try (Firn firn = Firn.open(data);
                 Connection sql = firn.connect()) {
@@ -33,7 +39,7 @@ class LongConditionTest {
             sql.execute("ALTER DYNAMIC TABLE d SET FROZEN WHERE (" + condition(4) + ")");
             sql.execute("ALTER DYNAMIC TABLE d REFRESH");
             assertThat(sql.execute("SELECT label FROM d ORDER BY n").text())
-                    .containsExactly(List.of("own"), List.of("new"), List.of("new"));
+                    .containsExactly(List.of("o!"), List.of("new"), List.of("new"));
         }
     }
 }

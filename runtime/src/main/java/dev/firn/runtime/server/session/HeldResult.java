@@ -1,4 +1,8 @@
 package dev.firn.runtime.server.session;
+import java.util.concurrent.CompletionStage;
+import akka.util.ByteString;
+import akka.stream.javadsl.Source;
+import akka.stream.javadsl.FileIO;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,8 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A result in the form in which it is sent: the data of its reply, usually in memory, and any further rows in files. */
 public final class HeldResult {
-    /** A file of rows. */
-    public record Chunk(Path file, int rows, long bytes) {}
+    /** Rows in a file, or in memory if the file could not be written. */
+    public record Chunk(Path file, int rows, long bytes, @Nullable ByteString unwritten) {
+        /** Its value completes when all has been read. */
+        public Source<ByteString, CompletionStage<?>> content() {
+            return unwritten == null
+                    ? FileIO.fromPath(file, 64 << 10).mapMaterializedValue(read -> read)
+                    : Source.single(unwritten).watchTermination((unused, read) -> read);
+        }
+    }
 
     final int size;
     final List<Chunk> chunks;

@@ -1,4 +1,5 @@
 package dev.firn.runtime.server.session;
+import akka.util.ByteString;
 import java.util.function.Predicate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -41,6 +42,9 @@ final class HeldResults {
     /** Of replies. Beyond it, the oldest are dropped if they were delivered, and otherwise go to disk. */
     private static final long MAX_IN_MEMORY = 32 << 20;
 
+    /** Of chunks that stay in memory because the disk is full. */
+    private static final long MAX_UNWRITTEN = Runtime.getRuntime().maxMemory() / 8;
+
     /** One so small may report a write that has committed, so it is never refused. */
     private static final int SMALL_REPLY = 8 << 10;
 
@@ -51,6 +55,7 @@ final class HeldResults {
     private final Map<String, HeldResult> inMemory = new LinkedHashMap<>();
     private long bytes;
     private long inMemoryBytes;
+    private long unwrittenBytes;
 
     HeldResults(Path folder, Limits limits, InstantSource clock) {
         this.folder = folder;
@@ -75,22 +80,44 @@ final class HeldResults {
                 checkCancelled.run();
                 List<List<@Nullable Object>> next = take(rows, CHUNK_WEIGHT);
                 byte[] encoded = format.encode(columns, next);
-                reserve(encoded.length);
-                Path file = folder.resolve(queryId + "-" + chunks.size());
-                chunks.add(new Chunk(file, next.size(), encoded.length));
-                Files.write(file, encoded);
+                chunks.add(store(folder.resolve(queryId + "-" + chunks.size()), next.size(), encoded));
                 total += next.size();
             }
             data.put("total", total).put("returned", total).set("rowtype", RowTypes.write(columns));
             add(queryId, new HeldResult(data.toString(), chunks, clock.instant()));
-        } catch (IOException e) {
-            free(chunks);
-            throw SqlException.causedBy(
-                    e, ErrorCode.STORAGE, "The server could not write the result to its disk. Select fewer rows.");
         } catch (RuntimeException | Error e) {
             free(chunks);
             throw e;
         }
+    }
+
+    private Chunk store(Path file, int rows, byte[] encoded) {
+        reserve(encoded.length);
+        try {
+            Files.write(file, encoded);
+            return new Chunk(file, rows, encoded.length, null);
+        } catch (IOException diskFull) {
+            Scratch.delete(file);
+            return keepUnwritten(new Chunk(file, rows, encoded.length, ByteString.fromArrayUnsafe(encoded)), diskFull);
+        }
+    }
+
+    private synchronized Chunk keepUnwritten(Chunk chunk, IOException cause) {
+        if (!hasHeapFor(chunk.bytes())) {
+            bytes -= chunk.bytes();
+            throw SqlException.causedBy(
+                    cause, ErrorCode.STORAGE, "The server could not write the result to its disk. Select fewer rows.");
+        }
+        unwrittenBytes += chunk.bytes();
+        return chunk;
+    }
+
+    /** For what should be on disk. It drops the results that were delivered, if that makes the room. */
+    private boolean hasHeapFor(long more) {
+        if (unwrittenBytes + more > MAX_UNWRITTEN) {
+            Lists.filter(held.entrySet(), entry -> entry.getValue().delivered()).forEach(entry -> drop(entry.getKey()));
+        }
+        return unwrittenBytes + more <= MAX_UNWRITTEN;
     }
 
     private static List<List<@Nullable Object>> take(Iterator<List<@Nullable Object>> rows, long weight) {
@@ -203,6 +230,7 @@ final class HeldResults {
     private synchronized void free(List<Chunk> chunks) {
         for (Chunk chunk : chunks) {
             bytes -= chunk.bytes();
+            unwrittenBytes -= chunk.unwritten() == null ? 0 : chunk.bytes();
             Scratch.delete(chunk.file());
         }
     }
