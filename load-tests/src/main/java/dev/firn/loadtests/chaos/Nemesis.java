@@ -80,13 +80,17 @@ final class Nemesis {
             case LATE_COMMIT -> trap(relay -> relay.deliverLate(COMMIT, Duration.ofMillis(millis)));
             case STORE_ERRORS -> order(List.of(victim), Saboteur.Order.STORE_ERRORS, 30, millis);
             case FULL_DISK -> order(testbed.members, Saboteur.Order.FULL_DISK, 0, millis);
-            case CLOCK_SKEW ->
-                order(List.of(victim), Saboteur.Order.SKEW, (millis % 3 == 0 ? -1500 : 1500) * millis, 2 * millis);
+            case CLOCK_SKEW -> order(List.of(victim), Saboteur.Order.SKEW, skew(millis), 2 * millis);
             case DELETED_INBOXES, TORN_INBOXES ->
                 Waiting.until(TAKING_HOLD, () -> harmInboxes(fault == Fault.TORN_INBOXES));
         };
         log.count(tookHold ? INJECTED : "Faults that found nothing to harm", fault.toString());
         log.add(fault + " is over");
+    }
+
+    /** In microseconds. Mostly seconds, which a node follows, and at times hours, which it must not. */
+    private static long skew(long millis) {
+        return (millis % 3 == 0 ? -1500 : 1500) * millis * (millis % 4 == 0 ? 3600 : 1);
     }
 
     private List<Map<String, @Nullable String>> nodes() {
