@@ -120,20 +120,28 @@ class ClusterNodeTest {
             await().atMost(PATIENCE).until(() -> !first.isMember(name) && first.leads());
 
             int port = first.address().port();
+            try (SSLSocket own = connect(port, ClusterKey.in(folder))) {
+                own.startHandshake();
+                assertThat(own.getSession().getLocalCertificates()).isEqualTo(own.getSession().getPeerCertificates());
+            }
             assertThat(isTurnedAway(port, ClusterKey.in(elsewhere))).isTrue();
             assertThat(isTurnedAway(port, null)).isTrue();
         }
     }
 
-    /** The server must pass as the folder's own, and then hang up without an answer. */
-    private boolean isTurnedAway(int port, @Nullable Tls identity) throws IOException, GeneralSecurityException {
+    /** As a client that trusts the folder's key. */
+    private SSLSocket connect(int port, @Nullable Tls identity) throws IOException, GeneralSecurityException {
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(load(ClusterKey.in(folder)));
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(identity == null ? null : load(identity), identity == null ? null : identity.password().toCharArray());
         SSLContext context = SSLContext.getInstance("TLSv1.3");
         context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-        try (SSLSocket socket = (SSLSocket) context.getSocketFactory().createSocket(LOOPBACK, port)) {
+        return (SSLSocket) context.getSocketFactory().createSocket(LOOPBACK, port);
+    }
+
+    private boolean isTurnedAway(int port, @Nullable Tls identity) throws IOException, GeneralSecurityException {
+        try (SSLSocket socket = connect(port, identity)) {
             socket.setSoTimeout(30_000);
             try {
                 socket.startHandshake();
@@ -171,10 +179,11 @@ class ClusterNodeTest {
                     akka.management.cluster.bootstrap.contact-point-discovery { stable-margin = 100ms, interval = 200ms }
                     """.formatted(nameServer.getLocalPort()));
             int probePort = freePort();
+            // In capitals, because Akka's resolver answers for "localhost" without a query.
             ClusterSettings settings = ClusterSettings.read(ConfigFactory.parseString("""
                     firn.cluster {
                       profile = production, host = "127.0.0.1", port = %d
-                      discovery { method = dns, service = localhost, nodes = 1, port = %d }
+                      discovery { method = dns, service = LOCALHOST, nodes = 1, port = %d }
                     }""".formatted(freePort(), probePort)))
                     .withKeyIn(folder);
 
