@@ -42,8 +42,8 @@ final class Sqlite implements Database {
             throw SqlException.causedBy(
                     e,
                     ErrorCode.STORAGE,
-                    "Cannot open the journal " + file + ". Check that it is a Firn journal, and that its folder can be"
-                            + " written.");
+                    "Cannot open the journal " + file + ". Check that it is a Firn journal, that its folder can be"
+                            + " written, and that its disk is not full.");
         }
     }
 

@@ -23,7 +23,7 @@ class FullJournalTest {
     private static final String BOTH = "SELECT (SELECT SUM(n) FROM debit), (SELECT SUM(n) FROM credit)";
 
     @TempDir
-    private Path data;
+    Path data;
 
     private void inJournal(String sql) throws SQLException {
         try (var journal = DriverManager.getConnection("jdbc:sqlite:" + data.resolve("journal/journal.db"));
