@@ -1,4 +1,5 @@
 package dev.firn.actors.entity;
+import java.util.Set;
 
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.persistence.journal.JournalEntry;
@@ -22,7 +23,10 @@ public record Blueprint<S>(
         int spareEvents,
         Function<Entity<S>, Handler> handler,
         Function<Entity<S>, Standby> standby) {
-    private static final String STATE_FORMAT = "state/1";
+    private static final String STATE_FORMAT = "state/2";
+
+/** It lacks some fields, which then read as empty. */
+private static final String FIRST_STATE_FORMAT = "state/1";
 
     /** An actor whose old events serve nothing but a twin that is still recovering from the snapshot before. */
     public Blueprint(
@@ -75,7 +79,7 @@ public record Blueprint<S>(
     }
 
     S decodeState(Stored stored) {
-        if (!stored.format().equals(STATE_FORMAT)) {
+        if (!Set.of(STATE_FORMAT, FIRST_STATE_FORMAT).contains(stored.format())) {
             throw JournalEntry.unknown(stored.format());
         }
         return Cbor.decode(stored.payload(), stateType);

@@ -1,4 +1,7 @@
 package dev.firn.actors.node;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.actors.time.SteadyTime;
+import java.time.Instant;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -110,7 +113,18 @@ final class Roster implements Arbiter, Closeable {
         return value.path("expelled").valueStream().anyMatch(one -> one.asText().equals(node));
     }
 
-    /** Enters a node that is up, and from then on gives it up if the roster says so. */
+    /** For a node that has just joined, where the journal has no clock: the sign is fresh, and has the members' time. */
+void refuseSkew(long ownMillis) {
+long signed = roll.read().path("sign").path("at").asLong();
+if (Math.abs(ownMillis - signed) > TimeUnit.MICROSECONDS.toMillis(SteadyTime.MAX_SKEW)) {
+throw new SqlException(
+ErrorCode.UNAVAILABLE,
+"This node's clock says " + Instant.ofEpochMilli(ownMillis) + ", but that of the running nodes says "
++ Instant.ofEpochMilli(signed) + ". Set the wrong one right, and start again.");
+}
+}
+
+/** Enters a node that is up, and from then on gives it up if the roster says so. */
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timer is shut down.
     void enter(ClusterNode node) {
 

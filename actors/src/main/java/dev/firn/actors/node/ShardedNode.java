@@ -93,14 +93,15 @@ final class ShardedNode implements Node {
                 ? null
                 : parts.register(
                         new Roster(Await.answer(journal), settings.cluster().failureTimeout()));
-        if (roster != null) {
-            // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
+        boolean witnessed = roster != null && Await.answer(journal).time().isPresent();
+if (witnessed) { // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
             var unused = clock.get();
         }
         ClusterNode cluster = join(settings.cluster(), roster);
         parts.register(cluster::close);
         if (roster != null) {
-            roster.enter(cluster);
+            if (!witnessed) { roster.refuseSkew(System.currentTimeMillis()); }
+roster.enter(cluster);
         }
 
         CompletableFuture<ActorRef<ShardingEnvelope<Message>>> region = new CompletableFuture<>();

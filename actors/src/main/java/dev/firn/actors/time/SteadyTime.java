@@ -23,7 +23,7 @@ public final class SteadyTime {
     static final long TOLERANCE = 5 * Ticks.SECOND;
 
     /** A node that is further than this from the witness does not start: nothing says which of the two is right. */
-    private static final long MAX_SKEW = 60 * Ticks.SECOND;
+    public static final long MAX_SKEW = 60 * Ticks.SECOND;
 
     /** The time at one reading of the stopwatch. */
     private record Anchor(long time, long elapsed, boolean halfSpeed) {

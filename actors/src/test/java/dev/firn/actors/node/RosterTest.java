@@ -1,4 +1,6 @@
 package dev.firn.actors.node;
+import dev.firn.persistence.journal.Register;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,4 +33,16 @@ class RosterTest {
             assertThat(a.expel("a", Set.of("b again"))).isFalse();
         }
     }
+
+
+@Test
+void aNodeWhoseClockIsFarFromTheMembersIsRefused() {
+try (Journal journal = Journal.open(folder); Roster roster = new Roster(journal, Duration.ofHours(1))) {
+roster.contact(new Endpoint("127.0.0.1", 1));
+long signed = new Register(journal, "roster").read().path("sign").path("at").asLong();
+
+roster.refuseSkew(signed + 60_000);
+assertThatThrownBy(() -> roster.refuseSkew(signed + 61_000)).hasMessageContaining("running nodes");
+}
+}
 }
