@@ -64,7 +64,7 @@ public final class Graph {
     public Optional<Binding> known(Account account, String table) {
         return account.find(table)
                 .flatMap(object -> remembered(account.catalog(), object))
-                .map(resolution -> resolution instanceof Resolved resolved ? resolved.binding() : null);
+                .flatMap(resolution -> resolution instanceof Resolved resolved ? Optional.of(resolved.binding()) : Optional.empty());
     }
 
     /** Binds a published dynamic table or a draft, or throws why that cannot be done. */

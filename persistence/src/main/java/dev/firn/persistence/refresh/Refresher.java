@@ -59,9 +59,14 @@ public final class Refresher {
 
     /** Blocks until the files are durable. A failure leaves none behind. */
     public RefreshOutcome refresh(RefreshJob job, Cancellation cancellation) {
+        return new Run(job, cancellation).choose();
+    }
+
+    /** The same, and a failure on a value names its column and input row. Finding those reads the inputs again. */
+    public RefreshOutcome refreshOrExplain(RefreshJob job, Cancellation cancellation) {
         long start = System.nanoTime();
         try {
-            return new Run(job, cancellation).choose();
+            return refresh(job, cancellation);
         } catch (SqlException e) {
             throw e.code().causedByData() || e.code() == ErrorCode.LIMIT_EXCEEDED
                     ? FailureSearch.explain(e, Duration.ofNanos(System.nanoTime() - start), executor, store, job, cancellation)

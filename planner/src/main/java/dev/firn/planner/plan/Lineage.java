@@ -20,10 +20,13 @@ public final class Lineage {
                     : Optional.empty();
         }
         Expr origin = plan instanceof Plan.Project project ? Plans.definitions(project).get(column) : column;
+        if (!(origin instanceof Column copied)) {
+            return Optional.empty();
+        }
         return plan.inputs().stream()
-                .filter(input -> input.columns().contains(origin))
+                .filter(input -> input.columns().contains(copied))
                 .findFirst()
-                .flatMap(input -> rowIdOf(input, (Column) Objects.requireNonNull(origin)));
+                .flatMap(input -> rowIdOf(input, copied));
     }
 
     /** The columns, and all in the plan that are computed from them. */

@@ -268,8 +268,7 @@ public final class Resolver implements QueryResolver {
                     previous == null || memory == null ? null : new RefreshJob.Last(previous, consumed, memory);
             Cancellation cancellation = new Cancellation();
             var unused = cancelled.thenRun(cancellation::cancel);
-            return refresher.refresh(
-                    new RefreshJob(
+            RefreshJob job = new RefreshJob(
                             query,
                             table.fields(),
                             order,
@@ -281,8 +280,11 @@ public final class Resolver implements QueryResolver {
                             task.pending(),
                             task.followed(),
                             frozenAfter(memory),
-                            outline.get().orElse(null)),
-                    cancellation);
+                            outline.get().orElse(null));
+            // Every reader of a failing materialized view waits for its refresh, and then drops the error.
+            return table.kind() == ObjectKind.MATERIALIZED_VIEW
+                    ? refresher.refresh(job, cancellation)
+                    : refresher.refreshOrExplain(job, cancellation);
         }
     }
 }
