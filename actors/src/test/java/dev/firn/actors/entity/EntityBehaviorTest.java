@@ -56,7 +56,7 @@ class EntityBehaviorTest {
         byte[] sealed = Cbor.encode(Map.of("seal", 1));
         refusedAfter("EVENT", false, "sealed/2", sealed, "format sealed/2");
         refusedAfter("FIELD", false, "sealed/1", Cbor.encode(Map.of("seal", 1, "more", 2)), "cannot be read");
-        refusedAfter("SNAPSHOT", true, "state/2", sealed, "format state/2");
+        refusedAfter("SNAPSHOT", true, "state/99", sealed, "format state/99");
     }
 
     @Test
