@@ -97,6 +97,10 @@ final class AccessModel {
         return Stream.concat(schemas.values().stream(), dropped.values().stream().flatMap(Deque::stream));
     }
 
+    Stream<Item> everyItem() {
+        return everySchema().flatMap(schema -> schema.items.values().stream());
+    }
+
     boolean has(String role, String other) {
         return role.equals(other)
                 || memberships.stream().anyMatch(pair -> pair.get(0).equals(role) && has(pair.get(1), other));

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.stream.Collectors;
 import java.util.Deque;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -103,8 +103,7 @@ class RandomRightsTest {
 
     private void step() {
         model.noteMeanings();
-        Set<Item> existed = new HashSet<>();
-        model.everySchema().forEach(schema -> existed.addAll(schema.items.values()));
+        Set<Item> existed = model.everyItem().collect(Collectors.toSet());
         int dice = random.nextInt(100);
         String actor = dice < 55 ? create() : dice < 85 ? changeItem() : dice < 94 ? changeSchema() : changeRoles();
         assertThat(model.redirectedBy(actor, existed)).as("texts that %s redirected", actor).isEmpty();
@@ -115,6 +114,8 @@ class RandomRightsTest {
     private String create() {
         Kind kind = pick(List.of(Kind.TABLE, Kind.TABLE, Kind.VIEW, Kind.FUNCTION, Kind.PROCEDURE, Kind.PROCEDURE, Kind.PROCEDURE, Kind.TASK));
         Place place = place(kind);
+        // Or the heir of every dropped role would soon own everything.
+        model.at(place).filter(found -> found.owner.equals(ADMIN) && random.nextBoolean()).ifPresent(found -> drop(ADMIN, place, found));
         Optional<Item> old = model.at(place);
         String actor = actor(old.map(item -> item.owner));
         Item item = new Item(model.now, kind, actor);
@@ -143,6 +144,7 @@ class RandomRightsTest {
         item.owner = replaced.owner;
         item.rights.addAll(replaced.rights);
         item.pastOwners.addAll(replaced.pastOwners);
+        model.everyItem().filter(text -> replaced.equals(text.meant)).forEach(text -> text.meant = item);
         if (Objects.equals(item.target, replaced.target)
                 && item.writes == replaced.writes
                 && item.asCaller == replaced.asCaller) {
@@ -178,12 +180,7 @@ class RandomRightsTest {
         String object = item.kind + " " + signature(place, item.kind);
         Map<String, Item> siblings = model.schemas.get(place.schema()).items;
         switch (random.nextInt(8)) {
-            case 0 -> {
-                if (run(actor, "DROP " + object)) {
-                    checkOwns(actor, item.owner);
-                    siblings.remove(place.name());
-                }
-            }
+            case 0 -> drop(actor, place, item);
             case 1 -> {
                 Place to = place(item.kind);
                 if (item.kind != Kind.TASK && run(actor, "ALTER " + object + " RENAME TO " + to)) {
@@ -202,6 +199,13 @@ class RandomRightsTest {
             default -> grant(actor, place, item, random.nextBoolean());
         }
         return actor;
+    }
+
+    private void drop(String actor, Place place, Item item) {
+        if (run(actor, "DROP " + item.kind + " " + signature(place, item.kind))) {
+            checkOwns(actor, item.owner);
+            model.schemas.get(place.schema()).items.remove(place.name());
+        }
     }
 
     private void transfer(String actor, String object, Item item) {
@@ -294,7 +298,7 @@ class RandomRightsTest {
     }
 
     private void dropRole(String role) {
-        List<Item> items = model.everySchema().flatMap(schema -> schema.items.values().stream()).toList();
+        List<Item> items = model.everyItem().toList();
         List<Item> owned = items.stream().filter(item -> item.owner.equals(role)).toList();
         Map<Item, Boolean> chosen = new HashMap<>();
         owned.forEach(item -> chosen.put(item, model.staysChosen(item, ADMIN, false)));
