@@ -149,7 +149,7 @@ SELECT GET_DDL('TABLE', 'cellar.notes');
 ~ create or replace TABLE
 SELECT * FROM listing;
 = (none)
-INSERT INTO slips VALUES (1), (2);
+INSERT INTO slips SELECT n FROM counted;
 CALL plants();
 CALL serve();
 = new

@@ -11,6 +11,11 @@ GRANT USAGE ON WAREHOUSE compute_wh TO ROLE guest;
 CREATE TABLE wages AS SELECT 900 AS n;
 CREATE TABLE sacks AS SELECT 3 AS n;
 CREATE SEQUENCE tickets;
+CREATE SCHEMA shop;
+CREATE SECURE VIEW small_sacks AS SELECT n FROM public.sacks WHERE n < 2;
+GRANT SELECT ON VIEW small_sacks TO ROLE hand;
+GRANT USAGE ON SCHEMA shop TO ROLE hand;
+USE SCHEMA public;
 GRANT SELECT ON ALL TABLES IN SCHEMA public TO ROLE hand;
 GRANT USAGE ON SEQUENCE tickets TO ROLE hand;
 
@@ -25,6 +30,7 @@ CREATE DYNAMIC TABLE pay_copy TARGET_LAG = DOWNSTREAM AS SELECT n FROM wages;
 CREATE TABLE queue (ticket INT DEFAULT tickets.NEXTVAL, n INT);
 CREATE TASK nightly AS GRANT ROLE accountadmin TO ROLE guest;
 CREATE ALERT watch SCHEDULE = '60 MINUTE' IF (EXISTS (SELECT 1)) THEN GRANT ROLE accountadmin TO ROLE guest;
+CREATE VIEW probe AS SELECT n FROM shop.small_sacks WHERE 1 / (n - 3) > 0;
 CREATE VIEW stock AS SELECT n FROM sacks;
 CREATE DYNAMIC TABLE stock_copy TARGET_LAG = DOWNSTREAM AS SELECT n FROM stock;
 CREATE SCHEMA attic;
@@ -68,6 +74,8 @@ CALL peek();
 CALL peek(1);
 = 1
 SELECT * FROM pay;
+! Another role wrote
+SELECT * FROM probe;
 ! Another role wrote
 SELECT * FROM everything;
 ! Another role wrote

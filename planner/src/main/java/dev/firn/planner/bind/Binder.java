@@ -264,8 +264,8 @@ public final class Binder {
         });
     }
 
-    /** Binds all the text of a view, a function or a table of any kind, and says whether that reads metadata. */
-    public static boolean readsMetadata(Catalog catalog, CatalogObject object) {
+    /** Binds all the text of a view, a function or a table of any kind, and says whether that reads metadata or a secure object. */
+    public static boolean dependsOnRole(Catalog catalog, CatalogObject object) {
         List<Map<String, Position>> calls = new ArrayList<>();
         Function<StoredQuery, Environment> inside = text -> {
             Environment environment =
@@ -287,6 +287,6 @@ public final class Binder {
                     .flatMap(field -> Stream.ofNullable(field.defaultSql()))
                     .forEach(sql -> defaults.bind(SqlParser.expression(sql)));
         }
-        return calls.stream().anyMatch(made -> made.containsKey(Environment.METADATA));
+        return calls.stream().anyMatch(made -> made.containsKey(Environment.ROLE_DEPENDENT));
     }
 }

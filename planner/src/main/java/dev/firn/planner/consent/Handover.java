@@ -72,13 +72,13 @@ public final class Handover {
         return gainsNothing ? object.provenance() : object.provenance().awaitingApproval(true);
     }
 
-    /** A query that binds reads the same rows whoever owns it, but metadata depends on who asks. */
+    /** A query that binds reads the same rows whoever owns it, but what metadata and secure views reveal depends on who asks. */
     private static boolean onlyReads(Catalog owners, CatalogObject object) {
         if (object.kind() == ObjectKind.PROCEDURE || object.definition() instanceof TaskDefinition) {
             return false;
         }
         try {
-            return !Binder.readsMetadata(owners, object);
+            return !Binder.dependsOnRole(owners, object);
         } catch (SqlException beyondItsRights) {
             return false;
         }

@@ -1,4 +1,5 @@
 package dev.firn.planner.bind.query;
+import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Source;
 import java.util.TreeMap;
@@ -43,7 +44,8 @@ public record Environment(
         Map<String, Position> calls,
         Map<String, Plan> views) {
 
-    public static final String METADATA = "INFORMATION_SCHEMA";
+    /** Among the calls, it marks what would give more, or guard less, if a stronger role read it. */
+    public static final String ROLE_DEPENDENT = "(role dependent)";
 
     public static Environment of(BindingContext context) {
         return new Environment(
@@ -74,9 +76,19 @@ public record Environment(
         return inside(table, new StoredQuery("", home.get(0), home.get(1), settings()));
     }
 
-    /** A scan of metadata, which counts as a call of {@link #METADATA}. */
+    /** Whether the role may not see inside a secure object, so that its filters must stay outside. */
+    boolean isSealed(CatalogObject object, Position position) {
+        Rights rights = context.catalog().rights();
+        boolean sealed = !rights.showsDefinition(object);
+        if (sealed && !rights.isForeign(object)) {
+            calls.putIfAbsent(ROLE_DEPENDENT, position);
+        }
+        return sealed;
+    }
+
+    /** A scan of metadata. */
     Plan metadata(VirtualTable table, Map<String, Expr> arguments, Position position) {
-        calls.putIfAbsent(METADATA, position);
+        calls.putIfAbsent(ROLE_DEPENDENT, position);
         Map<String, Expr> all = new TreeMap<>(arguments);
         context.metadataRole().ifPresent(role -> all.put(VirtualTable.ROLE_ARGUMENT, Expr.Literal.text(role)));
         return Plan.Scan.of(new Source.Virtual(table.name(), all), table.columns());

@@ -121,9 +121,7 @@ public final class SqlFunctions {
                                 }
                                 T expanded = body.apply(overload, inner);
                                 environment.calledThrough(stored, call.position());
-                                return environment.context().catalog().rights().showsDefinition(object)
-                                        ? expanded
-                                        : seal.apply(expanded);
+                                return environment.isSealed(object, call.position()) ? seal.apply(expanded) : expanded;
                             }));
         });
     }

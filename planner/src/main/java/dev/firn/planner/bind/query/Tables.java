@@ -62,7 +62,7 @@ public final class Tables {
         }
         if (object.definition() instanceof Definition.View view) {
             Plan rows = view(object, view, name.position());
-            boolean guarded = !environment.context().catalog().rights().showsDefinition(object);
+            boolean guarded = environment.isSealed(object, name.position());
             return current(table, BoundRelation.of(path, guarded ? Plans.sealed(rows) : rows));
         }
         if (object.kind() == ObjectKind.MATERIALIZED_VIEW && table.travel() != null) {
