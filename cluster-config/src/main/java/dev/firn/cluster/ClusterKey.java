@@ -50,10 +50,25 @@ public final class ClusterKey {
     /** The JDK has no API that makes a certificate. Its dates are wide, so that no clock makes it invalid. */
     private static void generate(Path file) throws IOException {
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-genkeypair", "-keyalg", "EC", "-alias", "node", "-dname", "CN=firn",
-                        "-startdate", "2000/01/01", "-validity", "365000",
-                        "-storetype", "PKCS12", "-storepass", PASSWORD, "-keystore", file.toString())
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-alias",
+                        "node",
+                        "-dname",
+                        "CN=firn",
+                        "-startdate",
+                        "2000/01/01",
+                        "-validity",
+                        "365000",
+                        "-storetype",
+                        "PKCS12",
+                        "-storepass",
+                        PASSWORD,
+                        "-keystore",
+                        file.toString())
                 .redirectErrorStream(true)
                 .start();
         String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);

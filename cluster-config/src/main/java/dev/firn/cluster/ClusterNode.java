@@ -1,9 +1,4 @@
 package dev.firn.cluster;
-import akka.http.javadsl.Http;
-import akka.http.javadsl.ConnectionContext;
-import akka.http.javadsl.HttpsConnectionContext;
-import akka.remote.artery.tcp.SSLEngineProvider;
-import akka.remote.artery.tcp.ConfigSSLEngineProvider;
 
 import akka.actor.Address;
 import akka.actor.BootstrapSetup;
@@ -18,8 +13,13 @@ import akka.cluster.ClusterEvent;
 import akka.cluster.Member;
 import akka.cluster.MemberStatus;
 import akka.cluster.typed.Subscribe;
+import akka.http.javadsl.ConnectionContext;
+import akka.http.javadsl.Http;
+import akka.http.javadsl.HttpsConnectionContext;
 import akka.management.cluster.bootstrap.ClusterBootstrap;
 import akka.management.javadsl.AkkaManagement;
+import akka.remote.artery.tcp.ConfigSSLEngineProvider;
+import akka.remote.artery.tcp.SSLEngineProvider;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.util.LinkedHashSet;
@@ -71,8 +71,7 @@ public final class ClusterNode implements Membership, AutoCloseable {
                 ? ActorSystem.create(Behaviors.empty(), "firn", setup)
                 : ActorSystem.create(
                         Behaviors.empty(), "firn-" + arbiter.deployment(), setup.and(new ArbiterLease.With(arbiter)));
-        ClusterNode node =
-                new ClusterNode(system, arbiter != null);
+        ClusterNode node = new ClusterNode(system, arbiter != null);
         system.systemActorOf(node.watcher(), "members", Props.empty());
         try {
             node.awaitUp(settings, arbiter);
@@ -93,7 +92,7 @@ public final class ClusterNode implements Membership, AutoCloseable {
             bootstrap(settings.tls() != null);
         } else if (arbiter != null) {
             joinOrForm(settings, arbiter, up);
-        
+
         } else {
             cluster.join(cluster.selfAddress());
         }
@@ -110,10 +109,14 @@ public final class ClusterNode implements Membership, AutoCloseable {
         AkkaManagement management = AkkaManagement.get(system);
         if (secure) {
             SSLEngineProvider engines = new ConfigSSLEngineProvider(system.classicSystem());
-            Http.get(system).setDefaultClientHttpsContext(ConnectionContext.httpsClient(engines::createClientSSLEngine));
-            HttpsConnectionContext server = ConnectionContext.httpsServer(
-                    () -> engines.createServerSSLEngine(address().host(), address().port()));
-            management.start(routes -> routes.withHttpsConnectionContext(server)).toCompletableFuture().join();
+            Http.get(system)
+                    .setDefaultClientHttpsContext(ConnectionContext.httpsClient(engines::createClientSSLEngine));
+            HttpsConnectionContext server = ConnectionContext.httpsServer(() ->
+                    engines.createServerSSLEngine(address().host(), address().port()));
+            management
+                    .start(routes -> routes.withHttpsConnectionContext(server))
+                    .toCompletableFuture()
+                    .join();
         } else {
             management.start().toCompletableFuture().join();
         }

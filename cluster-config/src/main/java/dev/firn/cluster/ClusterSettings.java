@@ -1,9 +1,9 @@
 package dev.firn.cluster;
-import java.nio.file.Path;
-import java.io.IOException;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -32,10 +32,10 @@ public record ClusterSettings(
         List<Endpoint> seeds,
         @Nullable Discovery discovery,
         @Nullable Tls tls,
- boolean tlsOff,
- Duration failureTimeout) {
- /** The address of a node that has no network. */
- static final Endpoint NOWHERE = new Endpoint("embedded", 0);
+        boolean tlsOff,
+        Duration failureTimeout) {
+    /** The address of a node that has no network. */
+    static final Endpoint NOWHERE = new Endpoint("embedded", 0);
 
     private static final String LOOPBACK = "127.0.0.1";
     private static final String HOST = "[\\w.-]+|\\[[\\p{XDigit}:.]+]";
@@ -145,8 +145,8 @@ public record ClusterSettings(
                 !section.has("tls") || section.isOff("tls")
                         ? null
                         : Tls.read(section.section("tls", "key-store", "trust-store", "password")),
- section.isOff("tls"),
- timeout);
+                section.isOff("tls"),
+                timeout);
     }
 
     private static Endpoint seed(Section section, String text) {

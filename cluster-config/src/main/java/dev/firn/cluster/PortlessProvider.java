@@ -1,5 +1,6 @@
 package dev.firn.cluster;
-import akka.cluster.Cluster;
+
+import static java.util.Objects.requireNonNull;
 
 import akka.Done;
 import akka.actor.ActorRef;
@@ -8,18 +9,17 @@ import akka.actor.ActorSystemImpl;
 import akka.actor.Address;
 import akka.actor.DynamicAccess;
 import akka.actor.ExtendedActorSystem;
+import akka.cluster.Cluster;
 import akka.cluster.ClusterActorRefProvider;
 import akka.event.EventStream;
 import akka.event.LoggingAdapter;
+import akka.remote.RemoteActorRef;
 import akka.remote.RemoteActorRefProvider;
 import akka.remote.RemoteTransport;
-import akka.remote.RemoteActorRef;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Set;
 import scala.concurrent.Future;
-
-import static java.util.Objects.requireNonNull;
 
 /**
  * Akka's cluster without a network, for a node that stays alone. Akka has no setting for that, and every transport of
@@ -57,7 +57,8 @@ public final class PortlessProvider extends ClusterActorRefProvider {
 
         NoTransport(ExtendedActorSystem system, RemoteActorRefProvider provider) {
             super(system, provider);
-            address = new Address("akka", system.name(), ClusterSettings.NOWHERE.host(), ClusterSettings.NOWHERE.port());
+            address =
+                    new Address("akka", system.name(), ClusterSettings.NOWHERE.host(), ClusterSettings.NOWHERE.port());
             addresses = new Set.Set1<>(address);
         }
 

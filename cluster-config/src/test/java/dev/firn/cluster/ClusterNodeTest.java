@@ -14,9 +14,6 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketException;
-import javax.net.ssl.SSLException;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +21,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,8 +30,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,7 +65,8 @@ class ClusterNodeTest {
     };
 
     private ClusterNode local(String name) throws IOException {
-        return ClusterNode.join(ConfigFactory.empty(), ClusterSettings.local(name).withKeyIn(folder), arbiter);
+        return ClusterNode.join(
+                ConfigFactory.empty(), ClusterSettings.local(name).withKeyIn(folder), arbiter);
     }
 
     @Test
@@ -122,7 +123,8 @@ class ClusterNodeTest {
             int port = first.address().port();
             try (SSLSocket own = connect(port, ClusterKey.in(folder))) {
                 own.startHandshake();
-                assertThat(own.getSession().getLocalCertificates()).isEqualTo(own.getSession().getPeerCertificates());
+                assertThat(own.getSession().getLocalCertificates())
+                        .isEqualTo(own.getSession().getPeerCertificates());
             }
             assertThat(isTurnedAway(port, ClusterKey.in(elsewhere))).isTrue();
             assertThat(isTurnedAway(port, null)).isTrue();
@@ -134,7 +136,9 @@ class ClusterNodeTest {
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         trust.init(load(ClusterKey.in(folder)));
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        keys.init(identity == null ? null : load(identity), identity == null ? null : identity.password().toCharArray());
+        keys.init(
+                identity == null ? null : load(identity),
+                identity == null ? null : identity.password().toCharArray());
         SSLContext context = SSLContext.getInstance("TLSv1.3");
         context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
         return (SSLSocket) context.getSocketFactory().createSocket(LOOPBACK, port);
@@ -180,14 +184,16 @@ class ClusterNodeTest {
                     """.formatted(nameServer.getLocalPort()));
             int probePort = freePort();
             // In capitals, because Akka's resolver answers for "localhost" without a query.
-            ClusterSettings settings = ClusterSettings.read(ConfigFactory.parseString("""
+            ClusterSettings settings = ClusterSettings.read(
+                            ConfigFactory.parseString("""
                     firn.cluster {
                       profile = production, host = "127.0.0.1", port = %d
                       discovery { method = dns, service = LOCALHOST, nodes = 1, port = %d }
                     }""".formatted(freePort(), probePort)))
                     .withKeyIn(folder);
 
-            CompletableFuture<ClusterNode> joined = CompletableFuture.supplyAsync(() -> ClusterNode.join(quick, settings, arbiter));
+            CompletableFuture<ClusterNode> joined =
+                    CompletableFuture.supplyAsync(() -> ClusterNode.join(quick, settings, arbiter));
             CompletableFuture.anyOf(asked, joined).join();
             assertThat(asked).as("the id of a query by Akka's resolver").isNotDone();
             try (ClusterNode node = joined.join()) {

@@ -1,5 +1,4 @@
 package dev.firn.runtime;
-import dev.firn.planner.error.SqlException;
 
 import akka.NotUsed;
 import akka.actor.typed.ActorRef;
@@ -7,6 +6,7 @@ import akka.actor.typed.ActorSystem;
 import akka.stream.javadsl.Source;
 import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Subscription;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
@@ -173,7 +173,9 @@ public final class Connection implements AutoCloseable {
                 rows = statement.apply(context);
             } catch (SqlException e) {
                 // Only here is it certain who reads the error: not the history, nor the caller of a procedure.
-                throw e.problem().row() == null ? e : new SqlException(context.view().shown(e.problem()), e);
+                throw e.problem().row() == null
+                        ? e
+                        : new SqlException(context.view().shown(e.problem()), e);
             }
             return new Result(
                     context.queryId(),

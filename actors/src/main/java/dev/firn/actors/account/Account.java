@@ -4,7 +4,6 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
-import dev.firn.planner.catalog.ObjectKind;
 import java.util.Optional;
 import org.pcollections.HashTreePMap;
 import org.pcollections.HashTreePSet;
@@ -17,8 +16,7 @@ import org.pcollections.PSet;
  * @param revision counts every change; the catalog's version counts only those that statements can see
  * @param doomed actors whose object is gone, and whose events and files are still to be deleted
  */
-public record Account(
-        long revision, Catalog catalog, PMap<String, Unpublished> drafts, PSet<Address> doomed) {
+public record Account(long revision, Catalog catalog, PMap<String, Unpublished> drafts, PSet<Address> doomed) {
     public static final Account EMPTY = new Account(0, Catalog.EMPTY, HashTreePMap.empty(), HashTreePSet.empty());
 
     /** A draft, which lasts no longer than the node that made it. */
@@ -62,12 +60,6 @@ public record Account(
         for (Unpublished draft : change.drafted()) {
             unpublished = unpublished.plus(draft.object().id(), draft);
         }
-        return new Account(
-                nextRevision,
-                objects.atVersion(change.version()),
-                unpublished,
-                gone);
+        return new Account(nextRevision, objects.atVersion(change.version()), unpublished, gone);
     }
-
-
 }

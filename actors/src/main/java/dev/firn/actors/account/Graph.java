@@ -1,6 +1,4 @@
 package dev.firn.actors.account;
-import dev.firn.planner.catalog.Lookups;
-import dev.firn.planner.error.Problem;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
@@ -9,8 +7,10 @@ import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.Lookups;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.util.ArrayDeque;
@@ -64,7 +64,8 @@ public final class Graph {
     public Optional<Binding> known(Account account, String table) {
         return account.find(table)
                 .flatMap(object -> remembered(account.catalog(), object))
-                .flatMap(resolution -> resolution instanceof Resolved resolved ? Optional.of(resolved.binding()) : Optional.empty());
+                .flatMap(resolution ->
+                        resolution instanceof Resolved resolved ? Optional.of(resolved.binding()) : Optional.empty());
     }
 
     /** Binds a published dynamic table or a draft, or throws why that cannot be done. */
@@ -93,8 +94,9 @@ public final class Graph {
         if (!last.lookups().holdIn(catalog)) {
             return Optional.empty();
         }
-        Resolution current =
-                last instanceof Resolved resolved ? new Resolved(resolved.binding().in(catalog), last.lookups()) : last;
+        Resolution current = last instanceof Resolved resolved
+                ? new Resolved(resolved.binding().in(catalog), last.lookups())
+                : last;
         resolutions.put(table.id(), current);
         return Optional.of(current);
     }

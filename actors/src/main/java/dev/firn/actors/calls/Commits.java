@@ -1,8 +1,7 @@
 package dev.firn.actors.calls;
-import java.util.concurrent.atomic.AtomicInteger;
+
 import dev.firn.actors.account.AccountReplica;
 import dev.firn.actors.entity.Services;
-
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Commits: by one message where that is enough, and otherwise in two phases. */
 final class Commits {
@@ -34,13 +34,14 @@ final class Commits {
 
     private static final int EDIT_BYTES = 320;
 
-    private final Post post; private final AccountReplica account;
+    private final Post post;
+    private final AccountReplica account;
     private final HybridClock clock;
     private final RequestIds ids = new RequestIds();
 
     Commits(Services services, HybridClock clock) {
-this.post = services.post();
-this.account = services.account();
+        this.post = services.post();
+        this.account = services.account();
         this.clock = clock;
     }
 
@@ -74,24 +75,27 @@ this.account = services.account();
         }
     }
 
-private long write(String table, RequestId id, TableChange change) {
-long after = clock.latest();
-long catalog = account.cached().catalog().version();
-AtomicInteger copies = new AtomicInteger();
-try {
-return Await.answer(post.<Number64>ask(Address.table(table), replyTo -> {
-copies.incrementAndGet();
-return new TableMessage.Write(id, change, after, catalog, replyTo);
-})).value();
-} catch (SqlException e) {
-if (e.code() != ErrorCode.NOT_FOUND || copies.get() == 1) {
-throw e;
-}
-// An earlier copy may have been applied, and its answer lost.
-throw SqlException.causedBy(e, ErrorCode.NOT_FOUND,
-"The table was dropped or replaced while the write committed. If you UNDROP it, look whether the write is there before you run it again.");
-}
-}
+    private long write(String table, RequestId id, TableChange change) {
+        long after = clock.latest();
+        long catalog = account.cached().catalog().version();
+        AtomicInteger copies = new AtomicInteger();
+        try {
+            return Await.answer(post.<Number64>ask(Address.table(table), replyTo -> {
+                        copies.incrementAndGet();
+                        return new TableMessage.Write(id, change, after, catalog, replyTo);
+                    }))
+                    .value();
+        } catch (SqlException e) {
+            if (e.code() != ErrorCode.NOT_FOUND || copies.get() == 1) {
+                throw e;
+            }
+            // An earlier copy may have been applied, and its answer lost.
+            throw SqlException.causedBy(
+                    e,
+                    ErrorCode.NOT_FOUND,
+                    "The table was dropped or replaced while the write committed. If you UNDROP it, look whether the write is there before you run it again.");
+        }
+    }
 
     private long transact(NavigableMap<String, List<TableChange>> parts, Map<String, RequestId> requests) {
         String transaction = CatalogObject.newId();

@@ -1,8 +1,4 @@
 package dev.firn.actors.calls;
-import dev.firn.planner.catalog.PlanStamp;
-import java.util.Optional;
-import dev.firn.planner.catalog.DynamicTableDefinition;
-import java.util.HashMap;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
@@ -12,12 +8,16 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.PlanStamp;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;

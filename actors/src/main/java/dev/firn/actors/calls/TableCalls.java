@@ -1,6 +1,4 @@
 package dev.firn.actors.calls;
-import java.util.Comparator;
-import java.util.Optional;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
@@ -20,18 +18,18 @@ import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.protocol.TakeOrdinals;
-import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.time.Ticks;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
@@ -39,29 +37,30 @@ import java.util.concurrent.CompletionStage;
 public final class TableCalls implements Tables {
     private static final int READ_ATTEMPTS = 5;
 
-    
     private final Post post;
     private final HybridClock clock;
-    private final Commits commits; private final WriteLeases leases;
+    private final Commits commits;
+    private final WriteLeases leases;
 
     public TableCalls(Services services, HybridClock clock) {
-        
+
         this.post = services.post();
         this.clock = clock;
-        this.commits = new Commits(services, clock); this.leases = new WriteLeases(services);
+        this.commits = new Commits(services, clock);
+        this.leases = new WriteLeases(services);
     }
 
     @Override
     public Snapshot read(Collection<CatalogObject> tables) {
-return read(tables, false);
-}
+        return read(tables, false);
+    }
 
-@Override
-public Snapshot readSealed(Collection<CatalogObject> tables) {
-return read(tables, true);
-}
+    @Override
+    public Snapshot readSealed(Collection<CatalogObject> tables) {
+        return read(tables, true);
+    }
 
-private Snapshot read(Collection<CatalogObject> tables, boolean sealed) {
+    private Snapshot read(Collection<CatalogObject> tables, boolean sealed) {
         List<Address> actors = tables.stream()
                 .map(table -> Address.of(table).orElseThrow())
                 .distinct()
@@ -122,30 +121,31 @@ private Snapshot read(Collection<CatalogObject> tables, boolean sealed) {
     }
 
     @Override
-public void inherit(String clone, String note, String source, long instant) {
-Optional<String> last = Optional.of("");
-while (last.isPresent()) {
-String after = last.get();
-TableMessage.Marks page = Await.answer(post.<TableMessage.Marks>ask(
-Address.table(source), replyTo -> new TableMessage.ReadMarks(instant, after, replyTo)));
-last = page.reached().keySet().stream().max(Comparator.naturalOrder());
-if (last.isPresent() || (after.isEmpty() && !note.isEmpty())) {
-Await.answer(post.<Done>ask(Address.table(clone), replyTo -> new TableMessage.Inherit(note, page, replyTo)));
-}
-}
-}
+    public void inherit(String clone, String note, String source, long instant) {
+        Optional<String> last = Optional.of("");
+        while (last.isPresent()) {
+            String after = last.get();
+            TableMessage.Marks page = Await.answer(post.<TableMessage.Marks>ask(
+                    Address.table(source), replyTo -> new TableMessage.ReadMarks(instant, after, replyTo)));
+            last = page.reached().keySet().stream().max(Comparator.naturalOrder());
+            if (last.isPresent() || (after.isEmpty() && !note.isEmpty())) {
+                Await.answer(
+                        post.<Done>ask(Address.table(clone), replyTo -> new TableMessage.Inherit(note, page, replyTo)));
+            }
+        }
+    }
 
-@Override
-public TableStatus status(String table) {
+    @Override
+    public TableStatus status(String table) {
         return Await.answer(post.<TableStatus>ask(Address.table(table), TableMessage.Describe::new));
     }
 
     @Override
-public WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
-return leases.take(table, held, patience, cancelled);
-}
+    public WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
+        return leases.take(table, held, patience, cancelled);
+    }
 
-@Override
+    @Override
     public long reserve(String table, long positions) {
         return Await.answer(post.<Number64>ask(
                         Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo)))
@@ -164,6 +164,4 @@ return leases.take(table, held, patience, cancelled);
                         post.<Number64>ask(Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo)))
                 .value();
     }
-
-
 }

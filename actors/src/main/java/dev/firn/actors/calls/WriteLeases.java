@@ -1,101 +1,105 @@
 package dev.firn.actors.calls;
+
 import dev.firn.actors.client.WriteLease;
-import dev.firn.actors.protocol.CoordinatorMessage;
-import dev.firn.actors.messaging.Address;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.catalog.CatalogObject;
-import java.util.List;
-import dev.firn.actors.time.Clock;
-import dev.firn.planner.time.Ticks;
 import dev.firn.actors.entity.Services;
-import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.time.Clock;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.time.Ticks;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Waits for tables' write leases, and renews them until they are closed. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks here only end a wait.
 final class WriteLeases {
-private final Services services;
-private final Post post;
+    private final Services services;
+    private final Post post;
 
-WriteLeases(Services services) {
-this.services = services;
-this.post = services.post();
-}
+    WriteLeases(Services services) {
+        this.services = services;
+        this.post = services.post();
+    }
 
-WriteLease take(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
-Address actor = Address.table(table);
-String holder = CatalogObject.newId();
-long asked = services.clock().now();
-CompletableFuture<TableMessage.Lease> granted = post.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
-// However impatient the caller, a free lease needs a moment to be granted.
-long wait = Math.max(Ticks.SECOND, Math.min(Clock.micros(patience), Long.MAX_VALUE / 4));
-var timeout = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
-Optional<CompletableFuture<?>> watch = held.isEmpty() ? Optional.empty() : Optional.of(failOnDeadlock(granted, holder, table, held));
-try {
-String token = Await.answer(granted, cancelled).token();
-return new Lease(actor, holder, token, post.renew(actor, new TableMessage.RenewLock(holder)));
-} catch (SqlException e) {
-post.send(actor, new TableMessage.Unlock(holder));
-throw e;
-} finally {
-timeout.cancel();
-watch.ifPresent(waiting -> {
-waiting.cancel(false);
-post.send(Address.DEADLOCK_DETECTOR, new CoordinatorMessage.WaitEnded(holder));
-});
-}
-}
+    WriteLease take(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
+        Address actor = Address.table(table);
+        String holder = CatalogObject.newId();
+        long asked = services.clock().now();
+        CompletableFuture<TableMessage.Lease> granted =
+                post.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
+        // However impatient the caller, a free lease needs a moment to be granted.
+        long wait = Math.max(Ticks.SECOND, Math.min(Clock.micros(patience), Long.MAX_VALUE / 4));
+        var timeout = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
+        Optional<CompletableFuture<?>> watch =
+                held.isEmpty() ? Optional.empty() : Optional.of(failOnDeadlock(granted, holder, table, held));
+        try {
+            String token = Await.answer(granted, cancelled).token();
+            return new Lease(actor, holder, token, post.renew(actor, new TableMessage.RenewLock(holder)));
+        } catch (SqlException e) {
+            post.send(actor, new TableMessage.Unlock(holder));
+            throw e;
+        } finally {
+            timeout.cancel();
+            watch.ifPresent(waiting -> {
+                waiting.cancel(false);
+                post.send(Address.DEADLOCK_DETECTOR, new CoordinatorMessage.WaitEnded(holder));
+            });
+        }
+    }
 
-private CompletableFuture<?> failOnDeadlock(CompletableFuture<?> granted, String holder, String table, List<String> held) {
-CompletableFuture<CoordinatorMessage.Deadlock> found = post.waitFor(
-Address.DEADLOCK_DETECTOR, replyTo -> new CoordinatorMessage.Waiting(holder, table, held, replyTo));
-found.thenAccept(deadlock -> granted.completeExceptionally(new SqlException(
-ErrorCode.CONFLICT,
-"Deadlock: the statement needs " + name(table) + ", whose holder waits for " + name(deadlock.table())
-+ ", which this transaction holds. The statement changed nothing. ROLLBACK, so that the other can go on,"
-+ " and run the transaction again.")));
-return found;
-}
+    private CompletableFuture<?> failOnDeadlock(
+            CompletableFuture<?> granted, String holder, String table, List<String> held) {
+        CompletableFuture<CoordinatorMessage.Deadlock> found = post.waitFor(
+                Address.DEADLOCK_DETECTOR, replyTo -> new CoordinatorMessage.Waiting(holder, table, held, replyTo));
+        found.thenAccept(deadlock -> granted.completeExceptionally(new SqlException(
+                ErrorCode.CONFLICT,
+                "Deadlock: the statement needs " + name(table) + ", whose holder waits for " + name(deadlock.table())
+                        + ", which this transaction holds. The statement changed nothing. ROLLBACK, so that the other can go on,"
+                        + " and run the transaction again.")));
+        return found;
+    }
 
-private SqlException timedOut(String table, Duration patience) {
-return new SqlException(
-ErrorCode.LOCK_TIMEOUT,
-"Another statement or an open transaction has been changing " + name(table) + " for over " + patience.toSeconds()
-+ " seconds. Commit or roll that back, then try again.");
-}
+    private SqlException timedOut(String table, Duration patience) {
+        return new SqlException(
+                ErrorCode.LOCK_TIMEOUT,
+                "Another statement or an open transaction has been changing " + name(table) + " for over "
+                        + patience.toSeconds() + " seconds. Commit or roll that back, then try again.");
+    }
 
-private String name(String table) {
-return services.account().cached().nameOf(table);
-}
+    private String name(String table) {
+        return services.account().cached().nameOf(table);
+    }
 
-private final class Lease implements WriteLease {
-private final Address table;
-private final String holder;
-private final String token;
-private final CompletableFuture<?> renewal;
+    private final class Lease implements WriteLease {
+        private final Address table;
+        private final String holder;
+        private final String token;
+        private final CompletableFuture<?> renewal;
 
-Lease(Address table, String holder, String token, CompletableFuture<?> renewal) {
-this.table = table;
-this.holder = holder;
-this.token = token;
-this.renewal = renewal;
-}
+        Lease(Address table, String holder, String token, CompletableFuture<?> renewal) {
+            this.table = table;
+            this.holder = holder;
+            this.token = token;
+            this.renewal = renewal;
+        }
 
-@Override
-public String token() {
-return token;
-}
+        @Override
+        public String token() {
+            return token;
+        }
 
-@Override
-public void close() {
-renewal.cancel(false);
-post.send(table, new TableMessage.Unlock(holder));
-}
-}
+        @Override
+        public void close() {
+            renewal.cancel(false);
+            post.send(table, new TableMessage.Unlock(holder));
+        }
+    }
 }

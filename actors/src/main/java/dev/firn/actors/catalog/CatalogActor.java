@@ -1,10 +1,10 @@
 package dev.firn.actors.catalog;
-import dev.firn.actors.entity.Standby;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Recent;
+import dev.firn.actors.entity.Standby;
 import dev.firn.actors.entity.Workers;
 import dev.firn.actors.protocol.CatalogMessage.Append;
 import dev.firn.actors.protocol.CatalogMessage.Condense;
@@ -26,11 +26,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class CatalogActor implements Handler {
     public static final Blueprint<?> BLUEPRINT = new Blueprint<CatalogLog>(
-            CatalogLog.class,
-            id -> CatalogLog.EMPTY,
-            CatalogLog::apply,
-            Map.of("appended/1", CatalogLog.Appended.class, "condensed/1", CatalogLog.Condensed.class),
-            CatalogActor::new)
+                    CatalogLog.class,
+                    id -> CatalogLog.EMPTY,
+                    CatalogLog::apply,
+                    Map.of("appended/1", CatalogLog.Appended.class, "condensed/1", CatalogLog.Condensed.class),
+                    CatalogActor::new)
             .withStandby(CatalogActor::standby);
 
     private static final Logger LOG = LoggerFactory.getLogger(CatalogActor.class);

@@ -1,7 +1,7 @@
 package dev.firn.actors.client;
-import dev.firn.planner.catalog.CatalogObject;
 
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.CatalogObject;
 import java.util.Map;
 
 /** Versions of some tables, whose files stay in place until this is closed. */

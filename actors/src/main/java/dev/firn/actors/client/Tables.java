@@ -1,14 +1,13 @@
 package dev.firn.actors.client;
-import java.util.List;
 
 import dev.firn.actors.protocol.Mark;
-import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -23,9 +22,9 @@ public interface Tables {
     Snapshot read(Collection<CatalogObject> tables);
 
     /** The same, and no later commit is stamped at or before the snapshot's timestamp. */
-Snapshot readSealed(Collection<CatalogObject> tables);
+    Snapshot readSealed(Collection<CatalogObject> tables);
 
-/**
+    /**
      * Holds a version of a table of either kind, and all later ones, or fails with HISTORY_EXPIRED. The number may be
      * too high: see {@link Version#latest}.
      */
@@ -41,9 +40,9 @@ Snapshot readSealed(Collection<CatalogObject> tables);
     void adopt(Version version, long stamp);
 
     /** Gives the draft of a clone a note, and the producers that its source had at a sealed instant. */
-void inherit(String clone, String note, String source, long instant);
+    void inherit(String clone, String note, String source, long instant);
 
-/** A base table's size and note. */
+    /** A base table's size and note. */
     TableStatus status(String table);
 
     /**
@@ -51,7 +50,7 @@ void inherit(String clone, String note, String source, long instant);
      *
      * @param held the tables whose leases the caller keeps while it waits. A wait that closes a circle gives CONFLICT
      */
-WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled);
+    WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled);
 
     /**
      * Sets positions aside, so that a transaction can place an edit with {@link Edit#placedAt} and read it back
@@ -69,7 +68,7 @@ WriteLease lock(String table, List<String> held, Duration patience, CompletionSt
      */
     long commit(Map<String, TableChange> changes);
 
-/**
+    /**
      * Takes ordinals of a sequence, which is a catalog object or a draft; the one behind AUTOINCREMENT has its table as
      * parent. They count from 0 and are never given twice. A value is start + ordinal * increment.
      *

@@ -1,5 +1,4 @@
 package dev.firn.actors.dynamic;
-import dev.firn.planner.catalog.DynamicTableDefinition;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
@@ -7,6 +6,7 @@ import dev.firn.actors.protocol.DynamicTableMessage.Amend;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.stored.Custody;
 import dev.firn.persistence.version.Edit;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.util.Iterator;
@@ -47,9 +47,12 @@ final class Amendments {
             if (stamp != null) {
                 self.reply(request, new Number64(stamp));
             } else {
-                Optional<String> condition = condition().filter(text -> Amend.digest(text).equals(request.condition()));
+                Optional<String> condition =
+                        condition().filter(text -> Amend.digest(text).equals(request.condition()));
                 obstacle(request, condition.isPresent())
-                        .ifPresentOrElse(problem -> self.refuse(request, problem), () -> commit(request, condition.orElseThrow()));
+                        .ifPresentOrElse(
+                                problem -> self.refuse(request, problem),
+                                () -> commit(request, condition.orElseThrow()));
             }
         }
     }
@@ -72,7 +75,8 @@ final class Amendments {
     }
 
     private Optional<String> condition() {
-        return remembered().or(() -> self.definition(DynamicTableDefinition.class).flatMap(DynamicTableDefinition::frozenWhere));
+        return remembered()
+                .or(() -> self.definition(DynamicTableDefinition.class).flatMap(DynamicTableDefinition::frozenWhere));
     }
 
     private Optional<Problem> conflict(String why) {
@@ -82,7 +86,8 @@ final class Amendments {
     private void commit(Amend request, String condition) {
         Edit edit = request.change().edit();
         long stamp = Math.max(self.now(), progress.reached());
-        progress.amended(new DynamicState.Amended(edit, stamp, remembered().isPresent() ? DynamicState.UNCHANGED : condition));
+        progress.amended(
+                new DynamicState.Amended(edit, stamp, remembered().isPresent() ? DynamicState.UNCHANGED : condition));
         custody.committed(List.of(request.change()));
         committed.put(edit.name(), stamp);
         self.reply(request, new Number64(stamp));

@@ -1,13 +1,14 @@
 package dev.firn.actors.dynamic;
-import dev.firn.persistence.inbox.Inbox;
-import dev.firn.actors.entity.Standby;
+
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.protocol.Frontier;
-import dev.firn.actors.stored.Custody;
-import dev.firn.actors.protocol.Message;
+import dev.firn.actors.entity.Standby;
 import dev.firn.actors.protocol.DynamicTableMessage;
-import dev.firn.actors.protocol.Request;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.Request;
+import dev.firn.actors.stored.Custody;
+import dev.firn.persistence.inbox.Inbox;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a dynamic table's last version while the journal takes no writes, and keeps its growing lag in the metrics. */

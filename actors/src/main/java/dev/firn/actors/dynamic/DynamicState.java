@@ -1,10 +1,7 @@
 package dev.firn.actors.dynamic;
-import dev.firn.actors.protocol.DynamicTableStatus;
-import dev.firn.planner.catalog.PlanStamp;
-import dev.firn.planner.error.Problem;
-import java.util.Optional;
 
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
@@ -13,9 +10,12 @@ import dev.firn.actors.stored.Contents;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.error.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +32,9 @@ record DynamicState(
         @Nullable RefreshMemory memory,
         int failures,
         Switch scheduling,
- Outcomes outcomes,
- @Nullable Retry retry,
- long conformedTo) {
+        Outcomes outcomes,
+        @Nullable Retry retry,
+        long conformedTo) {
     static final String UNCHANGED = "";
 
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
@@ -50,7 +50,12 @@ record DynamicState(
             Failed.class,
             "run/1",
             Run.class,
-            "switched/1", Switch.class, "retry/1", Retry.class, "conformed/1", Conformed.class));
+            "switched/1",
+            Switch.class,
+            "retry/1",
+            Retry.class,
+            "conformed/1",
+            Conformed.class));
 
     /** Rows, hidden state and frontier, together. There is no edit if neither rows nor hidden state changed. */
     record Refreshed(@Nullable Edit edit, Frontier frontier, RefreshMemory memory, RefreshRecord refresh)
@@ -94,7 +99,8 @@ record DynamicState(
     }
 
     static DynamicState empty(String table) {
-        return new DynamicState(Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), Outcomes.NONE, null, 0);
+        return new DynamicState(
+                Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), Outcomes.NONE, null, 0);
     }
 
     Version version() {
@@ -124,14 +130,17 @@ record DynamicState(
 
     /** A FROZEN WHERE can be long, so an event leaves it empty where it has not changed. */
     RefreshMemory abridged(RefreshMemory next) {
-        return memory != null && next.frozenWhere() != null && next.frozenWhere().equals(memory.frozenWhere())
+        return memory != null
+                        && next.frozenWhere() != null
+                        && next.frozenWhere().equals(memory.frozenWhere())
                 ? next.under(UNCHANGED)
                 : next;
     }
 
     private RefreshMemory whole(RefreshMemory stored) {
         return UNCHANGED.equals(stored.frozenWhere())
-                ? stored.under(Objects.requireNonNull(Objects.requireNonNull(memory).frozenWhere()))
+                ? stored.under(
+                        Objects.requireNonNull(Objects.requireNonNull(memory).frozenWhere()))
                 : stored;
     }
 
@@ -142,17 +151,32 @@ record DynamicState(
                     ? version()
                     : version().commit(List.of(edit), done.frontier().dataTimestamp());
             return new DynamicState(
-                    contents.with(next), done.frontier(), whole(done.memory()), 0, scheduling, outcomes.plus(done.refresh()), retry, conformedTo);
+                    contents.with(next),
+                    done.frontier(),
+                    whole(done.memory()),
+                    0,
+                    scheduling,
+                    outcomes.plus(done.refresh()),
+                    retry,
+                    conformedTo);
         }
         if (event instanceof Adopted first) {
             RefreshMemory none = first.frontier() == null ? null : RefreshMemory.CLONED;
             return new DynamicState(
-                    contents.adopting(first.version()), first.frontier(), none, 0, scheduling, outcomes, retry, conformedTo);
+                    contents.adopting(first.version()),
+                    first.frontier(),
+                    none,
+                    0,
+                    scheduling,
+                    outcomes,
+                    retry,
+                    conformedTo);
         }
         if (event instanceof Amended amended) {
             Version next = version().commit(List.of(amended.edit()), amended.stamp());
             RefreshMemory under = whole(Objects.requireNonNull(memory).under(amended.frozenWhere()));
-            return new DynamicState(contents.with(next), frontier, under, failures, scheduling, outcomes, retry, conformedTo);
+            return new DynamicState(
+                    contents.with(next), frontier, under, failures, scheduling, outcomes, retry, conformedTo);
         }
         if (event instanceof Advanced advanced) {
             Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();
@@ -162,21 +186,37 @@ record DynamicState(
         if (event instanceof Failed failed) {
             int counted = failed.refresh().trigger() == Trigger.SCHEDULED ? 1 : 0;
             return new DynamicState(
-                    contents, frontier, memory, failures + counted, scheduling, outcomes.plus(failed.refresh()), retry, conformedTo);
+                    contents,
+                    frontier,
+                    memory,
+                    failures + counted,
+                    scheduling,
+                    outcomes.plus(failed.refresh()),
+                    retry,
+                    conformedTo);
         }
         if (event instanceof Run run) {
-            return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes.plus(run), retry, conformedTo);
+            return new DynamicState(
+                    contents, frontier, memory, failures, scheduling, outcomes.plus(run), retry, conformedTo);
         }
         if (event instanceof Switch switched) {
             return new DynamicState(contents, frontier, memory, 0, switched, outcomes, null, conformedTo);
         }
         if (event instanceof Retry next) {
             return new DynamicState(
-                    contents, frontier, memory, failures, scheduling.because(next.problem()), outcomes, next, conformedTo);
+                    contents,
+                    frontier,
+                    memory,
+                    failures,
+                    scheduling.because(next.problem()),
+                    outcomes,
+                    next,
+                    conformedTo);
         }
         if (event instanceof Conformed conformed) {
             return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformed.at());
         }
-        return new DynamicState(contents.apply(event), frontier, memory, failures, scheduling, outcomes, retry, conformedTo);
+        return new DynamicState(
+                contents.apply(event), frontier, memory, failures, scheduling, outcomes, retry, conformedTo);
     }
 }

@@ -36,12 +36,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DynamicTableActor implements Handler {
     public static final Blueprint<?> BLUEPRINT = new Blueprint<DynamicState>(
-            DynamicState.class,
-            DynamicState::empty,
-            DynamicState::apply,
-            DynamicState.EVENTS,
-            RefreshHistory.KEPT_EVENTS,
-            DynamicTableActor::new)
+                    DynamicState.class,
+                    DynamicState::empty,
+                    DynamicState::apply,
+                    DynamicState.EVENTS,
+                    RefreshHistory.KEPT_EVENTS,
+                    DynamicTableActor::new)
             .withStandby(DynamicStandby::new);
 
     /** How many of its own ticks may wait for inputs, so that a stall upstream leaves no long queue behind. */
@@ -165,8 +165,8 @@ public final class DynamicTableActor implements Handler {
 
     private boolean endScheduledRoundsIfSuspended() {
         Suspension suspension = health.stoppage().orElse(null);
- if (suspension == null) {
- return false;
+        if (suspension == null) {
+            return false;
         }
         List<Round> scheduled = Lists.filter(rounds.all(), round -> round.isScheduled() && !runner.isRunning(round));
         scheduled.forEach(round -> rounds.suspended(round, suspension));
@@ -176,7 +176,7 @@ public final class DynamicTableActor implements Handler {
     private void tick(long timestamp) {
         if (timestamp > progress.reached()
                 && schedule.lagMicros() > 0
- && health.stoppage().isEmpty()
+                && health.stoppage().isEmpty()
                 && health.failureAt(timestamp, Trigger.SCHEDULED).isEmpty()) {
             Optional<String> obstacle = rounds.at(timestamp).isPresent() ? Optional.empty() : obstacle();
             schedule.setBehind(obstacle.isPresent() && health.resting().isEmpty());
@@ -184,7 +184,7 @@ public final class DynamicTableActor implements Handler {
             if (obstacle.isEmpty()) {
                 rounds.join(timestamp, Trigger.SCHEDULED, deadline, 0, round -> round.ticked = true);
             } else if (health.suspension() == null) {
- Round skipped = new Round(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
+                Round skipped = new Round(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
                 progress.note(skipped.ended(RefreshRecord.State.SKIPPED, obstacle.get(), null));
             }
         }
@@ -252,8 +252,8 @@ public final class DynamicTableActor implements Handler {
     private void resumed(long at) {
         if (resumptions.add(at)) {
             schedule.setBehind(true);
- redefinition.hurry();
- custody.tellConsumers(new DynamicTableMessage.Resumed(at));
+            redefinition.hurry();
+            custody.tellConsumers(new DynamicTableMessage.Resumed(at));
         }
     }
 
@@ -276,7 +276,10 @@ public final class DynamicTableActor implements Handler {
 
     private DynamicTableStatus status() {
         return self.state()
-                .status(progress.frontier(), runner.executing(), health.suspension() == null ? schedule.nextTick() : null);
+                .status(
+                        progress.frontier(),
+                        runner.executing(),
+                        health.suspension() == null ? schedule.nextTick() : null);
     }
 
     @Override

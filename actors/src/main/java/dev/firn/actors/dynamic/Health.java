@@ -1,6 +1,4 @@
 package dev.firn.actors.dynamic;
-import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
@@ -13,6 +11,8 @@ import dev.firn.planner.time.Ticks;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,9 @@ final class Health {
         Retry retry = self.state().retry();
         boolean rests = retry != null
                 && self.now() < retry.restUntil()
-                && progress.redefinition().filter(stamp -> stamp.at() > retry.dataTimestamp()).isEmpty();
+                && progress.redefinition()
+                        .filter(stamp -> stamp.at() > retry.dataTimestamp())
+                        .isEmpty();
         return Optional.ofNullable(suspension()).filter(any -> rests || awaitsUser());
     }
 
@@ -113,7 +115,8 @@ final class Health {
         }
         if (suspension() != null && !awaitsUser()) {
             restUntil = 0;
-            self.record(Retry.after(round, refresh, problem, runTime, self.state().failures()));
+            self.record(
+                    Retry.after(round, refresh, problem, runTime, self.state().failures()));
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.firn.actors.dynamic;
-import dev.firn.planner.catalog.PlanStamp;
-import dev.firn.planner.catalog.DynamicTableDefinition;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.PlanStamp;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -66,18 +66,21 @@ final class Progress {
     Optional<PlanStamp> redefinition() {
         return self.definition(DynamicTableDefinition.class)
                 .flatMap(PlanStamp::of)
-                .filter(stamp -> self.state().builtUnder().filter(stamp::outdates).isPresent());
+                .filter(stamp ->
+                        self.state().builtUnder().filter(stamp::outdates).isPresent());
     }
 
     /** Notes that the rows are now those of this definition. Earlier ones answer no consumer any more. */
     void conform(DynamicTableDefinition table) {
-        PlanStamp.of(table).filter(stamp -> stamp.at() > self.state().conformedTo()).ifPresent(stamp -> {
-            write();
-            self.record(new DynamicState.Conformed(stamp.at()));
-            while (spans.size() > 1) {
-                spans.removeFirst();
-            }
-        });
+        PlanStamp.of(table)
+                .filter(stamp -> stamp.at() > self.state().conformedTo())
+                .ifPresent(stamp -> {
+                    write();
+                    self.record(new DynamicState.Conformed(stamp.at()));
+                    while (spans.size() > 1) {
+                        spans.removeFirst();
+                    }
+                });
     }
 
     boolean hasUnwritten() {
@@ -128,7 +131,9 @@ final class Progress {
             reach(first, 0);
             // A clone takes over its source's stamp, which rows of a later data timestamp have met.
             self.definition(DynamicTableDefinition.class)
-                    .filter(table -> PlanStamp.of(table).filter(stamp -> stamp.at() <= reached()).isPresent())
+                    .filter(table -> PlanStamp.of(table)
+                            .filter(stamp -> stamp.at() <= reached())
+                            .isPresent())
                     .ifPresent(this::conform);
         }
     }

@@ -1,13 +1,13 @@
 package dev.firn.actors.dynamic;
+
+import com.google.common.primitives.Longs;
 import dev.firn.actors.entity.Entity;
-import dev.firn.planner.time.Ticks;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.time.Ticks;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.firn.planner.catalog.PlanStamp;
-import dev.firn.actors.entity.Entity;
-import com.google.common.primitives.Longs;
 
 /**
  * Opens rounds of the table's own for as long as its rows are those of an earlier definition, whatever its lag. They are

@@ -1,12 +1,12 @@
 package dev.firn.actors.dynamic;
-import dev.firn.planner.time.Ticks;
-import dev.firn.planner.error.Problem;
-import org.jspecify.annotations.Nullable;
-import dev.firn.actors.protocol.RefreshRecord;
-import dev.firn.actors.entity.Event;
-import java.util.Objects;
 
+import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.time.Ticks;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When a table that failures have suspended tries again: both the event and its place in the state. It rests first. After
@@ -17,8 +17,12 @@ import java.util.concurrent.TimeUnit;
  * @param restUntil before this it does not even look at its inputs
  * @param regardlessAt when it runs under the same conditions; none if it would fail in the same way
  */
-record Retry(Problem problem, String conditions, long dataTimestamp, long restUntil, @Nullable Long regardlessAt)
-        implements Event {
+record Retry(
+        Problem problem,
+        String conditions,
+        long dataTimestamp,
+        long restUntil,
+        @Nullable Long regardlessAt) implements Event {
 
     private static final long MINUTE = TimeUnit.MINUTES.toMicros(1);
     private static final long DAY = TimeUnit.DAYS.toMicros(1);

@@ -172,7 +172,7 @@ final class Rounds {
     /** A manual refresh is never skipped: its client asks again. */
     private void skip(Round round, String reason) {
         if (round.isScheduled() && health.suspension() == null) {
- progress.note(round.ended(State.SKIPPED, reason, null));
+            progress.note(round.ended(State.SKIPPED, reason, null));
         }
     }
 

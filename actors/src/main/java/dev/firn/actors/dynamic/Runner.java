@@ -1,5 +1,4 @@
 package dev.firn.actors.dynamic;
-import dev.firn.actors.protocol.Suspension;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.messaging.Address;
@@ -8,6 +7,7 @@ import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.State;
+import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.stored.Custody;
 import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.RefreshMemory;
@@ -97,8 +97,8 @@ final class Runner {
             } else if (!round.needsWork(self.state().memory())) {
                 noData(round);
             } else if (!endIfFutile(round) && !run(round)) {
- return;
- }
+                return;
+            }
         }
     }
 

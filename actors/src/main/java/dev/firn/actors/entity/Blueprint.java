@@ -1,10 +1,10 @@
 package dev.firn.actors.entity;
-import java.util.Set;
 
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.persistence.journal.JournalEntry;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -25,8 +25,8 @@ public record Blueprint<S>(
         Function<Entity<S>, Standby> standby) {
     private static final String STATE_FORMAT = "state/2";
 
-/** It lacks some fields, which then read as empty. */
-private static final String FIRST_STATE_FORMAT = "state/1";
+    /** It lacks some fields, which then read as empty. */
+    private static final String FIRST_STATE_FORMAT = "state/1";
 
     /** An actor whose old events serve nothing but a twin that is still recovering from the snapshot before. */
     public Blueprint(

@@ -1,12 +1,12 @@
 package dev.firn.actors.entity;
-import dev.firn.persistence.journal.TakenOver;
-import com.google.common.base.Throwables;
 
 import akka.actor.AbstractExtensionId;
 import akka.actor.ClassicActorSystemProvider;
 import akka.actor.ExtendedActorSystem;
 import akka.actor.Extension;
+import com.google.common.base.Throwables;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.journal.TakenOver;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -42,13 +42,12 @@ public final class JournalAccess implements Extension {
     <T> Future<T> write(Function<Journal, CompletionStage<T>> writing) {
         return FutureConverters.asScala(services.thenCompose(node -> {
             long start = System.nanoTime();
-            return writing.apply(node.journal())
-                    .whenComplete((done, failure) -> {
-                        node.vitals().journalWritten(System.nanoTime() - start);
-                        if (failure != null && !(Throwables.getRootCause(failure) instanceof TakenOver)) {
-                            node.outage().writeFailed();
-                        }
-                    });
+            return writing.apply(node.journal()).whenComplete((done, failure) -> {
+                node.vitals().journalWritten(System.nanoTime() - start);
+                if (failure != null && !(Throwables.getRootCause(failure) instanceof TakenOver)) {
+                    node.outage().writeFailed();
+                }
+            });
         }));
     }
 }

@@ -1,19 +1,19 @@
 package dev.firn.actors.entity;
-import java.util.concurrent.ThreadLocalRandom;
-import dev.firn.planner.error.Problem;
-import java.util.concurrent.TimeUnit;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.persistence.journal.JournalEntry;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import dev.firn.actors.protocol.Message;
-import org.slf4j.Logger;
-import dev.firn.persistence.journal.Journal;
-import dev.firn.actors.messaging.Post;
-import org.jspecify.annotations.Nullable;
 
+import dev.firn.actors.messaging.Post;
+import dev.firn.actors.protocol.Message;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.journal.JournalEntry;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Whether this node's writes to the journal fail. An outage begins with a failed write, and ends when a probe succeeds. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only move the state on.
@@ -86,7 +86,8 @@ public final class Outage {
         boolean before = confirmed;
         confirmed = failure != null;
         if (failure != null && !before) {
-            LOG.error("The journal cannot be written. Until it can, reads go on and writes fail: {}", failure.toString());
+            LOG.error(
+                    "The journal cannot be written. Until it can, reads go on and writes fail: {}", failure.toString());
         } else if (failure == null) {
             if (before) {
                 LOG.warn("The journal can be written again");

@@ -1,10 +1,9 @@
 package dev.firn.actors.entity;
-import dev.firn.actors.protocol.TableMessage;
-import dev.firn.actors.protocol.CoordinatorMessage;
 
 import dev.firn.actors.account.AccountReplica;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.InputAnswer;
@@ -13,6 +12,7 @@ import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayList;

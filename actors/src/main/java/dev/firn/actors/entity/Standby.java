@@ -1,4 +1,5 @@
 package dev.firn.actors.entity;
+
 import dev.firn.actors.protocol.Message;
 
 /**
@@ -14,8 +15,6 @@ public interface Standby {
 
     /** The journal takes writes again. Records what the answers so far have promised, before the handler starts. */
     default void recordPromises() {}
-
-    
 
     default void stop() {}
 }

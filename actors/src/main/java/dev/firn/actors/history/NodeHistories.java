@@ -1,11 +1,10 @@
 package dev.firn.actors.history;
-import dev.firn.actors.messaging.Problems;
 
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.AppendHistory;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.HistoryLog;
@@ -103,7 +102,11 @@ public final class NodeHistories implements Histories {
             }
             unconfirmed.remove(written);
             if (failure != null) {
-                LOG.warn("The history of {} may have lost {} entries: {}", log.name(), batch.entries.size(), Problems.of(failure).text());
+                LOG.warn(
+                        "The history of {} may have lost {} entries: {}",
+                        log.name(),
+                        batch.entries.size(),
+                        Problems.of(failure).text());
             }
         });
     }

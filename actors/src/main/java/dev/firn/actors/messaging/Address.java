@@ -14,9 +14,9 @@ public record Address(Kind kind, String id) {
     public static final Address CATALOG = new Address(Kind.CATALOG, Catalog.ACCOUNT);
 
     /** The coordinator that hears of all waits for leases. */
-public static final Address DEADLOCK_DETECTOR = new Address(Kind.COORDINATOR, "0");
+    public static final Address DEADLOCK_DETECTOR = new Address(Kind.COORDINATOR, "0");
 
-private static final int COORDINATORS = 4;
+    private static final int COORDINATORS = 4;
 
     public enum Kind {
         CATALOG,

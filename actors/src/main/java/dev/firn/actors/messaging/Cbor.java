@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.CBORGenerator;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
-import dev.firn.actors.protocol.Message;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -47,6 +46,4 @@ public final class Cbor {
                     "An entry of the journal or the catalog cannot be read. If a newer Firn wrote it, use that one; otherwise restore a backup.");
         }
     }
-
-
 }

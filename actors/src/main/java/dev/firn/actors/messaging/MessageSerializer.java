@@ -1,8 +1,4 @@
 package dev.firn.actors.messaging;
-import dev.firn.planner.error.Problem;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.actors.protocol.Request;
-import dev.firn.actors.protocol.Reply;
 
 import akka.actor.ExtendedActorSystem;
 import akka.actor.typed.ActorRef;
@@ -19,6 +15,10 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Reply;
+import dev.firn.actors.protocol.Request;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.UncheckedIOException;
@@ -53,8 +53,9 @@ public final class MessageSerializer extends SerializerWithStringManifest {
         Object content = message instanceof Reply<?> reply && reply.value() != null ? reply.value() : message;
         Problem tooLarge = new Problem(
                 ErrorCode.LIMIT_EXCEEDED,
-                "The statement needs a message between nodes (" + content.getClass().getSimpleName() + ") of " + bytes.length
-                        + " bytes, and the limit is " + Message.MAX_BYTES + ". Use shorter texts, or fewer tables at once.",
+                "The statement needs a message between nodes ("
+                        + content.getClass().getSimpleName() + ") of " + bytes.length + " bytes, and the limit is "
+                        + Message.MAX_BYTES + ". Use shorter texts, or fewer tables at once.",
                 null);
         if (message instanceof Reply<?>) {
             return encode(Reply.refused(tooLarge));

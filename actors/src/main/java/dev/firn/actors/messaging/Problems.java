@@ -30,7 +30,11 @@ public final class Problems {
             return of(failure.getCause());
         }
         if (failure instanceof SqlException sql) {
-            return new Problem(sql.code(), shorten(sql.problem().text()), null, sql.problem().row());
+            return new Problem(
+                    sql.code(),
+                    shorten(sql.problem().text()),
+                    null,
+                    sql.problem().row());
         }
         if (failure instanceof CancellationException) {
             return CANCELLED;

@@ -1,5 +1,4 @@
 package dev.firn.actors.node;
-import dev.firn.actors.entity.Outage;
 
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
@@ -19,6 +18,7 @@ import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.entity.EntityBehavior;
 import dev.firn.actors.entity.JournalAccess;
+import dev.firn.actors.entity.Outage;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.TaskHost;
 import dev.firn.actors.entity.Workers;

@@ -1,5 +1,4 @@
 package dev.firn.actors.node;
-import dev.firn.persistence.journal.RequestLog;
 
 import akka.actor.typed.ActorSystem;
 import dev.firn.actors.client.Catalogs;
@@ -12,7 +11,7 @@ import dev.firn.actors.time.Clock;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
-
+import dev.firn.persistence.journal.RequestLog;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
@@ -34,8 +33,6 @@ public interface Node extends AutoCloseable {
 
     /** Waits until the actors have done all that is due, which is only of use under a clock that stands still. */
     void awaitIdle();
-
-    
 
     /** Every member of the cluster, and what it is doing. */
     List<NodeStatus> nodes();
@@ -61,8 +58,8 @@ public interface Node extends AutoCloseable {
 
     Histories histories();
 
-/** What has become of the requests of all nodes' clients. */
-RequestLog requests();
+    /** What has become of the requests of all nodes' clients. */
+    RequestLog requests();
 
     /** What the actors on this node measure. */
     NodeVitals vitals();

@@ -5,7 +5,6 @@ import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.store.FolderStore;
 import java.nio.file.Path;
-
 import java.util.function.Supplier;
 
 /**

@@ -1,11 +1,9 @@
 package dev.firn.actors.node;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.actors.time.SteadyTime;
-import java.time.Instant;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.time.SteadyTime;
 import dev.firn.cluster.Arbiter;
 import dev.firn.cluster.ClusterNode;
 import dev.firn.cluster.ClusterSettings.Endpoint;
@@ -13,9 +11,11 @@ import dev.firn.persistence.journal.Identity;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.Register;
 import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.Closeable;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
@@ -114,17 +114,18 @@ final class Roster implements Arbiter, Closeable {
     }
 
     /** For a node that has just joined, where the journal has no clock: the sign is fresh, and has the members' time. */
-void refuseSkew(long ownMillis) {
-long signed = roll.read().path("sign").path("at").asLong();
-if (Math.abs(ownMillis - signed) > TimeUnit.MICROSECONDS.toMillis(SteadyTime.MAX_SKEW)) {
-throw new SqlException(
-ErrorCode.UNAVAILABLE,
-"This node's clock says " + Instant.ofEpochMilli(ownMillis) + ", but that of the running nodes says "
-+ Instant.ofEpochMilli(signed) + ". Set the wrong one right, and start again.");
-}
-}
+    void refuseSkew(long ownMillis) {
+        long signed = roll.read().path("sign").path("at").asLong();
+        if (Math.abs(ownMillis - signed) > TimeUnit.MICROSECONDS.toMillis(SteadyTime.MAX_SKEW)) {
+            throw new SqlException(
+                    ErrorCode.UNAVAILABLE,
+                    "This node's clock says " + Instant.ofEpochMilli(ownMillis)
+                            + ", but that of the running nodes says " + Instant.ofEpochMilli(signed)
+                            + ". Set the wrong one right, and start again.");
+        }
+    }
 
-/** Enters a node that is up, and from then on gives it up if the roster says so. */
+    /** Enters a node that is up, and from then on gives it up if the roster says so. */
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timer is shut down.
     void enter(ClusterNode node) {
 

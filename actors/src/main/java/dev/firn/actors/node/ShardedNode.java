@@ -1,5 +1,4 @@
 package dev.firn.actors.node;
-import dev.firn.persistence.journal.RequestLog;
 
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
@@ -7,6 +6,7 @@ import akka.cluster.sharding.typed.ShardingEnvelope;
 import akka.cluster.sharding.typed.javadsl.ClusterSharding;
 import akka.cluster.sharding.typed.javadsl.Entity;
 import akka.cluster.sharding.typed.javadsl.EntityTypeKey;
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
 import dev.firn.actors.client.Catalogs;
@@ -20,8 +20,6 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Post;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.time.Clock;
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
 import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
@@ -29,6 +27,7 @@ import dev.firn.cluster.ClusterNode;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.Profile;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.journal.RequestLog;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -40,6 +39,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,14 +94,17 @@ final class ShardedNode implements Node {
                 : parts.register(
                         new Roster(Await.answer(journal), settings.cluster().failureTimeout()));
         boolean witnessed = roster != null && Await.answer(journal).time().isPresent();
-if (witnessed) { // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
+        if (witnessed) { // A wrong clock is refused before the node joins. An embedded node saves time by opening its
+            // journal meanwhile.
             var unused = clock.get();
         }
         ClusterNode cluster = join(settings.cluster(), roster);
         parts.register(cluster::close);
         if (roster != null) {
-            if (!witnessed) { roster.refuseSkew(System.currentTimeMillis()); }
-roster.enter(cluster);
+            if (!witnessed) {
+                roster.refuseSkew(System.currentTimeMillis());
+            }
+            roster.enter(cluster);
         }
 
         CompletableFuture<ActorRef<ShardingEnvelope<Message>>> region = new CompletableFuture<>();
@@ -135,15 +138,16 @@ roster.enter(cluster);
                     ErrorCode.UNAVAILABLE,
                     e.getCause() instanceof TimeoutException
                             ? "No cluster took this node within a minute. Check that the other nodes can reach "
-                                    + settings.address() + ", and that they have the same journal, and the same data folder or TLS settings."
+                                    + settings.address()
+                                    + ", and that they have the same journal, and the same data folder or TLS settings."
                             : "Cannot start a node"
-                                    + (roster == null ? "" : ". Check that this process may listen on " + settings.bound())
+                                    + (roster == null
+                                            ? ""
+                                            : ". Check that this process may listen on " + settings.bound())
                                     + ": "
                                     + Throwables.getRootCause(e).getMessage());
         }
     }
-
-    
 
     @Override
     public List<NodeStatus> nodes() {
@@ -202,11 +206,12 @@ roster.enter(cluster);
     }
 
     @Override
-public RequestLog requests() {
-return assembly.services.journal().requests(assembly.services.clock()::now);
-}
+    public RequestLog requests() {
+        return assembly.services.journal().requests(assembly.services.clock()::now);
+    }
 
-@Override public Histories histories() {
+    @Override
+    public Histories histories() {
         return assembly.services.histories();
     }
 

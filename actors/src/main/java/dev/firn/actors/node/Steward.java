@@ -78,16 +78,19 @@ final class Steward implements AutoCloseable {
         Account account = services.account().cached();
         boolean leads = services.membership().leads();
         boolean due = System.nanoTime() - lastRound >= period.toNanos();
-if (due) {
+        if (due) {
             lastRound = System.nanoTime();
             services.graph().retain(account);
             if (leads) {
-                waker.wake(account); 
+                waker.wake(account);
             }
         }
         if (leads) {
-            reaper.reap(account); }
-if (leads && due) { services.journal().requests(services.clock()::now).forgetExpired(); }
+            reaper.reap(account);
+        }
+        if (leads && due) {
+            services.journal().requests(services.clock()::now).forgetExpired();
+        }
         if (moved.tryAcquire(period.toNanos(), TimeUnit.NANOSECONDS)) {
             moved.drainPermits();
         }

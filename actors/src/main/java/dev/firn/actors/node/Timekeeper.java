@@ -1,13 +1,13 @@
 package dev.firn.actors.node;
-import dev.firn.planner.time.Ticks;
-import dev.firn.persistence.thread.Threads;
 
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.SteadyTime;
 import dev.firn.actors.time.SystemClock;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.Register;
+import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.time.Ticks;
 import java.io.Closeable;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -35,7 +35,10 @@ final class Timekeeper implements Closeable {
         register = new Register(journal, "clock");
         recorded = register.read().path("reached").asLong();
         time = new SteadyTime(
-                SystemClock::machineTime, () -> TimeUnit.NANOSECONDS.toMicros(System.nanoTime()), journal::time, recorded);
+                SystemClock::machineTime,
+                () -> TimeUnit.NANOSECONDS.toMicros(System.nanoTime()),
+                journal::time,
+                recorded);
         clock = new SystemClock(time::now);
         timer.scheduleWithFixedDelay(this::check, 0, 1, TimeUnit.SECONDS);
     }
@@ -62,7 +65,8 @@ final class Timekeeper implements Closeable {
     private void record() {
         recorded = time.now();
         try {
-            register.update(value -> value.put("reached", Math.max(recorded, value.path("reached").asLong())));
+            register.update(value -> value.put(
+                    "reached", Math.max(recorded, value.path("reached").asLong())));
         } catch (SqlException e) {
             LOG.debug("The time cannot be recorded", e);
         }

@@ -1,5 +1,4 @@
 package dev.firn.actors.node;
-import dev.firn.planner.catalog.PlanStamp;
 
 import dev.firn.actors.account.Account;
 import dev.firn.actors.messaging.Address;
@@ -12,6 +11,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.PlanStamp;
 import dev.firn.planner.catalog.TaskDefinition;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -81,7 +81,8 @@ final class Waker {
     /** 0 unless it is a dynamic table that must be woken. */
     private static long lagSeconds(CatalogObject object) {
         return object.definition() instanceof DynamicTableDefinition table
-                ? Objects.requireNonNullElse(table.lagSeconds(), PlanStamp.of(table).isPresent() ? REDEFINED_LAG_SECONDS : 0L)
+                ? Objects.requireNonNullElse(
+                        table.lagSeconds(), PlanStamp.of(table).isPresent() ? REDEFINED_LAG_SECONDS : 0L)
                 : 0;
     }
 

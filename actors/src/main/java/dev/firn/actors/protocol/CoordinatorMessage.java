@@ -25,18 +25,18 @@ public sealed interface CoordinatorMessage extends Message {
 
     /**
      * Says that a transaction waits for a table's lease while it holds others. It is resent for as long as that is so,
- * and answered only if the wait closes a circle.
- *
- * @param holder names this one wait
- */
-record Waiting(String holder, String wanted, List<String> held, ActorRef<Reply<Deadlock>> replyTo)
-implements CoordinatorMessage, Request<Deadlock> {}
+     * and answered only if the wait closes a circle.
+     *
+     * @param holder names this one wait
+     */
+    record Waiting(String holder, String wanted, List<String> held, ActorRef<Reply<Deadlock>> replyTo)
+            implements CoordinatorMessage, Request<Deadlock> {}
 
-record WaitEnded(String holder) implements CoordinatorMessage {}
+    record WaitEnded(String holder) implements CoordinatorMessage {}
 
-/** The transaction that is waited for waits, itself or through others, for this table of the waiter's. */
-record Deadlock(String table) implements Message {}
+    /** The transaction that is waited for waits, itself or through others, for this table of the waiter's. */
+    record Deadlock(String table) implements Message {}
 
-/** The writer has heard of the commit, and will not ask again. */
+    /** The writer has heard of the commit, and will not ask again. */
     record Heard(String transaction) implements CoordinatorMessage {}
 }

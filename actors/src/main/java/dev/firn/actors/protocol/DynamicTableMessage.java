@@ -1,7 +1,7 @@
 package dev.firn.actors.protocol;
-import com.google.common.hash.Hashing;
 
 import akka.actor.typed.ActorRef;
+import com.google.common.hash.Hashing;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Written;
 import org.jspecify.annotations.Nullable;

@@ -14,15 +14,15 @@ public record Mark(String producer, long first, long last) {
     public record Reached(long sequence, long stamp) implements Message {
         public static final Reached NOTHING = new Reached(-1, 0);
 
-private static final long UNCERTAIN = -1;
+        private static final long UNCERTAIN = -1;
 
-public Reached asOf(long instant) {
-return stamp <= instant ? this : new Reached(sequence, UNCERTAIN);
-}
+        public Reached asOf(long instant) {
+            return stamp <= instant ? this : new Reached(sequence, UNCERTAIN);
+        }
 
-/** Whether the sequence is only a bound, in a clone of a past version. */
-public boolean isUncertain() {
-return stamp == UNCERTAIN;
-}
+        /** Whether the sequence is only a bound, in a clone of a past version. */
+        public boolean isUncertain() {
+            return stamp == UNCERTAIN;
+        }
     }
 }

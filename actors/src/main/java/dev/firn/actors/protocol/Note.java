@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 public record Note(@Nullable String expected, String text) {
     public static final int MAX_LENGTH = 1024;
 
-    
     public static final Note CLEAR = new Note(null, "");
 
     public Note {

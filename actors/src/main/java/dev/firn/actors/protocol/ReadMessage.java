@@ -1,8 +1,8 @@
 package dev.firn.actors.protocol;
-import dev.firn.planner.catalog.PlanStamp;
 
 import akka.actor.typed.ActorRef;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.PlanStamp;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +24,7 @@ public sealed interface ReadMessage extends Message {
             long keepFrom,
             long lastStamp,
             @Nullable Frontier frontier,
-            @Nullable PlanStamp builtUnder)
-            implements Message {
+            @Nullable PlanStamp builtUnder) implements Message {
         public Held under(PlanStamp stamp) {
             return new Held(version, keepFrom, lastStamp, frontier, stamp);
         }

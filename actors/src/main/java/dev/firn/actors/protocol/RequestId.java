@@ -1,4 +1,5 @@
 package dev.firn.actors.protocol;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 
 /**

@@ -1,8 +1,8 @@
 package dev.firn.actors.protocol;
-import java.util.Map;
 
 import akka.actor.typed.ActorRef;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a base table is written. */
@@ -20,7 +20,7 @@ public sealed interface TableMessage extends Message {
      * @param catalog the catalog's version as the writer knew it. A write from before an UNDROP is refused, since its
      *     writer may have been told that the table was gone
      */
-record Write(RequestId id, TableChange change, long after, long catalog, ActorRef<Reply<Number64>> replyTo)
+    record Write(RequestId id, TableChange change, long after, long catalog, ActorRef<Reply<Number64>> replyTo)
             implements TableMessage, Request<Number64> {}
 
     /**
@@ -60,12 +60,12 @@ record Write(RequestId id, TableChange change, long after, long catalog, ActorRe
             implements TableMessage, Request<Mark.Reached> {}
 
     /** Answers with the producers whose names follow the given one, as of a sealed instant. The last page is empty. */
-record ReadMarks(long at, String after, ActorRef<Reply<Marks>> replyTo) implements TableMessage, Request<Marks> {}
+    record ReadMarks(long at, String after, ActorRef<Reply<Marks>> replyTo) implements TableMessage, Request<Marks> {}
 
-record Marks(Map<String, Mark.Reached> reached) implements Message {}
+    record Marks(Map<String, Mark.Reached> reached) implements Message {}
 
-/** Gives a clone a note and producers of its source. What it has already stays. */
-record Inherit(String note, Marks marks, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
+    /** Gives a clone a note and producers of its source. What it has already stays. */
+    record Inherit(String note, Marks marks, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
 
-record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}
+    record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}
 }

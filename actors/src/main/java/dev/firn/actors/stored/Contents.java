@@ -1,8 +1,8 @@
 package dev.firn.actors.stored;
-import dev.firn.actors.protocol.Frontier;
-import dev.firn.actors.protocol.ReadMessage;
 
 import dev.firn.actors.entity.Event;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;

@@ -1,6 +1,6 @@
 package dev.firn.actors.table;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
@@ -15,9 +15,9 @@ import org.pcollections.PMap;
 /** The writes that a table has applied and that their nodes might send again. */
 @JsonIgnoreProperties("retryKeys") // Format 1 stored them.
 record Receipts(Map<String, Client> clients) {
-static final Receipts NONE = new Receipts(Map.of());
+    static final Receipts NONE = new Receipts(Map.of());
 
-/** Far longer than any client goes on resending. */
+    /** Far longer than any client goes on resending. */
     private static final long MEMORY = 3600 * Ticks.SECOND;
 
     /** One client's stamps by request number, and its latest stamp. */
@@ -50,6 +50,4 @@ static final Receipts NONE = new Receipts(Map.of());
         }
         return new Receipts(next);
     }
-
-
 }

@@ -14,7 +14,6 @@ import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.ReadMessage.ReadVersion;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.TableMessage;
-import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.stored.Custody;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -26,9 +25,9 @@ import java.util.Set;
 
 /** A base table: it stamps commits, seals the instants that are read, and pushes its changes to its consumers. */
 public final class TableActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT =
-            new Blueprint<TableState>(TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new)
-                    .withStandby(TableStandby::new);
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<TableState>(
+                    TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new)
+            .withStandby(TableStandby::new);
 
     private static final int MAX_HELD_BACK = 10_000;
 
@@ -86,12 +85,12 @@ public final class TableActor implements Handler {
         } else if (message instanceof TableMessage.ReadMark read) {
             self.replyIfCurrent(read, self.state().producers().of(read.producer()));
         } else if (message instanceof TableMessage.ReadMarks read) {
-self.replyIfCurrent(read, timeline.producersAt(read.at()).pageAfter(read.after(), read.at()));
-} else if (message instanceof TableMessage.Inherit inherit) {
-self.record(new TableState.Inherited(inherit.note(), inherit.marks().reached()));
-timeline.noteProducers(0);
-self.reply(inherit, new Done());
-} else if (message instanceof TableMessage.Describe describe) {
+            self.replyIfCurrent(read, timeline.producersAt(read.at()).pageAfter(read.after(), read.at()));
+        } else if (message instanceof TableMessage.Inherit inherit) {
+            self.record(new TableState.Inherited(inherit.note(), inherit.marks().reached()));
+            timeline.noteProducers(0);
+            self.reply(inherit, new Done());
+        } else if (message instanceof TableMessage.Describe describe) {
             self.replyIfCurrent(describe, self.state().status());
         }
     }

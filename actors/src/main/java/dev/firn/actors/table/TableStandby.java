@@ -1,17 +1,17 @@
 package dev.firn.actors.table;
-import java.util.Objects;
-import dev.firn.actors.protocol.CoordinatorMessage;
-import java.util.Map;
-import dev.firn.actors.entity.Standby;
-import dev.firn.actors.entity.Entity;
-import dev.firn.actors.protocol.TableMessage;
-import java.util.Optional;
-import dev.firn.actors.protocol.ReadMessage;
-import dev.firn.actors.messaging.Address;
-import dev.firn.actors.stored.Custody;
-import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Request;
 
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Standby;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.Request;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.stored.Custody;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Serves a base table's readers while the journal takes no writes. No file is deleted meanwhile, so it keeps no holds. */

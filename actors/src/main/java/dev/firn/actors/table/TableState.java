@@ -1,9 +1,9 @@
 package dev.firn.actors.table;
-import dev.firn.actors.protocol.TableStatus;
 
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.RequestId;
+import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.stored.Contents;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
@@ -25,7 +25,9 @@ record TableState(
         Contents contents,
         long lastStamp,
         long seal,
-        String note, long notedAt, Receipts receipts,
+        String note,
+        long notedAt,
+        Receipts receipts,
         Producers producers,
         @Nullable Prepared prepared) {
     static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
@@ -33,7 +35,9 @@ record TableState(
             Committed.class,
             "adopted/1",
             Adopted.class,
-            "inherited/1", Inherited.class, "sealed/1",
+            "inherited/1",
+            Inherited.class,
+            "sealed/1",
             Sealed.class,
             "reserved/1",
             Reserved.class,
@@ -54,9 +58,9 @@ record TableState(
     record Adopted(Version version, long stamp) implements Event {}
 
     /** What the source of a clone had loaded. */
-record Inherited(String note, Map<String, Mark.Reached> marks) implements Event {}
+    record Inherited(String note, Map<String, Mark.Reached> marks) implements Event {}
 
-record Sealed(long seal) implements Event {}
+    record Sealed(long seal) implements Event {}
 
     record Reserved(long positions) implements Event {}
 
@@ -107,16 +111,18 @@ record Sealed(long seal) implements Event {}
                     contents.adopting(first.version()),
                     first.stamp(),
                     Math.max(seal, first.stamp()),
-                    note, notedAt,
+                    note,
+                    notedAt,
                     receipts,
                     producers,
                     prepared);
         }
         if (event instanceof Inherited source) {
-String kept = note.isEmpty() && notedAt == 0 ? source.note() : note;
-return new TableState(contents, lastStamp, seal, kept, notedAt, receipts, producers.inheriting(source.marks()), prepared);
-}
-if (event instanceof Sealed sealed) {
+            String kept = note.isEmpty() && notedAt == 0 ? source.note() : note;
+            return new TableState(
+                    contents, lastStamp, seal, kept, notedAt, receipts, producers.inheriting(source.marks()), prepared);
+        }
+        if (event instanceof Sealed sealed) {
             return new TableState(
                     contents, lastStamp, Math.max(seal, sealed.seal()), note, notedAt, receipts, producers, prepared);
         }
@@ -147,7 +153,8 @@ if (event instanceof Sealed sealed) {
                 contents.with(next),
                 next.number() > version().number() ? commit.stamp() : lastStamp,
                 Math.max(seal, Math.max(commit.seal(), commit.stamp())),
-                Objects.requireNonNullElse(commit.note(), note), commit.note() == null ? notedAt : commit.stamp(),
+                Objects.requireNonNullElse(commit.note(), note),
+                commit.note() == null ? notedAt : commit.stamp(),
                 receipts.plus(commit.requests(), commit.stamp()),
                 producers.plus(commit.marks(), commit.stamp()),
                 null);

@@ -1,11 +1,11 @@
 package dev.firn.actors.table;
-import java.util.Objects;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.persistence.version.Commit;
 import dev.firn.planner.time.Ticks;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -19,9 +19,9 @@ final class Timeline {
     private final Entity<TableState> self;
     private final NavigableMap<Long, Long> versions;
     /** The producers after each of the latest commits that moved one. They share their structure. */
-private final NavigableMap<Long, Producers> producers = new TreeMap<>();
+    private final NavigableMap<Long, Producers> producers = new TreeMap<>();
 
-/** The latest instant that has been read or stamped. */
+    /** The latest instant that has been read or stamped. */
     private long floor;
 
     Timeline(Entity<TableState> self) {
@@ -62,19 +62,20 @@ private final NavigableMap<Long, Producers> producers = new TreeMap<>();
     }
 
     /** Notes the producers as they have just been recorded. */
-void noteProducers(long stamp) {
-producers.put(stamp, self.state().producers());
-if (producers.size() > REMEMBERED) {
-producers.pollFirstEntry();
-}
-}
+    void noteProducers(long stamp) {
+        producers.put(stamp, self.state().producers());
+        if (producers.size() > REMEMBERED) {
+            producers.pollFirstEntry();
+        }
+    }
 
-/** The producers at an instant, or else the earliest that are remembered. */
-Producers producersAt(long instant) {
-return Objects.requireNonNullElse(producers.floorEntry(instant), producers.firstEntry()).getValue();
-}
+    /** The producers at an instant, or else the earliest that are remembered. */
+    Producers producersAt(long instant) {
+        return Objects.requireNonNullElse(producers.floorEntry(instant), producers.firstEntry())
+                .getValue();
+    }
 
-/** Seals the instant, and gives the stamp and the number of the version there, unless that is too long ago. */
+    /** Seals the instant, and gives the stamp and the number of the version there, unless that is too long ago. */
     Optional<Map.Entry<Long, Long>> read(long instant) {
         floor = Math.max(floor, instant);
         if (instant > self.state().seal()) {

@@ -1,13 +1,11 @@
 package dev.firn.actors.table;
-import dev.firn.actors.protocol.Mark;
-import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.Undropping;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Errand;
 import dev.firn.actors.entity.Recent;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.RequestId;
@@ -21,6 +19,8 @@ import dev.firn.actors.table.TableState.Prepared;
 import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
@@ -72,14 +72,14 @@ final class Writes {
     }
 
     void write(Write write) {
-boolean outdated = self.definition(Definition.Table.class)
-.filter(table -> Undropping.restoredSince(table, write.catalog()))
-.isPresent();
-if (outdated && !self.state().receipts().settled(write.id())) {
-self.refuse(write, conflict("The table was dropped and undropped meanwhile"));
-} else {
-enqueue(write.id(), write);
-}
+        boolean outdated = self.definition(Definition.Table.class)
+                .filter(table -> Undropping.restoredSince(table, write.catalog()))
+                .isPresent();
+        if (outdated && !self.state().receipts().settled(write.id())) {
+            self.refuse(write, conflict("The table was dropped and undropped meanwhile"));
+        } else {
+            enqueue(write.id(), write);
+        }
     }
 
     void prepare(Prepare prepare) {
@@ -193,25 +193,25 @@ enqueue(write.id(), write);
     }
 
     private void commit(List<Write> group, List<Written> edits, String note) {
-        long stamp = timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
-List<Mark> marks = group.get(group.size() - 1).change().marks();
+        long stamp =
+                timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
+        List<Mark> marks = group.get(group.size() - 1).change().marks();
         self.record(new TableState.Committed(
                 joined(edits),
                 stamp,
                 timeline.sealAhead(),
-                Lists.map(group, Write::id), marks,
+                Lists.map(group, Write::id),
+                marks,
                 note.equals(self.state().note()) ? null : note));
         timeline.committed(stamp);
-if (!marks.isEmpty()) {
-timeline.noteProducers(stamp);
-}
-if (!edits.isEmpty()) {
+        if (!marks.isEmpty()) {
+            timeline.noteProducers(stamp);
+        }
+        if (!edits.isEmpty()) {
             custody.committed(edits);
         }
         group.forEach(write -> self.reply(write, new Number64(stamp)));
     }
-
-
 
     private Optional<Problem> objection(TableChange change, String note) {
         String expected = change.note() == null ? null : change.note().expected();

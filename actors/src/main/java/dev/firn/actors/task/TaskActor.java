@@ -1,9 +1,9 @@
 package dev.firn.actors.task;
-import dev.firn.actors.entity.Standby;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
+import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Lifecycle;
@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A root task with all that follows it, or an alert. The catalog says what it is, and whether it is started. */
 public final class TaskActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT =
-            new Blueprint<TaskState>(TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new)
-                    .withStandby(TaskActor::standby);
+    public static final Blueprint<?> BLUEPRINT = new Blueprint<TaskState>(
+                    TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new)
+            .withStandby(TaskActor::standby);
 
     /** Of one graph, running and waiting together. */
     static final int MAX_RUNS = 32;

@@ -1,10 +1,10 @@
 package dev.firn.actors.time;
-import dev.firn.planner.time.Ticks;
 
+import com.google.common.primitives.Longs;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.time.Ticks;
 import java.time.Instant;
-import com.google.common.primitives.Longs;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
@@ -52,7 +52,8 @@ public final class SteadyTime {
         long own = machine.getAsLong();
         long other = theirs.orElse(own);
         if (Math.abs(own - other) > MAX_SKEW) {
-            throw new SqlException(ErrorCode.UNAVAILABLE, disagreement(own, other) + " Set the wrong one right, and start again.");
+            throw new SqlException(
+                    ErrorCode.UNAVAILABLE, disagreement(own, other) + " Set the wrong one right, and start again.");
         }
         witnessed = theirs.isPresent();
         anchor = towards(agree(own, other) ? own : other, reached);
@@ -85,8 +86,8 @@ public final class SteadyTime {
         }
         anchor = towards(own, expected);
         return anchor.halfSpeed()
-                ? Optional.of("This machine's clock says " + show(own) + ", but the data has been used at " + show(expected)
-                        + ". Time goes on from there at half speed, until the clock has caught up.")
+                ? Optional.of("This machine's clock says " + show(own) + ", but the data has been used at "
+                        + show(expected) + ". Time goes on from there at half speed, until the clock has caught up.")
                 : Optional.empty();
     }
 
@@ -102,7 +103,8 @@ public final class SteadyTime {
         long took = stopwatch.getAsLong() - asked;
         return answer.isEmpty()
                 ? answer
-                : OptionalLong.of(Longs.constrainToRange(machine.getAsLong(), answer.getAsLong(), answer.getAsLong() + took));
+                : OptionalLong.of(
+                        Longs.constrainToRange(machine.getAsLong(), answer.getAsLong(), answer.getAsLong() + took));
     }
 
     private static boolean agree(long one, long other) {
@@ -110,7 +112,8 @@ public final class SteadyTime {
     }
 
     private static String disagreement(long own, long other) {
-        return "This machine's clock says " + show(own) + ", but that of the journal's server says " + show(other) + ".";
+        return "This machine's clock says " + show(own) + ", but that of the journal's server says " + show(other)
+                + ".";
     }
 
     private static Instant show(long micros) {

@@ -1,5 +1,4 @@
 package dev.firn.actors.time;
-import java.util.function.LongSupplier;
 
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.time.Ticks;
@@ -9,6 +8,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A clock that runs by itself. */

@@ -1,10 +1,10 @@
 package dev.firn.actors.transaction;
-import dev.firn.actors.protocol.CoordinatorMessage;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.CoordinatorMessage.Decide;
 import dev.firn.actors.protocol.CoordinatorMessage.Heard;
 import dev.firn.actors.protocol.CoordinatorMessage.Inquire;
@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CoordinatorActor implements Handler {
     public static final Blueprint<?> BLUEPRINT = new Blueprint<Decisions>(
-            Decisions.class,
-            id -> new Decisions(Map.of()),
-            Decisions::apply,
-            Map.of("decided/1", Decisions.Decided.class),
-            CoordinatorActor::new)
+                    Decisions.class,
+                    id -> new Decisions(Map.of()),
+                    Decisions::apply,
+                    Map.of("decided/1", Decisions.Decided.class),
+                    CoordinatorActor::new)
             .withStandby(CoordinatorStandby::new);
 
     private static final long MEMORY = 3600 * Ticks.SECOND;
@@ -42,10 +42,12 @@ public final class CoordinatorActor implements Handler {
     /** The tables that have yet to confirm each commit. */
     private final Map<String, Set<String>> unconfirmed = new HashMap<>();
 
-    private final Set<String> heard = new HashSet<>(); private final WaitsFor waits;
+    private final Set<String> heard = new HashSet<>();
+    private final WaitsFor waits;
 
     private CoordinatorActor(Entity<Decisions> self) {
-        this.self = self; waits = new WaitsFor(self);
+        this.self = self;
+        waits = new WaitsFor(self);
         self.state().open().forEach(this::announce);
     }
 
@@ -60,10 +62,10 @@ public final class CoordinatorActor implements Handler {
         } else if (message instanceof CoordinatorMessage.Peek peek) {
             self.reply(peek, decide(peek.transaction(), null, List.of()));
         } else if (message instanceof CoordinatorMessage.Waiting waiting) {
-waits.waiting(waiting);
-} else if (message instanceof CoordinatorMessage.WaitEnded ended) {
-waits.ended(ended.holder());
-} else if (message instanceof Heard notice) {
+            waits.waiting(waiting);
+        } else if (message instanceof CoordinatorMessage.WaitEnded ended) {
+            waits.ended(ended.holder());
+        } else if (message instanceof Heard notice) {
             Decision decision = self.state().open().get(notice.transaction());
             if (decision != null && decision.stamp() != null) {
                 heard.add(notice.transaction());

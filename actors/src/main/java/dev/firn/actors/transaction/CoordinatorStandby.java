@@ -1,11 +1,12 @@
 package dev.firn.actors.transaction;
+
+import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.protocol.CoordinatorMessage;
-import dev.firn.actors.entity.Entity;
-import java.util.HashSet;
 import dev.firn.actors.protocol.Message;
-import java.util.Set;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Tells readers how transactions ended. One without a decision counts as aborted, and is aborted once that can be recorded. */
 final class CoordinatorStandby implements Standby {
@@ -32,7 +33,8 @@ final class CoordinatorStandby implements Standby {
     @Override
     public void recordPromises() {
         for (String transaction : undecided) {
-            self.record(new Decisions.Decided(transaction, new Decisions.Decision(null, List.of(), self.now()), List.of()));
+            self.record(
+                    new Decisions.Decided(transaction, new Decisions.Decision(null, List.of(), self.now()), List.of()));
         }
     }
 }

@@ -1,66 +1,67 @@
 package dev.firn.actors.transaction;
+
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.CoordinatorMessage;
-import java.util.HashMap;
+import dev.firn.actors.protocol.CoordinatorMessage.Waiting;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.time.Clock;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
-import dev.firn.actors.protocol.TableMessage;
-import java.util.HashSet;
 import java.util.Set;
-import dev.firn.actors.protocol.CoordinatorMessage.Waiting;
 
 /**
  * Which transactions wait for which, to find deadlocks. Of a circle, the wait that closed it fails. Nothing is
  * journaled: waiters resend their requests.
  */
 final class WaitsFor {
-private static final long LAPSE = Clock.micros(TableMessage.LEASE_TIME);
+    private static final long LAPSE = Clock.micros(TableMessage.LEASE_TIME);
 
-private record Wait(Waiting request, long lapsesAt) {}
+    private record Wait(Waiting request, long lapsesAt) {}
 
-private final Entity<?> self;
-private final Map<String, Wait> waits = new HashMap<>();
-private final Set<String> ended = Recent.set(4096);
+    private final Entity<?> self;
+    private final Map<String, Wait> waits = new HashMap<>();
+    private final Set<String> ended = Recent.set(4096);
 
-WaitsFor(Entity<?> self) {
-this.self = self;
-}
+    WaitsFor(Entity<?> self) {
+        this.self = self;
+    }
 
-void waiting(Waiting request) {
-if (ended.contains(request.holder())) {
-return;
-}
-waits.values().removeIf(wait -> wait.lapsesAt() <= self.now());
-Optional<String> circle = waits.containsKey(request.holder()) ? Optional.empty() : circle(request);
-if (circle.isPresent()) {
-self.reply(request, new CoordinatorMessage.Deadlock(circle.get()));
-} else {
-waits.put(request.holder(), new Wait(request, self.now() + LAPSE));
-}
-}
+    void waiting(Waiting request) {
+        if (ended.contains(request.holder())) {
+            return;
+        }
+        waits.values().removeIf(wait -> wait.lapsesAt() <= self.now());
+        Optional<String> circle = waits.containsKey(request.holder()) ? Optional.empty() : circle(request);
+        if (circle.isPresent()) {
+            self.reply(request, new CoordinatorMessage.Deadlock(circle.get()));
+        } else {
+            waits.put(request.holder(), new Wait(request, self.now() + LAPSE));
+        }
+    }
 
-void ended(String holder) {
-ended.add(holder);
-waits.remove(holder);
-}
+    void ended(String holder) {
+        ended.add(holder);
+        waits.remove(holder);
+    }
 
-/** The table of the request's own to which the chain of holders leads back, if it does. */
-private Optional<String> circle(Waiting request) {
-Set<String> seen = new HashSet<>();
-Optional<String> table = Optional.of(request.wanted());
-while (table.isPresent() && !request.held().contains(table.get())) {
-table = table.filter(seen::add).flatMap(this::wantedByHolderOf);
-}
-return table;
-}
+    /** The table of the request's own to which the chain of holders leads back, if it does. */
+    private Optional<String> circle(Waiting request) {
+        Set<String> seen = new HashSet<>();
+        Optional<String> table = Optional.of(request.wanted());
+        while (table.isPresent() && !request.held().contains(table.get())) {
+            table = table.filter(seen::add).flatMap(this::wantedByHolderOf);
+        }
+        return table;
+    }
 
-private Optional<String> wantedByHolderOf(String table) {
-return waits.values().stream()
-.map(Wait::request)
-.filter(request -> request.held().contains(table))
-.map(Waiting::wanted)
-.findAny();
-}
+    private Optional<String> wantedByHolderOf(String table) {
+        return waits.values().stream()
+                .map(Wait::request)
+                .filter(request -> request.held().contains(table))
+                .map(Waiting::wanted)
+                .findAny();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.firn.actors.warehouse;
-import dev.firn.actors.entity.Standby;
 
 import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Recent;
+import dev.firn.actors.entity.Standby;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** Starts, scales and suspends a warehouse, leases its slots, and meters it. Leases are not journaled. */
 public final class WarehouseActor implements Handler {
     public static final Blueprint<?> BLUEPRINT = new Blueprint<Power>(
-            Power.class,
-            id -> Power.NEW,
-            (state, event) -> (Power) event,
-            Map.of("power/1", Power.class),
-            self -> new WarehouseActor(self, true))
+                    Power.class,
+                    id -> Power.NEW,
+                    (state, event) -> (Power) event,
+                    Map.of("power/1", Power.class),
+                    self -> new WarehouseActor(self, true))
             .withStandby(WarehouseActor::standby);
 
     /**
@@ -76,7 +76,8 @@ public final class WarehouseActor implements Handler {
         return new Standby() {
             @Override
             public boolean serve(Message message) {
-                boolean served = message instanceof WarehouseMessage && !(message instanceof WarehouseMessage.SetRunning);
+                boolean served =
+                        message instanceof WarehouseMessage && !(message instanceof WarehouseMessage.SetRunning);
                 if (served) {
                     warehouse.receive(message);
                 }
@@ -201,8 +202,7 @@ public final class WarehouseActor implements Handler {
 
     private void setRunning(boolean running) {
         busyAt = self.now();
-        change(new Power(
-                running, busyAt, running ? Long.valueOf(busyAt) : power.resumedAt()));
+        change(new Power(running, busyAt, running ? Long.valueOf(busyAt) : power.resumedAt()));
     }
 
     private void stopClusters() {

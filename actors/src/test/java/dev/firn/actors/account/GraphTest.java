@@ -1,9 +1,9 @@
 package dev.firn.actors.account;
-import dev.firn.actors.node.Rig;
-import dev.firn.actors.protocol.RefreshRecord;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.RefreshRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 

@@ -1,22 +1,22 @@
 package dev.firn.actors.catalog;
-import java.util.concurrent.CompletableFuture;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.firn.actors.messaging.Address;
-import dev.firn.planner.time.Ticks;
-import dev.firn.actors.protocol.TableMessage;
-import dev.firn.actors.protocol.Number64;
-import dev.firn.actors.messaging.Await;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.time.Ticks;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -36,7 +36,7 @@ class UndropTest {
 
         drop(table);
         Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
-        
+
         rig.catalogs().update(catalog -> Undropping.restore(catalog, table));
 
         assertThat(rig.version(table).rows()).isEqualTo(1);
@@ -47,45 +47,53 @@ class UndropTest {
         assertThat(rig.catalogs().current().dropped()).isEmpty();
     }
 
+    @Test
+    void aCopyOfARefusedWriteDoesNotApplyAfterUndrop() {
+        String table = rig.add(
+                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+        Address actor = Address.table(table);
+        drop(table);
+        Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
+        TableMessage.Write refused = rig.sent(actor, TableMessage.Write.class).get(0);
+        rig.catalogs().update(catalog -> Undropping.restore(catalog, table));
 
-@Test
-void aCopyOfARefusedWriteDoesNotApplyAfterUndrop() {
-String table = rig.add(FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
-Address actor = Address.table(table);
-drop(table);
-Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
-TableMessage.Write refused = rig.sent(actor, TableMessage.Write.class).get(0);
-rig.catalogs().update(catalog -> Undropping.restore(catalog, table));
+        Rig.assertRefused(
+                ErrorCode.CONFLICT,
+                () -> Await.answer(rig.post()
+                        .<Number64>ask(
+                                actor,
+                                replyTo -> new TableMessage.Write(
+                                        refused.id(), refused.change(), 0, refused.catalog(), replyTo))));
 
-Rig.assertRefused(ErrorCode.CONFLICT, () -> Await.answer(rig.post().<Number64>ask(actor,
-replyTo -> new TableMessage.Write(refused.id(), refused.change(), 0, refused.catalog(), replyTo))));
+        assertThat(rig.version(table).rows()).isZero();
+        rig.insert(table);
+        assertThat(rig.version(table).rows()).isEqualTo(1);
+    }
 
-assertThat(rig.version(table).rows()).isZero();
-rig.insert(table);
-assertThat(rig.version(table).rows()).isEqualTo(1);
-}
+    @Test
+    void everyReplacedTableIsKeptForItsWholeRetention() {
+        for (int i = 0; i < 12; i++) {
+            drop(rig.add(FakeQueries.object(
+                    "T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of()))));
+        }
 
-@Test
-void everyReplacedTableIsKeptForItsWholeRetention() {
-for (int i = 0; i < 12; i++) {
-drop(rig.add(FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of()))));
-}
+        assertThat(rig.catalogs().current().dropped())
+                .hasSize(12)
+                .allMatch(dropped -> dropped.until() - dropped.at() == 86_400 * Ticks.SECOND);
+    }
 
-assertThat(rig.catalogs().current().dropped())
-.hasSize(12)
-.allMatch(dropped -> dropped.until() - dropped.at() == 86_400 * Ticks.SECOND);
-}
+    @Test
+    void aWriteThatWasResentAcrossADropSaysThatItMayBeThere() {
+        String table = rig.add(
+                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+        rig.network = (to, message) -> message instanceof TableMessage.Write ? 0 : 1;
+        CompletableFuture<Long> write = rig.async(() -> rig.insert(table));
+        Rig.eventually()
+                .until(() ->
+                        rig.sent(Address.table(table), TableMessage.Write.class).size() > 1);
+        drop(table);
+        rig.network = (to, message) -> 1;
 
-
-@Test
-void aWriteThatWasResentAcrossADropSaysThatItMayBeThere() {
-String table = rig.add(FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
-rig.network = (to, message) -> message instanceof TableMessage.Write ? 0 : 1;
-CompletableFuture<Long> write = rig.async(() -> rig.insert(table));
-Rig.eventually().until(() -> rig.sent(Address.table(table), TableMessage.Write.class).size() > 1);
-drop(table);
-rig.network = (to, message) -> 1;
-
-assertThatThrownBy(write::join).hasMessageContaining("look whether the write is there");
-}
+        assertThatThrownBy(write::join).hasMessageContaining("look whether the write is there");
+    }
 }

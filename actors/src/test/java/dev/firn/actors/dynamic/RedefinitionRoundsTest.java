@@ -1,13 +1,13 @@
 package dev.firn.actors.dynamic;
-import dev.firn.actors.client.Snapshot;
-import java.util.concurrent.CompletableFuture;
-import dev.firn.planner.catalog.PlanStamp;
-import dev.firn.actors.node.Rig;
-import dev.firn.actors.node.FakeQueries;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.node.FakeQueries;
+import dev.firn.actors.node.Rig;
+import dev.firn.planner.catalog.PlanStamp;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

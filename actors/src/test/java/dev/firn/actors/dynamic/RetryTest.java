@@ -1,26 +1,26 @@
 package dev.firn.actors.dynamic;
-import java.util.ArrayList;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import dev.firn.planner.error.ErrorCode;
-import java.util.Map;
-import java.util.List;
-import dev.firn.actors.node.FakeQueries;
-import dev.firn.planner.catalog.Definition;
-import dev.firn.actors.protocol.Suspension;
-import dev.firn.planner.time.Ticks;
-import java.util.concurrent.CompletableFuture;
-import dev.firn.actors.protocol.RefreshRecord;
-import dev.firn.actors.node.Rig;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.NullSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.node.FakeQueries;
+import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Suspension;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.time.Ticks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a table that failures have suspended comes back by itself. */
 class RetryTest {

@@ -1,21 +1,22 @@
 package dev.firn.actors.messaging;
-import dev.firn.planner.error.Problem;
-import java.time.Duration;
-import dev.firn.actors.protocol.Reply;
-import dev.firn.actors.protocol.TableMessage;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.actors.protocol.Mark;
-import dev.firn.actors.protocol.Message;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import akka.actor.ExtendedActorSystem;
 import akka.actor.testkit.typed.javadsl.ActorTestKit;
 import akka.actor.testkit.typed.javadsl.TestProbe;
+import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Reply;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
 import java.io.NotSerializableException;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
 /** Whoever waits for a message that is too large to travel is told so. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -36,7 +37,8 @@ class MessageSerializerTest {
         TestProbe<Reply<Mark.Reached>> client = kit.createTestProbe();
         assertThatThrownBy(() -> serializer.toBinary(new TableMessage.ReadMark(LONG, client.ref())))
                 .isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(client.receiveMessage(Duration.ofMinutes(1))::orThrow).hasMessageContaining("(ReadMark)");
+        assertThatThrownBy(client.receiveMessage(Duration.ofMinutes(1))::orThrow)
+                .hasMessageContaining("(ReadMark)");
     }
 
     @Test

@@ -1,11 +1,11 @@
 package dev.firn.actors.node;
-import dev.firn.persistence.journal.Register;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.cluster.ClusterSettings.Endpoint;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.journal.Register;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
@@ -34,15 +34,19 @@ class RosterTest {
         }
     }
 
+    @Test
+    void aNodeWhoseClockIsFarFromTheMembersIsRefused() {
+        try (Journal journal = Journal.open(folder);
+                Roster roster = new Roster(journal, Duration.ofHours(1))) {
+            roster.contact(new Endpoint("127.0.0.1", 1));
+            long signed = new Register(journal, "roster")
+                    .read()
+                    .path("sign")
+                    .path("at")
+                    .asLong();
 
-@Test
-void aNodeWhoseClockIsFarFromTheMembersIsRefused() {
-try (Journal journal = Journal.open(folder); Roster roster = new Roster(journal, Duration.ofHours(1))) {
-roster.contact(new Endpoint("127.0.0.1", 1));
-long signed = new Register(journal, "roster").read().path("sign").path("at").asLong();
-
-roster.refuseSkew(signed + 60_000);
-assertThatThrownBy(() -> roster.refuseSkew(signed + 61_000)).hasMessageContaining("running nodes");
-}
-}
+            roster.refuseSkew(signed + 60_000);
+            assertThatThrownBy(() -> roster.refuseSkew(signed + 61_000)).hasMessageContaining("running nodes");
+        }
+    }
 }

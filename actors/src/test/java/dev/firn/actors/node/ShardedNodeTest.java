@@ -1,10 +1,4 @@
 package dev.firn.actors.node;
-import dev.firn.persistence.journal.Register;
-import dev.firn.persistence.journal.Journal;
-import dev.firn.actors.time.SystemClock;
-import dev.firn.planner.time.Ticks;
-import java.time.Duration;
-import dev.firn.actors.time.Clock;
 
 import static dev.firn.actors.node.FakeQueries.dynamicTable;
 import static dev.firn.actors.node.FakeQueries.table;
@@ -12,10 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.Trigger;
-
+import dev.firn.actors.time.Clock;
+import dev.firn.actors.time.SystemClock;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.journal.Register;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.time.Ticks;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,7 +46,8 @@ class ShardedNodeTest {
             last = node.now();
         }
         try (Journal journal = Journal.open(folder.resolve("journal"))) {
-            assertThat(new Register(journal, "clock").read().path("reached").asLong()).isGreaterThanOrEqualTo(last);
+            assertThat(new Register(journal, "clock").read().path("reached").asLong())
+                    .isGreaterThanOrEqualTo(last);
         }
     }
 

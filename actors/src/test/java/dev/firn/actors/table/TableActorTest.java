@@ -1,5 +1,4 @@
 package dev.firn.actors.table;
-import dev.firn.actors.protocol.CoordinatorMessage;
 
 import static dev.firn.actors.node.Rig.NEVER;
 import static dev.firn.actors.node.Rig.assertRefused;
@@ -13,6 +12,7 @@ import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Note;
 import dev.firn.actors.protocol.Number64;
@@ -99,8 +99,7 @@ class TableActorTest {
     @Test
     void aResentWriteAppliesOnceEvenAfterARestart() {
         TestProbe<Reply<Number64>> client = rig.probe();
-        Message write =
-                new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, client.ref());
+        Message write = new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, client.ref());
         rig.post().send(actor, write);
         Reply<Number64> stamp = client.receiveMessage();
 
@@ -108,11 +107,7 @@ class TableActorTest {
         rig.post().send(actor, write);
         client.expectMessage(stamp);
 
-        rig.post()
-                .send(
-                        actor,
-                        new TableMessage.Write(
-                                new RequestId("client", 2, 2), rig.row(), 0, 0, client.ref()));
+        rig.post().send(actor, new TableMessage.Write(new RequestId("client", 2, 2), rig.row(), 0, 0, client.ref()));
         client.receiveMessage();
         rig.post().send(actor, write);
         rig.insert(table);
@@ -126,10 +121,7 @@ class TableActorTest {
         rig.network = (to, message) -> to.equals(Address.CATALOG) ? 0 : 1;
         for (int i = 1; i <= 50; i++) {
             rig.post()
-                    .send(
-                            actor,
-                            new TableMessage.Write(
-                                    new RequestId("client", i, 1), rig.row(), 0, 0, client.ref()));
+                    .send(actor, new TableMessage.Write(new RequestId("client", i, 1), rig.row(), 0, 0, client.ref()));
         }
         rig.network = (to, message) -> 1;
         client.receiveSeveralMessages(50);
@@ -148,8 +140,7 @@ class TableActorTest {
         TestProbe<Reply<Number64>> writer = rig.probe();
         TestProbe<Reply<Held>> reader = rig.probe();
 
-        writingTwin.tell(
-                new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, writer.ref()));
+        writingTwin.tell(new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, writer.ref()));
         readingTwin.tell(new ReadMessage.Read("hold", null, reader.ref()));
 
         writer.expectTerminated(writingTwin);
@@ -199,7 +190,8 @@ class TableActorTest {
 
             assertRefused(ErrorCode.LOCK_TIMEOUT, () -> Await.answer(impatient));
             assertRefused(
-                    ErrorCode.CANCELLED, () -> rig.tables().lock(table, List.of(), MINUTE, CompletableFuture.completedFuture(1)));
+                    ErrorCode.CANCELLED,
+                    () -> rig.tables().lock(table, List.of(), MINUTE, CompletableFuture.completedFuture(1)));
         }
         assertThat(rig.tables().lock(table, List.of(), MINUTE, NEVER).token()).isNotEmpty();
     }
@@ -293,8 +285,7 @@ class TableActorTest {
         Await.answer(rig.post()
                 .<Number64>ask(
                         actor,
-                        replyTo -> new TableMessage.Write(
-                                new RequestId("far", 1, 1), rig.row(), ahead, 0, replyTo)));
+                        replyTo -> new TableMessage.Write(new RequestId("far", 1, 1), rig.row(), ahead, 0, replyTo)));
 
         try (Snapshot snapshot = rig.read(table, other)) {
             assertThat(snapshot.timestamp()).isGreaterThan(ahead);
@@ -303,23 +294,28 @@ class TableActorTest {
         }
     }
 
+    @Test
+    void aWaitThatClosesNoCircleLastsAndADeadlockIsFoundAfterItsDetectorRestarts() {
+        String other = rig.table("LINES");
+        try (WriteLease first = rig.tables().lock(table, List.of(), MINUTE, NEVER)) {
+            CompletableFuture<WriteLease> waiting;
+            try (WriteLease second = rig.tables().lock(other, List.of(), MINUTE, NEVER)) {
+                waiting = rig.async(() -> rig.tables().lock(other, List.of(table), MINUTE, NEVER));
+                eventually()
+                        .until(() -> !rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class)
+                                .isEmpty());
+                rig.crash(Address.DEADLOCK_DETECTOR);
+                int sent = rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class)
+                        .size();
+                eventually()
+                        .until(() -> rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class)
+                                        .size()
+                                > sent + 1);
 
-@Test
-void aWaitThatClosesNoCircleLastsAndADeadlockIsFoundAfterItsDetectorRestarts() {
-String other = rig.table("LINES");
-try (WriteLease first = rig.tables().lock(table, List.of(), MINUTE, NEVER)) {
-CompletableFuture<WriteLease> waiting;
-try (WriteLease second = rig.tables().lock(other, List.of(), MINUTE, NEVER)) {
-waiting = rig.async(() -> rig.tables().lock(other, List.of(table), MINUTE, NEVER));
-eventually().until(() -> !rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class).isEmpty());
-rig.crash(Address.DEADLOCK_DETECTOR);
-int sent = rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class).size();
-eventually().until(() -> rig.sent(Address.DEADLOCK_DETECTOR, CoordinatorMessage.Waiting.class).size() > sent + 1);
-
-assertRefused(ErrorCode.CONFLICT, () -> rig.tables().lock(table, List.of(other), MINUTE, NEVER));
-assertThat(waiting).isNotDone();
-}
-assertThat(waiting.join().token()).isNotEmpty();
-}
-}
+                assertRefused(ErrorCode.CONFLICT, () -> rig.tables().lock(table, List.of(other), MINUTE, NEVER));
+                assertThat(waiting).isNotDone();
+            }
+            assertThat(waiting.join().token()).isNotEmpty();
+        }
+    }
 }

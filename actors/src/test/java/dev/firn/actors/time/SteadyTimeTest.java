@@ -1,10 +1,10 @@
 package dev.firn.actors.time;
-import java.util.List;
-import dev.firn.planner.time.Ticks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.planner.time.Ticks;
+import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 

@@ -28,7 +28,7 @@ record Patch(String type, String method, Consumer<InsnList> edit) {
     static final List<Patch> HOOKS = List.of(
             new Patch(
                     "dev/firn/actors/time/SystemClock",
-"machineTime",
+                    "machineTime",
                     code -> code.insertBefore(
                             first(code, one -> one.getOpcode() == Opcodes.LRETURN), call("skewed", "(J)J"))),
             new Patch("dev/firn/runtime/server/ServeCommand", "serve", code -> {

@@ -115,8 +115,7 @@ public final class TablesBenchmark extends LoadRun {
 
     /** The time that the node was down is no part of the steady state. It gives up after five budgets. */
     private void awaitFresh(Connection connection) {
-        String late =
-                "SELECT 1 FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES()) WHERE lag_sec > target_lag_sec LIMIT 1";
+        String late = "SELECT 1 FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES()) WHERE lag_sec > target_lag_sec LIMIT 1";
         long start = System.nanoTime();
         while (!connection.execute(late).rows().isEmpty()) {
             if (secondsSince(start) > 5.0 * lag + 60) {

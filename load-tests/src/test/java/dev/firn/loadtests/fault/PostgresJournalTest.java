@@ -1,37 +1,37 @@
 package dev.firn.loadtests.fault;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.TimeUnit;
-import dev.firn.persistence.journal.RequestLog;
-import dev.firn.runtime.node.Engine;
-import dev.firn.cluster.ClusterSettings;
-import dev.firn.runtime.node.DataFolder;
-import dev.firn.cluster.NodeConfig;
-import java.sql.Connection;
-import java.sql.Statement;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.JournalEntry;
+import dev.firn.persistence.journal.RequestLog;
 import dev.firn.persistence.journal.TakenOver;
 import dev.firn.planner.error.SqlException;
+import dev.firn.runtime.node.DataFolder;
+import dev.firn.runtime.node.Engine;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs where PostgreSQL is installed. */
 class PostgresJournalTest {
@@ -111,10 +111,11 @@ class PostgresJournalTest {
     void aCommitWaitsForTheStandbysDiskWhateverTheServersDefault(String given, String used) throws SQLException {
         String schema = "commits_" + given;
         run("CREATE SCHEMA " + schema);
-        String url = PostgresServer.url(server.port()) + "&currentSchema=" + schema + "&options=-c%20synchronous_commit="
-                + given;
+        String url = PostgresServer.url(server.port()) + "&currentSchema=" + schema
+                + "&options=-c%20synchronous_commit=" + given;
         try (Journal journal = Journal.connect(url, null, null)) {
-            run("ALTER TABLE %s.events ADD CHECK (current_setting('synchronous_commit') = '%s')".formatted(schema, used));
+            run("ALTER TABLE %s.events ADD CHECK (current_setting('synchronous_commit') = '%s')"
+                    .formatted(schema, used));
             journal.append("a", events(1, 1)).join();
             assertThat(journal.highest("a")).isEqualTo(1);
         }
@@ -123,11 +124,13 @@ class PostgresJournalTest {
     @Test
     void aNodeWhoseClockIsFarAheadOfTheJournalsDoesNotStart() throws SQLException {
         run("CREATE SCHEMA skewed");
-        run("CREATE FUNCTION skewed.clock_timestamp() RETURNS timestamptz AS $$ SELECT now() - interval '1 hour' $$ LANGUAGE sql");
-        NodeConfig.Postgres journal =
-                new NodeConfig.Postgres(PostgresServer.url(server.port()) + "&currentSchema=skewed,pg_catalog", null, null);
+        run(
+                "CREATE FUNCTION skewed.clock_timestamp() RETURNS timestamptz AS $$ SELECT now() - interval '1 hour' $$ LANGUAGE sql");
+        NodeConfig.Postgres journal = new NodeConfig.Postgres(
+                PostgresServer.url(server.port()) + "&currentSchema=skewed,pg_catalog", null, null);
         NodeConfig config = new NodeConfig(ClusterSettings.local("ahead"), journal, null, null, List.of());
-        assertThatThrownBy(() -> Engine.start(DataFolder.open(folder, config.cluster()), config).close())
+        assertThatThrownBy(() -> Engine.start(DataFolder.open(folder, config.cluster()), config)
+                        .close())
                 .hasMessageContaining("that of the journal's server says");
     }
 
@@ -162,29 +165,28 @@ class PostgresJournalTest {
         }
     }
 
+    @Test
+    void aClaimSurvivesACrashOnceALaterCommitIsAcknowledged() throws IOException {
+        byte[] key = {1};
+        AtomicLong now = new AtomicLong();
+        try (Journal journal = connect()) {
+            journal.upgrade();
+            assertThat(journal.requests(now::get).claim(key, new byte[] {10})).isEmpty();
+            journal.append("claimant", events(1, 1)).join();
+        }
+        server.crash();
+        server.start();
 
-@Test
-void aClaimSurvivesACrashOnceALaterCommitIsAcknowledged() throws IOException {
-byte[] key = {1};
-AtomicLong now = new AtomicLong();
-try (Journal journal = connect()) {
-journal.upgrade();
-assertThat(journal.requests(now::get).claim(key, new byte[] {10})).isEmpty();
-journal.append("claimant", events(1, 1)).join();
-}
-server.crash();
-server.start();
-
-try (Journal journal = connect()) {
-journal.upgrade();
-RequestLog requests = journal.requests(now::get);
-assertThat(requests.claim(key, new byte[] {11})).contains(new byte[] {10});
-requests.sync(key);
-requests.settle(key, new byte[] {12});
-assertThat(requests.find(key)).contains(new byte[] {12});
-now.set(TimeUnit.MINUTES.toMicros(61));
-requests.forgetExpired();
-assertThat(requests.find(key)).isEmpty();
-}
-}
+        try (Journal journal = connect()) {
+            journal.upgrade();
+            RequestLog requests = journal.requests(now::get);
+            assertThat(requests.claim(key, new byte[] {11})).contains(new byte[] {10});
+            requests.sync(key);
+            requests.settle(key, new byte[] {12});
+            assertThat(requests.find(key)).contains(new byte[] {12});
+            now.set(TimeUnit.MINUTES.toMicros(61));
+            requests.forgetExpired();
+            assertThat(requests.find(key)).isEmpty();
+        }
+    }
 }

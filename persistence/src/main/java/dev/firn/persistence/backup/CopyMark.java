@@ -1,4 +1,5 @@
 package dev.firn.persistence.backup;
+
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.Register;
 

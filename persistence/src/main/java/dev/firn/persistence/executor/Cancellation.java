@@ -1,8 +1,6 @@
 package dev.firn.persistence.executor;
-import dev.firn.planner.error.CancelScope;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
+import dev.firn.planner.error.CancelScope;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Set;

@@ -1,10 +1,6 @@
 package dev.firn.persistence.executor;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.firn.planner.error.CancelScope;
-import java.util.Map;
-import java.util.Objects;
 
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.KernelCall;
@@ -16,8 +12,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
@@ -103,7 +102,7 @@ final class JavaFunctions {
         } catch (Nanos.Needed finer) {
             throw new Raised(Nanos.NEEDED);
         } catch (OutOfMemoryError e) {
-            
+
             throw new Raised(
                     ErrorCode.OUT_OF_RESOURCES,
                     call.located("The Java heap ran out") + ". Work on smaller values, or raise -Xmx in FIRN_OPTS.");

@@ -1,12 +1,11 @@
 package dev.firn.persistence.executor;
-import dev.firn.planner.print.Sql;
-import dev.firn.planner.function.emit.KernelCall;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.emit.KernelCall;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.EmptyInputs;
@@ -18,6 +17,7 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.print.Printer;
 import dev.firn.planner.print.Relations;
+import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.io.IOException;

@@ -1,5 +1,4 @@
 package dev.firn.persistence.journal;
-import java.util.OptionalLong;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -8,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /** What differs between the databases that can hold a {@link Journal}. */
@@ -30,14 +30,14 @@ interface Database extends AutoCloseable {
     CompletableFuture<Void> write(Work<?> work);
 
     /** A condition that is true, for each statement of {@link #writeUnsynced}. */
-String unsynced();
+    String unsynced();
 
-/** Runs statements that all see at once, and that are durable as soon as any later write is. */
-<T> CompletableFuture<T> writeUnsynced(Work<T> work);
+    /** Runs statements that all see at once, and that are durable as soon as any later write is. */
+    <T> CompletableFuture<T> writeUnsynced(Work<T> work);
 
-void upgrade() throws SQLException;
+    void upgrade() throws SQLException;
 
-/** Runs queries that see every write completed so far. */
+    /** Runs queries that see every write completed so far. */
     <T> T read(Work<T> work) throws SQLException;
 
     /** Runs queries that all see one instant, however long they take. */

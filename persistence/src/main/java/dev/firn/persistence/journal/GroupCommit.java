@@ -33,17 +33,17 @@ final class GroupCommit implements AutoCloseable {
 
     private boolean syncs = true;
 
-GroupCommit(Connection connection) {
+    GroupCommit(Connection connection) {
         this.connection = connection;
     }
 
     CompletableFuture<Void> submit(Change change) {
-return submit(change, true);
-}
+        return submit(change, true);
+    }
 
-/** A group in which no write must be durable is not synced. The log is one file, so the next sync covers it. */
-CompletableFuture<Void> submit(Change change, boolean durable) {
-Write write = new Write(change, durable, new CompletableFuture<>());
+    /** A group in which no write must be durable is not synced. The log is one file, so the next sync covers it. */
+    CompletableFuture<Void> submit(Change change, boolean durable) {
+        Write write = new Write(change, durable, new CompletableFuture<>());
         queue.add(write);
         try {
             thread.execute(this::writeWaiting);
@@ -61,7 +61,7 @@ Write write = new Write(change, durable, new CompletableFuture<>());
         }
         try {
             syncing(group.stream().anyMatch(Write::durable));
-execute("BEGIN IMMEDIATE");
+            execute("BEGIN IMMEDIATE");
             for (Write write : group) {
                 applyAlone(write);
             }
@@ -74,13 +74,13 @@ execute("BEGIN IMMEDIATE");
     }
 
     private void syncing(boolean wanted) throws SQLException {
-if (wanted != syncs) {
-execute("PRAGMA synchronous = " + (wanted ? "FULL" : "NORMAL"));
-syncs = wanted;
-}
-}
+        if (wanted != syncs) {
+            execute("PRAGMA synchronous = " + (wanted ? "FULL" : "NORMAL"));
+            syncs = wanted;
+        }
+    }
 
-private void applyAlone(Write write) throws SQLException {
+    private void applyAlone(Write write) throws SQLException {
         execute("SAVEPOINT one");
         try {
             write.change().apply(connection);

@@ -1,6 +1,4 @@
 package dev.firn.persistence.journal;
-import java.util.function.LongSupplier;
-import java.util.OptionalLong;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -12,7 +10,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -111,20 +111,20 @@ public final class Journal implements AutoCloseable {
     }
 
     /** The clock gives microseconds since the epoch. */
-public RequestLog requests(LongSupplier clock) {
-return new RequestLog(database, clock);
-}
+    public RequestLog requests(LongSupplier clock) {
+        return new RequestLog(database, clock);
+    }
 
-/** Brings an older journal to today's format. Only a node does, so that a backup is read as it is. */
-public void upgrade() {
-try {
-database.upgrade();
-} catch (SQLException e) {
-throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot upgrade the journal. " + database.advice());
-}
-}
+    /** Brings an older journal to today's format. Only a node does, so that a backup is read as it is. */
+    public void upgrade() {
+        try {
+            database.upgrade();
+        } catch (SQLException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot upgrade the journal. " + database.advice());
+        }
+    }
 
-public boolean isEmpty() {
+    public boolean isEmpty() {
         return read(connection -> Database.number(connection, "SELECT 1 FROM events LIMIT 1")) == 0;
     }
 

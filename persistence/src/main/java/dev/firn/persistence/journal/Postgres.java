@@ -1,5 +1,4 @@
 package dev.firn.persistence.journal;
-import java.util.OptionalLong;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -15,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
@@ -209,28 +209,29 @@ final class Postgres implements Database {
     }
 
     @Override
-public void upgrade() throws SQLException {
-try (Connection connection = pool.getConnection()) {
-PostgresSchema.upgrade(connection);
-}
-}
+    public void upgrade() throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            PostgresSchema.upgrade(connection);
+        }
+    }
 
-@Override
-public String unsynced() {
-return "set_config('synchronous_commit', 'off', true) IS NOT NULL";
-}
+    @Override
+    public String unsynced() {
+        return "set_config('synchronous_commit', 'off', true) IS NOT NULL";
+    }
 
-/** On the caller's thread, since such writes gain nothing by sharing a statement. */
-@Override
-public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
-try {
-return CompletableFuture.completedFuture(read(work));
-} catch (SQLException e) {
-return CompletableFuture.failedFuture(e);
-}
-}
+    /** On the caller's thread, since such writes gain nothing by sharing a statement. */
+    @Override
+    public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
+        try {
+            return CompletableFuture.completedFuture(read(work));
+        } catch (SQLException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
 
-@Override public <T> T read(Work<T> work) throws SQLException {
+    @Override
+    public <T> T read(Work<T> work) throws SQLException {
         try (Connection connection = pool.getConnection()) {
             return work.on(connection);
         }

@@ -33,11 +33,11 @@ final class PostgresSchema {
           END IF;
         END $$""";
 
-private PostgresSchema() {}
+    private PostgresSchema() {}
 
-static void upgrade(Connection connection) throws SQLException {
-Database.update(connection, UPGRADE);
-}
+    static void upgrade(Connection connection) throws SQLException {
+        Database.update(connection, UPGRADE);
+    }
 
     static void prepare(Connection connection, String name) throws SQLException {
 

@@ -1,110 +1,127 @@
 package dev.firn.persistence.journal;
-import java.sql.PreparedStatement;
-import java.util.Optional;
-import dev.firn.planner.error.SqlException;
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
+
 import dev.firn.planner.error.ErrorCode;
-import java.util.Arrays;
-import java.sql.SQLException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletionException;
-import java.util.function.LongSupplier;
+import dev.firn.planner.error.SqlException;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /**
  * The journal's memory of clients' requests that change something, each under a key and with its outcome. It forgets by
  * time alone, so its size follows the rate of requests and not the age of the deployment.
  */
 public final class RequestLog {
-/** How long an outcome is kept. Drivers that limit their retries give up after five minutes. */
-public static final Duration MEMORY = Duration.ofHours(1);
+    /** How long an outcome is kept. Drivers that limit their retries give up after five minutes. */
+    public static final Duration MEMORY = Duration.ofHours(1);
 
-/** A run may last for days, and its claim must outlast it. */
-private static final Duration LONGEST_RUN = Duration.ofDays(7);
+    /** A run may last for days, and its claim must outlast it. */
+    private static final Duration LONGEST_RUN = Duration.ofDays(7);
 
-private static final int KEY_BYTES = 16;
-private static final int FORGOTTEN_AT_ONCE = 2000;
+    private static final int KEY_BYTES = 16;
+    private static final int FORGOTTEN_AT_ONCE = 2000;
 
-private final Database database;
-private final LongSupplier clock;
+    private final Database database;
+    private final LongSupplier clock;
 
-RequestLog(Database database, LongSupplier clock) {
-this.database = database;
-this.clock = clock;
-}
+    RequestLog(Database database, LongSupplier clock) {
+        this.database = database;
+        this.clock = clock;
+    }
 
-/** Stores the value, unless the key has one: then it gives that. It is durable once any later write is. */
-public Optional<byte[]> claim(byte[] key, byte[] value) {
-return write(connection -> Database.update(
-connection, "INSERT INTO requests SELECT ?, ?, ? WHERE " + database.unsynced() + " ON CONFLICT DO NOTHING" , shortened(key), after(LONGEST_RUN), value) == 1
-? Optional.empty()
-: find(connection, key));
-}
+    /** Stores the value, unless the key has one: then it gives that. It is durable once any later write is. */
+    public Optional<byte[]> claim(byte[] key, byte[] value) {
+        return write(connection -> Database.update(
+                                connection,
+                                "INSERT INTO requests SELECT ?, ?, ? WHERE " + database.unsynced()
+                                        + " ON CONFLICT DO NOTHING",
+                                shortened(key),
+                                after(LONGEST_RUN),
+                                value)
+                        == 1
+                ? Optional.empty()
+                : find(connection, key));
+    }
 
-/** Makes a claim durable now. */
-public void sync(byte[] key) {
-await(database.write(connection -> Database.update(connection, "UPDATE requests SET expires = expires + 1 WHERE request = ?", shortened(key))));
-}
+    /** Makes a claim durable now. */
+    public void sync(byte[] key) {
+        await(database.write(connection -> Database.update(
+                connection, "UPDATE requests SET expires = expires + 1 WHERE request = ?", shortened(key))));
+    }
 
-/** Replaces a claim's value, and keeps it for {@link #MEMORY} from now. */
-public void settle(byte[] key, byte[] value) {
-write(connection -> Database.update(connection, "UPDATE requests SET expires = ?, outcome = ? WHERE request = ? AND " + database.unsynced(), after(MEMORY), value, shortened(key)));
-}
+    /** Replaces a claim's value, and keeps it for {@link #MEMORY} from now. */
+    public void settle(byte[] key, byte[] value) {
+        write(connection -> Database.update(
+                connection,
+                "UPDATE requests SET expires = ?, outcome = ? WHERE request = ? AND " + database.unsynced(),
+                after(MEMORY),
+                value,
+                shortened(key)));
+    }
 
-public Optional<byte[]> find(byte[] key) {
-return read(connection -> find(connection, key));
-}
+    public Optional<byte[]> find(byte[] key) {
+        return read(connection -> find(connection, key));
+    }
 
-private static Optional<byte[]> find(Connection connection, byte[] key) throws SQLException {
-try (PreparedStatement statement = connection.prepareStatement("SELECT outcome FROM requests WHERE request = ?");
-ResultSet rows = Database.bind(statement, shortened(key)).executeQuery()) {
-return rows.next() ? Optional.of(rows.getBytes(1)) : Optional.empty();
-}
-}
+    private static Optional<byte[]> find(Connection connection, byte[] key) throws SQLException {
+        try (PreparedStatement statement =
+                        connection.prepareStatement("SELECT outcome FROM requests WHERE request = ?");
+                ResultSet rows = Database.bind(statement, shortened(key)).executeQuery()) {
+            return rows.next() ? Optional.of(rows.getBytes(1)) : Optional.empty();
+        }
+    }
 
-/** Forgets what has expired, a little at a time so that commits go on. It writes nothing if nothing has. */
-public void forgetExpired() {
-long now = clock.getAsLong();
-while (read(connection -> Database.number(connection, "SELECT 1 FROM requests WHERE expires < ? LIMIT 1", now)) > 0) {
-write(connection -> Database.update(
-connection,
-"DELETE FROM requests WHERE request IN (SELECT request FROM requests WHERE expires < ? LIMIT ?) AND " + database.unsynced(),
-now,
-FORGOTTEN_AT_ONCE));
-}
-}
+    /** Forgets what has expired, a little at a time so that commits go on. It writes nothing if nothing has. */
+    public void forgetExpired() {
+        long now = clock.getAsLong();
+        while (read(connection -> Database.number(connection, "SELECT 1 FROM requests WHERE expires < ? LIMIT 1", now))
+                > 0) {
+            write(connection -> Database.update(
+                    connection,
+                    "DELETE FROM requests WHERE request IN (SELECT request FROM requests WHERE expires < ? LIMIT ?) AND "
+                            + database.unsynced(),
+                    now,
+                    FORGOTTEN_AT_ONCE));
+        }
+    }
 
-private static byte[] shortened(byte[] key) {
-return Arrays.copyOf(key, KEY_BYTES);
-}
+    private static byte[] shortened(byte[] key) {
+        return Arrays.copyOf(key, KEY_BYTES);
+    }
 
-private long after(Duration time) {
-return clock.getAsLong() + TimeUnit.MICROSECONDS.convert(time);
-}
+    private long after(Duration time) {
+        return clock.getAsLong() + TimeUnit.MICROSECONDS.convert(time);
+    }
 
-private <T> T read(Database.Work<T> work) {
-try {
-return database.read(work);
-} catch (SQLException e) {
-throw failure(e);
-}
-}
+    private <T> T read(Database.Work<T> work) {
+        try {
+            return database.read(work);
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
 
-private <T> T write(Database.Work<T> work) {
-return await(database.writeUnsynced(work));
-}
+    private <T> T write(Database.Work<T> work) {
+        return await(database.writeUnsynced(work));
+    }
 
-private <T> T await(CompletableFuture<T> written) {
-try {
-return written.join();
-} catch (CompletionException e) {
-throw failure(e);
-}
-}
+    private <T> T await(CompletableFuture<T> written) {
+        try {
+            return written.join();
+        } catch (CompletionException e) {
+            throw failure(e);
+        }
+    }
 
-private SqlException failure(Exception cause) {
-return SqlException.causedBy(cause, ErrorCode.STORAGE, "The journal cannot record the request. " + database.advice());
-}
+    private SqlException failure(Exception cause) {
+        return SqlException.causedBy(
+                cause, ErrorCode.STORAGE, "The journal cannot record the request. " + database.advice());
+    }
 }

@@ -1,6 +1,4 @@
 package dev.firn.persistence.journal;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.OptionalLong;
 
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
@@ -10,7 +8,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A journal in a SQLite file, which the nodes of one machine can share. */
 final class Sqlite implements Database {
@@ -84,20 +84,26 @@ final class Sqlite implements Database {
     }
 
     @Override
-public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
-AtomicReference<T> result = new AtomicReference<>();
-return writer.submit(connection -> result.set(work.on(connection)), false).thenApply(written -> result.get());
-}
+    public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
+        AtomicReference<T> result = new AtomicReference<>();
+        return writer.submit(connection -> result.set(work.on(connection)), false)
+                .thenApply(written -> result.get());
+    }
 
-@Override public String unsynced() { return "TRUE"; }
+    @Override
+    public String unsynced() {
+        return "TRUE";
+    }
 
-@Override public void upgrade() throws SQLException {
-try (Connection connection = SqliteSchema.connect(file)) {
-SqliteSchema.upgrade(connection);
-}
-}
+    @Override
+    public void upgrade() throws SQLException {
+        try (Connection connection = SqliteSchema.connect(file)) {
+            SqliteSchema.upgrade(connection);
+        }
+    }
 
-@Override public synchronized <T> T read(Work<T> work) throws SQLException {
+    @Override
+    public synchronized <T> T read(Work<T> work) throws SQLException {
         return work.on(reader);
     }
 

@@ -36,25 +36,27 @@ final class SqliteSchema {
                 throw Database.newer(file, found, VERSION);
             }
             if (found == 0) {
-                create(statement); upgrade(connection); }
+                create(statement);
+                upgrade(connection);
+            }
         }
     }
 
     static void upgrade(Connection connection) throws SQLException {
-try (Statement statement = connection.createStatement()) {
-if (version(statement) < VERSION) {
-statement.execute("BEGIN IMMEDIATE");
-statement.execute("""
+        try (Statement statement = connection.createStatement()) {
+            if (version(statement) < VERSION) {
+                statement.execute("BEGIN IMMEDIATE");
+                statement.execute("""
         CREATE TABLE IF NOT EXISTS requests (
           request BLOB PRIMARY KEY, expires INTEGER NOT NULL, outcome BLOB NOT NULL) WITHOUT ROWID""");
-statement.execute("CREATE INDEX IF NOT EXISTS requests_by_expiry ON requests (expires)");
-statement.execute("PRAGMA user_version = " + VERSION);
-statement.execute("COMMIT");
-}
-}
-}
+                statement.execute("CREATE INDEX IF NOT EXISTS requests_by_expiry ON requests (expires)");
+                statement.execute("PRAGMA user_version = " + VERSION);
+                statement.execute("COMMIT");
+            }
+        }
+    }
 
-private static int version(Statement statement) throws SQLException {
+    private static int version(Statement statement) throws SQLException {
         try (ResultSet result = statement.executeQuery("PRAGMA user_version")) {
             return result.next() ? result.getInt(1) : 0;
         }
@@ -70,7 +72,7 @@ private static int version(Statement statement) throws SQLException {
         statement.execute("""
                 CREATE TABLE IF NOT EXISTS snapshots (
                   actor TEXT PRIMARY KEY, sequence INTEGER NOT NULL, format TEXT NOT NULL, payload BLOB NOT NULL)""");
-statement.execute("PRAGMA user_version = 1");
+        statement.execute("PRAGMA user_version = 1");
         statement.execute("COMMIT");
     }
 }

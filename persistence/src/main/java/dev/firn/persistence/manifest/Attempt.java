@@ -1,7 +1,7 @@
 package dev.firn.persistence.manifest;
-import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.error.CancelScope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -78,7 +78,7 @@ public final class Attempt implements AutoCloseable {
 
     /** Starts making a written file durable, beside the work that follows. */
     public void sync(Path path) {
-        
+
         syncs.add(CompletableFuture.runAsync(
                 CancelScope.current().carried(() -> {
                     try {

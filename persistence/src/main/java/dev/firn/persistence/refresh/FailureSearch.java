@@ -1,46 +1,46 @@
 package dev.firn.persistence.refresh;
-import dev.firn.planner.plan.Logic;
-import java.util.ArrayList;
-import dev.firn.persistence.executor.Workspace;
-import dev.firn.planner.plan.BasicAggregation;
-import dev.firn.planner.plan.Column;
-import java.util.stream.Collectors;
-import dev.firn.planner.plan.Assignment;
-import dev.firn.persistence.executor.Cancellation;
-import org.slf4j.LoggerFactory;
-import dev.firn.persistence.version.Version;
-import dev.firn.planner.plan.Lineage;
-import java.util.Set;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.persistence.manifest.Layout;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.error.InputRow;
-import dev.firn.planner.type.Settings;
-import dev.firn.planner.plan.Exprs;
-import dev.firn.planner.function.value.Values;
-import dev.firn.planner.plan.Filled;
-import dev.firn.planner.plan.Plans;
-import dev.firn.persistence.table.ReadCounter;
-import org.slf4j.Logger;
-import dev.firn.planner.plan.Lists;
-import java.util.List;
-import dev.firn.planner.error.Problem;
-import java.util.stream.Stream;
-import dev.firn.persistence.table.TableStore;
-import dev.firn.planner.type.SqlType;
-import dev.firn.planner.syntax.Name;
-import java.util.stream.IntStream;
-import dev.firn.persistence.manifest.LiveFile;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Comparators;
-
-import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Source;
+import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.table.ReadCounter;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.InputRow;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.Lineage;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Finds the column and the input row on which a query failed, which the executor's error does not tell. Each operator's
@@ -88,16 +88,20 @@ final class FailureSearch {
             TableStore store,
             RefreshJob job,
             Cancellation cancellation) {
-        long deadline = System.nanoTime() + Comparators.max(LEAST_PATIENCE, ranFor).toNanos();
+        long deadline =
+                System.nanoTime() + Comparators.max(LEAST_PATIENCE, ranFor).toNanos();
         try {
             return executor.runCarefully(
-                            Executor.Size.of(job.inputs().values().stream().mapToLong(Version::rows).sum()),
+                            Executor.Size.of(job.inputs().values().stream()
+                                    .mapToLong(Version::rows)
+                                    .sum()),
                             cancellation,
                             workspace -> new FailureSearch(workspace, store, job, failure.code()).find(deadline))
                     .map(problem -> new SqlException(problem, failure))
                     .orElse(failure);
         } catch (SqlException e) {
-            LOG.debug("The row on which table {} failed was not found", job.own().table(), e);
+            LOG.debug(
+                    "The row on which table {} failed was not found", job.own().table(), e);
             return failure;
         }
     }
@@ -171,7 +175,8 @@ final class FailureSearch {
         Plan row = slice(stored, from, until);
         return suspects.stream()
                 .flatMap(suspect -> failure(row, List.of(suspect)).stream()
-                        .map(problem -> new Problem(code, place(suspect) + problem.message(), null, inputRow(input, row))))
+                        .map(problem ->
+                                new Problem(code, place(suspect) + problem.message(), null, inputRow(input, row))))
                 .findFirst();
     }
 
@@ -184,7 +189,8 @@ final class FailureSearch {
 
     /** The start of the message, which names the table's columns that the call goes into. */
     private String place(Suspect suspect) {
-        Set<Column> derived = Lineage.derivedFrom(plan, Stream.ofNullable(suspect.computes()).toList());
+        Set<Column> derived =
+                Lineage.derivedFrom(plan, Stream.ofNullable(suspect.computes()).toList());
         List<String> names = IntStream.range(0, job.fields().size())
                 .filter(i -> derived.contains(job.query().columns().get(i)))
                 .mapToObj(i -> Name.spell(job.fields().get(i).name()))
@@ -200,7 +206,8 @@ final class FailureSearch {
         List<String> parts = new ArrayList<>();
         for (int i = 0; i < values.size() && parts.size() < MAX_TABLES; i++) {
             Object id = values.get(i);
-            Optional<Source.Table> table = Lineage.rowIdOf(input, input.columns().get(i));
+            Optional<Source.Table> table =
+                    Lineage.rowIdOf(input, input.columns().get(i));
             if (id != null && table.isPresent()) {
                 tables.add(table.get());
                 parts.add(table.get().name() + " " + storedRow(table.get(), id));
@@ -222,12 +229,14 @@ final class FailureSearch {
                 .orElseThrow();
         Plan.Scan scan = whole.with(Plan.Scan.ROW_ID, "row id");
         Expr wanted = Logic.EQUAL.of(scan.column(Plan.Scan.ROW_ID), new Expr.Literal(id, SqlType.COUNT));
-        return describe(whole.columns(), workspace.rows(new Plan.Filter(scan, wanted)).get(0));
+        return describe(
+                whole.columns(), workspace.rows(new Plan.Filter(scan, wanted)).get(0));
     }
 
     private static String describe(List<Column> columns, List<@Nullable Object> values) {
         return IntStream.range(0, Math.min(columns.size(), MAX_COLUMNS))
-                .mapToObj(i -> columns.get(i).name() + " = " + shown(values.get(i), columns.get(i).type()))
+                .mapToObj(i -> columns.get(i).name() + " = "
+                        + shown(values.get(i), columns.get(i).type()))
                 .collect(Collectors.joining(", ", "(", columns.size() > MAX_COLUMNS ? ", ...)" : ")"));
     }
 

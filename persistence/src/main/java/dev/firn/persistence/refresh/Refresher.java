@@ -1,5 +1,4 @@
 package dev.firn.persistence.refresh;
-import java.time.Duration;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
@@ -27,6 +26,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Width;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,8 @@ public final class Refresher {
             return refresh(job, cancellation);
         } catch (SqlException e) {
             throw e.code().causedByData() || e.code() == ErrorCode.LIMIT_EXCEEDED
-                    ? FailureSearch.explain(e, Duration.ofNanos(System.nanoTime() - start), executor, store, job, cancellation)
+                    ? FailureSearch.explain(
+                            e, Duration.ofNanos(System.nanoTime() - start), executor, store, job, cancellation)
                     : e;
         }
     }

@@ -1,10 +1,10 @@
 package dev.firn.persistence.stage;
-import dev.firn.planner.error.CancelScope;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.firn.planner.error.CancelScope;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,9 +1,9 @@
 package dev.firn.persistence.stage;
-import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.stage.StageLocation.Content;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.S3Url;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;

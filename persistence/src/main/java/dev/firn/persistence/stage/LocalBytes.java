@@ -1,7 +1,7 @@
 package dev.firn.persistence.stage;
-import dev.firn.persistence.thread.CancellableInput;
 
 import com.google.common.hash.Hashing;
+import dev.firn.persistence.thread.CancellableInput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,8 +1,8 @@
 package dev.firn.persistence.stage;
-import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.S3Url;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.firn.persistence.stage;
-import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.stage.format.Compression;
 import dev.firn.persistence.stage.format.ForeignFormat;
+import dev.firn.planner.error.CancelScope;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package dev.firn.persistence.stage;
-import dev.firn.persistence.thread.CancellableInput;
-import dev.firn.planner.error.CancelScope;
 
 import dev.firn.persistence.stage.format.Compression;
+import dev.firn.persistence.thread.CancellableInput;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -40,7 +40,10 @@ public final class Uploads {
         try (Stream<Path> entries = Files.isRegularFile(path)
                 ? Stream.of(path)
                 : Files.list(folder)
-                        .filter(entry -> Pattern.matches(regex, CancelScope.current().checking(entry.getFileName().toString())))) {
+                        .filter(entry -> Pattern.matches(
+                                regex,
+                                CancelScope.current()
+                                        .checking(entry.getFileName().toString())))) {
             List<StagedFile> files = new ArrayList<>();
             for (Path entry : entries.filter(Files::isRegularFile).sorted().toList()) {
                 files.add(StagedFile.local(entry));

@@ -1,18 +1,18 @@
 package dev.firn.persistence.store;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import dev.firn.planner.error.CancelScope;
+
 import com.google.common.base.Throwables;
-import java.time.Duration;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Objects;
-
+import dev.firn.planner.error.CancelScope;
 import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import software.amazon.awssdk.http.Abortable;
 import software.amazon.awssdk.http.ExecutableHttpRequest;

@@ -1,5 +1,4 @@
 package dev.firn.persistence.store;
-import software.amazon.awssdk.core.exception.AbortedException;
 
 import com.google.common.io.ByteSource;
 import com.google.common.io.Closer;
@@ -24,6 +23,7 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -65,7 +65,8 @@ public final class S3Buckets implements Buckets {
                 .forcePathStyle(true)
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
-                .httpClientBuilder(defaults -> new CancellableRequests(UrlConnectionHttpClient.builder().buildWithDefaults(defaults)))
+                .httpClientBuilder(defaults -> new CancellableRequests(
+                        UrlConnectionHttpClient.builder().buildWithDefaults(defaults)))
                 .build();
     }
 
@@ -162,8 +163,8 @@ public final class S3Buckets implements Buckets {
             try {
                 call(
                         url,
-                        () -> client.abortMultipartUpload(
-                                request -> request.bucket(url.bucket()).key(url.key()).uploadId(upload)));
+                        () -> client.abortMultipartUpload(request ->
+                                request.bucket(url.bucket()).key(url.key()).uploadId(upload)));
             } catch (IOException e) {
                 failure.addSuppressed(e);
             }

@@ -1,11 +1,11 @@
 package dev.firn.persistence.store;
-import dev.firn.planner.error.CancelScope;
-import com.google.common.util.concurrent.Uninterruptibles;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.Striped;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,12 +1,12 @@
 package dev.firn.persistence.thread;
-import java.io.InputStream;
+
 import dev.firn.planner.error.CancelScope;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.IOException;
-
-import java.io.FilterInputStream;
 
 /** A file's bytes, which stop coming when the work that opened it is cancelled. */
 public final class CancellableInput extends FilterInputStream {

@@ -1,6 +1,4 @@
 package dev.firn.persistence.executor;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +14,8 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExecutorTest {
     private static final long MEMORY = 400L << 20;
@@ -74,7 +74,8 @@ class ExecutorTest {
 
     @ParameterizedTest
     @CsvSource({"1200, 24, 4", "100, 24, 1", "64000, 3, 3"})
-    void largeWorkGetsNoMoreThreadsThanItsMemoryCanFeed(long megabytes, int cores, String threads, @TempDir Path folder) {
+    void largeWorkGetsNoMoreThreadsThanItsMemoryCanFeed(
+            long megabytes, int cores, String threads, @TempDir Path folder) {
         try (Executor executor =
                 new Executor(ExecutorSettings.forCores(folder, folder.resolve("scratch"), megabytes << 20, cores))) {
             assertThat(threadsForScan(executor, 2_000_000)).isEqualTo(threads);

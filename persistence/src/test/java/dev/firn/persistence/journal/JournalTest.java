@@ -1,6 +1,4 @@
 package dev.firn.persistence.journal;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.TimeUnit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +12,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -99,25 +99,25 @@ class JournalTest {
         assertThat(file).hasContent("not a database, but somebody's notes");
     }
 
+    @Test
+    void aRequestIsClaimedOnceAndForgottenAnHourAfterItsOutcome() {
+        AtomicLong now = new AtomicLong();
+        try (Journal first = Journal.open(folder);
+                Journal second = Journal.open(folder)) {
+            RequestLog here = first.requests(now::get);
+            RequestLog there = second.requests(now::get);
+            byte[] ended = {1};
+            byte[] running = {2};
+            assertThat(here.claim(ended, new byte[] {10})).isEmpty();
+            assertThat(here.claim(running, new byte[] {20})).isEmpty();
+            here.settle(ended, new byte[] {11});
+            assertThat(there.claim(ended, new byte[] {12})).contains(new byte[] {11});
 
-@Test
-void aRequestIsClaimedOnceAndForgottenAnHourAfterItsOutcome() {
-AtomicLong now = new AtomicLong();
-try (Journal first = Journal.open(folder); Journal second = Journal.open(folder)) {
-RequestLog here = first.requests(now::get);
-RequestLog there = second.requests(now::get);
-byte[] ended = {1};
-byte[] running = {2};
-assertThat(here.claim(ended, new byte[] {10})).isEmpty();
-assertThat(here.claim(running, new byte[] {20})).isEmpty();
-here.settle(ended, new byte[] {11});
-assertThat(there.claim(ended, new byte[] {12})).contains(new byte[] {11});
+            now.set(TimeUnit.MINUTES.toMicros(61));
+            there.forgetExpired();
 
-now.set(TimeUnit.MINUTES.toMicros(61));
-there.forgetExpired();
-
-assertThat(here.find(ended)).isEmpty();
-assertThat(here.find(running)).contains(new byte[] {20});
-}
-}
+            assertThat(here.find(ended)).isEmpty();
+            assertThat(here.find(running)).contains(new byte[] {20});
+        }
+    }
 }

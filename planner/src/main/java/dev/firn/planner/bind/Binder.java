@@ -1,11 +1,4 @@
 package dev.firn.planner.bind;
-import dev.firn.planner.catalog.DynamicTableDefinition;
-import dev.firn.planner.function.library.Functions;
-import java.util.stream.Stream;
-import dev.firn.planner.catalog.StoredTexts;
-import java.util.function.Function;
-import dev.firn.planner.type.Settings;
-import dev.firn.planner.catalog.Definition;
 
 import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.bind.name.Names;
@@ -25,13 +18,17 @@ import dev.firn.planner.bind.query.Tables;
 import dev.firn.planner.bind.sequence.NextValue;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.catalog.StoredTexts;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
 import dev.firn.planner.function.Types;
+import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -50,6 +47,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -57,6 +55,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Binds statements against a catalog. Every failure is a {@link SqlException}. */
 public final class Binder {
@@ -227,7 +227,8 @@ public final class Binder {
     /** The same for one that a table will keep, and that cannot act with the rights of whoever writes to the table. */
     public Expr kept(Expression expression, List<Column> columns) {
         Environment environment = Environment.of(context);
-        Expr bound = ExpressionBinder.over(Scope.of(List.of(), columns), environment).bind(expression);
+        Expr bound =
+                ExpressionBinder.over(Scope.of(List.of(), columns), environment).bind(expression);
         environment.calls().forEach((name, position) -> {
             if (context.answers(name) && Functions.find(name).isEmpty()) {
                 throw Failures.unsupported("A DEFAULT or a clustering key cannot call " + name + ".", position);

@@ -9,7 +9,6 @@ import dev.firn.planner.bind.query.QueryBinder;
 import dev.firn.planner.bind.sequence.NextValue;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;

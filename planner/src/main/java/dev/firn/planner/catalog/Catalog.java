@@ -1,6 +1,4 @@
 package dev.firn.planner.catalog;
-import java.util.function.Function;
-import java.util.Map;
 
 import com.google.common.collect.Sets;
 import dev.firn.planner.plan.Lists;
@@ -13,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
@@ -171,7 +170,9 @@ public final class Catalog {
     public Optional<CatalogObject> find(String parent, ObjectKind kind, String name) {
         String holder = standsFor(parent);
         Name wanted = new Name(kind.namespace(), name);
-        return lookUp(List.of(holder, wanted), catalog -> Optional.ofNullable(catalog.within(holder).get(wanted)))
+        return lookUp(
+                        List.of(holder, wanted),
+                        catalog -> Optional.ofNullable(catalog.within(holder).get(wanted)))
                 .filter(rights()::sees);
     }
 
@@ -190,7 +191,9 @@ public final class Catalog {
 
     /** Those of one kind, at a cost that does not grow with the others. */
     public List<CatalogObject> objects(ObjectKind kind) {
-        return lookUp(List.of(kind), catalog -> catalog.ofKind(kind)).values().stream().filter(rights()::sees).toList();
+        return lookUp(List.of(kind), catalog -> catalog.ofKind(kind)).values().stream()
+                .filter(rights()::sees)
+                .toList();
     }
 
     /** The objects whose stored text may name an object of this name, whoever looks. */
@@ -291,11 +294,25 @@ public final class Catalog {
                 children,
                 byKind,
                 mentions,
-                whole().dropped.plus(kept.object().id(), kept), account, viewer, trail, lookups);
+                whole().dropped.plus(kept.object().id(), kept),
+                account,
+                viewer,
+                trail,
+                lookups);
     }
 
     public Catalog withoutDropped(String id) {
-        return new Catalog(version, objects, children, byKind, mentions, whole().dropped.minus(id), account, viewer, trail, lookups);
+        return new Catalog(
+                version,
+                objects,
+                children,
+                byKind,
+                mentions,
+                whole().dropped.minus(id),
+                account,
+                viewer,
+                trail,
+                lookups);
     }
 
     /** Changes each object of an account in place, the dropped ones too. */
@@ -315,7 +332,8 @@ public final class Catalog {
 
     /** All that has exactly this parent, whoever looks. */
     Collection<CatalogObject> held(String parent) {
-        return lookUp(List.of("held", parent), catalog -> catalog.within(parent)).values();
+        return lookUp(List.of("held", parent), catalog -> catalog.within(parent))
+                .values();
     }
 
     /** Where a look-up really goes: to the viewer's own account, or through a share to the provider's database. */

@@ -1,7 +1,7 @@
 package dev.firn.planner.catalog;
-import java.util.Objects;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -65,12 +65,12 @@ public record CatalogObject(
         return new CatalogObject(id, parent, name, createdOn, role, comment, definition, grants, provenance);
     }
 
-    
     public CatalogObject with(Provenance changed) {
         return new CatalogObject(id, parent, name, createdOn, owner, comment, definition, grants, changed);
     }
 
     public CatalogObject withGrants(List<Grant> changed) {
-        return new CatalogObject(id, parent, name, createdOn, owner, comment, definition, List.copyOf(changed), provenance);
+        return new CatalogObject(
+                id, parent, name, createdOn, owner, comment, definition, List.copyOf(changed), provenance);
     }
 }

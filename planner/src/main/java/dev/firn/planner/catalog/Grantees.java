@@ -1,5 +1,4 @@
 package dev.firn.planner.catalog;
-import java.util.function.UnaryOperator;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Keeps owners and grants in step when a role, a user or a share is dropped, replaced or renamed. */
 public final class Grantees {
@@ -16,7 +16,8 @@ public final class Grantees {
     private Grantees() {}
 
     /** The whole catalog after a change in an account. What a dropped role owned goes through the function, to its heir. */
-    public static Catalog follow(Catalog before, Catalog changed, String account, UnaryOperator<CatalogObject> inherit) {
+    public static Catalog follow(
+            Catalog before, Catalog changed, String account, UnaryOperator<CatalogObject> inherit) {
         Set<String> gone = new HashSet<>();
         Set<String> dropped = new HashSet<>();
         Map<String, String> owners = new HashMap<>();
@@ -32,10 +33,12 @@ public final class Grantees {
         if (gone.isEmpty() && owners.isEmpty()) {
             return changed;
         }
-        return changed.withEach(account, object -> (dropped.contains(object.owner())
-                        ? inherit.apply(object)
-                        : object.ownedBy(owners.getOrDefault(object.owner(), object.owner())))
-                .withGrants(without(gone, object.grants())));
+        return changed.withEach(
+                account,
+                object -> (dropped.contains(object.owner())
+                                ? inherit.apply(object)
+                                : object.ownedBy(owners.getOrDefault(object.owner(), object.owner())))
+                        .withGrants(without(gone, object.grants())));
     }
 
     private static List<Grant> without(Set<String> gone, List<Grant> grants) {

@@ -61,6 +61,4 @@ record Mentions(PMap<String, PSet<String>> byWord) {
                 .distinct()
                 .toList();
     }
-
-
 }

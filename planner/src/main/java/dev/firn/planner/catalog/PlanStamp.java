@@ -1,7 +1,8 @@
 package dev.firn.planner.catalog;
+
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Tells a dynamic table's rows from its definition. DDL that changes what the table computes stamps the definition, and

@@ -1,7 +1,8 @@
 package dev.firn.planner.catalog;
-import org.jspecify.annotations.Nullable;
+
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of who chose an object's stored text. Versions are the catalog's, and are 0 for what store format 1 held.

@@ -1,11 +1,12 @@
 package dev.firn.planner.catalog;
+
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.type.Field;
-import dev.firn.planner.error.SqlException;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.List;
 import dev.firn.planner.error.Spelling;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Field;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The SQL that objects keep, to run later. */
 public final class StoredTexts {
@@ -25,11 +26,12 @@ public final class StoredTexts {
             return defaults(table.fields());
         } else if (definition instanceof Routine routine) {
             return routine.overloads().stream()
-                    .flatMap(overload -> Stream.concat(
-                            Stream.of(overload.body().sql()),
-                            defaults(overload.parameters())));
+                    .flatMap(overload ->
+                            Stream.concat(Stream.of(overload.body().sql()), defaults(overload.parameters())));
         }
-        return definition instanceof TaskDefinition task ? Stream.concat(Stream.of(task.body()), Stream.ofNullable(task.condition())) : Stream.empty();
+        return definition instanceof TaskDefinition task
+                ? Stream.concat(Stream.of(task.body()), Stream.ofNullable(task.condition()))
+                : Stream.empty();
     }
 
     private static Stream<String> defaults(List<Field> fields) {
@@ -55,7 +57,8 @@ public final class StoredTexts {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
                     "Another role wrote the SQL of " + Spelling.identifier(catalog.path(object))
-                            + ", which would run with the rights of its present owner, " + Spelling.identifier(object.owner())
+                            + ", which would run with the rights of its present owner, "
+                            + Spelling.identifier(object.owner())
                             + ". " + advice(catalog, object));
         }
     }

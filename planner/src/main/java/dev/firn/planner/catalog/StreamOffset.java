@@ -1,11 +1,11 @@
 package dev.firn.planner.catalog;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a stream has been consumed. The catalog has one offset and the stream's actor may have another: the later one
@@ -17,39 +17,50 @@ import java.util.List;
  * @param initial whether the rows of those versions are themselves still to be delivered
  * @param unload the last transaction that unloaded changes. Some of its files may still wait to be written
  */
-public record StreamOffset(long moves, long stamp, List<Long> versions, boolean initial, @Nullable String unload) {
+public record StreamOffset(
+        long moves,
+        long stamp,
+        List<Long> versions,
+        boolean initial,
+        @Nullable String unload) {
     /** Keeps an offset inside a table's note. */
     public static final int MAX_TABLES = 50;
 
     private static final String FORMAT = "2";
-private static final String NO_UNLOAD = "-";
+    private static final String NO_UNLOAD = "-";
 
-public StreamOffset movedTo(long instant, List<Long> reached) {
-return new StreamOffset(moves + 1, instant, reached, false, unload);
-}
+    public StreamOffset movedTo(long instant, List<Long> reached) {
+        return new StreamOffset(moves + 1, instant, reached, false, unload);
+    }
 
-public StreamOffset unloadedBy(String transaction) {
-return new StreamOffset(moves, stamp, versions, initial, transaction);
-}
+    public StreamOffset unloadedBy(String transaction) {
+        return new StreamOffset(moves, stamp, versions, initial, transaction);
+    }
 
-/** An offset that has moved, as the stream's actor keeps it. */
-public String note() {
-return FORMAT + " " + Objects.requireNonNullElse(unload, NO_UNLOAD) + " " + moves + " " + stamp + " "
-+ String.join(" ", Lists.map(versions, String::valueOf));
-}
+    /** An offset that has moved, as the stream's actor keeps it. */
+    public String note() {
+        return FORMAT + " " + Objects.requireNonNullElse(unload, NO_UNLOAD) + " " + moves + " " + stamp + " "
+                + String.join(" ", Lists.map(versions, String::valueOf));
+    }
 
-/** This offset, or the one in the note if that is later. */
+    /** This offset, or the one in the note if that is later. */
     public StreamOffset orLater(String note) {
         if (note.isEmpty()) {
             return this;
         }
-        List<String> words = List.of(note.replaceFirst("^1 ", FORMAT + " " + NO_UNLOAD + " ").split(" "));
+        List<String> words =
+                List.of(note.replaceFirst("^1 ", FORMAT + " " + NO_UNLOAD + " ").split(" "));
         if (!words.get(0).equals(FORMAT)) {
             throw new SqlException(ErrorCode.STORAGE, "A newer Firn has written this stream. Use that version.");
         }
         List<Long> numbers = Lists.map(words.subList(2, words.size()), Long::valueOf);
         return numbers.get(0) > moves
-                ? new StreamOffset(numbers.get(0), numbers.get(1), numbers.subList(2, numbers.size()), false, words.get(1).equals(NO_UNLOAD) ? null : words.get(1))
+                ? new StreamOffset(
+                        numbers.get(0),
+                        numbers.get(1),
+                        numbers.subList(2, numbers.size()),
+                        false,
+                        words.get(1).equals(NO_UNLOAD) ? null : words.get(1))
                 : this;
     }
 }

@@ -1,13 +1,12 @@
 package dev.firn.planner.catalog;
-import java.util.TreeMap;
-import java.util.Map;
 
 import dev.firn.planner.plan.Lists;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 
 /** Keeps what is dropped or replaced for its retention period, and brings it back. */
 public final class Undropping {
@@ -15,9 +14,9 @@ public final class Undropping {
             Set.of(ObjectKind.TABLE, ObjectKind.DYNAMIC_TABLE, ObjectKind.SCHEMA, ObjectKind.DATABASE);
 
     /** The option of a restored table that holds the last version of the catalog without it. */
-private static final String DROPPED_THROUGH = "DROPPED_THROUGH";
+    private static final String DROPPED_THROUGH = "DROPPED_THROUGH";
 
-private Undropping() {}
+    private Undropping() {}
 
     /** The catalog after a change, keeping what the change has dropped. */
     public static Catalog follow(Catalog before, Catalog changed, long now) {
@@ -49,8 +48,6 @@ private Undropping() {}
         return catalog;
     }
 
-
-
     /** The dropped objects of one name, the latest first. */
     public static List<Dropped> named(Catalog catalog, String parent, ObjectKind kind, String name) {
         return catalog.dropped().stream()
@@ -62,27 +59,28 @@ private Undropping() {}
                 .toList();
     }
 
-/** The catalog with the object back, and all that went with it. */
-public static Catalog restore(Catalog catalog, String id) {
-Catalog restored = catalog;
-for (Dropped dropped : Lists.filter(catalog.dropped(), each -> each.with().equals(id))) {
-restored = restored.withoutDropped(dropped.object().id()).with(marked(dropped.object(), catalog.version()));
-}
-return restored;
-}
+    /** The catalog with the object back, and all that went with it. */
+    public static Catalog restore(Catalog catalog, String id) {
+        Catalog restored = catalog;
+        for (Dropped dropped :
+                Lists.filter(catalog.dropped(), each -> each.with().equals(id))) {
+            restored = restored.withoutDropped(dropped.object().id()).with(marked(dropped.object(), catalog.version()));
+        }
+        return restored;
+    }
 
-private static CatalogObject marked(CatalogObject object, long version) {
-if (!(object.definition() instanceof Definition.Table table)) {
-return object;
-}
-Map<String, String> options = new TreeMap<>(table.options());
-options.put(DROPPED_THROUGH, Long.toString(version));
-return object.with(table.withOptions(options));
-}
+    private static CatalogObject marked(CatalogObject object, long version) {
+        if (!(object.definition() instanceof Definition.Table table)) {
+            return object;
+        }
+        Map<String, String> options = new TreeMap<>(table.options());
+        options.put(DROPPED_THROUGH, Long.toString(version));
+        return object.with(table.withOptions(options));
+    }
 
-/** Whether the table has been brought back since that version of the catalog. */
-public static boolean restoredSince(Definition.Table table, long version) {
-String through = table.options().get(DROPPED_THROUGH);
-return through != null && Long.parseLong(through) >= version;
-}
+    /** Whether the table has been brought back since that version of the catalog. */
+    public static boolean restoredSince(Definition.Table table, long version) {
+        String through = table.options().get(DROPPED_THROUGH);
+        return through != null && Long.parseLong(through) >= version;
+    }
 }

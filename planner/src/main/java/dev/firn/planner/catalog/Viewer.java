@@ -1,6 +1,6 @@
 package dev.firn.planner.catalog;
-import java.util.List;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -105,7 +105,6 @@ public enum VirtualTable {
     /** The role that reads it, where that is not the session's. */
     public static final String ROLE_ARGUMENT = "READER";
 
-
     /** An argument that the binder adds for a view of ACCOUNT_USAGE, to which a function's defaults do not apply. */
     public static final String ACCOUNT_USAGE_ARGUMENT = "ACCOUNT_USAGE";
 

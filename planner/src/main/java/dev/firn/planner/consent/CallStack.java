@@ -1,15 +1,16 @@
 package dev.firn.planner.consent;
-import dev.firn.planner.plan.Lists;
+
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.error.ErrorCode;
-import java.util.function.Predicate;
-import dev.firn.planner.catalog.Viewer;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.catalog.StoredTexts;
-import java.util.List;
+import dev.firn.planner.catalog.Viewer;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
+import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The task and the procedures that are running with one role's rights. They can lend those rights to another role's
@@ -28,12 +29,13 @@ public record CallStack(List<CatalogObject> frames) {
     /** Inside a procedure that runs as its caller, if it may be called here by that name. */
     public CallStack calling(Catalog callers, CatalogObject callee, Name name) {
         Viewer caller = callers.viewer().orElseThrow();
-        Rights authors =
-                callers.seenBy(Viewer.of(callers, caller.account(), callee.owner())).rights();
+        Rights authors = callers.seenBy(Viewer.of(callers, caller.account(), callee.owner()))
+                .rights();
         Predicate<String> couldActAs = role -> !callee.provenance().awaitsApproval() && authors.covers(role);
         if (!caller.roles().keySet().stream().allMatch(couldActAs)) {
             frames.stream()
-                    .filter(frame -> !couldActAs.test(frame.owner()) && !frame.id().equals(callee.id()))
+                    .filter(frame ->
+                            !couldActAs.test(frame.owner()) && !frame.id().equals(callee.id()))
                     .forEach(frame -> check(callers, frame, callee, name));
         }
         return new CallStack(Lists.plus(frames, callee));

@@ -1,17 +1,18 @@
 package dev.firn.planner.consent;
-import dev.firn.planner.catalog.Catalog;
-import java.util.HashMap;
-import dev.firn.planner.catalog.Viewer;
-import java.util.function.Supplier;
-import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.catalog.Provenance;
-import dev.firn.planner.catalog.ObjectKind;
+
 import dev.firn.planner.bind.Binder;
-import java.util.Map;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Provenance;
 import dev.firn.planner.catalog.StoredTexts;
-import org.jspecify.annotations.Nullable;
 import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.catalog.Viewer;
+import dev.firn.planner.error.SqlException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives objects, or copies of them, to another role. Stored text then awaits that role's approval, unless the role's

@@ -1,29 +1,30 @@
 package dev.firn.planner.consent;
-import java.util.LinkedHashSet;
+
+import com.google.common.collect.Sets;
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.Viewer;
-import java.util.HashSet;
-import java.util.stream.Stream;
-import dev.firn.planner.catalog.Rights;
-import java.util.List;
-import dev.firn.planner.catalog.Dropped;
-import java.util.Collections;
-import dev.firn.planner.error.ErrorCode;
-import java.util.HashMap;
-import java.util.function.Predicate;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.catalog.CatalogObject;
-import java.util.LinkedHashMap;
-import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Dropped;
 import dev.firn.planner.catalog.ObjectKind;
-import java.util.stream.Collectors;
-import java.util.Map;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Provenance.Referent;
+import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.catalog.StoredTexts;
+import dev.firn.planner.catalog.Viewer;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Name;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import com.google.common.collect.Sets;
-import dev.firn.planner.catalog.Provenance.Referent;
-import dev.firn.planner.syntax.Name;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps a role from changing what a name means in another role's stored text. It may do so only if it covers the owners
@@ -72,7 +73,10 @@ public final class NameGuard {
         for (String id : affected) {
             CatalogObject text = live(id).orElse(null);
             if (text == null) {
-                catalog = after.dropped(id).map(this::reservingAll).map(catalog::withDropped).orElse(catalog);
+                catalog = after.dropped(id)
+                        .map(this::reservingAll)
+                        .map(catalog::withDropped)
+                        .orElse(catalog);
             } else if (existed(id)) {
                 CatalogObject followed =
                         followed(text, parts -> moved.containsKey(id) || !Collections.disjoint(parts, names));
@@ -119,7 +123,9 @@ public final class NameGuard {
         return object.kind() == ObjectKind.PROCEDURE
                 && !rights.allows(Privilege.MANAGE_GRANTS)
                 && (moved.containsKey(object.id())
-                        || !before.byId(object.id()).map(CatalogObject::definition).equals(Optional.of(object.definition())));
+                        || !before.byId(object.id())
+                                .map(CatalogObject::definition)
+                                .equals(Optional.of(object.definition())));
     }
 
     /** The schema's owner can bring the text back, and the names in it must then mean what they did. */
@@ -173,7 +179,8 @@ public final class NameGuard {
     }
 
     private void check(CatalogObject text, Reference name, Optional<Referent> old, CatalogObject now) {
-        if (rights.covers(text.owner()) || old.filter(same -> same.id().equals(now.id())).isPresent()) {
+        if (rights.covers(text.owner())
+                || old.filter(same -> same.id().equals(now.id())).isPresent()) {
             return;
         }
         Set<String> concerned = Sets.union(old.map(Referent::owners).orElse(Set.of()), owners(after, now));

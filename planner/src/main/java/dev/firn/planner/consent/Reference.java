@@ -1,17 +1,18 @@
 package dev.firn.planner.consent;
-import dev.firn.planner.plan.Lists;
+
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.Shares;
-import java.util.function.Predicate;
 import dev.firn.planner.catalog.CatalogObject;
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.catalog.StoredTexts;
+import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Name;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.firn.planner.catalog.TaskDefinition;
-import dev.firn.planner.syntax.Name;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A name as stored text writes it, taken as that of one kind of object. */
 record Reference(ObjectKind kind, List<String> parts) {
@@ -32,7 +33,8 @@ record Reference(ObjectKind kind, List<String> parts) {
         return WrittenNames.in(text).stream()
                 .filter(wanted)
                 .flatMap(parts -> kinds.stream().map(kind -> new Reference(kind, parts)))
-                .filter(reference -> reference.parts.size() <= reference.levels().size())
+                .filter(reference ->
+                        reference.parts.size() <= reference.levels().size())
                 .toList();
     }
 

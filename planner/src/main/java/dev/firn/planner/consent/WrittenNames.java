@@ -1,7 +1,8 @@
 package dev.firn.planner.consent;
+
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -17,7 +18,8 @@ final class WrittenNames {
     private static final Pattern QUOTED = Pattern.compile(dotted(PART));
     private static final Pattern CALLED =
             Pattern.compile("(?i)\\bCALL\\s++(?:IDENTIFIER\\s*+\\(\\s*+'++)?(" + dotted(PART) + ")");
-    private static final Pattern COMPUTING = Pattern.compile("(?i)\\b(IMMEDIATE|IDENTIFIER|USE|TABLE\\s*+\\(\\s*+[:$?])");
+    private static final Pattern COMPUTING =
+            Pattern.compile("(?i)\\b(IMMEDIATE|IDENTIFIER|USE|TABLE\\s*+\\(\\s*+[:$?])");
 
     private WrittenNames() {}
 
@@ -40,7 +42,9 @@ final class WrittenNames {
     }
 
     static boolean calls(String text, List<String> name) {
-        return CALLED.matcher(text).results().anyMatch(found -> parts(found.group(1)).equals(name));
+        return CALLED.matcher(text)
+                .results()
+                .anyMatch(found -> parts(found.group(1)).equals(name));
     }
 
     /** Whether a block may reach objects whose names it does not spell out. */

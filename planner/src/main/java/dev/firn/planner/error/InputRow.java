@@ -1,4 +1,5 @@
 package dev.firn.planner.error;
+
 import java.util.List;
 
 /**

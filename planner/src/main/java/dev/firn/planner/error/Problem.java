@@ -5,7 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A failure as a value, fit for replies and history. The message says what to do about it. */
 public record Problem(
-        ErrorCode code, String message, @Nullable Position position, @Nullable InputRow row) {
+        ErrorCode code,
+        String message,
+        @Nullable Position position,
+        @Nullable InputRow row) {
 
     public Problem(ErrorCode code, String message, @Nullable Position position) {
         this(code, message, position, null);

@@ -1,12 +1,12 @@
 package dev.firn.planner.error;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.List;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Spells names as SQL does, and finds what a mistyped word was meant to be. */
 public final class Spelling {

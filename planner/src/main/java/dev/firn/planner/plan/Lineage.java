@@ -1,11 +1,11 @@
 package dev.firn.planner.plan;
-import java.util.Set;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Collection;
-import java.util.HashSet;
-import java.util.Objects;
-import java.util.Collections;
+import java.util.Set;
 
 /** Where a column's values come from, and where they go. */
 public final class Lineage {
@@ -19,7 +19,9 @@ public final class Lineage {
                     ? Optional.of(table)
                     : Optional.empty();
         }
-        Expr origin = plan instanceof Plan.Project project ? Plans.definitions(project).get(column) : column;
+        Expr origin = plan instanceof Plan.Project project
+                ? Plans.definitions(project).get(column)
+                : column;
         if (!(origin instanceof Column copied)) {
             return Optional.empty();
         }

@@ -1,7 +1,7 @@
 package dev.firn.planner.syntax;
-import dev.firn.planner.error.Spelling;
 
 import dev.firn.planner.error.Position;
+import dev.firn.planner.error.Spelling;
 import java.util.List;
 
 /** A name of one or more parts, each folded to upper case unless it was quoted. IDENTIFIER() is already applied. */

@@ -1,6 +1,4 @@
 package dev.firn.planner.time;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
 
 import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
@@ -23,6 +21,8 @@ import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A SCHEDULE: the instants at which a task is due, in microseconds since the epoch. */
 public abstract sealed class Recurrence {

@@ -146,7 +146,11 @@ final class Gate implements Handlers.Guard {
             refresh.names().forEach(name -> refresh(context, name));
         } else if (statement instanceof Statement.ExecuteTask execute) {
             // The task may build statements from its CONFIG.
-            need(context, execute.config() == null ? Privilege.OPERATE : Privilege.OWNERSHIP, execute.kind(), execute.name());
+            need(
+                    context,
+                    execute.config() == null ? Privilege.OPERATE : Privilege.OWNERSHIP,
+                    execute.kind(),
+                    execute.name());
         } else if (statement instanceof Statement.Explain explain) {
             admit(context, explain.statement());
         } else if (statement instanceof Statement.ExplainDynamicTable explain) {

@@ -1,5 +1,4 @@
 package dev.firn.runtime.access;
-import dev.firn.planner.consent.Handover;
 
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
@@ -10,6 +9,7 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Roles;
 import dev.firn.planner.catalog.Shares;
+import dev.firn.planner.consent.Handover;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;

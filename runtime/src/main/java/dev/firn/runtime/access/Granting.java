@@ -1,11 +1,11 @@
 package dev.firn.runtime.access;
-import dev.firn.planner.consent.Handover;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Shares;
+import dev.firn.planner.consent.Handover;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -48,8 +48,9 @@ final class Granting {
                 grant.on(),
                 grant.to(),
                 grant.position(),
-                (editor, privileges, handover) ->
-                        ownership ? editor.transfer(grant.current(), handover) : editor.grant(privileges, grant.withOption()));
+                (editor, privileges, handover) -> ownership
+                        ? editor.transfer(grant.current(), handover)
+                        : editor.grant(privileges, grant.withOption()));
     }
 
     static Rows revoke(Context context, Access.RevokePrivileges revoke) {
@@ -86,7 +87,8 @@ final class Granting {
         ObjectKind future = each != null && each.future() ? kind : null;
         context.change(false, catalog -> {
             Catalog seen = context.session().identity().view(catalog);
-            Handover handover = new Handover(catalog, Changes.today(catalog, grantee).name());
+            Handover handover =
+                    new Handover(catalog, Changes.today(catalog, grantee).name());
             Catalog changed = catalog;
             for (CatalogObject object : objects) {
                 GrantEditor editor = new GrantEditor(

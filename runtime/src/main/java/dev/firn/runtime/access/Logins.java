@@ -1,5 +1,4 @@
 package dev.firn.runtime.access;
-import dev.firn.runtime.session.Credential;
 
 import dev.firn.actors.client.Catalogs;
 import dev.firn.planner.catalog.Catalog;
@@ -11,6 +10,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.runtime.node.Account;
+import dev.firn.runtime.session.Credential;
 import dev.firn.runtime.session.Identity;
 import java.util.Locale;
 import java.util.Map;
@@ -46,8 +46,8 @@ public final class Logins {
         return new Identity(
                 Identity.Origin.LOGIN,
                 catalog.accountOf(user.orElseThrow()),
- user.orElseThrow().id(),
- new Credential(Objects.requireNonNull(hash)),
+                user.orElseThrow().id(),
+                new Credential(Objects.requireNonNull(hash)),
                 options.getOrDefault(UserKind.DEFAULT_ROLE, Roles.PUBLIC),
                 options.containsKey(UserKind.DEFAULT_SECONDARY_ROLES),
                 null);

@@ -1,5 +1,4 @@
 package dev.firn.runtime.access;
-import dev.firn.runtime.session.Identity;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -17,6 +16,7 @@ import dev.firn.runtime.ddl.DdlText;
 import dev.firn.runtime.ddl.KindHandler;
 import dev.firn.runtime.ddl.Options;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.session.Rows;
 import java.util.Comparator;
 import java.util.List;

@@ -119,11 +119,14 @@ final class Appending {
         for (Batch batch : group) {
             IdempotencyKey key = batch.key();
             if (key != null && key.sequence() <= highest(context, key.producer(), marks)) {
-Mark.Reached stored = requireNonNull(reached.get(key.producer()));
-taken.add(key);
-outcomes.add(() -> stored.isUncertain() && key.sequence() <= stored.sequence()
-? new Outcome(null, uncertain(key.producer(), stored))
-: appended(0, true, requireNonNull(reached.get(key.producer())).stamp()));
+                Mark.Reached stored = requireNonNull(reached.get(key.producer()));
+                taken.add(key);
+                outcomes.add(() -> stored.isUncertain() && key.sequence() <= stored.sequence()
+                        ? new Outcome(null, uncertain(key.producer(), stored))
+                        : appended(
+                                0,
+                                true,
+                                requireNonNull(reached.get(key.producer())).stamp()));
             } else if (key != null && gapBefore(key, taken).isPresent()) {
                 SqlException refusal = outOfTurn(key, gapBefore(key, taken).orElseThrow());
                 outcomes.add(() -> {
@@ -226,22 +229,24 @@ outcomes.add(() -> stored.isUncertain() && key.sequence() <= stored.sequence()
         call(this::admitted);
     }
 
-OptionalLong lastSequence(String producer) {
-return call(context -> {
-Mark.Reached stored = context.node().tables().reached(admitted(context).id(), producer);
-if (stored.isUncertain()) {
-throw uncertain(producer, stored);
-}
-return stored.sequence() < 0 ? OptionalLong.empty() : OptionalLong.of(stored.sequence());
-});
-}
+    OptionalLong lastSequence(String producer) {
+        return call(context -> {
+            Mark.Reached stored =
+                    context.node().tables().reached(admitted(context).id(), producer);
+            if (stored.isUncertain()) {
+                throw uncertain(producer, stored);
+            }
+            return stored.sequence() < 0 ? OptionalLong.empty() : OptionalLong.of(stored.sequence());
+        });
+    }
 
-private SqlException uncertain(String producer, Mark.Reached bound) {
-return new SqlException(
-ErrorCode.HISTORY_EXPIRED,
-table + " is a clone of a past version, and cannot tell which batches of producer '" + producer + "' up to "
-+ bound.sequence() + " it holds. Look at its rows, and send the missing ones under a new producer's name.");
-}
+    private SqlException uncertain(String producer, Mark.Reached bound) {
+        return new SqlException(
+                ErrorCode.HISTORY_EXPIRED,
+                table + " is a clone of a past version, and cannot tell which batches of producer '" + producer
+                        + "' up to " + bound.sequence()
+                        + " it holds. Look at its rows, and send the missing ones under a new producer's name.");
+    }
 
     synchronized void failed(@Nullable IdempotencyKey key) {
         if (key != null) {

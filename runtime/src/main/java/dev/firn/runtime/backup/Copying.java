@@ -47,7 +47,10 @@ final class Copying {
         requireApart(backup);
         try (DataFolder source = DataFolder.open(backup);
                 DataFolder target = DataFolder.open(data)) {
-            return with(NodeConfig.EMBEDDED, source.root(), from -> with(config, target.root(), to -> from.restoreTo(to, keepTasksRunning)));
+            return with(
+                    NodeConfig.EMBEDDED,
+                    source.root(),
+                    from -> with(config, target.root(), to -> from.restoreTo(to, keepTasksRunning)));
         }
     }
 

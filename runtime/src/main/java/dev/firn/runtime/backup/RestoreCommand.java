@@ -1,16 +1,16 @@
 package dev.firn.runtime.backup;
-import dev.firn.runtime.node.RestoredTasks;
-import picocli.CommandLine.Option;
-import java.io.PrintWriter;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.runtime.cli.Subcommand;
+import dev.firn.runtime.node.RestoredTasks;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 

@@ -1,24 +1,15 @@
 package dev.firn.runtime.console;
-import java.util.UUID;
-import dev.firn.runtime.server.Caller;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import akka.http.javadsl.model.HttpRequest;
 import akka.http.javadsl.model.HttpResponse;
 import akka.http.javadsl.model.StatusCodes;
 import akka.http.javadsl.model.headers.Cookie;
 import akka.http.javadsl.model.headers.RawHeader;
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hashing;
-import java.security.MessageDigest;
-import java.security.SecureRandom;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.firn.runtime.server.Caller;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.UUID;
 import java.util.stream.StreamSupport;
 
 /**
@@ -29,8 +20,10 @@ final class Passes {
     private static final Duration LIFE = Duration.ofHours(12);
     private static final int MAX_PASSES = 10_000;
 
-    private final Cache<String, Caller> holders =
-            CacheBuilder.newBuilder().expireAfterWrite(LIFE).maximumSize(MAX_PASSES).build();
+    private final Cache<String, Caller> holders = CacheBuilder.newBuilder()
+            .expireAfterWrite(LIFE)
+            .maximumSize(MAX_PASSES)
+            .build();
 
     HttpResponse issue(HttpRequest request, Caller caller) {
         String pass = UUID.randomUUID().toString();
@@ -62,8 +55,6 @@ final class Passes {
         Caller holder = holders.getIfPresent(pass);
         return holder != null && holder.isValid();
     }
-
-
 
     /** The nodes of a local cluster differ only in their ports. */
     private static String name(HttpRequest request) {

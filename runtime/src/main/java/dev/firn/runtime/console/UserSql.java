@@ -1,5 +1,4 @@
 package dev.firn.runtime.console;
-import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -9,6 +8,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
 import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.metadata.RowLimit;
 import dev.firn.runtime.protocol.Protocol;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -56,7 +56,8 @@ final class UserSql implements AutoCloseable {
     ObjectNode section(String sql, Object... parameters) {
         ObjectNode section = Protocol.object();
         try (Result result = connection.execute(sql, parameters)) {
-            section.put("cut", result.notices().stream().anyMatch(RowLimit::tellsOfCut)).set("rows", json(result));
+            section.put("cut", result.notices().stream().anyMatch(RowLimit::tellsOfCut))
+                    .set("rows", json(result));
         } catch (FirnException e) {
             section.put("error", message(e)).putArray("rows");
         }

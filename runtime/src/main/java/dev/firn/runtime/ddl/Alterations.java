@@ -1,12 +1,11 @@
 package dev.firn.runtime.ddl;
-import java.util.Optional;
-import dev.firn.planner.catalog.StoredTexts;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.catalog.StoredTexts;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Alter;
@@ -19,6 +18,7 @@ import dev.firn.runtime.session.Temporaries;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** ALTER of any kind of object. */
@@ -91,8 +91,9 @@ public final class Alterations {
             approval.filter(option -> !option.flag()).ifPresent(option -> {
                 throw option.invalid("TRUE");
             });
-            CatalogObject chosen =
-                    approval.isEmpty() ? current : current.with(current.provenance().chosen(catalog.version() + 1));
+            CatalogObject chosen = approval.isEmpty()
+                    ? current
+                    : current.with(current.provenance().chosen(catalog.version() + 1));
             Definition definition = handler.configure(context, chosen, options);
             options.finish();
             return catalog.with(chosen.withComment(comment).with(definition));

@@ -1,5 +1,4 @@
 package dev.firn.runtime.ddl;
-import dev.firn.planner.consent.Handover;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -11,6 +10,7 @@ import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.consent.Handover;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;

@@ -1,6 +1,4 @@
 package dev.firn.runtime.ddl;
-import dev.firn.planner.catalog.Provenance;
-import dev.firn.planner.consent.Handover;
 
 import dev.firn.actors.client.Catalogs;
 import dev.firn.planner.catalog.Catalog;
@@ -10,7 +8,9 @@ import dev.firn.planner.catalog.Grant;
 import dev.firn.planner.catalog.Grantees;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Provenance;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.consent.Handover;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -129,7 +129,16 @@ public final class Creation {
         long createdOn = altered().map(CatalogObject::createdOn).orElse(context.startedAt());
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
         List<Grant> grants = existing != null && (keepsIdentity() || copyGrants) ? existing.grants() : copiedGrants;
-        return new CatalogObject(id, parent, statement.name().last(), createdOn, owner, comment, definition, grants, Objects.requireNonNullElse(carried, Provenance.NONE));
+        return new CatalogObject(
+                id,
+                parent,
+                statement.name().last(),
+                createdOn,
+                owner,
+                comment,
+                definition,
+                grants,
+                Objects.requireNonNullElse(carried, Provenance.NONE));
     }
 
     /** What the object's stored text will see, which secondary roles and a stronger role that alters it add nothing to. */
@@ -166,7 +175,9 @@ public final class Creation {
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
         carried = source.owner().equals(owner) && !context.catalog().rights().isForeign(source)
                 ? source.provenance()
-                : new Handover(context.lastingCatalog(), owner).provenanceOfCopy(source).takenFrom(null);
+                : new Handover(context.lastingCatalog(), owner)
+                        .provenanceOfCopy(source)
+                        .takenFrom(null);
     }
 
     /** Adds a sentence to the statement's answer. */
@@ -281,7 +292,10 @@ public final class Creation {
         boolean inherits = !temporary() && altered().isEmpty() && !(copyGrants && existing != null);
         CatalogObject written = carried != null
                 ? object
-                : object.with(altered().map(CatalogObject::provenance).orElse(Provenance.NONE).chosen(catalog.version() + 1));
+                : object.with(altered()
+                        .map(CatalogObject::provenance)
+                        .orElse(Provenance.NONE)
+                        .chosen(catalog.version() + 1));
         Catalog changed = catalog.with(inherits ? withFutureGrants(catalog, written) : written);
         for (CatalogObject part : parts) {
             changed = changed.with(part);

@@ -1,5 +1,4 @@
 package dev.firn.runtime.ddl;
-import dev.firn.runtime.session.LoadedFiles;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +21,7 @@ import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.LoadedFiles;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +77,11 @@ public final class SharedRows {
                     cloneDynamic(draft, source);
                 } else if (source.kind() == ObjectKind.TABLE) {
                     context.node().tables().adopt(share(snapshot, source, draft), context.startedAt());
-LoadedFiles.inherit(context, draft, source, Math.min(snapshot.timestamp(), instant(source).orElse(Long.MAX_VALUE)));
+                    LoadedFiles.inherit(
+                            context,
+                            draft,
+                            source,
+                            Math.min(snapshot.timestamp(), instant(source).orElse(Long.MAX_VALUE)));
                 } else {
                     context.node().tables().adopt(share(source, draft), context.startedAt());
                 }

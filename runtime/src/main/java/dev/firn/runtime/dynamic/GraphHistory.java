@@ -1,5 +1,4 @@
 package dev.firn.runtime.dynamic;
-import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +10,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.metadata.Arguments;
+import dev.firn.runtime.metadata.RowLimit;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
@@ -53,7 +53,8 @@ final class GraphHistory {
         long start =
                 tables.stream().mapToLong(table -> table.object().createdOn()).reduce(since, Math::min);
         RowLimit limit = RowLimit.greatest(context);
-        List<GraphChange> found = context.node().histories().read(GraphChange.LOG, start, change -> true, limit.toRead());
+        List<GraphChange> found =
+                context.node().histories().read(GraphChange.LOG, start, change -> true, limit.toRead());
         return limit.cut(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY, found).stream()
                 .sorted(Comparator.comparingLong(GraphChange::at).reversed())
                 .collect(Collectors.groupingBy(GraphChange::table));

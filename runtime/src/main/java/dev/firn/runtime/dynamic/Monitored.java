@@ -102,6 +102,11 @@ final class Monitored {
         return subject
                 + (suspension.problem() == null
                         ? " was suspended by a user."
-                        : " failed five times in a row, and tries again once the cause may have gone: " + arguments.context().view().shown(suspension.problem()).text());
+                        : " failed five times in a row, and tries again once the cause may have gone: "
+                                + arguments
+                                        .context()
+                                        .view()
+                                        .shown(suspension.problem())
+                                        .text());
     }
 }

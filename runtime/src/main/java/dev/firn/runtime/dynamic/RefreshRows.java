@@ -1,5 +1,4 @@
 package dev.firn.runtime.dynamic;
-import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,6 +11,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.metadata.Arguments;
+import dev.firn.runtime.metadata.RowLimit;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.time.Duration;
@@ -61,7 +61,7 @@ final class RefreshRows {
     /** Reads the tables that were busy last first, and of each only as much as can still be among the newest. */
     private static List<Entry> newest(Arguments arguments, int limit) {
         Context context = arguments.context();
-        
+
         Optional<Long> end = arguments.instant("DATA_TIMESTAMP_END").or(() -> arguments.instant("DATE_RANGE_END"));
         long start = arguments
                 .instant("DATA_TIMESTAMP_START")

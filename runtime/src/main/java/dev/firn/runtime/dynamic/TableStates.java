@@ -1,5 +1,4 @@
 package dev.firn.runtime.dynamic;
-import dev.firn.runtime.metadata.RowLimit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.actors.protocol.DynamicTableStatus;
@@ -12,6 +11,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.metadata.Arguments;
+import dev.firn.runtime.metadata.RowLimit;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.Comparator;
@@ -58,7 +58,6 @@ final class TableStates {
             }
             Set<String> connected = graph.connected(Lists.map(tables, CatalogObject::id));
             tables = Lists.filter(Monitored.all(arguments), table -> connected.contains(table.id()));
-            
         }
         List<Observed> found = Observed.all(context, tables).stream()
                 .sorted(Comparator.comparingInt(

@@ -1,5 +1,4 @@
 package dev.firn.runtime.load;
-import dev.firn.runtime.metadata.RowLimit;
 
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.persistence.stage.copy.FileReport;
@@ -9,6 +8,7 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.runtime.metadata.Arguments;
+import dev.firn.runtime.metadata.RowLimit;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.time.Duration;

@@ -1,5 +1,4 @@
 package dev.firn.runtime.load;
-import dev.firn.runtime.session.LoadedFiles;
 
 import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.stage.StagedFile;
@@ -23,10 +22,10 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.LoadedFiles;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Run;
 import dev.firn.runtime.session.Writes;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,8 +117,6 @@ final class CopyIntoTable {
         }
         return CopyResults.loaded(table, loaded.reports(), options.flag(CopyOptions.RETURN_FAILED_ONLY));
     }
-
-
 
     /** The files to load: those not loaded before, up to the first that takes the total past SIZE_LIMIT. */
     private List<StagedFile> chosen(LoadMemory memory) {

@@ -3,7 +3,6 @@ package dev.firn.runtime.load;
 import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.Uploads;
-import dev.firn.persistence.stage.copy.Unloader;
 import dev.firn.persistence.stage.format.CopyOptions;
 import dev.firn.persistence.stage.format.FileFormat;
 import dev.firn.persistence.stage.format.Options;
@@ -95,8 +94,6 @@ final class FileStatements {
                         "PUT to a server is not supported from this client. Run it through 'firn sql --url', or use"
                                 + " 'firn load --url'.")));
     }
-
-
 
     static Plan rows(Context context, Relation.Staged staged) {
         Place place = Place.of(context, staged.location());

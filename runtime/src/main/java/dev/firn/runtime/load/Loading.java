@@ -4,7 +4,6 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.ddl.Kinds;
 import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Writes;
 
 /** Adds everything about files to the statements that Firn runs. */
 public final class Loading {
@@ -15,9 +14,7 @@ public final class Loading {
         kinds.add(new FileFormatKind());
         handlers.statement(Transfer.CopyIntoTable.class, CopyIntoTable::run);
         // It writes no table, but consumes the streams that it reads.
-        handlers.statement(
-                Transfer.CopyIntoLocation.class,
-                CopyIntoLocation::run);
+        handlers.statement(Transfer.CopyIntoLocation.class, CopyIntoLocation::run);
         handlers.statement(Transfer.ListFiles.class, FileStatements::list);
         handlers.statement(Transfer.Remove.class, FileStatements::remove);
         handlers.statement(Transfer.Put.class, FileStatements::put);

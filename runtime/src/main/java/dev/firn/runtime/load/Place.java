@@ -1,10 +1,8 @@
 package dev.firn.runtime.load;
-import dev.firn.persistence.stage.copy.UnloadOutbox;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.stage.copy.UnloadOutbox;
 import dev.firn.persistence.stage.format.CopyOptions;
 import dev.firn.persistence.stage.format.FileFormat;
 import dev.firn.persistence.stage.format.Options;
@@ -19,10 +17,12 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Location;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.session.Context;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A location in a statement, with the defaults of its stage. The folder is an internal stage's, within the store. */
 record Place(StageLocation location, @Nullable Path folder, Definition.Stage stage, Position position) {
@@ -34,46 +34,59 @@ record Place(StageLocation location, @Nullable Path folder, Definition.Stage sta
             context.names().check(Privilege.READ, object, location.position());
             Definition.Stage stage = (Definition.Stage) object.definition();
             return stage.url() != null
-? new Place(external(context, stage.url()).under(location.path()), null, stage, location.position())
-: internal(context, StageFolders.of(context, object), object.name().toLowerCase(Locale.ROOT) + "/", stage, location);
-}
-return switch (location.kind()) {
-case TABLE -> {
-CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
-context.names().check(Privilege.OWNERSHIP, table, location.position());
-yield internal(context, context.engine().store().folder(table.id()).resolve("stage"), "", NO_DEFAULTS, location);
-}
-case USER -> internal(context, StageFolders.ofUser(context), "", NO_DEFAULTS, location);
-default -> {
-context.view().checkHostFiles(location.position());
-StageLocation found = FileOptions.at(location.position(), () -> external(context, location.path()));
-yield new Place(found, null, NO_DEFAULTS, location.position());
-}
-};
-}
+                    ? new Place(external(context, stage.url()).under(location.path()), null, stage, location.position())
+                    : internal(
+                            context,
+                            StageFolders.of(context, object),
+                            object.name().toLowerCase(Locale.ROOT) + "/",
+                            stage,
+                            location);
+        }
+        return switch (location.kind()) {
+            case TABLE -> {
+                CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
+                context.names().check(Privilege.OWNERSHIP, table, location.position());
+                yield internal(
+                        context,
+                        context.engine().store().folder(table.id()).resolve("stage"),
+                        "",
+                        NO_DEFAULTS,
+                        location);
+            }
+            case USER -> internal(context, StageFolders.ofUser(context), "", NO_DEFAULTS, location);
+            default -> {
+                context.view().checkHostFiles(location.position());
+                StageLocation found = FileOptions.at(location.position(), () -> external(context, location.path()));
+                yield new Place(found, null, NO_DEFAULTS, location.position());
+            }
+        };
+    }
 
-private static Place internal(Context context, Path folder, String label, Definition.Stage stage, Location location) {
-return new Place(
-StageFolders.stage(context, folder, label).under(location.path()),
-context.engine().deployment().root().relativize(folder),
-stage,
-location.position());
-}
+    private static Place internal(
+            Context context, Path folder, String label, Definition.Stage stage, Location location) {
+        return new Place(
+                StageFolders.stage(context, folder, label).under(location.path()),
+                context.engine().deployment().root().relativize(folder),
+                stage,
+                location.position());
+    }
 
-/** A part of this place, in a form that outlasts the statement and any rename. */
-UnloadOutbox.Destination destination(StageLocation part) {
-return new UnloadOutbox.Destination(folder != null, folder == null ? part.label() : folder.toString(), part.prefix());
-}
+    /** A part of this place, in a form that outlasts the statement and any rename. */
+    UnloadOutbox.Destination destination(StageLocation part) {
+        return new UnloadOutbox.Destination(
+                folder != null, folder == null ? part.label() : folder.toString(), part.prefix());
+    }
 
-/** It checks no privilege: the statement that chose the destination had them. */
-static StageLocation locate(Context context, UnloadOutbox.Destination destination) {
-StageLocation root = destination.internal()
-? StageFolders.stage(context, context.engine().deployment().root().resolve(destination.root()), "")
-: external(context, destination.root());
-return root.plus(destination.base());
-}
+    /** It checks no privilege: the statement that chose the destination had them. */
+    static StageLocation locate(Context context, UnloadOutbox.Destination destination) {
+        StageLocation root = destination.internal()
+                ? StageFolders.stage(
+                        context, context.engine().deployment().root().resolve(destination.root()), "")
+                : external(context, destination.root());
+        return root.plus(destination.base());
+    }
 
-static StageLocation external(Context context, String url) {
+    static StageLocation external(Context context, String url) {
         return S3Url.isOne(url)
                 ? context.engine().deployment().externalStage(S3Url.parse(url), () -> StageFolders.downloads(context))
                 : StageLocation.external(

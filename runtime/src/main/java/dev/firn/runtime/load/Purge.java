@@ -1,9 +1,10 @@
 package dev.firn.runtime.load;
-import java.util.ArrayList;
-import java.util.List;
+
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.session.Context;
+import java.util.ArrayList;
+import java.util.List;
 
 /** PURGE. The rows are committed by now, so nothing here fails the statement: a notice names the files that are left. */
 final class Purge {
@@ -24,7 +25,7 @@ final class Purge {
                 continue;
             }
             try {
-                
+
                 if (file.unchanged()) {
                     file.delete();
                 } else {

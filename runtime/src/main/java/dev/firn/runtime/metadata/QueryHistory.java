@@ -84,7 +84,7 @@ public final class QueryHistory {
     private static List<QueryRecord> find(Arguments arguments, Predicate<QueryRecord> selected, int limit) {
         Optional<Long> end = arguments.instant("END_TIME_RANGE_END");
         long start = arguments.instant("END_TIME_RANGE_START").orElse(arguments.startBefore(end, WINDOW));
-        
+
         Set<String> seen = new HashSet<>();
         // Only the last report of a statement counts.
         Predicate<QueryRecord> wanted = query -> {
@@ -99,7 +99,6 @@ public final class QueryHistory {
                 .sorted(Comparator.comparingLong(QueryRecord::at).reversed())
                 .limit(limit)
                 .toList();
-        
     }
 
     private static void add(Rows.Builder rows, QueryRecord query, long now) {

@@ -1,7 +1,8 @@
 package dev.firn.runtime.metadata;
-import java.util.List;
-import dev.firn.runtime.session.Context;
+
 import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.runtime.session.Context;
+import java.util.List;
 
 /** The most rows that a monitoring function or view gives. It applies before WHERE, so the user is told of each cut. */
 public record RowLimit(Context context, int rows, String advice) {

@@ -1,7 +1,4 @@
 package dev.firn.runtime.node;
-import java.nio.file.attribute.PosixFilePermission;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
@@ -16,11 +13,14 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The folder that holds all of an account's data, locked against all processes but the nodes of one cluster. */
 public final class DataFolder implements AutoCloseable {

@@ -1,12 +1,12 @@
 package dev.firn.runtime.node;
-import dev.firn.cluster.ClusterKey;
-import dev.firn.cluster.ClusterSettings;
-import dev.firn.persistence.backup.CopyMark;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.node.NodeSettings;
+import dev.firn.cluster.ClusterKey;
+import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.backup.CopyMark;
 import dev.firn.persistence.backup.HeldStore;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Identity;
@@ -117,7 +117,8 @@ public final class Deployment implements AutoCloseable {
         Journal journal = openAnyJournal();
         try {
             Identity.pair(journal, store, root);
-            Identity.upgrade(store, root); journal.upgrade();
+            Identity.upgrade(store, root);
+            journal.upgrade();
             opened = journal;
             return journal;
         } catch (RuntimeException e) {
@@ -132,8 +133,7 @@ public final class Deployment implements AutoCloseable {
     }
 
     NodeSettings nodeSettings() {
-        return new NodeSettings(
-                new Attachments(store, root.resolve("catalog")), this::openJournal, local, secured());
+        return new NodeSettings(new Attachments(store, root.resolve("catalog")), this::openJournal, local, secured());
     }
 
     private ClusterSettings secured() {
@@ -141,7 +141,9 @@ public final class Deployment implements AutoCloseable {
             return config.cluster().withKeyIn(folder);
         } catch (IOException e) {
             throw SqlException.causedBy(
-                    e, ErrorCode.STORAGE, "Cannot use the cluster's key " + folder.resolve(ClusterKey.FILE) + ": " + e.getMessage());
+                    e,
+                    ErrorCode.STORAGE,
+                    "Cannot use the cluster's key " + folder.resolve(ClusterKey.FILE) + ": " + e.getMessage());
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.firn.runtime.node;
-import dev.firn.cluster.Profile;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
+import dev.firn.cluster.Profile;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
@@ -23,7 +23,6 @@ import dev.firn.runtime.worker.Resolver;
 import dev.firn.runtime.worker.TableUpkeep;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,13 +1,14 @@
 package dev.firn.runtime.node;
-import dev.firn.planner.plan.Lists;
+
+import dev.firn.actors.node.Node;
 import dev.firn.persistence.backup.CopyMark;
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.plan.Lists;
 import java.util.List;
-import dev.firn.actors.node.Node;
-import dev.firn.planner.catalog.CatalogObject;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

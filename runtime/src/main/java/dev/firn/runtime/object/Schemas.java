@@ -1,11 +1,11 @@
 package dev.firn.runtime.object;
-import dev.firn.planner.catalog.Rights;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.error.ErrorCode;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.ddl.Cells;
@@ -49,10 +49,12 @@ public final class Schemas extends Containers {
         Rights rights = context.catalog().rights();
         if (changed.managesAccess()
                 && !((Definition.Schema) old.definition()).managesAccess()
-                && !context.unguardedCatalog().children(old.id()).stream().allMatch(held -> rights.covers(held.owner()))) {
+                && !context.unguardedCatalog().children(old.id()).stream()
+                        .allMatch(held -> rights.covers(held.owner()))) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
-                    "Insufficient privileges to enable managed access on " + context.names().qualified(old)
+                    "Insufficient privileges to enable managed access on "
+                            + context.names().qualified(old)
                             + ", which holds objects of other roles. Use a role that has their owners, or MANAGE GRANTS.");
         }
     }

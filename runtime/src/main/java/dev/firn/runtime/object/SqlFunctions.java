@@ -1,9 +1,9 @@
 package dev.firn.runtime.object;
-import dev.firn.planner.catalog.Provenance;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Provenance;
 import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.syntax.Create;
@@ -32,6 +32,7 @@ public final class SqlFunctions extends Routines {
     /** Checked beside itself, so that a body which calls its own name is caught now. */
     @Override
     void check(Context context, CatalogObject function, Overload added) {
-        Binder.of(context.catalog().with(function.with(Provenance.NONE)), added.body()).check(added);
+        Binder.of(context.catalog().with(function.with(Provenance.NONE)), added.body())
+                .check(added);
     }
 }

@@ -1,11 +1,11 @@
 package dev.firn.runtime.script;
-import dev.firn.planner.consent.CallStack;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.planner.bind.query.BoundCall;
 import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.catalog.Routine.Trait;
+import dev.firn.planner.consent.CallStack;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;

@@ -1,5 +1,4 @@
 package dev.firn.runtime.server;
-import java.time.Instant;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -30,6 +29,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -228,10 +228,10 @@ final class ClientRoutes {
             throw new SqlException(ErrorCode.BAD_REQUEST, "The request has no sqlText.");
         }
         Optional<Instant> firstSent = Http.parameter(request, "retryCount")
-.flatMap(retries -> Http.parameter(request, "clientStartTime"))
-.filter(millis -> millis.matches("\\d{13}"))
-.map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)));
-Job job = session.submit(requestId(Http.parameter(request, "requestId")), firstSent, body);
+                .flatMap(retries -> Http.parameter(request, "clientStartTime"))
+                .filter(millis -> millis.matches("\\d{13}"))
+                .map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)));
+        Job job = session.submit(requestId(Http.parameter(request, "requestId")), firstSent, body);
         return job.detached() ? completedFuture(pending(job)) : outcome(session, request, job, job.id());
     }
 
@@ -329,8 +329,7 @@ Job job = session.submit(requestId(Http.parameter(request, "requestId")), firstS
                     .withEntity(HttpEntities.create(
                             ContentTypes.APPLICATION_OCTET_STREAM,
                             chunk.bytes(),
-                            chunk.content()
-                                    .mapMaterializedValue(read -> read.thenRun(() -> result.fetched(index))))));
+                            chunk.content().mapMaterializedValue(read -> read.thenRun(() -> result.fetched(index))))));
         } catch (SqlException e) {
             return completedFuture(Http.failure(e)
                     .withStatus(e.code() == ErrorCode.NOT_FOUND ? StatusCodes.NOT_FOUND : StatusCodes.UNAUTHORIZED));

@@ -41,14 +41,21 @@ final class HttpListener {
     private final CompletionStage<Done> allClosed;
 
     /** @throws java.util.concurrent.CompletionException if it cannot listen */
-    HttpListener(ActorSystem system, ServerSettings settings, Function<HttpRequest, CompletionStage<HttpResponse>> handler) {
+    HttpListener(
+            ActorSystem system, ServerSettings settings, Function<HttpRequest, CompletionStage<HttpResponse>> handler) {
         this.system = system;
         this.http = akka.http.javadsl.settings.ServerSettings.create(system);
         this.tls = settings.tls();
         this.handler = handler;
         Duration idle = system.settings().config().getDuration("akka.http.server.idle-timeout");
         Pair<CompletionStage<Tcp.ServerBinding>, CompletionStage<Done>> running = Tcp.get(system)
-                .bind(settings.host(), settings.port(), http.getBacklog(), http.getSocketOptions(), false, Optional.of(idle))
+                .bind(
+                        settings.host(),
+                        settings.port(),
+                        http.getBacklog(),
+                        http.getSocketOptions(),
+                        false,
+                        Optional.of(idle))
                 .mapAsyncUnordered(http.getMaxConnections(), this::serve)
                 .toMat(Sink.ignore(), Keep.both())
                 .run(system);
@@ -75,18 +82,24 @@ final class HttpListener {
     }
 
     /** Only the Scala API can say that a connection is secure, which gives its requests the scheme https. */
-    private BidiFlow<HttpResponse, SslTlsOutbound, SslTlsInbound, HttpRequest, NotUsed> httpLayer(InetSocketAddress client) {
+    private BidiFlow<HttpResponse, SslTlsOutbound, SslTlsInbound, HttpRequest, NotUsed> httpLayer(
+            InetSocketAddress client) {
         return BidiFlow.fromFlows(
                         Flow.of(HttpResponse.class).map(akka.http.scaladsl.model.HttpResponse.class::cast),
                         Flow.of(akka.http.scaladsl.model.HttpRequest.class).map(HttpRequest.class::cast))
                 .atop(akka.http.scaladsl.Http.apply(system)
-                        .serverLayer((akka.http.scaladsl.settings.ServerSettings) http, Option.apply(client), system.log(), tls.isPresent())
+                        .serverLayer(
+                                (akka.http.scaladsl.settings.ServerSettings) http,
+                                Option.apply(client),
+                                system.log(),
+                                tls.isPresent())
                         .asJava());
     }
 
     private BidiFlow<SslTlsOutbound, ByteString, ByteString, SessionBytes, NotUsed> tlsLayer() {
         return tls.map(context -> BidiFlow.fromFlows(
-                                Flow.of(SslTlsOutbound.class), Flow.of(SslTlsInbound.class).collectType(SessionBytes.class))
+                                Flow.of(SslTlsOutbound.class),
+                                Flow.of(SslTlsInbound.class).collectType(SessionBytes.class))
                         .atop(TLS.create(() -> engine(context), TLSClosing.eagerClose())))
                 .orElseGet(TLSPlacebo::getInstance);
     }

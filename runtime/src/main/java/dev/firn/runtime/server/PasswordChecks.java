@@ -41,18 +41,17 @@ final class PasswordChecks implements AutoCloseable {
     /** How soon HTTP Basic follows a user's new default role or login name. */
     private static final Duration REMEMBERED = Duration.ofSeconds(30);
 
-
     private final Logins logins;
     private final Throttle throttle;
     private final HashFunction digest = Hashing.hmacSha256(new SecureRandom().generateSeed(32));
-    
+
     /** A browser or a scraper sends its password with every request. A check stands while the password does. */
     private final Map<HashCode, Identity> checked = CacheBuilder.newBuilder()
-            
             .maximumSize(1000)
             .expireAfterWrite(REMEMBERED)
             .<HashCode, Identity>build()
             .asMap();
+
     private final ExecutorService checkers = new ThreadPoolExecutor(
             THREADS, THREADS, 0, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_WAITING), Threads.named("firn-login"));
 

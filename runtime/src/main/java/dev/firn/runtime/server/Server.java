@@ -1,9 +1,6 @@
 package dev.firn.runtime.server;
 
 import akka.actor.ActorSystem;
-
-
-
 import akka.http.javadsl.model.ContentTypes;
 import akka.http.javadsl.model.HttpMethods;
 import akka.http.javadsl.model.HttpRequest;
@@ -94,7 +91,12 @@ public final class Server implements AutoCloseable {
         }
         engine.localFiles().confineTo(settings.fileFolders());
         passwords = new PasswordChecks(Internals.logins(firn), settings, clock);
-        sessions = new ClientSessions(engine.deployment().local().resolve("server"), settings.limits(), clock, Internals.logins(firn)::isValid, engine.node().requests());
+        sessions = new ClientSessions(
+                engine.deployment().local().resolve("server"),
+                settings.limits(),
+                clock,
+                Internals.logins(firn)::isValid,
+                engine.node().requests());
         ClassLoader loader = Server.class.getClassLoader();
         // Without system properties, whose Akka settings are meant for the node.
         Config config = ConfigFactory.parseResources(loader, "firn-http.conf")

@@ -1,14 +1,4 @@
 package dev.firn.runtime.session;
-import dev.firn.runtime.worker.Redefinitions;
-import dev.firn.planner.error.Problem;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.firn.planner.consent.Handover;
-import java.util.function.Predicate;
-import dev.firn.planner.catalog.Viewer;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import dev.firn.planner.consent.NameGuard;
 
 import dev.firn.actors.node.Node;
 import dev.firn.planner.bind.name.Names;
@@ -18,15 +8,25 @@ import dev.firn.planner.catalog.Grantees;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Undropping;
+import dev.firn.planner.catalog.Viewer;
+import dev.firn.planner.consent.Handover;
+import dev.firn.planner.consent.NameGuard;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
+import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.worker.FollowingColumns;
+import dev.firn.runtime.worker.Redefinitions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog as one statement sees it: under its role, and as of its start, its own last change or its last wait. */
@@ -47,7 +47,10 @@ public final class CatalogView {
     Catalog lasting() {
         if (lasting == null) {
             lasting = session.identity()
-                    .view(published != null ? published : session.engine().node().catalogs().current());
+                    .view(
+                            published != null
+                                    ? published
+                                    : session.engine().node().catalogs().current());
         }
         return lasting;
     }
@@ -75,7 +78,8 @@ public final class CatalogView {
 
     /** A problem as the role may see it. */
     public Problem shown(Problem problem) {
-        return problem.shownTo(table -> lasting().byId(table)
+        return problem.shownTo(table -> lasting()
+                .byId(table)
                 .filter(object -> lasting().rights().allows(Privilege.SELECT, object))
                 .isPresent());
     }
@@ -124,7 +128,8 @@ public final class CatalogView {
                 Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
                 Catalog kept = NameGuard.follow(catalog, Undropping.follow(catalog, changed, node.now()), actor);
                 Handover handover = new Handover(catalog.unguardedIn(account), heir);
-                Catalog followed = FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, handover::passed));
+                Catalog followed =
+                        FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, handover::passed));
                 unapproved.set(newlyUnapproved(catalog, followed));
                 return Redefinitions.stamp(catalog, followed, node.now());
             });
@@ -144,13 +149,15 @@ public final class CatalogView {
 
     private void announce(List<CatalogObject> unapproved) {
         if (!unapproved.isEmpty()) {
-            notices.accept("These hold SQL that their new owner did not write. It runs with the owner's rights only after"
-                    + " ALTER ... SET APPROVED = TRUE: "
-                    + unapproved.stream()
-                            .map(object -> object.kind().keyword() + " " + Name.spell(lasting().path(object)))
-                            .sorted()
-                            .collect(Collectors.joining(", "))
-                    + ".");
+            notices.accept(
+                    "These hold SQL that their new owner did not write. It runs with the owner's rights only after"
+                            + " ALTER ... SET APPROVED = TRUE: "
+                            + unapproved.stream()
+                                    .map(object -> object.kind().keyword() + " "
+                                            + Name.spell(lasting().path(object)))
+                                    .sorted()
+                                    .collect(Collectors.joining(", "))
+                            + ".");
         }
     }
 

@@ -1,36 +1,51 @@
 package dev.firn.runtime.session;
-import java.util.Optional;
-import dev.firn.planner.syntax.MultiTableInsert;
+
 import dev.firn.planner.syntax.Access;
+import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.MultiTableInsert;
+import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import java.util.List;
-import dev.firn.planner.syntax.Dml;
-import dev.firn.planner.syntax.Statement;
+import java.util.Optional;
 
 /** When each kind of statement takes its {@link Claim}. One that only reads takes none, and so writes nothing. */
 final class Claims {
-private static final List<Class<? extends Statement>> WITHOUT_LASTING_EFFECT = List.of(
-Statement.Select.class, Statement.Explain.class, Statement.ExplainDynamicTable.class, Statement.Show.class,
-Statement.Describe.class, Access.Listing.class, Transfer.ListFiles.class, Statement.Use.class, Statement.UseRole.class,
-Access.UseSecondaryRoles.class, Statement.SetVariables.class, Statement.UnsetVariables.class,
-Statement.AlterSession.class, Statement.Transaction.class, Statement.Chain.class);
+    private static final List<Class<? extends Statement>> WITHOUT_LASTING_EFFECT = List.of(
+            Statement.Select.class,
+            Statement.Explain.class,
+            Statement.ExplainDynamicTable.class,
+            Statement.Show.class,
+            Statement.Describe.class,
+            Access.Listing.class,
+            Transfer.ListFiles.class,
+            Statement.Use.class,
+            Statement.UseRole.class,
+            Access.UseSecondaryRoles.class,
+            Statement.SetVariables.class,
+            Statement.UnsetVariables.class,
+            Statement.AlterSession.class,
+            Statement.Transaction.class,
+            Statement.Chain.class);
 
-private Claims() {}
+    private Claims() {}
 
-static Claim of(Context context) {
-return context.submission().map(Submission::claim).orElse(Claim.NONE);
-}
+    static Claim of(Context context) {
+        return context.submission().map(Submission::claim).orElse(Claim.NONE);
+    }
 
-/** A write with a commit of its own claims just before that, so that one which a crash cuts short can run again. */
-static void beforeRunning(Context context, Statement statement) {
-Claim claim = of(context);
-Optional<Transaction> open = context.session().transaction();
-if (statement == Statement.Transaction.COMMIT) {
-open.filter(transaction -> !transaction.isEmpty()).ifPresentOrElse(writes -> claim.beforeCommit(), claim::check);
-} else if (statement instanceof Dml || statement instanceof MultiTableInsert || statement instanceof Transfer.CopyIntoTable) {
-open.ifPresent(transaction -> claim.beforeCommit());
-} else if (WITHOUT_LASTING_EFFECT.stream().noneMatch(kind -> kind.isInstance(statement))) {
-claim.beforeEffect();
-}
-}
+    /** A write with a commit of its own claims just before that, so that one which a crash cuts short can run again. */
+    static void beforeRunning(Context context, Statement statement) {
+        Claim claim = of(context);
+        Optional<Transaction> open = context.session().transaction();
+        if (statement == Statement.Transaction.COMMIT) {
+            open.filter(transaction -> !transaction.isEmpty())
+                    .ifPresentOrElse(writes -> claim.beforeCommit(), claim::check);
+        } else if (statement instanceof Dml
+                || statement instanceof MultiTableInsert
+                || statement instanceof Transfer.CopyIntoTable) {
+            open.ifPresent(transaction -> claim.beforeCommit());
+        } else if (WITHOUT_LASTING_EFFECT.stream().noneMatch(kind -> kind.isInstance(statement))) {
+            claim.beforeEffect();
+        }
+    }
 }

@@ -1,6 +1,4 @@
 package dev.firn.runtime.session;
-import java.util.Collections;
-import java.util.Optional;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -8,8 +6,10 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The streams that one writing statement has read, each locked, and the offsets that they get if it succeeds. */
@@ -17,7 +17,8 @@ public final class Consumption implements AutoCloseable {
     private final Context context;
     private final Transaction transaction;
     private final boolean ownsTransaction;
-    private final Map<String, StreamOffset> locked = new HashMap<>(); private final Map<String, StreamOffset> reached = new HashMap<>();
+    private final Map<String, StreamOffset> locked = new HashMap<>();
+    private final Map<String, StreamOffset> reached = new HashMap<>();
 
     private Consumption(Context context, Transaction transaction, boolean ownsTransaction) {
         this.context = context;
@@ -44,7 +45,7 @@ public final class Consumption implements AutoCloseable {
     }
 
     /** Takes the stream's lease, and then reads its offset. */
-StreamOffset lock(CatalogObject stream, Supplier<StreamOffset> offset) {
+    StreamOffset lock(CatalogObject stream, Supplier<StreamOffset> offset) {
         if (context.catalog().rights().isForeign(stream)) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
@@ -53,23 +54,23 @@ StreamOffset lock(CatalogObject stream, Supplier<StreamOffset> offset) {
         context.activity("Waiting for the stream " + stream.name());
         transaction.lock(stream, context.session().parameters().lockTimeout(), context.cancelled());
         context.activity("Running");
-return locked.computeIfAbsent(stream.id(), id -> offset.get());
-}
+        return locked.computeIfAbsent(stream.id(), id -> offset.get());
+    }
 
-/** The committed offset of each stream that the statement has read, by id. */
-public Map<String, StreamOffset> locked() {
-return Collections.unmodifiableMap(locked);
-}
+    /** The committed offset of each stream that the statement has read, by id. */
+    public Map<String, StreamOffset> locked() {
+        return Collections.unmodifiableMap(locked);
+    }
 
-/** One of the streams whose offset will move, if there is any. */
-public Optional<String> moving() {
-return reached.keySet().stream().findFirst();
-}
+    /** One of the streams whose offset will move, if there is any. */
+    public Optional<String> moving() {
+        return reached.keySet().stream().findFirst();
+    }
 
-/** Leaves what has been read to the next consumer. */
-public void consumeNothing() {
-reached.clear();
-}
+    /** Leaves what has been read to the next consumer. */
+    public void consumeNothing() {
+        reached.clear();
+    }
 
     void reach(String stream, StreamOffset offset) {
         reached.put(stream, offset);

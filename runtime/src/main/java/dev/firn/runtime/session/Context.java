@@ -1,7 +1,6 @@
 package dev.firn.runtime.session;
 
 import dev.firn.actors.node.Node;
-import dev.firn.actors.protocol.RequestId;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.name.Names;
@@ -55,7 +54,7 @@ public final class Context {
     private volatile String activity = "Running";
     private @Nullable Statement outermost;
     private long stamp;
-    
+
     private @Nullable Statement admitted;
     private @Nullable Consumption consumption;
 
@@ -304,11 +303,11 @@ public final class Context {
         session.commit(this::commit);
     }
 
-/** Commits a transaction for this statement. */
-void commit(Transaction transaction) {
-transaction.commit().ifPresent(this::committedAt);
-transaction.notices().forEach(this::notice);
-}
+    /** Commits a transaction for this statement. */
+    void commit(Transaction transaction) {
+        transaction.commit().ifPresent(this::committedAt);
+        transaction.notices().forEach(this::notice);
+    }
 
     /** Of the statement's commit, or else of its start. */
     public long stamp() {

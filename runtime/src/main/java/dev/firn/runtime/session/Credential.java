@@ -1,6 +1,7 @@
 package dev.firn.runtime.session;
-import java.util.Set;
+
 import dev.firn.planner.catalog.Definition;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The password with which a user logged in, known by its stored hash. A login lasts while that is the user's password. */

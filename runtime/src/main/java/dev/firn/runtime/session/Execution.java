@@ -1,5 +1,4 @@
 package dev.firn.runtime.session;
-import dev.firn.planner.catalog.VirtualTable;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Warehouses;
@@ -11,6 +10,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -199,7 +199,8 @@ public final class Execution {
         source.arguments()
                 .forEach((name, argument) ->
                         Optional.ofNullable(constant(argument, name)).ifPresent(value -> arguments.put(name, value)));
-        Supplier<Rows> rows = () -> context.session().handlers().filler(source.name()).rows(context, arguments);
+        Supplier<Rows> rows =
+                () -> context.session().handlers().filler(source.name()).rows(context, arguments);
         return arguments.remove(VirtualTable.ROLE_ARGUMENT) instanceof String role
                 ? context.view().actingAs(Identity.ofRole(context.catalog().account(), role), rows)
                 : rows.get();

@@ -98,7 +98,8 @@ public final class FrozenWrites {
                     context.execution().run(List.of(reads), run -> work.apply(run, Micros.toInstant(read.timestamp())));
             mutated.written().ifPresent(change -> {
                 context.usage().wrote(List.of(change));
-                Claims.of(context).beforeCommit(); context.committedAt(context.node()
+                Claims.of(context).beforeCommit();
+                context.committedAt(context.node()
                         .dynamicTables()
                         .amend(requireNonNull(read.versions().get(table.id())), change, condition));
             });

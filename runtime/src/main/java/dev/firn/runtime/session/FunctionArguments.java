@@ -43,18 +43,13 @@ public record FunctionArguments(String function, List<@Nullable String> values) 
             int least,
             int most,
             BiFunction<Context, FunctionArguments, String> effect) {
-        register(
-                handlers,
-                function,
-                least,
-                most,
-                (context, arguments) -> {
-if (!context.takesEffect()) {
-return Expr.Literal.nullOf(SqlType.TEXT);
-}
-Claims.of(context).beforeEffect();
-return Expr.Literal.text(effect.apply(context, arguments));
-});
+        register(handlers, function, least, most, (context, arguments) -> {
+            if (!context.takesEffect()) {
+                return Expr.Literal.nullOf(SqlType.TEXT);
+            }
+            Claims.of(context).beforeEffect();
+            return Expr.Literal.text(effect.apply(context, arguments));
+        });
     }
 
     public Optional<String> optional(int place) {

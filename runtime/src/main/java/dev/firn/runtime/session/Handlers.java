@@ -87,7 +87,8 @@ public final class Handlers {
         stagedFiles = reader;
     }
 
-    Rows run(Context context, Statement statement) { Claims.beforeRunning(context, statement);
+    Rows run(Context context, Statement statement) {
+        Claims.beforeRunning(context, statement);
         return Objects.requireNonNull(
                         statements.get(statement.getClass()),
                         statement.getClass().getName())

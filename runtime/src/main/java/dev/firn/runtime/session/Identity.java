@@ -1,11 +1,11 @@
 package dev.firn.runtime.session;
-import dev.firn.planner.catalog.StoredTexts;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Roles;
+import dev.firn.planner.catalog.StoredTexts;
 import dev.firn.planner.catalog.Viewer;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;

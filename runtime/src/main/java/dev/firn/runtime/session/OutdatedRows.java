@@ -1,12 +1,13 @@
 package dev.firn.runtime.session;
-import java.util.List;
-import java.util.Optional;
+
+import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Suspension;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Rights;
-import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.actors.protocol.DynamicTableStatus;
-import dev.firn.actors.protocol.Suspension;
-import dev.firn.actors.protocol.RefreshRecord;
+import java.util.List;
+import java.util.Optional;
 
 /** Tells a reader that a dynamic table's rows are still those of an earlier definition, and what will end that. */
 final class OutdatedRows {
@@ -32,7 +33,9 @@ final class OutdatedRows {
             return "It is suspended: RESUME it, or run ALTER DYNAMIC TABLE ... REFRESH.";
         }
         return suspension.isPresent()
-                        || status.map(DynamicTableStatus::last).map(RefreshRecord::problem).isPresent()
+                        || status.map(DynamicTableStatus::last)
+                                .map(RefreshRecord::problem)
+                                .isPresent()
                 ? "Its last refresh failed: see DYNAMIC_TABLE_REFRESH_HISTORY."
                 : "A refresh is under way, and ALTER DYNAMIC TABLE ... REFRESH waits for it.";
     }

@@ -1,8 +1,8 @@
 package dev.firn.runtime.session;
-import java.util.List;
 
 import dev.firn.persistence.arrow.Spool;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -65,7 +65,8 @@ final class ResultCache {
     private static long heapBytes(Rows rows) {
         return rows.spool()
                 .map(spool -> spool.bytes() - spool.diskBytes())
-                .orElseGet(() -> CELL_BYTES * rows.values().size() * rows.columns().size());
+                .orElseGet(
+                        () -> CELL_BYTES * rows.values().size() * rows.columns().size());
     }
 
     private static long diskBytes(Rows rows) {

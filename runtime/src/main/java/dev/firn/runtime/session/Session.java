@@ -1,10 +1,10 @@
 package dev.firn.runtime.session;
-import dev.firn.planner.consent.CallStack;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.consent.CallStack;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;

@@ -35,7 +35,7 @@ public final class StreamReads {
      *
      * @param staleAfter when the oldest change that waits will no longer be kept, or would be if it were made now
      */
-public record Pending(StreamOffset from, ChangedRows rows, long staleAfter) {}
+    public record Pending(StreamOffset from, ChangedRows rows, long staleAfter) {}
 
     private static final long DAY = Duration.ofDays(1).toNanos() / 1000;
 
@@ -56,9 +56,9 @@ public record Pending(StreamOffset from, ChangedRows rows, long staleAfter) {}
     /** The offset to read from. A statement that writes first waits for others that consume the stream. */
     StreamOffset begin(Source.Unconsumed stream) {
         return context.consumption()
-.map(writer -> writer.lock(object(stream.id()), () -> offset(stream.id())))
-.or(() -> fixed(stream).map(Window::from))
-.orElseGet(() -> offset(stream.id()));
+                .map(writer -> writer.lock(object(stream.id()), () -> offset(stream.id())))
+                .or(() -> fixed(stream).map(Window::from))
+                .orElseGet(() -> offset(stream.id()));
     }
 
     /** The stream's rows, which a statement that writes thereby consumes. */
@@ -161,7 +161,8 @@ public record Pending(StreamOffset from, ChangedRows rows, long staleAfter) {}
                 staleAfter = Math.min(staleAfter, oldest + kept(object(tables.get(i))) * DAY);
             }
             if (staleAfter >= now) {
-                return new Pending(window.from(),
+                return new Pending(
+                        window.from(),
                         new ChangedRows(
                                 store, stream.changed(), spans, window.from().initial()),
                         staleAfter);

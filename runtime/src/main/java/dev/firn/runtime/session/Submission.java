@@ -1,13 +1,8 @@
 package dev.firn.runtime.session;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
-import dev.firn.actors.protocol.RequestId;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param onStart is given the statement as it starts, to watch and to cancel
  */
 public record Submission(
-        String queryId,
-        Claim claim,
-        @Nullable Path uploads,
-        LongPredicate cancelAll,
-        Consumer<Context> onStart) {
+        String queryId, Claim claim, @Nullable Path uploads, LongPredicate cancelAll, Consumer<Context> onStart) {
     public static Submission under(String queryId) {
         return new Submission(queryId, Claim.NONE, null, session -> false, started -> {});
     }
-
-
 }

@@ -1,21 +1,21 @@
 package dev.firn.runtime.session;
-import java.util.HashSet;
-import dev.firn.planner.catalog.ObjectKind;
-import java.util.Set;
 
 import dev.firn.actors.client.Catalogs;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.plan.Lists;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** A session's temporary objects. They hide lasting ones of the same name, and no other session sees them. */
 public final class Temporaries {
     private final Map<String, Catalogs.Draft> drafts = new HashMap<>();
-    
+
     /** The ids of those that text running as its owner made or changed. The session's user did not choose them. */
     private final Set<String> planted = new HashSet<>();
 

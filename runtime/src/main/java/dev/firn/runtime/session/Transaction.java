@@ -1,15 +1,11 @@
 package dev.firn.runtime.session;
-import java.util.Set;
-import java.util.HashSet;
-import dev.firn.planner.plan.Lists;
-import dev.firn.actors.protocol.CoordinatorMessage;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.client.WriteLease;
+import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Note;
-import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableChange;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
@@ -18,16 +14,18 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.node.Engine;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +39,10 @@ public final class Transaction implements AutoCloseable {
 
     private final Map<String, StreamReads.Window> windows = new HashMap<>();
     private final Map<String, StreamOffset> offsets = new HashMap<>();
-    private final Set<String> unloaded = new HashSet<>(); private final List<Runnable> discards = new ArrayList<>(); private final List<String> notices = new ArrayList<>(); private final long startedAt;
+    private final Set<String> unloaded = new HashSet<>();
+    private final List<Runnable> discards = new ArrayList<>();
+    private final List<String> notices = new ArrayList<>();
+    private final long startedAt;
 
     private final @Nullable Transaction callers;
     private final List<Runnable> afterCommit = new ArrayList<>();
@@ -72,19 +73,19 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Has the stream's new offset name this transaction as its last unload. The action runs if no commit is tried. */
-public void unloads(String stream, Runnable discard) {
-unloaded.add(stream);
-discards.add(discard);
-}
+    public void unloads(String stream, Runnable discard) {
+        unloaded.add(stream);
+        discards.add(discard);
+    }
 
-public String id() {
+    public String id() {
         return id;
     }
 
-/** The tables whose leases stay taken while this transaction waits. */
-private List<String> held() {
-return Lists.concat(List.copyOf(leases.keySet()), callers == null ? List.of() : callers.held());
-}
+    /** The tables whose leases stay taken while this transaction waits. */
+    private List<String> held() {
+        return Lists.concat(List.copyOf(leases.keySet()), callers == null ? List.of() : callers.held());
+    }
 
     /** Takes the table's write lease, and holds it to the end. */
     void lock(CatalogObject table, Duration patience, CompletionStage<?> cancelled) {
@@ -96,13 +97,13 @@ return Lists.concat(List.copyOf(leases.keySet()), callers == null ? List.of() : 
         }
         if (!leases.containsKey(table.id())) {
             List<String> held = held();
-if (held.size() >= CoordinatorMessage.MAX_TABLES) {
-throw new SqlException(
-ErrorCode.LIMIT_EXCEEDED,
-"A transaction can lock at most " + CoordinatorMessage.MAX_TABLES + " tables. Split it up.");
-}
-leases.put(table.id(), engine.node().tables().lock(table.id(), held, patience, cancelled));
-}
+            if (held.size() >= CoordinatorMessage.MAX_TABLES) {
+                throw new SqlException(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        "A transaction can lock at most " + CoordinatorMessage.MAX_TABLES + " tables. Split it up.");
+            }
+            leases.put(table.id(), engine.node().tables().lock(table.id(), held, patience, cancelled));
+        }
     }
 
     /** Has the table remember idempotency keys. The transaction must hold no more than one INSERT into it. */
@@ -131,12 +132,12 @@ leases.put(table.id(), engine.node().tables().lock(table.id(), held, patience, c
     }
 
     boolean isEmpty() {
-return offsets.isEmpty() && pending.values().stream().allMatch(PendingEdits::isEmpty);
-}
+        return offsets.isEmpty() && pending.values().stream().allMatch(PendingEdits::isEmpty);
+    }
 
-/** The commit stamp, unless there was nothing to commit. */
+    /** The commit stamp, unless there was nothing to commit. */
     OptionalLong commit() {
-        
+
         OptionalLong stamp = write();
         afterCommit.forEach(Runnable::run);
         afterCommit.clear();
@@ -144,20 +145,21 @@ return offsets.isEmpty() && pending.values().stream().allMatch(PendingEdits::isE
     }
 
     /** Tells whoever commits of something that came of it. */
-public void notice(String notice) {
-notices.add(notice);
-}
+    public void notice(String notice) {
+        notices.add(notice);
+    }
 
-List<String> notices() {
-return notices;
-}
+    List<String> notices() {
+        return notices;
+    }
 
-void afterCommit(Runnable action) {
+    void afterCommit(Runnable action) {
         afterCommit.add(action);
     }
 
     private OptionalLong write() {
-        pending.values().removeIf(PendingEdits::isEmpty); if (isEmpty()) {
+        pending.values().removeIf(PendingEdits::isEmpty);
+        if (isEmpty()) {
             return OptionalLong.empty();
         }
         Catalog catalog = engine.node().catalogs().known();
@@ -168,12 +170,13 @@ void afterCommit(Runnable action) {
             changes.put(table, edits.change(lease == null ? null : lease.token()));
         });
         offsets.replaceAll((stream, offset) -> unloaded.contains(stream) ? offset.unloadedBy(id) : offset);
-offsets.forEach((stream, offset) -> changes.put(
+        offsets.forEach((stream, offset) -> changes.put(
                 stream,
                 new TableChange(List.of(), requireNonNull(leases.get(stream)).token(), new Note(null, offset.note()))));
         offsets.clear();
         // From here on the files may be the table's. If they are not, its sweep finds them.
-pending.clear(); discards.clear();
+        pending.clear();
+        discards.clear();
         return OptionalLong.of(engine.node().tables().commit(changes));
     }
 
@@ -181,7 +184,10 @@ pending.clear(); discards.clear();
     @Override
     public void close() {
         try {
-            pending.values().forEach(PendingEdits::discard); discards.forEach(Runnable::run); } finally { discards.clear();
+            pending.values().forEach(PendingEdits::discard);
+            discards.forEach(Runnable::run);
+        } finally {
+            discards.clear();
             pending.clear();
             leases.values().forEach(WriteLease::close);
             leases.clear();

@@ -35,7 +35,8 @@ public final class Writes {
         try (Transaction own = new Transaction(context.engine())) {
             T result = Consumption.during(context, own, () -> statement.apply(new Writes(context, own)));
             context.cancellation().check();
-            Claims.of(context).beforeCommit(); context.commit(own);
+            Claims.of(context).beforeCommit();
+            context.commit(own);
             return result;
         }
     }
@@ -89,10 +90,10 @@ public final class Writes {
         return mutated;
     }
 
-/** The {@link Note} that this transaction has given the table, if any. */
-Optional<String> note(CatalogObject table) {
-return transaction.note(table.id());
-}
+    /** The {@link Note} that this transaction has given the table, if any. */
+    Optional<String> note(CatalogObject table) {
+        return transaction.note(table.id());
+    }
 
     /** Adds edits to the commit, and perhaps a change of the table's note. */
     public void add(CatalogObject table, List<Written> edits, @Nullable Note note) {
@@ -101,15 +102,15 @@ return transaction.note(table.id());
     }
 
     /** The streams that the statement has read so far. */
-public Consumption consumption() {
-return context.consumption().orElseThrow();
-}
+    public Consumption consumption() {
+        return context.consumption().orElseThrow();
+    }
 
-public Transaction transaction() {
-return transaction;
-}
+    public Transaction transaction() {
+        return transaction;
+    }
 
-/** Runs the action if the transaction commits. */
+    /** Runs the action if the transaction commits. */
     public void afterCommit(Runnable action) {
         transaction.afterCommit(action);
     }

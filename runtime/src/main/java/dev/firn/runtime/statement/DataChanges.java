@@ -1,7 +1,5 @@
 package dev.firn.runtime.statement;
-import dev.firn.runtime.session.LoadedFiles;
 
-import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.BoundInsert;
@@ -16,6 +14,7 @@ import dev.firn.runtime.ddl.Cells;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.FrozenWrites;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.LoadedFiles;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Run;
 import dev.firn.runtime.session.Writes;

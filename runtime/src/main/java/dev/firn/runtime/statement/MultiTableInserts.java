@@ -1,5 +1,4 @@
 package dev.firn.runtime.statement;
-import dev.firn.runtime.session.LoadedFiles;
 
 import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.arrow.Spool;
@@ -14,6 +13,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Bindings;
 import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.LoadedFiles;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Writes;
 import java.util.ArrayList;
@@ -61,10 +61,10 @@ final class MultiTableInserts {
                                             : run.insert(insert.table(), insert.rows()).stream()
                                                     .toList()));
             List<Note> notes = statement.overwrite()
-? Lists.map(inserts, insert -> LoadedFiles.cleared(context, writes, insert.table()))
-: List.of();
-for (int i = 0; i < inserts.size(); i++) {
-writes.add(inserts.get(i).table(), edits.get(i), statement.overwrite() ? notes.get(i) : null);
+                    ? Lists.map(inserts, insert -> LoadedFiles.cleared(context, writes, insert.table()))
+                    : List.of();
+            for (int i = 0; i < inserts.size(); i++) {
+                writes.add(inserts.get(i).table(), edits.get(i), statement.overwrite() ? notes.get(i) : null);
             }
             return answer.add(Lists.map(edits, DataChanges::inserted).toArray()).build();
         });

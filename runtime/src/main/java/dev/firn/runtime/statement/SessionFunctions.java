@@ -1,6 +1,5 @@
 package dev.firn.runtime.statement;
 
-
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Casts;
@@ -96,8 +95,6 @@ final class SessionFunctions {
         Source source = new Source.Virtual(RESULT_SCAN, Map.of(QUERY_ID, Expr.Literal.text(queryId)));
         return Plan.Scan.of(source, result(context, queryId).columns());
     }
-
-
 
     private static Rows result(Context context, String queryId) {
         Rows rows = context.session()

@@ -1,6 +1,6 @@
 package dev.firn.runtime.stream;
-import dev.firn.persistence.stage.copy.UnloadOutbox;
 
+import dev.firn.persistence.stage.copy.UnloadOutbox;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -49,9 +49,13 @@ public final class StreamKind implements KindHandler {
         CatalogObject stream = context.names().require(ObjectKind.STREAM, SqlParser.name(name));
         context.names().check(Privilege.SELECT, stream, null);
         StreamReads.Pending pending = new StreamReads(context).peek(stream);
-boolean waiting = pending.rows().weight() > 0
-|| !new UnloadOutbox(context.engine().deployment().store(), context.engine().store().folder(stream.id())).committed(pending.from().unload()).isEmpty();
-return waiting ? Expr.TRUE : Expr.FALSE;
+        boolean waiting = pending.rows().weight() > 0
+                || !new UnloadOutbox(
+                                context.engine().deployment().store(),
+                                context.engine().store().folder(stream.id()))
+                        .committed(pending.from().unload())
+                        .isEmpty();
+        return waiting ? Expr.TRUE : Expr.FALSE;
     }
 
     @Override

@@ -191,7 +191,11 @@ final class TableAlteration {
 
     private void checkClustering(Name column) {
         try {
-            Clustering.keys(context.binder().inside(table), clusterBy, fields, scan(fields).columns());
+            Clustering.keys(
+                    context.binder().inside(table),
+                    clusterBy,
+                    fields,
+                    scan(fields).columns());
         } catch (SqlException e) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,

@@ -1,9 +1,9 @@
 package dev.firn.runtime.task;
-import dev.firn.planner.catalog.Privilege;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;

@@ -1,5 +1,4 @@
 package dev.firn.runtime.task;
-import dev.firn.runtime.metadata.RowLimit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,6 +18,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.parse.Secrets;
 import dev.firn.runtime.metadata.Arguments;
+import dev.firn.runtime.metadata.RowLimit;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;

@@ -105,7 +105,8 @@ public final class TaskKind implements KindHandler {
             if (action instanceof Alter.TaskChange change) {
                 CatalogObject changed = current.with(changed(context, catalog, current, change));
                 Links.checkChange(catalog, changed);
-                boolean rewritten = change instanceof Alter.SetBody && !current.provenance().awaitsApproval();
+                boolean rewritten =
+                        change instanceof Alter.SetBody && !current.provenance().awaitsApproval();
                 return catalog.with(
                         rewritten ? changed.with(changed.provenance().chosen(catalog.version() + 1)) : changed);
             }

@@ -1,7 +1,7 @@
 package dev.firn.runtime.worker;
-import dev.firn.planner.catalog.CatalogObject;
 
 import dev.firn.planner.bind.Binder;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;

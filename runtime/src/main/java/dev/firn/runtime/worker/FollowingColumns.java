@@ -48,7 +48,9 @@ public final class FollowingColumns {
                         .equals(Optional.of(List.of(shape(object), object.grants())))));
         for (String id : changed.touchedSince(before)) {
             // It could not be bound while it awaited approval.
-            if (before.byId(id).filter(old -> hasQuery(old) && old.provenance().awaitsApproval()).isPresent()
+            if (before.byId(id)
+                            .filter(old -> hasQuery(old) && old.provenance().awaitsApproval())
+                            .isPresent()
                     && changed.byId(id).isPresent()) {
                 CatalogObject approved = followed(catalog, catalog.byId(id).orElseThrow());
                 catalog = catalog.with(approved);
@@ -59,7 +61,8 @@ public final class FollowingColumns {
         for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
             CatalogObject input = moved.remove();
             for (CatalogObject reader : Lists.filter(
-                    catalog.mentioning(input.name()), other -> hasQuery(other) && !other.id().equals(input.id()))) {
+                    catalog.mentioning(input.name()),
+                    other -> hasQuery(other) && !other.id().equals(input.id()))) {
                 CatalogObject followed = followed(catalog, reader);
                 catalog = catalog.with(followed);
                 // What a view computes may have changed, though its columns have not.

@@ -1,20 +1,20 @@
 package dev.firn.runtime.worker;
-import dev.firn.planner.catalog.Lookups;
-import dev.firn.planner.plan.Lists;
-import java.util.Map;
-import com.google.common.collect.Maps;
 
+import com.google.common.collect.Maps;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.Lookups;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.matching.Offer;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -44,8 +44,8 @@ public final class MaterializedViews {
             Catalog whole = catalog.unguardedIn(Catalog.ACCOUNT);
             List<CatalogObject> views = whole.objects(ObjectKind.MATERIALIZED_VIEW);
             List<Examined> current = Lists.map(views, view -> examine(whole, view));
- examined = Maps.uniqueIndex(current, each -> each.view().id());
- latest = new Gathered(
+            examined = Maps.uniqueIndex(current, each -> each.view().id());
+            latest = new Gathered(
                     catalog.version(),
                     !views.isEmpty(),
                     current.stream().flatMap(each -> each.known().stream()).toList());

@@ -1,22 +1,22 @@
 package dev.firn.runtime.worker;
-import dev.firn.planner.type.Field;
-import java.util.LinkedHashSet;
-import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.plan.Lists;
-import java.util.Set;
+
 import dev.firn.persistence.refresh.Refresher;
-import java.util.List;
-import dev.firn.planner.type.Field;
-import java.util.Optional;
-import dev.firn.planner.catalog.Lookups;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import dev.firn.planner.catalog.DynamicTableDefinition;
-import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.Lookups;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Field;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Gives a {@link PlanStamp} to the dynamic tables whose query, columns, views or functions a change of the catalog alters.
@@ -39,8 +39,8 @@ public final class Redefinitions {
             Optional<CatalogObject> old =
                     before.byId(table.id()).or(() -> before.dropped(table.id()).map(Dropped::object));
             // CREATE OR ALTER starts from no options, so a stamp that stays is given again.
-            Optional<CatalogObject> stamped = old.flatMap(was ->
-                            newStamp(before, was, changed, table, rewritten, now).or(() -> PlanStamp.of(definition(was))))
+            Optional<CatalogObject> stamped = old.flatMap(was -> newStamp(before, was, changed, table, rewritten, now)
+                            .or(() -> PlanStamp.of(definition(was))))
                     .map(stamp -> table.with(stamp.applyTo(definition(table))))
                     .filter(next -> !next.equals(table));
             catalog = stamped.isPresent() ? catalog.with(stamped.get()) : catalog;

@@ -269,18 +269,18 @@ public final class Resolver implements QueryResolver {
             Cancellation cancellation = new Cancellation();
             var unused = cancelled.thenRun(cancellation::cancel);
             RefreshJob job = new RefreshJob(
-                            query,
-                            table.fields(),
-                            order,
-                            table.mode(),
-                            task.table(),
-                            last,
-                            targets,
-                            task.dataTimestamp(),
-                            task.pending(),
-                            task.followed(),
-                            frozenAfter(memory),
-                            outline.get().orElse(null));
+                    query,
+                    table.fields(),
+                    order,
+                    table.mode(),
+                    task.table(),
+                    last,
+                    targets,
+                    task.dataTimestamp(),
+                    task.pending(),
+                    task.followed(),
+                    frozenAfter(memory),
+                    outline.get().orElse(null));
             // Every reader of a failing materialized view waits for its refresh, and then drops the error.
             return table.kind() == ObjectKind.MATERIALIZED_VIEW
                     ? refresher.refresh(job, cancellation)

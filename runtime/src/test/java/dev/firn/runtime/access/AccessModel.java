@@ -1,15 +1,14 @@
 package dev.firn.runtime.access;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.TreeMap;
-import java.util.Deque;
 import java.util.Optional;
-
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What roles were given, kept by the test alone. It shares no code with Firn, and says only what may happen: Firn is free
@@ -43,7 +42,10 @@ final class AccessModel {
         final Set<Right> rights = new HashSet<>();
         final Set<String> pastOwners = new HashSet<>();
         String owner;
-        @Nullable Place target;
+
+        @Nullable
+        Place target;
+
         boolean writes;
         boolean asCaller;
 
@@ -54,7 +56,9 @@ final class AccessModel {
         int changedAt;
 
         /** What its target last was, and who then owned that. */
-        @Nullable Item meant;
+        @Nullable
+        Item meant;
+
         String meantOwner = "";
 
         Item(int number, Kind kind, String owner) {
@@ -94,7 +98,8 @@ final class AccessModel {
     }
 
     Stream<Schema> everySchema() {
-        return Stream.concat(schemas.values().stream(), dropped.values().stream().flatMap(Deque::stream));
+        return Stream.concat(
+                schemas.values().stream(), dropped.values().stream().flatMap(Deque::stream));
     }
 
     Stream<Item> everyItem() {
@@ -128,9 +133,7 @@ final class AccessModel {
         } else if (item.kind == Kind.TABLE) {
             return Optional.of(new Effect(item, writes));
         }
-        boolean allowed = item.asCaller
-                ? lenders.stream().allMatch(lender -> lends(lender, role, item))
-                : item.chosen;
+        boolean allowed = item.asCaller ? lenders.stream().allMatch(lender -> lends(lender, role, item)) : item.chosen;
         List<Item> inside = Stream.concat(item.asCaller ? lenders.stream() : Stream.empty(), Stream.of(item))
                 .toList();
         return at(item.target)

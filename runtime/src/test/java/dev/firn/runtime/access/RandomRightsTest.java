@@ -1,36 +1,35 @@
 package dev.firn.runtime.access;
-import java.util.stream.LongStream;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.FirnException;
-import dev.firn.runtime.SharedFirn;
-import dev.firn.runtime.internal.Internals;
-import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.error.ErrorCode;
 
 import static dev.firn.runtime.access.AccessModel.ADMIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.SharedFirn;
 import dev.firn.runtime.access.AccessModel.Effect;
 import dev.firn.runtime.access.AccessModel.Item;
 import dev.firn.runtime.access.AccessModel.Kind;
 import dev.firn.runtime.access.AccessModel.Place;
 import dev.firn.runtime.access.AccessModel.Right;
 import dev.firn.runtime.access.AccessModel.Schema;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Identity;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.stream.Collectors;
-import java.util.Deque;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Optional;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
-
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -68,7 +67,9 @@ class RandomRightsTest {
             }
             model.schemas.forEach((schema, contents) ->
                     contents.items.forEach((name, item) -> checkRows(new Place(schema, name), item)));
-            assertThat(usesOfOthersText).as("uses of another role's text that succeeded").isGreaterThan(10);
+            assertThat(usesOfOthersText)
+                    .as("uses of another role's text that succeeded")
+                    .isGreaterThan(10);
         } catch (AssertionError e) {
             throw new AssertionError("Seed " + seed + ": " + e.getMessage() + "\n" + String.join("\n", log), e);
         } finally {
@@ -106,16 +107,28 @@ class RandomRightsTest {
         Set<Item> existed = model.everyItem().collect(Collectors.toSet());
         int dice = random.nextInt(100);
         String actor = dice < 55 ? create() : dice < 85 ? changeItem() : dice < 94 ? changeSchema() : changeRoles();
-        assertThat(model.redirectedBy(actor, existed)).as("texts that %s redirected", actor).isEmpty();
+        assertThat(model.redirectedBy(actor, existed))
+                .as("texts that %s redirected", actor)
+                .isEmpty();
         use();
         use();
     }
 
     private String create() {
-        Kind kind = pick(List.of(Kind.TABLE, Kind.TABLE, Kind.VIEW, Kind.FUNCTION, Kind.PROCEDURE, Kind.PROCEDURE, Kind.PROCEDURE, Kind.TASK));
+        Kind kind = pick(List.of(
+                Kind.TABLE,
+                Kind.TABLE,
+                Kind.VIEW,
+                Kind.FUNCTION,
+                Kind.PROCEDURE,
+                Kind.PROCEDURE,
+                Kind.PROCEDURE,
+                Kind.TASK));
         Place place = place(kind);
         // Or the heir of every dropped role would soon own everything.
-        model.at(place).filter(found -> found.owner.equals(ADMIN) && random.nextBoolean()).ifPresent(found -> drop(ADMIN, place, found));
+        model.at(place)
+                .filter(found -> found.owner.equals(ADMIN) && random.nextBoolean())
+                .ifPresent(found -> drop(ADMIN, place, found));
         Optional<Item> old = model.at(place);
         String actor = actor(old.map(item -> item.owner));
         Item item = new Item(model.now, kind, actor);
@@ -161,10 +174,14 @@ class RandomRightsTest {
             case 'P' -> "(CALL " + item.target + "())";
             default -> "(SELECT MAX(n) FROM " + item.target + ")";
         };
-        String work = item.writes ? "INSERT INTO " + item.target + " VALUES (0); LET n INT := 0;" : "LET n INT := " + value + ";";
+        String work = item.writes
+                ? "INSERT INTO " + item.target + " VALUES (0); LET n INT := 0;"
+                : "LET n INT := " + value + ";";
         return switch (item.kind) {
             case FUNCTION -> " RETURNS INT AS '" + value + "'";
-            case PROCEDURE -> " RETURNS INT EXECUTE AS " + (item.asCaller ? "CALLER" : "OWNER") + " AS BEGIN " + work + " RETURN n; END";
+            case PROCEDURE ->
+                " RETURNS INT EXECUTE AS " + (item.asCaller ? "CALLER" : "OWNER") + " AS BEGIN " + work
+                        + " RETURN n; END";
             case TASK -> " AS BEGIN " + work + " END";
             default -> " AS SELECT " + value + " AS n";
         };
@@ -211,8 +228,12 @@ class RandomRightsTest {
     private void transfer(String actor, String object, Item item) {
         String heir = anyRole();
         boolean copy = random.nextInt(4) > 0;
-        if (run(actor, "GRANT OWNERSHIP ON %s TO ROLE %s %s CURRENT GRANTS".formatted(object, heir, copy ? "COPY" : "REVOKE"))) {
-            assertThat(model.couldBe(actor, item.owner) && model.couldBe(actor, heir)).isTrue();
+        if (run(
+                actor,
+                "GRANT OWNERSHIP ON %s TO ROLE %s %s CURRENT GRANTS"
+                        .formatted(object, heir, copy ? "COPY" : "REVOKE"))) {
+            assertThat(model.couldBe(actor, item.owner) && model.couldBe(actor, heir))
+                    .isTrue();
             item.rights.removeIf(right -> !copy);
             item.chosen = model.staysChosen(item, heir, true);
             item.pastOwners.add(item.owner);
@@ -238,7 +259,8 @@ class RandomRightsTest {
         String name = pick(SCHEMAS);
         Schema schema = model.schemas.get(name);
         Deque<Schema> dropped = model.dropped.computeIfAbsent(name, key -> new ArrayDeque<>());
-        String actor = actor(Optional.ofNullable(schema == null ? dropped.peek() : schema).map(found -> found.owner));
+        String actor = actor(
+                Optional.ofNullable(schema == null ? dropped.peek() : schema).map(found -> found.owner));
         int dice = random.nextInt(6);
         if (dice == 0) {
             createSchema(actor, name);
@@ -252,7 +274,8 @@ class RandomRightsTest {
                     model.schemas.put(name, moved(actor, dropped.pop()));
                     assertThat(run(actor, "DROP SCHEMA aside")).isTrue();
                 } else {
-                    assertThat(run(actor, "ALTER SCHEMA aside RENAME TO " + name)).isTrue();
+                    assertThat(run(actor, "ALTER SCHEMA aside RENAME TO " + name))
+                            .isTrue();
                     model.schemas.put(name, moved(actor, schema));
                 }
             }
@@ -275,7 +298,8 @@ class RandomRightsTest {
 
     private void createSchema(String actor, String name) {
         if (run(actor, "CREATE OR REPLACE SCHEMA " + name)) {
-            assertThat(run(actor, "GRANT ALL ON SCHEMA " + name + " TO ROLE PUBLIC")).isTrue();
+            assertThat(run(actor, "GRANT ALL ON SCHEMA " + name + " TO ROLE PUBLIC"))
+                    .isTrue();
             Optional.ofNullable(model.schemas.put(name, new Schema(actor))).ifPresent(replaced -> {
                 checkOwns(actor, replaced.owner);
                 model.dropped.get(name).push(replaced);
@@ -299,7 +323,8 @@ class RandomRightsTest {
 
     private void dropRole(String role) {
         List<Item> items = model.everyItem().toList();
-        List<Item> owned = items.stream().filter(item -> item.owner.equals(role)).toList();
+        List<Item> owned =
+                items.stream().filter(item -> item.owner.equals(role)).toList();
         Map<Item, Boolean> chosen = new HashMap<>();
         owned.forEach(item -> chosen.put(item, model.staysChosen(item, ADMIN, false)));
         for (String statement : List.of("DROP ROLE %1$s", "CREATE ROLE %1$s", "GRANT ROLE %1$s TO USER %1$s")) {
@@ -329,7 +354,9 @@ class RandomRightsTest {
             case PROCEDURE -> "CALL " + place + "()";
             case TASK -> "EXECUTE TASK " + place + " AWAIT";
         };
-        String answer = answer(role, sql).filter(text -> !text.contains("did not succeed")).orElse(null);
+        String answer = answer(role, sql)
+                .filter(text -> !text.contains("did not succeed"))
+                .orElse(null);
         if (answer == null) {
             return;
         }
@@ -353,7 +380,9 @@ class RandomRightsTest {
     }
 
     private void checkOwns(String actor, String owner) {
-        assertThat(model.has(actor, owner)).as("whether %s has the owner %s", actor, owner).isTrue();
+        assertThat(model.has(actor, owner))
+                .as("whether %s has the owner %s", actor, owner)
+                .isTrue();
     }
 
     private boolean run(String role, String sql) {

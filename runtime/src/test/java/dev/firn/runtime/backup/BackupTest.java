@@ -1,5 +1,4 @@
 package dev.firn.runtime.backup;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -135,7 +135,8 @@ class BackupTest {
         try (Firn firn = Firn.open(folder.resolve("trial"));
                 Connection connection = firn.connect()) {
             assertThat(started(connection)).as("at its second start").containsExactly("WATCH");
-            assertThat(connection.execute("SHOW TASKS LIKE 'hourly'").toString()).contains("RESTORED");
+            assertThat(connection.execute("SHOW TASKS LIKE 'hourly'").toString())
+                    .contains("RESTORED");
             assertThat(connection
                             .execute("SELECT name FROM TABLE(information_schema.task_history())"
                                     + " WHERE state IN ('SUCCEEDED', 'EXECUTING', 'SCHEDULED')")

@@ -1,16 +1,17 @@
 package dev.firn.runtime.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.actors.protocol.Message;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
 import dev.firn.runtime.LocalCluster;
 import dev.firn.runtime.internal.Internals;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.firn.actors.protocol.Message;
-import org.junit.jupiter.api.Test;
 import java.util.List;
-import dev.firn.runtime.Firn;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.firn.runtime.Connection;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LongConditionTest {

@@ -1,5 +1,4 @@
 package dev.firn.runtime.cluster;
-import dev.firn.runtime.LocalCluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -7,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.LocalCluster;
 import dev.firn.runtime.internal.Internals;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -173,7 +173,8 @@ class ConsoleTest {
 
     @Test
     void aPageSaysWhenItsHistoryIsCut() throws IOException {
-        sql.executeScript("CREATE TABLE moon (n INT); CREATE DYNAMIC TABLE tides TARGET_LAG = DOWNSTREAM AS SELECT n FROM moon");
+        sql.executeScript(
+                "CREATE TABLE moon (n INT); CREATE DYNAMIC TABLE tides TARGET_LAG = DOWNSTREAM AS SELECT n FROM moon");
         String page = "table?name=FIRN.PUBLIC.TIDES&minutes=5&all=true";
         assertThat(call(page, null).at("/refreshes/cut").asText()).isEqualTo("false");
         for (int i = 0; i < 100; i++) {

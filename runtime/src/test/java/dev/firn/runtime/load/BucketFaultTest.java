@@ -1,27 +1,28 @@
 package dev.firn.runtime.load;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.firn.runtime.FirnException;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.TestInstance;
-import dev.firn.runtime.node.Engine;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeAll;
-import dev.firn.runtime.internal.Internals;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
-import dev.firn.runtime.node.DataFolder;
-import org.junit.jupiter.api.io.TempDir;
-import dev.firn.runtime.Firn;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.node.DataFolder;
+import dev.firn.runtime.node.Engine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Statements over a bucket that fails them part of the way. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -69,13 +70,15 @@ class BucketFaultTest {
     void aStalledTransferIsCancelled(String request, String statement) {
         assertThatThrownBy(cancelledAt(request, statement)::join)
                 .cause()
-                .isInstanceOfSatisfying(FirnException.class, e -> assertThat(e.code()).isEqualTo("000604"));
+                .isInstanceOfSatisfying(
+                        FirnException.class, e -> assertThat(e.code()).isEqualTo("000604"));
         assertThat(committed()).isFalse();
     }
 
     @Test
     void aCancelDuringPurgeLeavesTheCopyASuccess() {
-        Result result = cancelledAt("DELETE a.csv", "COPY INTO t FROM @lake PURGE = TRUE").join();
+        Result result = cancelledAt("DELETE a.csv", "COPY INTO t FROM @lake PURGE = TRUE")
+                .join();
         assertThat(result.notices()).singleElement().asString().contains("PURGE left 2 of 2 files");
         assertThat(committed()).isTrue();
     }

@@ -1,19 +1,20 @@
 package dev.firn.runtime.load;
-import java.util.stream.Collectors;
-import dev.firn.cluster.NodeConfig;
-import com.typesafe.config.ConfigFactory;
-import java.util.Set;
-import java.io.IOException;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.typesafe.config.ConfigFactory;
+import dev.firn.cluster.NodeConfig;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Predicate;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
 
 /** The bucket s3://lake on loopback. Each of its objects holds one row, and a test can have requests refused. */
 final class FaultyBucket implements AutoCloseable {
@@ -37,7 +38,8 @@ final class FaultyBucket implements AutoCloseable {
     }
 
     NodeConfig config() {
-        return NodeConfig.read(ConfigFactory.parseString("""
+        return NodeConfig.read(
+                ConfigFactory.parseString("""
                 firn.s3 { endpoint = "http://127.0.0.1:%d", region = local, access-key = id, secret-key = hush, stages = ["s3://lake/"] }
                 """.formatted(server.getAddress().getPort())));
     }
@@ -64,8 +66,9 @@ final class FaultyBucket implements AutoCloseable {
 
     private String listing() {
         return keys.stream()
-                .map(key -> "<Contents><Key>" + key
-                        + "</Key><Size>2</Size><ETag>tag</ETag><LastModified>2099-01-01T00:00:00Z</LastModified></Contents>")
+                .map(
+                        key -> "<Contents><Key>" + key
+                                + "</Key><Size>2</Size><ETag>tag</ETag><LastModified>2099-01-01T00:00:00Z</LastModified></Contents>")
                 .collect(Collectors.joining("", "<ListBucketResult>", "</ListBucketResult>"));
     }
 

@@ -1,12 +1,13 @@
 package dev.firn.runtime.metadata;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.firn.runtime.Firn;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
 import dev.firn.runtime.Result;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RowLimitTest {
     private static Result call(Connection sql, String function) {

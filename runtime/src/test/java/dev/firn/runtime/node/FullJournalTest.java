@@ -1,21 +1,22 @@
 package dev.firn.runtime.node;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.firn.runtime.FirnException;
-import java.time.Duration;
-import dev.firn.runtime.Firn;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.FirnException;
+import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A journal that takes no writes, as on a full disk. A statement that got no answer would wait for a minute. */
 @Timeout(value = 55, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -44,12 +45,14 @@ class FullJournalTest {
 
     private static void assertRefused(Connection sql, String statement) {
         assertThatThrownBy(() -> sql.execute(statement))
-                .isInstanceOfSatisfying(FirnException.class, e -> assertThat(e.code()).isEqualTo("900004"))
+                .isInstanceOfSatisfying(
+                        FirnException.class, e -> assertThat(e.code()).isEqualTo("900004"))
                 .hasMessageContaining("free space");
     }
 
     private static void createTables(Connection sql) {
-        sql.executeScript("CREATE TABLE debit AS SELECT 1 + 0::INT AS n; CREATE TABLE credit AS SELECT 1 + 0::INT AS n");
+        sql.executeScript(
+                "CREATE TABLE debit AS SELECT 1 + 0::INT AS n; CREATE TABLE credit AS SELECT 1 + 0::INT AS n");
     }
 
     @Test
@@ -67,9 +70,13 @@ class FullJournalTest {
         try (Firn firn = Firn.open(data);
                 Connection sql = firn.connect()) {
             assertThat(row(sql, BOTH)).isEqualTo("1 1");
-            assertThat(row(sql, "SELECT total.n, entries.n FROM total, entries")).isEqualTo("1 1");
-            assertThat(row(sql, "SELECT state FROM INFORMATION_SCHEMA.DYNAMIC_TABLES")).isEqualTo("ACTIVE");
-            assertThat(sql.execute("SELECT * FROM TABLE(INFORMATION_SCHEMA.QUERY_HISTORY())").rows()).isNotEmpty();
+            assertThat(row(sql, "SELECT total.n, entries.n FROM total, entries"))
+                    .isEqualTo("1 1");
+            assertThat(row(sql, "SELECT state FROM INFORMATION_SCHEMA.DYNAMIC_TABLES"))
+                    .isEqualTo("ACTIVE");
+            assertThat(sql.execute("SELECT * FROM TABLE(INFORMATION_SCHEMA.QUERY_HISTORY())")
+                            .rows())
+                    .isNotEmpty();
             assertRefused(sql, "INSERT INTO debit VALUES (10)");
             assertRefused(sql, "DELETE FROM credit");
             assertRefused(sql, "ALTER DYNAMIC TABLE total REFRESH");
@@ -77,7 +84,8 @@ class FullJournalTest {
 
             inJournal("DROP TRIGGER no_room");
             sql.execute("INSERT INTO debit VALUES (100)");
-            await().atMost(Duration.ofSeconds(50)).until(() -> row(sql, "SELECT n FROM total").equals("101"));
+            await().atMost(Duration.ofSeconds(50))
+                    .until(() -> row(sql, "SELECT n FROM total").equals("101"));
             assertThat(row(sql, BOTH)).isEqualTo("101 1");
         }
     }

@@ -1,9 +1,4 @@
 package dev.firn.runtime.server;
-import java.nio.file.Path;
-import java.util.function.Supplier;
-import java.util.List;
-import dev.firn.runtime.protocol.Protocol;
-import dev.firn.runtime.Firn;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,8 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.protocol.Protocol;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Base64;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,7 +46,8 @@ class CredentialsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ALTER USER ada SET PASSWORD = 'second'", "ALTER USER ada SET DISABLED = TRUE", "DROP USER ada"})
+    @ValueSource(
+            strings = {"ALTER USER ada SET PASSWORD = 'second'", "ALTER USER ada SET DISABLED = TRUE", "DROP USER ada"})
     void allThatAPasswordEarnedEndsWithIt(String change) {
         admin.execute("CREATE OR REPLACE USER ada PASSWORD = '" + PASSWORD + "'");
         Peer ada = new Peer(server);
@@ -93,15 +94,21 @@ class CredentialsTest {
         admin.execute("CREATE ACCOUNT harbour ADMIN_NAME = cy ADMIN_PASSWORD = '" + PASSWORD + "'");
 
         assertThat(logIn("harbor", PASSWORD)).isEqualTo(logIn("harbour", "wrong"));
-        assertThat(opens("/console/main.js", "Authorization", basic("harbor/cy"))).isFalse();
+        assertThat(opens("/console/main.js", "Authorization", basic("harbor/cy")))
+                .isFalse();
         for (String name : List.of("cy", "firn/cy", "harbour/cy")) {
-            assertThat(opens("/console/main.js", "Authorization", basic(name))).as(name).isTrue();
+            assertThat(opens("/console/main.js", "Authorization", basic(name)))
+                    .as(name)
+                    .isTrue();
         }
     }
 
     private JsonNode logIn(String account, String password) {
         ObjectNode body = Protocol.object();
-        body.putObject("data").put("ACCOUNT_NAME", account).put("LOGIN_NAME", "cy").put("PASSWORD", password);
+        body.putObject("data")
+                .put("ACCOUNT_NAME", account)
+                .put("LOGIN_NAME", "cy")
+                .put("PASSWORD", password);
         return new Peer(server).post("/session/v1/login-request", body);
     }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import akka.util.ByteString;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Firn;
-
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -19,13 +18,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Where a request ends. Each is followed by a probe, which is answered only if the server took the first as whole. */
-
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class FramingTest {
     private static final String HEAD = "POST /session/heartbeat HTTP/1.1\r\nHost: firn\r\n";
@@ -47,7 +44,7 @@ class FramingTest {
         secure = start(certificate.setting());
     }
 
-    private Server start( String more) {
+    private Server start(String more) {
         return Server.start(
                 firn,
                 ServerSettings.of(ConfigFactory.parseString("firn.server { port = 0\n" + more + "}")),
@@ -64,7 +61,8 @@ class FramingTest {
     static List<String> wellFormed() {
         return List.of(
                 CHUNKED + "10\r\n" + SIXTEEN + "\r\n1\r\n\n\r\n0\r\n\r\n",
-                CHUNKED + "0000000000000000000A ;a;b=c; d=\"e;\\\"f\"\r\n1 0\r\n\r\n0\r\n\r\n000;last\r\nSum: 1\r\n\r\n",
+                CHUNKED
+                        + "0000000000000000000A ;a;b=c; d=\"e;\\\"f\"\r\n1 0\r\n\r\n0\r\n\r\n000;last\r\nSum: 1\r\n\r\n",
                 HEAD + "TRANSFER-ENCODING:\tChunked \r\n\r\n1\r\nx\r\n0\r\n\r\n",
                 HEAD + "Name: \u00c3\u00a9\r\ncontent-length:  16 \r\n\r\n" + SIXTEEN,
                 HEAD + "\r\n");
@@ -102,12 +100,19 @@ class FramingTest {
     @ParameterizedTest
     @MethodSource("malformed")
     void aMalformedRequestEndsItsConnection(String request) throws IOException {
-        assertThat(statuses(SocketFactory.getDefault(), plain, request)).singleElement().asString().startsWith("4");
-        assertThat(statuses(trusting, secure, request)).singleElement().asString().startsWith("4");
+        assertThat(statuses(SocketFactory.getDefault(), plain, request))
+                .singleElement()
+                .asString()
+                .startsWith("4");
+        assertThat(statuses(trusting, secure, request))
+                .singleElement()
+                .asString()
+                .startsWith("4");
     }
 
     private static List<String> statuses(SocketFactory sockets, Server server, String request) throws IOException {
-        try (Socket socket = sockets.createSocket(server.url().getHost(), server.url().getPort())) {
+        try (Socket socket =
+                sockets.createSocket(server.url().getHost(), server.url().getPort())) {
             socket.setSoTimeout(30_000);
             socket.getOutputStream().write((request + PROBE).getBytes(ISO_8859_1));
             return Pattern.compile("HTTP/1\\.1 (\\d+)")
@@ -120,14 +125,16 @@ class FramingTest {
 
     @Test
     void howTheBytesAreSplitMakesNoDifference() {
-        for (String request : Stream.concat(wellFormed().stream(), malformed().stream()).toList()) {
+        for (String request :
+                Stream.concat(wellFormed().stream(), malformed().stream()).toList()) {
             ByteString whole = ByteString.fromString(request + PROBE, ISO_8859_1);
             RequestFraming framing = new RequestFraming();
             ByteString passed = ByteString.emptyByteString();
             for (int at = 0; at < whole.size(); at++) {
                 passed = passed.concat(framing.pass(whole.slice(at, at + 1)));
             }
-            assertThat(passed.toArray()).isEqualTo(new RequestFraming().pass(whole).toArray());
+            assertThat(passed.toArray())
+                    .isEqualTo(new RequestFraming().pass(whole).toArray());
             assertThat(passed.equals(whole)).isEqualTo(wellFormed().contains(request));
         }
     }

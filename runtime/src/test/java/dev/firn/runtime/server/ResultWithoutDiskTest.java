@@ -1,18 +1,19 @@
 package dev.firn.runtime.server;
-import dev.firn.runtime.internal.Internals;
-import dev.firn.persistence.store.FolderStore;
-import java.time.InstantSource;
-import dev.firn.runtime.Firn;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.io.IOException;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.firn.persistence.store.FolderStore;
+import dev.firn.runtime.Firn;
+import dev.firn.runtime.internal.Internals;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.InstantSource;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ResultWithoutDiskTest {
     private static final String PASSWORD = "no-room-at-the-inn-7";
@@ -25,7 +26,8 @@ class ResultWithoutDiskTest {
                 var connection = Jdbc.connect(server, PASSWORD);
                 Statement statement = connection.createStatement()) {
             for (String folder : List.of("scratch", "server")) {
-                new FolderStore().drop(Internals.engine(firn).deployment().local().resolve(folder));
+                new FolderStore()
+                        .drop(Internals.engine(firn).deployment().local().resolve(folder));
             }
             int read = 0;
             try (ResultSet rows = statement.executeQuery(

@@ -16,9 +16,19 @@ final class SelfSigned {
     SelfSigned(Path folder) throws IOException, InterruptedException {
         store = folder.resolve("server.p12");
         Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-genkeypair", "-keyalg", "EC", "-dname", "CN=firn", "-ext", "san=ip:127.0.0.1",
-                        "-storepass", "icefall", "-keystore", store.toString())
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=firn",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-storepass",
+                        "icefall",
+                        "-keystore",
+                        store.toString())
                 .start();
         assertThat(keytool.waitFor()).isZero();
     }

@@ -1,5 +1,4 @@
 package dev.firn.runtime.server;
-import dev.firn.runtime.LocalCluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.LocalCluster;
 import dev.firn.runtime.client.Answer;
 import dev.firn.runtime.client.Client;
 import dev.firn.runtime.client.LocalClient;
@@ -31,7 +31,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -41,8 +40,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.zip.GZIPOutputStream;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
-
-
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -370,7 +367,8 @@ class ServerTest {
         }
         assertThat(peer.await(detached).at("/data/rowset/0/0").asText()).isEqualTo("7");
         assertThat(peer.await(failed).path("message").asText()).contains("Invalid identifier");
-        assertThat(peer.rows("SELECT * FROM TABLE(RESULT_SCAN('" + detached.at("/data/queryId").asText() + "'))"))
+        assertThat(peer.rows("SELECT * FROM TABLE(RESULT_SCAN('"
+                        + detached.at("/data/queryId").asText() + "'))"))
                 .isEqualTo("[[\"7\"]]");
 
         pass(Duration.ofHours(3));

@@ -1,9 +1,9 @@
 package dev.firn.runtime.worker;
-import dev.firn.runtime.testkit.FirnTestKit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.runtime.testkit.FirnTestKit;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

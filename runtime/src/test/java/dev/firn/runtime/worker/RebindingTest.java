@@ -1,24 +1,24 @@
 package dev.firn.runtime.worker;
-import dev.firn.planner.catalog.Catalog;
-import dev.firn.runtime.internal.Internals;
-import java.util.ArrayList;
-import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.CatalogObject;
-import java.util.List;
-import org.pcollections.HashTreePSet;
-import dev.firn.actors.account.Binding;
-import dev.firn.runtime.testkit.FirnTestKit;
-import org.pcollections.HashTreePMap;
-import dev.firn.planner.error.SqlException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.account.Account;
+import dev.firn.actors.account.Binding;
 import dev.firn.actors.account.Graph;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.SqlException;
+import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.testkit.FirnTestKit;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
 
 /** After each statement, the kept bindings must be those of a new graph, at the cost of binding only the affected. */
 class RebindingTest {
@@ -51,7 +51,9 @@ class RebindingTest {
         Account account = new Account(0, catalog, HashTreePMap.empty(), HashTreePSet.empty());
         BOUND.clear();
         for (CatalogObject table : catalog.objects(ObjectKind.DYNAMIC_TABLE)) {
-            assertThat(outcome(graph, account, table)).as(script).isEqualTo(outcome(new Graph(resolver), account, table));
+            assertThat(outcome(graph, account, table))
+                    .as(script)
+                    .isEqualTo(outcome(new Graph(resolver), account, table));
         }
         return List.copyOf(BOUND);
     }
@@ -91,9 +93,10 @@ class RebindingTest {
                         DROP TABLE other;
                         """)).isEmpty();
         assertThat(after("CREATE OR REPLACE TABLE boats (id INT)")).containsExactly("VIEWED");
-        assertThat(after("CREATE OR REPLACE VIEW afloat AS SELECT id FROM nets")).containsExactly("VIEWED");
+        assertThat(after("CREATE OR REPLACE VIEW afloat AS SELECT id FROM nets"))
+                .containsExactly("VIEWED");
         assertThat(after("CREATE OR REPLACE FUNCTION twice(n INT) RETURNS INT AS 'n + n'"))
-.containsExactlyInAnyOrder("DOUBLED", "SECOND");
+                .containsExactlyInAnyOrder("DOUBLED", "SECOND");
         assertThat(after("ALTER DYNAMIC TABLE doubled SET SCHEDULER = DISABLE"))
                 .containsExactlyInAnyOrder("DOUBLED", "SECOND");
 
@@ -146,6 +149,9 @@ class RebindingTest {
     }
 
     private static MaterializedViews.Known knownView() {
-        return engine.materializedViews().in(engine.node().catalogs().current()).usable().get(0);
+        return engine.materializedViews()
+                .in(engine.node().catalogs().current())
+                .usable()
+                .get(0);
     }
 }

@@ -1,11 +1,11 @@
 package dev.firn.runtime.worker;
-import java.util.List;
-import dev.firn.runtime.testkit.FirnTestKit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.runtime.Result;
+import dev.firn.runtime.testkit.FirnTestKit;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,7 +52,8 @@ class RedefinitionsTest {
         String doubled = alter("TARGET_LAG = DOWNSTREAM", "seats * 2 AS seats");
         assertThat(after(doubled, "mirror")).isEqualTo("[8]");
         assertThat(after("UPDATE lifts SET seats = 5;" + doubled, "mirror")).isEqualTo("[8]");
-        assertThat(after("CREATE OR REPLACE TABLE lifts AS SELECT 6 AS seats", "mirror")).isEqualTo("[8]");
+        assertThat(after("CREATE OR REPLACE TABLE lifts AS SELECT 6 AS seats", "mirror"))
+                .isEqualTo("[8]");
         assertThat(after("CREATE DYNAMIC TABLE twin CLONE mirror", "twin")).isEqualTo("[8]");
     }
 
@@ -74,9 +75,12 @@ class RedefinitionsTest {
                 CREATE VIEW high AS SELECT padded(seats) AS seats FROM low;
                 CREATE DYNAMIC TABLE viewed TARGET_LAG = DOWNSTREAM AS SELECT seats FROM high;
                 """);
-        assertThat(after("CREATE OR REPLACE FUNCTION spare() RETURNS INT AS '2'", "viewed")).isEqualTo("[6]");
-        assertThat(after("CREATE OR REPLACE VIEW low AS SELECT seats * 10 AS seats FROM lifts", "viewed")).isEqualTo("[42]");
-        assertThat(after("DROP VIEW low; CREATE VIEW low AS SELECT -seats AS seats FROM lifts", "viewed")).isEqualTo("[-2]");
+        assertThat(after("CREATE OR REPLACE FUNCTION spare() RETURNS INT AS '2'", "viewed"))
+                .isEqualTo("[6]");
+        assertThat(after("CREATE OR REPLACE VIEW low AS SELECT seats * 10 AS seats FROM lifts", "viewed"))
+                .isEqualTo("[42]");
+        assertThat(after("DROP VIEW low; CREATE VIEW low AS SELECT -seats AS seats FROM lifts", "viewed"))
+                .isEqualTo("[-2]");
         assertThat(after("""
                         DROP DYNAMIC TABLE viewed;
                         CREATE OR REPLACE VIEW low AS SELECT seats FROM lifts;
@@ -91,7 +95,8 @@ class RedefinitionsTest {
                 .contains("[4]", "RESORT.PUBLIC.MIRROR has been redefined", "It is suspended");
         assertThat(after("CREATE DYNAMIC TABLE twin CLONE mirror", "twin")).contains("[4]", "TWIN has been redefined");
         assertThat(after(alter("TARGET_LAG = DOWNSTREAM", "*"), "mirror")).isEqualTo("[4]");
-        assertThat(after(doubled + "ALTER DYNAMIC TABLE mirror RESUME", "mirror")).isEqualTo("[8]");
+        assertThat(after(doubled + "ALTER DYNAMIC TABLE mirror RESUME", "mirror"))
+                .isEqualTo("[8]");
     }
 
     @Test

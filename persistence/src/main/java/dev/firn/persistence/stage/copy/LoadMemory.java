@@ -1,22 +1,22 @@
 package dev.firn.persistence.stage.copy;
-import dev.firn.planner.plan.Lists;
-import java.util.List;
+
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import com.google.common.collect.Maps;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Maps;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -30,10 +30,11 @@ import java.util.regex.Pattern;
  */
 public final class LoadMemory {
     /** In place of the stamp of a state's own commit, which is not known when the state is written. */
-public static final long UNCOMMITTED = 0;
+    public static final long UNCOMMITTED = 0;
 
-private static final int FORMAT = 2;
-private static final String FOLDER = "loaded"; private static final long NEVER = Long.MAX_VALUE;
+    private static final int FORMAT = 2;
+    private static final String FOLDER = "loaded";
+    private static final long NEVER = Long.MAX_VALUE;
     private static final Duration SPAN = Duration.ofDays(64);
     private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
     /** A file is named for the moment when it was written. */
@@ -50,35 +51,51 @@ private static final String FOLDER = "loaded"; private static final long NEVER =
     }
 
     /**
- * Instants are epoch microseconds. The modification time decides nothing, since a changed file can keep it.
- *
- * @param since the stamp of the commit that first loaded this content
- */
-record Entry(long size, long modified, long checksum, long loadedAt, long since) {
-Entry since(long stamp) {
-return new Entry(size, modified, checksum, loadedAt, stamp);
-}
-}
+     * Instants are epoch microseconds. The modification time decides nothing, since a changed file can keep it.
+     *
+     * @param since the stamp of the commit that first loaded this content
+     */
+    record Entry(long size, long modified, long checksum, long loadedAt, long since) {
+        Entry since(long stamp) {
+            return new Entry(size, modified, checksum, loadedAt, stamp);
+        }
+    }
 
-/** What a TRUNCATE made the table forget, for a clone of an earlier version. */
-record Truncated(long firstLoad, Map<String, Entry> files, long until, long keptUntil) {}
+    /** What a TRUNCATE made the table forget, for a clone of an earlier version. */
+    record Truncated(long firstLoad, Map<String, Entry> files, long until, long keptUntil) {}
 
-record Stored(int format, String previous, long firstLoad, Map<String, Entry> files,
-@JsonSetter(nulls = Nulls.AS_EMPTY) List<Truncated> truncated) {
-/** With the stamp of the commit that named it. Format 1 has none, and the start of each load stands in. */
-Stored committedAt(long stamp) {
-return new Stored(FORMAT, previous, firstLoad, stamped(files, stamp),
-Lists.map(truncated, old -> new Truncated(old.firstLoad(), stamped(old.files(), stamp),
-old.until() == UNCOMMITTED ? stamp : old.until(), old.keptUntil())));
-}
+    record Stored(
+            int format,
+            String previous,
+            long firstLoad,
+            Map<String, Entry> files,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<Truncated> truncated) {
+        /** With the stamp of the commit that named it. Format 1 has none, and the start of each load stands in. */
+        Stored committedAt(long stamp) {
+            return new Stored(
+                    FORMAT,
+                    previous,
+                    firstLoad,
+                    stamped(files, stamp),
+                    Lists.map(
+                            truncated,
+                            old -> new Truncated(
+                                    old.firstLoad(),
+                                    stamped(old.files(), stamp),
+                                    old.until() == UNCOMMITTED ? stamp : old.until(),
+                                    old.keptUntil())));
+        }
 
-private Map<String, Entry> stamped(Map<String, Entry> entries, long stamp) {
-return new TreeMap<>(Maps.transformValues(entries,
-entry -> entry.since() != UNCOMMITTED ? entry : entry.since(format == 1 ? entry.loadedAt() : stamp)));
-}
-}
+        private Map<String, Entry> stamped(Map<String, Entry> entries, long stamp) {
+            return new TreeMap<>(Maps.transformValues(
+                    entries,
+                    entry -> entry.since() != UNCOMMITTED
+                            ? entry
+                            : entry.since(format == 1 ? entry.loadedAt() : stamp)));
+        }
+    }
 
-private final Store store;
+    private final Store store;
     private final Path folder;
     private final String name;
     private final Stored stored;
@@ -93,12 +110,12 @@ private final Store store;
     }
 
     /**
- * The state of that name; the empty name is a table that has loaded nothing. Nothing if its file is gone.
- *
- * @param stamp of the commit that named it, or {@link #UNCOMMITTED}
- */
-public static Optional<LoadMemory> read(Store store, Path tableFolder, String name, long stamp, Instant now) {
-Path folder = tableFolder.resolve(FOLDER);
+     * The state of that name; the empty name is a table that has loaded nothing. Nothing if its file is gone.
+     *
+     * @param stamp of the commit that named it, or {@link #UNCOMMITTED}
+     */
+    public static Optional<LoadMemory> read(Store store, Path tableFolder, String name, long stamp, Instant now) {
+        Path folder = tableFolder.resolve(FOLDER);
         if (name.isEmpty()) {
             return Optional.of(
                     new LoadMemory(store, folder, name, new Stored(FORMAT, "", NEVER, Map.of(), List.of()), now));
@@ -114,7 +131,8 @@ Path folder = tableFolder.resolve(FOLDER);
                 throw new SqlException(
                         ErrorCode.STORAGE, path + " was written by a later release of Firn. Use that release.");
             }
-            return Optional.of(new LoadMemory(store, folder, name, JSON.treeToValue(tree, Stored.class).committedAt(stamp), now));
+            return Optional.of(new LoadMemory(
+                    store, folder, name, JSON.treeToValue(tree, Stored.class).committedAt(stamp), now));
         } catch (IOException e) {
             throw FileErrors.cannot("read", path, e);
         }
@@ -140,41 +158,41 @@ Path folder = tableFolder.resolve(FOLDER);
         Map<String, Entry> files = new TreeMap<>(stored.files());
         files.values().removeIf(entry -> entry.loadedAt() < Micros.of(now.minus(SPAN)));
         loaded.forEach((file, checksum) -> files.merge(
-file.identity(),
-new Entry(file.size(), Micros.of(file.modified()), checksum, Micros.of(now), UNCOMMITTED),
-(before, again) -> before.checksum() == again.checksum() ? again.since(before.since()) : again));
-return write(folder, new Stored(FORMAT, name, Math.min(stored.firstLoad(), Micros.of(now)), files, retained()));
-}
+                file.identity(),
+                new Entry(file.size(), Micros.of(file.modified()), checksum, Micros.of(now), UNCOMMITTED),
+                (before, again) -> before.checksum() == again.checksum() ? again.since(before.since()) : again));
+        return write(folder, new Stored(FORMAT, name, Math.min(stored.firstLoad(), Micros.of(now)), files, retained()));
+    }
 
-/** Writes the state after a TRUNCATE, unless it is this one, and gives its name. */
-public String cleared(Duration retention) {
-if (stored.firstLoad() == NEVER) {
-return name;
-}
-// The commit may come up to a day from now.
-long keptUntil = Micros.of(now.plus(retention).plus(Duration.ofDays(1)));
-Truncated forgotten = new Truncated(stored.firstLoad(), stored.files(), UNCOMMITTED, keptUntil);
-return write(folder, new Stored(FORMAT, name, NEVER, Map.of(), Lists.plus(retained(), forgotten)));
-}
+    /** Writes the state after a TRUNCATE, unless it is this one, and gives its name. */
+    public String cleared(Duration retention) {
+        if (stored.firstLoad() == NEVER) {
+            return name;
+        }
+        // The commit may come up to a day from now.
+        long keptUntil = Micros.of(now.plus(retention).plus(Duration.ofDays(1)));
+        Truncated forgotten = new Truncated(stored.firstLoad(), stored.files(), UNCOMMITTED, keptUntil);
+        return write(folder, new Stored(FORMAT, name, NEVER, Map.of(), Lists.plus(retained(), forgotten)));
+    }
 
-private List<Truncated> retained() {
-return Lists.filter(stored.truncated(), old -> old.keptUntil() > Micros.of(now));
-}
+    private List<Truncated> retained() {
+        return Lists.filter(stored.truncated(), old -> old.keptUntil() > Micros.of(now));
+    }
 
-/** Writes the state as it was at an instant into a clone's folder, and gives its name there. */
-public String copyTo(Path tableFolder, long instant) {
-Truncated then = stored.truncated().stream()
-.filter(old -> old.until() > instant)
-.findFirst()
-.orElse(new Truncated(stored.firstLoad(), stored.files(), NEVER, NEVER));
-Map<String, Entry> files = Maps.filterValues(then.files(), entry -> entry.since() <= instant);
-return then.firstLoad() > instant
-? ""
-: write(tableFolder.resolve(FOLDER), new Stored(FORMAT, "", then.firstLoad(), files, List.of()));
-}
+    /** Writes the state as it was at an instant into a clone's folder, and gives its name there. */
+    public String copyTo(Path tableFolder, long instant) {
+        Truncated then = stored.truncated().stream()
+                .filter(old -> old.until() > instant)
+                .findFirst()
+                .orElse(new Truncated(stored.firstLoad(), stored.files(), NEVER, NEVER));
+        Map<String, Entry> files = Maps.filterValues(then.files(), entry -> entry.since() <= instant);
+        return then.firstLoad() > instant
+                ? ""
+                : write(tableFolder.resolve(FOLDER), new Stored(FORMAT, "", then.firstLoad(), files, List.of()));
+    }
 
-private String write(Path into, Stored next) {
-String written = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
+    private String write(Path into, Stored next) {
+        String written = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
         try {
             store.write(into.resolve(written), JSON.writeValueAsBytes(next));
         } catch (IOException e) {

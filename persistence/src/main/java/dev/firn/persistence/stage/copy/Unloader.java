@@ -1,12 +1,9 @@
 package dev.firn.persistence.stage.copy;
-import java.util.Map;
-import java.util.LinkedHashMap;
 
 import com.google.common.io.CountingOutputStream;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StageLocation;
-import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.Compression;
 import dev.firn.persistence.stage.format.CopyOptions;
 import dev.firn.persistence.stage.format.FileFormat;
@@ -24,15 +21,17 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Makes the files of an unload. They are made in the scratch folder, so a query that fails leaves none in a stage. */
 public final class Unloader {
     /** A file of an unload, whose name ends in the suffix, and its size before compression too. */
-public record Unloaded(String suffix, long size, long rows, long plainBytes) {}
+    public record Unloaded(String suffix, long size, long rows, long plainBytes) {}
 
-private record Part(Path path, long rows, long plainBytes) {}
+    private record Part(Path path, long rows, long plainBytes) {}
 
     private final Workspace workspace;
     private final FileFormat format;
@@ -51,29 +50,35 @@ private record Part(Path path, long rows, long plainBytes) {}
                         .orElse(Compression.GZIP);
     }
 
-/** The start of the files' names. */
-public StageLocation base(StageLocation location, String queryId) {
-StageLocation named = location.prefix().isEmpty() || location.prefix().endsWith("/") ? location.plus("data") : location;
-return options.flag(CopyOptions.SINGLE) || !options.flag(CopyOptions.INCLUDE_QUERY_ID) ? named : named.plus("_" + queryId);
-}
+    /** The start of the files' names. */
+    public StageLocation base(StageLocation location, String queryId) {
+        StageLocation named =
+                location.prefix().isEmpty() || location.prefix().endsWith("/") ? location.plus("data") : location;
+        return options.flag(CopyOptions.SINGLE) || !options.flag(CopyOptions.INCLUDE_QUERY_ID)
+                ? named
+                : named.plus("_" + queryId);
+    }
 
-/** The files in order, each with its place in the scratch folder. */
-public Map<Unloaded, Path> make(Plan rows, StageLocation base) {
-boolean single = options.flag(CopyOptions.SINGLE);
-boolean taken = single ? base.exact().isPresent() : base.exists() && !base.plus("_0_0_").list(null).isEmpty();
-if (taken && !options.flag(CopyOptions.OVERWRITE)) {
-throw new SqlException(
-ErrorCode.ALREADY_EXISTS,
-"Files already exist at the unload destination '" + base + "'. Set OVERWRITE = TRUE to replace them.");
-}
-long limit = single ? Long.MAX_VALUE : Math.max(1, options.count(CopyOptions.MAX_FILE_SIZE));
-Map<Unloaded, Path> made = new LinkedHashMap<>();
-for (Part part : format.type() == FileFormat.Type.PARQUET ? parquet(rows, single, limit) : text(rows, limit)) {
-String suffix = single ? "" : "_0_0_" + made.size() + extension();
-made.put(new Unloaded(suffix, part.path().toFile().length(), part.rows(), part.plainBytes()), part.path());
-}
-return made;
-}
+    /** The files in order, each with its place in the scratch folder. */
+    public Map<Unloaded, Path> make(Plan rows, StageLocation base) {
+        boolean single = options.flag(CopyOptions.SINGLE);
+        boolean taken = single
+                ? base.exact().isPresent()
+                : base.exists() && !base.plus("_0_0_").list(null).isEmpty();
+        if (taken && !options.flag(CopyOptions.OVERWRITE)) {
+            throw new SqlException(
+                    ErrorCode.ALREADY_EXISTS,
+                    "Files already exist at the unload destination '" + base
+                            + "'. Set OVERWRITE = TRUE to replace them.");
+        }
+        long limit = single ? Long.MAX_VALUE : Math.max(1, options.count(CopyOptions.MAX_FILE_SIZE));
+        Map<Unloaded, Path> made = new LinkedHashMap<>();
+        for (Part part : format.type() == FileFormat.Type.PARQUET ? parquet(rows, single, limit) : text(rows, limit)) {
+            String suffix = single ? "" : "_0_0_" + made.size() + extension();
+            made.put(new Unloaded(suffix, part.path().toFile().length(), part.rows(), part.plainBytes()), part.path());
+        }
+        return made;
+    }
 
     private String extension() {
         if (format.type() == FileFormat.Type.PARQUET) {

@@ -1,15 +1,14 @@
 package dev.firn.persistence.stage.read;
-import dev.firn.persistence.thread.CancellableInput;
 
 import dev.firn.persistence.foreign.ForeignScalar;
 import dev.firn.persistence.foreign.ForeignType;
 import dev.firn.persistence.table.ParquetFooter;
+import dev.firn.persistence.thread.CancellableInput;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;

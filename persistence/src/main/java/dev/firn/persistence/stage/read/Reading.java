@@ -1,15 +1,15 @@
 package dev.firn.persistence.stage.read;
-import dev.firn.persistence.thread.CancellableInput;
-import java.io.OutputStream;
 
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.stage.format.FileFormat;
+import dev.firn.persistence.thread.CancellableInput;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;

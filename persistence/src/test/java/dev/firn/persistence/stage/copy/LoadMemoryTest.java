@@ -28,7 +28,8 @@ class LoadMemoryTest {
     }
 
     private LoadMemory memory(String name, int day) {
-        return LoadMemory.read(new FolderStore(), folder, name, LoadMemory.UNCOMMITTED, START.plus(Duration.ofDays(day)))
+        return LoadMemory.read(
+                        new FolderStore(), folder, name, LoadMemory.UNCOMMITTED, START.plus(Duration.ofDays(day)))
                 .orElseThrow();
     }
 

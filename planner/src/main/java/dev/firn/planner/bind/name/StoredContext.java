@@ -1,18 +1,17 @@
 package dev.firn.planner.bind.name;
-import dev.firn.planner.catalog.Viewer;
-import java.util.Set;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.catalog.Viewer;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The context inside a view or function: names and settings as at its CREATE, its owner's catalog, and the reader's identity.

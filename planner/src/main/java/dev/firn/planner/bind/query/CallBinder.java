@@ -61,7 +61,9 @@ final class CallBinder {
             return grouping(call);
         }
         String whole = String.join(".", Lists.plus(name.qualifier(), upper));
-        return (environment.context().answers(whole) ? fromSession(whole, call) : new SqlFunctions(expressions).value(call))
+        return (environment.context().answers(whole)
+                        ? fromSession(whole, call)
+                        : new SqlFunctions(expressions).value(call))
                 .map(value -> lifted(value, upper))
                 .orElseThrow(() -> unknown(name));
     }
@@ -72,8 +74,6 @@ final class CallBinder {
                 ? environment.context().function(name, expressions.values(call))
                 : Optional.empty();
     }
-
-
 
     private SqlException unknown(Name name) {
         if (name.qualifier().isEmpty()) {

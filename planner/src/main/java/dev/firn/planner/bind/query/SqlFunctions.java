@@ -57,7 +57,7 @@ public final class SqlFunctions {
         CatalogObject procedure = environment.names().require(ObjectKind.PROCEDURE, call.name());
         environment.names().check(Privilege.USAGE, procedure, call.position());
         Candidate chosen = choose(call, environment.names().qualified(procedure), (Routine) procedure.definition());
-        
+
         return new BoundCall(
                 procedure,
                 chosen.overload,
@@ -66,8 +66,9 @@ public final class SqlFunctions {
                         parameter -> Casts.explicit(
                                 environment.settings(),
                                 Optional.ofNullable(chosen.arguments.get(parameter.name()))
-                                        .orElseGet(() -> fallback(parameter, environment.inside(procedure, chosen.overload.body()))),
- parameter.type())));
+                                        .orElseGet(() -> fallback(
+                                                parameter, environment.inside(procedure, chosen.overload.body()))),
+                                parameter.type())));
     }
 
     /** Binds a function's body with unknown values for its parameters. */

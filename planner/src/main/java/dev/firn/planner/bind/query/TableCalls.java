@@ -13,7 +13,6 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;

@@ -1,7 +1,6 @@
 package dev.firn.planner.function.emit;
-import dev.firn.planner.error.CancelScope;
-import java.util.concurrent.atomic.AtomicInteger;
 
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Numbers;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +135,9 @@ public final class Kernel {
         CancelScope folding =
                 new CancelScope(() -> statement.isCancelled() || checks.incrementAndGet() > MOST_FOLDING_CHECKS);
         try {
-            Object result = folding.run(() -> Optional.ofNullable(apply(new Inputs(values, Lists.map(args, Expr::type), type, settings)))).orElse(null);
+            Object result = folding.run(() ->
+                            Optional.ofNullable(apply(new Inputs(values, Lists.map(args, Expr::type), type, settings))))
+                    .orElse(null);
             // A TRY_ function gives NULL when it is stopped.
             folding.check();
             boolean swells = length(result)

@@ -1,6 +1,4 @@
 package dev.firn.planner.function.emit;
-import java.util.regex.Pattern;
-import java.util.regex.Pattern;
 
 import com.google.common.base.Splitter;
 import dev.firn.planner.plan.Expr;
@@ -14,6 +12,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.firn.planner.function.library;
-import dev.firn.planner.error.CancelScope;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;

@@ -1,6 +1,6 @@
 package dev.firn.planner.function.library;
-import dev.firn.planner.error.CancelScope;
 
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Literals;

@@ -1,7 +1,7 @@
 package dev.firn.planner.function.library;
-import dev.firn.planner.error.CancelScope;
 
 import com.google.common.base.Splitter;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.value.Binaries;

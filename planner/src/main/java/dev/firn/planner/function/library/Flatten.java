@@ -1,6 +1,6 @@
 package dev.firn.planner.function.library;
-import dev.firn.planner.error.CancelScope;
 
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Kernel;

@@ -1,6 +1,6 @@
 package dev.firn.planner.function.library;
-import dev.firn.planner.error.CancelScope;
 
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.value.Values;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 final class MatchingFunctions {
     private static final String SOUNDEX_CODES = "01230120022455012623010202";
     private static final int SOUNDEX_LENGTH = 4;
-    
+
     private static final long MOST_COMPARISONS = 1_000_000_000;
 
     private static final Kernel POSITION = Kernel.strict("POSITION", in -> {
@@ -39,7 +39,12 @@ final class MatchingFunctions {
                 call -> Characters.kind(call, 0, 1).is(Kind.TEXT) && call.arg(2).equals(Expr.Literal.count(1))
                         ? call.sql("instr($1, $0)", SqlType.COUNT)
                         : call.java(POSITION, SqlType.COUNT));
-        test(f, "CONTAINS", "Whether the part stands anywhere in s.", "contains", (text, part) -> Characters.indexOf(text, part, 0) >= 0);
+        test(
+                f,
+                "CONTAINS",
+                "Whether the part stands anywhere in s.",
+                "contains",
+                (text, part) -> Characters.indexOf(text, part, 0) >= 0);
         test(f, "STARTSWITH", "Whether s starts with the part.", "starts_with", String::startsWith);
         test(f, "ENDSWITH", "Whether s ends with the part.", "ends_with", String::endsWith);
         f.rule("LIKE", "text s, text pattern, text escape?", "The LIKE operator.", call -> like(call, false));

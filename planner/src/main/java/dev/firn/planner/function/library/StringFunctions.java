@@ -1,8 +1,5 @@
 package dev.firn.planner.function.library;
-import java.util.ArrayList;
-import java.util.BitSet;
 
-import com.google.common.base.Splitter;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.Bindings;
@@ -13,9 +10,9 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.StringTokenizer;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 

@@ -1,6 +1,6 @@
 package dev.firn.planner.function.value;
-import dev.firn.planner.error.CancelScope;
 
+import dev.firn.planner.error.CancelScope;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.firn.planner.function.value;
-import dev.firn.planner.error.CancelScope;
 
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.math.BigDecimal;
@@ -179,7 +179,8 @@ final class NumberModel {
     }
 
     private @Nullable BigDecimal read(String text) {
-        Matcher matcher = Pattern.compile(pattern(), Pattern.CASE_INSENSITIVE).matcher(CancelScope.current().checking(text.trim()));
+        Matcher matcher = Pattern.compile(pattern(), Pattern.CASE_INSENSITIVE)
+                .matcher(CancelScope.current().checking(text.trim()));
         if (!matcher.matches()) {
             return null;
         }

@@ -1,7 +1,7 @@
 package dev.firn.planner.function.value;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
-
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,11 +1,11 @@
 package dev.firn.planner.function.value;
-import dev.firn.planner.error.CancelScope;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -75,7 +75,9 @@ public final class Patterns {
 
     /** The library finds a pattern's first letters faster in a plain String. */
     private static CharSequence stoppable(String subject) {
-        return subject.length() <= SHORT_SUBJECT ? subject : CancelScope.current().checking(subject);
+        return subject.length() <= SHORT_SUBJECT
+                ? subject
+                : CancelScope.current().checking(subject);
     }
 
     private static Pattern compile(String pattern, String parameters) {
@@ -88,7 +90,8 @@ public final class Patterns {
                 + (parameters.contains("s") ? "s" : "");
         try {
             return COMPILED.asMap()
-                    .computeIfAbsent(flags.isEmpty() ? pattern : "(?" + flags + ")" + pattern, Patterns::compileIfSmall);
+                    .computeIfAbsent(
+                            flags.isEmpty() ? pattern : "(?" + flags + ")" + pattern, Patterns::compileIfSmall);
         } catch (PatternSyntaxException e) {
             throw SqlException.causedBy(
                     e,
@@ -103,7 +106,8 @@ public final class Patterns {
     /** Compiling cannot be stopped, and takes time with the square of the length. */
     private static Pattern compileIfSmall(String pattern) {
         if (pattern.length() > LONGEST) {
-            throw Values.invalid("The regular expression " + Values.quote(pattern) + " is too long: the limit is " + LONGEST + " characters");
+            throw Values.invalid("The regular expression " + Values.quote(pattern) + " is too long: the limit is "
+                    + LONGEST + " characters");
         }
         if (PatternSize.of(pattern) > PatternSize.MOST) {
             throw Values.invalid("Invalid regular expression: " + Values.quote(pattern) + ", with its repetitions"

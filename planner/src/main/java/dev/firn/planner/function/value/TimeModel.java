@@ -1,10 +1,10 @@
 package dev.firn.planner.function.value;
-import dev.firn.planner.error.CancelScope;
 
 import com.google.common.base.Strings;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.plan.Lists;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -55,7 +55,7 @@ public final class TimeModel {
     private final Pattern input;
 
     private TimeModel(String model) {
-        
+
         Matcher matcher = TOKEN.matcher(model);
         while (matcher.find()) {
             boolean element = matcher.group(1) != null;

@@ -139,7 +139,8 @@ public final class Values {
     /** Reading a format model takes time with the square of its length, and cannot be stopped. */
     static void checkFormat(String format) {
         if (format.length() > LONGEST_FORMAT) {
-            throw invalid("The format " + quote(format) + " is too long: the limit is " + LONGEST_FORMAT + " characters");
+            throw invalid(
+                    "The format " + quote(format) + " is too long: the limit is " + LONGEST_FORMAT + " characters");
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.firn.runtime.server.session;
-import dev.firn.persistence.journal.RequestLog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.persistence.journal.RequestLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
@@ -15,10 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-
-
-
-
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,7 +46,8 @@ public final class ClientSession {
         this.jobs = new RememberedJobs(all.results);
         this.tokens = new Tokens(id());
         this.uploaded = new Uploaded(all.folder.resolve("uploads-" + id()));
-        this.runner = new Runner(connection, application, all.results, uploaded, other -> all.cancelAll(this, other), all.requests);
+        this.runner = new Runner(
+                connection, application, all.results, uploaded, other -> all.cancelAll(this, other), all.requests);
         this.heard = all.clock.instant();
     }
 
@@ -99,10 +96,10 @@ public final class ClientSession {
     }
 
     /** Starts or queues a request. One that was sent before gives its first job again, and does not run twice.
- *
- * @param firstSent when the client says that it first sent this, as drivers do in a retry
- */
-public synchronized Job submit(String requestId, Optional<Instant> firstSent, JsonNode request) {
+     *
+     * @param firstSent when the client says that it first sent this, as drivers do in a retry
+     */
+    public synchronized Job submit(String requestId, Optional<Instant> firstSent, JsonNode request) {
         Optional<Job> known = jobs.byRequestId(requestId);
         if (known.isPresent()) {
             return known.get();
@@ -110,8 +107,10 @@ public synchronized Job submit(String requestId, Optional<Instant> firstSent, Js
             throw ClientSessions.gone();
         }
         all.admit(running != null, inTransaction);
-        boolean outdated = firstSent.filter(sent -> sent.plus(RequestLog.MEMORY).isBefore(all.clock.instant())).isPresent();
-Job job = remember(new Job(requestId, request.path("asyncExec").asBoolean(), outdated));
+        boolean outdated = firstSent
+                .filter(sent -> sent.plus(RequestLog.MEMORY).isBefore(all.clock.instant()))
+                .isPresent();
+        Job job = remember(new Job(requestId, request.path("asyncExec").asBoolean(), outdated));
         if (running == null) {
             start(new Waiting(job, request));
         } else {
@@ -166,7 +165,8 @@ Job job = remember(new Job(requestId, request.path("asyncExec").asBoolean(), out
 
     /** A cancellation can overtake its request, which then fails on arrival. */
     public synchronized void cancelRequest(String requestId) {
-        jobs.byRequestId(requestId).ifPresentOrElse(this::cancel, () -> endUnstarted(remember(new Job(requestId, false, false))));
+        jobs.byRequestId(requestId)
+                .ifPresentOrElse(this::cancel, () -> endUnstarted(remember(new Job(requestId, false, false))));
     }
 
     public synchronized void cancel(Job job) {

@@ -1,13 +1,13 @@
 package dev.firn.runtime.server.session;
-import dev.firn.persistence.journal.RequestLog;
-import dev.firn.runtime.session.Identity;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.MoreExecutors;
+import dev.firn.persistence.journal.RequestLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.session.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,8 @@ public final class ClientSessions implements AutoCloseable {
     final Path folder;
     final Limits limits;
     final InstantSource clock;
-    final HeldResults results; final RequestLog requests;
+    final HeldResults results;
+    final RequestLog requests;
 
     /** A thread for each session that has work: with fewer, those waiting for a lease could shut out its holder. */
     final ExecutorService workers = Executors.newCachedThreadPool(work -> {
@@ -55,7 +56,10 @@ public final class ClientSessions implements AutoCloseable {
      *
      * @param loggedIn whether a login still stands
      */
-    public ClientSessions(Path folder, Limits limits, InstantSource clock, Predicate<Identity> loggedIn, RequestLog requests) throws IOException { this.requests = requests;
+    public ClientSessions(
+            Path folder, Limits limits, InstantSource clock, Predicate<Identity> loggedIn, RequestLog requests)
+            throws IOException {
+        this.requests = requests;
         this.loggedIn = loggedIn;
         Scratch.delete(folder);
         this.folder = Files.createDirectories(folder);

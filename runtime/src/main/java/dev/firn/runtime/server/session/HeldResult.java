@@ -1,11 +1,10 @@
 package dev.firn.runtime.server.session;
-import java.util.concurrent.CompletionStage;
-import akka.util.ByteString;
-import akka.stream.javadsl.Source;
-import akka.stream.javadsl.FileIO;
 
 import static java.util.Objects.requireNonNull;
 
+import akka.stream.javadsl.FileIO;
+import akka.stream.javadsl.Source;
+import akka.util.ByteString;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -15,13 +14,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A result in the form in which it is sent: the data of its reply, usually in memory, and any further rows in files. */
 public final class HeldResult {
     /** Rows in a file, or in memory if the file could not be written. */
-    public record Chunk(Path file, int rows, long bytes, @Nullable ByteString unwritten) {
+    public record Chunk(
+            Path file, int rows, long bytes, @Nullable ByteString unwritten) {
         /** Its value completes when all has been read. */
         public Source<ByteString, CompletionStage<?>> content() {
             return unwritten == null

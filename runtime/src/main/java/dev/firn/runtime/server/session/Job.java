@@ -30,14 +30,16 @@ public final class Job {
 
     private final String id = UUID.randomUUID().toString();
     private final String requestId;
-    private final boolean detached; private final boolean outdated;
+    private final boolean detached;
+    private final boolean outdated;
     private final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
     private final List<String> resultIds = new CopyOnWriteArrayList<>(List.of(id));
     private volatile @Nullable Context running;
     private volatile boolean started;
     private volatile boolean cancelled;
 
-    Job(String requestId, boolean detached, boolean outdated) { this.outdated = outdated;
+    Job(String requestId, boolean detached, boolean outdated) {
+        this.outdated = outdated;
         this.requestId = requestId;
         this.detached = detached;
     }
@@ -56,11 +58,11 @@ public final class Job {
     }
 
     /** Whether the client first sent it so long ago that a run of it could have been forgotten. */
-boolean outdated() {
-return outdated;
-}
+    boolean outdated() {
+        return outdated;
+    }
 
-public Status status() {
+    public Status status() {
         if (!outcome.isDone()) {
             return started ? Status.RUNNING : Status.QUEUED;
         }

@@ -33,7 +33,8 @@ final class RememberedJobs {
     }
 
     private void retire(Job job) {
-        if (unreadResults(job).findAny().isEmpty() && !(job.detached() && job.failure().isPresent())) {
+        if (unreadResults(job).findAny().isEmpty()
+                && !(job.detached() && job.failure().isPresent())) {
             dropResults(job);
             return;
         }

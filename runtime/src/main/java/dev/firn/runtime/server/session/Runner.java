@@ -1,15 +1,15 @@
 package dev.firn.runtime.server.session;
-import dev.firn.persistence.journal.RequestLog;
-import dev.firn.planner.plan.Lists;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
+import dev.firn.persistence.journal.RequestLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.Connection;
@@ -35,9 +35,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.function.LongPredicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a session's requests on its connection, and leaves their results ready to send. One thread at a time. */
@@ -48,13 +46,21 @@ final class Runner {
     private final String application;
     private final HeldResults results;
     private final Uploaded uploaded;
-    private final LongPredicate cancelAll; private final RequestLog requests;
+    private final LongPredicate cancelAll;
+    private final RequestLog requests;
 
-    Runner(Connection connection, String application, HeldResults results, Uploaded uploaded, LongPredicate cancelAll, RequestLog requests) {
+    Runner(
+            Connection connection,
+            String application,
+            HeldResults results,
+            Uploaded uploaded,
+            LongPredicate cancelAll,
+            RequestLog requests) {
         this.cancelAll = cancelAll;
         this.connection = connection;
         this.session = Internals.session(connection);
-        this.requests = requests; this.application = application;
+        this.requests = requests;
+        this.application = application;
         this.results = results;
         this.uploaded = uploaded;
     }
@@ -65,7 +71,8 @@ final class Runner {
         try {
             job.checkCancelled();
             ClientParameters.apply(request.path("parameters"), session.parameters(), restore::push);
-            once(job, request); return Optional.empty();
+            once(job, request);
+            return Optional.empty();
         } catch (RuntimeException | Error e) {
             problem = Protocol.problem(e);
         } finally {
@@ -76,37 +83,44 @@ final class Runner {
     }
 
     /** Runs the request, or else answers as its first run did. */
-private void once(Job job, JsonNode request) {
-RequestClaim claim = new RequestClaim(session, requests, job, request);
-boolean wasInTransaction = connection.inTransaction();
-try {
-statements(job, claim, request);
-claim.succeeded();
-} catch (RuntimeException | Error e) {
-Problem problem = Protocol.problem(e);
-FirstOutcome first = claim.failed(problem).orElseThrow(() -> new SqlException(problem));
-if (!wasInTransaction) {
-session.rollback();
-}
-repeat(job, first);
-}
-}
+    private void once(Job job, JsonNode request) {
+        RequestClaim claim = new RequestClaim(session, requests, job, request);
+        boolean wasInTransaction = connection.inTransaction();
+        try {
+            statements(job, claim, request);
+            claim.succeeded();
+        } catch (RuntimeException | Error e) {
+            Problem problem = Protocol.problem(e);
+            FirstOutcome first = claim.failed(problem).orElseThrow(() -> new SqlException(problem));
+            if (!wasInTransaction) {
+                session.rollback();
+            }
+            repeat(job, first);
+        }
+    }
 
-private void repeat(Job job, FirstOutcome first) {
-List<FirstOutcome.Kept> kept = first.results();
-if (kept == null) {
-throw new SqlException(first.refusal());
-}
-List<String> notices = List.of("This request had already been applied, as query " + first.queryId() + ". This is that answer: nothing ran again.");
-List<String> ids = Lists.map(kept, result -> kept.size() == 1 ? job.id() : job.addPart());
-Lists.pair(ids, kept).forEach((id, result) -> results.keep(
-id, data(id, result.type(), notices), ResultFormat.JSON, result.fields(), result.rows().iterator(), () -> {}));
-if (kept.size() > 1) {
-keepSeveral(job, ids, Lists.map(kept, FirstOutcome.Kept::type), notices);
-}
-}
+    private void repeat(Job job, FirstOutcome first) {
+        List<FirstOutcome.Kept> kept = first.results();
+        if (kept == null) {
+            throw new SqlException(first.refusal());
+        }
+        List<String> notices = List.of("This request had already been applied, as query " + first.queryId()
+                + ". This is that answer: nothing ran again.");
+        List<String> ids = Lists.map(kept, result -> kept.size() == 1 ? job.id() : job.addPart());
+        Lists.pair(ids, kept)
+                .forEach((id, result) -> results.keep(
+                        id,
+                        data(id, result.type(), notices),
+                        ResultFormat.JSON,
+                        result.fields(),
+                        result.rows().iterator(),
+                        () -> {}));
+        if (kept.size() > 1) {
+            keepSeveral(job, ids, Lists.map(kept, FirstOutcome.Kept::type), notices);
+        }
+    }
 
-private void statements(Job job, RequestClaim claim, JsonNode request) {
+    private void statements(Job job, RequestClaim claim, JsonNode request) {
         String sql = request.path("sqlText").asText();
         List<SqlText> pieces = StatementSplitter.split(sql);
         int expected = Integer.parseInt(session.parameters().get(Parameter.MULTI_STATEMENT_COUNT));
@@ -129,13 +143,13 @@ private void statements(Job job, RequestClaim claim, JsonNode request) {
     }
 
     private void several(Job job, RequestClaim claim, List<SqlText> pieces, JsonNode request) {
-List<String> ids = new ArrayList<>();
-List<Integer> types = new ArrayList<>();
-for (int i = 0; i < pieces.size(); i++) {
-String id = job.addPart();
-try {
-types.add(statement(job, claim, id, pieces.get(i).sql(), request));
-} catch (FirnException e) {
+        List<String> ids = new ArrayList<>();
+        List<Integer> types = new ArrayList<>();
+        for (int i = 0; i < pieces.size(); i++) {
+            String id = job.addPart();
+            try {
+                types.add(statement(job, claim, id, pieces.get(i).sql(), request));
+            } catch (FirnException e) {
                 SqlException cause = Internals.cause(e);
                 throw SqlException.causedBy(
                         e,
@@ -146,10 +160,10 @@ types.add(statement(job, claim, id, pieces.get(i).sql(), request));
             ids.add(id);
         }
         keepSeveral(job, ids, types, List.of());
-}
+    }
 
-private void keepSeveral(Job job, List<String> ids, List<Integer> types, List<String> notices) {
-Rows done = Rows.builder("multiple+statement+execution")
+    private void keepSeveral(Job job, List<String> ids, List<Integer> types, List<String> notices) {
+        Rows done = Rows.builder("multiple+statement+execution")
                 .add("Multiple statements executed successfully.")
                 .build();
         ObjectNode data = data(job.id(), StatementTypes.SEVERAL, notices)
@@ -168,11 +182,7 @@ Rows done = Rows.builder("multiple+statement+execution")
                     () -> ParameterTargets.times(session, sql),
                     session.parameters().settings().zone());
         }
-        session.expect(new Submission(
-                id, claim,
-                uploaded.of(job.requestId()).orElse(null),
-                cancelAll,
-                job::watch));
+        session.expect(new Submission(id, claim, uploaded.of(job.requestId()).orElse(null), cancelAll, job::watch));
         if (request.path("describeOnly").asBoolean()) {
             return describe(job, id, connection.describe(sql, values.first()));
         }
@@ -185,10 +195,10 @@ Rows done = Rows.builder("multiple+statement+execution")
             List<Field> columns = RowTypes.fields(result.columns());
             int type = StatementTypes.of(job.statement(), columns);
             boolean query = type == StatementTypes.SELECT;
-// Of several statements, a later one may yet claim the request.
-if (claim.isTaken() || !id.equals(job.id())) {
-claim.keep(type, result);
-}
+            // Of several statements, a later one may yet claim the request.
+            if (claim.isTaken() || !id.equals(job.id())) {
+                claim.keep(type, result);
+            }
             Iterable<List<@Nullable Object>> rows =
                     Iterables.transform(result.rows(), row -> values(row, columns.size()));
             results.keep(
@@ -204,8 +214,6 @@ claim.keep(type, result);
             return type;
         }
     }
-
-
 
     private int describe(Job job, String id, Description description) {
         List<Field> columns = RowTypes.fields(description.columns());
