@@ -53,7 +53,7 @@ final class CancellableRequests implements SdkHttpClient {
         });
         for (int left = GRACE_POLLS; left > 0; ) {
             try {
-                return Uninterruptibles.getUninterruptibly(answer, POLL);
+                return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(answer, POLL));
             } catch (TimeoutException running) {
                 left -= scope.isCancelled() ? 1 : 0;
             } catch (ExecutionException e) {

@@ -126,7 +126,7 @@ final class CopyIntoLocation {
             deliver(outbox, unload, target);
         } catch (SqlException e) {
             context.cancellation().check();
-            context.notice(e.getMessage());
+            context.notice(e.problem().message());
             target = base.plus("_" + unload.queryId());
             deliver(outbox, unload, target);
         }

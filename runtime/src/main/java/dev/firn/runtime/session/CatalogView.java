@@ -20,6 +20,7 @@ import dev.firn.runtime.worker.FollowingColumns;
 import dev.firn.runtime.worker.Redefinitions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -134,7 +135,7 @@ public final class CatalogView {
                 return Redefinitions.stamp(catalog, followed, node.now());
             });
             lasting = null;
-            announce(unapproved.get());
+            announce(Objects.requireNonNull(unapproved.get()));
         }
         seen = null;
     }

@@ -143,7 +143,9 @@ final class AccessModel {
 
     private boolean lends(Item lender, String role, Item callee) {
         return callee.changedAt <= lender.chosenAt
-                || (callee.chosen && (couldBe(callee.owner, role) || couldBe(callee.owner, lender.owner)));
+                || (callee.chosen
+                        && (couldBe(/* role= */ callee.owner, /* other= */ role)
+                                || couldBe(callee.owner, lender.owner)));
     }
 
     static String privilege(Item item, boolean writes) {
