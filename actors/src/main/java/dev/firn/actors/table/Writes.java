@@ -72,14 +72,7 @@ final class Writes {
     }
 
     void write(Write write) {
-        boolean outdated = self.definition(Definition.Table.class)
-                .filter(table -> Undropping.restoredSince(table, write.catalog()))
-                .isPresent();
-        if (outdated && !self.state().receipts().settled(write.id())) {
-            self.refuse(write, conflict("The table was dropped and undropped meanwhile"));
-        } else {
-            enqueue(write.id(), write);
-        }
+        enqueue(write.id(), write);
     }
 
     void prepare(Prepare prepare) {
@@ -149,7 +142,9 @@ final class Writes {
                 break;
             }
             queue.remove();
-            Optional<Problem> objection = objection(change, note);
+            Optional<Problem> objection = predatesUndrop(write)
+                    ? Optional.of(conflict("The table was dropped and undropped meanwhile"))
+                    : objection(change, note);
             if (objection.isPresent()) {
                 self.refuse(write, objection.get());
             } else {
@@ -165,6 +160,12 @@ final class Writes {
         if (!group.isEmpty()) {
             commit(group, edits, note);
         }
+    }
+
+    private boolean predatesUndrop(Write write) {
+        return self.definition(Definition.Table.class)
+                .filter(table -> Undropping.restoredSince(table, write.catalog()))
+                .isPresent();
     }
 
     private static boolean fitTogether(List<Written> edits, List<Written> more) {

@@ -1,4 +1,6 @@
 package dev.firn.actors.catalog;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.Lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -96,4 +98,34 @@ class UndropTest {
 
         assertThatThrownBy(write::join).hasMessageContaining("look whether the write is there");
     }
+
+
+    @Test
+    void aWriteThatWaitedAcrossAnUndropDoesNotApplyOnceRefused() {
+        String table = rig.add(
+                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+        String other = rig.table("OTHER");
+        Address actor = Address.table(table);
+        // The write waits behind an undecided transaction, and the actor hears of the drop too late to stop.
+        rig.network = (to, message) ->
+                message instanceof CoordinatorMessage.Decide || message instanceof Lifecycle.Shelve ? 0 : 1;
+        CompletableFuture<Long> transaction =
+                rig.async(() -> rig.tables().commit(Map.of(table, rig.row(), other, rig.row())));
+        Rig.eventually().until(() -> List.copyOf(rig.sent).stream().anyMatch(one -> one.message() instanceof CoordinatorMessage.Decide));
+        CompletableFuture<Long> write = rig.async(() -> rig.insert(table));
+        Rig.eventually().until(() -> !rig.sent(actor, TableMessage.Write.class).isEmpty());
+        rig.awaitIdle(actor);
+        drop(table);
+        rig.catalogs().update(catalog -> Undropping.restore(catalog, table));
+        int copies = rig.sent(actor, TableMessage.Write.class).size();
+        Rig.eventually().until(() -> rig.sent(actor, TableMessage.Write.class).size() > copies);
+
+        rig.network = (to, message) -> 1;
+        transaction.join();
+
+        assertThatThrownBy(write::join).hasMessageContaining("nothing was written");
+        rig.insert(table);
+        assertThat(rig.version(table).rows()).isEqualTo(2);
+    }
+
 }
