@@ -1,4 +1,5 @@
 package dev.firn.actors.account;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
@@ -72,7 +73,8 @@ public final class Graph {
     public Binding bind(Account account, String table) {
         CatalogObject object = account.find(table).orElseThrow(() -> new SqlException(Problems.DROPPED));
         Resolution resolution = remembered(account.catalog(), object).orElseGet(() -> {
-            Resolution made = resolution(account.catalog(), object);
+            // Every refresh will use it, so the cancel of the statement that happens to ask must not shape it.
+            Resolution made = CancelScope.NONE.run(() -> resolution(account.catalog(), object));
             resolutions.put(table, made);
             return made;
         });

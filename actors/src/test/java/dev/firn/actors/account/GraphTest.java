@@ -1,4 +1,6 @@
 package dev.firn.actors.account;
+import java.util.List;
+import dev.firn.planner.error.CancelScope;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,4 +31,18 @@ class GraphTest {
         assertThat(rig.ended(stock, tick).action()).isEqualTo(RefreshRecord.Action.NO_DATA);
         assertThat(rig.queries.bound).containsExactly(sales);
     }
+
+
+    @Test
+    void aCancelledStatementLeavesNoFailureForRefreshes() {
+        String orders = rig.table("ORDERS");
+        String sales = rig.dynamicTable("SALES", null, "ORDERS");
+        rig.drop(orders);
+        rig.table("ORDERS");
+
+        new CancelScope(() -> true).run(() -> rig.dynamicTables().inputs(List.of(sales)));
+
+        assertThat(rig.refresh(sales).action()).isEqualTo(RefreshRecord.Action.REINITIALIZE);
+    }
+
 }

@@ -1,4 +1,5 @@
 package dev.firn.actors.node;
+import dev.firn.planner.error.CancelScope;
 
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.work.QueryResolver;
@@ -92,6 +93,8 @@ public final class FakeQueries implements QueryResolver {
     @Override
     public ResolvedQuery resolve(Catalog catalog, CatalogObject table) {
         bound.add(table.id());
+        // As the functions do that the binder evaluates.
+        CancelScope.current().check();
         String text = ((DynamicTableDefinition) table.definition()).query().sql();
         Set<String> inputs = new TreeSet<>();
         for (String name : text.split(" ", -1)) {
