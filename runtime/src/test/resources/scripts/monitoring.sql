@@ -29,9 +29,10 @@ SELECT recommendations:target_lag FROM INFORMATION_SCHEMA.DYNAMIC_TABLES WHERE n
 SELECT * FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLES(INCLUDE_CONNECTED => TRUE));
 ! needs NAME
 
+-- Stamps can be ahead of the clock, and there is then no lag to shorten.
 SELECT SPLIT_PART(last_completed_dependency:qualified_name, '.', 3), inputs_with_changed_data[0]:kind::TEXT,
   inputs_with_changed_data[0]:statistics:numRegisteredRows::INT, statistics:inputWaitTimeMs >= 0, bytes_written > 0,
-  lag_before_sec > lag_after_sec, refresh_reason LIKE 'Applied the changes of %HEAVY_POTS.'
+  lag_before_sec > lag_after_sec OR data_timestamp >= refresh_end_time, refresh_reason LIKE 'Applied the changes of %HEAVY_POTS.'
 FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(NAME => 'glaze_weights', RESULT_LIMIT => 1));
 = HEAVY_POTS | DYNAMIC_TABLE | 1 | true | true | true | true
 

@@ -1,4 +1,5 @@
 package dev.firn.actors.calls;
+import dev.firn.actors.time.HybridClock;
 
 import dev.firn.actors.account.Account;
 import dev.firn.actors.account.AccountChange;
@@ -27,9 +28,11 @@ import org.slf4j.LoggerFactory;
 /** DDL: a change is worked out and checked on this node, then offered to the catalog's actor. */
 public final class CatalogCalls implements Catalogs {
     private final Services services;
+    private final HybridClock clock;
     private final Set<String> drafted = ConcurrentHashMap.newKeySet();
 
-    public CatalogCalls(Services services) {
+    public CatalogCalls(Services services, HybridClock clock) {
+        this.clock = clock;
         this.services = services;
     }
 
@@ -59,7 +62,7 @@ public final class CatalogCalls implements Catalogs {
             Catalog next = changedAccount.catalog();
             services.graph().refuseCycles(changedAccount, suspects(account.catalog(), next, planned.put()));
             ended.clear();
-            ended.addAll(GraphChanges.of(services, account, next, planned));
+            ended.addAll(GraphChanges.of(services, account, next, planned, clock));
             return planned;
         });
         kept.stream()

@@ -1,4 +1,5 @@
 package dev.firn.actors.calls;
+import dev.firn.actors.time.HybridClock;
 
 import dev.firn.actors.account.Account;
 import dev.firn.actors.account.AccountChange;
@@ -35,7 +36,7 @@ final class GraphChanges {
                 .toList();
     }
 
-    static List<GraphChange> of(Services services, Account before, Catalog after, AccountChange change) {
+    static List<GraphChange> of(Services services, Account before, Catalog after, AccountChange change, HybridClock clock) {
         List<GraphChange> changes = new ArrayList<>();
         for (String id : Lists.concat(Lists.map(change.put(), CatalogObject::id), change.removed())) {
             CatalogObject table = before.catalog()
@@ -60,7 +61,7 @@ final class GraphChanges {
                         old.warehouse(),
                         HistoryLog.clip(old.query()),
                         inputs(services, before, id).stream().limit(MAX_INPUTS).toList());
-                changes.add(new GraphChange(id, services.clock().now(), triggers, kept, null, null));
+                changes.add(new GraphChange(id, clock.next(), triggers, kept, null, null));
             }
         }
         return changes;

@@ -155,7 +155,8 @@ final class Health {
     }
 
     private void turn(DynamicState.Switch switched) {
-        reports.switched(suspension(), switched.suspension());
+        // The clock of statements, by which the other changes are dated, can be ahead of this one.
+        reports.switched(Math.max(self.now(), switched.issuedAt()), suspension(), switched.suspension());
         self.record(switched);
     }
 }

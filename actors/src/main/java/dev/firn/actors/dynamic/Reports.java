@@ -116,16 +116,14 @@ final class Reports {
     }
 
     /** Adds to the graph history. */
-    void switched(@Nullable Suspension before, @Nullable Suspension after) {
+    void switched(long at, @Nullable Suspension before, @Nullable Suspension after) {
         if (!Objects.equals(before, after)) {
             self.services()
                     .histories()
                     .add(
                             GraphChange.LOG,
                             new GraphChange(
-                                    self.id(),
-                                    self.now(),
-                                    List.of(after == null ? "RESUME" : "SUSPEND"),
+                                    self.id(), at, List.of(after == null ? "RESUME" : "SUSPEND"),
                                     null,
                                     before,
                                     after));

@@ -86,7 +86,7 @@ final class Assembly {
                 new AtomicBoolean());
         JournalAccess.of(system).supply(services);
         clock = new HybridClock(wallClock);
-        catalogs = new CatalogCalls(services);
+        catalogs = new CatalogCalls(services, clock);
         tables = new TableCalls(services, clock);
         dynamicTables = new DynamicTableCalls(services, clock);
         warehouses = new WarehouseCalls(services);
