@@ -1,4 +1,5 @@
 package dev.firn.runtime.load;
+import dev.firn.planner.plan.Lists;
 
 import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
@@ -52,23 +53,28 @@ final class CopyIntoLocation {
 
     private Rows unload(Writes writes) {
         Plan plan = context.binder().query(copy.query()).plan();
+        // It outlasts a repetition of the work, which finds nothing left to finish.
+        List<Unloaded> finished = new ArrayList<>();
         return context.execution().run(List.of(plan), run -> {
             Unloader unloader = new Unloader(run.workspace(), format, options, context.settings());
             StageLocation base = unloader.base(place.location(), context.queryId());
-            List<Unloaded> finished = finishEarlier(writes.consumption(), base);
-            if (!finished.isEmpty()) {
+            finished.addAll(finishEarlier(writes.consumption(), base));
+            if (!finished.isEmpty() && context.session().transaction().isEmpty()) {
                 // Newer changes would take the names of those that have just arrived.
                 writes.consumption().consumeNothing();
                 return result(base, finished);
             }
-            Map<Unloaded, Path> files = unloader.make(run.ready(plan), base);
+            // In a transaction they cannot wait, since another statement may move the offset past them.
+            String apart = finished.isEmpty() ? "" : "_" + context.queryId();
+            StageLocation target = base.plus(apart);
+            Map<Unloaded, Path> files = unloader.make(run.ready(plan), target);
             writes.consumption()
                     .moving()
                     .filter(stream -> !files.isEmpty())
                     .ifPresentOrElse(
-                            stream -> deliverAfterCommit(writes, stream, base, files),
-                            () -> files.forEach((file, path) -> write(base.plus(file.suffix()), path)));
-            return result(base, List.copyOf(files.keySet()));
+                            stream -> deliverAfterCommit(writes, stream, target, files),
+                            () -> files.forEach((file, path) -> write(target.plus(file.suffix()), path)));
+            return result(base, Lists.concat(finished, Lists.map(files.keySet(), file -> file.after(apart))));
         });
     }
 

@@ -99,4 +99,16 @@ class StreamUnloadTest {
         assertThat(collect()).containsExactly("-3", "-2", "-1", "1", "2", "3");
         assertThat(hasData()).isFalse();
     }
+
+
+    @Test
+    void inATransactionItAlsoUnloadsWhatOtherStatementsConsume() throws IOException {
+        MoreFiles.deleteRecursively(interruptUnload().getParent(), RecursiveDeleteOption.ALLOW_INSECURE);
+
+        kit.run("BEGIN; " + UNLOAD.formatted("a/") + "; INSERT INTO arrived (n) SELECT -n FROM changes; COMMIT");
+
+        assertThat(collect()).containsExactly("-4", "1", "2", "3", "4");
+        assertThat(hasData()).isFalse();
+    }
+
 }
