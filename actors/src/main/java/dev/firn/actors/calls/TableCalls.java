@@ -1,4 +1,6 @@
 package dev.firn.actors.calls;
+import org.jspecify.annotations.Nullable;
+import com.google.common.collect.Maps;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
@@ -81,13 +83,28 @@ public final class TableCalls implements Tables {
         List<Address> base = Lists.filter(tables, table -> table.kind() == Address.Kind.TABLE);
         long now = clock.now();
         Long at = sealed || base.size() > 1 ? now : null;
-        long latest = reading.ask(tables, table -> replyTo -> new Read(reading.hold(), at, replyTo)).stream()
-                .mapToLong(Held::lastStamp)
-                .reduce(now, Math::max);
+        List<Held> answers = askAt(reading, tables, at);
+        long latest = answers.stream().mapToLong(Held::lastStamp).reduce(now, Math::max);
         if (at != null && latest > now) {
-            reading.ask(base, table -> replyTo -> new Read(reading.hold(), latest, replyTo));
+            answers = askAt(reading, base, latest);
+        }
+        if (base.size() > 1 && answers.stream().anyMatch(Held::provisional)) {
+            confirm(reading, base, latest);
         }
         return clock.observe(latest);
+    }
+
+    /** A transaction that one table has shown is decided, so all its tables show it when they are asked again. */
+    private static void confirm(Reading reading, List<Address> tables, long instant) {
+        Map<String, Long> first = Map.copyOf(Maps.transformValues(reading.versions(), Version::number));
+        askAt(reading, tables, instant);
+        if (!first.equals(Maps.transformValues(reading.versions(), Version::number))) {
+            throw new SqlException(ErrorCode.CONFLICT, "The tables changed while they were read. Read them again.");
+        }
+    }
+
+    private static List<Held> askAt(Reading reading, List<Address> tables, @Nullable Long at) {
+        return reading.ask(tables, table -> replyTo -> new Read(reading.hold(), at, replyTo));
     }
 
     @Override

@@ -46,11 +46,13 @@ public final class CatalogActor implements Handler {
     private static Standby standby(Entity<CatalogLog> self) {
         CatalogActor reader = new CatalogActor(self);
         return message -> {
-            boolean reads = message instanceof Fetch || message instanceof Watch;
-            if (reads) {
+            boolean recordsNothing = message instanceof Fetch
+                    || message instanceof Watch
+                    || (message instanceof Append append && reader.has(append));
+            if (recordsNothing) {
                 reader.receive(message);
             }
-            return reads;
+            return recordsNothing;
         };
     }
 
@@ -68,8 +70,12 @@ public final class CatalogActor implements Handler {
         }
     }
 
+    private boolean has(Append append) {
+        return self.state().recent().contains(append.entry().id());
+    }
+
     private void append(Append append) {
-        if (!self.state().recent().contains(append.entry().id())) {
+        if (!has(append)) {
             if (append.entry().revision() != self.state().head() + 1) {
                 self.refuse(append, new Problem(ErrorCode.CONFLICT, "The catalog has changed meanwhile.", null));
                 return;

@@ -28,10 +28,14 @@ final class Amendments {
         this.self = self;
         this.progress = progress;
         this.custody = custody;
-        self.state()
-                .version()
-                .tail()
-                .forEach(commit -> commit.edits().forEach(edit -> committed.put(edit.name(), commit.stamp())));
+        committed.putAll(stored(self.state()));
+    }
+
+    /** The stamps of the latest edits, by name. */
+    static Map<String, Long> stored(DynamicState state) {
+        Map<String, Long> stamps = new LinkedHashMap<>();
+        state.version().tail().forEach(commit -> commit.edits().forEach(edit -> stamps.put(edit.name(), commit.stamp())));
+        return stamps;
     }
 
     void receive(Amend request) {

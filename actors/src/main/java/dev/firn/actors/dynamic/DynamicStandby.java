@@ -1,4 +1,6 @@
 package dev.firn.actors.dynamic;
+import dev.firn.actors.protocol.Number64;
+import java.util.Optional;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
@@ -36,6 +38,10 @@ final class DynamicStandby implements Standby {
             Custody.readUnheld(self, state.contents(), read);
         } else if (message instanceof DynamicTableMessage.Describe describe) {
             self.replyIfCurrent(describe, state.status(state.frontier(), null, null));
+        } else if (message instanceof DynamicTableMessage.Amend amend) {
+            Optional<Long> stamp = Optional.ofNullable(Amendments.stored(state).get(amend.change().edit().name()));
+            stamp.ifPresent(stored -> self.reply(amend, new Number64(stored)));
+            return stamp.isPresent();
         } else {
             return false;
         }

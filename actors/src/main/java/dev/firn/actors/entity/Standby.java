@@ -4,7 +4,8 @@ import dev.firn.actors.protocol.Message;
 
 /**
  * What stands in for an actor's {@link Handler} while the journal takes no writes, as when its disk is full. It serves
- * reads from the recovered state, and records nothing. Every request that it does not serve is refused.
+ * reads from the recovered state, and records nothing. A write that was reported as failed may have been stored, so it also
+ * acknowledges the changes that the state has. Every request that it does not serve is refused.
  */
 public interface Standby {
     /** Serves nothing. */

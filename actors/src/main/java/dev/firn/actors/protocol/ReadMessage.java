@@ -18,15 +18,21 @@ public sealed interface ReadMessage extends Message {
      * @param lastStamp the stamp of a base table's last commit, which may be later than the version's
      * @param frontier a dynamic table's, if it was asked for
      * @param builtUnder of a dynamic table's latest version
+     * @param provisional whether the journal lacks the seal, so that a crash would let a commit in before the instant
      */
     record Held(
             Version version,
             long keepFrom,
             long lastStamp,
             @Nullable Frontier frontier,
-            @Nullable PlanStamp builtUnder) implements Message {
+            @Nullable PlanStamp builtUnder,
+            boolean provisional) implements Message {
         public Held under(PlanStamp stamp) {
-            return new Held(version, keepFrom, lastStamp, frontier, stamp);
+            return new Held(version, keepFrom, lastStamp, frontier, stamp, provisional);
+        }
+
+        public Held provisionally() {
+            return new Held(version, keepFrom, lastStamp, frontier, builtUnder, true);
         }
     }
 

@@ -123,6 +123,6 @@ public record Contents(
 
     /** A version, as a reader is told of it. */
     public ReadMessage.Held held(long number, long lastStamp, @Nullable Frontier frontier) {
-        return new ReadMessage.Held(version.asOf(number), keepFrom(number), lastStamp, frontier, null);
+        return new ReadMessage.Held(version.asOf(number), keepFrom(number), lastStamp, frontier, null, false);
     }
 }

@@ -1,4 +1,5 @@
 package dev.firn.actors.table;
+import dev.firn.actors.protocol.Number64;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
@@ -34,6 +35,10 @@ final class TableStandby implements Standby {
             withState(read, state -> Custody.readUnheld(self, state.contents(), read));
         } else if (message instanceof TableMessage.Describe describe) {
             withState(describe, state -> self.replyIfCurrent(describe, state.status()));
+        } else if (message instanceof TableMessage.Write write) {
+            Optional<Long> stamp = self.state().receipts().stampOf(write.id());
+            stamp.ifPresent(stored -> self.reply(write, new Number64(stored)));
+            return stamp.isPresent();
         } else {
             return false;
         }
@@ -68,7 +73,7 @@ final class TableStandby implements Standby {
                         .map(Map.Entry::getValue)
                         .filter(state.contents()::retains);
         number.ifPresentOrElse(
-                found -> self.replyIfCurrent(read, state.contents().held(found, state.lastStamp(), null)),
+                found -> self.replyIfCurrent(read, state.contents().held(found, state.lastStamp(), null).provisionally()),
                 () -> self.refuse(read, TableActor.movedOn(self)));
     }
 

@@ -1,4 +1,5 @@
 package dev.firn.actors.transaction;
+import java.util.Optional;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
@@ -19,6 +20,11 @@ final class CoordinatorStandby implements Standby {
 
     @Override
     public boolean serve(Message message) {
+        if (message instanceof CoordinatorMessage.Decide decide) {
+            Optional<Decisions.Decision> stored = Optional.ofNullable(self.state().open().get(decide.transaction()));
+            stored.ifPresent(decision -> self.reply(decide, new CoordinatorMessage.Verdict(decision.stamp())));
+            return stored.isPresent();
+        }
         if (!(message instanceof CoordinatorMessage.Peek peek)) {
             return false;
         }
