@@ -1,4 +1,7 @@
 package dev.firn.runtime.table;
+import java.util.HashSet;
+import dev.firn.planner.bind.Binder;
+import java.util.Set;
 
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.name.Names;
@@ -42,6 +45,9 @@ final class TableAlteration {
     private final List<Field> fields;
     private final List<String> clusterBy;
     private int lastFieldId;
+
+    /** The ids of the columns whose defaults this statement sets. */
+    private final Set<Integer> rewritten = new HashSet<>();
 
     TableAlteration(Context context, Writes writes, CatalogObject table) {
         this.context = context;
@@ -108,7 +114,10 @@ final class TableAlteration {
     private void publish(List<Field> visible, List<CatalogObject> parts) {
         Changes.around(context, table, (catalog, current) -> {
             Definition.Table now = (Definition.Table) current.definition();
-            Catalog changed = catalog.with(current.with(new Definition.Table(
+            CatalogObject chosen = keepsDefaults(visible)
+                    ? current
+                    : current.with(current.provenance().chosen(catalog.version() + 1));
+            Catalog changed = catalog.with(chosen.with(new Definition.Table(
                     List.copyOf(visible), lastFieldId, List.copyOf(clusterBy), now.retention(), now.options())));
             for (CatalogObject sequence : catalog.children(table.id())) {
                 if (fields.stream().noneMatch(field -> sequence.id().equals(field.sequence()))) {
@@ -120,6 +129,13 @@ final class TableAlteration {
             }
             return changed;
         });
+    }
+
+    /** Whether any default from before this statement stays. */
+    private boolean keepsDefaults(List<Field> visible) {
+        return visible.stream()
+                .anyMatch(field ->
+                        field.defaultSql() != null && field.id() <= before.lastFieldId() && !rewritten.contains(field.id()));
     }
 
     private void add(Alter.AddColumns add) {
@@ -190,12 +206,12 @@ final class TableAlteration {
     }
 
     private void checkClustering(Name column) {
+        if (clusterBy.isEmpty()) {
+            return;
+        }
+        Binder binder = context.binder().inside(table);
         try {
-            Clustering.keys(
-                    context.binder().inside(table),
-                    clusterBy,
-                    fields,
-                    scan(fields).columns());
+            Clustering.keys(binder, clusterBy, fields, scan(fields).columns());
         } catch (SqlException e) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
@@ -221,6 +237,7 @@ final class TableAlteration {
         } else if (change instanceof Alter.SetDefault set) {
             defaultSql = set.value() == null ? null : Columns.checkedDefault(context, set.value(), type);
             sequence = null;
+            rewritten.add(field.id());
         } else if (change instanceof Alter.SetComment set) {
             comment = set.comment();
         }
