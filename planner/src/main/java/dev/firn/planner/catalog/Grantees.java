@@ -17,7 +17,8 @@ public final class Grantees {
 
     /** The whole catalog after a change in an account. What a dropped role owned goes through the function, to its heir. */
     public static Catalog follow(
-            Catalog before, Catalog changed, String account, UnaryOperator<CatalogObject> inherit) {
+            Catalog before, Catalog changed, Viewer heir, UnaryOperator<CatalogObject> inherit) {
+        String account = heir.account();
         Set<String> gone = new HashSet<>();
         Set<String> dropped = new HashSet<>();
         Map<String, String> owners = new HashMap<>();
@@ -33,12 +34,14 @@ public final class Grantees {
         if (gone.isEmpty() && owners.isEmpty()) {
             return changed;
         }
-        return changed.withEach(
-                account,
-                object -> (dropped.contains(object.owner())
-                                ? inherit.apply(object)
-                                : object.ownedBy(owners.getOrDefault(object.owner(), object.owner())))
-                        .withGrants(without(gone, object.grants())));
+        UnaryOperator<String> successor =
+                role -> gone.contains(role) ? heir.roles().getOrDefault(heir.role(), role) : role;
+        return changed.withEach(account, object -> {
+            CatalogObject owned = dropped.contains(object.owner())
+                    ? inherit.apply(object)
+                    : object.ownedBy(owners.getOrDefault(object.owner(), object.owner()));
+            return owned.with(owned.provenance().succeeded(successor)).withGrants(without(gone, object.grants()));
+        });
     }
 
     private static List<Grant> without(Set<String> gone, List<Grant> grants) {

@@ -21,7 +21,7 @@ record Mentions(PMap<String, PSet<String>> byWord) {
 
     Mentions with(CatalogObject reader) {
         PMap<String, PSet<String>> index = byWord;
-        for (String word : words(StoredTexts.of(reader))) {
+        for (String word : words(StoredTexts.searchable(reader))) {
             index = index.plus(word, ids(word).plus(reader.id()));
         }
         return new Mentions(index);
@@ -29,7 +29,7 @@ record Mentions(PMap<String, PSet<String>> byWord) {
 
     Mentions without(CatalogObject reader) {
         PMap<String, PSet<String>> index = byWord;
-        for (String word : words(StoredTexts.of(reader))) {
+        for (String word : words(StoredTexts.searchable(reader))) {
             PSet<String> rest = ids(word).minus(reader.id());
             index = rest.isEmpty() ? index.minus(word) : index.plus(word, rest);
         }
@@ -38,15 +38,15 @@ record Mentions(PMap<String, PSet<String>> byWord) {
 
     /** The objects whose text has the name between word boundaries, in any case. */
     List<CatalogObject> of(String name, Map<String, CatalogObject> objects) {
-        String spelled = name.replace("\"", "\"\"");
-        Pattern whole = Pattern.compile("(?<!\\w)" + Pattern.quote(spelled) + "(?!\\w)", Pattern.CASE_INSENSITIVE);
+        String spelled = name.replace("\"", "\"\"").toUpperCase(Locale.ROOT);
+        Pattern whole = Pattern.compile("(?<!\\w)" + Pattern.quote(spelled) + "(?!\\w)");
         Set<String> candidates = words(spelled).stream()
                 .<Set<String>>map(this::ids)
                 .min(Comparator.comparingInt(Set::size))
                 .orElse(objects.keySet());
         return candidates.stream()
                 .map(id -> Objects.requireNonNull(objects.get(id)))
-                .filter(reader -> whole.matcher(StoredTexts.of(reader)).find())
+                .filter(reader -> whole.matcher(StoredTexts.searchable(reader).toUpperCase(Locale.ROOT)).find())
                 .toList();
     }
 

@@ -1,4 +1,7 @@
 package dev.firn.planner.catalog;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.function.UnaryOperator;
 
 import java.util.Map;
 import java.util.Set;
@@ -8,40 +11,51 @@ import org.jspecify.annotations.Nullable;
  * What is known of who chose an object's stored text. Versions are the catalog's, and are 0 for what store format 1 held.
  *
  * @param chosenAt the version at which the owner last wrote or approved the text
- * @param revisedAt the version at which a procedure last got its text or its name, unless an administrator gave them
+ * @param revisions by role id, the version at which that role last changed a procedure's text, its name or what a name in it
+ *     stands for. Administrators are left out
  * @param awaitsApproval whether the text came from another role, and must not run with the present owner's rights yet
  * @param formerOwner the id of the role that owned the object before this one
  * @param reserved what each name in the text last stood for, while it stands for nothing
  */
 public record Provenance(
         long chosenAt,
-        long revisedAt,
+        Map<String, Long> revisions,
         boolean awaitsApproval,
         @Nullable String formerOwner,
         Map<String, Referent> reserved) {
-    public static final Provenance NONE = new Provenance(0, 0, false, null, Map.of());
+    public static final Provenance NONE = new Provenance(0, Map.of(), false, null, Map.of());
 
     /** The id of the object that a name stands for, and those of the roles that own it. */
     public record Referent(String id, Set<String> owners) {}
 
     /** Once the owner has written or approved the text, under the names' meanings of that version. */
     public Provenance chosen(long version) {
-        return new Provenance(version, revisedAt, false, formerOwner, Map.of());
+        return new Provenance(version, revisions, false, formerOwner, Map.of());
     }
 
-    public Provenance revised(long version) {
-        return new Provenance(chosenAt, version, awaitsApproval, formerOwner, reserved);
+    public Provenance revised(String role, long version) {
+        Map<String, Long> all = new HashMap<>(revisions);
+        all.put(role, version);
+        return new Provenance(chosenAt, Map.copyOf(all), awaitsApproval, formerOwner, reserved);
     }
 
     public Provenance awaitingApproval(boolean awaits) {
-        return new Provenance(chosenAt, revisedAt, awaits, formerOwner, reserved);
+        return new Provenance(chosenAt, revisions, awaits, formerOwner, reserved);
     }
 
     public Provenance takenFrom(@Nullable String role) {
-        return new Provenance(chosenAt, revisedAt, awaitsApproval, role, reserved);
+        return new Provenance(chosenAt, revisions, awaitsApproval, role, reserved);
     }
 
     public Provenance reserving(Map<String, Referent> names) {
-        return new Provenance(chosenAt, revisedAt, awaitsApproval, formerOwner, Map.copyOf(names));
+        return new Provenance(chosenAt, revisions, awaitsApproval, formerOwner, Map.copyOf(names));
+    }
+
+    /** With the names that were reserved for a dropped role reserved for its heir. */
+    Provenance succeeded(UnaryOperator<String> heir) {
+        Map<String, Referent> names = new HashMap<>(reserved);
+        names.replaceAll((name, old) ->
+                new Referent(old.id(), old.owners().stream().map(heir).collect(Collectors.toUnmodifiableSet())));
+        return reserving(names);
     }
 }

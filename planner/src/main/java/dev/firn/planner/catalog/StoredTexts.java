@@ -1,4 +1,6 @@
 package dev.firn.planner.catalog;
+import java.util.regex.Pattern;
+import java.util.regex.Pattern;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Spelling;
@@ -10,11 +12,23 @@ import java.util.stream.Stream;
 
 /** The SQL that objects keep, to run later. */
 public final class StoredTexts {
+    private static final Pattern BREAK = Pattern.compile("\\\\[nrt]|\\$\\$");
+    private static final Pattern COMMENT = Pattern.compile("(?s)/\\*.*?(?:\\*/|\\z)|(?:--|//)[^\\n]*");
+
     private StoredTexts() {}
 
     /** All of an object's, one text to a line. Empty if it has none. */
     public static String of(CatalogObject object) {
         return parts(object.definition()).collect(Collectors.joining("\n"));
+    }
+
+    /** The same, and again without the escapes, dollar quotes and comments that can hide a name from a search by words. */
+    public static String searchable(CatalogObject object) {
+        String text = of(object);
+        String broken = BREAK.matcher(text).replaceAll("\n");
+        return Stream.of(text, broken, COMMENT.matcher(broken).replaceAll(" "))
+                .distinct()
+                .collect(Collectors.joining("\n;\n"));
     }
 
     private static Stream<String> parts(Definition definition) {
@@ -36,6 +50,11 @@ public final class StoredTexts {
 
     private static Stream<String> defaults(List<Field> fields) {
         return fields.stream().flatMap(field -> Stream.ofNullable(field.defaultSql()));
+    }
+
+    /** Whether its text is statements, and not queries or expressions. */
+    public static boolean isBlock(CatalogObject object) {
+        return object.kind() == ObjectKind.PROCEDURE || object.definition() instanceof TaskDefinition;
     }
 
     /** The database and the schema in which the bare names of an object's text are looked up. */

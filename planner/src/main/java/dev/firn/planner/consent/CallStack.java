@@ -44,9 +44,9 @@ public record CallStack(List<CatalogObject> frames) {
     private void check(Catalog catalog, CatalogObject frame, CatalogObject callee, Name name) {
         String chooser = Name.spell(catalog.path(frame));
         String obstacle = null;
-        if (frames.stream().noneMatch(any -> WrittenNames.calls(StoredTexts.of(any), name.parts()))) {
+        if (frames.stream().noneMatch(any -> WrittenNames.calls(StoredTexts.searchable(any), name.parts()))) {
             obstacle = chooser + " does not name it. Write CALL " + name + " in its text.";
-        } else if (callee.provenance().revisedAt() > frame.provenance().chosenAt()) {
+        } else if (hasChanged(catalog, frame, callee)) {
             obstacle = "it has changed since " + chooser + " was written. " + StoredTexts.advice(catalog, frame);
         }
         if (obstacle != null) {
@@ -56,5 +56,15 @@ public record CallStack(List<CatalogObject> frames) {
                             + obstacle,
                     name.position());
         }
+    }
+
+    /** A change by a role that could have rewritten the frame does not count. */
+    private static boolean hasChanged(Catalog catalog, CatalogObject frame, CatalogObject callee) {
+        return callee.provenance().revisions().entrySet().stream()
+                .filter(revision -> revision.getValue() > frame.provenance().chosenAt())
+                .anyMatch(revision -> catalog.byId(revision.getKey())
+                        .map(role -> catalog.seenBy(Viewer.of(catalog, catalog.account(), role.name())))
+                        .filter(revisers -> revisers.rights().covers(frame.owner()))
+                        .isEmpty());
     }
 }

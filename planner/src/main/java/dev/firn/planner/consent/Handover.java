@@ -1,4 +1,5 @@
 package dev.firn.planner.consent;
+import dev.firn.planner.catalog.Roles;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.Catalog;
@@ -40,9 +41,20 @@ public final class Handover {
                 object, object.grants().isEmpty() ? object.provenance() : judged(object, () -> beforeGrants(object)));
     }
 
-    /** For a clone, or a table LIKE another. */
+    /** For a copy whose names keep their meaning. */
     public Provenance provenanceOfCopy(CatalogObject source) {
         return judged(source, () -> catalog);
+    }
+
+    /** For a clone of one object, or a table LIKE another. A table's defaults then look up names from the new schema. */
+    public Provenance provenanceOfCopy(CatalogObject source, String parent) {
+        Provenance inPlace = provenanceOfCopy(source);
+        if (source.kind() != ObjectKind.TABLE || inPlace.awaitsApproval()) {
+            return inPlace;
+        }
+        // No role of this account stands for the owner of a shared table.
+        CatalogObject author = catalog.accountOf(source).equals(catalog.account()) ? source : source.ownedBy(Roles.PUBLIC);
+        return provenanceOfCopy(author.named(parent, source.name()));
     }
 
     private CatalogObject owned(CatalogObject object, Provenance provenance) {
@@ -75,7 +87,7 @@ public final class Handover {
 
     /** A query that binds reads the same rows whoever owns it, but what metadata and secure views reveal depends on who asks. */
     private static boolean onlyReads(Catalog owners, CatalogObject object) {
-        if (object.kind() == ObjectKind.PROCEDURE || object.definition() instanceof TaskDefinition) {
+        if (StoredTexts.isBlock(object)) {
             return false;
         }
         try {

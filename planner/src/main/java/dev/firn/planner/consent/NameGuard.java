@@ -1,4 +1,5 @@
 package dev.firn.planner.consent;
+import dev.firn.planner.bind.Binder;
 
 import com.google.common.collect.Sets;
 import dev.firn.planner.catalog.Catalog;
@@ -43,6 +44,9 @@ public final class NameGuard {
     /** All that has come, gone or moved, with what it holds. */
     private final Map<String, CatalogObject> moved = new LinkedHashMap<>();
 
+    /** The ids of the texts in which the actor has redirected a name, as it may because it covers their owners. */
+    private final Set<String> redirected = new HashSet<>();
+
     private NameGuard(Catalog before, Catalog after, Viewer actor) {
         this.before = before.unguardedIn(actor.account());
         this.after = after.unguardedIn(actor.account());
@@ -83,10 +87,10 @@ public final class NameGuard {
                 catalog = followed.equals(text) ? catalog : catalog.with(followed);
             }
         }
-        for (String id : Sets.union(touched, moved.keySet())) {
+        for (String id : Sets.union(Sets.union(touched, moved.keySet()), redirected)) {
             if (live(id).filter(this::isRevisedProcedure).isPresent()) {
                 CatalogObject procedure = catalog.byId(id).orElseThrow();
-                catalog = catalog.with(procedure.with(procedure.provenance().revised(before.version() + 1)));
+                catalog = catalog.with(procedure.with(procedure.provenance().revised(actor.roles().getOrDefault(actor.role(), ""), before.version() + 1)));
             }
         }
         return catalog;
@@ -123,6 +127,7 @@ public final class NameGuard {
         return object.kind() == ObjectKind.PROCEDURE
                 && !rights.allows(Privilege.MANAGE_GRANTS)
                 && (moved.containsKey(object.id())
+                        || redirected.contains(object.id())
                         || !before.byId(object.id())
                                 .map(CatalogObject::definition)
                                 .equals(Optional.of(object.definition())));
@@ -179,12 +184,16 @@ public final class NameGuard {
     }
 
     private void check(CatalogObject text, Reference name, Optional<Referent> old, CatalogObject now) {
-        if (rights.covers(text.owner())
-                || old.filter(same -> same.id().equals(now.id())).isPresent()) {
+        if (rights.allows(Privilege.MANAGE_GRANTS) || old.filter(same -> same.id().equals(now.id())).isPresent()) {
             return;
         }
         Set<String> concerned = Sets.union(old.map(Referent::owners).orElse(Set.of()), owners(after, now));
-        if (!actor.roles().values().containsAll(concerned) || (name.equals(DUAL) && old.isEmpty())) {
+        if (actor.roles().values().containsAll(concerned) && !(name.equals(DUAL) && old.isEmpty())) {
+            return;
+        }
+        if (rights.covers(text.owner())) {
+            redirected.add(text.id());
+        } else if (name.equals(DUAL) || !bindsWithout(text, now)) {
             String role = Name.spell(text.owner());
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
@@ -193,6 +202,19 @@ public final class NameGuard {
                             + " uses that name, and role " + Name.spell(actor.role())
                             + " does not own both what it stood for and what it would stand for. Choose another name, or"
                             + " have " + role + " or a role with MANAGE GRANTS run this.");
+        }
+    }
+
+    /** Tells a column or an alias from the name of an object. A block is bound only as it runs, so all its words count. */
+    private boolean bindsWithout(CatalogObject text, CatalogObject object) {
+        if (StoredTexts.isBlock(text)) {
+            return false;
+        }
+        try {
+            Binder.dependsOnRole(after.without(object.id()).seenByOwnerOf(text), text);
+            return true;
+        } catch (SqlException needed) {
+            return false;
         }
     }
 }

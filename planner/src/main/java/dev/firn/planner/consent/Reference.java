@@ -22,20 +22,24 @@ record Reference(ObjectKind kind, List<String> parts) {
 
     /** Those of the wanted names. A block that computes names depends on all that the schemas which it names hold. */
     static List<Reference> in(CatalogObject object, Predicate<List<String>> wanted) {
-        String text = StoredTexts.of(object);
+        String text = StoredTexts.searchable(object);
         List<ObjectKind> kinds = new ArrayList<>(IN_SCHEMAS);
-        if (object.kind() == ObjectKind.PROCEDURE || object.definition() instanceof TaskDefinition) {
+        if (StoredTexts.isBlock(object)) {
             kinds.add(ObjectKind.INTEGRATION);
             if (WrittenNames.computesNames(text)) {
                 kinds.addAll(List.of(ObjectKind.SCHEMA, ObjectKind.DATABASE));
             }
         }
-        return WrittenNames.in(text).stream()
+        // A schema's owner can make it grant all that is created in it.
+        Stream<Reference> schemas = WrittenNames.schemasCreatedIn(text)
+                .filter(wanted)
+                .map(parts -> new Reference(ObjectKind.SCHEMA, parts));
+        Stream<Reference> named = WrittenNames.in(text).stream()
                 .filter(wanted)
                 .flatMap(parts -> kinds.stream().map(kind -> new Reference(kind, parts)))
                 .filter(reference ->
-                        reference.parts.size() <= reference.levels().size())
-                .toList();
+                        reference.parts.size() <= reference.levels().size());
+        return Stream.concat(schemas, named).distinct().toList();
     }
 
     /** How {@link Provenance#reserved} spells it. */

@@ -1,4 +1,8 @@
 package dev.firn.planner.consent;
+import java.util.stream.Stream;
+import java.util.LinkedHashSet;
+import dev.firn.planner.plan.Lists;
+import java.util.regex.MatchResult;
 
 import java.util.HashSet;
 import java.util.List;
@@ -21,15 +25,24 @@ final class WrittenNames {
     private static final Pattern COMPUTING =
             Pattern.compile("(?i)\\b(IMMEDIATE|IDENTIFIER|USE|TABLE\\s*+\\(\\s*+[:$?])");
 
+    private static final Pattern CREATED = Pattern.compile(
+            "(?i)\\bCREATE(?:\\s++" + WORD + "){1,8}?\\s++(?=" + PART + "\\s*+\\.)(" + dotted(PART) + ")");
+    private static final Pattern USED =
+            Pattern.compile("(?i)\\bUSE\\s++(?:DATABASE\\s++|(SCHEMA)\\s++)?(" + dotted(PART) + ")");
+
+    /** Each multiplies the names, and this runs while the catalog is being changed. */
+    private static final int MAX_HOMES = 32;
+
     private WrittenNames() {}
 
     private static String dotted(String part) {
         return part + "(?:\\s*+\\.\\s*+(?:\\.\\s*+)?" + part + "){0,2}";
     }
 
-    /** Each name with its beginnings, since {@code s.t.c} may be a column of {@code s.t}. */
+    /** Each name with its beginnings, since {@code s.t.c} may be a column of {@code s.t}, and as it reads after each USE. */
     static Set<List<String>> in(String text) {
         Set<List<String>> names = new HashSet<>();
+        List<List<String>> homes = homes(text);
         // A stray double quote in a string would hide words from the second pattern.
         for (Pattern pattern : List.of(PLAIN, QUOTED)) {
             pattern.matcher(text).results().map(found -> parts(found.group())).forEach(parts -> {
@@ -38,7 +51,44 @@ final class WrittenNames {
                 }
             });
         }
+        for (List<String> name : List.copyOf(names)) {
+            for (List<String> home : homes) {
+                if (name.size() == 1) {
+                    names.add(Lists.concat(home, name));
+                }
+                if (name.size() <= 2 && home.size() == 2) {
+                    names.add(Lists.concat(home.subList(0, 1), name));
+                }
+            }
+        }
         return names;
+    }
+
+    /** The schemas that USE makes current, each with its database if the text has named one by then. */
+    private static List<List<String>> homes(String text) {
+        Set<List<String>> homes = new LinkedHashSet<>();
+        List<String> database = List.of();
+        for (MatchResult use : USED.matcher(text).results().toList()) {
+            List<String> home = parts(use.group(2));
+            if (use.group(1) == null && Set.of("ROLE", "SECONDARY", "WAREHOUSE").contains(home.get(0))) {
+                continue;
+            }
+            if (home.size() == 1) {
+                home = use.group(1) == null ? Lists.plus(home, "PUBLIC") : Lists.concat(database, home);
+            }
+            database = home.subList(0, home.size() == 1 ? 0 : 1);
+            homes.add(home);
+        }
+        return homes.stream().limit(MAX_HOMES).toList();
+    }
+
+    /** The schemas, as written, in which a block creates objects. */
+    static Stream<List<String>> schemasCreatedIn(String text) {
+        return CREATED.matcher(text)
+                .results()
+                .map(found -> parts(found.group(1)))
+                .filter(parts -> parts.size() > 1)
+                .map(parts -> parts.subList(0, parts.size() - 1));
     }
 
     static boolean calls(String text, List<String> name) {

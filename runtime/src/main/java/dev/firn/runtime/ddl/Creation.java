@@ -176,7 +176,7 @@ public final class Creation {
         carried = source.owner().equals(owner) && !context.catalog().rights().isForeign(source)
                 ? source.provenance()
                 : new Handover(context.lastingCatalog(), owner)
-                        .provenanceOfCopy(source)
+                        .provenanceOfCopy(source, parent)
                         .takenFrom(null);
     }
 

@@ -130,7 +130,7 @@ public final class CatalogView {
                 Catalog kept = NameGuard.follow(catalog, Undropping.follow(catalog, changed, node.now()), actor);
                 Handover handover = new Handover(catalog.unguardedIn(account), heir);
                 Catalog followed =
-                        FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, account, handover::passed));
+                        FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, actor, handover::passed));
                 unapproved.set(newlyUnapproved(catalog, followed));
                 return Redefinitions.stamp(catalog, followed, node.now());
             });
