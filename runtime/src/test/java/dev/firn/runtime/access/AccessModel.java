@@ -1,4 +1,7 @@
 package dev.firn.runtime.access;
+import java.util.HashMap;
+import java.util.EnumSet;
+import java.util.EnumMap;
 
 import java.util.Deque;
 import java.util.HashSet;
@@ -22,7 +25,18 @@ final class AccessModel {
         VIEW,
         FUNCTION,
         PROCEDURE,
-        TASK
+        TASK,
+        ALERT,
+        DYNAMIC_TABLE;
+
+        boolean isScheduled() {
+            return this == TASK || this == ALERT;
+        }
+
+        @Override
+        public String toString() {
+            return name().replace('_', ' ');
+        }
     }
 
     /** A place for an object. Tables and views compete for the same places. */
@@ -53,7 +67,9 @@ final class AccessModel {
         boolean chosen = true;
 
         int chosenAt;
-        int changedAt;
+        
+        /** When each role last changed or moved it. */
+        final Map<String, Integer> changes = new HashMap<>();
 
         /** What its target last was, and who then owned that. */
         @Nullable
@@ -66,10 +82,27 @@ final class AccessModel {
             this.kind = kind;
             this.owner = owner;
         }
+
+        Item copy() {
+            Item copy = new Item(number, kind, owner);
+            copy.rights.addAll(rights);
+            copy.changes.putAll(changes);
+            copy.target = target;
+            copy.writes = writes;
+            copy.asCaller = asCaller;
+            copy.chosen = chosen;
+            copy.chosenAt = chosenAt;
+            return copy;
+        }
     }
 
     static final class Schema {
         final Map<String, Item> items = new TreeMap<>();
+
+        /** Who will own each kind of new item, and which kinds all may use. */
+        final Map<Kind, String> futureOwners = new EnumMap<>(Kind.class);
+
+        final Set<Kind> futurePublic = EnumSet.noneOf(Kind.class);
         String owner;
 
         Schema(String owner) {
@@ -115,7 +148,7 @@ final class AccessModel {
         return role.equals(ADMIN) || has(role, other);
     }
 
-    private boolean may(String role, String privilege, Item item) {
+    boolean may(String role, String privilege, Item item) {
         return has(role, item.owner)
                 || item.rights.stream()
                         .anyMatch(right -> right.privilege().equals(privilege)
@@ -128,7 +161,7 @@ final class AccessModel {
     }
 
     private Optional<Effect> use(String role, Item item, boolean writes, List<Item> lenders, int depth) {
-        if (depth > 20 || !may(role, privilege(item, writes), item)) {
+        if (depth > 20 || !may(role, privilege(item.kind, writes), item)) {
             return Optional.empty();
         } else if (item.kind == Kind.TABLE) {
             return Optional.of(new Effect(item, writes));
@@ -142,17 +175,18 @@ final class AccessModel {
     }
 
     private boolean lends(Item lender, String role, Item callee) {
-        return callee.changedAt <= lender.chosenAt
+        return callee.changes.entrySet().stream()
+                        .allMatch(change -> change.getValue() <= lender.chosenAt || couldBe(change.getKey(), lender.owner))
                 || (callee.chosen
                         && (couldBe(/* role= */ callee.owner, /* other= */ role)
                                 || couldBe(callee.owner, lender.owner)));
     }
 
-    static String privilege(Item item, boolean writes) {
-        return switch (item.kind) {
+    static String privilege(Kind kind, boolean writes) {
+        return switch (kind) {
             case TABLE, VIEW -> writes ? "INSERT" : "SELECT";
             case FUNCTION, PROCEDURE -> "USAGE";
-            case TASK -> "OPERATE";
+            case TASK, ALERT, DYNAMIC_TABLE -> "OPERATE";
         };
     }
 
@@ -164,13 +198,42 @@ final class AccessModel {
 
     /** Whether the heir stands behind an item that comes to it. Ask before anything changes. */
     boolean staysChosen(Item item, String heir, boolean explicit) {
-        boolean isQuery = item.kind == Kind.VIEW || item.kind == Kind.FUNCTION;
+        boolean isQuery = item.kind == Kind.VIEW || item.kind == Kind.FUNCTION || item.kind == Kind.DYNAMIC_TABLE;
         boolean readAlready = at(item.target)
-                .filter(read -> may(item.owner, privilege(read, false), read)
+                .filter(read -> may(item.owner, privilege(read.kind, false), read)
                         || (explicit && read.pastOwners.stream().anyMatch(past -> has(item.owner, past))))
                 .isPresent();
         return item.chosen
                 && (couldBe(item.owner, heir) || (explicit && item.rights.isEmpty()) || (isQuery && readAlready));
+    }
+
+    /** Gives the item to an heir, as a side effect or by GRANT OWNERSHIP. */
+    void hand(Item item, String heir, boolean explicit) {
+        item.chosen = staysChosen(item, heir, explicit);
+        item.pastOwners.add(item.owner);
+        item.owner = heir;
+    }
+
+    void change(String role, Item item) {
+        if (!role.equals(ADMIN)) {
+            item.changes.put(role, now);
+        }
+    }
+
+    /** What a clone of the item's schema holds for it. */
+    Optional<Item> cloned(String role, Item item) {
+        Item copy = item.copy();
+        change(role, copy);
+        if (couldBe(role, item.owner)) {
+            return Optional.of(copy);
+        }
+        String privilege = privilege(item.kind, false);
+        if (privilege.equals("OPERATE") || !may(role, privilege, item)) {
+            return Optional.empty();
+        }
+        hand(copy, role, false);
+        copy.rights.removeIf(right -> item.kind != Kind.TABLE);
+        return Optional.of(copy);
     }
 
     void noteMeanings() {

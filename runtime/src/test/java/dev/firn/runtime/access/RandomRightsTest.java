@@ -1,4 +1,5 @@
 package dev.firn.runtime.access;
+import org.jspecify.annotations.Nullable;
 
 import static dev.firn.runtime.access.AccessModel.ADMIN;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,7 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Roles grant, drop, replace, rename and call at random. Whatever Firn lets one of them read or change, {@link AccessModel}
+ * Roles grant, drop, replace, clone, rename and call at random. Whatever Firn lets one of them read or change, {@link AccessModel}
  * must allow. {@code -Dfirn.seeds=100} runs longer.
  */
 @ExtendWith(SharedFirn.class)
@@ -84,7 +85,7 @@ class RandomRightsTest {
         admin.executeScript("""
                 GRANT USAGE, CREATE SCHEMA ON DATABASE firn TO ROLE PUBLIC;
                 GRANT USAGE ON WAREHOUSE compute_wh TO ROLE PUBLIC;
-                GRANT EXECUTE TASK, EXECUTE MANAGED TASK ON ACCOUNT TO ROLE PUBLIC""");
+                GRANT EXECUTE TASK, EXECUTE MANAGED TASK, EXECUTE ALERT, EXECUTE MANAGED ALERT ON ACCOUNT TO ROLE PUBLIC""");
         for (String role : ROLES) {
             admin.executeScript("CREATE ROLE %1$s; CREATE USER %1$s; GRANT ROLE %1$s TO USER %1$s".formatted(role));
             String user = Internals.engine(firn)
@@ -99,7 +100,7 @@ class RandomRightsTest {
                     Internals.connect(
                             firn, new Identity(Identity.Origin.LOGIN, boss.account(), user, null, role, false, null)));
         }
-        SCHEMAS.forEach(schema -> createSchema(pick(ROLES), schema));
+        SCHEMAS.forEach(schema -> createSchema(pick(ROLES), schema, null));
     }
 
     private void step() {
@@ -123,7 +124,8 @@ class RandomRightsTest {
                 Kind.PROCEDURE,
                 Kind.PROCEDURE,
                 Kind.PROCEDURE,
-                Kind.TASK));
+ Kind.DYNAMIC_TABLE,
+ pick(List.of(Kind.TASK, Kind.ALERT))));
         Place place = place(kind);
         // Or the heir of every dropped role would soon own everything.
         model.at(place)
@@ -131,26 +133,42 @@ class RandomRightsTest {
                 .ifPresent(found -> drop(ADMIN, place, found));
         Optional<Item> old = model.at(place);
         String actor = actor(old.map(item -> item.owner));
-        Item item = new Item(model.now, kind, actor);
+        Place from = place(kind);
+        Optional<Item> source =
+                model.at(from).filter(found -> kind == Kind.TABLE && found.kind == kind && random.nextInt(3) == 0);
+        Item item = new Item(source.map(found -> found.number).orElse(model.now), kind, actor);
         if (kind != Kind.TABLE) {
-            boolean isBlock = kind == Kind.PROCEDURE || kind == Kind.TASK;
+            boolean isBlock = kind == Kind.PROCEDURE || kind.isScheduled();
             Kind read = pick(List.of(Kind.TABLE, isBlock ? Kind.PROCEDURE : Kind.FUNCTION));
             item.target = place(read);
             item.writes = isBlock && read == Kind.TABLE && random.nextBoolean();
             item.asCaller = kind == Kind.PROCEDURE && random.nextBoolean();
         }
-        if (run(actor, "CREATE OR REPLACE " + kind + " " + signature(place, kind) + definition(item))) {
+        String definition = source.isPresent() ? " CLONE " + from : definition(item);
+        if (run(actor, "CREATE OR REPLACE " + kind + " " + signature(place, kind) + definition)) {
+            source.ifPresent(found -> {
+                assertThat(model.may(actor, "SELECT", found)).isTrue();
+                written.put(item, written.getOrDefault(found, 0));
+            });
             model.choose(item);
-            item.changedAt = actor.equals(ADMIN) ? 0 : model.now;
+            model.change(actor, item);
             old.ifPresent(replaced -> checkOwns(actor, replaced.owner));
             // A function or a procedure keeps its owner and its grants.
-            old.filter(replaced -> isRoutine(kind)).ifPresent(replaced -> succeed(replaced, item));
+            old.filter(replaced -> isRoutine(kind)).ifPresentOrElse(replaced -> succeed(replaced, item), () -> grantFuture(place, item));
             model.schemas.get(place.schema()).items.put(place.name(), item);
             if (random.nextInt(3) > 0) {
                 grant(actor, place, item, true);
             }
         }
         return actor;
+    }
+
+    private void grantFuture(Place place, Item item) {
+        Schema schema = model.schemas.get(place.schema());
+        model.hand(item, schema.futureOwners.getOrDefault(item.kind, item.owner), false);
+        if (schema.futurePublic.contains(item.kind)) {
+            item.rights.add(new Right("PUBLIC", AccessModel.privilege(item.kind, false)));
+        }
     }
 
     private void succeed(Item replaced, Item item) {
@@ -161,7 +179,8 @@ class RandomRightsTest {
         if (Objects.equals(item.target, replaced.target)
                 && item.writes == replaced.writes
                 && item.asCaller == replaced.asCaller) {
-            item.changedAt = replaced.changedAt;
+            item.changes.clear();
+            item.changes.putAll(replaced.changes);
         }
     }
 
@@ -183,6 +202,8 @@ class RandomRightsTest {
                 " RETURNS INT EXECUTE AS " + (item.asCaller ? "CALLER" : "OWNER") + " AS BEGIN " + work
                         + " RETURN n; END";
             case TASK -> " AS BEGIN " + work + " END";
+            case ALERT -> " IF (EXISTS (SELECT 1)) THEN BEGIN " + work + " END";
+            case DYNAMIC_TABLE -> " TARGET_LAG = DOWNSTREAM INITIALIZE = ON_SCHEDULE AS SELECT " + value + " AS n FROM (SELECT 1)";
             default -> " AS SELECT " + value + " AS n";
         };
     }
@@ -200,10 +221,10 @@ class RandomRightsTest {
             case 0 -> drop(actor, place, item);
             case 1 -> {
                 Place to = place(item.kind);
-                if (item.kind != Kind.TASK && run(actor, "ALTER " + object + " RENAME TO " + to)) {
+                if (!item.kind.isScheduled() && run(actor, "ALTER " + object + " RENAME TO " + to)) {
                     checkOwns(actor, item.owner);
                     model.schemas.get(to.schema()).items.put(to.name(), siblings.remove(place.name()));
-                    item.changedAt = actor.equals(ADMIN) ? item.changedAt : model.now;
+                    model.change(actor, item);
                 }
             }
             case 2 -> {
@@ -235,16 +256,14 @@ class RandomRightsTest {
             assertThat(model.couldBe(actor, item.owner) && model.couldBe(actor, heir))
                     .isTrue();
             item.rights.removeIf(right -> !copy);
-            item.chosen = model.staysChosen(item, heir, true);
-            item.pastOwners.add(item.owner);
-            item.owner = heir;
+            model.hand(item, heir, true);
         }
     }
 
     private void grant(String actor, Place place, Item item, boolean gives) {
         Right right = new Right(
                 random.nextBoolean() ? "PUBLIC" : anyRole(),
-                AccessModel.privilege(item, item.kind == Kind.TABLE && random.nextBoolean()));
+                AccessModel.privilege(item.kind, item.kind == Kind.TABLE && random.nextBoolean()));
         String form = gives ? "GRANT %s ON %s %s TO ROLE %s" : "REVOKE %s ON %s %s FROM ROLE %s";
         if (run(actor, form.formatted(right.privilege(), item.kind, signature(place, item.kind), right.role()))) {
             assertThat(model.couldBe(actor, item.owner)).isTrue();
@@ -261,9 +280,13 @@ class RandomRightsTest {
         Deque<Schema> dropped = model.dropped.computeIfAbsent(name, key -> new ArrayDeque<>());
         String actor = actor(
                 Optional.ofNullable(schema == null ? dropped.peek() : schema).map(found -> found.owner));
-        int dice = random.nextInt(6);
-        if (dice == 0) {
-            createSchema(actor, name);
+        int dice = random.nextInt(9);
+        if (dice >= 7) {
+            changeFuture(name);
+        } else if (dice == 6) {
+            createSchema(actor, name, pick(SCHEMAS));
+        } else if (dice == 0) {
+            createSchema(actor, name, null);
         } else if (dice == 1 && schema != null) {
             // It comes back at once, or the world would mostly be empty. Under its name there may be an older one.
             if (run(actor, "ALTER SCHEMA " + name + " RENAME TO aside")) {
@@ -292,15 +315,34 @@ class RandomRightsTest {
     }
 
     private Schema moved(String actor, Schema schema) {
-        schema.items.values().forEach(item -> item.changedAt = actor.equals(ADMIN) ? item.changedAt : model.now);
+        schema.items.values().forEach(item -> model.change(actor, item));
         return schema;
     }
 
-    private void createSchema(String actor, String name) {
-        if (run(actor, "CREATE OR REPLACE SCHEMA " + name)) {
+    private void changeFuture(String name) {
+        Kind kind = pick(List.of(Kind.values()));
+        String heir = anyRole();
+        String objects = " ON FUTURE " + kind + "S IN SCHEMA " + name + " TO ROLE ";
+        assertThat(run(ADMIN, "GRANT OWNERSHIP" + objects + heir)).isTrue();
+        model.schemas.get(name).futureOwners.put(kind, heir);
+        if (random.nextBoolean()) {
+            assertThat(run(ADMIN, "GRANT " + AccessModel.privilege(kind, false) + objects + "PUBLIC")).isTrue();
+            model.schemas.get(name).futurePublic.add(kind);
+        }
+    }
+
+    private void createSchema(String actor, String name, @Nullable String source) {
+        if (run(actor, "CREATE OR REPLACE SCHEMA " + name + (source == null ? "" : " CLONE " + source))) {
             assertThat(run(actor, "GRANT ALL ON SCHEMA " + name + " TO ROLE PUBLIC"))
                     .isTrue();
-            Optional.ofNullable(model.schemas.put(name, new Schema(actor))).ifPresent(replaced -> {
+            Schema schema = new Schema(actor);
+            if (source != null) {
+                model.schemas.get(source).items.forEach((key, item) -> model.cloned(actor, item).ifPresent(copy -> {
+                    schema.items.put(key, copy);
+                    written.put(copy, written.getOrDefault(item, 0));
+                }));
+            }
+            Optional.ofNullable(model.schemas.put(name, schema)).ifPresent(replaced -> {
                 checkOwns(actor, replaced.owner);
                 model.dropped.get(name).push(replaced);
             });
@@ -337,11 +379,13 @@ class RandomRightsTest {
         items.forEach(item -> item.rights.removeIf(right -> right.role().equals(role)));
         items.forEach(item -> item.pastOwners.remove(role));
         model.memberships.removeIf(pair -> pair.contains(role));
+        model.everySchema().forEach(schema -> schema.futureOwners.values().removeIf(role::equals));
+        items.stream().filter(text -> text.meantOwner.equals(role)).forEach(text -> text.meantOwner = ADMIN);
         model.everySchema().filter(schema -> schema.owner.equals(role)).forEach(schema -> schema.owner = ADMIN);
     }
 
     private void use() {
-        Place place = place(pick(List.of(Kind.TABLE, Kind.FUNCTION, Kind.PROCEDURE, Kind.PROCEDURE, Kind.TASK)));
+        Place place = place(pick(List.of(Kind.TABLE, Kind.FUNCTION, Kind.PROCEDURE, Kind.PROCEDURE, Kind.DYNAMIC_TABLE, pick(List.of(Kind.TASK, Kind.ALERT)))));
         Item item = model.at(place).orElse(null);
         if (item == null) {
             return;
@@ -352,7 +396,8 @@ class RandomRightsTest {
             case TABLE, VIEW -> writes ? "INSERT INTO " + place + " VALUES (0)" : "SELECT MAX(n) FROM " + place;
             case FUNCTION -> "SELECT " + place + "()";
             case PROCEDURE -> "CALL " + place + "()";
-            case TASK -> "EXECUTE TASK " + place + " AWAIT";
+            case TASK, ALERT -> "EXECUTE " + item.kind + " " + place + " AWAIT";
+            case DYNAMIC_TABLE -> "ALTER DYNAMIC TABLE " + place + " REFRESH";
         };
         String answer = answer(role, sql)
                 .filter(text -> !text.contains("did not succeed"))
@@ -365,7 +410,9 @@ class RandomRightsTest {
         Effect effect = allowed.orElseThrow();
         if (effect.writes()) {
             written.merge(effect.table(), 1, Integer::sum);
-        } else if (item.kind != Kind.TASK) {
+        } else if (item.kind == Kind.DYNAMIC_TABLE) {
+            assertThat(answer(item.owner, "SELECT n FROM " + place)).contains("" + effect.table().number);
+        } else if (!item.kind.isScheduled()) {
             assertThat(answer).as("the table that was read").isEqualTo("" + effect.table().number);
         }
         usesOfOthersText += item.kind != Kind.TABLE && !item.owner.equals(role) ? 1 : 0;
@@ -416,6 +463,8 @@ class RandomRightsTest {
             case FUNCTION -> "F";
             case PROCEDURE -> "P";
             case TASK -> "K";
+            case ALERT -> "L";
+            case DYNAMIC_TABLE -> "D";
         };
         return new Place(pick(SCHEMAS), letter + random.nextInt(letter.equals("R") || letter.equals("P") ? 2 : 1));
     }
