@@ -228,7 +228,8 @@ final class AccessModel {
             return Optional.of(copy);
         }
         String privilege = privilege(item.kind, false);
-        if (privilege.equals("OPERATE") || !may(role, privilege, item)) {
+        boolean hidesText = privilege.equals("OPERATE") || (item.kind == Kind.PROCEDURE && !item.asCaller);
+        if (hidesText || !may(role, privilege, item)) {
             return Optional.empty();
         }
         hand(copy, role, false);
