@@ -1,5 +1,4 @@
 package dev.firn.actors.account;
-import dev.firn.planner.error.CancelScope;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
@@ -10,6 +9,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Lookups;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;

@@ -1,5 +1,4 @@
 package dev.firn.actors.calls;
-import dev.firn.actors.time.HybridClock;
 
 import dev.firn.actors.account.Account;
 import dev.firn.actors.account.AccountChange;
@@ -9,6 +8,7 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.time.HybridClock;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;

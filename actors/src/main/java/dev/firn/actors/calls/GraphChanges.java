@@ -1,11 +1,11 @@
 package dev.firn.actors.calls;
-import dev.firn.actors.time.HybridClock;
 
 import dev.firn.actors.account.Account;
 import dev.firn.actors.account.AccountChange;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.HistoryLog;
+import dev.firn.actors.time.HybridClock;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
@@ -36,7 +36,8 @@ final class GraphChanges {
                 .toList();
     }
 
-    static List<GraphChange> of(Services services, Account before, Catalog after, AccountChange change, HybridClock clock) {
+    static List<GraphChange> of(
+            Services services, Account before, Catalog after, AccountChange change, HybridClock clock) {
         List<GraphChange> changes = new ArrayList<>();
         for (String id : Lists.concat(Lists.map(change.put(), CatalogObject::id), change.removed())) {
             CatalogObject table = before.catalog()

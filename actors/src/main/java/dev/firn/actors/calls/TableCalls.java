@@ -1,7 +1,6 @@
 package dev.firn.actors.calls;
-import org.jspecify.annotations.Nullable;
-import com.google.common.collect.Maps;
 
+import com.google.common.collect.Maps;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.WriteLease;
@@ -34,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Reads, leases, commits and sequences. */
 public final class TableCalls implements Tables {

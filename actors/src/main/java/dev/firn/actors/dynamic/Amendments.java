@@ -34,7 +34,9 @@ final class Amendments {
     /** The stamps of the latest edits, by name. */
     static Map<String, Long> stored(DynamicState state) {
         Map<String, Long> stamps = new LinkedHashMap<>();
-        state.version().tail().forEach(commit -> commit.edits().forEach(edit -> stamps.put(edit.name(), commit.stamp())));
+        state.version()
+                .tail()
+                .forEach(commit -> commit.edits().forEach(edit -> stamps.put(edit.name(), commit.stamp())));
         return stamps;
     }
 

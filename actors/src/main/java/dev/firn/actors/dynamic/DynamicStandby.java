@@ -1,16 +1,16 @@
 package dev.firn.actors.dynamic;
-import dev.firn.actors.protocol.Number64;
-import java.util.Optional;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.stored.Custody;
 import dev.firn.persistence.inbox.Inbox;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a dynamic table's last version while the journal takes no writes, and keeps its growing lag in the metrics. */
@@ -39,7 +39,8 @@ final class DynamicStandby implements Standby {
         } else if (message instanceof DynamicTableMessage.Describe describe) {
             self.replyIfCurrent(describe, state.status(state.frontier(), null, null));
         } else if (message instanceof DynamicTableMessage.Amend amend) {
-            Optional<Long> stamp = Optional.ofNullable(Amendments.stored(state).get(amend.change().edit().name()));
+            Optional<Long> stamp = Optional.ofNullable(
+                    Amendments.stored(state).get(amend.change().edit().name()));
             stamp.ifPresent(stored -> self.reply(amend, new Number64(stored)));
             return stamp.isPresent();
         } else {

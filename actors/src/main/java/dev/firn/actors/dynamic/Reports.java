@@ -123,10 +123,7 @@ final class Reports {
                     .add(
                             GraphChange.LOG,
                             new GraphChange(
-                                    self.id(), at, List.of(after == null ? "RESUME" : "SUSPEND"),
-                                    null,
-                                    before,
-                                    after));
+                                    self.id(), at, List.of(after == null ? "RESUME" : "SUSPEND"), null, before, after));
         }
         if (after != null && after.problem() != null) {
             LOG.atWarn()

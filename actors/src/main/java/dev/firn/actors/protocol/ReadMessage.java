@@ -26,7 +26,8 @@ public sealed interface ReadMessage extends Message {
             long lastStamp,
             @Nullable Frontier frontier,
             @Nullable PlanStamp builtUnder,
-            boolean provisional) implements Message {
+            boolean provisional)
+            implements Message {
         public Held under(PlanStamp stamp) {
             return new Held(version, keepFrom, lastStamp, frontier, stamp, provisional);
         }

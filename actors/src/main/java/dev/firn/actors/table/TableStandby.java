@@ -1,11 +1,11 @@
 package dev.firn.actors.table;
-import dev.firn.actors.protocol.Number64;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.TableMessage;
@@ -73,7 +73,9 @@ final class TableStandby implements Standby {
                         .map(Map.Entry::getValue)
                         .filter(state.contents()::retains);
         number.ifPresentOrElse(
-                found -> self.replyIfCurrent(read, state.contents().held(found, state.lastStamp(), null).provisionally()),
+                found -> self.replyIfCurrent(
+                        read,
+                        state.contents().held(found, state.lastStamp(), null).provisionally()),
                 () -> self.refuse(read, TableActor.movedOn(self)));
     }
 

@@ -1,5 +1,4 @@
 package dev.firn.actors.transaction;
-import java.util.Optional;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
@@ -7,6 +6,7 @@ import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Message;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Tells readers how transactions ended. One without a decision counts as aborted, and is aborted once that can be recorded. */
@@ -21,7 +21,8 @@ final class CoordinatorStandby implements Standby {
     @Override
     public boolean serve(Message message) {
         if (message instanceof CoordinatorMessage.Decide decide) {
-            Optional<Decisions.Decision> stored = Optional.ofNullable(self.state().open().get(decide.transaction()));
+            Optional<Decisions.Decision> stored =
+                    Optional.ofNullable(self.state().open().get(decide.transaction()));
             stored.ifPresent(decision -> self.reply(decide, new CoordinatorMessage.Verdict(decision.stamp())));
             return stored.isPresent();
         }

@@ -1,11 +1,11 @@
 package dev.firn.actors.account;
-import java.util.List;
-import dev.firn.planner.error.CancelScope;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.planner.error.CancelScope;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -32,7 +32,6 @@ class GraphTest {
         assertThat(rig.queries.bound).containsExactly(sales);
     }
 
-
     @Test
     void aCancelledStatementLeavesNoFailureForRefreshes() {
         String orders = rig.table("ORDERS");
@@ -44,5 +43,4 @@ class GraphTest {
 
         assertThat(rig.refresh(sales).action()).isEqualTo(RefreshRecord.Action.REINITIALIZE);
     }
-
 }

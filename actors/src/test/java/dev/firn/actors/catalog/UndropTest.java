@@ -1,6 +1,4 @@
 package dev.firn.actors.catalog;
-import dev.firn.actors.protocol.CoordinatorMessage;
-import dev.firn.actors.protocol.Lifecycle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +7,8 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.planner.catalog.Definition;
@@ -99,7 +99,6 @@ class UndropTest {
         assertThatThrownBy(write::join).hasMessageContaining("look whether the write is there");
     }
 
-
     @Test
     void aWriteThatWaitedAcrossAnUndropDoesNotApplyOnceRefused() {
         String table = rig.add(
@@ -111,7 +110,9 @@ class UndropTest {
                 message instanceof CoordinatorMessage.Decide || message instanceof Lifecycle.Shelve ? 0 : 1;
         CompletableFuture<Long> transaction =
                 rig.async(() -> rig.tables().commit(Map.of(table, rig.row(), other, rig.row())));
-        Rig.eventually().until(() -> List.copyOf(rig.sent).stream().anyMatch(one -> one.message() instanceof CoordinatorMessage.Decide));
+        Rig.eventually()
+                .until(() -> List.copyOf(rig.sent).stream()
+                        .anyMatch(one -> one.message() instanceof CoordinatorMessage.Decide));
         CompletableFuture<Long> write = rig.async(() -> rig.insert(table));
         Rig.eventually().until(() -> !rig.sent(actor, TableMessage.Write.class).isEmpty());
         rig.awaitIdle(actor);
@@ -127,5 +128,4 @@ class UndropTest {
         rig.insert(table);
         assertThat(rig.version(table).rows()).isEqualTo(2);
     }
-
 }

@@ -1,7 +1,4 @@
 package dev.firn.actors.entity;
-import dev.firn.persistence.version.Written;
-import dev.firn.planner.catalog.DynamicTableDefinition;
-import dev.firn.persistence.version.Version;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +12,9 @@ import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.TableMessage;
+import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.error.ErrorCode;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -42,7 +42,8 @@ class StandbyTest {
     }
 
     private void inJournal(String sql) throws SQLException {
-        try (Connection journal = DriverManager.getConnection("jdbc:sqlite:" + rig.folder().resolve("journal/journal.db"));
+        try (Connection journal = DriverManager.getConnection(
+                        "jdbc:sqlite:" + rig.folder().resolve("journal/journal.db"));
                 Statement statement = journal.createStatement()) {
             statement.execute("PRAGMA busy_timeout = 30000");
             statement.execute(sql);
@@ -86,8 +87,10 @@ class StandbyTest {
         TableMessage.Write sent = rig.sent(actor, TableMessage.Write.class).get(0);
         fillDisk();
 
-        Number64 answer = Await.answer(rig.post().<Number64>ask(
-                actor, replyTo -> new TableMessage.Write(sent.id(), sent.change(), 0, sent.catalog(), replyTo)));
+        Number64 answer = Await.answer(rig.post()
+                .<Number64>ask(
+                        actor,
+                        replyTo -> new TableMessage.Write(sent.id(), sent.change(), 0, sent.catalog(), replyTo)));
 
         assertThat(answer.value()).isEqualTo(stamp);
     }
@@ -95,25 +98,30 @@ class StandbyTest {
     @Test
     void aStoredDecisionIsAcknowledged() throws SQLException {
         long stamp = transfer();
-        String transaction = rig.sent(Address.table(debit), TableMessage.Prepare.class).get(0).transaction();
+        String transaction = rig.sent(Address.table(debit), TableMessage.Prepare.class)
+                .get(0)
+                .transaction();
         Address actor = Address.coordinatorOf(transaction);
         fillDisk();
         rig.crash(actor);
 
-        CoordinatorMessage.Verdict answer = Await.answer(rig.post().<CoordinatorMessage.Verdict>ask(
-                actor, replyTo -> new CoordinatorMessage.Decide(transaction, List.of(debit, credit), stamp, replyTo)));
+        CoordinatorMessage.Verdict answer = Await.answer(rig.post()
+                .<CoordinatorMessage.Verdict>ask(
+                        actor,
+                        replyTo -> new CoordinatorMessage.Decide(transaction, List.of(debit, credit), stamp, replyTo)));
 
         assertThat(answer.stamp()).isEqualTo(stamp);
     }
 
     @Test
     void aStoredChangeOfTheCatalogIsAcknowledged() throws SQLException {
-        CatalogMessage.Append sent = rig.sent(Address.CATALOG, CatalogMessage.Append.class).get(0);
+        CatalogMessage.Append sent =
+                rig.sent(Address.CATALOG, CatalogMessage.Append.class).get(0);
         fillDisk();
         rig.crash(Address.CATALOG);
 
-        Number64 entries = Await.answer(rig.post().<Number64>ask(
-                Address.CATALOG, replyTo -> new CatalogMessage.Append(sent.entry(), replyTo)));
+        Number64 entries = Await.answer(
+                rig.post().<Number64>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(sent.entry(), replyTo)));
 
         assertThat(entries.value()).isPositive();
         Rig.assertRefused(ErrorCode.STORAGE, () -> rig.table("OTHER"));
@@ -122,7 +130,9 @@ class StandbyTest {
     @Test
     void aStoredChangeOfFrozenRowsIsAcknowledged() throws SQLException {
         String table = rig.dynamicTable("TOTAL", null, "DEBIT");
-        rig.redefine(table, FakeQueries.definition(null, "DEBIT").withOptions(Map.of(DynamicTableDefinition.FROZEN_WHERE, "TRUE")));
+        rig.redefine(
+                table,
+                FakeQueries.definition(null, "DEBIT").withOptions(Map.of(DynamicTableDefinition.FROZEN_WHERE, "TRUE")));
         Version read = rig.version(table);
         Written row = FakeQueries.row(rig.clock.now());
         long stamp = rig.dynamicTables().amend(read, row, "TRUE");

@@ -1,5 +1,4 @@
 package dev.firn.actors.node;
-import dev.firn.planner.error.CancelScope;
 
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.work.QueryResolver;
@@ -20,6 +19,7 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.type.Settings;

@@ -16,8 +16,7 @@ public final class Grantees {
     private Grantees() {}
 
     /** The whole catalog after a change in an account. What a dropped role owned goes through the function, to its heir. */
-    public static Catalog follow(
-            Catalog before, Catalog changed, Viewer heir, UnaryOperator<CatalogObject> inherit) {
+    public static Catalog follow(Catalog before, Catalog changed, Viewer heir, UnaryOperator<CatalogObject> inherit) {
         String account = heir.account();
         Set<String> gone = new HashSet<>();
         Set<String> dropped = new HashSet<>();

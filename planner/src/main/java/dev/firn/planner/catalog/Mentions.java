@@ -46,7 +46,8 @@ record Mentions(PMap<String, PSet<String>> byWord) {
                 .orElse(objects.keySet());
         return candidates.stream()
                 .map(id -> Objects.requireNonNull(objects.get(id)))
-                .filter(reader -> whole.matcher(StoredTexts.searchable(reader).toUpperCase(Locale.ROOT)).find())
+                .filter(reader -> whole.matcher(StoredTexts.searchable(reader).toUpperCase(Locale.ROOT))
+                        .find())
                 .toList();
     }
 

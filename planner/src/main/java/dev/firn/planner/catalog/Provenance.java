@@ -1,10 +1,10 @@
 package dev.firn.planner.catalog;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.function.UnaryOperator;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,12 +1,11 @@
 package dev.firn.planner.catalog;
-import java.util.regex.Pattern;
-import java.util.regex.Pattern;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Spelling;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.type.Field;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

@@ -1,11 +1,11 @@
 package dev.firn.planner.consent;
-import dev.firn.planner.catalog.Roles;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Provenance;
+import dev.firn.planner.catalog.Roles;
 import dev.firn.planner.catalog.StoredTexts;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.Viewer;
@@ -53,7 +53,8 @@ public final class Handover {
             return inPlace;
         }
         // No role of this account stands for the owner of a shared table.
-        CatalogObject author = catalog.accountOf(source).equals(catalog.account()) ? source : source.ownedBy(Roles.PUBLIC);
+        CatalogObject author =
+                catalog.accountOf(source).equals(catalog.account()) ? source : source.ownedBy(Roles.PUBLIC);
         return provenanceOfCopy(author.named(parent, source.name()));
     }
 

@@ -1,7 +1,7 @@
 package dev.firn.planner.consent;
-import dev.firn.planner.bind.Binder;
 
 import com.google.common.collect.Sets;
+import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
@@ -90,7 +90,9 @@ public final class NameGuard {
         for (String id : Sets.union(Sets.union(touched, moved.keySet()), redirected)) {
             if (live(id).filter(this::isRevisedProcedure).isPresent()) {
                 CatalogObject procedure = catalog.byId(id).orElseThrow();
-                catalog = catalog.with(procedure.with(procedure.provenance().revised(actor.roles().getOrDefault(actor.role(), ""), before.version() + 1)));
+                catalog = catalog.with(procedure.with(procedure
+                        .provenance()
+                        .revised(actor.roles().getOrDefault(actor.role(), ""), before.version() + 1)));
             }
         }
         return catalog;
@@ -184,7 +186,8 @@ public final class NameGuard {
     }
 
     private void check(CatalogObject text, Reference name, Optional<Referent> old, CatalogObject now) {
-        if (rights.allows(Privilege.MANAGE_GRANTS) || old.filter(same -> same.id().equals(now.id())).isPresent()) {
+        if (rights.allows(Privilege.MANAGE_GRANTS)
+                || old.filter(same -> same.id().equals(now.id())).isPresent()) {
             return;
         }
         Set<String> concerned = Sets.union(old.map(Referent::owners).orElse(Set.of()), owners(after, now));

@@ -5,7 +5,6 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.catalog.StoredTexts;
-import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package dev.firn.planner.consent;
-import java.util.stream.Stream;
-import java.util.LinkedHashSet;
-import dev.firn.planner.plan.Lists;
-import java.util.regex.MatchResult;
 
+import dev.firn.planner.plan.Lists;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds what may be names in stored text. It goes by words and not by the grammar, so it also finds those in strings that

@@ -1,5 +1,4 @@
 package dev.firn.runtime.load;
-import dev.firn.planner.plan.Lists;
 
 import dev.firn.persistence.stage.StageLocation;
 import dev.firn.persistence.stage.StagedFile;
@@ -13,6 +12,7 @@ import dev.firn.persistence.stage.format.Options;
 import dev.firn.persistence.thread.CancellableInput;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.session.Consumption;

@@ -1,9 +1,7 @@
 package dev.firn.runtime.table;
-import java.util.HashSet;
-import dev.firn.planner.bind.Binder;
-import java.util.Set;
 
 import dev.firn.persistence.version.Written;
+import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -32,8 +30,10 @@ import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Writes;
 import dev.firn.runtime.worker.Clustering;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A change to a table's columns or clustering, under its write lease. Only a new column's default rewrites rows. */
 final class TableAlteration {
@@ -134,8 +134,9 @@ final class TableAlteration {
     /** Whether any default from before this statement stays. */
     private boolean keepsDefaults(List<Field> visible) {
         return visible.stream()
-                .anyMatch(field ->
-                        field.defaultSql() != null && field.id() <= before.lastFieldId() && !rewritten.contains(field.id()));
+                .anyMatch(field -> field.defaultSql() != null
+                        && field.id() <= before.lastFieldId()
+                        && !rewritten.contains(field.id()));
     }
 
     private void add(Alter.AddColumns add) {

@@ -1,9 +1,9 @@
 package dev.firn.runtime.access;
-import java.util.HashMap;
-import java.util.EnumSet;
-import java.util.EnumMap;
 
 import java.util.Deque;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +67,7 @@ final class AccessModel {
         boolean chosen = true;
 
         int chosenAt;
-        
+
         /** When each role last changed or moved it. */
         final Map<String, Integer> changes = new HashMap<>();
 
@@ -176,7 +176,8 @@ final class AccessModel {
 
     private boolean lends(Item lender, String role, Item callee) {
         return callee.changes.entrySet().stream()
-                        .allMatch(change -> change.getValue() <= lender.chosenAt || couldBe(change.getKey(), lender.owner))
+                        .allMatch(change ->
+                                change.getValue() <= lender.chosenAt || couldBe(change.getKey(), lender.owner))
                 || (callee.chosen
                         && (couldBe(/* role= */ callee.owner, /* other= */ role)
                                 || couldBe(callee.owner, lender.owner)));

@@ -1,5 +1,4 @@
 package dev.firn.runtime.access;
-import org.jspecify.annotations.Nullable;
 
 import static dev.firn.runtime.access.AccessModel.ADMIN;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,6 +30,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -124,8 +124,8 @@ class RandomRightsTest {
                 Kind.PROCEDURE,
                 Kind.PROCEDURE,
                 Kind.PROCEDURE,
- Kind.DYNAMIC_TABLE,
- pick(List.of(Kind.TASK, Kind.ALERT))));
+                Kind.DYNAMIC_TABLE,
+                pick(List.of(Kind.TASK, Kind.ALERT))));
         Place place = place(kind);
         // Or the heir of every dropped role would soon own everything.
         model.at(place)
@@ -154,7 +154,8 @@ class RandomRightsTest {
             model.change(actor, item);
             old.ifPresent(replaced -> checkOwns(actor, replaced.owner));
             // A function or a procedure keeps its owner and its grants.
-            old.filter(replaced -> isRoutine(kind)).ifPresentOrElse(replaced -> succeed(replaced, item), () -> grantFuture(place, item));
+            old.filter(replaced -> isRoutine(kind))
+                    .ifPresentOrElse(replaced -> succeed(replaced, item), () -> grantFuture(place, item));
             model.schemas.get(place.schema()).items.put(place.name(), item);
             if (random.nextInt(3) > 0) {
                 grant(actor, place, item, true);
@@ -203,7 +204,8 @@ class RandomRightsTest {
                         + " RETURN n; END";
             case TASK -> " AS BEGIN " + work + " END";
             case ALERT -> " IF (EXISTS (SELECT 1)) THEN BEGIN " + work + " END";
-            case DYNAMIC_TABLE -> " TARGET_LAG = DOWNSTREAM INITIALIZE = ON_SCHEDULE AS SELECT " + value + " AS n FROM (SELECT 1)";
+            case DYNAMIC_TABLE ->
+                " TARGET_LAG = DOWNSTREAM INITIALIZE = ON_SCHEDULE AS SELECT " + value + " AS n FROM (SELECT 1)";
             default -> " AS SELECT " + value + " AS n";
         };
     }
@@ -326,7 +328,8 @@ class RandomRightsTest {
         assertThat(run(ADMIN, "GRANT OWNERSHIP" + objects + heir)).isTrue();
         model.schemas.get(name).futureOwners.put(kind, heir);
         if (random.nextBoolean()) {
-            assertThat(run(ADMIN, "GRANT " + AccessModel.privilege(kind, false) + objects + "PUBLIC")).isTrue();
+            assertThat(run(ADMIN, "GRANT " + AccessModel.privilege(kind, false) + objects + "PUBLIC"))
+                    .isTrue();
             model.schemas.get(name).futurePublic.add(kind);
         }
     }
@@ -337,10 +340,13 @@ class RandomRightsTest {
                     .isTrue();
             Schema schema = new Schema(actor);
             if (source != null) {
-                model.schemas.get(source).items.forEach((key, item) -> model.cloned(actor, item).ifPresent(copy -> {
-                    schema.items.put(key, copy);
-                    written.put(copy, written.getOrDefault(item, 0));
-                }));
+                model.schemas
+                        .get(source)
+                        .items
+                        .forEach((key, item) -> model.cloned(actor, item).ifPresent(copy -> {
+                            schema.items.put(key, copy);
+                            written.put(copy, written.getOrDefault(item, 0));
+                        }));
             }
             Optional.ofNullable(model.schemas.put(name, schema)).ifPresent(replaced -> {
                 checkOwns(actor, replaced.owner);
@@ -385,7 +391,13 @@ class RandomRightsTest {
     }
 
     private void use() {
-        Place place = place(pick(List.of(Kind.TABLE, Kind.FUNCTION, Kind.PROCEDURE, Kind.PROCEDURE, Kind.DYNAMIC_TABLE, pick(List.of(Kind.TASK, Kind.ALERT)))));
+        Place place = place(pick(List.of(
+                Kind.TABLE,
+                Kind.FUNCTION,
+                Kind.PROCEDURE,
+                Kind.PROCEDURE,
+                Kind.DYNAMIC_TABLE,
+                pick(List.of(Kind.TASK, Kind.ALERT)))));
         Item item = model.at(place).orElse(null);
         if (item == null) {
             return;

@@ -1,8 +1,8 @@
 package dev.firn.runtime.dynamic;
-import dev.firn.runtime.testkit.FirnTestKit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.runtime.testkit.FirnTestKit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

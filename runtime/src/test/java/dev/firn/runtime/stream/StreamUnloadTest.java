@@ -100,7 +100,6 @@ class StreamUnloadTest {
         assertThat(hasData()).isFalse();
     }
 
-
     @Test
     void inATransactionItAlsoUnloadsWhatOtherStatementsConsume() throws IOException {
         MoreFiles.deleteRecursively(interruptUnload().getParent(), RecursiveDeleteOption.ALLOW_INSECURE);
@@ -110,5 +109,4 @@ class StreamUnloadTest {
         assertThat(collect()).containsExactly("-4", "1", "2", "3", "4");
         assertThat(hasData()).isFalse();
     }
-
 }

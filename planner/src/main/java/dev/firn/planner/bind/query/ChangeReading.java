@@ -45,8 +45,14 @@ public final class ChangeReading {
                 .orElseThrow(() -> stale(name, "what it was created on has been dropped or replaced"));
         Source.Changed changed = changed(source, definition.appendOnly(), position);
         // Or its owner could put it under a name in another role's text, and read the source through that.
-        boolean inStoredText = environment.context().catalog().viewer().filter(viewer -> viewer.user() == null).isPresent();
-        if (inStoredText && !environment.context().catalogInside(stream).rights().allows(Privilege.SELECT, source)) {
+        boolean inStoredText = environment
+                .context()
+                .catalog()
+                .viewer()
+                .filter(viewer -> viewer.user() == null)
+                .isPresent();
+        if (inStoredText
+                && !environment.context().catalogInside(stream).rights().allows(Privilege.SELECT, source)) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
                     "SQL that runs as its owner cannot read stream " + name + " until the stream's owner, "
