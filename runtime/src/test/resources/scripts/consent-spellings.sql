@@ -91,6 +91,22 @@ ALTER SCHEMA annex.shed SWAP WITH annex.safe;
 CALL feed();
 ! has changed since
 
+-- That holds also for a name which the caller's database completes.
+ALTER SCHEMA annex.shed SWAP WITH annex.safe;
+CREATE PROCEDURE nearby() RETURNS TEXT EXECUTE AS CALLER AS BEGIN RETURN (SELECT note FROM shed.notes); END;
+GRANT USAGE ON PROCEDURE nearby() TO ROLE vet;
+USE ROLE vet;
+CREATE PROCEDURE annex.public.visit() RETURNS TEXT AS BEGIN RETURN (CALL farm.public.nearby()); END;
+GRANT USAGE ON PROCEDURE annex.public.visit() TO ROLE groom;
+USE ROLE groom;
+CALL annex.public.visit();
+= oats
+ALTER SCHEMA annex.shed SWAP WITH annex.safe;
+CALL annex.public.visit();
+! has changed since
+USE ROLE vet;
+DROP PROCEDURE annex.public.visit();
+
 -- A stream is read with its reader's rights on the source, which another role's text does not lend to the stream's owner.
 USE ROLE vet;
 CREATE TABLE doses (n INT);

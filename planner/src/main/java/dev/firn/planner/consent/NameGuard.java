@@ -44,7 +44,7 @@ public final class NameGuard {
     /** All that has come, gone or moved, with what it holds. */
     private final Map<String, CatalogObject> moved = new LinkedHashMap<>();
 
-    /** The ids of the texts in which the actor has redirected a name, as it may because it covers their owners. */
+    /** The ids of the texts in which the actor has been allowed to redirect a name. */
     private final Set<String> redirected = new HashSet<>();
 
     private NameGuard(Catalog before, Catalog after, Viewer actor) {
@@ -87,6 +87,9 @@ public final class NameGuard {
                 catalog = followed.equals(text) ? catalog : catalog.with(followed);
             }
         }
+        moved.values().stream()
+                .filter(object -> object.kind() == ObjectKind.SCHEMA)
+                .forEach(this::redirectMentions);
         for (String id : Sets.union(Sets.union(touched, moved.keySet()), redirected)) {
             if (live(id).filter(this::isRevisedProcedure).isPresent()) {
                 CatalogObject procedure = catalog.byId(id).orElseThrow();
@@ -96,6 +99,15 @@ public final class NameGuard {
             }
         }
         return catalog;
+    }
+
+    /** A procedure that runs as its caller finds a schema in the caller's database, which may be any. */
+    private void redirectMentions(CatalogObject schema) {
+        if (live(schema.id()).isPresent() && !actor.roles().values().containsAll(owners(after, schema))) {
+            after.mentioning(schema.name()).stream()
+                    .filter(text -> text.kind() == ObjectKind.PROCEDURE)
+                    .forEach(procedure -> redirected.add(procedure.id()));
+        }
     }
 
     private static List<String> place(CatalogObject object) {
