@@ -94,8 +94,8 @@ final class ShardedNode implements Node {
                 : parts.register(
                         new Roster(Await.answer(journal), settings.cluster().failureTimeout()));
         boolean witnessed = roster != null && Await.answer(journal).time().isPresent();
-        if (witnessed) { // A wrong clock is refused before the node joins. An embedded node saves time by opening its
-            // journal meanwhile.
+        // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
+        if (witnessed) {
             var unused = clock.get();
         }
         ClusterNode cluster = join(settings.cluster(), roster);

@@ -3,8 +3,10 @@ package dev.firn.actors.work;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 
-/** Binds dynamic tables' queries. A result must follow from the arguments alone: it is kept for as long as
- * the catalog answers the same look-ups in the same way. */
+/**
+ * Binds dynamic tables' queries. A result must follow from the arguments alone: it is kept for as long as
+ * the catalog answers the same look-ups in the same way.
+ */
 @FunctionalInterface
 public interface QueryResolver {
     /**

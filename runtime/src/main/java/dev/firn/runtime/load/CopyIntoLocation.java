@@ -79,7 +79,7 @@ final class CopyIntoLocation {
     }
 
     private void deliverAfterCommit(Writes writes, String stream, StageLocation base, Map<Unloaded, Path> files) {
-        UnloadOutbox outbox = outbox(stream);
+        UnloadOutbox outbox = context.engine().unloadOutbox(stream);
         Unload unload = outbox.add(
                 writes.transaction().id(),
                 context.queryId(),
@@ -107,7 +107,7 @@ final class CopyIntoLocation {
     private List<Unloaded> finishEarlier(Consumption consumption, StageLocation base) {
         List<Unloaded> here = new ArrayList<>();
         consumption.locked().forEach((stream, offset) -> {
-            UnloadOutbox outbox = outbox(stream);
+            UnloadOutbox outbox = context.engine().unloadOutbox(stream);
             for (Unload unload : outbox.committed(offset.unload())) {
                 StageLocation reached = base;
                 if (unload.destination().equals(place.destination(base))) {
@@ -154,11 +154,6 @@ final class CopyIntoLocation {
 
     private static void write(StageLocation target, Path file) {
         target.write(out -> CancellableInput.copy(file, out));
-    }
-
-    private UnloadOutbox outbox(String stream) {
-        return new UnloadOutbox(
-                context.engine().deployment().store(), context.engine().store().folder(stream));
     }
 
     private Rows result(StageLocation base, List<Unloaded> files) {

@@ -8,6 +8,7 @@ import dev.firn.cluster.Profile;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
+import dev.firn.persistence.stage.copy.UnloadOutbox;
 import dev.firn.persistence.table.SearchIndexes;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
@@ -142,6 +143,10 @@ public final class Engine implements AutoCloseable {
 
     public TableStore store() {
         return store;
+    }
+
+    public UnloadOutbox unloadOutbox(String stream) {
+        return new UnloadOutbox(deployment.store(), store.folder(stream));
     }
 
     public MaterializedViews materializedViews() {

@@ -1,6 +1,5 @@
 package dev.firn.runtime.stream;
 
-import dev.firn.persistence.stage.copy.UnloadOutbox;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -50,9 +49,8 @@ public final class StreamKind implements KindHandler {
         context.names().check(Privilege.SELECT, stream, null);
         StreamReads.Pending pending = new StreamReads(context).peek(stream);
         boolean waiting = pending.rows().weight() > 0
-                || !new UnloadOutbox(
-                                context.engine().deployment().store(),
-                                context.engine().store().folder(stream.id()))
+                || !context.engine()
+                        .unloadOutbox(stream.id())
                         .committed(pending.from().unload())
                         .isEmpty();
         return waiting ? Expr.TRUE : Expr.FALSE;

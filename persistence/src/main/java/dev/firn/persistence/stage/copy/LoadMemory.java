@@ -2,14 +2,10 @@ package dev.firn.persistence.stage.copy;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Maps;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.stage.StagedFile;
 import dev.firn.persistence.store.Store;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
 import java.io.IOException;
@@ -39,8 +35,6 @@ public final class LoadMemory {
     private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
     /** A file is named for the moment when it was written. */
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})-.*\\.json");
-
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /** What is known of a staged file. */
     public enum Standing {
@@ -122,17 +116,8 @@ public final class LoadMemory {
         }
         Path path = folder.resolve(name);
         try {
-            byte[] bytes = store.read(path).orElse(null);
-            if (bytes == null) {
-                return Optional.empty();
-            }
-            JsonNode tree = JSON.readTree(bytes);
-            if (tree.path("format").asInt() > FORMAT) {
-                throw new SqlException(
-                        ErrorCode.STORAGE, path + " was written by a later release of Firn. Use that release.");
-            }
-            return Optional.of(new LoadMemory(
-                    store, folder, name, JSON.treeToValue(tree, Stored.class).committedAt(stamp), now));
+            return VersionedJson.read(store, path, FORMAT, Stored.class)
+                    .map(stored -> new LoadMemory(store, folder, name, stored.committedAt(stamp), now));
         } catch (IOException e) {
             throw FileErrors.cannot("read", path, e);
         }
@@ -194,7 +179,7 @@ public final class LoadMemory {
     private String write(Path into, Stored next) {
         String written = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
         try {
-            store.write(into.resolve(written), JSON.writeValueAsBytes(next));
+            VersionedJson.write(store, into.resolve(written), next);
         } catch (IOException e) {
             throw FileErrors.cannot("write to", into, e);
         }

@@ -1,12 +1,8 @@
 package dev.firn.persistence.stage.copy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.firn.persistence.stage.FileErrors;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +12,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -36,7 +31,6 @@ public final class UnloadOutbox {
     private static final String DESCRIPTION = ".json";
     private static final Duration ABANDONED_AFTER = Duration.ofDays(7);
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})_.*");
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     /**
      * Where files go.
@@ -73,10 +67,11 @@ public final class UnloadOutbox {
         Unload unload = new Unload(FORMAT, name, queryId, destination, overwrite, List.copyOf(files.keySet()));
         try {
             FolderStore.createSynced(folder);
-            for (Map.Entry<Unloader.Unloaded, Path> file : files.entrySet()) {
-                store.keep(Files.move(file.getValue(), path(unload, file.getKey())));
+            int place = 0;
+            for (Path file : files.values()) {
+                store.keep(Files.move(file, path(unload, place++)));
             }
-            store.write(folder.resolve(name + DESCRIPTION), JSON.writeValueAsBytes(unload));
+            VersionedJson.write(store, folder.resolve(name + DESCRIPTION), unload);
             return unload;
         } catch (IOException e) {
             remove(unload);
@@ -84,8 +79,8 @@ public final class UnloadOutbox {
         }
     }
 
-    private Path path(Unload unload, Unloader.Unloaded file) {
-        return folder.resolve(unload.name() + "_" + unload.files().indexOf(file));
+    private Path path(Unload unload, int place) {
+        return folder.resolve(unload.name() + "_" + place);
     }
 
     /** The unfinished unloads of the transaction that a stream's offset names, oldest first. */
@@ -97,7 +92,8 @@ public final class UnloadOutbox {
             List<Unload> unloads = new ArrayList<>();
             for (String name : new TreeSet<>(store.list(folder))) {
                 if (name.endsWith(DESCRIPTION) && name.contains("_" + transaction + "_")) {
-                    read(folder.resolve(name)).ifPresent(unloads::add);
+                    VersionedJson.read(store, folder.resolve(name), FORMAT, Unload.class)
+                            .ifPresent(unloads::add);
                 }
             }
             return unloads;
@@ -106,28 +102,15 @@ public final class UnloadOutbox {
         }
     }
 
-    private Optional<Unload> read(Path file) throws IOException {
-        Optional<byte[]> bytes = store.read(file);
-        if (bytes.isEmpty()) {
-            return Optional.empty();
-        }
-        JsonNode tree = JSON.readTree(bytes.get());
-        if (tree.path("format").asInt() > FORMAT) {
-            throw new SqlException(
-                    ErrorCode.STORAGE, file + " was written by a later release of Firn. Use that release.");
-        }
-        return Optional.of(JSON.treeToValue(tree, Unload.class));
-    }
-
     /** Hands over each file that is still here, and deletes it as soon as it has been taken. */
     public void deliver(Unload unload, BiConsumer<Unloader.Unloaded, Path> taker) {
         try {
-            for (Unloader.Unloaded file : unload.files()) {
-                Path path = path(unload, file);
+            for (int place = 0; place < unload.files().size(); place++) {
+                Path path = path(unload, place);
                 Runnable giveBack = store.borrow(List.of(path));
                 try {
                     if (Files.exists(path)) {
-                        taker.accept(file, path);
+                        taker.accept(unload.files().get(place), path);
                     }
                 } finally {
                     giveBack.run();

@@ -95,7 +95,8 @@ public final class ClientSession {
         heard = all.clock.instant();
     }
 
-    /** Starts or queues a request. One that was sent before gives its first job again, and does not run twice.
+    /**
+     * Starts or queues a request. One that was sent before gives its first job again, and does not run twice.
      *
      * @param firstSent when the client says that it first sent this, as drivers do in a retry
      */
