@@ -3,7 +3,7 @@
 # it sets $java, $main, and the arrays `options` and `extra`.
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
-main=dev.firn.runtime.cli.Main
+main=dev.firn.runtime.frontend.cli.Main
 
 fail() {
   echo "firn: $*" >&2

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param failureTimeout how long a node may be silent before the others go on without it
  */
 public record ClusterSettings(
-        Profile profile,
+        ClusterProfile profile,
         String name,
         Endpoint address,
         Endpoint bound,
@@ -55,18 +55,19 @@ public record ClusterSettings(
 
     /** A cluster of one, which listens on no port. */
     public static ClusterSettings embedded(String name) {
-        return new ClusterSettings(Profile.EMBEDDED, name, NOWHERE, NOWHERE, List.of(), null, null, false, PATIENT);
+        return new ClusterSettings(
+                ClusterProfile.EMBEDDED, name, NOWHERE, NOWHERE, List.of(), null, null, false, PATIENT);
     }
 
     /** A node of a local cluster, on a free port. */
     public static ClusterSettings local(String name) {
         Endpoint any = new Endpoint(LOOPBACK, 0);
-        return new ClusterSettings(Profile.LOCAL, name, any, any, List.of(), null, null, false, PATIENT);
+        return new ClusterSettings(ClusterProfile.LOCAL, name, any, any, List.of(), null, null, false, PATIENT);
     }
 
     /** Whether the nodes prove themselves with the {@link ClusterKey} of a data folder that they share. */
     boolean needsKey() {
-        return profile != Profile.EMBEDDED && tls == null && !tlsOff;
+        return profile != ClusterProfile.EMBEDDED && tls == null && !tlsOff;
     }
 
     /** These settings with the folder's key, if they need one. */
@@ -92,16 +93,16 @@ public record ClusterSettings(
                 "tls",
                 "failure-timeout");
         String profiles = "embedded, local or production";
-        Profile profile = section.matching("profile", "embedded|local|production", profiles)
-                .map(name -> Profile.valueOf(name.toUpperCase(Locale.ROOT)))
-                .orElse(Profile.EMBEDDED);
-        if (profile == Profile.EMBEDDED) {
+        ClusterProfile profile = section.matching("profile", "embedded|local|production", profiles)
+                .map(name -> ClusterProfile.valueOf(name.toUpperCase(Locale.ROOT)))
+                .orElse(ClusterProfile.EMBEDDED);
+        if (profile == ClusterProfile.EMBEDDED) {
             refuse(section, "local or production", "name", "port", "bind-port", "seeds", "failure-timeout");
         }
-        if (profile != Profile.PRODUCTION) {
+        if (profile != ClusterProfile.PRODUCTION) {
             refuse(section, "production", "host", "bind-host", "discovery", "tls");
         }
-        return profile == Profile.EMBEDDED ? embedded("node") : read(section, profile);
+        return profile == ClusterProfile.EMBEDDED ? embedded("node") : read(section, profile);
     }
 
     private static void refuse(Section section, String profiles, String... names) {
@@ -112,8 +113,8 @@ public record ClusterSettings(
         }
     }
 
-    private static ClusterSettings read(Section section, Profile profile) {
-        boolean production = profile == Profile.PRODUCTION;
+    private static ClusterSettings read(Section section, ClusterProfile profile) {
+        boolean production = profile == ClusterProfile.PRODUCTION;
         String host = !production
                 ? LOOPBACK
                 : section.matching("host", HOST, "a host name or an IP address")

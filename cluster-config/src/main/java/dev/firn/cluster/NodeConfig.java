@@ -59,13 +59,13 @@ public record NodeConfig(
         Section journal = new Section(config, "firn.journal", "url", "user", "password");
         Section store = new Section(config, "firn.store", "url", "cache-size");
         Section s3 = new Section(config, "firn.s3", "endpoint", "region", "access-key", "secret-key", "stages");
-        if (cluster.profile() == Profile.PRODUCTION && cluster.needsKey() && store.exists()) {
+        if (cluster.profile() == ClusterProfile.PRODUCTION && cluster.needsKey() && store.exists()) {
             throw new BadConfig("firn.cluster.tls is missing, and nodes on S3 share no folder to keep a key in. Give"
                     + " key-store, trust-store and password.");
         }
         return new NodeConfig(
                 cluster,
-                journal.exists() || cluster.profile() == Profile.PRODUCTION ? postgres(journal) : null,
+                journal.exists() || cluster.profile() == ClusterProfile.PRODUCTION ? postgres(journal) : null,
                 store.exists() ? bucket(store) : null,
                 s3.exists() || store.exists() ? s3(s3, store.text("url")) : null,
                 webhooks(new Section(config, "firn.webhooks", "allow")));

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import dev.firn.loadtests.bench.BenchCommand;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.demo.DemoCommand;
+import dev.firn.runtime.frontend.cli.demo.DemoCommand;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

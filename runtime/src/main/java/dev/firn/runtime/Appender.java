@@ -2,7 +2,7 @@ package dev.firn.runtime;
 
 import dev.firn.actors.api.Appended;
 import dev.firn.actors.api.IdempotencyKey;
-import dev.firn.runtime.background.Ingest;
+import dev.firn.runtime.embedded.AppendQueue;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletionStage;
@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Safe for use by many threads. Stages complete on the thread that commits, so do not block in their callbacks.
  */
 public final class Appender implements AutoCloseable {
-    private final Ingest ingest;
+    private final AppendQueue ingest;
 
-    Appender(Ingest ingest) {
+    Appender(AppendQueue ingest) {
         this.ingest = ingest;
     }
 

@@ -15,16 +15,16 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
-import dev.firn.runtime.background.Background;
-import dev.firn.runtime.background.CommandActor;
-import dev.firn.runtime.background.Feed;
-import dev.firn.runtime.background.Ingest;
-import dev.firn.runtime.session.Bindings;
+import dev.firn.runtime.embedded.AppendQueue;
+import dev.firn.runtime.embedded.Background;
+import dev.firn.runtime.embedded.ChangeFeed;
+import dev.firn.runtime.embedded.CommandActor;
+import dev.firn.runtime.session.BindValues;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
-import dev.firn.runtime.statement.Batches;
-import dev.firn.runtime.statement.Descriptions;
+import dev.firn.runtime.statement.dml.Batches;
+import dev.firn.runtime.statement.dml.Descriptions;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class Connection implements AutoCloseable {
      */
     public Result execute(String sql, @Nullable Object... parameters) {
         return result(sql, context -> {
-            context.bind(Bindings.of(ParameterValues.literals(parameters)));
+            context.bind(BindValues.of(ParameterValues.literals(parameters)));
             return context.parseAndRun(SqlText.of(sql));
         });
     }
@@ -101,10 +101,10 @@ public final class Connection implements AutoCloseable {
     public Description describe(String sql, @Nullable Object... parameters) {
         return during(sql, context -> {
             List<Expr.Literal> known = ParameterValues.literals(parameters);
-            context.bind(Bindings.of(known));
+            context.bind(BindValues.of(known));
             SqlParser.Parsed parsed = context.parse(SqlText.of(sql));
             int unknown = Math.max(0, parsed.parameters() - known.size());
-            context.bind(Bindings.of(Lists.concat(known, Collections.nCopies(unknown, Literals.of(null)))));
+            context.bind(BindValues.of(Lists.concat(known, Collections.nCopies(unknown, Literals.of(null)))));
             return new Description(
                     Lists.map(Descriptions.columns(context, parsed.statement()), Result::column), parsed.parameters());
         });
@@ -129,7 +129,7 @@ public final class Connection implements AutoCloseable {
     public Appender appender(String table) {
         Session copy = copy();
         return FirnException.translating(() -> {
-            Ingest ingest = new Ingest(background, copy, SqlParser.name(table));
+            AppendQueue ingest = new AppendQueue(background, copy, SqlParser.name(table));
             ingest.check();
             return new Appender(ingest);
         });
@@ -146,7 +146,7 @@ public final class Connection implements AutoCloseable {
      */
     public Source<Subscription.Batch, NotUsed> changes(String table, Subscription.Start start) {
         Session copy = copy();
-        return FirnException.translating(() -> Feed.source(background, copy, table, start));
+        return FirnException.translating(() -> ChangeFeed.source(background, copy, table, start));
     }
 
     /** Starts an actor that takes commands, in {@link Firn#system}. Each call starts another. */

@@ -14,7 +14,7 @@ import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.statement.StandardHandlers;
-import dev.firn.runtime.task.Runs;
+import dev.firn.runtime.statement.task.TaskSessions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -64,7 +64,7 @@ public final class Firn implements AutoCloseable {
         this.engine = engine;
         this.system = system;
         pool.allowCoreThreadTimeOut(true);
-        engine.node().tasks().runWith(new Runs(engine, handlers));
+        engine.node().tasks().runWith(new TaskSessions(engine, handlers));
     }
 
     /**

@@ -1,7 +1,7 @@
 package dev.firn.runtime;
 
 import dev.firn.planner.plan.Expr;
-import dev.firn.runtime.background.Background;
+import dev.firn.runtime.embedded.Background;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.account.Account;
-import dev.firn.actors.account.AccountChange;
+import dev.firn.actors.account.CatalogChange;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
@@ -51,14 +51,14 @@ public final class CatalogCalls implements Catalogs {
         List<CatalogObject> changed = new ArrayList<>();
         List<GraphChange> ended = new ArrayList<>();
         List<CatalogObject> kept = new ArrayList<>();
-        Account after = services.account().change(account -> {
-            AccountChange planned = AccountChange.between(account.catalog(), change.apply(account.catalog()));
+        CatalogState after = services.account().change(account -> {
+            CatalogChange planned = CatalogChange.between(account.catalog(), change.apply(account.catalog()));
             changed.clear();
             changed.addAll(planned.put());
             kept.clear();
             kept.addAll(Lists.map(planned.kept(), Dropped::object));
             refuseRevival(account, planned);
-            Account changedAccount = account.apply(account.revision() + 1, planned);
+            CatalogState changedAccount = account.apply(account.revision() + 1, planned);
             Catalog next = changedAccount.catalog();
             services.graph().refuseCycles(changedAccount, suspects(account.catalog(), next, planned.put()));
             ended.clear();
@@ -79,7 +79,7 @@ public final class CatalogCalls implements Catalogs {
     }
 
     /** A draft is dropped when its node has left the cluster, and must not be published after that. */
-    private void refuseRevival(Account account, AccountChange change) {
+    private void refuseRevival(CatalogState account, CatalogChange change) {
         for (CatalogObject object : change.put()) {
             if (drafted.contains(object.id()) && account.find(object.id()).isEmpty()) {
                 throw new SqlException(Problems.DROPPED);
@@ -99,13 +99,13 @@ public final class CatalogCalls implements Catalogs {
 
     @Override
     public Draft draft(CatalogObject object) {
-        Account.Unpublished draft =
-                new Account.Unpublished(object, services.membership().self());
+        CatalogState.Unpublished draft =
+                new CatalogState.Unpublished(object, services.membership().self());
         services.account().change(account -> {
-            AccountChange publication =
-                    AccountChange.between(account.catalog(), account.catalog().with(object));
+            CatalogChange publication =
+                    CatalogChange.between(account.catalog(), account.catalog().with(object));
             services.graph().refuseCycles(account.apply(account.revision() + 1, publication), List.of(object));
-            return AccountChange.draft(account, draft);
+            return CatalogChange.draft(account, draft);
         });
         drafted.add(object.id());
         return () -> {
@@ -119,7 +119,7 @@ public final class CatalogCalls implements Catalogs {
     /** A failure here must not hide the one that led to it. The draft then goes when this node does. */
     private void abandon(String id) {
         try {
-            services.account().change(account -> AccountChange.tidy(account, List.of(id), List.of()));
+            services.account().change(account -> CatalogChange.tidy(account, List.of(id), List.of()));
         } catch (SqlException e) {
             LoggerFactory.getLogger(CatalogCalls.class).debug("Cannot drop the draft {} yet", id, e);
         }

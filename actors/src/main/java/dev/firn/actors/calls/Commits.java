@@ -1,17 +1,17 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.account.AccountReplica;
+import dev.firn.actors.account.CatalogReplica;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
 import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.RequestId;
-import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
@@ -34,8 +34,8 @@ final class Commits {
 
     private static final int EDIT_BYTES = 320;
 
-    private final Post post;
-    private final AccountReplica account;
+    private final Messenger post;
+    private final CatalogReplica account;
     private final HybridClock clock;
     private final RequestIds ids = new RequestIds();
 
@@ -45,13 +45,13 @@ final class Commits {
         this.clock = clock;
     }
 
-    long commit(Map<String, TableChange> changes) {
+    long commit(Map<String, TableWrite> changes) {
         if (changes.size() > CoordinatorMessage.MAX_TABLES) {
             throw new SqlException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "A transaction can change at most " + CoordinatorMessage.MAX_TABLES + " tables. Split it up.");
         }
-        NavigableMap<String, List<TableChange>> parts = new TreeMap<>();
+        NavigableMap<String, List<TableWrite>> parts = new TreeMap<>();
         Map<String, RequestId> requests = new HashMap<>();
         changes.forEach((table, change) -> {
             parts.put(table, split(change));
@@ -75,12 +75,12 @@ final class Commits {
         }
     }
 
-    private long write(String table, RequestId id, TableChange change) {
+    private long write(String table, RequestId id, TableWrite change) {
         long after = clock.latest();
         long catalog = account.cached().catalog().version();
         AtomicInteger copies = new AtomicInteger();
         try {
-            return Await.answer(post.<Number64>ask(Address.table(table), replyTo -> {
+            return Await.answer(post.<LongReply>ask(Address.table(table), replyTo -> {
                         copies.incrementAndGet();
                         return new TableMessage.Write(id, change, after, catalog, replyTo);
                     }))
@@ -97,7 +97,7 @@ final class Commits {
         }
     }
 
-    private long transact(NavigableMap<String, List<TableChange>> parts, Map<String, RequestId> requests) {
+    private long transact(NavigableMap<String, List<TableWrite>> parts, Map<String, RequestId> requests) {
         String transaction = CatalogObject.newId();
         List<String> tables = List.copyOf(parts.keySet());
         Address coordinator = Address.coordinatorOf(transaction);
@@ -129,12 +129,12 @@ final class Commits {
         return decided;
     }
 
-    private long prepare(String transaction, String table, RequestId id, List<TableChange> parts) {
+    private long prepare(String transaction, String table, RequestId id, List<TableWrite> parts) {
         long after = clock.latest();
         long stamp = 0;
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
-            stamp = Await.answer(post.<Number64>ask(
+            stamp = Await.answer(post.<LongReply>ask(
                             Address.table(table),
                             replyTo ->
                                     new TableMessage.Prepare(id, transaction, part, parts.get(part), after, replyTo)))
@@ -151,15 +151,15 @@ final class Commits {
     }
 
     /** Cuts a change into parts that each fit into a message. The first carries the note. */
-    private static List<TableChange> split(TableChange change) {
-        List<TableChange> parts = new ArrayList<>();
+    private static List<TableWrite> split(TableWrite change) {
+        List<TableWrite> parts = new ArrayList<>();
         List<Written> edits = new ArrayList<>();
         long bytes = 0;
         for (Written written : change.edits()) {
             long size =
                     EDIT_BYTES + written.edit().carriedBytes() + (written.rows() == null ? 0 : written.rows().length);
             if (!edits.isEmpty() && (edits.size() == TableMessage.MAX_EDITS || bytes + size > PART_BYTES)) {
-                parts.add(new TableChange(List.copyOf(edits), change.lease(), parts.isEmpty() ? change.note() : null));
+                parts.add(new TableWrite(List.copyOf(edits), change.lease(), parts.isEmpty() ? change.note() : null));
                 edits.clear();
                 bytes = 0;
             }
@@ -168,6 +168,6 @@ final class Commits {
         }
         return parts.isEmpty()
                 ? List.of(change)
-                : Lists.plus(parts, new TableChange(List.copyOf(edits), change.lease(), null));
+                : Lists.plus(parts, new TableWrite(List.copyOf(edits), change.lease(), null));
     }
 }

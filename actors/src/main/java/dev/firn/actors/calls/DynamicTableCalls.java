@@ -1,20 +1,20 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.account.Account;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.dynamic.RefreshHistory;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.GraphChange;
-import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.RefreshRecord;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** Manual refreshes, suspension, status and history. */
 public final class DynamicTableCalls implements DynamicTables {
     private final Services services;
-    private final Post post;
+    private final Messenger post;
     private final HybridClock clock;
 
     public DynamicTableCalls(Services services, HybridClock clock) {
@@ -78,7 +78,7 @@ public final class DynamicTableCalls implements DynamicTables {
         long readAt = change.edit().deleted() == 0 ? Long.MAX_VALUE : read.sequence();
         String condition = DynamicTableMessage.Amend.digest(frozenWhere);
         long revision = services.account().cached().revision();
-        return clock.observe(Await.answer(post.<Number64>waitFor(
+        return clock.observe(Await.answer(post.<LongReply>waitFor(
                         Address.dynamicTable(read.table()),
                         replyTo -> new DynamicTableMessage.Amend(change, readAt, condition, revision, replyTo)))
                 .value());
@@ -86,10 +86,10 @@ public final class DynamicTableCalls implements DynamicTables {
 
     @Override
     public Snapshot read(String table) {
-        return Reading.gather(post, reading -> frontier(reading, table).dataTimestamp());
+        return SnapshotRead.gather(post, reading -> frontier(reading, table).dataTimestamp());
     }
 
-    private static Frontier frontier(Reading reading, String table) {
+    private static Frontier frontier(SnapshotRead reading, String table) {
         Held own = reading.ask(
                         List.of(Address.dynamicTable(table)),
                         actor -> replyTo -> new DynamicTableMessage.ReadFrontier(reading.hold(), replyTo))
@@ -114,7 +114,7 @@ public final class DynamicTableCalls implements DynamicTables {
         do {
             long at = clock.next();
             issued = at;
-            obeyed = clock.observe(Await.answer(post.<Number64>ask(
+            obeyed = clock.observe(Await.answer(post.<LongReply>ask(
                             Address.dynamicTable(table),
                             replyTo -> new DynamicTableMessage.SetSuspended(suspended, at, replyTo)))
                     .value());
@@ -124,7 +124,7 @@ public final class DynamicTableCalls implements DynamicTables {
     /** An inherited suspension is stored nowhere: it follows from the graph as it is now, so it cannot go stale. */
     @Override
     public Map<String, DynamicTableStatus> status(Collection<String> tables) {
-        Account account = services.account().current();
+        CatalogState account = services.account().current();
         Map<String, DynamicTableStatus> own = Await.each(
                 Stream.concat(tables.stream(), dynamicUpstream(account, tables))
                         .distinct()
@@ -147,7 +147,7 @@ public final class DynamicTableCalls implements DynamicTables {
         return statuses;
     }
 
-    private Optional<Suspension> inherited(Account account, String table, Map<String, DynamicTableStatus> own) {
+    private Optional<Suspension> inherited(CatalogState account, String table, Map<String, DynamicTableStatus> own) {
         return dynamicUpstream(account, List.of(table))
                 .flatMap(input -> Optional.ofNullable(own.get(input))
                         .map(DynamicTableStatus::suspension)
@@ -156,7 +156,7 @@ public final class DynamicTableCalls implements DynamicTables {
                 .findFirst();
     }
 
-    private Stream<String> dynamicUpstream(Account account, Collection<String> tables) {
+    private Stream<String> dynamicUpstream(CatalogState account, Collection<String> tables) {
         return services.graph().upstream(account, tables).stream()
                 .filter(input -> input.kind() == Address.Kind.DYNAMIC)
                 .map(Address::id);
@@ -168,9 +168,9 @@ public final class DynamicTableCalls implements DynamicTables {
 
     @Override
     public Snapshot readWithInputs(String table) {
-        return Reading.gather(post, reading -> {
+        return SnapshotRead.gather(post, reading -> {
             Frontier frontier = frontier(reading, table);
-            Account account = services.account().current();
+            CatalogState account = services.account().current();
             reading.ask(
                     Lists.map(frontier.inputs().keySet(), input -> actorOf(account, input, table)),
                     input -> replyTo -> new ReadMessage.ReadVersion(
@@ -192,7 +192,7 @@ public final class DynamicTableCalls implements DynamicTables {
         }
     }
 
-    private static Address actorOf(Account account, String input, String consumer) {
+    private static Address actorOf(CatalogState account, String input, String consumer) {
         return account.find(input)
                 .flatMap(Address::of)
                 .orElseThrow(() -> new SqlException(
@@ -203,7 +203,7 @@ public final class DynamicTableCalls implements DynamicTables {
 
     @Override
     public Map<String, List<GraphChange.Input>> inputs(Collection<String> tables) {
-        Account account = services.account().current();
+        CatalogState account = services.account().current();
         Map<String, List<GraphChange.Input>> inputs = new HashMap<>();
         tables.forEach(table -> inputs.put(table, GraphChanges.inputs(services, account, table)));
         return inputs;

@@ -1,7 +1,7 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.account.Account;
-import dev.firn.actors.account.AccountChange;
+import dev.firn.actors.account.CatalogChange;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.HistoryLog;
@@ -22,7 +22,7 @@ final class GraphChanges {
 
     private GraphChanges() {}
 
-    static List<GraphChange.Input> inputs(Services services, Account account, String table) {
+    static List<GraphChange.Input> inputs(Services services, CatalogState account, String table) {
         Catalog catalog = account.catalog();
         return services.graph().tryBind(account, table).stream()
                 .flatMap(binding -> binding.inputs().keySet().stream()
@@ -37,7 +37,7 @@ final class GraphChanges {
     }
 
     static List<GraphChange> of(
-            Services services, Account before, Catalog after, AccountChange change, HybridClock clock) {
+            Services services, CatalogState before, Catalog after, CatalogChange change, HybridClock clock) {
         List<GraphChange> changes = new ArrayList<>();
         for (String id : Lists.concat(Lists.map(change.put(), CatalogObject::id), change.removed())) {
             CatalogObject table = before.catalog()

@@ -1,6 +1,6 @@
 package dev.firn.actors.calls;
 
-import dev.firn.actors.account.Account;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
@@ -49,7 +49,7 @@ final class ManualRefresh {
     }
 
     List<RefreshRecord> run() {
-        Account account = services.account().current();
+        CatalogState account = services.account().current();
         observeLastWrites(account);
         for (int attempt = 1; ; attempt++) {
             long timestamp = attempt <= QUICK_ATTEMPTS ? clock.next() : awaitCommonTick();
@@ -62,7 +62,7 @@ final class ManualRefresh {
     }
 
     /** Stamps can be ahead of this node's clock: after a restart, or when another node's clock is. */
-    private void observeLastWrites(Account account) {
+    private void observeLastWrites(CatalogState account) {
         List<CompletableFuture<TableStatus>> statuses = services.graph().upstream(account, tables).stream()
                 .filter(input -> input.kind() == Address.Kind.TABLE)
                 .map(input -> services.post().<TableStatus>ask(input, TableMessage.Describe::new))

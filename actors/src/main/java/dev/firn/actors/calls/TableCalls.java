@@ -7,17 +7,17 @@ import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Mark;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.Read;
-import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.protocol.TakeOrdinals;
 import dev.firn.actors.time.HybridClock;
 import dev.firn.persistence.version.Version;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableCalls implements Tables {
     private static final int READ_ATTEMPTS = 5;
 
-    private final Post post;
+    private final Messenger post;
     private final HybridClock clock;
     private final Commits commits;
     private final WriteLeases leases;
@@ -69,7 +69,7 @@ public final class TableCalls implements Tables {
                 .toList();
         for (int attempt = 1; ; attempt++) {
             try {
-                return Reading.gather(post, reading -> gather(reading, actors, sealed));
+                return SnapshotRead.gather(post, reading -> gather(reading, actors, sealed));
             } catch (SqlException e) {
                 if (e.code() != ErrorCode.CONFLICT || attempt == READ_ATTEMPTS) {
                     throw e;
@@ -79,7 +79,7 @@ public final class TableCalls implements Tables {
     }
 
     /** One base table needs no seal. Several are read at now, and again if one of them has a later stamp. */
-    private long gather(Reading reading, List<Address> tables, boolean sealed) {
+    private long gather(SnapshotRead reading, List<Address> tables, boolean sealed) {
         List<Address> base = Lists.filter(tables, table -> table.kind() == Address.Kind.TABLE);
         long now = clock.now();
         Long at = sealed || base.size() > 1 ? now : null;
@@ -95,7 +95,7 @@ public final class TableCalls implements Tables {
     }
 
     /** A transaction that one table has shown is decided, so all its tables show it when they are asked again. */
-    private static void confirm(Reading reading, List<Address> tables, long instant) {
+    private static void confirm(SnapshotRead reading, List<Address> tables, long instant) {
         Map<String, Long> first = Map.copyOf(Maps.transformValues(reading.versions(), Version::number));
         askAt(reading, tables, instant);
         if (!first.equals(Maps.transformValues(reading.versions(), Version::number))) {
@@ -103,13 +103,13 @@ public final class TableCalls implements Tables {
         }
     }
 
-    private static List<Held> askAt(Reading reading, List<Address> tables, @Nullable Long at) {
+    private static List<Held> askAt(SnapshotRead reading, List<Address> tables, @Nullable Long at) {
         return reading.ask(tables, table -> replyTo -> new Read(reading.hold(), at, replyTo));
     }
 
     @Override
     public Snapshot readVersion(CatalogObject table, long number) {
-        return Reading.gather(post, reading -> {
+        return SnapshotRead.gather(post, reading -> {
             reading.ask(
                     List.of(Address.of(table).orElseThrow()),
                     actor -> replyTo -> new ReadMessage.ReadVersion(reading.hold(), number, replyTo));
@@ -164,21 +164,21 @@ public final class TableCalls implements Tables {
 
     @Override
     public long reserve(String table, long positions) {
-        return Await.answer(post.<Number64>ask(
+        return Await.answer(post.<LongReply>ask(
                         Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo)))
                 .value();
     }
 
     @Override
-    public long commit(Map<String, TableChange> changes) {
+    public long commit(Map<String, TableWrite> changes) {
         return commits.commit(changes);
     }
 
     @Override
     public long takeFromSequence(String sequence, long count) {
         String id = CatalogObject.newId();
-        return Await.answer(
-                        post.<Number64>ask(Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo)))
+        return Await.answer(post.<LongReply>ask(
+                        Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo)))
                 .value();
     }
 }

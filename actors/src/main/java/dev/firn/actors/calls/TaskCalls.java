@@ -4,7 +4,7 @@ import dev.firn.actors.client.Tasks;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.TaskMessage;
 import dev.firn.actors.protocol.TaskRun;
@@ -37,7 +37,7 @@ public final class TaskCalls implements Tasks {
             String root, boolean retry, @Nullable String config, boolean await, CompletionStage<?> cancelled) {
         String id = UUID.randomUUID().toString();
         long revision = services.account().current().revision();
-        Post.Question<TaskMessage.Executed> question =
+        Messenger.Question<TaskMessage.Executed> question =
                 replyTo -> new TaskMessage.Execute(id, retry, config, await, revision, replyTo);
         Address actor = Address.task(root);
         return Optional.ofNullable(Await.answer(

@@ -4,7 +4,7 @@ import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.Metering;
 import dev.firn.actors.protocol.WarehouseMessage;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 /** Slots for queries, and warehouses' state and cost. A query's deadline is the moment it asks. */
 public final class WarehouseCalls implements Warehouses {
     private final Services services;
-    private final Post post;
+    private final Messenger post;
 
     public WarehouseCalls(Services services) {
         this.services = services;

@@ -4,7 +4,7 @@ import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.time.Clock;
@@ -22,7 +22,7 @@ import java.util.concurrent.CompletionStage;
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks here only end a wait.
 final class WriteLeases {
     private final Services services;
-    private final Post post;
+    private final Messenger post;
 
     WriteLeases(Services services) {
         this.services = services;

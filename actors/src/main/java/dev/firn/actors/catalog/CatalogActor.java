@@ -1,9 +1,9 @@
 package dev.firn.actors.catalog;
 
-import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.entity.Workers;
 import dev.firn.actors.protocol.CatalogMessage.Append;
@@ -11,8 +11,8 @@ import dev.firn.actors.protocol.CatalogMessage.Condense;
 import dev.firn.actors.protocol.CatalogMessage.Fetch;
 import dev.firn.actors.protocol.CatalogMessage.Image;
 import dev.firn.actors.protocol.CatalogMessage.Watch;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * the writer checked there, from free names to cycles, still holds.
  */
 public final class CatalogActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<CatalogLog>(
+    public static final EntityType<?> BLUEPRINT = new EntityType<CatalogLog>(
                     CatalogLog.class,
                     id -> CatalogLog.EMPTY,
                     CatalogLog::apply,
@@ -37,7 +37,7 @@ public final class CatalogActor implements Handler {
     private static final int MAX_WATCHERS = 4096;
 
     private final Entity<CatalogLog> self;
-    private final Map<String, Watch> watchers = Recent.map(MAX_WATCHERS);
+    private final Map<String, Watch> watchers = BoundedMaps.map(MAX_WATCHERS);
 
     private CatalogActor(Entity<CatalogLog> self) {
         this.self = self;
@@ -82,7 +82,7 @@ public final class CatalogActor implements Handler {
             }
             self.record(new CatalogLog.Appended(append.entry()));
         }
-        self.reply(append, new Number64(self.state().entries().size()));
+        self.reply(append, new LongReply(self.state().entries().size()));
         tellWatchers();
     }
 

@@ -1,8 +1,8 @@
 package dev.firn.actors.client;
 
 import dev.firn.actors.protocol.Mark;
-import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableStatus;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import java.time.Duration;
@@ -66,7 +66,7 @@ public interface Tables {
      *
      * @return the commit stamp
      */
-    long commit(Map<String, TableChange> changes);
+    long commit(Map<String, TableWrite> changes);
 
     /**
      * Takes ordinals of a sequence, which is a catalog object or a draft; the one behind AUTOINCREMENT has its table as

@@ -4,11 +4,11 @@ import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
-import dev.firn.actors.stored.Custody;
+import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class DynamicStandby implements Standby {
     private final Entity<DynamicState> self;
     private final Inbox inbox;
-    private final Reports reports;
+    private final RefreshReporter reports;
 
     DynamicStandby(Entity<DynamicState> self) {
         this.self = self;
         inbox = self.services().inboxes().open(self.id());
-        reports = new Reports(self, inbox);
+        reports = new RefreshReporter(self, inbox);
         Frontier frontier = self.state().frontier();
         reports.stands(frontier == null ? 0 : frontier.dataTimestamp(), false);
     }
@@ -35,13 +35,13 @@ final class DynamicStandby implements Standby {
         } else if (message instanceof DynamicTableMessage.ReadFrontier read) {
             read(read, state.frontier());
         } else if (message instanceof ReadMessage.ReadVersion read) {
-            Custody.readUnheld(self, state.contents(), read);
+            VersionManager.readUnheld(self, state.contents(), read);
         } else if (message instanceof DynamicTableMessage.Describe describe) {
             self.replyIfCurrent(describe, state.status(state.frontier(), null, null));
         } else if (message instanceof DynamicTableMessage.Amend amend) {
             Optional<Long> stamp = Optional.ofNullable(
-                    Amendments.stored(state).get(amend.change().edit().name()));
-            stamp.ifPresent(stored -> self.reply(amend, new Number64(stored)));
+                    FrozenEdits.stored(state).get(amend.change().edit().name()));
+            stamp.ifPresent(stored -> self.reply(amend, new LongReply(stored)));
             return stamp.isPresent();
         } else {
             return false;

@@ -6,7 +6,7 @@ import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
-import dev.firn.actors.stored.Contents;
+import dev.firn.actors.stored.TableFiles;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
@@ -27,17 +27,17 @@ import org.jspecify.annotations.Nullable;
  * @param conformedTo the instant of the {@link PlanStamp} that the rows were last refreshed under; 0 if none
  */
 record DynamicState(
-        Contents contents,
+        TableFiles contents,
         @Nullable Frontier frontier,
         @Nullable RefreshMemory memory,
         int failures,
         Switch scheduling,
-        Outcomes outcomes,
+        RefreshTotals outcomes,
         @Nullable Retry retry,
         long conformedTo) {
     static final String UNCHANGED = "";
 
-    static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
+    static final Map<String, Class<? extends Event>> EVENTS = TableFiles.formatsWith(Map.of(
             "refreshed/1",
             Refreshed.class,
             "adopted/1",
@@ -49,7 +49,7 @@ record DynamicState(
             "failed/1",
             Failed.class,
             "run/1",
-            Run.class,
+            RepeatedRefresh.class,
             "switched/1",
             Switch.class,
             "retry/1",
@@ -100,7 +100,7 @@ record DynamicState(
 
     static DynamicState empty(String table) {
         return new DynamicState(
-                Contents.empty(table), null, null, 0, new Switch(null, 0, null, null), Outcomes.NONE, null, 0);
+                TableFiles.empty(table), null, null, 0, new Switch(null, 0, null, null), RefreshTotals.NONE, null, 0);
     }
 
     Version version() {
@@ -195,7 +195,7 @@ record DynamicState(
                     retry,
                     conformedTo);
         }
-        if (event instanceof Run run) {
+        if (event instanceof RepeatedRefresh run) {
             return new DynamicState(
                     contents, frontier, memory, failures, scheduling, outcomes.plus(run), retry, conformedTo);
         }

@@ -1,9 +1,9 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
@@ -11,15 +11,15 @@ import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
-import dev.firn.actors.stored.Custody;
+import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.planner.error.ErrorCode;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * refreshes and diamonds all become rounds. Its definition is the catalog's.
  */
 public final class DynamicTableActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<DynamicState>(
+    public static final EntityType<?> BLUEPRINT = new EntityType<DynamicState>(
                     DynamicState.class,
                     DynamicState::empty,
                     DynamicState::apply,
@@ -48,31 +48,31 @@ public final class DynamicTableActor implements Handler {
     private static final int MAX_WAITING_TICKS = 3;
 
     private final Entity<DynamicState> self;
-    private final Reports reports;
+    private final RefreshReporter reports;
     private final Progress progress;
-    private final Custody custody;
-    private final Schedule schedule;
+    private final VersionManager custody;
+    private final RefreshSchedule schedule;
     private final Health health;
-    private final Rounds rounds;
-    private final Runner runner;
+    private final PendingRefreshes rounds;
+    private final RefreshLifecycle runner;
     private final ManualRequests manual;
-    private final RedefinitionRounds redefinition;
-    private final Amendments amendments;
-    private final Set<Long> resumptions = Recent.set(16);
+    private final RedefinitionRefreshes redefinition;
+    private final FrozenEdits amendments;
+    private final Set<Long> resumptions = BoundedMaps.set(16);
 
     private DynamicTableActor(Entity<DynamicState> self) {
         this.self = self;
         Inbox inbox = self.services().inboxes().open(self.id());
-        reports = new Reports(self, inbox);
+        reports = new RefreshReporter(self, inbox);
         progress = new Progress(self, reports);
-        custody = new Custody(self, () -> self.state().contents(), () -> false, this::goOn);
-        schedule = new Schedule(self, progress, this::tick);
+        custody = new VersionManager(self, () -> self.state().contents(), () -> false, this::goOn);
+        schedule = new RefreshSchedule(self, progress, this::tick);
         health = new Health(self, progress, reports, this::resumed);
-        rounds = new Rounds(self, progress, custody, schedule, health, this::goOn);
-        runner = new Runner(self, progress, custody, schedule, health, rounds, inbox, reports, this::goOn);
+        rounds = new PendingRefreshes(self, progress, custody, schedule, health, this::goOn);
+        runner = new RefreshLifecycle(self, progress, custody, schedule, health, rounds, inbox, reports, this::goOn);
         manual = new ManualRequests(self, progress, rounds);
-        redefinition = new RedefinitionRounds(self, progress, health, rounds, this::goOn);
-        amendments = new Amendments(self, progress, custody);
+        redefinition = new RedefinitionRefreshes(self, progress, health, rounds, this::goOn);
+        amendments = new FrozenEdits(self, progress, custody);
         schedule.plan(true);
         reports.stands(progress.reached(), false);
         progress.redefinition().ifPresent(stamp -> self.later(this::goOn));
@@ -125,7 +125,7 @@ public final class DynamicTableActor implements Handler {
             if (health.set(request.suspended(), request.issuedAt()) && !request.suspended()) {
                 resumed(request.issuedAt());
             }
-            self.replyIfCurrent(request, new Number64(self.state().scheduling().issuedAt()));
+            self.replyIfCurrent(request, new LongReply(self.state().scheduling().issuedAt()));
         } else if (message instanceof DynamicTableMessage.Resumed resumed) {
             resumed(resumed.at());
         } else if (message instanceof DynamicTableMessage.Describe describe) {
@@ -168,7 +168,8 @@ public final class DynamicTableActor implements Handler {
         if (suspension == null) {
             return false;
         }
-        List<Round> scheduled = Lists.filter(rounds.all(), round -> round.isScheduled() && !runner.isRunning(round));
+        List<PendingRefresh> scheduled =
+                Lists.filter(rounds.all(), round -> round.isScheduled() && !runner.isRunning(round));
         scheduled.forEach(round -> rounds.suspended(round, suspension));
         return !scheduled.isEmpty();
     }
@@ -184,7 +185,7 @@ public final class DynamicTableActor implements Handler {
             if (obstacle.isEmpty()) {
                 rounds.join(timestamp, Trigger.SCHEDULED, deadline, 0, round -> round.ticked = true);
             } else if (health.suspension() == null) {
-                Round skipped = new Round(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
+                PendingRefresh skipped = new PendingRefresh(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
                 progress.note(skipped.ended(RefreshRecord.State.SKIPPED, obstacle.get(), null));
             }
         }
@@ -207,7 +208,7 @@ public final class DynamicTableActor implements Handler {
 
     private void readAt(ReadAt read) {
         long timestamp = read.timestamp();
-        Optional<Round> open = rounds.at(timestamp);
+        Optional<PendingRefresh> open = rounds.at(timestamp);
         boolean scheduled = read.trigger() == Trigger.SCHEDULED;
         boolean fresh = scheduled && open.isEmpty();
         Suspension suspension = health.suspension();
@@ -220,7 +221,7 @@ public final class DynamicTableActor implements Handler {
             rounds.answerFromThePast(read);
         } else if (failure.isPresent() && open.isEmpty()) {
             custody.answer(read, new InputAnswer.Failed(self.id(), timestamp, failure.get()));
-        } else if (!scheduled && open.filter(Round::isScheduled).isPresent()) {
+        } else if (!scheduled && open.filter(PendingRefresh::isScheduled).isPresent()) {
             // A scheduled round may end in a skip, or under an older catalog, and a manual one may not.
             custody.answer(read, new InputAnswer.Passed(self.id(), timestamp, timestamp));
         } else {

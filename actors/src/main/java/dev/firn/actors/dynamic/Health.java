@@ -1,7 +1,7 @@
 package dev.firn.actors.dynamic;
 
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
@@ -26,16 +26,16 @@ final class Health {
 
     private final Entity<DynamicState> self;
     private final Progress progress;
-    private final Reports reports;
+    private final RefreshReporter reports;
     private final LongConsumer recovered;
     /** Why the latest rounds failed, so that a second asker does not make one run, and count, again. */
-    private final Map<Attempt, Problem> failedAt = Recent.map(16);
+    private final Map<Attempt, Problem> failedAt = BoundedMaps.map(16);
 
     private @Nullable Problem lastProblem;
     private long restUntil;
 
     /** The last argument is given the instant at which a success has ended a suspension. */
-    Health(Entity<DynamicState> self, Progress progress, Reports reports, LongConsumer recovered) {
+    Health(Entity<DynamicState> self, Progress progress, RefreshReporter reports, LongConsumer recovered) {
         this.recovered = recovered;
         this.reports = reports;
         this.self = self;
@@ -64,16 +64,16 @@ final class Health {
     }
 
     /** The suspension under which a round is scheduled. Such a round reports no skip, and no input's failure. */
-    Optional<Suspension> suspensionOf(Round round) {
+    Optional<Suspension> suspensionOf(PendingRefresh round) {
         return Optional.ofNullable(suspension()).filter(any -> round.isScheduled());
     }
 
     /** The suspension, if the round is not worth running under it. */
-    Optional<Suspension> futile(Round round, Supplier<String> conditions) {
+    Optional<Suspension> futile(PendingRefresh round, Supplier<String> conditions) {
         return suspensionOf(round).filter(any -> stoppage().isPresent() || wouldRepeat(round, conditions.get()));
     }
 
-    private boolean wouldRepeat(Round round, String conditions) {
+    private boolean wouldRepeat(PendingRefresh round, String conditions) {
         Retry retry = self.state().retry();
         // A restart may have brought more memory, or a newer Firn.
         return retry != null
@@ -99,7 +99,7 @@ final class Health {
         }
     }
 
-    void failed(Round round, RefreshRecord refresh, Problem problem, long runTime) {
+    void failed(PendingRefresh round, RefreshRecord refresh, Problem problem, long runTime) {
         progress.failed(refresh);
         failedAt.put(new Attempt(refresh.dataTimestamp(), refresh.trigger()), problem);
         if (refresh.trigger() != Trigger.SCHEDULED) {

@@ -13,10 +13,10 @@ import java.util.Optional;
 final class ManualRequests {
     private final Entity<?> self;
     private final Progress progress;
-    private final Rounds rounds;
+    private final PendingRefreshes rounds;
     private final Map<String, Refresh> parked = new LinkedHashMap<>();
 
-    ManualRequests(Entity<?> self, Progress progress, Rounds rounds) {
+    ManualRequests(Entity<?> self, Progress progress, PendingRefreshes rounds) {
         this.self = self;
         this.progress = progress;
         this.rounds = rounds;
@@ -24,7 +24,7 @@ final class ManualRequests {
 
     void receive(Refresh request) {
         Optional<Reply<Refreshed>> outcome = rounds.outcomeOf(request.id());
-        Optional<Round> joined = roundOf(request.id());
+        Optional<PendingRefresh> joined = roundOf(request.id());
         if (outcome.isPresent()) {
             self.answer(request, outcome.get());
         } else if (joined.isPresent()) {
@@ -32,7 +32,9 @@ final class ManualRequests {
         } else if (request.orLater()) {
             parked.put(request.id(), request);
         } else if (request.timestamp() <= progress.reached()
-                || rounds.at(request.timestamp()).filter(Round::isScheduled).isPresent()) {
+                || rounds.at(request.timestamp())
+                        .filter(PendingRefresh::isScheduled)
+                        .isPresent()) {
             rounds.tell(request, Reply.of(new Refreshed(null, Math.max(request.timestamp(), progress.reached()))));
         } else {
             open(request.timestamp(), List.of(request));
@@ -40,10 +42,10 @@ final class ManualRequests {
     }
 
     /** Takes a request back, and gives the round that it waited for. */
-    Optional<Round> cancel(String id) {
+    Optional<PendingRefresh> cancel(String id) {
         rounds.forget(id);
         parked.remove(id);
-        Optional<Round> joined = roundOf(id);
+        Optional<PendingRefresh> joined = roundOf(id);
         joined.ifPresent(round -> round.clients.remove(id));
         return joined;
     }
@@ -73,7 +75,7 @@ final class ManualRequests {
                 round -> clients.forEach(client -> round.clients.put(client.id(), client)));
     }
 
-    private Optional<Round> roundOf(String id) {
+    private Optional<PendingRefresh> roundOf(String id) {
         return rounds.all().stream()
                 .filter(round -> round.clients.containsKey(id))
                 .findFirst();

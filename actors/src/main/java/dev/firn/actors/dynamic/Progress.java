@@ -32,13 +32,13 @@ final class Progress {
     record Span(long since, long until, long version, long revision) {}
 
     private final Entity<DynamicState> self;
-    private final Reports reports;
-    private final List<Run> unwritten = new ArrayList<>();
+    private final RefreshReporter reports;
+    private final List<RepeatedRefresh> unwritten = new ArrayList<>();
     private final Deque<Span> spans = new ArrayDeque<>();
     private @Nullable Frontier frontier;
     private long rewrittenAt;
 
-    Progress(Entity<DynamicState> self, Reports reports) {
+    Progress(Entity<DynamicState> self, RefreshReporter reports) {
         this.reports = reports;
         this.self = self;
         rewrittenAt = self.state().version().sequence();
@@ -155,8 +155,9 @@ final class Progress {
     /** Adds to the history a refresh that changed nothing. */
     void note(RefreshRecord refresh) {
         int last = unwritten.size() - 1;
-        Optional<Run> longer = last < 0 ? Optional.empty() : unwritten.get(last).plus(refresh);
-        longer.ifPresentOrElse(run -> unwritten.set(last, run), () -> unwritten.add(Run.of(refresh)));
+        Optional<RepeatedRefresh> longer =
+                last < 0 ? Optional.empty() : unwritten.get(last).plus(refresh);
+        longer.ifPresentOrElse(run -> unwritten.set(last, run), () -> unwritten.add(RepeatedRefresh.of(refresh)));
         reports.ended(refresh);
         if (unwritten.size() > MAX_UNWRITTEN
                 || self.now() - unwritten.get(0).first().startedAt() > LONGEST_UNWRITTEN) {

@@ -30,7 +30,7 @@ public final class RefreshHistory {
         List<JournalEntry> page = journal.eventsBefore(actor, Long.MAX_VALUE, FIRST_PAGE);
         while (!page.isEmpty()) {
             for (JournalEntry entry : page) {
-                Run run = runIn(entry).orElse(null);
+                RepeatedRefresh run = runIn(entry).orElse(null);
                 for (int i = run == null ? -1 : run.count() - 1; run != null && i >= 0; i--) {
                     RefreshRecord refresh = run.get(i);
                     if (found.size() >= limit || Objects.requireNonNull(refresh.endedAt()) < oldest) {
@@ -46,17 +46,17 @@ public final class RefreshHistory {
         return found;
     }
 
-    private static Optional<Run> runIn(JournalEntry entry) {
+    private static Optional<RepeatedRefresh> runIn(JournalEntry entry) {
         return DynamicTableActor.BLUEPRINT
                 .decode(entry.format(), entry.payload())
                 .flatMap(event -> {
                     if (event instanceof DynamicState.Refreshed refreshed) {
-                        return Optional.of(Run.of(refreshed.refresh()));
+                        return Optional.of(RepeatedRefresh.of(refreshed.refresh()));
                     }
                     if (event instanceof DynamicState.Failed failed) {
-                        return Optional.of(Run.of(failed.refresh()));
+                        return Optional.of(RepeatedRefresh.of(failed.refresh()));
                     }
-                    return event instanceof Run run ? Optional.of(run) : Optional.empty();
+                    return event instanceof RepeatedRefresh run ? Optional.of(run) : Optional.empty();
                 });
     }
 }

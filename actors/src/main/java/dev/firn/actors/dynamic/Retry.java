@@ -31,7 +31,7 @@ record Retry(
     private static final int MAX_REST_FACTOR = 16;
 
     /** @param retries how many have failed since the suspension */
-    static Retry after(Round round, RefreshRecord refresh, Problem problem, long runTime, int retries) {
+    static Retry after(PendingRefresh round, RefreshRecord refresh, Problem problem, long runTime, int retries) {
         long now = Objects.requireNonNull(refresh.endedAt());
         long factor = 1L << Math.min(retries, 20);
         long rest = Math.max(Math.min(MINUTE, factor * Ticks.SECOND), Math.min(factor, MAX_REST_FACTOR) * runTime);
@@ -62,7 +62,7 @@ record Retry(
     }
 
     /** Whether a round that is ready to run, or has failed to bind, would only repeat the failure. */
-    boolean wouldRepeat(Round round, String roundConditions, long now) {
+    boolean wouldRepeat(PendingRefresh round, String roundConditions, long now) {
         return conditions.equals(roundConditions)
                 && !round.clockMovedSince(dataTimestamp)
                 && (regardlessAt == null || now < regardlessAt);

@@ -3,7 +3,7 @@ package dev.firn.actors.entity;
 import akka.actor.typed.ActorRef;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Reply;
@@ -48,7 +48,7 @@ public final class Entity<S> {
 
     private final ActorRef<Message> self;
     private final Address address;
-    private final Blueprint<S> blueprint;
+    private final EntityType<S> blueprint;
     private final Services services;
     private final Map<String, Pending> alarms = new HashMap<>();
     private final Set<CompletableFuture<Void>> errands = ConcurrentHashMap.newKeySet();
@@ -61,7 +61,7 @@ public final class Entity<S> {
     private boolean abandoned;
     private boolean stopping;
 
-    Entity(ActorRef<Message> self, Address address, Blueprint<S> blueprint, Services services) {
+    Entity(ActorRef<Message> self, Address address, EntityType<S> blueprint, Services services) {
         this.self = self;
         this.address = address;
         this.blueprint = blueprint;
@@ -175,15 +175,15 @@ public final class Entity<S> {
         working++;
         actions.add(() -> CompletableFuture.completedFuture(pool)
                 .thenApplyAsync(chosen -> work.get(), services.workers().pool(pool))
-                .whenComplete((result, failure) -> self.tell(new Step(() -> {
+                .whenComplete((result, failure) -> self.tell(new DeferredAction(() -> {
                     working--;
                     report(result, failure, done, failed);
                 }))));
     }
 
     /** Asks another actor until it answers, or the result is cancelled: after that neither callback runs. */
-    public <T extends Message> Errand ask(
-            Address to, Post.Question<T> question, Consumer<T> done, Consumer<Problem> failed) {
+    public <T extends Message> Redelivery ask(
+            Address to, Messenger.Question<T> question, Consumer<T> done, Consumer<Problem> failed) {
         CompletableFuture<Void> ended = track();
         actions.add(() -> {
             CompletableFuture<T> answer = services.post().waitFor(to, question);
@@ -198,12 +198,12 @@ public final class Entity<S> {
     }
 
     /** Sends a message now and again, until the result is cancelled. */
-    public Errand insist(Address to, Message message) {
+    public Redelivery insist(Address to, Message message) {
         return repeat(() -> services.post().insist(to, message));
     }
 
     /** Sends a renewal from time to time, until the result is cancelled. */
-    public Errand renew(Address to, Message message) {
+    public Redelivery renew(Address to, Message message) {
         return repeat(() -> services.post().renew(to, message));
     }
 
@@ -211,7 +211,7 @@ public final class Entity<S> {
     public void alarm(String name, long instant, Runnable action) {
         cancelAlarm(name);
         Object token = new Object();
-        Step ring = new Step(() -> {
+        DeferredAction ring = new DeferredAction(() -> {
             Pending pending = alarms.get(name);
             if (pending != null && pending.token().equals(token)) {
                 cancelAlarm(name);
@@ -228,7 +228,7 @@ public final class Entity<S> {
         }
     }
 
-    private Errand repeat(Supplier<CompletableFuture<Void>> start) {
+    private Redelivery repeat(Supplier<CompletableFuture<Void>> start) {
         CompletableFuture<Void> ended = track();
         actions.add(() -> {
             CompletableFuture<Void> sending = start.get();
@@ -250,7 +250,7 @@ public final class Entity<S> {
     }
 
     private void step(Runnable action) {
-        self.tell(new Step(() -> {
+        self.tell(new DeferredAction(() -> {
             if (!abandoned) {
                 action.run();
             }

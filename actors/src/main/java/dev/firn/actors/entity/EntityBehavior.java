@@ -31,29 +31,29 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     private static final Logger LOG = LoggerFactory.getLogger(EntityBehavior.class);
 
     private final ActorContext<Message> context;
-    private final Blueprint<S> blueprint;
+    private final EntityType<S> blueprint;
     private final Entity<S> entity;
-    private final Presence<S> presence;
-    private final Turnstile turnstile;
+    private final EntityLifecycle<S> presence;
+    private final CommandQueue turnstile;
     private boolean recovered;
 
     private EntityBehavior(
             ActorContext<Message> context,
             Address address,
-            Blueprint<S> blueprint,
+            EntityType<S> blueprint,
             Services services,
-            Turnstile turnstile) {
+            CommandQueue turnstile) {
         super(PersistenceId.ofUniqueId(address.toString()));
         this.context = context;
         this.blueprint = blueprint;
         this.turnstile = turnstile;
         this.entity = new Entity<>(context.getSelf(), address, blueprint, services);
-        this.presence = new Presence<>(entity, blueprint);
+        this.presence = new EntityLifecycle<>(entity, blueprint);
     }
 
-    public static <S> Behavior<Message> create(Address address, Blueprint<S> blueprint, Services services) {
+    public static <S> Behavior<Message> create(Address address, EntityType<S> blueprint, Services services) {
         return Behaviors.setup(context -> {
-            Turnstile turnstile = new Turnstile(context.getSelf());
+            CommandQueue turnstile = new CommandQueue(context.getSelf());
             return Behaviors.intercept(
                     () -> turnstile, new EntityBehavior<>(context, address, blueprint, services, turnstile));
         });

@@ -1,12 +1,12 @@
 package dev.firn.actors.entity;
 
-import dev.firn.actors.account.AccountReplica;
-import dev.firn.actors.account.Graph;
+import dev.firn.actors.account.CatalogReplica;
+import dev.firn.actors.account.DependencyGraph;
 import dev.firn.actors.client.Histories;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
+import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.PacedClock;
-import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.inbox.Inboxes;
@@ -23,18 +23,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public record Services(
         Clock clock,
         PacedClock alarms,
-        Post post,
+        Messenger post,
         Journal journal,
-        Outage outage,
+        JournalOutage outage,
         Attachments catalogFiles,
-        AccountReplica account,
-        Graph graph,
+        CatalogReplica account,
+        DependencyGraph graph,
         Storage storage,
         Inboxes inboxes,
         Workers workers,
         TaskHost taskHost,
         Histories histories,
-        NodeVitals vitals,
+        NodeMetrics vitals,
         Membership membership,
         AtomicBoolean restarted) {
     /** Whether an actor that starts now may have readers that an earlier run of it knew, and it does not. */

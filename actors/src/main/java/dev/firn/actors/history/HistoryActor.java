@@ -1,7 +1,7 @@
 package dev.firn.actors.history;
 
-import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Workers;
@@ -16,9 +16,9 @@ import org.slf4j.LoggerFactory;
 
 /** Orders the batches of one log. Its events are the log, and are trimmed by age and by size. */
 public final class HistoryActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
-            Extent.class,
-            id -> Extent.EMPTY,
+    public static final EntityType<?> BLUEPRINT = new EntityType<>(
+            RetainedRange.class,
+            id -> RetainedRange.EMPTY,
             (extent, event) -> extent.plus((Batch) event),
             Map.of("batch/1", Batch.class),
             Integer.MAX_VALUE,
@@ -34,10 +34,10 @@ public final class HistoryActor implements Handler {
     record Batch(String id, long after, long at, int format, long retentionMicros, List<byte[]> entries)
             implements Event {}
 
-    private final Entity<Extent> self;
+    private final Entity<RetainedRange> self;
     private long trimmedTo;
 
-    private HistoryActor(Entity<Extent> self) {
+    private HistoryActor(Entity<RetainedRange> self) {
         this.self = self;
     }
 

@@ -3,7 +3,7 @@ package dev.firn.actors.history;
 import dev.firn.actors.client.Histories;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.AppendHistory;
 import dev.firn.actors.protocol.Done;
@@ -42,14 +42,14 @@ public final class NodeHistories implements Histories {
         int bytes;
     }
 
-    private final Post post;
+    private final Messenger post;
     private final Journal journal;
     private final Clock clock;
     private final Map<HistoryLog<?>, Gathered> gathered = new LinkedHashMap<>();
     private final Set<CompletableFuture<Done>> unconfirmed = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean due = new AtomicBoolean();
 
-    public NodeHistories(Post post, Journal journal, Clock clock) {
+    public NodeHistories(Messenger post, Journal journal, Clock clock) {
         this.post = post;
         this.journal = journal;
         this.clock = clock;

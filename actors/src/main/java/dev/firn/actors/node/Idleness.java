@@ -4,7 +4,7 @@ import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.protocol.Lifecycle;
-import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.LongReply;
 import java.util.List;
 import java.util.Map;
 
@@ -14,16 +14,16 @@ final class Idleness {
 
     /** One actor can set another off, so it asks until two rounds find that no actor has had a turn in between. */
     static void await(Services services) {
-        Map<Address, Number64> before = null;
-        for (Map<Address, Number64> turns = ask(services); !turns.equals(before); turns = ask(services)) {
+        Map<Address, LongReply> before = null;
+        for (Map<Address, LongReply> turns = ask(services); !turns.equals(before); turns = ask(services)) {
             before = turns;
         }
     }
 
-    private static Map<Address, Number64> ask(Services services) {
+    private static Map<Address, LongReply> ask(Services services) {
         List<Address> actors = services.account().cached().catalog().objects().stream()
                 .flatMap(object -> Address.of(object).stream())
                 .toList();
-        return Await.each(actors, actor -> services.post().<Number64>waitFor(actor, Lifecycle.AwaitIdle::new));
+        return Await.each(actors, actor -> services.post().<LongReply>waitFor(actor, Lifecycle.AwaitIdle::new));
     }
 }

@@ -7,8 +7,8 @@ import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.time.Clock;
-import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
 import dev.firn.persistence.journal.RequestLog;
@@ -62,7 +62,7 @@ public interface Node extends AutoCloseable {
     RequestLog requests();
 
     /** What the actors on this node measure. */
-    NodeVitals vitals();
+    NodeMetrics vitals();
 
     /** Cancels running work, waits for the workers to end, and leaves the cluster. */
     @Override

@@ -17,15 +17,15 @@ import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
+import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.time.Clock;
-import dev.firn.actors.vitals.NodeVitals;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
 import dev.firn.cluster.ClusterNode;
+import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
-import dev.firn.cluster.Profile;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.RequestLog;
 import dev.firn.persistence.thread.Threads;
@@ -52,12 +52,17 @@ final class ShardedNode implements Node {
     private static final Duration CHORES = Duration.ofSeconds(2);
 
     private final ClusterNode cluster;
-    private final Assembly assembly;
+    private final NodeAssembly assembly;
     private final Closer parts;
-    private final Census census;
-    private final @Nullable Roster roster;
+    private final ClusterStatus census;
+    private final @Nullable JournalMembership roster;
 
-    private ShardedNode(ClusterNode cluster, Assembly assembly, Census census, @Nullable Roster roster, Closer parts) {
+    private ShardedNode(
+            ClusterNode cluster,
+            NodeAssembly assembly,
+            ClusterStatus census,
+            @Nullable JournalMembership roster,
+            Closer parts) {
         this.census = census;
         this.roster = roster;
         this.cluster = cluster;
@@ -87,12 +92,12 @@ final class ShardedNode implements Node {
         Closer timing = parts.register(Closer.create());
         Supplier<Clock> clock = Suppliers.memoize(() -> given != null
                 ? given
-                : timing.register(new Timekeeper(Await.answer(journal))).clock());
+                : timing.register(new ClockSupervisor(Await.answer(journal))).clock());
         Closer workers = parts.register(Closer.create());
-        Roster roster = settings.cluster().profile() == Profile.EMBEDDED
+        JournalMembership roster = settings.cluster().profile() == ClusterProfile.EMBEDDED
                 ? null
-                : parts.register(
-                        new Roster(Await.answer(journal), settings.cluster().failureTimeout()));
+                : parts.register(new JournalMembership(
+                        Await.answer(journal), settings.cluster().failureTimeout()));
         boolean witnessed = roster != null && Await.answer(journal).time().isPresent();
         // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
         if (witnessed) {
@@ -108,30 +113,30 @@ final class ShardedNode implements Node {
         }
 
         CompletableFuture<ActorRef<ShardingEnvelope<Message>>> region = new CompletableFuture<>();
-        Post post = new Post(
+        Messenger post = new Messenger(
                 cluster.system(),
                 (to, message) -> region.join().tell(new ShardingEnvelope<>(to.toString(), message)),
                 RESEND);
-        Assembly assembly = new Assembly(
+        NodeAssembly assembly = new NodeAssembly(
                 cluster.system(), cluster, post, clock.get(), Await.answer(journal), settings, resolver, storage);
         workers.register(assembly::close);
         region.complete(ClusterSharding.get(cluster.system())
                 .init(Entity.of(ACTORS, context -> assembly.behavior(Address.parse(context.getEntityId())))));
         parts.register(post::close);
         cluster.lost().thenRun(post::close);
-        Census census = new Census(cluster, assembly.services, region.join());
+        ClusterStatus census = new ClusterStatus(cluster, assembly.services, region.join());
 
         assembly.services.account().current();
-        Steward steward = new Steward(assembly.services, CHORES);
+        NodeMaintenance steward = new NodeMaintenance(assembly.services, CHORES);
         workers.register(steward::close);
         parts.register(steward::stop);
         parts.register(assembly::settle);
         return new ShardedNode(cluster, assembly, census, roster, parts);
     }
 
-    private static ClusterNode join(ClusterSettings settings, @Nullable Roster roster) {
+    private static ClusterNode join(ClusterSettings settings, @Nullable JournalMembership roster) {
         try {
-            return ClusterNode.join(Assembly.config(), settings, roster);
+            return ClusterNode.join(NodeAssembly.config(), settings, roster);
         } catch (RuntimeException e) {
             throw SqlException.causedBy(
                     e,
@@ -216,7 +221,7 @@ final class ShardedNode implements Node {
     }
 
     @Override
-    public NodeVitals vitals() {
+    public NodeMetrics vitals() {
         return assembly.services.vitals();
     }
 

@@ -36,7 +36,7 @@ public sealed interface CatalogMessage extends Message {
     record Watch(String node, long after, ActorRef<Reply<Page>> replyTo) implements CatalogMessage, Request<Page> {}
 
     /** Adds the entry and answers with the length of the log, or with CONFLICT if its revision is not the next. */
-    record Append(Entry entry, ActorRef<Reply<Number64>> replyTo) implements CatalogMessage, Request<Number64> {}
+    record Append(Entry entry, ActorRef<Reply<LongReply>> replyTo) implements CatalogMessage, Request<LongReply> {}
 
     /** Offers an image in place of the entries that it covers. */
     record Condense(Image image) implements CatalogMessage {}

@@ -43,8 +43,8 @@ public sealed interface DynamicTableMessage extends Message {
      *
      * @param issuedAt orders such requests, so that a late duplicate does not undo a newer one
      */
-    record SetSuspended(boolean suspended, long issuedAt, ActorRef<Reply<Number64>> replyTo)
-            implements DynamicTableMessage, Request<Number64> {}
+    record SetSuspended(boolean suspended, long issuedAt, ActorRef<Reply<LongReply>> replyTo)
+            implements DynamicTableMessage, Request<LongReply> {}
 
     /** Something upstream has been resumed. Notices with one {@code at} are passed on once. */
     record Resumed(long at) implements DynamicTableMessage {}
@@ -65,8 +65,8 @@ public sealed interface DynamicTableMessage extends Message {
      * @param condition the {@link #digest} of the FROZEN WHERE under which they were read
      * @param revision the catalog revision that the asker knows
      */
-    record Amend(Written change, long readAt, String condition, long revision, ActorRef<Reply<Number64>> replyTo)
-            implements DynamicTableMessage, Request<Number64> {
+    record Amend(Written change, long readAt, String condition, long revision, ActorRef<Reply<LongReply>> replyTo)
+            implements DynamicTableMessage, Request<LongReply> {
         public static String digest(String frozenWhere) {
             return Hashing.sha256().hashUnencodedChars(frozenWhere).toString();
         }

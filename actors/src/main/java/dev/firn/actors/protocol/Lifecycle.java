@@ -14,7 +14,7 @@ public sealed interface Lifecycle extends Message {
     record Settle(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}
 
     /** Answered, with how many other messages the actor has had, once it waits for nothing but the clock. */
-    record AwaitIdle(ActorRef<Reply<Number64>> replyTo) implements Lifecycle, Request<Number64> {}
+    record AwaitIdle(ActorRef<Reply<LongReply>> replyTo) implements Lifecycle, Request<LongReply> {}
 
     /** The object has left the catalog. The answer comes once nothing runs for it and nobody reads it. */
     record Retire(ActorRef<Reply<Done>> replyTo) implements Lifecycle, Request<Done> {}

@@ -20,8 +20,8 @@ public sealed interface TableMessage extends Message {
      * @param catalog the catalog's version as the writer knew it. A write from before an UNDROP is refused, since its
      *     writer may have been told that the table was gone
      */
-    record Write(RequestId id, TableChange change, long after, long catalog, ActorRef<Reply<Number64>> replyTo)
-            implements TableMessage, Request<Number64> {}
+    record Write(RequestId id, TableWrite change, long after, long catalog, ActorRef<Reply<LongReply>> replyTo)
+            implements TableMessage, Request<LongReply> {}
 
     /**
      * Promises to commit a transaction's change if told to, and answers with the lowest stamp that it may have.
@@ -32,10 +32,10 @@ public sealed interface TableMessage extends Message {
             RequestId id,
             String transaction,
             int part,
-            TableChange change,
+            TableWrite change,
             long after,
-            ActorRef<Reply<Number64>> replyTo)
-            implements TableMessage, Request<Number64> {}
+            ActorRef<Reply<LongReply>> replyTo)
+            implements TableMessage, Request<LongReply> {}
 
     /** Ends a prepared transaction: commits it at the stamp, or aborts it if there is none. */
     record Resolve(String transaction, @Nullable Long stamp, ActorRef<Reply<Done>> replyTo)
@@ -53,7 +53,7 @@ public sealed interface TableMessage extends Message {
     record Unlock(String holder) implements TableMessage {}
 
     /** Sets positions aside, and answers with the first. A duplicate only leaves a gap. */
-    record Reserve(long positions, ActorRef<Reply<Number64>> replyTo) implements TableMessage, Request<Number64> {}
+    record Reserve(long positions, ActorRef<Reply<LongReply>> replyTo) implements TableMessage, Request<LongReply> {}
 
     /** Answers with how far a producer has come. */
     record ReadMark(String producer, ActorRef<Reply<Mark.Reached>> replyTo)

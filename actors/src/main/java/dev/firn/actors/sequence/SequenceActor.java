@@ -1,12 +1,12 @@
 package dev.firn.actors.sequence;
 
-import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
-import dev.firn.actors.entity.Recent;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.TakeOrdinals;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** Gives out ordinals, each at most once: it answers only after the event that takes them. */
 public final class SequenceActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<>(
+    public static final EntityType<?> BLUEPRINT = new EntityType<>(
             Taken.class,
             id -> new Taken(0),
             (state, event) -> (Taken) event,
@@ -27,7 +27,7 @@ public final class SequenceActor implements Handler {
     private final Entity<Taken> self;
 
     /** The latest answers, so that a request which is resent while the disk is slow leaves no gap. */
-    private final Map<String, Number64> given = Recent.map(256);
+    private final Map<String, LongReply> given = BoundedMaps.map(256);
 
     private SequenceActor(Entity<Taken> self) {
         this.self = self;
@@ -36,7 +36,7 @@ public final class SequenceActor implements Handler {
     @Override
     public void receive(Message message) {
         if (message instanceof TakeOrdinals take) {
-            Number64 earlier = given.get(take.id());
+            LongReply earlier = given.get(take.id());
             if (earlier != null) {
                 self.reply(take, earlier);
                 return;
@@ -51,8 +51,8 @@ public final class SequenceActor implements Handler {
             if (take.count() > 0) {
                 self.record(new Taken(first + take.count()));
             }
-            given.put(take.id(), new Number64(first));
-            self.reply(take, new Number64(first));
+            given.put(take.id(), new LongReply(first));
+            self.reply(take, new LongReply(first));
         }
     }
 }

@@ -21,7 +21,7 @@ final class Checkpoints {
     private static final long RETRY_TIME = 5 * Ticks.SECOND;
 
     private final Entity<?> self;
-    private final Supplier<Contents> contents;
+    private final Supplier<TableFiles> contents;
     private final Runnable ended;
     private boolean folding;
     private @Nullable Problem failure;
@@ -31,7 +31,7 @@ final class Checkpoints {
     private @Nullable String rewrite;
 
     /** The last argument runs whenever a checkpoint has been installed or has failed. */
-    Checkpoints(Entity<?> self, Supplier<Contents> contents, Runnable ended) {
+    Checkpoints(Entity<?> self, Supplier<TableFiles> contents, Runnable ended) {
         this.self = self;
         this.contents = contents;
         this.ended = ended;
@@ -61,7 +61,7 @@ final class Checkpoints {
     }
 
     /** Carried rows cost a reader little, so more of their edits may gather. */
-    private static boolean isLong(Contents table) {
+    private static boolean isLong(TableFiles table) {
         return table.tailEditsInFiles() >= FOLD_AT
                 || table.tailEdits() >= 3 * FOLD_AT
                 || table.tailBytes() >= FOLD_AT_BYTES;
@@ -78,7 +78,7 @@ final class Checkpoints {
                 Workers.Pool.CHECKPOINT,
                 () -> self.services().storage().checkpoint(version, swapIn),
                 checkpoint -> {
-                    self.record(new Contents.Checkpointed(checkpoint));
+                    self.record(new TableFiles.Checkpointed(checkpoint));
                     folded(swapIn);
                     compact();
                 },

@@ -1,6 +1,6 @@
 package dev.firn.actors.stored;
 
-import dev.firn.actors.account.Account;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
@@ -16,7 +16,7 @@ final class StreamHolds {
     private StreamHolds() {}
 
     /** The oldest version from which a stream has yet to read. It blocks. */
-    static long oldest(Services services, Account account, String table) {
+    static long oldest(Services services, CatalogState account, String table) {
         long oldest = Long.MAX_VALUE;
         for (CatalogObject object : account.catalog().objects(ObjectKind.STREAM)) {
             if (object.definition() instanceof Definition.Stream stream

@@ -1,7 +1,7 @@
 package dev.firn.actors.stored;
 
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.stored.Contents.Subscription;
+import dev.firn.actors.stored.TableFiles.Subscription;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -12,10 +12,10 @@ import java.util.function.Supplier;
 /** A table's consumers. A new hold is journaled at once; its progress only when files are about to be collected. */
 final class Subscriptions {
     private final Entity<?> self;
-    private final Supplier<Contents> contents;
+    private final Supplier<TableFiles> contents;
     private final Map<String, Subscription> progress = new HashMap<>();
 
-    Subscriptions(Entity<?> self, Supplier<Contents> contents) {
+    Subscriptions(Entity<?> self, Supplier<TableFiles> contents) {
         this.self = self;
         this.contents = contents;
     }
@@ -30,7 +30,7 @@ final class Subscriptions {
         Subscription now = new Subscription(version, self.now());
         if (stored == null || version < stored.version()) {
             progress.remove(consumer);
-            self.record(new Contents.Subscribed(consumer, now));
+            self.record(new TableFiles.Subscribed(consumer, now));
         } else if (version != progress.getOrDefault(consumer, stored).version()
                 || version == contents.get().version().number()) {
             progress.put(consumer, now);
@@ -40,7 +40,7 @@ final class Subscriptions {
     void remove(String consumer) {
         progress.remove(consumer);
         if (consumers().contains(consumer)) {
-            self.record(new Contents.Unsubscribed(consumer));
+            self.record(new TableFiles.Unsubscribed(consumer));
         }
     }
 
@@ -52,7 +52,7 @@ final class Subscriptions {
             if (!exists.test(consumer) || (behind && latest.since() < lapsedBefore)) {
                 remove(consumer);
             } else if (latest.version() != stored.version()) {
-                self.record(new Contents.Subscribed(consumer, latest));
+                self.record(new TableFiles.Subscribed(consumer, latest));
             }
         });
     }

@@ -1,7 +1,7 @@
 package dev.firn.actors.stored;
 
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.ReadMessage;
 import java.util.Map;
@@ -11,7 +11,7 @@ final class Watchers {
     private static final int MAX_WATCHERS = 10_000;
 
     private final Entity<?> self;
-    private final Map<String, ReadMessage.Watch> waiting = Recent.map(MAX_WATCHERS);
+    private final Map<String, ReadMessage.Watch> waiting = BoundedMaps.map(MAX_WATCHERS);
 
     Watchers(Entity<?> self) {
         this.self = self;

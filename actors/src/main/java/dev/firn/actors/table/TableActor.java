@@ -1,20 +1,20 @@
 package dev.firn.actors.table;
 
-import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.InputAnswer;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage.Read;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.ReadMessage.ReadVersion;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.TableMessage;
-import dev.firn.actors.stored.Custody;
+import dev.firn.actors.stored.VersionManager;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.Set;
 
 /** A base table: it stamps commits, seals the instants that are read, and pushes its changes to its consumers. */
 public final class TableActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<TableState>(
+    public static final EntityType<?> BLUEPRINT = new EntityType<TableState>(
                     TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new)
             .withStandby(TableStandby::new);
 
@@ -33,19 +33,19 @@ public final class TableActor implements Handler {
 
     private final Entity<TableState> self;
     private final Timeline timeline;
-    private final Custody custody;
+    private final VersionManager custody;
     private final WriteLock lock;
-    private final Writes writes;
+    private final TableCommits writes;
     /** Reads that wait for a prepared transaction or a checkpoint. One that is forgotten comes again. */
-    private final Set<Message> heldBack = Recent.set(MAX_HELD_BACK);
+    private final Set<Message> heldBack = BoundedMaps.set(MAX_HELD_BACK);
 
     private TableActor(Entity<TableState> self) {
         this.self = self;
         timeline = new Timeline(self);
         lock = new WriteLock(self);
-        custody = new Custody(
+        custody = new VersionManager(
                 self, () -> self.state().contents(), () -> self.state().prepared() != null, this::goOn);
-        writes = new Writes(self, timeline, custody, lock, this::goOn);
+        writes = new TableCommits(self, timeline, custody, lock, this::goOn);
     }
 
     @Override
@@ -80,7 +80,7 @@ public final class TableActor implements Handler {
         } else if (message instanceof TableMessage.Unlock unlock) {
             lock.unlock(unlock.holder());
         } else if (message instanceof TableMessage.Reserve reserve) {
-            self.reply(reserve, new Number64(self.state().version().nextPosition()));
+            self.reply(reserve, new LongReply(self.state().version().nextPosition()));
             self.record(new TableState.Reserved(Math.max(0, reserve.positions())));
         } else if (message instanceof TableMessage.ReadMark read) {
             self.replyIfCurrent(read, self.state().producers().of(read.producer()));

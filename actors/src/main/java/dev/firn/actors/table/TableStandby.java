@@ -4,12 +4,12 @@ import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.TableMessage;
-import dev.firn.actors.stored.Custody;
+import dev.firn.actors.stored.VersionManager;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,12 +32,12 @@ final class TableStandby implements Standby {
             seal = Math.max(seal, Objects.requireNonNullElse(read.at(), 0L));
             withState(read, state -> read(read, state));
         } else if (message instanceof ReadMessage.ReadVersion read) {
-            withState(read, state -> Custody.readUnheld(self, state.contents(), read));
+            withState(read, state -> VersionManager.readUnheld(self, state.contents(), read));
         } else if (message instanceof TableMessage.Describe describe) {
             withState(describe, state -> self.replyIfCurrent(describe, state.status()));
         } else if (message instanceof TableMessage.Write write) {
             Optional<Long> stamp = self.state().receipts().stampOf(write.id());
-            stamp.ifPresent(stored -> self.reply(write, new Number64(stored)));
+            stamp.ifPresent(stored -> self.reply(write, new LongReply(stored)));
             return stamp.isPresent();
         } else {
             return false;

@@ -4,7 +4,7 @@ import dev.firn.actors.entity.Event;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableStatus;
-import dev.firn.actors.stored.Contents;
+import dev.firn.actors.stored.TableFiles;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.plan.Lists;
@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  * @param prepared the transaction that the table waits to hear about
  */
 record TableState(
-        Contents contents,
+        TableFiles contents,
         long lastStamp,
         long seal,
         String note,
         long notedAt,
-        Receipts receipts,
+        AppliedRequests receipts,
         Producers producers,
         @Nullable Prepared prepared) {
-    static final Map<String, Class<? extends Event>> EVENTS = Contents.formatsWith(Map.of(
+    static final Map<String, Class<? extends Event>> EVENTS = TableFiles.formatsWith(Map.of(
             "committed/1",
             Committed.class,
             "adopted/1",
@@ -91,7 +91,7 @@ record TableState(
     record Resolved(@Nullable Long stamp, long seal) implements Event {}
 
     static TableState empty(String table) {
-        return new TableState(Contents.empty(table), 0, 0, "", 0, Receipts.NONE, Producers.NONE, null);
+        return new TableState(TableFiles.empty(table), 0, 0, "", 0, AppliedRequests.NONE, Producers.NONE, null);
     }
 
     TableStatus status() {
@@ -143,7 +143,7 @@ record TableState(
         return with(contents.apply(event), prepared);
     }
 
-    private TableState with(Contents changed, @Nullable Prepared waiting) {
+    private TableState with(TableFiles changed, @Nullable Prepared waiting) {
         return new TableState(changed, lastStamp, seal, note, notedAt, receipts, producers, waiting);
     }
 

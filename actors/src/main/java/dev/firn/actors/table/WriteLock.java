@@ -1,7 +1,7 @@
 package dev.firn.actors.table;
 
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableMessage.Lease;
 import dev.firn.actors.protocol.TableMessage.Lock;
@@ -20,7 +20,7 @@ final class WriteLock {
 
     private final Entity<?> self;
     private final Map<String, Claim> waiting = new LinkedHashMap<>();
-    private final Set<String> unlocked = Recent.set(256);
+    private final Set<String> unlocked = BoundedMaps.set(256);
     private @Nullable Claim held;
     private String token = "";
 

@@ -1,7 +1,7 @@
 package dev.firn.actors.task;
 
-import dev.firn.actors.account.Account;
-import dev.firn.actors.account.AccountChange;
+import dev.firn.actors.account.CatalogChange;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.Workers;
@@ -35,7 +35,7 @@ final class Outbox {
         }
     }
 
-    void send(Root root) {
+    void send(RootTask root) {
         if (sending) {
             return;
         }
@@ -64,7 +64,7 @@ final class Outbox {
                     sending = false;
                     self.record(new TaskState.Logged(rows.size()));
                     actions.forEach(Runnable::run);
-                    Root.of(self).ifPresent(this::send);
+                    RootTask.of(self).ifPresent(this::send);
                 },
                 problem -> {
                     LOG.warn("The history of {} is not written yet: {}", self.name(), problem.text());
@@ -72,14 +72,14 @@ final class Outbox {
                 });
     }
 
-    static HistoryLog<TaskRun> logOf(Root root) {
+    static HistoryLog<TaskRun> logOf(RootTask root) {
         return root.settings().task().alert() ? TaskRun.ALERTS : TaskRun.TASKS;
     }
 
     /** Unless it has been suspended or resumed meanwhile. */
-    private static AccountChange suspension(Account account, Root root, long now) {
+    private static CatalogChange suspension(CatalogState account, RootTask root, long now) {
         Catalog catalog = account.catalog();
-        return AccountChange.between(
+        return CatalogChange.between(
                 catalog,
                 catalog.byId(root.object().id())
                         .filter(task -> TaskSettings.of(task)

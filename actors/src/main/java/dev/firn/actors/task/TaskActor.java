@@ -1,7 +1,7 @@
 package dev.firn.actors.task;
 
-import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Problems;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A root task with all that follows it, or an alert. The catalog says what it is, and whether it is started. */
 public final class TaskActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<TaskState>(
+    public static final EntityType<?> BLUEPRINT = new EntityType<TaskState>(
                     TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new)
             .withStandby(TaskActor::standby);
 
@@ -36,18 +36,18 @@ public final class TaskActor implements Handler {
     private static final int MAX_DESCRIBED = 150;
 
     private final Entity<TaskState> self;
-    private final Timetable timetable;
-    private final Launches launches;
+    private final TaskScheduler timetable;
+    private final StartedStatements launches;
     private final Outbox outbox;
     /** The latest sending of each EXECUTE that waits for its run, by its id. */
     private final Map<String, Execute> awaiting = new HashMap<>();
 
-    private @Nullable Root known;
+    private @Nullable RootTask known;
 
     private TaskActor(Entity<TaskState> self) {
         this.self = self;
-        timetable = new Timetable(self, this::goOn);
-        launches = new Launches(self, this::goOn);
+        timetable = new TaskScheduler(self, this::goOn);
+        launches = new StartedStatements(self, this::goOn);
         outbox = new Outbox(self);
         // Whatever message has started it, a started task has its alarm set.
         self.later(this::goOn);
@@ -67,7 +67,7 @@ public final class TaskActor implements Handler {
     public void receive(Message message) {
         if (message instanceof Execute execute) {
             self.atRevision(execute.revision(), () -> {
-                Root.of(self)
+                RootTask.of(self)
                         .ifPresentOrElse(root -> execute(root, execute), () -> self.refuse(execute, Problems.DROPPED));
                 goOn();
             });
@@ -84,7 +84,7 @@ public final class TaskActor implements Handler {
         }
     }
 
-    private void execute(Root root, Execute request) {
+    private void execute(RootTask root, Execute request) {
         TaskState state = self.state();
         if (receipt(request).isEmpty()
                 && state.runs().stream().noneMatch(run -> request.id().equals(run.request()))) {
@@ -127,7 +127,7 @@ public final class TaskActor implements Handler {
                 .findFirst();
     }
 
-    private static List<String> finalizers(Root root) {
+    private static List<String> finalizers(RootTask root) {
         return Lists.map(new TaskGraph(root.catalog(), root.object()).finalizers(root.object()), CatalogObject::id);
     }
 
@@ -145,14 +145,14 @@ public final class TaskActor implements Handler {
                 .filter(run -> run.members().isEmpty())
                 .map(run -> new TaskRun(
                         run.id(), self.id(), null, run.occasion(), TaskRun.State.SCHEDULED, null, null, null));
-        return new TaskMessage.Active(Stream.concat(Launches.executing(self.state()).stream(), waiting)
+        return new TaskMessage.Active(Stream.concat(StartedStatements.executing(self.state()).stream(), waiting)
                 .limit(MAX_DESCRIBED)
                 .toList());
     }
 
     /** Does whatever has become possible. */
     private void goOn() {
-        Root.of(self).ifPresent(root -> {
+        RootTask.of(self).ifPresent(root -> {
             known = root;
             TaskRunner runner = self.services().taskHost().runner();
             if (runner != null && !self.state().runs().isEmpty()) {
@@ -172,7 +172,7 @@ public final class TaskActor implements Handler {
         return receipt.isPresent();
     }
 
-    private void advance(TaskRunner runner, Root root, TaskGraph graph, String id) {
+    private void advance(TaskRunner runner, RootTask root, TaskGraph graph, String id) {
         GraphRun run = self.state().run(id);
         List<GraphRun> earlier = self.state().runs().stream()
                 .takeWhile(other -> !other.id().equals(id))
@@ -198,8 +198,8 @@ public final class TaskActor implements Handler {
     @Override
     public void stop() {
         List<TaskRun> abandoned = launches.abandon();
-        Root last = known;
-        if (last != null && Root.of(self).isEmpty()) {
+        RootTask last = known;
+        if (last != null && RootTask.of(self).isEmpty()) {
             Lists.concat(self.state().outbox(), abandoned)
                     .forEach(row -> self.services().histories().add(Outbox.logOf(last), row));
         }

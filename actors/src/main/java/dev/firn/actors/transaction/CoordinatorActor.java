@@ -1,7 +1,7 @@
 package dev.firn.actors.transaction;
 
-import dev.firn.actors.entity.Blueprint;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CoordinatorMessage;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * forgotten only after that, and once its writer has heard of it or must long have given up.
  */
 public final class CoordinatorActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<Decisions>(
+    public static final EntityType<?> BLUEPRINT = new EntityType<Decisions>(
                     Decisions.class,
                     id -> new Decisions(Map.of()),
                     Decisions::apply,

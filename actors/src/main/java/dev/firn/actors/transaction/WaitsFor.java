@@ -1,7 +1,7 @@
 package dev.firn.actors.transaction;
 
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.CoordinatorMessage.Waiting;
 import dev.firn.actors.protocol.TableMessage;
@@ -23,7 +23,7 @@ final class WaitsFor {
 
     private final Entity<?> self;
     private final Map<String, Wait> waits = new HashMap<>();
-    private final Set<String> ended = Recent.set(4096);
+    private final Set<String> ended = BoundedMaps.set(4096);
 
     WaitsFor(Entity<?> self) {
         this.self = self;

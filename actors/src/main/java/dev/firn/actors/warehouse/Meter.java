@@ -1,6 +1,6 @@
 package dev.firn.actors.warehouse;
 
-import dev.firn.actors.account.Account;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.Metering;
@@ -107,7 +107,7 @@ final class Meter {
     }
 
     private String nameOf(String table) {
-        Account known = self.services().account().cached();
+        CatalogState known = self.services().account().cached();
         boolean foreign = known.find(table)
                 .filter(found -> !known.catalog().accountOf(found).equals(account))
                 .isPresent();

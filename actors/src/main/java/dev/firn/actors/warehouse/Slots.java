@@ -1,7 +1,7 @@
 package dev.firn.actors.warehouse;
 
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.time.Clock;
 import dev.firn.planner.error.Problem;
@@ -38,8 +38,8 @@ final class Slots {
 
     private final NavigableSet<Waiter> shortWork = new TreeSet<>(URGENCY);
     private final NavigableSet<Waiter> lengthyWork = new TreeSet<>(URGENCY);
-    private final Set<String> vacated = Recent.set(1024);
-    private final Map<String, Problem> refused = Recent.map(1024);
+    private final Set<String> vacated = BoundedMaps.set(1024);
+    private final Map<String, Problem> refused = BoundedMaps.map(1024);
     private long usualLease;
     private long arrivals;
     private long nextLapse;

@@ -1,17 +1,17 @@
 package dev.firn.actors.warehouse;
 
-import dev.firn.actors.entity.Blueprint;
+import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
-import dev.firn.actors.entity.Recent;
 import dev.firn.actors.entity.Standby;
+import dev.firn.actors.metrics.WarehouseMetrics;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.protocol.WarehouseStatus;
-import dev.firn.actors.vitals.WarehouseVitals;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts, scales and suspends a warehouse, leases its slots, and meters it. Leases are not journaled. */
 public final class WarehouseActor implements Handler {
-    public static final Blueprint<?> BLUEPRINT = new Blueprint<Power>(
+    public static final EntityType<?> BLUEPRINT = new EntityType<Power>(
                     Power.class,
                     id -> Power.NEW,
                     (state, event) -> (Power) event,
@@ -43,8 +43,8 @@ public final class WarehouseActor implements Handler {
     private final Meter meter;
     private final Slots slots;
     private final Scaling scaling;
-    private final WarehouseVitals vitals;
-    private final Map<String, WarehouseStatus> obeyed = Recent.map(64);
+    private final WarehouseMetrics vitals;
+    private final Map<String, WarehouseStatus> obeyed = BoundedMaps.map(64);
     private final boolean journaled;
     private Power power;
     private long busyAt;
@@ -58,7 +58,7 @@ public final class WarehouseActor implements Handler {
         meter = new Meter(self);
         slots = new Slots(self, meter);
         scaling = new Scaling(slots);
-        vitals = new WarehouseVitals(self.id());
+        vitals = new WarehouseMetrics(self.id());
         self.services().vitals().warehouses().add(vitals);
         busyAt = power.busyAt();
         settledAt = self.now();
@@ -177,7 +177,7 @@ public final class WarehouseActor implements Handler {
         if (patience > 0) {
             slots.refuse(now - patience, this::timedOut);
         }
-        vitals.stands(new WarehouseVitals.Sample(
+        vitals.stands(new WarehouseMetrics.Sample(
                 scaling.clusters(),
                 scaling.clusters() * settings.slotsPerCluster(),
                 slots.leases().size(),

@@ -5,8 +5,8 @@ import static dev.firn.actors.node.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.actors.account.AccountChange;
-import dev.firn.actors.account.AccountReplica;
+import dev.firn.actors.account.CatalogChange;
+import dev.firn.actors.account.CatalogReplica;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
@@ -57,7 +57,7 @@ class CatalogActorTest {
 
     @Test
     void aChangeRunsAgainIfAnotherNodesCameFirst() {
-        AccountReplica other = new AccountReplica(
+        CatalogReplica other = new CatalogReplica(
                 rig.post(),
                 rig.journal(),
                 new Attachments(new FolderStore(), rig.folder().resolve("catalog")));
@@ -65,7 +65,7 @@ class CatalogActorTest {
 
         Catalog after = rig.catalogs().update(catalog -> {
             if (seen.isEmpty()) {
-                other.change(account -> AccountChange.between(catalog, catalog.with(FakeQueries.table("FIRST"))));
+                other.change(account -> CatalogChange.between(catalog, catalog.with(FakeQueries.table("FIRST"))));
             }
             seen.add(catalog.objects().size());
             return catalog.with(FakeQueries.table("SECOND"));
@@ -77,7 +77,7 @@ class CatalogActorTest {
 
     @Test
     void anUnchangedCatalogIsReadWithoutItsActorAndAChangedOneIsNotMissed() {
-        AccountReplica other = new AccountReplica(
+        CatalogReplica other = new CatalogReplica(
                 rig.post(),
                 rig.journal(),
                 new Attachments(new FolderStore(), rig.folder().resolve("catalog")));

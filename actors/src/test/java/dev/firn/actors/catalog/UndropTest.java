@@ -9,7 +9,7 @@ import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Lifecycle;
-import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Retention;
@@ -62,7 +62,7 @@ class UndropTest {
         Rig.assertRefused(
                 ErrorCode.CONFLICT,
                 () -> Await.answer(rig.post()
-                        .<Number64>ask(
+                        .<LongReply>ask(
                                 actor,
                                 replyTo -> new TableMessage.Write(
                                         refused.id(), refused.change(), 0, refused.catalog(), replyTo))));

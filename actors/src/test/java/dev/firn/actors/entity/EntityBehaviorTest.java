@@ -10,8 +10,8 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CatalogMessage;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.TableMessage;
@@ -32,7 +32,7 @@ class EntityBehaviorTest {
     @Test
     void thousandsOfReadsCanWaitForOneWrite() throws SQLException {
         ActorRef<Message> table = rig.abandon(Address.table(rig.table("ORDERS")));
-        TestProbe<Reply<Number64>> probe = rig.probe();
+        TestProbe<Reply<LongReply>> probe = rig.probe();
         table.tell(new TableMessage.Reserve(1, probe.ref()));
         long first = probe.receiveMessage().orThrow().value();
 
@@ -66,7 +66,7 @@ class EntityBehaviorTest {
                 .head();
         CatalogMessage.Entry newer = new CatalogMessage.Entry(
                 "newer", head + 1, Cbor.encode(Map.of("format", 2, "put", "in another way")), null);
-        Await.answer(rig.post().<Number64>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo)));
+        Await.answer(rig.post().<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo)));
         assertThatThrownBy(() -> rig.catalogs().current()).hasMessageContaining("format catalog/2");
     }
 

@@ -9,7 +9,7 @@ import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CatalogMessage;
 import dev.firn.actors.protocol.CoordinatorMessage;
-import dev.firn.actors.protocol.Number64;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.persistence.version.Version;
@@ -87,8 +87,8 @@ class StandbyTest {
         TableMessage.Write sent = rig.sent(actor, TableMessage.Write.class).get(0);
         fillDisk();
 
-        Number64 answer = Await.answer(rig.post()
-                .<Number64>ask(
+        LongReply answer = Await.answer(rig.post()
+                .<LongReply>ask(
                         actor,
                         replyTo -> new TableMessage.Write(sent.id(), sent.change(), 0, sent.catalog(), replyTo)));
 
@@ -120,8 +120,8 @@ class StandbyTest {
         fillDisk();
         rig.crash(Address.CATALOG);
 
-        Number64 entries = Await.answer(
-                rig.post().<Number64>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(sent.entry(), replyTo)));
+        LongReply entries = Await.answer(rig.post()
+                .<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(sent.entry(), replyTo)));
 
         assertThat(entries.value()).isPositive();
         Rig.assertRefused(ErrorCode.STORAGE, () -> rig.table("OTHER"));

@@ -66,7 +66,7 @@ class HistoryTest {
 
     @Test
     void aFullLogGivesUpItsOldestStretch() {
-        Extent extent = Extent.EMPTY;
+        RetainedRange extent = RetainedRange.EMPTY;
         List<byte[]> megabyte = List.of(new byte[1 << 20]);
         for (int i = 0; i < 300; i++) {
             extent = extent.plus(new HistoryActor.Batch("b" + i, i, 0, 1, Long.MAX_VALUE, megabyte));

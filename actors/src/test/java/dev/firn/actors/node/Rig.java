@@ -16,13 +16,13 @@ import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
-import dev.firn.actors.messaging.Post;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.RefreshRecord;
-import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.actors.time.ManualClock;
@@ -94,9 +94,9 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     private ActorTestKit kit;
     private ActorRef<LocalRouter.Order> router;
     private Journal journal;
-    private Post post;
-    private volatile Assembly assembly;
-    private Steward steward;
+    private Messenger post;
+    private volatile NodeAssembly assembly;
+    private NodeMaintenance steward;
     private String warehouse;
 
     @Override
@@ -126,14 +126,14 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
                         akka.actor.testkit.typed.single-expect-default = 2m
                         akka.actor.testkit.typed.default-timeout = 2m
                         akka.actor.testkit.typed.system-shutdown-default = 2m
-                        """).withFallback(Assembly.config())));
+                        """).withFallback(NodeAssembly.config())));
         router = kit.spawn(LocalRouter.create(address -> assembly.behavior(address)));
         journal = Journal.open(folder.resolve("journal"));
-        post = new Post(kit.system(), this::route, Duration.ofMillis(100));
+        post = new Messenger(kit.system(), this::route, Duration.ofMillis(100));
         NodeSettings settings = NodeSettings.inFolder(folder, folder.resolve("local"));
-        assembly = new Assembly(kit.system(), this, post, clock, journal, settings, queries, storage);
+        assembly = new NodeAssembly(kit.system(), this, post, clock, journal, settings, queries, storage);
         assembly.services.account().current();
-        steward = new Steward(assembly.services, Duration.ofMillis(200));
+        steward = new NodeMaintenance(assembly.services, Duration.ofMillis(200));
     }
 
     private void route(Address to, Message message) {
@@ -198,7 +198,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
 
     /** Waits until the actor has taken all that was sent to it, and has no work left on a worker. */
     public void awaitIdle(Address address) {
-        Await.answer(post.<Number64>waitFor(address, Lifecycle.AwaitIdle::new)
+        Await.answer(post.<LongReply>waitFor(address, Lifecycle.AwaitIdle::new)
                 .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS));
     }
 
@@ -225,7 +225,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         return folder;
     }
 
-    public Post post() {
+    public Messenger post() {
         return post;
     }
 
@@ -300,8 +300,8 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         return table.id();
     }
 
-    public TableChange row() {
-        return TableChange.of(FakeQueries.row(clock.now()));
+    public TableWrite row() {
+        return TableWrite.of(FakeQueries.row(clock.now()));
     }
 
     public long insert(String table) {

@@ -4,7 +4,7 @@ import static dev.firn.actors.node.FakeQueries.dynamicTable;
 import static dev.firn.actors.node.FakeQueries.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.SystemClock;
@@ -63,7 +63,7 @@ class ShardedNodeTest {
             node.dynamicTables().refresh(List.of(totals.id()), Trigger.CREATION, new CompletableFuture<>());
         }
         try (Node node = start("a")) {
-            node.tables().commit(Map.of(orders.id(), TableChange.of(FakeQueries.row(node.now()))));
+            node.tables().commit(Map.of(orders.id(), TableWrite.of(FakeQueries.row(node.now()))));
 
             Rig.eventually().until(() -> queries.last(totals.id()).reflects().equals(Map.of(orders.id(), Set.of(2L))));
             assertThat(queries.last(totals.id())

@@ -13,16 +13,16 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Note;
-import dev.firn.actors.protocol.Number64;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.RequestId;
-import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.time.Ticks;
@@ -58,7 +58,7 @@ class TableActorTest {
     }
 
     private long commit(@Nullable String lease, @Nullable Note note) {
-        return rig.tables().commit(Map.of(table, new TableChange(rig.row().edits(), lease, note)));
+        return rig.tables().commit(Map.of(table, new TableWrite(rig.row().edits(), lease, note)));
     }
 
     /** Goes by holders, since a slow answer has the first one's request resent. */
@@ -98,10 +98,10 @@ class TableActorTest {
 
     @Test
     void aResentWriteAppliesOnceEvenAfterARestart() {
-        TestProbe<Reply<Number64>> client = rig.probe();
+        TestProbe<Reply<LongReply>> client = rig.probe();
         Message write = new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, client.ref());
         rig.post().send(actor, write);
-        Reply<Number64> stamp = client.receiveMessage();
+        Reply<LongReply> stamp = client.receiveMessage();
 
         rig.crash(actor);
         rig.post().send(actor, write);
@@ -116,7 +116,7 @@ class TableActorTest {
 
     @Test
     void concurrentInsertsShareCommits() {
-        TestProbe<Reply<Number64>> client = rig.probe();
+        TestProbe<Reply<LongReply>> client = rig.probe();
         // The table cannot start without the catalog, so the writes wait together however slowly they are sent.
         rig.network = (to, message) -> to.equals(Address.CATALOG) ? 0 : 1;
         for (int i = 1; i <= 50; i++) {
@@ -137,7 +137,7 @@ class TableActorTest {
         rig.insert(table);
         ActorRef<Message> readingTwin = rig.abandon(actor);
         rig.version(table);
-        TestProbe<Reply<Number64>> writer = rig.probe();
+        TestProbe<Reply<LongReply>> writer = rig.probe();
         TestProbe<Reply<Held>> reader = rig.probe();
 
         writingTwin.tell(new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, writer.ref()));
@@ -205,7 +205,7 @@ class TableActorTest {
                 .extracting(TableStatus::rows, TableStatus::note)
                 .containsExactly(1L, "first");
 
-        rig.tables().commit(Map.of(table, new TableChange(List.of(), null, Note.CLEAR)));
+        rig.tables().commit(Map.of(table, new TableWrite(List.of(), null, Note.CLEAR)));
         assertThat(rig.tables().status(table).note()).isEmpty();
     }
 
@@ -269,7 +269,7 @@ class TableActorTest {
 
     @Test
     void aWriteWhoseFilesMayHaveBeenSweptIsRefused() {
-        TableChange old = rig.row();
+        TableWrite old = rig.row();
         rig.version(table);
         rig.clock.advanceSeconds(25 * 3600);
         eventually().until(() -> !rig.storage.collections.isEmpty());
@@ -283,7 +283,7 @@ class TableActorTest {
         rig.insert(other);
         long ahead = rig.clock.now() + 10 * Ticks.SECOND;
         Await.answer(rig.post()
-                .<Number64>ask(
+                .<LongReply>ask(
                         actor,
                         replyTo -> new TableMessage.Write(new RequestId("far", 1, 1), rig.row(), ahead, 0, replyTo)));
 

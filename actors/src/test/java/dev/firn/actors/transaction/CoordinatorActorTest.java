@@ -13,8 +13,8 @@ import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Note;
 import dev.firn.actors.protocol.ReadMessage;
-import dev.firn.actors.protocol.TableChange;
 import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.error.ErrorCode;
@@ -133,8 +133,8 @@ class CoordinatorActorTest {
     @Test
     void oneRefusalAbortsAll() {
         for (String refusing : List.of(debits, credits)) {
-            Map<String, TableChange> changes = new HashMap<>(Map.of(debits, rig.row(), credits, rig.row()));
-            changes.put(refusing, new TableChange(rig.row().edits(), "no such lease", null));
+            Map<String, TableWrite> changes = new HashMap<>(Map.of(debits, rig.row(), credits, rig.row()));
+            changes.put(refusing, new TableWrite(rig.row().edits(), "no such lease", null));
             assertRefused(ErrorCode.CONFLICT, () -> rig.tables().commit(changes));
         }
 
@@ -161,7 +161,7 @@ class CoordinatorActorTest {
                         FakeQueries.row(rig.clock.now()).edit(), new byte[i % 100 == 0 ? Written.MAX_ROW_BYTES : 10]))
                 .toList();
 
-        rig.tables().commit(Map.of(debits, new TableChange(edits, null, new Note("", "é".repeat(Note.MAX_LENGTH)))));
+        rig.tables().commit(Map.of(debits, new TableWrite(edits, null, new Note("", "é".repeat(Note.MAX_LENGTH)))));
 
         assertThat(rig.version(debits))
                 .extracting(Version::number, Version::rows)

@@ -1,6 +1,6 @@
 package dev.firn.loadtests.bench;
 
-import dev.firn.runtime.cli.Subcommand;
+import dev.firn.runtime.frontend.cli.Subcommand;
 import java.util.Objects;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;

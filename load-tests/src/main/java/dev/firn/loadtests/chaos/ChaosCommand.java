@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.loadtests.fault.Safeguard;
 import dev.firn.loadtests.workload.PipelineFile;
-import dev.firn.runtime.cli.Subcommand;
+import dev.firn.runtime.frontend.cli.Subcommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,7 +90,7 @@ public final class ChaosCommand implements Subcommand {
         Path report = folder.resolve("report.md");
         Log log = new Log(command.getOut());
         try (Testbed testbed = new Testbed(folder, nodes, Duration.ofSeconds(failureTimeout), removed, log)) {
-            List<Caller> callers = new ArrayList<>();
+            List<FailoverClient> callers = new ArrayList<>();
             Waiting.until(() -> testbed.ready().size() == nodes);
             for (long seed = first; seed < first + seeds && log.violations() == 0; seed++) {
                 Workload workload = own == null ? new Freight(log) : new OwnPipeline(own, log, new AtomicLong());

@@ -27,14 +27,14 @@ final class Episode {
     private final long seed;
     private final Random random;
     private final Recovery recovery;
-    private final List<Caller> callers;
+    private final List<FailoverClient> callers;
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("firn-chaos"));
     private final List<CompletableFuture<?>> clients = new ArrayList<>();
     private int hired;
     private volatile boolean over;
 
     /** The callers last from seed to seed, since a login is slow; more are added as needed */
-    Episode(Testbed testbed, List<Caller> callers, Workload workload, long seed, Log log) {
+    Episode(Testbed testbed, List<FailoverClient> callers, Workload workload, long seed, Log log) {
         this.testbed = testbed;
         this.callers = callers;
         this.workload = workload;
@@ -47,13 +47,13 @@ final class Episode {
     void run(List<Fault> faults) throws IOException {
         log.note("seed " + seed + ": " + faults);
         String schema = "SEED_" + seed;
-        Caller own = hire("PUBLIC");
+        FailoverClient own = hire("PUBLIC");
         must(own, "set-up", () -> own.run("CREATE SCHEMA IF NOT EXISTS " + schema));
         own.use(schema);
         workload.setUp().forEach(sql -> must(own, "set-up", () -> own.run(sql)));
-        Audience audience = workload.followed().isEmpty()
+        Subscribers audience = workload.followed().isEmpty()
                 ? null
-                : new Audience(
+                : new Subscribers(
                         testbed, "FIRN." + schema + "." + workload.followed().get(), log);
         try {
             startClients(schema);
@@ -83,7 +83,7 @@ final class Episode {
         }
     }
 
-    private void must(Caller caller, String name, Runnable work) {
+    private void must(FailoverClient caller, String name, Runnable work) {
         int before = log.violations();
         if (!Waiting.until(() -> caller.attempt(name, work) || log.violations() > before)) {
             log.violation(
@@ -94,11 +94,11 @@ final class Episode {
         }
     }
 
-    private Caller hire(String schema) {
+    private FailoverClient hire(String schema) {
         if (hired == callers.size()) {
-            callers.add(new Caller(testbed, log, hired));
+            callers.add(new FailoverClient(testbed, log, hired));
         }
-        Caller caller = callers.get(hired++);
+        FailoverClient caller = callers.get(hired++);
         caller.use(schema);
         return caller;
     }
@@ -117,7 +117,7 @@ final class Episode {
         workload.others().forEach((name, step) -> repeat(hire(schema), OTHER_PAUSE_MILLIS, Map.of(name, step)));
     }
 
-    private void repeat(Caller caller, long pause, Map<String, Workload.Step> steps) {
+    private void repeat(FailoverClient caller, long pause, Map<String, Workload.Step> steps) {
         Random dice = new Random(random.nextLong());
         List<Map.Entry<String, Workload.Step>> turns = List.copyOf(steps.entrySet());
         clients.add(CompletableFuture.runAsync(

@@ -3,7 +3,7 @@ package dev.firn.loadtests.chaos;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import dev.firn.loadtests.chaos.Ledger.Write;
+import dev.firn.loadtests.chaos.WriteHistory.Write;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
@@ -56,9 +56,9 @@ final class Freight implements Workload {
 
     private final Log log;
     private final AtomicLong ids = new AtomicLong();
-    private final Ledger parcels = new Ledger();
-    private final Ledger deliveries = new Ledger();
-    private final Ledger definitions = new Ledger();
+    private final WriteHistory parcels = new WriteHistory();
+    private final WriteHistory deliveries = new WriteHistory();
+    private final WriteHistory definitions = new WriteHistory();
     private final Set<Sample> samples = ConcurrentHashMap.newKeySet();
 
     Freight(Log log) {
@@ -86,14 +86,14 @@ final class Freight implements Workload {
                 this::define);
     }
 
-    private void insert(Caller caller, Random random) {
+    private void insert(FailoverClient caller, Random random) {
         long id = ids.incrementAndGet();
         String sql = "INSERT INTO parcels VALUES (%d, 0, %d, %d)"
-                .formatted(id, random.nextInt(Books.DEPOTS), random.nextInt(100));
+                .formatted(id, random.nextInt(ExpectedTables.DEPOTS), random.nextInt(100));
         parcels.record(id, Write.INSERT, () -> caller.run(sql));
     }
 
-    private void change(Caller caller, Random random) {
+    private void change(FailoverClient caller, Random random) {
         parcels.recent(random).ifPresent(id -> {
             if (random.nextInt(4) == 0) {
                 parcels.record(id, Write.DELETE, () -> caller.run("DELETE FROM parcels WHERE id = " + id));
@@ -105,9 +105,9 @@ final class Freight implements Workload {
         });
     }
 
-    private void transfer(Caller caller, Random random) {
+    private void transfer(FailoverClient caller, Random random) {
         long id = ids.incrementAndGet();
-        int depot = random.nextInt(Books.DEPOTS);
+        int depot = random.nextInt(ExpectedTables.DEPOTS);
         int litres = 1 + random.nextInt(99);
         caller.run("BEGIN");
         caller.run("UPDATE tanks SET litres = litres - " + litres + " WHERE depot = " + depot);
@@ -115,10 +115,10 @@ final class Freight implements Workload {
         deliveries.record(id, Write.INSERT, () -> caller.run("COMMIT"));
     }
 
-    private void read(Caller caller) {
-        Ledger.Acknowledged knownParcels = parcels.acknowledged();
-        Ledger.Acknowledged knownDeliveries = deliveries.acknowledged();
-        Books books = Books.read(caller, "");
+    private void read(FailoverClient caller) {
+        WriteHistory.Acknowledged knownParcels = parcels.acknowledged();
+        WriteHistory.Acknowledged knownDeliveries = deliveries.acknowledged();
+        ExpectedTables books = ExpectedTables.read(caller, "");
         parcels.judge(knownParcels, books.parcels()).forEach(wrong -> log.violation("In PARCELS, " + wrong));
         deliveries
                 .judge(knownDeliveries, books.deliveries())
@@ -129,14 +129,14 @@ final class Freight implements Workload {
         log.count("Checks", "base tables against the acknowledged writes");
     }
 
-    private void listen(Caller caller) {
+    private void listen(FailoverClient caller) {
         caller.run(
                 "INSERT INTO heard SELECT id, depot, kilos, IFF(METADATA$ACTION = 'INSERT', 1, -1) FROM heavy_changes");
     }
 
     /** Makes a dynamic table, drops the one before it, and alters a lag. */
-    private void define(Caller caller, Random random) {
-        Ledger.Acknowledged known = definitions.acknowledged();
+    private void define(FailoverClient caller, Random random) {
+        WriteHistory.Acknowledged known = definitions.acknowledged();
         List<long[]> standing = Lists.map(
                 caller.connect().execute("SHOW DYNAMIC TABLES LIKE 'EXTRA%'").records(), row -> new long[] {
                     Long.parseLong(requireNonNull(row.get("name")).substring("EXTRA".length())), 0
@@ -163,7 +163,7 @@ final class Freight implements Workload {
     }
 
     @Override
-    public void sample(Caller caller, Recovery.Shown table) {
+    public void sample(FailoverClient caller, Recovery.Shown table) {
         if (MODELLED.contains(table.name())) {
             try {
                 List<String> rows = caller.rows("SELECT * FROM " + table.name() + at(table.dataTimestamp()));
@@ -186,12 +186,13 @@ final class Freight implements Workload {
 
     /** Samples are judged last, so that a commit which was later slipped in beneath a data timestamp shows. */
     @Override
-    public void check(Caller caller) {
+    public void check(FailoverClient caller) {
         read(caller);
-        Map<Long, Books> books = new HashMap<>();
+        Map<Long, ExpectedTables> books = new HashMap<>();
         for (Sample sample : List.copyOf(samples)) {
             Waiting.until(() -> Recovery.now() > sample.dataTimestamp());
-            Books then = books.computeIfAbsent(sample.dataTimestamp(), instant -> Books.read(caller, at(instant)));
+            ExpectedTables then =
+                    books.computeIfAbsent(sample.dataTimestamp(), instant -> ExpectedTables.read(caller, at(instant)));
             compare(sample.table() + " at " + sample.dataTimestamp(), sample.rows(), then.expected(sample.table()));
             if (!then.balance()) {
                 log.violation("Half of a transfer stood at " + sample.dataTimestamp());
@@ -212,7 +213,7 @@ final class Freight implements Workload {
     }
 
     /** The task adds up differences, so a change that it skips or repeats shows for ever. It must catch up by itself. */
-    private void checkTask(Caller caller) {
+    private void checkTask(FailoverClient caller) {
         Supplier<List<String>> merged = () ->
                 caller.rows("SELECT * FROM merged WHERE ABS(parcels) + ABS(kilos) + ABS(scans) > 0 ORDER BY depot");
         Supplier<List<String>> dynamic = () -> caller.rows("SELECT * FROM by_depot ORDER BY depot");

@@ -1,8 +1,8 @@
 package dev.firn.loadtests.chaos;
 
 import dev.firn.loadtests.chaos.Testbed.Member;
+import dev.firn.loadtests.fault.FaultAgent;
 import dev.firn.loadtests.fault.Relay;
-import dev.firn.loadtests.fault.Saboteur;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
@@ -31,12 +31,12 @@ final class Nemesis {
     private static final Duration TAKING_HOLD = Duration.ofSeconds(45);
 
     private final Testbed testbed;
-    private final Caller caller;
+    private final FailoverClient caller;
     private final Recovery recovery;
     private final Random random;
     private final Log log;
 
-    Nemesis(Testbed testbed, Caller caller, Recovery recovery, Random random, Log log) {
+    Nemesis(Testbed testbed, FailoverClient caller, Recovery recovery, Random random, Log log) {
         this.testbed = testbed;
         this.caller = caller;
         this.recovery = recovery;
@@ -78,9 +78,9 @@ final class Nemesis {
             case JOURNAL_CRASH -> crashJournal(millis);
             case LOST_ANSWER -> trap(relay -> relay.loseAnswerTo(COMMIT));
             case LATE_COMMIT -> trap(relay -> relay.deliverLate(COMMIT, Duration.ofMillis(millis)));
-            case STORE_ERRORS -> order(List.of(victim), Saboteur.Order.STORE_ERRORS, 30, millis);
-            case FULL_DISK -> order(testbed.members, Saboteur.Order.FULL_DISK, 0, millis);
-            case CLOCK_SKEW -> order(List.of(victim), Saboteur.Order.SKEW, skew(millis), 2 * millis);
+            case STORE_ERRORS -> order(List.of(victim), FaultAgent.Order.STORE_ERRORS, 30, millis);
+            case FULL_DISK -> order(testbed.members, FaultAgent.Order.FULL_DISK, 0, millis);
+            case CLOCK_SKEW -> order(List.of(victim), FaultAgent.Order.SKEW, skew(millis), 2 * millis);
             case DELETED_INBOXES, TORN_INBOXES ->
                 Waiting.until(TAKING_HOLD, () -> harmInboxes(fault == Fault.TORN_INBOXES));
         };
@@ -202,13 +202,13 @@ final class Nemesis {
         return any;
     }
 
-    private boolean order(List<Member> members, Saboteur.Order order, long number, long millis) throws IOException {
+    private boolean order(List<Member> members, FaultAgent.Order order, long number, long millis) throws IOException {
         for (Member member : members) {
-            Saboteur.give(member.orders(), order, number);
+            FaultAgent.give(member.orders(), order, number);
         }
         Waiting.millis(millis);
         for (Member member : members) {
-            Saboteur.give(member.orders(), Saboteur.Order.NONE, 0);
+            FaultAgent.give(member.orders(), FaultAgent.Order.NONE, 0);
         }
         return true;
     }

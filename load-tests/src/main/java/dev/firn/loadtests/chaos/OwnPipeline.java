@@ -31,10 +31,10 @@ record OwnPipeline(PipelineFile file, Log log, AtomicLong rounds) implements Wor
     }
 
     @Override
-    public void sample(Caller caller, Recovery.Shown table) {
+    public void sample(FailoverClient caller, Recovery.Shown table) {
         Workload.verify(caller, table.name(), log);
     }
 
     @Override
-    public void check(Caller caller) {}
+    public void check(FailoverClient caller) {}
 }

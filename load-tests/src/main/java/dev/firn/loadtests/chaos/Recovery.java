@@ -60,7 +60,7 @@ final class Recovery {
     }
 
     /** Reads every dynamic table of the schema that has been loaded. */
-    List<Shown> observe(Caller caller) {
+    List<Shown> observe(FailoverClient caller) {
         long asked = now();
         caller.run("SHOW DYNAMIC TABLES");
         long answered = now();

@@ -1,14 +1,14 @@
 package dev.firn.loadtests.chaos;
 
 import com.google.common.io.Closer;
+import dev.firn.loadtests.fault.FaultAgent;
 import dev.firn.loadtests.fault.PostgresServer;
 import dev.firn.loadtests.fault.Relay;
-import dev.firn.loadtests.fault.Saboteur;
 import dev.firn.loadtests.fault.Safeguard;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.client.Client;
-import dev.firn.runtime.client.RemoteClient;
-import dev.firn.runtime.cluster.NodeProcess;
+import dev.firn.runtime.frontend.cli.cluster.NodeProcess;
+import dev.firn.runtime.frontend.client.Client;
+import dev.firn.runtime.frontend.client.RemoteClient;
 import dev.firn.runtime.node.DataFolder;
 import java.io.Closeable;
 import java.io.IOException;
@@ -62,7 +62,7 @@ final class Testbed implements Closeable {
             String source = "127.0.0." + (i + 2);
             Relay journal = parts.register(new Relay(postgres.port()));
             Path orders = folder.resolve(name + ".orders");
-            List<String> options = new ArrayList<>(Saboteur.options(folder, orders, removed));
+            List<String> options = new ArrayList<>(FaultAgent.options(folder, orders, removed));
             options.addAll(List.of("-Xmx512m", "-Xmn96m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
             options.add("-Dfirn.executor.memory-mb=512");
             options.add("-Dakka.remote.artery.advanced.tcp.outbound-client-hostname=" + source);

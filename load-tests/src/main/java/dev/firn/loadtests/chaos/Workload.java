@@ -11,7 +11,7 @@ interface Workload {
     /** Something that a client does. It throws if a statement fails. */
     @FunctionalInterface
     interface Step {
-        void take(Caller caller, Random random);
+        void take(FailoverClient caller, Random random);
     }
 
     List<String> setUp();
@@ -26,13 +26,13 @@ interface Workload {
     Optional<String> followed();
 
     /** Looks at a dynamic table while faults go on. */
-    void sample(Caller caller, Recovery.Shown table);
+    void sample(FailoverClient caller, Recovery.Shown table);
 
     /** Checks everything, once the faults are healed and the clients have stopped. */
-    void check(Caller caller);
+    void check(FailoverClient caller);
 
     /** Has Firn recompute a table at its data timestamp. */
-    static void verify(Caller caller, String table, Log log) {
+    static void verify(FailoverClient caller, String table, Log log) {
         String row = caller.rows("ALTER DYNAMIC TABLE " + Name.spell(List.of(table)) + " VERIFY")
                 .get(0);
         if (!row.startsWith("0|0|")) {

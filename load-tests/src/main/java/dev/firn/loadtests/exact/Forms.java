@@ -115,15 +115,15 @@ final class Forms {
         this.clock = clock;
     }
 
-    Shape query(List<String> tables) {
+    GeneratedQuery query(List<String> tables) {
         return dice.oneIn(12)
                 ? draw(TIED, List.of(tree(tables, dice.below(Math.min(2, mostOperators)))))
                 : tree(tables, 1 + dice.below(mostOperators));
     }
 
-    private Shape tree(List<String> tables, int operators) {
+    private GeneratedQuery tree(List<String> tables, int operators) {
         if (operators == 0) {
-            return Shape.table(dice.pick(tables));
+            return GeneratedQuery.table(dice.pick(tables));
         }
         if (dice.below(5) < 3) {
             return draw(clock && dice.oneIn(9) ? TIMED : UNARY, List.of(tree(tables, operators - 1)));
@@ -132,9 +132,9 @@ final class Forms {
         return draw(BINARY, List.of(tree(tables, left), tree(tables, operators - 1 - left)));
     }
 
-    private Shape draw(List<String> forms, List<Shape> inputs) {
+    private GeneratedQuery draw(List<String> forms, List<GeneratedQuery> inputs) {
         String form = dice.pick(forms);
         Matcher text = DIALECTS.matcher(dice.roll(form));
-        return new Shape(text.replaceAll("$1"), text.replaceAll("$2"), inputs, TIED.contains(form));
+        return new GeneratedQuery(text.replaceAll("$1"), text.replaceAll("$2"), inputs, TIED.contains(form));
     }
 }

@@ -1,7 +1,7 @@
 package dev.firn.loadtests.exact;
 
-import dev.firn.runtime.cli.Subcommand;
-import dev.firn.runtime.cli.TemporaryFolder;
+import dev.firn.runtime.frontend.cli.Subcommand;
+import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;

@@ -35,7 +35,7 @@ final class Oracle implements AutoCloseable {
     }
 
     /** Fills a table with at most so many of a query's rows, and gives them as {@link Subject#rows} does. */
-    List<String> recompute(String name, Shape query, int limit) {
+    List<String> recompute(String name, GeneratedQuery query, int limit) {
         execute("DELETE FROM " + name);
         execute("INSERT INTO " + name + " SELECT * FROM (" + query.forSqlite() + ") LIMIT " + limit);
         try (java.sql.Statement statement = sqlite.createStatement();

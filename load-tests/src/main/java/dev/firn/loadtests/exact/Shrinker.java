@@ -46,7 +46,7 @@ final class Shrinker {
     private boolean simplifyQueries() {
         for (int i = 0; i < smallest.steps().size(); i++) {
             if (smallest.steps().get(i) instanceof Step.Create create) {
-                for (Shape simpler : create.query().simpler()) {
+                for (GeneratedQuery simpler : create.query().simpler()) {
                     List<Step> steps = new ArrayList<>(smallest.steps());
                     steps.set(i, new Step.Create(create.name(), simpler, create.mode()));
                     if (accept(steps)) {

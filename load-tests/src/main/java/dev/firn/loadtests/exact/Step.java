@@ -16,7 +16,7 @@ sealed interface Step {
         }
     }
 
-    record Create(String name, Shape query, RefreshMode mode) implements Step {
+    record Create(String name, GeneratedQuery query, RefreshMode mode) implements Step {
         @Override
         public String script() {
             return "CREATE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = " + mode + " AS "
@@ -25,7 +25,7 @@ sealed interface Step {
     }
 
     /** A view of the same shape, for dynamic tables to read. */
-    record View(String name, Shape query) implements Step {
+    record View(String name, GeneratedQuery query) implements Step {
         @Override
         public String script() {
             return "CREATE VIEW " + name + " AS " + query.forFirn() + ";";

@@ -27,7 +27,7 @@ final class Trial {
 
     private final Subject firn;
     private final Oracle oracle;
-    private final Map<String, Shape> tables = new LinkedHashMap<>();
+    private final Map<String, GeneratedQuery> tables = new LinkedHashMap<>();
     private int queries;
     private int refreshes;
     private int idle;
@@ -117,27 +117,27 @@ final class Trial {
         idle += expected.size() - worked.size();
         boolean adopted = false;
         for (var table : expected.entrySet()) {
-            Shape query = query(table.getKey());
+            GeneratedQuery query = query(table.getKey());
             compare(table.getKey(), query, adopted ? expect(table.getKey(), query) : table.getValue());
             adopted |= query.ties();
         }
     }
 
-    private boolean isReadable(Shape query) {
+    private boolean isReadable(GeneratedQuery query) {
         return query.tables().stream().allMatch(table -> !table.startsWith("d") || tables.containsKey(table));
     }
 
-    private Shape query(String name) {
+    private GeneratedQuery query(String name) {
         return Objects.requireNonNull(tables.get(name));
     }
 
-    private List<String> expect(String name, Shape query) {
+    private List<String> expect(String name, GeneratedQuery query) {
         // Only VERIFY can judge a query with ties, but its input must stay small like any table.
-        Shape sized = query.ties() ? query.inputs().get(0) : query;
+        GeneratedQuery sized = query.ties() ? query.inputs().get(0) : query;
         return oracle.recompute(name, sized, 100 * MOST_ROWS);
     }
 
-    private void compare(String name, Shape query, List<String> expected) {
+    private void compare(String name, GeneratedQuery query, List<String> expected) {
         List<String> found = firn.rows(name).stream().sorted().toList();
         if (query.ties()) {
             if (!firn.verifies(name)) {

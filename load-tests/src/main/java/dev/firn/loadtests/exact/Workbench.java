@@ -7,9 +7,9 @@ import dev.firn.persistence.refresh.RefreshJob;
 import dev.firn.persistence.refresh.Refresher;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
-import dev.firn.persistence.table.Upkeep;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
@@ -229,7 +229,7 @@ public final class Workbench {
     }
 
     public void compact() {
-        Upkeep upkeep = new Upkeep(store, executor);
+        TableMaintenance upkeep = new TableMaintenance(store, executor);
         tables.values()
                 .forEach(table -> table.version = table.version.install(upkeep.checkpoint(
                         table.version, upkeep.compact(table.version).orElse(null))));
@@ -246,7 +246,7 @@ public final class Workbench {
     }
 
     public void dropAll() {
-        Upkeep upkeep = new Upkeep(store, executor);
+        TableMaintenance upkeep = new TableMaintenance(store, executor);
         tables.values().forEach(table -> upkeep.drop(table.object.id()));
     }
 

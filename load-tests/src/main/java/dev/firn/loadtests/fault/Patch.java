@@ -24,14 +24,14 @@ import org.objectweb.asm.tree.VarInsnNode;
 record Patch(String type, String method, Consumer<InsnList> edit) {
     private static final String STORE = "dev/firn/persistence/store/FolderStore";
 
-    /** The calls through which the {@link Saboteur} acts. */
+    /** The calls through which the {@link FaultAgent} acts. */
     static final List<Patch> HOOKS = List.of(
             new Patch(
                     "dev/firn/actors/time/SystemClock",
                     "machineTime",
                     code -> code.insertBefore(
                             first(code, one -> one.getOpcode() == Opcodes.LRETURN), call("skewed", "(J)J"))),
-            new Patch("dev/firn/runtime/server/ServeCommand", "serve", code -> {
+            new Patch("dev/firn/runtime/frontend/server/ServeCommand", "serve", code -> {
                 code.insert(call("serving", "(Ldev/firn/runtime/Firn;)V"));
                 code.insert(new VarInsnNode(Opcodes.ALOAD, 1));
             }),
@@ -44,7 +44,7 @@ record Patch(String type, String method, Consumer<InsnList> edit) {
             new Patch(STORE, "delete", code -> code.insert(call("using", "()V"))));
 
     private static AbstractInsnNode call(String hook, String descriptor) {
-        return new MethodInsnNode(Opcodes.INVOKESTATIC, "dev/firn/loadtests/fault/Saboteur", hook, descriptor);
+        return new MethodInsnNode(Opcodes.INVOKESTATIC, "dev/firn/loadtests/fault/FaultAgent", hook, descriptor);
     }
 
     static AbstractInsnNode first(InsnList code, Predicate<AbstractInsnNode> wanted) {

@@ -2,7 +2,7 @@ package dev.firn.loadtests.fault;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
-import dev.firn.runtime.cluster.NodeProcess;
+import dev.firn.runtime.frontend.cli.cluster.NodeProcess;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;

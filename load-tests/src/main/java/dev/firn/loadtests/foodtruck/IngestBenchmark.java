@@ -8,7 +8,7 @@ import dev.firn.loadtests.peer.DuckDbPeer;
 import dev.firn.loadtests.peer.FlinkPeer;
 import dev.firn.runtime.Appender;
 import dev.firn.runtime.Connection;
-import dev.firn.runtime.cli.TemporaryFolder;
+import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;

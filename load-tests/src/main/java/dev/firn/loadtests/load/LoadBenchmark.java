@@ -32,7 +32,7 @@ public final class LoadBenchmark implements Benchmark {
     private int rounds = 3;
 
     @Option(names = "--files", split = ",", description = "Of ${COMPLETION-CANDIDATES}.")
-    private List<Sample> samples = List.of(Sample.values());
+    private List<SampleFile> samples = List.of(SampleFile.values());
 
     @Option(
             names = "--memory-mb",
@@ -52,7 +52,7 @@ public final class LoadBenchmark implements Benchmark {
             if (memoryMegabytes != null) {
                 peer.execute("SET memory_limit = '" + memoryMegabytes + "MiB'");
             }
-            for (Sample sample : samples) {
+            for (SampleFile sample : samples) {
                 measure(sample, firn, peer);
             }
         }
@@ -60,11 +60,11 @@ public final class LoadBenchmark implements Benchmark {
         return findings.finish("load");
     }
 
-    private void measure(Sample sample, TemporaryFirn firn, DuckDbPeer peer) throws IOException, SQLException {
+    private void measure(SampleFile sample, TemporaryFirn firn, DuckDbPeer peer) throws IOException, SQLException {
         Path file = firn.files().resolve("rows");
         String path = Sql.text(file.toString());
-        peer.execute(
-                "COPY (" + String.format(Locale.ROOT, Sample.ROWS, rows) + ") TO " + path + " " + sample.writeOptions);
+        peer.execute("COPY (" + String.format(Locale.ROOT, SampleFile.ROWS, rows) + ") TO " + path + " "
+                + sample.writeOptions);
         double theirs = Double.MAX_VALUE;
         double ours = Double.MAX_VALUE;
         for (int round = 0; round < Math.max(1, rounds); round++) {
@@ -76,7 +76,7 @@ public final class LoadBenchmark implements Benchmark {
                     Timing.once(
                             () -> firn.run("COPY INTO orders FROM @files/rows FILE_FORMAT = " + sample.fileFormat)));
         }
-        findings.expect(sample + " rows", firn.numbers(sample.firnSums()), peer.numbers(Sample.SUMS));
+        findings.expect(sample + " rows", firn.numbers(sample.firnSums()), peer.numbers(SampleFile.SUMS));
         findings.add(Comparison.ofTimes(
                 String.format(Locale.ROOT, "%s, %,d MB", sample, Files.size(file) / 1_000_000),
                 "DuckDB",

@@ -3,7 +3,7 @@ package dev.firn.loadtests.scale;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
-import dev.firn.runtime.cli.DataOptions;
+import dev.firn.runtime.frontend.cli.DataOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class GraphBenchmark extends LoadRun {
                         + " SELECT item, SUM(sold) AS sold FROM (" + all + ") GROUP BY item")
                 .elapsed();
         say("made a table with %d inputs in %.1f s", width, took.toMillis() / 1e3);
-        Lag lag = new Lag(connection);
+        LagReport lag = new LagReport(connection);
         try (Traffic writes = new Traffic(
                 firn,
                 2,

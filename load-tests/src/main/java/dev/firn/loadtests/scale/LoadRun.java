@@ -6,7 +6,7 @@ import dev.firn.loadtests.bench.Benchmark;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.Connection;
-import dev.firn.runtime.cli.TemporaryFolder;
+import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.firn.loadtests.scale;
 import dev.firn.loadtests.workload.PipelineFile;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
-import dev.firn.runtime.cli.DataOptions;
+import dev.firn.runtime.frontend.cli.DataOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -56,7 +56,7 @@ final class PipelineOptions {
             List<String> tables = LoadRun.dynamicTables(connection);
             run.require(!tables.isEmpty(), "The pipeline makes no dynamic table.");
             AtomicLong rounds = new AtomicLong();
-            Lag lag = new Lag(connection);
+            LagReport lag = new LagReport(connection);
             try (Traffic writing = new Traffic(
                             firn, writers, writes, random -> pipeline.round(rounds.incrementAndGet(), random));
                     Traffic reading = new Traffic(

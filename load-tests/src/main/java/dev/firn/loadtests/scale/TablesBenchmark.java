@@ -6,7 +6,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
-import dev.firn.runtime.cli.DataOptions;
+import dev.firn.runtime.frontend.cli.DataOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -71,7 +71,7 @@ public final class TablesBenchmark extends LoadRun {
                             .formatted(turn.getAndIncrement() % busy, random.nextInt(5), random.nextInt(1000))))) {
                 awaitFresh(connection);
                 say("restarted: every table is within budget after %.1f s", secondsSince(start));
-                Lag measured = new Lag(connection);
+                LagReport measured = new LagReport(connection);
                 Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(seconds));
                 say("%s", measured.report());
                 say("writes to %d of %,d sources: %s", busy, sources, writes.report());

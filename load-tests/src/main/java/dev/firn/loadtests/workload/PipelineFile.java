@@ -1,6 +1,6 @@
 package dev.firn.loadtests.workload;
 
-import dev.firn.persistence.stage.FileErrors;
+import dev.firn.persistence.load.stage.FileErrors;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;

@@ -3,7 +3,6 @@ package dev.firn.persistence.arrow;
 import com.google.common.base.Utf8;
 import dev.firn.persistence.foreign.ForeignScalar;
 import dev.firn.persistence.foreign.ForeignType;
-import dev.firn.persistence.stage.sniff.Hints.Decimal;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.TimeTemplate;

@@ -10,17 +10,17 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.delta.Differences;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.type.SqlType;
 import java.util.HashMap;
 import java.util.List;
@@ -81,7 +81,7 @@ public final class ChangedRows {
         }
 
         @Override
-        public Filled fill(Plan plan) {
+        public TemporaryTable fill(Plan plan) {
             return workspace.materialize(plan);
         }
 
@@ -91,11 +91,11 @@ public final class ChangedRows {
         }
 
         @Override
-        public Plan.Scan input(Plan.Scan scan, Moment moment) {
+        public Plan.Scan input(Plan.Scan scan, RefreshEnd moment) {
             String table = ((Source.Table) scan.source()).id();
             Span span = requireNonNull(spans.get(table));
             Version version =
-                    moment == Moment.AFTER ? span.reached() : span.reached().asOf(span.after());
+                    moment == RefreshEnd.AFTER ? span.reached() : span.reached().asOf(span.after());
             Source files = workspace.attach(
                     store.relation(workspace, table, store.layout(version).files(Layout.VISIBLE), counter));
             return new Plan.Scan(files, scan.columns(), scan.fields());

@@ -38,8 +38,8 @@ public final class Executor implements AutoCloseable {
 
     private final Store store;
     private final Path scratch;
-    private final Instance small;
-    private final Instance large;
+    private final DuckDbInstance small;
+    private final DuckDbInstance large;
 
     public Executor(ExecutorSettings settings) {
         this(settings, new FolderStore());
@@ -57,8 +57,8 @@ public final class Executor implements AutoCloseable {
             throw SqlException.causedBy(
                     e, ErrorCode.STORAGE, "The scratch folder " + scratch + " cannot be used: " + e.getMessage());
         }
-        small = new Instance(settings, Size.SMALL, settings.memoryBytes() / 4);
-        large = new Instance(settings, Size.LARGE, settings.memoryBytes() * 3 / 4);
+        small = new DuckDbInstance(settings, Size.SMALL, settings.memoryBytes() / 4);
+        large = new DuckDbInstance(settings, Size.LARGE, settings.memoryBytes() * 3 / 4);
     }
 
     /**
@@ -86,18 +86,18 @@ public final class Executor implements AutoCloseable {
     }
 
     <T> T run(Size size, Cancellation cancellation, Width width, boolean careful, Function<Workspace, T> work) {
-        Instance instance = size == Size.SMALL ? small : large;
+        DuckDbInstance instance = size == Size.SMALL ? small : large;
         Workspace workspace = new Workspace(connect(instance), size, width, careful, cancellation, scratch, store);
         try (workspace) {
             return cancellation.scope().run(() -> work.apply(workspace));
-        } catch (Failures.TooNarrow overflow) {
+        } catch (ExecutorErrors.TooNarrow overflow) {
             return run(size, cancellation, width.withWideNumbers(), careful, work);
         } catch (Nanos.Needed finer) {
             if (width.hasNanos()) {
                 throw new IllegalStateException("work with nanoseconds asked for them", finer);
             }
             return run(size, cancellation, width.withNanos(), careful, work);
-        } catch (Failures.TooSmall largeTable) {
+        } catch (ExecutorErrors.TooSmall largeTable) {
             return run(Size.LARGE, cancellation, width, careful, work);
         } catch (SqlException e) {
             if (e.code() == ErrorCode.OUT_OF_RESOURCES) {
@@ -106,22 +106,24 @@ public final class Executor implements AutoCloseable {
                 }
                 LOG.warn("The executor ran out of memory or of room to spill", e.getCause());
             }
-            if (Failures.isFatal(e.getCause())) {
+            if (ExecutorErrors.isFatal(e.getCause())) {
                 instance.reset();
             }
-            if (!careful && Failures.isOfValue(e) && (workspace.mayHaveReadDeletes() || !Failures.wasRaised(e))) {
+            if (!careful
+                    && ExecutorErrors.isOfValue(e)
+                    && (workspace.mayHaveReadDeletes() || !ExecutorErrors.wasRaised(e))) {
                 return run(size, cancellation, width, true, work);
             }
             throw e;
         }
     }
 
-    private static DuckDBConnection connect(Instance instance) {
+    private static DuckDBConnection connect(DuckDbInstance instance) {
         try {
             return instance.connect();
         } catch (SQLException e) {
             instance.reset();
-            throw Failures.translate(e, "connecting", Width.WIDE, Plan.Values.ONE_ROW);
+            throw ExecutorErrors.translate(e, "connecting", Width.WIDE, Plan.Values.ONE_ROW);
         }
     }
 

@@ -4,9 +4,9 @@ import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * then in further columns the nanoseconds if the width has them, and an offset.
  */
 final class ResultValues {
-    private static final Snippet DAYS = new Snippet("days", "%s - DATE '1970-01-01'");
+    private static final InternalOperation DAYS = new InternalOperation("days", "%s - DATE '1970-01-01'");
 
     private ResultValues() {}
 

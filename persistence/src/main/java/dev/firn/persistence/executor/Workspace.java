@@ -11,10 +11,10 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.EmptyInputs;
 import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Printer;
 import dev.firn.planner.print.Relations;
 import dev.firn.planner.print.Sql;
@@ -135,7 +135,7 @@ public final class Workspace implements AutoCloseable {
     public void expectScan(long rows) {
         metLargeTable |= rows > LARGE_SCAN_ROWS;
         if (metLargeTable && size == Executor.Size.SMALL) {
-            throw new Failures.TooSmall();
+            throw new ExecutorErrors.TooSmall();
         }
     }
 
@@ -261,7 +261,7 @@ public final class Workspace implements AutoCloseable {
         try {
             forEachBatch(sql, memory, batchRows, consumer);
             execute("SET SESSION jdbc_stream_results = false");
-        } catch (Failures.Untold beforeAnyBatch) {
+        } catch (ExecutorErrors.Untold beforeAnyBatch) {
             execute("SET SESSION jdbc_stream_results = false");
             String name = newName();
             execute("CREATE TEMP TABLE " + name + " AS " + sql);
@@ -270,16 +270,16 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Runs the plan once, into a temporary table, unless it only names columns of one. */
-    public Filled materialize(Plan plan) {
+    public TemporaryTable materialize(Plan plan) {
         return materialize(plan, this::create);
     }
 
     /** The same for a plan that gives the same rows each time, so that a repeat takes the first one's table. */
-    public Filled materializeShared(Plan plan) {
+    public TemporaryTable materializeShared(Plan plan) {
         return materialize(plan, sql -> filledBy.computeIfAbsent(sql, this::create));
     }
 
-    private Filled materialize(Plan plan, Function<String, Source> tables) {
+    private TemporaryTable materialize(Plan plan, Function<String, Source> tables) {
         Plan.Scan scan = asScan(plan);
         if (scan == null || !filled.containsKey(scan.source())) {
             List<Integer> fields =
@@ -287,7 +287,7 @@ public final class Workspace implements AutoCloseable {
             Source table = printUnlessEmpty(plan).map(tables).orElseGet(() -> noRows(plan));
             scan = new Plan.Scan(table, plan.columns(), fields);
         }
-        return new Filled(scan, Objects.requireNonNull(filled.get(scan.source())));
+        return new TemporaryTable(scan, Objects.requireNonNull(filled.get(scan.source())));
     }
 
     private static Plan.@Nullable Scan asScan(Plan plan) {
@@ -365,7 +365,7 @@ public final class Workspace implements AutoCloseable {
             }
         } catch (SQLException e) {
             cancellation.check();
-            throw Failures.translate(e, sql, width, lastPrinted);
+            throw ExecutorErrors.translate(e, sql, width, lastPrinted);
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "A result could not be passed on: " + e.getMessage());
         }

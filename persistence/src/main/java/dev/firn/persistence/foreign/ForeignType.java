@@ -3,7 +3,7 @@ package dev.firn.persistence.foreign;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Casts;
 import dev.firn.planner.function.Literals;
-import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.plan.Expr;
@@ -52,7 +52,7 @@ public sealed interface ForeignType permits ForeignScalar, ForeignType.ListOf, F
     }
 
     private static Expr array(Expr list, UnaryOperator<Expr> variant) {
-        Expr element = Bindings.lambda(
+        Expr element = LetBindings.lambda(
                 List.of(SqlType.TEXT),
                 variables -> Template.call(
                         "ELEMENT", "COALESCE($0, 'null')", SqlType.VARIANT, variant.apply(variables.get(0))));

@@ -21,9 +21,9 @@ public final class Journal implements AutoCloseable {
     private static final String ENTRIES = "SELECT sequence, format, payload FROM ";
     private static final int COPIED_AT_ONCE = 500;
 
-    private final Database database;
+    private final JournalDatabase database;
 
-    private Journal(Database database) {
+    private Journal(JournalDatabase database) {
         this.database = database;
     }
 
@@ -48,7 +48,7 @@ public final class Journal implements AutoCloseable {
 
     /** Replaces the actor's snapshot, unless that is newer or the actor has been erased. */
     public CompletableFuture<Void> saveSnapshot(String actor, JournalEntry snapshot) {
-        return database.write(connection -> Database.update(
+        return database.write(connection -> JournalDatabase.update(
                 connection,
                 "INSERT INTO snapshots SELECT ?, ?, ?, ? WHERE ? <= (" + database.highest() + ")" + """
                  ON CONFLICT (actor) DO UPDATE
@@ -64,7 +64,7 @@ public final class Journal implements AutoCloseable {
 
     /** Deletes the events that lie more than so many before the actor's snapshot. The last event always stays. */
     public CompletableFuture<Void> trim(String actor, int spare) {
-        return database.write(connection -> Database.update(
+        return database.write(connection -> JournalDatabase.update(
                 connection,
                 "DELETE FROM events WHERE actor = ? AND sequence < (SELECT sequence - ? FROM snapshots WHERE actor = ?)",
                 actor,
@@ -79,7 +79,7 @@ public final class Journal implements AutoCloseable {
 
     /** The sequence number of the actor's last event; 0 if it has none. */
     public long highest(String actor) {
-        return read(connection -> Database.number(connection, database.highest(), actor));
+        return read(connection -> JournalDatabase.number(connection, database.highest(), actor));
     }
 
     /** The events in a range, ends included, oldest first. */
@@ -125,7 +125,7 @@ public final class Journal implements AutoCloseable {
     }
 
     public boolean isEmpty() {
-        return read(connection -> Database.number(connection, "SELECT 1 FROM events LIMIT 1")) == 0;
+        return read(connection -> JournalDatabase.number(connection, "SELECT 1 FROM events LIMIT 1")) == 0;
     }
 
     /** Copies the entries of the wanted actors, as they are at one instant, into an empty journal: all or none. It counts the events. */
@@ -149,7 +149,8 @@ public final class Journal implements AutoCloseable {
             try (ResultSet rows = select.executeQuery()) {
                 while (rows.next()) {
                     if (wanted.test(rows.getString(1))) {
-                        Database.bind(insert, rows.getString(1), rows.getLong(2), rows.getString(3), rows.getBytes(4))
+                        JournalDatabase.bind(
+                                        insert, rows.getString(1), rows.getLong(2), rows.getString(3), rows.getBytes(4))
                                 .addBatch();
                         if (++copied % COPIED_AT_ONCE == 0) {
                             insert.executeBatch();
@@ -165,7 +166,7 @@ public final class Journal implements AutoCloseable {
     private List<JournalEntry> query(String sql, Object... arguments) {
         return read(connection -> {
             try (PreparedStatement statement = connection.prepareStatement(sql);
-                    ResultSet rows = Database.bind(statement, arguments).executeQuery()) {
+                    ResultSet rows = JournalDatabase.bind(statement, arguments).executeQuery()) {
                 List<JournalEntry> entries = new ArrayList<>();
                 while (rows.next()) {
                     entries.add(new JournalEntry(rows.getLong(1), rows.getString(2), rows.getBytes(3)));
@@ -175,7 +176,7 @@ public final class Journal implements AutoCloseable {
         });
     }
 
-    private <T> T read(Database.Work<T> work) {
+    private <T> T read(JournalDatabase.Work<T> work) {
         try {
             return database.read(work);
         } catch (SQLException e) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * A journal in PostgreSQL. Every write of a node is one statement that commits by itself, so a node that is paused or
  * cut off never holds a lock.
  */
-final class Postgres implements Database {
+final class Postgres implements JournalDatabase {
     private static final int MAX_GROUP = 256;
 
     /** Moves each actor's head if it is where the writer expects it, and stores the events of those that moved. */
@@ -160,7 +160,7 @@ final class Postgres implements Database {
         List<JournalEntry> events =
                 group.stream().flatMap(append -> append.events().stream()).toList();
         try (PreparedStatement statement = connection.prepareStatement(APPEND);
-                ResultSet rows = Database.bind(
+                ResultSet rows = JournalDatabase.bind(
                                 statement,
                                 group.stream()
                                         .flatMap(append ->
@@ -187,7 +187,7 @@ final class Postgres implements Database {
 
     @Override
     public CompletableFuture<Void> erase(String actor) {
-        return write(connection -> Database.update(connection, ERASE, actor, actor, actor));
+        return write(connection -> JournalDatabase.update(connection, ERASE, actor, actor, actor));
     }
 
     @Override
@@ -253,7 +253,8 @@ final class Postgres implements Database {
             connection.setNetworkTimeout(Runnable::run, (int) TimeUnit.HOURS.toMillis(1));
             connection.setAutoCommit(false);
             T result = work.on(connection);
-            Database.update(connection, "INSERT INTO heads SELECT actor, max(sequence) FROM events GROUP BY actor");
+            JournalDatabase.update(
+                    connection, "INSERT INTO heads SELECT actor, max(sequence) FROM events GROUP BY actor");
             connection.commit();
             return result;
         }
@@ -261,8 +262,8 @@ final class Postgres implements Database {
 
     @Override
     public OptionalLong time() throws SQLException {
-        return OptionalLong.of(read(connection ->
-                Database.number(connection, "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
+        return OptionalLong.of(read(connection -> JournalDatabase.number(
+                connection, "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
     }
 
     @Override

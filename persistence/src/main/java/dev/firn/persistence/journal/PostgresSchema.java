@@ -36,15 +36,15 @@ final class PostgresSchema {
     private PostgresSchema() {}
 
     static void upgrade(Connection connection) throws SQLException {
-        Database.update(connection, UPGRADE);
+        JournalDatabase.update(connection, UPGRADE);
     }
 
     static void prepare(Connection connection, String name) throws SQLException {
 
-        Database.update(connection, CREATE);
-        long found = Database.number(connection, "SELECT version FROM journal_format");
+        JournalDatabase.update(connection, CREATE);
+        long found = JournalDatabase.number(connection, "SELECT version FROM journal_format");
         if (found > VERSION) {
-            throw Database.newer(name, found, VERSION);
+            throw JournalDatabase.newer(name, found, VERSION);
         }
     }
 }

@@ -28,17 +28,17 @@ public final class RequestLog {
     private static final int KEY_BYTES = 16;
     private static final int FORGOTTEN_AT_ONCE = 2000;
 
-    private final Database database;
+    private final JournalDatabase database;
     private final LongSupplier clock;
 
-    RequestLog(Database database, LongSupplier clock) {
+    RequestLog(JournalDatabase database, LongSupplier clock) {
         this.database = database;
         this.clock = clock;
     }
 
     /** Stores the value, unless the key has one: then it gives that. It is durable once any later write is. */
     public Optional<byte[]> claim(byte[] key, byte[] value) {
-        return write(connection -> Database.update(
+        return write(connection -> JournalDatabase.update(
                                 connection,
                                 "INSERT INTO requests SELECT ?, ?, ? WHERE " + database.unsynced()
                                         + " ON CONFLICT DO NOTHING",
@@ -52,13 +52,13 @@ public final class RequestLog {
 
     /** Makes a claim durable now. */
     public void sync(byte[] key) {
-        await(database.write(connection -> Database.update(
+        await(database.write(connection -> JournalDatabase.update(
                 connection, "UPDATE requests SET expires = expires + 1 WHERE request = ?", shortened(key))));
     }
 
     /** Replaces a claim's value, and keeps it for {@link #MEMORY} from now. */
     public void settle(byte[] key, byte[] value) {
-        write(connection -> Database.update(
+        write(connection -> JournalDatabase.update(
                 connection,
                 "UPDATE requests SET expires = ?, outcome = ? WHERE request = ? AND " + database.unsynced(),
                 after(MEMORY),
@@ -73,7 +73,7 @@ public final class RequestLog {
     private static Optional<byte[]> find(Connection connection, byte[] key) throws SQLException {
         try (PreparedStatement statement =
                         connection.prepareStatement("SELECT outcome FROM requests WHERE request = ?");
-                ResultSet rows = Database.bind(statement, shortened(key)).executeQuery()) {
+                ResultSet rows = JournalDatabase.bind(statement, shortened(key)).executeQuery()) {
             return rows.next() ? Optional.of(rows.getBytes(1)) : Optional.empty();
         }
     }
@@ -81,9 +81,10 @@ public final class RequestLog {
     /** Forgets what has expired, a little at a time so that commits go on. It writes nothing if nothing has. */
     public void forgetExpired() {
         long now = clock.getAsLong();
-        while (read(connection -> Database.number(connection, "SELECT 1 FROM requests WHERE expires < ? LIMIT 1", now))
+        while (read(connection ->
+                        JournalDatabase.number(connection, "SELECT 1 FROM requests WHERE expires < ? LIMIT 1", now))
                 > 0) {
-            write(connection -> Database.update(
+            write(connection -> JournalDatabase.update(
                     connection,
                     "DELETE FROM requests WHERE request IN (SELECT request FROM requests WHERE expires < ? LIMIT ?) AND "
                             + database.unsynced(),
@@ -100,7 +101,7 @@ public final class RequestLog {
         return clock.getAsLong() + TimeUnit.MICROSECONDS.convert(time);
     }
 
-    private <T> T read(Database.Work<T> work) {
+    private <T> T read(JournalDatabase.Work<T> work) {
         try {
             return database.read(work);
         } catch (SQLException e) {
@@ -108,7 +109,7 @@ public final class RequestLog {
         }
     }
 
-    private <T> T write(Database.Work<T> work) {
+    private <T> T write(JournalDatabase.Work<T> work) {
         return await(database.writeUnsynced(work));
     }
 

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A journal in a SQLite file, which the nodes of one machine can share. */
-final class Sqlite implements Database {
+final class Sqlite implements JournalDatabase {
     private static final String HIGHEST = "SELECT coalesce(max(sequence), 0) FROM events WHERE actor = ?";
 
     private final Path file;
@@ -50,11 +50,11 @@ final class Sqlite implements Database {
     @Override
     public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
         return writer.submit(connection -> {
-            if (events.get(0).sequence() != Database.number(connection, HIGHEST, actor) + 1) {
+            if (events.get(0).sequence() != JournalDatabase.number(connection, HIGHEST, actor) + 1) {
                 throw new TakenOver(actor);
             }
             for (JournalEntry event : events) {
-                Database.update(
+                JournalDatabase.update(
                         connection,
                         "INSERT INTO events VALUES (?, ?, ?, ?)",
                         actor,
@@ -73,8 +73,8 @@ final class Sqlite implements Database {
     @Override
     public CompletableFuture<Void> erase(String actor) {
         return writer.submit(connection -> {
-            Database.update(connection, "DELETE FROM events WHERE actor = ?", actor);
-            Database.update(connection, "DELETE FROM snapshots WHERE actor = ?", actor);
+            JournalDatabase.update(connection, "DELETE FROM events WHERE actor = ?", actor);
+            JournalDatabase.update(connection, "DELETE FROM snapshots WHERE actor = ?", actor);
         });
     }
 

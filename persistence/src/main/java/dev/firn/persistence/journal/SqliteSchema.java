@@ -33,7 +33,7 @@ final class SqliteSchema {
         try (Statement statement = connection.createStatement()) {
             int found = version(statement);
             if (found > VERSION) {
-                throw Database.newer(file, found, VERSION);
+                throw JournalDatabase.newer(file, found, VERSION);
             }
             if (found == 0) {
                 create(statement);

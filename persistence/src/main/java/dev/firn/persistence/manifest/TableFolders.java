@@ -59,8 +59,8 @@ public final class TableFolders {
         return Edit.carrying(Long.toHexString(ThreadLocalRandom.current().nextLong()), clock.getAsLong(), rows);
     }
 
-    public Attempt begin(String table) {
-        return new Attempt(this, table, clock.getAsLong());
+    public WriteAttempt begin(String table) {
+        return new WriteAttempt(this, table, clock.getAsLong());
     }
 
     /** A description, or nothing if its file is gone. */

@@ -20,13 +20,13 @@ import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lineage;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
@@ -161,7 +161,7 @@ final class FailureSearch {
     }
 
     private Optional<Problem> narrow(Plan input, List<Suspect> suspects) {
-        Filled stored = workspace.materialize(input);
+        TemporaryTable stored = workspace.materialize(input);
         long from = 0;
         long until = stored.rows();
         while (until - from > 1) {
@@ -180,7 +180,7 @@ final class FailureSearch {
                 .findFirst();
     }
 
-    private static Plan slice(Filled stored, long from, long until) {
+    private static Plan slice(TemporaryTable stored, long from, long until) {
         Plan.Scan scan = stored.scan();
         String table = ((Source.Scratch) scan.source()).relation();
         String rows = "(SELECT * FROM " + table + " WHERE rowid >= " + from + " AND rowid < " + until + ")";

@@ -15,7 +15,7 @@ import dev.firn.persistence.version.RefreshOutcome.Action;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.RefreshMode;
-import dev.firn.planner.change.Round;
+import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
@@ -93,11 +93,11 @@ public final class Refresher {
 
         RefreshOutcome choose() {
             RefreshJob.Last last = job.last();
-            boolean thawed = last != null && Continuity.thawed(executor, job, last, cancellation);
+            boolean thawed = last != null && StateReuse.thawed(executor, job, last, cancellation);
             boolean samePlan = last != null
                     && !thawed
                     && (last.memory().fingerprint().equals(fingerprint)
-                            || Continuity.onlyColumnsMoved(store, job, last));
+                            || StateReuse.onlyColumnsMoved(store, job, last));
             if (!job.maintained()) {
                 return recompute(
                         Action.FULL,
@@ -197,7 +197,8 @@ public final class Refresher {
                     null,
                     costs().metLargeTable() ? Executor.Size.LARGE : Executor.Size.of(changed),
                     steps -> {
-                        Round round = new Round(steps, Micros.toInstant(last.dataTimestamp()), job.clock());
+                        IncrementalRefresh round =
+                                new IncrementalRefresh(steps, Micros.toInstant(last.dataTimestamp()), job.clock());
                         Rule root = job.query().root();
                         round.change(root)
                                 .ifPresent(change -> new ResultWriter(steps, job, root.key()).apply(round, change));

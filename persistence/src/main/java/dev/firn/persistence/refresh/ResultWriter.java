@@ -5,21 +5,21 @@ import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.table.EditWriter;
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.Equality;
+import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
@@ -70,7 +70,7 @@ final class ResultWriter {
     }
 
     /** Applies the change of the query's root. */
-    void apply(Round round, Change change) {
+    void apply(IncrementalRefresh round, Change change) {
         Plan own = Plans.select(live(change.rows()), Lists.plus(columns, change.weight()));
         if (change.insertOnly()) {
             writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), false);
@@ -82,7 +82,7 @@ final class ResultWriter {
                     Restriction.matching(round, net.removed(), settled.table().rows(), Equality.on(key));
             Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(stored) : stored);
             // The values of a row that leaves are in the change, so only keys are read from the table.
-            Filled old = steps.fill(KeyJoins.join(
+            TemporaryTable old = steps.fill(KeyJoins.join(
                     Plan.Join.Kind.INNER, net.removed(), candidates, key, Lists.map(locators(), Assignment::keep)));
             long added = 0;
             if (old.rows() > 0) {
@@ -106,7 +106,7 @@ final class ResultWriter {
     /** Writes only where a recomputed result differs from the stored one, matching rows by their key. */
     void replaceByKey(Plan result) {
         if (!load(result)) {
-            Pairing pairs = new Pairing(live(stored), Plans.select(live(result), columns), key);
+            RowPairing pairs = new RowPairing(live(stored), Plans.select(live(result), columns), key);
             Expr same =
                     Logic.all(Lists.map(Lists.minus(columns, key), column -> Logic.SAME.of(column, pairs.old(column))));
             write(
@@ -127,10 +127,10 @@ final class ResultWriter {
         }
         Column ordinal = Column.fresh("ordinal", SqlType.COUNT);
         Plan old = numbered(Plans.select(live(stored), Lists.concat(outputs, locators())), ordinal);
-        Pairing pairs =
-                new Pairing(old, numbered(Plans.select(live(result), columns), ordinal), Lists.plus(outputs, ordinal));
+        RowPairing pairs = new RowPairing(
+                old, numbered(Plans.select(live(result), columns), ordinal), Lists.plus(outputs, ordinal));
         Expr unmatched = Logic.NOT.of(pairs.matched());
-        Filled rows = steps.fill(restate ? pairs.rows() : new Plan.Filter(pairs.rows(), unmatched));
+        TemporaryTable rows = steps.fill(restate ? pairs.rows() : new Plan.Filter(pairs.rows(), unmatched));
         write(pairs, rows, unmatched);
         if (restate) {
             writer.forget(VISIBLE, steps.own().files(VISIBLE));
@@ -146,7 +146,7 @@ final class ResultWriter {
         return Plans.extend(Plans.select(rows, Lists.plus(outputs, rowId())), none);
     }
 
-    private void write(Pairing pairs, Filled rows, Expr differs) {
+    private void write(RowPairing pairs, TemporaryTable rows, Expr differs) {
         if (rows.rows() == 0) {
             return;
         }

@@ -5,19 +5,19 @@ import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.table.EditWriter;
+import dev.firn.persistence.table.KeyRangeSplit;
 import dev.firn.persistence.table.ReadCounter;
-import dev.firn.persistence.table.Slices;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.plan.Column;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.TemporaryTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -80,7 +80,7 @@ final class StoredSteps implements Steps {
     }
 
     @Override
-    public Filled fill(Plan plan) {
+    public TemporaryTable fill(Plan plan) {
         return workspace.materializeShared(timed(plan));
     }
 
@@ -90,9 +90,9 @@ final class StoredSteps implements Steps {
     }
 
     @Override
-    public Plan.Scan input(Plan.Scan scan, Moment moment) {
+    public Plan.Scan input(Plan.Scan scan, RefreshEnd moment) {
         Source.Table table = (Source.Table) scan.source();
-        if (moment == Moment.AFTER) {
+        if (moment == RefreshEnd.AFTER) {
             return scan;
         }
         Source before = sources.computeIfAbsent(List.of(table.id()), key -> {
@@ -142,7 +142,7 @@ final class StoredSteps implements Steps {
 
     /** A plan that is not maintained may give other rows on each run, and so stays whole. */
     List<Plan> slices(Plan rows) {
-        return job.maintained() ? new Slices(inputFiles, store.tuning()).of(rows) : List.of(rows);
+        return job.maintained() ? new KeyRangeSplit(inputFiles, store.tuning()).of(rows) : List.of(rows);
     }
 
     @Override

@@ -12,11 +12,11 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.Field;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** VERIFY: compares a dynamic table with its query recomputed, without hidden state, at the same data timestamp. */
 public final class Verifier {
-    private static final Snippet CLOSE = new Snippet(
+    private static final InternalOperation CLOSE = new InternalOperation(
             "close",
             "%1$s IS NOT DISTINCT FROM %2$s OR coalesce(isfinite(%1$s) AND isfinite(%2$s)"
                     + " AND abs(%1$s - %2$s) <= 1e-9 * greatest(abs(%1$s), abs(%2$s)), false)");
@@ -99,7 +99,7 @@ public final class Verifier {
                         List.copyOf(exact),
                         Lists.map(floats, SortKey::ascending),
                         null));
-        Pairing pairs = new Pairing(
+        RowPairing pairs = new RowPairing(
                 new Plan.Window(stored, List.of(rank)),
                 new Plan.Window(recomputed, List.of(rank)),
                 Lists.plus(exact, rank.column()));

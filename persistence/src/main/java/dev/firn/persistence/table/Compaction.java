@@ -1,10 +1,10 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Attempt;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Column;
@@ -42,22 +42,22 @@ final class Compaction {
             SqlType.TIMESTAMP_TZ);
 
     private final Workspace workspace;
-    private final Attempt attempt;
+    private final WriteAttempt attempt;
     private final Path folder;
     private final ParquetWriter parquet;
 
     /** The workspace is wide, so that each column keeps the widest type that any source gives it. */
-    Compaction(Workspace workspace, Attempt attempt, Tuning tuning) {
+    Compaction(Workspace workspace, WriteAttempt attempt, Tuning tuning) {
         this.workspace = workspace;
         this.attempt = attempt;
         folder = attempt.folder();
         parquet = new ParquetWriter(workspace, attempt, tuning);
     }
 
-    Rewrite.Swap merge(int part, List<LiveFile> sources) {
+    CompactionRecord.Swap merge(int part, List<LiveFile> sources) {
         DataFile merged = spliced(sources).orElseGet(() -> rewritten(sources));
         long last = sources.stream().mapToLong(live -> live.file().last()).max().orElseThrow();
-        return new Rewrite.Swap(
+        return new CompactionRecord.Swap(
                 part,
                 sources,
                 LiveFile.whole(merged.spanning(sources.get(0).file().first(), last)));
@@ -73,7 +73,7 @@ final class Compaction {
         List<Path> paths = Lists.map(files, file -> folder.resolve(file.name()));
         workspace.borrow(paths);
         try {
-            Splice splice = new Splice(paths);
+            RowGroupConcat splice = new RowGroupConcat(paths);
             if (!splice.fits()
                     || splice.rows() != rows
                     || rows < CompactionPolicy.LEAST_ROW_GROUP * splice.rowGroups()) {
@@ -132,14 +132,14 @@ final class Compaction {
         return Plan.Scan.of(source, fields).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
     }
 
-    Rewrite.Swap gatherDeletes(int part, LiveFile source) {
+    CompactionRecord.Swap gatherDeletes(int part, LiveFile source) {
         DataFile file = source.file();
         String query = "SELECT DISTINCT * FROM (" + FileRelation.positions(workspace, folder, source.deletes())
                 + ") WHERE " + Sql.field(Plan.Scan.POSITION) + " BETWEEN " + file.first() + " AND " + file.last()
                 + " ORDER BY 1";
         List<String> names =
                 Lists.map(parquet.write(query, Map.of(Plan.Scan.POSITION, "BIGINT"), true), DataFile::name);
-        return new Rewrite.Swap(
+        return new CompactionRecord.Swap(
                 part,
                 List.of(source),
                 new LiveFile(file, Deletes.inFiles(source.deletes().rows(), names)));

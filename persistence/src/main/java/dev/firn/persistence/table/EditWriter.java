@@ -1,12 +1,12 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Attempt;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.EditRecord;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.plan.Assignment;
@@ -45,7 +45,7 @@ public final class EditWriter implements AutoCloseable {
     }
 
     private final Workspace workspace;
-    private final Attempt attempt;
+    private final WriteAttempt attempt;
     private final ParquetWriter parquet;
     private final List<Field> visibleFields;
     private final Map<Integer, EditRecord.PartEdit> parts = new TreeMap<>();
@@ -54,7 +54,7 @@ public final class EditWriter implements AutoCloseable {
     private long positions;
     private long bytes;
 
-    EditWriter(Workspace workspace, Attempt attempt, List<Field> visibleFields, Tuning tuning) {
+    EditWriter(Workspace workspace, WriteAttempt attempt, List<Field> visibleFields, Tuning tuning) {
         this.workspace = workspace;
         this.attempt = attempt;
         this.visibleFields = visibleFields;

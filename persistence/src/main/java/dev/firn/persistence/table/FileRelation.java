@@ -79,7 +79,7 @@ final class FileRelation implements Relations {
                     .filter(found -> rows(found) * 2 <= live.file().rows());
             if (few.isEmpty()) {
                 counter.count(live.file());
-                Stretches.of(live.file(), scan, condition)
+                KeyRanges.of(live.file(), scan, condition)
                         .ifPresentOrElse(
                                 some -> some.forEach(range ->
                                         selects.add(select(scan, condition, List.of(live), only(live.file(), range)))),

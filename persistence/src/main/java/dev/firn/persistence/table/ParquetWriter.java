@@ -1,12 +1,12 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Attempt;
 import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
@@ -28,13 +28,13 @@ final class ParquetWriter {
     private static final int ROWS_A_DICTIONARY_VALUE = 30;
 
     /** Its cast holds a file to the types recorded for it, whatever the plan's expressions gave. */
-    private static final Snippet STORED = new Snippet("stored", "%s");
+    private static final InternalOperation STORED = new InternalOperation("stored", "%s");
 
     private final Workspace workspace;
-    private final Attempt attempt;
+    private final WriteAttempt attempt;
     private final Tuning tuning;
 
-    ParquetWriter(Workspace workspace, Attempt attempt, Tuning tuning) {
+    ParquetWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) {
         this.tuning = tuning;
         this.workspace = workspace;
         this.attempt = attempt;

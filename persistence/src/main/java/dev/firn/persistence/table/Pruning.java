@@ -1,11 +1,11 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.planner.plan.Among;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.RangeHint;
 import dev.firn.planner.type.ValueOrder;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ final class Pruning {
             return true;
         }
         List<Expr> args = call.args();
-        if (call.operation() instanceof Among among) {
+        if (call.operation() instanceof RangeHint among) {
             return within(
                     args.get(0), (min, max) -> !among.overlapping(min, max).isEmpty());
         }

@@ -1,10 +1,10 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.planner.plan.Among;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.RangeHint;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
@@ -104,7 +104,7 @@ final class StoredTimes {
                     subject.type());
             Logic test = call.operation() instanceof Logic logic
                     ? (mirrored ? logic.mirrored() : logic)
-                    : call.operation() instanceof Among ? Logic.IN : null;
+                    : call.operation() instanceof RangeHint ? Logic.IN : null;
             if (values.isEmpty() || test == null) {
                 continue;
             }

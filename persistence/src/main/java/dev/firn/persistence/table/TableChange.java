@@ -1,7 +1,7 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.History;
+import dev.firn.persistence.manifest.VersionHistory;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
@@ -20,13 +20,13 @@ import java.util.Map;
 
 /** What happened to a table between two versions, taken from pushed batches where they are at hand and else from its files. */
 public final class TableChange {
-    private final History history;
+    private final VersionHistory history;
     private final Path folder;
     private final Version version;
     private final List<Written> pushed = new ArrayList<>();
     private final List<Edit> missed = new ArrayList<>();
 
-    TableChange(History history, Path folder, long after, Version version, PendingChanges inbox) {
+    TableChange(VersionHistory history, Path folder, long after, Version version, PendingChanges inbox) {
         this.history = history;
         this.folder = folder;
         this.version = version;

@@ -1,13 +1,13 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Attempt;
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.History;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.manifest.Manifest;
 import dev.firn.persistence.manifest.TableFolders;
+import dev.firn.persistence.manifest.VersionHistory;
+import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.version.CarriedRows;
@@ -19,13 +19,13 @@ import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Relations;
 import dev.firn.planner.type.Field;
 import java.nio.file.Path;
@@ -42,7 +42,7 @@ public final class TableStore {
     private static final long FEW_ROWS = 500_000;
 
     private final TableFolders folders;
-    private final History history;
+    private final VersionHistory history;
     private final Tuning tuning;
 
     /** The clock gives microseconds since the epoch, and must be the one by which tables expire write attempts. */
@@ -53,7 +53,7 @@ public final class TableStore {
     public TableStore(Store store, Path root, LongSupplier clock, Tuning tuning) {
         this.tuning = tuning;
         folders = new TableFolders(store, root, clock);
-        history = new History(folders);
+        history = new VersionHistory(folders);
     }
 
     public Tuning tuning() {
@@ -138,7 +138,7 @@ public final class TableStore {
         Plan.Scan target = mutation.target();
         Column rowId = target.column(Plan.Scan.ROW_ID);
         List<Column> needed = Lists.union(Lists.plus(target.columns(), mutation.deleted()), mutation.after());
-        Filled touched = workspace.materialize(Plans.select(mutation.rows(), needed));
+        TemporaryTable touched = workspace.materialize(Plans.select(mutation.rows(), needed));
         if (touched.rows() == 0) {
             return new Mutated(Optional.empty(), 0, 0, 0);
         }
@@ -187,7 +187,7 @@ public final class TableStore {
     public Version cloneAs(String table, Version source, long stamp) {
         Layout layout = Layout.EMPTY.with(Layout.VISIBLE, layout(source).files(Layout.VISIBLE));
         long number = Version.empty(table).number() + 1;
-        try (Attempt attempt = folders.begin(table)) {
+        try (WriteAttempt attempt = folders.begin(table)) {
             attempt.share(source.table(), layout.names().collect(Collectors.toSet()));
             String manifest = attempt.describe(
                     "manifest",
@@ -201,7 +201,7 @@ public final class TableStore {
     /** Deletes the files of an edit that is known not to have been committed. */
     public void discard(String table, Edit edit) {
         if (edit.carried() == null) {
-            Attempt.discard(folders, table, edit.name());
+            WriteAttempt.discard(folders, table, edit.name());
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.firn.persistence.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.persistence.journal.Identity;
+import dev.firn.persistence.journal.DeploymentId;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
@@ -40,13 +40,13 @@ class BackupHoldTest {
     void aStoreOfAnotherFormatIsNeitherUsedNorCopied() throws IOException {
         Store store = new FolderStore();
         Path root = folder.resolve("files");
-        store.write(root.resolve(Identity.FILE), "firn store format 999\nname\n".getBytes(StandardCharsets.UTF_8));
+        store.write(root.resolve(DeploymentId.FILE), "firn store format 999\nname\n".getBytes(StandardCharsets.UTF_8));
         try (Journal journal = Journal.open(folder.resolve("one"));
                 Journal other = Journal.open(folder.resolve("other"))) {
-            assertThatThrownBy(() -> Identity.pair(journal, store, root))
+            assertThatThrownBy(() -> DeploymentId.pair(journal, store, root))
                     .hasMessageContaining("format that this release cannot read");
-            assertThatThrownBy(() -> new Holdings(journal, store, root)
-                            .backUpTo(new Holdings(other, store, folder.resolve("copy"))))
+            assertThatThrownBy(() -> new DeploymentData(journal, store, root)
+                            .backUpTo(new DeploymentData(other, store, folder.resolve("copy"))))
                     .hasMessageContaining("format that this release cannot read");
             assertThat(List.of(journal, other)).allMatch(Journal::isEmpty);
         }
@@ -57,12 +57,12 @@ class BackupHoldTest {
         Store store = new FolderStore();
         try (Journal one = Journal.open(folder.resolve("one"));
                 Journal other = Journal.open(folder.resolve("other"))) {
-            Identity.pair(one, store, folder.resolve("files"));
-            Identity.pair(one, store, folder.resolve("files"));
+            DeploymentId.pair(one, store, folder.resolve("files"));
+            DeploymentId.pair(one, store, folder.resolve("files"));
 
-            assertThatThrownBy(() -> Identity.pair(other, store, folder.resolve("files")))
+            assertThatThrownBy(() -> DeploymentId.pair(other, store, folder.resolve("files")))
                     .hasMessageContaining("written with another journal");
-            assertThatThrownBy(() -> Identity.pair(one, store, folder.resolve("empty")))
+            assertThatThrownBy(() -> DeploymentId.pair(one, store, folder.resolve("empty")))
                     .hasMessageContaining("used with other files");
         }
     }

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
-import dev.firn.persistence.stage.Downloads;
-import dev.firn.persistence.stage.StageLocation;
-import dev.firn.persistence.stage.StagedFile;
-import dev.firn.persistence.stage.copy.LoadMemory;
-import dev.firn.persistence.stage.format.Compression;
-import dev.firn.persistence.stage.format.FileFormat;
-import dev.firn.persistence.stage.read.Reading;
-import dev.firn.persistence.stage.read.Shape;
+import dev.firn.persistence.load.copy.LoadMemory;
+import dev.firn.persistence.load.format.Compression;
+import dev.firn.persistence.load.format.FileFormat;
+import dev.firn.persistence.load.read.FieldSelection;
+import dev.firn.persistence.load.read.ReadPass;
+import dev.firn.persistence.load.stage.Downloads;
+import dev.firn.persistence.load.stage.StageLocation;
+import dev.firn.persistence.load.stage.StagedFile;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Settings;
@@ -65,12 +65,12 @@ class BucketStageTest {
         });
     }
 
-    private String read(StagedFile file, String type, Shape shape) {
+    private String read(StagedFile file, String type, FieldSelection shape) {
         FileFormat format = FileFormat.of(Map.of("TYPE", List.of(type)));
         return executor.run(
                 Executor.Size.SMALL,
                 new Cancellation(),
-                workspace -> new Reading(workspace, format, Settings.DEFAULT, shape, List.of(file), false, fault -> {
+                workspace -> new ReadPass(workspace, format, Settings.DEFAULT, shape, List.of(file), false, fault -> {
                             throw fault.failure(file, "");
                         })
                         .records().stream()
@@ -85,10 +85,10 @@ class BucketStageTest {
     void everyCompressionIsRecognized(Compression compression) {
         StagedFile csv = put("a.csv", compression, "1,é\n");
         StagedFile json = put("a.json", compression, "{\"a\":\"é\"}\n");
-        Shape byName = new Shape.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
+        FieldSelection byName = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
 
-        assertThat(read(csv, "CSV", new Shape.ByPlace(2, true))).isEqualTo("[[1, é]]");
-        assertThat(read(json, "JSON", new Shape.ByPlace(1, true))).isEqualTo("[[{\"a\":\"é\"}]]");
+        assertThat(read(csv, "CSV", new FieldSelection.ByPlace(2, true))).isEqualTo("[[1, é]]");
+        assertThat(read(json, "JSON", new FieldSelection.ByPlace(1, true))).isEqualTo("[[{\"a\":\"é\"}]]");
         assertThat(read(json, "JSON", byName)).isEqualTo("[[é]]");
     }
 

@@ -3,9 +3,9 @@ package dev.firn.persistence.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.persistence.stage.Downloads;
-import dev.firn.persistence.stage.StageLocation;
-import dev.firn.persistence.stage.StagedFile;
+import dev.firn.persistence.load.stage.Downloads;
+import dev.firn.persistence.load.stage.StageLocation;
+import dev.firn.persistence.load.stage.StagedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

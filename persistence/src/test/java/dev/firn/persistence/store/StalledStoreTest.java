@@ -7,8 +7,8 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Attempt;
 import dev.firn.persistence.manifest.TableFolders;
+import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -38,7 +38,7 @@ class StalledStoreTest {
     @Test
     void anUploadIsCancelled(@TempDir Path folder) throws IOException {
         assertCancelled(folder, (workspace, tables) -> {
-            try (Attempt attempt = tables.begin("t")) {
+            try (WriteAttempt attempt = tables.begin("t")) {
                 attempt.describe("edit", "rows");
                 attempt.finish();
             }

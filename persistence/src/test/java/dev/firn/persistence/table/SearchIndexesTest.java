@@ -14,10 +14,10 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
@@ -44,7 +44,7 @@ class SearchIndexesTest {
     private static final int ROWS = 200 * GROUP;
     private static final List<Field> FIELDS =
             List.of(Field.of(1, "ID", SqlType.INTEGER), Field.of(2, "CODE", SqlType.TEXT));
-    private static final Snippet SCATTER = new Snippet("SCATTER", "(%1$s * 7919) %% " + ROWS);
+    private static final InternalOperation SCATTER = new InternalOperation("SCATTER", "(%1$s * 7919) %% " + ROWS);
     private static final AtomicLong CLOCK = new AtomicLong(1);
 
     private static Executor executor;
@@ -100,7 +100,7 @@ class SearchIndexesTest {
             indexes.complete(workspace, version, FIELDS);
             return table;
         });
-        Upkeep upkeep = new Upkeep(store, executor);
+        TableMaintenance upkeep = new TableMaintenance(store, executor);
         version = version.install(
                 upkeep.checkpoint(version, upkeep.compact(version).orElseThrow()));
         await().atMost(Duration.ofSeconds(60))
@@ -127,12 +127,13 @@ class SearchIndexesTest {
 
     private void insert(long first, long rows) {
         Column ordinal = Column.fresh("n", SqlType.COUNT);
-        Expr id = SCATTER.of(SqlType.INTEGER, new Snippet("SHIFT", "%1$s + " + first).of(SqlType.COUNT, ordinal));
+        Expr id = SCATTER.of(
+                SqlType.INTEGER, new InternalOperation("SHIFT", "%1$s + " + first).of(SqlType.COUNT, ordinal));
         Plan plan = new Plan.Project(
                 new Plan.Series(ordinal, rows),
                 List.of(
                         Assignment.fresh("id", id),
-                        Assignment.fresh("code", new Snippet("TEXT", "%1$s").of(SqlType.TEXT, id))));
+                        Assignment.fresh("code", new InternalOperation("TEXT", "%1$s").of(SqlType.TEXT, id))));
         Written written =
                 run(workspace -> store.insert(workspace, table, FIELDS, plan)).orElseThrow();
         version = version.commit(List.of(written.edit()), CLOCK.incrementAndGet());

@@ -10,10 +10,10 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Attempt;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
@@ -23,16 +23,16 @@ import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Among;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
+import dev.firn.planner.plan.RangeHint;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
@@ -68,7 +68,7 @@ class TableStoreTest {
     private static Path root;
     private static Executor executor;
     private static TableStore store;
-    private static Upkeep upkeep;
+    private static TableMaintenance upkeep;
 
     private final String table = CatalogObject.newId();
     private final Source.Table source = new Source.Table(table, "T", null);
@@ -80,7 +80,7 @@ class TableStoreTest {
         root = folder.resolve("it's [a]=* store");
         executor = new Executor(ExecutorSettings.defaults(root, folder.resolve("scratch")));
         store = new TableStore(root, CLOCK::incrementAndGet);
-        upkeep = new Upkeep(store, executor);
+        upkeep = new TableMaintenance(store, executor);
     }
 
     @AfterAll
@@ -326,8 +326,8 @@ class TableStoreTest {
         Plan.Scan scan =
                 Plan.Scan.of(source, FIELDS).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
         LiveFile spliced = run(version, w -> {
-            try (Attempt attempt = store.folders().begin(table)) {
-                Rewrite.Swap swap = new Compaction(w, attempt, Tuning.DEFAULT).merge(Layout.VISIBLE, files());
+            try (WriteAttempt attempt = store.folders().begin(table)) {
+                CompactionRecord.Swap swap = new Compaction(w, attempt, Tuning.DEFAULT).merge(Layout.VISIBLE, files());
                 attempt.finish();
                 return swap.result();
             }
@@ -337,7 +337,9 @@ class TableStoreTest {
             return w.rows(scan);
         });
 
-        assertThat(new Splice(List.of(store.folder(table).resolve(spliced.file().name()))).rowGroups())
+        assertThat(new RowGroupConcat(List.of(
+                                store.folder(table).resolve(spliced.file().name())))
+                        .rowGroups())
                 .isEqualTo(3);
         assertThat(rows).hasSize(3 * 13_999).isEqualTo(rows(version, w -> scan));
     }
@@ -361,8 +363,8 @@ class TableStoreTest {
         ReadCounter counter = new ReadCounter();
         List<List<Object>> rows = run(version, w -> {
             w.attach(source, store.relation(w, table, files(), counter));
-            return w.rows(
-                    new Plan.Filter(scan, Among.of(scan.column(1), List.of(number(3), number(44)), SqlType.INTEGER)));
+            return w.rows(new Plan.Filter(
+                    scan, RangeHint.of(scan.column(1), List.of(number(3), number(44)), SqlType.INTEGER)));
         });
         assertThat(rows).hasSize(2);
         assertThat(counter.files()).isEqualTo(2);
@@ -375,7 +377,7 @@ class TableStoreTest {
         Plan.Scan scan = Plan.Scan.of(source, FIELDS).withLocators();
         Map<Object, Object> ranges =
                 Map.of(number(-5), number(14), number(20), number(21), number(299_990), number(400_000));
-        Plan hinted = new Plan.Filter(scan, Among.inRanges(scan.column(1), ranges, SqlType.INTEGER));
+        Plan hinted = new Plan.Filter(scan, RangeHint.inRanges(scan.column(1), ranges, SqlType.INTEGER));
 
         assertThat(rows(version, w -> hinted))
                 .hasSize(22 - 2 + 10)
@@ -424,8 +426,8 @@ class TableStoreTest {
 
     @Test
     void aRaisedErrorArrivesAsItselfAndLeavesNoFile() {
-        Expr failing =
-                new Snippet("fail", Sql.raise(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'")).of(SqlType.INTEGER);
+        Expr failing = new InternalOperation("fail", Sql.raise(ErrorCode.DIVISION_BY_ZERO, "'Division by zero'"))
+                .of(SqlType.INTEGER);
         Plan rows = new Plan.Project(
                 Plan.Values.ONE_ROW,
                 List.of(Assignment.fresh("ID", failing), Assignment.fresh("NOTE", Expr.Literal.text(""))));
@@ -457,7 +459,8 @@ class TableStoreTest {
         Plan rows = new Plan.Project(
                 new Plan.Series(ordinal, count),
                 List.of(
-                        Assignment.fresh("ID", new Snippet("+", "%s + " + first).of(SqlType.INTEGER, ordinal)),
+                        Assignment.fresh(
+                                "ID", new InternalOperation("+", "%s + " + first).of(SqlType.INTEGER, ordinal)),
                         Assignment.fresh("NOTE", Expr.Literal.text("old"))));
         commit(run(version, w -> store.insert(w, table, FIELDS, rows)));
     }

@@ -4,17 +4,17 @@ import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.bind.name.Scope;
 import dev.firn.planner.bind.name.StoredContext;
+import dev.firn.planner.bind.query.BindErrors;
 import dev.firn.planner.bind.query.BoundCall;
 import dev.firn.planner.bind.query.BoundRelation;
 import dev.firn.planner.bind.query.ChangeReading;
 import dev.firn.planner.bind.query.Environment;
 import dev.firn.planner.bind.query.ExpressionBinder;
-import dev.firn.planner.bind.query.Failures;
 import dev.firn.planner.bind.query.QueryBinder;
 import dev.firn.planner.bind.query.RelationBinder;
 import dev.firn.planner.bind.query.SelectBinder;
 import dev.firn.planner.bind.query.SqlFunctions;
-import dev.firn.planner.bind.query.Tables;
+import dev.firn.planner.bind.query.TableBinder;
 import dev.firn.planner.bind.sequence.NextValue;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -99,7 +99,7 @@ public final class Binder {
         BoundQuery bound = query(query);
         List<Column> outputs = bound.plan().columns();
         if (!columns.isEmpty() && columns.size() != outputs.size()) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "The column list has " + columns.size() + " columns, and the query " + outputs.size() + ": "
                             + String.join(", ", Lists.map(outputs, Column::name)) + ".",
                     columns.get(0).name().position());
@@ -118,7 +118,7 @@ public final class Binder {
             SqlType type = column == null || column.type() == null ? Types.storable(output.type()) : column.type();
             Expr cast = type.equals(output.type())
                     ? output
-                    : Failures.at(name.position(), () -> Casts.assign(context.settings(), output, type, name.last()));
+                    : BindErrors.at(name.position(), () -> Casts.assign(context.settings(), output, type, name.last()));
             Expr value = column == null || column.nullable() ? cast : Target.required(cast, name.toString());
             declared.add(
                     value.equals(output) && name.last().equals(output.name())
@@ -152,7 +152,7 @@ public final class Binder {
         for (String name : OF_A_SESSION) {
             Position position = bound.calls().get(name);
             if (position != null) {
-                throw Failures.unsupported(
+                throw BindErrors.unsupported(
                         "A dynamic table cannot use " + (name.equals("AT") ? "AT or BEFORE" : name)
                                 + ". Store the value in a table, and read it from there.",
                         position);
@@ -207,7 +207,7 @@ public final class Binder {
         Target target = new Target(environment, environment.names().changeable(statement.table()));
         return new BoundMutation(
                 target.table(),
-                Failures.at(statement.table().position(), new MutationBinder(environment, statement, target)::bind));
+                BindErrors.at(statement.table().position(), new MutationBinder(environment, statement, target)::bind));
     }
 
     /** The SELECT of a COPY over the rows of its files, whose columns are as {@link BindingContext#stagedFiles} says. */
@@ -231,7 +231,7 @@ public final class Binder {
                 ExpressionBinder.over(Scope.of(List.of(), columns), environment).bind(expression);
         environment.calls().forEach((name, position) -> {
             if (context.answers(name) && Functions.find(name).isEmpty()) {
-                throw Failures.unsupported("A DEFAULT or a clustering key cannot call " + name + ".", position);
+                throw BindErrors.unsupported("A DEFAULT or a clustering key cannot call " + name + ".", position);
             }
         });
         return bound;
@@ -244,22 +244,22 @@ public final class Binder {
 
     /** The last instant whose commits a reader at that point sees, as an expression without columns. */
     public Expr instant(Relation.TimeTravel point) {
-        return new Tables(Environment.of(context)).instant(point);
+        return new TableBinder(Environment.of(context)).instant(point);
     }
 
     /** A column's DEFAULT, cast to the column's type. */
     public Expr defaultValue(Expression expression, SqlType type) {
         Expr value = kept(expression, List.of());
         if (Exprs.contains(value, Expr.Subquery.class::isInstance)) {
-            throw Failures.invalid("A DEFAULT cannot hold a subquery.", expression.position());
+            throw BindErrors.invalid("A DEFAULT cannot hold a subquery.", expression.position());
         }
-        return Failures.at(expression.position(), () -> Casts.assign(context.settings(), value, type, "DEFAULT"));
+        return BindErrors.at(expression.position(), () -> Casts.assign(context.settings(), value, type, "DEFAULT"));
     }
 
     /** Refuses a SQL function whose body does not bind or does not give what it declares. */
     public void check(Routine.Overload function) {
         Environment environment = Environment.of(new StoredContext(context, function.body(), context.catalog()));
-        Failures.within("the function's body", () -> {
+        BindErrors.within("the function's body", () -> {
             SqlFunctions.check(function, environment);
             return function;
         });

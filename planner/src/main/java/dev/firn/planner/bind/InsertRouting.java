@@ -1,9 +1,9 @@
 package dev.firn.planner.bind;
 
 import dev.firn.planner.bind.name.Scope;
+import dev.firn.planner.bind.query.BindErrors;
 import dev.firn.planner.bind.query.Environment;
 import dev.firn.planner.bind.query.ExpressionBinder;
-import dev.firn.planner.bind.query.Failures;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Logic;
@@ -33,7 +33,7 @@ final class InsertRouting {
         for (MultiTableInsert.Branch branch : statement.branches()) {
             Expr holds = expressions.condition(branch.condition());
             if (Exprs.isVolatile(holds)) {
-                throw Failures.unsupported(
+                throw BindErrors.unsupported(
                         "A WHEN cannot draw a random value. Select it in the query.",
                         branch.condition().position());
             }
@@ -49,7 +49,7 @@ final class InsertRouting {
         Target target = new Target(environment, environment.names().writable(into.table()));
         List<Field> given = target.fields(into.columns());
         Plan chosen = Plans.filter(rows, condition);
-        Plan fitted = Failures.at(
+        Plan fitted = BindErrors.at(
                 into.table().position(),
                 () -> into.values().isEmpty()
                         ? target.fit(given, chosen)

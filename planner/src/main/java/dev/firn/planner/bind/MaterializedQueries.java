@@ -1,7 +1,7 @@
 package dev.firn.planner.bind;
 
 import dev.firn.planner.bind.name.Names;
-import dev.firn.planner.bind.query.Failures;
+import dev.firn.planner.bind.query.BindErrors;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -134,7 +134,7 @@ final class MaterializedQueries {
     }
 
     private static SqlException refusal(String what, Position position) {
-        return Failures.unsupported(
+        return BindErrors.unsupported(
                 "A materialized view cannot have " + what + ". Create a dynamic table instead.", position);
     }
 }

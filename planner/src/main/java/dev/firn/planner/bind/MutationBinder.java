@@ -5,7 +5,7 @@ import dev.firn.planner.bind.query.BoundRelation;
 import dev.firn.planner.bind.query.Environment;
 import dev.firn.planner.bind.query.ExpressionBinder;
 import dev.firn.planner.bind.query.RelationBinder;
-import dev.firn.planner.bind.query.Tables;
+import dev.firn.planner.bind.query.TableBinder;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -45,7 +45,7 @@ final class MutationBinder {
         this.environment = environment;
         this.statement = statement;
         this.target = target;
-        Plan.Scan fields = new Tables(environment).scan(target.table(), null);
+        Plan.Scan fields = new TableBinder(environment).scan(target.table(), null);
         scan = fields.withLocators();
         rowId = scan.column(Plan.Scan.ROW_ID);
         Name alias = statement.alias();

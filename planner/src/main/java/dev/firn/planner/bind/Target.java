@@ -2,9 +2,9 @@ package dev.firn.planner.bind;
 
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.bind.name.Scope;
+import dev.firn.planner.bind.query.BindErrors;
 import dev.firn.planner.bind.query.Environment;
 import dev.firn.planner.bind.query.ExpressionBinder;
-import dev.firn.planner.bind.query.Failures;
 import dev.firn.planner.bind.query.QueryBinder;
 import dev.firn.planner.bind.sequence.NextValue;
 import dev.firn.planner.catalog.CatalogObject;
@@ -70,7 +70,7 @@ final class Target {
 
     void checkWidth(List<Field> given, int values, @Nullable Position position) {
         if (values != given.size()) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "Insert value list does not match column list: expecting " + given.size() + " but got " + values
                             + ". The columns are "
                             + String.join(", ", Lists.map(given, field -> Name.spell(field.name()))) + ".",
@@ -108,7 +108,7 @@ final class Target {
         if (sql == null) {
             return Expr.Literal.nullOf(field.type());
         }
-        return Failures.within(
+        return BindErrors.within(
                 "the DEFAULT of " + Name.spell(field.name()),
                 () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(table))
                         .bind(SqlParser.expression(sql)));
@@ -123,7 +123,7 @@ final class Target {
         }
         if (!(insert.rows() instanceof Query.Values values)) {
             Plan rows = QueryBinder.bind(insert.rows(), environment);
-            return Failures.at(insert.rows().position(), () -> fit(given, rows));
+            return BindErrors.at(insert.rows().position(), () -> fit(given, rows));
         }
         // Each value goes straight to its column's type: the rows of a VALUES list need not agree among themselves.
         ExpressionBinder cells = ExpressionBinder.over(Scope.EMPTY, environment);

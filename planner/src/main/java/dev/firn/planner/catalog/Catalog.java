@@ -36,7 +36,7 @@ public final class Catalog {
             HashTreePMap.empty(),
             HashTreePMap.empty(),
             HashTreePMap.empty(),
-            Mentions.NONE,
+            WordIndex.NONE,
             HashTreePMap.empty(),
             ACCOUNT,
             null,
@@ -68,7 +68,7 @@ public final class Catalog {
     private final PMap<String, CatalogObject> objects;
     private final PMap<String, PMap<Name, CatalogObject>> children;
     private final PMap<ObjectKind, PMap<String, CatalogObject>> byKind;
-    private final Mentions mentions;
+    private final WordIndex mentions;
     private final PMap<String, Dropped> dropped;
     private final String account;
     private final @Nullable Viewer viewer;
@@ -80,7 +80,7 @@ public final class Catalog {
             PMap<String, CatalogObject> objects,
             PMap<String, PMap<Name, CatalogObject>> children,
             PMap<ObjectKind, PMap<String, CatalogObject>> byKind,
-            Mentions mentions,
+            WordIndex mentions,
             PMap<String, Dropped> dropped,
             String account,
             @Nullable Viewer viewer,

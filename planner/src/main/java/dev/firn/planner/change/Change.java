@@ -4,11 +4,11 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +19,8 @@ import java.util.function.UnaryOperator;
  * after, so a key appears at most once with each sign. An update that changed nothing may remain as such a pair.
  */
 public record Change(Plan rows, Column weight, boolean insertOnly) {
-    private static final Snippet SIGNED = new Snippet("signed", "CASE WHEN %2$s > 0 THEN %1$s ELSE -%1$s END");
+    private static final InternalOperation SIGNED =
+            new InternalOperation("signed", "CASE WHEN %2$s > 0 THEN %1$s ELSE -%1$s END");
 
     /** Rows that all have one weight. */
     public static Change of(Plan rows, int sign) {

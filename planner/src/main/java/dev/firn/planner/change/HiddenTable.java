@@ -3,12 +3,12 @@ package dev.firn.planner.change;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +45,7 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     }
 
     /** The stored rows of the groups that a restriction names, with their places in storage. */
-    public Filled touched(Round round, Restriction groupsWanted) {
+    public TemporaryTable touched(IncrementalRefresh round, Restriction groupsWanted) {
         Plan.Scan scan = scan(round.steps().state(part))
                 .with(Plan.Scan.POSITION, "position")
                 .with(Plan.Scan.FILE, "file");
@@ -53,7 +53,7 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     }
 
     /** Puts fresh rows in place of touched ones without comparing them, for when nearly all differ. */
-    public void overwrite(Round round, Filled old, Filled fresh) {
+    public void overwrite(IncrementalRefresh round, TemporaryTable old, TemporaryTable fresh) {
         if (old.rows() + fresh.rows() > 0) {
             Plan places = Plans.select(old.scan(), Lists.minus(old.scan().columns(), columns));
             round.steps()
@@ -66,7 +66,7 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     }
 
     /** Puts fresh rows in place of touched ones, writes only the difference, and gives it. */
-    public Optional<Change> replace(Round round, Filled old, Plan fresh) {
+    public Optional<Change> replace(IncrementalRefresh round, TemporaryTable old, Plan fresh) {
         List<Column> places = Lists.minus(old.scan().columns(), columns);
         Change difference = Change.of(Plans.select(fresh, columns), 1);
         if (old.rows() > 0) {
@@ -93,9 +93,9 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     }
 
     /** The rows of the rule that this table belongs to. */
-    public Plan rows(Round round, Rule rule, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, Rule rule, RefreshEnd moment, Restriction restriction) {
         Plan stored = Plans.select(pruned(round, scan(round.steps().state(part)), restriction), rule.columns());
-        Change change = moment == Moment.BEFORE ? null : round.change(rule).orElse(null);
+        Change change = moment == RefreshEnd.BEFORE ? null : round.change(rule).orElse(null);
         if (change == null) {
             return stored;
         }
@@ -106,7 +106,7 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
                         change.added()));
     }
 
-    private Plan pruned(Round round, Plan.Scan scan, Restriction restriction) {
+    private Plan pruned(IncrementalRefresh round, Plan.Scan scan, Restriction restriction) {
         return round.steps().isLarge(part) ? restriction.prune(scan) : scan;
     }
 }

@@ -4,11 +4,11 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.TemporaryTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ public final class Restriction {
     /** An expression that must equal a column of a sample. */
     private record Match(Expr target, int column, boolean nullsMatch) {}
 
-    private record Keys(Sample sample, List<Match> matches) {}
+    private record Keys(KeySample sample, List<Match> matches) {}
 
     /** Some expression must lie in its range. */
     private record Ranges(List<Range> alternatives) {}
@@ -43,17 +43,17 @@ public final class Restriction {
     }
 
     /** The rows that match some row of a plan over temporary tables, which has no more than so many. */
-    public static Restriction matching(Round round, Plan rows, long atMost, List<Equality> equalities) {
+    public static Restriction matching(IncrementalRefresh round, Plan rows, long atMost, List<Equality> equalities) {
         Plan values =
                 new Plan.Project(rows, Lists.map(equalities, equality -> Assignment.fresh("key", equality.known())));
         List<Match> matches = IntStream.range(0, equalities.size())
                 .mapToObj(i -> new Match(
                         equalities.get(i).target(), i, equalities.get(i).nullsMatch()))
                 .toList();
-        return new Restriction(List.of(new Keys(new Sample(round.steps(), values, atMost), matches)), List.of());
+        return new Restriction(List.of(new Keys(new KeySample(round.steps(), values, atMost), matches)), List.of());
     }
 
-    public static Restriction matching(Round round, Filled table, List<Equality> equalities) {
+    public static Restriction matching(IncrementalRefresh round, TemporaryTable table, List<Equality> equalities) {
         return matching(round, table.scan(), table.rows(), equalities);
     }
 
@@ -81,7 +81,7 @@ public final class Restriction {
                 (sample, match) -> !match.nullsMatch() || !sample.hasNull(match.column()));
     }
 
-    private Restriction keeping(Predicate<Expr> targets, BiPredicate<Sample, Match> matches) {
+    private Restriction keeping(Predicate<Expr> targets, BiPredicate<KeySample, Match> matches) {
         return new Restriction(
                 Lists.map(
                         keys,
@@ -140,7 +140,7 @@ public final class Restriction {
     }
 
     /** The rule's rows that match the keys exactly, and only its own columns. */
-    public Plan rowsOf(Rule rule, Round round, Moment moment) {
+    public Plan rowsOf(Rule rule, IncrementalRefresh round, RefreshEnd moment) {
         return Plans.select(apply(rule.rows(round, moment, this)), rule.columns());
     }
 }

@@ -25,10 +25,10 @@ public interface Rule {
     Plan over(List<Plan> inputs);
 
     /** The difference between its rows before and after; nothing if it is known that there is none. */
-    Optional<Change> change(Round round);
+    Optional<Change> change(IncrementalRefresh round);
 
     /** Some of its rows at a moment: all those within the restriction, and perhaps others. */
-    Plan rows(Round round, Moment moment, Restriction restriction);
+    Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction);
 
     Description describe();
 

@@ -1,8 +1,8 @@
 package dev.firn.planner.change;
 
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.TemporaryTable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** What a refresh can ask of storage. Rules issue steps one by one, so each is chosen knowing what the last found. */
 public interface Steps {
     /** Runs a plan once, into a temporary table. */
-    Filled fill(Plan plan);
+    TemporaryTable fill(Plan plan);
 
     List<List<@Nullable Object>> read(Plan plan);
 
     /** The scan of an input table, at the version consumed before or the one to reach. */
-    Plan.Scan input(Plan.Scan scan, Moment moment);
+    Plan.Scan input(Plan.Scan scan, RefreshEnd moment);
 
     /** The net change of a table, for a scan that has the row id. */
     Optional<Change> inputChange(Plan.Scan scan);

@@ -1,9 +1,9 @@
 package dev.firn.planner.delta;
 
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.error.ErrorCode;
@@ -12,11 +12,11 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.rule.OuterJoinRule;
 import dev.firn.planner.rule.SemiJoinRule;
@@ -81,20 +81,20 @@ public final class Differences {
 
     /** Every row of the later moment, as an insert. */
     public Plan everything(Steps steps) {
-        return shown(Optional.of(Change.of(root.rows(round(steps), Moment.AFTER, Restriction.NONE), 1)));
+        return shown(Optional.of(Change.of(root.rows(round(steps), RefreshEnd.AFTER, Restriction.NONE), 1)));
     }
 
     /** Every row of the earlier moment as an insert, and then the change. */
     public Plan startAndChange(Steps steps) {
-        Round round = round(steps);
-        Change start = Change.of(root.rows(round, Moment.BEFORE, Restriction.NONE), 1);
+        IncrementalRefresh round = round(steps);
+        Change start = Change.of(root.rows(round, RefreshEnd.BEFORE, Restriction.NONE), 1);
         return shown(Change.union(
                 root.columns(),
                 Stream.concat(Stream.of(start), round.change(root).stream()).toList()));
     }
 
-    private static Round round(Steps steps) {
-        return new Round(steps, Instant.EPOCH, Instant.EPOCH);
+    private static IncrementalRefresh round(Steps steps) {
+        return new IncrementalRefresh(steps, Instant.EPOCH, Instant.EPOCH);
     }
 
     private Plan shown(Optional<Change> found) {
@@ -127,6 +127,6 @@ public final class Differences {
         String joined = IntStream.rangeClosed(1, parts.size())
                 .mapToObj(i -> "COALESCE(CAST(%" + i + "$s AS VARCHAR), '')")
                 .collect(Collectors.joining(" || ':' || "));
-        return new Snippet("row id", "sha1(" + joined + ")").of(SqlType.TEXT, parts.toArray(Expr[]::new));
+        return new InternalOperation("row id", "sha1(" + joined + ")").of(SqlType.TEXT, parts.toArray(Expr[]::new));
     }
 }

@@ -3,7 +3,7 @@ package dev.firn.planner.function;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Binaries;
-import dev.firn.planner.function.value.Moment;
+import dev.firn.planner.function.value.DateTimeValue;
 import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -74,7 +74,7 @@ public final class Literals {
             return new Expr.Literal(value, value instanceof Boolean ? SqlType.BOOLEAN : SqlType.BINARY);
         }
         SqlType type = timeType(value);
-        return new Expr.Literal(Moment.of(value, Settings.DEFAULT).as(type, Settings.DEFAULT), type);
+        return new Expr.Literal(DateTimeValue.of(value, Settings.DEFAULT).as(type, Settings.DEFAULT), type);
     }
 
     private static SqlType timeType(Object value) {

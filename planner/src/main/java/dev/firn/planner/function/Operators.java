@@ -2,16 +2,16 @@ package dev.firn.planner.function;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Patterns;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
@@ -125,7 +125,7 @@ public final class Operators {
     }
 
     public static Expr between(Settings settings, Expr value, Expr low, Expr high) {
-        return Bindings.let(
+        return LetBindings.let(
                 value,
                 tested -> Logic.AND.of(
                         compare(settings, Logic.GREATER_OR_EQUAL, tested, low),
@@ -160,7 +160,7 @@ public final class Operators {
             return all ? Logic.all(tests) : Logic.any(tests);
         };
         Expr subject = Coercions.text(settings, value);
-        return patterns.size() == 1 ? test.apply(subject) : Bindings.let(subject, test);
+        return patterns.size() == 1 ? test.apply(subject) : LetBindings.let(subject, test);
     }
 
     private static Expr likePattern(Settings settings, Expr pattern, String escape) {
@@ -187,7 +187,7 @@ public final class Operators {
     public static Expr caseOf(
             Settings settings, @Nullable Expr subject, List<Expr> whens, List<Expr> thens, @Nullable Expr otherwise) {
         if (subject != null) {
-            return Bindings.let(
+            return LetBindings.let(
                     subject,
                     tested -> caseOf(
                             settings,
@@ -231,6 +231,6 @@ public final class Operators {
 
     /** An expression that fails the statement when it is evaluated. */
     public static Expr raising(ErrorCode code, String message, SqlType type) {
-        return new Snippet("ERROR", Sql.raise(code, "%1$s")).of(type, Expr.Literal.text(message));
+        return new InternalOperation("ERROR", Sql.raise(code, "%1$s")).of(type, Expr.Literal.text(message));
     }
 }

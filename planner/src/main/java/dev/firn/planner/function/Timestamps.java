@@ -2,7 +2,7 @@ package dev.firn.planner.function;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.emit.ZoneShift;
@@ -30,7 +30,7 @@ public final class Timestamps {
         return switch (value.type().kind()) {
             case TIMESTAMP_LTZ -> Casts.explicit(settings, change.apply(wall(settings, value)), SqlType.TIMESTAMP_LTZ);
             case TIMESTAMP_TZ ->
-                Bindings.let(
+                LetBindings.let(
                         value,
                         zoned -> TimeTemplate.moving(
                                 "AT_OFFSET",
@@ -97,7 +97,7 @@ public final class Timestamps {
         if (Literals.numberOf(count).filter(constant -> constant.signum() == 0).isPresent()) {
             return Casts.explicit(Settings.DEFAULT, value, type);
         }
-        return Bindings.let(value, count, (time, added) -> {
+        return LetBindings.let(value, count, (time, added) -> {
             Expr total = Template.call(function, "($0 + $1)", SqlType.COUNT, nanos(time), added);
             String rest = "(($1 % 1000 + 1000) % 1000)";
             String sql = "($0 + to_microseconds(($1 - " + rest + ") // 1000))";
@@ -131,7 +131,7 @@ public final class Timestamps {
         }
         if (value.type().is(Kind.TIMESTAMP_LTZ) && unit.ofClock()) {
             // Subtracting what the wall clock loses is right in the hour that a change of offset repeats, too.
-            return Bindings.let(
+            return LetBindings.let(
                     value,
                     instant -> TimeTemplate.cutting(
                             "DATE_TRUNC",

@@ -19,11 +19,11 @@ import java.util.List;
 /** Builds GRANT, REVOKE and their listings. */
 final class AccessBuilder extends SnowflakeBaseVisitor<Access> {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
 
     AccessBuilder(Tokens tokens) {
         this.tokens = tokens;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     @Override

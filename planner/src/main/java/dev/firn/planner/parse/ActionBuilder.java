@@ -28,7 +28,7 @@ import java.util.List;
 /** Builds what an ALTER does. */
 final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
     private final ColumnBuilder columns;
 
@@ -36,7 +36,7 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
         this.tokens = tokens;
         this.queries = queries;
         columns = new ColumnBuilder(tokens, queries);
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     @Override

@@ -18,13 +18,13 @@ import java.util.List;
 /** Builds ALTER and COMMENT statements. {@link ActionBuilder} builds what an ALTER does. */
 final class AlterBuilder extends SnowflakeBaseVisitor<Statement> {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
 
     AlterBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     @Override

@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Builds calls, with their arguments and windows. */
 final class CallBuilder {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
 
     CallBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     Expression.Call call(CallContext c) {

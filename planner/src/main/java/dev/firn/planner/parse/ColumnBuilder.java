@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 /** Builds a table's columns and keys, for CREATE and ALTER alike. */
 final class ColumnBuilder {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
 
     ColumnBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     ColumnDefinition column(ColumnDefinitionContext c, List<Key> keys, boolean needsType) {
@@ -59,7 +59,9 @@ final class ColumnBuilder {
                         : new Create.Sequence(words.integer(given.first), words.integer(given.stride));
                 identity = numbering(base, given.numbering(), given);
             } else if (trait instanceof CommentTraitContext given) {
-                comment = given.string() != null ? words.string(given.string()) : Words.unquote(trait.stop.getText());
+                comment = given.string() != null
+                        ? words.string(given.string())
+                        : LeafBuilder.unquote(trait.stop.getText());
             }
         }
         if (fallback != null && identity != null) {

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds CREATE statements. */
 final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final OptionBuilder options;
     private final QueryBuilder queries;
     private final ColumnBuilder columnParts;
@@ -49,7 +49,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
     DefinitionBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
         options = new OptionBuilder(tokens);
         columnParts = new ColumnBuilder(tokens, queries);
     }

@@ -22,14 +22,14 @@ import java.util.List;
 /** Builds the statements that change rows. */
 final class DmlBuilder extends SnowflakeBaseVisitor<Statement> {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
     private final ExpressionBuilder expressions;
 
     DmlBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
         expressions = queries.expressions();
     }
 

@@ -77,14 +77,14 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
             Map.entry("REGEXP", Operator.RLIKE));
 
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
     private final CallBuilder calls;
 
     ExpressionBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
         calls = new CallBuilder(tokens, queries);
     }
 
@@ -244,7 +244,8 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
 
     /** Keys keep their case. */
     private Expression key(AnyWordContext c) {
-        return new Expression.Text(c.QUOTED() == null ? c.getText() : Words.unquote(c.getText()), tokens.position(c));
+        return new Expression.Text(
+                c.QUOTED() == null ? c.getText() : LeafBuilder.unquote(c.getText()), tokens.position(c));
     }
 
     @Override

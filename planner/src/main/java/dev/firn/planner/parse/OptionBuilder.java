@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** Builds lists of options. */
 final class OptionBuilder {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
 
     OptionBuilder(Tokens tokens) {
         this.tokens = tokens;
-        this.words = new Words(tokens);
+        this.words = new LeafBuilder(tokens);
     }
 
     List<Option> options(@Nullable OptionListContext list) {
@@ -88,7 +88,7 @@ final class OptionBuilder {
         }
         if (value.start == value.stop && value.start.getType() == SnowflakeLexer.QUOTED) {
             // Comments come in double quotes too, and are not bound by the length of a name.
-            return new Option.Word(Name.of(Words.unquote(value.start.getText()), tokens.position(value)));
+            return new Option.Word(Name.of(LeafBuilder.unquote(value.start.getText()), tokens.position(value)));
         }
         if (value.word != null || value.name() != null) {
             return new Option.Word(value.word != null ? words.word(value) : words.name(value.name()));

@@ -39,12 +39,12 @@ final class QueryBuilder {
     private static final int MAX_GROUPING_SETS = 128;
 
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final ExpressionBuilder expressions;
 
     QueryBuilder(Tokens tokens) {
         this.tokens = tokens;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
         expressions = new ExpressionBuilder(tokens, this);
     }
 

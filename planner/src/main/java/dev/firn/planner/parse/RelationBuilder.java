@@ -38,14 +38,14 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
     private static final int MAX_ITEMS = 128;
 
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
     private int items;
 
     RelationBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     /**
@@ -201,7 +201,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
 
     @Override
     public Relation visitLiteralOrigin(LiteralOriginContext c) {
-        return new Relation.Table(Words.nameIn(tokens.string(c.text, c.placeholder()), tokens.position(c)), null);
+        return new Relation.Table(LeafBuilder.nameIn(tokens.string(c.text, c.placeholder()), tokens.position(c)), null);
     }
 
     @Override

@@ -18,13 +18,13 @@ import java.util.Set;
 /** Builds the bodies of functions and procedures. */
 final class RoutineBuilder {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
 
     RoutineBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     Create.SqlFunction function(CreateFunctionContext c) {

@@ -48,13 +48,13 @@ final class ScriptBuilder extends SnowflakeBaseVisitor<Script> {
     private static final int GREATEST_CODE = -20_000;
 
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     /** The label of each loop around the step being built; an empty one for none. */
     private final Deque<String> loops = new ArrayDeque<>();
 
     ScriptBuilder(Tokens tokens) {
         this.tokens = tokens;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     Script.Block block(BlockContext c) {

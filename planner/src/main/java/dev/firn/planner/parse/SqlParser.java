@@ -93,18 +93,18 @@ public final class SqlParser {
 
     /** A name that was given as a string, as to GET_DDL. */
     public static Name name(String text) {
-        return Words.nameIn(text, new Position(1, 1));
+        return LeafBuilder.nameIn(text, new Position(1, 1));
     }
 
     /** A stage and a path, or a URL, that was given as a string. */
     public static Location location(String text) {
-        return Words.locationIn(text, new Position(1, 1));
+        return LeafBuilder.locationIn(text, new Position(1, 1));
     }
 
     /** A type that was given as a string. */
     public static SqlType type(String text) {
         Tokens tokens = new Tokens(SqlText.of(text), Variables.NONE);
-        return new Words(tokens)
+        return new LeafBuilder(tokens)
                 .type(TreeParser.parse(tokens, SnowflakeParser::wholeType).type());
     }
 }

@@ -45,14 +45,14 @@ import org.jspecify.annotations.Nullable;
 /** Builds the statements that stand alone, and hands each group of statements to a builder of its own. */
 final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final OptionBuilder options;
     private final QueryBuilder queries;
     private final ExpressionBuilder expressions;
 
     StatementBuilder(Tokens tokens) {
         this.tokens = tokens;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
         options = new OptionBuilder(tokens);
         queries = new QueryBuilder(tokens);
         expressions = queries.expressions();

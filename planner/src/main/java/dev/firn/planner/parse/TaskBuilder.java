@@ -20,11 +20,11 @@ import org.antlr.v4.runtime.Token;
 /** Builds the parts of tasks and alerts. Their statements and conditions are kept as text. */
 final class TaskBuilder {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
 
     TaskBuilder(Tokens tokens) {
         this.tokens = tokens;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
     }
 
     Create.Task task(CreateTaskContext c) {

@@ -150,7 +150,7 @@ final class Tokens {
     Name local(PlaceholderContext placeholder) {
         placeholders.add(placeholder.start.getTokenIndex());
         return new Name(
-                Lists.map(placeholder.identifier(), part -> Words.fold(part.getText(), position(part))),
+                Lists.map(placeholder.identifier(), part -> LeafBuilder.fold(part.getText(), position(part))),
                 position(placeholder));
     }
 

@@ -21,14 +21,14 @@ import java.util.List;
 /** Builds the statements that move or list files. */
 final class TransferBuilder extends SnowflakeBaseVisitor<Statement> {
     private final Tokens tokens;
-    private final Words words;
+    private final LeafBuilder words;
     private final QueryBuilder queries;
     private final OptionBuilder options;
 
     TransferBuilder(Tokens tokens, QueryBuilder queries) {
         this.tokens = tokens;
         this.queries = queries;
-        words = new Words(tokens);
+        words = new LeafBuilder(tokens);
         options = new OptionBuilder(tokens);
     }
 

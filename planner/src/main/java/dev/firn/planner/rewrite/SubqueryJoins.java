@@ -6,11 +6,11 @@ import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import java.util.Collections;
@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** Joins subqueries to the rows that they are evaluated for, turning each into an expression over the joined columns. */
 final class SubqueryJoins {
-    private static final Snippet TWO_ROWS = new Snippet(
+    private static final InternalOperation TWO_ROWS = new InternalOperation(
             "more than one row",
             Sql.raise(ErrorCode.SUBQUERY_ROWS, Sql.text("Single-row subquery returns more than one row.")));
 

@@ -2,21 +2,21 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.HiddenTable;
+import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
-import dev.firn.planner.change.Moment;
-import dev.firn.planner.change.Round;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Filled;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
+import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
@@ -30,7 +30,7 @@ import java.util.Optional;
  * when its least or greatest value leaves and nothing as good comes.
  */
 public final class AccumulateRule extends StatefulRule {
-    private static final Snippet BELOW_ZERO = new Snippet(
+    private static final InternalOperation BELOW_ZERO = new InternalOperation(
             "broken count", Sql.raise(ErrorCode.ROW_ID_CHECK, Sql.text("More rows left a group than it had.")));
     private static final Expr.Literal ZERO = Expr.Literal.count(0);
 
@@ -82,7 +82,7 @@ public final class AccumulateRule extends StatefulRule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         return round.change(input).flatMap(change -> {
             List<Accumulator> extremes =
                     change.insertOnly() ? List.of() : Lists.filter(accumulators, Accumulator::isExtreme);
@@ -91,22 +91,22 @@ public final class AccumulateRule extends StatefulRule {
                     change.rows(),
                     groups,
                     Lists.concat(Lists.map(accumulators, some -> some.overChange(change)), lost));
-            Filled delta = round.steps()
+            TemporaryTable delta = round.steps()
                     .fill(change.insertOnly() && !groups.isEmpty() ? summed : new Plan.Filter(summed, matters(lost)));
             if (delta.rows() == 0) {
                 return Optional.empty();
             }
-            Filled old = table.touched(round, groupsOf(round, delta));
+            TemporaryTable old = table.touched(round, groupsOf(round, delta));
             Plan fresh = old.rows() == 0 && change.insertOnly() ? delta.scan() : merge(old, delta);
             if (!extremes.isEmpty()) {
-                Filled dethroned = round.steps().fill(dethroned(old, delta, extremes, lost));
+                TemporaryTable dethroned = round.steps().fill(dethroned(old, delta, extremes, lost));
                 if (dethroned.rows() > 0) {
-                    Plan reread = over(groupsOf(round, dethroned).rowsOf(input, round, Moment.AFTER));
+                    Plan reread = over(groupsOf(round, dethroned).rowsOf(input, round, RefreshEnd.AFTER));
                     fresh = KeyJoins.union(
                             table.columns(), List.of(KeyJoins.anti(fresh, dethroned.scan(), groups), reread));
                 }
             }
-            Filled filled = round.steps().fill(Plans.select(fresh, table.columns()));
+            TemporaryTable filled = round.steps().fill(Plans.select(fresh, table.columns()));
             table.overwrite(round, old, filled);
             return difference(old, filled, change.insertOnly());
         });
@@ -127,7 +127,7 @@ public final class AccumulateRule extends StatefulRule {
     }
 
     /** A touched group left and came again, except that a distinct value is no change while its count stays above zero. */
-    private Optional<Change> difference(Filled old, Filled fresh, boolean onlyGrew) {
+    private Optional<Change> difference(TemporaryTable old, TemporaryTable fresh, boolean onlyGrew) {
         List<Change> sides = new ArrayList<>();
         boolean compared = isDistinct() && old.rows() > 0 && fresh.rows() > 0;
         if (old.rows() > 0 && !(compared && onlyGrew)) {
@@ -143,7 +143,7 @@ public final class AccumulateRule extends StatefulRule {
         return columns().size() == groups.size();
     }
 
-    private Plan merge(Filled old, Filled delta) {
+    private Plan merge(TemporaryTable old, TemporaryTable delta) {
         Plan sums = new Plan.Aggregate(
                 KeyJoins.union(table.columns(), List.of(old.scan(), delta.scan())),
                 groups,
@@ -171,7 +171,8 @@ public final class AccumulateRule extends StatefulRule {
     }
 
     /** The groups that lost a stored extreme, and gained nothing as good. */
-    private Plan dethroned(Filled old, Filled delta, List<Accumulator> extremes, List<Assignment> lost) {
+    private Plan dethroned(
+            TemporaryTable old, TemporaryTable delta, List<Accumulator> extremes, List<Assignment> lost) {
         List<Assignment> stored = Lists.map(extremes, extreme -> Assignment.fresh("stored", extreme.column()));
         List<Expr> tests = new ArrayList<>();
         for (int i = 0; i < extremes.size(); i++) {

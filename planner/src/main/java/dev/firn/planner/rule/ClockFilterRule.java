@@ -1,10 +1,10 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
+import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Expr;
@@ -38,22 +38,23 @@ public final class ClockFilterRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         List<Expr> both = Lists.concat(
-                Lists.map(readings, r -> at(r, round, Moment.BEFORE)),
-                Lists.map(readings, r -> at(r, round, Moment.AFTER)));
+                Lists.map(readings, r -> at(r, round, RefreshEnd.BEFORE)),
+                Lists.map(readings, r -> at(r, round, RefreshEnd.AFTER)));
         List<Expr.Literal> values = Clocks.evaluate(round.steps(), both);
         Map<Expr, Expr.Literal> then = Lists.pair(readings, values.subList(0, readings.size()));
         Map<Expr, Expr.Literal> now = Lists.pair(readings, values.subList(readings.size(), values.size()));
-        Expr before = holds(at(condition, round, Moment.BEFORE));
-        Expr after = holds(at(condition, round, Moment.AFTER));
-        Optional<Change> own = round.settled(input).map(Round.Settled::change);
+        Expr before = holds(at(condition, round, RefreshEnd.BEFORE));
+        Expr after = holds(at(condition, round, RefreshEnd.AFTER));
+        Optional<Change> own = round.settled(input).map(IncrementalRefresh.Settled::change);
         List<Change> changes = new ArrayList<>();
         own.ifPresent(change ->
                 changes.add(change.map(rows -> new Plan.Filter(rows, Logic.CASE.of(change.came(), after, before)))));
         if (!then.equals(now)) {
             Restriction passed = Clocks.passed(round.steps(), condition, then, now);
-            Plan crossing = new Plan.Filter(input.rows(round, Moment.AFTER, passed), Logic.NOT_EQUAL.of(before, after));
+            Plan crossing =
+                    new Plan.Filter(input.rows(round, RefreshEnd.AFTER, passed), Logic.NOT_EQUAL.of(before, after));
             Plan steady = own.map(change -> KeyJoins.anti(crossing, change.added(), key()))
                     .orElse(crossing);
             Assignment weight =
@@ -66,11 +67,11 @@ public final class ClockFilterRule extends UnaryRule {
     }
 
     @Override
-    public Plan rows(Round round, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         return new Plan.Filter(input.rows(round, moment, restriction), at(condition, round, moment));
     }
 
-    private static Expr at(Expr expr, Round round, Moment moment) {
+    private static Expr at(Expr expr, IncrementalRefresh round, RefreshEnd moment) {
         return Exprs.rewrite(
                 expr, node -> node instanceof Expr.Now ? new Expr.Literal(round.clock(moment), node.type()) : node);
     }

@@ -2,9 +2,9 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.Equality;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -55,7 +55,7 @@ public final class InnerJoinRule implements Rule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         List<Rule> moved = Lists.filter(inputs, input -> round.settled(input).isPresent());
         List<Rule> still = Lists.minus(inputs, moved);
         return moved.size() > 1 && still.stream().anyMatch(round::isLarge) && areLinked(moved)
@@ -83,7 +83,7 @@ public final class InnerJoinRule implements Rule {
         return reached.size() == some.size();
     }
 
-    private Optional<Change> termByTerm(Round round) {
+    private Optional<Change> termByTerm(IncrementalRefresh round) {
         List<Change> changes = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             int changed = i;
@@ -92,7 +92,7 @@ public final class InnerJoinRule implements Rule {
                         round,
                         inputs,
                         terms,
-                        other -> other < changed ? Moment.BEFORE : Moment.AFTER,
+                        other -> other < changed ? RefreshEnd.BEFORE : RefreshEnd.AFTER,
                         Restriction.NONE);
                 changes.add(settled.change().map(rows -> walk.from(changed, settled.table())));
             });
@@ -103,7 +103,7 @@ public final class InnerJoinRule implements Rule {
     }
 
     @Override
-    public Plan rows(Round round, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         return IntStream.range(0, inputs.size())
                 .filter(i -> !restriction.within(inputs.get(i).columns()).isNone())
                 .boxed()

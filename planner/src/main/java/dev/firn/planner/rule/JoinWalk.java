@@ -1,17 +1,17 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Equality;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.TemporaryTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -30,17 +30,22 @@ import java.util.stream.IntStream;
  * chooses that order itself.
  */
 final class JoinWalk {
-    private final Round round;
+    private final IncrementalRefresh round;
     private final List<Rule> inputs;
     private final List<Expr> terms;
-    private final IntFunction<Moment> moments;
+    private final IntFunction<RefreshEnd> moments;
     private final Restriction outer;
     /** For each input, in the order reached, its distance from the start. */
     private final Map<Integer, Integer> distances = new LinkedHashMap<>();
 
-    private final Map<Integer, Filled> filled = new HashMap<>();
+    private final Map<Integer, TemporaryTable> filled = new HashMap<>();
 
-    JoinWalk(Round round, List<Rule> inputs, List<Expr> terms, IntFunction<Moment> moments, Restriction outer) {
+    JoinWalk(
+            IncrementalRefresh round,
+            List<Rule> inputs,
+            List<Expr> terms,
+            IntFunction<RefreshEnd> moments,
+            Restriction outer) {
         this.round = round;
         this.inputs = inputs;
         this.terms = terms;
@@ -49,7 +54,7 @@ final class JoinWalk {
     }
 
     /** The join with the given rows in place of one input. */
-    Plan from(int start, Filled rows) {
+    Plan from(int start, TemporaryTable rows) {
         filled.put(start, rows);
         return from(start);
     }
@@ -118,8 +123,8 @@ final class JoinWalk {
         return restriction;
     }
 
-    private Filled fill(int index) {
-        Filled rows = filled.get(index);
+    private TemporaryTable fill(int index) {
+        TemporaryTable rows = filled.get(index);
         if (rows == null) {
             rows = round.steps().fill(restriction(index).rowsOf(inputs.get(index), round, moments.apply(index)));
             filled.put(index, rows);

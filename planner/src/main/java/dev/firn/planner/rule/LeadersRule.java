@@ -2,19 +2,19 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.HiddenTable;
+import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
-import dev.firn.planner.change.Moment;
-import dev.firn.planner.change.Round;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.TemporaryTable;
 import java.util.List;
 import java.util.Optional;
 
@@ -47,16 +47,16 @@ public final class LeadersRule extends StatefulRule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         return round.settled(input).flatMap(settled -> {
             Change change = settled.change();
-            Filled old = table.touched(round, groupsOf(round, settled.table()));
+            TemporaryTable old = table.touched(round, groupsOf(round, settled.table()));
             Plan contenders = KeyJoins.union(input.columns(), List.of(old.scan(), change.added()));
             if (!change.insertOnly() && old.rows() > 0) {
-                Filled lost = round.steps()
+                TemporaryTable lost = round.steps()
                         .fill(Plans.select(KeyJoins.semi(old.scan(), change.removed(), key()), table.groups()));
                 if (lost.rows() > 0) {
-                    Plan reread = groupsOf(round, lost).rowsOf(input, round, Moment.AFTER);
+                    Plan reread = groupsOf(round, lost).rowsOf(input, round, RefreshEnd.AFTER);
                     contenders = KeyJoins.union(
                             input.columns(), List.of(KeyJoins.anti(contenders, lost.scan(), table.groups()), reread));
                 }

@@ -2,19 +2,19 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.Equality;
+import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.TemporaryTable;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -27,19 +27,20 @@ record Matching(Rule kept, Rule other, Expr condition) {
      * The change of the kept rows that have a match (SEMI) or have none (ANTI). Only two kinds of row can differ: those
      * that changed themselves, and those that a changed row of the other side matches. Each is tested before and after.
      */
-    Optional<Change> change(Round round, Plan.Join.Kind kind) {
-        Optional<Round.Settled> own = round.settled(kept);
-        Optional<Round.Settled> theirs = round.settled(other);
+    Optional<Change> change(IncrementalRefresh round, Plan.Join.Kind kind) {
+        Optional<IncrementalRefresh.Settled> own = round.settled(kept);
+        Optional<IncrementalRefresh.Settled> theirs = round.settled(other);
         if (theirs.isEmpty()) {
-            return own.map(settled -> settled.change().map(rows -> join(round, kind, settled.table(), Moment.AFTER)));
+            return own.map(
+                    settled -> settled.change().map(rows -> join(round, kind, settled.table(), RefreshEnd.AFTER)));
         }
-        Filled steady = steady(round, theirs.get());
+        TemporaryTable steady = steady(round, theirs.get());
         long atMost = steady.rows() + own.map(settled -> settled.table().rows()).orElse(0L);
-        Map<Moment, Plan> candidates = new EnumMap<>(Moment.class);
-        for (Moment moment : Moment.values()) {
+        Map<RefreshEnd, Plan> candidates = new EnumMap<>(RefreshEnd.class);
+        for (RefreshEnd moment : RefreshEnd.values()) {
             candidates(round, steady, moment).ifPresent(rows -> candidates.put(moment, rows));
         }
-        Optional<Tally> tally = candidates.size() > 1
+        Optional<Multiplicities> tally = candidates.size() > 1
                         && round.isLarge(other)
                         && !equalities(kept, other).isEmpty()
                 ? Optional.of(tally(
@@ -52,18 +53,18 @@ record Matching(Rule kept, Rule other, Expr condition) {
         candidates.forEach((moment, rows) -> tests.add(Change.of(
                 tally.<Plan>map(counted -> new Plan.Join(kind, rows, counted.at(moment), condition))
                         .orElseGet(() -> join(round, kind, rows, atMost, moment)),
-                moment == Moment.AFTER ? 1 : -1)));
+                moment == RefreshEnd.AFTER ? 1 : -1)));
         return Change.union(kept.columns(), tests).map(change -> change.net(kept.columns(), List.of()));
     }
 
     /** The change of the pairs that match: each side's change with the other side, the kept one as it was before. */
-    Optional<Change> pairs(Round round) {
+    Optional<Change> pairs(IncrementalRefresh round) {
         List<Change> terms = new ArrayList<>();
         round.settled(kept)
                 .ifPresent(own -> terms.add(
-                        own.change().map(rows -> join(round, Plan.Join.Kind.INNER, own.table(), Moment.AFTER))));
+                        own.change().map(rows -> join(round, Plan.Join.Kind.INNER, own.table(), RefreshEnd.AFTER))));
         round.settled(other)
-                .ifPresent(theirs -> candidates(round, steady(round, theirs), Moment.BEFORE)
+                .ifPresent(theirs -> candidates(round, steady(round, theirs), RefreshEnd.BEFORE)
                         .ifPresent(before -> terms.add(theirs.change()
                                 .map(rows -> new Plan.Join(Plan.Join.Kind.INNER, before, rows, condition)))));
         List<Column> columns = Lists.concat(kept.columns(), other.columns());
@@ -71,12 +72,12 @@ record Matching(Rule kept, Rule other, Expr condition) {
     }
 
     /** The kept rows that did not change, and that a changed row of the other side matches. Asked again, it reads nothing. */
-    private Filled steady(Round round, Round.Settled theirs) {
+    private TemporaryTable steady(IncrementalRefresh round, IncrementalRefresh.Settled theirs) {
         return round.once(this, () -> {
             Restriction near = Restriction.matching(round, theirs.table(), equalities(other, kept));
             Plan reached = new Plan.Join(
                     Plan.Join.Kind.SEMI,
-                    Plans.select(kept.rows(round, Moment.AFTER, near), kept.columns()),
+                    Plans.select(kept.rows(round, RefreshEnd.AFTER, near), kept.columns()),
                     theirs.change().rows(),
                     condition);
             return round.steps()
@@ -87,24 +88,24 @@ record Matching(Rule kept, Rule other, Expr condition) {
     }
 
     /** The kept rows at a moment that changed or are steady; nothing if there are known to be none. */
-    private Optional<Plan> candidates(Round round, Filled steady, Moment moment) {
+    private Optional<Plan> candidates(IncrementalRefresh round, TemporaryTable steady, RefreshEnd moment) {
         List<Plan> rows = new ArrayList<>(steady.rows() > 0 ? List.of(steady.scan()) : List.of());
         round.settled(kept)
-                .map(Round.Settled::change)
-                .filter(change -> moment == Moment.AFTER || !change.insertOnly())
-                .ifPresent(change -> rows.add(moment == Moment.AFTER ? change.added() : change.removed()));
+                .map(IncrementalRefresh.Settled::change)
+                .filter(change -> moment == RefreshEnd.AFTER || !change.insertOnly())
+                .ifPresent(change -> rows.add(moment == RefreshEnd.AFTER ? change.added() : change.removed()));
         return rows.isEmpty() ? Optional.empty() : Optional.of(KeyJoins.union(kept.columns(), rows));
     }
 
     /** Counts what some kept rows can match, in one reading of the other side that serves both moments. */
-    private Tally tally(Round round, Plan rows, long atMost, Change theirs) {
+    private Multiplicities tally(IncrementalRefresh round, Plan rows, long atMost, Change theirs) {
         Restriction near = Restriction.matching(round, rows, atMost, equalities(kept, other));
         List<Column> tested = Lists.filter(other.columns(), Exprs.columns(condition)::contains);
-        return Tally.of(round, near.rowsOf(other, round, Moment.AFTER), tested, theirs);
+        return Multiplicities.of(round, near.rowsOf(other, round, RefreshEnd.AFTER), tested, theirs);
     }
 
     /** The join at a moment, for the kept rows within a restriction. */
-    Plan rows(Round round, Plan.Join.Kind kind, Moment moment, Restriction restriction) {
+    Plan rows(IncrementalRefresh round, Plan.Join.Kind kind, RefreshEnd moment, Restriction restriction) {
         Restriction own = restriction.within(kept.columns());
         if (own.isNone() || !round.isLarge(other)) {
             return new Plan.Join(
@@ -114,11 +115,11 @@ record Matching(Rule kept, Rule other, Expr condition) {
     }
 
     /** Some kept rows, joined with the part of the other side that they can match. */
-    Plan join(Round round, Plan.Join.Kind kind, Filled rows, Moment moment) {
+    Plan join(IncrementalRefresh round, Plan.Join.Kind kind, TemporaryTable rows, RefreshEnd moment) {
         return join(round, kind, rows.scan(), rows.rows(), moment);
     }
 
-    private Plan join(Round round, Plan.Join.Kind kind, Plan rows, long atMost, Moment moment) {
+    private Plan join(IncrementalRefresh round, Plan.Join.Kind kind, Plan rows, long atMost, RefreshEnd moment) {
         Restriction near = Restriction.matching(round, rows, atMost, equalities(kept, other));
         return new Plan.Join(kind, rows, other.rows(round, moment, near), condition);
     }

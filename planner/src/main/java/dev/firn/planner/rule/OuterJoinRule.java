@@ -1,9 +1,9 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -58,11 +58,11 @@ public final class OuterJoinRule implements Rule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         if (kind == Plan.Join.Kind.LEFT && round.settled(left.other()).isEmpty()) {
             return round.settled(left.kept())
                     .map(settled ->
-                            settled.change().map(rows -> left.join(round, kind, settled.table(), Moment.AFTER)));
+                            settled.change().map(rows -> left.join(round, kind, settled.table(), RefreshEnd.AFTER)));
         }
         List<Change> changes = new ArrayList<>(left.pairs(round).stream().toList());
         for (Matching side : kind == Plan.Join.Kind.FULL ? List.of(left, right) : List.of(left)) {
@@ -75,7 +75,7 @@ public final class OuterJoinRule implements Rule {
     }
 
     @Override
-    public Plan rows(Round round, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         Restriction onLeft = kind == Plan.Join.Kind.LEFT
                 ? restriction.within(left.kept().columns())
                 : restriction.unpadded(left.kept().columns());

@@ -1,9 +1,9 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -46,14 +46,14 @@ public final class ProjectRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         return round.change(input)
                 .map(change -> change.map(
                         rows -> new Plan.Project(rows, Lists.plus(assignments, Assignment.keep(change.weight())))));
     }
 
     @Override
-    public Plan rows(Round round, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         Map<Column, Expr> definitions = Plans.definitions(new Plan.Project(Plan.Values.ONE_ROW, assignments));
         return over(input.rows(round, moment, restriction.through(definitions).within(input.columns())));
     }

@@ -2,9 +2,9 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.HiddenTable;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -53,11 +53,11 @@ public final class RegroupRule extends StatefulRule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         return round.settled(input).flatMap(settled -> {
             Restriction touched = groupsOf(round, settled.table());
             return table.replace(
-                    round, table.touched(round, touched), over(touched.rowsOf(input, round, Moment.AFTER)));
+                    round, table.touched(round, touched), over(touched.rowsOf(input, round, RefreshEnd.AFTER)));
         });
     }
 

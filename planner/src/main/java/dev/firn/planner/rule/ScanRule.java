@@ -1,9 +1,9 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Plan;
@@ -40,16 +40,16 @@ public final class ScanRule implements Rule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         return round.steps()
                 .inputChange(scan)
                 .flatMap(change -> change.insertOnly()
                         ? Optional.of(change)
-                        : round.settle(change).map(Round.Settled::change));
+                        : round.settle(change).map(IncrementalRefresh.Settled::change));
     }
 
     @Override
-    public Plan rows(Round round, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         Plan.Scan stored = round.steps().input(scan, moment);
         return round.isLarge(this) ? restriction.prune(stored) : stored;
     }

@@ -1,9 +1,9 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Plan;
 import java.util.Optional;
@@ -20,12 +20,12 @@ public final class SharedRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
-        return round.settled(input).map(Round.Settled::change);
+    public Optional<Change> change(IncrementalRefresh round) {
+        return round.settled(input).map(IncrementalRefresh.Settled::change);
     }
 
     @Override
-    public Plan rows(Round round, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         return input.rows(round, moment, restriction);
     }
 

@@ -2,14 +2,14 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Equality;
 import dev.firn.planner.change.HiddenTable;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Column;
-import dev.firn.planner.plan.Filled;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.TemporaryTable;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +23,7 @@ abstract class StatefulRule extends UnaryRule {
     }
 
     /** The groups that have a row in the table. */
-    final Restriction groupsOf(Round round, Filled rows) {
+    final Restriction groupsOf(IncrementalRefresh round, TemporaryTable rows) {
         return Restriction.matching(round, rows, Equality.on(table.groups()));
     }
 
@@ -37,7 +37,7 @@ abstract class StatefulRule extends UnaryRule {
     }
 
     @Override
-    public final Plan rows(Round round, Moment moment, Restriction restriction) {
+    public final Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         return table.rows(round, this, moment, restriction);
     }
 }

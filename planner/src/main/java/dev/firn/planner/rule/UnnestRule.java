@@ -1,9 +1,9 @@
 package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Change;
-import dev.firn.planner.change.Moment;
+import dev.firn.planner.change.IncrementalRefresh;
+import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
-import dev.firn.planner.change.Round;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
@@ -28,12 +28,12 @@ public final class UnnestRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(Round round) {
+    public Optional<Change> change(IncrementalRefresh round) {
         return round.change(input).map(change -> change.map(this::over));
     }
 
     @Override
-    public Plan rows(Round round, Moment moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
         return over(input.rows(round, moment, restriction.within(input.columns())));
     }
 

@@ -1,8 +1,8 @@
 package dev.firn.runtime.node;
 
+import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
-import dev.firn.cluster.Profile;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -49,7 +49,7 @@ public final class DataFolder implements AutoCloseable {
 
     /** Opens the folder for a node, which shares it with those of other names unless it is embedded. */
     public static DataFolder open(Path folder, ClusterSettings node) {
-        boolean shared = node.profile() != Profile.EMBEDDED;
+        boolean shared = node.profile() != ClusterProfile.EMBEDDED;
         try {
             if (Files.exists(folder) && !Files.isDirectory(folder)) {
                 throw new SqlException(ErrorCode.STORAGE, "The data folder " + folder + " is a file. Name a folder.");
@@ -92,14 +92,14 @@ public final class DataFolder implements AutoCloseable {
      * It holds every row and password hash, so it is for this user of the machine alone. A production cluster's folder
      * stays open to its group, through which nodes on other machines may reach it.
      */
-    private static void makePrivate(Path root, Profile profile) {
+    private static void makePrivate(Path root, ClusterProfile profile) {
         if (!root.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             return;
         }
         try {
             Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(root);
-            if (permissions.retainAll(
-                    PosixFilePermissions.fromString(profile == Profile.PRODUCTION ? "rwxrwx---" : "rwx------"))) {
+            if (permissions.retainAll(PosixFilePermissions.fromString(
+                    profile == ClusterProfile.PRODUCTION ? "rwxrwx---" : "rwx------"))) {
                 Files.setPosixFilePermissions(root, permissions);
             }
         } catch (IOException e) {

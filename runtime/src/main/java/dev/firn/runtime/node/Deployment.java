@@ -9,10 +9,10 @@ import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.backup.CopyMark;
 import dev.firn.persistence.backup.HeldStore;
 import dev.firn.persistence.journal.Attachments;
-import dev.firn.persistence.journal.Identity;
+import dev.firn.persistence.journal.DeploymentId;
 import dev.firn.persistence.journal.Journal;
-import dev.firn.persistence.stage.Downloads;
-import dev.firn.persistence.stage.StageLocation;
+import dev.firn.persistence.load.stage.Downloads;
+import dev.firn.persistence.load.stage.StageLocation;
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.S3Buckets;
@@ -116,8 +116,8 @@ public final class Deployment implements AutoCloseable {
     private Journal openJournal() {
         Journal journal = openAnyJournal();
         try {
-            Identity.pair(journal, store, root);
-            Identity.upgrade(store, root);
+            DeploymentId.pair(journal, store, root);
+            DeploymentId.upgrade(store, root);
             journal.upgrade();
             opened = journal;
             return journal;

@@ -2,17 +2,17 @@ package dev.firn.runtime.node;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.time.Clock;
+import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
-import dev.firn.cluster.Profile;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
-import dev.firn.persistence.stage.copy.UnloadOutbox;
+import dev.firn.persistence.load.copy.UnloadOutbox;
 import dev.firn.persistence.table.SearchIndexes;
+import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
-import dev.firn.persistence.table.Upkeep;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.catalog.Catalog;
@@ -62,7 +62,8 @@ public final class Engine implements AutoCloseable {
         searchIndexes = new SearchIndexes(store, deployment.store(), executor);
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
         try {
-            node = Node.start(deployment.nodeSettings(), resolver, new TableUpkeep(new Upkeep(store, executor)), clock);
+            node = Node.start(
+                    deployment.nodeSettings(), resolver, new TableUpkeep(new TableMaintenance(store, executor)), clock);
         } catch (RuntimeException e) {
             var unused = warm.whenComplete((done, failure) -> executor.close());
             deployment.close();
@@ -84,7 +85,7 @@ public final class Engine implements AutoCloseable {
             engine = new Engine(config, folder.root(), folder, clock);
             long now = engine.node.now();
             if (engine.node.catalogs().current().version() == 0) {
-                engine.node.catalogs().update(catalog -> Account.furnish(catalog, now));
+                engine.node.catalogs().update(catalog -> AccountDefaults.furnish(catalog, now));
             }
             RestoredTasks.suspend(engine.node, engine.deployment.copyMark());
             return engine;
@@ -101,7 +102,7 @@ public final class Engine implements AutoCloseable {
     /** Starts another node of this one's local cluster, in this process. */
     public Engine startPeer() {
         NodeConfig own = deployment.config();
-        if (own.cluster().profile() != Profile.LOCAL) {
+        if (own.cluster().profile() != ClusterProfile.LOCAL) {
             throw new IllegalStateException("Only a node of the local profile can have a peer in its process.");
         }
         ClusterSettings peer = ClusterSettings.local("peer-" + peers.incrementAndGet());
@@ -111,7 +112,8 @@ public final class Engine implements AutoCloseable {
 
     /** Loads the executor, the parser and the binder while the actors start. A failure here shows again on first use. */
     private void warmUp() {
-        BindingContext nothing = BindingContext.of(Catalog.EMPTY, Account.DATABASE, Account.SCHEMA, Settings.DEFAULT);
+        BindingContext nothing =
+                BindingContext.of(Catalog.EMPTY, AccountDefaults.DATABASE, AccountDefaults.SCHEMA, Settings.DEFAULT);
         executor.run(
                 Executor.Size.SMALL,
                 new Cancellation(),

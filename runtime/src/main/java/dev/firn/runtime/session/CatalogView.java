@@ -9,8 +9,8 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.catalog.Viewer;
-import dev.firn.planner.consent.Handover;
 import dev.firn.planner.consent.NameGuard;
+import dev.firn.planner.consent.OwnershipTransfer;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Problem;
@@ -128,7 +128,7 @@ public final class CatalogView {
                 Viewer actor = session.identity().view(catalog).viewer().orElseThrow();
                 Catalog changed = change.apply(catalog.unguardedIn(account)).unguardedIn(Catalog.ACCOUNT);
                 Catalog kept = NameGuard.follow(catalog, Undropping.follow(catalog, changed, node.now()), actor);
-                Handover handover = new Handover(catalog.unguardedIn(account), heir);
+                OwnershipTransfer handover = new OwnershipTransfer(catalog.unguardedIn(account), heir);
                 Catalog followed =
                         FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, actor, handover::passed));
                 unapproved.set(newlyUnapproved(catalog, followed));

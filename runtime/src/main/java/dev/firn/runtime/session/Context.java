@@ -43,10 +43,10 @@ public final class Context {
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final Set<String> notices = new LinkedHashSet<>();
-    private final Supplied supplied = new Supplied();
+    private final ExternalRows supplied = new ExternalRows();
     private final List<Runnable> endings = new ArrayList<>();
     private final long startedAt;
-    private final Usage usage;
+    private final StatementMetrics usage;
     private final CatalogView view;
     private final SessionBinding binding;
     private volatile @Nullable Context inner;
@@ -70,11 +70,11 @@ public final class Context {
                 .map(Submission::queryId)
                 .orElseGet(() -> UUID.randomUUID().toString());
         submission.ifPresent(sent -> sent.onStart().accept(this));
-        this.usage = new Usage(this);
+        this.usage = new StatementMetrics(this);
     }
 
     /** Gives the bind parameters their values. */
-    public void bind(Bindings values) {
+    public void bind(BindValues values) {
         binding.bind(values);
     }
 
@@ -97,7 +97,7 @@ public final class Context {
     public Rows parseAndRun(SqlText text) {
         return timed(() -> {
             SqlParser.Parsed parsed = parse(text);
-            Bindings.checkCount(parsed.parameters(), binding.parameterCount());
+            BindValues.checkCount(parsed.parameters(), binding.parameterCount());
             return run(parsed.statement());
         });
     }
@@ -335,11 +335,11 @@ public final class Context {
         return binding;
     }
 
-    public Usage usage() {
+    public StatementMetrics usage() {
         return usage;
     }
 
-    public Supplied supplied() {
+    public ExternalRows supplied() {
         return supplied;
     }
 

@@ -9,7 +9,7 @@ import dev.firn.planner.catalog.StoredTexts;
 import dev.firn.planner.catalog.Viewer;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.node.Account;
+import dev.firn.runtime.node.AccountDefaults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,12 +73,14 @@ public record Identity(
 
     public Optional<CatalogObject> userIn(Catalog catalog) {
         return origin == Origin.LOCAL
-                ? catalog.unguardedIn(account).find(account, ObjectKind.USER, Account.USER)
+                ? catalog.unguardedIn(account).find(account, ObjectKind.USER, AccountDefaults.USER)
                 : Optional.ofNullable(user).flatMap(catalog::byId);
     }
 
     public String userName(Catalog catalog) {
-        return userIn(catalog).map(CatalogObject::name).orElse(origin == Origin.LOCAL ? Account.USER : "SYSTEM");
+        return userIn(catalog)
+                .map(CatalogObject::name)
+                .orElse(origin == Origin.LOCAL ? AccountDefaults.USER : "SYSTEM");
     }
 
     /** The id of each role that USE ROLE could choose, by its name. */

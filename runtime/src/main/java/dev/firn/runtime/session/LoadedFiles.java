@@ -2,7 +2,7 @@ package dev.firn.runtime.session;
 
 import dev.firn.actors.protocol.Note;
 import dev.firn.actors.protocol.TableStatus;
-import dev.firn.persistence.stage.copy.LoadMemory;
+import dev.firn.persistence.load.copy.LoadMemory;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;

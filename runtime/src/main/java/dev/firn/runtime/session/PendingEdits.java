@@ -3,7 +3,7 @@ package dev.firn.runtime.session;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Note;
-import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.version.Edit;
@@ -163,10 +163,10 @@ final class PendingEdits {
     }
 
     /** Only a lone edit carries its rows: several could overflow the message, and consumers can read the files. */
-    TableChange change(@Nullable String lease) {
+    TableWrite change(@Nullable String lease) {
         List<Written> carried =
                 edits.size() == 1 ? List.copyOf(edits) : Lists.map(edits, edit -> new Written(edit.edit(), null));
-        return new TableChange(carried, lease, note, marks);
+        return new TableWrite(carried, lease, note, marks);
     }
 
     void discard() {

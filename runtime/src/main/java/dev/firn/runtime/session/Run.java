@@ -19,7 +19,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.rewrite.LookupHints;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.worker.Clustering;
-import dev.firn.runtime.worker.Searching;
+import dev.firn.runtime.worker.SearchColumns;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class Run {
         this.versions = versions;
         versions.forEach((source, version) -> context.catalog()
                 .byId(source.id())
-                .map(table -> Searching.fields((Definition.Stored) table.definition()))
+                .map(table -> SearchColumns.fields((Definition.Stored) table.definition()))
                 .filter(fields -> !fields.isEmpty())
                 .ifPresent(fields -> {
                     searches = true;

@@ -9,7 +9,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Expr;
-import dev.firn.runtime.node.Account;
+import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.node.Engine;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +29,13 @@ public final class Session implements AutoCloseable {
     private final Engine engine;
     private final Handlers handlers;
     private final Temporaries temporaries = new Temporaries();
-    private Parameters parameters = new Parameters();
+    private SessionParameters parameters = new SessionParameters();
     private final RepeatedStatement repeated = new RepeatedStatement();
     private PastStatements past = new PastStatements();
     private Map<String, Expr.Literal> variables = new TreeMap<>();
-    private @Nullable String database = Account.DATABASE;
-    private @Nullable String schema = Account.SCHEMA;
-    private String warehouse = Account.WAREHOUSE;
+    private @Nullable String database = AccountDefaults.DATABASE;
+    private @Nullable String schema = AccountDefaults.SCHEMA;
+    private String warehouse = AccountDefaults.WAREHOUSE;
     private @Nullable Transaction transaction;
     /** While a procedure runs, the transaction that its caller had open. */
     private @Nullable Transaction callers;
@@ -64,7 +64,7 @@ public final class Session implements AutoCloseable {
                 .ifPresent(name -> {
                     List<String> parts = SqlParser.name(name).parts();
                     database = parts.get(0);
-                    schema = parts.size() > 1 ? parts.get(1) : Account.SCHEMA;
+                    schema = parts.size() > 1 ? parts.get(1) : AccountDefaults.SCHEMA;
                 });
     }
 
@@ -126,7 +126,7 @@ public final class Session implements AutoCloseable {
         return temporaries;
     }
 
-    public Parameters parameters() {
+    public SessionParameters parameters() {
         return parameters;
     }
 
@@ -162,7 +162,7 @@ public final class Session implements AutoCloseable {
             case WAREHOUSE -> warehouse = object.name();
             case DATABASE -> {
                 database = object.name();
-                schema = catalog.find(object.id(), ObjectKind.SCHEMA, Account.SCHEMA)
+                schema = catalog.find(object.id(), ObjectKind.SCHEMA, AccountDefaults.SCHEMA)
                         .map(CatalogObject::name)
                         .orElse(null);
             }
@@ -177,7 +177,7 @@ public final class Session implements AutoCloseable {
     /** Where a client asked to start. As after a DROP, a name need not exist: what relies on it then fails. */
     public void startIn(Optional<String> inDatabase, Optional<String> inSchema, Optional<String> onWarehouse) {
         database = inDatabase.orElse(database);
-        schema = inSchema.orElse(inDatabase.isPresent() ? Account.SCHEMA : schema);
+        schema = inSchema.orElse(inDatabase.isPresent() ? AccountDefaults.SCHEMA : schema);
         warehouse = onWarehouse.orElse(warehouse);
     }
 
@@ -194,7 +194,7 @@ public final class Session implements AutoCloseable {
 
     public void useInformationSchema(CatalogObject ofDatabase) {
         database = ofDatabase.name();
-        schema = Account.INFORMATION_SCHEMA;
+        schema = AccountDefaults.INFORMATION_SCHEMA;
     }
 
     /** Keeps the current objects current under their new names. */
@@ -282,7 +282,7 @@ public final class Session implements AutoCloseable {
         String oldDatabase = database;
         String oldSchema = schema;
         String oldWarehouse = warehouse;
-        Parameters oldParameters = parameters;
+        SessionParameters oldParameters = parameters;
         Map<String, Expr.Literal> oldVariables = variables;
         use(catalog, catalog.byId(object.parent()).orElseThrow());
         parameters = parameters.copy();

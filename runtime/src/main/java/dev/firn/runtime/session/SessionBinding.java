@@ -13,7 +13,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
-import dev.firn.runtime.node.Account;
+import dev.firn.runtime.node.AccountDefaults;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class SessionBinding implements BindingContext {
     private final Context context;
     private final Session session;
-    private Bindings bindings = Bindings.NONE;
+    private BindValues bindings = BindValues.NONE;
     private Locals locals = Locals.NONE;
 
     SessionBinding(Context context, Session session) {
@@ -34,7 +34,7 @@ public final class SessionBinding implements BindingContext {
         this.session = session;
     }
 
-    void bind(Bindings values) {
+    void bind(BindValues values) {
         bindings = values;
     }
 
@@ -77,7 +77,7 @@ public final class SessionBinding implements BindingContext {
     @Override
     public Optional<String> schema() {
         return session.schema()
-                .filter(name -> name.equals(Account.INFORMATION_SCHEMA)
+                .filter(name -> name.equals(AccountDefaults.INFORMATION_SCHEMA)
                         || context.view().currentSchema().isPresent());
     }
 

@@ -6,7 +6,7 @@ import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Note;
-import dev.firn.actors.protocol.TableChange;
+import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Catalog;
@@ -163,7 +163,7 @@ public final class Transaction implements AutoCloseable {
             return OptionalLong.empty();
         }
         Catalog catalog = engine.node().catalogs().known();
-        Map<String, TableChange> changes = new HashMap<>();
+        Map<String, TableWrite> changes = new HashMap<>();
         pending.forEach((table, edits) -> {
             catalog.byId(table).ifPresent(edits::checkColumns);
             WriteLease lease = leases.get(table);
@@ -172,7 +172,7 @@ public final class Transaction implements AutoCloseable {
         offsets.replaceAll((stream, offset) -> unloaded.contains(stream) ? offset.unloadedBy(id) : offset);
         offsets.forEach((stream, offset) -> changes.put(
                 stream,
-                new TableChange(List.of(), requireNonNull(leases.get(stream)).token(), new Note(null, offset.note()))));
+                new TableWrite(List.of(), requireNonNull(leases.get(stream)).token(), new Note(null, offset.note()))));
         offsets.clear();
         // From here on the files may be the table's. If they are not, its sweep finds them.
         pending.clear();

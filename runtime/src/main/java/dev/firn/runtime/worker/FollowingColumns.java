@@ -147,8 +147,8 @@ public final class FollowingColumns {
                     .withComment(field.comment()));
         }
         Map<String, String> options = new TreeMap<>(next.options());
-        Optional.ofNullable(old.options().get(Searching.OPTION))
-                .ifPresent(searched -> options.put(Searching.OPTION, searched));
+        Optional.ofNullable(old.options().get(SearchColumns.OPTION))
+                .ifPresent(searched -> options.put(SearchColumns.OPTION, searched));
         if (last > fields.size()) {
             options.put(DynamicTableDefinition.LAST_FIELD_ID, Integer.toString(last));
         }

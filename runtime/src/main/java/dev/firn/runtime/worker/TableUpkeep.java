@@ -1,7 +1,7 @@
 package dev.firn.runtime.worker;
 
 import dev.firn.actors.work.Storage;
-import dev.firn.persistence.table.Upkeep;
+import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Version;
@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The actors' upkeep of files, done by the persistence module. */
-public record TableUpkeep(Upkeep upkeep) implements Storage {
+public record TableUpkeep(TableMaintenance upkeep) implements Storage {
     @Override
     public Checkpoint checkpoint(Version version, @Nullable String rewrite) {
         return upkeep.checkpoint(version, rewrite);

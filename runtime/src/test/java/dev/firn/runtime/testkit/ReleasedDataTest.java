@@ -7,7 +7,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.node.Blueprints;
+import dev.firn.actors.node.EntityTypes;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -121,7 +121,7 @@ class ReleasedDataTest {
 
             assertThat(decodedEvents(data))
                     .containsAll(Stream.of(Address.Kind.values())
-                            .flatMap(kind -> Blueprints.of(kind).events().values().stream())
+                            .flatMap(kind -> EntityTypes.of(kind).events().values().stream())
                             .toList());
             Files.deleteIfExists(release.resolve("data.zip"));
             try (FileSystem zip = FileSystems.newFileSystem(release.resolve("data.zip"), Map.of("create", "true"))) {
@@ -171,7 +171,7 @@ class ReleasedDataTest {
                 ResultSet events =
                         statement.executeQuery("SELECT actor, format, payload FROM events WHERE actor LIKE '%-%'")) {
             while (events.next()) {
-                Blueprints.of(Address.parse(events.getString(1)).kind())
+                EntityTypes.of(Address.parse(events.getString(1)).kind())
                         .decode(events.getString(2), events.getBytes(3))
                         .ifPresent(event -> types.add(event.getClass()));
             }

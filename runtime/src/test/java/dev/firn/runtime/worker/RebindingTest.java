@@ -2,9 +2,9 @@ package dev.firn.runtime.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.actors.account.Account;
-import dev.firn.actors.account.Binding;
-import dev.firn.actors.account.Graph;
+import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.account.DependencyGraph;
+import dev.firn.actors.account.QueryBinding;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
@@ -25,7 +25,7 @@ class RebindingTest {
     private static FirnTestKit kit;
     private static Engine engine;
     private static Resolver resolver;
-    private static Graph graph;
+    private static DependencyGraph graph;
     private static final List<String> BOUND = new ArrayList<>();
 
     @BeforeAll
@@ -33,7 +33,7 @@ class RebindingTest {
         kit = FirnTestKit.start();
         engine = Internals.engine(kit.firn());
         resolver = new Resolver(engine.store(), engine.executor());
-        graph = new Graph((catalog, table) -> {
+        graph = new DependencyGraph((catalog, table) -> {
             BOUND.add(table.name());
             return resolver.resolve(catalog, table);
         });
@@ -48,19 +48,19 @@ class RebindingTest {
     private static List<String> after(String script) {
         kit.run(script);
         Catalog catalog = engine.node().catalogs().current();
-        Account account = new Account(0, catalog, HashTreePMap.empty(), HashTreePSet.empty());
+        CatalogState account = new CatalogState(0, catalog, HashTreePMap.empty(), HashTreePSet.empty());
         BOUND.clear();
         for (CatalogObject table : catalog.objects(ObjectKind.DYNAMIC_TABLE)) {
             assertThat(outcome(graph, account, table))
                     .as(script)
-                    .isEqualTo(outcome(new Graph(resolver), account, table));
+                    .isEqualTo(outcome(new DependencyGraph(resolver), account, table));
         }
         return List.copyOf(BOUND);
     }
 
-    private static Object outcome(Graph of, Account account, CatalogObject table) {
+    private static Object outcome(DependencyGraph of, CatalogState account, CatalogObject table) {
         try {
-            Binding binding = of.bind(account, table.id());
+            QueryBinding binding = of.bind(account, table.id());
             assertThat(binding.catalog()).isSameAs(account.catalog());
             return List.of(binding.inputs(), binding.boundaries());
         } catch (SqlException e) {

@@ -42,13 +42,13 @@ final class AsOfJoin {
     Plan plan(Expr nearest, Expr on) {
         Term time = term(nearest)
                 .filter(term -> term.comparison != Logic.EQUAL && term.comparison != Logic.NOT_EQUAL)
-                .orElseThrow(() -> Failures.invalid(
+                .orElseThrow(() -> BindErrors.invalid(
                         "MATCH_CONDITION must compare a value of each side with <, <=, > or >=.", null));
         List<Term> keys = Lists.map(
                 Logic.conjuncts(on),
                 condition -> term(condition)
                         .filter(term -> term.comparison == Logic.EQUAL)
-                        .orElseThrow(() -> Failures.invalid(
+                        .orElseThrow(() -> BindErrors.invalid(
                                 "The ON of an ASOF JOIN takes only equalities between its two sides, joined by AND.",
                                 null)));
         List<Term> terms = Lists.plus(keys, time);

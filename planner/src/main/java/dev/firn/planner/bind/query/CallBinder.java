@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** Binds calls, and lifts their aggregates, window calls and volatile parts into the SELECT's {@link Stages}. */
+/** Binds calls, and lifts their aggregates, window calls and volatile parts into the SELECT's {@link SelectOperators}. */
 final class CallBinder {
     private static final Set<String> GROUPING = Set.of("GROUPING", "GROUPING_ID");
     private static final int MOST_GROUPING_ARGUMENTS = 59;
@@ -135,7 +135,7 @@ final class CallBinder {
     /** The offset of a RANGE is added to the value that orders the window. */
     private static void checkRange(Frame.Bound bound, List<SortKey> order) {
         if (order.size() != 1 || order.get(0).value() instanceof Expr.Literal) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "A RANGE with an offset needs ORDER BY one column or expression. To count rows, use ROWS.", null);
         }
         SqlType type = order.get(0).value().type();
@@ -145,7 +145,7 @@ final class CallBinder {
                         || type.is(SqlType.Kind.FLOAT)
                         || (type.is(SqlType.Kind.DATE) && bound.offset().scale() == 0);
         if (!fits) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "The offset of this RANGE cannot be added to a " + type.kind()
                             + ". A number goes with a number, and an INTERVAL with a date or timestamp.",
                     null);
@@ -199,7 +199,7 @@ final class CallBinder {
         Expr body =
                 new ExpressionBinder(inner, expressions.namespace(), null, expressions.preferred()).bind(lambda.body());
         if (Exprs.contains(body, Expr.Subquery.class::isInstance)) {
-            throw Failures.unsupported("A lambda cannot hold a subquery. Use FLATTEN and a join.", lambda.position());
+            throw BindErrors.unsupported("A lambda cannot hold a subquery. Use FLATTEN and a join.", lambda.position());
         }
         return body;
     }
@@ -218,10 +218,10 @@ final class CallBinder {
             return expr;
         }
         Expr node = Exprs.mapChildren(expr, child -> lifted(child, function));
-        if (!Stages.isLiftable(node)) {
+        if (!SelectOperators.isLiftable(node)) {
             return node;
         }
-        Stages stages = expressions.stages();
+        SelectOperators stages = expressions.stages();
         if (stages == null) {
             if (node instanceof Expr.Call) {
                 return node;
@@ -238,7 +238,7 @@ final class CallBinder {
                         ErrorCode.UNSUPPORTED,
                         function + " reads only the query around this subquery. Compute it there, under an alias.");
             }
-            Stages.Traits below = stages.traits(node);
+            SelectOperators.Traits below = stages.traits(node);
             if (below.aggregated() || below.windowed()) {
                 throw new SqlException(
                         ErrorCode.INVALID_GROUPING,

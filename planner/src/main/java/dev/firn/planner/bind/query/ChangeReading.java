@@ -27,11 +27,11 @@ public final class ChangeReading {
             Field.of(3, "METADATA$ROW_ID", SqlType.text(40)));
 
     private final Environment environment;
-    private final Tables tables;
+    private final TableBinder tables;
 
     public ChangeReading(Environment environment) {
         this.environment = environment;
-        tables = new Tables(environment);
+        tables = new TableBinder(environment);
     }
 
     /** A stream goes on meaning the object that it was created on, under whatever name. */
@@ -92,11 +92,11 @@ public final class ChangeReading {
         }
         String name = environment.names().qualified(source);
         if (source.kind() == ObjectKind.STREAM) {
-            throw Failures.unsupported(
+            throw BindErrors.unsupported(
                     name + " is a stream, which has no changes of its own. Name its table.", position);
         }
         if (appendOnly && source.kind() == ObjectKind.DYNAMIC_TABLE) {
-            throw Failures.unsupported(
+            throw BindErrors.unsupported(
                     "APPEND_ONLY does not apply to the dynamic table " + name + ". Filter on METADATA$ACTION instead.",
                     position);
         }
@@ -113,7 +113,7 @@ public final class ChangeReading {
             if (catalog.byId(table.id())
                     .filter(found -> found.kind() == ObjectKind.MATERIALIZED_VIEW)
                     .isPresent()) {
-                throw Failures.unsupported(
+                throw BindErrors.unsupported(
                         reader + " cannot read a materialized view. Read its table, or make it a dynamic table.",
                         position);
             }

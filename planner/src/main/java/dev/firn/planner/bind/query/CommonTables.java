@@ -54,7 +54,7 @@ final class CommonTables {
     private static Plan named(Query.CommonTable table, Plan plan) {
         if (!table.columns().isEmpty()
                 && table.columns().size() != plan.columns().size()) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     table.name() + " names " + table.columns().size() + " columns, but its query has "
                             + plan.columns().size() + ".",
                     table.name().position());
@@ -76,7 +76,7 @@ final class CommonTables {
             return hidden.get();
         }));
         if (!readsName.get()) {
-            return Failures.at(union.position(), () -> recursive(table, union, anchor, environment));
+            return BindErrors.at(union.position(), () -> recursive(table, union, anchor, environment));
         }
         // An anchor cannot read itself, so the name means the table that this one hides.
         List<Plan> rest = Lists.map(tail(union), input -> QueryBinder.bind(input, environment));
@@ -136,7 +136,7 @@ final class CommonTables {
             }
             types = found;
         }
-        throw Failures.invalid(
+        throw BindErrors.invalid(
                 "The column types of " + table.name() + " change with every round. Cast its columns.",
                 table.name().position());
     }

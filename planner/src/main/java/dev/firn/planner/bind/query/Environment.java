@@ -37,7 +37,7 @@ import org.pcollections.PMap;
  */
 public record Environment(
         BindingContext context,
-        Budget budget,
+        ExpansionLimit budget,
         PMap<String, Supplier<Optional<Plan>>> commonTables,
         PMap<String, Expr> parameters,
         @Nullable Namespace outer,
@@ -50,7 +50,7 @@ public record Environment(
     public static Environment of(BindingContext context) {
         return new Environment(
                 context,
-                new Budget(),
+                new ExpansionLimit(),
                 HashTreePMap.empty(),
                 HashTreePMap.empty(),
                 null,

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public record ExpressionBinder(
         Environment environment,
         Namespace namespace,
-        @Nullable Stages stages,
+        @Nullable SelectOperators stages,
         Map<String, Expr> preferred) {
     /** The functions that are written without parentheses too. */
     private static final Set<String> BARE_FUNCTIONS =
@@ -59,7 +59,7 @@ public record ExpressionBinder(
     }
 
     public Expr bind(Expression expression) {
-        Budget budget = environment.budget();
+        ExpansionLimit budget = environment.budget();
         try {
             Expr bound = budget.nested(() -> dispatch(expression));
             budget.measure(bound);
@@ -84,7 +84,7 @@ public record ExpressionBinder(
 
     public Expr condition(Expression expression) {
         Expr value = bind(expression);
-        return Failures.at(expression.position(), () -> Operators.condition(settings(), value));
+        return BindErrors.at(expression.position(), () -> Operators.condition(settings(), value));
     }
 
     /** A query inside an expression, which sees this one's names. */
@@ -230,7 +230,7 @@ public record ExpressionBinder(
 
     private static Expr scalar(Plan query) {
         if (query.columns().size() != 1) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "A subquery that stands for a value must select one column, not "
                             + query.columns().size() + ".",
                     null);

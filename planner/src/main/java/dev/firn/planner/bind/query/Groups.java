@@ -48,8 +48,8 @@ final class Groups {
         }
     }
 
-    private final Stages stages;
-    private final Budget budget;
+    private final SelectOperators stages;
+    private final ExpansionLimit budget;
     private final Set<Column> inputs;
     private final List<GroupKey> keys = new ArrayList<>();
 
@@ -60,7 +60,7 @@ final class Groups {
     private final Map<Expr, Expr> results = new HashMap<>();
 
     /** Aggregates the stages' plan. Without GROUP BY there is one empty set. */
-    Groups(Stages stages, Budget budget, List<List<Expr>> sets) {
+    Groups(SelectOperators stages, ExpansionLimit budget, List<List<Expr>> sets) {
         this.stages = stages;
         this.budget = budget;
         inputs = new HashSet<>(stages.plan().columns());

@@ -33,7 +33,7 @@ final class OperatorBinder {
         if (expression instanceof Expression.LikeMany like) {
             return like(like);
         }
-        throw Failures.invalid(misplaced(expression), null);
+        throw BindErrors.invalid(misplaced(expression), null);
     }
 
     private Expr like(Expression.LikeMany like) {
@@ -45,7 +45,7 @@ final class OperatorBinder {
         }
         Plan query = expressions.subquery(patterns.query());
         if (query.columns().size() != 1) {
-            throw Failures.invalid("A subquery of patterns must select one column.", patterns.position());
+            throw BindErrors.invalid("A subquery of patterns must select one column.", patterns.position());
         }
         Expr test = Operators.like(settings, value, List.copyOf(query.columns()), escape, ignoreCase, false);
         return like.all()
@@ -143,7 +143,7 @@ final class OperatorBinder {
 
     private Expr compare(Logic comparison, List<Expr> left, List<? extends Expr> right) {
         if (left.size() != right.size()) {
-            throw Failures.invalid("This compares " + left.size() + " values with " + right.size() + ".", null);
+            throw BindErrors.invalid("This compares " + left.size() + " values with " + right.size() + ".", null);
         }
         List<Expr> pairs = Lists.zip(left, right, (a, b) -> Operators.compare(settings, comparison, a, b));
         if (pairs.size() == 1) {
@@ -153,7 +153,7 @@ final class OperatorBinder {
             case EQUAL, SAME -> Logic.all(pairs);
             case NOT_EQUAL -> Logic.any(pairs);
             default ->
-                throw Failures.invalid("Several values in parentheses can only be compared with =, <> or IN.", null);
+                throw BindErrors.invalid("Several values in parentheses can only be compared with =, <> or IN.", null);
         };
     }
 

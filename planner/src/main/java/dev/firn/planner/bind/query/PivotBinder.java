@@ -74,7 +74,7 @@ final class PivotBinder {
                 || Functions.find(call.name().last())
                         .filter(f -> f.kind() == Builtin.Kind.AGGREGATE)
                         .isEmpty()) {
-            throw Failures.invalid("PIVOT needs an aggregate of a column, such as SUM(amount).", call.position());
+            throw BindErrors.invalid("PIVOT needs an aggregate of a column, such as SUM(amount).", call.position());
         }
         Expression chosen = new Expression.Operation(
                 Operator.SAME, List.of(new Expression.Reference(pivot.column()), value), position);
@@ -98,20 +98,20 @@ final class PivotBinder {
         }
         Plan query = valuesQuery();
         if (query.columns().size() != 1 || !Plans.outerColumns(query).isEmpty()) {
-            throw Failures.invalid("The query of a PIVOT must select one column, and not be correlated.", null);
+            throw BindErrors.invalid("The query of a PIVOT must select one column, and not be correlated.", null);
         }
         SqlType type = query.columns().get(0).type();
         List<List<@Nullable Object>> rows = environment
                 .context()
                 .rows(query)
-                .orElseThrow(() -> Failures.unsupported(
+                .orElseThrow(() -> BindErrors.unsupported(
                         "The columns of a view, dynamic table or function cannot depend on the data. List the values of"
                                 + " this PIVOT.",
                         pivot.position()));
         List<Query.Item> items = new ArrayList<>();
         for (Expr.Literal value : Lists.map(new LinkedHashSet<>(rows), row -> new Expr.Literal(row.get(0), type))) {
-            if (items.size() >= Budget.MAX_COLUMNS) {
-                throw Budget.tooManyColumns();
+            if (items.size() >= ExpansionLimit.MAX_COLUMNS) {
+                throw ExpansionLimit.tooManyColumns();
             }
             // Longer than any name that a user can write, so that it hides none.
             String parameter = " ".repeat(256) + items.size();
@@ -120,7 +120,7 @@ final class PivotBinder {
                     new Expression.Reference(Name.of(parameter, pivot.position())), null, spelling(value)));
         }
         if (items.isEmpty()) {
-            throw Failures.invalid("This PIVOT finds no value to make a column of.", null);
+            throw BindErrors.invalid("This PIVOT finds no value to make a column of.", null);
         }
         return items;
     }
@@ -147,7 +147,7 @@ final class PivotBinder {
         }
         Query.Select select = new Query.Select(
                 true, List.of(new Query.Item(value, null, "")), null, null, null, null, null, position);
-        return new SelectBinder(environment, select, source).bind(order, 0, Budget.MAX_COLUMNS + 1L);
+        return new SelectBinder(environment, select, source).bind(order, 0, ExpansionLimit.MAX_COLUMNS + 1L);
     }
 
     private String spelling(Expr.Literal literal) {

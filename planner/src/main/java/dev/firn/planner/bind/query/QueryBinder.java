@@ -22,8 +22,8 @@ public final class QueryBinder {
     private QueryBinder() {}
 
     public static Plan bind(Query query, Environment environment) {
-        Budget budget = environment.budget();
-        return Failures.at(query.position(), () -> budget.nested(() -> budget.check(dispatch(query, environment))));
+        ExpansionLimit budget = environment.budget();
+        return BindErrors.at(query.position(), () -> budget.nested(() -> budget.check(dispatch(query, environment))));
     }
 
     private static Plan dispatch(Query query, Environment environment) {
@@ -77,7 +77,7 @@ public final class QueryBinder {
                 return number.min(BigDecimal.valueOf(Long.MAX_VALUE / 4)).longValue();
             }
         }
-        throw Failures.invalid(clause + " must be a constant whole number, 0 or more.", expression.position());
+        throw BindErrors.invalid(clause + " must be a constant whole number, 0 or more.", expression.position());
     }
 
     private static Plan values(Query.Values values, Environment environment) {
@@ -104,7 +104,7 @@ public final class QueryBinder {
 
     private static List<Expression> checkWidth(List<Expression> row, int width) {
         if (row.size() != width) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "This row has " + row.size() + " values, and the first has " + width + ".",
                     row.get(0).position());
         }

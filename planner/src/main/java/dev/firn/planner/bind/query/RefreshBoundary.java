@@ -16,10 +16,10 @@ final class RefreshBoundary {
 
     static BoundRelation bind(Environment environment, Expression.Call call) {
         if (call.arguments().size() != 1 || !(call.arguments().get(0).value() instanceof Expression.Reference inner)) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     NAME + " takes the name of one table, view or common table expression.", call.position());
         }
-        BoundRelation rows = new Tables(environment).read(new Relation.Table(inner.name(), null));
+        BoundRelation rows = new TableBinder(environment).read(new Relation.Table(inner.name(), null));
         Catalog catalog = environment.context().catalog();
         Plan marked = Plans.rewrite(
                 rows.plan(),

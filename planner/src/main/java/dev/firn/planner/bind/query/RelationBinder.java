@@ -44,7 +44,7 @@ public final class RelationBinder {
     }
 
     public BoundRelation bind(Relation relation) {
-        return Failures.at(relation.position(), () -> {
+        return BindErrors.at(relation.position(), () -> {
             BoundRelation bound = dispatch(relation);
             environment.budget().check(bound.plan());
             return bound;
@@ -53,7 +53,7 @@ public final class RelationBinder {
 
     private BoundRelation dispatch(Relation relation) {
         if (relation instanceof Relation.Table table) {
-            return new Tables(environment).read(table);
+            return new TableBinder(environment).read(table);
         }
         if (relation instanceof Relation.Changes clause) {
             Source.Changes source = new ChangeReading(environment).changes(clause);
@@ -69,7 +69,7 @@ public final class RelationBinder {
             return BoundRelation.of(List.of(), QueryBinder.bind(derived.query(), environment));
         }
         if (relation instanceof Relation.Invocation invocation) {
-            return new TableCalls(environment).bind(invocation.call());
+            return new TableFunctionBinder(environment).bind(invocation.call());
         }
         if (relation instanceof Relation.Staged staged) {
             return staged(environment.context().stagedFiles(staged));
@@ -127,9 +127,11 @@ public final class RelationBinder {
         Relation bare = join.right() instanceof Relation.Aliased aliased ? aliased.input() : join.right();
         if (join.kind() == Relation.JoinKind.INNER
                 && bare instanceof Relation.Invocation invocation
-                && TableCalls.expands(invocation.call())) {
+                && TableFunctionBinder.expands(invocation.call())) {
             BoundRelation expanded = aliased(
-                    Failures.at(bare.position(), () -> new TableCalls(environment).expand(invocation.call(), left)),
+                    BindErrors.at(
+                            bare.position(),
+                            () -> new TableFunctionBinder(environment).expand(invocation.call(), left)),
                     join.right());
             Match match = match(left.scope(), expanded.scope(), join);
             return new BoundRelation(
@@ -145,7 +147,7 @@ public final class RelationBinder {
         Match match = match(left.scope(), right.scope(), join);
         if (join.nearest() != null) {
             Expr nearest = ExpressionBinder.over(match.scope, environment).condition(join.nearest());
-            Plan rows = Failures.at(
+            Plan rows = BindErrors.at(
                     join.position(),
                     () -> new AsOfJoin(environment, left.plan(), right.plan()).plan(nearest, match.condition));
             return new BoundRelation(environment.budget().check(rows), match.scope);
@@ -174,9 +176,9 @@ public final class RelationBinder {
             Scope.Entry first = side(left, name, "left");
             Scope.Entry second = side(right, name, "right");
             if (!sides.add(first) || !sides.add(second)) {
-                throw Failures.invalid("USING names " + name + " twice.", name.position());
+                throw BindErrors.invalid("USING names " + name + " twice.", name.position());
             }
-            equalities.add(Failures.at(
+            equalities.add(BindErrors.at(
                     name.position(),
                     () -> Operators.compare(environment.settings(), Logic.EQUAL, first.value(), second.value())));
             Expr value = switch (join.kind()) {

@@ -42,7 +42,7 @@ final class Reshaping {
         List<Expr> values = new ArrayList<>();
         for (Query.Item item : unpivot.columns()) {
             if (!(item.value() instanceof Expression.Reference column)) {
-                throw Failures.invalid(
+                throw BindErrors.invalid(
                         "UNPIVOT takes the names of columns.", item.value().position());
             }
             String name =
@@ -75,7 +75,7 @@ final class Reshaping {
                     new Plan.Sort(drawn, List.of(SortKey.ascending(draw.column())), 0, rows), input.scope());
         }
         if (sample.amount().compareTo(HUNDRED) > 0) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "SAMPLE takes a percentage from 0 to 100, or a number with ROWS.", sample.position());
         }
         // RANDOM is uniform over the 64-bit integers.

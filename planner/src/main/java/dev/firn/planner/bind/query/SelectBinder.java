@@ -34,13 +34,13 @@ public final class SelectBinder {
     /** A bound part of the statement, with the place to blame. */
     private record Term(String name, Expr value, Position position) {
         Term after(Groups groups) {
-            return new Term(name, Failures.at(position, () -> groups.after(value)), position);
+            return new Term(name, BindErrors.at(position, () -> groups.after(value)), position);
         }
     }
 
     private final Environment environment;
     private final Query.Select select;
-    private final Stages stages;
+    private final SelectOperators stages;
     private final Namespace namespace;
     private final ExpressionBinder expressions;
     private List<Term> items = new ArrayList<>();
@@ -48,7 +48,7 @@ public final class SelectBinder {
     public SelectBinder(Environment environment, Query.Select select, BoundRelation from) {
         this.environment = environment;
         this.select = select;
-        stages = new Stages(from.plan(), environment.budget());
+        stages = new SelectOperators(from.plan(), environment.budget());
         namespace = new Namespace(from.scope(), new HashMap<>(), environment.outer());
         expressions = new ExpressionBinder(environment, namespace, stages, Map.of());
     }
@@ -66,7 +66,8 @@ public final class SelectBinder {
         Term having = condition(later, select.having());
         Term qualify = condition(later, select.qualify());
         if (stages.traits(having.value).windowed()) {
-            throw Failures.invalid("HAVING cannot use a window function. Filter on it with QUALIFY.", having.position);
+            throw BindErrors.invalid(
+                    "HAVING cannot use a window function. Filter on it with QUALIFY.", having.position);
         }
         List<Query.Ordering> keys = order.stream().flatMap(this::spelledOut).toList();
         List<Term> sorted = Lists.map(keys, this::orderTerm);
@@ -99,14 +100,14 @@ public final class SelectBinder {
         } else {
             String name = nameOf(item);
             Expr bound = expressions.bind(item.value());
-            Expr value = Failures.at(position, () -> stages.define(name, bound));
+            Expr value = BindErrors.at(position, () -> stages.define(name, bound));
             items.add(new Term(name, value, position));
             if (item.alias() != null) {
                 namespace.aliases().putIfAbsent(name, value);
             }
         }
-        if (items.size() > Budget.MAX_COLUMNS) {
-            throw Budget.tooManyColumns().at(position);
+        if (items.size() > ExpansionLimit.MAX_COLUMNS) {
+            throw ExpansionLimit.tooManyColumns().at(position);
         }
     }
 
@@ -129,7 +130,7 @@ public final class SelectBinder {
     }
 
     private Expr rowLevel(Expr value, String clause, Position position) {
-        Stages.Traits traits = stages.traits(value);
+        SelectOperators.Traits traits = stages.traits(value);
         if (traits.aggregated() || traits.windowed()) {
             String remedy =
                     !clause.equals("WHERE") ? "" : " Filter on it with " + (traits.windowed() ? "QUALIFY." : "HAVING.");
@@ -153,7 +154,7 @@ public final class SelectBinder {
         }
         boolean aggregates = !stages.aggregates().isEmpty();
         return List.of(Lists.filter(Lists.map(items, Term::value), value -> {
-            Stages.Traits traits = stages.traits(value);
+            SelectOperators.Traits traits = stages.traits(value);
             boolean constant =
                     Exprs.columns(stages.definition(value).orElse(value)).isEmpty();
             return !traits.aggregated() && !traits.windowed() && !(constant && aggregates);
@@ -171,7 +172,7 @@ public final class SelectBinder {
         }
         int place = Integer.parseInt(number.digits());
         if (place < 1 || place > items.size()) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     clause + " " + place + " is not in the select list, whose items are numbered 1 to " + items.size()
                             + ".",
                     term.position());
@@ -254,7 +255,7 @@ public final class SelectBinder {
             Expr value = outputs.containsKey(term.value) ? outputs.get(term.value) : over(outputs, term.value);
             if (Exprs.columns(value).stream()
                     .anyMatch(c -> lost.contains(c) || stages.definition(c).isPresent())) {
-                throw Failures.invalid("With DISTINCT, ORDER BY can use only what is selected.", term.position);
+                throw BindErrors.invalid("With DISTINCT, ORDER BY can use only what is selected.", term.position);
             }
             return new SortKey(Operators.comparable(value), key.descending(), key.nullsFirst());
         });

@@ -47,7 +47,7 @@ final class SetOperations {
         int width = columns.get(0).size();
         for (int i = 1; i < columns.size(); i++) {
             if (columns.get(i).size() != width) {
-                throw Failures.invalid(
+                throw BindErrors.invalid(
                         "This query has " + columns.get(i).size() + " columns, and the first of its "
                                 + operation.operator().name().replace('_', ' ') + " has " + width + ".",
                         operation.inputs().get(i).position());

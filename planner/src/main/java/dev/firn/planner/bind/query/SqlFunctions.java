@@ -100,7 +100,7 @@ public final class SqlFunctions {
             Candidate chosen = choose(call, name, (Routine.SqlFunction) object.definition());
             Routine.Overload overload = chosen.overload;
             if (scalar != (overload.result() != null)) {
-                throw Failures.invalid(
+                throw BindErrors.invalid(
                         name
                                 + (scalar
                                         ? " returns a table. Call it in FROM, inside TABLE()."
@@ -113,7 +113,7 @@ public final class SqlFunctions {
                     .budget()
                     .expanding(
                             signature,
-                            () -> Failures.within(signature, () -> {
+                            () -> BindErrors.within(signature, () -> {
                                 Environment inner = stored;
                                 for (Field parameter : overload.parameters()) {
                                     Expr given = chosen.arguments.get(parameter.name());
@@ -153,7 +153,7 @@ public final class SqlFunctions {
 
     private Candidate candidate(
             Expression.Call call, Routine.Overload overload, IdentityHashMap<Expression, Expr> bound) {
-        Map<String, Expression> given = Parameters.match(call, overload.parameters());
+        Map<String, Expression> given = ArgumentMatching.match(call, overload.parameters());
         Map<String, Expr> arguments = new HashMap<>();
         int conversions = 0;
         for (Field parameter : overload.parameters()) {
@@ -162,7 +162,7 @@ public final class SqlFunctions {
                 conversions += distance(value.type(), parameter.type());
                 arguments.put(parameter.name(), convert(value, parameter.type(), environment));
             } else if (parameter.defaultSql() == null) {
-                throw Failures.invalid("No value is given for " + parameter.name() + ".", null);
+                throw BindErrors.invalid("No value is given for " + parameter.name() + ".", null);
             }
         }
         return new Candidate(overload, arguments, conversions);
@@ -205,7 +205,7 @@ public final class SqlFunctions {
     private static Plan tableBody(Routine.Overload function, Environment environment) {
         Plan rows = QueryBinder.bind(SqlParser.query(function.body().sql()), environment);
         if (rows.columns().size() != function.columns().size()) {
-            throw Failures.invalid(
+            throw BindErrors.invalid(
                     "The function declares " + function.columns().size() + " columns, and its query gives "
                             + rows.columns().size() + ".",
                     null);

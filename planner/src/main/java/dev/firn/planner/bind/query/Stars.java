@@ -34,7 +34,7 @@ final class Stars {
             entries.remove(place(entries, excluded));
         }
         if (entries.isEmpty()) {
-            throw Failures.invalid("This star leaves no column.", star.position());
+            throw BindErrors.invalid("This star leaves no column.", star.position());
         }
         for (Query.Item replaced : star.replace()) {
             int place = place(entries, Objects.requireNonNull(replaced.alias()));
@@ -43,7 +43,7 @@ final class Stars {
         List<Scope.Entry> before = List.copyOf(entries);
         for (Query.Item renamed : star.rename()) {
             if (!(renamed.value() instanceof Expression.Reference old)) {
-                throw Failures.invalid(
+                throw BindErrors.invalid(
                         "RENAME takes the name of a column.", renamed.value().position());
             }
             int place = place(before, old.name());
@@ -68,7 +68,7 @@ final class Stars {
 
     private static SqlException missing(Expression.Star star, Scope scope) {
         if (star.qualifier().isEmpty()) {
-            return Failures.invalid("A star needs a FROM clause with columns.", star.position());
+            return BindErrors.invalid("A star needs a FROM clause with columns.", star.position());
         }
         List<String> tables = scope.entries().stream()
                 .flatMap(entry -> entry.table().stream())

@@ -7,10 +7,10 @@ import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Snippet;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
@@ -99,7 +99,7 @@ final class Numbering {
                 ErrorCode.CONFLICT,
                 "The query gave more rows than NEXTVAL had counted. Run it again.",
                 SqlType.INTEGER);
-        Snippet nth = new Snippet(NextValue.NAME, "%1$s + (%2$s - 1) * %3$s");
+        InternalOperation nth = new InternalOperation(NextValue.NAME, "%1$s + (%2$s - 1) * %3$s");
         Map<NextValue, Expr> numbers = new HashMap<>();
         bySequence(all).forEach((sequence, sites) -> {
             Sequences.Range range = sequences.reserve(sequence, rows * sites.size());

@@ -59,7 +59,8 @@ public final class KernelCall {
             constants.add(
                     equals < 0
                             ? null
-                            : Wire.read(URLDecoder.decode(part.substring(equals + 1), StandardCharsets.UTF_8), type));
+                            : KernelEncoding.read(
+                                    URLDecoder.decode(part.substring(equals + 1), StandardCharsets.UTF_8), type));
         }
     }
 
@@ -69,13 +70,13 @@ public final class KernelCall {
         for (int i = 0; i < arguments.size(); i++) {
             String text = arguments.get(i);
             int index = variablePlaces.get(i);
-            values.set(index, text == null ? null : Wire.read(text, types.get(index)));
+            values.set(index, text == null ? null : KernelEncoding.read(text, types.get(index)));
         }
         Object value = kernel.apply(new Inputs(values, types, result, settings));
         if (!withNanos && result.holdsTimeOfDay() && Nanos.of(value) != 0) {
             throw new Nanos.Needed();
         }
-        return value == null ? null : Wire.write(value, result);
+        return value == null ? null : KernelEncoding.write(value, result);
     }
 
     /** A message about this call, with where it arose. */
@@ -97,12 +98,12 @@ public final class KernelCall {
             if (args.get(i) instanceof Expr.Literal literal && literal.value() != null) {
                 description
                         .append('=')
-                        .append(URLEncoder.encode(Wire.write(literal.value(), type), StandardCharsets.UTF_8));
+                        .append(URLEncoder.encode(KernelEncoding.write(literal.value(), type), StandardCharsets.UTF_8));
             } else {
-                operands.append(", ").append(Wire.send("$" + i, type, width));
+                operands.append(", ").append(KernelEncoding.send("$" + i, type, width));
             }
         }
-        return Wire.receive(FUNCTION + "('" + description + "'$N" + operands + ")", result, width);
+        return KernelEncoding.receive(FUNCTION + "('" + description + "'$N" + operands + ")", result, width);
     }
 
     /** A template as it is run. The key is left out of the text that a plan's fingerprint is made from. */

@@ -109,7 +109,7 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
         }
         String type = width.physical(call.type());
         // An argument raises its own errors, so it stays outside TRY.
-        if (traced ? call.args().stream().allMatch(Bindings::isAtom) : !mustBind(text, call.args())) {
+        if (traced ? call.args().stream().allMatch(LetBindings::isAtom) : !mustBind(text, call.args())) {
             return fill(text, args, type);
         }
         // Every argument is bound, since the body of a lambda cannot hold a subquery.
@@ -132,7 +132,7 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
                 && !text.contains("$N")
                 && !text.contains("$*")
                 && !text.contains("error(")
-                && call.args().stream().noneMatch(Bindings::isLambda);
+                && call.args().stream().noneMatch(LetBindings::isLambda);
     }
 
     private static String outOfRange(SqlType type) {
@@ -162,7 +162,7 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
             if (mark != null
                     && Character.isDigit(mark.charAt(0))
                     && !seen.add(mark)
-                    && !Bindings.isAtom(args.get(Integer.parseInt(mark)))) {
+                    && !LetBindings.isAtom(args.get(Integer.parseInt(mark)))) {
                 return true;
             }
         }

@@ -65,16 +65,16 @@ final class AggregateFunctions {
 
     private AggregateFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Aggregates");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Aggregates");
         f.aggregate(
                 "COUNT",
                 "any x...",
                 "The rows, or those in which no argument is NULL.",
                 AggregateFunctions::count,
-                Entry.Trait.DISTINCT,
-                Entry.Trait.STAR,
-                Entry.Trait.ROW_STAR);
+                FunctionEntry.Trait.DISTINCT,
+                FunctionEntry.Trait.STAR,
+                FunctionEntry.Trait.ROW_STAR);
         f.aggregate(
                 "COUNT_IF",
                 "boolean condition",
@@ -88,33 +88,33 @@ final class AggregateFunctions {
                 "any x, any more...",
                 "COUNT(DISTINCT ...), which is exact here.",
                 call -> countDistinct(call),
-                Entry.Trait.DISTINCT,
-                Entry.Trait.STAR);
-        f.aggregate("SUM", "number x", "The sum.", call -> sum(call, call.arg(0)), Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT,
+                FunctionEntry.Trait.STAR);
+        f.aggregate("SUM", "number x", "The sum.", call -> sum(call, call.arg(0)), FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "AVG",
                 "number x",
                 "The mean. Of a NUMBER it has 6 more fraction digits, or 3 over a whole partition or a ROWS frame, where the rest is cut off.",
                 AggregateFunctions::average,
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "MIN",
                 "any x",
                 "The smallest value.",
                 call -> extreme(call, BasicAggregation.MIN),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "MAX",
                 "any x",
                 "The largest value.",
                 call -> extreme(call, BasicAggregation.MAX),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "ANY_VALUE",
                 "any x",
                 "One of the values: here the smallest, so that it never drifts.",
                 call -> call.aggregate(BasicAggregation.MIN, call.type(0), call.arg(0)),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "BOOLAND_AGG",
                 "boolean x",
@@ -136,8 +136,8 @@ final class AggregateFunctions {
                 "any x, any more...",
                 "A signed 64-bit hash of the rows, whatever their order.",
                 AggregateFunctions::hash,
-                Entry.Trait.DISTINCT,
-                Entry.Trait.STAR);
+                FunctionEntry.Trait.DISTINCT,
+                FunctionEntry.Trait.STAR);
         return f;
     }
 
@@ -217,10 +217,10 @@ final class AggregateFunctions {
         return VariantFunctions.fromSortable(call.aggregate(function, value.type(), value), call.type(0));
     }
 
-    private static void bits(Family f, String operator, String description) {
+    private static void bits(FunctionFamily f, String operator, String description) {
         String names = "BIT%1$s_AGG BIT%1$sAGG BIT_%1$s_AGG BIT_%1$sAGG".formatted(operator);
         Aggregation function = new NativeAggregation(
-                Family.main(names),
+                FunctionFamily.main(names),
                 Aggregation.Ordering.IRRELEVANT,
                 "bit_" + operator.toLowerCase(Locale.ROOT),
                 "CAST($0 AS HUGEINT)",
@@ -230,7 +230,7 @@ final class AggregateFunctions {
                 "number x",
                 description,
                 call -> call.aggregate(function, SqlType.INTEGER, BitFunctions.whole(call, 0)),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
     }
 
     private static Expr hash(CallSite call) {

@@ -39,14 +39,14 @@ final class ArrayFunctions {
 
     private ArrayFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Arrays");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Arrays");
         f.rule(
                 "ARRAY_CONSTRUCT",
                 "variant element...",
                 "An array of the values.",
                 ArrayFunctions::construct,
-                Entry.Trait.STAR);
+                FunctionEntry.Trait.STAR);
         f.sql(
                 "ARRAY_CONSTRUCT_COMPACT",
                 "variant element...",
@@ -84,7 +84,7 @@ final class ArrayFunctions {
         return f;
     }
 
-    private static void searching(Family f) {
+    private static void searching(FunctionFamily f) {
         f.javaWithNulls(
                 "ARRAY_CONTAINS", "variant value, array x", "Whether the value is an element.", SqlType.BOOLEAN, in -> {
                     boolean found = !in.isNull(1) && position(in) >= 0;
@@ -116,7 +116,7 @@ final class ArrayFunctions {
                         .orElse(null));
     }
 
-    private static void changing(Family f) {
+    private static void changing(FunctionFamily f) {
         f.javaWithNulls(
                 "ARRAY_APPEND",
                 "array x, variant element",
@@ -196,7 +196,7 @@ final class ArrayFunctions {
                                 .toList()));
     }
 
-    private static void combining(Family f) {
+    private static void combining(FunctionFamily f) {
         array(
                 f,
                 "ARRAY_CAT",
@@ -250,7 +250,7 @@ final class ArrayFunctions {
     }
 
     private static void array(
-            Family f, String names, String signature, String description, Function<Inputs, List<Object>> body) {
+            FunctionFamily f, String names, String signature, String description, Function<Inputs, List<Object>> body) {
         f.java(names, signature, description, SqlType.ARRAY, in -> Json.write(body.apply(in)));
     }
 

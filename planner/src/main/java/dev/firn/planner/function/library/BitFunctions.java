@@ -18,8 +18,8 @@ final class BitFunctions {
 
     private BitFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Bits");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Bits");
         bitwise(f, "BITAND BIT_AND", "The bits set in both.", "($0 & $1)", BigInteger::and);
         bitwise(f, "BITOR BIT_OR", "The bits set in either.", "($0 | $1)", BigInteger::or);
         bitwise(f, "BITXOR BIT_XOR", "The bits set in exactly one.", "xor($0, $1)", BigInteger::xor);
@@ -47,9 +47,9 @@ final class BitFunctions {
     }
 
     private static void bitwise(
-            Family f, String names, String description, String sql, BinaryOperator<BigInteger> operation) {
+            FunctionFamily f, String names, String description, String sql, BinaryOperator<BigInteger> operation) {
         Kernel kernel = Kernel.strict(
-                Family.main(names),
+                FunctionFamily.main(names),
                 in -> operation.apply(in.number(0).toBigInteger(), in.number(1).toBigInteger()));
         f.rule(
                 names,
@@ -63,8 +63,8 @@ final class BitFunctions {
     }
 
     private static void shift(
-            Family f, String names, String description, BiFunction<BigInteger, Integer, BigInteger> operation) {
-        Kernel kernel = Kernel.strict(Family.main(names), in -> {
+            FunctionFamily f, String names, String description, BiFunction<BigInteger, Integer, BigInteger> operation) {
+        Kernel kernel = Kernel.strict(FunctionFamily.main(names), in -> {
             if (in.integer(1) < 0 || in.integer(1) >= BITS) {
                 throw Values.invalid("A bit's place is from 0 to 127, not " + in.number(1));
             }

@@ -82,8 +82,8 @@ final class CollectingAggregates {
 
     private CollectingAggregates() {}
 
-    static Family family() {
-        Family f = new Family("Aggregates that collect or pick");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Aggregates that collect or pick");
         f.aggregate(
                 "LISTAGG",
                 "any x, text separator = ''",
@@ -91,15 +91,15 @@ final class CollectingAggregates {
                 call -> call.coalesce(
                         join(call, JOIN, Coercions.text(call.settings(), call.arg(0)), call.constantText(1)),
                         Literals.text("")),
-                Entry.Trait.DISTINCT,
-                Entry.Trait.WITHIN_GROUP);
+                FunctionEntry.Trait.DISTINCT,
+                FunctionEntry.Trait.WITHIN_GROUP);
         f.aggregate(
                 "ARRAY_AGG ARRAYAGG",
                 "any x",
                 "The values that are not NULL, as an array.",
                 CollectingAggregates::array,
-                Entry.Trait.DISTINCT,
-                Entry.Trait.WITHIN_GROUP);
+                FunctionEntry.Trait.DISTINCT,
+                FunctionEntry.Trait.WITHIN_GROUP);
         f.aggregate(
                 "ARRAY_UNIQUE_AGG",
                 "any x",
@@ -119,7 +119,7 @@ final class CollectingAggregates {
                             .sql("('[' || $0 || ',' || $1 || ']')", SqlType.ARRAY);
                     return call.with(array(call.with(pair))).java(TO_OBJECT, SqlType.OBJECT);
                 },
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "MIN_BY",
                 "any x, any key, int n?",

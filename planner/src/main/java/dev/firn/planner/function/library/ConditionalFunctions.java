@@ -3,7 +3,7 @@ package dev.firn.planner.function.library;
 import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
-import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 final class ConditionalFunctions {
     private ConditionalFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Conditionals");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Conditionals");
         f.rule(
                 "IFF",
                 "boolean condition, any then, any otherwise",
@@ -105,11 +105,11 @@ final class ConditionalFunctions {
     }
 
     private static Expr nullIf(CallSite call, Expr other) {
-        return Bindings.let(call.arg(0), x -> call.iff(call.compare(Logic.EQUAL, x, other), Literals.of(null), x));
+        return LetBindings.let(call.arg(0), x -> call.iff(call.compare(Logic.EQUAL, x, other), Literals.of(null), x));
     }
 
     private static Expr decode(CallSite call) {
-        return Bindings.let(call.arg(0), subject -> {
+        return LetBindings.let(call.arg(0), subject -> {
             List<Expr> whens = new ArrayList<>();
             List<Expr> thens = new ArrayList<>();
             for (int i = 1; call.has(i + 1); i += 2) {

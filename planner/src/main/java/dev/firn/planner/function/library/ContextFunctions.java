@@ -13,32 +13,32 @@ import java.util.Objects;
 final class ContextFunctions {
     private ContextFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Context");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Context");
         f.rule(
                 "CURRENT_TIMESTAMP LOCALTIMESTAMP GETDATE SYSTIMESTAMP",
                 "int precision = 9",
                 "When the statement began; in a dynamic table, its data timestamp.",
                 call -> now(call, SqlType.Kind.TIMESTAMP_LTZ),
-                Entry.Trait.CLOCK);
+                FunctionEntry.Trait.CLOCK);
         f.rule(
                 "CURRENT_DATE",
                 "",
                 "The date of CURRENT_TIMESTAMP in the session's zone.",
                 call -> call.cast(Expr.Now.INSTANT, SqlType.DATE),
-                Entry.Trait.CLOCK);
+                FunctionEntry.Trait.CLOCK);
         f.rule(
                 "CURRENT_TIME LOCALTIME",
                 "int precision = 9",
                 "Its time of day.",
                 call -> now(call, SqlType.Kind.TIME),
-                Entry.Trait.CLOCK);
+                FunctionEntry.Trait.CLOCK);
         f.rule(
                 "SYSDATE",
                 "",
                 "CURRENT_TIMESTAMP as a TIMESTAMP_NTZ in UTC.",
                 call -> call.with(Expr.Now.INSTANT).sql("$0", SqlType.TIMESTAMP_NTZ),
-                Entry.Trait.CLOCK);
+                FunctionEntry.Trait.CLOCK);
         session(f, "CURRENT_DATABASE", "The database in use.", CallContext.Value.DATABASE);
         session(f, "CURRENT_SCHEMA", "The schema in use.", CallContext.Value.SCHEMA);
         session(f, "CURRENT_WAREHOUSE", "The warehouse in use.", CallContext.Value.WAREHOUSE);
@@ -105,7 +105,7 @@ final class ContextFunctions {
                 Lists.concat(List.of(call.arg(0)), Lists.map(names, name -> Expr.Literal.text((String) name))));
     }
 
-    private static void session(Family f, String name, String description, CallContext.Value value) {
+    private static void session(FunctionFamily f, String name, String description, CallContext.Value value) {
         f.rule(name, "", description, call -> value(call, value));
     }
 

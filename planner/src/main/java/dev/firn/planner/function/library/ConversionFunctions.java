@@ -6,7 +6,7 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Kernel;
-import dev.firn.planner.function.value.Moment;
+import dev.firn.planner.function.value.DateTimeValue;
 import dev.firn.planner.function.value.TimeModel;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -23,12 +23,13 @@ final class ConversionFunctions {
             Kernel.strict("FORMAT", in -> Values.format(in.get(0), in.types().get(0), in.text(1), in.settings()));
     private static final Kernel FROM_EPOCH = Kernel.strict(
             "FROM_EPOCH",
-            in -> Moment.ofEpoch(in.number(0).movePointLeft(in.integer(1))).as(in.result(), in.settings()));
+            in -> DateTimeValue.ofEpoch(in.number(0).movePointLeft(in.integer(1)))
+                    .as(in.result(), in.settings()));
 
     private ConversionFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Conversions");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Conversions");
         f.rule(
                 "TO_CHAR TO_VARCHAR",
                 "any x, text format?",
@@ -83,20 +84,24 @@ final class ConversionFunctions {
     }
 
     private static void both(
-            Family f, String names, String signature, String description, BiFunction<CallSite, Boolean, Expr> rule) {
+            FunctionFamily f,
+            String names,
+            String signature,
+            String description,
+            BiFunction<CallSite, Boolean, Expr> rule) {
         f.rule(names, signature, description, call -> rule.apply(call, false));
         f.rule(
                 "TRY_" + names.replace(" ", " TRY_"),
                 signature,
-                Family.main(names) + " that gives NULL for a value it cannot convert.",
+                FunctionFamily.main(names) + " that gives NULL for a value it cannot convert.",
                 call -> rule.apply(call, true));
     }
 
-    private static void simple(Family f, String names, String description, SqlType type) {
+    private static void simple(FunctionFamily f, String names, String description, SqlType type) {
         both(f, names, "any x, text format?", description, (call, lenient) -> convert(call, type, lenient));
     }
 
-    private static void timestamp(Family f, String names, SqlType type) {
+    private static void timestamp(FunctionFamily f, String names, SqlType type) {
         both(
                 f,
                 names,

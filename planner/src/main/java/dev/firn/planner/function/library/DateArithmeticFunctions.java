@@ -7,9 +7,9 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.Types;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.emit.ZoneShift;
 import dev.firn.planner.function.value.TimeZones;
@@ -44,8 +44,8 @@ final class DateArithmeticFunctions {
 
     private DateArithmeticFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Arithmetic on dates and times");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Arithmetic on dates and times");
         f.rule(
                 "DATEADD TIMEADD TIMESTAMPADD",
                 "part part, int n, temporal x",
@@ -89,7 +89,7 @@ final class DateArithmeticFunctions {
         List<Expr> ends =
                 Lists.map(call.from(1), end -> boundary(call, unit, Casts.implicit(call.settings(), end, type)));
         if (unit == DatePart.NANOSECOND) {
-            return Bindings.let(
+            return LetBindings.let(
                     ends.get(0),
                     ends.get(1),
                     (from, to) -> call.with(from, to, Timestamps.nanos(from), Timestamps.nanos(to))

@@ -5,7 +5,7 @@ import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.TimeTemplate;
-import dev.firn.planner.function.value.Moment;
+import dev.firn.planner.function.value.DateTimeValue;
 import dev.firn.planner.function.value.TimeZones;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.Settings;
@@ -24,15 +24,15 @@ final class DateConstructionFunctions {
 
     private static final Kernel AT_ZONE = Kernel.strict(
             "AT_ZONE",
-            in -> Moment.of(in.get(0), in.settings())
+            in -> DateTimeValue.of(in.get(0), in.settings())
                     .as(
                             SqlType.TIMESTAMP_TZ,
                             new Settings(TimeZones.named(in.text(1)).getId(), 0, 0)));
 
     private DateConstructionFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Dates and times from parts");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Dates and times from parts");
         f.sql(
                 "DATE_FROM_PARTS DATEFROMPARTS",
                 "int year, int month, int day",

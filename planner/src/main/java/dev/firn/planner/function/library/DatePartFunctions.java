@@ -3,7 +3,7 @@ package dev.firn.planner.function.library;
 import dev.firn.planner.function.DatePart;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Timestamps;
-import dev.firn.planner.function.emit.Bindings;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -26,8 +26,8 @@ final class DatePartFunctions {
 
     private DatePartFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Parts of dates and times");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Parts of dates and times");
         f.rule(
                 "DATE_PART EXTRACT",
                 "part part, temporal x",
@@ -87,8 +87,8 @@ final class DatePartFunctions {
         return f;
     }
 
-    private static void named(Family f, String names, String description) {
-        DatePart part = DatePart.valueOf(Family.main(names));
+    private static void named(FunctionFamily f, String names, String description) {
+        DatePart part = DatePart.valueOf(FunctionFamily.main(names));
         f.rule(names, "temporal x", description, call -> part(call, part, call.arg(0)));
     }
 
@@ -120,7 +120,7 @@ final class DatePartFunctions {
 
     /** A count of a time's microseconds as one of nanoseconds. */
     private static Expr inNanos(CallSite call, Expr value, UnaryOperator<Expr> micros, SqlType type) {
-        return Bindings.let(
+        return LetBindings.let(
                 value,
                 time -> call.with(micros.apply(time), Timestamps.nanos(time))
                         .sql("(CAST($0 AS $T) * 1000 + $1)", type));

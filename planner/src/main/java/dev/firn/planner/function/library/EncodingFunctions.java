@@ -22,8 +22,8 @@ final class EncodingFunctions {
 
     private EncodingFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Encodings");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Encodings");
         f.java(
                 "HEX_ENCODE",
                 "string s, int upper = 1",
@@ -59,7 +59,7 @@ final class EncodingFunctions {
     }
 
     private static void decoders(
-            Family f, String format, String signature, String what, Function<Inputs, byte[]> decode) {
+            FunctionFamily f, String format, String signature, String what, Function<Inputs, byte[]> decode) {
         Kernel.Body text = in -> Binaries.encode(decode.apply(in), "UTF-8");
         f.java(format + "_DECODE_STRING", signature, what + " decoded to text.", SqlType.TEXT, text);
         f.java(format + "_DECODE_BINARY", signature, what + " decoded to bytes.", SqlType.BINARY, decode::apply);

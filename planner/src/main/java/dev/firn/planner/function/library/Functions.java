@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 
 /** Finds built-in functions by their upper-case names. GROUPING, GENERATOR and IDENTIFIER are the binder's own. */
 public final class Functions {
-    static final List<Family> FAMILIES = List.of(
+    static final List<FunctionFamily> FAMILIES = List.of(
             NumericFunctions.family(),
             BitFunctions.family(),
             ConditionalFunctions.family(),
@@ -42,7 +42,7 @@ public final class Functions {
             StatisticalAggregates.family(),
             WindowFunctions.family());
 
-    private static final Map<String, Entry> BY_NAME = FAMILIES.stream()
+    private static final Map<String, FunctionEntry> BY_NAME = FAMILIES.stream()
             .flatMap(family -> family.entries().stream())
             .flatMap(entry -> entry.names().stream().map(name -> Map.entry(name, entry)))
             .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));

@@ -5,9 +5,9 @@ import dev.firn.planner.function.Arithmetic;
 import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Types;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Binaries;
 import dev.firn.planner.function.value.Values;
@@ -29,22 +29,22 @@ final class GeneratingFunctions {
 
     private GeneratingFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Generating data");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Generating data");
         for (int bytes : List.of(1, 2, 4, 8)) {
             f.rule(
                     "SEQ" + bytes,
                     "int signed = 0",
                     "0, 1, 2 and so on for successive rows, wrapping at " + 8 * bytes + " bits.",
                     call -> sequence(call, 8 * bytes),
-                    Entry.Trait.VOLATILE);
+                    FunctionEntry.Trait.VOLATILE);
         }
         f.rule(
                 "RANDOM",
                 "int seed?",
                 "A signed 64-bit integer, new on each row. Over a GENERATOR, a seed makes it repeatable.",
                 GeneratingFunctions::random,
-                Entry.Trait.VOLATILE);
+                FunctionEntry.Trait.VOLATILE);
         f.rule(
                 "UNIFORM",
                 "number min, number max, number generator",
@@ -79,7 +79,7 @@ final class GeneratingFunctions {
                 "text namespace?, text name?",
                 "A random UUID, or the version 5 UUID of a name.",
                 GeneratingFunctions::uuid,
-                Entry.Trait.VOLATILE);
+                FunctionEntry.Trait.VOLATILE);
         return f;
     }
 
@@ -128,7 +128,7 @@ final class GeneratingFunctions {
         }
         Expr unit = Literals.of(BigDecimal.ONE.movePointLeft(type.scale()));
         Expr perUnit = Literals.of(BigDecimal.ONE.movePointRight(type.scale()));
-        return Bindings.let(call.arg(0), min -> {
+        return LetBindings.let(call.arg(0), min -> {
             Expr steps = Coercions.integer(
                     call.settings(), Arithmetic.apply("*", Arithmetic.apply("-", call.arg(1), min), perUnit));
             if (Literals.numberOf(steps).filter(count -> count.signum() < 0).isPresent()) {

@@ -2,8 +2,8 @@ package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Timestamps;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Numbers;
@@ -44,14 +44,14 @@ final class HashFunctions {
 
     private HashFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Hashes");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Hashes");
         f.rule(
                 "HASH",
                 "any x, any more...",
                 "A signed 64-bit hash, never NULL. It is stable across versions, but is not Snowflake's.",
                 HashFunctions::hash,
-                Entry.Trait.STAR);
+                FunctionEntry.Trait.STAR);
         f.sql("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)");
         f.sql("MD5_BINARY", "string s", "The MD5 digest.", SqlType.BINARY, "unhex(md5($0))");
         f.java(
@@ -104,7 +104,7 @@ final class HashFunctions {
             return call.with(call.cast(value, SqlType.TEXT)).sql("rtrim(rtrim($0, '0'), '.')", SqlType.TEXT);
         }
         if (type.holdsTimestamp()) {
-            return Bindings.let(
+            return LetBindings.let(
                     value,
                     time -> call.with(Timestamps.epochMicros(time), Timestamps.nanos(time))
                             .sql("($0 || CASE WHEN $1 = 0 THEN '' ELSE '.' || $1 END)", SqlType.TEXT));

@@ -6,8 +6,8 @@ import dev.firn.planner.function.Argument;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.function.VariantSql;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.CanonicalText;
 import dev.firn.planner.plan.Expr;
@@ -32,8 +32,8 @@ final class HigherOrderFunctions {
 
     private HigherOrderFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Lambdas");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Lambdas");
         f.rule(
                 "TRANSFORM",
                 "array x, lambda function",
@@ -101,7 +101,8 @@ final class HigherOrderFunctions {
 
     /** The type that holds what the lambda gives, and a carried number's fraction too. */
     private static SqlType resultType(Argument.Lambda given, SqlType carried, SqlType element) {
-        SqlType type = Bindings.lambda(List.of(carried, element), given.body()).type();
+        SqlType type =
+                LetBindings.lambda(List.of(carried, element), given.body()).type();
         boolean alike = type.kind() == carried.kind() || type.is(Kind.NULL);
         return roomy(alike ? Types.common(List.of(carried, type)) : type);
     }
@@ -127,7 +128,7 @@ final class HigherOrderFunctions {
     private static Expr lambda(CallSite call, Argument.Lambda given, UnaryOperator<Expr> finish) {
         UnaryOperator<Expr> value =
                 element -> call.with(element).sql("NULLIF($0, " + VariantSql.UNDEFINED + ")", SqlType.VARIANT);
-        Expr lambda = Bindings.lambda(
+        Expr lambda = LetBindings.lambda(
                 Collections.nCopies(given.types().size(), SqlType.VARIANT),
                 variables -> finish.apply(
                         given.body().apply(Lists.zip(Lists.map(variables, value), given.types(), call::cast))));

@@ -30,8 +30,8 @@ final class MatchingFunctions {
 
     private MatchingFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Searching and comparing strings");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Searching and comparing strings");
         f.rule(
                 "POSITION CHARINDEX",
                 "string sought, string s, int start = 1",
@@ -83,7 +83,7 @@ final class MatchingFunctions {
     }
 
     private static void test(
-            Family f, String name, String description, String function, BiPredicate<String, String> test) {
+            FunctionFamily f, String name, String description, String function, BiPredicate<String, String> test) {
         Kernel kernel = Kernel.strict(name, in -> test.test(Characters.of(in, 0), Characters.of(in, 1)));
         f.rule(
                 name,

@@ -7,9 +7,9 @@ import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Types;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -36,8 +36,8 @@ final class NumericFunctions {
 
     private NumericFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Numbers");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Numbers");
         f.rule("ABS", "number x", "The absolute value.", call -> call.sql("abs($0)", call.type(0)));
         f.sql("SIGN", "number x", "-1, 0 or 1.", SqlType.number(1, 0), "CAST(sign($0) AS BIGINT)");
         f.rule(
@@ -85,7 +85,7 @@ final class NumericFunctions {
         return f;
     }
 
-    private static void powers(Family f) {
+    private static void powers(FunctionFamily f) {
         real(f, "SQRT", "float x", "The square root.", checked("$0 < 0", "sqrt($0)"));
         real(f, "CBRT", "float x", "The cube root.", "cbrt($0)");
         real(f, "SQUARE", "float x", "x times x.", "($0 * $0)");
@@ -107,7 +107,7 @@ final class NumericFunctions {
                         "CASE $0 WHEN 10 THEN log10($1) WHEN 2 THEN log2($1) ELSE ln($1) / ln($0) END"));
     }
 
-    private static void trigonometry(Family f) {
+    private static void trigonometry(FunctionFamily f) {
         real(f, "PI", "", "The ratio of a circle to its diameter.", "pi()");
         real(f, "DEGREES", "float radians", "Radians as degrees.", "degrees($0)");
         real(f, "RADIANS", "float degrees", "Degrees as radians.", "radians($0)");
@@ -133,7 +133,7 @@ final class NumericFunctions {
                 "(12742 * asin(sqrt(pow(sin(radians($2 - $0) / 2), 2) + cos(radians($0)) * cos(radians($2)) * pow(sin(radians($3 - $1) / 2), 2))))");
     }
 
-    private static void real(Family f, String names, String signature, String description, String template) {
+    private static void real(FunctionFamily f, String names, String signature, String description, String template) {
         f.sql(names, signature, description, SqlType.FLOAT, template);
     }
 
@@ -210,7 +210,7 @@ final class NumericFunctions {
 
     private static Expr divideOrZero(CallSite call, Expr divisor) {
         Expr zero = Literals.number(0);
-        return Bindings.let(
+        return LetBindings.let(
                 call.arg(0),
                 divisor,
                 (x, y) -> call.iff(

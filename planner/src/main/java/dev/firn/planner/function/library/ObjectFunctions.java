@@ -25,20 +25,20 @@ final class ObjectFunctions {
 
     private ObjectFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Objects");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Objects");
         f.rule(
                 "OBJECT_CONSTRUCT",
                 "any key_and_value...",
                 "An object of the pairs whose key and value are not NULL. `*` gives every column.",
                 call -> construct(call, false),
-                Entry.Trait.NAMED_STAR);
+                FunctionEntry.Trait.NAMED_STAR);
         f.rule(
                 "OBJECT_CONSTRUCT_KEEP_NULL",
                 "any key_and_value...",
                 "OBJECT_CONSTRUCT that keeps a NULL value as JSON's null.",
                 call -> construct(call, true),
-                Entry.Trait.NAMED_STAR);
+                FunctionEntry.Trait.NAMED_STAR);
         f.java(
                 "OBJECT_KEYS",
                 "object x",

@@ -28,8 +28,8 @@ final class RegexFunctions {
 
     private RegexFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Regular expressions");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Regular expressions");
         f.rule(
                 "REGEXP_LIKE RLIKE",
                 "text s, text pattern, text parameters = 'c'",

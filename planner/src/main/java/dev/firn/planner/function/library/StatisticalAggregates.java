@@ -4,8 +4,8 @@ import dev.firn.planner.function.Arithmetic;
 import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Types;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.BasicAggregation;
@@ -44,32 +44,32 @@ final class StatisticalAggregates {
 
     private StatisticalAggregates() {}
 
-    static Family family() {
-        Family f = new Family("Statistical aggregates");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Statistical aggregates");
         f.aggregate(
                 "VARIANCE VAR_SAMP VARIANCE_SAMP",
                 "number x",
                 "The variance of a sample.",
                 call -> variance(call, true, false),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "VAR_POP VARIANCE_POP",
                 "number x",
                 "The variance of a population.",
                 call -> variance(call, false, false),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "STDDEV STDDEV_SAMP",
                 "number x",
                 "The standard deviation of a sample.",
                 call -> deviation(call, true),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate(
                 "STDDEV_POP",
                 "number x",
                 "The standard deviation of a population.",
                 call -> deviation(call, false),
-                Entry.Trait.DISTINCT);
+                FunctionEntry.Trait.DISTINCT);
         f.aggregate("SKEW", "float x", "The skewness of a sample.", call -> real(call, "skewness", call.args()));
         f.aggregate(
                 "KURTOSIS",
@@ -92,7 +92,7 @@ final class StatisticalAggregates {
                         Coercions.numeric(call.settings(), sortKey(call).value()),
                         fraction(call, 0),
                         sortKey(call).descending()),
-                Entry.Trait.WITHIN_GROUP);
+                FunctionEntry.Trait.WITHIN_GROUP);
         f.aggregate(
                 "PERCENTILE_DISC",
                 "number fraction",
@@ -102,7 +102,7 @@ final class StatisticalAggregates {
                         Coercions.numeric(call.settings(), sortKey(call).value()),
                         fraction(call, 0),
                         sortKey(call).descending()),
-                Entry.Trait.WITHIN_GROUP);
+                FunctionEntry.Trait.WITHIN_GROUP);
         f.aggregate(
                 "APPROX_PERCENTILE",
                 "float x, number fraction",
@@ -128,7 +128,7 @@ final class StatisticalAggregates {
         return f;
     }
 
-    private static void pair(Family f, String name, String description) {
+    private static void pair(FunctionFamily f, String name, String description) {
         f.aggregate(
                 name, "float y, float x", description, call -> real(call, name.toLowerCase(Locale.ROOT), call.args()));
     }
@@ -160,7 +160,7 @@ final class StatisticalAggregates {
         return call.with(
                         call.aggregate(BasicAggregation.COUNT, SqlType.COUNT, value),
                         AggregateFunctions.sum(call, value),
-                        AggregateFunctions.sum(call, Bindings.let(value, x -> Arithmetic.apply("*", x, x))),
+                        AggregateFunctions.sum(call, LetBindings.let(value, x -> Arithmetic.apply("*", x, x))),
                         Literals.number(sample ? 1 : 0))
                 .java(VARIANCE, type);
     }

@@ -2,8 +2,8 @@ package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -53,8 +53,8 @@ final class StringFunctions {
 
     private StringFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Strings");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Strings");
         f.rule(
                 "CONCAT",
                 "string s, string more...",
@@ -64,7 +64,7 @@ final class StringFunctions {
                 "CONCAT_WS",
                 "string separator, string s, string more...",
                 "The strings joined by a separator; NULL if any is.",
-                call -> Bindings.let(
+                call -> LetBindings.let(
                         call.arg(0),
                         separator -> call.onlyIf(
                                 Logic.notNull(separator),
@@ -160,7 +160,7 @@ final class StringFunctions {
         return f;
     }
 
-    private static void pieces(Family f) {
+    private static void pieces(FunctionFamily f) {
         f.rule(
                 "SUBSTR SUBSTRING",
                 "string s, int start, int length?",
@@ -243,7 +243,7 @@ final class StringFunctions {
                 .isPresent();
     }
 
-    private static void pad(Family f, String name, String description, BinaryOperator<String> join) {
+    private static void pad(FunctionFamily f, String name, String description, BinaryOperator<String> join) {
         Kernel kernel = Kernel.strict(name, in -> {
             int length = Characters.checkedLength(in.integer(1));
             String text = Characters.slice(Characters.of(in, 0), 0, length);

@@ -6,9 +6,9 @@ import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Paths;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.function.VariantSql;
-import dev.firn.planner.function.emit.Bindings;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonPath;
@@ -41,8 +41,8 @@ final class VariantFunctions {
 
     private VariantFunctions() {}
 
-    static Family family() {
-        Family f = new Family("JSON and VARIANT");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("JSON and VARIANT");
         f.java(
                 "PARSE_JSON",
                 "text json, text mode = 's'",
@@ -147,7 +147,7 @@ final class VariantFunctions {
     }
 
     /** Adds the IS_ and AS_ functions of one kind of value. */
-    private static void kind(Family f, String names, String what, SqlType type, String condition) {
+    private static void kind(FunctionFamily f, String names, String what, SqlType type, String condition) {
         f.sql(
                 "IS_" + names.replace(" ", " IS_"),
                 "variant x",
@@ -182,7 +182,7 @@ final class VariantFunctions {
     /** A value that the executor orders rightly, and from which {@link #fromSortable} gets the value back. */
     static Expr sortable(Expr value) {
         return value.type().holdsJson()
-                ? Bindings.let(
+                ? LetBindings.let(
                         value,
                         json -> Template.call(
                                 "SORTABLE", "($0 || chr(1) || $1)", SqlType.TEXT, Operators.comparable(json), json))

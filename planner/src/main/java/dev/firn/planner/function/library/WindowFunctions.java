@@ -22,8 +22,8 @@ final class WindowFunctions {
 
     private WindowFunctions() {}
 
-    static Family family() {
-        Family f = new Family("Window functions");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("Window functions");
         f.window(
                 "ROW_NUMBER",
                 "",
@@ -62,26 +62,31 @@ final class WindowFunctions {
                 "any x, int offset = 1, any otherwise?",
                 "x from an earlier row.",
                 WindowFunctions::offset,
-                Entry.Trait.IGNORE_NULLS);
+                FunctionEntry.Trait.IGNORE_NULLS);
         f.window(
                 "LEAD",
                 "any x, int offset = 1, any otherwise?",
                 "x from a later row.",
                 WindowFunctions::offset,
-                Entry.Trait.IGNORE_NULLS);
+                FunctionEntry.Trait.IGNORE_NULLS);
         f.window(
                 "FIRST_VALUE",
                 "any x",
                 "x from the first row of the frame, which is by default the whole partition.",
                 WindowFunctions::value,
-                Entry.Trait.IGNORE_NULLS);
-        f.window("LAST_VALUE", "any x", "x from its last row.", WindowFunctions::value, Entry.Trait.IGNORE_NULLS);
+                FunctionEntry.Trait.IGNORE_NULLS);
+        f.window(
+                "LAST_VALUE",
+                "any x",
+                "x from its last row.",
+                WindowFunctions::value,
+                FunctionEntry.Trait.IGNORE_NULLS);
         f.window(
                 "NTH_VALUE",
                 "any x, int n",
                 "x from its row n.",
                 call -> value(call.with(call.arg(0), Expr.Literal.count(call.constantInt(1, 1, Integer.MAX_VALUE)))),
-                Entry.Trait.IGNORE_NULLS);
+                FunctionEntry.Trait.IGNORE_NULLS);
         f.window("RATIO_TO_REPORT", "number x", "x divided by its sum over the partition; NULL if that is 0.", call -> {
             Expr total = new Expr.Windowed(
                     AggregateFunctions.sumOf(call.arg(0), false), over(call).partition(), List.of(), null);

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class XmlFunctions {
     private XmlFunctions() {}
 
-    static Family family() {
-        Family f = new Family("XML");
+    static FunctionFamily family() {
+        FunctionFamily f = new FunctionFamily("XML");
         f.java(
                 "PARSE_XML",
                 "text str, boolean disable_auto_convert = FALSE",

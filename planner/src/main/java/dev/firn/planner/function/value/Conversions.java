@@ -29,7 +29,9 @@ public final class Conversions {
             case BOOLEAN -> real(value) != 0;
             case BINARY -> Binaries.fit((byte[]) value, to);
             default ->
-                (value instanceof BigDecimal seconds ? Moment.ofEpoch(seconds) : Moment.of(value, settings))
+                (value instanceof BigDecimal seconds
+                                ? DateTimeValue.ofEpoch(seconds)
+                                : DateTimeValue.of(value, settings))
                         .as(to, settings);
         };
     }
@@ -84,7 +86,7 @@ public final class Conversions {
         }
         if (node instanceof BigDecimal count && to.holdsTimestamp()) {
             // Unlike a plain number, it is an instant, whose wall clock is the session's.
-            return Moment.of(Moment.ofEpoch(count).as(SqlType.TIMESTAMP_LTZ, settings), settings)
+            return DateTimeValue.of(DateTimeValue.ofEpoch(count).as(SqlType.TIMESTAMP_LTZ, settings), settings)
                     .as(to, settings);
         }
         throw Values.invalid("Failed to cast " + from.kind().name().toLowerCase(Locale.ROOT) + " value "

@@ -86,12 +86,12 @@ public final class TimeModel {
                 Lists.map(tokens, token -> token.element ? STRFTIME.get(token.text) : token.text.replace("%", "%%"))));
     }
 
-    String format(Moment moment) {
+    String format(DateTimeValue moment) {
         return format(moment, null);
     }
 
     /** @param zone what gives the moment its offset, if a zone does, for TZD to name */
-    String format(Moment moment, @Nullable ZoneId zone) {
+    String format(DateTimeValue moment, @Nullable ZoneId zone) {
         StringBuilder out = new StringBuilder();
         for (Token token : tokens) {
             out.append(token.element ? write(token.text, moment, zone) : token.text);
@@ -99,7 +99,7 @@ public final class TimeModel {
         return out.toString();
     }
 
-    private static String write(String element, Moment moment, @Nullable ZoneId zone) {
+    private static String write(String element, DateTimeValue moment, @Nullable ZoneId zone) {
         LocalDateTime wall = moment.wall();
         return switch (element) {
             case "YYYY", "UUUU" -> pad(wall.getYear(), 4);
@@ -170,7 +170,7 @@ public final class TimeModel {
 
     /** Null if the text does not fit the model or names no real date. */
     @Nullable
-    Moment parse(String text) {
+    DateTimeValue parse(String text) {
         Matcher matcher = input.matcher(CancelScope.current().checking(text));
         if (!matcher.matches()) {
             return null;
@@ -231,9 +231,10 @@ public final class TimeModel {
             return ZoneOffset.of(text.charAt(0) + (digits.length() % 2 == 1 ? "0" : "") + digits);
         }
 
-        Moment moment() {
+        DateTimeValue moment() {
             int hourOfDay = half.isEmpty() || hour > 12 ? hour : hour % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0);
-            return new Moment(LocalDateTime.of(year, month, day, hourOfDay, minute, second, nano), offset, false);
+            return new DateTimeValue(
+                    LocalDateTime.of(year, month, day, hourOfDay, minute, second, nano), offset, false);
         }
     }
 }

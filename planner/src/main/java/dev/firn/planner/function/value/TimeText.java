@@ -40,10 +40,11 @@ final class TimeText {
         return Lists.map(models, TimeModel::of);
     }
 
-    static Moment parse(String written, SqlType type, @Nullable String model) {
+    static DateTimeValue parse(String written, SqlType type, @Nullable String model) {
         String text = written.trim();
         String noun = type.is(SqlType.Kind.DATE) ? "Date" : type.is(SqlType.Kind.TIME) ? "Time" : "Timestamp";
-        Moment moment = model == null ? detect(text, type) : TimeModel.of(model).parse(text);
+        DateTimeValue moment =
+                model == null ? detect(text, type) : TimeModel.of(model).parse(text);
         if (moment != null) {
             return moment;
         }
@@ -55,12 +56,12 @@ final class TimeText {
                                 + " with format " + Values.quote(model));
     }
 
-    private static @Nullable Moment detect(String text, SqlType type) {
+    private static @Nullable DateTimeValue detect(String text, SqlType type) {
         if (INTEGER.matcher(text).matches()) {
             return epoch(new BigDecimal(text));
         }
         for (TimeModel model : type.is(SqlType.Kind.TIME) ? TIMES : TIMESTAMPS) {
-            Moment moment = model.parse(text);
+            DateTimeValue moment = model.parse(text);
             // A short year, as in 05/16/24, has no one meaning.
             if (moment != null
                     && (moment.wall().getYear() >= 1000
@@ -73,11 +74,11 @@ final class TimeText {
     }
 
     /** Seconds, milliseconds, microseconds or nanoseconds, by magnitude. */
-    static Moment epoch(BigDecimal count) {
+    static DateTimeValue epoch(BigDecimal count) {
         BigDecimal seconds = count;
         for (int step = 0; step < 3 && seconds.abs().compareTo(LARGEST_SECONDS) >= 0; step++) {
             seconds = seconds.movePointLeft(3);
         }
-        return Moment.ofEpoch(seconds);
+        return DateTimeValue.ofEpoch(seconds);
     }
 }

@@ -34,7 +34,7 @@ public final class Values {
             case FLOAT -> Numbers.exactText((Double) value);
             case BINARY -> Binaries.encode((byte[]) value, "HEX");
             case DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
-                Moment.of(value, settings).text(type.kind(), 3);
+                DateTimeValue.of(value, settings).text(type.kind(), 3);
             case VARIANT, OBJECT, ARRAY -> Json.shown((String) value, settings);
             default -> value.toString();
         };
@@ -43,7 +43,7 @@ public final class Values {
     /** As {@link #render}, which shows milliseconds at most, but with every digit of a time. */
     public static String exactText(Object value, SqlType type, Settings settings) {
         return type.holdsTimeOfDay()
-                ? Moment.of(value, settings).exactText(type.kind())
+                ? DateTimeValue.of(value, settings).exactText(type.kind())
                 : render(value, type, settings);
     }
 
@@ -82,7 +82,7 @@ public final class Values {
             case DATE, TIME, TIMESTAMP_NTZ, TIMESTAMP_LTZ, TIMESTAMP_TZ ->
                 TimeModel.of(model)
                         .format(
-                                Moment.of(value, settings),
+                                DateTimeValue.of(value, settings),
                                 type.is(SqlType.Kind.TIMESTAMP_LTZ) ? settings.zone() : null);
             default -> render(value, type, settings);
         };

@@ -38,7 +38,7 @@ class FunctionReferenceTest {
     private static String page() {
         StringBuilder page = new StringBuilder(INTRODUCTION.formatted(
                 Functions.names().size() + TableFunctions.names().size()));
-        for (Family family : Functions.FAMILIES) {
+        for (FunctionFamily family : Functions.FAMILIES) {
             page.append("\n## ").append(family.title()).append('\n').append(HEADER);
             family.entries()
                     .forEach(entry ->
@@ -55,7 +55,7 @@ class FunctionReferenceTest {
                 + description + " |\n";
     }
 
-    private static String notes(Entry entry) {
+    private static String notes(FunctionEntry entry) {
         return entry.traits().stream()
                 .sorted()
                 .map(trait -> switch (trait) {

@@ -1,0 +1,132 @@
+package dev.firn.actors.account;
+
+import dev.firn.actors.messaging.Address;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Dropped;
+import dev.firn.planner.plan.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One step of the catalog's log. Applied to an empty account, one step can also stand for all before it.
+ *
+ * @param version the catalog's version after it
+ * @param removed the ids of objects and drafts that go; their actors are doomed, unless they are kept
+ * @param kept objects that UNDROP can bring back from now on
+ * @param released the ids of kept objects that come back, or else go for good
+ * @param doomed further actors to doom, in an image
+ * @param reaped doomed actors whose events and files are gone
+ */
+public record CatalogChange(
+        int format,
+        long version,
+        List<CatalogObject> put,
+        List<CatalogState.Unpublished> drafted,
+        List<String> removed,
+        List<Dropped> kept,
+        List<String> released,
+        List<Address> doomed,
+        List<Address> reaped) {
+    static final int FORMAT = 1;
+
+    public static CatalogChange draft(CatalogState account, CatalogState.Unpublished draft) {
+        return new CatalogChange(
+                FORMAT,
+                account.catalog().version(),
+                List.of(),
+                List.of(draft),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
+    }
+
+    /** Gives up the dropped objects whose time is over. No statement can see a difference. */
+    public static CatalogChange expire(CatalogState account, long now) {
+        List<String> over = account.catalog().dropped().stream()
+                .filter(dropped -> dropped.until() <= now)
+                .map(dropped -> dropped.object().id())
+                .toList();
+        return new CatalogChange(
+                FORMAT,
+                account.catalog().version(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                over,
+                List.of(),
+                List.of());
+    }
+
+    /** Drops those of the drafts that are still drafts, and forgets the reaped. */
+    public static CatalogChange tidy(CatalogState account, List<String> drafts, List<Address> reaped) {
+        return new CatalogChange(
+                FORMAT,
+                account.catalog().version(),
+                List.of(),
+                List.of(),
+                drafts.stream().filter(account.drafts()::containsKey).toList(),
+                List.of(),
+                List.of(),
+                List.of(),
+                reaped);
+    }
+
+    /** What turns one catalog into the other, less the objects whose parent the other no longer has. */
+    public static CatalogChange between(Catalog before, Catalog after) {
+        Set<String> touched = after.touchedSince(before);
+        List<CatalogObject> put = touched.stream()
+                .flatMap(id -> after.byId(id).stream())
+                .filter(object -> !before.byId(object.id()).equals(Optional.of(object)))
+                .filter(object -> isRooted(after, object))
+                .toList();
+        List<String> removed = touched.stream()
+                .filter(id -> before.byId(id).isPresent())
+                .filter(id ->
+                        after.byId(id).filter(object -> isRooted(after, object)).isEmpty())
+                .toList();
+        List<Dropped> kept = Lists.filter(
+                after.dropped(),
+                dropped -> !before.dropped(dropped.object().id()).equals(Optional.of(dropped)));
+        List<String> released = Lists.filter(
+                Lists.map(before.dropped(), dropped -> dropped.object().id()),
+                id -> after.dropped(id).isEmpty());
+        return new CatalogChange(
+                FORMAT, before.version() + 1, put, List.of(), removed, kept, released, List.of(), List.of());
+    }
+
+    static CatalogChange imageOf(CatalogState account) {
+        return new CatalogChange(
+                FORMAT,
+                account.catalog().version(),
+                List.copyOf(account.catalog().objects()),
+                List.copyOf(account.drafts().values()),
+                List.of(),
+                List.copyOf(account.catalog().dropped()),
+                List.of(),
+                List.copyOf(account.doomed()),
+                List.of());
+    }
+
+    private static boolean isRooted(Catalog catalog, CatalogObject object) {
+        return object.parent().equals(Catalog.DEPLOYMENT)
+                || object.parent().equals(Catalog.ACCOUNT)
+                || catalog.byId(object.parent())
+                        .filter(parent -> isRooted(catalog, parent))
+                        .isPresent();
+    }
+
+    public boolean changesNothing() {
+        return kept.isEmpty()
+                && released.isEmpty()
+                && put.isEmpty()
+                && drafted.isEmpty()
+                && removed.isEmpty()
+                && doomed.isEmpty()
+                && reaped.isEmpty();
+    }
+}

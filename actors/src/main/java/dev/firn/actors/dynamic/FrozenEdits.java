@@ -1,0 +1,101 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.protocol.DynamicTableMessage.Amend;
+import dev.firn.actors.protocol.LongReply;
+import dev.firn.actors.stored.VersionManager;
+import dev.firn.persistence.version.Edit;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Users' changes of frozen rows. No lease guards those, since only a recompute or another such change moves them. */
+final class FrozenEdits {
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    private final VersionManager custody;
+    private final Map<String, Amend> waiting = new LinkedHashMap<>();
+    private final Map<String, Long> committed = BoundedMaps.map(64);
+
+    FrozenEdits(Entity<DynamicState> self, Progress progress, VersionManager custody) {
+        this.self = self;
+        this.progress = progress;
+        this.custody = custody;
+        committed.putAll(stored(self.state()));
+    }
+
+    /** The stamps of the latest edits, by name. */
+    static Map<String, Long> stored(DynamicState state) {
+        Map<String, Long> stamps = new LinkedHashMap<>();
+        state.version()
+                .tail()
+                .forEach(commit -> commit.edits().forEach(edit -> stamps.put(edit.name(), commit.stamp())));
+        return stamps;
+    }
+
+    void receive(Amend request) {
+        waiting.put(request.change().edit().name(), request);
+    }
+
+    /** Commits or refuses those that wait. No refresh may be running. */
+    void serve() {
+        for (Iterator<Amend> rest = waiting.values().iterator(); rest.hasNext() && !custody.isFull(); ) {
+            Amend request = rest.next();
+            rest.remove();
+            Long stamp = committed.get(request.change().edit().name());
+            if (stamp != null) {
+                self.reply(request, new LongReply(stamp));
+            } else {
+                Optional<String> condition =
+                        condition().filter(text -> Amend.digest(text).equals(request.condition()));
+                obstacle(request, condition.isPresent())
+                        .ifPresentOrElse(
+                                problem -> self.refuse(request, problem),
+                                () -> commit(request, condition.orElseThrow()));
+            }
+        }
+    }
+
+    private Optional<Problem> obstacle(Amend request, boolean sameCondition) {
+        if (!sameCondition) {
+            return conflict("has a new FROZEN WHERE. Refresh it, and run the statement again.");
+        }
+        if (request.readAt() < progress.rewrittenAt()) {
+            return conflict("was recomputed or changed while the statement ran. Run it again.");
+        }
+        return self.state().contents().expired(request.change().edit())
+                ? Optional.of(VersionManager.ATTEMPT_EXPIRED)
+                : Optional.empty();
+    }
+
+    /** The FROZEN WHERE of the last refresh. */
+    private Optional<String> remembered() {
+        return Optional.ofNullable(Objects.requireNonNull(self.state().memory()).frozenWhere());
+    }
+
+    private Optional<String> condition() {
+        return remembered()
+                .or(() -> self.definition(DynamicTableDefinition.class).flatMap(DynamicTableDefinition::frozenWhere));
+    }
+
+    private Optional<Problem> conflict(String why) {
+        return Optional.of(new Problem(ErrorCode.CONFLICT, self.name() + " " + why, null));
+    }
+
+    private void commit(Amend request, String condition) {
+        Edit edit = request.change().edit();
+        long stamp = Math.max(self.now(), progress.reached());
+        progress.amended(
+                new DynamicState.Amended(edit, stamp, remembered().isPresent() ? DynamicState.UNCHANGED : condition));
+        custody.committed(List.of(request.change()));
+        committed.put(edit.name(), stamp);
+        self.reply(request, new LongReply(stamp));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.firn.actors.dynamic;
+
+import com.google.common.primitives.Longs;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.protocol.Trigger;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.PlanStamp;
+import dev.firn.planner.time.Ticks;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens rounds of the table's own for as long as its rows are those of an earlier definition, whatever its lag. They are
+ * scheduled ones, so they respect suspensions, here and upstream, and their failures count.
+ */
+final class RedefinitionRefreshes {
+    private static final String ALARM = "redefinition";
+
+    /** How often a round that was overtaken is opened again at once. After that it waits for a tick that all tables share. */
+    private static final int QUICK_ATTEMPTS = 4;
+
+    /** The longest wait between two rounds is then 48 seconds. */
+    private static final int MAX_DOUBLINGS = 6;
+
+    private final Entity<DynamicState> self;
+    private final Progress progress;
+    private final Health health;
+    private final PendingRefreshes rounds;
+    private final Runnable changed;
+    private @Nullable PlanStamp pursued;
+    private @Nullable PendingRefresh last;
+    private int attempts;
+    private long earliestTimestamp;
+    private long dueAt;
+
+    /** The last argument runs when a round has become due. */
+    RedefinitionRefreshes(
+            Entity<DynamicState> self, Progress progress, Health health, PendingRefreshes rounds, Runnable changed) {
+        this.self = self;
+        this.progress = progress;
+        this.health = health;
+        this.rounds = rounds;
+        this.changed = changed;
+    }
+
+    /** Makes the next round due at once, since whatever stopped the last may have gone. */
+    void hurry() {
+        last = null;
+        attempts = 0;
+        dueAt = 0;
+        self.cancelAlarm(ALARM);
+    }
+
+    /** Opens a round if one is due and no other is open, and says whether it did. */
+    boolean launch() {
+        PlanStamp stamp = progress.redefinition().filter(any -> mayRefresh()).orElse(null);
+        if (!Objects.equals(stamp, pursued)) {
+            pursued = stamp;
+            hurry();
+        }
+        if (stamp == null || rounds.first().isPresent()) {
+            return false;
+        }
+        if (last != null) {
+            planAfter(last);
+            last = null;
+        }
+        if (self.now() < dueAt) {
+            return false;
+        }
+        // Tables that one statement has redefined choose the same timestamp, and so share their inputs' refreshes.
+        long timestamp = Longs.max(
+                stamp.at(), Ticks.latest(Ticks.RETRY_PERIOD, self.now()), earliestTimestamp, progress.reached() + 1);
+        attempts++;
+        earliestTimestamp = timestamp + 1;
+        rounds.join(timestamp, Trigger.SCHEDULED, self.now(), 0, round -> {
+            round.ticked = true;
+            last = round;
+        });
+        return true;
+    }
+
+    private boolean mayRefresh() {
+        return !health.awaitsUser()
+                && self.definition(DynamicTableDefinition.class)
+                        .filter(DynamicTableDefinition::isScheduled)
+                        .isPresent();
+    }
+
+    private void planAfter(PendingRefresh ended) {
+        earliestTimestamp = Math.max(earliestTimestamp, ended.passedAt + 1);
+        if (ended.passedAt == 0 || attempts >= QUICK_ATTEMPTS) {
+            dueAt = Ticks.next(Ticks.RETRY_PERIOD << Math.min(attempts - 1, MAX_DOUBLINGS), self.now());
+            self.alarm(ALARM, dueAt, changed);
+        }
+    }
+}

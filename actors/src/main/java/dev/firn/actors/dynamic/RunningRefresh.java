@@ -1,0 +1,198 @@
+package dev.firn.actors.dynamic;
+
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Workers;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.QueryRecord;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.RefreshRecord.Action;
+import dev.firn.actors.protocol.RefreshRecord.State;
+import dev.firn.actors.work.RefreshTask;
+import dev.firn.actors.work.ResolvedQuery;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.WarehouseSettings;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.time.Ticks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A refresh that runs on a worker. */
+final class RunningRefresh {
+    /** Keeps a refresh's event inside one message. */
+    private static final int MAX_CHANGED_INPUTS = 100;
+
+    private static final String TIMEOUT = "timeout";
+
+    final PendingRefresh round;
+    final String queryId = UUID.randomUUID().toString();
+
+    private final Entity<DynamicState> self;
+    private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+    private final Map<String, RefreshTask.Input> inputs = new TreeMap<>();
+    private final CatalogObject warehouse;
+    private final int cluster;
+    private final @Nullable Long previousTimestamp;
+    private final long startedAt;
+    private final RefreshRecord.Waits waits;
+    private volatile List<RefreshRecord.ChangedInput> changedInputs;
+    private boolean timedOut;
+
+    RunningRefresh(
+            Entity<DynamicState> self, Progress progress, PendingRefresh round, CatalogObject warehouse, int cluster) {
+        this.self = self;
+        this.round = round;
+        this.warehouse = warehouse;
+        this.cluster = cluster;
+        previousTimestamp = round.previousTimestamp();
+        startedAt = self.now();
+        waits = round.waits();
+        List<RefreshRecord.ChangedInput> changed = new ArrayList<>();
+        round.answers().forEach((input, answer) -> {
+            long consumed = progress.consumed(input);
+            inputs.put(input, new RefreshTask.Input(consumed >= answer.oldest() ? consumed : 0, answer.version()));
+            if (consumed != answer.version().number() && changed.size() < MAX_CHANGED_INPUTS) {
+                changed.add(new RefreshRecord.ChangedInput(input, null, null));
+            }
+        });
+        changedInputs = changed;
+    }
+
+    void start(PendingChanges pending, boolean large, Consumer<RefreshOutcome> done, Consumer<Problem> failed) {
+        DynamicState state = self.state();
+        RefreshTask task = new RefreshTask(
+                queryId,
+                state.version(),
+                previousTimestamp,
+                round.timestamp,
+                inputs,
+                state.memory(),
+                pending,
+                large,
+                !state.contents().consumers().isEmpty());
+        ResolvedQuery query = round.binding().query();
+        self.work(
+                large ? Workers.Pool.LARGE_REFRESH : Workers.Pool.REFRESH,
+                () -> {
+                    if (cancelled.isDone()) {
+                        throw new SqlException(Problems.CANCELLED);
+                    }
+                    changedInputs = Lists.map(changedInputs, this::counted);
+                    return query.refresh(task, cancelled);
+                },
+                done,
+                problem -> failed.accept(timedOut && problem.code() == ErrorCode.CANCELLED ? timeout() : problem));
+        long seconds = WarehouseSettings.of(warehouse).timeout();
+        if (seconds > 0) {
+            self.alarm(TIMEOUT, startedAt + seconds * Ticks.SECOND, () -> {
+                timedOut = true;
+                cancel();
+            });
+        }
+    }
+
+    void ended() {
+        self.cancelAlarm(TIMEOUT);
+    }
+
+    private Problem timeout() {
+        return new Problem(
+                ErrorCode.TIMEOUT,
+                "The refresh was cancelled after "
+                        + WarehouseSettings.of(warehouse).timeout()
+                        + " s. Raise the STATEMENT_TIMEOUT_IN_SECONDS of the warehouse " + warehouse.name() + ".",
+                null);
+    }
+
+    /** It blocks. All the rows of an input that is read afresh count as inserted. */
+    private RefreshRecord.ChangedInput counted(RefreshRecord.ChangedInput changed) {
+        RefreshTask.Input input = Objects.requireNonNull(inputs.get(changed.input()));
+        if (input.consumed() == 0) {
+            return new RefreshRecord.ChangedInput(
+                    changed.input(), input.target().rows(), 0L);
+        }
+        try {
+            List<Edit> edits = self.services().storage().commitsAfter(input.consumed(), input.target()).stream()
+                    .flatMap(commit -> commit.edits().stream())
+                    .toList();
+            return new RefreshRecord.ChangedInput(
+                    changed.input(),
+                    edits.stream().mapToLong(Edit::inserted).sum(),
+                    edits.stream().mapToLong(Edit::deleted).sum());
+        } catch (SqlException expired) {
+            return changed;
+        }
+    }
+
+    QueryRecord.Compute compute() {
+        return new QueryRecord.Compute(
+                warehouse.id(), WarehouseSettings.of(warehouse).size(), cluster);
+    }
+
+    /** Interrupting the executor may block, so it happens on another thread. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the future that this object keeps.
+    void cancel() {
+        cancelled.completeAsync(() -> true);
+    }
+
+    /** Whether it was given up because nobody waited for it. */
+    boolean isCancelled() {
+        return cancelled.isDone() && !timedOut;
+    }
+
+    long runTime() {
+        return Math.max(0, self.now() - startedAt);
+    }
+
+    RefreshRecord executing() {
+        return describe(State.EXECUTING, null, null);
+    }
+
+    RefreshRecord succeeded(RefreshOutcome outcome) {
+        return describe(State.SUCCEEDED, outcome, null);
+    }
+
+    RefreshRecord failed(Problem problem) {
+        return describe(problem.code() == ErrorCode.CANCELLED ? State.CANCELLED : State.FAILED, null, problem);
+    }
+
+    private RefreshRecord describe(State state, @Nullable RefreshOutcome outcome, @Nullable Problem problem) {
+        Written written = outcome == null ? null : outcome.written();
+        String reason = outcome == null ? null : outcome.reason();
+        RefreshRecord.Work work = new RefreshRecord.Work(
+                warehouse.name(),
+                changedInputs,
+                waits,
+                runTime(),
+                written == null ? 0 : written.edit().inserted(),
+                written == null ? 0 : written.edit().deleted(),
+                written == null ? 0 : written.edit().bytes(),
+                outcome == null ? new RefreshOutcome.Statistics(0, 0, 0, 0, 0) : outcome.statistics());
+        return new RefreshRecord(
+                queryId,
+                state,
+                round.trigger,
+                outcome == null ? null : Action.valueOf(outcome.action().name()),
+                reason == null ? null : Problems.shorten(reason),
+                problem,
+                round.timestamp,
+                startedAt,
+                state == State.EXECUTING ? null : self.now(),
+                previousTimestamp,
+                round.lagSeconds(),
+                work);
+    }
+}

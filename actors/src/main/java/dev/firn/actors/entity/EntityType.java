@@ -1,0 +1,87 @@
+package dev.firn.actors.entity;
+
+import dev.firn.actors.messaging.Cbor;
+import dev.firn.persistence.journal.JournalEntry;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * One kind of actor: what it stores, and how it behaves.
+ *
+ * @param empty the state of a new actor, given its id
+ * @param events each event's format in the journal. A change that old events do not fit takes a new version
+ * @param spareEvents how many events stay in the journal behind the latest snapshot
+ */
+public record EntityType<S>(
+        Class<S> stateType,
+        Function<String, S> empty,
+        BiFunction<S, Event, S> apply,
+        Map<String, Class<? extends Event>> events,
+        int spareEvents,
+        Function<Entity<S>, Handler> handler,
+        Function<Entity<S>, Standby> standby) {
+    private static final String STATE_FORMAT = "state/2";
+
+    /** It lacks some fields, which then read as empty. */
+    private static final String FIRST_STATE_FORMAT = "state/1";
+
+    /** An actor whose old events serve nothing but a twin that is still recovering from the snapshot before. */
+    public EntityType(
+            Class<S> stateType,
+            Function<String, S> empty,
+            BiFunction<S, Event, S> apply,
+            Map<String, Class<? extends Event>> events,
+            Function<Entity<S>, Handler> handler) {
+        this(stateType, empty, apply, events, EntityBehavior.SNAPSHOT_EVERY, handler);
+    }
+
+    /** An actor that serves nothing while the journal takes no writes. */
+    public EntityType(
+            Class<S> stateType,
+            Function<String, S> empty,
+            BiFunction<S, Event, S> apply,
+            Map<String, Class<? extends Event>> events,
+            int spareEvents,
+            Function<Entity<S>, Handler> handler) {
+        this(stateType, empty, apply, events, spareEvents, handler, self -> Standby.IDLE);
+    }
+
+    public EntityType<S> withStandby(Function<Entity<S>, Standby> reader) {
+        return new EntityType<>(stateType, empty, apply, events, spareEvents, handler, reader);
+    }
+
+    /** Decodes an event; none if it is a start event, which changes no state. It throws for any that it cannot read. */
+    public Optional<Event> decode(String format, byte[] payload) {
+        if (format.equals(Entity.STARTED.format())) {
+            return Optional.empty();
+        }
+        Class<? extends Event> type = events.get(format);
+        if (type == null) {
+            throw JournalEntry.unknown(format);
+        }
+        return Optional.of(Cbor.decode(payload, type));
+    }
+
+    Stored encode(Event event) {
+        for (Map.Entry<String, Class<? extends Event>> format : events.entrySet()) {
+            if (format.getValue().isInstance(event)) {
+                return new Stored(format.getKey(), Cbor.encode(event));
+            }
+        }
+        throw new IllegalArgumentException(event.getClass() + " has no format.");
+    }
+
+    Stored encodeState(S state) {
+        return new Stored(STATE_FORMAT, Cbor.encode(state));
+    }
+
+    S decodeState(Stored stored) {
+        if (!Set.of(STATE_FORMAT, FIRST_STATE_FORMAT).contains(stored.format())) {
+            throw JournalEntry.unknown(stored.format());
+        }
+        return Cbor.decode(stored.payload(), stateType);
+    }
+}

@@ -1,9 +1,0 @@
-package dev.firn.actors.entity;
-
-/** Messages that an actor keeps sending. They end with the actor at the latest. */
-@FunctionalInterface
-public interface Errand {
-    Errand NONE = () -> {};
-
-    void cancel();
-}

@@ -1,0 +1,36 @@
+package dev.firn.actors.metrics;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The measurements of the actors that live on this node, and of its journal. */
+public final class NodeMetrics {
+    private final Set<TableMetrics> tables = ConcurrentHashMap.newKeySet();
+    private final Set<WarehouseMetrics> warehouses = ConcurrentHashMap.newKeySet();
+    private final LongAdder journalWrites = new LongAdder();
+    private final LongAdder journalNanos = new LongAdder();
+
+    /** Each actor adds its own when it starts, and removes it when it stops. */
+    public Set<TableMetrics> tables() {
+        return tables;
+    }
+
+    public Set<WarehouseMetrics> warehouses() {
+        return warehouses;
+    }
+
+    /** Notes how long an actor waited for its events to be synced. */
+    public void journalWritten(long nanos) {
+        journalWrites.increment();
+        journalNanos.add(nanos);
+    }
+
+    public long journalWrites() {
+        return journalWrites.sum();
+    }
+
+    public long journalNanos() {
+        return journalNanos.sum();
+    }
+}

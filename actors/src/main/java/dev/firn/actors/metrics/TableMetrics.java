@@ -1,0 +1,101 @@
+package dev.firn.actors.metrics;
+
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.persistence.inbox.Inbox;
+import dev.firn.persistence.version.Version;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** One dynamic table, since its actor started on this node. */
+public final class TableMetrics {
+    /**
+     * The table as it is now, and the sums over its refreshes.
+     *
+     * @param dataTimestamp 0 until the first load
+     * @param suspended in its own right
+     * @param failures scheduled refreshes that have failed in a row
+     * @param succeeded refreshes by action
+     * @param unsuccessful the other refreshes, by state
+     */
+    public record Sample(
+            long dataTimestamp,
+            boolean suspended,
+            int failures,
+            long rows,
+            long bytes,
+            long inboxDepth,
+            Map<RefreshRecord.Action, Long> succeeded,
+            Map<RefreshRecord.State, Long> unsuccessful,
+            long inserted,
+            long deleted,
+            long queuedMicros,
+            long executionMicros) {}
+
+    private final String id;
+    private final Map<RefreshRecord.Action, Long> succeeded = new EnumMap<>(RefreshRecord.Action.class);
+    private final Map<RefreshRecord.State, Long> unsuccessful = new EnumMap<>(RefreshRecord.State.class);
+    private final Inbox inbox;
+    private Version version;
+    private long dataTimestamp;
+    private boolean suspended;
+    private int failures;
+    private boolean unwritten;
+    private long inserted;
+    private long deleted;
+    private long queuedMicros;
+    private long executionMicros;
+
+    public TableMetrics(String id, Inbox inbox) {
+        this.id = id;
+        this.inbox = inbox;
+        version = Version.empty(id);
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public synchronized void stands(
+            Version latest, long reached, boolean isSuspended, int failedInARow, boolean hasUnwritten) {
+        version = latest;
+        dataTimestamp = reached;
+        suspended = isSuspended;
+        failures = failedInARow;
+        unwritten = hasUnwritten;
+    }
+
+    public synchronized void count(RefreshRecord refresh) {
+        if (refresh.action() == null) {
+            unsuccessful.merge(refresh.state(), 1L, Long::sum);
+        } else {
+            succeeded.merge(refresh.action(), 1L, Long::sum);
+        }
+        RefreshRecord.Work work = refresh.work();
+        if (work != null) {
+            inserted += work.inserted();
+            deleted += work.deleted();
+            queuedMicros += work.waits().queuedMicros();
+            executionMicros += work.executionMicros();
+        }
+    }
+
+    public synchronized boolean hasUnwrittenTicks() {
+        return unwritten;
+    }
+
+    public synchronized Sample sample() {
+        return new Sample(
+                dataTimestamp,
+                suspended,
+                failures,
+                version.rows(),
+                version.bytes(),
+                inbox.depth(),
+                Map.copyOf(succeeded),
+                Map.copyOf(unsuccessful),
+                inserted,
+                deleted,
+                queuedMicros,
+                executionMicros);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.firn.actors.node;
+
+import dev.firn.actors.account.CatalogChange;
+import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Removes what dropped objects and the drafts of dead nodes have left: their actors, their files and their events. */
+final class DroppedObjectPurger {
+    private static final Logger LOG = LoggerFactory.getLogger(DroppedObjectPurger.class);
+    private static final int AT_ONCE = 256;
+
+    private final Services services;
+    private final Runnable retired;
+    private final Map<Address, CompletableFuture<Done>> retiring = new HashMap<>();
+
+    /** The last argument runs, on any thread, when an actor has retired and another round would get further. */
+    DroppedObjectPurger(Services services, Runnable retired) {
+        this.services = services;
+        this.retired = retired;
+    }
+
+    void reap(CatalogState account) {
+        expire(account);
+        retire(account);
+        List<Address> reaped = Lists.filter(retiring.keySet(), actor -> hasRetired(actor) && erase(actor));
+        List<String> orphans = account.drafts().values().stream()
+                .filter(draft -> !services.membership().isMember(draft.node()))
+                .map(draft -> draft.object().id())
+                .toList();
+        if (!reaped.isEmpty() || !orphans.isEmpty()) {
+            services.account().change(current -> CatalogChange.tidy(current, orphans, reaped));
+        }
+    }
+
+    private void expire(CatalogState account) {
+        long now = services.clock().now();
+        if (!CatalogChange.expire(account, now).changesNothing()) {
+            services.account().change(current -> CatalogChange.expire(current, now));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback only asks for another round.
+    private void retire(CatalogState account) {
+        for (Address gone :
+                Lists.filter(retiring.keySet(), actor -> !account.doomed().contains(actor))) {
+            Objects.requireNonNull(retiring.remove(gone)).cancel(false);
+        }
+        for (Address actor : account.doomed()) {
+            if (!retiring.containsKey(actor) && retiring.size() < AT_ONCE) {
+                CompletableFuture<Done> answer = services.post().waitFor(actor, Lifecycle.Retire::new);
+                retiring.put(actor, answer);
+                answer.thenRun(retired);
+            }
+        }
+    }
+
+    private boolean hasRetired(Address actor) {
+        CompletableFuture<Done> answer = Objects.requireNonNull(retiring.get(actor));
+        return answer.isDone() && !answer.isCompletedExceptionally();
+    }
+
+    private boolean erase(Address actor) {
+        if (services.post().isClosed()) {
+            return false;
+        }
+        try {
+            if (actor.kind() == Address.Kind.TABLE || actor.kind() == Address.Kind.DYNAMIC) {
+                services.storage().drop(actor.id());
+            }
+            Await.answer(services.journal().erase(actor.toString()));
+            return true;
+        } catch (SqlException e) {
+            LOG.warn("Cannot yet delete what is left of {}: {}", actor, e.getMessage());
+            return false;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.firn.actors.node;
+
+import akka.actor.typed.ActorSystem;
+import akka.actor.typed.Behavior;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import dev.firn.actors.account.CatalogReplica;
+import dev.firn.actors.account.DependencyGraph;
+import dev.firn.actors.calls.CatalogCalls;
+import dev.firn.actors.calls.DynamicTableCalls;
+import dev.firn.actors.calls.TableCalls;
+import dev.firn.actors.calls.TaskCalls;
+import dev.firn.actors.calls.WarehouseCalls;
+import dev.firn.actors.client.Catalogs;
+import dev.firn.actors.client.DynamicTables;
+import dev.firn.actors.client.Tables;
+import dev.firn.actors.client.Tasks;
+import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.entity.EntityBehavior;
+import dev.firn.actors.entity.JournalAccess;
+import dev.firn.actors.entity.JournalOutage;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.entity.TaskHost;
+import dev.firn.actors.entity.Workers;
+import dev.firn.actors.history.NodeHistories;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Messenger;
+import dev.firn.actors.metrics.NodeMetrics;
+import dev.firn.actors.metrics.TableMetrics;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.time.Clock;
+import dev.firn.actors.time.HybridClock;
+import dev.firn.actors.time.PacedClock;
+import dev.firn.actors.work.QueryResolver;
+import dev.firn.actors.work.Storage;
+import dev.firn.cluster.Membership;
+import dev.firn.persistence.inbox.Inboxes;
+import dev.firn.persistence.journal.Attachments;
+import dev.firn.persistence.journal.Journal;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/** A node's actors and its clients' calls, put together on an actor system whose routing is supplied. */
+final class NodeAssembly {
+    private static final int SETTLING_SECONDS = 10;
+
+    final Services services;
+    final HybridClock clock;
+    final Catalogs catalogs;
+    final Tables tables;
+    final DynamicTables dynamicTables;
+    final Warehouses warehouses;
+    final Tasks tasks;
+
+    NodeAssembly(
+            ActorSystem<?> system,
+            Membership membership,
+            Messenger post,
+            Clock wallClock,
+            Journal journal,
+            NodeSettings settings,
+            QueryResolver resolver,
+            Storage storage) {
+        Attachments catalogFiles = settings.catalogFiles();
+        services = new Services(
+                wallClock,
+                new PacedClock(wallClock),
+                post,
+                journal,
+                new JournalOutage(journal, post),
+                catalogFiles,
+                new CatalogReplica(post, journal, catalogFiles),
+                new DependencyGraph(resolver),
+                storage,
+                new Inboxes(settings.local().resolve("inboxes"), Inboxes.Limits.DEFAULT),
+                new Workers(),
+                new TaskHost(),
+                new NodeHistories(post, journal, wallClock),
+                new NodeMetrics(),
+                membership,
+                new AtomicBoolean());
+        JournalAccess.of(system).supply(services);
+        clock = new HybridClock(wallClock);
+        catalogs = new CatalogCalls(services, clock);
+        tables = new TableCalls(services, clock);
+        dynamicTables = new DynamicTableCalls(services, clock);
+        warehouses = new WarehouseCalls(services);
+        tasks = new TaskCalls(services);
+    }
+
+    /** What the actor system must be configured with. */
+    static Config config() {
+        return ConfigFactory.parseResources(NodeAssembly.class.getClassLoader(), "firn-actors.conf");
+    }
+
+    Behavior<Message> behavior(Address address) {
+        return EntityBehavior.create(address, EntityTypes.of(address.kind()), services);
+    }
+
+    /** Has this node's actors write down what they hold in memory alone, before they stop. */
+    void settle() {
+        Messenger post = services.post();
+        Stream<CompletableFuture<?>> settled = Stream.concat(
+                        services.vitals().tables().stream()
+                                .filter(TableMetrics::hasUnwrittenTicks)
+                                .map(table -> Address.dynamicTable(table.id())),
+                        services.vitals().warehouses().stream().map(warehouse -> Address.warehouse(warehouse.id())))
+                .map(actor -> post.<Done>ask(actor, Lifecycle.Settle::new));
+        CompletableFuture.allOf(settled.toArray(CompletableFuture<?>[]::new))
+                .handle((all, dropped) -> new Done())
+                .thenCompose(all -> services.histories().flush())
+                .orTimeout(SETTLING_SECONDS, TimeUnit.SECONDS)
+                .exceptionally(failure -> {
+                    LoggerFactory.getLogger(NodeAssembly.class)
+                            .warn("The latest history could not be written", failure);
+                    return new Done();
+                })
+                .join();
+    }
+
+    /** Waits for the workers, once the actors have stopped. */
+    void close() {
+        services.workers().close();
+        services.inboxes().close();
+    }
+}

@@ -1,0 +1,111 @@
+package dev.firn.actors.node;
+
+import dev.firn.actors.account.CatalogReplica;
+import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.persistence.thread.Threads;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A node's chores. It follows the catalog, and on the leading node it also wakes the scheduled tables, and removes old
+ * requests and what dropped objects and the drafts of dead nodes have left. All of it is derived from the journal, so
+ * a crash loses none.
+ */
+final class NodeMaintenance implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeMaintenance.class);
+
+    private final Services services;
+    private final Duration period;
+    private final ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("firn-steward"));
+    private final Semaphore moved = new Semaphore(0);
+    private final EntityKeepAlive waker;
+    private final DroppedObjectPurger reaper;
+    private long lastRound;
+
+    private volatile boolean closed;
+
+    /** Starts the chores, which are done whenever the catalog moves and at least once a period. */
+    NodeMaintenance(Services services, Duration period) {
+        this.services = services;
+        this.period = period;
+        waker = new EntityKeepAlive(services.post());
+        reaper = new DroppedObjectPurger(services, moved::release);
+        lastRound = System.nanoTime() - period.toNanos();
+        threads.execute(() -> repeat(this::follow));
+        threads.execute(() -> repeat(this::tend));
+    }
+
+    private interface Chore {
+        void run() throws InterruptedException;
+    }
+
+    private void repeat(Chore chore) {
+        try {
+            while (!closed) {
+                try {
+                    chore.run();
+                } catch (RuntimeException e) {
+                    if (!closed) {
+                        LOG.warn(
+                                "A chore failed, and will be tried again: {}",
+                                Problems.of(e).text());
+                        TimeUnit.NANOSECONDS.sleep(period.toNanos());
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void follow() {
+        CatalogReplica replica = services.account();
+        if (!replica.absorb(Await.answer(replica.watch(services.membership().self())))) {
+            replica.current();
+        }
+        moved.release();
+    }
+
+    private void tend() throws InterruptedException {
+        CatalogState account = services.account().cached();
+        boolean leads = services.membership().leads();
+        boolean due = System.nanoTime() - lastRound >= period.toNanos();
+        if (due) {
+            lastRound = System.nanoTime();
+            services.graph().retain(account);
+            if (leads) {
+                waker.wake(account);
+            }
+        }
+        if (leads) {
+            reaper.reap(account);
+        }
+        if (leads && due) {
+            services.journal().requests(services.clock()::now).forgetExpired();
+        }
+        if (moved.tryAcquire(period.toNanos(), TimeUnit.NANOSECONDS)) {
+            moved.drainPermits();
+        }
+    }
+
+    /** Tells the chores to end. Those that wait for an answer do once the post is closed. */
+    void stop() {
+        closed = true;
+        threads.shutdown();
+        moved.release();
+    }
+
+    @Override
+    public void close() {
+        stop();
+        Threads.awaitEnd(threads);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.firn.actors.protocol;
+
+import dev.firn.persistence.version.Written;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one statement or transaction does to one base table.
+ *
+ * @param edits in the order in which they were made; there may be none
+ * @param lease the token of the write lease under which the rows to delete were read; none for plain inserts
+ * @param marks an appender's, whose change is one edit at most and so is never prepared
+ */
+public record TableWrite(
+        List<Written> edits,
+        @Nullable String lease,
+        @Nullable Note note,
+        List<Mark> marks) {
+    public TableWrite(List<Written> edits, @Nullable String lease, @Nullable Note note) {
+        this(edits, lease, note, List.of());
+    }
+
+    public static TableWrite of(Written insert) {
+        return new TableWrite(List.of(insert), null, null);
+    }
+}

@@ -1,0 +1,200 @@
+package dev.firn.actors.stored;
+
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Redelivery;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.DynamicTableMessage;
+import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.InputAnswer;
+import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.ReadMessage.Held;
+import dev.firn.actors.protocol.ReadMessage.ReadAt;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.persistence.version.CarriedRows;
+import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.persistence.version.Commit;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Looks after a table's versions on behalf of its actor: who reads them, who is told of them, and when they go. */
+public final class VersionManager {
+    /** The write of an attempt whose files may have been swept. */
+    public static final Problem ATTEMPT_EXPIRED = new Problem(
+            ErrorCode.CONFLICT, "The write began over a day ago, and its files have been deleted. Run it again.", null);
+
+    /** With this many edits in the tail, commits wait for a checkpoint. */
+    private static final int FULL_TAIL = 96;
+
+    /** The same for the rows that ride in them, which travel with every version that a reader is given. */
+    private static final int FULL_TAIL_BYTES = 20 * 1024;
+
+    private final Entity<?> self;
+    private final Supplier<TableFiles> contents;
+    private final ReadHolds holds = new ReadHolds();
+    private final Subscriptions subscriptions;
+    private final Watchers watchers;
+    private final Checkpoints checkpoints;
+    private final FileCollector collector;
+    private long dataTimestamp = Long.MIN_VALUE;
+
+    /**
+     * Starts the upkeep.
+     *
+     * @param hasUnlistedEdits whether the table has accepted edits that its version does not list yet
+     * @param checkpointEnded runs whenever a checkpoint has been installed or has failed
+     */
+    public VersionManager(
+            Entity<?> self, Supplier<TableFiles> contents, BooleanSupplier hasUnlistedEdits, Runnable checkpointEnded) {
+        this.self = self;
+        this.contents = contents;
+        subscriptions = new Subscriptions(self, contents);
+        watchers = new Watchers(self);
+        collector = new FileCollector(self, contents, subscriptions, this::oldestHeld, hasUnlistedEdits);
+        checkpoints = new Checkpoints(self, contents, () -> {
+            collector.suggest();
+            checkpointEnded.run();
+        });
+        checkpoints.consider();
+    }
+
+    /** Handles the messages that mean the same to every table, and ignores the rest. */
+    public void receive(Message message) {
+        if (message instanceof ReadMessage.Keep keep) {
+            holds.take(keep.hold(), keep.keepFrom(), self.now());
+        } else if (message instanceof ReadMessage.Release release) {
+            holds.release(release.hold());
+        } else if (message instanceof ReadMessage.Unsubscribe unsubscribe) {
+            subscriptions.remove(unsubscribe.consumer());
+        } else if (message instanceof ReadMessage.ReadVersion read) {
+            readVersion(read);
+        } else if (message instanceof ReadMessage.Watch watch) {
+            watchers.add(watch);
+            reached(dataTimestamp);
+        }
+    }
+
+    /** Notes a dynamic table's data timestamp, and tells those who waited for it or for the latest version. */
+    public void reached(long timestamp) {
+        dataTimestamp = timestamp;
+        watchers.wake(contents.get().version().number(), timestamp);
+    }
+
+    private void readVersion(ReadMessage.ReadVersion read) {
+        if (contents.get().retains(read.number())) {
+            self.replyIfCurrent(read, hold(read.hold(), read.number(), 0, null));
+        } else {
+            self.refuse(read, expired(self));
+        }
+    }
+
+    /** The same for a {@link Standby}, which deletes no file and so needs no hold. */
+    public static void readUnheld(Entity<?> self, TableFiles contents, ReadMessage.ReadVersion read) {
+        if (contents.retains(read.number())) {
+            self.replyIfCurrent(read, contents.held(read.number(), 0, null));
+        } else {
+            self.refuse(read, expired(self));
+        }
+    }
+
+    private static Problem expired(Entity<?> table) {
+        return new Problem(
+                ErrorCode.HISTORY_EXPIRED,
+                "The version of " + table.name() + " that was last consumed is no longer retained."
+                        + " Refresh the dynamic table first.",
+                null);
+    }
+
+    public Held hold(String name, long number, long lastStamp, @Nullable Frontier frontier) {
+        Held held = contents.get().held(number, lastStamp, frontier);
+        holds.take(name, held.keepFrom(), self.now());
+        return held;
+    }
+
+    /** Answers a consumer with a version, and holds the changes that it has yet to apply. */
+    public void offer(ReadAt read, long number, long since, long longestRun) {
+        boolean retained = read.consumed() > 0 && contents.get().retains(read.consumed());
+        subscriptions.standsAt(read.consumer(), retained ? read.consumed() : number);
+        Held held = hold(ReadAt.hold(read.consumer(), read.timestamp()), number, 0, null);
+        answer(
+                read,
+                new InputAnswer.Available(
+                        self.id(),
+                        read.timestamp(),
+                        held.version(),
+                        since,
+                        held.keepFrom(),
+                        contents.get().oldest(),
+                        longestRun));
+    }
+
+    public void answer(ReadAt read, InputAnswer answer) {
+        self.send(Address.dynamicTable(read.consumer()), answer);
+    }
+
+    public void tellConsumers(Message message) {
+        subscriptions.consumers().forEach(consumer -> self.send(Address.dynamicTable(consumer), message));
+    }
+
+    /** Pushes the commit that has just been recorded to the consumers, with the rows of those edits that bring them. */
+    public void committed(List<Written> written) {
+        List<Commit> tail = contents.get().version().tail();
+        Commit commit = tail.get(tail.size() - 1);
+        Map<String, Written> byName = new HashMap<>();
+        written.forEach(one -> byName.put(one.edit().name(), one));
+        List<Edit> visible = Lists.filter(commit.edits(), Edit::visible);
+        for (Edit edit : visible) {
+            Written source = byName.get(edit.name());
+            Written placed = new Written(edit.withoutRows(), source == null ? null : source.rows());
+            tellConsumers(new DynamicTableMessage.Pushed(
+                    new ChangeBatch(self.id(), commit.version(), visible.size(), placed)));
+        }
+        reached(dataTimestamp);
+        checkpoints.consider();
+    }
+
+    /** Whether the next commit must wait for a checkpoint. */
+    public boolean isFull() {
+        return contents.get().tailEdits() >= FULL_TAIL || contents.get().tailBytes() >= FULL_TAIL_BYTES;
+    }
+
+    /** Whether the version fits into a message. After a transaction of very many edits, only a checkpoint makes it. */
+    public boolean isSendable() {
+        return contents.get().tailEdits() < FULL_TAIL + TableMessage.MAX_EDITS
+                && contents.get().tailBytes() < FULL_TAIL_BYTES + CarriedRows.MAX_BYTES;
+    }
+
+    /** Why waiting for a checkpoint is in vain, if it is. */
+    public @Nullable Problem checkpointFailure() {
+        return checkpoints.failure();
+    }
+
+    public boolean isRead() {
+        return holds.oldest(self.now()).isPresent();
+    }
+
+    private long oldestHeld() {
+        return Math.min(
+                holds.oldest(self.now()).orElse(contents.get().version().number()),
+                checkpoints.held().orElse(Long.MAX_VALUE));
+    }
+
+    /** Holds the latest version for the table's own work, until the result is run. */
+    public Runnable holdForSelf() {
+        Held held = hold(self.id(), contents.get().version().number(), 0, null);
+        Redelivery renewal = self.renew(self.address(), new ReadMessage.Keep(self.id(), held.keepFrom()));
+        return () -> {
+            renewal.cancel();
+            holds.release(self.id());
+        };
+    }
+}

@@ -1,0 +1,292 @@
+package dev.firn.actors.table;
+
+import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Redelivery;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.LongReply;
+import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.Request;
+import dev.firn.actors.protocol.RequestId;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableMessage.Prepare;
+import dev.firn.actors.protocol.TableMessage.Write;
+import dev.firn.actors.protocol.TableWrite;
+import dev.firn.actors.stored.TableFiles;
+import dev.firn.actors.stored.VersionManager;
+import dev.firn.actors.table.TableState.Prepared;
+import dev.firn.persistence.version.CarriedRows;
+import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Undropping;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.time.Ticks;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A base table's commits and its side of transactions. Writes wait their turn while a transaction is prepared or the
+ * tail is full, and those that wait together share a commit.
+ */
+final class TableCommits {
+    /** How long a table stays prepared before it asks the coordinator. */
+    static final long PREPARED_PATIENCE = 10 * Ticks.SECOND;
+
+    private final Entity<TableState> self;
+    private final Timeline timeline;
+    private final VersionManager custody;
+    private final WriteLock lock;
+    private final Runnable resolved;
+    /** By client and request number, in order of arrival: each a write, or the first part of a transaction. */
+    private final Map<String, Request<LongReply>> waiting = new LinkedHashMap<>();
+    /** The prepared edits with their rows, which are not journaled. */
+    private final List<Written> preparedRows = new ArrayList<>();
+
+    private final Set<String> aborted = BoundedMaps.set(256);
+    private Redelivery inquiry = Redelivery.NONE;
+    private boolean flushPlanned;
+
+    /** The last argument runs whenever a transaction has ended, before any other begins. */
+    TableCommits(
+            Entity<TableState> self, Timeline timeline, VersionManager custody, WriteLock lock, Runnable resolved) {
+        this.self = self;
+        this.timeline = timeline;
+        this.custody = custody;
+        this.lock = lock;
+        this.resolved = resolved;
+        Prepared prepared = self.state().prepared();
+        if (prepared != null) {
+            inquire(prepared.transaction());
+        }
+    }
+
+    void write(Write write) {
+        enqueue(write.id(), write);
+    }
+
+    void prepare(Prepare prepare) {
+        Prepared prepared = self.state().prepared();
+        if (prepared != null && prepared.transaction().equals(prepare.transaction())) {
+            if (prepare.part() < prepared.parts()) {
+                self.reply(prepare, new LongReply(prepared.stamp()));
+            } else {
+                accept(prepare, prepared.stamp());
+            }
+        } else if (prepare.part() > 0 || aborted.contains(prepare.transaction())) {
+            self.refuse(prepare, conflict("The transaction took too long to commit"));
+        } else {
+            enqueue(prepare.id(), prepare);
+        }
+    }
+
+    private void enqueue(RequestId id, Request<LongReply> request) {
+        AppliedRequests receipts = self.state().receipts();
+        if (receipts.settled(id)) {
+            receipts.stampOf(id).ifPresent(stamp -> self.reply(request, new LongReply(stamp)));
+        } else {
+            waiting.put(id.client() + "/" + id.number(), request);
+            planFlush();
+        }
+    }
+
+    /** Flushes behind the messages that have already arrived, so that their writes join in. */
+    void planFlush() {
+        if (!flushPlanned && !waiting.isEmpty()) {
+            flushPlanned = true;
+            self.later(this::flush);
+        }
+    }
+
+    private void flush() {
+        flushPlanned = false;
+        if (self.state().prepared() != null || waiting.isEmpty()) {
+            return;
+        }
+        if (custody.isFull()) {
+            Problem failure = custody.checkpointFailure();
+            if (failure != null) {
+                waiting.values().forEach(request -> self.refuse(request, failure));
+                waiting.clear();
+            }
+            return;
+        }
+        Iterator<Request<LongReply>> queue = waiting.values().iterator();
+        if (queue.next() instanceof Prepare prepare) {
+            queue.remove();
+            accept(prepare, timeline.nextStamp(prepare.after()));
+        } else {
+            commitGroup();
+        }
+        planFlush();
+    }
+
+    private void commitGroup() {
+        List<Write> group = new ArrayList<>();
+        List<Written> edits = new ArrayList<>();
+        String note = self.state().note();
+        Iterator<Request<LongReply>> queue = waiting.values().iterator();
+        while (queue.hasNext() && group.size() < TableMessage.MAX_EDITS && queue.next() instanceof Write write) {
+            TableWrite change = write.change();
+            if (!group.isEmpty() && !fitTogether(edits, change.edits())) {
+                break;
+            }
+            queue.remove();
+            Optional<Problem> objection = predatesUndrop(write)
+                    ? Optional.of(conflict("The table was dropped and undropped meanwhile"))
+                    : objection(change, note);
+            if (objection.isPresent()) {
+                self.refuse(write, objection.get());
+            } else {
+                group.add(write);
+                edits.addAll(change.edits());
+                note = change.note() == null ? note : change.note().text();
+                if (!change.marks().isEmpty()) {
+                    // The next write must be judged with these marks in the state.
+                    break;
+                }
+            }
+        }
+        if (!group.isEmpty()) {
+            commit(group, edits, note);
+        }
+    }
+
+    private boolean predatesUndrop(Write write) {
+        return self.definition(Definition.Table.class)
+                .filter(table -> Undropping.restoredSince(table, write.catalog()))
+                .isPresent();
+    }
+
+    private static boolean fitTogether(List<Written> edits, List<Written> more) {
+        return edits.size() + more.size() <= TableMessage.MAX_EDITS
+                && carriedBytes(edits) + carriedBytes(more) <= CarriedRows.MAX_BYTES;
+    }
+
+    private static long carriedBytes(List<Written> edits) {
+        return edits.stream()
+                .mapToLong(written -> written.edit().carriedBytes())
+                .sum();
+    }
+
+    /** Carried rows share an edit where they can, which keeps the tail short. */
+    private static List<Edit> joined(List<Written> edits) {
+        Deque<Edit> joined = new ArrayDeque<>();
+        for (Written written : edits) {
+            Optional<Edit> both =
+                    Optional.ofNullable(joined.peekLast()).flatMap(last -> last.joinedWith(written.edit()));
+            if (both.isPresent()) {
+                joined.removeLast();
+            }
+            joined.add(both.orElse(written.edit()));
+        }
+        return List.copyOf(joined);
+    }
+
+    private void commit(List<Write> group, List<Written> edits, String note) {
+        long stamp =
+                timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
+        List<Mark> marks = group.get(group.size() - 1).change().marks();
+        self.record(new TableState.Committed(
+                joined(edits),
+                stamp,
+                timeline.sealAhead(),
+                Lists.map(group, Write::id),
+                marks,
+                note.equals(self.state().note()) ? null : note));
+        timeline.committed(stamp);
+        if (!marks.isEmpty()) {
+            timeline.noteProducers(stamp);
+        }
+        if (!edits.isEmpty()) {
+            custody.committed(edits);
+        }
+        group.forEach(write -> self.reply(write, new LongReply(stamp)));
+    }
+
+    private Optional<Problem> objection(TableWrite change, String note) {
+        String expected = change.note() == null ? null : change.note().expected();
+        if (change.edits().size() > TableMessage.MAX_EDITS) {
+            return Optional.of(new Problem(
+                    ErrorCode.LIMIT_EXCEEDED, "One message can carry " + TableMessage.MAX_EDITS + " edits.", null));
+        }
+        if (change.lease() != null && !lock.honours(change.lease())) {
+            return Optional.of(conflict("The statement lost its write lease"));
+        }
+        if (expected != null && !expected.equals(note)) {
+            return Optional.of(conflict("Another load or a TRUNCATE came first"));
+        }
+        TableFiles contents = self.state().contents();
+        return change.edits().stream().anyMatch(written -> contents.expired(written.edit()))
+                ? Optional.of(VersionManager.ATTEMPT_EXPIRED)
+                : self.state().producers().objection(change.marks(), self.now());
+    }
+
+    private Problem conflict(String cause) {
+        return new Problem(
+                ErrorCode.CONFLICT, cause + ", so nothing was written to " + self.name() + ". Run it again.", null);
+    }
+
+    private void accept(Prepare prepare, long stamp) {
+        TableWrite change = prepare.change();
+        Optional<Problem> objection = objection(change, self.state().note());
+        if (objection.isPresent()) {
+            self.refuse(prepare, objection.get());
+            return;
+        }
+        self.record(new Prepared(
+                prepare.transaction(),
+                prepare.id(),
+                prepare.part() + 1,
+                stamp,
+                Lists.map(change.edits(), Written::edit),
+                change.note() == null ? null : change.note().text()));
+        preparedRows.addAll(change.edits());
+        self.alarm("inquire", self.now() + PREPARED_PATIENCE, () -> inquire(prepare.transaction()));
+        self.reply(prepare, new LongReply(stamp));
+    }
+
+    private void inquire(String transaction) {
+        inquiry.cancel();
+        inquiry = self.<CoordinatorMessage.Verdict>ask(
+                Address.coordinatorOf(transaction),
+                replyTo -> new CoordinatorMessage.Inquire(transaction, replyTo),
+                verdict -> resolve(transaction, verdict.stamp()),
+                problem -> self.alarm("inquire", self.now() + PREPARED_PATIENCE, () -> inquire(transaction)));
+    }
+
+    void resolve(String transaction, @Nullable Long stamp) {
+        if (stamp == null) {
+            aborted.add(transaction);
+            waiting.values()
+                    .removeIf(request -> request instanceof Prepare prepare
+                            && prepare.transaction().equals(transaction));
+        }
+        Prepared prepared = self.state().prepared();
+        if (prepared == null || !prepared.transaction().equals(transaction)) {
+            return;
+        }
+        inquiry.cancel();
+        self.cancelAlarm("inquire");
+        self.record(new TableState.Resolved(stamp, timeline.sealAhead()));
+        if (stamp != null) {
+            timeline.committed(stamp);
+            if (!prepared.edits().isEmpty()) {
+                custody.committed(preparedRows);
+            }
+        }
+        preparedRows.clear();
+        resolved.run();
+    }
+}

@@ -1,5 +1,0 @@
-/** What the actors of one node measure, readable from any thread without a message. Internal. */
-@NullMarked
-package dev.firn.actors.vitals;
-
-import org.jspecify.annotations.NullMarked;

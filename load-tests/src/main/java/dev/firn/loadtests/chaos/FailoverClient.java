@@ -1,0 +1,116 @@
+package dev.firn.loadtests.chaos;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.runtime.frontend.client.Client;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A client that prefers one node, and moves to another while that does not answer. For one thread. */
+final class FailoverClient implements AutoCloseable {
+    private static final Set<ErrorCode> BROKEN = Set.of(ErrorCode.UNAVAILABLE, ErrorCode.SESSION_GONE);
+
+    /** The failures that a fault explains. Any other is a violation. */
+    private static final Set<ErrorCode> EXCUSED = Set.of(
+            ErrorCode.UNAVAILABLE,
+            ErrorCode.SESSION_GONE,
+            ErrorCode.CONFLICT,
+            ErrorCode.STORAGE,
+            ErrorCode.CANCELLED,
+            ErrorCode.LOCK_TIMEOUT,
+            ErrorCode.UPSTREAM_FAILED);
+
+    private final Testbed testbed;
+    private final Log log;
+    private final int home;
+    private int at;
+    private @Nullable Client client;
+    private String schema = "PUBLIC";
+    private String used = "";
+
+    FailoverClient(Testbed testbed, Log log, int number) {
+        this.testbed = testbed;
+        this.log = log;
+        home = number % testbed.members.size();
+        at = home;
+    }
+
+    void use(String name) {
+        schema = name;
+    }
+
+    /** Has a session before a write is begun, so that failing to get one leaves no doubt about the write. */
+    Client connect() {
+        if (client == null) {
+            int tried = at;
+            at = (at + 1) % testbed.members.size();
+            client = testbed.connect(testbed.members.get(tried));
+            at = tried;
+            used = "";
+        }
+        if (!used.equals(schema)) {
+            client.execute("USE SCHEMA FIRN." + schema);
+            used = schema;
+        }
+        return client;
+    }
+
+    /** Goes back to its own node once that is ready, so that the callers do not all gather on the longest-lived. */
+    void goHome() {
+        if (at != home && testbed.members.get(home).node().isReady()) {
+            close();
+            at = home;
+        }
+    }
+
+    /** A statement's rows, each with its cells between bars. */
+    List<String> rows(String sql) {
+        List<String> rows = new ArrayList<>();
+        connect().execute(sql).rows().forEach(row -> rows.add(String.join("|", row)));
+        return rows;
+    }
+
+    void run(String sql) {
+        connect().execute(sql);
+    }
+
+    /** Does the work, and says whether it succeeded. After a failure no transaction is open. */
+    boolean attempt(String name, Runnable work) {
+        try {
+            work.run();
+            log.count("Work that succeeded", name);
+            return true;
+        } catch (SqlException e) {
+            String message = e.problem().message();
+            log.count("Failures that clients saw", e.code().number() + " " + message.replaceAll("\\S*\\d\\S*", "_"));
+            if (!EXCUSED.contains(e.code())) {
+                log.violation(name + " failed with " + e.code().number() + ": " + message);
+            }
+            recover(e);
+            return false;
+        }
+    }
+
+    private void recover(SqlException failure) {
+        try {
+            if (client != null && BROKEN.contains(failure.code())) {
+                close();
+                at = (at + 1) % testbed.members.size();
+            } else if (client != null && client.inTransaction()) {
+                client.execute("ROLLBACK");
+            }
+        } catch (SqlException e) {
+            close();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (client != null) {
+            client.close();
+            client = null;
+        }
+    }
+}

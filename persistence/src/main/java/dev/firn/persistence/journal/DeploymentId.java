@@ -1,0 +1,99 @@
+package dev.firn.persistence.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.persistence.store.Store;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The random name that a deployment's journal and its store share, so that neither is used with another's. The store's
+ * copy follows a line with the store's format, since a bucket has no other place for one.
+ */
+public final class DeploymentId {
+    public static final String FILE = "deployment";
+
+    private static final String FORMAT = "firn store format 2";
+    private static final String FIRST_FORMAT = "firn store format 1";
+
+    private DeploymentId() {}
+
+    /** The name in a journal, made if it has none. */
+    public static String of(Journal journal) {
+        return named(new Register(journal, FILE)).path("id").asText();
+    }
+
+    private static ObjectNode named(Register register) {
+        return register.update(value -> {
+            if (!value.has("id")) {
+                value.put("id", HexFormat.of().toHexDigits(new SecureRandom().nextLong()));
+            }
+        });
+    }
+
+    /** The name in a store; none if it is new. It throws for a store of another format. */
+    public static Optional<String> in(Store store, Path root) throws IOException {
+        return store.read(root.resolve(FILE)).map(bytes -> {
+            List<String> lines = new String(bytes, UTF_8).lines().toList();
+            if (lines.size() != 2 || !List.of(FORMAT, FIRST_FORMAT).contains(lines.get(0))) {
+                throw new SqlException(
+                        ErrorCode.STORAGE,
+                        "The table files are in a format that this release cannot read: their file '" + FILE
+                                + "' should start with '" + FORMAT + "'. Use the release that wrote them.");
+            }
+            return lines.get(1);
+        });
+    }
+
+    private static void write(String name, Store store, Path root) throws IOException {
+        store.write(root.resolve(FILE), (FORMAT + "\n" + name + "\n").getBytes(UTF_8));
+    }
+
+    /**
+     * Marks a store of format 1 as one of format 2, before a node writes to it. Its files are valid as they are, but the
+     * release that wrote them would misread nanoseconds and typed VARIANTs.
+     */
+    public static void upgrade(Store store, Path root) {
+        try {
+            if (new String(store.read(root.resolve(FILE)).orElseThrow(), UTF_8).startsWith(FIRST_FORMAT + "\n")) {
+                write(in(store, root).orElseThrow(), store, root);
+            }
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the store of table files: " + e.getMessage());
+        }
+    }
+
+    /** Pairs a new journal with a new store, and otherwise throws unless the two are a pair. Nodes may do so at once. */
+    public static void pair(Journal journal, Store store, Path root) {
+        Register register = new Register(journal, FILE);
+        try {
+            // The journal is named, then the store, then the pair is noted. So read them in the reverse order.
+            boolean paired = register.read().has("paired");
+            Optional<String> found = in(store, root);
+            if (found.isPresent()
+                    ? !found.get().equals(register.read().path("id").asText())
+                    : paired) {
+                throw new SqlException(
+                        ErrorCode.STORAGE,
+                        "The journal and the table files do not belong together: "
+                                + (found.isPresent()
+                                        ? "the files were written with another journal."
+                                        : "the journal has been used with other files.")
+                                + " Give every node the same firn.journal, and the same firn.store or shared --data folder.");
+            }
+            if (!paired) {
+                write(named(register).path("id").asText(), store, root);
+                register.update(value -> value.put("paired", true));
+            }
+        } catch (IOException e) {
+            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the store of table files: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,195 @@
+package dev.firn.persistence.load.copy;
+
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.load.format.CopyOptions;
+import dev.firn.persistence.load.format.FileFormat;
+import dev.firn.persistence.load.format.OnError;
+import dev.firn.persistence.load.read.ReadPass;
+import dev.firn.persistence.load.read.RecordError;
+import dev.firn.persistence.load.read.Records;
+import dev.firn.persistence.load.stage.StagedFile;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.SortKey;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads files into one edit of a table. It first assumes that every record is good, which needs no line numbers and
+ * lets DuckDB read most files itself. Only when that fails does a second pass number the records and find the bad ones.
+ */
+public final class Loader {
+    /** How many faults VALIDATION_MODE lists. */
+    public static final int MAX_LISTED_FAULTS = 10_000;
+
+    /** Writes rows that have the load's columns, and takes back what turns out wrong. */
+    public interface Table {
+        Optional<Written> write(Plan rows);
+
+        void discard(Written written);
+    }
+
+    /** The edit is yet to be committed. */
+    public record Loaded(List<FileReport> reports, Optional<Written> written) {}
+
+    /** Ends the hopeful pass. */
+    private static final class FaultSeen extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final Workspace workspace;
+    private final LoadRequest load;
+    private final List<StagedFile> files;
+    private final Consumer<String> progress;
+
+    public Loader(Workspace workspace, LoadRequest load, List<StagedFile> files, Consumer<String> progress) {
+        this.workspace = workspace;
+        this.load = load;
+        this.files = files;
+        this.progress = progress;
+    }
+
+    public Loaded into(Table table) {
+        return hopefully(table).orElseGet(() -> carefully(table));
+    }
+
+    private Optional<Loaded> hopefully(Table table) {
+        LoadTally ledger = new LoadTally(load, files, 1, progress, fault -> {
+            abortOn(fault);
+            throw new FaultSeen();
+        });
+        ReadPass reading = reading(ledger, load.needsRowNumbers());
+        Conversion conversion = new Conversion(load);
+        List<Records> groups;
+        try {
+            groups = Lists.map(reading.records(), records -> conversion.prepared(load.selected(records, files)));
+        } catch (FaultSeen e) {
+            return Optional.empty();
+        }
+        try {
+            return write(
+                    table,
+                    Lists.map(groups, group -> group.with(conversion.values(group, false))),
+                    ledger.reports(reading));
+        } catch (SqlException e) {
+            // The executor has no one kind of error for a damaged page of Parquet.
+            boolean damaged = load.format().type() == FileFormat.Type.PARQUET
+                    && (e.code() == ErrorCode.INTERNAL || e.code() == ErrorCode.STORAGE);
+            if (e.code().causedByData() || damaged) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private Loaded carefully(Table table) {
+        LoadTally ledger = new LoadTally(load, files, 1, progress, this::abortOn);
+        ReadPass reading = reading(ledger, true);
+        List<Records> screened = screened(reading, ledger);
+        List<Records> kept = ledger.failed().isEmpty()
+                ? screened
+                : Lists.map(
+                        screened,
+                        group -> group.where(Logic.NOT.of(Logic.IN.of(Lists.<Expr>concat(
+                                List.of(group.file()),
+                                Lists.map(ledger.failed(), file -> Expr.Literal.count(file)))))));
+        return write(table, kept, ledger.reports(reading))
+                .orElseThrow(
+                        () -> new SqlException(
+                                ErrorCode.INVALID_STATEMENT,
+                                "The rows read differently each time, so nothing was loaded. Check the SELECT for random values."));
+    }
+
+    /** The faults of the files, in order, without loading anything. */
+    public List<RecordError> faults() {
+        LoadTally ledger = new LoadTally(load, files, MAX_LISTED_FAULTS, progress, fault -> {});
+        ReadPass reading = reading(ledger, true);
+        screened(reading, ledger);
+        return reading.pinpoint(ledger.earliest());
+    }
+
+    /** The first rows as they would load. It fails at a fault among them. */
+    public List<List<@Nullable Object>> firstRows(long count) {
+        LoadTally ledger = new LoadTally(load, files, 1, progress, fault -> {});
+        List<Records> groups = screened(reading(ledger, true), ledger);
+        for (RecordError fault : ledger.earliest()) {
+            if (IntStream.range(0, fault.file()).mapToLong(ledger::records).sum() + fault.row() <= count) {
+                throw fault.failure(files.get(fault.file()), "");
+            }
+        }
+        if (groups.isEmpty()) {
+            return List.of();
+        }
+        Records all = union(groups);
+        List<SortKey> order = Lists.map(all.locators(), SortKey::ascending);
+        return workspace.rows(Plans.select(new Plan.Sort(all.plan(), order, 0, count), all.fields()));
+    }
+
+    private List<Records> screened(ReadPass reading, LoadTally ledger) {
+        List<Records> groups = reading.records();
+        progress.accept("Looking for bad rows");
+        return Lists.map(groups, new ConversionCheck(workspace, load, files, ledger)::screen);
+    }
+
+    private ReadPass reading(LoadTally ledger, boolean numbered) {
+        return new ReadPass(workspace, load.format(), load.settings(), load.shape(), files, numbered, ledger);
+    }
+
+    private void abortOn(RecordError fault) {
+        if (CopyOptions.onError(load.options()).action() == OnError.Action.ABORT_STATEMENT) {
+            requireUnchanged();
+            throw fault.failure(
+                    files.get(fault.file()),
+                    " Nothing was loaded; ON_ERROR = " + (fault.row() == 0 ? "SKIP_FILE" : "CONTINUE")
+                            + " would load the rest.");
+        }
+    }
+
+    /** Nothing if the executor did not read as many rows as were counted. */
+    private Optional<Loaded> write(Table table, List<Records> groups, List<FileReport> reports) {
+        long expected = reports.stream().mapToLong(FileReport::rowsLoaded).sum();
+        progress.accept(String.format(Locale.ROOT, "Writing %,d rows", expected));
+        Optional<Written> written = Optional.empty();
+        if (expected > 0) {
+            Records all = union(groups);
+            written = table.write(Plans.select(all.plan(), all.fields()));
+        }
+        boolean sound = written.map(edit -> edit.edit().inserted()).orElse(0L) == expected
+                && files.stream().allMatch(StagedFile::unchanged);
+        if (!sound) {
+            written.ifPresent(table::discard);
+            requireUnchanged();
+        }
+        return sound ? Optional.of(new Loaded(reports, written)) : Optional.empty();
+    }
+
+    private static Records union(List<Records> groups) {
+        return groups.size() == 1
+                ? groups.get(0)
+                : new Records(new Plan.UnionAll(
+                        Lists.map(groups, Records::plan),
+                        Lists.map(groups.get(0).plan().columns(), Column::copy)));
+    }
+
+    private void requireUnchanged() {
+        for (StagedFile file : files) {
+            if (!file.unchanged()) {
+                throw new SqlException(
+                        ErrorCode.BAD_FILE,
+                        "File '" + file.shown() + "' changed while it was being read, so nothing was loaded. Load it"
+                                + " once it is complete.");
+            }
+        }
+    }
+}

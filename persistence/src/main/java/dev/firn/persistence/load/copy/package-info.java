@@ -1,0 +1,5 @@
+/** COPY in both directions: converting records, judging bad ones, remembering loaded files and unloading. Internal. */
+@NullMarked
+package dev.firn.persistence.load.copy;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,224 @@
+package dev.firn.persistence.load.read;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.firn.persistence.load.format.FileFormat;
+import dev.firn.persistence.load.format.FormatOptions;
+import dev.firn.persistence.load.stage.FileErrors;
+import dev.firn.persistence.load.text.CsvWriter;
+import dev.firn.persistence.load.text.JsonScanner;
+import dev.firn.persistence.load.text.JsonText;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.function.Casts;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.type.SqlType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON files: each document as one VARIANT, or its members by name as text for the casts. */
+final class JsonFiles {
+    private static final int MAX_REMEMBERED_KEYS = 10_000;
+
+    private final ReadPass reading;
+    private final FormatOptions options;
+    private final JsonText copier;
+    private final boolean verbatim;
+    private final Map<String, Integer> places = new HashMap<>();
+    private final List<@Nullable String> fields;
+    private final Map<DirectJson, List<Integer>> direct = new LinkedHashMap<>();
+    private final WholeDocuments whole;
+    private boolean matched;
+    private boolean undefined;
+
+    JsonFiles(ReadPass reading) {
+        this.reading = reading;
+        this.whole = new WholeDocuments(reading);
+        this.options = reading.format().options();
+        boolean trim = options.flag(FileFormat.TRIM_SPACE);
+        Set<String> nulls = Set.copyOf(reading.format().nullIf());
+        this.copier = new JsonText(
+                text -> nulls.contains(trim ? text.strip() : text) ? null : trim ? text.strip() : text,
+                options.flag(FileFormat.STRIP_NULL_VALUES));
+        this.verbatim =
+                !trim && nulls.isEmpty() && !copier.stripNulls() && reading.shape() instanceof FieldSelection.ByPlace;
+        this.fields = new ArrayList<>(Collections.nCopies(reading.shape().width(), null));
+    }
+
+    List<Records> read() {
+        try {
+            PlainCopy copy = new PlainCopy(reading);
+            try (copy) {
+                for (int file = 0; file < reading.files().size(); file++) {
+                    reading.listener().starting(file);
+                    if (!takesShortCut(file)) {
+                        copy(file, copy);
+                    }
+                }
+            }
+            List<Records> groups = new ArrayList<>();
+            direct.forEach((alike, files) -> groups.add(alike.records(reading, files)));
+            whole.records().ifPresent(groups::add);
+            copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
+            return groups;
+        } catch (IOException e) {
+            throw FileErrors.cannot("write to", reading.workspace().scratchFolder(), e);
+        }
+    }
+
+    private Records typed(Records texts) {
+        return reading.shape() instanceof FieldSelection.ByName
+                ? texts
+                : texts.with(
+                        List.of(Casts.parse(reading.settings(), texts.fields().get(0), SqlType.VARIANT, null, false)));
+    }
+
+    /** Most files are plain enough to need no parser. The others, and all faults, are left to {@link #copy}. */
+    private boolean takesShortCut(int file) throws IOException {
+        try {
+            if (verbatim) {
+                return whole.add(file);
+            }
+            Optional<DirectJson> flat = DirectJson.survey(reading, file);
+            flat.ifPresent(alike ->
+                    direct.computeIfAbsent(alike, unseen -> new ArrayList<>()).add(file));
+            return flat.isPresent();
+        } catch (TextFile.Unreadable e) {
+            return false;
+        }
+    }
+
+    private void copy(int file, PlainCopy copy) throws IOException {
+        long row = 0;
+        boolean anyGood = false;
+        places.clear();
+        matched = false;
+        try (JsonScanner scanner = new JsonScanner(
+                TextFile.open(reading, file),
+                options.flag(FileFormat.STRIP_OUTER_ARRAY),
+                options.flag(FileFormat.ALLOW_DUPLICATE))) {
+            if (options.flag(FileFormat.SKIP_BYTE_ORDER_MARK)) {
+                scanner.skipByteOrderMark();
+            }
+            boolean multiLine = options.flag(FileFormat.MULTI_LINE);
+            while (scanner.next(this::visit)) {
+                String flaw = scanner.flaw() != null ? scanner.flaw() : limitBroken(scanner, multiLine);
+                row++;
+                anyGood |= flaw == null;
+                if (flaw == null) {
+                    write(scanner, copy.begin(file, row, scanner.line()));
+                } else {
+                    RecordError.Spot spot = new RecordError.Spot(scanner.length(), scanner.excerpt());
+                    reading.listener()
+                            .fault(new RecordError(file, row, scanner.line(), 0, null, problem(flaw, spot), spot));
+                }
+            }
+            if (anyGood && !matched && !places.isEmpty() && reading.shape() instanceof FieldSelection.ByName named) {
+                reading.listener()
+                        .fault(RecordError.ofFile(file, named.noMatch(List.copyOf(new TreeSet<>(places.keySet())))));
+            }
+        } catch (TextFile.Unreadable e) {
+            reading.listener().fault(RecordError.ofFile(file, e.problem(reading, file)));
+        }
+        reading.listener().counted(file, row);
+    }
+
+    private static @Nullable String limitBroken(JsonScanner scanner, boolean multiLine) {
+        if (scanner.length() > SqlType.MAX_TEXT_LENGTH) {
+            return "the document is longer than 16 MiB";
+        }
+        return !multiLine && scanner.spansLines() ? "the document spans lines, and MULTI_LINE is FALSE" : null;
+    }
+
+    private void write(JsonScanner scanner, CsvWriter out) throws IOException {
+        if (undefined) {
+            out.absent();
+        } else if (verbatim) {
+            scanner.copyTo(out);
+        } else {
+            fields.forEach(out::text);
+        }
+        out.endRecord();
+    }
+
+    private void visit(JsonParser document) throws IOException {
+        undefined = reading.shape() instanceof FieldSelection.ByPlace && JsonText.isUndefined(document);
+        if (verbatim) {
+            document.skipChildren();
+        } else if (reading.shape() instanceof FieldSelection.ByName named) {
+            members(document, named);
+        } else {
+            fields.set(0, json(document));
+        }
+    }
+
+    private void members(JsonParser document, FieldSelection.ByName named) throws IOException {
+        if (!document.hasToken(JsonToken.START_OBJECT)) {
+            throw new JsonParseException(document, "MATCH_BY_COLUMN_NAME needs each document to be an object");
+        }
+        Collections.fill(fields, null);
+        while (document.nextToken() == JsonToken.FIELD_NAME) {
+            if (places.size() > MAX_REMEMBERED_KEYS) {
+                places.clear();
+            }
+            int place = places.computeIfAbsent(document.currentName(), named::place);
+            JsonToken token = document.nextToken();
+            if (place < 0) {
+                document.skipChildren();
+                continue;
+            }
+            matched = true;
+            SqlType type = named.columns().get(place).type();
+            if (token == JsonToken.VALUE_NULL) {
+                fields.set(place, type.is(SqlType.Kind.VARIANT) && !copier.stripNulls() ? "null" : null);
+            } else if (type.holdsJson() || token.isStructStart()) {
+                fields.set(place, json(document));
+            } else {
+                fields.set(
+                        place,
+                        token == JsonToken.VALUE_STRING
+                                ? copier.strings().apply(wellFormed(document, document.getText()))
+                                : document.getText());
+            }
+        }
+    }
+
+    private String json(JsonParser value) throws IOException {
+        return wellFormed(
+                value,
+                copier.copy(value)
+                        .orElseThrow(() -> new JsonParseException(value, "the document is longer than 16 MiB")));
+    }
+
+    private static String wellFormed(JsonParser source, String text) throws JsonParseException {
+        if (!Values.isWellFormed(text)) {
+            throw new JsonParseException(source, "half a surrogate pair");
+        }
+        return text;
+    }
+
+    private Problem problem(String flaw, RecordError.Spot spot) {
+        String advice = "";
+        if (flaw.startsWith("Duplicate")) {
+            advice = " Set ALLOW_DUPLICATE = TRUE to keep the last value.";
+        } else if (flaw.contains("UTF-8")
+                || spot.record().contains("\0")
+                || spot.record().contains("\uFFFD")) {
+            advice = " Save the file as UTF-8, or set REPLACE_INVALID_CHARACTERS = TRUE.";
+        } else if (spot.record().startsWith("[") && !options.flag(FileFormat.STRIP_OUTER_ARRAY)) {
+            advice = " Set STRIP_OUTER_ARRAY = TRUE to load each element as a row.";
+        }
+        return new Problem(
+                ErrorCode.INVALID_JSON, "Error parsing JSON: " + RecordError.brief(flaw) + "." + advice, null);
+    }
+}

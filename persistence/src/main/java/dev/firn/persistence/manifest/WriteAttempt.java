@@ -1,0 +1,136 @@
+package dev.firn.persistence.manifest;
+
+import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.error.CancelScope;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * One try at writing some files of a table. Their names start with the time at which it began, which is how a sweep
+ * tells an abandoned attempt from a running one. Closed unfinished, it deletes what it wrote.
+ */
+public final class WriteAttempt implements AutoCloseable {
+    private static final ExecutorService SYNCS = Executors.newCachedThreadPool(Threads.named("firn-sync"));
+
+    private final TableFolders folders;
+    private final String table;
+    private final long startedAt;
+    private final String prefix;
+    private final List<CompletableFuture<Void>> syncs = new ArrayList<>();
+    private int files;
+    private boolean finished;
+
+    WriteAttempt(TableFolders folders, String table, long startedAt) {
+        this.folders = folders;
+        this.table = table;
+        this.startedAt = startedAt;
+        prefix = startedAt + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits()) + "-";
+    }
+
+    /** When the attempt that wrote a file began; nothing for a file that is not Firn's. */
+    public static OptionalLong startOf(String name) {
+        return name.matches("\\d{1,18}-[0-9a-f]{16}-.*")
+                ? OptionalLong.of(Long.parseLong(name.substring(0, name.indexOf('-'))))
+                : OptionalLong.empty();
+    }
+
+    /** Deletes every file of the attempt that wrote the named one. */
+    public static void discard(TableFolders folders, String table, String name) {
+        String shared = name.substring(0, name.indexOf('-', name.indexOf('-') + 1) + 1);
+        folders.list(table).stream()
+                .filter(file -> file.startsWith(shared))
+                .forEach(file -> folders.delete(table, file));
+    }
+
+    public long startedAt() {
+        return startedAt;
+    }
+
+    public Path folder() {
+        return folders.folder(table);
+    }
+
+    /** A name that no file has, without an ending. */
+    public String newName() {
+        try {
+            if (files == 0 && !Files.isDirectory(folder())) {
+                Files.createDirectories(folder());
+                sync(Objects.requireNonNull(folder().getParent()));
+            }
+        } catch (IOException e) {
+            throw TableFolders.failure(folder(), e);
+        }
+        return prefix + ++files;
+    }
+
+    /** Starts making a written file durable, beside the work that follows. */
+    public void sync(Path path) {
+
+        syncs.add(CompletableFuture.runAsync(
+                CancelScope.current().carried(() -> {
+                    try {
+                        folders.store().keep(path);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                }),
+                SYNCS));
+    }
+
+    /** Makes files of another table this one's too, under the same names. They last once a description has been written. */
+    public void share(String other, Set<String> names) {
+        newName();
+        for (String name : names) {
+            CancelScope.current().check();
+            Path file = folders.folder(other).resolve(name);
+            try {
+                folders.store().share(file, folder().resolve(name));
+            } catch (IOException e) {
+                throw TableFolders.failure(file, e);
+            }
+        }
+    }
+
+    /** Writes the description that lists the other files, and gives its name. */
+    public String describe(String ending, Object body) {
+        String name = newName() + "." + ending;
+        try {
+            folders.write(folder().resolve(name), body);
+        } catch (IOException e) {
+            throw TableFolders.failure(folder(), e);
+        }
+        sync(folder().resolve(name));
+        sync(folder());
+        return name;
+    }
+
+    /** Waits until every file is durable, and keeps them. */
+    public void finish() {
+        try {
+            syncs.forEach(CompletableFuture::join);
+        } catch (CompletionException e) {
+            throw TableFolders.failure(folder(), Objects.requireNonNullElse(e.getCause(), e));
+        }
+        finished = true;
+    }
+
+    @Override
+    public void close() {
+        if (!finished && files > 0) {
+            discard(folders, table, prefix);
+        }
+    }
+}

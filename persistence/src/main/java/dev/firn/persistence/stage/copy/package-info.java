@@ -1,5 +1,0 @@
-/** COPY in both directions: converting records, judging bad ones, remembering loaded files and unloading. Internal. */
-@NullMarked
-package dev.firn.persistence.stage.copy;
-
-import org.jspecify.annotations.NullMarked;

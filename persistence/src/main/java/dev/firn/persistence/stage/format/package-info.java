@@ -1,5 +1,0 @@
-/** File formats and the options of COPY, with Snowflake's names and defaults. Internal. */
-@NullMarked
-package dev.firn.persistence.stage.format;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Staged files as plans. Java decides what each file means; DuckDB's own reader is given the file where it is sure to
- * agree, and otherwise a plain copy of its records. Internal.
- */
-@NullMarked
-package dev.firn.persistence.stage.read;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.firn.persistence.stage.sniff;
-
-/** Where a slow read tells the user what it is doing and what it has decided. */
-public interface Report {
-    void progress(String step, long bytesDone, long bytesInAll);
-
-    void note(String decision);
-}

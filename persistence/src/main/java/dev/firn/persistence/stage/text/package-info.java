@@ -1,5 +1,0 @@
-/** Text files as bytes: decoding them, and splitting and writing delimited records. Internal. */
-@NullMarked
-package dev.firn.persistence.stage.text;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,134 @@
+package dev.firn.planner.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.BasicAggregation;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.InternalOperation;
+import dev.firn.planner.plan.Logic;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.RangeHint;
+import dev.firn.planner.type.SqlType;
+import dev.firn.planner.type.ValueOrder;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What some expressions take in a temporary table, measured on first use, to prune the scans that must match them. */
+final class KeySample {
+    /** Up to this many rows, the values themselves are read; beyond, only their ranges. */
+    private static final long MOST_READ = 4096;
+
+    /** Whole numbers that lie far apart are sorted into so many buckets, to find the gaps between them. */
+    private static final int BUCKETS = 1024;
+
+    private static final int SPARSE = 8;
+    private static final InternalOperation BUCKET = new InternalOperation("bucket", "floor(CAST(%s AS DOUBLE) / %s)");
+
+    private record Extent(List<Object> values, boolean whole, boolean hasNull) {}
+
+    private final Steps steps;
+    private final Plan rows;
+    private final long atMost;
+    private final Map<Integer, Map<Object, Object>> clusters = new HashMap<>();
+    private @Nullable List<Extent> extents;
+
+    KeySample(Steps steps, Plan rows, long atMost) {
+        this.steps = steps;
+        this.rows = rows;
+        this.atMost = atMost;
+    }
+
+    Plan rows() {
+        return rows;
+    }
+
+    boolean hasNull(int index) {
+        return extent(index).hasNull();
+    }
+
+    /** Holds wherever the target equals one of the values in a column of the sample. */
+    Expr hint(int index, Column target, boolean nullsMatch) {
+        SqlType type = rows.columns().get(index).type();
+        if (!ValueOrder.covers(type) || type.kind() != target.type().kind()) {
+            return Expr.TRUE;
+        }
+        Extent extent = extent(index);
+        List<Object> values = extent.values();
+        Expr hint = extent.whole() || values.isEmpty()
+                ? RangeHint.of(target, values, type)
+                : RangeHint.inRanges(
+                        target,
+                        clusters.computeIfAbsent(index, key -> clusters(index, values.get(0), values.get(1))),
+                        type);
+        return nullsMatch && extent.hasNull() ? Logic.OR.of(hint, Logic.IS_NULL.of(target)) : hint;
+    }
+
+    private Map<Object, Object> clusters(int index, Object least, Object greatest) {
+        Column column = rows.columns().get(index);
+        double span = least instanceof BigDecimal low
+                ? ((BigDecimal) greatest).subtract(low).doubleValue()
+                : 0;
+        if (span <= SPARSE * (double) atMost || column.type().scale() > 0) {
+            return Map.of(least, greatest);
+        }
+        Assignment bucket = Assignment.fresh(
+                "bucket", BUCKET.of(SqlType.FLOAT, column, new Expr.Literal(span / BUCKETS, SqlType.FLOAT)));
+        Plan buckets = new Plan.Aggregate(
+                Plans.extend(new Plan.Filter(rows, Logic.notNull(column)), List.of(bucket)),
+                List.of(bucket.column()),
+                List.of(
+                        Assignment.fresh("least", BasicAggregation.MIN.of(column.type(), column)),
+                        Assignment.fresh("greatest", BasicAggregation.MAX.of(column.type(), column))));
+        Map<Object, Object> found = new HashMap<>();
+        steps.read(buckets).forEach(row -> found.put(requireNonNull(row.get(1)), requireNonNull(row.get(2))));
+        return found;
+    }
+
+    private Extent extent(int index) {
+        if (extents == null) {
+            extents = atMost <= MOST_READ ? values() : ranges();
+        }
+        return extents.get(index);
+    }
+
+    private List<Extent> values() {
+        List<List<@Nullable Object>> found = steps.read(rows);
+        return IntStream.range(0, rows.columns().size())
+                .mapToObj(i -> {
+                    List<Object> values = present(found.stream().map(row -> row.get(i)));
+                    return new Extent(values, true, values.size() < found.size());
+                })
+                .toList();
+    }
+
+    private List<Extent> ranges() {
+        List<Assignment> calls = new ArrayList<>();
+        for (Column column : rows.columns()) {
+            calls.add(Assignment.fresh("least", BasicAggregation.MIN.of(column.type(), column)));
+            calls.add(Assignment.fresh("greatest", BasicAggregation.MAX.of(column.type(), column)));
+            calls.add(Assignment.fresh("has null", BasicAggregation.MAX.of(SqlType.BOOLEAN, Logic.IS_NULL.of(column))));
+        }
+        List<@Nullable Object> row =
+                steps.read(new Plan.Aggregate(rows, List.of(), calls)).get(0);
+        return IntStream.range(0, rows.columns().size())
+                .mapToObj(i -> new Extent(
+                        present(row.subList(3 * i, 3 * i + 2).stream()),
+                        false,
+                        Boolean.TRUE.equals(row.get(3 * i + 2))))
+                .toList();
+    }
+
+    private static List<Object> present(Stream<@Nullable Object> values) {
+        return values.filter(Objects::nonNull).map(Object.class::cast).toList();
+    }
+}

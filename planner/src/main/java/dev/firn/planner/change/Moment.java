@@ -1,7 +1,0 @@
-package dev.firn.planner.change;
-
-/** The two ends of a refresh. */
-public enum Moment {
-    BEFORE,
-    AFTER
-}

@@ -1,0 +1,7 @@
+package dev.firn.planner.change;
+
+/** The two ends of a refresh. */
+public enum RefreshEnd {
+    BEFORE,
+    AFTER
+}

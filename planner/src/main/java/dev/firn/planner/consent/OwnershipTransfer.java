@@ -1,0 +1,114 @@
+package dev.firn.planner.consent;
+
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Provenance;
+import dev.firn.planner.catalog.Roles;
+import dev.firn.planner.catalog.StoredTexts;
+import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.catalog.Viewer;
+import dev.firn.planner.error.SqlException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives objects, or copies of them, to another role. Stored text then awaits that role's approval, unless the role's
+ * rights give it nothing that it did not have.
+ */
+public final class OwnershipTransfer {
+    private final Catalog catalog;
+    private final String heir;
+    private final Map<String, Catalog> byOwner = new HashMap<>();
+
+    /** The catalog is the one before the change, whoever looks. */
+    public OwnershipTransfer(Catalog catalog, String heir) {
+        this.catalog = catalog.unguardedIn(catalog.account());
+        this.heir = heir;
+    }
+
+    /** For an object that comes to the heir as a side effect, as of DROP ROLE or a future grant. */
+    public CatalogObject passed(CatalogObject object) {
+        return owned(object, provenanceOfCopy(object));
+    }
+
+    /** For GRANT OWNERSHIP, which only who covers the heir can run. That chooses the text, if no other role can use it. */
+    public CatalogObject granted(CatalogObject object) {
+        return owned(
+                object, object.grants().isEmpty() ? object.provenance() : judged(object, () -> beforeGrants(object)));
+    }
+
+    /** For a copy whose names keep their meaning. */
+    public Provenance provenanceOfCopy(CatalogObject source) {
+        return judged(source, () -> catalog);
+    }
+
+    /** For a clone of one object, or a table LIKE another. A table's defaults then look up names from the new schema. */
+    public Provenance provenanceOfCopy(CatalogObject source, String parent) {
+        Provenance inPlace = provenanceOfCopy(source);
+        if (source.kind() != ObjectKind.TABLE || inPlace.awaitsApproval()) {
+            return inPlace;
+        }
+        // No role of this account stands for the owner of a shared table.
+        CatalogObject author =
+                catalog.accountOf(source).equals(catalog.account()) ? source : source.ownedBy(Roles.PUBLIC);
+        return provenanceOfCopy(author.named(parent, source.name()));
+    }
+
+    private CatalogObject owned(CatalogObject object, Provenance provenance) {
+        if (object.owner().equals(heir)) {
+            return object;
+        }
+        CatalogObject passed = object.ownedBy(heir).with(provenance.takenFrom(idOfOwner(object)));
+        return object.definition() instanceof TaskDefinition task
+                ? passed.with(task.suspended(task.state().since(), "GRANT_OWNERSHIP"))
+                : passed;
+    }
+
+    private @Nullable String idOfOwner(CatalogObject object) {
+        return catalog.find(catalog.account(), ObjectKind.ROLE, object.owner())
+                .map(CatalogObject::id)
+                .orElse(null);
+    }
+
+    private Provenance judged(CatalogObject object, Supplier<Catalog> reach) {
+        if (StoredTexts.of(object).isEmpty()) {
+            return object.provenance();
+        }
+        Viewer owner = Viewer.of(catalog, catalog.accountOf(object), object.owner());
+        boolean sameAccount = owner.account().equals(catalog.account());
+        boolean gainsNothing = (sameAccount && catalog.seenBy(owner).rights().covers(heir))
+                || (catalog.byId(object.parent()).isPresent()
+                        && onlyReads(reach.get().seenBy(owner), object));
+        return gainsNothing ? object.provenance() : object.provenance().awaitingApproval(true);
+    }
+
+    /** A query that binds reads the same rows whoever owns it, but what metadata and secure views reveal depends on who asks. */
+    private static boolean onlyReads(Catalog owners, CatalogObject object) {
+        if (StoredTexts.isBlock(object)) {
+            return false;
+        }
+        try {
+            return !Binder.dependsOnRole(owners, object);
+        } catch (SqlException beyondItsRights) {
+            return false;
+        }
+    }
+
+    /** As if the owner still had what it has handed to the heir, since tables are often handed over before their views. */
+    private Catalog beforeGrants(CatalogObject object) {
+        String id = idOfOwner(object);
+        return byOwner.computeIfAbsent(
+                object.owner(),
+                owner -> catalog.withEach(
+                        catalog.account(),
+                        other -> other.owner().equals(heir)
+                                        && id != null
+                                        && id.equals(other.provenance().formerOwner())
+                                ? other.ownedBy(owner)
+                                : other));
+    }
+}

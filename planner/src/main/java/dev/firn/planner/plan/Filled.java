@@ -1,4 +1,0 @@
-package dev.firn.planner.plan;
-
-/** A temporary table, read under the columns of the plan that filled it. */
-public record Filled(Plan.Scan scan, long rows) {}

@@ -1,5 +1,0 @@
-/** What a connection starts and does not wait for: appenders, subscriptions and the public actor. Internal. */
-@NullMarked
-package dev.firn.runtime.background;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** {@code firn backup} and {@code firn restore}. Internal. */
-@NullMarked
-package dev.firn.runtime.backup;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** {@code firn load}: a file as people save it, into a table, through any client. Internal. */
-@NullMarked
-package dev.firn.runtime.cli.load;
-
-import org.jspecify.annotations.NullMarked;

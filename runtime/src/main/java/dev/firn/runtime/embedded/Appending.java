@@ -1,0 +1,286 @@
+package dev.firn.runtime.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.actors.api.Appended;
+import dev.firn.actors.api.IdempotencyKey;
+import dev.firn.actors.protocol.Mark;
+import dev.firn.persistence.arrow.Spool;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Query;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.BindValues;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Session;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Commits an appender's batches, as INSERTs whose parameters they are. One thread commits at a time. */
+final class Appending {
+    private static final int ATTEMPTS = 5;
+
+    /** Its columns go to the table's either by name or by place. */
+    record Batch(Spool rows, boolean byName, @Nullable IdempotencyKey key, CompletableFuture<Appended> outcome) {
+        boolean isLike(Batch other) {
+            return byName == other.byName
+                    && rows.schema().equals(other.rows.schema())
+                    && rows.columns().equals(other.rows.columns());
+        }
+    }
+
+    /** One of the two. */
+    record Outcome(@Nullable Appended appended, @Nullable Throwable failure) {}
+
+    private final Background background;
+    private final Session session;
+    private final Name table;
+
+    /** The sequences that failed, by producer. A later one must wait for them, or they would pass for duplicates. */
+    private final Map<String, NavigableSet<Long>> owed = new HashMap<>();
+
+    /** What the table last said, or was told. Another appender can only have moved it on, which a commit finds out. */
+    private final Map<String, Mark.Reached> reached = new HashMap<>();
+
+    private String tableId = "";
+
+    Appending(Background background, Session session, Name table) {
+        this.background = background;
+        this.session = session;
+        this.table = table;
+    }
+
+    private <T> T call(Function<Context, T> work) {
+        return background.call(session, "-- Append to " + table, work);
+    }
+
+    /** If the batches fail together, each half gets another chance, so that only the faulty ones fail in the end. */
+    List<Outcome> commit(List<Batch> group) {
+        try {
+            return attempt(group);
+        } catch (RuntimeException e) {
+            boolean ofOne = e instanceof SqlException refusal
+                    && (refusal.code().causedByData() || refusal.code() == ErrorCode.LIMIT_EXCEEDED);
+            if (ofOne && group.size() > 1) {
+                int half = group.size() / 2;
+                return Lists.concat(commit(group.subList(0, half)), commit(group.subList(half, group.size())));
+            }
+            group.forEach(batch -> failed(batch.key()));
+            return Collections.nCopies(group.size(), new Outcome(null, e));
+        }
+    }
+
+    private List<Outcome> attempt(List<Batch> group) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return call(context -> write(context, group));
+            } catch (SqlException e) {
+                reached.clear();
+                if (e.code() != ErrorCode.CONFLICT || attempt == ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private List<Outcome> write(Context context, List<Batch> group) {
+        CatalogObject target = admitted(context);
+        if (!target.id().equals(tableId)) {
+            tableId = target.id();
+            reached.clear();
+        }
+        Map<String, Mark> marks = new LinkedHashMap<>();
+        Set<IdempotencyKey> taken = new HashSet<>();
+        List<Spool> spools = new ArrayList<>();
+        List<Supplier<Outcome>> outcomes = new ArrayList<>();
+        for (Batch batch : group) {
+            IdempotencyKey key = batch.key();
+            if (key != null && key.sequence() <= highest(context, key.producer(), marks)) {
+                Mark.Reached stored = requireNonNull(reached.get(key.producer()));
+                taken.add(key);
+                outcomes.add(() -> stored.isUncertain() && key.sequence() <= stored.sequence()
+                        ? new Outcome(null, uncertain(key.producer(), stored))
+                        : appended(
+                                0,
+                                true,
+                                requireNonNull(reached.get(key.producer())).stamp()));
+            } else if (key != null && gapBefore(key, taken).isPresent()) {
+                SqlException refusal = outOfTurn(key, gapBefore(key, taken).orElseThrow());
+                outcomes.add(() -> {
+                    failed(key);
+                    return new Outcome(null, refusal);
+                });
+            } else {
+                if (key != null) {
+                    taken.add(key);
+                    marks.merge(
+                            key.producer(),
+                            new Mark(key.producer(), key.sequence(), key.sequence()),
+                            (earlier, later) -> new Mark(key.producer(), earlier.first(), later.last()));
+                }
+                spools.add(batch.rows());
+                outcomes.add(() -> appended(batch.rows().rows(), false, context.stamp()));
+            }
+        }
+        if (marks.size() > Mark.MAX_PRODUCERS) {
+            throw new SqlException(ErrorCode.LIMIT_EXCEEDED, "One commit cannot name so many producers.");
+        }
+        insert(
+                context,
+                target,
+                Lists.filter(spools, spool -> spool.rows() > 0),
+                group.get(0).byName(),
+                List.copyOf(marks.values()));
+        marks.forEach((producer, mark) -> reached.put(producer, new Mark.Reached(mark.last(), context.stamp())));
+        settle(taken);
+        return Lists.map(outcomes, Supplier::get);
+    }
+
+    private static Outcome appended(long rows, boolean duplicate, long stamp) {
+        return new Outcome(new Appended(rows, duplicate, Micros.toInstant(stamp)), null);
+    }
+
+    private long highest(Context context, String producer, Map<String, Mark> marks) {
+        Mark.Reached stored =
+                reached.computeIfAbsent(producer, key -> context.node().tables().reached(tableId, key));
+        return marks.containsKey(producer) ? requireNonNull(marks.get(producer)).last() : stored.sequence();
+    }
+
+    private void insert(Context context, CatalogObject target, List<Spool> spools, boolean byName, List<Mark> marks) {
+        context.timed(() -> {
+            context.session().begin();
+            Rows counts = Rows.done();
+            if (!spools.isEmpty()) {
+                context.bind(BindValues.of(context, spools));
+                counts = context.run(statement(target, spools.get(0), byName));
+            }
+            context.session().transaction().orElseThrow().mark(target, marks);
+            context.commit();
+            return counts;
+        });
+    }
+
+    /** Text that goes to a column of JSON is parsed, since that is the form in which results give it. */
+    private Dml.Insert statement(CatalogObject target, Spool rows, boolean byName) {
+        List<Field> all = ((Definition.Table) target.definition()).fields();
+        List<Field> fields = byName ? Lists.map(rows.columns(), column -> named(all, column.name())) : all;
+        if (fields.size() != rows.columns().size() || fields.isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "The rows have " + rows.columns().size() + " values, and " + table + " has " + all.size()
+                            + " columns.");
+        }
+        List<Expression> row = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            Expression value = new Expression.Placeholder(i + 1, table.position());
+            boolean parsed = fields.get(i).type().holdsJson()
+                    && rows.columns().get(i).type().is(SqlType.Kind.TEXT);
+            row.add(parsed ? Expression.Call.of("PARSE_JSON", List.of(value), table.position()) : value);
+        }
+        return insertOf(Lists.map(fields, field -> Name.of(field.name(), table.position())), row);
+    }
+
+    private Dml.Insert insertOf(List<Name> columns, List<Expression> row) {
+        return new Dml.Insert(table, false, columns, new Query.Values(List.of(row), table.position()));
+    }
+
+    private Field named(List<Field> fields, String name) {
+        return fields.stream()
+                .filter(field -> field.name().equals(name))
+                .findFirst()
+                .or(() -> fields.stream()
+                        .filter(field -> field.name().equalsIgnoreCase(name))
+                        .findFirst())
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.INVALID_IDENTIFIER,
+                        table + " has no column '" + name + "'. Its columns are "
+                                + String.join(", ", Lists.map(fields, Field::name)) + "."));
+    }
+
+    private CatalogObject admitted(Context context) {
+        context.admit(insertOf(List.of(), List.of()));
+        return context.names().writable(table);
+    }
+
+    void check() {
+        call(this::admitted);
+    }
+
+    OptionalLong lastSequence(String producer) {
+        return call(context -> {
+            Mark.Reached stored =
+                    context.node().tables().reached(admitted(context).id(), producer);
+            if (stored.isUncertain()) {
+                throw uncertain(producer, stored);
+            }
+            return stored.sequence() < 0 ? OptionalLong.empty() : OptionalLong.of(stored.sequence());
+        });
+    }
+
+    private SqlException uncertain(String producer, Mark.Reached bound) {
+        return new SqlException(
+                ErrorCode.HISTORY_EXPIRED,
+                table + " is a clone of a past version, and cannot tell which batches of producer '" + producer
+                        + "' up to " + bound.sequence()
+                        + " it holds. Look at its rows, and send the missing ones under a new producer's name.");
+    }
+
+    synchronized void failed(@Nullable IdempotencyKey key) {
+        if (key != null) {
+            owed.computeIfAbsent(key.producer(), producer -> new TreeSet<>()).add(key.sequence());
+        }
+    }
+
+    private synchronized void settle(Set<IdempotencyKey> committed) {
+        for (IdempotencyKey key : committed) {
+            owed.computeIfPresent(key.producer(), (producer, sequences) -> {
+                sequences.remove(key.sequence());
+                return sequences.isEmpty() ? null : sequences;
+            });
+        }
+    }
+
+    private synchronized Optional<Long> gapBefore(IdempotencyKey key, Set<IdempotencyKey> taken) {
+        long stored = requireNonNull(reached.get(key.producer())).sequence();
+        return owed
+                .getOrDefault(key.producer(), Collections.emptyNavigableSet())
+                .subSet(stored, false, key.sequence(), false)
+                .stream()
+                .filter(sequence -> !taken.contains(new IdempotencyKey(key.producer(), sequence)))
+                .findFirst();
+    }
+
+    synchronized boolean isOwedBatches() {
+        return !owed.isEmpty();
+    }
+
+    private static SqlException outOfTurn(IdempotencyKey key, long missing) {
+        return new SqlException(
+                ErrorCode.CONFLICT,
+                "Batch " + key.sequence() + " of producer '" + key.producer() + "' was not appended, because batch "
+                        + missing + " failed. Send that one again first, without rows if it is to be skipped.");
+    }
+}

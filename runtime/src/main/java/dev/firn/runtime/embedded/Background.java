@@ -1,0 +1,141 @@
+package dev.firn.runtime.embedded;
+
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Expr;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Session;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps track of one connection's work in the background, so that closing can wait for it and then end it. */
+// The callbacks only forget futures that have ended, which are told apart by identity.
+@SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
+public final class Background {
+    private static final Logger LOG = LoggerFactory.getLogger(Background.class);
+    private static final Duration LAST_WAIT = Duration.ofSeconds(60);
+
+    /** What the public API does for the internal classes. */
+    public interface Translator {
+        /** The exception that a caller gets for a failure. */
+        RuntimeException failure(Throwable cause);
+
+        List<Expr.Literal> literals(List<? extends @Nullable Object> values);
+    }
+
+    private final Executor pool;
+    private final Translator translator;
+    private final Set<CompletableFuture<?>> owed = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<?>> waits = ConcurrentHashMap.newKeySet();
+    private final Set<Context> running = ConcurrentHashMap.newKeySet();
+    private final List<Supplier<CompletionStage<?>>> intakes = new CopyOnWriteArrayList<>();
+    private volatile boolean refusing;
+    private volatile boolean ended;
+
+    public Background(Executor pool, Translator translator) {
+        this.pool = pool;
+        this.translator = translator;
+    }
+
+    Translator translator() {
+        return translator;
+    }
+
+    /** Runs work on this thread, as one statement of a copy of the session. */
+    <T> T call(Session template, String sql, Function<Context, T> work) {
+        try (Session session = template.copy()) {
+            Context context = new Context(session, sql);
+            running.add(context);
+            try {
+                if (ended) {
+                    throw closed();
+                }
+                return work.apply(context);
+            } finally {
+                running.remove(context);
+                context.end();
+            }
+        }
+    }
+
+    /** Runs work on a thread of the pool. Closing waits for it. */
+    <T> CompletableFuture<T> start(Supplier<T> work) {
+        return ended
+                ? CompletableFuture.failedFuture(closed())
+                : track(owed, CompletableFuture.supplyAsync(work, pool));
+    }
+
+    /** Promises an outcome that closing waits for, or refuses to if it has begun. */
+    synchronized <T> CompletableFuture<T> promise() {
+        if (refusing) {
+            throw closed();
+        }
+        return track(owed, new CompletableFuture<>());
+    }
+
+    /** Has a wait fail when the connection closes. */
+    <T> CompletableFuture<T> whileOpen(CompletableFuture<T> wait) {
+        track(waits, wait);
+        if (ended) {
+            wait.completeExceptionally(closed());
+        }
+        return wait;
+    }
+
+    /** Adds a place where work can wait unseen, such as a mailbox. Closing first waits for what the supplier gives. */
+    void intake(Supplier<CompletionStage<?>> emptied) {
+        intakes.add(emptied);
+    }
+
+    private static <T> CompletableFuture<T> track(Set<CompletableFuture<?>> set, CompletableFuture<T> future) {
+        set.add(future);
+        future.whenComplete((value, failure) -> set.remove(future));
+        return future;
+    }
+
+    /** Waits for the work that was accepted, until {@link System#nanoTime} reaches the deadline, and takes no more. */
+    public void drain(long deadline) {
+        if (!refusing) {
+            intakes.forEach(intake -> await(List.of(intake.get().toCompletableFuture()), deadline));
+        }
+        synchronized (this) {
+            refusing = true;
+        }
+        await(owed, deadline);
+    }
+
+    /** Cancels whatever is left, and waits until it has stopped. */
+    public void end() {
+        refusing = true;
+        ended = true;
+        waits.forEach(wait -> wait.completeExceptionally(closed()));
+        running.forEach(Context::cancel);
+        if (!await(owed, System.nanoTime() + LAST_WAIT.toNanos())) {
+            LOG.warn("Work of a closed connection was still running after {} seconds", LAST_WAIT.toSeconds());
+        }
+    }
+
+    private static boolean await(Collection<? extends CompletableFuture<?>> futures, long deadline) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+                .handle((value, failure) -> true)
+                .completeOnTimeout(false, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
+                .join();
+    }
+
+    static SqlException closed() {
+        return new SqlException(ErrorCode.CLOSED, "The connection is closed. Nothing more was done.");
+    }
+}

@@ -1,0 +1,20 @@
+package dev.firn.runtime.frontend.cli;
+
+import java.io.Console;
+
+/** Whether a person is watching. */
+public final class Terminals {
+    private Terminals() {}
+
+    /** Some JDKs give a console without a terminal, and say so through a method that Java 17 lacks. */
+    @SuppressWarnings("SystemConsoleNull")
+    public static boolean present() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException e) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code ./firn demo}. Internal. */
+@NullMarked
+package dev.firn.runtime.frontend.cli.demo;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package dev.firn.runtime.frontend.console;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.FirnException;
+import dev.firn.runtime.Result;
+import dev.firn.runtime.frontend.protocol.Protocol;
+import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.statement.metadata.RowLimit;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One request's session. It gives rows as JSON objects, with names in lower case and instants in milliseconds. */
+final class UserSql implements AutoCloseable {
+    private final Connection connection;
+
+    /** Takes over the connection. An empty role is the user's default. */
+    UserSql(Connection connection, String role) {
+        this.connection = connection;
+        Internals.session(connection).recordInHistory(false);
+        try {
+            if (!role.isEmpty()) {
+                connection.execute("USE ROLE IDENTIFIER(?)", Name.spell(role));
+            }
+        } catch (RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    /** A page asks every few seconds, so only what changes something goes into the query history. */
+    ObjectNode act(String sql, Object... parameters) {
+        Internals.session(connection).recordInHistory(true);
+        try (Result result = connection.execute(sql, parameters)) {
+            ObjectNode outcome = Protocol.object();
+            result.notices().forEach(outcome.putArray("notices")::add);
+            return outcome.set("rows", json(result));
+        }
+    }
+
+    ArrayNode rows(String sql, Object... parameters) {
+        try (Result result = connection.execute(sql, parameters)) {
+            return json(result);
+        }
+    }
+
+    /** A part of a page that can be refused alone: its {@code rows}, whether a limit {@code cut} them, and an {@code error} if it was. */
+    ObjectNode section(String sql, Object... parameters) {
+        ObjectNode section = Protocol.object();
+        try (Result result = connection.execute(sql, parameters)) {
+            section.put("cut", result.notices().stream().anyMatch(RowLimit::tellsOfCut))
+                    .set("rows", json(result));
+        } catch (FirnException e) {
+            section.put("error", message(e)).putArray("rows");
+        }
+        return section;
+    }
+
+    /** Without its place in a statement that the user has not seen. */
+    private static String message(FirnException failure) {
+        return Internals.cause(failure).problem().message();
+    }
+
+    private static ArrayNode json(Result result) {
+        ArrayNode rows = Protocol.JSON.createArrayNode();
+        List<Result.Column> columns = result.columns();
+        for (Result.Row row : result.rows()) {
+            ObjectNode cells = rows.addObject();
+            for (int i = 0; i < columns.size(); i++) {
+                cells.set(
+                        columns.get(i).name().toLowerCase(Locale.ROOT),
+                        json(row.get(i), columns.get(i).type()));
+            }
+        }
+        return rows;
+    }
+
+    private static JsonNode json(@Nullable Object value, String type) {
+        if (value instanceof Instant instant) {
+            return Protocol.JSON.getNodeFactory().numberNode(instant.toEpochMilli());
+        } else if (value instanceof String text && (type.equals("ARRAY") || type.equals("OBJECT"))) {
+            try {
+                return Protocol.JSON.readTree(text);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return Protocol.JSON.valueToTree(value instanceof BigDecimal number ? (Object) number.doubleValue() : value);
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+}

@@ -1,0 +1,146 @@
+package dev.firn.runtime.frontend.metrics;
+
+import dev.firn.actors.metrics.NodeMetrics;
+import dev.firn.actors.metrics.TableMetrics;
+import dev.firn.actors.metrics.WarehouseMetrics;
+import dev.firn.actors.node.Node;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.session.Identity;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One reading of the actors that live on this node, as far as the caller may monitor them. It sends no message to any
+ * of them. Each has a registry of its own, so that a renamed, moved or dropped table leaves no series behind.
+ */
+final class Scrape {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Catalog catalog;
+    private final long now;
+
+    private Scrape(Catalog catalog, long now) {
+        this.catalog = catalog;
+        this.now = now;
+    }
+
+    static String of(Node node, Identity caller) {
+        Scrape scrape = new Scrape(caller.view(node.catalogs().current()), node.now());
+        NodeMetrics vitals = node.vitals();
+        vitals.tables()
+                .forEach(table ->
+                        scrape.monitored(table.id()).ifPresent(object -> scrape.table(object, table.sample())));
+        vitals.warehouses()
+                .forEach(warehouse -> scrape.monitored(warehouse.id())
+                        .ifPresent(object -> scrape.warehouse(object, warehouse.sample())));
+        if (scrape.catalog.rights().allows(Privilege.MONITOR_NODES)) {
+            scrape.node(vitals);
+        }
+        try {
+            return scrape.registry.scrape();
+        } finally {
+            scrape.registry.close();
+        }
+    }
+
+    private Optional<CatalogObject> monitored(String id) {
+        Rights rights = catalog.rights();
+        return catalog.byId(id)
+                .filter(object -> !rights.isForeign(object)
+                        && (rights.allows(Privilege.MONITOR_USAGE) || rights.allows(Privilege.MONITOR, object)));
+    }
+
+    private void table(CatalogObject object, TableMetrics.Sample table) {
+        Tags tags = Tags.of("table", Name.spell(catalog.path(object)));
+        if (table.dataTimestamp() > 0) {
+            gauge(
+                    "firn.table.lag.seconds",
+                    "Now minus the data timestamp",
+                    tags,
+                    Math.max(0, now - table.dataTimestamp()) / 1e6);
+        }
+        Optional.ofNullable(((DynamicTableDefinition) object.definition()).lagSeconds())
+                .ifPresent(lag -> gauge("firn.table.target.lag.seconds", "The TARGET_LAG", tags, (double) lag));
+        gauge("firn.table.suspended", "1 if suspended in its own right", tags, table.suspended() ? 1 : 0);
+        gauge(
+                "firn.table.consecutive.failures",
+                "Scheduled refreshes that have failed in a row",
+                tags,
+                table.failures());
+        gauge("firn.table.rows", "Rows in the table", tags, (double) table.rows());
+        gauge("firn.table.bytes", "The size of its files, hidden state included", tags, (double) table.bytes());
+        gauge("firn.table.inbox.commits", "Commits of its inputs that wait in its inbox", tags, (double)
+                table.inboxDepth());
+        // Every series is there from the start, or Prometheus would miss its first increase.
+        for (RefreshRecord.Action action : RefreshRecord.Action.values()) {
+            refreshes(tags, action, table.succeeded().getOrDefault(action, 0L));
+        }
+        for (RefreshRecord.State state : RefreshRecord.State.values()) {
+            if (state != RefreshRecord.State.SUCCEEDED && state != RefreshRecord.State.EXECUTING) {
+                refreshes(tags, state, table.unsuccessful().getOrDefault(state, 0L));
+            }
+        }
+        counter("firn.refresh.inserted.rows", "Rows that refreshes added", tags, (double) table.inserted());
+        counter("firn.refresh.deleted.rows", "Rows that refreshes removed", tags, (double) table.deleted());
+        counter(
+                "firn.refresh.queued.seconds",
+                "Time that refreshes waited for a slot",
+                tags,
+                table.queuedMicros() / 1e6);
+        counter("firn.refresh.execution.seconds", "Time that refreshes ran", tags, table.executionMicros() / 1e6);
+    }
+
+    private void refreshes(Tags table, Enum<?> outcome, long count) {
+        counter(
+                "firn.refreshes",
+                "Refreshes by their action, or by their state if they did not succeed",
+                table.and("outcome", outcome.name().toLowerCase(Locale.ROOT)),
+                (double) count);
+    }
+
+    private void warehouse(CatalogObject object, WarehouseMetrics.Sample warehouse) {
+        Tags tags = Tags.of("warehouse", Name.spell(object.name()));
+        gauge("firn.warehouse.clusters", "Clusters that run; 0 while suspended", tags, warehouse.clusters());
+        gauge("firn.warehouse.slots", "The slots of those clusters", tags, warehouse.slots());
+        gauge("firn.warehouse.running", "Slots in use", tags, warehouse.running());
+        gauge("firn.warehouse.queued", "Queries and refreshes that wait for a slot", tags, warehouse.queued());
+        counter("firn.warehouse.credits", "Credits used, at most a minute behind", tags, warehouse.credits());
+    }
+
+    private void node(NodeMetrics vitals) {
+        FunctionTimer.builder(
+                        "firn.journal.write",
+                        vitals,
+                        NodeMetrics::journalWrites,
+                        NodeMetrics::journalNanos,
+                        TimeUnit.NANOSECONDS)
+                .description("Time until an actor's events were durable")
+                .register(registry);
+        new JvmMemoryMetrics().bindTo(registry);
+    }
+
+    private void gauge(String name, String meaning, Tags tags, double value) {
+        Gauge.builder(name, () -> value).description(meaning).tags(tags).register(registry);
+    }
+
+    /** A counter refers weakly to what it reads, so it is given something that outlives it. */
+    private void counter(String name, String meaning, Tags tags, double value) {
+        FunctionCounter.builder(name, this, scrape -> value)
+                .description(meaning)
+                .tags(tags)
+                .register(registry);
+    }
+}

@@ -1,0 +1,231 @@
+package dev.firn.runtime.frontend.server.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.persistence.journal.RequestLog;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.frontend.protocol.Protocol;
+import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.session.Identity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A client that has logged in. Its requests run one after another, in the order of their arrival. */
+public final class ClientSession {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientSession.class);
+
+    private record Waiting(SqlRequest job, JsonNode request) {}
+
+    final SessionTokens tokens;
+    private final ClientSessions all;
+    private final Identity identity;
+    private final Connection connection;
+    private final UploadedFiles uploaded;
+    private final RequestRunner runner;
+    private final RecentRequests jobs;
+    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private @Nullable SqlRequest running;
+    private volatile Instant heard;
+    private volatile boolean inTransaction;
+    private boolean closed;
+
+    ClientSession(ClientSessions all, Connection connection, String application) {
+        this.all = all;
+        this.identity = Internals.session(connection).identity();
+        this.connection = connection;
+        this.jobs = new RecentRequests(all.results);
+        this.tokens = new SessionTokens(id());
+        this.uploaded = new UploadedFiles(all.folder.resolve("uploads-" + id()));
+        this.runner = new RequestRunner(
+                connection, application, all.results, uploaded, other -> all.cancelAll(this, other), all.requests);
+        this.heard = all.clock.instant();
+    }
+
+    long id() {
+        return Internals.session(connection).id();
+    }
+
+    public Identity identity() {
+        return identity;
+    }
+
+    public UploadedFiles uploaded() {
+        return uploaded;
+    }
+
+    /** The data of the reply to the login. */
+    public ObjectNode greeting() {
+        return runner.greeting()
+                .put("token", freshToken())
+                .put("masterToken", tokens.master())
+                .put("validityInSeconds", all.limits.tokenLife().toSeconds())
+                .put("masterValidityInSeconds", all.limits.sessionTimeout().toSeconds());
+    }
+
+    /** The data of the reply to a renewal. */
+    public ObjectNode renewal() {
+        return Protocol.object()
+                .put("sessionId", id())
+                .put("sessionToken", freshToken())
+                .put("masterToken", tokens.master())
+                .put("validityInSecondsST", all.limits.tokenLife().toSeconds())
+                .put("validityInSecondsMT", all.limits.sessionTimeout().toSeconds());
+    }
+
+    private String freshToken() {
+        return tokens.access(all.clock.instant().plus(all.limits.tokenLife()));
+    }
+
+    public String chunkToken(String queryId) {
+        return tokens.chunks(queryId);
+    }
+
+    /** Notes a sign of life. */
+    public void heard() {
+        heard = all.clock.instant();
+    }
+
+    /**
+     * Starts or queues a request. One that was sent before gives its first job again, and does not run twice.
+     *
+     * @param firstSent when the client says that it first sent this, as drivers do in a retry
+     */
+    public synchronized SqlRequest submit(String requestId, Optional<Instant> firstSent, JsonNode request) {
+        Optional<SqlRequest> known = jobs.byRequestId(requestId);
+        if (known.isPresent()) {
+            return known.get();
+        } else if (closed) {
+            throw ClientSessions.gone();
+        }
+        all.admit(running != null, inTransaction);
+        boolean outdated = firstSent
+                .filter(sent -> sent.plus(RequestLog.MEMORY).isBefore(all.clock.instant()))
+                .isPresent();
+        SqlRequest job =
+                remember(new SqlRequest(requestId, request.path("asyncExec").asBoolean(), outdated));
+        if (running == null) {
+            start(new Waiting(job, request));
+        } else {
+            waiting.add(new Waiting(job, request));
+        }
+        return job;
+    }
+
+    private SqlRequest remember(SqlRequest job) {
+        jobs.add(job);
+        return job;
+    }
+
+    private void start(Waiting next) {
+        running = next.job();
+        next.job().start();
+        all.workers.execute(() -> finish(next.job(), runner.run(next.job(), next.request())));
+    }
+
+    private void finish(SqlRequest job, Optional<SqlRequest.Failure> failure) {
+        synchronized (this) {
+            inTransaction = connection.inTransaction();
+            running = null;
+            job.end(failure);
+            Waiting next = waiting.poll();
+            if (next != null) {
+                all.leaveQueue();
+                start(next);
+            }
+            if (!closed) {
+                return;
+            }
+        }
+        release();
+    }
+
+    /** The job with this query id, or the one of which it is a part. */
+    public synchronized SqlRequest job(String queryId) {
+        return jobs.byQueryId(queryId)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NOT_FOUND,
+                        "Statement " + Values.quote(queryId) + " did not run in this session, or is too old."));
+    }
+
+    public HeldResult result(String queryId) {
+        return all.results
+                .find(queryId)
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NOT_FOUND,
+                        "Statement " + queryId + " succeeded, but the server no longer holds its result."));
+    }
+
+    /** A cancellation can overtake its request, which then fails on arrival. */
+    public synchronized void cancelRequest(String requestId) {
+        jobs.byRequestId(requestId)
+                .ifPresentOrElse(this::cancel, () -> endUnstarted(remember(new SqlRequest(requestId, false, false))));
+    }
+
+    public synchronized void cancel(SqlRequest job) {
+        job.cancel();
+        if (waiting.removeIf(entry -> entry.job().equals(job))) {
+            all.leaveQueue();
+            endUnstarted(job);
+        }
+    }
+
+    private void endUnstarted(SqlRequest job) {
+        job.end(Optional.of(new SqlRequest.Failure(Problems.CANCELLED, inTransaction)));
+    }
+
+    synchronized void cancelAll() {
+        jobs.unfinished().forEach(this::cancel);
+    }
+
+    /** Whether stopping now would cost the client some work. */
+    synchronized boolean busy() {
+        return running != null || inTransaction;
+    }
+
+    /** Cancels what a silent client no longer waits for, and says whether its session should end. */
+    synchronized boolean sweep(Instant now) {
+        Duration silence = Duration.between(heard, now);
+        if (silence.compareTo(all.limits.abandonedAfter()) < 0) {
+            return false;
+        }
+        jobs.unfinished().stream().filter(job -> !job.detached()).forEach(this::cancel);
+        return running == null && (inTransaction || silence.compareTo(all.limits.sessionTimeout()) >= 0);
+    }
+
+    /** Cancels everything. The rest is freed by the thread of the running job, if there is one. */
+    void close() {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            cancelAll();
+            if (running != null) {
+                return;
+            }
+        }
+        release();
+    }
+
+    private void release() {
+        try {
+            connection.close();
+        } catch (RuntimeException e) {
+            LOG.warn("Session {} did not close cleanly", id(), e);
+        }
+        synchronized (this) {
+            jobs.dropAllResults();
+        }
+        uploaded.discardAll();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.firn.runtime.frontend.server.session;
+
+import dev.firn.actors.messaging.Cbor;
+import dev.firn.actors.messaging.Problems;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.Result;
+import dev.firn.runtime.frontend.protocol.JsonCells;
+import dev.firn.runtime.frontend.protocol.RowTypes;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the {@link RequestLog} keeps of a request's first run. With neither results nor a problem, that run has not ended.
+ *
+ * @param results one for each statement
+ */
+record FirstOutcome(
+        int format,
+        String queryId,
+        @Nullable List<Kept> results,
+        @Nullable Problem problem) {
+    private static final int FORMAT = 1;
+
+    /** A statement's result, with its cells as the protocol spells them. */
+    record Kept(int type, List<Result.Column> columns, List<List<@Nullable String>> cells) {
+        List<Field> fields() {
+            return RowTypes.fields(columns);
+        }
+
+        List<List<@Nullable Object>> rows() {
+            List<Field> fields = fields();
+            return Lists.map(cells, row -> {
+                List<@Nullable Object> values = new ArrayList<>();
+                for (String cell : row) {
+                    values.add(
+                            cell == null
+                                    ? null
+                                    : JsonCells.read(
+                                            cell, fields.get(values.size()).type()));
+                }
+                return values;
+            });
+        }
+    }
+
+    static FirstOutcome unknown(String queryId) {
+        return new FirstOutcome(FORMAT, queryId, null, null);
+    }
+
+    static FirstOutcome succeeded(String queryId, List<Kept> results) {
+        return new FirstOutcome(FORMAT, queryId, results, null);
+    }
+
+    static FirstOutcome failed(String queryId, Problem problem) {
+        return new FirstOutcome(
+                FORMAT,
+                queryId,
+                null,
+                new Problem(problem.code(), Problems.shorten(problem.message()), problem.position()));
+    }
+
+    /** A success that cannot be told again as it was. */
+    static FirstOutcome unrepeatable(String queryId, String why) {
+        return failed(queryId, refusal(queryId, why));
+    }
+
+    /** Why there are no results. */
+    Problem refusal() {
+        return problem != null
+                ? problem
+                : refusal(
+                        queryId,
+                        "That run has not ended, or its node has stopped. Look whether it took effect, and if not, send it as a new request.");
+    }
+
+    private static Problem refusal(String queryId, String why) {
+        return new Problem(
+                ErrorCode.ALREADY_APPLIED,
+                "This request has been sent before, as query " + queryId + ", and is not run again. " + why,
+                null);
+    }
+
+    byte[] encode() {
+        return Cbor.encode(this);
+    }
+
+    static FirstOutcome decode(byte[] bytes) {
+        return Cbor.decode(bytes, FirstOutcome.class);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.firn.runtime.frontend.server.session;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
+import com.google.common.hash.Hashing;
+import dev.firn.persistence.journal.RequestLog;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.Result;
+import dev.firn.runtime.frontend.protocol.JsonCells;
+import dev.firn.runtime.frontend.protocol.RowTypes;
+import dev.firn.runtime.session.Claim;
+import dev.firn.runtime.session.Session;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of a request, as the {@link RequestLog} sees it: it is the first and leaves its outcome, or it finds that of the first. */
+final class RequestClaim implements Claim {
+    private static final Logger LOG = LoggerFactory.getLogger(RequestClaim.class);
+    private static final int MAX_RESULT_CHARACTERS = 4096;
+
+    /** What a cell costs beside its text, so that NULLs are bounded too. */
+    private static final int CELL = 2;
+
+    private final Session session;
+    private final RequestLog log;
+    private final SqlRequest job;
+    private final Supplier<byte[]> key;
+    private final Catalog temporaries;
+    private final List<FirstOutcome.Kept> results = new ArrayList<>();
+    private long room = MAX_RESULT_CHARACTERS;
+    private boolean taken;
+    private boolean durable;
+    private @Nullable FirstOutcome first;
+
+    RequestClaim(Session session, RequestLog log, SqlRequest job, JsonNode request) {
+        this.session = session;
+        this.log = log;
+        this.job = job;
+        this.temporaries = session.temporaries().objects();
+        // More than the request's id, so that a careless client that uses one twice does not lose a write.
+        String sender = session.identity().user() + "/" + job.requestId() + "/";
+        this.key = Suppliers.memoize(() -> Hashing.sha256()
+                .hashString(
+                        sender
+                                + request.path("bindings")
+                                + request.path("sqlText").asText(),
+                        UTF_8)
+                .asBytes());
+    }
+
+    @Override
+    public void beforeEffect() {
+        beforeCommit();
+        if (!durable) {
+            log.sync(key.get());
+            durable = true;
+        }
+    }
+
+    @Override
+    public void beforeCommit() {
+        if (taken) {
+            return;
+        }
+        if (job.outdated()) {
+            check();
+            throw new SqlException(
+                    ErrorCode.ALREADY_APPLIED,
+                    "By the client's clock this request was first sent over an hour ago, so Firn no longer knows whether it ran."
+                            + " Look whether it took effect, and if not, send it as a new request.");
+        }
+        refuseAfter(log.claim(key.get(), FirstOutcome.unknown(job.id()).encode()));
+        taken = true;
+    }
+
+    @Override
+    public void check() {
+        if (!taken) {
+            refuseAfter(log.find(key.get()));
+        }
+    }
+
+    private void refuseAfter(Optional<byte[]> earlier) {
+        if (earlier.isPresent()) {
+            first = FirstOutcome.decode(earlier.get());
+            throw new SqlException(
+                    ErrorCode.ALREADY_APPLIED, "This request has been sent before, as query " + first.queryId() + ".");
+        }
+    }
+
+    boolean isTaken() {
+        return taken;
+    }
+
+    /** Notes a statement's result, for as long as all are small. */
+    void keep(int type, Result result) {
+        List<Field> fields = RowTypes.fields(result.columns());
+        List<List<@Nullable String>> cells = new ArrayList<>();
+        fields.forEach(field -> room -= field.name().length() + CELL);
+        for (Iterator<Result.Row> rows = result.rows().iterator(); room >= 0 && rows.hasNext(); ) {
+            Result.Row row = rows.next();
+            List<@Nullable String> texts = new ArrayList<>();
+            for (Field field : fields) {
+                Object value = row.get(texts.size());
+                String text = value == null ? null : JsonCells.text(value, field.type());
+                room -= CELL + (text == null ? 0 : text.length());
+                texts.add(text);
+            }
+            cells.add(texts);
+        }
+        if (room >= 0) {
+            results.add(new FirstOutcome.Kept(type, result.columns(), cells));
+        }
+    }
+
+    void succeeded() {
+        if (session.transaction().isPresent()) {
+            settle(FirstOutcome.unrepeatable(
+                    job.id(), "It ran inside a transaction, and took effect only if that was committed."));
+        } else if (!session.temporaries().objects().equals(temporaries)) {
+            settle(FirstOutcome.unrepeatable(
+                    job.id(), "It succeeded, but its temporary objects belong to the session that sent it."));
+        } else if (room < 0) {
+            settle(FirstOutcome.unrepeatable(job.id(), "It succeeded, but its result was too large to keep."));
+        } else {
+            settle(FirstOutcome.succeeded(job.id(), results));
+        }
+    }
+
+    /** Gives the outcome of an earlier run, if there was one: this one may have failed just because of what that did. */
+    Optional<FirstOutcome> failed(Problem problem) {
+        settle(FirstOutcome.failed(job.id(), problem));
+        try {
+            return taken || first != null
+                    ? Optional.ofNullable(first)
+                    : log.find(key.get()).map(FirstOutcome::decode);
+        } catch (SqlException e) {
+            LOG.debug("Cannot look for an earlier run of query {}", job.id(), e);
+            return Optional.empty();
+        }
+    }
+
+    private void settle(FirstOutcome outcome) {
+        try {
+            if (taken) {
+                log.settle(key.get(), outcome.encode());
+            }
+        } catch (SqlException e) {
+            LOG.warn(
+                    "The outcome of query {} was not kept, so a repetition will be refused: {}",
+                    job.id(),
+                    e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,263 @@
+package dev.firn.runtime.frontend.server.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import dev.firn.persistence.journal.RequestLog;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Problem;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlText;
+import dev.firn.planner.parse.StatementSplitter;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.Description;
+import dev.firn.runtime.FirnException;
+import dev.firn.runtime.Result;
+import dev.firn.runtime.frontend.protocol.BoundValues;
+import dev.firn.runtime.frontend.protocol.Protocol;
+import dev.firn.runtime.frontend.protocol.ResultFormat;
+import dev.firn.runtime.frontend.protocol.RowTypes;
+import dev.firn.runtime.frontend.protocol.StatementTypes;
+import dev.firn.runtime.frontend.protocol.UntypedTimes;
+import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Session;
+import dev.firn.runtime.session.SessionParameters.Parameter;
+import dev.firn.runtime.session.Submission;
+import dev.firn.runtime.statement.dml.Batches;
+import dev.firn.runtime.statement.dml.ParameterTargets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a session's requests on its connection, and leaves their results ready to send. One thread at a time. */
+final class RequestRunner {
+
+    private final Connection connection;
+    private final Session session;
+    private final String application;
+    private final HeldResults results;
+    private final UploadedFiles uploaded;
+    private final LongPredicate cancelAll;
+    private final RequestLog requests;
+
+    RequestRunner(
+            Connection connection,
+            String application,
+            HeldResults results,
+            UploadedFiles uploaded,
+            LongPredicate cancelAll,
+            RequestLog requests) {
+        this.cancelAll = cancelAll;
+        this.connection = connection;
+        this.session = Internals.session(connection);
+        this.requests = requests;
+        this.application = application;
+        this.results = results;
+        this.uploaded = uploaded;
+    }
+
+    Optional<SqlRequest.Failure> run(SqlRequest job, JsonNode request) {
+        Deque<Runnable> restore = new ArrayDeque<>();
+        Problem problem;
+        try {
+            job.checkCancelled();
+            ClientParameters.apply(request.path("parameters"), session.parameters(), restore::push);
+            once(job, request);
+            return Optional.empty();
+        } catch (RuntimeException | Error e) {
+            problem = Protocol.problem(e);
+        } finally {
+            restore.forEach(Runnable::run);
+            uploaded.discard(job.requestId());
+        }
+        return Optional.of(new SqlRequest.Failure(problem, connection.inTransaction()));
+    }
+
+    /** Runs the request, or else answers as its first run did. */
+    private void once(SqlRequest job, JsonNode request) {
+        RequestClaim claim = new RequestClaim(session, requests, job, request);
+        boolean wasInTransaction = connection.inTransaction();
+        try {
+            statements(job, claim, request);
+            claim.succeeded();
+        } catch (RuntimeException | Error e) {
+            Problem problem = Protocol.problem(e);
+            FirstOutcome first = claim.failed(problem).orElseThrow(() -> new SqlException(problem));
+            if (!wasInTransaction) {
+                session.rollback();
+            }
+            repeat(job, first);
+        }
+    }
+
+    private void repeat(SqlRequest job, FirstOutcome first) {
+        List<FirstOutcome.Kept> kept = first.results();
+        if (kept == null) {
+            throw new SqlException(first.refusal());
+        }
+        List<String> notices = List.of("This request had already been applied, as query " + first.queryId()
+                + ". This is that answer: nothing ran again.");
+        List<String> ids = Lists.map(kept, result -> kept.size() == 1 ? job.id() : job.addPart());
+        Lists.pair(ids, kept)
+                .forEach((id, result) -> results.keep(
+                        id,
+                        data(id, result.type(), notices),
+                        ResultFormat.JSON,
+                        result.fields(),
+                        result.rows().iterator(),
+                        () -> {}));
+        if (kept.size() > 1) {
+            keepSeveral(job, ids, Lists.map(kept, FirstOutcome.Kept::type), notices);
+        }
+    }
+
+    private void statements(SqlRequest job, RequestClaim claim, JsonNode request) {
+        String sql = request.path("sqlText").asText();
+        List<SqlText> pieces = StatementSplitter.split(sql);
+        int expected = Integer.parseInt(session.parameters().get(Parameter.MULTI_STATEMENT_COUNT));
+        if (pieces.isEmpty()) {
+            throw new SqlException(ErrorCode.EMPTY_STATEMENT, "Empty SQL statement.");
+        } else if (expected != 0 && expected != pieces.size()) {
+            throw new SqlException(
+                    ErrorCode.STATEMENT_COUNT,
+                    "Actual statement count " + pieces.size() + " did not match the desired statement count " + expected
+                            + ". Send one at a time, or set MULTI_STATEMENT_COUNT to their number, or to 0 for any.");
+        } else if (pieces.size() == 1) {
+            statement(job, claim, job.id(), sql, request);
+        } else if (!request.path("bindings").isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    "Bound values are not supported with several statements. Send one at a time.");
+        } else {
+            several(job, claim, pieces, request);
+        }
+    }
+
+    private void several(SqlRequest job, RequestClaim claim, List<SqlText> pieces, JsonNode request) {
+        List<String> ids = new ArrayList<>();
+        List<Integer> types = new ArrayList<>();
+        for (int i = 0; i < pieces.size(); i++) {
+            String id = job.addPart();
+            try {
+                types.add(statement(job, claim, id, pieces.get(i).sql(), request));
+            } catch (FirnException e) {
+                SqlException cause = Internals.cause(e);
+                throw SqlException.causedBy(
+                        e,
+                        cause.code(),
+                        "Statement " + (i + 1) + " of " + pieces.size() + " failed, and those before it have run. "
+                                + cause.getMessage());
+            }
+            ids.add(id);
+        }
+        keepSeveral(job, ids, types, List.of());
+    }
+
+    private void keepSeveral(SqlRequest job, List<String> ids, List<Integer> types, List<String> notices) {
+        Rows done = Rows.builder("multiple+statement+execution")
+                .add("Multiple statements executed successfully.")
+                .build();
+        ObjectNode data = data(job.id(), StatementTypes.SEVERAL, notices)
+                .put("resultIds", String.join(",", ids))
+                .put("resultTypes", String.join(",", Lists.map(types, String::valueOf)));
+        results.keep(
+                job.id(), data, ResultFormat.JSON, done.columns(), done.values().iterator(), () -> {});
+    }
+
+    /** Gives the statement's type. */
+    private int statement(SqlRequest job, RequestClaim claim, String id, String sql, JsonNode request) {
+        BoundValues values = BoundValues.read(request.path("bindings"));
+        if (application.startsWith("Python")) {
+            values = UntypedTimes.restore(
+                    values,
+                    () -> ParameterTargets.times(session, sql),
+                    session.parameters().settings().zone());
+        }
+        session.expect(new Submission(id, claim, uploaded.of(job.requestId()).orElse(null), cancelAll, job::watch));
+        if (request.path("describeOnly").asBoolean()) {
+            return describe(job, id, connection.describe(sql, values.first()));
+        }
+        try (Result result = values.batch()
+                ? connection.executeBatch(sql, values.rows())
+                : connection.execute(sql, values.first())) {
+            if (job.detached()) {
+                session.past().keepUntilScanned(id);
+            }
+            List<Field> columns = RowTypes.fields(result.columns());
+            int type = StatementTypes.of(job.statement(), columns);
+            boolean query = type == StatementTypes.SELECT;
+            // Of several statements, a later one may yet claim the request.
+            if (claim.isTaken() || !id.equals(job.id())) {
+                claim.keep(type, result);
+            }
+            Iterable<List<@Nullable Object>> rows =
+                    Iterables.transform(result.rows(), row -> values(row, columns.size()));
+            results.keep(
+                    id,
+                    data(id, type, result.notices()).put("numberOfBinds", values.first().length),
+                    query
+                            ? ClientParameters.resultFormat(session.parameters(), application)
+                                    .exactFor(columns, rows)
+                            : ResultFormat.JSON,
+                    columns,
+                    rows.iterator(),
+                    query ? job::checkCancelled : () -> {});
+            return type;
+        }
+    }
+
+    private int describe(SqlRequest job, String id, Description description) {
+        List<Field> columns = RowTypes.fields(description.columns());
+        int type = StatementTypes.of(job.statement(), columns);
+        ObjectNode data = data(id, type, List.of())
+                .put("numberOfBinds", description.parameters())
+                .put("arrayBindSupported", job.statement() instanceof Dml.Insert insert && Batches.takes(insert));
+        results.keep(id, data, ResultFormat.JSON, columns, Collections.emptyIterator(), () -> {});
+        return type;
+    }
+
+    private static List<@Nullable Object> values(Result.Row row, int width) {
+        List<@Nullable Object> values = new ArrayList<>(width);
+        for (int i = 0; i < width; i++) {
+            values.add(row.get(i));
+        }
+        return values;
+    }
+
+    private ObjectNode data(String id, int type, List<String> notices) {
+        ObjectNode data = Protocol.object()
+                .put("queryId", id)
+                .put("statementTypeId", type)
+                .put("version", 1)
+                .put("arrayBindSupported", type == StatementTypes.INSERT)
+                .put("finalDatabaseName", session.database().orElse(null))
+                .put("finalSchemaName", session.schema().orElse(null))
+                .put("finalWarehouseName", session.warehouse())
+                .put("finalRoleName", session.identity().role());
+        data.set("parameters", ClientParameters.report(session.parameters()));
+        ObjectNode extras = data.putObject(Protocol.EXTRAS).put("inTransaction", connection.inTransaction());
+        notices.forEach(extras.putArray("notices")::add);
+        return data;
+    }
+
+    /** What a login's reply says of the new session. */
+    ObjectNode greeting() {
+        ObjectNode data = Protocol.object().put("sessionId", session.id());
+        data.set("parameters", ClientParameters.report(session.parameters()));
+        data.putObject("sessionInfo")
+                .put("databaseName", session.database().orElse(null))
+                .put("schemaName", session.schema().orElse(null))
+                .put("warehouseName", session.warehouse())
+                .put("roleName", session.identity().role());
+        return data;
+    }
+}

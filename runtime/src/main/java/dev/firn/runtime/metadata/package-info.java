@@ -1,5 +1,0 @@
-/** SHOW, GET_DDL and INFORMATION_SCHEMA. Internal. */
-@NullMarked
-package dev.firn.runtime.metadata;
-
-import org.jspecify.annotations.NullMarked;

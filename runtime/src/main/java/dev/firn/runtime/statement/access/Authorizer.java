@@ -1,0 +1,371 @@
+package dev.firn.runtime.statement.access;
+
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Roles;
+import dev.firn.planner.catalog.Shares;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Access;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.Location;
+import dev.firn.planner.syntax.MultiTableInsert;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Procedural;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.syntax.Transfer;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.statement.ddl.Alterations;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What each statement needs, checked before its handler runs. What a query reads is checked as it is bound, and a name
+ * that leads nowhere is left for the handler to report.
+ *
+ * <p>It is closed by default. A statement, a SHOW, a session function or a virtual table that has no entry here is for
+ * the ACCOUNTADMIN of the first account alone, and an ALTER that has none is for the object's owner.
+ */
+final class Authorizer implements Handlers.Guard {
+    /** These concern the session alone, run other statements that come here in turn, or check grants themselves. */
+    private static final List<Class<?>> OPEN_STATEMENTS = List.of(
+            Statement.Select.class,
+            Statement.Describe.class,
+            Statement.Transaction.class,
+            Statement.SetVariables.class,
+            Statement.UnsetVariables.class,
+            Statement.AlterSession.class,
+            Statement.UseRole.class,
+            Statement.Chain.class,
+            Procedural.class,
+            Transfer.ListFiles.class,
+            Access.class);
+
+    /** Besides those of each kind of object. */
+    private static final Set<String> OPEN_LISTINGS = Set.of(
+            "VARIABLES",
+            "PARAMETERS",
+            "COLUMNS",
+            "PRIMARY KEYS",
+            "UNIQUE KEYS",
+            "IMPORTED KEYS",
+            "EXPORTED KEYS",
+            "OBJECTS",
+            "USER FUNCTIONS",
+            "USER PROCEDURES");
+
+    /** Functions and virtual tables that tell only of the session, or of objects that they find by the role's catalog. */
+    private static final Set<String> OPEN_ANSWERS = Set.of(
+            "LAST_QUERY_ID",
+            "GETVARIABLE",
+            "RESULT_SCAN",
+            "GET_DDL",
+            "INFER_SCHEMA",
+            "SYSTEM$STREAM_HAS_DATA",
+            "SYSTEM$CURRENT_USER_TASK_NAME",
+            "SYSTEM$GET_PREDECESSOR_RETURN_VALUE",
+            "SYSTEM$GET_TASK_GRAPH_CONFIG",
+            "SYSTEM$TASK_RUNTIME_INFO",
+            "SYSTEM$SET_RETURN_VALUE",
+            "SYSTEM$TASK_DEPENDENTS_ENABLE",
+            "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS",
+            "SYSTEM$WAIT",
+            "SYSTEM$CANCEL_ALL_QUERIES",
+            "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION",
+            "SNOWFLAKE.ALERT.GET_CONDITION_QUERY_UUID",
+            "SNOWFLAKE.ALERT.SCHEDULED_TIME",
+            "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME",
+            "SNOWFLAKE.NOTIFICATION.TEXT_PLAIN",
+            "SNOWFLAKE.NOTIFICATION.TEXT_HTML",
+            "SNOWFLAKE.NOTIFICATION.APPLICATION_JSON",
+            "SNOWFLAKE.NOTIFICATION.INTEGRATION",
+            "SNOWFLAKE.NOTIFICATION.SANITIZE_WEBHOOK_CONTENT",
+            "TASK_HISTORY",
+            "TASK_DEPENDENTS",
+            "ALERT_HISTORY",
+            "DATABASES",
+            "SCHEMATA",
+            "TABLES",
+            "VIEWS",
+            "COLUMNS",
+            "TABLE_CONSTRAINTS",
+            "SEQUENCES",
+            "FUNCTIONS",
+            "PROCEDURES",
+            "STAGES",
+            "FILE_FORMATS",
+            "COPY_HISTORY",
+            "QUERY_HISTORY",
+            "QUERY_HISTORY_BY_SESSION",
+            "QUERY_HISTORY_BY_USER",
+            "QUERY_HISTORY_BY_WAREHOUSE",
+            "WAREHOUSE_METERING_HISTORY",
+            "DYNAMIC_TABLE_METERING_HISTORY",
+            "DYNAMIC_TABLE_GRAPH_HISTORY",
+            "DYNAMIC_TABLES",
+            "DYNAMIC_TABLE_REFRESH_HISTORY");
+
+    private static final Set<String> WAREHOUSE_OPTIONS = Set.of("WAREHOUSE", "INITIALIZATION_WAREHOUSE");
+
+    /** The options of a dynamic table that OPERATE may change. */
+    private static final Set<String> SCHEDULE_OPTIONS =
+            Set.of("TARGET_LAG", "LAG", "SCHEDULER", "WAREHOUSE", "INITIALIZATION_WAREHOUSE");
+
+    @Override
+    public void admit(Context context, Statement statement) {
+        if (statement instanceof Create create) {
+            create(context, create);
+        } else if (statement instanceof Alter alter) {
+            alter(context, alter);
+        } else if (statement instanceof Statement.Drop drop) {
+            context.names().find(drop.kind(), drop.name()).ifPresent(object -> own(context, object, drop.name()));
+        } else if (statement instanceof Statement.Undrop undrop) {
+            createIn(context, context.names().parent(undrop.kind(), undrop.name()), undrop.kind(), undrop.name());
+        } else if (statement instanceof Dml dml) {
+            privileges(dml).forEach(privilege -> need(context, privilege, ObjectKind.TABLE, dml.table()));
+        } else if (statement instanceof MultiTableInsert insert) {
+            for (MultiTableInsert.Into into : insert.targets()) {
+                toInsert(insert.overwrite())
+                        .forEach(privilege -> need(context, privilege, ObjectKind.TABLE, into.table()));
+            }
+        } else if (statement instanceof Statement.Use use) {
+            need(context, Privilege.USAGE, use.kind(), use.name());
+        } else if (statement instanceof Statement.Refresh refresh) {
+            refresh.names().forEach(name -> refresh(context, name));
+        } else if (statement instanceof Statement.ExecuteTask execute) {
+            // The task may build statements from its CONFIG.
+            need(
+                    context,
+                    execute.config() == null ? Privilege.OPERATE : Privilege.OWNERSHIP,
+                    execute.kind(),
+                    execute.name());
+        } else if (statement instanceof Statement.Explain explain) {
+            admit(context, explain.statement());
+        } else if (statement instanceof Statement.ExplainDynamicTable explain) {
+            need(context, Privilege.MONITOR, ObjectKind.DYNAMIC_TABLE, explain.name());
+        } else if (statement instanceof Statement.Show show) {
+            show(context, show);
+        } else if (statement instanceof Transfer.CopyIntoTable copy) {
+            need(context, Privilege.INSERT, ObjectKind.TABLE, copy.table());
+            if (Option.find(copy.options(), "PURGE").filter(Option::flag).isPresent()) {
+                write(context, copy.from());
+            }
+        } else if (statement instanceof Transfer.CopyIntoLocation copy) {
+            write(context, copy.into());
+        } else if (statement instanceof Transfer.Remove remove) {
+            write(context, remove.location());
+        } else if (statement instanceof Transfer.Put put) {
+            write(context, put.into());
+            // On a server the files come from the client.
+            if (!context.engine().localFiles().confined()) {
+                context.view().checkHostFiles(put.into().position());
+            }
+        } else if (OPEN_STATEMENTS.stream().noneMatch(open -> open.isInstance(statement))) {
+            administer(context, "This statement");
+        }
+    }
+
+    @Override
+    public void admit(Context context, String answer) {
+        if (!OPEN_ANSWERS.contains(answer)) {
+            administer(context, answer);
+        }
+    }
+
+    private static void administer(Context context, String what) {
+        if (!context.catalog().rights().administersDeployment()) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "Insufficient privileges. " + what + " is for the role " + Roles.ACCOUNTADMIN
+                            + " of the deployment's first account.");
+        }
+    }
+
+    private static void need(Context context, Privilege privilege, ObjectKind kind, Name name) {
+        context.names().find(kind, name).ifPresent(object -> context.names().check(privilege, object, name.position()));
+    }
+
+    private static void refresh(Context context, Name name) {
+        need(context, Privilege.OPERATE, ObjectKind.DYNAMIC_TABLE, name);
+        context.names()
+                .find(ObjectKind.DYNAMIC_TABLE, name)
+                .filter(table -> table.kind() == ObjectKind.DYNAMIC_TABLE)
+                .ifPresent(table -> UpstreamPrivileges.checkReached(context, table, name.position()));
+    }
+
+    private static void show(Context context, Statement.Show show) {
+        if (show.what().equals("NODES")) {
+            Names.check(context.catalog(), Privilege.MONITOR_NODES, show.position());
+        } else if (!OPEN_LISTINGS.contains(show.what())
+                && ObjectKind.ofPlural(show.what()).isEmpty()) {
+            administer(context, "SHOW " + show.what());
+        }
+    }
+
+    private static List<Privilege> toInsert(boolean overwrite) {
+        return overwrite ? List.of(Privilege.INSERT, Privilege.DELETE) : List.of(Privilege.INSERT);
+    }
+
+    private static List<Privilege> privileges(Dml dml) {
+        if (dml instanceof Dml.Insert insert) {
+            return toInsert(insert.overwrite());
+        } else if (dml instanceof Dml.Merge merge) {
+            return Lists.map(
+                    merge.clauses(),
+                    when -> when instanceof Dml.WhenInsert
+                            ? Privilege.INSERT
+                            : when instanceof Dml.WhenUpdate ? Privilege.UPDATE : Privilege.DELETE);
+        }
+        return List.of(
+                dml instanceof Dml.Update
+                        ? Privilege.UPDATE
+                        : dml instanceof Dml.Delete ? Privilege.DELETE : Privilege.TRUNCATE);
+    }
+
+    /** Reading is checked wherever a location is opened. */
+    private static void write(Context context, Location location) {
+        if (location.kind() == Location.Kind.STAGE) {
+            need(context, Privilege.WRITE, ObjectKind.STAGE, Objects.requireNonNull(location.name()));
+        }
+    }
+
+    private static void create(Context context, Create create) {
+        Name name = create.name();
+        String parent = context.names().parent(create.kind(), name);
+        if (create.lifetime() == Create.Lifetime.TEMPORARY) {
+            CatalogObject schema = container(context, parent);
+            // No role has CREATE in another account's schema, so this refuses with the usual words.
+            boolean foreign = context.catalog().rights().isForeign(schema);
+            context.names().check(foreign ? Privilege.create(create.kind()) : Privilege.USAGE, schema, name.position());
+        } else {
+            createIn(context, parent, create.kind(), name);
+            if (create.mode() == Create.Mode.OR_REPLACE || create.mode() == Create.Mode.OR_ALTER) {
+                context.names().find(create.kind(), name).ifPresent(object -> own(context, object, name));
+            }
+        }
+        if (create.body() instanceof Create.TableLike like) {
+            need(context, Privilege.SELECT, ObjectKind.TABLE, like.source());
+        }
+        options(context, create.options());
+    }
+
+    /** Secondary roles create nothing. */
+    private static void createIn(Context context, String parent, ObjectKind kind, Name name) {
+        Catalog primary = context.session().identity().withSecondaryRoles(false).view(context.catalog());
+        CatalogObject container = container(context, parent);
+        if (container.kind() != ObjectKind.ACCOUNT) {
+            Names.check(primary, Privilege.USAGE, container, name.position());
+        }
+        Names.check(primary, Privilege.create(kind), container, name.position());
+    }
+
+    private static CatalogObject container(Context context, String id) {
+        return context.catalog()
+                .byId(id.equals(Catalog.DEPLOYMENT) ? context.catalog().account() : id)
+                .orElseThrow();
+    }
+
+    private static void options(Context context, List<Option> options) {
+        for (Option option : options) {
+            if (WAREHOUSE_OPTIONS.contains(option.name())) {
+                Stream.of(option.text(), option.keyword())
+                        .flatMap(name -> context.catalog().find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, name).stream())
+                        .findFirst()
+                        .ifPresent(warehouse -> context.names().check(Privilege.USAGE, warehouse, option.position()));
+            } else if (option.name().equals("URL")) {
+                context.view().checkHostFiles(option.position());
+            }
+        }
+    }
+
+    private static void alter(Context context, Alter alter) {
+        Name name = Alterations.nameOrCurrent(context, alter);
+        Optional<CatalogObject> found = context.names().find(alter.kind(), name);
+        if (found.isEmpty()) {
+            return;
+        }
+        CatalogObject object = found.get();
+        Alter.Action action = alter.action();
+        Optional<Privilege> lesser = lesserPrivilege(object, action);
+        if (lesser.isPresent()) {
+            context.names().check(lesser.get(), object, name.position());
+        } else if (!isOwnChoice(context, object, action)) {
+            own(context, object, name);
+        }
+        if (action instanceof Alter.SetOptions set) {
+            options(context, set.options());
+        } else if (action instanceof Alter.Rename rename) {
+            if (object.kind() == ObjectKind.ACCOUNT) {
+                AccountKind.checkName(rename.to());
+            }
+            move(context, object, context.names().parent(object.kind(), rename.to()), rename.to());
+        } else if (action instanceof Alter.Swap swap) {
+            context.names().find(object.kind(), swap.with()).ifPresent(other -> {
+                own(context, other, swap.with());
+                move(context, object, other.parent(), swap.with());
+                move(context, other, object.parent(), name);
+            });
+        }
+    }
+
+    private static void move(Context context, CatalogObject object, String parent, Name name) {
+        if (!parent.equals(object.parent())) {
+            createIn(context, parent, object.kind(), name);
+        }
+    }
+
+    /** What does for an ALTER in place of ownership. */
+    private static Optional<Privilege> lesserPrivilege(CatalogObject object, Alter.Action action) {
+        List<Privilege> grantable = Privilege.on(object.kind());
+        List<String> options = optionNames(action);
+        if (action instanceof Alter.Command) {
+            return Optional.of(Privilege.OPERATE).filter(grantable::contains);
+        } else if (options.isEmpty()
+                || Shares.isImported(object)
+                || options.contains(Definition.Schema.MANAGED_ACCESS)) {
+            return Optional.empty();
+        }
+        return object.kind() == ObjectKind.DYNAMIC_TABLE && SCHEDULE_OPTIONS.containsAll(options)
+                ? Optional.of(Privilege.OPERATE)
+                : Optional.of(Privilege.MODIFY).filter(grantable::contains);
+    }
+
+    private static boolean isOwnChoice(Context context, CatalogObject object, Alter.Action action) {
+        List<String> options = optionNames(action);
+        return context.session().identity().userIn(context.catalog()).equals(Optional.of(object))
+                && !options.isEmpty()
+                && UserKind.OWN_CHOICES.containsAll(options);
+    }
+
+    private static List<String> optionNames(Alter.Action action) {
+        if (action instanceof Alter.SetOptions set) {
+            return Lists.map(set.options(), Option::name);
+        }
+        return action instanceof Alter.UnsetOptions unset ? Lists.map(unset.names(), Name::last) : List.of();
+    }
+
+    private static void own(Context context, CatalogObject object, Name name) {
+        if (Roles.isSystem(object) || object.id().equals(Catalog.ACCOUNT)) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    name + " is built in, and cannot be changed or dropped.",
+                    name.position());
+        } else if (object.kind() == ObjectKind.ACCOUNT) {
+            createIn(context, Catalog.DEPLOYMENT, ObjectKind.ACCOUNT, name);
+        } else {
+            context.names().check(Privilege.OWNERSHIP, object, name.position());
+        }
+    }
+}

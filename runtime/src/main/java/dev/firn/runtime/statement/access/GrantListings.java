@@ -1,0 +1,162 @@
+package dev.firn.runtime.statement.access;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.Grant;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Access;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** SHOW GRANTS. A role sees the grants on the objects that it sees. */
+final class GrantListings {
+    private GrantListings() {}
+
+    /** A grant with the object that carries it. */
+    private record Entry(CatalogObject object, Grant grant) {}
+
+    static void register(Handlers handlers) {
+        handlers.statement(Access.ShowGrantsOn.class, GrantListings::on);
+        handlers.statement(Access.ShowGrantsTo.class, GrantListings::to);
+        handlers.statement(Access.ShowGrantsOf.class, GrantListings::of);
+        handlers.statement(
+                Access.ShowFutureGrantsIn.class,
+                (context, show) ->
+                        future(context, entries(context, context.names().require(show.kind(), show.container()))));
+    }
+
+    private static Rows on(Context context, Access.ShowGrantsOn show) {
+        if (show.on() instanceof Access.OnEach) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "SHOW GRANTS ON takes one object. For those to come, run SHOW FUTURE GRANTS IN SCHEMA.",
+                    show.position());
+        }
+        return present(context, entries(context, Securables.carrier(context, show.on())));
+    }
+
+    private static Rows to(Context context, Access.ShowGrantsTo show) {
+        Catalog catalog = context.lastingCatalog();
+        Optional<CatalogObject> grantee = show.grantee() == null
+                ? context.session().identity().userIn(catalog)
+                : Optional.of(context.names()
+                        .require(show.grantee().kind(), show.grantee().name()));
+        Stream<Entry> entries = catalog.objects().stream()
+                .flatMap(object -> entries(context, object))
+                .filter(entry -> grantee.map(CatalogObject::id)
+                        .equals(Optional.of(entry.grant().grantee())))
+                .sorted(Comparator.comparing(
+                                (Entry entry) -> entry.object().kind().name())
+                        .thenComparing(entry -> name(context, entry))
+                        .thenComparing(entry -> entry.grant().privilege().name()));
+        if (show.future()) {
+            return future(context, entries);
+        }
+        return grantee.filter(found -> found.kind() != ObjectKind.USER).isPresent()
+                ? present(context, entries)
+                : members(context, entries);
+    }
+
+    private static Rows of(Context context, Access.ShowGrantsOf show) {
+        CatalogObject granted =
+                context.names().require(show.granted().kind(), show.granted().name());
+        if (granted.definition() instanceof Definition.Share share) {
+            Rows.Builder rows = Rows.builder("created_on:time share granted_to grantee_name");
+            share.accounts().stream()
+                    .flatMap(id -> context.catalog().byId(id).stream())
+                    .forEach(account -> rows.add(granted.createdOn(), granted.name(), "ACCOUNT", account.name()));
+            return rows.build();
+        }
+        return members(
+                context,
+                entries(context, granted)
+                        .filter(entry -> entry.grant().privilege().equals(Privilege.USAGE)));
+    }
+
+    /** Ownership first. Another account's grants are its own affair. */
+    private static Stream<Entry> entries(Context context, CatalogObject object) {
+        Catalog catalog = context.catalog();
+        boolean part = catalog.byId(object.parent())
+                .filter(parent -> parent.kind() != object.kind().holder())
+                .isPresent();
+        if (part || catalog.rights().isForeign(object)) {
+            return Stream.empty();
+        }
+        Stream<Grant> ownership = catalog.find(Catalog.ACCOUNT, ObjectKind.ROLE, object.owner()).stream()
+                .map(owner -> new Grant(Privilege.OWNERSHIP, owner.id(), true, null, null, object.createdOn()));
+        return Stream.concat(ownership, object.grants().stream())
+                .filter(grant -> catalog.byId(grant.grantee()).isPresent())
+                .map(grant -> new Entry(object, grant));
+    }
+
+    private static Rows present(Context context, Stream<Entry> entries) {
+        Rows.Builder rows = Rows.builder(
+                "created_on:time privilege granted_on name granted_to grantee_name grant_option granted_by");
+        entries.filter(entry -> entry.grant().future() == null && showsGrantee(context, entry))
+                .forEach(entry -> rows.add(
+                        entry.grant().createdOn(),
+                        entry.grant().privilege(),
+                        entry.object().kind(),
+                        name(context, entry),
+                        grantee(context, entry).kind(),
+                        grantee(context, entry).name(),
+                        entry.grant().grantable(),
+                        grantor(context, entry)));
+        return rows.build();
+    }
+
+    private static Rows future(Context context, Stream<Entry> entries) {
+        Rows.Builder rows = Rows.builder("created_on:time privilege grant_on name grant_to grantee_name grant_option");
+        entries.filter(entry -> entry.grant().future() != null)
+                .forEach(entry -> rows.add(
+                        entry.grant().createdOn(),
+                        entry.grant().privilege(),
+                        entry.grant().future(),
+                        name(context, entry) + ".<" + entry.grant().future() + ">",
+                        ObjectKind.ROLE,
+                        grantee(context, entry).name(),
+                        entry.grant().grantable()));
+        return rows.build();
+    }
+
+    private static Rows members(Context context, Stream<Entry> entries) {
+        Rows.Builder rows = Rows.builder("created_on:time role granted_to grantee_name granted_by");
+        entries.filter(entry -> showsGrantee(context, entry))
+                .forEach(entry -> rows.add(
+                        entry.grant().createdOn(),
+                        entry.object().name(),
+                        grantee(context, entry).kind(),
+                        grantee(context, entry).name(),
+                        grantor(context, entry)));
+        return rows.build();
+    }
+
+    /** A grant to a user or a share is for those who see that grantee, or could have made the grant. */
+    private static boolean showsGrantee(Context context, Entry entry) {
+        return context.catalog().rights().sees(grantee(context, entry))
+                || Securables.hasAuthority(context.catalog(), entry.object());
+    }
+
+    private static String name(Context context, Entry entry) {
+        return context.names().qualified(entry.object());
+    }
+
+    private static CatalogObject grantee(Context context, Entry entry) {
+        return context.catalog().byId(entry.grant().grantee()).orElseThrow();
+    }
+
+    private static String grantor(Context context, Entry entry) {
+        return Optional.ofNullable(entry.grant().grantor())
+                .flatMap(context.catalog()::byId)
+                .map(CatalogObject::name)
+                .orElse(entry.object().owner());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.firn.runtime.statement.access;
+
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.Shares;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Alterations;
+import dev.firn.runtime.statement.ddl.CatalogEdits;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Shares, as their provider defines them and as their consumers find them. */
+final class ShareKind implements KindHandler {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.SHARE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        return new Definition.Share(List.of());
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        if (!(statement.action() instanceof Alter.ShareWith change)) {
+            throw Alterations.notApplicable(statement);
+        }
+        Names.check(context.catalog(), Privilege.create(ObjectKind.SHARE), statement.position());
+        List<String> named = Lists.map(
+                change.accounts(), name -> AccountKind.named(context, name).id());
+        if (named.contains(object.parent())) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "A share is for other accounts. Within this one, grant to a role.",
+                    statement.position());
+        }
+        CatalogEdits.update(context, object, current -> {
+            List<String> offered = ((Definition.Share) current.definition()).accounts();
+            return current.with(new Definition.Share(
+                    switch (change.verb()) {
+                        case ADD -> Lists.union(offered, named);
+                        case REMOVE -> Lists.minus(offered, named);
+                        case SET -> Lists.union(List.of(), named);
+                    }));
+        });
+        return Rows.done();
+    }
+
+    @Override
+    public List<CatalogObject> fromElsewhere(Context context) {
+        Catalog catalog = context.catalog();
+        return catalog.rights().allows(Privilege.IMPORT_SHARE)
+                ? Lists.filter(
+                        context.unguardedCatalog().objects(), share -> Shares.isOffered(share, catalog.account()))
+                : List.of();
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> shares) {
+        Catalog catalog = context.catalog();
+        Rows.Builder rows = Rows.builder("created_on:time kind owner_account name database_name to owner comment");
+        for (CatalogObject share : shares) {
+            boolean inbound = catalog.rights().isForeign(share);
+            Optional<CatalogObject> database = inbound
+                    ? catalog.children(Catalog.ACCOUNT).stream()
+                            .filter(imported -> Shares.behind(catalog, imported).equals(Optional.of(share)))
+                            .findFirst()
+                    : Shares.database(catalog, share).filter(catalog.rights()::sees);
+            rows.add(
+                    share.createdOn(),
+                    inbound ? "INBOUND" : "OUTBOUND",
+                    account(catalog, share.parent()).findFirst().orElseThrow(),
+                    share.name(),
+                    database.map(CatalogObject::name).orElse(""),
+                    inbound ? "" : consumers(catalog, share),
+                    inbound ? "" : share.owner(),
+                    ShowValues.comment(share));
+        }
+        return rows.build();
+    }
+
+    private static String consumers(Catalog catalog, CatalogObject share) {
+        return ((Definition.Share) share.definition())
+                .accounts().stream().flatMap(id -> account(catalog, id)).collect(Collectors.joining(", "));
+    }
+
+    private static Stream<String> account(Catalog catalog, String id) {
+        return catalog.byId(id).map(account -> AccountDefaults.NAME + "." + account.name()).stream();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject share, Statement.Describe statement) {
+        Rows.Builder rows = Rows.builder("kind name shared_on:time");
+        context.lastingCatalog().objects().stream()
+                .sorted(Comparator.comparing(context.names()::qualified))
+                .forEach(object -> object.grants().stream()
+                        .filter(grant -> grant.grantee().equals(share.id()))
+                        .forEach(grant ->
+                                rows.add(object.kind(), context.names().qualified(object), grant.createdOn())));
+        return rows.build();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject share, String name) {
+        return "create or replace share " + name + DdlText.comment(share) + ";";
+    }
+}

@@ -1,0 +1,189 @@
+package dev.firn.runtime.statement.access;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Identity;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Users. Nothing here shows a password or its hash. */
+final class UserKind implements KindHandler {
+    static final String PASSWORD = "PASSWORD";
+    static final String DEFAULT_ROLE = "DEFAULT_ROLE";
+    static final String DEFAULT_SECONDARY_ROLES = "DEFAULT_SECONDARY_ROLES";
+
+    /** What users may change about themselves. */
+    static final Set<String> OWN_CHOICES = Set.of(
+            PASSWORD,
+            DEFAULT_ROLE,
+            DEFAULT_SECONDARY_ROLES,
+            Definition.User.DEFAULT_WAREHOUSE,
+            Definition.User.DEFAULT_NAMESPACE);
+
+    private static final String LOGIN_NAME = "LOGIN_NAME";
+    private static final List<String> TEXTS = List.of("DISPLAY_NAME", "FIRST_NAME", "LAST_NAME", "EMAIL");
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.USER;
+    }
+
+    static Definition.User details(CatalogObject user) {
+        return (Definition.User) user.definition();
+    }
+
+    /** A rename can give two users one login name, and then the older keeps it. */
+    static Optional<CatalogObject> withLogin(Catalog catalog, String login) {
+        return catalog.children(Catalog.ACCOUNT).stream()
+                .filter(user -> user.kind() == ObjectKind.USER && login(user).equalsIgnoreCase(login))
+                .min(Comparator.comparingLong(CatalogObject::createdOn));
+    }
+
+    private static String login(CatalogObject user) {
+        return details(user).options().getOrDefault(LOGIN_NAME, user.name());
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        CatalogObject blank = creation.object(new Definition.User(null, Map.of()));
+        return configure(context, blank, creation.options());
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject user, StatementOptions options) {
+        Map<String, String> stored = new TreeMap<>(details(user).options());
+        TEXTS.forEach(name -> options.store(name, Option::text, stored));
+        options.store(LOGIN_NAME, Option::keyword, stored);
+        options.store(Definition.User.DISABLED, Option::flag, stored);
+        options.store(DEFAULT_ROLE, option -> name(option, 1).last(), stored);
+        options.store(Definition.User.DEFAULT_WAREHOUSE, option -> name(option, 1), stored);
+        options.store(Definition.User.DEFAULT_NAMESPACE, option -> name(option, 2), stored);
+        options.store(DEFAULT_SECONDARY_ROLES, UserKind::secondaryRoles, stored);
+        stored.remove(DEFAULT_SECONDARY_ROLES, "");
+        options.requireOnly("MUST_CHANGE_PASSWORD", "FALSE");
+        options.ignore(List.of("TYPE"));
+        Optional<String> kept = options.unsets(PASSWORD)
+                ? Optional.empty()
+                : Optional.ofNullable(details(user).passwordHash());
+        // A new hash ends the user's logins, which a script that sets the same password again should not do.
+        Optional<String> hash = options.take(PASSWORD)
+                .filter(password -> !isUnchanged(password, kept))
+                .map(UserKind::hash)
+                .orElse(kept);
+        Identity identity = context.session().identity();
+        if (identity.credential() != null && user.id().equals(identity.user())) {
+            hash.ifPresent(identity.credential()::extendTo);
+        }
+        Definition.User changed = new Definition.User(hash.orElse(null), stored);
+        String login = login(user.with(changed));
+        if (withLogin(context.unguardedCatalog(), login)
+                .filter(other -> !other.name().equals(user.name()))
+                .isPresent()) {
+            throw new SqlException(
+                    ErrorCode.ALREADY_EXISTS, "Another user logs in as '" + login + "'. Choose another LOGIN_NAME.");
+        }
+        return changed;
+    }
+
+    private static boolean isUnchanged(Option password, Optional<String> hash) {
+        return password.value() instanceof Option.Text text
+                && hash.filter(stored -> Passwords.matches(text.text(), stored)).isPresent();
+    }
+
+    /** Nothing for NULL. */
+    static Optional<String> hash(Option password) {
+        if (password.value() instanceof Option.Word && password.keyword().equals("NULL")) {
+            return Optional.empty();
+        }
+        if (!(password.value() instanceof Option.Text text)) {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION, password.name() + " must be in single quotes.", password.position());
+        }
+        return Optional.of(Passwords.hash(text.text()));
+    }
+
+    static Name name(Option option, int mostParts) {
+        Name name = StatementOptions.nameIn(option);
+        if (name.parts().size() > mostParts) {
+            throw option.invalid("a name of fewer parts");
+        }
+        return name;
+    }
+
+    private static String secondaryRoles(Option option) {
+        String roles = String.join(",", option.texts()).toUpperCase(Locale.ROOT);
+        if (!roles.isEmpty() && !roles.equals("ALL")) {
+            throw option.invalid("('ALL') or ()");
+        }
+        return roles;
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> users) {
+        Rows.Builder rows = Rows.builder("""
+                name created_on:time login_name display_name first_name last_name email comment disabled
+                default_warehouse default_namespace default_role default_secondary_roles owner has_password""");
+        for (CatalogObject user : users) {
+            Map<String, String> options = details(user).options();
+            rows.add(
+                    user.name(),
+                    user.createdOn(),
+                    login(user),
+                    options.getOrDefault("DISPLAY_NAME", user.name()),
+                    options.get("FIRST_NAME"),
+                    options.get("LAST_NAME"),
+                    options.get("EMAIL"),
+                    ShowValues.comment(user),
+                    details(user).disabled(),
+                    options.get(Definition.User.DEFAULT_WAREHOUSE),
+                    options.get(Definition.User.DEFAULT_NAMESPACE),
+                    options.get(DEFAULT_ROLE),
+                    options.containsKey(DEFAULT_SECONDARY_ROLES) ? "[\"ALL\"]" : "[]",
+                    user.owner(),
+                    details(user).passwordHash() != null);
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject user, Statement.Describe statement) {
+        Rows shown = show(context, List.of(user));
+        Rows.Builder rows = Rows.builder("property value");
+        for (int i = 0; i < shown.columns().size(); i++) {
+            if (shown.columns().get(i).type().is(SqlType.Kind.TEXT)) {
+                rows.add(
+                        shown.columns().get(i).name().toUpperCase(Locale.ROOT),
+                        shown.values().get(0).get(i));
+            }
+        }
+        return rows.add(PASSWORD, details(user).passwordHash() == null ? null : "********")
+                .build();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject user, String name) {
+        Map<String, String> options = new TreeMap<>(details(user).options());
+        options.replaceAll((key, value) -> DdlText.quote(key.equals(DEFAULT_ROLE) ? Name.spell(value) : value));
+        return "create or replace user " + name + DdlText.options(options) + DdlText.comment(user) + ";";
+    }
+}

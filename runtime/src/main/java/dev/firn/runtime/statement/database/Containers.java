@@ -1,0 +1,112 @@
+package dev.firn.runtime.statement.database;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.CatalogEdits;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import dev.firn.runtime.statement.ddl.StorageOptions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** What databases and schemas share. */
+abstract class Containers implements KindHandler {
+    private final Kinds kinds;
+
+    Containers(Kinds kinds) {
+        this.kinds = kinds;
+    }
+
+    static Map<String, String> options(Creation creation) {
+        return options(creation.options(), creation.inheritedOptions());
+    }
+
+    /** The retention that new tables inherit. */
+    static Map<String, String> options(StatementOptions options, Map<String, String> current) {
+        Map<String, String> stored = new TreeMap<>(current);
+        options.store(StorageOptions.RETENTION, StorageOptions::days, stored);
+        options.store(StorageOptions.EXTENSION, StorageOptions::days, stored);
+        return stored;
+    }
+
+    @Override
+    public void drop(Context context, CatalogObject object, Statement.Drop statement) {
+        // Foreign keys are not kept, so RESTRICT cannot tell whether one is in the way.
+        boolean holdsTables = context.unguardedCatalog().objects().stream()
+                .anyMatch(held -> held.definition() instanceof Definition.Stored
+                        && (held.parent().equals(object.id())
+                                || context.catalog()
+                                        .byId(held.parent())
+                                        .filter(schema -> schema.parent().equals(object.id()))
+                                        .isPresent()));
+        if (statement.restrict() && holdsTables) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT,
+                    statement.name() + " holds tables, and RESTRICT keeps it. Drop them first, or use CASCADE.",
+                    statement.name().position());
+        }
+        CatalogEdits.remove(context, object);
+        Catalog left = context.lastingCatalog();
+        // The drop has taken effect, so a cancel must not stop this part.
+        context.view().change(true, temporaries -> {
+            Catalog kept = temporaries;
+            for (CatalogObject held : temporaries.objects()) {
+                if (left.byId(held.parent())
+                        .or(() -> temporaries.byId(held.parent()))
+                        .isEmpty()) {
+                    kept = kept.without(held.id());
+                }
+            }
+            return kept;
+        });
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        Rows.Builder rows = Rows.builder("created_on:time name kind");
+        context.catalog().children(object.id()).stream()
+                .filter(child ->
+                        child.kind() == ObjectKind.SCHEMA || child.kind().isListedAsTable())
+                .forEach(child -> rows.add(child.createdOn(), child.name(), child.kind()));
+        return rows.build();
+    }
+
+    /** The container, then all that it holds. The oldest comes first, as what it reads was there before it. */
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Map<String, String> options = new TreeMap<>(StorageOptions.options(object));
+        String lifetime = options.remove(StorageOptions.TRANSIENT) == null ? "" : "TRANSIENT ";
+        String managed = options.remove(Definition.Schema.MANAGED_ACCESS) == null ? "" : " WITH MANAGED ACCESS";
+        StringJoiner text = new StringJoiner("\n\n")
+                .add("create or replace " + lifetime + kind().keyword() + " " + name + managed
+                        + DdlText.options(options) + DdlText.comment(object) + ";");
+        List<CatalogObject> children = new ArrayList<>(Lists.filter(
+                context.lastingCatalog().children(object.id()),
+                context.catalog().rights()::showsDefinition));
+        Map<String, Long> order = new HashMap<>();
+        children.forEach(child -> order.put(child.id(), kinds.of(child.kind()).ddlOrder(context, child)));
+        children.sort(Comparator.comparing(child -> requireNonNull(order.get(child.id()))));
+        for (CatalogObject child : children) {
+            text.add(kinds.of(child.kind()).ddl(context, child, name + "." + DdlText.name(child.name())));
+        }
+        return text.toString();
+    }
+}

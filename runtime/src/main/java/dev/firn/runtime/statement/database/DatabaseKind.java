@@ -1,0 +1,84 @@
+package dev.firn.runtime.statement.database;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Shares;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import dev.firn.runtime.statement.ddl.StorageOptions;
+import java.util.List;
+import java.util.Optional;
+
+/** Databases. Each starts with a schema PUBLIC. */
+public final class DatabaseKind extends Containers {
+    public DatabaseKind(Kinds kinds) {
+        super(kinds);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.DATABASE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Optional<Option> share = creation.options().take(Imports.CLAUSE);
+        if (share.isPresent()) {
+            return Imports.define(context, creation, share.get());
+        }
+        if (creation.altered().filter(Shares::isImported).isPresent()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_STATEMENT, "CREATE OR ALTER cannot change an imported database. Use OR REPLACE.");
+        }
+        if (creation.altered().isEmpty()) {
+            creation.addPart(AccountDefaults.publicSchema(creation.id(), context.startedAt()));
+        }
+        return new Definition.Database(options(creation));
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        return new Definition.Database(options(options, StorageOptions.options(object)));
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> databases) {
+        Rows.Builder rows = Rows.builder(
+                "created_on:time name is_default is_current origin owner comment options retention_time kind");
+        for (CatalogObject database : databases) {
+            rows.add(
+                    database.createdOn(),
+                    database.name(),
+                    "N",
+                    ShowValues.yn(context.view().currentDatabase().equals(Optional.of(database))),
+                    Imports.origin(context.catalog(), database).orElse(""),
+                    database.owner(),
+                    ShowValues.comment(database),
+                    StorageOptions.isTransient(database) ? StorageOptions.TRANSIENT : "",
+                    StorageOptions.inherited(context.catalog(), database.id()).days(),
+                    Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD");
+        }
+        return rows.build();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        if (!Shares.isImported(object)) {
+            return super.ddl(context, object, name);
+        }
+        return Imports.origin(context.catalog(), object)
+                .map(share ->
+                        "create or replace database " + name + " from share " + share + DdlText.comment(object) + ";")
+                .orElse("-- The share behind " + name.replace('\n', ' ') + " is no longer offered.");
+    }
+}

@@ -1,0 +1,89 @@
+package dev.firn.runtime.statement.database;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import dev.firn.runtime.statement.ddl.StorageOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Schemas. */
+public final class SchemaKind extends Containers {
+    public SchemaKind(Kinds kinds) {
+        super(kinds);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.SCHEMA;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Definition.Schema schema = schema(creation.options(), options(creation));
+        creation.altered().ifPresent(old -> checkManager(context, old, schema));
+        return schema;
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        Definition.Schema schema = schema(options, options(options, StorageOptions.options(object)));
+        checkManager(context, object, schema);
+        return schema;
+    }
+
+    /** Managed access lets the schema's owner grant itself all that the schema holds. */
+    private static void checkManager(Context context, CatalogObject old, Definition.Schema changed) {
+        Rights rights = context.catalog().rights();
+        if (changed.managesAccess()
+                && !((Definition.Schema) old.definition()).managesAccess()
+                && !context.unguardedCatalog().children(old.id()).stream()
+                        .allMatch(held -> rights.covers(held.owner()))) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "Insufficient privileges to enable managed access on "
+                            + context.names().qualified(old)
+                            + ", which holds objects of other roles. Use a role that has their owners, or MANAGE GRANTS.");
+        }
+    }
+
+    private static Definition.Schema schema(StatementOptions given, Map<String, String> stored) {
+        given.store(Definition.Schema.MANAGED_ACCESS, Option::flag, stored);
+        return new Definition.Schema(stored);
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> schemas) {
+        Rows.Builder rows = Rows.builder(
+                "created_on:time name is_default is_current database_name owner comment options retention_time");
+        for (CatalogObject schema : schemas) {
+            rows.add(
+                    schema.createdOn(),
+                    schema.name(),
+                    "N",
+                    ShowValues.yn(context.view().currentSchema().equals(Optional.of(schema))),
+                    ShowValues.database(context, schema),
+                    schema.owner(),
+                    ShowValues.comment(schema),
+                    String.join(
+                            ", ",
+                            Lists.filter(
+                                    List.of(StorageOptions.TRANSIENT, Definition.Schema.MANAGED_ACCESS),
+                                    StorageOptions.options(schema)::containsKey)),
+                    StorageOptions.inherited(context.catalog(), schema.id()).days());
+        }
+        return rows.build();
+    }
+}

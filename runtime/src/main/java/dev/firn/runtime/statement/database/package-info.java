@@ -1,0 +1,5 @@
+/** Databases and schemas. */
+@NullMarked
+package dev.firn.runtime.statement.database;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,65 @@
+package dev.firn.runtime.statement.ddl;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** The handler of each kind of object. */
+public final class Kinds {
+    private final Map<ObjectKind, KindHandler> handlers = new EnumMap<>(ObjectKind.class);
+
+    public void add(KindHandler handler) {
+        handlers.put(handler.kind(), handler);
+    }
+
+    public KindHandler of(ObjectKind kind) {
+        KindHandler handler = handlers.get(kind);
+        if (handler == null) {
+            throw new SqlException(ErrorCode.UNSUPPORTED, kind.keyword() + " objects are not supported.");
+        }
+        return handler;
+    }
+
+    /** Adds the statements that work on any kind. */
+    public void register(Handlers statements) {
+        statements.statement(Create.class, (context, create) -> Creation.run(context, create, of(create.kind())));
+        statements.statement(Alter.class, (context, alter) -> Alterations.run(context, alter, this));
+        statements.statement(Statement.Drop.class, this::drop);
+        statements.statement(Statement.Undrop.class, Undrops::run);
+        statements.statement(Statement.Describe.class, this::describe);
+    }
+
+    /** The object that a statement names. As in Snowflake, TABLE also stands for a dynamic table. */
+    static CatalogObject named(Context context, ObjectKind kind, Name name) {
+        CatalogObject object = context.names().requireAny(kind, name);
+        return kind == ObjectKind.TABLE && object.kind() == ObjectKind.DYNAMIC_TABLE
+                ? object
+                : context.names().require(kind, name);
+    }
+
+    private Rows drop(Context context, Statement.Drop drop) {
+        context.commit();
+        if (drop.ifExists() && context.names().find(drop.kind(), drop.name()).isEmpty()) {
+            return Rows.status(
+                    "Drop statement executed successfully (" + drop.name().last() + " already dropped).");
+        }
+        CatalogObject object = named(context, drop.kind(), drop.name());
+        of(object.kind()).drop(context, object, drop);
+        return Rows.status(object.name() + " successfully dropped.");
+    }
+
+    private Rows describe(Context context, Statement.Describe describe) {
+        CatalogObject object = context.names().requireAny(describe.kind(), describe.name());
+        return of(object.kind()).describe(context, object, describe);
+    }
+}

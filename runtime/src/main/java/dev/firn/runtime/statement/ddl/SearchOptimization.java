@@ -1,0 +1,106 @@
+package dev.firn.runtime.statement.ddl;
+
+import dev.firn.actors.client.Snapshot;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Expression;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.ValueOrder;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.worker.SearchColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** ADD and DROP SEARCH OPTIMIZATION, on anything that stores rows. */
+final class SearchOptimization {
+    private static final Set<String> OTHER_METHODS = Set.of("SUBSTRING", "FULL_TEXT", "GEO");
+
+    private SearchOptimization() {}
+
+    static void alter(Context context, CatalogObject object, Alter statement, Alter.Search change) {
+        if (!(object.definition() instanceof Definition.Stored)) {
+            throw Alterations.notApplicable(statement);
+        }
+        CatalogEdits.update(context, object, current -> {
+            Definition.Stored table = (Definition.Stored) current.definition();
+            Map<String, String> options = new TreeMap<>(table.options());
+            options.put(SearchColumns.OPTION, searched(context, table, change, Name.spell(object.name())));
+            options.remove(SearchColumns.OPTION, "");
+            return current.with(table.withOptions(options));
+        });
+        CatalogObject table = context.catalog().byId(object.id()).orElseThrow();
+        if (change.add()) {
+            context.activity("Indexing " + table.name());
+            index(context, table);
+        }
+    }
+
+    private static void index(Context context, CatalogObject table) {
+        List<Field> fields = SearchColumns.declared((Definition.Stored) table.definition());
+        try (Snapshot snapshot = context.node().tables().read(List.of(table))) {
+            Version version = Objects.requireNonNull(snapshot.versions().get(table.id()));
+            context.execution().run(List.of(), version.rows(), run -> {
+                context.engine().searchIndexes().complete(run.workspace(), version, fields);
+                return version;
+            });
+        } catch (SqlException e) {
+            if (e.code() != ErrorCode.NOT_INITIALIZED) {
+                throw e;
+            }
+        }
+    }
+
+    private static String searched(Context context, Definition.Stored table, Alter.Search change, String name) {
+        if (change.on().isEmpty()) {
+            return change.add() ? SearchColumns.ALL : "";
+        }
+        List<Field> named = new ArrayList<>();
+        change.on().forEach(target -> named.addAll(fields(context, table, target, name)));
+        List<Field> before = SearchColumns.declared(table);
+        if (change.add() && SearchColumns.ALL.equals(table.options().get(SearchColumns.OPTION))) {
+            return SearchColumns.ALL;
+        }
+        return String.join(
+                ",",
+                Lists.map(
+                        change.add() ? Lists.union(before, named) : Lists.minus(before, named),
+                        field -> Integer.toString(field.id())));
+    }
+
+    private static List<Field> fields(Context context, Definition.Stored table, Expression target, String name) {
+        if (target instanceof Expression.Star) {
+            return Lists.filter(table.fields(), field -> ValueOrder.covers(field.type()));
+        } else if (target instanceof Expression.Reference column) {
+            Field field = Names.field(table.fields(), column.name(), name);
+            if (ValueOrder.covers(field.type())) {
+                return List.of(field);
+            }
+            context.notice(
+                    "Search optimization has no effect on " + column.name() + ", which is " + field.type() + ".");
+            return List.of();
+        } else if (target instanceof Expression.Call call && call.name().last().equals("EQUALITY")) {
+            return call.arguments().stream()
+                    .flatMap(argument -> fields(context, table, argument.value(), name).stream())
+                    .toList();
+        } else if (target instanceof Expression.Call call
+                && OTHER_METHODS.contains(call.name().last())) {
+            context.notice("The search method " + call.name() + " has no effect in Firn.");
+            return List.of();
+        }
+        throw new SqlException(
+                ErrorCode.UNSUPPORTED,
+                "Search optimization takes whole columns, as in ON EQUALITY(customer_id, email).",
+                target.position());
+    }
+}

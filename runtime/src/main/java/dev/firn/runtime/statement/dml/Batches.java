@@ -1,0 +1,145 @@
+package dev.firn.runtime.statement.dml;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.persistence.arrow.Spool;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Types;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.parse.SqlText;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Dml;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.BindValues;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one change for each of many rows of parameters, as one commit. */
+public final class Batches {
+    private Batches() {}
+
+    public static boolean takes(Statement statement) {
+        return statement instanceof Dml.Mutating || (statement instanceof Dml.Insert insert && !insert.overwrite());
+    }
+
+    public static Rows run(Context context, SqlText text, List<List<Expr.Literal>> rows) {
+        SqlParser.Parsed parsed = context.parse(text);
+        if (!takes(parsed.statement())) {
+            throw new SqlException(
+                    ErrorCode.BINDING,
+                    "Only INSERT, UPDATE, DELETE and MERGE take a batch of parameters. Run this once for each row.");
+        }
+        rows.forEach(row -> BindValues.checkCount(parsed.parameters(), row.size()));
+        if (rows.isEmpty()) {
+            context.admit(parsed.statement());
+            Rows.Builder none = new Rows.Builder(DataChanges.columns((Dml) parsed.statement()));
+            return none.add(Lists.map(DataChanges.columns((Dml) parsed.statement()), column -> 0)
+                            .toArray())
+                    .build();
+        }
+        return rows.size() > 1
+                        && parsed.parameters() > 0
+                        && parsed.statement() instanceof Dml.Insert insert
+                        && insert.onlyRow().isPresent()
+                ? together(context, insert, rows)
+                : inTurn(context, parsed.statement(), rows);
+    }
+
+    /** The parameters become the columns of a table, which the INSERT reads. */
+    private static Rows together(Context context, Dml.Insert insert, List<List<Expr.Literal>> rows) {
+        List<Expr.Literal> first = rows.get(0);
+        BindValues bindings = BindValues.of(context, List.of(spool(rows)));
+        // One that never varies stays a constant, as a format or a date part must be.
+        List<Expr> parameters = IntStream.range(0, first.size())
+                .<Expr>mapToObj(i -> rows.stream().allMatch(row -> row.get(i).equals(first.get(i)))
+                        ? first.get(i)
+                        : bindings.values().get(i))
+                .toList();
+        context.bind(new BindValues(parameters, bindings.rows()));
+        return context.run(insert);
+    }
+
+    /** Rows of constants, with one type for each column. */
+    public static Spool spool(List<List<Expr.Literal>> rows) {
+        int width = rows.isEmpty() ? 0 : rows.get(0).size();
+        if (rows.stream().anyMatch(row -> row.size() != width)) {
+            throw new SqlException(ErrorCode.INVALID_STATEMENT, "The rows of a batch must all have as many values.");
+        }
+        List<Field> columns = IntStream.range(0, width)
+                .mapToObj(i -> Field.of(i + 1, ":" + (i + 1), typeOf(rows, i)))
+                .toList();
+        return Spool.of(columns, com.google.common.collect.Lists.transform(rows, Batches::values));
+    }
+
+    private static List<@Nullable Object> values(List<Expr.Literal> row) {
+        List<@Nullable Object> values = new ArrayList<>(row.size());
+        row.forEach(literal -> values.add(literal.value()));
+        return values;
+    }
+
+    private static SqlType typeOf(List<List<Expr.Literal>> rows, int parameter) {
+        List<SqlType> types = rows.stream()
+                .map(row -> row.get(parameter).type())
+                .filter(type -> !type.is(SqlType.Kind.NULL))
+                .distinct()
+                .toList();
+        Set<SqlType.Kind> kinds = new TreeSet<>(Lists.map(types, SqlType::kind));
+        if (kinds.size() > 1 && !kinds.equals(Set.of(SqlType.Kind.NUMBER, SqlType.Kind.FLOAT))) {
+            throw new SqlException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Parameter " + (parameter + 1) + " has values of the types " + kinds
+                            + ". Give it one type throughout the batch.");
+        }
+        SqlType common = Types.common(types);
+        if (common.is(SqlType.Kind.NUMBER) && !types.stream().allMatch(type -> type.fitsIn(common))) {
+            throw new SqlException(
+                    ErrorCode.NUMBER_OUT_OF_RANGE,
+                    "The values of parameter " + (parameter + 1) + " need more than 38 digits together. Round them.");
+        }
+        // As wide as can be, so that an appender's batches are alike and can share a commit.
+        return switch (common.kind()) {
+            case NUMBER -> SqlType.number(SqlType.MAX_DIGITS, common.scale());
+            case TEXT -> SqlType.text(Math.max(common.precision(), SqlType.MAX_TEXT_LENGTH));
+            default -> common;
+        };
+    }
+
+    /** Each row sees what those before it did. The counts are added up. */
+    private static Rows inTurn(Context context, Statement change, List<List<Expr.Literal>> rows) {
+        boolean own = context.session().transaction().isEmpty();
+        context.session().begin();
+        try {
+            Rows total = null;
+            for (List<Expr.Literal> row : rows) {
+                context.bind(BindValues.of(row));
+                Rows counts = context.run(change);
+                total = total == null ? counts : sum(total, counts);
+            }
+            if (own) {
+                context.commit();
+            }
+            return requireNonNull(total);
+        } finally {
+            if (own) {
+                context.session().rollback();
+            }
+        }
+    }
+
+    private static Rows sum(Rows left, Rows right) {
+        List<BigDecimal> sums =
+                Lists.zip(left.values().get(0), right.values().get(0), (a, b) -> ((BigDecimal) a).add((BigDecimal) b));
+        return new Rows.Builder(left.columns()).add(sums.toArray()).build();
+    }
+}

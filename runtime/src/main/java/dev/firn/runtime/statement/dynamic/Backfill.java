@@ -1,0 +1,59 @@
+package dev.firn.runtime.statement.dynamic;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.statement.ddl.SharedRows;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** BACKFILL FROM: a new dynamic table starts from another table's files, and its first load leaves the frozen rows. */
+record Backfill(CatalogObject source, Relation.Table clause) {
+    static Backfill of(Context context, Relation.Table clause) {
+        return new Backfill(SharedRows.source(context, clause.name()), clause);
+    }
+
+    /** The definition with the field ids under which the source's files hold the columns, matched by place. */
+    DynamicTableDefinition fit(DynamicTableDefinition table) {
+        List<Field> given = ((Definition.Stored) source.definition()).fields();
+        if (given.size() != table.fields().size()) {
+            throw misfit("it has " + given.size() + " columns, and the query "
+                    + table.fields().size());
+        }
+        List<Field> fields = Lists.zip(table.fields(), given, (field, from) -> {
+            if (!from.type().fitsIn(field.type()) && !field.type().fitsIn(from.type())) {
+                throw misfit("its column " + Name.spell(from.name()) + " is " + from.type() + ", where "
+                        + Name.spell(field.name()) + " is " + field.type());
+            }
+            return Field.of(from.id(), field.name(), from.type().fitsIn(field.type()) ? field.type() : from.type())
+                    .withComment(field.comment());
+        });
+        int last = source.definition() instanceof Definition.Table base
+                ? base.lastFieldId()
+                : ((DynamicTableDefinition) source.definition()).lastFieldId();
+        Map<String, String> options = new TreeMap<>(table.options());
+        options.put(DynamicTableDefinition.LAST_FIELD_ID, Integer.toString(last));
+        return table.with(fields, table.clusterBy(), options);
+    }
+
+    private SqlException misfit(String difference) {
+        return new SqlException(
+                ErrorCode.TYPE_MISMATCH,
+                "Cannot backfill from " + clause.name() + ": " + difference + ".",
+                clause.name().position());
+    }
+
+    void fill(Context context, CatalogObject draft) {
+        context.node()
+                .dynamicTables()
+                .adopt(new SharedRows(context, clause.travel()).share(source, draft), null, false);
+    }
+}

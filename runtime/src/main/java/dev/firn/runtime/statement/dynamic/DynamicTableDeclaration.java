@@ -1,0 +1,169 @@
+package dev.firn.runtime.statement.dynamic;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.BoundQuery;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Obstacle;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.QueryColumns;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import dev.firn.runtime.statement.ddl.StorageOptions;
+import dev.firn.runtime.worker.Clustering;
+import dev.firn.runtime.worker.FollowingColumns;
+import dev.firn.runtime.worker.Resolver;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A CREATE DYNAMIC TABLE, checked and bound. Nothing has run.
+ *
+ * @param loadNow whether INITIALIZE is ON_CREATE
+ */
+record DynamicTableDeclaration(
+        DynamicTableDefinition definition, MaintainedQuery query, boolean loadNow, Optional<Backfill> backfill) {
+    static DynamicTableDeclaration of(Context context, Creation creation) {
+        Create statement = creation.statement();
+        if (!(statement.body() instanceof Create.DynamicTable body)) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    "EXPLAIN does not take a CLONE. Explain its source.",
+                    statement.name().position());
+        }
+        StatementOptions options = creation.options();
+        RefreshOptions schedule = standard(context, creation).with(context, options, creation.parent());
+        RefreshMode mode =
+                options.take("REFRESH_MODE").map(DynamicTableDeclaration::mode).orElse(RefreshMode.AUTO);
+        boolean loadNow = options.take("INITIALIZE")
+                .map(DynamicTableDeclaration::loadsNow)
+                .orElse(true);
+        // It counts at creation only, so a script that is deployed again may name a table that has since gone.
+        Optional<Backfill> backfill = options.take("BACKFILL FROM")
+                .filter(clause -> creation.altered().isEmpty())
+                .map(clause -> Backfill.of(context, requireNonNull(body.backfill())));
+        options.finish();
+        if (schedule.warehouse().equals(context.session().warehouse())) {
+            context.view().requireWarehouse();
+        }
+
+        Optional<DynamicTableDefinition> old =
+                creation.altered().map(table -> (DynamicTableDefinition) table.definition());
+        // The same text keeps the time zone that it had, whoever deploys it again.
+        StoredQuery stored = old.map(DynamicTableDefinition::query)
+                .filter(query -> query.sql().equals(body.query().sql()))
+                .orElseGet(() -> creation.stored(body.query().sql()));
+        BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
+                .maintained(body.query().tree(), body.columns());
+        List<Field> fields = QueryColumns.fields(bound, body.columns());
+        refuseUnversionedInputs(context, bound, body);
+        MaintainedQuery query =
+                MaintainedQuery.of(bound.plan(), stored.settings().zone());
+        DynamicTableDefinition definition = new DynamicTableDefinition(
+                stored,
+                fields,
+                schedule.lagSeconds(),
+                schedule.warehouse(),
+                mode,
+                fullReason(statement, mode, bound, query),
+                Clustering.checked(context.binder(), body.clusterBy(), fields),
+                schedule.retention(),
+                schedule.options(),
+                statement.text());
+        Resolver.frozen(definition, query);
+        DynamicTableDefinition stands = old.map(earlier -> succeeding(earlier, definition))
+                .or(() -> backfill.map(from -> from.fit(definition)))
+                .orElse(definition);
+        return new DynamicTableDeclaration(stands, query, loadNow, backfill);
+    }
+
+    /** The definition under CREATE OR ALTER, which keeps the stored rows. */
+    private static DynamicTableDefinition succeeding(DynamicTableDefinition old, DynamicTableDefinition declared) {
+        if (old.options().containsKey(StorageOptions.TRANSIENT)
+                != declared.options().containsKey(StorageOptions.TRANSIENT)) {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION,
+                    "CREATE OR ALTER cannot change whether a table is TRANSIENT. Use CREATE OR REPLACE.");
+        }
+        DynamicTableDefinition next = FollowingColumns.succeeding(old, declared);
+        if (old.frozenWhere().isPresent() && next.frozenWhere().isPresent()) {
+            refuseLoss(old.fields(), next.fields());
+        }
+        return next;
+    }
+
+    /** No refresh fills a frozen row's column again, so a new type or a new name would empty it for good. */
+    private static void refuseLoss(List<Field> old, List<Field> next) {
+        List<Field> gone =
+                Lists.filter(old, field -> !Lists.map(next, Field::id).contains(field.id()));
+        if (!gone.isEmpty() && !Lists.map(old, Field::id).containsAll(Lists.map(next, Field::id))) {
+            throw new SqlException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "The frozen rows would lose their values of "
+                            + Name.spell(gone.get(0).name())
+                            + ". Keep its name and type, or drop and add columns in separate statements.");
+        }
+    }
+
+    private static RefreshOptions standard(Context context, Creation creation) {
+        return new RefreshOptions(
+                TargetLag.STANDARD,
+                context.session().warehouse(),
+                StorageOptions.inherited(context.catalog(), creation.parent()),
+                creation.inheritedOptions());
+    }
+
+    private static RefreshMode mode(Option option) {
+        return Stream.of(RefreshMode.values())
+                .filter(mode -> mode.name().equals(option.keyword()))
+                .findFirst()
+                .orElseThrow(() -> option.invalid("AUTO, ADAPTIVE, INCREMENTAL or FULL"));
+    }
+
+    private static boolean loadsNow(Option option) {
+        return switch (option.keyword()) {
+            case "ON_CREATE" -> true;
+            case "ON_SCHEDULE" -> false;
+            default -> throw option.invalid("ON_CREATE or ON_SCHEDULE");
+        };
+    }
+
+    private static void refuseUnversionedInputs(Context context, BoundQuery bound, Create.DynamicTable body) {
+        try {
+            Resolver.checkInputs(bound.plan());
+        } catch (SqlException e) {
+            throw e.at(body.query().tree().position());
+        }
+        for (Source.Table input : Plans.tables(bound.plan())) {
+            if (context.catalog().byId(input.id()).isEmpty()) {
+                context.notice("The dynamic table reads " + input.name() + ", not the temporary table that hides it.");
+            }
+        }
+    }
+
+    private static @Nullable String fullReason(
+            Create statement, RefreshMode mode, BoundQuery bound, MaintainedQuery query) {
+        if (mode == RefreshMode.FULL) {
+            return "USER_SPECIFIED_FULL_REFRESH";
+        }
+        if (mode != RefreshMode.AUTO && query.obstacle().isPresent()) {
+            throw query.obstacle().get().refusal(statement.name().toString(), bound.calls());
+        }
+        return query.obstacle().map(Obstacle::reason).orElse(null);
+    }
+}

@@ -1,0 +1,208 @@
+package dev.firn.runtime.statement.dynamic;
+
+import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.actors.protocol.Trigger;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.ColumnDefinition;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.access.UpstreamPrivileges;
+import dev.firn.runtime.statement.ddl.CatalogEdits;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.QueryColumns;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import dev.firn.runtime.statement.ddl.StorageOptions;
+import dev.firn.runtime.worker.Clustering;
+import dev.firn.runtime.worker.Resolver;
+import java.util.List;
+
+/** Dynamic tables. */
+public final class DynamicTableKind implements KindHandler {
+    /** Adds this kind, its statements and its monitoring functions. */
+    public static void register(Handlers handlers, Kinds kinds) {
+        kinds.add(new DynamicTableKind());
+        kinds.add(new MaterializedViewKind());
+        handlers.statement(Statement.Refresh.class, Refreshes::refresh);
+        Explanations.register(handlers);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLES.name(), TableStates::rows);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.name(), RefreshRows::rows);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY.name(), GraphHistory::rows);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.DYNAMIC_TABLE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        DynamicTableDeclaration declared = DynamicTableDeclaration.of(context, creation);
+        DynamicTableDefinition table = declared.definition();
+        String name = creation.statement().name().toString();
+        declared.backfill().ifPresent(backfill -> backfill.fill(context, creation.draft(table)));
+        if (creation.altered().isEmpty() && declared.loadNow()) {
+            UpstreamPrivileges.checkInputs(
+                    context,
+                    Lists.map(declared.query().inputs(), Source.Table::id),
+                    creation.statement().name().position());
+            context.activity("Loading " + name);
+            String draft = creation.draft(table).id();
+            context.usage()
+                    .executing(() -> context.node()
+                            .dynamicTables()
+                            .refresh(List.of(draft), Trigger.CREATION, context.cancelled()));
+        }
+        if (table.fullReason() != null && table.mode() != RefreshMode.FULL) {
+            creation.remark("FULL refresh mode was selected because: " + table.fullReason());
+        }
+        if (table.lagSeconds() == null
+                && table.isScheduled()
+                && !table.refreshesOnQuery()
+                && creation.isFirstOfItsName()) {
+            creation.remark(
+                    "Its TARGET_LAG is DOWNSTREAM, so it will not refresh by itself until another dynamic table reads it.");
+        }
+        return table;
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        DynamicTableDefinition table = (DynamicTableDefinition) object.definition();
+        options.take("REFRESH_MODE").ifPresent(option -> {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION,
+                    "ALTER cannot change REFRESH_MODE. Use CREATE OR ALTER DYNAMIC TABLE.",
+                    option.position());
+        });
+        DynamicTableDefinition next =
+                RefreshOptions.of(table).with(context, options, object.parent()).applyTo(table);
+        if (next.frozenWhere().isPresent() && !next.frozenWhere().equals(table.frozenWhere())) {
+            Resolver.frozen(next, Resolver.query(context.lastingCatalog().seenByOwnerOf(object), next));
+        }
+        return next;
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        Alter.Action action = statement.action();
+        if (action == Alter.Command.VERIFY) {
+            return Refreshes.verify(context, object);
+        } else if (action == Alter.Command.SUSPEND) {
+            context.node().dynamicTables().suspend(object.id());
+        } else if (action instanceof Alter.Command) {
+            Refreshes.resume(context, object);
+        } else {
+            CatalogEdits.update(context, object, current -> {
+                DynamicTableDefinition table = (DynamicTableDefinition) current.definition();
+                return current.with(
+                        action instanceof Alter.ClusterBy keys
+                                ? table.with(
+                                        table.fields(),
+                                        Clustering.checked(context.binder(), keys.expressions(), table.fields()),
+                                        table.options())
+                                : table.with(
+                                        QueryColumns.commented(current, statement),
+                                        table.clusterBy(),
+                                        table.options()));
+            });
+        }
+        return Rows.done();
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> objects) {
+        Rows.Builder rows = Rows.builder("""
+                created_on:time name database_name schema_name cluster_by rows:number bytes:number owner target_lag
+                scheduler refresh_mode refresh_mode_reason warehouse comment text automatic_clustering scheduling_state
+                last_suspended_on:time is_clone is_replica is_iceberg data_timestamp:time owner_role_type immutable_where
+                execute_as_user initialization_warehouse""");
+        for (ObservedTable observed : ObservedTable.all(context, objects)) {
+            CatalogObject object = observed.object();
+            DynamicTableDefinition table = observed.definition();
+            DynamicTableStatus status = observed.status();
+            boolean monitored = context.catalog().rights().showsDefinition(object);
+            rows.add(
+                    object.createdOn(),
+                    object.name(),
+                    observed.database(),
+                    observed.schema(),
+                    ShowValues.clusterBy(table),
+                    status.rows(),
+                    status.bytes(),
+                    object.owner(),
+                    observed.targetLag(),
+                    table.options().get(DynamicTableDefinition.SCHEDULER),
+                    observed.mode(),
+                    monitored ? table.fullReason() : null,
+                    monitored ? table.warehouse() : null,
+                    ShowValues.comment(object),
+                    ShowValues.text(context, object),
+                    "OFF",
+                    monitored ? observed.state() : null,
+                    monitored ? status.lastSuspendedAt() : null,
+                    table.options().containsKey(DynamicTableDefinition.CLONE),
+                    false,
+                    false,
+                    status.dataTimestamp(),
+                    "ROLE",
+                    table.frozenWhere()
+                            .filter(text -> monitored)
+                            .map(text -> "IMMUTABLE WHERE (" + text + ")")
+                            .orElse(null),
+                    null,
+                    table.initializationWarehouse().filter(name -> monitored).orElse(null));
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return ShowValues.describeColumns(context, object);
+    }
+
+    /** With today's options, and the column list of the CREATE, whose types may differ from the query's. */
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        DynamicTableDefinition table = (DynamicTableDefinition) object.definition();
+        List<ColumnDefinition> declared =
+                ((Create.DynamicTable) ((Create) SqlParser.statement(table.text())).body()).columns();
+        boolean typed = declared.stream().anyMatch(column -> column.type() != null);
+        String columns = DdlText.lines(Lists.map(
+                table.fields(),
+                field -> DdlText.name(field.name()) + (typed ? " " + field.type() : "") + DdlText.comment(field)));
+        return "create or replace " + (StorageOptions.isTransient(object) ? "transient " : "") + "dynamic table " + name
+                + columns
+                + (table.isScheduled()
+                        ? " target_lag = " + DdlText.quote(TargetLag.text(table.lagSeconds()))
+                        : " scheduler = DISABLE")
+                + " refresh_mode = " + table.mode()
+                + " warehouse = " + DdlText.name(table.warehouse())
+                + table.initializationWarehouse()
+                        .map(warehouse -> " initialization_warehouse = " + DdlText.name(warehouse))
+                        .orElse("")
+                + table.frozenWhere()
+                        .map(text -> " frozen where (" + text + ")")
+                        .orElse("")
+                + (table.refreshesOnQuery() ? " refresh_on_query = TRUE" : "")
+                + StorageOptions.ddl(table) + DdlText.comment(object) + "\nas "
+                + table.query().sql() + ";";
+    }
+}

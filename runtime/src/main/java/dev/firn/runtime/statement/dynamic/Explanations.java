@@ -1,0 +1,97 @@
+package dev.firn.runtime.statement.dynamic;
+
+import dev.firn.actors.client.Snapshot;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.delta.Explanation;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Materializations;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.worker.Resolver;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+
+/** EXPLAIN: how each operator of a query is, or would be, kept up to date. */
+final class Explanations {
+    private static final String COLUMNS = "operator strategy hidden_state costly_when";
+
+    private Explanations() {}
+
+    static void register(Handlers handlers) {
+        handlers.statement(Statement.Explain.class, Explanations::explain);
+        handlers.statement(Statement.ExplainDynamicTable.class, Explanations::existing);
+    }
+
+    private static Rows explain(Context context, Statement.Explain explain) {
+        if (explain.statement() instanceof Create create) {
+            DynamicTableDeclaration declared = DynamicTableDeclaration.of(context, Creation.imagined(context, create));
+            return rows(declared.query(), declared.definition().mode(), part -> "One table");
+        }
+        if (explain.statement() instanceof Statement.Select select) {
+            Plan plan = context.binder().query(select.query()).plan();
+            List<CatalogObject> views = Materializations.chosenFor(context, plan);
+            if (!views.isEmpty()) {
+                Rows.Builder rows = Rows.builder(COLUMNS);
+                views.forEach(view -> rows.add(
+                        "Materialized view " + context.names().qualified(view),
+                        "Read in place of its table",
+                        "",
+                        "Much of the table has changed since the view was last maintained"));
+                return rows.build();
+            }
+            Resolver.checkInputs(plan);
+            return rows(MaintainedQuery.of(plan, context.settings().zone()), RefreshMode.AUTO, part -> "One table");
+        }
+        throw new SqlException(
+                ErrorCode.UNSUPPORTED,
+                "EXPLAIN of DML is not supported. It takes a query, a dynamic table or its CREATE.");
+    }
+
+    private static Rows existing(Context context, Statement.ExplainDynamicTable explain) {
+        CatalogObject table = context.names().require(ObjectKind.DYNAMIC_TABLE, explain.name());
+        DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
+        MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
+        if (ObservedTable.all(context, List.of(table)).stream()
+                .allMatch(observed -> observed.status().dataTimestamp() == null)) {
+            return rows(query, definition.mode(), part -> "Not built yet");
+        }
+        try (Snapshot snapshot = context.node().tables().read(List.of(table))) {
+            Layout layout = context.engine()
+                    .store()
+                    .layout(Objects.requireNonNull(snapshot.versions().get(table.id())));
+            return rows(query, definition.mode(), part -> size(layout.files(part)));
+        }
+    }
+
+    private static String size(List<LiveFile> files) {
+        return files.stream().mapToLong(LiveFile::rows).sum() + " rows in "
+                + files.stream().mapToLong(live -> live.file().bytes()).sum() + " bytes";
+    }
+
+    private static Rows rows(MaintainedQuery query, RefreshMode mode, IntFunction<String> hiddenState) {
+        Rows.Builder rows = Rows.builder(COLUMNS);
+        if (mode == RefreshMode.FULL) {
+            return rows.add("Whole query", "Recomputed on every refresh. REFRESH_MODE is FULL.", "", "Always.")
+                    .build();
+        }
+        for (Explanation.Line line : Explanation.of(query)) {
+            String state =
+                    line.part().isPresent() ? hiddenState.apply(line.part().getAsInt()) : "";
+            rows.add(line.operator(), line.strategy(), state, line.costlyWhen());
+        }
+        return rows.build();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.firn.runtime.statement.dynamic;
+
+import dev.firn.actors.protocol.DynamicTableStatus;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.session.Context;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A dynamic table with what its actor says of it now. */
+record ObservedTable(CatalogObject object, List<String> path, DynamicTableStatus status) {
+    /** The dynamic tables among the objects, in order, less any that another session has just dropped. */
+    static List<ObservedTable> all(Context context, List<CatalogObject> objects) {
+        List<CatalogObject> tables = Lists.filter(objects, object -> object.kind() == ObjectKind.DYNAMIC_TABLE);
+        Map<String, DynamicTableStatus> statuses =
+                context.node().dynamicTables().status(Lists.map(tables, CatalogObject::id));
+        List<ObservedTable> observed = new ArrayList<>();
+        for (CatalogObject table : tables) {
+            DynamicTableStatus status = statuses.get(table.id());
+            if (status != null) {
+                observed.add(new ObservedTable(table, context.catalog().path(table), status));
+            }
+        }
+        return observed;
+    }
+
+    DynamicTableDefinition definition() {
+        return (DynamicTableDefinition) object.definition();
+    }
+
+    String database() {
+        return path.get(0);
+    }
+
+    String schema() {
+        return path.get(1);
+    }
+
+    /** The mode in force: AUTO shows as what it came to. */
+    RefreshMode mode() {
+        if (definition().fullReason() != null) {
+            return RefreshMode.FULL;
+        }
+        return definition().mode() == RefreshMode.AUTO
+                ? RefreshMode.INCREMENTAL
+                : definition().mode();
+    }
+
+    @Nullable
+    String targetLag() {
+        return definition().isScheduled() ? TargetLag.text(definition().lagSeconds()) : null;
+    }
+
+    String state() {
+        return status.suspension() == null ? "ACTIVE" : "SUSPENDED";
+    }
+}

@@ -1,0 +1,126 @@
+package dev.firn.runtime.statement.dynamic;
+
+import dev.firn.actors.client.DynamicTables;
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.actors.protocol.Trigger;
+import dev.firn.persistence.refresh.Verifier;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.worker.Resolver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** REFRESH, RESUME and VERIFY. */
+final class Refreshes {
+    private Refreshes() {}
+
+    static Rows refresh(Context context, Statement.Refresh statement) {
+        if (context.session().transaction().isPresent()) {
+            throw new SqlException(
+                    ErrorCode.REFRESH_IN_TRANSACTION,
+                    "A dynamic table cannot be refreshed inside a transaction. Run COMMIT or ROLLBACK first.");
+        }
+        List<CatalogObject> tables = new ArrayList<>();
+        for (Name name : statement.names()) {
+            if (!statement.ifExists()
+                    || context.names().find(ObjectKind.DYNAMIC_TABLE, name).isPresent()) {
+                CatalogObject table = context.names().require(ObjectKind.DYNAMIC_TABLE, name);
+                if (tables.contains(table)) {
+                    throw new SqlException(ErrorCode.DUPLICATE_NAME, name + " is named twice.", name.position());
+                }
+                tables.add(table);
+            }
+        }
+        context.activity("Refreshing " + String.join(", ", Lists.map(tables, CatalogObject::name)));
+        List<RefreshRecord> refreshes = tables.isEmpty()
+                ? List.of()
+                : context.usage()
+                        .executing(() -> context.node()
+                                .dynamicTables()
+                                .refresh(Lists.map(tables, CatalogObject::id), Trigger.MANUAL, context.cancelled()));
+        Rows.Builder rows = Rows.builder("dt_name statistics refreshed_dt_count:number data_timestamp:time");
+        for (int i = 0; i < tables.size(); i++) {
+            RefreshRecord.Work work = refreshes.get(i).work();
+            rows.add(
+                    context.names().qualified(tables.get(i)),
+                    work == null
+                            ? "No new data"
+                            : VariantCells.object()
+                                    .put("insertedRows", work.inserted())
+                                    .put("copiedRows", 0)
+                                    .put("deletedRows", work.deleted()),
+                    work == null ? 0 : 1,
+                    refreshes.get(i).dataTimestamp());
+        }
+        return rows.build();
+    }
+
+    static void resume(Context context, CatalogObject table) {
+        DynamicTables tables = context.node().dynamicTables();
+        if (((DynamicTableDefinition) table.definition()).options().containsKey(DynamicTableDefinition.CLONE)) {
+            // Consumers that were cloned with it come back with it, unless a user has suspended them since.
+            tables.status(new Dependencies(context).downstream(table.id())).forEach((consumer, status) -> {
+                if (status.suspension() != null && status.suspension().cloned()) {
+                    tables.resume(consumer);
+                }
+            });
+        }
+        tables.resume(table.id());
+        ObservedTable.all(context, List.of(table)).stream()
+                .flatMap(observed -> Stream.ofNullable(observed.status().suspension()))
+                .flatMap(suspension -> Stream.ofNullable(suspension.upstream()))
+                .flatMap(id -> context.catalog().byId(id).stream())
+                .forEach(upstream -> context.notice(Name.spell(table.name()) + " stays suspended until "
+                        + (context.catalog().rights().sees(upstream)
+                                ? context.names().qualified(upstream)
+                                : "a table upstream")
+                        + " is resumed."));
+    }
+
+    static Rows verify(Context context, CatalogObject table) {
+        DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
+        MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
+        context.activity("Verifying " + table.name());
+        try (Snapshot read = context.node().dynamicTables().readWithInputs(table.id())) {
+            if (!read.versions().keySet().containsAll(Lists.map(query.inputs(), Source.Table::id))) {
+                throw new SqlException(
+                        ErrorCode.NOT_INITIALIZED,
+                        "The inputs of " + Name.spell(table.name())
+                                + " were replaced since its last refresh. Run REFRESH first.");
+            }
+            Version own = Objects.requireNonNull(read.versions().get(table.id()));
+            Verifier verifier =
+                    new Verifier(context.engine().store(), context.engine().executor());
+            Verifier.Verdict verdict = context.execution()
+                    .inSlot(() -> verifier.verify(
+                            query,
+                            definition.fields(),
+                            own,
+                            read.versions(),
+                            read.timestamp(),
+                            Resolver.frozen(definition, query).orElse(null),
+                            context.cancellation()));
+            if (!verdict.skippedColumns().isEmpty()) {
+                context.notice("VERIFY left out columns whose values change by themselves: "
+                        + String.join(", ", verdict.skippedColumns()) + ".");
+            }
+            return Rows.builder("missing_rows:number extra_rows:number data_timestamp:time")
+                    .add(verdict.missingRows(), verdict.extraRows(), read.timestamp())
+                    .build();
+        }
+    }
+}

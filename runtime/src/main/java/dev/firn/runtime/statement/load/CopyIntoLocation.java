@@ -1,0 +1,172 @@
+package dev.firn.runtime.statement.load;
+
+import dev.firn.persistence.load.copy.UnloadOutbox;
+import dev.firn.persistence.load.copy.UnloadOutbox.Unload;
+import dev.firn.persistence.load.copy.Unloader;
+import dev.firn.persistence.load.copy.Unloader.Unloaded;
+import dev.firn.persistence.load.format.CopyOptions;
+import dev.firn.persistence.load.format.FileFormat;
+import dev.firn.persistence.load.format.FormatOptions;
+import dev.firn.persistence.load.stage.StageLocation;
+import dev.firn.persistence.load.stage.StagedFile;
+import dev.firn.persistence.thread.CancellableInput;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.syntax.Transfer;
+import dev.firn.runtime.session.Consumption;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Writes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** COPY INTO a location. What it takes from a stream goes through the {@link UnloadOutbox}, and so arrives once. */
+final class CopyIntoLocation {
+    private final Context context;
+    private final Transfer.CopyIntoLocation copy;
+    private final ResolvedLocation place;
+    private final FileFormat format;
+    private final FormatOptions options;
+    private @Nullable SqlException undelivered;
+
+    private CopyIntoLocation(Context context, Transfer.CopyIntoLocation copy) {
+        this.context = context;
+        this.copy = copy;
+        place = ResolvedLocation.of(context, copy.into());
+        format = place.format(context, copy.options());
+        options = CopyOptions.forUnloading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
+    }
+
+    static Rows run(Context context, Transfer.CopyIntoLocation copy) {
+        CopyIntoLocation statement = new CopyIntoLocation(context, copy);
+        Rows result = Writes.during(context, statement::unload);
+        if (statement.undelivered != null) {
+            throw statement.undelivered;
+        }
+        return result;
+    }
+
+    private Rows unload(Writes writes) {
+        Plan plan = context.binder().query(copy.query()).plan();
+        // It outlasts a repetition of the work, which finds nothing left to finish.
+        List<Unloaded> finished = new ArrayList<>();
+        return context.execution().run(List.of(plan), run -> {
+            Unloader unloader = new Unloader(run.workspace(), format, options, context.settings());
+            StageLocation base = unloader.base(place.location(), context.queryId());
+            finished.addAll(finishEarlier(writes.consumption(), base));
+            if (!finished.isEmpty() && context.session().transaction().isEmpty()) {
+                // Newer changes would take the names of those that have just arrived.
+                writes.consumption().consumeNothing();
+                return result(base, finished);
+            }
+            // In a transaction they cannot wait, since another statement may move the offset past them.
+            String apart = finished.isEmpty() ? "" : "_" + context.queryId();
+            StageLocation target = base.plus(apart);
+            Map<Unloaded, Path> files = unloader.make(run.ready(plan), target);
+            writes.consumption()
+                    .moving()
+                    .filter(stream -> !files.isEmpty())
+                    .ifPresentOrElse(
+                            stream -> deliverAfterCommit(writes, stream, target, files),
+                            () -> files.forEach((file, path) -> write(target.plus(file.suffix()), path)));
+            return result(base, Lists.concat(finished, Lists.map(files.keySet(), file -> file.after(apart))));
+        });
+    }
+
+    private void deliverAfterCommit(Writes writes, String stream, StageLocation base, Map<Unloaded, Path> files) {
+        UnloadOutbox outbox = context.engine().unloadOutbox(stream);
+        Unload unload = outbox.add(
+                writes.transaction().id(),
+                context.queryId(),
+                place.destination(base),
+                options.flag(CopyOptions.OVERWRITE),
+                files);
+        writes.transaction().unloads(stream, () -> outbox.remove(unload));
+
+        writes.afterCommit(() -> {
+            try {
+                deliver(outbox, unload, base);
+            } catch (SqlException e) {
+                undelivered = SqlException.causedBy(
+                        e,
+                        ErrorCode.STORAGE,
+                        e.getMessage()
+                                + " The stream keeps the files that are not written yet, and its next unload writes them.");
+                writes.transaction()
+                        .notice("The unload " + context.queryId() + " has committed. " + undelivered.getMessage());
+            }
+        });
+    }
+
+    /** Writes what earlier unloads of the streams have left, and gives the files of those that had this destination. */
+    private List<Unloaded> finishEarlier(Consumption consumption, StageLocation base) {
+        List<Unloaded> here = new ArrayList<>();
+        consumption.locked().forEach((stream, offset) -> {
+            UnloadOutbox outbox = context.engine().unloadOutbox(stream);
+            for (Unload unload : outbox.committed(offset.unload())) {
+                StageLocation reached = base;
+                if (unload.destination().equals(place.destination(base))) {
+                    deliver(outbox, unload, base);
+                    here.addAll(unload.files());
+                } else {
+                    reached = finishElsewhere(outbox, unload, base);
+                }
+                context.notice(
+                        "The unfinished unload " + unload.queryId() + " has been completed, at '" + reached + "'.");
+            }
+            outbox.sweep();
+        });
+        return here;
+    }
+
+    /** A destination that cannot be written would hold up the stream for good, so this statement's takes its place. */
+    private StageLocation finishElsewhere(UnloadOutbox outbox, Unload unload, StageLocation base) {
+        StageLocation target;
+        try {
+            target = ResolvedLocation.locate(context, unload.destination());
+            deliver(outbox, unload, target);
+        } catch (SqlException e) {
+            context.cancellation().check();
+            context.notice(e.problem().message());
+            target = base.plus("_" + unload.queryId());
+            deliver(outbox, unload, target);
+        }
+        return target;
+    }
+
+    /** Another file may have taken a name since the statement looked. */
+    private static void deliver(UnloadOutbox outbox, Unload unload, StageLocation base) {
+        outbox.deliver(unload, (file, path) -> {
+            boolean taken = !unload.overwrite()
+                    && base.plus(file.suffix())
+                            .exact()
+                            .filter(there ->
+                                    !there.hasChecksum(StagedFile.local(path).checksum()))
+                            .isPresent();
+            write((taken ? base.plus("_" + unload.queryId()) : base).plus(file.suffix()), path);
+        });
+    }
+
+    private static void write(StageLocation target, Path file) {
+        target.write(out -> CancellableInput.copy(file, out));
+    }
+
+    private Rows result(StageLocation base, List<Unloaded> files) {
+        if (options.flag(CopyOptions.DETAILED_OUTPUT)) {
+            Rows.Builder rows = Rows.builder("FILE_NAME FILE_SIZE:number ROW_COUNT:number");
+            files.forEach(file -> rows.add(base.prefix() + file.suffix(), file.size(), file.rows()));
+            return rows.build();
+        }
+        return Rows.builder("rows_unloaded:number input_bytes:number output_bytes:number")
+                .add(
+                        files.stream().mapToLong(Unloaded::rows).sum(),
+                        files.stream().mapToLong(Unloaded::plainBytes).sum(),
+                        files.stream().mapToLong(Unloaded::size).sum())
+                .build();
+    }
+}

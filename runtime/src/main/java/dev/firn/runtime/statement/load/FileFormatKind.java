@@ -1,0 +1,86 @@
+package dev.firn.runtime.statement.load;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.persistence.load.format.FileFormat;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Named file formats. */
+final class FileFormatKind implements KindHandler {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.FILE_FORMAT;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        return changed(Map.of(), creation.options());
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        return changed(stored(object), options);
+    }
+
+    private static Definition changed(Map<String, List<String>> before, StatementOptions options) {
+        Map<String, List<String>> after = new TreeMap<>(before);
+        after.keySet().removeIf(options::unsets);
+        after.putAll(FileOptions.texts(options.takeRest()));
+        FileFormat.of(after);
+        return new Definition.FileFormat(after);
+    }
+
+    private static Map<String, List<String>> stored(CatalogObject object) {
+        return ((Definition.FileFormat) object.definition()).options();
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> formats) {
+        Rows.Builder rows =
+                Rows.builder("created_on:time name database_name schema_name type owner comment format_options");
+        for (CatalogObject object : formats) {
+            FileFormat format = FileFormat.of(stored(object));
+            ObjectNode options = JsonNodeFactory.instance.objectNode();
+            format.options()
+                    .known()
+                    .forEach(option -> options.putPOJO(
+                            option.name(), option.typed(format.options().list(option))));
+            rows.add(
+                    object.createdOn(),
+                    object.name(),
+                    ShowValues.database(context, object),
+                    ShowValues.schema(context, object),
+                    format.type(),
+                    object.owner(),
+                    ShowValues.comment(object),
+                    options);
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        Rows.Builder rows = Rows.builder("property property_type property_value property_default");
+        FileOptions.describe(FileFormat.of(stored(object)).options()).forEach(row -> rows.add(row.toArray()));
+        return rows.build();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        return "create or replace file format " + name + FileOptions.ddl(stored(object)) + DdlText.comment(object)
+                + ";";
+    }
+}

@@ -1,0 +1,150 @@
+package dev.firn.runtime.statement.load;
+
+import dev.firn.persistence.load.format.CopyOptions;
+import dev.firn.persistence.load.stage.FileUrls;
+import dev.firn.persistence.store.S3Url;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.CatalogEdits;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Named stages. */
+final class StageKind implements KindHandler {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.STAGE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        StageFolders.sweep(context);
+        return changed(context, new Definition.Stage(null, Map.of(), Map.of()), creation.options());
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        Definition.Stage after = changed(context, stage(object), options);
+        if (stage(object).url() == null && after.url() != null) {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION, "An internal stage cannot be given a URL. Create another stage for it.");
+        }
+        return after;
+    }
+
+    private static Definition.Stage changed(Context context, Definition.Stage before, StatementOptions options) {
+        String url = options.take("URL")
+                .map(option -> FileOptions.at(option.position(), () -> absolute(context, option.text())))
+                .orElse(before.url());
+        options.ignore(List.of("DIRECTORY", "ENCRYPTION"));
+        return new Definition.Stage(
+                url,
+                options.value(
+                        FileOptions.FILE_FORMAT,
+                        option -> FileOptions.format(context, option),
+                        Map.of(),
+                        before.format()),
+                options.value("COPY_OPTIONS", StageKind::copyOptions, Map.of(), before.copyOptions()));
+    }
+
+    private static String absolute(Context context, String url) {
+        if (S3Url.isOne(url)) {
+            return ResolvedLocation.external(context, url).toString();
+        }
+        context.engine().localFiles().check(FileUrls.path(url), url);
+        return FileUrls.absolute(url);
+    }
+
+    private static Map<String, List<String>> copyOptions(Option option) {
+        Map<String, List<String>> texts = FileOptions.texts(FileOptions.nested(option));
+        FileOptions.at(option.position(), () -> CopyOptions.forStage(texts));
+        return texts;
+    }
+
+    private static Definition.Stage stage(CatalogObject object) {
+        return (Definition.Stage) object.definition();
+    }
+
+    @Override
+    public void drop(Context context, CatalogObject object, Statement.Drop statement) {
+        Path folder = StageFolders.of(context, object);
+        CatalogEdits.remove(context, object);
+        StageFolders.drop(context, folder);
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> stages) {
+        Rows.Builder rows = Rows.builder(
+                "created_on:time name database_name schema_name url has_credentials has_encryption_key owner comment region type cloud");
+        for (CatalogObject object : stages) {
+            String url = stage(object).url();
+            String type = (url == null ? "INTERNAL" : "EXTERNAL")
+                    + (context.session().temporaries().holds(object.id()) ? " TEMPORARY" : "");
+            rows.add(
+                    object.createdOn(),
+                    object.name(),
+                    ShowValues.database(context, object),
+                    ShowValues.schema(context, object),
+                    Objects.requireNonNullElse(url, ""),
+                    "N",
+                    "N",
+                    object.owner(),
+                    ShowValues.comment(object),
+                    null,
+                    type,
+                    null);
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        Definition.Stage stage = stage(object);
+        Rows.Builder rows = Rows.builder("parent_property property property_type property_value property_default");
+        Optional.ofNullable(stage.format().get(FileOptions.FORMAT_NAME))
+                .ifPresent(
+                        name -> rows.add("STAGE_FILE_FORMAT", FileOptions.FORMAT_NAME, "String", Name.spell(name), ""));
+        FileOptions.describe(FileOptions.resolve(
+                                context, stage.format(), statement.name().position())
+                        .options())
+                .forEach(row ->
+                        rows.add(Lists.concat(List.of("STAGE_FILE_FORMAT"), row).toArray()));
+        FileOptions.describe(CopyOptions.forStage(stage.copyOptions()))
+                .forEach(row -> rows.add(
+                        Lists.concat(List.of("STAGE_COPY_OPTIONS"), row).toArray()));
+        return rows.add("STAGE_LOCATION", "URL", "String", Objects.requireNonNullElse(stage.url(), ""), "")
+                .build();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.Stage stage = stage(object);
+        return "create or replace stage " + name
+                + (stage.url() == null ? "" : " URL = " + DdlText.quote(stage.url()))
+                + (stage.format().isEmpty()
+                        ? ""
+                        : " FILE_FORMAT = (" + FileOptions.ddl(stage.format()).strip() + ")")
+                + (stage.copyOptions().isEmpty()
+                        ? ""
+                        : " COPY_OPTIONS = ("
+                                + FileOptions.ddl(stage.copyOptions()).strip() + ")")
+                + DdlText.comment(object) + ";";
+    }
+}

@@ -1,0 +1,34 @@
+package dev.firn.runtime.statement.metadata;
+
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.runtime.session.Context;
+import java.util.List;
+
+/** The most rows that a monitoring function or view gives. It applies before WHERE, so the user is told of each cut. */
+public record RowLimit(Context context, int rows, String advice) {
+    private static final int GREATEST = 100_000;
+    private static final String CUT = " was cut to ";
+
+    /** For a history that is read without a RESULT_LIMIT to choose. */
+    public static RowLimit greatest(Context context) {
+        return new RowLimit(context, GREATEST, "Give the table function a shorter range of time.");
+    }
+
+    /** How many rows to look for: one more than are given shows that there is a cut. */
+    public int toRead() {
+        return rows + 1;
+    }
+
+    /** The first of the rows found, which for a history are the newest. */
+    public <T> List<T> cut(VirtualTable table, List<T> found) {
+        if (found.size() <= rows) {
+            return found;
+        }
+        context.notice(table + CUT + rows + (rows == 1 ? " row" : " rows") + ", before any WHERE. " + advice);
+        return found.subList(0, rows);
+    }
+
+    public static boolean tellsOfCut(String notice) {
+        return notice.contains(CUT);
+    }
+}

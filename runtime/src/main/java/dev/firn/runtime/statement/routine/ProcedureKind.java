@@ -1,0 +1,53 @@
+package dev.firn.runtime.statement.routine;
+
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Routine;
+import dev.firn.planner.catalog.Routine.Overload;
+import dev.firn.planner.catalog.Routine.Trait;
+import dev.firn.planner.syntax.Create;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import java.util.List;
+import java.util.Locale;
+
+/** Procedures written in SQL. Only the syntax of a body is checked when it is created, since it may create what it uses. */
+public final class ProcedureKind extends Routines {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.PROCEDURE;
+    }
+
+    @Override
+    Overload declared(Creation creation) {
+        Create.Procedure body = (Create.Procedure) creation.statement().body();
+        Create.SqlFunction routine = body.routine();
+        return new Overload(
+                routine.parameters(),
+                routine.result(),
+                routine.columns(),
+                creation.stored(routine.body()),
+                body.traits());
+    }
+
+    @Override
+    Routine holding(List<Overload> overloads) {
+        return new Routine.Procedure(overloads);
+    }
+
+    @Override
+    String manner(Overload overload) {
+        return (overload.has(Trait.NOT_NULL) ? " not null" : "") + "\nlanguage sql"
+                + (overload.has(Trait.STRICT) ? " strict" : "") + "\nexecute as "
+                + rights(overload).toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    void describeManner(Overload overload, Rows.Builder rows) {
+        rows.add("null handling", overload.has(Trait.STRICT) ? "RETURNS NULL ON NULL INPUT" : "CALLED ON NULL INPUT")
+                .add("execute as", rights(overload));
+    }
+
+    private static String rights(Overload overload) {
+        return overload.has(Trait.CALLERS_RIGHTS) ? "CALLER" : "OWNER";
+    }
+}

@@ -1,0 +1,70 @@
+package dev.firn.runtime.statement.sequence;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.QueryColumns;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import java.math.BigDecimal;
+import java.util.List;
+
+/** Sequences. Values are handed out in order, and never twice. */
+public final class SequenceKind implements KindHandler {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.SEQUENCE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        return QueryColumns.sequence(
+                (Create.Sequence) creation.statement().body(),
+                creation.statement().name());
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> sequences) {
+        Rows.Builder rows = Rows.builder(
+                "name database_name schema_name next_value:number interval:number created_on:time owner comment ordered");
+        for (CatalogObject object : sequences) {
+            Definition.Sequence sequence = (Definition.Sequence) object.definition();
+
+            rows.add(
+                    object.name(),
+                    ShowValues.database(context, object),
+                    ShowValues.schema(context, object),
+                    nextValue(context, object),
+                    sequence.increment(),
+                    object.createdOn(),
+                    object.owner(),
+                    ShowValues.comment(object),
+                    "Y");
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return show(context, List.of(object));
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.Sequence sequence = (Definition.Sequence) object.definition();
+        return "create or replace sequence " + name + " start with " + sequence.start() + " increment by "
+                + sequence.increment() + DdlText.comment(object) + ";";
+    }
+
+    public static BigDecimal nextValue(Context context, CatalogObject object) {
+        Definition.Sequence sequence = (Definition.Sequence) object.definition();
+        BigDecimal taken = BigDecimal.valueOf(context.node().tables().takeFromSequence(object.id(), 0));
+        return taken.multiply(BigDecimal.valueOf(sequence.increment())).add(BigDecimal.valueOf(sequence.start()));
+    }
+}

@@ -1,0 +1,173 @@
+package dev.firn.runtime.statement.stream;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.StreamOffset;
+import dev.firn.planner.delta.Differences;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Relation;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.StreamReads;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import java.util.List;
+import java.util.Locale;
+
+/** Streams. One is a table's actor without rows, whose note is the offset: so it is locked and committed as tables are. */
+public final class StreamKind implements KindHandler {
+    private static final String HAS_DATA = "SYSTEM$STREAM_HAS_DATA";
+
+    public static void register(Handlers handlers, Kinds kinds) {
+        kinds.add(new StreamKind());
+        handlers.function(HAS_DATA, StreamKind::hasData);
+    }
+
+    /** From the commits' counts alone, so changes that cancel still count. So does an unload that is unfinished. */
+    private static Expr hasData(Context context, List<Expr> arguments) {
+        if (arguments.size() != 1
+                || !(context.execution().constant(arguments.get(0), "The argument of " + HAS_DATA)
+                        instanceof String name)) {
+            throw new SqlException(ErrorCode.INVALID_ARGUMENTS, HAS_DATA + " takes the name of a stream, as text.");
+        }
+        CatalogObject stream = context.names().require(ObjectKind.STREAM, SqlParser.name(name));
+        context.names().check(Privilege.SELECT, stream, null);
+        StreamReads.Pending pending = new StreamReads(context).peek(stream);
+        boolean waiting = pending.rows().weight() > 0
+                || !context.engine()
+                        .unloadOutbox(stream.id())
+                        .committed(pending.from().unload())
+                        .isEmpty();
+        return waiting ? Expr.TRUE : Expr.FALSE;
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.STREAM;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Create.Stream body = (Create.Stream) creation.statement().body();
+        Name name = body.source().name();
+        CatalogObject source = context.names().require(body.on(), name);
+        boolean appendOnly = creation.options().value("APPEND_ONLY", Option::flag, false, false);
+        boolean initial = creation.options().value("SHOW_INITIAL_ROWS", Option::flag, false, false);
+        creation.options().finish();
+        Source.Changes clause = context.binder().changes(new Relation.Changes(body.source(), appendOnly, null));
+        List<String> tables = clause.changed().tables();
+        try {
+            check(context, source, clause.changed());
+        } catch (SqlException e) {
+            throw e.at(name.position());
+        }
+        return new Definition.Stream(
+                source.id(), tables, appendOnly, initial, new StreamReads(context).start(clause, initial));
+    }
+
+    private static void check(Context context, CatalogObject source, Source.Changed changed) {
+        Differences.of(changed);
+        if (Lists.plus(changed.tables(), source.id()).stream()
+                .anyMatch(context.session().temporaries()::holds)) {
+            throw new SqlException(
+                    ErrorCode.UNSUPPORTED,
+                    "A stream on a temporary table or view is not supported. Read it with a CHANGES clause.");
+        }
+        if (changed.tables().size() > StreamOffset.MAX_TABLES) {
+            throw new SqlException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "A stream's view can read at most " + StreamOffset.MAX_TABLES
+                            + " tables. Make it a dynamic table, and put the stream on that.");
+        }
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> streams) {
+        Rows.Builder rows = Rows.builder("""
+                created_on:time name database_name schema_name owner comment table_name source_type base_tables type
+                stale mode stale_after:time invalid_reason owner_role_type""");
+        for (CatalogObject object : streams) {
+            Definition.Stream stream = (Definition.Stream) object.definition();
+            Long staleAfter = null;
+            SqlException failure = null;
+            try {
+                staleAfter = new StreamReads(context).peek(object).staleAfter();
+            } catch (SqlException e) {
+                failure = e;
+            }
+            rows.add(
+                    object.createdOn(),
+                    object.name(),
+                    ShowValues.database(context, object),
+                    ShowValues.schema(context, object),
+                    object.owner(),
+                    ShowValues.comment(object),
+                    nameOf(context, stream.source()),
+                    context.catalog()
+                            .byId(stream.source())
+                            .map(StreamKind::sourceType)
+                            .orElse(null),
+                    String.join(", ", Lists.map(stream.tables(), table -> nameOf(context, table))),
+                    "DELTA",
+                    failure != null && failure.code() == ErrorCode.STALE_STREAM,
+                    stream.appendOnly() ? "APPEND_ONLY" : "DEFAULT",
+                    staleAfter,
+                    failure == null ? "N/A" : failure.problem().message(),
+                    "ROLE");
+        }
+        return rows.build();
+    }
+
+    private static String nameOf(Context context, String id) {
+        return context.catalog()
+                .byId(id)
+                .filter(context.catalog().rights()::sees)
+                .map(context.names()::qualified)
+                .orElse("No privilege or table dropped");
+    }
+
+    private static String sourceType(CatalogObject source) {
+        return switch (source.kind()) {
+            case TABLE -> "Table";
+            case DYNAMIC_TABLE -> "Dynamic Table";
+            default -> "View";
+        };
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return show(context, List.of(object));
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.Stream stream = (Definition.Stream) object.definition();
+        CatalogObject source = context.catalog()
+                .byId(stream.source())
+                .filter(context.catalog().rights()::sees)
+                .orElse(null);
+        if (source == null) {
+            return "-- The stream " + name.replace('\n', ' ') + " is on something that is gone or not authorized.";
+        }
+        return "create or replace stream " + name + " on "
+                + source.kind().keyword().toLowerCase(Locale.ROOT) + " "
+                + String.join(".", Lists.map(context.catalog().path(source), DdlText::name))
+                + (stream.appendOnly() ? " APPEND_ONLY = TRUE" : "")
+                + (stream.showsInitialRows() ? " SHOW_INITIAL_ROWS = TRUE" : "") + DdlText.comment(object) + ";";
+    }
+}

@@ -1,0 +1,221 @@
+package dev.firn.runtime.statement.table;
+
+import dev.firn.planner.bind.BoundQuery;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.ColumnDefinition;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Key;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Writes;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.Keys;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import dev.firn.runtime.statement.ddl.StorageOptions;
+import dev.firn.runtime.worker.Clustering;
+import dev.firn.runtime.worker.SearchColumns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Base tables. */
+public final class TableKind implements KindHandler {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.TABLE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        if (creation.statement().body() instanceof Create.TableLike like) {
+            return like(context, creation, like);
+        }
+        if (creation.statement().body() instanceof Create.Template template) {
+            List<ColumnDefinition> columns = TableTemplates.columns(context, template.query());
+            List<Field> fields =
+                    declared(context, creation, columns, Lists.map(columns, DeclaredColumns::declaredType));
+            return table(
+                    context,
+                    creation,
+                    fields,
+                    List.of(),
+                    Clustering.checked(context.binder(), template.clusterBy(), fields));
+        }
+        Create.Table body = (Create.Table) creation.statement().body();
+        if (body.query() == null) {
+            List<Field> fields = declared(
+                    context, creation, body.columns(), Lists.map(body.columns(), DeclaredColumns::declaredType));
+            return table(
+                    context,
+                    creation,
+                    fields,
+                    body.keys(),
+                    Clustering.checked(context.binder(), body.clusterBy(), fields));
+        }
+        BoundQuery query = context.binder().declared(body.query().tree(), body.columns());
+        List<Field> fields = body.columns().isEmpty()
+                ? query.fields()
+                : declared(context, creation, body.columns(), Lists.map(query.fields(), Field::type));
+        Definition definition = table(
+                context, creation, fields, body.keys(), Clustering.checked(context.binder(), body.clusterBy(), fields));
+        CatalogObject draft = creation.draft(definition);
+        Writes.insert(context, draft, context.binder().fit(draft, fields, query.plan()));
+        return definition;
+    }
+
+    private static List<Field> declared(
+            Context context, Creation creation, List<ColumnDefinition> columns, List<SqlType> types) {
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            DeclaredColumns.checkRoom(fields, columns.get(i).name());
+            fields.add(DeclaredColumns.field(
+                    context, creation.id(), i + 1, columns.get(i), types.get(i), creation::addPart));
+        }
+        return fields;
+    }
+
+    /** The same columns, defaults and clustering; AUTOINCREMENT starts afresh. */
+    private static Definition like(Context context, Creation creation, Create.TableLike like) {
+        CatalogObject source = context.names().requireAny(ObjectKind.TABLE, like.source());
+        if (source.kind() == ObjectKind.STREAM) {
+            throw new SqlException(
+                    ErrorCode.WRONG_OBJECT_TYPE,
+                    like.source() + " is a stream. Name its table after LIKE.",
+                    like.source().position());
+        }
+        if (source.kind() == ObjectKind.TABLE) {
+            creation.copyTextOf(source);
+        }
+        List<Field> fields = new ArrayList<>();
+        for (Field field : ShowValues.fields(source)) {
+            int id = fields.size() + 1;
+            String sequence = ShowValues.identity(context, field)
+                    .map(numbering ->
+                            DeclaredColumns.numbering(context, creation.id(), id, numbering, creation::addPart))
+                    .orElse(null);
+            fields.add(new Field(
+                    id, field.name(), field.type(), field.nullable(), field.defaultSql(), sequence, field.comment()));
+        }
+        List<String> clusterBy = like.clusterBy().isEmpty() && source.definition() instanceof Definition.Stored stored
+                ? stored.clusterBy()
+                : Clustering.checked(context.binder(), like.clusterBy(), fields);
+        return table(context, creation, fields, List.of(), clusterBy);
+    }
+
+    private static Definition table(
+            Context context, Creation creation, List<Field> fields, List<Key> keys, List<String> clusterBy) {
+        Map<String, String> options = new TreeMap<>(creation.inheritedOptions());
+        Keys.store(keys, fields, creation.statement().name().toString(), options);
+
+        Retention inherited = StorageOptions.inherited(context.catalog(), creation.parent());
+        return new Definition.Table(
+                fields,
+                fields.size(),
+                clusterBy,
+                StorageOptions.retention(creation.options(), inherited, inherited),
+                options);
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        Definition.Table table = (Definition.Table) object.definition();
+        Retention retention = StorageOptions.retention(
+                options, StorageOptions.inherited(context.catalog(), object.parent()), table.retention());
+        return new Definition.Table(table.fields(), table.lastFieldId(), table.clusterBy(), retention, table.options());
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        return Writes.during(context, writes -> {
+            new TableAlteration(context, writes, writes.lock(Objects.requireNonNull(statement.name()))).run(statement);
+            return Rows.done();
+        });
+    }
+
+    /** Lists dynamic tables too, as Snowflake does. */
+    @Override
+    public Rows show(Context context, List<CatalogObject> tables) {
+        Rows.Builder rows = Rows.builder("""
+                created_on:time name database_name schema_name kind comment cluster_by rows:number bytes:number owner
+                retention_time automatic_clustering change_tracking search_optimization is_external is_iceberg is_dynamic""");
+        Map<String, TableSizes.Size> sizes = TableSizes.of(context, tables);
+        for (CatalogObject object : tables) {
+            Definition.Stored table = (Definition.Stored) object.definition();
+            TableSizes.Size size = sizes.get(object.id());
+            if (size != null) {
+                rows.add(
+                        object.createdOn(),
+                        object.name(),
+                        ShowValues.database(context, object),
+                        ShowValues.schema(context, object),
+                        lifetime(context, object).orElse("TABLE"),
+                        ShowValues.comment(object),
+                        ShowValues.clusterBy(table),
+                        size.rows(),
+                        size.bytes(),
+                        object.owner(),
+                        table.retention().days(),
+                        "OFF",
+                        "ON",
+                        table.options().containsKey(SearchColumns.OPTION) ? "ON" : "OFF",
+                        "N",
+                        "N",
+                        ShowValues.yn(object.kind() == ObjectKind.DYNAMIC_TABLE));
+            }
+        }
+        return rows.build();
+    }
+
+    private static Optional<String> lifetime(Context context, CatalogObject table) {
+        return context.session().temporaries().holds(table.id())
+                ? Optional.of("TEMPORARY")
+                : Optional.of(StorageOptions.TRANSIENT).filter(word -> StorageOptions.isTransient(table));
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return ShowValues.describeColumns(context, object);
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.Table table = (Definition.Table) object.definition();
+        List<String> lines = new ArrayList<>(Lists.map(table.fields(), field -> columnDdl(context, field)));
+        for (Key.Kind kind : List.of(Key.Kind.UNIQUE, Key.Kind.PRIMARY)) {
+            for (List<Field> key : Keys.all(object, kind)) {
+                lines.add((kind == Key.Kind.PRIMARY ? "primary key (" : "unique (")
+                        + String.join(", ", Lists.map(key, field -> DdlText.name(field.name()))) + ")");
+            }
+        }
+        return "create or replace "
+                + lifetime(context, object).map(word -> word + " ").orElse("") + "TABLE " + name + " "
+                + DdlText.lines(lines) + StorageOptions.ddl(table) + DdlText.comment(object) + ";";
+    }
+
+    private static String columnDdl(Context context, Field field) {
+        return DdlText.name(field.name()) + " " + field.type()
+                + (field.nullable() ? "" : " NOT NULL")
+                + (field.defaultSql() == null ? "" : " DEFAULT " + field.defaultSql())
+                + ShowValues.identity(context, field)
+                        .map(sequence ->
+                                " autoincrement start " + sequence.start() + " increment " + sequence.increment())
+                        .orElse("")
+                + DdlText.comment(field);
+    }
+}

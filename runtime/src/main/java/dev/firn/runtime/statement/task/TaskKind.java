@@ -1,0 +1,174 @@
+package dev.firn.runtime.statement.task;
+
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.catalog.TaskGraph;
+import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Alterations;
+import dev.firn.runtime.statement.ddl.CatalogEdits;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.util.List;
+import java.util.Map;
+
+/** Tasks, or alerts: an alert is a task on its own whose condition is a query. */
+public final class TaskKind implements KindHandler {
+    private final boolean alert;
+
+    private TaskKind(boolean alert) {
+        this.alert = alert;
+    }
+
+    public static void register(Handlers handlers, Kinds kinds) {
+        kinds.add(new TaskKind(false));
+        kinds.add(new TaskKind(true));
+        handlers.statement(Statement.ExecuteTask.class, TaskCommands::execute);
+        TaskFunctions.register(handlers);
+        TaskHistory.register(handlers);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return alert ? ObjectKind.ALERT : ObjectKind.TASK;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Create.Task body = (Create.Task) creation.statement().body();
+        TaskDefinition task = new TaskDefinition(
+                alert,
+                body.statement(),
+                body.condition(),
+                body.after().stream()
+                        .map(name -> TaskGraphRules.leader(context, creation.parent(), name)
+                                .id())
+                        .distinct()
+                        .toList(),
+                TaskOptions.read(context, creation.options(), alert, creation.parent(), Map.of()),
+                creation.altered()
+                        .map(old -> TaskSettings.of(old).task().state())
+                        .orElse(TaskDefinition.State.NEW));
+        Catalog catalog = context.catalog();
+        catalog.find(creation.parent(), kind(), creation.statement().name().last())
+                .ifPresent(old -> checkRemoval(catalog, old));
+        TaskGraphRules.checkChange(catalog, creation.object(task));
+        return task;
+    }
+
+    /** A root can go at any time, and takes its schedule with it. */
+    private static void checkRemoval(Catalog catalog, CatalogObject task) {
+        if (!new TaskGraph(catalog, task).isRoot(task)) {
+            TaskGraphRules.requireSuspended(catalog, task);
+        }
+    }
+
+    @Override
+    public void drop(Context context, CatalogObject object, Statement.Drop statement) {
+        checkRemoval(context.catalog(), object);
+        CatalogEdits.remove(context, object);
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        TaskDefinition task = TaskSettings.of(object).task();
+        TaskDefinition changed =
+                task.with(task.after(), TaskOptions.read(context, options, alert, object.parent(), task.options()));
+        if (!changed.equals(task)) {
+            TaskGraphRules.checkChange(context.catalog(), object.with(changed));
+        }
+        return changed;
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        Alter.Action action = statement.action();
+        if (action == Alter.Command.VERIFY
+                || !(action instanceof Alter.Command || action instanceof Alter.TaskChange)) {
+            throw Alterations.notApplicable(statement);
+        }
+        long now = context.node().now();
+        CatalogEdits.around(context, object, (catalog, current) -> {
+            TaskDefinition task = TaskSettings.of(current).task();
+            if (action instanceof Alter.TaskChange change) {
+                CatalogObject changed = current.with(changed(context, catalog, current, change));
+                TaskGraphRules.checkChange(catalog, changed);
+                boolean rewritten =
+                        change instanceof Alter.SetBody && !current.provenance().awaitsApproval();
+                return catalog.with(
+                        rewritten ? changed.with(changed.provenance().chosen(catalog.version() + 1)) : changed);
+            }
+            return action == Alter.Command.SUSPEND
+                    ? catalog.with(current.with(task.suspended(now, "USER_SUSPENDED")))
+                    : TaskCommands.resumed(context, catalog, new TaskGraph(catalog, current), current, now);
+        });
+        return Rows.done();
+    }
+
+    private static TaskDefinition changed(
+            Context context, Catalog catalog, CatalogObject object, Alter.TaskChange change) {
+        TaskDefinition task = TaskSettings.of(object).task();
+        if (change instanceof Alter.SetBody body) {
+            return task.doing(body.statement(), task.condition());
+        } else if (change instanceof Alter.SetCondition condition) {
+            return task.doing(task.body(), condition.condition());
+        }
+        Alter.Relink relink = (Alter.Relink) change;
+        List<String> before = Lists.map(new TaskGraph(catalog, object).predecessors(object), CatalogObject::id);
+        List<String> named = Lists.map(
+                relink.tasks(),
+                name -> TaskGraphRules.leader(context, object.parent(), name).id());
+        List<String> after = relink.adds() ? Lists.union(before, named) : Lists.minus(before, named);
+        // A child that becomes a root must not start by itself.
+        return (after.isEmpty() ? task.suspended(context.startedAt(), "CHILD_BECAME_ROOT") : task)
+                .with(after, task.options());
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> objects) {
+        return alert ? TaskListings.alerts(context, objects) : TaskListings.tasks(context, objects);
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return show(context, List.of(object));
+    }
+
+    /** ADD AFTER can put a task behind a younger one. */
+    @Override
+    public long ddlOrder(Context context, CatalogObject object) {
+        List<CatalogObject> before = new TaskGraph(context.catalog(), object).upTo(object);
+        return before.stream().mapToLong(CatalogObject::createdOn).max().orElseThrow() + before.size();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        TaskDefinition task = TaskSettings.of(object).task();
+        String head = name + TaskOptions.ddl(task.options()) + DdlText.comment(object);
+        if (alert) {
+            return "create or replace alert " + head + "\nif (exists (" + task.condition() + "))\nthen " + task.body()
+                    + ";";
+        }
+        TaskGraph graph = new TaskGraph(context.catalog(), object);
+        List<String> after = Lists.map(graph.predecessors(object), before -> DdlText.name(before.name()));
+        return "create or replace task " + head
+                + graph.finalized(object)
+                        .map(root -> " FINALIZE = " + DdlText.name(root.name()))
+                        .orElse("")
+                + (after.isEmpty() ? "" : "\nafter " + String.join(", ", after))
+                + (task.condition() == null ? "" : "\nwhen " + task.condition())
+                + "\nas " + task.body() + ";";
+    }
+}

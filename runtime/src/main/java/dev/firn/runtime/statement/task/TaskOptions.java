@@ -1,0 +1,125 @@
+package dev.firn.runtime.statement.task;
+
+import dev.firn.actors.protocol.TaskMessage;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.time.Recurrence;
+import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.SessionParameters;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The options of a task or an alert, from a statement to the catalog and back. */
+final class TaskOptions {
+    private static final String ALLOW_OVERLAP = "ALLOW_OVERLAPPING_EXECUTION";
+    private static final int MAX_RETRIES = 30;
+    private static final List<String> WITHOUT_EFFECT = List.of(
+            "USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE",
+            "SERVERLESS_TASK_MIN_STATEMENT_SIZE",
+            "SERVERLESS_TASK_MAX_STATEMENT_SIZE",
+            "TARGET_COMPLETION_INTERVAL");
+
+    private TaskOptions() {}
+
+    /** The stored options after a CREATE, a SET or an UNSET. */
+    static Map<String, String> read(
+            Context context, StatementOptions options, boolean alert, String schema, Map<String, String> current) {
+        Map<String, String> stored = new TreeMap<>(current);
+        options.store(TaskSettings.WAREHOUSE, option -> warehouse(context, option), stored);
+        options.store(TaskSettings.SCHEDULE, TaskOptions::schedule, stored);
+        options.store(TaskSettings.failureOption(alert), option -> option.integer(0, Integer.MAX_VALUE), stored);
+        options.store(
+                TaskSettings.TIMEOUT,
+                option -> option.integer(0, Duration.ofDays(7).toMillis()),
+                stored);
+        for (SessionParameters.Parameter parameter : SessionParameters.Parameter.values()) {
+            options.store(parameter.name(), parameter::read, stored);
+        }
+        if (!alert) {
+            options.store(TaskSettings.RETRIES, option -> option.integer(0, MAX_RETRIES), stored);
+            options.store(
+                    TaskSettings.TRIGGER_INTERVAL,
+                    option -> option.integer(1, Duration.ofDays(7).toSeconds()),
+                    stored);
+            options.store(TaskSettings.CONFIG, TaskOptions::config, stored);
+            options.store(
+                    TaskSettings.FINALIZE,
+                    option -> TaskGraphRules.leader(context, schema, StatementOptions.nameIn(option))
+                            .id(),
+                    stored);
+            if (options.unsets(ALLOW_OVERLAP)) {
+                stored.remove(TaskSettings.OVERLAP);
+            }
+            options.take(ALLOW_OVERLAP)
+                    .ifPresent(option -> stored.put(
+                            TaskSettings.OVERLAP,
+                            (option.flag() ? TaskSettings.Overlap.ALLOW_CHILD_OVERLAP : TaskSettings.Overlap.NO_OVERLAP)
+                                    .name()));
+            options.store(TaskSettings.OVERLAP, TaskOptions::overlap, stored);
+            options.ignore(WITHOUT_EFFECT);
+        }
+        return stored;
+    }
+
+    private static String warehouse(Context context, Option option) {
+        return context.catalog()
+                .find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, option.text())
+                .orElseGet(() -> context.names().require(ObjectKind.WAREHOUSE, StatementOptions.nameIn(option)))
+                .name();
+    }
+
+    private static String schedule(Option option) {
+        try {
+            Recurrence.of(option.text(), 0);
+            return option.text();
+        } catch (SqlException e) {
+            throw e.at(option.position());
+        }
+    }
+
+    private static String overlap(Option option) {
+        List<String> known = Lists.map(List.of(TaskSettings.Overlap.values()), Enum::name);
+        if (!known.contains(option.keyword())) {
+            throw option.invalid("one of " + String.join(", ", known));
+        }
+        return option.keyword();
+    }
+
+    static String config(Option option) {
+        if (option.text().length() > TaskMessage.MAX_CONFIG) {
+            throw new SqlException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "CONFIG can have at most " + TaskMessage.MAX_CONFIG + " characters.",
+                    option.position());
+        }
+        try {
+            return (String) Values.parse(option.text(), SqlType.OBJECT, null, Settings.DEFAULT);
+        } catch (SqlException e) {
+            throw option.invalid("a JSON object");
+        }
+    }
+
+    /** Each with a blank before it, less FINALIZE. */
+    static String ddl(Map<String, String> stored) {
+        Map<String, String> spelled = new TreeMap<>();
+        stored.forEach((name, value) -> spelled.put(
+                name,
+                name.equals(TaskSettings.WAREHOUSE)
+                        ? DdlText.name(value)
+                        : value.matches("\\d{1,18}") && !name.equals("QUERY_TAG") ? value : DdlText.quote(value)));
+        spelled.remove(TaskSettings.FINALIZE);
+        return DdlText.options(spelled);
+    }
+}

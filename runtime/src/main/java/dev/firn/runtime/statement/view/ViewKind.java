@@ -1,0 +1,119 @@
+package dev.firn.runtime.statement.view;
+
+import dev.firn.planner.bind.Binder;
+import dev.firn.planner.bind.BoundQuery;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Create;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.CatalogEdits;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.QueryColumns;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.util.List;
+
+/** Views. */
+public final class ViewKind implements KindHandler {
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.VIEW;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Create.View body = (Create.View) creation.statement().body();
+        creation.options().take("CHANGE_TRACKING").ifPresent(Option::flag);
+        boolean secure = creation.options().value("SECURE", Option::flag, false, false);
+        StoredQuery query = creation.stored(body.query().sql());
+        BoundQuery bound = Binder.of(creation.seenByOwner(context.catalog()), query)
+                .declared(body.query().tree(), body.columns());
+        Definition.View view = new Definition.View(
+                query,
+                QueryColumns.fields(bound, body.columns()),
+                creation.statement().text(),
+                secure);
+        refuseCycle(context.catalog(), creation.object(view), body);
+        return view;
+    }
+
+    /** The query binds today, so if it does not once the view has its name, it reads that name. */
+    private static void refuseCycle(Catalog catalog, CatalogObject view, Create.View body) {
+        if (catalog.find(view.parent(), ObjectKind.VIEW, view.name()).isEmpty()) {
+            return;
+        }
+        StoredQuery query = ((Definition.View) view.definition()).query();
+        Catalog without = catalog.with(view).without(view.id());
+        try {
+            Binder.of(without, query).declared(body.query().tree(), body.columns());
+        } catch (SqlException e) {
+            throw new SqlException(
+                    ErrorCode.CYCLE,
+                    "View " + Name.spell(catalog.path(view))
+                            + " would read itself, which is a cycle. Give it another name.",
+                    body.query().tree().position());
+        }
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        options.value("CHANGE_TRACKING", Option::flag, true, true);
+        Definition.View view = (Definition.View) object.definition();
+        return new Definition.View(
+                view.query(), view.fields(), view.text(), options.value("SECURE", Option::flag, false, view.secure()));
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        CatalogEdits.update(context, object, current -> {
+            Definition.View view = (Definition.View) current.definition();
+            return current.with(view.withFields(QueryColumns.commented(current, statement)));
+        });
+        return Rows.done();
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> views) {
+        Rows.Builder rows = Rows.builder(
+                "created_on:time name reserved database_name schema_name owner comment text is_secure is_materialized");
+        for (CatalogObject view : views) {
+            rows.add(
+                    view.createdOn(),
+                    view.name(),
+                    "",
+                    ShowValues.database(context, view),
+                    ShowValues.schema(context, view),
+                    view.owner(),
+                    ShowValues.comment(view),
+                    ShowValues.text(context, view),
+                    view.definition().secure(),
+                    view.kind() == ObjectKind.MATERIALIZED_VIEW);
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return ShowValues.describeColumns(context, object);
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.View view = (Definition.View) object.definition();
+        return "create or replace " + (view.secure() ? "secure " : "") + "view " + name
+                + QueryColumns.columnList(view.fields()) + DdlText.comment(object) + " as "
+                + view.query().sql() + ";";
+    }
+}

@@ -1,0 +1,179 @@
+package dev.firn.runtime.statement.warehouse;
+
+import dev.firn.actors.protocol.WarehouseStatus;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.catalog.WarehouseSettings;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Alter;
+import dev.firn.planner.syntax.Name;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Alterations;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Warehouses. A warehouse limits how much work runs at once, and counts the credits for the time that it is on. */
+public final class WarehouseKind implements KindHandler {
+    private static final int MAX_CLUSTERS = 300;
+    private static final long WEEK = Duration.ofDays(7).toSeconds();
+    private static final List<String> KEYWORDS = List.of(
+            "XSMALL", "SMALL", "MEDIUM", "LARGE", "XLARGE", "XXLARGE", "XXXLARGE", "X4LARGE", "X5LARGE", "X6LARGE");
+    private static final List<String> WITHOUT_EFFECT = List.of(
+            "WAREHOUSE_TYPE",
+            "ENABLE_QUERY_ACCELERATION",
+            "QUERY_ACCELERATION_MAX_SCALE_FACTOR",
+            "RESOURCE_CONSTRAINT",
+            "GENERATION",
+            "WAIT_FOR_COMPLETION");
+
+    /** Adds this kind and the views of its cost. */
+    public static void register(Handlers handlers, Kinds kinds) {
+        kinds.add(new WarehouseKind());
+        handlers.virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY.name(), Credits::ofWarehouses);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY.name(), Credits::ofTables);
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.WAREHOUSE;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        Map<String, String> stored = new TreeMap<>();
+        creation.options().store(WarehouseSettings.INITIALLY_SUSPENDED, Option::flag, stored);
+        return configure(new Definition.Warehouse(0, stored), creation.options());
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        return configure((Definition.Warehouse) object.definition(), options);
+    }
+
+    private static Definition configure(Definition.Warehouse current, StatementOptions options) {
+        int size = options.value("SIZE", WarehouseKind::size, 0, current.size());
+        Map<String, String> stored = new TreeMap<>(current.options());
+        options.store(
+                WarehouseSettings.AUTO_SUSPEND,
+                option -> option.keyword().equals("NULL") ? 0 : option.integer(0, Integer.MAX_VALUE),
+                stored);
+        options.store(WarehouseSettings.AUTO_RESUME, Option::flag, stored);
+        options.store(WarehouseSettings.MIN_CLUSTERS, option -> option.integer(1, MAX_CLUSTERS), stored);
+        options.store(WarehouseSettings.MAX_CLUSTERS, option -> option.integer(1, MAX_CLUSTERS), stored);
+        options.store(WarehouseSettings.SCALING_POLICY, WarehouseKind::policy, stored);
+        options.store(WarehouseSettings.CONCURRENCY, option -> option.integer(1, 2048), stored);
+        options.store(WarehouseSettings.TIMEOUT, option -> option.integer(0, WEEK), stored);
+        options.store(WarehouseSettings.QUEUED_TIMEOUT, option -> option.integer(0, WEEK), stored);
+        options.ignore(WITHOUT_EFFECT);
+        Definition.Warehouse warehouse =
+                new Definition.Warehouse(options.value("WAREHOUSE_SIZE", WarehouseKind::size, 0, size), stored);
+        WarehouseSettings settings = new WarehouseSettings(warehouse);
+        if (settings.minClusters() > settings.maxClusters()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION,
+                    "MIN_CLUSTER_COUNT (" + settings.minClusters() + ") cannot exceed MAX_CLUSTER_COUNT ("
+                            + settings.maxClusters() + "). Set both.");
+        }
+        return warehouse;
+    }
+
+    private static int size(Option option) {
+        String word = option.keyword().replace("-", "").replaceFirst("^(\\d)X", "X$1");
+        int size = KEYWORDS.indexOf(word.replace("X2", "XX").replace("X3", "XXX"));
+        if (size < 0) {
+            throw option.invalid("one of " + String.join(", ", KEYWORDS));
+        }
+        return size;
+    }
+
+    private static WarehouseSettings.ScalingPolicy policy(Option option) {
+        return Stream.of(WarehouseSettings.ScalingPolicy.values())
+                .filter(policy -> policy.name().equals(option.keyword()))
+                .findFirst()
+                .orElseThrow(() -> option.invalid("STANDARD or ECONOMY"));
+    }
+
+    @Override
+    public Rows alter(Context context, CatalogObject object, Alter statement) {
+        Alter.Action action = statement.action();
+        if (!(action instanceof Alter.Command) || action == Alter.Command.VERIFY) {
+            throw Alterations.notApplicable(statement);
+        }
+        boolean running = action != Alter.Command.SUSPEND;
+        if (!context.node().warehouses().setRunning(object.id(), running)
+                && action != Alter.Command.RESUME_IF_SUSPENDED) {
+            context.notice("The warehouse " + Name.spell(object.name()) + " was already "
+                    + (running ? "running." : "suspended."));
+        }
+        return Rows.done();
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> warehouses) {
+        Rows.Builder rows = Rows.builder("""
+                name state type size min_cluster_count:number max_cluster_count:number started_clusters:number
+                running:number queued:number is_default is_current auto_suspend:number auto_resume created_on:time
+                resumed_on:time owner comment scaling_policy slots:number""");
+        Map<String, WarehouseStatus> statuses =
+                context.node().warehouses().status(Lists.map(warehouses, CatalogObject::id));
+        for (CatalogObject object : warehouses) {
+            WarehouseSettings settings = WarehouseSettings.of(object);
+            WarehouseStatus status = statuses.get(object.id());
+            if (status != null) {
+                rows.add(
+                        object.name(),
+                        status.state(),
+                        "STANDARD",
+                        settings.size(),
+                        settings.minClusters(),
+                        settings.maxClusters(),
+                        status.clusters(),
+                        status.running(),
+                        status.queued(),
+                        ShowValues.yn(object.name().equals(AccountDefaults.WAREHOUSE)),
+                        ShowValues.yn(object.name().equals(context.session().warehouse())),
+                        settings.autoSuspend(),
+                        settings.autoResume(),
+                        object.createdOn(),
+                        status.resumedAt(),
+                        object.owner(),
+                        ShowValues.comment(object),
+                        settings.scalingPolicy(),
+                        status.slots());
+            }
+        }
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        return Rows.builder("created_on:time name kind")
+                .add(object.createdOn(), object.name(), kind())
+                .build();
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.Warehouse warehouse = (Definition.Warehouse) object.definition();
+        return "create or replace WAREHOUSE " + name + " WAREHOUSE_SIZE = " + KEYWORDS.get(warehouse.size())
+                + DdlText.options(warehouse.options()) + DdlText.comment(object) + ";";
+    }
+}

@@ -1,0 +1,144 @@
+package dev.firn.runtime.statement.webhook;
+
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.value.Values;
+import dev.firn.planner.syntax.Option;
+import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.ddl.Creation;
+import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.statement.ddl.KindHandler;
+import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.ddl.StatementOptions;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Notification integrations of the type WEBHOOK. Addresses and headers often hold secrets, so only the owner sees them. */
+public final class IntegrationKind implements KindHandler {
+    private static final String HIDDEN = "<hidden>";
+
+    public static void register(Handlers handlers, Kinds kinds) {
+        kinds.add(new IntegrationKind());
+        new Notifications().register(handlers);
+    }
+
+    /** Checked when it is set, and again at each use, since the configuration may have changed. */
+    static URI address(Context context, String url) {
+        return AllowedUrls.check(url, context.engine().deployment().config().webhooks());
+    }
+
+    @Override
+    public ObjectKind kind() {
+        return ObjectKind.INTEGRATION;
+    }
+
+    @Override
+    public Definition define(Context context, Creation creation) {
+        creation.options().requireOnly("TYPE", "WEBHOOK");
+        return read(context, creation.options(), new Definition.Integration(true, "", null, Map.of()));
+    }
+
+    @Override
+    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+        return read(context, options, (Definition.Integration) object.definition());
+    }
+
+    private static Definition read(Context context, StatementOptions options, Definition.Integration current) {
+        boolean enabled = options.value("ENABLED", Option::flag, true, current.enabled());
+        String url =
+                options.take("WEBHOOK_URL").map(option -> url(context, option)).orElse(current.url());
+        String template = options.take("WEBHOOK_BODY_TEMPLATE")
+                .map(Option::text)
+                .orElse(options.unsets("WEBHOOK_BODY_TEMPLATE") ? null : current.template());
+        Map<String, String> headers =
+                options.value("WEBHOOK_HEADERS", IntegrationKind::headers, Map.of(), current.headers());
+        if (url.isEmpty()) {
+            options.finish();
+            throw new SqlException(ErrorCode.INVALID_OPTION, "An integration needs TYPE = WEBHOOK and a WEBHOOK_URL.");
+        }
+        return new Definition.Integration(enabled, url, template, headers);
+    }
+
+    private static String url(Context context, Option option) {
+        try {
+            return address(context, option.text()).toString();
+        } catch (SqlException e) {
+            throw e.at(option.position());
+        }
+    }
+
+    private static Map<String, String> headers(Option option) {
+        if (!(option.value() instanceof Option.Nested given)) {
+            throw option.invalid("a list such as ('Content-Type' = 'application/json')");
+        }
+        Map<String, String> headers = new TreeMap<>();
+        for (Option header : given.options()) {
+            try {
+                HttpRequest.newBuilder().header(header.name(), header.text());
+            } catch (IllegalArgumentException e) {
+                throw new SqlException(
+                        ErrorCode.INVALID_OPTION,
+                        "The header " + Values.quote(header.name()) + " cannot be set, or not to this value.",
+                        header.position());
+            }
+            headers.put(header.name(), header.text());
+        }
+        return headers;
+    }
+
+    @Override
+    public Rows show(Context context, List<CatalogObject> integrations) {
+        Rows.Builder rows = Rows.builder("name type category enabled comment created_on:time");
+        integrations.forEach(object -> rows.add(
+                object.name(),
+                "WEBHOOK",
+                "NOTIFICATION",
+                ((Definition.Integration) object.definition()).enabled(),
+                ShowValues.comment(object),
+                object.createdOn()));
+        return rows.build();
+    }
+
+    @Override
+    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+        Definition.Integration webhook = (Definition.Integration) object.definition();
+        boolean owns = context.catalog().rights().allows(Privilege.OWNERSHIP, object);
+        return Rows.builder("property property_value")
+                .add("ENABLED", webhook.enabled())
+                .add("WEBHOOK_URL", owns ? webhook.url() : HIDDEN)
+                .add("WEBHOOK_BODY_TEMPLATE", owns ? webhook.template() : HIDDEN)
+                .add("WEBHOOK_HEADERS", owns ? spelled(webhook.headers()) : HIDDEN)
+                .add("COMMENT", ShowValues.comment(object))
+                .build();
+    }
+
+    private static String spelled(Map<String, String> headers) {
+        return new TreeMap<>(headers)
+                .entrySet().stream()
+                        .map(header -> DdlText.quote(header.getKey()) + " = " + DdlText.quote(header.getValue()))
+                        .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    @Override
+    public String ddl(Context context, CatalogObject object, String name) {
+        Definition.Integration webhook = (Definition.Integration)
+                context.names().check(Privilege.OWNERSHIP, object, null).definition();
+        return "create or replace notification integration " + name + " TYPE = WEBHOOK ENABLED = " + webhook.enabled()
+                + " WEBHOOK_URL = " + DdlText.quote(webhook.url())
+                + (webhook.template() == null ? "" : " WEBHOOK_BODY_TEMPLATE = " + DdlText.quote(webhook.template()))
+                + (webhook.headers().isEmpty() ? "" : " WEBHOOK_HEADERS = " + spelled(webhook.headers()))
+                + DdlText.comment(object) + ";";
+    }
+}

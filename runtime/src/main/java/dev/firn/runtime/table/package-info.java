@@ -1,5 +1,0 @@
-/** Base tables: CREATE TABLE and ALTER TABLE. Internal. */
-@NullMarked
-package dev.firn.runtime.table;
-
-import org.jspecify.annotations.NullMarked;

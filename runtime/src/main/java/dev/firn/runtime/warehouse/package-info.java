@@ -1,5 +1,0 @@
-/** Warehouses, and what they cost. Internal. */
-@NullMarked
-package dev.firn.runtime.warehouse;
-
-import org.jspecify.annotations.NullMarked;

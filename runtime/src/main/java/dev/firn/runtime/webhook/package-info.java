@@ -1,5 +1,0 @@
-/** Notification integrations, and the one way in which SQL reaches another server. Internal. */
-@NullMarked
-package dev.firn.runtime.webhook;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,101 @@
+package dev.firn.runtime.statement.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.firn.runtime.Connection;
+import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.testkit.FirnTestKit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** What a script on one connection and the real clock cannot show. */
+class StreamTest {
+    private static FirnTestKit kit;
+
+    @BeforeAll
+    static void start() {
+        kit = FirnTestKit.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        kit.close();
+    }
+
+    private static String cell(String sql) {
+        return String.valueOf(kit.query(sql).get(0).get(0));
+    }
+
+    private static long dataFiles(String table) throws IOException {
+        Engine engine = Internals.engine(kit.firn());
+        String id = engine.node().catalogs().current().objects().stream()
+                .filter(object -> object.name().equals(table))
+                .findFirst()
+                .orElseThrow()
+                .id();
+        try (Stream<Path> files = Files.walk(engine.store().folder(id))) {
+            return files.filter(file -> file.toString().endsWith(".parquet")).count();
+        }
+    }
+
+    @Test
+    void aTableKeepsChangesForItsStreamsUntilTheyAreConsumedOrStale() throws IOException {
+        for (String table : List.of("read", "forgotten")) {
+            kit.run("""
+                    CREATE TABLE %1$s DATA_RETENTION_TIME_IN_DAYS = 0 MAX_DATA_EXTENSION_TIME_IN_DAYS = 2 AS SELECT 0 AS n;
+                    CREATE STREAM %1$s_changes ON TABLE %1$s;
+                    """.formatted(table));
+        }
+        kit.skip(Duration.ofDays(5));
+        kit.run("BEGIN FOR i IN 1 TO 5 DO UPDATE read SET n = :i; UPDATE forgotten SET n = :i; END FOR; END");
+        kit.advance(Duration.ofMinutes(2));
+        kit.skip(Duration.ofDays(1));
+        kit.restart();
+        kit.run("CREATE TABLE seen AS SELECT n, METADATA$ACTION AS action FROM read_changes");
+        assertThat(kit.query("SELECT * FROM seen ORDER BY n"))
+                .containsExactly(List.of("0", "DELETE"), List.of("5", "INSERT"));
+        assertThat(cell("SELECT COUNT(*) FROM forgotten_changes")).isEqualTo("2");
+        long held = dataFiles("FORGOTTEN");
+
+        kit.skip(Duration.ofHours(2));
+        assertThat(dataFiles("READ")).isLessThan(held);
+        assertThat(dataFiles("FORGOTTEN")).isEqualTo(held);
+
+        kit.skip(Duration.ofDays(2));
+        assertThat(dataFiles("FORGOTTEN")).isLessThan(held);
+        assertThatThrownBy(() -> kit.run("SELECT * FROM forgotten_changes")).hasMessageContaining("is stale");
+        assertThat(cell("SELECT COUNT(*) FROM read_changes")).isEqualTo("0");
+    }
+
+    @Test
+    void aTransactionSeesOneWindowAndOthersWaitToConsume() {
+        kit.run(
+                "CREATE TABLE gates (n INT); CREATE TABLE counted (n INT); CREATE STREAM passed ON TABLE gates; INSERT INTO gates VALUES (1)");
+        kit.skip(Duration.ofSeconds(5));
+        String consume = "INSERT INTO counted SELECT n FROM passed";
+        try (Connection first = kit.firn().connect();
+                Connection second = kit.firn().connect()) {
+            first.execute("BEGIN");
+            first.execute(consume);
+            kit.run("INSERT INTO gates VALUES (2)");
+            CompletableFuture<?> waiting = CompletableFuture.supplyAsync(() -> second.execute(consume));
+            await().atMost(Duration.ofSeconds(60)).until(() -> second.activity().contains("stream"));
+            assertThat(first.execute("SELECT n FROM passed").text()).containsExactly(List.of("1"));
+            first.execute("COMMIT");
+            waiting.join();
+        }
+        assertThat(cell("SELECT LISTAGG(n) WITHIN GROUP (ORDER BY n) FROM counted"))
+                .isEqualTo("12");
+    }
+}
