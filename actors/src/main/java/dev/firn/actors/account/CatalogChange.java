@@ -31,10 +31,10 @@ public record CatalogChange(
         List<Address> reaped) {
     static final int FORMAT = 1;
 
-    public static CatalogChange draft(CatalogState account, CatalogState.Unpublished draft) {
+    public static CatalogChange draft(CatalogState state, CatalogState.Unpublished draft) {
         return new CatalogChange(
                 FORMAT,
-                account.catalog().version(),
+                state.catalog().version(),
                 List.of(),
                 List.of(draft),
                 List.of(),
@@ -45,14 +45,14 @@ public record CatalogChange(
     }
 
     /** Gives up the dropped objects whose time is over. No statement can see a difference. */
-    public static CatalogChange expire(CatalogState account, long now) {
-        List<String> over = account.catalog().dropped().stream()
+    public static CatalogChange expire(CatalogState state, long now) {
+        List<String> over = state.catalog().dropped().stream()
                 .filter(dropped -> dropped.until() <= now)
                 .map(dropped -> dropped.object().id())
                 .toList();
         return new CatalogChange(
                 FORMAT,
-                account.catalog().version(),
+                state.catalog().version(),
                 List.of(),
                 List.of(),
                 List.of(),
@@ -63,13 +63,13 @@ public record CatalogChange(
     }
 
     /** Drops those of the drafts that are still drafts, and forgets the reaped. */
-    public static CatalogChange tidy(CatalogState account, List<String> drafts, List<Address> reaped) {
+    public static CatalogChange tidy(CatalogState state, List<String> drafts, List<Address> reaped) {
         return new CatalogChange(
                 FORMAT,
-                account.catalog().version(),
+                state.catalog().version(),
                 List.of(),
                 List.of(),
-                drafts.stream().filter(account.drafts()::containsKey).toList(),
+                drafts.stream().filter(state.drafts()::containsKey).toList(),
                 List.of(),
                 List.of(),
                 List.of(),
@@ -99,16 +99,16 @@ public record CatalogChange(
                 FORMAT, before.version() + 1, put, List.of(), removed, kept, released, List.of(), List.of());
     }
 
-    static CatalogChange imageOf(CatalogState account) {
+    static CatalogChange imageOf(CatalogState state) {
         return new CatalogChange(
                 FORMAT,
-                account.catalog().version(),
-                List.copyOf(account.catalog().objects()),
-                List.copyOf(account.drafts().values()),
+                state.catalog().version(),
+                List.copyOf(state.catalog().objects()),
+                List.copyOf(state.drafts().values()),
                 List.of(),
-                List.copyOf(account.catalog().dropped()),
+                List.copyOf(state.catalog().dropped()),
                 List.of(),
-                List.copyOf(account.doomed()),
+                List.copyOf(state.doomed()),
                 List.of());
     }
 

@@ -31,31 +31,31 @@ public final class CatalogReplica {
     private static final int CONDENSE_AT = 128;
     private static final int MAX_MISSES = 10;
 
-    private final Messenger post;
+    private final Messenger messenger;
     private final Journal journal;
     private final Attachments files;
     private final SharedFetch<Page> pages;
     private final Object changing = new Object();
-    private volatile CatalogState account = CatalogState.EMPTY;
+    private volatile CatalogState state = CatalogState.EMPTY;
 
     /** The catalog actor's event that this copy is known to include. */
     private volatile long confirmed = -1;
 
-    public CatalogReplica(Messenger post, Journal journal, Attachments files) {
-        this.post = post;
+    public CatalogReplica(Messenger messenger, Journal journal, Attachments files) {
+        this.messenger = messenger;
         this.journal = journal;
         this.files = files;
         pages = new SharedFetch<>(() ->
-                post.<Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(account.revision(), replyTo)));
+                messenger.<Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(state.revision(), replyTo)));
     }
 
     /** What the node has last heard, which is at most a moment behind. */
     public CatalogState cached() {
-        return account;
+        return state;
     }
 
     public CatalogState atLeast(long revision) {
-        CatalogState known = account;
+        CatalogState known = state;
         return known.revision() >= revision ? known : current();
     }
 
@@ -63,7 +63,7 @@ public final class CatalogReplica {
     public CatalogState current() {
         OptionalLong latest = latestEvent();
         if (latest.equals(OptionalLong.of(confirmed))) {
-            return account;
+            return state;
         }
         CatalogState fetched = fetch();
         latest.ifPresent(event -> confirmed = event);
@@ -84,8 +84,8 @@ public final class CatalogReplica {
             Page page = Await.answer(pages.get());
             if (!absorb(page)) {
                 misses++;
-            } else if (account.revision() >= page.head()) {
-                return account;
+            } else if (state.revision() >= page.head()) {
+                return state;
             }
         }
         throw new SqlException(
@@ -94,27 +94,27 @@ public final class CatalogReplica {
 
     /** Completes when the log has moved past this copy. */
     public CompletableFuture<Page> watch(String node) {
-        return post.waitFor(Address.CATALOG, replyTo -> new CatalogMessage.Watch(node, account.revision(), replyTo));
+        return messenger.waitFor(Address.CATALOG, replyTo -> new CatalogMessage.Watch(node, state.revision(), replyTo));
     }
 
     /** Folds a page in. It says no if a newer image has replaced one of the page's files meanwhile. */
     public synchronized boolean absorb(Page page) {
         Image image = page.image();
-        if (image != null && image.revision() > account.revision()) {
+        if (image != null && image.revision() > state.revision()) {
             Optional<byte[]> whole = files.read(image.file());
             if (whole.isEmpty()) {
                 return false;
             }
-            account = CatalogState.EMPTY.apply(image.revision(), decode(whole.get()));
+            state = CatalogState.EMPTY.apply(image.revision(), decode(whole.get()));
         }
         for (Entry entry : page.entries()) {
-            if (entry.revision() == account.revision() + 1) {
+            if (entry.revision() == state.revision() + 1) {
                 Optional<byte[]> change =
                         Optional.ofNullable(entry.inline()).or(() -> files.read(Objects.requireNonNull(entry.file())));
                 if (change.isEmpty()) {
                     return false;
                 }
-                account = account.apply(entry.revision(), decode(change.get()));
+                state = state.apply(entry.revision(), decode(change.get()));
             }
         }
         return true;
@@ -150,7 +150,7 @@ public final class CatalogReplica {
                 ? new Entry(id, revision, bytes, null)
                 : new Entry(id, revision, null, files.write(revision, bytes));
         LongReply length = Await.answer(
-                post.<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(entry, replyTo)));
+                messenger.<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(entry, replyTo)));
         advanceTo(after);
         if (length.value() >= CONDENSE_AT) {
             condense(after);
@@ -159,15 +159,15 @@ public final class CatalogReplica {
     }
 
     private synchronized void advanceTo(CatalogState newer) {
-        if (newer.revision() > account.revision()) {
-            account = newer;
+        if (newer.revision() > state.revision()) {
+            state = newer;
         }
     }
 
     private void condense(CatalogState whole) {
         try {
             String file = files.write(whole.revision(), Cbor.encode(CatalogChange.imageOf(whole)));
-            post.send(Address.CATALOG, new CatalogMessage.Condense(new Image(whole.revision(), file)));
+            messenger.send(Address.CATALOG, new CatalogMessage.Condense(new Image(whole.revision(), file)));
         } catch (SqlException e) {
             // The change itself has succeeded, and the next one tries again.
             LOG.warn("Cannot condense the catalog's log", e);

@@ -62,19 +62,19 @@ public final class DependencyGraph {
     }
 
     /** The binding, if it has been made already. This alone never blocks. */
-    public Optional<QueryBinding> known(CatalogState account, String table) {
-        return account.find(table)
-                .flatMap(object -> remembered(account.catalog(), object))
+    public Optional<QueryBinding> known(CatalogState state, String table) {
+        return state.find(table)
+                .flatMap(object -> remembered(state.catalog(), object))
                 .flatMap(resolution ->
                         resolution instanceof Resolved resolved ? Optional.of(resolved.binding()) : Optional.empty());
     }
 
     /** Binds a published dynamic table or a draft, or throws why that cannot be done. */
-    public QueryBinding bind(CatalogState account, String table) {
-        CatalogObject object = account.find(table).orElseThrow(() -> new SqlException(Problems.DROPPED));
-        Resolution resolution = remembered(account.catalog(), object).orElseGet(() -> {
+    public QueryBinding bind(CatalogState state, String table) {
+        CatalogObject object = state.find(table).orElseThrow(() -> new SqlException(Problems.DROPPED));
+        Resolution resolution = remembered(state.catalog(), object).orElseGet(() -> {
             // Every refresh will use it, so the cancel of the statement that happens to ask must not shape it.
-            Resolution made = CancelScope.NONE.run(() -> resolution(account.catalog(), object));
+            Resolution made = CancelScope.NONE.run(() -> resolution(state.catalog(), object));
             resolutions.put(table, made);
             return made;
         });
@@ -113,17 +113,17 @@ public final class DependencyGraph {
     }
 
     /** The table's binding; none if it does not bind, which its own refresh reports. */
-    public Optional<QueryBinding> tryBind(CatalogState account, String table) {
+    public Optional<QueryBinding> tryBind(CatalogState state, String table) {
         try {
-            return Optional.of(bind(account, table));
+            return Optional.of(bind(state, table));
         } catch (SqlException unresolved) {
             return Optional.empty();
         }
     }
 
     /** The inputs that share the table's data timestamp. */
-    private Collection<Address> inputs(CatalogState account, String table) {
-        return tryBind(account, table)
+    private Collection<Address> inputs(CatalogState state, String table) {
+        return tryBind(state, table)
                 .map(binding -> Lists.filter(
                         binding.inputs().values(),
                         input -> !binding.boundaries().contains(input.id())))
@@ -131,11 +131,11 @@ public final class DependencyGraph {
     }
 
     /** Everything that a refresh of the tables reaches, the nearest first. */
-    public Set<Address> upstream(CatalogState account, Collection<String> tables) {
+    public Set<Address> upstream(CatalogState state, Collection<String> tables) {
         Set<Address> found = new LinkedHashSet<>();
         Deque<String> waiting = new ArrayDeque<>(tables);
         while (!waiting.isEmpty()) {
-            for (Address input : inputs(account, waiting.remove())) {
+            for (Address input : inputs(state, waiting.remove())) {
                 if (found.add(input) && input.kind() == Address.Kind.DYNAMIC) {
                     waiting.add(input.id());
                 }
@@ -145,18 +145,18 @@ public final class DependencyGraph {
     }
 
     /** Forgets the tables that are gone. */
-    public void retain(CatalogState account) {
-        resolutions.keySet().removeIf(table -> account.find(table).isEmpty());
+    public void retain(CatalogState state) {
+        resolutions.keySet().removeIf(table -> state.find(table).isEmpty());
     }
 
     /** Throws if, in an account that is yet to be committed, one of the tables leads to a cycle. */
-    public void refuseCycles(CatalogState account, Collection<CatalogObject> tables) {
+    public void refuseCycles(CatalogState state, Collection<CatalogObject> tables) {
         Set<String> cleared = new HashSet<>();
-        tables.forEach(table -> visit(account, table, cleared));
+        tables.forEach(table -> visit(state, table, cleared));
     }
 
     /** Depth first, on a stack of its own, since a chain may be deeper than a thread's. */
-    private void visit(CatalogState account, CatalogObject first, Set<String> cleared) {
+    private void visit(CatalogState state, CatalogObject first, Set<String> cleared) {
         record Visit(CatalogObject table, Iterator<String> inputs) {}
         List<Visit> path = new ArrayList<>();
         Set<String> entered = new HashSet<>();
@@ -164,25 +164,25 @@ public final class DependencyGraph {
             if (table.kind() != ObjectKind.DYNAMIC_TABLE || cleared.contains(table.id())) {
                 return;
             }
-            path.add(new Visit(table, inputsOrNone(account, table.id()).iterator()));
+            path.add(new Visit(table, inputsOrNone(state, table.id()).iterator()));
             if (!entered.add(table.id())) {
                 List<CatalogObject> tables = Lists.map(path, Visit::table);
-                throw cycle(account.catalog(), tables.subList(tables.indexOf(table), tables.size()));
+                throw cycle(state.catalog(), tables.subList(tables.indexOf(table), tables.size()));
             }
         };
         enter.accept(first);
         while (!path.isEmpty()) {
             Visit last = path.get(path.size() - 1);
             if (last.inputs().hasNext()) {
-                account.catalog().byId(last.inputs().next()).ifPresent(enter);
+                state.catalog().byId(last.inputs().next()).ifPresent(enter);
             } else {
                 cleared.add(path.remove(path.size() - 1).table().id());
             }
         }
     }
 
-    private Set<String> inputsOrNone(CatalogState account, String table) {
-        return tryBind(account, table).map(binding -> binding.inputs().keySet()).orElse(Set.of());
+    private Set<String> inputsOrNone(CatalogState state, String table) {
+        return tryBind(state, table).map(binding -> binding.inputs().keySet()).orElse(Set.of());
     }
 
     private static SqlException cycle(Catalog catalog, List<CatalogObject> tables) {

@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
  * the writer checked there, from free names to cycles, still holds.
  */
 public final class CatalogActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<CatalogLog>(
+    public static final EntityType<?> TYPE = new EntityType<CatalogLog>(
                     CatalogLog.class,
                     id -> CatalogLog.EMPTY,
                     CatalogLog::apply,

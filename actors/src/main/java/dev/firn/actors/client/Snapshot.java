@@ -1,20 +1,104 @@
 package dev.firn.actors.client;
 
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Messenger;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.PlanStamp;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 
 /** Versions of some tables, whose files stay in place until this is closed. */
-public interface Snapshot extends AutoCloseable {
+public final class Snapshot implements AutoCloseable {
+    private final Messenger messenger;
+    private final String hold = CatalogObject.newId();
+    private final Map<String, Version> versions = new LinkedHashMap<>();
+    private final Map<Address, CompletableFuture<?>> redeliveries = new LinkedHashMap<>();
+    private final Map<String, PlanStamp> stamps = new HashMap<>();
+    private long timestamp;
+
+    private Snapshot(Messenger messenger) {
+        this.messenger = messenger;
+    }
+
+    /** Gathers a snapshot, and lets go of what it has if that fails. The function gives its timestamp. */
+    static Snapshot gather(Messenger messenger, ToLongFunction<Snapshot> gathering) {
+        Snapshot snapshot = new Snapshot(messenger);
+        try {
+            snapshot.timestamp = gathering.applyAsLong(snapshot);
+            return snapshot;
+        } catch (RuntimeException e) {
+            snapshot.close();
+            throw e;
+        }
+    }
+
+    String hold() {
+        return hold;
+    }
+
+    /** Asks the tables all at once, and keeps the versions that they name. */
+    List<Held> ask(Collection<Address> tables, Function<Address, Messenger.Question<Held>> question) {
+        Map<Address, CompletableFuture<Held>> asked = new LinkedHashMap<>();
+        for (Address table : tables) {
+            CompletableFuture<Held> answer = messenger.ask(table, question.apply(table));
+            asked.put(table, answer);
+            replaceRedelivery(table, answer);
+        }
+        List<Held> answers = new ArrayList<>();
+        asked.forEach((table, answer) -> {
+            Held held = Await.answer(answer);
+            answers.add(held);
+            versions.put(table.id(), held.version());
+            Optional.ofNullable(held.builtUnder()).ifPresent(stamp -> stamps.put(table.id(), stamp));
+            replaceRedelivery(table, messenger.renew(table, new ReadMessage.Keep(hold, held.keepFrom())));
+        });
+        return answers;
+    }
+
+    private void replaceRedelivery(Address table, CompletableFuture<?> redelivery) {
+        CompletableFuture<?> earlier = redeliveries.put(table, redelivery);
+        if (earlier != null) {
+            earlier.cancel(false);
+        }
+    }
+
     /** The instant at which the base tables were read. */
-    long timestamp();
+    public long timestamp() {
+        return timestamp;
+    }
 
     /** The versions by table id. */
-    Map<String, Version> versions();
+    public Map<String, Version> versions() {
+        return Collections.unmodifiableMap(versions);
+    }
 
     /** Whether this is a dynamic table whose version here was built for an earlier definition. */
-    boolean predates(CatalogObject table);
+    public boolean predates(CatalogObject table) {
+        PlanStamp rows = stamps.get(table.id());
+        return rows != null
+                && table.definition() instanceof DynamicTableDefinition dynamic
+                && PlanStamp.of(dynamic).filter(stamp -> stamp.outdates(rows)).isPresent();
+    }
 
-    @Override
-    void close();
+    public synchronized void close() {
+        redeliveries.forEach((table, redelivery) -> {
+            redelivery.cancel(false);
+            messenger.send(table, new ReadMessage.Release(hold));
+        });
+        redeliveries.clear();
+    }
 }

@@ -1,56 +1,174 @@
 package dev.firn.actors.client;
 
+import com.google.common.collect.Maps;
+import dev.firn.actors.entity.Services;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Messenger;
+import dev.firn.actors.protocol.Adopt;
+import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.ReadMessage;
+import dev.firn.actors.protocol.ReadMessage.Held;
+import dev.firn.actors.protocol.ReadMessage.Read;
+import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.protocol.TableWrite;
+import dev.firn.actors.protocol.TakeOrdinals;
+import dev.firn.actors.time.HybridClock;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** Reads of stored tables, writes to base tables, and sequences. All are named by id. */
-public interface Tables {
+public final class Tables {
+    private static final int READ_ATTEMPTS = 5;
+
+    private final Messenger messenger;
+    private final HybridClock clock;
+    private final Commits commits;
+    private final WriteLeases leases;
+
+    public Tables(Services services, HybridClock clock) {
+
+        this.messenger = services.messenger();
+        this.clock = clock;
+        this.commits = new Commits(services, clock);
+        this.leases = new WriteLeases(services);
+    }
+
     /**
      * Reads base tables at one timestamp, with every write acknowledged so far, and dynamic tables at their latest
      * versions. A dynamic table that was never loaded gives NOT_INITIALIZED. Time travel within the retention period
      * starts from these versions too.
      */
-    Snapshot read(Collection<CatalogObject> tables);
+    public Snapshot read(Collection<CatalogObject> tables) {
+        return read(tables, false);
+    }
 
     /** The same, and no later commit is stamped at or before the snapshot's timestamp. */
-    Snapshot readSealed(Collection<CatalogObject> tables);
+    public Snapshot readSealed(Collection<CatalogObject> tables) {
+        return read(tables, true);
+    }
+
+    private Snapshot read(Collection<CatalogObject> tables, boolean sealed) {
+        List<Address> actors = tables.stream()
+                .map(table -> Address.of(table).orElseThrow())
+                .distinct()
+                .toList();
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return Snapshot.gather(messenger, snapshot -> gather(snapshot, actors, sealed));
+            } catch (SqlException e) {
+                if (e.code() != ErrorCode.CONFLICT || attempt == READ_ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** One base table needs no seal. Several are read at now, and again if one of them has a later stamp. */
+    private long gather(Snapshot snapshot, List<Address> tables, boolean sealed) {
+        List<Address> base = Lists.filter(tables, table -> table.kind() == Address.Kind.TABLE);
+        long now = clock.now();
+        Long at = sealed || base.size() > 1 ? now : null;
+        List<Held> answers = askAt(snapshot, tables, at);
+        long latest = answers.stream().mapToLong(Held::lastStamp).reduce(now, Math::max);
+        if (at != null && latest > now) {
+            answers = askAt(snapshot, base, latest);
+        }
+        if (base.size() > 1 && answers.stream().anyMatch(Held::provisional)) {
+            confirm(snapshot, base, latest);
+        }
+        return clock.observe(latest);
+    }
+
+    /** A transaction that one table has shown is decided, so all its tables show it when they are asked again. */
+    private static void confirm(Snapshot snapshot, List<Address> tables, long instant) {
+        Map<String, Long> first = Map.copyOf(Maps.transformValues(snapshot.versions(), Version::number));
+        askAt(snapshot, tables, instant);
+        if (!first.equals(Maps.transformValues(snapshot.versions(), Version::number))) {
+            throw new SqlException(ErrorCode.CONFLICT, "The tables changed while they were read. Read them again.");
+        }
+    }
+
+    private static List<Held> askAt(Snapshot snapshot, List<Address> tables, @Nullable Long at) {
+        return snapshot.ask(tables, table -> replyTo -> new Read(snapshot.hold(), at, replyTo));
+    }
 
     /**
      * Holds a version of a table of either kind, and all later ones, or fails with HISTORY_EXPIRED. The number may be
      * too high: see {@link Version#latest}.
      */
-    Snapshot readVersion(CatalogObject table, long number);
+    public Snapshot readVersion(CatalogObject table, long number) {
+        return Snapshot.gather(messenger, snapshot -> {
+            snapshot.ask(
+                    List.of(Address.of(table).orElseThrow()),
+                    actor -> replyTo -> new ReadMessage.ReadVersion(snapshot.hold(), number, replyTo));
+            return clock.now();
+        });
+    }
 
     /** Completes once the table has that version or that data timestamp. It does not block; complete it to give up. */
-    CompletableFuture<?> watch(CatalogObject table, long version, long dataTimestamp);
+    public CompletableFuture<?> watch(CatalogObject table, long version, long dataTimestamp) {
+        String watcher = CatalogObject.newId();
+        return messenger.<Done>waitFor(
+                Address.of(table).orElseThrow(),
+                replyTo -> new ReadMessage.Watch(watcher, version, dataTimestamp, replyTo));
+    }
 
     /** How far a producer with idempotency keys has come in a base table. */
-    Mark.Reached reached(String table, String producer);
+    public Mark.Reached reached(String table, String producer) {
+        return Await.answer(messenger.<Mark.Reached>ask(
+                Address.table(table), replyTo -> new TableMessage.ReadMark(producer, replyTo)));
+    }
 
     /** Gives the draft of a base table its first version, which is a clone's. */
-    void adopt(Version version, long stamp);
+    public void adopt(Version version, long stamp) {
+        Await.answer(messenger.<Done>ask(
+                Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo)));
+    }
 
     /** Gives the draft of a clone a note, and the producers that its source had at a sealed instant. */
-    void inherit(String clone, String note, String source, long instant);
+    public void inherit(String clone, String note, String source, long instant) {
+        Optional<String> last = Optional.of("");
+        while (last.isPresent()) {
+            String after = last.get();
+            TableMessage.Marks page = Await.answer(messenger.<TableMessage.Marks>ask(
+                    Address.table(source), replyTo -> new TableMessage.ReadMarks(instant, after, replyTo)));
+            last = page.reached().keySet().stream().max(Comparator.naturalOrder());
+            if (last.isPresent() || (after.isEmpty() && !note.isEmpty())) {
+                Await.answer(messenger.<Done>ask(
+                        Address.table(clone), replyTo -> new TableMessage.Inherit(note, page, replyTo)));
+            }
+        }
+    }
 
     /** A base table's size and note. */
-    TableStatus status(String table);
+    public TableStatus status(String table) {
+        return Await.answer(messenger.<TableStatus>ask(Address.table(table), TableMessage.Describe::new));
+    }
 
     /**
      * Waits for the write lease, or fails with LOCK_TIMEOUT. Take it before reading the rows to change.
      *
      * @param held the tables whose leases the caller keeps while it waits. A wait that closes a circle gives CONFLICT
      */
-    WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled);
+    public WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
+        return leases.take(table, held, patience, cancelled);
+    }
 
     /**
      * Sets positions aside, so that a transaction can place an edit with {@link Edit#placedAt} and read it back
@@ -58,7 +176,11 @@ public interface Tables {
      *
      * @return the first of them
      */
-    long reserve(String table, long positions);
+    public long reserve(String table, long positions) {
+        return Await.answer(messenger.<LongReply>ask(
+                        Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo)))
+                .value();
+    }
 
     /**
      * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected note gives
@@ -66,7 +188,9 @@ public interface Tables {
      *
      * @return the commit stamp
      */
-    long commit(Map<String, TableWrite> changes);
+    public long commit(Map<String, TableWrite> changes) {
+        return commits.commit(changes);
+    }
 
     /**
      * Takes ordinals of a sequence, which is a catalog object or a draft; the one behind AUTOINCREMENT has its table as
@@ -74,5 +198,10 @@ public interface Tables {
      *
      * @return the first of {@code count} consecutive ordinals
      */
-    long takeFromSequence(String sequence, long count);
+    public long takeFromSequence(String sequence, long count) {
+        String id = CatalogObject.newId();
+        return Await.answer(messenger.<LongReply>ask(
+                        Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo)))
+                .value();
+    }
 }

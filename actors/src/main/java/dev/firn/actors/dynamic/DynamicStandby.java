@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class DynamicStandby implements Standby {
     private final Entity<DynamicState> self;
     private final Inbox inbox;
-    private final RefreshReporter reports;
+    private final RefreshReporter reporter;
 
     DynamicStandby(Entity<DynamicState> self) {
         this.self = self;
         inbox = self.services().inboxes().open(self.id());
-        reports = new RefreshReporter(self, inbox);
+        reporter = new RefreshReporter(self, inbox);
         Frontier frontier = self.state().frontier();
-        reports.stands(frontier == null ? 0 : frontier.dataTimestamp(), false);
+        reporter.update(frontier == null ? 0 : frontier.dataTimestamp(), false);
     }
 
     @Override
@@ -61,7 +61,7 @@ final class DynamicStandby implements Standby {
 
     @Override
     public void stop() {
-        reports.stop();
+        reporter.stop();
         inbox.close();
     }
 }

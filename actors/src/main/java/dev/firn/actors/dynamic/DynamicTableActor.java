@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * refreshes and diamonds all become rounds. Its definition is the catalog's.
  */
 public final class DynamicTableActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<DynamicState>(
+    public static final EntityType<?> TYPE = new EntityType<DynamicState>(
                     DynamicState.class,
                     DynamicState::empty,
                     DynamicState::apply,
@@ -48,34 +48,35 @@ public final class DynamicTableActor implements Handler {
     private static final int MAX_WAITING_TICKS = 3;
 
     private final Entity<DynamicState> self;
-    private final RefreshReporter reports;
-    private final Progress progress;
-    private final VersionManager custody;
+    private final RefreshReporter reporter;
+    private final RefreshProgress progress;
+    private final VersionManager versions;
     private final RefreshSchedule schedule;
-    private final Health health;
-    private final PendingRefreshes rounds;
-    private final RefreshLifecycle runner;
+    private final RefreshHealth health;
+    private final RefreshQueue queue;
+    private final RefreshLifecycle lifecycle;
     private final ManualRequests manual;
     private final RedefinitionRefreshes redefinition;
-    private final FrozenEdits amendments;
+    private final FrozenEdits frozenEdits;
     private final Set<Long> resumptions = BoundedMaps.set(16);
 
     private DynamicTableActor(Entity<DynamicState> self) {
         this.self = self;
         Inbox inbox = self.services().inboxes().open(self.id());
-        reports = new RefreshReporter(self, inbox);
-        progress = new Progress(self, reports);
-        custody = new VersionManager(self, () -> self.state().contents(), () -> false, this::goOn);
+        reporter = new RefreshReporter(self, inbox);
+        progress = new RefreshProgress(self, reporter);
+        versions = new VersionManager(self, () -> self.state().contents(), () -> false, this::proceed);
         schedule = new RefreshSchedule(self, progress, this::tick);
-        health = new Health(self, progress, reports, this::resumed);
-        rounds = new PendingRefreshes(self, progress, custody, schedule, health, this::goOn);
-        runner = new RefreshLifecycle(self, progress, custody, schedule, health, rounds, inbox, reports, this::goOn);
-        manual = new ManualRequests(self, progress, rounds);
-        redefinition = new RedefinitionRefreshes(self, progress, health, rounds, this::goOn);
-        amendments = new FrozenEdits(self, progress, custody);
+        health = new RefreshHealth(self, progress, reporter, this::resumed);
+        queue = new RefreshQueue(self, progress, versions, schedule, health, this::proceed);
+        lifecycle =
+                new RefreshLifecycle(self, progress, versions, schedule, health, queue, inbox, reporter, this::proceed);
+        manual = new ManualRequests(self, progress, queue);
+        redefinition = new RedefinitionRefreshes(self, progress, health, queue, this::proceed);
+        frozenEdits = new FrozenEdits(self, progress, versions);
         schedule.plan(true);
-        reports.stands(progress.reached(), false);
-        progress.redefinition().ifPresent(stamp -> self.later(this::goOn));
+        reporter.update(progress.reached(), false);
+        progress.redefinition().ifPresent(stamp -> self.later(this::proceed));
     }
 
     @Override
@@ -84,15 +85,15 @@ public final class DynamicTableActor implements Handler {
             pushed(pushed.batch());
         } else if (message instanceof DynamicTableMessage own) {
             receiveOwn(own);
-            goOn();
+            proceed();
         } else if (message instanceof InputAnswer answer) {
-            rounds.answered(answer);
-            goOn();
+            queue.answered(answer);
+            proceed();
         } else if (message instanceof ReadAt read && read.latest()) {
             readLatest(read);
         } else if (message instanceof ReadAt read) {
             readAt(read);
-            goOn();
+            proceed();
         } else if (message instanceof ReadMessage.Read read) {
             read(read, read.hold(), null);
         } else if (message instanceof Adopt adopt) {
@@ -101,9 +102,9 @@ public final class DynamicTableActor implements Handler {
             progress.write();
             self.reply(settle, new Done());
         } else if (message instanceof Lifecycle.Wake wake) {
-            self.atRevision(wake.revision(), this::goOn);
+            self.atRevision(wake.revision(), this::proceed);
         } else {
-            custody.receive(message);
+            versions.receive(message);
         }
     }
 
@@ -112,15 +113,15 @@ public final class DynamicTableActor implements Handler {
             manual.receive(refresh);
         } else if (message instanceof DynamicTableMessage.Amend amend) {
             self.atRevision(amend.revision(), () -> {
-                amendments.receive(amend);
-                goOn();
+                frozenEdits.receive(amend);
+                proceed();
             });
         } else if (message instanceof DynamicTableMessage.Cancel cancel) {
-            manual.cancel(cancel.id()).ifPresent(runner::cancelIfUnwanted);
+            manual.cancel(cancel.id()).ifPresent(lifecycle::cancelIfUnwanted);
         } else if (message instanceof DynamicTableMessage.Withdraw withdraw) {
-            rounds.at(withdraw.timestamp())
-                    .filter(round -> round.consumers.remove(withdraw.consumer()) != null)
-                    .ifPresent(runner::cancelIfUnwanted);
+            queue.at(withdraw.timestamp())
+                    .filter(pending -> pending.consumers.remove(withdraw.consumer()) != null)
+                    .ifPresent(lifecycle::cancelIfUnwanted);
         } else if (message instanceof DynamicTableMessage.SetSuspended request) {
             if (health.set(request.suspended(), request.issuedAt()) && !request.suspended()) {
                 resumed(request.issuedAt());
@@ -145,32 +146,32 @@ public final class DynamicTableActor implements Handler {
             }
         }
         self.reply(request, new Done());
-        goOn();
+        proceed();
     }
 
     /** Does whatever has become possible. */
-    private void goOn() {
-        if (runner.executing() == null) {
-            amendments.serve();
+    private void proceed() {
+        if (lifecycle.executing() == null) {
+            frozenEdits.serve();
         }
         do {
-            runner.advance();
-        } while (endScheduledRoundsIfSuspended() || manual.launch() || redefinition.launch());
-        schedule.plan(!runner.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
-        reports.stands(progress.reached(), progress.hasUnwritten());
+            lifecycle.advance();
+        } while (endScheduledIfSuspended() || manual.launch() || redefinition.launch());
+        schedule.plan(!lifecycle.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
+        reporter.update(progress.reached(), progress.hasUnwritten());
         if (progress.frontier() != null) {
-            custody.reached(progress.reached());
+            versions.reached(progress.reached());
         }
     }
 
-    private boolean endScheduledRoundsIfSuspended() {
+    private boolean endScheduledIfSuspended() {
         Suspension suspension = health.stoppage().orElse(null);
         if (suspension == null) {
             return false;
         }
         List<PendingRefresh> scheduled =
-                Lists.filter(rounds.all(), round -> round.isScheduled() && !runner.isRunning(round));
-        scheduled.forEach(round -> rounds.suspended(round, suspension));
+                Lists.filter(queue.all(), pending -> pending.isScheduled() && !lifecycle.isRunning(pending));
+        scheduled.forEach(pending -> queue.suspended(pending, suspension));
         return !scheduled.isEmpty();
     }
 
@@ -179,21 +180,21 @@ public final class DynamicTableActor implements Handler {
                 && schedule.lagMicros() > 0
                 && health.stoppage().isEmpty()
                 && health.failureAt(timestamp, Trigger.SCHEDULED).isEmpty()) {
-            Optional<String> obstacle = rounds.at(timestamp).isPresent() ? Optional.empty() : obstacle();
+            Optional<String> obstacle = queue.at(timestamp).isPresent() ? Optional.empty() : obstacle();
             schedule.setBehind(obstacle.isPresent() && health.resting().isEmpty());
             long deadline = schedule.deadline(timestamp);
             if (obstacle.isEmpty()) {
-                rounds.join(timestamp, Trigger.SCHEDULED, deadline, 0, round -> round.ticked = true);
+                queue.join(timestamp, Trigger.SCHEDULED, deadline, 0, pending -> pending.ticked = true);
             } else if (health.suspension() == null) {
                 PendingRefresh skipped = new PendingRefresh(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
                 progress.note(skipped.ended(RefreshRecord.State.SKIPPED, obstacle.get(), null));
             }
         }
-        goOn();
+        proceed();
     }
 
     private Optional<String> obstacle() {
-        if (runner.isBusy() && !(schedule.cannotSpareATick() && waitingTicks() == 1)) {
+        if (lifecycle.isBusy() && !(schedule.cannotSpareATick() && waitingTicks() == 1)) {
             return Optional.of("An earlier refresh was still running, or waiting for its warehouse.");
         }
         if (waitingTicks() >= MAX_WAITING_TICKS) {
@@ -203,12 +204,12 @@ public final class DynamicTableActor implements Handler {
     }
 
     private long waitingTicks() {
-        return rounds.all().stream().filter(round -> round.ticked).count();
+        return queue.all().stream().filter(pending -> pending.ticked).count();
     }
 
     private void readAt(ReadAt read) {
         long timestamp = read.timestamp();
-        Optional<PendingRefresh> open = rounds.at(timestamp);
+        Optional<PendingRefresh> open = queue.at(timestamp);
         boolean scheduled = read.trigger() == Trigger.SCHEDULED;
         boolean fresh = scheduled && open.isEmpty();
         Suspension suspension = health.suspension();
@@ -216,37 +217,37 @@ public final class DynamicTableActor implements Handler {
                 health.failureAt(timestamp, read.trigger()).or(() -> fresh ? health.resting() : Optional.empty());
         boolean cannotRetry = health.stoppage().isPresent() || timestamp <= progress.reached() || failure.isPresent();
         if (fresh && suspension != null && cannotRetry) {
-            custody.answer(read, new InputAnswer.Suspended(self.id(), timestamp, suspension));
+            versions.answer(read, new InputAnswer.Suspended(self.id(), timestamp, suspension));
         } else if (timestamp <= progress.reached()) {
-            rounds.answerFromThePast(read);
+            queue.answerFromThePast(read);
         } else if (failure.isPresent() && open.isEmpty()) {
-            custody.answer(read, new InputAnswer.Failed(self.id(), timestamp, failure.get()));
+            versions.answer(read, new InputAnswer.Failed(self.id(), timestamp, failure.get()));
         } else if (!scheduled && open.filter(PendingRefresh::isScheduled).isPresent()) {
             // A scheduled round may end in a skip, or under an older catalog, and a manual one may not.
-            custody.answer(read, new InputAnswer.Passed(self.id(), timestamp, timestamp));
+            versions.answer(read, new InputAnswer.Passed(self.id(), timestamp, timestamp));
         } else {
-            rounds.join(
+            queue.join(
                     timestamp,
                     read.trigger(),
                     read.deadline(),
                     read.revision(),
-                    round -> round.consumers.put(read.consumer(), read));
+                    pending -> pending.consumers.put(read.consumer(), read));
         }
     }
 
     /** Across a refresh boundary no instant is promised, and neither failure nor suspension is passed on. */
     private void readLatest(ReadAt read) {
         if (progress.frontier() == null) {
-            custody.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), notInitialized(self)));
+            versions.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), notInitialized(self)));
         } else {
-            custody.offer(read, self.state().version().number(), 0, 0);
+            versions.offer(read, self.state().version().number(), 0, 0);
         }
     }
 
     private void pushed(ChangeBatch batch) {
         String input = batch.table();
-        if (progress.consumed(input) > 0 || rounds.all().stream().anyMatch(round -> round.reads(input))) {
-            runner.inbox().add(batch);
+        if (progress.consumed(input) > 0 || queue.all().stream().anyMatch(pending -> pending.reads(input))) {
+            lifecycle.inbox().add(batch);
         }
     }
 
@@ -254,7 +255,7 @@ public final class DynamicTableActor implements Handler {
         if (resumptions.add(at)) {
             schedule.setBehind(true);
             redefinition.hurry();
-            custody.tellConsumers(new DynamicTableMessage.Resumed(at));
+            versions.tellConsumers(new DynamicTableMessage.Resumed(at));
         }
     }
 
@@ -262,7 +263,7 @@ public final class DynamicTableActor implements Handler {
         if (progress.frontier() == null) {
             self.refuse(request, notInitialized(self));
         } else {
-            ReadMessage.Held held = custody.hold(hold, progress.version(), 0, frontier);
+            ReadMessage.Held held = versions.hold(hold, progress.version(), 0, frontier);
             self.replyIfCurrent(request, held.under(self.state().builtUnder().orElseThrow()));
         }
     }
@@ -279,18 +280,18 @@ public final class DynamicTableActor implements Handler {
         return self.state()
                 .status(
                         progress.frontier(),
-                        runner.executing(),
+                        lifecycle.executing(),
                         health.suspension() == null ? schedule.nextTick() : null);
     }
 
     @Override
     public boolean isRead() {
-        return custody.isRead();
+        return versions.isRead();
     }
 
     @Override
     public void stop() {
-        runner.stop();
-        reports.stop();
+        lifecycle.stop();
+        reporter.stop();
     }
 }

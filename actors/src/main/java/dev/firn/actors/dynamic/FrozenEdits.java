@@ -19,15 +19,15 @@ import java.util.Optional;
 /** Users' changes of frozen rows. No lease guards those, since only a recompute or another such change moves them. */
 final class FrozenEdits {
     private final Entity<DynamicState> self;
-    private final Progress progress;
-    private final VersionManager custody;
+    private final RefreshProgress progress;
+    private final VersionManager versions;
     private final Map<String, Amend> waiting = new LinkedHashMap<>();
     private final Map<String, Long> committed = BoundedMaps.map(64);
 
-    FrozenEdits(Entity<DynamicState> self, Progress progress, VersionManager custody) {
+    FrozenEdits(Entity<DynamicState> self, RefreshProgress progress, VersionManager versions) {
         this.self = self;
         this.progress = progress;
-        this.custody = custody;
+        this.versions = versions;
         committed.putAll(stored(self.state()));
     }
 
@@ -46,7 +46,7 @@ final class FrozenEdits {
 
     /** Commits or refuses those that wait. No refresh may be running. */
     void serve() {
-        for (Iterator<Amend> rest = waiting.values().iterator(); rest.hasNext() && !custody.isFull(); ) {
+        for (Iterator<Amend> rest = waiting.values().iterator(); rest.hasNext() && !versions.isFull(); ) {
             Amend request = rest.next();
             rest.remove();
             Long stamp = committed.get(request.change().edit().name());
@@ -94,7 +94,7 @@ final class FrozenEdits {
         long stamp = Math.max(self.now(), progress.reached());
         progress.amended(
                 new DynamicState.Amended(edit, stamp, remembered().isPresent() ? DynamicState.UNCHANGED : condition));
-        custody.committed(List.of(request.change()));
+        versions.committed(List.of(request.change()));
         committed.put(edit.name(), stamp);
         self.reply(request, new LongReply(stamp));
     }

@@ -12,19 +12,19 @@ import java.util.Optional;
 /** Clients' requests for a refresh. Those that arrive during one share the next. */
 final class ManualRequests {
     private final Entity<?> self;
-    private final Progress progress;
-    private final PendingRefreshes rounds;
+    private final RefreshProgress progress;
+    private final RefreshQueue queue;
     private final Map<String, Refresh> parked = new LinkedHashMap<>();
 
-    ManualRequests(Entity<?> self, Progress progress, PendingRefreshes rounds) {
+    ManualRequests(Entity<?> self, RefreshProgress progress, RefreshQueue queue) {
         this.self = self;
         this.progress = progress;
-        this.rounds = rounds;
+        this.queue = queue;
     }
 
     void receive(Refresh request) {
-        Optional<Reply<Refreshed>> outcome = rounds.outcomeOf(request.id());
-        Optional<PendingRefresh> joined = roundOf(request.id());
+        Optional<Reply<Refreshed>> outcome = queue.outcomeOf(request.id());
+        Optional<PendingRefresh> joined = pendingFor(request.id());
         if (outcome.isPresent()) {
             self.answer(request, outcome.get());
         } else if (joined.isPresent()) {
@@ -32,10 +32,10 @@ final class ManualRequests {
         } else if (request.orLater()) {
             parked.put(request.id(), request);
         } else if (request.timestamp() <= progress.reached()
-                || rounds.at(request.timestamp())
+                || queue.at(request.timestamp())
                         .filter(PendingRefresh::isScheduled)
                         .isPresent()) {
-            rounds.tell(request, Reply.of(new Refreshed(null, Math.max(request.timestamp(), progress.reached()))));
+            queue.tell(request, Reply.of(new Refreshed(null, Math.max(request.timestamp(), progress.reached()))));
         } else {
             open(request.timestamp(), List.of(request));
         }
@@ -43,22 +43,22 @@ final class ManualRequests {
 
     /** Takes a request back, and gives the round that it waited for. */
     Optional<PendingRefresh> cancel(String id) {
-        rounds.forget(id);
+        queue.forget(id);
         parked.remove(id);
-        Optional<PendingRefresh> joined = roundOf(id);
-        joined.ifPresent(round -> round.clients.remove(id));
+        Optional<PendingRefresh> joined = pendingFor(id);
+        joined.ifPresent(pending -> pending.clients.remove(id));
         return joined;
     }
 
     /** Opens one round for all parked requests, unless an earlier one is under way. It says whether it did. */
     boolean launch() {
-        if (parked.isEmpty() || rounds.all().stream().anyMatch(round -> !round.clients.isEmpty())) {
+        if (parked.isEmpty() || queue.all().stream().anyMatch(pending -> !pending.clients.isEmpty())) {
             return false;
         }
         List<Refresh> sharing = List.copyOf(parked.values());
         parked.clear();
         long timestamp = sharing.stream().mapToLong(Refresh::timestamp).reduce(progress.reached() + 1, Math::max);
-        while (rounds.at(timestamp).isPresent()) {
+        while (queue.at(timestamp).isPresent()) {
             timestamp++;
         }
         open(timestamp, sharing);
@@ -67,17 +67,17 @@ final class ManualRequests {
 
     private void open(long timestamp, List<Refresh> clients) {
         long revision = clients.stream().mapToLong(Refresh::revision).max().orElseThrow();
-        rounds.join(
+        queue.join(
                 timestamp,
                 clients.get(0).trigger(),
                 self.now(),
                 revision,
-                round -> clients.forEach(client -> round.clients.put(client.id(), client)));
+                pending -> clients.forEach(client -> pending.clients.put(client.id(), client)));
     }
 
-    private Optional<PendingRefresh> roundOf(String id) {
-        return rounds.all().stream()
-                .filter(round -> round.clients.containsKey(id))
+    private Optional<PendingRefresh> pendingFor(String id) {
+        return queue.all().stream()
+                .filter(pending -> pending.clients.containsKey(id))
                 .findFirst();
     }
 }

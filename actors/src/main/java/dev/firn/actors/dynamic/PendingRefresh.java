@@ -43,11 +43,11 @@ final class PendingRefresh {
     long passedAt;
 
     private final Entity<?> self;
-    private final Progress progress;
+    private final RefreshProgress progress;
     private final long openedAt;
     private final Map<String, Available> answers = new TreeMap<>();
     /** For each input that has been asked: the repeated question, or the renewal of its answer's hold. */
-    private final Map<String, Redelivery> errands = new HashMap<>();
+    private final Map<String, Redelivery> redeliveries = new HashMap<>();
 
     private long deadline;
     private long boundAt;
@@ -56,7 +56,8 @@ final class PendingRefresh {
     private long revision;
     private @Nullable QueryBinding binding;
 
-    PendingRefresh(Entity<?> self, Progress progress, long timestamp, Trigger trigger, long deadline, long revision) {
+    PendingRefresh(
+            Entity<?> self, RefreshProgress progress, long timestamp, Trigger trigger, long deadline, long revision) {
         this.self = self;
         this.progress = progress;
         this.timestamp = timestamp;
@@ -104,7 +105,7 @@ final class PendingRefresh {
     }
 
     boolean awaits(String input) {
-        return errands.containsKey(input) && !answers.containsKey(input);
+        return redeliveries.containsKey(input) && !answers.containsKey(input);
     }
 
     boolean reads(String input) {
@@ -132,7 +133,7 @@ final class PendingRefresh {
     void hurry(long earlier) {
         if (earlier < deadline) {
             deadline = earlier;
-            Lists.filter(errands.keySet(), this::awaits).forEach(this::ask);
+            Lists.filter(redeliveries.keySet(), this::awaits).forEach(this::ask);
         }
     }
 
@@ -140,14 +141,14 @@ final class PendingRefresh {
         answers.put(answer.input(), answer);
         answeredAt = self.now();
         lastInput = answer.input();
-        replaceErrand(
+        replaceRedelivery(
                 answer.input(), self.renew(addressOf(answer.input()), new ReadMessage.Keep(hold(), answer.keepFrom())));
         askTheRest();
     }
 
     private void askTheRest() {
-        if (errands.size() < binding().inputs().size()) {
-            Lists.minus(binding().inputs().keySet(), errands.keySet()).forEach(this::ask);
+        if (redeliveries.size() < binding().inputs().size()) {
+            Lists.minus(binding().inputs().keySet(), redeliveries.keySet()).forEach(this::ask);
         }
     }
 
@@ -161,26 +162,27 @@ final class PendingRefresh {
                 progress.consumed(input),
                 binding().boundaries().contains(input),
                 payer().orElse(null));
-        replaceErrand(input, self.insist(addressOf(input), read));
+        replaceRedelivery(input, self.sendRepeatedly(addressOf(input), read));
     }
 
-    private void replaceErrand(String input, Redelivery errand) {
-        Objects.requireNonNullElse(errands.put(input, errand), Redelivery.NONE).cancel();
+    private void replaceRedelivery(String input, Redelivery redelivery) {
+        Objects.requireNonNullElse(redeliveries.put(input, redelivery), Redelivery.NONE)
+                .cancel();
     }
 
     /** Tells the inputs that have not answered that they need not. */
     void withdraw() {
-        for (String input : Lists.filter(errands.keySet(), this::awaits)) {
+        for (String input : Lists.filter(redeliveries.keySet(), this::awaits)) {
             self.send(addressOf(input), new DynamicTableMessage.Withdraw(self.id(), timestamp));
         }
     }
 
     void close() {
-        errands.forEach((input, errand) -> {
-            errand.cancel();
+        redeliveries.forEach((input, redelivery) -> {
+            redelivery.cancel();
             self.send(addressOf(input), new ReadMessage.Release(hold()));
         });
-        errands.clear();
+        redeliveries.clear();
     }
 
     private Address addressOf(String input) {

@@ -23,9 +23,9 @@ final class RedefinitionRefreshes {
     private static final int MAX_DOUBLINGS = 6;
 
     private final Entity<DynamicState> self;
-    private final Progress progress;
-    private final Health health;
-    private final PendingRefreshes rounds;
+    private final RefreshProgress progress;
+    private final RefreshHealth health;
+    private final RefreshQueue queue;
     private final Runnable changed;
     private @Nullable PlanStamp pursued;
     private @Nullable PendingRefresh last;
@@ -35,11 +35,15 @@ final class RedefinitionRefreshes {
 
     /** The last argument runs when a round has become due. */
     RedefinitionRefreshes(
-            Entity<DynamicState> self, Progress progress, Health health, PendingRefreshes rounds, Runnable changed) {
+            Entity<DynamicState> self,
+            RefreshProgress progress,
+            RefreshHealth health,
+            RefreshQueue queue,
+            Runnable changed) {
         this.self = self;
         this.progress = progress;
         this.health = health;
-        this.rounds = rounds;
+        this.queue = queue;
         this.changed = changed;
     }
 
@@ -58,7 +62,7 @@ final class RedefinitionRefreshes {
             pursued = stamp;
             hurry();
         }
-        if (stamp == null || rounds.first().isPresent()) {
+        if (stamp == null || queue.first().isPresent()) {
             return false;
         }
         if (last != null) {
@@ -73,9 +77,9 @@ final class RedefinitionRefreshes {
                 stamp.at(), Ticks.latest(Ticks.RETRY_PERIOD, self.now()), earliestTimestamp, progress.reached() + 1);
         attempts++;
         earliestTimestamp = timestamp + 1;
-        rounds.join(timestamp, Trigger.SCHEDULED, self.now(), 0, round -> {
-            round.ticked = true;
-            last = round;
+        queue.join(timestamp, Trigger.SCHEDULED, self.now(), 0, pending -> {
+            pending.ticked = true;
+            last = pending;
         });
         return true;
     }

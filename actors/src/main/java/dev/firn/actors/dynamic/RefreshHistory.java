@@ -47,16 +47,14 @@ public final class RefreshHistory {
     }
 
     private static Optional<RepeatedRefresh> runIn(JournalEntry entry) {
-        return DynamicTableActor.BLUEPRINT
-                .decode(entry.format(), entry.payload())
-                .flatMap(event -> {
-                    if (event instanceof DynamicState.Refreshed refreshed) {
-                        return Optional.of(RepeatedRefresh.of(refreshed.refresh()));
-                    }
-                    if (event instanceof DynamicState.Failed failed) {
-                        return Optional.of(RepeatedRefresh.of(failed.refresh()));
-                    }
-                    return event instanceof RepeatedRefresh run ? Optional.of(run) : Optional.empty();
-                });
+        return DynamicTableActor.TYPE.decode(entry.format(), entry.payload()).flatMap(event -> {
+            if (event instanceof DynamicState.Refreshed refreshed) {
+                return Optional.of(RepeatedRefresh.of(refreshed.refresh()));
+            }
+            if (event instanceof DynamicState.Failed failed) {
+                return Optional.of(RepeatedRefresh.of(failed.refresh()));
+            }
+            return event instanceof RepeatedRefresh run ? Optional.of(run) : Optional.empty();
+        });
     }
 }

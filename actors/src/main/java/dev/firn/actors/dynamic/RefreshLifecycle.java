@@ -29,39 +29,39 @@ final class RefreshLifecycle {
     private static final long LENGTHY = 2 * Ticks.SECOND;
 
     private final Entity<DynamicState> self;
-    private final Progress progress;
-    private final VersionManager custody;
+    private final RefreshProgress progress;
+    private final VersionManager versions;
     private final RefreshSchedule schedule;
-    private final Health health;
-    private final PendingRefreshes rounds;
+    private final RefreshHealth health;
+    private final RefreshQueue queue;
     private final Inbox inbox;
-    private final RefreshReporter reports;
+    private final RefreshReporter reporter;
     private final Runnable changed;
     private @Nullable SlotRequest slot;
-    private @Nullable RunningRefresh execution;
+    private @Nullable RunningRefresh running;
     private Runnable releaseOwnHold = () -> {};
     private long lastRunTime;
 
     /** The last argument runs after a slot has been granted or refused, or a refresh has ended. */
     RefreshLifecycle(
             Entity<DynamicState> self,
-            Progress progress,
-            VersionManager custody,
+            RefreshProgress progress,
+            VersionManager versions,
             RefreshSchedule schedule,
-            Health health,
-            PendingRefreshes rounds,
+            RefreshHealth health,
+            RefreshQueue queue,
             Inbox inbox,
-            RefreshReporter reports,
+            RefreshReporter reporter,
             Runnable changed) {
         this.self = self;
         this.progress = progress;
-        this.custody = custody;
+        this.versions = versions;
         this.schedule = schedule;
         this.health = health;
-        this.rounds = rounds;
+        this.queue = queue;
         this.changed = changed;
         this.inbox = inbox;
-        this.reports = reports;
+        this.reporter = reporter;
         self.services().inboxes().warmUp();
     }
 
@@ -74,90 +74,90 @@ final class RefreshLifecycle {
         return slot != null;
     }
 
-    boolean isRunning(PendingRefresh round) {
-        return execution != null && execution.round.equals(round);
+    boolean isRunning(PendingRefresh pending) {
+        return running != null && running.pending.equals(pending);
     }
 
     @Nullable
     RefreshRecord executing() {
-        return execution == null ? null : execution.executing();
+        return running == null ? null : running.executing();
     }
 
     /** Ends the rounds that need no work, and takes the first that does one step further. */
     void advance() {
-        while (execution == null) {
-            PendingRefresh round = rounds.first().orElse(null);
-            if (round != null && round.timestamp <= progress.reached()) {
-                rounds.reached(round, null);
-            } else if (round == null || !round.isReady()) {
+        while (running == null) {
+            PendingRefresh pending = queue.first().orElse(null);
+            if (pending != null && pending.timestamp <= progress.reached()) {
+                queue.reached(pending, null);
+            } else if (pending == null || !pending.isReady()) {
                 vacate();
                 return;
-            } else if (hasOlderInput(round)) {
-                rounds.passed(round, round.timestamp);
-            } else if (!round.needsWork(self.state().memory())) {
-                noData(round);
-            } else if (!endIfFutile(round) && !run(round)) {
+            } else if (hasOlderInput(pending)) {
+                queue.passed(pending, pending.timestamp);
+            } else if (!pending.needsWork(self.state().memory())) {
+                noData(pending);
+            } else if (!endIfFutile(pending) && !run(pending)) {
                 return;
             }
         }
     }
 
-    private boolean endIfFutile(PendingRefresh round) {
-        Optional<Suspension> suspension = health.futile(round, round::conditions);
-        suspension.ifPresent(own -> rounds.suspended(round, own));
+    private boolean endIfFutile(PendingRefresh pending) {
+        Optional<Suspension> suspension = health.futile(pending, pending::conditions);
+        suspension.ifPresent(own -> queue.suspended(pending, own));
         return suspension.isPresent();
     }
 
     /** Only a stale twin answers with less than has been consumed. */
-    private boolean hasOlderInput(PendingRefresh round) {
-        return round.answers().values().stream()
+    private boolean hasOlderInput(PendingRefresh pending) {
+        return pending.answers().values().stream()
                 .anyMatch(answer -> answer.version().number() < progress.consumed(answer.input()));
     }
 
-    private void noData(PendingRefresh round) {
-        RefreshRecord refresh = round.ended(State.SUCCEEDED, null, null);
-        progress.noData(round.frontier(self.state().memory()), round.revision(), refresh);
-        succeeded(round, refresh, 0);
+    private void noData(PendingRefresh pending) {
+        RefreshRecord refresh = pending.ended(State.SUCCEEDED, null, null);
+        progress.noData(pending.frontier(self.state().memory()), pending.revision(), refresh);
+        succeeded(pending, refresh, 0);
     }
 
     /** Starts or fails the round if it can, and says whether it did. */
-    private boolean run(PendingRefresh round) {
-        Optional<CatalogObject> warehouse = round.payer()
-                .map(round.binding().catalog()::byId)
-                .orElseGet(() -> round.binding().warehouse(warehouseName(round)));
-        Problem blocked =
-                warehouse.isEmpty() ? warehouseMissing(round) : custody.isFull() ? custody.checkpointFailure() : null;
+    private boolean run(PendingRefresh pending) {
+        Optional<CatalogObject> warehouse = pending.payer()
+                .map(pending.binding().catalog()::byId)
+                .orElseGet(() -> pending.binding().warehouse(warehouseName(pending)));
+        Problem blocked = warehouse.isEmpty()
+                ? warehouseMissing(pending)
+                : versions.isFull() ? versions.checkpointFailure() : null;
         if (blocked != null) {
-            rounds.failed(round, blocked);
+            queue.failed(pending, blocked);
             return true;
         }
-        if (custody.isFull()) {
+        if (versions.isFull()) {
             vacate();
             return false;
         }
-        boolean lengthy = initializes(round) || lastRunTime > LENGTHY;
+        boolean lengthy = initializes(pending) || lastRunTime > LENGTHY;
         SlotRequest claim = claim(Address.warehouse(warehouse.orElseThrow().id()), lengthy);
-        claim.ask(
-                rounds.all().stream().mapToLong(PendingRefresh::deadline).min().orElseThrow());
+        claim.ask(queue.all().stream().mapToLong(PendingRefresh::deadline).min().orElseThrow());
         if (claim.isHeld()) {
             RunningRefresh started =
-                    new RunningRefresh(self, progress, round, warehouse.orElseThrow(), claim.cluster());
-            execution = started;
-            releaseOwnHold = custody.holdForSelf();
+                    new RunningRefresh(self, progress, pending, warehouse.orElseThrow(), claim.cluster());
+            running = started;
+            releaseOwnHold = versions.holdForSelf();
             started.start(inbox, lengthy, outcome -> finished(started, outcome), problem -> failed(started, problem));
         }
         return claim.isHeld();
     }
 
     /** Whether the round is known beforehand to build the table afresh. */
-    private boolean initializes(PendingRefresh round) {
+    private boolean initializes(PendingRefresh pending) {
         RefreshMemory memory = self.state().memory();
-        return memory == null || round.binding().query().planChanged(memory);
+        return memory == null || pending.binding().query().planChanged(memory);
     }
 
-    private String warehouseName(PendingRefresh round) {
-        DynamicTableDefinition table = round.binding().definition();
-        return initializes(round) ? table.initializationWarehouse().orElse(table.warehouse()) : table.warehouse();
+    private String warehouseName(PendingRefresh pending) {
+        DynamicTableDefinition table = pending.binding().definition();
+        return initializes(pending) ? table.initializationWarehouse().orElse(table.warehouse()) : table.warehouse();
     }
 
     private SlotRequest claim(Address warehouse, boolean lengthy) {
@@ -165,20 +165,20 @@ final class RefreshLifecycle {
             vacate();
             slot = new SlotRequest(self, warehouse, lengthy, changed, problem -> {
                 vacate();
-                rounds.first()
+                queue.first()
                         .filter(PendingRefresh::isReady)
-                        .ifPresent(round -> rounds.failed(
-                                round, problem.code() == ErrorCode.NOT_FOUND ? warehouseMissing(round) : problem));
+                        .ifPresent(pending -> queue.failed(
+                                pending, problem.code() == ErrorCode.NOT_FOUND ? warehouseMissing(pending) : problem));
                 changed.run();
             });
         }
         return slot;
     }
 
-    private Problem warehouseMissing(PendingRefresh round) {
+    private Problem warehouseMissing(PendingRefresh pending) {
         return new Problem(
                 ErrorCode.WAREHOUSE_MISSING,
-                "The warehouse " + warehouseName(round) + " of " + self.name()
+                "The warehouse " + warehouseName(pending) + " of " + self.name()
                         + " does not exist. Create it, or ALTER DYNAMIC TABLE ... SET WAREHOUSE.",
                 null);
     }
@@ -191,20 +191,20 @@ final class RefreshLifecycle {
         }
         ended();
         lastRunTime = outcome.action() == RefreshOutcome.Action.REINITIALIZE ? 0 : done.runTime();
-        PendingRefresh round = done.round;
+        PendingRefresh pending = done.pending;
         RefreshRecord refresh = done.succeeded(outcome);
-        reports.ran(done, refresh);
+        reporter.ran(done, refresh);
         Frontier before = progress.frontier();
-        Frontier frontier = round.frontier(self.state().memory());
+        Frontier frontier = pending.frontier(self.state().memory());
         progress.refreshed(
                 new DynamicState.Refreshed(
                         written == null ? null : written.edit(), frontier, outcome.memory(), refresh),
-                round.revision());
+                pending.revision());
         if (written != null) {
-            custody.committed(List.of(written));
+            versions.committed(List.of(written));
         }
         inbox.release(frontier.inputs());
-        succeeded(round, refresh, Math.max(1, done.runTime()));
+        succeeded(pending, refresh, Math.max(1, done.runTime()));
         if (before != null) {
             Lists.minus(before.inputs().keySet(), frontier.inputs().keySet())
                     .forEach(input -> self.sendToTable(input, new ReadMessage.Unsubscribe(self.id())));
@@ -212,47 +212,47 @@ final class RefreshLifecycle {
         changed.run();
     }
 
-    private void succeeded(PendingRefresh round, RefreshRecord refresh, long runTime) {
-        progress.conform(round.binding().definition());
+    private void succeeded(PendingRefresh pending, RefreshRecord refresh, long runTime) {
+        progress.conform(pending.binding().definition());
         health.succeeded();
-        schedule.measured(round, runTime);
-        rounds.reached(round, refresh);
+        schedule.measured(pending, runTime);
+        queue.reached(pending, refresh);
     }
 
     private void failed(RunningRefresh done, Problem problem) {
         ended();
-        if (done.isCancelled() && done.round.isWanted()) {
+        if (done.isCancelled() && done.pending.isWanted()) {
             // Someone asked for this timestamp after it had been given up.
-            rounds.passed(done.round, done.round.timestamp);
+            queue.passed(done.pending, done.pending.timestamp);
         } else {
             RefreshRecord refresh = done.failed(problem);
-            reports.ran(done, refresh);
-            health.failed(done.round, refresh, problem, done.runTime());
-            rounds.refuse(done.round, problem);
+            reporter.ran(done, refresh);
+            health.failed(done.pending, refresh, problem, done.runTime());
+            queue.refuse(done.pending, problem);
         }
         changed.run();
     }
 
     private void ended() {
-        if (execution != null) {
-            execution.ended();
+        if (running != null) {
+            running.ended();
         }
-        execution = null;
+        running = null;
         releaseOwnHold.run();
         vacate();
     }
 
     /** Stops a round that nobody waits for any more, here and upstream. */
-    void cancelIfUnwanted(PendingRefresh round) {
-        if (round.isWanted()) {
+    void cancelIfUnwanted(PendingRefresh pending) {
+        if (pending.isWanted()) {
             return;
         }
-        if (execution != null && isRunning(round)) {
-            execution.cancel();
+        if (running != null && isRunning(pending)) {
+            running.cancel();
         } else {
-            progress.note(round.ended(State.CANCELLED, null, Problems.CANCELLED));
-            round.withdraw();
-            rounds.refuse(round, Problems.CANCELLED);
+            progress.note(pending.ended(State.CANCELLED, null, Problems.CANCELLED));
+            pending.withdraw();
+            queue.refuse(pending, Problems.CANCELLED);
         }
     }
 
@@ -264,11 +264,11 @@ final class RefreshLifecycle {
     }
 
     void stop() {
-        if (execution != null) {
-            execution.cancel();
+        if (running != null) {
+            running.cancel();
         }
         ended();
-        rounds.all().forEach(PendingRefresh::close);
+        queue.all().forEach(PendingRefresh::close);
         inbox.close();
     }
 }

@@ -25,22 +25,22 @@ final class RefreshReporter {
     private static final Logger LOG = LoggerFactory.getLogger("dev.firn.refresh");
 
     private final Entity<DynamicState> self;
-    private final TableMetrics vitals;
+    private final TableMetrics metrics;
 
     RefreshReporter(Entity<DynamicState> self, Inbox inbox) {
         this.self = self;
-        vitals = new TableMetrics(self.id(), inbox);
-        self.services().vitals().tables().add(vitals);
+        metrics = new TableMetrics(self.id(), inbox);
+        self.services().metrics().tables().add(metrics);
     }
 
-    void stands(long reached, boolean hasUnwrittenTicks) {
+    void update(long reached, boolean hasUnwrittenTicks) {
         DynamicState state = self.state();
-        vitals.stands(
+        metrics.update(
                 state.version(), reached, state.scheduling().suspension() != null, state.failures(), hasUnwrittenTicks);
     }
 
     void ended(RefreshRecord refresh) {
-        vitals.count(refresh);
+        metrics.count(refresh);
         boolean notable =
                 refresh.action() == RefreshRecord.Action.REINITIALIZE || refresh.state() == RefreshRecord.State.FAILED;
         if (notable ? LOG.isInfoEnabled() : LOG.isDebugEnabled()) {
@@ -74,9 +74,9 @@ final class RefreshReporter {
     }
 
     /** Adds a refresh that ran on a warehouse to the query history. */
-    void ran(RunningRefresh execution, RefreshRecord refresh) {
+    void ran(RunningRefresh running, RefreshRecord refresh) {
         RefreshRecord.Work work = Objects.requireNonNull(refresh.work());
-        QueryBinding binding = execution.round.binding();
+        QueryBinding binding = running.pending.binding();
         List<String> path = binding.catalog().path(binding.table());
         Optional<String> database =
                 Optional.of(path).filter(parts -> parts.size() > 2).map(parts -> parts.get(0));
@@ -85,7 +85,7 @@ final class RefreshReporter {
                 .add(
                         QueryRecord.REFRESHES,
                         new QueryRecord(
-                                execution.queryId,
+                                running.queryId,
                                 "ALTER " + binding.table().kind().keyword() + " " + Name.spell(path) + " REFRESH",
                                 "REFRESH_DYNAMIC_TABLE_AT_REFRESH_VERSION",
                                 new QueryRecord.Origin(
@@ -104,7 +104,7 @@ final class RefreshReporter {
                                 Objects.requireNonNull(refresh.endedAt()),
                                 refresh.problem(),
                                 new QueryRecord.Effort(
-                                        execution.compute(),
+                                        running.compute(),
                                         work.waits().queuedMicros(),
                                         0,
                                         work.executionMicros(),
@@ -134,6 +134,6 @@ final class RefreshReporter {
     }
 
     void stop() {
-        self.services().vitals().tables().remove(vitals);
+        self.services().metrics().tables().remove(metrics);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** When a dynamic table next ticks, from its lag and from how long its refreshes and those upstream have taken. */
 final class RefreshSchedule {
     private final Entity<DynamicState> self;
-    private final Progress progress;
+    private final RefreshProgress progress;
     private final LongConsumer tick;
     private long budget;
     private long cost;
@@ -22,7 +22,7 @@ final class RefreshSchedule {
     /** Whether a tick has been missed, so that waiting for the next one could overrun the budget. */
     private boolean behind = true;
 
-    RefreshSchedule(Entity<DynamicState> self, Progress progress, LongConsumer tick) {
+    RefreshSchedule(Entity<DynamicState> self, RefreshProgress progress, LongConsumer tick) {
         this.self = self;
         this.progress = progress;
         this.tick = tick;
@@ -65,11 +65,11 @@ final class RefreshSchedule {
      *
      * @param runTime 0 for NO_DATA
      */
-    void measured(PendingRefresh round, long runTime) {
-        long took = Math.max(0, self.now() - round.timestamp);
+    void measured(PendingRefresh pending, long runTime) {
+        long took = Math.max(0, self.now() - pending.timestamp);
         cost = runTime > 0 ? Ticks.estimate(cost, took) : Math.max(cost, took);
-        upstreamRun = round.longestUpstreamRun();
-        if (round.isScheduled() || runTime < lastRun) {
+        upstreamRun = pending.longestUpstreamRun();
+        if (pending.isScheduled() || runTime < lastRun) {
             sustainedRun = Math.min(lastRun, runTime);
             lastRun = runTime;
         }
@@ -111,7 +111,7 @@ final class RefreshSchedule {
     /** The lag as the catalog has it now; 0 for none. */
     long lagMicros() {
         return self.services()
-                .account()
+                .catalog()
                 .cached()
                 .catalog()
                 .byId(self.id())

@@ -31,17 +31,17 @@ record Retry(
     private static final int MAX_REST_FACTOR = 16;
 
     /** @param retries how many have failed since the suspension */
-    static Retry after(PendingRefresh round, RefreshRecord refresh, Problem problem, long runTime, int retries) {
+    static Retry after(PendingRefresh pending, RefreshRecord refresh, Problem problem, long runTime, int retries) {
         long now = Objects.requireNonNull(refresh.endedAt());
         long factor = 1L << Math.min(retries, 20);
         long rest = Math.max(Math.min(MINUTE, factor * Ticks.SECOND), Math.min(factor, MAX_REST_FACTOR) * runTime);
         Long regardlessAt = null;
         if (isObstruction(problem, refresh)) {
             regardlessAt = now + rest;
-        } else if (dependsOnMachine(problem) || round.isVolatile()) {
+        } else if (dependsOnMachine(problem) || pending.isVolatile()) {
             regardlessAt = now + Math.max(rest, Math.min(DAY, factor * MINUTE));
         }
-        return new Retry(problem, round.conditions(problem), round.timestamp, now + rest, regardlessAt);
+        return new Retry(problem, pending.conditions(problem), pending.timestamp, now + rest, regardlessAt);
     }
 
     /** Whether the query was kept from running, so that trying costs next to nothing. */
@@ -62,9 +62,9 @@ record Retry(
     }
 
     /** Whether a round that is ready to run, or has failed to bind, would only repeat the failure. */
-    boolean wouldRepeat(PendingRefresh round, String roundConditions, long now) {
-        return conditions.equals(roundConditions)
-                && !round.clockMovedSince(dataTimestamp)
+    boolean wouldRepeat(PendingRefresh pending, String currentConditions, long now) {
+        return conditions.equals(currentConditions)
+                && !pending.clockMovedSince(dataTimestamp)
                 && (regardlessAt == null || now < regardlessAt);
     }
 }

@@ -37,7 +37,7 @@ final class RunningRefresh {
 
     private static final String TIMEOUT = "timeout";
 
-    final PendingRefresh round;
+    final PendingRefresh pending;
     final String queryId = UUID.randomUUID().toString();
 
     private final Entity<DynamicState> self;
@@ -52,16 +52,20 @@ final class RunningRefresh {
     private boolean timedOut;
 
     RunningRefresh(
-            Entity<DynamicState> self, Progress progress, PendingRefresh round, CatalogObject warehouse, int cluster) {
+            Entity<DynamicState> self,
+            RefreshProgress progress,
+            PendingRefresh pending,
+            CatalogObject warehouse,
+            int cluster) {
         this.self = self;
-        this.round = round;
+        this.pending = pending;
         this.warehouse = warehouse;
         this.cluster = cluster;
-        previousTimestamp = round.previousTimestamp();
+        previousTimestamp = pending.previousTimestamp();
         startedAt = self.now();
-        waits = round.waits();
+        waits = pending.waits();
         List<RefreshRecord.ChangedInput> changed = new ArrayList<>();
-        round.answers().forEach((input, answer) -> {
+        pending.answers().forEach((input, answer) -> {
             long consumed = progress.consumed(input);
             inputs.put(input, new RefreshTask.Input(consumed >= answer.oldest() ? consumed : 0, answer.version()));
             if (consumed != answer.version().number() && changed.size() < MAX_CHANGED_INPUTS) {
@@ -71,19 +75,19 @@ final class RunningRefresh {
         changedInputs = changed;
     }
 
-    void start(PendingChanges pending, boolean large, Consumer<RefreshOutcome> done, Consumer<Problem> failed) {
+    void start(PendingChanges changes, boolean large, Consumer<RefreshOutcome> done, Consumer<Problem> failed) {
         DynamicState state = self.state();
         RefreshTask task = new RefreshTask(
                 queryId,
                 state.version(),
                 previousTimestamp,
-                round.timestamp,
+                pending.timestamp,
                 inputs,
                 state.memory(),
-                pending,
+                changes,
                 large,
                 !state.contents().consumers().isEmpty());
-        ResolvedQuery query = round.binding().query();
+        ResolvedQuery query = pending.binding().query();
         self.work(
                 large ? Workers.Pool.LARGE_REFRESH : Workers.Pool.REFRESH,
                 () -> {
@@ -184,15 +188,15 @@ final class RunningRefresh {
         return new RefreshRecord(
                 queryId,
                 state,
-                round.trigger,
+                pending.trigger,
                 outcome == null ? null : Action.valueOf(outcome.action().name()),
                 reason == null ? null : Problems.shorten(reason),
                 problem,
-                round.timestamp,
+                pending.timestamp,
                 startedAt,
                 state == State.EXECUTING ? null : self.now(),
                 previousTimestamp,
-                round.lagSeconds(),
+                pending.lagSeconds(),
                 work);
     }
 }

@@ -19,7 +19,7 @@ final class SlotRequest {
     private final String holder = CatalogObject.newId();
 
     private long deadline = Long.MAX_VALUE;
-    private Redelivery errand = Redelivery.NONE;
+    private Redelivery redelivery = Redelivery.NONE;
     private boolean held;
     private int cluster;
 
@@ -54,21 +54,21 @@ final class SlotRequest {
             return;
         }
         deadline = by;
-        errand.cancel();
-        errand = self.<WarehouseMessage.Granted>ask(
+        redelivery.cancel();
+        redelivery = self.<WarehouseMessage.Granted>ask(
                 warehouse,
                 replyTo -> new WarehouseMessage.Acquire(holder, by, lengthy, self.id(), replyTo),
                 slot -> {
                     cluster = slot.cluster();
                     held = true;
-                    errand = self.renew(warehouse, new WarehouseMessage.Renew(holder, lengthy, self.id()));
+                    redelivery = self.renew(warehouse, new WarehouseMessage.Renew(holder, lengthy, self.id()));
                     granted.run();
                 },
                 refused);
     }
 
     void vacate() {
-        errand.cancel();
+        redelivery.cancel();
         if (!isFree()) {
             self.send(warehouse, new WarehouseMessage.Vacate(holder));
         }

@@ -48,10 +48,10 @@ public final class Entity<S> {
 
     private final ActorRef<Message> self;
     private final Address address;
-    private final EntityType<S> blueprint;
+    private final EntityType<S> entityType;
     private final Services services;
     private final Map<String, Pending> alarms = new HashMap<>();
-    private final Set<CompletableFuture<Void>> errands = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<Void>> redeliveries = ConcurrentHashMap.newKeySet();
     private final List<Stored> events = new ArrayList<>();
     private final List<Runnable> actions = new ArrayList<>();
     private S state;
@@ -61,12 +61,12 @@ public final class Entity<S> {
     private boolean abandoned;
     private boolean stopping;
 
-    Entity(ActorRef<Message> self, Address address, EntityType<S> blueprint, Services services) {
+    Entity(ActorRef<Message> self, Address address, EntityType<S> entityType, Services services) {
         this.self = self;
         this.address = address;
-        this.blueprint = blueprint;
+        this.entityType = entityType;
         this.services = services;
-        this.state = blueprint.empty().apply(address.id());
+        this.state = entityType.empty().apply(address.id());
     }
 
     public Address address() {
@@ -97,12 +97,12 @@ public final class Entity<S> {
 
     /** The qualified name of the actor's object, for people. */
     public String name() {
-        return services.account().cached().nameOf(id());
+        return services.catalog().cached().nameOf(id());
     }
 
     /** The definition of the actor's object, as this node last heard of it. */
     public <D extends Definition> Optional<D> definition(Class<D> kind) {
-        return services.account()
+        return services.catalog()
                 .cached()
                 .find(id())
                 .map(CatalogObject::definition)
@@ -112,29 +112,29 @@ public final class Entity<S> {
 
     /** Runs the action once this node's catalog has reached the revision. */
     public void atRevision(long revision, Runnable action) {
-        if (services.account().cached().revision() >= revision) {
+        if (services.catalog().cached().revision() >= revision) {
             action.run();
         } else {
             work(
                     Workers.Pool.PLANNING,
-                    () -> services.account().atLeast(revision),
-                    account -> action.run(),
+                    () -> services.catalog().atLeast(revision),
+                    state -> action.run(),
                     problem -> LOG.debug("{} cannot read the catalog: {}", address, problem.text()));
         }
     }
 
     public void record(Event event) {
-        events.add(blueprint.encode(event));
-        state = blueprint.apply().apply(state, event);
+        events.add(entityType.encode(event));
+        state = entityType.apply().apply(state, event);
     }
 
     public void send(Address to, Message message) {
-        actions.add(() -> services.post().send(to, message));
+        actions.add(() -> services.messenger().send(to, message));
     }
 
     /** Sends to a table of either kind, unless it is gone. */
     public void sendToTable(String table, Message message) {
-        services.account().cached().find(table).flatMap(Address::of).ifPresent(actor -> send(actor, message));
+        services.catalog().cached().find(table).flatMap(Address::of).ifPresent(actor -> send(actor, message));
     }
 
     public <T extends Message> void reply(Request<T> request, T answer) {
@@ -186,10 +186,10 @@ public final class Entity<S> {
             Address to, Messenger.Question<T> question, Consumer<T> done, Consumer<Problem> failed) {
         CompletableFuture<Void> ended = track();
         actions.add(() -> {
-            CompletableFuture<T> answer = services.post().waitFor(to, question);
+            CompletableFuture<T> answer = services.messenger().waitFor(to, question);
             ended.thenRun(() -> answer.cancel(false));
             answer.whenComplete((result, failure) -> step(() -> {
-                if (errands.remove(ended)) {
+                if (redeliveries.remove(ended)) {
                     report(result, failure, done, failed);
                 }
             }));
@@ -198,13 +198,13 @@ public final class Entity<S> {
     }
 
     /** Sends a message now and again, until the result is cancelled. */
-    public Redelivery insist(Address to, Message message) {
-        return repeat(() -> services.post().insist(to, message));
+    public Redelivery sendRepeatedly(Address to, Message message) {
+        return repeat(() -> services.messenger().sendRepeatedly(to, message));
     }
 
     /** Sends a renewal from time to time, until the result is cancelled. */
     public Redelivery renew(Address to, Message message) {
-        return repeat(() -> services.post().renew(to, message));
+        return repeat(() -> services.messenger().renew(to, message));
     }
 
     /** Runs the action in a turn at or after the instant, in place of any earlier alarm of that name. */
@@ -240,12 +240,12 @@ public final class Entity<S> {
 
     private CompletableFuture<Void> track() {
         CompletableFuture<Void> ended = new CompletableFuture<>();
-        errands.add(ended);
+        redeliveries.add(ended);
         return ended;
     }
 
     private void end(CompletableFuture<Void> ended) {
-        errands.remove(ended);
+        redeliveries.remove(ended);
         ended.complete(null);
     }
 
@@ -259,7 +259,7 @@ public final class Entity<S> {
 
     private <T> void report(T result, @Nullable Throwable failure, Consumer<T> done, Consumer<Problem> failed) {
         // What fails because the node is stopping has not failed by any fault of its own.
-        if (abandoned || (failure != null && services.post().isClosed())) {
+        if (abandoned || (failure != null && services.messenger().isClosed())) {
             return;
         }
         if (failure == null) {
@@ -292,7 +292,7 @@ public final class Entity<S> {
 
     /** Whether it waits for a worker or for another actor. */
     boolean isBusy() {
-        return hasWork() || !errands.isEmpty();
+        return hasWork() || !redeliveries.isEmpty();
     }
 
     boolean hasWork() {
@@ -303,7 +303,7 @@ public final class Entity<S> {
     void abandon() {
         abandoned = true;
         cancelAlarms();
-        List.copyOf(errands).forEach(this::end);
+        List.copyOf(redeliveries).forEach(this::end);
     }
 
     void cancelAlarms() {

@@ -31,37 +31,37 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     private static final Logger LOG = LoggerFactory.getLogger(EntityBehavior.class);
 
     private final ActorContext<Message> context;
-    private final EntityType<S> blueprint;
+    private final EntityType<S> entityType;
     private final Entity<S> entity;
-    private final EntityLifecycle<S> presence;
-    private final CommandQueue turnstile;
+    private final EntityLifecycle<S> lifecycle;
+    private final CommandQueue commands;
     private boolean recovered;
 
     private EntityBehavior(
             ActorContext<Message> context,
             Address address,
-            EntityType<S> blueprint,
+            EntityType<S> entityType,
             Services services,
-            CommandQueue turnstile) {
+            CommandQueue commands) {
         super(PersistenceId.ofUniqueId(address.toString()));
         this.context = context;
-        this.blueprint = blueprint;
-        this.turnstile = turnstile;
-        this.entity = new Entity<>(context.getSelf(), address, blueprint, services);
-        this.presence = new EntityLifecycle<>(entity, blueprint);
+        this.entityType = entityType;
+        this.commands = commands;
+        this.entity = new Entity<>(context.getSelf(), address, entityType, services);
+        this.lifecycle = new EntityLifecycle<>(entity, entityType);
     }
 
-    public static <S> Behavior<Message> create(Address address, EntityType<S> blueprint, Services services) {
+    public static <S> Behavior<Message> create(Address address, EntityType<S> entityType, Services services) {
         return Behaviors.setup(context -> {
-            CommandQueue turnstile = new CommandQueue(context.getSelf());
+            CommandQueue commands = new CommandQueue(context.getSelf());
             return Behaviors.intercept(
-                    () -> turnstile, new EntityBehavior<>(context, address, blueprint, services, turnstile));
+                    () -> commands, new EntityBehavior<>(context, address, entityType, services, commands));
         });
     }
 
     @Override
     public S emptyState() {
-        return blueprint.empty().apply(entity.id());
+        return entityType.empty().apply(entity.id());
     }
 
     @Override
@@ -72,7 +72,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     private Effect<Object, S> turn(S state, Message message) {
         recovered = true;
         entity.begin(state, lastSequenceNumber(context));
-        presence.receive(message);
+        lifecycle.receive(message);
         Entity.Turn turn = entity.end();
         if (turn.stop()) {
             return Effect().stop();
@@ -86,7 +86,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
 
     private void finish(Entity.Turn turn) {
         turn.act();
-        turnstile.turnEnded();
+        commands.turnEnded();
     }
 
     /** Applies what was stored and not what was recorded, so that a recovered state cannot differ from the live one. */
@@ -97,9 +97,9 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
             // A start event changes no state.
             return readOr(
                     state,
-                    () -> blueprint
+                    () -> entityType
                             .decode(stored.format(), stored.payload())
-                            .map(decoded -> blueprint.apply().apply(state, decoded))
+                            .map(decoded -> entityType.apply().apply(state, decoded))
                             .orElse(state));
         };
     }
@@ -109,7 +109,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
      * cannot read goes on to its end without applying any more, and the actor refuses every request with the reason.
      */
     private S readOr(S unread, Supplier<S> reading) {
-        if (presence.isUnreadable()) {
+        if (lifecycle.isUnreadable()) {
             return unread;
         }
         try {
@@ -119,7 +119,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
                 throw e;
             }
             LOG.error("{} cannot be recovered", entity.address(), e);
-            presence.unreadable(Problems.of(e));
+            lifecycle.unreadable(Problems.of(e));
             return unread;
         }
     }
@@ -134,12 +134,12 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
         return new SnapshotAdapter<>() {
             @Override
             public Object toJournal(S state) {
-                return blueprint.encodeState(state);
+                return entityType.encodeState(state);
             }
 
             @Override
             public S fromJournal(Object stored) {
-                return readOr(emptyState(), () -> blueprint.decodeState((Stored) stored));
+                return readOr(emptyState(), () -> entityType.decodeState((Stored) stored));
             }
         };
     }
@@ -148,7 +148,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     public SignalHandler<S> signalHandler() {
         return newSignalHandlerBuilder()
                 .onSignal(SnapshotCompleted.class, (state, signal) -> trim())
-                .onSignal(PostStop.instance(), state -> presence.stopped())
+                .onSignal(PostStop.instance(), state -> lifecycle.stopped())
                 .build();
     }
 
@@ -156,7 +156,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     private void trim() {
         entity.services()
                 .journal()
-                .trim(entity.address().toString(), blueprint.spareEvents())
+                .trim(entity.address().toString(), entityType.spareEvents())
                 .whenComplete((done, failure) -> {
                     if (failure != null) {
                         LOG.debug("Cannot trim the journal of {}", entity.address(), failure);

@@ -32,7 +32,7 @@ final class EntityLifecycle<S> {
     private static final long LINGER = 10 * Ticks.SECOND;
 
     private final Entity<S> entity;
-    private final EntityType<S> blueprint;
+    private final EntityType<S> entityType;
     private final List<Message> early = new ArrayList<>();
     private final List<Lifecycle.AwaitIdle> awaitingIdle = new ArrayList<>();
     private long received;
@@ -42,9 +42,9 @@ final class EntityLifecycle<S> {
     private boolean retired;
     private Lifecycle.@Nullable Retire retirement;
 
-    EntityLifecycle(Entity<S> entity, EntityType<S> blueprint) {
+    EntityLifecycle(Entity<S> entity, EntityType<S> entityType) {
         this.entity = entity;
-        this.blueprint = blueprint;
+        this.entityType = entityType;
     }
 
     /** The actor's state could not be recovered, so it never starts, and writes nothing. */
@@ -88,11 +88,11 @@ final class EntityLifecycle<S> {
         } else if (retired) {
             refuseEarly(Problems.DROPPED);
         } else {
-            CatalogReplica account = entity.services().account();
+            CatalogReplica replica = entity.services().catalog();
             int asked = early.size();
             entity.work(
                     Workers.Pool.PLANNING,
-                    () -> account.current().find(entity.id()).flatMap(Address::of),
+                    () -> replica.current().find(entity.id()).flatMap(Address::of),
                     found -> {
                         if (found.equals(Optional.of(entity.address()))) {
                             start();
@@ -127,7 +127,7 @@ final class EntityLifecycle<S> {
     }
 
     private void standBy() {
-        Standby started = blueprint.standby().apply(entity);
+        Standby started = entityType.standby().apply(entity);
         standby = started;
         entity.when(entity.services().outage().end(), over -> resume());
         early.forEach(message -> standIn(started, message));
@@ -178,7 +178,7 @@ final class EntityLifecycle<S> {
 
     private void run() {
         entity.recordStart();
-        Handler started = blueprint.handler().apply(entity);
+        Handler started = entityType.handler().apply(entity);
         handler = started;
         early.forEach(message -> dispatch(started, message));
         early.clear();
@@ -198,7 +198,7 @@ final class EntityLifecycle<S> {
             entity.atRevision(
                     shelve.revision(),
                     () -> entity.services()
-                            .account()
+                            .catalog()
                             .cached()
                             .catalog()
                             .dropped(entity.id())

@@ -43,7 +43,7 @@ public final class JournalAccess implements Extension {
         return FutureConverters.asScala(services.thenCompose(node -> {
             long start = System.nanoTime();
             return writing.apply(node.journal()).whenComplete((done, failure) -> {
-                node.vitals().journalWritten(System.nanoTime() - start);
+                node.metrics().journalWritten(System.nanoTime() - start);
                 if (failure != null && !(Throwables.getRootCause(failure) instanceof TakenOver)) {
                     node.outage().writeFailed();
                 }

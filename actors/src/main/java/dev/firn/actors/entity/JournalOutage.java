@@ -27,14 +27,14 @@ public final class JournalOutage {
 
     private final String name = "probe-" + CatalogObject.newId();
     private final Journal journal;
-    private final Messenger post;
+    private final Messenger messenger;
     private volatile CompletableFuture<Boolean> end = CompletableFuture.completedFuture(true);
     private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
     private volatile boolean confirmed;
 
-    public JournalOutage(Journal journal, Messenger post) {
+    public JournalOutage(Journal journal, Messenger messenger) {
         this.journal = journal;
-        this.post = post;
+        this.messenger = messenger;
     }
 
     boolean isOn() {
@@ -59,7 +59,7 @@ public final class JournalOutage {
     }
 
     private void probeUntil(CompletableFuture<Boolean> over) {
-        if (!over.isDone() && !post.isClosed()) {
+        if (!over.isDone() && !messenger.isClosed()) {
             probe().thenRunAsync(() -> probeUntil(over), CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
         }
     }

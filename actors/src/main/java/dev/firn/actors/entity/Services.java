@@ -2,7 +2,6 @@ package dev.firn.actors.entity;
 
 import dev.firn.actors.account.CatalogReplica;
 import dev.firn.actors.account.DependencyGraph;
-import dev.firn.actors.client.Histories;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.time.Clock;
@@ -23,18 +22,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public record Services(
         Clock clock,
         PacedClock alarms,
-        Messenger post,
+        Messenger messenger,
         Journal journal,
         JournalOutage outage,
         Attachments catalogFiles,
-        CatalogReplica account,
+        CatalogReplica catalog,
         DependencyGraph graph,
         Storage storage,
         Inboxes inboxes,
         Workers workers,
         TaskHost taskHost,
         Histories histories,
-        NodeMetrics vitals,
+        NodeMetrics metrics,
         Membership membership,
         AtomicBoolean restarted) {
     /** Whether an actor that starts now may have readers that an earlier run of it knew, and it does not. */

@@ -16,10 +16,10 @@ import org.slf4j.LoggerFactory;
 
 /** Orders the batches of one log. Its events are the log, and are trimmed by age and by size. */
 public final class HistoryActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<>(
+    public static final EntityType<?> TYPE = new EntityType<>(
             RetainedRange.class,
             id -> RetainedRange.EMPTY,
-            (extent, event) -> extent.plus((Batch) event),
+            (range, event) -> range.plus((Batch) event),
             Map.of("batch/1", Batch.class),
             Integer.MAX_VALUE,
             HistoryActor::new);

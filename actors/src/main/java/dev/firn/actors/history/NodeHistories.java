@@ -1,6 +1,6 @@
 package dev.firn.actors.history;
 
-import dev.firn.actors.client.Histories;
+import dev.firn.actors.entity.Histories;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Messenger;
@@ -42,15 +42,15 @@ public final class NodeHistories implements Histories {
         int bytes;
     }
 
-    private final Messenger post;
+    private final Messenger messenger;
     private final Journal journal;
     private final Clock clock;
     private final Map<HistoryLog<?>, Gathered> gathered = new LinkedHashMap<>();
     private final Set<CompletableFuture<Done>> unconfirmed = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean due = new AtomicBoolean();
 
-    public NodeHistories(Messenger post, Journal journal, Clock clock) {
-        this.post = post;
+    public NodeHistories(Messenger messenger, Journal journal, Clock clock) {
+        this.messenger = messenger;
         this.journal = journal;
         this.clock = clock;
     }
@@ -91,12 +91,12 @@ public final class NodeHistories implements Histories {
             return;
         }
         String id = CatalogObject.newId();
-        CompletableFuture<Done> written = post.ask(
+        CompletableFuture<Done> written = messenger.ask(
                 Address.history(log.name()),
                 replyTo -> new AppendHistory(id, log.format(), Clock.micros(log.retention()), batch.entries, replyTo));
         unconfirmed.add(written);
         written.whenComplete((done, failure) -> {
-            if (failure != null && post.isClosed()) {
+            if (failure != null && messenger.isClosed()) {
                 // It stays, so that no flush takes a batch for written that a stopping node never sent.
                 return;
             }
@@ -129,9 +129,7 @@ public final class NodeHistories implements Histories {
         List<JournalEntry> page = journal.eventsBefore(actor, Long.MAX_VALUE, PAGE);
         while (!page.isEmpty()) {
             for (JournalEntry event : page) {
-                if (HistoryActor.BLUEPRINT
-                                .decode(event.format(), event.payload())
-                                .orElse(null)
+                if (HistoryActor.TYPE.decode(event.format(), event.payload()).orElse(null)
                         instanceof HistoryActor.Batch batch) {
                     if (batch.at() < oldest) {
                         return found;

@@ -26,7 +26,7 @@ import java.util.function.BooleanSupplier;
 @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
 public final class Messenger implements AutoCloseable {
     /** How long a request that needs no waiting for is resent, before its outcome is called unknown. */
-    public static final Duration PATIENCE = Duration.ofSeconds(60);
+    public static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     /** How often holds, leases and slots are renewed. */
     public static final Duration RENEWAL = Duration.ofSeconds(3);
@@ -49,15 +49,15 @@ public final class Messenger implements AutoCloseable {
 
     private final ActorSystem<?> system;
     private final BiConsumer<Address, Message> route;
-    private final Duration resend;
+    private final Duration resendInterval;
     private final Set<CompletableFuture<?>> open = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     /** The route may lose a message. Those that it delivers from one thread to one address must stay in order. */
-    public Messenger(ActorSystem<?> system, BiConsumer<Address, Message> route, Duration resend) {
+    public Messenger(ActorSystem<?> system, BiConsumer<Address, Message> route, Duration resendInterval) {
         this.system = system;
         this.route = route;
-        this.resend = resend;
+        this.resendInterval = resendInterval;
     }
 
     public void send(Address to, Message message) {
@@ -65,9 +65,9 @@ public final class Messenger implements AutoCloseable {
     }
 
     /** Sends now, and again until the result is completed or cancelled. */
-    public CompletableFuture<Void> insist(Address to, Message message) {
+    public CompletableFuture<Void> sendRepeatedly(Address to, Message message) {
         send(to, message);
-        return every(resend, new CompletableFuture<>(), () -> send(to, message));
+        return every(resendInterval, new CompletableFuture<>(), () -> send(to, message));
     }
 
     /** Sends a renewal from time to time, until the result is completed or cancelled. */
@@ -78,7 +78,7 @@ public final class Messenger implements AutoCloseable {
     /** Asks for something that an actor can give at once. It fails with a {@link SqlException}. */
     public <T extends Message> CompletableFuture<T> ask(Address to, Question<T> question) {
         long start = System.nanoTime();
-        return ask(to, question, () -> System.nanoTime() - start > PATIENCE.toNanos());
+        return ask(to, question, () -> System.nanoTime() - start > TIMEOUT.toNanos());
     }
 
     /** Asks for something that may take any time, until the result is cancelled. */
@@ -95,7 +95,7 @@ public final class Messenger implements AutoCloseable {
                 askOnce(to, question, answer);
             }
         };
-        every(resend, answer, attempt);
+        every(resendInterval, answer, attempt);
         attempt.run();
         return answer;
     }

@@ -55,7 +55,7 @@ public final class TableMetrics {
         return id;
     }
 
-    public synchronized void stands(
+    public synchronized void update(
             Version latest, long reached, boolean isSuspended, int failedInARow, boolean hasUnwritten) {
         version = latest;
         dataTimestamp = reached;

@@ -15,7 +15,7 @@ public final class WarehouseMetrics {
         return id;
     }
 
-    public void stands(Sample latest) {
+    public void update(Sample latest) {
         sample = latest;
     }
 

@@ -25,7 +25,7 @@ final class ClockSupervisor implements Closeable {
     private final SteadyTime time;
     private final SystemClock clock;
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Threads.named("firn-timekeeper"));
+            Executors.newSingleThreadScheduledExecutor(Threads.named("firn-clock-check"));
     private long recorded;
     private boolean warned;
 

@@ -29,8 +29,8 @@ import java.util.concurrent.CompletableFuture;
 
 /** Asks every node what it is doing, and answers for this one. */
 final class ClusterStatus {
-    private static final String ACTOR = "firn-census";
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final String ACTOR = "firn-status";
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     record Ask(ActorRef<Activity> replyTo) implements Message {}
 
@@ -45,7 +45,7 @@ final class ClusterStatus {
         cluster.system()
                 .systemActorOf(
                         Behaviors.<Ask>receiveMessage(ask -> {
-                            Patterns.ask(Adapter.toClassic(region), ShardRegion.getRegionStatsInstance(), PATIENCE)
+                            Patterns.ask(Adapter.toClassic(region), ShardRegion.getRegionStatsInstance(), TIMEOUT)
                                     .thenAccept(stats ->
                                             ask.replyTo().tell(activity((ShardRegion.ShardRegionStats) stats)));
                             return Behaviors.same();
@@ -71,7 +71,7 @@ final class ClusterStatus {
         HashCodeMessageExtractor<Message> sharding = new HashCodeMessageExtractor<>(
                 system.settings().config().getInt("akka.cluster.sharding.number-of-shards"));
         Map<String, List<CatalogObject>> byShard = new HashMap<>();
-        for (CatalogObject object : services.account().cached().catalog().objects()) {
+        for (CatalogObject object : services.catalog().cached().catalog().objects()) {
             Address.of(object)
                     .ifPresent(actor -> byShard.computeIfAbsent(
                                     sharding.shardId(actor.toString()), shard -> new ArrayList<>())
@@ -89,7 +89,7 @@ final class ClusterStatus {
         ActorRef<Ask> actor =
                 ActorRefResolver.get(cluster.system()).resolveActorRef(peer.system() + "/system/" + ACTOR);
         return AskPattern.<Ask, Activity>ask(
-                        actor, Ask::new, PATIENCE, cluster.system().scheduler())
+                        actor, Ask::new, TIMEOUT, cluster.system().scheduler())
                 .thenApply(activity -> new NodeStatus(
                         peer,
                         self,

@@ -32,35 +32,35 @@ final class DroppedObjectPurger {
         this.retired = retired;
     }
 
-    void reap(CatalogState account) {
-        expire(account);
-        retire(account);
-        List<Address> reaped = Lists.filter(retiring.keySet(), actor -> hasRetired(actor) && erase(actor));
-        List<String> orphans = account.drafts().values().stream()
+    void purge(CatalogState state) {
+        expire(state);
+        retire(state);
+        List<Address> purged = Lists.filter(retiring.keySet(), actor -> hasRetired(actor) && erase(actor));
+        List<String> orphans = state.drafts().values().stream()
                 .filter(draft -> !services.membership().isMember(draft.node()))
                 .map(draft -> draft.object().id())
                 .toList();
-        if (!reaped.isEmpty() || !orphans.isEmpty()) {
-            services.account().change(current -> CatalogChange.tidy(current, orphans, reaped));
+        if (!purged.isEmpty() || !orphans.isEmpty()) {
+            services.catalog().change(current -> CatalogChange.tidy(current, orphans, purged));
         }
     }
 
-    private void expire(CatalogState account) {
+    private void expire(CatalogState state) {
         long now = services.clock().now();
-        if (!CatalogChange.expire(account, now).changesNothing()) {
-            services.account().change(current -> CatalogChange.expire(current, now));
+        if (!CatalogChange.expire(state, now).changesNothing()) {
+            services.catalog().change(current -> CatalogChange.expire(current, now));
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback only asks for another round.
-    private void retire(CatalogState account) {
+    private void retire(CatalogState state) {
         for (Address gone :
-                Lists.filter(retiring.keySet(), actor -> !account.doomed().contains(actor))) {
+                Lists.filter(retiring.keySet(), actor -> !state.doomed().contains(actor))) {
             Objects.requireNonNull(retiring.remove(gone)).cancel(false);
         }
-        for (Address actor : account.doomed()) {
+        for (Address actor : state.doomed()) {
             if (!retiring.containsKey(actor) && retiring.size() < AT_ONCE) {
-                CompletableFuture<Done> answer = services.post().waitFor(actor, Lifecycle.Retire::new);
+                CompletableFuture<Done> answer = services.messenger().waitFor(actor, Lifecycle.Retire::new);
                 retiring.put(actor, answer);
                 answer.thenRun(retired);
             }
@@ -73,7 +73,7 @@ final class DroppedObjectPurger {
     }
 
     private boolean erase(Address actor) {
-        if (services.post().isClosed()) {
+        if (services.messenger().isClosed()) {
             return false;
         }
         try {

@@ -31,23 +31,23 @@ final class EntityKeepAlive {
     /** The lag that a redefined DOWNSTREAM table is taken to have. Only a crash makes it depend on being woken. */
     private static final long REDEFINED_LAG_SECONDS = 600;
 
-    private final Messenger post;
+    private final Messenger messenger;
     private long rounds;
 
-    EntityKeepAlive(Messenger post) {
-        this.post = post;
+    EntityKeepAlive(Messenger messenger) {
+        this.messenger = messenger;
     }
 
     /** Where there are very many tables, one with a long lag is passed over in some rounds. */
-    void wake(CatalogState account) {
-        Catalog catalog = account.catalog();
-        Lifecycle.Wake wake = new Lifecycle.Wake(account.revision());
+    void wake(CatalogState state) {
+        Catalog catalog = state.catalog();
+        Lifecycle.Wake wake = new Lifecycle.Wake(state.revision());
         List<CatalogObject> tables = new ArrayList<>();
         for (CatalogObject object : catalog.objects()) {
             if (lagSeconds(object) > 0) {
                 tables.add(object);
             } else if (object.kind() == ObjectKind.WAREHOUSE || isRootTask(catalog, object)) {
-                post.send(Address.of(object).orElseThrow(), wake);
+                messenger.send(Address.of(object).orElseThrow(), wake);
             }
         }
         long round = rounds++;
@@ -58,7 +58,7 @@ final class EntityKeepAlive {
         for (CatalogObject table : tables) {
             long stride = Math.max(1, Math.min(spread, lagSeconds(table) / LAG_SECONDS_A_ROUND));
             if (Math.floorMod(round + table.id().hashCode(), stride) == 0) {
-                post.send(Address.dynamicTable(table.id()), wake);
+                messenger.send(Address.dynamicTable(table.id()), wake);
             }
         }
     }
@@ -73,7 +73,8 @@ final class EntityKeepAlive {
                         .sorted(Comparator.comparingLong(EntityKeepAlive::lagSeconds))
                         .map(CatalogObject::id)
                         .toList(),
-                table -> post.<LongReply>waitFor(Address.dynamicTable(table), Lifecycle.AwaitIdle::new)
+                table -> messenger
+                        .<LongReply>waitFor(Address.dynamicTable(table), Lifecycle.AwaitIdle::new)
                         .orTimeout(START_SECONDS, TimeUnit.SECONDS)
                         .handle((idle, failure) -> new Done()));
     }

@@ -17,14 +17,14 @@ public final class EntityTypes {
 
     public static EntityType<?> of(Address.Kind kind) {
         return switch (kind) {
-            case CATALOG -> CatalogActor.BLUEPRINT;
-            case COORDINATOR -> CoordinatorActor.BLUEPRINT;
-            case HISTORY -> HistoryActor.BLUEPRINT;
-            case TABLE -> TableActor.BLUEPRINT;
-            case DYNAMIC -> DynamicTableActor.BLUEPRINT;
-            case TASK -> TaskActor.BLUEPRINT;
-            case WAREHOUSE -> WarehouseActor.BLUEPRINT;
-            case SEQUENCE -> SequenceActor.BLUEPRINT;
+            case CATALOG -> CatalogActor.TYPE;
+            case COORDINATOR -> CoordinatorActor.TYPE;
+            case HISTORY -> HistoryActor.TYPE;
+            case TABLE -> TableActor.TYPE;
+            case DYNAMIC -> DynamicTableActor.TYPE;
+            case TASK -> TaskActor.TYPE;
+            case WAREHOUSE -> WarehouseActor.TYPE;
+            case SEQUENCE -> SequenceActor.TYPE;
         };
     }
 }

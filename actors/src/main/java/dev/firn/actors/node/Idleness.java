@@ -21,9 +21,9 @@ final class Idleness {
     }
 
     private static Map<Address, LongReply> ask(Services services) {
-        List<Address> actors = services.account().cached().catalog().objects().stream()
+        List<Address> actors = services.catalog().cached().catalog().objects().stream()
                 .flatMap(object -> Address.of(object).stream())
                 .toList();
-        return Await.each(actors, actor -> services.post().<LongReply>waitFor(actor, Lifecycle.AwaitIdle::new));
+        return Await.each(actors, actor -> services.messenger().<LongReply>waitFor(actor, Lifecycle.AwaitIdle::new));
     }
 }

@@ -37,10 +37,10 @@ final class JournalMembership implements Arbiter, Closeable {
     /** How long a running cluster may need to renew its sign, when the journal has just come back. */
     private static final Duration GRACE = Duration.ofSeconds(4);
 
-    private final Register roll;
+    private final Register register;
     private final String deployment;
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Threads.named("firn-roster"));
+            Executors.newSingleThreadScheduledExecutor(Threads.named("firn-membership"));
     private final Duration failureTimeout;
     private long watchedSign;
     private long watchedSince;
@@ -50,7 +50,7 @@ final class JournalMembership implements Arbiter, Closeable {
 
     JournalMembership(Journal journal, Duration failureTimeout) {
         this.failureTimeout = failureTimeout;
-        roll = new Register(journal, "roster");
+        register = new Register(journal, "roster");
         deployment = DeploymentId.of(journal);
     }
 
@@ -62,7 +62,7 @@ final class JournalMembership implements Arbiter, Closeable {
     @Override
     public Optional<Endpoint> contact(Endpoint self) {
         AtomicBoolean founding = new AtomicBoolean();
-        JsonNode sign = roll.update(value -> {
+        JsonNode sign = register.update(value -> {
                     founding.set(isDeserted(value.path("sign").path("at").asLong()));
                     if (founding.get()) {
                         sign(value, self);
@@ -97,7 +97,7 @@ final class JournalMembership implements Arbiter, Closeable {
 
     @Override
     public boolean expel(String self, Set<String> others) {
-        ObjectNode decided = roll.update(value -> {
+        ObjectNode decided = register.update(value -> {
             if (!isExpelled(value, self)) {
                 ArrayNode expelled = value.withArrayProperty("expelled");
                 others.stream().filter(other -> !isExpelled(value, other)).forEach(expelled::add);
@@ -115,7 +115,7 @@ final class JournalMembership implements Arbiter, Closeable {
 
     /** For a node that has just joined, where the journal has no clock: the sign is fresh, and has the members' time. */
     void refuseSkew(long ownMillis) {
-        long signed = roll.read().path("sign").path("at").asLong();
+        long signed = register.read().path("sign").path("at").asLong();
         if (Math.abs(ownMillis - signed) > TimeUnit.MICROSECONDS.toMillis(SteadyTime.MAX_SKEW)) {
             throw new SqlException(
                     ErrorCode.UNAVAILABLE,
@@ -129,13 +129,13 @@ final class JournalMembership implements Arbiter, Closeable {
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timer is shut down.
     void enter(ClusterNode node) {
 
-        roll.update(value -> value.put("latest", node.self()));
+        register.update(value -> value.put("latest", node.self()));
         timer.scheduleWithFixedDelay(() -> check(node), PERIOD_SECONDS, PERIOD_SECONDS, TimeUnit.SECONDS);
     }
 
     private void check(ClusterNode node) {
         try {
-            ObjectNode value = roll.read();
+            ObjectNode value = register.read();
             trouble = null;
             // News of a node that has just joined may be on its way.
             strangerSeen = node.hasSeen(value.path("latest").asText()) ? 0 : strangerSeen + 1;
@@ -146,7 +146,7 @@ final class JournalMembership implements Arbiter, Closeable {
             } else if (Math.abs(System.currentTimeMillis()
                             - value.path("sign").path("at").asLong())
                     > RENEWAL.toMillis()) {
-                roll.update(latest -> sign(latest, node.address()));
+                register.update(latest -> sign(latest, node.address()));
             }
         } catch (SqlException e) {
             trouble = e.getMessage();

@@ -1,70 +1,239 @@
 package dev.firn.actors.node;
 
+import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
+import akka.cluster.sharding.typed.ShardingEnvelope;
+import akka.cluster.sharding.typed.javadsl.ClusterSharding;
+import akka.cluster.sharding.typed.javadsl.Entity;
+import akka.cluster.sharding.typed.javadsl.EntityTypeKey;
+import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
+import com.google.common.io.Closer;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
-import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.entity.Histories;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.messaging.Await;
+import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.metrics.NodeMetrics;
+import dev.firn.actors.protocol.Message;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.Storage;
+import dev.firn.cluster.ClusterNode;
+import dev.firn.cluster.ClusterProfile;
+import dev.firn.cluster.ClusterSettings;
+import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.RequestLog;
+import dev.firn.persistence.thread.Threads;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A running member of a cluster. */
-public interface Node extends AutoCloseable {
-    /** Starts a node, and returns once it serves requests. */
-    static Node start(NodeSettings settings, QueryResolver resolver, Storage storage) {
-        return start(settings, resolver, storage, null);
+/**
+ * A running member of a cluster. Cluster Sharding spreads the actors over the members. All kinds of actor share one
+ * entity type, since each type would bring a coordinator to start and to wait for.
+ */
+public final class Node implements AutoCloseable {
+    private static final EntityTypeKey<Message> ACTORS = EntityTypeKey.create(Message.class, "actors");
+    private static final Duration RESEND = Duration.ofSeconds(1);
+    private static final Duration CHORES = Duration.ofSeconds(2);
+
+    private final ClusterNode cluster;
+    private final NodeAssembly assembly;
+    private final Closer parts;
+    private final ClusterStatus clusterStatus;
+    private final @Nullable JournalMembership membership;
+
+    private Node(
+            ClusterNode cluster,
+            NodeAssembly assembly,
+            ClusterStatus clusterStatus,
+            @Nullable JournalMembership membership,
+            Closer parts) {
+        this.clusterStatus = clusterStatus;
+        this.membership = membership;
+        this.cluster = cluster;
+        this.assembly = assembly;
+        this.parts = parts;
     }
 
-    /** The same, on a clock other than the machine's. */
-    static Node start(NodeSettings settings, QueryResolver resolver, Storage storage, @Nullable Clock clock) {
-        return ShardedNode.start(settings, resolver, storage, clock);
+    /**
+     * Starts a node, and returns once it serves requests.
+     *
+     * @param clock none to use the machine's
+     */
+    public static Node start(NodeSettings settings, QueryResolver resolver, Storage storage, @Nullable Clock clock) {
+        Closer parts = Closer.create();
+        try {
+            return start(settings, resolver, storage, clock, parts);
+        } catch (RuntimeException e) {
+            close(parts);
+            throw e;
+        }
     }
 
-    ActorSystem<?> system();
+    /** The parts are closed in the reverse order of their registration. */
+    private static Node start(
+            NodeSettings settings, QueryResolver resolver, Storage storage, @Nullable Clock given, Closer parts) {
+        CompletableFuture<Journal> journal = CompletableFuture.supplyAsync(
+                settings.journal(),
+                task -> Threads.named("firn-start").newThread(task).start());
+        parts.register(
+                () -> Optional.ofNullable(journal.exceptionally(failure -> null).join())
+                        .ifPresent(Journal::close));
+        Closer timing = parts.register(Closer.create());
+        Supplier<Clock> clock = Suppliers.memoize(() -> given != null
+                ? given
+                : timing.register(new ClockSupervisor(Await.answer(journal))).clock());
+        Closer workers = parts.register(Closer.create());
+        JournalMembership membership = settings.cluster().profile() == ClusterProfile.EMBEDDED
+                ? null
+                : parts.register(new JournalMembership(
+                        Await.answer(journal), settings.cluster().failureTimeout()));
+        boolean witnessed = membership != null && Await.answer(journal).time().isPresent();
+        // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
+        if (witnessed) {
+            var unused = clock.get();
+        }
+        ClusterNode cluster = join(settings.cluster(), membership);
+        parts.register(cluster::close);
+        if (membership != null) {
+            if (!witnessed) {
+                membership.refuseSkew(System.currentTimeMillis());
+            }
+            membership.enter(cluster);
+        }
 
-    /** Waits until the actors have done all that is due, which is only of use under a clock that stands still. */
-    void awaitIdle();
+        CompletableFuture<ActorRef<ShardingEnvelope<Message>>> region = new CompletableFuture<>();
+        Messenger messenger = new Messenger(
+                cluster.system(),
+                (to, message) -> region.join().tell(new ShardingEnvelope<>(to.toString(), message)),
+                RESEND);
+        NodeAssembly assembly = new NodeAssembly(
+                cluster.system(), cluster, messenger, clock.get(), Await.answer(journal), settings, resolver, storage);
+        workers.register(assembly::close);
+        region.complete(ClusterSharding.get(cluster.system())
+                .init(Entity.of(ACTORS, context -> assembly.behavior(Address.parse(context.getEntityId())))));
+        parts.register(messenger::close);
+        cluster.lost().thenRun(messenger::close);
+        ClusterStatus clusterStatus = new ClusterStatus(cluster, assembly.services, region.join());
+
+        assembly.services.catalog().current();
+        NodeMaintenance maintenance = new NodeMaintenance(assembly.services, CHORES);
+        workers.register(maintenance::close);
+        parts.register(maintenance::stop);
+        parts.register(assembly::settle);
+        return new Node(cluster, assembly, clusterStatus, membership, parts);
+    }
+
+    private static ClusterNode join(ClusterSettings settings, @Nullable JournalMembership membership) {
+        try {
+            return ClusterNode.join(NodeAssembly.config(), settings, membership);
+        } catch (RuntimeException e) {
+            throw SqlException.causedBy(
+                    e,
+                    ErrorCode.UNAVAILABLE,
+                    e.getCause() instanceof TimeoutException
+                            ? "No cluster took this node within a minute. Check that the other nodes can reach "
+                                    + settings.address()
+                                    + ", and that they have the same journal, and the same data folder or TLS settings."
+                            : "Cannot start a node"
+                                    + (membership == null
+                                            ? ""
+                                            : ". Check that this process may listen on " + settings.bound())
+                                    + ": "
+                                    + Throwables.getRootCause(e).getMessage());
+        }
+    }
 
     /** Every member of the cluster, and what it is doing. */
-    List<NodeStatus> nodes();
+    public List<NodeStatus> nodes() {
+        return clusterStatus.take();
+    }
 
     /** Completes, with the reason, if the cluster goes on without this node. It then serves nothing more. */
-    CompletionStage<String> lost();
+    public CompletionStage<String> lost() {
+        return cluster.lost();
+    }
 
     /** Why the node cannot serve requests just now, if it cannot. It never blocks. */
-    Optional<String> trouble();
+    public Optional<String> trouble() {
+        return Optional.ofNullable(cluster.lost().toCompletableFuture().getNow(null))
+                .or(() -> membership == null ? Optional.empty() : membership.trouble());
+    }
+
+    public ActorSystem<?> system() {
+        return cluster.system();
+    }
+
+    /** Waits until the actors have done all that is due, which is only of use under a clock that stands still. */
+    public void awaitIdle() {
+        Idleness.await(assembly.services);
+    }
 
     /** The cluster's clock, in microseconds since the epoch. */
-    long now();
+    public long now() {
+        return assembly.clock.now();
+    }
 
-    Catalogs catalogs();
+    public Catalogs catalogs() {
+        return assembly.catalogs;
+    }
 
-    Tables tables();
+    public Tables tables() {
+        return assembly.tables;
+    }
 
-    DynamicTables dynamicTables();
+    public DynamicTables dynamicTables() {
+        return assembly.dynamicTables;
+    }
 
-    Tasks tasks();
+    public Tasks tasks() {
+        return assembly.tasks;
+    }
 
-    Warehouses warehouses();
-
-    Histories histories();
+    public Warehouses warehouses() {
+        return assembly.warehouses;
+    }
 
     /** What has become of the requests of all nodes' clients. */
-    RequestLog requests();
+    public RequestLog requests() {
+        return assembly.services.journal().requests(assembly.services.clock()::now);
+    }
+
+    public Histories histories() {
+        return assembly.services.histories();
+    }
 
     /** What the actors on this node measure. */
-    NodeMetrics vitals();
+    public NodeMetrics metrics() {
+        return assembly.services.metrics();
+    }
 
     /** Cancels running work, waits for the workers to end, and leaves the cluster. */
     @Override
-    void close();
+    public synchronized void close() {
+        close(parts);
+    }
+
+    private static void close(Closer parts) {
+        try {
+            parts.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

@@ -6,11 +6,6 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.account.CatalogReplica;
 import dev.firn.actors.account.DependencyGraph;
-import dev.firn.actors.calls.CatalogCalls;
-import dev.firn.actors.calls.DynamicTableCalls;
-import dev.firn.actors.calls.TableCalls;
-import dev.firn.actors.calls.TaskCalls;
-import dev.firn.actors.calls.WarehouseCalls;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Tables;
@@ -60,7 +55,7 @@ final class NodeAssembly {
     NodeAssembly(
             ActorSystem<?> system,
             Membership membership,
-            Messenger post,
+            Messenger messenger,
             Clock wallClock,
             Journal journal,
             NodeSettings settings,
@@ -70,27 +65,27 @@ final class NodeAssembly {
         services = new Services(
                 wallClock,
                 new PacedClock(wallClock),
-                post,
+                messenger,
                 journal,
-                new JournalOutage(journal, post),
+                new JournalOutage(journal, messenger),
                 catalogFiles,
-                new CatalogReplica(post, journal, catalogFiles),
+                new CatalogReplica(messenger, journal, catalogFiles),
                 new DependencyGraph(resolver),
                 storage,
                 new Inboxes(settings.local().resolve("inboxes"), Inboxes.Limits.DEFAULT),
                 new Workers(),
                 new TaskHost(),
-                new NodeHistories(post, journal, wallClock),
+                new NodeHistories(messenger, journal, wallClock),
                 new NodeMetrics(),
                 membership,
                 new AtomicBoolean());
         JournalAccess.of(system).supply(services);
         clock = new HybridClock(wallClock);
-        catalogs = new CatalogCalls(services, clock);
-        tables = new TableCalls(services, clock);
-        dynamicTables = new DynamicTableCalls(services, clock);
-        warehouses = new WarehouseCalls(services);
-        tasks = new TaskCalls(services);
+        catalogs = new Catalogs(services, clock);
+        tables = new Tables(services, clock);
+        dynamicTables = new DynamicTables(services, clock);
+        warehouses = new Warehouses(services);
+        tasks = new Tasks(services);
     }
 
     /** What the actor system must be configured with. */
@@ -104,13 +99,13 @@ final class NodeAssembly {
 
     /** Has this node's actors write down what they hold in memory alone, before they stop. */
     void settle() {
-        Messenger post = services.post();
+        Messenger messenger = services.messenger();
         Stream<CompletableFuture<?>> settled = Stream.concat(
-                        services.vitals().tables().stream()
+                        services.metrics().tables().stream()
                                 .filter(TableMetrics::hasUnwrittenTicks)
                                 .map(table -> Address.dynamicTable(table.id())),
-                        services.vitals().warehouses().stream().map(warehouse -> Address.warehouse(warehouse.id())))
-                .map(actor -> post.<Done>ask(actor, Lifecycle.Settle::new));
+                        services.metrics().warehouses().stream().map(warehouse -> Address.warehouse(warehouse.id())))
+                .map(actor -> messenger.<Done>ask(actor, Lifecycle.Settle::new));
         CompletableFuture.allOf(settled.toArray(CompletableFuture<?>[]::new))
                 .handle((all, dropped) -> new Done())
                 .thenCompose(all -> services.histories().flush())

@@ -24,10 +24,10 @@ final class NodeMaintenance implements AutoCloseable {
 
     private final Services services;
     private final Duration period;
-    private final ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("firn-steward"));
+    private final ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("firn-maintenance"));
     private final Semaphore moved = new Semaphore(0);
-    private final EntityKeepAlive waker;
-    private final DroppedObjectPurger reaper;
+    private final EntityKeepAlive keepAlive;
+    private final DroppedObjectPurger purger;
     private long lastRound;
 
     private volatile boolean closed;
@@ -36,8 +36,8 @@ final class NodeMaintenance implements AutoCloseable {
     NodeMaintenance(Services services, Duration period) {
         this.services = services;
         this.period = period;
-        waker = new EntityKeepAlive(services.post());
-        reaper = new DroppedObjectPurger(services, moved::release);
+        keepAlive = new EntityKeepAlive(services.messenger());
+        purger = new DroppedObjectPurger(services, moved::release);
         lastRound = System.nanoTime() - period.toNanos();
         threads.execute(() -> repeat(this::follow));
         threads.execute(() -> repeat(this::tend));
@@ -67,7 +67,7 @@ final class NodeMaintenance implements AutoCloseable {
     }
 
     private void follow() {
-        CatalogReplica replica = services.account();
+        CatalogReplica replica = services.catalog();
         if (!replica.absorb(Await.answer(replica.watch(services.membership().self())))) {
             replica.current();
         }
@@ -75,18 +75,18 @@ final class NodeMaintenance implements AutoCloseable {
     }
 
     private void tend() throws InterruptedException {
-        CatalogState account = services.account().cached();
+        CatalogState state = services.catalog().cached();
         boolean leads = services.membership().leads();
         boolean due = System.nanoTime() - lastRound >= period.toNanos();
         if (due) {
             lastRound = System.nanoTime();
-            services.graph().retain(account);
+            services.graph().retain(state);
             if (leads) {
-                waker.wake(account);
+                keepAlive.wake(state);
             }
         }
         if (leads) {
-            reaper.reap(account);
+            purger.purge(state);
         }
         if (leads && due) {
             services.journal().requests(services.clock()::now).forgetExpired();

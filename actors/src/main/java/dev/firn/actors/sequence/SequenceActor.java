@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** Gives out ordinals, each at most once: it answers only after the event that takes them. */
 public final class SequenceActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<>(
+    public static final EntityType<?> TYPE = new EntityType<>(
             Taken.class,
             id -> new Taken(0),
             (state, event) -> (Taken) event,

@@ -74,9 +74,9 @@ final class FileCollector {
         Set<String> known = Set.copyOf(subscriptions.consumers());
         self.work(
                 Workers.Pool.UPKEEP,
-                () -> self.services().account().current(),
-                account -> findHorizon(consumer ->
-                        !known.contains(consumer) || account.find(consumer).isPresent()),
+                () -> self.services().catalog().current(),
+                state -> findHorizon(consumer ->
+                        !known.contains(consumer) || state.find(consumer).isPresent()),
                 this::failed);
     }
 
@@ -100,7 +100,7 @@ final class FileCollector {
     /** On a worker. Streams hold the horizon back, but no further than the instant at which they go stale. */
     private Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp, long staleBefore) {
         Services services = self.services();
-        long unconsumed = StreamHolds.oldest(services, services.account().current(), self.id());
+        long unconsumed = StreamHolds.oldest(services, services.catalog().current(), self.id());
         if (unconsumed >= keepVersion) {
             return services.storage().horizon(version, keepVersion, keepStamp);
         }

@@ -16,13 +16,13 @@ final class StreamHolds {
     private StreamHolds() {}
 
     /** The oldest version from which a stream has yet to read. It blocks. */
-    static long oldest(Services services, CatalogState account, String table) {
+    static long oldest(Services services, CatalogState state, String table) {
         long oldest = Long.MAX_VALUE;
-        for (CatalogObject object : account.catalog().objects(ObjectKind.STREAM)) {
+        for (CatalogObject object : state.catalog().objects(ObjectKind.STREAM)) {
             if (object.definition() instanceof Definition.Stream stream
                     && stream.tables().contains(table)) {
                 TableStatus status = Await.answer(
-                        services.post().<TableStatus>ask(Address.table(object.id()), TableMessage.Describe::new));
+                        services.messenger().<TableStatus>ask(Address.table(object.id()), TableMessage.Describe::new));
                 StreamOffset offset = stream.offset().orLater(status.note());
                 oldest = Math.min(oldest, offset.versions().get(stream.tables().indexOf(table)));
             }

@@ -25,7 +25,7 @@ import java.util.Set;
 
 /** A base table: it stamps commits, seals the instants that are read, and pushes its changes to its consumers. */
 public final class TableActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<TableState>(
+    public static final EntityType<?> TYPE = new EntityType<TableState>(
                     TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new)
             .withStandby(TableStandby::new);
 
@@ -33,9 +33,9 @@ public final class TableActor implements Handler {
 
     private final Entity<TableState> self;
     private final Timeline timeline;
-    private final VersionManager custody;
+    private final VersionManager versions;
     private final WriteLock lock;
-    private final TableCommits writes;
+    private final TableCommits commits;
     /** Reads that wait for a prepared transaction or a checkpoint. One that is forgotten comes again. */
     private final Set<Message> heldBack = BoundedMaps.set(MAX_HELD_BACK);
 
@@ -43,9 +43,9 @@ public final class TableActor implements Handler {
         this.self = self;
         timeline = new Timeline(self);
         lock = new WriteLock(self);
-        custody = new VersionManager(
-                self, () -> self.state().contents(), () -> self.state().prepared() != null, this::goOn);
-        writes = new TableCommits(self, timeline, custody, lock, this::goOn);
+        versions = new VersionManager(
+                self, () -> self.state().contents(), () -> self.state().prepared() != null, this::proceed);
+        commits = new TableCommits(self, timeline, versions, lock, this::proceed);
     }
 
     @Override
@@ -61,17 +61,17 @@ public final class TableActor implements Handler {
         } else if (message instanceof ReadAt read) {
             readAt(read);
         } else {
-            custody.receive(message);
+            versions.receive(message);
         }
     }
 
     private void receiveOwn(TableMessage message) {
         if (message instanceof TableMessage.Write write) {
-            writes.write(write);
+            commits.write(write);
         } else if (message instanceof TableMessage.Prepare prepare) {
-            writes.prepare(prepare);
+            commits.prepare(prepare);
         } else if (message instanceof TableMessage.Resolve resolve) {
-            writes.resolve(resolve.transaction(), resolve.stamp());
+            commits.resolve(resolve.transaction(), resolve.stamp());
             self.replyIfCurrent(resolve, new Done());
         } else if (message instanceof TableMessage.Lock request) {
             lock.lock(request);
@@ -99,21 +99,21 @@ public final class TableActor implements Handler {
     private boolean mustWait(Message message) {
         TableState.Prepared prepared = self.state().prepared();
         if (message instanceof ReadAt read) {
-            return !custody.isSendable() || (prepared != null && prepared.stamp() <= read.timestamp());
+            return !versions.isSendable() || (prepared != null && prepared.stamp() <= read.timestamp());
         }
         if (message instanceof Read || message instanceof ReadVersion) {
-            return !custody.isSendable() || prepared != null;
+            return !versions.isSendable() || prepared != null;
         }
         return message instanceof TableMessage.Describe && prepared != null;
     }
 
     private void holdBack(Message message) {
         self.yieldIfUnwritable();
-        Problem failure = custody.isSendable() ? null : custody.checkpointFailure();
+        Problem failure = versions.isSendable() ? null : versions.checkpointFailure();
         if (failure == null) {
             heldBack.add(message);
         } else if (message instanceof ReadAt read) {
-            custody.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), failure));
+            versions.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), failure));
         } else if (message instanceof Request<?> request) {
             self.refuse(request, failure);
         }
@@ -128,11 +128,11 @@ public final class TableActor implements Handler {
         self.reply(request, new Done());
     }
 
-    private void goOn() {
+    private void proceed() {
         List<Message> reads = List.copyOf(heldBack);
         heldBack.clear();
         reads.forEach(this::receive);
-        writes.planFlush();
+        commits.planFlush();
     }
 
     private void read(Read read) {
@@ -142,7 +142,7 @@ public final class TableActor implements Handler {
                 : timeline.read(instant).map(Map.Entry::getValue);
         if (number.isPresent()) {
             self.replyIfCurrent(
-                    read, custody.hold(read.hold(), number.get(), self.state().lastStamp(), null));
+                    read, versions.hold(read.hold(), number.get(), self.state().lastStamp(), null));
         } else {
             self.refuse(read, movedOn(self));
         }
@@ -155,8 +155,8 @@ public final class TableActor implements Handler {
     private void readAt(ReadAt read) {
         timeline.read(read.timestamp())
                 .ifPresentOrElse(
-                        version -> custody.offer(read, version.getValue(), version.getKey(), 0),
-                        () -> custody.answer(
+                        version -> versions.offer(read, version.getValue(), version.getKey(), 0),
+                        () -> versions.answer(
                                 read,
                                 new InputAnswer.Passed(
                                         self.id(),
@@ -166,6 +166,6 @@ public final class TableActor implements Handler {
 
     @Override
     public boolean isRead() {
-        return custody.isRead();
+        return versions.isRead();
     }
 }

@@ -42,11 +42,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableCommits {
     /** How long a table stays prepared before it asks the coordinator. */
-    static final long PREPARED_PATIENCE = 10 * Ticks.SECOND;
+    static final long PREPARED_TIMEOUT = 10 * Ticks.SECOND;
 
     private final Entity<TableState> self;
     private final Timeline timeline;
-    private final VersionManager custody;
+    private final VersionManager versions;
     private final WriteLock lock;
     private final Runnable resolved;
     /** By client and request number, in order of arrival: each a write, or the first part of a transaction. */
@@ -60,10 +60,10 @@ final class TableCommits {
 
     /** The last argument runs whenever a transaction has ended, before any other begins. */
     TableCommits(
-            Entity<TableState> self, Timeline timeline, VersionManager custody, WriteLock lock, Runnable resolved) {
+            Entity<TableState> self, Timeline timeline, VersionManager versions, WriteLock lock, Runnable resolved) {
         this.self = self;
         this.timeline = timeline;
-        this.custody = custody;
+        this.versions = versions;
         this.lock = lock;
         this.resolved = resolved;
         Prepared prepared = self.state().prepared();
@@ -114,8 +114,8 @@ final class TableCommits {
         if (self.state().prepared() != null || waiting.isEmpty()) {
             return;
         }
-        if (custody.isFull()) {
-            Problem failure = custody.checkpointFailure();
+        if (versions.isFull()) {
+            Problem failure = versions.checkpointFailure();
             if (failure != null) {
                 waiting.values().forEach(request -> self.refuse(request, failure));
                 waiting.clear();
@@ -210,7 +210,7 @@ final class TableCommits {
             timeline.noteProducers(stamp);
         }
         if (!edits.isEmpty()) {
-            custody.committed(edits);
+            versions.committed(edits);
         }
         group.forEach(write -> self.reply(write, new LongReply(stamp)));
     }
@@ -253,7 +253,7 @@ final class TableCommits {
                 Lists.map(change.edits(), Written::edit),
                 change.note() == null ? null : change.note().text()));
         preparedRows.addAll(change.edits());
-        self.alarm("inquire", self.now() + PREPARED_PATIENCE, () -> inquire(prepare.transaction()));
+        self.alarm("inquire", self.now() + PREPARED_TIMEOUT, () -> inquire(prepare.transaction()));
         self.reply(prepare, new LongReply(stamp));
     }
 
@@ -263,7 +263,7 @@ final class TableCommits {
                 Address.coordinatorOf(transaction),
                 replyTo -> new CoordinatorMessage.Inquire(transaction, replyTo),
                 verdict -> resolve(transaction, verdict.stamp()),
-                problem -> self.alarm("inquire", self.now() + PREPARED_PATIENCE, () -> inquire(transaction)));
+                problem -> self.alarm("inquire", self.now() + PREPARED_TIMEOUT, () -> inquire(transaction)));
     }
 
     void resolve(String transaction, @Nullable Long stamp) {
@@ -283,7 +283,7 @@ final class TableCommits {
         if (stamp != null) {
             timeline.committed(stamp);
             if (!prepared.edits().isEmpty()) {
-                custody.committed(preparedRows);
+                versions.committed(preparedRows);
             }
         }
         preparedRows.clear();

@@ -53,9 +53,9 @@ final class Outbox {
                 Workers.Pool.PLANNING,
                 () -> {
                     if (halted) {
-                        services.account()
-                                .change(account -> suspension(
-                                        account, root, services.clock().now()));
+                        services.catalog()
+                                .change(state ->
+                                        suspension(state, root, services.clock().now()));
                     }
                     rows.forEach(row -> services.histories().add(logOf(root), row));
                     return Await.answer(services.histories().flush());
@@ -77,8 +77,8 @@ final class Outbox {
     }
 
     /** Unless it has been suspended or resumed meanwhile. */
-    private static CatalogChange suspension(CatalogState account, RootTask root, long now) {
-        Catalog catalog = account.catalog();
+    private static CatalogChange suspension(CatalogState state, RootTask root, long now) {
+        Catalog catalog = state.catalog();
         return CatalogChange.between(
                 catalog,
                 catalog.byId(root.object().id())

@@ -42,7 +42,7 @@ final class StartedStatements {
     StartedStatements(Entity<TaskState> self, Runnable ended) {
         this.self = self;
         this.ended = ended;
-        Catalog catalog = self.services().account().cached().catalog();
+        Catalog catalog = self.services().catalog().cached().catalog();
         for (TaskRun row : executing(self.state())) {
             Subject subject = catalog.byId(row.task())
                     .map(task -> Subject.of(catalog, task))

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A root task with all that follows it, or an alert. The catalog says what it is, and whether it is started. */
 public final class TaskActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<TaskState>(
+    public static final EntityType<?> TYPE = new EntityType<TaskState>(
                     TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new)
             .withStandby(TaskActor::standby);
 
@@ -36,8 +36,8 @@ public final class TaskActor implements Handler {
     private static final int MAX_DESCRIBED = 150;
 
     private final Entity<TaskState> self;
-    private final TaskScheduler timetable;
-    private final StartedStatements launches;
+    private final TaskScheduler scheduler;
+    private final StartedStatements statements;
     private final Outbox outbox;
     /** The latest sending of each EXECUTE that waits for its run, by its id. */
     private final Map<String, Execute> awaiting = new HashMap<>();
@@ -46,11 +46,11 @@ public final class TaskActor implements Handler {
 
     private TaskActor(Entity<TaskState> self) {
         this.self = self;
-        timetable = new TaskScheduler(self, this::goOn);
-        launches = new StartedStatements(self, this::goOn);
+        scheduler = new TaskScheduler(self, this::proceed);
+        statements = new StartedStatements(self, this::proceed);
         outbox = new Outbox(self);
         // Whatever message has started it, a started task has its alarm set.
-        self.later(this::goOn);
+        self.later(this::proceed);
     }
 
     /** No run goes on while the journal takes no writes. */
@@ -69,18 +69,18 @@ public final class TaskActor implements Handler {
             self.atRevision(execute.revision(), () -> {
                 RootTask.of(self)
                         .ifPresentOrElse(root -> execute(root, execute), () -> self.refuse(execute, Problems.DROPPED));
-                goOn();
+                proceed();
             });
         } else if (message instanceof TaskMessage.Cancel cancel) {
             cancel(cancel.before());
             self.reply(cancel, new Done());
-            goOn();
+            proceed();
         } else if (message instanceof TaskMessage.Describe describe) {
             TaskMessage.Active active = active();
             outbox.whenSent(() -> self.replyIfCurrent(describe, active));
-            goOn();
+            proceed();
         } else if (message instanceof Lifecycle.Wake wake) {
-            self.atRevision(wake.revision(), this::goOn);
+            self.atRevision(wake.revision(), this::proceed);
         }
     }
 
@@ -136,7 +136,7 @@ public final class TaskActor implements Handler {
                 self.state().runs(),
                 open -> !open.cancelled() && open.occasion().scheduledAt() <= before)) {
             self.record(new TaskState.Cancelled(run.id()));
-            launches.cancel(run);
+            statements.cancel(run);
         }
     }
 
@@ -151,7 +151,7 @@ public final class TaskActor implements Handler {
     }
 
     /** Does whatever has become possible. */
-    private void goOn() {
+    private void proceed() {
         RootTask.of(self).ifPresent(root -> {
             known = root;
             TaskRunner runner = self.services().taskHost().runner();
@@ -159,7 +159,7 @@ public final class TaskActor implements Handler {
                 TaskGraph graph = new TaskGraph(root.catalog(), root.object());
                 Lists.map(self.state().runs(), GraphRun::id).forEach(id -> advance(runner, root, graph, id));
             }
-            timetable.plan(root);
+            scheduler.plan(root);
             awaiting.values().removeIf(this::answerIfEnded);
             outbox.send(root);
         });
@@ -192,12 +192,12 @@ public final class TaskActor implements Handler {
                 self.record(new TaskState.Closed(id));
             }
         }
-        next.forEach(task -> launches.start(runner, root, graph, run, task));
+        next.forEach(task -> statements.start(runner, root, graph, run, task));
     }
 
     @Override
     public void stop() {
-        List<TaskRun> abandoned = launches.abandon();
+        List<TaskRun> abandoned = statements.abandon();
         RootTask last = known;
         if (last != null && RootTask.of(self).isEmpty()) {
             Lists.concat(self.state().outbox(), abandoned)

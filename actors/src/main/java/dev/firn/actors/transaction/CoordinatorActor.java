@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * forgotten only after that, and once its writer has heard of it or must long have given up.
  */
 public final class CoordinatorActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<Decisions>(
+    public static final EntityType<?> TYPE = new EntityType<Decisions>(
                     Decisions.class,
                     id -> new Decisions(Map.of()),
                     Decisions::apply,

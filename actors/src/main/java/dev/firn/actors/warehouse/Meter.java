@@ -51,7 +51,7 @@ final class Meter {
 
     /** Counts up to an instant, until which these leases were held. */
     void advance(long until, Collection<Lease> leases) {
-        self.services().account().cached().find(self.id()).ifPresent(warehouse -> {
+        self.services().catalog().cached().find(self.id()).ifPresent(warehouse -> {
             account = warehouse.parent();
             name = warehouse.name();
         });
@@ -107,7 +107,7 @@ final class Meter {
     }
 
     private String nameOf(String table) {
-        CatalogState known = self.services().account().cached();
+        CatalogState known = self.services().catalog().cached();
         boolean foreign = known.find(table)
                 .filter(found -> !known.catalog().accountOf(found).equals(account))
                 .isPresent();

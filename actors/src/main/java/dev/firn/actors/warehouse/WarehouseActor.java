@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts, scales and suspends a warehouse, leases its slots, and meters it. Leases are not journaled. */
 public final class WarehouseActor implements Handler {
-    public static final EntityType<?> BLUEPRINT = new EntityType<Power>(
+    public static final EntityType<?> TYPE = new EntityType<Power>(
                     Power.class,
                     id -> Power.NEW,
                     (state, event) -> (Power) event,
@@ -43,7 +43,7 @@ public final class WarehouseActor implements Handler {
     private final Meter meter;
     private final Slots slots;
     private final Scaling scaling;
-    private final WarehouseMetrics vitals;
+    private final WarehouseMetrics metrics;
     private final Map<String, WarehouseStatus> obeyed = BoundedMaps.map(64);
     private final boolean journaled;
     private Power power;
@@ -58,8 +58,8 @@ public final class WarehouseActor implements Handler {
         meter = new Meter(self);
         slots = new Slots(self, meter);
         scaling = new Scaling(slots);
-        vitals = new WarehouseMetrics(self.id());
-        self.services().vitals().warehouses().add(vitals);
+        metrics = new WarehouseMetrics(self.id());
+        self.services().metrics().warehouses().add(metrics);
         busyAt = power.busyAt();
         settledAt = self.now();
         if (power.equals(Power.NEW)) {
@@ -177,7 +177,7 @@ public final class WarehouseActor implements Handler {
         if (patience > 0) {
             slots.refuse(now - patience, this::timedOut);
         }
-        vitals.stands(new WarehouseMetrics.Sample(
+        metrics.update(new WarehouseMetrics.Sample(
                 scaling.clusters(),
                 scaling.clusters() * settings.slotsPerCluster(),
                 slots.leases().size(),
@@ -270,6 +270,6 @@ public final class WarehouseActor implements Handler {
     public void stop() {
         meter.advance(self.now(), slots.leases());
         meter.settle();
-        self.services().vitals().warehouses().remove(vitals);
+        self.services().metrics().warehouses().remove(metrics);
     }
 }

@@ -58,14 +58,14 @@ class CatalogActorTest {
     @Test
     void aChangeRunsAgainIfAnotherNodesCameFirst() {
         CatalogReplica other = new CatalogReplica(
-                rig.post(),
+                rig.messenger(),
                 rig.journal(),
                 new Attachments(new FolderStore(), rig.folder().resolve("catalog")));
         List<Integer> seen = new ArrayList<>();
 
         Catalog after = rig.catalogs().update(catalog -> {
             if (seen.isEmpty()) {
-                other.change(account -> CatalogChange.between(catalog, catalog.with(FakeQueries.table("FIRST"))));
+                other.change(state -> CatalogChange.between(catalog, catalog.with(FakeQueries.table("FIRST"))));
             }
             seen.add(catalog.objects().size());
             return catalog.with(FakeQueries.table("SECOND"));
@@ -78,7 +78,7 @@ class CatalogActorTest {
     @Test
     void anUnchangedCatalogIsReadWithoutItsActorAndAChangedOneIsNotMissed() {
         CatalogReplica other = new CatalogReplica(
-                rig.post(),
+                rig.messenger(),
                 rig.journal(),
                 new Attachments(new FolderStore(), rig.folder().resolve("catalog")));
         long revision = other.current().revision();

@@ -61,7 +61,7 @@ class UndropTest {
 
         Rig.assertRefused(
                 ErrorCode.CONFLICT,
-                () -> Await.answer(rig.post()
+                () -> Await.answer(rig.messenger()
                         .<LongReply>ask(
                                 actor,
                                 replyTo -> new TableMessage.Write(

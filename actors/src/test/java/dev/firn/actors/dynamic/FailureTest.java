@@ -152,7 +152,7 @@ class FailureTest {
                 .get(0);
         rig.dynamicTables().resume(staged);
 
-        rig.post().send(Address.dynamicTable(staged), suspend);
+        rig.messenger().send(Address.dynamicTable(staged), suspend);
 
         assertThat(suspension(staged)).isEqualTo("ACTIVE");
     }

@@ -61,12 +61,13 @@ class EntityBehaviorTest {
 
     @Test
     void aChangeOfTheCatalogInANewerFormatIsRefusedAsSuch() {
-        long head = Await.answer(rig.post()
+        long head = Await.answer(rig.messenger()
                         .<CatalogMessage.Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(0, replyTo)))
                 .head();
         CatalogMessage.Entry newer = new CatalogMessage.Entry(
                 "newer", head + 1, Cbor.encode(Map.of("format", 2, "put", "in another way")), null);
-        Await.answer(rig.post().<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo)));
+        Await.answer(
+                rig.messenger().<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo)));
         assertThatThrownBy(() -> rig.catalogs().current()).hasMessageContaining("format catalog/2");
     }
 

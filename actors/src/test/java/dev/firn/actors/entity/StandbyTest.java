@@ -87,7 +87,7 @@ class StandbyTest {
         TableMessage.Write sent = rig.sent(actor, TableMessage.Write.class).get(0);
         fillDisk();
 
-        LongReply answer = Await.answer(rig.post()
+        LongReply answer = Await.answer(rig.messenger()
                 .<LongReply>ask(
                         actor,
                         replyTo -> new TableMessage.Write(sent.id(), sent.change(), 0, sent.catalog(), replyTo)));
@@ -105,7 +105,7 @@ class StandbyTest {
         fillDisk();
         rig.crash(actor);
 
-        CoordinatorMessage.Verdict answer = Await.answer(rig.post()
+        CoordinatorMessage.Verdict answer = Await.answer(rig.messenger()
                 .<CoordinatorMessage.Verdict>ask(
                         actor,
                         replyTo -> new CoordinatorMessage.Decide(transaction, List.of(debit, credit), stamp, replyTo)));
@@ -120,7 +120,7 @@ class StandbyTest {
         fillDisk();
         rig.crash(Address.CATALOG);
 
-        LongReply entries = Await.answer(rig.post()
+        LongReply entries = Await.answer(rig.messenger()
                 .<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(sent.entry(), replyTo)));
 
         assertThat(entries.value()).isPositive();

@@ -29,7 +29,7 @@ class HistoryTest {
     void entriesShareEventsAndSurviveDuplicatesAndARestart() {
         rig.network = (to, message) -> 2;
         // Not the node's own, which its warehouse flushes at moments of its choosing, cutting a batch in two.
-        NodeHistories writer = new NodeHistories(rig.post(), rig.journal(), rig.clock);
+        NodeHistories writer = new NodeHistories(rig.messenger(), rig.journal(), rig.clock);
         IntStream.range(0, 1000).forEach(i -> writer.add(LINES, new Line(i, "x".repeat(100))));
         rig.clock.advanceSeconds(1);
         Rig.eventually()
@@ -66,12 +66,12 @@ class HistoryTest {
 
     @Test
     void aFullLogGivesUpItsOldestStretch() {
-        RetainedRange extent = RetainedRange.EMPTY;
+        RetainedRange range = RetainedRange.EMPTY;
         List<byte[]> megabyte = List.of(new byte[1 << 20]);
         for (int i = 0; i < 300; i++) {
-            extent = extent.plus(new HistoryActor.Batch("b" + i, i, 0, 1, Long.MAX_VALUE, megabyte));
+            range = range.plus(new HistoryActor.Batch("b" + i, i, 0, 1, Long.MAX_VALUE, megabyte));
         }
 
-        assertThat(extent.start()).isBetween(300L - 128, 300L - 120);
+        assertThat(range.start()).isBetween(300L - 128, 300L - 120);
     }
 }

@@ -37,16 +37,16 @@ class JournalMembershipTest {
     @Test
     void aNodeWhoseClockIsFarFromTheMembersIsRefused() {
         try (Journal journal = Journal.open(folder);
-                JournalMembership roster = new JournalMembership(journal, Duration.ofHours(1))) {
-            roster.contact(new Endpoint("127.0.0.1", 1));
+                JournalMembership membership = new JournalMembership(journal, Duration.ofHours(1))) {
+            membership.contact(new Endpoint("127.0.0.1", 1));
             long signed = new Register(journal, "roster")
                     .read()
                     .path("sign")
                     .path("at")
                     .asLong();
 
-            roster.refuseSkew(signed + 60_000);
-            assertThatThrownBy(() -> roster.refuseSkew(signed + 61_000)).hasMessageContaining("running nodes");
+            membership.refuseSkew(signed + 60_000);
+            assertThatThrownBy(() -> membership.refuseSkew(signed + 61_000)).hasMessageContaining("running nodes");
         }
     }
 }

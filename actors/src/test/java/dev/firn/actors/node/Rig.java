@@ -9,11 +9,11 @@ import akka.actor.typed.ActorRef;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
-import dev.firn.actors.client.Histories;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
+import dev.firn.actors.entity.Histories;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;
@@ -69,7 +69,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class Rig implements BeforeEachCallback, AfterEachCallback, Membership {
     public static final CompletionStage<?> NEVER = new CompletableFuture<>().minimalCompletionStage();
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     public record Sent(Address to, Message message) {}
 
@@ -94,9 +94,9 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     private ActorTestKit kit;
     private ActorRef<LocalRouter.Order> router;
     private Journal journal;
-    private Messenger post;
+    private Messenger messenger;
     private volatile NodeAssembly assembly;
-    private NodeMaintenance steward;
+    private NodeMaintenance maintenance;
     private String warehouse;
 
     @Override
@@ -129,11 +129,11 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
                         """).withFallback(NodeAssembly.config())));
         router = kit.spawn(LocalRouter.create(address -> assembly.behavior(address)));
         journal = Journal.open(folder.resolve("journal"));
-        post = new Messenger(kit.system(), this::route, Duration.ofMillis(100));
+        messenger = new Messenger(kit.system(), this::route, Duration.ofMillis(100));
         NodeSettings settings = NodeSettings.inFolder(folder, folder.resolve("local"));
-        assembly = new NodeAssembly(kit.system(), this, post, clock, journal, settings, queries, storage);
-        assembly.services.account().current();
-        steward = new NodeMaintenance(assembly.services, Duration.ofMillis(200));
+        assembly = new NodeAssembly(kit.system(), this, messenger, clock, journal, settings, queries, storage);
+        assembly.services.catalog().current();
+        maintenance = new NodeMaintenance(assembly.services, Duration.ofMillis(200));
     }
 
     private void route(Address to, Message message) {
@@ -166,10 +166,10 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
 
     private void stop() {
         storage.checkpointGate.complete(null);
-        steward.stop();
-        post.close();
+        maintenance.stop();
+        messenger.close();
         kit.shutdownTestKit();
-        steward.close();
+        maintenance.close();
         assembly.close();
         journal.close();
     }
@@ -198,16 +198,17 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
 
     /** Waits until the actor has taken all that was sent to it, and has no work left on a worker. */
     public void awaitIdle(Address address) {
-        Await.answer(post.<LongReply>waitFor(address, Lifecycle.AwaitIdle::new)
-                .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS));
+        Await.answer(messenger
+                .<LongReply>waitFor(address, Lifecycle.AwaitIdle::new)
+                .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
     }
 
     public static ConditionFactory eventually() {
-        return Awaitility.await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5));
+        return Awaitility.await().atMost(TIMEOUT).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(5));
     }
 
     public <T> CompletableFuture<T> async(Supplier<T> call) {
-        return CompletableFuture.supplyAsync(call, clients).orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        return CompletableFuture.supplyAsync(call, clients).orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
     }
 
     public <T> TestProbe<T> probe() {
@@ -225,8 +226,8 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         return folder;
     }
 
-    public Messenger post() {
-        return post;
+    public Messenger messenger() {
+        return messenger;
     }
 
     public Journal journal() {

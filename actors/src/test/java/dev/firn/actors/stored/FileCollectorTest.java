@@ -50,7 +50,7 @@ class FileCollectorTest {
                 .findFirst();
         for (int step = 0; latest.get().isEmpty(); step++) {
             assertThat(step).isLessThan(20_000);
-            holds.forEach(keep -> rig.post().send(Address.table(table), keep));
+            holds.forEach(keep -> rig.messenger().send(Address.table(table), keep));
             // The clock must not run away from a collection that is under way.
             rig.awaitIdle(Address.table(table));
             rig.clock.advanceSeconds(holds.isEmpty() ? 3600 : 50);
@@ -71,7 +71,7 @@ class FileCollectorTest {
     void aReaderKeepsItsFilesUntilItsHoldLapses() {
         long first = fill();
         fill();
-        ReadMessage.Held held = Await.answer(rig.post()
+        ReadMessage.Held held = Await.answer(rig.messenger()
                 .<ReadMessage.Held>ask(Address.table(table), replyTo -> new ReadMessage.Read("reader", null, replyTo)));
         long latest = fill();
 

@@ -52,7 +52,7 @@ class TableActorTest {
     }
 
     private long versionAt(long instant) {
-        return Await.answer(rig.post().<Held>ask(actor, replyTo -> new ReadMessage.Read("hold", instant, replyTo)))
+        return Await.answer(rig.messenger().<Held>ask(actor, replyTo -> new ReadMessage.Read("hold", instant, replyTo)))
                 .version()
                 .number();
     }
@@ -100,16 +100,17 @@ class TableActorTest {
     void aResentWriteAppliesOnceEvenAfterARestart() {
         TestProbe<Reply<LongReply>> client = rig.probe();
         Message write = new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, client.ref());
-        rig.post().send(actor, write);
+        rig.messenger().send(actor, write);
         Reply<LongReply> stamp = client.receiveMessage();
 
         rig.crash(actor);
-        rig.post().send(actor, write);
+        rig.messenger().send(actor, write);
         client.expectMessage(stamp);
 
-        rig.post().send(actor, new TableMessage.Write(new RequestId("client", 2, 2), rig.row(), 0, 0, client.ref()));
+        rig.messenger()
+                .send(actor, new TableMessage.Write(new RequestId("client", 2, 2), rig.row(), 0, 0, client.ref()));
         client.receiveMessage();
-        rig.post().send(actor, write);
+        rig.messenger().send(actor, write);
         rig.insert(table);
         assertThat(rig.version(table).rows()).isEqualTo(3);
     }
@@ -120,7 +121,7 @@ class TableActorTest {
         // The table cannot start without the catalog, so the writes wait together however slowly they are sent.
         rig.network = (to, message) -> to.equals(Address.CATALOG) ? 0 : 1;
         for (int i = 1; i <= 50; i++) {
-            rig.post()
+            rig.messenger()
                     .send(actor, new TableMessage.Write(new RequestId("client", i, 1), rig.row(), 0, 0, client.ref()));
         }
         rig.network = (to, message) -> 1;
@@ -131,20 +132,20 @@ class TableActorTest {
     }
 
     @Test
-    void aStaleTwinNeitherCommitsNorAnswersAClient() {
+    void aStaleCopyNeitherCommitsNorAnswersAClient() {
         rig.insert(table);
-        ActorRef<Message> writingTwin = rig.abandon(actor);
+        ActorRef<Message> staleWriter = rig.abandon(actor);
         rig.insert(table);
-        ActorRef<Message> readingTwin = rig.abandon(actor);
+        ActorRef<Message> staleReader = rig.abandon(actor);
         rig.version(table);
         TestProbe<Reply<LongReply>> writer = rig.probe();
         TestProbe<Reply<Held>> reader = rig.probe();
 
-        writingTwin.tell(new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, writer.ref()));
-        readingTwin.tell(new ReadMessage.Read("hold", null, reader.ref()));
+        staleWriter.tell(new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, writer.ref()));
+        staleReader.tell(new ReadMessage.Read("hold", null, reader.ref()));
 
-        writer.expectTerminated(writingTwin);
-        reader.expectTerminated(readingTwin);
+        writer.expectTerminated(staleWriter);
+        reader.expectTerminated(staleReader);
         writer.expectNoMessage(Duration.ZERO);
         reader.expectNoMessage(Duration.ZERO);
         assertThat(rig.version(table).rows()).isEqualTo(2);
@@ -282,7 +283,7 @@ class TableActorTest {
         String other = rig.table("LINES");
         rig.insert(other);
         long ahead = rig.clock.now() + 10 * Ticks.SECOND;
-        Await.answer(rig.post()
+        Await.answer(rig.messenger()
                 .<LongReply>ask(
                         actor,
                         replyTo -> new TableMessage.Write(new RequestId("far", 1, 1), rig.row(), ahead, 0, replyTo)));

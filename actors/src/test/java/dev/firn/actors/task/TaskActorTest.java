@@ -141,12 +141,12 @@ class TaskActorTest {
     }
 
     @Test
-    void aStaleTwinDoesNotRunWhatItsSuccessorRuns() {
+    void aStaleCopyDoesNotRunWhatItsSuccessorRuns() {
         String task = everyMinute(Map.of());
-        ActorRef<Message> twin = rig.abandon(Address.task(task));
+        ActorRef<Message> stale = rig.abandon(Address.task(task));
         rig.tasks().active(List.of(task));
         rig.clock.advanceSeconds(60);
-        rig.probe().expectTerminated(twin);
+        rig.probe().expectTerminated(stale);
         awaitHistory("SUCCEEDED 1");
         assertThat(orders).hasSize(1);
     }

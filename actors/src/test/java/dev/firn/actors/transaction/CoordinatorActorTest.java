@@ -147,7 +147,7 @@ class CoordinatorActorTest {
         versions();
 
         rig.sent(Address.table(debits), TableMessage.Prepare.class)
-                .forEach(prepare -> rig.post().send(Address.table(debits), prepare));
+                .forEach(prepare -> rig.messenger().send(Address.table(debits), prepare));
         rig.insert(debits);
 
         assertThat(rig.version(debits).rows()).isEqualTo(2);

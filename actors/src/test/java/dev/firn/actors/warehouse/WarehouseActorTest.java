@@ -36,7 +36,7 @@ class WarehouseActorTest {
     }
 
     private void send(Message message) {
-        rig.post().send(Address.warehouse(rig.warehouse()), message);
+        rig.messenger().send(Address.warehouse(rig.warehouse()), message);
     }
 
     private void fill() {

@@ -39,15 +39,17 @@ final class Scrape {
 
     static String of(Node node, Identity caller) {
         Scrape scrape = new Scrape(caller.view(node.catalogs().current()), node.now());
-        NodeMetrics vitals = node.vitals();
-        vitals.tables()
+        NodeMetrics nodeMetrics = node.metrics();
+        nodeMetrics
+                .tables()
                 .forEach(table ->
                         scrape.monitored(table.id()).ifPresent(object -> scrape.table(object, table.sample())));
-        vitals.warehouses()
+        nodeMetrics
+                .warehouses()
                 .forEach(warehouse -> scrape.monitored(warehouse.id())
                         .ifPresent(object -> scrape.warehouse(object, warehouse.sample())));
         if (scrape.catalog.rights().allows(Privilege.MONITOR_NODES)) {
-            scrape.node(vitals);
+            scrape.node(nodeMetrics);
         }
         try {
             return scrape.registry.scrape();
@@ -120,10 +122,10 @@ final class Scrape {
         counter("firn.warehouse.credits", "Credits used, at most a minute behind", tags, warehouse.credits());
     }
 
-    private void node(NodeMetrics vitals) {
+    private void node(NodeMetrics nodeMetrics) {
         FunctionTimer.builder(
                         "firn.journal.write",
-                        vitals,
+                        nodeMetrics,
                         NodeMetrics::journalWrites,
                         NodeMetrics::journalNanos,
                         TimeUnit.NANOSECONDS)

@@ -1,4 +1,4 @@
-package dev.firn.actors.calls;
+package dev.firn.actors.client;
 
 import dev.firn.actors.account.CatalogChange;
 import dev.firn.actors.account.CatalogState;
@@ -22,9 +22,9 @@ final class GraphChanges {
 
     private GraphChanges() {}
 
-    static List<GraphChange.Input> inputs(Services services, CatalogState account, String table) {
-        Catalog catalog = account.catalog();
-        return services.graph().tryBind(account, table).stream()
+    static List<GraphChange.Input> inputs(Services services, CatalogState state, String table) {
+        Catalog catalog = state.catalog();
+        return services.graph().tryBind(state, table).stream()
                 .flatMap(binding -> binding.inputs().keySet().stream()
                         .flatMap(input -> catalog.byId(input).stream())
                         .map(input -> new GraphChange.Input(

@@ -1,4 +1,4 @@
-package dev.firn.actors.calls;
+package dev.firn.actors.client;
 
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.planner.catalog.CatalogObject;

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real nodes, with sharding, the network and the machine's clock. */
-class ShardedNodeTest {
+class NodeTest {
     private final FakeStorage storage = new FakeStorage();
     private final FakeQueries queries = new FakeQueries(() -> System.currentTimeMillis() * 1000, storage);
 
@@ -31,7 +31,7 @@ class ShardedNodeTest {
     Path folder;
 
     private Node start(String name) {
-        return Node.start(NodeSettings.inFolder(folder, folder.resolve(name)), queries, storage);
+        return Node.start(NodeSettings.inFolder(folder, folder.resolve(name)), queries, storage, null);
     }
 
     @Test

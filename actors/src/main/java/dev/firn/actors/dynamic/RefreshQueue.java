@@ -33,12 +33,12 @@ import org.jspecify.annotations.Nullable;
  * The timestamps that a dynamic table has been asked for. Each goes upstream on arrival, and ends with an answer to all
  * who wait for it.
  */
-final class PendingRefreshes {
+final class RefreshQueue {
     private final Entity<DynamicState> self;
-    private final Progress progress;
-    private final VersionManager custody;
+    private final RefreshProgress progress;
+    private final VersionManager versions;
     private final RefreshSchedule schedule;
-    private final Health health;
+    private final RefreshHealth health;
     private final Runnable changed;
     private final NavigableMap<Long, PendingRefresh> open = new TreeMap<>();
     /** How the latest manual refreshes ended, for those who ask again. */
@@ -47,16 +47,16 @@ final class PendingRefreshes {
     private @Nullable String suspendedInput;
 
     /** The last argument runs after a round has moved on in a turn of its own. */
-    PendingRefreshes(
+    RefreshQueue(
             Entity<DynamicState> self,
-            Progress progress,
-            VersionManager custody,
+            RefreshProgress progress,
+            VersionManager versions,
             RefreshSchedule schedule,
-            Health health,
+            RefreshHealth health,
             Runnable changed) {
         this.self = self;
         this.progress = progress;
-        this.custody = custody;
+        this.versions = versions;
         this.schedule = schedule;
         this.health = health;
         this.changed = changed;
@@ -81,81 +81,81 @@ final class PendingRefreshes {
 
     /** Opens the round for a timestamp that the table has not reached, or joins it. */
     void join(long timestamp, Trigger trigger, long deadline, long revision, Consumer<PendingRefresh> waiter) {
-        PendingRefresh round = open.get(timestamp);
-        if (round != null) {
-            waiter.accept(round);
-            round.hurry(deadline);
+        PendingRefresh pending = open.get(timestamp);
+        if (pending != null) {
+            waiter.accept(pending);
+            pending.hurry(deadline);
             return;
         }
-        round = new PendingRefresh(self, progress, timestamp, trigger, deadline, revision);
-        open.put(timestamp, round);
-        waiter.accept(round);
-        bind(round);
+        pending = new PendingRefresh(self, progress, timestamp, trigger, deadline, revision);
+        open.put(timestamp, pending);
+        waiter.accept(pending);
+        bind(pending);
     }
 
-    private void bind(PendingRefresh round) {
+    private void bind(PendingRefresh pending) {
         record Bound(QueryBinding binding, long revision) {}
         DependencyGraph graph = self.services().graph();
-        CatalogReplica replica = self.services().account();
+        CatalogReplica replica = self.services().catalog();
         CatalogState cached = replica.cached();
-        long wanted = round.revision();
+        long wanted = pending.revision();
         Optional<QueryBinding> known = cached.revision() >= wanted ? graph.known(cached, self.id()) : Optional.empty();
         if (known.isPresent()) {
-            round.bind(known.get(), cached.revision(), suspendedInput);
+            pending.bind(known.get(), cached.revision(), suspendedInput);
             return;
         }
         self.work(
                 Workers.Pool.PLANNING,
                 () -> {
-                    CatalogState account = replica.atLeast(wanted);
-                    return new Bound(graph.bind(account, self.id()), account.revision());
+                    CatalogState state = replica.atLeast(wanted);
+                    return new Bound(graph.bind(state, self.id()), state.revision());
                 },
-                bound -> ifOpen(round, () -> round.bind(bound.binding(), bound.revision(), suspendedInput)),
-                problem -> ifOpen(round, () -> failedToBind(round, problem)));
+                bound -> ifOpen(pending, () -> pending.bind(bound.binding(), bound.revision(), suspendedInput)),
+                problem -> ifOpen(pending, () -> failedToBind(pending, problem)));
     }
 
-    private void failedToBind(PendingRefresh round, Problem problem) {
-        health.futile(round, () -> round.conditions(problem))
-                .ifPresentOrElse(suspension -> suspended(round, suspension), () -> failed(round, problem));
+    private void failedToBind(PendingRefresh pending, Problem problem) {
+        health.futile(pending, () -> pending.conditions(problem))
+                .ifPresentOrElse(suspension -> suspended(pending, suspension), () -> failed(pending, problem));
     }
 
-    private void ifOpen(PendingRefresh round, Runnable action) {
-        if (open.containsValue(round)) {
+    private void ifOpen(PendingRefresh pending, Runnable action) {
+        if (open.containsValue(pending)) {
             action.run();
             changed.run();
         }
     }
 
     void answered(InputAnswer answer) {
-        PendingRefresh round = open.get(answer.timestamp());
+        PendingRefresh pending = open.get(answer.timestamp());
         String input = answer.input();
-        if (round == null || !round.awaits(input)) {
-            if (round == null && answer instanceof InputAnswer.Available) {
+        if (pending == null || !pending.awaits(input)) {
+            if (pending == null && answer instanceof InputAnswer.Available) {
                 self.sendToTable(input, new ReadMessage.Release(ReadAt.hold(self.id(), answer.timestamp())));
             }
             return;
         }
         boolean knownSuspended = input.equals(suspendedInput);
         suspendedInput = knownSuspended ? null : suspendedInput;
-        String name = self.services().account().cached().nameOf(input);
+        String name = self.services().catalog().cached().nameOf(input);
         if (answer instanceof InputAnswer.Available available) {
-            round.accept(available);
+            pending.accept(available);
         } else if (answer instanceof InputAnswer.Passed passed) {
-            skip(round, "The input " + name + " had already moved past this timestamp.");
-            passed(round, passed.reached());
+            skip(pending, "The input " + name + " had already moved past this timestamp.");
+            passed(pending, passed.reached());
         } else if (answer instanceof InputAnswer.Failed failed) {
-            inputFailed(round, name, failed.problem());
+            inputFailed(pending, name, failed.problem());
         } else if (answer instanceof InputAnswer.Suspended suspended) {
             if (!knownSuspended) {
                 String until = suspended.suspension().problem() == null ? "it is resumed." : "the failure has ended.";
-                skip(round, "The input " + name + " is suspended. Refreshes go on once " + until);
+                skip(pending, "The input " + name + " is suspended. Refreshes go on once " + until);
             }
             suspendedInput = input;
-            suspended(round, suspended.suspension().inheritedFrom(input));
+            suspended(pending, suspended.suspension().inheritedFrom(input));
         }
     }
 
-    private void inputFailed(PendingRefresh round, String name, Problem cause) {
+    private void inputFailed(PendingRefresh pending, String name, Problem cause) {
         Problem problem = cause.code() == ErrorCode.UPSTREAM_FAILED
                 ? cause
                 : new Problem(
@@ -163,57 +163,57 @@ final class PendingRefreshes {
                         Problems.shorten("The input " + name + " failed to refresh: " + cause.text()),
                         null,
                         cause.row());
-        if (health.suspensionOf(round).isEmpty()) {
-            progress.note(round.ended(State.UPSTREAM_FAILED, null, problem));
+        if (health.suspensionOf(pending).isEmpty()) {
+            progress.note(pending.ended(State.UPSTREAM_FAILED, null, problem));
         }
-        refuse(round, problem);
+        refuse(pending, problem);
     }
 
     /** A manual refresh is never skipped: its client asks again. */
-    private void skip(PendingRefresh round, String reason) {
-        if (round.isScheduled() && health.suspension() == null) {
-            progress.note(round.ended(State.SKIPPED, reason, null));
+    private void skip(PendingRefresh pending, String reason) {
+        if (pending.isScheduled() && health.suspension() == null) {
+            progress.note(pending.ended(State.SKIPPED, reason, null));
         }
     }
 
     /** Ends a round that could not run. */
-    void failed(PendingRefresh round, Problem problem) {
-        health.failed(round, round.ended(State.FAILED, null, problem), problem, 0);
-        refuse(round, problem);
+    void failed(PendingRefresh pending, Problem problem) {
+        health.failed(pending, pending.ended(State.FAILED, null, problem), problem, 0);
+        refuse(pending, problem);
     }
 
-    void refuse(PendingRefresh round, Problem problem) {
+    void refuse(PendingRefresh pending, Problem problem) {
         schedule.setBehind(false);
-        Optional<Suspension> suspension = health.suspensionOf(round);
+        Optional<Suspension> suspension = health.suspensionOf(pending);
         if (suspension.isPresent()) {
-            suspended(round, suspension.get());
+            suspended(pending, suspension.get());
             return;
         }
         end(
-                round,
-                read -> custody.answer(read, new InputAnswer.Failed(self.id(), round.timestamp, problem)),
+                pending,
+                read -> versions.answer(read, new InputAnswer.Failed(self.id(), pending.timestamp, problem)),
                 Reply.refused(problem));
     }
 
-    void suspended(PendingRefresh round, Suspension suspension) {
+    void suspended(PendingRefresh pending, Suspension suspension) {
         end(
-                round,
-                read -> custody.answer(read, new InputAnswer.Suspended(self.id(), round.timestamp, suspension)),
-                Reply.of(new Refreshed(null, round.timestamp)));
+                pending,
+                read -> versions.answer(read, new InputAnswer.Suspended(self.id(), pending.timestamp, suspension)),
+                Reply.of(new Refreshed(null, pending.timestamp)));
     }
 
-    void passed(PendingRefresh round, long reached) {
+    void passed(PendingRefresh pending, long reached) {
         schedule.setBehind(true);
-        round.passedAt = reached;
+        pending.passedAt = reached;
         end(
-                round,
-                read -> custody.answer(read, new InputAnswer.Passed(self.id(), round.timestamp, reached)),
+                pending,
+                read -> versions.answer(read, new InputAnswer.Passed(self.id(), pending.timestamp, reached)),
                 Reply.of(new Refreshed(null, reached)));
     }
 
     /** Ends a round that the table has reached, with its refresh, or that a later one has overtaken. */
-    void reached(PendingRefresh round, @Nullable RefreshRecord refresh) {
-        end(round, this::answerFromThePast, Reply.of(new Refreshed(refresh, progress.reached())));
+    void reached(PendingRefresh pending, @Nullable RefreshRecord refresh) {
+        end(pending, this::answerFromThePast, Reply.of(new Refreshed(refresh, progress.reached())));
     }
 
     /**
@@ -222,13 +222,13 @@ final class PendingRefreshes {
      */
     void answerFromThePast(ReadAt read) {
         boolean anyCatalog = read.trigger() == Trigger.SCHEDULED
-                && self.services().account().cached().revision() >= read.revision()
+                && self.services().catalog().cached().revision() >= read.revision()
                 && progress.redefinition().isEmpty();
         progress.spanAt(read.timestamp())
                 .filter(span -> anyCatalog || span.revision() >= read.revision())
                 .ifPresentOrElse(
-                        span -> custody.offer(read, span.version(), span.since(), schedule.longestRun()),
-                        () -> custody.answer(
+                        span -> versions.offer(read, span.version(), span.since(), schedule.longestRun()),
+                        () -> versions.answer(
                                 read, new InputAnswer.Passed(self.id(), read.timestamp(), progress.reached())));
     }
 
@@ -241,13 +241,13 @@ final class PendingRefreshes {
         outcomes.put(request, Reply.refused(Problems.CANCELLED));
     }
 
-    private void end(PendingRefresh round, Consumer<ReadAt> toConsumer, Reply<Refreshed> toClients) {
-        open.remove(round.timestamp);
-        if (!round.clients.isEmpty()) {
+    private void end(PendingRefresh pending, Consumer<ReadAt> toConsumer, Reply<Refreshed> toClients) {
+        open.remove(pending.timestamp);
+        if (!pending.clients.isEmpty()) {
             progress.write();
         }
-        round.consumers.values().forEach(toConsumer);
-        round.clients.values().forEach(client -> tell(client, toClients));
-        round.close();
+        pending.consumers.values().forEach(toConsumer);
+        pending.clients.values().forEach(client -> tell(client, toClients));
+        pending.close();
     }
 }

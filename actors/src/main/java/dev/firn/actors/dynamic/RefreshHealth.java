@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  * A dynamic table's failures and its suspension. A table that failures have suspended still opens scheduled rounds, to see
  * whether its {@link Retry} is due. Those that find nothing new leave no trace, and the first that succeeds resumes it.
  */
-final class Health {
+final class RefreshHealth {
     static final int MAX_FAILURES = 5;
 
     private record Attempt(long timestamp, Trigger trigger) {}
 
     private final Entity<DynamicState> self;
-    private final Progress progress;
-    private final RefreshReporter reports;
+    private final RefreshProgress progress;
+    private final RefreshReporter reporter;
     private final LongConsumer recovered;
     /** Why the latest rounds failed, so that a second asker does not make one run, and count, again. */
     private final Map<Attempt, Problem> failedAt = BoundedMaps.map(16);
@@ -35,9 +35,10 @@ final class Health {
     private long restUntil;
 
     /** The last argument is given the instant at which a success has ended a suspension. */
-    Health(Entity<DynamicState> self, Progress progress, RefreshReporter reports, LongConsumer recovered) {
+    RefreshHealth(
+            Entity<DynamicState> self, RefreshProgress progress, RefreshReporter reporter, LongConsumer recovered) {
         this.recovered = recovered;
-        this.reports = reports;
+        this.reporter = reporter;
         this.self = self;
         this.progress = progress;
     }
@@ -64,21 +65,21 @@ final class Health {
     }
 
     /** The suspension under which a round is scheduled. Such a round reports no skip, and no input's failure. */
-    Optional<Suspension> suspensionOf(PendingRefresh round) {
-        return Optional.ofNullable(suspension()).filter(any -> round.isScheduled());
+    Optional<Suspension> suspensionOf(PendingRefresh pending) {
+        return Optional.ofNullable(suspension()).filter(any -> pending.isScheduled());
     }
 
     /** The suspension, if the round is not worth running under it. */
-    Optional<Suspension> futile(PendingRefresh round, Supplier<String> conditions) {
-        return suspensionOf(round).filter(any -> stoppage().isPresent() || wouldRepeat(round, conditions.get()));
+    Optional<Suspension> futile(PendingRefresh pending, Supplier<String> conditions) {
+        return suspensionOf(pending).filter(any -> stoppage().isPresent() || wouldRepeat(pending, conditions.get()));
     }
 
-    private boolean wouldRepeat(PendingRefresh round, String conditions) {
+    private boolean wouldRepeat(PendingRefresh pending, String conditions) {
         Retry retry = self.state().retry();
         // A restart may have brought more memory, or a newer Firn.
         return retry != null
                 && (lastProblem != null || !Retry.dependsOnMachine(retry.problem()))
-                && retry.wouldRepeat(round, conditions, self.now());
+                && retry.wouldRepeat(pending, conditions, self.now());
     }
 
     Optional<Problem> failureAt(long timestamp, Trigger trigger) {
@@ -99,7 +100,7 @@ final class Health {
         }
     }
 
-    void failed(PendingRefresh round, RefreshRecord refresh, Problem problem, long runTime) {
+    void failed(PendingRefresh pending, RefreshRecord refresh, Problem problem, long runTime) {
         progress.failed(refresh);
         failedAt.put(new Attempt(refresh.dataTimestamp(), refresh.trigger()), problem);
         if (refresh.trigger() != Trigger.SCHEDULED) {
@@ -116,7 +117,7 @@ final class Health {
         if (suspension() != null && !awaitsUser()) {
             restUntil = 0;
             self.record(
-                    Retry.after(round, refresh, problem, runTime, self.state().failures()));
+                    Retry.after(pending, refresh, problem, runTime, self.state().failures()));
         }
     }
 
@@ -156,7 +157,7 @@ final class Health {
 
     private void turn(DynamicState.Switch switched) {
         // The clock of statements, by which the other changes are dated, can be ahead of this one.
-        reports.switched(Math.max(self.now(), switched.issuedAt()), suspension(), switched.suspension());
+        reporter.switched(Math.max(self.now(), switched.issuedAt()), suspension(), switched.suspension());
         self.record(switched);
     }
 }

@@ -1,6 +1,5 @@
-package dev.firn.actors.calls;
+package dev.firn.actors.client;
 
-import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
@@ -22,11 +21,11 @@ import java.util.concurrent.CompletionStage;
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks here only end a wait.
 final class WriteLeases {
     private final Services services;
-    private final Messenger post;
+    private final Messenger messenger;
 
     WriteLeases(Services services) {
         this.services = services;
-        this.post = services.post();
+        this.messenger = services.messenger();
     }
 
     WriteLease take(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
@@ -34,7 +33,7 @@ final class WriteLeases {
         String holder = CatalogObject.newId();
         long asked = services.clock().now();
         CompletableFuture<TableMessage.Lease> granted =
-                post.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
+                messenger.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
         // However impatient the caller, a free lease needs a moment to be granted.
         long wait = Math.max(Ticks.SECOND, Math.min(Clock.micros(patience), Long.MAX_VALUE / 4));
         var timeout = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
@@ -42,22 +41,22 @@ final class WriteLeases {
                 held.isEmpty() ? Optional.empty() : Optional.of(failOnDeadlock(granted, holder, table, held));
         try {
             String token = Await.answer(granted, cancelled).token();
-            return new Lease(actor, holder, token, post.renew(actor, new TableMessage.RenewLock(holder)));
+            return new Lease(actor, holder, token, messenger.renew(actor, new TableMessage.RenewLock(holder)));
         } catch (SqlException e) {
-            post.send(actor, new TableMessage.Unlock(holder));
+            messenger.send(actor, new TableMessage.Unlock(holder));
             throw e;
         } finally {
             timeout.cancel();
             watch.ifPresent(waiting -> {
                 waiting.cancel(false);
-                post.send(Address.DEADLOCK_DETECTOR, new CoordinatorMessage.WaitEnded(holder));
+                messenger.send(Address.DEADLOCK_DETECTOR, new CoordinatorMessage.WaitEnded(holder));
             });
         }
     }
 
     private CompletableFuture<?> failOnDeadlock(
             CompletableFuture<?> granted, String holder, String table, List<String> held) {
-        CompletableFuture<CoordinatorMessage.Deadlock> found = post.waitFor(
+        CompletableFuture<CoordinatorMessage.Deadlock> found = messenger.waitFor(
                 Address.DEADLOCK_DETECTOR, replyTo -> new CoordinatorMessage.Waiting(holder, table, held, replyTo));
         found.thenAccept(deadlock -> granted.completeExceptionally(new SqlException(
                 ErrorCode.CONFLICT,
@@ -75,7 +74,7 @@ final class WriteLeases {
     }
 
     private String name(String table) {
-        return services.account().cached().nameOf(table);
+        return services.catalog().cached().nameOf(table);
     }
 
     private final class Lease implements WriteLease {
@@ -99,7 +98,7 @@ final class WriteLeases {
         @Override
         public void close() {
             renewal.cancel(false);
-            post.send(table, new TableMessage.Unlock(holder));
+            messenger.send(table, new TableMessage.Unlock(holder));
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.firn.actors.calls;
+package dev.firn.actors.client;
 
 import dev.firn.actors.account.CatalogReplica;
 import dev.firn.actors.entity.Services;
@@ -34,14 +34,14 @@ final class Commits {
 
     private static final int EDIT_BYTES = 320;
 
-    private final Messenger post;
-    private final CatalogReplica account;
+    private final Messenger messenger;
+    private final CatalogReplica catalog;
     private final HybridClock clock;
     private final RequestIds ids = new RequestIds();
 
     Commits(Services services, HybridClock clock) {
-        this.post = services.post();
-        this.account = services.account();
+        this.messenger = services.messenger();
+        this.catalog = services.catalog();
         this.clock = clock;
     }
 
@@ -77,12 +77,12 @@ final class Commits {
 
     private long write(String table, RequestId id, TableWrite change) {
         long after = clock.latest();
-        long catalog = account.cached().catalog().version();
+        long catalogVersion = catalog.cached().catalog().version();
         AtomicInteger copies = new AtomicInteger();
         try {
-            return Await.answer(post.<LongReply>ask(Address.table(table), replyTo -> {
+            return Await.answer(messenger.<LongReply>ask(Address.table(table), replyTo -> {
                         copies.incrementAndGet();
-                        return new TableMessage.Write(id, change, after, catalog, replyTo);
+                        return new TableMessage.Write(id, change, after, catalogVersion, replyTo);
                     }))
                     .value();
         } catch (SqlException e) {
@@ -116,7 +116,7 @@ final class Commits {
             abort(transaction, tables);
             throw e;
         }
-        Long decided = Await.answer(post.<Verdict>ask(
+        Long decided = Await.answer(messenger.<Verdict>ask(
                         coordinator, replyTo -> new CoordinatorMessage.Decide(transaction, tables, stamp, replyTo)))
                 .stamp();
         if (decided == null) {
@@ -125,7 +125,7 @@ final class Commits {
                     ErrorCode.CONFLICT,
                     "The transaction was interrupted while it committed, and changed nothing. Run it again.");
         }
-        post.send(coordinator, new CoordinatorMessage.Heard(transaction));
+        messenger.send(coordinator, new CoordinatorMessage.Heard(transaction));
         return decided;
     }
 
@@ -134,7 +134,7 @@ final class Commits {
         long stamp = 0;
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
-            stamp = Await.answer(post.<LongReply>ask(
+            stamp = Await.answer(messenger.<LongReply>ask(
                             Address.table(table),
                             replyTo ->
                                     new TableMessage.Prepare(id, transaction, part, parts.get(part), after, replyTo)))
@@ -146,7 +146,7 @@ final class Commits {
     @SuppressWarnings("FutureReturnValueIgnored") // A table that never hears of it asks the coordinator.
     private void abort(String transaction, List<String> tables) {
         for (String table : tables) {
-            post.<Done>ask(Address.table(table), replyTo -> new TableMessage.Resolve(transaction, null, replyTo));
+            messenger.<Done>ask(Address.table(table), replyTo -> new TableMessage.Resolve(transaction, null, replyTo));
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.firn.actors.client;
+package dev.firn.actors.entity;
 
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.HistoryLog;

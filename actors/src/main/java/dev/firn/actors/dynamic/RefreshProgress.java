@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * How far a dynamic table has come, with what is not worth an event of its own: NO_DATA ticks and skips reach the
  * journal with the next refresh that does work, when a client is about to see them, or after five minutes.
  */
-final class Progress {
+final class RefreshProgress {
     private static final int MAX_UNWRITTEN = 32;
     private static final long LONGEST_UNWRITTEN = 300 * Ticks.SECOND;
     private static final int REMEMBERED = 256;
@@ -32,14 +32,14 @@ final class Progress {
     record Span(long since, long until, long version, long revision) {}
 
     private final Entity<DynamicState> self;
-    private final RefreshReporter reports;
+    private final RefreshReporter reporter;
     private final List<RepeatedRefresh> unwritten = new ArrayList<>();
     private final Deque<Span> spans = new ArrayDeque<>();
     private @Nullable Frontier frontier;
     private long rewrittenAt;
 
-    Progress(Entity<DynamicState> self, RefreshReporter reports) {
-        this.reports = reports;
+    RefreshProgress(Entity<DynamicState> self, RefreshReporter reporter) {
+        this.reporter = reporter;
         this.self = self;
         rewrittenAt = self.state().version().sequence();
         frontier = self.state().frontier();
@@ -103,7 +103,7 @@ final class Progress {
         write();
         self.record(new DynamicState.Refreshed(
                 event.edit(), event.frontier(), self.state().abridged(event.memory()), event.refresh()));
-        reports.ended(event.refresh());
+        reporter.ended(event.refresh());
         if (event.edit() != null && event.refresh().action() != RefreshRecord.Action.INCREMENTAL) {
             rewrittenAt = self.state().version().sequence();
         }
@@ -149,7 +149,7 @@ final class Progress {
     void failed(RefreshRecord refresh) {
         write();
         self.record(new DynamicState.Failed(refresh));
-        reports.ended(refresh);
+        reporter.ended(refresh);
     }
 
     /** Adds to the history a refresh that changed nothing. */
@@ -158,7 +158,7 @@ final class Progress {
         Optional<RepeatedRefresh> longer =
                 last < 0 ? Optional.empty() : unwritten.get(last).plus(refresh);
         longer.ifPresentOrElse(run -> unwritten.set(last, run), () -> unwritten.add(RepeatedRefresh.of(refresh)));
-        reports.ended(refresh);
+        reporter.ended(refresh);
         if (unwritten.size() > MAX_UNWRITTEN
                 || self.now() - unwritten.get(0).first().startedAt() > LONGEST_UNWRITTEN) {
             write();

@@ -1,4 +1,4 @@
-package dev.firn.actors.calls;
+package dev.firn.actors.client;
 
 import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.entity.Services;
@@ -49,11 +49,11 @@ final class ManualRefresh {
     }
 
     List<RefreshRecord> run() {
-        CatalogState account = services.account().current();
-        observeLastWrites(account);
+        CatalogState state = services.catalog().current();
+        observeLastWrites(state);
         for (int attempt = 1; ; attempt++) {
             long timestamp = attempt <= QUICK_ATTEMPTS ? clock.next() : awaitCommonTick();
-            List<Refreshed> outcomes = attempt(timestamp, account.revision());
+            List<Refreshed> outcomes = attempt(timestamp, state.revision());
             outcomes.forEach(outcome -> clock.observe(outcome.reached()));
             if (outcomes.stream().allMatch(outcome -> outcome.refresh() != null)) {
                 return Lists.map(outcomes, outcome -> Objects.requireNonNull(outcome.refresh()));
@@ -62,10 +62,10 @@ final class ManualRefresh {
     }
 
     /** Stamps can be ahead of this node's clock: after a restart, or when another node's clock is. */
-    private void observeLastWrites(CatalogState account) {
-        List<CompletableFuture<TableStatus>> statuses = services.graph().upstream(account, tables).stream()
+    private void observeLastWrites(CatalogState state) {
+        List<CompletableFuture<TableStatus>> statuses = services.graph().upstream(state, tables).stream()
                 .filter(input -> input.kind() == Address.Kind.TABLE)
-                .map(input -> services.post().<TableStatus>ask(input, TableMessage.Describe::new))
+                .map(input -> services.messenger().<TableStatus>ask(input, TableMessage.Describe::new))
                 .toList();
         for (CompletableFuture<TableStatus> status : statuses) {
             clock.observe(Await.answer(status, cancelled).lastStamp());
@@ -78,7 +78,7 @@ final class ManualRefresh {
         var alarm =
                 services.clock().at(Ticks.next(Ticks.RETRY_PERIOD, clock.now()), () -> reached.complete(new Done()));
         try {
-            Await.answer(services.post().whileOpen(reached), cancelled);
+            Await.answer(services.messenger().whileOpen(reached), cancelled);
         } finally {
             alarm.cancel();
         }
@@ -90,7 +90,7 @@ final class ManualRefresh {
         boolean orLater = tables.size() == 1;
         List<CompletableFuture<Refreshed>> answers = Lists.map(
                 tables,
-                table -> services.post()
+                table -> services.messenger()
                         .waitFor(
                                 Address.dynamicTable(table),
                                 replyTo -> new DynamicTableMessage.Refresh(
@@ -101,8 +101,8 @@ final class ManualRefresh {
             Await.answer(ended, cancelled);
         } catch (SqlException e) {
             answers.forEach(answer -> answer.cancel(false));
-            tables.forEach(
-                    table -> services.post().send(Address.dynamicTable(table), new DynamicTableMessage.Cancel(id)));
+            tables.forEach(table ->
+                    services.messenger().send(Address.dynamicTable(table), new DynamicTableMessage.Cancel(id)));
             throw e;
         }
         return Lists.map(answers, Await::answer);
