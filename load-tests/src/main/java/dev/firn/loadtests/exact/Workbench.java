@@ -180,7 +180,7 @@ public final class Workbench {
         if (last != null
                 && last.consumed().equals(reached)
                 && !query.clockMoved(Micros.toInstant(last.dataTimestamp()), now)
-                && last.memory().fingerprint().equals(Refresher.fingerprint(query, table.fields(), table.mode))) {
+                && last.memory().fingerprint().equals(query.fingerprint(table.fields(), table.mode))) {
             table.last = new RefreshJob.Last(Micros.of(now), reached, last.memory());
             return Optional.empty();
         }

@@ -66,11 +66,7 @@ public record RefreshJob(
 
     /** Whether the table keeps hidden state and can take a change. */
     boolean maintained() {
-        return isMaintained(query, mode);
-    }
-
-    static boolean isMaintained(MaintainedQuery query, RefreshMode mode) {
-        return mode != RefreshMode.FULL && query.obstacle().isEmpty();
+        return query.isMaintained(mode);
     }
 
     Instant clock() {

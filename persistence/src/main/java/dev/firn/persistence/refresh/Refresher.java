@@ -21,9 +21,7 @@ import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Source;
-import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Width;
 import java.time.Duration;
@@ -48,13 +46,6 @@ public final class Refresher {
     public Refresher(TableStore store, Executor executor) {
         this.store = store;
         this.executor = executor;
-    }
-
-    /** What stored rows were built for. If it differs from the one in the table's memory, the next refresh reinitializes. */
-    public static String fingerprint(MaintainedQuery query, List<Field> fields, RefreshMode mode) {
-        return query.fingerprint()
-                + (RefreshJob.isMaintained(query, mode) ? "-i-" : "-f-")
-                + Integer.toHexString(Lists.map(fields, Field::id).hashCode());
     }
 
     /** Blocks until the files are durable. A failure leaves none behind. */
@@ -87,7 +78,7 @@ public final class Refresher {
         Run(RefreshJob job, Cancellation cancellation) {
             this.job = job;
             this.cancellation = cancellation;
-            fingerprint = fingerprint(job.query(), job.fields(), job.mode());
+            fingerprint = job.query().fingerprint(job.fields(), job.mode());
             inputRows = job.inputs().values().stream().mapToLong(Version::rows).sum();
         }
 

@@ -1,6 +1,7 @@
 package dev.firn.planner.delta;
 
 import com.google.common.hash.Hashing;
+import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.change.Rule;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.plan.Column;
@@ -13,6 +14,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.print.Printer;
 import dev.firn.planner.rewrite.ColumnPruning;
 import dev.firn.planner.rewrite.Rewrites;
+import dev.firn.planner.type.Field;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -104,6 +106,18 @@ public final class MaintainedQuery {
     /** Changes with any input, used column, expression or rule that stored rows depend on. */
     public String fingerprint() {
         return fingerprint;
+    }
+
+    /** Identifies what a table's stored rows were computed for. When it changes, the next refresh reinitializes. */
+    public String fingerprint(List<Field> fields, RefreshMode mode) {
+        return fingerprint
+                + (isMaintained(mode) ? "-i-" : "-f-")
+                + Integer.toHexString(Lists.map(fields, Field::id).hashCode());
+    }
+
+    /** Whether a table with this query and refresh mode is refreshed incrementally. */
+    public boolean isMaintained(RefreshMode mode) {
+        return mode != RefreshMode.FULL && obstacle.isEmpty();
     }
 
     /** Whether it calls a function such as RANDOM. */

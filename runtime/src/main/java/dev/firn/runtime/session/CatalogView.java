@@ -11,13 +11,13 @@ import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.catalog.Viewer;
 import dev.firn.planner.consent.NameGuard;
 import dev.firn.planner.consent.OwnershipTransfer;
+import dev.firn.planner.definition.Redefinitions;
+import dev.firn.planner.definition.SchemaEvolution;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.worker.FollowingColumns;
-import dev.firn.runtime.worker.Redefinitions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -130,7 +130,7 @@ public final class CatalogView {
                 Catalog kept = NameGuard.follow(catalog, Undropping.follow(catalog, changed, node.now()), actor);
                 OwnershipTransfer handover = new OwnershipTransfer(catalog.unguardedIn(account), heir);
                 Catalog followed =
-                        FollowingColumns.follow(catalog, Grantees.follow(catalog, kept, actor, handover::passed));
+                        SchemaEvolution.follow(catalog, Grantees.follow(catalog, kept, actor, handover::passed));
                 unapproved.set(newlyUnapproved(catalog, followed));
                 return Redefinitions.stamp(catalog, followed, node.now());
             });

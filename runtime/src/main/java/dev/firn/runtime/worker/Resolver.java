@@ -11,35 +11,23 @@ import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Version;
-import dev.firn.planner.bind.Binder;
-import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.bind.name.Names;
-import dev.firn.planner.bind.query.FrozenCondition;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Outline;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.Casts;
-import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
-import dev.firn.planner.syntax.Name;
-import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
-import dev.firn.planner.type.SqlType;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,125 +52,8 @@ public final class Resolver implements QueryResolver {
         Stream.concat(Stream.of(definition.warehouse()), definition.initializationWarehouse().stream())
                 .flatMap(name -> catalog.find(owners.account(), ObjectKind.WAREHOUSE, name).stream())
                 .forEach(warehouse -> Names.check(owners, Privilege.USAGE, warehouse, null));
-        MaintainedQuery query = query(owners, definition);
-        return new Resolved(definition, query, order(owners, definition, query));
-    }
-
-    /** The stored query as it is today, giving the table's own columns. */
-    static Plan plan(Catalog catalog, DynamicTableDefinition table) {
-        BoundQuery bound;
-        try {
-            bound = Binder.stored(catalog, table.query(), table.text());
-        } catch (SqlException e) {
-            // Its place is in the stored text, and not in the statement that asked for the refresh.
-            throw SqlException.causedBy(
-                    e, e.code(), "The query no longer compiles. " + e.problem().message());
-        }
-        checkInputs(bound.plan());
-        return fitted(bound.plan(), table);
-    }
-
-    /** That query, with the rules that maintain it. */
-    public static MaintainedQuery query(Catalog catalog, DynamicTableDefinition table) {
-        MaintainedQuery query = MaintainedQuery.of(
-                plan(catalog, table), table.query().settings().zone());
-        if (table.mode() == RefreshMode.INCREMENTAL && query.obstacle().isPresent()) {
-            throw new SqlException(
-                    ErrorCode.NOT_INCREMENTAL,
-                    "The query can no longer be refreshed incrementally. "
-                            + query.obstacle().get().reason() + " Define the table again with REFRESH_MODE = AUTO.");
-        }
-        return query;
-    }
-
-    /** Refuses a plan that reads anything but the present versions of tables. */
-    public static void checkInputs(Plan plan) {
-        Set<String> inputs = new HashSet<>();
-        for (Source.Table input : Plans.tables(plan)) {
-            if (!inputs.add(input.id()) && input.asOf() == null) {
-                throw new SqlException(
-                        ErrorCode.INVALID_STATEMENT,
-                        input.name() + " is read both inside and outside DYNAMIC_TABLE_REFRESH_BOUNDARY. Choose one.");
-            }
-        }
-        for (Plan.Scan scan : Plans.scans(plan)) {
-            Source source = scan.source();
-            if (source instanceof Source.Table table
-                    ? table.asOf() != null
-                    : !(source instanceof Source.PreviousRound)) {
-                throw new SqlException(
-                        ErrorCode.UNSUPPORTED,
-                        "A dynamic table cannot read metadata, streams, staged files or a past version. Copy the rows into a"
-                                + " table, and read that.");
-            }
-        }
-    }
-
-    /** A column whose type has narrowed keeps the wider one. Other changes that could be followed already were. */
-    private static Plan fitted(Plan plan, DynamicTableDefinition table) {
-        List<String> given = Lists.map(plan.columns(), Column::name);
-        if (!given.equals(Lists.map(table.fields(), Field::name))) {
-            throw misfit("its columns are now " + String.join(", ", given));
-        }
-        List<Assignment> columns = Lists.zip(plan.columns(), table.fields(), (column, field) -> {
-            if (!column.type().fitsIn(field.type()) && !holdsKurtosis(plan, column, field)) {
-                throw misfit(
-                        "column " + Name.spell(field.name()) + " was " + field.type() + " and is now " + column.type());
-            }
-            return column.type().equals(field.type())
-                    ? Assignment.keep(column)
-                    : Assignment.fresh(
-                            field.name(), Casts.explicit(table.query().settings(), column, field.type()));
-        });
-        return Lists.map(columns, Assignment::column).equals(plan.columns()) ? plan : new Plan.Project(plan, columns);
-    }
-
-    /** Tables of store format 1 have KURTOSIS of a NUMBER, and what is computed from it, as a FLOAT. */
-    private static boolean holdsKurtosis(Plan plan, Column column, Field field) {
-        return column.type().is(SqlType.Kind.NUMBER)
-                && field.type().is(SqlType.Kind.FLOAT)
-                && Plans.aggregates(plan).stream()
-                        .anyMatch(call -> call.function().name().equalsIgnoreCase("KURTOSIS"));
-    }
-
-    private static SqlException misfit(String difference) {
-        return new SqlException(
-                ErrorCode.TYPE_MISMATCH,
-                "The query no longer fits the dynamic table: " + difference + ". Run CREATE OR ALTER DYNAMIC TABLE.");
-    }
-
-    /** The table's FROZEN WHERE over the query's columns, if it has one. */
-    public static Optional<FrozenRegion> frozen(DynamicTableDefinition table, MaintainedQuery query) {
-        return table.frozenWhere().map(text -> {
-            FrozenRegion region = region(table, query, text);
-            region.check(query.plan());
-            return region;
-        });
-    }
-
-    private static FrozenRegion region(DynamicTableDefinition table, MaintainedQuery query, String text) {
-        try {
-            return new FrozenRegion(FrozenCondition.bind(table.query(), text, table.fields(), query.columns()));
-        } catch (SqlException e) {
-            throw SqlException.causedBy(
-                    e,
-                    e.code(),
-                    "FROZEN WHERE can use only the table's columns and built-in functions. "
-                            + e.problem().message());
-        }
-    }
-
-    private static List<Expr> order(Catalog catalog, DynamicTableDefinition table, MaintainedQuery query) {
-
-        try {
-            return Clustering.keys(
-                    Binder.of(catalog, table.query()), table.clusterBy(), table.fields(), query.columns());
-        } catch (SqlException e) {
-            throw SqlException.causedBy(
-                    e,
-                    e.code(),
-                    "The clustering key no longer compiles. " + e.problem().message());
-        }
+        MaintainedQuery query = DynamicTableBinder.query(owners, definition);
+        return new Resolved(definition, query, DynamicTableBinder.clusteringKeys(owners, definition, query));
     }
 
     private final class Resolved implements ResolvedQuery {
@@ -199,8 +70,8 @@ public final class Resolver implements QueryResolver {
             this.query = query;
             this.order = order;
             this.inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
-            this.fingerprint = Refresher.fingerprint(query, table.fields(), table.mode());
-            this.frozen = frozen(table, query);
+            this.fingerprint = query.fingerprint(table.fields(), table.mode());
+            this.frozen = DynamicTableBinder.frozen(table, query);
             this.outline = com.google.common.base.Suppliers.memoize(
                     () -> table.mode() == RefreshMode.FULL || query.obstacle().isPresent()
                             ? Optional.empty()
@@ -222,7 +93,7 @@ public final class Resolver implements QueryResolver {
             try {
                 return memory == null || memory.frozenWhere() == null
                         ? null
-                        : region(table, query, memory.frozenWhere());
+                        : DynamicTableBinder.region(table, query, memory.frozenWhere());
             } catch (SqlException columnGone) {
                 return null;
             }

@@ -8,6 +8,7 @@ import dev.firn.actors.account.QueryBinding;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.definition.MaterializedViews;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.Engine;

@@ -7,6 +7,9 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.StoredQuery;
+import dev.firn.planner.definition.Clustering;
+import dev.firn.planner.definition.DynamicTableBinder;
+import dev.firn.planner.definition.SchemaEvolution;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
 import dev.firn.planner.error.ErrorCode;
@@ -23,9 +26,6 @@ import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.QueryColumns;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
-import dev.firn.runtime.worker.Clustering;
-import dev.firn.runtime.worker.FollowingColumns;
-import dev.firn.runtime.worker.Resolver;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -85,7 +85,7 @@ record DynamicTableDeclaration(
                 schedule.retention(),
                 schedule.options(),
                 statement.text());
-        Resolver.frozen(definition, query);
+        DynamicTableBinder.frozen(definition, query);
         DynamicTableDefinition stands = old.map(earlier -> succeeding(earlier, definition))
                 .or(() -> backfill.map(from -> from.fit(definition)))
                 .orElse(definition);
@@ -100,7 +100,7 @@ record DynamicTableDeclaration(
                     ErrorCode.INVALID_OPTION,
                     "CREATE OR ALTER cannot change whether a table is TRANSIENT. Use CREATE OR REPLACE.");
         }
-        DynamicTableDefinition next = FollowingColumns.succeeding(old, declared);
+        DynamicTableDefinition next = SchemaEvolution.succeeding(old, declared);
         if (old.frozenWhere().isPresent() && next.frozenWhere().isPresent()) {
             refuseLoss(old.fields(), next.fields());
         }
@@ -145,7 +145,7 @@ record DynamicTableDeclaration(
 
     private static void refuseUnversionedInputs(Context context, BoundQuery bound, Create.DynamicTable body) {
         try {
-            Resolver.checkInputs(bound.plan());
+            DynamicTableBinder.checkInputs(bound.plan());
         } catch (SqlException e) {
             throw e.at(body.query().tree().position());
         }

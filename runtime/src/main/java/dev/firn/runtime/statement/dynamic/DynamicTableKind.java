@@ -8,6 +8,8 @@ import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.definition.Clustering;
+import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
@@ -30,8 +32,6 @@ import dev.firn.runtime.statement.ddl.QueryColumns;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
-import dev.firn.runtime.worker.Clustering;
-import dev.firn.runtime.worker.Resolver;
 import java.util.List;
 
 /** Dynamic tables. */
@@ -95,7 +95,8 @@ public final class DynamicTableKind implements KindHandler {
         DynamicTableDefinition next =
                 RefreshOptions.of(table).with(context, options, object.parent()).applyTo(table);
         if (next.frozenWhere().isPresent() && !next.frozenWhere().equals(table.frozenWhere())) {
-            Resolver.frozen(next, Resolver.query(context.lastingCatalog().seenByOwnerOf(object), next));
+            DynamicTableBinder.frozen(
+                    next, DynamicTableBinder.query(context.lastingCatalog().seenByOwnerOf(object), next));
         }
         return next;
     }

@@ -7,6 +7,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.Explanation;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
@@ -19,7 +20,6 @@ import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Materializations;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
-import dev.firn.runtime.worker.Resolver;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -52,7 +52,7 @@ final class Explanations {
                         "Much of the table has changed since the view was last maintained"));
                 return rows.build();
             }
-            Resolver.checkInputs(plan);
+            DynamicTableBinder.checkInputs(plan);
             return rows(MaintainedQuery.of(plan, context.settings().zone()), RefreshMode.AUTO, part -> "One table");
         }
         throw new SqlException(
@@ -63,7 +63,8 @@ final class Explanations {
     private static Rows existing(Context context, Statement.ExplainDynamicTable explain) {
         CatalogObject table = context.names().require(ObjectKind.DYNAMIC_TABLE, explain.name());
         DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
-        MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
+        MaintainedQuery query =
+                DynamicTableBinder.query(context.lastingCatalog().seenByOwnerOf(table), definition);
         if (ObservedTable.all(context, List.of(table)).stream()
                 .allMatch(observed -> observed.status().dataTimestamp() == null)) {
             return rows(query, definition.mode(), part -> "Not built yet");

@@ -9,6 +9,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -18,7 +19,6 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.worker.Resolver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -93,7 +93,8 @@ final class Refreshes {
 
     static Rows verify(Context context, CatalogObject table) {
         DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
-        MaintainedQuery query = Resolver.query(context.lastingCatalog().seenByOwnerOf(table), definition);
+        MaintainedQuery query =
+                DynamicTableBinder.query(context.lastingCatalog().seenByOwnerOf(table), definition);
         context.activity("Verifying " + table.name());
         try (Snapshot read = context.node().dynamicTables().readWithInputs(table.id())) {
             if (!read.versions().keySet().containsAll(Lists.map(query.inputs(), Source.Table::id))) {
@@ -112,7 +113,7 @@ final class Refreshes {
                             own,
                             read.versions(),
                             read.timestamp(),
-                            Resolver.frozen(definition, query).orElse(null),
+                            DynamicTableBinder.frozen(definition, query).orElse(null),
                             context.cancellation()));
             if (!verdict.skippedColumns().isEmpty()) {
                 context.notice("VERIFY left out columns whose values change by themselves: "

@@ -1,4 +1,4 @@
-package dev.firn.runtime.worker;
+package dev.firn.planner.definition;
 
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.parse.SqlParser;

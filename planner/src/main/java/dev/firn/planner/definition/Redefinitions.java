@@ -1,6 +1,5 @@
-package dev.firn.runtime.worker;
+package dev.firn.planner.definition;
 
-import dev.firn.persistence.refresh.Refresher;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
@@ -103,8 +102,8 @@ public final class Redefinitions {
     private static String fingerprint(Catalog catalog, CatalogObject table) {
         DynamicTableDefinition definition = definition(table);
         try {
-            return Refresher.fingerprint(
-                    Resolver.query(catalog.seenByOwnerOf(table), definition), definition.fields(), definition.mode());
+            return DynamicTableBinder.query(catalog.seenByOwnerOf(table), definition)
+                    .fingerprint(definition.fields(), definition.mode());
         } catch (SqlException unresolved) {
             return "";
         }

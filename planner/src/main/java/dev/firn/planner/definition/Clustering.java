@@ -1,4 +1,4 @@
-package dev.firn.runtime.worker;
+package dev.firn.planner.definition;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.catalog.CatalogObject;

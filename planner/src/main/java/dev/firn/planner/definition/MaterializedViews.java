@@ -1,4 +1,4 @@
-package dev.firn.runtime.worker;
+package dev.firn.planner.definition;
 
 import com.google.common.collect.Maps;
 import dev.firn.planner.catalog.Catalog;
@@ -85,6 +85,6 @@ public final class MaterializedViews {
 
     /** The view's query over its table, with a column for each field, or the reason why it does not bind. */
     public static Plan query(Catalog catalog, CatalogObject view) {
-        return Resolver.plan(catalog.seenByOwnerOf(view), (DynamicTableDefinition) view.definition());
+        return DynamicTableBinder.plan(catalog.seenByOwnerOf(view), (DynamicTableDefinition) view.definition());
     }
 }

@@ -1,4 +1,4 @@
-package dev.firn.runtime.worker;
+package dev.firn.planner.definition;
 
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
@@ -30,9 +30,9 @@ import java.util.TreeMap;
  * its id, and so its stored values, for as long as its name stays and one of its types holds the other; it has the wider. A new
  * one is NULL until the refresh that {@link Redefinitions} calls for.
  */
-public final class FollowingColumns {
+public final class SchemaEvolution {
 
-    private FollowingColumns() {}
+    private SchemaEvolution() {}
 
     /** The catalog after a change, with the readers of all that it changed brought up to date. */
     public static Catalog follow(Catalog before, Catalog changed) {
@@ -115,7 +115,7 @@ public final class FollowingColumns {
         }
         String fullReason = table.fullReason();
         if (table.mode() == RefreshMode.AUTO || table.mode() == RefreshMode.ADAPTIVE) {
-            Resolver.checkInputs(query.plan());
+            DynamicTableBinder.checkInputs(query.plan());
             fullReason = MaintainedQuery.of(
                             query.plan(), table.query().settings().zone())
                     .obstacle()
