@@ -403,6 +403,9 @@
                 <include>dev.firn.runtime</include>
                 <include>dev.firn.runtime.testkit</include>
               </includes>
+              <excludes>
+                <exclude>dev.firn.runtime.Firn#wrap(java.util.function.Supplier)</exclude>
+              </excludes>
               <includeExclusively>true</includeExclusively>
               <onlyModified>true</onlyModified>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

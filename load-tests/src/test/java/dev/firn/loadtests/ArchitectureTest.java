@@ -26,6 +26,7 @@ class ArchitectureTest {
             .importPackages("dev.firn");
     private static final Set<String> API =
             Set.of("dev.firn.runtime", "dev.firn.runtime.testkit", "dev.firn.actors.api");
+    private static final String INTERNAL_FACTORY = "dev.firn.runtime.Firn.wrap(java.util.function.Supplier)";
     private static final String LIBRARIES_OF_API = "(java|akka|org\\.apache\\.arrow)\\..*";
 
     @Test
@@ -97,12 +98,30 @@ class ArchitectureTest {
     }
 
     @Test
+    void theFrontendUsesTheInternalClassesAndNotTheirWrappers() {
+        keepApart("dev.firn.runtime.frontend..", "dev.firn.runtime", "dev.firn.runtime.testkit");
+    }
+
+    @Test
+    void onlyTheCommandLineKnowsTheCommandLine() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.firn.runtime..")
+                .and()
+                .resideOutsideOfPackage("dev.firn.runtime.frontend.cli..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.firn.runtime.frontend.cli..", "picocli..")
+                .check(FIRN);
+    }
+
+    @Test
     void theApiMentionsNothingInternal() {
         assertThat(api()).isNotEmpty().allSatisfy(type -> {
             Stream<JavaClass> above = Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())
                     .flatMap(supertype -> supertype.getAllInvolvedRawTypes().stream());
             Stream<JavaClass> inMembers = type.getMembers().stream()
-                    .filter(ArchitectureTest::isVisible)
+                    .filter(member -> isVisible(member) && !member.getFullName().equals(INTERNAL_FACTORY))
                     .flatMap(member -> member.getAllInvolvedRawTypes().stream());
             assertThat(Stream.concat(above, inMembers))
                     .as("The types in the signatures of %s", type.getName())

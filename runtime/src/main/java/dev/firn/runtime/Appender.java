@@ -29,10 +29,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Safe for use by many threads. Stages complete on the thread that commits, so do not block in their callbacks.
  */
 public final class Appender implements AutoCloseable {
-    private final AppendQueue ingest;
+    private final AppendQueue queue;
 
-    Appender(AppendQueue ingest) {
-        this.ingest = ingest;
+    Appender(AppendQueue queue) {
+        this.queue = queue;
     }
 
     /**
@@ -42,12 +42,12 @@ public final class Appender implements AutoCloseable {
      * @return a stage that completes once the rows are durable, or with a {@link FirnException}
      */
     public CompletionStage<Appended> append(VectorSchemaRoot batch) {
-        return ingest.append(batch, null);
+        return FirnException.translating(queue.append(batch, null));
     }
 
     /** As {@link #append(VectorSchemaRoot)}, unless the table has had this key or a later one. */
     public CompletionStage<Appended> append(VectorSchemaRoot batch, IdempotencyKey key) {
-        return ingest.append(batch, key);
+        return FirnException.translating(queue.append(batch, key));
     }
 
     /**
@@ -57,17 +57,17 @@ public final class Appender implements AutoCloseable {
      * @return a stage that completes once the rows are durable, or with a {@link FirnException}
      */
     public CompletionStage<Appended> append(List<? extends List<? extends @Nullable Object>> rows) {
-        return ingest.append(rows, null, true);
+        return FirnException.translating(queue.append(Variant.unwrapRows(rows), null, true));
     }
 
     /** As {@link #append(List)}, unless the table has had this key or a later one. */
     public CompletionStage<Appended> append(List<? extends List<? extends @Nullable Object>> rows, IdempotencyKey key) {
-        return ingest.append(rows, key, true);
+        return FirnException.translating(queue.append(Variant.unwrapRows(rows), key, true));
     }
 
     /** The highest sequence that the table has committed for a producer, which is where to go on after a restart. */
     public OptionalLong lastSequence(String producer) {
-        return FirnException.translating(() -> ingest.lastSequence(producer));
+        return FirnException.translating(() -> queue.lastSequence(producer));
     }
 
     /**
@@ -76,12 +76,12 @@ public final class Appender implements AutoCloseable {
      * @throws FirnException of the first batch that has failed since the last flush
      */
     public void flush() {
-        FirnException.running(ingest::flush);
+        FirnException.running(queue::flush);
     }
 
     /** Takes no more batches, and then does a {@link #flush}. */
     @Override
     public void close() {
-        FirnException.running(ingest::close);
+        FirnException.running(queue::close);
     }
 }

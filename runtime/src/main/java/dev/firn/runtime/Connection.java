@@ -1,39 +1,24 @@
 package dev.firn.runtime;
 
+import akka.Done;
 import akka.NotUsed;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import akka.stream.javadsl.Source;
 import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Subscription;
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.Literals;
-import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
-import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Name;
-import dev.firn.planner.type.Micros;
-import dev.firn.runtime.embedded.AppendQueue;
-import dev.firn.runtime.embedded.Background;
 import dev.firn.runtime.embedded.ChangeFeed;
-import dev.firn.runtime.embedded.CommandActor;
-import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.Session;
-import dev.firn.runtime.statement.dml.Batches;
-import dev.firn.runtime.statement.dml.Descriptions;
-import java.time.Duration;
+import dev.firn.runtime.embedded.LocalConnection;
+import dev.firn.runtime.embedded.StatementResult;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,22 +30,12 @@ import org.jspecify.annotations.Nullable;
  * temporary tables, and end when it closes.
  */
 public final class Connection implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(30);
-
-    private final Session session;
+    private final LocalConnection connection;
     private final ActorSystem<?> system;
-    private final Background background;
-    private final Consumer<Connection> onClose;
-    private volatile @Nullable Context running;
-    private volatile CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
-    private volatile boolean closing;
-    private boolean closed;
 
-    Connection(Session session, ActorSystem<?> system, Executor pool, Consumer<Connection> onClose) {
-        this.session = session;
+    Connection(LocalConnection connection, ActorSystem<?> system) {
+        this.connection = connection;
         this.system = system;
-        this.background = new Background(pool, new Translation());
-        this.onClose = onClose;
     }
 
     /**
@@ -71,10 +46,7 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException if it fails
      */
     public Result execute(String sql, @Nullable Object... parameters) {
-        return result(sql, context -> {
-            context.bind(BindValues.of(ParameterValues.literals(parameters)));
-            return context.parseAndRun(SqlText.of(sql));
-        });
+        return result(() -> connection.execute(SqlText.of(sql), values(parameters), null));
     }
 
     /**
@@ -85,10 +57,7 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException if it fails
      */
     public Result executeBatch(String sql, List<? extends List<? extends @Nullable Object>> rows) {
-        return result(
-                sql,
-                context -> context.timed(
-                        () -> Batches.run(context, SqlText.of(sql), Lists.map(rows, ParameterValues::literals))));
+        return result(() -> connection.executeBatch(sql, Variant.unwrapRows(rows), null));
     }
 
     /**
@@ -99,15 +68,9 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException if the statement could not run
      */
     public Description describe(String sql, @Nullable Object... parameters) {
-        return during(sql, context -> {
-            List<Expr.Literal> known = ParameterValues.literals(parameters);
-            context.bind(BindValues.of(known));
-            SqlParser.Parsed parsed = context.parse(SqlText.of(sql));
-            int unknown = Math.max(0, parsed.parameters() - known.size());
-            context.bind(BindValues.of(Lists.concat(known, Collections.nCopies(unknown, Literals.of(null)))));
-            return new Description(
-                    Lists.map(Descriptions.columns(context, parsed.statement()), Result::column), parsed.parameters());
-        });
+        LocalConnection.Signature signature =
+                FirnException.translating(() -> connection.describe(sql, values(parameters), null));
+        return new Description(Lists.map(signature.columns(), Result::column), signature.parameters());
     }
 
     /**
@@ -117,7 +80,7 @@ public final class Connection implements AutoCloseable {
      */
     public List<Result> executeScript(String script) {
         return Lists.map(
-                StatementSplitter.split(script), text -> result(text.sql(), context -> context.parseAndRun(text)));
+                StatementSplitter.split(script), text -> result(() -> connection.execute(text, List.of(), null)));
     }
 
     /**
@@ -127,12 +90,7 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException if there is no such table
      */
     public Appender appender(String table) {
-        Session copy = copy();
-        return FirnException.translating(() -> {
-            AppendQueue ingest = new AppendQueue(background, copy, SqlParser.name(table));
-            ingest.check();
-            return new Appender(ingest);
-        });
+        return new Appender(FirnException.translating(() -> connection.appender(table)));
     }
 
     /**
@@ -145,106 +103,48 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException if there is no such table, or the start is no longer retained
      */
     public Source<Subscription.Batch, NotUsed> changes(String table, Subscription.Start start) {
-        Session copy = copy();
-        return FirnException.translating(() -> ChangeFeed.source(background, copy, table, start));
+        Supplier<ChangeFeed> feeds = FirnException.translating(() -> connection.subscribe(table, start));
+        return Source.unfoldResourceAsync(
+                () -> CompletableFuture.completedFuture(feeds.get()),
+                feed -> FirnException.translating(feed.next()).thenApply(Optional::of),
+                feed -> {
+                    feed.close();
+                    return CompletableFuture.completedFuture(Done.done());
+                });
     }
 
     /** Starts an actor that takes commands, in {@link Firn#system}. Each call starts another. */
     public ActorRef<Command> actor() {
-        return CommandActor.spawn(system, background, copy());
+        return CommandActor.spawn(system, connection.background(), connection.copySession());
     }
 
-    private synchronized Session copy() {
-        checkOpen();
-        return session.copy();
+    private static Result result(Supplier<StatementResult> statement) {
+        return new Result(FirnException.translating(statement));
     }
 
-    private void checkOpen() {
-        if (closing) {
-            throw new IllegalStateException("The connection is closed.");
-        }
-    }
-
-    private Result result(String sql, Function<Context, Rows> statement) {
-        return during(sql, context -> {
-            long start = System.nanoTime();
-            Rows rows;
-            try {
-                rows = statement.apply(context);
-            } catch (SqlException e) {
-                // Only here is it certain who reads the error: not the history, nor the caller of a procedure.
-                throw e.problem().row() == null
-                        ? e
-                        : new SqlException(context.view().shown(e.problem()), e);
-            }
-            return new Result(
-                    context.queryId(),
-                    rows,
-                    context.notices(),
-                    context.settings(),
-                    Micros.toInstant(context.stamp()),
-                    Duration.ofNanos(System.nanoTime() - start));
-        });
-    }
-
-    private synchronized <T> T during(String sql, Function<Context, T> work) {
-        // Before the check, so that closing either refuses the statement or waits for it.
-        idle = new CompletableFuture<>();
-        try {
-            checkOpen();
-            Context context = new Context(session, sql);
-            running = context;
-            try {
-                return FirnException.translating(() -> work.apply(context));
-            } finally {
-                running = null;
-                context.end();
-            }
-        } finally {
-            idle.complete(true);
-        }
+    /** Java passes a lone null in place of the array. */
+    private static List<@Nullable Object> values(@Nullable Object @Nullable [] parameters) {
+        return Variant.unwrap(parameters == null ? Collections.singletonList(null) : Arrays.asList(parameters));
     }
 
     /** Asks the running statement, if there is one, to stop. It then fails with code 000604, unless it was done. */
     public void cancel() {
-        Context context = running;
-        if (context != null) {
-            context.cancel();
-        }
+        connection.cancel();
     }
 
     /** What the running statement is doing, in a few words for a progress line. */
     public String activity() {
-        Context context = running;
-        return context == null ? "Idle" : context.activity();
+        return connection.activity();
     }
 
     /** The current schema with its database, such as {@code FIRN.PUBLIC}. */
-    public synchronized Optional<String> currentSchema() {
-        return session.database()
-                .flatMap(database -> session.schema().map(schema -> Name.spell(List.of(database, schema))));
-    }
-
-    // Internals calls this by name.
-    Session session() {
-        return session;
+    public Optional<String> currentSchema() {
+        return connection.currentSchema();
     }
 
     /** Whether BEGIN has run, and neither COMMIT nor ROLLBACK since. */
-    public synchronized boolean inTransaction() {
-        return session.transaction().isPresent();
-    }
-
-    void refuseStatements() {
-        closing = true;
-    }
-
-    /** Waits for the running statement and the work in the background, until {@link System#nanoTime} is the deadline. */
-    void drain(long deadline) {
-        background.drain(deadline);
-        idle.copy()
-                .completeOnTimeout(false, deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
-                .join();
+    public boolean inTransaction() {
+        return connection.inTransaction();
     }
 
     /**
@@ -253,24 +153,6 @@ public final class Connection implements AutoCloseable {
      */
     @Override
     public void close() {
-        refuseStatements();
-        cancel();
-        background.drain(System.nanoTime() + PATIENCE.toNanos());
-        end();
-    }
-
-    void end() {
-        cancel();
-        background.end();
-        synchronized (this) {
-            if (!closed) {
-                closed = true;
-                try {
-                    session.close();
-                } finally {
-                    onClose.accept(this);
-                }
-            }
-        }
+        connection.close();
     }
 }

@@ -1,29 +1,19 @@
 package dev.firn.runtime;
 
-import akka.Done;
 import akka.actor.Cancellable;
 import akka.actor.CoordinatedShutdown;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
+import akka.annotation.InternalApi;
 import dev.firn.actors.api.Command;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.thread.Threads;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
-import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Identity;
-import dev.firn.runtime.session.Session;
-import dev.firn.runtime.statement.StandardHandlers;
-import dev.firn.runtime.statement.task.TaskSessions;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,32 +29,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Safe for use by many threads.
  */
 public final class Firn implements AutoCloseable {
-    private static final int BACKGROUND_THREADS = 64;
-
-    private final Engine engine;
-    private final Handlers handlers = StandardHandlers.all();
-    private final Set<Connection> connections = new HashSet<>();
+    final Instance instance;
     private final ActorSystem<?> system;
-    private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
-            BACKGROUND_THREADS,
-            BACKGROUND_THREADS,
-            1,
-            TimeUnit.MINUTES,
-            new LinkedBlockingQueue<>(),
-            Threads.named("firn-api"));
-    private final CompletableFuture<Done> stopped = new CompletableFuture<>();
     private @Nullable ActorRef<Command> actor;
-    private boolean closed;
 
-    private Firn(Engine engine) {
-        this(engine, engine.node().system());
-    }
-
-    private Firn(Engine engine, ActorSystem<?> system) {
-        this.engine = engine;
+    private Firn(Instance instance, ActorSystem<?> system) {
+        this.instance = instance;
         this.system = system;
-        pool.allowCoreThreadTimeOut(true);
-        engine.node().tasks().runWith(new TaskSessions(engine, handlers));
     }
 
     /**
@@ -73,7 +44,7 @@ public final class Firn implements AutoCloseable {
      * @throws FirnException if the folder is in use, or is not Firn's
      */
     public static Firn open(Path dataFolder) {
-        return on(() -> Engine.start(DataFolder.open(dataFolder), NodeConfig.EMBEDDED));
+        return wrap(() -> start(dataFolder));
     }
 
     /**
@@ -84,42 +55,34 @@ public final class Firn implements AutoCloseable {
      * @throws FirnException if the folder is in use, or is not Firn's
      */
     public static Firn open(Path dataFolder, ActorSystem<?> system) {
-        Firn firn = FirnException.translating(
-                () -> new Firn(Engine.start(DataFolder.open(dataFolder), NodeConfig.EMBEDDED), system));
+        Instance instance = FirnException.translating(() -> start(dataFolder));
         Cancellable task = CoordinatedShutdown.get(system)
                 .addCancellableTask(CoordinatedShutdown.PhaseBeforeActorSystemTerminate(), "firn", () -> {
-                    Threads.named("firn-close").newThread(firn::close).start();
-                    return firn.stopped;
+                    Threads.named("firn-close").newThread(instance::close).start();
+                    return instance.stopped();
                 });
-        var unused = firn.stopped.thenRun(task::cancel);
-        return firn;
+        var unused = instance.stopped().thenRun(task::cancel);
+        return new Firn(instance, system);
     }
 
-    // This, engine() and connect(Identity) are what Internals calls by name.
-    static Firn on(Supplier<Engine> start) {
-        return FirnException.translating(() -> new Firn(start.get()));
+    private static Instance start(Path dataFolder) {
+        return Instance.start(() -> Engine.start(DataFolder.open(dataFolder), NodeConfig.EMBEDDED));
+    }
+
+    /**
+     * Not part of the API: it lets Firn's own test kit and load tests start a node in their own way.
+     *
+     * @hidden
+     */
+    @InternalApi
+    public static Firn wrap(Supplier<Instance> start) {
+        Instance instance = FirnException.translating(start);
+        return new Firn(instance, instance.engine().node().system());
     }
 
     /** A new session, in the schema FIRN.PUBLIC and on the warehouse COMPUTE_WH. */
     public Connection connect() {
-        return connect(Identity.LOCAL);
-    }
-
-    synchronized Connection connect(Identity identity) {
-        if (closed) {
-            throw new IllegalStateException("Firn is closed.");
-        }
-        Connection connection = new Connection(new Session(engine, handlers, identity), system, pool, this::forget);
-        connections.add(connection);
-        return connection;
-    }
-
-    private synchronized void forget(Connection connection) {
-        connections.remove(connection);
-    }
-
-    Engine engine() {
-        return engine;
+        return new Connection(instance.connect(Identity.LOCAL), system);
     }
 
     /**
@@ -140,13 +103,13 @@ public final class Firn implements AutoCloseable {
 
     /** The folder that it was opened on. */
     public Path dataFolder() {
-        return engine.folder();
+        return instance.engine().folder();
     }
 
     /** As {@link #close(Duration)}, with 30 seconds. */
     @Override
     public void close() {
-        close(Connection.PATIENCE);
+        instance.close();
     }
 
     /**
@@ -157,25 +120,6 @@ public final class Firn implements AutoCloseable {
      *     are cancelled
      */
     public void close(Duration patience) {
-        List<Connection> open;
-        synchronized (this) {
-            open = closed ? null : List.copyOf(connections);
-            closed = true;
-        }
-        if (open == null) {
-            stopped.join();
-            return;
-        }
-        long deadline = System.nanoTime() + Math.min(TimeUnit.NANOSECONDS.convert(patience), Long.MAX_VALUE / 4);
-        try (Engine last = engine) {
-            open.forEach(Connection::refuseStatements);
-            open.forEach(connection -> connection.drain(deadline));
-            engine.node().tasks().drain(Duration.ofNanos(Math.max(0, deadline - System.nanoTime())));
-            open.forEach(Connection::cancel);
-            open.forEach(Connection::end);
-        } finally {
-            pool.shutdown();
-            stopped.complete(Done.done());
-        }
+        instance.close(patience);
     }
 }

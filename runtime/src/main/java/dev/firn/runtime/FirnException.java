@@ -1,17 +1,13 @@
 package dev.firn.runtime;
 
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import java.io.UncheckedIOException;
-import java.util.concurrent.CompletionException;
+import dev.firn.runtime.embedded.SqlExceptions;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A failure, with Snowflake's error number where it has one. The message says what went wrong and what to do. */
 public final class FirnException extends RuntimeException {
     private static final long serialVersionUID = 1L;
-    private static final Logger LOG = LoggerFactory.getLogger(FirnException.class);
 
     private final String code;
     private final String sqlState;
@@ -32,13 +28,19 @@ public final class FirnException extends RuntimeException {
         return sqlState;
     }
 
-    /** Runs the work, so that whatever goes wrong comes out as this one type and in Firn's own words. */
+    /** Calls an internal class, and gives its failure the public type. */
     static <T> T translating(Supplier<T> work) {
         try {
             return work.get();
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            throw of(e);
+        } catch (SqlException e) {
+            throw new FirnException(e);
         }
+    }
+
+    static <T> CompletableFuture<T> translating(CompletableFuture<T> outcome) {
+        return outcome.exceptionally(failure -> {
+            throw of(failure);
+        });
     }
 
     static void running(Runnable work) {
@@ -49,34 +51,6 @@ public final class FirnException extends RuntimeException {
     }
 
     static FirnException of(Throwable failure) {
-        if (failure instanceof CompletionException && failure.getCause() != null) {
-            return of(failure.getCause());
-        } else if (failure instanceof FirnException translated) {
-            return translated;
-        } else if (failure instanceof SqlException refusal) {
-            return new FirnException(refusal);
-        } else if (failure instanceof StackOverflowError) {
-            return of(
-                    failure,
-                    ErrorCode.LIMIT_EXCEEDED,
-                    "The statement is nested too deeply. Split it into simpler ones.");
-        } else if (failure instanceof OutOfMemoryError) {
-            return of(
-                    failure,
-                    ErrorCode.OUT_OF_RESOURCES,
-                    "The statement ran out of Java heap. Select fewer rows, or raise -Xmx in FIRN_OPTS.");
-        } else if (failure instanceof UncheckedIOException) {
-            LOG.error("Storage failed", failure);
-            return of(
-                    failure,
-                    ErrorCode.STORAGE,
-                    "Firn could not read or write its files. Check the disk; the log has details.");
-        }
-        LOG.error("Unexpected failure", failure);
-        return of(failure, ErrorCode.INTERNAL, "Internal error. This is a fault in Firn; the log has details.");
-    }
-
-    private static FirnException of(Throwable cause, ErrorCode code, String message) {
-        return new FirnException(SqlException.causedBy(cause, code, message));
+        return new FirnException(SqlExceptions.of(failure));
     }
 }

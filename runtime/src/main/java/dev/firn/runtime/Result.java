@@ -1,12 +1,9 @@
 package dev.firn.runtime;
 
-import dev.firn.persistence.arrow.ArrowExport;
-import dev.firn.persistence.arrow.Spool;
-import dev.firn.planner.function.Types;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
-import dev.firn.planner.type.Settings;
+import dev.firn.runtime.embedded.StatementResult;
 import dev.firn.runtime.session.Rows;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -37,36 +33,27 @@ public final class Result implements AutoCloseable {
      */
     public record Column(String name, String type) {}
 
-    private final String queryId;
+    private final StatementResult result;
     private final Rows rows;
     private final AtomicBoolean closed = new AtomicBoolean();
-    private final List<String> notices;
-    private final Settings settings;
-    private final Instant timestamp;
-    private final Duration elapsed;
 
-    Result(String queryId, Rows rows, List<String> notices, Settings settings, Instant timestamp, Duration elapsed) {
-        this.timestamp = timestamp;
-        this.queryId = queryId;
-        this.rows = rows;
-        rows.spool().ifPresent(Spool::hold);
-        this.notices = List.copyOf(notices);
-        this.settings = settings;
-        this.elapsed = elapsed;
+    Result(StatementResult result) {
+        this.result = result;
+        this.rows = result.rows();
     }
 
     /** The id that RESULT_SCAN takes. */
     public String queryId() {
-        return queryId;
+        return result.queryId();
     }
 
     /** In the order of the select list. */
     public List<Column> columns() {
-        return Lists.map(rows.columns(), Result::column);
+        return Lists.map(result.columns(), Result::column);
     }
 
     static Column column(Field field) {
-        return new Column(field.name(), Types.storable(field.type()).toString());
+        return new Column(field.name(), field.type().toString());
     }
 
     /**
@@ -98,8 +85,7 @@ public final class Result implements AutoCloseable {
 
     private ArrowReader arrow(TimeUnit unit, BufferAllocator allocator) {
         checkOpen();
-        Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
-        return FirnException.translating(() -> ArrowExport.of(spool, unit, settings, allocator));
+        return FirnException.translating(() -> result.arrow(unit, allocator));
     }
 
     private void checkOpen() {
@@ -112,7 +98,7 @@ public final class Result implements AutoCloseable {
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
-            rows.spool().ifPresent(Spool::close);
+            result.close();
         }
     }
 
@@ -123,33 +109,23 @@ public final class Result implements AutoCloseable {
 
     /** Remarks that are no failure, such as an option that has no effect in Firn. */
     public List<String> notices() {
-        return notices;
+        return result.notices();
     }
 
     /** When the statement committed, or when it began if it committed nothing. Time travel to it sees its write. */
     public Instant timestamp() {
-        return timestamp;
+        return result.timestamp();
     }
 
     /** How long the statement took, from parsing to its last row. */
     public Duration elapsed() {
-        return elapsed;
+        return result.elapsed();
     }
 
     @Override
     public String toString() {
         return Lists.map(columns(), Column::name) + " "
                 + (closed.get() || rows.values().size() > 100 ? rows.values().size() + " rows" : text());
-    }
-
-    private int indexOf(String column) {
-        List<String> names = Lists.map(rows.columns(), Field::name);
-        return names.contains(column)
-                ? names.indexOf(column)
-                : IntStream.range(0, names.size())
-                        .filter(i -> names.get(i).equalsIgnoreCase(column))
-                        .findFirst()
-                        .orElseThrow(() -> new IllegalArgumentException("No column " + column + " in " + names));
     }
 
     private final class RowList extends AbstractList<Row> implements RandomAccess {
@@ -193,12 +169,12 @@ public final class Result implements AutoCloseable {
             Object value = values.get(column);
             return value == null
                     ? null
-                    : Values.shown(value, rows.columns().get(column).type(), settings);
+                    : Values.shown(value, rows.columns().get(column).type(), result.settings());
         }
 
         /** As {@link #get(int)}, by name. */
         public @Nullable Object get(String column) {
-            return get(indexOf(column));
+            return get(result.indexOf(column));
         }
 
         /** The value as the command line prints it, or null for SQL NULL. */
@@ -206,12 +182,12 @@ public final class Result implements AutoCloseable {
             Object value = get(column);
             return value == null
                     ? null
-                    : Values.render(value, rows.columns().get(column).type(), settings);
+                    : Values.render(value, rows.columns().get(column).type(), result.settings());
         }
 
         /** As {@link #text(int)}, by name. */
         public @Nullable String text(String column) {
-            return text(indexOf(column));
+            return text(result.indexOf(column));
         }
 
         /** All the row's cells, as text. */

@@ -2,7 +2,7 @@ package dev.firn.runtime;
 
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import java.nio.file.Path;
@@ -14,6 +14,6 @@ public final class LocalCluster {
 
     public static Firn open(Path folder) {
         NodeConfig config = new NodeConfig(ClusterSettings.local("node"), null, null, null, List.of());
-        return Internals.open(() -> Engine.start(DataFolder.open(folder, config.cluster()), config));
+        return Firn.wrap(() -> Instance.start(() -> Engine.start(DataFolder.open(folder, config.cluster()), config)));
     }
 }

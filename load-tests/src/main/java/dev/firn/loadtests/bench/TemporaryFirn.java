@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A Firn in a temporary folder, as it comes: durable, with its default settings. */
 public final class TemporaryFirn implements AutoCloseable {
     private final TemporaryFolder folder = new TemporaryFolder("bench");
-    private final Firn firn = DataOptions.open(folder.path().resolve("data"));
+    private final Firn firn = Firn.wrap(() -> DataOptions.open(folder.path().resolve("data")));
     private final Connection connection = firn.connect();
 
     /** The stage {@code @files} is over {@link #files}. */

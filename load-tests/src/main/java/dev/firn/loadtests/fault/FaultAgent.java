@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.Firn;
+import dev.firn.runtime.embedded.Instance;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -101,9 +101,9 @@ public final class FaultAgent {
     }
 
     /** Called when the node has joined. */
-    public static void serving(Firn firn) {
+    public static void serving(Instance instance) {
         Threads.named("firn-listener")
-                .newThread(() -> requireNonNull(listener).run(firn))
+                .newThread(() -> requireNonNull(listener).run(instance))
                 .start();
     }
 

@@ -12,7 +12,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -66,8 +66,9 @@ public final class Listener {
         }
     }
 
-    void run(Firn firn) {
-        while (Internals.engine(firn).node().lost().toCompletableFuture().getNow(null) == null) {
+    void run(Instance instance) {
+        Firn firn = Firn.wrap(() -> instance);
+        while (instance.engine().node().lost().toCompletableFuture().getNow(null) == null) {
             String table = text("table");
             try (Connection connection = firn.connect()) {
                 if (!table.isEmpty()) {

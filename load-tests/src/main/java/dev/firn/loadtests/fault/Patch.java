@@ -31,8 +31,8 @@ record Patch(String type, String method, Consumer<InsnList> edit) {
                     "machineTime",
                     code -> code.insertBefore(
                             first(code, one -> one.getOpcode() == Opcodes.LRETURN), call("skewed", "(J)J"))),
-            new Patch("dev/firn/runtime/frontend/server/ServeCommand", "serve", code -> {
-                code.insert(call("serving", "(Ldev/firn/runtime/Firn;)V"));
+            new Patch("dev/firn/runtime/frontend/cli/serve/ServeCommand", "serve", code -> {
+                code.insert(call("serving", "(Ldev/firn/runtime/embedded/Instance;)V"));
                 code.insert(new VarInsnNode(Opcodes.ALOAD, 1));
             }),
             new Patch(STORE, "keep", code -> {

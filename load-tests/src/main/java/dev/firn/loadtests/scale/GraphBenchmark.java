@@ -30,7 +30,7 @@ public final class GraphBenchmark extends LoadRun {
     @Override
     boolean run(Path data) {
         require(depth > 0 && width > 0 && seconds > 0, "--depth, --width and --seconds are at least 1.");
-        try (Firn firn = DataOptions.open(data);
+        try (Firn firn = Firn.wrap(() -> DataOptions.open(data));
                 Connection connection = firn.connect()) {
             boolean wide = wide(firn, connection);
             return deep(connection) && wide;

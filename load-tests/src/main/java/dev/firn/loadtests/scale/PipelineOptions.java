@@ -50,7 +50,7 @@ final class PipelineOptions {
         run.require(
                 writers > 0 && writes > 0 && readers >= 0 && reads > 0, "--writers, --writes and --reads are above 0.");
         PipelineFile pipeline = file == null ? PipelineFile.parse(BUILT_IN, "built-in") : PipelineFile.read(file);
-        try (Firn firn = DataOptions.open(data);
+        try (Firn firn = Firn.wrap(() -> DataOptions.open(data));
                 Connection connection = firn.connect()) {
             pipeline.setUp().forEach(connection::execute);
             List<String> tables = LoadRun.dynamicTables(connection);

@@ -50,12 +50,12 @@ public final class TablesBenchmark extends LoadRun {
         int sources = tables / PER_SOURCE;
         int busy = (int) Math.ceil(sources * changing / 100);
         long start = System.nanoTime();
-        try (Firn firn = DataOptions.open(data)) {
+        try (Firn firn = Firn.wrap(() -> DataOptions.open(data))) {
             create(firn, sources);
             say("made %,d dynamic tables in %.0f s", sources * PER_SOURCE, secondsSince(start));
         }
         start = System.nanoTime();
-        try (Firn firn = DataOptions.open(data);
+        try (Firn firn = Firn.wrap(() -> DataOptions.open(data));
                 Connection connection = firn.connect()) {
             connection.execute("INSERT INTO meter0 VALUES (0, 1)");
             connection.execute("SELECT * FROM usage0_0");

@@ -36,7 +36,7 @@ public final class AppendQueue {
     private long waitingBytes;
     private boolean committing;
     private boolean closed;
-    private @Nullable RuntimeException unreported;
+    private @Nullable SqlException unreported;
 
     public AppendQueue(Background background, Session session, Name table) {
         this.background = background;
@@ -51,7 +51,7 @@ public final class AppendQueue {
     /** Without waiting, a full queue fails the batch. */
     public CompletableFuture<Appended> append(
             List<? extends List<? extends @Nullable Object>> rows, @Nullable IdempotencyKey key, boolean wait) {
-        return add(() -> Batches.spool(Lists.map(rows, background.translator()::literals)), false, key, wait);
+        return add(() -> Batches.spool(Lists.map(rows, ParameterValues::literals)), false, key, wait);
     }
 
     private CompletableFuture<Appended> add(
@@ -165,8 +165,8 @@ public final class AppendQueue {
         }
     }
 
-    private synchronized RuntimeException report(Throwable cause) {
-        RuntimeException failure = background.translator().failure(cause);
+    private synchronized SqlException report(Throwable cause) {
+        SqlException failure = SqlExceptions.of(cause);
         if (unreported == null) {
             unreported = failure;
         }
@@ -179,7 +179,7 @@ public final class AppendQueue {
         while (finished < last) {
             pause();
         }
-        RuntimeException failure = unreported;
+        SqlException failure = unreported;
         unreported = null;
         if (failure != null) {
             throw failure;
@@ -192,12 +192,12 @@ public final class AppendQueue {
         flush();
     }
 
-    synchronized boolean isIdle() {
+    public synchronized boolean isIdle() {
         return !committing && !appending.isOwedBatches();
     }
 
     /** Checks that the table can be appended to. */
-    public void check() {
+    void check() {
         appending.check();
     }
 

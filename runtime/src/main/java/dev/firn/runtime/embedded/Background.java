@@ -2,7 +2,6 @@ package dev.firn.runtime.embedded;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Expr;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Session;
 import java.time.Duration;
@@ -17,7 +16,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,46 +26,30 @@ public final class Background {
     private static final Logger LOG = LoggerFactory.getLogger(Background.class);
     private static final Duration LAST_WAIT = Duration.ofSeconds(60);
 
-    /** What the public API does for the internal classes. */
-    public interface Translator {
-        /** The exception that a caller gets for a failure. */
-        RuntimeException failure(Throwable cause);
-
-        List<Expr.Literal> literals(List<? extends @Nullable Object> values);
-    }
-
     private final Executor pool;
-    private final Translator translator;
+
     private final Set<CompletableFuture<?>> owed = ConcurrentHashMap.newKeySet();
     private final Set<CompletableFuture<?>> waits = ConcurrentHashMap.newKeySet();
-    private final Set<Context> running = ConcurrentHashMap.newKeySet();
+    private final Set<LocalConnection> running = ConcurrentHashMap.newKeySet();
     private final List<Supplier<CompletionStage<?>>> intakes = new CopyOnWriteArrayList<>();
     private volatile boolean refusing;
     private volatile boolean ended;
 
-    public Background(Executor pool, Translator translator) {
+    Background(Executor pool) {
         this.pool = pool;
-        this.translator = translator;
     }
 
-    Translator translator() {
-        return translator;
-    }
-
-    /** Runs work on this thread, as one statement of a copy of the session. */
+    /** Runs work on this thread, as the one statement of a connection with a copy of the session. */
     <T> T call(Session template, String sql, Function<Context, T> work) {
-        try (Session session = template.copy()) {
-            Context context = new Context(session, sql);
-            running.add(context);
-            try {
+        try (LocalConnection connection = new LocalConnection(template.copy(), pool, running::remove)) {
+            running.add(connection);
+            return connection.call(sql, null, context -> {
+                // Checked once the statement can be cancelled, so that end() either cancels it or is seen here.
                 if (ended) {
                     throw closed();
                 }
                 return work.apply(context);
-            } finally {
-                running.remove(context);
-                context.end();
-            }
+            });
         }
     }
 
@@ -87,7 +69,7 @@ public final class Background {
     }
 
     /** Has a wait fail when the connection closes. */
-    <T> CompletableFuture<T> whileOpen(CompletableFuture<T> wait) {
+    public <T> CompletableFuture<T> whileOpen(CompletableFuture<T> wait) {
         track(waits, wait);
         if (ended) {
             wait.completeExceptionally(closed());
@@ -96,7 +78,7 @@ public final class Background {
     }
 
     /** Adds a place where work can wait unseen, such as a mailbox. Closing first waits for what the supplier gives. */
-    void intake(Supplier<CompletionStage<?>> emptied) {
+    public void intake(Supplier<CompletionStage<?>> emptied) {
         intakes.add(emptied);
     }
 
@@ -107,7 +89,7 @@ public final class Background {
     }
 
     /** Waits for the work that was accepted, until {@link System#nanoTime} reaches the deadline, and takes no more. */
-    public void drain(long deadline) {
+    void drain(long deadline) {
         if (!refusing) {
             intakes.forEach(intake -> await(List.of(intake.get().toCompletableFuture()), deadline));
         }
@@ -118,11 +100,11 @@ public final class Background {
     }
 
     /** Cancels whatever is left, and waits until it has stopped. */
-    public void end() {
+    void end() {
         refusing = true;
         ended = true;
         waits.forEach(wait -> wait.completeExceptionally(closed()));
-        running.forEach(Context::cancel);
+        running.forEach(LocalConnection::cancel);
         if (!await(owed, System.nanoTime() + LAST_WAIT.toNanos())) {
             LOG.warn("Work of a closed connection was still running after {} seconds", LAST_WAIT.toSeconds());
         }

@@ -3,8 +3,6 @@ package dev.firn.runtime.embedded;
 import static java.util.Objects.requireNonNull;
 
 import akka.Done;
-import akka.NotUsed;
-import akka.stream.javadsl.Source;
 import dev.firn.actors.api.Subscription;
 import dev.firn.actors.api.TableVersion;
 import dev.firn.actors.client.Snapshot;
@@ -32,6 +30,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One subscriber's place in a table. It reads each version from the table's files, when asked and not before. */
@@ -43,7 +42,7 @@ public final class ChangeFeed {
     private static final String SQL = "-- Read a table's changes";
 
     /** The version that a subscription starts with or after. */
-    public record Origin(TableVersion version, boolean snapshot) {}
+    private record Origin(TableVersion version, boolean snapshot) {}
 
     private final Background background;
     private final Session session;
@@ -55,7 +54,7 @@ public final class ChangeFeed {
     /** Keeps the files that are still to be read, however long the subscriber takes. */
     private @Nullable Snapshot hold;
 
-    ChangeFeed(Background background, Session session, Origin origin) {
+    private ChangeFeed(Background background, Session session, Origin origin) {
         this.background = background;
         this.session = session;
         table = origin.version().tableId();
@@ -65,8 +64,14 @@ public final class ChangeFeed {
         lifetime.whenComplete((done, failure) -> keep(null));
     }
 
-    /** Checks the table and the start. It blocks. */
-    static Origin origin(Background background, Session session, String name, Subscription.Start start) {
+    /** Checks the table and the start, which blocks. Each feed that the supplier opens begins at the same version. */
+    static Supplier<ChangeFeed> subscribe(
+            Background background, Session session, String name, Subscription.Start start) {
+        Origin origin = origin(background, session, name, start);
+        return () -> new ChangeFeed(background, session, origin);
+    }
+
+    private static Origin origin(Background background, Session session, String name, Subscription.Start start) {
         return background.call(session, SQL, context -> {
             CatalogObject table = readable(context, TableInfos.stored(context, SqlParser.name(name)));
             long wanted =
@@ -86,21 +91,13 @@ public final class ChangeFeed {
         });
     }
 
-    /** Each run of the source starts at the same version. */
-    public static Source<Subscription.Batch, NotUsed> source(
-            Background background, Session session, String table, Subscription.Start start) {
-        Origin origin = origin(background, session, table, start);
-        return Source.unfoldResourceAsync(
-                () -> CompletableFuture.completedFuture(new ChangeFeed(background, session, origin)),
-                feed -> feed.next().thenApply(Optional::of),
-                feed -> {
-                    feed.close();
-                    return CompletableFuture.completedFuture(Done.done());
-                });
+    /** The version that the feed has reached. */
+    public TableVersion version() {
+        return new TableVersion(table, version);
     }
 
     /** The next batch, whenever there is one. Ask again only once it has come. */
-    CompletableFuture<Subscription.Batch> next() {
+    public CompletableFuture<Subscription.Batch> next() {
         CompletableFuture<Subscription.Batch> next = new CompletableFuture<>();
         fetch(next);
         return next;
@@ -108,15 +105,14 @@ public final class ChangeFeed {
 
     private void fetch(CompletableFuture<Subscription.Batch> next) {
         if (lifetime.isDone()) {
-            next.completeExceptionally(background.translator().failure(Background.closed()));
+            next.completeExceptionally(Background.closed());
             return;
         }
         background
                 .start(() -> background.call(session, SQL, context -> read(context, next)))
                 .whenComplete((moved, failure) -> {
                     if (failure != null) {
-                        next.completeExceptionally(
-                                background.translator().failure(lifetime.isDone() ? Background.closed() : failure));
+                        next.completeExceptionally(lifetime.isDone() ? Background.closed() : failure);
                     } else if (moved.isPresent()) {
                         background
                                 .whileOpen(moved.get())
@@ -208,11 +204,11 @@ public final class ChangeFeed {
     }
 
     /** Fails when the connection closes. */
-    CompletionStage<?> lifetime() {
+    public CompletionStage<?> lifetime() {
         return lifetime;
     }
 
-    void close() {
+    public void close() {
         lifetime.complete(Done.done());
     }
 }

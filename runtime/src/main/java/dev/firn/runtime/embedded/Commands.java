@@ -3,6 +3,7 @@ package dev.firn.runtime.embedded;
 import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Executed;
 import dev.firn.actors.api.Lag;
+import dev.firn.actors.api.Subscription;
 import dev.firn.actors.api.TableInfo;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.catalog.CatalogObject;
@@ -24,9 +25,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out the actor's commands, each as the SQL statement that it stands for. */
-final class Commands {
+public final class Commands {
     private static final String LOOK = "-- Read a table's state";
 
     /** How often a wait looks whether its table is still there. */
@@ -35,7 +38,7 @@ final class Commands {
     private final Background background;
     private final Session session;
 
-    Commands(Background background, Session session) {
+    public Commands(Background background, Session session) {
         this.background = background;
         this.session = session;
     }
@@ -44,10 +47,10 @@ final class Commands {
         return background.start(() -> background.call(session, sql, work));
     }
 
-    CompletableFuture<Executed> execute(Command.Execute command) {
-        return run(command.sql(), context -> {
-            context.bind(BindValues.of(background.translator().literals(command.parameters())));
-            Rows rows = context.parseAndRun(SqlText.of(command.sql()));
+    public CompletableFuture<Executed> execute(String sql, List<? extends @Nullable Object> parameters) {
+        return run(sql, context -> {
+            context.bind(BindValues.of(ParameterValues.literals(parameters)));
+            Rows rows = context.parseAndRun(SqlText.of(sql));
             if (context.session().transaction().isPresent()) {
                 throw new SqlException(
                         ErrorCode.UNSUPPORTED,
@@ -62,7 +65,7 @@ final class Commands {
         });
     }
 
-    CompletableFuture<TableInfo> define(Command.Define command) {
+    public CompletableFuture<TableInfo> define(Command.Define command) {
         Name table = SqlParser.name(command.table());
         String sql =
                 "CREATE OR ALTER DYNAMIC TABLE " + quoted(table) + " " + lag(command.lag()) + " AS\n" + command.query();
@@ -73,13 +76,13 @@ final class Commands {
         });
     }
 
-    CompletableFuture<TableInfo> alter(Command.Alter command) {
+    public CompletableFuture<TableInfo> alter(Command.Alter command) {
         String settings = (command.lag() == null ? "" : " " + lag(command.lag()))
                 + (command.warehouse() == null ? "" : " WAREHOUSE = " + quoted(SqlParser.name(command.warehouse())));
         return settings.isEmpty() ? info(command.table()) : alter(command.table(), "SET" + settings);
     }
 
-    CompletableFuture<TableInfo> alter(String name, String action) {
+    public CompletableFuture<TableInfo> alter(String name, String action) {
         Name table = SqlParser.name(name);
         String sql = "ALTER DYNAMIC TABLE " + quoted(table) + " " + action;
         return run(sql, context -> changed(context, sql, table));
@@ -100,11 +103,16 @@ final class Commands {
                 + lag.budget().map(time -> "'" + time.toSeconds() + " seconds'").orElse("DOWNSTREAM");
     }
 
-    CompletableFuture<TableInfo> info(String table) {
+    /** Checks a subscription and fixes its start. The supplier opens its feed. */
+    public CompletableFuture<Supplier<ChangeFeed>> subscribe(String table, Subscription.Start start) {
+        return background.start(() -> ChangeFeed.subscribe(background, session, table, start));
+    }
+
+    public CompletableFuture<TableInfo> info(String table) {
         return run(LOOK, context -> TableInfos.of(context, TableInfos.stored(context, SqlParser.name(table))));
     }
 
-    CompletableFuture<TableInfo> await(Command.AwaitWrite command) {
+    public CompletableFuture<TableInfo> await(Command.AwaitWrite command) {
         CompletableFuture<TableInfo> reflected = background.whileOpen(new CompletableFuture<>());
         look(command, System.nanoTime(), reflected);
         return reflected;

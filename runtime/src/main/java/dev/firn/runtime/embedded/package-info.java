@@ -1,4 +1,4 @@
-/** What a connection starts and does not wait for: appenders, subscriptions and the public actor. Internal. */
+/** A Firn in this process and its connections, as the public API, the command line and the server use them. Internal. */
 @NullMarked
 package dev.firn.runtime.embedded;
 

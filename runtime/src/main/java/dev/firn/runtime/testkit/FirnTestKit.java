@@ -1,5 +1,7 @@
 package dev.firn.runtime.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.actors.time.Clock;
@@ -9,7 +11,7 @@ import dev.firn.planner.type.Micros;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.Result;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import java.io.IOException;
@@ -41,6 +43,7 @@ public final class FirnTestKit implements AutoCloseable {
     private final ManualClock clock;
     private final Path folder;
     private final NodeConfig config;
+    private @Nullable Instance instance;
     private Firn firn;
     private Connection connection;
 
@@ -48,7 +51,7 @@ public final class FirnTestKit implements AutoCloseable {
         this.clock = new ManualClock(Micros.of(now));
         this.config = config;
         this.folder = folder;
-        firn = open();
+        firn = Firn.wrap(this::startInstance);
         connection = firn.connect();
     }
 
@@ -66,12 +69,13 @@ public final class FirnTestKit implements AutoCloseable {
         }
     }
 
-    private Firn open() {
-        return Internals.open(() -> Engine.start(DataFolder.open(folder), config, clock));
+    private Instance startInstance() {
+        instance = Instance.start(() -> Engine.start(DataFolder.open(folder), config, clock));
+        return instance;
     }
 
     private void awaitIdle() {
-        Internals.engine(firn).node().awaitIdle();
+        requireNonNull(instance).engine().node().awaitIdle();
     }
 
     /** For more connections, and for the actor. It is a new one after a {@link #restart}. */
@@ -136,7 +140,7 @@ public final class FirnTestKit implements AutoCloseable {
         firn.close();
         // A table that has been read stamps its next commit up to a second ahead when it starts again.
         clock.advanceSeconds(1);
-        firn = open();
+        firn = Firn.wrap(this::startInstance);
         connection = firn.connect();
     }
 

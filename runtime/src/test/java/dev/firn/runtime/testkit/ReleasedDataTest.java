@@ -17,7 +17,7 @@ import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
 import dev.firn.runtime.ScriptFile;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -80,7 +80,8 @@ class ReleasedDataTest {
                         .startsWith("0", "0");
             }
             assertThat(data.resolve("deployment")).content().startsWith("firn store format 2");
-            assertThat(Internals.logins(kit.firn())
+            assertThat(TestAccess.instance(kit.firn())
+                            .logins()
                             .authenticate(null, "noor", "a fixture's password")
                             .role())
                     .isEqualTo("GUIDE");
@@ -114,7 +115,8 @@ class ReleasedDataTest {
         Path data = temporary.resolve("new");
         try (FirnTestKit kit = new FirnTestKit(data, CONFIG, WRITTEN)) {
             ScriptFile.run(release.resolve("write.sql"), kit.connection(), kit::skip);
-            Catalog catalog = Internals.engine(kit.firn()).node().catalogs().current();
+            Catalog catalog =
+                    TestAccess.instance(kit.firn()).engine().node().catalogs().current();
             assertThat(Lists.map(catalog.objects(), CatalogObject::kind)).contains(ObjectKind.values());
             assertThat(kit.now()).isBefore(READ);
             kit.firn().close();

@@ -10,7 +10,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.definition.MaterializedViews;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.testkit.FirnTestKit;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ class RebindingTest {
     @BeforeAll
     static void start() {
         kit = FirnTestKit.start();
-        engine = Internals.engine(kit.firn());
+        engine = TestAccess.instance(kit.firn()).engine();
         resolver = new Resolver(engine.store(), engine.executor());
         graph = new DependencyGraph((catalog, table) -> {
             BOUND.add(table.name());

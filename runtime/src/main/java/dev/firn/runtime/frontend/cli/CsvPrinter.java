@@ -1,6 +1,6 @@
 package dev.firn.runtime.frontend.cli;
 
-import dev.firn.runtime.Result;
+import dev.firn.planner.type.Field;
 import dev.firn.runtime.frontend.client.TextResult;
 import java.io.PrintWriter;
 import java.util.regex.Pattern;
@@ -18,7 +18,7 @@ final class CsvPrinter extends ResultPrinter {
 
     @Override
     void write(TextResult result) {
-        line(result.columns().stream().map(Result.Column::name));
+        line(result.columns().stream().map(Field::name));
         result.rows().forEach(row -> line(row.stream()));
     }
 

@@ -3,11 +3,10 @@ package dev.firn.runtime.frontend.cli;
 import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
-import dev.firn.runtime.Firn;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.frontend.client.Client;
 import dev.firn.runtime.frontend.client.LocalClient;
 import dev.firn.runtime.frontend.client.RemoteClient;
-import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
@@ -41,7 +40,7 @@ public final class DataOptions {
     /** Opens the folder, or logs in to the server, that the options name. */
     public Client connect() {
         if (url == null) {
-            Firn firn = open(Objects.requireNonNullElse(data, Path.of("firn-data")));
+            Instance firn = open(Objects.requireNonNullElse(data, Path.of("firn-data")));
             return new LocalClient(firn, firn::close);
         } else if (data != null) {
             throw wrong("Give either --data or --url, not both.");
@@ -73,8 +72,8 @@ public final class DataOptions {
     }
 
     /** Opens a data folder, and sends this process's logs to {@code firn.log} in it. */
-    public static Firn open(Path data) {
-        return Internals.open(() -> Engine.start(lock(data, NodeConfig.EMBEDDED), NodeConfig.EMBEDDED));
+    public static Instance open(Path data) {
+        return Instance.start(() -> Engine.start(lock(data, NodeConfig.EMBEDDED), NodeConfig.EMBEDDED));
     }
 
     /** Takes the folder for a node. One that shares the folder keeps its log in its own part of it. */

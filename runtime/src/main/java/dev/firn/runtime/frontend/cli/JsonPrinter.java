@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
-import dev.firn.runtime.Result;
+import dev.firn.planner.type.Field;
 import dev.firn.runtime.frontend.client.TextResult;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -31,7 +31,7 @@ final class JsonPrinter extends ResultPrinter {
     void write(TextResult result) {
         line(true, json -> {
             json.writeArrayFieldStart("columns");
-            for (Result.Column column : result.columns()) {
+            for (Field column : result.columns()) {
                 json.writeString(column.name());
             }
             json.writeEndArray();

@@ -2,7 +2,6 @@ package dev.firn.runtime.frontend.cli;
 
 import com.typesafe.config.ConfigException;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.FirnException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -48,7 +47,7 @@ public final class Main {
                         command.getErr().println("firn: " + failure.getMessage());
                         return CommandLine.ExitCode.USAGE;
                     }
-                    if (!(failure instanceof FirnException || failure instanceof SqlException)) {
+                    if (!(failure instanceof SqlException)) {
                         throw failure;
                     }
                     command.getErr().println("firn: " + failure.getMessage());

@@ -2,7 +2,8 @@ package dev.firn.runtime.frontend.cli;
 
 import com.google.common.collect.Iterables;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.Result;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.frontend.client.TextResult;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -24,7 +25,7 @@ final class TablePrinter extends ResultPrinter {
 
     @Override
     void write(TextResult result) {
-        List<Result.Column> columns = result.columns();
+        List<Field> columns = result.columns();
         // A view, read once for the widths and once to print, since the rows may not fit in memory.
         Iterable<List<String>> rows = Iterables.transform(
                 result.rows(), row -> row.stream().map(TablePrinter::printable).toList());
@@ -57,7 +58,7 @@ final class TablePrinter extends ResultPrinter {
     }
 
     /** A cell of several lines makes its row as tall. */
-    private void row(List<String> cells, List<Result.Column> columns, int[] widths) {
+    private void row(List<String> cells, List<Field> columns, int[] widths) {
         List<List<String>> lines = Lists.map(cells, cell -> cell.lines().toList());
         int height = Math.max(1, lines.stream().mapToInt(List::size).max().orElse(1));
         for (int line = 0; line < height; line++) {
@@ -65,8 +66,8 @@ final class TablePrinter extends ResultPrinter {
             for (int i = 0; i < widths.length; i++) {
                 String part = line < lines.get(i).size() ? lines.get(i).get(line) : "";
                 String padding = " ".repeat(widths[i] - width(part));
-                String type = columns.get(i).type();
-                boolean numeric = type.startsWith("NUMBER") || type.equals("FLOAT");
+                SqlType type = columns.get(i).type();
+                boolean numeric = type.is(SqlType.Kind.NUMBER) || type.is(SqlType.Kind.FLOAT);
                 text.append(' ')
                         .append(numeric ? padding + part : part + padding)
                         .append(" |");

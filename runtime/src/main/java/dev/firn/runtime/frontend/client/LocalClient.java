@@ -1,39 +1,34 @@
 package dev.firn.runtime.frontend.client;
 
 import com.google.common.collect.Iterables;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.FirnException;
-import dev.firn.runtime.Result;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
+import dev.firn.runtime.embedded.LocalConnection;
+import dev.firn.runtime.embedded.StatementResult;
+import dev.firn.runtime.session.Identity;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** A session of a Firn in this process. */
 public final class LocalClient implements Client {
-    private final Firn firn;
-    private final Connection connection;
+    private final Instance firn;
+    private final LocalConnection connection;
     private final Runnable onClose;
 
-    public LocalClient(Firn firn, Runnable onClose) {
+    public LocalClient(Instance firn, Runnable onClose) {
         this.firn = firn;
-        this.connection = firn.connect();
+        this.connection = firn.connect(Identity.LOCAL);
         this.onClose = onClose;
     }
 
     @Override
     public TextResult execute(String sql) {
-        try {
-            Result result = connection.execute(sql);
-            return new TextResult(
-                    result.columns(),
-                    Iterables.transform(result.rows(), Result.Row::text),
-                    result.notices(),
-                    result.elapsed(),
-                    result::close);
-        } catch (FirnException e) {
-            throw Internals.cause(e);
-        }
+        StatementResult result = connection.execute(sql);
+        return new TextResult(
+                result.columns(),
+                Iterables.transform(result.values(), result::text),
+                result.notices(),
+                result.elapsed(),
+                result::close);
     }
 
     @Override
@@ -58,12 +53,12 @@ public final class LocalClient implements Client {
 
     @Override
     public String place() {
-        return firn.dataFolder().toString();
+        return firn.engine().folder().toString();
     }
 
     @Override
     public Path historyFile() {
-        return firn.dataFolder().resolve("shell-history");
+        return firn.engine().folder().resolve("shell-history");
     }
 
     @Override

@@ -13,14 +13,12 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.Result;
 import dev.firn.runtime.frontend.protocol.JsonCells;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.protocol.RowTypes;
@@ -162,13 +160,7 @@ public final class RemoteClient implements Client {
         List<String> notices = new ArrayList<>();
         data.path(Protocol.EXTRAS).path("notices").forEach(notice -> notices.add(notice.asText()));
         return new TextResult(
-                Lists.map(
-                        columns,
-                        column -> new Result.Column(column.name(), column.type().toString())),
-                Iterables.transform(rows, row -> text(row, columns, settings)),
-                notices,
-                elapsed,
-                () -> {});
+                columns, Iterables.transform(rows, row -> text(row, columns, settings)), notices, elapsed, () -> {});
     }
 
     private JsonNode rows(JsonNode chunk, JsonNode headers) {

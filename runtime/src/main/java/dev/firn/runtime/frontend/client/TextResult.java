@@ -1,6 +1,6 @@
 package dev.firn.runtime.frontend.client;
 
-import dev.firn.runtime.Result;
+import dev.firn.planner.type.Field;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param release frees the rows
  */
 public record TextResult(
-        List<Result.Column> columns,
+        List<Field> columns,
         Iterable<List<@Nullable String>> rows,
         List<String> notices,
         Duration elapsed,

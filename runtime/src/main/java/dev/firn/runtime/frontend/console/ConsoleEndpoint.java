@@ -15,7 +15,6 @@ import dev.firn.actors.node.Node;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.FirnException;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.server.AuthenticatedUser;
 import dev.firn.runtime.frontend.server.Endpoint;
@@ -142,7 +141,7 @@ public final class ConsoleEndpoint implements Endpoint {
                         case "POST table/verify" -> TablePage.alter(sql, table, "VERIFY");
                         default -> throw new SqlException(ErrorCode.NOT_FOUND, "The console has no such call.");
                     });
-        } catch (FirnException | SqlException e) {
+        } catch (SqlException e) {
             return refusal(e);
         } finally {
             running.release();

@@ -3,12 +3,13 @@ package dev.firn.runtime.frontend.console;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.FirnException;
-import dev.firn.runtime.Result;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.embedded.LocalConnection;
+import dev.firn.runtime.embedded.StatementResult;
 import dev.firn.runtime.frontend.protocol.Protocol;
-import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.statement.metadata.RowLimit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One request's session. It gives rows as JSON objects, with names in lower case and instants in milliseconds. */
 final class UserSql implements AutoCloseable {
-    private final Connection connection;
+    private final LocalConnection connection;
 
     /** Takes over the connection. An empty role is the user's default. */
-    UserSql(Connection connection, String role) {
+    UserSql(LocalConnection connection, String role) {
         this.connection = connection;
-        Internals.session(connection).recordInHistory(false);
+        connection.session().recordInHistory(false);
         try {
             if (!role.isEmpty()) {
                 connection.execute("USE ROLE IDENTIFIER(?)", Name.spell(role));
@@ -38,8 +39,8 @@ final class UserSql implements AutoCloseable {
 
     /** A page asks every few seconds, so only what changes something goes into the query history. */
     ObjectNode act(String sql, Object... parameters) {
-        Internals.session(connection).recordInHistory(true);
-        try (Result result = connection.execute(sql, parameters)) {
+        connection.session().recordInHistory(true);
+        try (StatementResult result = connection.execute(sql, parameters)) {
             ObjectNode outcome = Protocol.object();
             result.notices().forEach(outcome.putArray("notices")::add);
             return outcome.set("rows", json(result));
@@ -47,7 +48,7 @@ final class UserSql implements AutoCloseable {
     }
 
     ArrayNode rows(String sql, Object... parameters) {
-        try (Result result = connection.execute(sql, parameters)) {
+        try (StatementResult result = connection.execute(sql, parameters)) {
             return json(result);
         }
     }
@@ -55,24 +56,20 @@ final class UserSql implements AutoCloseable {
     /** A part of a page that can be refused alone: its {@code rows}, whether a limit {@code cut} them, and an {@code error} if it was. */
     ObjectNode section(String sql, Object... parameters) {
         ObjectNode section = Protocol.object();
-        try (Result result = connection.execute(sql, parameters)) {
+        try (StatementResult result = connection.execute(sql, parameters)) {
             section.put("cut", result.notices().stream().anyMatch(RowLimit::tellsOfCut))
                     .set("rows", json(result));
-        } catch (FirnException e) {
-            section.put("error", message(e)).putArray("rows");
+        } catch (SqlException e) {
+            // Without its place, since the user has not seen the statement.
+            section.put("error", e.problem().message()).putArray("rows");
         }
         return section;
     }
 
-    /** Without its place in a statement that the user has not seen. */
-    private static String message(FirnException failure) {
-        return Internals.cause(failure).problem().message();
-    }
-
-    private static ArrayNode json(Result result) {
+    private static ArrayNode json(StatementResult result) {
         ArrayNode rows = Protocol.JSON.createArrayNode();
-        List<Result.Column> columns = result.columns();
-        for (Result.Row row : result.rows()) {
+        List<Field> columns = result.columns();
+        for (List<@Nullable Object> row : result.values()) {
             ObjectNode cells = rows.addObject();
             for (int i = 0; i < columns.size(); i++) {
                 cells.set(
@@ -83,10 +80,10 @@ final class UserSql implements AutoCloseable {
         return rows;
     }
 
-    private static JsonNode json(@Nullable Object value, String type) {
+    private static JsonNode json(@Nullable Object value, SqlType type) {
         if (value instanceof Instant instant) {
             return Protocol.JSON.getNodeFactory().numberNode(instant.toEpochMilli());
-        } else if (value instanceof String text && (type.equals("ARRAY") || type.equals("OBJECT"))) {
+        } else if (value instanceof String text && (type.is(SqlType.Kind.ARRAY) || type.is(SqlType.Kind.OBJECT))) {
             try {
                 return Protocol.JSON.readTree(text);
             } catch (IOException e) {

@@ -7,7 +7,7 @@ import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.Variant;
+import dev.firn.runtime.embedded.ParameterValues;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -50,8 +50,8 @@ public record BoundValues(List<List<@Nullable Object>> rows, boolean batch) {
     }
 
     /** The first row. */
-    public @Nullable Object[] first() {
-        return rows.isEmpty() ? new Object[0] : rows.get(0).toArray();
+    public List<@Nullable Object> first() {
+        return rows.isEmpty() ? List.of() : rows.get(0);
     }
 
     private static @Nullable Object value(int number, String type, JsonNode node) {
@@ -71,7 +71,7 @@ public record BoundValues(List<List<@Nullable Object>> rows, boolean batch) {
                 case "TIMESTAMP", "TIMESTAMP_NTZ" -> Epochs.parse(text, 9, SqlType.Kind.TIMESTAMP_NTZ);
                 case "TIMESTAMP_LTZ" -> Epochs.parse(text, 9, SqlType.Kind.TIMESTAMP_LTZ);
                 case "TIMESTAMP_TZ" -> Epochs.parse(text, 9, SqlType.Kind.TIMESTAMP_TZ);
-                case "VARIANT", "OBJECT", "ARRAY" -> new Variant(text);
+                case "VARIANT", "OBJECT", "ARRAY" -> new ParameterValues.JsonValue(text);
                 default ->
                     throw new SqlException(
                             ErrorCode.UNSUPPORTED,

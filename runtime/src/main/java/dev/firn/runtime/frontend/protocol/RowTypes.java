@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
-import dev.firn.runtime.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,18 +12,6 @@ import java.util.Locale;
 /** The description of a result's columns, {@code rowtype}. */
 public final class RowTypes {
     private RowTypes() {}
-
-    /** Reads the types back from the form that DESCRIBE shows. */
-    public static List<Field> fields(List<Result.Column> columns) {
-        List<Field> fields = new ArrayList<>();
-        for (Result.Column column : columns) {
-            String[] parts = (column.type().replace(")", "") + ",0,0").split("[(,]", -1);
-            Kind kind = parts[0].equals("VARCHAR") ? Kind.TEXT : Kind.valueOf(parts[0]);
-            SqlType type = new SqlType(kind, Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
-            fields.add(Field.of(fields.size() + 1, column.name(), type));
-        }
-        return fields;
-    }
 
     public static ArrayNode write(List<Field> columns) {
         ArrayNode all = Protocol.JSON.createArrayNode();

@@ -50,7 +50,8 @@ public final class UntypedTimes {
      * @param targets the types that the statement converts parameters to, by index. Asked at most once
      */
     public static BoundValues restore(BoundValues values, Supplier<Map<Integer, SqlType>> targets, ZoneId zone) {
-        List<Integer> suspects = IntStream.range(0, values.batch() ? values.first().length : 0)
+        List<Integer> suspects = IntStream.range(
+                        0, values.batch() ? values.first().size() : 0)
                 .filter(i -> isEncoded(column(values, i)))
                 .boxed()
                 .toList();

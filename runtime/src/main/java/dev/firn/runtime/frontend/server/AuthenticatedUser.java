@@ -1,16 +1,15 @@
 package dev.firn.runtime.frontend.server;
 
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
+import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.session.Identity;
 
 /** The user behind a request to an {@link Endpoint}. */
 public final class AuthenticatedUser {
-    private final Firn firn;
+    private final Instance firn;
     private final Identity identity;
 
-    AuthenticatedUser(Firn firn, Identity identity) {
+    AuthenticatedUser(Instance firn, Identity identity) {
         this.firn = firn;
         this.identity = identity;
     }
@@ -21,11 +20,11 @@ public final class AuthenticatedUser {
 
     /** Whether the user could still log in as for this request. It never blocks. */
     public boolean isValid() {
-        return Internals.logins(firn).isValid(identity);
+        return firn.logins().isValid(identity);
     }
 
     /** A new session as this user, under their default role. Close it. */
-    public Connection connect() {
-        return Internals.connect(firn, identity);
+    public LocalConnection connect() {
+        return firn.connect(identity);
     }
 }

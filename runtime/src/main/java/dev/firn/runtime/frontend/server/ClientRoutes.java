@@ -16,14 +16,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
+import dev.firn.runtime.embedded.Instance;
+import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.server.session.ClientSession;
 import dev.firn.runtime.frontend.server.session.ClientSessions;
 import dev.firn.runtime.frontend.server.session.HeldResult;
 import dev.firn.runtime.frontend.server.session.SqlRequest;
-import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,7 +66,7 @@ final class ClientRoutes {
     private final Map<Pattern, Handler> routes = new LinkedHashMap<>();
     private final ServerSettings settings;
     private final ClientSessions sessions;
-    private final Firn firn;
+    private final Instance firn;
     private final PasswordChecks passwords;
     private final Materializer streams;
     private final Executor blocking;
@@ -75,7 +74,7 @@ final class ClientRoutes {
     ClientRoutes(
             ServerSettings settings,
             ClientSessions sessions,
-            Firn firn,
+            Instance firn,
             PasswordChecks passwords,
             Materializer streams,
             Executor blocking) {
@@ -188,12 +187,10 @@ final class ClientRoutes {
         Optional<String> database = name(request, "databaseName");
         Optional<String> schema = name(request, "schemaName");
         Optional<String> warehouse = name(request, "warehouse");
-        Connection connection = Internals.connect(
-                firn,
-                Http.parameter(request, "roleName")
-                        .map(role -> Internals.logins(firn).withRole(identity, role))
-                        .orElse(identity));
-        Internals.session(connection).startIn(database, schema, warehouse);
+        LocalConnection connection = firn.connect(Http.parameter(request, "roleName")
+                .map(role -> firn.logins().withRole(identity, role))
+                .orElse(identity));
+        connection.session().startIn(database, schema, warehouse);
         ClientSession session =
                 sessions.open(connection, data.path("CLIENT_APP_ID").asText(), data.path("SESSION_PARAMETERS"));
         ObjectNode greeting = session.greeting().put("serverVersion", SERVER_VERSION);

@@ -2,8 +2,7 @@ package dev.firn.runtime.frontend.server;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.statement.access.Logins;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,14 +15,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the administrator a password at a server's first start. There is no default one. */
-final class FirstPassword {
+public final class FirstPassword {
     private static final String FILE = "admin-password";
 
     private FirstPassword() {}
 
     /** Takes the given password, or makes one and gives the file that it is in. Later starts change nothing. */
-    static Optional<Path> ensure(Firn firn, @Nullable String given) {
-        Logins logins = Internals.logins(firn);
+    public static Optional<Path> ensure(Instance firn, @Nullable String given) {
+        Logins logins = firn.logins();
         if (!logins.administratorNeedsPassword()) {
             return Optional.empty();
         } else if (given != null && !given.isEmpty()) {
@@ -35,7 +34,7 @@ final class FirstPassword {
         String password = HexFormat.of().formatHex(random);
         try {
             // On disk before it is set, so that no crash loses it. Only its owner can read a temporary file.
-            Path draft = Files.createTempFile(firn.dataFolder(), FILE + ".", "");
+            Path draft = Files.createTempFile(firn.engine().folder(), FILE + ".", "");
             Files.writeString(draft, password + "\n", StandardOpenOption.SYNC);
             if (!logins.setFirstPassword(password)) {
                 // Another node was first.

@@ -19,10 +19,9 @@ import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.Firn;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.server.session.ClientSessions;
-import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
@@ -52,7 +51,7 @@ public final class Server implements AutoCloseable {
     private static final Pattern BASIC = Pattern.compile("(?i)Basic +(\\S+)");
     private static final Duration LAST_REPLIES = Duration.ofSeconds(3);
 
-    private final Firn firn;
+    private final Instance firn;
     private final Engine engine;
     private final ServerSettings settings;
     private final PasswordChecks passwords;
@@ -68,7 +67,7 @@ public final class Server implements AutoCloseable {
     private final HttpListener listener;
 
     /** Listens once this returns. Close it before the Firn. */
-    public static Server start(Firn firn, ServerSettings settings, InstantSource clock) {
+    public static Server start(Instance firn, ServerSettings settings, InstantSource clock) {
         try {
             return new Server(firn, settings, clock);
         } catch (IOException e) {
@@ -77,12 +76,13 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    private Server(Firn firn, ServerSettings settings, InstantSource clock) throws IOException {
+    private Server(Instance firn, ServerSettings settings, InstantSource clock) throws IOException {
         this.firn = firn;
-        this.engine = Internals.engine(firn);
+        this.engine = firn.engine();
         this.settings = settings;
         for (Path folder : settings.fileFolders()) {
-            if (folder.startsWith(firn.dataFolder()) || firn.dataFolder().startsWith(folder)) {
+            if (folder.startsWith(firn.engine().folder())
+                    || firn.engine().folder().startsWith(folder)) {
                 throw new SqlException(
                         ErrorCode.FORBIDDEN_FOLDER,
                         "firn.server.file-folders has " + folder
@@ -90,12 +90,12 @@ public final class Server implements AutoCloseable {
             }
         }
         engine.localFiles().confineTo(settings.fileFolders());
-        passwords = new PasswordChecks(Internals.logins(firn), settings, clock);
+        passwords = new PasswordChecks(firn.logins(), settings, clock);
         sessions = new ClientSessions(
                 engine.deployment().local().resolve("server"),
                 settings.limits(),
                 clock,
-                Internals.logins(firn)::isValid,
+                firn.logins()::isValid,
                 engine.node().requests());
         ClassLoader loader = Server.class.getClassLoader();
         // Without system properties, whose Akka settings are meant for the node.
@@ -133,12 +133,12 @@ public final class Server implements AutoCloseable {
     }
 
     /** Whether other machines can reach it, and read what passes. */
-    boolean exposed() {
+    public boolean exposed() {
         return settings.tls().isEmpty() && !listener.address().getAddress().isLoopbackAddress();
     }
 
     /** Completes, with the reason, if the server stops listening before it is closed. */
-    CompletionStage<String> broken() {
+    public CompletionStage<String> broken() {
         return system.getWhenTerminated().thenApply(ended -> "The HTTP server failed; the log has details.");
     }
 

@@ -38,7 +38,7 @@ public record ServerSettings(
         int requestBytes,
         Duration drainTime,
         Limits limits) {
-    static final String PATH = "firn.server";
+    public static final String PATH = "firn.server";
 
     /** Fails with a {@link ConfigException} that names the file, the line and the key of what is wrong or unknown. */
     public static ServerSettings of(Config given) {

@@ -16,7 +16,6 @@ import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.BindValues;
 import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Session;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,8 +30,7 @@ public final class ParameterTargets {
     private ParameterTargets() {}
 
     /** By the parameter's index from 0. Empty for a statement that does not bind, which running it will report. */
-    public static Map<Integer, SqlType> times(Session session, String sql) {
-        Context context = new Context(session, sql);
+    public static Map<Integer, SqlType> times(Context context, String sql) {
         try {
             SqlParser.Parsed parsed = context.parse(SqlText.of(sql));
             List<Expr> markers = IntStream.range(0, parsed.parameters())
@@ -48,8 +46,6 @@ public final class ParameterTargets {
             return targets;
         } catch (SqlException reportedLater) {
             return Map.of();
-        } finally {
-            context.end();
         }
     }
 

@@ -7,6 +7,7 @@ import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.SharedFirn;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.frontend.client.Client;
 import dev.firn.runtime.frontend.client.LocalClient;
 import java.io.PrintWriter;
@@ -21,7 +22,7 @@ class ResultPrinterTest {
 
     private void run(Firn firn, Format format, String script) {
         ResultPrinter report = format.report(new PrintWriter(out), new PrintWriter(err));
-        try (Client client = new LocalClient(firn, () -> {})) {
+        try (Client client = new LocalClient(TestAccess.instance(firn), () -> {})) {
             for (SqlText statement : StatementSplitter.split(script)) {
                 try {
                     report.succeeded(client.execute(statement.sql()));

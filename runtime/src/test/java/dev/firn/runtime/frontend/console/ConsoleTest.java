@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.server.Server;
 import dev.firn.runtime.frontend.server.ServerSettings;
-import dev.firn.runtime.internal.Internals;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -45,10 +45,12 @@ class ConsoleTest {
     @BeforeAll
     void start(@TempDir Path folder) {
         firn = Firn.open(folder);
-        Internals.logins(firn).setFirstPassword(PASSWORD);
+        TestAccess.instance(firn).logins().setFirstPassword(PASSWORD);
         sql = firn.connect();
         server = Server.start(
-                firn, ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")), InstantSource.system());
+                TestAccess.instance(firn),
+                ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")),
+                InstantSource.system());
     }
 
     @AfterAll

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.SharedFirn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +28,7 @@ class ScrapeTest {
             String table =
                     "table=\"" + connection.currentSchema().orElseThrow() + ".\\\"say \\\"\\\"hi\\\"\\\"\\\"\"} ";
 
-            String text = Scrape.of(Internals.engine(firn).node(), Identity.LOCAL);
+            String text = Scrape.of(TestAccess.instance(firn).engine().node(), Identity.LOCAL);
 
             assertThat(text.lines())
                     .contains(
@@ -40,7 +40,7 @@ class ScrapeTest {
                             .results())
                     .isNotEmpty()
                     .allSatisfy(metric -> assertThat(text).contains("\n" + metric.group()));
-            assertThat(Scrape.of(Internals.engine(firn).node(), Identity.LOCAL.withRole("PUBLIC")))
+            assertThat(Scrape.of(TestAccess.instance(firn).engine().node(), Identity.LOCAL.withRole("PUBLIC")))
                     .doesNotContain("firn_");
         }
     }

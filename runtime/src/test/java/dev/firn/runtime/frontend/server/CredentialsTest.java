@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -36,7 +37,9 @@ class CredentialsTest {
         firn = Firn.open(folder);
         admin = firn.connect();
         server = Server.start(
-                firn, ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")), InstantSource.system());
+                TestAccess.instance(firn),
+                ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")),
+                InstantSource.system());
     }
 
     @AfterAll

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import akka.util.ByteString;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.TestAccess;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ class FramingTest {
 
     private Server start(String more) {
         return Server.start(
-                firn,
+                TestAccess.instance(firn),
                 ServerSettings.of(ConfigFactory.parseString("firn.server { port = 0\n" + more + "}")),
                 InstantSource.system());
     }

@@ -2,6 +2,7 @@ package dev.firn.runtime.frontend.server;
 
 import com.typesafe.config.ConfigFactory;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.TestAccess;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.InstantSource;
@@ -25,7 +26,8 @@ public final class Jdbc {
 
     /** Starts a server on a free port, for an administrator with this password. */
     public static Server serve(Firn firn, String password, InstantSource clock) {
-        FirstPassword.ensure(firn, password);
-        return Server.start(firn, ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")), clock);
+        FirstPassword.ensure(TestAccess.instance(firn), password);
+        return Server.start(
+                TestAccess.instance(firn), ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")), clock);
     }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.testkit.FirnTestKit;
 import java.time.Duration;
@@ -32,13 +33,15 @@ class ResentRequestTest {
 
     @BeforeAll
     void start() {
-        FirstPassword.ensure(kit.firn(), PASSWORD);
+        FirstPassword.ensure(TestAccess.instance(kit.firn()), PASSWORD);
         serve();
     }
 
     private void serve() {
         server = Server.start(
-                kit.firn(), ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")), kit::now);
+                TestAccess.instance(kit.firn()),
+                ServerSettings.of(ConfigFactory.parseString("firn.server.port = 0")),
+                kit::now);
         first = logIn();
         second = logIn();
     }

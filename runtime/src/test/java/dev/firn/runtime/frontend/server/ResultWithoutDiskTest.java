@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.runtime.Firn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -27,7 +27,11 @@ class ResultWithoutDiskTest {
                 Statement statement = connection.createStatement()) {
             for (String folder : List.of("scratch", "server")) {
                 new FolderStore()
-                        .drop(Internals.engine(firn).deployment().local().resolve(folder));
+                        .drop(TestAccess.instance(firn)
+                                .engine()
+                                .deployment()
+                                .local()
+                                .resolve(folder));
             }
             int read = 0;
             try (ResultSet rows = statement.executeQuery(

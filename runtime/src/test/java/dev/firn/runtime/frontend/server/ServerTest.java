@@ -14,12 +14,13 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.LocalCluster;
+import dev.firn.runtime.TestAccess;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.frontend.client.Client;
 import dev.firn.runtime.frontend.client.LocalClient;
 import dev.firn.runtime.frontend.client.RemoteClient;
 import dev.firn.runtime.frontend.client.TextResult;
 import dev.firn.runtime.frontend.protocol.Protocol;
-import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Identity;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -71,9 +72,9 @@ class ServerTest {
         Files.createDirectory(folder.resolve("offered"));
         firn = LocalCluster.open(folder.resolve("data"));
         local = firn.connect();
-        passwordFile = FirstPassword.ensure(firn, null).orElseThrow();
+        passwordFile = FirstPassword.ensure(TestAccess.instance(firn), null).orElseThrow();
         password = Files.readString(passwordFile).strip();
-        cheapen(Internals.logins(firn).authenticate(null, "admin", password));
+        cheapen(TestAccess.instance(firn).logins().authenticate(null, "admin", password));
         server = start("");
     }
 
@@ -85,7 +86,7 @@ class ServerTest {
                 .getEncoded();
         Base64.Encoder text = Base64.getEncoder();
         String stored = "pbkdf2-sha512$1$" + text.encodeToString(salt) + "$" + text.encodeToString(hash);
-        Internals.engine(firn).node().catalogs().update(catalog -> {
+        TestAccess.instance(firn).engine().node().catalogs().update(catalog -> {
             CatalogObject user = admin.userIn(catalog).orElseThrow();
             return catalog.with(
                     user.with(new Definition.User(stored, ((Definition.User) user.definition()).options())));
@@ -93,7 +94,8 @@ class ServerTest {
     }
 
     private Server start(String more) {
-        return Server.start(firn, settings("""
+        return Server.start(
+                TestAccess.instance(firn), settings("""
                 port = 0
                 file-folders = ["%s"]
                 login.failures = 2
@@ -163,7 +165,7 @@ class ServerTest {
     void theFirstPasswordIsPrivateAndIsSetOnce() throws IOException {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(passwordFile)))
                 .isEqualTo("rw-------");
-        assertThat(FirstPassword.ensure(firn, "another")).isEmpty();
+        assertThat(FirstPassword.ensure(TestAccess.instance(firn), "another")).isEmpty();
         assertRefused(new Peer(server).logIn("admin", "another", ""), ErrorCode.LOGIN_FAILED, "Incorrect");
     }
 
@@ -264,8 +266,9 @@ class ServerTest {
         Peer here = admin();
         writes.forEach(sql -> here.run("request-" + sql.length(), sql));
 
-        try (Firn node = Internals.open(Internals.engine(firn)::startPeer);
-                Server second = Server.start(node, settings("port = 0"), now::get)) {
+        try (Firn node =
+                        Firn.wrap(() -> Instance.start(TestAccess.instance(firn).engine()::startPeer));
+                Server second = Server.start(TestAccess.instance(node), settings("port = 0"), now::get)) {
             Peer there = new Peer(second);
             there.logIn("admin", password, "");
             for (String sql : writes) {
@@ -416,7 +419,7 @@ class ServerTest {
         Path small = Files.writeString(folder.resolve("a b&c.csv"), "1,é\n");
         Path large = Files.writeString(folder.resolve("large.csv"), "x".repeat(5000));
         try (Client remote = new RemoteClient(server.url(), "admin", password);
-                Client embedded = new LocalClient(firn, () -> {})) {
+                Client embedded = new LocalClient(TestAccess.instance(firn), () -> {})) {
             remote.execute("CREATE TABLE sent (n INT, s VARCHAR)").close();
             remote.execute("PUT 'file://" + small + "' @%sent").close();
             pass(Duration.ofMinutes(61));

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.session.Identity;
 import java.util.List;
 
@@ -20,7 +20,7 @@ final class Accounts {
         try (Connection first = firn.connect()) {
             first.execute("CREATE ACCOUNT " + name + " ADMIN_NAME = boss ADMIN_PASSWORD = '" + PASSWORD + "'");
         }
-        return Internals.logins(firn).authenticate(name, "boss", PASSWORD);
+        return TestAccess.instance(firn).logins().authenticate(name, "boss", PASSWORD);
     }
 
     static void drop(Firn firn, String name) {

@@ -6,7 +6,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.SharedFirn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -81,7 +81,7 @@ class HiddenObjectsTest {
 
     @Test
     void aHiddenObjectIsAMissingOne(Firn firn) {
-        try (Connection admin = Internals.connect(firn, Accounts.create(firn, "hiding"))) {
+        try (Connection admin = TestAccess.connect(firn, Accounts.create(firn, "hiding"))) {
             admin.executeScript("""
                     CREATE ROLE outsider;
                     CREATE USER guest PASSWORD = 'let me in' DEFAULT_ROLE = outsider;
@@ -91,8 +91,8 @@ class HiddenObjectsTest {
                     GRANT USAGE ON SCHEMA public TO ROLE outsider;
                     GRANT USAGE ON WAREHOUSE compute_wh TO ROLE outsider;
                     GRANT SELECT ON TABLE notices TO ROLE outsider;""");
-            try (Connection guest =
-                    Internals.connect(firn, Internals.logins(firn).authenticate("hiding", "guest", "let me in"))) {
+            try (Connection guest = TestAccess.connect(
+                    firn, TestAccess.instance(firn).logins().authenticate("hiding", "guest", "let me in"))) {
                 List<String> before = answers(guest);
                 admin.executeScript("""
                         CREATE TABLE salaries (pay INT);

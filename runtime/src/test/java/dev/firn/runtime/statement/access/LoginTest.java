@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.SharedFirn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.session.Identity;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,17 +28,19 @@ class LoginTest {
             assertFails(admin, "CREATE USER eve LOGIN_NAME = 'ADA@example.com'", "Another user logs in as");
             assertThatThrownBy(() -> admin.execute("ALTER USER ada SET PASSWORD 'hunter-typo'"))
                     .hasMessageNotContaining("hunter");
-            Identity identity = Internals.logins(firn).authenticate("firn", "Ada@Example.com", "hunter-one");
-            assertThatThrownBy(() -> Internals.logins(firn).withRole(identity, "sysadmin"))
+            Identity identity =
+                    TestAccess.instance(firn).logins().authenticate("firn", "Ada@Example.com", "hunter-one");
+            assertThatThrownBy(() -> TestAccess.instance(firn).logins().withRole(identity, "sysadmin"))
                     .hasMessageContaining("not granted");
 
-            try (Connection ada = Internals.connect(firn, identity)) {
+            try (Connection ada = TestAccess.connect(firn, identity)) {
                 assertThat(rows(ada, "SELECT CURRENT_USER(), CURRENT_ROLE()")).containsExactly("ADA|LOGIN_READER");
                 assertFails(ada, "USE ROLE ACCOUNTADMIN", "is not granted to this user");
                 assertFails(ada, "ALTER USER ada SET DISABLED = FALSE", "needs OWNERSHIP");
                 assertFails(ada, "LIST '" + folder.toUri() + "'", "ACCESS HOST FILES");
                 ada.execute("ALTER USER SET PASSWORD = 'hunter-two'");
-                assertThatThrownBy(() -> Internals.logins(firn).authenticate(null, "ada@example.com", "hunter-one"))
+                assertThatThrownBy(() ->
+                                TestAccess.instance(firn).logins().authenticate(null, "ada@example.com", "hunter-one"))
                         .hasMessageContaining("Incorrect username or password");
 
                 for (String listing : List.of(

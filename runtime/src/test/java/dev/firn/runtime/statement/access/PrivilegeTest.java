@@ -7,7 +7,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.SharedFirn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -36,7 +36,7 @@ class PrivilegeTest {
     @BeforeAll
     static void furnish(Firn firn) throws IOException {
         boss = Accounts.create(firn, "privileges");
-        try (Connection admin = Internals.connect(firn, boss)) {
+        try (Connection admin = TestAccess.connect(firn, boss)) {
             admin.executeScript(resource("fixture.sql"));
         }
     }
@@ -63,7 +63,7 @@ class PrivilegeTest {
     private static void check(Firn firn, String sql, List<String> needs) {
         List<String> grants =
                 needs.stream().filter(need -> !ROLES_WITHOUT.containsKey(need)).toList();
-        try (Connection admin = Internals.connect(firn, boss)) {
+        try (Connection admin = TestAccess.connect(firn, boss)) {
             admin.execute("USE SCHEMA d.s");
             grants.forEach(need -> admin.execute(grant(need, "subject")));
             try {
@@ -127,7 +127,7 @@ class PrivilegeTest {
     }
 
     private static void run(Firn firn, String role, String sql) {
-        try (Connection session = Internals.connect(firn, boss)) {
+        try (Connection session = TestAccess.connect(firn, boss)) {
             session.executeScript("USE SCHEMA d.s; USE ROLE " + role);
             session.execute(sql);
         }

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
 import dev.firn.runtime.SharedFirn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.statement.access.AccessModel.Effect;
 import dev.firn.runtime.statement.access.AccessModel.Item;
@@ -80,7 +81,7 @@ class RandomRightsTest {
     }
 
     private void furnish(Firn firn, Identity boss) {
-        Connection admin = Internals.connect(firn, boss.withRole(ADMIN));
+        Connection admin = TestAccess.connect(firn, boss.withRole(ADMIN));
         sessions.put(ADMIN, admin);
         admin.executeScript("""
                 GRANT USAGE, CREATE SCHEMA ON DATABASE firn TO ROLE PUBLIC;
@@ -88,7 +89,8 @@ class RandomRightsTest {
                 GRANT EXECUTE TASK, EXECUTE MANAGED TASK, EXECUTE ALERT, EXECUTE MANAGED ALERT ON ACCOUNT TO ROLE PUBLIC""");
         for (String role : ROLES) {
             admin.executeScript("CREATE ROLE %1$s; CREATE USER %1$s; GRANT ROLE %1$s TO USER %1$s".formatted(role));
-            String user = Internals.engine(firn)
+            String user = TestAccess.instance(firn)
+                    .engine()
                     .node()
                     .catalogs()
                     .current()
@@ -97,7 +99,7 @@ class RandomRightsTest {
                     .id();
             sessions.put(
                     role,
-                    Internals.connect(
+                    TestAccess.connect(
                             firn, new Identity(Identity.Origin.LOGIN, boss.account(), user, null, role, false, null)));
         }
         SCHEMAS.forEach(schema -> createSchema(pick(ROLES), schema, null));
@@ -455,7 +457,9 @@ class RandomRightsTest {
             log.add(role + ": " + sql);
             return Optional.of(String.valueOf(result.text().get(0).get(0)));
         } catch (FirnException e) {
-            assertThat(Internals.cause(e).code()).as("%s: %s", sql, e).isNotIn(ErrorCode.INTERNAL, ErrorCode.SYNTAX);
+            assertThat(((SqlException) e.getCause()).code())
+                    .as("%s: %s", sql, e)
+                    .isNotIn(ErrorCode.INTERNAL, ErrorCode.SYNTAX);
             return Optional.empty();
         }
     }

@@ -8,7 +8,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.Result;
 import dev.firn.runtime.SharedFirn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -24,8 +24,8 @@ class SharingTest {
 
     @BeforeAll
     static void share(Firn firn) {
-        mill = Internals.connect(firn, Accounts.create(firn, "mill"));
-        bakery = Internals.connect(firn, Accounts.create(firn, "bakery"));
+        mill = TestAccess.connect(firn, Accounts.create(firn, "mill"));
+        bakery = TestAccess.connect(firn, Accounts.create(firn, "bakery"));
         mill.executeScript("""
                 CREATE DATABASE stock;
                 CREATE TABLE sacks (grain TEXT, kilos INT, buyer TEXT);

@@ -7,7 +7,7 @@ import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
 import dev.firn.runtime.Result;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import java.io.IOException;
@@ -34,7 +34,7 @@ class BucketFaultTest {
     @BeforeAll
     void open(@TempDir Path data) throws IOException {
         bucket = new FaultyBucket();
-        firn = Internals.open(() -> Engine.start(DataFolder.open(data), bucket.config()));
+        firn = Firn.wrap(() -> Instance.start(() -> Engine.start(DataFolder.open(data), bucket.config())));
         connection = firn.connect();
         connection.execute("CREATE STAGE lake URL = 's3://lake/'");
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.firn.runtime.Connection;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.testkit.FirnTestKit;
 import java.io.IOException;
@@ -38,7 +38,7 @@ class StreamTest {
     }
 
     private static long dataFiles(String table) throws IOException {
-        Engine engine = Internals.engine(kit.firn());
+        Engine engine = TestAccess.instance(kit.firn()).engine();
         String id = engine.node().catalogs().current().objects().stream()
                 .filter(object -> object.name().equals(table))
                 .findFirst()

@@ -10,7 +10,7 @@ import dev.firn.cluster.NodeConfig;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Engine;
 import java.io.IOException;
@@ -68,7 +68,7 @@ class WebhookTest {
         server.start();
         String base = "http://127.0.0.1:" + server.getAddress().getPort() + "/pages/";
         NodeConfig config = NodeConfig.read(ConfigFactory.parseString("firn.webhooks.allow = [\"" + base + "\"]"));
-        try (Firn firn = Internals.open(() -> Engine.start(DataFolder.open(folder), config));
+        try (Firn firn = Firn.wrap(() -> Instance.start(() -> Engine.start(DataFolder.open(folder), config)));
                 Connection connection = firn.connect()) {
             connection.executeScript("""
                     CREATE NOTIFICATION INTEGRATION pager TYPE = WEBHOOK ENABLED = TRUE WEBHOOK_URL = '%snight'

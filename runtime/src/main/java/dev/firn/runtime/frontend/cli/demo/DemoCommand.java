@@ -1,15 +1,18 @@
 package dev.firn.runtime.frontend.cli.demo;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.Result;
+import dev.firn.runtime.embedded.Instance;
+import dev.firn.runtime.embedded.LocalConnection;
+import dev.firn.runtime.embedded.StatementResult;
 import dev.firn.runtime.frontend.cli.DataOptions;
 import dev.firn.runtime.frontend.cli.Subcommand;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
+import dev.firn.runtime.session.Identity;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -48,8 +51,8 @@ public final class DemoCommand implements Subcommand {
     @Override
     public Integer call() {
         try (TemporaryFolder folder = new TemporaryFolder("demo");
-                Firn firn = DataOptions.open(folder.path());
-                Connection sql = firn.connect();
+                Instance firn = DataOptions.open(folder.path());
+                LocalConnection sql = firn.connect(Identity.LOCAL);
                 LiveConsole console = consolePort == null ? null : new LiveConsole(firn, consolePort)) {
             nextRide = rides;
             say("1. A bike-sharing scheme has %,d rides so far.%n", rides);
@@ -72,32 +75,34 @@ public final class DemoCommand implements Subcommand {
         }
     }
 
-    private void stream(Connection sql) {
+    private void stream(LocalConnection sql) {
         say("%n3. Each second brings %d new rides, 10 refunds and 5 deletions. Nobody asks for a refresh.%n", BATCH);
         say("   %14s %14s   lag of %s", "rides", "trips counted", String.join(", ", BikeShare.TABLES));
         for (int second = 0; second < seconds; second++) {
             long due = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
             change(sql);
             Uninterruptibles.sleepUninterruptibly(due - System.nanoTime(), TimeUnit.NANOSECONDS);
-            Result.Row counts = sql.execute("SELECT (SELECT COUNT(*) FROM rides), (SELECT SUM(trips) FROM districts)")
-                    .rows()
+            List<@Nullable Object> counts = sql.execute(
+                            "SELECT (SELECT COUNT(*) FROM rides), (SELECT SUM(trips) FROM districts)")
+                    .values()
                     .get(0);
             say("   %,14.0f %,14.0f   %s", counts.get(0), counts.get(1), lags(sql));
         }
     }
 
-    private void change(Connection sql) {
+    private void change(LocalConnection sql) {
         sql.execute(BikeShare.newRides(nextRide, BATCH));
         sql.execute(BikeShare.refund(nextRide - 50));
         sql.execute(BikeShare.retract(nextRide - 90));
         nextRide += BATCH;
     }
 
-    private static String lags(Connection sql) {
+    private static String lags(LocalConnection sql) {
         Map<String, Instant> stamps = new HashMap<>();
-        sql.execute("SHOW DYNAMIC TABLES")
-                .rows()
-                .forEach(row -> stamps.put(row.text("name"), (Instant) row.get("data_timestamp")));
+        StatementResult tables = sql.execute("SHOW DYNAMIC TABLES");
+        tables.values()
+                .forEach(row -> stamps.put(
+                        (String) row.get(tables.indexOf("name")), (Instant) row.get(tables.indexOf("data_timestamp"))));
         Instant now = Instant.now();
         return BikeShare.TABLES.stream()
                 .map(name -> String.format(
@@ -107,16 +112,17 @@ public final class DemoCommand implements Subcommand {
                 .collect(Collectors.joining());
     }
 
-    private static void compare(Connection sql) {
+    private static void compare(LocalConnection sql) {
         say("%n4. What a refresh costs, beside computing the table from scratch (from the refresh history):%n");
         say("   %-14s %22s %28s", "", "recompute", "incremental refresh (median)");
         for (String table : BikeShare.TABLES) {
-            Result.Row cost = sql.execute("""
+            List<@Nullable Object> cost = sql.execute(
+                            """
                     SELECT MAX(IFF(refresh_action = 'REINITIALIZE', ms, NULL)), MAX(IFF(refresh_action = 'REINITIALIZE', written, NULL)),
                            MEDIAN(IFF(refresh_action = 'INCREMENTAL', ms, NULL)), MEDIAN(IFF(refresh_action = 'INCREMENTAL', written, NULL))
                     FROM (SELECT refresh_action, statistics:executionTimeMs::INT AS ms, rows_inserted + rows_deleted AS written
                           FROM\s""" + HISTORY + " WHERE state = 'SUCCEEDED' AND name = '" + table + "')")
-                    .rows()
+                    .values()
                     .get(0);
             say(
                     "   %-14s %,6.0f ms %,9.0f rows %,8.0f ms %,9.0f rows",
@@ -124,15 +130,15 @@ public final class DemoCommand implements Subcommand {
         }
     }
 
-    private static boolean verify(Connection sql) {
+    private static boolean verify(LocalConnection sql) {
         say("%n5. VERIFY recomputes each table at its data timestamp, and compares:%n");
         boolean exact = true;
         for (String table : BikeShare.TABLES) {
-            Result.Row verdict = sql.execute("ALTER DYNAMIC TABLE " + table + " VERIFY")
-                    .rows()
-                    .get(0);
-            say("   %-14s %s rows missing, %s extra", table, verdict.text("missing_rows"), verdict.text("extra_rows"));
-            exact &= "0".equals(verdict.text("missing_rows")) && "0".equals(verdict.text("extra_rows"));
+            StatementResult verdict = sql.execute("ALTER DYNAMIC TABLE " + table + " VERIFY");
+            Object missing = verdict.values().get(0).get(verdict.indexOf("missing_rows"));
+            Object extra = verdict.values().get(0).get(verdict.indexOf("extra_rows"));
+            say("   %-14s %s rows missing, %s extra", table, missing, extra);
+            exact &= BigDecimal.ZERO.equals(missing) && BigDecimal.ZERO.equals(extra);
         }
         say(
                 exact

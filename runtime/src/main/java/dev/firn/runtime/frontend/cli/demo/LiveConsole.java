@@ -2,12 +2,11 @@ package dev.firn.runtime.frontend.cli.demo;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.typesafe.config.ConfigFactory;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Firn;
-import dev.firn.runtime.FirnException;
+import dev.firn.planner.error.SqlException;
+import dev.firn.runtime.embedded.Instance;
+import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.frontend.server.Server;
 import dev.firn.runtime.frontend.server.ServerSettings;
-import dev.firn.runtime.internal.Internals;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -23,11 +22,11 @@ final class LiveConsole implements AutoCloseable {
     private final String password;
 
     /** Listens on loopback at once, so that a port in use fails the demo before it begins. */
-    LiveConsole(Firn firn, int port) {
+    LiveConsole(Instance firn, int port) {
         byte[] random = new byte[8];
         new SecureRandom().nextBytes(random);
         password = HexFormat.of().formatHex(random);
-        Internals.logins(firn).setFirstPassword(password);
+        firn.logins().setFirstPassword(password);
         server = Server.start(
                 firn,
                 ServerSettings.of(ConfigFactory.parseMap(Map.of("firn.server.port", port))),
@@ -35,7 +34,7 @@ final class LiveConsole implements AutoCloseable {
     }
 
     /** Runs the step once a second, until the process is interrupted. */
-    void run(Connection sql, Runnable step) {
+    void run(LocalConnection sql, Runnable step) {
         BikeShare.EXTRAS.forEach(sql::execute);
         CountDownLatch stop = new CountDownLatch(1);
         List.of("TERM", "INT").forEach(signal -> Signals.register(signal, stop::countDown));
@@ -44,7 +43,7 @@ final class LiveConsole implements AutoCloseable {
         while (!Uninterruptibles.awaitUninterruptibly(stop, Duration.ofSeconds(1))) {
             try {
                 step.run();
-            } catch (FirnException e) {
+            } catch (SqlException e) {
                 System.out.println("The rides have stopped: " + e.getMessage());
                 Uninterruptibles.awaitUninterruptibly(stop);
             }

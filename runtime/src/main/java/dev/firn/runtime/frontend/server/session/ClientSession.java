@@ -7,9 +7,8 @@ import dev.firn.persistence.journal.RequestLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
-import dev.firn.runtime.Connection;
+import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.frontend.protocol.Protocol;
-import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Identity;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,7 +28,7 @@ public final class ClientSession {
     final SessionTokens tokens;
     private final ClientSessions all;
     private final Identity identity;
-    private final Connection connection;
+    private final LocalConnection connection;
     private final UploadedFiles uploaded;
     private final RequestRunner runner;
     private final RecentRequests jobs;
@@ -39,9 +38,9 @@ public final class ClientSession {
     private volatile boolean inTransaction;
     private boolean closed;
 
-    ClientSession(ClientSessions all, Connection connection, String application) {
+    ClientSession(ClientSessions all, LocalConnection connection, String application) {
         this.all = all;
-        this.identity = Internals.session(connection).identity();
+        this.identity = connection.session().identity();
         this.connection = connection;
         this.jobs = new RecentRequests(all.results);
         this.tokens = new SessionTokens(id());
@@ -52,7 +51,7 @@ public final class ClientSession {
     }
 
     long id() {
-        return Internals.session(connection).id();
+        return connection.session().id();
     }
 
     public Identity identity() {

@@ -5,8 +5,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import dev.firn.persistence.journal.RequestLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.session.Identity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +74,7 @@ public final class ClientSessions implements AutoCloseable {
      * @param application the driver's name
      * @param parameters the session parameters of the login
      */
-    public synchronized ClientSession open(Connection connection, String application, JsonNode parameters) {
+    public synchronized ClientSession open(LocalConnection connection, String application, JsonNode parameters) {
         try {
             if (draining) {
                 throw new Draining();
@@ -85,7 +84,7 @@ public final class ClientSessions implements AutoCloseable {
                         "The server has its limit of " + limits.sessions()
                                 + " sessions. Close some, or raise firn.server.limits.sessions.");
             }
-            ClientParameters.apply(parameters, Internals.session(connection).parameters(), undo -> {});
+            ClientParameters.apply(parameters, connection.session().parameters(), undo -> {});
         } catch (RuntimeException e) {
             connection.close();
             throw e;

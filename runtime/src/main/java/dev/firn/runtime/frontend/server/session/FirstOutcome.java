@@ -6,11 +6,11 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
-import dev.firn.runtime.Result;
+import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.frontend.protocol.JsonCells;
-import dev.firn.runtime.frontend.protocol.RowTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +25,26 @@ record FirstOutcome(
         @Nullable Problem problem) {
     private static final int FORMAT = 1;
 
+    /** A result's column, with its type as DESCRIBE shows it. */
+    record Column(String name, String type) {
+        static Column of(Field field) {
+            return new Column(field.name(), field.type().toString());
+        }
+
+        SqlType sqlType() {
+            String[] parts = (type.replace(")", "") + ",0,0").split("[(,]", -1);
+            SqlType.Kind kind = parts[0].equals("VARCHAR") ? SqlType.Kind.TEXT : SqlType.Kind.valueOf(parts[0]);
+            return new SqlType(kind, Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
+        }
+    }
+
     /** A statement's result, with its cells as the protocol spells them. */
-    record Kept(int type, List<Result.Column> columns, List<List<@Nullable String>> cells) {
+    record Kept(int type, List<Column> columns, List<List<@Nullable String>> cells) {
         List<Field> fields() {
-            return RowTypes.fields(columns);
+            return IntStream.range(0, columns.size())
+                    .mapToObj(i -> Field.of(
+                            i + 1, columns.get(i).name(), columns.get(i).sqlType()))
+                    .toList();
         }
 
         List<List<@Nullable Object>> rows() {

@@ -10,10 +10,10 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
-import dev.firn.runtime.Result;
+import dev.firn.runtime.embedded.StatementResult;
 import dev.firn.runtime.frontend.protocol.JsonCells;
-import dev.firn.runtime.frontend.protocol.RowTypes;
 import dev.firn.runtime.session.Claim;
 import dev.firn.runtime.session.Session;
 import java.util.ArrayList;
@@ -105,12 +105,12 @@ final class RequestClaim implements Claim {
     }
 
     /** Notes a statement's result, for as long as all are small. */
-    void keep(int type, Result result) {
-        List<Field> fields = RowTypes.fields(result.columns());
+    void keep(int type, StatementResult result) {
+        List<Field> fields = result.columns();
         List<List<@Nullable String>> cells = new ArrayList<>();
         fields.forEach(field -> room -= field.name().length() + CELL);
-        for (Iterator<Result.Row> rows = result.rows().iterator(); room >= 0 && rows.hasNext(); ) {
-            Result.Row row = rows.next();
+        for (Iterator<List<@Nullable Object>> rows = result.values().iterator(); room >= 0 && rows.hasNext(); ) {
+            List<@Nullable Object> row = rows.next();
             List<@Nullable String> texts = new ArrayList<>();
             for (Field field : fields) {
                 Object value = row.get(texts.size());
@@ -121,7 +121,7 @@ final class RequestClaim implements Claim {
             cells.add(texts);
         }
         if (room >= 0) {
-            results.add(new FirstOutcome.Kept(type, result.columns(), cells));
+            results.add(new FirstOutcome.Kept(type, Lists.map(fields, FirstOutcome.Column::of), cells));
         }
     }
 

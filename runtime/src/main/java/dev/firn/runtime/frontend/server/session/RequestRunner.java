@@ -2,7 +2,6 @@ package dev.firn.runtime.frontend.server.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
 import dev.firn.persistence.journal.RequestLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -12,23 +11,18 @@ import dev.firn.planner.parse.StatementSplitter;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.type.Field;
-import dev.firn.runtime.Connection;
-import dev.firn.runtime.Description;
-import dev.firn.runtime.FirnException;
-import dev.firn.runtime.Result;
+import dev.firn.runtime.embedded.LocalConnection;
+import dev.firn.runtime.embedded.StatementResult;
 import dev.firn.runtime.frontend.protocol.BoundValues;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.protocol.ResultFormat;
-import dev.firn.runtime.frontend.protocol.RowTypes;
 import dev.firn.runtime.frontend.protocol.StatementTypes;
 import dev.firn.runtime.frontend.protocol.UntypedTimes;
-import dev.firn.runtime.internal.Internals;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.SessionParameters.Parameter;
 import dev.firn.runtime.session.Submission;
 import dev.firn.runtime.statement.dml.Batches;
-import dev.firn.runtime.statement.dml.ParameterTargets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a session's requests on its connection, and leaves their results ready to send. One thread at a time. */
 final class RequestRunner {
 
-    private final Connection connection;
+    private final LocalConnection connection;
     private final Session session;
     private final String application;
     private final HeldResults results;
@@ -50,7 +44,7 @@ final class RequestRunner {
     private final RequestLog requests;
 
     RequestRunner(
-            Connection connection,
+            LocalConnection connection,
             String application,
             HeldResults results,
             UploadedFiles uploaded,
@@ -58,7 +52,7 @@ final class RequestRunner {
             RequestLog requests) {
         this.cancelAll = cancelAll;
         this.connection = connection;
-        this.session = Internals.session(connection);
+        this.session = connection.session();
         this.requests = requests;
         this.application = application;
         this.results = results;
@@ -149,13 +143,13 @@ final class RequestRunner {
             String id = job.addPart();
             try {
                 types.add(statement(job, claim, id, pieces.get(i).sql(), request));
-            } catch (FirnException e) {
-                SqlException cause = Internals.cause(e);
+            } catch (SqlException e) {
+
                 throw SqlException.causedBy(
                         e,
-                        cause.code(),
+                        e.code(),
                         "Statement " + (i + 1) + " of " + pieces.size() + " failed, and those before it have run. "
-                                + cause.getMessage());
+                                + e.getMessage());
             }
             ids.add(id);
         }
@@ -179,31 +173,32 @@ final class RequestRunner {
         if (application.startsWith("Python")) {
             values = UntypedTimes.restore(
                     values,
-                    () -> ParameterTargets.times(session, sql),
+                    () -> connection.timeParameters(sql),
                     session.parameters().settings().zone());
         }
-        session.expect(new Submission(id, claim, uploaded.of(job.requestId()).orElse(null), cancelAll, job::watch));
+        Submission submission =
+                new Submission(id, claim, uploaded.of(job.requestId()).orElse(null), cancelAll, job::watch);
         if (request.path("describeOnly").asBoolean()) {
-            return describe(job, id, connection.describe(sql, values.first()));
+            return describe(job, id, connection.describe(sql, values.first(), submission));
         }
-        try (Result result = values.batch()
-                ? connection.executeBatch(sql, values.rows())
-                : connection.execute(sql, values.first())) {
+        try (StatementResult result = values.batch()
+                ? connection.executeBatch(sql, values.rows(), submission)
+                : connection.execute(SqlText.of(sql), values.first(), submission)) {
             if (job.detached()) {
                 session.past().keepUntilScanned(id);
             }
-            List<Field> columns = RowTypes.fields(result.columns());
+            List<Field> columns = result.columns();
             int type = StatementTypes.of(job.statement(), columns);
             boolean query = type == StatementTypes.SELECT;
             // Of several statements, a later one may yet claim the request.
             if (claim.isTaken() || !id.equals(job.id())) {
                 claim.keep(type, result);
             }
-            Iterable<List<@Nullable Object>> rows =
-                    Iterables.transform(result.rows(), row -> values(row, columns.size()));
+            List<List<@Nullable Object>> rows = result.values();
             results.keep(
                     id,
-                    data(id, type, result.notices()).put("numberOfBinds", values.first().length),
+                    data(id, type, result.notices())
+                            .put("numberOfBinds", values.first().size()),
                     query
                             ? ClientParameters.resultFormat(session.parameters(), application)
                                     .exactFor(columns, rows)
@@ -215,22 +210,14 @@ final class RequestRunner {
         }
     }
 
-    private int describe(SqlRequest job, String id, Description description) {
-        List<Field> columns = RowTypes.fields(description.columns());
+    private int describe(SqlRequest job, String id, LocalConnection.Signature description) {
+        List<Field> columns = description.columns();
         int type = StatementTypes.of(job.statement(), columns);
         ObjectNode data = data(id, type, List.of())
                 .put("numberOfBinds", description.parameters())
                 .put("arrayBindSupported", job.statement() instanceof Dml.Insert insert && Batches.takes(insert));
         results.keep(id, data, ResultFormat.JSON, columns, Collections.emptyIterator(), () -> {});
         return type;
-    }
-
-    private static List<@Nullable Object> values(Result.Row row, int width) {
-        List<@Nullable Object> values = new ArrayList<>(width);
-        for (int i = 0; i < width; i++) {
-            values.add(row.get(i));
-        }
-        return values;
     }
 
     private ObjectNode data(String id, int type, List<String> notices) {

@@ -6,7 +6,8 @@ import dev.firn.actors.protocol.Message;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.LocalCluster;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
+import dev.firn.runtime.embedded.Instance;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,8 @@ class LongConditionTest {
     @Test
     void aFrozenWhereMayBeLongerThanAMessage(@TempDir Path data) {
         try (Firn firn = LocalCluster.open(data);
-                Firn peer = Internals.open(Internals.engine(firn)::startPeer);
+                Firn peer =
+                        Firn.wrap(() -> Instance.start(TestAccess.instance(firn).engine()::startPeer));
                 Connection sql = firn.connect();
                 Connection other = peer.connect()) {
             sql.execute("CREATE TABLE t AS SELECT * FROM VALUES (1, 'old'), (5, 'old') AS v (n, label)");

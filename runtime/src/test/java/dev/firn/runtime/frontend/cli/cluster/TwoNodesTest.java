@@ -7,7 +7,8 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.LocalCluster;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.TestAccess;
+import dev.firn.runtime.embedded.Instance;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +37,8 @@ class TwoNodesTest {
     void aPipelineSpansTwoNodesAndOutlivesOne() {
         try (Firn first = LocalCluster.open(folder);
                 Connection here = first.connect()) {
-            try (Firn second = Internals.open(Internals.engine(first)::startPeer);
+            try (Firn second = Firn.wrap(
+                            () -> Instance.start(TestAccess.instance(first).engine()::startPeer));
                     Connection there = second.connect()) {
                 define(here, there);
 

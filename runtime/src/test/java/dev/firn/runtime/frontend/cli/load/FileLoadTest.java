@@ -8,6 +8,7 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.SharedFirn;
+import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.frontend.client.Client;
 import dev.firn.runtime.frontend.client.LocalClient;
 import java.io.IOException;
@@ -32,7 +33,7 @@ class FileLoadTest {
         StringWriter notes = new StringWriter();
         ProgressLine progress = new ProgressLine(new PrintWriter(notes), false);
         try (Connection connection = SharedFirn.isolated(firn);
-                Client client = new LocalClient(firn, () -> {})) {
+                Client client = new LocalClient(TestAccess.instance(firn), () -> {})) {
             String schema = connection.currentSchema().orElseThrow();
             client.execute("USE SCHEMA " + schema).close();
             FileLoad load = new FileLoad(client, StagedFile.local(csv), SqlParser.name(schema + ".\"my t\""), progress);
@@ -59,7 +60,7 @@ class FileLoadTest {
                 files.resolve("words.csv"), "group,Order,null,true,current_date,left,check,2nd\na,12E3,1,2,3,4,5,6\n");
         ProgressLine progress = new ProgressLine(new PrintWriter(new StringWriter()), false);
         try (Connection connection = SharedFirn.isolated(firn);
-                Client client = new LocalClient(firn, () -> {})) {
+                Client client = new LocalClient(TestAccess.instance(firn), () -> {})) {
             client.execute("USE SCHEMA " + connection.currentSchema().orElseThrow())
                     .close();
             FileLoad load = new FileLoad(client, StagedFile.local(csv), SqlParser.name("\"TABLE\""), progress);
@@ -77,7 +78,7 @@ class FileLoadTest {
     void aWorkbookIsNamed(Firn firn) throws IOException {
         Path book = Files.writeString(files.resolve("book.csv"), "PK\3\4\24\0xl/workbook.xml");
         ProgressLine progress = new ProgressLine(new PrintWriter(new StringWriter()), false);
-        try (Client client = new LocalClient(firn, () -> {})) {
+        try (Client client = new LocalClient(TestAccess.instance(firn), () -> {})) {
             FileLoad load = new FileLoad(client, StagedFile.local(book), SqlParser.name("book"), progress);
             assertThatThrownBy(() -> load.run(new LoadFlags().hints(), false))
                     .hasMessageContainingAll("book.csv", "xlsx", "Save the sheet as CSV");

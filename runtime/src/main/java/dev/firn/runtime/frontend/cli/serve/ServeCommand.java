@@ -1,4 +1,4 @@
-package dev.firn.runtime.frontend.server;
+package dev.firn.runtime.frontend.cli.serve;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,11 +6,13 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigValueFactory;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.thread.Threads;
-import dev.firn.runtime.Firn;
+import dev.firn.runtime.embedded.Instance;
 import dev.firn.runtime.frontend.cli.ConfigFile;
 import dev.firn.runtime.frontend.cli.DataOptions;
 import dev.firn.runtime.frontend.cli.Subcommand;
-import dev.firn.runtime.internal.Internals;
+import dev.firn.runtime.frontend.server.FirstPassword;
+import dev.firn.runtime.frontend.server.Server;
+import dev.firn.runtime.frontend.server.ServerSettings;
 import dev.firn.runtime.node.Engine;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -69,7 +71,7 @@ public final class ServeCommand implements Subcommand {
                         ? config
                         : config.withValue(
                                 ServerSettings.PATH + ".port", ConfigValueFactory.fromAnyRef(port, "--port")));
-        try (Firn firn = open(NodeConfig.read(config), settings)) {
+        try (Instance firn = open(NodeConfig.read(config), settings)) {
             FirstPassword.ensure(firn, System.getenv("FIRN_PASSWORD"))
                     .ifPresent(saved -> command.getOut().println("The password of the user ADMIN is in " + saved));
             return serve(firn, settings, command);
@@ -77,23 +79,20 @@ public final class ServeCommand implements Subcommand {
     }
 
     /** Confines the node before it is opened, which is when tasks start to run. */
-    private Firn open(NodeConfig node, ServerSettings settings) {
-        return Internals.open(() -> {
+    private Instance open(NodeConfig node, ServerSettings settings) {
+        return Instance.start(() -> {
             Engine engine = Engine.start(DataOptions.lock(data, node), node);
             engine.localFiles().confineTo(settings.fileFolders());
             return engine;
         });
     }
 
-    private int serve(Firn firn, ServerSettings settings, CommandLine command) {
+    private int serve(Instance firn, ServerSettings settings, CommandLine command) {
         try (Server server = Server.start(firn, settings, InstantSource.system())) {
             CompletableFuture<String> stop = new CompletableFuture<>();
             List.of("TERM", "INT").forEach(signal -> Signals.register(signal, () -> stop.complete("on SIG" + signal)));
-            CompletableFuture<String> lost = Internals.engine(firn)
-                    .node()
-                    .lost()
-                    .toCompletableFuture()
-                    .applyToEither(server.broken(), reason -> reason);
+            CompletableFuture<String> lost =
+                    firn.engine().node().lost().toCompletableFuture().applyToEither(server.broken(), reason -> reason);
             var unused = lost.thenAccept(reason -> stop.complete("for good. " + reason));
             if (stopWithStdin) {
                 Threads.named("firn-stdin")

@@ -1,4 +1,4 @@
-package dev.firn.runtime.embedded;
+package dev.firn.runtime;
 
 import akka.actor.NoSerializationVerificationNeeded;
 import akka.actor.typed.ActorRef;
@@ -14,6 +14,9 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.syntax.Name;
+import dev.firn.runtime.embedded.AppendQueue;
+import dev.firn.runtime.embedded.Background;
+import dev.firn.runtime.embedded.Commands;
 import dev.firn.runtime.session.Session;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +29,7 @@ import java.util.function.Supplier;
 
 /** The actor behind {@link Command}. It only starts work, and whatever finishes that work sends the reply. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only send replies.
-public final class CommandActor {
+final class CommandActor {
     private static final int MAX_RUNNING = 10_000;
 
     /** Beyond so many tables, the appenders that hold nothing are dropped. */
@@ -53,7 +56,7 @@ public final class CommandActor {
     }
 
     /** It stops when the connection has closed and its subscribers have been told. */
-    public static ActorRef<Command> spawn(ActorSystem<?> system, Background background, Session session) {
+    static ActorRef<Command> spawn(ActorSystem<?> system, Background background, Session session) {
         Behavior<Object> behavior =
                 Behaviors.setup(context -> new CommandActor(context, background, session).behavior());
         // Turning an append's rows into a batch can take long.
@@ -93,11 +96,13 @@ public final class CommandActor {
 
     private void receive(Command command) {
         if (command instanceof Command.Append append) {
-            reply(append.replyTo(), () -> appender(append.table()).append(append.rows(), append.key(), false));
+            reply(
+                    append.replyTo(),
+                    () -> appender(append.table()).append(Variant.unwrapRows(append.rows()), append.key(), false));
         } else if (command instanceof Command.Subscribe subscribe) {
-            context.watch(context.spawnAnonymous(SubscriptionActor.create(background, session, subscribe)));
+            context.watch(context.spawnAnonymous(SubscriptionActor.create(commands, subscribe)));
         } else if (command instanceof Command.Execute execute) {
-            run(execute.replyTo(), () -> commands.execute(execute));
+            run(execute.replyTo(), () -> commands.execute(execute.sql(), Variant.unwrap(execute.parameters())));
         } else if (command instanceof Command.Define define) {
             run(define.replyTo(), () -> commands.define(define));
         } else if (command instanceof Command.Alter alter) {
@@ -144,8 +149,6 @@ public final class CommandActor {
         CompletableFuture.completedFuture(work)
                 .thenCompose(Supplier::get)
                 .whenComplete((value, failure) -> replyTo.tell(
-                        failure == null
-                                ? StatusReply.success(value)
-                                : StatusReply.error(background.translator().failure(failure))));
+                        failure == null ? StatusReply.success(value) : StatusReply.error(FirnException.of(failure))));
     }
 }

@@ -1,4 +1,4 @@
-package dev.firn.runtime;
+package dev.firn.runtime.embedded;
 
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Literals;
@@ -8,18 +8,15 @@ import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a caller's values into SQL constants. */
-final class ParameterValues {
-    private ParameterValues() {}
+public final class ParameterValues {
+    /** The text of a VARIANT. */
+    public record JsonValue(String json) {}
 
-    /** Java passes a lone null in place of the array. */
-    static List<Expr.Literal> literals(@Nullable Object @Nullable [] values) {
-        return values == null ? List.of(Literals.of(null)) : literals(Arrays.asList(values));
-    }
+    private ParameterValues() {}
 
     static List<Expr.Literal> literals(List<? extends @Nullable Object> values) {
         List<Expr.Literal> literals = new ArrayList<>(values.size());
@@ -34,7 +31,7 @@ final class ParameterValues {
     }
 
     private static Expr.Literal literal(@Nullable Object value) {
-        if (value instanceof Variant variant) {
+        if (value instanceof JsonValue variant) {
             return new Expr.Literal(
                     Values.parse(variant.json(), SqlType.VARIANT, null, Settings.DEFAULT), SqlType.VARIANT);
         }

@@ -1,4 +1,4 @@
-package dev.firn.runtime.embedded;
+package dev.firn.runtime;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,44 +12,41 @@ import akka.actor.typed.javadsl.Behaviors;
 import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Subscription;
 import dev.firn.actors.api.TableVersion;
-import dev.firn.runtime.session.Session;
+import dev.firn.runtime.embedded.ChangeFeed;
+import dev.firn.runtime.embedded.Commands;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a feed's batches to an actor, one for each acknowledgement. It ends with its subscriber. */
 final class SubscriptionActor {
-    private record Opened(ChangeFeed.Origin origin) implements NoSerializationVerificationNeeded {}
+    private record Checked(Supplier<ChangeFeed> feeds) implements NoSerializationVerificationNeeded {}
 
     private record Read(Subscription.Batch batch) implements NoSerializationVerificationNeeded {}
 
     private final ActorContext<Object> context;
-    private final Background background;
-    private final Session session;
+
     private final ActorRef<Subscription.Event> subscriber;
     private @Nullable ChangeFeed feed;
     private @Nullable TableVersion delivered;
 
-    private SubscriptionActor(
-            ActorContext<Object> context, Background background, Session session, Command.Subscribe request) {
+    private SubscriptionActor(ActorContext<Object> context, Commands commands, Command.Subscribe request) {
         this.context = context;
-        this.background = background;
-        this.session = session;
+
         subscriber = request.subscriber();
         context.watch(subscriber);
-        pipe(
-                background.start(() -> ChangeFeed.origin(background, session, request.table(), request.start())),
-                Opened::new);
+        pipe(commands.subscribe(request.table(), request.start()), Checked::new);
     }
 
-    static Behavior<Object> create(Background background, Session session, Command.Subscribe request) {
-        return Behaviors.setup(context -> new SubscriptionActor(context, background, session, request).behavior());
+    static Behavior<Object> create(Commands commands, Command.Subscribe request) {
+        return Behaviors.setup(context -> new SubscriptionActor(context, commands, request).behavior());
     }
 
     private Behavior<Object> behavior() {
         return Behaviors.receive(Object.class)
-                .onMessage(Opened.class, opened -> open(opened.origin()))
+                .onMessage(Checked.class, checked -> open(checked.feeds()))
                 .onMessage(Read.class, read -> deliver(read.batch()))
                 .onMessage(Subscription.Acknowledge.class, this::acknowledged)
                 .onMessage(Subscription.Cancel.class, cancel -> Behaviors.stopped())
@@ -65,10 +62,10 @@ final class SubscriptionActor {
                 .build();
     }
 
-    private Behavior<Object> open(ChangeFeed.Origin origin) {
-        feed = new ChangeFeed(background, session, origin);
+    private Behavior<Object> open(Supplier<ChangeFeed> feeds) {
+        feed = feeds.get();
         subscriber.tell(
-                new Subscription.Started(origin.version(), context.getSelf().narrow()));
+                new Subscription.Started(feed.version(), context.getSelf().narrow()));
         pipe(feed.lifetime(), done -> new Subscription.Cancel());
         pipe(feed.next(), Read::new);
         return Behaviors.same();
@@ -91,8 +88,7 @@ final class SubscriptionActor {
     private <T> void pipe(CompletionStage<T> stage, Function<T, Object> message) {
         context.pipeToSelf(
                 stage,
-                (value, failure) -> failure == null
-                        ? message.apply(value)
-                        : new Subscription.Failed(background.translator().failure(failure)));
+                (value, failure) ->
+                        failure == null ? message.apply(value) : new Subscription.Failed(FirnException.of(failure)));
     }
 }

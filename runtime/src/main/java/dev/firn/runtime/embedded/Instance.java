@@ -1,0 +1,106 @@
+package dev.firn.runtime.embedded;
+
+import akka.Done;
+import dev.firn.persistence.thread.Threads;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Identity;
+import dev.firn.runtime.session.Session;
+import dev.firn.runtime.statement.StandardHandlers;
+import dev.firn.runtime.statement.access.Logins;
+import dev.firn.runtime.statement.task.TaskSessions;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** A running node with its open connections. Safe for use by many threads. */
+public final class Instance implements AutoCloseable {
+    private static final int BACKGROUND_THREADS = 64;
+
+    private final Engine engine;
+    private final Handlers handlers = StandardHandlers.all();
+    private final Set<LocalConnection> connections = new HashSet<>();
+    private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
+            BACKGROUND_THREADS,
+            BACKGROUND_THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            Threads.named("firn-api"));
+    private final CompletableFuture<Done> stopped = new CompletableFuture<>();
+    private boolean closed;
+
+    private Instance(Engine engine) {
+        this.engine = engine;
+        pool.allowCoreThreadTimeOut(true);
+        engine.node().tasks().runWith(new TaskSessions(engine, handlers));
+    }
+
+    /** Starts an engine, takes it over, and lets its tasks run. Any failure is a {@code SqlException}. */
+    public static Instance start(Supplier<Engine> engine) {
+        return SqlExceptions.translating(() -> new Instance(engine.get()));
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Logins logins() {
+        return new Logins(engine.node().catalogs());
+    }
+
+    /** A new session for {@link Identity#LOCAL}, or for a user whom {@link #logins} has let in. */
+    public synchronized LocalConnection connect(Identity identity) {
+        if (closed) {
+            throw new IllegalStateException("Firn is closed.");
+        }
+        LocalConnection connection = new LocalConnection(new Session(engine, handlers, identity), pool, this::forget);
+        connections.add(connection);
+        return connection;
+    }
+
+    private synchronized void forget(LocalConnection connection) {
+        connections.remove(connection);
+    }
+
+    /** Completes when a close has ended. */
+    public CompletionStage<Done> stopped() {
+        return stopped;
+    }
+
+    @Override
+    public void close() {
+        close(LocalConnection.CLOSE_TIMEOUT);
+    }
+
+    /** Takes no more work, gives running work the time to finish, cancels the rest, and stops the engine. */
+    public void close(Duration timeout) {
+        List<LocalConnection> open;
+        synchronized (this) {
+            open = closed ? null : List.copyOf(connections);
+            closed = true;
+        }
+        if (open == null) {
+            stopped.join();
+            return;
+        }
+        long deadline = System.nanoTime() + Math.min(TimeUnit.NANOSECONDS.convert(timeout), Long.MAX_VALUE / 4);
+        try (Engine last = engine) {
+            open.forEach(LocalConnection::refuseStatements);
+            open.forEach(connection -> connection.drain(deadline));
+            engine.node().tasks().drain(Duration.ofNanos(Math.max(0, deadline - System.nanoTime())));
+            open.forEach(LocalConnection::cancel);
+            open.forEach(LocalConnection::end);
+        } finally {
+            pool.shutdown();
+            stopped.complete(Done.done());
+        }
+    }
+}
