@@ -1,6 +1,7 @@
 package dev.firn.actors.account;
 
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
@@ -27,8 +28,8 @@ public record CatalogChange(
         List<String> removed,
         List<Dropped> kept,
         List<String> released,
-        List<Address> doomed,
-        List<Address> reaped) {
+        List<Address<Lifecycle>> doomed,
+        List<Address<Lifecycle>> reaped) {
     static final int FORMAT = 1;
 
     public static CatalogChange draft(CatalogState state, CatalogState.Unpublished draft) {
@@ -63,7 +64,7 @@ public record CatalogChange(
     }
 
     /** Drops those of the drafts that are still drafts, and forgets the reaped. */
-    public static CatalogChange tidy(CatalogState state, List<String> drafts, List<Address> reaped) {
+    public static CatalogChange tidy(CatalogState state, List<String> drafts, List<Address<Lifecycle>> reaped) {
         return new CatalogChange(
                 FORMAT,
                 state.catalog().version(),

@@ -45,8 +45,8 @@ public final class CatalogReplica {
         this.messenger = messenger;
         this.journal = journal;
         this.files = files;
-        pages = new SharedFetch<>(() ->
-                messenger.<Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(state.revision(), replyTo)));
+        pages = new SharedFetch<>(() -> messenger.<CatalogMessage, Page>ask(
+                Address.CATALOG, replyTo -> new CatalogMessage.Fetch(state.revision(), replyTo)));
     }
 
     /** What the node has last heard, which is at most a moment behind. */
@@ -149,8 +149,7 @@ public final class CatalogReplica {
         Entry entry = bytes.length <= MAX_INLINE_BYTES
                 ? new Entry(id, revision, bytes, null)
                 : new Entry(id, revision, null, files.write(revision, bytes));
-        LongReply length = Await.answer(
-                messenger.<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(entry, replyTo)));
+        LongReply length = messenger.call(Address.CATALOG, replyTo -> new CatalogMessage.Append(entry, replyTo));
         advanceTo(after);
         if (length.value() >= CONDENSE_AT) {
             condense(after);

@@ -1,6 +1,7 @@
 package dev.firn.actors.account;
 
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
@@ -16,7 +17,8 @@ import org.pcollections.PSet;
  * @param revision counts every change; the catalog's version counts only those that statements can see
  * @param doomed actors whose object is gone, and whose events and files are still to be deleted
  */
-public record CatalogState(long revision, Catalog catalog, PMap<String, Unpublished> drafts, PSet<Address> doomed) {
+public record CatalogState(
+        long revision, Catalog catalog, PMap<String, Unpublished> drafts, PSet<Address<Lifecycle>> doomed) {
     public static final CatalogState EMPTY =
             new CatalogState(0, Catalog.EMPTY, HashTreePMap.empty(), HashTreePSet.empty());
 
@@ -36,7 +38,7 @@ public record CatalogState(long revision, Catalog catalog, PMap<String, Unpublis
     public CatalogState apply(long nextRevision, CatalogChange change) {
         Catalog objects = catalog;
         PMap<String, Unpublished> unpublished = drafts;
-        PSet<Address> gone = doomed.plusAll(change.doomed()).minusAll(change.reaped());
+        PSet<Address<Lifecycle>> gone = doomed.plusAll(change.doomed()).minusAll(change.reaped());
         for (Dropped kept : change.kept()) {
             objects = objects.withDropped(kept);
         }

@@ -2,6 +2,7 @@ package dev.firn.actors.account;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.work.QueryResolver;
 import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
@@ -122,7 +123,7 @@ public final class DependencyGraph {
     }
 
     /** The inputs that share the table's data timestamp. */
-    private Collection<Address> inputs(CatalogState state, String table) {
+    private Collection<Address<ReadMessage>> inputs(CatalogState state, String table) {
         return tryBind(state, table)
                 .map(binding -> Lists.filter(
                         binding.inputs().values(),
@@ -131,11 +132,11 @@ public final class DependencyGraph {
     }
 
     /** Everything that a refresh of the tables reaches, the nearest first. */
-    public Set<Address> upstream(CatalogState state, Collection<String> tables) {
-        Set<Address> found = new LinkedHashSet<>();
+    public Set<Address<ReadMessage>> upstream(CatalogState state, Collection<String> tables) {
+        Set<Address<ReadMessage>> found = new LinkedHashSet<>();
         Deque<String> waiting = new ArrayDeque<>(tables);
         while (!waiting.isEmpty()) {
-            for (Address input : inputs(state, waiting.remove())) {
+            for (Address<ReadMessage> input : inputs(state, waiting.remove())) {
                 if (found.add(input) && input.kind() == Address.Kind.DYNAMIC) {
                     waiting.add(input.id());
                 }
@@ -201,11 +202,13 @@ public final class DependencyGraph {
                     ErrorCode.LIMIT_EXCEEDED,
                     "A dynamic table can read at most " + MAX_INPUTS + " tables. Split " + table.name() + " in two.");
         }
-        Map<String, Address> inputs = new TreeMap<>();
+        Map<String, Address<ReadMessage>> inputs = new TreeMap<>();
         for (String input : query.inputs()) {
             inputs.put(
                     input,
-                    catalog.byId(input).flatMap(Address::of).orElseThrow(() -> new SqlException(Problems.DROPPED)));
+                    catalog.byId(input)
+                            .flatMap(Address::ofTable)
+                            .orElseThrow(() -> new SqlException(Problems.DROPPED)));
         }
         Set<String> boundaries = query.inputs().stream()
                 .flatMap(input -> catalog.byId(input).stream())

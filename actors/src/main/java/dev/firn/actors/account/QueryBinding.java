@@ -1,6 +1,7 @@
 package dev.firn.actors.account;
 
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -21,7 +22,7 @@ public record QueryBinding(
         Catalog catalog,
         CatalogObject table,
         ResolvedQuery query,
-        Map<String, Address> inputs,
+        Map<String, Address<ReadMessage>> inputs,
         Set<String> boundaries) {
     /** Stands in for the warehouse of a materialized view, whose work takes no slot and costs no credits. */
     public static final CatalogObject BACKGROUND =

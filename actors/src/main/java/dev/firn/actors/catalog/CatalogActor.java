@@ -1,18 +1,19 @@
 package dev.firn.actors.catalog;
 
 import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.entity.Workers;
+import dev.firn.actors.protocol.CatalogMessage;
 import dev.firn.actors.protocol.CatalogMessage.Append;
 import dev.firn.actors.protocol.CatalogMessage.Condense;
 import dev.firn.actors.protocol.CatalogMessage.Fetch;
 import dev.firn.actors.protocol.CatalogMessage.Image;
 import dev.firn.actors.protocol.CatalogMessage.Watch;
 import dev.firn.actors.protocol.LongReply;
-import dev.firn.actors.protocol.Message;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
@@ -25,13 +26,13 @@ import org.slf4j.LoggerFactory;
  * the writer checked there, from free names to cycles, still holds.
  */
 public final class CatalogActor implements Handler {
-    public static final EntityType<?> TYPE = new EntityType<CatalogLog>(
-                    CatalogLog.class,
-                    id -> CatalogLog.EMPTY,
-                    CatalogLog::apply,
-                    Map.of("appended/1", CatalogLog.Appended.class, "condensed/1", CatalogLog.Condensed.class),
-                    CatalogActor::new)
-            .withStandby(CatalogActor::standby);
+    public static final EntityType<?> TYPE = new EntityType<>(
+            CatalogLog.class,
+            id -> CatalogLog.EMPTY,
+            CatalogLog::apply,
+            Map.of("appended/1", CatalogLog.Appended.class, "condensed/1", CatalogLog.Condensed.class),
+            CatalogActor::new,
+            CatalogActor::standby);
 
     private static final Logger LOG = LoggerFactory.getLogger(CatalogActor.class);
     private static final int MAX_WATCHERS = 4096;
@@ -45,45 +46,48 @@ public final class CatalogActor implements Handler {
 
     private static Standby standby(Entity<CatalogLog> self) {
         CatalogActor reader = new CatalogActor(self);
-        return message -> {
-            boolean recordsNothing = message instanceof Fetch
-                    || message instanceof Watch
-                    || (message instanceof Append append && reader.has(append));
-            if (recordsNothing) {
-                reader.receive(message);
-            }
-            return recordsNothing;
-        };
+        return () -> reader.dispatch()
+                .refuseUnless(Append.class, reader::acknowledgeIfAppended)
+                .ignore(Condense.class);
     }
 
     @Override
-    public void receive(Message message) {
-        if (message instanceof Fetch fetch) {
-            self.replyIfCurrent(fetch, self.state().pageAfter(fetch.after()));
-        } else if (message instanceof Watch watch) {
-            watchers.put(watch.node(), watch);
-            tellWatchers();
-        } else if (message instanceof Append append) {
-            append(append);
-        } else if (message instanceof Condense condense) {
-            condense(condense.image());
-        }
+    public Dispatch<CatalogMessage> dispatch() {
+        return new Dispatch<CatalogMessage>()
+                .on(Fetch.class, this::fetch)
+                .on(Watch.class, this::watch)
+                .on(Append.class, this::append)
+                .on(Condense.class, this::condense);
     }
 
-    private boolean has(Append append) {
-        return self.state().recent().contains(append.entry().id());
+    private void fetch(Fetch fetch) {
+        self.replyIfCurrent(fetch, self.state().pageAfter(fetch.after()));
+    }
+
+    private void watch(Watch watch) {
+        watchers.put(watch.node(), watch);
+        tellWatchers();
+    }
+
+    private boolean acknowledgeIfAppended(Append append) {
+        boolean appended = self.state().recent().contains(append.entry().id());
+        if (appended) {
+            self.reply(append, new LongReply(self.state().entries().size()));
+        }
+        return appended;
     }
 
     private void append(Append append) {
-        if (!has(append)) {
-            if (append.entry().revision() != self.state().head() + 1) {
-                self.refuse(append, new Problem(ErrorCode.CONFLICT, "The catalog has changed meanwhile.", null));
-                return;
-            }
-            self.record(new CatalogLog.Appended(append.entry()));
+        if (acknowledgeIfAppended(append)) {
+            return;
         }
-        self.reply(append, new LongReply(self.state().entries().size()));
-        tellWatchers();
+        if (append.entry().revision() == self.state().head() + 1) {
+            self.record(new CatalogLog.Appended(append.entry()));
+            self.reply(append, new LongReply(self.state().entries().size()));
+            tellWatchers();
+        } else {
+            self.refuse(append, new Problem(ErrorCode.CONFLICT, "The catalog has changed meanwhile.", null));
+        }
     }
 
     private void tellWatchers() {
@@ -94,7 +98,8 @@ public final class CatalogActor implements Handler {
         }
     }
 
-    private void condense(Image image) {
+    private void condense(Condense offer) {
+        Image image = offer.image();
         if (image.revision() > self.state().imageRevision()
                 && image.revision() <= self.state().head()) {
             self.record(new CatalogLog.Condensed(image));

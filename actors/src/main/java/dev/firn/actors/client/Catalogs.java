@@ -73,7 +73,7 @@ public final class Catalogs {
         });
         kept.stream()
                 .flatMap(object -> Address.of(object).stream())
-                .forEach(actor -> services.messenger().send(actor, new Lifecycle.Shelve(after.revision())));
+                .forEach(actor -> services.messenger().send(actor, new Lifecycle.StopIfDropped(after.revision())));
         ended.forEach(version -> services.histories().add(GraphChange.LOG, version));
         changed.stream()
                 .filter(object -> object.definition() instanceof DynamicTableDefinition

@@ -3,7 +3,6 @@ package dev.firn.actors.client;
 import dev.firn.actors.account.CatalogReplica;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
@@ -80,10 +79,11 @@ final class Commits {
         long catalogVersion = catalog.cached().catalog().version();
         AtomicInteger copies = new AtomicInteger();
         try {
-            return Await.answer(messenger.<LongReply>ask(Address.table(table), replyTo -> {
+            return messenger
+                    .<TableMessage, LongReply>call(Address.table(table), replyTo -> {
                         copies.incrementAndGet();
                         return new TableMessage.Write(id, change, after, catalogVersion, replyTo);
-                    }))
+                    })
                     .value();
         } catch (SqlException e) {
             if (e.code() != ErrorCode.NOT_FOUND || copies.get() == 1) {
@@ -100,7 +100,7 @@ final class Commits {
     private long transact(NavigableMap<String, List<TableWrite>> parts, Map<String, RequestId> requests) {
         String transaction = CatalogObject.newId();
         List<String> tables = List.copyOf(parts.keySet());
-        Address coordinator = Address.coordinatorOf(transaction);
+        Address<CoordinatorMessage> coordinator = Address.coordinatorOf(transaction);
         long stamp;
         try {
             // In id order, so that two transactions never wait for each other.
@@ -116,8 +116,9 @@ final class Commits {
             abort(transaction, tables);
             throw e;
         }
-        Long decided = Await.answer(messenger.<Verdict>ask(
-                        coordinator, replyTo -> new CoordinatorMessage.Decide(transaction, tables, stamp, replyTo)))
+        Long decided = messenger
+                .<CoordinatorMessage, Verdict>call(
+                        coordinator, replyTo -> new CoordinatorMessage.Decide(transaction, tables, stamp, replyTo))
                 .stamp();
         if (decided == null) {
             abort(transaction, tables);
@@ -125,7 +126,7 @@ final class Commits {
                     ErrorCode.CONFLICT,
                     "The transaction was interrupted while it committed, and changed nothing. Run it again.");
         }
-        messenger.send(coordinator, new CoordinatorMessage.Heard(transaction));
+        messenger.send(coordinator, new CoordinatorMessage.Acknowledge(transaction));
         return decided;
     }
 
@@ -134,10 +135,10 @@ final class Commits {
         long stamp = 0;
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
-            stamp = Await.answer(messenger.<LongReply>ask(
+            stamp = messenger
+                    .<TableMessage, LongReply>call(
                             Address.table(table),
-                            replyTo ->
-                                    new TableMessage.Prepare(id, transaction, part, parts.get(part), after, replyTo)))
+                            replyTo -> new TableMessage.Prepare(id, transaction, part, parts.get(part), after, replyTo))
                     .value();
         }
         return stamp;
@@ -146,7 +147,8 @@ final class Commits {
     @SuppressWarnings("FutureReturnValueIgnored") // A table that never hears of it asks the coordinator.
     private void abort(String transaction, List<String> tables) {
         for (String table : tables) {
-            messenger.<Done>ask(Address.table(table), replyTo -> new TableMessage.Resolve(transaction, null, replyTo));
+            messenger.<TableMessage, Done>ask(
+                    Address.table(table), replyTo -> new TableMessage.Resolve(transaction, null, replyTo));
         }
     }
 

@@ -80,9 +80,9 @@ public final class DynamicTables {
      * @param suspended whether it starts suspended, as a clone does
      */
     public void adopt(Version version, @Nullable Long dataTimestamp, boolean suspended) {
-        Await.answer(messenger.<Done>ask(
+        messenger.<DynamicTableMessage, Done>call(
                 Address.dynamicTable(version.table()),
-                replyTo -> new Adopt(version, dataTimestamp, suspended, replyTo)));
+                replyTo -> new Adopt(version, dataTimestamp, suspended, replyTo));
     }
 
     /**
@@ -94,7 +94,7 @@ public final class DynamicTables {
         long readAt = change.edit().deleted() == 0 ? Long.MAX_VALUE : read.sequence();
         String condition = DynamicTableMessage.Amend.digest(frozenWhere);
         long revision = services.catalog().cached().revision();
-        return clock.observe(Await.answer(messenger.<LongReply>waitFor(
+        return clock.observe(Await.answer(messenger.<DynamicTableMessage, LongReply>waitFor(
                         Address.dynamicTable(read.table()),
                         replyTo -> new DynamicTableMessage.Amend(change, readAt, condition, revision, replyTo)))
                 .value());
@@ -102,15 +102,8 @@ public final class DynamicTables {
 
     /** The table's latest version alone. The snapshot's timestamp is its data timestamp. */
     public Snapshot read(String table) {
-        return Snapshot.gather(messenger, snapshot -> frontier(snapshot, table).dataTimestamp());
-    }
-
-    private static Frontier frontier(Snapshot snapshot, String table) {
-        Held own = snapshot.ask(
-                        List.of(Address.dynamicTable(table)),
-                        actor -> replyTo -> new DynamicTableMessage.ReadFrontier(snapshot.hold(), replyTo))
-                .get(0);
-        return Objects.requireNonNull(own.frontier());
+        return Snapshot.gather(
+                messenger, snapshot -> snapshot.askWithFrontier(table).dataTimestamp());
     }
 
     /** Stops scheduled refreshes of the table and of all downstream of it. */
@@ -130,9 +123,10 @@ public final class DynamicTables {
         do {
             long at = clock.next();
             issued = at;
-            obeyed = clock.observe(Await.answer(messenger.<LongReply>ask(
+            obeyed = clock.observe(messenger
+                    .<DynamicTableMessage, LongReply>call(
                             Address.dynamicTable(table),
-                            replyTo -> new DynamicTableMessage.SetSuspended(suspended, at, replyTo)))
+                            replyTo -> new DynamicTableMessage.SetSuspended(suspended, at, replyTo))
                     .value());
         } while (obeyed > issued);
     }
@@ -190,7 +184,7 @@ public final class DynamicTables {
      */
     public Snapshot readWithInputs(String table) {
         return Snapshot.gather(messenger, snapshot -> {
-            Frontier frontier = frontier(snapshot, table);
+            Frontier frontier = snapshot.askWithFrontier(table);
             CatalogState state = services.catalog().current();
             snapshot.ask(
                     Lists.map(frontier.inputs().keySet(), input -> actorOf(state, input, table)),
@@ -205,18 +199,17 @@ public final class DynamicTables {
     /** The latest version with its frontier. Its files are not held. */
     public Held frontier(String table) {
         String hold = CatalogObject.newId();
-        Address actor = Address.dynamicTable(table);
+        Address<DynamicTableMessage> actor = Address.dynamicTable(table);
         try {
-            return Await.answer(
-                    messenger.<Held>ask(actor, replyTo -> new DynamicTableMessage.ReadFrontier(hold, replyTo)));
+            return messenger.call(actor, replyTo -> new DynamicTableMessage.ReadFrontier(hold, replyTo));
         } finally {
             messenger.send(actor, new ReadMessage.Release(hold));
         }
     }
 
-    private static Address actorOf(CatalogState state, String input, String consumer) {
+    private static Address<ReadMessage> actorOf(CatalogState state, String input, String consumer) {
         return state.find(input)
-                .flatMap(Address::of)
+                .flatMap(Address::ofTable)
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NOT_FOUND,
                         "An input of " + state.nameOf(consumer)

@@ -65,7 +65,7 @@ final class ManualRefresh {
     private void observeLastWrites(CatalogState state) {
         List<CompletableFuture<TableStatus>> statuses = services.graph().upstream(state, tables).stream()
                 .filter(input -> input.kind() == Address.Kind.TABLE)
-                .map(input -> services.messenger().<TableStatus>ask(input, TableMessage.Describe::new))
+                .map(input -> services.messenger().ask(Address.table(input.id()), TableMessage.Describe::new))
                 .toList();
         for (CompletableFuture<TableStatus> status : statuses) {
             clock.observe(Await.answer(status, cancelled).lastStamp());

@@ -3,6 +3,8 @@ package dev.firn.actors.client;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;
+import dev.firn.actors.protocol.DynamicTableMessage;
+import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.persistence.version.Version;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -26,7 +29,7 @@ public final class Snapshot implements AutoCloseable {
     private final Messenger messenger;
     private final String hold = CatalogObject.newId();
     private final Map<String, Version> versions = new LinkedHashMap<>();
-    private final Map<Address, CompletableFuture<?>> redeliveries = new LinkedHashMap<>();
+    private final Map<Address<? super ReadMessage>, CompletableFuture<?>> redeliveries = new LinkedHashMap<>();
     private final Map<String, PlanStamp> stamps = new HashMap<>();
     private long timestamp;
 
@@ -51,25 +54,38 @@ public final class Snapshot implements AutoCloseable {
     }
 
     /** Asks the tables all at once, and keeps the versions that they name. */
-    List<Held> ask(Collection<Address> tables, Function<Address, Messenger.Question<Held>> question) {
-        Map<Address, CompletableFuture<Held>> asked = new LinkedHashMap<>();
-        for (Address table : tables) {
+    List<Held> ask(
+            Collection<Address<ReadMessage>> tables,
+            Function<Address<ReadMessage>, Messenger.Question<ReadMessage, Held>> question) {
+        Map<Address<ReadMessage>, CompletableFuture<Held>> asked = new LinkedHashMap<>();
+        for (Address<ReadMessage> table : tables) {
             CompletableFuture<Held> answer = messenger.ask(table, question.apply(table));
             asked.put(table, answer);
             replaceRedelivery(table, answer);
         }
         List<Held> answers = new ArrayList<>();
-        asked.forEach((table, answer) -> {
-            Held held = Await.answer(answer);
-            answers.add(held);
-            versions.put(table.id(), held.version());
-            Optional.ofNullable(held.builtUnder()).ifPresent(stamp -> stamps.put(table.id(), stamp));
-            replaceRedelivery(table, messenger.renew(table, new ReadMessage.Keep(hold, held.keepFrom())));
-        });
+        asked.forEach((table, answer) -> answers.add(await(table, answer)));
         return answers;
     }
 
-    private void replaceRedelivery(Address table, CompletableFuture<?> redelivery) {
+    /** Reads a dynamic table's latest version, and gives its frontier. */
+    Frontier askWithFrontier(String table) {
+        Address<DynamicTableMessage> actor = Address.dynamicTable(table);
+        CompletableFuture<Held> answer =
+                messenger.ask(actor, replyTo -> new DynamicTableMessage.ReadFrontier(hold, replyTo));
+        replaceRedelivery(actor, answer);
+        return Objects.requireNonNull(await(actor, answer).frontier());
+    }
+
+    private Held await(Address<? super ReadMessage> table, CompletableFuture<Held> answer) {
+        Held held = Await.answer(answer);
+        versions.put(table.id(), held.version());
+        Optional.ofNullable(held.builtUnder()).ifPresent(stamp -> stamps.put(table.id(), stamp));
+        replaceRedelivery(table, messenger.renew(table, new ReadMessage.RenewHold(hold, held.keepFrom())));
+        return held;
+    }
+
+    private void replaceRedelivery(Address<? super ReadMessage> table, CompletableFuture<?> redelivery) {
         CompletableFuture<?> earlier = redeliveries.put(table, redelivery);
         if (earlier != null) {
             earlier.cancel(false);

@@ -3,7 +3,6 @@ package dev.firn.actors.client;
 import com.google.common.collect.Maps;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
@@ -64,8 +63,8 @@ public final class Tables {
     }
 
     private Snapshot read(Collection<CatalogObject> tables, boolean sealed) {
-        List<Address> actors = tables.stream()
-                .map(table -> Address.of(table).orElseThrow())
+        List<Address<ReadMessage>> actors = tables.stream()
+                .map(table -> Address.ofTable(table).orElseThrow())
                 .distinct()
                 .toList();
         for (int attempt = 1; ; attempt++) {
@@ -80,8 +79,8 @@ public final class Tables {
     }
 
     /** One base table needs no seal. Several are read at now, and again if one of them has a later stamp. */
-    private long gather(Snapshot snapshot, List<Address> tables, boolean sealed) {
-        List<Address> base = Lists.filter(tables, table -> table.kind() == Address.Kind.TABLE);
+    private long gather(Snapshot snapshot, List<Address<ReadMessage>> tables, boolean sealed) {
+        List<Address<ReadMessage>> base = Lists.filter(tables, table -> table.kind() == Address.Kind.TABLE);
         long now = clock.now();
         Long at = sealed || base.size() > 1 ? now : null;
         List<Held> answers = askAt(snapshot, tables, at);
@@ -96,7 +95,7 @@ public final class Tables {
     }
 
     /** A transaction that one table has shown is decided, so all its tables show it when they are asked again. */
-    private static void confirm(Snapshot snapshot, List<Address> tables, long instant) {
+    private static void confirm(Snapshot snapshot, List<Address<ReadMessage>> tables, long instant) {
         Map<String, Long> first = Map.copyOf(Maps.transformValues(snapshot.versions(), Version::number));
         askAt(snapshot, tables, instant);
         if (!first.equals(Maps.transformValues(snapshot.versions(), Version::number))) {
@@ -104,7 +103,7 @@ public final class Tables {
         }
     }
 
-    private static List<Held> askAt(Snapshot snapshot, List<Address> tables, @Nullable Long at) {
+    private static List<Held> askAt(Snapshot snapshot, List<Address<ReadMessage>> tables, @Nullable Long at) {
         return snapshot.ask(tables, table -> replyTo -> new Read(snapshot.hold(), at, replyTo));
     }
 
@@ -115,7 +114,7 @@ public final class Tables {
     public Snapshot readVersion(CatalogObject table, long number) {
         return Snapshot.gather(messenger, snapshot -> {
             snapshot.ask(
-                    List.of(Address.of(table).orElseThrow()),
+                    List.of(Address.ofTable(table).orElseThrow()),
                     actor -> replyTo -> new ReadMessage.ReadVersion(snapshot.hold(), number, replyTo));
             return clock.now();
         });
@@ -124,21 +123,20 @@ public final class Tables {
     /** Completes once the table has that version or that data timestamp. It does not block; complete it to give up. */
     public CompletableFuture<?> watch(CatalogObject table, long version, long dataTimestamp) {
         String watcher = CatalogObject.newId();
-        return messenger.<Done>waitFor(
-                Address.of(table).orElseThrow(),
+        return messenger.<ReadMessage, Done>waitFor(
+                Address.ofTable(table).orElseThrow(),
                 replyTo -> new ReadMessage.Watch(watcher, version, dataTimestamp, replyTo));
     }
 
     /** How far a producer with idempotency keys has come in a base table. */
     public Mark.Reached reached(String table, String producer) {
-        return Await.answer(messenger.<Mark.Reached>ask(
-                Address.table(table), replyTo -> new TableMessage.ReadMark(producer, replyTo)));
+        return messenger.call(Address.table(table), replyTo -> new TableMessage.ReadMark(producer, replyTo));
     }
 
     /** Gives the draft of a base table its first version, which is a clone's. */
     public void adopt(Version version, long stamp) {
-        Await.answer(messenger.<Done>ask(
-                Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo)));
+        messenger.<TableMessage, Done>call(
+                Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo));
     }
 
     /** Gives the draft of a clone a note, and the producers that its source had at a sealed instant. */
@@ -146,19 +144,19 @@ public final class Tables {
         Optional<String> last = Optional.of("");
         while (last.isPresent()) {
             String after = last.get();
-            TableMessage.Marks page = Await.answer(messenger.<TableMessage.Marks>ask(
-                    Address.table(source), replyTo -> new TableMessage.ReadMarks(instant, after, replyTo)));
+            TableMessage.Marks page = messenger.call(
+                    Address.table(source), replyTo -> new TableMessage.ReadMarks(instant, after, replyTo));
             last = page.reached().keySet().stream().max(Comparator.naturalOrder());
             if (last.isPresent() || (after.isEmpty() && !note.isEmpty())) {
-                Await.answer(messenger.<Done>ask(
-                        Address.table(clone), replyTo -> new TableMessage.Inherit(note, page, replyTo)));
+                messenger.<TableMessage, Done>call(
+                        Address.table(clone), replyTo -> new TableMessage.Inherit(note, page, replyTo));
             }
         }
     }
 
     /** A base table's size and note. */
     public TableStatus status(String table) {
-        return Await.answer(messenger.<TableStatus>ask(Address.table(table), TableMessage.Describe::new));
+        return messenger.call(Address.table(table), TableMessage.Describe::new);
     }
 
     /**
@@ -177,8 +175,9 @@ public final class Tables {
      * @return the first of them
      */
     public long reserve(String table, long positions) {
-        return Await.answer(messenger.<LongReply>ask(
-                        Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo)))
+        return messenger
+                .<TableMessage, LongReply>call(
+                        Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo))
                 .value();
     }
 
@@ -200,8 +199,9 @@ public final class Tables {
      */
     public long takeFromSequence(String sequence, long count) {
         String id = CatalogObject.newId();
-        return Await.answer(messenger.<LongReply>ask(
-                        Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo)))
+        return messenger
+                .<TakeOrdinals, LongReply>call(
+                        Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo))
                 .value();
     }
 }

@@ -36,9 +36,9 @@ public final class Tasks {
             String root, boolean retry, @Nullable String config, boolean await, CompletionStage<?> cancelled) {
         String id = UUID.randomUUID().toString();
         long revision = services.catalog().current().revision();
-        Messenger.Question<TaskMessage.Executed> question =
+        Messenger.Question<TaskMessage, TaskMessage.Executed> question =
                 replyTo -> new TaskMessage.Execute(id, retry, config, await, revision, replyTo);
-        Address actor = Address.task(root);
+        Address<TaskMessage> actor = Address.task(root);
         return Optional.ofNullable(Await.answer(
                         await
                                 ? services.messenger().waitFor(actor, question)
@@ -58,16 +58,13 @@ public final class Tasks {
 
     public void cancel(String root) {
         long now = services.clock().now();
-        Await.answer(
-                services.messenger().<Done>ask(Address.task(root), replyTo -> new TaskMessage.Cancel(now, replyTo)));
+        services.messenger()
+                .<TaskMessage, Done>call(Address.task(root), replyTo -> new TaskMessage.Cancel(now, replyTo));
     }
 
     /** The runs of these graphs that have not ended. All others are in the history once this returns. */
     public List<TaskRun> active(Collection<String> roots) {
-        return Await.each(
-                        roots,
-                        root -> services.messenger()
-                                .<TaskMessage.Active>ask(Address.task(root), TaskMessage.Describe::new))
+        return Await.each(roots, root -> services.messenger().ask(Address.task(root), TaskMessage.Describe::new))
                 .values()
                 .stream()
                 .flatMap(active -> active.runs().stream())

@@ -35,18 +35,18 @@ public final class Warehouses {
      * @param warehouse its id
      */
     public Slot acquire(String warehouse, CompletionStage<?> cancelled) {
-        Address actor = Address.warehouse(warehouse);
+        Address<WarehouseMessage> actor = Address.warehouse(warehouse);
         String holder = CatalogObject.newId();
         long deadline = services.clock().now();
         WarehouseMessage.Granted granted;
         try {
             // Nobody knows how long a query will run, so queries never take the last slot from short refreshes.
             granted = Await.answer(
-                    messenger.<WarehouseMessage.Granted>waitFor(
+                    messenger.<WarehouseMessage, WarehouseMessage.Granted>waitFor(
                             actor, replyTo -> new WarehouseMessage.Acquire(holder, deadline, true, null, replyTo)),
                     cancelled);
         } catch (SqlException e) {
-            messenger.send(actor, new WarehouseMessage.Vacate(holder));
+            messenger.send(actor, new WarehouseMessage.ReleaseSlot(holder));
             throw e;
         }
         CompletableFuture<Void> renewal = messenger.renew(actor, new WarehouseMessage.Renew(holder, true, null));
@@ -59,23 +59,21 @@ public final class Warehouses {
             @Override
             public void close() {
                 renewal.cancel(false);
-                messenger.send(actor, new WarehouseMessage.Vacate(holder));
+                messenger.send(actor, new WarehouseMessage.ReleaseSlot(holder));
             }
         };
     }
 
     /** The status of each warehouse, leaving out any that was dropped meanwhile. */
     public Map<String, WarehouseStatus> status(Collection<String> warehouses) {
-        return Await.each(
-                warehouses,
-                id -> messenger.<WarehouseStatus>ask(Address.warehouse(id), WarehouseMessage.Describe::new));
+        return Await.each(warehouses, id -> messenger.ask(Address.warehouse(id), WarehouseMessage.Describe::new));
     }
 
     /** Resumes or suspends, and says whether that changed anything. Work that has begun goes on to its end. */
     public boolean setRunning(String warehouse, boolean running) {
         String id = CatalogObject.newId();
-        WarehouseStatus before = Await.answer(messenger.<WarehouseStatus>ask(
-                Address.warehouse(warehouse), replyTo -> new WarehouseMessage.SetRunning(id, running, replyTo)));
+        WarehouseStatus before = messenger.call(
+                Address.warehouse(warehouse), replyTo -> new WarehouseMessage.SetRunning(id, running, replyTo));
         return running != (before.state() == WarehouseStatus.State.STARTED);
     }
 

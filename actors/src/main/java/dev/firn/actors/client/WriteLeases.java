@@ -29,7 +29,7 @@ final class WriteLeases {
     }
 
     WriteLease take(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
-        Address actor = Address.table(table);
+        Address<TableMessage> actor = Address.table(table);
         String holder = CatalogObject.newId();
         long asked = services.clock().now();
         CompletableFuture<TableMessage.Lease> granted =
@@ -78,12 +78,12 @@ final class WriteLeases {
     }
 
     private final class Lease implements WriteLease {
-        private final Address table;
+        private final Address<TableMessage> table;
         private final String holder;
         private final String token;
         private final CompletableFuture<?> renewal;
 
-        Lease(Address table, String holder, String token, CompletableFuture<?> renewal) {
+        Lease(Address<TableMessage> table, String holder, String token, CompletableFuture<?> renewal) {
             this.table = table;
             this.holder = holder;
             this.token = token;

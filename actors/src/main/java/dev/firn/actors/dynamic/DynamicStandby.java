@@ -1,16 +1,18 @@
 package dev.firn.actors.dynamic;
 
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
+import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.Frontier;
+import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.LongReply;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
-import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a dynamic table's last version while the journal takes no writes, and keeps its growing lag in the metrics. */
@@ -28,35 +30,41 @@ final class DynamicStandby implements Standby {
     }
 
     @Override
-    public boolean serve(Message message) {
-        DynamicState state = self.state();
-        if (message instanceof ReadMessage.Read read) {
-            read(read, null);
-        } else if (message instanceof DynamicTableMessage.ReadFrontier read) {
-            read(read, state.frontier());
-        } else if (message instanceof ReadMessage.ReadVersion read) {
-            VersionManager.readUnheld(self, state.contents(), read);
-        } else if (message instanceof DynamicTableMessage.Describe describe) {
-            self.replyIfCurrent(describe, state.status(state.frontier(), null, null));
-        } else if (message instanceof DynamicTableMessage.Amend amend) {
-            Optional<Long> stamp = Optional.ofNullable(
-                    FrozenEdits.stored(state).get(amend.change().edit().name()));
-            stamp.ifPresent(stored -> self.reply(amend, new LongReply(stored)));
-            return stamp.isPresent();
-        } else {
-            return false;
-        }
-        return true;
+    public Dispatch<DynamicTableMessage> dispatch() {
+        return new Dispatch<DynamicTableMessage>()
+                .on(ReadMessage.Read.class, read -> read(read, null))
+                .on(
+                        DynamicTableMessage.ReadFrontier.class,
+                        read -> read(read, self.state().frontier()))
+                .on(ReadMessage.ReadVersion.class, this::readVersion)
+                .on(DynamicTableMessage.Describe.class, this::describe)
+                .refuseUnless(DynamicTableMessage.Amend.class, this::acknowledgeIfApplied)
+                .refuse(DynamicTableMessage.Refresh.class, DynamicTableMessage.SetSuspended.class)
+                .refuse(ReadMessage.ReadAt.class, Adopt.class)
+                .ignore(DynamicTableMessage.Cancel.class, DynamicTableMessage.Withdraw.class, InputAnswer.class)
+                .ignore(DynamicTableMessage.Resumed.class, DynamicTableMessage.Pushed.class)
+                .ignore(ReadMessage.Watch.class, ReadMessage.Unsubscribe.class)
+                .ignore(ReadMessage.RenewHold.class, ReadMessage.Release.class);
     }
 
     private void read(Request<ReadMessage.Held> request, @Nullable Frontier frontier) {
-        DynamicState state = self.state();
-        if (state.frontier() == null) {
-            self.refuse(request, DynamicTableActor.notInitialized(self));
-        } else {
-            ReadMessage.Held held = state.contents().held(state.version().number(), 0, frontier);
-            self.replyIfCurrent(request, held.under(state.builtUnder().orElseThrow()));
+        DynamicTableActor.answer(self, request, self.state().frontier() != null, frontier, UnaryOperator.identity());
+    }
+
+    private void readVersion(ReadMessage.ReadVersion read) {
+        VersionManager.readVersion(self, self.state().contents(), read, UnaryOperator.identity());
+    }
+
+    private void describe(DynamicTableMessage.Describe request) {
+        self.replyIfCurrent(request, self.state().status(self.state().frontier(), null, null));
+    }
+
+    private boolean acknowledgeIfApplied(DynamicTableMessage.Amend amend) {
+        Long stamp = FrozenEdits.stored(self.state()).get(amend.change().edit().name());
+        if (stamp != null) {
+            self.reply(amend, new LongReply(stamp));
         }
+        return stamp != null;
     }
 
     @Override

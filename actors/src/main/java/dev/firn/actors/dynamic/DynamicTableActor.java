@@ -1,18 +1,16 @@
 package dev.firn.actors.dynamic;
 
 import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
-import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.InputAnswer;
-import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.LongReply;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.RefreshRecord;
@@ -28,6 +26,7 @@ import dev.firn.planner.plan.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,14 +34,14 @@ import org.jspecify.annotations.Nullable;
  * refreshes and diamonds all become rounds. Its definition is the catalog's.
  */
 public final class DynamicTableActor implements Handler {
-    public static final EntityType<?> TYPE = new EntityType<DynamicState>(
-                    DynamicState.class,
-                    DynamicState::empty,
-                    DynamicState::apply,
-                    DynamicState.EVENTS,
-                    RefreshHistory.KEPT_EVENTS,
-                    DynamicTableActor::new)
-            .withStandby(DynamicStandby::new);
+    public static final EntityType<?> TYPE = new EntityType<>(
+            DynamicState.class,
+            DynamicState::empty,
+            DynamicState::apply,
+            DynamicState.EVENTS,
+            RefreshHistory.KEPT_EVENTS,
+            DynamicTableActor::new,
+            DynamicStandby::new);
 
     /** How many of its own ticks may wait for inputs, so that a stall upstream leaves no long queue behind. */
     private static final int MAX_WAITING_TICKS = 3;
@@ -65,77 +64,69 @@ public final class DynamicTableActor implements Handler {
         Inbox inbox = self.services().inboxes().open(self.id());
         reporter = new RefreshReporter(self, inbox);
         progress = new RefreshProgress(self, reporter);
-        versions = new VersionManager(self, () -> self.state().contents(), () -> false, this::proceed);
+        versions = new VersionManager(self, () -> self.state().contents(), () -> false, () -> {});
         schedule = new RefreshSchedule(self, progress, this::tick);
         health = new RefreshHealth(self, progress, reporter, this::resumed);
-        queue = new RefreshQueue(self, progress, versions, schedule, health, this::proceed);
-        lifecycle =
-                new RefreshLifecycle(self, progress, versions, schedule, health, queue, inbox, reporter, this::proceed);
+        queue = new RefreshQueue(self, progress, versions, schedule, health);
+        lifecycle = new RefreshLifecycle(self, progress, versions, schedule, health, queue, inbox, reporter);
         manual = new ManualRequests(self, progress, queue);
-        redefinition = new RedefinitionRefreshes(self, progress, health, queue, this::proceed);
+        redefinition = new RedefinitionRefreshes(self, progress, health, queue);
         frozenEdits = new FrozenEdits(self, progress, versions);
         schedule.plan(true);
         reporter.update(progress.reached(), false);
-        progress.redefinition().ifPresent(stamp -> self.later(this::proceed));
     }
 
     @Override
-    public void receive(Message message) {
-        if (message instanceof DynamicTableMessage.Pushed pushed) {
-            pushed(pushed.batch());
-        } else if (message instanceof DynamicTableMessage own) {
-            receiveOwn(own);
-            proceed();
-        } else if (message instanceof InputAnswer answer) {
-            queue.answered(answer);
-            proceed();
-        } else if (message instanceof ReadAt read && read.latest()) {
-            readLatest(read);
-        } else if (message instanceof ReadAt read) {
-            readAt(read);
-            proceed();
-        } else if (message instanceof ReadMessage.Read read) {
-            read(read, read.hold(), null);
-        } else if (message instanceof Adopt adopt) {
-            adopt(adopt);
-        } else if (message instanceof Lifecycle.Settle settle) {
-            progress.write();
-            self.reply(settle, new Done());
-        } else if (message instanceof Lifecycle.Wake wake) {
-            self.atRevision(wake.revision(), this::proceed);
-        } else {
-            versions.receive(message);
-        }
+    public Dispatch<DynamicTableMessage> dispatch() {
+        return new Dispatch<DynamicTableMessage>()
+                .on(DynamicTableMessage.Refresh.class, manual::receive)
+                .on(DynamicTableMessage.Cancel.class, this::cancel)
+                .on(DynamicTableMessage.Withdraw.class, this::withdraw)
+                .on(DynamicTableMessage.SetSuspended.class, this::setSuspended)
+                .on(DynamicTableMessage.Resumed.class, notice -> resumed(notice.at()))
+                .on(DynamicTableMessage.Describe.class, this::describe)
+                .on(DynamicTableMessage.ReadFrontier.class, this::readFrontier)
+                .on(DynamicTableMessage.Amend.class, frozenEdits::receive)
+                .on(DynamicTableMessage.Pushed.class, pushed -> pushed(pushed.batch()))
+                .on(InputAnswer.class, queue::answered)
+                .on(Adopt.class, this::adopt)
+                .on(ReadMessage.Read.class, read -> read(read, read.hold(), null))
+                .on(ReadMessage.ReadVersion.class, versions::readVersion)
+                .on(ReadAt.class, this::readAt)
+                .including(versions.dispatch());
     }
 
-    private void receiveOwn(DynamicTableMessage message) {
-        if (message instanceof DynamicTableMessage.Refresh refresh) {
-            manual.receive(refresh);
-        } else if (message instanceof DynamicTableMessage.Amend amend) {
-            self.atRevision(amend.revision(), () -> {
-                frozenEdits.receive(amend);
-                proceed();
-            });
-        } else if (message instanceof DynamicTableMessage.Cancel cancel) {
-            manual.cancel(cancel.id()).ifPresent(lifecycle::cancelIfUnwanted);
-        } else if (message instanceof DynamicTableMessage.Withdraw withdraw) {
-            queue.at(withdraw.timestamp())
-                    .filter(pending -> pending.consumers.remove(withdraw.consumer()) != null)
-                    .ifPresent(lifecycle::cancelIfUnwanted);
-        } else if (message instanceof DynamicTableMessage.SetSuspended request) {
-            if (health.set(request.suspended(), request.issuedAt()) && !request.suspended()) {
-                resumed(request.issuedAt());
-            }
-            self.replyIfCurrent(request, new LongReply(self.state().scheduling().issuedAt()));
-        } else if (message instanceof DynamicTableMessage.Resumed resumed) {
-            resumed(resumed.at());
-        } else if (message instanceof DynamicTableMessage.Describe describe) {
-            progress.write();
-            self.replyIfCurrent(describe, status());
-        } else if (message instanceof DynamicTableMessage.ReadFrontier read) {
-            progress.write();
-            read(read, read.hold(), progress.frontier());
+    private void cancel(DynamicTableMessage.Cancel cancel) {
+        manual.cancel(cancel.id()).ifPresent(lifecycle::cancelIfUnwanted);
+    }
+
+    private void withdraw(DynamicTableMessage.Withdraw withdraw) {
+        queue.at(withdraw.timestamp())
+                .filter(pending -> pending.consumers.remove(withdraw.consumer()) != null)
+                .ifPresent(lifecycle::cancelIfUnwanted);
+    }
+
+    private void setSuspended(DynamicTableMessage.SetSuspended request) {
+        if (health.set(request.suspended(), request.issuedAt()) && !request.suspended()) {
+            resumed(request.issuedAt());
         }
+        self.replyIfCurrent(request, new LongReply(self.state().scheduling().issuedAt()));
+    }
+
+    private void describe(DynamicTableMessage.Describe request) {
+        progress.write();
+        Long nextTick = health.suspension() == null ? schedule.nextTick() : null;
+        self.replyIfCurrent(request, self.state().status(progress.frontier(), lifecycle.executing(), nextTick));
+    }
+
+    private void readFrontier(DynamicTableMessage.ReadFrontier read) {
+        progress.write();
+        read(read, read.hold(), progress.frontier());
+    }
+
+    @Override
+    public void flush() {
+        progress.write();
     }
 
     private void adopt(Adopt request) {
@@ -146,11 +137,10 @@ public final class DynamicTableActor implements Handler {
             }
         }
         self.reply(request, new Done());
-        proceed();
     }
 
-    /** Does whatever has become possible. */
-    private void proceed() {
+    @Override
+    public void proceed() {
         if (lifecycle.executing() == null) {
             frozenEdits.serve();
         }
@@ -190,7 +180,6 @@ public final class DynamicTableActor implements Handler {
                 progress.note(skipped.ended(RefreshRecord.State.SKIPPED, obstacle.get(), null));
             }
         }
-        proceed();
     }
 
     private Optional<String> obstacle() {
@@ -208,6 +197,10 @@ public final class DynamicTableActor implements Handler {
     }
 
     private void readAt(ReadAt read) {
+        if (read.latest()) {
+            readLatest(read);
+            return;
+        }
         long timestamp = read.timestamp();
         Optional<PendingRefresh> open = queue.at(timestamp);
         boolean scheduled = read.trigger() == Trigger.SCHEDULED;
@@ -221,7 +214,7 @@ public final class DynamicTableActor implements Handler {
         } else if (timestamp <= progress.reached()) {
             queue.answerFromThePast(read);
         } else if (failure.isPresent() && open.isEmpty()) {
-            versions.answer(read, new InputAnswer.Failed(self.id(), timestamp, failure.get()));
+            self.refuse(read, failure.get());
         } else if (!scheduled && open.filter(PendingRefresh::isScheduled).isPresent()) {
             // A scheduled round may end in a skip, or under an older catalog, and a manual one may not.
             versions.answer(read, new InputAnswer.Passed(self.id(), timestamp, timestamp));
@@ -238,7 +231,7 @@ public final class DynamicTableActor implements Handler {
     /** Across a refresh boundary no instant is promised, and neither failure nor suspension is passed on. */
     private void readLatest(ReadAt read) {
         if (progress.frontier() == null) {
-            versions.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), notInitialized(self)));
+            self.refuse(read, notInitialized(self));
         } else {
             versions.offer(read, self.state().version().number(), 0, 0);
         }
@@ -260,28 +253,32 @@ public final class DynamicTableActor implements Handler {
     }
 
     private void read(Request<ReadMessage.Held> request, String hold, @Nullable Frontier frontier) {
-        if (progress.frontier() == null) {
-            self.refuse(request, notInitialized(self));
+        answer(self, request, progress.frontier() != null, frontier, held -> versions.hold(hold, held));
+    }
+
+    /** Answers a client's read of the latest version, for the actor and for its standby. */
+    static void answer(
+            Entity<DynamicState> self,
+            Request<ReadMessage.Held> request,
+            boolean loaded,
+            @Nullable Frontier frontier,
+            UnaryOperator<ReadMessage.Held> hold) {
+        DynamicState state = self.state();
+        if (loaded) {
+            ReadMessage.Held held =
+                    hold.apply(state.contents().held(state.version().number(), 0, frontier));
+            self.replyIfCurrent(request, held.under(state.builtUnder().orElseThrow()));
         } else {
-            ReadMessage.Held held = versions.hold(hold, progress.version(), 0, frontier);
-            self.replyIfCurrent(request, held.under(self.state().builtUnder().orElseThrow()));
+            self.refuse(request, notInitialized(self));
         }
     }
 
-    static Problem notInitialized(Entity<?> self) {
+    private static Problem notInitialized(Entity<?> self) {
         return new Problem(
                 ErrorCode.NOT_INITIALIZED,
                 "The dynamic table " + self.name()
                         + " is not initialized. Wait for its first refresh, or run ALTER DYNAMIC TABLE ... REFRESH.",
                 null);
-    }
-
-    private DynamicTableStatus status() {
-        return self.state()
-                .status(
-                        progress.frontier(),
-                        lifecycle.executing(),
-                        health.suspension() == null ? schedule.nextTick() : null);
     }
 
     @Override

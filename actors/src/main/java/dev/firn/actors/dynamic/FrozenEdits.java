@@ -41,7 +41,8 @@ final class FrozenEdits {
     }
 
     void receive(Amend request) {
-        waiting.put(request.change().edit().name(), request);
+        self.atRevision(
+                request.revision(), () -> waiting.put(request.change().edit().name(), request));
     }
 
     /** Commits or refuses those that wait. No refresh may be running. */

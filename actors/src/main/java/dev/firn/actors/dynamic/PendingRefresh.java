@@ -142,7 +142,8 @@ final class PendingRefresh {
         answeredAt = self.now();
         lastInput = answer.input();
         replaceRedelivery(
-                answer.input(), self.renew(addressOf(answer.input()), new ReadMessage.Keep(hold(), answer.keepFrom())));
+                answer.input(),
+                self.renew(addressOf(answer.input()), new ReadMessage.RenewHold(hold(), answer.keepFrom())));
         askTheRest();
     }
 
@@ -173,7 +174,9 @@ final class PendingRefresh {
     /** Tells the inputs that have not answered that they need not. */
     void withdraw() {
         for (String input : Lists.filter(redeliveries.keySet(), this::awaits)) {
-            self.send(addressOf(input), new DynamicTableMessage.Withdraw(self.id(), timestamp));
+            if (addressOf(input).kind() == Address.Kind.DYNAMIC) {
+                self.send(Address.dynamicTable(input), new DynamicTableMessage.Withdraw(self.id(), timestamp));
+            }
         }
     }
 
@@ -185,7 +188,7 @@ final class PendingRefresh {
         redeliveries.clear();
     }
 
-    private Address addressOf(String input) {
+    private Address<ReadMessage> addressOf(String input) {
         return Objects.requireNonNull(binding().inputs().get(input));
     }
 

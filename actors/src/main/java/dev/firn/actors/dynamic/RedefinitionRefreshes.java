@@ -26,25 +26,18 @@ final class RedefinitionRefreshes {
     private final RefreshProgress progress;
     private final RefreshHealth health;
     private final RefreshQueue queue;
-    private final Runnable changed;
     private @Nullable PlanStamp pursued;
     private @Nullable PendingRefresh last;
     private int attempts;
     private long earliestTimestamp;
     private long dueAt;
 
-    /** The last argument runs when a round has become due. */
     RedefinitionRefreshes(
-            Entity<DynamicState> self,
-            RefreshProgress progress,
-            RefreshHealth health,
-            RefreshQueue queue,
-            Runnable changed) {
+            Entity<DynamicState> self, RefreshProgress progress, RefreshHealth health, RefreshQueue queue) {
         this.self = self;
         this.progress = progress;
         this.health = health;
         this.queue = queue;
-        this.changed = changed;
     }
 
     /** Makes the next round due at once, since whatever stopped the last may have gone. */
@@ -95,7 +88,8 @@ final class RedefinitionRefreshes {
         earliestTimestamp = Math.max(earliestTimestamp, ended.passedAt + 1);
         if (ended.passedAt == 0 || attempts >= QUICK_ATTEMPTS) {
             dueAt = Ticks.next(Ticks.RETRY_PERIOD << Math.min(attempts - 1, MAX_DOUBLINGS), self.now());
-            self.alarm(ALARM, dueAt, changed);
+            // The table proceeds after every alarm, and so calls launch again.
+            self.alarm(ALARM, dueAt, () -> {});
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.protocol.Suspension;
+import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.RefreshMemory;
@@ -36,13 +37,11 @@ final class RefreshLifecycle {
     private final RefreshQueue queue;
     private final Inbox inbox;
     private final RefreshReporter reporter;
-    private final Runnable changed;
     private @Nullable SlotRequest slot;
     private @Nullable RunningRefresh running;
     private Runnable releaseOwnHold = () -> {};
     private long lastRunTime;
 
-    /** The last argument runs after a slot has been granted or refused, or a refresh has ended. */
     RefreshLifecycle(
             Entity<DynamicState> self,
             RefreshProgress progress,
@@ -51,15 +50,13 @@ final class RefreshLifecycle {
             RefreshHealth health,
             RefreshQueue queue,
             Inbox inbox,
-            RefreshReporter reporter,
-            Runnable changed) {
+            RefreshReporter reporter) {
         this.self = self;
         this.progress = progress;
         this.versions = versions;
         this.schedule = schedule;
         this.health = health;
         this.queue = queue;
-        this.changed = changed;
         this.inbox = inbox;
         this.reporter = reporter;
         self.services().inboxes().warmUp();
@@ -160,16 +157,15 @@ final class RefreshLifecycle {
         return initializes(pending) ? table.initializationWarehouse().orElse(table.warehouse()) : table.warehouse();
     }
 
-    private SlotRequest claim(Address warehouse, boolean lengthy) {
+    private SlotRequest claim(Address<WarehouseMessage> warehouse, boolean lengthy) {
         if (slot == null || !slot.isFor(warehouse, lengthy)) {
             vacate();
-            slot = new SlotRequest(self, warehouse, lengthy, changed, problem -> {
+            slot = new SlotRequest(self, warehouse, lengthy, () -> {}, problem -> {
                 vacate();
                 queue.first()
                         .filter(PendingRefresh::isReady)
                         .ifPresent(pending -> queue.failed(
                                 pending, problem.code() == ErrorCode.NOT_FOUND ? warehouseMissing(pending) : problem));
-                changed.run();
             });
         }
         return slot;
@@ -209,7 +205,6 @@ final class RefreshLifecycle {
             Lists.minus(before.inputs().keySet(), frontier.inputs().keySet())
                     .forEach(input -> self.sendToTable(input, new ReadMessage.Unsubscribe(self.id())));
         }
-        changed.run();
     }
 
     private void succeeded(PendingRefresh pending, RefreshRecord refresh, long runTime) {
@@ -230,7 +225,6 @@ final class RefreshLifecycle {
             health.failed(done.pending, refresh, problem, done.runTime());
             queue.refuse(done.pending, problem);
         }
-        changed.run();
     }
 
     private void ended() {

@@ -39,27 +39,23 @@ final class RefreshQueue {
     private final VersionManager versions;
     private final RefreshSchedule schedule;
     private final RefreshHealth health;
-    private final Runnable changed;
     private final NavigableMap<Long, PendingRefresh> open = new TreeMap<>();
     /** How the latest manual refreshes ended, for those who ask again. */
     private final Map<String, Reply<Refreshed>> outcomes = BoundedMaps.map(256);
 
     private @Nullable String suspendedInput;
 
-    /** The last argument runs after a round has moved on in a turn of its own. */
     RefreshQueue(
             Entity<DynamicState> self,
             RefreshProgress progress,
             VersionManager versions,
             RefreshSchedule schedule,
-            RefreshHealth health,
-            Runnable changed) {
+            RefreshHealth health) {
         this.self = self;
         this.progress = progress;
         this.versions = versions;
         this.schedule = schedule;
         this.health = health;
-        this.changed = changed;
     }
 
     /** In ascending order. */
@@ -122,7 +118,6 @@ final class RefreshQueue {
     private void ifOpen(PendingRefresh pending, Runnable action) {
         if (open.containsValue(pending)) {
             action.run();
-            changed.run();
         }
     }
 
@@ -189,10 +184,7 @@ final class RefreshQueue {
             suspended(pending, suspension.get());
             return;
         }
-        end(
-                pending,
-                read -> versions.answer(read, new InputAnswer.Failed(self.id(), pending.timestamp, problem)),
-                Reply.refused(problem));
+        end(pending, read -> self.refuse(read, problem), Reply.refused(problem));
     }
 
     void suspended(PendingRefresh pending, Suspension suspension) {

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 /** A dynamic table's claim on one warehouse slot. */
 final class SlotRequest {
     private final Entity<?> self;
-    private final Address warehouse;
+    private final Address<WarehouseMessage> warehouse;
     private final boolean lengthy;
     private final Runnable granted;
     private final Consumer<Problem> refused;
@@ -23,7 +23,12 @@ final class SlotRequest {
     private boolean held;
     private int cluster;
 
-    SlotRequest(Entity<?> self, Address warehouse, boolean lengthy, Runnable granted, Consumer<Problem> refused) {
+    SlotRequest(
+            Entity<?> self,
+            Address<WarehouseMessage> warehouse,
+            boolean lengthy,
+            Runnable granted,
+            Consumer<Problem> refused) {
         this.self = self;
         this.warehouse = warehouse;
         this.lengthy = lengthy;
@@ -36,7 +41,7 @@ final class SlotRequest {
         return warehouse.id().equals(QueryBinding.BACKGROUND.id());
     }
 
-    boolean isFor(Address wanted, boolean lengthyWork) {
+    boolean isFor(Address<WarehouseMessage> wanted, boolean lengthyWork) {
         return warehouse.equals(wanted) && lengthy == lengthyWork;
     }
 
@@ -55,7 +60,7 @@ final class SlotRequest {
         }
         deadline = by;
         redelivery.cancel();
-        redelivery = self.<WarehouseMessage.Granted>ask(
+        redelivery = self.<WarehouseMessage, WarehouseMessage.Granted>ask(
                 warehouse,
                 replyTo -> new WarehouseMessage.Acquire(holder, by, lengthy, self.id(), replyTo),
                 slot -> {
@@ -70,7 +75,7 @@ final class SlotRequest {
     void vacate() {
         redelivery.cancel();
         if (!isFree()) {
-            self.send(warehouse, new WarehouseMessage.Vacate(holder));
+            self.send(warehouse, new WarehouseMessage.ReleaseSlot(holder));
         }
     }
 }

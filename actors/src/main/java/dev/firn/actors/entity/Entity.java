@@ -5,7 +5,9 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.time.Clock;
@@ -47,7 +49,7 @@ public final class Entity<S> {
     private record Pending(Object token, Clock.Alarm alarm) {}
 
     private final ActorRef<Message> self;
-    private final Address address;
+    private final Address<?> address;
     private final EntityType<S> entityType;
     private final Services services;
     private final Map<String, Pending> alarms = new HashMap<>();
@@ -61,7 +63,7 @@ public final class Entity<S> {
     private boolean abandoned;
     private boolean stopping;
 
-    Entity(ActorRef<Message> self, Address address, EntityType<S> entityType, Services services) {
+    Entity(ActorRef<Message> self, Address<?> address, EntityType<S> entityType, Services services) {
         this.self = self;
         this.address = address;
         this.entityType = entityType;
@@ -69,7 +71,7 @@ public final class Entity<S> {
         this.state = entityType.empty().apply(address.id());
     }
 
-    public Address address() {
+    public Address<?> address() {
         return address;
     }
 
@@ -128,21 +130,26 @@ public final class Entity<S> {
         state = entityType.apply().apply(state, event);
     }
 
-    public void send(Address to, Message message) {
+    public <P extends Message> void send(Address<P> to, P message) {
         actions.add(() -> services.messenger().send(to, message));
     }
 
     /** Sends to a table of either kind, unless it is gone. */
-    public void sendToTable(String table, Message message) {
-        services.catalog().cached().find(table).flatMap(Address::of).ifPresent(actor -> send(actor, message));
+    public void sendToTable(String table, ReadMessage message) {
+        services.catalog().cached().find(table).flatMap(Address::ofTable).ifPresent(actor -> send(actor, message));
     }
 
     public <T extends Message> void reply(Request<T> request, T answer) {
         answer(request, Reply.of(answer));
     }
 
-    public <T extends Message> void refuse(Request<T> request, Problem problem) {
-        answer(request, Reply.refused(problem));
+    /** Tells the sender why its message fails, if it waits for an answer. */
+    public void refuse(Message message, Problem problem) {
+        if (message instanceof Request<?> request) {
+            answer(request, Reply.refused(problem));
+        } else if (message instanceof ReadMessage.ReadAt read) {
+            send(Address.dynamicTable(read.consumer()), new InputAnswer.Failed(id(), read.timestamp(), problem));
+        }
     }
 
     public <T extends Message> void answer(Request<T> request, Reply<T> reply) {
@@ -182,8 +189,8 @@ public final class Entity<S> {
     }
 
     /** Asks another actor until it answers, or the result is cancelled: after that neither callback runs. */
-    public <T extends Message> Redelivery ask(
-            Address to, Messenger.Question<T> question, Consumer<T> done, Consumer<Problem> failed) {
+    public <P extends Message, T extends Message> Redelivery ask(
+            Address<P> to, Messenger.Question<P, T> question, Consumer<T> done, Consumer<Problem> failed) {
         CompletableFuture<Void> ended = track();
         actions.add(() -> {
             CompletableFuture<T> answer = services.messenger().waitFor(to, question);
@@ -198,12 +205,12 @@ public final class Entity<S> {
     }
 
     /** Sends a message now and again, until the result is cancelled. */
-    public Redelivery sendRepeatedly(Address to, Message message) {
+    public <P extends Message> Redelivery sendRepeatedly(Address<P> to, P message) {
         return repeat(() -> services.messenger().sendRepeatedly(to, message));
     }
 
     /** Sends a renewal from time to time, until the result is cancelled. */
-    public Redelivery renew(Address to, Message message) {
+    public <P extends Message> Redelivery renew(Address<P> to, P message) {
         return repeat(() -> services.messenger().renew(to, message));
     }
 
@@ -324,5 +331,9 @@ public final class Entity<S> {
 
     void stop() {
         stopping = true;
+    }
+
+    boolean isStopping() {
+        return stopping;
     }
 }

@@ -39,7 +39,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
 
     private EntityBehavior(
             ActorContext<Message> context,
-            Address address,
+            Address<?> address,
             EntityType<S> entityType,
             Services services,
             CommandQueue commands) {
@@ -51,7 +51,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
         this.lifecycle = new EntityLifecycle<>(entity, entityType);
     }
 
-    public static <S> Behavior<Message> create(Address address, EntityType<S> entityType, Services services) {
+    public static <S> Behavior<Message> create(Address<?> address, EntityType<S> entityType, Services services) {
         return Behaviors.setup(context -> {
             CommandQueue commands = new CommandQueue(context.getSelf());
             return Behaviors.intercept(

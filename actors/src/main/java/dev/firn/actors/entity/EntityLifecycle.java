@@ -3,38 +3,46 @@ package dev.firn.actors.entity;
 import dev.firn.actors.account.CatalogReplica;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
-import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
-import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.Lifecycle;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
-import dev.firn.actors.protocol.Request;
-import dev.firn.actors.protocol.TableMessage;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The beginning and the end of an actor. Any message starts one, also a late one for a dropped object, so it first
- * asks the catalog whether it should exist. Then it persists a start event, which fences any twin.
- * While the journal takes no writes, its {@link Standby} runs instead.
+ * Starts and ends an actor, and routes its messages. Any message starts an actor, even a late one for a dropped object,
+ * so it first asks the catalog whether its object exists. Then it persists a start event, which fences any stale copy
+ * on another node. While the journal takes no writes, its {@link Standby} runs in place of its {@link Handler}.
  */
 final class EntityLifecycle<S> {
     private static final Logger LOG = LoggerFactory.getLogger(EntityLifecycle.class);
+
+    /** How long an actor that cannot start, or has retired, stays to refuse late messages. */
     private static final long LINGER = 10 * Ticks.SECOND;
+
+    /** A retired actor stays until its last readers have gone, so it still follows their holds. */
+    private static final Set<Class<? extends Message>> TAKEN_WHEN_RETIRED = Set.of(
+            Lifecycle.Retire.class,
+            Lifecycle.AwaitIdle.class,
+            Lifecycle.StopIfDropped.class,
+            ReadMessage.RenewHold.class,
+            ReadMessage.Release.class);
 
     private final Entity<S> entity;
     private final EntityType<S> entityType;
     private final List<Message> early = new ArrayList<>();
     private final List<Lifecycle.AwaitIdle> awaitingIdle = new ArrayList<>();
+    private Dispatch<Message> dispatch = new Dispatch<>();
     private long received;
     private @Nullable Handler handler;
     private @Nullable Standby standby;
@@ -58,12 +66,11 @@ final class EntityLifecycle<S> {
 
     void receive(Message message) {
         received += message instanceof Lifecycle.AwaitIdle ? 0 : 1;
-        if (message instanceof DeferredAction step) {
-            step.action().run();
-        } else if (handler != null) {
-            dispatch(handler, message);
-        } else if (standby != null) {
-            standIn(standby, message);
+        if (message instanceof DeferredAction deferred) {
+            deferred.action().run();
+            proceed();
+        } else if (handler != null || standby != null) {
+            deliver(message);
         } else {
             early.add(message);
             if (early.size() == 1) {
@@ -94,7 +101,7 @@ final class EntityLifecycle<S> {
                     Workers.Pool.PLANNING,
                     () -> replica.current().find(entity.id()).flatMap(Address::of),
                     found -> {
-                        if (found.equals(Optional.of(entity.address()))) {
+                        if (found.equals(Optional.of(entity.address().lifecycle()))) {
                             start();
                         } else if (early.size() > asked) {
                             // Those that came since may follow an UNDROP.
@@ -129,39 +136,32 @@ final class EntityLifecycle<S> {
     private void standBy() {
         Standby started = entityType.standby().apply(entity);
         standby = started;
+        dispatch = dispatchOf(started);
         entity.when(entity.services().outage().end(), over -> resume());
-        early.forEach(message -> standIn(started, message));
-        early.clear();
+        deliverEarly();
     }
 
-    /** A request is refused only if the journal still takes no write, so none fails after the outage. */
-    private void standIn(Standby reader, Message message) {
-        if (message instanceof Lifecycle.AwaitIdle request) {
-            awaitingIdle.add(request);
-        } else if (message instanceof Lifecycle.Shelve) {
-            entity.stop();
-        } else if (!reader.serve(message) && isRefusable(message)) {
-            entity.when(entity.services().outage().probe(), writable -> {
-                if (writable) {
-                    resume();
-                }
-                if (handler != null) {
-                    dispatch(handler, message);
-                } else if (standby != null) {
-                    refuse(message, JournalOutage.UNWRITABLE);
-                }
-            });
-        }
+    Dispatch<Message> dispatchOf(Standby started) {
+        return new Dispatch<>()
+                .including(started.dispatch())
+                .on(Lifecycle.AwaitIdle.class, awaitingIdle::add)
+                .on(Lifecycle.StopIfDropped.class, dropped -> entity.stop())
+                .refuse(Lifecycle.Flush.class)
+                .ignore(Lifecycle.Wake.class, Lifecycle.Retire.class);
     }
 
-    /** Those that only wait for something to happen go on waiting. */
-    private static boolean isRefusable(Message message) {
-        return message instanceof ReadMessage.ReadAt
-                || (message instanceof Request<?>
-                        && !(message instanceof Lifecycle.Retire)
-                        && !(message instanceof ReadMessage.Watch)
-                        && !(message instanceof TableMessage.Resolve)
-                        && !(message instanceof CoordinatorMessage.Waiting));
+    /** Probes the journal first, so that no request fails once the outage is over. */
+    private void refuseIfUnwritable(Message message) {
+        entity.when(entity.services().outage().probe(), writable -> {
+            if (writable) {
+                resume();
+            }
+            if (handler != null) {
+                deliver(message);
+            } else if (standby != null) {
+                refuse(message, JournalOutage.UNWRITABLE);
+            }
+        });
     }
 
     private void resume() {
@@ -180,33 +180,68 @@ final class EntityLifecycle<S> {
         entity.recordStart();
         Handler started = entityType.handler().apply(entity);
         handler = started;
-        early.forEach(message -> dispatch(started, message));
+        dispatch = dispatchOf(started);
+        deliverEarly();
+    }
+
+    Dispatch<Message> dispatchOf(Handler started) {
+        return new Dispatch<>()
+                .including(started.dispatch())
+                .on(Lifecycle.AwaitIdle.class, awaitingIdle::add)
+                .on(Lifecycle.StopIfDropped.class, this::stopIfDropped)
+                .on(Lifecycle.Flush.class, request -> flush(started, request))
+                .on(Lifecycle.Wake.class, wake -> entity.atRevision(wake.revision(), started::catalogChanged))
+                .on(Lifecycle.Retire.class, request -> retire(started, request));
+    }
+
+    private void deliverEarly() {
+        early.forEach(this::deliver);
         early.clear();
     }
 
-    private void dispatch(Handler running, Message message) {
-        if (message instanceof Lifecycle.Retire retire) {
-            retirement = retire;
-            if (!retired) {
-                retired = true;
-                running.stop();
-                entity.abandon();
-            }
-        } else if (message instanceof Lifecycle.AwaitIdle request) {
-            awaitingIdle.add(request);
-        } else if (message instanceof Lifecycle.Shelve shelve) {
-            entity.atRevision(
-                    shelve.revision(),
-                    () -> entity.services()
-                            .catalog()
-                            .cached()
-                            .catalog()
-                            .dropped(entity.id())
-                            .ifPresent(dropped -> entity.stop()));
-        } else if (!retired || message instanceof ReadMessage.Keep || message instanceof ReadMessage.Release) {
-            running.receive(message);
-        } else {
+    private void deliver(Message message) {
+        if (retired && !TAKEN_WHEN_RETIRED.contains(message.getClass())) {
             refuse(message, Problems.DROPPED);
+            return;
+        }
+        Dispatch.Outcome outcome = dispatch.receive(message);
+        if (outcome == Dispatch.Outcome.UNKNOWN) {
+            // The actor goes on: its state is untouched, and a restart would cost others their leases and refreshes.
+            entity.refuse(
+                    message,
+                    Problems.of(new IllegalArgumentException(entity.address() + " does not take "
+                            + message.getClass().getName())));
+        } else if (outcome == Dispatch.Outcome.REFUSED) {
+            refuseIfUnwritable(message);
+        } else if (!(message instanceof Lifecycle.AwaitIdle)) {
+            proceed();
+        }
+    }
+
+    private void proceed() {
+        if (handler != null && !retired && !entity.isStopping()) {
+            handler.proceed();
+        }
+    }
+
+    private void stopIfDropped(Lifecycle.StopIfDropped notice) {
+        CatalogReplica replica = entity.services().catalog();
+        entity.atRevision(
+                notice.revision(),
+                () -> replica.cached().catalog().dropped(entity.id()).ifPresent(dropped -> entity.stop()));
+    }
+
+    private void flush(Handler running, Lifecycle.Flush request) {
+        running.flush();
+        entity.reply(request, new Done());
+    }
+
+    private void retire(Handler running, Lifecycle.Retire request) {
+        retirement = request;
+        if (!retired) {
+            retired = true;
+            running.stop();
+            entity.abandon();
         }
     }
 
@@ -223,13 +258,10 @@ final class EntityLifecycle<S> {
     private void refuse(Message message, Problem why) {
         if (message instanceof Lifecycle.Retire retire) {
             entity.reply(retire, new Done());
-        } else if (message instanceof Request<?> request) {
-            entity.refuse(request, why);
-        } else if (message instanceof ReadMessage.ReadAt read) {
-            entity.send(
-                    Address.dynamicTable(read.consumer()), new InputAnswer.Failed(entity.id(), read.timestamp(), why));
         } else if (message instanceof DynamicTableMessage.Pushed pushed && why.equals(Problems.DROPPED)) {
             entity.sendToTable(pushed.batch().table(), new ReadMessage.Unsubscribe(entity.id()));
+        } else {
+            entity.refuse(message, why);
         }
     }
 

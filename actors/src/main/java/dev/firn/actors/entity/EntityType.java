@@ -28,29 +28,15 @@ public record EntityType<S>(
     /** It lacks some fields, which then read as empty. */
     private static final String FIRST_STATE_FORMAT = "state/1";
 
-    /** An actor whose old events serve nothing but a twin that is still recovering from the snapshot before. */
+    /** For an actor whose old events only matter to a stale copy that is still recovering from the previous snapshot. */
     public EntityType(
             Class<S> stateType,
             Function<String, S> empty,
             BiFunction<S, Event, S> apply,
             Map<String, Class<? extends Event>> events,
-            Function<Entity<S>, Handler> handler) {
-        this(stateType, empty, apply, events, EntityBehavior.SNAPSHOT_EVERY, handler);
-    }
-
-    /** An actor that serves nothing while the journal takes no writes. */
-    public EntityType(
-            Class<S> stateType,
-            Function<String, S> empty,
-            BiFunction<S, Event, S> apply,
-            Map<String, Class<? extends Event>> events,
-            int spareEvents,
-            Function<Entity<S>, Handler> handler) {
-        this(stateType, empty, apply, events, spareEvents, handler, self -> Standby.IDLE);
-    }
-
-    public EntityType<S> withStandby(Function<Entity<S>, Standby> reader) {
-        return new EntityType<>(stateType, empty, apply, events, spareEvents, handler, reader);
+            Function<Entity<S>, Handler> handler,
+            Function<Entity<S>, Standby> standby) {
+        this(stateType, empty, apply, events, EntityBehavior.SNAPSHOT_EVERY, handler, standby);
     }
 
     /** Decodes an event; none if it is a start event, which changes no state. It throws for any that it cannot read. */

@@ -1,16 +1,24 @@
 package dev.firn.actors.entity;
 
-import dev.firn.actors.protocol.Message;
-
-/** The decisions of one running actor. It is made once the actor has recovered, and is called in its turns only. */
+/** The logic of one running actor. It is made once the actor has recovered, and is called in the actor's turns only. */
 public interface Handler {
-    void receive(Message message);
+    /** The method for each message of the actor's protocol. It is asked for once. */
+    Dispatch<?> dispatch();
+
+    /** Runs after each message, alarm and result of work, to start whatever has become possible. */
+    default void proceed() {}
+
+    /** This node's catalog has reached the revision that a {@code Wake} named. */
+    default void catalogChanged() {}
+
+    /** The node is about to stop: record what is held only in memory. */
+    default void flush() {}
 
     /** Whether readers still need the files of an object that has been dropped. */
     default boolean isRead() {
         return false;
     }
 
-    /** The actor ends, or its object was dropped: stop what runs. Messages can still be sent, and nothing recorded. */
+    /** The actor ends, or its object was dropped: stop what runs. Messages can still be sent, but nothing recorded. */
     default void stop() {}
 }

@@ -1,5 +1,6 @@
 package dev.firn.actors.history;
 
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Event;
@@ -8,7 +9,6 @@ import dev.firn.actors.entity.Workers;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.protocol.AppendHistory;
 import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.Message;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -22,7 +22,8 @@ public final class HistoryActor implements Handler {
             (range, event) -> range.plus((Batch) event),
             Map.of("batch/1", Batch.class),
             Integer.MAX_VALUE,
-            HistoryActor::new);
+            HistoryActor::new,
+            self -> () -> new Dispatch<AppendHistory>().refuse(AppendHistory.class));
 
     private static final Logger LOG = LoggerFactory.getLogger(HistoryActor.class);
 
@@ -42,20 +43,22 @@ public final class HistoryActor implements Handler {
     }
 
     @Override
-    public void receive(Message message) {
-        if (message instanceof AppendHistory append) {
-            if (!self.state().recent().contains(append.id())) {
-                self.record(new Batch(
-                        append.id(),
-                        self.sequence(),
-                        self.now(),
-                        append.format(),
-                        append.retentionMicros(),
-                        append.entries()));
-            }
-            self.reply(append, new Done());
-            trim();
+    public Dispatch<AppendHistory> dispatch() {
+        return new Dispatch<AppendHistory>().on(AppendHistory.class, this::append);
+    }
+
+    private void append(AppendHistory append) {
+        if (!self.state().recent().contains(append.id())) {
+            self.record(new Batch(
+                    append.id(),
+                    self.sequence(),
+                    self.now(),
+                    append.format(),
+                    append.retentionMicros(),
+                    append.entries()));
         }
+        self.reply(append, new Done());
+        trim();
     }
 
     private void trim() {

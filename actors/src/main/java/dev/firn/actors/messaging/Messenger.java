@@ -7,7 +7,6 @@ import akka.actor.typed.javadsl.AskPattern;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Reply;
-import dev.firn.actors.protocol.Request;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -43,50 +42,56 @@ public final class Messenger implements AutoCloseable {
 
     /** Makes a request, given where its answer goes. */
     @FunctionalInterface
-    public interface Question<T extends Message> {
-        Request<T> answeredTo(ActorRef<Reply<T>> replyTo);
+    public interface Question<P extends Message, T extends Message> {
+        P answeredTo(ActorRef<Reply<T>> replyTo);
     }
 
     private final ActorSystem<?> system;
-    private final BiConsumer<Address, Message> route;
+    private final BiConsumer<Address<?>, Message> route;
     private final Duration resendInterval;
     private final Set<CompletableFuture<?>> open = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
     /** The route may lose a message. Those that it delivers from one thread to one address must stay in order. */
-    public Messenger(ActorSystem<?> system, BiConsumer<Address, Message> route, Duration resendInterval) {
+    public Messenger(ActorSystem<?> system, BiConsumer<Address<?>, Message> route, Duration resendInterval) {
         this.system = system;
         this.route = route;
         this.resendInterval = resendInterval;
     }
 
-    public void send(Address to, Message message) {
+    public <P extends Message> void send(Address<P> to, P message) {
         route.accept(to, message);
     }
 
     /** Sends now, and again until the result is completed or cancelled. */
-    public CompletableFuture<Void> sendRepeatedly(Address to, Message message) {
+    public <P extends Message> CompletableFuture<Void> sendRepeatedly(Address<P> to, P message) {
         send(to, message);
         return every(resendInterval, new CompletableFuture<>(), () -> send(to, message));
     }
 
     /** Sends a renewal from time to time, until the result is completed or cancelled. */
-    public CompletableFuture<Void> renew(Address to, Message message) {
+    public <P extends Message> CompletableFuture<Void> renew(Address<P> to, P message) {
         return every(RENEWAL, new CompletableFuture<>(), () -> send(to, message));
     }
 
     /** Asks for something that an actor can give at once. It fails with a {@link SqlException}. */
-    public <T extends Message> CompletableFuture<T> ask(Address to, Question<T> question) {
+    public <P extends Message, T extends Message> CompletableFuture<T> ask(Address<P> to, Question<P, T> question) {
         long start = System.nanoTime();
         return ask(to, question, () -> System.nanoTime() - start > TIMEOUT.toNanos());
     }
 
+    /** As {@link #ask}, and blocks until the answer comes. Never for an actor. */
+    public <P extends Message, T extends Message> T call(Address<P> to, Question<P, T> question) {
+        return Await.answer(ask(to, question));
+    }
+
     /** Asks for something that may take any time, until the result is cancelled. */
-    public <T extends Message> CompletableFuture<T> waitFor(Address to, Question<T> question) {
+    public <P extends Message, T extends Message> CompletableFuture<T> waitFor(Address<P> to, Question<P, T> question) {
         return ask(to, question, () -> false);
     }
 
-    private <T extends Message> CompletableFuture<T> ask(Address to, Question<T> question, BooleanSupplier tooLate) {
+    private <P extends Message, T extends Message> CompletableFuture<T> ask(
+            Address<P> to, Question<P, T> question, BooleanSupplier tooLate) {
         CompletableFuture<T> answer = new CompletableFuture<>();
         Runnable attempt = () -> {
             if (tooLate.getAsBoolean()) {
@@ -104,7 +109,8 @@ public final class Messenger implements AutoCloseable {
      * The ask pattern only lends a reference for the answer: the request itself takes the route. Akka's stages run even
      * a plain {@code thenAccept} on the default executor, which with two cores starts a thread for each task.
      */
-    private <T extends Message> void askOnce(Address to, Question<T> question, CompletableFuture<T> answer) {
+    private <P extends Message, T extends Message> void askOnce(
+            Address<P> to, Question<P, T> question, CompletableFuture<T> answer) {
         ActorRef<Done> nowhere = system.ignoreRef();
         AskPattern.<Done, Reply<T>>ask(
                         nowhere,

@@ -24,7 +24,7 @@ final class DroppedObjectPurger {
 
     private final Services services;
     private final Runnable retired;
-    private final Map<Address, CompletableFuture<Done>> retiring = new HashMap<>();
+    private final Map<Address<Lifecycle>, CompletableFuture<Done>> retiring = new HashMap<>();
 
     /** The last argument runs, on any thread, when an actor has retired and another round would get further. */
     DroppedObjectPurger(Services services, Runnable retired) {
@@ -35,7 +35,7 @@ final class DroppedObjectPurger {
     void purge(CatalogState state) {
         expire(state);
         retire(state);
-        List<Address> purged = Lists.filter(retiring.keySet(), actor -> hasRetired(actor) && erase(actor));
+        List<Address<Lifecycle>> purged = Lists.filter(retiring.keySet(), actor -> hasRetired(actor) && erase(actor));
         List<String> orphans = state.drafts().values().stream()
                 .filter(draft -> !services.membership().isMember(draft.node()))
                 .map(draft -> draft.object().id())
@@ -54,11 +54,11 @@ final class DroppedObjectPurger {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback only asks for another round.
     private void retire(CatalogState state) {
-        for (Address gone :
+        for (Address<Lifecycle> gone :
                 Lists.filter(retiring.keySet(), actor -> !state.doomed().contains(actor))) {
             Objects.requireNonNull(retiring.remove(gone)).cancel(false);
         }
-        for (Address actor : state.doomed()) {
+        for (Address<Lifecycle> actor : state.doomed()) {
             if (!retiring.containsKey(actor) && retiring.size() < AT_ONCE) {
                 CompletableFuture<Done> answer = services.messenger().waitFor(actor, Lifecycle.Retire::new);
                 retiring.put(actor, answer);
@@ -67,17 +67,17 @@ final class DroppedObjectPurger {
         }
     }
 
-    private boolean hasRetired(Address actor) {
+    private boolean hasRetired(Address<Lifecycle> actor) {
         CompletableFuture<Done> answer = Objects.requireNonNull(retiring.get(actor));
         return answer.isDone() && !answer.isCompletedExceptionally();
     }
 
-    private boolean erase(Address actor) {
+    private boolean erase(Address<Lifecycle> actor) {
         if (services.messenger().isClosed()) {
             return false;
         }
         try {
-            if (actor.kind() == Address.Kind.TABLE || actor.kind() == Address.Kind.DYNAMIC) {
+            if (actor.isTable()) {
                 services.storage().drop(actor.id());
             }
             Await.answer(services.journal().erase(actor.toString()));

@@ -6,7 +6,6 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.Lifecycle;
-import dev.firn.actors.protocol.LongReply;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
@@ -58,7 +57,7 @@ final class EntityKeepAlive {
         for (CatalogObject table : tables) {
             long stride = Math.max(1, Math.min(spread, lagSeconds(table) / LAG_SECONDS_A_ROUND));
             if (Math.floorMod(round + table.id().hashCode(), stride) == 0) {
-                messenger.send(Address.dynamicTable(table.id()), wake);
+                messenger.send(Address.of(table).orElseThrow(), wake);
             }
         }
     }
@@ -74,7 +73,7 @@ final class EntityKeepAlive {
                         .map(CatalogObject::id)
                         .toList(),
                 table -> messenger
-                        .<LongReply>waitFor(Address.dynamicTable(table), Lifecycle.AwaitIdle::new)
+                        .waitFor(Address.dynamicTable(table).lifecycle(), Lifecycle.AwaitIdle::new)
                         .orTimeout(START_SECONDS, TimeUnit.SECONDS)
                         .handle((idle, failure) -> new Done()));
     }

@@ -14,16 +14,16 @@ final class Idleness {
 
     /** One actor can set another off, so it asks until two rounds find that no actor has had a turn in between. */
     static void await(Services services) {
-        Map<Address, LongReply> before = null;
-        for (Map<Address, LongReply> turns = ask(services); !turns.equals(before); turns = ask(services)) {
+        Map<Address<Lifecycle>, LongReply> before = null;
+        for (Map<Address<Lifecycle>, LongReply> turns = ask(services); !turns.equals(before); turns = ask(services)) {
             before = turns;
         }
     }
 
-    private static Map<Address, LongReply> ask(Services services) {
-        List<Address> actors = services.catalog().cached().catalog().objects().stream()
+    private static Map<Address<Lifecycle>, LongReply> ask(Services services) {
+        List<Address<Lifecycle>> actors = services.catalog().cached().catalog().objects().stream()
                 .flatMap(object -> Address.of(object).stream())
                 .toList();
-        return Await.each(actors, actor -> services.messenger().<LongReply>waitFor(actor, Lifecycle.AwaitIdle::new));
+        return Await.each(actors, actor -> services.messenger().waitFor(actor, Lifecycle.AwaitIdle::new));
     }
 }

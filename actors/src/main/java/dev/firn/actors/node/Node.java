@@ -135,7 +135,7 @@ public final class Node implements AutoCloseable {
         NodeMaintenance maintenance = new NodeMaintenance(assembly.services, CHORES);
         workers.register(maintenance::close);
         parts.register(maintenance::stop);
-        parts.register(assembly::settle);
+        parts.register(assembly::flush);
         return new Node(cluster, assembly, clusterStatus, membership, parts);
     }
 

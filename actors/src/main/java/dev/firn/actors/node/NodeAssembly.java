@@ -42,7 +42,7 @@ import org.slf4j.LoggerFactory;
 
 /** A node's actors and its clients' calls, put together on an actor system whose routing is supplied. */
 final class NodeAssembly {
-    private static final int SETTLING_SECONDS = 10;
+    private static final int FLUSH_SECONDS = 10;
 
     final Services services;
     final HybridClock clock;
@@ -93,23 +93,23 @@ final class NodeAssembly {
         return ConfigFactory.parseResources(NodeAssembly.class.getClassLoader(), "firn-actors.conf");
     }
 
-    Behavior<Message> behavior(Address address) {
+    Behavior<Message> behavior(Address<?> address) {
         return EntityBehavior.create(address, EntityTypes.of(address.kind()), services);
     }
 
     /** Has this node's actors write down what they hold in memory alone, before they stop. */
-    void settle() {
+    void flush() {
         Messenger messenger = services.messenger();
-        Stream<CompletableFuture<?>> settled = Stream.concat(
+        Stream<CompletableFuture<?>> flushed = Stream.concat(
                         services.metrics().tables().stream()
                                 .filter(TableMetrics::hasUnwrittenTicks)
                                 .map(table -> Address.dynamicTable(table.id())),
                         services.metrics().warehouses().stream().map(warehouse -> Address.warehouse(warehouse.id())))
-                .map(actor -> messenger.<Done>ask(actor, Lifecycle.Settle::new));
-        CompletableFuture.allOf(settled.toArray(CompletableFuture<?>[]::new))
+                .map(actor -> messenger.ask(actor.lifecycle(), Lifecycle.Flush::new));
+        CompletableFuture.allOf(flushed.toArray(CompletableFuture<?>[]::new))
                 .handle((all, dropped) -> new Done())
                 .thenCompose(all -> services.histories().flush())
-                .orTimeout(SETTLING_SECONDS, TimeUnit.SECONDS)
+                .orTimeout(FLUSH_SECONDS, TimeUnit.SECONDS)
                 .exceptionally(failure -> {
                     LoggerFactory.getLogger(NodeAssembly.class)
                             .warn("The latest history could not be written", failure);

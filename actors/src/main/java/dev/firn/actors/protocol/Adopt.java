@@ -11,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param suspended whether a dynamic table starts suspended, as a clone does
  */
 public record Adopt(Version version, @Nullable Long stamp, boolean suspended, ActorRef<Reply<Done>> replyTo)
-        implements Request<Done> {}
+        implements TableMessage.Shared, DynamicTableMessage.Shared, Request<Done> {}

@@ -38,5 +38,5 @@ public sealed interface CoordinatorMessage extends Message {
     record Deadlock(String table) implements Message {}
 
     /** The writer has heard of the commit, and will not ask again. */
-    record Heard(String transaction) implements CoordinatorMessage {}
+    record Acknowledge(String transaction) implements CoordinatorMessage {}
 }

@@ -6,8 +6,11 @@ import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Written;
 import org.jspecify.annotations.Nullable;
 
-/** What a dynamic table takes, beside reads and its inputs' answers. Its definition is in the catalog. */
+/** Every message that a dynamic table takes, apart from those of the {@link Lifecycle}. Its definition is in the catalog. */
 public sealed interface DynamicTableMessage extends Message {
+    /** The messages that base tables take too, or that they send. */
+    sealed interface Shared extends DynamicTableMessage permits ReadMessage, Adopt, InputAnswer {}
+
     /**
      * How a {@link Refresh} ended, if it did not fail.
      *

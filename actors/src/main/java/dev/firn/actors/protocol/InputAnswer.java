@@ -4,7 +4,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.Problem;
 
 /** What an input says to {@link ReadMessage.ReadAt}. */
-public sealed interface InputAnswer extends Message {
+public sealed interface InputAnswer extends DynamicTableMessage.Shared {
     String input();
 
     long timestamp();

@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** How base tables and dynamic tables alike are read. A read holds the files of the version that it names. */
-public sealed interface ReadMessage extends Message {
+public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMessage.Shared {
     /** A hold lapses when it has not been renewed for so long. */
     Duration HOLD_TIME = Duration.ofSeconds(60);
 
@@ -49,7 +49,7 @@ public sealed interface ReadMessage extends Message {
     record ReadVersion(String hold, long number, ActorRef<Reply<Held>> replyTo) implements ReadMessage, Request<Held> {}
 
     /** Renews a hold, or takes it again after the table's actor has moved. */
-    record Keep(String hold, long keepFrom) implements ReadMessage {}
+    record RenewHold(String hold, long keepFrom) implements ReadMessage {}
 
     record Release(String hold) implements ReadMessage {}
 

@@ -5,8 +5,11 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a base table is written. */
+/** Every message that a base table takes, apart from those of the {@link Lifecycle}. */
 public sealed interface TableMessage extends Message {
+    /** The messages that dynamic tables take too. */
+    sealed interface Shared extends TableMessage permits ReadMessage, Adopt {}
+
     /** The most edits in one message. A larger change is prepared in parts. */
     int MAX_EDITS = 64;
 

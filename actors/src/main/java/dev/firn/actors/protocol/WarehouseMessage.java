@@ -37,7 +37,7 @@ public sealed interface WarehouseMessage extends Message {
             implements WarehouseMessage, Request<WarehouseStatus> {}
 
     /** Gives up the slot, or the wait for it. */
-    record Vacate(String holder) implements WarehouseMessage {}
+    record ReleaseSlot(String holder) implements WarehouseMessage {}
 
     record Describe(ActorRef<Reply<WarehouseStatus>> replyTo) implements WarehouseMessage, Request<WarehouseStatus> {}
 }

@@ -1,12 +1,12 @@
 package dev.firn.actors.sequence;
 
 import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.protocol.LongReply;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.TakeOrdinals;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -19,7 +19,8 @@ public final class SequenceActor implements Handler {
             id -> new Taken(0),
             (state, event) -> (Taken) event,
             Map.of("taken/1", Taken.class),
-            SequenceActor::new);
+            SequenceActor::new,
+            self -> () -> new Dispatch<TakeOrdinals>().refuse(TakeOrdinals.class));
 
     /** Both the event and the state: every ordinal below this one is gone. */
     record Taken(long below) implements Event {}
@@ -34,20 +35,19 @@ public final class SequenceActor implements Handler {
     }
 
     @Override
-    public void receive(Message message) {
-        if (message instanceof TakeOrdinals take) {
-            LongReply earlier = given.get(take.id());
-            if (earlier != null) {
-                self.reply(take, earlier);
-                return;
-            }
-            long first = self.state().below();
-            if (take.count() < 0 || take.count() > Long.MAX_VALUE - first) {
-                self.refuse(
-                        take,
-                        new Problem(ErrorCode.LIMIT_EXCEEDED, "The sequence is used up. Create a new one.", null));
-                return;
-            }
+    public Dispatch<TakeOrdinals> dispatch() {
+        return new Dispatch<TakeOrdinals>().on(TakeOrdinals.class, this::take);
+    }
+
+    private void take(TakeOrdinals take) {
+        LongReply earlier = given.get(take.id());
+        long first = self.state().below();
+        if (earlier != null) {
+            self.reply(take, earlier);
+        } else if (take.count() < 0 || take.count() > Long.MAX_VALUE - first) {
+            self.refuse(
+                    take, new Problem(ErrorCode.LIMIT_EXCEEDED, "The sequence is used up. Create a new one.", null));
+        } else {
             if (take.count() > 0) {
                 self.record(new Taken(first + take.count()));
             }

@@ -3,7 +3,6 @@ package dev.firn.actors.stored;
 import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.planner.catalog.CatalogObject;
@@ -21,8 +20,7 @@ final class StreamHolds {
         for (CatalogObject object : state.catalog().objects(ObjectKind.STREAM)) {
             if (object.definition() instanceof Definition.Stream stream
                     && stream.tables().contains(table)) {
-                TableStatus status = Await.answer(
-                        services.messenger().<TableStatus>ask(Address.table(object.id()), TableMessage.Describe::new));
+                TableStatus status = services.messenger().call(Address.table(object.id()), TableMessage.Describe::new);
                 StreamOffset offset = stream.offset().orLater(status.note());
                 oldest = Math.min(oldest, offset.versions().get(stream.tables().indexOf(table)));
             }

@@ -1,12 +1,13 @@
 package dev.firn.actors.stored;
 
+import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Redelivery;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
-import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.InputAnswer;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Looks after a table's versions on behalf of its actor: who reads them, who is told of them, and when they go. */
@@ -38,11 +40,16 @@ public final class VersionManager {
     /** The same for the rows that ride in them, which travel with every version that a reader is given. */
     private static final int FULL_TAIL_BYTES = 20 * 1024;
 
+    private static final int MAX_WATCHERS = 10_000;
+
     private final Entity<?> self;
     private final Supplier<TableFiles> contents;
     private final ReadHolds holds = new ReadHolds();
     private final Subscriptions subscriptions;
-    private final Watchers watchers;
+
+    /** Those who wait for the table to move on. They are not journaled: one that is forgotten asks again. */
+    private final Map<String, ReadMessage.Watch> watchers = BoundedMaps.map(MAX_WATCHERS);
+
     private final Checkpoints checkpoints;
     private final FileCollector collector;
     private long dataTimestamp = Long.MIN_VALUE;
@@ -58,7 +65,7 @@ public final class VersionManager {
         this.self = self;
         this.contents = contents;
         subscriptions = new Subscriptions(self, contents);
-        watchers = new Watchers(self);
+
         collector = new FileCollector(self, contents, subscriptions, this::oldestHeld, hasUnlistedEdits);
         checkpoints = new Checkpoints(self, contents, () -> {
             collector.suggest();
@@ -67,55 +74,54 @@ public final class VersionManager {
         checkpoints.consider();
     }
 
-    /** Handles the messages that mean the same to every table, and ignores the rest. */
-    public void receive(Message message) {
-        if (message instanceof ReadMessage.Keep keep) {
-            holds.take(keep.hold(), keep.keepFrom(), self.now());
-        } else if (message instanceof ReadMessage.Release release) {
-            holds.release(release.hold());
-        } else if (message instanceof ReadMessage.Unsubscribe unsubscribe) {
-            subscriptions.remove(unsubscribe.consumer());
-        } else if (message instanceof ReadMessage.ReadVersion read) {
-            readVersion(read);
-        } else if (message instanceof ReadMessage.Watch watch) {
-            watchers.add(watch);
-            reached(dataTimestamp);
-        }
+    /** The messages that mean the same to base tables and to dynamic tables. */
+    public Dispatch<ReadMessage> dispatch() {
+        return new Dispatch<ReadMessage>()
+                .on(ReadMessage.RenewHold.class, renew -> holds.take(renew.hold(), renew.keepFrom(), self.now()))
+                .on(ReadMessage.Release.class, release -> holds.release(release.hold()))
+                .on(ReadMessage.Unsubscribe.class, unsubscribe -> subscriptions.remove(unsubscribe.consumer()))
+                .on(ReadMessage.Watch.class, this::watch);
+    }
+
+    private void watch(ReadMessage.Watch watch) {
+        watchers.put(watch.watcher(), watch);
+        reached(dataTimestamp);
     }
 
     /** Notes a dynamic table's data timestamp, and tells those who waited for it or for the latest version. */
     public void reached(long timestamp) {
         dataTimestamp = timestamp;
-        watchers.wake(contents.get().version().number(), timestamp);
+        watchers.values().removeIf(watch -> {
+            boolean due = contents.get().version().number() >= watch.version() || timestamp >= watch.dataTimestamp();
+            if (due) {
+                self.reply(watch, new Done());
+            }
+            return due;
+        });
     }
 
-    private void readVersion(ReadMessage.ReadVersion read) {
-        if (contents.get().retains(read.number())) {
-            self.replyIfCurrent(read, hold(read.hold(), read.number(), 0, null));
-        } else {
-            self.refuse(read, expired(self));
-        }
+    public void readVersion(ReadMessage.ReadVersion read) {
+        readVersion(self, contents.get(), read, held -> hold(read.hold(), held));
     }
 
-    /** The same for a {@link Standby}, which deletes no file and so needs no hold. */
-    public static void readUnheld(Entity<?> self, TableFiles contents, ReadMessage.ReadVersion read) {
+    /** A {@link Standby} passes the identity as {@code hold}: it deletes no file, and so needs no holds. */
+    public static void readVersion(
+            Entity<?> self, TableFiles contents, ReadMessage.ReadVersion read, UnaryOperator<Held> hold) {
         if (contents.retains(read.number())) {
-            self.replyIfCurrent(read, contents.held(read.number(), 0, null));
+            self.replyIfCurrent(read, hold.apply(contents.held(read.number(), 0, null)));
         } else {
-            self.refuse(read, expired(self));
+            self.refuse(
+                    read,
+                    new Problem(
+                            ErrorCode.HISTORY_EXPIRED,
+                            "The version of " + self.name() + " that was last consumed is no longer retained."
+                                    + " Refresh the dynamic table first.",
+                            null));
         }
     }
 
-    private static Problem expired(Entity<?> table) {
-        return new Problem(
-                ErrorCode.HISTORY_EXPIRED,
-                "The version of " + table.name() + " that was last consumed is no longer retained."
-                        + " Refresh the dynamic table first.",
-                null);
-    }
-
-    public Held hold(String name, long number, long lastStamp, @Nullable Frontier frontier) {
-        Held held = contents.get().held(number, lastStamp, frontier);
+    /** Keeps the version's files under the name of a hold, and gives the version back. */
+    public Held hold(String name, Held held) {
         holds.take(name, held.keepFrom(), self.now());
         return held;
     }
@@ -124,7 +130,8 @@ public final class VersionManager {
     public void offer(ReadAt read, long number, long since, long longestRun) {
         boolean retained = read.consumed() > 0 && contents.get().retains(read.consumed());
         subscriptions.standsAt(read.consumer(), retained ? read.consumed() : number);
-        Held held = hold(ReadAt.hold(read.consumer(), read.timestamp()), number, 0, null);
+        Held held = hold(
+                ReadAt.hold(read.consumer(), read.timestamp()), contents.get().held(number, 0, null));
         answer(
                 read,
                 new InputAnswer.Available(
@@ -141,7 +148,7 @@ public final class VersionManager {
         self.send(Address.dynamicTable(read.consumer()), answer);
     }
 
-    public void tellConsumers(Message message) {
+    public void tellConsumers(DynamicTableMessage message) {
         subscriptions.consumers().forEach(consumer -> self.send(Address.dynamicTable(consumer), message));
     }
 
@@ -188,10 +195,12 @@ public final class VersionManager {
                 checkpoints.held().orElse(Long.MAX_VALUE));
     }
 
-    /** Holds the latest version for the table's own work, until the result is run. */
+    /** Holds a dynamic table's latest version for its own refresh, until the result is run. */
     public Runnable holdForSelf() {
-        Held held = hold(self.id(), contents.get().version().number(), 0, null);
-        Redelivery renewal = self.renew(self.address(), new ReadMessage.Keep(self.id(), held.keepFrom()));
+        long keepFrom = contents.get().keepFrom(contents.get().version().number());
+        holds.take(self.id(), keepFrom, self.now());
+        Redelivery renewal =
+                self.renew(Address.dynamicTable(self.id()), new ReadMessage.RenewHold(self.id(), keepFrom));
         return () -> {
             renewal.cancel();
             holds.release(self.id());

@@ -1,6 +1,7 @@
 package dev.firn.actors.table;
 
 import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
@@ -9,25 +10,31 @@ import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.Read;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.ReadMessage.ReadVersion;
-import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** A base table: it stamps commits, seals the instants that are read, and pushes its changes to its consumers. */
 public final class TableActor implements Handler {
-    public static final EntityType<?> TYPE = new EntityType<TableState>(
-                    TableState.class, TableState::empty, TableState::apply, TableState.EVENTS, TableActor::new)
-            .withStandby(TableStandby::new);
+    public static final EntityType<?> TYPE = new EntityType<>(
+            TableState.class,
+            TableState::empty,
+            TableState::apply,
+            TableState.EVENTS,
+            TableActor::new,
+            TableStandby::new);
 
     private static final int MAX_HELD_BACK = 10_000;
 
@@ -37,86 +44,60 @@ public final class TableActor implements Handler {
     private final WriteLock lock;
     private final TableCommits commits;
     /** Reads that wait for a prepared transaction or a checkpoint. One that is forgotten comes again. */
-    private final Set<Message> heldBack = BoundedMaps.set(MAX_HELD_BACK);
+    private final Map<Message, Runnable> heldBack = BoundedMaps.map(MAX_HELD_BACK);
 
     private TableActor(Entity<TableState> self) {
         this.self = self;
         timeline = new Timeline(self);
         lock = new WriteLock(self);
         versions = new VersionManager(
-                self, () -> self.state().contents(), () -> self.state().prepared() != null, this::proceed);
-        commits = new TableCommits(self, timeline, versions, lock, this::proceed);
+                self, () -> self.state().contents(), () -> self.state().prepared() != null, this::retryHeldBack);
+        commits = new TableCommits(self, timeline, versions, lock, this::retryHeldBack);
     }
 
     @Override
-    public void receive(Message message) {
-        if (mustWait(message)) {
-            holdBack(message);
-        } else if (message instanceof TableMessage own) {
-            receiveOwn(own);
-        } else if (message instanceof Adopt adopt) {
-            adopt(adopt);
-        } else if (message instanceof Read read) {
-            read(read);
-        } else if (message instanceof ReadAt read) {
-            readAt(read);
-        } else {
-            versions.receive(message);
-        }
+    public Dispatch<TableMessage> dispatch() {
+        return new Dispatch<TableMessage>()
+                .on(TableMessage.Write.class, commits::write)
+                .on(TableMessage.Prepare.class, commits::prepare)
+                .on(TableMessage.Resolve.class, this::resolve)
+                .on(TableMessage.Lock.class, lock::lock)
+                .on(TableMessage.RenewLock.class, renew -> lock.renew(renew.holder()))
+                .on(TableMessage.Unlock.class, unlock -> lock.unlock(unlock.holder()))
+                .on(TableMessage.Reserve.class, this::reserve)
+                .on(TableMessage.ReadMark.class, this::readMark)
+                .on(TableMessage.ReadMarks.class, this::readMarks)
+                .on(TableMessage.Inherit.class, this::inherit)
+                .on(TableMessage.Describe.class, this::describe)
+                .on(Adopt.class, this::adopt)
+                .on(Read.class, this::read)
+                .on(ReadVersion.class, this::readVersion)
+                .on(ReadAt.class, this::readAt)
+                .including(versions.dispatch());
     }
 
-    private void receiveOwn(TableMessage message) {
-        if (message instanceof TableMessage.Write write) {
-            commits.write(write);
-        } else if (message instanceof TableMessage.Prepare prepare) {
-            commits.prepare(prepare);
-        } else if (message instanceof TableMessage.Resolve resolve) {
-            commits.resolve(resolve.transaction(), resolve.stamp());
-            self.replyIfCurrent(resolve, new Done());
-        } else if (message instanceof TableMessage.Lock request) {
-            lock.lock(request);
-        } else if (message instanceof TableMessage.RenewLock renew) {
-            lock.renew(renew.holder());
-        } else if (message instanceof TableMessage.Unlock unlock) {
-            lock.unlock(unlock.holder());
-        } else if (message instanceof TableMessage.Reserve reserve) {
-            self.reply(reserve, new LongReply(self.state().version().nextPosition()));
-            self.record(new TableState.Reserved(Math.max(0, reserve.positions())));
-        } else if (message instanceof TableMessage.ReadMark read) {
-            self.replyIfCurrent(read, self.state().producers().of(read.producer()));
-        } else if (message instanceof TableMessage.ReadMarks read) {
-            self.replyIfCurrent(read, timeline.producersAt(read.at()).pageAfter(read.after(), read.at()));
-        } else if (message instanceof TableMessage.Inherit inherit) {
-            self.record(new TableState.Inherited(inherit.note(), inherit.marks().reached()));
-            timeline.noteProducers(0);
-            self.reply(inherit, new Done());
-        } else if (message instanceof TableMessage.Describe describe) {
-            self.replyIfCurrent(describe, self.state().status());
-        }
+    private void resolve(TableMessage.Resolve request) {
+        commits.resolve(request.transaction(), request.stamp());
+        self.replyIfCurrent(request, new Done());
     }
 
-    /** A client's read waits for any prepared transaction, since its commit may have been acknowledged already. */
-    private boolean mustWait(Message message) {
-        TableState.Prepared prepared = self.state().prepared();
-        if (message instanceof ReadAt read) {
-            return !versions.isSendable() || (prepared != null && prepared.stamp() <= read.timestamp());
-        }
-        if (message instanceof Read || message instanceof ReadVersion) {
-            return !versions.isSendable() || prepared != null;
-        }
-        return message instanceof TableMessage.Describe && prepared != null;
+    private void reserve(TableMessage.Reserve request) {
+        self.reply(request, new LongReply(self.state().version().nextPosition()));
+        self.record(new TableState.Reserved(Math.max(0, request.positions())));
     }
 
-    private void holdBack(Message message) {
-        self.yieldIfUnwritable();
-        Problem failure = versions.isSendable() ? null : versions.checkpointFailure();
-        if (failure == null) {
-            heldBack.add(message);
-        } else if (message instanceof ReadAt read) {
-            versions.answer(read, new InputAnswer.Failed(self.id(), read.timestamp(), failure));
-        } else if (message instanceof Request<?> request) {
-            self.refuse(request, failure);
-        }
+    private void readMark(TableMessage.ReadMark read) {
+        self.replyIfCurrent(read, self.state().producers().of(read.producer()));
+    }
+
+    private void readMarks(TableMessage.ReadMarks read) {
+        self.replyIfCurrent(read, timeline.producersAt(read.at()).pageAfter(read.after(), read.at()));
+    }
+
+    private void inherit(TableMessage.Inherit request) {
+        self.record(new TableState.Inherited(request.note(), request.marks().reached()));
+        timeline.noteProducers(0);
+        self.reply(request, new Done());
     }
 
     private void adopt(Adopt request) {
@@ -128,40 +109,88 @@ public final class TableActor implements Handler {
         self.reply(request, new Done());
     }
 
-    private void proceed() {
-        List<Message> reads = List.copyOf(heldBack);
-        heldBack.clear();
-        reads.forEach(this::receive);
-        commits.planFlush();
-    }
-
-    private void read(Read read) {
-        Long instant = read.at();
-        Optional<Long> number = instant == null
-                ? Optional.of(self.state().version().number())
-                : timeline.read(instant).map(Map.Entry::getValue);
-        if (number.isPresent()) {
-            self.replyIfCurrent(
-                    read, versions.hold(read.hold(), number.get(), self.state().lastStamp(), null));
+    private void describe(TableMessage.Describe request) {
+        if (self.state().prepared() != null) {
+            holdBack(request, this::describe);
         } else {
-            self.refuse(read, movedOn(self));
+            self.replyIfCurrent(request, self.state().status());
         }
     }
 
-    static Problem movedOn(Entity<?> table) {
-        return new Problem(ErrorCode.CONFLICT, table.name() + " has moved on. Read it again.", null);
+    private void read(Read read) {
+        if (mustWait(Long.MAX_VALUE)) {
+            holdBack(read, this::read);
+        } else {
+            Optional.ofNullable(read.at()).ifPresent(timeline::seal);
+            answer(self, read, self.state(), timeline.versions(), held -> versions.hold(read.hold(), held));
+        }
+    }
+
+    /**
+     * Answers a client's read from a state, for the actor and for its standby.
+     *
+     * @param byStamp the numbers of the table's latest versions
+     * @param hold makes sure that the version stays readable
+     */
+    static void answer(
+            Entity<?> self, Read read, TableState state, NavigableMap<Long, Long> byStamp, UnaryOperator<Held> hold) {
+        Long instant = read.at();
+        Optional<Long> number = instant == null
+                ? Optional.of(state.version().number())
+                : state.versionAt(instant, byStamp).map(Map.Entry::getValue);
+        if (number.isPresent()) {
+            self.replyIfCurrent(read, hold.apply(state.contents().held(number.get(), state.lastStamp(), null)));
+        } else {
+            self.refuse(read, new Problem(ErrorCode.CONFLICT, self.name() + " has moved on. Read it again.", null));
+        }
+    }
+
+    private void readVersion(ReadVersion read) {
+        if (mustWait(Long.MAX_VALUE)) {
+            holdBack(read, this::readVersion);
+        } else {
+            versions.readVersion(read);
+        }
     }
 
     private void readAt(ReadAt read) {
-        timeline.read(read.timestamp())
+        long timestamp = read.timestamp();
+        if (mustWait(timestamp)) {
+            holdBack(read, this::readAt);
+            return;
+        }
+        timeline.seal(timestamp);
+        TableState state = self.state();
+        state.versionAt(timestamp, timeline.versions())
                 .ifPresentOrElse(
                         version -> versions.offer(read, version.getValue(), version.getKey(), 0),
-                        () -> versions.answer(
-                                read,
-                                new InputAnswer.Passed(
-                                        self.id(),
-                                        read.timestamp(),
-                                        self.state().lastStamp())));
+                        () -> versions.answer(read, new InputAnswer.Passed(self.id(), timestamp, state.lastStamp())));
+    }
+
+    /**
+     * A read waits while the version is too large for a message, or a prepared transaction could commit by the instant.
+     * A client's read waits for any prepared transaction, since its commit may have been acknowledged already.
+     */
+    private boolean mustWait(long instant) {
+        TableState.Prepared prepared = self.state().prepared();
+        return !versions.isSendable() || (prepared != null && prepared.stamp() <= instant);
+    }
+
+    private <M extends Message> void holdBack(M read, Consumer<M> retry) {
+        self.yieldIfUnwritable();
+        Problem failure = versions.isSendable() ? null : versions.checkpointFailure();
+        if (failure == null) {
+            heldBack.put(read, () -> retry.accept(read));
+        } else {
+            self.refuse(read, failure);
+        }
+    }
+
+    private void retryHeldBack() {
+        List<Runnable> reads = List.copyOf(heldBack.values());
+        heldBack.clear();
+        reads.forEach(Runnable::run);
+        commits.planFlush();
     }
 
     @Override

@@ -259,7 +259,7 @@ final class TableCommits {
 
     private void inquire(String transaction) {
         inquiry.cancel();
-        inquiry = self.<CoordinatorMessage.Verdict>ask(
+        inquiry = self.<CoordinatorMessage, CoordinatorMessage.Verdict>ask(
                 Address.coordinatorOf(transaction),
                 replyTo -> new CoordinatorMessage.Inquire(transaction, replyTo),
                 verdict -> resolve(transaction, verdict.stamp()),

@@ -1,19 +1,20 @@
 package dev.firn.actors.table;
 
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.LongReply;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.stored.VersionManager;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Serves a base table's readers while the journal takes no writes. No file is deleted meanwhile, so it keeps no holds. */
 final class TableStandby implements Standby {
@@ -27,22 +28,40 @@ final class TableStandby implements Standby {
     }
 
     @Override
-    public boolean serve(Message message) {
-        if (message instanceof ReadMessage.Read read) {
-            seal = Math.max(seal, Objects.requireNonNullElse(read.at(), 0L));
-            withState(read, state -> read(read, state));
-        } else if (message instanceof ReadMessage.ReadVersion read) {
-            withState(read, state -> VersionManager.readUnheld(self, state.contents(), read));
-        } else if (message instanceof TableMessage.Describe describe) {
-            withState(describe, state -> self.replyIfCurrent(describe, state.status()));
-        } else if (message instanceof TableMessage.Write write) {
-            Optional<Long> stamp = self.state().receipts().stampOf(write.id());
-            stamp.ifPresent(stored -> self.reply(write, new LongReply(stored)));
-            return stamp.isPresent();
-        } else {
-            return false;
-        }
-        return true;
+    public Dispatch<TableMessage> dispatch() {
+        return new Dispatch<TableMessage>()
+                .on(ReadMessage.Read.class, this::read)
+                .on(ReadMessage.ReadVersion.class, this::readVersion)
+                .on(TableMessage.Describe.class, this::describe)
+                .refuseUnless(TableMessage.Write.class, this::acknowledgeIfApplied)
+                .refuse(TableMessage.Prepare.class, TableMessage.Lock.class, TableMessage.Reserve.class)
+                .refuse(TableMessage.ReadMark.class, TableMessage.ReadMarks.class, ReadMessage.ReadAt.class)
+                .refuse(TableMessage.Inherit.class, Adopt.class)
+                .ignore(TableMessage.Resolve.class, TableMessage.RenewLock.class, TableMessage.Unlock.class)
+                .ignore(ReadMessage.Watch.class, ReadMessage.Unsubscribe.class)
+                .ignore(ReadMessage.RenewHold.class, ReadMessage.Release.class);
+    }
+
+    private void read(ReadMessage.Read read) {
+        seal = Math.max(seal, Objects.requireNonNullElse(read.at(), 0L));
+        withState(
+                read,
+                state -> TableActor.answer(
+                        self, read, state, Timeline.versions(state), ReadMessage.Held::provisionally));
+    }
+
+    private void readVersion(ReadMessage.ReadVersion read) {
+        withState(read, state -> VersionManager.readVersion(self, state.contents(), read, UnaryOperator.identity()));
+    }
+
+    private void describe(TableMessage.Describe request) {
+        withState(request, state -> self.replyIfCurrent(request, state.status()));
+    }
+
+    private boolean acknowledgeIfApplied(TableMessage.Write write) {
+        Optional<Long> stamp = self.state().receipts().stampOf(write.id());
+        stamp.ifPresent(stored -> self.reply(write, new LongReply(stored)));
+        return stamp.isPresent();
     }
 
     /** A prepared transaction may have been committed and acknowledged, which only its coordinator knows. */
@@ -53,7 +72,7 @@ final class TableStandby implements Standby {
             answer.accept(state);
             return;
         }
-        self.<CoordinatorMessage.Verdict>ask(
+        self.<CoordinatorMessage, CoordinatorMessage.Verdict>ask(
                 Address.coordinatorOf(prepared.transaction()),
                 replyTo -> new CoordinatorMessage.Peek(prepared.transaction(), replyTo),
                 verdict -> {
@@ -63,20 +82,6 @@ final class TableStandby implements Standby {
                     }
                 },
                 problem -> self.refuse(request, problem));
-    }
-
-    private void read(ReadMessage.Read read, TableState state) {
-        Long instant = read.at();
-        Optional<Long> number = instant == null
-                ? Optional.of(state.version().number())
-                : Optional.ofNullable(Timeline.versions(state).floorEntry(instant))
-                        .map(Map.Entry::getValue)
-                        .filter(state.contents()::retains);
-        number.ifPresentOrElse(
-                found -> self.replyIfCurrent(
-                        read,
-                        state.contents().held(found, state.lastStamp(), null).provisionally()),
-                () -> self.refuse(read, TableActor.movedOn(self)));
     }
 
     @Override

@@ -10,7 +10,9 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.plan.Lists;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,6 +102,11 @@ record TableState(
 
     Version version() {
         return contents.version();
+    }
+
+    /** The stamp and the number of the version at an instant, unless that is too long ago. */
+    Optional<Map.Entry<Long, Long>> versionAt(long instant, NavigableMap<Long, Long> byStamp) {
+        return Optional.ofNullable(byStamp.floorEntry(instant)).filter(found -> contents.retains(found.getValue()));
     }
 
     TableState apply(Event event) {

@@ -3,10 +3,8 @@ package dev.firn.actors.table;
 import dev.firn.actors.entity.Entity;
 import dev.firn.persistence.version.Commit;
 import dev.firn.planner.time.Ticks;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -75,13 +73,16 @@ final class Timeline {
                 .getValue();
     }
 
-    /** Seals the instant, and gives the stamp and the number of the version there, unless that is too long ago. */
-    Optional<Map.Entry<Long, Long>> read(long instant) {
+    /** The numbers of the latest versions, by their stamps. */
+    NavigableMap<Long, Long> versions() {
+        return versions;
+    }
+
+    /** Promises that no later commit is stamped at or below the instant. */
+    void seal(long instant) {
         floor = Math.max(floor, instant);
         if (instant > self.state().seal()) {
             self.record(new TableState.Sealed(Math.max(instant, sealAhead())));
         }
-        return Optional.ofNullable(versions.floorEntry(instant))
-                .filter(version -> self.state().contents().retains(version.getValue()));
     }
 }

@@ -1,13 +1,12 @@
 package dev.firn.actors.task;
 
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.Lifecycle;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.TaskMessage;
 import dev.firn.actors.protocol.TaskMessage.Execute;
 import dev.firn.actors.protocol.TaskRun;
@@ -26,9 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A root task with all that follows it, or an alert. The catalog says what it is, and whether it is started. */
 public final class TaskActor implements Handler {
-    public static final EntityType<?> TYPE = new EntityType<TaskState>(
-                    TaskState.class, id -> TaskState.EMPTY, TaskState::apply, TaskState.EVENTS, TaskActor::new)
-            .withStandby(TaskActor::standby);
+    public static final EntityType<?> TYPE = new EntityType<>(
+            TaskState.class,
+            id -> TaskState.EMPTY,
+            TaskState::apply,
+            TaskState.EVENTS,
+            TaskActor::new,
+            TaskActor::standby);
 
     /** Of one graph, running and waiting together. */
     static final int MAX_RUNS = 32;
@@ -46,42 +49,41 @@ public final class TaskActor implements Handler {
 
     private TaskActor(Entity<TaskState> self) {
         this.self = self;
-        scheduler = new TaskScheduler(self, this::proceed);
-        statements = new StartedStatements(self, this::proceed);
+        scheduler = new TaskScheduler(self, this::advanceRuns);
+        statements = new StartedStatements(self, this::advanceRuns);
         outbox = new Outbox(self);
         // Whatever message has started it, a started task has its alarm set.
-        self.later(this::proceed);
+        self.later(this::advanceRuns);
     }
 
     /** No run goes on while the journal takes no writes. */
     private static Standby standby(Entity<TaskState> self) {
-        return message -> {
-            if (message instanceof TaskMessage.Describe describe) {
-                self.replyIfCurrent(describe, new TaskMessage.Active(List.of()));
-            }
-            return message instanceof TaskMessage.Describe;
-        };
+        return () -> new Dispatch<TaskMessage>()
+                .on(
+                        TaskMessage.Describe.class,
+                        describe -> self.replyIfCurrent(describe, new TaskMessage.Active(List.of())))
+                .refuse(Execute.class, TaskMessage.Cancel.class);
     }
 
     @Override
-    public void receive(Message message) {
-        if (message instanceof Execute execute) {
-            self.atRevision(execute.revision(), () -> {
-                RootTask.of(self)
-                        .ifPresentOrElse(root -> execute(root, execute), () -> self.refuse(execute, Problems.DROPPED));
-                proceed();
-            });
-        } else if (message instanceof TaskMessage.Cancel cancel) {
-            cancel(cancel.before());
-            self.reply(cancel, new Done());
-            proceed();
-        } else if (message instanceof TaskMessage.Describe describe) {
-            TaskMessage.Active active = active();
-            outbox.whenSent(() -> self.replyIfCurrent(describe, active));
-            proceed();
-        } else if (message instanceof Lifecycle.Wake wake) {
-            self.atRevision(wake.revision(), this::proceed);
-        }
+    public Dispatch<TaskMessage> dispatch() {
+        return new Dispatch<TaskMessage>()
+                .on(Execute.class, this::execute)
+                .on(TaskMessage.Cancel.class, this::cancel)
+                .on(TaskMessage.Describe.class, this::describe);
+    }
+
+    @Override
+    public void catalogChanged() {
+        advanceRuns();
+    }
+
+    private void execute(Execute request) {
+        self.atRevision(request.revision(), () -> {
+            RootTask.of(self)
+                    .ifPresentOrElse(root -> execute(root, request), () -> self.refuse(request, Problems.DROPPED));
+            advanceRuns();
+        });
     }
 
     private void execute(RootTask root, Execute request) {
@@ -131,27 +133,31 @@ public final class TaskActor implements Handler {
         return Lists.map(new TaskGraph(root.catalog(), root.object()).finalizers(root.object()), CatalogObject::id);
     }
 
-    private void cancel(long before) {
+    private void cancel(TaskMessage.Cancel request) {
         for (GraphRun run : Lists.filter(
                 self.state().runs(),
-                open -> !open.cancelled() && open.occasion().scheduledAt() <= before)) {
+                open -> !open.cancelled() && open.occasion().scheduledAt() <= request.before())) {
             self.record(new TaskState.Cancelled(run.id()));
             statements.cancel(run);
         }
+        self.reply(request, new Done());
+        advanceRuns();
     }
 
-    private TaskMessage.Active active() {
+    private void describe(TaskMessage.Describe request) {
         Stream<TaskRun> waiting = self.state().runs().stream()
                 .filter(run -> run.members().isEmpty())
                 .map(run -> new TaskRun(
                         run.id(), self.id(), null, run.occasion(), TaskRun.State.SCHEDULED, null, null, null));
-        return new TaskMessage.Active(Stream.concat(StartedStatements.executing(self.state()).stream(), waiting)
+        List<TaskRun> active = Stream.concat(StartedStatements.executing(self.state()).stream(), waiting)
                 .limit(MAX_DESCRIBED)
-                .toList());
+                .toList();
+        outbox.whenSent(() -> self.replyIfCurrent(request, new TaskMessage.Active(active)));
+        advanceRuns();
     }
 
     /** Does whatever has become possible. */
-    private void proceed() {
+    private void advanceRuns() {
         RootTask.of(self).ifPresent(root -> {
             known = root;
             TaskRunner runner = self.services().taskHost().runner();

@@ -1,16 +1,17 @@
 package dev.firn.actors.transaction;
 
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.CoordinatorMessage.Acknowledge;
 import dev.firn.actors.protocol.CoordinatorMessage.Decide;
-import dev.firn.actors.protocol.CoordinatorMessage.Heard;
 import dev.firn.actors.protocol.CoordinatorMessage.Inquire;
 import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
 import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.transaction.Decisions.Decision;
 import dev.firn.planner.error.ErrorCode;
@@ -27,22 +28,22 @@ import org.jspecify.annotations.Nullable;
  * forgotten only after that, and once its writer has heard of it or must long have given up.
  */
 public final class CoordinatorActor implements Handler {
-    public static final EntityType<?> TYPE = new EntityType<Decisions>(
-                    Decisions.class,
-                    id -> new Decisions(Map.of()),
-                    Decisions::apply,
-                    Map.of("decided/1", Decisions.Decided.class),
-                    CoordinatorActor::new)
-            .withStandby(CoordinatorStandby::new);
+    public static final EntityType<?> TYPE = new EntityType<>(
+            Decisions.class,
+            id -> new Decisions(Map.of()),
+            Decisions::apply,
+            Map.of("decided/1", Decisions.Decided.class),
+            CoordinatorActor::new,
+            CoordinatorStandby::new);
 
-    private static final long MEMORY = 3600 * Ticks.SECOND;
+    private static final long RETENTION = 3600 * Ticks.SECOND;
     private static final int FORGOTTEN_PER_EVENT = 256;
 
     private final Entity<Decisions> self;
     /** The tables that have yet to confirm each commit. */
     private final Map<String, Set<String>> unconfirmed = new HashMap<>();
 
-    private final Set<String> heard = new HashSet<>();
+    private final Set<String> acknowledged = new HashSet<>();
     private final WaitsFor waits;
 
     private CoordinatorActor(Entity<Decisions> self) {
@@ -52,24 +53,30 @@ public final class CoordinatorActor implements Handler {
     }
 
     @Override
-    public void receive(Message message) {
-        if (message instanceof Decide decide) {
-            // Half the memory, so that no commit can follow an abort that has been forgotten.
-            boolean inTime = decide.stamp() > self.now() - MEMORY / 2;
-            self.reply(decide, decide(decide.transaction(), inTime ? decide.stamp() : null, decide.tables()));
-        } else if (message instanceof Inquire inquire) {
-            self.reply(inquire, decide(inquire.transaction(), null, List.of()));
-        } else if (message instanceof CoordinatorMessage.Peek peek) {
-            self.reply(peek, decide(peek.transaction(), null, List.of()));
-        } else if (message instanceof CoordinatorMessage.Waiting waiting) {
-            waits.waiting(waiting);
-        } else if (message instanceof CoordinatorMessage.WaitEnded ended) {
-            waits.ended(ended.holder());
-        } else if (message instanceof Heard notice) {
-            Decision decision = self.state().open().get(notice.transaction());
-            if (decision != null && decision.stamp() != null) {
-                heard.add(notice.transaction());
-            }
+    public Dispatch<CoordinatorMessage> dispatch() {
+        return new Dispatch<CoordinatorMessage>()
+                .on(Decide.class, this::commit)
+                .on(Inquire.class, inquire -> abortIfUndecided(inquire, inquire.transaction()))
+                .on(CoordinatorMessage.Peek.class, peek -> abortIfUndecided(peek, peek.transaction()))
+                .on(Acknowledge.class, this::acknowledge)
+                .on(CoordinatorMessage.Waiting.class, waits::waiting)
+                .on(CoordinatorMessage.WaitEnded.class, ended -> waits.ended(ended.holder()));
+    }
+
+    private void commit(Decide request) {
+        // Aborts are kept twice as long as a commit may be late, so no commit can follow an abort that was forgotten.
+        boolean inTime = request.stamp() > self.now() - RETENTION / 2;
+        self.reply(request, decide(request.transaction(), inTime ? request.stamp() : null, request.tables()));
+    }
+
+    private void abortIfUndecided(Request<Verdict> request, String transaction) {
+        self.reply(request, decide(transaction, null, List.of()));
+    }
+
+    private void acknowledge(Acknowledge notice) {
+        Decision decision = self.state().open().get(notice.transaction());
+        if (decision != null && decision.stamp() != null) {
+            acknowledged.add(notice.transaction());
         }
     }
 
@@ -78,7 +85,7 @@ public final class CoordinatorActor implements Handler {
         if (decision == null) {
             decision = new Decision(stamp, stamp == null ? List.of() : tables, self.now());
             List<String> forgotten = needless();
-            forgotten.forEach(heard::remove);
+            forgotten.forEach(acknowledged::remove);
             self.record(new Decisions.Decided(transaction, decision, forgotten));
             announce(transaction, decision);
         }
@@ -86,10 +93,11 @@ public final class CoordinatorActor implements Handler {
     }
 
     private List<String> needless() {
-        long longAgo = self.now() - MEMORY;
+        long longAgo = self.now() - RETENTION;
         return self.state().open().entrySet().stream()
                 .filter(open -> !unconfirmed.containsKey(open.getKey()))
-                .filter(open -> heard.contains(open.getKey()) || open.getValue().decidedAt() < longAgo)
+                .filter(open ->
+                        acknowledged.contains(open.getKey()) || open.getValue().decidedAt() < longAgo)
                 .map(Map.Entry::getKey)
                 .limit(FORGOTTEN_PER_EVENT)
                 .toList();
@@ -98,7 +106,7 @@ public final class CoordinatorActor implements Handler {
     private void announce(String transaction, Decision decision) {
         for (String table : decision.tables()) {
             unconfirmed.computeIfAbsent(transaction, key -> new HashSet<>()).add(table);
-            self.<Done>ask(
+            self.<TableMessage, Done>ask(
                     Address.table(table),
                     replyTo -> new TableMessage.Resolve(transaction, decision.stamp(), replyTo),
                     done -> confirmed(transaction, table),

@@ -1,12 +1,11 @@
 package dev.firn.actors.transaction;
 
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.protocol.CoordinatorMessage;
-import dev.firn.actors.protocol.Message;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /** Tells readers how transactions ended. One without a decision counts as aborted, and is aborted once that can be recorded. */
@@ -19,22 +18,31 @@ final class CoordinatorStandby implements Standby {
     }
 
     @Override
-    public boolean serve(Message message) {
-        if (message instanceof CoordinatorMessage.Decide decide) {
-            Optional<Decisions.Decision> stored =
-                    Optional.ofNullable(self.state().open().get(decide.transaction()));
-            stored.ifPresent(decision -> self.reply(decide, new CoordinatorMessage.Verdict(decision.stamp())));
-            return stored.isPresent();
+    public Dispatch<CoordinatorMessage> dispatch() {
+        return new Dispatch<CoordinatorMessage>()
+                .on(CoordinatorMessage.Peek.class, this::peek)
+                .refuseUnless(CoordinatorMessage.Decide.class, this::answerIfDecided)
+                .refuse(CoordinatorMessage.Inquire.class)
+                .ignore(
+                        CoordinatorMessage.Waiting.class,
+                        CoordinatorMessage.WaitEnded.class,
+                        CoordinatorMessage.Acknowledge.class);
+    }
+
+    private boolean answerIfDecided(CoordinatorMessage.Decide decide) {
+        Decisions.Decision decision = self.state().open().get(decide.transaction());
+        if (decision != null) {
+            self.reply(decide, new CoordinatorMessage.Verdict(decision.stamp()));
         }
-        if (!(message instanceof CoordinatorMessage.Peek peek)) {
-            return false;
-        }
+        return decision != null;
+    }
+
+    private void peek(CoordinatorMessage.Peek peek) {
         Decisions.Decision decision = self.state().open().get(peek.transaction());
         if (decision == null) {
             undecided.add(peek.transaction());
         }
         self.replyIfCurrent(peek, new CoordinatorMessage.Verdict(decision == null ? null : decision.stamp()));
-        return true;
     }
 
     @Override

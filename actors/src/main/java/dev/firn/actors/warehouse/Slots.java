@@ -38,7 +38,7 @@ final class Slots {
 
     private final NavigableSet<Waiter> shortWork = new TreeSet<>(URGENCY);
     private final NavigableSet<Waiter> lengthyWork = new TreeSet<>(URGENCY);
-    private final Set<String> vacated = BoundedMaps.set(1024);
+    private final Set<String> released = BoundedMaps.set(1024);
     private final Map<String, Problem> refused = BoundedMaps.map(1024);
     private long usualLease;
     private long arrivals;
@@ -81,7 +81,7 @@ final class Slots {
                     request,
                     new WarehouseMessage.Granted(
                             hold(holder, request.lengthy(), request.table(), 1).cluster()));
-        } else if (!vacated.contains(holder)) {
+        } else if (!released.contains(holder)) {
             Waiter first =
                     waiters.getOrDefault(holder, new Waiter(request, request.deadline(), ++arrivals, self.now(), 0));
             Waiter waiter = new Waiter(
@@ -108,7 +108,7 @@ final class Slots {
     }
 
     void renew(WarehouseMessage.Renew renewal) {
-        if (!vacated.contains(renewal.holder())) {
+        if (!released.contains(renewal.holder())) {
             hold(renewal.holder(), renewal.lengthy(), renewal.table(), 1);
         }
     }
@@ -121,8 +121,9 @@ final class Slots {
         return lease;
     }
 
-    void vacate(String holder) {
-        vacated.add(holder);
+    void release(WarehouseMessage.ReleaseSlot request) {
+        String holder = request.holder();
+        released.add(holder);
         dequeue(holder);
         Lease lease = leases.remove(holder);
         if (lease != null) {

@@ -1,15 +1,13 @@
 package dev.firn.actors.warehouse;
 
 import dev.firn.actors.entity.BoundedMaps;
+import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.metrics.WarehouseMetrics;
-import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.Lifecycle;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.Definition;
@@ -18,17 +16,18 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Starts, scales and suspends a warehouse, leases its slots, and meters it. Leases are not journaled. */
 public final class WarehouseActor implements Handler {
-    public static final EntityType<?> TYPE = new EntityType<Power>(
-                    Power.class,
-                    id -> Power.NEW,
-                    (state, event) -> (Power) event,
-                    Map.of("power/1", Power.class),
-                    self -> new WarehouseActor(self, true))
-            .withStandby(WarehouseActor::standby);
+    public static final EntityType<?> TYPE = new EntityType<>(
+            Power.class,
+            id -> Power.NEW,
+            (state, event) -> (Power) event,
+            Map.of("power/1", Power.class),
+            self -> new WarehouseActor(self, true),
+            WarehouseActor::standby);
 
     /**
      * Both the event and the state.
@@ -44,7 +43,7 @@ public final class WarehouseActor implements Handler {
     private final Slots slots;
     private final Scaling scaling;
     private final WarehouseMetrics metrics;
-    private final Map<String, WarehouseStatus> obeyed = BoundedMaps.map(64);
+    private final Map<String, WarehouseStatus> answered = BoundedMaps.map(64);
     private final boolean journaled;
     private Power power;
     private long busyAt;
@@ -75,13 +74,8 @@ public final class WarehouseActor implements Handler {
         WarehouseActor warehouse = new WarehouseActor(self, false);
         return new Standby() {
             @Override
-            public boolean serve(Message message) {
-                boolean served =
-                        message instanceof WarehouseMessage && !(message instanceof WarehouseMessage.SetRunning);
-                if (served) {
-                    warehouse.receive(message);
-                }
-                return served;
+            public Dispatch<WarehouseMessage> dispatch() {
+                return warehouse.dispatch().refuse(WarehouseMessage.SetRunning.class);
             }
 
             @Override
@@ -99,33 +93,46 @@ public final class WarehouseActor implements Handler {
     }
 
     @Override
-    public void receive(Message message) {
-        catchUp();
-        if (message instanceof WarehouseMessage.Acquire acquire) {
-            slots.ask(acquire);
-        } else if (message instanceof WarehouseMessage.Renew renew) {
-            slots.renew(renew);
-        } else if (message instanceof WarehouseMessage.Vacate vacate) {
-            slots.vacate(vacate.holder());
-        } else if (message instanceof WarehouseMessage.SetRunning request) {
-            obey(request);
-        } else if (message instanceof Lifecycle.Settle settle) {
-            settle();
-            self.reply(settle, new Done());
-        } else if (message instanceof Lifecycle.Wake wake) {
-            self.atRevision(wake.revision(), this::review);
-        }
-        serve();
-        if (message instanceof WarehouseMessage.Describe describe) {
-            self.reply(describe, status());
-        }
+    public Dispatch<WarehouseMessage> dispatch() {
+        return new Dispatch<WarehouseMessage>()
+                .on(WarehouseMessage.Acquire.class, metered(slots::ask))
+                .on(WarehouseMessage.Renew.class, metered(slots::renew))
+                .on(WarehouseMessage.ReleaseSlot.class, metered(slots::release))
+                .on(WarehouseMessage.SetRunning.class, metered(this::setRunningOnce))
+                .on(WarehouseMessage.Describe.class, this::describe);
     }
 
-    private void obey(WarehouseMessage.SetRunning request) {
-        WarehouseStatus before = obeyed.get(request.id());
+    /** Meters the time up to a change, and afterwards grants the slots that the change has made available. */
+    private <M> Consumer<M> metered(Consumer<M> change) {
+        return message -> {
+            catchUp();
+            change.accept(message);
+            serve();
+        };
+    }
+
+    private void describe(WarehouseMessage.Describe request) {
+        review();
+        self.reply(request, status());
+    }
+
+    @Override
+    public void catalogChanged() {
+        review();
+    }
+
+    @Override
+    public void flush() {
+        catchUp();
+        settle();
+        serve();
+    }
+
+    private void setRunningOnce(WarehouseMessage.SetRunning request) {
+        WarehouseStatus before = answered.get(request.id());
         if (before == null) {
             before = status();
-            obeyed.put(request.id(), before);
+            answered.put(request.id(), before);
             if (request.running() != power.running()) {
                 setRunning(request.running());
             }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CoordinatorMessage;
@@ -53,7 +52,7 @@ class UndropTest {
     void aCopyOfARefusedWriteDoesNotApplyAfterUndrop() {
         String table = rig.add(
                 FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
-        Address actor = Address.table(table);
+        Address<TableMessage> actor = Address.table(table);
         drop(table);
         Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
         TableMessage.Write refused = rig.sent(actor, TableMessage.Write.class).get(0);
@@ -61,11 +60,11 @@ class UndropTest {
 
         Rig.assertRefused(
                 ErrorCode.CONFLICT,
-                () -> Await.answer(rig.messenger()
-                        .<LongReply>ask(
+                () -> rig.messenger()
+                        .<TableMessage, LongReply>call(
                                 actor,
                                 replyTo -> new TableMessage.Write(
-                                        refused.id(), refused.change(), 0, refused.catalog(), replyTo))));
+                                        refused.id(), refused.change(), 0, refused.catalog(), replyTo)));
 
         assertThat(rig.version(table).rows()).isZero();
         rig.insert(table);
@@ -104,10 +103,10 @@ class UndropTest {
         String table = rig.add(
                 FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
         String other = rig.table("OTHER");
-        Address actor = Address.table(table);
+        Address<TableMessage> actor = Address.table(table);
         // The write waits behind an undecided transaction, and the actor hears of the drop too late to stop.
         rig.network = (to, message) ->
-                message instanceof CoordinatorMessage.Decide || message instanceof Lifecycle.Shelve ? 0 : 1;
+                message instanceof CoordinatorMessage.Decide || message instanceof Lifecycle.StopIfDropped ? 0 : 1;
         CompletableFuture<Long> transaction =
                 rig.async(() -> rig.tables().commit(Map.of(table, rig.row(), other, rig.row())));
         Rig.eventually()

@@ -8,7 +8,6 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.InputAnswer;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.protocol.Suspension;
@@ -148,7 +147,7 @@ class FailureTest {
     @Test
     void aLateDuplicateOfSuspendDoesNotUndoResume() {
         rig.dynamicTables().suspend(staged);
-        Message suspend = rig.sent(Address.dynamicTable(staged), DynamicTableMessage.SetSuspended.class)
+        DynamicTableMessage suspend = rig.sent(Address.dynamicTable(staged), DynamicTableMessage.SetSuspended.class)
                 .get(0);
         rig.dynamicTables().resume(staged);
 

@@ -62,7 +62,7 @@ class ManualRefreshTest {
         rig.insert(orders);
         rig.refresh(totals);
         rig.insert(orders);
-        List<Address> actors = List.of(
+        List<Address<?>> actors = List.of(
                 Address.CATALOG,
                 Address.warehouse(rig.warehouse()),
                 Address.table(orders),
@@ -153,7 +153,7 @@ class ManualRefreshTest {
 
     @Test
     void aRefreshOutlivesTheCrashOfAnyActorOnItsWay() {
-        for (Address victim : List.of(
+        for (Address<?> victim : List.of(
                 Address.dynamicTable(staged), Address.dynamicTable(totals), Address.warehouse(rig.warehouse()))) {
             CompletableFuture<Void> gate = rig.queries.block(staged);
             int runs = rig.queries.of(staged).size();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
+import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
@@ -105,7 +106,7 @@ class SchedulingTest {
     @Test
     void noDataTakesNoSlotAndNoEventUntilItIsShownAndIsKeptAsOneRun() {
         String totals = rig.dynamicTable("TOTALS", 1L, "ORDERS");
-        Address actor = Address.dynamicTable(totals);
+        Address<DynamicTableMessage> actor = Address.dynamicTable(totals);
         long events = rig.events(actor);
         Set<String> claims = slotClaims();
         List<Long> ticks = new ArrayList<>();
@@ -220,7 +221,7 @@ class SchedulingTest {
     void anInputAnswersForAnEarlierInstantOnlyIfNothingChangedSince() {
         String staged = rig.dynamicTable("STAGED", null, "ORDERS");
         String totals = rig.dynamicTable("TOTALS", 60L, "STAGED");
-        Address late = Address.dynamicTable(staged);
+        Address<DynamicTableMessage> late = Address.dynamicTable(staged);
 
         for (boolean changed : List.of(false, true)) {
             rig.network = (to, message) -> to.equals(late) && message instanceof ReadAt ? 0 : 1;

@@ -125,7 +125,7 @@ class SimulationTest {
         }
     }
 
-    private Address anyActor() {
+    private Address<?> anyActor() {
         return switch (random.nextInt(6)) {
             case 0 -> Address.CATALOG;
             case 1 -> Address.warehouse(rig.warehouse());

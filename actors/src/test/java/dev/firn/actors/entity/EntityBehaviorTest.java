@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import akka.actor.testkit.typed.javadsl.TestProbe;
 import akka.actor.typed.ActorRef;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CatalogMessage;
@@ -61,19 +60,20 @@ class EntityBehaviorTest {
 
     @Test
     void aChangeOfTheCatalogInANewerFormatIsRefusedAsSuch() {
-        long head = Await.answer(rig.messenger()
-                        .<CatalogMessage.Page>ask(Address.CATALOG, replyTo -> new CatalogMessage.Fetch(0, replyTo)))
+        long head = rig.messenger()
+                .<CatalogMessage, CatalogMessage.Page>call(
+                        Address.CATALOG, replyTo -> new CatalogMessage.Fetch(0, replyTo))
                 .head();
         CatalogMessage.Entry newer = new CatalogMessage.Entry(
                 "newer", head + 1, Cbor.encode(Map.of("format", 2, "put", "in another way")), null);
-        Await.answer(
-                rig.messenger().<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo)));
+        rig.messenger()
+                .<CatalogMessage, LongReply>call(Address.CATALOG, replyTo -> new CatalogMessage.Append(newer, replyTo));
         assertThatThrownBy(() -> rig.catalogs().current()).hasMessageContaining("format catalog/2");
     }
 
     private void refusedAfter(String name, boolean snapshot, String format, byte[] payload, String message) {
         String table = rig.table(name);
-        Address actor = Address.table(table);
+        Address<TableMessage> actor = Address.table(table);
         rig.insert(table);
         rig.crash(actor);
         long last = rig.events(actor) + (snapshot ? 0 : 1);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CatalogMessage;
@@ -62,13 +61,14 @@ class StandbyTest {
 
     @Test
     void aReadSeesNoHalfTransactionIfAStandbyForgetsItsSeal() throws SQLException {
-        Address first = Address.table(debit);
+        Address<?> first = Address.table(debit);
         fillDisk();
         rig.clock.advanceSeconds(10);
         rig.network = (to, message) -> message instanceof ReadMessage.Read && !to.equals(first) ? 0 : 1;
         CompletableFuture<Snapshot> read = rig.async(() -> rig.read(debit, credit));
         // The reader renews its hold once it has the answer.
-        Rig.eventually().until(() -> !rig.sent(first, ReadMessage.Keep.class).isEmpty());
+        Rig.eventually()
+                .until(() -> !rig.sent(first, ReadMessage.RenewHold.class).isEmpty());
 
         rig.crash(first);
         inJournal("DROP TRIGGER no_room");
@@ -82,15 +82,13 @@ class StandbyTest {
 
     @Test
     void aStoredWriteIsAcknowledged() throws SQLException {
-        Address actor = Address.table(debit);
+        Address<TableMessage> actor = Address.table(debit);
         long stamp = rig.insert(debit);
         TableMessage.Write sent = rig.sent(actor, TableMessage.Write.class).get(0);
         fillDisk();
 
-        LongReply answer = Await.answer(rig.messenger()
-                .<LongReply>ask(
-                        actor,
-                        replyTo -> new TableMessage.Write(sent.id(), sent.change(), 0, sent.catalog(), replyTo)));
+        LongReply answer = rig.messenger()
+                .call(actor, replyTo -> new TableMessage.Write(sent.id(), sent.change(), 0, sent.catalog(), replyTo));
 
         assertThat(answer.value()).isEqualTo(stamp);
     }
@@ -101,14 +99,14 @@ class StandbyTest {
         String transaction = rig.sent(Address.table(debit), TableMessage.Prepare.class)
                 .get(0)
                 .transaction();
-        Address actor = Address.coordinatorOf(transaction);
+        Address<CoordinatorMessage> actor = Address.coordinatorOf(transaction);
         fillDisk();
         rig.crash(actor);
 
-        CoordinatorMessage.Verdict answer = Await.answer(rig.messenger()
-                .<CoordinatorMessage.Verdict>ask(
+        CoordinatorMessage.Verdict answer = rig.messenger()
+                .call(
                         actor,
-                        replyTo -> new CoordinatorMessage.Decide(transaction, List.of(debit, credit), stamp, replyTo)));
+                        replyTo -> new CoordinatorMessage.Decide(transaction, List.of(debit, credit), stamp, replyTo));
 
         assertThat(answer.stamp()).isEqualTo(stamp);
     }
@@ -120,8 +118,8 @@ class StandbyTest {
         fillDisk();
         rig.crash(Address.CATALOG);
 
-        LongReply entries = Await.answer(rig.messenger()
-                .<LongReply>ask(Address.CATALOG, replyTo -> new CatalogMessage.Append(sent.entry(), replyTo)));
+        LongReply entries =
+                rig.messenger().call(Address.CATALOG, replyTo -> new CatalogMessage.Append(sent.entry(), replyTo));
 
         assertThat(entries.value()).isPositive();
         Rig.assertRefused(ErrorCode.STORAGE, () -> rig.table("OTHER"));

@@ -17,15 +17,15 @@ final class LocalRouter {
     record Order(Consumer<LocalRouter> action) implements NoSerializationVerificationNeeded {}
 
     private final ActorContext<Order> context;
-    private final Function<Address, Behavior<Message>> behaviors;
-    private final Map<Address, ActorRef<Message>> running = new HashMap<>();
+    private final Function<Address<?>, Behavior<Message>> behaviors;
+    private final Map<Address<?>, ActorRef<Message>> running = new HashMap<>();
 
-    private LocalRouter(ActorContext<Order> context, Function<Address, Behavior<Message>> behaviors) {
+    private LocalRouter(ActorContext<Order> context, Function<Address<?>, Behavior<Message>> behaviors) {
         this.context = context;
         this.behaviors = behaviors;
     }
 
-    static Behavior<Order> create(Function<Address, Behavior<Message>> behaviors) {
+    static Behavior<Order> create(Function<Address<?>, Behavior<Message>> behaviors) {
         return Behaviors.setup(context -> {
             LocalRouter router = new LocalRouter(context, behaviors);
             return Behaviors.receiveMessage(order -> {
@@ -35,7 +35,7 @@ final class LocalRouter {
         });
     }
 
-    ActorRef<Message> actor(Address address) {
+    ActorRef<Message> actor(Address<?> address) {
         return running.computeIfAbsent(address, key -> {
             ActorRef<Message> actor = context.spawnAnonymous(behaviors.apply(address));
             context.watchWith(actor, new Order(router -> running.remove(address, actor)));
@@ -44,13 +44,13 @@ final class LocalRouter {
     }
 
     /** Forgets the actor and leaves it running, as a node that the cluster has given up does. */
-    ActorRef<Message> abandon(Address address) {
+    ActorRef<Message> abandon(Address<?> address) {
         ActorRef<Message> actor = actor(address);
         running.remove(address);
         return actor;
     }
 
-    ActorRef<Message> crash(Address address) {
+    ActorRef<Message> crash(Address<?> address) {
         ActorRef<Message> actor = abandon(address);
         context.stop(actor);
         return actor;

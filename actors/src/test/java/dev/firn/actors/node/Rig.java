@@ -14,12 +14,12 @@ import dev.firn.actors.client.Tables;
 import dev.firn.actors.client.Tasks;
 import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.entity.Histories;
+import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Lifecycle;
-import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.TableWrite;
@@ -71,7 +71,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
 
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-    public record Sent(Address to, Message message) {}
+    public record Sent(Address<?> to, Message message) {}
 
     public final ManualClock clock = new ManualClock();
     public final FakeStorage storage = new FakeStorage();
@@ -82,12 +82,12 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
 
     public final List<Throwable> oversized = new CopyOnWriteArrayList<>();
     /** How many times each message is delivered. */
-    public volatile ToIntBiFunction<Address, Message> network = (to, message) -> 1;
+    public volatile ToIntBiFunction<Address<?>, Message> network = (to, message) -> 1;
 
     /** For how many milliseconds each message is delayed. Those behind it to the same address wait too. */
     public volatile IntSupplier delay = () -> 0;
 
-    private final Map<Address, CompletableFuture<?>> lanes = new ConcurrentHashMap<>();
+    private final Map<Address<?>, CompletableFuture<?>> lanes = new ConcurrentHashMap<>();
     private final ExecutorService clients = Executors.newCachedThreadPool();
     private Path folder;
     private volatile String name;
@@ -136,7 +136,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         maintenance = new NodeMaintenance(assembly.services, Duration.ofMillis(200));
     }
 
-    private void route(Address to, Message message) {
+    private void route(Address<?> to, Message message) {
         try {
             akka.serialization.SerializationExtension.get(kit.system())
                     .findSerializerFor(message)
@@ -152,7 +152,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         }
     }
 
-    private void deliver(Address to, Message message) {
+    private void deliver(Address<?> to, Message message) {
         Runnable arrival = () ->
                 router.tell(new LocalRouter.Order(actors -> actors.actor(to).tell(message)));
         int millis = delay.getAsInt();
@@ -181,12 +181,12 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     }
 
     /** Stops one actor. The next message to it starts it again. */
-    public void crash(Address address) {
+    public void crash(Address<?> address) {
         kit.createTestProbe().expectTerminated(withRouter(actors -> actors.crash(address)));
     }
 
     /** Turns the running actor into a stale twin, which only the result still reaches. */
-    public ActorRef<Message> abandon(Address address) {
+    public ActorRef<Message> abandon(Address<?> address) {
         return withRouter(actors -> actors.abandon(address));
     }
 
@@ -197,9 +197,9 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     }
 
     /** Waits until the actor has taken all that was sent to it, and has no work left on a worker. */
-    public void awaitIdle(Address address) {
+    public void awaitIdle(Address<?> address) {
         Await.answer(messenger
-                .<LongReply>waitFor(address, Lifecycle.AwaitIdle::new)
+                .waitFor(address.lifecycle(), Lifecycle.AwaitIdle::new)
                 .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
     }
 
@@ -215,7 +215,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         return kit.createTestProbe();
     }
 
-    public <M extends Message> List<M> sent(Address to, Class<M> type) {
+    public <M extends Message> List<M> sent(Address<?> to, Class<M> type) {
         return List.copyOf(sent).stream()
                 .filter(one -> one.to().equals(to) && type.isInstance(one.message()))
                 .map(one -> type.cast(one.message()))
@@ -230,11 +230,15 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         return messenger;
     }
 
+    public Services services() {
+        return assembly.services;
+    }
+
     public Journal journal() {
         return journal;
     }
 
-    public long events(Address address) {
+    public long events(Address<?> address) {
         return journal.highest(address.toString());
     }
 

@@ -4,7 +4,6 @@ import static dev.firn.actors.node.Rig.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.messaging.Address;
-import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.FakeStorage;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.ReadMessage;
@@ -43,7 +42,7 @@ class FileCollectorTest {
     }
 
     /** Moves on by days, keeping any holds alive, until the table has collected, and gives the horizon's version. */
-    private long collect(List<ReadMessage.Keep> holds) {
+    private long collect(List<ReadMessage.RenewHold> holds) {
         long began = rig.clock.now();
         Supplier<Optional<FakeStorage.Collected>> latest = () -> rig.storage.collections.stream()
                 .filter(run -> run.table().equals(table) && run.sweepBefore() > began)
@@ -71,11 +70,11 @@ class FileCollectorTest {
     void aReaderKeepsItsFilesUntilItsHoldLapses() {
         long first = fill();
         fill();
-        ReadMessage.Held held = Await.answer(rig.messenger()
-                .<ReadMessage.Held>ask(Address.table(table), replyTo -> new ReadMessage.Read("reader", null, replyTo)));
+        ReadMessage.Held held =
+                rig.messenger().call(Address.table(table), replyTo -> new ReadMessage.Read("reader", null, replyTo));
         long latest = fill();
 
-        assertThat(collect(List.of(new ReadMessage.Keep("reader", held.keepFrom()))))
+        assertThat(collect(List.of(new ReadMessage.RenewHold("reader", held.keepFrom()))))
                 .isEqualTo(first);
         assertThat(collect(List.of())).isEqualTo(latest);
     }

@@ -43,7 +43,7 @@ class TableActorTest {
     final Rig rig = new Rig();
 
     private String table;
-    private Address actor;
+    private Address<TableMessage> actor;
 
     @BeforeEach
     void createTable() {
@@ -52,7 +52,8 @@ class TableActorTest {
     }
 
     private long versionAt(long instant) {
-        return Await.answer(rig.messenger().<Held>ask(actor, replyTo -> new ReadMessage.Read("hold", instant, replyTo)))
+        return rig.messenger()
+                .<TableMessage, Held>call(actor, replyTo -> new ReadMessage.Read("hold", instant, replyTo))
                 .version()
                 .number();
     }
@@ -99,7 +100,7 @@ class TableActorTest {
     @Test
     void aResentWriteAppliesOnceEvenAfterARestart() {
         TestProbe<Reply<LongReply>> client = rig.probe();
-        Message write = new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, client.ref());
+        TableMessage write = new TableMessage.Write(new RequestId("client", 1, 1), rig.row(), 0, 0, client.ref());
         rig.messenger().send(actor, write);
         Reply<LongReply> stamp = client.receiveMessage();
 
@@ -283,10 +284,10 @@ class TableActorTest {
         String other = rig.table("LINES");
         rig.insert(other);
         long ahead = rig.clock.now() + 10 * Ticks.SECOND;
-        Await.answer(rig.messenger()
-                .<LongReply>ask(
+        rig.messenger()
+                .<TableMessage, LongReply>call(
                         actor,
-                        replyTo -> new TableMessage.Write(new RequestId("far", 1, 1), rig.row(), ahead, 0, replyTo)));
+                        replyTo -> new TableMessage.Write(new RequestId("far", 1, 1), rig.row(), ahead, 0, replyTo));
 
         try (Snapshot snapshot = rig.read(table, other)) {
             assertThat(snapshot.timestamp()).isGreaterThan(ahead);

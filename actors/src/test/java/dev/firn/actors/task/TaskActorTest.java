@@ -102,7 +102,7 @@ class TaskActorTest {
 
     @Test
     void keepsItsScheduleWhateverStartsItAgain() {
-        Address task = Address.task(everyMinute(Map.of()));
+        Address<TaskMessage> task = Address.task(everyMinute(Map.of()));
         rig.network = (to, message) -> message instanceof Lifecycle.Wake ? 0 : 1;
         rig.crash(task);
         rig.awaitIdle(task);

@@ -74,7 +74,7 @@ class CoordinatorActorTest {
     @Test
     void neitherAQueryNorARefreshNorAnInsertGetsPastAPreparedTable() {
         String balance = rig.dynamicTable("BALANCE", 60L, "DEBITS CREDITS");
-        Address slow = Address.table(credits);
+        Address<TableMessage> slow = Address.table(credits);
         rig.clock.advanceSeconds(47);
         rig.network = (to, message) -> to.equals(slow) && message instanceof TableMessage.Resolve ? 0 : 1;
         long stamp = transfer();

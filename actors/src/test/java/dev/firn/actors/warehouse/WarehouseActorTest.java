@@ -8,7 +8,6 @@ import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.node.Rig;
-import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Metering;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.WarehouseMessage;
@@ -35,7 +34,7 @@ class WarehouseActorTest {
         return probe;
     }
 
-    private void send(Message message) {
+    private void send(WarehouseMessage message) {
         rig.messenger().send(Address.warehouse(rig.warehouse()), message);
     }
 
@@ -56,9 +55,9 @@ class WarehouseActorTest {
         acquire("hurried", 400, false);
         TestProbe<Reply<WarehouseMessage.Granted>> hurried = acquire("hurried", 100, false);
 
-        send(new WarehouseMessage.Vacate("busy0"));
+        send(new WarehouseMessage.ReleaseSlot("busy0"));
         hurried.receiveMessage();
-        send(new WarehouseMessage.Vacate("busy1"));
+        send(new WarehouseMessage.ReleaseSlot("busy1"));
         early.receiveMessage();
 
         assertThat(runningAndQueued()).containsExactly(4, 1);
@@ -85,7 +84,7 @@ class WarehouseActorTest {
 
     @Test
     void leasesAreNotJournaledAndComeBackByRenewal() {
-        Address actor = Address.warehouse(rig.warehouse());
+        Address<WarehouseMessage> actor = Address.warehouse(rig.warehouse());
         fill();
         assertThat(rig.events(actor)).as("its start, and being switched on").isEqualTo(2);
 
@@ -98,7 +97,7 @@ class WarehouseActorTest {
     @Test
     void aLateDuplicateTakesNoSlot() {
         acquire("once", 0, false).receiveMessage();
-        send(new WarehouseMessage.Vacate("once"));
+        send(new WarehouseMessage.ReleaseSlot("once"));
         acquire("once", 0, false);
 
         assertThat(runningAndQueued()).containsExactly(0, 0);
@@ -156,7 +155,7 @@ class WarehouseActorTest {
         configure(0, WarehouseSettings.AUTO_SUSPEND, "100");
         acquire("query", 0, true).receiveMessage();
         rig.clock.advanceSeconds(7);
-        send(new WarehouseMessage.Vacate("query"));
+        send(new WarehouseMessage.ReleaseSlot("query"));
         assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.STARTED);
         rig.clock.advanceSeconds(7200);
         assertThat(billed()).isEqualTo(60 + 107);
@@ -199,7 +198,7 @@ class WarehouseActorTest {
 
         Rig.assertRefused(ErrorCode.NO_WAREHOUSE, () -> rig.warehouses().acquire(rig.warehouse(), Rig.NEVER));
         assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.SUSPENDING);
-        send(new WarehouseMessage.Vacate("begun"));
+        send(new WarehouseMessage.ReleaseSlot("begun"));
         assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.SUSPENDED);
     }
 

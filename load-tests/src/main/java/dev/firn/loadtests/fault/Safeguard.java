@@ -16,7 +16,7 @@ public enum Safeguard {
 
     Patch removal() {
         return switch (this) {
-            case SEAL -> new Patch("dev/firn/actors/table/Timeline", "read", Safeguard::leaveFloorAlone);
+            case SEAL -> new Patch("dev/firn/actors/table/Timeline", "seal", Safeguard::leaveFloorAlone);
             case FENCE -> new Patch("dev/firn/persistence/journal/Postgres", "offer", Safeguard::appendAnywhere);
         };
     }
