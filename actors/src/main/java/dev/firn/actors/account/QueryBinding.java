@@ -2,7 +2,7 @@ package dev.firn.actors.account;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.ReadMessage;
-import dev.firn.actors.work.ResolvedQuery;
+import dev.firn.persistence.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;

@@ -7,12 +7,13 @@ import dev.firn.actors.protocol.QueryRecord;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
-import dev.firn.actors.work.RefreshTask;
-import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Written;
+import dev.firn.persistence.work.RefreshJob;
+import dev.firn.persistence.work.ResolvedQuery;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
@@ -42,7 +43,7 @@ final class RunningRefresh {
 
     private final Entity<DynamicState> self;
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
-    private final Map<String, RefreshTask.Input> inputs = new TreeMap<>();
+    private final Map<String, RefreshJob.Input> inputs = new TreeMap<>();
     private final CatalogObject warehouse;
     private final int cluster;
     private final @Nullable Long previousTimestamp;
@@ -67,7 +68,7 @@ final class RunningRefresh {
         List<RefreshRecord.ChangedInput> changed = new ArrayList<>();
         pending.answers().forEach((input, answer) -> {
             long consumed = progress.consumed(input);
-            inputs.put(input, new RefreshTask.Input(consumed >= answer.oldest() ? consumed : 0, answer.version()));
+            inputs.put(input, new RefreshJob.Input(consumed >= answer.oldest() ? consumed : 0, answer.version()));
             if (consumed != answer.version().number() && changed.size() < MAX_CHANGED_INPUTS) {
                 changed.add(new RefreshRecord.ChangedInput(input, null, null));
             }
@@ -77,15 +78,13 @@ final class RunningRefresh {
 
     void start(PendingChanges changes, boolean large, Consumer<RefreshOutcome> done, Consumer<Problem> failed) {
         DynamicState state = self.state();
-        RefreshTask task = new RefreshTask(
-                queryId,
+        RefreshMemory memory = state.memory();
+        RefreshJob job = new RefreshJob(
                 state.version(),
-                previousTimestamp,
+                previousTimestamp == null || memory == null ? null : new RefreshJob.Previous(previousTimestamp, memory),
                 pending.timestamp,
                 inputs,
-                state.memory(),
                 changes,
-                large,
                 !state.contents().consumers().isEmpty());
         ResolvedQuery query = pending.binding().query();
         self.work(
@@ -95,7 +94,7 @@ final class RunningRefresh {
                         throw new SqlException(Problems.CANCELLED);
                     }
                     changedInputs = Lists.map(changedInputs, this::counted);
-                    return query.refresh(task, cancelled);
+                    return query.refresh(job, cancelled);
                 },
                 done,
                 problem -> failed.accept(timedOut && problem.code() == ErrorCode.CANCELLED ? timeout() : problem));
@@ -123,7 +122,7 @@ final class RunningRefresh {
 
     /** It blocks. All the rows of an input that is read afresh count as inserted. */
     private RefreshRecord.ChangedInput counted(RefreshRecord.ChangedInput changed) {
-        RefreshTask.Input input = Objects.requireNonNull(inputs.get(changed.input()));
+        RefreshJob.Input input = Objects.requireNonNull(inputs.get(changed.input()));
         if (input.consumed() == 0) {
             return new RefreshRecord.ChangedInput(
                     changed.input(), input.target().rows(), 0L);
@@ -184,7 +183,8 @@ final class RunningRefresh {
                 written == null ? 0 : written.edit().inserted(),
                 written == null ? 0 : written.edit().deleted(),
                 written == null ? 0 : written.edit().bytes(),
-                outcome == null ? new RefreshOutcome.Statistics(0, 0, 0, 0, 0) : outcome.statistics());
+                outcome == null ? new RefreshOutcome.Statistics(0, 0, 0, 0, 0) : outcome.statistics(),
+                outcome == null ? null : outcome.memory().width());
         return new RefreshRecord(
                 queryId,
                 state,

@@ -6,11 +6,11 @@ import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.PacedClock;
-import dev.firn.actors.work.Storage;
 import dev.firn.cluster.Membership;
 import dev.firn.persistence.inbox.Inboxes;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.work.Storage;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**

@@ -2,6 +2,7 @@ package dev.firn.actors.protocol;
 
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.planner.error.Problem;
+import dev.firn.planner.type.Width;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,7 @@ public record RefreshRecord(
      *
      * @param warehouse its name
      * @param changedInputs those whose version had moved, or the first hundred of them
+     * @param width at which it succeeded; none if it did not, or if its event does not say
      */
     public record Work(
             String warehouse,
@@ -59,7 +61,8 @@ public record RefreshRecord(
             long inserted,
             long deleted,
             long bytesWritten,
-            RefreshOutcome.Statistics reads) {}
+            RefreshOutcome.Statistics reads,
+            @Nullable Width width) {}
 
     /** An input by its id, with the rows that it gained and lost; none if they were not counted. */
     public record ChangedInput(

@@ -1,9 +1,6 @@
 package dev.firn.actors.node;
 
 import dev.firn.actors.messaging.Problems;
-import dev.firn.actors.work.QueryResolver;
-import dev.firn.actors.work.RefreshTask;
-import dev.firn.actors.work.ResolvedQuery;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.RefreshCosts;
@@ -11,6 +8,9 @@ import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
+import dev.firn.persistence.work.QueryResolver;
+import dev.firn.persistence.work.RefreshJob;
+import dev.firn.persistence.work.ResolvedQuery;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FakeQueries implements QueryResolver {
     /** A refresh that began, with the batches that its inbox had. */
-    public record Started(String table, RefreshTask task, List<ChangeBatch> batches, Map<String, Set<Long>> reflects) {}
+    public record Started(String table, RefreshJob task, List<ChangeBatch> batches, Map<String, Set<Long>> reflects) {}
 
     public final List<Started> started = new java.util.concurrent.CopyOnWriteArrayList<>();
     /** The id of the table, each time that one is bound. */
@@ -139,11 +139,11 @@ public final class FakeQueries implements QueryResolver {
         }
 
         @Override
-        public RefreshOutcome refresh(RefreshTask task, CompletionStage<?> cancelled) {
+        public RefreshOutcome refresh(RefreshJob task, CompletionStage<?> cancelled) {
             List<ChangeBatch> batches = new ArrayList<>();
             Map<String, Set<Long>> reflects = new TreeMap<>();
             task.inputs().forEach((id, input) -> {
-                batches.addAll(task.pending()
+                batches.addAll(task.inbox()
                         .between(id, input.consumed(), input.target().number()));
                 reflectedBy(input.target())
                         .forEach((base, versions) -> reflects.computeIfAbsent(base, key -> new TreeSet<>())
@@ -162,7 +162,8 @@ public final class FakeQueries implements QueryResolver {
             }
             Written written = row(clock.getAsLong());
             contents.put(written.edit().name(), reflects);
-            boolean rebuilt = task.memory() == null || planChanged(task.memory());
+            boolean rebuilt =
+                    task.previous() == null || planChanged(task.previous().memory());
             return new RefreshOutcome(
                     rebuilt ? RefreshOutcome.Action.REINITIALIZE : RefreshOutcome.Action.INCREMENTAL,
                     null,

@@ -1,9 +1,9 @@
 package dev.firn.actors.node;
 
-import dev.firn.actors.work.Storage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Version;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.plan.Lists;
 import java.util.Deque;

@@ -3,8 +3,7 @@ package dev.firn.loadtests.exact;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.refresh.RefreshJob;
-import dev.firn.persistence.refresh.Refresher;
+import dev.firn.persistence.refresh.RefreshableQuery;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.table.TableMaintenance;
@@ -17,6 +16,7 @@ import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
+import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundInsert;
 import dev.firn.planner.bind.BoundMutation;
@@ -25,6 +25,7 @@ import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StoredQuery;
@@ -44,12 +45,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +73,9 @@ public final class Workbench {
         @Nullable
         MaintainedQuery query;
 
-        RefreshJob.@Nullable Last last;
+        RefreshJob.@Nullable Previous last;
+
+        Map<String, Long> consumed = Map.of();
 
         Table(CatalogObject object) {
             this.object = object;
@@ -176,32 +181,36 @@ public final class Workbench {
         MaintainedQuery query = query(table);
         Map<String, Version> inputs = inputs(query);
         Map<String, Long> reached = inputs.values().stream().collect(Collectors.toMap(Version::table, Version::number));
-        RefreshJob.Last last = table.last;
+        DynamicTableDefinition definition = new DynamicTableDefinition(
+                new StoredQuery(table.sql, "DB", "PUBLIC", Settings.DEFAULT),
+                table.fields(),
+                null,
+                "",
+                table.mode,
+                null,
+                List.of(),
+                Retention.DEFAULT,
+                Map.of(),
+                table.sql);
+        RefreshableQuery bound = new RefreshableQuery(store, executor, definition, query, List.of());
+        RefreshJob.Previous last = table.last;
         if (last != null
-                && last.consumed().equals(reached)
-                && !query.clockMoved(Micros.toInstant(last.dataTimestamp()), now)
-                && last.memory().fingerprint().equals(query.fingerprint(table.fields(), table.mode))) {
-            table.last = new RefreshJob.Last(Micros.of(now), reached, last.memory());
+                && table.consumed.equals(reached)
+                && !bound.clockMoved(last.dataTimestamp(), Micros.of(now))
+                && !bound.planChanged(last.memory())) {
+            table.last = new RefreshJob.Previous(Micros.of(now), last.memory());
             return Optional.empty();
         }
         PendingChanges inbox = (id, after, upTo) ->
                 Lists.filter(byId(id).pushed, batch -> batch.version() > after && batch.version() <= upTo);
-        RefreshJob job = new RefreshJob(
-                query,
-                table.fields(),
-                List.of(),
-                table.mode,
-                table.version,
-                last,
-                inputs,
-                Micros.of(now),
-                inbox,
-                true,
-                null,
-                null);
-        RefreshOutcome outcome = new Refresher(store, executor).refresh(job, new Cancellation());
+        Map<String, RefreshJob.Input> ranges = new HashMap<>();
+        inputs.forEach(
+                (id, version) -> ranges.put(id, new RefreshJob.Input(table.consumed.getOrDefault(id, 0L), version)));
+        RefreshOutcome outcome = bound.refresh(
+                new RefreshJob(table.version, last, Micros.of(now), ranges, inbox, true), new CompletableFuture<>());
         commit(table, Optional.ofNullable(outcome.written()));
-        table.last = new RefreshJob.Last(Micros.of(now), reached, outcome.memory());
+        table.last = new RefreshJob.Previous(Micros.of(now), outcome.memory());
+        table.consumed = reached;
         return Optional.of(outcome);
     }
 
@@ -238,11 +247,11 @@ public final class Workbench {
     /** Makes the table's next refresh a recompute, as if its inputs' history had expired or, harder, its plan had changed. */
     public void invalidate(String name, boolean plan) {
         Table table = table(name);
-        RefreshJob.Last last = Objects.requireNonNull(table.last);
-        Map<String, Long> nothing = last.consumed().keySet().stream().collect(Collectors.toMap(id -> id, id -> 0L));
+        RefreshJob.Previous last = Objects.requireNonNull(table.last);
+        table.consumed = Map.of();
         RefreshMemory memory = last.memory();
-        table.last = new RefreshJob.Last(
-                last.dataTimestamp(), nothing, plan ? new RefreshMemory("", memory.width(), memory.costs()) : memory);
+        table.last = new RefreshJob.Previous(
+                last.dataTimestamp(), plan ? new RefreshMemory("", memory.width(), memory.costs()) : memory);
     }
 
     public void dropAll() {

@@ -87,7 +87,7 @@ class RefreshChoiceTest {
     }
 
     @Test
-    void aSumPast64BitsTurnsTheTableWideForGood() {
+    void aSumPast64BitsTurnsTheTableWideUntilARecompute() {
         bench.write("INSERT INTO a VALUES (1, 9000000000000000000)");
         assertThat(create("big", "SELECT SUM(v) AS total FROM a").memory().width())
                 .isEqualTo(Width.NARROW);
@@ -98,6 +98,10 @@ class RefreshChoiceTest {
         bench.write("DELETE FROM a");
         assertThat(refresh("big").memory().width()).isEqualTo(Width.WIDE);
         assertThat(text("SELECT total FROM big")).isEqualTo("[[null]]");
+        bench.write("INSERT INTO a VALUES (1, 1)");
+        bench.invalidate("big", false);
+        assertThat(refresh("big").memory().width()).isEqualTo(Width.NARROW);
+        assertThat(text("SELECT total FROM big")).isEqualTo("[[1]]");
     }
 
     @Test

@@ -9,7 +9,7 @@ import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableStore;
-import dev.firn.persistence.version.Version;
+import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.InputRow;
 import dev.firn.planner.error.Problem;
@@ -65,17 +65,18 @@ final class FailureSearch {
     private record Suspect(Expr call, @Nullable Column computes) {}
 
     private final Workspace workspace;
-    private final RefreshJob job;
+    private final RefreshableQuery bound;
     private final ErrorCode code;
     private final Plan plan;
 
-    private FailureSearch(Workspace workspace, TableStore store, RefreshJob job, ErrorCode code) {
+    private FailureSearch(
+            Workspace workspace, TableStore store, RefreshableQuery bound, RefreshJob job, ErrorCode code) {
         this.workspace = workspace;
-        this.job = job;
+        this.bound = bound;
         this.code = code;
-        plan = Plans.at(job.query().recompute().rows(), job.clock());
-        for (Source.Table table : job.query().inputs()) {
-            List<LiveFile> files = store.layout(job.input(table)).files(Layout.VISIBLE);
+        plan = Plans.at(bound.query().recompute().rows(), job.clock());
+        for (Source.Table table : bound.query().inputs()) {
+            List<LiveFile> files = store.layout(job.input(table.id()).target()).files(Layout.VISIBLE);
             workspace.attach(table, store.relation(workspace, table.id(), files, new ReadCounter()));
         }
     }
@@ -86,22 +87,23 @@ final class FailureSearch {
             Duration ranFor,
             Executor executor,
             TableStore store,
+            RefreshableQuery bound,
             RefreshJob job,
             Cancellation cancellation) {
         long deadline =
                 System.nanoTime() + Comparators.max(LEAST_PATIENCE, ranFor).toNanos();
         try {
             return executor.runCarefully(
-                            Executor.Size.of(job.inputs().values().stream()
-                                    .mapToLong(Version::rows)
-                                    .sum()),
+                            Executor.Size.of(job.inputRows()),
                             cancellation,
-                            workspace -> new FailureSearch(workspace, store, job, failure.code()).find(deadline))
+                            workspace -> new FailureSearch(workspace, store, bound, job, failure.code()).find(deadline))
                     .map(problem -> new SqlException(problem, failure))
                     .orElse(failure);
         } catch (SqlException e) {
             LOG.debug(
-                    "The row on which table {} failed was not found", job.own().table(), e);
+                    "The row on which table {} failed was not found",
+                    job.table().table(),
+                    e);
             return failure;
         }
     }
@@ -191,9 +193,9 @@ final class FailureSearch {
     private String place(Suspect suspect) {
         Set<Column> derived =
                 Lineage.derivedFrom(plan, Stream.ofNullable(suspect.computes()).toList());
-        List<String> names = IntStream.range(0, job.fields().size())
-                .filter(i -> derived.contains(job.query().columns().get(i)))
-                .mapToObj(i -> Name.spell(job.fields().get(i).name()))
+        List<String> names = IntStream.range(0, bound.table().fields().size())
+                .filter(i -> derived.contains(bound.query().columns().get(i)))
+                .mapToObj(i -> Name.spell(bound.table().fields().get(i).name()))
                 .limit(MAX_COLUMNS)
                 .toList();
         return names.isEmpty() ? "" : (names.size() == 1 ? "Column " : "Columns ") + String.join(", ", names) + ": ";
@@ -223,7 +225,7 @@ final class FailureSearch {
     }
 
     private String storedRow(Source.Table table, Object id) {
-        Plan.Scan whole = Plans.scans(job.query().plan()).stream()
+        Plan.Scan whole = Plans.scans(bound.query().plan()).stream()
                 .filter(scan -> scan.source().equals(table))
                 .findFirst()
                 .orElseThrow();

@@ -3,6 +3,7 @@ package dev.firn.persistence.refresh;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.table.EditWriter;
+import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.Equality;
 import dev.firn.planner.change.IncrementalRefresh;
@@ -46,16 +47,19 @@ final class ResultWriter {
     private final List<Integer> fields;
     private final Optional<Expr> frozen;
 
-    ResultWriter(StoredSteps steps, RefreshJob job, List<Column> key) {
+    ResultWriter(StoredSteps steps, RefreshableQuery bound, RefreshJob job, List<Column> key) {
         this.steps = steps;
         this.key = key;
         writer = steps.writer();
-        order = job.order();
-        frozen = job.untouchable();
-        outputs = job.query().columns();
+        order = bound.order();
+        // A first load fills the frozen region too, unless the table was backfilled.
+        frozen = bound.frozen()
+                .filter(any -> job.previous() != null || job.table().number() > 1)
+                .map(region -> region.at(job.clock()));
+        outputs = bound.query().columns();
         columns = Lists.union(outputs, key);
         fields = Lists.concat(
-                Lists.map(job.fields(), Field::id),
+                Lists.map(bound.table().fields(), Field::id),
                 IntStream.range(0, columns.size() - outputs.size())
                         .map(i -> FIRST_KEY_FIELD + i)
                         .boxed()

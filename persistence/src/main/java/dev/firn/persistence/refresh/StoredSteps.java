@@ -9,6 +9,7 @@ import dev.firn.persistence.table.KeyRangeSplit;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
@@ -36,6 +37,7 @@ final class StoredSteps implements Steps {
 
     private final Workspace workspace;
     private final TableStore store;
+    private final RefreshableQuery bound;
     private final RefreshJob job;
     private final Map<String, TableChange> changes;
     private final EditWriter writer;
@@ -48,19 +50,21 @@ final class StoredSteps implements Steps {
     StoredSteps(
             Workspace workspace,
             TableStore store,
+            RefreshableQuery bound,
             RefreshJob job,
             Map<String, TableChange> changes,
             EditWriter writer,
             ReadCounter counter) {
         this.workspace = workspace;
         this.store = store;
+        this.bound = bound;
         this.job = job;
         this.changes = changes;
         this.writer = writer;
         this.counter = counter;
-        own = store.layout(job.own());
-        for (Source.Table table : job.query().inputs()) {
-            Layout layout = store.layout(job.input(table));
+        own = store.layout(job.table());
+        for (Source.Table table : bound.query().inputs()) {
+            Layout layout = store.layout(job.input(table.id()).target());
             workspace.attach(table, store.relation(workspace, table.id(), layout.files(Layout.VISIBLE), counter));
             inputFiles.put(table, layout.files(Layout.VISIBLE));
         }
@@ -76,7 +80,7 @@ final class StoredSteps implements Steps {
 
     /** Whatever still reads the clock reads the new data timestamp. */
     Plan timed(Plan plan) {
-        return job.query().readsClock() ? Plans.at(plan, job.clock()) : plan;
+        return bound.query().readsClock() ? Plans.at(plan, job.clock()) : plan;
     }
 
     @Override
@@ -95,12 +99,10 @@ final class StoredSteps implements Steps {
         if (moment == RefreshEnd.AFTER) {
             return scan;
         }
-        Source before = sources.computeIfAbsent(List.of(table.id()), key -> {
-            long consumed = Objects.requireNonNull(
-                    Objects.requireNonNull(job.last()).consumed().get(table.id()));
-            return attach(
-                    table.id(), store.layout(job.input(table).asOf(consumed)).files(Layout.VISIBLE));
-        });
+        Source before = sources.computeIfAbsent(
+                List.of(table.id()),
+                key -> attach(
+                        table.id(), store.layout(job.input(table.id()).before()).files(Layout.VISIBLE)));
         return new Plan.Scan(before, scan.columns(), scan.fields());
     }
 
@@ -120,7 +122,7 @@ final class StoredSteps implements Steps {
 
     @Override
     public Source state(int part) {
-        return sources.computeIfAbsent(List.of(part), key -> attach(job.own().table(), own.files(part)));
+        return sources.computeIfAbsent(List.of(part), key -> attach(job.table().table(), own.files(part)));
     }
 
     @Override
@@ -137,12 +139,12 @@ final class StoredSteps implements Steps {
     public Source rebuild(int part, Plan rows) {
         List<DataFile> files = new ArrayList<>();
         slices(timed(rows)).forEach(slice -> files.addAll(writer.add(part, numbered(slice), false)));
-        return attach(job.own().table(), Lists.map(files, LiveFile::whole));
+        return attach(job.table().table(), Lists.map(files, LiveFile::whole));
     }
 
     /** A plan that is not maintained may give other rows on each run, and so stays whole. */
     List<Plan> slices(Plan rows) {
-        return job.maintained() ? new KeyRangeSplit(inputFiles, store.tuning()).of(rows) : List.of(rows);
+        return bound.isMaintained() ? new KeyRangeSplit(inputFiles, store.tuning()).of(rows) : List.of(rows);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Width;
 import java.util.ArrayDeque;
@@ -28,8 +29,8 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a table's state small and its files few. Every method blocks; the table's actor decides when to call them. */
-public final class TableMaintenance {
+/** Checkpoints, compacts and deletes the files of a {@link TableStore}. */
+public final class TableMaintenance implements Storage {
     /** Routine compactions stay under this, and so leave the other cores to refreshes. */
     private static final long MOST_ROWS_ON_ONE_THREAD = 4_000_000;
 
@@ -45,10 +46,7 @@ public final class TableMaintenance {
         tuning = store.tuning();
     }
 
-    /**
-     * Folds the tail into a new manifest, with a compaction's files swapped in and carried rows written to files. One at
-     * a time, and each rewrite once.
-     */
+    @Override
     public Checkpoint checkpoint(Version version, @Nullable String rewrite) {
         Layout layout = history.layout(version);
         if (rewrite != null) {
@@ -82,10 +80,7 @@ public final class TableMaintenance {
         });
     }
 
-    /**
-     * Merges small files and rewrites much-deleted ones, beside commits and checkpoints, and names the rewrite for
-     * {@link #checkpoint}. The next compaction must start from a version in which this one is installed, or replace it.
-     */
+    @Override
     public Optional<String> compact(Version version) {
         Layout layout = history.layout(version);
         List<Function<Compaction, CompactionRecord.Swap>> jobs = new ArrayList<>();
@@ -118,7 +113,7 @@ public final class TableMaintenance {
         });
     }
 
-    /** The newest checkpoint from which a version can still be read, and that was already in place at an instant. */
+    @Override
     public Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp) {
         return chain(version.table(), version.checkpoint()).entrySet().stream()
                 .filter(link -> link.getKey().version() <= keepVersion
@@ -127,10 +122,7 @@ public final class TableMaintenance {
                 .findFirst();
     }
 
-    /**
-     * Deletes the files that only checkpoints older than the horizon need, and those that no version lists if their
-     * attempt began before {@code sweepBefore}. Safe to repeat after a crash, and beside new commits.
-     */
+    @Override
     public void collect(Version version, @Nullable Checkpoint horizon, long sweepBefore) {
         String table = version.table();
         Set<String> needed = new HashSet<>(namesIn(table, version.tail()));
@@ -162,10 +154,12 @@ public final class TableMaintenance {
         expiredManifests.forEach(name -> folders.delete(table, name));
     }
 
+    @Override
     public List<Commit> commitsAfter(long number, Version version) {
         return history.commitsAfter(number, version);
     }
 
+    @Override
     public void drop(String table) {
         folders.drop(table);
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What one refresh tells the next. The dynamic table stores it with each commit, and does not look inside.
  *
  * @param fingerprint of the plan and the rules that the hidden state was built for
- * @param width WIDE once a refresh has overflowed 64 bits
+ * @param width at which the refresh succeeded, and so at which the next incremental one starts
  * @param costs measurements of past refreshes
  * @param frozenWhere the condition whose rows the refresh left alone
  * @param outline of the plan, if it has one

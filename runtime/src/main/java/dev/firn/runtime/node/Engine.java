@@ -9,6 +9,7 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.load.copy.UnloadOutbox;
+import dev.firn.persistence.refresh.RefreshableQuery;
 import dev.firn.persistence.table.SearchIndexes;
 import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.persistence.table.TableStore;
@@ -20,8 +21,6 @@ import dev.firn.planner.definition.MaterializedViews;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
-import dev.firn.runtime.worker.Resolver;
-import dev.firn.runtime.worker.TableUpkeep;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
@@ -35,7 +34,6 @@ public final class Engine implements AutoCloseable {
     private final @Nullable DataFolder lock;
     private final Executor executor;
     private final TableStore store;
-    private final Resolver resolver;
     private final SearchIndexes searchIndexes;
     private final MaterializedViews materializedViews = new MaterializedViews();
     private final Node node;
@@ -58,12 +56,14 @@ public final class Engine implements AutoCloseable {
                         .map(Node::now)
                         .orElseGet(() -> clock == null ? Micros.of(Instant.now()) : clock.now()),
                 Tuning.DEFAULT);
-        resolver = new Resolver(store, executor);
         searchIndexes = new SearchIndexes(store, deployment.store(), executor);
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
         try {
             node = Node.start(
-                    deployment.nodeSettings(), resolver, new TableUpkeep(new TableMaintenance(store, executor)), clock);
+                    deployment.nodeSettings(),
+                    RefreshableQuery.resolver(store, executor),
+                    new TableMaintenance(store, executor),
+                    clock);
         } catch (RuntimeException e) {
             var unused = warm.whenComplete((done, failure) -> executor.close());
             deployment.close();
@@ -157,10 +157,6 @@ public final class Engine implements AutoCloseable {
 
     public SearchIndexes searchIndexes() {
         return searchIndexes;
-    }
-
-    public Resolver resolver() {
-        return resolver;
     }
 
     @Override

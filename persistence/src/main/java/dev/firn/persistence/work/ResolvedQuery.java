@@ -1,4 +1,4 @@
-package dev.firn.actors.work;
+package dev.firn.persistence.work;
 
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
@@ -35,5 +35,5 @@ public interface ResolvedQuery {
      * @param cancelled completes when the refresh should stop
      * @throws SqlException if the refresh fails
      */
-    RefreshOutcome refresh(RefreshTask task, CompletionStage<?> cancelled);
+    RefreshOutcome refresh(RefreshJob job, CompletionStage<?> cancelled);
 }

@@ -1,4 +1,4 @@
-package dev.firn.runtime.worker;
+package dev.firn.runtime.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

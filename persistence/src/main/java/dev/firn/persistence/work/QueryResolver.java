@@ -1,4 +1,4 @@
-package dev.firn.actors.work;
+package dev.firn.persistence.work;
 
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;

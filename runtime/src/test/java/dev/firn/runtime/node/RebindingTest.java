@@ -1,17 +1,18 @@
-package dev.firn.runtime.worker;
+package dev.firn.runtime.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.account.DependencyGraph;
 import dev.firn.actors.account.QueryBinding;
+import dev.firn.persistence.refresh.RefreshableQuery;
+import dev.firn.persistence.work.QueryResolver;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.definition.MaterializedViews;
 import dev.firn.planner.error.SqlException;
 import dev.firn.runtime.TestAccess;
-import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.testkit.FirnTestKit;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ import org.pcollections.HashTreePSet;
 class RebindingTest {
     private static FirnTestKit kit;
     private static Engine engine;
-    private static Resolver resolver;
+    private static QueryResolver resolver;
     private static DependencyGraph graph;
     private static final List<String> BOUND = new ArrayList<>();
 
@@ -33,7 +34,7 @@ class RebindingTest {
     static void start() {
         kit = FirnTestKit.start();
         engine = TestAccess.instance(kit.firn()).engine();
-        resolver = new Resolver(engine.store(), engine.executor());
+        resolver = RefreshableQuery.resolver(engine.store(), engine.executor());
         graph = new DependencyGraph((catalog, table) -> {
             BOUND.add(table.name());
             return resolver.resolve(catalog, table);

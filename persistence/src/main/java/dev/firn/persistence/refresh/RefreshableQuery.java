@@ -1,0 +1,155 @@
+package dev.firn.persistence.refresh;
+
+import com.google.common.base.Suppliers;
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.RefreshMemory;
+import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.work.QueryResolver;
+import dev.firn.persistence.work.RefreshJob;
+import dev.firn.persistence.work.ResolvedQuery;
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.catalog.Catalog;
+import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.definition.DynamicTableBinder;
+import dev.firn.planner.delta.FrozenRegion;
+import dev.firn.planner.delta.MaintainedQuery;
+import dev.firn.planner.delta.Outline;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Micros;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A dynamic table's query, bound under one catalog and ready to be refreshed any number of times. */
+public final class RefreshableQuery implements ResolvedQuery {
+    private final TableStore store;
+    private final Executor executor;
+    private final DynamicTableDefinition table;
+    private final MaintainedQuery query;
+    private final List<Expr> order;
+    private final Set<String> inputs;
+    private final String fingerprint;
+    private final Optional<FrozenRegion> frozen;
+    private final Supplier<Optional<Outline>> outline;
+
+    /** @param order expressions over the query's columns by which to sort what a recompute writes */
+    public RefreshableQuery(
+            TableStore store,
+            Executor executor,
+            DynamicTableDefinition table,
+            MaintainedQuery query,
+            List<Expr> order) {
+        this.store = store;
+        this.executor = executor;
+        this.table = table;
+        this.query = query;
+        this.order = order;
+        inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
+        fingerprint = query.fingerprint(table.fields(), table.mode());
+        frozen = DynamicTableBinder.frozen(table, query);
+        outline = Suppliers.memoize(
+                () -> isMaintained() ? Outline.of(query, table.query(), table.fields()) : Optional.empty());
+    }
+
+    /** Binds queries with the rights of each table's owner, who must also be allowed to use its warehouses. */
+    public static QueryResolver resolver(TableStore store, Executor executor) {
+        return (catalog, object) -> {
+            DynamicTableDefinition table = (DynamicTableDefinition) object.definition();
+            Catalog owners = catalog.seenByOwnerOf(object);
+            Stream.concat(Stream.of(table.warehouse()), table.initializationWarehouse().stream())
+                    .flatMap(name -> catalog.find(owners.account(), ObjectKind.WAREHOUSE, name).stream())
+                    .forEach(warehouse -> Names.check(owners, Privilege.USAGE, warehouse, null));
+            MaintainedQuery query = DynamicTableBinder.query(owners, table);
+            return new RefreshableQuery(
+                    store, executor, table, query, DynamicTableBinder.clusteringKeys(owners, table, query));
+        };
+    }
+
+    @Override
+    public Set<String> inputs() {
+        return inputs;
+    }
+
+    @Override
+    public Set<String> boundaries() {
+        return Set.copyOf(Lists.map(Lists.filter(query.inputs(), Source.Table::insideBoundary), Source.Table::id));
+    }
+
+    @Override
+    public String fingerprint() {
+        return fingerprint;
+    }
+
+    @Override
+    public boolean isVolatile() {
+        return query.isVolatile();
+    }
+
+    @Override
+    public boolean planChanged(RefreshMemory memory) {
+        return !memory.fingerprint().equals(fingerprint)
+                || (memory.frozenWhere() != null && !table.frozenWhere().equals(Optional.of(memory.frozenWhere())));
+    }
+
+    @Override
+    public boolean clockMoved(long from, long to) {
+        return query.clockMoved(Micros.toInstant(from), Micros.toInstant(to));
+    }
+
+    /** A failure leaves no files behind. If a value caused it, the inputs are read again to name its column and row. */
+    @Override
+    public RefreshOutcome refresh(RefreshJob job, CompletionStage<?> cancelled) {
+        Cancellation cancellation = new Cancellation();
+        var unused = cancelled.thenRun(cancellation::cancel);
+        long start = System.nanoTime();
+        try {
+            return new Refresher(store, executor, this, job, cancellation).run();
+        } catch (SqlException e) {
+            // Readers of a failing materialized view wait for its refresh and then drop the error, so spare them the
+            // search.
+            if (table.kind() == ObjectKind.MATERIALIZED_VIEW
+                    || !(e.code().causedByData() || e.code() == ErrorCode.LIMIT_EXCEEDED)) {
+                throw e;
+            }
+            throw FailureSearch.explain(
+                    e, Duration.ofNanos(System.nanoTime() - start), executor, store, this, job, cancellation);
+        }
+    }
+
+    DynamicTableDefinition table() {
+        return table;
+    }
+
+    MaintainedQuery query() {
+        return query;
+    }
+
+    List<Expr> order() {
+        return order;
+    }
+
+    Optional<FrozenRegion> frozen() {
+        return frozen;
+    }
+
+    Optional<Outline> outline() {
+        return outline.get();
+    }
+
+    /** Whether the table keeps hidden state, and so can apply changes. */
+    boolean isMaintained() {
+        return query.isMaintained(table.mode());
+    }
+}
