@@ -47,6 +47,7 @@ public final class DynamicTableActor implements Handler {
     private static final int MAX_WAITING_TICKS = 3;
 
     private final Entity<DynamicState> self;
+    private final Inbox inbox;
     private final RefreshReporter reporter;
     private final RefreshProgress progress;
     private final VersionManager versions;
@@ -61,7 +62,7 @@ public final class DynamicTableActor implements Handler {
 
     private DynamicTableActor(Entity<DynamicState> self) {
         this.self = self;
-        Inbox inbox = self.services().inboxes().open(self.id());
+        inbox = self.services().inboxes().open(self.id());
         reporter = new RefreshReporter(self, inbox);
         progress = new RefreshProgress(self, reporter);
         versions = new VersionManager(self, () -> self.state().contents(), () -> false, () -> {});
@@ -72,6 +73,7 @@ public final class DynamicTableActor implements Handler {
         manual = new ManualRequests(self, progress, queue);
         redefinition = new RedefinitionRefreshes(self, progress, health, queue);
         frozenEdits = new FrozenEdits(self, progress, versions);
+        self.services().inboxes().warmUp();
         schedule.plan(true);
         reporter.update(progress.reached(), false);
     }
@@ -115,8 +117,10 @@ public final class DynamicTableActor implements Handler {
 
     private void describe(DynamicTableMessage.Describe request) {
         progress.write();
+        RefreshRecord executing =
+                lifecycle.running().map(RunningRefresh::executing).orElse(null);
         Long nextTick = health.suspension() == null ? schedule.nextTick() : null;
-        self.replyIfCurrent(request, self.state().status(progress.frontier(), lifecycle.executing(), nextTick));
+        self.replyIfCurrent(request, self.state().status(progress.frontier(), executing, nextTick));
     }
 
     private void readFrontier(DynamicTableMessage.ReadFrontier read) {
@@ -141,7 +145,7 @@ public final class DynamicTableActor implements Handler {
 
     @Override
     public void proceed() {
-        if (lifecycle.executing() == null) {
+        if (lifecycle.running().isEmpty()) {
             frozenEdits.serve();
         }
         do {
@@ -239,8 +243,8 @@ public final class DynamicTableActor implements Handler {
 
     private void pushed(ChangeBatch batch) {
         String input = batch.table();
-        if (progress.consumed(input) > 0 || queue.all().stream().anyMatch(pending -> pending.reads(input))) {
-            lifecycle.inbox().add(batch);
+        if (progress.consumed(input) > 0 || queue.all().stream().anyMatch(pending -> pending.mayRead(input))) {
+            inbox.add(batch);
         }
     }
 
@@ -289,6 +293,7 @@ public final class DynamicTableActor implements Handler {
     @Override
     public void stop() {
         lifecycle.stop();
+        inbox.close();
         reporter.stop();
     }
 }

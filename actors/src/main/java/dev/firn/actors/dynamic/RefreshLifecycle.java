@@ -1,6 +1,8 @@
 package dev.firn.actors.dynamic;
 
+import dev.firn.actors.account.QueryBinding;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Redelivery;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Frontier;
@@ -11,7 +13,6 @@ import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
-import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
@@ -22,12 +23,57 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Serves a dynamic table's rounds, one at a time and in ascending order. */
+/**
+ * Takes a dynamic table through its refreshes, one at a time, the earliest timestamp first.
+ *
+ * <pre>
+ * Idle --> AwaitingInputs --> AwaitingSlot --> HoldingSlot --> Running --> Idle
+ *                |                 ^
+ *                +--> AwaitingCheckpoint
+ * </pre>
+ *
+ * <p>A refresh that finds nothing to do ends without a slot. Until one runs, the first in the queue can change, since it
+ * may be cancelled or an earlier timestamp may arrive. So {@link #advance} looks at the queue afresh after every turn,
+ * and a slot that was requested for one refresh may serve the next.
+ */
 final class RefreshLifecycle {
-    /** A refresh that took longer is expected to again. */
+    /** A refresh that took longer than this is expected to do so again. */
     private static final long LENGTHY = 2 * Ticks.SECOND;
+
+    private sealed interface Phase {}
+
+    /** The queue is empty. */
+    private record Idle() implements Phase {}
+
+    /** The first refresh waits for its query to be bound, or for its inputs to answer. */
+    private record AwaitingInputs() implements Phase {}
+
+    /** The first refresh has work, but the table takes no commit until its tail has been folded. */
+    private record AwaitingCheckpoint() implements Phase {}
+
+    /** The redelivery resends the request for the slot, and renews the slot once it has been granted. */
+    private sealed interface WithSlot extends Phase {
+        Slot slot();
+
+        Redelivery redelivery();
+    }
+
+    private record AwaitingSlot(Slot slot, Redelivery redelivery, long deadline) implements WithSlot {}
+
+    /** Lasts only until the end of the turn in which the slot was granted. */
+    private record HoldingSlot(Slot slot, Redelivery redelivery, int cluster) implements WithSlot {}
+
+    /** A worker runs the refresh, and the table's own version is held for it to read. */
+    private record Running(Slot slot, Redelivery redelivery, RunningRefresh refresh, Runnable releaseVersion)
+            implements WithSlot {}
+
+    private record Slot(Address<WarehouseMessage> warehouse, boolean lengthy, String holder) {
+        /** A materialized view's work asks no warehouse. */
+        boolean isFree() {
+            return warehouse.id().equals(QueryBinding.BACKGROUND.id());
+        }
+    }
 
     private final Entity<DynamicState> self;
     private final RefreshProgress progress;
@@ -37,9 +83,7 @@ final class RefreshLifecycle {
     private final RefreshQueue queue;
     private final Inbox inbox;
     private final RefreshReporter reporter;
-    private @Nullable SlotRequest slot;
-    private @Nullable RunningRefresh running;
-    private Runnable releaseOwnHold = () -> {};
+    private Phase phase = new Idle();
     private long lastRunTime;
 
     RefreshLifecycle(
@@ -59,124 +103,118 @@ final class RefreshLifecycle {
         this.queue = queue;
         this.inbox = inbox;
         this.reporter = reporter;
-        self.services().inboxes().warmUp();
     }
 
-    Inbox inbox() {
-        return inbox;
-    }
-
-    /** Whether a refresh runs or waits for its slot. Waiting for inputs is not running. */
+    /** Whether a refresh runs or waits for its slot. Waiting for inputs does not count. */
     boolean isBusy() {
-        return slot != null;
+        return phase instanceof WithSlot;
+    }
+
+    Optional<RunningRefresh> running() {
+        return phase instanceof Running running ? Optional.of(running.refresh()) : Optional.empty();
     }
 
     boolean isRunning(PendingRefresh pending) {
-        return running != null && running.pending.equals(pending);
+        return phase instanceof Running running
+                && running.refresh().ready.pending().equals(pending);
     }
 
-    @Nullable
-    RefreshRecord executing() {
-        return running == null ? null : running.executing();
-    }
-
-    /** Ends the rounds that need no work, and takes the first that does one step further. */
+    /** Ends the refreshes that need no work, and takes the first that does as far as it can go. */
     void advance() {
-        while (running == null) {
-            PendingRefresh pending = queue.first().orElse(null);
-            if (pending != null && pending.timestamp <= progress.reached()) {
-                queue.reached(pending, null);
-            } else if (pending == null || !pending.isReady()) {
-                vacate();
+        while (!(phase instanceof Running)) {
+            PendingRefresh first = queue.first().orElse(null);
+            ReadyRefresh ready = first == null ? null : first.ready().orElse(null);
+            if (first != null && first.timestamp <= progress.reached()) {
+                queue.reached(first, null);
+            } else if (ready == null) {
+                releaseAndEnter(first == null ? new Idle() : new AwaitingInputs());
                 return;
-            } else if (hasOlderInput(pending)) {
-                queue.passed(pending, pending.timestamp);
-            } else if (!pending.needsWork(self.state().memory())) {
-                noData(pending);
-            } else if (!endIfFutile(pending) && !run(pending)) {
+            } else if (!endWithoutRunning(ready)) {
+                runWhenPossible(ready);
                 return;
             }
         }
     }
 
-    private boolean endIfFutile(PendingRefresh pending) {
-        Optional<Suspension> suspension = health.futile(pending, pending::conditions);
-        suspension.ifPresent(own -> queue.suspended(pending, own));
-        return suspension.isPresent();
-    }
-
-    /** Only a stale twin answers with less than has been consumed. */
-    private boolean hasOlderInput(PendingRefresh pending) {
-        return pending.answers().values().stream()
-                .anyMatch(answer -> answer.version().number() < progress.consumed(answer.input()));
-    }
-
-    private void noData(PendingRefresh pending) {
-        RefreshRecord refresh = pending.ended(State.SUCCEEDED, null, null);
-        progress.noData(pending.frontier(self.state().memory()), pending.revision(), refresh);
-        succeeded(pending, refresh, 0);
-    }
-
-    /** Starts or fails the round if it can, and says whether it did. */
-    private boolean run(PendingRefresh pending) {
-        Optional<CatalogObject> warehouse = pending.payer()
-                .map(pending.binding().catalog()::byId)
-                .orElseGet(() -> pending.binding().warehouse(warehouseName(pending)));
-        Problem blocked = warehouse.isEmpty()
-                ? warehouseMissing(pending)
+    /** Ends a refresh that need not or cannot run, and says whether it did. */
+    private boolean endWithoutRunning(ReadyRefresh ready) {
+        PendingRefresh pending = ready.pending();
+        if (ready.hasOlderInput(progress)) {
+            queue.passed(pending, pending.timestamp);
+            return true;
+        }
+        if (!ready.needsWork(progress)) {
+            RefreshRecord refresh = pending.ended(State.SUCCEEDED, null, null);
+            progress.noData(ready.frontier(progress), pending.revision(), refresh);
+            succeeded(ready, refresh, 0);
+            return true;
+        }
+        Optional<Suspension> suspension = health.futile(pending, () -> ready.conditions(progress));
+        if (suspension.isPresent()) {
+            queue.suspended(pending, suspension.get());
+            return true;
+        }
+        Problem blocked = warehouse(ready).isEmpty()
+                ? warehouseMissing(ready)
                 : versions.isFull() ? versions.checkpointFailure() : null;
         if (blocked != null) {
             queue.failed(pending, blocked);
-            return true;
         }
+        return blocked != null;
+    }
+
+    private void runWhenPossible(ReadyRefresh ready) {
         if (versions.isFull()) {
-            vacate();
-            return false;
+            releaseAndEnter(new AwaitingCheckpoint());
+            return;
         }
-        boolean lengthy = initializes(pending) || lastRunTime > LENGTHY;
-        SlotRequest claim = claim(Address.warehouse(warehouse.orElseThrow().id()), lengthy);
-        claim.ask(queue.all().stream().mapToLong(PendingRefresh::deadline).min().orElseThrow());
-        if (claim.isHeld()) {
-            RunningRefresh started =
-                    new RunningRefresh(self, progress, pending, warehouse.orElseThrow(), claim.cluster());
-            running = started;
-            releaseOwnHold = versions.holdForSelf();
-            started.start(inbox, lengthy, outcome -> finished(started, outcome), problem -> failed(started, problem));
+        CatalogObject warehouse = warehouse(ready).orElseThrow();
+        boolean lengthy = ready.initializes(progress) || lastRunTime > LENGTHY;
+        claimSlot(Address.warehouse(warehouse.id()), lengthy);
+        if (phase instanceof HoldingSlot held) {
+            RunningRefresh refresh = new RunningRefresh(self, progress, ready, warehouse, held.cluster());
+            phase = new Running(held.slot(), held.redelivery(), refresh, versions.holdForSelf());
+            refresh.start(inbox, lengthy, outcome -> finished(refresh, outcome), problem -> failed(refresh, problem));
         }
-        return claim.isHeld();
     }
 
-    /** Whether the round is known beforehand to build the table afresh. */
-    private boolean initializes(PendingRefresh pending) {
-        RefreshMemory memory = self.state().memory();
-        return memory == null || pending.binding().query().planChanged(memory);
-    }
-
-    private String warehouseName(PendingRefresh pending) {
-        DynamicTableDefinition table = pending.binding().definition();
-        return initializes(pending) ? table.initializationWarehouse().orElse(table.warehouse()) : table.warehouse();
-    }
-
-    private SlotRequest claim(Address<WarehouseMessage> warehouse, boolean lengthy) {
-        if (slot == null || !slot.isFor(warehouse, lengthy)) {
-            vacate();
-            slot = new SlotRequest(self, warehouse, lengthy, () -> {}, problem -> {
-                vacate();
-                queue.first()
-                        .filter(PendingRefresh::isReady)
-                        .ifPresent(pending -> queue.failed(
-                                pending, problem.code() == ErrorCode.NOT_FOUND ? warehouseMissing(pending) : problem));
-            });
+    /** Asks for a slot, unless one of that kind is held, or has been asked for with a deadline as early. */
+    private void claimSlot(Address<WarehouseMessage> warehouse, boolean lengthy) {
+        long deadline =
+                queue.all().stream().mapToLong(PendingRefresh::deadline).min().orElseThrow();
+        boolean claimed = phase instanceof WithSlot with
+                && with.slot().warehouse().equals(warehouse)
+                && with.slot().lengthy() == lengthy;
+        if (!claimed) {
+            releaseAndEnter(new Idle());
+            Slot slot = new Slot(warehouse, lengthy, CatalogObject.newId());
+            phase = slot.isFree() ? new HoldingSlot(slot, Redelivery.NONE, 0) : askFor(slot, deadline);
+        } else if (phase instanceof AwaitingSlot waiting && deadline < waiting.deadline()) {
+            waiting.redelivery().cancel();
+            phase = askFor(waiting.slot(), deadline);
         }
-        return slot;
     }
 
-    private Problem warehouseMissing(PendingRefresh pending) {
-        return new Problem(
-                ErrorCode.WAREHOUSE_MISSING,
-                "The warehouse " + warehouseName(pending) + " of " + self.name()
-                        + " does not exist. Create it, or ALTER DYNAMIC TABLE ... SET WAREHOUSE.",
-                null);
+    private AwaitingSlot askFor(Slot slot, long deadline) {
+        Redelivery request = self.<WarehouseMessage, WarehouseMessage.Granted>ask(
+                slot.warehouse(),
+                replyTo -> new WarehouseMessage.Acquire(slot.holder(), deadline, slot.lengthy(), self.id(), replyTo),
+                granted -> slotGranted(slot, granted.cluster()),
+                this::slotRefused);
+        return new AwaitingSlot(slot, request, deadline);
+    }
+
+    private void slotGranted(Slot slot, int cluster) {
+        WarehouseMessage renewal = new WarehouseMessage.Renew(slot.holder(), slot.lengthy(), self.id());
+        phase = new HoldingSlot(slot, self.renew(slot.warehouse(), renewal), cluster);
+    }
+
+    private void slotRefused(Problem problem) {
+        releaseAndEnter(new Idle());
+        boolean dropped = problem.code() == ErrorCode.NOT_FOUND;
+        queue.first()
+                .flatMap(PendingRefresh::ready)
+                .ifPresent(ready -> queue.failed(ready.pending(), dropped ? warehouseMissing(ready) : problem));
     }
 
     private void finished(RunningRefresh done, RefreshOutcome outcome) {
@@ -185,64 +223,55 @@ final class RefreshLifecycle {
             failed(done, VersionManager.ATTEMPT_EXPIRED);
             return;
         }
-        ended();
+        releaseAndEnter(new Idle());
         lastRunTime = outcome.action() == RefreshOutcome.Action.REINITIALIZE ? 0 : done.runTime();
-        PendingRefresh pending = done.pending;
         RefreshRecord refresh = done.succeeded(outcome);
         reporter.ran(done, refresh);
         Frontier before = progress.frontier();
-        Frontier frontier = pending.frontier(self.state().memory());
+        Frontier frontier = done.ready.frontier(progress);
         progress.refreshed(
                 new DynamicState.Refreshed(
                         written == null ? null : written.edit(), frontier, outcome.memory(), refresh),
-                pending.revision());
+                done.ready.pending().revision());
         if (written != null) {
             versions.committed(List.of(written));
         }
         inbox.release(frontier.inputs());
-        succeeded(pending, refresh, Math.max(1, done.runTime()));
+        succeeded(done.ready, refresh, Math.max(1, done.runTime()));
         if (before != null) {
             Lists.minus(before.inputs().keySet(), frontier.inputs().keySet())
                     .forEach(input -> self.sendToTable(input, new ReadMessage.Unsubscribe(self.id())));
         }
     }
 
-    private void succeeded(PendingRefresh pending, RefreshRecord refresh, long runTime) {
-        progress.conform(pending.binding().definition());
+    private void succeeded(ReadyRefresh ready, RefreshRecord refresh, long runTime) {
+        progress.conform(ready.binding().definition());
         health.succeeded();
-        schedule.measured(pending, runTime);
-        queue.reached(pending, refresh);
+        schedule.measured(ready, runTime);
+        queue.reached(ready.pending(), refresh);
     }
 
     private void failed(RunningRefresh done, Problem problem) {
-        ended();
-        if (done.isCancelled() && done.pending.isWanted()) {
-            // Someone asked for this timestamp after it had been given up.
-            queue.passed(done.pending, done.pending.timestamp);
+        releaseAndEnter(new Idle());
+        PendingRefresh pending = done.ready.pending();
+        if (done.isCancelled() && pending.isWanted()) {
+            // Someone asked for this timestamp after the refresh had been cancelled.
+            queue.passed(pending, pending.timestamp);
         } else {
             RefreshRecord refresh = done.failed(problem);
             reporter.ran(done, refresh);
-            health.failed(done.pending, refresh, problem, done.runTime());
-            queue.refuse(done.pending, problem);
+            health.failed(pending, refresh, problem, done.runTime());
+            queue.refuse(pending, problem);
         }
     }
 
-    private void ended() {
-        if (running != null) {
-            running.ended();
-        }
-        running = null;
-        releaseOwnHold.run();
-        vacate();
-    }
-
-    /** Stops a round that nobody waits for any more, here and upstream. */
+    /** Stops a refresh that nobody waits for any more, here and upstream. */
     void cancelIfUnwanted(PendingRefresh pending) {
         if (pending.isWanted()) {
             return;
         }
-        if (running != null && isRunning(pending)) {
-            running.cancel();
+        if (isRunning(pending)) {
+            running().ifPresent(RunningRefresh::cancel);
         } else {
             progress.note(pending.ended(State.CANCELLED, null, Problems.CANCELLED));
             pending.withdraw();
@@ -250,19 +279,47 @@ final class RefreshLifecycle {
         }
     }
 
-    private void vacate() {
-        if (slot != null) {
-            slot.vacate();
-            slot = null;
-        }
+    void stop() {
+        running().ifPresent(RunningRefresh::cancel);
+        releaseAndEnter(new Idle());
+        queue.all().forEach(PendingRefresh::close);
     }
 
-    void stop() {
-        if (running != null) {
-            running.cancel();
+    /** Gives up whatever the present phase holds or has asked for. */
+    private void releaseAndEnter(Phase next) {
+        if (phase instanceof Running running) {
+            running.refresh().ended();
+            running.releaseVersion().run();
         }
-        ended();
-        queue.all().forEach(PendingRefresh::close);
-        inbox.close();
+        if (phase instanceof WithSlot with && !with.slot().isFree()) {
+            with.redelivery().cancel();
+            self.send(
+                    with.slot().warehouse(),
+                    new WarehouseMessage.ReleaseSlot(with.slot().holder()));
+        }
+        phase = next;
+    }
+
+    private Optional<CatalogObject> warehouse(ReadyRefresh ready) {
+        QueryBinding binding = ready.binding();
+        return ready.pending()
+                .payer()
+                .map(binding.catalog()::byId)
+                .orElseGet(() -> binding.warehouse(warehouseName(ready)));
+    }
+
+    private String warehouseName(ReadyRefresh ready) {
+        DynamicTableDefinition table = ready.binding().definition();
+        return ready.initializes(progress)
+                ? table.initializationWarehouse().orElse(table.warehouse())
+                : table.warehouse();
+    }
+
+    private Problem warehouseMissing(ReadyRefresh ready) {
+        return new Problem(
+                ErrorCode.WAREHOUSE_MISSING,
+                "The warehouse " + warehouseName(ready) + " of " + self.name()
+                        + " does not exist. Create it, or ALTER DYNAMIC TABLE ... SET WAREHOUSE.",
+                null);
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.actors.dynamic;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.PlanStamp;
@@ -56,6 +57,11 @@ final class RefreshProgress {
     /** The data timestamp; 0 before the first load. */
     long reached() {
         return frontier == null ? 0 : frontier.dataTimestamp();
+    }
+
+    @Nullable
+    RefreshMemory memory() {
+        return self.state().memory();
     }
 
     long version() {

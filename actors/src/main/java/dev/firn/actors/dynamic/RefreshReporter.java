@@ -76,7 +76,7 @@ final class RefreshReporter {
     /** Adds a refresh that ran on a warehouse to the query history. */
     void ran(RunningRefresh running, RefreshRecord refresh) {
         RefreshRecord.Work work = Objects.requireNonNull(refresh.work());
-        QueryBinding binding = running.pending.binding();
+        QueryBinding binding = running.ready.binding();
         List<String> path = binding.catalog().path(binding.table());
         Optional<String> database =
                 Optional.of(path).filter(parts -> parts.size() > 2).map(parts -> parts.get(0));

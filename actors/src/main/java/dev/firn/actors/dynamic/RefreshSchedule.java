@@ -65,11 +65,11 @@ final class RefreshSchedule {
      *
      * @param runTime 0 for NO_DATA
      */
-    void measured(PendingRefresh pending, long runTime) {
-        long took = Math.max(0, self.now() - pending.timestamp);
+    void measured(ReadyRefresh refresh, long runTime) {
+        long took = Math.max(0, self.now() - refresh.pending().timestamp);
         cost = runTime > 0 ? Ticks.estimate(cost, took) : Math.max(cost, took);
-        upstreamRun = pending.longestUpstreamRun();
-        if (pending.isScheduled() || runTime < lastRun) {
+        upstreamRun = refresh.longestUpstreamRun();
+        if (refresh.pending().isScheduled() || runTime < lastRun) {
             sustainedRun = Math.min(lastRun, runTime);
             lastRun = runTime;
         }

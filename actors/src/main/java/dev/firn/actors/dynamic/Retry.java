@@ -35,10 +35,13 @@ record Retry(
         long now = Objects.requireNonNull(refresh.endedAt());
         long factor = 1L << Math.min(retries, 20);
         long rest = Math.max(Math.min(MINUTE, factor * Ticks.SECOND), Math.min(factor, MAX_REST_FACTOR) * runTime);
+        boolean isVolatile = pending.ready()
+                .map(ready -> ready.binding().query().isVolatile())
+                .orElse(false);
         Long regardlessAt = null;
         if (isObstruction(problem, refresh)) {
             regardlessAt = now + rest;
-        } else if (dependsOnMachine(problem) || pending.isVolatile()) {
+        } else if (dependsOnMachine(problem) || isVolatile) {
             regardlessAt = now + Math.max(rest, Math.min(DAY, factor * MINUTE));
         }
         return new Retry(problem, pending.conditions(problem), pending.timestamp, now + rest, regardlessAt);
@@ -64,7 +67,10 @@ record Retry(
     /** Whether a round that is ready to run, or has failed to bind, would only repeat the failure. */
     boolean wouldRepeat(PendingRefresh pending, String currentConditions, long now) {
         return conditions.equals(currentConditions)
-                && !pending.clockMovedSince(dataTimestamp)
+                && !(dataTimestamp < pending.timestamp
+                        && pending.ready()
+                                .filter(ready -> ready.clockMovedSince(dataTimestamp))
+                                .isPresent())
                 && (regardlessAt == null || now < regardlessAt);
     }
 }

@@ -38,7 +38,7 @@ final class RunningRefresh {
 
     private static final String TIMEOUT = "timeout";
 
-    final PendingRefresh pending;
+    final ReadyRefresh ready;
     final String queryId = UUID.randomUUID().toString();
 
     private final Entity<DynamicState> self;
@@ -55,18 +55,18 @@ final class RunningRefresh {
     RunningRefresh(
             Entity<DynamicState> self,
             RefreshProgress progress,
-            PendingRefresh pending,
+            ReadyRefresh ready,
             CatalogObject warehouse,
             int cluster) {
         this.self = self;
-        this.pending = pending;
+        this.ready = ready;
         this.warehouse = warehouse;
         this.cluster = cluster;
-        previousTimestamp = pending.previousTimestamp();
+        previousTimestamp = ready.pending().previousTimestamp();
         startedAt = self.now();
-        waits = pending.waits();
+        waits = ready.waits(startedAt);
         List<RefreshRecord.ChangedInput> changed = new ArrayList<>();
-        pending.answers().forEach((input, answer) -> {
+        ready.answers().forEach((input, answer) -> {
             long consumed = progress.consumed(input);
             inputs.put(input, new RefreshJob.Input(consumed >= answer.oldest() ? consumed : 0, answer.version()));
             if (consumed != answer.version().number() && changed.size() < MAX_CHANGED_INPUTS) {
@@ -82,11 +82,11 @@ final class RunningRefresh {
         RefreshJob job = new RefreshJob(
                 state.version(),
                 previousTimestamp == null || memory == null ? null : new RefreshJob.Previous(previousTimestamp, memory),
-                pending.timestamp,
+                ready.pending().timestamp,
                 inputs,
                 changes,
                 !state.contents().consumers().isEmpty());
-        ResolvedQuery query = pending.binding().query();
+        ResolvedQuery query = ready.binding().query();
         self.work(
                 large ? Workers.Pool.LARGE_REFRESH : Workers.Pool.REFRESH,
                 () -> {
@@ -188,15 +188,15 @@ final class RunningRefresh {
         return new RefreshRecord(
                 queryId,
                 state,
-                pending.trigger,
+                ready.pending().trigger,
                 outcome == null ? null : Action.valueOf(outcome.action().name()),
                 reason == null ? null : Problems.shorten(reason),
                 problem,
-                pending.timestamp,
+                ready.pending().timestamp,
                 startedAt,
                 state == State.EXECUTING ? null : self.now(),
                 previousTimestamp,
-                pending.lagSeconds(),
+                ready.pending().lagSeconds(),
                 work);
     }
 }

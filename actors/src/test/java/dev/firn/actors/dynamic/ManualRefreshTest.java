@@ -17,6 +17,7 @@ import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
@@ -55,6 +56,18 @@ class ManualRefreshTest {
         assertThat(rig.queries.last(totals).reflects()).isEqualTo(Map.of(orders, Set.of(2L)));
         assertThat(rig.history(totals)).last().isEqualTo(refresh);
         assertThat(rig.refresh(totals).action()).isEqualTo(Action.NO_DATA);
+    }
+
+    @Test
+    void aRestartedTableAnswersAWatchForATimestampThatItHasReached() {
+        long reached = rig.refresh(totals).dataTimestamp();
+        rig.restart();
+
+        CatalogObject table = rig.catalogs().current().byId(totals).orElseThrow();
+        CompletableFuture<?> watch = rig.tables().watch(table, Long.MAX_VALUE, reached);
+
+        Rig.eventually().until(watch::isDone);
+        assertThat(watch).isCompleted();
     }
 
     @Test
