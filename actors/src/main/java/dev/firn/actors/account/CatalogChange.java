@@ -11,14 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One step of the catalog's log. Applied to an empty account, one step can also stand for all before it.
+ * One entry of the catalog's log. An image of the whole catalog is also one: the change that builds it from nothing.
  *
  * @param version the catalog's version after it
- * @param removed the ids of objects and drafts that go; their actors are doomed, unless they are kept
+ * @param removed the ids of objects and drafts that go. Unless they are kept, their events and files are to be purged
  * @param kept objects that UNDROP can bring back from now on
  * @param released the ids of kept objects that come back, or else go for good
- * @param doomed further actors to doom, in an image
- * @param reaped doomed actors whose events and files are gone
+ * @param doomed in an image, the actors that are still to be purged
+ * @param reaped actors whose events and files have been purged
  */
 public record CatalogChange(
         int format,
@@ -63,7 +63,7 @@ public record CatalogChange(
                 List.of());
     }
 
-    /** Drops those of the drafts that are still drafts, and forgets the reaped. */
+    /** Drops those of the drafts that are still drafts, and forgets the actors that have been purged. */
     public static CatalogChange tidy(CatalogState state, List<String> drafts, List<Address<Lifecycle>> reaped) {
         return new CatalogChange(
                 FORMAT,

@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A node's copy of the account, folded from the catalog actor's log. All but {@link #cached} may block. */
+/** A node's copy of the catalog, built from the catalog actor's log. All but {@link #cached} may block. */
 public final class CatalogReplica {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogReplica.class);
     private static final int MAX_INLINE_BYTES = 16 * 1024;
@@ -59,7 +59,9 @@ public final class CatalogReplica {
         return known.revision() >= revision ? known : current();
     }
 
-    /** The account with every change acknowledged so far. While the journal shows no new one, the actor is not asked. */
+    /**
+     * The catalog with every change acknowledged so far. While the journal shows no new one, the actor is not asked.
+     */
     public CatalogState current() {
         OptionalLong latest = latestEvent();
         if (latest.equals(OptionalLong.of(confirmed))) {
@@ -82,7 +84,7 @@ public final class CatalogReplica {
     private CatalogState fetch() {
         for (int misses = 0; misses < MAX_MISSES; ) {
             Page page = Await.answer(pages.get());
-            if (!absorb(page)) {
+            if (!applyPage(page)) {
                 misses++;
             } else if (state.revision() >= page.head()) {
                 return state;
@@ -97,8 +99,8 @@ public final class CatalogReplica {
         return messenger.waitFor(Address.CATALOG, replyTo -> new CatalogMessage.Watch(node, state.revision(), replyTo));
     }
 
-    /** Folds a page in. It says no if a newer image has replaced one of the page's files meanwhile. */
-    public synchronized boolean absorb(Page page) {
+    /** Applies a page. It returns false if a newer image has replaced one of the page's files meanwhile. */
+    public synchronized boolean applyPage(Page page) {
         Image image = page.image();
         if (image != null && image.revision() > state.revision()) {
             Optional<byte[]> whole = files.read(image.file());
@@ -120,7 +122,7 @@ public final class CatalogReplica {
         return true;
     }
 
-    /** Makes a change from the current account and appends it, again if another node's came first. */
+    /** Makes a change from the current state and appends it, again if another node's came first. */
     public CatalogState change(Function<CatalogState, CatalogChange> planning) {
         synchronized (changing) {
             while (true) {
@@ -174,7 +176,7 @@ public final class CatalogReplica {
     }
 
     private static CatalogChange decode(byte[] bytes) {
-        int format = Cbor.decode(bytes, Heading.class).format();
+        int format = Cbor.decode(bytes, Header.class).format();
         if (format != CatalogChange.FORMAT) {
             throw JournalEntry.unknown("catalog/" + format);
         }
@@ -183,5 +185,5 @@ public final class CatalogReplica {
 
     /** What a change of any format starts with. */
     @JsonIgnoreProperties(ignoreUnknown = true)
-    private record Heading(int format) {}
+    private record Header(int format) {}
 }

@@ -12,7 +12,7 @@ import org.pcollections.PMap;
 import org.pcollections.PSet;
 
 /**
- * The catalog, with the objects on their way into it and out of it.
+ * The catalog, with the drafts that are not yet in it and the dropped objects that are not yet purged.
  *
  * @param revision counts every change; the catalog's version counts only those that statements can see
  * @param doomed actors whose object is gone, and whose events and files are still to be deleted

@@ -42,7 +42,7 @@ public final class DependencyGraph {
     private final QueryResolver resolver;
     private final Map<String, Resolution> resolutions = new ConcurrentHashMap<>();
 
-    /** What binding a table came to, and what that depended on. */
+    /** The outcome of binding a table, and what that depended on. */
     private sealed interface Resolution {
         CatalogObject table();
 
@@ -74,7 +74,7 @@ public final class DependencyGraph {
     public QueryBinding bind(CatalogState state, String table) {
         CatalogObject object = state.find(table).orElseThrow(() -> new SqlException(Problems.DROPPED));
         Resolution resolution = remembered(state.catalog(), object).orElseGet(() -> {
-            // Every refresh will use it, so the cancel of the statement that happens to ask must not shape it.
+            // Every refresh will use the result, so cancelling the statement that happens to ask must not affect it.
             Resolution made = CancelScope.NONE.run(() -> resolution(state.catalog(), object));
             resolutions.put(table, made);
             return made;
@@ -150,7 +150,7 @@ public final class DependencyGraph {
         resolutions.keySet().removeIf(table -> state.find(table).isEmpty());
     }
 
-    /** Throws if, in an account that is yet to be committed, one of the tables leads to a cycle. */
+    /** Throws if, in a catalog that is yet to be committed, one of the tables leads to a cycle. */
     public void refuseCycles(CatalogState state, Collection<CatalogObject> tables) {
         Set<String> cleared = new HashSet<>();
         tables.forEach(table -> visit(state, table, cleared));

@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Puts the account's DDL in one order. It takes a change only on top of the revision that it was made from, so whatever
- * the writer checked there, from free names to cycles, still holds.
+ * Puts all DDL in one order. It takes a change only on top of the revision that it was made from, so whatever the
+ * writer checked there, from free names to cycles, still holds.
  */
 public final class CatalogActor implements Handler {
     public static final EntityType<?> TYPE = new EntityType<>(

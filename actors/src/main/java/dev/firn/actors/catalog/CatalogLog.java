@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The catalog actor's state: an image and the changes since.
  *
- * @param recent the ids of the latest entries, condensed or not, so that a resent one is known
+ * @param recent the ids of the latest entries, condensed or not, so that a resent one is recognized
  */
 record CatalogLog(@Nullable Image image, List<Entry> entries, List<String> recent) {
     static final CatalogLog EMPTY = new CatalogLog(null, List.of(), List.of());

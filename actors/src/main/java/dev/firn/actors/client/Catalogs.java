@@ -24,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
-/** The account's catalog. A new data folder's is empty, at version 0. */
+/** Reads and changes the catalog. A new data folder's is empty, at version 0. */
 public final class Catalogs {
     private final Services services;
     private final HybridClock clock;
@@ -47,9 +47,9 @@ public final class Catalogs {
 
     /**
      * Changes the catalog atomically. The function checks its preconditions by throwing, and runs again if another
-     * node's change came first. Objects whose parent is gone go too, and all that went lose their actors, and their files unless the catalog keeps them as dropped. A
-     * change that makes a dynamic table read itself is refused with CYCLE. Dynamic tables and warehouses follow their
-     * definitions here, so this is also how to alter them.
+     * node's change came first. Removing an object removes its children. Removed objects lose their actors, and also
+     * their files unless the catalog keeps them for UNDROP. A change that makes a dynamic table read itself is refused
+     * with CYCLE. Dynamic tables and warehouses follow their definitions here, so this is also how to alter them.
      *
      * @return the catalog after the change
      */
@@ -66,7 +66,7 @@ public final class Catalogs {
             refuseRevival(state, planned);
             CatalogState changedState = state.apply(state.revision() + 1, planned);
             Catalog next = changedState.catalog();
-            services.graph().refuseCycles(changedState, suspects(state.catalog(), next, planned.put()));
+            services.graph().refuseCycles(changedState, cycleCandidates(state.catalog(), next, planned.put()));
             ended.clear();
             ended.addAll(GraphChanges.of(services, state, next, planned, clock));
             return planned;
@@ -93,8 +93,11 @@ public final class Catalogs {
         }
     }
 
-    /** A new cycle passes through a changed dynamic table, unless a name now leads elsewhere by way of something else. */
-    private static Collection<CatalogObject> suspects(Catalog before, Catalog after, List<CatalogObject> put) {
+    /**
+     * The tables from which to look for a new cycle: the changed ones, or all if a name may now resolve differently, as
+     * after a change of a view.
+     */
+    private static Collection<CatalogObject> cycleCandidates(Catalog before, Catalog after, List<CatalogObject> put) {
         boolean namesMoved = put.stream().anyMatch(object -> switch (object.kind()) {
             case VIEW, FUNCTION -> true;
             case DATABASE, SCHEMA, ROLE -> before.byId(object.id()).isPresent();
@@ -104,8 +107,8 @@ public final class Catalogs {
     }
 
     /**
-     * Brings an object to life unseen, to be filled or first loaded, or to serve as a temporary table. An update that
-     * adds an object with its id publishes it. Only published objects and drafts have actors.
+     * Creates an object that no name leads to yet, to be filled or first loaded, or to serve as a temporary table. An
+     * update that adds an object with its id publishes it. Only published objects and drafts have actors.
      */
     public Draft draft(CatalogObject object) {
         CatalogState.Unpublished draft =

@@ -94,7 +94,10 @@ public final class Tables {
         return clock.observe(latest);
     }
 
-    /** A transaction that one table has shown is decided, so all its tables show it when they are asked again. */
+    /**
+     * A standby's seal can be lost, so this reads again and compares. A transaction that one table has shown is
+     * decided, so all its tables show it the second time.
+     */
     private static void confirm(Snapshot snapshot, List<Address<ReadMessage>> tables, long instant) {
         Map<String, Long> first = Map.copyOf(Maps.transformValues(snapshot.versions(), Version::number));
         askAt(snapshot, tables, instant);
@@ -162,10 +165,10 @@ public final class Tables {
     /**
      * Waits for the write lease, or fails with LOCK_TIMEOUT. Take it before reading the rows to change.
      *
-     * @param held the tables whose leases the caller keeps while it waits. A wait that closes a circle gives CONFLICT
+     * @param held the tables whose leases the caller keeps while it waits. A wait that closes a cycle gives CONFLICT
      */
-    public WriteLease lock(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
-        return leases.take(table, held, patience, cancelled);
+    public WriteLease lock(String table, List<String> held, Duration timeout, CompletionStage<?> cancelled) {
+        return leases.take(table, held, timeout, cancelled);
     }
 
     /**

@@ -48,11 +48,11 @@ public final class Tasks {
     }
 
     /** Starts no more tasks on this node, and waits up to so long for those that it runs. */
-    public void drain(Duration patience) {
+    public void drain(Duration timeout) {
         services.taskHost()
                 .close()
                 .thenApply(all -> true)
-                .completeOnTimeout(false, patience.toNanos(), TimeUnit.NANOSECONDS)
+                .completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .join();
     }
 

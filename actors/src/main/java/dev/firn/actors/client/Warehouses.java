@@ -92,7 +92,7 @@ public final class Warehouses {
                         .read(
                                 log,
                                 since,
-                                stretch -> stretch.serial() < open.getOrDefault(stretch.run(), Long.MAX_VALUE),
+                                interval -> interval.serial() < open.getOrDefault(interval.run(), Long.MAX_VALUE),
                                 Integer.MAX_VALUE));
     }
 

@@ -28,25 +28,25 @@ final class WriteLeases {
         this.messenger = services.messenger();
     }
 
-    WriteLease take(String table, List<String> held, Duration patience, CompletionStage<?> cancelled) {
+    WriteLease take(String table, List<String> held, Duration timeout, CompletionStage<?> cancelled) {
         Address<TableMessage> actor = Address.table(table);
         String holder = CatalogObject.newId();
         long asked = services.clock().now();
         CompletableFuture<TableMessage.Lease> granted =
                 messenger.waitFor(actor, replyTo -> new TableMessage.Lock(holder, replyTo));
-        // However impatient the caller, a free lease needs a moment to be granted.
-        long wait = Math.max(Ticks.SECOND, Math.min(Clock.micros(patience), Long.MAX_VALUE / 4));
-        var timeout = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, patience)));
+        // Even with a timeout of zero, a free lease needs a moment to be granted.
+        long wait = Math.max(Ticks.SECOND, Math.min(Clock.micros(timeout), Long.MAX_VALUE / 4));
+        var alarm = services.clock().at(asked + wait, () -> granted.completeExceptionally(timedOut(table, timeout)));
         Optional<CompletableFuture<?>> watch =
                 held.isEmpty() ? Optional.empty() : Optional.of(failOnDeadlock(granted, holder, table, held));
         try {
             String token = Await.answer(granted, cancelled).token();
-            return new Lease(actor, holder, token, messenger.renew(actor, new TableMessage.RenewLock(holder)));
+            return new WriteLease(messenger, actor, holder, token);
         } catch (SqlException e) {
             messenger.send(actor, new TableMessage.Unlock(holder));
             throw e;
         } finally {
-            timeout.cancel();
+            alarm.cancel();
             watch.ifPresent(waiting -> {
                 waiting.cancel(false);
                 messenger.send(Address.DEADLOCK_DETECTOR, new CoordinatorMessage.WaitEnded(holder));
@@ -66,39 +66,14 @@ final class WriteLeases {
         return found;
     }
 
-    private SqlException timedOut(String table, Duration patience) {
+    private SqlException timedOut(String table, Duration timeout) {
         return new SqlException(
                 ErrorCode.LOCK_TIMEOUT,
                 "Another statement or an open transaction has been changing " + name(table) + " for over "
-                        + patience.toSeconds() + " seconds. Commit or roll that back, then try again.");
+                        + timeout.toSeconds() + " seconds. Commit or roll that back, then try again.");
     }
 
     private String name(String table) {
         return services.catalog().cached().nameOf(table);
-    }
-
-    private final class Lease implements WriteLease {
-        private final Address<TableMessage> table;
-        private final String holder;
-        private final String token;
-        private final CompletableFuture<?> renewal;
-
-        Lease(Address<TableMessage> table, String holder, String token, CompletableFuture<?> renewal) {
-            this.table = table;
-            this.holder = holder;
-            this.token = token;
-            this.renewal = renewal;
-        }
-
-        @Override
-        public String token() {
-            return token;
-        }
-
-        @Override
-        public void close() {
-            renewal.cancel(false);
-            messenger.send(table, new TableMessage.Unlock(holder));
-        }
     }
 }

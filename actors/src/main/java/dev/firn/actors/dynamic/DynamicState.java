@@ -31,7 +31,7 @@ record DynamicState(
         @Nullable Frontier frontier,
         @Nullable RefreshMemory memory,
         int failures,
-        Switch scheduling,
+        Scheduling scheduling,
         RefreshTotals outcomes,
         @Nullable Retry retry,
         long conformedTo) {
@@ -51,7 +51,7 @@ record DynamicState(
             "run/1",
             RepeatedRefresh.class,
             "switched/1",
-            Switch.class,
+            Scheduling.class,
             "retry/1",
             Retry.class,
             "conformed/1",
@@ -76,11 +76,11 @@ record DynamicState(
     record Conformed(long at) implements Event {}
 
     /**
-     * Whether the table is suspended in its own right: both the event and its place in the state.
+     * Whether the table itself is suspended, whatever its inputs are. It is both an event and a part of the state.
      *
      * @param issuedAt of the last request that was obeyed
      */
-    record Switch(
+    record Scheduling(
             @Nullable Suspension suspension,
             long issuedAt,
             @Nullable Long lastSuspendedAt,
@@ -92,15 +92,22 @@ record DynamicState(
         }
 
         /** The same suspension, for a later failure. */
-        Switch because(Problem problem) {
+        Scheduling because(Problem problem) {
             Suspension same = new Suspension(Objects.requireNonNull(suspension).since(), problem, false, null);
-            return new Switch(same, issuedAt, lastSuspendedAt, lastResumedAt);
+            return new Scheduling(same, issuedAt, lastSuspendedAt, lastResumedAt);
         }
     }
 
     static DynamicState empty(String table) {
         return new DynamicState(
-                TableFiles.empty(table), null, null, 0, new Switch(null, 0, null, null), RefreshTotals.NONE, null, 0);
+                TableFiles.empty(table),
+                null,
+                null,
+                0,
+                new Scheduling(null, 0, null, null),
+                RefreshTotals.NONE,
+                null,
+                0);
     }
 
     Version version() {
@@ -199,7 +206,7 @@ record DynamicState(
             return new DynamicState(
                     contents, frontier, memory, failures, scheduling, outcomes.plus(run), retry, conformedTo);
         }
-        if (event instanceof Switch switched) {
+        if (event instanceof Scheduling switched) {
             return new DynamicState(contents, frontier, memory, 0, switched, outcomes, null, conformedTo);
         }
         if (event instanceof Retry next) {

@@ -30,8 +30,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dynamic table. It schedules itself, and is pulled by its consumers and by clients: ticks, DOWNSTREAM, manual
- * refreshes and diamonds all become rounds. Its definition is the catalog's.
+ * The actor of a dynamic table. Its own ticks, its consumers' reads and manual refreshes all put timestamps into a
+ * {@link RefreshQueue}, which the {@link RefreshLifecycle} works through. Its definition is in the catalog.
  */
 public final class DynamicTableActor implements Handler {
     public static final EntityType<?> TYPE = new EntityType<>(
@@ -159,7 +159,7 @@ public final class DynamicTableActor implements Handler {
     }
 
     private boolean endScheduledIfSuspended() {
-        Suspension suspension = health.stoppage().orElse(null);
+        Suspension suspension = health.blockingSuspension().orElse(null);
         if (suspension == null) {
             return false;
         }
@@ -172,28 +172,30 @@ public final class DynamicTableActor implements Handler {
     private void tick(long timestamp) {
         if (timestamp > progress.reached()
                 && schedule.lagMicros() > 0
-                && health.stoppage().isEmpty()
+                && health.blockingSuspension().isEmpty()
                 && health.failureAt(timestamp, Trigger.SCHEDULED).isEmpty()) {
-            Optional<String> obstacle = queue.at(timestamp).isPresent() ? Optional.empty() : obstacle();
-            schedule.setBehind(obstacle.isPresent() && health.resting().isEmpty());
+            Optional<String> skipReason = queue.at(timestamp).isPresent() ? Optional.empty() : skipReason();
+            schedule.setBehind(
+                    skipReason.isPresent() && health.backingOffAfter().isEmpty());
             long deadline = schedule.deadline(timestamp);
-            if (obstacle.isEmpty()) {
+            if (skipReason.isEmpty()) {
                 queue.join(timestamp, Trigger.SCHEDULED, deadline, 0, pending -> pending.ticked = true);
             } else if (health.suspension() == null) {
                 PendingRefresh skipped = new PendingRefresh(self, progress, timestamp, Trigger.SCHEDULED, deadline, 0);
-                progress.note(skipped.ended(RefreshRecord.State.SKIPPED, obstacle.get(), null));
+                progress.note(skipped.ended(RefreshRecord.State.SKIPPED, skipReason.get(), null));
             }
         }
     }
 
-    private Optional<String> obstacle() {
+    private Optional<String> skipReason() {
         if (lifecycle.isBusy() && !(schedule.cannotSpareATick() && waitingTicks() == 1)) {
             return Optional.of("An earlier refresh was still running, or waiting for its warehouse.");
         }
         if (waitingTicks() >= MAX_WAITING_TICKS) {
             return Optional.of("Earlier refreshes were still waiting for their inputs.");
         }
-        return health.resting().map(problem -> "The last refresh failed, and the next waits as long as it ran.");
+        return health.backingOffAfter()
+                .map(problem -> "The last refresh failed, and the next waits as long as it ran.");
     }
 
     private long waitingTicks() {
@@ -210,17 +212,18 @@ public final class DynamicTableActor implements Handler {
         boolean scheduled = read.trigger() == Trigger.SCHEDULED;
         boolean fresh = scheduled && open.isEmpty();
         Suspension suspension = health.suspension();
-        Optional<Problem> failure =
-                health.failureAt(timestamp, read.trigger()).or(() -> fresh ? health.resting() : Optional.empty());
-        boolean cannotRetry = health.stoppage().isPresent() || timestamp <= progress.reached() || failure.isPresent();
+        Optional<Problem> failure = health.failureAt(timestamp, read.trigger())
+                .or(() -> fresh ? health.backingOffAfter() : Optional.empty());
+        boolean cannotRetry =
+                health.blockingSuspension().isPresent() || timestamp <= progress.reached() || failure.isPresent();
         if (fresh && suspension != null && cannotRetry) {
             versions.answer(read, new InputAnswer.Suspended(self.id(), timestamp, suspension));
         } else if (timestamp <= progress.reached()) {
-            queue.answerFromThePast(read);
+            queue.answerReached(read);
         } else if (failure.isPresent() && open.isEmpty()) {
             self.refuse(read, failure.get());
         } else if (!scheduled && open.filter(PendingRefresh::isScheduled).isPresent()) {
-            // A scheduled round may end in a skip, or under an older catalog, and a manual one may not.
+            // A scheduled refresh may be skipped or use an older catalog, so a manual one cannot share it.
             versions.answer(read, new InputAnswer.Passed(self.id(), timestamp, timestamp));
         } else {
             queue.join(
@@ -232,7 +235,7 @@ public final class DynamicTableActor implements Handler {
         }
     }
 
-    /** Across a refresh boundary no instant is promised, and neither failure nor suspension is passed on. */
+    /** A read across a refresh boundary gets the latest version. It passes on neither failure nor suspension. */
     private void readLatest(ReadAt read) {
         if (progress.frontier() == null) {
             self.refuse(read, notInitialized(self));

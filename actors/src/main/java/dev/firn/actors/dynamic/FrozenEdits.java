@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Users' changes of frozen rows. No lease guards those, since only a recompute or another such change moves them. */
+/**
+ * Users' changes of frozen rows. They need no write lease, since only a recompute or another such change moves frozen
+ * rows, and both are detected at the commit.
+ */
 final class FrozenEdits {
     private final Entity<DynamicState> self;
     private final RefreshProgress progress;
@@ -56,7 +59,7 @@ final class FrozenEdits {
             } else {
                 Optional<String> condition =
                         condition().filter(text -> Amend.digest(text).equals(request.condition()));
-                obstacle(request, condition.isPresent())
+                refusal(request, condition.isPresent())
                         .ifPresentOrElse(
                                 problem -> self.refuse(request, problem),
                                 () -> commit(request, condition.orElseThrow()));
@@ -64,7 +67,7 @@ final class FrozenEdits {
         }
     }
 
-    private Optional<Problem> obstacle(Amend request, boolean sameCondition) {
+    private Optional<Problem> refusal(Amend request, boolean sameCondition) {
         if (!sameCondition) {
             return conflict("has a new FROZEN WHERE. Refresh it, and run the statement again.");
         }

@@ -41,7 +41,7 @@ final class ManualRequests {
         }
     }
 
-    /** Takes a request back, and gives the round that it waited for. */
+    /** Takes a request back, and gives the refresh that it waited for. */
     Optional<PendingRefresh> cancel(String id) {
         queue.forget(id);
         parked.remove(id);
@@ -50,7 +50,7 @@ final class ManualRequests {
         return joined;
     }
 
-    /** Opens one round for all parked requests, unless an earlier one is under way. It says whether it did. */
+    /** Queues one refresh for all parked requests, unless an earlier one is under way. It says whether it did. */
     boolean launch() {
         if (parked.isEmpty() || queue.all().stream().anyMatch(pending -> !pending.clients.isEmpty())) {
             return false;

@@ -200,7 +200,7 @@ final class PendingRefresh {
         return ready().map(ready -> ready.conditions(progress)).orElseGet(() -> ReadyRefresh.digest(problem));
     }
 
-    /** The history's row for a round that ends now, without having run. */
+    /** The history's row for a refresh that ends now, without having run. */
     RefreshRecord ended(RefreshRecord.State state, @Nullable String reason, @Nullable Problem problem) {
         RefreshRecord.Action action = state == RefreshRecord.State.SUCCEEDED ? RefreshRecord.Action.NO_DATA : null;
         return new RefreshRecord(

@@ -10,23 +10,26 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens rounds of the table's own for as long as its rows are those of an earlier definition, whatever its lag. They are
- * scheduled ones, so they respect suspensions, here and upstream, and their failures count.
+ * Queues refreshes, whatever the table's lag, for as long as its rows are those of an earlier definition. They count as
+ * scheduled, so they respect suspensions, here and upstream, and their failures add up.
  */
 final class RedefinitionRefreshes {
     private static final String ALARM = "redefinition";
 
-    /** How often a round that was overtaken is opened again at once. After that it waits for a tick that all tables share. */
+    /**
+     * How often a refresh that was overtaken is queued again at once. After that it waits for a tick that all tables
+     * share.
+     */
     private static final int QUICK_ATTEMPTS = 4;
 
-    /** The longest wait between two rounds is then 48 seconds. */
+    /** The longest wait between two attempts is then 48 seconds. */
     private static final int MAX_DOUBLINGS = 6;
 
     private final Entity<DynamicState> self;
     private final RefreshProgress progress;
     private final RefreshHealth health;
     private final RefreshQueue queue;
-    private @Nullable PlanStamp pursued;
+    private @Nullable PlanStamp targetStamp;
     private @Nullable PendingRefresh last;
     private int attempts;
     private long earliestTimestamp;
@@ -40,7 +43,7 @@ final class RedefinitionRefreshes {
         this.queue = queue;
     }
 
-    /** Makes the next round due at once, since whatever stopped the last may have gone. */
+    /** Makes the next attempt due at once, since whatever stopped the last may have gone. */
     void hurry() {
         last = null;
         attempts = 0;
@@ -48,11 +51,11 @@ final class RedefinitionRefreshes {
         self.cancelAlarm(ALARM);
     }
 
-    /** Opens a round if one is due and no other is open, and says whether it did. */
+    /** Queues a refresh if one is due and the queue is empty, and says whether it did. */
     boolean launch() {
         PlanStamp stamp = progress.redefinition().filter(any -> mayRefresh()).orElse(null);
-        if (!Objects.equals(stamp, pursued)) {
-            pursued = stamp;
+        if (!Objects.equals(stamp, targetStamp)) {
+            targetStamp = stamp;
             hurry();
         }
         if (stamp == null || queue.first().isPresent()) {

@@ -16,8 +16,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dynamic table's failures and its suspension. A table that failures have suspended still opens scheduled rounds, to see
- * whether its {@link Retry} is due. Those that find nothing new leave no trace, and the first that succeeds resumes it.
+ * A dynamic table's failures and its suspension. A table that failures have suspended still queues scheduled refreshes,
+ * to see whether its {@link Retry} is due. Those that find nothing new leave no row in the history, and the first that
+ * succeeds resumes the table.
  */
 final class RefreshHealth {
     static final int MAX_FAILURES = 5;
@@ -28,13 +29,15 @@ final class RefreshHealth {
     private final RefreshProgress progress;
     private final RefreshReporter reporter;
     private final LongConsumer recovered;
-    /** Why the latest rounds failed, so that a second asker does not make one run, and count, again. */
+    /**
+     * Why the latest refreshes failed, so that a second asker does not cause another run and another counted failure.
+     */
     private final Map<Attempt, Problem> failedAt = BoundedMaps.map(16);
 
     private @Nullable Problem lastProblem;
-    private long restUntil;
+    private long backOffUntil;
 
-    /** The last argument is given the instant at which a success has ended a suspension. */
+    /** {@code recovered} is called, with the time, when a successful refresh ends a suspension. */
     RefreshHealth(
             Entity<DynamicState> self, RefreshProgress progress, RefreshReporter reporter, LongConsumer recovered) {
         this.recovered = recovered;
@@ -53,25 +56,28 @@ final class RefreshHealth {
         return self.state().scheduling().awaitsUser();
     }
 
-    /** The suspension, if it allows no scheduled round now. A new definition cuts the rest after a failure short. */
-    Optional<Suspension> stoppage() {
+    /** The suspension, if it allows no scheduled refresh now. A new definition ends the back-off after a failure. */
+    Optional<Suspension> blockingSuspension() {
         Retry retry = self.state().retry();
-        boolean rests = retry != null
+        boolean backsOff = retry != null
                 && self.now() < retry.restUntil()
                 && progress.redefinition()
                         .filter(stamp -> stamp.at() > retry.dataTimestamp())
                         .isEmpty();
-        return Optional.ofNullable(suspension()).filter(any -> rests || awaitsUser());
+        return Optional.ofNullable(suspension()).filter(any -> backsOff || awaitsUser());
     }
 
-    /** The suspension under which a round is scheduled. Such a round reports no skip, and no input's failure. */
+    /**
+     * The suspension, if this is a scheduled refresh. Such a refresh reports neither skips nor its inputs' failures.
+     */
     Optional<Suspension> suspensionOf(PendingRefresh pending) {
         return Optional.ofNullable(suspension()).filter(any -> pending.isScheduled());
     }
 
-    /** The suspension, if the round is not worth running under it. */
+    /** The suspension, if it forbids the refresh, or the refresh would only repeat the failure behind it. */
     Optional<Suspension> futile(PendingRefresh pending, Supplier<String> conditions) {
-        return suspensionOf(pending).filter(any -> stoppage().isPresent() || wouldRepeat(pending, conditions.get()));
+        return suspensionOf(pending)
+                .filter(any -> blockingSuspension().isPresent() || wouldRepeat(pending, conditions.get()));
     }
 
     private boolean wouldRepeat(PendingRefresh pending, String conditions) {
@@ -86,13 +92,13 @@ final class RefreshHealth {
         return Optional.ofNullable(failedAt.get(new Attempt(timestamp, trigger)));
     }
 
-    /** The failure after which scheduled refreshes still wait. */
-    Optional<Problem> resting() {
-        return self.now() < restUntil ? Optional.ofNullable(lastProblem) : Optional.empty();
+    /** The last failure, for as long as scheduled refreshes back off after it. */
+    Optional<Problem> backingOffAfter() {
+        return self.now() < backOffUntil ? Optional.ofNullable(lastProblem) : Optional.empty();
     }
 
     void succeeded() {
-        restUntil = 0;
+        backOffUntil = 0;
         if (suspension() != null && !awaitsUser()) {
             progress.write();
             resume(self.state().scheduling().issuedAt());
@@ -108,20 +114,20 @@ final class RefreshHealth {
         }
         int failures = self.state().failures();
         lastProblem = problem;
-        restUntil = self.now() + Ticks.backOff(runTime, failures);
-        // An outage of the store or the cluster ends without anyone touching the table, and so must its effect.
+        backOffUntil = self.now() + Ticks.backOff(runTime, failures);
+        // An outage of the store or the cluster ends by itself, so it must not suspend the table.
         boolean outage = problem.code() == ErrorCode.STORAGE || problem.code() == ErrorCode.UNAVAILABLE;
         if (failures >= MAX_FAILURES && !outage && suspension() == null) {
             suspend(problem, self.state().scheduling().issuedAt());
         }
         if (suspension() != null && !awaitsUser()) {
-            restUntil = 0;
+            backOffUntil = 0;
             self.record(
                     Retry.after(pending, refresh, problem, runTime, self.state().failures()));
         }
     }
 
-    /** Obeys a user. It says no to a request older than the last one obeyed. */
+    /** Applies a user's SUSPEND or RESUME, and says whether it did. One older than the last applied is ignored. */
     boolean set(boolean suspended, long issuedAt) {
         if (issuedAt <= self.state().scheduling().issuedAt()) {
             return false;
@@ -135,15 +141,15 @@ final class RefreshHealth {
     }
 
     private void resume(long issuedAt) {
-        restUntil = 0;
-        DynamicState.Switch before = self.state().scheduling();
+        backOffUntil = 0;
+        DynamicState.Scheduling before = self.state().scheduling();
         Long resumedAt = before.suspension() == null ? before.lastResumedAt() : Long.valueOf(self.now());
-        turn(new DynamicState.Switch(null, issuedAt, before.lastSuspendedAt(), resumedAt));
+        recordScheduling(new DynamicState.Scheduling(null, issuedAt, before.lastSuspendedAt(), resumedAt));
     }
 
     void cloned() {
         long now = self.now();
-        self.record(new DynamicState.Switch(new Suspension(now, null, true, null), 0, now, null));
+        self.record(new DynamicState.Scheduling(new Suspension(now, null, true, null), 0, now, null));
     }
 
     private void suspend(@Nullable Problem cause, long issuedAt) {
@@ -151,12 +157,12 @@ final class RefreshHealth {
         Suspension after = before != null && !before.cloned() && Objects.equals(before.problem(), cause)
                 ? before
                 : new Suspension(self.now(), cause, false, null);
-        turn(new DynamicState.Switch(
+        recordScheduling(new DynamicState.Scheduling(
                 after, issuedAt, after.since(), self.state().scheduling().lastResumedAt()));
     }
 
-    private void turn(DynamicState.Switch switched) {
-        // The clock of statements, by which the other changes are dated, can be ahead of this one.
+    private void recordScheduling(DynamicState.Scheduling switched) {
+        // Other changes of the graph are dated by the statements' clock, which can be ahead of this one.
         reporter.switched(Math.max(self.now(), switched.issuedAt()), suspension(), switched.suspension());
         self.record(switched);
     }

@@ -1,15 +1,15 @@
 package dev.firn.actors.dynamic;
 
+import dev.firn.actors.entity.Event;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.persistence.journal.Journal;
-import dev.firn.persistence.journal.JournalEntry;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads a dynamic table's refreshes back from its events, which stay in the journal for that purpose. It blocks. */
 public final class RefreshHistory {
@@ -25,36 +25,22 @@ public final class RefreshHistory {
     public static List<RefreshRecord> read(
             Journal journal, String table, long now, long since, Predicate<RefreshRecord> filter, int limit) {
         long oldest = Math.max(since, now - WINDOW);
-        List<RefreshRecord> found = new ArrayList<>();
-        String actor = Address.dynamicTable(table).toString();
-        List<JournalEntry> page = journal.eventsBefore(actor, Long.MAX_VALUE, FIRST_PAGE);
-        while (!page.isEmpty()) {
-            for (JournalEntry entry : page) {
-                RepeatedRefresh run = runIn(entry).orElse(null);
-                for (int i = run == null ? -1 : run.count() - 1; run != null && i >= 0; i--) {
-                    RefreshRecord refresh = run.get(i);
-                    if (found.size() >= limit || Objects.requireNonNull(refresh.endedAt()) < oldest) {
-                        return found;
-                    }
-                    if (filter.test(refresh)) {
-                        found.add(refresh);
-                    }
-                }
-            }
-            page = journal.eventsBefore(actor, page.get(page.size() - 1).sequence(), PAGE);
-        }
-        return found;
+        return DynamicTableActor.TYPE
+                .eventsNewestFirst(journal, Address.dynamicTable(table), FIRST_PAGE, PAGE)
+                .flatMap(RefreshHistory::refreshesIn)
+                .takeWhile(refresh -> Objects.requireNonNull(refresh.endedAt()) >= oldest)
+                .filter(filter)
+                .limit(limit)
+                .toList();
     }
 
-    private static Optional<RepeatedRefresh> runIn(JournalEntry entry) {
-        return DynamicTableActor.TYPE.decode(entry.format(), entry.payload()).flatMap(event -> {
-            if (event instanceof DynamicState.Refreshed refreshed) {
-                return Optional.of(RepeatedRefresh.of(refreshed.refresh()));
-            }
-            if (event instanceof DynamicState.Failed failed) {
-                return Optional.of(RepeatedRefresh.of(failed.refresh()));
-            }
-            return event instanceof RepeatedRefresh run ? Optional.of(run) : Optional.empty();
-        });
+    private static Stream<RefreshRecord> refreshesIn(Event event) {
+        if (event instanceof RepeatedRefresh run) {
+            return IntStream.rangeClosed(1, run.count()).mapToObj(back -> run.get(run.count() - back));
+        }
+        if (event instanceof DynamicState.Refreshed refreshed) {
+            return Stream.of(refreshed.refresh());
+        }
+        return event instanceof DynamicState.Failed failed ? Stream.of(failed.refresh()) : Stream.empty();
     }
 }

@@ -17,8 +17,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a dynamic table has come, with what is not worth an event of its own: NO_DATA ticks and skips reach the
- * journal with the next refresh that does work, when a client is about to see them, or after five minutes.
+ * A dynamic table's frontier, including what is not in the journal yet. NO_DATA ticks and skips are not worth an event
+ * each: they are recorded with the next refresh that does work, when a client is about to see them, or after five
+ * minutes.
  */
 final class RefreshProgress {
     private static final int MAX_UNWRITTEN = 32;
@@ -76,7 +77,7 @@ final class RefreshProgress {
                         self.state().builtUnder().filter(stamp::outdates).isPresent());
     }
 
-    /** Notes that the rows are now those of this definition. Earlier ones answer no consumer any more. */
+    /** Notes that the rows are now those of this definition. Consumers no longer get versions from before it. */
     void conform(DynamicTableDefinition table) {
         PlanStamp.of(table)
                 .filter(stamp -> stamp.at() > self.state().conformedTo())
@@ -135,7 +136,7 @@ final class RefreshProgress {
         }
         if (first != null) {
             reach(first, 0);
-            // A clone takes over its source's stamp, which rows of a later data timestamp have met.
+            // A clone inherits its source's stamp. Rows with a later data timestamp already match that definition.
             self.definition(DynamicTableDefinition.class)
                     .filter(table -> PlanStamp.of(table)
                             .filter(stamp -> stamp.at() <= reached())

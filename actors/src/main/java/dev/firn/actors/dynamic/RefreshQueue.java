@@ -30,8 +30,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The timestamps that a dynamic table has been asked for. Each goes upstream on arrival, and ends with an answer to all
- * who wait for it.
+ * A dynamic table's pending refreshes, by timestamp. Each asks its inputs as soon as it arrives, and ends with an
+ * answer to all who wait for it.
  */
 final class RefreshQueue {
     private final Entity<DynamicState> self;
@@ -75,7 +75,7 @@ final class RefreshQueue {
         return Optional.ofNullable(outcomes.get(request));
     }
 
-    /** Opens the round for a timestamp that the table has not reached, or joins it. */
+    /** Queues a refresh for a timestamp that the table has not reached, or joins the one that is queued. */
     void join(long timestamp, Trigger trigger, long deadline, long revision, Consumer<PendingRefresh> waiter) {
         PendingRefresh pending = open.get(timestamp);
         if (pending != null) {
@@ -171,7 +171,7 @@ final class RefreshQueue {
         }
     }
 
-    /** Ends a round that could not run. */
+    /** Ends a refresh that could not run. */
     void failed(PendingRefresh pending, Problem problem) {
         health.failed(pending, pending.ended(State.FAILED, null, problem), problem, 0);
         refuse(pending, problem);
@@ -203,16 +203,18 @@ final class RefreshQueue {
                 Reply.of(new Refreshed(null, reached)));
     }
 
-    /** Ends a round that the table has reached, with its refresh, or that a later one has overtaken. */
+    /**
+     * Ends a pending refresh whose timestamp the table has reached. There is no record if a later refresh overtook it.
+     */
     void reached(PendingRefresh pending, @Nullable RefreshRecord refresh) {
-        end(pending, this::answerFromThePast, Reply.of(new Refreshed(refresh, progress.reached())));
+        end(pending, this::answerReached, Reply.of(new Refreshed(refresh, progress.reached())));
     }
 
     /**
-     * A manual refresh must see the DDL before it, so it takes no answer that was found under an older catalog. A scheduled
-     * one does, unless the table may have been redefined since.
+     * Answers a read of a timestamp that the table has reached. A manual refresh must see the DDL before it, so it gets
+     * no version that was found under an older catalog. A scheduled one does, unless the table may have been redefined.
      */
-    void answerFromThePast(ReadAt read) {
+    void answerReached(ReadAt read) {
         boolean anyCatalog = read.trigger() == Trigger.SCHEDULED
                 && self.services().catalog().cached().revision() >= read.revision()
                 && progress.redefinition().isEmpty();

@@ -45,7 +45,7 @@ final class RefreshSchedule {
         return cost <= budget / 2 && Ticks.period(budget, cost, upstreamRun) <= Ticks.RETRY_PERIOD;
     }
 
-    /** What consumers must not tick faster than. */
+    /** How long the slowest refresh takes, here or upstream. Consumers must not tick faster. */
     long longestRun() {
         return Math.max(sustainedRun, upstreamRun);
     }
@@ -60,8 +60,8 @@ final class RefreshSchedule {
     }
 
     /**
-     * Learns from a round that succeeded. One slow run, such as a first load or a bulk change, slows no ticks down: it
-     * takes two scheduled ones in a row.
+     * Learns from a refresh that succeeded. One slow run, such as a first load or a bulk change, slows no ticks down:
+     * it takes two scheduled ones in a row.
      *
      * @param runTime 0 for NO_DATA
      */

@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a dynamic table's refreshes so far come to.
+ * A summary of a dynamic table's refreshes so far.
  *
  * @param last the last that ended, skips aside
  * @param newest when the last ended, skips included

@@ -9,8 +9,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When a table that failures have suspended tries again: both the event and its place in the state. It rests first. After
- * that it runs once the conditions differ from those of the failure, or, if the cause may pass unseen, once enough time has.
+ * When a table that failures have suspended tries again. It is both an event and a part of the state. The table first
+ * backs off. After that it runs once its inputs, definition or warehouse have changed, or, if the cause could go away
+ * unnoticed, once enough time has passed.
  *
  * @param conditions a digest of what the failed refresh depended on
  * @param dataTimestamp of the failed refresh
@@ -27,19 +28,19 @@ record Retry(
     private static final long MINUTE = TimeUnit.MINUTES.toMicros(1);
     private static final long DAY = TimeUnit.DAYS.toMicros(1);
 
-    /** A slow refresh that keeps failing rests up to so many times as long as it runs. */
-    private static final int MAX_REST_FACTOR = 16;
+    /** A slow refresh that keeps failing backs off for up to this many times its run time. */
+    private static final int MAX_BACK_OFF_FACTOR = 16;
 
     /** @param retries how many have failed since the suspension */
     static Retry after(PendingRefresh pending, RefreshRecord refresh, Problem problem, long runTime, int retries) {
         long now = Objects.requireNonNull(refresh.endedAt());
         long factor = 1L << Math.min(retries, 20);
-        long rest = Math.max(Math.min(MINUTE, factor * Ticks.SECOND), Math.min(factor, MAX_REST_FACTOR) * runTime);
+        long rest = Math.max(Math.min(MINUTE, factor * Ticks.SECOND), Math.min(factor, MAX_BACK_OFF_FACTOR) * runTime);
         boolean isVolatile = pending.ready()
                 .map(ready -> ready.binding().query().isVolatile())
                 .orElse(false);
         Long regardlessAt = null;
-        if (isObstruction(problem, refresh)) {
+        if (neverRan(problem, refresh)) {
             regardlessAt = now + rest;
         } else if (dependsOnMachine(problem) || isVolatile) {
             regardlessAt = now + Math.max(rest, Math.min(DAY, factor * MINUTE));
@@ -48,7 +49,7 @@ record Retry(
     }
 
     /** Whether the query was kept from running, so that trying costs next to nothing. */
-    private static boolean isObstruction(Problem problem, RefreshRecord refresh) {
+    private static boolean neverRan(Problem problem, RefreshRecord refresh) {
         return switch (problem.code()) {
             case STORAGE, UNAVAILABLE, CONFLICT, NO_WAREHOUSE -> true;
             case TIMEOUT -> refresh.work() == null;
@@ -64,7 +65,7 @@ record Retry(
         };
     }
 
-    /** Whether a round that is ready to run, or has failed to bind, would only repeat the failure. */
+    /** Whether a refresh that is ready to run, or has failed to bind, would only repeat the failure. */
     boolean wouldRepeat(PendingRefresh pending, String currentConditions, long now) {
         return conditions.equals(currentConditions)
                 && !(dataTimestamp < pending.timestamp

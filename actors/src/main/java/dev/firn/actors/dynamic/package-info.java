@@ -1,4 +1,4 @@
-/** The actor of a dynamic table: its ticks, its rounds of refresh and its history. Internal. */
+/** The actor of a dynamic table: its ticks, its refreshes and its history. Internal. */
 @NullMarked
 package dev.firn.actors.dynamic;
 

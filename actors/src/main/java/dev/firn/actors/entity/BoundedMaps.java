@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Maps that forget their oldest entries, for knowing late duplicates. */
+/** Maps that forget their oldest entries, used to recognize late duplicates of messages. */
 public final class BoundedMaps {
     private BoundedMaps() {}
 

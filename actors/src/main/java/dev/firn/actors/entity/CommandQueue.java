@@ -37,7 +37,7 @@ final class CommandQueue extends BehaviorInterceptor<Message, Message> {
             occupied = true;
             return target.apply(context, message);
         }
-        // The network may lose any other message, so its sender copes. Nobody sends a step again.
+        // The network may lose any other message, so its sender copes. A deferred action is never sent again.
         if (waiting.size() < MAX_WAITING || message instanceof DeferredAction) {
             waiting.add(message);
         }

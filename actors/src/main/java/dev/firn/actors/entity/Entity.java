@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
  * What a {@link Handler} can do in a turn. A recorded event changes the state at once, and whatever else the turn sets
  * off waits until all its events are persisted. So nothing outside the actor learns of a state that a crash could undo.
  */
-// The callbacks here only pass results on to the actor, and errands are told apart by identity.
+// The callbacks here only pass results on to the actor, and redeliveries are told apart by identity.
 @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
 public final class Entity<S> {
     static final Stored STARTED = new Stored("started/1", Cbor.encode(Map.of()));
@@ -156,7 +156,10 @@ public final class Entity<S> {
         actions.add(() -> request.replyTo().tell(reply));
     }
 
-    /** Answers a client's read, once the journal shows that no twin has taken over. A stale twin stops instead. */
+    /**
+     * Answers a client's read, once the journal shows that no other copy of the actor has taken over. A stale copy
+     * stops instead.
+     */
     public <T extends Message> void replyIfCurrent(Request<T> request, T answer) {
         work(
                 Workers.Pool.JOURNAL,
@@ -174,7 +177,7 @@ public final class Entity<S> {
 
     /** Runs the action in a turn of its own, behind the messages that have arrived so far. */
     public void later(Runnable action) {
-        actions.add(() -> step(action));
+        actions.add(() -> defer(action));
     }
 
     /** Runs blocking work on a worker, and one of the callbacks in a later turn. */
@@ -195,7 +198,7 @@ public final class Entity<S> {
         actions.add(() -> {
             CompletableFuture<T> answer = services.messenger().waitFor(to, question);
             ended.thenRun(() -> answer.cancel(false));
-            answer.whenComplete((result, failure) -> step(() -> {
+            answer.whenComplete((result, failure) -> defer(() -> {
                 if (redeliveries.remove(ended)) {
                     report(result, failure, done, failed);
                 }
@@ -256,7 +259,7 @@ public final class Entity<S> {
         ended.complete(null);
     }
 
-    private void step(Runnable action) {
+    private void defer(Runnable action) {
         self.tell(new DeferredAction(() -> {
             if (!abandoned) {
                 action.run();
@@ -306,7 +309,7 @@ public final class Entity<S> {
         return working > 0;
     }
 
-    /** Ends all alarms and errands, and drops the results of the work that still runs. */
+    /** Ends all alarms and redeliveries, and drops the results of the work that still runs. */
     void abandon() {
         abandoned = true;
         cancelAlarms();
@@ -319,10 +322,13 @@ public final class Entity<S> {
 
     /** Runs the callback in a turn after the result has come. */
     <T> void when(CompletableFuture<T> result, Consumer<T> callback) {
-        actions.add(() -> result.thenAccept(value -> step(() -> callback.accept(value))));
+        actions.add(() -> result.thenAccept(value -> defer(() -> callback.accept(value))));
     }
 
-    /** For an actor that keeps a reader waiting for a write. If the journal takes none, it stops, and its {@link Standby} answers. */
+    /**
+     * Call it before making a reader wait for a write. If the journal takes no writes, the actor stops, so that its
+     * {@link Standby} answers the resent read.
+     */
     public void yieldIfUnwritable() {
         if (services.outage().isConfirmed()) {
             stop();

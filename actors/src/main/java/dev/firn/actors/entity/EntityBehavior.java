@@ -22,7 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs an {@link Entity} on Akka Persistence. If a write fails, as a stale twin's does, the actor stops; the next
+ * Runs an {@link Entity} on Akka Persistence. If a write fails, as that of a stale copy does, the actor stops; the next
  * message starts it afresh from the journal.
  */
 public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Object, S> {
@@ -105,8 +105,8 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     }
 
     /**
-     * A recovery that fails only stops the actor, and its clients would wait in vain. So one that meets an entry which it
-     * cannot read goes on to its end without applying any more, and the actor refuses every request with the reason.
+     * If recovery failed, Akka would just stop the actor, and clients would wait until they time out. So after an entry
+     * that cannot be read, recovery skips the rest, and the actor refuses every request with the reason.
      */
     private S readOr(S unread, Supplier<S> reading) {
         if (lifecycle.isUnreadable()) {

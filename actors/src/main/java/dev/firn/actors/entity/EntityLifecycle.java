@@ -104,7 +104,7 @@ final class EntityLifecycle<S> {
                         if (found.equals(Optional.of(entity.address().lifecycle()))) {
                             start();
                         } else if (early.size() > asked) {
-                            // Those that came since may follow an UNDROP.
+                            // Messages that arrived during the look-up may follow an UNDROP, so look again for those.
                             List<Message> refused = early.subList(0, asked);
                             refused.forEach(message -> refuse(message, Problems.DROPPED));
                             refused.clear();
@@ -166,7 +166,7 @@ final class EntityLifecycle<S> {
 
     private void resume() {
         if (standby != null) {
-            // The readers that it has served renew their holds with the handler.
+            // The standby kept no holds, so the handler must give its readers time to renew theirs.
             entity.services().restarted().set(true);
             standby.stop();
             entity.cancelAlarms();

@@ -1,12 +1,16 @@
 package dev.firn.actors.entity;
 
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
+import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.JournalEntry;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One kind of actor: what it stores, and how it behaves.
@@ -49,6 +53,18 @@ public record EntityType<S>(
             throw JournalEntry.unknown(format);
         }
         return Optional.of(Cbor.decode(payload, type));
+    }
+
+    /** Reads an actor's events from the journal, newest first, one page at a time as they are consumed. It blocks. */
+    public Stream<Event> eventsNewestFirst(Journal journal, Address<?> actor, int firstPageSize, int pageSize) {
+        String name = actor.toString();
+        return Stream.iterate(
+                        journal.eventsBefore(name, Long.MAX_VALUE, firstPageSize),
+                        page -> !page.isEmpty(),
+                        page -> journal.eventsBefore(
+                                name, page.get(page.size() - 1).sequence(), pageSize))
+                .flatMap(List::stream)
+                .flatMap(entry -> decode(entry.format(), entry.payload()).stream());
     }
 
     Stored encode(Event event) {

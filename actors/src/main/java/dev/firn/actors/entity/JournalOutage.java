@@ -41,7 +41,7 @@ public final class JournalOutage {
         return !end.isDone();
     }
 
-    /** Whether a probe has failed too, so that it was not one write's mishap. */
+    /** Whether a probe has failed too, which rules out a single failed write. */
     boolean isConfirmed() {
         return confirmed;
     }

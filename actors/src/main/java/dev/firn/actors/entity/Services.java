@@ -36,7 +36,7 @@ public record Services(
         NodeMetrics metrics,
         Membership membership,
         AtomicBoolean restarted) {
-    /** Whether an actor that starts now may have readers that an earlier run of it knew, and it does not. */
+    /** Whether an actor that starts now may have readers that only an earlier run of it knew about. */
     public boolean mayHaveUnknownReaders() {
         return membership.everShared() || restarted.get();
     }

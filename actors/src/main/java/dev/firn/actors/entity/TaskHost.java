@@ -23,7 +23,7 @@ public final class TaskHost {
         runner = supplied;
     }
 
-    /** Counts a run until the result is run, which may happen more than once. */
+    /** Counts a task as running until the returned action is called, which may happen more than once. */
     public Runnable begin() {
         CompletableFuture<Done> ended = new CompletableFuture<>();
         running.add(ended);

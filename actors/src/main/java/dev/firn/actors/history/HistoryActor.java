@@ -14,7 +14,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Orders the batches of one log. Its events are the log, and are trimmed by age and by size. */
+/** The actor of one history. Its events are the history's batches of entries, and are trimmed by age and by size. */
 public final class HistoryActor implements Handler {
     public static final EntityType<?> TYPE = new EntityType<>(
             RetainedRange.class,

@@ -1,5 +1,6 @@
 package dev.firn.actors.history;
 
+import com.google.common.collect.ImmutableList;
 import dev.firn.actors.entity.Histories;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -97,7 +99,7 @@ public final class NodeHistories implements Histories {
         unconfirmed.add(written);
         written.whenComplete((done, failure) -> {
             if (failure != null && messenger.isClosed()) {
-                // It stays, so that no flush takes a batch for written that a stopping node never sent.
+                // The batch stays unconfirmed, so that no flush reports as written what a stopping node never sent.
                 return;
             }
             unconfirmed.remove(written);
@@ -121,32 +123,23 @@ public final class NodeHistories implements Histories {
 
     @Override
     public <T> List<T> read(HistoryLog<T> log, long since, Predicate<T> filter, int limit) {
-        // What cannot be written is no reason not to read the rest.
+        // If the latest entries cannot be written, the others can still be read.
         flush().exceptionally(unwritten -> new Done()).join();
         long oldest = Math.max(Math.max(0, since) - SKEW, clock.now() - Clock.micros(log.retention()));
-        String actor = Address.history(log.name()).toString();
-        List<T> found = new ArrayList<>();
-        List<JournalEntry> page = journal.eventsBefore(actor, Long.MAX_VALUE, PAGE);
-        while (!page.isEmpty()) {
-            for (JournalEntry event : page) {
-                if (HistoryActor.TYPE.decode(event.format(), event.payload()).orElse(null)
-                        instanceof HistoryActor.Batch batch) {
-                    if (batch.at() < oldest) {
-                        return found;
-                    }
-                    if (batch.format() != log.format()) {
-                        throw JournalEntry.unknown(log.name() + "/" + batch.format());
-                    }
-                    for (int i = batch.entries().size() - 1; i >= 0; i--) {
-                        T entry = Cbor.decode(batch.entries().get(i), log.type());
-                        if (filter.test(entry) && found.add(entry) && found.size() >= limit) {
-                            return found;
-                        }
-                    }
-                }
-            }
-            page = journal.eventsBefore(actor, page.get(page.size() - 1).sequence(), PAGE);
+        return HistoryActor.TYPE
+                .eventsNewestFirst(journal, Address.history(log.name()), PAGE, PAGE)
+                .map(HistoryActor.Batch.class::cast)
+                .takeWhile(batch -> batch.at() >= oldest)
+                .flatMap(batch -> entriesNewestFirst(log, batch))
+                .filter(filter)
+                .limit(limit)
+                .toList();
+    }
+
+    private static <T> Stream<T> entriesNewestFirst(HistoryLog<T> log, HistoryActor.Batch batch) {
+        if (batch.format() != log.format()) {
+            throw JournalEntry.unknown(log.name() + "/" + batch.format());
         }
-        return found;
+        return ImmutableList.copyOf(batch.entries()).reverse().stream().map(entry -> Cbor.decode(entry, log.type()));
     }
 }

@@ -31,8 +31,8 @@ public final class Await {
     }
 
     /**
-     * Each key's answer, in order, less those whose object has been dropped. It asks a few at a time: thousands of
-     * questions would wait long enough to be resent, and every other request would wait behind them.
+     * Asks for each key and gives the answers in order, leaving out objects that have been dropped. Only a few
+     * questions are open at a time: thousands would wait long enough to be resent, and would delay every other request.
      */
     public static <K, T> Map<K, T> each(Collection<K> keys, Function<K, CompletableFuture<T>> ask) {
         Map<K, T> answers = new LinkedHashMap<>();

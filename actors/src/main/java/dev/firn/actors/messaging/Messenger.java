@@ -24,7 +24,7 @@ import java.util.function.BooleanSupplier;
 // The callbacks here only complete or clean up after other futures, which are told apart by identity.
 @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
 public final class Messenger implements AutoCloseable {
-    /** How long a request that needs no waiting for is resent, before its outcome is called unknown. */
+    /** How long {@link #ask} resends a request before it reports the outcome as unknown. */
     public static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     /** How often holds, leases and slots are renewed. */
@@ -106,8 +106,9 @@ public final class Messenger implements AutoCloseable {
     }
 
     /**
-     * The ask pattern only lends a reference for the answer: the request itself takes the route. Akka's stages run even
-     * a plain {@code thenAccept} on the default executor, which with two cores starts a thread for each task.
+     * Uses Akka's ask pattern only to get a reference for the answer; the request itself goes by the route. The
+     * callback names its executor because Akka's stages run even a plain {@code thenAccept} on the default one, which
+     * on two cores starts a thread for each task.
      */
     private <P extends Message, T extends Message> void askOnce(
             Address<P> to, Question<P, T> question, CompletableFuture<T> answer) {
@@ -131,7 +132,7 @@ public final class Messenger implements AutoCloseable {
         }
     }
 
-    /** Has the wait fail when the post closes. */
+    /** Makes the wait fail when the messenger closes. */
     public <T> CompletableFuture<T> whileOpen(CompletableFuture<T> wait) {
         open.add(wait);
         wait.whenComplete((value, failure) -> open.remove(wait));

@@ -16,7 +16,10 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a node's clock on {@link SteadyTime}, with the journal as its witness and as its memory across restarts. */
+/**
+ * Runs a node's clock on {@link SteadyTime}, which compares it with the clock of the journal's server. The journal also
+ * keeps the latest time across restarts.
+ */
 final class ClockSupervisor implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(ClockSupervisor.class);
     private static final long RECORD_EVERY = 60 * Ticks.SECOND;

@@ -26,7 +26,7 @@ final class DroppedObjectPurger {
     private final Runnable retired;
     private final Map<Address<Lifecycle>, CompletableFuture<Done>> retiring = new HashMap<>();
 
-    /** The last argument runs, on any thread, when an actor has retired and another round would get further. */
+    /** {@code retired} runs, on any thread, when an actor has retired and another pass would get further. */
     DroppedObjectPurger(Services services, Runnable retired) {
         this.services = services;
         this.retired = retired;
@@ -52,7 +52,7 @@ final class DroppedObjectPurger {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback only asks for another round.
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback only asks for another pass.
     private void retire(CatalogState state) {
         for (Address<Lifecycle> gone :
                 Lists.filter(retiring.keySet(), actor -> !state.doomed().contains(actor))) {

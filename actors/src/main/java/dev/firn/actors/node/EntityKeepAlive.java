@@ -19,25 +19,25 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps running the actors that must act unasked: warehouses, root tasks, and dynamic tables that have a lag of their own
- * or may owe a refresh to a new definition.
+ * Keeps alive the actors that must act without being asked: warehouses, root tasks, and dynamic tables that have a lag
+ * of their own or may need a refresh for a new definition.
  */
 final class EntityKeepAlive {
-    private static final int WOKEN_A_ROUND = 1000;
-    private static final int LAG_SECONDS_A_ROUND = 10;
+    private static final int WOKEN_PER_PASS = 1000;
+    private static final int LAG_SECONDS_PER_PASS = 10;
     private static final int START_SECONDS = 2;
 
     /** The lag that a redefined DOWNSTREAM table is taken to have. Only a crash makes it depend on being woken. */
     private static final long REDEFINED_LAG_SECONDS = 600;
 
     private final Messenger messenger;
-    private long rounds;
+    private long passes;
 
     EntityKeepAlive(Messenger messenger) {
         this.messenger = messenger;
     }
 
-    /** Where there are very many tables, one with a long lag is passed over in some rounds. */
+    /** Where there are very many tables, one with a long lag is left out of some passes. */
     void wake(CatalogState state) {
         Catalog catalog = state.catalog();
         Lifecycle.Wake wake = new Lifecycle.Wake(state.revision());
@@ -49,14 +49,14 @@ final class EntityKeepAlive {
                 messenger.send(Address.of(object).orElseThrow(), wake);
             }
         }
-        long round = rounds++;
-        if (round == 0) {
+        long pass = passes++;
+        if (pass == 0) {
             start(tables);
         }
-        long spread = tables.size() / WOKEN_A_ROUND;
+        long spread = tables.size() / WOKEN_PER_PASS;
         for (CatalogObject table : tables) {
-            long stride = Math.max(1, Math.min(spread, lagSeconds(table) / LAG_SECONDS_A_ROUND));
-            if (Math.floorMod(round + table.id().hashCode(), stride) == 0) {
+            long stride = Math.max(1, Math.min(spread, lagSeconds(table) / LAG_SECONDS_PER_PASS));
+            if (Math.floorMod(pass + table.id().hashCode(), stride) == 0) {
                 messenger.send(Address.of(table).orElseThrow(), wake);
             }
         }

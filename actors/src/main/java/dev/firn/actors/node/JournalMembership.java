@@ -25,16 +25,16 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The journal's word on who is in the cluster. A sign of life, renewed by any member, tells a new node whom to join. The
- * list of those expelled settles splits. The name of the last to join ends a cluster if another has formed on the same
- * journal after all, since the two would take their actors from each other for ever.
+ * Cluster membership as the journal records it. A heartbeat, which any member renews, tells a new node whom to join.
+ * The list of expelled nodes decides which side of a split survives. The name of the last node to join lets a cluster
+ * notice that another has formed on the same journal, and stop: the two would take actors from each other for ever.
  */
 final class JournalMembership implements Arbiter, Closeable {
     private static final int REMEMBERED = 256;
     private static final long PERIOD_SECONDS = 1;
     private static final Duration RENEWAL = Duration.ofSeconds(2);
 
-    /** How long a running cluster may need to renew its sign, when the journal has just come back. */
+    /** How long a running cluster may need to renew its heartbeat, when the journal has just come back. */
     private static final Duration GRACE = Duration.ofSeconds(4);
 
     private final Register register;
@@ -42,9 +42,9 @@ final class JournalMembership implements Arbiter, Closeable {
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Threads.named("firn-membership"));
     private final Duration failureTimeout;
-    private long watchedSign;
+    private long watchedHeartbeat;
     private long watchedSince;
-    private int strangerSeen;
+    private int checksWithUnknownNode;
 
     private volatile @Nullable String trouble;
 
@@ -62,33 +62,33 @@ final class JournalMembership implements Arbiter, Closeable {
     @Override
     public Optional<Endpoint> contact(Endpoint self) {
         AtomicBoolean founding = new AtomicBoolean();
-        JsonNode sign = register.update(value -> {
-                    founding.set(isDeserted(value.path("sign").path("at").asLong()));
+        JsonNode heartbeat = register.update(value -> {
+                    founding.set(isDead(value.path("sign").path("at").asLong()));
                     if (founding.get()) {
-                        sign(value, self);
+                        heartbeat(value, self);
                     }
                 })
                 .path("sign");
         return founding.get()
                 ? Optional.empty()
                 : Optional.of(new Endpoint(
-                        sign.path("host").asText(), sign.path("port").asInt()));
+                        heartbeat.path("host").asText(), heartbeat.path("port").asInt()));
     }
 
-    /** Clocks only shorten the wait: a sign that stays the same for the failure timeout is dead whatever they say. */
-    private boolean isDeserted(long signedAt) {
-        if (signedAt != watchedSign) {
-            watchedSign = signedAt;
+    /** A heartbeat that stays the same for the failure timeout is dead. Comparing clocks only shortens that wait. */
+    private boolean isDead(long heartbeatAt) {
+        if (heartbeatAt != watchedHeartbeat) {
+            watchedHeartbeat = heartbeatAt;
             watchedSince = System.nanoTime();
         }
         Duration watched = Duration.ofNanos(System.nanoTime() - watchedSince);
-        return signedAt == 0
+        return heartbeatAt == 0
                 || (watched.compareTo(GRACE) > 0
-                        && Math.max(watched.toMillis(), System.currentTimeMillis() - signedAt)
+                        && Math.max(watched.toMillis(), System.currentTimeMillis() - heartbeatAt)
                                 > failureTimeout.toMillis());
     }
 
-    private static void sign(ObjectNode value, Endpoint node) {
+    private static void heartbeat(ObjectNode value, Endpoint node) {
         value.putObject("sign")
                 .put("host", node.host())
                 .put("port", node.port())
@@ -113,19 +113,21 @@ final class JournalMembership implements Arbiter, Closeable {
         return value.path("expelled").valueStream().anyMatch(one -> one.asText().equals(node));
     }
 
-    /** For a node that has just joined, where the journal has no clock: the sign is fresh, and has the members' time. */
+    /**
+     * Where the journal has no clock, a node that has just joined compares its own with the members' fresh heartbeat.
+     */
     void refuseSkew(long ownMillis) {
-        long signed = register.read().path("sign").path("at").asLong();
-        if (Math.abs(ownMillis - signed) > TimeUnit.MICROSECONDS.toMillis(SteadyTime.MAX_SKEW)) {
+        long heartbeatAt = register.read().path("sign").path("at").asLong();
+        if (Math.abs(ownMillis - heartbeatAt) > TimeUnit.MICROSECONDS.toMillis(SteadyTime.MAX_SKEW)) {
             throw new SqlException(
                     ErrorCode.UNAVAILABLE,
                     "This node's clock says " + Instant.ofEpochMilli(ownMillis)
-                            + ", but that of the running nodes says " + Instant.ofEpochMilli(signed)
+                            + ", but that of the running nodes says " + Instant.ofEpochMilli(heartbeatAt)
                             + ". Set the wrong one right, and start again.");
         }
     }
 
-    /** Enters a node that is up, and from then on gives it up if the roster says so. */
+    /** Records that a node has joined, and from then on stops it if it is expelled or another cluster forms. */
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the timer is shut down.
     void enter(ClusterNode node) {
 
@@ -138,15 +140,15 @@ final class JournalMembership implements Arbiter, Closeable {
             ObjectNode value = register.read();
             trouble = null;
             // News of a node that has just joined may be on its way.
-            strangerSeen = node.hasSeen(value.path("latest").asText()) ? 0 : strangerSeen + 1;
+            checksWithUnknownNode = node.hasSeen(value.path("latest").asText()) ? 0 : checksWithUnknownNode + 1;
             if (isExpelled(value, node.self())) {
                 node.giveUp("The cluster has gone on without this node.");
-            } else if (strangerSeen > 2) {
+            } else if (checksWithUnknownNode > 2) {
                 node.giveUp("Another cluster has formed on the same journal.");
             } else if (Math.abs(System.currentTimeMillis()
                             - value.path("sign").path("at").asLong())
                     > RENEWAL.toMillis()) {
-                register.update(latest -> sign(latest, node.address()));
+                register.update(latest -> heartbeat(latest, node.address()));
             }
         } catch (SqlException e) {
             trouble = e.getMessage();

@@ -19,6 +19,8 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.metrics.NodeMetrics;
+import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterNode;
@@ -35,6 +37,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -49,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class Node implements AutoCloseable {
     private static final EntityTypeKey<Message> ACTORS = EntityTypeKey.create(Message.class, "actors");
     private static final Duration RESEND = Duration.ofSeconds(1);
-    private static final Duration CHORES = Duration.ofSeconds(2);
+    private static final Duration MAINTENANCE_PERIOD = Duration.ofSeconds(2);
 
     private final ClusterNode cluster;
     private final NodeAssembly assembly;
@@ -103,15 +106,16 @@ public final class Node implements AutoCloseable {
                 ? null
                 : parts.register(new JournalMembership(
                         Await.answer(journal), settings.cluster().failureTimeout()));
-        boolean witnessed = membership != null && Await.answer(journal).time().isPresent();
+        boolean hasReference =
+                membership != null && Await.answer(journal).time().isPresent();
         // A wrong clock is refused before the node joins. An embedded node saves time by opening its journal meanwhile.
-        if (witnessed) {
+        if (hasReference) {
             var unused = clock.get();
         }
         ClusterNode cluster = join(settings.cluster(), membership);
         parts.register(cluster::close);
         if (membership != null) {
-            if (!witnessed) {
+            if (!hasReference) {
                 membership.refuseSkew(System.currentTimeMillis());
             }
             membership.enter(cluster);
@@ -132,7 +136,7 @@ public final class Node implements AutoCloseable {
         ClusterStatus clusterStatus = new ClusterStatus(cluster, assembly.services, region.join());
 
         assembly.services.catalog().current();
-        NodeMaintenance maintenance = new NodeMaintenance(assembly.services, CHORES);
+        NodeMaintenance maintenance = new NodeMaintenance(assembly.services, MAINTENANCE_PERIOD);
         workers.register(maintenance::close);
         parts.register(maintenance::stop);
         parts.register(assembly::flush);
@@ -181,7 +185,18 @@ public final class Node implements AutoCloseable {
 
     /** Waits until the actors have done all that is due, which is only of use under a clock that stands still. */
     public void awaitIdle() {
-        Idleness.await(assembly.services);
+        // One actor can set another off, so this asks until no actor has had a turn between two askings.
+        Map<Address<Lifecycle>, LongReply> before = null;
+        for (var turns = turnsWhenIdle(); !turns.equals(before); turns = turnsWhenIdle()) {
+            before = turns;
+        }
+    }
+
+    private Map<Address<Lifecycle>, LongReply> turnsWhenIdle() {
+        List<Address<Lifecycle>> actors = catalogs().known().objects().stream()
+                .flatMap(object -> Address.of(object).stream())
+                .toList();
+        return Await.each(actors, actor -> assembly.services.messenger().waitFor(actor, Lifecycle.AwaitIdle::new));
     }
 
     /** The cluster's clock, in microseconds since the epoch. */

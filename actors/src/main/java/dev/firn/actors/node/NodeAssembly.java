@@ -97,7 +97,7 @@ final class NodeAssembly {
         return EntityBehavior.create(address, EntityTypes.of(address.kind()), services);
     }
 
-    /** Has this node's actors write down what they hold in memory alone, before they stop. */
+    /** Has this node's actors record what they hold only in memory, before they stop. */
     void flush() {
         Messenger messenger = services.messenger();
         Stream<CompletableFuture<?>> flushed = Stream.concat(

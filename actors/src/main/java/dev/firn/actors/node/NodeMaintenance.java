@@ -15,9 +15,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's chores. It follows the catalog, and on the leading node it also wakes the scheduled tables, and removes old
- * requests and what dropped objects and the drafts of dead nodes have left. All of it is derived from the journal, so
- * a crash loses none.
+ * A node's background jobs. It follows the catalog, and on the leading node it also wakes the scheduled tables, and
+ * removes old requests and what dropped objects and the drafts of dead nodes have left. All of it is derived from the
+ * journal, so a crash loses none.
  */
 final class NodeMaintenance implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NodeMaintenance.class);
@@ -28,34 +28,34 @@ final class NodeMaintenance implements AutoCloseable {
     private final Semaphore moved = new Semaphore(0);
     private final EntityKeepAlive keepAlive;
     private final DroppedObjectPurger purger;
-    private long lastRound;
+    private long lastPass;
 
     private volatile boolean closed;
 
-    /** Starts the chores, which are done whenever the catalog moves and at least once a period. */
+    /** Starts the jobs, which run whenever the catalog moves and at least once a period. */
     NodeMaintenance(Services services, Duration period) {
         this.services = services;
         this.period = period;
         keepAlive = new EntityKeepAlive(services.messenger());
         purger = new DroppedObjectPurger(services, moved::release);
-        lastRound = System.nanoTime() - period.toNanos();
-        threads.execute(() -> repeat(this::follow));
-        threads.execute(() -> repeat(this::tend));
+        lastPass = System.nanoTime() - period.toNanos();
+        threads.execute(() -> repeat(this::followCatalog));
+        threads.execute(() -> repeat(this::maintain));
     }
 
-    private interface Chore {
+    private interface Job {
         void run() throws InterruptedException;
     }
 
-    private void repeat(Chore chore) {
+    private void repeat(Job job) {
         try {
             while (!closed) {
                 try {
-                    chore.run();
+                    job.run();
                 } catch (RuntimeException e) {
                     if (!closed) {
                         LOG.warn(
-                                "A chore failed, and will be tried again: {}",
+                                "A maintenance job failed, and will be tried again: {}",
                                 Problems.of(e).text());
                         TimeUnit.NANOSECONDS.sleep(period.toNanos());
                     }
@@ -66,20 +66,20 @@ final class NodeMaintenance implements AutoCloseable {
         }
     }
 
-    private void follow() {
+    private void followCatalog() {
         CatalogReplica replica = services.catalog();
-        if (!replica.absorb(Await.answer(replica.watch(services.membership().self())))) {
+        if (!replica.applyPage(Await.answer(replica.watch(services.membership().self())))) {
             replica.current();
         }
         moved.release();
     }
 
-    private void tend() throws InterruptedException {
+    private void maintain() throws InterruptedException {
         CatalogState state = services.catalog().cached();
         boolean leads = services.membership().leads();
-        boolean due = System.nanoTime() - lastRound >= period.toNanos();
+        boolean due = System.nanoTime() - lastPass >= period.toNanos();
         if (due) {
-            lastRound = System.nanoTime();
+            lastPass = System.nanoTime();
             services.graph().retain(state);
             if (leads) {
                 keepAlive.wake(state);
@@ -96,7 +96,7 @@ final class NodeMaintenance implements AutoCloseable {
         }
     }
 
-    /** Tells the chores to end. Those that wait for an answer do once the post is closed. */
+    /** Tells the jobs to end. Those that wait for an answer end once the messenger is closed. */
     void stop() {
         closed = true;
         threads.shutdown();

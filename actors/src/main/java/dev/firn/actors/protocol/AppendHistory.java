@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * Adds encoded entries to a {@link HistoryLog}.
  *
- * @param id chosen by the writer, so that a resent batch is known
+ * @param id chosen by the writer, so that a resent batch is recognized
  */
 public record AppendHistory(
         String id, int format, long retentionMicros, List<byte[]> entries, ActorRef<Reply<Done>> replyTo)

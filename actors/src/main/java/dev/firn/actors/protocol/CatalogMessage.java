@@ -9,7 +9,7 @@ public sealed interface CatalogMessage extends Message {
     /**
      * One change in the log: inline if it is small, or else in a file.
      *
-     * @param id chosen by the writer, so that a resent change is known
+     * @param id chosen by the writer, so that a resent change is recognized
      */
     @SuppressWarnings("ArrayRecordComponent") // The bytes are only carried, never compared or changed.
     record Entry(
@@ -18,7 +18,7 @@ public sealed interface CatalogMessage extends Message {
             byte @Nullable [] inline,
             @Nullable String file) {}
 
-    /** A file with everything up to a revision. */
+    /** A file that holds the whole catalog at a revision. */
     record Image(long revision, String file) {}
 
     /**
@@ -32,12 +32,12 @@ public sealed interface CatalogMessage extends Message {
     /** Asks for what follows a revision. */
     record Fetch(long after, ActorRef<Reply<Page>> replyTo) implements CatalogMessage, Request<Page> {}
 
-    /** As {@link Fetch}, but answered only once there is something. It replaces the node's earlier one. */
+    /** As {@link Fetch}, but answered only once there is a newer revision. It replaces the node's earlier watch. */
     record Watch(String node, long after, ActorRef<Reply<Page>> replyTo) implements CatalogMessage, Request<Page> {}
 
     /** Adds the entry and answers with the length of the log, or with CONFLICT if its revision is not the next. */
     record Append(Entry entry, ActorRef<Reply<LongReply>> replyTo) implements CatalogMessage, Request<LongReply> {}
 
-    /** Offers an image in place of the entries that it covers. */
+    /** Shortens the log: the image replaces the entries that it covers. */
     record Condense(Image image) implements CatalogMessage {}
 }

@@ -4,7 +4,10 @@ import akka.actor.typed.ActorRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a transaction over several tables ends. The first decision that is persisted stands. One coordinator also finds deadlocks. */
+/**
+ * Every message that a transaction coordinator takes. The first decision that it persists for a transaction is final.
+ * One of the coordinators also finds deadlocks.
+ */
 public sealed interface CoordinatorMessage extends Message {
     /** The most tables that one transaction may change. */
     int MAX_TABLES = 1000;
@@ -20,12 +23,12 @@ public sealed interface CoordinatorMessage extends Message {
     record Inquire(String transaction, ActorRef<Reply<Verdict>> replyTo)
             implements CoordinatorMessage, Request<Verdict> {}
 
-    /** The same from a table that will not act on the answer, which therefore need not be durable yet. */
+    /** The same from a standby. It records nothing because of the answer, so the abort need not be durable yet. */
     record Peek(String transaction, ActorRef<Reply<Verdict>> replyTo) implements CoordinatorMessage, Request<Verdict> {}
 
     /**
      * Says that a transaction waits for a table's lease while it holds others. It is resent for as long as that is so,
-     * and answered only if the wait closes a circle.
+     * and answered only if the wait closes a cycle.
      *
      * @param holder names this one wait
      */
@@ -37,6 +40,6 @@ public sealed interface CoordinatorMessage extends Message {
     /** The transaction that is waited for waits, itself or through others, for this table of the waiter's. */
     record Deadlock(String table) implements Message {}
 
-    /** The writer has heard of the commit, and will not ask again. */
+    /** The writer has received the verdict, and will not ask again. */
     record Acknowledge(String transaction) implements CoordinatorMessage {}
 }

@@ -1,4 +1,4 @@
 package dev.firn.actors.protocol;
 
-/** The answer that says nothing more than that the request took effect. */
+/** An answer that only says that the request took effect. */
 public record Done() implements Message {}

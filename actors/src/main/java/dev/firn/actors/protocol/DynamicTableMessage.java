@@ -49,7 +49,7 @@ public sealed interface DynamicTableMessage extends Message {
     record SetSuspended(boolean suspended, long issuedAt, ActorRef<Reply<LongReply>> replyTo)
             implements DynamicTableMessage, Request<LongReply> {}
 
-    /** Something upstream has been resumed. Notices with one {@code at} are passed on once. */
+    /** A table upstream has been resumed. Of several notices with the same {@code at}, only the first is passed on. */
     record Resumed(long at) implements DynamicTableMessage {}
 
     /** Answers with the table's own status, and puts all its history so far into the journal. */

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The end of one version of a dynamic table's description. The present version is the catalog's, and these lead back
- * from it.
+ * An entry of the graph history: how a dynamic table looked until a change. The catalog has the present state, and
+ * these entries lead back from it.
  *
  * @param triggers what began the next version, as ALTER_TRIGGER spells it
  * @param before the definition until then; none if the table was only suspended or resumed

@@ -10,7 +10,7 @@ public sealed interface InputAnswer extends DynamicTableMessage.Shared {
     long timestamp();
 
     /**
-     * The input's version at the timestamp, held.
+     * The input's version at the timestamp. Its files are held for the consumer.
      *
      * @param since the version is right for every instant from this one to the timestamp
      * @param oldest the oldest version from which changes can still be read

@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sums over a dynamic table's lag, which rises with the clock and drops at each successful refresh. They cover the
+ * Statistics of a dynamic table's lag, which rises with the clock and drops at each successful refresh. They cover the
  * last seven days, or the time since the target lag changed.
  *
  * @param until when the last successful refresh ended; 0 before the first

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * What a warehouse cost in one stretch of time, which lies within one hour of the clock.
+ * What a warehouse cost in one interval, which lies within one hour of the clock.
  *
- * @param run one run of the warehouse's actor, which numbers its stretches
+ * @param run identifies one run of the warehouse's actor, which numbers its intervals with {@code serial}
  * @param attributed the credits of the time in which it was not idle
  * @param tables the dynamic tables' part of those
  */

@@ -24,7 +24,7 @@ public record QueryRecord(
     public static final HistoryLog<QueryRecord> STATEMENTS =
             new HistoryLog<>("statements", 1, QueryRecord.class, Duration.ofDays(365));
 
-    /** Apart, so that busy dynamic tables do not crowd people's statements out. */
+    /** A log of its own, so that busy dynamic tables do not push users' statements out of the history. */
     public static final HistoryLog<QueryRecord> REFRESHES =
             new HistoryLog<>("refreshes", 1, QueryRecord.class, Duration.ofDays(365));
 

@@ -12,13 +12,14 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
     Duration HOLD_TIME = Duration.ofSeconds(60);
 
     /**
-     * A version, held.
+     * A version whose files are held for the reader.
      *
      * @param keepFrom what to renew the hold with
      * @param lastStamp the stamp of a base table's last commit, which may be later than the version's
      * @param frontier a dynamic table's, if it was asked for
-     * @param builtUnder of a dynamic table's latest version
-     * @param provisional whether the journal lacks the seal, so that a crash would let a commit in before the instant
+     * @param builtUnder the definition that a dynamic table's latest version was built for
+     * @param provisional whether a standby answered. The seal is then not in the journal, so after a crash a commit
+     *     could still be stamped before the instant
      */
     record Held(
             Version version,
@@ -55,7 +56,7 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
 
     /**
      * Reads for a consumer's refresh, and subscribes it to change batches. The {@link InputAnswer} goes to the
-     * consumer's address, by the same way as the batches and so behind them.
+     * consumer's address, by the same route as the batches, and so arrives after them.
      *
      * @param deadline when the asker's lag runs out
      * @param revision the catalog revision that the asker knows

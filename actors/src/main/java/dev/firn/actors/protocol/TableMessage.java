@@ -58,7 +58,7 @@ public sealed interface TableMessage extends Message {
     /** Sets positions aside, and answers with the first. A duplicate only leaves a gap. */
     record Reserve(long positions, ActorRef<Reply<LongReply>> replyTo) implements TableMessage, Request<LongReply> {}
 
-    /** Answers with how far a producer has come. */
+    /** Answers with the highest sequence that the table has from a producer. */
     record ReadMark(String producer, ActorRef<Reply<Mark.Reached>> replyTo)
             implements TableMessage, Request<Mark.Reached> {}
 
@@ -67,7 +67,7 @@ public sealed interface TableMessage extends Message {
 
     record Marks(Map<String, Mark.Reached> reached) implements Message {}
 
-    /** Gives a clone a note and producers of its source. What it has already stays. */
+    /** Gives a clone the note and the producers of its source, except where it already has its own. */
     record Inherit(String note, Marks marks, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
 
     record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}

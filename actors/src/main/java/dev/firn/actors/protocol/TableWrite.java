@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param edits in the order in which they were made; there may be none
  * @param lease the token of the write lease under which the rows to delete were read; none for plain inserts
- * @param marks an appender's, whose change is one edit at most and so is never prepared
+ * @param marks only an appender has any. Its change is at most one edit, so it never needs two-phase commit
  */
 public record TableWrite(
         List<Written> edits,

@@ -4,7 +4,10 @@ import akka.actor.typed.ActorRef;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** How a warehouse leases its slots. Leases are not journaled: their holders renew them. */
+/**
+ * Every message that a warehouse takes, apart from those of the {@link Lifecycle}. Leases are not journaled: their
+ * holders renew them.
+ */
 public sealed interface WarehouseMessage extends Message {
     /** A slot, and a place in the queue for one, lapse when they have not been renewed for so long. */
     Duration LEASE_TIME = Duration.ofSeconds(12);

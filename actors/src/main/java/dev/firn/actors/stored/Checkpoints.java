@@ -21,7 +21,7 @@ final class Checkpoints {
     private static final long RETRY_TIME = 5 * Ticks.SECOND;
 
     private final Entity<?> self;
-    private final Supplier<TableFiles> contents;
+    private final Supplier<TableFiles> files;
     private final Runnable ended;
     private boolean folding;
     private @Nullable Problem failure;
@@ -30,10 +30,10 @@ final class Checkpoints {
 
     private @Nullable String rewrite;
 
-    /** The last argument runs whenever a checkpoint has been installed or has failed. */
-    Checkpoints(Entity<?> self, Supplier<TableFiles> contents, Runnable ended) {
+    /** {@code ended} runs whenever a checkpoint has been installed or has failed. */
+    Checkpoints(Entity<?> self, Supplier<TableFiles> files, Runnable ended) {
         this.self = self;
-        this.contents = contents;
+        this.files = files;
         this.ended = ended;
     }
 
@@ -52,15 +52,17 @@ final class Checkpoints {
         if (folding || failure != null) {
             return;
         }
-        int edits = contents.get().tailEdits();
-        if (isLong(contents.get()) || rewrite != null) {
+        int edits = files.get().tailEdits();
+        if (isLong(files.get()) || rewrite != null) {
             fold();
         } else if (edits > 0) {
             self.alarm("checkpoint", self.now() + QUIET_TIME, this::fold);
         }
     }
 
-    /** Carried rows cost a reader little, so more of their edits may gather. */
+    /**
+     * Edits that carry their rows in the event are cheap to read, so more of them may gather than of those in files.
+     */
     private static boolean isLong(TableFiles table) {
         return table.tailEditsInFiles() >= FOLD_AT
                 || table.tailEdits() >= 3 * FOLD_AT
@@ -71,7 +73,7 @@ final class Checkpoints {
         self.cancelAlarm("checkpoint");
         folding = true;
         failure = null;
-        Version version = contents.get().version();
+        Version version = files.get().version();
         String swapIn = rewrite;
         rewrite = null;
         self.work(
@@ -103,8 +105,8 @@ final class Checkpoints {
         if (compacting.isPresent()) {
             return;
         }
-        Version version = contents.get().version();
-        compacting = OptionalLong.of(contents.get().keepFrom(version.number()));
+        Version version = files.get().version();
+        compacting = OptionalLong.of(files.get().keepFrom(version.number()));
         self.work(
                 Workers.Pool.COMPACTION,
                 () -> self.services().storage().compact(version),

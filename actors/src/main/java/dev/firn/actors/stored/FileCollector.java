@@ -3,10 +3,16 @@ package dev.firn.actors.stored;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.Workers;
+import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.protocol.TableStatus;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.util.Comparator;
@@ -31,11 +37,11 @@ final class FileCollector {
     private static final long ATTEMPT_TIME = DAY;
 
     private final Entity<?> self;
-    private final Supplier<TableFiles> contents;
+    private final Supplier<TableFiles> files;
     private final Subscriptions subscriptions;
     private final LongSupplier oldestHeld;
     private final BooleanSupplier hasUnlistedEdits;
-    /** Readers that an earlier run of this actor knew have renewed their holds by then. */
+    /** No collection starts before this instant, so that the readers of an earlier run can renew their holds. */
     private long notBefore;
 
     private long due = Long.MAX_VALUE;
@@ -43,12 +49,12 @@ final class FileCollector {
 
     FileCollector(
             Entity<?> self,
-            Supplier<TableFiles> contents,
+            Supplier<TableFiles> files,
             Subscriptions subscriptions,
             LongSupplier oldestHeld,
             BooleanSupplier hasUnlistedEdits) {
         this.self = self;
-        this.contents = contents;
+        this.files = files;
         this.subscriptions = subscriptions;
         this.oldestHeld = oldestHeld;
         this.hasUnlistedEdits = hasUnlistedEdits;
@@ -85,8 +91,8 @@ final class FileCollector {
                 .map(Definition.Stored::retention)
                 .orElse(Retention.DEFAULT);
         long now = self.now();
-        subscriptions.settle(exists, now - Math.max(retention.days(), retention.maxExtensionDays()) * DAY);
-        Version version = contents.get().version();
+        subscriptions.recordProgress(exists, now - Math.max(retention.days(), retention.maxExtensionDays()) * DAY);
+        Version version = files.get().version();
         long keepVersion = oldestNeeded();
         // Even without retention, a refresh may ask for a timestamp that is a little in the past.
         long keepStamp = now - Math.max(retention.days() * DAY, MINUTE);
@@ -100,7 +106,7 @@ final class FileCollector {
     /** On a worker. Streams hold the horizon back, but no further than the instant at which they go stale. */
     private Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp, long staleBefore) {
         Services services = self.services();
-        long unconsumed = StreamHolds.oldest(services, services.catalog().current(), self.id());
+        long unconsumed = oldestUnreadByStreams();
         if (unconsumed >= keepVersion) {
             return services.storage().horizon(version, keepVersion, keepStamp);
         }
@@ -111,8 +117,24 @@ final class FileCollector {
                 .max(Comparator.comparingLong(Checkpoint::sequence));
     }
 
+    /** On a worker. The catalog names the streams, and each knows its offset, so the table stores no hold for them. */
+    private long oldestUnreadByStreams() {
+        long oldest = Long.MAX_VALUE;
+        for (CatalogObject object :
+                self.services().catalog().current().catalog().objects(ObjectKind.STREAM)) {
+            if (object.definition() instanceof Definition.Stream stream
+                    && stream.tables().contains(self.id())) {
+                TableStatus status =
+                        self.services().messenger().call(Address.table(object.id()), TableMessage.Describe::new);
+                StreamOffset offset = stream.offset().orLater(status.note());
+                oldest = Math.min(oldest, offset.versions().get(stream.tables().indexOf(self.id())));
+            }
+        }
+        return oldest;
+    }
+
     private void collect(Optional<Checkpoint> found) {
-        TableFiles before = contents.get();
+        TableFiles before = files.get();
         Checkpoint old = before.horizon();
         Checkpoint horizon = found.filter(checkpoint -> checkpoint.version() <= oldestNeeded())
                 .filter(checkpoint -> old == null || checkpoint.sequence() >= old.sequence())

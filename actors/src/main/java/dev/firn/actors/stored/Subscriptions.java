@@ -12,27 +12,27 @@ import java.util.function.Supplier;
 /** A table's consumers. A new hold is journaled at once; its progress only when files are about to be collected. */
 final class Subscriptions {
     private final Entity<?> self;
-    private final Supplier<TableFiles> contents;
+    private final Supplier<TableFiles> files;
     private final Map<String, Subscription> progress = new HashMap<>();
 
-    Subscriptions(Entity<?> self, Supplier<TableFiles> contents) {
+    Subscriptions(Entity<?> self, Supplier<TableFiles> files) {
         this.self = self;
-        this.contents = contents;
+        this.files = files;
     }
 
     Set<String> consumers() {
-        return contents.get().consumers().keySet();
+        return files.get().consumers().keySet();
     }
 
     /** Notes that the consumer needs the changes after this version. */
-    void standsAt(String consumer, long version) {
-        Subscription stored = contents.get().consumers().get(consumer);
+    void consumed(String consumer, long version) {
+        Subscription stored = files.get().consumers().get(consumer);
         Subscription now = new Subscription(version, self.now());
         if (stored == null || version < stored.version()) {
             progress.remove(consumer);
             self.record(new TableFiles.Subscribed(consumer, now));
         } else if (version != progress.getOrDefault(consumer, stored).version()
-                || version == contents.get().version().number()) {
+                || version == files.get().version().number()) {
             progress.put(consumer, now);
         }
     }
@@ -45,10 +45,10 @@ final class Subscriptions {
     }
 
     /** Journals progress, and lets go of consumers that are gone, or have stood still behind the table since then. */
-    void settle(Predicate<String> exists, long lapsedBefore) {
-        contents.get().consumers().forEach((consumer, stored) -> {
+    void recordProgress(Predicate<String> exists, long lapsedBefore) {
+        files.get().consumers().forEach((consumer, stored) -> {
             Subscription latest = progress.getOrDefault(consumer, stored);
-            boolean behind = latest.version() < contents.get().version().number();
+            boolean behind = latest.version() < files.get().version().number();
             if (!exists.test(consumer) || (behind && latest.since() < lapsedBefore)) {
                 remove(consumer);
             } else if (latest.version() != stored.version()) {
@@ -59,7 +59,7 @@ final class Subscriptions {
 
     /** The oldest version that a durable hold keeps. */
     OptionalLong oldest() {
-        return contents.get().consumers().values().stream()
+        return files.get().consumers().values().stream()
                 .mapToLong(Subscription::version)
                 .min();
     }

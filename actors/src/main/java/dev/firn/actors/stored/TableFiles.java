@@ -107,7 +107,7 @@ public record TableFiles(
         return version.tail().stream().flatMap(commit -> commit.edits().stream());
     }
 
-    /** The size of the rows that ride in those edits. */
+    /** The size of the rows that those edits carry. */
     long tailBytes() {
         return tail().mapToLong(Edit::carriedBytes).sum();
     }

@@ -28,22 +28,22 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Looks after a table's versions on behalf of its actor: who reads them, who is told of them, and when they go. */
+/** Manages a table's versions for its actor: readers' holds, pushes to consumers, checkpoints and deleting files. */
 public final class VersionManager {
-    /** The write of an attempt whose files may have been swept. */
+    /** Refuses a write so old that its files may have been swept. */
     public static final Problem ATTEMPT_EXPIRED = new Problem(
             ErrorCode.CONFLICT, "The write began over a day ago, and its files have been deleted. Run it again.", null);
 
     /** With this many edits in the tail, commits wait for a checkpoint. */
     private static final int FULL_TAIL = 96;
 
-    /** The same for the rows that ride in them, which travel with every version that a reader is given. */
+    /** The same limit for the rows that edits carry, since those are sent with every version that a reader gets. */
     private static final int FULL_TAIL_BYTES = 20 * 1024;
 
     private static final int MAX_WATCHERS = 10_000;
 
     private final Entity<?> self;
-    private final Supplier<TableFiles> contents;
+    private final Supplier<TableFiles> files;
     private final ReadHolds holds = new ReadHolds();
     private final Subscriptions subscriptions;
 
@@ -61,13 +61,13 @@ public final class VersionManager {
      * @param checkpointEnded runs whenever a checkpoint has been installed or has failed
      */
     public VersionManager(
-            Entity<?> self, Supplier<TableFiles> contents, BooleanSupplier hasUnlistedEdits, Runnable checkpointEnded) {
+            Entity<?> self, Supplier<TableFiles> files, BooleanSupplier hasUnlistedEdits, Runnable checkpointEnded) {
         this.self = self;
-        this.contents = contents;
-        subscriptions = new Subscriptions(self, contents);
+        this.files = files;
+        subscriptions = new Subscriptions(self, files);
 
-        collector = new FileCollector(self, contents, subscriptions, this::oldestHeld, hasUnlistedEdits);
-        checkpoints = new Checkpoints(self, contents, () -> {
+        collector = new FileCollector(self, files, subscriptions, this::oldestHeld, hasUnlistedEdits);
+        checkpoints = new Checkpoints(self, files, () -> {
             collector.suggest();
             checkpointEnded.run();
         });
@@ -92,7 +92,7 @@ public final class VersionManager {
     public void reached(long timestamp) {
         dataTimestamp = timestamp;
         watchers.values().removeIf(watch -> {
-            boolean due = contents.get().version().number() >= watch.version() || timestamp >= watch.dataTimestamp();
+            boolean due = files.get().version().number() >= watch.version() || timestamp >= watch.dataTimestamp();
             if (due) {
                 self.reply(watch, new Done());
             }
@@ -101,14 +101,14 @@ public final class VersionManager {
     }
 
     public void readVersion(ReadMessage.ReadVersion read) {
-        readVersion(self, contents.get(), read, held -> hold(read.hold(), held));
+        readVersion(self, files.get(), read, held -> hold(read.hold(), held));
     }
 
     /** A {@link Standby} passes the identity as {@code hold}: it deletes no file, and so needs no holds. */
     public static void readVersion(
-            Entity<?> self, TableFiles contents, ReadMessage.ReadVersion read, UnaryOperator<Held> hold) {
-        if (contents.retains(read.number())) {
-            self.replyIfCurrent(read, hold.apply(contents.held(read.number(), 0, null)));
+            Entity<?> self, TableFiles files, ReadMessage.ReadVersion read, UnaryOperator<Held> hold) {
+        if (files.retains(read.number())) {
+            self.replyIfCurrent(read, hold.apply(files.held(read.number(), 0, null)));
         } else {
             self.refuse(
                     read,
@@ -128,10 +128,10 @@ public final class VersionManager {
 
     /** Answers a consumer with a version, and holds the changes that it has yet to apply. */
     public void offer(ReadAt read, long number, long since, long longestRun) {
-        boolean retained = read.consumed() > 0 && contents.get().retains(read.consumed());
-        subscriptions.standsAt(read.consumer(), retained ? read.consumed() : number);
-        Held held = hold(
-                ReadAt.hold(read.consumer(), read.timestamp()), contents.get().held(number, 0, null));
+        boolean retained = read.consumed() > 0 && files.get().retains(read.consumed());
+        subscriptions.consumed(read.consumer(), retained ? read.consumed() : number);
+        Held held =
+                hold(ReadAt.hold(read.consumer(), read.timestamp()), files.get().held(number, 0, null));
         answer(
                 read,
                 new InputAnswer.Available(
@@ -140,7 +140,7 @@ public final class VersionManager {
                         held.version(),
                         since,
                         held.keepFrom(),
-                        contents.get().oldest(),
+                        files.get().oldest(),
                         longestRun));
     }
 
@@ -154,7 +154,7 @@ public final class VersionManager {
 
     /** Pushes the commit that has just been recorded to the consumers, with the rows of those edits that bring them. */
     public void committed(List<Written> written) {
-        List<Commit> tail = contents.get().version().tail();
+        List<Commit> tail = files.get().version().tail();
         Commit commit = tail.get(tail.size() - 1);
         Map<String, Written> byName = new HashMap<>();
         written.forEach(one -> byName.put(one.edit().name(), one));
@@ -171,13 +171,13 @@ public final class VersionManager {
 
     /** Whether the next commit must wait for a checkpoint. */
     public boolean isFull() {
-        return contents.get().tailEdits() >= FULL_TAIL || contents.get().tailBytes() >= FULL_TAIL_BYTES;
+        return files.get().tailEdits() >= FULL_TAIL || files.get().tailBytes() >= FULL_TAIL_BYTES;
     }
 
     /** Whether the version fits into a message. After a transaction of very many edits, only a checkpoint makes it. */
     public boolean isSendable() {
-        return contents.get().tailEdits() < FULL_TAIL + TableMessage.MAX_EDITS
-                && contents.get().tailBytes() < FULL_TAIL_BYTES + CarriedRows.MAX_BYTES;
+        return files.get().tailEdits() < FULL_TAIL + TableMessage.MAX_EDITS
+                && files.get().tailBytes() < FULL_TAIL_BYTES + CarriedRows.MAX_BYTES;
     }
 
     /** Why waiting for a checkpoint is in vain, if it is. */
@@ -191,13 +191,13 @@ public final class VersionManager {
 
     private long oldestHeld() {
         return Math.min(
-                holds.oldest(self.now()).orElse(contents.get().version().number()),
+                holds.oldest(self.now()).orElse(files.get().version().number()),
                 checkpoints.held().orElse(Long.MAX_VALUE));
     }
 
     /** Holds a dynamic table's latest version for its own refresh, until the result is run. */
     public Runnable holdForSelf() {
-        long keepFrom = contents.get().keepFrom(contents.get().version().number());
+        long keepFrom = files.get().keepFrom(files.get().version().number());
         holds.take(self.id(), keepFrom, self.now());
         Redelivery renewal =
                 self.renew(Address.dynamicTable(self.id()), new ReadMessage.RenewHold(self.id(), keepFrom));

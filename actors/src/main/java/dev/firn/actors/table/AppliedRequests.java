@@ -18,7 +18,7 @@ record AppliedRequests(Map<String, Client> clients) {
     static final AppliedRequests NONE = new AppliedRequests(Map.of());
 
     /** Far longer than any client goes on resending. */
-    private static final long MEMORY = 3600 * Ticks.SECOND;
+    private static final long RETENTION = 3600 * Ticks.SECOND;
 
     /** One client's stamps by request number, and its latest stamp. */
     record Client(long settledBelow, Map<Long, Long> stamps, long lastStamp) {}
@@ -39,7 +39,7 @@ record AppliedRequests(Map<String, Client> clients) {
         PMap<String, Client> next = HashTreePMap.from(clients)
                 .minusAll(Lists.filter(
                         clients.keySet(),
-                        name -> Objects.requireNonNull(clients.get(name)).lastStamp() < stamp - MEMORY));
+                        name -> Objects.requireNonNull(clients.get(name)).lastStamp() < stamp - RETENTION));
         for (RequestId id : applied) {
             Client before = next.getOrDefault(id.client(), new Client(0, Map.of(), 0));
             long settledBelow = Math.max(before.settledBelow(), id.settledBelow());

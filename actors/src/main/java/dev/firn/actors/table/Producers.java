@@ -13,7 +13,10 @@ import java.util.TreeMap;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
-/** How far each producer with idempotency keys has come in a table. None is forgotten: it may send a batch again. */
+/**
+ * The highest sequence that a table has from each producer with idempotency keys. No producer is forgotten, since it
+ * may send a batch again.
+ */
 record Producers(Map<String, Mark.Reached> reached) {
     static final Producers NONE = new Producers(Map.of());
     private static final long WEEK = Clock.micros(Duration.ofDays(7));
@@ -22,7 +25,7 @@ record Producers(Map<String, Mark.Reached> reached) {
         return reached.getOrDefault(producer, Mark.Reached.NOTHING);
     }
 
-    Optional<Problem> objection(List<Mark> marks, long now) {
+    Optional<Problem> refusal(List<Mark> marks, long now) {
         if (marks.stream().anyMatch(mark -> mark.first() <= of(mark.producer()).sequence())) {
             return Optional.of(
                     new Problem(ErrorCode.CONFLICT, "Another appender came first with the same keys.", null));

@@ -58,7 +58,7 @@ final class TableCommits {
     private Redelivery inquiry = Redelivery.NONE;
     private boolean flushPlanned;
 
-    /** The last argument runs whenever a transaction has ended, before any other begins. */
+    /** {@code resolved} runs whenever a transaction has ended, before any other begins. */
     TableCommits(
             Entity<TableState> self, Timeline timeline, VersionManager versions, WriteLock lock, Runnable resolved) {
         this.self = self;
@@ -143,11 +143,11 @@ final class TableCommits {
                 break;
             }
             queue.remove();
-            Optional<Problem> objection = predatesUndrop(write)
+            Optional<Problem> refusal = predatesUndrop(write)
                     ? Optional.of(conflict("The table was dropped and undropped meanwhile"))
-                    : objection(change, note);
-            if (objection.isPresent()) {
-                self.refuse(write, objection.get());
+                    : refusal(change, note);
+            if (refusal.isPresent()) {
+                self.refuse(write, refusal.get());
             } else {
                 group.add(write);
                 edits.addAll(change.edits());
@@ -215,7 +215,7 @@ final class TableCommits {
         group.forEach(write -> self.reply(write, new LongReply(stamp)));
     }
 
-    private Optional<Problem> objection(TableWrite change, String note) {
+    private Optional<Problem> refusal(TableWrite change, String note) {
         String expected = change.note() == null ? null : change.note().expected();
         if (change.edits().size() > TableMessage.MAX_EDITS) {
             return Optional.of(new Problem(
@@ -230,7 +230,7 @@ final class TableCommits {
         TableFiles contents = self.state().contents();
         return change.edits().stream().anyMatch(written -> contents.expired(written.edit()))
                 ? Optional.of(VersionManager.ATTEMPT_EXPIRED)
-                : self.state().producers().objection(change.marks(), self.now());
+                : self.state().producers().refusal(change.marks(), self.now());
     }
 
     private Problem conflict(String cause) {
@@ -240,9 +240,9 @@ final class TableCommits {
 
     private void accept(Prepare prepare, long stamp) {
         TableWrite change = prepare.change();
-        Optional<Problem> objection = objection(change, self.state().note());
-        if (objection.isPresent()) {
-            self.refuse(prepare, objection.get());
+        Optional<Problem> refusal = refusal(change, self.state().note());
+        if (refusal.isPresent()) {
+            self.refuse(prepare, refusal.get());
             return;
         }
         self.record(new Prepared(

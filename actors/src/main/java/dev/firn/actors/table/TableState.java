@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What a base table keeps in the journal.
  *
  * @param lastStamp the stamp of the last commit that changed rows
- * @param seal no reader has been promised any instant above it, and a restarted table stamps above it
+ * @param seal at or above every instant that has been read, so a restarted table stamps its commits above it
  * @param notedAt the stamp of the commit that set the note; 0 if that is not known
  * @param prepared the transaction that the table waits to hear about
  */

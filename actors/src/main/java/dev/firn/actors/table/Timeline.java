@@ -30,7 +30,7 @@ final class Timeline {
         noteProducers(state.producers().lastStamp());
     }
 
-    /** The numbers of the versions that the state still dates, by their stamps. */
+    /** The numbers of the versions whose stamps the state still has, by those stamps. */
     static NavigableMap<Long, Long> versions(TableState state) {
         NavigableMap<Long, Long> versions = new TreeMap<>();
         state.version().tail().stream()

@@ -15,7 +15,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells the history of the runs that have ended, and the catalog of a suspension, until both have heard. */
+/** Writes ended runs to the history, and an automatic suspension to the catalog, and retries until both are stored. */
 final class Outbox {
     private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
     private static final int MAX_WAITING = 1000;
@@ -28,7 +28,10 @@ final class Outbox {
         this.self = self;
     }
 
-    /** Runs the action once all that has happened so far can be seen from any node. One that is forgotten is asked for again. */
+    /**
+     * Runs the action once all that has happened so far can be seen from any node. If too many wait, it is dropped, and
+     * its sender asks again.
+     */
     void whenSent(Runnable action) {
         if (waiting.size() < MAX_WAITING) {
             waiting.add(action);

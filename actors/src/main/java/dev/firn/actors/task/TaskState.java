@@ -71,7 +71,7 @@ record TaskState(long lastDue, List<GraphRun> runs, Past past, List<TaskRun> out
         }
     }
 
-    /** How the run that an EXECUTE asked for ended, so that a resent one is known. */
+    /** How the run that an EXECUTE asked for ended, so that a resent one is recognized. */
     record Receipt(String request, @Nullable Problem problem) {}
 
     record Opened(GraphRun run) implements Event {}

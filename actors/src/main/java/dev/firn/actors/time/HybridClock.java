@@ -15,7 +15,7 @@ public final class HybridClock {
         return Math.max(clock.now(), seen.get());
     }
 
-    /** An instant later than any that this clock has given out this way, or seen. */
+    /** An instant later than any that this method has returned, or that the clock has seen. */
     public long next() {
         return seen.updateAndGet(latest -> Math.max(latest + 1, clock.now()));
     }

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 
 /** A clock that moves only when told to. */
 public final class ManualClock implements Clock {
-    /** A tick of every period up to some days. */
+    /** An instant at which the ticks of all periods up to some days coincide. */
     public static final long START = 48 * Ticks.SECOND * 4096 * 9000;
 
     private record Due(long instant, long order) {}

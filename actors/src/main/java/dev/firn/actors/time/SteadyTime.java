@@ -14,15 +14,15 @@ import java.util.function.Supplier;
  * The machine's time without its jumps. Stamps never go back, so one from the future would stall every schedule until
  * real time got there.
  *
- * <p>A stopwatch, which nobody can set, says what time to expect. A jump ahead is followed once the witness, another
- * machine's clock, agrees. Without a witness it is followed at once, since it looks just like a machine that has slept.
- * A jump back is never followed: time goes on at half speed until the machine's has caught up.
+ * <p>A stopwatch, which nobody can set, says what time to expect. A jump ahead is followed once the reference, another
+ * machine's clock, agrees. Without a reference it is followed at once, since it looks just like a machine that has
+ * slept. A jump back is never followed: time goes on at half speed until the machine's has caught up.
  */
 public final class SteadyTime {
     /** Clocks that differ by no more than this agree. */
     static final long TOLERANCE = 5 * Ticks.SECOND;
 
-    /** A node that is further than this from the witness does not start: nothing says which of the two is right. */
+    /** A node that is further than this from the reference does not start: nothing says which of the two is right. */
     public static final long MAX_SKEW = 60 * Ticks.SECOND;
 
     /** The time at one reading of the stopwatch. */
@@ -34,28 +34,28 @@ public final class SteadyTime {
 
     private final LongSupplier machine;
     private final LongSupplier stopwatch;
-    private final Supplier<OptionalLong> witness;
-    private final boolean witnessed;
+    private final Supplier<OptionalLong> reference;
+    private final boolean hasReference;
     private volatile Anchor anchor;
 
     /**
      * All times are in microseconds.
      *
-     * @param witness always empty, or never; it may block
+     * @param reference always empty, or never; it may block
      * @param reached the latest time at which the data is known to have been used
      */
-    public SteadyTime(LongSupplier machine, LongSupplier stopwatch, Supplier<OptionalLong> witness, long reached) {
+    public SteadyTime(LongSupplier machine, LongSupplier stopwatch, Supplier<OptionalLong> reference, long reached) {
         this.machine = machine;
         this.stopwatch = stopwatch;
-        this.witness = witness;
-        OptionalLong theirs = askWitness();
+        this.reference = reference;
+        OptionalLong theirs = askReference();
         long own = machine.getAsLong();
         long other = theirs.orElse(own);
         if (Math.abs(own - other) > MAX_SKEW) {
             throw new SqlException(
                     ErrorCode.UNAVAILABLE, disagreement(own, other) + " Set the wrong one right, and start again.");
         }
-        witnessed = theirs.isPresent();
+        hasReference = theirs.isPresent();
         anchor = towards(agree(own, other) ? own : other, reached);
     }
 
@@ -64,7 +64,7 @@ public final class SteadyTime {
         long expected = anchor.at(stopwatch.getAsLong());
         if (agree(own, expected)) {
             return own;
-        } else if (own > expected && !witnessed) {
+        } else if (own > expected && !hasReference) {
             anchor = towards(own, expected);
             return own;
         }
@@ -73,12 +73,13 @@ public final class SteadyTime {
 
     /** Compares the clocks, which one thread should do every second or so. It gives what is wrong, if anything. */
     public Optional<String> check() {
-        OptionalLong theirs = askWitness();
+        OptionalLong theirs = askReference();
         long own = machine.getAsLong();
         long other = theirs.orElse(own);
         long expected = anchor.at(stopwatch.getAsLong());
         if (!agree(own, other)) {
-            // A clock that drifts takes the stopwatch with it. So keep to the witness, unless that is what has jumped.
+            // A clock that drifts takes the stopwatch with it. So keep to the reference, unless that is what has
+            // jumped.
             if (Math.abs(other - expected) <= 2 * TOLERANCE) {
                 anchor = towards(other, expected);
             }
@@ -96,10 +97,10 @@ public final class SteadyTime {
         return new Anchor(behind ? reached : right, stopwatch.getAsLong(), behind);
     }
 
-    /** The answer may be as old as the call was long, and the machine's clock gets the benefit of that doubt. */
-    private OptionalLong askWitness() {
+    /** The answer may be as old as the call was long. Within that range, take the value nearest the machine's clock. */
+    private OptionalLong askReference() {
         long asked = stopwatch.getAsLong();
-        OptionalLong answer = witness.get();
+        OptionalLong answer = reference.get();
         long took = stopwatch.getAsLong() - asked;
         return answer.isEmpty()
                 ? answer

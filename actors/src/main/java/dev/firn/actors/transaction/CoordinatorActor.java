@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides transactions, each by one event, and tells their tables of a commit until all have applied it. A decision is
- * forgotten only after that, and once its writer has heard of it or must long have given up.
+ * forgotten only after that, and once its writer has acknowledged it or an hour has passed.
  */
 public final class CoordinatorActor implements Handler {
     public static final EntityType<?> TYPE = new EntityType<>(

@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Which transactions wait for which, to find deadlocks. Of a circle, the wait that closed it fails. Nothing is
- * journaled: waiters resend their requests.
+ * Which transactions wait for which, to find deadlocks. The wait that closes a cycle fails. Nothing is journaled:
+ * waiters resend their requests.
  */
 final class WaitsFor {
     private static final long LAPSE = Clock.micros(TableMessage.LEASE_TIME);
@@ -34,9 +34,9 @@ final class WaitsFor {
             return;
         }
         waits.values().removeIf(wait -> wait.lapsesAt() <= self.now());
-        Optional<String> circle = waits.containsKey(request.holder()) ? Optional.empty() : circle(request);
-        if (circle.isPresent()) {
-            self.reply(request, new CoordinatorMessage.Deadlock(circle.get()));
+        Optional<String> cycle = waits.containsKey(request.holder()) ? Optional.empty() : cycle(request);
+        if (cycle.isPresent()) {
+            self.reply(request, new CoordinatorMessage.Deadlock(cycle.get()));
         } else {
             waits.put(request.holder(), new Wait(request, self.now() + LAPSE));
         }
@@ -47,8 +47,8 @@ final class WaitsFor {
         waits.remove(holder);
     }
 
-    /** The table of the request's own to which the chain of holders leads back, if it does. */
-    private Optional<String> circle(Waiting request) {
+    /** Follows the chain of holders from the wanted table. Gives the waiter's own table that it leads to, if any. */
+    private Optional<String> cycle(Waiting request) {
         Set<String> seen = new HashSet<>();
         Optional<String> table = Optional.of(request.wanted());
         while (table.isPresent() && !request.held().contains(table.get())) {

@@ -22,7 +22,7 @@ final class Meter {
 
     private static final long HOUR = 60 * MINUTE;
 
-    /** These keep a stretch inside one message. */
+    /** These keep a metering interval inside one message. */
     private static final int MAX_TABLES = 50;
 
     private static final int MAX_NAME = 200;
@@ -71,7 +71,10 @@ final class Meter {
         }
     }
 
-    /** Sets the credits an hour from now on. What is added costs a minute at once, unless it was running before; it says whether any did. */
+    /**
+     * Sets the credits an hour from now on. If {@code starting}, added capacity pays for its first minute at once.
+     * Returns whether anything was charged in that way.
+     */
     boolean setRate(long wanted, boolean starting) {
         while (rate() > wanted) {
             Tranche newest = tranches.removeLast();
@@ -98,7 +101,7 @@ final class Meter {
             return;
         }
         if (shares.size() >= MAX_TABLES && !shares.containsKey(table)) {
-            self.services().histories().add(Metering.BY_TABLE, stretch(0, 0));
+            self.services().histories().add(Metering.BY_TABLE, interval(0, 0));
             shares.clear();
             serial++;
         }
@@ -116,12 +119,12 @@ final class Meter {
 
     /** Moves what has been counted to the history. */
     void settle() {
-        Metering stretch = unsettled();
+        Metering interval = unsettled();
         if (credits > 0 || attributed > 0) {
-            self.services().histories().add(Metering.TOTALS, stretch.withoutTables());
+            self.services().histories().add(Metering.TOTALS, interval.withoutTables());
         }
         if (!shares.isEmpty()) {
-            self.services().histories().add(Metering.BY_TABLE, stretch);
+            self.services().histories().add(Metering.BY_TABLE, interval);
         }
         settled += credits;
         credits = 0;
@@ -132,10 +135,10 @@ final class Meter {
     }
 
     Metering unsettled() {
-        return stretch(credits, attributed);
+        return interval(credits, attributed);
     }
 
-    private Metering stretch(double used, double busy) {
+    private Metering interval(double used, double busy) {
         return new Metering(account, self.id(), name, run, serial, start, used, busy, List.copyOf(shares.values()));
     }
 

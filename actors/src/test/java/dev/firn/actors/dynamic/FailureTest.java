@@ -74,7 +74,7 @@ class FailureTest {
         assertThat(suspension(staged)).isEqualTo("SUSPENDED_DUE_TO_ERRORS");
         assertThat(suspension(totals)).isEqualTo("UPSTREAM_SUSPENDED_DUE_TO_ERRORS");
         rig.queries.failing.clear();
-        // Off the tick, or a repeated answer to its failed round could be taken for the manual one's.
+        // Off the tick, or a repeated answer to its failed refresh could be taken for the manual one's.
         rig.clock.advance(1);
         rig.refresh(totals);
         assertThat(suspension(totals)).isEqualTo("ACTIVE");

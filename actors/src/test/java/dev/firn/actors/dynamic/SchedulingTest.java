@@ -38,7 +38,7 @@ class SchedulingTest {
         orders = rig.table("ORDERS");
     }
 
-    /** Waits for the end of a round without asking the table, which would make it write. */
+    /** Waits for the end of a refresh without asking the table, which would make it write. */
     private void awaitRelease(String table, long timestamp) {
         eventually()
                 .until(() -> rig.sent(Address.table(orders), ReadMessage.Release.class)

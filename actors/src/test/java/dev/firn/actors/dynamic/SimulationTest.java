@@ -23,8 +23,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A random graph takes writes, transactions, ticks and manual refreshes while messages are delayed, lost and duplicated, actors
- * crash and stale twins live on. Set {@code firn.seed} to repeat the choices of a run, and {@code firn.seeds} for more runs.
+ * A random graph takes writes, transactions, ticks and manual refreshes while messages are delayed, lost and
+ * duplicated, actors crash and stale copies of them live on. Set {@code firn.seed} to repeat the choices of a run, and
+ * {@code firn.seeds} for more runs.
  */
 class SimulationTest {
     private static final int STEPS = 120;

@@ -16,7 +16,7 @@ class SteadyTimeTest {
     private long witnessError;
     private long stopwatchError = -real;
 
-    private SteadyTime witnessed() {
+    private SteadyTime hasReference() {
         return new SteadyTime(
                 () -> real + machineError, () -> real + stopwatchError, () -> OptionalLong.of(real + witnessError), 0);
     }
@@ -34,15 +34,15 @@ class SteadyTimeTest {
     void aNodeDoesNotStartFarFromTheWitnessAndTakesItsTimeWhenNear() {
         for (long error : new long[] {HOUR, -HOUR}) {
             machineError = error;
-            assertThatThrownBy(this::witnessed).hasMessageContaining("that of the journal's server says");
+            assertThatThrownBy(this::hasReference).hasMessageContaining("that of the journal's server says");
         }
         machineError = 30 * Ticks.SECOND;
-        assertThat(witnessed().now()).isEqualTo(real);
+        assertThat(hasReference().now()).isEqualTo(real);
     }
 
     @Test
     void aJumpOfEitherClockIsNotFollowed() {
-        SteadyTime time = witnessed();
+        SteadyTime time = hasReference();
         for (long[] errors : new long[][] {{HOUR, 0}, {-HOUR, 0}, {0, HOUR}, {0, -HOUR}}) {
             machineError = errors[0];
             witnessError = errors[1];
@@ -57,7 +57,7 @@ class SteadyTimeTest {
 
     @Test
     void aClockThatDriftsIsNotFollowedFar() {
-        SteadyTime time = witnessed();
+        SteadyTime time = hasReference();
         for (int i = 0; i < 10_000; i++) {
             real += Ticks.SECOND;
             machineError += Ticks.SECOND / 100;
@@ -69,13 +69,13 @@ class SteadyTimeTest {
 
     @Test
     void timeThatPassedDuringSleepOrWhileOffCounts() {
-        SteadyTime witnessed = witnessed();
+        SteadyTime hasReference = hasReference();
         SteadyTime alone = alone(real - 10_000 * HOUR);
         assertThat(alone.now()).isEqualTo(real);
         sleep(100 * HOUR);
         assertThat(alone.now()).isEqualTo(real);
-        assertThat(witnessed.check()).isEmpty();
-        assertThat(witnessed.now()).isEqualTo(real);
+        assertThat(hasReference.check()).isEmpty();
+        assertThat(hasReference.now()).isEqualTo(real);
     }
 
     @Test
