@@ -8,6 +8,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredOptions;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,8 +26,8 @@ public record QueryBinding(
         Map<String, Address<ReadMessage>> inputs,
         Set<String> boundaries) {
     /** Stands in for the warehouse of a materialized view, whose work takes no slot and costs no credits. */
-    public static final CatalogObject BACKGROUND =
-            new CatalogObject("background", Catalog.DEPLOYMENT, "", 0, "", null, new Definition.Warehouse(0, Map.of()));
+    public static final CatalogObject BACKGROUND = new CatalogObject(
+            "background", Catalog.DEPLOYMENT, "", 0, "", null, new Definition.Warehouse(0, StoredOptions.NONE));
 
     /** The same under another catalog, which must give the binder the same answers. */
     QueryBinding in(Catalog other) {

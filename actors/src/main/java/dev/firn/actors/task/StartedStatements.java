@@ -10,6 +10,7 @@ import dev.firn.actors.protocol.TaskRun.Subject;
 import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
@@ -96,7 +97,7 @@ final class StartedStatements {
                 run.occasion(),
                 self.state().past().lastSuccess(),
                 Optional.ofNullable(run.config())
-                        .or(() -> root.settings().text(TaskSettings.CONFIG))
+                        .or(() -> root.settings().get(OptionKey.CONFIG))
                         .orElse(null),
                 returned);
         long millis = TaskSettings.of(task).timeoutMillis(root.settings());
@@ -108,7 +109,7 @@ final class StartedStatements {
                 () -> launch.stop()
                         .complete(new Problem(
                                 ErrorCode.TIMEOUT,
-                                "The run was cancelled after " + millis + " ms. Raise " + TaskSettings.TIMEOUT
+                                "The run was cancelled after " + millis + " ms. Raise " + OptionKey.TASK_TIMEOUT.name()
                                         + " to let it run.",
                                 null)));
         self.work(

@@ -11,6 +11,7 @@ import dev.firn.actors.metrics.WarehouseMetrics;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -252,8 +253,8 @@ public final class WarehouseActor implements Handler {
     }
 
     private WarehouseSettings settings() {
-        return new WarehouseSettings(
-                self.definition(Definition.Warehouse.class).orElseGet(() -> new Definition.Warehouse(0, Map.of())));
+        return new WarehouseSettings(self.definition(Definition.Warehouse.class)
+                .orElseGet(() -> new Definition.Warehouse(0, StoredOptions.NONE)));
     }
 
     private Problem suspended() {

@@ -20,6 +20,8 @@ import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -27,7 +29,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -108,10 +109,12 @@ class CatalogActorTest {
 
     @Test
     void largeDefinitionsAndLongLogsSurviveARestartInBoundedSpace() throws IOException {
-        CatalogObject huge = FakeQueries.object("HUGE", new Definition.Database(Map.of("TEXT", "x".repeat(300_000))));
+        CatalogObject huge = FakeQueries.object(
+                "HUGE", new Definition.Database(StoredOptions.NONE.with(OptionKey.CONFIG, "x".repeat(300_000))));
         rig.add(huge);
         for (int i = 0; i < 320; i++) {
-            rig.add(FakeQueries.object("D" + i, new Definition.Database(Map.of("TEXT", "y".repeat(1000)))));
+            rig.add(FakeQueries.object(
+                    "D" + i, new Definition.Database(StoredOptions.NONE.with(OptionKey.CONFIG, "y".repeat(1000)))));
         }
         Catalog before = rig.catalogs().current();
 
@@ -145,7 +148,7 @@ class CatalogActorTest {
 
     @Test
     void droppingAParentErasesItsTablesOnceNobodyReadsThem() {
-        String schema = rig.add(FakeQueries.object("S", new Definition.Schema(Map.of())));
+        String schema = rig.add(FakeQueries.object("S", new Definition.Schema(StoredOptions.NONE)));
         String table = rig.add(named(FakeQueries.table("T"), schema, "T"));
         rig.insert(table);
 

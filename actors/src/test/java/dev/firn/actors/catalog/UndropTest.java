@@ -12,6 +12,7 @@ import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.time.Ticks;
@@ -31,8 +32,8 @@ class UndropTest {
 
     @Test
     void aDroppedTableTakesNoWritesAndKeepsItsFilesForItsRetention() {
-        String table = rig.add(
-                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+        String table = rig.add(FakeQueries.object(
+                "T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, StoredOptions.NONE)));
         rig.insert(table);
 
         drop(table);
@@ -50,8 +51,8 @@ class UndropTest {
 
     @Test
     void aCopyOfARefusedWriteDoesNotApplyAfterUndrop() {
-        String table = rig.add(
-                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+        String table = rig.add(FakeQueries.object(
+                "T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, StoredOptions.NONE)));
         Address<TableMessage> actor = Address.table(table);
         drop(table);
         Rig.assertRefused(ErrorCode.NOT_FOUND, () -> rig.insert(table));
@@ -75,7 +76,7 @@ class UndropTest {
     void everyReplacedTableIsKeptForItsWholeRetention() {
         for (int i = 0; i < 12; i++) {
             drop(rig.add(FakeQueries.object(
-                    "T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of()))));
+                    "T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, StoredOptions.NONE))));
         }
 
         assertThat(rig.catalogs().current().dropped())
@@ -85,8 +86,8 @@ class UndropTest {
 
     @Test
     void aWriteThatWasResentAcrossADropSaysThatItMayBeThere() {
-        String table = rig.add(
-                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+        String table = rig.add(FakeQueries.object(
+                "T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, StoredOptions.NONE)));
         rig.network = (to, message) -> message instanceof TableMessage.Write ? 0 : 1;
         CompletableFuture<Long> write = rig.async(() -> rig.insert(table));
         Rig.eventually()
@@ -100,8 +101,8 @@ class UndropTest {
 
     @Test
     void aWriteThatWaitedAcrossAnUndropDoesNotApplyOnceRefused() {
-        String table = rig.add(
-                FakeQueries.object("T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, Map.of())));
+        String table = rig.add(FakeQueries.object(
+                "T", new Definition.Table(List.of(), 0, List.of(), Retention.DEFAULT, StoredOptions.NONE)));
         String other = rig.table("OTHER");
         Address<TableMessage> actor = Address.table(table);
         // The write waits behind an undecided transaction, and the actor hears of the drop too late to stop.

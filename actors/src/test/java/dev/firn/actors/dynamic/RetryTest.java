@@ -8,11 +8,11 @@ import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.time.Ticks;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +148,7 @@ class RetryTest {
         rig.restart();
         assertThat(runsIn(2)).isOne();
         rig.queries.failing.clear();
-        rig.redefine(rig.warehouse(), new Definition.Warehouse(1, Map.of()));
+        rig.redefine(rig.warehouse(), new Definition.Warehouse(1, StoredOptions.NONE));
         assertThat(runsIn(1)).isOne();
         assertThat(state(totals)).isEqualTo("ACTIVE");
     }

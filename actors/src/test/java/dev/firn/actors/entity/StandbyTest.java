@@ -13,7 +13,8 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.version.Written;
-import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -130,7 +131,8 @@ class StandbyTest {
         String table = rig.dynamicTable("TOTAL", null, "DEBIT");
         rig.redefine(
                 table,
-                FakeQueries.definition(null, "DEBIT").withOptions(Map.of(DynamicTableDefinition.FROZEN_WHERE, "TRUE")));
+                FakeQueries.definition(null, "DEBIT")
+                        .withOptions(StoredOptions.NONE.with(OptionKey.FROZEN_WHERE, "TRUE")));
         Version read = rig.version(table);
         Written row = FakeQueries.row(rig.clock.now());
         long stamp = rig.dynamicTables().amend(read, row, "TRUE");

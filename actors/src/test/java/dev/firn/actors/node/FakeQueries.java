@@ -18,6 +18,7 @@ import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
@@ -181,7 +182,7 @@ public final class FakeQueries implements QueryResolver {
 
     /** A table in the account itself, since names need no schema here. */
     public static CatalogObject table(String name) {
-        return object(name, new Definition.Table(List.of(), 0, List.of(), new Retention(0, 14), Map.of()));
+        return object(name, new Definition.Table(List.of(), 0, List.of(), new Retention(0, 14), StoredOptions.NONE));
     }
 
     public static CatalogObject dynamicTable(String name, @Nullable Long lagSeconds, String inputs) {
@@ -198,7 +199,7 @@ public final class FakeQueries implements QueryResolver {
                 null,
                 List.of(),
                 Retention.DEFAULT,
-                Map.of(),
+                StoredOptions.NONE,
                 "");
     }
 

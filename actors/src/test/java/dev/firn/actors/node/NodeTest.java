@@ -12,6 +12,7 @@ import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.Register;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.time.Ticks;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,7 +60,7 @@ class NodeTest {
             node.catalogs()
                     .update(catalog -> catalog.with(orders)
                             .with(totals)
-                            .with(FakeQueries.object("WH", new Definition.Warehouse(0, Map.of()))));
+                            .with(FakeQueries.object("WH", new Definition.Warehouse(0, StoredOptions.NONE))));
             node.dynamicTables().refresh(List.of(totals.id()), Trigger.CREATION, new CompletableFuture<>());
         }
         try (Node node = start("a")) {

@@ -32,6 +32,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -103,7 +104,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     public void beforeEach(ExtensionContext context) throws IOException {
         folder = Files.createTempDirectory("firn-actors");
         start();
-        warehouse = add(FakeQueries.object("WH", new Definition.Warehouse(0, Map.of())));
+        warehouse = add(FakeQueries.object("WH", new Definition.Warehouse(0, StoredOptions.NONE)));
         // It would otherwise start, and flush the histories, at some moment of the test.
         warehouseStatus();
     }

@@ -14,15 +14,15 @@ import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.protocol.TaskRun.State;
 import dev.firn.actors.time.ManualClock;
 import dev.firn.actors.work.TaskRunner;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -60,9 +60,8 @@ class TaskActorTest {
         rig.tasks().runWith(runner);
     }
 
-    private String everyMinute(Map<String, String> options) {
-        Map<String, String> all = new HashMap<>(options);
-        all.put(TaskSettings.SCHEDULE, "1 MINUTE");
+    private String everyMinute(StoredOptions options) {
+        StoredOptions all = options.with(OptionKey.SCHEDULE, "1 MINUTE");
         String id = rig.add(FakeQueries.object(
                 "T", new TaskDefinition(false, "", null, List.of(), all, TaskDefinition.State.NEW).resumed(START)));
         rig.tasks().active(List.of(id));
@@ -86,7 +85,7 @@ class TaskActorTest {
     @Test
     void skipsWhatComesDueDuringARunAndMakesUpOnlyTheLastMissedTime() {
         gate = new CompletableFuture<>();
-        everyMinute(Map.of());
+        everyMinute(StoredOptions.NONE);
         rig.clock.advanceSeconds(60);
         awaitOrders(1);
         rig.clock.advanceSeconds(60);
@@ -102,7 +101,7 @@ class TaskActorTest {
 
     @Test
     void keepsItsScheduleWhateverStartsItAgain() {
-        Address<TaskMessage> task = Address.task(everyMinute(Map.of()));
+        Address<TaskMessage> task = Address.task(everyMinute(StoredOptions.NONE));
         rig.network = (to, message) -> message instanceof Lifecycle.Wake ? 0 : 1;
         rig.crash(task);
         rig.awaitIdle(task);
@@ -113,7 +112,7 @@ class TaskActorTest {
     @Test
     void aRunThatACrashInterruptsIsNeitherRepeatedNorRetried() {
         gate = new CompletableFuture<>();
-        String task = everyMinute(Map.of(TaskSettings.RETRIES, "3", TaskSettings.failureOption(false), "1"));
+        String task = everyMinute(StoredOptions.NONE.with(OptionKey.RETRIES, 3L).with(OptionKey.TASK_FAILURES, 1L));
         rig.clock.advanceSeconds(60);
         awaitOrders(1);
         gate = CompletableFuture.completedFuture(true);
@@ -126,7 +125,7 @@ class TaskActorTest {
 
     @Test
     void aStoppingNodeLetsItsRunEndAndLeavesTheNextToAnother() {
-        String task = everyMinute(Map.of());
+        String task = everyMinute(StoredOptions.NONE);
         gate = new CompletableFuture<>();
         rig.tasks().execute(task, false, null, false, Rig.NEVER);
         rig.tasks().execute(task, false, null, false, Rig.NEVER);
@@ -142,7 +141,7 @@ class TaskActorTest {
 
     @Test
     void aStaleCopyDoesNotRunWhatItsSuccessorRuns() {
-        String task = everyMinute(Map.of());
+        String task = everyMinute(StoredOptions.NONE);
         ActorRef<Message> stale = rig.abandon(Address.task(task));
         rig.tasks().active(List.of(task));
         rig.clock.advanceSeconds(60);
@@ -153,7 +152,7 @@ class TaskActorTest {
 
     @Test
     void aRepeatedExecuteRunsOnceAndQueuesBehindAnother() {
-        String task = everyMinute(Map.of());
+        String task = everyMinute(StoredOptions.NONE);
         rig.network = (to, message) -> message instanceof TaskMessage.Execute ? 3 : 1;
         gate = new CompletableFuture<>();
         rig.tasks().execute(task, false, null, false, Rig.NEVER);
@@ -169,7 +168,7 @@ class TaskActorTest {
     @Test
     void failuresInARowSuspendItAndResumingCountsAfresh() {
         gate = CompletableFuture.completedFuture(false);
-        String task = everyMinute(Map.of(TaskSettings.failureOption(false), "2"));
+        String task = everyMinute(StoredOptions.NONE.with(OptionKey.TASK_FAILURES, 2L));
         rig.clock.advanceSeconds(60);
         awaitHistory("FAILED 1");
         rig.clock.advanceSeconds(60);

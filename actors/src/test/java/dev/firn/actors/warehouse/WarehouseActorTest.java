@@ -13,11 +13,11 @@ import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -108,7 +108,7 @@ class WarehouseActorTest {
         fill();
         TestProbe<Reply<WarehouseMessage.Granted>> waiting = acquire("waiting", 0, false);
 
-        rig.redefine(rig.warehouse(), new Definition.Warehouse(1, Map.of()));
+        rig.redefine(rig.warehouse(), new Definition.Warehouse(1, StoredOptions.NONE));
 
         waiting.receiveMessage();
         assertThat(rig.warehouseStatus().slots()).isEqualTo(8);
@@ -128,11 +128,7 @@ class WarehouseActorTest {
         assertThat(runningAndQueued()).containsExactly(4, 0);
     }
 
-    private void configure(int size, String... options) {
-        Map<String, String> stored = new HashMap<>();
-        for (int i = 0; i < options.length; i += 2) {
-            stored.put(options[i], options[i + 1]);
-        }
+    private void configure(int size, StoredOptions stored) {
         rig.redefine(rig.warehouse(), new Definition.Warehouse(size, stored));
         rig.warehouseStatus();
     }
@@ -147,12 +143,12 @@ class WarehouseActorTest {
 
     @Test
     void everyStartCostsAMinuteAndTheRestCountsByTheSecond() {
-        configure(0, WarehouseSettings.AUTO_SUSPEND, "10");
+        configure(0, StoredOptions.NONE.with(OptionKey.AUTO_SUSPEND, 10L));
         rig.clock.advanceSeconds(3000);
         assertThat(rig.warehouseStatus().state()).isEqualTo(WarehouseStatus.State.SUSPENDED);
         assertThat(billed()).isEqualTo(60);
 
-        configure(0, WarehouseSettings.AUTO_SUSPEND, "100");
+        configure(0, StoredOptions.NONE.with(OptionKey.AUTO_SUSPEND, 100L));
         acquire("query", 0, true).receiveMessage();
         rig.clock.advanceSeconds(7);
         send(new WarehouseMessage.ReleaseSlot("query"));
@@ -169,7 +165,7 @@ class WarehouseActorTest {
     void growingCostsAMinuteOfWhatWasAdded() {
         rig.clock.advanceSeconds(100);
         assertThat(billed()).isEqualTo(100);
-        configure(2);
+        configure(2, StoredOptions.NONE);
         rig.clock.advanceSeconds(10);
         rig.warehouses().setRunning(rig.warehouse(), false);
 
@@ -191,7 +187,7 @@ class WarehouseActorTest {
 
     @Test
     void withoutAutoResumeASuspendedWarehouseRefusesNewWorkAndFinishesTheOld() {
-        configure(0, WarehouseSettings.AUTO_RESUME, "false");
+        configure(0, StoredOptions.NONE.with(OptionKey.AUTO_RESUME, false));
         acquire("begun", 0, false).receiveMessage();
 
         assertThat(rig.warehouses().setRunning(rig.warehouse(), false)).isTrue();
@@ -204,7 +200,7 @@ class WarehouseActorTest {
 
     @Test
     void aQueueStartsAClusterThatStopsOnceItIsNotNeeded() {
-        configure(0, WarehouseSettings.MAX_CLUSTERS, "2");
+        configure(0, StoredOptions.NONE.with(OptionKey.MAX_CLUSTERS, 2L));
         fill();
 
         assertThat(acquire("fifth", 0, false).receiveMessage().orThrow().cluster())
@@ -219,12 +215,10 @@ class WarehouseActorTest {
     void economyLetsAShortQueueWaitUntilItsTimeout() {
         configure(
                 0,
-                WarehouseSettings.MAX_CLUSTERS,
-                "2",
-                WarehouseSettings.SCALING_POLICY,
-                "ECONOMY",
-                WarehouseSettings.QUEUED_TIMEOUT,
-                "5");
+                StoredOptions.NONE
+                        .with(OptionKey.MAX_CLUSTERS, 2L)
+                        .with(OptionKey.SCALING_POLICY, WarehouseSettings.ScalingPolicy.ECONOMY)
+                        .with(OptionKey.QUEUED_TIMEOUT, 5L));
         fill();
         TestProbe<Reply<WarehouseMessage.Granted>> waiting = acquire("fifth", 0, false);
         assertThat(runningAndQueued()).containsExactly(4, 1);

@@ -28,6 +28,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.parse.SqlParser;
@@ -102,9 +103,10 @@ public final class Workbench {
         this.tuning = tuning;
         now = start;
         store = new TableStore(new FolderStore(), folder, () -> 1, tuning);
-        catalog = catalog.with(
-                        new CatalogObject("db", Catalog.ACCOUNT, "DB", 0, "", null, new Definition.Database(Map.of())))
-                .with(new CatalogObject("schema", "db", "PUBLIC", 0, "", null, new Definition.Schema(Map.of())));
+        catalog = catalog.with(new CatalogObject(
+                        "db", Catalog.ACCOUNT, "DB", 0, "", null, new Definition.Database(StoredOptions.NONE)))
+                .with(new CatalogObject(
+                        "schema", "db", "PUBLIC", 0, "", null, new Definition.Schema(StoredOptions.NONE)));
     }
 
     /** An empty table with the columns of a query. */
@@ -190,7 +192,7 @@ public final class Workbench {
                 null,
                 List.of(),
                 Retention.DEFAULT,
-                Map.of(),
+                StoredOptions.NONE,
                 table.sql);
         RefreshableQuery bound = new RefreshableQuery(store, executor, definition, query, List.of());
         RefreshJob.Previous last = table.last;
@@ -297,8 +299,8 @@ public final class Workbench {
     }
 
     private Table create(String name, List<Field> fields) {
-        Table table = new Table(
-                publish(name, new Definition.Table(fields, fields.size(), List.of(), Retention.DEFAULT, Map.of())));
+        Table table = new Table(publish(
+                name, new Definition.Table(fields, fields.size(), List.of(), Retention.DEFAULT, StoredOptions.NONE)));
         tables.put(table.object.name(), table);
         return table;
     }

@@ -49,6 +49,20 @@ public record CatalogObject(
         return definition.kind();
     }
 
+    /** The options of a database, a schema or a table of either kind, which tables inherit from above. */
+    public StoredOptions storageOptions() {
+        if (definition instanceof Definition.Database database) {
+            return database.options();
+        } else if (definition instanceof Definition.Schema schema) {
+            return schema.options();
+        }
+        return definition instanceof Definition.Stored table ? table.options() : StoredOptions.NONE;
+    }
+
+    public boolean isTransient() {
+        return storageOptions().has(OptionKey.TRANSIENT);
+    }
+
     public CatalogObject with(Definition changed) {
         return new CatalogObject(id, parent, name, createdOn, owner, comment, changed, grants, provenance);
     }

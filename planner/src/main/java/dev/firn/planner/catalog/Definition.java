@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What a catalog object is. Option maps have upper-case keys and hold only what was set. */
+/** What a catalog object is. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Definition.Account.class, name = "account"),
@@ -66,19 +66,15 @@ public sealed interface Definition
         }
     }
 
-    record User(@Nullable String passwordHash, Map<String, String> options) implements Definition {
-        public static final String DISABLED = "DISABLED";
-        public static final String DEFAULT_WAREHOUSE = "DEFAULT_WAREHOUSE";
-        public static final String DEFAULT_NAMESPACE = "DEFAULT_NAMESPACE";
-
+    record User(@Nullable String passwordHash, StoredOptions options) implements Definition {
         public boolean disabled() {
-            return Boolean.parseBoolean(options.get(DISABLED));
+            return options.get(OptionKey.DISABLED).orElse(false);
         }
 
         /** Without the hash, which no log may hold. */
         @Override
         public String toString() {
-            return "User" + options;
+            return "User" + options.texts();
         }
 
         @Override
@@ -102,19 +98,16 @@ public sealed interface Definition
         }
     }
 
-    record Database(Map<String, String> options) implements Definition {
+    record Database(StoredOptions options) implements Definition {
         @Override
         public ObjectKind kind() {
             return ObjectKind.DATABASE;
         }
     }
 
-    record Schema(Map<String, String> options) implements Definition {
-        /** The option under which the schema's owner, and not each object's, makes the grants inside it. */
-        public static final String MANAGED_ACCESS = "MANAGED ACCESS";
-
+    record Schema(StoredOptions options) implements Definition {
         public boolean managesAccess() {
-            return options.containsKey(MANAGED_ACCESS);
+            return options.has(OptionKey.MANAGED_ACCESS);
         }
 
         @Override
@@ -124,7 +117,7 @@ public sealed interface Definition
     }
 
     /** The size counts doublings from X-Small, which is 0. */
-    record Warehouse(int size, Map<String, String> options) implements Definition {
+    record Warehouse(int size, StoredOptions options) implements Definition {
         @Override
         public ObjectKind kind() {
             return ObjectKind.WAREHOUSE;
@@ -135,23 +128,21 @@ public sealed interface Definition
     sealed interface Stored extends Definition permits Table, DynamicTableDefinition {
         List<Field> fields();
 
+        /** The greatest field id that the table has ever used. */
+        int lastFieldId();
+
         /** The text of each CLUSTER BY expression. */
         List<String> clusterBy();
 
         Retention retention();
 
-        Map<String, String> options();
+        StoredOptions options();
 
-        Stored withOptions(Map<String, String> changed);
+        Stored withOptions(StoredOptions changed);
     }
 
-    /** The last field id is the greatest that the table has ever used. */
     record Table(
-            List<Field> fields,
-            int lastFieldId,
-            List<String> clusterBy,
-            Retention retention,
-            Map<String, String> options)
+            List<Field> fields, int lastFieldId, List<String> clusterBy, Retention retention, StoredOptions options)
             implements Stored {
         @Override
         public ObjectKind kind() {
@@ -159,7 +150,7 @@ public sealed interface Definition
         }
 
         @Override
-        public Table withOptions(Map<String, String> changed) {
+        public Table withOptions(StoredOptions changed) {
             return new Table(fields, lastFieldId, clusterBy, retention, changed);
         }
     }

@@ -2,7 +2,6 @@ package dev.firn.planner.catalog;
 
 import dev.firn.planner.type.Field;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -24,39 +23,32 @@ public record DynamicTableDefinition(
         @Nullable String fullReason,
         List<String> clusterBy,
         Retention retention,
-        Map<String, String> options,
+        StoredOptions options,
         String text)
         implements Definition.Stored {
+    /** The values of the SCHEDULER option. */
+    public enum Scheduling {
+        ENABLE,
+        DISABLE
+    }
+
     @Override
     public ObjectKind kind() {
-        return options.containsKey(MATERIALIZED) ? ObjectKind.MATERIALIZED_VIEW : ObjectKind.DYNAMIC_TABLE;
+        return options.has(OptionKey.MATERIALIZED) ? ObjectKind.MATERIALIZED_VIEW : ObjectKind.DYNAMIC_TABLE;
     }
 
     @Override
     public boolean secure() {
-        return Boolean.parseBoolean(options.get(SECURE));
+        return options.get(OptionKey.SECURE).orElse(false);
     }
 
-    /** The option that makes it a materialized view, which has no warehouse. */
-    public static final String MATERIALIZED = "MATERIALIZED";
-
-    public static final String SECURE = "SECURE";
-
-    public static final String REFRESH_ON_QUERY = "REFRESH_ON_QUERY";
-    public static final String INITIALIZATION_WAREHOUSE = "INITIALIZATION_WAREHOUSE";
-    public static final String SCHEDULER = "SCHEDULER";
-    public static final String CLONE = "CLONE";
-    public static final String LAST_FIELD_ID = "LAST_FIELD_ID";
-    public static final String FROZEN_WHERE = "FROZEN WHERE";
-
-    public DynamicTableDefinition with(
-            List<Field> newFields, List<String> newClusterBy, Map<String, String> newOptions) {
+    public DynamicTableDefinition with(List<Field> newFields, List<String> newClusterBy, StoredOptions newOptions) {
         return new DynamicTableDefinition(
                 query, newFields, lagSeconds, warehouse, mode, fullReason, newClusterBy, retention, newOptions, text);
     }
 
     @Override
-    public DynamicTableDefinition withOptions(Map<String, String> changed) {
+    public DynamicTableDefinition withOptions(StoredOptions changed) {
         return with(fields, clusterBy, changed);
     }
 
@@ -75,9 +67,9 @@ public record DynamicTableDefinition(
                 text);
     }
 
-    /** The greatest field id that it has ever used. */
+    @Override
     public int lastFieldId() {
-        return Integer.parseInt(options.getOrDefault(LAST_FIELD_ID, Integer.toString(fields.size())));
+        return options.get(OptionKey.LAST_FIELD_ID).orElse(fields.size());
     }
 
     public DynamicTableDefinition withFullReason(@Nullable String reason) {
@@ -87,20 +79,20 @@ public record DynamicTableDefinition(
 
     /** The name of the warehouse for first loads and reinitializations, if it is not the usual one. */
     public Optional<String> initializationWarehouse() {
-        return Optional.ofNullable(options.get(INITIALIZATION_WAREHOUSE));
+        return options.get(OptionKey.INITIALIZATION_WAREHOUSE);
     }
 
     /** The condition, over its own columns, for the rows that refreshes leave alone. */
     public Optional<String> frozenWhere() {
-        return Optional.ofNullable(options.get(FROZEN_WHERE));
+        return options.get(OptionKey.FROZEN_WHERE);
     }
 
     /** False under SCHEDULER = DISABLE, where it has no lag and only its own REFRESH moves it. */
     public boolean isScheduled() {
-        return !"DISABLE".equals(options.get(SCHEDULER));
+        return options.get(OptionKey.SCHEDULER).orElse(Scheduling.ENABLE) == Scheduling.ENABLE;
     }
 
     public boolean refreshesOnQuery() {
-        return Boolean.parseBoolean(options.get(REFRESH_ON_QUERY));
+        return options.get(OptionKey.REFRESH_ON_QUERY).orElse(false);
     }
 }

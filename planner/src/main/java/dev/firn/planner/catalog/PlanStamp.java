@@ -1,8 +1,6 @@
 package dev.firn.planner.catalog;
 
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * Tells a dynamic table's rows from its definition. DDL that changes what the table computes stamps the definition, and
@@ -12,20 +10,13 @@ import java.util.TreeMap;
  * @param fingerprint of the plan; empty if the query did not bind
  */
 public record PlanStamp(long at, String fingerprint) {
-    /** The option of a dynamic table that holds its last stamp. */
-    private static final String OPTION = "REDEFINED";
-
     /** None if the table has never been redefined. */
     public static Optional<PlanStamp> of(DynamicTableDefinition table) {
-        return Optional.ofNullable(table.options().get(OPTION))
-                .map(text -> text.split(" ", 2))
-                .map(parts -> new PlanStamp(Long.parseLong(parts[0]), parts[1]));
+        return table.options().get(OptionKey.REDEFINED);
     }
 
     public DynamicTableDefinition applyTo(DynamicTableDefinition table) {
-        Map<String, String> options = new TreeMap<>(table.options());
-        options.put(OPTION, at + " " + fingerprint);
-        return table.withOptions(options);
+        return table.withOptions(table.options().with(OptionKey.REDEFINED, this));
     }
 
     /** Whether rows with the other stamp are those of an earlier definition. */

@@ -1,12 +1,8 @@
 package dev.firn.planner.catalog;
 
-import java.util.Map;
-
 /** DATA_RETENTION_TIME_IN_DAYS and MAX_DATA_EXTENSION_TIME_IN_DAYS. */
 public record Retention(int days, int maxExtensionDays) {
     public static final Retention DEFAULT = new Retention(1, 14);
-    public static final String DAYS = "DATA_RETENTION_TIME_IN_DAYS";
-    public static final String EXTENSION = "MAX_DATA_EXTENSION_TIME_IN_DAYS";
 
     /** That of a schema or database, which a new table in it gets. */
     public static Retention inside(Catalog catalog, String container) {
@@ -15,11 +11,9 @@ public record Retention(int days, int maxExtensionDays) {
             return DEFAULT;
         }
         Retention above = inside(catalog, holder.parent());
-        Map<String, String> own = holder.definition() instanceof Definition.Schema schema
-                ? schema.options()
-                : holder.definition() instanceof Definition.Database database ? database.options() : Map.of();
+        StoredOptions own = holder.storageOptions();
         return new Retention(
-                Integer.parseInt(own.getOrDefault(DAYS, Integer.toString(above.days()))),
-                Integer.parseInt(own.getOrDefault(EXTENSION, Integer.toString(above.maxExtensionDays()))));
+                own.get(OptionKey.RETENTION_DAYS).map(Long::intValue).orElse(above.days()),
+                own.get(OptionKey.EXTENSION_DAYS).map(Long::intValue).orElse(above.maxExtensionDays()));
     }
 }

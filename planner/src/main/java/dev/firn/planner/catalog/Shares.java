@@ -8,23 +8,18 @@ import java.util.Optional;
  * database that names the share. Nothing is copied: names inside the imported one lead to the provider's objects.
  */
 public final class Shares {
-    /** The option of an imported database that holds the id of its share. */
-    public static final String ORIGIN = "SHARE";
-
     private Shares() {}
 
     public static boolean isImported(CatalogObject object) {
-        return object.definition() instanceof Definition.Database database
-                && database.options().containsKey(ORIGIN);
+        return object.storageOptions().has(OptionKey.SHARE);
     }
 
     /** The share of an imported database, for as long as it is offered to that database's account. */
     public static Optional<CatalogObject> behind(Catalog catalog, CatalogObject imported) {
-        return imported.definition() instanceof Definition.Database database
-                ? Optional.ofNullable(database.options().get(ORIGIN))
-                        .flatMap(catalog::byId)
-                        .filter(share -> isOffered(share, imported.parent()))
-                : Optional.empty();
+        return imported.storageOptions()
+                .get(OptionKey.SHARE)
+                .flatMap(catalog::byId)
+                .filter(share -> isOffered(share, imported.parent()));
     }
 
     public static boolean isOffered(CatalogObject share, String account) {

@@ -1,7 +1,6 @@
 package dev.firn.planner.catalog;
 
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param after the ids of its predecessors, which may be gone
  */
 public record TaskDefinition(
-        boolean alert,
-        String body,
-        @Nullable String condition,
-        List<String> after,
-        Map<String, String> options,
-        State state)
+        boolean alert, String body, @Nullable String condition, List<String> after, StoredOptions options, State state)
         implements Definition {
     /**
      * Whether it runs by itself.
@@ -43,7 +37,7 @@ public record TaskDefinition(
         return new TaskDefinition(alert, newBody, newCondition, after, options, state);
     }
 
-    public TaskDefinition with(List<String> newAfter, Map<String, String> newOptions) {
+    public TaskDefinition with(List<String> newAfter, StoredOptions newOptions) {
         return new TaskDefinition(alert, body, condition, newAfter, newOptions, state);
     }
 

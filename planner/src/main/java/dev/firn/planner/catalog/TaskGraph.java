@@ -40,7 +40,7 @@ public final class TaskGraph {
 
     /** The root that the task is the finalizer of. */
     public Optional<CatalogObject> finalized(CatalogObject task) {
-        return TaskSettings.of(task).text(TaskSettings.FINALIZE).map(tasks::get);
+        return TaskSettings.of(task).get(OptionKey.FINALIZE).map(tasks::get);
     }
 
     public List<CatalogObject> children(CatalogObject task) {

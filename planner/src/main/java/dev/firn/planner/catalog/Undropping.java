@@ -3,18 +3,13 @@ package dev.firn.planner.catalog;
 import dev.firn.planner.plan.Lists;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
 /** Keeps what is dropped or replaced for its retention period, and brings it back. */
 public final class Undropping {
     public static final Set<ObjectKind> KINDS =
             Set.of(ObjectKind.TABLE, ObjectKind.DYNAMIC_TABLE, ObjectKind.SCHEMA, ObjectKind.DATABASE);
-
-    /** The option of a restored table that holds the last version of the catalog without it. */
-    private static final String DROPPED_THROUGH = "DROPPED_THROUGH";
 
     private Undropping() {}
 
@@ -70,17 +65,16 @@ public final class Undropping {
     }
 
     private static CatalogObject marked(CatalogObject object, long version) {
-        if (!(object.definition() instanceof Definition.Table table)) {
-            return object;
-        }
-        Map<String, String> options = new TreeMap<>(table.options());
-        options.put(DROPPED_THROUGH, Long.toString(version));
-        return object.with(table.withOptions(options));
+        return object.definition() instanceof Definition.Table table
+                ? object.with(table.withOptions(table.options().with(OptionKey.DROPPED_THROUGH, version)))
+                : object;
     }
 
     /** Whether the table has been brought back since that version of the catalog. */
     public static boolean restoredSince(Definition.Table table, long version) {
-        String through = table.options().get(DROPPED_THROUGH);
-        return through != null && Long.parseLong(through) >= version;
+        return table.options()
+                .get(OptionKey.DROPPED_THROUGH)
+                .filter(through -> through >= version)
+                .isPresent();
     }
 }

@@ -7,8 +7,10 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.Routine;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
 import dev.firn.planner.error.SqlException;
@@ -20,10 +22,8 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
  * Keeps the columns of views and dynamic tables in step with what they read, as under {@code SELECT *}. A column keeps
@@ -146,11 +146,12 @@ public final class SchemaEvolution {
             fields.add(Field.of(kept.isPresent() ? kept.get().id() : ++last, field.name(), type)
                     .withComment(field.comment()));
         }
-        Map<String, String> options = new TreeMap<>(next.options());
-        Optional.ofNullable(old.options().get(SearchColumns.OPTION))
-                .ifPresent(searched -> options.put(SearchColumns.OPTION, searched));
+        StoredOptions options = next.options();
+        if (old.options().has(OptionKey.SEARCH_OPTIMIZATION)) {
+            options = options.with(OptionKey.SEARCH_OPTIMIZATION, SearchColumns.searched(old));
+        }
         if (last > fields.size()) {
-            options.put(DynamicTableDefinition.LAST_FIELD_ID, Integer.toString(last));
+            options = options.with(OptionKey.LAST_FIELD_ID, last);
         }
         return next.with(fields, next.clusterBy(), options);
     }

@@ -1,6 +1,8 @@
 package dev.firn.planner.definition;
 
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.OptionKey.SearchedFields;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Expression;
@@ -11,20 +13,19 @@ import java.util.stream.Stream;
 
 /** Which columns of a table have search indexes. */
 public final class SearchColumns {
-    /** The option that holds the ids of the fields, or a star for all that the table has or will have. */
-    public static final String OPTION = "SEARCH_OPTIMIZATION";
-
-    public static final String ALL = "*";
-
     private SearchColumns() {}
+
+    public static SearchedFields searched(Definition.Stored table) {
+        return table.options().get(OptionKey.SEARCH_OPTIMIZATION).orElse(SearchedFields.NONE);
+    }
 
     /** Those that ADD SEARCH OPTIMIZATION named. */
     public static List<Field> declared(Definition.Stored table) {
-        List<String> ids = List.of(table.options().getOrDefault(OPTION, "").split(",", -1));
+        SearchedFields searched = searched(table);
         return Lists.filter(
                 table.fields(),
                 field -> ValueOrder.covers(field.type())
-                        && (ids.contains(ALL) || ids.contains(Integer.toString(field.id()))));
+                        && (searched.all() || searched.ids().contains(field.id())));
     }
 
     /** Also the columns that are clustering keys: each write is sorted by itself, so the ranges of files overlap. */

@@ -1,5 +1,6 @@
 package dev.firn.planner.syntax;
 
+import com.google.common.base.Enums;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -57,6 +58,11 @@ public record Option(String name, Value value, Position position) {
             case "FALSE" -> false;
             default -> throw invalid("TRUE or FALSE");
         };
+    }
+
+    /** The constant that the value names. What is expected is worded as for {@link #invalid}. */
+    public <E extends Enum<E>> E choice(Class<E> type, String expected) {
+        return Enums.getIfPresent(type, keyword()).toJavaUtil().orElseThrow(() -> invalid(expected));
     }
 
     public long integer(long least, long greatest) {

@@ -6,6 +6,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Routine;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Plan;
@@ -16,14 +17,15 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Settings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** A catalog that CREATE statements fill, to bind against. */
 final class Workbench {
     private Catalog catalog = Catalog.EMPTY;
     private long objects;
     private final String schema = add(
-            add(Catalog.ACCOUNT, "SHOP", new Definition.Database(Map.of())), "PUBLIC", new Definition.Schema(Map.of()));
+            add(Catalog.ACCOUNT, "SHOP", new Definition.Database(StoredOptions.NONE)),
+            "PUBLIC",
+            new Definition.Schema(StoredOptions.NONE));
 
     Binder binder() {
         return new Binder(BindingContext.of(catalog, "SHOP", "PUBLIC", Settings.DEFAULT));
@@ -49,7 +51,7 @@ final class Workbench {
             table.columns()
                     .forEach(column ->
                             fields.add(Field.of(fields.size() + 1, column.name().last(), column.type())));
-            definition = new Definition.Table(fields, fields.size(), List.of(), Retention.DEFAULT, Map.of());
+            definition = new Definition.Table(fields, fields.size(), List.of(), Retention.DEFAULT, StoredOptions.NONE);
         } else if (create.body() instanceof Create.View view) {
             List<Field> fields =
                     binder().declared(view.query().tree(), view.columns()).fields();

@@ -5,12 +5,13 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Grant;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Roles;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a new account starts with. */
@@ -48,12 +49,16 @@ public final class AccountDefaults {
     public static List<CatalogObject> furnished(CatalogObject account, String administrator, @Nullable String hash) {
         String id = account.id();
         long now = account.createdOn();
-        CatalogObject user = object(id, administrator, now, new Definition.User(hash, Map.of("DEFAULT_ROLE", ROLE)));
+        CatalogObject user = object(
+                id,
+                administrator,
+                now,
+                new Definition.User(hash, StoredOptions.NONE.with(OptionKey.DEFAULT_ROLE, ROLE)));
         CatalogObject accountAdmin = role(account, ROLE, "Can do everything in the account.", user);
         CatalogObject securityAdmin = role(account, Roles.SECURITYADMIN, "Manages every grant.", accountAdmin);
         CatalogObject userAdmin = role(account, Roles.USERADMIN, "Creates users and roles.", securityAdmin);
         CatalogObject sysAdmin = role(account, Roles.SYSADMIN, "Creates databases and warehouses.", accountAdmin);
-        CatalogObject database = object(id, DATABASE, now, new Definition.Database(Map.of()));
+        CatalogObject database = object(id, DATABASE, now, new Definition.Database(StoredOptions.NONE));
         List<CatalogObject> held = new ArrayList<>(List.of(
                 user,
                 accountAdmin,
@@ -63,7 +68,7 @@ public final class AccountDefaults {
                 role(account, Roles.PUBLIC, "Every user and role has it."),
                 openTo(sysAdmin, database),
                 openTo(sysAdmin, publicSchema(database.id(), now)),
-                openTo(sysAdmin, object(id, WAREHOUSE, now, new Definition.Warehouse(0, Map.of())))));
+                openTo(sysAdmin, object(id, WAREHOUSE, now, new Definition.Warehouse(0, StoredOptions.NONE)))));
         List<Grant> grants = new ArrayList<>(List.of(
                 Grant.of(Privilege.MANAGE_GRANTS, securityAdmin, now),
                 Grant.of(Privilege.create(ObjectKind.USER), userAdmin, now),
@@ -92,7 +97,7 @@ public final class AccountDefaults {
     }
 
     public static CatalogObject publicSchema(String database, long now) {
-        return object(database, SCHEMA, now, new Definition.Schema(Map.of()));
+        return object(database, SCHEMA, now, new Definition.Schema(StoredOptions.NONE));
     }
 
     public static CatalogObject object(String parent, String name, long now, Definition definition) {

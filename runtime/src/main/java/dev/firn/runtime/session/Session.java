@@ -4,6 +4,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.consent.CallStack;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -58,14 +59,14 @@ public final class Session implements AutoCloseable {
     }
 
     private void useDefaults(Definition.User user) {
-        Optional.ofNullable(user.options().get(Definition.User.DEFAULT_WAREHOUSE))
+        user.options()
+                .get(OptionKey.DEFAULT_WAREHOUSE)
                 .ifPresent(name -> warehouse = SqlParser.name(name).last());
-        Optional.ofNullable(user.options().get(Definition.User.DEFAULT_NAMESPACE))
-                .ifPresent(name -> {
-                    List<String> parts = SqlParser.name(name).parts();
-                    database = parts.get(0);
-                    schema = parts.size() > 1 ? parts.get(1) : AccountDefaults.SCHEMA;
-                });
+        user.options().get(OptionKey.DEFAULT_NAMESPACE).ifPresent(name -> {
+            List<String> parts = SqlParser.name(name).parts();
+            database = parts.get(0);
+            schema = parts.size() > 1 ? parts.get(1) : AccountDefaults.SCHEMA;
+        });
     }
 
     /** A new session with this one's role, schema, warehouse and parameters. */

@@ -3,8 +3,8 @@ package dev.firn.runtime.statement.access;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Roles;
 import dev.firn.planner.catalog.Shares;
@@ -334,7 +334,7 @@ final class Authorizer implements Handlers.Guard {
             return Optional.of(Privilege.OPERATE).filter(grantable::contains);
         } else if (options.isEmpty()
                 || Shares.isImported(object)
-                || options.contains(Definition.Schema.MANAGED_ACCESS)) {
+                || options.contains(OptionKey.MANAGED_ACCESS.name())) {
             return Optional.empty();
         }
         return object.kind() == ObjectKind.DYNAMIC_TABLE && SCHEDULE_OPTIONS.containsAll(options)

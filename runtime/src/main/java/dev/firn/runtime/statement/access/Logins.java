@@ -5,7 +5,9 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Roles;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
@@ -13,7 +15,6 @@ import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.session.Credential;
 import dev.firn.runtime.session.Identity;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -42,14 +43,14 @@ public final class Logins {
             throw new SqlException(
                     ErrorCode.LOGIN_FAILED, "Incorrect username or password was specified, or the wrong account.");
         }
-        Map<String, String> options = details.orElseThrow().options();
+        StoredOptions options = details.orElseThrow().options();
         return new Identity(
                 Identity.Origin.LOGIN,
                 catalog.accountOf(user.orElseThrow()),
                 user.orElseThrow().id(),
                 new Credential(Objects.requireNonNull(hash)),
-                options.getOrDefault(UserKind.DEFAULT_ROLE, Roles.PUBLIC),
-                options.containsKey(UserKind.DEFAULT_SECONDARY_ROLES),
+                options.get(OptionKey.DEFAULT_ROLE).orElse(Roles.PUBLIC),
+                options.has(OptionKey.DEFAULT_SECONDARY_ROLES),
                 null);
     }
 

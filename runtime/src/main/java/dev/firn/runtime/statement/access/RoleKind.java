@@ -4,6 +4,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Roles;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
@@ -94,7 +95,7 @@ final class RoleKind implements KindHandler {
         Roles roles = new Roles(catalog, catalog.account());
         Set<String> inherited = roles.inheritedBy(List.of(context.role())).keySet();
         Optional<String> standard = identity.userIn(catalog)
-                .map(user -> UserKind.details(user).options().get(UserKind.DEFAULT_ROLE));
+                .flatMap(user -> UserKind.details(user).options().get(OptionKey.DEFAULT_ROLE));
         Rows.Builder rows = Rows.builder("""
                 created_on:time name is_default is_current is_inherited assigned_to_users:number
                 granted_to_roles:number granted_roles:number owner comment""");

@@ -4,6 +4,8 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
@@ -21,27 +23,23 @@ import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Users. Nothing here shows a password or its hash. */
 final class UserKind implements KindHandler {
     static final String PASSWORD = "PASSWORD";
-    static final String DEFAULT_ROLE = "DEFAULT_ROLE";
-    static final String DEFAULT_SECONDARY_ROLES = "DEFAULT_SECONDARY_ROLES";
 
     /** What users may change about themselves. */
     static final Set<String> OWN_CHOICES = Set.of(
             PASSWORD,
-            DEFAULT_ROLE,
-            DEFAULT_SECONDARY_ROLES,
-            Definition.User.DEFAULT_WAREHOUSE,
-            Definition.User.DEFAULT_NAMESPACE);
+            OptionKey.DEFAULT_ROLE.name(),
+            OptionKey.DEFAULT_SECONDARY_ROLES.name(),
+            OptionKey.DEFAULT_WAREHOUSE.name(),
+            OptionKey.DEFAULT_NAMESPACE.name());
 
-    private static final String LOGIN_NAME = "LOGIN_NAME";
-    private static final List<String> TEXTS = List.of("DISPLAY_NAME", "FIRST_NAME", "LAST_NAME", "EMAIL");
+    private static final List<OptionKey<String>> TEXTS =
+            List.of(OptionKey.DISPLAY_NAME, OptionKey.FIRST_NAME, OptionKey.LAST_NAME, OptionKey.EMAIL);
 
     @Override
     public ObjectKind kind() {
@@ -60,26 +58,30 @@ final class UserKind implements KindHandler {
     }
 
     private static String login(CatalogObject user) {
-        return details(user).options().getOrDefault(LOGIN_NAME, user.name());
+        return details(user).options().get(OptionKey.LOGIN_NAME).orElse(user.name());
     }
 
     @Override
     public Definition define(Context context, Creation creation) {
-        CatalogObject blank = creation.object(new Definition.User(null, Map.of()));
+        CatalogObject blank = creation.object(new Definition.User(null, StoredOptions.NONE));
         return configure(context, blank, creation.options());
     }
 
     @Override
     public Definition configure(Context context, CatalogObject user, StatementOptions options) {
-        Map<String, String> stored = new TreeMap<>(details(user).options());
-        TEXTS.forEach(name -> options.store(name, Option::text, stored));
-        options.store(LOGIN_NAME, Option::keyword, stored);
-        options.store(Definition.User.DISABLED, Option::flag, stored);
-        options.store(DEFAULT_ROLE, option -> name(option, 1).last(), stored);
-        options.store(Definition.User.DEFAULT_WAREHOUSE, option -> name(option, 1), stored);
-        options.store(Definition.User.DEFAULT_NAMESPACE, option -> name(option, 2), stored);
-        options.store(DEFAULT_SECONDARY_ROLES, UserKind::secondaryRoles, stored);
-        stored.remove(DEFAULT_SECONDARY_ROLES, "");
+        StoredOptions stored = details(user).options();
+        for (OptionKey<String> text : TEXTS) {
+            stored = options.apply(stored, text, Option::text);
+        }
+        stored = options.apply(stored, OptionKey.LOGIN_NAME, Option::keyword);
+        stored = options.apply(stored, OptionKey.DISABLED, Option::flag);
+        stored = options.apply(
+                stored, OptionKey.DEFAULT_ROLE, option -> name(option, 1).last());
+        stored = options.apply(
+                stored, OptionKey.DEFAULT_WAREHOUSE, option -> name(option, 1).toString());
+        stored = options.apply(
+                stored, OptionKey.DEFAULT_NAMESPACE, option -> name(option, 2).toString());
+        stored = options.apply(stored, OptionKey.DEFAULT_SECONDARY_ROLES, option -> allRoles(option) ? true : null);
         options.requireOnly("MUST_CHANGE_PASSWORD", "FALSE");
         options.ignore(List.of("TYPE"));
         Optional<String> kept = options.unsets(PASSWORD)
@@ -130,12 +132,12 @@ final class UserKind implements KindHandler {
         return name;
     }
 
-    private static String secondaryRoles(Option option) {
+    private static boolean allRoles(Option option) {
         String roles = String.join(",", option.texts()).toUpperCase(Locale.ROOT);
         if (!roles.isEmpty() && !roles.equals("ALL")) {
             throw option.invalid("('ALL') or ()");
         }
-        return roles;
+        return !roles.isEmpty();
     }
 
     @Override
@@ -144,21 +146,21 @@ final class UserKind implements KindHandler {
                 name created_on:time login_name display_name first_name last_name email comment disabled
                 default_warehouse default_namespace default_role default_secondary_roles owner has_password""");
         for (CatalogObject user : users) {
-            Map<String, String> options = details(user).options();
+            StoredOptions options = details(user).options();
             rows.add(
                     user.name(),
                     user.createdOn(),
                     login(user),
-                    options.getOrDefault("DISPLAY_NAME", user.name()),
-                    options.get("FIRST_NAME"),
-                    options.get("LAST_NAME"),
-                    options.get("EMAIL"),
+                    options.get(OptionKey.DISPLAY_NAME).orElse(user.name()),
+                    options.get(OptionKey.FIRST_NAME).orElse(null),
+                    options.get(OptionKey.LAST_NAME).orElse(null),
+                    options.get(OptionKey.EMAIL).orElse(null),
                     ShowValues.comment(user),
                     details(user).disabled(),
-                    options.get(Definition.User.DEFAULT_WAREHOUSE),
-                    options.get(Definition.User.DEFAULT_NAMESPACE),
-                    options.get(DEFAULT_ROLE),
-                    options.containsKey(DEFAULT_SECONDARY_ROLES) ? "[\"ALL\"]" : "[]",
+                    options.get(OptionKey.DEFAULT_WAREHOUSE).orElse(null),
+                    options.get(OptionKey.DEFAULT_NAMESPACE).orElse(null),
+                    options.get(OptionKey.DEFAULT_ROLE).orElse(null),
+                    options.has(OptionKey.DEFAULT_SECONDARY_ROLES) ? "[\"ALL\"]" : "[]",
                     user.owner(),
                     details(user).passwordHash() != null);
         }
@@ -182,8 +184,11 @@ final class UserKind implements KindHandler {
 
     @Override
     public String ddl(Context context, CatalogObject user, String name) {
-        Map<String, String> options = new TreeMap<>(details(user).options());
-        options.replaceAll((key, value) -> DdlText.quote(key.equals(DEFAULT_ROLE) ? Name.spell(value) : value));
-        return "create or replace user " + name + DdlText.options(options) + DdlText.comment(user) + ";";
+        StoredOptions stored = details(user).options();
+        StoredOptions spelled = stored.with(
+                OptionKey.DEFAULT_ROLE,
+                stored.get(OptionKey.DEFAULT_ROLE).map(Name::spell).orElse(null));
+        return "create or replace user " + name + DdlText.options(spelled, (key, text) -> DdlText.quote(text))
+                + DdlText.comment(user) + ";";
     }
 }

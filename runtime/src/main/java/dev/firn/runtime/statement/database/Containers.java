@@ -6,6 +6,8 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -13,19 +15,15 @@ import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
-import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.Kinds;
-import dev.firn.runtime.statement.ddl.StatementOptions;
-import dev.firn.runtime.statement.ddl.StorageOptions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 
 /** What databases and schemas share. */
 abstract class Containers implements KindHandler {
@@ -33,18 +31,6 @@ abstract class Containers implements KindHandler {
 
     Containers(Kinds kinds) {
         this.kinds = kinds;
-    }
-
-    static Map<String, String> options(Creation creation) {
-        return options(creation.options(), creation.inheritedOptions());
-    }
-
-    /** The retention that new tables inherit. */
-    static Map<String, String> options(StatementOptions options, Map<String, String> current) {
-        Map<String, String> stored = new TreeMap<>(current);
-        options.store(StorageOptions.RETENTION, StorageOptions::days, stored);
-        options.store(StorageOptions.EXTENSION, StorageOptions::days, stored);
-        return stored;
     }
 
     @Override
@@ -92,9 +78,10 @@ abstract class Containers implements KindHandler {
     /** The container, then all that it holds. The oldest comes first, as what it reads was there before it. */
     @Override
     public String ddl(Context context, CatalogObject object, String name) {
-        Map<String, String> options = new TreeMap<>(StorageOptions.options(object));
-        String lifetime = options.remove(StorageOptions.TRANSIENT) == null ? "" : "TRANSIENT ";
-        String managed = options.remove(Definition.Schema.MANAGED_ACCESS) == null ? "" : " WITH MANAGED ACCESS";
+        StoredOptions stored = object.storageOptions();
+        String lifetime = object.isTransient() ? "TRANSIENT " : "";
+        String managed = stored.has(OptionKey.MANAGED_ACCESS) ? " WITH MANAGED ACCESS" : "";
+        StoredOptions options = stored.without(OptionKey.TRANSIENT).without(OptionKey.MANAGED_ACCESS);
         StringJoiner text = new StringJoiner("\n\n")
                 .add("create or replace " + lifetime + kind().keyword() + " " + name + managed
                         + DdlText.options(options) + DdlText.comment(object) + ";");

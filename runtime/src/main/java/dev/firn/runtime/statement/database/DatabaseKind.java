@@ -3,6 +3,7 @@ package dev.firn.runtime.statement.database;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -43,12 +44,12 @@ public final class DatabaseKind extends Containers {
         if (creation.altered().isEmpty()) {
             creation.addPart(AccountDefaults.publicSchema(creation.id(), context.startedAt()));
         }
-        return new Definition.Database(options(creation));
+        return new Definition.Database(StorageOptions.inheritable(creation.options(), creation.inheritedOptions()));
     }
 
     @Override
     public Definition configure(Context context, CatalogObject object, StatementOptions options) {
-        return new Definition.Database(options(options, StorageOptions.options(object)));
+        return new Definition.Database(StorageOptions.inheritable(options, object.storageOptions()));
     }
 
     @Override
@@ -64,8 +65,8 @@ public final class DatabaseKind extends Containers {
                     Imports.origin(context.catalog(), database).orElse(""),
                     database.owner(),
                     ShowValues.comment(database),
-                    StorageOptions.isTransient(database) ? StorageOptions.TRANSIENT : "",
-                    StorageOptions.inherited(context.catalog(), database.id()).days(),
+                    database.isTransient() ? "TRANSIENT" : "",
+                    Retention.inside(context.catalog(), database.id()).days(),
                     Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD");
         }
         return rows.build();

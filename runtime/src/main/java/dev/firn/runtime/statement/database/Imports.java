@@ -4,8 +4,10 @@ import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Shares;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
@@ -14,7 +16,6 @@ import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.statement.ddl.Creation;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** CREATE DATABASE ... FROM SHARE. */
@@ -51,7 +52,7 @@ final class Imports {
         if (creation.altered().isPresent()) {
             throw refusal("CREATE OR ALTER cannot turn a database into an imported one. Use OR REPLACE.", name);
         }
-        return new Definition.Database(Map.of(Shares.ORIGIN, share.id()));
+        return new Definition.Database(StoredOptions.NONE.with(OptionKey.SHARE, share.id()));
     }
 
     /** The share that a database was made from, if it was and that is still offered. */

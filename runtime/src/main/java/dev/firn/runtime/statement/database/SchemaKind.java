@@ -3,10 +3,12 @@ package dev.firn.runtime.statement.database;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
@@ -16,8 +18,9 @@ import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Schemas. */
 public final class SchemaKind extends Containers {
@@ -32,14 +35,14 @@ public final class SchemaKind extends Containers {
 
     @Override
     public Definition define(Context context, Creation creation) {
-        Definition.Schema schema = schema(creation.options(), options(creation));
+        Definition.Schema schema = schema(creation.options(), creation.inheritedOptions());
         creation.altered().ifPresent(old -> checkManager(context, old, schema));
         return schema;
     }
 
     @Override
     public Definition configure(Context context, CatalogObject object, StatementOptions options) {
-        Definition.Schema schema = schema(options, options(options, StorageOptions.options(object)));
+        Definition.Schema schema = schema(options, object.storageOptions());
         checkManager(context, object, schema);
         return schema;
     }
@@ -59,9 +62,9 @@ public final class SchemaKind extends Containers {
         }
     }
 
-    private static Definition.Schema schema(StatementOptions given, Map<String, String> stored) {
-        given.store(Definition.Schema.MANAGED_ACCESS, Option::flag, stored);
-        return new Definition.Schema(stored);
+    private static Definition.Schema schema(StatementOptions given, StoredOptions current) {
+        return new Definition.Schema(
+                given.apply(StorageOptions.inheritable(given, current), OptionKey.MANAGED_ACCESS, Option::flag));
     }
 
     @Override
@@ -77,12 +80,11 @@ public final class SchemaKind extends Containers {
                     ShowValues.database(context, schema),
                     schema.owner(),
                     ShowValues.comment(schema),
-                    String.join(
-                            ", ",
-                            Lists.filter(
-                                    List.of(StorageOptions.TRANSIENT, Definition.Schema.MANAGED_ACCESS),
-                                    StorageOptions.options(schema)::containsKey)),
-                    StorageOptions.inherited(context.catalog(), schema.id()).days());
+                    Stream.of(OptionKey.TRANSIENT, OptionKey.MANAGED_ACCESS)
+                            .filter(schema.storageOptions()::has)
+                            .map(OptionKey::name)
+                            .collect(Collectors.joining(", ")),
+                    Retention.inside(context.catalog(), schema.id()).days());
         }
         return rows.build();
     }

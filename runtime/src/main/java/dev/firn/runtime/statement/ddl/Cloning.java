@@ -5,11 +5,12 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Grant;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Rights;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.catalog.TaskDefinition;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.consent.OwnershipTransfer;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** One CREATE ... CLONE: new objects with the definitions of the old, and tables that share their files. */
@@ -79,7 +79,7 @@ final class Cloning {
         Definition copy = copy(source, creation.id());
         if (copy instanceof DynamicTableDefinition table && handler.kind() == ObjectKind.TABLE) {
             copy = new Definition.Table(
-                    table.fields(), table.lastFieldId(), table.clusterBy(), table.retention(), Map.of());
+                    table.fields(), table.lastFieldId(), table.clusterBy(), table.retention(), StoredOptions.NONE);
         }
         Definition definition = handler.configure(context, creation.object(withLifetime(copy)), creation.options());
         creation.options().finish();
@@ -152,13 +152,15 @@ final class Cloning {
             return new Definition.Table(
                     fields, table.lastFieldId(), table.clusterBy(), table.retention(), table.options());
         } else if (definition instanceof DynamicTableDefinition table) {
-            return table.with(
-                    table.fields(),
-                    table.clusterBy(),
-                    with(table.options(), Map.of(DynamicTableDefinition.CLONE, "TRUE")));
+            return table.withOptions(table.options().with(OptionKey.CLONE, true));
         } else if (definition instanceof TaskDefinition task) {
-            Map<String, String> options = new TreeMap<>(task.options());
-            options.computeIfPresent(TaskSettings.FINALIZE, (option, root) -> idOfClone(root));
+            StoredOptions options = task.options()
+                    .with(
+                            OptionKey.FINALIZE,
+                            task.options()
+                                    .get(OptionKey.FINALIZE)
+                                    .map(this::idOfClone)
+                                    .orElse(null));
             return new TaskDefinition(
                     task.alert(),
                     task.body(),
@@ -246,27 +248,15 @@ final class Cloning {
 
     /** A clone is transient if its source is, or if the statement or its schema says so. */
     private Definition withLifetime(Definition copy) {
-        Map<String, String> lifetime = creation.inheritedOptions();
-        if (copy instanceof Definition.Table table) {
-            return new Definition.Table(
-                    table.fields(),
-                    table.lastFieldId(),
-                    table.clusterBy(),
-                    table.retention(),
-                    with(table.options(), lifetime));
-        } else if (copy instanceof DynamicTableDefinition table) {
-            return table.with(table.fields(), table.clusterBy(), with(table.options(), lifetime));
-        } else if (copy instanceof Definition.Schema schema) {
-            return new Definition.Schema(with(schema.options(), lifetime));
+        if (!creation.inheritedOptions().has(OptionKey.TRANSIENT)) {
+            return copy;
         }
-        return copy instanceof Definition.Database database
-                ? new Definition.Database(with(database.options(), lifetime))
-                : copy;
-    }
-
-    private static Map<String, String> with(Map<String, String> options, Map<String, String> more) {
-        Map<String, String> all = new TreeMap<>(options);
-        all.putAll(more);
-        return all;
+        StoredOptions options = creation.object(copy).storageOptions().with(OptionKey.TRANSIENT, true);
+        if (copy instanceof Definition.Stored table) {
+            return table.withOptions(options);
+        } else if (copy instanceof Definition.Schema) {
+            return new Definition.Schema(options);
+        }
+        return copy instanceof Definition.Database ? new Definition.Database(options) : copy;
     }
 }

@@ -7,8 +7,10 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Grant;
 import dev.firn.planner.catalog.Grantees;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.Provenance;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.consent.OwnershipTransfer;
 import dev.firn.planner.error.ErrorCode;
@@ -160,13 +162,13 @@ public final class Creation {
     }
 
     /** The options that the object starts with: it is transient if it says so, or if what holds it is. */
-    public Map<String, String> inheritedOptions() {
+    public StoredOptions inheritedOptions() {
         boolean isTransient = statement.lifetime() == Create.Lifetime.TRANSIENT
                 || context.catalog()
                         .byId(parent)
-                        .filter(StorageOptions::isTransient)
+                        .filter(CatalogObject::isTransient)
                         .isPresent();
-        return isTransient ? Map.of(StorageOptions.TRANSIENT, "TRUE") : Map.of();
+        return isTransient ? StoredOptions.NONE.with(OptionKey.TRANSIENT, true) : StoredOptions.NONE;
     }
 
     /** Whether no object has had the name until now, so that nothing can read it yet. */

@@ -1,14 +1,14 @@
 package dev.firn.runtime.statement.ddl;
 
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
 /** Pieces of the SQL that GET_DDL writes. */
@@ -35,12 +35,16 @@ public final class DdlText {
         return object.comment() == null ? "" : " COMMENT = " + quote(object.comment());
     }
 
-    /** Stored options, each with a blank before it. */
-    public static String options(Map<String, String> options) {
-        return new TreeMap<>(options)
-                .entrySet().stream()
-                        .map(option -> " " + option.getKey() + " = " + option.getValue())
-                        .collect(Collectors.joining());
+    /** Stored options, each with a blank before it. The function spells a value, given the option's name and text. */
+    public static String options(StoredOptions options, BinaryOperator<String> value) {
+        return options.texts().entrySet().stream()
+                .map(option -> " " + option.getKey() + " = " + value.apply(option.getKey(), option.getValue()))
+                .collect(Collectors.joining());
+    }
+
+    /** For options whose values are numbers and keywords. */
+    public static String options(StoredOptions options) {
+        return options(options, (name, text) -> text);
     }
 
     public static String comment(Field field) {

@@ -1,45 +1,49 @@
 package dev.firn.runtime.statement.ddl;
 
+import com.google.common.collect.Maps;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Primary and unique keys, which are information only. A table's options hold their field ids. */
 public final class Keys {
     private Keys() {}
 
-    /** Stores the keys as {@code 1,2;3}. A foreign key is checked, and not kept. */
-    public static void store(List<Key> keys, List<Field> fields, String table, Map<String, String> options) {
+    /** Adds the keys to a table's options. A foreign key is checked, and not kept. */
+    public static StoredOptions store(List<Key> keys, List<Field> fields, String table, StoredOptions options) {
+        StoredOptions stored = options;
         for (Key key : keys) {
-            String ids = key.columns().stream()
-                    .map(column ->
-                            Integer.toString(Names.field(fields, column, table).id()))
-                    .collect(Collectors.joining(","));
+            List<Integer> ids = Lists.map(
+                    key.columns(), column -> Names.field(fields, column, table).id());
             if (key.kind() != Key.Kind.FOREIGN) {
-                options.merge(key.kind().name(), ids, (earlier, later) -> earlier + ";" + later);
+                stored = stored.with(
+                        option(key.kind()),
+                        Lists.concat(stored.get(option(key.kind())).orElse(List.of()), List.of(ids)));
             }
         }
+        return stored;
     }
 
-    /** The keys of a kind whose columns all still exist. */
+    private static OptionKey<List<List<Integer>>> option(Key.Kind kind) {
+        return kind == Key.Kind.PRIMARY ? OptionKey.PRIMARY_KEYS : OptionKey.UNIQUE_KEYS;
+    }
+
+    /** The primary or the unique keys whose columns all still exist. */
     public static List<List<Field>> all(CatalogObject table, Key.Kind kind) {
-        if (!(table.definition() instanceof Definition.Table stored)
-                || !stored.options().containsKey(kind.name())) {
+        if (!(table.definition() instanceof Definition.Table stored)) {
             return List.of();
         }
-        Map<String, Field> byId =
-                stored.fields().stream().collect(Collectors.toMap(f -> Integer.toString(f.id()), f -> f));
-        return Stream.of(stored.options().getOrDefault(kind.name(), "").split(";"))
-                .map(key -> List.of(key.split(",")))
+        Map<Integer, Field> byId = Maps.uniqueIndex(stored.fields(), Field::id);
+        return stored.options().get(option(kind)).orElse(List.of()).stream()
                 .filter(byId.keySet()::containsAll)
-                .map(ids -> Lists.<String, Field>map(ids, byId::get))
+                .map(ids -> Lists.<Integer, Field>map(ids, byId::get))
                 .toList();
     }
 

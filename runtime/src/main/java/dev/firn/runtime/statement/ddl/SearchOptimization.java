@@ -5,6 +5,8 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.OptionKey.SearchedFields;
 import dev.firn.planner.definition.SearchColumns;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -17,10 +19,8 @@ import dev.firn.planner.type.ValueOrder;
 import dev.firn.runtime.session.Context;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** ADD and DROP SEARCH OPTIMIZATION, on anything that stores rows. */
 final class SearchOptimization {
@@ -34,10 +34,9 @@ final class SearchOptimization {
         }
         CatalogEdits.update(context, object, current -> {
             Definition.Stored table = (Definition.Stored) current.definition();
-            Map<String, String> options = new TreeMap<>(table.options());
-            options.put(SearchColumns.OPTION, searched(context, table, change, Name.spell(object.name())));
-            options.remove(SearchColumns.OPTION, "");
-            return current.with(table.withOptions(options));
+            SearchedFields searched = searched(context, table, change, Name.spell(object.name()));
+            return current.with(table.withOptions(table.options()
+                    .with(OptionKey.SEARCH_OPTIMIZATION, searched.equals(SearchedFields.NONE) ? null : searched)));
         });
         CatalogObject table = context.catalog().byId(object.id()).orElseThrow();
         if (change.add()) {
@@ -61,21 +60,18 @@ final class SearchOptimization {
         }
     }
 
-    private static String searched(Context context, Definition.Stored table, Alter.Search change, String name) {
+    private static SearchedFields searched(Context context, Definition.Stored table, Alter.Search change, String name) {
         if (change.on().isEmpty()) {
-            return change.add() ? SearchColumns.ALL : "";
+            return change.add() ? SearchedFields.ALL : SearchedFields.NONE;
         }
         List<Field> named = new ArrayList<>();
         change.on().forEach(target -> named.addAll(fields(context, table, target, name)));
         List<Field> before = SearchColumns.declared(table);
-        if (change.add() && SearchColumns.ALL.equals(table.options().get(SearchColumns.OPTION))) {
-            return SearchColumns.ALL;
+        if (change.add() && SearchColumns.searched(table).all()) {
+            return SearchedFields.ALL;
         }
-        return String.join(
-                ",",
-                Lists.map(
-                        change.add() ? Lists.union(before, named) : Lists.minus(before, named),
-                        field -> Integer.toString(field.id())));
+        return new SearchedFields(
+                false, Lists.map(change.add() ? Lists.union(before, named) : Lists.minus(before, named), Field::id));
     }
 
     private static List<Field> fields(Context context, Definition.Stored table, Expression target, String name) {

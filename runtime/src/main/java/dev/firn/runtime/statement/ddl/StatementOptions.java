@@ -1,5 +1,7 @@
 package dev.firn.runtime.statement.ddl;
 
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Spelling;
@@ -17,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of one statement, each to be taken by whoever understands it. What is left is accepted with a notice if
@@ -97,12 +100,12 @@ public final class StatementOptions {
         return take(name).map(reader).orElse(otherwise);
     }
 
-    /** Applies one option to a map of those that are stored as text. */
-    public void store(String name, Function<Option, ?> reader, Map<String, String> stored) {
-        if (unsets(name)) {
-            stored.remove(name);
-        }
-        take(name).ifPresent(option -> stored.put(name, reader.apply(option).toString()));
+    /** The stored options after this statement has set or unset one of them. A reader that gives null unsets it too. */
+    public <T> StoredOptions apply(StoredOptions stored, OptionKey<T> key, Function<Option, @Nullable T> reader) {
+        StoredOptions kept = unsets(key.name()) ? stored.without(key) : stored;
+        return take(key.name())
+                .map(option -> kept.with(key, reader.apply(option)))
+                .orElse(kept);
     }
 
     /** Accepts an option only with the one value by which Firn works. */

@@ -1,56 +1,37 @@
 package dev.firn.runtime.statement.ddl;
 
-import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.syntax.Option;
-import java.util.Map;
 
 /** The options that say how rows are kept, which tables inherit from their schema and database. */
 public final class StorageOptions {
-    public static final String RETENTION = Retention.DAYS;
-    public static final String EXTENSION = Retention.EXTENSION;
-    public static final String TRANSIENT = "TRANSIENT";
-
     private static final int MAX_DAYS = 90;
 
     private StorageOptions() {}
 
-    public static int days(Option option) {
+    private static int days(Option option) {
         return (int) option.integer(0, MAX_DAYS);
     }
 
-    /** The stored options of a database, a schema or a table of either kind. */
-    public static Map<String, String> options(CatalogObject object) {
-        Definition definition = object.definition();
-        if (definition instanceof Definition.Database database) {
-            return database.options();
-        } else if (definition instanceof Definition.Schema schema) {
-            return schema.options();
-        } else if (definition instanceof Definition.Table table) {
-            return table.options();
-        }
-        return definition instanceof DynamicTableDefinition table ? table.options() : Map.of();
-    }
-
-    public static boolean isTransient(CatalogObject object) {
-        return options(object).containsKey(TRANSIENT);
-    }
-
-    /** What a new table in this schema or database gets. */
-    public static Retention inherited(Catalog catalog, String container) {
-        return Retention.inside(catalog, container);
+    /** The options of a database or a schema after a CREATE or an ALTER: the retention that its new tables inherit. */
+    public static StoredOptions inheritable(StatementOptions options, StoredOptions current) {
+        StoredOptions stored = options.apply(current, OptionKey.RETENTION_DAYS, option -> (long) days(option));
+        return options.apply(stored, OptionKey.EXTENSION_DAYS, option -> (long) days(option));
     }
 
     /** A table's retention after a CREATE or an ALTER. Change tracking is always on, so its option is only checked. */
     public static Retention retention(StatementOptions options, Retention inherited, Retention current) {
         options.value("CHANGE_TRACKING", Option::flag, true, true);
         return new Retention(
-                options.value(RETENTION, StorageOptions::days, inherited.days(), current.days()),
+                options.value(OptionKey.RETENTION_DAYS.name(), StorageOptions::days, inherited.days(), current.days()),
                 options.value(
-                        EXTENSION, StorageOptions::days, inherited.maxExtensionDays(), current.maxExtensionDays()));
+                        OptionKey.EXTENSION_DAYS.name(),
+                        StorageOptions::days,
+                        inherited.maxExtensionDays(),
+                        current.maxExtensionDays()));
     }
 
     /** The clauses of a table's DDL that say how its rows are kept, each with a blank before it. */
@@ -58,9 +39,11 @@ public final class StorageOptions {
         Retention retention = table.retention();
         Retention standard = Retention.DEFAULT;
         return (table.clusterBy().isEmpty() ? "" : " CLUSTER BY (" + String.join(", ", table.clusterBy()) + ")")
-                + (retention.days() == standard.days() ? "" : " " + RETENTION + " = " + retention.days())
+                + (retention.days() == standard.days()
+                        ? ""
+                        : " " + OptionKey.RETENTION_DAYS.name() + " = " + retention.days())
                 + (retention.maxExtensionDays() == standard.maxExtensionDays()
                         ? ""
-                        : " " + EXTENSION + " = " + retention.maxExtensionDays());
+                        : " " + OptionKey.EXTENSION_DAYS.name() + " = " + retention.maxExtensionDays());
     }
 }

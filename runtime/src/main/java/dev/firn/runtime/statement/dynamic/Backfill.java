@@ -3,6 +3,7 @@ package dev.firn.runtime.statement.dynamic;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -12,8 +13,6 @@ import dev.firn.planner.type.Field;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.statement.ddl.SharedRows;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** BACKFILL FROM: a new dynamic table starts from another table's files, and its first load leaves the frozen rows. */
 record Backfill(CatalogObject source, Relation.Table clause) {
@@ -36,12 +35,8 @@ record Backfill(CatalogObject source, Relation.Table clause) {
             return Field.of(from.id(), field.name(), from.type().fitsIn(field.type()) ? field.type() : from.type())
                     .withComment(field.comment());
         });
-        int last = source.definition() instanceof Definition.Table base
-                ? base.lastFieldId()
-                : ((DynamicTableDefinition) source.definition()).lastFieldId();
-        Map<String, String> options = new TreeMap<>(table.options());
-        options.put(DynamicTableDefinition.LAST_FIELD_ID, Integer.toString(last));
-        return table.with(fields, table.clusterBy(), options);
+        int last = ((Definition.Stored) source.definition()).lastFieldId();
+        return table.with(fields, table.clusterBy(), table.options().with(OptionKey.LAST_FIELD_ID, last));
     }
 
     private SqlException misfit(String difference) {

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.RefreshMode;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.definition.Clustering;
 import dev.firn.planner.definition.DynamicTableBinder;
@@ -25,10 +27,8 @@ import dev.firn.runtime.session.Context;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.QueryColumns;
 import dev.firn.runtime.statement.ddl.StatementOptions;
-import dev.firn.runtime.statement.ddl.StorageOptions;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +48,9 @@ record DynamicTableDeclaration(
         }
         StatementOptions options = creation.options();
         RefreshOptions schedule = standard(context, creation).with(context, options, creation.parent());
-        RefreshMode mode =
-                options.take("REFRESH_MODE").map(DynamicTableDeclaration::mode).orElse(RefreshMode.AUTO);
+        RefreshMode mode = options.take("REFRESH_MODE")
+                .map(option -> option.choice(RefreshMode.class, "AUTO, ADAPTIVE, INCREMENTAL or FULL"))
+                .orElse(RefreshMode.AUTO);
         boolean loadNow = options.take("INITIALIZE")
                 .map(DynamicTableDeclaration::loadsNow)
                 .orElse(true);
@@ -94,8 +95,7 @@ record DynamicTableDeclaration(
 
     /** The definition under CREATE OR ALTER, which keeps the stored rows. */
     private static DynamicTableDefinition succeeding(DynamicTableDefinition old, DynamicTableDefinition declared) {
-        if (old.options().containsKey(StorageOptions.TRANSIENT)
-                != declared.options().containsKey(StorageOptions.TRANSIENT)) {
+        if (old.options().has(OptionKey.TRANSIENT) != declared.options().has(OptionKey.TRANSIENT)) {
             throw new SqlException(
                     ErrorCode.INVALID_OPTION,
                     "CREATE OR ALTER cannot change whether a table is TRANSIENT. Use CREATE OR REPLACE.");
@@ -124,15 +124,8 @@ record DynamicTableDeclaration(
         return new RefreshOptions(
                 TargetLag.STANDARD,
                 context.session().warehouse(),
-                StorageOptions.inherited(context.catalog(), creation.parent()),
+                Retention.inside(context.catalog(), creation.parent()),
                 creation.inheritedOptions());
-    }
-
-    private static RefreshMode mode(Option option) {
-        return Stream.of(RefreshMode.values())
-                .filter(mode -> mode.name().equals(option.keyword()))
-                .findFirst()
-                .orElseThrow(() -> option.invalid("AUTO, ADAPTIVE, INCREMENTAL or FULL"));
     }
 
     private static boolean loadsNow(Option option) {

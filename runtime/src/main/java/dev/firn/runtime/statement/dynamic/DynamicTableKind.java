@@ -6,6 +6,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.definition.Clustering;
@@ -150,7 +151,7 @@ public final class DynamicTableKind implements KindHandler {
                     status.bytes(),
                     object.owner(),
                     observed.targetLag(),
-                    table.options().get(DynamicTableDefinition.SCHEDULER),
+                    table.options().get(OptionKey.SCHEDULER).orElse(null),
                     observed.mode(),
                     monitored ? table.fullReason() : null,
                     monitored ? table.warehouse() : null,
@@ -159,7 +160,7 @@ public final class DynamicTableKind implements KindHandler {
                     "OFF",
                     monitored ? observed.state() : null,
                     monitored ? status.lastSuspendedAt() : null,
-                    table.options().containsKey(DynamicTableDefinition.CLONE),
+                    table.options().has(OptionKey.CLONE),
                     false,
                     false,
                     status.dataTimestamp(),
@@ -189,7 +190,7 @@ public final class DynamicTableKind implements KindHandler {
         String columns = DdlText.lines(Lists.map(
                 table.fields(),
                 field -> DdlText.name(field.name()) + (typed ? " " + field.type() : "") + DdlText.comment(field)));
-        return "create or replace " + (StorageOptions.isTransient(object) ? "transient " : "") + "dynamic table " + name
+        return "create or replace " + (object.isTransient() ? "transient " : "") + "dynamic table " + name
                 + columns
                 + (table.isScheduled()
                         ? " target_lag = " + DdlText.quote(TargetLag.text(table.lagSeconds()))

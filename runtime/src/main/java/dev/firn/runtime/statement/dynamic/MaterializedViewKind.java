@@ -9,8 +9,10 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.definition.Clustering;
 import dev.firn.planner.definition.MaterializedViews;
@@ -36,7 +38,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Materialized views: dynamic tables of one table that need no warehouse, and that a reader never finds behind. */
@@ -61,8 +62,8 @@ final class MaterializedViewKind implements KindHandler {
         BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
                 .materialized(body.query().tree(), body.columns());
         List<Field> fields = QueryColumns.fields(bound, body.columns());
-        Map<String, String> options = new TreeMap<>(Map.of(DynamicTableDefinition.MATERIALIZED, "TRUE"));
-        creation.options().store(DynamicTableDefinition.SECURE, Option::flag, options);
+        StoredOptions options = creation.options()
+                .apply(StoredOptions.NONE.with(OptionKey.MATERIALIZED, true), OptionKey.SECURE, Option::flag);
         DynamicTableDefinition view = new DynamicTableDefinition(
                 stored,
                 fields,
@@ -84,9 +85,7 @@ final class MaterializedViewKind implements KindHandler {
     @Override
     public Definition configure(Context context, CatalogObject object, StatementOptions options) {
         DynamicTableDefinition view = definition(object);
-        Map<String, String> stored = new TreeMap<>(view.options());
-        options.store(DynamicTableDefinition.SECURE, Option::flag, stored);
-        return view.with(view.fields(), view.clusterBy(), stored);
+        return view.withOptions(options.apply(view.options(), OptionKey.SECURE, Option::flag));
     }
 
     @Override

@@ -1,8 +1,11 @@
 package dev.firn.runtime.statement.dynamic;
 
 import dev.firn.planner.catalog.DynamicTableDefinition;
+import dev.firn.planner.catalog.DynamicTableDefinition.Scheduling;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
@@ -10,16 +13,11 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The options of a dynamic table that both CREATE and ALTER ... SET take. */
-record RefreshOptions(@Nullable Long lagSeconds, String warehouse, Retention retention, Map<String, String> options) {
-    private static final String ENABLE = "ENABLE";
-    private static final String DISABLE = "DISABLE";
-
+record RefreshOptions(@Nullable Long lagSeconds, String warehouse, Retention retention, StoredOptions options) {
     static RefreshOptions of(DynamicTableDefinition table) {
         return new RefreshOptions(table.lagSeconds(), table.warehouse(), table.retention(), table.options());
     }
@@ -35,44 +33,47 @@ record RefreshOptions(@Nullable Long lagSeconds, String warehouse, Retention ret
                     oldSpelling.get().position());
         }
         lag = lag.or(() -> oldSpelling);
-        Map<String, String> stored = new TreeMap<>(options);
-        given.store(DynamicTableDefinition.REFRESH_ON_QUERY, Option::flag, stored);
-        given.store(DynamicTableDefinition.INITIALIZATION_WAREHOUSE, option -> warehouse(context, option), stored);
-        given.store(DynamicTableDefinition.FROZEN_WHERE, Option::text, stored);
+        StoredOptions stored = given.apply(options, OptionKey.REFRESH_ON_QUERY, Option::flag);
+        stored = given.apply(stored, OptionKey.INITIALIZATION_WAREHOUSE, option -> warehouse(context, option));
+        stored = given.apply(stored, OptionKey.FROZEN_WHERE, Option::text);
+        Scheduling scheduling = schedulingAfter(lag, given.take(OptionKey.SCHEDULER.name()));
         return new RefreshOptions(
-                lagAfter(lag, given.take(DynamicTableDefinition.SCHEDULER), stored),
+                lagAfter(lag, scheduling),
                 given.take("WAREHOUSE")
                         .map(option -> warehouse(context, option))
                         .orElse(warehouse),
-                StorageOptions.retention(given, StorageOptions.inherited(context.catalog(), schema), retention),
-                stored);
+                StorageOptions.retention(given, Retention.inside(context.catalog(), schema), retention),
+                stored.with(OptionKey.SCHEDULER, scheduling));
     }
 
-    /** A lag turns the scheduler on, and turning it off takes the lag away. The scheduler's value goes to the map. */
-    private @Nullable Long lagAfter(Optional<Option> lag, Optional<Option> scheduler, Map<String, String> stored) {
-        boolean wasOff = DISABLE.equals(stored.get(DynamicTableDefinition.SCHEDULER));
-        if (scheduler.isPresent()) {
-            String value = scheduler.get().keyword();
-            if (!value.equals(ENABLE) && !value.equals(DISABLE)) {
-                throw scheduler.get().invalid("ENABLE or DISABLE");
-            }
-            if (value.equals(DISABLE) && lag.isPresent()) {
-                throw new SqlException(
-                        ErrorCode.INVALID_OPTION,
-                        "A table with SCHEDULER = DISABLE has no TARGET_LAG. Give one of them.",
-                        lag.get().position());
-            }
-            stored.put(DynamicTableDefinition.SCHEDULER, value);
-        } else if (wasOff && lag.isPresent()) {
-            stored.put(DynamicTableDefinition.SCHEDULER, ENABLE);
+    private @Nullable Scheduling scheduling() {
+        return options.get(OptionKey.SCHEDULER).orElse(null);
+    }
+
+    /** Setting a lag turns the scheduler back on. */
+    private @Nullable Scheduling schedulingAfter(Optional<Option> lag, Optional<Option> scheduler) {
+        if (scheduler.isEmpty()) {
+            return scheduling() == Scheduling.DISABLE && lag.isPresent() ? Scheduling.ENABLE : scheduling();
         }
+        Scheduling chosen = scheduler.get().choice(Scheduling.class, "ENABLE or DISABLE");
+        if (chosen == Scheduling.DISABLE && lag.isPresent()) {
+            throw new SqlException(
+                    ErrorCode.INVALID_OPTION,
+                    "A table with SCHEDULER = DISABLE has no TARGET_LAG. Give one of them.",
+                    lag.get().position());
+        }
+        return chosen;
+    }
+
+    /** Turning the scheduler off takes the lag away, and turning it on again brings the standard one. */
+    private @Nullable Long lagAfter(Optional<Option> lag, @Nullable Scheduling next) {
         if (lag.isPresent()) {
             return TargetLag.seconds(lag.get());
         }
-        if (DISABLE.equals(stored.get(DynamicTableDefinition.SCHEDULER))) {
+        if (next == Scheduling.DISABLE) {
             return null;
         }
-        return wasOff ? Long.valueOf(TargetLag.STANDARD) : lagSeconds;
+        return scheduling() == Scheduling.DISABLE ? Long.valueOf(TargetLag.STANDARD) : lagSeconds;
     }
 
     /** A name in a string is folded as a bare one is, unless a warehouse has exactly that name. */

@@ -9,6 +9,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
@@ -71,7 +72,7 @@ final class Refreshes {
 
     static void resume(Context context, CatalogObject table) {
         DynamicTables tables = context.node().dynamicTables();
-        if (((DynamicTableDefinition) table.definition()).options().containsKey(DynamicTableDefinition.CLONE)) {
+        if (((DynamicTableDefinition) table.definition()).options().has(OptionKey.CLONE)) {
             // Consumers that were cloned with it come back with it, unless a user has suspended them since.
             tables.status(new Dependencies(context).downstream(table.id())).forEach((consumer, status) -> {
                 if (status.suspension() != null && status.suspension().cloned()) {

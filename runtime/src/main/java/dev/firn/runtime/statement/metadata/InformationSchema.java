@@ -5,6 +5,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
@@ -16,7 +17,6 @@ import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Keys;
 import dev.firn.runtime.statement.ddl.ShowValues;
-import dev.firn.runtime.statement.ddl.StorageOptions;
 import dev.firn.runtime.statement.table.TableSizes;
 import java.util.List;
 import java.util.Map;
@@ -84,10 +84,10 @@ public final class InformationSchema {
             rows.add(
                     database.name(),
                     database.owner(),
-                    yes(StorageOptions.isTransient(database)),
+                    yes(database.isTransient()),
                     database.comment(),
                     database.createdOn(),
-                    StorageOptions.inherited(context.catalog(), database.id()).days(),
+                    Retention.inside(context.catalog(), database.id()).days(),
                     Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD");
         }
     }
@@ -98,9 +98,9 @@ public final class InformationSchema {
                     ShowValues.database(context, schema),
                     schema.name(),
                     schema.owner(),
-                    yes(StorageOptions.isTransient(schema)),
+                    yes(schema.isTransient()),
                     yes(((Definition.Schema) schema.definition()).managesAccess()),
-                    StorageOptions.inherited(context.catalog(), schema.id()).days(),
+                    Retention.inside(context.catalog(), schema.id()).days(),
                     schema.createdOn(),
                     schema.comment());
         }
@@ -120,7 +120,7 @@ public final class InformationSchema {
                     object.kind() == ObjectKind.MATERIALIZED_VIEW || table == null
                             ? object.kind().keyword()
                             : temporary ? "TEMPORARY TABLE" : "BASE TABLE",
-                    yes(StorageOptions.isTransient(object)),
+                    yes(object.isTransient()),
                     table == null || table.clusterBy().isEmpty() ? null : ShowValues.clusterBy(table),
                     size == null ? null : size.rows(),
                     size == null ? null : size.bytes(),

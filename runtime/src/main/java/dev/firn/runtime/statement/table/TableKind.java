@@ -4,9 +4,10 @@ import dev.firn.planner.bind.BoundQuery;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Retention;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.definition.Clustering;
-import dev.firn.planner.definition.SearchColumns;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -32,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /** Base tables. */
 public final class TableKind implements KindHandler {
@@ -120,10 +120,9 @@ public final class TableKind implements KindHandler {
 
     private static Definition table(
             Context context, Creation creation, List<Field> fields, List<Key> keys, List<String> clusterBy) {
-        Map<String, String> options = new TreeMap<>(creation.inheritedOptions());
-        Keys.store(keys, fields, creation.statement().name().toString(), options);
-
-        Retention inherited = StorageOptions.inherited(context.catalog(), creation.parent());
+        StoredOptions options =
+                Keys.store(keys, fields, creation.statement().name().toString(), creation.inheritedOptions());
+        Retention inherited = Retention.inside(context.catalog(), creation.parent());
         return new Definition.Table(
                 fields,
                 fields.size(),
@@ -136,7 +135,7 @@ public final class TableKind implements KindHandler {
     public Definition configure(Context context, CatalogObject object, StatementOptions options) {
         Definition.Table table = (Definition.Table) object.definition();
         Retention retention = StorageOptions.retention(
-                options, StorageOptions.inherited(context.catalog(), object.parent()), table.retention());
+                options, Retention.inside(context.catalog(), object.parent()), table.retention());
         return new Definition.Table(table.fields(), table.lastFieldId(), table.clusterBy(), retention, table.options());
     }
 
@@ -173,7 +172,7 @@ public final class TableKind implements KindHandler {
                         table.retention().days(),
                         "OFF",
                         "ON",
-                        table.options().containsKey(SearchColumns.OPTION) ? "ON" : "OFF",
+                        table.options().has(OptionKey.SEARCH_OPTIMIZATION) ? "ON" : "OFF",
                         "N",
                         "N",
                         ShowValues.yn(object.kind() == ObjectKind.DYNAMIC_TABLE));
@@ -185,7 +184,7 @@ public final class TableKind implements KindHandler {
     private static Optional<String> lifetime(Context context, CatalogObject table) {
         return context.session().temporaries().holds(table.id())
                 ? Optional.of("TEMPORARY")
-                : Optional.of(StorageOptions.TRANSIENT).filter(word -> StorageOptions.isTransient(table));
+                : Optional.of("TRANSIENT").filter(word -> table.isTransient());
     }
 
     @Override

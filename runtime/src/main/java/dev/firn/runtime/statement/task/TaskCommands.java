@@ -3,6 +3,7 @@ package dev.firn.runtime.statement.task;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
@@ -31,7 +32,7 @@ final class TaskCommands {
         TaskSessions.checkOwner(catalog, object);
         if (graph.isRoot(object)) {
             TaskGraphRules.checkWhole(graph, object);
-            if (settings.text(TaskSettings.SCHEDULE).isEmpty() && !settings.isTriggered()) {
+            if (settings.get(OptionKey.SCHEDULE).isEmpty() && !settings.isTriggered()) {
                 throw new SqlException(
                         ErrorCode.INVALID_STATEMENT,
                         Name.spell(object.name()) + " would never run. "
@@ -81,8 +82,8 @@ final class TaskCommands {
     }
 
     private static String merged(TaskSettings settings, Option given) {
-        Object whole = merged(
-                Json.parse(settings.text(TaskSettings.CONFIG).orElse("{}")), Json.parse(TaskOptions.config(given)));
+        Object whole =
+                merged(Json.parse(settings.get(OptionKey.CONFIG).orElse("{}")), Json.parse(TaskOptions.config(given)));
         return TaskOptions.config(new Option(given.name(), new Option.Text(Json.write(whole)), given.position()));
     }
 

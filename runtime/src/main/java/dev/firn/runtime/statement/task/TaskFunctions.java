@@ -6,6 +6,7 @@ import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
@@ -196,7 +197,7 @@ final class TaskFunctions {
                 TaskSettings settings = TaskSettings.of(context.names().check(Privilege.OPERATE, task, null));
                 if (!graph.isRoot(task)
                         || settings.isTriggered()
-                        || settings.text(TaskSettings.SCHEDULE).isPresent()) {
+                        || settings.get(OptionKey.SCHEDULE).isPresent()) {
                     changed = TaskCommands.resumed(context, changed, graph, task, now);
                 }
             }

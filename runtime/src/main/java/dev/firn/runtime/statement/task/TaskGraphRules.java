@@ -3,6 +3,7 @@ package dev.firn.runtime.statement.task;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
@@ -57,15 +58,15 @@ final class TaskGraphRules {
         Catalog changed = catalog.with(task);
         TaskGraph graph = new TaskGraph(changed, task);
         TaskSettings settings = TaskSettings.of(task);
-        boolean finalizes = settings.text(TaskSettings.FINALIZE).isPresent();
+        boolean finalizes = settings.get(OptionKey.FINALIZE).isPresent();
         refuseIf(
-                settings.followsOthers() && settings.text(TaskSettings.SCHEDULE).isPresent(),
+                settings.followsOthers() && settings.get(OptionKey.SCHEDULE).isPresent(),
                 "A task with AFTER or FINALIZE cannot have a SCHEDULE of its own.");
         refuseIf(finalizes && !settings.task().after().isEmpty(), "A task takes AFTER or FINALIZE, and not both.");
         refuseIf(
                 Lists.concat(
                                 settings.task().after(),
-                                settings.text(TaskSettings.FINALIZE).stream().toList())
+                                settings.get(OptionKey.FINALIZE).stream().toList())
                         .stream()
                         .anyMatch(id ->
                                 catalog.byId(id).isPresent() && changed.byId(id).isEmpty()),

@@ -4,6 +4,7 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
@@ -22,7 +23,6 @@ import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.Kinds;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.util.List;
-import java.util.Map;
 
 /** Tasks, or alerts: an alert is a task on its own whose condition is a query. */
 public final class TaskKind implements KindHandler {
@@ -57,7 +57,7 @@ public final class TaskKind implements KindHandler {
                                 .id())
                         .distinct()
                         .toList(),
-                TaskOptions.read(context, creation.options(), alert, creation.parent(), Map.of()),
+                TaskOptions.read(context, creation.options(), alert, creation.parent(), StoredOptions.NONE),
                 creation.altered()
                         .map(old -> TaskSettings.of(old).task().state())
                         .orElse(TaskDefinition.State.NEW));

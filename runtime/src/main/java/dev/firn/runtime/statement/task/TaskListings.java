@@ -2,6 +2,7 @@ package dev.firn.runtime.statement.task;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
@@ -41,8 +42,8 @@ final class TaskListings {
                     ShowValues.schema(context, object),
                     object.owner(),
                     ShowValues.comment(object),
-                    settings.text(TaskSettings.WAREHOUSE).orElse(null),
-                    settings.text(TaskSettings.SCHEDULE).orElse(null),
+                    settings.get(OptionKey.WAREHOUSE).orElse(null),
+                    settings.get(OptionKey.SCHEDULE).orElse(null),
                     Json.write(names(context, graph.predecessors(object))),
                     state(task),
                     task.body(),
@@ -52,7 +53,7 @@ final class TaskListings {
                     task.state().resumptions() == 0 ? null : task.state().since(),
                     task.state().suspendedAt(),
                     "ROLE",
-                    settings.text(TaskSettings.CONFIG).orElse(null),
+                    settings.get(OptionKey.CONFIG).orElse(null),
                     relations(context, graph, object),
                     task.state().reason(),
                     graph.isRoot(object) ? settings.overlap() : null);
@@ -90,8 +91,8 @@ final class TaskListings {
                     ShowValues.schema(context, object),
                     object.owner(),
                     ShowValues.comment(object),
-                    settings.text(TaskSettings.WAREHOUSE).orElse(null),
-                    settings.text(TaskSettings.SCHEDULE).orElse(null),
+                    settings.get(OptionKey.WAREHOUSE).orElse(null),
+                    settings.get(OptionKey.SCHEDULE).orElse(null),
                     state(settings.task()),
                     settings.task().condition(),
                     settings.task().body(),
@@ -120,8 +121,8 @@ final class TaskListings {
                     ShowValues.schema(context, object),
                     object.owner(),
                     object.comment(),
-                    settings.text(TaskSettings.WAREHOUSE).orElse(null),
-                    settings.text(TaskSettings.SCHEDULE).orElse(null),
+                    settings.get(OptionKey.WAREHOUSE).orElse(null),
+                    settings.get(OptionKey.SCHEDULE).orElse(null),
                     Json.write(names(context, graph.predecessors(object))),
                     state(settings.task()),
                     settings.task().body(),

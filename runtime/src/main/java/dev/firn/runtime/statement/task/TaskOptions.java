@@ -3,7 +3,10 @@ package dev.firn.runtime.statement.task;
 import dev.firn.actors.protocol.TaskMessage;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.catalog.TaskSettings.Overlap;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
@@ -18,8 +21,7 @@ import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 
 /** The options of a task or an alert, from a statement to the catalog and back. */
 final class TaskOptions {
@@ -34,40 +36,41 @@ final class TaskOptions {
     private TaskOptions() {}
 
     /** The stored options after a CREATE, a SET or an UNSET. */
-    static Map<String, String> read(
-            Context context, StatementOptions options, boolean alert, String schema, Map<String, String> current) {
-        Map<String, String> stored = new TreeMap<>(current);
-        options.store(TaskSettings.WAREHOUSE, option -> warehouse(context, option), stored);
-        options.store(TaskSettings.SCHEDULE, TaskOptions::schedule, stored);
-        options.store(TaskSettings.failureOption(alert), option -> option.integer(0, Integer.MAX_VALUE), stored);
-        options.store(
-                TaskSettings.TIMEOUT,
-                option -> option.integer(0, Duration.ofDays(7).toMillis()),
-                stored);
+    static StoredOptions read(
+            Context context, StatementOptions options, boolean alert, String schema, StoredOptions current) {
+        StoredOptions stored = current;
+        stored = options.apply(stored, OptionKey.WAREHOUSE, option -> warehouse(context, option));
+        stored = options.apply(stored, OptionKey.SCHEDULE, TaskOptions::schedule);
+        stored = options.apply(
+                stored, TaskSettings.failureOption(alert), option -> option.integer(0, Integer.MAX_VALUE));
+        stored = options.apply(
+                stored,
+                OptionKey.TASK_TIMEOUT,
+                option -> option.integer(0, Duration.ofDays(7).toMillis()));
         for (SessionParameters.Parameter parameter : SessionParameters.Parameter.values()) {
-            options.store(parameter.name(), parameter::read, stored);
+            stored = options.apply(stored, OptionKey.sessionParameter(parameter.name()), parameter::read);
         }
         if (!alert) {
-            options.store(TaskSettings.RETRIES, option -> option.integer(0, MAX_RETRIES), stored);
-            options.store(
-                    TaskSettings.TRIGGER_INTERVAL,
-                    option -> option.integer(1, Duration.ofDays(7).toSeconds()),
-                    stored);
-            options.store(TaskSettings.CONFIG, TaskOptions::config, stored);
-            options.store(
-                    TaskSettings.FINALIZE,
+            stored = options.apply(stored, OptionKey.RETRIES, option -> option.integer(0, MAX_RETRIES));
+            stored = options.apply(
+                    stored,
+                    OptionKey.TRIGGER_INTERVAL,
+                    option -> option.integer(1, Duration.ofDays(7).toSeconds()));
+            stored = options.apply(stored, OptionKey.CONFIG, TaskOptions::config);
+            stored = options.apply(
+                    stored,
+                    OptionKey.FINALIZE,
                     option -> TaskGraphRules.leader(context, schema, StatementOptions.nameIn(option))
-                            .id(),
-                    stored);
+                            .id());
             if (options.unsets(ALLOW_OVERLAP)) {
-                stored.remove(TaskSettings.OVERLAP);
+                stored = stored.without(OptionKey.OVERLAP);
             }
-            options.take(ALLOW_OVERLAP)
-                    .ifPresent(option -> stored.put(
-                            TaskSettings.OVERLAP,
-                            (option.flag() ? TaskSettings.Overlap.ALLOW_CHILD_OVERLAP : TaskSettings.Overlap.NO_OVERLAP)
-                                    .name()));
-            options.store(TaskSettings.OVERLAP, TaskOptions::overlap, stored);
+            Optional<Option> allowed = options.take(ALLOW_OVERLAP);
+            if (allowed.isPresent()) {
+                stored = stored.with(
+                        OptionKey.OVERLAP, allowed.get().flag() ? Overlap.ALLOW_CHILD_OVERLAP : Overlap.NO_OVERLAP);
+            }
+            stored = options.apply(stored, OptionKey.OVERLAP, TaskOptions::overlap);
             options.ignore(WITHOUT_EFFECT);
         }
         return stored;
@@ -89,12 +92,9 @@ final class TaskOptions {
         }
     }
 
-    private static String overlap(Option option) {
-        List<String> known = Lists.map(List.of(TaskSettings.Overlap.values()), Enum::name);
-        if (!known.contains(option.keyword())) {
-            throw option.invalid("one of " + String.join(", ", known));
-        }
-        return option.keyword();
+    private static Overlap overlap(Option option) {
+        return option.choice(
+                Overlap.class, "one of " + String.join(", ", Lists.map(List.of(Overlap.values()), Enum::name)));
     }
 
     static String config(Option option) {
@@ -112,14 +112,11 @@ final class TaskOptions {
     }
 
     /** Each with a blank before it, less FINALIZE. */
-    static String ddl(Map<String, String> stored) {
-        Map<String, String> spelled = new TreeMap<>();
-        stored.forEach((name, value) -> spelled.put(
-                name,
-                name.equals(TaskSettings.WAREHOUSE)
+    static String ddl(StoredOptions stored) {
+        return DdlText.options(
+                stored.without(OptionKey.FINALIZE),
+                (name, value) -> name.equals(OptionKey.WAREHOUSE.name())
                         ? DdlText.name(value)
-                        : value.matches("\\d{1,18}") && !name.equals("QUERY_TAG") ? value : DdlText.quote(value)));
-        spelled.remove(TaskSettings.FINALIZE);
-        return DdlText.options(spelled);
+                        : value.matches("\\d{1,18}") && !name.equals("QUERY_TAG") ? value : DdlText.quote(value));
     }
 }

@@ -8,6 +8,7 @@ import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskSettings;
@@ -105,7 +106,7 @@ public final class TaskSessions implements TaskRunner {
         Catalog seen = catalog.seenByOwnerOf(task);
         boolean alert = task.kind() == ObjectKind.ALERT;
         Names.check(seen, alert ? Privilege.EXECUTE_ALERT : Privilege.EXECUTE_TASK, null);
-        if (TaskSettings.of(task).text(TaskSettings.WAREHOUSE).isEmpty()) {
+        if (TaskSettings.of(task).get(OptionKey.WAREHOUSE).isEmpty()) {
             Names.check(seen, alert ? Privilege.EXECUTE_MANAGED_ALERT : Privilege.EXECUTE_MANAGED_TASK, null);
         }
     }
@@ -114,9 +115,9 @@ public final class TaskSessions implements TaskRunner {
         TaskSettings settings = TaskSettings.of(task);
         Session session = new Session(engine, handlers, Identity.ownerOf(catalog, task));
         session.use(catalog, catalog.byId(task.parent()).orElseThrow());
-        session.serve(task, running, settings.text(TaskSettings.WAREHOUSE));
+        session.serve(task, running, settings.get(OptionKey.WAREHOUSE));
         for (SessionParameters.Parameter parameter : SessionParameters.Parameter.values()) {
-            settings.text(parameter.name())
+            settings.get(OptionKey.sessionParameter(parameter.name()))
                     .ifPresent(value -> session.parameters().set(parameter, value));
         }
         return session;

@@ -4,6 +4,8 @@ import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
@@ -27,8 +29,6 @@ import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Warehouses. A warehouse limits how much work runs at once, and counts the credits for the time that it is on. */
 public final class WarehouseKind implements KindHandler {
@@ -58,8 +58,8 @@ public final class WarehouseKind implements KindHandler {
 
     @Override
     public Definition define(Context context, Creation creation) {
-        Map<String, String> stored = new TreeMap<>();
-        creation.options().store(WarehouseSettings.INITIALLY_SUSPENDED, Option::flag, stored);
+        StoredOptions stored =
+                creation.options().apply(StoredOptions.NONE, OptionKey.INITIALLY_SUSPENDED, Option::flag);
         return configure(new Definition.Warehouse(0, stored), creation.options());
     }
 
@@ -70,18 +70,21 @@ public final class WarehouseKind implements KindHandler {
 
     private static Definition configure(Definition.Warehouse current, StatementOptions options) {
         int size = options.value("SIZE", WarehouseKind::size, 0, current.size());
-        Map<String, String> stored = new TreeMap<>(current.options());
-        options.store(
-                WarehouseSettings.AUTO_SUSPEND,
-                option -> option.keyword().equals("NULL") ? 0 : option.integer(0, Integer.MAX_VALUE),
-                stored);
-        options.store(WarehouseSettings.AUTO_RESUME, Option::flag, stored);
-        options.store(WarehouseSettings.MIN_CLUSTERS, option -> option.integer(1, MAX_CLUSTERS), stored);
-        options.store(WarehouseSettings.MAX_CLUSTERS, option -> option.integer(1, MAX_CLUSTERS), stored);
-        options.store(WarehouseSettings.SCALING_POLICY, WarehouseKind::policy, stored);
-        options.store(WarehouseSettings.CONCURRENCY, option -> option.integer(1, 2048), stored);
-        options.store(WarehouseSettings.TIMEOUT, option -> option.integer(0, WEEK), stored);
-        options.store(WarehouseSettings.QUEUED_TIMEOUT, option -> option.integer(0, WEEK), stored);
+        StoredOptions stored = current.options();
+        stored = options.apply(
+                stored,
+                OptionKey.AUTO_SUSPEND,
+                option -> option.keyword().equals("NULL") ? 0 : option.integer(0, Integer.MAX_VALUE));
+        stored = options.apply(stored, OptionKey.AUTO_RESUME, Option::flag);
+        stored = options.apply(stored, OptionKey.MIN_CLUSTERS, option -> option.integer(1, MAX_CLUSTERS));
+        stored = options.apply(stored, OptionKey.MAX_CLUSTERS, option -> option.integer(1, MAX_CLUSTERS));
+        stored = options.apply(
+                stored,
+                OptionKey.SCALING_POLICY,
+                option -> option.choice(WarehouseSettings.ScalingPolicy.class, "STANDARD or ECONOMY"));
+        stored = options.apply(stored, OptionKey.CONCURRENCY, option -> option.integer(1, 2048));
+        stored = options.apply(stored, OptionKey.STATEMENT_TIMEOUT, option -> option.integer(0, WEEK));
+        stored = options.apply(stored, OptionKey.QUEUED_TIMEOUT, option -> option.integer(0, WEEK));
         options.ignore(WITHOUT_EFFECT);
         Definition.Warehouse warehouse =
                 new Definition.Warehouse(options.value("WAREHOUSE_SIZE", WarehouseKind::size, 0, size), stored);
@@ -102,13 +105,6 @@ public final class WarehouseKind implements KindHandler {
             throw option.invalid("one of " + String.join(", ", KEYWORDS));
         }
         return size;
-    }
-
-    private static WarehouseSettings.ScalingPolicy policy(Option option) {
-        return Stream.of(WarehouseSettings.ScalingPolicy.values())
-                .filter(policy -> policy.name().equals(option.keyword()))
-                .findFirst()
-                .orElseThrow(() -> option.invalid("STANDARD or ECONOMY"));
     }
 
     @Override
