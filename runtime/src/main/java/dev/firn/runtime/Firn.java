@@ -116,10 +116,10 @@ public final class Firn implements AutoCloseable {
      * Takes no more work, waits for what it has taken, and frees the folder. Open transactions are rolled back. A
      * scheduled refresh is cancelled, and done again after the next start.
      *
-     * @param patience how long running statements and tasks, appended batches and the actors' commands may take, after which they
+     * @param timeout how long running statements and tasks, appended batches and the actors' commands may take, after which they
      *     are cancelled
      */
-    public void close(Duration patience) {
-        instance.close(patience);
+    public void close(Duration timeout) {
+        instance.close(timeout);
     }
 }

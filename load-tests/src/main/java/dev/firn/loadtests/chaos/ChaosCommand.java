@@ -1,7 +1,5 @@
 package dev.firn.loadtests.chaos;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.firn.loadtests.fault.Safeguard;
 import dev.firn.loadtests.workload.PipelineFile;
 import dev.firn.runtime.frontend.cli.Subcommand;
@@ -15,12 +13,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code firn chaos}. */
 @Command(
@@ -30,10 +24,7 @@ import picocli.CommandLine.Spec;
             "Runs a cluster of processes under faults, and checks that it keeps every promise.",
             "It needs Linux and PostgreSQL's programs, starts a server of its own, and uses loopback only."
         })
-public final class ChaosCommand implements Subcommand {
-    @Spec
-    private @Nullable CommandSpec spec;
-
+public final class ChaosCommand extends Subcommand {
     @Option(names = "--seed", paramLabel = "N", description = "The first seed. Default: 0.")
     private long first;
 
@@ -75,20 +66,18 @@ public final class ChaosCommand implements Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        CommandLine command = requireNonNull(spec).commandLine();
         if (first < 0 || seeds < 1 || faults < 1 || nodes < 3 || nodes > 9 || failureTimeout < 2) {
-            throw new ParameterException(
-                    command,
+            throw wrongUsage(
                     "The least are --seed 0, --seeds 1, --faults 1 and --failure-timeout 2; --nodes is from 3 to 9.");
         }
         if (out != null && Files.exists(out.resolve("data"))) {
-            throw new ParameterException(command, out + " holds an earlier run. Name a new folder.");
+            throw wrongUsage(out + " holds an earlier run. Name a new folder.");
         }
         PipelineFile own = pipeline == null ? null : PipelineFile.read(pipeline);
         Path folder = (out == null ? Files.createTempDirectory("firn-chaos-") : Files.createDirectories(out))
                 .toAbsolutePath();
         Path report = folder.resolve("report.md");
-        Log log = new Log(command.getOut());
+        Log log = new Log(out());
         try (Testbed testbed = new Testbed(folder, nodes, Duration.ofSeconds(failureTimeout), removed, log)) {
             List<FailoverClient> callers = new ArrayList<>();
             Waiting.until(() -> testbed.ready().size() == nodes);
@@ -101,7 +90,7 @@ public final class ChaosCommand implements Subcommand {
             }
         } finally {
             log.write(report, summary(log));
-            command.getOut().println(summary(log) + " The report is " + report);
+            out().println(summary(log) + " The report is " + report);
         }
         return log.violations() == 0 ? 0 : 1;
     }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "fuzz",
         description = "Compares random dynamic tables under random changes with SQLite after every refresh.")
-public final class FuzzCommand implements Subcommand {
+public final class FuzzCommand extends Subcommand {
     private static final int SEEDS_PER_LINE = 20;
 
     @Option(names = "--seed", description = "The first scenario's seed; each next one adds 1. Default: random.")

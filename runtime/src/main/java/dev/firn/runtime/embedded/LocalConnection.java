@@ -123,6 +123,7 @@ public final class LocalConnection implements AutoCloseable {
                     context.queryId(),
                     rows,
                     context.notices(),
+                    context.usage().wasCut(),
                     context.settings(),
                     Micros.toInstant(context.stamp()),
                     Duration.ofNanos(System.nanoTime() - start));

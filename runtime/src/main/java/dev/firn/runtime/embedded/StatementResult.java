@@ -21,10 +21,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a statement gave back. Large rows are on disk, and stay there until this is closed, which must happen only once.
  *
+ * @param cut whether a monitoring function or view that it read gave only some of its rows
  * @param timestamp of the statement's commit, or else of its start
  */
 public record StatementResult(
-        String queryId, Rows rows, List<String> notices, Settings settings, Instant timestamp, Duration elapsed)
+        String queryId,
+        Rows rows,
+        List<String> notices,
+        boolean cut,
+        Settings settings,
+        Instant timestamp,
+        Duration elapsed)
         implements AutoCloseable {
 
     public List<Field> columns() {

@@ -39,6 +39,7 @@ public final class StatementMetrics {
     private long executionMicros;
     private long bytesWritten;
     private int executing;
+    private boolean cut;
     private boolean ended;
     private volatile @Nullable CompletableFuture<Boolean> heartbeat;
 
@@ -116,6 +117,15 @@ public final class StatementMetrics {
         } finally {
             micros.accept((System.nanoTime() - start) / 1000);
         }
+    }
+
+    /** Notes that a monitoring function or view gave only some of its rows. */
+    public void noteCut() {
+        cut = true;
+    }
+
+    public boolean wasCut() {
+        return cut;
     }
 
     ReadCounter reads() {

@@ -71,19 +71,19 @@ public final class DataOptions {
         return new ParameterException(Objects.requireNonNull(command).commandLine(), message);
     }
 
-    /** Opens a data folder, and sends this process's logs to {@code firn.log} in it. */
+    /** Opens a data folder, and sends this process's log to {@code firn.log} in it. */
     public static Instance open(Path data) {
-        return Instance.start(() -> Engine.start(lock(data, NodeConfig.EMBEDDED), NodeConfig.EMBEDDED));
+        return Instance.start(() -> startEngine(data, NodeConfig.EMBEDDED));
     }
 
-    /** Takes the folder for a node. One that shares the folder keeps its log in its own part of it. */
-    public static DataFolder lock(Path data, NodeConfig config) {
+    /** Starts a node on the folder. A node of a cluster keeps its log in its own subfolder. */
+    public static Engine startEngine(Path data, NodeConfig config) {
         ClusterSettings node = config.cluster();
         DataFolder folder = DataFolder.open(data, node);
         Path own = node.profile() == ClusterProfile.EMBEDDED
                 ? folder.root()
                 : folder.root().resolve("local").resolve(node.name());
         Logging.writeTo(own.resolve("firn.log"));
-        return folder;
+        return Engine.start(folder, config);
     }
 }

@@ -8,7 +8,7 @@ enum Format {
     CSV,
     JSONL;
 
-    ResultPrinter report(PrintWriter out, PrintWriter err) {
+    ResultPrinter printer(PrintWriter out, PrintWriter err) {
         return switch (this) {
             case TABLE -> new TablePrinter(out, err);
             case CSV -> new CsvPrinter(out, err);

@@ -34,7 +34,7 @@ abstract class ResultPrinter {
         err.flush();
     }
 
-    /** Gives the place as it is in the script, whose name is empty or ends in a comma and a blank. */
+    /** Prints an error with its place in the script. The name of the script is empty, or ends in a comma and a blank. */
     void failed(SqlException failure, SqlText statement, String script) {
         Problem problem = failure.problem();
         Position place = problem.position();

@@ -10,8 +10,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
@@ -32,28 +30,28 @@ final class Shell {
     private static final Pattern HELP = Pattern.compile("(?i)\\s*(!?help|\\\\?\\?)\\s*;?\\s*");
     private static final String USAGE = "End a statement with ';'. Ctrl-C cancels it, Ctrl-R searches the history,"
             + " and Ctrl-D or 'exit' leaves.";
-    private static final long PROGRESS_MILLIS = 500;
+    private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(500);
 
     private final Client client;
-    private final ResultPrinter report;
+    private final ResultPrinter printer;
     private final Terminal terminal;
 
-    private Shell(Client client, ResultPrinter report, Terminal terminal) {
+    private Shell(Client client, ResultPrinter printer, Terminal terminal) {
         this.client = client;
-        this.report = report;
+        this.printer = printer;
         this.terminal = terminal;
     }
 
-    static void run(Client client, ResultPrinter report) throws IOException {
+    static void run(Client client, ResultPrinter printer) throws IOException {
         try (Terminal terminal =
                 TerminalBuilder.builder().system(true).dumb(true).build()) {
             terminal.handle(Terminal.Signal.INT, signal -> client.cancel());
             terminal.writer().println("Firn, on " + client.place() + "\n" + USAGE);
-            new Shell(client, report, terminal).converse(client.historyFile());
+            new Shell(client, printer, terminal).readLoop(client.historyFile());
         }
     }
 
-    private void converse(Path history) {
+    private void readLoop(Path history) {
         LineReader reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(Shell::parse)
@@ -103,36 +101,26 @@ final class Shell {
     }
 
     private void execute(String typed) {
-        for (SqlText piece : StatementSplitter.split(typed)) {
+        for (SqlText statement : StatementSplitter.split(typed)) {
             try {
-                report.succeeded(withProgress(piece.sql()));
+                printer.succeeded(withProgress(statement.sql()));
             } catch (SqlException e) {
-                report.failed(e, piece, "");
+                printer.failed(e, statement, "");
                 return;
             }
         }
     }
 
     private TextResult withProgress(String sql) {
-        CompletableFuture<Boolean> finished = new CompletableFuture<>();
-        CompletableFuture<Void> progress = CompletableFuture.runAsync(() -> showProgressUntil(finished));
         try {
-            return client.execute(sql);
+            return client.execute(
+                    sql,
+                    PROGRESS_INTERVAL,
+                    elapsed -> overwriteLine(
+                            client.activity() + "... " + TablePrinter.time(elapsed) + " (Ctrl-C cancels)"));
         } finally {
-            finished.complete(true);
-            progress.join();
+            overwriteLine("");
         }
-    }
-
-    private void showProgressUntil(CompletableFuture<Boolean> finished) {
-        long start = System.nanoTime();
-        while (!finished.copy()
-                .completeOnTimeout(false, PROGRESS_MILLIS, TimeUnit.MILLISECONDS)
-                .join()) {
-            String elapsed = TablePrinter.time(Duration.ofNanos(System.nanoTime() - start));
-            overwriteLine(client.activity() + "... " + elapsed + " (Ctrl-C cancels)");
-        }
-        overwriteLine("");
     }
 
     private void overwriteLine(String text) {

@@ -15,28 +15,20 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code ./firn sql}. */
 @Command(
         name = "sql",
         sortOptions = false,
         description = "Runs statements from a file, an argument or a pipe. On a terminal, starts a shell.")
-public final class SqlCommand implements Subcommand {
-    @Spec
-    private @Nullable CommandSpec spec;
-
+public final class SqlCommand extends Subcommand {
     @Mixin
-    private DataOptions where = new DataOptions();
+    private DataOptions data = new DataOptions();
 
     @Option(
             names = {"-f", "--file"},
@@ -58,56 +50,54 @@ public final class SqlCommand implements Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        CommandLine command = Objects.requireNonNull(spec).commandLine();
         if (file != null && sql != null) {
-            throw new ParameterException(command, "Give either -f or -e, not both.");
+            throw wrongUsage("Give either -f or -e, not both.");
         }
         // Not flushed line by line, as the command's own writer is.
-        PrintWriter out = new PrintWriter(command.getOut(), false);
-        ResultPrinter report = format.report(out, command.getErr());
-        try (Reader script = script(command);
-                Client client = where.connect()) {
+        ResultPrinter printer = format.printer(new PrintWriter(out(), false), err());
+        try (Reader script = script();
+                Client client = data.connect()) {
             if (file == null && sql == null && Terminals.present()) {
-                Shell.run(client, report);
+                Shell.run(client, printer);
                 return 0;
             }
-            return run(new StatementSplitter(script), client, report) ? 0 : Main.FAILED;
+            return run(new StatementSplitter(script), client, printer) ? 0 : Main.FAILED;
         } catch (CharacterCodingException e) {
-            command.getErr().println("firn: the script is not UTF-8 text. Save it as UTF-8 and run it again.");
+            err().println("firn: the script is not UTF-8 text. Save it as UTF-8 and run it again.");
             return Main.FAILED;
         }
     }
 
-    private Reader script(CommandLine command) throws IOException {
+    private Reader script() throws IOException {
         if (sql != null) {
             return new StringReader(sql);
         }
         if (file != null && (!Files.isReadable(file) || Files.isDirectory(file))) {
-            throw new ParameterException(command, "Cannot read the file " + file + ".");
+            throw wrongUsage("Cannot read the file " + file + ".");
         }
         InputStream bytes = file == null ? System.in : Files.newInputStream(file);
         return new BufferedReader(new InputStreamReader(bytes, StandardCharsets.UTF_8.newDecoder()));
     }
 
     /** Whether every statement succeeded. */
-    private boolean run(StatementSplitter script, Client client, ResultPrinter report) throws IOException {
+    private boolean run(StatementSplitter script, Client client, ResultPrinter printer) throws IOException {
         boolean succeeded = true;
-        // A program that feeds a pipe knows each statement, and not how many lines it has sent.
+        // A program that feeds a pipe does not count lines, so its errors are placed within each statement.
         boolean placesInStatement = format == Format.JSONL && file == null && sql == null;
         for (Optional<SqlText> next = script.next(); next.isPresent(); next = script.next()) {
-            SqlText piece = placesInStatement ? SqlText.of(next.get().sql()) : next.get();
+            SqlText statement = placesInStatement ? SqlText.of(next.get().sql()) : next.get();
             try {
-                report.succeeded(client.execute(piece.sql()));
+                printer.succeeded(client.execute(statement.sql()));
             } catch (SqlException e) {
-                report.failed(e, piece, file == null ? "" : file + ", ");
+                printer.failed(e, statement, file == null ? "" : file + ", ");
                 succeeded = false;
             }
-            if ((!succeeded && !keepGoing) || report.out.checkError()) {
+            if ((!succeeded && !keepGoing) || printer.out.checkError()) {
                 return false;
             }
         }
         if (client.inTransaction()) {
-            report.notice("The script ended inside a transaction, which is rolled back. End it with COMMIT.");
+            printer.notice("The script ended inside a transaction, which is rolled back. End it with COMMIT.");
         }
         return succeeded;
     }

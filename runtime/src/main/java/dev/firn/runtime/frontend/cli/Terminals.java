@@ -2,7 +2,7 @@ package dev.firn.runtime.frontend.cli;
 
 import java.io.Console;
 
-/** Whether a person is watching. */
+/** Tells whether the process runs on a terminal. */
 public final class Terminals {
     private Terminals() {}
 

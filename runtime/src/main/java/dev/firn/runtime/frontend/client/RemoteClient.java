@@ -64,17 +64,17 @@ public final class RemoteClient implements Client {
         this.server = server;
         this.transport = new Transport(server);
         int slash = user.indexOf('/');
-        JsonNode greeting = transport.logIn(Protocol.object()
+        JsonNode login = transport.logIn(Protocol.object()
                 .put("CLIENT_APP_ID", "Firn")
                 .put("ACCOUNT_NAME", user.substring(0, Math.max(0, slash)))
                 .put("LOGIN_NAME", user.substring(slash + 1))
                 .put("PASSWORD", password));
-        JsonNode place = greeting.path("sessionInfo");
-        uploadLimit = greeting.path(Protocol.EXTRAS).path("uploadLimit").asLong();
+        JsonNode place = login.path("sessionInfo");
+        uploadLimit = login.path(Protocol.EXTRAS).path("uploadLimit").asLong();
         schema = schema(place.path("databaseName"), place.path("schemaName"));
         Runtime.getRuntime().addShutdownHook(onExit);
         var unused = background.scheduleWithFixedDelay(
-                () -> transport.tell("/session/heartbeat", Protocol.object()),
+                () -> transport.postOnce("/session/heartbeat", Protocol.object()),
                 HEARTBEAT_SECONDS,
                 HEARTBEAT_SECONDS,
                 TimeUnit.SECONDS);
@@ -186,7 +186,7 @@ public final class RemoteClient implements Client {
     public void cancel() {
         String requestId = running;
         if (requestId != null) {
-            transport.tell("/queries/v1/abort-request", Protocol.object().put("requestId", requestId));
+            transport.postOnce("/queries/v1/abort-request", Protocol.object().put("requestId", requestId));
         }
     }
 
@@ -227,6 +227,6 @@ public final class RemoteClient implements Client {
     }
 
     private void logOut() {
-        transport.tell("/session?delete=true", Protocol.object());
+        transport.postOnce("/session?delete=true", Protocol.object());
     }
 }

@@ -63,12 +63,12 @@ final class Transport {
         return call(to(path).PUT(body));
     }
 
-    /** Does not insist, and does not complain. */
-    void tell(String path, JsonNode body) {
+    /** Sends a request once, and ignores a failure. */
+    void postOnce(String path, JsonNode body) {
         try {
-            var unused = send(signed(to(path).timeout(CONNECT_TIME).POST(json(body)), token), 1);
+            var unused = send(withToken(to(path).timeout(CONNECT_TIME).POST(json(body)), token), 1);
         } catch (SqlException e) {
-            // The server frees by itself what a silent client leaves.
+            // The server cleans up after a client that goes silent.
         }
     }
 
@@ -93,23 +93,23 @@ final class Transport {
         return BodyPublishers.ofString(body.toString());
     }
 
-    private static HttpRequest signed(HttpRequest.Builder request, String with) {
+    private static HttpRequest withToken(HttpRequest.Builder request, String with) {
         return request.setHeader("Authorization", "Snowflake Token=\"" + with + "\"")
                 .build();
     }
 
     private JsonNode call(HttpRequest.Builder request) {
-        JsonNode reply = parse(send(signed(request, token), ATTEMPTS));
+        JsonNode reply = parse(send(withToken(request, token), ATTEMPTS));
         if (!reply.path("code").asText().equals(ErrorCode.TOKEN_EXPIRED.number())) {
             return reply;
         }
         HttpRequest.Builder renewal = to("/session/token-request")
                 .timeout(REPLY_TIME)
                 .POST(json(Protocol.object().put("requestType", "RENEW")));
-        token = data(parse(send(signed(renewal, masterToken), ATTEMPTS)))
+        token = data(parse(send(withToken(renewal, masterToken), ATTEMPTS)))
                 .path("sessionToken")
                 .asText();
-        return parse(send(signed(request, token), ATTEMPTS));
+        return parse(send(withToken(request, token), ATTEMPTS));
     }
 
     private HttpResponse<byte[]> send(HttpRequest request, int attempts) {

@@ -18,17 +18,17 @@ import java.util.stream.StreamSupport;
  */
 final class ConsoleCookies {
     private static final Duration LIFE = Duration.ofHours(12);
-    private static final int MAX_PASSES = 10_000;
+    private static final int MAX_COOKIES = 10_000;
 
-    private final Cache<String, AuthenticatedUser> holders = CacheBuilder.newBuilder()
+    private final Cache<String, AuthenticatedUser> users = CacheBuilder.newBuilder()
             .expireAfterWrite(LIFE)
-            .maximumSize(MAX_PASSES)
+            .maximumSize(MAX_COOKIES)
             .build();
 
     HttpResponse issue(HttpRequest request, AuthenticatedUser caller) {
-        String pass = UUID.randomUUID().toString();
-        holders.put(pass, caller);
-        return setting(request, pass, LIFE);
+        String value = UUID.randomUUID().toString();
+        users.put(value, caller);
+        return setting(request, value, LIFE);
     }
 
     static HttpResponse withdraw(HttpRequest request) {
@@ -51,9 +51,9 @@ final class ConsoleCookies {
                 .anyMatch(cookie -> cookie.name().equals(name(request)) && isValid(cookie.value()));
     }
 
-    private boolean isValid(String pass) {
-        AuthenticatedUser holder = holders.getIfPresent(pass);
-        return holder != null && holder.isValid();
+    private boolean isValid(String value) {
+        AuthenticatedUser user = users.getIfPresent(value);
+        return user != null && user.isValid();
     }
 
     /** The nodes of a local cluster differ only in their ports. */

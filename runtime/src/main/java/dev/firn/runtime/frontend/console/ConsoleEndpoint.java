@@ -25,7 +25,7 @@ import java.util.function.Function;
 import scala.concurrent.duration.FiniteDuration;
 
 /**
- * {@code /console/}. The login page is open, the other files need the pass that a login earns, and all data needs the
+ * {@code /console/}. The login page is open, the other files need the cookie that a login sets, and all data needs the
  * server's usual credentials.
  */
 public final class ConsoleEndpoint implements Endpoint {
@@ -37,7 +37,7 @@ public final class ConsoleEndpoint implements Endpoint {
     private static final int MAX_BODY_BYTES = 1 << 20;
 
     private final Assets assets = new Assets();
-    private final ConsoleCookies passes = new ConsoleCookies();
+    private final ConsoleCookies cookies = new ConsoleCookies();
     private final Layouts layouts = new Layouts();
     private final Semaphore running = new Semaphore(MAX_RUNNING);
 
@@ -59,7 +59,7 @@ public final class ConsoleEndpoint implements Endpoint {
         String file = path.substring(ROOT.length());
         if (file.isEmpty() && request.getUri().query().get("login").isPresent()) {
             return Optional.of(assets.answer(request, FORM));
-        } else if (file.startsWith(LOGIN) || passes.admits(request)) {
+        } else if (file.startsWith(LOGIN) || cookies.admits(request)) {
             return Optional.of(assets.answer(request, file));
         }
         return anonymous
@@ -94,7 +94,7 @@ public final class ConsoleEndpoint implements Endpoint {
             }
             String call = request.method().value() + " " + path.substring(API.length());
             return switch (call) {
-                case "POST pass" -> Directives.complete(passes.issue(request, caller));
+                case "POST pass" -> Directives.complete(cookies.issue(request, caller));
                 case "POST layout" ->
                     Directives.extractStrictEntity(
                             FiniteDuration.create(30, TimeUnit.SECONDS),

@@ -35,7 +35,7 @@ final class Layouts {
     private static final int MAX_EDGES = 5000;
     private static final int WIDTH = 216;
     private static final int HEIGHT = 64;
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
 
     private final ThreadPoolExecutor worker = new ThreadPoolExecutor(
             0, 1, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(16), Threads.named("firn-layout"));
@@ -43,14 +43,14 @@ final class Layouts {
     /** The request has a count of {@code nodes}, and {@code edges} as pairs of their places. */
     CompletionStage<JsonNode> of(String request) {
         try {
-            return CompletableFuture.supplyAsync(() -> place(request), worker);
+            return CompletableFuture.supplyAsync(() -> layOut(request), worker);
         } catch (RejectedExecutionException e) {
             return CompletableFuture.failedFuture(
                     SqlException.causedBy(e, ErrorCode.LIMIT_EXCEEDED, "The console is busy. Try again shortly."));
         }
     }
 
-    private static JsonNode place(String request) {
+    private static JsonNode layOut(String request) {
         JsonNode given;
         try {
             given = Protocol.JSON.readTree(request);
@@ -70,7 +70,7 @@ final class Layouts {
         for (JsonNode edge : given.path("edges")) {
             edges.add(ElkGraphUtil.createSimpleEdge(node(nodes, edge.path(0)), node(nodes, edge.path(1))));
         }
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
         BasicProgressMonitor monitor = new BasicProgressMonitor(0) {
             @Override
             public boolean isCanceled() {
@@ -96,18 +96,18 @@ final class Layouts {
         return graph;
     }
 
-    private static ElkNode node(List<ElkNode> nodes, JsonNode place) {
-        if (!place.isInt() || place.asInt() < 0 || place.asInt() >= nodes.size()) {
+    private static ElkNode node(List<ElkNode> nodes, JsonNode index) {
+        if (!index.isInt() || index.asInt() < 0 || index.asInt() >= nodes.size()) {
             throw new SqlException(ErrorCode.BAD_REQUEST, "An edge must join two of the graph's nodes.");
         }
-        return nodes.get(place.asInt());
+        return nodes.get(index.asInt());
     }
 
     private static SqlException tooLarge() {
         return new SqlException(
                 ErrorCode.LIMIT_EXCEEDED,
                 "The graph is too large to draw: the limits are " + MAX_NODES + " objects, " + MAX_EDGES + " edges and "
-                        + PATIENCE.toSeconds() + " seconds. Choose a schema, or one table's lineage.");
+                        + TIME_LIMIT.toSeconds() + " seconds. Choose a schema, or one table's lineage.");
     }
 
     private static JsonNode json(ElkNode graph, List<ElkNode> nodes, List<ElkEdge> edges) {

@@ -78,13 +78,13 @@ final class PipelineGraph {
             List<String> schema = List.of(
                     task.path("database_name").asText(),
                     task.path("schema_name").asText());
-            TaskReferences mentions = TaskReferences.in(
+            TaskReferences references = TaskReferences.in(
                     task.path("condition").asText("") + "\n"
                             + task.path("definition").asText(""),
                     schema);
-            mentions.written().forEach(table -> link(name, table));
-            mentions.read().stream()
-                    .filter(table -> !mentions.written().contains(table))
+            references.written().forEach(table -> link(name, table));
+            references.read().stream()
+                    .filter(table -> !references.written().contains(table))
                     .forEach(table -> link(table, name));
         }
     }

@@ -21,20 +21,20 @@ record TaskReferences(Set<String> read, Set<String> written) {
     private static final String PART = "(?:\"(?:[^\"]++|\"\")++\"|[\\p{L}_][\\p{L}\\p{Nd}_$]*+)";
     private static final String NAME = PART + "(?:\\." + PART + "){0,2}";
     private static final Pattern LISTED = Pattern.compile(NAME);
-    private static final Pattern MENTION = Pattern.compile("(?is)--[^\n]*+|/\\*.*?(?:\\*/|\\z)"
+    private static final Pattern REFERENCE = Pattern.compile("(?is)--[^\n]*+|/\\*.*?(?:\\*/|\\z)"
             + "|\\b(?:INTO|UPDATE(?!\\s+SET\\b)|DELETE\\s+FROM|TRUNCATE(?:\\s+TABLE)?|DYNAMIC\\s+TABLE)\\s+(?<written>"
             + NAME + ")"
             + "|(?:\\b(?:FROM|JOIN|USING)\\s+|STREAM_HAS_DATA\\s*\\(\\s*')(?<read>" + NAME + ")");
 
     /** The schema is the task's own, with its database. */
     static TaskReferences in(String sql, List<String> schema) {
-        TaskReferences mentions = new TaskReferences(new HashSet<>(), new HashSet<>());
-        Matcher found = MENTION.matcher(sql);
+        TaskReferences references = new TaskReferences(new HashSet<>(), new HashSet<>());
+        Matcher found = REFERENCE.matcher(sql);
         while (found.find()) {
-            qualified(found.group("read"), schema).ifPresent(mentions.read()::add);
-            qualified(found.group("written"), schema).ifPresent(mentions.written()::add);
+            qualified(found.group("read"), schema).ifPresent(references.read()::add);
+            qualified(found.group("written"), schema).ifPresent(references.written()::add);
         }
-        return mentions;
+        return references;
     }
 
     /** The names of a list with commas, which a quoted name may hold too. */

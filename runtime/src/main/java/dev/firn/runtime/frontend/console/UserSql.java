@@ -10,7 +10,6 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.embedded.StatementResult;
 import dev.firn.runtime.frontend.protocol.Protocol;
-import dev.firn.runtime.statement.metadata.RowLimit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -53,12 +52,11 @@ final class UserSql implements AutoCloseable {
         }
     }
 
-    /** A part of a page that can be refused alone: its {@code rows}, whether a limit {@code cut} them, and an {@code error} if it was. */
+    /** A part of a page that can fail by itself: its {@code rows}, whether a limit {@code cut} them, and any {@code error}. */
     ObjectNode section(String sql, Object... parameters) {
         ObjectNode section = Protocol.object();
         try (StatementResult result = connection.execute(sql, parameters)) {
-            section.put("cut", result.notices().stream().anyMatch(RowLimit::tellsOfCut))
-                    .set("rows", json(result));
+            section.put("cut", result.cut()).set("rows", json(result));
         } catch (SqlException e) {
             // Without its place, since the user has not seen the statement.
             section.put("error", e.problem().message()).putArray("rows");

@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * One reading of the actors that live on this node, as far as the caller may monitor them. It sends no message to any
- * of them. Each has a registry of its own, so that a renamed, moved or dropped table leaves no series behind.
+ * of them. Each reading has its own registry, so that a renamed, moved or dropped table leaves no series behind.
  */
 final class Scrape {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -75,17 +75,16 @@ final class Scrape {
                     Math.max(0, now - table.dataTimestamp()) / 1e6);
         }
         Optional.ofNullable(((DynamicTableDefinition) object.definition()).lagSeconds())
-                .ifPresent(lag -> gauge("firn.table.target.lag.seconds", "The TARGET_LAG", tags, (double) lag));
+                .ifPresent(lag -> gauge("firn.table.target.lag.seconds", "The TARGET_LAG", tags, lag));
         gauge("firn.table.suspended", "1 if suspended in its own right", tags, table.suspended() ? 1 : 0);
         gauge(
                 "firn.table.consecutive.failures",
                 "Scheduled refreshes that have failed in a row",
                 tags,
                 table.failures());
-        gauge("firn.table.rows", "Rows in the table", tags, (double) table.rows());
-        gauge("firn.table.bytes", "The size of its files, hidden state included", tags, (double) table.bytes());
-        gauge("firn.table.inbox.commits", "Commits of its inputs that wait in its inbox", tags, (double)
-                table.inboxDepth());
+        gauge("firn.table.rows", "Rows in the table", tags, table.rows());
+        gauge("firn.table.bytes", "The size of its files, hidden state included", tags, table.bytes());
+        gauge("firn.table.inbox.commits", "Commits of its inputs that wait in its inbox", tags, table.inboxDepth());
         // Every series is there from the start, or Prometheus would miss its first increase.
         for (RefreshRecord.Action action : RefreshRecord.Action.values()) {
             refreshes(tags, action, table.succeeded().getOrDefault(action, 0L));
@@ -95,8 +94,8 @@ final class Scrape {
                 refreshes(tags, state, table.unsuccessful().getOrDefault(state, 0L));
             }
         }
-        counter("firn.refresh.inserted.rows", "Rows that refreshes added", tags, (double) table.inserted());
-        counter("firn.refresh.deleted.rows", "Rows that refreshes removed", tags, (double) table.deleted());
+        counter("firn.refresh.inserted.rows", "Rows that refreshes added", tags, table.inserted());
+        counter("firn.refresh.deleted.rows", "Rows that refreshes removed", tags, table.deleted());
         counter(
                 "firn.refresh.queued.seconds",
                 "Time that refreshes waited for a slot",
@@ -110,7 +109,7 @@ final class Scrape {
                 "firn.refreshes",
                 "Refreshes by their action, or by their state if they did not succeed",
                 table.and("outcome", outcome.name().toLowerCase(Locale.ROOT)),
-                (double) count);
+                count);
     }
 
     private void warehouse(CatalogObject object, WarehouseMetrics.Sample warehouse) {
@@ -134,13 +133,13 @@ final class Scrape {
         new JvmMemoryMetrics().bindTo(registry);
     }
 
-    private void gauge(String name, String meaning, Tags tags, double value) {
+    private void gauge(String name, String meaning, Tags tags, Number value) {
         Gauge.builder(name, () -> value).description(meaning).tags(tags).register(registry);
     }
 
     /** A counter refers weakly to what it reads, so it is given something that outlives it. */
-    private void counter(String name, String meaning, Tags tags, double value) {
-        FunctionCounter.builder(name, this, scrape -> value)
+    private void counter(String name, String meaning, Tags tags, Number value) {
+        FunctionCounter.builder(name, this, scrape -> value.doubleValue())
                 .description(meaning)
                 .tags(tags)
                 .register(registry);

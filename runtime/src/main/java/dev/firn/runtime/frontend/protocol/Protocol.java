@@ -26,7 +26,7 @@ public final class Protocol {
     public static final String RUNNING = "333333";
 
     /** The same for a statement that was sent as asynchronous. */
-    public static final String DETACHED = "333334";
+    public static final String RUNNING_ASYNC = "333334";
 
     /** The member of a request or a reply's data that holds Firn's additions, which drivers pass over. */
     public static final String EXTRAS = "firn";

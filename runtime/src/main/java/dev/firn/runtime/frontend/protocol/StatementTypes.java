@@ -17,7 +17,7 @@ public final class StatementTypes {
     public static final int SEVERAL = 0xA000;
     private static final int DDL = 0x6000;
 
-    /** Has rows, whatever it is. */
+    /** A driver expects rows from a statement of this type. */
     private static final int UNKNOWN = 0;
 
     private static final Map<Class<?>, Integer> NUMBERS = Map.ofEntries(

@@ -5,20 +5,8 @@ import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.session.Identity;
 
 /** The user behind a request to an {@link Endpoint}. */
-public final class AuthenticatedUser {
-    private final Instance firn;
-    private final Identity identity;
-
-    AuthenticatedUser(Instance firn, Identity identity) {
-        this.firn = firn;
-        this.identity = identity;
-    }
-
-    public Identity identity() {
-        return identity;
-    }
-
-    /** Whether the user could still log in as for this request. It never blocks. */
+public record AuthenticatedUser(Instance firn, Identity identity) {
+    /** Whether the login is still valid. It never blocks. */
     public boolean isValid() {
         return firn.logins().isValid(identity);
     }

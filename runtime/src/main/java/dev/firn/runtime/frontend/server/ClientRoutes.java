@@ -91,7 +91,7 @@ final class ClientRoutes {
                         request,
                         Http.token(request)
                                 .map(token -> Http.success(
-                                        sessions.byMasterToken(token).renewal()))
+                                        sessions.byMasterToken(token).renewalReply()))
                                 .orElseGet(ClientRoutes::anonymous)));
         route("GET /results/([\\w-]+)/(\\d{1,9})", this::chunk);
         inSession("POST /session/heartbeat|POST /telemetry/send", (session, request, path) -> reply(request, done()));
@@ -107,15 +107,15 @@ final class ClientRoutes {
                     return done();
                 }));
         inSession("POST /queries/([\\w-]+)/abort-request", (session, request, path) -> {
-            session.cancel(session.job(path.group(1)));
+            session.cancel(session.byQueryId(path.group(1)));
             return reply(request, done());
         });
         inSession(
                 "GET /queries/([\\w-]+)/result",
-                (session, request, path) -> outcome(session, request, session.job(path.group(1)), path.group(1)));
+                (session, request, path) -> outcome(session, request, session.byQueryId(path.group(1)), path.group(1)));
         inSession(
                 "GET /monitoring/queries/([\\w-]+)",
-                (session, request, path) -> completedFuture(status(session.job(path.group(1)))));
+                (session, request, path) -> completedFuture(status(session.byQueryId(path.group(1)))));
         inSession("PUT /firn/v1/uploads", (session, request, path) -> upload(session, request));
     }
 
@@ -193,9 +193,11 @@ final class ClientRoutes {
         connection.session().startIn(database, schema, warehouse);
         ClientSession session =
                 sessions.open(connection, data.path("CLIENT_APP_ID").asText(), data.path("SESSION_PARAMETERS"));
-        ObjectNode greeting = session.greeting().put("serverVersion", SERVER_VERSION);
-        greeting.putObject(Protocol.EXTRAS).put("uploadLimit", settings.limits().uploadBytes());
-        return Http.success(greeting);
+        ObjectNode loginReply = session.loginReply().put("serverVersion", SERVER_VERSION);
+        loginReply
+                .putObject(Protocol.EXTRAS)
+                .put("uploadLimit", settings.limits().uploadBytes());
+        return Http.success(loginReply);
     }
 
     /** As in SQL: upper case unless it is quoted. */
@@ -228,13 +230,13 @@ final class ClientRoutes {
                 .flatMap(retries -> Http.parameter(request, "clientStartTime"))
                 .filter(millis -> millis.matches("\\d{13}"))
                 .map(millis -> Instant.ofEpochMilli(Long.parseLong(millis)));
-        SqlRequest job = session.submit(requestId(Http.parameter(request, "requestId")), firstSent, body);
-        return job.detached() ? completedFuture(pending(job)) : outcome(session, request, job, job.id());
+        SqlRequest query = session.submit(requestId(Http.parameter(request, "requestId")), firstSent, body);
+        return query.async() ? completedFuture(pending(query)) : outcome(session, request, query, query.id());
     }
 
-    /** Firn's own client asks for an early word, by {@code hold} in milliseconds, so that it can show progress. */
+    /** Waits for the result. Firn's own client shortens the wait with {@code hold}, in milliseconds, to show progress. */
     private CompletionStage<HttpResponse> outcome(
-            ClientSession session, HttpRequest request, SqlRequest job, String queryId) {
+            ClientSession session, HttpRequest request, SqlRequest query, String queryId) {
         Duration hold = Collections.min(List.of(
                 Http.parameter(request, "hold")
                         .filter(millis -> millis.matches("\\d{1,9}"))
@@ -242,25 +244,25 @@ final class ClientRoutes {
                         .orElse(HOLD),
                 HOLD,
                 settings.limits().abandonedAfter().dividedBy(2)));
-        return job.await(hold)
+        return query.await(hold)
                 .thenApplyAsync(
                         ended -> {
-                            session.heard();
+                            session.touch();
                             if (!ended) {
-                                return pending(job);
+                                return pending(query);
                             }
-                            return job.failure()
+                            return query.failure()
                                     .map(failure -> failed(queryId, failure))
                                     .orElseGet(() -> result(session, request, queryId));
                         },
                         blocking);
     }
 
-    private static HttpResponse pending(SqlRequest job) {
+    private static HttpResponse pending(SqlRequest query) {
         ObjectNode data =
-                Protocol.object().put("queryId", job.id()).put("getResultUrl", "/queries/" + job.id() + "/result");
-        data.putObject(Protocol.EXTRAS).put("activity", job.activity());
-        return Http.success(job.detached() ? Protocol.DETACHED : Protocol.RUNNING, data.toString());
+                Protocol.object().put("queryId", query.id()).put("getResultUrl", "/queries/" + query.id() + "/result");
+        data.putObject(Protocol.EXTRAS).put("activity", query.activity());
+        return Http.success(query.async() ? Protocol.RUNNING_ASYNC : Protocol.RUNNING, data.toString());
     }
 
     private static HttpResponse failed(String queryId, SqlRequest.Failure failure) {
@@ -296,16 +298,16 @@ final class ClientRoutes {
                 data.substring(0, data.length() - 1) + "," + more.toString().substring(1));
     }
 
-    private static HttpResponse status(SqlRequest job) {
+    private static HttpResponse status(SqlRequest query) {
         ObjectNode data = Protocol.object();
-        ObjectNode query = data.putArray("queries")
+        ObjectNode status = data.putArray("queries")
                 .addObject()
-                .put("id", job.id())
-                .put("status", job.status().name());
-        job.failure()
+                .put("id", query.id())
+                .put("status", query.status().name());
+        query.failure()
                 .map(SqlRequest.Failure::problem)
                 .ifPresent(problem ->
-                        query.put("errorCode", problem.code().number()).put("errorMessage", problem.text()));
+                        status.put("errorCode", problem.code().number()).put("errorMessage", problem.text()));
         return Http.success(data);
     }
 
@@ -345,7 +347,7 @@ final class ClientRoutes {
                 .withSizeLimit(Math.max(0, limit - session.uploaded().bytes()))
                 .getDataBytes()
                 .map(bytes -> {
-                    session.heard();
+                    session.touch();
                     return bytes;
                 })
                 .runWith(FileIO.toPath(file), streams)

@@ -72,7 +72,7 @@ final class Http {
                 .thenApplyAsync(bytes -> parse(bytes, packed, limit), blocking);
     }
 
-    /** Replies once a body that nobody wants has passed. An earlier reply would cost the client its connection. */
+    /** Discards the body, and then replies. An earlier reply would make Akka close the connection. */
     static CompletionStage<HttpResponse> afterBody(HttpRequest request, HttpResponse response, Materializer streams) {
         return request.discardEntityBytes(streams).completionStage().handle((done, failure) -> response);
     }
@@ -108,7 +108,7 @@ final class Http {
                         + " firn.server.limits.request-size.");
     }
 
-    /** The parser's own words would quote the body, which may hold a password. */
+    /** The parser's own message would quote the body, which may hold a password. */
     private static SqlException unreadable(Throwable cause) {
         return SqlException.causedBy(
                 cause, ErrorCode.BAD_REQUEST, "The request's body is not a whole JSON object, plain or gzipped.");
@@ -127,7 +127,7 @@ final class Http {
                 .putRawValue("data", new RawValue(data)));
     }
 
-    /** Under status 200: a driver would send the request again after most others, and show none of their messages. */
+    /** Has status 200, because a driver resends the request after most other statuses and never shows their messages. */
     static HttpResponse failure(Problem problem, ObjectNode data) {
         data.put("errorCode", problem.code().number())
                 .put("sqlState", problem.code().sqlState());

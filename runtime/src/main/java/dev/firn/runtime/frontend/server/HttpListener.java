@@ -115,12 +115,12 @@ final class HttpListener {
     }
 
     /** Takes no more requests. Completes when those under way have been answered, or the time is up. */
-    CompletionStage<Done> stop(Duration patience) {
+    CompletionStage<Done> stop(Duration timeout) {
         requests.shutdown();
         return binding.unbind()
                 .thenCompose(unbound -> allClosed)
                 .exceptionally(failure -> Done.done())
                 .toCompletableFuture()
-                .completeOnTimeout(Done.done(), patience.toMillis(), TimeUnit.MILLISECONDS);
+                .completeOnTimeout(Done.done(), timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

@@ -45,7 +45,7 @@ final class PasswordChecks implements AutoCloseable {
     private final Throttle throttle;
     private final HashFunction digest = Hashing.hmacSha256(new SecureRandom().generateSeed(32));
 
-    /** A browser or a scraper sends its password with every request. A check stands while the password does. */
+    /** A browser or a scraper sends its password with every request. A cached check is used only while the login is valid. */
     private final Map<HashCode, Identity> checked = CacheBuilder.newBuilder()
             .maximumSize(1000)
             .expireAfterWrite(REMEMBERED)
@@ -66,7 +66,7 @@ final class PasswordChecks implements AutoCloseable {
                 .flatMap(RemoteAddress::getAddress)
                 .map(InetAddress::getHostAddress)
                 .orElse("an unknown address");
-        // The account is left out: one user answers to many spellings of it.
+        // Failures are counted without the account, whose many spellings would each get their own count.
         String name = user.substring(0, Math.min(user.length(), MAX_NAME)).toUpperCase(Locale.ROOT);
         try {
             return CompletableFuture.supplyAsync(
@@ -79,7 +79,7 @@ final class PasswordChecks implements AutoCloseable {
                         } catch (SqlException e) {
                             if (e.code() == ErrorCode.LOGIN_FAILED) {
                                 throttle.failed(address, name);
-                                // Not the name: people type passwords there.
+                                // The name is not logged, since people type passwords there.
                                 LOG.info("A login from {} failed", address);
                             }
                             throw e;

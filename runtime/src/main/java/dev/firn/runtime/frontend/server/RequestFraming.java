@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
  * within a chunk size or a Content-Length, lets the latter overflow, and takes a bare LF for a line's end. A proxy that
  * read the same bytes otherwise could be made to pass one request inside another.
  *
- * <p>A line is passed on only once it is whole and right. In place of a wrong one goes what Akka refuses wherever it
- * stands, so Akka answers with an error and closes the connection.
+ * <p>A line is passed on only once it is whole and right. A wrong one is replaced by NUL bytes, which Akka
+ * refuses anywhere, so it answers with an error and closes the connection.
  */
 final class RequestFraming {
     private static final ByteString REFUSED = ByteString.fromArray(new byte[32]);

@@ -45,14 +45,14 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A Firn's HTTP door. Only {@code /health} and the login answer without credentials. */
+/** Firn's HTTP server. Only {@code /health} and the login answer without credentials. */
 public final class Server implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
     private static final Pattern BASIC = Pattern.compile("(?i)Basic +(\\S+)");
     private static final Duration LAST_REPLIES = Duration.ofSeconds(3);
 
     private final Instance firn;
-    private final Engine engine;
+
     private final ServerSettings settings;
     private final PasswordChecks passwords;
     private final ClientSessions sessions;
@@ -66,7 +66,7 @@ public final class Server implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(Threads.named("firn-sweeper"));
     private final HttpListener listener;
 
-    /** Listens once this returns. Close it before the Firn. */
+    /** Listens once this returns. Close it before the instance. */
     public static Server start(Instance firn, ServerSettings settings, InstantSource clock) {
         try {
             return new Server(firn, settings, clock);
@@ -78,11 +78,10 @@ public final class Server implements AutoCloseable {
 
     private Server(Instance firn, ServerSettings settings, InstantSource clock) throws IOException {
         this.firn = firn;
-        this.engine = firn.engine();
+        Engine engine = firn.engine();
         this.settings = settings;
         for (Path folder : settings.fileFolders()) {
-            if (folder.startsWith(firn.engine().folder())
-                    || firn.engine().folder().startsWith(folder)) {
+            if (folder.startsWith(engine.folder()) || engine.folder().startsWith(folder)) {
                 throw new SqlException(
                         ErrorCode.FORBIDDEN_FOLDER,
                         "firn.server.file-folders has " + folder
@@ -132,13 +131,13 @@ public final class Server implements AutoCloseable {
                 + listener.address().getPort());
     }
 
-    /** Whether other machines can reach it, and read what passes. */
-    public boolean exposed() {
+    /** Whether other machines can reach it without TLS. */
+    public boolean isUnencryptedBeyondLoopback() {
         return settings.tls().isEmpty() && !listener.address().getAddress().isLoopbackAddress();
     }
 
     /** Completes, with the reason, if the server stops listening before it is closed. */
-    public CompletionStage<String> broken() {
+    public CompletionStage<String> failure() {
         return system.getWhenTerminated().thenApply(ended -> "The HTTP server failed; the log has details.");
     }
 
@@ -153,7 +152,7 @@ public final class Server implements AutoCloseable {
     private HttpResponse health() {
         Optional<String> trouble = sessions.draining()
                 ? Optional.of("stopping")
-                : engine.node().trouble().map(reason -> "unavailable");
+                : firn.engine().node().trouble().map(reason -> "unavailable");
         return HttpResponse.create()
                 .withStatus(trouble.isPresent() ? StatusCodes.SERVICE_UNAVAILABLE : StatusCodes.OK)
                 .withEntity(ContentTypes.TEXT_PLAIN_UTF8, trouble.orElse("ok") + "\n");
@@ -187,7 +186,7 @@ public final class Server implements AutoCloseable {
 
     private CompletionStage<HttpResponse> endpoint(HttpRequest request, AuthenticatedUser caller) {
         Route routes = endpoints.stream()
-                .map(endpoint -> endpoint.route(engine.node(), caller))
+                .map(endpoint -> endpoint.route(firn.engine().node(), caller))
                 .reduce(Route::orElse)
                 .orElseGet(Directives::reject);
         try {
@@ -214,7 +213,7 @@ public final class Server implements AutoCloseable {
                         .addHeader(RawHeader.create("WWW-Authenticate", "Basic realm=\"Firn\", charset=\"UTF-8\""));
     }
 
-    /** Frees what silent clients have left. It runs every second by itself. */
+    /** Frees the sessions and results of clients that have gone away. It runs every second. */
     void sweep() {
         try {
             sessions.sweep();
@@ -228,14 +227,14 @@ public final class Server implements AutoCloseable {
     public void close() {
         sessions.drain();
         long deadline = System.nanoTime() + settings.drainTime().toNanos();
-        while (!sessions.quiet() && System.nanoTime() - deadline < 0) {
+        while (!sessions.isIdle() && System.nanoTime() - deadline < 0) {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
         }
         // Statements end first, so that each client hears what became of its own.
         sessions.cancelAll();
         listener.stop(LAST_REPLIES)
                 .thenApply(terminated -> "")
-                .applyToEither(broken(), reason -> reason)
+                .applyToEither(failure(), reason -> reason)
                 .toCompletableFuture()
                 .join();
         release();

@@ -19,16 +19,16 @@ final class Throttle {
     private static final int MAX_ENTRIES = 100_000;
 
     /** @param user none for the address as a whole */
-    private record Suspect(String address, @Nullable String user) {}
+    private record Key(String address, @Nullable String user) {}
 
     private record Failures(int count, Instant last) {}
 
     private final int allowed;
     private final Duration lockout;
     private final InstantSource clock;
-    private final Map<Suspect, Failures> failures = CacheBuilder.newBuilder()
+    private final Map<Key, Failures> failures = CacheBuilder.newBuilder()
             .maximumSize(MAX_ENTRIES)
-            .<Suspect, Failures>build()
+            .<Key, Failures>build()
             .asMap();
 
     Throttle(int allowed, Duration lockout, InstantSource clock) {
@@ -38,8 +38,7 @@ final class Throttle {
     }
 
     synchronized void check(String address, String user) {
-        if (recent(new Suspect(address, user)) >= allowed
-                || recent(new Suspect(address, null)) >= allowed * ADDRESS_FACTOR) {
+        if (recent(new Key(address, user)) >= allowed || recent(new Key(address, null)) >= allowed * ADDRESS_FACTOR) {
             throw new SqlException(
                     ErrorCode.LOGIN_LOCKED,
                     "Too many failed logins from this address. Try again in " + lockout.toSeconds() + " s.");
@@ -47,17 +46,17 @@ final class Throttle {
     }
 
     synchronized void failed(String address, String user) {
-        for (Suspect suspect : List.of(new Suspect(address, user), new Suspect(address, null))) {
-            failures.put(suspect, new Failures(recent(suspect) + 1, clock.instant()));
+        for (Key key : List.of(new Key(address, user), new Key(address, null))) {
+            failures.put(key, new Failures(recent(key) + 1, clock.instant()));
         }
     }
 
     synchronized void succeeded(String address, String user) {
-        failures.remove(new Suspect(address, user));
+        failures.remove(new Key(address, user));
     }
 
-    private int recent(Suspect suspect) {
-        Failures known = failures.get(suspect);
+    private int recent(Key key) {
+        Failures known = failures.get(key);
         return known != null && known.last().plus(lockout).isAfter(clock.instant()) ? known.count() : 0;
     }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 /** The most rows that a monitoring function or view gives. It applies before WHERE, so the user is told of each cut. */
 public record RowLimit(Context context, int rows, String advice) {
     private static final int GREATEST = 100_000;
-    private static final String CUT = " was cut to ";
 
     /** For a history that is read without a RESULT_LIMIT to choose. */
     public static RowLimit greatest(Context context) {
@@ -24,11 +23,9 @@ public record RowLimit(Context context, int rows, String advice) {
         if (found.size() <= rows) {
             return found;
         }
-        context.notice(table + CUT + rows + (rows == 1 ? " row" : " rows") + ", before any WHERE. " + advice);
+        context.usage().noteCut();
+        context.notice(
+                table + " was cut to " + rows + (rows == 1 ? " row" : " rows") + ", before any WHERE. " + advice);
         return found.subList(0, rows);
-    }
-
-    public static boolean tellsOfCut(String notice) {
-        return notice.contains(CUT);
     }
 }

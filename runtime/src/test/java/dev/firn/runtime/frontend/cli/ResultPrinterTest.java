@@ -21,13 +21,13 @@ class ResultPrinterTest {
     private final StringWriter err = new StringWriter();
 
     private void run(Firn firn, Format format, String script) {
-        ResultPrinter report = format.report(new PrintWriter(out), new PrintWriter(err));
+        ResultPrinter printer = format.printer(new PrintWriter(out), new PrintWriter(err));
         try (Client client = new LocalClient(TestAccess.instance(firn), () -> {})) {
             for (SqlText statement : StatementSplitter.split(script)) {
                 try {
-                    report.succeeded(client.execute(statement.sql()));
+                    printer.succeeded(client.execute(statement.sql()));
                 } catch (SqlException e) {
-                    report.failed(e, statement, "job.sql, ");
+                    printer.failed(e, statement, "job.sql, ");
                 }
             }
         }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 
 /** The options that name a deployment, and copying between it and a backup. */
 final class BackupOptions {
-    private static final String OFFERED = "firn.server.file-folders";
+    private static final String FILE_FOLDERS = "firn.server.file-folders";
 
     @Option(names = "--data", paramLabel = "DIR", description = "The deployment's data folder. Default: firn-data.")
     private Path data = Path.of("firn-data");
@@ -34,7 +34,7 @@ final class BackupOptions {
         NodeConfig config = NodeConfig.read(settings);
         requireJournal(config, data);
         requireApart(backup);
-        requireNotOffered(backup, settings);
+        requireOutsideFileFolders(backup, settings);
         DataFolder.checkReadable(data);
         try (DataFolder target = DataFolder.open(backup)) {
             return with(config, data, from -> with(NodeConfig.EMBEDDED, target.root(), from::backUpTo));
@@ -70,14 +70,14 @@ final class BackupOptions {
         }
     }
 
-    /** A stage could read it there, whatever the grants on the tables that it holds. */
-    private static void requireNotOffered(Path backup, Config settings) {
-        List<String> offered = settings.hasPath(OFFERED) ? settings.getStringList(OFFERED) : List.of();
-        for (String folder : offered) {
+    /** In a folder that users can reach, a stage could read the backup regardless of the grants on its tables. */
+    private static void requireOutsideFileFolders(Path backup, Config settings) {
+        List<String> folders = settings.hasPath(FILE_FOLDERS) ? settings.getStringList(FILE_FOLDERS) : List.of();
+        for (String folder : folders) {
             if (within(backup, Path.of(folder))) {
                 throw new SqlException(
                         ErrorCode.FORBIDDEN_FOLDER,
-                        "The backup cannot lie in " + folder + ", which " + OFFERED
+                        "The backup cannot lie in " + folder + ", which " + FILE_FOLDERS
                                 + " offers to the server's users. Name another place.");
             }
         }

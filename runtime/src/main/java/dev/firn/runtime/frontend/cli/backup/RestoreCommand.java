@@ -1,18 +1,12 @@
 package dev.firn.runtime.frontend.cli.backup;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.firn.runtime.frontend.cli.Subcommand;
 import dev.firn.runtime.node.RestoredTasks;
-import java.io.PrintWriter;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code firn restore}. */
 @Command(
@@ -20,10 +14,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         description =
                 "Copies a backup into a new deployment, with any kind of journal and store. Start its nodes afterwards.")
-public final class RestoreCommand implements Subcommand {
-    @Spec
-    private @Nullable CommandSpec spec;
-
+public final class RestoreCommand extends Subcommand {
     @Parameters(
             paramLabel = "BACKUP",
             description = "A folder that 'firn backup' made, or any data folder that is not in use.")
@@ -39,10 +30,10 @@ public final class RestoreCommand implements Subcommand {
 
     @Override
     public Integer call() {
-        PrintWriter out = requireNonNull(spec).commandLine().getOut();
-        out.println("Restored " + BackupOptions.describe(copying.restore(backup, keepTasksRunning)));
+
+        out().println("Restored " + BackupOptions.describe(copying.restore(backup, keepTasksRunning)));
         if (!keepTasksRunning) {
-            out.println("Its tasks and alerts are suspended, so that none acts beside the original's. "
+            out().println("Its tasks and alerts are suspended, so that none acts beside the original's. "
                     + RestoredTasks.ADVICE);
         }
         return 0;

@@ -1,7 +1,5 @@
 package dev.firn.runtime.frontend.cli.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.management.OperatingSystemMXBean;
 import dev.firn.planner.error.ErrorCode;
@@ -11,7 +9,6 @@ import dev.firn.runtime.frontend.cli.ConfigFile;
 import dev.firn.runtime.frontend.cli.Subcommand;
 import dev.firn.runtime.node.DataFolder;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,13 +21,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code firn cluster}. */
 @Command(
@@ -40,13 +33,10 @@ import picocli.CommandLine.Spec;
             "Runs several servers on this machine as one cluster, until it is interrupted.",
             "Any of them takes any statement, and the rest go on when one dies."
         })
-public final class ClusterCommand implements Subcommand {
+public final class ClusterCommand extends Subcommand {
     private static final int MAX_NODES = 32;
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration STOP_TIME = Duration.ofMinutes(2);
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @Option(names = "--nodes", paramLabel = "N", description = "How many nodes. Default: 3.")
     private int count = 3;
@@ -78,13 +68,11 @@ public final class ClusterCommand implements Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        CommandLine command = requireNonNull(spec).commandLine();
         if (count < 1 || count > MAX_NODES || port < 1 || port > 65_536 - count) {
-            throw new ParameterException(
-                    command, "--nodes must be from 1 to " + MAX_NODES + ", and every node's port from 1 to 65535.");
+            throw wrongUsage("--nodes must be from 1 to " + MAX_NODES + ", and every node's port from 1 to 65535.");
         }
         if (postgres != null && !postgres.startsWith("jdbc:postgresql:")) {
-            throw new ParameterException(command, "--postgres takes a URL such as jdbc:postgresql://localhost/firn.");
+            throw wrongUsage("--postgres takes a URL such as jdbc:postgresql://localhost/firn.");
         }
         IntStream.range(port, port + count)
                 .filter(one -> !NodeProcess.isFree(one))
@@ -94,8 +82,7 @@ public final class ClusterCommand implements Subcommand {
                             ErrorCode.UNAVAILABLE, "The port " + taken + " is in use. Choose others with --port.");
                 });
         if (file.read().hasPath("firn.cluster.profile")) {
-            throw new ParameterException(
-                    command, "The file sets firn.cluster.profile, which this command chooses itself.");
+            throw wrongUsage("The file sets firn.cluster.profile, which this command chooses itself.");
         }
         List.of("TERM", "INT").forEach(signal -> Signals.register(signal, () -> stopping = true));
         try {
@@ -103,14 +90,14 @@ public final class ClusterCommand implements Subcommand {
                 node.start();
                 running.add(node);
             }
-            return awaitReady(command) && supervise(command.getErr()) ? 0 : 1;
+            return awaitReady() && supervise() ? 0 : 1;
         } finally {
             stop();
         }
     }
 
     private List<NodeProcess> nodes() throws IOException {
-        // Nodes would share the folder with another cluster's, if that were running.
+        // Fails if another cluster is running on the folder. The nodes' own locks would let both share it.
         DataFolder.open(data).close();
 
         long machine = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
@@ -132,13 +119,12 @@ public final class ClusterCommand implements Subcommand {
         return nodes;
     }
 
-    /** Says whether all have started, or the user has lost interest. */
-    private boolean awaitReady(CommandLine command) {
+    /** Waits until all nodes are ready or the user interrupts. False if a node failed to start. */
+    private boolean awaitReady() {
         for (NodeProcess node : running) {
             while (!stopping && !node.isReady()) {
                 if (!stopping && !running.stream().allMatch(one -> one.process().isAlive())) {
-                    command.getErr()
-                            .println("firn: a node did not start. The logs are in " + data.resolve("local") + ".");
+                    err().println("firn: a node did not start. The logs are in " + data.resolve("local") + ".");
                     return false;
                 }
                 Uninterruptibles.sleepUninterruptibly(POLL);
@@ -146,24 +132,23 @@ public final class ClusterCommand implements Subcommand {
         }
         if (!stopping) {
             if (Files.exists(data.resolve("admin-password"))) {
-                command.getOut()
-                        .println("The first password of the user ADMIN is in " + data.resolve("admin-password"));
+                out().println("The first password of the user ADMIN is in " + data.resolve("admin-password"));
             }
-            running.forEach(node -> command.getOut()
-                    .println(node.name() + " (pid " + node.process().pid() + ") is listening on " + node.url()));
+            running.forEach(node ->
+                    out().println(node.name() + " (pid " + node.process().pid() + ") is listening on " + node.url()));
         }
         return true;
     }
 
     /** Says whether any node lasted until the user stopped the cluster. */
-    private boolean supervise(PrintWriter log) throws IOException {
+    private boolean supervise() throws IOException {
         while (!stopping && !running.isEmpty()) {
             List<NodeProcess> ended =
                     Lists.filter(running, node -> !node.process().isAlive());
             // Ctrl-C reaches the nodes too, perhaps first.
             Uninterruptibles.sleepUninterruptibly(POLL);
             for (NodeProcess node : stopping ? List.<NodeProcess>of() : ended) {
-                log.println("firn: " + node.name() + " has stopped with status "
+                err().println("firn: " + node.name() + " has stopped with status "
                         + node.process().exitValue()
                         + (restart ? ", and starts again." : ". To start it again: " + node.commandLine()));
                 if (restart) {

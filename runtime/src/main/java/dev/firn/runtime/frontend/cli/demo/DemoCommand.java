@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "demo",
         description = "Builds a three-tier pipeline, streams changes into it, shows lag and cost, and verifies it.")
-public final class DemoCommand implements Subcommand {
+public final class DemoCommand extends Subcommand {
     private static final int BATCH = 200;
     private static final String HISTORY =
             "TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(RESULT_LIMIT => 10000))";

@@ -16,11 +16,10 @@ import dev.firn.runtime.frontend.client.Client;
 import dev.firn.runtime.frontend.client.TextResult;
 import dev.firn.runtime.statement.ddl.DdlText;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One file into one table, through the SQL that any client could send: PUT to the table's stage, then COPY. */
@@ -137,21 +136,6 @@ final class FileLoad {
     }
 
     private TextResult execute(String sql) {
-        CompletableFuture<Boolean> finished = new CompletableFuture<>();
-        watch(finished);
-        try {
-            return client.execute(sql);
-        } finally {
-            finished.complete(true);
-        }
-    }
-
-    private void watch(CompletableFuture<Boolean> finished) {
-        CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(() -> {
-            if (!finished.isDone()) {
-                progress.show(client.activity());
-                watch(finished);
-            }
-        });
+        return client.execute(sql, Duration.ofMillis(100), elapsed -> progress.show(client.activity()));
     }
 }

@@ -11,15 +11,10 @@ import dev.firn.runtime.frontend.cli.Terminals;
 import dev.firn.runtime.frontend.client.Client;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code firn load}. */
 @Command(
@@ -29,10 +24,7 @@ import picocli.CommandLine.Spec;
             "Loads a CSV, JSON or Parquet file as people save it, creating the table if there is none.",
             "It works out the rest; where a file is ambiguous, it loads nothing and names the flag that settles it."
         })
-public final class LoadCommand implements Subcommand {
-    @Spec
-    private @Nullable CommandSpec command;
-
+public final class LoadCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "FILE",
@@ -53,15 +45,12 @@ public final class LoadCommand implements Subcommand {
 
     @Override
     public Integer call() {
-        picocli.CommandLine line = Objects.requireNonNull(command).commandLine();
         Name name;
         try {
             name = SqlParser.name(table);
         } catch (SqlException e) {
-            throw new ParameterException(
-                    line,
-                    "'" + table + "' is not the name of a table. Use letters, digits and _, or double quotes.",
-                    e);
+            throw wrongUsage(
+                    "'" + table + "' is not the name of a table. Use letters, digits and _, or double quotes.");
         }
         if (!Files.isRegularFile(file)) {
             throw new SqlException(
@@ -70,11 +59,11 @@ public final class LoadCommand implements Subcommand {
                             ? "'" + file + "' is not a plain file. Save it as one first, or use COPY INTO for a folder."
                             : "There is no file '" + file + "'.");
         }
-        ProgressLine progress = new ProgressLine(line.getErr(), Terminals.present());
+        ProgressLine progress = new ProgressLine(err(), Terminals.present());
         try (Client client = data.connect()) {
             String outcome = new FileLoad(client, StagedFile.local(file), name, progress).run(flags.hints(), force);
             progress.clear();
-            line.getOut().println(outcome);
+            out().println(outcome);
             return 0;
         } finally {
             progress.clear();

@@ -32,7 +32,7 @@ final class ProgressLine implements SniffProgress {
     synchronized void show(String state) {
         long now = System.nanoTime();
         if (shownAt.isEmpty()) {
-            // Counted from the work's first word and not from the node's start, so that quick work shows nothing.
+            // The first interval starts here, and not when the node starts, so that a quick load shows no progress.
             shownAt = OptionalLong.of(now);
         } else if (now - shownAt.getAsLong() >= intervalNanos) {
             shownAt = OptionalLong.of(now);

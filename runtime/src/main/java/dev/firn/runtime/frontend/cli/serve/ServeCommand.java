@@ -1,7 +1,5 @@
 package dev.firn.runtime.frontend.cli.serve;
 
-import static java.util.Objects.requireNonNull;
-
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigValueFactory;
 import dev.firn.cluster.NodeConfig;
@@ -23,12 +21,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code firn serve}. */
 @Command(
@@ -38,13 +33,10 @@ import picocli.CommandLine.Spec;
             "Runs a server that Snowflake's drivers, dbt and 'firn sql --url' connect to, until it is interrupted.",
             "The first start takes the administrator's password from FIRN_PASSWORD, or makes one and says where it is."
         })
-public final class ServeCommand implements Subcommand {
+public final class ServeCommand extends Subcommand {
 
-    /** The exit status of a node that its cluster has given up. */
+    /** The exit status of a node that its cluster has removed, or whose server has failed. */
     private static final int LOST = 1;
-
-    @Spec
-    private @Nullable CommandSpec spec;
 
     @Option(
             names = "--data",
@@ -64,7 +56,6 @@ public final class ServeCommand implements Subcommand {
 
     @Override
     public Integer call() {
-        CommandLine command = requireNonNull(spec).commandLine();
         Config config = file.read();
         ServerSettings settings = ServerSettings.of(
                 port == null
@@ -73,38 +64,37 @@ public final class ServeCommand implements Subcommand {
                                 ServerSettings.PATH + ".port", ConfigValueFactory.fromAnyRef(port, "--port")));
         try (Instance firn = open(NodeConfig.read(config), settings)) {
             FirstPassword.ensure(firn, System.getenv("FIRN_PASSWORD"))
-                    .ifPresent(saved -> command.getOut().println("The password of the user ADMIN is in " + saved));
-            return serve(firn, settings, command);
+                    .ifPresent(saved -> out().println("The password of the user ADMIN is in " + saved));
+            return serve(firn, settings);
         }
     }
 
-    /** Confines the node before it is opened, which is when tasks start to run. */
+    /** Limits access to files before the instance starts, because tasks run from then on. */
     private Instance open(NodeConfig node, ServerSettings settings) {
         return Instance.start(() -> {
-            Engine engine = Engine.start(DataOptions.lock(data, node), node);
+            Engine engine = DataOptions.startEngine(data, node);
             engine.localFiles().confineTo(settings.fileFolders());
             return engine;
         });
     }
 
-    private int serve(Instance firn, ServerSettings settings, CommandLine command) {
+    private int serve(Instance firn, ServerSettings settings) {
         try (Server server = Server.start(firn, settings, InstantSource.system())) {
             CompletableFuture<String> stop = new CompletableFuture<>();
             List.of("TERM", "INT").forEach(signal -> Signals.register(signal, () -> stop.complete("on SIG" + signal)));
             CompletableFuture<String> lost =
-                    firn.engine().node().lost().toCompletableFuture().applyToEither(server.broken(), reason -> reason);
+                    firn.engine().node().lost().toCompletableFuture().applyToEither(server.failure(), reason -> reason);
             var unused = lost.thenAccept(reason -> stop.complete("for good. " + reason));
             if (stopWithStdin) {
                 Threads.named("firn-stdin")
                         .newThread(() -> awaitEndOfInput(stop))
                         .start();
             }
-            if (server.exposed()) {
-                command.getErr()
-                        .println("firn: passwords and data cross the network unencrypted. Set firn.server.tls.");
+            if (server.isUnencryptedBeyondLoopback()) {
+                err().println("firn: passwords and data cross the network unencrypted. Set firn.server.tls.");
             }
-            command.getOut().println("Firn is listening on " + server.url());
-            command.getErr().println("firn: stopping " + stop.join());
+            out().println("Firn is listening on " + server.url());
+            err().println("firn: stopping " + stop.join());
             return lost.isDone() ? LOST : 0;
         }
     }

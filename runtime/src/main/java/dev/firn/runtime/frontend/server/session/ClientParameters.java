@@ -28,7 +28,8 @@ final class ClientParameters {
     private static final Pattern LACKING = Pattern.compile(".*PUT_FORMAT|TIMESTAMP_.*|TWO_DIGIT_CENTURY_START"
             + "|ROWS_PER_RESULTSET|STRICT_JSON_OUTPUT|SEARCH_PATH|SIMULATED_DATA_SHARING_CONSUMER");
 
-    /** What a driver is told unless it has set another value. JDBC cannot fetch chunks without the numbers, and without its own two it shifts times by its JVM's zone. */
+    /** What a driver is told unless it has set another value. JDBC needs the CLIENT_ numbers to fetch chunks, and the
+     * two JDBC_ flags so as not to shift times by its JVM's zone. */
     private static final Map<String, String> DRIVER_DEFAULTS = Map.of(
             "CLIENT_PREFETCH_THREADS", "4",
             "CLIENT_MEMORY_LIMIT", "1536",
@@ -38,7 +39,7 @@ final class ClientParameters {
             "TIMESTAMP_LTZ_OUTPUT_FORMAT", "",
             "TIMESTAMP_TZ_OUTPUT_FORMAT", "");
 
-    /** The threshold is the only one at which every driver keeps array binds inside the request. */
+    /** Values that a driver cannot change. Only the highest threshold keeps every driver from staging array binds. */
     private static final Map<String, String> IMPOSED = Map.of(
             "CLIENT_TELEMETRY_ENABLED", "false",
             "CLIENT_OUT_OF_BAND_TELEMETRY_ENABLED", "false",

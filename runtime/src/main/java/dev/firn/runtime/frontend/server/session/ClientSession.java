@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class ClientSession {
     private static final Logger LOG = LoggerFactory.getLogger(ClientSession.class);
 
-    private record Waiting(SqlRequest job, JsonNode request) {}
+    private record Queued(SqlRequest request, JsonNode body) {}
 
     final SessionTokens tokens;
     private final ClientSessions all;
@@ -31,10 +31,10 @@ public final class ClientSession {
     private final LocalConnection connection;
     private final UploadedFiles uploaded;
     private final RequestRunner runner;
-    private final RecentRequests jobs;
-    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private final RecentRequests recent;
+    private final Deque<Queued> queue = new ArrayDeque<>();
     private @Nullable SqlRequest running;
-    private volatile Instant heard;
+    private volatile Instant lastSeen;
     private volatile boolean inTransaction;
     private boolean closed;
 
@@ -42,12 +42,12 @@ public final class ClientSession {
         this.all = all;
         this.identity = connection.session().identity();
         this.connection = connection;
-        this.jobs = new RecentRequests(all.results);
+        this.recent = new RecentRequests(all.results);
         this.tokens = new SessionTokens(id());
         this.uploaded = new UploadedFiles(all.folder.resolve("uploads-" + id()));
         this.runner = new RequestRunner(
-                connection, application, all.results, uploaded, other -> all.cancelAll(this, other), all.requests);
-        this.heard = all.clock.instant();
+                connection, application, all.results, uploaded, other -> all.cancelAll(this, other), all.requestLog);
+        this.lastSeen = all.clock.instant();
     }
 
     long id() {
@@ -63,8 +63,8 @@ public final class ClientSession {
     }
 
     /** The data of the reply to the login. */
-    public ObjectNode greeting() {
-        return runner.greeting()
+    public ObjectNode loginReply() {
+        return runner.loginReply()
                 .put("token", freshToken())
                 .put("masterToken", tokens.master())
                 .put("validityInSeconds", all.limits.tokenLife().toSeconds())
@@ -72,7 +72,7 @@ public final class ClientSession {
     }
 
     /** The data of the reply to a renewal. */
-    public ObjectNode renewal() {
+    public ObjectNode renewalReply() {
         return Protocol.object()
                 .put("sessionId", id())
                 .put("sessionToken", freshToken())
@@ -89,54 +89,54 @@ public final class ClientSession {
         return tokens.chunks(queryId);
     }
 
-    /** Notes a sign of life. */
-    public void heard() {
-        heard = all.clock.instant();
+    /** Notes that the client is still there. */
+    public void touch() {
+        lastSeen = all.clock.instant();
     }
 
     /**
-     * Starts or queues a request. One that was sent before gives its first job again, and does not run twice.
+     * Starts or queues a request. A request id that was sent before gives the first request, so nothing runs twice.
      *
      * @param firstSent when the client says that it first sent this, as drivers do in a retry
      */
-    public synchronized SqlRequest submit(String requestId, Optional<Instant> firstSent, JsonNode request) {
-        Optional<SqlRequest> known = jobs.byRequestId(requestId);
+    public synchronized SqlRequest submit(String requestId, Optional<Instant> firstSent, JsonNode body) {
+        Optional<SqlRequest> known = recent.byRequestId(requestId);
         if (known.isPresent()) {
             return known.get();
         } else if (closed) {
             throw ClientSessions.gone();
         }
         all.admit(running != null, inTransaction);
-        boolean outdated = firstSent
+        boolean tooOld = firstSent
                 .filter(sent -> sent.plus(RequestLog.MEMORY).isBefore(all.clock.instant()))
                 .isPresent();
-        SqlRequest job =
-                remember(new SqlRequest(requestId, request.path("asyncExec").asBoolean(), outdated));
+        SqlRequest request =
+                remember(new SqlRequest(requestId, body.path("asyncExec").asBoolean(), tooOld));
         if (running == null) {
-            start(new Waiting(job, request));
+            start(new Queued(request, body));
         } else {
-            waiting.add(new Waiting(job, request));
+            queue.add(new Queued(request, body));
         }
-        return job;
+        return request;
     }
 
-    private SqlRequest remember(SqlRequest job) {
-        jobs.add(job);
-        return job;
+    private SqlRequest remember(SqlRequest request) {
+        recent.add(request);
+        return request;
     }
 
-    private void start(Waiting next) {
-        running = next.job();
-        next.job().start();
-        all.workers.execute(() -> finish(next.job(), runner.run(next.job(), next.request())));
+    private void start(Queued next) {
+        running = next.request();
+        next.request().start();
+        all.workers.execute(() -> finish(next.request(), runner.run(next.request(), next.body())));
     }
 
-    private void finish(SqlRequest job, Optional<SqlRequest.Failure> failure) {
+    private void finish(SqlRequest request, Optional<SqlRequest.Failure> failure) {
         synchronized (this) {
             inTransaction = connection.inTransaction();
             running = null;
-            job.end(failure);
-            Waiting next = waiting.poll();
+            request.end(failure);
+            Queued next = queue.poll();
             if (next != null) {
                 all.leaveQueue();
                 start(next);
@@ -148,9 +148,9 @@ public final class ClientSession {
         release();
     }
 
-    /** The job with this query id, or the one of which it is a part. */
-    public synchronized SqlRequest job(String queryId) {
-        return jobs.byQueryId(queryId)
+    /** The request with this query id, or the one of which it is a part. */
+    public synchronized SqlRequest byQueryId(String queryId) {
+        return recent.byQueryId(queryId)
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NOT_FOUND,
                         "Statement " + Values.quote(queryId) + " did not run in this session, or is too old."));
@@ -166,24 +166,24 @@ public final class ClientSession {
 
     /** A cancellation can overtake its request, which then fails on arrival. */
     public synchronized void cancelRequest(String requestId) {
-        jobs.byRequestId(requestId)
+        recent.byRequestId(requestId)
                 .ifPresentOrElse(this::cancel, () -> endUnstarted(remember(new SqlRequest(requestId, false, false))));
     }
 
-    public synchronized void cancel(SqlRequest job) {
-        job.cancel();
-        if (waiting.removeIf(entry -> entry.job().equals(job))) {
+    public synchronized void cancel(SqlRequest request) {
+        request.cancel();
+        if (queue.removeIf(entry -> entry.request().equals(request))) {
             all.leaveQueue();
-            endUnstarted(job);
+            endUnstarted(request);
         }
     }
 
-    private void endUnstarted(SqlRequest job) {
-        job.end(Optional.of(new SqlRequest.Failure(Problems.CANCELLED, inTransaction)));
+    private void endUnstarted(SqlRequest request) {
+        request.end(Optional.of(new SqlRequest.Failure(Problems.CANCELLED, inTransaction)));
     }
 
     synchronized void cancelAll() {
-        jobs.unfinished().forEach(this::cancel);
+        recent.unfinished().forEach(this::cancel);
     }
 
     /** Whether stopping now would cost the client some work. */
@@ -191,17 +191,17 @@ public final class ClientSession {
         return running != null || inTransaction;
     }
 
-    /** Cancels what a silent client no longer waits for, and says whether its session should end. */
+    /** Cancels the statements of a client that has gone silent, and says whether its session should end. */
     synchronized boolean sweep(Instant now) {
-        Duration silence = Duration.between(heard, now);
+        Duration silence = Duration.between(lastSeen, now);
         if (silence.compareTo(all.limits.abandonedAfter()) < 0) {
             return false;
         }
-        jobs.unfinished().stream().filter(job -> !job.detached()).forEach(this::cancel);
+        recent.unfinished().stream().filter(request -> !request.async()).forEach(this::cancel);
         return running == null && (inTransaction || silence.compareTo(all.limits.sessionTimeout()) >= 0);
     }
 
-    /** Cancels everything. The rest is freed by the thread of the running job, if there is one. */
+    /** Cancels everything. The rest is freed by the thread of the running request, if there is one. */
     void close() {
         synchronized (this) {
             if (closed) {
@@ -223,7 +223,7 @@ public final class ClientSession {
             LOG.warn("Session {} did not close cleanly", id(), e);
         }
         synchronized (this) {
-            jobs.dropAllResults();
+            recent.dropAllResults();
         }
         uploaded.discardAll();
     }

@@ -36,9 +36,9 @@ public final class ClientSessions implements AutoCloseable {
     final Limits limits;
     final InstantSource clock;
     final HeldResults results;
-    final RequestLog requests;
+    final RequestLog requestLog;
 
-    /** A thread for each session that has work: with fewer, those waiting for a lease could shut out its holder. */
+    /** One thread for each busy session. In a bounded pool, statements that wait for a lock could starve its holder. */
     final ExecutorService workers = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(null, work, "firn-statement", STACK_BYTES);
         thread.setDaemon(true);
@@ -46,26 +46,26 @@ public final class ClientSessions implements AutoCloseable {
     });
 
     private final Map<Long, ClientSession> sessions = new ConcurrentHashMap<>();
-    private final Semaphore queuePlaces;
-    private final Predicate<Identity> loggedIn;
+    private final Semaphore queueSlots;
+    private final Predicate<Identity> isLoginValid;
     private volatile boolean draining;
 
     /**
      * Empties the folder, and keeps results and uploads there.
      *
-     * @param loggedIn whether a login still stands
+     * @param isLoginValid whether a user could still log in as before
      */
     public ClientSessions(
-            Path folder, Limits limits, InstantSource clock, Predicate<Identity> loggedIn, RequestLog requests)
+            Path folder, Limits limits, InstantSource clock, Predicate<Identity> isLoginValid, RequestLog requestLog)
             throws IOException {
-        this.requests = requests;
-        this.loggedIn = loggedIn;
+        this.requestLog = requestLog;
+        this.isLoginValid = isLoginValid;
         ServerScratch.delete(folder);
         this.folder = Files.createDirectories(folder);
         this.limits = limits;
         this.clock = clock;
         this.results = new HeldResults(folder, limits, clock);
-        this.queuePlaces = new Semaphore(limits.queuedStatements());
+        this.queueSlots = new Semaphore(limits.queuedStatements());
     }
 
     /**
@@ -115,10 +115,10 @@ public final class ClientSessions implements AutoCloseable {
                 .map(sessions::get)
                 .filter(claimed -> genuine.test(claimed.tokens))
                 .orElseThrow(ClientSessions::gone);
-        if (!loggedIn.test(session.identity())) {
+        if (!isLoginValid.test(session.identity())) {
             throw new SqlException(ErrorCode.SESSION_GONE, Identity.ENDED);
         }
-        session.heard();
+        session.touch();
         return session;
     }
 
@@ -133,7 +133,7 @@ public final class ClientSessions implements AutoCloseable {
     void admit(boolean mustWait, boolean inTransaction) {
         if (draining && !inTransaction) {
             throw new Draining();
-        } else if (mustWait && !queuePlaces.tryAcquire()) {
+        } else if (mustWait && !queueSlots.tryAcquire()) {
             throw new SqlException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "The server has its limit of " + limits.queuedStatements() + " queued statements. Wait for some to"
@@ -142,7 +142,7 @@ public final class ClientSessions implements AutoCloseable {
     }
 
     void leaveQueue() {
-        queuePlaces.release();
+        queueSlots.release();
     }
 
     /** Rolls back and frees what the session holds. May block. */
@@ -156,7 +156,7 @@ public final class ClientSessions implements AutoCloseable {
         results.expire();
         Instant now = clock.instant();
         for (ClientSession session : sessions.values()) {
-            if (!loggedIn.test(session.identity())) {
+            if (!isLoginValid.test(session.identity())) {
                 LOG.info("Session {} ends, because its login no longer stands", session.id());
                 close(session);
             } else if (session.sweep(now)) {
@@ -176,7 +176,7 @@ public final class ClientSessions implements AutoCloseable {
     }
 
     /** Whether no statement runs, no transaction is open and no result is half read. */
-    public boolean quiet() {
+    public boolean isIdle() {
         return sessions.values().stream().noneMatch(ClientSession::busy) && !results.beingRead();
     }
 

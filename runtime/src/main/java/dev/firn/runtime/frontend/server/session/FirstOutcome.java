@@ -2,13 +2,13 @@ package dev.firn.runtime.frontend.server.session;
 
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.persistence.journal.JournalEntry;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.frontend.protocol.JsonCells;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record FirstOutcome(
         int format,
         String queryId,
-        @Nullable List<Kept> results,
+        @Nullable List<StoredResult> results,
         @Nullable Problem problem) {
     private static final int FORMAT = 1;
 
@@ -39,7 +39,7 @@ record FirstOutcome(
     }
 
     /** A statement's result, with its cells as the protocol spells them. */
-    record Kept(int type, List<Column> columns, List<List<@Nullable String>> cells) {
+    record StoredResult(int type, List<Column> columns, List<List<@Nullable String>> cells) {
         List<Field> fields() {
             return IntStream.range(0, columns.size())
                     .mapToObj(i -> Field.of(
@@ -49,17 +49,10 @@ record FirstOutcome(
 
         List<List<@Nullable Object>> rows() {
             List<Field> fields = fields();
-            return Lists.map(cells, row -> {
-                List<@Nullable Object> values = new ArrayList<>();
-                for (String cell : row) {
-                    values.add(
-                            cell == null
-                                    ? null
-                                    : JsonCells.read(
-                                            cell, fields.get(values.size()).type()));
-                }
-                return values;
-            });
+            return Lists.map(
+                    cells,
+                    row -> Lists.zip(
+                            row, fields, (cell, field) -> cell == null ? null : JsonCells.read(cell, field.type())));
         }
     }
 
@@ -67,7 +60,7 @@ record FirstOutcome(
         return new FirstOutcome(FORMAT, queryId, null, null);
     }
 
-    static FirstOutcome succeeded(String queryId, List<Kept> results) {
+    static FirstOutcome succeeded(String queryId, List<StoredResult> results) {
         return new FirstOutcome(FORMAT, queryId, results, null);
     }
 
@@ -79,7 +72,7 @@ record FirstOutcome(
                 new Problem(problem.code(), Problems.shorten(problem.message()), problem.position()));
     }
 
-    /** A success that cannot be told again as it was. */
+    /** A success whose result cannot be given again. */
     static FirstOutcome unrepeatable(String queryId, String why) {
         return failed(queryId, refusal(queryId, why));
     }
@@ -105,6 +98,10 @@ record FirstOutcome(
     }
 
     static FirstOutcome decode(byte[] bytes) {
-        return Cbor.decode(bytes, FirstOutcome.class);
+        FirstOutcome outcome = Cbor.decode(bytes, FirstOutcome.class);
+        if (outcome.format() != FORMAT) {
+            throw JournalEntry.unknown("request/" + outcome.format());
+        }
+        return outcome;
     }
 }

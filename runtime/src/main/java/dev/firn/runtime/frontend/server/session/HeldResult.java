@@ -35,7 +35,7 @@ public final class HeldResult {
     final List<Chunk> chunks;
     private volatile Instant used;
     private @Nullable String data;
-    private @Nullable Path parked;
+    private @Nullable Path spilled;
     private volatile boolean replied;
     private final Set<Integer> fetched = ConcurrentHashMap.newKeySet();
 
@@ -50,7 +50,7 @@ public final class HeldResult {
     public synchronized String deliver() {
         replied = true;
         try {
-            return data != null ? data : Files.readString(requireNonNull(parked));
+            return data != null ? data : Files.readString(requireNonNull(spilled));
         } catch (IOException e) {
             throw SqlException.causedBy(
                     e, ErrorCode.NOT_FOUND, "The statement succeeded, but the server no longer holds its result.");
@@ -58,10 +58,10 @@ public final class HeldResult {
     }
 
     /** Moves the reply's data out of memory. If that fails the data is lost, but the chunks are not. */
-    synchronized void park(Path file) throws IOException {
+    synchronized void spill(Path file) throws IOException {
         String leaving = requireNonNull(data);
         data = null;
-        parked = file;
+        spilled = file;
         try {
             Files.writeString(file, leaving);
         } catch (IOException e) {
@@ -78,8 +78,8 @@ public final class HeldResult {
         return used.isBefore(time);
     }
 
-    synchronized Optional<Path> parked() {
-        return Optional.ofNullable(parked);
+    synchronized Optional<Path> spilled() {
+        return Optional.ofNullable(spilled);
     }
 
     public List<Chunk> chunks() {

@@ -26,9 +26,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The results that a server keeps, by query id. Time alone ends only those that were delivered. To make room it drops
- * those, and then the ones that nobody has asked for in a long while: the protocol has no way to close a cursor. It
- * refuses a new result rather than drop any other.
+ * The results that a server keeps, by query id. Only delivered results expire. When room is needed, those go first,
+ * and then undelivered ones that have long been unused, since the protocol cannot close a cursor. If that is not
+ * enough, the new result is refused.
  */
 final class HeldResults {
     private static final Logger LOG = LoggerFactory.getLogger(HeldResults.class);
@@ -38,13 +38,13 @@ final class HeldResults {
 
     private static final long CHUNK_WEIGHT = 24 << 20;
 
-    /** Of replies. Beyond it, the oldest are dropped if they were delivered, and otherwise go to disk. */
+    /** The bytes of replies in memory. Beyond it, the oldest are dropped if delivered, and otherwise go to disk. */
     private static final long MAX_IN_MEMORY = 32 << 20;
 
-    /** Of chunks that stay in memory because the disk is full. */
+    /** The bytes of chunks that stay in memory because the disk is full. */
     private static final long MAX_UNWRITTEN = Runtime.getRuntime().maxMemory() / 8;
 
-    /** One so small may report a write that has committed, so it is never refused. */
+    /** A reply up to this size is never refused, because it may report a write that has committed. */
     private static final int SMALL_REPLY = 8 << 10;
 
     private final Path folder;
@@ -111,7 +111,7 @@ final class HeldResults {
         return chunk;
     }
 
-    /** For what should be on disk. It drops the results that were delivered, if that makes the room. */
+    /** Whether a chunk that could not be written fits in memory, after dropping delivered results if need be. */
     private boolean hasHeapFor(long more) {
         if (unwrittenBytes + more > MAX_UNWRITTEN) {
             Lists.filter(held.entrySet(), entry -> entry.getValue().delivered()).forEach(entry -> drop(entry.getKey()));
@@ -154,7 +154,7 @@ final class HeldResults {
             return;
         }
         try {
-            result.park(folder.resolve(queryId));
+            result.spill(folder.resolve(queryId));
         } catch (IOException e) {
             LOG.warn("The reply to {} could not be kept", queryId, e);
         }
@@ -191,7 +191,7 @@ final class HeldResults {
         return result.unusedSince(clock.instant().minus(limits.resultLife()));
     }
 
-    /** For a client, and so it counts as a use. */
+    /** Finds a result for a client, which counts as a use. */
     synchronized Optional<HeldResult> find(String queryId) {
         Optional<HeldResult> result = Optional.ofNullable(held.get(queryId));
         result.ifPresent(found -> found.useAt(clock.instant()));
@@ -222,7 +222,7 @@ final class HeldResults {
         if (inMemory.remove(queryId) != null) {
             inMemoryBytes -= result.size;
         }
-        result.parked().ifPresent(ServerScratch::delete);
+        result.spilled().ifPresent(ServerScratch::delete);
         free(result.chunks);
     }
 

@@ -9,7 +9,7 @@ import java.time.Duration;
  * @param resultBytes of the results that are kept for collection
  * @param sessionTimeout the silence after which a session ends
  * @param abandonedAfter the silence after which a client loses its transaction, or the statement that it waited for
- * @param resultLife after its last use, a result that was read goes, and an unread one may give way to a new one
+ * @param resultLife so long after its last use, a delivered result is dropped, and an unread one may be evicted
  */
 public record Limits(
         int sessions,

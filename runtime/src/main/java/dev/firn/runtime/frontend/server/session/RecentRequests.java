@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A session's latest jobs, and the older ones whose answers were not read. A job's results go when it is forgotten. */
+/** A session's latest requests, and older ones with unread results. Forgetting a request drops its results. */
 final class RecentRequests {
     /** So many of the latest requests are recognized when they are sent again. */
     private static final int LATEST = 1000;
@@ -21,8 +21,8 @@ final class RecentRequests {
         this.results = results;
     }
 
-    void add(SqlRequest job) {
-        latest.put(job.requestId(), job);
+    void add(SqlRequest request) {
+        latest.put(request.requestId(), request);
         for (Iterator<SqlRequest> oldest = latest.values().iterator(); latest.size() > LATEST && oldest.hasNext(); ) {
             SqlRequest old = oldest.next();
             if (old.ended()) {
@@ -32,14 +32,15 @@ final class RecentRequests {
         }
     }
 
-    private void retire(SqlRequest job) {
-        if (unreadResults(job).findAny().isEmpty()
-                && !(job.detached() && job.failure().isPresent())) {
-            dropResults(job);
+    private void retire(SqlRequest request) {
+        if (unreadResults(request).findAny().isEmpty()
+                && !(request.async() && request.failure().isPresent())) {
+            dropResults(request);
             return;
         }
-        unread.put(job.requestId(), job);
-        // Some clients never read their answers. Results in chunks are exempt, as their bytes bound their number.
+        unread.put(request.requestId(), request);
+        // Some clients never read their answers. Results with chunks are kept, since the limit on bytes bounds their
+        // number.
         for (Iterator<SqlRequest> oldest = unread.values().iterator();
                 unread.size() > PastStatements.MAX_AWAITED && oldest.hasNext(); ) {
             SqlRequest old = oldest.next();
@@ -50,25 +51,25 @@ final class RecentRequests {
         }
     }
 
-    private Stream<HeldResult> unreadResults(SqlRequest job) {
-        return job.resultIds().stream().flatMap(id -> results.unread(id).stream());
+    private Stream<HeldResult> unreadResults(SqlRequest request) {
+        return request.resultIds().stream().flatMap(id -> results.unread(id).stream());
     }
 
-    private void dropResults(SqlRequest job) {
-        job.resultIds().forEach(results::drop);
+    private void dropResults(SqlRequest request) {
+        request.resultIds().forEach(results::drop);
     }
 
     Optional<SqlRequest> byRequestId(String requestId) {
         return Optional.ofNullable(latest.getOrDefault(requestId, unread.get(requestId)));
     }
 
-    /** The job with this query id, or the one of which it is a part. */
+    /** The request with this query id, or the one of which it is a part. */
     Optional<SqlRequest> byQueryId(String queryId) {
-        return all().filter(job -> job.resultIds().contains(queryId)).findFirst();
+        return all().filter(request -> request.resultIds().contains(queryId)).findFirst();
     }
 
     List<SqlRequest> unfinished() {
-        return latest.values().stream().filter(job -> !job.ended()).toList();
+        return latest.values().stream().filter(request -> !request.ended()).toList();
     }
 
     void dropAllResults() {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run of a request, as the {@link RequestLog} sees it: it is the first and leaves its outcome, or it finds that of the first. */
+/** Makes a request apply once. Its first run stores the outcome in the {@link RequestLog}, where a later run finds it. */
 final class RequestClaim implements Claim {
     private static final Logger LOG = LoggerFactory.getLogger(RequestClaim.class);
     private static final int MAX_RESULT_CHARACTERS = 4096;
@@ -35,28 +35,25 @@ final class RequestClaim implements Claim {
 
     private final Session session;
     private final RequestLog log;
-    private final SqlRequest job;
+    private final SqlRequest request;
     private final Supplier<byte[]> key;
     private final Catalog temporaries;
-    private final List<FirstOutcome.Kept> results = new ArrayList<>();
-    private long room = MAX_RESULT_CHARACTERS;
+    private final List<FirstOutcome.StoredResult> results = new ArrayList<>();
+    private long charactersLeft = MAX_RESULT_CHARACTERS;
     private boolean taken;
     private boolean durable;
     private @Nullable FirstOutcome first;
 
-    RequestClaim(Session session, RequestLog log, SqlRequest job, JsonNode request) {
+    RequestClaim(Session session, RequestLog log, SqlRequest request, JsonNode body) {
         this.session = session;
         this.log = log;
-        this.job = job;
+        this.request = request;
         this.temporaries = session.temporaries().objects();
-        // More than the request's id, so that a careless client that uses one twice does not lose a write.
-        String sender = session.identity().user() + "/" + job.requestId() + "/";
+        // The key includes the SQL and its values, so that a client that reuses a request id does not lose a write.
+        String sender = session.identity().user() + "/" + request.requestId() + "/";
         this.key = Suppliers.memoize(() -> Hashing.sha256()
                 .hashString(
-                        sender
-                                + request.path("bindings")
-                                + request.path("sqlText").asText(),
-                        UTF_8)
+                        sender + body.path("bindings") + body.path("sqlText").asText(), UTF_8)
                 .asBytes());
     }
 
@@ -74,14 +71,14 @@ final class RequestClaim implements Claim {
         if (taken) {
             return;
         }
-        if (job.outdated()) {
+        if (request.tooOld()) {
             check();
             throw new SqlException(
                     ErrorCode.ALREADY_APPLIED,
                     "By the client's clock this request was first sent over an hour ago, so Firn no longer knows whether it ran."
                             + " Look whether it took effect, and if not, send it as a new request.");
         }
-        refuseAfter(log.claim(key.get(), FirstOutcome.unknown(job.id()).encode()));
+        refuseAfter(log.claim(key.get(), FirstOutcome.unknown(request.id()).encode()));
         taken = true;
     }
 
@@ -104,50 +101,46 @@ final class RequestClaim implements Claim {
         return taken;
     }
 
-    /** Notes a statement's result, for as long as all are small. */
+    /** Keeps a statement's result for a repeated request, unless the results together are too large. */
     void keep(int type, StatementResult result) {
         List<Field> fields = result.columns();
         List<List<@Nullable String>> cells = new ArrayList<>();
-        fields.forEach(field -> room -= field.name().length() + CELL);
-        for (Iterator<List<@Nullable Object>> rows = result.values().iterator(); room >= 0 && rows.hasNext(); ) {
-            List<@Nullable Object> row = rows.next();
-            List<@Nullable String> texts = new ArrayList<>();
-            for (Field field : fields) {
-                Object value = row.get(texts.size());
-                String text = value == null ? null : JsonCells.text(value, field.type());
-                room -= CELL + (text == null ? 0 : text.length());
-                texts.add(text);
-            }
+        fields.forEach(field -> charactersLeft -= field.name().length() + CELL);
+        for (Iterator<List<@Nullable Object>> rows = result.values().iterator();
+                charactersLeft >= 0 && rows.hasNext(); ) {
+            List<@Nullable String> texts = Lists.zip(
+                    rows.next(), fields, (value, field) -> value == null ? null : JsonCells.text(value, field.type()));
+            texts.forEach(text -> charactersLeft -= CELL + (text == null ? 0 : text.length()));
             cells.add(texts);
         }
-        if (room >= 0) {
-            results.add(new FirstOutcome.Kept(type, Lists.map(fields, FirstOutcome.Column::of), cells));
+        if (charactersLeft >= 0) {
+            results.add(new FirstOutcome.StoredResult(type, Lists.map(fields, FirstOutcome.Column::of), cells));
         }
     }
 
     void succeeded() {
         if (session.transaction().isPresent()) {
             settle(FirstOutcome.unrepeatable(
-                    job.id(), "It ran inside a transaction, and took effect only if that was committed."));
+                    request.id(), "It ran inside a transaction, and took effect only if that was committed."));
         } else if (!session.temporaries().objects().equals(temporaries)) {
             settle(FirstOutcome.unrepeatable(
-                    job.id(), "It succeeded, but its temporary objects belong to the session that sent it."));
-        } else if (room < 0) {
-            settle(FirstOutcome.unrepeatable(job.id(), "It succeeded, but its result was too large to keep."));
+                    request.id(), "It succeeded, but its temporary objects belong to the session that sent it."));
+        } else if (charactersLeft < 0) {
+            settle(FirstOutcome.unrepeatable(request.id(), "It succeeded, but its result was too large to keep."));
         } else {
-            settle(FirstOutcome.succeeded(job.id(), results));
+            settle(FirstOutcome.succeeded(request.id(), results));
         }
     }
 
     /** Gives the outcome of an earlier run, if there was one: this one may have failed just because of what that did. */
     Optional<FirstOutcome> failed(Problem problem) {
-        settle(FirstOutcome.failed(job.id(), problem));
+        settle(FirstOutcome.failed(request.id(), problem));
         try {
             return taken || first != null
                     ? Optional.ofNullable(first)
                     : log.find(key.get()).map(FirstOutcome::decode);
         } catch (SqlException e) {
-            LOG.debug("Cannot look for an earlier run of query {}", job.id(), e);
+            LOG.debug("Cannot look for an earlier run of query {}", request.id(), e);
             return Optional.empty();
         }
     }
@@ -160,7 +153,7 @@ final class RequestClaim implements Claim {
         } catch (SqlException e) {
             LOG.warn(
                     "The outcome of query {} was not kept, so a repetition will be refused: {}",
-                    job.id(),
+                    request.id(),
                     e.getMessage());
         }
     }

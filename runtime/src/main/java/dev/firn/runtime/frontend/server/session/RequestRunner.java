@@ -41,7 +41,7 @@ final class RequestRunner {
     private final HeldResults results;
     private final UploadedFiles uploaded;
     private final LongPredicate cancelAll;
-    private final RequestLog requests;
+    private final RequestLog requestLog;
 
     RequestRunner(
             LocalConnection connection,
@@ -49,39 +49,39 @@ final class RequestRunner {
             HeldResults results,
             UploadedFiles uploaded,
             LongPredicate cancelAll,
-            RequestLog requests) {
+            RequestLog requestLog) {
         this.cancelAll = cancelAll;
         this.connection = connection;
         this.session = connection.session();
-        this.requests = requests;
+        this.requestLog = requestLog;
         this.application = application;
         this.results = results;
         this.uploaded = uploaded;
     }
 
-    Optional<SqlRequest.Failure> run(SqlRequest job, JsonNode request) {
+    Optional<SqlRequest.Failure> run(SqlRequest request, JsonNode body) {
         Deque<Runnable> restore = new ArrayDeque<>();
         Problem problem;
         try {
-            job.checkCancelled();
-            ClientParameters.apply(request.path("parameters"), session.parameters(), restore::push);
-            once(job, request);
+            request.checkCancelled();
+            ClientParameters.apply(body.path("parameters"), session.parameters(), restore::push);
+            once(request, body);
             return Optional.empty();
         } catch (RuntimeException | Error e) {
             problem = Protocol.problem(e);
         } finally {
             restore.forEach(Runnable::run);
-            uploaded.discard(job.requestId());
+            uploaded.discard(request.requestId());
         }
         return Optional.of(new SqlRequest.Failure(problem, connection.inTransaction()));
     }
 
     /** Runs the request, or else answers as its first run did. */
-    private void once(SqlRequest job, JsonNode request) {
-        RequestClaim claim = new RequestClaim(session, requests, job, request);
+    private void once(SqlRequest request, JsonNode body) {
+        RequestClaim claim = new RequestClaim(session, requestLog, request, body);
         boolean wasInTransaction = connection.inTransaction();
         try {
-            statements(job, claim, request);
+            statements(request, claim, body);
             claim.succeeded();
         } catch (RuntimeException | Error e) {
             Problem problem = Protocol.problem(e);
@@ -89,19 +89,19 @@ final class RequestRunner {
             if (!wasInTransaction) {
                 session.rollback();
             }
-            repeat(job, first);
+            repeat(request, first);
         }
     }
 
-    private void repeat(SqlRequest job, FirstOutcome first) {
-        List<FirstOutcome.Kept> kept = first.results();
-        if (kept == null) {
+    private void repeat(SqlRequest request, FirstOutcome first) {
+        List<FirstOutcome.StoredResult> stored = first.results();
+        if (stored == null) {
             throw new SqlException(first.refusal());
         }
         List<String> notices = List.of("This request had already been applied, as query " + first.queryId()
                 + ". This is that answer: nothing ran again.");
-        List<String> ids = Lists.map(kept, result -> kept.size() == 1 ? job.id() : job.addPart());
-        Lists.pair(ids, kept)
+        List<String> ids = Lists.map(stored, result -> stored.size() == 1 ? request.id() : request.addPart());
+        Lists.pair(ids, stored)
                 .forEach((id, result) -> results.keep(
                         id,
                         data(id, result.type(), notices),
@@ -109,13 +109,13 @@ final class RequestRunner {
                         result.fields(),
                         result.rows().iterator(),
                         () -> {}));
-        if (kept.size() > 1) {
-            keepSeveral(job, ids, Lists.map(kept, FirstOutcome.Kept::type), notices);
+        if (stored.size() > 1) {
+            keepSeveral(request, ids, Lists.map(stored, FirstOutcome.StoredResult::type), notices);
         }
     }
 
-    private void statements(SqlRequest job, RequestClaim claim, JsonNode request) {
-        String sql = request.path("sqlText").asText();
+    private void statements(SqlRequest request, RequestClaim claim, JsonNode body) {
+        String sql = body.path("sqlText").asText();
         List<SqlText> pieces = StatementSplitter.split(sql);
         int expected = Integer.parseInt(session.parameters().get(Parameter.MULTI_STATEMENT_COUNT));
         if (pieces.isEmpty()) {
@@ -126,23 +126,23 @@ final class RequestRunner {
                     "Actual statement count " + pieces.size() + " did not match the desired statement count " + expected
                             + ". Send one at a time, or set MULTI_STATEMENT_COUNT to their number, or to 0 for any.");
         } else if (pieces.size() == 1) {
-            statement(job, claim, job.id(), sql, request);
-        } else if (!request.path("bindings").isEmpty()) {
+            statement(request, claim, request.id(), sql, body);
+        } else if (!body.path("bindings").isEmpty()) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
                     "Bound values are not supported with several statements. Send one at a time.");
         } else {
-            several(job, claim, pieces, request);
+            several(request, claim, pieces, body);
         }
     }
 
-    private void several(SqlRequest job, RequestClaim claim, List<SqlText> pieces, JsonNode request) {
+    private void several(SqlRequest request, RequestClaim claim, List<SqlText> pieces, JsonNode body) {
         List<String> ids = new ArrayList<>();
         List<Integer> types = new ArrayList<>();
         for (int i = 0; i < pieces.size(); i++) {
-            String id = job.addPart();
+            String id = request.addPart();
             try {
-                types.add(statement(job, claim, id, pieces.get(i).sql(), request));
+                types.add(statement(request, claim, id, pieces.get(i).sql(), body));
             } catch (SqlException e) {
 
                 throw SqlException.causedBy(
@@ -153,23 +153,28 @@ final class RequestRunner {
             }
             ids.add(id);
         }
-        keepSeveral(job, ids, types, List.of());
+        keepSeveral(request, ids, types, List.of());
     }
 
-    private void keepSeveral(SqlRequest job, List<String> ids, List<Integer> types, List<String> notices) {
+    private void keepSeveral(SqlRequest request, List<String> ids, List<Integer> types, List<String> notices) {
         Rows done = Rows.builder("multiple+statement+execution")
                 .add("Multiple statements executed successfully.")
                 .build();
-        ObjectNode data = data(job.id(), StatementTypes.SEVERAL, notices)
+        ObjectNode data = data(request.id(), StatementTypes.SEVERAL, notices)
                 .put("resultIds", String.join(",", ids))
                 .put("resultTypes", String.join(",", Lists.map(types, String::valueOf)));
         results.keep(
-                job.id(), data, ResultFormat.JSON, done.columns(), done.values().iterator(), () -> {});
+                request.id(),
+                data,
+                ResultFormat.JSON,
+                done.columns(),
+                done.values().iterator(),
+                () -> {});
     }
 
     /** Gives the statement's type. */
-    private int statement(SqlRequest job, RequestClaim claim, String id, String sql, JsonNode request) {
-        BoundValues values = BoundValues.read(request.path("bindings"));
+    private int statement(SqlRequest request, RequestClaim claim, String id, String sql, JsonNode body) {
+        BoundValues values = BoundValues.read(body.path("bindings"));
         if (application.startsWith("Python")) {
             values = UntypedTimes.restore(
                     values,
@@ -177,21 +182,21 @@ final class RequestRunner {
                     session.parameters().settings().zone());
         }
         Submission submission =
-                new Submission(id, claim, uploaded.of(job.requestId()).orElse(null), cancelAll, job::watch);
-        if (request.path("describeOnly").asBoolean()) {
-            return describe(job, id, connection.describe(sql, values.first(), submission));
+                new Submission(id, claim, uploaded.of(request.requestId()).orElse(null), cancelAll, request::watch);
+        if (body.path("describeOnly").asBoolean()) {
+            return describe(request, id, connection.describe(sql, values.first(), submission));
         }
         try (StatementResult result = values.batch()
                 ? connection.executeBatch(sql, values.rows(), submission)
                 : connection.execute(SqlText.of(sql), values.first(), submission)) {
-            if (job.detached()) {
+            if (request.async()) {
                 session.past().keepUntilScanned(id);
             }
             List<Field> columns = result.columns();
-            int type = StatementTypes.of(job.statement(), columns);
+            int type = StatementTypes.of(request.statement(), columns);
             boolean query = type == StatementTypes.SELECT;
             // Of several statements, a later one may yet claim the request.
-            if (claim.isTaken() || !id.equals(job.id())) {
+            if (claim.isTaken() || !id.equals(request.id())) {
                 claim.keep(type, result);
             }
             List<List<@Nullable Object>> rows = result.values();
@@ -205,17 +210,17 @@ final class RequestRunner {
                             : ResultFormat.JSON,
                     columns,
                     rows.iterator(),
-                    query ? job::checkCancelled : () -> {});
+                    query ? request::checkCancelled : () -> {});
             return type;
         }
     }
 
-    private int describe(SqlRequest job, String id, LocalConnection.Signature description) {
+    private int describe(SqlRequest request, String id, LocalConnection.Signature description) {
         List<Field> columns = description.columns();
-        int type = StatementTypes.of(job.statement(), columns);
+        int type = StatementTypes.of(request.statement(), columns);
         ObjectNode data = data(id, type, List.of())
                 .put("numberOfBinds", description.parameters())
-                .put("arrayBindSupported", job.statement() instanceof Dml.Insert insert && Batches.takes(insert));
+                .put("arrayBindSupported", request.statement() instanceof Dml.Insert insert && Batches.takes(insert));
         results.keep(id, data, ResultFormat.JSON, columns, Collections.emptyIterator(), () -> {});
         return type;
     }
@@ -237,7 +242,7 @@ final class RequestRunner {
     }
 
     /** What a login's reply says of the new session. */
-    ObjectNode greeting() {
+    ObjectNode loginReply() {
         ObjectNode data = Protocol.object().put("sessionId", session.id());
         data.set("parameters", ClientParameters.report(session.parameters()));
         data.putObject("sessionInfo")

@@ -15,7 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One request to run SQL, from its arrival until the session forgets it. Its result is held apart. */
+/** One request to run SQL, from its arrival until the session forgets it. {@link HeldResults} keeps its result. */
 public final class SqlRequest {
     /** As the protocol spells it. */
     public enum Status {
@@ -30,18 +30,18 @@ public final class SqlRequest {
 
     private final String id = UUID.randomUUID().toString();
     private final String requestId;
-    private final boolean detached;
-    private final boolean outdated;
+    private final boolean async;
+    private final boolean tooOld;
     private final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
     private final List<String> resultIds = new CopyOnWriteArrayList<>(List.of(id));
     private volatile @Nullable Context running;
     private volatile boolean started;
     private volatile boolean cancelled;
 
-    SqlRequest(String requestId, boolean detached, boolean outdated) {
-        this.outdated = outdated;
+    SqlRequest(String requestId, boolean async, boolean tooOld) {
+        this.tooOld = tooOld;
         this.requestId = requestId;
-        this.detached = detached;
+        this.async = async;
     }
 
     public String id() {
@@ -53,13 +53,13 @@ public final class SqlRequest {
     }
 
     /** Whether the client asked not to wait for it. */
-    public boolean detached() {
-        return detached;
+    public boolean async() {
+        return async;
     }
 
-    /** Whether the client first sent it so long ago that a run of it could have been forgotten. */
-    boolean outdated() {
-        return outdated;
+    /** Whether the client first sent it so long ago that the request log may have forgotten an earlier run. */
+    boolean tooOld() {
+        return tooOld;
     }
 
     public Status status() {
@@ -73,9 +73,9 @@ public final class SqlRequest {
         return outcome.getNow(Optional.empty());
     }
 
-    /** Completes when the job ends or the time is up, and says whether it has ended. */
-    public CompletionStage<Boolean> await(Duration patience) {
-        return outcome.thenApply(ended -> true).completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS);
+    /** Completes when the request ends or the time is up, and says whether it has ended. */
+    public CompletionStage<Boolean> await(Duration timeout) {
+        return outcome.thenApply(ended -> true).completeOnTimeout(false, timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     boolean ended() {
