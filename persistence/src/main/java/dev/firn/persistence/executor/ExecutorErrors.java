@@ -22,14 +22,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns DuckDB's errors into Firn's. DuckDB's own text names generated SQL, so it goes to the log and no further. */
+/**
+ * Turns DuckDB's errors into Firn's. The driver gives no error codes, so they are told apart by their text, and
+ * ExecutorErrorsTest provokes each text that is matched here. The text names generated SQL, so only the log shows it.
+ */
 final class ExecutorErrors {
     private static final Logger LOG = LoggerFactory.getLogger(ExecutorErrors.class);
     private static final Pattern RAISED =
             Pattern.compile(Pattern.quote(Sql.RAISED) + "([A-Z_]+)\\|(.*?)(\n\nLINE \\d+:.*)?$", Pattern.DOTALL);
     private static final Pattern KIND = Pattern.compile(
             "(Out of Memory|Out of Range|Conversion|INTERRUPT|IO|Permission|Not implemented|Binder|Parser|INTERNAL|FATAL) Error");
-    private static final Pattern OVERFLOW = Pattern.compile("(?i)overflow|out of range for|DECIMAL|INT64|INT128");
+    private static final Pattern TOO_DEEP = Pattern.compile("Error: Max expression depth limit");
+private static final Pattern OVERFLOW = Pattern.compile("(?i)overflow|out of range for|DECIMAL|INT64|INT128");
     /** DuckDB calls a damaged file invalid input, as it does a bad value. */
     private static final Pattern DAMAGED_TABLE_FILE =
             Pattern.compile("Invalid Input Error: .*/\\d+-[0-9a-f]{16}-[\\d-]+\\.parquet");
@@ -53,10 +57,10 @@ final class ExecutorErrors {
     }
 
     /** A streamed query that failed before its first rows. The driver loses the reason, which only another run tells. */
-    static final class Untold extends RuntimeException {
+    static final class ReasonLost extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        Untold(SQLException cause) {
+        ReasonLost(SQLException cause) {
             super(cause);
         }
     }
@@ -65,7 +69,7 @@ final class ExecutorErrors {
     static RuntimeException translate(SQLException error, String sql, Width width, Plan plan) {
         String text = String.valueOf(error.getMessage());
         if (text.equals("Invalid Input Error: Invalid result set")) {
-            return new Untold(error);
+            return new ReasonLost(error);
         }
         int nanos = text.indexOf(Nanos.NEEDED);
         if (nanos >= 0
@@ -100,12 +104,8 @@ final class ExecutorErrors {
                         sql,
                         ErrorCode.UNSUPPORTED,
                         "This combination of constructs is not supported. Try writing the correlated subquery or lateral join as a plain join.");
-            case "Parser" -> text.contains("depth") ? tooDeep(error) : internal(error, sql);
-            case "Binder" ->
-                text.contains("depth")
-                        ? tooDeep(error)
-                        : width.hasWideNumbers() ? internal(error, sql) : new TooNarrow(error);
-            default -> internal(error, sql);
+            case "Parser", "Binder" -> TOO_DEEP.matcher(text).find() ? tooDeep(error) : internal(error, sql);
+default -> internal(error, sql);
         };
     }
 

@@ -261,7 +261,7 @@ public final class Workspace implements AutoCloseable {
         try {
             forEachBatch(sql, memory, batchRows, consumer);
             execute("SET SESSION jdbc_stream_results = false");
-        } catch (ExecutorErrors.Untold beforeAnyBatch) {
+        } catch (ExecutorErrors.ReasonLost beforeAnyBatch) {
             execute("SET SESSION jdbc_stream_results = false");
             String name = newName();
             execute("CREATE TEMP TABLE " + name + " AS " + sql);
