@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON files: each document as one VARIANT, or its members by name as text for the casts. */
+/**
+ * Reads JSON files: each document as one VARIANT, or its members by name as text for the casts. A file that
+ * {@link JsonFastPath} does not take is parsed here, which handles every option and reports each fault.
+ */
 final class JsonFiles {
     private static final int MAX_REMEMBERED_KEYS = 10_000;
 
@@ -36,14 +39,13 @@ final class JsonFiles {
     private final boolean verbatim;
     private final Map<String, Integer> places = new HashMap<>();
     private final List<@Nullable String> fields;
-    private final Map<DirectJson, List<Integer>> direct = new LinkedHashMap<>();
-    private final WholeDocuments whole;
-    private boolean matched;
+    private final JsonFastPath fastPath;
+private boolean matched;
     private boolean undefined;
 
     JsonFiles(ReadPass reading) {
         this.reading = reading;
-        this.whole = new WholeDocuments(reading);
+        
         this.options = reading.format().options();
         boolean trim = options.flag(FileFormat.TRIM_SPACE);
         Set<String> nulls = Set.copyOf(reading.format().nullIf());
@@ -52,7 +54,8 @@ final class JsonFiles {
                 options.flag(FileFormat.STRIP_NULL_VALUES));
         this.verbatim =
                 !trim && nulls.isEmpty() && !copier.stripNulls() && reading.shape() instanceof FieldSelection.ByPlace;
-        this.fields = new ArrayList<>(Collections.nCopies(reading.shape().width(), null));
+        this.fastPath = new JsonFastPath(reading, trim || !nulls.isEmpty() ? Optional.of(copier.strings()) : Optional.empty());
+this.fields = new ArrayList<>(Collections.nCopies(reading.shape().width(), null));
     }
 
     List<Records> read() {
@@ -61,15 +64,14 @@ final class JsonFiles {
             try (copy) {
                 for (int file = 0; file < reading.files().size(); file++) {
                     reading.listener().starting(file);
-                    if (!takesShortCut(file)) {
+                    if (!takesFastPath(file)) {
                         copy(file, copy);
                     }
                 }
             }
             List<Records> groups = new ArrayList<>();
-            direct.forEach((alike, files) -> groups.add(alike.records(reading, files)));
-            whole.records().ifPresent(groups::add);
-            copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
+            fastPath.records().ifPresent(groups::add);
+copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
             return groups;
         } catch (IOException e) {
             throw FileErrors.cannot("write to", reading.workspace().scratchFolder(), e);
@@ -83,20 +85,14 @@ final class JsonFiles {
                         List.of(Casts.parse(reading.settings(), texts.fields().get(0), SqlType.VARIANT, null, false)));
     }
 
-    /** Most files are plain enough to need no parser. The others, and all faults, are left to {@link #copy}. */
-    private boolean takesShortCut(int file) throws IOException {
-        try {
-            if (verbatim) {
-                return whole.add(file);
-            }
-            Optional<DirectJson> flat = DirectJson.survey(reading, file);
-            flat.ifPresent(alike ->
-                    direct.computeIfAbsent(alike, unseen -> new ArrayList<>()).add(file));
-            return flat.isPresent();
-        } catch (TextFile.Unreadable e) {
-            return false;
-        }
+/** The fast path does not number records, and cannot change the values inside a whole document. */
+private boolean takesFastPath(int file) throws IOException {
+    try {
+        return !reading.numbered() && (verbatim || reading.shape() instanceof FieldSelection.ByName) && fastPath.add(file);
+    } catch (TextFile.Unreadable e) {
+        return false;
     }
+}
 
     private void copy(int file, PlainCopy copy) throws IOException {
         long row = 0;

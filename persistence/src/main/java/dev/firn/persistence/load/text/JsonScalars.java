@@ -14,7 +14,9 @@ import java.util.HexFormat;
 final class JsonScalars {
     static final int FAILED = -1;
 
-    private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final String ESCAPES = "\"\\/bfnrt";
+private static final String UNESCAPED = "\"\\/\b\f\n\r\t";
+private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
     private static final boolean[] STOPS_TEXT = new boolean[256];
@@ -29,10 +31,8 @@ final class JsonScalars {
     /** Whether the last text had an escape. */
     boolean escaped;
 
-    /** The last number's digits before and after its point, and whether it had an exponent. */
-    int wholeDigits;
-
-    int scale;
+    /** The last number's digits after its point, and whether it had an exponent. */
+int scale;
     boolean exponent;
 
     private boolean ascii = true;
@@ -65,10 +65,23 @@ final class JsonScalars {
         return FAILED;
     }
 
+    /** The characters of a string that {@link #text} has accepted, given without its quotes. */
+    static String unescape(String text) {
+        StringBuilder plain = new StringBuilder(text.length());
+        int from = 0;
+        for (int at = text.indexOf('\\'); at >= 0; at = text.indexOf('\\', from)) {
+            char kind = text.charAt(at + 1);
+            plain.append(text, from, at);
+            from = at + (kind == 'u' ? 6 : 2);
+            plain.append(kind == 'u' ? (char) HexFormat.fromHexDigits(text, at + 2, from) : UNESCAPED.charAt(ESCAPES.indexOf(kind)));
+        }
+        return plain.append(text, from, text.length()).toString();
+    }
+
     /** Readers differ on NUL and on half a surrogate pair. */
     private static int escape(byte[] bytes, int at) {
         if (bytes[at + 1] != 'u') {
-            return "\"\\/bfnrt".indexOf(bytes[at + 1]) >= 0 ? at + 2 : FAILED;
+            return ESCAPES.indexOf(bytes[at + 1]) >= 0 ? at + 2 : FAILED;
         }
         char first = unit(bytes, at);
         if (Character.isHighSurrogate(first)) {
@@ -95,7 +108,7 @@ final class JsonScalars {
     int number(byte[] bytes, int from) {
         int first = bytes[from] == '-' ? from + 1 : from;
         int at = digits(bytes, first);
-        wholeDigits = at - first;
+        int wholeDigits = at - first;
         boolean negativeZero = first > from && bytes[first] == '0' && bytes[at] != '.';
         if (wholeDigits == 0 || (bytes[first] == '0' && wholeDigits > 1) || negativeZero) {
             return FAILED;

@@ -303,7 +303,7 @@ class ReadersTest {
     }
 
     @Test
-    void duckDbAgreesOnTheJsonThatItIsTrustedWith() {
+    void membersMatchTheSameWhicheverWayTheyAreRead() {
         long seed = Long.getLong("firn.seed", 20261225);
         System.out.println("ReadersTest seed " + seed);
         Random random = new Random(seed);
@@ -464,7 +464,7 @@ class ReadersTest {
     }
 
     @Test
-    void flatJsonIsSurveyedAcrossBuffers() {
+    void membersAreMatchedAcrossBuffers() {
         directReads = 0;
         FieldSelection shape = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.INTEGER)), false);
         String lines = "{\"a\":1,\"padding\":\"é\"}\n".repeat(40_000);
@@ -478,8 +478,32 @@ class ReadersTest {
                 .startsWith("40001: ");
     }
 
-    @Test
-    void jsonGoesOnAfterABadDocument() {
+    @ParameterizedTest
+@CsvSource({"TRIM_SPACE, FALSE", "TRIM_SPACE, TRUE", "NULL_IF, nil", "MULTI_LINE, FALSE", "STRIP_NULL_VALUES, TRUE"})
+void theFastPathKeepsEveryStringAndEveryNull(String option, String value) {
+    FieldSelection shape = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
+    String lines = """
+        {"a":"\uFEFFmark"}
+        {"a":null}
+        {"a":""}
+        {"a":" nil "}
+        {"a":"nil", "other":{"b":[1, {"a":2}]}}
+        {"other":1}
+        {"a":"first", "A":"last"}
+        {"a":"\\r\\n\\u0001\\b\\f\\t\\/\\\\n\\"\\ud83d\\ude00\\n"}
+        {"a":1.50}
+        """;
+    Map<String, Integer> fastReads = Map.of("", 1, "{\"a\":\"\\u0002\"}", 0, "{\"a\":\n1}", option.equals("MULTI_LINE") ? 0 : 1);
+    fastReads.forEach((last, expected) -> {
+        byte[] bytes = (lines + last).getBytes(StandardCharsets.UTF_8);
+        directReads = 0;
+        assertThat(read(bytes, shape, false, "TYPE", "JSON", option, value)).as(last)
+            .isEqualTo(read(bytes, shape, true, "TYPE", "JSON", option, value));
+        assertThat(directReads).as(last).isEqualTo(expected);
+    });
+}
+
+@Test void jsonGoesOnAfterABadDocument() {
         assertThat(json("{\"a\":1}\n{\"a\":2,\n{\"a\":\"x\",\"a\":3}\n{\"a\":{\"b\":1.50}} {\"A\":null}"))
                 .hasSize(5)
                 .startsWith("[1]", "[{\"b\":1.50}]", "[null]")

@@ -1,10 +1,14 @@
 package dev.firn.persistence.load.read;
+import dev.firn.planner.print.Printer;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.Collections;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.format.FormatOptions;
-import dev.firn.persistence.load.text.CanonicalLines;
+import dev.firn.persistence.load.text.JsonTranscoder;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.print.Sql;
@@ -21,8 +25,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 
-/** JSON files whose documents are made canonical in one pass over their bytes, so that the executor only stores them. */
-final class WholeDocuments {
+/**
+ * The fast path for JSON. One pass over a file's bytes, on every core if it can be cut, rewrites it as delimited lines for
+ * DuckDB. It takes only files without faults; {@link JsonFiles} parses the others.
+ */
+final class JsonFastPath {
     private static final byte[] LIKELY_START = {'\n', '{'};
     private static final ThreadFactory HELPERS = Threads.named("firn-json");
 
@@ -31,18 +38,20 @@ final class WholeDocuments {
 
     private final ReadPass reading;
     private final FormatOptions options;
-    private final List<Copy> copies = new ArrayList<>();
+    private final JsonTranscoder.@Nullable Fields fields;
+private final List<Copy> copies = new ArrayList<>();
 
-    WholeDocuments(ReadPass reading) {
-        this.reading = reading;
-        this.options = reading.format().options();
-    }
+/** @param strings what a string becomes under TRIM_SPACE and NULL_IF, if either is set */
+JsonFastPath(ReadPass reading, Optional<Function<String, @Nullable String>> strings) {
+    this.reading = reading;
+    options = reading.format().options();
+    fields = reading.shape() instanceof FieldSelection.ByName named
+        ? new JsonTranscoder.Fields(named.width(), named::place, place -> !named.columns().get(place).type().holdsJson(), strings)
+        : null;
+}
 
     /** Says whether it took the file, and then tells the listener its count. */
     boolean add(int file) throws IOException {
-        if (reading.numbered() || !options.flag(FileFormat.MULTI_LINE)) {
-            return false;
-        }
         List<TextPart> parts =
                 options.flag(FileFormat.STRIP_OUTER_ARRAY) ? List.of() : TextPart.cut(reading, file, LIKELY_START);
         // A cut inside a document leaves the part before it incomplete.
@@ -88,24 +97,26 @@ final class WholeDocuments {
     }
 
     private Copy copy(TextPart part, Path path) throws IOException {
-        try (CanonicalLines lines = new CanonicalLines(part.open());
+        try (JsonTranscoder lines = new JsonTranscoder(part.open(), fields, options.flag(FileFormat.MULTI_LINE));
                 OutputStream out = Files.newOutputStream(path)) {
             boolean complete = lines.copyTo(out, options.flag(FileFormat.STRIP_OUTER_ARRAY));
             return new Copy(part.file(), path, complete, lines.documents(), lines.longestLine());
         }
     }
 
-    /** Canonical JSON holds no control character, so one can pass for the delimiter. */
-    Optional<Records> records() {
-        int longestLine = copies.stream().mapToInt(Copy::longestLine).max().orElse(0);
-        String from =
-                "read_csv(" + Lists.map(copies, copy -> Sql.path(copy.path().toString()))
-                        + ", columns = {c: 'VARCHAR'}, delim = '\u0001', quote = '', escape = '', new_line = '\\n', compression = 'none', "
-                        + PlainCopy.commonOptions(longestLine) + ")";
-        List<String> values =
-                List.of(ReadPass.fileNumber(Lists.map(copies, Copy::file)), "NULL::BIGINT", "NULL::BIGINT", "c");
-        return copies.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Records.select(values, from, List.of(SqlType.VARIANT)));
+/** The records of the files that it took, if any. */
+Optional<Records> records() {
+    if (copies.isEmpty()) {
+        return Optional.empty();
     }
+    List<SqlType> types = fields == null ? List.of(SqlType.VARIANT) : Collections.nCopies(fields.count(), SqlType.TEXT);
+    List<String> names = Printer.names(types.size());
+    String from = "read_csv(" + Lists.map(copies, copy -> Sql.path(copy.path().toString()))
+            + ", columns = {f0: 'VARCHAR', " + String.join(", ", Lists.map(names, name -> name + ": 'VARCHAR'"))
+            + "}, delim = '" + JsonTranscoder.DELIMITER + "', quote = '" + JsonTranscoder.QUOTE
+            + "', escape = '', new_line = '\\n', compression = 'none', "
+            + PlainCopy.commonOptions(copies.stream().mapToInt(Copy::longestLine).max().orElseThrow()) + ")";
+    List<String> locators = List.of(ReadPass.fileNumber(Lists.map(copies, Copy::file)), "NULL::BIGINT", "NULL::BIGINT");
+    return Optional.of(Records.select(Lists.concat(locators, Lists.map(names, name -> "j." + name)), from + " AS j", types));
+}
 }
