@@ -89,7 +89,7 @@ public final class Spool implements AutoCloseable {
                                 "q." + Sql.field(i + 1), columns.get(i).type(), width) + " AS " + Sql.field(i + 1))
                 .collect(Collectors.joining(", "));
         try {
-            String sql = "SELECT " + casts + " FROM (" + workspace.print(plan) + ") AS q";
+            String sql = "SELECT " + casts + " FROM (" + workspace.prepare(plan) + ") AS q";
             if (few) {
                 workspace.forEachBatch(sql, MEMORY, BATCH_ROWS, spool::add);
             } else {

@@ -68,7 +68,7 @@ public final class Executor implements AutoCloseable {
      *   <li>With wide numbers, if one may have overflowed.
      *   <li>With nanoseconds, if a time has them.
      *   <li>As large, if small work meets a large table or runs out of memory.
-     *   <li>Carefully, if a value failed that may be a {@link Workspace#fencesDeletes deleted row's}, or if DuckDB's own error does
+     *   <li>Carefully, if a value failed that may be a {@link Workspace#isCareful deleted row's}, or if DuckDB's own error does
      *       not say in which function.
      * </ul>
      */

@@ -33,7 +33,7 @@ final class ExecutorErrors {
     private static final Pattern KIND = Pattern.compile(
             "(Out of Memory|Out of Range|Conversion|INTERRUPT|IO|Permission|Not implemented|Binder|Parser|INTERNAL|FATAL) Error");
     private static final Pattern TOO_DEEP = Pattern.compile("Error: Max expression depth limit");
-private static final Pattern OVERFLOW = Pattern.compile("(?i)overflow|out of range for|DECIMAL|INT64|INT128");
+    private static final Pattern OVERFLOW = Pattern.compile("(?i)overflow|out of range for|DECIMAL|INT64|INT128");
     /** DuckDB calls a damaged file invalid input, as it does a bad value. */
     private static final Pattern DAMAGED_TABLE_FILE =
             Pattern.compile("Invalid Input Error: .*/\\d+-[0-9a-f]{16}-[\\d-]+\\.parquet");
@@ -105,7 +105,7 @@ private static final Pattern OVERFLOW = Pattern.compile("(?i)overflow|out of ran
                         ErrorCode.UNSUPPORTED,
                         "This combination of constructs is not supported. Try writing the correlated subquery or lateral join as a plain join.");
             case "Parser", "Binder" -> TOO_DEEP.matcher(text).find() ? tooDeep(error) : internal(error, sql);
-default -> internal(error, sql);
+            default -> internal(error, sql);
         };
     }
 

@@ -1,5 +1,6 @@
 package dev.firn.persistence.executor;
 
+import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.persistence.store.Store;
@@ -13,6 +14,7 @@ import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Printer;
@@ -27,13 +29,16 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -57,6 +62,9 @@ public final class Workspace implements AutoCloseable {
         T read(ResultSet result) throws SQLException, IOException;
     }
 
+    /** One scan of an attached source, with the condition of the filter directly above it. */
+    private record FilteredScan(Plan.Scan scan, Expr condition) {}
+
     private interface Action<T> {
         T run(Statement statement) throws SQLException, IOException;
     }
@@ -69,13 +77,13 @@ public final class Workspace implements AutoCloseable {
     private final Path scratch;
     private final Store store;
     private final List<Runnable> borrowed = new ArrayList<>();
-    private final Map<Source, Relations> attached = new HashMap<>();
+    private final Map<Source, ScanSource> attached = new HashMap<>();
     private final Map<Source, Long> filled = new HashMap<>();
     private final Map<String, Source> filledBy = new HashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(this::findsNothing);
     private @Nullable Path folder;
     private @Nullable String kernelScope;
-    private Plan lastPrinted = Plan.Values.ONE_ROW;
+    private Plan lastPrepared = Plan.Values.ONE_ROW;
     private int names;
     private boolean metLargeTable;
     private boolean metDeletes;
@@ -122,7 +130,7 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    /** Has files of the store at their paths until the work ends. SQL may name no file of the store before this. */
+    /** Fetches files of the store, and keeps them at their paths until the work ends. SQL can read no others. */
     public void borrow(List<Path> files) {
         try {
             borrowed.add(store.borrow(files));
@@ -131,25 +139,16 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    /** Says that a scan of so many rows is being printed. If they are many, small work starts again as large. */
-    public void expectScan(long rows) {
-        metLargeTable |= rows > LARGE_SCAN_ROWS;
-        if (metLargeTable && size == Executor.Size.SMALL) {
-            throw new ExecutorErrors.TooSmall();
-        }
-    }
-
+    /** Whether it has scanned so many rows at once that the work counts as large. */
     public boolean metLargeTable() {
         return metLargeTable;
     }
 
     /**
-     * Says that a scan of files with deleted rows is being printed, and tells whether to fence it. DuckDB moves conditions
-     * beneath the step that hides those rows. That skips row groups, but lets a deleted row raise an error, so work that
-     * fails on a value runs again with scans that nothing is moved into.
+     * Whether scans must hide deleted rows before any condition sees them. Otherwise DuckDB may evaluate a condition first,
+     * which skips row groups but lets a deleted row raise an error. Work that fails on a value runs again with this set.
      */
-    public boolean fencesDeletes() {
-        metDeletes = true;
+    public boolean isCareful() {
         return careful;
     }
 
@@ -168,53 +167,94 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Says what scans of a source read from now on. */
-    public void attach(Source source, Relations relation) {
-        attached.put(source, relation);
+    public void attach(Source source, ScanSource rows) {
+        attached.put(source, rows);
     }
 
-    /** A new source that reads the relation. */
-    public Source attach(Relations relation) {
+    /** A new source that reads the rows. */
+    public Source attach(ScanSource rows) {
         Source source = new Source.Scratch(newName());
-        attach(source, relation);
+        attach(source, rows);
         return source;
     }
 
-    /** The plan as a query whose columns are named {@code f1}, {@code f2} and so on. */
-    public String print(Plan plan) {
-        return print(plan, Printer.names(plan.columns().size()));
+    /** Makes a source read the rows of a plan, which is not made until a plan that scans the source is prepared. */
+    public void attachLazily(Source source, Supplier<Plan> plan) {
+        Supplier<String> sql = Suppliers.memoize(() -> "(" + prepare(plan.get()) + ")");
+        attach(source, (scan, condition) -> new ScanSource.Selection(sql.get(), List.of(), 0, false));
     }
 
-    public String print(Plan plan, List<String> columnNames) {
-        return printReduced(emptyInputs.reduced(plan), columnNames);
+    /** Readies a plan to run here, and returns its query, whose columns are named {@code f1}, {@code f2} and so on. */
+    public String prepare(Plan plan) {
+        return prepare(plan, Printer.names(plan.columns().size()));
+    }
+
+    public String prepare(Plan plan, List<String> columnNames) {
+        return prepareReduced(emptyInputs.reduced(plan), columnNames);
     }
 
     /** Nothing, if the plan is known to have no rows without running it. */
-    public Optional<String> printUnlessEmpty(Plan plan, List<String> columnNames) {
-        return unlessEmpty(plan).map(rest -> printReduced(rest, columnNames));
+    public Optional<String> prepareUnlessEmpty(Plan plan, List<String> columnNames) {
+        return Optional.of(emptyInputs.reduced(plan))
+                .filter(rest -> !EmptyInputs.isEmpty(rest))
+                .map(rest -> prepareReduced(rest, columnNames));
     }
 
-    private Optional<String> printUnlessEmpty(Plan plan) {
-        return printUnlessEmpty(plan, Printer.names(plan.columns().size()));
+    private Optional<String> prepareUnlessEmpty(Plan plan) {
+        return prepareUnlessEmpty(plan, Printer.names(plan.columns().size()));
     }
 
-    /** In narrow work an overflow is no error, and must stay one of DuckDB's own. */
-    private String printReduced(Plan plan, List<String> columnNames) {
-        lastPrinted = plan;
+    /** Chooses the files, sizes the work and prints the SQL. Fetching comes last, since the work may yet start again. */
+    private String prepareReduced(Plan plan, List<String> columnNames) {
+        Map<Source, ScanSource.Selection> selections = new LinkedHashMap<>();
+        Plan selected = chooseFiles(plan, selections);
+        checkSize(selections.values());
+        // In narrow work an overflow only asks for wide numbers, so it must stay DuckDB's own error.
         ErrorDetail detail = careful && width.hasWideNumbers() ? ErrorDetail.ALL : ErrorDetail.RAISED;
-        return Printer.print(plan, columnNames, width, this::relation, detail);
+        Relations relations = scan -> Optional.ofNullable(selections.get(scan.source()))
+                .map(ScanSource.Selection::sql)
+                .orElseGet(() -> Relations.SCRATCH.sql(scan));
+        String sql = Printer.print(selected, columnNames, width, relations, detail);
+        borrow(selections.values().stream()
+                .flatMap(selection -> selection.files().stream())
+                .distinct()
+                .toList());
+        metDeletes |= selections.values().stream().anyMatch(ScanSource.Selection::hasDeletes);
+        lastPrepared = plan;
+        return sql;
     }
 
-    private Optional<Plan> unlessEmpty(Plan plan) {
-        return Optional.of(emptyInputs.reduced(plan)).filter(rest -> !EmptyInputs.isEmpty(rest));
+    /** Gives each scan of an attached source a source of its own, since two scans of one table may need different files. */
+    private Plan chooseFiles(Plan plan, Map<Source, ScanSource.Selection> selections) {
+        Map<Source, FilteredScan> scans = new LinkedHashMap<>();
+        Plan separated = Plans.rewrite(plan, operator -> {
+            if (operator instanceof Plan.Scan scan && attached.containsKey(scan.source())) {
+                Source own = new Source.Scratch("scan " + scans.size());
+                scans.put(own, new FilteredScan(scan, Expr.TRUE));
+                return new Plan.Scan(own, scan.columns(), scan.fields());
+            }
+            if (operator instanceof Plan.Filter filter && filter.input() instanceof Plan.Scan scan) {
+                scans.computeIfPresent(
+                        scan.source(), (own, whole) -> new FilteredScan(whole.scan(), filter.condition()));
+            }
+            return operator;
+        });
+        scans.forEach((own, read) -> selections.put(
+                own, Objects.requireNonNull(attached.get(read.scan().source())).select(read.scan(), read.condition())));
+        return separated;
+    }
+
+    /** Small work that would scan too many rows starts again as large. */
+    private void checkSize(Collection<ScanSource.Selection> selections) {
+        metLargeTable |= selections.stream().anyMatch(selection -> selection.rows() > LARGE_SCAN_ROWS);
+        if (metLargeTable && size == Executor.Size.SMALL) {
+            throw new ExecutorErrors.TooSmall();
+        }
     }
 
     private boolean findsNothing(Plan.Scan scan, Expr condition) {
-        return filled.getOrDefault(scan.source(), -1L) == 0
-                || attached.getOrDefault(scan.source(), Relations.SCRATCH).findsNothing(scan, condition);
-    }
-
-    private String relation(Plan.Scan scan, Expr condition) {
-        return attached.getOrDefault(scan.source(), Relations.SCRATCH).sql(scan, condition);
+        ScanSource source = attached.get(scan.source());
+        return filled.getOrDefault(scan.source(), -1L) == 0 || (source != null && source.findsNothing(scan, condition));
     }
 
     /** The plan's rows, as the Java values that {@link SqlType.Kind} names. */
@@ -227,7 +267,7 @@ public final class Workspace implements AutoCloseable {
     /** Hands over the plan's rows one by one, once the whole query has succeeded. */
     public void forEachRow(Plan plan, Consumer<List<@Nullable Object>> consumer) {
         List<SqlType> types = Lists.map(plan.columns(), Column::type);
-        printUnlessEmpty(ResultValues.transported(plan, width))
+        prepareUnlessEmpty(ResultValues.transported(plan, width))
                 .ifPresent(sql -> query(sql, result -> {
                     while (result.next()) {
                         cancellation.check();
@@ -284,7 +324,7 @@ public final class Workspace implements AutoCloseable {
         if (scan == null || !filled.containsKey(scan.source())) {
             List<Integer> fields =
                     IntStream.rangeClosed(1, plan.columns().size()).boxed().toList();
-            Source table = printUnlessEmpty(plan).map(tables).orElseGet(() -> noRows(plan));
+            Source table = prepareUnlessEmpty(plan).map(tables).orElseGet(() -> noRows(plan));
             scan = new Plan.Scan(table, plan.columns(), fields);
         }
         return new TemporaryTable(scan, Objects.requireNonNull(filled.get(scan.source())));
@@ -315,7 +355,7 @@ public final class Workspace implements AutoCloseable {
     }
 
     private Source noRows(Plan plan) {
-        Source none = new Source.Scratch("(" + print(plan) + ")");
+        Source none = new Source.Scratch("(" + prepare(plan) + ")");
         filled.put(none, 0L);
         return none;
     }
@@ -365,7 +405,7 @@ public final class Workspace implements AutoCloseable {
             }
         } catch (SQLException e) {
             cancellation.check();
-            throw ExecutorErrors.translate(e, sql, width, lastPrinted);
+            throw ExecutorErrors.translate(e, sql, width, lastPrepared);
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "A result could not be passed on: " + e.getMessage());
         }

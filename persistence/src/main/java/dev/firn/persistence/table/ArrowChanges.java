@@ -89,7 +89,7 @@ final class ArrowChanges {
                         read.stream().anyMatch(file -> StoredTimes.hasNanos(file, field))));
         String query = StoredTimes.select(
                 Lists.plus(items, WEIGHT),
-                workspace.print(change, Lists.plus(Lists.map(scan.fields(), Sql::field), WEIGHT)),
+                workspace.prepare(change, Lists.plus(Lists.map(scan.fields(), Sql::field), WEIGHT)),
                 workspace.width());
         byte[] encoded = workspace.query(query, result -> {
             try (ArrowReader reader = (ArrowReader) ((DuckDBResultSet) result).arrowExportStream(MEMORY, MOST_ROWS)) {

@@ -134,7 +134,8 @@ final class Compaction {
 
     CompactionRecord.Swap gatherDeletes(int part, LiveFile source) {
         DataFile file = source.file();
-        String query = "SELECT DISTINCT * FROM (" + FileRelation.positions(workspace, folder, source.deletes())
+        workspace.borrow(Lists.map(source.deletes().files(), folder::resolve));
+        String query = "SELECT DISTINCT * FROM (" + FileRelation.positions(folder, source.deletes())
                 + ") WHERE " + Sql.field(Plan.Scan.POSITION) + " BETWEEN " + file.first() + " AND " + file.last()
                 + " ORDER BY 1";
         List<String> names =

@@ -1,5 +1,6 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.executor.ScanSource;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Deletes;
@@ -18,12 +19,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some files of a table as SQL. {@code read_parquet} forces the first file's types on the rest, rounding in silence, so
  * each group of like files is read apart and cast.
  */
-final class FileRelation implements Relations {
+final class FileRelation implements ScanSource {
     private static final String POSITION = Sql.field(Plan.Scan.POSITION);
 
     /** Searching a list this short for each row costs less than planning a join. */
@@ -36,6 +39,13 @@ final class FileRelation implements Relations {
             boolean storesPosition,
             boolean hasDeletes) {}
 
+    /**
+     * Files of one shape that are read together.
+     *
+     * @param range a condition that picks some row groups of a single file; null to read all
+     */
+    private record Part(List<LiveFile> files, @Nullable String range) {}
+
     /** Gives the row groups of a file that can meet a condition, if it knows. */
     interface Finder {
         Optional<List<SearchIndex.Group>> groups(DataFile file, Plan.Scan scan, Expr condition);
@@ -44,8 +54,8 @@ final class FileRelation implements Relations {
     private final Path folder;
     private final Finder finder;
     private final List<LiveFile> files;
-    private final Workspace workspace;
     private final Width width;
+    private final boolean careful;
     private final ReadCounter counter;
 
     FileRelation(Path folder, List<LiveFile> files, Workspace workspace, ReadCounter counter) {
@@ -56,7 +66,7 @@ final class FileRelation implements Relations {
         this.finder = finder;
         this.folder = folder;
         this.files = files;
-        this.workspace = workspace;
+        this.careful = workspace.isCareful();
         this.width = workspace.width();
         this.counter = counter;
     }
@@ -67,44 +77,62 @@ final class FileRelation implements Relations {
     }
 
     @Override
-    public String sql(Plan.Scan scan, Expr condition) {
-        Map<Shape, List<LiveFile>> groups = new LinkedHashMap<>();
-        List<String> selects = new ArrayList<>();
+    public Selection select(Plan.Scan scan, Expr condition) {
+        List<Part> parts = new ArrayList<>();
+        Map<Shape, List<LiveFile>> whole = new LinkedHashMap<>();
         long before = counter.rows();
         for (LiveFile live : files) {
-            if (!new Pruning(scan, live.file()).mayHold(condition)) {
+            DataFile file = live.file();
+            if (!new Pruning(scan, file).mayHold(condition)) {
                 continue;
             }
-            Optional<List<SearchIndex.Group>> few = finder.groups(live.file(), scan, condition)
-                    .filter(found -> rows(found) * 2 <= live.file().rows());
+            Optional<List<SearchIndex.Group>> few =
+                    finder.groups(file, scan, condition).filter(found -> rows(found) * 2 <= file.rows());
             if (few.isEmpty()) {
-                counter.count(live.file());
-                KeyRanges.of(live.file(), scan, condition)
+                counter.count(file);
+                KeyRanges.of(file, scan, condition)
                         .ifPresentOrElse(
-                                some -> some.forEach(range ->
-                                        selects.add(select(scan, condition, List.of(live), only(live.file(), range)))),
-                                () -> groups.computeIfAbsent(shape(scan, live), shape -> new ArrayList<>())
+                                ranges -> ranges.forEach(range -> parts.add(new Part(List.of(live), range))),
+                                () -> whole.computeIfAbsent(shape(scan, live), shape -> new ArrayList<>())
                                         .add(live));
             } else if (!few.get().isEmpty()) {
-                counter.count(live.file(), rows(few.get()));
-                few.get().forEach(rows -> selects.add(select(scan, condition, List.of(live), only(live.file(), rows))));
+                counter.count(file, rows(few.get()));
+                few.get().forEach(group -> parts.add(new Part(List.of(live), range(file, group))));
             }
         }
-        workspace.expectScan(counter.rows() - before);
-        groups.values()
-                .forEach(group ->
-                        selects.add(select(scan, condition, group, rows(scan, Lists.map(group, LiveFile::file)))));
-        if (selects.isEmpty()) {
-            List<String> names = Lists.map(scan.fields(), Sql::field);
-            return "(" + Printer.print(new Plan.Values(scan.columns(), List.of()), names, width, SCRATCH) + ")";
-        }
-        return "(" + String.join(" UNION ALL ", selects) + ")";
+        whole.values().forEach(alike -> parts.add(new Part(alike, null)));
+        List<LiveFile> chosen =
+                parts.stream().flatMap(part -> part.files().stream()).toList();
+        String sql = parts.isEmpty()
+                ? Printer.print(
+                        new Plan.Values(scan.columns(), List.of()),
+                        Lists.map(scan.fields(), Sql::field),
+                        width,
+                        Relations.SCRATCH)
+                : String.join(" UNION ALL ", Lists.map(parts, part -> sql(scan, condition, part)));
+        return new Selection(
+                "(" + sql + ")",
+                chosen.stream()
+                        .flatMap(FileRelation::namesInStore)
+                        .map(folder::resolve)
+                        .toList(),
+                counter.rows() - before,
+                chosen.stream().anyMatch(live -> live.deletes().rows() > 0));
     }
 
-    private String rows(Plan.Scan scan, List<DataFile> alike) {
-        return alike.get(0).inStore()
-                ? parquet(workspace, folder, Lists.map(alike, DataFile::name))
-                : CarriedCells.relation(alike, scan.fields());
+    private static Stream<String> namesInStore(LiveFile live) {
+        return Stream.concat(
+                live.file().inStore() ? Stream.of(live.file().name()) : Stream.empty(),
+                live.deletes().files().stream());
+    }
+
+    private String rows(Plan.Scan scan, Part part) {
+        List<DataFile> alike = Lists.map(part.files(), LiveFile::file);
+        if (!alike.get(0).inStore()) {
+            return CarriedCells.relation(alike, scan.fields());
+        }
+        String all = parquet(folder, Lists.map(alike, DataFile::name));
+        return part.range() == null ? all : "(SELECT *, file_row_number FROM " + all + " WHERE " + part.range() + ")";
     }
 
     private static long rows(List<SearchIndex.Group> groups) {
@@ -112,16 +140,10 @@ final class FileRelation implements Relations {
     }
 
     /** One row group, which the executor finds by the range of its row numbers or positions. */
-    private String only(DataFile file, SearchIndex.Group group) {
-        String range = file.stores(Plan.Scan.POSITION)
+    private static String range(DataFile file, SearchIndex.Group group) {
+        return file.stores(Plan.Scan.POSITION)
                 ? POSITION + " BETWEEN " + group.first() + " AND " + group.last()
                 : "file_row_number BETWEEN " + (group.first() - file.first()) + " AND " + (group.last() - file.first());
-        return only(file, range);
-    }
-
-    private String only(DataFile file, String range) {
-        return "(SELECT *, file_row_number FROM " + parquet(workspace, folder, List.of(file.name())) + " WHERE " + range
-                + ")";
     }
 
     private static Shape shape(Plan.Scan scan, LiveFile live) {
@@ -136,7 +158,8 @@ final class FileRelation implements Relations {
                 live.deletes().rows() > 0);
     }
 
-    private String select(Plan.Scan scan, Expr condition, List<LiveFile> group, String rows) {
+    private String sql(Plan.Scan scan, Expr condition, Part part) {
+        List<LiveFile> group = part.files();
         DataFile sample = group.get(0).file();
         String first = first(group);
         String position = sample.stores(Plan.Scan.POSITION) || !sample.inStore()
@@ -155,16 +178,15 @@ final class FileRelation implements Relations {
         Deletes deletes = group.stream().map(LiveFile::deletes).reduce(Deletes.NONE, Deletes::plus);
         List<String> where =
                 new ArrayList<>(width.hasNanos() ? StoredTimes.hints("d", sample, scan, condition) : List.of());
-        String from = rows + " AS d";
+        String from = rows(scan, part) + " AS d";
         if (isShortList(deletes)) {
             where.add("NOT list_contains(CAST('" + deletes.positions() + "' AS BIGINT[]), " + position + ")");
         } else if (deletes.rows() > 0) {
-            from += " ANTI JOIN (" + positions(workspace, folder, deletes) + ") AS x ON x." + POSITION + " = "
-                    + position;
+            from += " ANTI JOIN (" + positions(folder, deletes) + ") AS x ON x." + POSITION + " = " + position;
         }
         String select = "SELECT " + (items.isEmpty() ? "1 AS f0" : String.join(", ", items)) + " FROM " + from
                 + (where.isEmpty() ? "" : " WHERE " + String.join(" AND ", where));
-        return deletes.rows() > 0 && workspace.fencesDeletes() ? "SELECT * FROM (" + select + " OFFSET 0)" : select;
+        return deletes.rows() > 0 && careful ? "SELECT * FROM (" + select + " OFFSET 0)" : select;
     }
 
     /** The first position of each row's file. */
@@ -196,25 +218,22 @@ final class FileRelation implements Relations {
         return range != null && range.physical().equals(wanted) ? value : "CAST(" + value + " AS " + wanted + ")";
     }
 
-    /** A query for the deleted positions. */
-    static String positions(Workspace workspace, Path folder, Deletes deletes) {
+    /** A query for the deleted positions. The caller must borrow the files that list them. */
+    static String positions(Path folder, Deletes deletes) {
         List<String> sources = new ArrayList<>();
         if (!deletes.positions().isEmpty()) {
             // One string parses far faster than a literal for each position.
             String listed = String.join(",", Lists.map(deletes.positions(), String::valueOf));
             sources.add("SELECT CAST(unnest(string_split('" + listed + "', ',')) AS BIGINT) AS " + POSITION);
         }
-        deletes.files()
-                .forEach(name ->
-                        sources.add("SELECT " + POSITION + " FROM " + parquet(workspace, folder, List.of(name))));
+        deletes.files().forEach(name -> sources.add("SELECT " + POSITION + " FROM " + parquet(folder, List.of(name))));
         deletes.spans()
                 .forEach(span -> sources.add("SELECT range AS " + POSITION + " FROM range(" + span.first() + ", "
                         + (span.last() + 1) + ")"));
         return String.join(" UNION ALL ", sources);
     }
 
-    private static String parquet(Workspace workspace, Path folder, List<String> names) {
-        workspace.borrow(Lists.map(names, folder::resolve));
+    private static String parquet(Path folder, List<String> names) {
 
         return "read_parquet(" + Lists.map(names, name -> Sql.path(folder + "/" + name))
                 + ", hive_partitioning = false)";

@@ -57,7 +57,7 @@ final class ParquetWriter {
                 rows,
                 Lists.map(rows.columns(), column -> Assignment.fresh(column.name(), STORED.of(column.type(), column))));
         return workspace
-                .printUnlessEmpty(cast, Lists.map(fields, Sql::field))
+                .prepareUnlessEmpty(cast, Lists.map(fields, Sql::field))
                 .map(query -> write(StoredTimes.select(items, query, width), types, oneFile))
                 .orElse(List.of());
     }

@@ -1,5 +1,6 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.executor.ScanSource;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
@@ -26,7 +27,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
-import dev.firn.planner.print.Relations;
 import dev.firn.planner.type.Field;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class TableStore {
                 source, relation(workspace, version.table(), layout(version).files(Layout.VISIBLE), counter)));
     }
 
-    public Relations relation(Workspace workspace, String table, List<LiveFile> files, ReadCounter counter) {
+    public ScanSource relation(Workspace workspace, String table, List<LiveFile> files, ReadCounter counter) {
         return new FileRelation(folders.folder(table), files, workspace, counter);
     }
 

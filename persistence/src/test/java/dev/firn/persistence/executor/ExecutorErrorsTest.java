@@ -1,32 +1,30 @@
 package dev.firn.persistence.executor;
-import java.util.concurrent.CompletableFuture;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
-import org.apache.arrow.memory.RootAllocator;
-import dev.firn.planner.type.Nanos;
-import dev.firn.planner.print.Sql;
-import java.io.IOException;
-import dev.firn.planner.type.Width;
-import org.awaitility.Awaitility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.print.Sql;
+import dev.firn.planner.type.Nanos;
+import dev.firn.planner.type.Width;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Provokes each of DuckDB's errors that Firn knows by its text, so that an upgrade which rewords one fails here. */
 class ExecutorErrorsTest {
@@ -41,7 +39,8 @@ class ExecutorErrorsTest {
     }
 
     private SQLException errorOf(Statement statement, String sql) {
-        SQLException error = catchThrowableOfType(SQLException.class, () -> statement.execute(sql.replace("$DIR", folder.toString())));
+        SQLException error = catchThrowableOfType(
+                SQLException.class, () -> statement.execute(sql.replace("$DIR", folder.toString())));
         assertThat((Throwable) error).as(sql).isNotNull();
         return error;
     }
@@ -51,8 +50,11 @@ class ExecutorErrorsTest {
     }
 
     private static void assertCode(SQLException error, Width width, ErrorCode code) {
-        assertThat(translated(error, width)).as(error.getMessage())
-                .isInstanceOfSatisfying(SqlException.class, e -> assertThat(e.code()).as(error.getMessage()).isEqualTo(code));
+        assertThat(translated(error, width))
+                .as(error.getMessage())
+                .isInstanceOfSatisfying(
+                        SqlException.class,
+                        e -> assertThat(e.code()).as(error.getMessage()).isEqualTo(code));
     }
 
     @ParameterizedTest
@@ -95,10 +97,12 @@ class ExecutorErrorsTest {
 
     @Test
     void whatFirnRaisesInSqlComesBackAsItWas() throws SQLException {
-        SQLException raised = provoke("SELECT " + Sql.raise(ErrorCode.DIVISION_BY_ZERO, "'By ' || range") + " FROM range(1)");
+        SQLException raised =
+                provoke("SELECT " + Sql.raise(ErrorCode.DIVISION_BY_ZERO, "'By ' || range") + " FROM range(1)");
         assertCode(raised, Width.NARROW, ErrorCode.DIVISION_BY_ZERO);
         assertThat(translated(raised, Width.NARROW)).hasMessage("By 0");
-        assertThat(translated(provoke("SELECT error('" + Nanos.NEEDED + "')"), Width.NARROW)).isInstanceOf(Nanos.Needed.class);
+        assertThat(translated(provoke("SELECT error('" + Nanos.NEEDED + "')"), Width.NARROW))
+                .isInstanceOf(Nanos.Needed.class);
     }
 
     @Test
@@ -113,12 +117,16 @@ class ExecutorErrorsTest {
     void anInterruptIsACancel() throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
-            CompletableFuture<SQLException> error = CompletableFuture.supplyAsync(() -> errorOf(statement, "SELECT max(hash(range)) FROM range(100000000000000)"));
+            CompletableFuture<SQLException> error = CompletableFuture.supplyAsync(
+                    () -> errorOf(statement, "SELECT max(hash(range)) FROM range(100000000000000)"));
             // The driver closes a statement that has failed, and then refuses to interrupt it.
-Awaitility.await().ignoreException(SQLException.class).until(() -> {
-    if (!error.isDone()) { Interrupts.interrupt(statement); }
-    return error.isDone(); });
-assertCode(error.join(), Width.NARROW, ErrorCode.CANCELLED);
+            Awaitility.await().ignoreException(SQLException.class).until(() -> {
+                if (!error.isDone()) {
+                    Interrupts.interrupt(statement);
+                }
+                return error.isDone();
+            });
+            assertCode(error.join(), Width.NARROW, ErrorCode.CANCELLED);
         }
     }
 
@@ -137,7 +145,8 @@ assertCode(error.join(), Width.NARROW, ErrorCode.CANCELLED);
     void soIsAFatalError() throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("file.db"));
                 Statement statement = connection.createStatement()) {
-            SQLException error = errorOf(statement, "CREATE TABLE t AS SELECT 1; SET debug_checkpoint_abort = 'before_header'; CHECKPOINT");
+            SQLException error = errorOf(
+                    statement, "CREATE TABLE t AS SELECT 1; SET debug_checkpoint_abort = 'before_header'; CHECKPOINT");
             assertThat(error.getMessage()).contains("FATAL Error");
             assertThat(ExecutorErrors.isFatal(error)).isTrue();
             assertCode(error, Width.NARROW, ErrorCode.INTERNAL);
@@ -150,7 +159,8 @@ assertCode(error.join(), Width.NARROW, ErrorCode.CANCELLED);
         try (Executor executor = new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), 400L << 20, 1));
                 BufferAllocator memory = new RootAllocator()) {
             executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
-                assertThatThrownBy(() -> workspace.stream(sql, memory, 2048, batch -> {})).hasMessage("By 0");
+                assertThatThrownBy(() -> workspace.stream(sql, memory, 2048, batch -> {}))
+                        .hasMessage("By 0");
                 workspace.execute("SET SESSION jdbc_stream_results = true");
                 return assertThatThrownBy(() -> workspace.forEachBatch(sql, memory, 2048, batch -> {}))
                         .isInstanceOf(ExecutorErrors.ReasonLost.class);

@@ -3,10 +3,19 @@ package dev.firn.persistence.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -84,9 +93,38 @@ class ExecutorTest {
 
     private static String threadsForScan(Executor executor, long rows) {
         return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
-            workspace.expectScan(rows);
+            workspace.prepare(scan(workspace, List.of(), rows));
             return text(workspace, "SELECT current_setting('threads')", 1);
         });
+    }
+
+    private static Plan.Scan scan(Workspace workspace, List<Path> files, long rows) {
+        return Plan.Scan.of(
+                workspace.attach((scan, condition) -> new ScanSource.Selection("(SELECT 1 AS f1)", files, rows, false)),
+                List.of(Field.of(1, "A", SqlType.COUNT)));
+    }
+
+    @Test
+    void nothingIsFetchedUntilTheWorkHasItsSize(@TempDir Path folder) {
+        List<Path> fetched = new ArrayList<>();
+        Store store = (Store) Proxy.newProxyInstance(
+                Store.class.getClassLoader(), new Class<?>[] {Store.class}, (proxy, method, args) -> {
+                    assertThat(method.getName()).isEqualTo("borrow");
+                    ((List<?>) args[0]).forEach(file -> fetched.add((Path) file));
+                    return (Runnable) () -> {};
+                });
+        Path small = folder.resolve("small");
+        Path large = folder.resolve("large");
+        try (Executor executor =
+                new Executor(new ExecutorSettings(folder, folder.resolve("scratch"), MEMORY, 1), store)) {
+            executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
+                Plan first = scan(workspace, List.of(small), 1);
+                Plan second = scan(workspace, List.of(large), 2_000_000);
+                return workspace.rows(
+                        new Plan.UnionAll(List.of(first, second), Lists.map(first.columns(), Column::copy)));
+            });
+        }
+        assertThat(fetched).containsExactly(small, large);
     }
 
     private static String text(Workspace workspace, String sql, int column) {

@@ -150,7 +150,7 @@ class NativeAgreementTest {
                     List.of(column), List.of(List.of(new Expr.Literal(new BigDecimal("1.00"), column.type()))));
             Plan plan = new Plan.Project(one, List.of(Assignment.fresh("y", nested)));
             executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
-                assertThat(workspace.print(plan).length()).as(function).isLessThan(30_000);
+                assertThat(workspace.prepare(plan).length()).as(function).isLessThan(30_000);
                 return assertThat(workspace.rows(plan)).hasSize(1);
             });
         }

@@ -144,7 +144,7 @@ class SearchIndexesTest {
             indexes.attach(workspace, source, version, searched, new ReadCounter());
             Plan lookup = new Plan.Filter(scan, condition);
             String profile = workspace.query(
-                    "EXPLAIN ANALYZE " + workspace.print(lookup), result -> result.next() ? result.getString(2) : "");
+                    "EXPLAIN ANALYZE " + workspace.prepare(lookup), result -> result.next() ? result.getString(2) : "");
             long groups = Pattern.compile("Row Groups Scanned: (\\d+)")
                     .matcher(profile)
                     .results()

@@ -209,7 +209,7 @@ public final class MaintainedQuery {
                 .substring(0, 32);
     }
 
-    private static String signature(Plan.Scan scan, Expr condition) {
+    private static String signature(Plan.Scan scan) {
         return (scan.source() instanceof Source.Table table
                         ? table.id()
                         : scan.source().toString())

@@ -71,7 +71,7 @@ public final class Printer {
 
     private Select select(Plan plan) {
         if (plan instanceof Plan.Scan scan) {
-            return scan(scan, Expr.TRUE);
+            return scan(scan);
         }
         if (plan instanceof Plan.Unary unary) {
             return unary(unary);
@@ -99,10 +99,10 @@ public final class Printer {
                 loop.columns());
     }
 
-    private Select scan(Plan.Scan scan, Expr condition) {
+    private Select scan(Plan.Scan scan) {
         String relation = scan.source() instanceof Source.PreviousRound round
                 ? Objects.requireNonNull(recursions.get(round.recursion()))
-                : relations.sql(scan, condition);
+                : relations.sql(scan);
         return aliased(relation, scan.columns(), Lists.map(scan.fields(), Sql::field));
     }
 
@@ -127,9 +127,7 @@ public final class Printer {
                 return select(lifted.get());
             }
         }
-        Select input = plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Scan scan
-                ? scan(scan, filter.condition())
-                : select(plan.input());
+        Select input = select(plan.input());
         if (plan instanceof Plan.Project project
                 && project.assignments().stream().allMatch(a -> input.columns().containsKey(a.value()))) {
             // Renaming copies no work unless one computed column is taken twice.

@@ -1,6 +1,5 @@
 package dev.firn.planner.print;
 
-import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 
@@ -8,22 +7,13 @@ import dev.firn.planner.plan.Source;
 @FunctionalInterface
 public interface Relations {
     /** For plans that scan scratch tables only. */
-    Relations SCRATCH = (scan, condition) -> {
+    Relations SCRATCH = scan -> {
         if (scan.source() instanceof Source.Scratch scratch) {
             return scratch.relation();
         }
         throw new IllegalStateException("nothing is attached for " + scan.source());
     };
 
-    /**
-     * SQL that can follow FROM, with a column {@link Sql#field} for each field of the scan.
-     *
-     * @param condition will be applied to the rows, so files that cannot meet it may be left out
-     */
-    String sql(Plan.Scan scan, Expr condition);
-
-    /** Whether it is known, without reading, that no row meets the condition. */
-    default boolean findsNothing(Plan.Scan scan, Expr condition) {
-        return false;
-    }
+    /** SQL that can follow FROM, with a column {@link Sql#field} for each field of the scan. */
+    String sql(Plan.Scan scan);
 }

@@ -102,8 +102,7 @@ class LimitsTest {
         FutureTask<Void> test = new FutureTask<>(
                 () -> {
                     Plan plan = Plans.at(bench.bind(shape.sql.apply(shape.fine)), Instant.EPOCH);
-                    assertThat(Printer.print(plan, Width.NARROW, (scan, condition) -> "t"))
-                            .contains("SELECT");
+                    assertThat(Printer.print(plan, Width.NARROW, scan -> "t")).contains("SELECT");
                     assertThatThrownBy(() -> bench.bind(shape.sql.apply(shape.excessive)))
                             .isInstanceOfSatisfying(
                                     SqlException.class,

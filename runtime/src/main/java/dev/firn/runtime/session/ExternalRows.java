@@ -1,13 +1,11 @@
 package dev.firn.runtime.session;
 
-import com.google.common.base.Suppliers;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** Rows that a statement reads from outside any table, such as from files, and that only a workspace can prepare. */
 public final class ExternalRows {
@@ -33,9 +31,6 @@ public final class ExternalRows {
 
     /** Each is prepared when it is first read. */
     void attachTo(Workspace workspace) {
-        plans.forEach((source, plan) -> {
-            Supplier<String> sql = Suppliers.memoize(() -> "(" + workspace.print(plan.apply(workspace)) + ")");
-            workspace.attach(source, (scan, condition) -> sql.get());
-        });
+        plans.forEach((source, plan) -> workspace.attachLazily(source, () -> plan.apply(workspace)));
     }
 }

@@ -95,7 +95,7 @@ final class ConversionCheck {
 
     /** The fields of the bad records are the place of the first bad column, and its text. */
     private void report(Records bad) {
-        String table = workspace.print(workspace.materialize(bad.plan()).scan());
+        String table = workspace.prepare(workspace.materialize(bad.plan()).scan());
         String ranked =
                 "SELECT *, row_number() OVER (PARTITION BY f1 ORDER BY f2) AS place, count(*) OVER (PARTITION BY f1) AS total FROM ("
                         + table + ")";
@@ -169,7 +169,7 @@ final class ConversionCheck {
 
     private @Nullable Problem failure(Plan plan) {
         try {
-            workspace.query("SELECT max(hash(COLUMNS(*))) FROM (" + workspace.print(plan) + ")", ResultSet::next);
+            workspace.query("SELECT max(hash(COLUMNS(*))) FROM (" + workspace.prepare(plan) + ")", ResultSet::next);
             return null;
         } catch (SqlException e) {
             if (!e.code().causedByData()) {

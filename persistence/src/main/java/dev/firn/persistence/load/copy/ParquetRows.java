@@ -87,7 +87,7 @@ final class ParquetRows {
 
     /** SQL that can follow FROM. */
     String relation() {
-        return "(" + workspace.print(rows) + ") AS q";
+        return "(" + workspace.prepare(rows) + ") AS q";
     }
 
     /** SQL for a column over the {@link #relation}. */

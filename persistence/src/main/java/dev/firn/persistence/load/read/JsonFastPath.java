@@ -1,8 +1,4 @@
 package dev.firn.persistence.load.read;
-import dev.firn.planner.print.Printer;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.util.Collections;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -11,6 +7,7 @@ import dev.firn.persistence.load.format.FormatOptions;
 import dev.firn.persistence.load.text.JsonTranscoder;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.print.Printer;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
@@ -18,12 +15,15 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path for JSON. One pass over a file's bytes, on every core if it can be cut, rewrites it as delimited lines for
@@ -39,16 +39,20 @@ final class JsonFastPath {
     private final ReadPass reading;
     private final FormatOptions options;
     private final JsonTranscoder.@Nullable Fields fields;
-private final List<Copy> copies = new ArrayList<>();
+    private final List<Copy> copies = new ArrayList<>();
 
-/** @param strings what a string becomes under TRIM_SPACE and NULL_IF, if either is set */
-JsonFastPath(ReadPass reading, Optional<Function<String, @Nullable String>> strings) {
-    this.reading = reading;
-    options = reading.format().options();
-    fields = reading.shape() instanceof FieldSelection.ByName named
-        ? new JsonTranscoder.Fields(named.width(), named::place, place -> !named.columns().get(place).type().holdsJson(), strings)
-        : null;
-}
+    /** @param strings what a string becomes under TRIM_SPACE and NULL_IF, if either is set */
+    JsonFastPath(ReadPass reading, Optional<Function<String, @Nullable String>> strings) {
+        this.reading = reading;
+        options = reading.format().options();
+        fields = reading.shape() instanceof FieldSelection.ByName named
+                ? new JsonTranscoder.Fields(
+                        named.width(),
+                        named::place,
+                        place -> !named.columns().get(place).type().holdsJson(),
+                        strings)
+                : null;
+    }
 
     /** Says whether it took the file, and then tells the listener its count. */
     boolean add(int file) throws IOException {
@@ -104,19 +108,24 @@ JsonFastPath(ReadPass reading, Optional<Function<String, @Nullable String>> stri
         }
     }
 
-/** The records of the files that it took, if any. */
-Optional<Records> records() {
-    if (copies.isEmpty()) {
-        return Optional.empty();
+    /** The records of the files that it took, if any. */
+    Optional<Records> records() {
+        if (copies.isEmpty()) {
+            return Optional.empty();
+        }
+        List<SqlType> types =
+                fields == null ? List.of(SqlType.VARIANT) : Collections.nCopies(fields.count(), SqlType.TEXT);
+        List<String> names = Printer.names(types.size());
+        String from = "read_csv("
+                + Lists.map(copies, copy -> Sql.path(copy.path().toString()))
+                + ", columns = {f0: 'VARCHAR', " + String.join(", ", Lists.map(names, name -> name + ": 'VARCHAR'"))
+                + "}, delim = '" + JsonTranscoder.DELIMITER + "', quote = '" + JsonTranscoder.QUOTE
+                + "', escape = '', new_line = '\\n', compression = 'none', "
+                + PlainCopy.commonOptions(
+                        copies.stream().mapToInt(Copy::longestLine).max().orElseThrow()) + ")";
+        List<String> locators =
+                List.of(ReadPass.fileNumber(Lists.map(copies, Copy::file)), "NULL::BIGINT", "NULL::BIGINT");
+        return Optional.of(Records.select(
+                Lists.concat(locators, Lists.map(names, name -> "j." + name)), from + " AS j", types));
     }
-    List<SqlType> types = fields == null ? List.of(SqlType.VARIANT) : Collections.nCopies(fields.count(), SqlType.TEXT);
-    List<String> names = Printer.names(types.size());
-    String from = "read_csv(" + Lists.map(copies, copy -> Sql.path(copy.path().toString()))
-            + ", columns = {f0: 'VARCHAR', " + String.join(", ", Lists.map(names, name -> name + ": 'VARCHAR'"))
-            + "}, delim = '" + JsonTranscoder.DELIMITER + "', quote = '" + JsonTranscoder.QUOTE
-            + "', escape = '', new_line = '\\n', compression = 'none', "
-            + PlainCopy.commonOptions(copies.stream().mapToInt(Copy::longestLine).max().orElseThrow()) + ")";
-    List<String> locators = List.of(ReadPass.fileNumber(Lists.map(copies, Copy::file)), "NULL::BIGINT", "NULL::BIGINT");
-    return Optional.of(Records.select(Lists.concat(locators, Lists.map(names, name -> "j." + name)), from + " AS j", types));
-}
 }

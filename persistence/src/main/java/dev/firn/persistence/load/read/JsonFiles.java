@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,12 +39,12 @@ final class JsonFiles {
     private final Map<String, Integer> places = new HashMap<>();
     private final List<@Nullable String> fields;
     private final JsonFastPath fastPath;
-private boolean matched;
+    private boolean matched;
     private boolean undefined;
 
     JsonFiles(ReadPass reading) {
         this.reading = reading;
-        
+
         this.options = reading.format().options();
         boolean trim = options.flag(FileFormat.TRIM_SPACE);
         Set<String> nulls = Set.copyOf(reading.format().nullIf());
@@ -54,8 +53,9 @@ private boolean matched;
                 options.flag(FileFormat.STRIP_NULL_VALUES));
         this.verbatim =
                 !trim && nulls.isEmpty() && !copier.stripNulls() && reading.shape() instanceof FieldSelection.ByPlace;
-        this.fastPath = new JsonFastPath(reading, trim || !nulls.isEmpty() ? Optional.of(copier.strings()) : Optional.empty());
-this.fields = new ArrayList<>(Collections.nCopies(reading.shape().width(), null));
+        this.fastPath =
+                new JsonFastPath(reading, trim || !nulls.isEmpty() ? Optional.of(copier.strings()) : Optional.empty());
+        this.fields = new ArrayList<>(Collections.nCopies(reading.shape().width(), null));
     }
 
     List<Records> read() {
@@ -71,7 +71,7 @@ this.fields = new ArrayList<>(Collections.nCopies(reading.shape().width(), null)
             }
             List<Records> groups = new ArrayList<>();
             fastPath.records().ifPresent(groups::add);
-copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
+            copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
             return groups;
         } catch (IOException e) {
             throw FileErrors.cannot("write to", reading.workspace().scratchFolder(), e);
@@ -85,14 +85,16 @@ copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
                         List.of(Casts.parse(reading.settings(), texts.fields().get(0), SqlType.VARIANT, null, false)));
     }
 
-/** The fast path does not number records, and cannot change the values inside a whole document. */
-private boolean takesFastPath(int file) throws IOException {
-    try {
-        return !reading.numbered() && (verbatim || reading.shape() instanceof FieldSelection.ByName) && fastPath.add(file);
-    } catch (TextFile.Unreadable e) {
-        return false;
+    /** The fast path does not number records, and cannot change the values inside a whole document. */
+    private boolean takesFastPath(int file) throws IOException {
+        try {
+            return !reading.numbered()
+                    && (verbatim || reading.shape() instanceof FieldSelection.ByName)
+                    && fastPath.add(file);
+        } catch (TextFile.Unreadable e) {
+            return false;
+        }
     }
-}
 
     private void copy(int file, PlainCopy copy) throws IOException {
         long row = 0;

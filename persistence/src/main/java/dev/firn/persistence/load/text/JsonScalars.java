@@ -15,8 +15,8 @@ final class JsonScalars {
     static final int FAILED = -1;
 
     private static final String ESCAPES = "\"\\/bfnrt";
-private static final String UNESCAPED = "\"\\/\b\f\n\r\t";
-private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final String UNESCAPED = "\"\\/\b\f\n\r\t";
+    private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final byte[] TRUE = "true".getBytes(UTF_8);
     private static final byte[] FALSE = "false".getBytes(UTF_8);
     private static final boolean[] STOPS_TEXT = new boolean[256];
@@ -32,7 +32,8 @@ private static final byte[] NULL = "null".getBytes(UTF_8);
     boolean escaped;
 
     /** The last number's digits after its point, and whether it had an exponent. */
-int scale;
+    int scale;
+
     boolean exponent;
 
     private boolean ascii = true;
@@ -73,7 +74,10 @@ int scale;
             char kind = text.charAt(at + 1);
             plain.append(text, from, at);
             from = at + (kind == 'u' ? 6 : 2);
-            plain.append(kind == 'u' ? (char) HexFormat.fromHexDigits(text, at + 2, from) : UNESCAPED.charAt(ESCAPES.indexOf(kind)));
+            plain.append(
+                    kind == 'u'
+                            ? (char) HexFormat.fromHexDigits(text, at + 2, from)
+                            : UNESCAPED.charAt(ESCAPES.indexOf(kind)));
         }
         return plain.append(text, from, text.length()).toString();
     }

@@ -1,11 +1,4 @@
 package dev.firn.persistence.load.text;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
-import java.util.function.ToIntFunction;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.Optional;
 
 import static dev.firn.persistence.load.text.JsonScalars.FAILED;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -17,7 +10,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a file's JSON objects into delimited lines by moving bytes, without building values. A line holds either the whole
@@ -28,11 +28,11 @@ import java.util.List;
  */
 public final class JsonTranscoder implements Closeable {
     /** Control characters, which JSON text holds only as escapes. */
-public static final char DELIMITER = 1;
+    public static final char DELIMITER = 1;
 
-public static final char QUOTE = 2;
+    public static final char QUOTE = 2;
 
-private static final int DEEPEST = 100;
+    private static final int DEEPEST = 100;
     private static final int MOST_MEMBERS = 1000;
     private static final int LONGEST = 1 << 20;
 
@@ -42,61 +42,66 @@ private static final int DEEPEST = 100;
     private record Member(int start, int keyEnd, int end) {}
 
     /**
- * Which members become the fields of a line.
- *
- * @param places the field for a key, or -1 if it is not wanted
- * @param takesScalar whether a field takes a scalar's text, as opposed to its JSON
- * @param strings what a string becomes, if any is changed; a null result is NULL
- */
-public record Fields(int count, ToIntFunction<String> places, IntPredicate takesScalar, Optional<Function<String, @Nullable String>> strings) {}
+     * Which members become the fields of a line.
+     *
+     * @param places the field for a key, or -1 if it is not wanted
+     * @param takesScalar whether a field takes a scalar's text, as opposed to its JSON
+     * @param strings what a string becomes, if any is changed; a null result is NULL
+     */
+    public record Fields(
+            int count,
+            ToIntFunction<String> places,
+            IntPredicate takesScalar,
+            Optional<Function<String, @Nullable String>> strings) {}
 
-/** A key of the outermost objects. */
-private static final class Key {
-    final byte[] quoted;
-    final int field;
-    long lastSeenIn;
+    /** A key of the outermost objects. */
+    private static final class Key {
+        final byte[] quoted;
+        final int field;
+        long lastSeenIn;
 
-    /** The key that followed it last time, which spares most look-ups. */
-    @Nullable Key next;
+        /** The key that followed it last time, which spares most look-ups. */
+        @Nullable
+        Key next;
 
-    Key(byte[] quoted, int field) {
-        this.quoted = quoted;
-        this.field = field;
+        Key(byte[] quoted, int field) {
+            this.quoted = quoted;
+            this.field = field;
+        }
     }
-}
 
-private final ByteWindow window;
-private final @Nullable Fields fields;
-private final boolean multiLine;
-private final JsonScalars scalars = new JsonScalars();
-private final Map<String, Key> keys = new HashMap<>();
-private final Key beforeFirst = new Key(new byte[0], -1);
+    private final ByteWindow window;
+    private final @Nullable Fields fields;
+    private final boolean multiLine;
+    private final JsonScalars scalars = new JsonScalars();
+    private final Map<String, Key> keys = new HashMap<>();
+    private final Key beforeFirst = new Key(new byte[0], -1);
 
-/** Where each field's value lies in the window. An end of 0 stands for NULL. */
-private final int[] starts;
+    /** Where each field's value lies in the window. An end of 0 stands for NULL. */
+    private final int[] starts;
 
-private final int[] ends;
-private final boolean[] escaped;
-private byte[] out = new byte[2 * FLUSH_AT];
-private int length;
-private long attempts;
-private long documents;
-private int longest;
+    private final int[] ends;
+    private final boolean[] escaped;
+    private byte[] out = new byte[2 * FLUSH_AT];
+    private int length;
+    private long attempts;
+    private long documents;
+    private int longest;
 
-/**
- * @param fields null to keep each object whole
- * @param multiLine whether an object may span lines
- */
-public JsonTranscoder(InputStream utf8, @Nullable Fields fields, boolean multiLine) throws IOException {
-    window = new ByteWindow(utf8);
-    this.fields = fields;
-    this.multiLine = multiLine;
-    starts = new int[fields == null ? 0 : fields.count()];
-    ends = new int[starts.length];
-    escaped = new boolean[starts.length];
-}
+    /**
+     * @param fields null to keep each object whole
+     * @param multiLine whether an object may span lines
+     */
+    public JsonTranscoder(InputStream utf8, @Nullable Fields fields, boolean multiLine) throws IOException {
+        window = new ByteWindow(utf8);
+        this.fields = fields;
+        this.multiLine = multiLine;
+        starts = new int[fields == null ? 0 : fields.count()];
+        ends = new int[starts.length];
+        escaped = new boolean[starts.length];
+    }
 
-/** Reads the whole file, and says whether the lines hold all of it. */
+    /** Reads the whole file, and says whether the lines hold all of it. */
     public boolean copyTo(OutputStream lines, boolean stripOuterArray) throws IOException {
         boolean inArray = false;
         while (true) {
@@ -106,7 +111,7 @@ public JsonTranscoder(InputStream utf8, @Nullable Fields fields, boolean multiLi
             if (window.position >= window.limit) {
                 lines.write(out, 0, length);
                 boolean matched = fields == null || keys.values().stream().anyMatch(key -> key.field >= 0);
-return documents > 0 && !inArray && matched;
+                return documents > 0 && !inArray && matched;
             }
             byte next = window.bytes[window.position];
             if (stripOuterArray && next == (inArray ? ']' : '[')) {
@@ -150,110 +155,112 @@ return documents > 0 && !inArray && matched;
     }
 
     /** This and the methods below copy what starts at an index of the window, and return the index after it, or FAILED. */
-private int line(int from) {
-    if (fields == null) {
-        put(DELIMITER);
-        return object(from, 1);
-    }
-    int end = locate(from, fields);
-    for (int field = 0; field < ends.length && end != FAILED; field++) {
-        put(DELIMITER);
-        if (ends[field] > 0 && !putField(field, fields)) {
-            return FAILED;
+    private int line(int from) {
+        if (fields == null) {
+            put(DELIMITER);
+            return object(from, 1);
         }
-    }
-    return end;
-}
-
-/** Checks an object and notes where its wanted values are, leaving the output as it was. */
-private int locate(int from, Fields wanted) {
-    Arrays.fill(ends, 0);
-    attempts++;
-    Key key = beforeFirst;
-    int at = from;
-    do {
-        at = blanks(at + 1);
-        key = keyAt(at, key, wanted);
-        if (key == null || key.lastSeenIn == attempts) {
-            return FAILED;
+        int end = locate(from, fields);
+        for (int field = 0; field < ends.length && end != FAILED; field++) {
+            put(DELIMITER);
+            if (ends[field] > 0 && !putField(field, fields)) {
+                return FAILED;
+            }
         }
-        key.lastSeenIn = attempts;
-        at = blanks(at + key.quoted.length);
-        at = window.bytes[at] == ':' ? locateValue(blanks(at + 1), key.field) : FAILED;
-        if (at == FAILED) {
-            return FAILED;
-        }
-        at = blanks(at);
-    } while (window.bytes[at] == ',');
-    return window.bytes[at] == '}' ? at + 1 : FAILED;
-}
-
-private @Nullable Key keyAt(int at, Key previous, Fields wanted) {
-    if (previous.next != null && window.holds(at, previous.next.quoted)) {
-        return previous.next;
-    }
-    int end = window.bytes[at] == '"' ? scalars.text(window.bytes, at) : FAILED;
-    if (end == FAILED || scalars.escaped || keys.size() == MOST_MEMBERS) {
-        return null;
-    }
-    Key key = keys.computeIfAbsent(
-            new String(window.bytes, at + 1, end - at - 2, UTF_8),
-            name -> new Key(Arrays.copyOfRange(window.bytes, at, end), wanted.places().applyAsInt(name)));
-    if (key.field >= 0 && !wanted.takesScalar().test(key.field)) {
-        return null;
-    }
-    previous.next = key;
-    return key;
-}
-
-private int locateValue(int at, int field) {
-    byte first = window.bytes[at];
-    if (field < 0 && (first == '{' || first == '[')) {
-        int kept = length;
-        int end = value(at, 1);
-        length = kept;
         return end;
     }
-    int end = switch (first) {
-        case '"' -> scalars.text(window.bytes, at);
-        case 't', 'f', 'n' -> JsonScalars.word(window, at);
-        default -> scalars.number(window.bytes, at);
-    };
-    if (field >= 0) {
-        starts[field] = at;
-        ends[field] = first == 'n' ? 0 : end;
-        escaped[field] = scalars.escaped;
-    }
-    return end;
-}
 
-/** False for a string that holds the quote. */
-private boolean putField(int field, Fields wanted) {
-    int from = starts[field];
-    int to = ends[field];
-    if (window.bytes[from] != '"') {
-        put(window.bytes, from, to);
-    } else if (!escaped[field] && wanted.strings().isEmpty()) {
-        putQuoted(window.bytes, from + 1, to - 1);
-    } else {
-        String text = JsonScalars.unescape(new String(window.bytes, from + 1, to - from - 2, UTF_8));
-        String kept = wanted.strings().isPresent() ? wanted.strings().get().apply(text) : text;
-        if (kept != null) {
-            byte[] bytes = kept.getBytes(UTF_8);
-            putQuoted(bytes, 0, bytes.length);
+    /** Checks an object and notes where its wanted values are, leaving the output as it was. */
+    private int locate(int from, Fields wanted) {
+        Arrays.fill(ends, 0);
+        attempts++;
+        Key key = beforeFirst;
+        int at = from;
+        do {
+            at = blanks(at + 1);
+            key = keyAt(at, key, wanted);
+            if (key == null || key.lastSeenIn == attempts) {
+                return FAILED;
+            }
+            key.lastSeenIn = attempts;
+            at = blanks(at + key.quoted.length);
+            at = window.bytes[at] == ':' ? locateValue(blanks(at + 1), key.field) : FAILED;
+            if (at == FAILED) {
+                return FAILED;
+            }
+            at = blanks(at);
+        } while (window.bytes[at] == ',');
+        return window.bytes[at] == '}' ? at + 1 : FAILED;
+    }
+
+    private @Nullable Key keyAt(int at, Key previous, Fields wanted) {
+        if (previous.next != null && window.holds(at, previous.next.quoted)) {
+            return previous.next;
         }
-        return text.indexOf(QUOTE) < 0;
+        int end = window.bytes[at] == '"' ? scalars.text(window.bytes, at) : FAILED;
+        if (end == FAILED || scalars.escaped || keys.size() == MOST_MEMBERS) {
+            return null;
+        }
+        Key key = keys.computeIfAbsent(
+                new String(window.bytes, at + 1, end - at - 2, UTF_8),
+                name -> new Key(
+                        Arrays.copyOfRange(window.bytes, at, end),
+                        wanted.places().applyAsInt(name)));
+        if (key.field >= 0 && !wanted.takesScalar().test(key.field)) {
+            return null;
+        }
+        previous.next = key;
+        return key;
     }
-    return true;
-}
 
-private void putQuoted(byte[] bytes, int from, int to) {
-    put(QUOTE);
-    put(bytes, from, to);
-    put(QUOTE);
-}
+    private int locateValue(int at, int field) {
+        byte first = window.bytes[at];
+        if (field < 0 && (first == '{' || first == '[')) {
+            int kept = length;
+            int end = value(at, 1);
+            length = kept;
+            return end;
+        }
+        int end = switch (first) {
+            case '"' -> scalars.text(window.bytes, at);
+            case 't', 'f', 'n' -> JsonScalars.word(window, at);
+            default -> scalars.number(window.bytes, at);
+        };
+        if (field >= 0) {
+            starts[field] = at;
+            ends[field] = first == 'n' ? 0 : end;
+            escaped[field] = scalars.escaped;
+        }
+        return end;
+    }
 
-private int value(int at, int depth) {
+    /** False for a string that holds the quote. */
+    private boolean putField(int field, Fields wanted) {
+        int from = starts[field];
+        int to = ends[field];
+        if (window.bytes[from] != '"') {
+            put(window.bytes, from, to);
+        } else if (!escaped[field] && wanted.strings().isEmpty()) {
+            putQuoted(window.bytes, from + 1, to - 1);
+        } else {
+            String text = JsonScalars.unescape(new String(window.bytes, from + 1, to - from - 2, UTF_8));
+            String kept = wanted.strings().isPresent() ? wanted.strings().get().apply(text) : text;
+            if (kept != null) {
+                byte[] bytes = kept.getBytes(UTF_8);
+                putQuoted(bytes, 0, bytes.length);
+            }
+            return text.indexOf(QUOTE) < 0;
+        }
+        return true;
+    }
+
+    private void putQuoted(byte[] bytes, int from, int to) {
+        put(QUOTE);
+        put(bytes, from, to);
+        put(QUOTE);
+    }
+
+    private int value(int at, int depth) {
         return switch (window.bytes[at]) {
             case '{' -> depth < DEEPEST ? object(at, depth + 1) : FAILED;
             case '[' -> depth < DEEPEST ? array(at, depth + 1) : FAILED;

@@ -86,7 +86,7 @@ class ReadersTest {
                     fault -> faults.add(fault.line() + ": " + fault.problem().message()));
             List<String> rows = new ArrayList<>();
             for (Records records : reading.records()) {
-                directReads += workspace.print(records.plan()).contains("file_index") ? 1 : 0;
+                directReads += workspace.prepare(records.plan()).contains("file_index") ? 1 : 0;
                 Records typed = shape instanceof FieldSelection.ByName named
                         ? records.with(Lists.zip(
                                 records.fields(),
@@ -479,10 +479,11 @@ class ReadersTest {
     }
 
     @ParameterizedTest
-@CsvSource({"TRIM_SPACE, FALSE", "TRIM_SPACE, TRUE", "NULL_IF, nil", "MULTI_LINE, FALSE", "STRIP_NULL_VALUES, TRUE"})
-void theFastPathKeepsEveryStringAndEveryNull(String option, String value) {
-    FieldSelection shape = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
-    String lines = """
+    @CsvSource({"TRIM_SPACE, FALSE", "TRIM_SPACE, TRUE", "NULL_IF, nil", "MULTI_LINE, FALSE", "STRIP_NULL_VALUES, TRUE"
+    })
+    void theFastPathKeepsEveryStringAndEveryNull(String option, String value) {
+        FieldSelection shape = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
+        String lines = """
         {"a":"\uFEFFmark"}
         {"a":null}
         {"a":""}
@@ -493,17 +494,20 @@ void theFastPathKeepsEveryStringAndEveryNull(String option, String value) {
         {"a":"\\r\\n\\u0001\\b\\f\\t\\/\\\\n\\"\\ud83d\\ude00\\n"}
         {"a":1.50}
         """;
-    Map<String, Integer> fastReads = Map.of("", 1, "{\"a\":\"\\u0002\"}", 0, "{\"a\":\n1}", option.equals("MULTI_LINE") ? 0 : 1);
-    fastReads.forEach((last, expected) -> {
-        byte[] bytes = (lines + last).getBytes(StandardCharsets.UTF_8);
-        directReads = 0;
-        assertThat(read(bytes, shape, false, "TYPE", "JSON", option, value)).as(last)
-            .isEqualTo(read(bytes, shape, true, "TYPE", "JSON", option, value));
-        assertThat(directReads).as(last).isEqualTo(expected);
-    });
-}
+        Map<String, Integer> fastReads =
+                Map.of("", 1, "{\"a\":\"\\u0002\"}", 0, "{\"a\":\n1}", option.equals("MULTI_LINE") ? 0 : 1);
+        fastReads.forEach((last, expected) -> {
+            byte[] bytes = (lines + last).getBytes(StandardCharsets.UTF_8);
+            directReads = 0;
+            assertThat(read(bytes, shape, false, "TYPE", "JSON", option, value))
+                    .as(last)
+                    .isEqualTo(read(bytes, shape, true, "TYPE", "JSON", option, value));
+            assertThat(directReads).as(last).isEqualTo(expected);
+        });
+    }
 
-@Test void jsonGoesOnAfterABadDocument() {
+    @Test
+    void jsonGoesOnAfterABadDocument() {
         assertThat(json("{\"a\":1}\n{\"a\":2,\n{\"a\":\"x\",\"a\":3}\n{\"a\":{\"b\":1.50}} {\"A\":null}"))
                 .hasSize(5)
                 .startsWith("[1]", "[{\"b\":1.50}]", "[null]")

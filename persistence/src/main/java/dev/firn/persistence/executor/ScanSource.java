@@ -1,0 +1,29 @@
+package dev.firn.persistence.executor;
+
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.print.Sql;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Stored or staged rows that a {@link Workspace} can scan. It chooses what to read, and the workspace fetches it. */
+@FunctionalInterface
+public interface ScanSource {
+    /**
+     * What one scan will read.
+     *
+     * @param sql can follow FROM, and has a column {@link Sql#field} for each field of the scan
+     * @param files the files of the store that the SQL names
+     * @param rows how many rows it reads from table files
+     * @param hasDeletes whether it reads deleted rows and then hides them
+     */
+    record Selection(String sql, List<Path> files, long rows, boolean hasDeletes) {}
+
+    /** @param condition will be applied to the rows, so files that cannot meet it may be left out */
+    Selection select(Plan.Scan scan, Expr condition);
+
+    /** Whether it is known, without reading, that no row meets the condition. */
+    default boolean findsNothing(Plan.Scan scan, Expr condition) {
+        return false;
+    }
+}
