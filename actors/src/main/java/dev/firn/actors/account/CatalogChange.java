@@ -33,48 +33,32 @@ public record CatalogChange(
     static final int FORMAT = 1;
 
     public static CatalogChange draft(CatalogState state, CatalogState.Unpublished draft) {
-        return new CatalogChange(
-                FORMAT,
-                state.catalog().version(),
-                List.of(),
-                List.of(draft),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of());
+        return invisible(state, List.of(draft), List.of(), List.of(), List.of());
     }
 
-    /** Gives up the dropped objects whose time is over. No statement can see a difference. */
+    /** Gives up the dropped objects whose retention period is over. */
     public static CatalogChange expire(CatalogState state, long now) {
         List<String> over = state.catalog().dropped().stream()
                 .filter(dropped -> dropped.until() <= now)
                 .map(dropped -> dropped.object().id())
                 .toList();
-        return new CatalogChange(
-                FORMAT,
-                state.catalog().version(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                over,
-                List.of(),
-                List.of());
+        return invisible(state, List.of(), List.of(), over, List.of());
     }
 
     /** Drops those of the drafts that are still drafts, and forgets the actors that have been purged. */
-    public static CatalogChange tidy(CatalogState state, List<String> drafts, List<Address<Lifecycle>> reaped) {
-        return new CatalogChange(
-                FORMAT,
-                state.catalog().version(),
-                List.of(),
-                List.of(),
-                drafts.stream().filter(state.drafts()::containsKey).toList(),
-                List.of(),
-                List.of(),
-                List.of(),
-                reaped);
+    public static CatalogChange tidy(CatalogState state, List<String> drafts, List<Address<Lifecycle>> purged) {
+        return invisible(state, List.of(), Lists.filter(drafts, state.drafts()::containsKey), List.of(), purged);
+    }
+
+    /** A change that no statement can see, and that therefore keeps the catalog's version. */
+    private static CatalogChange invisible(
+            CatalogState state,
+            List<CatalogState.Unpublished> drafted,
+            List<String> removed,
+            List<String> released,
+            List<Address<Lifecycle>> purged) {
+        long version = state.catalog().version();
+        return new CatalogChange(FORMAT, version, List.of(), drafted, removed, List.of(), released, List.of(), purged);
     }
 
     /** What turns one catalog into the other, less the objects whose parent the other no longer has. */

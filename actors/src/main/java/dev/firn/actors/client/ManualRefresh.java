@@ -23,30 +23,14 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a timestamp for a manual refresh, and a later one for as long as scheduled refreshes get there first. */
-final class ManualRefresh {
+record ManualRefresh(
+        Services services,
+        HybridClock clock,
+        List<String> tables,
+        Trigger trigger,
+        @Nullable String payer,
+        CompletionStage<?> cancelled) {
     private static final int QUICK_ATTEMPTS = 4;
-
-    private final Services services;
-    private final HybridClock clock;
-    private final List<String> tables;
-    private final Trigger trigger;
-    private final @Nullable String payer;
-    private final CompletionStage<?> cancelled;
-
-    ManualRefresh(
-            Services services,
-            HybridClock clock,
-            List<String> tables,
-            Trigger trigger,
-            @Nullable String payer,
-            CompletionStage<?> cancelled) {
-        this.payer = payer;
-        this.services = services;
-        this.clock = clock;
-        this.tables = tables;
-        this.trigger = trigger;
-        this.cancelled = cancelled;
-    }
 
     List<RefreshRecord> run() {
         CatalogState state = services.catalog().current();

@@ -152,78 +152,51 @@ record DynamicState(
     }
 
     DynamicState apply(Event event) {
+        TableFiles contents = this.contents;
+        Frontier frontier = this.frontier;
+        RefreshMemory memory = this.memory;
+        int failures = this.failures;
+        Scheduling scheduling = this.scheduling;
+        RefreshTotals outcomes = this.outcomes;
+        Retry retry = this.retry;
+        long conformedTo = this.conformedTo;
         if (event instanceof Refreshed done) {
-            Edit edit = done.edit();
-            Version next = edit == null
-                    ? version()
-                    : version().commit(List.of(edit), done.frontier().dataTimestamp());
-            return new DynamicState(
-                    contents.with(next),
-                    done.frontier(),
-                    whole(done.memory()),
-                    0,
-                    scheduling,
-                    outcomes.plus(done.refresh()),
-                    retry,
-                    conformedTo);
-        }
-        if (event instanceof Adopted first) {
-            RefreshMemory none = first.frontier() == null ? null : RefreshMemory.CLONED;
-            return new DynamicState(
-                    contents.adopting(first.version()),
-                    first.frontier(),
-                    none,
-                    0,
-                    scheduling,
-                    outcomes,
-                    retry,
-                    conformedTo);
-        }
-        if (event instanceof Amended amended) {
-            Version next = version().commit(List.of(amended.edit()), amended.stamp());
-            RefreshMemory under = whole(Objects.requireNonNull(memory).under(amended.frozenWhere()));
-            return new DynamicState(
-                    contents.with(next), frontier, under, failures, scheduling, outcomes, retry, conformedTo);
-        }
-        if (event instanceof Advanced advanced) {
+            frontier = done.frontier();
+            if (done.edit() != null) {
+                contents = contents.with(version().commit(List.of(done.edit()), frontier.dataTimestamp()));
+            }
+            memory = whole(done.memory());
+            failures = 0;
+            outcomes = outcomes.plus(done.refresh());
+        } else if (event instanceof Adopted first) {
+            contents = contents.adopting(first.version());
+            frontier = first.frontier();
+            memory = frontier == null ? null : RefreshMemory.CLONED;
+            failures = 0;
+        } else if (event instanceof Amended amended) {
+            contents = contents.with(version().commit(List.of(amended.edit()), amended.stamp()));
+            memory = whole(Objects.requireNonNull(memory).under(amended.frozenWhere()));
+        } else if (event instanceof Advanced advanced) {
             Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();
-            Frontier later = new Frontier(advanced.dataTimestamp(), advanced.since(), inputs);
-            return new DynamicState(contents, later, memory, 0, scheduling, outcomes, retry, conformedTo);
+            frontier = new Frontier(advanced.dataTimestamp(), advanced.since(), inputs);
+            failures = 0;
+        } else if (event instanceof Failed failed) {
+            failures += failed.refresh().trigger() == Trigger.SCHEDULED ? 1 : 0;
+            outcomes = outcomes.plus(failed.refresh());
+        } else if (event instanceof RepeatedRefresh run) {
+            outcomes = outcomes.plus(run);
+        } else if (event instanceof Scheduling switched) {
+            scheduling = switched;
+            failures = 0;
+            retry = null;
+        } else if (event instanceof Retry next) {
+            scheduling = scheduling.because(next.problem());
+            retry = next;
+        } else if (event instanceof Conformed conformed) {
+            conformedTo = conformed.at();
+        } else {
+            contents = contents.apply(event);
         }
-        if (event instanceof Failed failed) {
-            int counted = failed.refresh().trigger() == Trigger.SCHEDULED ? 1 : 0;
-            return new DynamicState(
-                    contents,
-                    frontier,
-                    memory,
-                    failures + counted,
-                    scheduling,
-                    outcomes.plus(failed.refresh()),
-                    retry,
-                    conformedTo);
-        }
-        if (event instanceof RepeatedRefresh run) {
-            return new DynamicState(
-                    contents, frontier, memory, failures, scheduling, outcomes.plus(run), retry, conformedTo);
-        }
-        if (event instanceof Scheduling switched) {
-            return new DynamicState(contents, frontier, memory, 0, switched, outcomes, null, conformedTo);
-        }
-        if (event instanceof Retry next) {
-            return new DynamicState(
-                    contents,
-                    frontier,
-                    memory,
-                    failures,
-                    scheduling.because(next.problem()),
-                    outcomes,
-                    next,
-                    conformedTo);
-        }
-        if (event instanceof Conformed conformed) {
-            return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformed.at());
-        }
-        return new DynamicState(
-                contents.apply(event), frontier, memory, failures, scheduling, outcomes, retry, conformedTo);
+        return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformedTo);
     }
 }

@@ -65,6 +65,7 @@ public final class DynamicTableActor implements Handler {
         inbox = self.services().inboxes().open(self.id());
         reporter = new RefreshReporter(self, inbox);
         progress = new RefreshProgress(self, reporter);
+        // The end of a checkpoint needs no callback, since the table proceeds after every turn.
         versions = new VersionManager(self, () -> self.state().contents(), () -> false, () -> {});
         schedule = new RefreshSchedule(self, progress, this::tick);
         health = new RefreshHealth(self, progress, reporter, this::resumed);

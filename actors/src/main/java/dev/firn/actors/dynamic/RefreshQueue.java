@@ -132,7 +132,7 @@ final class RefreshQueue {
         }
         boolean knownSuspended = input.equals(suspendedInput);
         suspendedInput = knownSuspended ? null : suspendedInput;
-        String name = self.services().catalog().cached().nameOf(input);
+        String name = self.catalogState().nameOf(input);
         if (answer instanceof InputAnswer.Available available) {
             pending.accept(available);
         } else if (answer instanceof InputAnswer.Passed passed) {
@@ -216,7 +216,7 @@ final class RefreshQueue {
      */
     void answerReached(ReadAt read) {
         boolean anyCatalog = read.trigger() == Trigger.SCHEDULED
-                && self.services().catalog().cached().revision() >= read.revision()
+                && self.catalogState().revision() >= read.revision()
                 && progress.redefinition().isEmpty();
         progress.spanAt(read.timestamp())
                 .filter(span -> anyCatalog || span.revision() >= read.revision())

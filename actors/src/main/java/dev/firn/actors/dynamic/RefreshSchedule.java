@@ -110,9 +110,7 @@ final class RefreshSchedule {
 
     /** The lag as the catalog has it now; 0 for none. */
     long lagMicros() {
-        return self.services()
-                .catalog()
-                .cached()
+        return self.catalogState()
                 .catalog()
                 .byId(self.id())
                 .map(table -> ((DynamicTableDefinition) table.definition()).lagSeconds())

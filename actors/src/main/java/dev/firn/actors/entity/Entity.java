@@ -1,6 +1,7 @@
 package dev.firn.actors.entity;
 
 import akka.actor.typed.ActorRef;
+import dev.firn.actors.account.CatalogState;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Messenger;
@@ -97,15 +98,19 @@ public final class Entity<S> {
         return sequence;
     }
 
+    /** The catalog as this node last heard of it. */
+    public CatalogState catalogState() {
+        return services.catalog().cached();
+    }
+
     /** The qualified name of the actor's object, for people. */
     public String name() {
-        return services.catalog().cached().nameOf(id());
+        return catalogState().nameOf(id());
     }
 
     /** The definition of the actor's object, as this node last heard of it. */
     public <D extends Definition> Optional<D> definition(Class<D> kind) {
-        return services.catalog()
-                .cached()
+        return catalogState()
                 .find(id())
                 .map(CatalogObject::definition)
                 .filter(kind::isInstance)
@@ -114,7 +119,7 @@ public final class Entity<S> {
 
     /** Runs the action once this node's catalog has reached the revision. */
     public void atRevision(long revision, Runnable action) {
-        if (services.catalog().cached().revision() >= revision) {
+        if (catalogState().revision() >= revision) {
             action.run();
         } else {
             work(
@@ -136,7 +141,7 @@ public final class Entity<S> {
 
     /** Sends to a table of either kind, unless it is gone. */
     public void sendToTable(String table, ReadMessage message) {
-        services.catalog().cached().find(table).flatMap(Address::ofTable).ifPresent(actor -> send(actor, message));
+        catalogState().find(table).flatMap(Address::ofTable).ifPresent(actor -> send(actor, message));
     }
 
     public <T extends Message> void reply(Request<T> request, T answer) {

@@ -207,10 +207,9 @@ final class EntityLifecycle<S> {
         Dispatch.Outcome outcome = dispatch.receive(message);
         if (outcome == Dispatch.Outcome.UNKNOWN) {
             // The actor goes on: its state is untouched, and a restart would cost others their leases and refreshes.
-            entity.refuse(
-                    message,
-                    Problems.of(new IllegalArgumentException(entity.address() + " does not take "
-                            + message.getClass().getName())));
+            String fault =
+                    entity.address() + " does not take " + message.getClass().getName();
+            entity.refuse(message, Problems.of(new IllegalArgumentException(fault)));
         } else if (outcome == Dispatch.Outcome.REFUSED) {
             refuseIfUnwritable(message);
         } else if (!(message instanceof Lifecycle.AwaitIdle)) {
@@ -225,10 +224,9 @@ final class EntityLifecycle<S> {
     }
 
     private void stopIfDropped(Lifecycle.StopIfDropped notice) {
-        CatalogReplica replica = entity.services().catalog();
         entity.atRevision(
                 notice.revision(),
-                () -> replica.cached().catalog().dropped(entity.id()).ifPresent(dropped -> entity.stop()));
+                () -> entity.catalogState().catalog().dropped(entity.id()).ifPresent(dropped -> entity.stop()));
     }
 
     private void flush(Handler running, Lifecycle.Flush request) {

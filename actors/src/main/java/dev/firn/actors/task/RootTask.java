@@ -13,7 +13,7 @@ import java.util.UUID;
 record RootTask(Catalog catalog, CatalogObject object) {
     /** None once the task has been dropped. */
     static Optional<RootTask> of(Entity<?> self) {
-        Catalog catalog = self.services().catalog().cached().catalog();
+        Catalog catalog = self.catalogState().catalog();
         return catalog.byId(self.id()).map(object -> new RootTask(catalog, object));
     }
 

@@ -51,7 +51,7 @@ final class Meter {
 
     /** Counts up to an instant, until which these leases were held. */
     void advance(long until, Collection<Lease> leases) {
-        self.services().catalog().cached().find(self.id()).ifPresent(warehouse -> {
+        self.catalogState().find(self.id()).ifPresent(warehouse -> {
             account = warehouse.parent();
             name = warehouse.name();
         });
@@ -110,7 +110,7 @@ final class Meter {
     }
 
     private String nameOf(String table) {
-        CatalogState known = self.services().catalog().cached();
+        CatalogState known = self.catalogState();
         boolean foreign = known.find(table)
                 .filter(found -> !known.catalog().accountOf(found).equals(account))
                 .isPresent();
