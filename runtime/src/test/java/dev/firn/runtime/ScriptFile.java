@@ -2,8 +2,10 @@ package dev.firn.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 import static org.awaitility.Awaitility.await;
 
+import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,26 +13,21 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * SQL with what it should give. A statement ends with a semicolon at the end of a line and must succeed. Lines after it
- * say more:
- *
- * <pre>
- * = a | 1 | NULL   a row of the result, which has no others; in order if the statement has ORDER BY
- * = (none)         no rows
- * ~ text           the result or a notice holds the text
- * ! text           it fails, and the code or the message holds the text
- * ...              it is repeated until the lines hold
- * + 90             then so many seconds pass, on a manual clock
- * </pre>
- */
+/** Runs a SQL script and checks what each statement gives. docs/testing.md describes the notation. */
 public final class ScriptFile {
+    /** The folder of all scripts but those of released data folders. */
+    public static final Path FOLDER = Path.of("src/test/resources/scripts");
+
+    private static final Pattern QUOTED_OR_PARENTHESIZED = Pattern.compile("'[^']*'|\\([^()']*\\)");
+
     private ScriptFile() {}
 
-    private record Step(int line, String sql, List<String> checks) {
+    /** A statement, the line on which it ends, and the lines of checks that follow it. */
+    public record Step(int line, String sql, List<String> checks) {
         List<String> marked(String mark) {
             return checks.stream()
                     .filter(check -> check.startsWith(mark))
@@ -39,10 +36,24 @@ public final class ScriptFile {
         }
     }
 
+    /** The scripts in a folder, by name. */
+    public static List<Path> in(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> file.toString().endsWith(".sql"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** Runs a script on the real clock. */
+    public static void run(Path file, Connection connection) throws IOException {
+        run(file, connection, time -> fail("This script runs on the real clock."));
+    }
+
     /** Runs every statement, and then fails with all that went wrong. */
     public static void run(Path file, Connection connection, Consumer<Duration> pass) throws IOException {
         List<String> complaints = new ArrayList<>();
-        for (Step step : steps(Files.readAllLines(file))) {
+        for (Step step : steps(file)) {
             try {
                 if (step.marked("...").isEmpty()) {
                     check(connection, step);
@@ -52,7 +63,7 @@ public final class ScriptFile {
                 step.marked("+").forEach(seconds -> pass.accept(Duration.ofSeconds(Long.parseLong(seconds))));
             } catch (AssertionError | RuntimeException e) {
                 complaints.add(file.getFileName() + ":" + step.line() + ": "
-                        + e.getMessage().strip().replaceAll("\\s+", " "));
+                        + String.valueOf(e.getMessage()).strip().replaceAll("\\s+", " "));
             }
         }
         assertThat(complaints)
@@ -69,6 +80,10 @@ public final class ScriptFile {
             return;
         }
         Result result = connection.execute(step.sql());
+        for (String names : step.marked(":")) {
+            assertThat(String.join(" | ", Lists.map(result.columns(), column -> column.name())))
+                    .isEqualTo(names);
+        }
         step.marked("~")
                 .forEach(text -> assertThat(result + " " + result.notices()).contains(text));
         if (!step.marked("=").isEmpty()) {
@@ -78,18 +93,25 @@ public final class ScriptFile {
                             .collect(Collectors.joining(" | "))
                             .strip());
             Stream<String> expected = step.marked("=").stream().filter(row -> !row.equals("(none)"));
-            boolean ordered = step.sql().contains("ORDER BY");
+            boolean ordered = isOrdered(step.sql());
             assertThat((ordered ? actual : actual.sorted()).toList())
                     .isEqualTo((ordered ? expected : expected.sorted()).toList());
         }
     }
 
-    private static List<Step> steps(List<String> lines) {
+    /** An ORDER BY in a window or a subquery does not order the result. */
+    private static boolean isOrdered(String sql) {
+        String outer = QUOTED_OR_PARENTHESIZED.matcher(sql).replaceAll("");
+        return outer.equals(sql) ? sql.contains("ORDER BY") : isOrdered(outer);
+    }
+
+    public static List<Step> steps(Path file) throws IOException {
+        List<String> lines = Files.readAllLines(file);
         List<Step> steps = new ArrayList<>();
         StringBuilder sql = new StringBuilder();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
-            if (sql.isEmpty() && line.matches("[=~!+] .*|\\.\\.\\.")) {
+            if (sql.isEmpty() && line.matches("[=:~!+] .*|\\.\\.\\.")) {
                 steps.get(steps.size() - 1).checks().add(line);
             } else if (!sql.isEmpty() || !(line.isBlank() || line.startsWith("--"))) {
                 sql.append(line).append('\n');

@@ -1,31 +1,41 @@
 package dev.firn.runtime;
 
-import static org.assertj.core.api.Assertions.fail;
-
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.function.Executable;
 
-/** Runs each {@link ScriptFile} of {@code src/test/resources/scripts} in a database of its own. */
+/** Runs each {@link ScriptFile} in a database of its own. */
 @ExtendWith(SharedFirn.class)
 class ScriptTest {
     @TestFactory
     Stream<DynamicTest> scripts(Firn firn) throws IOException {
-        try (Stream<Path> files = Files.list(Path.of("src/test/resources/scripts"))) {
-            return files.sorted().toList().stream()
-                    .map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> run(firn, file)));
-        }
+        return ScriptFile.in(ScriptFile.FOLDER).stream()
+                .map(file -> test(file, () -> {
+                    try (Connection connection = SharedFirn.isolated(firn)) {
+                        String schema = connection.currentSchema().orElseThrow();
+                        ScriptFile.run(file, connection);
+                        connection.execute("DROP DATABASE IF EXISTS " + schema.substring(0, schema.indexOf('.')));
+                    }
+                }));
     }
 
-    private static void run(Firn firn, Path file) throws IOException {
-        try (Connection connection = SharedFirn.isolated(firn)) {
-            String schema = connection.currentSchema().orElseThrow();
-            ScriptFile.run(file, connection, time -> fail("These scripts run on the real clock."));
-            connection.execute("DROP DATABASE IF EXISTS " + schema.substring(0, schema.indexOf('.')));
-        }
+    @TestFactory
+    Stream<DynamicTest> language(Firn firn) throws IOException {
+        return ScriptFile.in(ScriptFile.FOLDER.resolve("language")).stream()
+                .map(file -> test(file, () -> {
+                    try (Connection connection = firn.connect()) {
+                        ScriptFile.run(ScriptFile.FOLDER.resolve("language/setup/shop.sql"), connection);
+                        ScriptFile.run(file, connection);
+                        connection.execute("DROP DATABASE shop");
+                    }
+                }));
+    }
+
+    private static DynamicTest test(Path file, Executable body) {
+        return DynamicTest.dynamicTest(file.getFileName().toString(), body);
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.loadtests.exact;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,20 @@ class ExactnessTest {
                             .as("seed " + seed)
                             .isEmpty());
             assertThat(exactness.refreshes()).isGreaterThan(300);
+        }
+    }
+
+    /** Every build tries a new scenario. Set {@code firn.seed} to choose it. */
+    @Test
+    void soDoesTheGraphOfAFreshSeed() {
+        long seed = Long.getLong("firn.seed", ThreadLocalRandom.current().nextLong(1L << 40));
+        System.out.println("ExactnessTest seed " + seed);
+        try (Exactness exactness = new Exactness(folder, false)) {
+            assertThat(exactness.check(seed, Scenario.Size.USUAL))
+                    .as(
+                            "Seed %d failed. To run it again: ./firn fuzz --seed %<d --queries 1, or this test with -Dfirn.seed=%<d",
+                            seed)
+                    .isEmpty();
         }
     }
 

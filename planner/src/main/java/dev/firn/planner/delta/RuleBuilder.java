@@ -15,12 +15,12 @@ import dev.firn.planner.rule.Clocks;
 import dev.firn.planner.rule.ConstantRule;
 import dev.firn.planner.rule.FilterRule;
 import dev.firn.planner.rule.InnerJoinRule;
-import dev.firn.planner.rule.LeadersRule;
 import dev.firn.planner.rule.OuterJoinRule;
 import dev.firn.planner.rule.ProjectRule;
 import dev.firn.planner.rule.RegroupRule;
 import dev.firn.planner.rule.ScanRule;
 import dev.firn.planner.rule.SemiJoinRule;
+import dev.firn.planner.rule.TopNRule;
 import dev.firn.planner.rule.UnionRule;
 import dev.firn.planner.rule.UnnestRule;
 import java.math.BigDecimal;
@@ -160,7 +160,7 @@ final class RuleBuilder {
                 .map(limit -> {
                     List<Assignment> partition = named(call.partition());
                     Rule input = with(build(window.input()), partition);
-                    return new LeadersRule(++parts, input, Lists.map(partition, Assignment::column), rank, limit);
+                    return new TopNRule(++parts, input, Lists.map(partition, Assignment::column), rank, limit);
                 });
     }
 

@@ -1,5 +1,4 @@
 package dev.firn.planner.rewrite;
-import java.util.Comparator;
 
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
@@ -9,6 +8,7 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plan.Join.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -41,11 +41,11 @@ record JoinTerms(Kind kind, List<Expr> left, List<Expr> right, List<Expr> on, Li
         }
 
         if (kind == Kind.FULL && rejectingNulls.stream().anyMatch(term -> reads(term, join.right()))) {
-// This is a RIGHT join in effect. Stored fingerprints have the terms on its right side last.
-above.sort(Comparator.comparing(term -> reads(term, join.right())));
-}
+            // This is a RIGHT join in effect. Stored fingerprints have the terms on its right side last.
+            above.sort(Comparator.comparing(term -> reads(term, join.right())));
+        }
 
-// A term of the condition moves into an input only if the join drops that input's unmatched rows.
+        // A term of the condition moves into an input only if the join drops that input's unmatched rows.
         boolean dropsLeft = kind == Kind.INNER || kind == Kind.SEMI;
         boolean dropsRight = dropsLeft || kind == Kind.LEFT;
         List<Expr> on = new ArrayList<>();

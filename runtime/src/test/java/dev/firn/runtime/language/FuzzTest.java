@@ -3,10 +3,10 @@ package dev.firn.runtime.language;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.FirnException;
+import dev.firn.runtime.ScriptFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 class FuzzTest {
     private static final long SEED = Long.getLong("firn.seed", 20_260_101);
     private static final int ROUNDS = Integer.getInteger("firn.rounds", 4_000);
+    private static final List<String> SCRIPTS =
+            List.of("setup/shop", "select", "grouping", "relations", "routines", "changes");
     private static final Pattern FOREIGN = Pattern.compile("Exception|(Binder|Parser|Catalog|Conversion|Input) Error");
     private static final Pattern TOKEN = Pattern.compile("'[^']*'|\"[^\"]*\"|[\\w$]+|::|=>|->|\\|\\||[<>!]=|<>|\\S");
     private static final List<String> ODDITIES = List.of(
@@ -50,7 +52,7 @@ class FuzzTest {
         Map<String, String> faults = new TreeMap<>();
         int worked = 0;
         try (Firn firn = Firn.open(folder);
-                Connection connection = Script.connect(firn)) {
+                Connection connection = firn.connect()) {
             List<List<String>> samples = samples(connection);
             for (int round = 0; round < ROUNDS; round++) {
                 String sql = damaged(samples, random);
@@ -73,14 +75,18 @@ class FuzzTest {
     private static List<List<String>> samples(Connection connection) throws IOException {
         List<List<String>> samples = new ArrayList<>();
         Set<String> seen = new HashSet<>();
-        for (String name : Script.NAMES) {
-            for (Script.Step step : Lists.filter(Script.read(name).steps(), step -> seen.add(step.sql()))) {
-                if (step.sql().matches("(?s)(CREATE|INSERT).*")
-                        && step.expected().isEmpty()) {
-                    connection.execute(step.sql());
+        for (String name : SCRIPTS) {
+            for (ScriptFile.Step step : ScriptFile.steps(ScriptFile.FOLDER.resolve("language/" + name + ".sql"))) {
+                String sql = step.sql().replaceFirst(";\\s*$", "");
+                if (!seen.add(sql)) {
+                    continue;
                 }
-                if (!step.sql().matches("(?s)(CREATE|WITH RECURSIVE).*")) {
-                    samples.add(TOKEN.matcher(step.sql())
+                if (sql.matches("(?s)(CREATE|INSERT|USE|SET).*")
+                        && step.checks().isEmpty()) {
+                    connection.execute(sql);
+                }
+                if (!sql.matches("(?s)(CREATE|USE|SET|WITH RECURSIVE).*")) {
+                    samples.add(TOKEN.matcher(sql)
                             .results()
                             .map(token -> token.group())
                             .toList());

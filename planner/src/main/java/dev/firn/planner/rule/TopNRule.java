@@ -23,12 +23,12 @@ import java.util.Optional;
  * stored. A new row need only be ranked among them, so inserts read no history; a partition is read again only when
  * one of its leaders leaves.
  */
-public final class LeadersRule extends StatefulRule {
+public final class TopNRule extends StatefulRule {
     private final Assignment rank;
     private final long limit;
 
     /** The rank is ROW_NUMBER, RANK or DENSE_RANK over the given partition. */
-    public LeadersRule(int part, Rule input, List<Column> partition, Assignment rank, long limit) {
+    public TopNRule(int part, Rule input, List<Column> partition, Assignment rank, long limit) {
         super(
                 input,
                 Lists.plus(input.columns(), rank.column()),
