@@ -10,6 +10,7 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.pattern.StatusReply;
 import dev.firn.actors.api.Command;
+import dev.firn.actors.api.TableInfo;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
@@ -18,6 +19,7 @@ import dev.firn.runtime.embedded.AppendQueue;
 import dev.firn.runtime.embedded.Background;
 import dev.firn.runtime.embedded.Commands;
 import dev.firn.runtime.session.Session;
+import dev.firn.runtime.statement.dynamic.DynamicTableOperation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The actor behind {@link Command}. It only starts work, and whatever finishes that work sends the reply. */
@@ -62,7 +65,7 @@ final class CommandActor {
         // Turning an append's rows into a batch can take long.
         ActorRef<Object> actor =
                 system.systemActorOf(behavior, "firn-" + UUID.randomUUID(), DispatcherSelector.blocking());
-        background.intake(() -> {
+        background.beforeDrain(() -> {
             Barrier barrier = new Barrier(new CompletableFuture<>());
             actor.tell(barrier);
             return CompletableFuture.anyOf(
@@ -104,20 +107,41 @@ final class CommandActor {
         } else if (command instanceof Command.Execute execute) {
             run(execute.replyTo(), () -> commands.execute(execute.sql(), Variant.unwrap(execute.parameters())));
         } else if (command instanceof Command.Define define) {
-            run(define.replyTo(), () -> commands.define(define));
+            operate(
+                    define.replyTo(),
+                    define.table(),
+                    table -> DynamicTableOperation.define(table, define.lag(), SqlParser.storedQuery(define.query())));
         } else if (command instanceof Command.Alter alter) {
-            run(alter.replyTo(), () -> commands.alter(alter));
+            alter(alter);
         } else if (command instanceof Command.Refresh refresh) {
-            run(refresh.replyTo(), () -> commands.alter(refresh.table(), "REFRESH"));
+            operate(refresh.replyTo(), refresh.table(), DynamicTableOperation::refresh);
         } else if (command instanceof Command.Suspend suspend) {
-            run(suspend.replyTo(), () -> commands.alter(suspend.table(), "SUSPEND"));
+            operate(suspend.replyTo(), suspend.table(), DynamicTableOperation::suspend);
         } else if (command instanceof Command.Resume resume) {
-            run(resume.replyTo(), () -> commands.alter(resume.table(), "RESUME"));
+            operate(resume.replyTo(), resume.table(), DynamicTableOperation::resume);
         } else if (command instanceof Command.GetInfo info) {
             run(info.replyTo(), () -> commands.info(info.table()));
         } else if (command instanceof Command.AwaitWrite await) {
             run(await.replyTo(), () -> commands.await(await));
         }
+    }
+
+    private void alter(Command.Alter alter) {
+        String warehouse = alter.warehouse();
+        if (alter.lag() == null && warehouse == null) {
+            run(alter.replyTo(), () -> commands.info(alter.table()));
+        } else {
+            operate(
+                    alter.replyTo(),
+                    alter.table(),
+                    table -> DynamicTableOperation.schedule(
+                            table, alter.lag(), warehouse == null ? null : SqlParser.name(warehouse)));
+        }
+    }
+
+    private void operate(
+            ActorRef<StatusReply<TableInfo>> replyTo, String table, Function<Name, DynamicTableOperation> operation) {
+        run(replyTo, () -> commands.perform(() -> operation.apply(SqlParser.name(table))));
     }
 
     private AppendQueue appender(String table) {

@@ -7,6 +7,8 @@ import akka.actor.typed.ActorSystem;
 import akka.stream.javadsl.Source;
 import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Subscription;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.parse.StatementSplitter;
 import dev.firn.planner.plan.Lists;
@@ -95,8 +97,8 @@ public final class Connection implements AutoCloseable {
 
     /**
      * The changes of a base table or a dynamic table, for which the role needs SELECT: one batch for each version, in
-     * order, each read on demand. The source never completes. It fails with a {@link FirnException} if the table is
-     * dropped, the privilege is revoked or the connection closes.
+     * order, each read on demand. The source completes when the connection closes, even if later versions are still
+     * unread. It fails with a {@link FirnException} if the table is dropped or the privilege is revoked.
      *
      * @param table its name, as SQL spells it
      * @param start which is fixed by this call, so that every run of the source begins at the same version
@@ -106,11 +108,21 @@ public final class Connection implements AutoCloseable {
         Supplier<ChangeFeed> feeds = FirnException.translating(() -> connection.subscribe(table, start));
         return Source.unfoldResourceAsync(
                 () -> CompletableFuture.completedFuture(feeds.get()),
-                feed -> FirnException.translating(feed.next()).thenApply(Optional::of),
+                feed -> feed.next().handle(Connection::batchOrEnd),
                 feed -> {
                     feed.close();
                     return CompletableFuture.completedFuture(Done.done());
                 });
+    }
+
+    private static Optional<Subscription.Batch> batchOrEnd(
+            Subscription.@Nullable Batch batch, @Nullable Throwable failure) {
+        if (failure instanceof SqlException refusal && refusal.code() == ErrorCode.CLOSED) {
+            return Optional.empty();
+        } else if (failure != null) {
+            throw FirnException.of(failure);
+        }
+        return Optional.ofNullable(batch);
     }
 
     /** Starts an actor that takes commands, in {@link Firn#system}. Each call starts another. */

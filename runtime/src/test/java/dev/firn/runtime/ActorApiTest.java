@@ -3,12 +3,15 @@ package dev.firn.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import akka.Done;
+import akka.NotUsed;
 import akka.actor.testkit.typed.javadsl.ActorTestKit;
 import akka.actor.testkit.typed.javadsl.TestProbe;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.javadsl.AskPattern;
 import akka.pattern.StatusReply;
 import akka.stream.javadsl.Sink;
+import akka.stream.javadsl.Source;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.api.Appended;
 import dev.firn.actors.api.Command;
@@ -24,6 +27,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -209,7 +214,9 @@ class ActorApiTest {
         connection.close();
 
         assertThat(staying.expectMessageClass(Subscription.Failed.class).cause())
-                .hasMessageContaining("closed");
+                .hasMessageContaining("closed")
+                .isInstanceOfSatisfying(
+                        FirnException.class, closed -> assertThat(closed.code()).isEqualTo("900008"));
         staying.expectTerminated(actor, PATIENCE);
     }
 
@@ -238,5 +245,135 @@ class ActorApiTest {
         assertThatThrownBy(() ->
                         connection.changes("rides", Start.after(batches.get(0).version())))
                 .hasMessageContaining("replaced");
+    }
+
+    @Test
+    void closingCompletesASourceAndDroppingFailsIt() {
+        append("pier", 3);
+        connection.execute("CREATE TABLE doomed (n INT)");
+        CompletableFuture<Done> dropped =
+                connection.changes("doomed", Start.now()).run(host.system()).toCompletableFuture();
+        Source<Subscription.Batch, NotUsed> rides = connection.changes("rides", Start.snapshot());
+        CompletableFuture<Subscription.Batch> first = new CompletableFuture<>();
+        CompletableFuture<Done> closed =
+                rides.runForeach(first::complete, host.system()).toCompletableFuture();
+        assertThat(changes(first.join())).containsExactly("+[pier, 3]");
+
+        connection.execute("DROP TABLE doomed");
+        assertThatThrownBy(dropped::join)
+                .hasCauseInstanceOf(FirnException.class)
+                .hasMessageContaining("dropped");
+        connection.close();
+
+        assertThat(closed.join()).isEqualTo(Done.done());
+        assertThat(rides.runWith(Sink.seq(), host.system())
+                        .toCompletableFuture()
+                        .join())
+                .isEmpty();
+    }
+
+    @Test
+    void aWaitFailsOnceARefreshOfItsWriteHasFailed() {
+        this.<TableInfo>ask(
+                replyTo -> new Command.Define("pace", Lag.DOWNSTREAM, "SELECT 60 / km AS pace FROM rides", replyTo));
+        Instant bad = append("pier", 0).committedAt();
+        assertThatThrownBy(() -> connection.execute("ALTER DYNAMIC TABLE pace REFRESH"))
+                .hasMessageContaining("zero");
+        FirnException failure = awaitFails("pace", bad, Duration.ofDays(1));
+        assertThat(failure).hasMessageContaining("zero");
+        assertThat(failure.code()).isEqualTo("002753");
+
+        // A later write may be the cure, so the old failure does not count for it, unless no refresh is to come.
+        Instant cure = connection.execute("DELETE FROM rides").timestamp();
+        assertThat(awaitFails("pace", cure, Duration.ZERO).code()).isEqualTo("000630");
+        connection.execute("ALTER DYNAMIC TABLE pace SUSPEND");
+        assertThat(awaitFails("pace", cure, Duration.ofDays(1))).hasMessageContaining("suspended");
+    }
+
+    private FirnException awaitFails(String table, Instant write, Duration timeout) {
+        TestProbe<StatusReply<TableInfo>> waiter = host.createTestProbe();
+        actor.tell(new Command.AwaitWrite(table, write, timeout, waiter.ref()));
+        return (FirnException) waiter.receiveMessage(Duration.ofSeconds(20)).getError();
+    }
+
+    @Test
+    void defineLeavesAloneWhatItDoesNotMention() {
+        String warehouse = "wh_" + UUID.randomUUID().toString().replace('-', '_');
+        connection.execute("CREATE WAREHOUSE " + warehouse);
+        connection.execute("""
+            CREATE TRANSIENT DYNAMIC TABLE totals (dock COMMENT 'where', km NUMBER(20, 2))
+            TARGET_LAG = DOWNSTREAM WAREHOUSE = %s INITIALIZATION_WAREHOUSE = compute_wh REFRESH_MODE = FULL
+            DATA_RETENTION_TIME_IN_DAYS = 7 MAX_DATA_EXTENSION_TIME_IN_DAYS = 3 REFRESH_ON_QUERY = TRUE
+            COMMENT = 'by dock' CLUSTER BY (km) FROZEN WHERE (dock = 'closed')
+            AS SELECT dock, SUM(km) AS km FROM rides GROUP BY dock""".formatted(warehouse));
+        connection.execute("ALTER DYNAMIC TABLE totals SUSPEND");
+        connection.execute("USE WAREHOUSE compute_wh");
+        actor = connection.actor();
+        String before = ddl();
+
+        assertThat(define(Lag.DOWNSTREAM).schedule().orElseThrow().suspended()).isTrue();
+        assertThat(ddl()).isEqualTo(before);
+
+        String query = "SELECT dock, SUM(km)::NUMBER(20, 2) AS km, 1 AS one FROM rides GROUP BY dock";
+        this.<TableInfo>ask(
+                replyTo -> new Command.Define("totals", Lag.of(Duration.ofHours(1)), query + "; -- new", replyTo));
+        String options = before.substring(before.indexOf(" refresh_mode"), before.indexOf("\nas "));
+        assertThat(ddl())
+                .contains("transient", "DOCK COMMENT 'where'", "ONE")
+                .endsWith("'1 hour'" + options + "\nas " + query + ";");
+
+        assertThatThrownBy(() -> this.<TableInfo>ask(replyTo ->
+                        new Command.Define("totals", Lag.DOWNSTREAM, "SELECT dock FROM rides GROUP BY dock", replyTo)))
+                .hasMessageContaining("clustering key")
+                .hasMessageContaining("KM");
+    }
+
+    private String ddl() {
+        return connection
+                .execute("SELECT GET_DDL('DYNAMIC_TABLE', 'totals')")
+                .rows()
+                .get(0)
+                .text(0);
+    }
+
+    @Test
+    void commandsHaveThePrivilegesAndTheHistoryOfTheirStatements() {
+        define(Lag.DOWNSTREAM);
+        assertThatThrownBy(() -> this.<TableInfo>ask(
+                        replyTo -> new Command.Define("odd", Lag.DOWNSTREAM, "SELECT nothing FROM rides", replyTo)))
+                .hasMessageContaining("line 1")
+                .hasMessageContaining("NOTHING");
+        assertThatThrownBy(() -> this.<TableInfo>ask(
+                        replyTo -> new Command.Define("odd", Lag.DOWNSTREAM, "SELECT ? AS n FROM rides", replyTo)))
+                .hasMessageContaining("parameter");
+        String database =
+                connection.execute("SELECT CURRENT_DATABASE()").rows().get(0).text(0);
+        String schema = connection.currentSchema().orElseThrow();
+        connection.executeScript("""
+            CREATE ROLE watcher; GRANT USAGE ON DATABASE %s TO ROLE watcher; GRANT USAGE ON SCHEMA %s TO ROLE watcher;
+            GRANT MONITOR ON DYNAMIC TABLE totals TO ROLE watcher; GRANT ROLE watcher TO ROLE sysadmin;
+            ALTER SESSION SET QUERY_TAG = 'watching'; USE ROLE watcher; USE SECONDARY ROLES NONE""".formatted(database, schema));
+        actor = connection.actor();
+        connection.executeScript("ALTER SESSION UNSET QUERY_TAG; USE ROLE accountadmin");
+
+        List<akka.japi.function.Function<ActorRef<StatusReply<TableInfo>>, Command>> commands = List.of(
+                replyTo -> new Command.Define("totals", Lag.DOWNSTREAM, "SELECT km FROM rides", replyTo),
+                replyTo -> new Command.Alter("totals", Lag.of(Duration.ofMinutes(2)), "compute_wh", replyTo),
+                replyTo -> new Command.Refresh("totals", replyTo),
+                replyTo -> new Command.Suspend("totals", replyTo),
+                replyTo -> new Command.Resume("totals", replyTo));
+        commands.forEach(
+                command -> assertThatThrownBy(() -> ask(command)).hasMessageContaining("Insufficient privileges"));
+
+        assertThat(connection.execute("""
+            SELECT query_type || ': ' || query_text FROM TABLE(INFORMATION_SCHEMA.QUERY_HISTORY())
+            WHERE query_tag = 'watching' AND error_code = 3001 ORDER BY start_time""").text())
+                .flatMap(row -> row)
+                .containsExactly(
+                        "CREATE_DYNAMIC_TABLE: CREATE OR ALTER DYNAMIC TABLE \"TOTALS\" TARGET_LAG = 'DOWNSTREAM' AS\nSELECT km FROM rides",
+                        "ALTER_DYNAMIC_TABLE: ALTER DYNAMIC TABLE \"TOTALS\" SET TARGET_LAG = '2 minutes' WAREHOUSE = \"COMPUTE_WH\"",
+                        "ALTER_DYNAMIC_TABLE_REFRESH: ALTER DYNAMIC TABLE \"TOTALS\" REFRESH",
+                        "ALTER_DYNAMIC_TABLE: ALTER DYNAMIC TABLE \"TOTALS\" SUSPEND",
+                        "ALTER_DYNAMIC_TABLE: ALTER DYNAMIC TABLE \"TOTALS\" RESUME");
     }
 }

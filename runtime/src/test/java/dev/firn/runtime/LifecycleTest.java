@@ -2,12 +2,15 @@ package dev.firn.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import akka.Done;
+import dev.firn.actors.api.Subscription;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,5 +59,21 @@ class LifecycleTest {
             }
         }
         return files.size();
+    }
+
+    @Test
+    void closingCompletesASourceThatRunsInFirnsOwnSystem(@TempDir Path data) {
+        CompletableFuture<Done> ended;
+        try (Firn firn = Firn.open(data)) {
+            Connection connection = firn.connect();
+            connection.execute("CREATE TABLE notes AS SELECT 1 AS n");
+            CompletableFuture<Subscription.Batch> first = new CompletableFuture<>();
+            ended = connection
+                    .changes("notes", Subscription.Start.snapshot())
+                    .runForeach(first::complete, firn.system())
+                    .toCompletableFuture();
+            assertThat(first.join().changes()).hasSize(1);
+        }
+        assertThat(ended.join()).isEqualTo(Done.done());
     }
 }

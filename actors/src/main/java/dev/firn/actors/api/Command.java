@@ -22,7 +22,8 @@ public sealed interface Command extends NoSerializationVerificationNeeded {
 
     /**
      * Creates a dynamic table and loads it, or gives it this definition: CREATE OR ALTER DYNAMIC TABLE. It does nothing
-     * if the definition is the same, so a program can send it at every start.
+     * if the definition is the same, so a program can send it at every start. Unlike the statement, it changes only the
+     * lag and the query: an existing table keeps its warehouse, retention, refresh mode and all other options.
      *
      * @param query one SELECT
      */
@@ -64,7 +65,8 @@ public sealed interface Command extends NoSerializationVerificationNeeded {
     record GetInfo(String table, ActorRef<StatusReply<TableInfo>> replyTo) implements Command {}
 
     /**
-     * Replies once a table reflects a write, without causing a refresh. A base table does at once.
+     * Replies once a table reflects a write, without causing a refresh. A base table does at once. It fails with code
+     * 002753 once a refresh that would have included the write has failed, or if the table has failed and is suspended.
      *
      * @param committedAt of the write: {@link Appended#committedAt}, or {@code Result.timestamp()}
      * @param timeout after which it fails with code 000630

@@ -90,7 +90,7 @@ public final class Subscription {
     /**
      * The subscription has ended: the table was dropped, a privilege revoked, or the connection closed.
      *
-     * @param cause a {@code FirnException}
+     * @param cause a {@code FirnException}, whose code is 900008 for an orderly close
      */
     public record Failed(RuntimeException cause) implements Event {}
 

@@ -126,7 +126,8 @@ public final class SchemaEvolution {
                 table, table.with(fields, table.clusterBy(), table.options()).withFullReason(fullReason));
     }
 
-    private static List<Field> commentedAs(List<Field> old, List<Field> fields) {
+    /** The fields, each with the comment of the old field of its name. */
+    public static List<Field> commentedAs(List<Field> old, List<Field> fields) {
         return Lists.map(
                 fields,
                 field -> field.withComment(named(old, field).map(Field::comment).orElse(null)));

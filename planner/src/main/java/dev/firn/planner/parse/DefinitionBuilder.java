@@ -117,7 +117,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
             case VIEW ->
                 new Create.View(columns, recursion(c.creation()).isPresent() ? recursive(c, columns, query) : query);
             case MATERIALIZED_VIEW -> new Create.MaterializedView(columns, clusterBy, query);
-            case DYNAMIC_TABLE -> new Create.DynamicTable(columns, clusterBy, backfill(c), query);
+            case DYNAMIC_TABLE -> new Create.DynamicTable(columns, clusterBy, backfill(c), query, false);
             default -> new Create.Table(columns, keys, clusterBy, query);
         };
     }

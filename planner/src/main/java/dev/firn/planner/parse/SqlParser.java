@@ -3,6 +3,7 @@ package dev.firn.planner.parse;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.grammar.SnowflakeParser;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Excerpt;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Location;
 import dev.firn.planner.syntax.Name;
@@ -62,6 +63,14 @@ public final class SqlParser {
         Tokens tokens = new Tokens(SqlText.of(sql), Variables.NONE);
         return new QueryBuilder(tokens)
                 .query(TreeParser.parse(tokens, SnowflakeParser::wholeQuery).query());
+    }
+
+    /** A query with the text that a definition stores for it, which has no semicolon and no bind parameter. */
+    public static Excerpt<Query> storedQuery(String sql) {
+        Tokens tokens = new Tokens(SqlText.of(sql), Variables.NONE);
+        SnowflakeParser.QueryContext query =
+                TreeParser.parse(tokens, SnowflakeParser::wholeQuery).query();
+        return new Excerpt<>(new QueryBuilder(tokens).query(query), tokens.storedText(query));
     }
 
     /** The body of a procedure. */

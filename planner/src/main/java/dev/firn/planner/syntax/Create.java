@@ -53,11 +53,13 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
 
     public record View(List<ColumnDefinition> columns, Excerpt<Query> query) implements Body {}
 
+    /** @param partial whether an existing table keeps what the statement leaves out. SQL has no spelling for it */
     public record DynamicTable(
             List<ColumnDefinition> columns,
             List<Excerpt<Expression>> clusterBy,
             Relation.@Nullable Table backfill,
-            Excerpt<Query> query)
+            Excerpt<Query> query,
+            boolean partial)
             implements Body {}
 
     /** The kind is what ON calls the source. */

@@ -24,14 +24,14 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
 public final class Background {
     private static final Logger LOG = LoggerFactory.getLogger(Background.class);
-    private static final Duration LAST_WAIT = Duration.ofSeconds(60);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(60);
 
     private final Executor pool;
 
-    private final Set<CompletableFuture<?>> owed = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<?>> accepted = ConcurrentHashMap.newKeySet();
     private final Set<CompletableFuture<?>> waits = ConcurrentHashMap.newKeySet();
     private final Set<LocalConnection> running = ConcurrentHashMap.newKeySet();
-    private final List<Supplier<CompletionStage<?>>> intakes = new CopyOnWriteArrayList<>();
+    private final List<Supplier<CompletionStage<?>>> mailboxes = new CopyOnWriteArrayList<>();
     private volatile boolean refusing;
     private volatile boolean ended;
 
@@ -57,18 +57,18 @@ public final class Background {
     <T> CompletableFuture<T> start(Supplier<T> work) {
         return ended
                 ? CompletableFuture.failedFuture(closed())
-                : track(owed, CompletableFuture.supplyAsync(work, pool));
+                : track(accepted, CompletableFuture.supplyAsync(work, pool));
     }
 
-    /** Promises an outcome that closing waits for, or refuses to if it has begun. */
+    /** A future that closing will wait for. It is refused once closing has begun. */
     synchronized <T> CompletableFuture<T> promise() {
         if (refusing) {
             throw closed();
         }
-        return track(owed, new CompletableFuture<>());
+        return track(accepted, new CompletableFuture<>());
     }
 
-    /** Has a wait fail when the connection closes. */
+    /** Makes the future fail when the connection closes. */
     public <T> CompletableFuture<T> whileOpen(CompletableFuture<T> wait) {
         track(waits, wait);
         if (ended) {
@@ -77,9 +77,9 @@ public final class Background {
         return wait;
     }
 
-    /** Adds a place where work can wait unseen, such as a mailbox. Closing first waits for what the supplier gives. */
-    public void intake(Supplier<CompletionStage<?>> emptied) {
-        intakes.add(emptied);
+    /** Has closing wait first until a mailbox has handed over the work in it. The stage tells when it has. */
+    public void beforeDrain(Supplier<CompletionStage<?>> emptied) {
+        mailboxes.add(emptied);
     }
 
     private static <T> CompletableFuture<T> track(Set<CompletableFuture<?>> set, CompletableFuture<T> future) {
@@ -91,12 +91,16 @@ public final class Background {
     /** Waits for the work that was accepted, until {@link System#nanoTime} reaches the deadline, and takes no more. */
     void drain(long deadline) {
         if (!refusing) {
-            intakes.forEach(intake -> await(List.of(intake.get().toCompletableFuture()), deadline));
+            mailboxes.forEach(mailbox -> await(List.of(mailbox.get().toCompletableFuture()), deadline));
         }
         synchronized (this) {
             refusing = true;
         }
-        await(owed, deadline);
+        await(accepted, deadline);
+    }
+
+    boolean hasEnded() {
+        return ended;
     }
 
     /** Cancels whatever is left, and waits until it has stopped. */
@@ -105,8 +109,8 @@ public final class Background {
         ended = true;
         waits.forEach(wait -> wait.completeExceptionally(closed()));
         running.forEach(LocalConnection::cancel);
-        if (!await(owed, System.nanoTime() + LAST_WAIT.toNanos())) {
-            LOG.warn("Work of a closed connection was still running after {} seconds", LAST_WAIT.toSeconds());
+        if (!await(accepted, System.nanoTime() + STOP_TIMEOUT.toNanos())) {
+            LOG.warn("Work of a closed connection was still running after {} seconds", STOP_TIMEOUT.toSeconds());
         }
     }
 

@@ -33,10 +33,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One subscriber's place in a table. It reads each version from the table's files, when asked and not before. */
+/** One subscriber's position in a table. It reads each version from the table's files on demand. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only pass outcomes on, or clean up.
 public final class ChangeFeed {
-    /** How often a feed that waits looks whether its table and its privilege are still there. */
+    /** How often a waiting feed checks that its table and its privilege are still there. */
     private static final Duration RECHECK = Duration.ofSeconds(2);
 
     private static final String SQL = "-- Read a table's changes";
@@ -78,12 +78,12 @@ public final class ChangeFeed {
                     start instanceof Subscription.After after ? after.version().number() : Long.MAX_VALUE;
             if (start instanceof Subscription.After after
                     && !after.version().tableId().equals(table.id())) {
-                throw lost(context, table, "is not the table that had that version: it has been replaced");
+                throw historyLost(context, table, "is not the table that had that version: it has been replaced");
             }
             try (Snapshot read = hold(context, table, Math.max(1, wanted))) {
                 long latest = requireNonNull(read.versions().get(table.id())).latest();
                 if (start instanceof Subscription.After && (wanted < 1 || wanted > latest)) {
-                    throw lost(context, table, "has no version " + wanted + ": its latest is " + latest);
+                    throw historyLost(context, table, "has no version " + wanted + ": its latest is " + latest);
                 }
                 return new Origin(
                         new TableVersion(table.id(), Math.min(wanted, latest)), start == Subscription.Start.snapshot());
@@ -96,7 +96,7 @@ public final class ChangeFeed {
         return new TableVersion(table, version);
     }
 
-    /** The next batch, whenever there is one. Ask again only once it has come. */
+    /** The next batch, whenever there is one. Ask again only once it has come. After a close it fails with CLOSED. */
     public CompletableFuture<Subscription.Batch> next() {
         CompletableFuture<Subscription.Batch> next = new CompletableFuture<>();
         fetch(next);
@@ -112,7 +112,8 @@ public final class ChangeFeed {
                 .start(() -> background.call(session, SQL, context -> read(context, next)))
                 .whenComplete((moved, failure) -> {
                     if (failure != null) {
-                        next.completeExceptionally(lifetime.isDone() ? Background.closed() : failure);
+                        next.completeExceptionally(
+                                lifetime.isDone() || background.hasEnded() ? Background.closed() : failure);
                     } else if (moved.isPresent()) {
                         background
                                 .whileOpen(moved.get())
@@ -178,7 +179,7 @@ public final class ChangeFeed {
             return context.node().tables().readVersion(table, number);
         } catch (SqlException e) {
             throw e.code() == ErrorCode.HISTORY_EXPIRED
-                    ? lost(
+                    ? historyLost(
                             context,
                             table,
                             "no longer has the changes after version " + number
@@ -187,7 +188,7 @@ public final class ChangeFeed {
         }
     }
 
-    private static SqlException lost(Context context, CatalogObject table, String why) {
+    private static SqlException historyLost(Context context, CatalogObject table, String why) {
         return new SqlException(
                 ErrorCode.HISTORY_EXPIRED,
                 context.names().qualified(table) + " " + why + ". Start again from a snapshot.");

@@ -2,9 +2,9 @@ package dev.firn.runtime.embedded;
 
 import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Executed;
-import dev.firn.actors.api.Lag;
 import dev.firn.actors.api.Subscription;
 import dev.firn.actors.api.TableInfo;
+import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
@@ -12,14 +12,15 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.BindValues;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
+import dev.firn.runtime.statement.dynamic.DynamicTableOperation;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,11 +29,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the actor's commands, each as the SQL statement that it stands for. */
+/** Carries out the public actor's commands in the background, each in its own copy of a session. */
 public final class Commands {
-    private static final String LOOK = "-- Read a table's state";
+    private static final String READ_STATE = "-- Read a table's state";
 
-    /** How often a wait looks whether its table is still there. */
+    /** How often a wait checks that its table has not failed or been dropped. */
     private static final Duration RECHECK = Duration.ofSeconds(2);
 
     private final Background background;
@@ -65,42 +66,15 @@ public final class Commands {
         });
     }
 
-    public CompletableFuture<TableInfo> define(Command.Define command) {
-        Name table = SqlParser.name(command.table());
-        String sql =
-                "CREATE OR ALTER DYNAMIC TABLE " + quoted(table) + " " + lag(command.lag()) + " AS\n" + command.query();
-        return run(sql, context -> {
-            // On its own, so that it is one query and nothing more, and a mistake is placed in the caller's text.
-            SqlParser.query(command.query());
-            return changed(context, sql, table);
+    /** Replies with the table's state afterwards. The operation is made on the pool, since that parses a query. */
+    public CompletableFuture<TableInfo> perform(Supplier<DynamicTableOperation> request) {
+        return background.start(() -> {
+            DynamicTableOperation operation = request.get();
+            return background.call(session, operation.sql(), context -> {
+                context.timed(() -> context.run(operation.statement()));
+                return TableInfos.of(context, TableInfos.stored(context, operation.table()));
+            });
         });
-    }
-
-    public CompletableFuture<TableInfo> alter(Command.Alter command) {
-        String settings = (command.lag() == null ? "" : " " + lag(command.lag()))
-                + (command.warehouse() == null ? "" : " WAREHOUSE = " + quoted(SqlParser.name(command.warehouse())));
-        return settings.isEmpty() ? info(command.table()) : alter(command.table(), "SET" + settings);
-    }
-
-    public CompletableFuture<TableInfo> alter(String name, String action) {
-        Name table = SqlParser.name(name);
-        String sql = "ALTER DYNAMIC TABLE " + quoted(table) + " " + action;
-        return run(sql, context -> changed(context, sql, table));
-    }
-
-    private static TableInfo changed(Context context, String sql, Name table) {
-        context.parseAndRun(SqlText.of(sql));
-        return TableInfos.of(context, TableInfos.stored(context, table));
-    }
-
-    /** Every part, since one may be a reserved word. */
-    private static String quoted(Name name) {
-        return String.join(".", Lists.map(name.parts(), part -> '"' + part.replace("\"", "\"\"") + '"'));
-    }
-
-    private static String lag(Lag lag) {
-        return "TARGET_LAG = "
-                + lag.budget().map(time -> "'" + time.toSeconds() + " seconds'").orElse("DOWNSTREAM");
     }
 
     /** Checks a subscription and fixes its start. The supplier opens its feed. */
@@ -109,18 +83,18 @@ public final class Commands {
     }
 
     public CompletableFuture<TableInfo> info(String table) {
-        return run(LOOK, context -> TableInfos.of(context, TableInfos.stored(context, SqlParser.name(table))));
+        return run(READ_STATE, context -> TableInfos.of(context, TableInfos.stored(context, SqlParser.name(table))));
     }
 
     public CompletableFuture<TableInfo> await(Command.AwaitWrite command) {
         CompletableFuture<TableInfo> reflected = background.whileOpen(new CompletableFuture<>());
-        look(command, System.nanoTime(), reflected);
+        poll(command, System.nanoTime(), reflected);
         return reflected;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Every outcome goes to the last argument.
-    private void look(Command.AwaitWrite command, long start, CompletableFuture<TableInfo> reflected) {
-        run(LOOK, context -> {
+    private void poll(Command.AwaitWrite command, long start, CompletableFuture<TableInfo> reflected) {
+        run(READ_STATE, context -> {
                     CatalogObject table = TableInfos.stored(context, SqlParser.name(command.table()));
                     TableInfo info = TableInfos.of(context, table);
                     Duration left = command.timeout().minusNanos(System.nanoTime() - start);
@@ -130,20 +104,37 @@ public final class Commands {
                                     .isPresent()) {
                         return reflected.complete(info);
                     }
+                    TableInfo.Schedule schedule = info.schedule().get();
+                    if (schedule.failure().isPresent()
+                            && (schedule.suspended() || hasFailedSince(context, table, command.committedAt()))) {
+                        throw new SqlException(
+                                ErrorCode.UPSTREAM_FAILED,
+                                info.name() + " does not reflect the write, because its refresh failed"
+                                        + (schedule.suspended() ? " and it is suspended. " : ". ")
+                                        + schedule.failure().get());
+                    }
                     if (left.isNegative()) {
-                        throw late(info, info.schedule().get());
+                        throw timedOut(info, schedule);
                     }
                     context.node()
                             .tables()
                             .watch(table, Long.MAX_VALUE, Micros.of(command.committedAt()))
                             .orTimeout(Collections.min(List.of(left, RECHECK)).toMillis() + 1, TimeUnit.MILLISECONDS)
-                            .whenComplete((done, timeout) -> look(command, start, reflected));
+                            .whenComplete((done, timeout) -> poll(command, start, reflected));
                     return false;
                 })
                 .exceptionally(reflected::completeExceptionally);
     }
 
-    private static SqlException late(TableInfo info, TableInfo.Schedule schedule) {
+    /** A failure from before a write does not count, because the write may have removed its cause. */
+    private static boolean hasFailedSince(Context context, CatalogObject table, Instant write) {
+        RefreshRecord last = TableInfos.status(context, table).last();
+        return last != null
+                && (last.state() == RefreshRecord.State.FAILED || last.state() == RefreshRecord.State.UPSTREAM_FAILED)
+                && last.dataTimestamp() >= Micros.of(write);
+    }
+
+    private static SqlException timedOut(TableInfo info, TableInfo.Schedule schedule) {
         String why = schedule.suspended()
                 ? "It is suspended."
                 : schedule.failure()

@@ -58,11 +58,7 @@ final class TableInfos {
                         Optional.empty());
             }
         }
-        DynamicTableStatus status = Optional.ofNullable(context.node()
-                        .dynamicTables()
-                        .status(List.of(table.id()))
-                        .get(table.id()))
-                .orElseThrow(() -> new SqlException(Problems.DROPPED));
+        DynamicTableStatus status = status(context, table);
         boolean monitors = context.catalog().rights().allows(Privilege.MONITOR, table);
         TableInfo.Schedule schedule = new TableInfo.Schedule(
                 new Lag(Optional.ofNullable(definition.lagSeconds()).map(Duration::ofSeconds)),
@@ -81,6 +77,14 @@ final class TableInfos {
                 latest.version().rows(),
                 Optional.of(schedule),
                 Optional.of(frontier(context, requireNonNull(latest.frontier()))));
+    }
+
+    static DynamicTableStatus status(Context context, CatalogObject table) {
+        return Optional.ofNullable(context.node()
+                        .dynamicTables()
+                        .status(List.of(table.id()))
+                        .get(table.id()))
+                .orElseThrow(() -> new SqlException(Problems.DROPPED));
     }
 
     private static TableInfo.Frontier frontier(Context context, Frontier frontier) {

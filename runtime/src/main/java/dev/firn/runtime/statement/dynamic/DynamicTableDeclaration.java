@@ -16,9 +16,11 @@ import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
@@ -47,9 +49,16 @@ record DynamicTableDeclaration(
                     statement.name().position());
         }
         StatementOptions options = creation.options();
-        RefreshOptions schedule = standard(context, creation).with(context, options, creation.parent());
+        Optional<DynamicTableDefinition> old =
+                creation.altered().map(table -> (DynamicTableDefinition) table.definition());
+        // The source of whatever a partial definition leaves out.
+        Optional<DynamicTableDefinition> kept = old.filter(table -> body.partial());
+        RefreshOptions schedule = kept.map(RefreshOptions::of)
+                .orElseGet(() -> standard(context, creation))
+                .with(context, options, creation.parent());
         RefreshMode mode = options.take("REFRESH_MODE")
                 .map(option -> option.choice(RefreshMode.class, "AUTO, ADAPTIVE, INCREMENTAL or FULL"))
+                .or(() -> kept.map(DynamicTableDefinition::mode))
                 .orElse(RefreshMode.AUTO);
         boolean loadNow = options.take("INITIALIZE")
                 .map(DynamicTableDeclaration::loadsNow)
@@ -63,15 +72,19 @@ record DynamicTableDeclaration(
             context.view().requireWarehouse();
         }
 
-        Optional<DynamicTableDefinition> old =
-                creation.altered().map(table -> (DynamicTableDefinition) table.definition());
         // The same text keeps the time zone that it had, whoever deploys it again.
         StoredQuery stored = old.map(DynamicTableDefinition::query)
                 .filter(query -> query.sql().equals(body.query().sql()))
                 .orElseGet(() -> creation.stored(body.query().sql()));
+        // A column list is stored in the text of the CREATE, and holds only for the query that it was written for.
+        Optional<String> keptText =
+                kept.filter(table -> table.query().equals(stored)).map(DynamicTableDefinition::text);
+        List<ColumnDefinition> columns =
+                keptText.map(DynamicTableDeclaration::columnList).orElse(body.columns());
         BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
-                .maintained(body.query().tree(), body.columns());
-        List<Field> fields = QueryColumns.fields(bound, body.columns());
+                .maintained(body.query().tree(), columns);
+        List<Field> fields = kept.map(table -> SchemaEvolution.commentedAs(table.fields(), bound.fields()))
+                .orElseGet(() -> QueryColumns.fields(bound, columns));
         refuseUnversionedInputs(context, bound, body);
         MaintainedQuery query =
                 MaintainedQuery.of(bound.plan(), stored.settings().zone());
@@ -82,15 +95,23 @@ record DynamicTableDeclaration(
                 schedule.warehouse(),
                 mode,
                 fullReason(statement, mode, bound, query),
-                Clustering.checked(context.binder(), body.clusterBy(), fields),
+                kept.map(DynamicTableDefinition::clusterBy)
+                        .orElseGet(() -> Clustering.checked(context.binder(), body.clusterBy(), fields)),
                 schedule.retention(),
                 schedule.options(),
-                statement.text());
+                keptText.orElse(statement.text()));
         DynamicTableBinder.frozen(definition, query);
+        if (kept.isPresent()) {
+            DynamicTableBinder.clusteringKeys(creation.seenByOwner(context.lastingCatalog()), definition, query);
+        }
         DynamicTableDefinition stands = old.map(earlier -> succeeding(earlier, definition))
                 .or(() -> backfill.map(from -> from.fit(definition)))
                 .orElse(definition);
         return new DynamicTableDeclaration(stands, query, loadNow, backfill);
+    }
+
+    static List<ColumnDefinition> columnList(String createText) {
+        return ((Create.DynamicTable) ((Create) SqlParser.statement(createText)).body()).columns();
     }
 
     /** The definition under CREATE OR ALTER, which keeps the stored rows. */
