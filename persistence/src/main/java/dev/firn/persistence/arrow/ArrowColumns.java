@@ -19,14 +19,14 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
-/** What each Arrow form is read as. */
+/** Maps Arrow types to the types that Firn reads them as. */
 final class ArrowColumns {
     private static final List<SqlType> TIMESTAMPS =
             List.of(SqlType.TIMESTAMP_NTZ, SqlType.TIMESTAMP_LTZ, SqlType.TIMESTAMP_TZ);
 
     private ArrowColumns() {}
 
-    /** Lists, maps and structs are VARIANTs, but for the structs in which {@link ArrowTypes} gives timestamps. */
+    /** Lists, maps and structs become VARIANTs, except the structs that {@link ArrowTypes} uses for timestamps. */
     static ForeignType typeOf(Field field) {
         if (field.getDictionary() != null) {
             throw refused(field, "is dictionary-encoded. Decode it first.");

@@ -24,7 +24,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A spool's batches as a user gets them: with times in the unit asked for, and semi-structured values as they are shown. */
-public final class ArrowExport extends SpoolReader {
+public final class ArrowExport extends KnownSchemaReader {
     private final Spool spool;
 
     private final Settings settings;

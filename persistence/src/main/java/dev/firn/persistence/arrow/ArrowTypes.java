@@ -26,7 +26,7 @@ public final class ArrowTypes {
 
     private ArrowTypes() {}
 
-    /** With times in microseconds or nanoseconds. One count of the latter spans too few years, so a timestamp is then a struct. */
+    /** Nanoseconds in 64 bits span too few years, so with that unit a timestamp is a struct. */
     public static Schema schema(List<Field> columns, TimeUnit unit) {
         return new Schema(Lists.map(columns, column -> field(column, unit)));
     }
@@ -90,7 +90,7 @@ public final class ArrowTypes {
         return width.hasNanos() ? TimeUnit.NANOSECOND : TimeUnit.MICROSECOND;
     }
 
-    /** SQL for a value in the executor's type whose buffers are those of {@link #schema}, in the width's unit. */
+    /** SQL that converts a value so that DuckDB exports it in the layout of {@link #schema}. */
     static String exported(String value, SqlType type, Width width) {
         if (!type.holdsTimeOfDay() || !width.hasNanos()) {
             boolean decimal = type.is(SqlType.Kind.NUMBER) && !isLong(type);

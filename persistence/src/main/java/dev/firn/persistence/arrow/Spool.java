@@ -41,13 +41,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Record batches, written once and then read in any order by any thread. The first megabyte is on the heap. The rest is
- * in a file that has no name, so that nothing of it outlives the process, and that is freed with its last holder.
+ * in an unlinked file, which is freed when the last holder closes the spool or the process ends.
  */
 public final class Spool implements AutoCloseable {
     static final BufferAllocator MEMORY = new RootAllocator();
     static final int BATCH_ROWS = 8192;
 
-    /** So many can be in the executor's memory together. */
+    /** Up to this many rows may be held in the executor's memory at once. */
     public static final long FEW_ROWS = 100_000;
 
     private static final int HEAP_BYTES = 1 << 20;
@@ -182,7 +182,7 @@ public final class Spool implements AutoCloseable {
         bytes += encoded.length;
     }
 
-    /** Gives the offset at which it wrote. */
+    /** Returns the offset at which it wrote. */
     private long append(Path scratch, byte[] encoded) throws IOException {
         if (file == null) {
             // Not a channel, which one interrupted reader would close for all.
@@ -222,7 +222,7 @@ public final class Spool implements AutoCloseable {
         return bytes;
     }
 
-    /** What closing it frees. */
+    /** The disk space that closing it frees. */
     public synchronized long diskBytes() {
         return diskBytes;
     }
@@ -238,7 +238,7 @@ public final class Spool implements AutoCloseable {
                 .flatMap(spool -> IntStream.range(0, spool.pages.size())
                         .<Supplier<ArrowRecordBatch>>mapToObj(page -> () -> spool.batch(page, allocator)))
                 .iterator();
-        return new SpoolReader(schema, allocator) {
+        return new KnownSchemaReader(schema, allocator) {
             @Override
             public boolean loadNextBatch() throws IOException {
                 prepareLoadNextBatch();
@@ -251,7 +251,7 @@ public final class Spool implements AutoCloseable {
         };
     }
 
-    /** The place of the batch that holds a row. */
+    /** The index of the batch that holds a row. */
     int pageOf(int row) {
         int found = Collections.binarySearch(com.google.common.collect.Lists.transform(pages, Page::firstRow), row);
         return found >= 0 ? found : -found - 2;

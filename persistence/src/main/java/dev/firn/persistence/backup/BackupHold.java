@@ -23,7 +23,7 @@ final class BackupHold implements AutoCloseable {
     private static final Duration RENEWAL = Duration.ofSeconds(30);
     private static final Duration LONGEST_GAP = Duration.ofMinutes(5);
 
-    /** Twice the longest gap, which leaves the rest for clocks that differ. */
+    /** Twice the longest gap between renewals. The margin allows for clock skew. */
     private static final Duration LIFE = LONGEST_GAP.multipliedBy(2);
 
     private final Register register;

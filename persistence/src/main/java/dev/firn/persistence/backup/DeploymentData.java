@@ -27,7 +27,7 @@ public record DeploymentData(Journal journal, Store store, Path root) {
     /** How much was copied. */
     public record Copied(long events, long files, long bytes) {}
 
-    /** Copies these, which nodes may be changing, as they are at one instant. */
+    /** Copies a consistent snapshot of this data, which nodes may be changing meanwhile. */
     public Copied backUpTo(DeploymentData empty) {
         check(empty);
         try (BackupHold hold = new BackupHold(journal)) {
@@ -39,7 +39,7 @@ public record DeploymentData(Journal journal, Store store, Path root) {
     }
 
     /**
-     * Copies these, which nothing is changing.
+     * Copies this data, which nothing may be changing.
      *
      * @param replaces whether the copy takes the place of the original, and so needs no {@link CopyMark}
      */
@@ -49,7 +49,7 @@ public record DeploymentData(Journal journal, Store store, Path root) {
         return copy(empty, replaces ? mark::clear : mark::set);
     }
 
-    /** Refuses, before anything is written, what is not a whole of a known format, and a target in use. */
+    /** Refuses an incomplete source, an unknown format or a target in use, before anything is written. */
     private void check(DeploymentData target) {
         try {
             if (DeploymentId.in(store, root).isEmpty()) {
@@ -71,7 +71,7 @@ public record DeploymentData(Journal journal, Store store, Path root) {
         }
     }
 
-    /** The journal goes first, so that every file it names exists. The identity goes last, so that no node accepts a part. */
+    /** The journal is copied first, so every file it names exists. The id is last, so no node opens a partial copy. */
     private Copied copy(DeploymentData target, Runnable finish) {
         try {
             long events = journal.copyTo(target.journal, actor -> !actor.equals(BackupHold.REGISTER));
@@ -105,7 +105,7 @@ public record DeploymentData(Journal journal, Store store, Path root) {
         return Lists.filter(files, file -> !String.valueOf(file.getFileName()).startsWith(FolderStore.UNFINISHED));
     }
 
-    /** None if the file has gone, as one of a stage or of a failed write may. */
+    /** Empty if the file has been deleted meanwhile, as a staged file or that of a failed write may be. */
     private OptionalLong copy(Path file, DeploymentData target) throws IOException {
         Path copy = target.root.resolve(root.relativize(file));
         Path folder = requireNonNull(copy.getParent());

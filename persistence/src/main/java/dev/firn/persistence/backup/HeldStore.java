@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A store that deletes nothing while a backup runs. A deletion follows the event that made its file needless, and asks
- * after that. So if it finds no hold, every backup that begins later has the event, and does not need the file.
+ * A store that deletes nothing while a backup runs. A deletion checks for a hold only after the event that made its file
+ * obsolete. So if it finds none, any later backup includes that event, and does not need the file.
  */
 public record HeldStore(Store store, Supplier<Journal> journal) implements Store {
     @Override
@@ -37,7 +37,7 @@ public record HeldStore(Store store, Supplier<Journal> journal) implements Store
         store.share(file, name);
     }
 
-    /** A file that is spared goes with a later sweep. */
+    /** A file that a hold keeps is deleted by a later sweep. */
     @Override
     public void delete(Path file) throws IOException {
         if (!BackupHold.stands(journal.get())) {

@@ -49,7 +49,7 @@ public final class ChangedRows {
                 (table, span) -> changes.put(table, store.change(span.after(), span.reached(), PendingChanges.NONE)));
     }
 
-    /** How many stored rows are behind the result, without reading any. With none, the result is empty. */
+    /** How many stored rows the result is computed from, without reading any. If 0, the result is empty. */
     public long weight() {
         long rows = changes.values().stream()
                 .mapToLong(change -> change.inserted() + (changed.appendOnly() ? 0 : change.deleted()))
@@ -64,7 +64,7 @@ public final class ChangedRows {
 
     public Plan plan(Workspace workspace) {
         Differences differences = Differences.of(changed);
-        Steps steps = new Reading(workspace);
+        Steps steps = new ReadOnlySteps(workspace);
         if (!initial) {
             return differences.between(steps);
         }
@@ -72,11 +72,11 @@ public final class ChangedRows {
     }
 
     /** The steps of a refresh that has no hidden state, and writes nothing. */
-    private final class Reading implements Steps {
+    private final class ReadOnlySteps implements Steps {
         private final Workspace workspace;
         private final ReadCounter counter = new ReadCounter();
 
-        Reading(Workspace workspace) {
+        ReadOnlySteps(Workspace workspace) {
             this.workspace = workspace;
         }
 

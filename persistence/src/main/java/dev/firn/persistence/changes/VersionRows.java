@@ -34,7 +34,7 @@ public final class VersionRows {
         change = all ? null : store.change(version.number() - 1, version, PendingChanges.NONE);
     }
 
-    /** No fewer than there are. */
+    /** An upper bound on the number of rows. */
     public long count() {
         return change == null ? store.layout(version).rows(Layout.VISIBLE) : change.inserted() + change.deleted();
     }

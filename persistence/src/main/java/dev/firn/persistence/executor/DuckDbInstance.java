@@ -75,7 +75,7 @@ final class DuckDbInstance implements AutoCloseable {
         return connection;
     }
 
-    /** Statistics mark a file's column as required whenever they prove it so, and files that differ cannot be spliced. */
+    /** With statistics, DuckDB writes a column without NULLs as required, and files that differ so cannot be concatenated. */
     private List<String> disabledOptimizers() {
         return size == Executor.Size.SMALL
                 ? Lists.plus(HARMFUL_OPTIMIZERS, "statistics_propagation")

@@ -28,7 +28,7 @@ public final class Executor implements AutoCloseable {
 
         private static final long MOST_SMALL_ROWS = 250_000;
 
-        /** For work that reads about so many rows. */
+        /** The size for work that reads about this many rows. */
         public static Size of(long rows) {
             return rows <= MOST_SMALL_ROWS ? SMALL : LARGE;
         }
@@ -80,7 +80,7 @@ public final class Executor implements AutoCloseable {
         return run(size, cancellation, width, false, work);
     }
 
-    /** For work that expects to fail on values, and catches that: no deleted row raises an error, and each names its call. */
+    /** For work that expects errors on values and catches them. Deleted rows raise none, and each names its function. */
     public <T> T runCarefully(Size size, Cancellation cancellation, Function<Workspace, T> work) {
         return run(size, cancellation, Width.NARROW.withWideNumbers(), true, work);
     }

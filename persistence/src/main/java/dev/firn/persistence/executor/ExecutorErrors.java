@@ -42,7 +42,7 @@ final class ExecutorErrors {
 
     private ExecutorErrors() {}
 
-    /** Work that may only have failed for want of bits. */
+    /** The work failed with 64-bit numbers, perhaps only because one overflowed. */
     static final class TooNarrow extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -56,7 +56,7 @@ final class ExecutorErrors {
         private static final long serialVersionUID = 1L;
     }
 
-    /** A streamed query that failed before its first rows. The driver loses the reason, which only another run tells. */
+    /** A streamed query failed before its first rows. The driver loses the reason, so the query must run again. */
     static final class ReasonLost extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -117,7 +117,7 @@ final class ExecutorErrors {
                         || failure.code() == ErrorCode.SUBQUERY_ROWS);
     }
 
-    /** Whether the message is Firn's own or else complete, and not a guess at what DuckDB's means. */
+    /** Whether the error already says all it can, so that a careful run would not improve its message. */
     static boolean wasRaised(SqlException failure) {
         return !failure.code().causedByData()
                 || String.valueOf(failure.getCause())
@@ -157,7 +157,7 @@ final class ExecutorErrors {
                                 + ". Check its arguments.");
     }
 
-    /** No error for the log, since small work gets another try as large. */
+    /** Logged at debug level only, since small work is tried again as large. */
     private static SqlException outOfMemory(SQLException error, String sql) {
         LOG.debug("The executor ran out of memory on: {}", sql, error);
         return SqlException.causedBy(

@@ -26,7 +26,7 @@ public record ExecutorSettings(Path store, Path scratch, long memoryBytes, int t
         return forCores(store, scratch, megabytes << 20, cores);
     }
 
-    /** A thread for each core that the memory can feed. */
+    /** One thread for each core, or fewer if there is too little memory for that many. */
     static ExecutorSettings forCores(Path store, Path scratch, long memoryBytes, int cores) {
         long fed = Math.max(1, Math.round(memoryBytes / BYTES_A_THREAD));
         return new ExecutorSettings(store, scratch, memoryBytes, (int) Math.min(cores, fed));

@@ -19,20 +19,20 @@ import org.slf4j.LoggerFactory;
 final class Interrupts {
     private static final Logger LOG = LoggerFactory.getLogger(Interrupts.class);
 
-    private record Hidden(Field lock, Method interrupt) {}
+    private record DriverInternals(Field lock, Method interrupt) {}
 
-    private static final Optional<Hidden> HIDDEN = find();
+    private static final Optional<DriverInternals> INTERNALS = find();
 
     private Interrupts() {}
 
-    private static Optional<Hidden> find() {
+    private static Optional<DriverInternals> find() {
         try {
-            Hidden hidden = new Hidden(
+            DriverInternals internals = new DriverInternals(
                     DuckDBConnection.class.getDeclaredField("connRefLock"),
                     DuckDBConnection.class.getDeclaredMethod("interrupt"));
-            hidden.lock().setAccessible(true);
-            hidden.interrupt().setAccessible(true);
-            return Optional.of(hidden);
+            internals.lock().setAccessible(true);
+            internals.interrupt().setAccessible(true);
+            return Optional.of(internals);
         } catch (ReflectiveOperationException | InaccessibleObjectException e) {
             LOG.warn("With this DuckDB driver, cancelling a large query may take longer: {}", e.toString());
             return Optional.empty();
@@ -40,16 +40,16 @@ final class Interrupts {
     }
 
     static void interrupt(Statement statement) throws SQLException {
-        if (HIDDEN.isEmpty()) {
+        if (INTERNALS.isEmpty()) {
             statement.cancel();
             return;
         }
         DuckDBConnection connection = statement.getConnection().unwrap(DuckDBConnection.class);
         try {
-            Lock lock = (Lock) HIDDEN.get().lock().get(connection);
+            Lock lock = (Lock) INTERNALS.get().lock().get(connection);
             lock.lock();
             try {
-                HIDDEN.get().interrupt().invoke(connection);
+                INTERNALS.get().interrupt().invoke(connection);
             } finally {
                 lock.unlock();
             }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives DuckDB the functions that the planner writes in Java. There are three, however many kernels stand behind them. */
+/** Registers the three DuckDB functions through which SQL calls the planner's Java kernels. */
 final class JavaFunctions {
     private static final Logger LOG = LoggerFactory.getLogger(JavaFunctions.class);
     private static final Map<String, CancelScope> SCOPES = new ConcurrentHashMap<>();
@@ -38,7 +38,7 @@ final class JavaFunctions {
     /** A heap that is nearly full would slow the whole node to a crawl long before it ran out. */
     private static final long MOST_BATCH_CHARACTERS = Runtime.getRuntime().maxMemory() / 4;
 
-    /** DuckDB reports a failure as the text of its stack trace, so this one is nothing but the user's error. */
+    /** DuckDB reports a failure by printing its stack trace, so this one prints only the user's error. */
     private static final class Raised extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -58,7 +58,7 @@ final class JavaFunctions {
 
     private JavaFunctions() {}
 
-    /** Lets kernels find their work's scope, on whichever thread DuckDB calls them, by the key that is returned. */
+    /** Registers a cancel scope under a new key, by which kernels find it on whichever thread DuckDB calls them. */
     static String enter(CancelScope scope) {
         String key = Long.toString(KEYS.incrementAndGet());
         SCOPES.put(key, scope);

@@ -25,8 +25,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads results as Java values. Times cross as numbers, because the driver bends them through the JVM's zone: microseconds,
- * then in further columns the nanoseconds if the width has them, and an offset.
+ * Reads results as Java values. The driver would shift times by the JVM's zone, so they are read as numbers: the
+ * microseconds, then extra columns for nanoseconds (if the width has them) and for the offset.
  */
 final class ResultValues {
     private static final InternalOperation DAYS = new InternalOperation("days", "%s - DATE '1970-01-01'");

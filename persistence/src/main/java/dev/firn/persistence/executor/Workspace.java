@@ -53,7 +53,7 @@ import org.slf4j.LoggerFactory;
 public final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
 
-    /** More than a whole file, of which a scan for local keys reads little. */
+    /** More than one full file, because a scan for nearby keys selects a whole file but reads little of it. */
     private static final long LARGE_SCAN_ROWS = 1_500_000;
 
     /** Reads a result before its statement closes. */
@@ -113,7 +113,7 @@ public final class Workspace implements AutoCloseable {
         return cancellation;
     }
 
-    /** For what plans cannot say, such as appending or registering a stream. */
+    /** For what a plan cannot express, such as appending or registering a stream. */
     public DuckDBConnection connection() {
         return connection;
     }
@@ -295,7 +295,7 @@ public final class Workspace implements AutoCloseable {
         });
     }
 
-    /** As {@link #forEachBatch}, but as the rows are made, which costs a millisecond more. It can fail after some. */
+    /** Like {@link #forEachBatch}, but hands over rows as they are made, so it can fail after some. It costs 1 ms more. */
     public void stream(String sql, BufferAllocator memory, int batchRows, Consumer<VectorSchemaRoot> consumer) {
         execute("SET SESSION jdbc_stream_results = true");
         try {
@@ -309,12 +309,12 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
-    /** Runs the plan once, into a temporary table, unless it only names columns of one. */
+    /** Runs the plan into a temporary table. A plan that only picks columns of such a table reuses it. */
     public TemporaryTable materialize(Plan plan) {
         return materialize(plan, this::create);
     }
 
-    /** The same for a plan that gives the same rows each time, so that a repeat takes the first one's table. */
+    /** The same for a deterministic plan. If the same SQL has run here before, its table is reused. */
     public TemporaryTable materializeShared(Plan plan) {
         return materialize(plan, sql -> filledBy.computeIfAbsent(sql, this::create));
     }
@@ -349,7 +349,7 @@ public final class Workspace implements AutoCloseable {
     private Source create(String query) {
         String name = newName();
         Source table = new Source.Scratch(name);
-        // Prepared apart, CREATE TABLE AS reports its row count as a result.
+        // Depending on how it is prepared, CREATE TABLE AS reports its row count as a result or as an update count.
         filled.put(table, count("CREATE TEMP TABLE " + name + " AS " + query, name));
         return table;
     }
@@ -396,7 +396,7 @@ public final class Workspace implements AutoCloseable {
                     statement.execute("SET VARIABLE " + KernelCall.SCOPE_VARIABLE + " = " + Sql.text(kernelScope));
                 }
                 T result = action.run(statement);
-                // TRY takes a kernel that was cancelled for one that failed on its value.
+                // TRY hides a kernel's cancellation as if it were an error on a value.
                 cancellation.check();
                 return result;
             } finally {

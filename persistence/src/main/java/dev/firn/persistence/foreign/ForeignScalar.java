@@ -83,7 +83,7 @@ public record ForeignScalar(
         };
     }
 
-    /** What DuckDB's own cast converts. */
+    /** A type that DuckDB's own cast converts correctly. */
     public static ForeignScalar cast(SqlType type) {
         return of(type, raw -> TimeTemplate.cutting("READ", "CAST($0 AS $T)", type, raw));
     }
@@ -148,7 +148,7 @@ public record ForeignScalar(
         return new ForeignScalar(type, read, inVariant, Optional.of(condition));
     }
 
-    /** Gives the instant that this reads an offset, from SQL for its minutes. */
+    /** Adds a time zone offset to the instant, given SQL for the offset's minutes. */
     public ForeignScalar atOffset(String minutes) {
         return new ForeignScalar(
                 SqlType.TIMESTAMP_TZ,
@@ -166,7 +166,7 @@ public record ForeignScalar(
         return atOffset("0");
     }
 
-    /** With another expression over what is read, of any type. */
+    /** Applies a further expression, of any type, to the value that is read. */
     public ForeignScalar then(SqlType other, UnaryOperator<Expr> change) {
         return new ForeignScalar(other, raw -> change.apply(read.apply(raw)), inVariant, outside);
     }

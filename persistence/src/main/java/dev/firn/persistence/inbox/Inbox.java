@@ -34,7 +34,7 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         owner.offer(this, Segment.size(batch), () -> append(batch));
     }
 
-    /** Lets go of the batches up to these versions, and of those of any other table. */
+    /** Drops the batches up to these versions, and all batches of tables that are not listed. */
     public void release(Map<String, Long> versions) {
         owner.later(this, () -> {
             consumed = versions;

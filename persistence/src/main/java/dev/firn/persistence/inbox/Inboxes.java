@@ -87,7 +87,7 @@ public final class Inboxes implements AutoCloseable {
         storedBytes += bytes;
     }
 
-    /** Runs an append later, unless so many are waiting that they would fill the heap. */
+    /** Queues an append, or drops it if so many are waiting that they would fill the heap. */
     void offer(Inbox inbox, long bytes, Runnable append) {
         if (queuedBytes.addAndGet(bytes) > MAX_QUEUED_BYTES) {
             queuedBytes.addAndGet(-bytes);

@@ -19,7 +19,7 @@ import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
 import org.jspecify.annotations.Nullable;
 
-/** One Chronicle queue of an inbox. A queue cannot give back its head, so an inbox is a row of small ones. */
+/** One Chronicle queue of an inbox. A queue cannot free the entries already read, so an inbox is a series of small ones. */
 final class Segment {
     private static final int BLOCK_BYTES = 1 << 20;
     private static final int HEADER_BYTES = 160;
@@ -97,7 +97,7 @@ final class Segment {
 
     @FunctionalInterface
     private interface Visitor {
-        /** Says whether to go on. */
+        /** Returns whether to go on to the next batch. */
         boolean visit(String table, long version, Bytes<?> rest);
     }
 
@@ -160,7 +160,7 @@ final class Segment {
         return new ChangeBatch(table, version, edits, new Written(edit, rows));
     }
 
-    /** Of all that a refresh takes from a batch. The rest it checks against the producer's versions. */
+    /** Covers all that a refresh takes from a batch. The rest is checked against the producer's versions. */
     private static int checksum(String edit, byte @Nullable [] rows) {
         CRC32C crc = new CRC32C();
         crc.update(edit.getBytes(UTF_8));
@@ -184,7 +184,7 @@ final class Segment {
         return open;
     }
 
-    /** Gives back descriptors and mappings. The next use opens the queue again. */
+    /** Releases file descriptors and mappings. The next use opens the queue again. */
     void close() {
         if (open != null) {
             open.queue().close();

@@ -1,4 +1,4 @@
-/** Where change batches wait for a consumer's next refresh. Never the truth: any of them may be missing. Internal. */
+/** Where change batches wait for a consumer's next refresh. Only a cache: any batch may be missing. Internal. */
 @NullMarked
 package dev.firn.persistence.inbox;
 

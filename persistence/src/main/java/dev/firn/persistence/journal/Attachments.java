@@ -24,7 +24,7 @@ public final class Attachments {
         this.folder = folder;
     }
 
-    /** Writes and syncs a new file, and names it. */
+    /** Writes and syncs a new file, and returns its name. */
     public String write(long revision, byte[] content) {
         String name = revision + "-" + UUID.randomUUID() + ".cbor";
         try {
@@ -44,7 +44,7 @@ public final class Attachments {
         }
     }
 
-    /** Deletes the files of all revisions up to that of the named one, which replaces them, and counts them. */
+    /** Deletes all other files up to the revision of the named one, which replaces them, and returns how many. */
     public int deleteReplacedBy(String name) {
         long revision = revision(name);
         try {

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The random name that a deployment's journal and its store share, so that neither is used with another's. The store's
- * copy follows a line with the store's format, since a bucket has no other place for one.
+ * A random id that a deployment's journal and store share, so that neither is used with another deployment's. In the
+ * store it follows a line with the store's format, since a bucket has no other place for that.
  */
 public final class DeploymentId {
     public static final String FILE = "deployment";
@@ -25,7 +25,7 @@ public final class DeploymentId {
 
     private DeploymentId() {}
 
-    /** The name in a journal, made if it has none. */
+    /** The journal's id, which is created if it has none. */
     public static String of(Journal journal) {
         return named(new Register(journal, FILE)).path("id").asText();
     }
@@ -38,7 +38,7 @@ public final class DeploymentId {
         });
     }
 
-    /** The name in a store; none if it is new. It throws for a store of another format. */
+    /** The store's id; empty if the store is new. Throws for a store of another format. */
     public static Optional<String> in(Store store, Path root) throws IOException {
         return store.read(root.resolve(FILE)).map(bytes -> {
             List<String> lines = new String(bytes, UTF_8).lines().toList();
@@ -74,7 +74,8 @@ public final class DeploymentId {
     public static void pair(Journal journal, Store store, Path root) {
         Register register = new Register(journal, FILE);
         try {
-            // The journal is named, then the store, then the pair is noted. So read them in the reverse order.
+            // Pairing writes the journal's id, then the store's, then the note that they are paired. Read in reverse
+            // order.
             boolean paired = register.read().has("paired");
             Optional<String> found = in(store, root);
             if (found.isPresent()

@@ -62,7 +62,7 @@ public final class Journal implements AutoCloseable {
                 actor));
     }
 
-    /** Deletes the events that lie more than so many before the actor's snapshot. The last event always stays. */
+    /** Deletes the events that precede the actor's snapshot by more than the given number. The last event always stays. */
     public CompletableFuture<Void> trim(String actor, int spare) {
         return database.write(connection -> JournalDatabase.update(
                 connection,
@@ -88,7 +88,7 @@ public final class Journal implements AutoCloseable {
                 ENTRIES + "events WHERE actor = ? AND sequence BETWEEN ? AND ? ORDER BY sequence", actor, from, to);
     }
 
-    /** Up to so many events before the given one, newest first. */
+    /** A limited number of events before the given one, newest first. */
     public List<JournalEntry> eventsBefore(String actor, long sequence, int limit) {
         return query(
                 ENTRIES + "events WHERE actor = ? AND sequence < ? ORDER BY sequence DESC LIMIT ?",
@@ -128,7 +128,7 @@ public final class Journal implements AutoCloseable {
         return read(connection -> JournalDatabase.number(connection, "SELECT 1 FROM events LIMIT 1")) == 0;
     }
 
-    /** Copies the entries of the wanted actors, as they are at one instant, into an empty journal: all or none. It counts the events. */
+    /** Copies a consistent snapshot of the wanted actors into an empty journal, all or nothing. Returns the event count. */
     public long copyTo(Journal empty, Predicate<String> wanted) {
         try {
             return database.readAtOneInstant(from -> empty.database.fill(to -> {

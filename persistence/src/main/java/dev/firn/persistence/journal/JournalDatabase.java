@@ -23,7 +23,7 @@ interface JournalDatabase extends AutoCloseable {
     /** A query for the sequence number of the last event of the actor that is its parameter. */
     String highest();
 
-    /** Deletes all of an actor at once: with only a part gone it could neither recover, nor be told to retire. */
+    /** Deletes an actor's events and snapshot atomically. With only a part gone, it could neither recover nor retire. */
     CompletableFuture<Void> erase(String actor);
 
     /** Runs statements that need not take effect together, and completes once they are durable. */
@@ -32,7 +32,7 @@ interface JournalDatabase extends AutoCloseable {
     /** A condition that is true, for each statement of {@link #writeUnsynced}. */
     String unsynced();
 
-    /** Runs statements that all see at once, and that are durable as soon as any later write is. */
+    /** Runs statements whose effect is visible to all at once, and durable as soon as any later write is. */
     <T> CompletableFuture<T> writeUnsynced(Work<T> work);
 
     void upgrade() throws SQLException;
@@ -40,7 +40,7 @@ interface JournalDatabase extends AutoCloseable {
     /** Runs queries that see every write completed so far. */
     <T> T read(Work<T> work) throws SQLException;
 
-    /** Runs queries that all see one instant, however long they take. */
+    /** Runs queries against one consistent snapshot, however long they take. */
     <T> T readAtOneInstant(Work<T> work) throws SQLException;
 
     /** Runs inserts of events and snapshots into an empty journal, as one transaction. */

@@ -57,7 +57,7 @@ final class Postgres implements JournalDatabase {
     private final HikariDataSource pool;
     private final Queue<Append> waiting = new ConcurrentLinkedQueue<>();
     private final ExecutorService appender = Executors.newSingleThreadExecutor(Threads.named("firn-journal-writer"));
-    private final ExecutorService chores = Executors.newSingleThreadExecutor(Threads.named("firn-journal-chores"));
+    private final ExecutorService background = Executors.newSingleThreadExecutor(Threads.named("firn-journal-chores"));
 
     private Postgres(String name, HikariDataSource pool) {
         this.name = name;
@@ -129,7 +129,7 @@ final class Postgres implements JournalDatabase {
         return append.synced();
     }
 
-    /** An actor's second append waits for the next statement, and all behind it do. */
+    /** A statement takes one append for each actor. A second one waits for the next, as do all appends behind it. */
     private void appendWaiting() {
         Map<String, Append> group = new TreeMap<>();
         for (Append next = waiting.peek();
@@ -194,7 +194,7 @@ final class Postgres implements JournalDatabase {
     public CompletableFuture<Void> write(Work<?> work) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         try {
-            chores.execute(() -> {
+            background.execute(() -> {
                 try {
                     read(work);
                     done.complete(null);
@@ -274,9 +274,9 @@ final class Postgres implements JournalDatabase {
     @Override
     public void close() {
         appender.shutdown();
-        chores.shutdown();
+        background.shutdown();
         Threads.awaitEnd(appender);
-        Threads.awaitEnd(chores);
+        Threads.awaitEnd(background);
         pool.close();
     }
 }

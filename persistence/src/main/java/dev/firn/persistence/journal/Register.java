@@ -32,7 +32,7 @@ public final class Register {
         return value(journal.eventsBefore(name, Long.MAX_VALUE, 1));
     }
 
-    /** Lets the change edit the value, again if another writer came first, and gives what then stands. */
+    /** Applies the change, repeating it if another writer came first, and returns the new value. */
     @SuppressWarnings("FutureReturnValueIgnored") // A later change trims what this one could not.
     public ObjectNode update(Consumer<ObjectNode> change) {
         while (true) {

@@ -15,8 +15,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * The journal's memory of clients' requests that change something, each under a key and with its outcome. It forgets by
- * time alone, so its size follows the rate of requests and not the age of the deployment.
+ * Records clients' write requests by key, with their outcomes, so that a retry does not apply twice. Entries expire by
+ * age, so its size follows the rate of requests and not the age of the deployment.
  */
 public final class RequestLog {
     /** How long an outcome is kept. Drivers that limit their retries give up after five minutes. */
@@ -36,7 +36,7 @@ public final class RequestLog {
         this.clock = clock;
     }
 
-    /** Stores the value, unless the key has one: then it gives that. It is durable once any later write is. */
+    /** Stores the value, or returns the one that the key already has. It is durable once any later write is. */
     public Optional<byte[]> claim(byte[] key, byte[] value) {
         return write(connection -> JournalDatabase.update(
                                 connection,

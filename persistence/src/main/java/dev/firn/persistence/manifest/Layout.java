@@ -57,7 +57,7 @@ public record Layout(Map<Integer, List<LiveFile>> parts) {
         return layout;
     }
 
-    /** The last file that spans the position: a transaction's file can commit inside the span of a merged one. */
+    /** The last file whose range covers the position. A transaction's file can commit inside a merged file's range. */
     private static int holder(List<LiveFile> files, long position) {
         for (int i = files.size() - 1; i >= 0; i--) {
             DataFile file = files.get(i).file();

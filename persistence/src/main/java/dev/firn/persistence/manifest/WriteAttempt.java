@@ -63,7 +63,7 @@ public final class WriteAttempt implements AutoCloseable {
         return folders.folder(table);
     }
 
-    /** A name that no file has, without an ending. */
+    /** A unique file name, without an extension. */
     public String newName() {
         try {
             if (files == 0 && !Files.isDirectory(folder())) {
@@ -76,7 +76,7 @@ public final class WriteAttempt implements AutoCloseable {
         return prefix + ++files;
     }
 
-    /** Starts making a written file durable, beside the work that follows. */
+    /** Starts syncing a written file in the background. */
     public void sync(Path path) {
 
         syncs.add(CompletableFuture.runAsync(
@@ -90,7 +90,7 @@ public final class WriteAttempt implements AutoCloseable {
                 SYNCS));
     }
 
-    /** Makes files of another table this one's too, under the same names. They last once a description has been written. */
+    /** Links another table's files into this one under the same names. They are durable once {@link #describe} has run. */
     public void share(String other, Set<String> names) {
         newName();
         for (String name : names) {

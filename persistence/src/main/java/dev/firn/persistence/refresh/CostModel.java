@@ -6,15 +6,15 @@ import java.util.Optional;
 
 /** AUTO's choice between applying a change and recomputing, from the size of the change and measured costs. */
 final class CostModel {
-    /** No measurement, however stale, makes a change smaller than either of these recompute. */
+    /** A change below either of these bounds is always applied, whatever the measurements say. */
     private static final long FEWEST_ROWS = 10_000;
 
     private static final double LEAST_SHARE = 0.005;
 
-    /** Until one is measured, a changed row is taken to cost so many times a recomputed one. */
+    /** Until measured, a changed row is assumed to cost this many times as much as a recomputed one. */
     private static final double ASSUMED_PENALTY = 2;
 
-    /** And no less than this, since a recompute that only scans is far quicker by the row than any change. */
+    /** A floor for that assumption, since a recompute that only scans is far quicker per row than any change. */
     private static final double LEAST_MICROS_A_ROW = 0.6;
 
     private CostModel() {}
@@ -38,7 +38,7 @@ final class CostModel {
                         ratio));
     }
 
-    /** The last change's time, part of which any change costs, and something for each row beyond its size. */
+    /** Estimates a change's time from the last one's, plus a cost for each row by which it is larger. */
     private static double incrementalMicros(RefreshCosts costs, long changedRows, double assumedPerRow) {
         if (costs.incrementalRows() == 0) {
             return assumedPerRow * changedRows;

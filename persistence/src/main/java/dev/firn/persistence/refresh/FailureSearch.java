@@ -2,12 +2,10 @@ package dev.firn.persistence.refresh;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.manifest.LiveFile;
-import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.error.ErrorCode;
@@ -50,7 +48,7 @@ import org.slf4j.LoggerFactory;
 final class FailureSearch {
     private static final Logger LOG = LoggerFactory.getLogger(FailureSearch.class);
 
-    /** No further operator is tried after this long, or after as long as the failed run took. */
+    /** The search stops after this long, or after as long as the failed refresh took if that is longer. */
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(10);
 
     private static final int MAX_TABLES = 3;
@@ -75,10 +73,10 @@ final class FailureSearch {
         this.bound = bound;
         this.code = code;
         plan = Plans.at(bound.query().recompute().rows(), job.clock());
-        for (Source.Table table : bound.query().inputs()) {
-            List<LiveFile> files = store.layout(job.input(table.id()).target()).files(Layout.VISIBLE);
-            workspace.attach(table, store.relation(workspace, table.id(), files, new ReadCounter()));
-        }
+        store.attach(
+                workspace,
+                Maps.toMap(
+                        bound.query().inputs(), table -> job.input(table.id()).target()));
     }
 
     /** The failure with its column and row; or as it is, if no single row causes it or the search is cut short. */
@@ -148,7 +146,7 @@ final class FailureSearch {
         }
     }
 
-    /** How the calls fail over the rows, if they do so with the code of the failure. */
+    /** The error that the calls raise over the rows, if it has the same code as the original failure. */
     private Optional<Problem> failure(Plan rows, List<Suspect> suspects) {
         Plan values = new Plan.Project(rows, Lists.map(suspects, suspect -> Assignment.fresh("value", suspect.call())));
         List<Assignment> counts = Lists.map(

@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
  * matched to the old one and takes over its row id. Consumers see row ids only, so keys do not grow along a chain.
  */
 final class ResultWriter {
-    /** Key columns that are not also outputs are stored under field ids from here, which no visible column reaches. */
+    /** Key columns that are not outputs are stored under field ids from here, far above any visible column's. */
     private static final int FIRST_KEY_FIELD = 1_000_000;
 
     private static final int VISIBLE = Layout.VISIBLE;
@@ -74,16 +74,16 @@ final class ResultWriter {
     }
 
     /** Applies the change of the query's root. */
-    void apply(IncrementalRefresh round, Change change) {
+    void apply(IncrementalRefresh refresh, Change change) {
         Plan own = Plans.select(live(change.rows()), Lists.plus(columns, change.weight()));
         if (change.insertOnly()) {
             writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), false);
             return;
         }
-        round.settle(change.map(rows -> own).net(columns, List.of())).ifPresent(settled -> {
+        refresh.settle(change.map(rows -> own).net(columns, List.of())).ifPresent(settled -> {
             Change net = settled.change();
             Restriction leaving =
-                    Restriction.matching(round, net.removed(), settled.table().rows(), Equality.on(key));
+                    Restriction.matching(refresh, net.removed(), settled.table().rows(), Equality.on(key));
             Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(stored) : stored);
             // The values of a row that leaves are in the change, so only keys are read from the table.
             TemporaryTable old = steps.fill(KeyJoins.join(

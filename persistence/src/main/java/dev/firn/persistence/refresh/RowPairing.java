@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Old and new rows side by side: a full join on a key, in which the old side's columns go by copies. */
+/** Old and new rows side by side: a full join on a key, with the old side's columns renamed to copies. */
 final class RowPairing {
     private final Map<Column, Column> copies;
     private final Assignment wasThere = Assignment.fresh("was there", Expr.TRUE);

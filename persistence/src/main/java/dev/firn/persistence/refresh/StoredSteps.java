@@ -78,7 +78,7 @@ final class StoredSteps implements Steps {
         return writer;
     }
 
-    /** Whatever still reads the clock reads the new data timestamp. */
+    /** Replaces calls that read the clock with the new data timestamp. */
     Plan timed(Plan plan) {
         return bound.query().readsClock() ? Plans.at(plan, job.clock()) : plan;
     }
@@ -142,7 +142,7 @@ final class StoredSteps implements Steps {
         return attach(job.table().table(), Lists.map(files, LiveFile::whole));
     }
 
-    /** A plan that is not maintained may give other rows on each run, and so stays whole. */
+    /** Splits a large plan into key ranges. One that is not maintained may be non-deterministic, so it stays whole. */
     List<Plan> slices(Plan rows) {
         return bound.isMaintained() ? new KeyRangeSplit(inputFiles, store.tuning()).of(rows) : List.of(rows);
     }

@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 final class Cache {
     private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
 
-    /** What even the smallest file takes of a disk. */
+    /** The least disk space that a file takes. */
     private static final long BLOCK = 4096;
 
     private final long capacity;

@@ -26,7 +26,7 @@ import software.amazon.awssdk.http.SdkHttpClient;
 final class CancellableRequests implements SdkHttpClient {
     static final Duration POLL = Duration.ofMillis(100);
 
-    /** A request has so many polls left after a cancel, which lets cancelled work delete what it wrote. */
+    /** After a cancel, a request still gets this many polls, so that cancelled work can delete what it wrote. */
     private static final int GRACE_POLLS = 10;
 
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(Threads.named("firn-s3"));
@@ -61,7 +61,7 @@ final class CancellableRequests implements SdkHttpClient {
                 throw new IllegalStateException(e);
             }
         }
-        // The interrupt keeps the SDK from trying again. Closing a connection can wait for a read, so it is done aside.
+        // The interrupt stops the SDK from retrying. Closing a connection can block, so another thread does it.
         answer.cancel(true);
         THREADS.execute(Objects.requireNonNull(open.get())::abort);
         throw new InterruptedIOException("the statement was cancelled");

@@ -65,7 +65,7 @@ public final class FolderStore implements Store {
         return files;
     }
 
-    /** By a hard link, or by a copy on a file system that has none to give. */
+    /** Makes a hard link, or a copy if the file system has no links. */
     @Override
     public void share(Path file, Path name) throws IOException {
         try {

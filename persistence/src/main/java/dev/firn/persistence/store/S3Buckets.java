@@ -38,7 +38,7 @@ import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 
 /** S3, or anything that speaks its protocol, through the AWS SDK. It talks to the given endpoint and to nothing else. */
 public final class S3Buckets implements Buckets {
-    /** One request may carry 5 GiB. Less goes in one, so that a failure repeats less. */
+    /** A request may carry 5 GiB, but smaller parts leave less to repeat after a failure. */
     private static final long PART_BYTES = 512L << 20;
 
     private static final int MAX_PARTS = 10_000;
@@ -245,7 +245,7 @@ public final class S3Buckets implements Buckets {
         }
     }
 
-    /** The SDK has by then tried three times whatever may pass: broken connections, throttling and the server's errors. */
+    /** The SDK has already tried three times after transient failures: broken connections, throttling, server errors. */
     private <T> T call(S3Url url, Supplier<T> request) throws IOException {
         try {
             return CancellableRequests.run(request);

@@ -117,7 +117,7 @@ public final class S3Store implements Store {
         }
     }
 
-    /** With the files that were written here and never kept, so that whoever cleans up finds them. */
+    /** Includes files that were written here and never uploaded, so that a sweep finds them. */
     @Override
     public List<String> list(Path folder) throws IOException {
         Set<String> names = new TreeSet<>(local.list(folder));

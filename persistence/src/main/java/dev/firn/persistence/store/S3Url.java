@@ -30,7 +30,7 @@ public record S3Url(String bucket, String key) {
         return new S3Url(parts.group(1), Objects.requireNonNullElse(parts.group(2), ""));
     }
 
-    /** Some servers and proxies resolve steps of dots, which would lead out of a prefix. */
+    /** Some servers and proxies resolve "." and ".." segments, which could lead out of a prefix. */
     public static boolean isPlain(String key) {
         return Stream.of(key.split("[/\\\\]", -1)).noneMatch(step -> step.equals("..") || step.equals("."));
     }

@@ -17,10 +17,10 @@ import java.util.UUID;
  * the file itself in a folder, and a cached copy where the store is remote.
  */
 public interface Store {
-    /** Makes a file that was written here durable, and visible to all nodes. Given a folder, it keeps its entries' names. */
+    /** Makes a file written here durable and visible to all nodes. For a folder, it syncs the names of its entries. */
     void keep(Path written) throws IOException;
 
-    /** Has the files at their paths until the result is run. One that the store does not have is left missing. */
+    /** Keeps the files at their paths until the returned action is run. A file that the store lacks is left missing. */
     Runnable borrow(List<Path> files) throws IOException;
 
     /** The names of the entries of a folder; none if it is missing. */
@@ -29,7 +29,7 @@ public interface Store {
     /** Every file beneath a folder, at any depth. */
     List<Path> walk(Path folder) throws IOException;
 
-    /** Gives a kept file a second name, which is deleted on its own. Keep its folder afterwards. */
+    /** Gives a durable file a second name, which is deleted independently. Call {@link #keep} on its folder afterwards. */
     void share(Path file, Path name) throws IOException;
 
     /** Deletes a file, if it is there. */

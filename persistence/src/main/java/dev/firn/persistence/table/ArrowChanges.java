@@ -1,5 +1,6 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.arrow.KnownSchemaReader;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.EditRecord;
@@ -194,15 +195,13 @@ final class ArrowChanges {
     }
 
     /** Batches of one schema as one stream, with their new rows' ids filled in. */
-    private static final class Concatenation extends ArrowReader {
-        private final Schema schema;
+    private static final class Concatenation extends KnownSchemaReader {
         private final Iterator<Written> batches;
         private @Nullable ArrowReader current;
         private long firstPosition;
 
         Concatenation(Schema schema, List<Written> batches) {
-            super(MEMORY);
-            this.schema = schema;
+            super(schema, MEMORY);
             this.batches = batches.iterator();
         }
 
@@ -229,21 +228,11 @@ final class ArrowChanges {
         }
 
         @Override
-        public long bytesRead() {
-            return 0;
-        }
-
-        @Override
         protected void closeReadSource() throws IOException {
             if (current != null) {
                 current.close();
                 current = null;
             }
-        }
-
-        @Override
-        protected Schema readSchema() {
-            return schema;
         }
     }
 }

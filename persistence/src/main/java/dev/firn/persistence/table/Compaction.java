@@ -55,7 +55,7 @@ final class Compaction {
     }
 
     CompactionRecord.Swap merge(int part, List<LiveFile> sources) {
-        DataFile merged = spliced(sources).orElseGet(() -> rewritten(sources));
+        DataFile merged = concatenated(sources).orElseGet(() -> rewritten(sources));
         long last = sources.stream().mapToLong(live -> live.file().last()).max().orElseThrow();
         return new CompactionRecord.Swap(
                 part,
@@ -63,24 +63,24 @@ final class Compaction {
                 LiveFile.whole(merged.spanning(sources.get(0).file().first(), last)));
     }
 
-    /** Nothing, unless the files fit together and their row groups are worth keeping as they are. */
-    private Optional<DataFile> spliced(List<LiveFile> sources) {
+    /** Joins the files by copying their row groups. Empty if their schemas differ or the row groups are too small. */
+    private Optional<DataFile> concatenated(List<LiveFile> sources) {
         List<DataFile> files = Lists.map(sources, LiveFile::file);
         long rows = sources.stream().mapToLong(LiveFile::rows).sum();
-        if (!CompactionPolicy.maySplice(sources)) {
+        if (!CompactionPolicy.mayConcatenate(sources)) {
             return Optional.empty();
         }
         List<Path> paths = Lists.map(files, file -> folder.resolve(file.name()));
         workspace.borrow(paths);
         try {
-            RowGroupConcat splice = new RowGroupConcat(paths);
-            if (!splice.fits()
-                    || splice.rows() != rows
-                    || rows < CompactionPolicy.LEAST_ROW_GROUP * splice.rowGroups()) {
+            RowGroupConcat concat = new RowGroupConcat(paths);
+            if (!concat.fits()
+                    || concat.rows() != rows
+                    || rows < CompactionPolicy.LEAST_ROW_GROUP * concat.rowGroups()) {
                 return Optional.empty();
             }
             String name = attempt.newName() + ".parquet";
-            long bytes = splice.writeTo(folder.resolve(name));
+            long bytes = concat.writeTo(folder.resolve(name));
             attempt.sync(folder.resolve(name));
             Map<Integer, DataFile.Range> columns = new LinkedHashMap<>();
             files.get(0)
@@ -116,7 +116,7 @@ final class Compaction {
         return written.get(0);
     }
 
-    /** Large files that follow each other whole are copied in turn, which spares a sort and leaves cores to refreshes. */
+    /** Large consecutive files without deletes are copied in turn, which avoids a sort and leaves cores to refreshes. */
     private Plan inOrder(List<LiveFile> sources, List<Field> fields) {
         if (CompactionPolicy.followWhole(sources)
                 && sources.stream().mapToLong(LiveFile::rows).sum() > CHEAPLY_SORTED) {
@@ -146,7 +146,7 @@ final class Compaction {
                 new LiveFile(file, Deletes.inFiles(source.deletes().rows(), names)));
     }
 
-    /** A type that the executor holds in the given way. */
+    /** A SQL type that has this DuckDB type. */
     private static SqlType type(String physical) {
         Matcher decimal = DECIMAL.matcher(physical);
         return decimal.matches()

@@ -41,8 +41,8 @@ final class CompactionPolicy {
             List<LiveFile> run =
                     units.subList(start, end).stream().flatMap(List::stream).toList();
             if (run.size() >= FEWEST_MERGED) {
-                List<List<LiveFile>> splices = splices(units.subList(start, end));
-                merges.addAll(splices.isEmpty() ? List.of(run) : splices);
+                List<List<LiveFile>> concatenations = concatenations(units.subList(start, end));
+                merges.addAll(concatenations.isEmpty() ? List.of(run) : concatenations);
                 start = end;
             } else {
                 if (units.get(start).stream()
@@ -57,27 +57,27 @@ final class CompactionPolicy {
         return merges;
     }
 
-    /** The stretches of a run that need only be copied. One odd file should not have all the rest encoded again. */
-    private static List<List<LiveFile>> splices(List<List<LiveFile>> units) {
-        List<List<LiveFile>> stretches = new ArrayList<>();
+    /** The parts of a run whose row groups can be copied, so that one odd file does not force encoding them all again. */
+    private static List<List<LiveFile>> concatenations(List<List<LiveFile>> units) {
+        List<List<LiveFile>> sections = new ArrayList<>();
         List<LiveFile> before = List.of();
         for (List<LiveFile> unit : units) {
             if (before.size() != 1 || unit.size() != 1 || !continues(before.get(0), unit.get(0))) {
-                stretches.add(new ArrayList<>());
+                sections.add(new ArrayList<>());
             }
-            stretches.get(stretches.size() - 1).addAll(unit);
+            sections.get(sections.size() - 1).addAll(unit);
             before = unit;
         }
-        return Lists.filter(stretches, stretch -> stretch.size() >= FEWEST_MERGED && maySplice(stretch));
+        return Lists.filter(sections, section -> section.size() >= FEWEST_MERGED && mayConcatenate(section));
     }
 
-    /** Whether their manifest allows the files to be joined by copying their row groups. */
-    static boolean maySplice(List<LiveFile> files) {
+    /** Whether the files' descriptions allow joining them by copying their row groups. */
+    static boolean mayConcatenate(List<LiveFile> files) {
         return inPairs(files, CompactionPolicy::continues)
                 && files.stream().mapToLong(LiveFile::rows).sum() >= LEAST_ROW_GROUP * files.size();
     }
 
-    /** Whether there are several, each after the one before, and none has lost a row. */
+    /** Whether there are several files, in order of position, and none has deleted rows. */
     static boolean followWhole(List<LiveFile> files) {
         return inPairs(files, CompactionPolicy::followsWhole);
     }
@@ -144,7 +144,7 @@ final class CompactionPolicy {
         return end;
     }
 
-    /** A file and those that a transaction committed inside its span move together, or spans would come to cross. */
+    /** Groups a file with those that a transaction committed inside its range. Merged apart, their ranges would cross. */
     private static List<List<LiveFile>> units(List<LiveFile> files) {
         List<List<LiveFile>> units = new ArrayList<>();
         long reach = Long.MIN_VALUE;

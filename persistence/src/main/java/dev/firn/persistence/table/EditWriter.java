@@ -74,7 +74,7 @@ public final class EditWriter implements AutoCloseable {
         return files;
     }
 
-    /** Adds rows that readers already see, under their ids. With {@link #forget}, it changes hidden columns unseen. */
+    /** Writes rows again under their row ids. With {@link #forget}, it changes hidden columns without a visible change. */
     public void restate(Rows rows) {
         write(Layout.VISIBLE, rows, false);
     }
@@ -94,7 +94,7 @@ public final class EditWriter implements AutoCloseable {
      * Removes rows that a scan found. The plan is run more than once, so it should read a temporary table.
      *
      * @param rows with position and file; for the visible part also the row id and every visible field
-     * @param atMost no fewer than there are
+     * @param atMost an upper bound on their number
      */
     public long remove(int part, Rows rows, long atMost) {
         Column file = rows.column(Plan.Scan.FILE);
@@ -167,7 +167,7 @@ public final class EditWriter implements AutoCloseable {
         return finish(true);
     }
 
-    /** With rows, a small edit carries them for consumers' inboxes. */
+    /** Can also encode a small change as Arrow, for consumers' inboxes. */
     public Optional<Written> finish(boolean withRows) {
         if (parts.isEmpty()) {
             return Optional.empty();

@@ -5,6 +5,7 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
@@ -23,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some files of a table as SQL. {@code read_parquet} forces the first file's types on the rest, rounding in silence, so
- * each group of like files is read apart and cast.
+ * Chooses the files of a table that a scan needs, and writes the SQL that reads them. {@code read_parquet} forces the
+ * first file's types on the rest, silently rounding, so files are grouped by their types and each group is cast.
  */
 final class FileRelation implements ScanSource {
     private static final String POSITION = Sql.field(Plan.Scan.POSITION);
@@ -108,7 +109,8 @@ final class FileRelation implements ScanSource {
                         new Plan.Values(scan.columns(), List.of()),
                         Lists.map(scan.fields(), Sql::field),
                         width,
-                        Relations.SCRATCH)
+                        Relations.SCRATCH,
+                        ErrorDetail.RAISED)
                 : String.join(" UNION ALL ", Lists.map(parts, part -> sql(scan, condition, part)));
         return new Selection(
                 "(" + sql + ")",
@@ -139,7 +141,7 @@ final class FileRelation implements ScanSource {
         return groups.stream().mapToLong(SearchIndex.Group::rows).sum();
     }
 
-    /** One row group, which the executor finds by the range of its row numbers or positions. */
+    /** A condition for one row group, which DuckDB finds by the range of its row numbers or positions. */
     private static String range(DataFile file, SearchIndex.Group group) {
         return file.stores(Plan.Scan.POSITION)
                 ? POSITION + " BETWEEN " + group.first() + " AND " + group.last()

@@ -38,7 +38,7 @@ public final class KeyRangeSplit {
         fileRows = (long) tuning.rowGroupRows() * tuning.rowGroupsPerFile();
     }
 
-    /** Plans whose rows together are those of one that gives the same rows on every run; itself if cutting gains nothing. */
+    /** Splits a deterministic plan into plans that together give its rows. Returns it whole if splitting gains nothing. */
     public List<Plan> of(Plan plan) {
         List<Plan.Scan> scans = Plans.scans(plan);
         if (!scans.stream().map(Plan.Scan::source).allMatch(files::containsKey)) {
@@ -107,7 +107,7 @@ public final class KeyRangeSplit {
         return bounds;
     }
 
-    /** Every value but NULL meets exactly one. */
+    /** Filters such that every value but NULL passes exactly one. */
     private static List<UnaryOperator<Expr>> ranges(List<Expr> bounds) {
         List<UnaryOperator<Expr>> ranges = new ArrayList<>();
         for (int i = 0; i <= bounds.size(); i++) {

@@ -16,14 +16,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The few stretches of a file's integer column that hold all the keys a scan is after. The executor is told only the least
- * and the greatest key, and would read every row group between two clusters, such as the oldest rows and the newest.
+ * The few ranges of a file's integer column that hold all the keys that a scan wants. Given only the least and the
+ * greatest key, DuckDB would read every row group between two clusters, such as the oldest rows and the newest.
  */
 final class KeyRanges {
-    /** Each stretch is a scan of its own, so keys this close together, as a share of the file's range, are in one. */
+    /** Each range is a separate scan, so keys closer than the file's range divided by this share one. */
     private static final int NEAR = 8;
 
-    private record Stretch(BigDecimal least, BigDecimal greatest) {
+    private record Interval(BigDecimal least, BigDecimal greatest) {
         BigDecimal length() {
             return greatest.subtract(least);
         }
@@ -31,7 +31,7 @@ final class KeyRanges {
 
     private KeyRanges() {}
 
-    /** Conditions on the file's own columns, no two of which hold of one row; nothing if they would spare little. */
+    /** Mutually exclusive conditions on the file's own columns; empty if they would save little. */
     static Optional<List<String>> of(DataFile file, Plan.Scan scan, Expr condition) {
         if (file.rows() <= Tuning.DEFAULT.rowGroupRows()) {
             return Optional.empty();
@@ -55,23 +55,23 @@ final class KeyRanges {
         if (range == null || !range.physical().equals("BIGINT") || range.min() == null || range.max() == null) {
             return Optional.empty();
         }
-        Stretch whole = new Stretch(new BigDecimal(range.min()), new BigDecimal(range.max()));
+        Interval whole = new Interval(new BigDecimal(range.min()), new BigDecimal(range.max()));
         BigDecimal near =
                 whole.length().divideToIntegralValue(BigDecimal.valueOf(NEAR)).max(BigDecimal.ONE);
-        Deque<Stretch> stretches = new ArrayDeque<>();
+        Deque<Interval> intervals = new ArrayDeque<>();
         keys.overlapping(whole.least(), whole.greatest()).forEach((from, to) -> {
             BigDecimal least = whole.least().max((BigDecimal) from).setScale(0, RoundingMode.FLOOR);
             BigDecimal greatest = whole.greatest().min((BigDecimal) to).setScale(0, RoundingMode.CEILING);
-            boolean joins = !stretches.isEmpty()
-                    && least.subtract(stretches.getLast().greatest()).compareTo(near) <= 0;
-            stretches.add(new Stretch(joins ? stretches.removeLast().least() : least, greatest));
+            boolean joins = !intervals.isEmpty()
+                    && least.subtract(intervals.getLast().greatest()).compareTo(near) <= 0;
+            intervals.add(new Interval(joins ? intervals.removeLast().least() : least, greatest));
         });
-        BigDecimal covered = stretches.stream().map(Stretch::length).reduce(BigDecimal.ZERO, BigDecimal::add);
-        boolean spares = stretches.size() <= 2 && covered.add(covered).compareTo(whole.length()) < 0;
-        return spares && !stretches.isEmpty()
+        BigDecimal covered = intervals.stream().map(Interval::length).reduce(BigDecimal.ZERO, BigDecimal::add);
+        boolean spares = intervals.size() <= 2 && covered.add(covered).compareTo(whole.length()) < 0;
+        return spares && !intervals.isEmpty()
                 ? Optional.of(Lists.map(
-                        stretches,
-                        stretch -> Sql.field(field) + " BETWEEN " + stretch.least() + " AND " + stretch.greatest()))
+                        intervals,
+                        interval -> Sql.field(field) + " BETWEEN " + interval.least() + " AND " + interval.greatest()))
                 : Optional.empty();
     }
 }

@@ -24,10 +24,10 @@ final class ParquetWriter {
 
     private static final int LONGEST_BOUND = 64;
 
-    /** A dictionary is given up once it has a value for so few rows of a row group. That saves a sixth of a write. */
+    /** A dictionary is abandoned once it holds one value for every this many rows. That saves a sixth of a write. */
     private static final int ROWS_A_DICTIONARY_VALUE = 30;
 
-    /** Its cast holds a file to the types recorded for it, whatever the plan's expressions gave. */
+    /** Casts each column to the type recorded for the file, whatever type the plan's expression had. */
     private static final InternalOperation STORED = new InternalOperation("stored", "%s");
 
     private final Workspace workspace;

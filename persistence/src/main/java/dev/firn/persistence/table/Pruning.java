@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 
-/** Decides from a file's column ranges whether any of its rows can meet a condition. In doubt, one can. */
+/** Decides from a file's column ranges whether any of its rows can meet a condition. When unsure, it says yes. */
 final class Pruning {
     private final Plan.Scan scan;
     private final DataFile file;
@@ -84,7 +84,7 @@ final class Pruning {
         return StoredTimes.hasNanos(file, field(column));
     }
 
-    /** 0 for what is no column of the scan. */
+    /** The field id of a column of the scan, or 0 for any other expression. */
     private int field(Expr expr) {
         int index = expr instanceof Column column ? scan.columns().indexOf(column) : -1;
         return index < 0 ? 0 : scan.fields().get(index);

@@ -43,7 +43,7 @@ final class StoredTimes {
         return nanos != null && nanos.nulls() != file.rows();
     }
 
-    /** Select items that store a column which is named for its field, with or without a second one. */
+    /** Select items that store a time under its field's name, with or without a column for nanoseconds. */
     static String split(int field, SqlType type, Width width, boolean withNanos) {
         String name = Sql.field(field);
         if (!type.holdsTimeOfDay() || !width.hasNanos()) {
@@ -61,7 +61,7 @@ final class StoredTimes {
         return width.hasNanos() ? "SELECT " + String.join(", ", items) + " FROM (" + query + ") AS q" : query;
     }
 
-    /** SQL for a stored time as a width holds it. */
+    /** SQL that reads a stored time in the representation of a width. */
     static String joined(String relation, int field, SqlType type, Width width, boolean hasNanos) {
         if (hasNanos && !width.hasNanos()) {
             throw new Nanos.Needed();

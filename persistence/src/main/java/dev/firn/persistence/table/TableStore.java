@@ -119,7 +119,7 @@ public final class TableStore {
     }
 
     /**
-     * An insert that rides inside its commit; nothing if the rows are too large for that.
+     * An insert whose rows travel in the commit's event; empty if they are too large for that.
      *
      * @param rows of the Java values that {@link SqlType.Kind} names, with one for each field
      */

@@ -7,7 +7,7 @@ import dev.firn.planner.type.Width;
  *
  * @param rowGroupsPerFile enough for pruning by file to stay useful, and for a footer to stay small
  * @param smallTableRows up to this size, a refresh reads a table whole instead of working out which files it needs
- * @param firstWidth the width at which a new dynamic table starts
+ * @param firstWidth the width at which a first load or a recompute starts
  */
 public record Tuning(int rowGroupRows, int rowGroupsPerFile, long smallTableRows, Width firstWidth) {
     public static final Tuning DEFAULT = new Tuning(122_880, 8, 16_384, Width.NARROW);

@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file's bytes, which stop coming when the work that opened it is cancelled. */
+/** Reads a file, and fails once the work that opened it is cancelled. */
 public final class CancellableInput extends FilterInputStream {
     private final CancelScope scope = CancelScope.current();
 

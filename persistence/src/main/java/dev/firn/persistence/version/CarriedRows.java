@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A few inserted rows that ride inside their commit, and so cost no file and no sync of their own. The next checkpoint
+ * A few inserted rows that travel in their commit's event, and so need no file or sync of their own. The next checkpoint
  * writes them to a file.
  *
  * @param types for each field, the executor's type that its cells are read as
@@ -19,7 +19,7 @@ public record CarriedRows(List<Integer> fields, List<String> types, List<List<@N
 
     private static final int CELL_BYTES = 3;
 
-    /** No less than they take in a message or an event. */
+    /** An upper bound on their size in a message or an event. */
     public int bytes() {
         int bytes = 0;
         for (String type : types) {

@@ -47,7 +47,7 @@ public record Edit(
         return carried == null ? 0 : bytes;
     }
 
-    /** One edit in place of this and the next, if both carry like rows and neither has a place yet. */
+    /** Merges this edit with the next, if both carry rows of the same types and neither has positions yet. */
     public Optional<Edit> joinedWith(Edit next) {
         return carried != null
                         && next.carried != null

@@ -5,7 +5,7 @@ import dev.firn.planner.type.Width;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one refresh tells the next. The dynamic table stores it with each commit, and does not look inside.
+ * What one refresh tells the next. The dynamic table stores it with each commit.
  *
  * @param fingerprint of the plan and the rules that the hidden state was built for
  * @param width at which the refresh succeeded, and so at which the next incremental one starts

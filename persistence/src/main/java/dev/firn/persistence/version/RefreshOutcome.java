@@ -20,7 +20,7 @@ public record RefreshOutcome(
         REINITIALIZE
     }
 
-    /** The rows and files read are those of the row groups' files that scans were given, after pruning. */
+    /** The files, rows and bytes read are those that were left for scans after pruning. */
     public record Statistics(
             long batchesFromInbox, long batchesFromVersions, long filesRead, long rowsRead, long bytesRead) {}
 }

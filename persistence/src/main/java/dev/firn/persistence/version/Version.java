@@ -48,7 +48,7 @@ public record Version(
         return new Version(table, number, rows, nextPosition + positions, checkpoint, tail);
     }
 
-    /** The state after one more commit, which is the last of its tail. Edits that have no place yet get one. */
+    /** The state after one more commit. Edits that have no positions yet are given them. */
     public Version commit(List<Edit> edits, long stamp) {
         long next = nextPosition;
         long count = rows;

@@ -100,14 +100,14 @@ class SearchIndexesTest {
             indexes.complete(workspace, version, FIELDS);
             return table;
         });
-        TableMaintenance upkeep = new TableMaintenance(store, executor);
+        TableMaintenance maintenance = new TableMaintenance(store, executor);
         version = version.install(
-                upkeep.checkpoint(version, upkeep.compact(version).orElseThrow()));
+                maintenance.checkpoint(version, maintenance.compact(version).orElseThrow()));
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> read(idIn(7919 * 20), FIELDS).groups() <= 2);
         assertThat(read(idIn(7919 * 20), FIELDS).rows()).hasSize(1);
 
-        upkeep.collect(version, version.checkpoint(), Long.MAX_VALUE);
+        maintenance.collect(version, version.checkpoint(), Long.MAX_VALUE);
         try (Stream<Path> files = Files.list(store.folder(table))) {
             List<Path> left =
                     files.filter(file -> file.toString().endsWith(".search")).toList();

@@ -68,7 +68,7 @@ class TableStoreTest {
     private static Path root;
     private static Executor executor;
     private static TableStore store;
-    private static TableMaintenance upkeep;
+    private static TableMaintenance maintenance;
 
     private final String table = CatalogObject.newId();
     private final Source.Table source = new Source.Table(table, "T", null);
@@ -80,7 +80,7 @@ class TableStoreTest {
         root = folder.resolve("it's [a]=* store");
         executor = new Executor(ExecutorSettings.defaults(root, folder.resolve("scratch")));
         store = new TableStore(root, CLOCK::incrementAndGet);
-        upkeep = new TableMaintenance(store, executor);
+        maintenance = new TableMaintenance(store, executor);
     }
 
     @AfterAll
@@ -193,10 +193,10 @@ class TableStoreTest {
         }
         Version early = version;
         Map<Object, Object> ids = rowIds();
-        String rewrite = upkeep.compact(version).orElseThrow();
+        String rewrite = maintenance.compact(version).orElseThrow();
         commit(change(version, 14, 15, null));
         Optional<Written> stale = change(version, 26, 31, "new");
-        version = version.install(upkeep.checkpoint(version, rewrite));
+        version = version.install(maintenance.checkpoint(version, rewrite));
         commit(stale);
         compact();
 
@@ -246,10 +246,10 @@ class TableStoreTest {
     @Test
     void deletesMadeDuringACompactionOrFromTheOldLayoutAreCarriedOver() {
         IntStream.range(0, 8).forEach(i -> insert(i * 10, 10));
-        String rewrite = upkeep.compact(version).orElseThrow();
+        String rewrite = maintenance.compact(version).orElseThrow();
         commit(change(version, 5, 24, null));
         Optional<Written> stale = change(version, 70, 74, null);
-        version = version.install(upkeep.checkpoint(version, rewrite));
+        version = version.install(maintenance.checkpoint(version, rewrite));
         commit(stale);
         assertThat(files()).hasSize(1);
         assertThat(rowIds()).hasSize(55);
@@ -296,9 +296,9 @@ class TableStoreTest {
         Map<Object, Object> ids = rowIds();
         compact();
 
-        DataFile spliced = Iterables.getOnlyElement(files()).file();
-        assertThat(spliced.stores(Plan.Scan.POSITION)).isFalse();
-        assertThat(spliced.columns().get(1)).isEqualTo(new DataFile.Range("BIGINT", "0", "114999", 0));
+        DataFile concatenated = Iterables.getOnlyElement(files()).file();
+        assertThat(concatenated.stores(Plan.Scan.POSITION)).isFalse();
+        assertThat(concatenated.columns().get(1)).isEqualTo(new DataFile.Range("BIGINT", "0", "114999", 0));
         assertThat(rowIds()).isEqualTo(ids);
         commit(change(version, 40_000, 40_002, null));
         LongStream.rangeClosed(40_000, 40_002).forEach(id -> ids.remove(number(id)));
@@ -325,7 +325,7 @@ class TableStoreTest {
         }
         Plan.Scan scan =
                 Plan.Scan.of(source, FIELDS).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
-        LiveFile spliced = run(version, w -> {
+        LiveFile concatenated = run(version, w -> {
             try (WriteAttempt attempt = store.folders().begin(table)) {
                 CompactionRecord.Swap swap = new Compaction(w, attempt, Tuning.DEFAULT).merge(Layout.VISIBLE, files());
                 attempt.finish();
@@ -333,12 +333,12 @@ class TableStoreTest {
             }
         });
         List<List<Object>> rows = run(version, w -> {
-            w.attach(source, store.relation(w, table, List.of(spliced), new ReadCounter()));
+            w.attach(source, store.relation(w, table, List.of(concatenated), new ReadCounter()));
             return w.rows(scan);
         });
 
         assertThat(new RowGroupConcat(List.of(
-                                store.folder(table).resolve(spliced.file().name())))
+                                store.folder(table).resolve(concatenated.file().name())))
                         .rowGroups())
                 .isEqualTo(3);
         assertThat(rows).hasSize(3 * 13_999).isEqualTo(rows(version, w -> scan));
@@ -396,8 +396,10 @@ class TableStoreTest {
             compact();
         });
         Optional<Written> abandoned = change(version, 0, 0, null);
-        upkeep.collect(
-                version, upkeep.horizon(version, held.number(), Long.MAX_VALUE).orElseThrow(), 0);
+        maintenance.collect(
+                version,
+                maintenance.horizon(version, held.number(), Long.MAX_VALUE).orElseThrow(),
+                0);
         assertThat(store.at(version, stamp).number()).isEqualTo(held.number());
         assertThat(rows(version.asOf(held.number()), w -> Plan.Scan.of(source, FIELDS)))
                 .hasSize(5)
@@ -405,9 +407,9 @@ class TableStoreTest {
         assertThat(store.folders().list(table))
                 .contains(abandoned.orElseThrow().edit().name());
 
-        upkeep.collect(
+        maintenance.collect(
                 version,
-                upkeep.horizon(version, version.number(), Long.MAX_VALUE).orElseThrow(),
+                maintenance.horizon(version, version.number(), Long.MAX_VALUE).orElseThrow(),
                 Long.MAX_VALUE);
         assertThat(store.folders().list(table)).hasSize(2);
         assertThat(rowIds()).hasSize(5);
@@ -488,7 +490,7 @@ class TableStoreTest {
 
     private void compact() {
         version = version.install(
-                upkeep.checkpoint(version, upkeep.compact(version).orElse(null)));
+                maintenance.checkpoint(version, maintenance.compact(version).orElse(null)));
     }
 
     private List<LiveFile> files() {

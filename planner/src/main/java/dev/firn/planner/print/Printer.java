@@ -43,15 +43,7 @@ public final class Printer {
         this.relations = relations;
     }
 
-    /** A query whose columns are named {@code f1}, {@code f2} and so on. */
-    public static String print(Plan plan, Width width, Relations relations) {
-        return new Printer(width, relations, ErrorDetail.RAISED).query(plan);
-    }
-
-    public static String print(Plan plan, List<String> names, Width width, Relations relations) {
-        return print(plan, names, width, relations, ErrorDetail.RAISED);
-    }
-
+    /** A query whose columns have the given names. */
     public static String print(Plan plan, List<String> names, Width width, Relations relations, ErrorDetail detail) {
         return new Printer(width, relations, detail).select(plan).sql(plan.columns(), names);
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.print.Printer;
@@ -102,7 +103,13 @@ class LimitsTest {
         FutureTask<Void> test = new FutureTask<>(
                 () -> {
                     Plan plan = Plans.at(bench.bind(shape.sql.apply(shape.fine)), Instant.EPOCH);
-                    assertThat(Printer.print(plan, Width.NARROW, scan -> "t")).contains("SELECT");
+                    assertThat(Printer.print(
+                                    plan,
+                                    Printer.names(plan.columns().size()),
+                                    Width.NARROW,
+                                    scan -> "t",
+                                    ErrorDetail.RAISED))
+                            .contains("SELECT");
                     assertThatThrownBy(() -> bench.bind(shape.sql.apply(shape.excessive)))
                             .isInstanceOfSatisfying(
                                     SqlException.class,

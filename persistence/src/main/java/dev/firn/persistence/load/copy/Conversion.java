@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes fields the types of the table's columns, with the casts that SQL has. */
+/** Converts fields to the types of the table's columns, with SQL's casts. */
 final class Conversion {
     private static final InternalOperation LEFT = new InternalOperation("truncate", "left(%1$s, %2$s)");
     private static final Set<String> NULL_WORDS = Set.of("", "null", "na", "n/a", "#n/a", "none", "nil", "-", "\\n");

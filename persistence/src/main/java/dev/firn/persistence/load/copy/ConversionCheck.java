@@ -25,24 +25,24 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the numbered records that cannot be converted, tells the ledger, and leaves the rest. */
+/** Finds the numbered records that cannot be converted, reports them to the tally, and keeps the rest. */
 final class ConversionCheck {
-    /** Each of these costs some twenty queries to find. */
+    /** Each row that makes an expression fail takes about twenty queries to find. */
     private static final int MAX_RAISING_ROWS = 10_000;
 
     private final Workspace workspace;
     private final LoadRequest load;
     private final List<StagedFile> files;
     private final Conversion conversion;
-    private final LoadTally ledger;
+    private final LoadTally tally;
     private int raisingRows;
 
-    ConversionCheck(Workspace workspace, LoadRequest load, List<StagedFile> files, LoadTally ledger) {
+    ConversionCheck(Workspace workspace, LoadRequest load, List<StagedFile> files, LoadTally tally) {
         this.workspace = workspace;
         this.load = load;
         this.files = files;
         this.conversion = new Conversion(load);
-        this.ledger = ledger;
+        this.tally = tally;
     }
 
     /** The good records, with fields of the columns' types. */
@@ -93,23 +93,23 @@ final class ConversionCheck {
         return Logic.CASE.of(Lists.plus(arms, Expr.Literal.nullOf(type)));
     }
 
-    /** The fields of the bad records are the place of the first bad column, and its text. */
+    /** Each bad record has two fields: the index of its first bad column, and that column's text. */
     private void report(Records bad) {
         String table = workspace.prepare(workspace.materialize(bad.plan()).scan());
         String ranked =
                 "SELECT *, row_number() OVER (PARTITION BY f1 ORDER BY f2) AS place, count(*) OVER (PARTITION BY f1) AS total FROM ("
                         + table + ")";
-        workspace.query("FROM (" + ranked + ") WHERE place <= " + ledger.kept() + " ORDER BY f1, f2", result -> {
+        workspace.query("FROM (" + ranked + ") WHERE place <= " + tally.kept() + " ORDER BY f1, f2", result -> {
             while (result.next()) {
                 int file = result.getInt("f1");
                 long row = result.getLong("f2");
                 int place = result.getInt("f4");
                 Field column = load.columns().get(place);
                 Problem problem = conversion.problem(column, result.getString("f5"), row);
-                ledger.fault(
+                tally.fault(
                         new RecordError(file, row, result.getLong("f3"), field(place), column.name(), problem, null));
-                if (result.getLong("place") == ledger.kept()) {
-                    ledger.moreFaults(file, result.getLong("total") - ledger.kept());
+                if (result.getLong("place") == tally.kept()) {
+                    tally.moreFaults(file, result.getLong("total") - tally.kept());
                 }
             }
             return true;
@@ -121,12 +121,12 @@ final class ConversionCheck {
         return load.select() == null && load.format().type() == FileFormat.Type.CSV ? place + 1 : 0;
     }
 
-    /** An expression that fails takes its whole query with it, so the rows that make it fail are found by halving. */
+    /** One failing row fails the whole query, so such rows are found by bisection. */
     private Records withoutRaising(Records records) {
         Plan.Scan table = workspace.materialize(records.beneathProjections()).scan();
         Records stored = records.over(table);
         for (int file = 0; file < files.size(); file++) {
-            search(stored, table, file, 1, ledger.records(file));
+            search(stored, table, file, 1, tally.records(file));
         }
         return stored;
     }
@@ -147,7 +147,7 @@ final class ConversionCheck {
             String where = " FROM " + ((Source.Scratch) table.source()).relation() + " WHERE f1 = " + file
                     + " AND f2 = " + from;
             long line = workspace.query("SELECT max(f3)" + where, result -> result.next() ? result.getLong(1) : 0);
-            ledger.fault(new RecordError(file, from, line, 0, failingColumn(prepared), problem, null));
+            tally.fault(new RecordError(file, from, line, 0, failingColumn(prepared), problem, null));
             workspace.execute("DELETE" + where);
             if (++raisingRows > MAX_RAISING_ROWS) {
                 throw new SqlException(

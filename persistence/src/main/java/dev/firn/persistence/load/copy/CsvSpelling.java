@@ -19,8 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the texts of one unload's rows into CSV records that a load with the same file format reads back equal. Where the
- * format has no such spelling for a value, it refuses, and names the option that would give it one.
+ * Writes an unload's rows as CSV that a load with the same file format reads back unchanged. If the format cannot express
+ * a value, it fails and names the option that would allow it.
  */
 final class CsvSpelling {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
@@ -100,7 +100,7 @@ final class CsvSpelling {
                 || new String(text.getBytes(StandardCharsets.UTF_8), charset).equals(text);
     }
 
-    /** A load takes CR LF for one line end, so a carriage return that ends the last field is followed by a whole one. */
+    /** A load reads CR LF as one line end, so a last field that ends in CR is followed by a full CR LF. */
     private String delimiterAfter(int column, String field) {
         if (column < columns.size() - 1) {
             return syntax.fieldDelimiter();
@@ -173,7 +173,7 @@ final class CsvSpelling {
         return (escape.equals(quote) ? text : text.replace(escape, escape + escape)).replace(quote, escape + quote);
     }
 
-    /** What a load makes of the spelling in that column; null if it does not see just that field. */
+    /** What a load would read from this text in that column; null if it would not see exactly one field. */
     private @Nullable String readUnenclosed(int column, String spelling) {
         // Any record may be the first of a file.
         boolean lost = (spelling.isEmpty() && skipsBlankRecords)

@@ -36,7 +36,7 @@ public final class LoadMemory {
     /** A file is named for the moment when it was written. */
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})-.*\\.json");
 
-    /** What is known of a staged file. */
+    /** Whether a staged file has been loaded before. */
     public enum Standing {
         NEW,
         LOADED,
@@ -104,7 +104,7 @@ public final class LoadMemory {
     }
 
     /**
-     * The state of that name; the empty name is a table that has loaded nothing. Nothing if its file is gone.
+     * Reads a state by name; the empty name means that nothing was loaded. Empty if the state's file is gone.
      *
      * @param stamp of the commit that named it, or {@link #UNCOMMITTED}
      */
@@ -186,7 +186,7 @@ public final class LoadMemory {
         return written;
     }
 
-    /** Deletes the state that this one replaced, and those long abandoned. Only for a state that is committed. */
+    /** Deletes the state that this one replaced, and long abandoned ones. Call it only on a committed state. */
     public void tidy() {
         long abandoned = Instant.now().minus(ABANDONED_AFTER).toEpochMilli();
         try {

@@ -69,10 +69,10 @@ public record LoadRequest(
         }
     }
 
-    FieldSelection shape() {
+    FieldSelection selection() {
         String match = options.text(CopyOptions.MATCH_BY_COLUMN_NAME);
         if (select != null) {
-            return StagedRows.shape(format, select.width());
+            return StagedRows.selection(format, select.width());
         }
         return match.equals("NONE")
                 ? new FieldSelection.ByPlace(columns.size(), true)
@@ -89,7 +89,7 @@ public record LoadRequest(
     }
 
     private Plan overNoRows() {
-        Plan rows = new Plan.Values(StagedRows.columns(format, shape()), List.of());
+        Plan rows = new Plan.Values(StagedRows.columns(format, selection()), List.of());
         return select == null ? rows : carrying(bound(select, rows), rows, rows, List.of());
     }
 
@@ -98,7 +98,7 @@ public record LoadRequest(
         if (select == null) {
             return records;
         }
-        List<Column> staged = StagedRows.columns(format, shape());
+        List<Column> staged = StagedRows.columns(format, selection());
         Plan placeholder = new Plan.Values(staged, List.of());
         Plan rows = new Plan.Project(
                 records.plan(),

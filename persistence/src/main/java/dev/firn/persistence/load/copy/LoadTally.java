@@ -60,11 +60,11 @@ final class LoadTally implements ReadPass.Listener {
 
     @Override
     public void fault(RecordError found) {
-        boolean placed = load.shape() instanceof FieldSelection.ByPlace shape
-                && shape.exact()
+        boolean placed = load.selection() instanceof FieldSelection.ByPlace selection
+                && selection.exact()
                 && found.column() == null
                 && found.field() > 0
-                && found.field() <= shape.width();
+                && found.field() <= selection.width();
         RecordError fault =
                 placed ? found.in(load.columns().get(found.field() - 1).name()) : found;
         watcher.accept(fault);
@@ -101,7 +101,7 @@ final class LoadTally implements ReadPass.Listener {
         return List.copyOf(earliest);
     }
 
-    /** The files of which nothing loads. */
+    /** The files that are skipped entirely. */
     List<Integer> failed() {
         return IntStream.range(0, files.size()).filter(this::fails).boxed().toList();
     }

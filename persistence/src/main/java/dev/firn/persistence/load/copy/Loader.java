@@ -33,7 +33,7 @@ public final class Loader {
     /** How many faults VALIDATION_MODE lists. */
     public static final int MAX_LISTED_FAULTS = 10_000;
 
-    /** Writes rows that have the load's columns, and takes back what turns out wrong. */
+    /** Writes rows that have the load's columns, and discards an edit that turns out to be wrong. */
     public interface Table {
         Optional<Written> write(Plan rows);
 
@@ -43,7 +43,7 @@ public final class Loader {
     /** The edit is yet to be committed. */
     public record Loaded(List<FileReport> reports, Optional<Written> written) {}
 
-    /** Ends the hopeful pass. */
+    /** Ends the optimistic pass. */
     private static final class FaultSeen extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
@@ -61,19 +61,19 @@ public final class Loader {
     }
 
     public Loaded into(Table table) {
-        return hopefully(table).orElseGet(() -> carefully(table));
+        return optimistically(table).orElseGet(() -> carefully(table));
     }
 
-    private Optional<Loaded> hopefully(Table table) {
-        LoadTally ledger = new LoadTally(load, files, 1, progress, fault -> {
+    private Optional<Loaded> optimistically(Table table) {
+        LoadTally tally = new LoadTally(load, files, 1, progress, fault -> {
             abortOn(fault);
             throw new FaultSeen();
         });
-        ReadPass reading = reading(ledger, load.needsRowNumbers());
+        ReadPass pass = pass(tally, load.needsRowNumbers());
         Conversion conversion = new Conversion(load);
         List<Records> groups;
         try {
-            groups = Lists.map(reading.records(), records -> conversion.prepared(load.selected(records, files)));
+            groups = Lists.map(pass.records(), records -> conversion.prepared(load.selected(records, files)));
         } catch (FaultSeen e) {
             return Optional.empty();
         }
@@ -81,7 +81,7 @@ public final class Loader {
             return write(
                     table,
                     Lists.map(groups, group -> group.with(conversion.values(group, false))),
-                    ledger.reports(reading));
+                    tally.reports(pass));
         } catch (SqlException e) {
             // The executor has no one kind of error for a damaged page of Parquet.
             boolean damaged = load.format().type() == FileFormat.Type.PARQUET
@@ -94,17 +94,16 @@ public final class Loader {
     }
 
     private Loaded carefully(Table table) {
-        LoadTally ledger = new LoadTally(load, files, 1, progress, this::abortOn);
-        ReadPass reading = reading(ledger, true);
-        List<Records> screened = screened(reading, ledger);
-        List<Records> kept = ledger.failed().isEmpty()
+        LoadTally tally = new LoadTally(load, files, 1, progress, this::abortOn);
+        ReadPass pass = pass(tally, true);
+        List<Records> screened = screened(pass, tally);
+        List<Records> kept = tally.failed().isEmpty()
                 ? screened
                 : Lists.map(
                         screened,
                         group -> group.where(Logic.NOT.of(Logic.IN.of(Lists.<Expr>concat(
-                                List.of(group.file()),
-                                Lists.map(ledger.failed(), file -> Expr.Literal.count(file)))))));
-        return write(table, kept, ledger.reports(reading))
+                                List.of(group.file()), Lists.map(tally.failed(), file -> Expr.Literal.count(file)))))));
+        return write(table, kept, tally.reports(pass))
                 .orElseThrow(
                         () -> new SqlException(
                                 ErrorCode.INVALID_STATEMENT,
@@ -113,18 +112,18 @@ public final class Loader {
 
     /** The faults of the files, in order, without loading anything. */
     public List<RecordError> faults() {
-        LoadTally ledger = new LoadTally(load, files, MAX_LISTED_FAULTS, progress, fault -> {});
-        ReadPass reading = reading(ledger, true);
-        screened(reading, ledger);
-        return reading.pinpoint(ledger.earliest());
+        LoadTally tally = new LoadTally(load, files, MAX_LISTED_FAULTS, progress, fault -> {});
+        ReadPass pass = pass(tally, true);
+        screened(pass, tally);
+        return pass.pinpoint(tally.earliest());
     }
 
     /** The first rows as they would load. It fails at a fault among them. */
     public List<List<@Nullable Object>> firstRows(long count) {
-        LoadTally ledger = new LoadTally(load, files, 1, progress, fault -> {});
-        List<Records> groups = screened(reading(ledger, true), ledger);
-        for (RecordError fault : ledger.earliest()) {
-            if (IntStream.range(0, fault.file()).mapToLong(ledger::records).sum() + fault.row() <= count) {
+        LoadTally tally = new LoadTally(load, files, 1, progress, fault -> {});
+        List<Records> groups = screened(pass(tally, true), tally);
+        for (RecordError fault : tally.earliest()) {
+            if (IntStream.range(0, fault.file()).mapToLong(tally::records).sum() + fault.row() <= count) {
                 throw fault.failure(files.get(fault.file()), "");
             }
         }
@@ -136,14 +135,14 @@ public final class Loader {
         return workspace.rows(Plans.select(new Plan.Sort(all.plan(), order, 0, count), all.fields()));
     }
 
-    private List<Records> screened(ReadPass reading, LoadTally ledger) {
-        List<Records> groups = reading.records();
+    private List<Records> screened(ReadPass pass, LoadTally tally) {
+        List<Records> groups = pass.records();
         progress.accept("Looking for bad rows");
-        return Lists.map(groups, new ConversionCheck(workspace, load, files, ledger)::screen);
+        return Lists.map(groups, new ConversionCheck(workspace, load, files, tally)::screen);
     }
 
-    private ReadPass reading(LoadTally ledger, boolean numbered) {
-        return new ReadPass(workspace, load.format(), load.settings(), load.shape(), files, numbered, ledger);
+    private ReadPass pass(LoadTally tally, boolean numbered) {
+        return new ReadPass(workspace, load.format(), load.settings(), load.selection(), files, numbered, tally);
     }
 
     private void abortOn(RecordError fault) {

@@ -103,14 +103,14 @@ public final class UnloadOutbox {
     }
 
     /** Hands over each file that is still here, and deletes it as soon as it has been taken. */
-    public void deliver(Unload unload, BiConsumer<Unloader.Unloaded, Path> taker) {
+    public void deliver(Unload unload, BiConsumer<Unloader.Unloaded, Path> consumer) {
         try {
             for (int place = 0; place < unload.files().size(); place++) {
                 Path path = path(unload, place);
                 Runnable giveBack = store.borrow(List.of(path));
                 try {
                     if (Files.exists(path)) {
-                        taker.accept(unload.files().get(place), path);
+                        consumer.accept(unload.files().get(place), path);
                     }
                 } finally {
                     giveBack.run();

@@ -28,7 +28,7 @@ import java.util.Map;
 
 /** Makes the files of an unload. They are made in the scratch folder, so a query that fails leaves none in a stage. */
 public final class Unloader {
-    /** A file of an unload, whose name ends in the suffix, and its size before compression too. */
+    /** A file of an unload: the suffix of its name, and its size both before and after compression. */
     public record Unloaded(String suffix, long size, long rows, long plainBytes) {
         /** The same with a longer suffix. */
         public Unloaded after(String text) {

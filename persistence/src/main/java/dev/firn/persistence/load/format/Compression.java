@@ -18,7 +18,7 @@ import java.util.zip.InflaterInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 
-/** How a text file is packed. */
+/** How a text file is compressed. */
 public enum Compression {
     NONE(""),
     GZIP(".gz"),

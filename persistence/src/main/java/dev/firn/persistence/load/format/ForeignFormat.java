@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Kinds of file that Firn does not read, but that are taken for ones it does. Each signature asks for more than the
- * leading letters, with which a text could start too.
+ * Kinds of file that Firn does not read, but that users mistake for ones it does. Each signature checks more than the
+ * leading letters, which a text file could also start with.
  */
 public enum ForeignFormat {
     AVRO("an Avro file", "Convert it to Parquet or JSON", "Obj\\x01.*(\\x16avro\\.schema|\\x14avro\\.codec|\\x00)"),
@@ -39,7 +39,7 @@ public enum ForeignFormat {
         this.signature = Pattern.compile(signature, Pattern.DOTALL);
     }
 
-    /** Give it unpacked bytes: PUT packs such files like any other. */
+    /** Takes decompressed bytes, since PUT compresses such files like any other. */
     public static Optional<ForeignFormat> of(byte[] start) {
         String bytes = new String(start, StandardCharsets.ISO_8859_1);
         return Stream.of(values())

@@ -45,7 +45,7 @@ public record FormatOption(String name, Kind kind, List<String> fallback, List<S
         return new FormatOption(name, Kind.CHOICE, List.of(choices[0]), List.of(choices));
     }
 
-    /** The value in its one spelling. */
+    /** Validates a value and returns its canonical form. */
     List<String> check(List<String> value) {
         if (kind == Kind.LIST) {
             return List.copyOf(value);

@@ -26,15 +26,15 @@ final class CsvFile implements Closeable {
     private boolean regular = true;
     private @Nullable Problem headerProblem;
 
-    CsvFile(ReadPass reading, int file, CsvSyntax syntax) throws IOException {
-        FormatOptions options = reading.format().options();
-        scanner = new CsvScanner(TextFile.open(reading, file), syntax);
-        advice = new CsvAdvice(reading.format());
+    CsvFile(ReadPass pass, int file, CsvSyntax syntax) throws IOException {
+        FormatOptions options = pass.format().options();
+        scanner = new CsvScanner(TextFile.open(pass, file), syntax);
+        advice = new CsvAdvice(pass.format());
         skipBlanks = options.flag(FileFormat.SKIP_BLANK_LINES);
         multiLine = options.flag(FileFormat.MULTI_LINE);
-        sources = IntStream.range(0, reading.shape().width()).toArray();
-        if (reading.shape() instanceof FieldSelection.ByPlace shape && shape.exact()) {
-            expected = shape.width();
+        sources = IntStream.range(0, pass.selection().width()).toArray();
+        if (pass.selection() instanceof FieldSelection.ByPlace selection && selection.exact()) {
+            expected = selection.width();
         }
         try {
             if (options.flag(FileFormat.SKIP_BYTE_ORDER_MARK)) {
@@ -42,7 +42,7 @@ final class CsvFile implements Closeable {
             }
             skipHeader(options.count(FileFormat.SKIP_HEADER), syntax);
             if (options.flag(FileFormat.PARSE_HEADER)) {
-                parseHeader(reading.shape());
+                parseHeader(pass.selection());
             }
         } catch (IOException | RuntimeException e) {
             scanner.close();
@@ -80,7 +80,7 @@ final class CsvFile implements Closeable {
                 .allMatch(field -> !field.contains(quote) || field.matches(quote + "[^" + quote + "]*" + quote));
     }
 
-    private void parseHeader(FieldSelection shape) throws IOException {
+    private void parseHeader(FieldSelection selection) throws IOException {
         CsvRecord header = next();
         if (header == null) {
             return;
@@ -88,7 +88,7 @@ final class CsvFile implements Closeable {
         headings = header.texts();
         regular &= header.regular() && !header.spansLines() && !header.blank();
         headerProblem = header.flaw() == null ? null : advice.flaw(header);
-        if (shape instanceof FieldSelection.ByName named && headerProblem == null) {
+        if (selection instanceof FieldSelection.ByName named && headerProblem == null) {
             sources = named.sources(header.texts());
             expected = header.size();
             if (IntStream.of(sources).allMatch(source -> source < 0)) {
@@ -122,7 +122,7 @@ final class CsvFile implements Closeable {
                 : CsvAdvice.problem("A field holds a line break. Set MULTI_LINE = TRUE to allow that.");
     }
 
-    /** From 0: the flawed field, or the first that is missing or too many. */
+    /** The 0-based index of the bad field, or of the first one that is missing or extra. */
     int fieldAtFault(CsvRecord record) {
         return record.flaw() != null ? record.flawedField() : Math.max(0, Math.min(record.size(), expected));
     }
@@ -142,7 +142,7 @@ final class CsvFile implements Closeable {
         return sources;
     }
 
-    /** Whether all that was passed over so far would be passed over alike by any reader. */
+    /** Whether any CSV reader would skip the same lines as have been skipped so far. */
     boolean regular() {
         return regular && headerProblem == null && !scanner.mixesEscapes();
     }

@@ -3,7 +3,6 @@ package dev.firn.persistence.load.read;
 import dev.firn.persistence.load.format.Compression;
 import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.format.FormatOptions;
-import dev.firn.persistence.load.stage.FileErrors;
 import dev.firn.persistence.load.text.CsvRecord;
 import dev.firn.persistence.load.text.CsvSyntax;
 import dev.firn.persistence.load.text.CsvWriter;
@@ -24,7 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Reads delimited files. A survey that copies nothing finds those that DuckDB's own reader will read as Snowflake does. */
+/** Reads delimited files. A first pass, which copies nothing, finds those that DuckDB's reader reads as Snowflake does. */
 final class CsvFiles {
     private static final int LONGEST_DIRECT_RECORD = 200 * 1024;
 
@@ -32,42 +31,33 @@ final class CsvFiles {
     private record Dialect(
             Compression compression, boolean windowsLineEnds, String escape, int width, List<Integer> sources) {}
 
-    private final ReadPass reading;
+    private final ReadPass pass;
     private final FormatOptions options;
     private final CsvSyntax syntax;
     private final List<byte[]> nulls;
     private final Set<String> nullTexts;
     private final boolean emptyIsNull;
 
-    CsvFiles(ReadPass reading) {
-        this.reading = reading;
-        this.options = reading.format().options();
-        this.syntax = CsvSyntax.of(reading.format());
-        this.nulls = Lists.map(reading.format().nullIf(), text -> text.getBytes(StandardCharsets.UTF_8));
-        this.nullTexts = Set.copyOf(reading.format().nullIf());
+    CsvFiles(ReadPass pass) {
+        this.pass = pass;
+        this.options = pass.format().options();
+        this.syntax = CsvSyntax.of(pass.format());
+        this.nulls = Lists.map(pass.format().nullIf(), text -> text.getBytes(StandardCharsets.UTF_8));
+        this.nullTexts = Set.copyOf(pass.format().nullIf());
         this.emptyIsNull = options.flag(FileFormat.EMPTY_FIELD_AS_NULL);
     }
 
     List<Records> read() {
         Map<Dialect, List<Integer>> direct = new LinkedHashMap<>();
-        try {
-            PlainCopy copy = new PlainCopy(reading);
-            try (copy) {
-                for (int file = 0; file < reading.files().size(); file++) {
-                    read(file, direct, copy);
-                }
-            }
-            List<Records> groups = new ArrayList<>();
-            direct.forEach((dialect, files) -> groups.add(direct(dialect, files)));
-            copy.records(reading.shape().width()).ifPresent(groups::add);
-            return groups;
-        } catch (IOException e) {
-            throw FileErrors.cannot("write to", reading.workspace().scratchFolder(), e);
-        }
+        Optional<Records> copied = PlainCopy.of(pass, (file, copy) -> read(file, direct, copy));
+        List<Records> groups = new ArrayList<>();
+        direct.forEach((dialect, files) -> groups.add(direct(dialect, files)));
+        copied.ifPresent(groups::add);
+        return groups;
     }
 
     private void read(int file, Map<Dialect, List<Integer>> direct, PlainCopy copy) throws IOException {
-        reading.listener().starting(file);
+
         try {
             Optional<Dialect> dialect = mayReadDirectly(file) ? survey(file) : Optional.empty();
             if (dialect.isPresent()) {
@@ -77,12 +67,12 @@ final class CsvFiles {
                 copy(file, copy);
             }
         } catch (TextFile.Unreadable e) {
-            reading.listener().fault(RecordError.ofFile(file, e.problem(reading, file)));
+            pass.listener().fault(RecordError.ofFile(file, e.problem(pass, file)));
         }
     }
 
     private boolean mayReadDirectly(int file) throws IOException {
-        return TextFile.suitsExecutor(reading, file)
+        return TextFile.suitsExecutor(pass, file)
                 && options.flag(FileFormat.SKIP_BYTE_ORDER_MARK)
                 && syntax.fieldDelimiter().matches("[\\p{Punct}\t\\x01&&[^\\\\\"']]")
                 && !syntax.fieldDelimiter().equals(syntax.escape())
@@ -90,12 +80,12 @@ final class CsvFiles {
     }
 
     private Optional<Dialect> survey(int file) throws IOException {
-        try (CsvFile records = new CsvFile(reading, file, syntax)) {
+        try (CsvFile records = new CsvFile(pass, file, syntax)) {
             int width = -1;
             long count = 0;
             for (CsvRecord record = records.next(); record != null; record = records.next()) {
                 width = count++ == 0 ? record.size() : width;
-                // DuckDB takes the first line break for the kind that ends records, in quotes or not.
+                // DuckDB takes its record delimiter from the first line break, even one inside quotes.
                 boolean misleading = count == 1 && record.spansLines() && records.windowsLineEnds();
                 if (misleading
                         || !record.regular()
@@ -110,9 +100,9 @@ final class CsvFiles {
             if (count == 0 || !records.regular()) {
                 return Optional.empty();
             }
-            reading.listener().counted(file, count);
+            pass.listener().counted(file, count);
             return Optional.of(new Dialect(
-                    TextFile.compression(reading, file),
+                    TextFile.compression(pass, file),
                     records.windowsLineEnds(),
                     records.usesEscapes() ? syntax.escape() : syntax.quote(),
                     width,
@@ -132,13 +122,13 @@ final class CsvFiles {
 
     private Records direct(Dialect dialect, List<Integer> files) {
         String quote = Sql.text(syntax.quote());
-        String from = "read_csv(" + Lists.map(files, reading::reachable) + ", columns = {"
+        String from = "read_csv(" + Lists.map(files, pass::reachable) + ", columns = {"
                 + IntStream.range(0, dialect.width())
                         .mapToObj(i -> "c" + i + ": 'VARCHAR'")
                         .collect(Collectors.joining(", "))
                 + "}, delim = " + Sql.text(syntax.fieldDelimiter()) + ", quote = " + quote + ", escape = "
                 + Sql.text(dialect.escape())
-                // Told of CR LF, DuckDB no longer finds the ends of lines; left alone, it does.
+                // DuckDB detects CR LF by itself, but fails to find line ends if it is told to expect CR LF.
                 + (dialect.windowsLineEnds() ? "" : ", new_line = '\\n'") + ", skip = "
                 + (options.flag(FileFormat.PARSE_HEADER) ? 1 : options.count(FileFormat.SKIP_HEADER))
                 + ", compression = '" + dialect.compression().name().toLowerCase(Locale.ROOT) + "', "
@@ -148,7 +138,7 @@ final class CsvFiles {
             values.add(
                     source < 0 || source >= dialect.width()
                             ? "NULL::VARCHAR"
-                            : reading.withNulls(emptyIsNull ? "c" + source : "coalesce(c" + source + ", '')"));
+                            : pass.withNulls(emptyIsNull ? "c" + source : "coalesce(c" + source + ", '')"));
         }
         return Records.select(
                 values, from, Collections.nCopies(dialect.sources().size(), SqlType.TEXT));
@@ -156,10 +146,10 @@ final class CsvFiles {
 
     private void copy(int file, PlainCopy copy) throws IOException {
         long row = 0;
-        try (CsvFile records = new CsvFile(reading, file, syntax)) {
+        try (CsvFile records = new CsvFile(pass, file, syntax)) {
             Problem unusable = records.headerProblem();
             if (unusable != null) {
-                reading.listener().fault(new RecordError(file, 0, 1, 0, null, unusable, null));
+                pass.listener().fault(new RecordError(file, 0, 1, 0, null, unusable, null));
                 return;
             }
             int[] sources = records.sources();
@@ -171,11 +161,11 @@ final class CsvFiles {
                 } else {
                     int field = records.fieldAtFault(record);
                     RecordError.Spot spot = new RecordError.Spot(record.character(field), record.excerpt());
-                    reading.listener().fault(new RecordError(file, row, record.line(), field + 1, null, problem, spot));
+                    pass.listener().fault(new RecordError(file, row, record.line(), field + 1, null, problem, spot));
                 }
             }
         } finally {
-            reading.listener().counted(file, row);
+            pass.listener().counted(file, row);
         }
     }
 
@@ -209,7 +199,7 @@ final class CsvFiles {
 
     private List<RecordError> pinpoint(int file, List<RecordError> faults) {
         List<RecordError> found = new ArrayList<>();
-        try (CsvFile records = new CsvFile(reading, file, syntax)) {
+        try (CsvFile records = new CsvFile(pass, file, syntax)) {
             CsvRecord record = records.next();
             for (RecordError fault : faults) {
                 while (fault.spot() == null && record != null && record.line() < fault.line()) {

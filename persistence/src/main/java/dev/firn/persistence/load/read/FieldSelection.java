@@ -13,7 +13,7 @@ public sealed interface FieldSelection {
     int width();
 
     /**
-     * The first so many; JSON and Parquet have only one, the whole record.
+     * The first {@code width} fields. JSON and Parquet have only one, the whole record.
      *
      * @param exact whether a CSV record must have just that many
      */
@@ -26,7 +26,7 @@ public sealed interface FieldSelection {
             return columns.size();
         }
 
-        /** The place of the column for a name in the file, or -1. */
+        /** The index of the column for a name in the file, or -1. */
         int place(String name) {
             List<String> names = Lists.map(columns, Field::name);
             return names.contains(name) || caseSensitive
@@ -37,7 +37,7 @@ public sealed interface FieldSelection {
                             .orElse(-1);
         }
 
-        /** For each column, the place of its name among the file's, or -1. */
+        /** For each column, the index of its name among the file's, or -1. */
         int[] sources(List<String> names) {
             int[] sources = new int[width()];
             Arrays.fill(sources, -1);

@@ -1,5 +1,8 @@
 package dev.firn.persistence.load.read;
 
+import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.executor.Executor;
+import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.stage.FileErrors;
@@ -14,9 +17,11 @@ import dev.firn.planner.function.value.Json;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,7 +59,7 @@ public final class FileSchema {
     private final long mostRecords;
     private final Map<String, Seen> columns = new LinkedHashMap<>();
 
-    /** It looks at no more than so many records of each file. */
+    /** Samples a limited number of records from each file. */
     public FileSchema(Workspace workspace, FileFormat format, Settings settings, boolean ignoreCase, long mostRecords) {
         this.workspace = workspace;
         this.format = format;
@@ -63,17 +68,35 @@ public final class FileSchema {
         this.mostRecords = mostRecords;
     }
 
+    /** The columns of a table that would hold a Parquet file. It starts an executor of its own in an empty folder. */
+    public static List<Field> ofParquet(StagedFile file, Path folder) {
+        FileFormat format = FileFormat.of(Map.of(FileFormat.TYPE.name(), List.of("PARQUET")));
+        try (Executor executor = new Executor(ExecutorSettings.defaults(folder, folder))) {
+            List<ParquetSchema.Column> columns = executor.run(
+                    Executor.Size.SMALL,
+                    new Cancellation(),
+                    workspace -> new ParquetFiles(passOver(file, workspace, format, Settings.DEFAULT)).columns(0));
+            return IntStream.range(0, columns.size())
+                    .mapToObj(i -> Field.of(
+                            i + 1,
+                            columns.get(i).name().toUpperCase(Locale.ROOT),
+                            columns.get(i).type().type()))
+                    .toList();
+        }
+    }
+
+    private static ReadPass passOver(StagedFile file, Workspace workspace, FileFormat format, Settings settings) {
+        return ReadPass.strict(workspace, format, settings, new FieldSelection.ByPlace(1, false), List.of(file), false);
+    }
+
     /** The first bad record fails it. */
     public void read(StagedFile file, Runnable checkCancelled) {
-        ReadPass reading = new ReadPass(
-                workspace, format, settings, new FieldSelection.ByPlace(1, false), List.of(file), false, fault -> {
-                    throw fault.failure(file, "");
-                });
+        ReadPass pass = passOver(file, workspace, format, settings);
         switch (format.type()) {
-            case CSV -> delimited(reading, file, checkCancelled);
-            case JSON -> json(reading, file);
+            case CSV -> delimited(pass, file, checkCancelled);
+            case JSON -> json(pass, file);
             case PARQUET -> {
-                ParquetFiles parquet = new ParquetFiles(reading);
+                ParquetFiles parquet = new ParquetFiles(pass);
                 parquet.columns(0)
                         .forEach(column -> see(
                                 file, column.name(), 0, parquet.typeOf(column).type()));
@@ -91,16 +114,16 @@ public final class FileSchema {
                         List.copyOf(column.getValue().files)));
     }
 
-    private void delimited(ReadPass reading, StagedFile file, Runnable checkCancelled) {
-        CsvFiles spelling = new CsvFiles(reading);
-        try (CsvFile records = new CsvFile(reading, 0, CsvSyntax.of(format))) {
-            refuse(reading, records.headerProblem(), 1);
+    private void delimited(ReadPass pass, StagedFile file, Runnable checkCancelled) {
+        CsvFiles spelling = new CsvFiles(pass);
+        try (CsvFile records = new CsvFile(pass, 0, CsvSyntax.of(format))) {
+            refuse(pass, records.headerProblem(), 1);
             List<String> headings = records.headings();
             IntStream.range(0, headings.size()).forEach(i -> see(file, name(headings, i), i + 1, SqlType.NULL));
             long count = 0;
             for (CsvRecord record = records.next(); record != null && count++ < mostRecords; record = records.next()) {
                 checkCancelled.run();
-                refuse(reading, records.problem(record), record.line());
+                refuse(pass, records.problem(record), record.line());
                 for (int i = 0; i < record.size(); i++) {
                     see(
                             file,
@@ -110,15 +133,15 @@ public final class FileSchema {
                 }
             }
         } catch (TextFile.Unreadable e) {
-            reading.listener().fault(RecordError.ofFile(0, e.problem(reading, 0)));
+            pass.listener().fault(RecordError.ofFile(0, e.problem(pass, 0)));
         } catch (IOException e) {
             throw FileErrors.cannot("read", file.shown(), e);
         }
     }
 
-    private static void refuse(ReadPass reading, @Nullable Problem problem, long line) {
+    private static void refuse(ReadPass pass, @Nullable Problem problem, long line) {
         if (problem != null) {
-            reading.listener().fault(new RecordError(0, 0, line, 0, null, problem, null));
+            pass.listener().fault(new RecordError(0, 0, line, 0, null, problem, null));
         }
     }
 
@@ -126,8 +149,8 @@ public final class FileSchema {
         return field < headings.size() && !headings.get(field).isEmpty() ? headings.get(field) : "c" + (field + 1);
     }
 
-    private void json(ReadPass reading, StagedFile file) {
-        for (Records records : reading.records()) {
+    private void json(ReadPass pass, StagedFile file) {
+        for (Records records : pass.records()) {
             workspace.forEachRow(
                     new Plan.Sort(Plans.select(records.plan(), records.fields()), List.of(), 0, mostRecords), row -> {
                         Map<String, Object> members =

@@ -90,8 +90,8 @@ final class InferredTypes {
                     Math.max(Types.wholeDigits(first), Types.wholeDigits(second)),
                     Math.max(first.scale(), second.scale()));
         }
-        boolean akin = kinds.equals(Set.of(Kind.NUMBER, Kind.FLOAT))
+        boolean compatible = kinds.equals(Set.of(Kind.NUMBER, Kind.FLOAT))
                 || Set.of(Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP_TZ).containsAll(kinds);
-        return akin ? Types.common(List.of(first, second)) : SqlType.TEXT;
+        return compatible ? Types.common(List.of(first, second)) : SqlType.TEXT;
     }
 }

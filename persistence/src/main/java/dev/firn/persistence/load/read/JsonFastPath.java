@@ -36,16 +36,16 @@ final class JsonFastPath {
     /** @param complete whether it holds every document of its part */
     private record Copy(int file, Path path, boolean complete, long documents, int longestLine) {}
 
-    private final ReadPass reading;
+    private final ReadPass pass;
     private final FormatOptions options;
     private final JsonTranscoder.@Nullable Fields fields;
     private final List<Copy> copies = new ArrayList<>();
 
     /** @param strings what a string becomes under TRIM_SPACE and NULL_IF, if either is set */
-    JsonFastPath(ReadPass reading, Optional<Function<String, @Nullable String>> strings) {
-        this.reading = reading;
-        options = reading.format().options();
-        fields = reading.shape() instanceof FieldSelection.ByName named
+    JsonFastPath(ReadPass pass, Optional<Function<String, @Nullable String>> strings) {
+        this.pass = pass;
+        options = pass.format().options();
+        fields = pass.selection() instanceof FieldSelection.ByName named
                 ? new JsonTranscoder.Fields(
                         named.width(),
                         named::place,
@@ -57,16 +57,16 @@ final class JsonFastPath {
     /** Says whether it took the file, and then tells the listener its count. */
     boolean add(int file) throws IOException {
         List<TextPart> parts =
-                options.flag(FileFormat.STRIP_OUTER_ARRAY) ? List.of() : TextPart.cut(reading, file, LIKELY_START);
+                options.flag(FileFormat.STRIP_OUTER_ARRAY) ? List.of() : TextPart.cut(pass, file, LIKELY_START);
         // A cut inside a document leaves the part before it incomplete.
-        return (parts.size() > 1 && add(file, parts)) || add(file, List.of(TextPart.whole(reading, file)));
+        return (parts.size() > 1 && add(file, parts)) || add(file, List.of(TextPart.whole(pass, file)));
     }
 
     private boolean add(int file, List<TextPart> parts) throws IOException {
         List<Copy> made = copyAtOnce(parts);
         if (made.stream().allMatch(Copy::complete)) {
             copies.addAll(made);
-            reading.listener()
+            pass.listener()
                     .counted(file, made.stream().mapToLong(Copy::documents).sum());
             return true;
         }
@@ -78,7 +78,7 @@ final class JsonFastPath {
 
     private List<Copy> copyAtOnce(List<TextPart> parts) throws IOException {
         List<FutureTask<Copy>> tasks = Lists.map(parts, part -> {
-            Path path = reading.newScratchFile();
+            Path path = pass.newScratchFile();
             return new FutureTask<>(() -> copy(part, path));
         });
         List<Thread> helpers = Lists.map(tasks.subList(1, tasks.size()), HELPERS::newThread);

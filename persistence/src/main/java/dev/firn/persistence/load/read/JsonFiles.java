@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.format.FormatOptions;
-import dev.firn.persistence.load.stage.FileErrors;
 import dev.firn.persistence.load.text.CsvWriter;
 import dev.firn.persistence.load.text.JsonScanner;
 import dev.firn.persistence.load.text.JsonText;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonFiles {
     private static final int MAX_REMEMBERED_KEYS = 10_000;
 
-    private final ReadPass reading;
+    private final ReadPass pass;
     private final FormatOptions options;
     private final JsonText copier;
     private final boolean verbatim;
@@ -42,54 +42,44 @@ final class JsonFiles {
     private boolean matched;
     private boolean undefined;
 
-    JsonFiles(ReadPass reading) {
-        this.reading = reading;
+    JsonFiles(ReadPass pass) {
+        this.pass = pass;
 
-        this.options = reading.format().options();
+        this.options = pass.format().options();
         boolean trim = options.flag(FileFormat.TRIM_SPACE);
-        Set<String> nulls = Set.copyOf(reading.format().nullIf());
+        Set<String> nulls = Set.copyOf(pass.format().nullIf());
         this.copier = new JsonText(
                 text -> nulls.contains(trim ? text.strip() : text) ? null : trim ? text.strip() : text,
                 options.flag(FileFormat.STRIP_NULL_VALUES));
         this.verbatim =
-                !trim && nulls.isEmpty() && !copier.stripNulls() && reading.shape() instanceof FieldSelection.ByPlace;
+                !trim && nulls.isEmpty() && !copier.stripNulls() && pass.selection() instanceof FieldSelection.ByPlace;
         this.fastPath =
-                new JsonFastPath(reading, trim || !nulls.isEmpty() ? Optional.of(copier.strings()) : Optional.empty());
-        this.fields = new ArrayList<>(Collections.nCopies(reading.shape().width(), null));
+                new JsonFastPath(pass, trim || !nulls.isEmpty() ? Optional.of(copier.strings()) : Optional.empty());
+        this.fields = new ArrayList<>(Collections.nCopies(pass.selection().width(), null));
     }
 
     List<Records> read() {
-        try {
-            PlainCopy copy = new PlainCopy(reading);
-            try (copy) {
-                for (int file = 0; file < reading.files().size(); file++) {
-                    reading.listener().starting(file);
-                    if (!takesFastPath(file)) {
-                        copy(file, copy);
-                    }
-                }
+        Optional<Records> parsed = PlainCopy.of(pass, (file, copy) -> {
+            if (!takesFastPath(file)) {
+                copy(file, copy);
             }
-            List<Records> groups = new ArrayList<>();
-            fastPath.records().ifPresent(groups::add);
-            copy.records(fields.size()).map(this::typed).ifPresent(groups::add);
-            return groups;
-        } catch (IOException e) {
-            throw FileErrors.cannot("write to", reading.workspace().scratchFolder(), e);
-        }
+        });
+        return Stream.concat(fastPath.records().stream(), parsed.map(this::typed).stream())
+                .toList();
     }
 
     private Records typed(Records texts) {
-        return reading.shape() instanceof FieldSelection.ByName
+        return pass.selection() instanceof FieldSelection.ByName
                 ? texts
                 : texts.with(
-                        List.of(Casts.parse(reading.settings(), texts.fields().get(0), SqlType.VARIANT, null, false)));
+                        List.of(Casts.parse(pass.settings(), texts.fields().get(0), SqlType.VARIANT, null, false)));
     }
 
     /** The fast path does not number records, and cannot change the values inside a whole document. */
     private boolean takesFastPath(int file) throws IOException {
         try {
-            return !reading.numbered()
-                    && (verbatim || reading.shape() instanceof FieldSelection.ByName)
+            return !pass.numbered()
+                    && (verbatim || pass.selection() instanceof FieldSelection.ByName)
                     && fastPath.add(file);
         } catch (TextFile.Unreadable e) {
             return false;
@@ -102,7 +92,7 @@ final class JsonFiles {
         places.clear();
         matched = false;
         try (JsonScanner scanner = new JsonScanner(
-                TextFile.open(reading, file),
+                TextFile.open(pass, file),
                 options.flag(FileFormat.STRIP_OUTER_ARRAY),
                 options.flag(FileFormat.ALLOW_DUPLICATE))) {
             if (options.flag(FileFormat.SKIP_BYTE_ORDER_MARK)) {
@@ -117,18 +107,18 @@ final class JsonFiles {
                     write(scanner, copy.begin(file, row, scanner.line()));
                 } else {
                     RecordError.Spot spot = new RecordError.Spot(scanner.length(), scanner.excerpt());
-                    reading.listener()
+                    pass.listener()
                             .fault(new RecordError(file, row, scanner.line(), 0, null, problem(flaw, spot), spot));
                 }
             }
-            if (anyGood && !matched && !places.isEmpty() && reading.shape() instanceof FieldSelection.ByName named) {
-                reading.listener()
+            if (anyGood && !matched && !places.isEmpty() && pass.selection() instanceof FieldSelection.ByName named) {
+                pass.listener()
                         .fault(RecordError.ofFile(file, named.noMatch(List.copyOf(new TreeSet<>(places.keySet())))));
             }
         } catch (TextFile.Unreadable e) {
-            reading.listener().fault(RecordError.ofFile(file, e.problem(reading, file)));
+            pass.listener().fault(RecordError.ofFile(file, e.problem(pass, file)));
         }
-        reading.listener().counted(file, row);
+        pass.listener().counted(file, row);
     }
 
     private static @Nullable String limitBroken(JsonScanner scanner, boolean multiLine) {
@@ -150,10 +140,10 @@ final class JsonFiles {
     }
 
     private void visit(JsonParser document) throws IOException {
-        undefined = reading.shape() instanceof FieldSelection.ByPlace && JsonText.isUndefined(document);
+        undefined = pass.selection() instanceof FieldSelection.ByPlace && JsonText.isUndefined(document);
         if (verbatim) {
             document.skipChildren();
-        } else if (reading.shape() instanceof FieldSelection.ByName named) {
+        } else if (pass.selection() instanceof FieldSelection.ByName named) {
             members(document, named);
         } else {
             fields.set(0, json(document));

@@ -1,8 +1,5 @@
 package dev.firn.persistence.load.read;
 
-import dev.firn.persistence.executor.Cancellation;
-import dev.firn.persistence.executor.Executor;
-import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.foreign.ForeignScalar;
 import dev.firn.persistence.foreign.ForeignType;
 import dev.firn.persistence.load.format.FileFormat;
@@ -16,8 +13,6 @@ import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.print.Sql;
-import dev.firn.planner.type.Field;
-import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,63 +21,36 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.SchemaElement;
 
 /** Reads Parquet files: their columns by name, or each row as one VARIANT. Only files of one schema are read together. */
-public final class ParquetFiles {
+final class ParquetFiles {
     private static final String DAMAGED = "The Parquet file is damaged, or uses a feature that Firn cannot read.";
 
-    private final ReadPass reading;
+    private final ReadPass pass;
     private final Map<Integer, String> paths = new HashMap<>();
     private final Map<Integer, List<SchemaElement>> schemas = new HashMap<>();
 
-    ParquetFiles(ReadPass reading) {
-        this.reading = reading;
-    }
-
-    /** The columns of a table that would hold a file, found by an executor of its own in an empty folder. */
-    public static List<Field> columnsOf(StagedFile file, Path folder) {
-        FileFormat format = FileFormat.of(Map.of(FileFormat.TYPE.name(), List.of("PARQUET")));
-        try (Executor executor = new Executor(ExecutorSettings.defaults(folder, folder))) {
-            List<ParquetSchema.Column> columns = executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
-                ReadPass reading = new ReadPass(
-                        workspace,
-                        format,
-                        Settings.DEFAULT,
-                        new FieldSelection.ByPlace(1, false),
-                        List.of(file),
-                        false,
-                        fault -> {
-                            throw fault.failure(file, "");
-                        });
-                return new ParquetFiles(reading).columns(0);
-            });
-            return IntStream.range(0, columns.size())
-                    .mapToObj(i -> Field.of(
-                            i + 1,
-                            columns.get(i).name().toUpperCase(Locale.ROOT),
-                            columns.get(i).type().type()))
-                    .toList();
-        }
+    ParquetFiles(ReadPass pass) {
+        this.pass = pass;
     }
 
     List<Records> read() {
         record Group(List<ParquetSchema.Column> columns, List<Integer> files) {}
         Map<List<SchemaElement>, Group> alike = new LinkedHashMap<>();
-        for (int file = 0; file < reading.files().size(); file++) {
-            reading.listener().starting(file);
+        for (int file = 0; file < pass.files().size(); file++) {
+            pass.listener().starting(file);
             List<ParquetSchema.Column> columns = columns(file);
             List<String> names = Lists.map(columns, ParquetSchema.Column::name);
             if (columns.isEmpty()) {
                 continue;
             }
-            if (reading.shape() instanceof FieldSelection.ByName named
+            if (pass.selection() instanceof FieldSelection.ByName named
                     && IntStream.of(named.sources(names)).allMatch(i -> i < 0)) {
-                reading.listener().fault(RecordError.ofFile(file, named.noMatch(names)));
+                pass.listener().fault(RecordError.ofFile(file, named.noMatch(names)));
             } else {
                 alike.computeIfAbsent(
                                 Objects.requireNonNull(schemas.get(file)),
@@ -94,23 +62,23 @@ public final class ParquetFiles {
         return Lists.map(alike.values(), group -> records(group.columns, group.files));
     }
 
-    /** None, after a fault, if the file cannot be read. */
+    /** Reports a fault and returns no columns if the file cannot be read. */
     List<ParquetSchema.Column> columns(int file) {
-        if (!reading.files().get(file).isParquet()) {
+        if (!pass.files().get(file).isParquet()) {
             return unreadable(
                     file, "This is not a Parquet file, or it is cut short. Check TYPE, and the path or PATTERN.");
         }
         ParquetSchema schema;
         try {
-            schema = new ParquetSchema(reading.files().get(file).path());
+            schema = new ParquetSchema(pass.files().get(file).path());
         } catch (IOException e) {
             return unreadable(file, DAMAGED);
         }
         schemas.put(file, schema.fields());
-        paths.put(file, schema.needsCopy() ? copy(file, schema) : reading.reachable(file));
+        paths.put(file, schema.needsCopy() ? copy(file, schema) : pass.reachable(file));
         String from = reader(List.of(file));
         try {
-            List<ParquetSchema.Column> columns = reading.workspace().query("DESCRIBE SELECT * FROM " + from, result -> {
+            List<ParquetSchema.Column> columns = pass.workspace().query("DESCRIBE SELECT * FROM " + from, result -> {
                 List<String> names = new ArrayList<>();
                 List<String> types = new ArrayList<>();
                 while (result.next()) {
@@ -120,12 +88,12 @@ public final class ParquetFiles {
                 return schema.columns(names, types);
             });
             // A numbered read is the careful one: it also finds damage that the footer does not show.
-            String check = reading.numbered() ? ", max(hash(COLUMNS(*)))" : "";
-            long rows = reading.workspace()
+            String check = pass.numbered() ? ", max(hash(COLUMNS(*)))" : "";
+            long rows = pass.workspace()
                     .query(
                             "SELECT count(*)" + check + " FROM " + from,
                             result -> result.next() ? result.getLong(1) : 0);
-            reading.listener().counted(file, rows);
+            pass.listener().counted(file, rows);
             return columns;
         } catch (SqlException e) {
             if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.OUT_OF_RESOURCES) {
@@ -136,8 +104,8 @@ public final class ParquetFiles {
     }
 
     private String copy(int file, ParquetSchema schema) {
-        StagedFile source = reading.files().get(file);
-        Path copy = reading.newScratchFile();
+        StagedFile source = pass.files().get(file);
+        Path copy = pass.newScratchFile();
         try {
             schema.copyTo(source.path(), copy);
         } catch (IOException e) {
@@ -147,7 +115,7 @@ public final class ParquetFiles {
     }
 
     private List<ParquetSchema.Column> unreadable(int file, String message) {
-        reading.listener().fault(RecordError.ofFile(file, new Problem(ErrorCode.BAD_FILE, message, null)));
+        pass.listener().fault(RecordError.ofFile(file, new Problem(ErrorCode.BAD_FILE, message, null)));
         return List.of();
     }
 
@@ -161,7 +129,7 @@ public final class ParquetFiles {
         String from = reader(files) + " AS file(" + String.join(", ", aliases) + ")";
         List<String> locators = List.of(ReadPass.fileNumber(files), "file_row_number + 1", "NULL::BIGINT");
         List<String> names = Lists.map(columns, ParquetSchema.Column::name);
-        if (!(reading.shape() instanceof FieldSelection.ByName named)) {
+        if (!(pass.selection() instanceof FieldSelection.ByName named)) {
             Records raw = Records.select(Lists.concat(locators, aliases), from, labels(columns.size()));
             return raw.with(List.of(ForeignType.object(
                     names,
@@ -185,7 +153,7 @@ public final class ParquetFiles {
                 .toList());
     }
 
-    /** A column in DuckDB's own type passes for text until a {@link ForeignType} has read it. */
+    /** A column keeps DuckDB's own type, labelled as text, until a {@link ForeignType} converts it. */
     private static List<SqlType> labels(int columns) {
         return Collections.nCopies(columns, SqlType.TEXT);
     }
@@ -198,19 +166,19 @@ public final class ParquetFiles {
 
     /** With what the file format does to text. */
     ForeignType typeOf(ParquetSchema.Column column) {
-        FormatOptions options = reading.format().options();
+        FormatOptions options = pass.format().options();
         boolean decodes = column.type().type().is(SqlType.Kind.BINARY) && options.flag(FileFormat.BINARY_AS_TEXT);
         if (!(column.type() instanceof ForeignScalar scalar)
                 || !(decodes || scalar.type().is(SqlType.Kind.TEXT))) {
             return column.type();
         }
         String text = decodes ? decoded() : "$0";
-        String sql = "(" + reading.withNulls(options.flag(FileFormat.TRIM_SPACE) ? "trim(" + text + ")" : text) + ")";
+        String sql = "(" + pass.withNulls(options.flag(FileFormat.TRIM_SPACE) ? "trim(" + text + ")" : text) + ")";
         return scalar.then(SqlType.TEXT, value -> Template.call("READ", sql, SqlType.TEXT, value));
     }
 
     private String decoded() {
-        if (reading.format().replacesInvalidCharacters()) {
+        if (pass.format().replacesInvalidCharacters()) {
             return "decode($0, 'replace')";
         }
         String message =

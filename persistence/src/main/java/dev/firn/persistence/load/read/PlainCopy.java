@@ -1,5 +1,6 @@
 package dev.firn.persistence.load.read;
 
+import dev.firn.persistence.load.stage.FileErrors;
 import dev.firn.persistence.load.text.CsvWriter;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
@@ -11,15 +12,33 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Records written again in the scratch folder, numbered and in a spelling that leaves nothing to interpret. */
+/** A scratch copy of records, numbered, as unambiguous CSV. */
 final class PlainCopy implements AutoCloseable {
+    /** Reads one file of a pass, and may write its records to the copy. */
+    interface FileReader {
+        void read(int file, PlainCopy copy) throws IOException;
+    }
+
     private final Path path;
     private final CsvWriter out;
     private boolean used;
 
-    PlainCopy(ReadPass reading) throws IOException {
-        this.path = reading.newScratchFile();
+    private PlainCopy(ReadPass pass) throws IOException {
+        this.path = pass.newScratchFile();
         this.out = new CsvWriter(Files.newOutputStream(path));
+    }
+
+    /** Hands each file to the reader in turn, and returns the records that it copied, as text fields, if there are any. */
+    static Optional<Records> of(ReadPass pass, FileReader reader) {
+        try (PlainCopy copy = new PlainCopy(pass)) {
+            for (int file = 0; file < pass.files().size(); file++) {
+                pass.listener().starting(file);
+                reader.read(file, copy);
+            }
+            return copy.records(pass.selection().width());
+        } catch (IOException e) {
+            throw FileErrors.cannot("write to", pass.workspace().scratchFolder(), e);
+        }
     }
 
     /** The caller writes the fields and ends the record. */
@@ -31,8 +50,7 @@ final class PlainCopy implements AutoCloseable {
         return out;
     }
 
-    /** Once closed: its records, with so many fields of text, if it has any. */
-    Optional<Records> records(int width) {
+    private Optional<Records> records(int width) {
         String columns = IntStream.rangeClosed(1, Records.LOCATORS + width)
                 .mapToObj(i -> Sql.field(i) + (i <= Records.LOCATORS ? ": 'BIGINT'" : ": 'VARCHAR'"))
                 .collect(Collectors.joining(", "));

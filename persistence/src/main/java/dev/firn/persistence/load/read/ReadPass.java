@@ -24,7 +24,7 @@ public record ReadPass(
         Workspace workspace,
         FileFormat format,
         Settings settings,
-        FieldSelection shape,
+        FieldSelection selection,
         List<StagedFile> files,
         boolean numbered,
         Listener listener) {
@@ -40,7 +40,20 @@ public record ReadPass(
         default void counted(int file, long records) {}
     }
 
-    /** No group is without files, and there may be no group. */
+    /** A pass that fails at the first bad record. */
+    static ReadPass strict(
+            Workspace workspace,
+            FileFormat format,
+            Settings settings,
+            FieldSelection selection,
+            List<StagedFile> files,
+            boolean numbered) {
+        return new ReadPass(workspace, format, settings, selection, files, numbered, fault -> {
+            throw fault.failure(files.get(fault.file()), "");
+        });
+    }
+
+    /** The records, in groups of files that are read alike. There may be no group. */
     public List<Records> records() {
         return switch (format.type()) {
             case CSV -> new CsvFiles(this).read();

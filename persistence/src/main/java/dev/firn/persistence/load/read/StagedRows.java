@@ -32,15 +32,15 @@ public final class StagedRows {
     private StagedRows() {}
 
     /** How many fields to read for a SELECT whose highest {@code $n} is given. */
-    public static FieldSelection shape(FileFormat format, int highest) {
+    public static FieldSelection selection(FileFormat format, int highest) {
         return new FieldSelection.ByPlace(format.type() == FileFormat.Type.CSV ? Math.max(1, highest) : 1, false);
     }
 
     /** Fresh columns for records of a shape. */
-    public static List<Column> columns(FileFormat format, FieldSelection shape) {
+    public static List<Column> columns(FileFormat format, FieldSelection selection) {
         SqlType type = format.type() == FileFormat.Type.CSV ? SqlType.TEXT : SqlType.VARIANT;
         return Lists.concat(
-                IntStream.rangeClosed(1, shape.width())
+                IntStream.rangeClosed(1, selection.width())
                         .mapToObj(n -> Column.fresh("$" + n, type))
                         .toList(),
                 Lists.map(METADATA, field -> Column.fresh(field.name(), field.type())));
@@ -78,12 +78,10 @@ public final class StagedRows {
             List<StagedFile> files,
             List<Column> columns,
             Instant now) {
-        FieldSelection shape = shape(format, columns.size() - METADATA.size());
-        ReadPass reading = new ReadPass(workspace, format, settings, shape, files, true, fault -> {
-            throw fault.failure(files.get(fault.file()), "");
-        });
+        FieldSelection selection = selection(format, columns.size() - METADATA.size());
+        ReadPass pass = ReadPass.strict(workspace, format, settings, selection, files, true);
         List<Plan> groups = Lists.map(
-                reading.records(),
+                pass.records(),
                 records -> new Plan.Project(
                         records.plan(), assign(Lists.map(columns, Column::copy), records, files, now)));
         return groups.isEmpty() ? new Plan.Values(columns, List.of()) : new Plan.UnionAll(groups, columns);

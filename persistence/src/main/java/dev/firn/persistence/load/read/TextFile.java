@@ -24,7 +24,7 @@ final class TextFile {
 
     private TextFile() {}
 
-    /** The file's text could not be had, as opposed to a failure to write its copy. */
+    /** Reading the staged file failed, as opposed to writing its scratch copy. */
     static final class Unreadable extends IOException {
         private static final long serialVersionUID = 1L;
 
@@ -39,8 +39,8 @@ final class TextFile {
             advice = found.advice();
         }
 
-        Problem problem(ReadPass reading, int file) {
-            StagedFile source = reading.files().get(file);
+        Problem problem(ReadPass pass, int file) {
+            StagedFile source = pass.files().get(file);
             if (getCause() instanceof java.nio.file.FileSystemException refusal) {
                 return FileErrors.cannot("read", source.shown(), refusal).problem();
             }
@@ -48,10 +48,9 @@ final class TextFile {
         }
     }
 
-    static Compression compression(ReadPass reading, int file) throws Unreadable {
-        Optional<Compression> named =
-                Compression.named(reading.format().options().text(FileFormat.COMPRESSION));
-        StagedFile source = reading.files().get(file);
+    static Compression compression(ReadPass pass, int file) throws Unreadable {
+        Optional<Compression> named = Compression.named(pass.format().options().text(FileFormat.COMPRESSION));
+        StagedFile source = pass.files().get(file);
         try {
             return named.isPresent() ? named.get() : Compression.detect(source.path(), source.name());
         } catch (IOException e) {
@@ -60,28 +59,28 @@ final class TextFile {
     }
 
     /** Whether DuckDB can be handed the file itself, provided that a survey finds nothing odd in it. */
-    static boolean suitsExecutor(ReadPass reading, int file) throws Unreadable {
-        return !reading.numbered()
-                && needsNoDecoding(reading.format())
+    static boolean suitsExecutor(ReadPass pass, int file) throws Unreadable {
+        return !pass.numbered()
+                && needsNoDecoding(pass.format())
                 && EnumSet.of(Compression.NONE, Compression.GZIP, Compression.ZSTD)
-                        .contains(compression(reading, file));
+                        .contains(compression(pass, file));
     }
 
-    /** Whether its bytes are its text, so that reading can start anywhere. */
-    static boolean isPlain(ReadPass reading, int file) throws Unreadable {
-        return needsNoDecoding(reading.format()) && compression(reading, file) == Compression.NONE;
+    /** Whether the file is uncompressed UTF-8, so that reading can start at any offset. */
+    static boolean isPlain(ReadPass pass, int file) throws Unreadable {
+        return needsNoDecoding(pass.format()) && compression(pass, file) == Compression.NONE;
     }
 
     private static boolean needsNoDecoding(FileFormat format) {
         return format.charset().equals(StandardCharsets.UTF_8) && !format.replacesInvalidCharacters();
     }
 
-    static InputStream open(ReadPass reading, int file) throws IOException {
-        FileFormat format = reading.format();
-        InputStream bytes = new FilterInputStream(readAhead(reading, file)) {
+    static InputStream open(ReadPass pass, int file) throws IOException {
+        FileFormat format = pass.format();
+        InputStream bytes = new FilterInputStream(readAhead(pass, file)) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
-                reading.workspace().cancellation().check();
+                pass.workspace().cancellation().check();
                 return super.read(into, offset, length);
             }
         };
@@ -89,12 +88,12 @@ final class TextFile {
     }
 
     /** Unpacking costs as much as parsing, so a large file gets a thread for it. */
-    private static InputStream readAhead(ReadPass reading, int file) throws IOException {
-        Compression compression = compression(reading, file);
+    private static InputStream readAhead(ReadPass pass, int file) throws IOException {
+        Compression compression = compression(pass, file);
         boolean worthAThread =
-                compression != Compression.NONE && reading.files().get(file).size() > READ_AHEAD_BYTES;
-        // Failures are wrapped first: the reading thread would take the EOFException of a cut file for its end.
-        InputStream bytes = new FilterInputStream(unpacked(reading, file, compression)) {
+                compression != Compression.NONE && pass.files().get(file).size() > READ_AHEAD_BYTES;
+        // Wrap failures first, or the read-ahead thread would take a truncated file's EOFException for its end.
+        InputStream bytes = new FilterInputStream(unpacked(pass, file, compression)) {
             @Override
             public int read(byte[] into, int offset, int length) throws Unreadable {
                 try {
@@ -112,12 +111,12 @@ final class TextFile {
                 : bytes;
     }
 
-    private static InputStream unpacked(ReadPass reading, int file, Compression compression) throws IOException {
+    private static InputStream unpacked(ReadPass pass, int file, Compression compression) throws IOException {
         InputStream opened = InputStream.nullInputStream();
         PushbackInputStream bytes;
         byte[] start;
         try {
-            opened = Files.newInputStream(reading.files().get(file).path());
+            opened = Files.newInputStream(pass.files().get(file).path());
             opened = compression.unpack(opened);
             start = opened.readNBytes(ForeignFormat.START_BYTES);
             bytes = new PushbackInputStream(opened, ForeignFormat.START_BYTES);

@@ -7,41 +7,41 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A stretch of a text file's bytes, which one thread reads. */
-record TextPart(ReadPass reading, int file, long from, long to) {
+/** A range of a text file's bytes, which one thread reads. */
+record TextPart(ReadPass pass, int file, long from, long to) {
     static final int LEAST_BYTES = 4 << 20;
 
     private static final int SEARCHED_BYTES = 256 * 1024;
 
-    static TextPart whole(ReadPass reading, int file) {
-        return new TextPart(reading, file, 0, Long.MAX_VALUE);
+    static TextPart whole(ReadPass pass, int file) {
+        return new TextPart(pass, file, 0, Long.MAX_VALUE);
     }
 
     /** Cuts a large, plain file into a part for each core. Every part but the first starts with the mark. */
-    static List<TextPart> cut(ReadPass reading, int file, byte[] mark) throws IOException {
-        long size = reading.files().get(file).size();
+    static List<TextPart> cut(ReadPass pass, int file, byte[] mark) throws IOException {
+        long size = pass.files().get(file).size();
         long wanted = Math.min(Math.max(2, Runtime.getRuntime().availableProcessors()), size / LEAST_BYTES);
-        if (wanted < 2 || !TextFile.isPlain(reading, file)) {
-            return List.of(whole(reading, file));
+        if (wanted < 2 || !TextFile.isPlain(pass, file)) {
+            return List.of(whole(pass, file));
         }
         List<TextPart> parts = new ArrayList<>();
         long from = 0;
         for (int part = 1; part < wanted; part++) {
             long near = size / wanted * part;
-            try (InputStream in = new TextPart(reading, file, near, near + SEARCHED_BYTES).open()) {
+            try (InputStream in = new TextPart(pass, file, near, near + SEARCHED_BYTES).open()) {
                 int found = Bytes.indexOf(in.readAllBytes(), mark);
                 if (found >= 0) {
-                    parts.add(new TextPart(reading, file, from, near + found));
+                    parts.add(new TextPart(pass, file, from, near + found));
                     from = near + found;
                 }
             }
         }
-        parts.add(new TextPart(reading, file, from, Long.MAX_VALUE));
+        parts.add(new TextPart(pass, file, from, Long.MAX_VALUE));
         return parts;
     }
 
     InputStream open() throws IOException {
-        InputStream in = TextFile.open(reading, file);
+        InputStream in = TextFile.open(pass, file);
         try {
             in.skipNBytes(from);
         } catch (IOException e) {

@@ -71,10 +71,10 @@ record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) impleme
     }
 
     /** The object's tag stands in for its content, so that a file which is listed or passed over is not downloaded. */
-    private record Remote(BucketStorage shelf, Buckets.Entry entry) implements StagedFile.Bytes {
+    private record Remote(BucketStorage storage, Buckets.Entry entry) implements StagedFile.Bytes {
         @Override
         public Path path() throws IOException {
-            return shelf.downloads.of(shelf.buckets, entry);
+            return storage.downloads.of(storage.buckets, entry);
         }
 
         @Override
@@ -104,7 +104,7 @@ record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) impleme
 
         @Override
         public boolean unchanged() throws IOException {
-            return shelf.buckets
+            return storage.buckets
                     .head(entry.url())
                     .filter(now -> now.tag().equals(entry.tag()))
                     .isPresent();
@@ -112,7 +112,7 @@ record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) impleme
 
         @Override
         public void delete() throws IOException {
-            shelf.buckets.delete(entry.url());
+            storage.buckets.delete(entry.url());
         }
     }
 }

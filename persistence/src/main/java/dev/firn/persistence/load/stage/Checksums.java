@@ -74,7 +74,7 @@ final class Checksums {
                 (FileTime) requireNonNull(found.get("ctime")));
     }
 
-    /** Two unlike CRCs give 64 bits at the speed of memory. */
+    /** Two different CRCs give 64 bits at the speed of memory. */
     static long read(Path file) throws IOException {
         CRC32 high = new CRC32();
         CRC32C low = new CRC32C();

@@ -124,7 +124,7 @@ record FolderStorage(Path root, String label) implements StageStorage {
         }
     }
 
-    /** No file has a name with a step of dots, or one that the file system cannot spell. */
+    /** Empty for a name with a segment of dots, or one that the file system cannot represent. */
     private Optional<Path> resolve(String name) {
         try {
             return Optional.of(name).filter(S3Url::isPlain).map(root::resolve).filter(path -> path.startsWith(root));

@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
  * @param label what stands before a file's name when it is shown
  * @param identity what stands before a file's name in the memory of loaded files
  */
-public record StageLocation(StageStorage shelf, String prefix, String label, String identity, boolean internal) {
+public record StageLocation(StageStorage storage, String prefix, String label, String identity, boolean internal) {
     /** Fills a new file. */
     public interface Content {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    /** A stage whose folder Firn keeps. The folder's name tells it from every other that a table could load from. */
+    /** An internal stage. Its folder's name distinguishes it from every other stage that a table could load from. */
     public static StageLocation internal(Path folder, String label) {
         return new StageLocation(new FolderStorage(folder, label), "", label, folder.getFileName() + "/", true);
     }
@@ -74,12 +74,12 @@ public record StageLocation(StageStorage shelf, String prefix, String label, Str
 
     /** This location with more text at the end of its prefix. */
     public StageLocation plus(String text) {
-        return new StageLocation(shelf, prefix + text, label, identity, internal);
+        return new StageLocation(storage, prefix + text, label, identity, internal);
     }
 
     /** False for a folder that nobody has made yet. */
     public boolean exists() {
-        return shelf.exists();
+        return storage.exists();
     }
 
     /** The files in order of name. A pattern must match the whole of a file's name, shown name or name below the prefix. */
@@ -92,7 +92,7 @@ public record StageLocation(StageStorage shelf, String prefix, String label, Str
             throw new SqlException(
                     ErrorCode.NOT_FOUND, "The folder '" + label + "' does not exist. Check the stage's URL.");
         }
-        return shelf
+        return storage
                 .list(
                         prefix,
                         name -> matches.test(name) || matches.test(label + name) || matches.test(name.substring(below)))
@@ -105,14 +105,14 @@ public record StageLocation(StageStorage shelf, String prefix, String label, Str
 
     /** The file whose whole name is the prefix. */
     public Optional<StagedFile> exact() {
-        return shelf.find(prefix).map(bytes -> file(prefix, bytes));
+        return storage.find(prefix).map(bytes -> file(prefix, bytes));
     }
 
     /** Writes the file whose whole name is the prefix. Readers see the old file or the whole new one. */
     public StagedFile write(Content content) {
         return Optional.of(prefix)
                 .filter(name -> !name.endsWith("/"))
-                .flatMap(name -> shelf.write(name, content))
+                .flatMap(name -> storage.write(name, content))
                 .map(bytes -> file(prefix, bytes))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.INVALID_OPTION, "'" + prefix + "' cannot be the name of a file in a stage."));

@@ -21,7 +21,7 @@ import java.util.Optional;
  * @param identity the same for the same file, through whichever stage it is reached
  */
 public record StagedFile(String name, String shown, String identity, Bytes bytes) {
-    /** The file itself, wherever it is. Most methods are those of the same name below it. */
+    /** The file's content, in a folder or a bucket. Most methods back those of the same name in {@link StagedFile}. */
     interface Bytes {
         Path path() throws IOException;
 
@@ -31,7 +31,7 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
 
         long checksum() throws IOException;
 
-        /** The checksum that the same bytes would have on the other kind of shelf: a folder, or a bucket. */
+        /** The checksum that the same bytes would have in the other kind of storage: a folder, or a bucket. */
         long checksumElsewhere() throws IOException;
 
         String md5() throws IOException;
@@ -68,7 +68,7 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
         return bytes.modified();
     }
 
-    /** Judges by the mark with which such a file ends. */
+    /** Checks for the magic bytes that end a Parquet file. */
     public boolean isParquet() {
         ByteBuffer end = ByteBuffer.allocate(5);
         try (FileChannel channel = FileChannel.open(path())) {

@@ -29,7 +29,7 @@ public final class Uploads {
 
     private Uploads() {}
 
-    /** The last step of the URL may have the wildcards * and ?, unless a file has just that name. */
+    /** The last segment of the URL may have the wildcards * and ?, unless a file has exactly that name. */
     public static List<StagedFile> sources(String url) {
         Path path = FileUrls.path(url);
         Path folder = Objects.requireNonNullElse(path.getParent(), path);

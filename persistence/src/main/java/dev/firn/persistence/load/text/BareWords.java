@@ -63,7 +63,7 @@ final class BareWords implements AutoCloseable {
     }
 
     /** A parser of the document, whose text for a null is {@link #UNDEFINED} where the file has that. */
-    JsonParser telling(JsonParser parser) {
+    JsonParser revealingUndefined(JsonParser parser) {
         return new JsonParserDelegate(parser) {
             @Override
             public String getText() throws IOException {

@@ -26,7 +26,7 @@ final class ByteWindow implements Closeable {
         refill();
     }
 
-    /** Whether what was read up to this index might read otherwise with more input. */
+    /** Whether an index is so near the limit that more input could change how the bytes before it are read. */
     boolean tooClose(int index) {
         return !ended && index + LOOKAHEAD > limit;
     }

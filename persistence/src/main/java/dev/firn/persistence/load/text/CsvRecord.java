@@ -61,7 +61,7 @@ public final class CsvRecord {
         fields[size++ * SLOTS + 2] = marks;
     }
 
-    void spoil(Flaw found, int field) {
+    void markFlawed(Flaw found, int field) {
         if (flaw == null || found == Flaw.TOO_LONG) {
             flaw = found;
             flawedField = field;
@@ -85,7 +85,7 @@ public final class CsvRecord {
         return innerLines > 0;
     }
 
-    /** Whether, escapes inside quotes aside, it is spelled as RFC 4180 has it, so that every CSV reader reads it alike. */
+    /** Whether it follows RFC 4180, apart from escapes inside quotes, so that every CSV reader reads it alike. */
     public boolean regular() {
         return !irregular && !trimmed && flaw == null;
     }

@@ -107,7 +107,7 @@ public final class CsvScanner implements Closeable {
         while (window.tooClose(end) || record.size() > MAX_FIELDS) {
             if (record.size() > MAX_FIELDS || !window.refill()) {
                 stuck = true;
-                record.spoil(Flaw.TOO_LONG, record.size() - 1);
+                record.markFlawed(Flaw.TOO_LONG, record.size() - 1);
                 return record;
             }
             end = scanRecord();
@@ -119,7 +119,7 @@ public final class CsvScanner implements Closeable {
         window.position = end + ending;
         line += 1 + record.innerLines;
         if (!ascii && !Utf8.isWellFormed(window.bytes, record.start, record.length())) {
-            record.spoil(Flaw.INVALID_CHARACTERS, firstInvalidField());
+            record.markFlawed(Flaw.INVALID_CHARACTERS, firstInvalidField());
         }
         return record;
     }
@@ -200,7 +200,7 @@ public final class CsvScanner implements Closeable {
                 at++;
             }
             if (at >= window.limit) {
-                record.spoil(Flaw.UNCLOSED_QUOTE, record.size());
+                record.markFlawed(Flaw.UNCLOSED_QUOTE, record.size());
                 record.add(from, at, found);
                 return at;
             }
@@ -223,7 +223,7 @@ public final class CsvScanner implements Closeable {
         if (bytes[end] == simpleDelimiter || endsField(end)) {
             return end;
         }
-        record.spoil(Flaw.TEXT_AFTER_QUOTE, record.size() - 1);
+        record.markFlawed(Flaw.TEXT_AFTER_QUOTE, record.size() - 1);
         return fieldEnd(end);
     }
 
@@ -248,7 +248,7 @@ public final class CsvScanner implements Closeable {
         return window.bytes[at] == '\n' ? 1 : 0;
     }
 
-    /** How many bytes here an escape character before them makes plain data. */
+    /** The length in bytes of the token here that a preceding escape character would turn into data. */
     private int escapedLength(int at) {
         if (window.bytes[at] == unenclosedEscape || window.bytes[at] == quote) {
             return 1;
@@ -288,7 +288,7 @@ public final class CsvScanner implements Closeable {
         return escapesSeen;
     }
 
-    /** Whether it has been used beside spellings that a stricter reader of escapes would refuse or take otherwise. */
+    /** Whether escapes are mixed with forms that a stricter reader would refuse or read differently. */
     public boolean mixesEscapes() {
         return escapesSeen && othersSeen;
     }

@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Writes CSV that leaves no room for doubt: every text in double quotes, and nothing at all for NULL. */
+/** Writes unambiguous CSV: every text in double quotes, and an empty field for NULL. */
 public final class CsvWriter implements Closeable {
     private final OutputStream out;
     private byte[] buffer = new byte[128 * 1024];

@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /**
- * Passes over JSON's scalars where they are spelled so that every reader reads them alike. Each method gives the place
- * after its scalar, or {@link #FAILED}. The line feed at a {@link ByteWindow}'s limit ends them all.
+ * Skips JSON scalars, accepting only forms that every reader reads alike. Each method returns the index after its scalar,
+ * or {@link #FAILED}. The line feed at a {@link ByteWindow}'s limit stops every loop.
  */
 final class JsonScalars {
     static final int FAILED = -1;

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits UTF-8 into JSON documents, or into the elements of an outer array. Each has a parser of its own, so that after
- * a bad one reading goes on at the next line that starts as it did.
+ * Splits UTF-8 into JSON documents, or into the elements of an outer array. Each gets a new parser, so that after a bad
+ * document reading resumes at the next line that opens one, indented no deeper.
  */
 public final class JsonScanner implements Closeable {
     /** Reads one whole document, whose first token is current. It runs again if the document needed more input. */
@@ -89,7 +89,7 @@ public final class JsonScanner implements Closeable {
             return end;
         }
         try (BareWords words = new BareWords(window.bytes, start, extent())) {
-            return parse(visitor, words::telling);
+            return parse(visitor, words::revealingUndefined);
         }
     }
 
@@ -109,7 +109,7 @@ public final class JsonScanner implements Closeable {
         }
     }
 
-    /** A parser takes a bare number only before a blank, so it is not shown the comma that follows one. */
+    /** Jackson accepts a bare number only before whitespace, so the parser is not shown a comma that follows one. */
     private int extent() {
         if ("{[\"".indexOf(window.bytes[start]) >= 0) {
             return window.limit;

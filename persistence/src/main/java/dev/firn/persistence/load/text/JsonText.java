@@ -78,7 +78,7 @@ public record JsonText(Function<String, @Nullable String> strings, boolean strip
         return depth + (token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0);
     }
 
-    /** The elements after it keep their places. Stripping leaves an array of one null empty, as Snowflake does. */
+    /** Writes a NULL element, so that later ones keep their indexes. As in Snowflake, stripping makes [null] empty. */
     private int hole(JsonParser parser, JsonGenerator out, int depth) throws IOException {
         boolean first = !isUndefined(parser) && out.getOutputContext().getEntryCount() == 0;
         if (first && parser.nextToken() == JsonToken.END_ARRAY) {

@@ -10,7 +10,7 @@ public final class UnenclosedField {
     private final CsvSyntax syntax;
     private final String escape;
 
-    /** A text without these is its own spelling. */
+    /** A text without these characters needs no escaping. */
     private final CharMatcher special;
 
     public UnenclosedField(CsvSyntax syntax) {
@@ -77,7 +77,7 @@ public final class UnenclosedField {
         return at == spelled.length() ? text.toString() : null;
     }
 
-    /** How many characters here an escape character before them makes plain data. */
+    /** The length of the token here that a preceding escape character would turn into data. */
     private int escapable(String text, int at) {
         return stands(escape, text, at) || stands(syntax.quote(), text, at) ? 1 : delimiterLength(text, at);
     }

@@ -89,12 +89,12 @@ class CsvRoundTripTest {
         StagedFile file = StagedFile.local(Files.write(folder.resolve("unloaded"), text.getBytes(UTF_8)));
         return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
             List<List<Object>> rows = new ArrayList<>();
-            FieldSelection shape = new FieldSelection.ByPlace(width, true);
+            FieldSelection selection = new FieldSelection.ByPlace(width, true);
             new ReadPass(
                             workspace,
                             format,
                             Settings.DEFAULT,
-                            shape,
+                            selection,
                             List.of(file),
                             numbered,
                             fault -> rows.add(List.of(fault)))

@@ -67,7 +67,7 @@ class ReadersTest {
     }
 
     /** The rows, then a line for each fault. */
-    private List<String> read(byte[] content, FieldSelection shape, boolean numbered, String... options) {
+    private List<String> read(byte[] content, FieldSelection selection, boolean numbered, String... options) {
         Map<String, List<String>> given = new HashMap<>();
         for (int i = 0; i < options.length; i += 2) {
             given.put(options[i], List.of(options[i + 1]));
@@ -76,18 +76,18 @@ class ReadersTest {
                 StageLocation.internal(folder.resolve("stage"), "").under("f").write(out -> out.write(content));
         return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
             List<String> faults = new ArrayList<>();
-            ReadPass reading = new ReadPass(
+            ReadPass pass = new ReadPass(
                     workspace,
                     FileFormat.of(given),
                     Settings.DEFAULT,
-                    shape,
+                    selection,
                     List.of(file),
                     numbered,
                     fault -> faults.add(fault.line() + ": " + fault.problem().message()));
             List<String> rows = new ArrayList<>();
-            for (Records records : reading.records()) {
+            for (Records records : pass.records()) {
                 directReads += workspace.prepare(records.plan()).contains("file_index") ? 1 : 0;
-                Records typed = shape instanceof FieldSelection.ByName named
+                Records typed = selection instanceof FieldSelection.ByName named
                         ? records.with(Lists.zip(
                                 records.fields(),
                                 named.columns(),
@@ -113,10 +113,10 @@ class ReadersTest {
     }
 
     private List<String> json(String content, String... options) {
-        FieldSelection shape = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
+        FieldSelection selection = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
         String[] all =
                 Stream.concat(Stream.of("TYPE", "JSON"), Stream.of(options)).toArray(String[]::new);
-        return read(content.getBytes(StandardCharsets.UTF_8), shape, true, all);
+        return read(content.getBytes(StandardCharsets.UTF_8), selection, true, all);
     }
 
     @Test
@@ -309,7 +309,7 @@ class ReadersTest {
         Random random = new Random(seed);
         List<SqlType> types = List.of(SqlType.TEXT, SqlType.number(38, 4), SqlType.FLOAT, SqlType.BOOLEAN);
         List<String> names = List.of("it's", "N", "é f", "b");
-        FieldSelection shape = new FieldSelection.ByName(
+        FieldSelection selection = new FieldSelection.ByName(
                 IntStream.range(0, 4)
                         .mapToObj(i -> Field.of(i + 1, names.get(i).toUpperCase(Locale.ROOT), types.get(i)))
                         .toList(),
@@ -360,9 +360,9 @@ class ReadersTest {
                         .append(line == 2 && random.nextBoolean() ? "" : random.nextBoolean() ? "\n" : "\r\n");
             }
             byte[] bytes = content.toString().getBytes(StandardCharsets.UTF_8);
-            assertThat(read(bytes, shape, false, "TYPE", "JSON"))
+            assertThat(read(bytes, selection, false, "TYPE", "JSON"))
                     .as("%s", content)
-                    .isEqualTo(read(bytes, shape, true, "TYPE", "JSON"));
+                    .isEqualTo(read(bytes, selection, true, "TYPE", "JSON"));
         }
         assertThat(directReads).isGreaterThan(60);
     }
@@ -372,7 +372,7 @@ class ReadersTest {
         long seed = Long.getLong("firn.seed", 20261225);
         System.out.println("ReadersTest seed " + seed);
         Random random = new Random(seed);
-        FieldSelection shape = new FieldSelection.ByPlace(1, true);
+        FieldSelection selection = new FieldSelection.ByPlace(1, true);
         directReads = 0;
         for (int round = 0; round < Integer.getInteger("firn.rounds", 100); round++) {
             String content = Stream.generate(() -> object(random, 3))
@@ -381,9 +381,9 @@ class ReadersTest {
             boolean array = random.nextBoolean();
             byte[] bytes = (array ? "[" + content + "]" : content).getBytes(StandardCharsets.UTF_8);
             String[] options = {"TYPE", "JSON", "STRIP_OUTER_ARRAY", "" + array};
-            assertThat(read(bytes, shape, false, options))
+            assertThat(read(bytes, selection, false, options))
                     .as("%s", content)
-                    .isEqualTo(read(bytes, shape, true, options));
+                    .isEqualTo(read(bytes, selection, true, options));
         }
         assertThat(directReads).isGreaterThan(50);
     }
@@ -466,13 +466,18 @@ class ReadersTest {
     @Test
     void membersAreMatchedAcrossBuffers() {
         directReads = 0;
-        FieldSelection shape = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.INTEGER)), false);
+        FieldSelection selection = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.INTEGER)), false);
         String lines = "{\"a\":1,\"padding\":\"é\"}\n".repeat(40_000);
-        assertThat(read(lines.getBytes(StandardCharsets.UTF_8), shape, false, "TYPE", "JSON"))
+        assertThat(read(lines.getBytes(StandardCharsets.UTF_8), selection, false, "TYPE", "JSON"))
                 .hasSize(40_000)
                 .containsOnly("[1]");
         assertThat(directReads).isOne();
-        assertThat(read((lines + "{\"a\":1,\"a\":2}").getBytes(StandardCharsets.UTF_8), shape, false, "TYPE", "JSON"))
+        assertThat(read(
+                        (lines + "{\"a\":1,\"a\":2}").getBytes(StandardCharsets.UTF_8),
+                        selection,
+                        false,
+                        "TYPE",
+                        "JSON"))
                 .last()
                 .asString()
                 .startsWith("40001: ");
@@ -482,7 +487,7 @@ class ReadersTest {
     @CsvSource({"TRIM_SPACE, FALSE", "TRIM_SPACE, TRUE", "NULL_IF, nil", "MULTI_LINE, FALSE", "STRIP_NULL_VALUES, TRUE"
     })
     void theFastPathKeepsEveryStringAndEveryNull(String option, String value) {
-        FieldSelection shape = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
+        FieldSelection selection = new FieldSelection.ByName(List.of(Field.of(1, "A", SqlType.TEXT)), false);
         String lines = """
         {"a":"\uFEFFmark"}
         {"a":null}
@@ -499,9 +504,9 @@ class ReadersTest {
         fastReads.forEach((last, expected) -> {
             byte[] bytes = (lines + last).getBytes(StandardCharsets.UTF_8);
             directReads = 0;
-            assertThat(read(bytes, shape, false, "TYPE", "JSON", option, value))
+            assertThat(read(bytes, selection, false, "TYPE", "JSON", option, value))
                     .as(last)
-                    .isEqualTo(read(bytes, shape, true, "TYPE", "JSON", option, value));
+                    .isEqualTo(read(bytes, selection, true, "TYPE", "JSON", option, value));
             assertThat(directReads).as(last).isEqualTo(expected);
         });
     }

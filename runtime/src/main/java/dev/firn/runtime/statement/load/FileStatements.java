@@ -99,7 +99,7 @@ final class FileStatements {
         ResolvedLocation place = ResolvedLocation.of(context, staged.location());
         FileFormat format = place.format(context, staged.options());
         List<StagedFile> files = place.files(CopyOptions.forListing(FileOptions.besidesFormat(staged.options())));
-        List<Column> columns = StagedRows.columns(format, StagedRows.shape(format, staged.width()));
+        List<Column> columns = StagedRows.columns(format, StagedRows.selection(format, staged.width()));
         Instant now = Micros.toInstant(context.startedAt());
         Source source = context.supplied()
                 .add(

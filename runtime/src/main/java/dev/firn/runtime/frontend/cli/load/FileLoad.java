@@ -1,6 +1,6 @@
 package dev.firn.runtime.frontend.cli.load;
 
-import dev.firn.persistence.load.read.ParquetFiles;
+import dev.firn.persistence.load.read.FileSchema;
 import dev.firn.persistence.load.stage.StagedFile;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -45,7 +45,7 @@ final class FileLoad {
         try (TemporaryFolder temporary = new TemporaryFolder("load")) {
             Path folder = temporary.path();
             if (file.isParquet()) {
-                List<Field> columns = existing.isEmpty() ? ParquetFiles.columnsOf(file, folder) : existing;
+                List<Field> columns = existing.isEmpty() ? FileSchema.ofParquet(file, folder) : existing;
                 return load(
                         file.path(),
                         columns,

@@ -3,7 +3,7 @@ package dev.firn.runtime.frontend.cli.load.sniff;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 
-/** A reason to stop rather than guess. */
+/** Builds the error for a file that can be read in more than one way. */
 final class Ambiguity {
     private Ambiguity() {}
 

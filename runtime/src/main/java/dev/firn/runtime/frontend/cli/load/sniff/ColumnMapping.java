@@ -18,13 +18,13 @@ final class ColumnMapping {
     private final Sheet sheet;
     private final List<ColumnProfile> profiles;
     private final Hints hints;
-    private final SniffProgress report;
+    private final SniffProgress listener;
 
-    ColumnMapping(Sheet sheet, List<ColumnProfile> profiles, Hints hints, SniffProgress report) {
+    ColumnMapping(Sheet sheet, List<ColumnProfile> profiles, Hints hints, SniffProgress listener) {
         this.sheet = sheet;
         this.profiles = profiles;
         this.hints = hints;
-        this.report = report;
+        this.listener = listener;
     }
 
     /** By place in the sheet. The table has no columns if it is yet to be made. */
@@ -49,7 +49,7 @@ final class ColumnMapping {
                             field.name(),
                             newColumn(field.name(), place).numberType(decimal))
                     : field;
-            readings.put(place, new ColumnReading(sized, decimal, dates(field, profile, orders), hints, report));
+            readings.put(place, new ColumnReading(sized, decimal, dates(field, profile, orders), hints, listener));
         });
         return readings;
     }
@@ -103,12 +103,12 @@ final class ColumnMapping {
 
     private void noteBorrowed(Field field, Vote own, String reading, String flag) {
         own.unsettled()
-                .ifPresent(cell -> report.note("Column " + field.name() + ": " + cell + " is read with " + reading
+                .ifPresent(cell -> listener.note("Column " + field.name() + ": " + cell + " is read with " + reading
                         + ", as another column is (" + flag + " changes that)."));
     }
 
     private NewColumn newColumn(String name, int place) {
-        return new NewColumn(name, profiles.get(place), hints, report);
+        return new NewColumn(name, profiles.get(place), hints, listener);
     }
 
     /** A separator at the end of every line makes a column with neither name nor values. */
@@ -178,10 +178,10 @@ final class ColumnMapping {
                             + " the columns by place with --no-header (and --skip-line 1 if there is a header).");
         }
         if (!unknown.isEmpty()) {
-            report.note("Left out, because the table has no such column: " + extra + ".");
+            listener.note("Left out, because the table has no such column: " + extra + ".");
         }
         if (!unfilled.isEmpty()) {
-            report.note("Not in the file, and so NULL or the default: " + missing + ".");
+            listener.note("Not in the file, and so NULL or the default: " + missing + ".");
         }
         return fields;
     }

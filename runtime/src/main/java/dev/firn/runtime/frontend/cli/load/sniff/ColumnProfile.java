@@ -47,7 +47,7 @@ final class ColumnProfile {
     final Vote dayFirst = new Vote();
 
     private final Hints hints;
-    private final Map<ValueKind, Members> families = new EnumMap<>(ValueKind.class);
+    private final Map<ValueKind, Members> kinds = new EnumMap<>(ValueKind.class);
     private final Map<Trait, Cell> traits = new EnumMap<>(Trait.class);
     private final Set<String> units = new LinkedHashSet<>();
     private final Digits withPoint = new Digits();
@@ -64,18 +64,17 @@ final class ColumnProfile {
         }
         String text = cell.text().strip();
         String bare = NumberSpelling.withoutUnits(text, hints.units());
-        ValueKind family = ValueKind.of(bare);
-        switch (family) {
+        ValueKind kind = ValueKind.of(bare);
+        switch (kind) {
             case NUMBER -> addNumber(cell, bare);
             case DATE -> addDate(cell, DateSpelling.read(text));
             case TIME -> mark(Trait.FINER_THAN_NANOS, cell, DateSpelling.finerThanNanos(text));
             case TEXT -> addText(cell, text);
             case BOOLEAN, MISSING -> {}
         }
-        boolean quoted =
-                cell.origin() == Cell.Origin.STRING && (family == ValueKind.NUMBER || family == ValueKind.BOOLEAN);
+        boolean quoted = cell.origin() == Cell.Origin.STRING && (kind == ValueKind.NUMBER || kind == ValueKind.BOOLEAN);
         mark(Trait.QUOTED, cell, quoted);
-        Members members = families.computeIfAbsent(quoted ? ValueKind.TEXT : family, unseen -> new Members());
+        Members members = kinds.computeIfAbsent(quoted ? ValueKind.TEXT : kind, unseen -> new Members());
         members.count++;
         if (members.examples.size() <= FEW) {
             members.examples.putIfAbsent(cell.text(), cell);
@@ -139,17 +138,17 @@ final class ColumnProfile {
     }
 
     boolean empty() {
-        return families.isEmpty() && !has(Trait.NESTED);
+        return kinds.isEmpty() && !has(Trait.NESTED);
     }
 
-    long count(ValueKind family) {
-        Members members = families.get(family);
+    long count(ValueKind kind) {
+        Members members = kinds.get(kind);
         return members == null ? 0 : members.count;
     }
 
-    /** The family's first different values: more than {@link #FEW} if there are more. */
-    List<Cell> examples(ValueKind family) {
-        Members members = families.get(family);
+    /** The first distinct values of a kind: more than {@link #FEW} if there are more. */
+    List<Cell> examples(ValueKind kind) {
+        Members members = kinds.get(kind);
         return members == null ? List.of() : List.copyOf(members.examples.values());
     }
 

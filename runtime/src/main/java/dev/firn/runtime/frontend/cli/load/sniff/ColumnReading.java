@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Spells one column's values as COPY reads them. It checks all that COPY will, so that errors name the file's own lines. */
+/** Rewrites one column's values as COPY reads them. It makes COPY's checks too, so errors name the original lines. */
 final class ColumnReading {
     private static final Pattern BOOLEAN = Pattern.compile("(?i)true|false|t|f|yes|no|y|n|on|off|1|0");
 
@@ -27,15 +27,15 @@ final class ColumnReading {
     private final Decimal decimal;
     private final Dates dates;
     private final Hints hints;
-    private final SniffProgress report;
+    private final SniffProgress listener;
     private final Set<String> noted = new HashSet<>();
 
-    ColumnReading(Field field, Decimal decimal, Dates dates, Hints hints, SniffProgress report) {
+    ColumnReading(Field field, Decimal decimal, Dates dates, Hints hints, SniffProgress listener) {
         this.field = field;
         this.decimal = decimal;
         this.dates = dates;
         this.hints = hints;
-        this.report = report;
+        this.listener = listener;
     }
 
     Field field() {
@@ -165,10 +165,10 @@ final class ColumnReading {
         return day + " " + fitted(cell, time) + seconds + (date.offset() == null ? "" : " " + date.offset());
     }
 
-    /** Says each thing once for the column. */
+    /** Reports each note only once for the column. */
     private void note(Cell cell, String treatment) {
         if (noted.add(treatment)) {
-            report.note("Column " + field.name() + ": " + cell + " " + treatment + ".");
+            listener.note("Column " + field.name() + ": " + cell + " " + treatment + ".");
         }
     }
 

@@ -40,7 +40,7 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
         boolean labelsOnly() {
             return cells.stream()
                     .map(ValueKind::of)
-                    .allMatch(family -> family == ValueKind.TEXT || family == ValueKind.MISSING);
+                    .allMatch(kind -> kind == ValueKind.TEXT || kind == ValueKind.MISSING);
         }
 
         boolean wordsOnly() {
@@ -141,7 +141,7 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
         return separator.equals("\t") ? "tab" : "'" + separator + "'";
     }
 
-    /** Titles and export details leave most columns empty; data has numbers and dates; the header has neither trait. */
+    /** Finds the header: unlike a title it fills most columns, and unlike data it has no numbers or dates. */
     private static Row header(Sample sample, List<Field> table) {
         List<Row> rows = sample.rows();
         long used = IntStream.range(0, sample.width())
@@ -184,7 +184,7 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
                 + ". Use --header-line to say which line names the columns, or --no-header if none does.");
     }
 
-    /** Years, dates, TRUE and FALSE can be headings, which shows in that the cells below them are mostly not such. */
+    /** Years, dates, TRUE and FALSE count as headings if the cells below them are mostly of another kind. */
     private static boolean standsApart(Row row, List<Row> rows, Predicate<String> kind) {
         List<String> under = rows.stream()
                 .filter(other -> other.line() > row.line()

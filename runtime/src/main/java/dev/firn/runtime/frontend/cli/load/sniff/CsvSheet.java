@@ -22,13 +22,13 @@ final class CsvSheet implements Sheet {
     private final Hints hints;
     private final CsvLayout layout;
     private final int namedWidth;
-    private final SniffProgress report;
+    private final SniffProgress listener;
     private final Set<String> noted = new HashSet<>();
 
-    CsvSheet(SavedText text, Hints hints, List<Field> table, SniffProgress report) throws IOException {
+    CsvSheet(SavedText text, Hints hints, List<Field> table, SniffProgress listener) throws IOException {
         this.text = text;
         this.hints = hints;
-        this.report = report;
+        this.listener = listener;
         this.layout = CsvLayout.of(text, hints, table);
         layout.headings().forEach(heading -> text.check(new Cell(heading, Cell.Origin.FIELD, layout.headerLine())));
         int named = layout.headings().size();
@@ -37,15 +37,15 @@ final class CsvSheet implements Sheet {
         }
         namedWidth = named;
         if (!layout.separator().equals(",") && hints.separator() == null) {
-            report.note(
+            listener.note(
                     "Columns are separated by " + CsvLayout.shown(layout.separator()) + " (--separator changes that).");
         }
         if (layout.headerLine() > 1 && hints.headerLine() == null) {
-            report.note("The header is on line " + layout.headerLine()
+            listener.note("The header is on line " + layout.headerLine()
                     + "; the lines above it are left out (--header-line changes that).");
         }
         if (hints.headerLine() == null && CsvLayout.arePeriods(layout.headings())) {
-            report.note("The years or dates on line " + layout.headerLine()
+            listener.note("The years or dates on line " + layout.headerLine()
                     + " are taken for headings (--no-header changes that).");
         }
     }
@@ -92,10 +92,10 @@ final class CsvSheet implements Sheet {
         requireNoTotal(cells);
     }
 
-    /** Says each thing once for the file. */
+    /** Reports each note only once for the file. */
     private void note(CsvRecord record, String treatment) {
         if (noted.add(treatment)) {
-            report.note("Line " + record.line() + " " + treatment + ".");
+            listener.note("Line " + record.line() + " " + treatment + ".");
         }
     }
 

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * Chooses the type of a new table's column. Where no other type holds every value, it is text, which changes nothing,
  * and a note says why and which flag would give a typed column.
  */
-record NewColumn(String name, ColumnProfile profile, Hints hints, SniffProgress report) {
+record NewColumn(String name, ColumnProfile profile, Hints hints, SniffProgress listener) {
     private static final Pattern DATE_NAME = Pattern.compile("(.*_)?(DATE|DAY|DATUM|TIMESTAMP)(_.*)?|.*(DATE|_AT|_ON)");
     private static final List<ValueKind> TYPED =
             List.of(ValueKind.NUMBER, ValueKind.BOOLEAN, ValueKind.DATE, ValueKind.TIME);
@@ -39,8 +39,8 @@ record NewColumn(String name, ColumnProfile profile, Hints hints, SniffProgress 
         ValueKind leading =
                 TYPED.stream().max(Comparator.comparingLong(profile::count)).orElseThrow();
         List<Cell> others = Stream.of(ValueKind.values())
-                .filter(family -> family != leading && family != ValueKind.MISSING)
-                .flatMap(family -> profile.examples(family).stream())
+                .filter(kind -> kind != leading && kind != ValueKind.MISSING)
+                .flatMap(kind -> profile.examples(kind).stream())
                 .sorted(Comparator.comparingLong(Cell::line))
                 .toList();
         if (profile.has(Trait.QUOTED)) {
@@ -52,7 +52,7 @@ record NewColumn(String name, ColumnProfile profile, Hints hints, SniffProgress 
                             + profile.examples(ValueKind.TEXT).get(0),
                     flags("--unit", profile.units()));
         }
-        // Nobody expects a column of names to be typed because one of them is 1984.
+        // A column of names with one value such as 1984 needs no note on why it is text.
         boolean prose =
                 others.size() > ColumnProfile.FEW && profile.count(leading) * 20 < profile.count(ValueKind.TEXT);
         if (prose || profile.count(leading) == 0) {
@@ -144,7 +144,7 @@ record NewColumn(String name, ColumnProfile profile, Hints hints, SniffProgress 
     }
 
     private SqlType text(String reason, String flags) {
-        report.note("Column " + name + " is text, because " + reason + " (" + flags + " gives a typed column).");
+        listener.note("Column " + name + " is text, because " + reason + " (" + flags + " gives a typed column).");
         return SqlType.TEXT;
     }
 

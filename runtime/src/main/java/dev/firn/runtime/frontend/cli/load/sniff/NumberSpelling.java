@@ -149,7 +149,7 @@ final class NumberSpelling {
     static String withoutUnits(String text, List<String> units) {
         String bare = text;
         for (String unit : units) {
-            // Between digits it stays: 5m30 is not 530.
+            // A unit between digits is not dropped: 5m30 is not 530.
             String quoted = Pattern.quote(unit);
             bare = bare.replaceAll("(?<!\\d)" + quoted + "|" + quoted + "(?!\\d)", "")
                     .replaceAll("^\\h+|\\h+$", "");

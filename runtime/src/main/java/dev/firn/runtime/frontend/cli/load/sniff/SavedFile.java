@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 
-/** Reads a CSV or JSON file twice, holding one row at a time: first to see every value, then to write it tidily. */
+/** Reads a CSV or JSON file twice, one row at a time: first to profile every value, then to write it as plain CSV. */
 public final class SavedFile {
     /** The file format of what {@link #tidy} writes. */
     public static final String TIDY_FORMAT = "TYPE = CSV FIELD_OPTIONALLY_ENCLOSED_BY = '\"' NULL_IF = ()";
@@ -33,19 +33,19 @@ public final class SavedFile {
      *
      * @param table the columns of the table to load; none if it is yet to be made
      */
-    public static List<Field> tidy(Path file, Hints hints, List<Field> table, Path output, SniffProgress report) {
+    public static List<Field> tidy(Path file, Hints hints, List<Field> table, Path output, SniffProgress listener) {
         Optional<ForeignFormat> foreign = StagedFile.local(file).foreignFormat();
         if (foreign.isPresent()) {
             throw Ambiguity.of(foreign.get().advice());
         }
         try {
-            SavedText text = new SavedText(file, hints, report);
+            SavedText text = new SavedText(file, hints, listener);
             Sheet sheet = JSON_NAME.matcher(file.toString()).matches()
                             || JSON_START.matcher(text.start()).lookingAt()
                     ? new JsonSheet(text, hints)
-                    : new CsvSheet(text, hints, table, report);
+                    : new CsvSheet(text, hints, table, listener);
             Map<Integer, ColumnReading> readings =
-                    new ColumnMapping(sheet, profile(sheet, text, hints), hints, report).decide(table);
+                    new ColumnMapping(sheet, profile(sheet, text, hints), hints, listener).decide(table);
             write(sheet, readings, output);
             return Lists.map(readings.values(), ColumnReading::field);
         } catch (ZipException | java.io.EOFException e) {

@@ -31,7 +31,7 @@ final class SavedText {
 
     private final Path file;
     private final Compression compression;
-    private final SniffProgress report;
+    private final SniffProgress listener;
     private final Charset charset;
     private final boolean presumed;
     private boolean notedPresumption;
@@ -40,10 +40,10 @@ final class SavedText {
      * A file that is not Unicode is presumed to be Windows-1252. Statistical detectors would cover more code pages, but
      * they misread a third of small Western files.
      */
-    SavedText(Path file, Hints hints, SniffProgress report) throws IOException {
+    SavedText(Path file, Hints hints, SniffProgress listener) throws IOException {
         this.file = file;
         this.compression = Compression.detect(file, file.toString());
-        this.report = report;
+        this.listener = listener;
         String named = hints.encoding();
         Charset expected = named == null ? unicodeForm() : Encodings.named(named);
         presumed = named == null && expected.equals(StandardCharsets.UTF_8) && !isUtf8();
@@ -53,7 +53,7 @@ final class SavedText {
                     + " text. Name its encoding with --encoding, such as utf-16le.");
         }
         if (named == null && !expected.equals(StandardCharsets.UTF_8)) {
-            report.note("Reading the file as " + charset + " (--encoding changes that).");
+            listener.note("Reading the file as " + charset + " (--encoding changes that).");
         }
     }
 
@@ -81,7 +81,7 @@ final class SavedText {
         }
     }
 
-    /** Refuses a value that shows a presumed encoding to be wrong, and lets the user see the first that depends on it. */
+    /** Refuses a value that disproves a presumed encoding, and shows the user the first value that depends on it. */
     void check(Cell cell) {
         if (!presumed || CharMatcher.ascii().matchesAllOf(cell.text())) {
             return;
@@ -97,7 +97,7 @@ final class SavedText {
         }
         if (!notedPresumption) {
             notedPresumption = true;
-            report.note("Reading the file as " + charset + ", which gives " + cell + " (--encoding changes that).");
+            listener.note("Reading the file as " + charset + ", which gives " + cell + " (--encoding changes that).");
         }
     }
 
@@ -123,7 +123,7 @@ final class SavedText {
         return compression.unpack(new FilterInputStream(counted) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
-                report.progress(step, counted.getCount(), size);
+                listener.progress(step, counted.getCount(), size);
                 return super.read(into, offset, length);
             }
         });

@@ -9,7 +9,7 @@ final class Vote {
     private @Nullable Cell onlySecond;
     private @Nullable Cell either;
 
-    /** Takes what a value means under each reading; null where it means nothing. */
+    /** Records what a value means under each reading; null where it is invalid. */
     void cast(Cell cell, @Nullable Object first, @Nullable Object second) {
         if (first != null && second == null && onlyFirst == null) {
             onlyFirst = cell;

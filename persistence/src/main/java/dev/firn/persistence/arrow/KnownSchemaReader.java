@@ -1,14 +1,15 @@
 package dev.firn.persistence.arrow;
 
+import java.io.IOException;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** A reader of batches that spools hold, so it has no source of its own to count or close. */
-abstract class SpoolReader extends ArrowReader {
+/** An Arrow reader of a known schema, over batches that are already held. It has no stream to count or close. */
+public abstract class KnownSchemaReader extends ArrowReader {
     private final Schema schema;
 
-    SpoolReader(Schema schema, BufferAllocator allocator) {
+    protected KnownSchemaReader(Schema schema, BufferAllocator allocator) {
         super(allocator);
         this.schema = schema;
     }
@@ -19,7 +20,7 @@ abstract class SpoolReader extends ArrowReader {
     }
 
     @Override
-    protected void closeReadSource() {}
+    protected void closeReadSource() throws IOException {}
 
     @Override
     protected Schema readSchema() {
