@@ -1,6 +1,6 @@
 package dev.firn.actors.client;
 
-import dev.firn.actors.account.CatalogReplica;
+import dev.firn.actors.catalog.replica.CatalogReplica;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Messenger;

@@ -1,6 +1,6 @@
 package dev.firn.actors.client;
 
-import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.dynamic.RefreshHistory;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Address;

@@ -1,7 +1,7 @@
 package dev.firn.actors.dynamic;
 
 import com.google.common.hash.Hashing;
-import dev.firn.actors.account.QueryBinding;
+import dev.firn.actors.catalog.replica.QueryBinding;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.InputAnswer.Available;

@@ -1,6 +1,6 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.account.QueryBinding;
+import dev.firn.actors.catalog.replica.QueryBinding;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Redelivery;
 import dev.firn.actors.messaging.Address;

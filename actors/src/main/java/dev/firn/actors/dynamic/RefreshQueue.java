@@ -1,9 +1,9 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.account.CatalogReplica;
-import dev.firn.actors.account.CatalogState;
-import dev.firn.actors.account.DependencyGraph;
-import dev.firn.actors.account.QueryBinding;
+import dev.firn.actors.catalog.replica.CatalogReplica;
+import dev.firn.actors.catalog.replica.CatalogState;
+import dev.firn.actors.catalog.replica.DependencyGraph;
+import dev.firn.actors.catalog.replica.QueryBinding;
 import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Workers;

@@ -1,7 +1,7 @@
 package dev.firn.actors.entity;
 
 import akka.actor.typed.ActorRef;
-import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.messaging.Messenger;

@@ -1,7 +1,7 @@
 package dev.firn.actors.entity;
 
-import dev.firn.actors.account.CatalogReplica;
-import dev.firn.actors.account.DependencyGraph;
+import dev.firn.actors.catalog.replica.CatalogReplica;
+import dev.firn.actors.catalog.replica.DependencyGraph;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.time.Clock;

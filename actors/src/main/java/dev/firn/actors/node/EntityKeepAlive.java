@@ -1,6 +1,6 @@
 package dev.firn.actors.node;
 
-import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Messenger;

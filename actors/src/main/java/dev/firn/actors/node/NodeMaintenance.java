@@ -1,7 +1,7 @@
 package dev.firn.actors.node;
 
-import dev.firn.actors.account.CatalogReplica;
-import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.catalog.replica.CatalogReplica;
+import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Await;
 import dev.firn.actors.messaging.Problems;

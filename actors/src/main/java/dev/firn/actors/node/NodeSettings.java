@@ -3,7 +3,6 @@ package dev.firn.actors.node;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
-import dev.firn.persistence.store.FolderStore;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 
@@ -14,13 +13,4 @@ import java.util.function.Supplier;
  * @param journal opens the journal, which the node then closes
  * @param local a folder of this node alone, in which it makes {@code inboxes}, empty at each start
  */
-public record NodeSettings(Attachments catalogFiles, Supplier<Journal> journal, Path local, ClusterSettings cluster) {
-    /** An embedded node, with {@code journal} and {@code catalog} in a folder that only its cluster uses. */
-    public static NodeSettings inFolder(Path shared, Path local) {
-        return new NodeSettings(
-                new Attachments(new FolderStore(), shared.resolve("catalog")),
-                () -> Journal.open(shared.resolve("journal")),
-                local,
-                ClusterSettings.embedded(String.valueOf(local.getFileName())));
-    }
-}
+public record NodeSettings(Attachments catalogFiles, Supplier<Journal> journal, Path local, ClusterSettings cluster) {}

@@ -1,7 +1,7 @@
 package dev.firn.actors.task;
 
-import dev.firn.actors.account.CatalogChange;
-import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.catalog.replica.CatalogChange;
+import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.Workers;

@@ -33,11 +33,11 @@ final class StartedStatements {
             null);
 
     /** The stop completes with the reason for it. The release tells the node that it need wait no longer. */
-    private record Launch(TaskRun row, CompletableFuture<Problem> stop, Runnable release) {}
+    private record Started(TaskRun row, CompletableFuture<Problem> stop, Runnable release) {}
 
     private final Entity<TaskState> self;
     private final Runnable ended;
-    private final Map<String, Launch> running = new HashMap<>();
+    private final Map<String, Started> running = new HashMap<>();
 
     /** Ends the tasks that an earlier run of the actor left executing. */
     StartedStatements(Entity<TaskState> self, Runnable ended) {
@@ -74,7 +74,7 @@ final class StartedStatements {
 
     void start(TaskRunner runner, RootTask root, TaskGraph graph, GraphRun run, CatalogObject task) {
         String queryId = UUID.randomUUID().toString();
-        Launch launch = new Launch(
+        Started started = new Started(
                 new TaskRun(
                         queryId,
                         task.id(),
@@ -102,11 +102,11 @@ final class StartedStatements {
                 returned);
         long millis = TaskSettings.of(task).timeoutMillis(root.settings());
         self.record(new TaskState.Began(run.id(), task.id(), queryId, self.now()));
-        running.put(queryId, launch);
+        running.put(queryId, started);
         self.alarm(
                 queryId,
                 self.now() + 1000 * millis,
-                () -> launch.stop()
+                () -> started.stop()
                         .complete(new Problem(
                                 ErrorCode.TIMEOUT,
                                 "The run was cancelled after " + millis + " ms. Raise " + OptionKey.TASK_TIMEOUT.name()
@@ -114,18 +114,18 @@ final class StartedStatements {
                                 null)));
         self.work(
                 Workers.Pool.TASK,
-                () -> runner.run(order, launch.stop()),
-                outcome -> end(launch, outcome),
-                problem -> end(launch, Outcome.of(true, problem)));
+                () -> runner.run(order, started.stop()),
+                outcome -> end(started, outcome),
+                problem -> end(started, Outcome.of(true, problem)));
     }
 
-    private void end(Launch launch, Outcome reported) {
-        TaskRun row = launch.row();
+    private void end(Started started, Outcome reported) {
+        TaskRun row = started.row();
 
         self.cancelAlarm(row.id());
         Problem problem = reported.problem();
         if (problem != null && problem.code() == ErrorCode.CANCELLED) {
-            problem = launch.stop().getNow(problem);
+            problem = started.stop().getNow(problem);
         }
         // A commit that the cluster left unanswered may have taken effect.
         boolean certain = problem == null || problem.code() != ErrorCode.UNAVAILABLE;
@@ -135,7 +135,7 @@ final class StartedStatements {
         // Until its end is journaled, a stop of the actor must still release it.
         self.later(() -> {
             running.remove(row.id());
-            launch.release().run();
+            started.release().run();
         });
         ended.run();
     }
@@ -167,19 +167,20 @@ final class StartedStatements {
 
     void cancel(GraphRun run) {
         running.values().stream()
-                .filter(launch -> launch.row().occasion().group().equals(run.id()))
-                .forEach(launch -> launch.stop().complete(Problems.CANCELLED));
+                .filter(started -> started.row().occasion().group().equals(run.id()))
+                .forEach(started -> started.stop().complete(Problems.CANCELLED));
     }
 
     /** Cancels all, and gives their rows as the history should have them if the root was dropped. */
     List<TaskRun> abandon() {
-        for (Launch launch : running.values()) {
-            launch.stop().complete(Problems.CANCELLED);
-            launch.release().run();
+        for (Started started : running.values()) {
+            started.stop().complete(Problems.CANCELLED);
+            started.release().run();
         }
         Outcome outcome =
                 Outcome.of(true, new Problem(ErrorCode.CANCELLED, "It was dropped or replaced during the run.", null));
         return Lists.map(
-                running.values(), launch -> finished(launch.row(), launch.row().subject(), State.CANCELLED, outcome));
+                running.values(),
+                started -> finished(started.row(), started.row().subject(), State.CANCELLED, outcome));
     }
 }

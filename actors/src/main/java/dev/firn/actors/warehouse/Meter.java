@@ -1,6 +1,6 @@
 package dev.firn.actors.warehouse;
 
-import dev.firn.actors.account.CatalogState;
+import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.Metering;

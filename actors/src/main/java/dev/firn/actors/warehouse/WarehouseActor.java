@@ -23,55 +23,55 @@ import org.jspecify.annotations.Nullable;
 /** Starts, scales and suspends a warehouse, leases its slots, and meters it. Leases are not journaled. */
 public final class WarehouseActor implements Handler {
     public static final EntityType<?> TYPE = new EntityType<>(
-            Power.class,
-            id -> Power.NEW,
-            (state, event) -> (Power) event,
-            Map.of("power/1", Power.class),
+            RunState.class,
+            id -> RunState.NEW,
+            (state, event) -> (RunState) event,
+            Map.of("power/1", RunState.class),
             self -> new WarehouseActor(self, true),
             WarehouseActor::standby);
 
     /**
-     * Both the event and the state.
+     * Whether the warehouse runs. It is both the event and the state.
      *
      * @param busyAt when it last had work or was resumed, to the minute
      */
-    record Power(boolean running, long busyAt, @Nullable Long resumedAt) implements Event {
-        static final Power NEW = new Power(false, 0, null);
+    record RunState(boolean running, long busyAt, @Nullable Long resumedAt) implements Event {
+        static final RunState NEW = new RunState(false, 0, null);
     }
 
-    private final Entity<Power> self;
+    private final Entity<RunState> self;
     private final Meter meter;
     private final Slots slots;
     private final Scaling scaling;
     private final WarehouseMetrics metrics;
     private final Map<String, WarehouseStatus> answered = BoundedMaps.map(64);
     private final boolean journaled;
-    private Power power;
+    private RunState runState;
     private long busyAt;
     private long settledAt;
     private long alarmAt = Long.MAX_VALUE;
 
-    private WarehouseActor(Entity<Power> self, boolean journaled) {
+    private WarehouseActor(Entity<RunState> self, boolean journaled) {
         this.self = self;
         this.journaled = journaled;
-        power = self.state();
+        runState = self.state();
         meter = new Meter(self);
         slots = new Slots(self, meter);
         scaling = new Scaling(slots);
         metrics = new WarehouseMetrics(self.id());
         self.services().metrics().warehouses().add(metrics);
-        busyAt = power.busyAt();
+        busyAt = runState.busyAt();
         settledAt = self.now();
-        if (power.equals(Power.NEW)) {
+        if (runState.equals(RunState.NEW)) {
             setRunning(!settings().initiallySuspended());
-        } else if (power.running() && suspendsAt() > self.now()) {
+        } else if (runState.running() && suspendsAt() > self.now()) {
             // The time in which no node ran it is free, and so is this start.
             meter.setRate(settings().minClusters() * settings().creditsPerHour(), false);
         }
     }
 
-    /** Queries need slots, so it runs as usual, and forgets when it resumed and suspended itself. */
-    private static Standby standby(Entity<Power> self) {
+    /** Queries need slots, so the standby runs as usual. It only does not record when it resumes or suspends itself. */
+    private static Standby standby(Entity<RunState> self) {
         WarehouseActor warehouse = new WarehouseActor(self, false);
         return new Standby() {
             @Override
@@ -86,8 +86,8 @@ public final class WarehouseActor implements Handler {
         };
     }
 
-    private void change(Power next) {
-        power = next;
+    private void change(RunState next) {
+        runState = next;
         if (journaled) {
             self.record(next);
         }
@@ -134,7 +134,7 @@ public final class WarehouseActor implements Handler {
         if (before == null) {
             before = status();
             answered.put(request.id(), before);
-            if (request.running() != power.running()) {
+            if (request.running() != runState.running()) {
                 setRunning(request.running());
             }
         }
@@ -151,7 +151,7 @@ public final class WarehouseActor implements Handler {
         long now = self.now();
         if (!slots.isIdle()) {
             busyAt = now;
-        } else if (power.running() && suspendsAt() <= now) {
+        } else if (runState.running() && suspendsAt() <= now) {
             meter.advance(suspendsAt(), slots.leases());
             setRunning(false);
             stopClusters();
@@ -166,14 +166,14 @@ public final class WarehouseActor implements Handler {
     private void serve() {
         WarehouseSettings settings = settings();
         long now = self.now();
-        if (!power.running() && slots.queued() > 0) {
+        if (!runState.running() && slots.queued() > 0) {
             if (settings.autoResume()) {
                 setRunning(true);
             } else {
                 slots.refuse(Long.MAX_VALUE, this::suspended);
             }
         }
-        if (power.running()) {
+        if (runState.running()) {
             scaling.serve(settings, now);
             if (meter.setRate(scaling.clusters() * settings.creditsPerHour(), true)) {
                 settle();
@@ -181,9 +181,9 @@ public final class WarehouseActor implements Handler {
         } else if (slots.isIdle() && scaling.clusters() > 0) {
             stopClusters();
         }
-        long patience = settings.queuedTimeout() * Ticks.SECOND;
-        if (patience > 0) {
-            slots.refuse(now - patience, this::timedOut);
+        long timeout = settings.queuedTimeout() * Ticks.SECOND;
+        if (timeout > 0) {
+            slots.refuse(now - timeout, this::timedOut);
         }
         metrics.update(new WarehouseMetrics.Sample(
                 scaling.clusters(),
@@ -194,7 +194,7 @@ public final class WarehouseActor implements Handler {
         if (scaling.clusters() > 0) {
             reviewBy(settledAt + Meter.MINUTE);
             reviewBy(slots.isIdle() ? suspendsAt() : Long.MAX_VALUE);
-            slots.queuedSince().ifPresent(since -> reviewBy(patience > 0 ? since + patience : Long.MAX_VALUE));
+            slots.queuedSince().ifPresent(since -> reviewBy(timeout > 0 ? since + timeout : Long.MAX_VALUE));
         }
     }
 
@@ -210,7 +210,7 @@ public final class WarehouseActor implements Handler {
 
     private void setRunning(boolean running) {
         busyAt = self.now();
-        change(new Power(running, busyAt, running ? Long.valueOf(busyAt) : power.resumedAt()));
+        change(new RunState(running, busyAt, running ? Long.valueOf(busyAt) : runState.resumedAt()));
     }
 
     private void stopClusters() {
@@ -227,8 +227,8 @@ public final class WarehouseActor implements Handler {
             meter.settle();
             self.services().histories().flush();
         }
-        if (busyAt != power.busyAt()) {
-            change(new Power(power.running(), busyAt, power.resumedAt()));
+        if (busyAt != runState.busyAt()) {
+            change(new RunState(runState.running(), busyAt, runState.resumedAt()));
         }
     }
 
@@ -239,7 +239,7 @@ public final class WarehouseActor implements Handler {
 
     private WarehouseStatus status() {
         WarehouseSettings settings = settings();
-        WarehouseStatus.State state = power.running()
+        WarehouseStatus.State state = runState.running()
                 ? WarehouseStatus.State.STARTED
                 : slots.isIdle() ? WarehouseStatus.State.SUSPENDED : WarehouseStatus.State.SUSPENDING;
         return new WarehouseStatus(
@@ -248,7 +248,7 @@ public final class WarehouseActor implements Handler {
                 Math.max(scaling.clusters(), settings.minClusters()) * settings.slotsPerCluster(),
                 slots.leases().size(),
                 slots.queued(),
-                power.resumedAt(),
+                runState.resumedAt(),
                 meter.unsettled());
     }
 

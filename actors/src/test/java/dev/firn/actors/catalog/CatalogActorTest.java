@@ -5,8 +5,8 @@ import static dev.firn.actors.node.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.firn.actors.account.CatalogChange;
-import dev.firn.actors.account.CatalogReplica;
+import dev.firn.actors.catalog.replica.CatalogChange;
+import dev.firn.actors.catalog.replica.CatalogReplica;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Address;

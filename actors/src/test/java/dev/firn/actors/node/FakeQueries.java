@@ -59,7 +59,10 @@ public final class FakeQueries implements QueryResolver {
 
     private final Map<String, CompletableFuture<Void>> gates = new ConcurrentHashMap<>();
 
-    /** By edit and not by version number, since a stale twin writes a version of the same number that is never committed. */
+    /**
+     * By edit and not by version number, since a stale copy of the actor writes a version of the same number that is
+     * never committed.
+     */
     private final Map<String, Map<String, Set<Long>>> contents = new ConcurrentHashMap<>();
 
     private final LongSupplier clock;

@@ -32,7 +32,7 @@ class NodeTest {
     Path folder;
 
     private Node start(String name) {
-        return Node.start(NodeSettings.inFolder(folder, folder.resolve(name)), queries, storage, null);
+        return Node.start(Rig.settings(folder, folder.resolve(name)), queries, storage, null);
     }
 
     @Test

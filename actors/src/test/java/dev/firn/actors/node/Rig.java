@@ -26,8 +26,11 @@ import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.actors.time.ManualClock;
+import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.Membership;
+import dev.firn.persistence.journal.Attachments;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -131,7 +134,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         router = kit.spawn(LocalRouter.create(address -> assembly.behavior(address)));
         journal = Journal.open(folder.resolve("journal"));
         messenger = new Messenger(kit.system(), this::route, Duration.ofMillis(100));
-        NodeSettings settings = NodeSettings.inFolder(folder, folder.resolve("local"));
+        NodeSettings settings = settings(folder, folder.resolve("local"));
         assembly = new NodeAssembly(kit.system(), this, messenger, clock, journal, settings, queries, storage);
         assembly.services.catalog().current();
         maintenance = new NodeMaintenance(assembly.services, Duration.ofMillis(200));
@@ -186,7 +189,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         kit.createTestProbe().expectTerminated(withRouter(actors -> actors.crash(address)));
     }
 
-    /** Turns the running actor into a stale twin, which only the result still reaches. */
+    /** Turns the running actor into a stale copy, which only the result still reaches. */
     public ActorRef<Message> abandon(Address<?> address) {
         return withRouter(actors -> actors.abandon(address));
     }
@@ -202,6 +205,15 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
         Await.answer(messenger
                 .waitFor(address.lifecycle(), Lifecycle.AwaitIdle::new)
                 .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
+    }
+
+    /** An embedded node, with {@code journal} and {@code catalog} in a folder that only its cluster uses. */
+    static NodeSettings settings(Path shared, Path local) {
+        return new NodeSettings(
+                new Attachments(new FolderStore(), shared.resolve("catalog")),
+                () -> Journal.open(shared.resolve("journal")),
+                local,
+                ClusterSettings.embedded(String.valueOf(local.getFileName())));
     }
 
     public static ConditionFactory eventually() {

@@ -180,7 +180,7 @@ class WarehouseActorTest {
         rig.clock.advanceSeconds(8);
 
         assertThat(rig.warehouses().metering(Metering.BY_TABLE, 0).stream()
-                        .flatMap(stretch -> stretch.tables().stream()))
+                        .flatMap(interval -> interval.tables().stream()))
                 .extracting(share -> share.table() + " " + Math.round(share.credits() * 3600))
                 .containsExactly("tableA 14", "tableB 4");
     }

@@ -2,9 +2,9 @@ package dev.firn.runtime.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.firn.actors.account.CatalogState;
-import dev.firn.actors.account.DependencyGraph;
-import dev.firn.actors.account.QueryBinding;
+import dev.firn.actors.catalog.replica.CatalogState;
+import dev.firn.actors.catalog.replica.DependencyGraph;
+import dev.firn.actors.catalog.replica.QueryBinding;
 import dev.firn.persistence.refresh.RefreshableQuery;
 import dev.firn.persistence.work.QueryResolver;
 import dev.firn.planner.catalog.Catalog;

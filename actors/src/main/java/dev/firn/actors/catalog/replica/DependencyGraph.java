@@ -1,4 +1,4 @@
-package dev.firn.actors.account;
+package dev.firn.actors.catalog.replica;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;

@@ -1,4 +1,4 @@
-package dev.firn.actors.account;
+package dev.firn.actors.catalog.replica;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.firn.actors.account;
+package dev.firn.actors.catalog.replica;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;

@@ -1,4 +1,4 @@
-package dev.firn.actors.account;
+package dev.firn.actors.catalog.replica;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.firn.actors.messaging.Address;
