@@ -89,7 +89,12 @@ public record DynamicTableDefinition(
 
     /** False under SCHEDULER = DISABLE, where it has no lag and only its own REFRESH moves it. */
     public boolean isScheduled() {
-        return options.get(OptionKey.SCHEDULER).orElse(Scheduling.ENABLE) == Scheduling.ENABLE;
+        return scheduling() != Scheduling.DISABLE;
+    }
+
+    /** Null if SCHEDULER has never been set. */
+    public @Nullable Scheduling scheduling() {
+        return options.get(OptionKey.SCHEDULER).orElse(null);
     }
 
     public boolean refreshesOnQuery() {

@@ -5,6 +5,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Handlers.Audience;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,10 +18,11 @@ public record FunctionArguments(String function, List<@Nullable String> values) 
     public static void register(
             Handlers handlers,
             String function,
+            Audience audience,
             int least,
             int most,
             BiFunction<Context, FunctionArguments, Expr> answer) {
-        handlers.function(function, (context, given) -> {
+        handlers.function(function, audience, (context, given) -> {
             if (given.size() < least || given.size() > most) {
                 throw new SqlException(
                         ErrorCode.INVALID_ARGUMENTS,
@@ -40,10 +42,11 @@ public record FunctionArguments(String function, List<@Nullable String> values) 
     public static void registerEffect(
             Handlers handlers,
             String function,
+            Audience audience,
             int least,
             int most,
             BiFunction<Context, FunctionArguments, String> effect) {
-        register(handlers, function, least, most, (context, arguments) -> {
+        register(handlers, function, audience, least, most, (context, arguments) -> {
             if (!context.takesEffect()) {
                 return Expr.Literal.nullOf(SqlType.TEXT);
             }

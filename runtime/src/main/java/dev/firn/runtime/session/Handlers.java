@@ -32,12 +32,20 @@ public final class Handlers {
         Rows rows(Context context, Map<String, Object> arguments);
     }
 
+    /** Who may call a function or read a virtual table. */
+    public enum Audience {
+        /** It tells only of the session, or of objects that it finds in the role's own catalog and checks itself. */
+        ANY_ROLE,
+        /** Only the ACCOUNTADMIN of the deployment's first account. */
+        ADMINISTRATOR
+    }
+
     /** Refuses what the session's role may not do. */
     public interface Guard {
         void admit(Context context, Statement statement);
 
-        /** For a function, a table function or a virtual table of that name. */
-        void admit(Context context, String answer);
+        /** For a function, a table function or a virtual table. */
+        void admit(Context context, String name, Audience audience);
     }
 
     private @Nullable Guard guard;
@@ -47,7 +55,7 @@ public final class Handlers {
     private final Map<String, Filler> fillers = new HashMap<>();
     private @Nullable BiFunction<Context, Relation.Staged, Plan> stagedFiles;
 
-    /** What is added below passes this guard first, which keeps anything that it has no rule for to ACCOUNTADMIN. */
+    /** Sets the guard that every statement, function and virtual table passes before it runs. */
     public void guard(Guard first) {
         guard = first;
     }
@@ -56,9 +64,9 @@ public final class Handlers {
         return Objects.requireNonNull(guard);
     }
 
-    private <T> Answer<T> guarded(String name, Answer<T> answer) {
+    private <T> Answer<T> guarded(String name, Audience audience, Answer<T> answer) {
         return (context, arguments) -> {
-            guard().admit(context, name);
+            guard().admit(context, name, audience);
             return answer.of(context, arguments);
         };
     }
@@ -67,17 +75,17 @@ public final class Handlers {
         statements.put(type, (context, statement) -> handler.run(context, type.cast(statement)));
     }
 
-    public void function(String name, Answer<Expr> answer) {
-        functions.put(name, guarded(name, answer));
+    public void function(String name, Audience audience, Answer<Expr> answer) {
+        functions.put(name, guarded(name, audience, answer));
     }
 
-    public void tableFunction(String name, Answer<Plan> answer) {
-        tableFunctions.put(name, guarded(name, answer));
+    public void tableFunction(String name, Audience audience, Answer<Plan> answer) {
+        tableFunctions.put(name, guarded(name, audience, answer));
     }
 
-    public void virtualTable(String name, Filler filler) {
+    public void virtualTable(String name, Audience audience, Filler filler) {
         fillers.put(name, (context, arguments) -> {
-            guard().admit(context, name);
+            guard().admit(context, name, audience);
             return filler.rows(context, arguments);
         });
     }

@@ -2,17 +2,14 @@ package dev.firn.runtime.session;
 
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.arrow.SpooledRows;
-import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
-import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
     /** The one-cell answer of a statement that returns no data. */
     public static Rows status(String message) {
-        return builder("status").add(message).build();
+        return new Columns<String>().text("status", text -> text).row(message);
     }
 
     public static Rows done() {
@@ -47,49 +44,18 @@ public record Rows(List<Field> columns, List<List<@Nullable Object>> values) {
         return bytes;
     }
 
-    /** Starts an answer with columns in the notation of {@link VirtualTable#fields}; a plus stands for a blank. */
-    public static Builder builder(String columns) {
-        return new Builder(Lists.map(
-                VirtualTable.fields(columns), f -> Field.of(f.id(), f.name().replace('+', ' '), f.type())));
+    /** An answer with a row for each entry, in the map's order. */
+    public static Rows properties(String valueColumn, Map<String, ? extends @Nullable Object> properties) {
+        return new Columns<Map.Entry<String, ?>>()
+                .text("property", Map.Entry::getKey)
+                .text(valueColumn, Map.Entry::getValue)
+                .rows(properties.entrySet());
     }
 
-    /** Collects rows. It takes a Long, an Integer or a Double for a NUMBER, epoch microseconds for a time, an enum for text. */
-    public static final class Builder {
-        private final List<Field> columns;
-        private final List<List<@Nullable Object>> values = new ArrayList<>();
-
-        public Builder(List<Field> columns) {
-            this.columns = columns;
-        }
-
-        public Builder add(@Nullable Object... cells) {
-            if (cells.length != columns.size()) {
-                throw new IllegalArgumentException(cells.length + " cells for " + columns.size() + " columns");
-            }
-            List<@Nullable Object> row = new ArrayList<>(cells.length);
-            for (int i = 0; i < cells.length; i++) {
-                row.add(value(cells[i], columns.get(i).type()));
-            }
-            values.add(row);
-            return this;
-        }
-
-        private static @Nullable Object value(@Nullable Object cell, SqlType type) {
-            if (cell != null && type.is(SqlType.Kind.TEXT)) {
-                return cell.toString();
-            } else if (cell instanceof Long micros && type.is(SqlType.Kind.TIMESTAMP_LTZ)) {
-                return Micros.toInstant(micros);
-            } else if (cell instanceof Double number && type.is(SqlType.Kind.NUMBER)) {
-                return BigDecimal.valueOf(number).setScale(type.scale(), RoundingMode.HALF_UP);
-            } else if (cell instanceof Long || cell instanceof Integer) {
-                return BigDecimal.valueOf(((Number) cell).longValue());
-            }
-            return cell;
-        }
-
-        public Rows build() {
-            return new Rows(columns, values);
-        }
+    /** A row's value in the column of that name. It is null also if there is no such column. */
+    public @Nullable Object cell(List<@Nullable Object> row, String column) {
+        int place = Lists.map(columns, Field::name).indexOf(column);
+        return place < 0 ? null : row.get(place);
     }
 
     /** Rows as a program gets them, decoded as they are read. Cells beyond the columns stay as they are. */

@@ -11,6 +11,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -77,14 +78,13 @@ final class AccountKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> accounts) {
-        Rows.Builder rows = Rows.builder("organization_name account_name created_on:time comment is_org_admin");
-        accounts.forEach(account -> rows.add(
-                AccountDefaults.NAME,
-                account.name(),
-                account.createdOn(),
-                ShowValues.comment(account),
-                account.id().equals(Catalog.ACCOUNT)));
-        return rows.build();
+        return new Columns<CatalogObject>()
+                .text("organization_name", account -> AccountDefaults.NAME)
+                .text("account_name", CatalogObject::name)
+                .time("created_on", CatalogObject::createdOn)
+                .text("comment", ShowValues::comment)
+                .text("is_org_admin", account -> account.id().equals(Catalog.ACCOUNT))
+                .rows(accounts);
     }
 
     @Override

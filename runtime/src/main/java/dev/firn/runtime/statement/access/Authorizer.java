@@ -24,6 +24,7 @@ import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.statement.ddl.Alterations;
 import java.util.List;
 import java.util.Objects;
@@ -35,8 +36,9 @@ import java.util.stream.Stream;
  * What each statement needs, checked before its handler runs. What a query reads is checked as it is bound, and a name
  * that leads nowhere is left for the handler to report.
  *
- * <p>It is closed by default. A statement, a SHOW, a session function or a virtual table that has no entry here is for
- * the ACCOUNTADMIN of the first account alone, and an ALTER that has none is for the object's owner.
+ * <p>It is closed by default. A statement or a SHOW that has no rule here is for the ACCOUNTADMIN of the first account
+ * alone, and an ALTER that has none is for the object's owner. Functions and virtual tables state their audience where
+ * they are registered.
  */
 final class Authorizer implements Handlers.Guard {
     /** These concern the session alone, run other statements that come here in turn, or check grants themselves. */
@@ -65,57 +67,6 @@ final class Authorizer implements Handlers.Guard {
             "OBJECTS",
             "USER FUNCTIONS",
             "USER PROCEDURES");
-
-    /** Functions and virtual tables that tell only of the session, or of objects that they find by the role's catalog. */
-    private static final Set<String> OPEN_ANSWERS = Set.of(
-            "LAST_QUERY_ID",
-            "GETVARIABLE",
-            "RESULT_SCAN",
-            "GET_DDL",
-            "INFER_SCHEMA",
-            "SYSTEM$STREAM_HAS_DATA",
-            "SYSTEM$CURRENT_USER_TASK_NAME",
-            "SYSTEM$GET_PREDECESSOR_RETURN_VALUE",
-            "SYSTEM$GET_TASK_GRAPH_CONFIG",
-            "SYSTEM$TASK_RUNTIME_INFO",
-            "SYSTEM$SET_RETURN_VALUE",
-            "SYSTEM$TASK_DEPENDENTS_ENABLE",
-            "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS",
-            "SYSTEM$WAIT",
-            "SYSTEM$CANCEL_ALL_QUERIES",
-            "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION",
-            "SNOWFLAKE.ALERT.GET_CONDITION_QUERY_UUID",
-            "SNOWFLAKE.ALERT.SCHEDULED_TIME",
-            "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME",
-            "SNOWFLAKE.NOTIFICATION.TEXT_PLAIN",
-            "SNOWFLAKE.NOTIFICATION.TEXT_HTML",
-            "SNOWFLAKE.NOTIFICATION.APPLICATION_JSON",
-            "SNOWFLAKE.NOTIFICATION.INTEGRATION",
-            "SNOWFLAKE.NOTIFICATION.SANITIZE_WEBHOOK_CONTENT",
-            "TASK_HISTORY",
-            "TASK_DEPENDENTS",
-            "ALERT_HISTORY",
-            "DATABASES",
-            "SCHEMATA",
-            "TABLES",
-            "VIEWS",
-            "COLUMNS",
-            "TABLE_CONSTRAINTS",
-            "SEQUENCES",
-            "FUNCTIONS",
-            "PROCEDURES",
-            "STAGES",
-            "FILE_FORMATS",
-            "COPY_HISTORY",
-            "QUERY_HISTORY",
-            "QUERY_HISTORY_BY_SESSION",
-            "QUERY_HISTORY_BY_USER",
-            "QUERY_HISTORY_BY_WAREHOUSE",
-            "WAREHOUSE_METERING_HISTORY",
-            "DYNAMIC_TABLE_METERING_HISTORY",
-            "DYNAMIC_TABLE_GRAPH_HISTORY",
-            "DYNAMIC_TABLES",
-            "DYNAMIC_TABLE_REFRESH_HISTORY");
 
     private static final Set<String> WAREHOUSE_OPTIONS = Set.of("WAREHOUSE", "INITIALIZATION_WAREHOUSE");
 
@@ -178,9 +129,9 @@ final class Authorizer implements Handlers.Guard {
     }
 
     @Override
-    public void admit(Context context, String answer) {
-        if (!OPEN_ANSWERS.contains(answer)) {
-            administer(context, answer);
+    public void admit(Context context, String name, Audience audience) {
+        if (audience != Audience.ANY_ROLE) {
+            administer(context, name);
         }
     }
 

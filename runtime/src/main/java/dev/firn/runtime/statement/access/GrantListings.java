@@ -9,6 +9,7 @@ import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Access;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
@@ -69,11 +70,14 @@ final class GrantListings {
         CatalogObject granted =
                 context.names().require(show.granted().kind(), show.granted().name());
         if (granted.definition() instanceof Definition.Share share) {
-            Rows.Builder rows = Rows.builder("created_on:time share granted_to grantee_name");
-            share.accounts().stream()
-                    .flatMap(id -> context.catalog().byId(id).stream())
-                    .forEach(account -> rows.add(granted.createdOn(), granted.name(), "ACCOUNT", account.name()));
-            return rows.build();
+            return new Columns<CatalogObject>()
+                    .time("created_on", account -> granted.createdOn())
+                    .text("share", account -> granted.name())
+                    .text("granted_to", account -> "ACCOUNT")
+                    .text("grantee_name", CatalogObject::name)
+                    .rows(share.accounts().stream()
+                            .flatMap(id -> context.catalog().byId(id).stream())
+                            .toList());
         }
         return members(
                 context,
@@ -98,45 +102,41 @@ final class GrantListings {
     }
 
     private static Rows present(Context context, Stream<Entry> entries) {
-        Rows.Builder rows = Rows.builder(
-                "created_on:time privilege granted_on name granted_to grantee_name grant_option granted_by");
-        entries.filter(entry -> entry.grant().future() == null && showsGrantee(context, entry))
-                .forEach(entry -> rows.add(
-                        entry.grant().createdOn(),
-                        entry.grant().privilege(),
-                        entry.object().kind(),
-                        name(context, entry),
-                        grantee(context, entry).kind(),
-                        grantee(context, entry).name(),
-                        entry.grant().grantable(),
-                        grantor(context, entry)));
-        return rows.build();
+        return new Columns<Entry>()
+                .time("created_on", entry -> entry.grant().createdOn())
+                .text("privilege", entry -> entry.grant().privilege())
+                .text("granted_on", entry -> entry.object().kind())
+                .text("name", entry -> name(context, entry))
+                .text("granted_to", entry -> grantee(context, entry).kind())
+                .text("grantee_name", entry -> grantee(context, entry).name())
+                .text("grant_option", entry -> entry.grant().grantable())
+                .text("granted_by", entry -> grantor(context, entry))
+                .rows(entries.filter(entry -> entry.grant().future() == null && showsGrantee(context, entry))
+                        .toList());
     }
 
     private static Rows future(Context context, Stream<Entry> entries) {
-        Rows.Builder rows = Rows.builder("created_on:time privilege grant_on name grant_to grantee_name grant_option");
-        entries.filter(entry -> entry.grant().future() != null)
-                .forEach(entry -> rows.add(
-                        entry.grant().createdOn(),
-                        entry.grant().privilege(),
-                        entry.grant().future(),
-                        name(context, entry) + ".<" + entry.grant().future() + ">",
-                        ObjectKind.ROLE,
-                        grantee(context, entry).name(),
-                        entry.grant().grantable()));
-        return rows.build();
+        return new Columns<Entry>()
+                .time("created_on", entry -> entry.grant().createdOn())
+                .text("privilege", entry -> entry.grant().privilege())
+                .text("grant_on", entry -> entry.grant().future())
+                .text(
+                        "name",
+                        entry -> name(context, entry) + ".<" + entry.grant().future() + ">")
+                .text("grant_to", entry -> ObjectKind.ROLE)
+                .text("grantee_name", entry -> grantee(context, entry).name())
+                .text("grant_option", entry -> entry.grant().grantable())
+                .rows(entries.filter(entry -> entry.grant().future() != null).toList());
     }
 
     private static Rows members(Context context, Stream<Entry> entries) {
-        Rows.Builder rows = Rows.builder("created_on:time role granted_to grantee_name granted_by");
-        entries.filter(entry -> showsGrantee(context, entry))
-                .forEach(entry -> rows.add(
-                        entry.grant().createdOn(),
-                        entry.object().name(),
-                        grantee(context, entry).kind(),
-                        grantee(context, entry).name(),
-                        grantor(context, entry)));
-        return rows.build();
+        return new Columns<Entry>()
+                .time("created_on", entry -> entry.grant().createdOn())
+                .text("role", entry -> entry.object().name())
+                .text("granted_to", entry -> grantee(context, entry).kind())
+                .text("grantee_name", entry -> grantee(context, entry).name())
+                .text("granted_by", entry -> grantor(context, entry))
+                .rows(entries.filter(entry -> showsGrantee(context, entry)).toList());
     }
 
     /** A grant to a user or a share is for those who see that grantee, or could have made the grant. */

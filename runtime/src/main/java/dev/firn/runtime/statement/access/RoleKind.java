@@ -13,6 +13,7 @@ import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.session.Rows;
@@ -24,6 +25,8 @@ import dev.firn.runtime.statement.ddl.ShowValues;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Roles, and the choice between them. */
@@ -94,30 +97,25 @@ final class RoleKind implements KindHandler {
         Identity identity = context.session().identity();
         Roles roles = new Roles(catalog, catalog.account());
         Set<String> inherited = roles.inheritedBy(List.of(context.role())).keySet();
-        Optional<String> standard = identity.userIn(catalog)
-                .flatMap(user -> UserKind.details(user).options().get(OptionKey.DEFAULT_ROLE));
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name is_default is_current is_inherited assigned_to_users:number
-                granted_to_roles:number granted_roles:number owner comment""");
-        for (CatalogObject role : objects) {
-            boolean current = role.name().equals(context.role());
-            long users = role.grants().stream()
-                    .flatMap(grant -> catalog.byId(grant.grantee()).stream())
-                    .filter(member -> member.kind() == ObjectKind.USER)
-                    .count();
-            rows.add(
-                    role.createdOn(),
-                    role.name(),
-                    ShowValues.yn(standard.equals(Optional.of(role.name()))),
-                    ShowValues.yn(current),
-                    ShowValues.yn(!current && inherited.contains(role.name())),
-                    users,
-                    role.grants().size() - users,
-                    roles.grantedTo(role.id()).size(),
-                    role.owner(),
-                    ShowValues.comment(role));
-        }
-        return rows.build();
+        Optional<String> standard =
+                identity.userIn(catalog).flatMap(user -> UserKind.option(user, OptionKey.DEFAULT_ROLE));
+        Predicate<CatalogObject> current = role -> role.name().equals(context.role());
+        ToLongFunction<CatalogObject> users = role -> role.grants().stream()
+                .flatMap(grant -> catalog.byId(grant.grantee()).stream())
+                .filter(member -> member.kind() == ObjectKind.USER)
+                .count();
+        return new Columns<CatalogObject>()
+                .time("created_on", CatalogObject::createdOn)
+                .text("name", CatalogObject::name)
+                .text("is_default", role -> ShowValues.yn(standard.equals(Optional.of(role.name()))))
+                .text("is_current", role -> ShowValues.yn(current.test(role)))
+                .text("is_inherited", role -> ShowValues.yn(!current.test(role) && inherited.contains(role.name())))
+                .integer("assigned_to_users", users::applyAsLong)
+                .integer("granted_to_roles", role -> role.grants().size() - users.applyAsLong(role))
+                .integer("granted_roles", role -> roles.grantedTo(role.id()).size())
+                .text("owner", CatalogObject::owner)
+                .text("comment", ShowValues::comment)
+                .rows(objects);
     }
 
     @Override

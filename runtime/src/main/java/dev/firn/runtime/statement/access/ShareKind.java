@@ -13,6 +13,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Alterations;
@@ -24,6 +25,7 @@ import dev.firn.runtime.statement.ddl.ShowValues;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -77,25 +79,32 @@ final class ShareKind implements KindHandler {
     @Override
     public Rows show(Context context, List<CatalogObject> shares) {
         Catalog catalog = context.catalog();
-        Rows.Builder rows = Rows.builder("created_on:time kind owner_account name database_name to owner comment");
-        for (CatalogObject share : shares) {
-            boolean inbound = catalog.rights().isForeign(share);
-            Optional<CatalogObject> database = inbound
-                    ? catalog.children(Catalog.ACCOUNT).stream()
-                            .filter(imported -> Shares.behind(catalog, imported).equals(Optional.of(share)))
-                            .findFirst()
-                    : Shares.database(catalog, share).filter(catalog.rights()::sees);
-            rows.add(
-                    share.createdOn(),
-                    inbound ? "INBOUND" : "OUTBOUND",
-                    account(catalog, share.parent()).findFirst().orElseThrow(),
-                    share.name(),
-                    database.map(CatalogObject::name).orElse(""),
-                    inbound ? "" : consumers(catalog, share),
-                    inbound ? "" : share.owner(),
-                    ShowValues.comment(share));
-        }
-        return rows.build();
+        Predicate<CatalogObject> inbound = catalog.rights()::isForeign;
+        return new Columns<CatalogObject>()
+                .time("created_on", CatalogObject::createdOn)
+                .text("kind", share -> inbound.test(share) ? "INBOUND" : "OUTBOUND")
+                .text(
+                        "owner_account",
+                        share -> account(catalog, share.parent()).findFirst().orElseThrow())
+                .text("name", CatalogObject::name)
+                .text(
+                        "database_name",
+                        share -> database(catalog, share)
+                                .map(CatalogObject::name)
+                                .orElse(""))
+                .text("to", share -> inbound.test(share) ? "" : consumers(catalog, share))
+                .text("owner", share -> inbound.test(share) ? "" : share.owner())
+                .text("comment", ShowValues::comment)
+                .rows(shares);
+    }
+
+    /** The consumer sees the database that it imported, and the provider the one that it shares. */
+    private static Optional<CatalogObject> database(Catalog catalog, CatalogObject share) {
+        return catalog.rights().isForeign(share)
+                ? catalog.children(Catalog.ACCOUNT).stream()
+                        .filter(imported -> Shares.behind(catalog, imported).equals(Optional.of(share)))
+                        .findFirst()
+                : Shares.database(catalog, share).filter(catalog.rights()::sees);
     }
 
     private static String consumers(Catalog catalog, CatalogObject share) {
@@ -109,14 +118,17 @@ final class ShareKind implements KindHandler {
 
     @Override
     public Rows describe(Context context, CatalogObject share, Statement.Describe statement) {
-        Rows.Builder rows = Rows.builder("kind name shared_on:time");
-        context.lastingCatalog().objects().stream()
-                .sorted(Comparator.comparing(context.names()::qualified))
-                .forEach(object -> object.grants().stream()
-                        .filter(grant -> grant.grantee().equals(share.id()))
-                        .forEach(grant ->
-                                rows.add(object.kind(), context.names().qualified(object), grant.createdOn())));
-        return rows.build();
+        record Shared(CatalogObject object, long since) {}
+        return new Columns<Shared>()
+                .text("kind", shared -> shared.object().kind())
+                .text("name", shared -> context.names().qualified(shared.object()))
+                .time("shared_on", Shared::since)
+                .rows(context.lastingCatalog().objects().stream()
+                        .sorted(Comparator.comparing(context.names()::qualified))
+                        .flatMap(object -> object.grants().stream()
+                                .filter(grant -> grant.grantee().equals(share.id()))
+                                .map(grant -> new Shared(object, grant.createdOn())))
+                        .toList());
     }
 
     @Override

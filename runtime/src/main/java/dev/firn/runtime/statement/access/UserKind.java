@@ -8,10 +8,14 @@ import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
+import dev.firn.runtime.session.Columns.Accessor;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.session.Rows;
@@ -21,10 +25,13 @@ import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Users. Nothing here shows a password or its hash. */
 final class UserKind implements KindHandler {
@@ -50,6 +57,10 @@ final class UserKind implements KindHandler {
         return (Definition.User) user.definition();
     }
 
+    static <T> Optional<T> option(CatalogObject user, OptionKey<T> key) {
+        return details(user).options().get(key);
+    }
+
     /** A rename can give two users one login name, and then the older keeps it. */
     static Optional<CatalogObject> withLogin(Catalog catalog, String login) {
         return catalog.children(Catalog.ACCOUNT).stream()
@@ -58,7 +69,7 @@ final class UserKind implements KindHandler {
     }
 
     private static String login(CatalogObject user) {
-        return details(user).options().get(OptionKey.LOGIN_NAME).orElse(user.name());
+        return option(user, OptionKey.LOGIN_NAME).orElse(user.name());
     }
 
     @Override
@@ -142,44 +153,44 @@ final class UserKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> users) {
-        Rows.Builder rows = Rows.builder("""
-                name created_on:time login_name display_name first_name last_name email comment disabled
-                default_warehouse default_namespace default_role default_secondary_roles owner has_password""");
-        for (CatalogObject user : users) {
-            StoredOptions options = details(user).options();
-            rows.add(
-                    user.name(),
-                    user.createdOn(),
-                    login(user),
-                    options.get(OptionKey.DISPLAY_NAME).orElse(user.name()),
-                    options.get(OptionKey.FIRST_NAME).orElse(null),
-                    options.get(OptionKey.LAST_NAME).orElse(null),
-                    options.get(OptionKey.EMAIL).orElse(null),
-                    ShowValues.comment(user),
-                    details(user).disabled(),
-                    options.get(OptionKey.DEFAULT_WAREHOUSE).orElse(null),
-                    options.get(OptionKey.DEFAULT_NAMESPACE).orElse(null),
-                    options.get(OptionKey.DEFAULT_ROLE).orElse(null),
-                    options.has(OptionKey.DEFAULT_SECONDARY_ROLES) ? "[\"ALL\"]" : "[]",
-                    user.owner(),
-                    details(user).passwordHash() != null);
-        }
-        return rows.build();
+        return new Columns<CatalogObject>()
+                .text("name", CatalogObject::name)
+                .time("created_on", CatalogObject::createdOn)
+                .text("login_name", UserKind::login)
+                .text(
+                        "display_name",
+                        user -> option(user, OptionKey.DISPLAY_NAME).orElse(user.name()))
+                .text("first_name", shown(OptionKey.FIRST_NAME))
+                .text("last_name", shown(OptionKey.LAST_NAME))
+                .text("email", shown(OptionKey.EMAIL))
+                .text("comment", ShowValues::comment)
+                .text("disabled", user -> details(user).disabled())
+                .text("default_warehouse", shown(OptionKey.DEFAULT_WAREHOUSE))
+                .text("default_namespace", shown(OptionKey.DEFAULT_NAMESPACE))
+                .text("default_role", shown(OptionKey.DEFAULT_ROLE))
+                .text(
+                        "default_secondary_roles",
+                        user -> option(user, OptionKey.DEFAULT_SECONDARY_ROLES).isPresent() ? "[\"ALL\"]" : "[]")
+                .text("owner", CatalogObject::owner)
+                .text("has_password", user -> details(user).passwordHash() != null)
+                .rows(users);
+    }
+
+    private static Accessor<CatalogObject, String> shown(OptionKey<String> key) {
+        return user -> option(user, key).orElse(null);
     }
 
     @Override
     public Rows describe(Context context, CatalogObject user, Statement.Describe statement) {
         Rows shown = show(context, List.of(user));
-        Rows.Builder rows = Rows.builder("property value");
-        for (int i = 0; i < shown.columns().size(); i++) {
-            if (shown.columns().get(i).type().is(SqlType.Kind.TEXT)) {
-                rows.add(
-                        shown.columns().get(i).name().toUpperCase(Locale.ROOT),
-                        shown.values().get(0).get(i));
-            }
+        Map<String, @Nullable Object> properties = new LinkedHashMap<>();
+        for (Field column : Lists.filter(shown.columns(), field -> field.type().is(SqlType.Kind.TEXT))) {
+            properties.put(
+                    column.name().toUpperCase(Locale.ROOT),
+                    shown.cell(shown.values().get(0), column.name()));
         }
-        return rows.add(PASSWORD, details(user).passwordHash() == null ? null : "********")
-                .build();
+        properties.put(PASSWORD, details(user).passwordHash() == null ? null : "********");
+        return Rows.properties("value", properties);
     }
 
     @Override

@@ -18,12 +18,15 @@ import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.statement.ddl.ShowValues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What databases and schemas share. */
 abstract class Containers implements KindHandler {
@@ -31,6 +34,13 @@ abstract class Containers implements KindHandler {
 
     Containers(Kinds kinds) {
         this.kinds = kinds;
+    }
+
+    static String shownOptions(CatalogObject container) {
+        return Stream.of(OptionKey.TRANSIENT, OptionKey.MANAGED_ACCESS)
+                .filter(container.storageOptions()::has)
+                .map(OptionKey::name)
+                .collect(Collectors.joining(", "));
     }
 
     @Override
@@ -67,12 +77,9 @@ abstract class Containers implements KindHandler {
 
     @Override
     public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
-        Rows.Builder rows = Rows.builder("created_on:time name kind");
-        context.catalog().children(object.id()).stream()
-                .filter(child ->
-                        child.kind() == ObjectKind.SCHEMA || child.kind().isListedAsTable())
-                .forEach(child -> rows.add(child.createdOn(), child.name(), child.kind()));
-        return rows.build();
+        return ShowValues.names(Lists.filter(
+                context.catalog().children(object.id()),
+                child -> child.kind() == ObjectKind.SCHEMA || child.kind().isListedAsTable()));
     }
 
     /** The container, then all that it holds. The oldest comes first, as what it reads was there before it. */

@@ -9,6 +9,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -54,22 +55,26 @@ public final class DatabaseKind extends Containers {
 
     @Override
     public Rows show(Context context, List<CatalogObject> databases) {
-        Rows.Builder rows = Rows.builder(
-                "created_on:time name is_default is_current origin owner comment options retention_time kind");
-        for (CatalogObject database : databases) {
-            rows.add(
-                    database.createdOn(),
-                    database.name(),
-                    "N",
-                    ShowValues.yn(context.view().currentDatabase().equals(Optional.of(database))),
-                    Imports.origin(context.catalog(), database).orElse(""),
-                    database.owner(),
-                    ShowValues.comment(database),
-                    database.isTransient() ? "TRANSIENT" : "",
-                    Retention.inside(context.catalog(), database.id()).days(),
-                    Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD");
-        }
-        return rows.build();
+        return new Columns<CatalogObject>()
+                .time("created_on", CatalogObject::createdOn)
+                .text("name", CatalogObject::name)
+                .text("is_default", database -> "N")
+                .text(
+                        "is_current",
+                        database ->
+                                ShowValues.yn(context.view().currentDatabase().equals(Optional.of(database))))
+                .text(
+                        "origin",
+                        database -> Imports.origin(context.catalog(), database).orElse(""))
+                .text("owner", CatalogObject::owner)
+                .text("comment", ShowValues::comment)
+                .text("options", Containers::shownOptions)
+                .text(
+                        "retention_time",
+                        database -> Retention.inside(context.catalog(), database.id())
+                                .days())
+                .text("kind", database -> Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD")
+                .rows(databases);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -19,8 +20,6 @@ import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Schemas. */
 public final class SchemaKind extends Containers {
@@ -69,23 +68,21 @@ public final class SchemaKind extends Containers {
 
     @Override
     public Rows show(Context context, List<CatalogObject> schemas) {
-        Rows.Builder rows = Rows.builder(
-                "created_on:time name is_default is_current database_name owner comment options retention_time");
-        for (CatalogObject schema : schemas) {
-            rows.add(
-                    schema.createdOn(),
-                    schema.name(),
-                    "N",
-                    ShowValues.yn(context.view().currentSchema().equals(Optional.of(schema))),
-                    ShowValues.database(context, schema),
-                    schema.owner(),
-                    ShowValues.comment(schema),
-                    Stream.of(OptionKey.TRANSIENT, OptionKey.MANAGED_ACCESS)
-                            .filter(schema.storageOptions()::has)
-                            .map(OptionKey::name)
-                            .collect(Collectors.joining(", ")),
-                    Retention.inside(context.catalog(), schema.id()).days());
-        }
-        return rows.build();
+        return new Columns<CatalogObject>()
+                .time("created_on", CatalogObject::createdOn)
+                .text("name", CatalogObject::name)
+                .text("is_default", schema -> "N")
+                .text(
+                        "is_current",
+                        schema -> ShowValues.yn(context.view().currentSchema().equals(Optional.of(schema))))
+                .text("database_name", schema -> ShowValues.database(context, schema))
+                .text("owner", CatalogObject::owner)
+                .text("comment", ShowValues::comment)
+                .text("options", Containers::shownOptions)
+                .text(
+                        "retention_time",
+                        schema ->
+                                Retention.inside(context.catalog(), schema.id()).days())
+                .rows(schemas);
     }
 }

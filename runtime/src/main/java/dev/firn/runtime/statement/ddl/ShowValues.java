@@ -5,6 +5,8 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
+import dev.firn.runtime.session.Columns;
+import dev.firn.runtime.session.Columns.Accessor;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.List;
@@ -32,6 +34,28 @@ public final class ShowValues {
         return context.catalog().path(object).get(1);
     }
 
+    /** The columns with which most answers to SHOW begin, for objects in a schema. */
+    public static <R> Columns<R> located(Context context, Accessor<R, CatalogObject> object) {
+        return new Columns<R>().from(object, located(context));
+    }
+
+    public static Columns<CatalogObject> located(Context context) {
+        return new Columns<CatalogObject>()
+                .time("created_on", CatalogObject::createdOn)
+                .text("name", CatalogObject::name)
+                .text("database_name", object -> database(context, object))
+                .text("schema_name", object -> schema(context, object));
+    }
+
+    /** The answer to DESCRIBE that only names objects. */
+    public static Rows names(List<CatalogObject> objects) {
+        return new Columns<CatalogObject>()
+                .time("created_on", CatalogObject::createdOn)
+                .text("name", CatalogObject::name)
+                .text("kind", CatalogObject::kind)
+                .rows(objects);
+    }
+
     public static String clusterBy(Definition.Stored table) {
         return table.clusterBy().isEmpty() ? "" : "LINEAR(" + String.join(", ", table.clusterBy()) + ")";
     }
@@ -53,24 +77,24 @@ public final class ShowValues {
 
     /** The answer to DESCRIBE of anything with columns. */
     public static Rows describeColumns(Context context, CatalogObject object) {
-        Rows.Builder rows = Rows.builder(
-                "name type kind null? default primary+key unique+key check expression comment policy+name privacy+domain");
-        for (Field field : fields(object)) {
-            rows.add(
-                    field.name(),
-                    field.type(),
-                    "COLUMN",
-                    yn(field.nullable()),
-                    identity(context, field).map(ShowValues::numbering).orElse(field.defaultSql()),
-                    yn(Keys.of(object, Key.Kind.PRIMARY).contains(field.id())),
-                    yn(Keys.of(object, Key.Kind.UNIQUE).contains(field.id())),
-                    null,
-                    null,
-                    field.comment(),
-                    null,
-                    null);
-        }
-        return rows.build();
+        return new Columns<Field>()
+                .text("name", Field::name)
+                .text("type", Field::type)
+                .text("kind", field -> "COLUMN")
+                .text("null?", field -> yn(field.nullable()))
+                .text(
+                        "default",
+                        field -> identity(context, field)
+                                .map(ShowValues::numbering)
+                                .orElse(field.defaultSql()))
+                .text(
+                        "primary key",
+                        field -> yn(Keys.of(object, Key.Kind.PRIMARY).contains(field.id())))
+                .text("unique key", field -> yn(Keys.of(object, Key.Kind.UNIQUE).contains(field.id())))
+                .unused("check", "expression")
+                .text("comment", Field::comment)
+                .unused("policy name", "privacy domain")
+                .rows(fields(object));
     }
 
     public static String numbering(Definition.Sequence sequence) {

@@ -43,10 +43,8 @@ public final class Batches {
         rows.forEach(row -> BindValues.checkCount(parsed.parameters(), row.size()));
         if (rows.isEmpty()) {
             context.admit(parsed.statement());
-            Rows.Builder none = new Rows.Builder(DataChanges.columns((Dml) parsed.statement()));
-            return none.add(Lists.map(DataChanges.columns((Dml) parsed.statement()), column -> 0)
-                            .toArray())
-                    .build();
+            List<Field> columns = DataChanges.columns((Dml) parsed.statement());
+            return new Rows(columns, List.of(Lists.map(columns, column -> BigDecimal.ZERO)));
         }
         return rows.size() > 1
                         && parsed.parameters() > 0
@@ -138,8 +136,8 @@ public final class Batches {
     }
 
     private static Rows sum(Rows left, Rows right) {
-        List<BigDecimal> sums =
+        List<@Nullable Object> sums =
                 Lists.zip(left.values().get(0), right.values().get(0), (a, b) -> ((BigDecimal) a).add((BigDecimal) b));
-        return new Rows.Builder(left.columns()).add(sums.toArray()).build();
+        return new Rows(left.columns(), List.of(sums));
     }
 }

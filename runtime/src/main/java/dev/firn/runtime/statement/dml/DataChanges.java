@@ -1,6 +1,6 @@
 package dev.firn.runtime.statement.dml;
 
-import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.table.TableStore.Mutated;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.BoundInsert;
 import dev.firn.planner.catalog.CatalogObject;
@@ -10,6 +10,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.type.Field;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.FrozenWrites;
 import dev.firn.runtime.session.Handlers;
@@ -18,18 +19,14 @@ import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Run;
 import dev.firn.runtime.session.Writes;
 import dev.firn.runtime.statement.ddl.ShowValues;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
 public final class DataChanges {
-    private static final String INSERTED = "number+of+rows+inserted:number ";
-    private static final String UPDATED = "number+of+rows+updated:number ";
-    private static final String DELETED = "number+of+rows+deleted:number ";
+    private static final String INSERTED = "number of rows inserted";
 
     private DataChanges() {}
 
@@ -37,17 +34,14 @@ public final class DataChanges {
         handlers.statement(Dml.Insert.class, DataChanges::insert);
         handlers.statement(MultiTableInsert.class, MultiTableInserts::run);
         handlers.statement(Dml.Truncate.class, DataChanges::truncate);
-        handlers.statement(Dml.Update.class, (context, update) -> counts(update, mutate(context, update)));
-        handlers.statement(Dml.Delete.class, (context, delete) -> counts(delete, mutate(context, delete)));
-        handlers.statement(Dml.Merge.class, (context, merge) -> counts(merge, mutate(context, merge)));
+        handlers.statement(Dml.Update.class, (context, update) -> counts(update).row(mutate(context, update)));
+        handlers.statement(Dml.Delete.class, (context, delete) -> counts(delete).row(mutate(context, delete)));
+        handlers.statement(Dml.Merge.class, (context, merge) -> counts(merge).row(mutate(context, merge)));
     }
 
     /** Those of the result of an INSERT, UPDATE, DELETE or MERGE. */
     static List<Field> columns(Dml statement) {
-        return statement instanceof Dml.Mutating change
-                ? counts(change, new TableStore.Mutated(Optional.empty(), 0, 0, 0))
-                        .columns()
-                : Rows.builder(INSERTED).build().columns();
+        return (statement instanceof Dml.Mutating change ? counts(change) : insertCount()).fields();
     }
 
     private static Rows insert(Context context, Dml.Insert insert) {
@@ -64,7 +58,7 @@ public final class DataChanges {
                     .map(frozen -> frozen.insert(bound.rows()))
                     .orElseGet(() -> Writes.insert(context, bound.table(), bound.rows()));
         }
-        return Rows.builder(INSERTED).add(rows).build();
+        return insertCount().row(rows);
     }
 
     private static Rows truncate(Context context, Dml.Truncate truncate) {
@@ -102,7 +96,7 @@ public final class DataChanges {
         return edits.stream().mapToLong(written -> written.edit().inserted()).sum();
     }
 
-    private static TableStore.Mutated mutate(Context context, Dml.Mutating statement) {
+    private static Mutated mutate(Context context, Dml.Mutating statement) {
         Optional<FrozenWrites> frozen = FrozenWrites.to(context, statement.table());
         if (frozen.isPresent()) {
             return frozen.get().mutate(context.binder().mutation(statement).mutation());
@@ -114,26 +108,25 @@ public final class DataChanges {
     }
 
     /** For a MERGE, a column for each kind of clause that it has. */
-    private static Rows counts(Dml.Mutating statement, TableStore.Mutated mutated) {
-        if (!(statement instanceof Dml.Merge merge)) {
-            return statement instanceof Dml.Update
-                    ? Rows.builder(UPDATED + "number+of+multi-joined+rows+updated:number")
-                            .add(mutated.updated(), 0)
-                            .build()
-                    : Rows.builder(DELETED).add(mutated.deleted()).build();
+    private static Columns<Long> insertCount() {
+        return new Columns<Long>().integer(INSERTED, count -> count);
+    }
+
+    /** A MERGE has a count for each kind of clause that it holds. */
+    private static Columns<Mutated> counts(Dml.Mutating statement) {
+        List<?> clauses = statement instanceof Dml.Merge merge ? merge.clauses() : List.of();
+        Columns<Mutated> counts = new Columns<>();
+        if (clauses.stream().anyMatch(Dml.WhenInsert.class::isInstance)) {
+            counts.integer(INSERTED, Mutated::inserted);
         }
-        Map<String, Long> counts = new LinkedHashMap<>();
-        if (merge.clauses().stream().anyMatch(Dml.WhenInsert.class::isInstance)) {
-            counts.put(INSERTED, mutated.inserted());
+        if (statement instanceof Dml.Update || clauses.stream().anyMatch(Dml.WhenUpdate.class::isInstance)) {
+            counts.integer("number of rows updated", Mutated::updated);
         }
-        if (merge.clauses().stream().anyMatch(Dml.WhenUpdate.class::isInstance)) {
-            counts.put(UPDATED, mutated.updated());
+        if (statement instanceof Dml.Delete || clauses.stream().anyMatch(Dml.WhenDelete.class::isInstance)) {
+            counts.integer("number of rows deleted", Mutated::deleted);
         }
-        if (merge.clauses().stream().anyMatch(Dml.WhenDelete.class::isInstance)) {
-            counts.put(DELETED, mutated.deleted());
-        }
-        return Rows.builder(String.join("", counts.keySet()))
-                .add(counts.values().toArray())
-                .build();
+        return statement instanceof Dml.Update
+                ? counts.integer("number of multi-joined rows updated", mutated -> 0)
+                : counts;
     }
 }

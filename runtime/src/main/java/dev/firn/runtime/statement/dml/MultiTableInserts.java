@@ -10,8 +10,8 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.type.Field;
-import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.BindValues;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.LoadedFiles;
 import dev.firn.runtime.session.Rows;
@@ -39,7 +39,7 @@ final class MultiTableInserts {
             }
             Plan query = context.binder().query(statement.rows()).plan();
             // Mistakes in the INTO clauses are told before the query runs.
-            Rows.Builder answer = new Rows.Builder(columns(byTable(context, statement, query)));
+            Columns<List<Long>> counts = counts(byTable(context, statement, query));
             Spool spool = context.execution().result(query).spool().orElseThrow();
             List<BoundInsert> inserts = byTable(
                     context,
@@ -66,23 +66,25 @@ final class MultiTableInserts {
             for (int i = 0; i < inserts.size(); i++) {
                 writes.add(inserts.get(i).table(), edits.get(i), statement.overwrite() ? notes.get(i) : null);
             }
-            return answer.add(Lists.map(edits, DataChanges::inserted).toArray()).build();
+            return counts.row(Lists.map(edits, DataChanges::inserted));
         });
     }
 
     /** Those of the statement's result. */
     static List<Field> columns(Context context, MultiTableInsert statement) {
-        return columns(byTable(
-                context, statement, context.binder().query(statement.rows()).plan()));
+        return counts(byTable(
+                        context,
+                        statement,
+                        context.binder().query(statement.rows()).plan()))
+                .fields();
     }
 
-    private static List<Field> columns(List<BoundInsert> inserts) {
-        return IntStream.range(0, inserts.size())
-                .mapToObj(i -> Field.of(
-                        i + 1,
-                        "number of rows inserted into " + inserts.get(i).table().name(),
-                        SqlType.INTEGER))
-                .toList();
+    private static Columns<List<Long>> counts(List<BoundInsert> inserts) {
+        Columns<List<Long>> columns = new Columns<>();
+        IntStream.range(0, inserts.size())
+                .forEach(i -> columns.integer(
+                        "number of rows inserted into " + inserts.get(i).table().name(), counts -> counts.get(i)));
+        return columns;
     }
 
     /** One insert for each table, however many INTO clauses name it. */

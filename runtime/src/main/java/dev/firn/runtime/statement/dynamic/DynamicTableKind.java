@@ -1,6 +1,5 @@
 package dev.firn.runtime.statement.dynamic;
 
-import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -20,8 +19,10 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns.Accessor;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.access.UpstreamPrivileges;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
@@ -34,6 +35,7 @@ import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Dynamic tables. */
 public final class DynamicTableKind implements KindHandler {
@@ -43,9 +45,9 @@ public final class DynamicTableKind implements KindHandler {
         kinds.add(new MaterializedViewKind());
         handlers.statement(Statement.Refresh.class, Refreshes::refresh);
         Explanations.register(handlers);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLES.name(), TableStates::rows);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.name(), RefreshRows::rows);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY.name(), GraphHistory::rows);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLES.name(), Audience.ANY_ROLE, TableStates::rows);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.name(), Audience.ANY_ROLE, RefreshRows::rows);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY.name(), Audience.ANY_ROLE, GraphHistory::rows);
     }
 
     @Override
@@ -131,48 +133,43 @@ public final class DynamicTableKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> objects) {
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name database_name schema_name cluster_by rows:number bytes:number owner target_lag
-                scheduler refresh_mode refresh_mode_reason warehouse comment text automatic_clustering scheduling_state
-                last_suspended_on:time is_clone is_replica is_iceberg data_timestamp:time owner_role_type immutable_where
-                execute_as_user initialization_warehouse""");
-        for (ObservedTable observed : ObservedTable.all(context, objects)) {
-            CatalogObject object = observed.object();
-            DynamicTableDefinition table = observed.definition();
-            DynamicTableStatus status = observed.status();
-            boolean monitored = context.catalog().rights().showsDefinition(object);
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    observed.database(),
-                    observed.schema(),
-                    ShowValues.clusterBy(table),
-                    status.rows(),
-                    status.bytes(),
-                    object.owner(),
-                    observed.targetLag(),
-                    table.options().get(OptionKey.SCHEDULER).orElse(null),
-                    observed.mode(),
-                    monitored ? table.fullReason() : null,
-                    monitored ? table.warehouse() : null,
-                    ShowValues.comment(object),
-                    ShowValues.text(context, object),
-                    "OFF",
-                    monitored ? observed.state() : null,
-                    monitored ? status.lastSuspendedAt() : null,
-                    table.options().has(OptionKey.CLONE),
-                    false,
-                    false,
-                    status.dataTimestamp(),
-                    "ROLE",
-                    table.frozenWhere()
-                            .filter(text -> monitored)
-                            .map(text -> "IMMUTABLE WHERE (" + text + ")")
-                            .orElse(null),
-                    null,
-                    table.initializationWarehouse().filter(name -> monitored).orElse(null));
-        }
-        return rows.build();
+        Predicate<ObservedTable> monitored = table -> context.catalog().rights().showsDefinition(table.object());
+        Accessor<ObservedTable, DynamicTableDefinition> ifMonitored =
+                table -> monitored.test(table) ? table.definition() : null;
+        return ShowValues.located(context, ObservedTable::object)
+                .text("cluster_by", ObservedTable::definition, ShowValues::clusterBy)
+                .integer("rows", table -> table.status().rows())
+                .integer("bytes", table -> table.status().bytes())
+                .text("owner", table -> table.object().owner())
+                .text("target_lag", ObservedTable::targetLag)
+                .text("scheduler", ObservedTable::definition, DynamicTableDefinition::scheduling)
+                .text("refresh_mode", ObservedTable::mode)
+                .text("refresh_mode_reason", ifMonitored, DynamicTableDefinition::fullReason)
+                .text("warehouse", ifMonitored, DynamicTableDefinition::warehouse)
+                .text("comment", table -> ShowValues.comment(table.object()))
+                .text("text", table -> ShowValues.text(context, table.object()))
+                .text("automatic_clustering", table -> "OFF")
+                .text("scheduling_state", table -> monitored.test(table) ? table.state() : null)
+                .time(
+                        "last_suspended_on",
+                        table -> monitored.test(table) ? table.status().lastSuspendedAt() : null)
+                .text("is_clone", table -> table.definition().options().has(OptionKey.CLONE))
+                .text("is_replica", table -> false)
+                .text("is_iceberg", table -> false)
+                .time("data_timestamp", table -> table.status().dataTimestamp())
+                .text("owner_role_type", table -> "ROLE")
+                .text(
+                        "immutable_where",
+                        ifMonitored,
+                        table -> table.frozenWhere()
+                                .map(text -> "IMMUTABLE WHERE (" + text + ")")
+                                .orElse(null))
+                .unused("execute_as_user")
+                .text(
+                        "initialization_warehouse",
+                        ifMonitored,
+                        table -> table.initializationWarehouse().orElse(null))
+                .rows(ObservedTable.all(context, objects));
     }
 
     @Override

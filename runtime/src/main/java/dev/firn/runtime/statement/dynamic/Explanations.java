@@ -9,12 +9,15 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.Explanation;
+import dev.firn.planner.delta.Explanation.Line;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Materializations;
@@ -22,11 +25,11 @@ import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.IntFunction;
 
 /** EXPLAIN: how each operator of a query is, or would be, kept up to date. */
 final class Explanations {
-    private static final String COLUMNS = "operator strategy hidden_state costly_when";
 
     private Explanations() {}
 
@@ -44,13 +47,15 @@ final class Explanations {
             Plan plan = context.binder().query(select.query()).plan();
             List<CatalogObject> views = Materializations.chosenFor(context, plan);
             if (!views.isEmpty()) {
-                Rows.Builder rows = Rows.builder(COLUMNS);
-                views.forEach(view -> rows.add(
-                        "Materialized view " + context.names().qualified(view),
-                        "Read in place of its table",
-                        "",
-                        "Much of the table has changed since the view was last maintained"));
-                return rows.build();
+                return rows(
+                        Lists.map(
+                                views,
+                                view -> new Line(
+                                        "Materialized view " + context.names().qualified(view),
+                                        "Read in place of its table",
+                                        OptionalInt.empty(),
+                                        "Much of the table has changed since the view was last maintained")),
+                        part -> "");
             }
             DynamicTableBinder.checkInputs(plan);
             return rows(MaintainedQuery.of(plan, context.settings().zone()), RefreshMode.AUTO, part -> "One table");
@@ -83,16 +88,21 @@ final class Explanations {
     }
 
     private static Rows rows(MaintainedQuery query, RefreshMode mode, IntFunction<String> hiddenState) {
-        Rows.Builder rows = Rows.builder(COLUMNS);
-        if (mode == RefreshMode.FULL) {
-            return rows.add("Whole query", "Recomputed on every refresh. REFRESH_MODE is FULL.", "", "Always.")
-                    .build();
-        }
-        for (Explanation.Line line : Explanation.of(query)) {
-            String state =
-                    line.part().isPresent() ? hiddenState.apply(line.part().getAsInt()) : "";
-            rows.add(line.operator(), line.strategy(), state, line.costlyWhen());
-        }
-        return rows.build();
+        Line whole = new Line(
+                "Whole query", "Recomputed on every refresh. REFRESH_MODE is FULL.", OptionalInt.empty(), "Always.");
+        return rows(mode == RefreshMode.FULL ? List.of(whole) : Explanation.of(query), hiddenState);
+    }
+
+    private static Rows rows(List<Line> lines, IntFunction<String> hiddenState) {
+        return new Columns<Line>()
+                .text("operator", Line::operator)
+                .text("strategy", Line::strategy)
+                .text(
+                        "hidden_state",
+                        line -> line.part().isPresent()
+                                ? hiddenState.apply(line.part().getAsInt())
+                                : "")
+                .text("costly_when", Line::costlyWhen)
+                .rows(lines);
     }
 }

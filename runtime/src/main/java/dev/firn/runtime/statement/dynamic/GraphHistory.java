@@ -8,7 +8,8 @@ import dev.firn.actors.protocol.Lags;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
@@ -23,11 +24,26 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** DYNAMIC_TABLE_GRAPH_HISTORY. Each table's versions are found by undoing its changes, from the present backwards. */
-final class GraphHistory {
+public final class GraphHistory {
+    /** Only its name is shown of a table that the caller may not monitor. */
+    public record Row(List<String> path, @Nullable Period period) {}
+
+    /** A time during which a table had one shape and one scheduling state. */
+    record Period(
+            String table,
+            GraphChange.Shape shape,
+            long from,
+            long to,
+            Object inputs,
+            Object state,
+            Object triggers,
+            @Nullable Long lagSeconds,
+            Lags.@Nullable Day lag) {}
+
     private final MonitoringArguments arguments;
     private final Context context;
     private final Dependencies graph;
-    private final Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY.columns());
+    private final List<Row> rows = new ArrayList<>();
     private final long start;
     private final long end;
 
@@ -73,13 +89,29 @@ final class GraphHistory {
                 history.addDropped(table, past);
             }
         });
-        return history.rows.build();
+        return columns().rows(history.rows);
+    }
+
+    public static Columns<Row> columns() {
+        Columns<Period> periods = new Columns<Period>()
+                .add("INPUTS", SqlType.ARRAY, Period::inputs)
+                .text("TARGET_LAG_TYPE", period -> TargetLag.type(period.shape.lagSeconds(), period.shape.scheduled()))
+                .integer("TARGET_LAG_SEC", Period::lagSeconds)
+                .text("QUERY_TEXT", period -> period.shape.query())
+                .time("VALID_FROM", Period::from)
+                .time("VALID_TO", period -> period.to == Long.MAX_VALUE ? null : period.to)
+                .add("SCHEDULING_STATE", SqlType.OBJECT, Period::state)
+                .add("ALTER_TRIGGER", SqlType.ARRAY, Period::triggers)
+                .from(Period::lag, MonitoredTables.lags())
+                .text("WAREHOUSE", period -> period.shape.warehouse())
+                .text("ID", Period::table);
+        return MonitoredTables.names(Row::path).from(Row::period, periods);
     }
 
     private void addLiving(ObservedTable table, List<GraphChange> changes) {
         String id = table.object().id();
         if (!arguments.monitors(id)) {
-            MonitoredTables.addNameOnly(rows, VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY, table.path());
+            rows.add(new Row(table.path(), null));
             return;
         }
         GraphChange.Shape shape = GraphChange.Shape.of(context.catalog(), table.object(), graph.inputs(id));
@@ -174,30 +206,19 @@ final class GraphHistory {
         ArrayNode began = VariantCells.array();
         triggers.forEach(began::add);
         Optional<DynamicTableStatus> status = Optional.ofNullable(current).map(ObservedTable::status);
-        Optional<Lags.Day> lag =
-                status.flatMap(now -> now.lags().total(context.node().now()));
-        List<String> path = shape.path();
-        rows.add(
-                path.get(2),
-                path.get(1),
-                path.get(0),
-                Name.spell(path),
-                VariantCells.cell(inputs),
-                TargetLag.type(shape.lagSeconds(), shape.scheduled()),
-                current == null ? shape.lagSeconds() : graph.lagSeconds(table).orElse(null),
-                shape.query(),
+        Long resumedAt = triggers.contains("RESUME")
+                ? Long.valueOf(from)
+                : status.map(DynamicTableStatus::lastResumedAt).orElse(null);
+        Period period = new Period(
+                table,
+                shape,
                 from,
-                to == Long.MAX_VALUE ? null : to,
-                MonitoredTables.schedulingState(
-                        arguments,
-                        suspension,
-                        triggers.contains("RESUME")
-                                ? Long.valueOf(from)
-                                : status.map(DynamicTableStatus::lastResumedAt).orElse(null)),
+                to,
+                VariantCells.cell(inputs),
+                MonitoredTables.schedulingState(arguments, suspension, resumedAt),
                 VariantCells.cell(began),
-                lag.map(Lags.Day::mean).orElse(null),
-                lag.map(Lags.Day::greatest).orElse(null),
-                shape.warehouse(),
-                table);
+                current == null ? shape.lagSeconds() : graph.lagSeconds(table).orElse(null),
+                status.flatMap(now -> now.lags().total(context.node().now())).orElse(null));
+        rows.add(new Row(shape.path(), period));
     }
 }

@@ -24,6 +24,7 @@ import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
@@ -34,7 +35,6 @@ import dev.firn.runtime.statement.ddl.QueryColumns;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -107,16 +107,16 @@ final class MaterializedViewKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> views) {
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name reserved database_name schema_name cluster_by rows:number bytes:number
-                source_database_name source_schema_name source_table_name refreshed_on:time compacted_on:time owner
-                invalid invalid_reason behind_by comment text is_secure automatic_clustering owner_role_type""");
+        record Shown(
+                CatalogObject view,
+                DynamicTableStatus status,
+                @Nullable List<String> source,
+                @Nullable String invalid) {}
+        List<Shown> shown = new ArrayList<>();
         Map<String, DynamicTableStatus> statuses =
                 context.node().dynamicTables().status(Lists.map(views, CatalogObject::id));
         for (CatalogObject view : Lists.filter(views, found -> statuses.containsKey(found.id()))) {
-            DynamicTableStatus status = Objects.requireNonNull(statuses.get(view.id()));
-            Long refreshed = status.dataTimestamp();
-            List<@Nullable String> source = Arrays.asList(null, null, null);
+            List<String> source = null;
             String invalid = definition(view).lagSeconds() == null ? "Suspended." : null;
             Catalog catalog = context.lastingCatalog();
             try {
@@ -124,37 +124,41 @@ final class MaterializedViewKind implements KindHandler {
                                 .get(0)
                                 .id())
                         .orElseThrow();
-                source = catalog.rights().sees(table) ? new ArrayList<>(catalog.path(table)) : source;
+                source = catalog.rights().sees(table) ? catalog.path(table) : null;
             } catch (SqlException e) {
                 invalid = catalog.rights().showsDefinition(view)
                         ? e.problem().message()
                         : "Its query no longer compiles.";
             }
-            rows.add(
-                    view.createdOn(),
-                    view.name(),
-                    "",
-                    ShowValues.database(context, view),
-                    ShowValues.schema(context, view),
-                    ShowValues.clusterBy(definition(view)),
-                    status.rows(),
-                    status.bytes(),
-                    source.get(0),
-                    source.get(1),
-                    source.get(2),
-                    refreshed,
-                    null,
-                    view.owner(),
-                    invalid != null,
-                    invalid,
-                    refreshed == null ? null : Math.max(0, context.startedAt() - refreshed) / 1_000_000 + "s",
-                    ShowValues.comment(view),
-                    ShowValues.text(context, view),
-                    view.definition().secure(),
-                    "OFF",
-                    "ROLE");
+            shown.add(new Shown(view, Objects.requireNonNull(statuses.get(view.id())), source, invalid));
         }
-        return rows.build();
+        return new Columns<Shown>()
+                .time("created_on", row -> row.view().createdOn())
+                .text("name", row -> row.view().name())
+                .text("reserved", row -> "")
+                .text("database_name", row -> ShowValues.database(context, row.view()))
+                .text("schema_name", row -> ShowValues.schema(context, row.view()))
+                .text("cluster_by", row -> ShowValues.clusterBy(definition(row.view())))
+                .integer("rows", row -> row.status().rows())
+                .integer("bytes", row -> row.status().bytes())
+                .text("source_database_name", Shown::source, path -> path.get(0))
+                .text("source_schema_name", Shown::source, path -> path.get(1))
+                .text("source_table_name", Shown::source, path -> path.get(2))
+                .time("refreshed_on", row -> row.status().dataTimestamp())
+                .time("compacted_on", row -> null)
+                .text("owner", row -> row.view().owner())
+                .text("invalid", row -> row.invalid() != null)
+                .text("invalid_reason", Shown::invalid)
+                .text(
+                        "behind_by",
+                        row -> row.status().dataTimestamp(),
+                        refreshed -> Math.max(0, context.startedAt() - refreshed) / 1_000_000 + "s")
+                .text("comment", row -> ShowValues.comment(row.view()))
+                .text("text", row -> ShowValues.text(context, row.view()))
+                .text("is_secure", row -> row.view().definition().secure())
+                .text("automatic_clustering", row -> "OFF")
+                .text("owner_role_type", row -> "ROLE")
+                .rows(shown);
     }
 
     @Override

@@ -1,17 +1,18 @@
 package dev.firn.runtime.statement.dynamic;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.protocol.Lags;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
+import dev.firn.runtime.session.Columns;
+import dev.firn.runtime.session.Columns.Accessor;
 import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.InformationSchema;
 import dev.firn.runtime.statement.metadata.Listings;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
@@ -53,14 +54,19 @@ final class MonitoredTables {
                 .orElse("(dropped)");
     }
 
-    /** The row of a table that the caller sees and may not monitor. */
-    static void addNameOnly(Rows.Builder rows, VirtualTable function, List<String> path) {
-        @Nullable Object[] cells = new Object[function.columns().size()];
-        cells[0] = path.get(2);
-        cells[1] = path.get(1);
-        cells[2] = path.get(0);
-        cells[3] = Name.spell(path);
-        rows.add(cells);
+    /** The first columns, which are all that is shown of a table that the caller sees and may not monitor. */
+    static <R> Columns<R> names(Accessor<R, List<String>> table) {
+        return new Columns<R>()
+                .text("NAME", table, path -> path.get(2))
+                .text("SCHEMA_NAME", table, path -> path.get(1))
+                .text("DATABASE_NAME", table, path -> path.get(0))
+                .text("QUALIFIED_NAME", table, Name::spell);
+    }
+
+    static Columns<Lags.Day> lags() {
+        return new Columns<Lags.Day>()
+                .seconds("MEAN_LAG_SEC", Lags.Day::mean)
+                .seconds("MAXIMUM_LAG_SEC", Lags.Day::greatest);
     }
 
     static @Nullable String code(RefreshRecord refresh) {

@@ -4,12 +4,16 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.RefreshRecord;
-import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.actors.protocol.RefreshRecord.Action;
+import dev.firn.actors.protocol.RefreshRecord.Work;
+import dev.firn.persistence.version.RefreshOutcome.Statistics;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
@@ -23,11 +27,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** DYNAMIC_TABLE_REFRESH_HISTORY. */
-final class RefreshRows {
+/** DYNAMIC_TABLE_REFRESH_HISTORY. An instance is one row. */
+public final class RefreshRows {
     /** How far a data timestamp can be ahead of the clock of the node that refreshes to it. */
     private static final long SKEW = 60 * Micros.PER_SECOND;
 
@@ -40,22 +45,26 @@ final class RefreshRows {
 
     private final MonitoringArguments arguments;
     private final Context context;
-    private final Map<String, List<GraphChange>> changes;
+    private final ObservedTable table;
+    private final RefreshRecord refresh;
+    /** Those of its table, newest first. */
+    private final List<GraphChange> changes;
 
-    private RefreshRows(MonitoringArguments arguments, List<Entry> entries) {
+    private RefreshRows(MonitoringArguments arguments, Entry entry, Map<String, List<GraphChange>> allChanges) {
         this.arguments = arguments;
         context = arguments.context();
-        changes = GraphHistory.changes(context, context.startedAt(), Lists.map(entries, Entry::table));
+        table = entry.table();
+        refresh = entry.refresh();
+        changes = allChanges.getOrDefault(table.object().id(), List.of());
     }
 
     static Rows rows(Context context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
         RowLimit limit = arguments.historyLimit();
         List<Entry> entries = limit.cut(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY, newest(arguments, limit.toRead()));
-        Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.columns());
-        RefreshRows writer = new RefreshRows(arguments, entries);
-        entries.forEach(entry -> writer.add(rows, entry.table(), entry.refresh()));
-        return rows.build();
+        Map<String, List<GraphChange>> changes =
+                GraphHistory.changes(context, context.startedAt(), Lists.map(entries, Entry::table));
+        return columns().rows(Lists.map(entries, entry -> new RefreshRows(arguments, entry, changes)));
     }
 
     /** Reads the tables that were busy last first, and of each only as much as can still be among the newest. */
@@ -94,74 +103,102 @@ final class RefreshRows {
         return kept.stream().sorted(byEnd.reversed()).toList();
     }
 
-    private void add(Rows.Builder rows, ObservedTable table, RefreshRecord refresh) {
-        Optional<RefreshRecord.Work> work = Optional.ofNullable(refresh.work());
-        Optional<RefreshOutcome.Statistics> reads = work.map(RefreshRecord.Work::reads);
+    public static Columns<RefreshRows> columns() {
+        return new Columns<RefreshRows>()
+                .text("NAME", row -> row.table.object().name())
+                .text("SCHEMA_NAME", row -> row.table.schema())
+                .text("DATABASE_NAME", row -> row.table.database())
+                .text("STATE", row -> row.refresh.state())
+                .text("STATE_CODE", row -> MonitoredTables.code(row.refresh))
+                .text("STATE_MESSAGE", row -> MonitoredTables.message(row.arguments, row.refresh))
+                .text("QUERY_ID", row -> row.refresh.queryId())
+                .time("DATA_TIMESTAMP", row -> row.refresh.dataTimestamp())
+                .time("REFRESH_START_TIME", row -> row.refresh.startedAt())
+                .time("REFRESH_END_TIME", row -> row.refresh.endedAt())
+                .time("COMPLETION_TARGET", RefreshRows::completionTarget)
+                .text("QUALIFIED_NAME", row -> Name.spell(row.table.path()))
+                .add(
+                        "LAST_COMPLETED_DEPENDENCY",
+                        SqlType.OBJECT,
+                        row -> row.work()
+                                .map(work -> work.waits().lastInput())
+                                .map(row::lastDependency)
+                                .orElse(null))
+                .add("STATISTICS", SqlType.OBJECT, row -> statistics(row.refresh))
+                .text("REFRESH_ACTION", row -> row.refresh.action())
+                .text("REINIT_REASON", row -> row.refresh.action() == Action.REINITIALIZE ? row.refresh.reason() : null)
+                .text("REFRESH_TRIGGER", row -> row.refresh.trigger())
+                .integer("TARGET_LAG_SEC", row -> row.refresh.lagSeconds())
+                .add("GRAPH_HISTORY_VALID_FROM", SqlType.TIMESTAMP_NTZ, RefreshRows::validFrom)
+                .add(
+                        "INPUTS_WITH_CHANGED_DATA",
+                        SqlType.ARRAY,
+                        row -> row.work().map(row::changedInputs).orElse(null))
+                .text("TABLE_NAME", row -> row.table.object().name())
+                .text("REFRESH_MODE", row -> row.table.mode())
+                .text("REFRESH_REASON", RefreshRows::reason)
+                .text("SCHEDULING_STATE", row -> row.table.state())
+                .integer("ROWS_INSERTED", row -> row.work().map(Work::inserted).orElse(0L))
+                .integer("ROWS_DELETED", row -> row.work().map(Work::deleted).orElse(0L))
+                .integer("BATCHES_FROM_INBOX", row -> row.read(Statistics::batchesFromInbox))
+                .integer("BATCHES_FROM_VERSIONS", row -> row.read(Statistics::batchesFromVersions))
+                .integer("FILES_READ", row -> row.read(Statistics::filesRead))
+                .integer("ROWS_READ", row -> row.read(Statistics::rowsRead))
+                .integer(
+                        "BYTES_WRITTEN",
+                        row -> row.work().map(Work::bytesWritten).orElse(0L))
+                .text("WAREHOUSE_NAME", row -> row.work().map(Work::warehouse).orElse(null))
+                .seconds("LAG_BEFORE_SEC", row -> row.lagAtEnd(row.refresh.previousTimestamp()))
+                .seconds("LAG_AFTER_SEC", row -> row.lagAtEnd(row.reached()))
+                .text("ID", row -> row.table.object().id())
+                .text("SCHEMA_ID", row -> row.table.object().parent())
+                .text("DATABASE_ID", RefreshRows::databaseId);
+    }
+
+    private Optional<Work> work() {
+        return Optional.ofNullable(refresh.work());
+    }
+
+    private long read(Function<Statistics, Long> count) {
+        return work().map(Work::reads).map(count).orElse(0L);
+    }
+
+    private @Nullable Long completionTarget() {
         Long previous = refresh.previousTimestamp();
         Long lag = refresh.lagSeconds();
-        Long reached =
-                refresh.state() == RefreshRecord.State.SUCCEEDED ? Long.valueOf(refresh.dataTimestamp()) : previous;
-        CatalogObject object = table.object();
-        rows.add(
-                object.name(),
-                table.schema(),
-                table.database(),
-                refresh.state(),
-                MonitoredTables.code(refresh),
-                MonitoredTables.message(arguments, refresh),
-                refresh.queryId(),
-                refresh.dataTimestamp(),
-                refresh.startedAt(),
-                refresh.endedAt(),
-                previous == null || lag == null ? null : previous + lag * Micros.PER_SECOND,
-                Name.spell(table.path()),
-                work.map(done -> done.waits().lastInput())
-                        .map(input -> lastDependency(input, refresh))
-                        .orElse(null),
-                statistics(refresh),
-                refresh.action(),
-                refresh.action() == RefreshRecord.Action.REINITIALIZE ? refresh.reason() : null,
-                refresh.trigger(),
-                lag,
-                LocalDateTime.ofInstant(
-                        Micros.toInstant(validFrom(object, refresh)),
-                        context.settings().zone()),
-                work.map(this::changedInputs).orElse(null),
-                object.name(),
-                table.mode(),
-                reason(refresh),
-                table.state(),
-                work.map(RefreshRecord.Work::inserted).orElse(0L),
-                work.map(RefreshRecord.Work::deleted).orElse(0L),
-                reads.map(RefreshOutcome.Statistics::batchesFromInbox).orElse(0L),
-                reads.map(RefreshOutcome.Statistics::batchesFromVersions).orElse(0L),
-                reads.map(RefreshOutcome.Statistics::filesRead).orElse(0L),
-                reads.map(RefreshOutcome.Statistics::rowsRead).orElse(0L),
-                work.map(RefreshRecord.Work::bytesWritten).orElse(0L),
-                work.map(RefreshRecord.Work::warehouse).orElse(null),
-                seconds(previous, refresh.endedAt()),
-                seconds(reached, refresh.endedAt()),
-                object.id(),
-                object.parent(),
-                context.catalog()
-                        .byId(object.parent())
-                        .map(CatalogObject::parent)
-                        .orElse(null));
+        return previous == null || lag == null ? null : previous + lag * Micros.PER_SECOND;
     }
 
-    private static @Nullable Double seconds(@Nullable Long from, @Nullable Long to) {
-        return from == null || to == null ? null : Math.max(0, to - from) / 1e6;
+    /** The table's data timestamp once the refresh has ended. */
+    private @Nullable Long reached() {
+        return refresh.state() == RefreshRecord.State.SUCCEEDED
+                ? Long.valueOf(refresh.dataTimestamp())
+                : refresh.previousTimestamp();
     }
 
-    private long validFrom(CatalogObject table, RefreshRecord refresh) {
-        return changes.getOrDefault(table.id(), List.of()).stream()
+    private @Nullable Double lagAtEnd(@Nullable Long dataTimestamp) {
+        Long end = refresh.endedAt();
+        return dataTimestamp == null || end == null ? null : Math.max(0, end - dataTimestamp) / 1e6;
+    }
+
+    private @Nullable String databaseId() {
+        return context.catalog()
+                .byId(table.object().parent())
+                .map(CatalogObject::parent)
+                .orElse(null);
+    }
+
+    private LocalDateTime validFrom() {
+        long from = changes.stream()
                 .mapToLong(GraphChange::at)
                 .filter(at -> at <= refresh.startedAt())
                 .findFirst()
-                .orElse(table.createdOn());
+                .orElse(table.object().createdOn());
+        return LocalDateTime.ofInstant(
+                Micros.toInstant(from), context.settings().zone());
     }
 
-    private @Nullable String reason(RefreshRecord refresh) {
+    private @Nullable String reason() {
         if (refresh.reason() != null || refresh.action() == null) {
             return refresh.reason();
         }
@@ -175,19 +212,19 @@ final class RefreshRows {
                 : "Applied the changes of " + String.join(", ", changed) + ".";
     }
 
-    private Object lastDependency(String input, RefreshRecord refresh) {
+    private Object lastDependency(String input) {
         return VariantCells.cell(VariantCells.object()
                 .put("qualified_name", MonitoredTables.name(arguments, input))
                 .put("data_timestamp", Micros.toInstant(refresh.dataTimestamp()).toString()));
     }
 
-    private Object changedInputs(RefreshRecord.Work work) {
+    private Object changedInputs(Work work) {
         ArrayNode inputs = VariantCells.array();
         for (RefreshRecord.ChangedInput changed : work.changedInputs()) {
             ObjectNode input = inputs.addObject().put("name", MonitoredTables.name(arguments, changed.input()));
             context.catalog()
                     .byId(changed.input())
-                    .ifPresent(table -> input.put("kind", table.kind().name()));
+                    .ifPresent(found -> input.put("kind", found.kind().name()));
             if (changed.inserted() != null) {
                 input.putObject("statistics")
                         .put("numRegisteredRows", changed.inserted())
@@ -198,7 +235,7 @@ final class RefreshRows {
     }
 
     private static Object statistics(RefreshRecord refresh) {
-        RefreshRecord.Work work = refresh.work();
+        Work work = refresh.work();
         ObjectNode json = VariantCells.object();
         if (refresh.state() == RefreshRecord.State.SUCCEEDED) {
             json.put("numInsertedRows", work == null ? 0 : work.inserted())

@@ -18,12 +18,14 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** REFRESH, RESUME and VERIFY. */
 final class Refreshes {
@@ -53,21 +55,22 @@ final class Refreshes {
                         .executing(() -> context.node()
                                 .dynamicTables()
                                 .refresh(Lists.map(tables, CatalogObject::id), Trigger.MANUAL, context.cancelled()));
-        Rows.Builder rows = Rows.builder("dt_name statistics refreshed_dt_count:number data_timestamp:time");
-        for (int i = 0; i < tables.size(); i++) {
-            RefreshRecord.Work work = refreshes.get(i).work();
-            rows.add(
-                    context.names().qualified(tables.get(i)),
-                    work == null
-                            ? "No new data"
-                            : VariantCells.object()
-                                    .put("insertedRows", work.inserted())
-                                    .put("copiedRows", 0)
-                                    .put("deletedRows", work.deleted()),
-                    work == null ? 0 : 1,
-                    refreshes.get(i).dataTimestamp());
-        }
-        return rows.build();
+        record Refreshed(CatalogObject table, RefreshRecord refresh) {}
+        return new Columns<Refreshed>()
+                .text("dt_name", row -> context.names().qualified(row.table()))
+                .text("statistics", row -> statistics(row.refresh().work()))
+                .integer("refreshed_dt_count", row -> row.refresh().work() == null ? 0 : 1)
+                .time("data_timestamp", row -> row.refresh().dataTimestamp())
+                .rows(Lists.zip(tables, refreshes, Refreshed::new));
+    }
+
+    private static Object statistics(RefreshRecord.@Nullable Work work) {
+        return work == null
+                ? "No new data"
+                : VariantCells.object()
+                        .put("insertedRows", work.inserted())
+                        .put("copiedRows", 0)
+                        .put("deletedRows", work.deleted());
     }
 
     static void resume(Context context, CatalogObject table) {
@@ -120,9 +123,11 @@ final class Refreshes {
                 context.notice("VERIFY left out columns whose values change by themselves: "
                         + String.join(", ", verdict.skippedColumns()) + ".");
             }
-            return Rows.builder("missing_rows:number extra_rows:number data_timestamp:time")
-                    .add(verdict.missingRows(), verdict.extraRows(), read.timestamp())
-                    .build();
+            return new Columns<Verifier.Verdict>()
+                    .integer("missing_rows", Verifier.Verdict::missingRows)
+                    .integer("extra_rows", Verifier.Verdict::extraRows)
+                    .time("data_timestamp", row -> read.timestamp())
+                    .row(verdict);
         }
     }
 }

@@ -9,7 +9,8 @@ import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
@@ -22,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** DYNAMIC_TABLES, as a function and as a view. */
-final class TableStates {
+public final class TableStates {
     /** The order of the rows: what needs attention comes first. */
     private static final List<RefreshRecord.State> URGENCY = List.of(
             RefreshRecord.State.FAILED,
@@ -31,6 +32,27 @@ final class TableStates {
             RefreshRecord.State.CANCELLED);
 
     private static final int MAX_MEASURED_REFRESHES = 1_000_000;
+
+    /** Only its name is shown of a table that the caller may not monitor. */
+    public record Row(List<String> path, @Nullable Measured measured) {}
+
+    /** Its lags count against the target only while that is the one they were measured under. */
+    record Measured(
+            TableStates states,
+            ObservedTable table,
+            long now,
+            Lags.@Nullable Day lag,
+            Lags.@Nullable Day againstTarget) {
+        DynamicTableStatus status() {
+            return table.status();
+        }
+
+        @Nullable
+        Double lagSeconds() {
+            Long reached = status().dataTimestamp();
+            return reached == null ? null : Math.max(0, now - reached) / 1e6;
+        }
+    }
 
     private final Context context;
     private final MonitoringArguments arguments;
@@ -44,9 +66,7 @@ final class TableStates {
 
     static Rows rows(Context context, Map<String, Object> given) {
         TableStates states = new TableStates(new MonitoringArguments(context, given));
-        Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLES.columns());
-        states.chosen().forEach(table -> states.add(rows, table));
-        return rows.build();
+        return columns().rows(Lists.map(states.chosen(), table -> new Row(table.path(), states.measure(table))));
     }
 
     private List<ObservedTable> chosen() {
@@ -68,58 +88,68 @@ final class TableStates {
         return limit.map(given -> given.cut(VirtualTable.DYNAMIC_TABLES, found)).orElse(found);
     }
 
-    private void add(Rows.Builder rows, ObservedTable table) {
+    private @Nullable Measured measure(ObservedTable table) {
         if (!arguments.monitors(table.object().id())) {
-            MonitoredTables.addNameOnly(rows, VirtualTable.DYNAMIC_TABLES, table.path());
-            return;
+            return null;
         }
-        DynamicTableStatus status = table.status();
-        DynamicTableDefinition definition = table.definition();
         long now = context.node().now();
-        Optional<RefreshRecord> last = Optional.ofNullable(status.last());
         Lags lags = arguments
                 .instant("REFRESH_DATA_TIMESTAMP_START")
                 .map(start -> lagsSince(table, start))
-                .orElse(status.lags());
-        Optional<Lags.Day> lag = lags.total(now);
-        Optional<Lags.Day> againstTarget = lag.filter(total ->
-                definition.lagSeconds() != null && definition.lagSeconds().equals(lags.targetSeconds()));
-        rows.add(
-                table.object().name(),
-                table.schema(),
-                table.database(),
-                Name.spell(table.path()),
-                graph.lagSeconds(table.object().id()).orElse(null),
-                TargetLag.type(definition.lagSeconds(), definition.isScheduled()),
-                MonitoredTables.schedulingState(arguments, status.suspension(), status.lastResumedAt()),
-                lag.map(Lags.Day::mean).orElse(null),
-                lag.map(Lags.Day::greatest).orElse(null),
-                againstTarget.map(Lags.Day::above).orElse(null),
-                againstTarget.map(Lags.Day::shareWithinTarget).orElse(null),
-                status.dataTimestamp(),
-                last.map(RefreshRecord::state).orElse(null),
-                last.map(MonitoredTables::code).orElse(null),
-                last.map(refresh -> MonitoredTables.message(arguments, refresh)).orElse(null),
-                Optional.ofNullable(status.executing())
-                        .map(RefreshRecord::queryId)
-                        .orElse(null),
-                recommendations(table),
-                table.object().name(),
-                table.schema(),
-                table.database(),
-                table.targetLag(),
-                status.dataTimestamp(),
-                table.mode(),
-                table.state(),
-                last.map(RefreshRecord::endedAt).orElse(null),
-                status.nextTick(),
-                Optional.ofNullable(status.dataTimestamp())
-                        .map(reached -> Math.max(0, now - reached) / 1e6)
-                        .orElse(null),
-                definition.warehouse(),
-                status.rows(),
-                status.bytes(),
-                table.object().id());
+                .orElse(table.status().lags());
+        Lags.Day lag = lags.total(now).orElse(null);
+        Long target = table.definition().lagSeconds();
+        return new Measured(this, table, now, lag, target != null && target.equals(lags.targetSeconds()) ? lag : null);
+    }
+
+    public static Columns<Row> columns() {
+        Columns<Lags.Day> againstTarget = new Columns<Lags.Day>()
+                .seconds("TIME_ABOVE_TARGET_LAG_SEC", Lags.Day::above)
+                .decimal("TIME_WITHIN_TARGET_LAG_RATIO", Lags.Day::shareWithinTarget);
+        Columns<Measured> measures = new Columns<Measured>()
+                .integer("TARGET_LAG_SEC", row -> row.states.lagSeconds(row.table))
+                .text(
+                        "TARGET_LAG_TYPE",
+                        row -> row.table.definition(),
+                        table -> TargetLag.type(table.lagSeconds(), table.isScheduled()))
+                .add("SCHEDULING_STATE", SqlType.OBJECT, row -> row.states.schedulingState(row.status()))
+                .from(Measured::lag, MonitoredTables.lags())
+                .from(Measured::againstTarget, againstTarget)
+                .time("LATEST_DATA_TIMESTAMP", row -> row.status().dataTimestamp())
+                .text("LAST_COMPLETED_REFRESH_STATE", row -> row.status().last(), RefreshRecord::state)
+                .text("LAST_COMPLETED_REFRESH_STATE_CODE", row -> row.status().last(), MonitoredTables::code)
+                .text(
+                        "LAST_COMPLETED_REFRESH_STATE_MESSAGE",
+                        row -> row.states.message(row.status().last()))
+                .text("EXECUTING_REFRESH_QUERY_ID", row -> row.status().executing(), RefreshRecord::queryId)
+                .add("RECOMMENDATIONS", SqlType.OBJECT, row -> row.states.recommendations(row.table))
+                .text("TABLE_NAME", row -> row.table.object().name())
+                .text("TABLE_SCHEMA", row -> row.table.schema())
+                .text("TABLE_CATALOG", row -> row.table.database())
+                .text("TARGET_LAG", row -> row.table.targetLag())
+                .time("DATA_TIMESTAMP", row -> row.status().dataTimestamp())
+                .text("REFRESH_MODE", row -> row.table.mode())
+                .text("STATE", row -> row.table.state())
+                .time("LAST_REFRESH", row -> row.status().last(), RefreshRecord::endedAt)
+                .time("SCHEDULED_TIME", row -> row.status().nextTick())
+                .seconds("LAG_SEC", Measured::lagSeconds)
+                .text("WAREHOUSE", row -> row.table.definition().warehouse())
+                .integer("ROW_COUNT", row -> row.status().rows())
+                .integer("BYTES", row -> row.status().bytes())
+                .text("ID", row -> row.table.object().id());
+        return MonitoredTables.names(Row::path).from(Row::measured, measures);
+    }
+
+    private @Nullable Long lagSeconds(ObservedTable table) {
+        return graph.lagSeconds(table.object().id()).orElse(null);
+    }
+
+    private Object schedulingState(DynamicTableStatus status) {
+        return MonitoredTables.schedulingState(arguments, status.suspension(), status.lastResumedAt());
+    }
+
+    private @Nullable String message(@Nullable RefreshRecord last) {
+        return last == null ? null : MonitoredTables.message(arguments, last);
     }
 
     private Lags lagsSince(ObservedTable table, long start) {
@@ -147,9 +177,7 @@ final class TableStates {
         if (definition.fullReason() != null && definition.mode() != RefreshMode.FULL) {
             hints.put("refresh_mode", "Every refresh recomputes. " + definition.fullReason());
         }
-        if (definition.isScheduled()
-                && !definition.refreshesOnQuery()
-                && graph.lagSeconds(table.object().id()).isEmpty()) {
+        if (definition.isScheduled() && !definition.refreshesOnQuery() && lagSeconds(table) == null) {
             hints.put(
                     "target_lag", "No consumer has a target lag, so nothing refreshes this table. Set its TARGET_LAG.");
         }

@@ -7,6 +7,8 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
@@ -18,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** COPY_HISTORY: what became of each file of each COPY INTO that committed. */
-final class CopyHistory {
+public final class CopyHistory {
     private static final HistoryLog<Loaded> LOG = new HistoryLog<>("copies", 1, Loaded.class, Duration.ofDays(365));
     private static final Duration WINDOW = Duration.ofDays(14);
 
@@ -45,45 +47,42 @@ final class CopyHistory {
             @Nullable Long character,
             @Nullable String column) {}
 
+    /** A file with the present path of its table. */
+    public record Row(Loaded file, List<String> path) {}
+
     private CopyHistory() {}
 
     static void record(Context context, CatalogObject table, ResolvedLocation place, List<FileReport> reports) {
         long now = context.node().now();
         for (FileReport report : reports) {
             RecordError fault = report.firstFault();
-            context.node()
-                    .histories()
-                    .add(
-                            LOG,
-                            new Loaded(
-                                    context.catalog().account(),
-                                    table.id(),
-                                    context.catalog().path(table),
-                                    context.queryId(),
-                                    now,
-                                    report.file().shown(),
-                                    place.location().toString(),
-                                    report.file().size(),
-                                    switch (report.status()) {
-                                        case LOADED -> "Loaded";
-                                        case PARTIALLY_LOADED -> "Partially loaded";
-                                        case LOAD_FAILED -> "Load failed";
-                                    },
-                                    report.rowsParsed(),
-                                    report.rowsLoaded(),
-                                    report.errorsSeen(),
-                                    report.errorLimit(),
-                                    fault == null
-                                            ? null
-                                            : new FirstError(
-                                                    HistoryLog.clip(
-                                                            fault.problem().message()),
-                                                    CopyResults.line(fault),
-                                                    fault.spot() == null
-                                                            ? null
-                                                            : Long.valueOf(
-                                                                    fault.spot().character()),
-                                                    CopyResults.column(table, fault))));
+            FirstError error = fault == null
+                    ? null
+                    : new FirstError(
+                            HistoryLog.clip(fault.problem().message()),
+                            CopyResults.line(fault),
+                            CopyResults.character(fault),
+                            CopyResults.column(table, fault));
+            Loaded loaded = new Loaded(
+                    context.catalog().account(),
+                    table.id(),
+                    context.catalog().path(table),
+                    context.queryId(),
+                    now,
+                    report.file().shown(),
+                    place.location().toString(),
+                    report.file().size(),
+                    switch (report.status()) {
+                        case LOADED -> "Loaded";
+                        case PARTIALLY_LOADED -> "Partially loaded";
+                        case LOAD_FAILED -> "Load failed";
+                    },
+                    report.rowsParsed(),
+                    report.rowsLoaded(),
+                    report.errorsSeen(),
+                    report.errorLimit(),
+                    error);
+            context.node().histories().add(LOG, loaded);
         }
     }
 
@@ -108,36 +107,37 @@ final class CopyHistory {
                                 && arguments.isOwnAccount(file.account())
                                 && arguments.sees(file.table()),
                         limit.toRead());
-        Rows.Builder rows = new Rows.Builder(VirtualTable.COPY_HISTORY.columns());
-        for (Loaded file : limit.cut(VirtualTable.COPY_HISTORY, files)) {
-            Optional<FirstError> error = Optional.ofNullable(file.error());
-            List<String> path = context.catalog()
-                    .byId(file.table())
-                    .map(context.catalog()::path)
-                    .orElse(file.path());
-            rows.add(
-                    file.file(),
-                    file.location(),
-                    file.at(),
-                    file.rowsLoaded(),
-                    file.rowsParsed(),
-                    file.size(),
-                    error.map(FirstError::message).orElse(null),
-                    error.map(FirstError::line).orElse(null),
-                    error.map(FirstError::character).orElse(null),
-                    error.map(FirstError::column).orElse(null),
-                    file.errors(),
-                    file.errorLimit(),
-                    file.status(),
-                    path.get(0),
-                    path.get(1),
-                    path.get(2),
-                    null,
-                    null,
-                    null,
-                    null,
-                    file.queryId());
-        }
-        return rows.build();
+        return columns()
+                .rows(Lists.map(
+                        limit.cut(VirtualTable.COPY_HISTORY, files),
+                        file -> new Row(
+                                file,
+                                context.catalog()
+                                        .byId(file.table())
+                                        .map(context.catalog()::path)
+                                        .orElse(file.path()))));
+    }
+
+    public static Columns<Row> columns() {
+        return new Columns<Row>()
+                .text("FILE_NAME", row -> row.file.file())
+                .text("STAGE_LOCATION", row -> row.file.location())
+                .time("LAST_LOAD_TIME", row -> row.file.at())
+                .integer("ROW_COUNT", row -> row.file.rowsLoaded())
+                .integer("ROW_PARSED", row -> row.file.rowsParsed())
+                .integer("FILE_SIZE", row -> row.file.size())
+                .text("FIRST_ERROR_MESSAGE", row -> row.file.error(), FirstError::message)
+                .integer("FIRST_ERROR_LINE_NUMBER", row -> row.file.error(), FirstError::line)
+                .integer("FIRST_ERROR_CHARACTER_POS", row -> row.file.error(), FirstError::character)
+                .text("FIRST_ERROR_COLUMN_NAME", row -> row.file.error(), FirstError::column)
+                .integer("ERROR_COUNT", row -> row.file.errors())
+                .integer("ERROR_LIMIT", row -> row.file.errorLimit())
+                .text("STATUS", row -> row.file.status())
+                .text("TABLE_CATALOG_NAME", row -> row.path.get(0))
+                .text("TABLE_SCHEMA_NAME", row -> row.path.get(1))
+                .text("TABLE_NAME", row -> row.path.get(2))
+                .unused("PIPE_CATALOG_NAME", "PIPE_SCHEMA_NAME", "PIPE_NAME")
+                .time("PIPE_RECEIVED_TIME", row -> null)
+                .text("QUERY_ID", row -> row.file.queryId());
     }
 }

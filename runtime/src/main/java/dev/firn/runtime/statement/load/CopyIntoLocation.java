@@ -15,6 +15,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Transfer;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Consumption;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
@@ -158,15 +159,22 @@ final class CopyIntoLocation {
 
     private Rows result(StageLocation base, List<Unloaded> files) {
         if (options.flag(CopyOptions.DETAILED_OUTPUT)) {
-            Rows.Builder rows = Rows.builder("FILE_NAME FILE_SIZE:number ROW_COUNT:number");
-            files.forEach(file -> rows.add(base.prefix() + file.suffix(), file.size(), file.rows()));
-            return rows.build();
+            return new Columns<Unloaded>()
+                    .text("FILE_NAME", file -> base.prefix() + file.suffix())
+                    .integer("FILE_SIZE", Unloaded::size)
+                    .integer("ROW_COUNT", Unloaded::rows)
+                    .rows(files);
         }
-        return Rows.builder("rows_unloaded:number input_bytes:number output_bytes:number")
-                .add(
-                        files.stream().mapToLong(Unloaded::rows).sum(),
-                        files.stream().mapToLong(Unloaded::plainBytes).sum(),
-                        files.stream().mapToLong(Unloaded::size).sum())
-                .build();
+        return new Columns<List<Unloaded>>()
+                .integer(
+                        "rows_unloaded",
+                        all -> all.stream().mapToLong(Unloaded::rows).sum())
+                .integer(
+                        "input_bytes",
+                        all -> all.stream().mapToLong(Unloaded::plainBytes).sum())
+                .integer(
+                        "output_bytes",
+                        all -> all.stream().mapToLong(Unloaded::size).sum())
+                .row(files);
     }
 }

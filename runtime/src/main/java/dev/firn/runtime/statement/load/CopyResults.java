@@ -4,8 +4,8 @@ import dev.firn.persistence.load.copy.FileReport;
 import dev.firn.persistence.load.read.RecordError;
 import dev.firn.persistence.load.stage.StagedFile;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,50 +15,45 @@ final class CopyResults {
     private CopyResults() {}
 
     static Rows loaded(CatalogObject table, List<FileReport> reports, boolean failedOnly) {
-        Rows.Builder rows = Rows.builder("""
-                file status rows_parsed:number rows_loaded:number error_limit:number errors_seen:number first_error
-                first_error_line:number first_error_character:number first_error_column_name""");
-        for (FileReport report :
-                Lists.filter(reports, each -> !failedOnly || each.status() != FileReport.Status.LOADED)) {
-            RecordError fault = report.firstFault();
-            rows.add(
-                    report.file().shown(),
-                    report.status(),
-                    report.rowsParsed(),
-                    report.rowsLoaded(),
-                    report.errorLimit(),
-                    report.errorsSeen(),
-                    fault == null ? null : fault.problem().message(),
-                    fault == null ? null : line(fault),
-                    fault == null || fault.spot() == null ? null : fault.spot().character(),
-                    fault == null ? null : column(table, fault));
-        }
-        return rows.build();
+        return new Columns<FileReport>()
+                .text("file", report -> report.file().shown())
+                .text("status", FileReport::status)
+                .integer("rows_parsed", FileReport::rowsParsed)
+                .integer("rows_loaded", FileReport::rowsLoaded)
+                .integer("error_limit", FileReport::errorLimit)
+                .integer("errors_seen", FileReport::errorsSeen)
+                .text(
+                        "first_error",
+                        FileReport::firstFault,
+                        fault -> fault.problem().message())
+                .integer("first_error_line", FileReport::firstFault, CopyResults::line)
+                .integer("first_error_character", FileReport::firstFault, CopyResults::character)
+                .text("first_error_column_name", FileReport::firstFault, fault -> column(table, fault))
+                .rows(Lists.filter(reports, report -> !failedOnly || report.status() != FileReport.Status.LOADED));
     }
 
     static Rows faults(CatalogObject table, List<RecordError> faults, List<StagedFile> files) {
-        Rows.Builder rows = Rows.builder("""
-                ERROR FILE LINE:number CHARACTER:number CATEGORY CODE:number SQL_STATE COLUMN_NAME ROW_NUMBER:number
-                ROW_START_LINE:number REJECTED_RECORD""");
-        for (RecordError fault : faults) {
-            ErrorCode code = fault.problem().code();
-            RecordError.Spot spot = fault.spot();
-            rows.add(
-                    fault.problem().message(),
-                    files.get(fault.file()).shown(),
-                    line(fault),
-                    spot == null ? null : spot.character(),
-                    code == ErrorCode.BAD_FILE
-                            ? "parsing"
-                            : code == ErrorCode.NULL_NOT_ALLOWED ? "check_constraint" : "conversion",
-                    Long.valueOf(code.number()),
-                    code.sqlState(),
-                    column(table, fault),
-                    fault.row() == 0 ? null : fault.row(),
-                    line(fault),
-                    spot == null ? null : spot.record());
-        }
-        return rows.build();
+        return new Columns<RecordError>()
+                .text("ERROR", fault -> fault.problem().message())
+                .text("FILE", fault -> files.get(fault.file()).shown())
+                .integer("LINE", CopyResults::line)
+                .integer("CHARACTER", CopyResults::character)
+                .text("CATEGORY", fault -> switch (fault.problem().code()) {
+                    case BAD_FILE -> "parsing";
+                    case NULL_NOT_ALLOWED -> "check_constraint";
+                    default -> "conversion";
+                })
+                .integer("CODE", fault -> Long.valueOf(fault.problem().code().number()))
+                .text("SQL_STATE", fault -> fault.problem().code().sqlState())
+                .text("COLUMN_NAME", fault -> column(table, fault))
+                .integer("ROW_NUMBER", fault -> fault.row() == 0 ? null : fault.row())
+                .integer("ROW_START_LINE", CopyResults::line)
+                .text("REJECTED_RECORD", RecordError::spot, RecordError.Spot::record)
+                .rows(faults);
+    }
+
+    static @Nullable Long character(RecordError fault) {
+        return fault.spot() == null ? null : Long.valueOf(fault.spot().character());
     }
 
     static @Nullable Long line(RecordError fault) {

@@ -7,6 +7,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -49,33 +50,27 @@ final class FileFormatKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> formats) {
-        Rows.Builder rows =
-                Rows.builder("created_on:time name database_name schema_name type owner comment format_options");
-        for (CatalogObject object : formats) {
-            FileFormat format = FileFormat.of(stored(object));
-            ObjectNode options = JsonNodeFactory.instance.objectNode();
-            format.options()
-                    .known()
-                    .forEach(option -> options.putPOJO(
-                            option.name(), option.typed(format.options().list(option))));
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    format.type(),
-                    object.owner(),
-                    ShowValues.comment(object),
-                    options);
-        }
-        return rows.build();
+        return ShowValues.located(context)
+                .text("type", object -> FileFormat.of(stored(object)).type())
+                .text("owner", CatalogObject::owner)
+                .text("comment", ShowValues::comment)
+                .text("format_options", object -> json(FileFormat.of(stored(object))))
+                .rows(formats);
+    }
+
+    private static ObjectNode json(FileFormat format) {
+        ObjectNode options = JsonNodeFactory.instance.objectNode();
+        format.options()
+                .known()
+                .forEach(option -> options.putPOJO(
+                        option.name(), option.typed(format.options().list(option))));
+        return options;
     }
 
     @Override
     public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
-        Rows.Builder rows = Rows.builder("property property_type property_value property_default");
-        FileOptions.describe(FileFormat.of(stored(object)).options()).forEach(row -> rows.add(row.toArray()));
-        return rows.build();
+        return FileOptions.propertyColumns(new Columns<>())
+                .rows(FileOptions.describe("", FileFormat.of(stored(object)).options()));
     }
 
     @Override

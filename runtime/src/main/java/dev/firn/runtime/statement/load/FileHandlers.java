@@ -3,6 +3,7 @@ package dev.firn.runtime.statement.load;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.statement.ddl.Kinds;
 
 /** Adds everything about files to the statements that Firn runs. */
@@ -19,7 +20,7 @@ public final class FileHandlers {
         handlers.statement(Transfer.Remove.class, FileStatements::remove);
         handlers.statement(Transfer.Put.class, FileStatements::put);
         handlers.stagedFiles(FileStatements::rows);
-        handlers.virtualTable(VirtualTable.INFER_SCHEMA.name(), SchemaInference::rows);
-        handlers.virtualTable(VirtualTable.COPY_HISTORY.name(), CopyHistory::rows);
+        handlers.virtualTable(VirtualTable.INFER_SCHEMA.name(), Audience.ANY_ROLE, SchemaInference::rows);
+        handlers.virtualTable(VirtualTable.COPY_HISTORY.name(), Audience.ANY_ROLE, CopyHistory::rows);
     }
 }

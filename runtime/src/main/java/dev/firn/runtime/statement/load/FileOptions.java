@@ -1,6 +1,7 @@
 package dev.firn.runtime.statement.load;
 
 import dev.firn.persistence.load.format.FileFormat;
+import dev.firn.persistence.load.format.FormatOptions;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -10,6 +11,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.StatementOptions;
@@ -112,14 +114,24 @@ final class FileOptions {
                 : DdlText.quote(text).replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t");
     }
 
-    /** A row for each option, as DESCRIBE shows it: name, type, value and default. */
-    static List<List<String>> describe(dev.firn.persistence.load.format.FormatOptions options) {
+    /** A row of DESCRIBE. Only a stage shows the group. */
+    record Property(String group, String name, String type, String value, String standard) {}
+
+    static List<Property> describe(String group, FormatOptions options) {
         return Lists.map(
                 options.known(),
-                option -> List.of(
+                option -> new Property(
+                        group,
                         option.name(),
                         option.typeName(),
                         option.show(options.list(option)),
                         option.show(option.fallback())));
+    }
+
+    static Columns<Property> propertyColumns(Columns<Property> columns) {
+        return columns.text("property", Property::name)
+                .text("property_type", Property::type)
+                .text("property_value", Property::value)
+                .text("property_default", Property::standard);
     }
 }

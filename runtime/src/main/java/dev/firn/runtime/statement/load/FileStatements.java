@@ -15,12 +15,14 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Micros;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Submission;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -29,28 +31,34 @@ final class FileStatements {
     private FileStatements() {}
 
     static Rows list(Context context, Transfer.ListFiles list) {
-        Rows.Builder rows = Rows.builder("name size:number md5 last_modified");
+
         FormatOptions options = CopyOptions.forListing(FileOptions.texts(list.options()));
-        for (StagedFile file : ResolvedLocation.of(context, list.location()).files(options)) {
-            context.cancellation().check();
-            rows.add(
-                    file.shown(),
-                    file.size(),
-                    file.md5(),
-                    DateTimeFormatter.RFC_1123_DATE_TIME.format(file.modified().atOffset(ZoneOffset.UTC)));
-        }
-        return rows.build();
+        return new Columns<StagedFile>()
+                .text("name", StagedFile::shown)
+                .integer("size", StagedFile::size)
+                .text("md5", file -> {
+                    context.cancellation().check();
+                    return file.md5();
+                })
+                .text(
+                        "last_modified",
+                        file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                                file.modified().atOffset(ZoneOffset.UTC)))
+                .rows(ResolvedLocation.of(context, list.location()).files(options));
     }
 
     static Rows remove(Context context, Transfer.Remove remove) {
-        Rows.Builder rows = Rows.builder("name result");
+
         FormatOptions options = CopyOptions.forListing(FileOptions.texts(remove.options()));
-        for (StagedFile file : ResolvedLocation.of(context, remove.location()).files(options)) {
+        List<StagedFile> files = ResolvedLocation.of(context, remove.location()).files(options);
+        for (StagedFile file : files) {
             context.cancellation().check();
             file.delete();
-            rows.add(file.shown(), "removed");
         }
-        return rows.build();
+        return new Columns<StagedFile>()
+                .text("name", StagedFile::shown)
+                .text("result", file -> "removed")
+                .rows(files);
     }
 
     static Rows put(Context context, Transfer.Put put) {
@@ -62,24 +70,29 @@ final class FileStatements {
                     "PUT needs an internal stage. Copy the file into '" + folder + "' yourself.",
                     put.into().position());
         }
-        Rows.Builder rows = Rows.builder(
-                "source target source_size:number target_size:number source_compression target_compression status message");
+        record Sent(StagedFile source, Uploads.Upload upload) {}
+        List<Sent> sent = new ArrayList<>();
         for (StagedFile source : sources(context, put)) {
             context.cancellation().check();
             context.activity("Putting " + source.name());
             Uploads.Upload upload = Uploads.put(
                     source, folder, options.flag(CopyOptions.AUTO_COMPRESS), options.flag(CopyOptions.OVERWRITE));
-            rows.add(
-                    source.name(),
-                    upload.target().name().replaceFirst("(?s).*/", ""),
-                    source.size(),
-                    upload.target().size(),
-                    upload.sourceCompression(),
-                    upload.targetCompression(),
-                    upload.skipped() ? "SKIPPED" : "UPLOADED",
-                    upload.skipped() ? "The stage has a file of this name. Set OVERWRITE = TRUE to replace it." : "");
+            sent.add(new Sent(source, upload));
         }
-        return rows.build();
+        return new Columns<Sent>()
+                .text("source", row -> row.source.name())
+                .text("target", row -> row.upload.target().name().replaceFirst("(?s).*/", ""))
+                .integer("source_size", row -> row.source.size())
+                .integer("target_size", row -> row.upload.target().size())
+                .text("source_compression", row -> row.upload.sourceCompression())
+                .text("target_compression", row -> row.upload.targetCompression())
+                .text("status", row -> row.upload.skipped() ? "SKIPPED" : "UPLOADED")
+                .text(
+                        "message",
+                        row -> row.upload.skipped()
+                                ? "The stage has a file of this name. Set OVERWRITE = TRUE to replace it."
+                                : "")
+                .rows(sent);
     }
 
     /** On a server, the path in the statement is the client's, and the files have come ahead of it. */

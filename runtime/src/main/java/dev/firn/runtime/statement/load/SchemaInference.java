@@ -4,7 +4,6 @@ import dev.firn.persistence.load.format.CopyOptions;
 import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.read.FileSchema;
 import dev.firn.persistence.load.stage.StagedFile;
-import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
@@ -14,16 +13,20 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** INFER_SCHEMA. */
-final class SchemaInference {
+public final class SchemaInference {
     private static final Position UNKNOWN = new Position(1, 1);
+
+    public record Row(FileSchema.Found column, int place) {}
 
     private SchemaInference() {}
 
@@ -55,19 +58,20 @@ final class SchemaInference {
                     files.forEach(file -> schema.read(file, context.cancellation()::check));
                     return schema.columns();
                 });
-        Rows.Builder rows = new Rows.Builder(VirtualTable.INFER_SCHEMA.columns());
-        for (int i = 0; i < columns.size(); i++) {
-            FileSchema.Found column = columns.get(i);
-            String type = spelling(column.type());
-            rows.add(
-                    column.name(),
-                    type,
-                    true,
-                    source(column) + "::" + type,
-                    String.join(", ", Lists.map(column.files(), StagedFile::name)),
-                    i);
-        }
-        return rows.build();
+        return columns()
+                .rows(IntStream.range(0, columns.size())
+                        .mapToObj(i -> new Row(columns.get(i), i))
+                        .toList());
+    }
+
+    public static Columns<Row> columns() {
+        return new Columns<Row>()
+                .text("COLUMN_NAME", row -> row.column.name())
+                .text("TYPE", row -> spelling(row.column.type()))
+                .add("NULLABLE", SqlType.BOOLEAN, row -> true)
+                .text("EXPRESSION", row -> source(row.column) + "::" + spelling(row.column.type()))
+                .text("FILENAMES", row -> String.join(", ", Lists.map(row.column.files(), StagedFile::name)))
+                .integer("ORDER_ID", Row::place);
     }
 
     private static Map<String, List<String>> chosen(Map<String, Object> arguments) {

@@ -1,6 +1,7 @@
 package dev.firn.runtime.statement.load;
 
 import dev.firn.persistence.load.format.CopyOptions;
+import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.stage.FileUrls;
 import dev.firn.persistence.store.S3Url;
 import dev.firn.planner.catalog.CatalogObject;
@@ -8,10 +9,10 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
@@ -20,7 +21,9 @@ import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
+import dev.firn.runtime.statement.load.FileOptions.Property;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -91,46 +94,36 @@ final class StageKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> stages) {
-        Rows.Builder rows = Rows.builder(
-                "created_on:time name database_name schema_name url has_credentials has_encryption_key owner comment region type cloud");
-        for (CatalogObject object : stages) {
-            String url = stage(object).url();
-            String type = (url == null ? "INTERNAL" : "EXTERNAL")
-                    + (context.session().temporaries().holds(object.id()) ? " TEMPORARY" : "");
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    Objects.requireNonNullElse(url, ""),
-                    "N",
-                    "N",
-                    object.owner(),
-                    ShowValues.comment(object),
-                    null,
-                    type,
-                    null);
-        }
-        return rows.build();
+        return ShowValues.located(context)
+                .text("url", object -> Objects.requireNonNullElse(stage(object).url(), ""))
+                .text("has_credentials", object -> "N")
+                .text("has_encryption_key", object -> "N")
+                .text("owner", CatalogObject::owner)
+                .text("comment", ShowValues::comment)
+                .unused("region")
+                .text(
+                        "type",
+                        object -> (stage(object).url() == null ? "INTERNAL" : "EXTERNAL")
+                                + (context.session().temporaries().holds(object.id()) ? " TEMPORARY" : ""))
+                .unused("cloud")
+                .rows(stages);
     }
 
     @Override
     public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
         Definition.Stage stage = stage(object);
-        Rows.Builder rows = Rows.builder("parent_property property property_type property_value property_default");
+        List<Property> properties = new ArrayList<>();
         Optional.ofNullable(stage.format().get(FileOptions.FORMAT_NAME))
-                .ifPresent(
-                        name -> rows.add("STAGE_FILE_FORMAT", FileOptions.FORMAT_NAME, "String", Name.spell(name), ""));
-        FileOptions.describe(FileOptions.resolve(
-                                context, stage.format(), statement.name().position())
-                        .options())
-                .forEach(row ->
-                        rows.add(Lists.concat(List.of("STAGE_FILE_FORMAT"), row).toArray()));
-        FileOptions.describe(CopyOptions.forStage(stage.copyOptions()))
-                .forEach(row -> rows.add(
-                        Lists.concat(List.of("STAGE_COPY_OPTIONS"), row).toArray()));
-        return rows.add("STAGE_LOCATION", "URL", "String", Objects.requireNonNullElse(stage.url(), ""), "")
-                .build();
+                .ifPresent(name -> properties.add(
+                        new Property("STAGE_FILE_FORMAT", FileOptions.FORMAT_NAME, "String", Name.spell(name), "")));
+        FileFormat format =
+                FileOptions.resolve(context, stage.format(), statement.name().position());
+        properties.addAll(FileOptions.describe("STAGE_FILE_FORMAT", format.options()));
+        properties.addAll(FileOptions.describe("STAGE_COPY_OPTIONS", CopyOptions.forStage(stage.copyOptions())));
+        properties.add(
+                new Property("STAGE_LOCATION", "URL", "String", Objects.requireNonNullElse(stage.url(), ""), ""));
+        return FileOptions.propertyColumns(new Columns<Property>().text("parent_property", Property::group))
+                .rows(properties);
     }
 
     @Override

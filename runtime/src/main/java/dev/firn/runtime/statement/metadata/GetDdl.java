@@ -10,6 +10,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.Kinds;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ public final class GetDdl {
     private GetDdl() {}
 
     public static void register(Handlers handlers, Kinds kinds) {
-        handlers.function("GET_DDL", (context, arguments) -> ddl(context, kinds, arguments));
+        handlers.function("GET_DDL", Audience.ANY_ROLE, (context, arguments) -> ddl(context, kinds, arguments));
     }
 
     private static Expr ddl(Context context, Kinds kinds, List<Expr> arguments) {

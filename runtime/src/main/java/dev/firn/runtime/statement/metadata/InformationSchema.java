@@ -1,10 +1,12 @@
 package dev.firn.runtime.statement.metadata;
 
+import com.google.common.base.Strings;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.catalog.VirtualTable;
@@ -12,51 +14,58 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
+import dev.firn.runtime.session.Columns.Accessor;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Keys;
 import dev.firn.runtime.statement.ddl.ShowValues;
-import dev.firn.runtime.statement.table.TableSizes;
+import dev.firn.runtime.statement.table.TableSizes.Size;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** The views of INFORMATION_SCHEMA that describe one database's objects. */
 public final class InformationSchema {
-    private interface View {
-        void fill(Context context, List<CatalogObject> objects, Rows.Builder rows);
+    /** A view's columns, and how its rows are made from the objects in scope. */
+    public record View<R>(Columns<R> columns, BiFunction<Context, List<CatalogObject>, List<R>> rows) {
+        Rows read(Context context, Map<String, Object> arguments) {
+            return columns.rows(rows.apply(context, objects(context, arguments)));
+        }
     }
 
     private InformationSchema() {}
 
     public static void register(Handlers handlers) {
-        add(handlers, VirtualTable.DATABASES, InformationSchema::databases);
-        add(handlers, VirtualTable.SCHEMATA, InformationSchema::schemata);
-        add(handlers, VirtualTable.TABLES, InformationSchema::tables);
-        add(handlers, VirtualTable.VIEWS, InformationSchema::views);
-        add(handlers, VirtualTable.COLUMNS, InformationSchema::columns);
-        add(handlers, VirtualTable.TABLE_CONSTRAINTS, InformationSchema::constraints);
-        add(handlers, VirtualTable.SEQUENCES, ObjectViews::sequences);
-        add(
-                handlers,
-                VirtualTable.FUNCTIONS,
-                (context, objects, rows) -> ObjectViews.routines(context, only(ObjectKind.FUNCTION, objects), rows));
-        add(
-                handlers,
-                VirtualTable.PROCEDURES,
-                (context, objects, rows) -> ObjectViews.routines(context, only(ObjectKind.PROCEDURE, objects), rows));
-        add(handlers, VirtualTable.STAGES, ObjectViews::stages);
-        add(handlers, VirtualTable.FILE_FORMATS, ObjectViews::fileFormats);
+        for (VirtualTable table : VirtualTable.values()) {
+            if (table.parameters().isEmpty()) {
+                handlers.virtualTable(
+                        table.name(),
+                        Audience.ANY_ROLE,
+                        (context, arguments) -> view(table).read(context, arguments));
+            }
+        }
     }
 
-    private static void add(Handlers handlers, VirtualTable table, View view) {
-        handlers.virtualTable(table.name(), (context, arguments) -> {
-            Rows.Builder rows = new Rows.Builder(table.columns());
-            view.fill(context, objects(context, arguments), rows);
-            return rows.build();
-        });
+    public static View<?> view(VirtualTable table) {
+        return switch (table) {
+            case DATABASES -> databases();
+            case SCHEMATA -> schemata();
+            case TABLES -> tables();
+            case VIEWS -> views();
+            case COLUMNS -> columns();
+            case TABLE_CONSTRAINTS -> constraints();
+            case SEQUENCES -> ObjectViews.sequences();
+            case FUNCTIONS -> ObjectViews.routines(ObjectKind.FUNCTION);
+            case PROCEDURES -> ObjectViews.routines(ObjectKind.PROCEDURE);
+            case STAGES -> ObjectViews.stages();
+            case FILE_FORMATS -> ObjectViews.fileFormats();
+            default -> throw new IllegalArgumentException(table + " does not list the objects of a database");
+        };
     }
 
     /** All in the database that the arguments name, or in the account if they name none. */
@@ -74,142 +83,157 @@ public final class InformationSchema {
         return yes ? "YES" : "NO";
     }
 
-    private static List<CatalogObject> only(ObjectKind kind, List<CatalogObject> objects) {
-        return Lists.filter(objects, object -> object.kind() == kind);
+    private static List<Listed<Retention>> containers(Context context, ObjectKind kind, List<CatalogObject> objects) {
+        return Listed.each(
+                context,
+                objects,
+                object ->
+                        object.kind() == kind ? List.of(Retention.inside(context.catalog(), object.id())) : List.of());
     }
 
-    private static void databases(Context context, List<CatalogObject> ofOneDatabase, Rows.Builder rows) {
-        for (CatalogObject database :
-                only(ObjectKind.DATABASE, context.catalog().children(Catalog.ACCOUNT))) {
-            rows.add(
-                    database.name(),
-                    database.owner(),
-                    yes(database.isTransient()),
-                    database.comment(),
-                    database.createdOn(),
-                    Retention.inside(context.catalog(), database.id()).days(),
-                    Shares.isImported(database) ? "IMPORTED DATABASE" : "STANDARD");
-        }
+    private static View<Listed<Retention>> databases() {
+        Columns<Listed<Retention>> columns = new Columns<Listed<Retention>>()
+                .text("DATABASE_NAME", row -> row.object().name())
+                .text("DATABASE_OWNER", row -> row.object().owner())
+                .text("IS_TRANSIENT", row -> yes(row.object().isTransient()))
+                .text("COMMENT", row -> row.object().comment())
+                .time("CREATED", row -> row.object().createdOn())
+                .integer("RETENTION_TIME", row -> row.detail().days())
+                .text("TYPE", row -> Shares.isImported(row.object()) ? "IMPORTED DATABASE" : "STANDARD");
+        return new View<>(
+                columns,
+                (context, ofOneDatabase) -> containers(
+                        context, ObjectKind.DATABASE, context.catalog().children(Catalog.ACCOUNT)));
     }
 
-    private static void schemata(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        for (CatalogObject schema : only(ObjectKind.SCHEMA, objects)) {
-            rows.add(
-                    ShowValues.database(context, schema),
-                    schema.name(),
-                    schema.owner(),
-                    yes(schema.isTransient()),
-                    yes(((Definition.Schema) schema.definition()).managesAccess()),
-                    Retention.inside(context.catalog(), schema.id()).days(),
-                    schema.createdOn(),
-                    schema.comment());
-        }
+    private static View<Listed<Retention>> schemata() {
+        Columns<Listed<Retention>> columns = new Columns<Listed<Retention>>()
+                .text("CATALOG_NAME", Listed::database)
+                .text("SCHEMA_NAME", row -> row.object().name())
+                .text("SCHEMA_OWNER", row -> row.object().owner())
+                .text("IS_TRANSIENT", row -> yes(row.object().isTransient()))
+                .text(
+                        "IS_MANAGED_ACCESS",
+                        row -> yes(row.object().storageOptions().has(OptionKey.MANAGED_ACCESS)))
+                .integer("RETENTION_TIME", row -> row.detail().days())
+                .time("CREATED", row -> row.object().createdOn())
+                .text("COMMENT", row -> row.object().comment());
+        return new View<>(columns, (context, objects) -> containers(context, ObjectKind.SCHEMA, objects));
     }
 
-    private static void tables(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        Map<String, TableSizes.Size> sizes = TableSizes.of(context, objects);
-        for (CatalogObject object : Lists.filter(objects, found -> found.kind().isListedAsTable())) {
-            Definition.Stored table = object.definition() instanceof Definition.Stored stored ? stored : null;
-            TableSizes.Size size = sizes.get(object.id());
-            boolean temporary = context.session().temporaries().holds(object.id());
-            rows.add(
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    object.name(),
-                    object.owner(),
-                    object.kind() == ObjectKind.MATERIALIZED_VIEW || table == null
-                            ? object.kind().keyword()
-                            : temporary ? "TEMPORARY TABLE" : "BASE TABLE",
-                    yes(object.isTransient()),
-                    table == null || table.clusterBy().isEmpty() ? null : ShowValues.clusterBy(table),
-                    size == null ? null : size.rows(),
-                    size == null ? null : size.bytes(),
-                    table == null ? null : table.retention().days(),
-                    yes(object.kind() == ObjectKind.TABLE),
-                    object.createdOn(),
-                    Math.max(object.createdOn(), size == null ? 0 : size.asOf()),
-                    object.comment(),
-                    yes(temporary),
-                    "NO",
-                    yes(object.kind() == ObjectKind.DYNAMIC_TABLE));
-        }
+    private static View<Listed<Optional<Size>>> tables() {
+        Columns<Listed<Optional<Size>>> columns = Listed.<Optional<Size>>names("TABLE")
+                .text("TABLE_OWNER", row -> row.object().owner())
+                .text("TABLE_TYPE", InformationSchema::tableType)
+                .text("IS_TRANSIENT", row -> yes(row.object().isTransient()))
+                .text("CLUSTERING_KEY", row -> Strings.emptyToNull(row.clusterBy()))
+                .integer("ROW_COUNT", row -> row.detail().map(Size::rows).orElse(null))
+                .integer("BYTES", row -> row.detail().map(Size::bytes).orElse(null))
+                .integer("RETENTION_TIME", Listed::retentionDays)
+                .text("IS_INSERTABLE_INTO", row -> yes(row.object().kind() == ObjectKind.TABLE))
+                .time("CREATED", row -> row.object().createdOn())
+                .time(
+                        "LAST_ALTERED",
+                        row -> Math.max(
+                                row.object().createdOn(),
+                                row.detail().map(Size::asOf).orElse(0L)))
+                .text("COMMENT", row -> row.object().comment())
+                .text("IS_TEMPORARY", row -> yes(row.isTemporary()))
+                .text("IS_ICEBERG", row -> "NO")
+                .text("IS_DYNAMIC", row -> yes(row.object().kind() == ObjectKind.DYNAMIC_TABLE));
+        return new View<>(columns, Listed::withSizes);
     }
 
-    private static void views(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        List<CatalogObject> materialized = only(ObjectKind.MATERIALIZED_VIEW, objects);
-        Map<String, DynamicTableStatus> statuses =
-                context.node().dynamicTables().status(Lists.map(materialized, CatalogObject::id));
-        for (CatalogObject view : Lists.concat(only(ObjectKind.VIEW, objects), materialized)) {
-            DynamicTableStatus status = statuses.get(view.id());
-            Long refreshed = status == null ? null : status.dataTimestamp();
-            rows.add(
-                    ShowValues.database(context, view),
-                    ShowValues.schema(context, view),
-                    view.name(),
-                    view.owner(),
-                    ShowValues.text(context, view),
-                    "NONE",
-                    "NO",
-                    "NO",
-                    yes(view.definition().secure()),
-                    view.createdOn(),
-                    view.comment(),
-                    view.kind().keyword(),
-                    ShowValues.text(context, view),
-                    refreshed,
-                    Objects.requireNonNullElse(refreshed, view.createdOn()));
+    private static String tableType(Listed<?> row) {
+        ObjectKind kind = row.object().kind();
+        if (kind != ObjectKind.TABLE && kind != ObjectKind.DYNAMIC_TABLE) {
+            return kind.keyword();
         }
+        return row.isTemporary() ? "TEMPORARY TABLE" : "BASE TABLE";
     }
 
-    private static void columns(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        for (CatalogObject table : objects) {
-            int place = 0;
-            for (Field field : ShowValues.fields(table)) {
-                SqlType type = field.type();
-                boolean text = type.is(SqlType.Kind.TEXT);
-                boolean number = type.is(SqlType.Kind.NUMBER);
-                Optional<Definition.Sequence> identity = ShowValues.identity(context, field);
-                rows.add(
-                        ShowValues.database(context, table),
-                        ShowValues.schema(context, table),
-                        table.name(),
-                        field.name(),
-                        ++place,
-                        field.defaultSql(),
-                        yes(field.nullable()),
-                        type.kind(),
-                        text ? type.precision() : null,
-                        text ? Math.min(4L * type.precision(), SqlType.MAX_TEXT_LENGTH) : null,
-                        number ? type.precision() : null,
-                        number ? 10 : null,
-                        number ? type.scale() : null,
-                        type.holdsTimestamp() || type.is(SqlType.Kind.TIME) ? type.precision() : null,
-                        yes(identity.isPresent()),
-                        identity.map(Definition.Sequence::start).orElse(null),
-                        identity.map(Definition.Sequence::increment).orElse(null),
-                        field.comment());
-            }
-        }
+    /** A row's detail is the data timestamp of a materialized view. */
+    private static View<Listed<Optional<Long>>> views() {
+        Columns<Listed<Optional<Long>>> columns = Listed.<Optional<Long>>names("TABLE")
+                .text("TABLE_OWNER", row -> row.object().owner())
+                .text("VIEW_DEFINITION", row -> ShowValues.text(row.context(), row.object()))
+                .text("CHECK_OPTION", row -> "NONE")
+                .text("IS_UPDATABLE", row -> "NO")
+                .text("INSERTABLE_INTO", row -> "NO")
+                .text("IS_SECURE", row -> yes(row.object().definition().secure()))
+                .time("CREATED", row -> row.object().createdOn())
+                .text("COMMENT", row -> row.object().comment())
+                .text("TABLE_TYPE", row -> row.object().kind().keyword())
+                .text("TEXT", row -> ShowValues.text(row.context(), row.object()))
+                .time("REFRESHED_ON", row -> row.detail().orElse(null))
+                .time("LAST_ALTERED", row -> row.detail().orElse(row.object().createdOn()));
+        return new View<>(columns, (context, objects) -> {
+            List<CatalogObject> materialized =
+                    Lists.filter(objects, view -> view.kind() == ObjectKind.MATERIALIZED_VIEW);
+            Map<String, DynamicTableStatus> statuses =
+                    context.node().dynamicTables().status(Lists.map(materialized, CatalogObject::id));
+            return Listed.each(
+                    context,
+                    Lists.concat(Lists.filter(objects, view -> view.kind() == ObjectKind.VIEW), materialized),
+                    view -> List.of(
+                            Optional.ofNullable(statuses.get(view.id())).map(DynamicTableStatus::dataTimestamp)));
+        });
     }
 
-    private static void constraints(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        for (CatalogObject table : only(ObjectKind.TABLE, objects)) {
-            String database = ShowValues.database(context, table);
-            String schema = ShowValues.schema(context, table);
-            for (Key.Kind kind : List.of(Key.Kind.PRIMARY, Key.Kind.UNIQUE)) {
-                String type = kind == Key.Kind.PRIMARY ? "PRIMARY KEY" : "UNIQUE";
-                Keys.all(table, kind)
-                        .forEach(key -> rows.add(
-                                database,
-                                schema,
-                                Keys.name(table, kind, key),
-                                database,
-                                schema,
-                                table.name(),
-                                type,
-                                "NO",
-                                table.createdOn()));
-            }
-        }
+    private static View<Listed<Field>> columns() {
+        Accessor<Listed<Field>, Definition.Sequence> identity =
+                row -> ShowValues.identity(row.context(), row.detail()).orElse(null);
+        Columns<Listed<Field>> columns = Listed.<Field>names("TABLE")
+                .text("COLUMN_NAME", row -> row.detail().name())
+                .integer(
+                        "ORDINAL_POSITION",
+                        row -> ShowValues.fields(row.object()).indexOf(row.detail()) + 1)
+                .text("COLUMN_DEFAULT", row -> row.detail().defaultSql())
+                .text("IS_NULLABLE", row -> yes(row.detail().nullable()))
+                .from(row -> row.detail().type(), typeColumns())
+                .text("IS_IDENTITY", row -> yes(identity.of(row) != null))
+                .integer("IDENTITY_START", identity, Definition.Sequence::start)
+                .integer("IDENTITY_INCREMENT", identity, Definition.Sequence::increment)
+                .text("COMMENT", row -> row.detail().comment());
+        return new View<>(columns, (context, objects) -> Listed.each(context, objects, ShowValues::fields));
+    }
+
+    private static Columns<SqlType> typeColumns() {
+        Accessor<SqlType, Integer> length = type -> type.is(SqlType.Kind.TEXT) ? type.precision() : null;
+        Accessor<SqlType, SqlType> number = type -> type.is(SqlType.Kind.NUMBER) ? type : null;
+        return new Columns<SqlType>()
+                .text("DATA_TYPE", SqlType::kind)
+                .integer("CHARACTER_MAXIMUM_LENGTH", length::of)
+                .integer("CHARACTER_OCTET_LENGTH", length, most -> Math.min(4L * most, SqlType.MAX_TEXT_LENGTH))
+                .integer("NUMERIC_PRECISION", number, SqlType::precision)
+                .integer("NUMERIC_PRECISION_RADIX", number, type -> 10)
+                .integer("NUMERIC_SCALE", number, SqlType::scale)
+                .integer(
+                        "DATETIME_PRECISION",
+                        type -> type.holdsTimestamp() || type.is(SqlType.Kind.TIME) ? type.precision() : null);
+    }
+
+    private static View<Listed<Constraint>> constraints() {
+        Columns<Listed<Constraint>> columns = new Columns<Listed<Constraint>>()
+                .text("CONSTRAINT_CATALOG", Listed::database)
+                .text("CONSTRAINT_SCHEMA", Listed::schema)
+                .text("CONSTRAINT_NAME", row -> row.detail().name())
+                .text("TABLE_CATALOG", Listed::database)
+                .text("TABLE_SCHEMA", Listed::schema)
+                .text("TABLE_NAME", row -> row.object().name())
+                .text("CONSTRAINT_TYPE", row -> row.detail().kind() == Key.Kind.PRIMARY ? "PRIMARY KEY" : "UNIQUE")
+                .text("ENFORCED", row -> "NO")
+                .time("CREATED", row -> row.object().createdOn());
+        return new View<>(
+                columns, (context, objects) -> Listed.each(context, objects, InformationSchema::constraintsOf));
+    }
+
+    private record Constraint(Key.Kind kind, String name) {}
+
+    private static List<Constraint> constraintsOf(CatalogObject table) {
+        return Stream.of(Key.Kind.PRIMARY, Key.Kind.UNIQUE)
+                .flatMap(kind ->
+                        Keys.all(table, kind).stream().map(key -> new Constraint(kind, Keys.name(table, kind, key))))
+                .toList();
     }
 }

@@ -7,13 +7,16 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.NamePattern;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
+import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
@@ -26,10 +29,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -86,8 +88,8 @@ public final class Listings {
         parents.add(scope.equals(Catalog.ACCOUNT) ? catalog.account() : scope);
         List<Field> columns = Lists.plus(
                 living.columns(), Field.of(living.columns().size() + 1, "dropped_on", SqlType.TIMESTAMP_LTZ));
-        Rows.Builder rows = new Rows.Builder(columns);
-        living.values().forEach(row -> rows.add(Arrays.copyOf(row.toArray(), columns.size())));
+        List<List<@Nullable Object>> rows = new ArrayList<>(
+                Lists.map(living.values(), row -> Arrays.asList(Arrays.copyOf(row.toArray(), columns.size()))));
         catalog.dropped().stream()
                 .filter(dropped -> dropped.wasNamed()
                         && parents.contains(dropped.object().parent())
@@ -96,17 +98,15 @@ public final class Listings {
                         && (dropped.object().kind() == kind
                                 || (kind == ObjectKind.TABLE && dropped.object().kind() == ObjectKind.DYNAMIC_TABLE)))
                 .sorted(Comparator.comparingLong(Dropped::at).reversed())
-                .forEach(dropped -> rows.add(columns.stream()
-                        .map(column -> cell(context, dropped, column.name()))
-                        .toArray()));
-        return rows.build();
+                .forEach(dropped -> rows.add(Lists.map(columns, column -> cell(context, dropped, column.name()))));
+        return new Rows(columns, rows);
     }
 
     private static @Nullable Object cell(Context context, Dropped dropped, String column) {
         CatalogObject object = dropped.object();
         return switch (column) {
-            case "created_on" -> object.createdOn();
-            case "dropped_on" -> dropped.at();
+            case "created_on" -> Micros.toInstant(object.createdOn());
+            case "dropped_on" -> Micros.toInstant(dropped.at());
             case "name" -> object.name();
             case "database_name" -> ShowValues.database(context, object);
             case "schema_name" -> ShowValues.schema(context, object);
@@ -121,19 +121,13 @@ public final class Listings {
         if (!show.terse()) {
             return full;
         }
-        List<String> names = Lists.map(full.columns(), Field::name);
-        Rows.Builder rows = Rows.builder("created_on:time name kind database_name schema_name");
-        for (List<@Nullable Object> row : full.values()) {
-            Function<String, Optional<Object>> cell =
-                    name -> names.contains(name) ? Optional.ofNullable(row.get(names.indexOf(name))) : Optional.empty();
-            rows.add(
-                    cell.apply("created_on").orElse(null),
-                    cell.apply("name").orElse(null),
-                    cell.apply("kind").orElse(kind),
-                    cell.apply("database_name").orElse(null),
-                    cell.apply("schema_name").orElse(null));
-        }
-        return rows.build();
+        return new Columns<List<@Nullable Object>>()
+                .add("created_on", SqlType.TIMESTAMP_LTZ, row -> full.cell(row, "created_on"))
+                .text("name", row -> full.cell(row, "name"))
+                .text("kind", row -> Objects.requireNonNullElse(full.cell(row, "kind"), kind))
+                .text("database_name", row -> full.cell(row, "database_name"))
+                .text("schema_name", row -> full.cell(row, "schema_name"))
+                .rows(full.values());
     }
 
     private static List<CatalogObject> chosen(Context context, Statement.Show show, Predicate<ObjectKind> wanted) {
@@ -223,15 +217,18 @@ public final class Listings {
     }
 
     private static Rows variables(Context context, Statement.Show show) {
-        Rows.Builder rows = Rows.builder("session_id:number name value type");
-        context.session().variables().forEach((name, literal) -> {
-            if (matches(show, name)) {
-                Object value = literal.value();
-                String text = value == null ? null : Values.render(value, literal.type(), context.settings());
-                rows.add(context.session().id(), name, text, literal.type());
-            }
-        });
-        return rows.build();
+        return new Columns<Map.Entry<String, Expr.Literal>>()
+                .integer("session_id", variable -> context.session().id())
+                .text("name", Map.Entry::getKey)
+                .text(
+                        "value",
+                        Map.Entry::getValue,
+                        literal -> literal.value() == null
+                                ? null
+                                : Values.render(literal.value(), literal.type(), context.settings()))
+                .text("type", Map.Entry::getValue, Expr.Literal::type)
+                .rows(Lists.filter(
+                        context.session().variables().entrySet(), variable -> matches(show, variable.getKey())));
     }
 
     private static Rows parameters(Context context, Statement.Show show) {
@@ -239,14 +236,13 @@ public final class Listings {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED, "SHOW PARAMETERS is supported for the session only.", show.position());
         }
-        Rows.Builder rows = Rows.builder("key value default level description");
         SessionParameters values = context.session().parameters();
-        for (Parameter parameter : Parameter.values()) {
-            if (matches(show, parameter.name())) {
-                String level = values.isSet(parameter) ? "SESSION" : "";
-                rows.add(parameter, values.get(parameter), parameter.standard(), level, parameter.description());
-            }
-        }
-        return rows.build();
+        return new Columns<Parameter>()
+                .text("key", Parameter::name)
+                .text("value", values::get)
+                .text("default", Parameter::standard)
+                .text("level", parameter -> values.isSet(parameter) ? "SESSION" : "")
+                .text("description", Parameter::description)
+                .rows(Lists.filter(List.of(Parameter.values()), parameter -> matches(show, parameter.name())));
     }
 }

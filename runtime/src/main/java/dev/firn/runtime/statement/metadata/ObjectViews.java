@@ -1,54 +1,67 @@
 package dev.firn.runtime.statement.metadata;
 
 import dev.firn.persistence.load.format.FileFormat;
-import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.session.Columns;
+import dev.firn.runtime.statement.metadata.InformationSchema.View;
 import dev.firn.runtime.statement.sequence.SequenceKind;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The views of INFORMATION_SCHEMA about what a schema holds besides tables. All begin with the same six columns. */
 final class ObjectViews {
     private ObjectViews() {}
 
-    static void sequences(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        for (CatalogObject object : objects) {
-            // The sequence behind an AUTOINCREMENT column belongs to its table.
-            if (object.definition() instanceof Definition.Sequence sequence
-                    && context.catalog().path(object).size() == 3) {
-                add(
-                        context,
-                        object,
-                        rows,
-                        "NUMBER",
-                        sequence.start(),
-                        SequenceKind.nextValue(context, object),
-                        sequence.increment());
-            }
-        }
+    private static <T> Columns<Listed<T>> shared(String prefix) {
+        return Listed.<T>names(prefix)
+                .text(prefix + "_OWNER", row -> row.object().owner())
+                .time("CREATED", row -> row.object().createdOn())
+                .text("COMMENT", row -> row.object().comment());
     }
 
-    static void routines(Context context, List<CatalogObject> routines, Rows.Builder rows) {
-        for (CatalogObject object : routines) {
-            boolean shown = context.catalog().rights().showsDefinition(object);
-            for (Routine.Overload overload : ((Routine) object.definition()).overloads()) {
-                add(
+    /** A row for each object that has a definition of the type. */
+    private static <T> View<Listed<T>> view(Class<T> type, Columns<Listed<T>> columns) {
+        return new View<>(
+                columns,
+                (context, objects) -> Listed.each(
                         context,
-                        object,
-                        rows,
-                        signature(overload.parameters()),
-                        overload.result() == null ? "TABLE " + signature(overload.columns()) : overload.result(),
-                        "SQL",
-                        shown ? overload.body().sql() : null);
-            }
-        }
+                        Lists.filter(objects, object -> type.isInstance(object.definition())),
+                        object -> List.of(type.cast(object.definition()))));
+    }
+
+    static View<?> sequences() {
+        return view(
+                Definition.Sequence.class,
+                ObjectViews.<Definition.Sequence>shared("SEQUENCE")
+                        .text("DATA_TYPE", row -> "NUMBER")
+                        .text("START_VALUE", row -> row.detail().start())
+                        .text("NEXT_VALUE", row -> SequenceKind.nextValue(row.context(), row.object()))
+                        .text("INCREMENT", row -> row.detail().increment()));
+    }
+
+    static View<?> routines(ObjectKind kind) {
+        Columns<Listed<Routine.Overload>> columns = ObjectViews.<Routine.Overload>shared(kind.name())
+                .text("ARGUMENT_SIGNATURE", row -> signature(row.detail().parameters()))
+                .text(
+                        "DATA_TYPE",
+                        row -> row.detail().result() == null
+                                ? "TABLE " + signature(row.detail().columns())
+                                : row.detail().result())
+                .text(kind + "_LANGUAGE", row -> "SQL")
+                .text(
+                        kind + "_DEFINITION",
+                        row -> row.context().catalog().rights().showsDefinition(row.object())
+                                ? row.detail().body().sql()
+                                : null);
+        return new View<>(
+                columns,
+                (context, objects) -> Listed.each(
+                        context,
+                        objects,
+                        object -> object.kind() == kind ? ((Routine) object.definition()).overloads() : List.of()));
     }
 
     private static String signature(List<Field> fields) {
@@ -62,30 +75,20 @@ final class ObjectViews {
                 + ")";
     }
 
-    static void stages(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        for (CatalogObject object : objects) {
-            if (object.definition() instanceof Definition.Stage stage) {
-                add(context, object, rows, stage.url(), stage.url() == null ? "Internal Named" : "External Named");
-            }
-        }
+    static View<?> stages() {
+        return view(
+                Definition.Stage.class,
+                ObjectViews.<Definition.Stage>shared("STAGE")
+                        .text("STAGE_URL", row -> row.detail().url())
+                        .text("STAGE_TYPE", row -> row.detail().url() == null ? "Internal Named" : "External Named"));
     }
 
-    static void fileFormats(Context context, List<CatalogObject> objects, Rows.Builder rows) {
-        for (CatalogObject object : objects) {
-            if (object.definition() instanceof Definition.FileFormat format) {
-                add(context, object, rows, FileFormat.of(format.options()).type());
-            }
-        }
-    }
-
-    private static void add(Context context, CatalogObject object, Rows.Builder rows, @Nullable Object... own) {
-        Stream<@Nullable Object> shared = Stream.of(
-                ShowValues.database(context, object),
-                ShowValues.schema(context, object),
-                object.name(),
-                object.owner(),
-                object.createdOn(),
-                object.comment());
-        rows.add(Stream.concat(shared, Stream.of(own)).toArray());
+    static View<?> fileFormats() {
+        return view(
+                Definition.FileFormat.class,
+                ObjectViews.<Definition.FileFormat>shared("FILE_FORMAT")
+                        .text(
+                                "FILE_FORMAT_TYPE",
+                                row -> FileFormat.of(row.detail().options()).type()));
     }
 }

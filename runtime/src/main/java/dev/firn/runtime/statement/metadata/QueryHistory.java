@@ -1,12 +1,17 @@
 package dev.firn.runtime.statement.metadata;
 
 import dev.firn.actors.protocol.QueryRecord;
+import dev.firn.actors.protocol.QueryRecord.Compute;
+import dev.firn.actors.protocol.QueryRecord.Effort;
+import dev.firn.actors.protocol.QueryRecord.RowCounts;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.StatementMetrics;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -19,6 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** QUERY_HISTORY, and its forms for one session, user or warehouse. */
 public final class QueryHistory {
@@ -51,13 +57,13 @@ public final class QueryHistory {
 
     private static void add(
             Handlers handlers, VirtualTable table, Function<MonitoringArguments, Predicate<QueryRecord>> selection) {
-        handlers.virtualTable(table.name(), (context, given) -> {
+        handlers.virtualTable(table.name(), Audience.ANY_ROLE, (context, given) -> {
             MonitoringArguments arguments = new MonitoringArguments(context, given);
-            Rows.Builder rows = new Rows.Builder(table.columns());
+
             RowLimit limit = arguments.historyLimit();
-            limit.cut(table, find(arguments, selection.apply(arguments).and(visible(arguments)), limit.toRead()))
-                    .forEach(query -> add(rows, query, context.startedAt()));
-            return rows.build();
+            List<QueryRecord> found =
+                    find(arguments, selection.apply(arguments).and(visible(arguments)), limit.toRead());
+            return columns().rows(Lists.map(limit.cut(table, found), query -> new Row(query, context.startedAt())));
         });
     }
 
@@ -75,7 +81,7 @@ public final class QueryHistory {
                     && (all
                             || own
                             || Optional.ofNullable(query.effort())
-                                    .map(QueryRecord.Effort::compute)
+                                    .map(Effort::compute)
                                     .filter(slot -> arguments.monitors(slot.warehouseId()))
                                     .isPresent());
         };
@@ -101,54 +107,82 @@ public final class QueryHistory {
                 .toList();
     }
 
-    private static void add(Rows.Builder rows, QueryRecord query, long now) {
-        Optional<QueryRecord.Effort> effort = Optional.ofNullable(query.effort());
-        Optional<QueryRecord.Compute> compute = effort.map(QueryRecord.Effort::compute);
-        Optional<QueryRecord.RowCounts> counts = effort.map(QueryRecord.Effort::rows);
-        boolean running = effort.isEmpty() && now - query.at() < SILENCE;
-        Problem problem = effort.isEmpty() && !running ? LOST : query.problem();
-        long elapsed = Math.max(0, (running ? now : query.at()) - query.startedAt());
-        QueryRecord.Origin origin = query.origin();
-        rows.add(
-                query.id(),
-                query.text(),
-                origin.database(),
-                origin.schema(),
-                query.type(),
-                origin.session(),
-                origin.user(),
-                origin.role(),
-                compute.map(QueryRecord.Compute::warehouseId).orElse(null),
-                query.warehouse(),
-                compute.map(QueryRecord.Compute::size).orElse(null),
-                compute.isPresent() ? "STANDARD" : null,
-                compute.map(QueryRecord.Compute::cluster).orElse(null),
-                origin.tag(),
-                running ? "RUNNING" : problem == null ? "SUCCESS" : "FAIL",
-                problem == null ? null : problem.code().number(),
-                problem == null ? null : problem.text(),
-                query.startedAt(),
-                running ? null : query.at(),
-                elapsed / 1000,
-                effort.map(QueryRecord.Effort::bytesRead).orElse(null),
-                effort.map(QueryRecord.Effort::bytesWritten).orElse(null),
-                counts.map(QueryRecord.RowCounts::produced).orElse(null),
-                counts.map(QueryRecord.RowCounts::inserted).orElse(null),
-                counts.map(QueryRecord.RowCounts::updated).orElse(null),
-                counts.map(QueryRecord.RowCounts::deleted).orElse(null),
-                effort.map(QueryRecord.Effort::filesRead).orElse(null),
-                null,
-                null,
-                effort.map(took -> Math.max(
-                                        0,
-                                        elapsed - took.queuedMicros() - took.blockedMicros() - took.executionMicros())
-                                / 1000)
-                        .orElse(null),
-                effort.map(took -> took.executionMicros() / 1000).orElse(null),
-                0,
-                effort.map(took -> took.queuedMicros() / 1000).orElse(null),
-                effort.map(took -> took.blockedMicros() / 1000).orElse(null),
-                0.0,
-                origin.transaction());
+    /** A statement as it stands at one instant. Its effort is recorded when it ends. */
+    public record Row(QueryRecord query, long now) {
+        boolean running() {
+            return query.effort() == null && now - query.at() < SILENCE;
+        }
+
+        @Nullable
+        Problem problem() {
+            return query.effort() == null && !running() ? LOST : query.problem();
+        }
+
+        long elapsed() {
+            return Math.max(0, (running() ? now : query.at()) - query.startedAt());
+        }
+
+        @Nullable
+        Effort effort() {
+            return query.effort();
+        }
+
+        @Nullable
+        Compute compute() {
+            return query.effort() == null ? null : query.effort().compute();
+        }
+
+        @Nullable
+        RowCounts counts() {
+            return query.effort() == null ? null : query.effort().rows();
+        }
+
+        @Nullable
+        Long compilationMicros() {
+            Effort took = query.effort();
+            return took == null
+                    ? null
+                    : Math.max(0, elapsed() - took.queuedMicros() - took.blockedMicros() - took.executionMicros());
+        }
+    }
+
+    public static Columns<Row> columns() {
+        return new Columns<Row>()
+                .text("QUERY_ID", row -> row.query.id())
+                .text("QUERY_TEXT", row -> row.query.text())
+                .text("DATABASE_NAME", row -> row.query.origin().database())
+                .text("SCHEMA_NAME", row -> row.query.origin().schema())
+                .text("QUERY_TYPE", row -> row.query.type())
+                .integer("SESSION_ID", row -> row.query.origin().session())
+                .text("USER_NAME", row -> row.query.origin().user())
+                .text("ROLE_NAME", row -> row.query.origin().role())
+                .text("WAREHOUSE_ID", Row::compute, Compute::warehouseId)
+                .text("WAREHOUSE_NAME", row -> row.query.warehouse())
+                .text("WAREHOUSE_SIZE", Row::compute, Compute::size)
+                .text("WAREHOUSE_TYPE", Row::compute, compute -> "STANDARD")
+                .integer("CLUSTER_NUMBER", Row::compute, Compute::cluster)
+                .text("QUERY_TAG", row -> row.query.origin().tag())
+                .text("EXECUTION_STATUS", row -> row.running() ? "RUNNING" : row.problem() == null ? "SUCCESS" : "FAIL")
+                .text("ERROR_CODE", Row::problem, problem -> problem.code().number())
+                .text("ERROR_MESSAGE", Row::problem, Problem::text)
+                .time("START_TIME", row -> row.query.startedAt())
+                .time("END_TIME", row -> row.running() ? null : row.query.at())
+                .integer("TOTAL_ELAPSED_TIME", row -> row.elapsed() / 1000)
+                .integer("BYTES_SCANNED", Row::effort, Effort::bytesRead)
+                .integer("BYTES_WRITTEN", Row::effort, Effort::bytesWritten)
+                .integer("ROWS_PRODUCED", Row::counts, RowCounts::produced)
+                .integer("ROWS_INSERTED", Row::counts, RowCounts::inserted)
+                .integer("ROWS_UPDATED", Row::counts, RowCounts::updated)
+                .integer("ROWS_DELETED", Row::counts, RowCounts::deleted)
+                .integer("PARTITIONS_SCANNED", Row::effort, Effort::filesRead)
+                .integer("PARTITIONS_TOTAL", row -> null)
+                .integer("BYTES_SPILLED_TO_LOCAL_STORAGE", row -> null)
+                .integer("COMPILATION_TIME", Row::compilationMicros, micros -> micros / 1000)
+                .integer("EXECUTION_TIME", Row::effort, took -> took.executionMicros() / 1000)
+                .integer("QUEUED_PROVISIONING_TIME", row -> 0)
+                .integer("QUEUED_OVERLOAD_TIME", Row::effort, took -> took.queuedMicros() / 1000)
+                .integer("TRANSACTION_BLOCKED_TIME", Row::effort, took -> took.blockedMicros() / 1000)
+                .decimal("CREDITS_USED_CLOUD_SERVICES", row -> 0.0)
+                .text("TRANSACTION_ID", row -> row.query.origin().transaction());
     }
 }

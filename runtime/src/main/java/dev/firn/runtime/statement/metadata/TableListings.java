@@ -1,20 +1,20 @@
 package dev.firn.runtime.statement.metadata;
 
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Keys;
 import dev.firn.runtime.statement.ddl.ShowValues;
-import dev.firn.runtime.statement.table.TableSizes;
+import dev.firn.runtime.statement.table.TableSizes.Size;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The answers to SHOW OBJECTS, SHOW COLUMNS and SHOW ... KEYS. */
@@ -22,53 +22,44 @@ final class TableListings {
     private TableListings() {}
 
     static Rows objects(Context context, List<CatalogObject> objects) {
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name database_name schema_name kind comment cluster_by rows:number bytes:number owner
-                retention_time is_dynamic is_iceberg""");
-        Map<String, TableSizes.Size> sizes = TableSizes.of(context, objects);
-        for (CatalogObject object : objects) {
-            TableSizes.Size size = sizes.getOrDefault(object.id(), new TableSizes.Size(0, 0, 0));
-            Definition.Stored table = object.definition() instanceof Definition.Stored stored ? stored : null;
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    table == null ? "VIEW" : object.kind() == ObjectKind.MATERIALIZED_VIEW ? object.kind() : "TABLE",
-                    ShowValues.comment(object),
-                    table == null ? "" : ShowValues.clusterBy(table),
-                    size.rows(),
-                    size.bytes(),
-                    object.owner(),
-                    table == null ? null : table.retention().days(),
-                    ShowValues.yn(object.kind() == ObjectKind.DYNAMIC_TABLE),
-                    "N");
-        }
-        return rows.build();
+        return ShowValues.<Listed<Optional<Size>>>located(context, Listed::object)
+                .text("kind", row -> switch (row.object().kind()) {
+                    case TABLE, DYNAMIC_TABLE -> ObjectKind.TABLE;
+                    case MATERIALIZED_VIEW -> ObjectKind.MATERIALIZED_VIEW;
+                    default -> ObjectKind.VIEW;
+                })
+                .text("comment", row -> ShowValues.comment(row.object()))
+                .text("cluster_by", Listed::clusterBy)
+                .integer("rows", row -> row.detail().map(Size::rows).orElse(0L))
+                .integer("bytes", row -> row.detail().map(Size::bytes).orElse(0L))
+                .text("owner", row -> row.object().owner())
+                .text("retention_time", Listed::retentionDays)
+                .text("is_dynamic", row -> ShowValues.yn(row.object().kind() == ObjectKind.DYNAMIC_TABLE))
+                .text("is_iceberg", row -> "N")
+                .rows(Listed.withSizes(context, objects));
     }
 
     static Rows columns(Context context, List<CatalogObject> tables, Predicate<String> wanted) {
-        Rows.Builder rows = Rows.builder(
-                "table_name schema_name column_name data_type null? default kind expression comment database_name autoincrement");
-        for (CatalogObject table : tables) {
-            for (Field field : Lists.filter(ShowValues.fields(table), field -> wanted.test(field.name()))) {
-                rows.add(
-                        table.name(),
-                        ShowValues.schema(context, table),
-                        field.name(),
-                        typeJson(field),
-                        field.nullable() ? "true" : "NOT_NULL",
-                        Objects.requireNonNullElse(field.defaultSql(), ""),
-                        "COLUMN",
-                        "",
-                        Objects.requireNonNullElse(field.comment(), ""),
-                        ShowValues.database(context, table),
-                        ShowValues.identity(context, field)
+        return new Columns<Listed<Field>>()
+                .text("table_name", row -> row.object().name())
+                .text("schema_name", Listed::schema)
+                .text("column_name", row -> row.detail().name())
+                .text("data_type", row -> typeJson(row.detail()))
+                .text("null?", row -> row.detail().nullable() ? "true" : "NOT_NULL")
+                .text("default", row -> Objects.requireNonNullElse(row.detail().defaultSql(), ""))
+                .text("kind", row -> "COLUMN")
+                .text("expression", row -> "")
+                .text("comment", row -> Objects.requireNonNullElse(row.detail().comment(), ""))
+                .text("database_name", Listed::database)
+                .text(
+                        "autoincrement",
+                        row -> ShowValues.identity(context, row.detail())
                                 .map(ShowValues::numbering)
-                                .orElse(""));
-            }
-        }
-        return rows.build();
+                                .orElse(""))
+                .rows(Listed.each(
+                        context,
+                        tables,
+                        table -> Lists.filter(ShowValues.fields(table), field -> wanted.test(field.name()))));
     }
 
     private static String typeJson(Field field) {
@@ -86,27 +77,30 @@ final class TableListings {
 
     /** None are kept. Tools that browse a catalog ask for them all the same. */
     static Rows foreignKeys() {
-        return Rows.builder("""
-                created_on:time pk_database_name pk_schema_name pk_table_name pk_column_name fk_database_name
-                fk_schema_name fk_table_name fk_column_name key_sequence:number update_rule delete_rule fk_name pk_name
-                deferrability""").build();
+        return new Columns<Void>()
+                .time("created_on", row -> null)
+                .unused("pk_database_name", "pk_schema_name", "pk_table_name", "pk_column_name")
+                .unused("fk_database_name", "fk_schema_name", "fk_table_name", "fk_column_name")
+                .integer("key_sequence", row -> null)
+                .unused("update_rule", "delete_rule", "fk_name", "pk_name", "deferrability")
+                .rows(List.of());
     }
 
     static Rows keys(Context context, List<CatalogObject> tables, Key.Kind kind) {
-        Rows.Builder rows = Rows.builder(
-                "created_on:time database_name schema_name table_name column_name key_sequence:number constraint_name");
-        for (CatalogObject table : tables) {
-            for (List<Field> key : Keys.all(table, kind)) {
-                key.forEach(field -> rows.add(
-                        table.createdOn(),
-                        ShowValues.database(context, table),
-                        ShowValues.schema(context, table),
-                        table.name(),
-                        field.name(),
-                        key.indexOf(field) + 1,
-                        Keys.name(table, kind, key)));
-            }
-        }
-        return rows.build();
+        record Part(List<Field> key, Field field) {}
+        return new Columns<Listed<Part>>()
+                .time("created_on", row -> row.object().createdOn())
+                .text("database_name", Listed::database)
+                .text("schema_name", Listed::schema)
+                .text("table_name", row -> row.object().name())
+                .text("column_name", row -> row.detail().field.name())
+                .integer("key_sequence", row -> row.detail().key.indexOf(row.detail().field) + 1)
+                .text("constraint_name", row -> Keys.name(row.object(), kind, row.detail().key))
+                .rows(Listed.each(
+                        context,
+                        tables,
+                        table -> Keys.all(table, kind).stream()
+                                .flatMap(key -> key.stream().map(field -> new Part(key, field)))
+                                .toList()));
     }
 }

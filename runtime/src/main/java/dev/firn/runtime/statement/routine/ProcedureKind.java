@@ -5,10 +5,11 @@ import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.catalog.Routine.Trait;
 import dev.firn.planner.syntax.Create;
-import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Procedures written in SQL. Only the syntax of a body is checked when it is created, since it may create what it uses. */
 public final class ProcedureKind extends Routines {
@@ -42,9 +43,10 @@ public final class ProcedureKind extends Routines {
     }
 
     @Override
-    void describeManner(Overload overload, Rows.Builder rows) {
-        rows.add("null handling", overload.has(Trait.STRICT) ? "RETURNS NULL ON NULL INPUT" : "CALLED ON NULL INPUT")
-                .add("execute as", rights(overload));
+    void describeManner(Overload overload, Map<String, @Nullable Object> properties) {
+        properties.put(
+                "null handling", overload.has(Trait.STRICT) ? "RETURNS NULL ON NULL INPUT" : "CALLED ON NULL INPUT");
+        properties.put("execute as", rights(overload));
     }
 
     private static String rights(Overload overload) {

@@ -13,6 +13,7 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
@@ -20,8 +21,10 @@ import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.ShowValues;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +44,7 @@ abstract class Routines implements KindHandler {
     }
 
     /** What DESCRIBE says of those clauses. */
-    void describeManner(Overload overload, Rows.Builder rows) {}
+    void describeManner(Overload overload, Map<String, @Nullable Object> properties) {}
 
     private String noun() {
         return kind().keyword().toLowerCase(Locale.ROOT);
@@ -120,46 +123,40 @@ abstract class Routines implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> functions) {
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name schema_name is_builtin is_aggregate is_ansi
-                min_num_arguments:number max_num_arguments:number arguments description catalog_name is_table_function
-                language""");
-        for (CatalogObject function : functions) {
-            for (Overload overload : overloads(function)) {
-                rows.add(
-                        function.createdOn(),
-                        function.name(),
-                        ShowValues.schema(context, function),
-                        "N",
-                        "N",
-                        "N",
-                        Lists.filter(overload.parameters(), field -> field.defaultSql() == null)
-                                .size(),
-                        overload.parameters().size(),
-                        function.name() + types(overload) + " RETURN " + result(overload),
-                        Objects.requireNonNullElse(function.comment(), "user-defined " + noun()),
-                        ShowValues.database(context, function),
-                        ShowValues.yn(overload.result() == null),
-                        "SQL");
-            }
-        }
-        return rows.build();
+        record Row(CatalogObject routine, Overload overload) {}
+        return new Columns<Row>()
+                .time("created_on", row -> row.routine.createdOn())
+                .text("name", row -> row.routine.name())
+                .text("schema_name", row -> ShowValues.schema(context, row.routine))
+                .text("is_builtin", row -> "N")
+                .text("is_aggregate", row -> "N")
+                .text("is_ansi", row -> "N")
+                .integer(
+                        "min_num_arguments",
+                        row -> Lists.filter(row.overload.parameters(), field -> field.defaultSql() == null)
+                                .size())
+                .integer("max_num_arguments", row -> row.overload.parameters().size())
+                .text("arguments", row -> row.routine.name() + types(row.overload) + " RETURN " + result(row.overload))
+                .text("description", row -> Objects.requireNonNullElse(row.routine.comment(), "user-defined " + noun()))
+                .text("catalog_name", row -> ShowValues.database(context, row.routine))
+                .text("is_table_function", row -> ShowValues.yn(row.overload.result() == null))
+                .text("language", row -> "SQL")
+                .rows(functions.stream()
+                        .flatMap(routine -> overloads(routine).stream().map(overload -> new Row(routine, overload)))
+                        .toList());
     }
 
     @Override
     public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
         Overload overload = pick(object, statement.name(), statement.signature());
-        Rows.Builder rows = Rows.builder("property value")
-                .add("signature", declared(overload.parameters()))
-                .add("returns", result(overload))
-                .add("language", "SQL");
-        describeManner(overload, rows);
-        return rows.add(
-                        "body",
-                        context.catalog().rights().showsDefinition(object)
-                                ? overload.body().sql()
-                                : null)
-                .build();
+        Map<String, @Nullable Object> properties = new LinkedHashMap<>();
+        properties.put("signature", declared(overload.parameters()));
+        properties.put("returns", result(overload));
+        properties.put("language", "SQL");
+        describeManner(overload, properties);
+        boolean shown = context.catalog().rights().showsDefinition(object);
+        properties.put("body", shown ? overload.body().sql() : null);
+        return Rows.properties("value", properties);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -31,23 +32,17 @@ public final class SequenceKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> sequences) {
-        Rows.Builder rows = Rows.builder(
-                "name database_name schema_name next_value:number interval:number created_on:time owner comment ordered");
-        for (CatalogObject object : sequences) {
-            Definition.Sequence sequence = (Definition.Sequence) object.definition();
-
-            rows.add(
-                    object.name(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    nextValue(context, object),
-                    sequence.increment(),
-                    object.createdOn(),
-                    object.owner(),
-                    ShowValues.comment(object),
-                    "Y");
-        }
-        return rows.build();
+        return new Columns<CatalogObject>()
+                .text("name", CatalogObject::name)
+                .text("database_name", object -> ShowValues.database(context, object))
+                .text("schema_name", object -> ShowValues.schema(context, object))
+                .integer("next_value", object -> nextValue(context, object))
+                .integer("interval", object -> ((Definition.Sequence) object.definition()).increment())
+                .time("created_on", CatalogObject::createdOn)
+                .text("owner", CatalogObject::owner)
+                .text("comment", ShowValues::comment)
+                .text("ordered", object -> "Y")
+                .rows(sequences);
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.PastStatements;
 import dev.firn.runtime.session.Rows;
 import java.math.BigDecimal;
@@ -25,6 +26,7 @@ public final class SessionFunctions {
     public static void register(Handlers handlers) {
         handlers.function(
                 "LAST_QUERY_ID",
+                Audience.ANY_ROLE,
                 (context, arguments) -> new Expr.Literal(
                         context.session()
                                 .past()
@@ -32,11 +34,13 @@ public final class SessionFunctions {
                                 .map(PastStatements.Past::queryId)
                                 .orElse(null),
                         SqlType.TEXT));
-        handlers.function("GETVARIABLE", SessionFunctions::variable);
-        handlers.function("SYSTEM$CANCEL_ALL_QUERIES", SessionFunctions::cancelAll);
-        handlers.tableFunction(RESULT_SCAN, SessionFunctions::resultScan);
+        handlers.function("GETVARIABLE", Audience.ANY_ROLE, SessionFunctions::variable);
+        handlers.function("SYSTEM$CANCEL_ALL_QUERIES", Audience.ANY_ROLE, SessionFunctions::cancelAll);
+        handlers.tableFunction(RESULT_SCAN, Audience.ANY_ROLE, SessionFunctions::resultScan);
         handlers.virtualTable(
-                RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
+                RESULT_SCAN,
+                Audience.ANY_ROLE,
+                (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
     }
 
     private static Expr variable(Context context, List<Expr> arguments) {

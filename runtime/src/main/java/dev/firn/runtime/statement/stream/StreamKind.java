@@ -19,6 +19,7 @@ import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.StreamReads;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -26,8 +27,10 @@ import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.Kinds;
 import dev.firn.runtime.statement.ddl.ShowValues;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Streams. One is a table's actor without rows, whose note is the offset: so it is locked and committed as tables are. */
 public final class StreamKind implements KindHandler {
@@ -35,7 +38,7 @@ public final class StreamKind implements KindHandler {
 
     public static void register(Handlers handlers, Kinds kinds) {
         kinds.add(new StreamKind());
-        handlers.function(HAS_DATA, StreamKind::hasData);
+        handlers.function(HAS_DATA, Audience.ANY_ROLE, StreamKind::hasData);
     }
 
     /** From the commits' counts alone, so changes that cancel still count. So does an unload that is unfinished. */
@@ -98,39 +101,46 @@ public final class StreamKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> streams) {
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name database_name schema_name owner comment table_name source_type base_tables type
-                stale mode stale_after:time invalid_reason owner_role_type""");
-        for (CatalogObject object : streams) {
-            Definition.Stream stream = (Definition.Stream) object.definition();
-            Long staleAfter = null;
-            SqlException failure = null;
-            try {
-                staleAfter = new StreamReads(context).peek(object).staleAfter();
-            } catch (SqlException e) {
-                failure = e;
+        record Row(
+                CatalogObject object,
+                @Nullable Long staleAfter,
+                @Nullable SqlException failure) {
+            Definition.Stream stream() {
+                return (Definition.Stream) object.definition();
             }
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    object.owner(),
-                    ShowValues.comment(object),
-                    nameOf(context, stream.source()),
-                    context.catalog()
-                            .byId(stream.source())
-                            .map(StreamKind::sourceType)
-                            .orElse(null),
-                    String.join(", ", Lists.map(stream.tables(), table -> nameOf(context, table))),
-                    "DELTA",
-                    failure != null && failure.code() == ErrorCode.STALE_STREAM,
-                    stream.appendOnly() ? "APPEND_ONLY" : "DEFAULT",
-                    staleAfter,
-                    failure == null ? "N/A" : failure.problem().message(),
-                    "ROLE");
         }
-        return rows.build();
+        List<Row> rows = new ArrayList<>();
+        for (CatalogObject object : streams) {
+            try {
+                rows.add(new Row(object, new StreamReads(context).peek(object).staleAfter(), null));
+            } catch (SqlException e) {
+                rows.add(new Row(object, null, e));
+            }
+        }
+        return ShowValues.located(context, Row::object)
+                .text("owner", row -> row.object.owner())
+                .text("comment", row -> ShowValues.comment(row.object))
+                .text("table_name", row -> nameOf(context, row.stream().source()))
+                .text(
+                        "source_type",
+                        row -> context.catalog()
+                                .byId(row.stream().source())
+                                .map(StreamKind::sourceType)
+                                .orElse(null))
+                .text(
+                        "base_tables",
+                        row -> String.join(", ", Lists.map(row.stream().tables(), table -> nameOf(context, table))))
+                .text("type", row -> "DELTA")
+                .text("stale", row -> row.failure != null && row.failure.code() == ErrorCode.STALE_STREAM)
+                .text("mode", row -> row.stream().appendOnly() ? "APPEND_ONLY" : "DEFAULT")
+                .time("stale_after", Row::staleAfter)
+                .text(
+                        "invalid_reason",
+                        row -> row.failure == null
+                                ? "N/A"
+                                : row.failure.problem().message())
+                .text("owner_role_type", row -> "ROLE")
+                .rows(rows);
     }
 
     private static String nameOf(Context context, String id) {

@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Base tables. */
 public final class TableKind implements KindHandler {
@@ -150,35 +151,28 @@ public final class TableKind implements KindHandler {
     /** Lists dynamic tables too, as Snowflake does. */
     @Override
     public Rows show(Context context, List<CatalogObject> tables) {
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name database_name schema_name kind comment cluster_by rows:number bytes:number owner
-                retention_time automatic_clustering change_tracking search_optimization is_external is_iceberg is_dynamic""");
+        record Row(CatalogObject object, Definition.Stored table, TableSizes.Size size) {}
         Map<String, TableSizes.Size> sizes = TableSizes.of(context, tables);
-        for (CatalogObject object : tables) {
-            Definition.Stored table = (Definition.Stored) object.definition();
-            TableSizes.Size size = sizes.get(object.id());
-            if (size != null) {
-                rows.add(
-                        object.createdOn(),
-                        object.name(),
-                        ShowValues.database(context, object),
-                        ShowValues.schema(context, object),
-                        lifetime(context, object).orElse("TABLE"),
-                        ShowValues.comment(object),
-                        ShowValues.clusterBy(table),
-                        size.rows(),
-                        size.bytes(),
-                        object.owner(),
-                        table.retention().days(),
-                        "OFF",
-                        "ON",
-                        table.options().has(OptionKey.SEARCH_OPTIMIZATION) ? "ON" : "OFF",
-                        "N",
-                        "N",
-                        ShowValues.yn(object.kind() == ObjectKind.DYNAMIC_TABLE));
-            }
-        }
-        return rows.build();
+        return ShowValues.located(context, Row::object)
+                .text("kind", row -> lifetime(context, row.object).orElse("TABLE"))
+                .text("comment", row -> ShowValues.comment(row.object))
+                .text("cluster_by", row -> ShowValues.clusterBy(row.table))
+                .integer("rows", row -> row.size.rows())
+                .integer("bytes", row -> row.size.bytes())
+                .text("owner", row -> row.object.owner())
+                .text("retention_time", row -> row.table.retention().days())
+                .text("automatic_clustering", row -> "OFF")
+                .text("change_tracking", row -> "ON")
+                .text(
+                        "search_optimization",
+                        row -> row.table.options().has(OptionKey.SEARCH_OPTIMIZATION) ? "ON" : "OFF")
+                .text("is_external", row -> "N")
+                .text("is_iceberg", row -> "N")
+                .text("is_dynamic", row -> ShowValues.yn(row.object.kind() == ObjectKind.DYNAMIC_TABLE))
+                .rows(tables.stream()
+                        .flatMap(object -> Stream.ofNullable(sizes.get(object.id()))
+                                .map(size -> new Row(object, (Definition.Stored) object.definition(), size)))
+                        .toList());
     }
 
     private static Optional<String> lifetime(Context context, CatalogObject table) {

@@ -24,6 +24,7 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.FunctionArguments;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.RunningTask;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import java.util.List;
@@ -61,18 +62,25 @@ final class TaskFunctions {
         FunctionArguments.register(
                 handlers,
                 "SNOWFLAKE.ALERT.SCHEDULED_TIME",
+                Audience.ANY_ROLE,
                 0,
                 0,
                 (context, arguments) ->
                         time(running(context, arguments).order().occasion().scheduledAt()));
         FunctionArguments.register(
-                handlers, "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME", 0, 0, TaskFunctions::lastSuccess);
-        FunctionArguments.registerEffect(handlers, "SYSTEM$SET_RETURN_VALUE", 1, 1, TaskFunctions::setReturnValue);
+                handlers,
+                "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME",
+                Audience.ANY_ROLE,
+                0,
+                0,
+                TaskFunctions::lastSuccess);
         FunctionArguments.registerEffect(
-                handlers, "SYSTEM$TASK_DEPENDENTS_ENABLE", 1, 1, TaskFunctions::enableDependents);
+                handlers, "SYSTEM$SET_RETURN_VALUE", Audience.ANY_ROLE, 1, 1, TaskFunctions::setReturnValue);
         FunctionArguments.registerEffect(
-                handlers, "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS", 1, 1, TaskFunctions::cancel);
-        FunctionArguments.registerEffect(handlers, "SYSTEM$WAIT", 1, 2, TaskFunctions::pause);
+                handlers, "SYSTEM$TASK_DEPENDENTS_ENABLE", Audience.ANY_ROLE, 1, 1, TaskFunctions::enableDependents);
+        FunctionArguments.registerEffect(
+                handlers, "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS", Audience.ANY_ROLE, 1, 1, TaskFunctions::cancel);
+        FunctionArguments.registerEffect(handlers, "SYSTEM$WAIT", Audience.ANY_ROLE, 1, 2, TaskFunctions::pause);
     }
 
     private static void text(
@@ -84,6 +92,7 @@ final class TaskFunctions {
         FunctionArguments.register(
                 handlers,
                 name,
+                Audience.ANY_ROLE,
                 least,
                 most,
                 (context, arguments) ->

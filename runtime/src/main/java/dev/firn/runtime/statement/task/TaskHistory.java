@@ -1,7 +1,5 @@
 package dev.firn.runtime.statement.task;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.protocol.TaskRun.Outcome;
 import dev.firn.actors.protocol.TaskRun.State;
@@ -17,9 +15,10 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.parse.Secrets;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import dev.firn.runtime.statement.metadata.RowLimit;
 import java.time.Duration;
@@ -34,9 +33,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** TASK_HISTORY and ALERT_HISTORY: the runs that have ended, those under way, and the next that is planned. */
-final class TaskHistory {
+public final class TaskHistory {
     private static final Outcome NONE_YET = new Outcome(false, null, null, null);
 
     private final Context context;
@@ -55,71 +55,79 @@ final class TaskHistory {
     static void register(Handlers handlers) {
         handlers.virtualTable(
                 VirtualTable.TASK_HISTORY.name(),
-                (context, arguments) -> new TaskHistory(context, arguments, ObjectKind.TASK).tasks());
+                Audience.ANY_ROLE,
+                (context, arguments) ->
+                        taskColumns().rows(new TaskHistory(context, arguments, ObjectKind.TASK).runs()));
         handlers.virtualTable(
                 VirtualTable.ALERT_HISTORY.name(),
-                (context, arguments) -> new TaskHistory(context, arguments, ObjectKind.ALERT).alerts());
-        handlers.virtualTable(VirtualTable.TASK_DEPENDENTS.name(), TaskListings::dependents);
+                Audience.ANY_ROLE,
+                (context, arguments) ->
+                        alertColumns().rows(new TaskHistory(context, arguments, ObjectKind.ALERT).runs()));
+        handlers.virtualTable(VirtualTable.TASK_DEPENDENTS.name(), Audience.ANY_ROLE, TaskListings::dependents);
     }
 
-    private Rows tasks() {
-        Rows.Builder rows = new Rows.Builder(VirtualTable.TASK_HISTORY.columns());
-        for (TaskRun run : runs()) {
-            Subject subject = requireNonNull(run.subject());
-            Outcome outcome = Objects.requireNonNullElse(run.outcome(), NONE_YET);
-            TaskRun.Occasion occasion = run.occasion();
-            Optional<Problem> problem = Optional.ofNullable(outcome.problem())
-                    .or(() -> run.state() == State.SKIPPED
-                            ? Optional.of(new Problem(
-                                    ErrorCode.RUN_SKIPPED, "Conditional expression for task evaluated to false.", null))
-                            : Optional.empty());
-            rows.add(
-                    outcome.acted() || run.state() == State.EXECUTING ? run.id() : null,
-                    subject.path().get(2),
-                    subject.path().get(0),
-                    subject.path().get(1),
-                    Secrets.masked(subject.body()),
-                    subject.condition(),
-                    run.state(),
-                    problem.map(found -> found.code().number()).orElse(null),
-                    problem.map(Problem::text).orElse(null),
-                    occasion.scheduledAt(),
-                    run.startedAt(),
-                    occasion.next(),
-                    run.endedAt(),
-                    occasion.root(),
-                    Math.max(1, occasion.version()),
-                    occasion.scheduledAt() / 1000,
-                    outcome.returnValue(),
-                    occasion.cause().name().replace("_RETRY", " RETRY"),
-                    occasion.attempt(),
-                    run.id().isEmpty() ? null : occasion.group());
-        }
-        return rows.build();
+    public static Columns<TaskRun> taskColumns() {
+        return new Columns<TaskRun>()
+                .text("QUERY_ID", run -> outcome(run).acted() || run.state() == State.EXECUTING ? run.id() : null)
+                .from(TaskRun::subject, names())
+                .text("QUERY_TEXT", TaskRun::subject, task -> Secrets.masked(task.body()))
+                .text("CONDITION_TEXT", TaskRun::subject, Subject::condition)
+                .text("STATE", TaskRun::state)
+                .text(
+                        "ERROR_CODE",
+                        TaskHistory::taskProblem,
+                        problem -> problem.code().number())
+                .text("ERROR_MESSAGE", TaskHistory::taskProblem, Problem::text)
+                .time("SCHEDULED_TIME", run -> run.occasion().scheduledAt())
+                .time("QUERY_START_TIME", TaskRun::startedAt)
+                .time("NEXT_SCHEDULED_TIME", run -> run.occasion().next())
+                .time("COMPLETED_TIME", TaskRun::endedAt)
+                .text("ROOT_TASK_ID", run -> run.occasion().root())
+                .integer("GRAPH_VERSION", run -> Math.max(1, run.occasion().version()))
+                .integer("RUN_ID", run -> run.occasion().scheduledAt() / 1000)
+                .text("RETURN_VALUE", run -> outcome(run).returnValue())
+                .text("SCHEDULED_FROM", run -> run.occasion().cause().name().replace("_RETRY", " RETRY"))
+                .integer("ATTEMPT_NUMBER", run -> run.occasion().attempt())
+                .text(
+                        "GRAPH_RUN_GROUP_ID",
+                        run -> run.id().isEmpty() ? null : run.occasion().group());
     }
 
-    private Rows alerts() {
-        Rows.Builder rows = new Rows.Builder(VirtualTable.ALERT_HISTORY.columns());
-        for (TaskRun run : runs()) {
-            Subject subject = requireNonNull(run.subject());
-            Outcome outcome = Objects.requireNonNullElse(run.outcome(), NONE_YET);
-            Optional<Problem> problem = Optional.ofNullable(outcome.problem());
-            rows.add(
-                    subject.path().get(2),
-                    subject.path().get(0),
-                    subject.path().get(1),
-                    subject.condition(),
-                    outcome.conditionQuery(),
-                    Secrets.masked(subject.body()),
-                    outcome.acted() ? run.id() : null,
-                    alertState(run.state(), outcome),
-                    problem.map(found -> found.code().number()).orElse(null),
-                    problem.map(Problem::text).orElse(null),
-                    run.occasion().scheduledAt(),
-                    run.endedAt(),
-                    run.occasion().cause() == TaskRun.Cause.SCHEDULE ? "SCHEDULE" : "EXECUTE ALERT");
-        }
-        return rows.build();
+    public static Columns<TaskRun> alertColumns() {
+        return new Columns<TaskRun>()
+                .from(TaskRun::subject, names())
+                .text("CONDITION", TaskRun::subject, Subject::condition)
+                .text("CONDITION_QUERY_ID", run -> outcome(run).conditionQuery())
+                .text("ACTION", TaskRun::subject, alert -> Secrets.masked(alert.body()))
+                .text("ACTION_QUERY_ID", run -> outcome(run).acted() ? run.id() : null)
+                .text("STATE", run -> alertState(run.state(), outcome(run)))
+                .text(
+                        "SQL_ERROR_CODE",
+                        run -> outcome(run).problem(),
+                        problem -> problem.code().number())
+                .text("SQL_ERROR_MESSAGE", run -> outcome(run).problem(), Problem::text)
+                .time("SCHEDULED_TIME", run -> run.occasion().scheduledAt())
+                .time("COMPLETED_TIME", TaskRun::endedAt)
+                .text(
+                        "SCHEDULED_FROM",
+                        run -> run.occasion().cause() == TaskRun.Cause.SCHEDULE ? "SCHEDULE" : "EXECUTE ALERT");
+    }
+
+    private static Columns<Subject> names() {
+        return new Columns<Subject>()
+                .text("NAME", task -> task.path().get(2))
+                .text("DATABASE_NAME", task -> task.path().get(0))
+                .text("SCHEMA_NAME", task -> task.path().get(1));
+    }
+
+    private static Outcome outcome(TaskRun run) {
+        return Objects.requireNonNullElse(run.outcome(), NONE_YET);
+    }
+
+    private static @Nullable Problem taskProblem(TaskRun run) {
+        return outcome(run).problem() == null && run.state() == State.SKIPPED
+                ? new Problem(ErrorCode.RUN_SKIPPED, "Conditional expression for task evaluated to false.", null)
+                : outcome(run).problem();
     }
 
     private static String alertState(State state, Outcome outcome) {

@@ -6,59 +6,89 @@ import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.catalog.TaskSettings;
-import dev.firn.planner.catalog.VirtualTable;
+import dev.firn.planner.catalog.TaskSettings.Overlap;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** SHOW TASKS and SHOW ALERTS. */
-final class TaskListings {
+public final class TaskListings {
     private TaskListings() {}
 
-    static Rows tasks(Context context, List<CatalogObject> tasks) {
-        Rows.Builder rows = Rows.builder("""
-                created_on:time name id database_name schema_name owner comment warehouse schedule predecessors:array state
-                definition condition allow_overlapping_execution error_integration last_committed_on:time
-                last_suspended_on:time owner_role_type config task_relations last_suspended_reason overlap_policy""");
-        Map<String, TaskGraph> graphs = new HashMap<>();
-        for (CatalogObject object : tasks) {
-            TaskGraph graph =
-                    graphs.computeIfAbsent(object.parent(), schema -> new TaskGraph(context.catalog(), object));
-            TaskSettings settings = TaskSettings.of(object);
-            TaskDefinition task = settings.task();
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    object.id(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    object.owner(),
-                    ShowValues.comment(object),
-                    settings.get(OptionKey.WAREHOUSE).orElse(null),
-                    settings.get(OptionKey.SCHEDULE).orElse(null),
-                    Json.write(names(context, graph.predecessors(object))),
-                    state(task),
-                    task.body(),
-                    task.condition(),
-                    graph.isRoot(object) ? settings.overlap() != TaskSettings.Overlap.NO_OVERLAP : null,
-                    null,
-                    task.state().resumptions() == 0 ? null : task.state().since(),
-                    task.state().suspendedAt(),
-                    "ROLE",
-                    settings.get(OptionKey.CONFIG).orElse(null),
-                    relations(context, graph, object),
-                    task.state().reason(),
-                    graph.isRoot(object) ? settings.overlap() : null);
+    /** A task or an alert, with the graphs of its schema. */
+    public record Row(Context context, CatalogObject object, TaskGraph graph) {
+        TaskDefinition task() {
+            return (TaskDefinition) object.definition();
         }
-        return rows.build();
+
+        @Nullable
+        String option(OptionKey<String> key) {
+            return task().options().get(key).orElse(null);
+        }
+
+        String predecessors() {
+            return Json.write(names(context, graph.predecessors(object)));
+        }
+
+        /** Only a root has a policy. */
+        @Nullable
+        Overlap overlap() {
+            return graph.isRoot(object) ? TaskSettings.of(object).overlap() : null;
+        }
+    }
+
+    private static List<Row> rows(Context context, List<CatalogObject> tasks) {
+        Map<String, TaskGraph> graphs = new HashMap<>();
+        return Lists.map(
+                tasks,
+                task -> new Row(
+                        context,
+                        task,
+                        graphs.computeIfAbsent(task.parent(), schema -> new TaskGraph(context.catalog(), task))));
+    }
+
+    static Rows tasks(Context context, List<CatalogObject> tasks) {
+        return new Columns<Row>()
+                .time("created_on", row -> row.object.createdOn())
+                .text("name", row -> row.object.name())
+                .text("id", row -> row.object.id())
+                .text("database_name", row -> ShowValues.database(context, row.object))
+                .text("schema_name", row -> ShowValues.schema(context, row.object))
+                .text("owner", row -> row.object.owner())
+                .text("comment", row -> ShowValues.comment(row.object))
+                .text("warehouse", row -> row.option(OptionKey.WAREHOUSE))
+                .text("schedule", row -> row.option(OptionKey.SCHEDULE))
+                .add("predecessors", SqlType.ARRAY, Row::predecessors)
+                .text("state", row -> state(row.task()))
+                .text("definition", row -> row.task().body())
+                .text("condition", row -> row.task().condition())
+                .text(
+                        "allow_overlapping_execution",
+                        row -> row.overlap() == null ? null : row.overlap() != Overlap.NO_OVERLAP)
+                .unused("error_integration")
+                .time(
+                        "last_committed_on",
+                        row -> row.task().state().resumptions() == 0
+                                ? null
+                                : row.task().state().since())
+                .time("last_suspended_on", row -> row.task().state().suspendedAt())
+                .text("owner_role_type", row -> "ROLE")
+                .text("config", row -> row.option(OptionKey.CONFIG))
+                .text("task_relations", row -> relations(context, row.graph, row.object))
+                .text("last_suspended_reason", row -> row.task().state().reason())
+                .text("overlap_policy", Row::overlap)
+                .rows(rows(context, tasks));
     }
 
     static String state(TaskDefinition task) {
@@ -80,25 +110,16 @@ final class TaskListings {
     }
 
     static Rows alerts(Context context, List<CatalogObject> alerts) {
-        Rows.Builder rows = Rows.builder(
-                "created_on:time name database_name schema_name owner comment warehouse schedule state condition action owner_role_type");
-        for (CatalogObject object : alerts) {
-            TaskSettings settings = TaskSettings.of(object);
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    object.owner(),
-                    ShowValues.comment(object),
-                    settings.get(OptionKey.WAREHOUSE).orElse(null),
-                    settings.get(OptionKey.SCHEDULE).orElse(null),
-                    state(settings.task()),
-                    settings.task().condition(),
-                    settings.task().body(),
-                    "ROLE");
-        }
-        return rows.build();
+        return ShowValues.located(context, Row::object)
+                .text("owner", row -> row.object.owner())
+                .text("comment", row -> ShowValues.comment(row.object))
+                .text("warehouse", row -> row.option(OptionKey.WAREHOUSE))
+                .text("schedule", row -> row.option(OptionKey.SCHEDULE))
+                .text("state", row -> state(row.task()))
+                .text("condition", row -> row.task().condition())
+                .text("action", row -> row.task().body())
+                .text("owner_role_type", row -> "ROLE")
+                .rows(rows(context, alerts));
     }
 
     /** TASK_DEPENDENTS: a task, then all that run after it or, unless recursive, right after it. */
@@ -111,23 +132,23 @@ final class TaskListings {
         List<CatalogObject> tasks = Boolean.FALSE.equals(arguments.get("RECURSIVE"))
                 ? Lists.concat(List.of(first), graph.children(first))
                 : graph.from(first);
-        Rows.Builder rows = new Rows.Builder(VirtualTable.TASK_DEPENDENTS.columns());
-        for (CatalogObject object : Lists.filter(tasks, context.catalog().rights()::sees)) {
-            TaskSettings settings = TaskSettings.of(object);
-            rows.add(
-                    object.createdOn(),
-                    object.name(),
-                    ShowValues.database(context, object),
-                    ShowValues.schema(context, object),
-                    object.owner(),
-                    object.comment(),
-                    settings.get(OptionKey.WAREHOUSE).orElse(null),
-                    settings.get(OptionKey.SCHEDULE).orElse(null),
-                    Json.write(names(context, graph.predecessors(object))),
-                    state(settings.task()),
-                    settings.task().body(),
-                    settings.task().condition());
-        }
-        return rows.build();
+        return dependentColumns()
+                .rows(rows(context, Lists.filter(tasks, context.catalog().rights()::sees)));
+    }
+
+    public static Columns<Row> dependentColumns() {
+        return new Columns<Row>()
+                .time("CREATED_ON", row -> row.object.createdOn())
+                .text("NAME", row -> row.object.name())
+                .text("DATABASE_NAME", row -> ShowValues.database(row.context, row.object))
+                .text("SCHEMA_NAME", row -> ShowValues.schema(row.context, row.object))
+                .text("OWNER", row -> row.object.owner())
+                .text("COMMENT", row -> row.object.comment())
+                .text("WAREHOUSE", row -> row.option(OptionKey.WAREHOUSE))
+                .text("SCHEDULE", row -> row.option(OptionKey.SCHEDULE))
+                .add("PREDECESSORS", SqlType.ARRAY, Row::predecessors)
+                .text("STATE", row -> state(row.task()))
+                .text("DEFINITION", row -> row.task().body())
+                .text("CONDITION", row -> row.task().condition());
     }
 }

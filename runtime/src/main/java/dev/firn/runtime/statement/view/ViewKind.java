@@ -14,6 +14,7 @@ import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
@@ -86,22 +87,18 @@ public final class ViewKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> views) {
-        Rows.Builder rows = Rows.builder(
-                "created_on:time name reserved database_name schema_name owner comment text is_secure is_materialized");
-        for (CatalogObject view : views) {
-            rows.add(
-                    view.createdOn(),
-                    view.name(),
-                    "",
-                    ShowValues.database(context, view),
-                    ShowValues.schema(context, view),
-                    view.owner(),
-                    ShowValues.comment(view),
-                    ShowValues.text(context, view),
-                    view.definition().secure(),
-                    view.kind() == ObjectKind.MATERIALIZED_VIEW);
-        }
-        return rows.build();
+        return new Columns<CatalogObject>()
+                .time("created_on", CatalogObject::createdOn)
+                .text("name", CatalogObject::name)
+                .text("reserved", view -> "")
+                .text("database_name", view -> ShowValues.database(context, view))
+                .text("schema_name", view -> ShowValues.schema(context, view))
+                .text("owner", CatalogObject::owner)
+                .text("comment", ShowValues::comment)
+                .text("text", view -> ShowValues.text(context, view))
+                .text("is_secure", view -> view.definition().secure())
+                .text("is_materialized", view -> view.kind() == ObjectKind.MATERIALIZED_VIEW)
+                .rows(views);
     }
 
     @Override

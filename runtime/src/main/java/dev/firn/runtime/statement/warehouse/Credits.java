@@ -3,14 +3,15 @@ package dev.firn.runtime.statement.warehouse;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.Metering;
 import dev.firn.planner.catalog.Privilege;
-import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
 import dev.firn.planner.type.Micros;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +19,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** WAREHOUSE_METERING_HISTORY and DYNAMIC_TABLE_METERING_HISTORY: credits by the hour. */
-final class Credits {
+public final class Credits {
     private static final long HOUR = 3600 * Micros.PER_SECOND;
     private static final Duration WINDOW = Duration.ofDays(1);
 
-    private record Hour(long start, String warehouse) implements Comparable<Hour> {
+    record Hour(long start, String warehouse) implements Comparable<Hour> {
         static Hour of(Metering stretch) {
             return new Hour(Ticks.latest(HOUR, stretch.start()), stretch.warehouse());
         }
@@ -35,7 +36,7 @@ final class Credits {
         }
     }
 
-    private record Total(String name, double credits, double attributed) {
+    record Total(String name, double credits, double attributed) {
         Total plus(Total other) {
             return new Total(name, credits + other.credits, attributed + other.attributed);
         }
@@ -46,27 +47,34 @@ final class Credits {
         }
     }
 
+    record TableHour(Hour hour, String table, String warehouse, Metering.Share share, double idle) {}
+
     private Credits() {}
 
     static Rows ofWarehouses(Context context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
-        Rows.Builder rows = new Rows.Builder(VirtualTable.WAREHOUSE_METERING_HISTORY.columns());
-        totals(arguments).forEach((hour, total) -> {
-            if ((overseesAll(arguments) || arguments.monitors(hour.warehouse()))
-                    && total.credits() + total.attributed() > 0
-                    && arguments.names("WAREHOUSE_NAME", total.name())) {
-                rows.add(
-                        hour.start(),
-                        hour.start() + HOUR,
-                        hour.warehouse(),
-                        total.name(),
-                        total.credits(),
-                        total.credits(),
-                        0.0,
-                        total.attributed());
-            }
-        });
-        return rows.build();
+        return warehouseColumns()
+                .rows(Lists.filter(
+                        totals(arguments).entrySet(),
+                        row -> (overseesAll(arguments)
+                                        || arguments.monitors(row.getKey().warehouse()))
+                                && row.getValue().credits() + row.getValue().attributed() > 0
+                                && arguments.names(
+                                        "WAREHOUSE_NAME", row.getValue().name())));
+    }
+
+    public static Columns<Map.Entry<Hour, Total>> warehouseColumns() {
+        return new Columns<Map.Entry<Hour, Total>>()
+                .time("START_TIME", row -> row.getKey().start())
+                .time("END_TIME", row -> row.getKey().start() + HOUR)
+                .text("WAREHOUSE_ID", row -> row.getKey().warehouse())
+                .text("WAREHOUSE_NAME", row -> row.getValue().name())
+                .decimal("CREDITS_USED", row -> row.getValue().credits())
+                .decimal("CREDITS_USED_COMPUTE", row -> row.getValue().credits())
+                .decimal("CREDITS_USED_CLOUD_SERVICES", row -> 0.0)
+                .decimal(
+                        "CREDITS_ATTRIBUTED_COMPUTE_QUERIES",
+                        row -> row.getValue().attributed());
     }
 
     /** An hour's idle credits are shared in proportion to the work done in it. */
@@ -78,7 +86,7 @@ final class Credits {
             stretch.tables().forEach(share -> tables.merge(share.table(), share, Metering.Share::plus));
         }
         Map<Hour, Total> totals = totals(arguments);
-        Rows.Builder rows = new Rows.Builder(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY.columns());
+        List<TableHour> rows = new ArrayList<>();
         hours.forEach((hour, tables) -> {
             Total total = totals.get(hour);
             for (Metering.Share share : tables.values()) {
@@ -93,22 +101,26 @@ final class Credits {
                         && (overseesAll(arguments) || arguments.monitors(share.table()))
                         && arguments.names("NAME", name)) {
                     double idle = total.attributed() == 0 ? 0 : total.idle() * share.credits() / total.attributed();
-                    rows.add(
-                            hour.start(),
-                            hour.start() + HOUR,
-                            name,
-                            total.name(),
-                            share.refreshes(),
-                            share.busyMicros() / 1e6,
-                            share.credits(),
-                            idle,
-                            share.credits() + idle,
-                            share.table(),
-                            hour.warehouse());
+                    rows.add(new TableHour(hour, name, total.name(), share, idle));
                 }
             }
         });
-        return rows.build();
+        return tableColumns().rows(rows);
+    }
+
+    public static Columns<TableHour> tableColumns() {
+        return new Columns<TableHour>()
+                .time("START_TIME", row -> row.hour.start())
+                .time("END_TIME", row -> row.hour.start() + HOUR)
+                .text("QUALIFIED_NAME", TableHour::table)
+                .text("WAREHOUSE_NAME", TableHour::warehouse)
+                .integer("REFRESHES", row -> row.share.refreshes())
+                .seconds("BUSY_SEC", row -> row.share.busyMicros() / 1e6)
+                .decimal("CREDITS_ATTRIBUTED_COMPUTE", row -> row.share.credits())
+                .decimal("CREDITS_IDLE", TableHour::idle)
+                .decimal("CREDITS_USED", row -> row.share.credits() + row.idle)
+                .text("ID", row -> row.share.table())
+                .text("WAREHOUSE_ID", row -> row.hour.warehouse());
     }
 
     private static boolean overseesAll(MonitoringArguments arguments) {

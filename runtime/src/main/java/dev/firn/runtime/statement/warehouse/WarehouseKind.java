@@ -16,8 +16,10 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Alterations;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -29,6 +31,7 @@ import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Warehouses. A warehouse limits how much work runs at once, and counts the credits for the time that it is on. */
 public final class WarehouseKind implements KindHandler {
@@ -47,8 +50,8 @@ public final class WarehouseKind implements KindHandler {
     /** Adds this kind and the views of its cost. */
     public static void register(Handlers handlers, Kinds kinds) {
         kinds.add(new WarehouseKind());
-        handlers.virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY.name(), Credits::ofWarehouses);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY.name(), Credits::ofTables);
+        handlers.virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY.name(), Audience.ANY_ROLE, Credits::ofWarehouses);
+        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY.name(), Audience.ANY_ROLE, Credits::ofTables);
     }
 
     @Override
@@ -124,46 +127,41 @@ public final class WarehouseKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> warehouses) {
-        Rows.Builder rows = Rows.builder("""
-                name state type size min_cluster_count:number max_cluster_count:number started_clusters:number
-                running:number queued:number is_default is_current auto_suspend:number auto_resume created_on:time
-                resumed_on:time owner comment scaling_policy slots:number""");
+        record Row(CatalogObject object, WarehouseSettings settings, WarehouseStatus status) {}
         Map<String, WarehouseStatus> statuses =
                 context.node().warehouses().status(Lists.map(warehouses, CatalogObject::id));
-        for (CatalogObject object : warehouses) {
-            WarehouseSettings settings = WarehouseSettings.of(object);
-            WarehouseStatus status = statuses.get(object.id());
-            if (status != null) {
-                rows.add(
-                        object.name(),
-                        status.state(),
-                        "STANDARD",
-                        settings.size(),
-                        settings.minClusters(),
-                        settings.maxClusters(),
-                        status.clusters(),
-                        status.running(),
-                        status.queued(),
-                        ShowValues.yn(object.name().equals(AccountDefaults.WAREHOUSE)),
-                        ShowValues.yn(object.name().equals(context.session().warehouse())),
-                        settings.autoSuspend(),
-                        settings.autoResume(),
-                        object.createdOn(),
-                        status.resumedAt(),
-                        object.owner(),
-                        ShowValues.comment(object),
-                        settings.scalingPolicy(),
-                        status.slots());
-            }
-        }
-        return rows.build();
+        return new Columns<Row>()
+                .text("name", row -> row.object.name())
+                .text("state", row -> row.status.state())
+                .text("type", row -> "STANDARD")
+                .text("size", row -> row.settings.size())
+                .integer("min_cluster_count", row -> row.settings.minClusters())
+                .integer("max_cluster_count", row -> row.settings.maxClusters())
+                .integer("started_clusters", row -> row.status.clusters())
+                .integer("running", row -> row.status.running())
+                .integer("queued", row -> row.status.queued())
+                .text("is_default", row -> ShowValues.yn(row.object.name().equals(AccountDefaults.WAREHOUSE)))
+                .text(
+                        "is_current",
+                        row -> ShowValues.yn(
+                                row.object.name().equals(context.session().warehouse())))
+                .integer("auto_suspend", row -> row.settings.autoSuspend())
+                .text("auto_resume", row -> row.settings.autoResume())
+                .time("created_on", row -> row.object.createdOn())
+                .time("resumed_on", row -> row.status.resumedAt())
+                .text("owner", row -> row.object.owner())
+                .text("comment", row -> ShowValues.comment(row.object))
+                .text("scaling_policy", row -> row.settings.scalingPolicy())
+                .integer("slots", row -> row.status.slots())
+                .rows(warehouses.stream()
+                        .flatMap(object -> Stream.ofNullable(statuses.get(object.id()))
+                                .map(status -> new Row(object, WarehouseSettings.of(object), status)))
+                        .toList());
     }
 
     @Override
     public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
-        return Rows.builder("created_on:time name kind")
-                .add(object.createdOn(), object.name(), kind())
-                .build();
+        return ShowValues.names(List.of(object));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Rows;
@@ -20,10 +21,12 @@ import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Notification integrations of the type WEBHOOK. Addresses and headers often hold secrets, so only the owner sees them. */
 public final class IntegrationKind implements KindHandler {
@@ -100,28 +103,27 @@ public final class IntegrationKind implements KindHandler {
 
     @Override
     public Rows show(Context context, List<CatalogObject> integrations) {
-        Rows.Builder rows = Rows.builder("name type category enabled comment created_on:time");
-        integrations.forEach(object -> rows.add(
-                object.name(),
-                "WEBHOOK",
-                "NOTIFICATION",
-                ((Definition.Integration) object.definition()).enabled(),
-                ShowValues.comment(object),
-                object.createdOn()));
-        return rows.build();
+        return new Columns<CatalogObject>()
+                .text("name", CatalogObject::name)
+                .text("type", object -> "WEBHOOK")
+                .text("category", object -> "NOTIFICATION")
+                .text("enabled", object -> ((Definition.Integration) object.definition()).enabled())
+                .text("comment", ShowValues::comment)
+                .time("created_on", CatalogObject::createdOn)
+                .rows(integrations);
     }
 
     @Override
     public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
         Definition.Integration webhook = (Definition.Integration) object.definition();
         boolean owns = context.catalog().rights().allows(Privilege.OWNERSHIP, object);
-        return Rows.builder("property property_value")
-                .add("ENABLED", webhook.enabled())
-                .add("WEBHOOK_URL", owns ? webhook.url() : HIDDEN)
-                .add("WEBHOOK_BODY_TEMPLATE", owns ? webhook.template() : HIDDEN)
-                .add("WEBHOOK_HEADERS", owns ? spelled(webhook.headers()) : HIDDEN)
-                .add("COMMENT", ShowValues.comment(object))
-                .build();
+        Map<String, @Nullable Object> properties = new LinkedHashMap<>();
+        properties.put("ENABLED", webhook.enabled());
+        properties.put("WEBHOOK_URL", owns ? webhook.url() : HIDDEN);
+        properties.put("WEBHOOK_BODY_TEMPLATE", owns ? webhook.template() : HIDDEN);
+        properties.put("WEBHOOK_HEADERS", owns ? spelled(webhook.headers()) : HIDDEN);
+        properties.put("COMMENT", ShowValues.comment(object));
+        return Rows.properties("property_value", properties);
     }
 
     private static String spelled(Map<String, String> headers) {

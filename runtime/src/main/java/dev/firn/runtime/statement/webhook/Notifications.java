@@ -17,6 +17,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.FunctionArguments;
 import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.Handlers.Audience;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -54,13 +55,15 @@ final class Notifications {
                 handlers,
                 "SANITIZE_WEBHOOK_CONTENT",
                 arguments -> arguments.required(0).replace("SNOWFLAKE_WEBHOOK_SECRET", "REDACTED"));
-        FunctionArguments.registerEffect(handlers, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", 2, 2, this::send);
+        FunctionArguments.registerEffect(
+                handlers, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", Audience.ANY_ROLE, 2, 2, this::send);
     }
 
     private static void builder(Handlers handlers, String name, Function<FunctionArguments, String> text) {
         FunctionArguments.register(
                 handlers,
                 "SNOWFLAKE.NOTIFICATION." + name,
+                Audience.ANY_ROLE,
                 1,
                 1,
                 (context, arguments) -> Expr.Literal.text(text.apply(arguments)));

@@ -18,6 +18,7 @@ import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.protocol.ResultFormat;
 import dev.firn.runtime.frontend.protocol.StatementTypes;
 import dev.firn.runtime.frontend.protocol.UntypedTimes;
+import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.SessionParameters.Parameter;
@@ -157,9 +158,9 @@ final class RequestRunner {
     }
 
     private void keepSeveral(SqlRequest request, List<String> ids, List<Integer> types, List<String> notices) {
-        Rows done = Rows.builder("multiple+statement+execution")
-                .add("Multiple statements executed successfully.")
-                .build();
+        Rows done = new Columns<String>()
+                .text("multiple statement execution", text -> text)
+                .row("Multiple statements executed successfully.");
         ObjectNode data = data(request.id(), StatementTypes.SEVERAL, notices)
                 .put("resultIds", String.join(",", ids))
                 .put("resultTypes", String.join(",", Lists.map(types, String::valueOf)));
