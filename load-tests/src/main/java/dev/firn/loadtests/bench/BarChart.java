@@ -1,6 +1,7 @@
 package dev.firn.loadtests.bench;
 
 import com.google.common.xml.XmlEscapers;
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.List;
 import java.util.Locale;
 
@@ -12,7 +13,7 @@ final class BarChart {
 
     private BarChart() {}
 
-    static String of(List<Comparison> comparisons) {
+    static String of(List<PeerComparison> comparisons) {
         int height = ROW * (comparisons.size() + 1);
         StringBuilder svg = new StringBuilder(format(
                 "<svg xmlns='http://www.w3.org/2000/svg' width='1040' height='%d' font-family='sans-serif' font-size='12'>%n"
@@ -24,7 +25,7 @@ final class BarChart {
         return svg + format("<line x1='%d' x2='%1$d' y1='0' y2='%d' stroke='black'/>%n</svg>%n", AXIS, height);
     }
 
-    private static String bar(Comparison row, int baseline) {
+    private static String bar(PeerComparison row, int baseline) {
         double length = Math.max(-2, Math.min(3, Math.log10(row.advantage()))) * PIXELS_A_DECADE;
         return format(
                 "<text x='8' y='%d'>%s</text><rect x='%.0f' y='%d' width='%.0f' height='14' fill='%s'/>"
@@ -39,7 +40,7 @@ final class BarChart {
                 row.verdict());
     }
 
-    @com.google.errorprone.annotations.FormatMethod
+    @FormatMethod
     private static String format(String template, Object... values) {
         return String.format(Locale.ROOT, template, values);
     }

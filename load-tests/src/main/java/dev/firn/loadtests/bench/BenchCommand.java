@@ -14,7 +14,11 @@ public final class BenchCommand extends Subcommand {
     @Spec
     void addBenchmarks(CommandSpec bench) {
 
-        ServiceLoader.load(Benchmark.class).forEach(benchmark -> bench.addSubcommand(null, new CommandLine(benchmark)));
+        for (Benchmark benchmark : ServiceLoader.load(Benchmark.class)) {
+            CommandLine command = new CommandLine(benchmark);
+            command.getCommandSpec().usageMessage().showDefaultValues(true);
+            bench.addSubcommand(null, command);
+        }
     }
 
     @Override

@@ -77,13 +77,14 @@ public final class ChaosCommand extends Subcommand {
         Path folder = (out == null ? Files.createTempDirectory("firn-chaos-") : Files.createDirectories(out))
                 .toAbsolutePath();
         Path report = folder.resolve("report.md");
-        Log log = new Log(out());
+        ChaosLog log = new ChaosLog(out());
         try (Testbed testbed = new Testbed(folder, nodes, Duration.ofSeconds(failureTimeout), removed, log)) {
             List<FailoverClient> callers = new ArrayList<>();
             Waiting.until(() -> testbed.ready().size() == nodes);
             for (long seed = first; seed < first + seeds && log.violations() == 0; seed++) {
-                Workload workload = own == null ? new Freight(log) : new OwnPipeline(own, log, new AtomicLong());
-                new Episode(testbed, callers, workload, seed, log)
+                Workload workload =
+                        own == null ? new FreightWorkload(log) : new UserWorkload(own, log, new AtomicLong());
+                new SeedRun(testbed, callers, workload, seed, log)
                         .run(Fault.schedule(seed, faults, only.isEmpty() ? EnumSet.allOf(Fault.class) : only));
                 log.count("Seeds", "run");
                 log.write(report, summary(log));
@@ -95,7 +96,7 @@ public final class ChaosCommand extends Subcommand {
         return log.violations() == 0 ? 0 : 1;
     }
 
-    private String summary(Log log) {
+    private String summary(ChaosLog log) {
         return log.total(Nemesis.INJECTED) + " faults over " + log.total("Seeds") + " seeds from " + first + " on "
                 + nodes + " nodes" + (removed.isEmpty() ? "" : " without " + removed) + ": " + log.violations()
                 + " violations.";

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The base tables of {@link Freight} at one instant, and what its dynamic tables must then hold, worked out in Java. */
+/** The base tables of {@link FreightWorkload} at one instant, and what its dynamic tables must then hold, worked out in Java. */
 record ExpectedTables(List<long[]> parcels, List<long[]> tanks, List<long[]> deliveries) {
     static final int DEPOTS = 4;
     static final long FULL_TANK = 1_000_000;
@@ -28,7 +28,7 @@ record ExpectedTables(List<long[]> parcels, List<long[]> tanks, List<long[]> del
     }
 
     /** Whether every transfer is in both of its tables or in neither. */
-    boolean balance() {
+    boolean isBalanced() {
         return tanks.size() == DEPOTS
                 && tanks.stream().allMatch(tank -> tank[3] + sum(at(deliveries, tank[2]), 3) == FULL_TANK);
     }

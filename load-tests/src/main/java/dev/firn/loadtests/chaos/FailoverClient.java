@@ -13,7 +13,7 @@ final class FailoverClient implements AutoCloseable {
     private static final Set<ErrorCode> BROKEN = Set.of(ErrorCode.UNAVAILABLE, ErrorCode.SESSION_GONE);
 
     /** The failures that a fault explains. Any other is a violation. */
-    private static final Set<ErrorCode> EXCUSED = Set.of(
+    private static final Set<ErrorCode> EXPECTED = Set.of(
             ErrorCode.UNAVAILABLE,
             ErrorCode.SESSION_GONE,
             ErrorCode.CONFLICT,
@@ -23,25 +23,25 @@ final class FailoverClient implements AutoCloseable {
             ErrorCode.UPSTREAM_FAILED);
 
     private final Testbed testbed;
-    private final Log log;
-    private final int home;
+    private final ChaosLog log;
+    private final int preferred;
     private int at;
     private @Nullable Client client;
     private String schema = "PUBLIC";
     private String used = "";
 
-    FailoverClient(Testbed testbed, Log log, int number) {
+    FailoverClient(Testbed testbed, ChaosLog log, int number) {
         this.testbed = testbed;
         this.log = log;
-        home = number % testbed.members.size();
-        at = home;
+        preferred = number % testbed.members.size();
+        at = preferred;
     }
 
     void use(String name) {
         schema = name;
     }
 
-    /** Has a session before a write is begun, so that failing to get one leaves no doubt about the write. */
+    /** Call it before a write, so that a failure to connect is not taken for a write with an unknown outcome. */
     Client connect() {
         if (client == null) {
             int tried = at;
@@ -58,10 +58,10 @@ final class FailoverClient implements AutoCloseable {
     }
 
     /** Goes back to its own node once that is ready, so that the callers do not all gather on the longest-lived. */
-    void goHome() {
-        if (at != home && testbed.members.get(home).node().isReady()) {
+    void returnToPreferredNode() {
+        if (at != preferred && testbed.members.get(preferred).node().isReady()) {
             close();
-            at = home;
+            at = preferred;
         }
     }
 
@@ -85,7 +85,7 @@ final class FailoverClient implements AutoCloseable {
         } catch (SqlException e) {
             String message = e.problem().message();
             log.count("Failures that clients saw", e.code().number() + " " + message.replaceAll("\\S*\\d\\S*", "_"));
-            if (!EXCUSED.contains(e.code())) {
+            if (!EXPECTED.contains(e.code())) {
                 log.violation(name + " failed with " + e.code().number() + ": " + message);
             }
             recover(e);

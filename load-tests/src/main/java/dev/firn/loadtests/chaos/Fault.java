@@ -1,5 +1,6 @@
 package dev.firn.loadtests.chaos;
 
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
 /** What a run does to its cluster. */
 enum Fault {
@@ -29,26 +29,29 @@ enum Fault {
     TORN_INBOXES(false),
     CLOCK_SKEW(false);
 
-    /** Whether it costs a node its life. Such faults follow each other, while the rest run beside them. */
-    final boolean deadly;
+    /** Whether it ends a node's process. Such faults run one after another, while the rest run beside them. */
+    final boolean killsNode;
 
-    Fault(boolean deadly) {
-        this.deadly = deadly;
+    Fault(boolean killsNode) {
+        this.killsNode = killsNode;
     }
 
-    /** A seed's faults: one in five deadly, if both sorts are allowed. Those rotate, so that a few seeds meet them all. */
+    /**
+     * A seed's faults. One in five kills a node, if both sorts are allowed. Those rotate, so that a few seeds cover
+     * them all.
+     */
     static List<Fault> schedule(long seed, int count, Set<Fault> allowed) {
-        List<Fault> deadly =
-                allowed.stream().filter(fault -> fault.deadly).sorted().toList();
+        List<Fault> killsNode =
+                allowed.stream().filter(fault -> fault.killsNode).sorted().toList();
         List<Fault> rest = new ArrayList<>(
-                allowed.stream().filter(fault -> !fault.deadly).sorted().toList());
+                allowed.stream().filter(fault -> !fault.killsNode).sorted().toList());
         Collections.shuffle(rest, new Random(new SplittableRandom(seed).nextLong()));
-        int deaths = deadly.isEmpty() ? 0 : rest.isEmpty() ? count : (count + 4) / 5;
-        return IntStream.range(0, count)
-                .mapToObj(i -> i < deaths
-                        ? deadly.get(Math.floorMod(seed * deaths + i, deadly.size()))
-                        : rest.get(i % rest.size()))
-                .toList();
+        int kills = killsNode.isEmpty() ? 0 : rest.isEmpty() ? count : (count + 4) / 5;
+        return Lists.generate(
+                count,
+                i -> i < kills
+                        ? killsNode.get(Math.floorMod(seed * kills + i, killsNode.size()))
+                        : rest.get(i % rest.size()));
     }
 
     @Override

@@ -24,33 +24,18 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Injects faults one after another, and heals each. Only a fault that took hold is counted. */
-final class Nemesis {
+/** Injects faults one after another, and heals each. Only a fault that took effect is counted. */
+record Nemesis(Testbed testbed, FailoverClient caller, RecoveryMonitor recovery, Random random, ChaosLog log) {
     static final String INJECTED = "Faults injected";
     private static final Pattern COMMIT = Pattern.compile("(committed|prepared|decided|resolved|refreshed)/\\d");
-    private static final Duration TAKING_HOLD = Duration.ofSeconds(45);
-
-    private final Testbed testbed;
-    private final FailoverClient caller;
-    private final Recovery recovery;
-    private final Random random;
-    private final Log log;
-
-    Nemesis(Testbed testbed, FailoverClient caller, Recovery recovery, Random random, Log log) {
-        this.testbed = testbed;
-        this.caller = caller;
-        this.recovery = recovery;
-        this.random = random;
-        this.log = log;
-    }
+    private static final Duration EFFECT_TIMEOUT = Duration.ofSeconds(45);
 
     void inject(Fault fault) throws IOException {
-        long healed = Recovery.now();
-        int needed = fault.deadly ? testbed.members.size() : 1;
+        long healed = RecoveryMonitor.now();
+        int needed = fault.killsNode ? testbed.members.size() : 1;
         if (!Waiting.until(
                 () -> recovery.anyWriteSince(healed) && testbed.ready().size() >= needed)) {
-            log.violation(
-                    "The cluster did not serve writes within " + Waiting.PATIENCE.toSeconds() + " s of a healing");
+            log.violation("The cluster did not serve writes within " + Waiting.TIMEOUT.toSeconds() + " s of a healing");
             return;
         }
         List<Member> order = new ArrayList<>(testbed.members);
@@ -65,12 +50,12 @@ final class Nemesis {
             victim = coordinator().orElse(victim);
         }
         log.note(fault + " at " + victim.name());
-        boolean tookHold = switch (fault) {
+        boolean tookEffect = switch (fault) {
             case KILL, KILL_COORDINATOR -> kill(victim);
             case PAUSE -> pause(victim);
-            case PARTITION -> partition(victim, order, true, TAKING_HOLD);
+            case PARTITION -> partition(victim, order, true, EFFECT_TIMEOUT);
             case ONE_SIDED_PARTITION ->
-                partition(victim, order.subList(0, 1 + (int) millis % order.size()), false, TAKING_HOLD);
+                partition(victim, order.subList(0, 1 + (int) millis % order.size()), false, EFFECT_TIMEOUT);
             case BRIEF_PARTITION -> partition(victim, order, millis % 2 == 0, Duration.ofMillis(millis));
             case KILL_ALL -> killAll();
             case ROLLING_RESTART -> roll();
@@ -82,9 +67,9 @@ final class Nemesis {
             case FULL_DISK -> order(testbed.members, FaultAgent.Order.FULL_DISK, 0, millis);
             case CLOCK_SKEW -> order(List.of(victim), FaultAgent.Order.SKEW, skew(millis), 2 * millis);
             case DELETED_INBOXES, TORN_INBOXES ->
-                Waiting.until(TAKING_HOLD, () -> harmInboxes(fault == Fault.TORN_INBOXES));
+                Waiting.until(EFFECT_TIMEOUT, () -> harmInboxes(fault == Fault.TORN_INBOXES));
         };
-        log.count(tookHold ? INJECTED : "Faults that found nothing to harm", fault.toString());
+        log.count(tookEffect ? INJECTED : "Faults that found nothing to harm", fault.toString());
         log.add(fault + " is over");
     }
 
@@ -118,13 +103,16 @@ final class Nemesis {
     }
 
     private void awaitRecovery(String occasion) {
-        long start = Recovery.now();
+        long start = RecoveryMonitor.now();
         if (Waiting.until(() -> recovery.allWritesSince(start) && recovery.refreshedSince(start))) {
             log.note(String.format(
-                    Locale.ROOT, "writes and refreshes resumed %.1f s %s", (Recovery.now() - start) / 1e6, occasion));
+                    Locale.ROOT,
+                    "writes and refreshes resumed %.1f s %s",
+                    (RecoveryMonitor.now() - start) / 1e6,
+                    occasion));
         } else {
             log.violation(
-                    "Writes and refreshes did not resume within " + Waiting.PATIENCE.toSeconds() + " s " + occasion);
+                    "Writes and refreshes did not resume within " + Waiting.TIMEOUT.toSeconds() + " s " + occasion);
         }
     }
 
@@ -143,7 +131,7 @@ final class Nemesis {
     /** Lasts until the time is up, or a node has given up. */
     private boolean partition(Member victim, List<Member> others, boolean bothWays, Duration longest) {
         List<Process> runs = Lists.map(testbed.members, member -> member.node().process());
-        // A relay has one healing, so partitions take turns.
+        // Healing a relay ends all of its partitions, so they must not overlap.
         synchronized (testbed.members) {
             for (Member other : others) {
                 other.fromPeers().stall(victim.source());
@@ -152,7 +140,8 @@ final class Nemesis {
                 }
             }
             Waiting.until(
-                    longest, () -> longest.equals(TAKING_HOLD) && !runs.stream().allMatch(Process::isAlive));
+                    longest,
+                    () -> longest.equals(EFFECT_TIMEOUT) && !runs.stream().allMatch(Process::isAlive));
             testbed.members.forEach(member -> member.fromPeers().heal());
         }
         return true;
@@ -196,7 +185,7 @@ final class Nemesis {
 
     private boolean trap(Function<Relay, CompletableFuture<Boolean>> set) {
         List<CompletableFuture<Boolean>> traps = Lists.map(testbed.members, member -> set.apply(member.toJournal()));
-        boolean any = Waiting.until(TAKING_HOLD, () -> traps.stream().anyMatch(CompletableFuture::isDone));
+        boolean any = Waiting.until(EFFECT_TIMEOUT, () -> traps.stream().anyMatch(CompletableFuture::isDone));
         Waiting.millis(1000);
         testbed.members.forEach(member -> member.toJournal().heal());
         return any;

@@ -1,46 +1,46 @@
 package dev.firn.loadtests.chaos;
 
-import dev.firn.loadtests.fault.Listener;
+import dev.firn.loadtests.fault.NodeSubscriber;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The subscribers of one table, one inside each node, and what they must have heard. */
+/** The subscribers of one table, one inside each node, and the checks of what they received. */
 final class Subscribers {
     private final Testbed testbed;
     private final String table;
-    private final Log log;
+    private final ChaosLog log;
 
-    Subscribers(Testbed testbed, String table, Log log) throws IOException {
+    Subscribers(Testbed testbed, String table, ChaosLog log) throws IOException {
         this.testbed = testbed;
         this.table = table;
         this.log = log;
         for (Testbed.Member member : testbed.members) {
-            new Listener(member.orders()).follow(table);
+            new NodeSubscriber(member.orders()).follow(table);
         }
     }
 
-    /** Each has heard every version once and in order, and comes to hold the table's rows. */
+    /** Each must have received every version once and in order, and end up with the table's rows. */
     void check(FailoverClient caller) {
         for (Testbed.Member member : testbed.members) {
-            Listener listener = new Listener(member.orders());
+            NodeSubscriber listener = new NodeSubscriber(member.orders());
             Set<String> wrong = new LinkedHashSet<>();
-            boolean level = Waiting.until(() -> {
+            boolean caughtUp = Waiting.until(() -> {
                 List<String> rows =
                         caller.rows("SELECT * FROM " + table).stream().sorted().toList();
                 return fold(listener.heard(table), wrong).equals(rows) || !wrong.isEmpty();
             });
             wrong.forEach(text -> log.violation("The subscriber on " + member.name() + " " + text));
-            if (!level) {
+            if (!caughtUp) {
                 log.violation("The subscriber on " + member.name() + " never came to hold the rows of " + table);
             }
             listener.heard(table).forEach(batch -> log.count("Checks", "subscriber's batch in order"));
         }
     }
 
-    private static List<String> fold(List<Listener.Heard> batches, Set<String> wrong) {
+    private static List<String> fold(List<NodeSubscriber.Heard> batches, Set<String> wrong) {
         List<String> rows = new ArrayList<>();
         for (int i = 0; i < batches.size(); i++) {
             long version = batches.get(i).version().number();

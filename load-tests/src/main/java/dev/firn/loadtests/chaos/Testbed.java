@@ -39,13 +39,13 @@ final class Testbed implements Closeable {
     final List<Member> members = new ArrayList<>();
     final PostgresServer postgres;
     private final String password = UUID.randomUUID().toString();
-    private final Log log;
+    private final ChaosLog log;
     private final Closer parts = Closer.create();
     private final Set<Member> held = ConcurrentHashMap.newKeySet();
     private final Set<Long> stoppedOnPurpose = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
-    Testbed(Path folder, int nodes, Duration failureTimeout, Set<Safeguard> removed, Log log) throws IOException {
+    Testbed(Path folder, int nodes, Duration failureTimeout, Set<Safeguard> removed, ChaosLog log) throws IOException {
         this.log = log;
         postgres = new PostgresServer();
         parts.register(postgres::close);

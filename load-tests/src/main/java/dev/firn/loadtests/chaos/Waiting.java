@@ -4,18 +4,18 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Waits for conditions, so long that only what will never happen runs out of time. */
+/** Waits for conditions. The timeout is long enough that reaching it means a real failure. */
 final class Waiting {
-    static final Duration PATIENCE = Duration.ofMinutes(4);
+    static final Duration TIMEOUT = Duration.ofMinutes(4);
 
     private Waiting() {}
 
     static boolean until(BooleanSupplier condition) {
-        return until(PATIENCE, condition);
+        return until(TIMEOUT, condition);
     }
 
-    static boolean until(Duration patience, BooleanSupplier condition) {
-        long deadline = System.nanoTime() + patience.toNanos();
+    static boolean until(Duration timeout, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + timeout.toNanos();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - deadline > 0) {
                 return false;

@@ -26,13 +26,13 @@ interface Workload {
     Optional<String> followed();
 
     /** Looks at a dynamic table while faults go on. */
-    void sample(FailoverClient caller, Recovery.Shown table);
+    void sample(FailoverClient caller, RecoveryMonitor.Shown table);
 
     /** Checks everything, once the faults are healed and the clients have stopped. */
     void check(FailoverClient caller);
 
     /** Has Firn recompute a table at its data timestamp. */
-    static void verify(FailoverClient caller, String table, Log log) {
+    static void verify(FailoverClient caller, String table, ChaosLog log) {
         String row = caller.rows("ALTER DYNAMIC TABLE " + Name.spell(List.of(table)) + " VERIFY")
                 .get(0);
         if (!row.startsWith("0|0|")) {

@@ -4,14 +4,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Seeded choices. In a template, {@code «a|b|c»} is one of its options, and a name in braces one of a stock of fragments. */
+/** Seeded choices. In a template, {@code «a|b|c»} is one of its options, and a name in braces one of its fragments. */
 final class Dice {
     private static final Pattern CHOICE = Pattern.compile("«([^«»]*)»|\\{(\\w+)(?::(\\w))?}");
     /** In these, {@code @} is the alias that the template gives after a colon. */
-    private static final Map<String, List<String>> STOCK = Map.of(
+    private static final Map<String, List<String>> FRAGMENTS = Map.of(
             "n", List.of("0", "1", "1", "2", "3"),
             "key", List.of("0", "1", "1", "2", "2", "3", "NULL"),
             "value", List.of("-2", "0", "1", "1", "2", "3", "5", "7", "9", "NULL"),
@@ -59,8 +60,8 @@ final class Dice {
     private final Random random;
 
     Dice(long seed) {
-        // Neighbouring seeds give java.util.Random almost the same first draws.
-        random = new Random(new java.util.SplittableRandom(seed).nextLong());
+        // Neighbouring seeds give Random almost the same first draws.
+        random = new Random(new SplittableRandom(seed).nextLong());
     }
 
     int below(int bound) {
@@ -75,12 +76,12 @@ final class Dice {
         return options.get(below(options.size()));
     }
 
-    String roll(String template) {
+    String expand(String template) {
         String text = template;
         for (Matcher next = CHOICE.matcher(text); next.find(); next = CHOICE.matcher(text)) {
             String chosen = next.group(1) != null
                     ? pick(List.of(next.group(1).split("\\|", -1)))
-                    : pick(Objects.requireNonNull(STOCK.get(next.group(2))))
+                    : pick(Objects.requireNonNull(FRAGMENTS.get(next.group(2))))
                             .replace("@", String.valueOf(next.group(3)));
             text = text.substring(0, next.start()) + chosen + text.substring(next.end());
         }

@@ -26,17 +26,17 @@ final class Exactness implements AutoCloseable {
     /** Nothing if the scenario holds; otherwise a small script that fails. */
     Optional<String> check(long seed, Scenario.Size size) {
         Scenario scenario = Scenario.of(seed, size, !wholeNode);
-        Trial.Report report = Trial.run(scenario, this::subject);
+        ScenarioRun.Report report = ScenarioRun.run(scenario, this::subject);
         queries += report.queries();
         refreshes += report.refreshes();
         idle += report.idle();
         return Optional.ofNullable(report.failure()).map(failure -> Shrinker.explain(scenario, failure, this::subject));
     }
 
-    private Subject subject(Scenario scenario) {
+    private SystemUnderTest subject(Scenario scenario) {
         return wholeNode
-                ? new NodeSubject(folder.resolve(CatalogObject.newId()))
-                : new WorkbenchSubject(scenario, executor, folder.resolve("store"));
+                ? new NodeUnderTest(folder.resolve(CatalogObject.newId()))
+                : new WorkbenchUnderTest(scenario, executor, folder.resolve("store"));
     }
 
     long queries() {

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,22 +28,23 @@ final class Oracle implements AutoCloseable {
     }
 
     void execute(String sql) {
-        try (java.sql.Statement statement = sqlite.createStatement()) {
+        try (Statement statement = sqlite.createStatement()) {
             statement.execute(sql.replace("TRUNCATE TABLE", "DELETE FROM"));
         } catch (SQLException e) {
             throw new IllegalStateException("The oracle refused: " + sql, e);
         }
     }
 
-    /** Fills a table with at most so many of a query's rows, and gives them as {@link Subject#rows} does. */
+    /** Fills a table with at most so many of a query's rows, and gives them as {@link SystemUnderTest#rows} does. */
     List<String> recompute(String name, GeneratedQuery query, int limit) {
         execute("DELETE FROM " + name);
         execute("INSERT INTO " + name + " SELECT * FROM (" + query.forSqlite() + ") LIMIT " + limit);
-        try (java.sql.Statement statement = sqlite.createStatement();
+        try (Statement statement = sqlite.createStatement();
                 ResultSet result = statement.executeQuery("SELECT * FROM " + name)) {
             List<String> rows = new ArrayList<>();
             while (result.next()) {
-                rows.add(Subject.line(Arrays.asList(result.getString(1), result.getString(2), result.getString(3))));
+                rows.add(SystemUnderTest.line(
+                        Arrays.asList(result.getString(1), result.getString(2), result.getString(3))));
             }
             return rows;
         } catch (SQLException e) {

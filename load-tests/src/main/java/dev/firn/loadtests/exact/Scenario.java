@@ -37,7 +37,7 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
 
     static Scenario of(long seed, Size size, boolean clock) {
         Dice dice = new Dice(seed);
-        Forms forms = new Forms(dice, size.operators(), clock);
+        QueryGenerator generator = new QueryGenerator(dice, size.operators(), clock);
         List<Step> steps = new ArrayList<>();
         TABLES.stream()
                 .filter(table -> !dice.oneIn(6))
@@ -45,26 +45,26 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
         List<String> readable = new ArrayList<>(Lists.concat(TABLES, TABLES));
         steps.add(new Step.View(
                 "w",
-                Stream.generate(() -> forms.query(TABLES))
+                Stream.generate(() -> generator.query(TABLES))
                         .filter(query -> !query.ties() && query.tables().size() <= 2)
                         .findFirst()
                         .orElseThrow()));
         readable.add("w");
-        List<String> names = IntStream.range(0, QUERIES).mapToObj(i -> "d" + i).toList();
+        List<String> names = Lists.generate(QUERIES, i -> "d" + i);
         for (String name : names) {
             steps.add(new Step.Create(
-                    name, forms.query(readable), dice.oneIn(15) ? RefreshMode.FULL : RefreshMode.INCREMENTAL));
+                    name, generator.query(readable), dice.oneIn(15) ? RefreshMode.FULL : RefreshMode.INCREMENTAL));
             readable.add(name);
         }
         for (int round = 0; round < size.rounds(); round++) {
             IntStream.range(0, 2 + dice.below(3)).forEach(i -> steps.add(write(dice)));
             if (dice.oneIn(4)) {
                 steps.add(dice.pick(List.of(
-                        Step.Upset.RESTART,
-                        Step.Upset.COMPACT,
-                        Step.Upset.COMPACT,
-                        Step.Upset.RECOMPUTE,
-                        Step.Upset.REINITIALIZE)));
+                        Step.Disturbance.RESTART,
+                        Step.Disturbance.COMPACT,
+                        Step.Disturbance.COMPACT,
+                        Step.Disturbance.RECOMPUTE,
+                        Step.Disturbance.REINITIALIZE)));
             }
             // Tables left out of a round take two rounds' changes at once, from inputs at different versions.
             steps.add(new Step.Refresh(Lists.filter(names, name -> name.equals("d0") || !dice.oneIn(8))));
@@ -79,7 +79,7 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
         if (kind < 9) {
             return insert(dice, table, 1 + dice.below(3));
         }
-        return new Step.Write(dice.roll(
+        return new Step.Write(dice.expand(
                 kind < 15
                         ? "UPDATE " + table + " SET «k = {key}|v = {value}|v = v + 1|s = {text}|k = v, v = k|v = v»"
                                 + where
@@ -88,7 +88,7 @@ record Scenario(long seed, boolean wide, boolean restricted, List<Step> steps) {
 
     private static Step insert(Dice dice, String table, int rows) {
         return new Step.Write(
-                dice.roll("INSERT INTO " + table + " VALUES " + String.join(", ", Collections.nCopies(rows, ROW))));
+                dice.expand("INSERT INTO " + table + " VALUES " + String.join(", ", Collections.nCopies(rows, ROW))));
     }
 
     Scenario with(List<Step> others) {

@@ -6,17 +6,17 @@ import java.util.function.Function;
 
 /** Cuts a failing scenario down for as long as it still fails. */
 final class Shrinker {
-    private final Function<Scenario, Subject> subjects;
+    private final Function<Scenario, SystemUnderTest> subjects;
     private Scenario smallest;
     private String failure = "";
 
-    private Shrinker(Scenario failing, Function<Scenario, Subject> subjects) {
+    private Shrinker(Scenario failing, Function<Scenario, SystemUnderTest> subjects) {
         this.subjects = subjects;
         smallest = failing;
     }
 
     /** A small script that fails, and how. */
-    static String explain(Scenario failing, String failure, Function<Scenario, Subject> subjects) {
+    static String explain(Scenario failing, String failure, Function<Scenario, SystemUnderTest> subjects) {
         Shrinker shrinker = new Shrinker(failing, subjects);
         shrinker.failure = failure;
         boolean shrunk = shrinker.accept(failing.steps());
@@ -59,7 +59,7 @@ final class Shrinker {
     }
 
     private boolean accept(List<Step> steps) {
-        Trial.Report report = Trial.run(smallest.with(steps), subjects);
+        ScenarioRun.Report report = ScenarioRun.run(smallest.with(steps), subjects);
         if (report.failure() == null) {
             return false;
         }

@@ -41,7 +41,7 @@ sealed interface Step {
     }
 
     /** Something that must change no result. */
-    enum Upset implements Step {
+    enum Disturbance implements Step {
         RESTART,
         COMPACT,
         RECOMPUTE,

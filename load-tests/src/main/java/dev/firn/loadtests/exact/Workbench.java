@@ -59,8 +59,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Firn's planner and storage without the actors: the caller says when to refresh, compact and forget, and drives the
- * clock. That reaches in milliseconds what a running node reaches rarely.
+ * Firn's planner and storage without the actors. The caller decides when to refresh, compact and restart, and drives
+ * the clock, so it reaches in milliseconds states that a running node reaches rarely.
  */
 public final class Workbench {
     /** A table, and for a dynamic one what its actor would hold. */
@@ -140,7 +140,7 @@ public final class Workbench {
         if (statement instanceof Dml.Insert insert) {
             BoundInsert bound = binder().insert(insert);
             Table table = table(bound.table().name());
-            // Most inserts ride inside their commit if they can, and the rest write a file, so that both forms are met.
+            // Most inserts are stored inside their commit and the rest write a file, so that both forms are tested.
             Optional<Written> carried = table.version.sequence() % 3 == 0
                     ? Optional.empty()
                     : ListedRows.constants(bound.rows()).flatMap(rows -> store.carry(table.fields(), rows));
@@ -240,10 +240,10 @@ public final class Workbench {
     }
 
     public void compact() {
-        TableMaintenance upkeep = new TableMaintenance(store, executor);
+        TableMaintenance maintenance = new TableMaintenance(store, executor);
         tables.values()
-                .forEach(table -> table.version = table.version.install(upkeep.checkpoint(
-                        table.version, upkeep.compact(table.version).orElse(null))));
+                .forEach(table -> table.version = table.version.install(maintenance.checkpoint(
+                        table.version, maintenance.compact(table.version).orElse(null))));
     }
 
     /** Makes the table's next refresh a recompute, as if its inputs' history had expired or, harder, its plan had changed. */
@@ -257,8 +257,8 @@ public final class Workbench {
     }
 
     public void dropAll() {
-        TableMaintenance upkeep = new TableMaintenance(store, executor);
-        tables.values().forEach(table -> upkeep.drop(table.object.id()));
+        TableMaintenance maintenance = new TableMaintenance(store, executor);
+        tables.values().forEach(table -> maintenance.drop(table.object.id()));
     }
 
     private MaintainedQuery query(Table table) {

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.jar.Attributes;
 import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,16 +46,16 @@ public final class FaultAgent {
 
     private static volatile Orders orders = new Orders(Order.NONE, 0);
 
-    private static volatile @Nullable Listener listener;
+    private static volatile @Nullable NodeSubscriber listener;
 
     private FaultAgent() {}
 
     /** The JVM options that put the agent into a node. */
     public static List<String> options(Path folder, Path ordersFile, Set<Safeguard> removed) throws IOException {
-        java.util.jar.Manifest manifest = new java.util.jar.Manifest();
+        Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
         manifest.getMainAttributes().putValue("Premain-Class", FaultAgent.class.getName());
-        Path jar = folder.resolve("saboteur.jar");
+        Path jar = folder.resolve("fault-agent.jar");
         new JarOutputStream(Files.newOutputStream(jar), manifest).close();
         give(ordersFile, Order.NONE, 0);
         return List.of(
@@ -68,7 +69,7 @@ public final class FaultAgent {
     }
 
     public static void premain(String ordersFile, Instrumentation instrumentation) throws IOException {
-        listener = new Listener(Path.of(ordersFile));
+        listener = new NodeSubscriber(Path.of(ordersFile));
         List<Patch> patches = new ArrayList<>(Patch.HOOKS);
         for (Safeguard safeguard : Safeguard.values()) {
             if (System.getProperty("firn.chaos.removed", "").contains(safeguard.name())) {
@@ -83,7 +84,7 @@ public final class FaultAgent {
                 return patched.get(name);
             }
         });
-        Threads.named("firn-saboteur")
+        Threads.named("firn-fault-agent")
                 .newThread(() -> obey(Path.of(ordersFile)))
                 .start();
     }

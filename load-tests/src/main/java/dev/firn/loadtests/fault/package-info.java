@@ -1,4 +1,4 @@
-/** The means to harm a node: a database of its own, proxies, and an agent inside it. */
+/** Fault injection: a private PostgreSQL server, TCP proxies, and a Java agent inside each node. */
 @NullMarked
 package dev.firn.loadtests.fault;
 

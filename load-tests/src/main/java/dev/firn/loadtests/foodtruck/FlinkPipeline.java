@@ -17,31 +17,31 @@ final class FlinkPipeline {
 
     FlinkPipeline(Path folder, long orders) throws SQLException, IOException {
         try (DuckDbPeer duckDb = new DuckDbPeer(folder)) {
-            duckDb.write("dishes", "0", Pipeline.dishes());
-            Pipeline.generate(duckDb, 0, 0, orders);
+            duckDb.write("dishes", "0", FoodTruckPipeline.dishes());
+            FoodTruckPipeline.generate(duckDb, 0, 0, orders);
             List<Path> files = List.of(duckDb.export("orders"), duckDb.export("order_lines"), duckDb.export("dishes"));
             statements.addAll(Lists.zip(
-                    Pipeline.baseTables(),
+                    FoodTruckPipeline.baseTables(),
                     files,
-                    (table, file) -> Pipeline.standard(table).replace("VARCHAR", "STRING")
+                    (table, file) -> FoodTruckPipeline.standard(table).replace("VARCHAR", "STRING")
                             + " WITH ('connector' = 'filesystem', 'format' = 'csv', 'csv.null-literal' = '', 'path' = '"
                             + file.toUri() + "')"));
-            Pipeline.recompute(duckDb);
-            for (String check : Pipeline.CHECKS) {
+            FoodTruckPipeline.recompute(duckDb);
+            for (String check : FoodTruckPipeline.CHECKS) {
                 expected.addAll(duckDb.numbers(check));
             }
         }
-        Pipeline.TABLES.forEach((name, query) -> statements.add("CREATE VIEW " + name + " AS "
-                + Pipeline.standard(query).replace("DAYNAME(placed_at)", "DATE_FORMAT(placed_at, 'EEE')")));
+        FoodTruckPipeline.TABLES.forEach((name, query) -> statements.add("CREATE VIEW " + name + " AS "
+                + FoodTruckPipeline.standard(query).replace("DAYNAME(placed_at)", "DATE_FORMAT(placed_at, 'EEE')")));
         // Flink would not compute a column that nothing reads.
         statements.add("SELECT * FROM ("
-                + Pipeline.CHECKS
+                + FoodTruckPipeline.CHECKS
                         .get(0)
                         .replace(
                                 " FROM",
                                 ", MAX(portions_sold + paid_mean + margin_mean + COALESCE(order_rebates + line_rebates, 0)) AS a FROM")
                 + "), ("
-                + Pipeline.CHECKS
+                + FoodTruckPipeline.CHECKS
                         .get(1)
                         .replace(" FROM", ", MAX(price_mean + margin_mean + cost_mean + list_mean) AS b FROM")
                 + ")");
@@ -60,7 +60,7 @@ final class FlinkPipeline {
     List<BigDecimal> totals(FlinkPeer.Run run) {
         List<BigDecimal> totals = new ArrayList<>(run.numbers());
         totals.remove(totals.size() - 1);
-        totals.remove(Pipeline.CHECKS.get(0).split(",", -1).length);
+        totals.remove(FoodTruckPipeline.CHECKS.get(0).split(",", -1).length);
         return totals;
     }
 }

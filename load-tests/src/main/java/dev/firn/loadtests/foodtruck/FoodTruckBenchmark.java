@@ -1,8 +1,8 @@
 package dev.firn.loadtests.foodtruck;
 
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
 import dev.firn.loadtests.peer.DuckDbPeer;
@@ -21,7 +21,6 @@ import picocli.CommandLine.Option;
 /** Changes to orders through five dynamic tables, beside other engines recomputing the same five. */
 @Command(
         name = "food-truck",
-        showDefaultValues = true,
         description = "Sends new and updated orders through five dynamic tables, beside DuckDB recomputing all five.")
 public final class FoodTruckBenchmark implements Benchmark {
     private static final String RECOMPUTE = "DuckDB recompute";
@@ -48,7 +47,7 @@ public final class FoodTruckBenchmark implements Benchmark {
     private boolean postgres;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     /** Medians, in milliseconds. */
     private record Times(double firstLoad, double newOrders, double withCopies, double updates) {}
@@ -59,39 +58,35 @@ public final class FoodTruckBenchmark implements Benchmark {
             try (TemporaryFirn firn = new TemporaryFirn();
                     DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
                 Times times = measure(firn, duckDb, orders);
-                findings.expect("the refresh actions", firn.actions(""), Set.of("INCREMENTAL"));
-                findings.note(String.format(
-                        Locale.ROOT,
+                report.expect("the refresh actions", firn.actions(""), Set.of("INCREMENTAL"));
+                report.note(
                         "%,d orders: first load %,.0f ms, new orders %,.0f ms, updates %,.0f ms.",
-                        orders,
-                        times.firstLoad(),
-                        times.newOrders(),
-                        times.updates()));
-                findings.notePeakMemory();
+                        orders, times.firstLoad(), times.newOrders(), times.updates());
+                report.notePeakMemory();
                 if (recomputes > 0) {
                     compare(firn, duckDb, orders, times);
                 }
             }
         }
-        return findings.finish("food-truck");
+        return report.finish("food-truck");
     }
 
     private Times measure(TemporaryFirn firn, DuckDbPeer duckDb, long orders) throws SQLException, IOException {
         System.err.printf(Locale.ROOT, "Generating and loading %,d orders...%n", orders);
-        Pipeline.baseTables().forEach(firn::run);
-        duckDb.write("dishes", "0", Pipeline.dishes());
-        Pipeline.generate(duckDb, 0, 0, orders);
-        Pipeline.load(firn, 0, "dishes", "orders", "order_lines");
-        double firstLoad = Timing.once(() -> Pipeline.create(firn, "DOWNSTREAM"));
+        FoodTruckPipeline.baseTables().forEach(firn::run);
+        duckDb.write("dishes", "0", FoodTruckPipeline.dishes());
+        FoodTruckPipeline.generate(duckDb, 0, 0, orders);
+        FoodTruckPipeline.load(firn, 0, "dishes", "orders", "order_lines");
+        double firstLoad = Timing.once(() -> FoodTruckPipeline.create(firn, "DOWNSTREAM"));
 
         System.err.printf(Locale.ROOT, "Sending batches of %,d orders...%n", batch);
         List<Double> refreshes = new ArrayList<>();
         List<Double> withCopies = new ArrayList<>();
         for (int round = 1; round <= warmUp + rounds; round++) {
             int file = round;
-            Pipeline.generate(duckDb, file, orders + (round - 1) * batch, orders + round * batch);
-            double copies = Timing.once(() -> Pipeline.load(firn, file, "orders", "order_lines"));
-            double refresh = Pipeline.refresh(firn);
+            FoodTruckPipeline.generate(duckDb, file, orders + (round - 1) * batch, orders + round * batch);
+            double copies = Timing.once(() -> FoodTruckPipeline.load(firn, file, "orders", "order_lines"));
+            double refresh = FoodTruckPipeline.refresh(firn);
             if (round > warmUp) {
                 refreshes.add(refresh);
                 withCopies.add(copies + refresh);
@@ -100,7 +95,7 @@ public final class FoodTruckBenchmark implements Benchmark {
         List<Double> updates = new ArrayList<>();
         for (int round = 0; round < updateRounds(); round++) {
             firn.run("UPDATE orders SET paid = paid + 1 WHERE " + scattered(orders) + " = " + round);
-            updates.add(Pipeline.refresh(firn));
+            updates.add(FoodTruckPipeline.refresh(firn));
         }
         return new Times(firstLoad, Timing.median(refreshes), Timing.median(withCopies), Timing.median(updates));
     }
@@ -123,17 +118,17 @@ public final class FoodTruckBenchmark implements Benchmark {
                 "SELECT * REPLACE (CASE WHEN " + scattered(orders) + " < " + updateRounds()
                         + " THEN CAST(paid + 1 AS DECIMAL(18, 4)) ELSE paid END AS paid) FROM orders");
         duckDb.execute("CREATE OR REPLACE VIEW orders AS FROM updated");
-        double recompute = Timing.median(recomputes, () -> Pipeline.recompute(duckDb));
+        double recompute = Timing.median(recomputes, () -> FoodTruckPipeline.recompute(duckDb));
         String size = String.format(Locale.ROOT, ", at %,d", orders);
-        findings.add(Comparison.ofTimes("First load" + size, RECOMPUTE, recompute, times.firstLoad()));
-        findings.add(Comparison.ofTimes(batch + " new orders" + size, RECOMPUTE, recompute, times.newOrders()));
-        findings.add(
-                Comparison.ofTimes("The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
-        findings.add(Comparison.ofTimes(batch + " scattered updates" + size, RECOMPUTE, recompute, times.updates()));
+        report.add(PeerComparison.ofTimes("First load" + size, RECOMPUTE, recompute, times.firstLoad()));
+        report.add(PeerComparison.ofTimes(batch + " new orders" + size, RECOMPUTE, recompute, times.newOrders()));
+        report.add(PeerComparison.ofTimes(
+                "The same with their two COPYs" + size, RECOMPUTE, recompute, times.withCopies()));
+        report.add(PeerComparison.ofTimes(batch + " scattered updates" + size, RECOMPUTE, recompute, times.updates()));
         agree(firn, duckDb);
         if (postgres) {
             try (PostgresPeer peer = PostgresPeer.start()) {
-                findings.add(Comparison.ofTimes(
+                report.add(PeerComparison.ofTimes(
                         batch + " new orders" + size,
                         "PostgreSQL REFRESH",
                         refreshViews(peer, duckDb),
@@ -145,15 +140,15 @@ public final class FoodTruckBenchmark implements Benchmark {
 
     private static double refreshViews(PostgresPeer peer, DuckDbPeer duckDb) throws SQLException, IOException {
         peer.execute("SET work_mem = '256MB'");
-        for (String table : Pipeline.baseTables()) {
-            peer.execute(Pipeline.standard(table));
+        for (String table : FoodTruckPipeline.baseTables()) {
+            peer.execute(FoodTruckPipeline.standard(table));
         }
         for (String table : List.of("dishes", "orders", "order_lines")) {
             peer.load(table, duckDb.export(table));
         }
         double millis = 0;
-        for (var table : Pipeline.TABLES.entrySet()) {
-            String query = Pipeline.standard(table.getValue())
+        for (var table : FoodTruckPipeline.TABLES.entrySet()) {
+            String query = FoodTruckPipeline.standard(table.getValue())
                     .replace("DAYNAME(placed_at)", "TO_CHAR(placed_at, 'Dy')")
                     .replace("TRY_CAST", "CAST");
             peer.execute("CREATE MATERIALIZED VIEW " + table.getKey() + " AS " + query + " WITH NO DATA");
@@ -164,8 +159,8 @@ public final class FoodTruckBenchmark implements Benchmark {
     }
 
     private void agree(TemporaryFirn firn, JdbcPeer peer) throws SQLException {
-        for (String check : Pipeline.CHECKS) {
-            findings.expect(check, firn.numbers(check), peer.numbers(check));
+        for (String check : FoodTruckPipeline.CHECKS) {
+            report.expect(check, firn.numbers(check), peer.numbers(check));
         }
     }
 }

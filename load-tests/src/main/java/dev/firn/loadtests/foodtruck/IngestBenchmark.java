@@ -1,8 +1,8 @@
 package dev.firn.loadtests.foodtruck;
 
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.peer.DuckDbPeer;
 import dev.firn.loadtests.peer.FlinkPeer;
@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.arrow.memory.BufferAllocator;
@@ -27,7 +26,6 @@ import picocli.CommandLine.Option;
 /** The highest steady rate of orders and lines that the five tables follow within their lag, beside Flink's throughput. */
 @Command(
         name = "ingest",
-        showDefaultValues = true,
         description = "Appends orders at rising rates while five dynamic tables hold a 2-second lag, beside Flink.")
 public final class IngestBenchmark implements Benchmark {
     private static final double LAG_MILLIS = 2000;
@@ -61,7 +59,7 @@ public final class IngestBenchmark implements Benchmark {
     private int miniBatch = 20_000;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     private long sent;
 
@@ -69,7 +67,7 @@ public final class IngestBenchmark implements Benchmark {
     public Integer call() throws SQLException, IOException, InterruptedException {
         double held = highestRate();
         if (held == 0) {
-            findings.note("No rate was held within the lag. Give lower ones with --rates.");
+            report.note("No rate was held within the lag. Give lower ones with --rates.");
         } else if (flink != null) {
             try (TemporaryFolder folder = new TemporaryFolder("flink")) {
                 FlinkPipeline warmUp = new FlinkPipeline(folder.path().resolve("few"), flinkOrders / 10);
@@ -77,8 +75,8 @@ public final class IngestBenchmark implements Benchmark {
                 for (String backend : List.of("rocksdb", "hashmap")) {
                     FlinkPeer.Run run = new FlinkPeer(flink, folder.path())
                             .run(backend, miniBatch, warmUp.statements(), job.statements());
-                    findings.expect("Flink's totals", job.totals(run), job.expected());
-                    findings.add(Comparison.ofRates(
+                    report.expect("Flink's totals", job.totals(run), job.expected());
+                    report.add(PeerComparison.ofRates(
                             "Sustained ingest",
                             "Flink, " + backend,
                             flinkOrders * ROWS_AN_ORDER * 1000 / run.millis(),
@@ -86,35 +84,34 @@ public final class IngestBenchmark implements Benchmark {
                 }
             }
         }
-        return findings.finish("ingest");
+        return report.finish("ingest");
     }
 
     private double highestRate() throws SQLException, IOException {
         try (TemporaryFirn firn = new TemporaryFirn();
                 DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
-            Pipeline.baseTables().forEach(firn::run);
-            duckDb.write("dishes", "0", Pipeline.dishes());
-            Pipeline.load(firn, 0, "dishes");
-            Pipeline.create(firn, "2 seconds");
+            FoodTruckPipeline.baseTables().forEach(firn::run);
+            duckDb.write("dishes", "0", FoodTruckPipeline.dishes());
+            FoodTruckPipeline.load(firn, 0, "dishes");
+            FoodTruckPipeline.create(firn, "2 seconds");
             feed(firn, duckDb, rates.get(0));
             double held = 0;
             for (long wanted : rates) {
-                Pipeline.refresh(firn);
+                FoodTruckPipeline.refresh(firn);
                 long start = System.currentTimeMillis();
                 double rate = feed(firn, duckDb, wanted);
-                Pipeline.refresh(firn);
+                FoodTruckPipeline.refresh(firn);
                 double lag = firn.numbers(PEAK_LAG + start).get(0).doubleValue();
-                findings.note(String.format(
-                        Locale.ROOT, "At %,.0f rows/s the highest lag of any table was %,.0f ms.", rate, lag));
+                report.note("At %,.0f rows/s the highest lag of any table was %,.0f ms.", rate, lag);
                 if (lag > LAG_MILLIS) {
                     break;
                 }
                 held = Math.max(held, rate);
             }
-            Pipeline.generate(duckDb, 0, 0, sent);
-            Pipeline.recompute(duckDb);
-            for (String check : Pipeline.CHECKS) {
-                findings.expect(check, firn.numbers(check), duckDb.numbers(check));
+            FoodTruckPipeline.generate(duckDb, 0, 0, sent);
+            FoodTruckPipeline.recompute(duckDb);
+            for (String check : FoodTruckPipeline.CHECKS) {
+                report.expect(check, firn.numbers(check), duckDb.numbers(check));
             }
             return held;
         }
@@ -130,8 +127,8 @@ public final class IngestBenchmark implements Benchmark {
                 Appender orders = connection.appender("orders");
                 Appender lines = connection.appender("order_lines")) {
             for (int done = 1; done <= slices; done++) {
-                append(duckDb.arrow(Pipeline.orders(sent, sent + slice), memory, slice), orders);
-                append(duckDb.arrow(Pipeline.lines(sent, sent + slice), memory, 3 * slice), lines);
+                append(duckDb.arrow(FoodTruckPipeline.orders(sent, sent + slice), memory, slice), orders);
+                append(duckDb.arrow(FoodTruckPipeline.lines(sent, sent + slice), memory, 3 * slice), lines);
                 sent += slice;
                 LockSupport.parkNanos(start + TimeUnit.SECONDS.toNanos(done) / SLICES_A_SECOND - System.nanoTime());
             }

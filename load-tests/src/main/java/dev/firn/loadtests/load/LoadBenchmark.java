@@ -1,8 +1,8 @@
 package dev.firn.loadtests.load;
 
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
 import dev.firn.loadtests.peer.DuckDbPeer;
@@ -22,8 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "load",
         description =
-                "Times COPY INTO beside plain DuckDB turning the same file into Parquet, and checks that the rows agree.",
-        showDefaultValues = true)
+                "Times COPY INTO beside plain DuckDB turning the same file into Parquet, and checks that the rows agree.")
 public final class LoadBenchmark implements Benchmark {
     @Option(names = "--rows", description = "Rows in each file; a million are about 100 MB of CSV.")
     private long rows = 3_000_000;
@@ -40,7 +39,7 @@ public final class LoadBenchmark implements Benchmark {
     private @Nullable Long memoryMegabytes;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     @Override
     public Integer call() throws IOException, SQLException {
@@ -56,8 +55,8 @@ public final class LoadBenchmark implements Benchmark {
                 measure(sample, firn, peer);
             }
         }
-        findings.notePeakMemory();
-        return findings.finish("load");
+        report.notePeakMemory();
+        return report.finish("load");
     }
 
     private void measure(SampleFile sample, TemporaryFirn firn, DuckDbPeer peer) throws IOException, SQLException {
@@ -76,8 +75,8 @@ public final class LoadBenchmark implements Benchmark {
                     Timing.once(
                             () -> firn.run("COPY INTO orders FROM @files/rows FILE_FORMAT = " + sample.fileFormat)));
         }
-        findings.expect(sample + " rows", firn.numbers(sample.firnSums()), peer.numbers(SampleFile.SUMS));
-        findings.add(Comparison.ofTimes(
+        report.expect(sample + " rows", firn.numbers(sample.firnSums()), peer.numbers(SampleFile.SUMS));
+        report.add(PeerComparison.ofTimes(
                 String.format(Locale.ROOT, "%s, %,d MB", sample, Files.size(file) / 1_000_000),
                 "DuckDB",
                 theirs,

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.api.IdempotencyKey;
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Appender;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Result;
@@ -16,9 +17,7 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.BigIntVector;
@@ -32,10 +31,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Rows in and out through the Java API: an appender with idempotency keys, and a result that is read back whole. */
-@Command(
-        name = "append",
-        showDefaultValues = true,
-        description = "Appends Arrow batches from one thread, and reads all the rows back.")
+@Command(name = "append", description = "Appends Arrow batches from one thread, and reads all the rows back.")
 public final class AppendBenchmark implements Benchmark {
     private static final String COLUMNS = " (id INT, sensor VARCHAR, reading FLOAT, taken TIMESTAMP_NTZ)";
     private static final int SENSORS = 1000;
@@ -49,7 +45,7 @@ public final class AppendBenchmark implements Benchmark {
     private int batchRows = 1000;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     @Override
     public Integer call() throws IOException {
@@ -63,12 +59,12 @@ public final class AppendBenchmark implements Benchmark {
             insert(connection);
             double inserts = rate((long) INSERT_ROWS * INSERTS, () -> insert(connection));
             double appends = rate(rows, () -> append(connection, "readings", rows, memory));
-            findings.add(
-                    Comparison.ofRates("Durable batches of " + batchRows + " rows", "executeBatch", inserts, appends));
+            report.add(PeerComparison.ofRates(
+                    "Durable batches of " + batchRows + " rows", "executeBatch", inserts, appends));
             readBack(connection, memory);
-            findings.notePeakMemory();
+            report.notePeakMemory();
         }
-        return findings.finish("append");
+        return report.finish("append");
     }
 
     private static double rate(long count, Runnable work) {
@@ -81,20 +77,18 @@ public final class AppendBenchmark implements Benchmark {
         for (int i = 0; i < INSERTS; i++) {
             connection.executeBatch(
                     "INSERT INTO warm VALUES (?, ?, ?, ?)",
-                    IntStream.range(0, INSERT_ROWS)
-                            .mapToObj(id -> List.of(
+                    Lists.generate(
+                            INSERT_ROWS,
+                            id -> List.of(
                                     id,
                                     "sensor-" + id % SENSORS,
                                     id / 8.0,
-                                    LocalDateTime.ofEpochSecond(id, 0, ZoneOffset.UTC)))
-                            .toList());
+                                    LocalDateTime.ofEpochSecond(id, 0, ZoneOffset.UTC))));
         }
     }
 
     private void append(Connection connection, String table, long count, BufferAllocator memory) {
-        List<byte[]> names = IntStream.range(0, SENSORS)
-                .mapToObj(i -> ("sensor-" + i).getBytes(UTF_8))
-                .toList();
+        List<byte[]> names = Lists.generate(SENSORS, i -> ("sensor-" + i).getBytes(UTF_8));
         BigIntVector id = new BigIntVector("id", memory);
         VarCharVector sensor = new VarCharVector("sensor", memory);
         Float8Vector reading = new Float8Vector("reading", memory);
@@ -130,13 +124,11 @@ public final class AppendBenchmark implements Benchmark {
             double asRows = rate(
                     count,
                     () -> result.rows().forEach(row -> ids.add(((BigDecimal) requireNonNull(row.get(0))).longValue())));
-            findings.expect("Rows read", count, rows);
-            findings.expect("Sum of their ids", ids.sum(), rows * (rows - 1) / 2);
-            findings.note(String.format(
-                    Locale.ROOT,
+            report.expect("Rows read", count, rows);
+            report.expect("Sum of their ids", ids.sum(), rows * (rows - 1) / 2);
+            report.note(
                     "A query of all rows runs and is read as Arrow at %,.0f rows/s, and is read again as Java rows at %,.0f.",
-                    asArrow,
-                    asRows));
+                    asArrow, asRows);
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.firn.loadtests.pattern;
 
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.peer.PostgresPeer;
 import dev.firn.runtime.Connection;
@@ -10,7 +10,6 @@ import dev.firn.runtime.Firn;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -24,10 +23,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Many clients, each inserting one row at a time and waiting until it is durable. */
-@Command(
-        name = "inserts",
-        showDefaultValues = true,
-        description = "Inserts single rows from many clients, each row durable before the next.")
+@Command(name = "inserts", description = "Inserts single rows from many clients, each row durable before the next.")
 public final class InsertBenchmark implements Benchmark {
     private static final String TABLE = "CREATE TABLE scans (gate INT, pass BIGINT, remark VARCHAR)";
     private static final String INSERT = "INSERT INTO scans VALUES (?, ?, ?)";
@@ -48,7 +44,7 @@ public final class InsertBenchmark implements Benchmark {
     private boolean postgres;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     /** Inserts until told to stop, and counts the rows. */
     private interface Client {
@@ -63,22 +59,22 @@ public final class InsertBenchmark implements Benchmark {
             Client client = (gate, going) -> insert(firn.firn(), gate, going);
             long warmUp = race(client, warmUpSeconds);
             long rows = race(client, seconds);
-            findings.expect("Firn's rows", firn.numbers(COUNT).get(0).longValueExact(), warmUp + rows);
+            report.expect("Firn's rows", firn.numbers(COUNT).get(0).longValueExact(), warmUp + rows);
             ours = (double) rows / seconds;
         }
-        findings.note(String.format(Locale.ROOT, "Firn takes %,.0f rows/s from %d clients.", ours, clients));
+        report.note("Firn takes %,.0f rows/s from %d clients.", ours, clients);
         if (postgres) {
             try (PostgresPeer peer = PostgresPeer.start()) {
                 peer.execute(TABLE);
                 Client client = (gate, going) -> insert(peer, gate, going);
                 long warmUp = race(client, Math.min(warmUpSeconds, seconds));
                 long rows = race(client, seconds);
-                findings.expect("PostgreSQL's rows", peer.numbers(COUNT).get(0).longValueExact(), warmUp + rows);
-                findings.add(Comparison.ofRates(
+                report.expect("PostgreSQL's rows", peer.numbers(COUNT).get(0).longValueExact(), warmUp + rows);
+                report.add(PeerComparison.ofRates(
                         "Single rows from " + clients + " clients", "PostgreSQL", (double) rows / seconds, ours));
             }
         }
-        return findings.finish("inserts");
+        return report.finish("inserts");
     }
 
     private static long insert(Firn firn, int gate, BooleanSupplier going) {

@@ -1,8 +1,8 @@
 package dev.firn.loadtests.pattern;
 
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
 import java.io.IOException;
@@ -18,7 +18,6 @@ import picocli.CommandLine.Option;
 /** The latest row for each key of a long history, incrementally beside FULL. */
 @Command(
         name = "latest-row",
-        showDefaultValues = true,
         description = "Keeps the latest row for each key as new versions of scattered keys arrive, beside FULL.")
 public final class LatestRowBenchmark implements Benchmark {
     private static final String LATEST =
@@ -34,7 +33,7 @@ public final class LatestRowBenchmark implements Benchmark {
     private int rounds = 9;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     @Override
     public Integer call() throws SQLException, IOException {
@@ -52,15 +51,15 @@ public final class LatestRowBenchmark implements Benchmark {
                     redone.add(firn.refresh("redone"));
                 }
             }
-            findings.add(Comparison.ofTimes(
+            report.add(PeerComparison.ofTimes(
                     String.format(Locale.ROOT, "%,d new versions, at %,d rows", batch, rows),
                     "FULL",
                     Timing.median(redone),
                     Timing.median(kept)));
-            findings.expect("the refresh actions", firn.actions("kept"), Set.of("INCREMENTAL"));
-            findings.expect("the rows that differ", firn.differences("kept", "redone"), 0L);
+            report.expect("the refresh actions", firn.actions("kept"), Set.of("INCREMENTAL"));
+            report.expect("the rows that differ", firn.differences("kept", "redone"), 0L);
         }
-        return findings.finish("latest-row");
+        return report.finish("latest-row");
     }
 
     private void insert(TemporaryFirn firn, long first, long count) {

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Properties;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -45,7 +46,7 @@ public final class DuckDbPeer extends JdbcPeer {
 
     /** A query's rows in batches of so many. */
     public ArrowReader arrow(String query, BufferAllocator memory, long batchRows) throws SQLException {
-        java.sql.Statement statement = connection.createStatement();
+        Statement statement = connection.createStatement();
         statement.closeOnCompletion();
         return (ArrowReader) ((DuckDBResultSet) statement.executeQuery(query)).arrowExportStream(memory, batchRows);
     }

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public abstract class JdbcPeer implements AutoCloseable {
     }
 
     public void execute(String sql) throws SQLException {
-        try (java.sql.Statement statement = connection.createStatement()) {
+        try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
@@ -30,7 +31,7 @@ public abstract class JdbcPeer implements AutoCloseable {
 
     public List<List<@Nullable String>> rows(String query) throws SQLException {
         List<List<@Nullable String>> rows = new ArrayList<>();
-        try (java.sql.Statement statement = connection.createStatement();
+        try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(query)) {
             int width = result.getMetaData().getColumnCount();
             while (result.next()) {

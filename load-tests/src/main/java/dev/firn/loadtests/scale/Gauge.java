@@ -1,7 +1,7 @@
 package dev.firn.loadtests.scale;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.firn.loadtests.bench.Resident;
+import dev.firn.loadtests.bench.ResidentMemory;
 import dev.firn.persistence.store.FolderStore;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -32,7 +32,7 @@ enum Gauge {
         return switch (this) {
             case HEAP_MB -> LoadRun.heapMegabytes();
             case NATIVE_MB ->
-                Resident.now().orElse(0)
+                ResidentMemory.now().orElse(0)
                         - (ManagementFactory.getMemoryMXBean()
                                         .getHeapMemoryUsage()
                                         .getCommitted()

@@ -15,8 +15,7 @@ import picocli.CommandLine.Option;
 /** {@code ./firn bench graph}. */
 @Command(
         name = "graph",
-        description = "Sends changes down a long chain of dynamic tables, and into one that has many inputs.",
-        showDefaultValues = true)
+        description = "Sends changes down a long chain of dynamic tables, and into one that has many inputs.")
 public final class GraphBenchmark extends LoadRun {
     @Option(names = "--depth", description = "Tables in the chain.")
     private int depth = 1000;

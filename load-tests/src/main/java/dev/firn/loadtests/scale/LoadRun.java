@@ -2,6 +2,7 @@ package dev.firn.loadtests.scale;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.firn.loadtests.bench.Benchmark;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
@@ -38,7 +39,7 @@ abstract class LoadRun implements Benchmark {
         }
     }
 
-    @com.google.errorprone.annotations.FormatMethod
+    @FormatMethod
     void say(String format, Object... values) {
         requireNonNull(spec)
                 .commandLine()

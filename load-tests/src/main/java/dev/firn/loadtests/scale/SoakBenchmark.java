@@ -24,8 +24,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "soak",
         description =
-                "Runs a pipeline for long, and checks that memory, descriptors, files, inboxes and the journal level off.",
-        showDefaultValues = true)
+                "Runs a pipeline for long, and checks that memory, descriptors, files, inboxes and the journal level off.")
 public final class SoakBenchmark extends LoadRun {
     private static final int READINGS = 30;
 

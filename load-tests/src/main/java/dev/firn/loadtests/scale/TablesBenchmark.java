@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
 import dev.firn.runtime.frontend.cli.DataOptions;
@@ -15,7 +16,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,8 +24,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "tables",
         description =
-                "Makes many dynamic tables on one node, restarts it, and measures their lag while a few of them change.",
-        showDefaultValues = true)
+                "Makes many dynamic tables on one node, restarts it, and measures their lag while a few of them change.")
 public final class TablesBenchmark extends LoadRun {
     private static final int PER_SOURCE = 10;
     private static final int MAKERS = 4;
@@ -79,11 +78,7 @@ public final class TablesBenchmark extends LoadRun {
             say(
                     "heap: %,d MiB in use, of %,d",
                     heapMegabytes(), Runtime.getRuntime().maxMemory() >> 20);
-            return verify(
-                    connection,
-                    IntStream.range(0, busy)
-                            .mapToObj(i -> "usage" + i + "_" + i % PER_SOURCE)
-                            .toList());
+            return verify(connection, Lists.generate(busy, i -> "usage" + i + "_" + i % PER_SOURCE));
         }
     }
 

@@ -11,8 +11,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "traffic",
         description =
-                "Runs concurrent writers and readers on a pipeline, and gives percentiles of their times and of its lag.",
-        showDefaultValues = true)
+                "Runs concurrent writers and readers on a pipeline, and gives percentiles of their times and of its lag.")
 public final class TrafficBenchmark extends LoadRun {
     @Option(names = "--seconds", description = "How long to run for.")
     private int seconds = 60;

@@ -1,8 +1,8 @@
 package dev.firn.loadtests.tpch;
 
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
 import dev.firn.loadtests.peer.DuckDbPeer;
@@ -11,6 +11,7 @@ import dev.firn.planner.print.Sql;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,6 @@ import picocli.CommandLine.Option;
 /** The TPC-H queries as plain SELECTs, beside DuckDB on Parquet files of the same rows. */
 @Command(
         name = "queries",
-        showDefaultValues = true,
         description = "Runs the TPC-H queries beside plain DuckDB on Parquet, before and after many small commits.")
 public final class QueryBenchmark implements Benchmark {
     @Option(names = "--scale", description = "The scale factor; 1 is six million lines.")
@@ -35,7 +35,7 @@ public final class QueryBenchmark implements Benchmark {
     private int runs = 3;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     @Override
     public Integer call() throws SQLException, IOException {
@@ -49,7 +49,7 @@ public final class QueryBenchmark implements Benchmark {
             }
             compare(firn, duckDb, "after " + commits + " commits");
         }
-        return findings.finish("queries");
+        return report.finish("queries");
     }
 
     private void compare(TemporaryFirn firn, DuckDbPeer duckDb, String when) throws SQLException, IOException {
@@ -63,14 +63,14 @@ public final class QueryBenchmark implements Benchmark {
                 duckDb.execute(view);
             }
             String query = Tpch.query(number);
-            findings.expect("the rows of Q" + number, roughly(firn.run(query)), roughly(duckDb.rows(query)));
+            report.expect("the rows of Q" + number, roughly(firn.run(query)), roughly(duckDb.rows(query)));
             double firnMillis = Timing.median(runs, () -> firn.run(query));
             double duckDbMillis = Timing.median(runs, () -> duckDb.rows(query));
             ours.add(firnMillis);
             theirs.add(duckDbMillis);
-            findings.add(Comparison.ofTimes("Q" + number + ", " + when, "DuckDB", duckDbMillis, firnMillis));
+            report.add(PeerComparison.ofTimes("Q" + number + ", " + when, "DuckDB", duckDbMillis, firnMillis));
         }
-        findings.add(Comparison.ofTimes(
+        report.add(PeerComparison.ofTimes(
                 "Geometric mean, " + when, "DuckDB", Timing.geometricMean(theirs), Timing.geometricMean(ours)));
     }
 
@@ -95,7 +95,7 @@ public final class QueryBenchmark implements Benchmark {
                                 row,
                                 cell -> cell != null && cell.matches("-?[0-9]+[.][0-9]+(E[0-9]+)?")
                                         ? new BigDecimal(cell)
-                                                .round(new java.math.MathContext(4))
+                                                .round(new MathContext(4))
                                                 .stripTrailingZeros()
                                                 .toPlainString()
                                         : String.valueOf(cell))

@@ -3,8 +3,8 @@ package dev.firn.loadtests.tpch;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.Comparison;
-import dev.firn.loadtests.bench.Findings;
+import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
 import dev.firn.planner.plan.Lists;
@@ -18,7 +18,6 @@ import picocli.CommandLine.Option;
 /** Each TPC-H query as an AUTO table, beside the same query as a FULL one. */
 @Command(
         name = "tpch",
-        showDefaultValues = true,
         description = "Refreshes the TPC-H queries under AUTO and under FULL, after orders are inserted and deleted.")
 public final class RefreshBenchmark implements Benchmark {
     private static final double WARM_UP_PERCENT = 0.01;
@@ -39,7 +38,7 @@ public final class RefreshBenchmark implements Benchmark {
     private int rounds = 3;
 
     @Mixin
-    private Findings findings = new Findings();
+    private BenchmarkReport report = new BenchmarkReport();
 
     @Override
     public Integer call() throws SQLException, IOException {
@@ -58,7 +57,7 @@ public final class RefreshBenchmark implements Benchmark {
                 measure(firn, tpch, percent);
             }
         }
-        return findings.finish("tpch");
+        return report.finish("tpch");
     }
 
     private void measure(TemporaryFirn firn, Tpch tpch, double percent) throws SQLException, IOException {
@@ -72,7 +71,7 @@ public final class RefreshBenchmark implements Benchmark {
                 for (String mode : round % 2 == 0 ? List.of("auto", "full") : List.of("full", "auto")) {
                     times.put(mode + number, firn.refresh(mode + number));
                 }
-                findings.expect(
+                report.expect(
                         "the rows in which Q" + number + " differs",
                         firn.differences("auto" + number, "full" + number),
                         0L);
@@ -81,10 +80,10 @@ public final class RefreshBenchmark implements Benchmark {
         List<Double> autos = Lists.map(affected, number -> Timing.median(times.get("auto" + number)));
         List<Double> fulls = Lists.map(affected, number -> Timing.median(times.get("full" + number)));
         for (int i = 0; i < affected.size(); i++) {
-            findings.add(Comparison.ofTimes(
+            report.add(PeerComparison.ofTimes(
                     "Q" + affected.get(i) + ", " + percent + "% changed", "FULL", fulls.get(i), autos.get(i)));
         }
-        findings.add(Comparison.ofTimes(
+        report.add(PeerComparison.ofTimes(
                 "Geometric mean of " + autos.size() + ", " + percent + "% changed",
                 "FULL",
                 Timing.geometricMean(fulls),

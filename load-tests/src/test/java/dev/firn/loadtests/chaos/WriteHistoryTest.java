@@ -12,28 +12,28 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class WriteHistoryTest {
-    private final WriteHistory ledger = new WriteHistory();
+    private final WriteHistory history = new WriteHistory();
 
     private void fail(long id, Write write, ErrorCode code) {
-        assertThatThrownBy(() -> ledger.record(id, write, () -> {
+        assertThatThrownBy(() -> history.record(id, write, () -> {
                     throw new SqlException(code, "injected");
                 }))
                 .isInstanceOf(SqlException.class);
     }
 
     private List<String> judge(long[]... rows) {
-        return ledger.judge(ledger.acknowledged(), List.of(rows));
+        return history.judge(history.acknowledged(), List.of(rows));
     }
 
     @Test
     void aWriteInDoubtMayGoEitherWayAndNoOtherMay() {
-        ledger.record(1, Write.INSERT, () -> {});
-        ledger.record(1, Write.INCREMENT, () -> {});
+        history.record(1, Write.INSERT, () -> {});
+        history.record(1, Write.INCREMENT, () -> {});
         fail(1, Write.INCREMENT, ErrorCode.UNAVAILABLE);
         fail(2, Write.INSERT, ErrorCode.UNAVAILABLE);
         fail(3, Write.INSERT, ErrorCode.CONFLICT);
-        ledger.record(4, Write.INSERT, () -> {});
-        ledger.record(4, Write.DELETE, () -> {});
+        history.record(4, Write.INSERT, () -> {});
+        history.record(4, Write.DELETE, () -> {});
 
         assertThat(judge(new long[] {1, 1})).isEmpty();
         assertThat(judge(new long[] {1, 2}, new long[] {2, 0})).isEmpty();

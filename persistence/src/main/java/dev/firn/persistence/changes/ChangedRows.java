@@ -12,7 +12,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.planner.change.Change;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Steps;
-import dev.firn.planner.delta.Differences;
+import dev.firn.planner.delta.StreamPlans;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -63,12 +63,12 @@ public final class ChangedRows {
     }
 
     public Plan plan(Workspace workspace) {
-        Differences differences = Differences.of(changed);
+        StreamPlans plans = StreamPlans.of(changed);
         Steps steps = new ReadOnlySteps(workspace);
         if (!initial) {
-            return differences.between(steps);
+            return plans.between(steps);
         }
-        return changed.appendOnly() ? differences.startAndChange(steps) : differences.everything(steps);
+        return changed.appendOnly() ? plans.startAndChange(steps) : plans.everything(steps);
     }
 
     /** The steps of a refresh that has no hidden state, and writes nothing. */

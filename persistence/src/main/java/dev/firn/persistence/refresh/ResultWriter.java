@@ -80,10 +80,10 @@ final class ResultWriter {
             writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), false);
             return;
         }
-        refresh.settle(change.map(rows -> own).net(columns, List.of())).ifPresent(settled -> {
-            Change net = settled.change();
-            Restriction leaving =
-                    Restriction.matching(refresh, net.removed(), settled.table().rows(), Equality.on(key));
+        refresh.materialize(change.map(rows -> own).net(columns, List.of())).ifPresent(materialized -> {
+            Change net = materialized.change();
+            Restriction leaving = Restriction.matching(
+                    refresh, net.removed(), materialized.table().rows(), Equality.on(key));
             Plan candidates = live(steps.isLarge(VISIBLE) ? leaving.prune(stored) : stored);
             // The values of a row that leaves are in the change, so only keys are read from the table.
             TemporaryTable old = steps.fill(KeyJoins.join(
@@ -95,12 +95,12 @@ final class ResultWriter {
                         new EditWriter.Rows(Plans.select(old.scan(), stored.columns()), stored.fields()),
                         old.rows());
             }
-            if (old.rows() < settled.table().rows()) {
+            if (old.rows() < materialized.table().rows()) {
                 Plan identified = KeyJoins.join(
                         Plan.Join.Kind.LEFT, net.added(), old.scan(), key, List.of(Assignment.keep(rowId())));
-                added = add(identified, StoredSteps.isFew(settled.table().rows()));
+                added = add(identified, StoredSteps.isFew(materialized.table().rows()));
             }
-            if (old.rows() + added != settled.table().rows()) {
+            if (old.rows() + added != materialized.table().rows()) {
                 throw new SqlException(
                         ErrorCode.ROW_ID_CHECK, "A row that the change removes is not in the table exactly once.");
             }

@@ -7,7 +7,7 @@ import dev.firn.planner.bind.name.StoredContext;
 import dev.firn.planner.bind.query.BindErrors;
 import dev.firn.planner.bind.query.BoundCall;
 import dev.firn.planner.bind.query.BoundRelation;
-import dev.firn.planner.bind.query.ChangeReading;
+import dev.firn.planner.bind.query.ChangesBinder;
 import dev.firn.planner.bind.query.Environment;
 import dev.firn.planner.bind.query.ExpressionBinder;
 import dev.firn.planner.bind.query.QueryBinder;
@@ -60,7 +60,7 @@ import java.util.stream.Stream;
 
 /** Binds statements against a catalog. Every failure is a {@link SqlException}. */
 public final class Binder {
-    /** What a refresh has no answer for. AT stands for time travel. */
+    /** The functions that need a session, which a refresh does not have. AT stands for time travel. */
     private static final List<String> OF_A_SESSION = List.of(
             "AT",
             "CURRENT_ROLE",
@@ -119,7 +119,7 @@ public final class Binder {
             Expr cast = type.equals(output.type())
                     ? output
                     : BindErrors.at(name.position(), () -> Casts.assign(context.settings(), output, type, name.last()));
-            Expr value = column == null || column.nullable() ? cast : Target.required(cast, name.toString());
+            Expr value = column == null || column.nullable() ? cast : WriteTarget.required(cast, name.toString());
             declared.add(
                     value.equals(output) && name.last().equals(output.name())
                             ? Assignment.keep(output)
@@ -148,7 +148,7 @@ public final class Binder {
     /** As {@link #declared}, for a dynamic table: it also refuses what only a session can answer. */
     public BoundQuery maintained(Query query, List<ColumnDefinition> columns) {
         BoundQuery bound = declared(query, columns);
-        ChangeReading.refuseMaterialized(context.catalog(), bound.plan(), "A dynamic table", query.position());
+        ChangesBinder.refuseMaterialized(context.catalog(), bound.plan(), "A dynamic table", query.position());
         for (String name : OF_A_SESSION) {
             Position position = bound.calls().get(name);
             if (position != null) {
@@ -163,11 +163,11 @@ public final class Binder {
 
     /** What a stream reads today, or STALE_STREAM. */
     public Source.Unconsumed stream(CatalogObject stream) {
-        return new ChangeReading(Environment.of(context)).stream(stream, new Position(1, 1));
+        return new ChangesBinder(Environment.of(context)).stream(stream, new Position(1, 1));
     }
 
     public Source.Changes changes(Relation.Changes clause) {
-        return new ChangeReading(Environment.of(context)).changes(clause);
+        return new ChangesBinder(Environment.of(context)).changes(clause);
     }
 
     public BoundCall call(Expression.Call call) {
@@ -184,7 +184,7 @@ public final class Binder {
     public BoundInsert insert(Dml.Insert insert) {
         Environment environment = Environment.of(context);
         CatalogObject table = environment.names().changeable(insert.table());
-        Plan rows = new Target(environment, table).insert(insert);
+        Plan rows = new WriteTarget(environment, table).insert(insert);
         return new BoundInsert(table, PlanCopy.withDistinctSubqueries(rows));
     }
 
@@ -199,12 +199,12 @@ public final class Binder {
      * @param given the fields that the plan's columns are for, by place
      */
     public Plan fit(CatalogObject table, List<Field> given, Plan rows) {
-        return new Target(Environment.of(context), table).fit(given, rows);
+        return new WriteTarget(Environment.of(context), table).fit(given, rows);
     }
 
     public BoundMutation mutation(Dml.Mutating statement) {
         Environment environment = Environment.of(context);
-        Target target = new Target(environment, environment.names().changeable(statement.table()));
+        WriteTarget target = new WriteTarget(environment, environment.names().changeable(statement.table()));
         return new BoundMutation(
                 target.table(),
                 BindErrors.at(statement.table().position(), new MutationBinder(environment, statement, target)::bind));
@@ -224,7 +224,10 @@ public final class Binder {
                 .bind(expression);
     }
 
-    /** The same for one that a table will keep, and that cannot act with the rights of whoever writes to the table. */
+    /**
+     * Binds a DEFAULT or a clustering key. It must not call session functions, which would run with each writer's
+     * rights.
+     */
     public Expr kept(Expression expression, List<Column> columns) {
         Environment environment = Environment.of(context);
         Expr bound =
@@ -237,7 +240,7 @@ public final class Binder {
         return bound;
     }
 
-    /** Binds what a table keeps: as its owner, and in its schema. */
+    /** A binder for a table's defaults and clustering keys: with its owner's rights, and in its schema. */
     public Binder inside(CatalogObject table) {
         return new Binder(Environment.of(context).inside(table).context());
     }
@@ -250,7 +253,7 @@ public final class Binder {
     /** A column's DEFAULT, cast to the column's type. */
     public Expr defaultValue(Expression expression, SqlType type) {
         Expr value = kept(expression, List.of());
-        if (Exprs.contains(value, Expr.Subquery.class::isInstance)) {
+        if (Exprs.hasSubquery(value)) {
             throw BindErrors.invalid("A DEFAULT cannot hold a subquery.", expression.position());
         }
         return BindErrors.at(expression.position(), () -> Casts.assign(context.settings(), value, type, "DEFAULT"));

@@ -6,7 +6,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.Field;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * A query's plan, whose columns carry the names that a reader sees.
@@ -17,10 +16,6 @@ import java.util.stream.IntStream;
 public record BoundQuery(Plan plan, Map<String, Position> calls) {
     /** The plan's columns as those of a new table or view, with ids from 1. */
     public List<Field> fields() {
-        List<Column> columns = plan.columns();
-        return IntStream.range(0, columns.size())
-                .mapToObj(i ->
-                        Field.of(i + 1, columns.get(i).name(), columns.get(i).type()))
-                .toList();
+        return Column.fields(plan.columns());
     }
 }

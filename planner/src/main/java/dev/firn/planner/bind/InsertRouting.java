@@ -46,7 +46,7 @@ final class InsertRouting {
     }
 
     private BoundInsert into(MultiTableInsert.Into into, Expr condition) {
-        Target target = new Target(environment, environment.names().writable(into.table()));
+        WriteTarget target = new WriteTarget(environment, environment.names().writable(into.table()));
         List<Field> given = target.fields(into.columns());
         Plan chosen = Plans.filter(rows, condition);
         Plan fitted = BindErrors.at(
@@ -57,6 +57,6 @@ final class InsertRouting {
         return new BoundInsert(
                 target.table(),
                 PlanCopy.withDistinctSubqueries(
-                        environment.budget().copy(fitted).plan()));
+                        environment.limits().copy(fitted).plan()));
     }
 }

@@ -30,7 +30,7 @@ final class MaterializedQueries {
 
     private MaterializedQueries() {}
 
-    /** What the text shows, which comes before binding so that the refusal points at the clause. */
+    /** Checks the syntax tree before it is bound, so that a refusal can point at the clause. */
     static void checkForm(Query query, Names names) {
         if (!(query instanceof Query.Select select)) {
             throw refusal(
@@ -94,9 +94,9 @@ final class MaterializedQueries {
                     throw refusal("a window function", position);
                 } else if (expr instanceof Expr.Aggregate call && call.distinct() && !approximates) {
                     throw refusal("DISTINCT inside an aggregate", position);
-                } else if (Exprs.contains(expr, Expr.Subquery.class::isInstance)) {
+                } else if (Exprs.hasSubquery(expr)) {
                     throw refusal("a subquery", position);
-                } else if (Exprs.isVolatile(expr) || Exprs.contains(expr, Expr.Now.class::isInstance)) {
+                } else if (Exprs.isVolatile(expr) || Exprs.readsClock(expr)) {
                     throw refusal("the clock or a random value", position);
                 }
             }
@@ -123,7 +123,7 @@ final class MaterializedQueries {
         if (!(plan instanceof Plan.Aggregate aggregate)) {
             return true;
         }
-        // A key that is compared in another form than it is shown in comes out through a call named for it.
+        // A key such as a VARIANT is grouped by its comparable form, and output through an aggregate named "key".
         long shown = aggregate.calls().stream()
                 .filter(call -> call.column().name().equals("key") && sources.contains(Set.of(call.column())))
                 .count();

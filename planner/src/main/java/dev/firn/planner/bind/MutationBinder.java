@@ -36,12 +36,12 @@ import org.jspecify.annotations.Nullable;
 final class MutationBinder {
     private final Environment environment;
     private final Dml.Mutating statement;
-    private final Target target;
+    private final WriteTarget target;
     private final Plan.Scan scan;
     private final BoundRelation table;
     private final Column rowId;
 
-    MutationBinder(Environment environment, Dml.Mutating statement, Target target) {
+    MutationBinder(Environment environment, Dml.Mutating statement, WriteTarget target) {
         this.environment = environment;
         this.statement = statement;
         this.target = target;
@@ -50,7 +50,7 @@ final class MutationBinder {
         rowId = scan.column(Plan.Scan.ROW_ID);
         Name alias = statement.alias();
         List<String> name =
-                alias != null ? alias.parts() : environment.context().catalog().path(target.table());
+                alias != null ? alias.parts() : environment.catalog().path(target.table());
         table = new BoundRelation(scan, Scope.of(name, fields.columns()));
     }
 
@@ -129,7 +129,7 @@ final class MutationBinder {
         Plan plan = new Plan.Project(
                 rows, Lists.concat(Lists.plus(Lists.map(scan.columns(), Assignment::keep), gone), after));
         return new Mutation(
-                PlanCopy.withDistinctSubqueries(environment.budget().check(plan)),
+                PlanCopy.withDistinctSubqueries(environment.limits().check(plan)),
                 scan,
                 gone.column(),
                 Lists.map(after, Assignment::column));

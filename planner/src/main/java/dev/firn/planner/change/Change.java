@@ -15,8 +15,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * Rows that left (-1) and rows that came (+1). Every row that left was there before and every row that came is there
- * after, so a key appears at most once with each sign. An update that changed nothing may remain as such a pair.
+ * Deleted rows, with weight -1, and inserted rows, with weight +1. Every deleted row existed before and every inserted
+ * row exists after, so a key appears at most once with each sign. An update that changed nothing may remain as such a
+ * pair.
  */
 public record Change(Plan rows, Column weight, boolean insertOnly) {
     private static final InternalOperation SIGNED =
@@ -42,7 +43,10 @@ public record Change(Plan rows, Column weight, boolean insertOnly) {
                 changes.stream().allMatch(Change::insertOnly)));
     }
 
-    /** The same change with the rows that cancel removed. The carried columns keep a value from the rows that left. */
+    /**
+     * The change without the pairs of rows that cancel. The carried columns are not compared, and come from the deleted
+     * rows.
+     */
     public Change net(List<Column> columns, List<Column> carried) {
         if (insertOnly || (carried.isEmpty() && isNetOn(columns))) {
             return this;
@@ -81,7 +85,7 @@ public record Change(Plan rows, Column weight, boolean insertOnly) {
         return new Plan.Filter(rows, Logic.NOT.of(came()));
     }
 
-    /** A number as it counts towards a sum: negated in a row that left. */
+    /** The value's contribution to a sum: negated in a deleted row. */
     public Expr signed(Expr value) {
         return insertOnly ? value : SIGNED.of(value.type(), value, weight);
     }

@@ -1,8 +1,6 @@
 package dev.firn.planner.change;
 
-import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
-import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -35,7 +33,10 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
         return scan(steps.rebuild(part, groups.isEmpty() ? stored : new Plan.Sort(stored, order(), 0, null)));
     }
 
-    /** Text between the first key and the last mostly describes the first, and sorting by it takes half as long again. */
+    /**
+     * Skips text keys other than the first and last. They mostly depend on the first key, and sorting by them takes 50%
+     * longer.
+     */
     private List<SortKey> order() {
         return IntStream.range(0, groups.size())
                 .filter(i ->
@@ -45,18 +46,18 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     }
 
     /** The stored rows of the groups that a restriction names, with their places in storage. */
-    public TemporaryTable touched(IncrementalRefresh round, Restriction groupsWanted) {
-        Plan.Scan scan = scan(round.steps().state(part))
+    public TemporaryTable touched(IncrementalRefresh refresh, Restriction groupsWanted) {
+        Plan.Scan scan = scan(refresh.steps().state(part))
                 .with(Plan.Scan.POSITION, "position")
                 .with(Plan.Scan.FILE, "file");
-        return round.steps().fill(groupsWanted.apply(pruned(round, scan, groupsWanted)));
+        return refresh.steps().fill(groupsWanted.apply(pruned(refresh, scan, groupsWanted)));
     }
 
-    /** Puts fresh rows in place of touched ones without comparing them, for when nearly all differ. */
-    public void overwrite(IncrementalRefresh round, TemporaryTable old, TemporaryTable fresh) {
+    /** Replaces the touched rows without comparing them with the new ones. Use it when nearly all differ. */
+    public void overwrite(IncrementalRefresh refresh, TemporaryTable old, TemporaryTable fresh) {
         if (old.rows() + fresh.rows() > 0) {
             Plan places = Plans.select(old.scan(), Lists.minus(old.scan().columns(), columns));
-            round.steps()
+            refresh.steps()
                     .update(
                             part,
                             old.rows() == 0 ? Optional.empty() : Optional.of(places),
@@ -65,37 +66,35 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
         }
     }
 
-    /** Puts fresh rows in place of touched ones, writes only the difference, and gives it. */
-    public Optional<Change> replace(IncrementalRefresh round, TemporaryTable old, Plan fresh) {
+    /** Replaces the touched rows, writing only those that differ, and returns that difference. */
+    public Optional<Change> replace(IncrementalRefresh refresh, TemporaryTable old, Plan fresh) {
         List<Column> places = Lists.minus(old.scan().columns(), columns);
         Change difference = Change.of(Plans.select(fresh, columns), 1);
         if (old.rows() > 0) {
-            List<Assignment> nowhere =
-                    Lists.map(places, place -> new Assignment(place, Expr.Literal.nullOf(place.type())));
             difference = Change.union(
                             old.scan().columns(),
-                            List.of(Change.of(old.scan(), -1), difference.map(rows -> Plans.extend(rows, nowhere))))
+                            List.of(Change.of(old.scan(), -1), difference.map(rows -> Plans.padded(rows, places))))
                     .orElseThrow()
                     .net(columns, places);
         }
-        return round.settle(difference).map(settled -> {
-            Change change = settled.change();
+        return refresh.materialize(difference).map(materialized -> {
+            Change change = materialized.change();
             Optional<Plan> removed =
                     change.insertOnly() ? Optional.empty() : Optional.of(Plans.select(change.removed(), places));
-            round.steps()
+            refresh.steps()
                     .update(
                             part,
                             removed,
                             Plans.select(change.added(), columns),
-                            settled.table().rows());
+                            materialized.table().rows());
             return change;
         });
     }
 
     /** The rows of the rule that this table belongs to. */
-    public Plan rows(IncrementalRefresh round, Rule rule, RefreshEnd moment, Restriction restriction) {
-        Plan stored = Plans.select(pruned(round, scan(round.steps().state(part)), restriction), rule.columns());
-        Change change = moment == RefreshEnd.BEFORE ? null : round.change(rule).orElse(null);
+    public Plan rows(IncrementalRefresh refresh, Rule rule, RefreshEnd end, Restriction restriction) {
+        Plan stored = Plans.select(pruned(refresh, scan(refresh.steps().state(part)), restriction), rule.columns());
+        Change change = end == RefreshEnd.BEFORE ? null : refresh.change(rule).orElse(null);
         if (change == null) {
             return stored;
         }
@@ -106,7 +105,7 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
                         change.added()));
     }
 
-    private Plan pruned(IncrementalRefresh round, Plan.Scan scan, Restriction restriction) {
-        return round.steps().isLarge(part) ? restriction.prune(scan) : scan;
+    private Plan pruned(IncrementalRefresh refresh, Plan.Scan scan, Restriction restriction) {
+        return refresh.steps().isLarge(part) ? restriction.prune(scan) : scan;
     }
 }

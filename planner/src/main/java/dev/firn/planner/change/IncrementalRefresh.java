@@ -12,14 +12,14 @@ import java.util.function.Supplier;
 
 /** One incremental refresh in progress. Each rule's change is computed once, however many rules ask for it. */
 public final class IncrementalRefresh {
-    /** A netted change in a temporary table, and not empty. */
-    public record Settled(Change change, TemporaryTable table) {}
+    /** A change in a temporary table. It has at least one row, and no rows that cancel. */
+    public record MaterializedChange(Change change, TemporaryTable table) {}
 
     private final Steps steps;
     private final Instant before;
     private final Instant after;
     private final IdentityHashMap<Rule, Optional<Change>> changes = new IdentityHashMap<>();
-    private final IdentityHashMap<Rule, Optional<Settled>> settled = new IdentityHashMap<>();
+    private final IdentityHashMap<Rule, Optional<MaterializedChange>> materialized = new IdentityHashMap<>();
     private final IdentityHashMap<Plan, TemporaryTable> netted = new IdentityHashMap<>();
 
     private final IdentityHashMap<Object, TemporaryTable> named = new IdentityHashMap<>();
@@ -34,14 +34,14 @@ public final class IncrementalRefresh {
         return steps;
     }
 
-    public Instant clock(RefreshEnd moment) {
-        return moment == RefreshEnd.BEFORE ? before : after;
+    public Instant clock(RefreshEnd end) {
+        return end == RefreshEnd.BEFORE ? before : after;
     }
 
     public Optional<Change> change(Rule rule) {
         Optional<Change> change = changes.get(rule);
         if (change == null) {
-            // Hidden tables below must move on even if this rule has no use for their change.
+            // The inputs' hidden tables must be updated even if this rule does not use their change.
             rule.inputs().forEach(this::change);
             change = rule.change(this);
             changes.put(rule, change);
@@ -49,31 +49,34 @@ public final class IncrementalRefresh {
         return change;
     }
 
-    /** The rule's change, for a reader that needs it more than once or wants to know that it is real. */
-    public Optional<Settled> settled(Rule rule) {
-        Optional<Settled> result = settled.get(rule);
+    /** The rule's change in a temporary table, for a caller that reads it twice or must know whether it is empty. */
+    public Optional<MaterializedChange> materializedChange(Rule rule) {
+        Optional<MaterializedChange> result = materialized.get(rule);
         if (result == null) {
             result = change(rule).flatMap(change -> {
                 TemporaryTable known = netted.get(change.rows());
                 return known != null
-                        ? Optional.of(new Settled(change, known))
-                        : settle(change.map(rows -> Plans.select(rows, Lists.plus(rule.columns(), change.weight())))
+                        ? Optional.of(new MaterializedChange(change, known))
+                        : materialize(change.map(
+                                        rows -> Plans.select(rows, Lists.plus(rule.columns(), change.weight())))
                                 .net(rule.columns(), List.of()));
             });
-            settled.put(rule, result);
-            changes.put(rule, result.map(Settled::change));
+            materialized.put(rule, result);
+            changes.put(rule, result.map(MaterializedChange::change));
         }
         return result;
     }
 
-    /** Fills a table with a change that is already net; nothing if it turns out empty. */
-    public Optional<Settled> settle(Change change) {
+    /** Stores a change that has no cancelling rows in a temporary table. Empty if it has no rows. */
+    public Optional<MaterializedChange> materialize(Change change) {
         TemporaryTable table = steps.fill(change.rows());
         netted.put(table.scan(), table);
-        return table.rows() == 0 ? Optional.empty() : Optional.of(new Settled(change.map(rows -> table.scan()), table));
+        return table.rows() == 0
+                ? Optional.empty()
+                : Optional.of(new MaterializedChange(change.map(rows -> table.scan()), table));
     }
 
-    /** A table that is filled for the first who asks under a name, and kept for the rest. */
+    /** Computes a temporary table on the first call with a name, and returns the same table on later calls. */
     public TemporaryTable once(Object name, Supplier<TemporaryTable> filling) {
         TemporaryTable table = named.get(name);
         if (table == null) {

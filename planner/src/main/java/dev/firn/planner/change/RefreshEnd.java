@@ -1,6 +1,6 @@
 package dev.firn.planner.change;
 
-/** The two ends of a refresh. */
+/** Whether rows are read as the last refresh saw them, or as this one does. */
 public enum RefreshEnd {
     BEFORE,
     AFTER

@@ -14,19 +14,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 
 /**
- * The rows that a reader is after. It travels down through projections and join equalities to scans, where it prunes
- * files. Any part of it may be dropped on the way: that only lets more rows through.
+ * The rows that a caller needs. It is pushed through projections and join equalities down to the scans, where it prunes
+ * files. Any part of it may be dropped on the way, which only lets more rows through.
  */
 public final class Restriction {
     public static final Restriction NONE = new Restriction(List.of(), List.of());
 
-    /** An expression that must equal a column of a sample. */
+    /** An expression that must equal a column of the key values. */
     private record Match(Expr target, int column, boolean nullsMatch) {}
 
-    private record Keys(KeySample sample, List<Match> matches) {}
+    private record Keys(KeyValues keyValues, List<Match> matches) {}
 
     /** Some expression must lie in its range. */
     private record Ranges(List<Range> alternatives) {}
@@ -42,19 +42,18 @@ public final class Restriction {
         this.ranges = ranges;
     }
 
-    /** The rows that match some row of a plan over temporary tables, which has no more than so many. */
-    public static Restriction matching(IncrementalRefresh round, Plan rows, long atMost, List<Equality> equalities) {
+    /** The rows that match some row of a plan. That plan reads only temporary tables, and has {@code atMost} rows. */
+    public static Restriction matching(IncrementalRefresh refresh, Plan rows, long atMost, List<Equality> equalities) {
         Plan values =
                 new Plan.Project(rows, Lists.map(equalities, equality -> Assignment.fresh("key", equality.known())));
-        List<Match> matches = IntStream.range(0, equalities.size())
-                .mapToObj(i -> new Match(
-                        equalities.get(i).target(), i, equalities.get(i).nullsMatch()))
-                .toList();
-        return new Restriction(List.of(new Keys(new KeySample(round.steps(), values, atMost), matches)), List.of());
+        List<Match> matches = Lists.generate(
+                equalities.size(),
+                i -> new Match(equalities.get(i).target(), i, equalities.get(i).nullsMatch()));
+        return new Restriction(List.of(new Keys(new KeyValues(refresh.steps(), values, atMost), matches)), List.of());
     }
 
-    public static Restriction matching(IncrementalRefresh round, TemporaryTable table, List<Equality> equalities) {
-        return matching(round, table.scan(), table.rows(), equalities);
+    public static Restriction matching(IncrementalRefresh refresh, TemporaryTable table, List<Equality> equalities) {
+        return matching(refresh, table.scan(), table.rows(), equalities);
     }
 
     public static Restriction inAnyOf(List<Range> alternatives) {
@@ -71,25 +70,25 @@ public final class Restriction {
 
     /** The part that reads only these columns. */
     public Restriction within(List<Column> columns) {
-        return keeping(target -> Equality.readsOnly(target, columns), (sample, match) -> true);
+        return keeping(target -> Exprs.readsOnly(target, columns), (keyValues, match) -> true);
     }
 
     /** The part on these columns that no row padded with NULLs can meet. */
     public Restriction unpadded(List<Column> columns) {
         return keeping(
                 target -> target instanceof Column && columns.contains(target),
-                (sample, match) -> !match.nullsMatch() || !sample.hasNull(match.column()));
+                (keyValues, match) -> !match.nullsMatch() || !keyValues.hasNull(match.column()));
     }
 
-    private Restriction keeping(Predicate<Expr> targets, BiPredicate<KeySample, Match> matches) {
+    private Restriction keeping(Predicate<Expr> targets, BiPredicate<KeyValues, Match> matches) {
         return new Restriction(
                 Lists.map(
                         keys,
                         some -> new Keys(
-                                some.sample(),
+                                some.keyValues(),
                                 Lists.filter(
                                         some.matches(),
-                                        m -> targets.test(m.target()) && matches.test(some.sample(), m)))),
+                                        m -> targets.test(m.target()) && matches.test(some.keyValues(), m)))),
                 Lists.filter(
                         ranges,
                         some -> some.alternatives().stream().map(Range::target).allMatch(targets)));
@@ -97,30 +96,24 @@ public final class Restriction {
 
     /** The same restriction in terms of what the columns were computed from. */
     public Restriction through(Map<Column, ? extends Expr> definitions) {
+        UnaryOperator<Match> match =
+                old -> new Match(Exprs.substitute(old.target, definitions), old.column, old.nullsMatch);
+        UnaryOperator<Range> range =
+                old -> new Range(Exprs.substitute(old.target, definitions), old.least, old.greatest);
         return new Restriction(
-                Lists.map(
-                        keys,
-                        some -> new Keys(
-                                some.sample(),
-                                Lists.map(
-                                        some.matches(),
-                                        m -> new Match(
-                                                Exprs.substitute(m.target(), definitions),
-                                                m.column(),
-                                                m.nullsMatch())))),
-                Lists.map(
-                        ranges,
-                        some -> new Ranges(Lists.map(
-                                some.alternatives(),
-                                r -> new Range(Exprs.substitute(r.target(), definitions), r.least(), r.greatest())))));
+                Lists.map(keys, some -> new Keys(some.keyValues, Lists.map(some.matches, match))),
+                Lists.map(ranges, some -> new Ranges(Lists.map(some.alternatives, range))));
     }
 
-    /** The scan, told of the constants that bound its columns. Computed targets wait, since a filter may guard them. */
+    /**
+     * The scan with a filter on the ranges of its columns. Computed targets are left out, since they could fail on rows
+     * that a filter above removes.
+     */
     public Plan prune(Plan.Scan scan) {
-        Restriction plain = keeping(target -> scan.columns().contains(target), (sample, match) -> true);
+        Restriction plain = keeping(target -> scan.columns().contains(target), (keyValues, match) -> true);
         List<Expr> hints = new ArrayList<>();
         plain.keys.forEach(some -> some.matches()
-                .forEach(m -> hints.add(some.sample().hint(m.column(), (Column) m.target(), m.nullsMatch()))));
+                .forEach(m -> hints.add(some.keyValues().hint(m.column(), (Column) m.target(), m.nullsMatch()))));
         plain.ranges.forEach(some -> hints.add(
                 Logic.any(Lists.map(some.alternatives(), r -> Logic.between(r.target(), r.least(), r.greatest())))));
         return Plans.filter(scan, Logic.all(hints));
@@ -130,17 +123,18 @@ public final class Restriction {
     public Plan apply(Plan rows) {
         Plan matched = rows;
         for (Keys some : keys) {
-            List<Column> values = some.sample().rows().columns();
+            List<Column> values = some.keyValues().rows().columns();
             Expr condition = Logic.all(Lists.map(
                     some.matches(),
                     m -> (m.nullsMatch() ? Logic.SAME : Logic.EQUAL).of(m.target(), values.get(m.column()))));
-            matched = new Plan.Join(Plan.Join.Kind.SEMI, matched, some.sample().rows(), condition);
+            matched =
+                    new Plan.Join(Plan.Join.Kind.SEMI, matched, some.keyValues().rows(), condition);
         }
         return matched;
     }
 
     /** The rule's rows that match the keys exactly, and only its own columns. */
-    public Plan rowsOf(Rule rule, IncrementalRefresh round, RefreshEnd moment) {
-        return Plans.select(apply(rule.rows(round, moment, this)), rule.columns());
+    public Plan rowsOf(Rule rule, IncrementalRefresh refresh, RefreshEnd end) {
+        return Plans.select(apply(rule.rows(refresh, end, this)), rule.columns());
     }
 }

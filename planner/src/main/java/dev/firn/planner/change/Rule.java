@@ -9,31 +9,47 @@ import java.util.Optional;
  * How one operator is kept up to date. Rules compose like the plan that they came from, and each sees only its inputs'
  * changes and rows. A plan that a rule gives may have more columns than the rule's own.
  */
-public interface Rule {
+public abstract class Rule {
     /** What EXPLAIN says of it. */
-    record Description(String operator, String strategy, String costlyWhen) {}
+    public record Description(String operator, String strategy, String costlyWhen) {}
 
-    List<Rule> inputs();
+    private final List<Rule> inputs;
+    private final List<Column> columns;
+    private final List<Column> key;
+
+    protected Rule(List<Rule> inputs, List<Column> columns, List<Column> key) {
+        this.inputs = inputs;
+        this.columns = columns;
+        this.key = key;
+    }
+
+    public final List<Rule> inputs() {
+        return inputs;
+    }
 
     /** Its output, key included. */
-    List<Column> columns();
+    public final List<Column> columns() {
+        return columns;
+    }
 
     /** Columns whose values, with NULLs equal, no two rows share. With none, there is at most one row. */
-    List<Column> key();
+    public final List<Column> key() {
+        return key;
+    }
 
-    /** Its rows computed afresh from those of its inputs: the oracle for everything below. */
-    Plan over(List<Plan> inputs);
+    /** Its rows computed afresh from those of its inputs. The other methods must agree with this one. */
+    public abstract Plan over(List<Plan> inputs);
 
     /** The difference between its rows before and after; nothing if it is known that there is none. */
-    Optional<Change> change(IncrementalRefresh round);
+    public abstract Optional<Change> change(IncrementalRefresh refresh);
 
-    /** Some of its rows at a moment: all those within the restriction, and perhaps others. */
-    Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction);
+    /** Its rows before or after the refresh: all those within the restriction, and perhaps others. */
+    public abstract Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction);
 
-    Description describe();
+    public abstract Description describe();
 
     /** Where it keeps its output between refreshes, if it does. */
-    default Optional<HiddenTable> state() {
+    public Optional<HiddenTable> state() {
         return Optional.empty();
     }
 }

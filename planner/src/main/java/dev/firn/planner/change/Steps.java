@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a refresh can ask of storage. Rules issue steps one by one, so each is chosen knowing what the last found. */
+/** What the rules can ask of storage. Steps run one at a time, so a rule can choose the next by what the last found. */
 public interface Steps {
     /** Runs a plan once, into a temporary table. */
     TemporaryTable fill(Plan plan);
@@ -15,7 +15,7 @@ public interface Steps {
     List<List<@Nullable Object>> read(Plan plan);
 
     /** The scan of an input table, at the version consumed before or the one to reach. */
-    Plan.Scan input(Plan.Scan scan, RefreshEnd moment);
+    Plan.Scan input(Plan.Scan scan, RefreshEnd end);
 
     /** The net change of a table, for a scan that has the row id. */
     Optional<Change> inputChange(Plan.Scan scan);

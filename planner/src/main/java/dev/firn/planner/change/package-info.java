@@ -1,4 +1,6 @@
-/** The terms in which incremental rules are written: changes, restrictions, and the round that runs them. Internal. */
+/**
+ * What incremental rules are built from: changes, restrictions, hidden tables and the refresh in progress. Internal.
+ */
 @NullMarked
 package dev.firn.planner.change;
 

@@ -15,7 +15,6 @@ import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.syntax.Excerpt;
 import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.type.Field;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,8 +26,7 @@ public final class Clustering {
     public static List<Expr> keys(Binder binder, List<String> clusterBy, List<Field> fields, List<Column> columns) {
         List<Column> named =
                 Lists.zip(columns, fields, (column, field) -> new Column(column.id(), field.name(), column.type()));
-        Map<Column, Column> original = new HashMap<>();
-        Lists.zip(named, columns, Map::entry).forEach(pair -> original.put(pair.getKey(), pair.getValue()));
+        Map<Column, Column> original = Lists.pair(named, columns);
         return Lists.map(
                 clusterBy, key -> Exprs.substitute(binder.expression(SqlParser.expression(key), named), original));
     }
@@ -43,13 +41,12 @@ public final class Clustering {
         return new Plan.Sort(rows, Lists.map(keys, SortKey::ascending), 0, null);
     }
 
-    /** The keys' texts, once they are known to depend on the fields alone. */
+    /** Checks that the keys depend only on the row's own columns, and returns their SQL. */
     public static List<String> checked(Binder binder, List<Excerpt<Expression>> keys, List<Field> fields) {
         List<Column> columns = Lists.map(fields, field -> Column.fresh(field.name(), field.type()));
         for (Excerpt<Expression> key : keys) {
             Expr bound = binder.kept(key.tree(), columns);
-            if (Exprs.isVolatile(bound)
-                    || Exprs.contains(bound, node -> node instanceof Expr.Now || node instanceof Expr.Subquery)) {
+            if (Exprs.isVolatile(bound) || Exprs.readsClock(bound) || Exprs.hasSubquery(bound)) {
                 throw new SqlException(
                         ErrorCode.INVALID_STATEMENT,
                         "A clustering key must depend on the row's own columns alone.",

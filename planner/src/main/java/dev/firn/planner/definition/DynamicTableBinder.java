@@ -36,7 +36,8 @@ public final class DynamicTableBinder {
         try {
             bound = Binder.stored(catalog, table.query(), table.text());
         } catch (SqlException e) {
-            // Its place is in the stored text, and not in the statement that asked for the refresh.
+            // The error's position is in the stored query, so it would mislead in the statement that asked for the
+            // refresh.
             throw SqlException.causedBy(
                     e, e.code(), "The query no longer compiles. " + e.problem().message());
         }
@@ -44,7 +45,7 @@ public final class DynamicTableBinder {
         return fitted(bound.plan(), table);
     }
 
-    /** That query, with the rules that maintain it. */
+    /** The stored query, with the rules that maintain it. */
     public static MaintainedQuery query(Catalog catalog, DynamicTableDefinition table) {
         MaintainedQuery query = MaintainedQuery.of(
                 plan(catalog, table), table.query().settings().zone());
@@ -80,7 +81,10 @@ public final class DynamicTableBinder {
         }
     }
 
-    /** A column whose type has narrowed keeps the wider one. Other changes that could be followed already were. */
+    /**
+     * Casts a column whose type has narrowed to the stored type. Any other difference is one that {@link
+     * SchemaEvolution} could not follow.
+     */
     private static Plan fitted(Plan plan, DynamicTableDefinition table) {
         List<String> given = Lists.map(plan.columns(), Column::name);
         if (!given.equals(Lists.map(table.fields(), Field::name))) {

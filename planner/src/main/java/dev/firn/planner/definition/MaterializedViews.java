@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** A node's knowledge of the materialized views, gathered once for each version of the catalog. */
+/** A node's cache of bound materialized views, rebuilt for each version of the catalog. */
 public final class MaterializedViews {
     /**
      * A view that binds, and that is not suspended.
@@ -29,10 +29,10 @@ public final class MaterializedViews {
      */
     public record Known(CatalogObject view, Source.Table base, Optional<Offer> offer, AtomicBoolean confirmed) {}
 
-    /** The second component says whether there is a view at all, usable or not. */
+    /** The views of one catalog version. {@code any} tells whether it has a view at all, usable or not. */
     public record Gathered(long version, boolean any, List<Known> usable) {}
 
-    /** What binding a view came to, which holds for as long as the look-ups do. */
+    /** The result of binding a view, which is valid while its catalog look-ups give the same answers. */
     private record Examined(CatalogObject view, Optional<Known> known, Lookups lookups) {}
 
     private volatile Map<String, Examined> examined = Map.of();

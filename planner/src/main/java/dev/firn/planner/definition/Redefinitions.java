@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Gives a {@link PlanStamp} to the dynamic tables whose query, columns, views or functions a change of the catalog alters.
- * The stamp commits with the change, so no crash can lose the refresh that is owed. A replaced input is new data, and no
- * new definition.
+ * Gives a {@link PlanStamp} to each dynamic table whose query, columns, views or functions a catalog change alters. The
+ * stamp commits with the change, so a crash cannot lose the refresh that it calls for. Replacing an input table counts
+ * as new data, and not as a new definition.
  */
 public final class Redefinitions {
     private Redefinitions() {}

@@ -26,9 +26,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Keeps the columns of views and dynamic tables in step with what they read, as under {@code SELECT *}. A column keeps
- * its id, and so its stored values, for as long as its name stays and one of its types holds the other; it has the wider. A new
- * one is NULL until the refresh that {@link Redefinitions} calls for.
+ * Updates the columns of views and dynamic tables when their inputs change, as under {@code SELECT *}. A column keeps
+ * its id, and so its stored values, while its name stays and one of its old and new types fits in the other. It then
+ * has the wider type. A new column is NULL until the refresh that {@link Redefinitions} calls for.
  */
 public final class SchemaEvolution {
 
@@ -37,9 +37,9 @@ public final class SchemaEvolution {
     /** The catalog after a change, with the readers of all that it changed brought up to date. */
     public static Catalog follow(Catalog before, Catalog changed) {
         Catalog catalog = changed;
-        Set<String> passed = new HashSet<>();
+        Set<String> visitedViews = new HashSet<>();
 
-        Deque<CatalogObject> moved = new ArrayDeque<>(Lists.filter(
+        Deque<CatalogObject> pending = new ArrayDeque<>(Lists.filter(
                 changed.touchedSince(before).stream()
                         .flatMap(id -> changed.byId(id).stream())
                         .toList(),
@@ -54,20 +54,20 @@ public final class SchemaEvolution {
                     && changed.byId(id).isPresent()) {
                 CatalogObject approved = followed(catalog, catalog.byId(id).orElseThrow());
                 catalog = catalog.with(approved);
-                moved.add(approved);
+                pending.add(approved);
             }
         }
         // A cycle could go on for ever. It is refused when the change is committed.
-        for (long steps = 4L * changed.objects().size(); !moved.isEmpty() && steps > 0; steps--) {
-            CatalogObject input = moved.remove();
+        for (long steps = 4L * changed.objects().size(); !pending.isEmpty() && steps > 0; steps--) {
+            CatalogObject input = pending.remove();
             for (CatalogObject reader : Lists.filter(
                     catalog.mentioning(input.name()),
                     other -> hasQuery(other) && !other.id().equals(input.id()))) {
                 CatalogObject followed = followed(catalog, reader);
                 catalog = catalog.with(followed);
                 // What a view computes may have changed, though its columns have not.
-                if ((reader.kind() == ObjectKind.VIEW && passed.add(reader.id())) || !followed.equals(reader)) {
-                    moved.add(followed);
+                if ((reader.kind() == ObjectKind.VIEW && visitedViews.add(reader.id())) || !followed.equals(reader)) {
+                    pending.add(followed);
                 }
             }
         }
@@ -89,7 +89,7 @@ public final class SchemaEvolution {
                 : object.id();
     }
 
-    /** One whose query does not bind stays as it is, and says why when it is next read or refreshed. */
+    /** A reader whose query does not bind stays as it is, and reports the error when it is next read or refreshed. */
     private static CatalogObject followed(Catalog catalog, CatalogObject reader) {
         try {
             if (reader.definition() instanceof Definition.View view) {

@@ -19,7 +19,7 @@ public final class SearchColumns {
         return table.options().get(OptionKey.SEARCH_OPTIMIZATION).orElse(SearchedFields.NONE);
     }
 
-    /** Those that ADD SEARCH OPTIMIZATION named. */
+    /** The columns that ADD SEARCH OPTIMIZATION named. */
     public static List<Field> declared(Definition.Stored table) {
         SearchedFields searched = searched(table);
         return Lists.filter(
@@ -28,7 +28,9 @@ public final class SearchColumns {
                         && (searched.all() || searched.ids().contains(field.id())));
     }
 
-    /** Also the columns that are clustering keys: each write is sorted by itself, so the ranges of files overlap. */
+    /**
+     * The declared columns and the clustering keys. Each write is sorted alone, so files' ranges of those keys overlap.
+     */
     public static List<Field> fields(Definition.Stored table) {
         if (table.clusterBy().isEmpty()) {
             return declared(table);

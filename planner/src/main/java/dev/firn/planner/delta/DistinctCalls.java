@@ -17,8 +17,9 @@ import java.util.List;
 import java.util.function.IntSupplier;
 
 /**
- * COUNT(DISTINCT x) is a plain count over the distinct pairs of group and x. So each distinct argument gets a stored
- * count for each value, whose rows join the input's own as further branches of one union, NULL in all other arguments.
+ * Maintains COUNT and SUM of DISTINCT. COUNT(DISTINCT x) is a plain count over the distinct pairs of group and x, so
+ * each distinct argument gets its own DISTINCT rule. One aggregate then reads the union of those and the input, in
+ * which each branch has NULL for the arguments of the others.
  */
 final class DistinctCalls {
     private DistinctCalls() {}
@@ -62,7 +63,7 @@ final class DistinctCalls {
                     assignment.column(), ((BasicAggregation) call.function()).of(call.type(), arguments.get(index)));
         });
         return AccumulateRule.of(
-                parts.getAsInt(), new UnionRule(branches, values, Lists.concat(groups, arguments)), groups, rewritten);
+                parts.getAsInt(), UnionRule.of(branches, values, Lists.concat(groups, arguments)), groups, rewritten);
     }
 
     /** Whether DISTINCT makes a difference to the call. */

@@ -4,16 +4,15 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.rule.Clocks;
 import dev.firn.planner.syntax.Name;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -25,15 +24,15 @@ import java.util.Set;
 public record FrozenRegion(Expr condition) {
     /** Refuses a condition that a row could stop meeting, or whose columns depend on other rows. */
     public void check(Plan query) {
-        if (Exprs.isVolatile(condition) || Exprs.contains(condition, Expr.Subquery.class::isInstance)) {
+        if (Exprs.isVolatile(condition) || Exprs.hasSubquery(condition)) {
             throw invalid("cannot hold a subquery or a volatile function.");
         }
         if (!onlyGrows(condition, true)) {
             throw invalid("can only let rows freeze as time passes. Write it as column < an expression of the clock.");
         }
-        Set<Column> gathered = gathered(query);
+        Set<Column> aggregated = aggregated(query);
         for (Column column : Exprs.columns(condition)) {
-            if (gathered.contains(column)) {
+            if (aggregated.contains(column)) {
                 throw invalid("cannot use " + Name.spell(column.name())
                         + ", which an aggregate or a window function computes.");
             }
@@ -45,7 +44,7 @@ public record FrozenRegion(Expr condition) {
     }
 
     private static boolean onlyGrows(Expr condition, boolean positive) {
-        if (!Clocks.reads(condition)) {
+        if (!Exprs.readsClock(condition)) {
             return true;
         }
         if (Logic.NOT.match(condition).isPresent()) {
@@ -55,36 +54,34 @@ public record FrozenRegion(Expr condition) {
             return Exprs.children(condition).stream().allMatch(term -> onlyGrows(term, positive));
         }
         return Bound.of(condition)
-                .filter(bound -> bound.upper() == positive && !Clocks.reads(bound.value()))
+                .filter(bound -> bound.upper() == positive && !Exprs.readsClock(bound.value()))
                 .isPresent();
     }
 
-    private static Set<Column> gathered(Plan query) {
-        Set<Column> gathered = new HashSet<>();
+    private static Set<Column> aggregated(Plan query) {
+        Set<Column> aggregated = new HashSet<>();
         for (Plan operator : Plans.operators(query)) {
             if (operator instanceof Plan.Aggregate aggregate) {
-                gathered.addAll(Lists.map(aggregate.calls(), Assignment::column));
+                aggregated.addAll(Lists.map(aggregate.calls(), Assignment::column));
             } else if (operator instanceof Plan.Window window) {
-                gathered.addAll(Lists.map(window.calls(), Assignment::column));
+                aggregated.addAll(Lists.map(window.calls(), Assignment::column));
             } else if (operator instanceof Plan.Project project) {
-                gathered.addAll(Lists.map(
-                        Lists.filter(
-                                project.assignments(),
-                                each -> !Collections.disjoint(Exprs.columns(each.value()), gathered)),
+                aggregated.addAll(Lists.map(
+                        Lists.filter(project.assignments(), each -> Exprs.reads(each.value(), aggregated)),
                         Assignment::column));
             }
         }
-        return gathered;
+        return aggregated;
     }
 
-    /** The region with the clock stopped: never NULL. */
+    /** The condition at an instant. It is never NULL. */
     public Expr at(Instant now) {
-        return Logic.COALESCE.of(
-                Exprs.rewrite(condition, node -> node instanceof Expr.Now ? new Expr.Literal(now, node.type()) : node),
-                Expr.FALSE);
+        return Logic.COALESCE.of(Exprs.at(condition, now), Expr.FALSE);
     }
 
-    /** A condition without columns under which this region holds all of another. It may miss that it does. */
+    /**
+     * A constant condition that is true only if this region contains the earlier one. It may be false though it does.
+     */
     public Expr covers(FrozenRegion earlier) {
         return implies(earlier.condition, condition);
     }
@@ -104,22 +101,17 @@ public record FrozenRegion(Expr condition) {
                 .orElse(Expr.FALSE);
     }
 
-    /** A value of the row, kept below or above a limit that no row decides. */
+    /** A comparison of a row's value with a constant upper or lower limit. */
     private record Bound(Expr value, boolean upper, boolean strict, Expr limit) {
         static Optional<Bound> of(Expr condition) {
-            if (!(condition instanceof Expr.Call call && call.operation() instanceof Logic logic)
-                    || !logic.isComparison()
-                    || logic.mirrored() == logic) {
-                return Optional.empty();
-            }
-            int side = Exprs.columns(call.args().get(1)).isEmpty() ? 0 : 1;
-            Logic comparison = side == 0 ? logic : logic.mirrored();
-            return Optional.of(new Bound(
-                            call.args().get(side),
-                            comparison == Logic.LESS || comparison == Logic.LESS_OR_EQUAL,
-                            comparison == Logic.LESS || comparison == Logic.GREATER,
-                            call.args().get(1 - side)))
-                    .filter(bound -> Exprs.columns(bound.limit).isEmpty());
+            return Comparison.bothWays(condition)
+                    .filter(it -> it.operator().mirrored() != it.operator() && Exprs.isConstant(it.right()))
+                    .findFirst()
+                    .map(it -> new Bound(
+                            it.left(),
+                            it.operator() == Logic.LESS || it.operator() == Logic.LESS_OR_EQUAL,
+                            it.operator() == Logic.LESS || it.operator() == Logic.GREATER,
+                            it.right()));
         }
 
         Expr within(Bound other) {

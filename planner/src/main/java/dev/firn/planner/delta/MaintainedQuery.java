@@ -55,25 +55,25 @@ public final class MaintainedQuery {
                 .flatMap(operator -> Plans.expressions(operator).stream())
                 .flatMap(expr -> Exprs.nodes(expr).stream())
                 .toList();
-        Optional<Obstacle> chance = nodes.stream()
+        Optional<Obstacle> volatileCall = nodes.stream()
                 .flatMap(node ->
                         node instanceof Expr.Call call && call.operation().isVolatile()
                                 ? Stream.of(call.operation().name())
                                 : Stream.empty())
                 .findFirst()
                 .map(Obstacle::volatileFunction);
-        isVolatile = chance.isPresent();
+        isVolatile = volatileCall.isPresent();
         boolean recursive = operators.stream().anyMatch(Plan.Recursive.class::isInstance);
-        // Rewriting copies and moves parts of a plan, which a volatile call must not suffer.
-        normalized = recursive || chance.isPresent() ? used : Rewrites.normalize(used);
+        // Rewrites copy and move parts of a plan, which would change how often a volatile call runs.
+        normalized = recursive || volatileCall.isPresent() ? used : Rewrites.normalize(used);
         clock = new ClockUse(normalized);
         obstacle = recursive
                 ? Optional.of(Obstacle.RECURSION)
-                : chance.or(() -> clock.stampsRows() ? Optional.of(Obstacle.STAMP) : Optional.empty());
+                : volatileCall.or(() -> clock.stampsRows() ? Optional.of(Obstacle.STAMP) : Optional.empty());
         boolean correlated = nodes.stream().anyMatch(Expr.Subquery.class::isInstance)
                 || operators.stream()
                         .anyMatch(operator -> !Plans.outerColumns(operator).isEmpty());
-        plain = recursive || (chance.isPresent() && correlated)
+        plain = recursive || (volatileCall.isPresent() && correlated)
                 ? Optional.empty()
                 : Optional.of(RuleBuilder.plain(normalized));
         incremental = obstacle.isPresent() ? Optional.empty() : Optional.of(RuleBuilder.incremental(normalized));

@@ -2,6 +2,7 @@ package dev.firn.planner.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -17,10 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 
 /**
- * A query that stores no state, told apart into the columns that it only copies from its inputs, and all the rest. The
- * former can come, go or widen without touching the stored rows, as they do under {@code SELECT *}.
+ * Splits a query without hidden state into the columns that it only copies from its inputs, and the rest. Copied
+ * columns can be added, dropped or widened without rewriting the stored rows, as happens under {@code SELECT *}.
  *
  * @param skeleton changes with anything but the copied columns
  * @param copied by the table's field id
@@ -69,11 +71,7 @@ public record Outline(String skeleton, Map<Integer, Origin> copied) {
                 + Lists.map(query.root().key(), Column::name)
                 + text.sql();
         return Optional.of(new Outline(
-                com.google.common.hash.Hashing.sha256()
-                        .hashString(skeleton, UTF_8)
-                        .toString()
-                        .substring(0, 32),
-                copied));
+                Hashing.sha256().hashString(skeleton, UTF_8).toString().substring(0, 32), copied));
     }
 
     private static boolean isStateless(Plan operator) {
@@ -82,8 +80,7 @@ public record Outline(String skeleton, Map<Integer, Origin> copied) {
                         || operator instanceof Plan.Filter
                         || operator instanceof Plan.Join
                         || operator instanceof Plan.Unnest)
-                && Plans.expressions(operator).stream()
-                        .noneMatch(expr -> Exprs.contains(expr, Expr.Subquery.class::isInstance));
+                && Plans.expressions(operator).stream().noneMatch(Exprs::hasSubquery);
     }
 
     /**
@@ -91,8 +88,7 @@ public record Outline(String skeleton, Map<Integer, Origin> copied) {
      *
      * @param wasAllNull whether a field of an input, by the table's id, held only NULLs when they were stored
      */
-    public boolean continues(
-            Outline earlier, MaintainedQuery query, java.util.function.BiPredicate<String, Integer> wasAllNull) {
+    public boolean continues(Outline earlier, MaintainedQuery query, BiPredicate<String, Integer> wasAllNull) {
         List<Plan.Scan> scans = Plans.scans(query.plan());
         return skeleton.equals(earlier.skeleton)
                 && copied.entrySet().stream().allMatch(column -> {

@@ -5,13 +5,14 @@ import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.rewrite.Partitions;
 import dev.firn.planner.rule.ClockFilterRule;
-import dev.firn.planner.rule.Clocks;
 import dev.firn.planner.rule.ConstantRule;
 import dev.firn.planner.rule.FilterRule;
 import dev.firn.planner.rule.InnerJoinRule;
@@ -55,16 +56,16 @@ final class RuleBuilder {
 
     private Rule build(Plan plan) {
         if (plan instanceof Plan.Scan scan) {
-            return new ScanRule(scan);
+            return new ScanRule(scan.with(Plan.Scan.ROW_ID, "row id"));
         }
         if (plan instanceof Plan.Values values) {
-            return new ConstantRule(values);
+            return ConstantRule.of(values);
         }
         if (plan instanceof Plan.Series series) {
-            return new ConstantRule(series);
+            return new ConstantRule(series, series.columns());
         }
         if (plan instanceof Plan.UnionAll union) {
-            return new UnionRule(
+            return UnionRule.of(
                     Lists.map(union.inputs(), this::build), Lists.map(union.inputs(), Plan::columns), union.columns());
         }
         return plan instanceof Plan.Join join ? join(join) : unary((Plan.Unary) plan);
@@ -90,7 +91,7 @@ final class RuleBuilder {
     }
 
     private static Rule filter(Rule input, List<Expr> terms) {
-        List<Expr> timed = Lists.filter(terms, Clocks::reads);
+        List<Expr> timed = Lists.filter(terms, Exprs::readsClock);
         Rule filtered =
                 timed.size() == terms.size() ? input : new FilterRule(input, Logic.all(Lists.minus(terms, timed)));
         return timed.isEmpty() ? filtered : new ClockFilterRule(filtered, Logic.all(timed));
@@ -101,13 +102,13 @@ final class RuleBuilder {
             List<Rule> inputs = new ArrayList<>();
             List<Expr> terms = new ArrayList<>();
             gather(join, inputs, terms);
-            List<Expr> timed = Lists.filter(terms, Clocks::reads);
+            List<Expr> timed = Lists.filter(terms, Exprs::readsClock);
             return filter(new InnerJoinRule(inputs, Lists.minus(terms, timed)), timed);
         }
         Rule left = build(join.left());
         Rule right = build(join.right());
         return join.kind() == Plan.Join.Kind.LEFT || join.kind() == Plan.Join.Kind.FULL
-                ? new OuterJoinRule(join.kind(), left, right, join.condition())
+                ? OuterJoinRule.of(join.kind(), left, right, join.condition())
                 : new SemiJoinRule(join.kind(), left, right, join.condition());
     }
 
@@ -146,7 +147,7 @@ final class RuleBuilder {
         return rule;
     }
 
-    /** A filter that bounds the one rank below it needs only the leaders kept. */
+    /** A filter that puts an upper bound on the one rank below it needs only the rows within the bound stored. */
     private Optional<Rule> leaders(Plan.Filter filter) {
         if (!(filter.input() instanceof Plan.Window window) || window.calls().size() != 1) {
             return Optional.empty();
@@ -165,21 +166,19 @@ final class RuleBuilder {
     }
 
     private static Optional<Long> upperBound(Expr term, Column rank) {
-        if (!(term instanceof Expr.Call call
-                && call.operation() instanceof Logic logic
-                && logic.isComparison()
-                && call.args().contains(rank))) {
-            return Optional.empty();
-        }
-        boolean first = call.args().get(0).equals(rank);
-        if (!(call.args().get(first ? 1 : 0) instanceof Expr.Literal literal
-                && literal.value() instanceof BigDecimal bound)) {
+        Comparison comparison = Comparison.bothWays(term)
+                .filter(each -> each.left().equals(rank))
+                .findFirst()
+                .orElse(null);
+        if (comparison == null
+                || !(comparison.right() instanceof Expr.Literal literal
+                        && literal.value() instanceof BigDecimal bound)) {
             return Optional.empty();
         }
         long limit = bound.min(BigDecimal.valueOf(Long.MAX_VALUE >> 1))
                 .setScale(0, RoundingMode.CEILING)
                 .longValue();
-        return switch (first ? logic : logic.mirrored()) {
+        return switch (comparison.operator()) {
             case EQUAL, LESS_OR_EQUAL -> Optional.of(Math.max(0, limit));
             case LESS -> Optional.of(Math.max(0, limit - 1));
             default -> Optional.empty();

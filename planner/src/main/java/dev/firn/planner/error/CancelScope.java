@@ -8,7 +8,7 @@ import java.util.function.Supplier;
  * been cancelled.
  */
 public record CancelScope(BooleanSupplier cancelled) {
-    /** That of work which nothing cancels. */
+    /** The scope of work that cannot be cancelled. */
     public static final CancelScope NONE = new CancelScope(() -> false);
 
     private static final ThreadLocal<CancelScope> CURRENT = ThreadLocal.withInitial(() -> NONE);

@@ -14,16 +14,16 @@ public final class Spelling {
 
     private Spelling() {}
 
-    /** The known word fewest slips away, ignoring case, if it is close enough to have been meant. */
+    /** The known word at the least edit distance, ignoring case, if it is close enough to have been meant. */
     public static Optional<String> nearest(String word, Collection<String> known) {
         String typed = word.toUpperCase(Locale.ROOT);
         int fewest = Math.min(3, (typed.length() + 1) / 3) + 1;
         String nearest = null;
         for (String candidate : new TreeSet<>(known)) {
             if (Math.abs(candidate.length() - typed.length()) < fewest) {
-                int slips = slips(typed, candidate.toUpperCase(Locale.ROOT));
-                if (slips < fewest) {
-                    fewest = slips;
+                int edits = edits(typed, candidate.toUpperCase(Locale.ROOT));
+                if (edits < fewest) {
+                    fewest = edits;
                     nearest = candidate;
                 }
             }
@@ -31,8 +31,8 @@ public final class Spelling {
         return Optional.ofNullable(nearest);
     }
 
-    /** Edit distance, in which two swapped neighbours are one slip. */
-    private static int slips(String a, String b) {
+    /** Edit distance, in which swapping two neighbours is one edit. */
+    private static int edits(String a, String b) {
         int[][] cost = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {
             for (int j = 0; j <= b.length(); j++) {

@@ -105,7 +105,7 @@ public final class Casts {
         };
     }
 
-    private static boolean isNumeric(SqlType type) {
+    static boolean isNumeric(SqlType type) {
         return type.is(Kind.NUMBER) || type.is(Kind.FLOAT) || type.is(Kind.BOOLEAN);
     }
 

@@ -1,9 +1,7 @@
 package dev.firn.planner.function;
 
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.Template;
-import dev.firn.planner.function.value.JsonOrder;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
@@ -12,12 +10,10 @@ import dev.firn.planner.type.SqlType.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The conversions that operators and functions apply to their operands unasked. */
+/** The implicit conversions that operators and functions apply to their operands. */
 public final class Coercions {
     /** The least scale of a VARIANT that is compared with a NUMBER, which leaves room for a 64-bit id. */
     private static final int VARIANT_SCALE = 18;
-
-    private static final Kernel ORDER_KEY = Kernel.strict("ORDER_KEY", in -> JsonOrder.key(in.node(0)));
 
     private Coercions() {}
 
@@ -67,7 +63,7 @@ public final class Coercions {
         }
     }
 
-    /** Values as alternatives of one another, and their type. A value that differs from it only in length stays bare. */
+    /** Values converted to their common type. A value that differs from it only in length or precision is not cast. */
     public record Unified(List<Expr> values, SqlType type) {}
 
     public static Unified unify(Settings settings, List<Expr> given) {
@@ -75,7 +71,8 @@ public final class Coercions {
         List<Expr> values = Lists.map(
                 given, value -> number && Literals.textOf(value).isPresent() ? textAsNumber(settings, value) : value);
         SqlType type = Types.common(Lists.map(values, Expr::type));
-        // The executor widens a bare NUMBER to that of another alternative, so one must have the whole type.
+        // The executor widens an uncast NUMBER to the type of the other values, so one of them must have the common
+        // type.
         boolean anchored = !type.is(Kind.NUMBER)
                 || values.stream().anyMatch(value -> value.type().equals(type) || !isBare(value, type));
         return new Unified(
@@ -93,7 +90,7 @@ public final class Coercions {
 
     /** The values in forms that the executor compares as Snowflake does. Constants give way to the other values. */
     public static List<Expr> comparables(Settings settings, List<Expr> given) {
-        boolean scalar = given.stream().anyMatch(value -> isScalarNumber(value.type()));
+        boolean scalar = given.stream().anyMatch(value -> Casts.isNumeric(value.type()));
         List<Expr> values = Lists.map(
                 given, value -> scalar && value.type().is(Kind.VARIANT) ? unwrap(settings, value, given) : value);
         Unified unified = unify(settings, values);
@@ -109,7 +106,7 @@ public final class Coercions {
             boolean small = fit
                     && Literals.numberOf(value).isPresent()
                     && Types.wholeDigits(value.type()) <= Types.wholeDigits(type);
-            result.add(comparable(
+            result.add(Operators.comparable(
                     bare
                             ? value
                             : small
@@ -119,27 +116,14 @@ public final class Coercions {
         return result;
     }
 
-    private static boolean isScalarNumber(SqlType type) {
-        return type.is(Kind.NUMBER) || type.is(Kind.FLOAT) || type.is(Kind.BOOLEAN);
-    }
-
     private static Expr unwrap(Settings settings, Expr variant, List<Expr> others) {
-        SqlType other = Types.common(others.stream()
-                .map(Expr::type)
-                .filter(Coercions::isScalarNumber)
-                .toList());
+        SqlType other = Types.common(
+                others.stream().map(Expr::type).filter(Casts::isNumeric).toList());
         return Casts.implicit(
                 settings,
                 variant,
                 other.is(Kind.NUMBER)
                         ? SqlType.number(SqlType.MAX_DIGITS, Math.max(VARIANT_SCALE, other.scale()))
                         : other);
-    }
-
-    static Expr comparable(Expr value) {
-        if (value.type().is(Kind.TIMESTAMP_TZ)) {
-            return Casts.explicit(Settings.DEFAULT, value, SqlType.TIMESTAMP_LTZ);
-        }
-        return value.type().holdsJson() ? ORDER_KEY.call(Settings.DEFAULT, SqlType.TEXT, value) : value;
     }
 }

@@ -57,7 +57,7 @@ record NativeCasts(Settings settings, SqlType from, SqlType to, Width width, Str
         return "(CASE WHEN " + condition + " THEN " + result + " ELSE " + kernel + " END)";
     }
 
-    /** The result may be NULL for want of an answer, and the kernel then decides. */
+    /** Like {@link #when}, but a NULL result also falls back to the kernel. */
     private String tryWhen(String condition, String result) {
         return "COALESCE(CASE WHEN " + condition + " THEN " + result + " END, " + kernel + ")";
     }
@@ -74,7 +74,7 @@ record NativeCasts(Settings settings, SqlType from, SqlType to, Width width, Str
                 to.scale() > Numbers.FLOAT_DIGITS
                         ? kernel
                         : tryWhen("abs($0) < 1e" + (Numbers.FLOAT_DIGITS - to.scale()), tryDecimal());
-            // Dirty text is common under TRY, and is kept from the kernel.
+            // TRY_CAST often meets text that is no number, so that is kept from the slower kernel.
             default ->
                 "COALESCE(CASE WHEN " + matches(PLAIN_NUMBER) + " THEN " + tryDecimal() + " END, "
                         + (lenient && from.is(Kind.TEXT)

@@ -5,6 +5,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.value.JsonOrder;
 import dev.firn.planner.function.value.Patterns;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.BasicAggregation;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators. AND, OR, NOT and IS NULL are {@link Logic} calls over {@link #condition}s. */
 public final class Operators {
+    private static final Kernel ORDER_KEY = Kernel.strict("ORDER_KEY", in -> JsonOrder.key(in.node(0)));
     private static final Kernel RLIKE =
             Kernel.strict("RLIKE", in -> Patterns.matchesWhole(in.text(0), in.text(1), in.text(2)));
 
@@ -89,11 +91,6 @@ public final class Operators {
 
     public static Expr negate(Settings settings, Expr value) {
         return Arithmetic.negate(Coercions.numeric(settings, value));
-    }
-
-    /** Unary plus. */
-    public static Expr plus(Settings settings, Expr value) {
-        return Coercions.numeric(settings, value);
     }
 
     public static Expr concat(Settings settings, Expr left, Expr right) {
@@ -221,7 +218,10 @@ public final class Operators {
      * semi-structured types. Where it differs, group by it and read the value with {@link #representative}.
      */
     public static Expr comparable(Expr value) {
-        return Coercions.comparable(value);
+        if (value.type().is(Kind.TIMESTAMP_TZ)) {
+            return Casts.explicit(Settings.DEFAULT, value, SqlType.TIMESTAMP_LTZ);
+        }
+        return value.type().holdsJson() ? ORDER_KEY.call(Settings.DEFAULT, SqlType.TEXT, value) : value;
     }
 
     /** An aggregate that picks one of a group of values whose {@link #comparable} forms are equal. */

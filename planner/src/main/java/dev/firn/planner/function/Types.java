@@ -123,6 +123,15 @@ public final class Types {
                 : isTemporal(type) && !type.is(Kind.DATE) ? new SqlType(type.kind(), 9, 0) : type;
     }
 
+    /** The type with the greatest precision or length, for a value that may grow with each iteration. */
+    public static SqlType widest(SqlType type) {
+        return switch (type.kind()) {
+            case NUMBER -> SqlType.number(SqlType.MAX_DIGITS, type.scale());
+            case TEXT -> SqlType.TEXT;
+            default -> type;
+        };
+    }
+
     /** The type that a table gives a column of this type: a bare NULL becomes text. */
     public static SqlType storable(SqlType type) {
         return type.is(Kind.NULL) ? SqlType.TEXT : type;

@@ -1,5 +1,6 @@
 package dev.firn.planner.matching;
 
+import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
@@ -8,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Proves that every row that meets one condition meets another. In doubt, it does not. */
+/** Proves that every row that meets one condition meets another. It answers false when it finds no proof. */
 final class Implication {
-    /** Nested alternatives have very many pairings. */
+    /** Bounds the search, which is exponential in nested ORs. */
     private int steps = 100_000;
 
     private Implication() {}
@@ -50,21 +51,16 @@ final class Implication {
     /** A comparison of a value with a constant that is not NULL. */
     private record Bound(Expr value, Logic comparison, Object limit) {
         static Optional<Bound> of(Expr condition) {
-            if (!(condition instanceof Expr.Call call
-                    && call.operation() instanceof Logic logic
-                    && logic.isComparison())) {
-                return Optional.empty();
-            }
-            List<Expr> args = call.args();
-            return of(args.get(0), logic, args.get(1)).or(() -> of(args.get(1), logic.mirrored(), args.get(0)));
+            return Comparison.bothWays(condition).flatMap(Bound::ifConstant).findFirst();
         }
 
-        private static Optional<Bound> of(Expr value, Logic comparison, Expr other) {
-            return other instanceof Expr.Literal literal
+        private static Stream<Bound> ifConstant(Comparison comparison) {
+            Expr value = comparison.left();
+            return comparison.right() instanceof Expr.Literal literal
                             && literal.type().kind() == value.type().kind()
                             && ValueOrder.covers(value.type())
-                    ? Optional.ofNullable(literal.value()).map(limit -> new Bound(value, comparison, limit))
-                    : Optional.empty();
+                    ? Stream.ofNullable(literal.value()).map(limit -> new Bound(value, comparison.operator(), limit))
+                    : Stream.empty();
         }
 
         boolean implies(Expr wanted) {

@@ -35,19 +35,19 @@ import java.util.Set;
 public final class Offer {
     private final Source.Table view;
     private final List<Field> fields;
-    private final Block stored;
+    private final QueryBlock stored;
     private final List<Expr> values;
 
-    private Offer(Source.Table view, List<Field> fields, Block stored, List<Expr> values) {
+    private Offer(Source.Table view, List<Field> fields, QueryBlock stored, List<Expr> values) {
         this.view = view;
         this.fields = fields;
         this.stored = stored;
         this.values = values;
     }
 
-    /** Nothing if the query, which has a column for each field, is no block or saves no rows. */
+    /** Empty if the query is not a single block, or neither filters nor aggregates. It has a column for each field. */
     public static Optional<Offer> of(Source.Table view, List<Field> fields, Plan query) {
-        return Block.of(query)
+        return QueryBlock.of(query)
                 .filter(block -> block.keys() != null || !block.filters().isEmpty())
                 .map(block ->
                         new Offer(view, fields, block, Lists.map(query.columns(), column -> output(block, column))));
@@ -67,7 +67,7 @@ public final class Offer {
     }
 
     /** A plan over the view with the block's columns. Those that are not needed are NULL. */
-    Optional<Plan> answer(Block block, List<Column> columns, Set<Column> needed) {
+    Optional<Plan> answer(QueryBlock block, List<Column> columns, Set<Column> needed) {
         if (!block.table().id().equals(stored.table().id())
                 || (block.keys() == null) != (stored.keys() == null)
                 || !Implication.holds(Logic.all(block.filters()), Logic.all(stored.filters()))) {
@@ -87,7 +87,7 @@ public final class Offer {
         }
         List<Expr> remaining =
                 Lists.filter(block.filters(), term -> !Implication.holds(Logic.all(stored.filters()), term));
-        // The one row of an aggregation without keys is there whatever is filtered out, so nothing can be done to it.
+        // An aggregate without keys has one row even for no input, so it cannot be filtered or grouped further.
         boolean oneRow = List.of().equals(stored.keys());
         if (oneRow && !(remaining.isEmpty() && List.of().equals(block.keys()))) {
             return Optional.empty();
@@ -106,7 +106,7 @@ public final class Offer {
 
     /** Groups the view's rows by the block's keys, and says in the last map how to read the keys and aggregates. */
     private static Optional<Plan> regroup(
-            Plan rows, Block block, Map<Expr, Column> all, Map<Expr, Column> ofOneRow, Map<Expr, Expr> regrouped) {
+            Plan rows, QueryBlock block, Map<Expr, Column> all, Map<Expr, Column> ofOneRow, Map<Expr, Expr> regrouped) {
         List<Assignment> keys = new ArrayList<>();
         for (Expr key : keys(block)) {
             Optional<Assignment> computed = over(key, ofOneRow).map(value -> Assignment.fresh("key", value));
@@ -134,7 +134,11 @@ public final class Offer {
     }
 
     private static Optional<Plan> projected(
-            Plan rows, Block block, List<Column> columns, Set<Column> needed, Map<Expr, ? extends Expr> available) {
+            Plan rows,
+            QueryBlock block,
+            List<Column> columns,
+            Set<Column> needed,
+            Map<Expr, ? extends Expr> available) {
         List<Assignment> assignments = new ArrayList<>();
         for (Column column : columns) {
             Optional<Expr> value = needed.contains(column)
@@ -163,11 +167,11 @@ public final class Offer {
                 : Optional.empty();
     }
 
-    private static List<Expr> keys(Block block) {
+    private static List<Expr> keys(QueryBlock block) {
         return Objects.requireNonNullElse(block.keys(), List.of());
     }
 
-    private static Expr output(Block block, Column column) {
+    private static Expr output(QueryBlock block, Column column) {
         return Objects.requireNonNull(block.outputs().get(column));
     }
 }

@@ -32,7 +32,7 @@ public final class ViewMatching {
     }
 
     private Plan rewrite(Plan plan, Set<Column> needed) {
-        Optional<Plan> answered = Block.of(plan)
+        Optional<Plan> answered = QueryBlock.of(plan)
                 .flatMap(block -> offers.stream()
                         .flatMap(offer -> offer.answer(block, plan.columns(), needed).stream())
                         .findFirst());

@@ -1,6 +1,8 @@
 package dev.firn.planner.plan;
 
+import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -13,6 +15,11 @@ public record Column(long id, String name, SqlType type) implements Expr {
     /** A column unlike any other. The printer numbers columns afresh, so ids never reach SQL or a fingerprint. */
     public static Column fresh(String name, SqlType type) {
         return new Column(NEXT_ID.incrementAndGet(), name, type);
+    }
+
+    /** The columns as the fields of a table, with ids from 1. */
+    public static List<Field> fields(List<Column> columns) {
+        return Lists.generate(columns.size(), i -> Field.of(i + 1, columns.get(i).name, columns.get(i).type));
     }
 
     public Column copy() {

@@ -3,7 +3,10 @@ package dev.firn.planner.plan;
 import java.util.List;
 import java.util.function.BiPredicate;
 
-/** Takes out of a plan what cannot give a row. Planning a small step costs more than running it, and some need no run. */
+/**
+ * Removes the parts of a plan that cannot give a row. Planning a small query costs more than running it, so this saves
+ * time.
+ */
 public final class EmptyInputs {
     private final BiPredicate<Plan.Scan, Expr> findsNothing;
 

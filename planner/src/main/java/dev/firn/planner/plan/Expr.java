@@ -84,6 +84,10 @@ public sealed interface Expr
             List<Expr> partition,
             List<SortKey> order,
             @Nullable Frame frame) implements Expr {
+        public static Windowed rowNumber(List<? extends Expr> partition, List<SortKey> order) {
+            return new Windowed(BasicAggregation.ROW_NUMBER.of(SqlType.COUNT), List.copyOf(partition), order, null);
+        }
+
         @Override
         public SqlType type() {
             return call.type();

@@ -1,7 +1,9 @@
 package dev.firn.planner.plan;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -97,6 +99,35 @@ public final class Exprs {
 
     public static List<Column> columns(Collection<? extends Expr> exprs) {
         return exprs.stream().flatMap(expr -> columns(expr).stream()).distinct().toList();
+    }
+
+    /** Whether it reads no column. It may still read the clock, or be volatile. */
+    public static boolean isConstant(Expr expr) {
+        return columns(expr).isEmpty();
+    }
+
+    /** Whether it reads any of the columns. */
+    public static boolean reads(Expr expr, Collection<Column> columns) {
+        return !Collections.disjoint(columns(expr), columns);
+    }
+
+    /** Whether it reads some of the columns, and no others. */
+    public static boolean readsOnly(Expr expr, Collection<Column> columns) {
+        Set<Column> read = columns(expr);
+        return !read.isEmpty() && columns.containsAll(read);
+    }
+
+    public static boolean hasSubquery(Expr expr) {
+        return contains(expr, Expr.Subquery.class::isInstance);
+    }
+
+    public static boolean readsClock(Expr expr) {
+        return contains(expr, Expr.Now.class::isInstance);
+    }
+
+    /** The expression with the clock stopped at an instant. */
+    public static Expr at(Expr expr, Instant now) {
+        return rewrite(expr, node -> node instanceof Expr.Now ? new Expr.Literal(now, node.type()) : node);
     }
 
     public static boolean isVolatile(Expr expr) {

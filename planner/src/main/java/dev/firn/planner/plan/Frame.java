@@ -6,6 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of its partition that a window function sees. */
 public record Frame(Unit unit, Bound start, Bound end) {
+    public static final Frame WHOLE_PARTITION = fromFirstRow(Side.UNBOUNDED_FOLLOWING);
+
+    public static Frame fromFirstRow(Side end) {
+        return new Frame(Unit.ROWS, Bound.of(Side.UNBOUNDED_PRECEDING), Bound.of(end));
+    }
+
+    public boolean coversPartition() {
+        return start.side == Side.UNBOUNDED_PRECEDING && end.side == Side.UNBOUNDED_FOLLOWING;
+    }
+
     public enum Unit {
         ROWS,
         RANGE

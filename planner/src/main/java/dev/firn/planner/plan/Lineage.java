@@ -1,7 +1,6 @@
 package dev.firn.planner.plan;
 
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +35,7 @@ public final class Lineage {
         Set<Column> derived = new HashSet<>(columns);
         for (Plan operator : Plans.operators(plan)) {
             for (Assignment assignment : assignments(operator)) {
-                if (!Collections.disjoint(Exprs.columns(assignment.value()), derived)) {
+                if (Exprs.reads(assignment.value(), derived)) {
                     derived.add(assignment.column());
                 }
             }

@@ -8,11 +8,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Immutable list arithmetic, which plan building is full of. */
+/** Operations that return immutable lists. */
 public final class Lists {
     private Lists() {}
 
@@ -51,8 +52,11 @@ public final class Lists {
 
     public static <A, B, R> List<R> zip(
             List<A> first, List<B> second, BiFunction<? super A, ? super B, ? extends R> pairing) {
-        return IntStream.range(0, first.size())
-                .<R>mapToObj(i -> pairing.apply(first.get(i), second.get(i)))
-                .toList();
+        return generate(first.size(), i -> pairing.apply(first.get(i), second.get(i)));
+    }
+
+    /** An element for each index from 0 to {@code size - 1}. */
+    public static <R> List<R> generate(int size, IntFunction<? extends R> element) {
+        return IntStream.range(0, size).<R>mapToObj(element).toList();
     }
 }

@@ -18,9 +18,9 @@ public record Lookup(Column column, List<Object> values) {
         }
         List<Expr> args = call.args();
         if (call.operation() == Logic.EQUAL) {
-            return among(args.get(0), args.subList(1, 2)).or(() -> among(args.get(1), args.subList(0, 1)));
+            return ofList(args.get(0), args.subList(1, 2)).or(() -> ofList(args.get(1), args.subList(0, 1)));
         } else if (call.operation() == Logic.IN) {
-            return among(args.get(0), args.subList(1, args.size()));
+            return ofList(args.get(0), args.subList(1, args.size()));
         } else if (call.operation() != Logic.OR) {
             return Optional.empty();
         }
@@ -32,7 +32,7 @@ public record Lookup(Column column, List<Object> values) {
                 : Optional.empty();
     }
 
-    private static Optional<Lookup> among(Expr subject, List<Expr> constants) {
+    private static Optional<Lookup> ofList(Expr subject, List<Expr> constants) {
         if (!(subject instanceof Column column) || !ValueOrder.covers(column.type())) {
             return Optional.empty();
         }

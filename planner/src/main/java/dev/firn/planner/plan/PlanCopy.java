@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A plan again, with columns of its own. Those that it takes from outside stay as they are. */
+/** A copy of a plan with new column ids. References to the columns of outer queries stay as they are. */
 public final class PlanCopy {
     private final Map<Column, Column> copies = new HashMap<>();
     private final Plan plan;

@@ -3,6 +3,8 @@ package dev.firn.planner.plan;
 import dev.firn.planner.type.SqlType;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +31,19 @@ public final class Plans {
                 : new Plan.Project(input, Lists.concat(Lists.map(input.columns(), Assignment::keep), added));
     }
 
+    /** The input's columns, then these as NULLs. */
+    public static Plan padded(Plan input, List<Column> columns) {
+        return extend(input, Lists.map(columns, column -> new Assignment(column, Expr.Literal.nullOf(column.type()))));
+    }
+
     /** The input with its columns, by place, under other identities. */
     public static Plan rename(Plan input, List<Column> columns) {
         return new Plan.Project(input, Lists.zip(columns, input.columns(), Assignment::new));
     }
 
     /**
-     * The same rows, behind a limit that no filter is moved past. An error in the reader's own expressions could otherwise
-     * tell of rows that the plan leaves out. A plan that leaves none out needs no seal.
+     * The same rows behind a security barrier: a limit, past which no filter is pushed. An error in the reader's own
+     * expressions could otherwise reveal rows that the plan leaves out. A plan that leaves none out needs no barrier.
      */
     public static Plan sealed(Plan plan) {
         boolean keepsAll = operators(plan).stream()
@@ -178,6 +185,11 @@ public final class Plans {
         plan.inputs().forEach(input -> outer.addAll(outerColumns(input)));
         plan.inputs().forEach(input -> input.columns().forEach(outer::remove));
         return outer;
+    }
+
+    /** Whether the plan reads any of these columns of the queries around it. */
+    public static boolean isCorrelated(Plan plan, Collection<Column> outer) {
+        return !Collections.disjoint(outerColumns(plan), outer);
     }
 
     /** The rows of inputs whose columns match by place, under the first one's names. */

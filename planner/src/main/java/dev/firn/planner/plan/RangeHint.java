@@ -12,7 +12,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Holds of every value in some ranges, and perhaps of others: a hint that lets a scan skip files and row groups. An exact
+ * True of every value in some ranges, and perhaps of others. It lets a scan skip files and row groups, and an exact
  * join must follow it.
  *
  * @param ranges from each least value to its greatest, apart from each other, of a type that {@link ValueOrder#covers}
@@ -30,15 +30,14 @@ public record RangeHint(NavigableMap<Object, Object> ranges) implements Operatio
         if (ranges.isEmpty()) {
             return Expr.FALSE;
         }
-        RangeHint among = new RangeHint(ImmutableSortedMap.copyOf(ranges, ValueOrder::compare));
+        RangeHint hint = new RangeHint(ImmutableSortedMap.copyOf(ranges, ValueOrder::compare));
         List<Expr> args = new ArrayList<>(List.of(column));
-        (among.isList()
-                        ? among.ranges.keySet()
+        (hint.isList()
+                        ? hint.ranges.keySet()
                         : List.of(
-                                among.ranges.firstKey(),
-                                among.ranges.lastEntry().getValue()))
+                                hint.ranges.firstKey(), hint.ranges.lastEntry().getValue()))
                 .forEach(value -> args.add(new Expr.Literal(value, type)));
-        return new Expr.Call(among, args, SqlType.BOOLEAN);
+        return new Expr.Call(hint, args, SqlType.BOOLEAN);
     }
 
     private boolean isList() {

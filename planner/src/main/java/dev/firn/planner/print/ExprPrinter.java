@@ -12,22 +12,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Prints expressions over the columns of one SELECT. */
-final class ExprPrinter {
-    private final Width width;
-    private final ErrorDetail detail;
-    private final Function<Column, String> columns;
-    private final Function<Expr.Subquery, String> subqueries;
-
-    ExprPrinter(
-            Width width,
-            ErrorDetail detail,
-            Function<Column, String> columns,
-            Function<Expr.Subquery, String> subqueries) {
-        this.width = width;
-        this.detail = detail;
-        this.columns = columns;
-        this.subqueries = subqueries;
-    }
+record ExprPrinter(
+        Width width, ErrorDetail detail, Function<Column, String> columns, Function<Expr.Subquery, String> subqueries) {
 
     String print(Expr expr) {
         if (expr instanceof Column column) {

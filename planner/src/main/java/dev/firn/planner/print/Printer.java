@@ -2,6 +2,7 @@ package dev.firn.planner.print;
 
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
@@ -14,7 +15,6 @@ import dev.firn.planner.type.Nanos;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -196,8 +196,7 @@ public final class Printer {
         if (!left.open() || (join.kind() == Plan.Join.Kind.FULL && !left.where().isEmpty())) {
             left = close(left);
         }
-        boolean lateral = !Collections.disjoint(
-                Plans.outerColumns(join.right()), join.left().columns());
+        boolean lateral = Plans.isCorrelated(join.right(), join.left().columns());
         Select right = within(left.columns(), () -> select(join.right()));
         if (lateral || !right.open() || !right.where().isEmpty() || isJoin(join.right())) {
             right = close(right);
@@ -234,18 +233,13 @@ public final class Printer {
     /** One comparison of an outer value with an inner one has a form that DuckDB runs as a single join. */
     private Optional<String> quantified(Expr.Subquery subquery) {
         List<Column> inner = subquery.query().columns();
-        if (subquery.test() instanceof Expr.Call call
-                && call.operation() instanceof Logic logic
-                && logic.isComparison()
-                && Collections.disjoint(Exprs.columns(call.args().get(0)), inner)
-                && inner.containsAll(Exprs.columns(call.args().get(1)))) {
-            Plan values = new Plan.Project(
-                    subquery.query(),
-                    List.of(Assignment.fresh("value", call.args().get(1))));
-            return Optional.of("(" + over(Map.of()).print(call.args().get(0)) + " " + logic.symbol() + " ANY ("
-                    + query(values) + "))");
-        }
-        return Optional.empty();
+        return Comparison.of(subquery.test())
+                .filter(test -> !Exprs.reads(test.left(), inner) && inner.containsAll(Exprs.columns(test.right())))
+                .map(test -> {
+                    Plan values = new Plan.Project(subquery.query(), List.of(Assignment.fresh("value", test.right())));
+                    return "(" + over(Map.of()).print(test.left()) + " "
+                            + test.operator().symbol() + " ANY (" + query(values) + "))";
+                });
     }
 
     private ExprPrinter over(Map<Column, String> columns) {

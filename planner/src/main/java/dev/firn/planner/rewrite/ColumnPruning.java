@@ -24,24 +24,14 @@ public final class ColumnPruning {
     private static Plan prune(Plan plan, Set<Column> wanted) {
         if (plan instanceof Plan.Scan scan) {
             List<Column> columns = Lists.filter(scan.columns(), wanted::contains);
-            return new Plan.Scan(
-                    scan.source(),
-                    columns,
-                    Lists.map(
-                            columns, column -> scan.fields().get(scan.columns().indexOf(column))));
+            List<Integer> places = Lists.map(columns, scan.columns()::indexOf);
+            return new Plan.Scan(scan.source(), columns, Lists.map(places, scan.fields()::get));
         }
         if (plan instanceof Plan.UnionAll union) {
             List<Column> columns = Lists.filter(union.columns(), wanted::contains);
+            List<Integer> places = Lists.map(columns, union.columns()::indexOf);
             return new Plan.UnionAll(
-                    Lists.map(
-                            union.inputs(),
-                            input -> keep(
-                                    input,
-                                    Lists.map(
-                                            columns,
-                                            column -> input.columns()
-                                                    .get(union.columns().indexOf(column))))),
-                    columns);
+                    Lists.map(union.inputs(), input -> keep(input, Lists.map(places, input.columns()::get))), columns);
         }
         if (plan instanceof Plan.Recursive) {
             return plan;

@@ -8,7 +8,6 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,19 +24,19 @@ record Correlated(Plan plan, List<Expr> conditions) {
 
     /** Lifts the conditions out of the query, where its shape lets them pass. */
     static Optional<Correlated> lift(Plan query, Set<Column> outer) {
-        if (Collections.disjoint(Plans.outerColumns(query), outer)) {
+        if (!Plans.isCorrelated(query, outer)) {
             return Optional.of(new Correlated(query, List.of()));
         }
         if (query instanceof Plan.Filter filter) {
             List<Expr> terms = Logic.conjuncts(filter.condition());
-            List<Expr> lifted = Lists.filter(terms, term -> reads(term, outer));
+            List<Expr> lifted = Lists.filter(terms, term -> Exprs.reads(term, outer));
             return lift(filter.input(), outer)
                     .map(input -> new Correlated(
                             Plans.filter(input.plan, Logic.all(Lists.minus(terms, lifted))),
                             Lists.concat(input.conditions, lifted)));
         }
         if (!(query instanceof Plan.Unary unary)
-                || Plans.expressions(query).stream().anyMatch(expr -> reads(expr, outer))) {
+                || Plans.expressions(query).stream().anyMatch(expr -> Exprs.reads(expr, outer))) {
             return Optional.empty();
         }
         return lift(unary.input(), outer).flatMap(input -> input.under(unary, outer));
@@ -95,15 +94,11 @@ record Correlated(Plan plan, List<Expr> conditions) {
             for (int side = 0; side < 2; side++) {
                 Expr inner = call.args().get(side);
                 Expr other = call.args().get(1 - side);
-                if (!reads(inner, outer) && Collections.disjoint(Exprs.columns(other), plan.columns())) {
+                if (!Exprs.reads(inner, outer) && !Exprs.reads(other, plan.columns())) {
                     return Optional.of(new Link((Logic) call.operation(), Assignment.fresh("key", inner), other));
                 }
             }
         }
         return Optional.empty();
-    }
-
-    private static boolean reads(Expr expr, Set<Column> outer) {
-        return !Collections.disjoint(Exprs.columns(expr), outer);
     }
 }

@@ -22,7 +22,7 @@ final class Decorrelation {
         if (plan instanceof Plan.Join join) {
             return join(join);
         }
-        if (Plans.expressions(plan).stream().noneMatch(Decorrelation::hasSubquery)) {
+        if (Plans.expressions(plan).stream().noneMatch(Exprs::hasSubquery)) {
             return plan;
         }
         if (plan instanceof Plan.Values values) {
@@ -41,11 +41,11 @@ final class Decorrelation {
         Plan left = join.left();
         Plan right = join.right();
         Expr condition = join.condition();
-        if (hasSubquery(condition)) {
+        if (Exprs.hasSubquery(condition)) {
             if (join.kind() == Plan.Join.Kind.FULL) {
                 return fullJoin(join);
             }
-            List<Expr> nested = Lists.filter(Logic.conjuncts(condition), Decorrelation::hasSubquery);
+            List<Expr> nested = Lists.filter(Logic.conjuncts(condition), Exprs::hasSubquery);
             condition = Logic.all(Lists.minus(Logic.conjuncts(condition), nested));
             if (join.kind() == Plan.Join.Kind.INNER) {
                 return operator(
@@ -66,10 +66,11 @@ final class Decorrelation {
     private static Plan fullJoin(Plan.Join join) {
         Plan matched = join(new Plan.Join(Plan.Join.Kind.LEFT, join.left(), join.right(), join.condition()));
         Plan unmatched = join(new Plan.Join(Plan.Join.Kind.ANTI, join.right(), join.left(), join.condition()));
-        List<Assignment> padding =
-                Lists.map(join.left().columns(), column -> new Assignment(column, Expr.Literal.nullOf(column.type())));
         return new Plan.UnionAll(
-                List.of(matched, Plans.select(Plans.extend(unmatched, padding), join.columns())), join.columns());
+                List.of(
+                        matched,
+                        Plans.select(Plans.padded(unmatched, join.left().columns()), join.columns())),
+                join.columns());
     }
 
     /** Rows of expressions as projections, which subqueries and outer values can be joined under. */
@@ -79,9 +80,5 @@ final class Decorrelation {
                 row -> new Plan.Project(
                         Plan.Values.ONE_ROW, Lists.map(row, value -> Assignment.fresh("value", value))));
         return new Plan.UnionAll(rows, values.columns());
-    }
-
-    private static boolean hasSubquery(Expr expr) {
-        return Exprs.contains(expr, Expr.Subquery.class::isInstance);
     }
 }

@@ -8,24 +8,16 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import java.util.Collections;
 import java.util.List;
 
 /**
  * Decorrelates any query by running it for every distinct outer value at once, after Neumann and Kemper, "Unnesting
  * Arbitrary Queries" (2015). The values join each uncorrelated leaf, and travel up as extra columns.
  */
-final class Domain {
-    private final Plan outerRows;
-    private final List<Column> outer;
+record Domain(Plan outerRows, List<Column> outer) {
 
     /** A plan with a copy of each outer column. */
     private record Bound(Plan plan, List<Column> copies) {}
-
-    private Domain(Plan outerRows, List<Column> outer) {
-        this.outerRows = outerRows;
-        this.outer = outer;
-    }
 
     static Correlated bind(Plan query, Plan outerRows) {
         Domain domain = new Domain(outerRows, Lists.filter(Plans.outerColumns(query), outerRows.columns()::contains));
@@ -42,12 +34,8 @@ final class Domain {
                 copies);
     }
 
-    private boolean correlated(Plan plan) {
-        return !Collections.disjoint(Plans.outerColumns(plan), outer);
-    }
-
     private Bound push(Plan plan) {
-        if (!correlated(plan)) {
+        if (!Plans.isCorrelated(plan, outer)) {
             Bound values = values();
             return new Bound(new Plan.Join(Plan.Join.Kind.INNER, values.plan(), plan, Expr.TRUE), values.copies());
         }
@@ -98,7 +86,7 @@ final class Domain {
     private Bound join(Plan.Join join) {
         Bound left = push(join.left());
         Expr condition = local(join.condition(), left.copies());
-        if (!correlated(join.right()) && join.kind() != Plan.Join.Kind.FULL) {
+        if (!Plans.isCorrelated(join.right(), outer) && join.kind() != Plan.Join.Kind.FULL) {
             return new Bound(new Plan.Join(join.kind(), left.plan(), join.right(), condition), left.copies());
         }
         Bound right = push(join.right());

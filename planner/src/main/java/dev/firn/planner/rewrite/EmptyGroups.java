@@ -13,7 +13,10 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An aggregate without GROUP BY has a row for an outer value that matches nothing. Once grouped, it has none. */
+/**
+ * Avoids the COUNT bug of decorrelation: an aggregate without GROUP BY gives a row for an outer value that matches
+ * nothing, but once it is grouped by that value it gives none.
+ */
 final class EmptyGroups {
     private EmptyGroups() {}
 

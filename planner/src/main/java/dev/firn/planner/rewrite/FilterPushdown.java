@@ -27,7 +27,7 @@ final class FilterPushdown {
             List<Expr> own = Logic.conjuncts(filter.condition()).stream()
                     .flatMap(term -> factors(term).stream())
                     .toList();
-            List<Expr> held = Lists.filter(terms, Terms::canFail);
+            List<Expr> held = Lists.filter(terms, Predicates::canFail);
             return above(push(filter.input(), Lists.union(own, Lists.minus(terms, held))), held);
         }
         if (plan instanceof Plan.Project project) {
@@ -37,8 +37,8 @@ final class FilterPushdown {
                     terms,
                     term -> Exprs.columns(term).stream()
                             .map(definitions::get)
-                            .allMatch(value -> value instanceof Column
-                                    || Exprs.contains(Objects.requireNonNull(value), Expr.Now.class::isInstance)));
+                            .allMatch(value ->
+                                    value instanceof Column || Exprs.readsClock(Objects.requireNonNull(value))));
             Plan input = push(project.input(), Lists.map(passing, term -> Exprs.substitute(term, definitions)));
             return above(new Plan.Project(input, project.assignments()), Lists.minus(terms, passing));
         }
@@ -52,7 +52,7 @@ final class FilterPushdown {
                                     term -> Exprs.substitute(term, Lists.pair(union.columns(), input.columns())))));
         }
         if (plan instanceof Plan.Join join) {
-            List<Expr> held = Lists.filter(terms, term -> Terms.canFail(term) && !Terms.isJoinKey(term));
+            List<Expr> held = Lists.filter(terms, term -> Predicates.canFail(term) && !Predicates.isJoinKey(term));
             JoinTerms placed = JoinTerms.place(join, Lists.minus(terms, held));
             Plan joined = new Plan.Join(
                     placed.kind(),
@@ -66,7 +66,9 @@ final class FilterPushdown {
                 : plan instanceof Plan.Unnest unnest ? unnest.input().columns() : List.of();
         List<Expr> passing = Lists.filter(
                 terms,
-                term -> !unaffected.isEmpty() && !Terms.canFail(term) && unaffected.containsAll(Exprs.columns(term)));
+                term -> !unaffected.isEmpty()
+                        && !Predicates.canFail(term)
+                        && unaffected.containsAll(Exprs.columns(term)));
         return above(Plans.mapInputs(plan, input -> push(input, passing)), Lists.minus(terms, passing));
     }
 
@@ -76,10 +78,10 @@ final class FilterPushdown {
 
     /** The term, and before it what all its alternatives have in common, which may be a join's only equality. */
     private static List<Expr> factors(Expr term) {
-        List<Expr> alternatives = Terms.disjuncts(term);
+        List<Expr> alternatives = Predicates.disjuncts(term);
         List<Expr> common = Lists.filter(
                 Logic.conjuncts(alternatives.get(0)),
-                factor -> !Terms.canFail(factor)
+                factor -> !Predicates.canFail(factor)
                         && alternatives.stream()
                                 .allMatch(other -> Logic.conjuncts(other).contains(factor)));
         return Lists.union(common, List.of(term));

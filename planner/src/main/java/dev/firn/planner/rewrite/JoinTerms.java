@@ -7,7 +7,6 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plan.Join.Kind;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -17,7 +16,7 @@ import java.util.List;
  */
 record JoinTerms(Kind kind, List<Expr> left, List<Expr> right, List<Expr> on, List<Expr> above) {
     static JoinTerms place(Plan.Join join, List<Expr> filters) {
-        List<Expr> rejectingNulls = Lists.filter(filters, Terms::rejectsNulls);
+        List<Expr> rejectingNulls = Lists.filter(filters, Predicates::rejectsNulls);
         Kind kind = join.kind();
         if (kind == Kind.FULL && rejectingNulls.stream().anyMatch(term -> reads(term, join.left()))) {
             kind = Kind.LEFT;
@@ -51,7 +50,7 @@ record JoinTerms(Kind kind, List<Expr> left, List<Expr> right, List<Expr> on, Li
         List<Expr> on = new ArrayList<>();
         for (Expr term : Logic.conjuncts(join.condition())) {
             // In an input, a term that can fail would also see the rows that have no match.
-            boolean movable = !Terms.canFail(term) || Terms.isJoinKey(term);
+            boolean movable = !Predicates.canFail(term) || Predicates.isJoinKey(term);
             if (movable && dropsLeft && !reads(term, join.right())) {
                 left.add(term);
             } else {
@@ -62,7 +61,7 @@ record JoinTerms(Kind kind, List<Expr> left, List<Expr> right, List<Expr> on, Li
     }
 
     private static boolean reads(Expr term, Plan side) {
-        return !Collections.disjoint(Exprs.columns(term), side.columns());
+        return Exprs.reads(term, side.columns());
     }
 
     private static boolean readsOnly(Expr term, Plan side) {

@@ -1,14 +1,12 @@
 package dev.firn.planner.rewrite;
 
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
-import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,10 +26,7 @@ public final class Partitions {
             }));
         }
         Plan.Sort sort = (Plan.Sort) operator;
-        Assignment number = Assignment.fresh(
-                "row number",
-                new Expr.Windowed(
-                        BasicAggregation.ROW_NUMBER.of(SqlType.COUNT), List.copyOf(keys), sort.order(), null));
+        Assignment number = Assignment.fresh("row number", Expr.Windowed.rowNumber(keys, sort.order()));
         List<Expr> bounds = new ArrayList<>();
         if (sort.limit() != null) {
             long last = sort.limit() + sort.offset();

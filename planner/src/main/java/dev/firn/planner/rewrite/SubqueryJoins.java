@@ -4,6 +4,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.InternalOperation;
@@ -13,7 +14,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -80,22 +80,18 @@ final class SubqueryJoins {
 
     /** Whether the test is NULL for some row. For a plain comparison that asks only whether each side has a NULL. */
     private Expr unknown(Plan query, Expr test) {
-        if (test instanceof Expr.Call call && call.operation() instanceof Logic logic && logic.isComparison()) {
-            Expr left = call.args().get(0);
-            if (Collections.disjoint(Exprs.columns(left), query.columns())) {
-                return Logic.OR.of(
-                        Logic.AND.of(Logic.IS_NULL.of(left), exists(query)),
-                        exists(new Plan.Filter(
-                                query, Logic.IS_NULL.of(call.args().get(1)))));
-            }
-        }
-        return exists(new Plan.Filter(query, Logic.IS_NULL.of(test)));
+        return Comparison.of(test)
+                .filter(comparison -> !Exprs.reads(comparison.left(), query.columns()))
+                .map(comparison -> Logic.OR.of(
+                        Logic.AND.of(Logic.IS_NULL.of(comparison.left()), exists(query)),
+                        exists(new Plan.Filter(query, Logic.IS_NULL.of(comparison.right())))))
+                .orElseGet(() -> exists(new Plan.Filter(query, Logic.IS_NULL.of(test))));
     }
 
     private Expr exists(Plan query) {
         Plan.Aggregate distinct = new Plan.Aggregate(query, List.of(), List.of());
         Assignment found = Assignment.fresh("found", Expr.TRUE);
-        if (Collections.disjoint(Plans.outerColumns(query), outer())) {
+        if (!Plans.isCorrelated(query, outer())) {
             Assignment rows = Assignment.fresh("rows", BasicAggregation.COUNT.of(SqlType.COUNT));
             // Compared below the join, so that only a change of the answer reaches the outer rows.
             Plan answer = new Plan.Project(
@@ -146,7 +142,7 @@ final class SubqueryJoins {
         List<Assignment> calls = Lists.map(
                 aggregate.calls(), call -> new Assignment(call.column().copy(), call.value()));
         Plan.Aggregate renamed = new Plan.Aggregate(aggregate.input(), List.of(), calls);
-        if (Collections.disjoint(Plans.outerColumns(renamed), outer())) {
+        if (!Plans.isCorrelated(renamed, outer())) {
             joined = new Plan.Join(Plan.Join.Kind.INNER, joined, renamed, Expr.TRUE);
         } else {
             Correlated groups = groups(renamed);
@@ -171,7 +167,7 @@ final class SubqueryJoins {
                 .orElseThrow();
     }
 
-    /** The plain input where that will do, so that one subquery's plan does not contain the ones before it. */
+    /** Prefers the original input, so that one subquery's plan does not contain those joined before it. */
     private Plan sourceOf(Plan query) {
         return input.columns().containsAll(Lists.filter(Plans.outerColumns(query), outer()::contains)) ? input : joined;
     }

@@ -25,9 +25,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * GROUP BY with COUNT, SUM, MIN and MAX, or with nothing, which is DISTINCT. The change is added to stored accumulators.
- * A count of rows says when a group goes, and a count of values when a sum is NULL again. A group is read again only
- * when its least or greatest value leaves and nothing as good comes.
+ * GROUP BY with COUNT, SUM, MIN and MAX, or with no aggregate, which is DISTINCT. The change is added to stored
+ * accumulators. A count of rows tells when a group is empty, and a count of values when a sum is NULL again. A group is
+ * read again only when its minimum or maximum is deleted and no inserted value replaces it.
  */
 public final class AccumulateRule extends StatefulRule {
     private static final InternalOperation BELOW_ZERO = new InternalOperation(
@@ -82,8 +82,8 @@ public final class AccumulateRule extends StatefulRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.change(input).flatMap(change -> {
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.change(input).flatMap(change -> {
             List<Accumulator> extremes =
                     change.insertOnly() ? List.of() : Lists.filter(accumulators, Accumulator::isExtreme);
             List<Assignment> lost = Lists.map(extremes, extreme -> Assignment.fresh("lost", extreme.lost(change)));
@@ -91,24 +91,24 @@ public final class AccumulateRule extends StatefulRule {
                     change.rows(),
                     groups,
                     Lists.concat(Lists.map(accumulators, some -> some.overChange(change)), lost));
-            TemporaryTable delta = round.steps()
+            TemporaryTable delta = refresh.steps()
                     .fill(change.insertOnly() && !groups.isEmpty() ? summed : new Plan.Filter(summed, matters(lost)));
             if (delta.rows() == 0) {
                 return Optional.empty();
             }
-            TemporaryTable old = table.touched(round, groupsOf(round, delta));
+            TemporaryTable old = table.touched(refresh, groupsOf(refresh, delta));
             Plan fresh = old.rows() == 0 && change.insertOnly() ? delta.scan() : merge(old, delta);
             if (!extremes.isEmpty()) {
-                TemporaryTable dethroned = round.steps().fill(dethroned(old, delta, extremes, lost));
-                if (dethroned.rows() > 0) {
-                    Plan reread = over(groupsOf(round, dethroned).rowsOf(input, round, RefreshEnd.AFTER));
+                TemporaryTable lostExtremes = refresh.steps().fill(lostExtremes(old, delta, extremes, lost));
+                if (lostExtremes.rows() > 0) {
+                    Plan reread = over(groupsOf(refresh, lostExtremes).rowsOf(input, refresh, RefreshEnd.AFTER));
                     fresh = KeyJoins.union(
-                            table.columns(), List.of(KeyJoins.anti(fresh, dethroned.scan(), groups), reread));
+                            table.columns(), List.of(KeyJoins.anti(fresh, lostExtremes.scan(), groups), reread));
                 }
             }
-            TemporaryTable filled = round.steps().fill(Plans.select(fresh, table.columns()));
-            table.overwrite(round, old, filled);
-            return difference(old, filled, change.insertOnly());
+            TemporaryTable updated = refresh.steps().fill(Plans.select(fresh, table.columns()));
+            table.overwrite(refresh, old, updated);
+            return difference(old, updated, change.insertOnly());
         });
     }
 
@@ -126,7 +126,9 @@ public final class AccumulateRule extends StatefulRule {
                 Lists.map(lost, value -> Logic.notNull(value.column()))));
     }
 
-    /** A touched group left and came again, except that a distinct value is no change while its count stays above zero. */
+    /**
+     * Each touched group is deleted and inserted again. Under DISTINCT, only values that appear or disappear change.
+     */
     private Optional<Change> difference(TemporaryTable old, TemporaryTable fresh, boolean onlyGrew) {
         List<Change> sides = new ArrayList<>();
         boolean compared = isDistinct() && old.rows() > 0 && fresh.rows() > 0;
@@ -153,25 +155,23 @@ public final class AccumulateRule extends StatefulRule {
                 Logic.LESS.of(rows, ZERO),
                 BELOW_ZERO.of(SqlType.BOOLEAN),
                 groups.isEmpty() ? Expr.TRUE : Logic.GREATER.of(rows, ZERO));
-        List<Assignment> values = Lists.map(
-                accumulators,
-                some -> some.function() != BasicAggregation.SUM
-                        ? Assignment.keep(some.column())
-                        : new Assignment(
-                                some.column(),
-                                Logic.CASE.of(
-                                        Logic.GREATER.of(
-                                                counter(accumulators, some.argument())
-                                                        .orElseThrow(),
-                                                ZERO),
-                                        some.column(),
-                                        Expr.Literal.nullOf(some.column().type()))));
+        List<Assignment> values = Lists.map(accumulators, this::nullIfNoValues);
         return new Plan.Project(
                 new Plan.Filter(sums, stays), Lists.concat(Lists.map(groups, Assignment::keep), values));
     }
 
-    /** The groups that lost a stored extreme, and gained nothing as good. */
-    private Plan dethroned(
+    private Assignment nullIfNoValues(Accumulator accumulator) {
+        Column column = accumulator.column();
+        if (accumulator.function() != BasicAggregation.SUM) {
+            return Assignment.keep(column);
+        }
+        Expr hasValues =
+                Logic.GREATER.of(counter(accumulators, accumulator.argument()).orElseThrow(), ZERO);
+        return new Assignment(column, Logic.CASE.of(hasValues, column, Expr.Literal.nullOf(column.type())));
+    }
+
+    /** The groups whose stored minimum or maximum was deleted, with no inserted value at least as extreme. */
+    private Plan lostExtremes(
             TemporaryTable old, TemporaryTable delta, List<Accumulator> extremes, List<Assignment> lost) {
         List<Assignment> stored = Lists.map(extremes, extreme -> Assignment.fresh("stored", extreme.column()));
         List<Expr> tests = new ArrayList<>();

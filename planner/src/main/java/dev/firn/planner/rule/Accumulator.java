@@ -29,7 +29,7 @@ record Accumulator(Column column, BasicAggregation function, List<Expr> argument
         return new Assignment(column, function.of(column.type(), argument.toArray(Expr[]::new)));
     }
 
-    /** What a change adds to it; for an extreme, the best value that came. */
+    /** What a change adds to it. For MIN or MAX, the extreme of the inserted values. */
     Assignment overChange(Change change) {
         Expr added = switch (function) {
             case COUNT ->
@@ -42,7 +42,7 @@ record Accumulator(Column column, BasicAggregation function, List<Expr> argument
         return new Assignment(column, merger().of(column.type(), added));
     }
 
-    /** For an extreme, the best value that left. */
+    /** For MIN or MAX, the extreme of the deleted values. */
     Expr lost(Change change) {
         return function.of(column.type(), only(Logic.NOT.of(change.came())));
     }

@@ -19,8 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A filter that reads the clock, which is the data timestamp. Rows that left are tested at the old time and rows that
- * came at the new. Other rows come or go only if a compared value lies between the two readings, so only that range is read.
+ * A filter that reads the clock, which is the data timestamp. Deleted rows are tested at the old time, and inserted
+ * rows at the new. An unchanged row enters or leaves only if its compared value lies between the two times, so only
+ * that range is read.
  */
 public final class ClockFilterRule extends UnaryRule {
     private final Expr condition;
@@ -29,7 +30,7 @@ public final class ClockFilterRule extends UnaryRule {
     public ClockFilterRule(Rule input, Expr condition) {
         super(input, input.columns(), input.key());
         this.condition = condition;
-        readings = Clocks.readings(condition);
+        readings = ClockReadings.readings(condition);
     }
 
     @Override
@@ -38,42 +39,37 @@ public final class ClockFilterRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
+    public Optional<Change> change(IncrementalRefresh refresh) {
         List<Expr> both = Lists.concat(
-                Lists.map(readings, r -> at(r, round, RefreshEnd.BEFORE)),
-                Lists.map(readings, r -> at(r, round, RefreshEnd.AFTER)));
-        List<Expr.Literal> values = Clocks.evaluate(round.steps(), both);
+                Lists.map(readings, r -> Exprs.at(r, refresh.clock(RefreshEnd.BEFORE))),
+                Lists.map(readings, r -> Exprs.at(r, refresh.clock(RefreshEnd.AFTER))));
+        List<Expr.Literal> values = ClockReadings.evaluate(refresh.steps(), both);
         Map<Expr, Expr.Literal> then = Lists.pair(readings, values.subList(0, readings.size()));
         Map<Expr, Expr.Literal> now = Lists.pair(readings, values.subList(readings.size(), values.size()));
-        Expr before = holds(at(condition, round, RefreshEnd.BEFORE));
-        Expr after = holds(at(condition, round, RefreshEnd.AFTER));
-        Optional<Change> own = round.settled(input).map(IncrementalRefresh.Settled::change);
+        Expr before = holds(Exprs.at(condition, refresh.clock(RefreshEnd.BEFORE)));
+        Expr after = holds(Exprs.at(condition, refresh.clock(RefreshEnd.AFTER)));
+        Optional<Change> own = refresh.materializedChange(input).map(IncrementalRefresh.MaterializedChange::change);
         List<Change> changes = new ArrayList<>();
         own.ifPresent(change ->
                 changes.add(change.map(rows -> new Plan.Filter(rows, Logic.CASE.of(change.came(), after, before)))));
         if (!then.equals(now)) {
-            Restriction passed = Clocks.passed(round.steps(), condition, then, now);
+            Restriction passed = ClockReadings.passed(refresh.steps(), condition, then, now);
             Plan crossing =
-                    new Plan.Filter(input.rows(round, RefreshEnd.AFTER, passed), Logic.NOT_EQUAL.of(before, after));
-            Plan steady = own.map(change -> KeyJoins.anti(crossing, change.added(), key()))
+                    new Plan.Filter(input.rows(refresh, RefreshEnd.AFTER, passed), Logic.NOT_EQUAL.of(before, after));
+            Plan unchanged = own.map(change -> KeyJoins.anti(crossing, change.added(), key()))
                     .orElse(crossing);
             Assignment weight =
                     Assignment.fresh("weight", Logic.CASE.of(after, Expr.Literal.count(1), Expr.Literal.count(-1)));
-            round.settle(new Change(
-                            Plans.extend(Plans.select(steady, columns()), List.of(weight)), weight.column(), false))
-                    .ifPresent(settled -> changes.add(settled.change()));
+            refresh.materialize(new Change(
+                            Plans.extend(Plans.select(unchanged, columns()), List.of(weight)), weight.column(), false))
+                    .ifPresent(materialized -> changes.add(materialized.change()));
         }
         return Change.union(columns(), changes);
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        return new Plan.Filter(input.rows(round, moment, restriction), at(condition, round, moment));
-    }
-
-    private static Expr at(Expr expr, IncrementalRefresh round, RefreshEnd moment) {
-        return Exprs.rewrite(
-                expr, node -> node instanceof Expr.Now ? new Expr.Literal(round.clock(moment), node.type()) : node);
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        return new Plan.Filter(input.rows(refresh, end, restriction), Exprs.at(condition, refresh.clock(end)));
     }
 
     private static Expr holds(Expr condition) {
@@ -82,7 +78,7 @@ public final class ClockFilterRule extends UnaryRule {
 
     @Override
     public Description describe() {
-        return Clocks.compared(condition).isPresent()
+        return ClockReadings.compared(condition).isPresent()
                 ? new Description(
                         "Filter on the clock",
                         "Applied to the change, and to the range that time passed over",

@@ -12,40 +12,24 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** VALUES or a generator: rows that never change, keyed by their place. */
-public final class ConstantRule implements Rule {
+public final class ConstantRule extends Rule {
     private final Plan rows;
-    private final List<Column> key;
 
-    public ConstantRule(Plan.Series series) {
-        rows = series;
-        key = series.columns();
+    public ConstantRule(Plan rows, List<Column> key) {
+        super(List.of(), rows.columns(), key);
+        this.rows = rows;
     }
 
-    public ConstantRule(Plan.Values values) {
+    public static Rule of(Plan.Values values) {
+        if (values.rows().size() <= 1) {
+            return new ConstantRule(values, List.of());
+        }
         Column place = Column.fresh("place", SqlType.COUNT);
-        List<List<Expr>> numbered = IntStream.range(0, values.rows().size())
-                .mapToObj(i -> Lists.<Expr>plus(values.rows().get(i), Expr.Literal.count(i)))
-                .toList();
-        rows = numbered.size() <= 1 ? values : new Plan.Values(Lists.plus(values.columns(), place), numbered);
-        key = numbered.size() <= 1 ? List.of() : List.of(place);
-    }
-
-    @Override
-    public List<Rule> inputs() {
-        return List.of();
-    }
-
-    @Override
-    public List<Column> columns() {
-        return rows.columns();
-    }
-
-    @Override
-    public List<Column> key() {
-        return key;
+        List<List<Expr>> numbered = Lists.generate(
+                values.rows().size(), i -> Lists.plus(values.rows().get(i), Expr.Literal.count(i)));
+        return new ConstantRule(new Plan.Values(Lists.plus(values.columns(), place), numbered), List.of(place));
     }
 
     @Override
@@ -54,12 +38,12 @@ public final class ConstantRule implements Rule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
+    public Optional<Change> change(IncrementalRefresh refresh) {
         return Optional.empty();
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         return rows;
     }
 

@@ -24,13 +24,13 @@ public final class FilterRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.change(input).map(change -> change.map(this::over));
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.change(input).map(change -> change.map(this::over));
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        return over(input.rows(round, moment, restriction));
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        return over(input.rows(refresh, end, restriction));
     }
 
     @Override

@@ -21,32 +21,20 @@ import java.util.stream.IntStream;
  * An inner or cross join of N inputs. Its change has a term for each input that changed: that change, joined with the
  * inputs to its left as they were before and those to its right as they are after. It stores nothing.
  */
-public final class InnerJoinRule implements Rule {
-    private final List<Rule> inputs;
+public final class InnerJoinRule extends Rule {
+
     private final List<Expr> terms;
 
     public InnerJoinRule(List<Rule> inputs, List<Expr> terms) {
-        this.inputs = inputs;
+        super(
+                inputs,
+                columnsOf(inputs),
+                inputs.stream().flatMap(input -> input.key().stream()).toList());
         this.terms = terms;
-    }
-
-    @Override
-    public List<Rule> inputs() {
-        return inputs;
-    }
-
-    @Override
-    public List<Column> columns() {
-        return columnsOf(inputs);
     }
 
     private static List<Column> columnsOf(List<Rule> rules) {
         return rules.stream().flatMap(rule -> rule.columns().stream()).toList();
-    }
-
-    @Override
-    public List<Column> key() {
-        return inputs.stream().flatMap(input -> input.key().stream()).toList();
     }
 
     @Override
@@ -55,20 +43,23 @@ public final class InnerJoinRule implements Rule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        List<Rule> moved = Lists.filter(inputs, input -> round.settled(input).isPresent());
-        List<Rule> still = Lists.minus(inputs, moved);
-        return moved.size() > 1 && still.stream().anyMatch(round::isLarge) && areLinked(moved)
-                ? regrouped(moved, still).change(round)
-                : termByTerm(round);
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        List<Rule> changing = Lists.filter(
+                inputs(), input -> refresh.materializedChange(input).isPresent());
+        List<Rule> unchanged = Lists.minus(inputs(), changing);
+        return changing.size() > 1 && unchanged.stream().anyMatch(refresh::isLarge) && areLinked(changing)
+                ? regrouped(changing, unchanged).change(refresh)
+                : termByTerm(refresh);
     }
 
-    /** The same join with the inputs that changed as one, so that the others are read once and not for each term. */
-    private Rule regrouped(List<Rule> moved, List<Rule> still) {
-        List<Column> near = columnsOf(moved);
+    /**
+     * Joins the changed inputs with each other first, so that the unchanged ones are read once and not for each term.
+     */
+    private Rule regrouped(List<Rule> changing, List<Rule> unchanged) {
+        List<Column> near = columnsOf(changing);
         List<Expr> within = Lists.filter(terms, term -> near.containsAll(Exprs.columns(term)));
         return new InnerJoinRule(
-                Lists.concat(List.of(new InnerJoinRule(moved, within)), still), Lists.minus(terms, within));
+                Lists.concat(List.of(new InnerJoinRule(changing, within)), unchanged), Lists.minus(terms, within));
     }
 
     /** Whether equalities among these inputs alone lead from each to every other. */
@@ -83,18 +74,18 @@ public final class InnerJoinRule implements Rule {
         return reached.size() == some.size();
     }
 
-    private Optional<Change> termByTerm(IncrementalRefresh round) {
+    private Optional<Change> termByTerm(IncrementalRefresh refresh) {
         List<Change> changes = new ArrayList<>();
-        for (int i = 0; i < inputs.size(); i++) {
+        for (int i = 0; i < inputs().size(); i++) {
             int changed = i;
-            round.settled(inputs.get(i)).ifPresent(settled -> {
+            refresh.materializedChange(inputs().get(i)).ifPresent(materialized -> {
                 JoinWalk walk = new JoinWalk(
-                        round,
-                        inputs,
+                        refresh,
+                        inputs(),
                         terms,
                         other -> other < changed ? RefreshEnd.BEFORE : RefreshEnd.AFTER,
                         Restriction.NONE);
-                changes.add(settled.change().map(rows -> walk.from(changed, settled.table())));
+                changes.add(materialized.change().map(rows -> walk.from(changed, materialized.table())));
             });
         }
         // An old left row with a new right one is in two terms, and in neither the old result nor the new.
@@ -103,23 +94,23 @@ public final class InnerJoinRule implements Rule {
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        return IntStream.range(0, inputs.size())
-                .filter(i -> !restriction.within(inputs.get(i).columns()).isNone())
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        return IntStream.range(0, inputs().size())
+                .filter(i -> !restriction.within(inputs().get(i).columns()).isNone())
                 .boxed()
-                .min(Comparator.comparing(i -> !round.isLarge(inputs.get(i))))
-                .map(start -> new JoinWalk(round, inputs, terms, i -> moment, restriction).from(start))
-                .orElseGet(() -> over(Lists.map(inputs, input -> input.rows(round, moment, Restriction.NONE))));
+                .min(Comparator.comparing(i -> !refresh.isLarge(inputs().get(i))))
+                .map(start -> new JoinWalk(refresh, inputs(), terms, i -> end, restriction).from(start))
+                .orElseGet(() -> over(Lists.map(inputs(), input -> input.rows(refresh, end, Restriction.NONE))));
     }
 
     @Override
     public Description describe() {
-        boolean connected = inputs.stream()
+        boolean connected = inputs().stream()
                 .allMatch(input -> input.key().isEmpty()
                         || !Equality.between(terms, Lists.minus(columns(), input.columns()), input.columns())
                                 .isEmpty());
         return new Description(
-                "Inner join of " + inputs.size(),
+                "Inner join of " + inputs().size(),
                 "Joins each input's change with the matching rows of the others",
                 connected
                         ? "Changed keys are scattered over a large input, or match many rows"

@@ -25,37 +25,37 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * Reads the inputs of an inner join outwards from one of them, each restricted to the keys that its nearer neighbours
- * have. Only inputs are stored on the way, never a partial join, so no order of joining can blow up; the executor
- * chooses that order itself.
+ * Reads the inputs of an inner join in breadth-first order from one of them, restricting each to the keys found in the
+ * inputs before it. Only inputs are materialized, never a partial join, so a bad order cannot produce a huge
+ * intermediate result. The executor chooses the join order itself.
  */
 final class JoinWalk {
-    private final IncrementalRefresh round;
+    private final IncrementalRefresh refresh;
     private final List<Rule> inputs;
     private final List<Expr> terms;
-    private final IntFunction<RefreshEnd> moments;
+    private final IntFunction<RefreshEnd> ends;
     private final Restriction outer;
     /** For each input, in the order reached, its distance from the start. */
     private final Map<Integer, Integer> distances = new LinkedHashMap<>();
 
-    private final Map<Integer, TemporaryTable> filled = new HashMap<>();
+    private final Map<Integer, TemporaryTable> materialized = new HashMap<>();
 
     JoinWalk(
-            IncrementalRefresh round,
+            IncrementalRefresh refresh,
             List<Rule> inputs,
             List<Expr> terms,
-            IntFunction<RefreshEnd> moments,
+            IntFunction<RefreshEnd> ends,
             Restriction outer) {
-        this.round = round;
+        this.refresh = refresh;
         this.inputs = inputs;
         this.terms = terms;
-        this.moments = moments;
+        this.ends = ends;
         this.outer = outer;
     }
 
     /** The join with the given rows in place of one input. */
     Plan from(int start, TemporaryTable rows) {
-        filled.put(start, rows);
+        materialized.put(start, rows);
         return from(start);
     }
 
@@ -63,14 +63,14 @@ final class JoinWalk {
         reach(start);
         List<Integer> order = new ArrayList<>(distances.keySet());
         Plan[] plans = new Plan[order.size()];
-        // Farthest first, so that by an input's turn it is known whether another needed it stored.
+        // Restricting an input materializes the nearer ones. Going farthest first lets those be reused.
         for (int i = order.size() - 1; i >= 0; i--) {
             int index = order.get(i);
             Rule input = inputs.get(index);
-            plans[i] = filled.containsKey(index)
-                    ? filled.get(index).scan()
+            plans[i] = materialized.containsKey(index)
+                    ? materialized.get(index).scan()
                     : input.rows(
-                            round, moments.apply(index), round.isLarge(input) ? restriction(index) : Restriction.NONE);
+                            refresh, ends.apply(index), refresh.isLarge(input) ? restriction(index) : Restriction.NONE);
         }
         return chain(List.of(plans), terms);
     }
@@ -117,17 +117,17 @@ final class JoinWalk {
         for (int near : distances.keySet()) {
             List<Equality> equalities = distance(near) < distance(index) ? equalities(near, index) : List.of();
             if (!equalities.isEmpty()) {
-                restriction = restriction.and(Restriction.matching(round, fill(near), equalities));
+                restriction = restriction.and(Restriction.matching(refresh, materialize(near), equalities));
             }
         }
         return restriction;
     }
 
-    private TemporaryTable fill(int index) {
-        TemporaryTable rows = filled.get(index);
+    private TemporaryTable materialize(int index) {
+        TemporaryTable rows = materialized.get(index);
         if (rows == null) {
-            rows = round.steps().fill(restriction(index).rowsOf(inputs.get(index), round, moments.apply(index)));
-            filled.put(index, rows);
+            rows = refresh.steps().fill(restriction(index).rowsOf(inputs.get(index), refresh, ends.apply(index)));
+            materialized.put(index, rows);
         }
         return rows;
     }

@@ -16,17 +16,19 @@ import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 
-/** How often each combination of some columns is among a rule's rows, from which its change tells how often it was before. */
+/**
+ * The number of rows for each value of some columns after the refresh. Subtracting the change gives the number before.
+ */
 record Multiplicities(Plan after, Column count, List<Column> columns, Change change) {
-    static Multiplicities of(IncrementalRefresh round, Plan rowsAfter, List<Column> columns, Change change) {
+    static Multiplicities of(IncrementalRefresh refresh, Plan rowsAfter, List<Column> columns, Change change) {
         Assignment count = Assignment.fresh("count", BasicAggregation.COUNT.of(SqlType.COUNT));
-        TemporaryTable counted = round.steps().fill(new Plan.Aggregate(rowsAfter, columns, List.of(count)));
+        TemporaryTable counted = refresh.steps().fill(new Plan.Aggregate(rowsAfter, columns, List.of(count)));
         return new Multiplicities(counted.scan(), count.column(), columns, change);
     }
 
-    /** The combinations that were there at a moment: all those within the rows counted, and perhaps others. */
-    Plan at(RefreshEnd moment) {
-        if (moment == RefreshEnd.AFTER) {
+    /** The values present before or after the refresh: all of those that were counted, and perhaps others. */
+    Plan at(RefreshEnd end) {
+        if (end == RefreshEnd.AFTER) {
             return new Change(after, count, false).added();
         }
         Expr undone = Logic.CASE.of(change.came(), Expr.Literal.count(-1), Expr.Literal.count(1));

@@ -19,37 +19,26 @@ import java.util.Optional;
  * A left or full join is the inner join, plus each kept side's unmatched rows padded with NULLs, and so is its change.
  * Each side's change is computed once, which keeps a stack of joins from growing exponentially. It stores nothing.
  */
-public final class OuterJoinRule implements Rule {
+public final class OuterJoinRule extends Rule {
     private final Plan.Join.Kind kind;
-    private final Matching left;
-    private final Matching right;
-    private final List<Column> key;
+    private final JoinSide left;
+    private final JoinSide right;
+
+    private OuterJoinRule(Plan.Join.Kind kind, Rule left, Rule right, Expr condition, List<Column> key) {
+        super(List.of(left, right), Lists.concat(left.columns(), right.columns()), key);
+        this.kind = kind;
+        this.left = new JoinSide(left, right, condition);
+        this.right = new JoinSide(right, left, condition);
+    }
 
     /** The kind is LEFT or FULL. */
-    public OuterJoinRule(Plan.Join.Kind kind, Rule leftInput, Rule rightInput, Expr condition) {
-        this.kind = kind;
+    public static Rule of(Plan.Join.Kind kind, Rule left, Rule right, Expr condition) {
         // Keys may be all NULL, so only a flag tells an unmatched left row from an unmatched right one.
         List<Assignment> flag =
                 kind == Plan.Join.Kind.FULL ? List.of(Assignment.fresh("left present", Expr.TRUE)) : List.of();
-        Rule flagged = ProjectRule.extending(leftInput, flag);
-        left = new Matching(flagged, rightInput, condition);
-        right = new Matching(rightInput, flagged, condition);
-        key = Lists.concat(Lists.concat(flagged.key(), rightInput.key()), Lists.map(flag, Assignment::column));
-    }
-
-    @Override
-    public List<Rule> inputs() {
-        return List.of(left.kept(), left.other());
-    }
-
-    @Override
-    public List<Column> columns() {
-        return Lists.concat(left.kept().columns(), left.other().columns());
-    }
-
-    @Override
-    public List<Column> key() {
-        return key;
+        Rule flagged = ProjectRule.extending(left, flag);
+        List<Column> key = Lists.concat(Lists.concat(flagged.key(), right.key()), Lists.map(flag, Assignment::column));
+        return new OuterJoinRule(kind, flagged, right, condition, key);
     }
 
     @Override
@@ -58,36 +47,37 @@ public final class OuterJoinRule implements Rule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        if (kind == Plan.Join.Kind.LEFT && round.settled(left.other()).isEmpty()) {
-            return round.settled(left.kept())
-                    .map(settled ->
-                            settled.change().map(rows -> left.join(round, kind, settled.table(), RefreshEnd.AFTER)));
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        if (kind == Plan.Join.Kind.LEFT
+                && refresh.materializedChange(left.other()).isEmpty()) {
+            return refresh.materializedChange(left.kept())
+                    .map(materialized -> materialized
+                            .change()
+                            .map(rows -> left.join(refresh, kind, materialized.table(), RefreshEnd.AFTER)));
         }
-        List<Change> changes = new ArrayList<>(left.pairs(round).stream().toList());
-        for (Matching side : kind == Plan.Join.Kind.FULL ? List.of(left, right) : List.of(left)) {
-            List<Assignment> padding = Lists.map(
-                    side.other().columns(), column -> new Assignment(column, Expr.Literal.nullOf(column.type())));
-            side.change(round, Plan.Join.Kind.ANTI)
-                    .ifPresent(unmatched -> changes.add(unmatched.map(rows -> Plans.extend(rows, padding))));
+        List<Change> changes = new ArrayList<>(left.pairs(refresh).stream().toList());
+        for (JoinSide side : kind == Plan.Join.Kind.FULL ? List.of(left, right) : List.of(left)) {
+            side.change(refresh, Plan.Join.Kind.ANTI)
+                    .ifPresent(unmatched -> changes.add(unmatched.map(
+                            rows -> Plans.padded(rows, side.other().columns()))));
         }
         return Change.union(columns(), changes);
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         Restriction onLeft = kind == Plan.Join.Kind.LEFT
                 ? restriction.within(left.kept().columns())
                 : restriction.unpadded(left.kept().columns());
         if (!onLeft.isNone()) {
-            return left.rows(round, Plan.Join.Kind.LEFT, moment, onLeft);
+            return left.rows(refresh, Plan.Join.Kind.LEFT, end, onLeft);
         }
         Restriction onRight = restriction.unpadded(right.kept().columns());
         if (!onRight.isNone()) {
             return right.rows(
-                    round, kind == Plan.Join.Kind.LEFT ? Plan.Join.Kind.INNER : Plan.Join.Kind.LEFT, moment, onRight);
+                    refresh, kind == Plan.Join.Kind.LEFT ? Plan.Join.Kind.INNER : Plan.Join.Kind.LEFT, end, onRight);
         }
-        return over(Lists.map(inputs(), input -> input.rows(round, moment, Restriction.NONE)));
+        return over(Lists.map(inputs(), input -> input.rows(refresh, end, Restriction.NONE)));
     }
 
     @Override

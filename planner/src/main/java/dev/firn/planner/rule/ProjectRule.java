@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** change(project(X)) = project(change(X)). The input's key comes along, under an output's name if one passes it on. */
+/** change(project(X)) = project(change(X)). The input's key is carried along, in an output column if one copies it. */
 public final class ProjectRule extends UnaryRule {
     private final List<Assignment> assignments;
 
@@ -30,7 +30,7 @@ public final class ProjectRule extends UnaryRule {
                 column -> outputs.stream()
                         .filter(output -> output.value().equals(column))
                         .findFirst()
-                        // A copy, since a plan that stands twice in a query would otherwise meet its own key in a join.
+                        // Copied, so that the two sides of a self join do not have the same key column.
                         .orElseGet(() -> Assignment.fresh(column.name(), column)));
         return new ProjectRule(input, Lists.union(outputs, key), Lists.map(key, Assignment::column));
     }
@@ -46,16 +46,16 @@ public final class ProjectRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.change(input)
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.change(input)
                 .map(change -> change.map(
                         rows -> new Plan.Project(rows, Lists.plus(assignments, Assignment.keep(change.weight())))));
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         Map<Column, Expr> definitions = Plans.definitions(new Plan.Project(Plan.Values.ONE_ROW, assignments));
-        return over(input.rows(round, moment, restriction.through(definitions).within(input.columns())));
+        return over(input.rows(refresh, end, restriction.through(definitions).within(input.columns())));
     }
 
     @Override

@@ -53,11 +53,11 @@ public final class RegroupRule extends StatefulRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.settled(input).flatMap(settled -> {
-            Restriction touched = groupsOf(round, settled.table());
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.materializedChange(input).flatMap(materialized -> {
+            Restriction touched = groupsOf(refresh, materialized.table());
             return table.replace(
-                    round, table.touched(round, touched), over(touched.rowsOf(input, round, RefreshEnd.AFTER)));
+                    refresh, table.touched(refresh, touched), over(touched.rowsOf(input, refresh, RefreshEnd.AFTER)));
         });
     }
 

@@ -5,33 +5,19 @@ import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
-import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import java.util.List;
 import java.util.Optional;
 
 /** A stored table, keyed by row id. Its change is netted on the columns read, so an update of others vanishes. */
-public final class ScanRule implements Rule {
+public final class ScanRule extends Rule {
     private final Plan.Scan scan;
 
+    /** The scan must read the row id. */
     public ScanRule(Plan.Scan scan) {
-        this.scan = scan.with(Plan.Scan.ROW_ID, "row id");
-    }
-
-    @Override
-    public List<Rule> inputs() {
-        return List.of();
-    }
-
-    @Override
-    public List<Column> columns() {
-        return scan.columns();
-    }
-
-    @Override
-    public List<Column> key() {
-        return List.of(scan.column(Plan.Scan.ROW_ID));
+        super(List.of(), scan.columns(), List.of(scan.column(Plan.Scan.ROW_ID)));
+        this.scan = scan;
     }
 
     @Override
@@ -40,18 +26,18 @@ public final class ScanRule implements Rule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.steps()
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.steps()
                 .inputChange(scan)
                 .flatMap(change -> change.insertOnly()
                         ? Optional.of(change)
-                        : round.settle(change).map(IncrementalRefresh.Settled::change));
+                        : refresh.materialize(change).map(IncrementalRefresh.MaterializedChange::change));
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        Plan.Scan stored = round.steps().input(scan, moment);
-        return round.isLarge(this) ? restriction.prune(stored) : stored;
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        Plan.Scan stored = refresh.steps().input(scan, end);
+        return refresh.isLarge(this) ? restriction.prune(stored) : stored;
     }
 
     @Override

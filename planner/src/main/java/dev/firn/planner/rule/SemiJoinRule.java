@@ -5,51 +5,36 @@ import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Rule;
-import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import java.util.List;
 import java.util.Optional;
 
 /** [NOT] EXISTS and [NOT] IN as filters: a row comes or goes when its count of matches crosses zero. It stores nothing. */
-public final class SemiJoinRule implements Rule {
+public final class SemiJoinRule extends Rule {
     private final Plan.Join.Kind kind;
-    private final Matching matching;
+    private final JoinSide side;
 
     /** The kind is SEMI or ANTI. */
     public SemiJoinRule(Plan.Join.Kind kind, Rule left, Rule right, Expr condition) {
+        super(List.of(left, right), left.columns(), left.key());
         this.kind = kind;
-        matching = new Matching(left, right, condition);
-    }
-
-    @Override
-    public List<Rule> inputs() {
-        return List.of(matching.kept(), matching.other());
-    }
-
-    @Override
-    public List<Column> columns() {
-        return matching.kept().columns();
-    }
-
-    @Override
-    public List<Column> key() {
-        return matching.kept().key();
+        side = new JoinSide(left, right, condition);
     }
 
     @Override
     public Plan over(List<Plan> inputs) {
-        return new Plan.Join(kind, inputs.get(0), inputs.get(1), matching.condition());
+        return new Plan.Join(kind, inputs.get(0), inputs.get(1), side.condition());
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return matching.change(round, kind);
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return side.change(refresh, kind);
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        return matching.rows(round, kind, moment, restriction);
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        return side.rows(refresh, kind, end, restriction);
     }
 
     @Override
@@ -57,6 +42,6 @@ public final class SemiJoinRule implements Rule {
         return new Description(
                 kind == Plan.Join.Kind.SEMI ? "Semi join" : "Anti join",
                 "Tests again the rows that a change can match",
-                matching.costlyWhen());
+                side.costlyWhen());
     }
 }

@@ -20,13 +20,13 @@ public final class SharedRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.settled(input).map(IncrementalRefresh.Settled::change);
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.materializedChange(input).map(IncrementalRefresh.MaterializedChange::change);
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        return input.rows(round, moment, restriction);
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        return input.rows(refresh, end, restriction);
     }
 
     @Override

@@ -22,9 +22,9 @@ abstract class StatefulRule extends UnaryRule {
         this.table = table;
     }
 
-    /** The groups that have a row in the table. */
-    final Restriction groupsOf(IncrementalRefresh round, TemporaryTable rows) {
-        return Restriction.matching(round, rows, Equality.on(table.groups()));
+    /** A restriction to the groups of these rows. */
+    final Restriction groupsOf(IncrementalRefresh refresh, TemporaryTable rows) {
+        return Restriction.matching(refresh, rows, Equality.on(table.groups()));
     }
 
     final String groupNames() {
@@ -37,7 +37,7 @@ abstract class StatefulRule extends UnaryRule {
     }
 
     @Override
-    public final Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        return table.rows(round, this, moment, restriction);
+    public final Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        return table.rows(refresh, this, end, restriction);
     }
 }

@@ -12,11 +12,6 @@ import java.util.List;
 
 /** Ends every ordering with the rows' key, so that a refresh, a recompute and VERIFY all settle a tie alike. */
 final class TieBreakers {
-    private static final Frame WHOLE = new Frame(
-            Frame.Unit.ROWS,
-            Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING),
-            Frame.Bound.of(Frame.Side.UNBOUNDED_FOLLOWING));
-
     private TieBreakers() {}
 
     static Expr.Aggregate add(Expr.Aggregate call, List<Column> key) {
@@ -28,14 +23,12 @@ final class TieBreakers {
         Aggregation.Ordering ordering = call.function().ordering();
         Frame frame = window.frame();
         boolean byRows = frame != null && frame.unit() == Frame.Unit.ROWS;
-        boolean whole = frame == null
-                ? window.order().isEmpty()
-                : frame.start().equals(WHOLE.start()) && frame.end().equals(WHOLE.end());
+        boolean whole = frame == null ? window.order().isEmpty() : frame.coversPartition();
         if (ordering == Aggregation.Ordering.SEQUENTIAL
                 && (call.distinct() || !call.order().isEmpty())) {
             call = add(call, key);
         } else if (ordering == Aggregation.Ordering.SEQUENTIAL && whole) {
-            return new Expr.Windowed(call, window.partition(), extended(window.order(), key), WHOLE);
+            return new Expr.Windowed(call, window.partition(), extended(window.order(), key), Frame.WHOLE_PARTITION);
         } else if (ordering == Aggregation.Ordering.SEQUENTIAL && !byRows && !isFloatArithmetic(call)) {
             // The window's own order says which rows are peers, so it must stay as it is.
             call = ordered(call, window.order(), key);
@@ -51,9 +44,7 @@ final class TieBreakers {
     }
 
     private static Expr.Aggregate ordered(Expr.Aggregate call, List<SortKey> order, List<Column> key) {
-        List<? extends Expr> last = call.distinct()
-                ? Lists.filter(call.args(), arg -> !Exprs.columns(arg).isEmpty())
-                : key;
+        List<? extends Expr> last = call.distinct() ? Lists.filter(call.args(), arg -> !Exprs.isConstant(arg)) : key;
         return new Expr.Aggregate(call.function(), call.args(), call.distinct(), extended(order, last), call.type());
     }
 

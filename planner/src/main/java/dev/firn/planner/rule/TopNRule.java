@@ -19,9 +19,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The rows ranked up to some limit in each partition: the latest row for each key, or a top N. Only those leaders are
- * stored. A new row need only be ranked among them, so inserts read no history; a partition is read again only when
- * one of its leaders leaves.
+ * The rows ranked up to a limit in each partition, such as the latest row for each key. Only those rows are stored. An
+ * inserted row need only be ranked against them, so inserts read no history. A partition is read again only when one of
+ * its stored rows is deleted or updated.
  */
 public final class TopNRule extends StatefulRule {
     private final Assignment rank;
@@ -47,21 +47,21 @@ public final class TopNRule extends StatefulRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.settled(input).flatMap(settled -> {
-            Change change = settled.change();
-            TemporaryTable old = table.touched(round, groupsOf(round, settled.table()));
-            Plan contenders = KeyJoins.union(input.columns(), List.of(old.scan(), change.added()));
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.materializedChange(input).flatMap(materialized -> {
+            Change change = materialized.change();
+            TemporaryTable old = table.touched(refresh, groupsOf(refresh, materialized.table()));
+            Plan candidates = KeyJoins.union(input.columns(), List.of(old.scan(), change.added()));
             if (!change.insertOnly() && old.rows() > 0) {
-                TemporaryTable lost = round.steps()
+                TemporaryTable lost = refresh.steps()
                         .fill(Plans.select(KeyJoins.semi(old.scan(), change.removed(), key()), table.groups()));
                 if (lost.rows() > 0) {
-                    Plan reread = groupsOf(round, lost).rowsOf(input, round, RefreshEnd.AFTER);
-                    contenders = KeyJoins.union(
-                            input.columns(), List.of(KeyJoins.anti(contenders, lost.scan(), table.groups()), reread));
+                    Plan reread = groupsOf(refresh, lost).rowsOf(input, refresh, RefreshEnd.AFTER);
+                    candidates = KeyJoins.union(
+                            input.columns(), List.of(KeyJoins.anti(candidates, lost.scan(), table.groups()), reread));
                 }
             }
-            return table.replace(round, old, over(contenders));
+            return table.replace(refresh, old, over(candidates));
         });
     }
 

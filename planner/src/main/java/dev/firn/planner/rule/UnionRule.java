@@ -17,27 +17,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The change of a UNION ALL is that of each branch. The key is the branch and its own key, in slots that branches share. */
-public final class UnionRule implements Rule {
-    private final List<Rule> inputs;
-    private final List<Column> columns;
-    private final List<Column> key;
+/**
+ * The change of a UNION ALL is the union of its branches' changes. A row's key is its branch's number and its key in
+ * that branch. Branches share key columns of the same type.
+ */
+public final class UnionRule extends Rule {
     /** For each branch, the value of each column. */
-    private final List<List<Expr>> branches = new ArrayList<>();
+    private final List<List<Expr>> branches;
+
+    private UnionRule(List<Rule> inputs, List<Column> columns, List<Column> key, List<List<Expr>> branches) {
+        super(inputs, columns, key);
+        this.branches = branches;
+    }
 
     /** Each branch's values match the outputs by place. */
-    public UnionRule(List<Rule> inputs, List<? extends List<? extends Expr>> values, List<Column> outputs) {
-        this.inputs = inputs;
+    public static Rule of(List<Rule> inputs, List<? extends List<? extends Expr>> values, List<Column> outputs) {
         List<Column> slots = new ArrayList<>();
         List<Map<Column, Expr>> placed = Lists.map(inputs, input -> place(input.key(), slots));
-        key = Lists.concat(List.of(Column.fresh("branch", SqlType.COUNT)), slots);
-        columns = Lists.concat(outputs, key);
-        for (int i = 0; i < inputs.size(); i++) {
-            Map<Column, Expr> own = placed.get(i);
-            branches.add(Lists.concat(
-                    Lists.<Expr>plus(values.get(i), Expr.Literal.count(i)),
-                    Lists.map(slots, slot -> own.getOrDefault(slot, Expr.Literal.nullOf(slot.type())))));
-        }
+        List<Column> key = Lists.concat(List.of(Column.fresh("branch", SqlType.COUNT)), slots);
+        List<List<Expr>> branches = Lists.generate(
+                inputs.size(),
+                i -> Lists.concat(
+                        Lists.<Expr>plus(values.get(i), Expr.Literal.count(i)),
+                        Lists.map(slots, slot -> placed.get(i).getOrDefault(slot, Expr.Literal.nullOf(slot.type())))));
+        return new UnionRule(inputs, Lists.concat(outputs, key), key, branches);
     }
 
     private static Map<Column, Expr> place(List<Column> key, List<Column> slots) {
@@ -56,50 +59,36 @@ public final class UnionRule implements Rule {
     }
 
     @Override
-    public List<Rule> inputs() {
-        return inputs;
-    }
-
-    @Override
-    public List<Column> columns() {
-        return columns;
-    }
-
-    @Override
-    public List<Column> key() {
-        return key;
-    }
-
-    @Override
     public Plan over(List<Plan> plans) {
         return new Plan.UnionAll(
-                Lists.zip(plans, branches, (plan, values) -> new Plan.Project(plan, outputs(values))), columns);
+                Lists.zip(plans, branches, (plan, values) -> new Plan.Project(plan, outputs(values))), columns());
     }
 
     private List<Assignment> outputs(List<Expr> values) {
-        return Lists.zip(columns, values, Assignment::new);
+        return Lists.zip(columns(), values, Assignment::new);
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
+    public Optional<Change> change(IncrementalRefresh refresh) {
         List<Optional<Change>> changes = Lists.zip(
-                inputs,
+                inputs(),
                 branches,
-                (input, values) -> round.change(input)
+                (input, values) -> refresh.change(input)
                         .map(change -> change.map(rows -> new Plan.Project(
                                 rows, Lists.plus(outputs(values), Assignment.keep(change.weight()))))));
-        return Change.union(columns, changes.stream().flatMap(Optional::stream).toList());
+        return Change.union(
+                columns(), changes.stream().flatMap(Optional::stream).toList());
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
         return over(Lists.zip(
-                inputs,
+                inputs(),
                 branches,
                 (input, values) -> input.rows(
-                        round,
-                        moment,
-                        restriction.through(Lists.pair(columns, values)).within(input.columns()))));
+                        refresh,
+                        end,
+                        restriction.through(Lists.pair(columns(), values)).within(input.columns()))));
     }
 
     @Override

@@ -28,13 +28,13 @@ public final class UnnestRule extends UnaryRule {
     }
 
     @Override
-    public Optional<Change> change(IncrementalRefresh round) {
-        return round.change(input).map(change -> change.map(this::over));
+    public Optional<Change> change(IncrementalRefresh refresh) {
+        return refresh.change(input).map(change -> change.map(this::over));
     }
 
     @Override
-    public Plan rows(IncrementalRefresh round, RefreshEnd moment, Restriction restriction) {
-        return over(input.rows(round, moment, restriction.within(input.columns())));
+    public Plan rows(IncrementalRefresh refresh, RefreshEnd end, Restriction restriction) {
+        return over(input.rows(refresh, end, restriction.within(input.columns())));
     }
 
     @Override

@@ -112,6 +112,11 @@ public final class Names {
         return object;
     }
 
+    /** Whether names are resolved for the owner of stored SQL, such as a view, and not for a user's own statement. */
+    public boolean isInStoredText() {
+        return catalog.viewer().filter(viewer -> viewer.user() == null).isPresent();
+    }
+
     /** The object's whole name, as SQL spells it. */
     public String qualified(CatalogObject object) {
         return Name.spell(catalog.path(object));
@@ -142,8 +147,7 @@ public final class Names {
                 .map(catalog::path)
                 .orElse(List.of());
         // The reader of this message may see less than the owner for whom a stored text is bound.
-        boolean forOwner =
-                catalog.viewer().filter(viewer -> viewer.user() == null).isPresent();
+        boolean forOwner = isInStoredText();
         String noun = noun(kind);
         return new SqlException(
                 ErrorCode.NOT_FOUND,

@@ -53,7 +53,10 @@ public record StoredContext(BindingContext reader, StoredQuery text, Catalog cat
         return reader.function(name, arguments);
     }
 
-    /** Text shows its reader's metadata only if its owner could see all of that too, and otherwise its owner's. */
+    /**
+     * Stored SQL shows the reader's metadata only if its owner could see all of that too. Otherwise it shows the
+     * owner's.
+     */
     @Override
     public Optional<String> metadataRole() {
         Optional<String> outer = reader.metadataRole();

@@ -5,6 +5,7 @@ import dev.firn.planner.function.Types;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
@@ -16,78 +17,62 @@ import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * ASOF JOIN, written with a window and an equality join, so that it costs a sort and refreshes as those do. The left
  * rows and the right side's times are sorted together within each key. A running extreme of the right times gives each
  * left row the time of its match, by which it then joins one right row.
  */
-final class AsOfJoin {
-    /** A comparison of a value of the left with one of the right, both of one type. */
-    private record Term(Logic comparison, Expr left, Expr right) {}
-
-    private final Environment environment;
-    private final Plan left;
-    private final Plan right;
-
-    AsOfJoin(Environment environment, Plan left, Plan right) {
-        this.environment = environment;
-        this.left = left;
-        this.right = right;
-    }
+record AsOfJoin(Environment environment, Plan left, Plan right) {
 
     /** The rows, under the columns of both sides. */
     Plan plan(Expr nearest, Expr on) {
-        Term time = term(nearest)
-                .filter(term -> term.comparison != Logic.EQUAL && term.comparison != Logic.NOT_EQUAL)
+        Comparison time = term(nearest)
+                .filter(term -> term.operator() != Logic.EQUAL && term.operator() != Logic.NOT_EQUAL)
                 .orElseThrow(() -> BindErrors.invalid(
                         "MATCH_CONDITION must compare a value of each side with <, <=, > or >=.", null));
-        List<Term> keys = Lists.map(
+        List<Comparison> keys = Lists.map(
                 Logic.conjuncts(on),
                 condition -> term(condition)
-                        .filter(term -> term.comparison == Logic.EQUAL)
+                        .filter(term -> term.operator() == Logic.EQUAL)
                         .orElseThrow(() -> BindErrors.invalid(
                                 "The ON of an ASOF JOIN takes only equalities between its two sides, joined by AND.",
                                 null)));
-        List<Term> terms = Lists.plus(keys, time);
-        Column matched = Column.fresh("matched", time.right.type());
-        List<Assignment> rightValues = Lists.map(terms, term -> Assignment.fresh("key", term.right));
+        List<Comparison> terms = Lists.plus(keys, time);
+        Column matched = Column.fresh("matched", time.right().type());
+        List<Assignment> rightValues = Lists.map(terms, term -> Assignment.fresh("key", term.right()));
         List<Expr> equalities = Lists.zip(
-                Lists.plus(Lists.map(keys, Term::left), matched),
+                Lists.plus(Lists.map(keys, Comparison::left), matched),
                 rightValues,
                 (value, other) -> Logic.EQUAL.of(value, other.column()));
         return new Plan.Join(
-                Plan.Join.Kind.LEFT, withMatchedTime(terms, matched), oneOfEach(rightValues), Logic.all(equalities));
+                Plan.Join.Kind.LEFT, withMatchedTime(terms, matched), deduplicated(rightValues), Logic.all(equalities));
     }
 
-    private Optional<Term> term(Expr condition) {
-        if (!(condition instanceof Expr.Call call && call.operation() instanceof Logic logic && logic.isComparison())) {
-            return Optional.empty();
-        }
-        SqlType type = Types.common(Lists.map(call.args(), Expr::type));
-        List<Expr> values = Lists.map(call.args(), value -> Casts.implicit(environment.settings(), value, type));
-        return Stream.of(
-                        new Term(logic, values.get(0), values.get(1)),
-                        new Term(logic.mirrored(), values.get(1), values.get(0)))
-                .filter(term -> readsOnly(term.left, left) && readsOnly(term.right, right))
-                .findFirst();
+    /** The condition as a comparison of a left value with a right one, both cast to their common type. */
+    private Optional<Comparison> term(Expr condition) {
+        return Comparison.of(condition).flatMap(written -> {
+            List<Expr> operands = Exprs.children(condition);
+            SqlType type = Types.common(Lists.map(operands, Expr::type));
+            return Comparison.bothWays(written.operator()
+                            .of(Lists.map(operands, value -> Casts.implicit(environment.settings(), value, type))))
+                    .filter(term -> readsOnly(term.left(), left) && readsOnly(term.right(), right))
+                    .findFirst();
+        });
     }
 
     private static boolean readsOnly(Expr value, Plan side) {
-        Set<Column> read = Exprs.columns(value);
-        return !read.isEmpty() && side.columns().containsAll(read) && !Exprs.isVolatile(value);
+        return Exprs.readsOnly(value, side.columns()) && !Exprs.isVolatile(value);
     }
 
     /** The left rows, each with the nearest right time that the last term allows. */
-    private Plan withMatchedTime(List<Term> terms, Column matched) {
-        PlanCopy rows = environment.budget().copy(left);
-        PlanCopy times = environment.budget().copy(right);
+    private Plan withMatchedTime(List<Comparison> terms, Column matched) {
+        PlanCopy rows = environment.limits().copy(left);
+        PlanCopy times = environment.limits().copy(right);
         List<Expr> ofLeft = Lists.concat(
-                Lists.map(terms, term -> rows.of(term.left)), rows.plan().columns());
+                Lists.map(terms, term -> rows.of(term.left())), rows.plan().columns());
         List<Expr> ofRight = Lists.concat(
-                Lists.map(terms, term -> times.of(term.right)),
+                Lists.map(terms, term -> times.of(term.right())),
                 Lists.map(left.columns(), column -> Expr.Literal.nullOf(column.type())));
         Plan both = Plans.unionAll(
                 List.of(marked(rows.plan(), ofLeft, Expr.TRUE), marked(times.plan(), ofRight, Expr.FALSE)));
@@ -95,7 +80,7 @@ final class AsOfJoin {
         Column time = columns.get(terms.size() - 1);
         Column isLeft = columns.get(columns.size() - 1);
 
-        Logic comparison = terms.get(terms.size() - 1).comparison;
+        Logic comparison = terms.get(terms.size() - 1).operator();
         boolean looksBack = comparison == Logic.GREATER || comparison == Logic.GREATER_OR_EQUAL;
         boolean strict = comparison == Logic.GREATER || comparison == Logic.LESS;
         // A row sees what sorts before it: nothing if its time is NULL, and equal times unless the comparison is
@@ -117,14 +102,9 @@ final class AsOfJoin {
     }
 
     /** One right row for each key and time. */
-    private Plan oneOfEach(List<Assignment> values) {
-        Assignment place = Assignment.fresh(
-                "place",
-                new Expr.Windowed(
-                        BasicAggregation.ROW_NUMBER.of(SqlType.COUNT),
-                        Lists.map(values, Assignment::column),
-                        List.of(),
-                        null));
+    private Plan deduplicated(List<Assignment> values) {
+        Assignment place =
+                Assignment.fresh("place", Expr.Windowed.rowNumber(Lists.map(values, Assignment::column), List.of()));
         return new Plan.Filter(
                 new Plan.Window(Plans.extend(right, values), List.of(place)),
                 Logic.EQUAL.of(place.column(), Expr.Literal.count(1)));

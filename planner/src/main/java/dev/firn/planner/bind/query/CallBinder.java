@@ -198,7 +198,7 @@ final class CallBinder {
         }
         Expr body =
                 new ExpressionBinder(inner, expressions.namespace(), null, expressions.preferred()).bind(lambda.body());
-        if (Exprs.contains(body, Expr.Subquery.class::isInstance)) {
+        if (Exprs.hasSubquery(body)) {
             throw BindErrors.unsupported("A lambda cannot hold a subquery. Use FLATTEN and a join.", lambda.position());
         }
         return body;
@@ -210,19 +210,21 @@ final class CallBinder {
             throw new SqlException(
                     ErrorCode.INVALID_ARGUMENTS, "GROUPING takes 1 to " + MOST_GROUPING_ARGUMENTS + " arguments.");
         }
-        return lifted(new Expr.Aggregate(Groups.Indicator.GROUPING, keys, false, List.of(), SqlType.COUNT), "GROUPING");
+        return lifted(
+                new Expr.Aggregate(GroupByBinder.Indicator.GROUPING, keys, false, List.of(), SqlType.COUNT),
+                "GROUPING");
     }
 
     private Expr lifted(Expr expr, String function) {
-        if (!environment.budget().measure(expr).liftable()) {
+        if (!environment.limits().measure(expr).liftable()) {
             return expr;
         }
         Expr node = Exprs.mapChildren(expr, child -> lifted(child, function));
         if (!SelectOperators.isLiftable(node)) {
             return node;
         }
-        SelectOperators stages = expressions.stages();
-        if (stages == null) {
+        SelectOperators operators = expressions.operators();
+        if (operators == null) {
             if (node instanceof Expr.Call) {
                 return node;
             }
@@ -238,13 +240,13 @@ final class CallBinder {
                         ErrorCode.UNSUPPORTED,
                         function + " reads only the query around this subquery. Compute it there, under an alias.");
             }
-            SelectOperators.Traits below = stages.traits(node);
+            SelectOperators.Traits below = operators.traits(node);
             if (below.aggregated() || below.windowed()) {
                 throw new SqlException(
                         ErrorCode.INVALID_GROUPING,
                         function + " cannot hold another aggregate or a window function. Compute that in a subquery.");
             }
         }
-        return stages.define(function, node);
+        return operators.define(function, node);
     }
 }

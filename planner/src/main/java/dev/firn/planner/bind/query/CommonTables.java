@@ -3,6 +3,7 @@ package dev.firn.planner.bind.query;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Types;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
@@ -21,11 +22,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Binds the tables of a WITH clause. Each is bound once, and copied for every reading after the first. */
 final class CommonTables {
-    /** A recursive step can widen a column's type, and the wider type the step's again, only so often. */
+    /** How many times a recursive step may widen a column's type before the types must be stable. */
     private static final int MOST_WIDENINGS = 8;
 
     private static final AtomicLong NEXT_RECURSION = new AtomicLong();
@@ -46,7 +46,7 @@ final class CommonTables {
             environment = environment.withTable(
                     name.last(),
                     () -> Optional.of(
-                            read.getAndSet(true) ? outer.budget().copy(plan).plan() : plan));
+                            read.getAndSet(true) ? outer.limits().copy(plan).plan() : plan));
         }
         return environment;
     }
@@ -103,13 +103,13 @@ final class CommonTables {
         return union.inputs().subList(1, union.inputs().size());
     }
 
-    /** Binds the inputs after the first, again if need be, until the types that go round stop changing. */
+    /** Binds the inputs after the first, repeatedly, until the column types stop changing. */
     private static Plan recursive(Query.CommonTable table, Query.SetOperation union, Plan anchor, Environment outer) {
         long id = NEXT_RECURSION.incrementAndGet();
         List<String> names = Lists.map(named(table, anchor).columns(), Column::name);
-        List<SqlType> types = Lists.map(anchor.columns(), column -> widest(column.type()));
-        for (int round = 0; round < MOST_WIDENINGS; round++) {
-            List<Field> fields = fields(names, types);
+        List<SqlType> types = Lists.map(anchor.columns(), column -> Types.widest(column.type()));
+        for (int attempt = 0; attempt < MOST_WIDENINGS; attempt++) {
+            List<Field> fields = Column.fields(Lists.zip(names, types, Column::fresh));
             AtomicInteger readings = new AtomicInteger();
             Environment inner = outer.withTable(table.name().last(), () -> {
                 readings.incrementAndGet();
@@ -126,11 +126,11 @@ final class CommonTables {
             if (steps.isEmpty()) {
                 return SetOperations.combine(union, inputs, outer);
             }
-            List<SqlType> found = Lists.map(SetOperations.commonTypes(union, inputs), CommonTables::widest);
+            List<SqlType> found = Lists.map(SetOperations.commonTypes(union, inputs), Types::widest);
             if (found.equals(types)) {
                 outer.calls().putIfAbsent("RECURSIVE", table.name().position());
                 Plan first = union(anchors, found, outer);
-                return outer.budget()
+                return outer.limits()
                         .check(new Plan.Recursive(
                                 id, first, union(steps, found, outer), Lists.map(first.columns(), Column::copy)));
             }
@@ -143,20 +143,5 @@ final class CommonTables {
 
     private static Plan union(List<Plan> inputs, List<SqlType> types, Environment environment) {
         return Plans.unionAll(Lists.map(inputs, input -> SetOperations.cast(input, types, environment.settings())));
-    }
-
-    private static List<Field> fields(List<String> names, List<SqlType> types) {
-        return IntStream.range(0, names.size())
-                .mapToObj(i -> Field.of(i + 1, names.get(i), types.get(i)))
-                .toList();
-    }
-
-    /** Numbers and text grow from round to round. */
-    private static SqlType widest(SqlType type) {
-        return switch (type.kind()) {
-            case NUMBER -> SqlType.number(SqlType.MAX_DIGITS, type.scale());
-            case TEXT -> SqlType.TEXT;
-            default -> type;
-        };
     }
 }

@@ -3,7 +3,9 @@ package dev.firn.planner.bind.query;
 import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.bind.name.Namespace;
+import dev.firn.planner.bind.name.Scope;
 import dev.firn.planner.bind.name.StoredContext;
+import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Rights;
 import dev.firn.planner.catalog.StoredQuery;
@@ -15,6 +17,7 @@ import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
+import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.type.Settings;
 import java.util.HashMap;
 import java.util.List;
@@ -37,14 +40,16 @@ import org.pcollections.PMap;
  */
 public record Environment(
         BindingContext context,
-        ExpansionLimit budget,
+        ExpansionLimit limits,
         PMap<String, Supplier<Optional<Plan>>> commonTables,
         PMap<String, Expr> parameters,
         @Nullable Namespace outer,
         Map<String, Position> calls,
         Map<String, Plan> views) {
 
-    /** Among the calls, it marks what would give more, or guard less, if a stronger role read it. */
+    /**
+     * Recorded in {@code calls} when the query reads metadata or a secure object, and so depends on the reader's role.
+     */
     public static final String ROLE_DEPENDENT = "(role dependent)";
 
     public static Environment of(BindingContext context) {
@@ -62,7 +67,7 @@ public record Environment(
     public Environment inside(CatalogObject object, StoredQuery text) {
         return new Environment(
                 new StoredContext(context, text, context.catalogInside(object)),
-                budget,
+                limits,
                 HashTreePMap.empty(),
                 HashTreePMap.empty(),
                 null,
@@ -94,21 +99,30 @@ public record Environment(
         return Plan.Scan.of(new Source.Virtual(table.name(), all), table.columns());
     }
 
-    /** Counts what a stored text called as called here, at the place that used it. */
+    /** Records the calls of a view or function as made at the place where it is used. */
     void calledThrough(Environment stored, Position position) {
         stored.calls.keySet().forEach(name -> calls.putIfAbsent(name, position));
     }
 
     Environment withTable(String name, Supplier<Optional<Plan>> table) {
-        return new Environment(context, budget, commonTables.plus(name, table), parameters, outer, calls, views);
+        return new Environment(context, limits, commonTables.plus(name, table), parameters, outer, calls, views);
     }
 
     Environment withParameter(String name, Expr value) {
-        return new Environment(context, budget, commonTables, parameters.plus(name, value), outer, calls, views);
+        return new Environment(context, limits, commonTables, parameters.plus(name, value), outer, calls, views);
     }
 
     public Environment within(Namespace enclosing) {
-        return new Environment(context, budget, commonTables, parameters, enclosing, calls, views);
+        return new Environment(context, limits, commonTables, parameters, enclosing, calls, views);
+    }
+
+    public Catalog catalog() {
+        return context.catalog();
+    }
+
+    /** Binds an expression outside any FROM clause. */
+    public Expr bind(Expression expression) {
+        return ExpressionBinder.over(Scope.EMPTY, this).bind(expression);
     }
 
     public Names names() {

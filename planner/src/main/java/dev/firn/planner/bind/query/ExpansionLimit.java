@@ -14,7 +14,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What one statement may grow to once its views, CTEs and functions are expanded. Later passes recurse freely. */
+/**
+ * Limits the size of a statement once its views, CTEs and functions are expanded, so that later passes can recurse
+ * freely.
+ */
 public final class ExpansionLimit {
     static final int MAX_COLUMNS = 4096;
     static final int MAX_OPERATORS = 10_000;
@@ -85,7 +88,7 @@ public final class ExpansionLimit {
         return plan;
     }
 
-    /** A plan that is about to be read once more. */
+    /** Copies a plan for another use, and counts it against the limit. */
     public PlanCopy copy(Plan plan) {
         spend(measure(plan).operators());
         return new PlanCopy(plan);

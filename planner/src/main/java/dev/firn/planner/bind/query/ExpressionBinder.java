@@ -29,13 +29,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Binds expressions over one namespace.
  *
- * @param stages where aggregates and window calls go; without it they are refused
+ * @param operators where aggregates and window calls go; without it they are refused
  * @param preferred the aliases that win over columns here
  */
 public record ExpressionBinder(
         Environment environment,
         Namespace namespace,
-        @Nullable SelectOperators stages,
+        @Nullable SelectOperators operators,
         Map<String, Expr> preferred) {
     /** The functions that are written without parentheses too. */
     private static final Set<String> BARE_FUNCTIONS =
@@ -47,7 +47,7 @@ public record ExpressionBinder(
     }
 
     ExpressionBinder preferring(Map<String, Expr> aliases) {
-        return new ExpressionBinder(environment, namespace, stages, aliases);
+        return new ExpressionBinder(environment, namespace, operators, aliases);
     }
 
     public Scope scope() {
@@ -59,10 +59,10 @@ public record ExpressionBinder(
     }
 
     public Expr bind(Expression expression) {
-        ExpansionLimit budget = environment.budget();
+        ExpansionLimit limits = environment.limits();
         try {
-            Expr bound = budget.nested(() -> dispatch(expression));
-            budget.measure(bound);
+            Expr bound = limits.nested(() -> dispatch(expression));
+            limits.measure(bound);
             return bound;
         } catch (SqlException e) {
             throw e.at(expression.position());
@@ -183,7 +183,7 @@ public record ExpressionBinder(
             environment.names().check(Privilege.USAGE, sequence, name.position());
             environment.calls().putIfAbsent(NextValue.NAME, name.position());
             Expr next = NextValue.of(sequence.id());
-            return stages == null ? next : stages.define(NextValue.NAME, next);
+            return operators == null ? next : operators.define(NextValue.NAME, next);
         }
         if (environment.context().local(name, true).isPresent()) {
             throw new SqlException(
@@ -203,7 +203,7 @@ public record ExpressionBinder(
         }
         Namespace outer = namespace.outer();
         if (columns.isEmpty() && outer != null) {
-            return new ExpressionBinder(environment, outer, stages, preferred).positional(positional);
+            return new ExpressionBinder(environment, outer, operators, preferred).positional(positional);
         }
         throw new SqlException(
                 ErrorCode.INVALID_IDENTIFIER,

@@ -1,5 +1,6 @@
 package dev.firn.planner.bind.query;
 
+import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Intervals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Paths;
@@ -76,7 +77,7 @@ final class OperatorBinder {
             case IS_NULL -> Logic.IS_NULL.of(expressions.bind(first));
             case CONCAT -> concat(expressions.all(operands));
             case NEGATE -> Operators.negate(settings, expressions.bind(first));
-            case PLUS -> Operators.plus(settings, expressions.bind(first));
+            case PLUS -> Coercions.numeric(settings, expressions.bind(first));
             case ADD ->
                 first instanceof Expression.Interval ? sum(rest.get(0), first, false) : sum(first, rest.get(0), false);
             case SUBTRACT -> sum(first, rest.get(0), true);

@@ -14,7 +14,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds queries. Each gives a plan whose columns carry the names that its readers use. */
@@ -22,8 +21,8 @@ public final class QueryBinder {
     private QueryBinder() {}
 
     public static Plan bind(Query query, Environment environment) {
-        ExpansionLimit budget = environment.budget();
-        return BindErrors.at(query.position(), () -> budget.nested(() -> budget.check(dispatch(query, environment))));
+        ExpansionLimit limits = environment.limits();
+        return BindErrors.at(query.position(), () -> limits.nested(() -> limits.check(dispatch(query, environment))));
     }
 
     private static Plan dispatch(Query query, Environment environment) {
@@ -67,7 +66,7 @@ public final class QueryBinder {
         if (expression == null) {
             return null;
         }
-        if (ExpressionBinder.over(Scope.EMPTY, environment).bind(expression) instanceof Expr.Literal literal) {
+        if (environment.bind(expression) instanceof Expr.Literal literal) {
             if (literal.value() == null || "".equals(literal.value())) {
                 return null;
             }
@@ -84,14 +83,14 @@ public final class QueryBinder {
         ExpressionBinder cells = ExpressionBinder.over(Scope.EMPTY, environment);
         int width = values.rows().get(0).size();
         List<List<Expr>> rows = Lists.map(values.rows(), row -> Lists.map(checkWidth(row, width), cells::bind));
-        List<Column> columns = IntStream.range(0, width)
-                .mapToObj(i -> Column.fresh(
+        List<Column> columns = Lists.generate(
+                width,
+                i -> Column.fresh(
                         "COLUMN" + (i + 1),
                         Types.common(rows.stream()
                                 .map(row -> row.get(i).type())
                                 .distinct()
-                                .toList())))
-                .toList();
+                                .toList())));
         return new Plan.Values(
                 columns,
                 Lists.map(

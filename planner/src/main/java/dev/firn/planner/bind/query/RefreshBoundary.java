@@ -20,7 +20,7 @@ final class RefreshBoundary {
                     NAME + " takes the name of one table, view or common table expression.", call.position());
         }
         BoundRelation rows = new TableBinder(environment).read(new Relation.Table(inner.name(), null));
-        Catalog catalog = environment.context().catalog();
+        Catalog catalog = environment.catalog();
         Plan marked = Plans.rewrite(
                 rows.plan(),
                 operator -> operator instanceof Plan.Scan scan

@@ -46,7 +46,7 @@ public final class RelationBinder {
     public BoundRelation bind(Relation relation) {
         return BindErrors.at(relation.position(), () -> {
             BoundRelation bound = dispatch(relation);
-            environment.budget().check(bound.plan());
+            environment.limits().check(bound.plan());
             return bound;
         });
     }
@@ -56,14 +56,13 @@ public final class RelationBinder {
             return new TableBinder(environment).read(table);
         }
         if (relation instanceof Relation.Changes clause) {
-            Source.Changes source = new ChangeReading(environment).changes(clause);
+            Source.Changes source = new ChangesBinder(environment).changes(clause);
             List<String> path = environment
-                    .context()
                     .catalog()
                     .path(environment
                             .names()
                             .requireAny(ObjectKind.TABLE, clause.table().name()));
-            return BoundRelation.of(path, ChangeReading.scan(source, source.changed()));
+            return BoundRelation.of(path, ChangesBinder.scan(source, source.changed()));
         }
         if (relation instanceof Relation.Derived derived) {
             return BoundRelation.of(List.of(), QueryBinder.bind(derived.query(), environment));
@@ -92,7 +91,7 @@ public final class RelationBinder {
     }
 
     private BoundRelation below(Relation input) {
-        return environment.budget().nested(() -> bind(input));
+        return environment.limits().nested(() -> bind(input));
     }
 
     public static BoundRelation staged(Plan files) {
@@ -135,7 +134,7 @@ public final class RelationBinder {
                     join.right());
             Match match = match(left.scope(), expanded.scope(), join);
             return new BoundRelation(
-                    environment.budget().check(Plans.filter(expanded.plan(), match.condition)), match.scope);
+                    environment.limits().check(Plans.filter(expanded.plan(), match.condition)), match.scope);
         }
         boolean lateral =
                 bare instanceof Relation.Invocation || (bare instanceof Relation.Derived derived && derived.lateral());
@@ -150,7 +149,7 @@ public final class RelationBinder {
             Plan rows = BindErrors.at(
                     join.position(),
                     () -> new AsOfJoin(environment, left.plan(), right.plan()).plan(nearest, match.condition));
-            return new BoundRelation(environment.budget().check(rows), match.scope);
+            return new BoundRelation(environment.limits().check(rows), match.scope);
         }
         Plan plan = switch (join.kind()) {
             case INNER -> new Plan.Join(Plan.Join.Kind.INNER, left.plan(), right.plan(), match.condition);
@@ -158,7 +157,7 @@ public final class RelationBinder {
             case RIGHT -> new Plan.Join(Plan.Join.Kind.LEFT, right.plan(), left.plan(), match.condition);
             case FULL -> new Plan.Join(Plan.Join.Kind.FULL, left.plan(), right.plan(), match.condition);
         };
-        return new BoundRelation(environment.budget().check(plan), match.scope);
+        return new BoundRelation(environment.limits().check(plan), match.scope);
     }
 
     private record Match(Expr condition, Scope scope) {}

@@ -24,14 +24,8 @@ import java.util.List;
 import java.util.Objects;
 
 /** Binds UNPIVOT and SAMPLE. */
-final class Reshaping {
+record Reshaping(Environment environment) {
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
-
-    private final Environment environment;
-
-    Reshaping(Environment environment) {
-        this.environment = environment;
-    }
 
     /** Pairs each row with each listed column's name, and picks that column's value. */
     BoundRelation unpivot(Relation.Unpivot unpivot, BoundRelation input) {

@@ -31,16 +31,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds one SELECT with its ORDER BY. */
 public final class SelectBinder {
-    /** A bound part of the statement, with the place to blame. */
+    /** A bound part of the statement, with its position for errors. */
     private record Term(String name, Expr value, Position position) {
-        Term after(Groups groups) {
+        Term after(GroupByBinder groups) {
             return new Term(name, BindErrors.at(position, () -> groups.after(value)), position);
         }
     }
 
     private final Environment environment;
     private final Query.Select select;
-    private final SelectOperators stages;
+    private final SelectOperators operators;
     private final Namespace namespace;
     private final ExpressionBinder expressions;
     private List<Term> items = new ArrayList<>();
@@ -48,15 +48,15 @@ public final class SelectBinder {
     public SelectBinder(Environment environment, Query.Select select, BoundRelation from) {
         this.environment = environment;
         this.select = select;
-        stages = new SelectOperators(from.plan(), environment.budget());
+        operators = new SelectOperators(from.plan(), environment.limits());
         namespace = new Namespace(from.scope(), new HashMap<>(), environment.outer());
-        expressions = new ExpressionBinder(environment, namespace, stages, Map.of());
+        expressions = new ExpressionBinder(environment, namespace, operators, Map.of());
     }
 
     public Plan bind(List<Query.Ordering> order, long offset, @Nullable Long limit) {
         select.items().forEach(this::addItem);
         if (select.where() != null) {
-            stages.filter(rowLevel(
+            operators.filter(rowLevel(
                     expressions.condition(select.where()),
                     "WHERE",
                     select.where().position()));
@@ -65,24 +65,24 @@ public final class SelectBinder {
         ExpressionBinder later = expressions.preferring(aggregatedAliases(sets));
         Term having = condition(later, select.having());
         Term qualify = condition(later, select.qualify());
-        if (stages.traits(having.value).windowed()) {
+        if (operators.traits(having.value).windowed()) {
             throw BindErrors.invalid(
                     "HAVING cannot use a window function. Filter on it with QUALIFY.", having.position);
         }
         List<Query.Ordering> keys = order.stream().flatMap(this::spelledOut).toList();
         List<Term> sorted = Lists.map(keys, this::orderTerm);
 
-        if (select.grouping() != null || !stages.aggregates().isEmpty()) {
-            Groups groups = new Groups(stages, environment.budget(), sets);
+        if (select.grouping() != null || !operators.aggregates().isEmpty()) {
+            GroupByBinder groups = new GroupByBinder(operators, environment.limits(), sets);
             items = Lists.map(items, term -> term.after(groups));
             sorted = Lists.map(sorted, term -> term.after(groups));
             having = having.after(groups);
             qualify = qualify.after(groups);
         }
-        stages.filter(having.value);
+        operators.filter(having.value);
         if (select.qualify() != null) {
-            stages.prepareWindows(Lists.map(Lists.plus(Lists.concat(items, sorted), qualify), Term::value));
-            stages.filter(qualify.value);
+            operators.prepareWindows(Lists.map(Lists.plus(Lists.concat(items, sorted), qualify), Term::value));
+            operators.filter(qualify.value);
         }
         return finish(keys, sorted, offset, limit);
     }
@@ -91,7 +91,7 @@ public final class SelectBinder {
         Position position = item.value().position();
         if (item.value() instanceof Expression.Star star) {
             for (Scope.Entry entry : Stars.expand(star, expressions)) {
-                Expr value = stages.define(entry.name(), entry.value());
+                Expr value = operators.define(entry.name(), entry.value());
                 items.add(new Term(entry.name(), value, position));
                 if (star.rename().stream().anyMatch(renamed -> nameOf(renamed).equals(entry.name()))) {
                     namespace.aliases().putIfAbsent(entry.name(), value);
@@ -100,7 +100,7 @@ public final class SelectBinder {
         } else {
             String name = nameOf(item);
             Expr bound = expressions.bind(item.value());
-            Expr value = BindErrors.at(position, () -> stages.define(name, bound));
+            Expr value = BindErrors.at(position, () -> operators.define(name, bound));
             items.add(new Term(name, value, position));
             if (item.alias() != null) {
                 namespace.aliases().putIfAbsent(name, value);
@@ -130,7 +130,7 @@ public final class SelectBinder {
     }
 
     private Expr rowLevel(Expr value, String clause, Position position) {
-        SelectOperators.Traits traits = stages.traits(value);
+        SelectOperators.Traits traits = operators.traits(value);
         if (traits.aggregated() || traits.windowed()) {
             String remedy =
                     !clause.equals("WHERE") ? "" : " Filter on it with " + (traits.windowed() ? "QUALIFY." : "HAVING.");
@@ -152,11 +152,10 @@ public final class SelectBinder {
         if (select.grouping() == null) {
             return List.of(List.of());
         }
-        boolean aggregates = !stages.aggregates().isEmpty();
+        boolean aggregates = !operators.aggregates().isEmpty();
         return List.of(Lists.filter(Lists.map(items, Term::value), value -> {
-            SelectOperators.Traits traits = stages.traits(value);
-            boolean constant =
-                    Exprs.columns(stages.definition(value).orElse(value)).isEmpty();
+            SelectOperators.Traits traits = operators.traits(value);
+            boolean constant = Exprs.isConstant(operators.definition(value).orElse(value));
             return !traits.aggregated() && !traits.windowed() && !(constant && aggregates);
         }));
     }
@@ -183,7 +182,7 @@ public final class SelectBinder {
     /** After grouping, an alias wins over a column of its name that is no key, and so could not be read at all. */
     private Map<String, Expr> aggregatedAliases(List<List<Expr>> sets) {
         Map<String, Expr> preferred = new HashMap<>();
-        if (select.grouping() != null || !stages.aggregates().isEmpty()) {
+        if (select.grouping() != null || !operators.aggregates().isEmpty()) {
             preferred.putAll(namespace.aliases());
             Set<Expr> keys = sets.stream().flatMap(List::stream).collect(Collectors.toSet());
             namespace.scope().columns(List.of()).stream()
@@ -212,7 +211,7 @@ public final class SelectBinder {
                 .orElseGet(() -> expressions.preferring(namespace.aliases()).bind(term));
         Expr same = items.stream()
                 .map(Term::value)
-                .filter(item -> stages.definition(item).filter(value::equals).isPresent())
+                .filter(item -> operators.definition(item).filter(value::equals).isPresent())
                 .findFirst()
                 .orElse(value);
         return new Term("order", same, term.position());
@@ -238,8 +237,8 @@ public final class SelectBinder {
         List<Expr> values = Lists.map(items, Term::value);
         List<Term> hidden = select.distinct() ? List.of() : Lists.filter(sorted, term -> !values.contains(term.value));
         List<Term> all = Lists.concat(items, hidden);
-        stages.project(Lists.map(all, Term::name), Lists.map(all, Term::value));
-        Plan plan = select.distinct() ? SetOperations.distinct(stages.plan()) : stages.plan();
+        operators.project(Lists.map(all, Term::name), Lists.map(all, Term::value));
+        Plan plan = select.distinct() ? SetOperations.distinct(operators.plan()) : operators.plan();
         List<Column> columns = plan.columns();
         if (keys.isEmpty() && limit == null && offset == 0) {
             return plan;
@@ -248,13 +247,14 @@ public final class SelectBinder {
         for (int i = 0; i < all.size(); i++) {
             Column output = columns.get(i);
             outputs.putIfAbsent(all.get(i).value, output);
-            stages.definition(all.get(i).value).ifPresent(definition -> outputs.putIfAbsent(definition, output));
+            operators.definition(all.get(i).value).ifPresent(definition -> outputs.putIfAbsent(definition, output));
         }
-        Set<Column> lost = new HashSet<>(((Plan.Project) stages.plan()).input().columns());
+        Set<Column> lost =
+                new HashSet<>(((Plan.Project) operators.plan()).input().columns());
         List<SortKey> order = Lists.zip(keys, sorted, (key, term) -> {
             Expr value = outputs.containsKey(term.value) ? outputs.get(term.value) : over(outputs, term.value);
             if (Exprs.columns(value).stream()
-                    .anyMatch(c -> lost.contains(c) || stages.definition(c).isPresent())) {
+                    .anyMatch(c -> lost.contains(c) || operators.definition(c).isPresent())) {
                 throw BindErrors.invalid("With DISTINCT, ORDER BY can use only what is selected.", term.position);
             }
             return new SortKey(Operators.comparable(value), key.descending(), key.nullsFirst());

@@ -32,16 +32,16 @@ final class SelectOperators {
     /** What a definition is, or reads through other definitions. */
     record Traits(boolean aggregated, boolean windowed, int depth) {}
 
-    private final ExpansionLimit budget;
+    private final ExpansionLimit limits;
     private final Map<Column, Expr> definitions = new LinkedHashMap<>();
     private final Map<Column, Traits> traits = new HashMap<>();
     private final Map<Expr, Column> shared = new HashMap<>();
     private final Set<Column> computed = new HashSet<>();
     private Plan plan;
 
-    SelectOperators(Plan input, ExpansionLimit budget) {
+    SelectOperators(Plan input, ExpansionLimit limits) {
         this.plan = input;
-        this.budget = budget;
+        this.limits = limits;
     }
 
     static boolean isLiftable(Expr node) {
@@ -55,7 +55,7 @@ final class SelectOperators {
     }
 
     void continueWith(Plan next) {
-        plan = budget.check(next);
+        plan = limits.check(next);
     }
 
     /** A column for the value, or the value itself if it is a column or a constant. Equal calls share a column. */

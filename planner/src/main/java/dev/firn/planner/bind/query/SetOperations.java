@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** DISTINCT, UNION, INTERSECT and EXCEPT, written with UNION ALL and aggregation. */
 final class SetOperations {
@@ -37,7 +36,7 @@ final class SetOperations {
             case EXCEPT -> compare(alike.get(0), Plans.unionAll(alike.subList(1, alike.size())), Logic.EQUAL);
             case INTERSECT ->
                 alike.stream()
-                        .reduce((left, right) -> environment.budget().check(compare(left, right, Logic.GREATER)))
+                        .reduce((left, right) -> environment.limits().check(compare(left, right, Logic.GREATER)))
                         .orElseThrow();
         };
     }
@@ -53,10 +52,9 @@ final class SetOperations {
                         operation.inputs().get(i).position());
             }
         }
-        return IntStream.range(0, width)
-                .mapToObj(i ->
-                        Types.common(Lists.map(columns, input -> input.get(i).type())))
-                .toList();
+        return Lists.generate(
+                width,
+                i -> Types.common(Lists.map(columns, input -> input.get(i).type())));
     }
 
     /** Each input with all the names of any, in order of appearance, and NULL for those that it lacks. */

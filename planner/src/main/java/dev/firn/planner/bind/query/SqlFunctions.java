@@ -1,6 +1,5 @@
 package dev.firn.planner.bind.query;
 
-import dev.firn.planner.bind.name.Scope;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
@@ -110,7 +109,7 @@ public final class SqlFunctions {
             Environment stored = environment.inside(object, overload.body());
             String signature = "function " + name + signature(overload);
             return environment
-                    .budget()
+                    .limits()
                     .expanding(
                             signature,
                             () -> BindErrors.within(signature, () -> {
@@ -192,13 +191,12 @@ public final class SqlFunctions {
     private static Expr fallback(Field parameter, Environment environment) {
         Expr value = parameter.defaultSql() == null
                 ? Expr.Literal.nullOf(parameter.type())
-                : ExpressionBinder.over(Scope.EMPTY, environment).bind(SqlParser.expression(parameter.defaultSql()));
+                : environment.bind(SqlParser.expression(parameter.defaultSql()));
         return convert(value, parameter.type(), environment);
     }
 
     private static Expr scalarBody(Routine.Overload function, Environment environment) {
-        Expr value = ExpressionBinder.over(Scope.EMPTY, environment)
-                .bind(SqlParser.body(function.body().sql()));
+        Expr value = environment.bind(SqlParser.body(function.body().sql()));
         return convert(value, Objects.requireNonNull(function.result()), environment);
     }
 

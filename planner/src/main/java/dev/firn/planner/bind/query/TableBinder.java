@@ -55,10 +55,10 @@ public final class TableBinder {
         }
         CatalogObject object = names.find(ObjectKind.TABLE, name).orElseThrow(() -> missing(name));
         names.check(Privilege.SELECT, object, name.position());
-        List<String> path = environment.context().catalog().path(object);
+        List<String> path = environment.catalog().path(object);
         if (object.kind() == ObjectKind.STREAM) {
-            Source.Unconsumed stream = new ChangeReading(environment).stream(object, name.position());
-            return current(table, BoundRelation.of(path, ChangeReading.scan(stream, stream.changed())));
+            Source.Unconsumed stream = new ChangesBinder(environment).stream(object, name.position());
+            return current(table, BoundRelation.of(path, ChangesBinder.scan(stream, stream.changed())));
         }
         if (object.definition() instanceof Definition.View view) {
             Plan rows = view(object, view, name.position());
@@ -91,7 +91,7 @@ public final class TableBinder {
                             Expr.FALSE))
                     .orElse(Expr.FALSE);
         } catch (SqlException brokenByAnInput) {
-            // The table's refreshes say so, and its rows stay readable.
+            // The table's refreshes report the broken condition, and its rows stay readable.
             return rows;
         }
         List<Scope.Entry> marks = Lists.map(
@@ -150,19 +150,15 @@ public final class TableBinder {
         Map<String, Expr> arguments = Map.of();
         Optional<VirtualTable> table = VirtualTable.view(name.last());
         if (schema.equals(ACCOUNT_USAGE)) {
-            Names.check(environment.context().catalog(), Privilege.IMPORTED, name.position());
+            Names.check(environment.catalog(), Privilege.IMPORTED, name.position());
             table = table.or(() -> VirtualTable.function(name.last()));
             arguments = Map.of(VirtualTable.ACCOUNT_USAGE_ARGUMENT, Expr.TRUE);
         } else if (schema.size() <= 2 && schema.lastIndexOf(INFORMATION_SCHEMA) == Math.max(0, schema.size() - 1)) {
             String database = names.parent(ObjectKind.SCHEMA, new Name(schema, name.position()));
             arguments = Map.of(
                     VirtualTable.DATABASE_ARGUMENT,
-                    Expr.Literal.text(environment
-                            .context()
-                            .catalog()
-                            .byId(database)
-                            .orElseThrow()
-                            .name()));
+                    Expr.Literal.text(
+                            environment.catalog().byId(database).orElseThrow().name()));
         } else {
             return Optional.empty();
         }
@@ -191,12 +187,12 @@ public final class TableBinder {
         String key = object.id() + environment.context().metadataRole().orElse("");
         Plan known = environment.views().get(key);
         if (known != null) {
-            return environment.budget().copy(known).plan();
+            return environment.limits().copy(known).plan();
         }
         String name = names.qualified(object);
         Environment stored = environment.inside(object, view.query());
         Plan plan = environment
-                .budget()
+                .limits()
                 .expanding(
                         name,
                         () -> BindErrors.within("view " + name, () -> {
@@ -218,9 +214,9 @@ public final class TableBinder {
 
     /** The last instant whose commits the reader sees. */
     public Expr instant(Relation.TimeTravel travel) {
-        Expr value = ExpressionBinder.over(Scope.EMPTY, environment).bind(travel.value());
+        Expr value = environment.bind(travel.value());
         Position position = travel.value().position();
-        if (!Exprs.columns(value).isEmpty() || Exprs.contains(value, Expr.Subquery.class::isInstance)) {
+        if (!Exprs.isConstant(value) || Exprs.hasSubquery(value)) {
             throw BindErrors.invalid("AT and BEFORE take a constant. Put the value in a session variable.", position);
         }
         environment.calls().putIfAbsent("AT", travel.basis().position());
@@ -252,7 +248,7 @@ public final class TableBinder {
             return Optional.empty();
         }
         if (!travel.before()
-                && ExpressionBinder.over(Scope.EMPTY, environment).bind(travel.value()) instanceof Expr.Literal literal
+                && environment.bind(travel.value()) instanceof Expr.Literal literal
                 && literal.value() instanceof String name) {
             Name stream = new Name(SqlParser.name(name).parts(), travel.value().position());
             return Optional.of(

@@ -151,7 +151,7 @@ final class TableFunctionBinder {
                                 "ARRAY_CONSTRUCT",
                                 argument instanceof Expression.Row row ? row.values() : List.of(argument),
                                 argument.position()));
-        if (!Exprs.columns(value).isEmpty() || Exprs.contains(value, Expr.Subquery.class::isInstance)) {
+        if (!Exprs.isConstant(value) || Exprs.hasSubquery(value)) {
             throw BindErrors.invalid(parameter.name() + " must be a constant.", argument.position());
         }
         return BindErrors.at(

@@ -2,6 +2,7 @@ package dev.firn.planner.bind.sequence;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.function.Operators;
+import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.BasicAggregation;
@@ -12,7 +13,6 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.SqlType;
-import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,23 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces NEXTVAL by numbers: it counts the rows that need one, reserves as many, and hands them out in row order. */
 final class Numbering {
-    /** Rows are counted in one run and numbered in another, so a plan that draws at random gets room to differ. */
+    /** Rows are counted in one run and numbered in another, so a volatile plan reserves spare values. */
     private static final int SPARE = 1000;
 
     /** The row's number as rows arrive, from 1. ROW_NUMBER would sort them to break ties. */
-    private enum Arrival implements Aggregation {
-        ARRIVAL;
-
-        @Override
-        public Ordering ordering() {
-            return Ordering.IRRELEVANT;
-        }
-
-        @Override
-        public String sql(Expr.Aggregate call, Parts parts, Width width) {
-            return parts.call("row_number", "");
-        }
-    }
+    private static final Aggregation ARRIVAL =
+            NativeAggregation.of("ARRIVAL", Aggregation.Ordering.IRRELEVANT, "row_number");
 
     private final Sequences sequences;
 
@@ -93,7 +82,7 @@ final class Numbering {
             return project;
         }
         long rows = Math.max(1, rows(project.input()));
-        Expr.Aggregate arrival = new Expr.Aggregate(Arrival.ARRIVAL, List.of(), false, List.of(), SqlType.COUNT);
+        Expr.Aggregate arrival = new Expr.Aggregate(ARRIVAL, List.of(), false, List.of(), SqlType.COUNT);
         Assignment place = Assignment.fresh("place", new Expr.Windowed(arrival, List.of(), List.of(), null));
         Expr overrun = Operators.raising(
                 ErrorCode.CONFLICT,

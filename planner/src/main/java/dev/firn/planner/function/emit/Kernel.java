@@ -38,20 +38,22 @@ public final class Kernel {
     /** Filled as the classes that declare kernels load, which is before any SQL that names one is printed. */
     private static final Map<String, Kernel> BY_NAME = new ConcurrentHashMap<>();
 
-    /** A constant that outgrows its arguments by more than this, as REPEAT's can, stays out of the SQL text. */
+    /** A result that is this much longer than its arguments, as REPEAT's can be, is not folded into the SQL text. */
     private static final int MOST_GROWTH = 10_000;
 
-    /** A constant that checks for a cancel more often than this is left to the executor, where time limits apply. */
+    /**
+     * Folding gives up after this many checks for cancellation. The executor then runs the call, under its time limits.
+     */
     private static final int MOST_FOLDING_CHECKS = 100_000;
 
     private final String name;
     private final Body body;
-    private final Template.Culprit culprit;
+    private final Template.ErrorSite errorSite;
 
-    private Kernel(String name, Body body, Template.Culprit culprit) {
+    private Kernel(String name, Body body, Template.ErrorSite errorSite) {
         this.name = name;
         this.body = body;
-        this.culprit = culprit;
+        this.errorSite = errorSite;
     }
 
     /** A kernel that gives NULL when any argument is NULL. */
@@ -60,7 +62,7 @@ public final class Kernel {
     }
 
     public static Kernel seeingNulls(String name, Body body) {
-        Kernel kernel = new Kernel(name, body, new Template.Culprit(name, null));
+        Kernel kernel = new Kernel(name, body, new Template.ErrorSite(name, null));
         if (BY_NAME.putIfAbsent(name, kernel) != null) {
             throw new IllegalStateException("Two kernels are named " + name);
         }
@@ -78,18 +80,30 @@ public final class Kernel {
         };
     }
 
+    /** Runs the body and gives its error message, or NULL if it succeeds, as the CHECK_ functions do. */
+    public static Body errorOf(Body body) {
+        return in -> {
+            try {
+                body.apply(in);
+                return null;
+            } catch (SqlException e) {
+                return e.getMessage();
+            }
+        };
+    }
+
     static Kernel named(String name) {
         return Objects.requireNonNull(BY_NAME.get(name), name);
     }
 
     /** This kernel, with errors that name the function as the user knows it. */
     public Kernel calledAs(String function) {
-        return new Kernel(name, body, new Template.Culprit(function, null));
+        return new Kernel(name, body, new Template.ErrorSite(function, null));
     }
 
     /** This kernel, with errors that name the column in which its result is stored. */
     public Kernel storedIn(String target) {
-        return new Kernel(name, body, new Template.Culprit(culprit.function(), target));
+        return new Kernel(name, body, new Template.ErrorSite(errorSite.function(), target));
     }
 
     public Expr call(Settings settings, SqlType type, Expr... args) {
@@ -118,7 +132,7 @@ public final class Kernel {
                     width -> template.apply(width, width.hasNanos() ? sql(settings, type, args, width) : self),
                     type,
                     args,
-                    culprit);
+                    errorSite);
         });
     }
 
@@ -140,10 +154,10 @@ public final class Kernel {
                     .orElse(null);
             // A TRY_ function gives NULL when it is stopped.
             folding.check();
-            boolean swells = length(result)
+            boolean tooLong = length(result)
                     > MOST_GROWTH
                             + 2 * values.stream().mapToLong(Kernel::length).sum();
-            return swells ? Optional.empty() : Optional.of(new Expr.Literal(result, type));
+            return tooLong ? Optional.empty() : Optional.of(new Expr.Literal(result, type));
         } catch (SqlException e) {
             statement.check();
             // It fails when it runs, unless a CASE keeps every row away from it.

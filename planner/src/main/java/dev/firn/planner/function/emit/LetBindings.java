@@ -13,7 +13,6 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -74,7 +73,7 @@ public final class LetBindings {
         }
         Expr placeholder = placeholder(value.type());
         Expr open = body.apply(placeholder);
-        if (!Exprs.isVolatile(value) && Exprs.contains(open, Expr.Now.class::isInstance)) {
+        if (!Exprs.isVolatile(value) && Exprs.readsClock(open)) {
             // A refresh must see what the clock is compared with.
             return replace(open, List.of(placeholder), List.of(value));
         }
@@ -99,12 +98,7 @@ public final class LetBindings {
                         : 0)
                 .max()
                 .orElse(0);
-        Expr closed = replace(
-                open,
-                placeholders,
-                IntStream.range(0, types.size())
-                        .mapToObj(i -> variable(first + i, types.get(i)))
-                        .toList());
+        Expr closed = replace(open, placeholders, Lists.generate(types.size(), i -> variable(first + i, types.get(i))));
         return new Expr.Call(new Lambda(first, types.size()), List.of(closed), closed.type());
     }
 

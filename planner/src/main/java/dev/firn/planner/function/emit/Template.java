@@ -33,14 +33,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param texts one for each {@link Width}. Times are as that width holds them: see {@link TimeTemplate}
  */
-public record Template(String name, Map<Width, String> texts, boolean isVolatile, Culprit culprit)
+public record Template(String name, Map<Width, String> texts, boolean isVolatile, ErrorSite errorSite)
         implements Operation {
     /**
      * What an error names.
      *
      * @param column the column in which the result is stored; without one, the columns that are read
      */
-    record Culprit(String function, @Nullable String column) {}
+    record ErrorSite(String function, @Nullable String column) {}
 
     /** What the place of an error starts with. */
     static final String PLACE = " (in ";
@@ -49,7 +49,7 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
     private static final int MOST_NAMED = 3;
 
     private Template(String name, String sql, boolean isVolatile) {
-        this(name, texts(width -> sql, false), isVolatile, new Culprit(name, null));
+        this(name, texts(width -> sql, false), isVolatile, new ErrorSite(name, null));
     }
 
     /** Where no time is involved, nanoseconds change nothing. */
@@ -73,13 +73,13 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
 
     /** For SQL that differs between the widths. */
     public static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args) {
-        return call(name, sql, type, args, new Culprit(name, null));
+        return call(name, sql, type, args, new ErrorSite(name, null));
     }
 
-    static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args, Culprit culprit) {
+    static Expr call(String name, Function<Width, String> sql, SqlType type, List<Expr> args, ErrorSite errorSite) {
         boolean timed = type.holdsTimeOfDay()
                 || args.stream().anyMatch(arg -> arg.type().holdsTimeOfDay());
-        return new Expr.Call(new Template(name, texts(sql, timed), false, culprit), args, type);
+        return new Expr.Call(new Template(name, texts(sql, timed), false, errorSite), args, type);
     }
 
     public static Expr volatileCall(String name, String sql, SqlType type, Expr... args) {
@@ -100,7 +100,8 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
             text = "struct_extract(coalesce(try({'v': " + text + "}), " + outOfRange(call.type()) + "), 'v')";
         }
         if (text.contains("$N")) {
-            String place = detail == ErrorDetail.NONE ? "" : " || " + Sql.text(place(culprit.function, columns(call)));
+            String place =
+                    detail == ErrorDetail.NONE ? "" : " || " + Sql.text(place(errorSite.function, columns(call)));
             text = MARK.matcher(text)
                     .replaceAll(mark -> Matcher.quoteReplacement("N".equals(mark.group(1)) ? place : mark.group()));
         }
@@ -142,7 +143,9 @@ public record Template(String name, Map<Width, String> texts, boolean isVolatile
     }
 
     private List<String> columns(Expr.Call call) {
-        return culprit.column != null ? List.of(culprit.column) : Lists.map(Exprs.columns(call.args()), Column::name);
+        return errorSite.column != null
+                ? List.of(errorSite.column)
+                : Lists.map(Exprs.columns(call.args()), Column::name);
     }
 
     /** The words that follow the message of an error on a value. */

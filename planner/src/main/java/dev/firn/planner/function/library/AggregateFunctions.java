@@ -8,6 +8,7 @@ import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Aggregation.Ordering;
 import dev.firn.planner.plan.BasicAggregation;
@@ -72,9 +73,9 @@ final class AggregateFunctions {
                 "any x...",
                 "The rows, or those in which no argument is NULL.",
                 AggregateFunctions::count,
-                FunctionEntry.Trait.DISTINCT,
-                FunctionEntry.Trait.STAR,
-                FunctionEntry.Trait.ROW_STAR);
+                Trait.DISTINCT,
+                Trait.STAR,
+                Trait.ROW_STAR);
         f.aggregate(
                 "COUNT_IF",
                 "boolean condition",
@@ -88,33 +89,23 @@ final class AggregateFunctions {
                 "any x, any more...",
                 "COUNT(DISTINCT ...), which is exact here.",
                 call -> countDistinct(call),
-                FunctionEntry.Trait.DISTINCT,
-                FunctionEntry.Trait.STAR);
-        f.aggregate("SUM", "number x", "The sum.", call -> sum(call, call.arg(0)), FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT,
+                Trait.STAR);
+        f.aggregate("SUM", "number x", "The sum.", call -> sum(call, call.arg(0)), Trait.DISTINCT);
         f.aggregate(
                 "AVG",
                 "number x",
                 "The mean. Of a NUMBER it has 6 more fraction digits, or 3 over a whole partition or a ROWS frame, where the rest is cut off.",
                 AggregateFunctions::average,
-                FunctionEntry.Trait.DISTINCT);
-        f.aggregate(
-                "MIN",
-                "any x",
-                "The smallest value.",
-                call -> extreme(call, BasicAggregation.MIN),
-                FunctionEntry.Trait.DISTINCT);
-        f.aggregate(
-                "MAX",
-                "any x",
-                "The largest value.",
-                call -> extreme(call, BasicAggregation.MAX),
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
+        f.aggregate("MIN", "any x", "The smallest value.", call -> extreme(call, BasicAggregation.MIN), Trait.DISTINCT);
+        f.aggregate("MAX", "any x", "The largest value.", call -> extreme(call, BasicAggregation.MAX), Trait.DISTINCT);
         f.aggregate(
                 "ANY_VALUE",
                 "any x",
                 "One of the values: here the smallest, so that it never drifts.",
                 call -> call.aggregate(BasicAggregation.MIN, call.type(0), call.arg(0)),
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
         f.aggregate(
                 "BOOLAND_AGG",
                 "boolean x",
@@ -136,8 +127,8 @@ final class AggregateFunctions {
                 "any x, any more...",
                 "A signed 64-bit hash of the rows, whatever their order.",
                 AggregateFunctions::hash,
-                FunctionEntry.Trait.DISTINCT,
-                FunctionEntry.Trait.STAR);
+                Trait.DISTINCT,
+                Trait.STAR);
         return f;
     }
 
@@ -205,11 +196,7 @@ final class AggregateFunctions {
             return false;
         }
         Frame frame = over.frame();
-        return frame == null
-                ? over.order().isEmpty()
-                : frame.unit() == Frame.Unit.ROWS
-                        || (frame.start().side() == Frame.Side.UNBOUNDED_PRECEDING
-                                && frame.end().side() == Frame.Side.UNBOUNDED_FOLLOWING);
+        return frame == null ? over.order().isEmpty() : frame.unit() == Frame.Unit.ROWS || frame.coversPartition();
     }
 
     private static Expr extreme(CallSite call, BasicAggregation function) {
@@ -230,7 +217,7 @@ final class AggregateFunctions {
                 "number x",
                 description,
                 call -> call.aggregate(function, SqlType.INTEGER, BitFunctions.whole(call, 0)),
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
     }
 
     private static Expr hash(CallSite call) {

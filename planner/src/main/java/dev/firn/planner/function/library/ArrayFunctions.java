@@ -6,6 +6,7 @@ import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.CanonicalText;
 import dev.firn.planner.function.value.Conversions;
 import dev.firn.planner.function.value.Json;
@@ -31,9 +32,8 @@ import java.util.stream.Stream;
 /** Building, searching and changing arrays. An element can be SQL's NULL, which JSON's null is not. */
 final class ArrayFunctions {
     private static final int LONGEST_RANGE = 2_000_000;
-    private static final Kernel CONSTRUCT = Kernel.seeingNulls(
-            "ARRAY_CONSTRUCT",
-            in -> Json.write(IntStream.range(0, in.size()).mapToObj(in::element).toList()));
+    private static final Kernel CONSTRUCT =
+            Kernel.seeingNulls("ARRAY_CONSTRUCT", in -> Json.write(Lists.generate(in.size(), in::element)));
     private static final Kernel SIZE =
             Kernel.strict("ARRAY_SIZE", in -> CanonicalText.elements(in.text(0)).size());
 
@@ -46,7 +46,7 @@ final class ArrayFunctions {
                 "variant element...",
                 "An array of the values.",
                 ArrayFunctions::construct,
-                FunctionEntry.Trait.STAR);
+                Trait.STAR);
         f.sql(
                 "ARRAY_CONSTRUCT_COMPACT",
                 "variant element...",
@@ -227,25 +227,16 @@ final class ArrayFunctions {
                 "array x, array more...",
                 "An object for each position, with keys $1, $2 and so on.",
                 in -> {
-                    List<List<Object>> arrays =
-                            IntStream.range(0, in.size()).mapToObj(in::array).toList();
-                    return IntStream.range(
-                                    0,
-                                    Math.max(
-                                            1,
-                                            arrays.stream()
-                                                    .mapToInt(List::size)
-                                                    .max()
-                                                    .orElse(0)))
-                            .<Object>mapToObj(row -> {
-                                CancelScope.current().check();
-                                Map<String, Object> members = Json.object();
-                                arrays.forEach(array -> members.put(
-                                        "$" + (members.size() + 1),
-                                        row < array.size() ? Json.member(array.get(row)) : Json.NULL));
-                                return members;
-                            })
-                            .toList();
+                    List<List<Object>> arrays = Lists.generate(in.size(), in::array);
+                    int longest = arrays.stream().mapToInt(List::size).max().orElse(0);
+                    return Lists.generate(Math.max(1, longest), row -> {
+                        CancelScope.current().check();
+                        Map<String, Object> members = Json.object();
+                        arrays.forEach(array -> members.put(
+                                "$" + (members.size() + 1),
+                                row < array.size() ? Json.member(array.get(row)) : Json.NULL));
+                        return members;
+                    });
                 });
     }
 

@@ -7,6 +7,7 @@ import dev.firn.planner.function.VariantSql;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.NativeAggregation;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.JsonOrder;
 import dev.firn.planner.plan.Aggregation;
@@ -91,15 +92,15 @@ final class CollectingAggregates {
                 call -> call.coalesce(
                         join(call, JOIN, Coercions.text(call.settings(), call.arg(0)), call.constantText(1)),
                         Literals.text("")),
-                FunctionEntry.Trait.DISTINCT,
-                FunctionEntry.Trait.WITHIN_GROUP);
+                Trait.DISTINCT,
+                Trait.WITHIN_GROUP);
         f.aggregate(
                 "ARRAY_AGG ARRAYAGG",
                 "any x",
                 "The values that are not NULL, as an array.",
                 CollectingAggregates::array,
-                FunctionEntry.Trait.DISTINCT,
-                FunctionEntry.Trait.WITHIN_GROUP);
+                Trait.DISTINCT,
+                Trait.WITHIN_GROUP);
         f.aggregate(
                 "ARRAY_UNIQUE_AGG",
                 "any x",
@@ -119,7 +120,7 @@ final class CollectingAggregates {
                             .sql("('[' || $0 || ',' || $1 || ']')", SqlType.ARRAY);
                     return call.with(array(call.with(pair))).java(TO_OBJECT, SqlType.OBJECT);
                 },
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
         f.aggregate(
                 "MIN_BY",
                 "any x, any key, int n?",

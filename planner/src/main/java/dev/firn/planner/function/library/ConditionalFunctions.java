@@ -12,7 +12,6 @@ import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Choosing between values. */
 final class ConditionalFunctions {
@@ -124,8 +123,7 @@ final class ConditionalFunctions {
     private static Expr extreme(CallSite call, String function, boolean strict) {
         SqlType type = Coercions.unify(call.settings(), call.args()).type();
         List<Expr> values = Lists.map(call.args(), value -> VariantFunctions.sortable(call.cast(value, type)));
-        List<String> marks =
-                IntStream.range(0, values.size()).mapToObj(i -> "$" + i).toList();
+        List<String> marks = Lists.generate(values.size(), i -> "$" + i);
         String sql = function + "(" + String.join(", ", marks) + ")";
         if (strict) {
             sql = "(CASE WHEN " + String.join(" IS NOT NULL AND ", marks) + " IS NOT NULL THEN " + sql + " END)";

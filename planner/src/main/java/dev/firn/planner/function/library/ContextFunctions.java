@@ -1,6 +1,7 @@
 package dev.firn.planner.function.library;
 
 import dev.firn.planner.function.CallContext;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -20,25 +21,25 @@ final class ContextFunctions {
                 "int precision = 9",
                 "When the statement began; in a dynamic table, its data timestamp.",
                 call -> now(call, SqlType.Kind.TIMESTAMP_LTZ),
-                FunctionEntry.Trait.CLOCK);
+                Trait.CLOCK);
         f.rule(
                 "CURRENT_DATE",
                 "",
                 "The date of CURRENT_TIMESTAMP in the session's zone.",
                 call -> call.cast(Expr.Now.INSTANT, SqlType.DATE),
-                FunctionEntry.Trait.CLOCK);
+                Trait.CLOCK);
         f.rule(
                 "CURRENT_TIME LOCALTIME",
                 "int precision = 9",
                 "Its time of day.",
                 call -> now(call, SqlType.Kind.TIME),
-                FunctionEntry.Trait.CLOCK);
+                Trait.CLOCK);
         f.rule(
                 "SYSDATE",
                 "",
                 "CURRENT_TIMESTAMP as a TIMESTAMP_NTZ in UTC.",
                 call -> call.with(Expr.Now.INSTANT).sql("$0", SqlType.TIMESTAMP_NTZ),
-                FunctionEntry.Trait.CLOCK);
+                Trait.CLOCK);
         session(f, "CURRENT_DATABASE", "The database in use.", CallContext.Value.DATABASE);
         session(f, "CURRENT_SCHEMA", "The schema in use.", CallContext.Value.SCHEMA);
         session(f, "CURRENT_WAREHOUSE", "The warehouse in use.", CallContext.Value.WAREHOUSE);

@@ -8,11 +8,11 @@ import dev.firn.planner.function.emit.TimeTemplate;
 import dev.firn.planner.function.value.DateTimeValue;
 import dev.firn.planner.function.value.TimeZones;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Dates and times from their parts. A part beyond its range carries over into the next. */
 final class DateConstructionFunctions {
@@ -94,9 +94,8 @@ final class DateConstructionFunctions {
         if (!call.has(5)) {
             throw call.invalid("give a year, month, day, hour, minute and second");
         }
-        List<Expr> parts = IntStream.range(0, ZONE)
-                .mapToObj(i -> call.has(i) ? Coercions.integer(settings, call.arg(i)) : Expr.Literal.count(0))
-                .toList();
+        List<Expr> parts = Lists.generate(
+                ZONE, i -> call.has(i) ? Coercions.integer(settings, call.arg(i)) : Expr.Literal.count(0));
         return withNanos(call, "(" + DATE + " + " + clock(3) + ")", SqlType.TIMESTAMP_NTZ, parts);
     }
 }

@@ -20,7 +20,7 @@ import java.util.Map;
 
 /** FLATTEN. DuckDB takes one level of an array, and Java takes objects and recursion. */
 final class Flatten {
-    /** Rows are parted by character 2 and their JSON fields by character 1, neither of which canonical JSON holds. */
+    /** Rows are separated by character 2 and their fields by character 1. Canonical JSON contains neither. */
     private static final Kernel ROWS = Kernel.strict("FLATTEN", in -> {
         Walk walk = new Walk(in.flag(2), in.text(3), new ArrayList<>());
         walk.visit(in.node(0), in.text(1));

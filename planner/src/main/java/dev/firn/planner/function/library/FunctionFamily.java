@@ -3,6 +3,7 @@ package dev.firn.planner.function.library;
 import com.google.common.base.Splitter;
 import dev.firn.planner.function.Builtin;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,30 +35,15 @@ record FunctionFamily(String title, List<FunctionEntry> entries) {
     }
 
     /** A scalar function with its own typing. */
-    void rule(
-            String names,
-            String signature,
-            String description,
-            FunctionEntry.Rule rule,
-            FunctionEntry.Trait... traits) {
+    void rule(String names, String signature, String description, FunctionEntry.Rule rule, Trait... traits) {
         add(Builtin.Kind.SCALAR, names, signature, description, rule, traits);
     }
 
-    void aggregate(
-            String names,
-            String signature,
-            String description,
-            FunctionEntry.Rule rule,
-            FunctionEntry.Trait... traits) {
+    void aggregate(String names, String signature, String description, FunctionEntry.Rule rule, Trait... traits) {
         add(Builtin.Kind.AGGREGATE, names, signature, description, rule, traits);
     }
 
-    void window(
-            String names,
-            String signature,
-            String description,
-            FunctionEntry.Rule rule,
-            FunctionEntry.Trait... traits) {
+    void window(String names, String signature, String description, FunctionEntry.Rule rule, Trait... traits) {
         add(Builtin.Kind.WINDOW, names, signature, description, rule, traits);
     }
 
@@ -67,7 +53,7 @@ record FunctionFamily(String title, List<FunctionEntry> entries) {
             String signature,
             String description,
             FunctionEntry.Rule rule,
-            FunctionEntry.Trait[] traits) {
+            Trait[] traits) {
         entries.add(
                 new FunctionEntry(split(names), kind, Signature.parse(signature), description, Set.of(traits), rule));
     }

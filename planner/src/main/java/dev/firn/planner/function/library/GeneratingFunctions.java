@@ -9,9 +9,9 @@ import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Binaries;
 import dev.firn.planner.function.value.Values;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.SqlType.Kind;
@@ -37,14 +37,14 @@ final class GeneratingFunctions {
                     "int signed = 0",
                     "0, 1, 2 and so on for successive rows, wrapping at " + 8 * bytes + " bits.",
                     call -> sequence(call, 8 * bytes),
-                    FunctionEntry.Trait.VOLATILE);
+                    Trait.VOLATILE);
         }
         f.rule(
                 "RANDOM",
                 "int seed?",
                 "A signed 64-bit integer, new on each row. Over a GENERATOR, a seed makes it repeatable.",
                 GeneratingFunctions::random,
-                FunctionEntry.Trait.VOLATILE);
+                Trait.VOLATILE);
         f.rule(
                 "UNIFORM",
                 "number min, number max, number generator",
@@ -79,7 +79,7 @@ final class GeneratingFunctions {
                 "text namespace?, text name?",
                 "A random UUID, or the version 5 UUID of a name.",
                 GeneratingFunctions::uuid,
-                FunctionEntry.Trait.VOLATILE);
+                Trait.VOLATILE);
         return f;
     }
 
@@ -92,9 +92,7 @@ final class GeneratingFunctions {
                 : call.constantInt(0, 0, 1) == 0
                         ? "(" + count + " % " + size + ")"
                         : "((" + count + " + " + size / 2 + ") % " + size + " - " + size / 2 + ")";
-        Expr rows = ordinal != null
-                ? ordinal
-                : new Expr.Windowed(BasicAggregation.ROW_NUMBER.of(SqlType.COUNT), List.of(), List.of(), null);
+        Expr rows = ordinal != null ? ordinal : Expr.Windowed.rowNumber(List.of(), List.of());
         return Template.volatileCall(
                 call.name(),
                 sql,

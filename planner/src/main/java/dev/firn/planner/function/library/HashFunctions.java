@@ -5,6 +5,7 @@ import dev.firn.planner.function.Timestamps;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.function.value.Values;
@@ -51,7 +52,7 @@ final class HashFunctions {
                 "any x, any more...",
                 "A signed 64-bit hash, never NULL. It is stable across versions, but is not Snowflake's.",
                 HashFunctions::hash,
-                FunctionEntry.Trait.STAR);
+                Trait.STAR);
         f.sql("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)");
         f.sql("MD5_BINARY", "string s", "The MD5 digest.", SqlType.BINARY, "unhex(md5($0))");
         f.java(

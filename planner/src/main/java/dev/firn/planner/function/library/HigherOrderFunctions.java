@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
 
 /** Functions that apply a lambda to each element of an array. */
 final class HigherOrderFunctions {
-    /** The canonical form never holds character 1, so that can part the elements. */
+    /** Canonical JSON never contains character 1, so that can separate the elements. */
     private static final Kernel ELEMENTS =
             Kernel.strict("ELEMENTS", in -> String.join("\1", CanonicalText.elements(in.text(0))));
 
@@ -83,7 +83,7 @@ final class HigherOrderFunctions {
         Argument.Lambda given = given(call, 2);
         SqlType element = given.types().get(1);
         boolean declared = !given.types().get(0).is(Kind.VARIANT);
-        SqlType carried = declared || call.is(1, Kind.NULL) ? given.types().get(0) : roomy(call.type(1));
+        SqlType carried = declared || call.is(1, Kind.NULL) ? given.types().get(0) : Types.widest(call.type(1));
         SqlType result = resultType(given, carried, element);
         for (int step = 0; !declared && !result.equals(carried) && step < MOST_WIDENINGS; step++) {
             carried = result;
@@ -104,13 +104,7 @@ final class HigherOrderFunctions {
         SqlType type =
                 LetBindings.lambda(List.of(carried, element), given.body()).type();
         boolean alike = type.kind() == carried.kind() || type.is(Kind.NULL);
-        return roomy(alike ? Types.common(List.of(carried, type)) : type);
-    }
-
-    private static SqlType roomy(SqlType type) {
-        return type.is(Kind.NUMBER)
-                ? SqlType.number(SqlType.MAX_DIGITS, type.scale())
-                : type.is(Kind.TEXT) ? SqlType.TEXT : type;
+        return Types.widest(alike ? Types.common(List.of(carried, type)) : type);
     }
 
     private static Argument.Lambda given(CallSite call, int parameters) {

@@ -13,6 +13,7 @@ import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.value.Numbers;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
@@ -21,7 +22,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Rounding, division, powers and trigonometry. */
 final class NumericFunctions {
@@ -220,8 +220,7 @@ final class NumericFunctions {
     }
 
     private static Object bucket(Inputs in) {
-        List<BigDecimal> numbers =
-                IntStream.range(0, 4).mapToObj(i -> decimal(in.get(i))).toList();
+        List<BigDecimal> numbers = Lists.generate(4, i -> decimal(in.get(i)));
         BigDecimal span = numbers.get(2).subtract(numbers.get(1));
         BigDecimal count = numbers.get(3);
         if (span.signum() == 0 || count.signum() <= 0) {

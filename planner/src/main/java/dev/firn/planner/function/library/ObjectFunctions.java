@@ -4,6 +4,7 @@ import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.emit.Inputs;
 import dev.firn.planner.function.emit.Kernel;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
@@ -32,13 +33,13 @@ final class ObjectFunctions {
                 "any key_and_value...",
                 "An object of the pairs whose key and value are not NULL. `*` gives every column.",
                 call -> construct(call, false),
-                FunctionEntry.Trait.NAMED_STAR);
+                Trait.NAMED_STAR);
         f.rule(
                 "OBJECT_CONSTRUCT_KEEP_NULL",
                 "any key_and_value...",
                 "OBJECT_CONSTRUCT that keeps a NULL value as JSON's null.",
                 call -> construct(call, true),
-                FunctionEntry.Trait.NAMED_STAR);
+                Trait.NAMED_STAR);
         f.java(
                 "OBJECT_KEYS",
                 "object x",

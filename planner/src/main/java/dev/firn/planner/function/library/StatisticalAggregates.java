@@ -7,6 +7,7 @@ import dev.firn.planner.function.Types;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.NativeAggregation;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
@@ -51,25 +52,25 @@ final class StatisticalAggregates {
                 "number x",
                 "The variance of a sample.",
                 call -> variance(call, true, false),
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
         f.aggregate(
                 "VAR_POP VARIANCE_POP",
                 "number x",
                 "The variance of a population.",
                 call -> variance(call, false, false),
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
         f.aggregate(
                 "STDDEV STDDEV_SAMP",
                 "number x",
                 "The standard deviation of a sample.",
                 call -> deviation(call, true),
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
         f.aggregate(
                 "STDDEV_POP",
                 "number x",
                 "The standard deviation of a population.",
                 call -> deviation(call, false),
-                FunctionEntry.Trait.DISTINCT);
+                Trait.DISTINCT);
         f.aggregate("SKEW", "float x", "The skewness of a sample.", call -> real(call, "skewness", call.args()));
         f.aggregate(
                 "KURTOSIS",
@@ -92,7 +93,7 @@ final class StatisticalAggregates {
                         Coercions.numeric(call.settings(), sortKey(call).value()),
                         fraction(call, 0),
                         sortKey(call).descending()),
-                FunctionEntry.Trait.WITHIN_GROUP);
+                Trait.WITHIN_GROUP);
         f.aggregate(
                 "PERCENTILE_DISC",
                 "number fraction",
@@ -102,7 +103,7 @@ final class StatisticalAggregates {
                         Coercions.numeric(call.settings(), sortKey(call).value()),
                         fraction(call, 0),
                         sortKey(call).descending()),
-                FunctionEntry.Trait.WITHIN_GROUP);
+                Trait.WITHIN_GROUP);
         f.aggregate(
                 "APPROX_PERCENTILE",
                 "float x, number fraction",

@@ -4,7 +4,6 @@ import dev.firn.planner.function.Argument;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Invocation;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -66,7 +65,7 @@ public final class TableFunctions {
 
     /** Numbers the input's rows. Column pruning removes the window where nobody reads it. */
     static Plan numbered(Plan input, Column sequence) {
-        Expr number = new Expr.Windowed(BasicAggregation.ROW_NUMBER.of(SqlType.COUNT), List.of(), List.of(), null);
+        Expr number = Expr.Windowed.rowNumber(List.of(), List.of());
         return new Plan.Window(input, List.of(new Assignment(sequence, number)));
     }
 

@@ -1,6 +1,5 @@
 package dev.firn.planner.function.library;
 
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Literals;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Paths;
@@ -60,7 +59,7 @@ final class VariantFunctions {
                 "text json",
                 "NULL for valid JSON, else what is wrong with it.",
                 SqlType.TEXT,
-                VariantFunctions::check);
+                Kernel.errorOf(VariantFunctions::parse));
         f.rule(
                 "TO_JSON",
                 "variant x",
@@ -209,14 +208,5 @@ final class VariantFunctions {
         return in.text(0).isBlank()
                 ? null
                 : Json.value(mode.equals("d") ? Json.parse(in.text(0)) : Json.parseStrictly(in.text(0)));
-    }
-
-    private static @Nullable Object check(Inputs in) {
-        try {
-            parse(in);
-            return null;
-        } catch (SqlException e) {
-            return e.getMessage();
-        }
     }
 }

@@ -4,6 +4,7 @@ import dev.firn.planner.function.Arithmetic;
 import dev.firn.planner.function.Coercions;
 import dev.firn.planner.function.Invocation;
 import dev.firn.planner.function.emit.NativeAggregation;
+import dev.firn.planner.function.library.FunctionEntry.Trait;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Aggregation.Ordering;
 import dev.firn.planner.plan.BasicAggregation;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions that need OVER. Every aggregate takes it as well. */
 final class WindowFunctions {
-    private static final Frame WHOLE_PARTITION = rows(Frame.Side.UNBOUNDED_FOLLOWING);
-
     private WindowFunctions() {}
 
     static FunctionFamily family() {
@@ -62,31 +61,26 @@ final class WindowFunctions {
                 "any x, int offset = 1, any otherwise?",
                 "x from an earlier row.",
                 WindowFunctions::offset,
-                FunctionEntry.Trait.IGNORE_NULLS);
+                Trait.IGNORE_NULLS);
         f.window(
                 "LEAD",
                 "any x, int offset = 1, any otherwise?",
                 "x from a later row.",
                 WindowFunctions::offset,
-                FunctionEntry.Trait.IGNORE_NULLS);
+                Trait.IGNORE_NULLS);
         f.window(
                 "FIRST_VALUE",
                 "any x",
                 "x from the first row of the frame, which is by default the whole partition.",
                 WindowFunctions::value,
-                FunctionEntry.Trait.IGNORE_NULLS);
-        f.window(
-                "LAST_VALUE",
-                "any x",
-                "x from its last row.",
-                WindowFunctions::value,
-                FunctionEntry.Trait.IGNORE_NULLS);
+                Trait.IGNORE_NULLS);
+        f.window("LAST_VALUE", "any x", "x from its last row.", WindowFunctions::value, Trait.IGNORE_NULLS);
         f.window(
                 "NTH_VALUE",
                 "any x, int n",
                 "x from its row n.",
                 call -> value(call.with(call.arg(0), Expr.Literal.count(call.constantInt(1, 1, Integer.MAX_VALUE)))),
-                FunctionEntry.Trait.IGNORE_NULLS);
+                Trait.IGNORE_NULLS);
         f.window("RATIO_TO_REPORT", "number x", "x divided by its sum over the partition; NULL if that is 0.", call -> {
             Expr total = new Expr.Windowed(
                     AggregateFunctions.sumOf(call.arg(0), false), over(call).partition(), List.of(), null);
@@ -109,10 +103,6 @@ final class WindowFunctions {
                                 frameless(
                                         call, NativeAggregation.of("LAG", Ordering.POSITIONAL, "lag"), call.type(0)))));
         return f;
-    }
-
-    private static Frame rows(Frame.Side end) {
-        return new Frame(Frame.Unit.ROWS, Frame.Bound.of(Frame.Side.UNBOUNDED_PRECEDING), Frame.Bound.of(end));
     }
 
     private static Invocation.Over over(CallSite call) {
@@ -153,7 +143,7 @@ final class WindowFunctions {
 
     /** A tie-breaker in the window's own order would change which rows a RANGE holds. */
     private static Expr value(CallSite call) {
-        Frame frame = Objects.requireNonNullElse(over(call).frame(), WHOLE_PARTITION);
+        Frame frame = Objects.requireNonNullElse(over(call).frame(), Frame.WHOLE_PARTITION);
         return windowed(
                 call,
                 own(call, frame.unit() == Frame.Unit.ROWS ? Ordering.POSITIONAL : Ordering.SEQUENTIAL),
@@ -166,6 +156,6 @@ final class WindowFunctions {
                 call.with(call.onlyIf(condition, Expr.TRUE)),
                 BasicAggregation.COUNT,
                 SqlType.COUNT,
-                rows(Frame.Side.CURRENT_ROW));
+                Frame.fromFirstRow(Frame.Side.CURRENT_ROW));
     }
 }

@@ -1,11 +1,9 @@
 package dev.firn.planner.function.library;
 
-import dev.firn.planner.error.SqlException;
-import dev.firn.planner.function.emit.Inputs;
+import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Xml;
 import dev.firn.planner.type.SqlType;
-import org.jspecify.annotations.Nullable;
 
 /** Reading XML. */
 final class XmlFunctions {
@@ -24,7 +22,7 @@ final class XmlFunctions {
                 "text str, boolean disable_auto_convert = FALSE",
                 "NULL for valid XML, else what is wrong with it.",
                 SqlType.TEXT,
-                XmlFunctions::check);
+                Kernel.errorOf(in -> in.text(0).isBlank() ? null : Xml.parse(in.text(0), false)));
         f.java(
                 "XMLGET",
                 "object element, text tag, int instance = 0",
@@ -38,16 +36,5 @@ final class XmlFunctions {
                                 .map(Json::write)
                                 .orElse(null));
         return f;
-    }
-
-    private static @Nullable Object check(Inputs in) {
-        try {
-            if (!in.text(0).isBlank()) {
-                Xml.parse(in.text(0), false);
-            }
-            return null;
-        } catch (SqlException e) {
-            return e.getMessage();
-        }
     }
 }

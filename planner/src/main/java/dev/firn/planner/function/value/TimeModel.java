@@ -86,21 +86,21 @@ public final class TimeModel {
                 Lists.map(tokens, token -> token.element ? STRFTIME.get(token.text) : token.text.replace("%", "%%"))));
     }
 
-    String format(DateTimeValue moment) {
-        return format(moment, null);
+    String format(DateTimeValue dateTime) {
+        return format(dateTime, null);
     }
 
     /** @param zone what gives the moment its offset, if a zone does, for TZD to name */
-    String format(DateTimeValue moment, @Nullable ZoneId zone) {
+    String format(DateTimeValue dateTime, @Nullable ZoneId zone) {
         StringBuilder out = new StringBuilder();
         for (Token token : tokens) {
-            out.append(token.element ? write(token.text, moment, zone) : token.text);
+            out.append(token.element ? write(token.text, dateTime, zone) : token.text);
         }
         return out.toString();
     }
 
-    private static String write(String element, DateTimeValue moment, @Nullable ZoneId zone) {
-        LocalDateTime wall = moment.wall();
+    private static String write(String element, DateTimeValue dateTime, @Nullable ZoneId zone) {
+        LocalDateTime wall = dateTime.wall();
         return switch (element) {
             case "YYYY", "UUUU" -> pad(wall.getYear(), 4);
             case "YY" -> pad(wall.getYear() % 100, 2);
@@ -114,10 +114,10 @@ public final class TimeModel {
             case "AM", "PM" -> wall.getHour() < 12 ? "AM" : "PM";
             case "MI" -> pad(wall.getMinute(), 2);
             case "SS" -> pad(wall.getSecond(), 2);
-            case "TZH:TZM", "TZHTZM", "TZH" -> offsetText(element, moment.offset());
+            case "TZH:TZM", "TZHTZM", "TZH" -> offsetText(element, dateTime.offset());
             case "TZD" ->
                 TimeZones.abbreviation(
-                        zone, wall.atOffset(Objects.requireNonNullElse(moment.offset(), ZoneOffset.UTC)));
+                        zone, wall.atOffset(Objects.requireNonNullElse(dateTime.offset(), ZoneOffset.UTC)));
             default -> pad(wall.getNano(), 9).substring(0, element.length() == 2 ? 9 : element.charAt(2) - '0');
         };
     }
@@ -183,7 +183,7 @@ public final class TimeModel {
                     fields.set(token.text, matcher.group(group++));
                 }
             }
-            return fields.moment();
+            return fields.dateTime();
         } catch (DateTimeException e) {
             return null;
         }
@@ -231,7 +231,7 @@ public final class TimeModel {
             return ZoneOffset.of(text.charAt(0) + (digits.length() % 2 == 1 ? "0" : "") + digits);
         }
 
-        DateTimeValue moment() {
+        DateTimeValue dateTime() {
             int hourOfDay = half.isEmpty() || hour > 12 ? hour : hour % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0);
             return new DateTimeValue(
                     LocalDateTime.of(year, month, day, hourOfDay, minute, second, nano), offset, false);

@@ -43,10 +43,10 @@ final class TimeText {
     static DateTimeValue parse(String written, SqlType type, @Nullable String model) {
         String text = written.trim();
         String noun = type.is(SqlType.Kind.DATE) ? "Date" : type.is(SqlType.Kind.TIME) ? "Time" : "Timestamp";
-        DateTimeValue moment =
+        DateTimeValue dateTime =
                 model == null ? detect(text, type) : TimeModel.of(model).parse(text);
-        if (moment != null) {
-            return moment;
+        if (dateTime != null) {
+            return dateTime;
         }
         throw new SqlException(
                 ErrorCode.INVALID_DATE_TIME,
@@ -61,13 +61,13 @@ final class TimeText {
             return epoch(new BigDecimal(text));
         }
         for (TimeModel model : type.is(SqlType.Kind.TIME) ? TIMES : TIMESTAMPS) {
-            DateTimeValue moment = model.parse(text);
+            DateTimeValue dateTime = model.parse(text);
             // A short year, as in 05/16/24, has no one meaning.
-            if (moment != null
-                    && (moment.wall().getYear() >= 1000
+            if (dateTime != null
+                    && (dateTime.wall().getYear() >= 1000
                             || text.contains(String.format(
-                                    Locale.ROOT, "%04d", moment.wall().getYear())))) {
-                return moment;
+                                    Locale.ROOT, "%04d", dateTime.wall().getYear())))) {
+                return dateTime;
             }
         }
         return null;

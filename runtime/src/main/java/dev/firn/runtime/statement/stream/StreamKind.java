@@ -5,7 +5,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.StreamOffset;
-import dev.firn.planner.delta.Differences;
+import dev.firn.planner.delta.StreamPlans;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
@@ -84,7 +84,7 @@ public final class StreamKind implements KindHandler {
     }
 
     private static void check(Context context, CatalogObject source, Source.Changed changed) {
-        Differences.of(changed);
+        StreamPlans.of(changed);
         if (Lists.plus(changed.tables(), source.id()).stream()
                 .anyMatch(context.session().temporaries()::holds)) {
             throw new SqlException(

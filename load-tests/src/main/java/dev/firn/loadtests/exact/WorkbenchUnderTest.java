@@ -17,14 +17,14 @@ import java.util.List;
 import java.util.Set;
 
 /** A scenario on the {@link Workbench}. A refresh that recomputes without being made to is a failure too. */
-final class WorkbenchSubject implements Subject {
+final class WorkbenchUnderTest implements SystemUnderTest {
     private final Workbench bench;
     private final Dice dice;
     private final List<String> names = new ArrayList<>();
     private final Set<String> full = new HashSet<>();
     private final Set<String> invalidated = new HashSet<>();
 
-    WorkbenchSubject(Scenario scenario, Executor executor, Path store) {
+    WorkbenchUnderTest(Scenario scenario, Executor executor, Path store) {
         Tuning usual = Tuning.DEFAULT;
         Tuning tuning = new Tuning(
                 usual.rowGroupRows(),
@@ -82,13 +82,13 @@ final class WorkbenchSubject implements Subject {
     }
 
     @Override
-    public void upset(Step.Upset upset) {
-        switch (upset) {
+    public void disturb(Step.Disturbance disturbance) {
+        switch (disturbance) {
             case RESTART -> bench.restart();
             case COMPACT -> bench.compact();
             case RECOMPUTE, REINITIALIZE ->
                 Lists.filter(names, name -> names.size() < 3 || dice.oneIn(2)).forEach(name -> {
-                    bench.invalidate(name, upset == Step.Upset.REINITIALIZE);
+                    bench.invalidate(name, disturbance == Step.Disturbance.REINITIALIZE);
                     invalidated.add(name);
                 });
         }
@@ -96,7 +96,7 @@ final class WorkbenchSubject implements Subject {
 
     @Override
     public List<String> rows(String name) {
-        return Lists.map(bench.rows("SELECT k, v, s FROM " + name), Subject::line);
+        return Lists.map(bench.rows("SELECT k, v, s FROM " + name), SystemUnderTest::line);
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What happened in a run, in order, and the report that is made of it. */
-final class Log {
+final class ChaosLog {
     private static final int SHOWN_VIOLATIONS = 50;
 
     private final PrintWriter out;
@@ -21,7 +21,7 @@ final class Log {
     private final List<String> violations = new ArrayList<>();
     private final Map<String, Map<String, Long>> counts = new TreeMap<>();
 
-    Log(PrintWriter out) {
+    ChaosLog(PrintWriter out) {
         this.out = out;
     }
 

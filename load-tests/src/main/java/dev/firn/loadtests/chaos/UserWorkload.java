@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A user's pipeline. Nothing is known of what its writes mean, so its dynamic tables are judged by VERIFY. */
-record OwnPipeline(PipelineFile file, Log log, AtomicLong rounds) implements Workload {
+record UserWorkload(PipelineFile file, ChaosLog log, AtomicLong rounds) implements Workload {
     @Override
     public List<String> setUp() {
         return file.setUp();
@@ -31,7 +31,7 @@ record OwnPipeline(PipelineFile file, Log log, AtomicLong rounds) implements Wor
     }
 
     @Override
-    public void sample(FailoverClient caller, Recovery.Shown table) {
+    public void sample(FailoverClient caller, RecoveryMonitor.Shown table) {
         Workload.verify(caller, table.name(), log);
     }
 

@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * @param keys none without an aggregation
  * @param outputs what each column of the plan computes; after an aggregation, from keys and {@link Expr.Aggregate}s
  */
-record Block(
+record QueryBlock(
         Source.Table table, List<Expr> filters, @Nullable List<Expr> keys, Map<Column, Expr> outputs) {
 
-    /** Aliases that each use the one before twice would otherwise grow without bound. */
+    /** Inlining a chain of aliases that each use the last twice would otherwise grow exponentially. */
     private static final int MOST_NODES = 4000;
 
-    static Optional<Block> of(Plan plan) {
+    static Optional<QueryBlock> of(Plan plan) {
         if (plan instanceof Plan.Scan scan) {
             return scanned(scan);
         }
@@ -37,7 +37,7 @@ record Block(
                 : Optional.empty();
     }
 
-    private static Optional<Block> scanned(Plan.Scan scan) {
+    private static Optional<QueryBlock> scanned(Plan.Scan scan) {
         if (!(scan.source() instanceof Source.Table table)
                 || table.asOf() != null
                 || scan.fields().stream().anyMatch(field -> field < 0)) {
@@ -45,19 +45,19 @@ record Block(
         }
         List<Expr> fields =
                 Lists.zip(scan.fields(), scan.columns(), (id, column) -> new Column(-id, "", column.type()));
-        return Optional.of(new Block(table, List.of(), null, Lists.pair(scan.columns(), fields)));
+        return Optional.of(new QueryBlock(table, List.of(), null, Lists.pair(scan.columns(), fields)));
     }
 
-    private Optional<Block> under(Plan.Unary operator) {
+    private Optional<QueryBlock> under(Plan.Unary operator) {
         if (operator instanceof Plan.Project project) {
-            return Optional.of(new Block(table, filters, keys, inlined(project.assignments())));
+            return Optional.of(new QueryBlock(table, filters, keys, inlined(project.assignments())));
         } else if (keys != null) {
             return Optional.empty();
         } else if (operator instanceof Plan.Filter filter) {
-            return Optional.of(new Block(
+            return Optional.of(new QueryBlock(
                     table, Lists.union(filters, Logic.conjuncts(inlined(filter.condition()))), null, outputs));
         } else if (operator instanceof Plan.Aggregate aggregate) {
-            return Optional.of(new Block(
+            return Optional.of(new QueryBlock(
                     table,
                     filters,
                     Lists.map(aggregate.keys(), this::inlined),

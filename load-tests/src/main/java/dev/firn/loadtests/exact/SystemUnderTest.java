@@ -1,12 +1,12 @@
 package dev.firn.loadtests.exact;
 
+import com.google.common.base.Joiner;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Firn, as a scenario drives it. It starts with the scenario's tables, empty. */
-interface Subject extends AutoCloseable {
+interface SystemUnderTest extends AutoCloseable {
     void write(String sql);
 
     void view(Step.View view);
@@ -16,7 +16,7 @@ interface Subject extends AutoCloseable {
     /** Refreshes the tables, which come after all that they read, to one later instant. Gives those that had work. */
     Set<String> refresh(List<String> names);
 
-    void upset(Step.Upset upset);
+    void disturb(Step.Disturbance disturbance);
 
     /** The table's rows, each as its cells joined by bars. */
     List<String> rows(String name);
@@ -28,8 +28,6 @@ interface Subject extends AutoCloseable {
     void close();
 
     static String line(List<? extends @Nullable Object> cells) {
-        return cells.stream()
-                .map(cell -> cell == null ? "NULL" : cell.toString())
-                .collect(Collectors.joining("|"));
+        return Joiner.on('|').useForNull("NULL").join(cells);
     }
 }

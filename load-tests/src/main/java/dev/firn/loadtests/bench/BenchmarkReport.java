@@ -1,5 +1,6 @@
 package dev.firn.loadtests.bench;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,15 +11,15 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What a benchmark measured: printed as it comes, and written as a report if asked. A picocli {@code @Mixin}. */
-public final class Findings {
+public final class BenchmarkReport {
     @Option(names = "--report", paramLabel = "DIR", description = "Also writes a table and a plot to this folder.")
     private @Nullable Path folder;
 
-    private final List<Comparison> comparisons = new ArrayList<>();
+    private final List<PeerComparison> comparisons = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private boolean failed;
 
-    public void add(Comparison found) {
+    public void add(PeerComparison found) {
         comparisons.add(found);
         System.out.printf(
                 Locale.ROOT,
@@ -30,30 +31,32 @@ public final class Findings {
                 found.verdict());
     }
 
-    public void note(String text) {
+    @FormatMethod
+    public void note(String format, Object... values) {
+        String text = String.format(Locale.ROOT, format, values);
         notes.add(text);
         System.out.println(text);
     }
 
     public void notePeakMemory() throws IOException {
-        Resident.peak()
-                .ifPresent(size -> note(
-                        String.format(Locale.ROOT, "The process, peers included, has held at most %,d MiB.", size)));
+        ResidentMemory.peak().ifPresent(size -> note("The process, peers included, has held at most %,d MiB.", size));
     }
 
     /** Notes a wrong result, which fails the run. */
     public void expect(String what, Object found, Object expected) {
         if (!found.equals(expected)) {
             failed = true;
-            note("WRONG: " + what + ": " + found + ", and should be " + expected);
+            note("WRONG: %s: %s, and should be %s", what, found, expected);
         }
     }
 
     /** Writes the report, and gives the exit status. */
     public int finish(String name) throws IOException {
-        note((failed ? "Some results were wrong. " : "The results agree. ")
-                + Runtime.getRuntime().availableProcessors() + " cores, Java "
-                + Runtime.version().feature() + ".");
+        note(
+                "%s %d cores, Java %d.",
+                failed ? "Some results were wrong." : "The results agree.",
+                Runtime.getRuntime().availableProcessors(),
+                Runtime.version().feature());
         if (folder != null) {
             Files.createDirectories(folder);
             Files.writeString(folder.resolve(name + ".md"), markdown(name));

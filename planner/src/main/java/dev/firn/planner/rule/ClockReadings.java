@@ -3,10 +3,10 @@ package dev.firn.planner.rule;
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Steps;
 import dev.firn.planner.plan.Assignment;
+import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.ValueOrder;
@@ -20,31 +20,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finding the clock in expressions, and the stored values that it passes between two readings. */
-public final class Clocks {
-    /** More than any zone's offset shifts by, and than the day that a DATE stands for. */
+/** Finds the parts of a condition that read the clock, and the range of values that time passes over in a refresh. */
+public final class ClockReadings {
+    /**
+     * Margins for a widened range: more than any daylight saving shift, and more than the day that a DATE stands for.
+     */
     private static final Duration ZONE_SHIFT = Duration.ofHours(2);
 
     private static final Duration WHOLE_DAYS = Duration.ofDays(2);
 
-    /** A value from the row, compared with a reading. */
-    record Compared(Expr value, Expr reading) {}
-
-    private Clocks() {}
-
-    public static boolean reads(Expr expr) {
-        return Exprs.contains(expr, Expr.Now.class::isInstance);
-    }
+    private ClockReadings() {}
 
     /** The largest parts of an expression that depend on the clock and on no row. */
     public static List<Expr> readings(Expr expr) {
-        if (!reads(expr)) {
+        if (!Exprs.readsClock(expr)) {
             return List.of();
         }
-        return Exprs.columns(expr).isEmpty()
+        return Exprs.isConstant(expr)
                         && !holdsLambda(expr)
                         && !(expr instanceof Expr.Aggregate || expr instanceof Expr.Windowed)
                 ? List.of(expr)
@@ -55,7 +49,7 @@ public final class Clocks {
     }
 
     private static boolean holdsLambda(Expr expr) {
-        return Exprs.contains(expr, Clocks::isLambdaPart);
+        return Exprs.contains(expr, ClockReadings::isLambdaPart);
     }
 
     private static boolean isLambdaPart(Expr expr) {
@@ -66,30 +60,28 @@ public final class Clocks {
         List<@Nullable Object> row = steps.read(new Plan.Project(
                         Plan.Values.ONE_ROW, Lists.map(constants, value -> Assignment.fresh("value", value))))
                 .get(0);
-        return IntStream.range(0, constants.size())
-                .mapToObj(i -> new Expr.Literal(row.get(i), constants.get(i).type()))
-                .toList();
+        return Lists.generate(
+                constants.size(),
+                i -> new Expr.Literal(row.get(i), constants.get(i).type()));
     }
 
-    /** Every use of the clock, if each is one side of a comparison with a value of the row. */
-    static Optional<List<Compared>> compared(Expr condition) {
-        if (!reads(condition)) {
+    /**
+     * Every use of the clock as a comparison of a row's value (left) with a reading (right). Empty if some use is not.
+     */
+    static Optional<List<Comparison>> compared(Expr condition) {
+        if (!Exprs.readsClock(condition)) {
             return Optional.of(List.of());
         }
-        if (Exprs.columns(condition).isEmpty() || isLambdaPart(condition)) {
+        if (Exprs.isConstant(condition) || isLambdaPart(condition)) {
             return Optional.empty();
         }
-        List<Expr> args = Exprs.children(condition);
-        if (condition instanceof Expr.Call call && call.operation() instanceof Logic logic && logic.isComparison()) {
-            for (int side = 0; side < 2; side++) {
-                if (Exprs.columns(args.get(side)).isEmpty()
-                        && !holdsLambda(args.get(side))
-                        && !reads(args.get(1 - side))) {
-                    return Optional.of(List.of(new Compared(args.get(1 - side), args.get(side))));
-                }
-            }
+        Optional<Comparison> direct = Comparison.bothWays(condition)
+                .filter(it -> Exprs.isConstant(it.right()) && !holdsLambda(it.right()) && !Exprs.readsClock(it.left()))
+                .findFirst();
+        if (direct.isPresent()) {
+            return direct.map(List::of);
         }
-        List<Optional<List<Compared>>> parts = Lists.map(args, Clocks::compared);
+        List<Optional<List<Comparison>>> parts = Lists.map(Exprs.children(condition), ClockReadings::compared);
         return parts.stream().allMatch(Optional::isPresent)
                 ? Optional.of(parts.stream()
                         .flatMap(part -> part.orElseThrow().stream())
@@ -100,9 +92,9 @@ public final class Clocks {
     /** The rows for which some comparison can come out differently at the two readings. */
     static Restriction passed(Steps steps, Expr condition, Map<Expr, Expr.Literal> then, Map<Expr, Expr.Literal> now) {
         List<Restriction.Range> ranges = new ArrayList<>();
-        for (Compared compared : compared(condition).orElse(List.of())) {
-            Expr.Literal first = Objects.requireNonNull(then.get(compared.reading()));
-            Expr.Literal second = Objects.requireNonNull(now.get(compared.reading()));
+        for (Comparison compared : compared(condition).orElse(List.of())) {
+            Expr.Literal first = Objects.requireNonNull(then.get(compared.right()));
+            Expr.Literal second = Objects.requireNonNull(now.get(compared.right()));
             if (first.equals(second)) {
                 continue;
             }
@@ -111,12 +103,15 @@ public final class Clocks {
             }
             boolean rising = ValueOrder.compare(first.value(), second.value()) <= 0;
             ranges.add(uncast(
-                    steps, new Restriction.Range(compared.value(), rising ? first : second, rising ? second : first)));
+                    steps, new Restriction.Range(compared.left(), rising ? first : second, rising ? second : first)));
         }
         return ranges.isEmpty() ? Restriction.NONE : Restriction.inAnyOf(ranges);
     }
 
-    /** A range of a cast between dates and timestamps as a slightly wider range of what is cast, which files record. */
+    /**
+     * Turns a range of a cast date or timestamp into a slightly wider range of the column itself, which can prune
+     * files.
+     */
     private static Restriction.Range uncast(Steps steps, Restriction.Range range) {
         if (!(range.target() instanceof Expr.Call cast)
                 || !cast.operation().isCast()

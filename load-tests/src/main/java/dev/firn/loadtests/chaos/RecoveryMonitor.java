@@ -14,22 +14,24 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How far writes and refreshes have come, by the checker's own clock. It also holds data timestamps to their order. */
-final class Recovery {
+/**
+ * Tracks the progress of writes and refreshes by the checker's clock, and checks that data timestamps never go back.
+ */
+final class RecoveryMonitor {
     /** A dynamic table as SHOW has it. Times are microseconds; a table without a lag of its own has a budget of 0. */
     record Shown(String name, long dataTimestamp, long budget) {}
 
     private record Seen(long dataTimestamp, long at) {}
 
-    private final Log log;
+    private final ChaosLog log;
     private final Set<String> writes;
     private final Map<String, Long> writtenSince = new ConcurrentHashMap<>();
     private final Map<String, Seen> latest = new HashMap<>();
     private volatile long refreshedTo;
     private volatile long withinBudgetAt;
 
-    /** Takes the names of all kinds of write */
-    Recovery(Set<String> writes, Log log) {
+    /** {@code writes} names every kind of write. */
+    RecoveryMonitor(Set<String> writes, ChaosLog log) {
         this.writes = writes;
         this.log = log;
     }
@@ -66,8 +68,8 @@ final class Recovery {
         long answered = now();
         List<Shown> tables = Lists.map(caller.rows("""
                 SELECT DATE_PART(EPOCH_MICROSECOND, "data_timestamp"), "target_lag", "name"
-                FROM TABLE(RESULT_SCAN(LAST_QUERY_ID())) WHERE "data_timestamp" IS NOT NULL"""), Recovery::shown);
-        tables.forEach(table -> holdToOrder(table, asked, answered));
+                FROM TABLE(RESULT_SCAN(LAST_QUERY_ID())) WHERE "data_timestamp" IS NOT NULL"""), RecoveryMonitor::shown);
+        tables.forEach(table -> checkOrder(table, asked, answered));
         List<Shown> scheduled = Lists.filter(tables, table -> table.budget() > 0);
         scheduled.stream().min(Comparator.comparingLong(Shown::dataTimestamp)).ifPresent(oldest -> {
             refreshedTo = Math.max(refreshedTo, oldest.dataTimestamp());
@@ -89,8 +91,8 @@ final class Recovery {
         return new Shown(cells[2], Long.parseLong(cells[0]), budget);
     }
 
-    /** Only a question asked after an earlier answer must see at least as much. */
-    private synchronized void holdToOrder(Shown table, long asked, long answered) {
+    /** A lower data timestamp is a violation only if its query began after the higher one was returned. */
+    private synchronized void checkOrder(Shown table, long asked, long answered) {
         Seen before = latest.get(table.name());
         if (before == null || table.dataTimestamp() > before.dataTimestamp()) {
             latest.put(table.name(), new Seen(table.dataTimestamp(), answered));

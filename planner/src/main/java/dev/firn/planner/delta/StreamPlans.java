@@ -31,17 +31,17 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What a stream shows of a table or a view: the change that the refresh rules derive, with the METADATA$ columns. */
-public final class Differences {
+public final class StreamPlans {
     private final MaintainedQuery query;
     private final Rule root;
 
-    private Differences(MaintainedQuery query) {
+    private StreamPlans(MaintainedQuery query) {
         this.query = query;
         root = query.root();
     }
 
     /** Refuses a query whose change cannot be had from its tables' changes alone: a stream stores no rows. */
-    public static Differences of(Source.Changed changed) {
+    public static StreamPlans of(Source.Changed changed) {
         Plan plan = changed.query();
         if (Plans.tables(plan).isEmpty()
                 || !Plans.scans(plan).stream()
@@ -60,7 +60,7 @@ public final class Differences {
                 && uses(query.root(), rule -> rule instanceof OuterJoinRule || rule instanceof SemiJoinRule)) {
             throw refusal(changed, "has an outer join or a subquery, where an insert can remove rows");
         }
-        return new Differences(query);
+        return new StreamPlans(query);
     }
 
     private static boolean uses(Rule rule, Predicate<Rule> wanted) {
@@ -74,30 +74,30 @@ public final class Differences {
                         + ". Make it a dynamic table, and read the changes of that.");
     }
 
-    /** The net change between the two moments of the steps. */
+    /** The net change from the earlier version to the later one. */
     public Plan between(Steps steps) {
-        return shown(round(steps).change(root));
+        return withMetadata(refresh(steps).change(root));
     }
 
-    /** Every row of the later moment, as an insert. */
+    /** Every row of the later version, as an insert. */
     public Plan everything(Steps steps) {
-        return shown(Optional.of(Change.of(root.rows(round(steps), RefreshEnd.AFTER, Restriction.NONE), 1)));
+        return withMetadata(Optional.of(Change.of(root.rows(refresh(steps), RefreshEnd.AFTER, Restriction.NONE), 1)));
     }
 
-    /** Every row of the earlier moment as an insert, and then the change. */
+    /** Every row of the earlier version as an insert, and then the change. */
     public Plan startAndChange(Steps steps) {
-        IncrementalRefresh round = round(steps);
-        Change start = Change.of(root.rows(round, RefreshEnd.BEFORE, Restriction.NONE), 1);
-        return shown(Change.union(
+        IncrementalRefresh refresh = refresh(steps);
+        Change start = Change.of(root.rows(refresh, RefreshEnd.BEFORE, Restriction.NONE), 1);
+        return withMetadata(Change.union(
                 root.columns(),
-                Stream.concat(Stream.of(start), round.change(root).stream()).toList()));
+                Stream.concat(Stream.of(start), refresh.change(root).stream()).toList()));
     }
 
-    private static IncrementalRefresh round(Steps steps) {
+    private static IncrementalRefresh refresh(Steps steps) {
         return new IncrementalRefresh(steps, Instant.EPOCH, Instant.EPOCH);
     }
 
-    private Plan shown(Optional<Change> found) {
+    private Plan withMetadata(Optional<Change> found) {
         List<Column> needed = Lists.union(query.columns(), root.key());
         Change change = found.orElseGet(() -> Change.of(new Plan.Values(needed, List.of()), 1))
                 .net(needed, List.of());

@@ -8,10 +8,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The memory that this process holds, in MiB, where the system tells. */
-public final class Resident {
+public final class ResidentMemory {
     private static final Path STATUS = Path.of("/proc/self/status");
 
-    private Resident() {}
+    private ResidentMemory() {}
 
     public static OptionalLong now() throws IOException {
         return read("VmRSS");

@@ -4,8 +4,11 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The operators that queries are drawn from. Where the dialects differ, {@code [[ Firn's ~~ SQLite's ]]} gives both. */
-final class Forms {
+/**
+ * The operators that queries are drawn from. Where the dialects differ, {@code [[ Firn's ~~ SQLite's ]]} gives both.
+ * Filters on the clock are drawn only if {@code clock} says that the test drives it.
+ */
+record QueryGenerator(Dice dice, int mostOperators, boolean clock) {
     private static final Pattern DIALECTS = Pattern.compile("\\[\\[(.*?)~~(.*?)]]");
     private static final String TOTAL = "x.v {dir}, x.k {dir}, x.s {dir}";
     private static final String PAIR =
@@ -104,17 +107,6 @@ final class Forms {
             "SELECT x.k, «ANY_VALUE(x.v)|MIN_BY(x.v, x.s)|MAX_BY(x.v, x.s)|MODE(x.v)|APPROX_COUNT_DISTINCT(x.v)» AS v, LEFT(LISTAGG(x.s), 4) AS s FROM $0 x GROUP BY x.k",
             "SELECT x.k, «LAG(x.v)|FIRST_VALUE(x.v)|LAST_VALUE(x.v)|ROW_NUMBER()» OVER (PARTITION BY x.k ORDER BY x.s) AS v, x.s FROM $0 x");
 
-    private final Dice dice;
-    private final int mostOperators;
-    private final boolean clock;
-
-    /** Filters on the clock are drawn only for a subject whose clock the test drives. */
-    Forms(Dice dice, int mostOperators, boolean clock) {
-        this.mostOperators = mostOperators;
-        this.dice = dice;
-        this.clock = clock;
-    }
-
     GeneratedQuery query(List<String> tables) {
         return dice.oneIn(12)
                 ? draw(TIED, List.of(tree(tables, dice.below(Math.min(2, mostOperators)))))
@@ -134,7 +126,7 @@ final class Forms {
 
     private GeneratedQuery draw(List<String> forms, List<GeneratedQuery> inputs) {
         String form = dice.pick(forms);
-        Matcher text = DIALECTS.matcher(dice.roll(form));
+        Matcher text = DIALECTS.matcher(dice.expand(form));
         return new GeneratedQuery(text.replaceAll("$1"), text.replaceAll("$2"), inputs, TIED.contains(form));
     }
 }

@@ -7,6 +7,7 @@ import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.InternalOperation;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
@@ -19,12 +20,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What some expressions take in a temporary table, measured on first use, to prune the scans that must match them. */
-final class KeySample {
+/** The values, or ranges of values, of the keys in a temporary table. They are read on first use, to prune scans. */
+final class KeyValues {
     /** Up to this many rows, the values themselves are read; beyond, only their ranges. */
     private static final long MOST_READ = 4096;
 
@@ -42,7 +42,7 @@ final class KeySample {
     private final Map<Integer, Map<Object, Object>> clusters = new HashMap<>();
     private @Nullable List<Extent> extents;
 
-    KeySample(Steps steps, Plan rows, long atMost) {
+    KeyValues(Steps steps, Plan rows, long atMost) {
         this.steps = steps;
         this.rows = rows;
         this.atMost = atMost;
@@ -56,7 +56,7 @@ final class KeySample {
         return extent(index).hasNull();
     }
 
-    /** Holds wherever the target equals one of the values in a column of the sample. */
+    /** A condition that is true at least wherever the target equals a value of the key at this index. */
     Expr hint(int index, Column target, boolean nullsMatch) {
         SqlType type = rows.columns().get(index).type();
         if (!ValueOrder.covers(type) || type.kind() != target.type().kind()) {
@@ -103,12 +103,10 @@ final class KeySample {
 
     private List<Extent> values() {
         List<List<@Nullable Object>> found = steps.read(rows);
-        return IntStream.range(0, rows.columns().size())
-                .mapToObj(i -> {
-                    List<Object> values = present(found.stream().map(row -> row.get(i)));
-                    return new Extent(values, true, values.size() < found.size());
-                })
-                .toList();
+        return Lists.generate(rows.columns().size(), i -> {
+            List<Object> values = present(found.stream().map(row -> row.get(i)));
+            return new Extent(values, true, values.size() < found.size());
+        });
     }
 
     private List<Extent> ranges() {
@@ -120,12 +118,12 @@ final class KeySample {
         }
         List<@Nullable Object> row =
                 steps.read(new Plan.Aggregate(rows, List.of(), calls)).get(0);
-        return IntStream.range(0, rows.columns().size())
-                .mapToObj(i -> new Extent(
+        return Lists.generate(
+                rows.columns().size(),
+                i -> new Extent(
                         present(row.subList(3 * i, 3 * i + 2).stream()),
                         false,
-                        Boolean.TRUE.equals(row.get(3 * i + 2))))
-                .toList();
+                        Boolean.TRUE.equals(row.get(3 * i + 2))));
     }
 
     private static List<Object> present(Stream<@Nullable Object> values) {

@@ -33,12 +33,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table that is being written, and what a value must go through to be stored in it. */
-final class Target {
+final class WriteTarget {
     private final Environment environment;
     private final CatalogObject table;
     private final List<Field> fields;
 
-    Target(Environment environment, CatalogObject table) {
+    WriteTarget(Environment environment, CatalogObject table) {
         this.environment = environment;
         this.table = table;
         fields = ((Definition.Stored) table.definition()).fields();
@@ -110,8 +110,7 @@ final class Target {
         }
         return BindErrors.within(
                 "the DEFAULT of " + Name.spell(field.name()),
-                () -> ExpressionBinder.over(Scope.EMPTY, environment.inside(table))
-                        .bind(SqlParser.expression(sql)));
+                () -> environment.inside(table).bind(SqlParser.expression(sql)));
     }
 
     Plan insert(Dml.Insert insert) {

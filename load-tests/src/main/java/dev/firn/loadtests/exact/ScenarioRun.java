@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Plays one scenario on Firn and on the oracle, and compares them after every refresh. */
-final class Trial {
+final class ScenarioRun {
     /** Joins of joins can grow without end. A table past this size is dropped from the scenario, with its readers. */
     private static final int MOST_ROWS = 150;
 
@@ -25,40 +25,32 @@ final class Trial {
     record Report(
             int queries, int refreshes, int idle, @Nullable String failure, int step) {}
 
-    private final Subject firn;
+    private final SystemUnderTest firn;
     private final Oracle oracle;
     private final Map<String, GeneratedQuery> tables = new LinkedHashMap<>();
     private int queries;
     private int refreshes;
     private int idle;
 
-    private Trial(Subject firn, Oracle oracle) {
+    private ScenarioRun(SystemUnderTest firn, Oracle oracle) {
         this.firn = firn;
         this.oracle = oracle;
     }
 
-    static Report run(Scenario scenario, Function<Scenario, Subject> subjects) {
-        try (Subject firn = subjects.apply(scenario);
+    static Report run(Scenario scenario, Function<Scenario, SystemUnderTest> subjects) {
+        try (SystemUnderTest firn = subjects.apply(scenario);
                 Oracle oracle = new Oracle()) {
-            Trial trial = new Trial(firn, oracle);
-            for (int i = 0; i < scenario.steps().size(); i++) {
-                try {
-                    trial.play(scenario.steps().get(i));
-                } catch (RuntimeException e) {
-                    return new Report(
-                            trial.queries,
-                            trial.refreshes,
-                            trial.idle,
-                            e.getCause() == null ? e.toString() : e + "\n" + e.getCause(),
-                            i);
+            ScenarioRun run = new ScenarioRun(firn, oracle);
+            String failure = null;
+            int step = 0;
+            try {
+                for (; step < scenario.steps().size(); step++) {
+                    run.play(scenario.steps().get(step));
                 }
+            } catch (RuntimeException e) {
+                failure = e.getCause() == null ? e.toString() : e + "\n" + e.getCause();
             }
-            return new Report(
-                    trial.queries,
-                    trial.refreshes,
-                    trial.idle,
-                    null,
-                    scenario.steps().size());
+            return new Report(run.queries, run.refreshes, run.idle, failure, step);
         }
     }
 
@@ -74,7 +66,7 @@ final class Trial {
         } else if (step instanceof Step.Refresh refresh) {
             refresh(refresh.names());
         } else {
-            firn.upset((Step.Upset) step);
+            firn.disturb((Step.Disturbance) step);
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** The benchmark's SQL, which both Firn and DuckDB accept as it stands. */
-final class Pipeline {
+final class FoodTruckPipeline {
     /** The five tables, each after those that it reads. */
     static final Map<String, String> TABLES = tables();
 
@@ -23,7 +23,7 @@ final class Pipeline {
     static final int DISHES = 100;
     private static final int ORDERS_A_DAY = 2800;
 
-    private Pipeline() {}
+    private FoodTruckPipeline() {}
 
     static void create(TemporaryFirn firn, String lag) {
         TABLES.forEach(

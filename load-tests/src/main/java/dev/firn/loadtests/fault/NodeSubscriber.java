@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * A subscriber inside a node, since subscriptions do not cross the network. It writes each batch as a line of a file,
  * and after a failure or a restart goes on from the last line, as an application would.
  */
-public final class Listener {
+public final class NodeSubscriber {
     private static final Duration POLL = Duration.ofSeconds(1);
 
     /** A line of the file. Each change is a sign and the row's cells between bars. */
@@ -37,7 +37,7 @@ public final class Listener {
     private final Path orders;
 
     /** Its files lie beside the node's file of orders. */
-    public Listener(Path orders) {
+    public NodeSubscriber(Path orders) {
         this.orders = orders;
     }
 
@@ -75,7 +75,7 @@ public final class Listener {
                     listen(firn, connection, table);
                 }
             } catch (FirnException e) {
-                LoggerFactory.getLogger(Listener.class).info("The subscription begins again: {}", e.getMessage());
+                LoggerFactory.getLogger(NodeSubscriber.class).info("The subscription begins again: {}", e.getMessage());
             }
             Uninterruptibles.sleepUninterruptibly(POLL);
         }

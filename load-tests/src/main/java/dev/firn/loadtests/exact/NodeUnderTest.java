@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
-/** A scenario on a whole node, through SQL alone. Of the upsets, only a restart can be asked for from outside. */
-final class NodeSubject implements Subject {
+/** A scenario on a whole node, through SQL alone. The only disturbance that it can cause is a restart. */
+final class NodeUnderTest implements SystemUnderTest {
     private final Path folder;
     private Firn firn;
     private Connection sql;
 
-    NodeSubject(Path folder) {
+    NodeUnderTest(Path folder) {
         this.folder = folder;
         firn = Firn.open(folder);
         sql = firn.connect();
@@ -44,8 +44,8 @@ final class NodeSubject implements Subject {
     }
 
     @Override
-    public void upset(Step.Upset upset) {
-        if (upset == Step.Upset.RESTART) {
+    public void disturb(Step.Disturbance disturbance) {
+        if (disturbance == Step.Disturbance.RESTART) {
             firn.close();
             firn = Firn.open(folder);
             sql = firn.connect();
@@ -54,7 +54,7 @@ final class NodeSubject implements Subject {
 
     @Override
     public List<String> rows(String name) {
-        return Lists.map(sql.execute("SELECT k, v, s FROM " + name).text(), Subject::line);
+        return Lists.map(sql.execute("SELECT k, v, s FROM " + name).text(), SystemUnderTest::line);
     }
 
     @Override

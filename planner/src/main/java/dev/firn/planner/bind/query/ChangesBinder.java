@@ -8,28 +8,28 @@ import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
-import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
 /** Reads a stream or a CHANGES clause: the columns of a table or a view, and three more that say what became of each row. */
-public final class ChangeReading {
-    private static final List<Field> METADATA = List.of(
-            Field.of(1, "METADATA$ACTION", SqlType.text(6)),
-            Field.of(2, "METADATA$ISUPDATE", SqlType.BOOLEAN),
-            Field.of(3, "METADATA$ROW_ID", SqlType.text(40)));
+public final class ChangesBinder {
+    private static final List<Column> METADATA = List.of(
+            Column.fresh("METADATA$ACTION", SqlType.text(6)),
+            Column.fresh("METADATA$ISUPDATE", SqlType.BOOLEAN),
+            Column.fresh("METADATA$ROW_ID", SqlType.text(40)));
 
     private final Environment environment;
     private final TableBinder tables;
 
-    public ChangeReading(Environment environment) {
+    public ChangesBinder(Environment environment) {
         this.environment = environment;
         tables = new TableBinder(environment);
     }
@@ -39,18 +39,13 @@ public final class ChangeReading {
         Definition.Stream definition = (Definition.Stream) stream.definition();
         String name = environment.names().qualified(stream);
         CatalogObject source = environment
-                .context()
                 .catalog()
                 .byId(definition.source())
                 .orElseThrow(() -> stale(name, "what it was created on has been dropped or replaced"));
         Source.Changed changed = changed(source, definition.appendOnly(), position);
-        // Or its owner could put it under a name in another role's text, and read the source through that.
-        boolean inStoredText = environment
-                .context()
-                .catalog()
-                .viewer()
-                .filter(viewer -> viewer.user() == null)
-                .isPresent();
+        // Otherwise the stream's owner could give it a name that another role's stored SQL reads, and so read the
+        // source.
+        boolean inStoredText = environment.names().isInStoredText();
         if (inStoredText
                 && !environment.context().catalogInside(stream).rights().allows(Privilege.SELECT, source)) {
             throw new SqlException(
@@ -86,7 +81,7 @@ public final class ChangeReading {
 
     private Source.Changed changed(CatalogObject source, boolean appendOnly, Position position) {
         environment.names().check(Privilege.SELECT, source, position);
-        if (!environment.context().catalog().rights().sees(source)) {
+        if (!environment.catalog().rights().sees(source)) {
             throw new SqlException(
                     ErrorCode.NOT_FOUND, "The source of this stream does not exist or not authorized.", position);
         }
@@ -103,11 +98,11 @@ public final class ChangeReading {
         Plan rows = source.definition() instanceof Definition.View view
                 ? tables.view(source, view, position)
                 : tables.scan(source, null);
-        refuseMaterialized(environment.context().catalog(), rows, "A stream or CHANGES", position);
+        refuseMaterialized(environment.catalog(), rows, "A stream or CHANGES", position);
         return new Source.Changed(name, rows, appendOnly);
     }
 
-    /** Such a view is brought up to date by whoever reads it, so its versions are no history to follow. */
+    /** A materialized view is refreshed when it is read, so its versions are not a history of its query's result. */
     public static void refuseMaterialized(Catalog catalog, Plan plan, String reader, Position position) {
         for (Source.Table table : Plans.tables(plan)) {
             if (catalog.byId(table.id())
@@ -121,11 +116,6 @@ public final class ChangeReading {
     }
 
     static Plan scan(Source source, Source.Changed changed) {
-        List<Field> fields = new ArrayList<>();
-        changed.query()
-                .columns()
-                .forEach(column -> fields.add(Field.of(fields.size() + 1, column.name(), column.type())));
-        METADATA.forEach(field -> fields.add(Field.of(fields.size() + 1, field.name(), field.type())));
-        return Plan.Scan.of(source, fields);
+        return Plan.Scan.of(source, Column.fields(Lists.concat(changed.query().columns(), METADATA)));
     }
 }

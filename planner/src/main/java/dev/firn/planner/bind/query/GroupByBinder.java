@@ -24,7 +24,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The aggregation of one SELECT, and the rewriting of what is evaluated after it. */
-final class Groups {
+final class GroupByBinder {
     /** GROUPING(...), which stands among the aggregates until each grouping set gives it a constant. */
     enum Indicator implements Aggregation {
         GROUPING;
@@ -48,8 +48,8 @@ final class Groups {
         }
     }
 
-    private final SelectOperators stages;
-    private final ExpansionLimit budget;
+    private final SelectOperators operators;
+    private final ExpansionLimit limits;
     private final Set<Column> inputs;
     private final List<GroupKey> keys = new ArrayList<>();
 
@@ -59,15 +59,15 @@ final class Groups {
     /** What to read, after the aggregation, in place of an expression over its input. */
     private final Map<Expr, Expr> results = new HashMap<>();
 
-    /** Aggregates the stages' plan. Without GROUP BY there is one empty set. */
-    Groups(SelectOperators stages, ExpansionLimit budget, List<List<Expr>> sets) {
-        this.stages = stages;
-        this.budget = budget;
-        inputs = new HashSet<>(stages.plan().columns());
+    /** Adds the aggregation to the operators. Without GROUP BY there is one empty grouping set. */
+    GroupByBinder(SelectOperators operators, ExpansionLimit limits, List<List<Expr>> sets) {
+        this.operators = operators;
+        this.limits = limits;
+        inputs = new HashSet<>(operators.plan().columns());
         List<List<GroupKey>> keyed =
                 Lists.map(sets, set -> set.stream().map(this::key).distinct().toList());
-        List<Assignment> calls = Lists.map(stages.aggregates(), this::anchored);
-        stages.prepare(Lists.concat(
+        List<Assignment> calls = Lists.map(operators.aggregates(), this::anchored);
+        operators.prepare(Lists.concat(
                 Lists.map(keys, GroupKey::grouped),
                 Lists.concat(
                         keys.stream()
@@ -75,7 +75,7 @@ final class Groups {
                                 .map(GroupKey::value)
                                 .toList(),
                         Lists.map(Lists.filter(calls, call -> !isIndicator(call)), Assignment::value))));
-        if (keyed.size() == 1 && calls.stream().noneMatch(Groups::isIndicator)) {
+        if (keyed.size() == 1 && calls.stream().noneMatch(GroupByBinder::isIndicator)) {
             single(keyed.get(0), calls);
         } else {
             several(keyed, calls);
@@ -94,13 +94,16 @@ final class Groups {
             keys.add(key);
         }
         keysByValue.put(value, key);
-        stages.definition(value).filter(text -> !Exprs.isVolatile(text)).ifPresent(text -> keysByValue.put(text, key));
+        operators
+                .definition(value)
+                .filter(text -> !Exprs.isVolatile(text))
+                .ifPresent(text -> keysByValue.put(text, key));
         return key;
     }
 
     private Optional<GroupKey> find(Expr value) {
         return Optional.ofNullable(keysByValue.get(value))
-                .or(() -> stages.definition(value).map(keysByValue::get));
+                .or(() -> operators.definition(value).map(keysByValue::get));
     }
 
     /** The executor would give a call that reads only outer values to the outer query, so they are copied in first. */
@@ -114,23 +117,23 @@ final class Groups {
     }
 
     private boolean isLocal(Column column) {
-        return inputs.contains(column) || stages.definition(column).isPresent();
+        return inputs.contains(column) || operators.definition(column).isPresent();
     }
 
     private Column column(Expr value) {
-        Expr defined = stages.define("key", value);
+        Expr defined = operators.define("key", value);
         if (defined instanceof Column column && isLocal(column)) {
             return column;
         }
         Assignment constant = Assignment.fresh("key", defined);
-        stages.continueWith(Plans.extend(stages.plan(), List.of(constant)));
+        operators.continueWith(Plans.extend(operators.plan(), List.of(constant)));
         return constant.column();
     }
 
     private void single(List<GroupKey> set, List<Assignment> calls) {
         List<Assignment> own =
                 Lists.map(calls, call -> Assignment.fresh(call.column().name(), call.value()));
-        stages.continueWith(aggregate(stages.plan(), set, own));
+        operators.continueWith(aggregate(operators.plan(), set, own));
         record(Lists.concat(Lists.map(keys, GroupKey::output), Lists.map(own, Assignment::column)), calls);
     }
 
@@ -153,11 +156,11 @@ final class Groups {
                 outputs.add(Assignment.fresh(
                         call.column().name(), isIndicator(call) ? indicator(call, set) : call.column()));
             }
-            Plan grouped = aggregate(stages.plan(), set, Lists.filter(calls, call -> !isIndicator(call)));
-            branches.add(budget.copy(new Plan.Project(grouped, outputs)).plan());
+            Plan grouped = aggregate(operators.plan(), set, Lists.filter(calls, call -> !isIndicator(call)));
+            branches.add(limits.copy(new Plan.Project(grouped, outputs)).plan());
         }
-        stages.continueWith(Plans.unionAll(branches));
-        record(stages.plan().columns(), calls);
+        operators.continueWith(Plans.unionAll(branches));
+        record(operators.plan().columns(), calls);
     }
 
     /** The outputs are those of the keys, then of the calls. */
@@ -201,13 +204,13 @@ final class Groups {
                     subquery.query(), node -> node instanceof Column column ? after(column) : node);
             return new Expr.Subquery(subquery.kind(), query, after(subquery.test()));
         }
-        return budget.nested(() -> Exprs.mapChildren(expr, this::after));
+        return limits.nested(() -> Exprs.mapChildren(expr, this::after));
     }
 
     private Expr afterColumn(Column column) {
-        Optional<Expr> definition = stages.definition(column);
+        Optional<Expr> definition = operators.definition(column);
         if (definition.isPresent()) {
-            Expr redefined = stages.define(column.name(), after(definition.get()));
+            Expr redefined = operators.define(column.name(), after(definition.get()));
             results.put(column, redefined);
             return redefined;
         }

@@ -19,7 +19,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** The built-in workload: parcels and fuel at four depots, under a chain and a diamond of dynamic tables. */
-final class Freight implements Workload {
+final class FreightWorkload implements Workload {
     private static final Set<String> MODELLED = Set.of("HEAVY", "HEAVY_BY_DEPOT", "BY_DEPOT", "LIGHT_BY_DEPOT", "FUEL");
     private static final String SET_UP = """
             CREATE OR REPLACE TABLE parcels (id INT, scans INT, depot INT, kilos INT);
@@ -54,14 +54,14 @@ final class Freight implements Workload {
 
     private record Sample(String table, long dataTimestamp, List<String> rows) {}
 
-    private final Log log;
+    private final ChaosLog log;
     private final AtomicLong ids = new AtomicLong();
     private final WriteHistory parcels = new WriteHistory();
     private final WriteHistory deliveries = new WriteHistory();
     private final WriteHistory definitions = new WriteHistory();
     private final Set<Sample> samples = ConcurrentHashMap.newKeySet();
 
-    Freight(Log log) {
+    FreightWorkload(ChaosLog log) {
         this.log = log;
     }
 
@@ -81,7 +81,7 @@ final class Freight implements Workload {
                 "read",
                 (caller, random) -> read(caller),
                 "stream",
-                (caller, random) -> listen(caller),
+                (caller, random) -> consumeStream(caller),
                 "DDL",
                 this::define);
     }
@@ -118,18 +118,18 @@ final class Freight implements Workload {
     private void read(FailoverClient caller) {
         WriteHistory.Acknowledged knownParcels = parcels.acknowledged();
         WriteHistory.Acknowledged knownDeliveries = deliveries.acknowledged();
-        ExpectedTables books = ExpectedTables.read(caller, "");
-        parcels.judge(knownParcels, books.parcels()).forEach(wrong -> log.violation("In PARCELS, " + wrong));
+        ExpectedTables tables = ExpectedTables.read(caller, "");
+        parcels.judge(knownParcels, tables.parcels()).forEach(wrong -> log.violation("In PARCELS, " + wrong));
         deliveries
-                .judge(knownDeliveries, books.deliveries())
+                .judge(knownDeliveries, tables.deliveries())
                 .forEach(wrong -> log.violation("In DELIVERIES, " + wrong));
-        if (!books.balance()) {
-            log.violation("A query saw half of a transfer: " + books.expected("FUEL"));
+        if (!tables.isBalanced()) {
+            log.violation("A query saw half of a transfer: " + tables.expected("FUEL"));
         }
         log.count("Checks", "base tables against the acknowledged writes");
     }
 
-    private void listen(FailoverClient caller) {
+    private void consumeStream(FailoverClient caller) {
         caller.run(
                 "INSERT INTO heard SELECT id, depot, kilos, IFF(METADATA$ACTION = 'INSERT', 1, -1) FROM heavy_changes");
     }
@@ -163,7 +163,7 @@ final class Freight implements Workload {
     }
 
     @Override
-    public void sample(FailoverClient caller, Recovery.Shown table) {
+    public void sample(FailoverClient caller, RecoveryMonitor.Shown table) {
         if (MODELLED.contains(table.name())) {
             try {
                 List<String> rows = caller.rows("SELECT * FROM " + table.name() + at(table.dataTimestamp()));
@@ -184,24 +184,24 @@ final class Freight implements Workload {
         return " AT(TIMESTAMP => TO_TIMESTAMP_LTZ(" + micros + ", 6))";
     }
 
-    /** Samples are judged last, so that a commit which was later slipped in beneath a data timestamp shows. */
+    /** Samples are checked at the end, to catch a later commit that was stamped before a sample's data timestamp. */
     @Override
     public void check(FailoverClient caller) {
         read(caller);
-        Map<Long, ExpectedTables> books = new HashMap<>();
+        Map<Long, ExpectedTables> tables = new HashMap<>();
         for (Sample sample : List.copyOf(samples)) {
-            Waiting.until(() -> Recovery.now() > sample.dataTimestamp());
+            Waiting.until(() -> RecoveryMonitor.now() > sample.dataTimestamp());
             ExpectedTables then =
-                    books.computeIfAbsent(sample.dataTimestamp(), instant -> ExpectedTables.read(caller, at(instant)));
+                    tables.computeIfAbsent(sample.dataTimestamp(), instant -> ExpectedTables.read(caller, at(instant)));
             compare(sample.table() + " at " + sample.dataTimestamp(), sample.rows(), then.expected(sample.table()));
-            if (!then.balance()) {
+            if (!then.isBalanced()) {
                 log.violation("Half of a transfer stood at " + sample.dataTimestamp());
             }
             samples.remove(sample);
             log.count("Checks", "dynamic table against its query at its data timestamp");
         }
         caller.run("ALTER DYNAMIC TABLE heavy REFRESH");
-        listen(caller);
+        consumeStream(caller);
         // One statement, since a write whose outcome is unknown might yet land between two.
         compare("What the stream gave", caller.rows("""
                 SELECT id, depot, kilos, SUM(weight)

@@ -7,13 +7,13 @@ import java.util.Locale;
  *
  * @param advantage how many times better Firn did; below 1 where it lost
  */
-public record Comparison(String work, String peer, String peerFigure, String firnFigure, double advantage) {
-    public static Comparison ofTimes(String work, String peer, double peerMillis, double firnMillis) {
-        return new Comparison(work, peer, millis(peerMillis), millis(firnMillis), peerMillis / firnMillis);
+public record PeerComparison(String work, String peer, String peerFigure, String firnFigure, double advantage) {
+    public static PeerComparison ofTimes(String work, String peer, double peerMillis, double firnMillis) {
+        return new PeerComparison(work, peer, millis(peerMillis), millis(firnMillis), peerMillis / firnMillis);
     }
 
-    public static Comparison ofRates(String work, String peer, double peerRows, double firnRows) {
-        return new Comparison(work, peer, rate(peerRows), rate(firnRows), firnRows / peerRows);
+    public static PeerComparison ofRates(String work, String peer, double peerRows, double firnRows) {
+        return new PeerComparison(work, peer, rate(peerRows), rate(firnRows), firnRows / peerRows);
     }
 
     String verdict() {
