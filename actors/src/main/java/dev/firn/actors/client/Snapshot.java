@@ -110,6 +110,7 @@ public final class Snapshot implements AutoCloseable {
                 && PlanStamp.of(dynamic).filter(stamp -> stamp.outdates(rows)).isPresent();
     }
 
+    @Override
     public synchronized void close() {
         redeliveries.forEach((table, redelivery) -> {
             redelivery.cancel(false);

@@ -3,7 +3,6 @@ package dev.firn.actors.entity;
 import dev.firn.actors.protocol.Message;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -20,7 +19,7 @@ public final class Dispatch<P extends Message> {
         UNKNOWN
     }
 
-    private final Map<Class<?>, Predicate<Message>> branches = new IdentityHashMap<>();
+    private final IdentityHashMap<Class<?>, Predicate<Message>> branches = new IdentityHashMap<>();
 
     public <M extends P> Dispatch<P> on(Class<M> type, Consumer<M> method) {
         return refuseUnless(type, message -> {
