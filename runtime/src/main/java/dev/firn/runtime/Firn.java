@@ -69,11 +69,7 @@ public final class Firn implements AutoCloseable {
         return Instance.start(() -> Engine.start(DataFolder.open(dataFolder), NodeConfig.EMBEDDED));
     }
 
-    /**
-     * Not part of the API: it lets Firn's own test kit and load tests start a node in their own way.
-     *
-     * @hidden
-     */
+    /** Not part of the API: it lets Firn's own test kit and load tests start a node in their own way. */
     @InternalApi
     public static Firn wrap(Supplier<Instance> start) {
         Instance instance = FirnException.translating(start);

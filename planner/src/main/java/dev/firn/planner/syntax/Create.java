@@ -53,7 +53,7 @@ public record Create(Mode mode, Lifetime lifetime, Name name, Body body, List<Op
 
     public record View(List<ColumnDefinition> columns, Excerpt<Query> query) implements Body {}
 
-    /** @param partial whether an existing table keeps what the statement leaves out. SQL has no spelling for it */
+    /** If it is partial, an existing table keeps what the statement leaves out. SQL has no spelling for that. */
     public record DynamicTable(
             List<ColumnDefinition> columns,
             List<Excerpt<Expression>> clusterBy,

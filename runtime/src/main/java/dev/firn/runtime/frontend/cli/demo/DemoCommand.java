@@ -8,7 +8,6 @@ import dev.firn.runtime.frontend.cli.DataOptions;
 import dev.firn.runtime.frontend.cli.Subcommand;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import dev.firn.runtime.session.Identity;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -138,7 +137,7 @@ public final class DemoCommand extends Subcommand {
             Object missing = verdict.values().get(0).get(verdict.indexOf("missing_rows"));
             Object extra = verdict.values().get(0).get(verdict.indexOf("extra_rows"));
             say("   %-14s %s rows missing, %s extra", table, missing, extra);
-            exact &= BigDecimal.ZERO.equals(missing) && BigDecimal.ZERO.equals(extra);
+            exact &= "0".equals(String.valueOf(missing)) && "0".equals(String.valueOf(extra));
         }
         say(
                 exact
