@@ -3,7 +3,10 @@ package dev.firn.cluster;
 import java.util.Optional;
 import java.util.Set;
 
-/** Something that all nodes reach apart from each other, and that so can say who forms the cluster and which side of a split goes on. */
+/**
+ * A service that every node reaches directly. It decides which node forms the cluster, and which side of a network
+ * split survives.
+ */
 public interface Arbiter {
     /** Tells this deployment from every other, whose nodes then cannot join it. Letters and digits. */
     String deployment();
@@ -14,6 +17,9 @@ public interface Arbiter {
      */
     Optional<ClusterSettings.Endpoint> contact(ClusterSettings.Endpoint self);
 
-    /** Expels the others for good, unless this node has been expelled first, and says which it was. It may block or throw. */
+    /**
+     * Expels the other nodes permanently and returns true, or returns false if this node was expelled first. It may
+     * block or throw.
+     */
     boolean expel(String self, Set<String> others);
 }

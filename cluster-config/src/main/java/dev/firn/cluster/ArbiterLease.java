@@ -16,17 +16,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the split-brain resolver must win for its side to go on. Winning expels the nodes that are unreachable, by name,
- * so there is nothing to release or to time out, and the winner's death blocks no later decision.
+ * The lease that one side of a network split must win to keep running. The winner expels the unreachable nodes by name.
+ * So the lease needs no release and no timeout, and a winner that dies blocks no later decision.
  */
 public final class ArbiterLease extends Lease {
     private static final Logger LOG = LoggerFactory.getLogger(ArbiterLease.class);
 
     /** Carries the arbiter to the lease, which Akka makes from the configuration. */
-    static final class With extends Setup {
+    static final class ArbiterSetup extends Setup {
         private final Arbiter arbiter;
 
-        With(Arbiter arbiter) {
+        ArbiterSetup(Arbiter arbiter) {
             this.arbiter = arbiter;
         }
     }
@@ -55,9 +55,9 @@ public final class ArbiterLease extends Lease {
         return expel(self, others, 0);
     }
 
-    /** While the arbiter is down nobody can work, so waiting for it costs nothing, and giving up would stop every node. */
+    /** Retries until the arbiter answers. No node can work without it anyway, and giving up would stop them all. */
     private CompletionStage<Boolean> expel(String self, Set<String> others, int delaySeconds) {
-        Arbiter arbiter = system.settings().setup().get(With.class).orElseThrow().arbiter;
+        Arbiter arbiter = system.settings().setup().get(ArbiterSetup.class).orElseThrow().arbiter;
         return CompletableFuture.supplyAsync(
                         () -> arbiter.expel(self, others),
                         CompletableFuture.delayedExecutor(delaySeconds, TimeUnit.SECONDS))

@@ -19,7 +19,7 @@ import java.util.Set;
 public final class ClusterKey {
     public static final String FILE = "cluster-key.p12";
 
-    /** The format demands one. It is the file's permissions that keep the key secret. */
+    /** PKCS #12 requires a password. The file's permissions are what keeps the key secret. */
     private static final String PASSWORD = "no-secret";
 
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rw-------");
@@ -32,9 +32,9 @@ public final class ClusterKey {
         // Only its owner can enter a temporary folder.
         Path drafts = Files.createTempDirectory(folder, FILE + ".");
         Path draft = drafts.resolve(FILE);
-        try (FileChannel turn = FileChannel.open(
+        try (FileChannel lockFile = FileChannel.open(
                         folder.resolve("cluster-key.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-                FileLock unused = turn.lock()) {
+                FileLock unused = lockFile.lock()) {
             if (Files.notExists(key, LinkOption.NOFOLLOW_LINKS)) {
                 generate(draft);
                 Files.move(draft, key, StandardCopyOption.ATOMIC_MOVE);

@@ -40,19 +40,19 @@ import org.slf4j.LoggerFactory;
 /** An actor system that is a member of a cluster, with the split-brain resolver on. */
 public final class ClusterNode implements Membership, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
-    private static final long PATIENCE_SECONDS = 60;
+    private static final long TIMEOUT_SECONDS = 60;
 
     private final ActorSystem<Void> system;
     private final Cluster cluster;
-    private final boolean joins;
+    private final boolean clustered;
     private final Set<String> seen = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<String> lost = new CompletableFuture<>();
     private volatile boolean closing;
 
-    private ClusterNode(ActorSystem<Void> system, boolean joins) {
+    private ClusterNode(ActorSystem<Void> system, boolean clustered) {
         this.system = system;
         this.cluster = Cluster.get(system);
-        this.joins = joins;
+        this.clustered = clustered;
     }
 
     /**
@@ -70,7 +70,9 @@ public final class ClusterNode implements Membership, AutoCloseable {
         ActorSystem<Void> system = arbiter == null
                 ? ActorSystem.create(Behaviors.empty(), "firn", setup)
                 : ActorSystem.create(
-                        Behaviors.empty(), "firn-" + arbiter.deployment(), setup.and(new ArbiterLease.With(arbiter)));
+                        Behaviors.empty(),
+                        "firn-" + arbiter.deployment(),
+                        setup.and(new ArbiterLease.ArbiterSetup(arbiter)));
         ClusterNode node = new ClusterNode(system, arbiter != null);
         system.systemActorOf(node.watcher(), "members", Props.empty());
         try {
@@ -87,7 +89,7 @@ public final class ClusterNode implements Membership, AutoCloseable {
         cluster.registerOnMemberUp(() -> {
             up.complete(true);
         });
-        var unused = up.orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        var unused = up.orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS);
         if (settings.discovery() != null) {
             bootstrap(settings.tls() != null);
         } else if (arbiter != null) {
@@ -104,7 +106,10 @@ public final class ClusterNode implements Membership, AutoCloseable {
         system.getWhenTerminated().whenComplete((done, failure) -> giveUp("The node's actor system has stopped."));
     }
 
-    /** The probes need the same proof as the cluster's own port: a forged answer could have a second cluster form. */
+    /**
+     * Bootstrap probes use the same TLS as the cluster's own port, because a forged answer could make a second cluster
+     * form.
+     */
     private void bootstrap(boolean secure) {
         AkkaManagement management = AkkaManagement.get(system);
         if (secure) {
@@ -123,7 +128,10 @@ public final class ClusterNode implements Membership, AutoCloseable {
         ClusterBootstrap.get(system).start();
     }
 
-    /** Left to Akka, a first seed that is slow to hear from a running cluster would form a second one. */
+    /**
+     * Asks the arbiter whether to form a cluster. Akka's own rule would let a first seed form a second cluster if the
+     * running one is slow to answer.
+     */
     private void joinOrForm(ClusterSettings settings, Arbiter arbiter, CompletableFuture<?> up) {
         Set<ClusterSettings.Endpoint> known = new LinkedHashSet<>(settings.seeds());
         for (boolean first = true; !up.isDone(); first = false) {
@@ -187,19 +195,19 @@ public final class ClusterNode implements Membership, AutoCloseable {
                 || peers().stream().anyMatch(peer -> peer.run().equals(node));
     }
 
-    /** Whether a run of a node has been in this cluster at any time since this node joined. */
+    /** Whether that incarnation of a node has been a member at any time since this node joined. */
     public boolean hasSeen(String node) {
         return seen.contains(node) || isMember(node);
     }
 
     @Override
     public boolean leads() {
-        return !joins || cluster.selfAddress().equals(cluster.state().getLeader());
+        return !clustered || cluster.selfAddress().equals(cluster.state().getLeader());
     }
 
     @Override
     public boolean everShared() {
-        return joins;
+        return clustered;
     }
 
     /** All members, this one too. */
@@ -247,7 +255,7 @@ public final class ClusterNode implements Membership, AutoCloseable {
     private static void await(CompletionStage<?> stage) {
         try {
             stage.toCompletableFuture()
-                    .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS)
                     .join();
         } catch (CompletionException e) {
             LOG.warn("The node did not stop cleanly", e);

@@ -43,7 +43,7 @@ public record ClusterSettings(
     private static final Duration FAILURE_TIMEOUT = Duration.ofSeconds(10);
 
     /** A long garbage collection or a busy executor is not a crash. */
-    private static final Duration PATIENT = Duration.ofSeconds(20);
+    private static final Duration LENIENT_TIMEOUT = Duration.ofSeconds(20);
 
     /** A host and a port. */
     public record Endpoint(String host, int port) {
@@ -56,13 +56,13 @@ public record ClusterSettings(
     /** A cluster of one, which listens on no port. */
     public static ClusterSettings embedded(String name) {
         return new ClusterSettings(
-                ClusterProfile.EMBEDDED, name, NOWHERE, NOWHERE, List.of(), null, null, false, PATIENT);
+                ClusterProfile.EMBEDDED, name, NOWHERE, NOWHERE, List.of(), null, null, false, LENIENT_TIMEOUT);
     }
 
     /** A node of a local cluster, on a free port. */
     public static ClusterSettings local(String name) {
         Endpoint any = new Endpoint(LOOPBACK, 0);
-        return new ClusterSettings(ClusterProfile.LOCAL, name, any, any, List.of(), null, null, false, PATIENT);
+        return new ClusterSettings(ClusterProfile.LOCAL, name, any, any, List.of(), null, null, false, LENIENT_TIMEOUT);
     }
 
     /** Whether the nodes prove themselves with the {@link ClusterKey} of a data folder that they share. */
@@ -158,7 +158,10 @@ public record ClusterSettings(
         return new Endpoint(parts.group(1), Integer.parseInt(parts.group(2)));
     }
 
-    /** Half of the failure timeout passes before a node is suspected, and half while the suspicion settles. */
+    /**
+     * Akka's settings. Half of the failure timeout passes before a node is marked unreachable, and half before it is
+     * removed.
+     */
     Config akka() {
         if (needsKey()) {
             throw new IllegalStateException("The node " + name + " has not been given its key.");

@@ -18,8 +18,7 @@ public record Discovery(Method method, String service, int nodes, int port) {
     }
 
     static Discovery read(Section section) {
-        String method = section.matching("method", "dns|kubernetes", "dns or kubernetes")
-                .orElseThrow(() -> section.missing("method", "dns or kubernetes"));
+        String method = section.required("method", "dns|kubernetes", "dns or kubernetes");
         return new Discovery(
                 Method.valueOf(method.toUpperCase(Locale.ROOT)),
                 section.required("service", "the nodes' DNS name, or their pods' label 'app'"),

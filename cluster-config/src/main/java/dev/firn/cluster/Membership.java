@@ -2,13 +2,13 @@ package dev.firn.cluster;
 
 /** What a node knows of its cluster. */
 public interface Membership {
-    /** Names this run of this node. */
+    /** The id of this incarnation of the node. A restart gives a new one. */
     String self();
 
-    /** Whether the run of a node that had this name is still going. */
+    /** Whether the incarnation with that id is still a member. */
     boolean isMember(String node);
 
-    /** Whether this node does the chores that one node should do. For a moment two may, or none. */
+    /** Whether this node runs the cluster's housekeeping. For a moment two nodes may, or none. */
     boolean leads();
 
     /** Whether other nodes can have been in the cluster since this one started. */

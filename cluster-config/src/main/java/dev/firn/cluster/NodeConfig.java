@@ -86,7 +86,7 @@ public record NodeConfig(
     private static Postgres postgres(Section section) {
         String form = "a URL such as \"jdbc:postgresql://host:5432/firn\"";
         return new Postgres(
-                section.matching("url", "jdbc:postgresql:.+", form).orElseThrow(() -> section.missing("url", form)),
+                section.required("url", "jdbc:postgresql:.+", form),
                 section.text("user").orElse(null),
                 section.text("password").orElse(null));
     }
@@ -94,7 +94,7 @@ public record NodeConfig(
     private static Bucket bucket(Section section) {
         String form = "a URL such as \"s3://bucket/firn\"";
         return new Bucket(
-                section.matching("url", S3_URL, form).orElseThrow(() -> section.missing("url", form)),
+                section.required("url", S3_URL, form),
                 section.find("cache-size", Config::getBytes, "a size, such as 10GiB")
                         .orElse(CACHE_BYTES));
     }
@@ -105,8 +105,7 @@ public record NodeConfig(
 
     private static S3 s3(Section section, Optional<String> store) {
         String form = "a URL such as \"https://s3.eu-west-1.amazonaws.com\"";
-        String endpoint = section.matching("endpoint", "https?://[a-zA-Z0-9.-]+(:\\d{1,5})?/?", form)
-                .orElseThrow(() -> section.missing("endpoint", form));
+        String endpoint = section.required("endpoint", "https?://[a-zA-Z0-9.-]+(:\\d{1,5})?/?", form);
         List<String> stages = section.texts("stages");
         if (!stages.stream().allMatch(url -> url.matches(S3_URL))) {
             throw section.bad("stages", "must list URLs such as \"s3://bucket/landing/\".");

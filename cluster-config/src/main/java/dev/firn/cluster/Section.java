@@ -71,6 +71,11 @@ final class Section {
         return text(name).orElseThrow(() -> missing(name, what));
     }
 
+    /** Text that must be there, and match the pattern. */
+    String required(String name, String pattern, String expected) {
+        return matching(name, pattern, expected).orElseThrow(() -> missing(name, expected));
+    }
+
     List<String> texts(String name) {
         return find(name, Config::getStringList, "a list of text in square brackets")
                 .orElse(List.of());

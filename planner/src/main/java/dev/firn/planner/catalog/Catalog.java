@@ -31,17 +31,7 @@ public final class Catalog {
     /** The id of the first account. In a look-up it stands for the account from which the catalog is seen. */
     public static final String ACCOUNT = "account";
 
-    public static final Catalog EMPTY = new Catalog(
-            0,
-            HashTreePMap.empty(),
-            HashTreePMap.empty(),
-            HashTreePMap.empty(),
-            WordIndex.NONE,
-            HashTreePMap.empty(),
-            ACCOUNT,
-            null,
-            new Trail(),
-            null);
+    public static final Catalog EMPTY = new Catalog(Contents.NONE, ACCOUNT, null, null);
 
     private record Name(ObjectKind namespace, String name) {
         static Name of(CatalogObject object) {
@@ -49,58 +39,97 @@ public final class Catalog {
         }
     }
 
-    /** The ids that have been added or removed since the version was set, the latest first. Links are told apart by identity. */
-    private static final class Trail {
+    /** A list of the ids that were added or removed since the version was set, the latest first. Nodes compare by identity. */
+    private static final class Touched {
         final String id;
-        final @Nullable Trail earlier;
+        final @Nullable Touched earlier;
 
-        Trail() {
-            this("", null);
-        }
-
-        Trail(String id, @Nullable Trail earlier) {
+        Touched(String id, @Nullable Touched earlier) {
             this.id = id;
             this.earlier = earlier;
         }
     }
 
-    private final long version;
-    private final PMap<String, CatalogObject> objects;
-    private final PMap<String, PMap<Name, CatalogObject>> children;
-    private final PMap<ObjectKind, PMap<String, CatalogObject>> byKind;
-    private final WordIndex mentions;
-    private final PMap<String, Dropped> dropped;
-    private final String account;
-    private final @Nullable Viewer viewer;
-    private final Trail trail;
-    private final @Nullable Lookups lookups;
-
-    private Catalog(
+    /** The objects and their indexes, which are the same for every viewer. */
+    private record Contents(
             long version,
             PMap<String, CatalogObject> objects,
             PMap<String, PMap<Name, CatalogObject>> children,
             PMap<ObjectKind, PMap<String, CatalogObject>> byKind,
             WordIndex mentions,
             PMap<String, Dropped> dropped,
-            String account,
-            @Nullable Viewer viewer,
-            Trail trail,
-            @Nullable Lookups lookups) {
-        this.lookups = lookups;
-        this.trail = trail;
-        this.version = version;
-        this.objects = objects;
-        this.children = children;
-        this.byKind = byKind;
-        this.mentions = mentions;
-        this.dropped = dropped;
-        this.account = account;
-        this.viewer = viewer;
+            Touched touched) {
+        static final Contents NONE = new Contents(
+                0,
+                HashTreePMap.empty(),
+                HashTreePMap.empty(),
+                HashTreePMap.empty(),
+                WordIndex.NONE,
+                HashTreePMap.empty(),
+                new Touched("", null));
+
+        PMap<Name, CatalogObject> within(String parent) {
+            return children.getOrDefault(parent, HashTreePMap.empty());
+        }
+
+        PMap<String, CatalogObject> ofKind(ObjectKind kind) {
+            return byKind.getOrDefault(kind, HashTreePMap.empty());
+        }
+
+        Contents plus(CatalogObject object) {
+            return new Contents(
+                    version,
+                    objects.plus(object.id(), object),
+                    children.plus(object.parent(), within(object.parent()).plus(Name.of(object), object)),
+                    byKind.plus(object.kind(), ofKind(object.kind()).plus(object.id(), object)),
+                    mentions.with(object),
+                    dropped,
+                    new Touched(object.id(), touched));
+        }
+
+        Contents minus(@Nullable CatalogObject object) {
+            if (object == null) {
+                return this;
+            }
+            PMap<Name, CatalogObject> siblings = within(object.parent()).minus(Name.of(object));
+            return new Contents(
+                    version,
+                    objects.minus(object.id()),
+                    siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings),
+                    byKind.plus(object.kind(), ofKind(object.kind()).minus(object.id())),
+                    mentions.without(object),
+                    dropped,
+                    new Touched(object.id(), touched));
+        }
+
+        Contents atVersion(long number) {
+            return new Contents(number, objects, children, byKind, mentions, dropped, new Touched("", null));
+        }
+
+        Contents withDropped(PMap<String, Dropped> changed) {
+            return new Contents(version, objects, children, byKind, mentions, changed, touched);
+        }
     }
 
-    /** The same catalog, which notes every look-up made in it or in a view of it. */
+    private final Contents contents;
+    private final String account;
+    private final @Nullable Viewer viewer;
+    private final @Nullable Lookups lookups;
+
+    private Catalog(Contents contents, String account, @Nullable Viewer viewer, @Nullable Lookups lookups) {
+        this.contents = contents;
+        this.account = account;
+        this.viewer = viewer;
+        this.lookups = lookups;
+    }
+
+    private Catalog holding(Contents changed) {
+        return new Catalog(changed, account, viewer, lookups);
+    }
+
+    /** The same catalog, which records every look-up made in it or in a catalog derived from it. */
     public Catalog recording(@Nullable Lookups into) {
-        return new Catalog(version, objects, children, byKind, mentions, dropped, account, viewer, trail, into);
+        return new Catalog(contents, account, viewer, into);
     }
 
     /** Every read of the contents passes through here, so that a recording misses none. */
@@ -108,10 +137,10 @@ public final class Catalog {
         return lookups == null ? question.apply(this) : lookups.record(key, question, question.apply(recording(null)));
     }
 
-    /** This catalog, for work that any change at all may affect. */
-    private Catalog whole() {
-        lookUp(List.of("whole"), catalog -> catalog.trail);
-        return this;
+    /** The contents, for a read that any change may affect. It is recorded as depending on the whole catalog. */
+    private Contents whole() {
+        lookUp(List.of("whole"), catalog -> catalog.contents.touched);
+        return contents;
     }
 
     public long version() {
@@ -119,16 +148,16 @@ public final class Catalog {
     }
 
     public Catalog atVersion(long number) {
-        return new Catalog(number, objects, children, byKind, mentions, dropped, account, viewer, new Trail(), lookups);
+        return holding(contents.atVersion(number));
     }
 
     public Catalog seenBy(Viewer who) {
-        return new Catalog(version, objects, children, byKind, mentions, dropped, who.account(), who, trail, lookups);
+        return new Catalog(contents, who.account(), who, lookups);
     }
 
     /**
-     * As the stored text of an object sees it: a view's query, a dynamic table's refresh, a task's statement. It refuses
-     * text that the owner has yet to approve.
+     * The catalog as an object's owner sees it, for running the object's stored SQL. Throws if that SQL still awaits
+     * the owner's approval.
      */
     public Catalog seenByOwnerOf(CatalogObject object) {
         StoredTexts.checkApproved(this, object);
@@ -137,9 +166,9 @@ public final class Catalog {
         return seenBy(lookUp(List.of("roles", home, owner), catalog -> Viewer.of(catalog, home, owner)));
     }
 
-    /** With nothing hidden and everything allowed, from the account with that id. */
+    /** The catalog from the account with that id, with nothing hidden and everything allowed. */
     public Catalog unguardedIn(String home) {
-        return new Catalog(version, objects, children, byKind, mentions, dropped, home, null, trail, lookups);
+        return new Catalog(contents, home, null, lookups);
     }
 
     public Optional<Viewer> viewer() {
@@ -163,22 +192,23 @@ public final class Catalog {
     }
 
     public Optional<CatalogObject> byId(String id) {
-        return lookUp(List.of("id", id), catalog -> Optional.ofNullable(catalog.objects.get(id)));
+        return lookUp(List.of("id", id), catalog -> Optional.ofNullable(catalog.contents.objects.get(id)));
     }
 
     /** The object of that name in the kind's {@link ObjectKind#namespace}, which may be of another kind. */
     public Optional<CatalogObject> find(String parent, ObjectKind kind, String name) {
-        String holder = standsFor(parent);
+        String holder = resolveParent(parent);
         Name wanted = new Name(kind.namespace(), name);
         return lookUp(
                         List.of(holder, wanted),
-                        catalog -> Optional.ofNullable(catalog.within(holder).get(wanted)))
+                        catalog -> Optional.ofNullable(
+                                catalog.contents.within(holder).get(wanted)))
                 .filter(rights()::sees);
     }
 
     /** What a schema, a database or the account holds directly, by name. */
     public List<CatalogObject> children(String parent) {
-        return held(standsFor(parent)).stream()
+        return held(resolveParent(parent)).stream()
                 .filter(rights()::sees)
                 .sorted(Comparator.comparing(CatalogObject::name).thenComparing(CatalogObject::kind))
                 .toList();
@@ -189,20 +219,16 @@ public final class Catalog {
         return viewer == null ? all : all.stream().filter(rights()::sees).toList();
     }
 
-    /** Those of one kind, at a cost that does not grow with the others. */
+    /** The objects of one kind. The cost does not grow with those of other kinds. */
     public List<CatalogObject> objects(ObjectKind kind) {
-        return lookUp(List.of(kind), catalog -> catalog.ofKind(kind)).values().stream()
+        return lookUp(List.of(kind), catalog -> catalog.contents.ofKind(kind)).values().stream()
                 .filter(rights()::sees)
                 .toList();
     }
 
-    /** The objects whose stored text may name an object of this name, whoever looks. */
+    /** The objects whose stored SQL may mention this name, including those hidden from the viewer. */
     public List<CatalogObject> mentioning(String name) {
-        return whole().mentions.of(name, objects);
-    }
-
-    private PMap<String, CatalogObject> ofKind(ObjectKind kind) {
-        return byKind.getOrDefault(kind, HashTreePMap.empty());
+        return whole().mentions.of(name, contents.objects);
     }
 
     /** The names from the database down to the object, which need not be in the catalog itself. */
@@ -218,57 +244,32 @@ public final class Catalog {
 
     /** Adds the object, in place of any with its id or its name. */
     public Catalog with(CatalogObject object) {
-        Catalog base = without(object.id());
-        CatalogObject namesake = base.within(object.parent()).get(Name.of(object));
-        base = namesake == null ? base : base.without(namesake.id());
-        return new Catalog(
-                version,
-                base.objects.plus(object.id(), object),
-                base.children.plus(object.parent(), base.within(object.parent()).plus(Name.of(object), object)),
-                base.byKind.plus(object.kind(), base.ofKind(object.kind()).plus(object.id(), object)),
-                base.mentions.with(object),
-                dropped,
-                account,
-                viewer,
-                new Trail(object.id(), base.trail),
-                lookups);
+        Contents rest = whole().minus(contents.objects.get(object.id()));
+        return holding(
+                rest.minus(rest.within(object.parent()).get(Name.of(object))).plus(object));
     }
 
     /** Removes the one object, and not what it holds. */
     public Catalog without(String id) {
         CatalogObject object = whole().objects.get(id);
-        if (object == null) {
-            return this;
-        }
-        PMap<Name, CatalogObject> siblings = within(object.parent()).minus(Name.of(object));
-        return new Catalog(
-                version,
-                objects.minus(id),
-                siblings.isEmpty() ? children.minus(object.parent()) : children.plus(object.parent(), siblings),
-                byKind.plus(object.kind(), ofKind(object.kind()).minus(id)),
-                mentions.without(object),
-                dropped,
-                account,
-                viewer,
-                new Trail(id, trail),
-                lookups);
+        return object == null ? this : holding(contents.minus(object));
     }
 
     /**
-     * The ids of all objects that may differ from those of an earlier catalog, with all that lay beneath those removed.
-     * If this one was made from it, the cost follows the change and not the catalog.
+     * The ids of the objects that may differ from an earlier catalog, including the contents of removed ones. If this
+     * catalog was derived from that one, the cost depends only on the size of the change.
      */
     public Set<String> touchedSince(Catalog before) {
         Set<String> touched = new LinkedHashSet<>();
-        Trail link = whole().trail;
-        for (; link != null && !link.equals(before.trail); link = link.earlier) {
+        Touched link = whole().touched;
+        for (; link != null && !link.equals(before.contents.touched); link = link.earlier) {
             touched.add(link.id);
         }
         if (link == null) {
-            return Sets.union(objects.keySet(), before.objects.keySet());
+            return Sets.union(contents.objects.keySet(), before.contents.objects.keySet());
         }
         Deque<String> removed = new ArrayDeque<>(
-                touched.stream().filter(id -> !objects.containsKey(id)).toList());
+                touched.stream().filter(id -> !contents.objects.containsKey(id)).toList());
         while (!removed.isEmpty()) {
             before.held(removed.remove()).forEach(child -> {
                 touched.add(child.id());
@@ -278,66 +279,49 @@ public final class Catalog {
         return touched;
     }
 
-    /** What UNDROP could bring back, in every account and whoever looks. */
+    /** What UNDROP could restore, in all accounts, including what is hidden from the viewer. */
     public Collection<Dropped> dropped() {
         return whole().dropped.values();
     }
 
     public Optional<Dropped> dropped(String id) {
-        return lookUp(List.of("dropped", id), catalog -> Optional.ofNullable(catalog.dropped.get(id)));
+        return lookUp(List.of("dropped", id), catalog -> Optional.ofNullable(catalog.contents.dropped.get(id)));
     }
 
     public Catalog withDropped(Dropped kept) {
-        return new Catalog(
-                version,
-                objects,
-                children,
-                byKind,
-                mentions,
-                whole().dropped.plus(kept.object().id(), kept),
-                account,
-                viewer,
-                trail,
-                lookups);
+        return holding(contents.withDropped(whole().dropped.plus(kept.object().id(), kept)));
     }
 
     public Catalog withoutDropped(String id) {
-        return new Catalog(
-                version,
-                objects,
-                children,
-                byKind,
-                mentions,
-                whole().dropped.minus(id),
-                account,
-                viewer,
-                trail,
-                lookups);
+        return holding(contents.withDropped(whole().dropped.minus(id)));
     }
 
     /** Changes each object of an account in place, the dropped ones too. */
     public Catalog withEach(String home, UnaryOperator<CatalogObject> change) {
-        Catalog catalog = whole();
+        Catalog catalog = this;
         for (CatalogObject object :
-                Lists.filter(objects.values(), each -> accountOf(each).equals(home))) {
+                Lists.filter(whole().objects.values(), each -> accountOf(each).equals(home))) {
             CatalogObject changed = change.apply(object);
             catalog = changed.equals(object) ? catalog : catalog.with(changed);
         }
         for (Dropped kept :
-                Lists.filter(dropped.values(), each -> each.account().equals(home))) {
+                Lists.filter(contents.dropped.values(), each -> each.account().equals(home))) {
             catalog = catalog.withDropped(kept.as(change.apply(kept.object())));
         }
         return catalog;
     }
 
-    /** All that has exactly this parent, whoever looks. */
+    /** The direct children of an object, including those hidden from the viewer. */
     Collection<CatalogObject> held(String parent) {
-        return lookUp(List.of("held", parent), catalog -> catalog.within(parent))
+        return lookUp(List.of("held", parent), catalog -> catalog.contents.within(parent))
                 .values();
     }
 
-    /** Where a look-up really goes: to the viewer's own account, or through a share to the provider's database. */
-    private String standsFor(String parent) {
+    /**
+     * The id under which to look for a parent's children: the viewer's own account for {@link #ACCOUNT}, and the
+     * provider's database for an imported one.
+     */
+    private String resolveParent(String parent) {
         if (parent.equals(ACCOUNT)) {
             return account;
         }
@@ -347,9 +331,5 @@ public final class Catalog {
                 .flatMap(share -> Shares.database(this, share))
                 .map(CatalogObject::id)
                 .orElse(parent);
-    }
-
-    private PMap<Name, CatalogObject> within(String parent) {
-        return children.getOrDefault(parent, HashTreePMap.empty());
     }
 }

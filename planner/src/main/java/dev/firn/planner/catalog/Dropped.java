@@ -3,8 +3,8 @@ package dev.firn.planner.catalog;
 /**
  * An object that UNDROP can bring back. No name and no id leads to it, but its rows and events are kept.
  *
- * @param with the id of the object whose drop took it along, which may be its own
- * @param until when it goes for good
+ * @param with the id of the object that the DROP named: this one, or the schema or database that held it
+ * @param until when its retention period ends
  */
 public record Dropped(CatalogObject object, String account, String with, long at, long until) {
     public boolean wasNamed() {

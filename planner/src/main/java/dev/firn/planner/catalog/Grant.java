@@ -3,12 +3,12 @@ package dev.firn.planner.catalog;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One privilege on the object that carries this. USAGE on a role is membership of it.
+ * One privilege on the object that stores the grant. USAGE on a role is membership of it.
  *
  * @param grantee the id of a role, a share or (on a role) a user
  * @param grantable whether it was given WITH GRANT OPTION
  * @param grantor the id of the role that passed it on by such an option; none if it rests on the owner's authority
- * @param future if the grant is not on its carrier, but waits for each new object of this kind inside it
+ * @param future for a future grant, the kind of the new objects in this schema or database that will get it
  */
 public record Grant(
         Privilege privilege,
@@ -22,7 +22,7 @@ public record Grant(
         return new Grant(privilege, grantee.id(), false, null, null, createdOn);
     }
 
-    /** Whether it gives that privilege on its carrier to that grantee. */
+    /** Whether it gives that privilege to that grantee now. A future grant does not. */
     public boolean gives(Privilege wanted, String to) {
         return future == null && privilege.equals(wanted) && grantee.equals(to);
     }

@@ -15,7 +15,10 @@ public final class Grantees {
 
     private Grantees() {}
 
-    /** The whole catalog after a change in an account. What a dropped role owned goes through the function, to its heir. */
+    /**
+     * The catalog after a change in an account. {@code inherit} gives each object of a dropped role to the heir, the
+     * role that dropped it.
+     */
     public static Catalog follow(Catalog before, Catalog changed, Viewer heir, UnaryOperator<CatalogObject> inherit) {
         String account = heir.account();
         Set<String> gone = new HashSet<>();

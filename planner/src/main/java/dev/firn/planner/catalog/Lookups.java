@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * What some work asked of a {@linkplain Catalog#recording catalog}, with the answers, those that found nothing included.
- * Work that depends on nothing else has the same result under any catalog that gives the same answers. One thread records;
- * after that, any may read.
+ * The look-ups made in a {@linkplain Catalog#recording catalog} and their results, including those that found nothing.
+ * A query need not be bound again while the catalog gives the same results. One thread records, and after that any may
+ * read.
  */
 public final class Lookups {
     private record Lookup(Function<Catalog, ?> question, Object answer) {}

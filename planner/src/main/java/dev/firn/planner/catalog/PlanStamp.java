@@ -3,8 +3,8 @@ package dev.firn.planner.catalog;
 import java.util.Optional;
 
 /**
- * Tells a dynamic table's rows from its definition. DDL that changes what the table computes stamps the definition, and
- * the table's actor knows the stamp that its rows were built under.
+ * Shows whether a dynamic table's rows match its definition. DDL that changes what the table computes stamps the
+ * definition, and the table's actor records the stamp under which it built the rows.
  *
  * @param at when the DDL ran, which is later for each stamp of a table; 0 for rows from before any
  * @param fingerprint of the plan; empty if the query did not bind

@@ -1,9 +1,7 @@
 package dev.firn.planner.catalog;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Something that a role may be allowed to do with an object, named as SQL spells it. */
@@ -15,6 +13,7 @@ public record Privilege(String name) {
     public static final Privilege UPDATE = new Privilege("UPDATE");
     public static final Privilege DELETE = new Privilege("DELETE");
     public static final Privilege TRUNCATE = new Privilege("TRUNCATE");
+    public static final Privilege REFERENCES = new Privilege("REFERENCES");
     public static final Privilege MONITOR = new Privilege("MONITOR");
     public static final Privilege OPERATE = new Privilege("OPERATE");
     public static final Privilege MODIFY = new Privilege("MODIFY");
@@ -34,36 +33,14 @@ public record Privilege(String name) {
     public static final Privilege EXECUTE_MANAGED_ALERT = new Privilege("EXECUTE MANAGED ALERT");
     public static final Privilege IMPORT_SHARE = new Privilege("IMPORT SHARE");
 
-    /** To name a file or folder of the machine that Firn runs on, where every account's data lies. */
+    /** Allows naming a file or folder on the machine that runs Firn, which holds the data of every account. */
     public static final Privilege HOST_FILES = new Privilege("ACCESS HOST FILES");
 
     /** To see the nodes of the cluster, which all accounts share. */
     public static final Privilege MONITOR_NODES = new Privilege("MONITOR NODES");
 
-    /** Those of the whole deployment, which count only in its first account. */
+    /** The privileges that concern the whole deployment. They count only in its first account. */
     public static final Set<Privilege> OF_DEPLOYMENT = Set.of(HOST_FILES, MONITOR_NODES, create(ObjectKind.ACCOUNT));
-
-    /** By the kind's keyword, less OWNERSHIP and the CREATE of each kind that it holds. */
-    private static final Map<String, String> BY_KIND = Map.ofEntries(
-            Map.entry(
-                    "ACCOUNT",
-                    "MANAGE GRANTS, MANAGE WAREHOUSES, MONITOR USAGE, MONITOR EXECUTION, EXECUTE TASK, EXECUTE ALERT,"
-                            + " EXECUTE MANAGED TASK, EXECUTE MANAGED ALERT,"
-                            + " IMPORT SHARE, IMPORTED PRIVILEGES, ACCESS HOST FILES, MONITOR NODES"),
-            Map.entry("DATABASE", "USAGE, MODIFY, MONITOR"),
-            Map.entry("SCHEMA", "USAGE, MODIFY, MONITOR"),
-            Map.entry("WAREHOUSE", "USAGE, MODIFY, MONITOR, OPERATE"),
-            Map.entry("TABLE", "SELECT, INSERT, UPDATE, DELETE, TRUNCATE, REFERENCES"),
-            Map.entry("VIEW", "SELECT, REFERENCES"),
-            Map.entry("MATERIALIZED VIEW", "SELECT, REFERENCES"),
-            Map.entry("DYNAMIC TABLE", "SELECT, MONITOR, OPERATE"),
-            Map.entry("STREAM", "SELECT"),
-            Map.entry("TASK", "MONITOR, OPERATE"),
-            Map.entry("ALERT", "MONITOR, OPERATE"),
-            Map.entry("STAGE", "USAGE, READ, WRITE"),
-            Map.entry("USER", "MONITOR"),
-            Map.entry("ROLE", ""),
-            Map.entry("SHARE", ""));
 
     public static Privilege create(ObjectKind kind) {
         return new Privilege("CREATE " + kind.keyword());
@@ -71,10 +48,33 @@ public record Privilege(String name) {
 
     /** What GRANT ALL gives on this kind of object. */
     public static List<Privilege> on(ObjectKind kind) {
-        Stream<Privilege> own = Pattern.compile(", ")
-                .splitAsStream(BY_KIND.getOrDefault(kind.keyword(), USAGE.name))
-                .filter(name -> !name.isEmpty())
-                .map(Privilege::new);
+        Stream<Privilege> own = switch (kind) {
+            case ACCOUNT ->
+                Stream.of(
+                        MANAGE_GRANTS,
+                        MANAGE_WAREHOUSES,
+                        MONITOR_USAGE,
+                        MONITOR_EXECUTION,
+                        EXECUTE_TASK,
+                        EXECUTE_ALERT,
+                        EXECUTE_MANAGED_TASK,
+                        EXECUTE_MANAGED_ALERT,
+                        IMPORT_SHARE,
+                        IMPORTED,
+                        HOST_FILES,
+                        MONITOR_NODES);
+            case DATABASE, SCHEMA -> Stream.of(USAGE, MODIFY, MONITOR);
+            case WAREHOUSE -> Stream.of(USAGE, MODIFY, MONITOR, OPERATE);
+            case TABLE -> Stream.of(SELECT, INSERT, UPDATE, DELETE, TRUNCATE, REFERENCES);
+            case VIEW, MATERIALIZED_VIEW -> Stream.of(SELECT, REFERENCES);
+            case DYNAMIC_TABLE -> Stream.of(SELECT, MONITOR, OPERATE);
+            case STREAM -> Stream.of(SELECT);
+            case TASK, ALERT -> Stream.of(MONITOR, OPERATE);
+            case STAGE -> Stream.of(USAGE, READ, WRITE);
+            case USER -> Stream.of(MONITOR);
+            case ROLE, SHARE -> Stream.empty();
+            case INTEGRATION, FILE_FORMAT, SEQUENCE, PROCEDURE, FUNCTION -> Stream.of(USAGE);
+        };
         Stream<Privilege> creating = Stream.of(ObjectKind.values())
                 .filter(held -> held.holder() == kind)
                 .map(Privilege::create);

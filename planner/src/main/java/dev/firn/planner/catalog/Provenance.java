@@ -8,14 +8,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of who chose an object's stored text. Versions are the catalog's, and are 0 for what store format 1 held.
+ * Who wrote or approved an object's stored SQL. Versions are the catalog's, and are 0 for objects from store format 1.
  *
  * @param chosenAt the version at which the owner last wrote or approved the text
  * @param revisions by role id, the version at which that role last changed a procedure's text, its name or what a name in it
  *     stands for. Administrators are left out
  * @param awaitsApproval whether the text came from another role, and must not run with the present owner's rights yet
  * @param formerOwner the id of the role that owned the object before this one
- * @param reserved what each name in the text last stood for, while it stands for nothing
+ * @param reserved for each name in the SQL that now resolves to nothing, the object that it last resolved to
  */
 public record Provenance(
         long chosenAt,
@@ -28,7 +28,7 @@ public record Provenance(
     /** The id of the object that a name stands for, and those of the roles that own it. */
     public record Referent(String id, Set<String> owners) {}
 
-    /** Once the owner has written or approved the text, under the names' meanings of that version. */
+    /** After the owner has written or approved the SQL, with the names as they resolve at that version. */
     public Provenance chosen(long version) {
         return new Provenance(version, revisions, false, formerOwner, Map.of());
     }
@@ -51,7 +51,7 @@ public record Provenance(
         return new Provenance(chosenAt, revisions, awaitsApproval, formerOwner, Map.copyOf(names));
     }
 
-    /** With the names that were reserved for a dropped role reserved for its heir. */
+    /** With each dropped role in the reservations replaced by the role that inherits its objects. */
     Provenance succeeded(UnaryOperator<String> heir) {
         Map<String, Referent> names = new HashMap<>(reserved);
         names.replaceAll((name, old) ->

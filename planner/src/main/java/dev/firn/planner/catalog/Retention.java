@@ -4,7 +4,7 @@ package dev.firn.planner.catalog;
 public record Retention(int days, int maxExtensionDays) {
     public static final Retention DEFAULT = new Retention(1, 14);
 
-    /** That of a schema or database, which a new table in it gets. */
+    /** The retention that a new table gets in this schema or database. */
     public static Retention inside(Catalog catalog, String container) {
         CatalogObject holder = catalog.byId(container).orElse(null);
         if (holder == null) {

@@ -26,9 +26,9 @@ public final class Rights {
         return lack(privilege, object).isEmpty();
     }
 
-    /** The outermost privilege that stands in the way. */
+    /** The first privilege that is missing, going from the database down to the object. */
     public Optional<Lack> lack(Privilege privilege, CatalogObject object) {
-        return closedAround(object)
+        return missingOnContainers(object)
                 .or(() -> holds(privilege, object) ? Optional.empty() : Optional.of(new Lack(privilege, object)));
     }
 
@@ -46,12 +46,14 @@ public final class Rights {
                 || (viewer.account().equals(Catalog.ACCOUNT) && viewer.roles().containsKey(Roles.ACCOUNTADMIN));
     }
 
-    /** Whether the viewer has all the rights of the role with that name, or could grant itself the role. */
+    /** Whether the viewer <em>covers</em> the role with that name: it has the role, or could grant it to itself. */
     public boolean covers(String role) {
         return viewer == null || viewer.roles().containsKey(role) || allows(Privilege.MANAGE_GRANTS);
     }
 
-    /** Whether the object exists for the viewer. MANAGE GRANTS shows all of an account, and opens none of it. */
+    /**
+     * Whether the object is visible to the viewer. MANAGE GRANTS makes a whole account visible, but gives no access.
+     */
     public boolean sees(CatalogObject object) {
         if (viewer == null) {
             return true;
@@ -63,10 +65,11 @@ public final class Rights {
         return object.kind() == ObjectKind.ROLE
                 || object.id().equals(viewer.user())
                 || allows(Privilege.MANAGE_GRANTS)
-                || (holdsAny(viewer, object) && closedAround(object).isEmpty());
+                || (hasAnyPrivilege(viewer, object)
+                        && missingOnContainers(object).isEmpty());
     }
 
-    /** What opens the text and the history of an object that the viewer sees, if seeing it is not enough. */
+    /** The privilege needed to read a visible object's SQL and history. None if seeing the object is enough. */
     public Optional<Privilege> guardOfDefinition(CatalogObject object) {
         if (object.definition().secure() || (object.kind() == ObjectKind.MATERIALIZED_VIEW && isForeign(object))) {
             return Optional.of(Privilege.OWNERSHIP);
@@ -87,7 +90,7 @@ public final class Rights {
         return viewer != null && !catalog.accountOf(object).equals(viewer.account());
     }
 
-    private Optional<Lack> closedAround(CatalogObject object) {
+    private Optional<Lack> missingOnContainers(CatalogObject object) {
         return catalog.byId(object.parent())
                 .filter(parent -> parent.kind() == ObjectKind.SCHEMA || parent.kind() == ObjectKind.DATABASE)
                 .flatMap(parent -> lack(Privilege.USAGE, parent));
@@ -103,7 +106,7 @@ public final class Rights {
             return false;
         } else if (Shares.isImported(object) && !privilege.equals(Privilege.OWNERSHIP)) {
             return (privilege.equals(Privilege.USAGE) || privilege.equals(Privilege.IMPORTED))
-                    && holdsAny(viewer, object);
+                    && hasAnyPrivilege(viewer, object);
         }
         return owns(viewer, object)
                 || granted(viewer, object).anyMatch(held -> held.includes(privilege, object))
@@ -111,7 +114,7 @@ public final class Rights {
                         && !Set.of(Privilege.OWNERSHIP, Privilege.USAGE).contains(privilege));
     }
 
-    private boolean holdsAny(Viewer who, CatalogObject object) {
+    private boolean hasAnyPrivilege(Viewer who, CatalogObject object) {
         return owns(who, object) || granted(who, object).findAny().isPresent() || managesWarehouse(object);
     }
 
@@ -131,7 +134,7 @@ public final class Rights {
 
     private boolean isShared(Viewer who, Privilege privilege, CatalogObject object) {
         return Shares.importOf(catalog, who.account(), object)
-                .filter(imported -> holdsAny(who, imported))
+                .filter(imported -> hasAnyPrivilege(who, imported))
                 .flatMap(imported -> Shares.behind(catalog, imported))
                 .filter(share -> object.grants().stream().anyMatch(grant -> grant.gives(privilege, share.id())))
                 .isPresent();

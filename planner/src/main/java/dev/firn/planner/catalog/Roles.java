@@ -35,7 +35,7 @@ public final class Roles {
         }
     }
 
-    /** Those that come with an account have no owner, and can be neither dropped nor renamed. */
+    /** Whether the role is built in. Such a role has no owner, and can be neither dropped nor renamed. */
     public static boolean isSystem(CatalogObject role) {
         return role.kind() == ObjectKind.ROLE && role.owner().isEmpty();
     }

@@ -19,7 +19,7 @@ public sealed interface Routine extends Definition {
 
     List<Overload> overloads();
 
-    /** So is a procedure that runs with its owner's rights. */
+    /** A procedure that runs with its owner's rights counts as secure too. */
     @Override
     default boolean secure() {
         return overloads().stream()

@@ -16,12 +16,15 @@ public final class StoredTexts {
 
     private StoredTexts() {}
 
-    /** All of an object's, one text to a line. Empty if it has none. */
+    /** All the SQL that an object stores, joined by line breaks. Empty if it has none. */
     public static String of(CatalogObject object) {
         return parts(object.definition()).collect(Collectors.joining("\n"));
     }
 
-    /** The same, and again without the escapes, dollar quotes and comments that can hide a name from a search by words. */
+    /**
+     * The object's SQL, followed by copies without the escapes, dollar quotes and comments that could hide a name from
+     * a search by words.
+     */
     public static String searchable(CatalogObject object) {
         String text = of(object);
         String broken = BREAK.matcher(text).replaceAll("\n");
@@ -69,7 +72,7 @@ public final class StoredTexts {
         return query == null ? catalog.path(object).subList(0, 2) : List.of(query.database(), query.schema());
     }
 
-    /** Refuses to run text with the rights of an owner that did not choose it. */
+    /** Throws if another role wrote the object's SQL and the present owner has not approved it. */
     public static void checkApproved(Catalog catalog, CatalogObject object) {
         if (object.provenance().awaitsApproval() && !of(object).isEmpty()) {
             throw new SqlException(
@@ -81,7 +84,7 @@ public final class StoredTexts {
         }
     }
 
-    /** How the owner chooses the text as it is. */
+    /** The sentence that tells the owner how to approve the SQL. */
     public static String advice(Catalog catalog, CatalogObject object) {
         return "After reading it, the owner can run ALTER " + object.kind().keyword() + " "
                 + Spelling.identifier(catalog.path(object)) + " SET APPROVED = TRUE.";

@@ -8,8 +8,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a stream has been consumed. The catalog has one offset and the stream's actor may have another: the later one
- * counts, so that an offset can move with a commit or with the publishing of a table.
+ * How far a stream has been consumed. Both the catalog and the stream's actor may store an offset, and the one with
+ * more moves counts. So an offset can move atomically with a commit, or with the CREATE of a table from the stream.
  *
  * @param moves how often the offset has moved
  * @param stamp the instant at which the tables had these versions
@@ -23,7 +23,7 @@ public record StreamOffset(
         List<Long> versions,
         boolean initial,
         @Nullable String unload) {
-    /** Keeps an offset inside a table's note. */
+    /** The most tables that a stream may read, so that its offset fits into a table's note. */
     public static final int MAX_TABLES = 50;
 
     private static final String FORMAT = "2";

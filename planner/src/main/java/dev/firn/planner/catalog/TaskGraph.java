@@ -12,22 +12,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The links between the tasks of one schema. A link to a task that is gone counts for nothing. */
+/** The dependencies between the tasks of one schema. A dependency on a dropped task is ignored. */
 public final class TaskGraph {
     private final Map<String, CatalogObject> tasks = new LinkedHashMap<>();
-    private final Map<String, List<CatalogObject>> followers = new HashMap<>();
+    private final Map<String, List<CatalogObject>> downstream = new HashMap<>();
 
-    /** Of the schema that holds the task, whoever may see its tasks. */
+    /** The graphs of the task's schema, including tasks that are hidden from the viewer. */
     public TaskGraph(Catalog catalog, CatalogObject task) {
         catalog.held(task.parent()).stream()
                 .filter(object -> object.definition() instanceof TaskDefinition)
                 .sorted(Comparator.comparing(CatalogObject::name))
                 .forEach(object -> tasks.put(object.id(), object));
-        for (CatalogObject follower : tasks.values()) {
-            leaders(follower)
-                    .forEach(leader -> followers
-                            .computeIfAbsent(leader.id(), id -> new ArrayList<>())
-                            .add(follower));
+        for (CatalogObject later : tasks.values()) {
+            upstream(later)
+                    .forEach(earlier -> downstream
+                            .computeIfAbsent(earlier.id(), id -> new ArrayList<>())
+                            .add(later));
         }
     }
 
@@ -44,15 +44,15 @@ public final class TaskGraph {
     }
 
     public List<CatalogObject> children(CatalogObject task) {
-        return Lists.filter(followers(task), follower -> finalized(follower).isEmpty());
+        return Lists.filter(downstream(task), later -> finalized(later).isEmpty());
     }
 
     public List<CatalogObject> finalizers(CatalogObject root) {
-        return Lists.minus(followers(root), children(root));
+        return Lists.minus(downstream(root), children(root));
     }
 
     public boolean isRoot(CatalogObject task) {
-        return leaders(task).isEmpty();
+        return upstream(task).isEmpty();
     }
 
     /** The roots above a task, or the task itself. A sound graph has one. */
@@ -62,28 +62,29 @@ public final class TaskGraph {
 
     /** The task, and all that runs before it. */
     public List<CatalogObject> upTo(CatalogObject task) {
-        return reach(task, this::leaders);
+        return reachable(task, this::upstream);
     }
 
     /** The task, and all that runs after it. */
     public List<CatalogObject> from(CatalogObject task) {
-        return reach(task, this::followers);
+        return reachable(task, this::downstream);
     }
 
     /** Every task that any chain of links joins to this one. */
     public List<CatalogObject> around(CatalogObject task) {
-        return reach(task, each -> Lists.concat(leaders(each), followers(each)));
+        return reachable(task, each -> Lists.concat(upstream(each), downstream(each)));
     }
 
-    private List<CatalogObject> leaders(CatalogObject task) {
+    private List<CatalogObject> upstream(CatalogObject task) {
         return Lists.concat(predecessors(task), finalized(task).stream().toList());
     }
 
-    private List<CatalogObject> followers(CatalogObject task) {
-        return followers.getOrDefault(task.id(), List.of());
+    private List<CatalogObject> downstream(CatalogObject task) {
+        return downstream.getOrDefault(task.id(), List.of());
     }
 
-    private static List<CatalogObject> reach(CatalogObject start, Function<CatalogObject, List<CatalogObject>> links) {
+    private static List<CatalogObject> reachable(
+            CatalogObject start, Function<CatalogObject, List<CatalogObject>> links) {
         List<CatalogObject> found = new ArrayList<>(List.of(start));
         Set<String> seen = new HashSet<>(Set.of(start.id()));
         for (int i = 0; i < found.size(); i++) {

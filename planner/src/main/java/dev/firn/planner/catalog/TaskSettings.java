@@ -46,7 +46,7 @@ public record TaskSettings(TaskDefinition task) {
                 && task.condition().toUpperCase(Locale.ROOT).contains(HAS_DATA);
     }
 
-    /** Whether it was made a child or a finalizer, though what it follows may be gone. */
+    /** Whether it was defined as a child or a finalizer, even if the tasks that it follows have been dropped. */
     public boolean followsOthers() {
         return !task.after().isEmpty() || get(OptionKey.FINALIZE).isPresent();
     }

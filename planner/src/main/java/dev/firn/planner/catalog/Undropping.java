@@ -13,7 +13,7 @@ public final class Undropping {
 
     private Undropping() {}
 
-    /** The catalog after a change, keeping what the change has dropped. */
+    /** The catalog after a change, in which the objects that the change dropped are kept for UNDROP. */
     public static Catalog follow(Catalog before, Catalog changed, long now) {
         Catalog catalog = changed;
         for (String id : changed.touchedSince(before)) {

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who looks at a catalog.
+ * The role and user for whom a catalog is filtered.
  *
  * @param account the id of the account
  * @param role the name of the role that owns what the viewer creates

@@ -31,12 +31,12 @@ public record WarehouseSettings(Definition.Warehouse warehouse) {
         return SIZES.get(warehouse.size());
     }
 
-    /** Of one cluster. */
+    /** The credits that one cluster uses in an hour. */
     public long creditsPerHour() {
         return 1L << warehouse.size();
     }
 
-    /** At least two, since long work never holds every slot. */
+    /** At least two, because one slot is always kept free of long work. */
     public int slotsPerCluster() {
         return Math.max(2, number(OptionKey.CONCURRENCY, SMALLEST_SLOTS << warehouse.size()));
     }

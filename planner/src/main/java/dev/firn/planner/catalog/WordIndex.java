@@ -13,7 +13,10 @@ import org.pcollections.HashTreePSet;
 import org.pcollections.PMap;
 import org.pcollections.PSet;
 
-/** The ids of objects by the words of their stored texts, which saves binding all to find a name's readers. */
+/**
+ * An index from each word of stored SQL to the objects that contain it. It finds who may use a name without binding
+ * every query.
+ */
 record WordIndex(PMap<String, PSet<String>> byWord) {
     static final WordIndex NONE = new WordIndex(HashTreePMap.empty());
 

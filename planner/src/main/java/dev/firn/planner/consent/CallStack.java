@@ -13,20 +13,20 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * The task and the procedures that are running with one role's rights. They can lend those rights to another role's
- * caller's-rights procedure only as it was when they were written or approved.
+ * The task and the procedures that are running with one role's rights. They may call another role's caller's-rights
+ * procedure only if it has not changed since they were written or approved.
  *
  * @param frames the outermost first; none for a statement that a user sent
  */
 public record CallStack(List<CatalogObject> frames) {
     public static final CallStack EMPTY = new CallStack(List.of());
 
-    /** Inside a task, or a procedure that runs as its owner. */
+    /** The stack inside a task, or inside a procedure that runs as its owner. */
     public static CallStack of(CatalogObject object) {
         return new CallStack(List.of(object));
     }
 
-    /** Inside a procedure that runs as its caller, if it may be called here by that name. */
+    /** The stack inside a procedure that runs as its caller. Throws if it may not be called from here by that name. */
     public CallStack calling(Catalog callers, CatalogObject callee, Name name) {
         Viewer caller = callers.viewer().orElseThrow();
         Rights authors = callers.seenBy(Viewer.of(callers, caller.account(), callee.owner()))
@@ -42,18 +42,18 @@ public record CallStack(List<CatalogObject> frames) {
     }
 
     private void check(Catalog catalog, CatalogObject frame, CatalogObject callee, Name name) {
-        String chooser = Name.spell(catalog.path(frame));
-        String obstacle = null;
+        String outerName = Name.spell(catalog.path(frame));
+        String reason = null;
         if (frames.stream().noneMatch(any -> WrittenNames.calls(StoredTexts.searchable(any), name.parts()))) {
-            obstacle = chooser + " does not name it. Write CALL " + name + " in its text.";
+            reason = outerName + " does not name it. Write CALL " + name + " in its text.";
         } else if (hasChanged(catalog, frame, callee)) {
-            obstacle = "it has changed since " + chooser + " was written. " + StoredTexts.advice(catalog, frame);
+            reason = "it has changed since " + outerName + " was written. " + StoredTexts.advice(catalog, frame);
         }
-        if (obstacle != null) {
+        if (reason != null) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
                     Name.spell(catalog.path(callee)) + " runs with its caller's rights, another role wrote it, and "
-                            + obstacle,
+                            + reason,
                     name.position());
         }
     }

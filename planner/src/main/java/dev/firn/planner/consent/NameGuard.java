@@ -28,9 +28,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Keeps a role from changing what a name means in another role's stored text. It may do so only if it covers the owners
- * of both the old meaning and the new one. So whoever owns a table can replace it under any view, and whoever owns only its
- * schema cannot. A name that stands for nothing stays reserved for its last owner.
+ * Stops a role from changing which object a name in another role's stored SQL resolves to, unless it has the owners'
+ * roles of both the old object and the new. So a table's owner can replace the table under any view, but a role that
+ * owns only the schema cannot. A name whose object is gone stays reserved for the last owner.
  */
 public final class NameGuard {
     /** The table that every schema seems to have, until one takes its name. */
@@ -41,10 +41,10 @@ public final class NameGuard {
     private final Rights rights;
     private final Viewer actor;
 
-    /** All that has come, gone or moved, with what it holds. */
+    /** The objects that the change created, dropped, renamed or moved, with their contents. */
     private final Map<String, CatalogObject> moved = new LinkedHashMap<>();
 
-    /** The ids of the texts in which the actor has been allowed to redirect a name. */
+    /** The ids of the objects in whose SQL the acting role was allowed to point a name at something else. */
     private final Set<String> redirected = new HashSet<>();
 
     private NameGuard(Catalog before, Catalog after, Viewer actor) {
@@ -54,7 +54,10 @@ public final class NameGuard {
         this.actor = actor;
     }
 
-    /** The catalog after a change, with the names that it freed reserved and the procedures that it revised marked. */
+    /**
+     * Checks a change. In the catalog returned, the names that it freed are reserved, and the procedures that it
+     * affected are marked as revised.
+     */
     public static Catalog follow(Catalog before, Catalog changed, Viewer actor) {
         return new NameGuard(before, changed, actor).follow(changed);
     }
@@ -78,13 +81,13 @@ public final class NameGuard {
             CatalogObject text = live(id).orElse(null);
             if (text == null) {
                 catalog = after.dropped(id)
-                        .map(this::reservingAll)
+                        .map(this::reserveNames)
                         .map(catalog::withDropped)
                         .orElse(catalog);
             } else if (existed(id)) {
-                CatalogObject followed =
-                        followed(text, parts -> moved.containsKey(id) || !Collections.disjoint(parts, names));
-                catalog = followed.equals(text) ? catalog : catalog.with(followed);
+                CatalogObject checked =
+                        checkNames(text, parts -> moved.containsKey(id) || !Collections.disjoint(parts, names));
+                catalog = checked.equals(text) ? catalog : catalog.with(checked);
             }
         }
         moved.values().stream()
@@ -147,8 +150,8 @@ public final class NameGuard {
                                 .equals(Optional.of(object.definition())));
     }
 
-    /** The schema's owner can bring the text back, and the names in it must then mean what they did. */
-    private Dropped reservingAll(Dropped dropped) {
+    /** The schema's owner can undrop the object, and the names in its SQL must then resolve as they did before. */
+    private Dropped reserveNames(Dropped dropped) {
         CatalogObject text = dropped.object();
         Map<String, Referent> reserved = new HashMap<>(text.provenance().reserved());
         if (!dropped.wasNamed()) {
@@ -158,7 +161,7 @@ public final class NameGuard {
         return dropped.as(text.with(text.provenance().reserving(reserved)));
     }
 
-    private CatalogObject followed(CatalogObject text, Predicate<List<String>> wanted) {
+    private CatalogObject checkNames(CatalogObject text, Predicate<List<String>> wanted) {
         Map<String, Referent> reserved = new HashMap<>(text.provenance().reserved());
         for (Reference name : Reference.in(text, wanted)) {
             Optional<Referent> old = oldMeaning(text, name);
@@ -180,7 +183,10 @@ public final class NameGuard {
                 .or(() -> Optional.ofNullable(text.provenance().reserved().get(name.key())));
     }
 
-    /** Of the object and all that it holds, less what the change itself creates. A database's schemas hold no text or rows. */
+    /**
+     * The owners of the object and its contents, apart from what this change creates. A database's schemas do not
+     * count, since a schema has no SQL or rows of its own.
+     */
     private Set<String> owners(Catalog catalog, CatalogObject object) {
         Stream<CatalogObject> owned = object.kind().holder() == ObjectKind.SCHEMA
                 ? Stream.of(object)
@@ -202,8 +208,8 @@ public final class NameGuard {
                 || old.filter(same -> same.id().equals(now.id())).isPresent()) {
             return;
         }
-        Set<String> concerned = Sets.union(old.map(Referent::owners).orElse(Set.of()), owners(after, now));
-        if (actor.roles().values().containsAll(concerned) && !(name.equals(DUAL) && old.isEmpty())) {
+        Set<String> affectedOwners = Sets.union(old.map(Referent::owners).orElse(Set.of()), owners(after, now));
+        if (actor.roles().values().containsAll(affectedOwners) && !(name.equals(DUAL) && old.isEmpty())) {
             return;
         }
         if (rights.covers(text.owner())) {
@@ -220,7 +226,10 @@ public final class NameGuard {
         }
     }
 
-    /** Tells a column or an alias from the name of an object. A block is bound only as it runs, so all its words count. */
+    /**
+     * Whether the SQL binds without the object, which shows that the word is only a column or an alias. A block cannot
+     * be bound before it runs, so all its words count as names.
+     */
     private boolean bindsWithout(CatalogObject text, CatalogObject object) {
         if (StoredTexts.isBlock(text)) {
             return false;

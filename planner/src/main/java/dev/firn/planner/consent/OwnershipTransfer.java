@@ -16,34 +16,38 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives objects, or copies of them, to another role. Stored text then awaits that role's approval, unless the role's
- * rights give it nothing that it did not have.
+ * Gives objects, or copies of them, to another role. Their stored SQL then awaits that role's approval, unless it could
+ * do nothing more with the new owner's rights than with the old one's.
  */
 public final class OwnershipTransfer {
     private final Catalog catalog;
-    private final String heir;
+    private final String newOwner;
     private final Map<String, Catalog> byOwner = new HashMap<>();
 
-    /** The catalog is the one before the change, whoever looks. */
-    public OwnershipTransfer(Catalog catalog, String heir) {
+    /** The catalog is the one before the change. Its viewer is ignored. */
+    public OwnershipTransfer(Catalog catalog, String newOwner) {
         this.catalog = catalog.unguardedIn(catalog.account());
-        this.heir = heir;
+        this.newOwner = newOwner;
     }
 
-    /** For an object that comes to the heir as a side effect, as of DROP ROLE or a future grant. */
+    /** For an object that comes to the new owner as a side effect, as of DROP ROLE or a future grant. */
     public CatalogObject passed(CatalogObject object) {
         return owned(object, provenanceOfCopy(object));
     }
 
-    /** For GRANT OWNERSHIP, which only who covers the heir can run. That chooses the text, if no other role can use it. */
+    /**
+     * For GRANT OWNERSHIP. Only a role that covers the new owner can run it, so it counts as approval, provided that no
+     * other role has a grant on the object.
+     */
     public CatalogObject granted(CatalogObject object) {
         return owned(
-                object, object.grants().isEmpty() ? object.provenance() : judged(object, () -> beforeGrants(object)));
+                object,
+                object.grants().isEmpty() ? object.provenance() : provenanceAfter(object, () -> beforeGrants(object)));
     }
 
     /** For a copy whose names keep their meaning. */
     public Provenance provenanceOfCopy(CatalogObject source) {
-        return judged(source, () -> catalog);
+        return provenanceAfter(source, () -> catalog);
     }
 
     /** For a clone of one object, or a table LIKE another. A table's defaults then look up names from the new schema. */
@@ -59,10 +63,10 @@ public final class OwnershipTransfer {
     }
 
     private CatalogObject owned(CatalogObject object, Provenance provenance) {
-        if (object.owner().equals(heir)) {
+        if (object.owner().equals(newOwner)) {
             return object;
         }
-        CatalogObject passed = object.ownedBy(heir).with(provenance.takenFrom(idOfOwner(object)));
+        CatalogObject passed = object.ownedBy(newOwner).with(provenance.takenFrom(idOfOwner(object)));
         return object.definition() instanceof TaskDefinition task
                 ? passed.with(task.suspended(task.state().since(), "GRANT_OWNERSHIP"))
                 : passed;
@@ -74,38 +78,44 @@ public final class OwnershipTransfer {
                 .orElse(null);
     }
 
-    private Provenance judged(CatalogObject object, Supplier<Catalog> reach) {
+    private Provenance provenanceAfter(CatalogObject object, Supplier<Catalog> visible) {
         if (StoredTexts.of(object).isEmpty()) {
             return object.provenance();
         }
         Viewer owner = Viewer.of(catalog, catalog.accountOf(object), object.owner());
         boolean sameAccount = owner.account().equals(catalog.account());
-        boolean gainsNothing = (sameAccount && catalog.seenBy(owner).rights().covers(heir))
+        boolean gainsNothing = (sameAccount && catalog.seenBy(owner).rights().covers(newOwner))
                 || (catalog.byId(object.parent()).isPresent()
-                        && onlyReads(reach.get().seenBy(owner), object));
+                        && onlyReads(visible.get().seenBy(owner), object));
         return gainsNothing ? object.provenance() : object.provenance().awaitingApproval(true);
     }
 
-    /** A query that binds reads the same rows whoever owns it, but what metadata and secure views reveal depends on who asks. */
+    /**
+     * Whether the SQL is a query that gives the same rows to any owner. One that reads metadata or a secure view may
+     * not.
+     */
     private static boolean onlyReads(Catalog owners, CatalogObject object) {
         if (StoredTexts.isBlock(object)) {
             return false;
         }
         try {
             return !Binder.dependsOnRole(owners, object);
-        } catch (SqlException beyondItsRights) {
+        } catch (SqlException notAllowed) {
             return false;
         }
     }
 
-    /** As if the owner still had what it has handed to the heir, since tables are often handed over before their views. */
+    /**
+     * The catalog as if the old owner still had what it has already given to the new one. Tables are often transferred
+     * before their views.
+     */
     private Catalog beforeGrants(CatalogObject object) {
         String id = idOfOwner(object);
         return byOwner.computeIfAbsent(
                 object.owner(),
                 owner -> catalog.withEach(
                         catalog.account(),
-                        other -> other.owner().equals(heir)
+                        other -> other.owner().equals(newOwner)
                                         && id != null
                                         && id.equals(other.provenance().formerOwner())
                                 ? other.ownedBy(owner)

@@ -13,13 +13,16 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A name as stored text writes it, taken as that of one kind of object. */
+/** A name as it is written in stored SQL, with the kind of object that it is assumed to name. */
 record Reference(ObjectKind kind, List<String> parts) {
     private static final List<ObjectKind> IN_SCHEMAS = Stream.of(ObjectKind.values())
             .filter(kind -> kind.holder() == ObjectKind.SCHEMA && kind.namespace() == kind)
             .toList();
 
-    /** Those of the wanted names. A block that computes names depends on all that the schemas which it names hold. */
+    /**
+     * The references in an object's SQL whose names pass the filter. A block that computes names depends on everything
+     * in the schemas that it mentions.
+     */
     static List<Reference> in(CatalogObject object, Predicate<List<String>> wanted) {
         String text = StoredTexts.searchable(object);
         List<ObjectKind> kinds = new ArrayList<>(IN_SCHEMAS);
@@ -46,7 +49,10 @@ record Reference(ObjectKind kind, List<String> parts) {
         return kind.keyword() + " " + Name.spell(parts);
     }
 
-    /** What it stands for in text with that home. An imported database stands for all that is inside it. */
+    /**
+     * The object that it resolves to from the given database and schema. A name inside an imported database resolves to
+     * that database.
+     */
     Optional<CatalogObject> find(Catalog catalog, List<String> home) {
         List<ObjectKind> levels = levels();
         List<String> path = Lists.concat(home.subList(0, levels.size() - parts.size()), parts);

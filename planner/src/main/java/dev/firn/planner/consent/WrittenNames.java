@@ -30,8 +30,8 @@ final class WrittenNames {
     private static final Pattern USED =
             Pattern.compile("(?i)\\bUSE\\s++(?:DATABASE\\s++|(SCHEMA)\\s++)?(" + dotted(PART) + ")");
 
-    /** Each multiplies the names, and this runs while the catalog is being changed. */
-    private static final int MAX_HOMES = 32;
+    /** Each USE multiplies the number of names, and the search runs while the catalog is being changed. */
+    private static final int MAX_USED_SCHEMAS = 32;
 
     private WrittenNames() {}
 
@@ -39,10 +39,12 @@ final class WrittenNames {
         return part + "(?:\\s*+\\.\\s*+(?:\\.\\s*+)?" + part + "){0,2}";
     }
 
-    /** Each name with its beginnings, since {@code s.t.c} may be a column of {@code s.t}, and as it reads after each USE. */
+    /**
+     * Every name, its prefixes ({@code s.t.c} may be a column of {@code s.t}), and its qualified forms after each USE.
+     */
     static Set<List<String>> in(String text) {
         Set<List<String>> names = new HashSet<>();
-        List<List<String>> homes = homes(text);
+        List<List<String>> usedSchemas = usedSchemas(text);
         // A stray double quote in a string would hide words from the second pattern.
         for (Pattern pattern : List.of(PLAIN, QUOTED)) {
             pattern.matcher(text).results().map(found -> parts(found.group())).forEach(parts -> {
@@ -52,12 +54,12 @@ final class WrittenNames {
             });
         }
         for (List<String> name : List.copyOf(names)) {
-            for (List<String> home : homes) {
+            for (List<String> schema : usedSchemas) {
                 if (name.size() == 1) {
-                    names.add(Lists.concat(home, name));
+                    names.add(Lists.concat(schema, name));
                 }
-                if (name.size() <= 2 && home.size() == 2) {
-                    names.add(Lists.concat(home.subList(0, 1), name));
+                if (name.size() <= 2 && schema.size() == 2) {
+                    names.add(Lists.concat(schema.subList(0, 1), name));
                 }
             }
         }
@@ -65,21 +67,21 @@ final class WrittenNames {
     }
 
     /** The schemas that USE makes current, each with its database if the text has named one by then. */
-    private static List<List<String>> homes(String text) {
-        Set<List<String>> homes = new LinkedHashSet<>();
+    private static List<List<String>> usedSchemas(String text) {
+        Set<List<String>> usedSchemas = new LinkedHashSet<>();
         List<String> database = List.of();
         for (MatchResult use : USED.matcher(text).results().toList()) {
-            List<String> home = parts(use.group(2));
-            if (use.group(1) == null && Set.of("ROLE", "SECONDARY", "WAREHOUSE").contains(home.get(0))) {
+            List<String> schema = parts(use.group(2));
+            if (use.group(1) == null && Set.of("ROLE", "SECONDARY", "WAREHOUSE").contains(schema.get(0))) {
                 continue;
             }
-            if (home.size() == 1) {
-                home = use.group(1) == null ? Lists.plus(home, "PUBLIC") : Lists.concat(database, home);
+            if (schema.size() == 1) {
+                schema = use.group(1) == null ? Lists.plus(schema, "PUBLIC") : Lists.concat(database, schema);
             }
-            database = home.subList(0, home.size() == 1 ? 0 : 1);
-            homes.add(home);
+            database = schema.subList(0, schema.size() == 1 ? 0 : 1);
+            usedSchemas.add(schema);
         }
-        return homes.stream().limit(MAX_HOMES).toList();
+        return usedSchemas.stream().limit(MAX_USED_SCHEMAS).toList();
     }
 
     /** The schemas, as written, in which a block creates objects. */

@@ -1,7 +1,6 @@
 package dev.firn.planner.parse;
 
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.GrantPrivilegesContext;
 import dev.firn.planner.grammar.SnowflakeParser.GranteeContext;
 import dev.firn.planner.grammar.SnowflakeParser.MembershipContext;
@@ -17,13 +16,10 @@ import dev.firn.planner.syntax.Name;
 import java.util.List;
 
 /** Builds GRANT, REVOKE and their listings. */
-final class AccessBuilder extends SnowflakeBaseVisitor<Access> {
-    private final Tokens tokens;
-    private final LeafBuilder words;
+final class AccessBuilder extends TreeBuilder<Access> {
 
     AccessBuilder(Tokens tokens) {
-        this.tokens = tokens;
-        words = new LeafBuilder(tokens);
+        super(tokens);
     }
 
     @Override

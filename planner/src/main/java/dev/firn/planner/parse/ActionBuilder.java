@@ -1,7 +1,6 @@
 package dev.firn.planner.parse;
 
 import dev.firn.planner.error.Position;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.AddColumnsContext;
 import dev.firn.planner.grammar.SnowflakeParser.AdvisoryContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterColumnsContext;
@@ -26,22 +25,17 @@ import dev.firn.planner.syntax.Name;
 import java.util.List;
 
 /** Builds what an ALTER does. */
-final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
+final class ActionBuilder extends TreeBuilder<Alter.Action> {
     private final ColumnBuilder columns;
 
-    ActionBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        columns = new ColumnBuilder(tokens, queries);
-        words = new LeafBuilder(tokens);
+    ActionBuilder(Tokens tokens) {
+        super(tokens);
+        columns = new ColumnBuilder(tokens);
     }
 
     @Override
     public Alter.Action visitSetOptions(SetOptionsContext c) {
-        return new Alter.SetOptions(new OptionBuilder(tokens).options(c.optionList()));
+        return new Alter.SetOptions(options().options(c.optionList()));
     }
 
     @Override
@@ -113,7 +107,7 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
                         ? List.of()
                         : Lists.map(
                                 c.expressions().expression(),
-                                target -> queries.excerpt(target).tree()));
+                                target -> queries().excerpt(target).tree()));
     }
 
     @Override
@@ -153,7 +147,8 @@ final class ActionBuilder extends SnowflakeBaseVisitor<Alter.Action> {
             return new Alter.SetNullable(column, c.removal != null);
         }
         if (c.fallback != null) {
-            return new Alter.SetDefault(column, c.value() == null ? null : queries.excerpt(c.value()));
+            return new Alter.SetDefault(
+                    column, c.value() == null ? null : queries().excerpt(c.value()));
         }
         return c.remark != null
                 ? new Alter.SetComment(column, words.optionalString(c.string()))

@@ -2,7 +2,6 @@ package dev.firn.planner.parse;
 
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.Position;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.AlterAlertContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterTaskContext;
@@ -16,15 +15,10 @@ import dev.firn.planner.syntax.Statement;
 import java.util.List;
 
 /** Builds ALTER and COMMENT statements. {@link ActionBuilder} builds what an ALTER does. */
-final class AlterBuilder extends SnowflakeBaseVisitor<Statement> {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
+final class AlterBuilder extends TreeBuilder<Statement> {
 
-    AlterBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
+    AlterBuilder(Tokens tokens) {
+        super(tokens);
     }
 
     @Override
@@ -63,7 +57,7 @@ final class AlterBuilder extends SnowflakeBaseVisitor<Statement> {
                 c.ifExists() != null,
                 c.name() == null ? null : words.name(c.name()),
                 words.signature(c.signature()),
-                new ActionBuilder(tokens, queries).visit(c.action()),
+                new ActionBuilder(tokens).visit(c.action()),
                 tokens.position(c.action()));
     }
 

@@ -22,15 +22,10 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Builds calls, with their arguments and windows. */
-final class CallBuilder {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
+final class CallBuilder extends TreeBuilder<Void> {
 
-    CallBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
+    CallBuilder(Tokens tokens) {
+        super(tokens);
     }
 
     Expression.Call call(CallContext c) {
@@ -56,12 +51,12 @@ final class CallBuilder {
                 call.name(),
                 call.arguments(),
                 call.distinct(),
-                queries.order(c.orderBy()),
+                queries().order(c.orderBy()),
                 call.ignoreNulls() || ignoresNulls(c.nullTreatment()),
                 window);
     }
 
-    /** The same rows for each row, from last to first. */
+    /** A window with the same frame for each row, in the opposite order. */
     private static Expression.Window reversed(Expression.Window window) {
         Frame frame = window.frame();
         return new Expression.Window(
@@ -80,15 +75,14 @@ final class CallBuilder {
     }
 
     private Expression.Argument subquery(SelectContext c) {
-        Query query = tokens.nested(c, () -> queries.select(c, List.of()));
+        Query query = tokens.nested(c, () -> queries().select(c, List.of()));
         return new Expression.Argument(null, new Expression.Subquery(query, tokens.position(c)));
     }
 
     private Expression.Argument argument(ArgumentContext c) {
         Position position = tokens.position(c);
-        Expression value = c.star() != null
-                ? queries.star(c.star())
-                : queries.expressions().visit(c.expression());
+        Expression value =
+                c.star() != null ? queries().star(c.star()) : expressions().visit(c.expression());
         if (!c.parameter().isEmpty()) {
             value = new Expression.Lambda(Lists.map(c.parameter(), this::parameter), value, position);
         }
@@ -100,11 +94,11 @@ final class CallBuilder {
     }
 
     private Expression.Window window(WindowContext c) {
-        List<Expression> partition = queries.expressions().list(c.expressions());
+        List<Expression> partition = expressions().list(c.expressions());
         if (partition.size() == 1 && partition.get(0) instanceof Expression.Row row) {
             partition = row.values();
         }
-        return new Expression.Window(partition, queries.order(c.orderBy()), c.over == null ? null : frame(c));
+        return new Expression.Window(partition, queries().order(c.orderBy()), c.over == null ? null : frame(c));
     }
 
     private Frame frame(WindowContext c) {

@@ -25,15 +25,10 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a table's columns and keys, for CREATE and ALTER alike. */
-final class ColumnBuilder {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
+final class ColumnBuilder extends TreeBuilder<Void> {
 
-    ColumnBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
+    ColumnBuilder(Tokens tokens) {
+        super(tokens);
     }
 
     ColumnDefinition column(ColumnDefinitionContext c, List<Key> keys, boolean needsType) {
@@ -52,7 +47,7 @@ final class ColumnBuilder {
             if (trait instanceof NullTraitContext nulls) {
                 nullable &= nulls.not == null;
             } else if (trait instanceof DefaultTraitContext given) {
-                fallback = queries.excerpt(given.value());
+                fallback = queries().excerpt(given.value());
             } else if (trait instanceof IdentityTraitContext given) {
                 Create.Sequence base = given.first == null
                         ? new Create.Sequence(1, 1)
@@ -99,6 +94,6 @@ final class ColumnBuilder {
     }
 
     List<Excerpt<Expression>> clusterBy(ClusterByContext c) {
-        return Lists.map(c.expressions().expression(), queries::excerpt);
+        return Lists.map(c.expressions().expression(), queries()::excerpt);
     }
 }

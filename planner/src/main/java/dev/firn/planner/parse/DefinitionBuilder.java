@@ -1,7 +1,6 @@
 package dev.firn.planner.parse;
 
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.BackfillOptionContext;
 import dev.firn.planner.grammar.SnowflakeParser.ClusterByContext;
 import dev.firn.planner.grammar.SnowflakeParser.CreateAlertContext;
@@ -39,19 +38,12 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Builds CREATE statements. */
-final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final OptionBuilder options;
-    private final QueryBuilder queries;
+final class DefinitionBuilder extends TreeBuilder<Create> {
     private final ColumnBuilder columnParts;
 
-    DefinitionBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
-        options = new OptionBuilder(tokens);
-        columnParts = new ColumnBuilder(tokens, queries);
+    DefinitionBuilder(Tokens tokens) {
+        super(tokens);
+        columnParts = new ColumnBuilder(tokens);
     }
 
     @Override
@@ -70,7 +62,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
                     0,
                     kind,
                     "CLUSTER BY with CLONE");
-            return new Create.Clone(kind, new RelationBuilder(tokens, queries).table(c.original, c.travel()));
+            return new Create.Clone(kind, new RelationBuilder(tokens).table(c.original, c.travel()));
         }
         List<ClusterByContext> clustering = c.property().stream()
                 .map(PropertyContext::clusterBy)
@@ -92,7 +84,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
         if (c.template() != null) {
             allow(c.elements(), 0, kind, "column list with USING TEMPLATE");
             allow(Stream.ofNullable(c.query()).toList(), 0, kind, "query with USING TEMPLATE");
-            return new Create.Template(queries.query(c.template().query()), clusterBy);
+            return new Create.Template(queries().query(c.template().query()), clusterBy);
         }
         if (c.like != null) {
             return new Create.TableLike(words.name(c.like), clusterBy);
@@ -112,7 +104,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
             }
             return new Create.Table(columns, keys, clusterBy, null);
         }
-        Excerpt<Query> query = new Excerpt<>(queries.query(c.query()), tokens.text(c.query()));
+        Excerpt<Query> query = new Excerpt<>(queries().query(c.query()), tokens.text(c.query()));
         return switch (kind) {
             case VIEW ->
                 new Create.View(columns, recursion(c.creation()).isPresent() ? recursive(c, columns, query) : query);
@@ -148,7 +140,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
     private Relation.@Nullable Table backfill(CreateContext c) {
         return c.property().stream()
                 .flatMap(property -> property.getRuleContexts(BackfillOptionContext.class).stream())
-                .map(clause -> new RelationBuilder(tokens, queries).table(clause.name(), clause.travel()))
+                .map(clause -> new RelationBuilder(tokens).table(clause.name(), clause.travel()))
                 .findFirst()
                 .orElse(null);
     }
@@ -175,7 +167,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
                     c.anyKind(),
                     "A stream ON " + on.keyword() + " is not supported. It takes a TABLE, a VIEW or a DYNAMIC TABLE.");
         }
-        Create.Body body = new Create.Stream(on, new RelationBuilder(tokens, queries).table(c.name(1), c.travel()));
+        Create.Body body = new Create.Stream(on, new RelationBuilder(tokens).table(c.name(1), c.travel()));
         List<OptionContext> given = Lists.concat(
                 c.option(), c.optionList() == null ? List.of() : c.optionList().option());
         return create(c, c.creation(), c.ifNotExists(), words.name(c.name(0)), body, given);
@@ -183,13 +175,13 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
 
     @Override
     public Create visitCreateFunction(CreateFunctionContext c) {
-        Create.Body body = new RoutineBuilder(tokens, queries).function(c);
+        Create.Body body = new RoutineBuilder(tokens).function(c);
         return create(c, c.creation(), c.ifNotExists(), words.name(c.name()), body, optionsIn(c.functionTrait()));
     }
 
     @Override
     public Create visitCreateProcedure(CreateProcedureContext c) {
-        Create.Body body = new RoutineBuilder(tokens, queries).procedure(c);
+        Create.Body body = new RoutineBuilder(tokens).procedure(c);
         List<FunctionTraitContext> traits = c.procedureTrait().stream()
                 .map(ProcedureTraitContext::functionTrait)
                 .filter(Objects::nonNull)
@@ -238,7 +230,7 @@ final class DefinitionBuilder extends SnowflakeBaseVisitor<Create> {
         Create.Lifetime lifetime = Collections.disjoint(modifiers, List.of("TEMP", "TEMPORARY", "VOLATILE"))
                 ? modifiers.contains("TRANSIENT") ? Create.Lifetime.TRANSIENT : Create.Lifetime.PERMANENT
                 : Create.Lifetime.TEMPORARY;
-        List<Option> all = options.options(given);
+        List<Option> all = options().options(given);
         if (modifiers.contains("SECURE")) {
             all = Lists.plus(all, OptionBuilder.flag("SECURE", tokens.position(creation)));
         }

@@ -1,6 +1,5 @@
 package dev.firn.planner.parse;
 
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.DeleteContext;
 import dev.firn.planner.grammar.SnowflakeParser.InsertContext;
 import dev.firn.planner.grammar.SnowflakeParser.InsertTargetContext;
@@ -20,23 +19,19 @@ import dev.firn.planner.syntax.Statement;
 import java.util.List;
 
 /** Builds the statements that change rows. */
-final class DmlBuilder extends SnowflakeBaseVisitor<Statement> {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
-    private final ExpressionBuilder expressions;
+final class DmlBuilder extends TreeBuilder<Statement> {
 
-    DmlBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
-        expressions = queries.expressions();
+    DmlBuilder(Tokens tokens) {
+        super(tokens);
     }
 
     @Override
     public Statement visitInsert(InsertContext c) {
         return new Dml.Insert(
-                words.name(c.name()), c.overwrite != null, words.columns(c.columnList()), queries.query(c.query()));
+                words.name(c.name()),
+                c.overwrite != null,
+                words.columns(c.columnList()),
+                queries().query(c.query()));
     }
 
     @Override
@@ -44,18 +39,20 @@ final class DmlBuilder extends SnowflakeBaseVisitor<Statement> {
         List<MultiTableInsert.Branch> branches = Lists.map(
                 c.insertWhen(),
                 when -> new MultiTableInsert.Branch(
-                        expressions.visit(when.expression()), Lists.map(when.insertTarget(), this::into)));
+                        expressions().visit(when.expression()), Lists.map(when.insertTarget(), this::into)));
         return new MultiTableInsert(
                 c.overwrite != null,
                 c.how != null && Tokens.keyword(c.how).equals("FIRST"),
                 branches,
                 Lists.map(c.insertTarget(), this::into),
-                queries.query(c.query()));
+                queries().query(c.query()));
     }
 
     private MultiTableInsert.Into into(InsertTargetContext c) {
         return new MultiTableInsert.Into(
-                words.name(c.name()), words.columns(c.columnList()), expressions.list(c.expressions()));
+                words.name(c.name()),
+                words.columns(c.columnList()),
+                expressions().list(c.expressions()));
     }
 
     @Override
@@ -64,8 +61,8 @@ final class DmlBuilder extends SnowflakeBaseVisitor<Statement> {
                 words.name(c.name()),
                 words.optional(c.alias()),
                 setClauses(c.setClauses()),
-                queries.from(c.relations()),
-                expressions.optional(c.expression()));
+                queries().from(c.relations()),
+                expressions().optional(c.expression()));
     }
 
     @Override
@@ -73,8 +70,8 @@ final class DmlBuilder extends SnowflakeBaseVisitor<Statement> {
         return new Dml.Delete(
                 words.name(c.name()),
                 words.optional(c.alias()),
-                queries.from(c.relations()),
-                expressions.optional(c.expression()));
+                queries().from(c.relations()),
+                expressions().optional(c.expression()));
     }
 
     @Override
@@ -82,28 +79,30 @@ final class DmlBuilder extends SnowflakeBaseVisitor<Statement> {
         return new Dml.Merge(
                 words.name(c.name()),
                 words.optional(c.alias()),
-                new RelationBuilder(tokens, queries).source(c.source()),
-                expressions.visit(c.expression()),
+                new RelationBuilder(tokens).source(c.source()),
+                expressions().visit(c.expression()),
                 Lists.map(c.mergeClause(), this::when));
     }
 
     private Dml.When when(MergeClauseContext clause) {
         if (clause instanceof WhenUpdateContext c) {
             return new Dml.WhenUpdate(
-                    expressions.optional(c.condition), c.setClauses() == null ? List.of() : setClauses(c.setClauses()));
+                    expressions().optional(c.condition),
+                    c.setClauses() == null ? List.of() : setClauses(c.setClauses()));
         }
         if (clause instanceof WhenInsertContext c) {
             return new Dml.WhenInsert(
-                    expressions.optional(c.condition),
+                    expressions().optional(c.condition),
                     Lists.map(c.name(), words::name),
-                    expressions.list(c.expressions()));
+                    expressions().list(c.expressions()));
         }
-        return new Dml.WhenDelete(expressions.optional(((WhenDeleteContext) clause).condition));
+        return new Dml.WhenDelete(expressions().optional(((WhenDeleteContext) clause).condition));
     }
 
     private List<Dml.SetClause> setClauses(SetClausesContext clauses) {
         return Lists.map(
-                clauses.setClause(), c -> new Dml.SetClause(words.name(c.name()), expressions.visit(c.expression())));
+                clauses.setClause(),
+                c -> new Dml.SetClause(words.name(c.name()), expressions().visit(c.expression())));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.firn.planner.parse;
 
 import dev.firn.planner.error.Position;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeLexer;
 import dev.firn.planner.grammar.SnowflakeParser.AnyWordContext;
 import dev.firn.planner.grammar.SnowflakeParser.ArithmeticContext;
@@ -59,7 +58,7 @@ import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Builds expressions. */
-final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
+final class ExpressionBuilder extends TreeBuilder<Expression> {
     private static final Map<String, Operator> SIGNS = Map.ofEntries(
             Map.entry("+", Operator.ADD),
             Map.entry("-", Operator.SUBTRACT),
@@ -76,16 +75,11 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
             Map.entry(">=", Operator.GREATER_OR_EQUAL),
             Map.entry("REGEXP", Operator.RLIKE));
 
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
     private final CallBuilder calls;
 
-    ExpressionBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
-        calls = new CallBuilder(tokens, queries);
+    ExpressionBuilder(Tokens tokens) {
+        super(tokens);
+        calls = new CallBuilder(tokens);
     }
 
     @Override
@@ -164,7 +158,8 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
         }
         if (predicate instanceof QuantifiedContext c) {
             boolean all = Tokens.keyword(c.quantifier).equals("ALL");
-            return new Expression.Quantified(value, operator(c.start), all, queries.query(c.query()), position);
+            return new Expression.Quantified(
+                    value, operator(c.start), all, queries().query(c.query()), position);
         }
         if (predicate instanceof BetweenContext c) {
             return negatedBy(c.not, operation(Operator.BETWEEN, c.start, value, visit(c.value(0)), visit(c.value(1))));
@@ -174,7 +169,7 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
                     c.not,
                     c.query() != null
                             ? new Expression.Quantified(
-                                    value, Operator.EQUAL, false, queries.query(c.query()), position)
+                                    value, Operator.EQUAL, false, queries().query(c.query()), position)
                             : new Expression.Operation(
                                     Operator.IN, Lists.concat(List.of(value), list(c.expressions())), position));
         }
@@ -193,7 +188,7 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
             boolean all = Tokens.keyword(c.quantifier).equals("ALL");
             List<Expression> patterns = c.query() == null
                     ? list(c.expressions())
-                    : List.of(new Expression.Subquery(queries.query(c.query()), tokens.position(c.query())));
+                    : List.of(new Expression.Subquery(queries().query(c.query()), tokens.position(c.query())));
             return new Expression.LikeMany(like, all, value, patterns, escape, tokens.position(c));
         }
         Expression pattern = visit(c.value());
@@ -324,12 +319,12 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
 
     @Override
     public Expression visitExists(ExistsContext c) {
-        return new Expression.Exists(queries.query(c.query()), tokens.position(c));
+        return new Expression.Exists(queries().query(c.query()), tokens.position(c));
     }
 
     @Override
     public Expression visitSubquery(SubqueryContext c) {
-        return new Expression.Subquery(queries.query(c.query()), tokens.position(c));
+        return new Expression.Subquery(queries().query(c.query()), tokens.position(c));
     }
 
     @Override
@@ -347,7 +342,7 @@ final class ExpressionBuilder extends SnowflakeBaseVisitor<Expression> {
     public Expression visitObject(ObjectContext c) {
         List<Expression> arguments = new ArrayList<>();
         if (c.star() != null) {
-            arguments.add(queries.star(c.star()));
+            arguments.add(queries().star(c.star()));
         }
         Iterator<ExpressionContext> values = c.expression().iterator();
         for (StringContext key : c.string()) {

@@ -15,11 +15,11 @@ final class OpenBlocks {
     private enum Place {
         /** Where a statement or a step begins. */
         START,
-        /** Behind BEGIN, which may yet start a transaction. */
+        /** After BEGIN, which may yet start a transaction. */
         BEGUN,
-        /** Behind BEGIN NAME, which starts a transaction unless NAME is a variable being assigned. */
+        /** After BEGIN NAME, which starts a transaction unless NAME is a variable being assigned. */
         NAMED,
-        /** Behind CREATE or ALTER, before the kind of object. */
+        /** After CREATE or ALTER, before the kind of object. */
         KIND,
         /** In a condition, a range or the head of a definition, which a keyword ends. */
         HEAD,

@@ -23,13 +23,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds lists of options. */
-final class OptionBuilder {
-    private final Tokens tokens;
-    private final LeafBuilder words;
+final class OptionBuilder extends TreeBuilder<Void> {
 
     OptionBuilder(Tokens tokens) {
-        this.tokens = tokens;
-        this.words = new LeafBuilder(tokens);
+        super(tokens);
     }
 
     List<Option> options(@Nullable OptionListContext list) {

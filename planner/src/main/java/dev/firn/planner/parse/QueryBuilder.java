@@ -35,21 +35,11 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds queries. */
-final class QueryBuilder {
+final class QueryBuilder extends TreeBuilder<Void> {
     private static final int MAX_GROUPING_SETS = 128;
 
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final ExpressionBuilder expressions;
-
     QueryBuilder(Tokens tokens) {
-        this.tokens = tokens;
-        words = new LeafBuilder(tokens);
-        expressions = new ExpressionBuilder(tokens, this);
-    }
-
-    ExpressionBuilder expressions() {
-        return expressions;
+        super(tokens);
     }
 
     Query query(QueryContext c) {
@@ -76,8 +66,8 @@ final class QueryBuilder {
         if (c.term() instanceof SelectTermContext term && term.select().top != null) {
             throw tokens.invalid(limits, "A SELECT takes TOP or LIMIT, not both.");
         }
-        Expression limit = expressions.optional(limits.fetch() == null ? limits.count : limits.fetch().count);
-        return new Query.Ordered(input, order, limit, expressions.optional(limits.skip), input.position());
+        Expression limit = expressions().optional(limits.fetch() == null ? limits.count : limits.fetch().count);
+        return new Query.Ordered(input, order, limit, expressions().optional(limits.skip), input.position());
     }
 
     List<Query.Ordering> order(@Nullable OrderByContext c) {
@@ -87,7 +77,7 @@ final class QueryBuilder {
         if (c.all != null) {
             return List.of(ordering(Query.Item.star(tokens.position(c)).value(), c.direction()));
         }
-        return Lists.map(c.ordering(), key -> ordering(expressions.visit(key.expression()), key.direction()));
+        return Lists.map(c.ordering(), key -> ordering(expressions().visit(key.expression()), key.direction()));
     }
 
     /** NULL sorts highest. */
@@ -143,7 +133,9 @@ final class QueryBuilder {
     }
 
     private Expression cell(CellContext c) {
-        return c.literal != null ? expressions.constant(c.literal) : expressions.visit(c.expression());
+        return c.literal != null
+                ? expressions().constant(c.literal)
+                : expressions().visit(c.expression());
     }
 
     Query select(SelectContext c, List<Query.Ordering> order) {
@@ -155,12 +147,12 @@ final class QueryBuilder {
                 c.distinct != null,
                 Lists.map(c.item(), this::item),
                 from(c.relations()),
-                expressions.optional(c.where),
+                expressions().optional(c.where),
                 c.groupAll != null ? new Query.GroupByAll() : c.grouping().isEmpty() ? null : grouping(c.grouping()),
-                expressions.optional(c.having),
-                expressions.optional(c.qualify),
+                expressions().optional(c.having),
+                expressions().optional(c.qualify),
                 position);
-        Expression top = c.top == null ? null : expressions.constant(c.top);
+        Expression top = c.top == null ? null : expressions().constant(c.top);
         return top == null && order.isEmpty() ? select : new Query.Ordered(select, order, top, null, position);
     }
 
@@ -176,7 +168,7 @@ final class QueryBuilder {
 
     @Nullable
     Relation from(@Nullable RelationsContext c) {
-        return c == null ? null : new RelationBuilder(tokens, this).relations(c);
+        return c == null ? null : new RelationBuilder(tokens).relations(c);
     }
 
     Query.Item item(ItemContext c) {
@@ -184,7 +176,7 @@ final class QueryBuilder {
     }
 
     private Query.Item item(ExpressionContext value, @Nullable AliasContext alias) {
-        return new Query.Item(expressions.visit(value), words.optional(alias), tokens.text(value));
+        return new Query.Item(expressions().visit(value), words.optional(alias), tokens.text(value));
     }
 
     Expression.Star star(StarContext c) {
@@ -208,9 +200,10 @@ final class QueryBuilder {
 
     private List<List<Expression>> sets(GroupingContext c) {
         if (c.how == null) {
-            return List.of(c.expression() == null ? List.of() : members(expressions.visit(c.expression())));
+            return List.of(
+                    c.expression() == null ? List.of() : members(expressions().visit(c.expression())));
         }
-        List<List<Expression>> terms = Lists.map(expressions.list(c.expressions()), QueryBuilder::members);
+        List<List<Expression>> terms = Lists.map(expressions().list(c.expressions()), QueryBuilder::members);
         List<List<Expression>> sets = new ArrayList<>();
         switch (Tokens.keyword(c.how)) {
             case "SETS" -> c.grouping().forEach(inner -> sets.addAll(sets(inner)));
@@ -256,6 +249,6 @@ final class QueryBuilder {
 
     /** An expression that the catalog keeps as text. */
     Excerpt<Expression> excerpt(ParserRuleContext expression) {
-        return new Excerpt<>(expressions.visit(expression), tokens.storedText(expression));
+        return new Excerpt<>(expressions().visit(expression), tokens.storedText(expression));
     }
 }

@@ -11,7 +11,10 @@ import java.util.stream.IntStream;
 
 /** Recognises Snowflake's SQL that the grammar leaves out, so that it is refused by name and not as a syntax error. */
 final class Refusals {
-    /** How many tokens before the parser's failure a clause can begin, having passed for names. */
+    /**
+     * How many tokens before the parser's failure an unsupported clause can begin, since its first words may parse as
+     * names.
+     */
     private static final int REACH = 6;
 
     private static final String OUTER_MARK = "The outer join mark (+)";
@@ -39,7 +42,7 @@ final class Refusals {
             PARTITION BY (, ABORT ALL QUERIES, ARRAY (, OBJECT (, MAP (, VECTOR (, NOT MATCHED BY, ( + ), WINDOW,
             ASYNC (, AS PROCEDURE, RESTRICTED CALLER, RETRY GRAPH""");
 
-    /** Another way to write what is refused. */
+    /** What to write instead of an unsupported clause. */
     private static final Map<String, String> REMEDIES = Map.of(
             "CONNECT BY",
             " Use a recursive CTE.",
@@ -94,7 +97,7 @@ final class Refusals {
         return Optional.empty();
     }
 
-    /** In a block, the statement that failed begins behind a semicolon or BEGIN. */
+    /** In a block, the statement that failed begins after a semicolon or BEGIN. */
     private static int startOfStep(Tokens tokens, int failedAt) {
         int start = failedAt;
         while (start > 0 && !Set.of(";", "BEGIN").contains(tokens.keyword(start - 1))) {

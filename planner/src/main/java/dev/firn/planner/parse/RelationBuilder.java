@@ -3,7 +3,6 @@ package dev.firn.planner.parse;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.BracketedContext;
 import dev.firn.planner.grammar.SnowflakeParser.CallOriginContext;
 import dev.firn.planner.grammar.SnowflakeParser.ChainedOriginContext;
@@ -34,18 +33,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the items of FROM. */
-final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
+final class RelationBuilder extends TreeBuilder<Relation> {
     private static final int MAX_ITEMS = 128;
 
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
     private int items;
 
-    RelationBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
+    RelationBuilder(Tokens tokens) {
+        super(tokens);
     }
 
     /**
@@ -95,8 +89,8 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
                     source(c.source()),
                     c.natural != null,
                     words.columns(c.columnList()),
-                    queries.expressions().optional(c.on),
-                    queries.expressions().optional(c.nearest),
+                    expressions().optional(c.on),
+                    expressions().optional(c.nearest),
                     tokens.position(c));
         }
         return all;
@@ -139,7 +133,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
                     words.optional(c.alias()),
                     words.name(c.name()),
                     pivotValues(c),
-                    queries.expressions().optional(c.expression()),
+                    expressions().optional(c.expression()),
                     position);
             return aliased(pivot, c.tableAlias());
         }
@@ -149,7 +143,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
                     c.include != null,
                     words.word(c.identifier(0)),
                     words.word(c.identifier(1)),
-                    Lists.map(c.item(), queries::item),
+                    Lists.map(c.item(), queries()::item),
                     position);
             return aliased(unpivot, c.tableAlias());
         }
@@ -160,15 +154,15 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
 
     private Relation.PivotValues pivotValues(PivotContext c) {
         if (c.query() != null) {
-            return new Relation.QueriedValues(tokens.nested(c, () -> queries.query(c.query())));
+            return new Relation.QueriedValues(tokens.nested(c, () -> queries().query(c.query())));
         }
         return c.item().isEmpty()
-                ? new Relation.AnyValues(queries.order(c.orderBy()))
-                : new Relation.ListedValues(Lists.map(c.item(), queries::item));
+                ? new Relation.AnyValues(queries().order(c.orderBy()))
+                : new Relation.ListedValues(Lists.map(c.item(), queries()::item));
     }
 
     private CallBuilder calls() {
-        return new CallBuilder(tokens, queries);
+        return new CallBuilder(tokens);
     }
 
     @Override
@@ -177,7 +171,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
     }
 
     private Relation derived(QueryContext c, boolean lateral) {
-        return new Relation.Derived(tokens.nested(c, () -> queries.query(c)), lateral, tokens.position(c));
+        return new Relation.Derived(tokens.nested(c, () -> queries().query(c)), lateral, tokens.position(c));
     }
 
     @Override
@@ -196,7 +190,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
 
     @Override
     public Relation visitValuesOrigin(ValuesOriginContext c) {
-        return new Relation.Derived(queries.values(c.values()), false, tokens.position(c));
+        return new Relation.Derived(queries().values(c.values()), false, tokens.position(c));
     }
 
     @Override
@@ -225,9 +219,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
                 end == null
                         ? null
                         : new Relation.TimeTravel(
-                                false,
-                                words.word(end.anyWord()),
-                                queries.expressions().visit(end.expression())));
+                                false, words.word(end.anyWord()), expressions().visit(end.expression())));
     }
 
     Relation.Table table(NameContext name, @Nullable TravelContext travel) {
@@ -238,7 +230,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
                         : new Relation.TimeTravel(
                                 Tokens.keyword(travel.when).equals("BEFORE"),
                                 words.word(travel.anyWord()),
-                                queries.expressions().visit(travel.expression())));
+                                expressions().visit(travel.expression())));
     }
 
     @Override
@@ -249,9 +241,7 @@ final class RelationBuilder extends SnowflakeBaseVisitor<Relation> {
     @Override
     public Relation visitStagedOrigin(StagedOriginContext c) {
         return new Relation.Staged(
-                words.location(c.location()),
-                new OptionBuilder(tokens).options(c.optionList()),
-                tokens.highestPositional());
+                words.location(c.location()), options().options(c.optionList()), tokens.highestPositional());
     }
 
     /** After {@code ->>}, {@code $n} is the result of the nth statement back. */

@@ -16,15 +16,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Builds the bodies of functions and procedures. */
-final class RoutineBuilder {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
+final class RoutineBuilder extends TreeBuilder<Void> {
 
-    RoutineBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
+    RoutineBuilder(Tokens tokens) {
+        super(tokens);
     }
 
     Create.SqlFunction function(CreateFunctionContext c) {
@@ -95,7 +90,7 @@ final class RoutineBuilder {
             }
             String fallback = c.expression() == null
                     ? null
-                    : queries.excerpt(c.expression()).sql();
+                    : queries().excerpt(c.expression()).sql();
             fields.add(new Field(fields.size() + 1, name, words.type(c.type()), true, fallback, null, null));
         }
         return List.copyOf(fields);

@@ -1,7 +1,6 @@
 package dev.firn.planner.parse;
 
 import dev.firn.planner.error.Position;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.AnonymousContext;
 import dev.firn.planner.grammar.SnowflakeParser.AssignStepContext;
 import dev.firn.planner.grammar.SnowflakeParser.AssignedContext;
@@ -43,18 +42,15 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds scripting blocks. */
-final class ScriptBuilder extends SnowflakeBaseVisitor<Script> {
+final class ScriptBuilder extends TreeBuilder<Script> {
     private static final int LEAST_CODE = -20_999;
     private static final int GREATEST_CODE = -20_000;
 
-    private final Tokens tokens;
-    private final LeafBuilder words;
     /** The label of each loop around the step being built; an empty one for none. */
     private final Deque<String> loops = new ArrayDeque<>();
 
     ScriptBuilder(Tokens tokens) {
-        this.tokens = tokens;
-        words = new LeafBuilder(tokens);
+        super(tokens);
     }
 
     Script.Block block(BlockContext c) {

@@ -86,8 +86,7 @@ public final class SqlParser {
 
     public static Expression expression(SqlText text, Variables variables) {
         Tokens tokens = new Tokens(text, variables);
-        return new QueryBuilder(tokens)
-                .expressions()
+        return new ExpressionBuilder(tokens)
                 .visit(TreeParser.parse(tokens, SnowflakeParser::wholeExpression)
                         .expression());
     }

@@ -1,7 +1,6 @@
 package dev.firn.planner.parse;
 
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.AccessStatementContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterSessionContext;
 import dev.firn.planner.grammar.SnowflakeParser.AlterationStatementContext;
@@ -43,44 +42,35 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the statements that stand alone, and hands each group of statements to a builder of its own. */
-final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final OptionBuilder options;
-    private final QueryBuilder queries;
-    private final ExpressionBuilder expressions;
+final class StatementBuilder extends TreeBuilder<Statement> {
 
     StatementBuilder(Tokens tokens) {
-        this.tokens = tokens;
-        words = new LeafBuilder(tokens);
-        options = new OptionBuilder(tokens);
-        queries = new QueryBuilder(tokens);
-        expressions = queries.expressions();
+        super(tokens);
     }
 
     @Override
     public Statement visitDefinitionStatement(DefinitionStatementContext c) {
-        return new DefinitionBuilder(tokens, queries).visit(c.definition());
+        return new DefinitionBuilder(tokens).visit(c.definition());
     }
 
     @Override
     public Statement visitAlterationStatement(AlterationStatementContext c) {
-        return new AlterBuilder(tokens, queries).visit(c.alteration());
+        return new AlterBuilder(tokens).visit(c.alteration());
     }
 
     @Override
     public Statement visitDmlStatement(DmlStatementContext c) {
-        return new DmlBuilder(tokens, queries).visit(c.dml());
+        return new DmlBuilder(tokens).visit(c.dml());
     }
 
     @Override
     public Statement visitTransferStatement(TransferStatementContext c) {
-        return new TransferBuilder(tokens, queries).visit(c.transfer());
+        return new TransferBuilder(tokens).visit(c.transfer());
     }
 
     @Override
     public Statement visitQueryStatement(QueryStatementContext c) {
-        Statement select = new Statement.Select(queries.query(c.query()));
+        Statement select = new Statement.Select(queries().query(c.query()));
         TermContext first = c.query().term();
         while (first instanceof SetTermContext operation) {
             first = operation.term(0);
@@ -103,12 +93,13 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
 
     @Override
     public Statement visitCallProcedure(CallProcedureContext c) {
-        return into(new Procedural.Call(new CallBuilder(tokens, queries).call(c.call())), c.into());
+        return into(new Procedural.Call(new CallBuilder(tokens).call(c.call())), c.into());
     }
 
     @Override
     public Statement visitExecuteImmediate(ExecuteImmediateContext c) {
-        return new Procedural.ExecuteImmediate(expressions.visit(c.expression()), expressions.list(c.expressions()));
+        return new Procedural.ExecuteImmediate(
+                expressions().visit(c.expression()), expressions().list(c.expressions()));
     }
 
     @Override
@@ -128,8 +119,9 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
 
     @Override
     public Statement visitExecuteTask(ExecuteTaskContext c) {
-        Option config =
-                c.option() == null ? null : options.options(List.of(c.option())).get(0);
+        Option config = c.option() == null
+                ? null
+                : options().options(List.of(c.option())).get(0);
         if (config != null && !config.name().equals("CONFIG")) {
             throw tokens.invalid(c.option(), "EXECUTE TASK takes USING CONFIG = '{...}', and no other option.");
         }
@@ -145,7 +137,7 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     @Override
     public Statement visitAlterSession(AlterSessionContext c) {
         return new Statement.AlterSession(
-                options.options(c.optionList()),
+                options().options(c.optionList()),
                 c.identifiers() == null ? List.of() : Lists.map(c.identifiers().identifier(), words::word));
     }
 
@@ -221,10 +213,11 @@ final class StatementBuilder extends SnowflakeBaseVisitor<Statement> {
     public Statement visitSet(SetContext c) {
         List<Name> names = variables(c.identifier(), c.columnList());
         if (c.query() != null) {
-            return new Statement.SetVariables(names, queries.query(c.query()));
+            return new Statement.SetVariables(names, queries().query(c.query()));
         }
-        List<Expression> values =
-                c.expression() != null ? List.of(expressions.visit(c.expression())) : expressions.list(c.expressions());
+        List<Expression> values = c.expression() != null
+                ? List.of(expressions().visit(c.expression()))
+                : expressions().list(c.expressions());
         if (values.size() != names.size()) {
             throw tokens.invalid(c, "SET has " + names.size() + " names and " + values.size() + " values.");
         }

@@ -40,7 +40,7 @@ public final class StatementSplitter {
     private boolean started;
     private boolean inWord;
 
-    /** The character before, or 0 when it cannot be the first of a pair. */
+    /** The previous character, or 0 if it cannot start a two-character token. */
     private char previous;
 
     /** Reads one character at a time, so give it a buffered reader. */
@@ -68,7 +68,10 @@ public final class StatementSplitter {
         return !splitter.hasStatement();
     }
 
-    /** The next statement. The last may lack its semicolon. One too long is cut to a length that the parser refuses. */
+    /**
+     * The next statement. The last may lack its semicolon. An overlong one is truncated, but stays long enough for the
+     * parser to refuse it.
+     */
     public Optional<SqlText> next() throws IOException {
         for (int c = input.read(); c >= 0; c = input.read()) {
             SqlText statement = accept((char) c);
@@ -147,7 +150,7 @@ public final class StatementSplitter {
         return from >= 0 && text.substring(from).equalsIgnoreCase(FILE_SCHEME);
     }
 
-    /** A comment left open counts, so that the parser can say so. */
+    /** An unclosed comment counts as a statement, so that the parser reports it. */
     private boolean hasStatement() {
         return started || (!text.isEmpty() && state != State.LINE_COMMENT);
     }

@@ -16,7 +16,7 @@ import org.antlr.v4.runtime.atn.ATNConfig;
 import org.antlr.v4.runtime.atn.Transition;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
-/** Words a parser's failure for the person who wrote the statement. */
+/** Turns a parser's failure into a message for the person who wrote the statement. */
 final class SyntaxErrors {
     private static final int MOST_LISTED = 4;
     private static final int LONGEST_SHOWN = 40;

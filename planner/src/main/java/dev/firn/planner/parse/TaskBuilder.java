@@ -18,13 +18,10 @@ import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
 /** Builds the parts of tasks and alerts. Their statements and conditions are kept as text. */
-final class TaskBuilder {
-    private final Tokens tokens;
-    private final LeafBuilder words;
+final class TaskBuilder extends TreeBuilder<Void> {
 
     TaskBuilder(Tokens tokens) {
-        this.tokens = tokens;
-        words = new LeafBuilder(tokens);
+        super(tokens);
     }
 
     Create.Task task(CreateTaskContext c) {

@@ -38,7 +38,7 @@ final class Tokens {
     private final NavigableMap<Integer, String> substitutions = new TreeMap<>();
 
     /** The token index of each {@code ?}, in order. */
-    private final List<Integer> marks = new ArrayList<>();
+    private final List<Integer> questionMarks = new ArrayList<>();
     /** The token indexes of the bind parameters that were read as values. */
     private final NavigableSet<Integer> placeholders = new TreeSet<>();
 
@@ -55,11 +55,11 @@ final class Tokens {
         SnowflakeLexer lexer = new SnowflakeLexer(CharStreams.fromString(text.sql()));
         lexer.removeErrorListeners();
         stream = new CommonTokenStream(lexer);
-        survey();
+        checkLimits();
     }
 
     /** Checks the limits before the parser spends anything on the statement. */
-    private void survey() {
+    private void checkLimits() {
         int brackets = 0;
         for (Token token = stream.LT(1); token.getType() != Token.EOF; token = stream.LT(1)) {
             if (token.getTokenIndex() >= SqlParser.MAX_TOKENS) {
@@ -70,7 +70,7 @@ final class Tokens {
             } else if (token.getStartIndex() == token.getStopIndex()) {
                 String sign = token.getText();
                 if (sign.equals("?")) {
-                    marks.add(token.getTokenIndex());
+                    questionMarks.add(token.getTokenIndex());
                 }
                 brackets += "([{".contains(sign) ? 1 : ")]}".contains(sign) ? -1 : 0;
                 if (brackets > SqlParser.MAX_BRACKETS) {
@@ -132,8 +132,8 @@ final class Tokens {
     int number(PlaceholderContext placeholder) {
         int number;
         if (placeholder.NUMBER() == null) {
-            number = Collections.binarySearch(marks, placeholder.start.getTokenIndex()) + 1;
-        } else if (!marks.isEmpty()) {
+            number = Collections.binarySearch(questionMarks, placeholder.start.getTokenIndex()) + 1;
+        } else if (!questionMarks.isEmpty()) {
             throw invalid(
                     placeholder, "Write every bind parameter of a statement as ?, or every one as :1, :2 and so on.");
         } else if (placeholder.stop.getText().matches("[1-9][0-9]{0,5}")) {
@@ -207,7 +207,7 @@ final class Tokens {
         return text(rule);
     }
 
-    /** The SQL inside a string, placed behind the opening quote. */
+    /** The SQL inside a string, with the position just after the opening quote. */
     SqlText quoted(Token string) {
         Position quote = position(string);
         int width = string.getType() == SnowflakeLexer.DOLLAR_STRING ? 2 : 1;
@@ -248,7 +248,7 @@ final class Tokens {
         return stream.getTokenSource().getInputStream().getText(Interval.of(first, last));
     }
 
-    /** Builds a part of the tree one level down, so that no later pass meets a tree too deep for its stack. */
+    /** Builds a nested part of the tree, and enforces the depth limit so that no later pass overflows its stack. */
     <T> T nested(ParserRuleContext rule, Supplier<T> building) {
         if (++depth > SqlParser.MAX_DEPTH) {
             throw tooDeep(SqlParser.MAX_DEPTH + " levels", rule.start);

@@ -2,7 +2,6 @@ package dev.firn.planner.parse;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.grammar.SnowflakeBaseVisitor;
 import dev.firn.planner.grammar.SnowflakeParser.CopyIntoLocationContext;
 import dev.firn.planner.grammar.SnowflakeParser.CopyIntoTableContext;
 import dev.firn.planner.grammar.SnowflakeParser.ListFilesContext;
@@ -19,27 +18,20 @@ import dev.firn.planner.syntax.Transfer;
 import java.util.List;
 
 /** Builds the statements that move or list files. */
-final class TransferBuilder extends SnowflakeBaseVisitor<Statement> {
-    private final Tokens tokens;
-    private final LeafBuilder words;
-    private final QueryBuilder queries;
-    private final OptionBuilder options;
+final class TransferBuilder extends TreeBuilder<Statement> {
 
-    TransferBuilder(Tokens tokens, QueryBuilder queries) {
-        this.tokens = tokens;
-        this.queries = queries;
-        words = new LeafBuilder(tokens);
-        options = new OptionBuilder(tokens);
+    TransferBuilder(Tokens tokens) {
+        super(tokens);
     }
 
     @Override
     public Statement visitCopyIntoTable(CopyIntoTableContext c) {
         Name table = words.name(c.name());
-        Query transform = c.query() == null ? null : queries.query(c.query());
+        Query transform = c.query() == null ? null : queries().query(c.query());
         Location from = c.location() == null
                 ? new Location(Location.Kind.TABLE, table, "", table.position())
                 : words.location(c.location());
-        List<Option> given = options.options(c.optionList());
+        List<Option> given = options().options(c.optionList());
         if (transform != null) {
             Relation.Staged files = stagedIn(transform);
             from = files.location();
@@ -64,22 +56,23 @@ final class TransferBuilder extends SnowflakeBaseVisitor<Statement> {
     @Override
     public Statement visitCopyIntoLocation(CopyIntoLocationContext c) {
         Query query = c.query() != null
-                ? queries.query(c.query())
+                ? queries().query(c.query())
                 : Query.Select.of(
                         List.of(Query.Item.star(tokens.position(c))),
                         new Relation.Table(words.name(c.name()), null),
                         tokens.position(c));
-        return new Transfer.CopyIntoLocation(words.location(c.location()), query, options.options(c.optionList()));
+        return new Transfer.CopyIntoLocation(
+                words.location(c.location()), query, options().options(c.optionList()));
     }
 
     @Override
     public Statement visitListFiles(ListFilesContext c) {
-        return new Transfer.ListFiles(words.location(c.location()), options.options(c.optionList()));
+        return new Transfer.ListFiles(words.location(c.location()), options().options(c.optionList()));
     }
 
     @Override
     public Statement visitRemove(RemoveContext c) {
-        return new Transfer.Remove(words.location(c.location()), options.options(c.optionList()));
+        return new Transfer.Remove(words.location(c.location()), options().options(c.optionList()));
     }
 
     @Override
@@ -87,6 +80,6 @@ final class TransferBuilder extends SnowflakeBaseVisitor<Statement> {
         return new Transfer.Put(
                 c.STRING() == null ? c.file.getText() : tokens.string(c.file),
                 words.location(c.location()),
-                options.options(c.optionList()));
+                options().options(c.optionList()));
     }
 }

@@ -28,7 +28,10 @@ final class TreeParser extends SnowflakeParser {
         getInterpreter().setPredictionMode(mode);
     }
 
-    /** Tries the fast prediction first. It never accepts wrongly, but may refuse what the full one takes. */
+    /**
+     * Tries ANTLR's fast SLL prediction first, and full LL if that fails. SLL never accepts invalid SQL, but may refuse
+     * valid SQL.
+     */
     static <T> T parse(Tokens tokens, Function<SnowflakeParser, T> rule) {
         try {
             return rule.apply(new TreeParser(tokens, PredictionMode.SLL));

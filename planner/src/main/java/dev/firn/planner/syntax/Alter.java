@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ALTER of any kind of object, and COMMENT ON, which sets the COMMENT option or alters a column. The grammar lets every
- * kind take every action.
+ * ALTER of any kind of object. COMMENT ON is an ALTER too, which sets the COMMENT option or a column's comment. The
+ * grammar allows every action on every kind.
  *
  * @param name none for the current warehouse or user
  * @param signature a function's parameter types, where they were given

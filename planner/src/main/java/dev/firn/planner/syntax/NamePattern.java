@@ -11,7 +11,7 @@ public final class NamePattern {
         this.pattern = pattern.toUpperCase(Locale.ROOT);
     }
 
-    /** Tracks every place in the name that the pattern can have reached, so that no pattern takes long. */
+    /** Tracks all positions in the name that the pattern can have reached, which avoids backtracking. */
     public boolean matches(String given) {
         String name = given.toUpperCase(Locale.ROOT);
         BitSet reached = new BitSet();

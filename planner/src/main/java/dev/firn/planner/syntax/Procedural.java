@@ -2,7 +2,7 @@ package dev.firn.planner.syntax;
 
 import java.util.List;
 
-/** A statement that runs other statements, or serves those that do. */
+/** A scripting block, a CALL, an EXECUTE IMMEDIATE, or a statement with INTO. */
 public sealed interface Procedural extends Statement {
     record Anonymous(Script.Block block) implements Procedural {}
 

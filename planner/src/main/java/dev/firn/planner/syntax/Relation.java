@@ -53,7 +53,10 @@ public sealed interface Relation {
         }
     }
 
-    /** A comma and CROSS JOIN are INNER without a condition. An ASOF JOIN is LEFT, with its MATCH_CONDITION as nearest. */
+    /**
+     * A comma and CROSS JOIN are INNER without a condition. An ASOF JOIN is LEFT, and {@code nearest} is its
+     * MATCH_CONDITION.
+     */
     record Join(
             JoinKind kind,
             Relation left,
@@ -96,7 +99,7 @@ public sealed interface Relation {
             Relation input, boolean includeNulls, Name value, Name label, List<Query.Item> columns, Position position)
             implements Relation {}
 
-    /** So many rows, or each row with so many percent of chance. */
+    /** SAMPLE. The amount is a number of rows, or else the chance in percent that each row is kept. */
     record Sample(
             Relation input,
             BigDecimal amount,

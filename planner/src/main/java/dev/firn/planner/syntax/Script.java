@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One step of a scripting block. Its statements and expressions stay text, since a variable can stand for a name in
- * them: each is built when it runs.
+ * One step of a scripting block. Its statements and expressions are kept as text and parsed when they run, because a
+ * variable can supply a name in them.
  */
 public sealed interface Script {
     Position position();
@@ -21,7 +21,7 @@ public sealed interface Script {
     record Block(List<Script> declarations, List<Script> body, List<Handler> handlers, Position position)
             implements Script {}
 
-    /** One WHEN of EXCEPTION. A handler that resumes goes on behind the step that failed. */
+    /** One WHEN of EXCEPTION. A handler that resumes continues after the step that failed. */
     record Handler(List<Name> exceptions, boolean resumes, List<Script> body) {}
 
     /** Without a type, the variable takes that of its first value. */
@@ -46,7 +46,7 @@ public sealed interface Script {
 
     record Branch(Text test, List<Script> body) {}
 
-    /** A loop's steps, and the label behind its END. */
+    /** A loop's steps, and the label after its END. */
     record Body(List<Script> steps, @Nullable String label) {}
 
     /** LOOP, WHILE or REPEAT. */

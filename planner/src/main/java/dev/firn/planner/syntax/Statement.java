@@ -6,7 +6,7 @@ import dev.firn.planner.type.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One statement. Those that Firn does not run never get this far: the parser refuses them by name. */
+/** One statement. The parser refuses, by name, those that Firn does not support. */
 public sealed interface Statement
         permits Create,
                 Access,
