@@ -150,8 +150,8 @@ final class CommandActor {
         }
         Name name = SqlParser.name(table);
         // However a table is spelled, its appends share one queue.
-        List<String> path = new ArrayList<>(
-                List.of(session.database().orElse(""), session.schema().orElse("")));
+        List<String> path = new ArrayList<>(List.of(
+                session.scope().database().orElse(""), session.scope().schema().orElse("")));
         path.subList(Math.max(0, 3 - name.parts().size()), 2).clear();
         path.addAll(name.parts());
         return appenders.computeIfAbsent(path, key -> new AppendQueue(background, session, name));

@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -230,6 +231,23 @@ public final class Spool implements AutoCloseable {
     /** The rows as Java values, decoded a batch at a time. */
     public SpooledRows values() {
         return new SpooledRows(this, 0, rows);
+    }
+
+    /** A copy, on the heap, of the rows from the first place up to the second. */
+    public Spool slice(int from, int until) {
+        Spool part = new Spool(schema, columns, foreign, null);
+        for (int page = pageOf(from); page < pages() && firstRow(page) < until; page++) {
+            try (VectorSchemaRoot root = VectorSchemaRoot.create(schema, MEMORY);
+                    ArrowRecordBatch batch = batch(page, MEMORY)) {
+                new VectorLoader(root).load(batch);
+                int start = Math.max(0, from - firstRow(page));
+                try (VectorSchemaRoot cut =
+                        root.slice(start, Math.min(root.getRowCount(), until - firstRow(page)) - start)) {
+                    part.add(cut);
+                }
+            }
+        }
+        return part;
     }
 
     /** The batches of spools that have one schema, in order. */

@@ -202,6 +202,22 @@ public final class Binder {
         return new WriteTarget(Environment.of(context), table).fit(given, rows);
     }
 
+    /** Makes a program's rows fit the named columns of a table. Text for a column of JSON is parsed, as results give it so. */
+    public Plan batch(CatalogObject table, List<Name> columns, Plan rows) {
+        Environment environment = Environment.of(context);
+        WriteTarget target = new WriteTarget(environment, table);
+        List<Field> given = target.fields(columns);
+        List<Expr> values = Lists.zip(
+                rows.columns(),
+                given,
+                (column, field) -> target.stored(
+                        field.type().holdsJson() && column.type().is(SqlType.Kind.TEXT)
+                                ? environment.call("PARSE_JSON", column)
+                                : column,
+                        field));
+        return PlanCopy.withDistinctSubqueries(target.completed(rows, given, values));
+    }
+
     public BoundMutation mutation(Dml.Mutating statement) {
         Environment environment = Environment.of(context);
         WriteTarget target = new WriteTarget(environment, environment.names().changeable(statement.table()));

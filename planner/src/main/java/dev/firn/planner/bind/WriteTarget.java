@@ -145,7 +145,7 @@ final class WriteTarget {
         return completed(rows, given, Lists.zip(values, given, (value, field) -> stored(value, field, expressions)));
     }
 
-    private Plan completed(Plan rows, List<Field> given, List<? extends Expr> values) {
+    Plan completed(Plan rows, List<Field> given, List<? extends Expr> values) {
         List<Expr> row = completed(given, values);
         return new Plan.Project(rows, Lists.zip(fields, row, (field, value) -> Assignment.fresh(field.name(), value)));
     }

@@ -10,7 +10,6 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.syntax.Excerpt;
 import dev.firn.planner.syntax.Expression;
@@ -31,14 +30,13 @@ public final class Clustering {
                 clusterBy, key -> Exprs.substitute(binder.expression(SqlParser.expression(key), named), original));
     }
 
-    /** Rows with a column for each field, in the table's order if it has one. */
-    public static Plan sorted(Binder writer, CatalogObject object, Plan rows) {
+    /** The table's order, over columns that stand for its fields. It is empty without a CLUSTER BY. */
+    public static List<SortKey> order(Binder writer, CatalogObject object, List<Column> columns) {
         Definition.Stored table = (Definition.Stored) object.definition();
-        if (table.clusterBy().isEmpty()) {
-            return rows;
-        }
-        List<Expr> keys = keys(writer.inside(object), table.clusterBy(), table.fields(), rows.columns());
-        return new Plan.Sort(rows, Lists.map(keys, SortKey::ascending), 0, null);
+        return table.clusterBy().isEmpty()
+                ? List.of()
+                : Lists.map(
+                        keys(writer.inside(object), table.clusterBy(), table.fields(), columns), SortKey::ascending);
     }
 
     /** Checks that the keys depend only on the row's own columns, and returns their SQL. */

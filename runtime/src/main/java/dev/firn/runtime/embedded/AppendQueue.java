@@ -5,7 +5,6 @@ import dev.firn.actors.api.IdempotencyKey;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.statement.dml.Batches;
@@ -51,7 +50,7 @@ public final class AppendQueue {
     /** Without waiting, a full queue fails the batch. */
     public CompletableFuture<Appended> append(
             List<? extends List<? extends @Nullable Object>> rows, @Nullable IdempotencyKey key, boolean wait) {
-        return add(() -> Batches.spool(Lists.map(rows, ParameterValues::literals)), false, key, wait);
+        return add(() -> Batches.spool(ParameterValues.batch(rows, "column"), "column"), false, key, wait);
     }
 
     private CompletableFuture<Appended> add(

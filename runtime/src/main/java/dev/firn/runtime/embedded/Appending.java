@@ -6,22 +6,19 @@ import dev.firn.actors.api.Appended;
 import dev.firn.actors.api.IdempotencyKey;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.persistence.arrow.Spool;
+import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.syntax.Dml;
-import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
-import dev.firn.planner.syntax.Query;
-import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
-import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Session;
+import dev.firn.runtime.statement.dml.DataChanges;
+import dev.firn.runtime.write.BatchWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,7 +36,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Commits an appender's batches, as INSERTs whose parameters they are. One thread commits at a time. */
+/** Commits an appender's batches, leaving out those that the table has had already. One thread commits at a time. */
 final class Appending {
     private static final int ATTEMPTS = 5;
 
@@ -58,6 +55,7 @@ final class Appending {
     private final Background background;
     private final Session session;
     private final Name table;
+    private final BatchWriter writer;
 
     /** The sequences that failed, by producer. A later one must wait for them, or they would pass for duplicates. */
     private final Map<String, NavigableSet<Long>> owed = new HashMap<>();
@@ -71,9 +69,10 @@ final class Appending {
         this.background = background;
         this.session = session;
         this.table = table;
+        writer = new BatchWriter(background.services().writer());
     }
 
-    private <T> T call(Function<Context, T> work) {
+    private <T> T call(Function<OperationContext, T> work) {
         return background.call(session, "-- Append to " + table, work);
     }
 
@@ -106,8 +105,8 @@ final class Appending {
         }
     }
 
-    private List<Outcome> write(Context context, List<Batch> group) {
-        CatalogObject target = admitted(context);
+    private List<Outcome> write(OperationContext context, List<Batch> group) {
+        CatalogObject target = authorized(context);
         if (!target.id().equals(tableId)) {
             tableId = target.id();
             reached.clear();
@@ -118,7 +117,7 @@ final class Appending {
         List<Supplier<Outcome>> outcomes = new ArrayList<>();
         for (Batch batch : group) {
             IdempotencyKey key = batch.key();
-            if (key != null && key.sequence() <= highest(context, key.producer(), marks)) {
+            if (key != null && key.sequence() <= highest(key.producer(), marks)) {
                 Mark.Reached stored = requireNonNull(reached.get(key.producer()));
                 taken.add(key);
                 outcomes.add(() -> stored.isUncertain() && key.sequence() <= stored.sequence()
@@ -142,7 +141,8 @@ final class Appending {
                             (earlier, later) -> new Mark(key.producer(), earlier.first(), later.last()));
                 }
                 spools.add(batch.rows());
-                outcomes.add(() -> appended(batch.rows().rows(), false, context.stamp()));
+                outcomes.add(() ->
+                        appended(batch.rows().rows(), false, context.progress().stamp()));
             }
         }
         if (marks.size() > Mark.MAX_PRODUCERS) {
@@ -154,7 +154,8 @@ final class Appending {
                 Lists.filter(spools, spool -> spool.rows() > 0),
                 group.get(0).byName(),
                 List.copyOf(marks.values()));
-        marks.forEach((producer, mark) -> reached.put(producer, new Mark.Reached(mark.last(), context.stamp())));
+        marks.forEach((producer, mark) -> reached.put(
+                producer, new Mark.Reached(mark.last(), context.progress().stamp())));
         settle(taken);
         return Lists.map(outcomes, Supplier::get);
     }
@@ -163,76 +164,36 @@ final class Appending {
         return new Outcome(new Appended(rows, duplicate, Micros.toInstant(stamp)), null);
     }
 
-    private long highest(Context context, String producer, Map<String, Mark> marks) {
-        Mark.Reached stored =
-                reached.computeIfAbsent(producer, key -> context.node().tables().reached(tableId, key));
+    private long highest(String producer, Map<String, Mark> marks) {
+        Mark.Reached stored = reached.computeIfAbsent(
+                producer, key -> background.services().engine().node().tables().reached(tableId, key));
         return marks.containsKey(producer) ? requireNonNull(marks.get(producer)).last() : stored.sequence();
     }
 
-    private void insert(Context context, CatalogObject target, List<Spool> spools, boolean byName, List<Mark> marks) {
-        context.timed(() -> {
-            context.session().begin();
-            Rows counts = Rows.done();
-            if (!spools.isEmpty()) {
-                context.bind(BindValues.of(context, spools));
-                counts = context.run(statement(target, spools.get(0), byName));
-            }
-            context.session().transaction().orElseThrow().mark(target, marks);
-            context.commit();
-            return counts;
-        });
+    private void insert(
+            OperationContext context, CatalogObject target, List<Spool> spools, boolean byName, List<Mark> marks) {
+        context.progress().metrics().runs("INSERT");
+        context.recorded(() -> DataChanges.insertCount().row(writer.write(context, target, spools, byName, marks)));
     }
 
-    /** Text that goes to a column of JSON is parsed, since that is the form in which results give it. */
-    private Dml.Insert statement(CatalogObject target, Spool rows, boolean byName) {
-        List<Field> all = ((Definition.Table) target.definition()).fields();
-        List<Field> fields = byName ? Lists.map(rows.columns(), column -> named(all, column.name())) : all;
-        if (fields.size() != rows.columns().size() || fields.isEmpty()) {
-            throw new SqlException(
-                    ErrorCode.INVALID_STATEMENT,
-                    "The rows have " + rows.columns().size() + " values, and " + table + " has " + all.size()
-                            + " columns.");
-        }
-        List<Expression> row = new ArrayList<>();
-        for (int i = 0; i < fields.size(); i++) {
-            Expression value = new Expression.Placeholder(i + 1, table.position());
-            boolean parsed = fields.get(i).type().holdsJson()
-                    && rows.columns().get(i).type().is(SqlType.Kind.TEXT);
-            row.add(parsed ? Expression.Call.of("PARSE_JSON", List.of(value), table.position()) : value);
-        }
-        return insertOf(Lists.map(fields, field -> Name.of(field.name(), table.position())), row);
-    }
-
-    private Dml.Insert insertOf(List<Name> columns, List<Expression> row) {
-        return new Dml.Insert(table, false, columns, new Query.Values(List.of(row), table.position()));
-    }
-
-    private Field named(List<Field> fields, String name) {
-        return fields.stream()
-                .filter(field -> field.name().equals(name))
-                .findFirst()
-                .or(() -> fields.stream()
-                        .filter(field -> field.name().equalsIgnoreCase(name))
-                        .findFirst())
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.INVALID_IDENTIFIER,
-                        table + " has no column '" + name + "'. Its columns are "
-                                + String.join(", ", Lists.map(fields, Field::name)) + "."));
-    }
-
-    private CatalogObject admitted(Context context) {
-        context.admit(insertOf(List.of(), List.of()));
-        return context.names().writable(table);
+    private CatalogObject authorized(OperationContext context) {
+        Names names = context.names();
+        names.check(Privilege.INSERT, names.requireAny(ObjectKind.TABLE, table), table.position());
+        return names.writable(table);
     }
 
     void check() {
-        call(this::admitted);
+        call(this::authorized);
     }
 
     OptionalLong lastSequence(String producer) {
         return call(context -> {
-            Mark.Reached stored =
-                    context.node().tables().reached(admitted(context).id(), producer);
+            Mark.Reached stored = background
+                    .services()
+                    .engine()
+                    .node()
+                    .tables()
+                    .reached(authorized(context).id(), producer);
             if (stored.isUncertain()) {
                 throw uncertain(producer, stored);
             }

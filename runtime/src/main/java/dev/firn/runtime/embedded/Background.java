@@ -2,8 +2,9 @@ package dev.firn.runtime.embedded;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Session;
+import dev.firn.runtime.session.Submission;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class Background {
     private static final Logger LOG = LoggerFactory.getLogger(Background.class);
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(60);
 
+    private final SessionServices services;
     private final Executor pool;
 
     private final Set<CompletableFuture<?>> accepted = ConcurrentHashMap.newKeySet();
@@ -35,15 +37,20 @@ public final class Background {
     private volatile boolean refusing;
     private volatile boolean ended;
 
-    Background(Executor pool) {
+    Background(SessionServices services, Executor pool) {
+        this.services = services;
         this.pool = pool;
     }
 
-    /** Runs work on this thread, as the one statement of a connection with a copy of the session. */
-    <T> T call(Session template, String sql, Function<Context, T> work) {
-        try (LocalConnection connection = new LocalConnection(template.copy(), pool, running::remove)) {
+    SessionServices services() {
+        return services;
+    }
+
+    /** Runs work on this thread, as the one operation of a connection with a copy of the session. */
+    <T> T call(Session template, String sql, Function<OperationContext, T> work) {
+        try (LocalConnection connection = new LocalConnection(services, template.copy(), pool, running::remove)) {
             running.add(connection);
-            return connection.call(sql, null, context -> {
+            return connection.call(sql, Submission.local(), context -> {
                 // Checked once the statement can be cancelled, so that end() either cancels it or is seen here.
                 if (ended) {
                     throw closed();

@@ -6,6 +6,7 @@ import akka.Done;
 import dev.firn.actors.api.Subscription;
 import dev.firn.actors.api.TableVersion;
 import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.node.Node;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.changes.VersionRows;
 import dev.firn.persistence.table.TableStore;
@@ -19,7 +20,7 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import java.math.BigDecimal;
@@ -80,7 +81,7 @@ public final class ChangeFeed {
                     && !after.version().tableId().equals(table.id())) {
                 throw historyLost(context, table, "is not the table that had that version: it has been replaced");
             }
-            try (Snapshot read = hold(context, table, Math.max(1, wanted))) {
+            try (Snapshot read = hold(background.services().engine().node(), context, table, Math.max(1, wanted))) {
                 long latest = requireNonNull(read.versions().get(table.id())).latest();
                 if (start instanceof Subscription.After && (wanted < 1 || wanted > latest)) {
                     throw historyLost(context, table, "has no version " + wanted + ": its latest is " + latest);
@@ -124,7 +125,7 @@ public final class ChangeFeed {
     }
 
     /** Completes the batch, or else gives what to wait for. */
-    private Optional<CompletableFuture<?>> read(Context context, CompletableFuture<Subscription.Batch> next) {
+    private Optional<CompletableFuture<?>> read(OperationContext context, CompletableFuture<Subscription.Batch> next) {
         CatalogObject object = readable(
                 context,
                 context.catalog()
@@ -134,18 +135,22 @@ public final class ChangeFeed {
                                 () -> new SqlException(
                                         ErrorCode.NOT_FOUND,
                                         "The table of this subscription was dropped or replaced, or is no longer authorized.")));
-        Snapshot read = hold(context, object, version);
+        Snapshot read = hold(background.services().engine().node(), context, object, version);
         Version held = requireNonNull(read.versions().get(table));
         keep(read);
         if (!snapshot && held.latest() <= version) {
-            return Optional.of(context.node().tables().watch(object, version + 1, Long.MAX_VALUE));
+            return Optional.of(
+                    background.services().engine().node().tables().watch(object, version + 1, Long.MAX_VALUE));
         }
         Version reached = held.asOf(snapshot ? version : version + 1);
         List<Field> fields = ((Definition.Stored) object.definition()).fields();
-        TableStore store = context.engine().store();
+        TableStore store = background.services().engine().store();
         VersionRows rows = new VersionRows(store, reached, fields, snapshot);
         // The subscriber may keep the batch for any time, so a spool on disk is left to the garbage collector.
-        Spool spool = context.execution().run(List.of(), rows.count(), run -> rows.read(run.workspace()));
+        Spool spool = background
+                .services()
+                .queries()
+                .run(context, List.of(), rows.count(), run -> rows.read(run.workspace()));
         Subscription.Batch batch = new Subscription.Batch(
                 new TableVersion(table, reached.number()),
                 Micros.toInstant(
@@ -170,13 +175,13 @@ public final class ChangeFeed {
                 Collections.unmodifiableList(row.subList(0, width)));
     }
 
-    private static CatalogObject readable(Context context, CatalogObject table) {
+    private static CatalogObject readable(OperationContext context, CatalogObject table) {
         return context.names().check(Privilege.SELECT, table, null);
     }
 
-    private static Snapshot hold(Context context, CatalogObject table, long number) {
+    private static Snapshot hold(Node node, OperationContext context, CatalogObject table, long number) {
         try {
-            return context.node().tables().readVersion(table, number);
+            return node.tables().readVersion(table, number);
         } catch (SqlException e) {
             throw e.code() == ErrorCode.HISTORY_EXPIRED
                     ? historyLost(
@@ -188,7 +193,7 @@ public final class ChangeFeed {
         }
     }
 
-    private static SqlException historyLost(Context context, CatalogObject table, String why) {
+    private static SqlException historyLost(OperationContext context, CatalogObject table, String why) {
         return new SqlException(
                 ErrorCode.HISTORY_EXPIRED,
                 context.names().qualified(table) + " " + why + ". Start again from a snapshot.");

@@ -4,6 +4,7 @@ import dev.firn.actors.api.Command;
 import dev.firn.actors.api.Executed;
 import dev.firn.actors.api.Subscription;
 import dev.firn.actors.api.TableInfo;
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.catalog.CatalogObject;
@@ -15,9 +16,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
+import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.dynamic.DynamicTableOperation;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,20 +40,24 @@ public final class Commands {
 
     private final Background background;
     private final Session session;
+    private final StatementRunner statements;
+    private final Node node;
 
     public Commands(Background background, Session session) {
         this.background = background;
         this.session = session;
+        statements = background.services().statements();
+        node = background.services().engine().node();
     }
 
-    private <T> CompletableFuture<T> run(String sql, Function<Context, T> work) {
+    private <T> CompletableFuture<T> run(String sql, Function<OperationContext, T> work) {
         return background.start(() -> background.call(session, sql, work));
     }
 
     public CompletableFuture<Executed> execute(String sql, List<? extends @Nullable Object> parameters) {
         return run(sql, context -> {
-            context.bind(BindValues.of(ParameterValues.literals(parameters)));
-            Rows rows = context.parseAndRun(SqlText.of(sql));
+            Rows rows = statements.parseAndRun(
+                    context.with(BindValues.of(ParameterValues.literals(parameters))), SqlText.of(sql));
             if (context.session().transaction().isPresent()) {
                 throw new SqlException(
                         ErrorCode.UNSUPPORTED,
@@ -62,7 +68,7 @@ public final class Commands {
             return new Executed(
                     Lists.map(rows.columns(), Field::name),
                     Collections.unmodifiableList(Rows.shown(rows.columns(), rows.values(), context.settings())),
-                    Micros.toInstant(context.stamp()));
+                    Micros.toInstant(context.progress().stamp()));
         });
     }
 
@@ -71,8 +77,8 @@ public final class Commands {
         return background.start(() -> {
             DynamicTableOperation operation = request.get();
             return background.call(session, operation.sql(), context -> {
-                context.timed(() -> context.run(operation.statement()));
-                return TableInfos.of(context, TableInfos.stored(context, operation.table()));
+                context.recorded(() -> statements.run(context, operation.statement()));
+                return TableInfos.of(node, context, TableInfos.stored(context, operation.table()));
             });
         });
     }
@@ -83,7 +89,8 @@ public final class Commands {
     }
 
     public CompletableFuture<TableInfo> info(String table) {
-        return run(READ_STATE, context -> TableInfos.of(context, TableInfos.stored(context, SqlParser.name(table))));
+        return run(
+                READ_STATE, context -> TableInfos.of(node, context, TableInfos.stored(context, SqlParser.name(table))));
     }
 
     public CompletableFuture<TableInfo> await(Command.AwaitWrite command) {
@@ -96,7 +103,7 @@ public final class Commands {
     private void poll(Command.AwaitWrite command, long start, CompletableFuture<TableInfo> reflected) {
         run(READ_STATE, context -> {
                     CatalogObject table = TableInfos.stored(context, SqlParser.name(command.table()));
-                    TableInfo info = TableInfos.of(context, table);
+                    TableInfo info = TableInfos.of(node, context, table);
                     Duration left = command.timeout().minusNanos(System.nanoTime() - start);
                     if (info.schedule().isEmpty()
                             || info.frontier()
@@ -106,7 +113,7 @@ public final class Commands {
                     }
                     TableInfo.Schedule schedule = info.schedule().get();
                     if (schedule.failure().isPresent()
-                            && (schedule.suspended() || hasFailedSince(context, table, command.committedAt()))) {
+                            && (schedule.suspended() || hasFailedSince(table, command.committedAt()))) {
                         throw new SqlException(
                                 ErrorCode.UPSTREAM_FAILED,
                                 info.name() + " does not reflect the write, because its refresh failed"
@@ -116,8 +123,7 @@ public final class Commands {
                     if (left.isNegative()) {
                         throw timedOut(info, schedule);
                     }
-                    context.node()
-                            .tables()
+                    node.tables()
                             .watch(table, Long.MAX_VALUE, Micros.of(command.committedAt()))
                             .orTimeout(Collections.min(List.of(left, RECHECK)).toMillis() + 1, TimeUnit.MILLISECONDS)
                             .whenComplete((done, timeout) -> poll(command, start, reflected));
@@ -127,8 +133,8 @@ public final class Commands {
     }
 
     /** A failure from before a write does not count, because the write may have removed its cause. */
-    private static boolean hasFailedSince(Context context, CatalogObject table, Instant write) {
-        RefreshRecord last = TableInfos.status(context, table).last();
+    private boolean hasFailedSince(CatalogObject table, Instant write) {
+        RefreshRecord last = TableInfos.status(node, table).last();
         return last != null
                 && (last.state() == RefreshRecord.State.FAILED || last.state() == RefreshRecord.State.UPSTREAM_FAILED)
                 && last.dataTimestamp() >= Micros.of(write);

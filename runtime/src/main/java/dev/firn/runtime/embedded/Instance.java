@@ -3,10 +3,8 @@ package dev.firn.runtime.embedded;
 import akka.Done;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.runtime.node.Engine;
-import dev.firn.runtime.session.Handlers;
 import dev.firn.runtime.session.Identity;
 import dev.firn.runtime.session.Session;
-import dev.firn.runtime.statement.StandardHandlers;
 import dev.firn.runtime.statement.access.Logins;
 import dev.firn.runtime.statement.task.TaskSessions;
 import java.time.Duration;
@@ -25,7 +23,7 @@ public final class Instance implements AutoCloseable {
     private static final int BACKGROUND_THREADS = 64;
 
     private final Engine engine;
-    private final Handlers handlers = StandardHandlers.all();
+    private final SessionServices services;
     private final Set<LocalConnection> connections = new HashSet<>();
     private final ThreadPoolExecutor pool = new ThreadPoolExecutor(
             BACKGROUND_THREADS,
@@ -39,8 +37,9 @@ public final class Instance implements AutoCloseable {
 
     private Instance(Engine engine) {
         this.engine = engine;
+        services = SessionServices.of(engine);
         pool.allowCoreThreadTimeOut(true);
-        engine.node().tasks().runWith(new TaskSessions(engine, handlers));
+        engine.node().tasks().runWith(new TaskSessions(engine, services.queries(), services.statements()));
     }
 
     /** Starts an engine, takes it over, and lets its tasks run. Any failure is a {@code SqlException}. */
@@ -61,7 +60,7 @@ public final class Instance implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("Firn is closed.");
         }
-        LocalConnection connection = new LocalConnection(new Session(engine, handlers, identity), pool, this::forget);
+        LocalConnection connection = new LocalConnection(services, Session.open(engine, identity), pool, this::forget);
         connections.add(connection);
         return connection;
     }

@@ -13,7 +13,8 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
+import dev.firn.runtime.session.Progress;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.Submission;
@@ -44,22 +45,24 @@ public final class LocalConnection implements AutoCloseable {
     /** A statement's result columns, and how many parameters it takes. */
     public record Signature(List<Field> columns, int parameters) {}
 
+    private final SessionServices services;
     private final Session session;
     private final Background background;
     private final Consumer<LocalConnection> onClose;
-    private volatile @Nullable Context running;
+    private volatile @Nullable Progress running;
     private volatile CompletableFuture<Boolean> idle = CompletableFuture.completedFuture(true);
     private volatile boolean closing;
     private boolean closed;
 
-    LocalConnection(Session session, Executor pool, Consumer<LocalConnection> onClose) {
+    LocalConnection(SessionServices services, Session session, Executor pool, Consumer<LocalConnection> onClose) {
+        this.services = services;
         this.session = session;
-        this.background = new Background(pool);
+        this.background = new Background(services, pool);
         this.onClose = onClose;
     }
 
     public StatementResult execute(String sql, Object... parameters) {
-        return execute(SqlText.of(sql), Arrays.asList(parameters), null);
+        return execute(SqlText.of(sql), Arrays.asList(parameters), Submission.local());
     }
 
     /**
@@ -68,44 +71,48 @@ public final class LocalConnection implements AutoCloseable {
      * @param parameters as {@link ParameterValues} takes them
      * @param submission what a server knows of the statement
      */
-    public StatementResult execute(
-            SqlText text, List<? extends @Nullable Object> parameters, @Nullable Submission submission) {
-        return result(text.sql(), submission, context -> {
-            context.bind(BindValues.of(ParameterValues.literals(parameters)));
-            return context.parseAndRun(text);
-        });
+    public StatementResult execute(SqlText text, List<? extends @Nullable Object> parameters, Submission submission) {
+        return result(
+                text.sql(),
+                submission,
+                context -> services.statements()
+                        .parseAndRun(context.with(BindValues.of(ParameterValues.literals(parameters))), text));
     }
 
     /** Runs a change once for each row of parameters, as one commit. */
     public StatementResult executeBatch(
-            String sql, List<? extends List<? extends @Nullable Object>> rows, @Nullable Submission submission) {
+            String sql, List<? extends List<? extends @Nullable Object>> rows, Submission submission) {
         return result(
                 sql,
                 submission,
-                context -> context.timed(
-                        () -> Batches.run(context, SqlText.of(sql), Lists.map(rows, ParameterValues::literals))));
+                context -> context.recorded(() -> new Batches(services.queries(), services.statements())
+                        .run(context, SqlText.of(sql), ParameterValues.batch(rows, "parameter"))));
     }
 
     /** Checks a statement without running it. Parameters that are not given are taken to be NULL. */
-    public Signature describe(
-            String sql, List<? extends @Nullable Object> parameters, @Nullable Submission submission) {
+    public Signature describe(String sql, List<? extends @Nullable Object> parameters, Submission submission) {
         return call(sql, submission, context -> {
             List<Expr.Literal> known = ParameterValues.literals(parameters);
-            context.bind(BindValues.of(known));
-            SqlParser.Parsed parsed = context.parse(SqlText.of(sql));
+            SqlParser.Parsed parsed = services.statements().parse(context.with(BindValues.of(known)), SqlText.of(sql));
             int unknown = Math.max(0, parsed.parameters() - known.size());
-            context.bind(BindValues.of(Lists.concat(known, Collections.nCopies(unknown, Literals.of(null)))));
+            OperationContext bound =
+                    context.with(BindValues.of(Lists.concat(known, Collections.nCopies(unknown, Literals.of(null)))));
             return new Signature(
-                    StatementResult.shown(Descriptions.columns(context, parsed.statement())), parsed.parameters());
+                    StatementResult.shown(new Descriptions(services.queries(), services.statements())
+                            .columns(bound, parsed.statement())),
+                    parsed.parameters());
         });
     }
 
     /** The parameters, by index from 0, that a change would read as dates or times if they were given as text. */
     public Map<Integer, SqlType> timeParameters(String sql) {
-        return call(sql, null, context -> ParameterTargets.times(context, sql));
+        return call(
+                sql,
+                Submission.local(),
+                context -> new ParameterTargets(services.queries(), services.statements()).times(context, sql));
     }
 
-    private StatementResult result(String sql, @Nullable Submission submission, Function<Context, Rows> statement) {
+    private StatementResult result(String sql, Submission submission, Function<OperationContext, Rows> statement) {
         return call(sql, submission, context -> {
             long start = System.nanoTime();
             Rows rows;
@@ -122,30 +129,25 @@ public final class LocalConnection implements AutoCloseable {
             return new StatementResult(
                     context.queryId(),
                     rows,
-                    context.notices(),
-                    context.usage().wasCut(),
+                    context.progress().notices(),
+                    context.progress().metrics().wasCut(),
                     context.settings(),
-                    Micros.toInstant(context.stamp()),
+                    Micros.toInstant(context.progress().stamp()),
                     Duration.ofNanos(System.nanoTime() - start));
         });
     }
 
     /** Runs work as one statement of the session. */
-    synchronized <T> T call(String sql, @Nullable Submission submission, Function<Context, T> work) {
+    synchronized <T> T call(String sql, Submission submission, Function<OperationContext, T> work) {
         // Before the check, so that closing either refuses the statement or waits for it.
         idle = new CompletableFuture<>();
         try {
             checkOpen();
-            if (submission != null) {
-                session.expect(submission);
-            }
-            Context context = new Context(session, sql);
-            running = context;
-            try {
+            try (OperationContext context = OperationContext.start(session, sql, submission)) {
+                running = context.progress();
                 return SqlExceptions.translating(() -> work.apply(context));
             } finally {
                 running = null;
-                context.end();
             }
         } finally {
             idle.complete(true);
@@ -184,25 +186,26 @@ public final class LocalConnection implements AutoCloseable {
         }
     }
 
-    /** To be used only between statements. */
+    /** To be used only between services.statements(). */
     public Session session() {
         return session;
     }
 
     /** Asks the running statement, if there is one, to stop. */
     public void cancel() {
-        Optional.ofNullable(running).ifPresent(Context::cancel);
+        Optional.ofNullable(running).ifPresent(Progress::cancel);
     }
 
     /** What the running statement is doing, in a few words for a progress line. */
     public String activity() {
-        return Optional.ofNullable(running).map(Context::activity).orElse("Idle");
+        return Optional.ofNullable(running).map(Progress::activity).orElse("Idle");
     }
 
     /** The current schema with its database, such as {@code FIRN.PUBLIC}. */
     public synchronized Optional<String> currentSchema() {
-        return session.database()
-                .flatMap(database -> session.schema().map(schema -> Name.spell(List.of(database, schema))));
+        return session.scope()
+                .database()
+                .flatMap(database -> session.scope().schema().map(schema -> Name.spell(List.of(database, schema))));
     }
 
     public synchronized boolean inTransaction() {

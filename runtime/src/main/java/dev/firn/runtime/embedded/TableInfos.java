@@ -7,6 +7,7 @@ import dev.firn.actors.api.TableInfo;
 import dev.firn.actors.api.TableVersion;
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.ReadMessage;
@@ -20,7 +21,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +35,7 @@ final class TableInfos {
     private TableInfos() {}
 
     /** The base table or dynamic table of that name. */
-    static CatalogObject stored(Context context, Name name) {
+    static CatalogObject stored(OperationContext context, Name name) {
         CatalogObject object = context.names().requireAny(ObjectKind.TABLE, name);
         if (object.kind() != ObjectKind.TABLE && object.kind() != ObjectKind.DYNAMIC_TABLE) {
             throw new SqlException(
@@ -45,10 +46,10 @@ final class TableInfos {
         return object;
     }
 
-    static TableInfo of(Context context, CatalogObject table) {
+    static TableInfo of(Node node, OperationContext context, CatalogObject table) {
         String name = context.names().qualified(table);
         if (!(table.definition() instanceof DynamicTableDefinition definition)) {
-            try (Snapshot read = context.node().tables().read(List.of(table))) {
+            try (Snapshot read = node.tables().read(List.of(table))) {
                 Version version = requireNonNull(read.versions().get(table.id()));
                 return new TableInfo(
                         name,
@@ -58,7 +59,7 @@ final class TableInfos {
                         Optional.empty());
             }
         }
-        DynamicTableStatus status = status(context, table);
+        DynamicTableStatus status = status(node, table);
         boolean monitors = context.catalog().rights().allows(Privilege.MONITOR, table);
         TableInfo.Schedule schedule = new TableInfo.Schedule(
                 new Lag(Optional.ofNullable(definition.lagSeconds()).map(Duration::ofSeconds)),
@@ -70,7 +71,7 @@ final class TableInfos {
         if (status.dataTimestamp() == null) {
             return new TableInfo(name, new TableVersion(table.id(), 1), 0, Optional.of(schedule), Optional.empty());
         }
-        ReadMessage.Held latest = context.node().dynamicTables().frontier(table.id());
+        ReadMessage.Held latest = node.dynamicTables().frontier(table.id());
         return new TableInfo(
                 name,
                 new TableVersion(table.id(), latest.version().number()),
@@ -79,15 +80,13 @@ final class TableInfos {
                 Optional.of(frontier(context, requireNonNull(latest.frontier()))));
     }
 
-    static DynamicTableStatus status(Context context, CatalogObject table) {
-        return Optional.ofNullable(context.node()
-                        .dynamicTables()
-                        .status(List.of(table.id()))
-                        .get(table.id()))
+    static DynamicTableStatus status(Node node, CatalogObject table) {
+        return Optional.ofNullable(
+                        node.dynamicTables().status(List.of(table.id())).get(table.id()))
                 .orElseThrow(() -> new SqlException(Problems.DROPPED));
     }
 
-    private static TableInfo.Frontier frontier(Context context, Frontier frontier) {
+    private static TableInfo.Frontier frontier(OperationContext context, Frontier frontier) {
         Map<String, TableVersion> inputs = new TreeMap<>();
         frontier.inputs()
                 .forEach((id, version) -> context.catalog()

@@ -1,6 +1,7 @@
 package dev.firn.runtime.session;
 
 import dev.firn.actors.node.Node;
+import dev.firn.planner.bind.name.BindingContext;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -18,12 +19,13 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
+import dev.firn.planner.type.Settings;
+import dev.firn.runtime.node.AccountDefaults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -31,32 +33,36 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog as one statement sees it: under its role, and as of its start, its own last change or its last wait. */
-public final class CatalogView {
+public final class CatalogView implements BindingContext {
     private final Session session;
-    private final Consumer<String> notices;
+    private final Progress progress;
     private final List<CatalogObject> revealed = new ArrayList<>();
     private @Nullable Catalog lasting;
     private @Nullable Catalog seen;
+    private Runnable authorization = () -> {};
     /** What the statement's last change gave. Asking for it again could fail a statement that has taken effect. */
     private @Nullable Catalog published;
 
-    CatalogView(Session session, Consumer<String> notices) {
-        this.notices = notices;
+    CatalogView(Session session, Progress progress) {
+        this.progress = progress;
         this.session = session;
     }
 
-    Catalog lasting() {
+    /** What the role sees without the session's temporary objects. */
+    public Catalog lasting() {
         if (lasting == null) {
             lasting = session.identity()
                     .view(
                             published != null
                                     ? published
-                                    : session.engine().node().catalogs().current());
+                                    : session.node().catalogs().current());
         }
         return lasting;
     }
 
-    Catalog seen() {
+    /** What the role sees, with the session's temporary objects. */
+    @Override
+    public Catalog catalog() {
         if (seen == null) {
             Catalog catalog = session.temporaries().over(lasting(), session.identity());
             for (CatalogObject object : revealed) {
@@ -68,9 +74,37 @@ public final class CatalogView {
     }
 
     /** For an object's stored text. A session's temporary objects cannot stand in for what another role's text reads. */
-    Catalog inside(CatalogObject object) {
-        boolean own = object.owner().equals(role()) && !seen().rights().isForeign(object);
-        return (own || session.temporaries().holds(object.id()) ? seen() : lasting()).seenByOwnerOf(object);
+    @Override
+    public Catalog catalogInside(CatalogObject object) {
+        boolean own = object.owner().equals(role()) && !catalog().rights().isForeign(object);
+        return (own || session.temporaries().holds(object.id()) ? catalog() : lasting()).seenByOwnerOf(object);
+    }
+
+    /** The account's lasting objects, hidden ones included. Nothing found here may be shown or used unchecked. */
+    public Catalog unguarded() {
+        return lasting().unguardedIn(session.identity().account());
+    }
+
+    @Override
+    public Optional<String> database() {
+        return session.scope().database().filter(name -> currentDatabase().isPresent());
+    }
+
+    @Override
+    public Optional<String> schema() {
+        return session.scope()
+                .schema()
+                .filter(name -> name.equals(AccountDefaults.INFORMATION_SCHEMA)
+                        || currentSchema().isPresent());
+    }
+
+    @Override
+    public Settings settings() {
+        return session.parameters().settings();
+    }
+
+    public String user() {
+        return session.identity().userName(lasting());
     }
 
     String role() {
@@ -91,20 +125,52 @@ public final class CatalogView {
         seen = null;
     }
 
+    /** Checks the operation's privileges now, and keeps the check for {@link #authorizeAgain}. */
+    public void authorize(Runnable check) {
+        check.run();
+        authorization = check;
+    }
+
+    /** Checks them against today's catalog, after a wait in which the operation's names may have moved. */
+    public void authorizeAgain() {
+        forget();
+        authorization.run();
+    }
+
     /** Makes the session act for another identity from now on. */
     public void assume(Identity identity) {
-        session.assume(identity);
+        session.change(scope -> scope.as(identity));
         forget();
     }
 
-    /** Does some work for another identity. */
-    <T> T actingAs(Identity other, Supplier<T> work) {
-        Identity own = session.identity();
-        assume(other);
+    /** Does work in another scope. What the work uses, sets or alters there is undone afterwards. */
+    public <T> T within(SessionScope inner, Supplier<T> work) {
+        SessionScope outer = session.scope();
+        session.change(scope -> inner);
+        forget();
         try {
             return work.get();
         } finally {
-            assume(own);
+            session.change(scope -> outer);
+            forget();
+        }
+    }
+
+    /** Runs a procedure as its owner, in its own schema, on its caller's warehouse, and without the caller's variables. */
+    public <T> T asOwnerOf(CatalogObject procedure, Supplier<T> body) {
+        SessionScope caller = session.scope();
+        Optional<String> lent = currentWarehouse()
+                .filter(found -> caller.isLent(found) || catalog().rights().allows(Privilege.USAGE, found))
+                .map(CatalogObject::id);
+        Identity owner = Identity.ownerOf(catalog(), procedure)
+                .calledBy(Objects.requireNonNullElse(caller.identity().caller(), user()));
+        SessionScope own = caller.fresh(lent)
+                .as(owner)
+                .using(catalog(), catalog().byId(procedure.parent()).orElseThrow());
+        try {
+            return within(own, body);
+        } finally {
+            own.past().clear();
         }
     }
 
@@ -115,12 +181,17 @@ public final class CatalogView {
         seen = null;
     }
 
-    /** As {@link Context#change}, even if the statement has been cancelled. */
+    /** Changes the session's temporary objects, or else the account's catalog. The function may run twice. */
     public void change(boolean temporary, UnaryOperator<Catalog> change) {
+        progress.cancellation().check();
+        changeEvenIfCancelled(temporary, change);
+    }
+
+    public void changeEvenIfCancelled(boolean temporary, UnaryOperator<Catalog> change) {
         if (temporary) {
             session.temporaries().update(change, session.identity());
         } else {
-            Node node = session.engine().node();
+            Node node = session.node();
             String account = session.identity().account();
             String heir = role();
             AtomicReference<List<CatalogObject>> unapproved = new AtomicReference<>(List.of());
@@ -150,7 +221,7 @@ public final class CatalogView {
 
     private void announce(List<CatalogObject> unapproved) {
         if (!unapproved.isEmpty()) {
-            notices.accept(
+            progress.notice(
                     "These hold SQL that their new owner did not write. It runs with the owner's rights only after"
                             + " ALTER ... SET APPROVED = TRUE: "
                             + unapproved.stream()
@@ -163,18 +234,17 @@ public final class CatalogView {
     }
 
     public Optional<CatalogObject> currentDatabase() {
-        return session.database().flatMap(name -> seen().find(Catalog.ACCOUNT, ObjectKind.DATABASE, name));
+        return session.scope().databaseIn(catalog());
     }
 
     public Optional<CatalogObject> currentSchema() {
-        return currentDatabase()
-                .flatMap(database ->
-                        session.schema().flatMap(name -> seen().find(database.id(), ObjectKind.SCHEMA, name)));
+        return session.scope().schemaIn(catalog());
     }
 
-    Optional<CatalogObject> currentWarehouse() {
-        return seen().find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, session.warehouse())
-                .or(() -> session.lentWarehouse().flatMap(seen()::byId));
+    public Optional<CatalogObject> currentWarehouse() {
+        return catalog()
+                .find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, session.scope().warehouse())
+                .or(() -> session.scope().lentWarehouse().flatMap(catalog()::byId));
     }
 
     /** The current warehouse, if the statement may use it. */
@@ -182,16 +252,16 @@ public final class CatalogView {
         CatalogObject warehouse = currentWarehouse()
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.NO_WAREHOUSE,
-                        "No active warehouse: " + Name.spell(session.warehouse())
+                        "No active warehouse: " + Name.spell(session.scope().warehouse())
                                 + " does not exist or not authorized. Select another with USE WAREHOUSE."));
-        if (!session.lends(warehouse)) {
-            Names.check(seen(), Privilege.USAGE, warehouse, null);
+        if (!session.scope().isLent(warehouse)) {
+            Names.check(catalog(), Privilege.USAGE, warehouse, null);
         }
         return warehouse;
     }
 
     /** Any role of the user will do, since the files would be one USE ROLE away. */
     public void checkHostFiles(Position position) {
-        Names.check(session.identity().withSecondaryRoles(true).view(seen()), Privilege.HOST_FILES, position);
+        Names.check(session.identity().withSecondaryRoles(true).view(catalog()), Privilege.HOST_FILES, position);
     }
 }

@@ -55,7 +55,7 @@ public record Identity(
         return ofRole(catalog.accountOf(object), object.owner());
     }
 
-    static Identity ofRole(String account, String role) {
+    public static Identity ofRole(String account, String role) {
         return new Identity(Origin.OWNER, account, null, null, role, false, null);
     }
 

@@ -38,7 +38,7 @@ public final class PastStatements {
     private final Map<String, Spool> open = new MapMaker().weakValues().makeMap();
 
     /** @param result none if it failed */
-    void add(String queryId, @Nullable Rows result, long stamp) {
+    public void add(String queryId, @Nullable Rows result, long stamp) {
         if (latest.size() == MAX_STATEMENTS) {
             latest.remove(0);
             forgotten++;

@@ -6,14 +6,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Parses a session's statements. A client that sends one again and again with new bind values pays for one parse. */
-final class RepeatedStatement {
+public final class RepeatedStatement {
     private static final int LONGEST_KEPT = 8192;
 
     private record Kept(SqlText text, SqlParser.Parsed parsed) {}
 
     private volatile @Nullable Kept last;
 
-    SqlParser.Parsed parse(SqlText text, SqlParser.Variables variables) {
+    public SqlParser.Parsed parse(SqlText text, SqlParser.Variables variables) {
         Kept kept = last;
         if (kept != null && kept.text().equals(text)) {
             return kept.parsed();

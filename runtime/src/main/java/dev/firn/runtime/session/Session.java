@@ -1,23 +1,22 @@
 package dev.firn.runtime.session;
 
+import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.consent.CallStack;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.parse.SqlParser;
-import dev.firn.planner.plan.Expr;
-import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.transaction.Transaction;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,55 +27,91 @@ public final class Session implements AutoCloseable {
 
     private final long id = IDS.incrementAndGet();
     private final Engine engine;
-    private final Handlers handlers;
     private final Temporaries temporaries = new Temporaries();
-    private SessionParameters parameters = new SessionParameters();
     private final RepeatedStatement repeated = new RepeatedStatement();
-    private PastStatements past = new PastStatements();
-    private Map<String, Expr.Literal> variables = new TreeMap<>();
-    private @Nullable String database = AccountDefaults.DATABASE;
-    private @Nullable String schema = AccountDefaults.SCHEMA;
-    private String warehouse = AccountDefaults.WAREHOUSE;
+    private volatile SessionScope scope;
+    private volatile boolean recorded = true;
     private @Nullable Transaction transaction;
+
     /** While a procedure runs, the transaction that its caller had open. */
     private @Nullable Transaction callers;
 
-    private Identity identity;
-    private volatile boolean recorded = true;
-    private @Nullable Submission expected;
-    private @Nullable String lent;
     private @Nullable RunningTask task;
     private CallStack calls = CallStack.EMPTY;
 
-    public Session(Engine engine, Handlers handlers, Identity identity) {
-        this.identity = identity;
+    private Session(Engine engine, SessionScope scope) {
         this.engine = engine;
-        this.handlers = handlers;
-        if (identity.origin() == Identity.Origin.LOGIN) {
-            identity.userIn(engine.node().catalogs().current())
-                    .ifPresent(user -> useDefaults((Definition.User) user.definition()));
-        }
+        this.scope = scope;
     }
 
-    private void useDefaults(Definition.User user) {
-        user.options()
-                .get(OptionKey.DEFAULT_WAREHOUSE)
-                .ifPresent(name -> warehouse = SqlParser.name(name).last());
-        user.options().get(OptionKey.DEFAULT_NAMESPACE).ifPresent(name -> {
-            List<String> parts = SqlParser.name(name).parts();
-            database = parts.get(0);
-            schema = parts.size() > 1 ? parts.get(1) : AccountDefaults.SCHEMA;
-        });
+    /** A user who has logged in starts in their default namespace, and on their default warehouse. */
+    public static Session open(Engine engine, Identity identity) {
+        Optional<CatalogObject> user = identity.origin() == Identity.Origin.LOGIN
+                ? identity.userIn(engine.node().catalogs().current())
+                : Optional.empty();
+        Function<OptionKey<String>, Optional<Name>> chosen = key -> user.flatMap(found ->
+                        ((Definition.User) found.definition()).options().get(key))
+                .map(SqlParser::name);
+        Optional<List<String>> namespace =
+                chosen.apply(OptionKey.DEFAULT_NAMESPACE).map(Name::parts);
+        return new Session(
+                engine,
+                SessionScope.of(identity)
+                        .startingIn(
+                                namespace.map(parts -> parts.get(0)),
+                                namespace.flatMap(
+                                        parts -> parts.stream().skip(1).findFirst()),
+                                chosen.apply(OptionKey.DEFAULT_WAREHOUSE).map(Name::last)));
+    }
+
+    /**
+     * The session of a task or an alert: as its owner, in its schema, and on its warehouse or on none.
+     *
+     * @param run none while only its WHEN is tested
+     */
+    public static Session ofTask(
+            Engine engine, Catalog catalog, CatalogObject task, Optional<String> warehouse, @Nullable RunningTask run) {
+        Session session = new Session(
+                engine,
+                SessionScope.of(Identity.ownerOf(catalog, task))
+                        .using(catalog, catalog.byId(task.parent()).orElseThrow())
+                        .on(warehouse.orElse("")));
+        session.calls = CallStack.of(task);
+        session.task = run;
+        return session;
     }
 
     /** A new session with this one's role, schema, warehouse and parameters. */
     public Session copy() {
-        Session copy = new Session(engine, handlers, identity);
-        copy.database = database;
-        copy.schema = schema;
-        copy.warehouse = warehouse;
-        copy.parameters = parameters.copy();
-        return copy;
+        return new Session(engine, scope.fresh(Optional.empty()));
+    }
+
+    public long id() {
+        return id;
+    }
+
+    Node node() {
+        return engine.node();
+    }
+
+    public SessionScope scope() {
+        return scope;
+    }
+
+    public void change(UnaryOperator<SessionScope> change) {
+        scope = change.apply(scope);
+    }
+
+    public Identity identity() {
+        return scope.identity();
+    }
+
+    public SessionParameters parameters() {
+        return scope.parameters();
+    }
+
+    public PastStatements past() {
+        return scope.past();
     }
 
     /** Whether the statements from now on go into the query history. They do unless this says otherwise. */
@@ -88,133 +123,25 @@ public final class Session implements AutoCloseable {
         return recorded;
     }
 
-    public Identity identity() {
-        return identity;
-    }
-
-    void assume(Identity other) {
-        identity = other;
-    }
-
-    public long id() {
-        return id;
-    }
-
-    Engine engine() {
-        return engine;
-    }
-
-    Handlers handlers() {
-        return handlers;
-    }
-
-    /** Makes this the session of a task, which without a warehouse runs on none. There is no run while only its WHEN is tested. */
-    public void serve(CatalogObject object, @Nullable RunningTask run, Optional<String> onWarehouse) {
-        calls = CallStack.of(object);
-        task = run;
-        warehouse = onWarehouse.orElse("");
-    }
-
     public Optional<RunningTask> task() {
         return Optional.ofNullable(task);
-    }
-
-    boolean isServerless() {
-        return warehouse.isEmpty();
     }
 
     public Temporaries temporaries() {
         return temporaries;
     }
 
-    public SessionParameters parameters() {
-        return parameters;
-    }
-
-    RepeatedStatement repeated() {
+    public RepeatedStatement repeated() {
         return repeated;
-    }
-
-    public PastStatements past() {
-        return past;
-    }
-
-    /** By name, in order. SET and UNSET change this map. */
-    public Map<String, Expr.Literal> variables() {
-        return variables;
-    }
-
-    /** The name last used. The database may have been dropped since, as may the schema and the warehouse. */
-    public Optional<String> database() {
-        return Optional.ofNullable(database);
-    }
-
-    public Optional<String> schema() {
-        return Optional.ofNullable(schema);
-    }
-
-    public String warehouse() {
-        return warehouse;
-    }
-
-    /** Makes a database, schema or warehouse current. A database brings its PUBLIC schema, if it has one. */
-    public void use(Catalog catalog, CatalogObject object) {
-        switch (object.kind()) {
-            case WAREHOUSE -> warehouse = object.name();
-            case DATABASE -> {
-                database = object.name();
-                schema = catalog.find(object.id(), ObjectKind.SCHEMA, AccountDefaults.SCHEMA)
-                        .map(CatalogObject::name)
-                        .orElse(null);
-            }
-            case SCHEMA -> {
-                database = catalog.path(object).get(0);
-                schema = object.name();
-            }
-            default -> throw new IllegalArgumentException(object.kind() + " cannot be current");
-        }
-    }
-
-    /** Where a client asked to start. As after a DROP, a name need not exist: what relies on it then fails. */
-    public void startIn(Optional<String> inDatabase, Optional<String> inSchema, Optional<String> onWarehouse) {
-        database = inDatabase.orElse(database);
-        schema = inSchema.orElse(inDatabase.isPresent() ? AccountDefaults.SCHEMA : schema);
-        warehouse = onWarehouse.orElse(warehouse);
-    }
-
-    /** Announces the next statement. */
-    public void expect(Submission next) {
-        expected = next;
-    }
-
-    Optional<Submission> takeExpected() {
-        Optional<Submission> next = Optional.ofNullable(expected);
-        expected = null;
-        return next;
-    }
-
-    public void useInformationSchema(CatalogObject ofDatabase) {
-        database = ofDatabase.name();
-        schema = AccountDefaults.INFORMATION_SCHEMA;
-    }
-
-    /** Keeps the current objects current under their new names. */
-    public void follow(Catalog before, Catalog after) {
-        UnaryOperator<Optional<CatalogObject>> today = found -> found.flatMap(object -> after.byId(object.id()));
-        Optional<CatalogObject> oldDatabase =
-                database().flatMap(name -> before.find(Catalog.ACCOUNT, ObjectKind.DATABASE, name));
-        Optional<CatalogObject> oldSchema = oldDatabase.flatMap(
-                parent -> schema().flatMap(name -> before.find(parent.id(), ObjectKind.SCHEMA, name)));
-        today.apply(before.find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, warehouse))
-                .ifPresent(object -> use(after, object));
-        today.apply(before.find(Catalog.ACCOUNT, ObjectKind.ROLE, identity.role()))
-                .ifPresent(role -> identity = identity.withRole(role.name()));
-        today.apply(oldDatabase).ifPresent(object -> database = object.name());
-        today.apply(oldSchema).ifPresent(object -> use(after, object));
     }
 
     public Optional<Transaction> transaction() {
         return Optional.ofNullable(transaction);
+    }
+
+    /** A transaction for one operation alone, which must close it. */
+    public Transaction newTransaction() {
+        return new Transaction(engine, null);
     }
 
     /** Does nothing inside a transaction, unless that is a caller's: a procedure's own stands beside it. */
@@ -267,43 +194,6 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** The id of the caller's warehouse, which a procedure may use whatever its owner's rights. */
-    Optional<String> lentWarehouse() {
-        return Optional.ofNullable(lent);
-    }
-
-    boolean lends(CatalogObject candidate) {
-        return candidate.id().equals(lent);
-    }
-
-    /** Does work in an object's own schema, with variables and past results of its own. What it uses or alters is undone. */
-    <T> T apart(Catalog catalog, CatalogObject object, Optional<CatalogObject> lending, Supplier<T> work) {
-        String oldLent = lent;
-        PastStatements oldPast = past;
-        String oldDatabase = database;
-        String oldSchema = schema;
-        String oldWarehouse = warehouse;
-        SessionParameters oldParameters = parameters;
-        Map<String, Expr.Literal> oldVariables = variables;
-        use(catalog, catalog.byId(object.parent()).orElseThrow());
-        parameters = parameters.copy();
-        variables = new TreeMap<>();
-        past = new PastStatements();
-        lent = lending.map(CatalogObject::id).orElse(null);
-        try {
-            return work.get();
-        } finally {
-            past.clear();
-            past = oldPast;
-            lent = oldLent;
-            database = oldDatabase;
-            schema = oldSchema;
-            warehouse = oldWarehouse;
-            parameters = oldParameters;
-            variables = oldVariables;
-        }
-    }
-
     /** Commits the open transaction in the given way, if there is one. It ends even if this fails. */
     void commit(Consumer<Transaction> commit) {
         try (Transaction ending = ending()) {
@@ -320,8 +210,8 @@ public final class Session implements AutoCloseable {
         try {
             rollback();
         } finally {
-            past.clear();
-            temporaries.update(catalog -> Catalog.EMPTY, identity);
+            past().clear();
+            temporaries.update(catalog -> Catalog.EMPTY, identity());
         }
     }
 }

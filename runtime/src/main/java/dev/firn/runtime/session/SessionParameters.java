@@ -6,19 +6,27 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.planner.type.Settings;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
-/** What ALTER SESSION sets. */
-public final class SessionParameters {
+/**
+ * What ALTER SESSION sets.
+ *
+ * @param driversOwn the parameters that only a driver acts on. A server keeps them, and repeats them in each reply
+ */
+public record SessionParameters(
+        PMap<SessionParameters.Parameter, String> values, PSortedMap<String, String> driversOwn) {
+    static final SessionParameters DEFAULT = new SessionParameters(HashTreePMap.empty(), TreePMap.empty());
+
     private static final long WEEK_SECONDS = Duration.ofDays(7).toSeconds();
 
     /** Parameters that change results, and that Firn runs only at this value, which is their default. */
@@ -106,32 +114,29 @@ public final class SessionParameters {
         }
     }
 
-    private final Map<Parameter, String> values = new EnumMap<>(Parameter.class);
-
-    private final Map<String, String> driversOwn = new TreeMap<>();
-
-    /** Whether only a driver acts on the parameter. A server keeps such values, and repeats them in each reply. */
     public static boolean isDriversOwn(String name) {
         return DRIVERS_OWN.matcher(name).matches() && Parameter.named(name).isEmpty();
     }
 
-    public Map<String, String> driversOwn() {
-        return Collections.unmodifiableMap(driversOwn);
-    }
-
-    /** Null unsets it. */
-    public void setDriversOwn(String name, @Nullable String value) {
-        if (value == null) {
-            driversOwn.remove(name);
-        } else if (value.length() <= MAX_DRIVERS_OWN
-                && (driversOwn.containsKey(name) || driversOwn.size() < MAX_DRIVERS_OWN)) {
-            driversOwn.put(name, value);
-        } else {
+    /** Sets a {@link Parameter} or one of the driver's own, to a value that has been checked. Null unsets it. */
+    public SessionParameters with(String name, @Nullable String value) {
+        Parameter known = Parameter.named(name).orElse(null);
+        if (known != null) {
+            return new SessionParameters(value == null ? values.minus(known) : values.plus(known, value), driversOwn);
+        }
+        PSortedMap<String, String> changed = value == null ? driversOwn.minus(name) : driversOwn.plus(name, value);
+        if (changed.size() > MAX_DRIVERS_OWN || (value != null && value.length() > MAX_DRIVERS_OWN)) {
             throw new SqlException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "A session keeps at most " + MAX_DRIVERS_OWN
                             + " parameters for its driver, of as many characters each.");
         }
+        return new SessionParameters(values, changed);
+    }
+
+    /** The value that has been set under a name, if any has. */
+    public @Nullable String given(String name) {
+        return Parameter.named(name).map(values::get).orElse(driversOwn.get(name));
     }
 
     private static String flag(Option option) {
@@ -150,20 +155,6 @@ public final class SessionParameters {
                 .filter(zone -> zone.equalsIgnoreCase(option.text().strip()))
                 .findFirst()
                 .orElseThrow(() -> option.invalid("the name of a time zone, such as 'UTC' or 'Europe/Oslo'"));
-    }
-
-    public void set(Parameter parameter, String value) {
-        values.put(parameter, value);
-    }
-
-    SessionParameters copy() {
-        SessionParameters copy = new SessionParameters();
-        copy.values.putAll(values);
-        return copy;
-    }
-
-    public void unset(Parameter parameter) {
-        values.remove(parameter);
     }
 
     public boolean isSet(Parameter parameter) {
@@ -185,7 +176,7 @@ public final class SessionParameters {
         return Boolean.parseBoolean(get(Parameter.AUTOCOMMIT));
     }
 
-    Duration lockTimeout() {
+    public Duration lockTimeout() {
         return Duration.ofSeconds(Long.parseLong(get(Parameter.LOCK_TIMEOUT)));
     }
 

@@ -10,7 +10,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
-import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.transaction.Transaction;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -27,12 +27,17 @@ public final class StatementMetrics {
     /** A statement that has run for a second is reported so often, so that one whose node has died can be told. */
     public static final Duration HEARTBEAT = Duration.ofSeconds(30);
 
-    private final Context context;
+    private static final String UNKNOWN_TYPE = "UNKNOWN";
+
+    private final Session session;
+    private final String queryId;
+    private final String sql;
+    private final long startedAt;
     private final ReadCounter reads = new ReadCounter();
 
     private final String warehouse;
     private volatile QueryRecord.Origin origin;
-    private volatile String type = QueryTypes.UNKNOWN;
+    private volatile String type = UNKNOWN_TYPE;
     private QueryRecord.@Nullable Compute compute;
     private long queuedMicros;
     private long blockedMicros;
@@ -43,27 +48,29 @@ public final class StatementMetrics {
     private boolean ended;
     private volatile @Nullable CompletableFuture<Boolean> heartbeat;
 
-    StatementMetrics(Context context) {
-        this.context = context;
-        warehouse = context.session().warehouse();
-        origin = origin("", context.session().identity().role());
+    StatementMetrics(Session session, String queryId, String sql, long startedAt) {
+        this.session = session;
+        this.queryId = queryId;
+        this.sql = sql;
+        this.startedAt = startedAt;
+        warehouse = session.scope().warehouse();
+        origin = origin("", session.identity().role());
     }
 
     private QueryRecord.Origin origin(String user, String role) {
-        Session session = context.session();
         return new QueryRecord.Origin(
                 session.identity().account(),
                 user,
                 role,
                 session.id(),
-                session.database().orElse(null),
-                session.schema().orElse(null),
+                session.scope().database().orElse(null),
+                session.scope().schema().orElse(null),
                 HistoryLog.clip(session.parameters().get(SessionParameters.Parameter.QUERY_TAG), 2000),
                 session.transaction().map(Transaction::id).orElse(null));
     }
 
-    void begin() {
-        origin = origin(context.user(), context.role());
+    void begin(String user, String role) {
+        origin = origin(user, role);
         reportAfter(Duration.ofSeconds(1));
     }
 
@@ -83,19 +90,19 @@ public final class StatementMetrics {
     }
 
     /** The first statement that runs gives the whole its type. */
-    void runs(Statement statement) {
-        if (type.equals(QueryTypes.UNKNOWN)) {
-            type = QueryTypes.of(statement);
+    public void runs(String queryType) {
+        if (type.equals(UNKNOWN_TYPE)) {
+            type = queryType;
         }
     }
 
-    Warehouses.Slot queued(CatalogObject on, Supplier<Warehouses.Slot> wait) {
+    public Warehouses.Slot queued(CatalogObject on, Supplier<Warehouses.Slot> wait) {
         Warehouses.Slot slot = timed(wait, micros -> queuedMicros += micros);
         compute = new QueryRecord.Compute(on.id(), WarehouseSettings.of(on).size(), slot.cluster());
         return slot;
     }
 
-    void blocked(Runnable wait) {
+    public void blocked(Runnable wait) {
         timed(
                 () -> {
                     wait.run();
@@ -128,11 +135,11 @@ public final class StatementMetrics {
         return cut;
     }
 
-    ReadCounter reads() {
+    public ReadCounter reads() {
         return reads;
     }
 
-    void wrote(List<Written> edits) {
+    public void wrote(List<Written> edits) {
         bytesWritten +=
                 edits.stream().mapToLong(written -> written.edit().bytes()).sum();
     }
@@ -179,22 +186,22 @@ public final class StatementMetrics {
     }
 
     private void report(@Nullable Problem problem, QueryRecord.@Nullable Effort effort) {
-        if (!context.session().isRecorded()) {
+        if (!session.isRecorded()) {
             return;
         }
 
-        context.node()
+        session.node()
                 .histories()
                 .add(
                         QueryRecord.STATEMENTS,
                         new QueryRecord(
-                                context.queryId(),
-                                HistoryLog.clip(context.sql()),
+                                queryId,
+                                HistoryLog.clip(sql),
                                 type,
                                 origin,
                                 warehouse,
-                                context.startedAt(),
-                                context.node().now(),
+                                startedAt,
+                                session.node().now(),
                                 problem == null
                                         ? null
                                         : new Problem(problem.code(), Problems.shorten(problem.text()), null),

@@ -1,4 +1,4 @@
-/** What a connection remembers between statements, and what a handler works with during one. Internal. */
+/** What a connection remembers between statements, and the context of each of its operations. Internal. */
 @NullMarked
 package dev.firn.runtime.session;
 

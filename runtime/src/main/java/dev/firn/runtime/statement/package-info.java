@@ -1,4 +1,4 @@
-/** The handlers of queries, DML and session statements, and the list of all handlers. Internal. */
+/** Runs statements. The packages below hold the handlers, by kind of object. Internal. */
 @NullMarked
 package dev.firn.runtime.statement;
 

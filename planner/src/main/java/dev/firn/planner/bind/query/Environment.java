@@ -141,7 +141,7 @@ public record Environment(
     }
 
     /** Applies a built-in scalar function. */
-    Expr call(String function, Expr... arguments) {
+    public Expr call(String function, Expr... arguments) {
         return Functions.call(callContext(), function, List.of(arguments));
     }
 }

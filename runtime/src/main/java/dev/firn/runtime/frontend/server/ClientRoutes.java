@@ -190,7 +190,7 @@ final class ClientRoutes {
         LocalConnection connection = firn.connect(Http.parameter(request, "roleName")
                 .map(role -> firn.logins().withRole(identity, role))
                 .orElse(identity));
-        connection.session().startIn(database, schema, warehouse);
+        connection.session().change(scope -> scope.startingIn(database, schema, warehouse));
         ClientSession session =
                 sessions.open(connection, data.path("CLIENT_APP_ID").asText(), data.path("SESSION_PARAMETERS"));
         ObjectNode loginReply = session.loginReply().put("serverVersion", SERVER_VERSION);

@@ -12,7 +12,7 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.KindHandler;
@@ -28,8 +28,9 @@ final class AccountKind implements KindHandler {
     }
 
     /** The account that a statement names, with or without its organization. Any account may be named. */
-    static CatalogObject named(Context context, Name name) {
-        return context.unguardedCatalog()
+    static CatalogObject named(OperationContext context, Name name) {
+        return context.view()
+                .unguarded()
                 .find(Catalog.DEPLOYMENT, ObjectKind.ACCOUNT, name.last())
                 .filter(account ->
                         name.qualifier().isEmpty() || name.qualifier().equals(List.of(AccountDefaults.NAME)))
@@ -40,7 +41,7 @@ final class AccountKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Name name = creation.statement().name();
         if (creation.statement().mode() == Create.Mode.OR_REPLACE) {
             throw new SqlException(
@@ -77,7 +78,7 @@ final class AccountKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> accounts) {
+    public Rows show(OperationContext context, List<CatalogObject> accounts) {
         return new Columns<CatalogObject>()
                 .text("organization_name", account -> AccountDefaults.NAME)
                 .text("account_name", CatalogObject::name)
@@ -88,12 +89,12 @@ final class AccountKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject account, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject account, Statement.Describe statement) {
         return show(context, List.of(account));
     }
 
     @Override
-    public String ddl(Context context, CatalogObject account, String name) {
+    public String ddl(OperationContext context, CatalogObject account, String name) {
         throw new SqlException(ErrorCode.UNSUPPORTED, "GET_DDL of an account is not supported. Ask for each database.");
     }
 }

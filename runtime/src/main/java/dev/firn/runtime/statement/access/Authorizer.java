@@ -22,9 +22,8 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Procedural;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.Alterations;
 import java.util.List;
 import java.util.Objects;
@@ -37,10 +36,9 @@ import java.util.stream.Stream;
  * that leads nowhere is left for the handler to report.
  *
  * <p>It is closed by default. A statement or a SHOW that has no rule here is for the ACCOUNTADMIN of the first account
- * alone, and an ALTER that has none is for the object's owner. Functions and virtual tables state their audience where
- * they are registered.
+ * alone, and an ALTER that has none is for the object's owner.
  */
-final class Authorizer implements Handlers.Guard {
+public record Authorizer(Engine engine) {
     /** These concern the session alone, run other statements that come here in turn, or check grants themselves. */
     private static final List<Class<?>> OPEN_STATEMENTS = List.of(
             Statement.Select.class,
@@ -74,8 +72,7 @@ final class Authorizer implements Handlers.Guard {
     private static final Set<String> SCHEDULE_OPTIONS =
             Set.of("TARGET_LAG", "LAG", "SCHEDULER", "WAREHOUSE", "INITIALIZATION_WAREHOUSE");
 
-    @Override
-    public void admit(Context context, Statement statement) {
+    public void authorize(OperationContext context, Statement statement) {
         if (statement instanceof Create create) {
             create(context, create);
         } else if (statement instanceof Alter alter) {
@@ -103,7 +100,7 @@ final class Authorizer implements Handlers.Guard {
                     execute.kind(),
                     execute.name());
         } else if (statement instanceof Statement.Explain explain) {
-            admit(context, explain.statement());
+            authorize(context, explain.statement());
         } else if (statement instanceof Statement.ExplainDynamicTable explain) {
             need(context, Privilege.MONITOR, ObjectKind.DYNAMIC_TABLE, explain.name());
         } else if (statement instanceof Statement.Show show) {
@@ -120,7 +117,7 @@ final class Authorizer implements Handlers.Guard {
         } else if (statement instanceof Transfer.Put put) {
             write(context, put.into());
             // On a server the files come from the client.
-            if (!context.engine().localFiles().confined()) {
+            if (!engine.localFiles().confined()) {
                 context.view().checkHostFiles(put.into().position());
             }
         } else if (OPEN_STATEMENTS.stream().noneMatch(open -> open.isInstance(statement))) {
@@ -128,14 +125,7 @@ final class Authorizer implements Handlers.Guard {
         }
     }
 
-    @Override
-    public void admit(Context context, String name, Audience audience) {
-        if (audience != Audience.ANY_ROLE) {
-            administer(context, name);
-        }
-    }
-
-    private static void administer(Context context, String what) {
+    private static void administer(OperationContext context, String what) {
         if (!context.catalog().rights().administersDeployment()) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
@@ -144,19 +134,19 @@ final class Authorizer implements Handlers.Guard {
         }
     }
 
-    private static void need(Context context, Privilege privilege, ObjectKind kind, Name name) {
+    private static void need(OperationContext context, Privilege privilege, ObjectKind kind, Name name) {
         context.names().find(kind, name).ifPresent(object -> context.names().check(privilege, object, name.position()));
     }
 
-    private static void refresh(Context context, Name name) {
+    private void refresh(OperationContext context, Name name) {
         need(context, Privilege.OPERATE, ObjectKind.DYNAMIC_TABLE, name);
         context.names()
                 .find(ObjectKind.DYNAMIC_TABLE, name)
                 .filter(table -> table.kind() == ObjectKind.DYNAMIC_TABLE)
-                .ifPresent(table -> UpstreamPrivileges.checkReached(context, table, name.position()));
+                .ifPresent(table -> UpstreamPrivileges.checkReached(engine.node(), context, table, name.position()));
     }
 
-    private static void show(Context context, Statement.Show show) {
+    private static void show(OperationContext context, Statement.Show show) {
         if (show.what().equals("NODES")) {
             Names.check(context.catalog(), Privilege.MONITOR_NODES, show.position());
         } else if (!OPEN_LISTINGS.contains(show.what())
@@ -186,13 +176,13 @@ final class Authorizer implements Handlers.Guard {
     }
 
     /** Reading is checked wherever a location is opened. */
-    private static void write(Context context, Location location) {
+    private static void write(OperationContext context, Location location) {
         if (location.kind() == Location.Kind.STAGE) {
             need(context, Privilege.WRITE, ObjectKind.STAGE, Objects.requireNonNull(location.name()));
         }
     }
 
-    private static void create(Context context, Create create) {
+    private static void create(OperationContext context, Create create) {
         Name name = create.name();
         String parent = context.names().parent(create.kind(), name);
         if (create.lifetime() == Create.Lifetime.TEMPORARY) {
@@ -213,7 +203,7 @@ final class Authorizer implements Handlers.Guard {
     }
 
     /** Secondary roles create nothing. */
-    private static void createIn(Context context, String parent, ObjectKind kind, Name name) {
+    private static void createIn(OperationContext context, String parent, ObjectKind kind, Name name) {
         Catalog primary = context.session().identity().withSecondaryRoles(false).view(context.catalog());
         CatalogObject container = container(context, parent);
         if (container.kind() != ObjectKind.ACCOUNT) {
@@ -222,13 +212,13 @@ final class Authorizer implements Handlers.Guard {
         Names.check(primary, Privilege.create(kind), container, name.position());
     }
 
-    private static CatalogObject container(Context context, String id) {
+    private static CatalogObject container(OperationContext context, String id) {
         return context.catalog()
                 .byId(id.equals(Catalog.DEPLOYMENT) ? context.catalog().account() : id)
                 .orElseThrow();
     }
 
-    private static void options(Context context, List<Option> options) {
+    private static void options(OperationContext context, List<Option> options) {
         for (Option option : options) {
             if (WAREHOUSE_OPTIONS.contains(option.name())) {
                 Stream.of(option.text(), option.keyword())
@@ -241,7 +231,7 @@ final class Authorizer implements Handlers.Guard {
         }
     }
 
-    private static void alter(Context context, Alter alter) {
+    private static void alter(OperationContext context, Alter alter) {
         Name name = Alterations.nameOrCurrent(context, alter);
         Optional<CatalogObject> found = context.names().find(alter.kind(), name);
         if (found.isEmpty()) {
@@ -271,7 +261,7 @@ final class Authorizer implements Handlers.Guard {
         }
     }
 
-    private static void move(Context context, CatalogObject object, String parent, Name name) {
+    private static void move(OperationContext context, CatalogObject object, String parent, Name name) {
         if (!parent.equals(object.parent())) {
             createIn(context, parent, object.kind(), name);
         }
@@ -293,7 +283,7 @@ final class Authorizer implements Handlers.Guard {
                 : Optional.of(Privilege.MODIFY).filter(grantable::contains);
     }
 
-    private static boolean isOwnChoice(Context context, CatalogObject object, Alter.Action action) {
+    private static boolean isOwnChoice(OperationContext context, CatalogObject object, Alter.Action action) {
         List<String> options = optionNames(action);
         return context.session().identity().userIn(context.catalog()).equals(Optional.of(object))
                 && !options.isEmpty()
@@ -307,7 +297,7 @@ final class Authorizer implements Handlers.Guard {
         return action instanceof Alter.UnsetOptions unset ? Lists.map(unset.names(), Name::last) : List.of();
     }
 
-    private static void own(Context context, CatalogObject object, Name name) {
+    private static void own(OperationContext context, CatalogObject object, Name name) {
         if (Roles.isSystem(object) || object.id().equals(Catalog.ACCOUNT)) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,

@@ -16,7 +16,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param future the kind of the objects to come, when the object is only their container
  */
 record GrantEditor(
-        Context context,
+        OperationContext context,
         Catalog seen,
         CatalogObject object,
         CatalogObject grantee,

@@ -10,9 +10,9 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Access;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,17 +24,17 @@ final class GrantListings {
     /** A grant with the object that carries it. */
     private record Entry(CatalogObject object, Grant grant) {}
 
-    static void register(Handlers handlers) {
-        handlers.statement(Access.ShowGrantsOn.class, GrantListings::on);
-        handlers.statement(Access.ShowGrantsTo.class, GrantListings::to);
-        handlers.statement(Access.ShowGrantsOf.class, GrantListings::of);
-        handlers.statement(
+    static void register(StatementRunner statements) {
+        statements.handle(Access.ShowGrantsOn.class, GrantListings::on);
+        statements.handle(Access.ShowGrantsTo.class, GrantListings::to);
+        statements.handle(Access.ShowGrantsOf.class, GrantListings::of);
+        statements.handle(
                 Access.ShowFutureGrantsIn.class,
                 (context, show) ->
                         future(context, entries(context, context.names().require(show.kind(), show.container()))));
     }
 
-    private static Rows on(Context context, Access.ShowGrantsOn show) {
+    private static Rows on(OperationContext context, Access.ShowGrantsOn show) {
         if (show.on() instanceof Access.OnEach) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
@@ -44,8 +44,8 @@ final class GrantListings {
         return present(context, entries(context, Securables.carrier(context, show.on())));
     }
 
-    private static Rows to(Context context, Access.ShowGrantsTo show) {
-        Catalog catalog = context.lastingCatalog();
+    private static Rows to(OperationContext context, Access.ShowGrantsTo show) {
+        Catalog catalog = context.view().lasting();
         Optional<CatalogObject> grantee = show.grantee() == null
                 ? context.session().identity().userIn(catalog)
                 : Optional.of(context.names()
@@ -66,7 +66,7 @@ final class GrantListings {
                 : members(context, entries);
     }
 
-    private static Rows of(Context context, Access.ShowGrantsOf show) {
+    private static Rows of(OperationContext context, Access.ShowGrantsOf show) {
         CatalogObject granted =
                 context.names().require(show.granted().kind(), show.granted().name());
         if (granted.definition() instanceof Definition.Share share) {
@@ -86,7 +86,7 @@ final class GrantListings {
     }
 
     /** Ownership first. Another account's grants are its own affair. */
-    private static Stream<Entry> entries(Context context, CatalogObject object) {
+    private static Stream<Entry> entries(OperationContext context, CatalogObject object) {
         Catalog catalog = context.catalog();
         boolean part = catalog.byId(object.parent())
                 .filter(parent -> parent.kind() != object.kind().holder())
@@ -101,7 +101,7 @@ final class GrantListings {
                 .map(grant -> new Entry(object, grant));
     }
 
-    private static Rows present(Context context, Stream<Entry> entries) {
+    private static Rows present(OperationContext context, Stream<Entry> entries) {
         return new Columns<Entry>()
                 .time("created_on", entry -> entry.grant().createdOn())
                 .text("privilege", entry -> entry.grant().privilege())
@@ -115,7 +115,7 @@ final class GrantListings {
                         .toList());
     }
 
-    private static Rows future(Context context, Stream<Entry> entries) {
+    private static Rows future(OperationContext context, Stream<Entry> entries) {
         return new Columns<Entry>()
                 .time("created_on", entry -> entry.grant().createdOn())
                 .text("privilege", entry -> entry.grant().privilege())
@@ -129,7 +129,7 @@ final class GrantListings {
                 .rows(entries.filter(entry -> entry.grant().future() != null).toList());
     }
 
-    private static Rows members(Context context, Stream<Entry> entries) {
+    private static Rows members(OperationContext context, Stream<Entry> entries) {
         return new Columns<Entry>()
                 .time("created_on", entry -> entry.grant().createdOn())
                 .text("role", entry -> entry.object().name())
@@ -140,20 +140,20 @@ final class GrantListings {
     }
 
     /** A grant to a user or a share is for those who see that grantee, or could have made the grant. */
-    private static boolean showsGrantee(Context context, Entry entry) {
+    private static boolean showsGrantee(OperationContext context, Entry entry) {
         return context.catalog().rights().sees(grantee(context, entry))
                 || Securables.hasAuthority(context.catalog(), entry.object());
     }
 
-    private static String name(Context context, Entry entry) {
+    private static String name(OperationContext context, Entry entry) {
         return context.names().qualified(entry.object());
     }
 
-    private static CatalogObject grantee(Context context, Entry entry) {
+    private static CatalogObject grantee(OperationContext context, Entry entry) {
         return context.catalog().byId(entry.grant().grantee()).orElseThrow();
     }
 
-    private static String grantor(Context context, Entry entry) {
+    private static String grantor(OperationContext context, Entry entry) {
         return Optional.ofNullable(entry.grant().grantor())
                 .flatMap(context.catalog()::byId)
                 .map(CatalogObject::name)

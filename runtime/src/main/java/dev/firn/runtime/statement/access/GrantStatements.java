@@ -12,7 +12,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ final class GrantStatements {
 
     private GrantStatements() {}
 
-    static Rows grant(Context context, Access.GrantPrivileges grant) {
+    static Rows grant(OperationContext context, Access.GrantPrivileges grant) {
         boolean ownership =
                 grant.privileges().stream().anyMatch(name -> name.last().equals("OWNERSHIP"));
         if (ownership ? grant.privileges().size() > 1 : grant.current() != Access.CurrentGrants.UNSAID) {
@@ -53,7 +53,7 @@ final class GrantStatements {
                         : editor.grant(privileges, grant.withOption()));
     }
 
-    static Rows revoke(Context context, Access.RevokePrivileges revoke) {
+    static Rows revoke(OperationContext context, Access.RevokePrivileges revoke) {
         return change(
                 context,
                 revoke.privileges(),
@@ -64,7 +64,12 @@ final class GrantStatements {
     }
 
     private static Rows change(
-            Context context, List<Name> named, Access.Securable on, Access.Grantee to, Position position, Edit edit) {
+            OperationContext context,
+            List<Name> named,
+            Access.Securable on,
+            Access.Grantee to,
+            Position position,
+            Edit edit) {
         context.commit();
         CatalogObject carrier = Securables.carrier(context, on);
         CatalogObject grantee = Securables.grantee(context, to, ObjectKind.SHARE);
@@ -83,9 +88,9 @@ final class GrantStatements {
         List<Privilege> privileges = named.isEmpty() ? grantable : privileges(context, named, kind, grantable);
         boolean all = each != null && !each.future();
         List<CatalogObject> objects =
-                all ? Securables.within(context.lastingCatalog(), carrier, kind) : List.of(carrier);
+                all ? Securables.within(context.view().lasting(), carrier, kind) : List.of(carrier);
         ObjectKind future = each != null && each.future() ? kind : null;
-        context.change(false, catalog -> {
+        context.view().change(false, catalog -> {
             Catalog seen = context.session().identity().view(catalog);
             OwnershipTransfer handover = new OwnershipTransfer(
                     catalog, CatalogEdits.today(catalog, grantee).name());
@@ -120,7 +125,7 @@ final class GrantStatements {
     }
 
     private static List<Privilege> privileges(
-            Context context, List<Name> named, ObjectKind kind, List<Privilege> grantable) {
+            OperationContext context, List<Name> named, ObjectKind kind, List<Privilege> grantable) {
         List<Privilege> privileges = new ArrayList<>();
         for (Name name : named) {
             Privilege privilege = new Privilege(name.last());

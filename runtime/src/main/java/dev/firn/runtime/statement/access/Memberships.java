@@ -11,7 +11,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import java.util.List;
@@ -20,10 +20,10 @@ import java.util.List;
 final class Memberships {
     private Memberships() {}
 
-    static Rows change(Context context, Access.Membership statement) {
+    static Rows change(OperationContext context, Access.Membership statement) {
         context.commit();
         CatalogObject member = Securables.grantee(context, statement.grantee(), ObjectKind.USER);
-        context.change(false, catalog -> {
+        context.view().change(false, catalog -> {
             Catalog changed = catalog;
             for (Name name : statement.roles()) {
                 CatalogObject role = CatalogEdits.today(catalog, context.names().require(ObjectKind.ROLE, name));

@@ -14,8 +14,8 @@ import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Identity;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -36,7 +36,7 @@ final class RoleKind implements KindHandler {
         return ObjectKind.ROLE;
     }
 
-    static Rows use(Context context, Statement.UseRole use) {
+    static Rows use(OperationContext context, Statement.UseRole use) {
         Identity identity = ownIdentity(context);
         String role = context.names().require(ObjectKind.ROLE, use.name()).name();
         if (!identity.availableRoles(context.catalog()).containsKey(role)) {
@@ -46,12 +46,12 @@ final class RoleKind implements KindHandler {
         return Rows.done();
     }
 
-    static Rows useSecondary(Context context, Access.UseSecondaryRoles use) {
+    static Rows useSecondary(OperationContext context, Access.UseSecondaryRoles use) {
         context.view().assume(ownIdentity(context).withSecondaryRoles(use.all()));
         return Rows.done();
     }
 
-    private static Identity ownIdentity(Context context) {
+    private static Identity ownIdentity(OperationContext context) {
         if (context.session().identity().origin() == Identity.Origin.OWNER) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES, "What runs with its owner's rights cannot change its roles.");
@@ -68,7 +68,7 @@ final class RoleKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         if (creation.statement().mode() == Create.Mode.OR_REPLACE) {
             refuseCurrent(context, creation.statement().name());
         }
@@ -76,13 +76,13 @@ final class RoleKind implements KindHandler {
     }
 
     @Override
-    public void drop(Context context, CatalogObject role, Statement.Drop statement) {
+    public void drop(OperationContext context, CatalogObject role, Statement.Drop statement) {
         refuseCurrent(context, statement.name());
         CatalogEdits.remove(context, role);
     }
 
     /** The current role is the heir of a dropped one. */
-    private static void refuseCurrent(Context context, Name role) {
+    private static void refuseCurrent(OperationContext context, Name role) {
         if (role.last().equals(context.role())) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
@@ -92,7 +92,7 @@ final class RoleKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> objects) {
+    public Rows show(OperationContext context, List<CatalogObject> objects) {
         Catalog catalog = context.catalog();
         Identity identity = context.session().identity();
         Roles roles = new Roles(catalog, catalog.account());
@@ -119,12 +119,12 @@ final class RoleKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject role, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject role, Statement.Describe statement) {
         return show(context, List.of(role));
     }
 
     @Override
-    public String ddl(Context context, CatalogObject role, String name) {
+    public String ddl(OperationContext context, CatalogObject role, String name) {
         return "create or replace role " + name + DdlText.comment(role) + ";";
     }
 }

@@ -12,7 +12,7 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,7 +22,7 @@ final class Securables {
     private Securables() {}
 
     /** A role, or else one of the other kind. Whoever may grant can name a user without having a privilege on it. */
-    static CatalogObject grantee(Context context, Access.Grantee grantee, ObjectKind otherKind) {
+    static CatalogObject grantee(OperationContext context, Access.Grantee grantee, ObjectKind otherKind) {
         Name name = grantee.name();
         if (grantee.kind() != ObjectKind.ROLE && grantee.kind() != otherKind) {
             throw new SqlException(
@@ -30,7 +30,8 @@ final class Securables {
                     "This cannot be granted to a " + grantee.kind().keyword() + ". Grant it to a role.",
                     name.position());
         }
-        return context.unguardedCatalog()
+        return context.view()
+                .unguarded()
                 .find(Catalog.ACCOUNT, ObjectKind.USER, name.last())
                 .filter(user ->
                         grantee.kind() == ObjectKind.USER && name.qualifier().isEmpty())
@@ -38,7 +39,7 @@ final class Securables {
     }
 
     /** The one object that carries the grants: for FUTURE and ALL, the container. */
-    static CatalogObject carrier(Context context, Access.Securable on) {
+    static CatalogObject carrier(OperationContext context, Access.Securable on) {
         if (on instanceof Access.OnEach each) {
             return context.names().require(each.containerKind(), each.container());
         } else if (!(on instanceof Access.OnObject object) || isUsageDatabase(context, on)) {
@@ -49,7 +50,7 @@ final class Securables {
     }
 
     /** The database SNOWFLAKE is in no catalog, so the account carries the privilege to read its views. */
-    static boolean isUsageDatabase(Context context, Access.Securable on) {
+    static boolean isUsageDatabase(OperationContext context, Access.Securable on) {
         return on instanceof Access.OnObject object
                 && object.kind().equals("DATABASE")
                 && object.name().parts().equals(List.of("SNOWFLAKE"))
@@ -57,7 +58,7 @@ final class Securables {
     }
 
     /** As in Snowflake, TABLE and VIEW stand for each other, and neither for a dynamic table. */
-    private static CatalogObject named(Context context, Access.OnObject on) {
+    private static CatalogObject named(OperationContext context, Access.OnObject on) {
         ObjectKind kind = ObjectKind.ofPlural((on.kind().isEmpty() ? "TABLE" : on.kind()) + "S")
                 .orElseThrow(() -> unknownKind(on.kind(), on.name().position()));
         CatalogObject object = context.names().requireAny(kind, on.name());

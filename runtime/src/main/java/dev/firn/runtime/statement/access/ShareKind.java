@@ -14,7 +14,7 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Alterations;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
@@ -37,12 +37,12 @@ final class ShareKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         return new Definition.Share(List.of());
     }
 
     @Override
-    public Rows alter(Context context, CatalogObject object, Alter statement) {
+    public Rows alter(OperationContext context, CatalogObject object, Alter statement) {
         if (!(statement.action() instanceof Alter.ShareWith change)) {
             throw Alterations.notApplicable(statement);
         }
@@ -68,16 +68,16 @@ final class ShareKind implements KindHandler {
     }
 
     @Override
-    public List<CatalogObject> fromElsewhere(Context context) {
+    public List<CatalogObject> fromElsewhere(OperationContext context) {
         Catalog catalog = context.catalog();
         return catalog.rights().allows(Privilege.IMPORT_SHARE)
                 ? Lists.filter(
-                        context.unguardedCatalog().objects(), share -> Shares.isOffered(share, catalog.account()))
+                        context.view().unguarded().objects(), share -> Shares.isOffered(share, catalog.account()))
                 : List.of();
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> shares) {
+    public Rows show(OperationContext context, List<CatalogObject> shares) {
         Catalog catalog = context.catalog();
         Predicate<CatalogObject> inbound = catalog.rights()::isForeign;
         return new Columns<CatalogObject>()
@@ -117,13 +117,13 @@ final class ShareKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject share, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject share, Statement.Describe statement) {
         record Shared(CatalogObject object, long since) {}
         return new Columns<Shared>()
                 .text("kind", shared -> shared.object().kind())
                 .text("name", shared -> context.names().qualified(shared.object()))
                 .time("shared_on", Shared::since)
-                .rows(context.lastingCatalog().objects().stream()
+                .rows(context.view().lasting().objects().stream()
                         .sorted(Comparator.comparing(context.names()::qualified))
                         .flatMap(object -> object.grants().stream()
                                 .filter(grant -> grant.grantee().equals(share.id()))
@@ -132,7 +132,7 @@ final class ShareKind implements KindHandler {
     }
 
     @Override
-    public String ddl(Context context, CatalogObject share, String name) {
+    public String ddl(OperationContext context, CatalogObject share, String name) {
         return "create or replace share " + name + DdlText.comment(share) + ";";
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.access;
 
+import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Privilege;
@@ -8,7 +9,7 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +20,11 @@ public final class UpstreamPrivileges {
     private UpstreamPrivileges() {}
 
     /** For a manual refresh: all that it reaches. */
-    static void checkReached(Context context, CatalogObject table, Position position) {
+    static void checkReached(Node node, OperationContext context, CatalogObject table, Position position) {
         Set<String> reached = new HashSet<>(List.of(table.id()));
         List<String> nearest = List.of(table.id());
         while (!nearest.isEmpty()) {
-            List<CatalogObject> next = context.node().dynamicTables().inputs(nearest).values().stream()
+            List<CatalogObject> next = node.dynamicTables().inputs(nearest).values().stream()
                     .flatMap(List::stream)
                     .filter(input -> !input.insideBoundary() && reached.add(input.id()))
                     .flatMap(input -> pulled(context, input.id()).stream())
@@ -44,15 +45,16 @@ public final class UpstreamPrivileges {
     }
 
     /** For a first load: those of its inputs that the role can name itself. */
-    public static void checkInputs(Context context, List<String> inputs, Position position) {
+    public static void checkInputs(OperationContext context, List<String> inputs, Position position) {
         inputs.stream()
                 .flatMap(id -> pulled(context, id).stream())
                 .filter(context.catalog().rights()::sees)
                 .forEach(input -> context.names().check(Privilege.OPERATE, input, position));
     }
 
-    private static Optional<CatalogObject> pulled(Context context, String id) {
-        return context.lastingCatalog()
+    private static Optional<CatalogObject> pulled(OperationContext context, String id) {
+        return context.view()
+                .lasting()
                 .byId(id)
                 .filter(input -> input.definition() instanceof DynamicTableDefinition table
                         && table.isScheduled()

@@ -16,8 +16,8 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Columns.Accessor;
-import dev.firn.runtime.session.Context;
 import dev.firn.runtime.session.Identity;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
@@ -73,13 +73,13 @@ final class UserKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         CatalogObject blank = creation.object(new Definition.User(null, StoredOptions.NONE));
         return configure(context, blank, creation.options());
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject user, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject user, StatementOptions options) {
         StoredOptions stored = details(user).options();
         for (OptionKey<String> text : TEXTS) {
             stored = options.apply(stored, text, Option::text);
@@ -109,7 +109,7 @@ final class UserKind implements KindHandler {
         }
         Definition.User changed = new Definition.User(hash.orElse(null), stored);
         String login = login(user.with(changed));
-        if (withLogin(context.unguardedCatalog(), login)
+        if (withLogin(context.view().unguarded(), login)
                 .filter(other -> !other.name().equals(user.name()))
                 .isPresent()) {
             throw new SqlException(
@@ -152,7 +152,7 @@ final class UserKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> users) {
+    public Rows show(OperationContext context, List<CatalogObject> users) {
         return new Columns<CatalogObject>()
                 .text("name", CatalogObject::name)
                 .time("created_on", CatalogObject::createdOn)
@@ -181,7 +181,7 @@ final class UserKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject user, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject user, Statement.Describe statement) {
         Rows shown = show(context, List.of(user));
         Map<String, @Nullable Object> properties = new LinkedHashMap<>();
         for (Field column : Lists.filter(shown.columns(), field -> field.type().is(SqlType.Kind.TEXT))) {
@@ -194,7 +194,7 @@ final class UserKind implements KindHandler {
     }
 
     @Override
-    public String ddl(Context context, CatalogObject user, String name) {
+    public String ddl(OperationContext context, CatalogObject user, String name) {
         StoredOptions stored = details(user).options();
         StoredOptions spelled = stored.with(
                 OptionKey.DEFAULT_ROLE,

@@ -12,7 +12,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.DdlText;
@@ -44,9 +44,9 @@ abstract class Containers implements KindHandler {
     }
 
     @Override
-    public void drop(Context context, CatalogObject object, Statement.Drop statement) {
+    public void drop(OperationContext context, CatalogObject object, Statement.Drop statement) {
         // Foreign keys are not kept, so RESTRICT cannot tell whether one is in the way.
-        boolean holdsTables = context.unguardedCatalog().objects().stream()
+        boolean holdsTables = context.view().unguarded().objects().stream()
                 .anyMatch(held -> held.definition() instanceof Definition.Stored
                         && (held.parent().equals(object.id())
                                 || context.catalog()
@@ -60,9 +60,9 @@ abstract class Containers implements KindHandler {
                     statement.name().position());
         }
         CatalogEdits.remove(context, object);
-        Catalog left = context.lastingCatalog();
+        Catalog left = context.view().lasting();
         // The drop has taken effect, so a cancel must not stop this part.
-        context.view().change(true, temporaries -> {
+        context.view().changeEvenIfCancelled(true, temporaries -> {
             Catalog kept = temporaries;
             for (CatalogObject held : temporaries.objects()) {
                 if (left.byId(held.parent())
@@ -76,7 +76,7 @@ abstract class Containers implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return ShowValues.names(Lists.filter(
                 context.catalog().children(object.id()),
                 child -> child.kind() == ObjectKind.SCHEMA || child.kind().isListedAsTable()));
@@ -84,7 +84,7 @@ abstract class Containers implements KindHandler {
 
     /** The container, then all that it holds. The oldest comes first, as what it reads was there before it. */
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         StoredOptions stored = object.storageOptions();
         String lifetime = object.isTransient() ? "TRANSIENT " : "";
         String managed = stored.has(OptionKey.MANAGED_ACCESS) ? " WITH MANAGED ACCESS" : "";
@@ -93,7 +93,7 @@ abstract class Containers implements KindHandler {
                 .add("create or replace " + lifetime + kind().keyword() + " " + name + managed
                         + DdlText.options(options) + DdlText.comment(object) + ";");
         List<CatalogObject> children = new ArrayList<>(Lists.filter(
-                context.lastingCatalog().children(object.id()),
+                context.view().lasting().children(object.id()),
                 context.catalog().rights()::showsDefinition));
         Map<String, Long> order = new HashMap<>();
         children.forEach(child -> order.put(child.id(), kinds.of(child.kind()).ddlOrder(context, child)));

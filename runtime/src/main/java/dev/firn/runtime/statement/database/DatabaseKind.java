@@ -10,7 +10,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
@@ -33,7 +33,7 @@ public final class DatabaseKind extends Containers {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Optional<Option> share = creation.options().take(Imports.CLAUSE);
         if (share.isPresent()) {
             return Imports.define(context, creation, share.get());
@@ -49,12 +49,12 @@ public final class DatabaseKind extends Containers {
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         return new Definition.Database(StorageOptions.inheritable(options, object.storageOptions()));
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> databases) {
+    public Rows show(OperationContext context, List<CatalogObject> databases) {
         return new Columns<CatalogObject>()
                 .time("created_on", CatalogObject::createdOn)
                 .text("name", CatalogObject::name)
@@ -78,7 +78,7 @@ public final class DatabaseKind extends Containers {
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         if (!Shares.isImported(object)) {
             return super.ddl(context, object, name);
         }

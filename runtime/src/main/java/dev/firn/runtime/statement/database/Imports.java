@@ -13,7 +13,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.node.AccountDefaults;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.Creation;
 import java.util.List;
 import java.util.Optional;
@@ -24,8 +24,8 @@ final class Imports {
 
     private Imports() {}
 
-    static Definition define(Context context, Creation creation, Option clause) {
-        Catalog whole = context.unguardedCatalog();
+    static Definition define(OperationContext context, Creation creation, Option clause) {
+        Catalog whole = context.view().unguarded();
         Name name = ((Option.Word) clause.value()).name();
         Names.check(context.catalog(), Privilege.IMPORT_SHARE, name.position());
         CatalogObject share = whole.objects().stream()

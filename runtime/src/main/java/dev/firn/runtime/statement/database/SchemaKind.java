@@ -11,7 +11,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.Kinds;
@@ -33,25 +33,25 @@ public final class SchemaKind extends Containers {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Definition.Schema schema = schema(creation.options(), creation.inheritedOptions());
         creation.altered().ifPresent(old -> checkManager(context, old, schema));
         return schema;
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         Definition.Schema schema = schema(options, object.storageOptions());
         checkManager(context, object, schema);
         return schema;
     }
 
     /** Managed access lets the schema's owner grant itself all that the schema holds. */
-    private static void checkManager(Context context, CatalogObject old, Definition.Schema changed) {
+    private static void checkManager(OperationContext context, CatalogObject old, Definition.Schema changed) {
         Rights rights = context.catalog().rights();
         if (changed.managesAccess()
                 && !((Definition.Schema) old.definition()).managesAccess()
-                && !context.unguardedCatalog().children(old.id()).stream()
+                && !context.view().unguarded().children(old.id()).stream()
                         .allMatch(held -> rights.covers(held.owner()))) {
             throw new SqlException(
                     ErrorCode.INSUFFICIENT_PRIVILEGES,
@@ -67,7 +67,7 @@ public final class SchemaKind extends Containers {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> schemas) {
+    public Rows show(OperationContext context, List<CatalogObject> schemas) {
         return new Columns<CatalogObject>()
                 .time("created_on", CatalogObject::createdOn)
                 .text("name", CatalogObject::name)

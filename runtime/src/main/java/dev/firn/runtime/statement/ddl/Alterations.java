@@ -12,7 +12,9 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.node.AccountDefaults;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.Temporaries;
 import java.util.HashMap;
@@ -35,7 +37,7 @@ public final class Alterations {
 
     private Alterations() {}
 
-    static Rows run(Context context, Alter statement, Kinds kinds) {
+    static Rows run(Engine engine, QueryExecutor queries, OperationContext context, Alter statement, Kinds kinds) {
         Alter.Action action = statement.action();
         if (action != Alter.Command.VERIFY) {
             context.commit();
@@ -60,7 +62,7 @@ public final class Alterations {
         } else if (action instanceof Alter.Swap swap) {
             swap(context, object, swap.with());
         } else if (action instanceof Alter.Search search) {
-            SearchOptimization.alter(context, object, statement, search);
+            new SearchOptimization(engine, queries).alter(context, object, statement, search);
         } else if (action instanceof Alter.Advisory advisory) {
             context.notice(advisory.clause() + " has no effect in Firn.");
         } else {
@@ -70,18 +72,18 @@ public final class Alterations {
     }
 
     /** What an ALTER is about, which for a warehouse or a user may be left out. */
-    public static Name nameOrCurrent(Context context, Alter alter) {
+    public static Name nameOrCurrent(OperationContext context, Alter alter) {
         return alter.name() != null
                 ? alter.name()
                 : Name.of(
                         alter.kind() == ObjectKind.USER
-                                ? context.user()
-                                : context.session().warehouse(),
+                                ? context.view().user()
+                                : context.session().scope().warehouse(),
                         alter.position());
     }
 
     private static void configure(
-            Context context, KindHandler handler, CatalogObject object, List<Option> set, List<Name> unset) {
+            OperationContext context, KindHandler handler, CatalogObject object, List<Option> set, List<Name> unset) {
         CatalogEdits.around(context, object, (catalog, current) -> {
             StatementOptions options =
                     new StatementOptions(context, "ALTER " + object.kind().keyword(), set, unset);
@@ -101,7 +103,7 @@ public final class Alterations {
         });
     }
 
-    private static void rename(Context context, CatalogObject object, Name to) {
+    private static void rename(OperationContext context, CatalogObject object, Name to) {
         checkName(object.kind(), to);
         String parent = context.names().parent(object.kind(), to);
         Catalog before = context.catalog();
@@ -115,10 +117,10 @@ public final class Alterations {
             }
             return moved(catalog, List.of(current.named(parent, to.last())));
         });
-        context.session().follow(before, context.catalog());
+        context.session().change(scope -> scope.following(before, context.catalog()));
     }
 
-    private static void swap(Context context, CatalogObject object, Name with) {
+    private static void swap(OperationContext context, CatalogObject object, Name with) {
         CatalogObject other = context.names().require(object.kind(), with);
         Temporaries temporaries = context.session().temporaries();
         if (temporaries.holds(object.id()) != temporaries.holds(other.id())) {

@@ -6,7 +6,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
@@ -16,10 +16,11 @@ public final class CatalogEdits {
 
     /** Changes the catalog that holds the object. The function gets the object as it is now, and may run twice. */
     public static void around(
-            Context context, CatalogObject object, BiFunction<Catalog, CatalogObject, Catalog> change) {
-        context.change(
-                context.session().temporaries().holds(object.id()),
-                catalog -> change.apply(catalog, today(catalog, object)));
+            OperationContext context, CatalogObject object, BiFunction<Catalog, CatalogObject, Catalog> change) {
+        context.view()
+                .change(
+                        context.session().temporaries().holds(object.id()),
+                        catalog -> change.apply(catalog, today(catalog, object)));
     }
 
     /** The object as it is in a catalog that is being changed. */
@@ -30,12 +31,12 @@ public final class CatalogEdits {
                         Name.spell(object.name()) + " was dropped or replaced while the statement ran."));
     }
 
-    public static void update(Context context, CatalogObject object, UnaryOperator<CatalogObject> change) {
+    public static void update(OperationContext context, CatalogObject object, UnaryOperator<CatalogObject> change) {
         around(context, object, (catalog, current) -> catalog.with(change.apply(current)));
     }
 
     /** Drops the object with all that it holds. */
-    public static void remove(Context context, CatalogObject object) {
+    public static void remove(OperationContext context, CatalogObject object) {
         around(context, object, (catalog, current) -> catalog.without(current.id()));
     }
 

@@ -18,7 +18,9 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,7 +41,9 @@ final class Cloning {
             ObjectKind.STAGE,
             ObjectKind.FILE_FORMAT);
 
-    private final Context context;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final OperationContext context;
     private final Creation creation;
     private final Name name;
     private final SharedRows rows;
@@ -58,14 +62,16 @@ final class Cloning {
 
     private UnaryOperator<StoredQuery> rehoming = UnaryOperator.identity();
 
-    Cloning(Context context, Creation creation, Create.Clone clone) {
+    Cloning(Engine engine, QueryExecutor queries, OperationContext context, Creation creation, Create.Clone clone) {
+        this.engine = engine;
+        this.queries = queries;
         this.context = context;
         this.creation = creation;
         name = clone.source().name();
         createdOn = context.startedAt();
-        rights = creation.seenByOwner(context.lastingCatalog()).rights();
-        handover = new OwnershipTransfer(context.lastingCatalog(), context.role());
-        rows = new SharedRows(context, clone.source().travel());
+        rights = creation.seenByOwner(context.view().lasting()).rights();
+        handover = new OwnershipTransfer(context.view().lasting(), context.role());
+        rows = new SharedRows(engine, queries, context, clone.source().travel());
     }
 
     Definition define(KindHandler handler) {
@@ -143,7 +149,7 @@ final class Cloning {
     private Definition copy(CatalogObject source, String id) {
         Definition definition = source.definition().withQueries(rehoming);
         if (isContainer(source)) {
-            context.lastingCatalog().children(source.id()).stream()
+            context.view().lasting().children(source.id()).stream()
                     .filter(rows::existed)
                     .sorted(Comparator.comparingLong(CatalogObject::createdOn))
                     .forEach(child -> copyChild(child, id));
@@ -169,7 +175,7 @@ final class Cloning {
                     options,
                     TaskDefinition.State.NEW);
         } else if (definition instanceof Definition.Sequence sequence) {
-            long taken = context.node().tables().takeFromSequence(source.id(), 0);
+            long taken = engine.node().tables().takeFromSequence(source.id(), 0);
             return new Definition.Sequence(sequence.start() + taken * sequence.increment(), sequence.increment());
         }
         return definition;
@@ -223,7 +229,7 @@ final class Cloning {
         return ids.computeIfAbsent(source, id -> CatalogObject.newId());
     }
 
-    static List<Grant> grantsToRoles(Context context, CatalogObject source) {
+    static List<Grant> grantsToRoles(OperationContext context, CatalogObject source) {
         return Lists.filter(
                 source.grants(),
                 grant -> context.catalog()

@@ -18,9 +18,12 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Option;
-import dev.firn.runtime.session.Consumption;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.transaction.StreamConsumption;
+import dev.firn.runtime.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +55,9 @@ public final class Creation {
     private static final Set<ObjectKind> BECOME_CURRENT =
             Set.of(ObjectKind.DATABASE, ObjectKind.SCHEMA, ObjectKind.WAREHOUSE);
 
-    private final Context context;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final OperationContext context;
     private final Create statement;
     private final StatementOptions options;
     private final String parent;
@@ -66,13 +71,18 @@ public final class Creation {
     private final List<CatalogObject> parts = new ArrayList<>();
     private final Map<String, Catalogs.Draft> drafts = new HashMap<>();
 
-    private Creation(Context context, Create statement) {
+    private Creation(Engine engine, QueryExecutor queries, OperationContext context, Create statement) {
+        this.engine = engine;
+        this.queries = queries;
         this.context = context;
         this.statement = statement;
         this.options =
                 new StatementOptions(context, "CREATE " + statement.kind().keyword(), statement.options(), List.of());
         this.parent = context.names().parent(statement.kind(), statement.name());
-        this.existing = holder(temporary() ? context.session().temporaries().objects() : context.unguardedCatalog());
+        this.existing = holder(
+                temporary()
+                        ? context.session().temporaries().objects()
+                        : context.view().unguarded());
         this.id = existing != null && keepsIdentity() ? existing.id() : CatalogObject.newId();
         Set<String> copied = options.take("COPY").map(Creation::copied).orElse(Set.of());
         this.comment = options.take("COMMENT")
@@ -93,11 +103,13 @@ public final class Creation {
         return copied;
     }
 
-    static Rows run(Context context, Create statement, KindHandler handler) {
+    static Rows run(
+            Engine engine, QueryExecutor queries, OperationContext context, Create statement, KindHandler handler) {
         context.commit();
-        Creation creation = new Creation(context, statement);
-        try (Consumption consumption = Consumption.byCreation(context)) {
-            return creation.create(handler, consumption);
+        Creation creation = new Creation(engine, queries, context, statement);
+        // The streams that a CREATE reads are locked by a transaction of its own, and move with the catalog.
+        try (Transaction leases = context.session().newTransaction()) {
+            return context.resources().consuming(leases, streams -> creation.create(handler, streams));
         } finally {
             creation.drafts.values().forEach(Catalogs.Draft::close);
         }
@@ -181,7 +193,7 @@ public final class Creation {
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
         carried = source.owner().equals(owner) && !context.catalog().rights().isForeign(source)
                 ? source.provenance()
-                : new OwnershipTransfer(context.lastingCatalog(), owner)
+                : new OwnershipTransfer(context.view().lasting(), owner)
                         .provenanceOfCopy(source, parent)
                         .takenFrom(null);
     }
@@ -192,8 +204,8 @@ public final class Creation {
     }
 
     /** Reads a statement without running it, as EXPLAIN does. */
-    public static Creation imagined(Context context, Create statement) {
-        return new Creation(context, statement);
+    public static Creation imagined(Engine engine, QueryExecutor queries, OperationContext context, Create statement) {
+        return new Creation(engine, queries, context, statement);
     }
 
     /** Adds an object that the new one holds, to be published with it. */
@@ -215,7 +227,7 @@ public final class Creation {
 
     /** Brings one part to life unseen. */
     void draftPart(CatalogObject part) {
-        drafts.computeIfAbsent(part.id(), key -> context.node().catalogs().draft(part));
+        drafts.computeIfAbsent(part.id(), key -> engine.node().catalogs().draft(part));
     }
 
     /** Brings the object and its parts to life unseen, to be filled. Every option must have been taken. */
@@ -227,7 +239,7 @@ public final class Creation {
         return object;
     }
 
-    private Rows create(KindHandler handler, Consumption consumption) {
+    private Rows create(KindHandler handler, StreamConsumption consumption) {
         checkForm();
         String name = statement.name().last();
         Rows skipped = Rows.status(name + " already exists, statement succeeded.");
@@ -235,7 +247,7 @@ public final class Creation {
             return skipped;
         }
         Definition definition = statement.body() instanceof Create.Clone clone
-                ? new Cloning(context, this, clone).define(handler)
+                ? new Cloning(engine, queries, context, this, clone).define(handler)
                 : handler.define(context, this);
         options.finish();
         CatalogObject object =
@@ -243,7 +255,7 @@ public final class Creation {
         if (temporary()) {
             consumption.commit();
         }
-        context.change(temporary(), catalog -> {
+        context.view().change(temporary(), catalog -> {
             Catalog published = publish(catalog, object);
             return published.byId(id).isPresent() ? consumption.into(published) : published;
         });
@@ -252,7 +264,9 @@ public final class Creation {
             drafts.clear();
         }
         if (BECOME_CURRENT.contains(statement.kind())) {
-            context.catalog().byId(id).ifPresent(created -> context.session().use(context.catalog(), created));
+            context.catalog()
+                    .byId(id)
+                    .ifPresent(created -> context.session().change(scope -> scope.using(context.catalog(), created)));
         }
         String kind = statement.kind().keyword();
         boolean wasThere = altered().isPresent() && statement.mode() == Create.Mode.OR_ALTER;

@@ -5,7 +5,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import java.util.List;
 
@@ -17,38 +17,38 @@ public interface KindHandler {
     ObjectKind kind();
 
     /** Reads a CREATE. The caller publishes the definition, and refuses any option that was not taken. */
-    Definition define(Context context, Creation creation);
+    Definition define(OperationContext context, Creation creation);
 
     /** The definition after ALTER ... SET and UNSET. It may be asked twice, if the catalog moved meanwhile. */
-    default Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    default Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         return object.definition();
     }
 
     /** Runs an ALTER other than SET, UNSET and RENAME TO. */
-    default Rows alter(Context context, CatalogObject object, Alter statement) {
+    default Rows alter(OperationContext context, CatalogObject object, Alter statement) {
         throw Alterations.notApplicable(statement);
     }
 
     /** Runs a DROP of an object that exists. */
-    default void drop(Context context, CatalogObject object, Statement.Drop statement) {
+    default void drop(OperationContext context, CatalogObject object, Statement.Drop statement) {
         CatalogEdits.remove(context, object);
     }
 
     /** What SHOW also lists, though another account holds it. */
-    default List<CatalogObject> fromElsewhere(Context context) {
+    default List<CatalogObject> fromElsewhere(OperationContext context) {
         return List.of();
     }
 
     /** The answer to SHOW: a row for each object, in the order given. */
-    Rows show(Context context, List<CatalogObject> objects);
+    Rows show(OperationContext context, List<CatalogObject> objects);
 
-    Rows describe(Context context, CatalogObject object, Statement.Describe statement);
+    Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement);
 
     /** Orders a schema's DDL, in which an object must come after those that it names. */
-    default long ddlOrder(Context context, CatalogObject object) {
+    default long ddlOrder(OperationContext context, CatalogObject object) {
         return object.createdOn();
     }
 
     /** What GET_DDL gives: a CREATE OR REPLACE of the object under the name given, with its semicolon. */
-    String ddl(Context context, CatalogObject object, String name);
+    String ddl(OperationContext context, CatalogObject object, String name);
 }

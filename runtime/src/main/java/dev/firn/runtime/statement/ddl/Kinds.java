@@ -8,15 +8,24 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
 import java.util.EnumMap;
 import java.util.Map;
 
 /** The handler of each kind of object. */
 public final class Kinds {
+    private final Engine engine;
+    private final QueryExecutor queries;
     private final Map<ObjectKind, KindHandler> handlers = new EnumMap<>(ObjectKind.class);
+
+    public Kinds(Engine engine, QueryExecutor queries) {
+        this.engine = engine;
+        this.queries = queries;
+    }
 
     public void add(KindHandler handler) {
         handlers.put(handler.kind(), handler);
@@ -31,23 +40,24 @@ public final class Kinds {
     }
 
     /** Adds the statements that work on any kind. */
-    public void register(Handlers statements) {
-        statements.statement(Create.class, (context, create) -> Creation.run(context, create, of(create.kind())));
-        statements.statement(Alter.class, (context, alter) -> Alterations.run(context, alter, this));
-        statements.statement(Statement.Drop.class, this::drop);
-        statements.statement(Statement.Undrop.class, Undrops::run);
-        statements.statement(Statement.Describe.class, this::describe);
+    public void register(StatementRunner statements) {
+        statements.handle(
+                Create.class, (context, create) -> Creation.run(engine, queries, context, create, of(create.kind())));
+        statements.handle(Alter.class, (context, alter) -> Alterations.run(engine, queries, context, alter, this));
+        statements.handle(Statement.Drop.class, this::drop);
+        statements.handle(Statement.Undrop.class, Undrops::run);
+        statements.handle(Statement.Describe.class, this::describe);
     }
 
     /** The object that a statement names. As in Snowflake, TABLE also stands for a dynamic table. */
-    static CatalogObject named(Context context, ObjectKind kind, Name name) {
+    static CatalogObject named(OperationContext context, ObjectKind kind, Name name) {
         CatalogObject object = context.names().requireAny(kind, name);
         return kind == ObjectKind.TABLE && object.kind() == ObjectKind.DYNAMIC_TABLE
                 ? object
                 : context.names().require(kind, name);
     }
 
-    private Rows drop(Context context, Statement.Drop drop) {
+    private Rows drop(OperationContext context, Statement.Drop drop) {
         context.commit();
         if (drop.ifExists() && context.names().find(drop.kind(), drop.name()).isEmpty()) {
             return Rows.status(
@@ -58,7 +68,7 @@ public final class Kinds {
         return Rows.status(object.name() + " successfully dropped.");
     }
 
-    private Rows describe(Context context, Statement.Describe describe) {
+    private Rows describe(OperationContext context, Statement.Describe describe) {
         CatalogObject object = context.names().requireAny(describe.kind(), describe.name());
         return of(object.kind()).describe(context, object, describe);
     }

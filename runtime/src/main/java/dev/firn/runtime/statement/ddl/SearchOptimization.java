@@ -16,19 +16,19 @@ import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.ValueOrder;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
 /** ADD and DROP SEARCH OPTIMIZATION, on anything that stores rows. */
-final class SearchOptimization {
+record SearchOptimization(Engine engine, QueryExecutor queries) {
     private static final Set<String> OTHER_METHODS = Set.of("SUBSTRING", "FULL_TEXT", "GEO");
 
-    private SearchOptimization() {}
-
-    static void alter(Context context, CatalogObject object, Alter statement, Alter.Search change) {
+    void alter(OperationContext context, CatalogObject object, Alter statement, Alter.Search change) {
         if (!(object.definition() instanceof Definition.Stored)) {
             throw Alterations.notApplicable(statement);
         }
@@ -40,17 +40,17 @@ final class SearchOptimization {
         });
         CatalogObject table = context.catalog().byId(object.id()).orElseThrow();
         if (change.add()) {
-            context.activity("Indexing " + table.name());
+            context.progress().activity("Indexing " + table.name());
             index(context, table);
         }
     }
 
-    private static void index(Context context, CatalogObject table) {
+    private void index(OperationContext context, CatalogObject table) {
         List<Field> fields = SearchColumns.declared((Definition.Stored) table.definition());
-        try (Snapshot snapshot = context.node().tables().read(List.of(table))) {
+        try (Snapshot snapshot = engine.node().tables().read(List.of(table))) {
             Version version = Objects.requireNonNull(snapshot.versions().get(table.id()));
-            context.execution().run(List.of(), version.rows(), run -> {
-                context.engine().searchIndexes().complete(run.workspace(), version, fields);
+            queries.run(context, List.of(), version.rows(), run -> {
+                engine.searchIndexes().complete(run.workspace(), version, fields);
                 return version;
             });
         } catch (SqlException e) {
@@ -60,7 +60,8 @@ final class SearchOptimization {
         }
     }
 
-    private static SearchedFields searched(Context context, Definition.Stored table, Alter.Search change, String name) {
+    private static SearchedFields searched(
+            OperationContext context, Definition.Stored table, Alter.Search change, String name) {
         if (change.on().isEmpty()) {
             return change.add() ? SearchedFields.ALL : SearchedFields.NONE;
         }
@@ -74,7 +75,8 @@ final class SearchOptimization {
                 false, Lists.map(change.add() ? Lists.union(before, named) : Lists.minus(before, named), Field::id));
     }
 
-    private static List<Field> fields(Context context, Definition.Stored table, Expression target, String name) {
+    private static List<Field> fields(
+            OperationContext context, Definition.Stored table, Expression target, String name) {
         if (target instanceof Expression.Star) {
             return Lists.filter(table.fields(), field -> ValueOrder.covers(field.type()));
         } else if (target instanceof Expression.Reference column) {

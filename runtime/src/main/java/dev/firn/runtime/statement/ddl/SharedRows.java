@@ -20,8 +20,10 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.LoadedFiles;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
+import dev.firn.runtime.write.LoadedFiles;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,20 +32,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives new tables the rows of others, in the same files: as they are, or as they were at some point. */
 public final class SharedRows {
-    private final Context context;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final OperationContext context;
     private final Expr.@Nullable Literal point;
 
-    public SharedRows(Context context, Relation.@Nullable TimeTravel travel) {
+    public SharedRows(
+            Engine engine, QueryExecutor queries, OperationContext context, Relation.@Nullable TimeTravel travel) {
+        this.engine = engine;
+        this.queries = queries;
         this.context = context;
         point = travel == null
                 ? null
                 : new Expr.Literal(
-                        context.execution().constant(context.binder().instant(travel), "The point of AT or BEFORE"),
+                        queries.constant(context, queries.binder(context).instant(travel), "The point of AT or BEFORE"),
                         SqlType.TIMESTAMP_LTZ);
     }
 
     /** The table that a CLONE or a BACKFILL FROM names, if the role may copy it. */
-    public static CatalogObject source(Context context, Name name) {
+    public static CatalogObject source(OperationContext context, Name name) {
         CatalogObject source = context.names().requireAny(ObjectKind.TABLE, name);
         if (source.kind() != ObjectKind.DYNAMIC_TABLE) {
             context.names().require(ObjectKind.TABLE, name);
@@ -52,7 +59,7 @@ public final class SharedRows {
         return context.names().check(Privilege.SELECT, source, name.position());
     }
 
-    static void refuseShared(Context context, CatalogObject source, Name name) {
+    static void refuseShared(OperationContext context, CatalogObject source, Name name) {
         if (context.catalog().rights().isForeign(source) || Shares.isImported(source)) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
@@ -69,28 +76,31 @@ public final class SharedRows {
     /** Fills drafts, each from its source, with what that has loaded. The base tables among the sources are read at one timestamp. */
     void cloneInto(Map<CatalogObject, CatalogObject> sources) {
         List<CatalogObject> base = Lists.filter(sources.values(), source -> source.kind() == ObjectKind.TABLE);
-        try (Snapshot snapshot = context.node().tables().readSealed(base)) {
+        try (Snapshot snapshot = engine.node().tables().readSealed(base)) {
             sources.forEach((draft, source) -> {
-                context.cancellation().check();
-                context.activity("Cloning " + source.name());
+                context.progress().cancellation().check();
+                context.progress().activity("Cloning " + source.name());
                 if (draft.definition() instanceof DynamicTableDefinition) {
                     cloneDynamic(draft, source);
                 } else if (source.kind() == ObjectKind.TABLE) {
-                    context.node().tables().adopt(share(snapshot, source, draft), context.startedAt());
-                    LoadedFiles.inherit(
-                            context,
-                            draft,
-                            source,
-                            Math.min(snapshot.timestamp(), instant(source).orElse(Long.MAX_VALUE)));
+                    engine.node().tables().adopt(share(snapshot, source, draft), context.startedAt());
+                    new LoadedFiles(engine)
+                            .inherit(
+                                    context,
+                                    draft,
+                                    source,
+                                    Math.min(
+                                            snapshot.timestamp(),
+                                            instant(source).orElse(Long.MAX_VALUE)));
                 } else {
-                    context.node().tables().adopt(share(source, draft), context.startedAt());
+                    engine.node().tables().adopt(share(source, draft), context.startedAt());
                 }
             });
         }
     }
 
     private void cloneDynamic(CatalogObject draft, CatalogObject source) {
-        DynamicTables tables = context.node().dynamicTables();
+        DynamicTables tables = engine.node().dynamicTables();
         boolean suspended = draft.kind() == ObjectKind.DYNAMIC_TABLE;
         try (Snapshot snapshot = tables.read(source.id())) {
             tables.adopt(
@@ -107,13 +117,13 @@ public final class SharedRows {
 
     /** The source's rows as a first version of the draft. */
     public Version share(CatalogObject source, CatalogObject draft) {
-        try (Snapshot snapshot = context.node().tables().read(List.of(source))) {
+        try (Snapshot snapshot = engine.node().tables().read(List.of(source))) {
             return share(snapshot, source, draft);
         }
     }
 
     private Version share(Snapshot snapshot, CatalogObject source, CatalogObject draft) {
-        TableStore store = context.engine().store();
+        TableStore store = engine.store();
         Version latest = requireNonNull(snapshot.versions().get(source.id()));
         OptionalLong instant = instant(source);
         return store.cloneAs(
@@ -121,7 +131,7 @@ public final class SharedRows {
     }
 
     private OptionalLong instant(CatalogObject source) {
-        return context.execution()
-                .instant(new Source.Table(source.id(), context.names().qualified(source), point));
+        return queries.instant(
+                context, new Source.Table(source.id(), context.names().qualified(source), point));
     }
 }

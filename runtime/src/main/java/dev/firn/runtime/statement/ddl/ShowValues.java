@@ -7,7 +7,7 @@ import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Columns.Accessor;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import java.util.List;
 import java.util.Objects;
@@ -26,20 +26,20 @@ public final class ShowValues {
         return Objects.requireNonNullElse(object.comment(), "");
     }
 
-    public static String database(Context context, CatalogObject object) {
+    public static String database(OperationContext context, CatalogObject object) {
         return context.catalog().path(object).get(0);
     }
 
-    public static String schema(Context context, CatalogObject object) {
+    public static String schema(OperationContext context, CatalogObject object) {
         return context.catalog().path(object).get(1);
     }
 
     /** The columns with which most answers to SHOW begin, for objects in a schema. */
-    public static <R> Columns<R> located(Context context, Accessor<R, CatalogObject> object) {
+    public static <R> Columns<R> located(OperationContext context, Accessor<R, CatalogObject> object) {
         return new Columns<R>().from(object, located(context));
     }
 
-    public static Columns<CatalogObject> located(Context context) {
+    public static Columns<CatalogObject> located(OperationContext context) {
         return new Columns<CatalogObject>()
                 .time("created_on", CatalogObject::createdOn)
                 .text("name", CatalogObject::name)
@@ -69,14 +69,14 @@ public final class ShowValues {
     }
 
     /** The sequence behind an AUTOINCREMENT column. */
-    public static Optional<Definition.Sequence> identity(Context context, Field field) {
+    public static Optional<Definition.Sequence> identity(OperationContext context, Field field) {
         return Optional.ofNullable(field.sequence())
                 .flatMap(context.catalog()::byId)
                 .map(sequence -> (Definition.Sequence) sequence.definition());
     }
 
     /** The answer to DESCRIBE of anything with columns. */
-    public static Rows describeColumns(Context context, CatalogObject object) {
+    public static Rows describeColumns(OperationContext context, CatalogObject object) {
         return new Columns<Field>()
                 .text("name", Field::name)
                 .text("type", Field::type)
@@ -102,7 +102,7 @@ public final class ShowValues {
     }
 
     /** The CREATE of a view or a dynamic table, if the role may read it. */
-    public static @Nullable String text(Context context, CatalogObject object) {
+    public static @Nullable String text(OperationContext context, CatalogObject object) {
         if (!context.catalog().rights().showsDefinition(object)) {
             return null;
         }

@@ -10,7 +10,7 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,14 +49,14 @@ public final class StatementOptions {
             "EXTERNAL_VOLUME",
             "CATALOG");
 
-    private final Context context;
+    private final OperationContext context;
     private final String statement;
     private final Map<String, Option> set = new LinkedHashMap<>();
     private final Map<String, Name> unset = new LinkedHashMap<>();
     private final Set<String> known = new TreeSet<>();
 
     /** The statement is named as messages should name it, such as {@code CREATE TABLE}. */
-    public StatementOptions(Context context, String statement, List<Option> set, List<Name> unset) {
+    public StatementOptions(OperationContext context, String statement, List<Option> set, List<Name> unset) {
         this.context = context;
         this.statement = statement;
         set.forEach(option -> this.set.put(option.name(), option));
@@ -95,7 +95,7 @@ public final class StatementOptions {
     }
 
     /** The value after this statement: what it sets, the standard one if it unsets it, or else the current one. */
-    public <T> T value(String name, Function<Option, T> reader, T standard, T current) {
+    public <T extends @Nullable Object> T value(String name, Function<Option, T> reader, T standard, T current) {
         T otherwise = unsets(name) ? standard : current;
         return take(name).map(reader).orElse(otherwise);
     }

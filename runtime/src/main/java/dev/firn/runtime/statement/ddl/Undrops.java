@@ -10,7 +10,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import java.util.Comparator;
 import java.util.Locale;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class Undrops {
     private Undrops() {}
 
-    static Rows run(Context context, Statement.Undrop statement) {
+    static Rows run(OperationContext context, Statement.Undrop statement) {
         ObjectKind kind = statement.kind();
         Name name = statement.name();
         if (!Undropping.KINDS.contains(kind)) {
@@ -39,7 +39,7 @@ final class Undrops {
                 .orElseThrow(() -> notKept(statement));
         CatalogObject object = context.names().check(Privilege.OWNERSHIP, latest.object(), name.position());
         Catalog seen = context.catalog();
-        context.change(false, catalog -> {
+        context.view().change(false, catalog -> {
             if (catalog.dropped(object.id()).isEmpty() || catalog.byId(parent).isEmpty()) {
                 throw notKept(statement);
             }

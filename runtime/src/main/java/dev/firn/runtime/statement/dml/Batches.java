@@ -2,6 +2,7 @@ package dev.firn.runtime.statement.dml;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -10,31 +11,36 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
+import dev.firn.runtime.write.BatchErrors;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one change for each of many rows of parameters, as one commit. */
-public final class Batches {
-    private Batches() {}
+public record Batches(QueryExecutor queries, StatementRunner statements) {
 
     public static boolean takes(Statement statement) {
         return statement instanceof Dml.Mutating || (statement instanceof Dml.Insert insert && !insert.overwrite());
     }
 
-    public static Rows run(Context context, SqlText text, List<List<Expr.Literal>> rows) {
-        SqlParser.Parsed parsed = context.parse(text);
+    public Rows run(OperationContext context, SqlText text, List<List<Expr.Literal>> rows) {
+        SqlParser.Parsed parsed = statements.parse(context, text);
         if (!takes(parsed.statement())) {
             throw new SqlException(
                     ErrorCode.BINDING,
@@ -42,7 +48,7 @@ public final class Batches {
         }
         rows.forEach(row -> BindValues.checkCount(parsed.parameters(), row.size()));
         if (rows.isEmpty()) {
-            context.admit(parsed.statement());
+            statements.authorize(context, parsed.statement());
             List<Field> columns = DataChanges.columns((Dml) parsed.statement());
             return new Rows(columns, List.of(Lists.map(columns, column -> BigDecimal.ZERO)));
         }
@@ -55,27 +61,50 @@ public final class Batches {
     }
 
     /** The parameters become the columns of a table, which the INSERT reads. */
-    private static Rows together(Context context, Dml.Insert insert, List<List<Expr.Literal>> rows) {
+    private Rows together(OperationContext context, Dml.Insert insert, List<List<Expr.Literal>> rows) {
         List<Expr.Literal> first = rows.get(0);
-        BindValues bindings = BindValues.of(context, List.of(spool(rows)));
+        Spool batch = spool(rows, "parameter");
+        Plan.Scan scan = context.resources().externalRows().scan(batch);
         // One that never varies stays a constant, as a format or a date part must be.
         List<Expr> parameters = IntStream.range(0, first.size())
                 .<Expr>mapToObj(i -> rows.stream().allMatch(row -> row.get(i).equals(first.get(i)))
                         ? first.get(i)
-                        : bindings.values().get(i))
+                        : scan.columns().get(i))
                 .toList();
-        context.bind(new BindValues(parameters, bindings.rows()));
-        return context.run(insert);
+        OperationContext bound = context.with(BindValues.of(parameters, Optional.of(scan)));
+        try {
+            return statements.run(bound, insert);
+        } catch (SqlException e) {
+            throw e.code().causedByData()
+                    ? new BatchErrors(
+                                    queries,
+                                    bound,
+                                    scan.source(),
+                                    queries.binder(bound).insert(insert).rows())
+                            .locate(e, batch)
+                    : e;
+        }
     }
 
-    /** Rows of constants, with one type for each column. */
-    public static Spool spool(List<List<Expr.Literal>> rows) {
+    /**
+     * Rows of constants, with one type for each column.
+     *
+     * @param noun what errors call a column
+     */
+    public static Spool spool(List<List<Expr.Literal>> rows, String noun) {
         int width = rows.isEmpty() ? 0 : rows.get(0).size();
-        if (rows.stream().anyMatch(row -> row.size() != width)) {
-            throw new SqlException(ErrorCode.INVALID_STATEMENT, "The rows of a batch must all have as many values.");
+        int uneven = Iterables.indexOf(rows, row -> row.size() != width);
+        if (uneven >= 0) {
+            throw BatchErrors.inRow(
+                    uneven,
+                    "",
+                    new SqlException(
+                            ErrorCode.INVALID_STATEMENT,
+                            "It has " + rows.get(uneven).size() + " values, and the first has " + width
+                                    + ". All must have as many."));
         }
         List<Field> columns = IntStream.range(0, width)
-                .mapToObj(i -> Field.of(i + 1, ":" + (i + 1), typeOf(rows, i)))
+                .mapToObj(i -> Field.of(i + 1, ":" + (i + 1), typeOf(rows, i, noun + " " + (i + 1))))
                 .toList();
         return Spool.of(columns, com.google.common.collect.Lists.transform(rows, Batches::values));
     }
@@ -86,24 +115,34 @@ public final class Batches {
         return values;
     }
 
-    private static SqlType typeOf(List<List<Expr.Literal>> rows, int parameter) {
-        List<SqlType> types = rows.stream()
-                .map(row -> row.get(parameter).type())
-                .filter(type -> !type.is(SqlType.Kind.NULL))
-                .distinct()
-                .toList();
-        Set<SqlType.Kind> kinds = new TreeSet<>(Lists.map(types, SqlType::kind));
-        if (kinds.size() > 1 && !kinds.equals(Set.of(SqlType.Kind.NUMBER, SqlType.Kind.FLOAT))) {
-            throw new SqlException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "Parameter " + (parameter + 1) + " has values of the types " + kinds
-                            + ". Give it one type throughout the batch.");
+    private static SqlType typeOf(List<List<Expr.Literal>> rows, int place, String column) {
+        Set<SqlType> types = new LinkedHashSet<>();
+        for (int row = 0; row < rows.size(); row++) {
+            SqlType type = rows.get(row).get(place).type();
+            if (!type.is(SqlType.Kind.NULL) && types.add(type)) {
+                Set<SqlType.Kind> kinds = new TreeSet<>(Lists.map(types, SqlType::kind));
+                if (kinds.size() > 1 && !kinds.equals(Set.of(SqlType.Kind.NUMBER, SqlType.Kind.FLOAT))) {
+                    throw BatchErrors.inRow(
+                            row,
+                            column,
+                            new SqlException(
+                                    ErrorCode.TYPE_MISMATCH,
+                                    "It has values of the types " + kinds
+                                            + ". Give it one type throughout the batch."));
+                }
+            }
         }
-        SqlType common = Types.common(types);
+        SqlType common = Types.common(List.copyOf(types));
         if (common.is(SqlType.Kind.NUMBER) && !types.stream().allMatch(type -> type.fitsIn(common))) {
-            throw new SqlException(
-                    ErrorCode.NUMBER_OUT_OF_RANGE,
-                    "The values of parameter " + (parameter + 1) + " need more than 38 digits together. Round them.");
+            throw BatchErrors.inRow(
+                    Iterables.indexOf(
+                            rows,
+                            row -> row.get(place).value() != null
+                                    && !row.get(place).type().fitsIn(common)),
+                    column,
+                    new SqlException(
+                            ErrorCode.NUMBER_OUT_OF_RANGE,
+                            "Its values need more than 38 digits together. Round them."));
         }
         // As wide as can be, so that an appender's batches are alike and can share a commit.
         return switch (common.kind()) {
@@ -114,15 +153,18 @@ public final class Batches {
     }
 
     /** Each row sees what those before it did. The counts are added up. */
-    private static Rows inTurn(Context context, Statement change, List<List<Expr.Literal>> rows) {
+    private Rows inTurn(OperationContext context, Statement change, List<List<Expr.Literal>> rows) {
         boolean own = context.session().transaction().isEmpty();
         context.session().begin();
         try {
             Rows total = null;
-            for (List<Expr.Literal> row : rows) {
-                context.bind(BindValues.of(row));
-                Rows counts = context.run(change);
-                total = total == null ? counts : sum(total, counts);
+            for (int row = 0; row < rows.size(); row++) {
+                try {
+                    Rows counts = statements.run(context.with(BindValues.of(rows.get(row))), change);
+                    total = total == null ? counts : sum(total, counts);
+                } catch (SqlException e) {
+                    throw e.code().causedByData() && rows.size() > 1 ? BatchErrors.inRow(row, "", e) : e;
+                }
             }
             if (own) {
                 context.commit();

@@ -1,42 +1,36 @@
 package dev.firn.runtime.statement.dml;
 
 import dev.firn.persistence.table.TableStore.Mutated;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.BoundInsert;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Source;
+import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.type.Field;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.FrozenWrites;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.LoadedFiles;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.Run;
-import dev.firn.runtime.session.Writes;
-import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.statement.StatementRunner;
+import dev.firn.runtime.write.FrozenWrites;
+import dev.firn.runtime.write.TableWriter;
+import dev.firn.runtime.write.TableWriter.Insertion;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** INSERT, UPDATE, DELETE, MERGE and TRUNCATE. */
-public final class DataChanges {
+public record DataChanges(Engine engine, QueryExecutor queries, TableWriter writer) {
     private static final String INSERTED = "number of rows inserted";
 
-    private DataChanges() {}
-
-    public static void register(Handlers handlers) {
-        handlers.statement(Dml.Insert.class, DataChanges::insert);
-        handlers.statement(MultiTableInsert.class, MultiTableInserts::run);
-        handlers.statement(Dml.Truncate.class, DataChanges::truncate);
-        handlers.statement(Dml.Update.class, (context, update) -> counts(update).row(mutate(context, update)));
-        handlers.statement(Dml.Delete.class, (context, delete) -> counts(delete).row(mutate(context, delete)));
-        handlers.statement(Dml.Merge.class, (context, merge) -> counts(merge).row(mutate(context, merge)));
+    public void register(StatementRunner statements) {
+        statements.handle(Dml.Insert.class, this::insert);
+        statements.handle(MultiTableInsert.class, new MultiTableInserts(queries, writer)::run);
+        statements.handle(Dml.Truncate.class, this::truncate);
+        statements.handle(Dml.Update.class, (context, update) -> counts(update).row(mutate(context, update)));
+        statements.handle(Dml.Delete.class, (context, delete) -> counts(delete).row(mutate(context, delete)));
+        statements.handle(Dml.Merge.class, (context, merge) -> counts(merge).row(mutate(context, merge)));
     }
 
     /** Those of the result of an INSERT, UPDATE, DELETE or MERGE. */
@@ -44,71 +38,43 @@ public final class DataChanges {
         return (statement instanceof Dml.Mutating change ? counts(change) : insertCount()).fields();
     }
 
-    private static Rows insert(Context context, Dml.Insert insert) {
-        long rows;
+    private Rows insert(OperationContext context, Dml.Insert insert) {
         if (insert.overwrite()) {
-            rows = Writes.during(context, writes -> {
+            return writer.write(context, writes -> {
                 CatalogObject table = writes.lock(insert.table());
-                return replace(
-                        context, writes, table, context.binder().insert(insert).rows());
+                Insertion rows = writer.prepare(
+                        context, table, queries.binder(context).insert(insert).rows());
+                return insertCount()
+                        .row(writer.insert(writes, List.of(rows), List.of(table))
+                                .get(0));
             });
-        } else {
-            BoundInsert bound = context.binder().insert(insert);
-            rows = FrozenWrites.to(context, insert.table())
-                    .map(frozen -> frozen.insert(bound.rows()))
-                    .orElseGet(() -> Writes.insert(context, bound.table(), bound.rows()));
         }
-        return insertCount().row(rows);
+        BoundInsert bound = queries.binder(context).insert(insert);
+        return insertCount()
+                .row(FrozenWrites.to(engine, queries, context, insert.table())
+                        .map(frozen -> frozen.insert(bound.rows()))
+                        .orElseGet(() -> writer.insert(context, bound.table(), bound.rows())));
     }
 
-    private static Rows truncate(Context context, Dml.Truncate truncate) {
+    private Rows truncate(OperationContext context, Dml.Truncate truncate) {
         if (!truncate.ifExists()
                 || context.names().find(ObjectKind.TABLE, truncate.table()).isPresent()) {
-            Writes.during(context, writes -> replace(context, writes, writes.lock(truncate.table()), null));
+            writer.write(context, writes -> writer.insert(writes, List.of(), List.of(writes.lock(truncate.table()))));
         }
         return Rows.done();
     }
 
-    /** Empties a locked table and adds the rows, which may be read from it. It forgets which files it has loaded. */
-    private static long replace(Context context, Writes writes, CatalogObject table, @Nullable Plan rows) {
-        Plan old = scan(context, table);
-        List<Written> edits = context.execution()
-                .run(rows == null ? List.of(old) : List.of(old, rows), run -> replacement(context, run, table, rows));
-        writes.add(table, edits, LoadedFiles.cleared(context, writes, table));
-        return inserted(edits);
+    private Mutated mutate(OperationContext context, Dml.Mutating statement) {
+        Supplier<Mutation> bound =
+                () -> queries.binder(context).mutation(statement).mutation();
+        return FrozenWrites.to(engine, queries, context, statement.table())
+                .map(frozen -> frozen.mutate(bound.get()))
+                .orElseGet(() -> writer.write(
+                        context, writes -> writer.mutate(writes, writes.lock(statement.table()), bound.get())));
     }
 
-    /** What a run must read in order to empty the table. */
-    static Plan.Scan scan(Context context, CatalogObject table) {
-        return Plan.Scan.of(
-                new Source.Table(table.id(), context.names().qualified(table), null), ShowValues.fields(table));
-    }
-
-    static List<Written> replacement(Context context, Run run, CatalogObject table, @Nullable Plan rows) {
-        Optional<Written> added = rows == null ? Optional.empty() : run.insert(table, rows);
-        Source.Table source = (Source.Table) scan(context, table).source();
-        Optional<Written> emptied =
-                context.engine().store().truncate(run.workspace(), run.version(source), ShowValues.fields(table));
-        return Stream.concat(emptied.stream(), added.stream()).toList();
-    }
-
-    static long inserted(List<Written> edits) {
-        return edits.stream().mapToLong(written -> written.edit().inserted()).sum();
-    }
-
-    private static Mutated mutate(Context context, Dml.Mutating statement) {
-        Optional<FrozenWrites> frozen = FrozenWrites.to(context, statement.table());
-        if (frozen.isPresent()) {
-            return frozen.get().mutate(context.binder().mutation(statement).mutation());
-        }
-        return Writes.during(context, writes -> {
-            CatalogObject table = writes.lock(statement.table());
-            return writes.mutate(table, context.binder().mutation(statement).mutation());
-        });
-    }
-
-    /** For a MERGE, a column for each kind of clause that it has. */
-    private static Columns<Long> insertCount() {
+    /** The answer to an INSERT. The query history takes its count of rows from it. */
+    public static Columns<Long> insertCount() {
         return new Columns<Long>().integer(INSERTED, count -> count);
     }
 

@@ -14,8 +14,10 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
+import dev.firn.runtime.statement.StatementRunner;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,18 +28,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds which of a change's parameters would be read as a date or a time, if they were given as text. */
-public final class ParameterTargets {
-    private ParameterTargets() {}
+public record ParameterTargets(QueryExecutor queries, StatementRunner statements) {
 
     /** By the parameter's index from 0. Empty for a statement that does not bind, which running it will report. */
-    public static Map<Integer, SqlType> times(Context context, String sql) {
+    public Map<Integer, SqlType> times(OperationContext context, String sql) {
         try {
-            SqlParser.Parsed parsed = context.parse(SqlText.of(sql));
+            SqlParser.Parsed parsed = statements.parse(context, SqlText.of(sql));
             List<Expr> markers = IntStream.range(0, parsed.parameters())
                     .mapToObj(i -> Template.volatileCall(":" + i, "NULL", SqlType.TEXT))
                     .toList();
-            context.bind(BindValues.of(markers));
-            List<Plan> operators = operators(context, parsed.statement());
+            List<Plan> operators = operators(context.with(BindValues.of(markers)), parsed.statement());
             Map<Integer, SqlType> targets = new HashMap<>();
             for (int i = 0; i < markers.size(); i++) {
                 int index = i;
@@ -49,13 +49,14 @@ public final class ParameterTargets {
         }
     }
 
-    private static List<Plan> operators(Context context, Statement statement) {
-        context.admit(statement);
+    private List<Plan> operators(OperationContext context, Statement statement) {
+        statements.authorize(context, statement);
         if (statement instanceof Dml.Insert insert) {
-            return Plans.operators(context.binder().insert(insert).rows());
+            return Plans.operators(queries.binder(context).insert(insert).rows());
         }
         return statement instanceof Dml.Mutating change
-                ? Plans.operators(context.binder().mutation(change).mutation().rows())
+                ? Plans.operators(
+                        queries.binder(context).mutation(change).mutation().rows())
                 : List.of();
     }
 

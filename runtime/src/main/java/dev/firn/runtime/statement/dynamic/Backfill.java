@@ -10,13 +10,15 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.type.Field;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.SharedRows;
 import java.util.List;
 
 /** BACKFILL FROM: a new dynamic table starts from another table's files, and its first load leaves the frozen rows. */
 record Backfill(CatalogObject source, Relation.Table clause) {
-    static Backfill of(Context context, Relation.Table clause) {
+    static Backfill of(OperationContext context, Relation.Table clause) {
         return new Backfill(SharedRows.source(context, clause.name()), clause);
     }
 
@@ -46,9 +48,9 @@ record Backfill(CatalogObject source, Relation.Table clause) {
                 clause.name().position());
     }
 
-    void fill(Context context, CatalogObject draft) {
-        context.node()
+    void fill(Engine engine, QueryExecutor queries, OperationContext context, CatalogObject draft) {
+        engine.node()
                 .dynamicTables()
-                .adopt(new SharedRows(context, clause.travel()).share(source, draft), null, false);
+                .adopt(new SharedRows(engine, queries, context, clause.travel()).share(source, draft), null, false);
     }
 }

@@ -1,12 +1,13 @@
 package dev.firn.runtime.statement.dynamic;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.metadata.Listings;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -23,20 +24,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The account's dynamic tables as a graph. It binds every query, so it is made only when it is first asked. */
 final class Dependencies {
-    private final Context context;
+    private final Node node;
+    private final OperationContext context;
     private final Map<String, Set<String>> consumers = new HashMap<>();
     private final Map<String, Optional<Long>> lags = new HashMap<>();
     private @Nullable Map<String, List<GraphChange.Input>> inputs;
 
-    Dependencies(Context context) {
+    Dependencies(Node node, OperationContext context) {
+        this.node = node;
         this.context = context;
     }
 
     private Map<String, List<GraphChange.Input>> graph() {
         if (inputs == null) {
-            inputs = context.node()
-                    .dynamicTables()
-                    .inputs(Listings.within(context.unguardedCatalog(), Catalog.ACCOUNT).stream()
+            inputs = node.dynamicTables()
+                    .inputs(Listings.within(context.view().unguarded(), Catalog.ACCOUNT).stream()
                             .filter(object -> object.kind() == ObjectKind.DYNAMIC_TABLE)
                             .map(CatalogObject::id)
                             .toList());
@@ -89,7 +91,8 @@ final class Dependencies {
         Optional<Long> lag = lags.get(table);
         if (lag == null) {
             lags.put(table, Optional.empty());
-            lag = context.lastingCatalog()
+            lag = context.view()
+                    .lasting()
                     .byId(table)
                     .map(object -> (DynamicTableDefinition) object.definition())
                     .filter(DynamicTableDefinition::isScheduled)

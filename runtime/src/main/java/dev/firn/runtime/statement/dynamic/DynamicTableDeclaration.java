@@ -25,7 +25,8 @@ import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.type.Field;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.QueryColumns;
 import dev.firn.runtime.statement.ddl.StatementOptions;
@@ -40,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 record DynamicTableDeclaration(
         DynamicTableDefinition definition, MaintainedQuery query, boolean loadNow, Optional<Backfill> backfill) {
-    static DynamicTableDeclaration of(Context context, Creation creation) {
+    static DynamicTableDeclaration of(QueryExecutor queries, OperationContext context, Creation creation) {
         Create statement = creation.statement();
         if (!(statement.body() instanceof Create.DynamicTable body)) {
             throw new SqlException(
@@ -68,7 +69,7 @@ record DynamicTableDeclaration(
                 .filter(clause -> creation.altered().isEmpty())
                 .map(clause -> Backfill.of(context, requireNonNull(body.backfill())));
         options.finish();
-        if (schedule.warehouse().equals(context.session().warehouse())) {
+        if (schedule.warehouse().equals(context.session().scope().warehouse())) {
             context.view().requireWarehouse();
         }
 
@@ -81,7 +82,7 @@ record DynamicTableDeclaration(
                 kept.filter(table -> table.query().equals(stored)).map(DynamicTableDefinition::text);
         List<ColumnDefinition> columns =
                 keptText.map(DynamicTableDeclaration::columnList).orElse(body.columns());
-        BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
+        BoundQuery bound = Binder.of(creation.seenByOwner(context.view().lasting()), stored)
                 .maintained(body.query().tree(), columns);
         List<Field> fields = kept.map(table -> SchemaEvolution.commentedAs(table.fields(), bound.fields()))
                 .orElseGet(() -> QueryColumns.fields(bound, columns));
@@ -96,13 +97,14 @@ record DynamicTableDeclaration(
                 mode,
                 fullReason(statement, mode, bound, query),
                 kept.map(DynamicTableDefinition::clusterBy)
-                        .orElseGet(() -> Clustering.checked(context.binder(), body.clusterBy(), fields)),
+                        .orElseGet(() -> Clustering.checked(queries.binder(context), body.clusterBy(), fields)),
                 schedule.retention(),
                 schedule.options(),
                 keptText.orElse(statement.text()));
         DynamicTableBinder.frozen(definition, query);
         if (kept.isPresent()) {
-            DynamicTableBinder.clusteringKeys(creation.seenByOwner(context.lastingCatalog()), definition, query);
+            DynamicTableBinder.clusteringKeys(
+                    creation.seenByOwner(context.view().lasting()), definition, query);
         }
         DynamicTableDefinition stands = old.map(earlier -> succeeding(earlier, definition))
                 .or(() -> backfill.map(from -> from.fit(definition)))
@@ -141,10 +143,10 @@ record DynamicTableDeclaration(
         }
     }
 
-    private static RefreshOptions standard(Context context, Creation creation) {
+    private static RefreshOptions standard(OperationContext context, Creation creation) {
         return new RefreshOptions(
                 TargetLag.STANDARD,
-                context.session().warehouse(),
+                context.session().scope().warehouse(),
                 Retention.inside(context.catalog(), creation.parent()),
                 creation.inheritedOptions());
     }
@@ -157,7 +159,7 @@ record DynamicTableDeclaration(
         };
     }
 
-    private static void refuseUnversionedInputs(Context context, BoundQuery bound, Create.DynamicTable body) {
+    private static void refuseUnversionedInputs(OperationContext context, BoundQuery bound, Create.DynamicTable body) {
         try {
             DynamicTableBinder.checkInputs(bound.plan());
         } catch (SqlException e) {

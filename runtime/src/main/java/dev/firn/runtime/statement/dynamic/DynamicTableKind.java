@@ -19,11 +19,12 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns.Accessor;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.access.UpstreamPrivileges;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -38,16 +39,25 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Dynamic tables. */
-public final class DynamicTableKind implements KindHandler {
+public record DynamicTableKind(Engine engine, QueryExecutor queries) implements KindHandler {
     /** Adds this kind, its statements and its monitoring functions. */
-    public static void register(Handlers handlers, Kinds kinds) {
-        kinds.add(new DynamicTableKind());
-        kinds.add(new MaterializedViewKind());
-        handlers.statement(Statement.Refresh.class, Refreshes::refresh);
-        Explanations.register(handlers);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLES.name(), Audience.ANY_ROLE, TableStates::rows);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY.name(), Audience.ANY_ROLE, RefreshRows::rows);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY.name(), Audience.ANY_ROLE, GraphHistory::rows);
+    public void register(StatementRunner statements, Kinds kinds) {
+        kinds.add(this);
+        kinds.add(new MaterializedViewKind(engine, queries));
+        statements.handle(Statement.Refresh.class, new Refreshes(engine, queries)::refresh);
+        new Explanations(engine, queries).register(statements);
+        queries.functions()
+                .virtualTable(
+                        VirtualTable.DYNAMIC_TABLES,
+                        (context, given) -> TableStates.rows(engine.node(), context, given));
+        queries.functions()
+                .virtualTable(
+                        VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY,
+                        (context, given) -> RefreshRows.rows(engine.node(), context, given));
+        queries.functions()
+                .virtualTable(
+                        VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY,
+                        (context, given) -> GraphHistory.rows(engine.node(), context, given));
     }
 
     @Override
@@ -56,22 +66,26 @@ public final class DynamicTableKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
-        DynamicTableDeclaration declared = DynamicTableDeclaration.of(context, creation);
+    public Definition define(OperationContext context, Creation creation) {
+        DynamicTableDeclaration declared = DynamicTableDeclaration.of(queries, context, creation);
         DynamicTableDefinition table = declared.definition();
         String name = creation.statement().name().toString();
-        declared.backfill().ifPresent(backfill -> backfill.fill(context, creation.draft(table)));
+        declared.backfill().ifPresent(backfill -> backfill.fill(engine, queries, context, creation.draft(table)));
         if (creation.altered().isEmpty() && declared.loadNow()) {
             UpstreamPrivileges.checkInputs(
                     context,
                     Lists.map(declared.query().inputs(), Source.Table::id),
                     creation.statement().name().position());
-            context.activity("Loading " + name);
+            context.progress().activity("Loading " + name);
             String draft = creation.draft(table).id();
-            context.usage()
-                    .executing(() -> context.node()
+            context.progress()
+                    .metrics()
+                    .executing(() -> engine.node()
                             .dynamicTables()
-                            .refresh(List.of(draft), Trigger.CREATION, context.cancelled()));
+                            .refresh(
+                                    List.of(draft),
+                                    Trigger.CREATION,
+                                    context.progress().cancelled()));
         }
         if (table.fullReason() != null && table.mode() != RefreshMode.FULL) {
             creation.remark("FULL refresh mode was selected because: " + table.fullReason());
@@ -87,7 +101,7 @@ public final class DynamicTableKind implements KindHandler {
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         DynamicTableDefinition table = (DynamicTableDefinition) object.definition();
         options.take("REFRESH_MODE").ifPresent(option -> {
             throw new SqlException(
@@ -99,20 +113,20 @@ public final class DynamicTableKind implements KindHandler {
                 RefreshOptions.of(table).with(context, options, object.parent()).applyTo(table);
         if (next.frozenWhere().isPresent() && !next.frozenWhere().equals(table.frozenWhere())) {
             DynamicTableBinder.frozen(
-                    next, DynamicTableBinder.query(context.lastingCatalog().seenByOwnerOf(object), next));
+                    next, DynamicTableBinder.query(context.view().lasting().seenByOwnerOf(object), next));
         }
         return next;
     }
 
     @Override
-    public Rows alter(Context context, CatalogObject object, Alter statement) {
+    public Rows alter(OperationContext context, CatalogObject object, Alter statement) {
         Alter.Action action = statement.action();
         if (action == Alter.Command.VERIFY) {
-            return Refreshes.verify(context, object);
+            return new Refreshes(engine, queries).verify(context, object);
         } else if (action == Alter.Command.SUSPEND) {
-            context.node().dynamicTables().suspend(object.id());
+            engine.node().dynamicTables().suspend(object.id());
         } else if (action instanceof Alter.Command) {
-            Refreshes.resume(context, object);
+            new Refreshes(engine, queries).resume(context, object);
         } else {
             CatalogEdits.update(context, object, current -> {
                 DynamicTableDefinition table = (DynamicTableDefinition) current.definition();
@@ -120,7 +134,7 @@ public final class DynamicTableKind implements KindHandler {
                         action instanceof Alter.ClusterBy keys
                                 ? table.with(
                                         table.fields(),
-                                        Clustering.checked(context.binder(), keys.expressions(), table.fields()),
+                                        Clustering.checked(queries.binder(context), keys.expressions(), table.fields()),
                                         table.options())
                                 : table.with(
                                         QueryColumns.commented(current, statement),
@@ -132,7 +146,7 @@ public final class DynamicTableKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> objects) {
+    public Rows show(OperationContext context, List<CatalogObject> objects) {
         Predicate<ObservedTable> monitored = table -> context.catalog().rights().showsDefinition(table.object());
         Accessor<ObservedTable, DynamicTableDefinition> ifMonitored =
                 table -> monitored.test(table) ? table.definition() : null;
@@ -169,17 +183,17 @@ public final class DynamicTableKind implements KindHandler {
                         "initialization_warehouse",
                         ifMonitored,
                         table -> table.initializationWarehouse().orElse(null))
-                .rows(ObservedTable.all(context, objects));
+                .rows(ObservedTable.all(engine.node(), context, objects));
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return ShowValues.describeColumns(context, object);
     }
 
     /** With today's options, and the column list of the CREATE, whose types may differ from the query's. */
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         DynamicTableDefinition table = (DynamicTableDefinition) object.definition();
         List<ColumnDefinition> declared =
                 ((Create.DynamicTable) ((Create) SqlParser.statement(table.text())).body()).columns();

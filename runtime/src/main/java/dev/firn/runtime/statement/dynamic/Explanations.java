@@ -17,11 +17,13 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.Materializations;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Materializations;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.ddl.Creation;
 import java.util.List;
 import java.util.Objects;
@@ -29,23 +31,22 @@ import java.util.OptionalInt;
 import java.util.function.IntFunction;
 
 /** EXPLAIN: how each operator of a query is, or would be, kept up to date. */
-final class Explanations {
+record Explanations(Engine engine, QueryExecutor queries) {
 
-    private Explanations() {}
-
-    static void register(Handlers handlers) {
-        handlers.statement(Statement.Explain.class, Explanations::explain);
-        handlers.statement(Statement.ExplainDynamicTable.class, Explanations::existing);
+    void register(StatementRunner statements) {
+        statements.handle(Statement.Explain.class, this::explain);
+        statements.handle(Statement.ExplainDynamicTable.class, this::existing);
     }
 
-    private static Rows explain(Context context, Statement.Explain explain) {
+    private Rows explain(OperationContext context, Statement.Explain explain) {
         if (explain.statement() instanceof Create create) {
-            DynamicTableDeclaration declared = DynamicTableDeclaration.of(context, Creation.imagined(context, create));
+            DynamicTableDeclaration declared =
+                    DynamicTableDeclaration.of(queries, context, Creation.imagined(engine, queries, context, create));
             return rows(declared.query(), declared.definition().mode(), part -> "One table");
         }
         if (explain.statement() instanceof Statement.Select select) {
-            Plan plan = context.binder().query(select.query()).plan();
-            List<CatalogObject> views = Materializations.chosenFor(context, plan);
+            Plan plan = queries.binder(context).query(select.query()).plan();
+            List<CatalogObject> views = Materializations.chosenFor(engine, context, plan);
             if (!views.isEmpty()) {
                 return rows(
                         Lists.map(
@@ -65,18 +66,17 @@ final class Explanations {
                 "EXPLAIN of DML is not supported. It takes a query, a dynamic table or its CREATE.");
     }
 
-    private static Rows existing(Context context, Statement.ExplainDynamicTable explain) {
+    private Rows existing(OperationContext context, Statement.ExplainDynamicTable explain) {
         CatalogObject table = context.names().require(ObjectKind.DYNAMIC_TABLE, explain.name());
         DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
         MaintainedQuery query =
-                DynamicTableBinder.query(context.lastingCatalog().seenByOwnerOf(table), definition);
-        if (ObservedTable.all(context, List.of(table)).stream()
+                DynamicTableBinder.query(context.view().lasting().seenByOwnerOf(table), definition);
+        if (ObservedTable.all(engine.node(), context, List.of(table)).stream()
                 .allMatch(observed -> observed.status().dataTimestamp() == null)) {
             return rows(query, definition.mode(), part -> "Not built yet");
         }
-        try (Snapshot snapshot = context.node().tables().read(List.of(table))) {
-            Layout layout = context.engine()
-                    .store()
+        try (Snapshot snapshot = engine.node().tables().read(List.of(table))) {
+            Layout layout = engine.store()
                     .layout(Objects.requireNonNull(snapshot.versions().get(table.id())));
             return rows(query, definition.mode(), part -> size(layout.files(part)));
         }

@@ -2,6 +2,7 @@ package dev.firn.runtime.statement.dynamic;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.Lags;
@@ -10,7 +11,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import dev.firn.runtime.statement.metadata.RowLimit;
@@ -40,17 +41,19 @@ public final class GraphHistory {
             @Nullable Long lagSeconds,
             Lags.@Nullable Day lag) {}
 
+    private final Node node;
     private final MonitoringArguments arguments;
-    private final Context context;
+    private final OperationContext context;
     private final Dependencies graph;
     private final List<Row> rows = new ArrayList<>();
     private final long start;
     private final long end;
 
-    private GraphHistory(MonitoringArguments arguments) {
+    private GraphHistory(Node node, MonitoringArguments arguments) {
+        this.node = node;
         this.arguments = arguments;
         context = arguments.context();
-        graph = new Dependencies(context);
+        graph = new Dependencies(node, context);
         Optional<Long> first = arguments.instant("HISTORY_START");
         Optional<Long> last = arguments.instant("HISTORY_END");
         if (first.isEmpty() ? last.isPresent() : arguments.instant("AS_OF").isPresent()) {
@@ -65,27 +68,27 @@ public final class GraphHistory {
     }
 
     /** The changes of each table, newest first: all of those since an instant, and all of these tables'. */
-    static Map<String, List<GraphChange>> changes(Context context, long since, List<ObservedTable> tables) {
+    static Map<String, List<GraphChange>> changes(
+            Node node, OperationContext context, long since, List<ObservedTable> tables) {
         long start =
                 tables.stream().mapToLong(table -> table.object().createdOn()).reduce(since, Math::min);
         RowLimit limit = RowLimit.greatest(context);
-        List<GraphChange> found =
-                context.node().histories().read(GraphChange.LOG, start, change -> true, limit.toRead());
+        List<GraphChange> found = node.histories().read(GraphChange.LOG, start, change -> true, limit.toRead());
         return limit.cut(VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY, found).stream()
                 .sorted(Comparator.comparingLong(GraphChange::at).reversed())
                 .collect(Collectors.groupingBy(GraphChange::table));
     }
 
-    static Rows rows(Context context, Map<String, Object> given) {
+    static Rows rows(Node node, OperationContext context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
-        GraphHistory history = new GraphHistory(arguments);
-        List<ObservedTable> tables = ObservedTable.all(context, MonitoredTables.all(arguments));
+        GraphHistory history = new GraphHistory(node, arguments);
+        List<ObservedTable> tables = ObservedTable.all(node, context, MonitoredTables.all(arguments));
         Map<String, List<GraphChange>> changes =
-                changes(context, history.start < context.startedAt() ? 0 : context.startedAt(), tables);
+                changes(node, context, history.start < context.startedAt() ? 0 : context.startedAt(), tables);
         tables.forEach(table ->
                 history.addLiving(table, changes.getOrDefault(table.object().id(), List.of())));
         changes.forEach((table, past) -> {
-            if (context.lastingCatalog().byId(table).isEmpty()) {
+            if (context.view().lasting().byId(table).isEmpty()) {
                 history.addDropped(table, past);
             }
         });
@@ -218,7 +221,7 @@ public final class GraphHistory {
                 MonitoredTables.schedulingState(arguments, suspension, resumedAt),
                 VariantCells.cell(began),
                 current == null ? shape.lagSeconds() : graph.lagSeconds(table).orElse(null),
-                status.flatMap(now -> now.lags().total(context.node().now())).orElse(null));
+                status.flatMap(now -> now.lags().total(node.now())).orElse(null));
         rows.add(new Row(shape.path(), period));
     }
 }

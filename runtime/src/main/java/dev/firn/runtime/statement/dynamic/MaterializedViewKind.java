@@ -24,8 +24,10 @@ import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -41,7 +43,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Materialized views: dynamic tables of one table that need no warehouse, and that a reader never finds behind. */
-final class MaterializedViewKind implements KindHandler {
+record MaterializedViewKind(Engine engine, QueryExecutor queries) implements KindHandler {
     /** How much work a read can find left to do. */
     private static final long LAG_SECONDS = 60;
 
@@ -55,11 +57,11 @@ final class MaterializedViewKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Create.MaterializedView body =
                 (Create.MaterializedView) creation.statement().body();
         StoredQuery stored = creation.stored(body.query().sql());
-        BoundQuery bound = Binder.of(creation.seenByOwner(context.lastingCatalog()), stored)
+        BoundQuery bound = Binder.of(creation.seenByOwner(context.view().lasting()), stored)
                 .materialized(body.query().tree(), body.columns());
         List<Field> fields = QueryColumns.fields(bound, body.columns());
         StoredOptions options = creation.options()
@@ -71,27 +73,30 @@ final class MaterializedViewKind implements KindHandler {
                 "",
                 RefreshMode.AUTO,
                 null,
-                Clustering.checked(context.binder(), body.clusterBy(), fields),
+                Clustering.checked(queries.binder(context), body.clusterBy(), fields),
                 new Retention(0, Retention.DEFAULT.maxExtensionDays()),
                 options,
                 creation.statement().text());
-        context.activity("Loading " + creation.statement().name());
-        context.node()
+        context.progress().activity("Loading " + creation.statement().name());
+        engine.node()
                 .dynamicTables()
-                .refresh(List.of(creation.draft(view).id()), Trigger.CREATION, context.cancelled());
+                .refresh(
+                        List.of(creation.draft(view).id()),
+                        Trigger.CREATION,
+                        context.progress().cancelled());
         return view;
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         DynamicTableDefinition view = definition(object);
         return view.withOptions(options.apply(view.options(), OptionKey.SECURE, Option::flag));
     }
 
     @Override
-    public Rows alter(Context context, CatalogObject object, Alter statement) {
+    public Rows alter(OperationContext context, CatalogObject object, Alter statement) {
         if (statement.action() != Alter.Command.SUSPEND && statement.action() != Alter.Command.RESUME) {
-            return new DynamicTableKind().alter(context, object, statement);
+            return new DynamicTableKind(engine, queries).alter(context, object, statement);
         }
         Long lag = statement.action() == Alter.Command.RESUME ? Long.valueOf(LAG_SECONDS) : null;
         CatalogEdits.update(context, object, current -> {
@@ -100,13 +105,13 @@ final class MaterializedViewKind implements KindHandler {
                     new RefreshOptions(lag, view.warehouse(), view.retention(), view.options()).applyTo(view));
         });
         if (lag != null) {
-            context.node().dynamicTables().resume(object.id());
+            engine.node().dynamicTables().resume(object.id());
         }
         return Rows.done();
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> views) {
+    public Rows show(OperationContext context, List<CatalogObject> views) {
         record Shown(
                 CatalogObject view,
                 DynamicTableStatus status,
@@ -114,11 +119,11 @@ final class MaterializedViewKind implements KindHandler {
                 @Nullable String invalid) {}
         List<Shown> shown = new ArrayList<>();
         Map<String, DynamicTableStatus> statuses =
-                context.node().dynamicTables().status(Lists.map(views, CatalogObject::id));
+                engine.node().dynamicTables().status(Lists.map(views, CatalogObject::id));
         for (CatalogObject view : Lists.filter(views, found -> statuses.containsKey(found.id()))) {
             List<String> source = null;
             String invalid = definition(view).lagSeconds() == null ? "Suspended." : null;
-            Catalog catalog = context.lastingCatalog();
+            Catalog catalog = context.view().lasting();
             try {
                 CatalogObject table = catalog.byId(Plans.tables(MaterializedViews.query(catalog, view))
                                 .get(0)
@@ -162,12 +167,12 @@ final class MaterializedViewKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return ShowValues.describeColumns(context, object);
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         DynamicTableDefinition view = definition(object);
         return "create or replace " + (view.secure() ? "secure " : "") + "materialized view " + name
                 + QueryColumns.columnList(view.fields())

@@ -12,7 +12,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Columns.Accessor;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.metadata.InformationSchema;
 import dev.firn.runtime.statement.metadata.Listings;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
@@ -26,7 +26,7 @@ final class MonitoredTables {
     /** The dynamic tables of the account, or of a view's database. */
     static List<CatalogObject> all(MonitoringArguments arguments) {
         List<CatalogObject> objects = arguments.coversAccount()
-                ? Listings.within(arguments.context().unguardedCatalog(), Catalog.ACCOUNT)
+                ? Listings.within(arguments.context().view().unguarded(), Catalog.ACCOUNT)
                 : InformationSchema.objects(arguments.context(), arguments.given());
         return Lists.filter(objects, object -> object.kind() == ObjectKind.DYNAMIC_TABLE);
     }
@@ -47,7 +47,7 @@ final class MonitoredTables {
 
     /** The qualified name of a table that a history names by its id. */
     static String name(MonitoringArguments arguments, String table) {
-        Context context = arguments.context();
+        OperationContext context = arguments.context();
         return context.catalog()
                 .byId(table)
                 .map(found -> arguments.sees(table) ? context.names().qualified(found) : "(hidden)")

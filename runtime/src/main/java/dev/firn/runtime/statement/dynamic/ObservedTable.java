@@ -1,12 +1,13 @@
 package dev.firn.runtime.statement.dynamic;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** A dynamic table with what its actor says of it now. */
 record ObservedTable(CatalogObject object, List<String> path, DynamicTableStatus status) {
     /** The dynamic tables among the objects, in order, less any that another session has just dropped. */
-    static List<ObservedTable> all(Context context, List<CatalogObject> objects) {
+    static List<ObservedTable> all(Node node, OperationContext context, List<CatalogObject> objects) {
         List<CatalogObject> tables = Lists.filter(objects, object -> object.kind() == ObjectKind.DYNAMIC_TABLE);
-        Map<String, DynamicTableStatus> statuses =
-                context.node().dynamicTables().status(Lists.map(tables, CatalogObject::id));
+        Map<String, DynamicTableStatus> statuses = node.dynamicTables().status(Lists.map(tables, CatalogObject::id));
         List<ObservedTable> observed = new ArrayList<>();
         for (CatalogObject table : tables) {
             DynamicTableStatus status = statuses.get(table.id());

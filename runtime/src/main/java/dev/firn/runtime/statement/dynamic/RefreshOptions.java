@@ -10,7 +10,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
 import java.util.Optional;
@@ -23,7 +23,7 @@ record RefreshOptions(@Nullable Long lagSeconds, String warehouse, Retention ret
     }
 
     /** This schedule with a statement's options applied. */
-    RefreshOptions with(Context context, StatementOptions given, String schema) {
+    RefreshOptions with(OperationContext context, StatementOptions given, String schema) {
         Optional<Option> oldSpelling = given.take("LAG");
         Optional<Option> lag = given.take("TARGET_LAG");
         if (lag.isPresent() && oldSpelling.isPresent()) {
@@ -77,7 +77,7 @@ record RefreshOptions(@Nullable Long lagSeconds, String warehouse, Retention ret
     }
 
     /** A name in a string is folded as a bare one is, unless a warehouse has exactly that name. */
-    private static String warehouse(Context context, Option option) {
+    private static String warehouse(OperationContext context, Option option) {
         Name name = Name.of(option.text(), option.position());
         if (option.value() instanceof Option.Text
                 && context.names().find(ObjectKind.WAREHOUSE, name).isEmpty()) {

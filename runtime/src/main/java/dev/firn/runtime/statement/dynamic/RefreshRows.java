@@ -2,6 +2,7 @@ package dev.firn.runtime.statement.dynamic;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.GraphChange;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
@@ -14,7 +15,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import dev.firn.runtime.statement.metadata.RowLimit;
@@ -44,7 +45,7 @@ public final class RefreshRows {
     }
 
     private final MonitoringArguments arguments;
-    private final Context context;
+    private final OperationContext context;
     private final ObservedTable table;
     private final RefreshRecord refresh;
     /** Those of its table, newest first. */
@@ -58,18 +59,19 @@ public final class RefreshRows {
         changes = allChanges.getOrDefault(table.object().id(), List.of());
     }
 
-    static Rows rows(Context context, Map<String, Object> given) {
+    static Rows rows(Node node, OperationContext context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
         RowLimit limit = arguments.historyLimit();
-        List<Entry> entries = limit.cut(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY, newest(arguments, limit.toRead()));
+        List<Entry> entries =
+                limit.cut(VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY, newest(node, arguments, limit.toRead()));
         Map<String, List<GraphChange>> changes =
-                GraphHistory.changes(context, context.startedAt(), Lists.map(entries, Entry::table));
+                GraphHistory.changes(node, context, context.startedAt(), Lists.map(entries, Entry::table));
         return columns().rows(Lists.map(entries, entry -> new RefreshRows(arguments, entry, changes)));
     }
 
     /** Reads the tables that were busy last first, and of each only as much as can still be among the newest. */
-    private static List<Entry> newest(MonitoringArguments arguments, int limit) {
-        Context context = arguments.context();
+    private static List<Entry> newest(Node node, MonitoringArguments arguments, int limit) {
+        OperationContext context = arguments.context();
 
         Optional<Long> end = arguments.instant("DATA_TIMESTAMP_END").or(() -> arguments.instant("DATE_RANGE_END"));
         long start = arguments
@@ -83,16 +85,17 @@ public final class RefreshRows {
                         || refresh.state() == RefreshRecord.State.FAILED
                         || refresh.state() == RefreshRecord.State.CANCELLED);
         List<ObservedTable> tables = new ArrayList<>(ObservedTable.all(
-                context, Lists.filter(MonitoredTables.named(arguments), table -> arguments.monitors(table.id()))));
+                node,
+                context,
+                Lists.filter(MonitoredTables.named(arguments), table -> arguments.monitors(table.id()))));
         tables.sort(Comparator.comparingLong(table -> -table.status().newestEntry()));
         Comparator<Entry> byEnd = Comparator.comparingLong(Entry::endedAt);
         PriorityQueue<Entry> kept = new PriorityQueue<>(byEnd);
         for (ObservedTable table : tables) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             long since = kept.size() < limit ? start - SKEW : kept.element().endedAt();
             if (table.status().newestEntry() >= since || table.status().executing() != null) {
-                context.node()
-                        .dynamicTables()
+                node.dynamicTables()
                         .history(table.object().id(), table.status(), since, wanted, limit)
                         .forEach(refresh -> kept.add(new Entry(table, refresh)));
             }

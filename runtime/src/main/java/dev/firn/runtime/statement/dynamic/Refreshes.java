@@ -18,8 +18,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +30,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** REFRESH, RESUME and VERIFY. */
-final class Refreshes {
-    private Refreshes() {}
+record Refreshes(Engine engine, QueryExecutor queries) {
 
-    static Rows refresh(Context context, Statement.Refresh statement) {
+    Rows refresh(OperationContext context, Statement.Refresh statement) {
         if (context.session().transaction().isPresent()) {
             throw new SqlException(
                     ErrorCode.REFRESH_IN_TRANSACTION,
@@ -48,13 +49,17 @@ final class Refreshes {
                 tables.add(table);
             }
         }
-        context.activity("Refreshing " + String.join(", ", Lists.map(tables, CatalogObject::name)));
+        context.progress().activity("Refreshing " + String.join(", ", Lists.map(tables, CatalogObject::name)));
         List<RefreshRecord> refreshes = tables.isEmpty()
                 ? List.of()
-                : context.usage()
-                        .executing(() -> context.node()
+                : context.progress()
+                        .metrics()
+                        .executing(() -> engine.node()
                                 .dynamicTables()
-                                .refresh(Lists.map(tables, CatalogObject::id), Trigger.MANUAL, context.cancelled()));
+                                .refresh(
+                                        Lists.map(tables, CatalogObject::id),
+                                        Trigger.MANUAL,
+                                        context.progress().cancelled()));
         record Refreshed(CatalogObject table, RefreshRecord refresh) {}
         return new Columns<Refreshed>()
                 .text("dt_name", row -> context.names().qualified(row.table()))
@@ -73,18 +78,19 @@ final class Refreshes {
                         .put("deletedRows", work.deleted());
     }
 
-    static void resume(Context context, CatalogObject table) {
-        DynamicTables tables = context.node().dynamicTables();
+    void resume(OperationContext context, CatalogObject table) {
+        DynamicTables tables = engine.node().dynamicTables();
         if (((DynamicTableDefinition) table.definition()).options().has(OptionKey.CLONE)) {
             // Consumers that were cloned with it come back with it, unless a user has suspended them since.
-            tables.status(new Dependencies(context).downstream(table.id())).forEach((consumer, status) -> {
-                if (status.suspension() != null && status.suspension().cloned()) {
-                    tables.resume(consumer);
-                }
-            });
+            tables.status(new Dependencies(engine.node(), context).downstream(table.id()))
+                    .forEach((consumer, status) -> {
+                        if (status.suspension() != null && status.suspension().cloned()) {
+                            tables.resume(consumer);
+                        }
+                    });
         }
         tables.resume(table.id());
-        ObservedTable.all(context, List.of(table)).stream()
+        ObservedTable.all(engine.node(), context, List.of(table)).stream()
                 .flatMap(observed -> Stream.ofNullable(observed.status().suspension()))
                 .flatMap(suspension -> Stream.ofNullable(suspension.upstream()))
                 .flatMap(id -> context.catalog().byId(id).stream())
@@ -95,12 +101,12 @@ final class Refreshes {
                         + " is resumed."));
     }
 
-    static Rows verify(Context context, CatalogObject table) {
+    Rows verify(OperationContext context, CatalogObject table) {
         DynamicTableDefinition definition = (DynamicTableDefinition) table.definition();
         MaintainedQuery query =
-                DynamicTableBinder.query(context.lastingCatalog().seenByOwnerOf(table), definition);
-        context.activity("Verifying " + table.name());
-        try (Snapshot read = context.node().dynamicTables().readWithInputs(table.id())) {
+                DynamicTableBinder.query(context.view().lasting().seenByOwnerOf(table), definition);
+        context.progress().activity("Verifying " + table.name());
+        try (Snapshot read = engine.node().dynamicTables().readWithInputs(table.id())) {
             if (!read.versions().keySet().containsAll(Lists.map(query.inputs(), Source.Table::id))) {
                 throw new SqlException(
                         ErrorCode.NOT_INITIALIZED,
@@ -108,17 +114,17 @@ final class Refreshes {
                                 + " were replaced since its last refresh. Run REFRESH first.");
             }
             Version own = Objects.requireNonNull(read.versions().get(table.id()));
-            Verifier verifier =
-                    new Verifier(context.engine().store(), context.engine().executor());
-            Verifier.Verdict verdict = context.execution()
-                    .inSlot(() -> verifier.verify(
+            Verifier verifier = new Verifier(engine.store(), engine.executor());
+            Verifier.Verdict verdict = queries.inSlot(
+                    context,
+                    () -> verifier.verify(
                             query,
                             definition.fields(),
                             own,
                             read.versions(),
                             read.timestamp(),
                             DynamicTableBinder.frozen(definition, query).orElse(null),
-                            context.cancellation()));
+                            context.progress().cancellation()));
             if (!verdict.skippedColumns().isEmpty()) {
                 context.notice("VERIFY left out columns whose values change by themselves: "
                         + String.join(", ", verdict.skippedColumns()) + ".");

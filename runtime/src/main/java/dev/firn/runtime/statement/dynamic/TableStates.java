@@ -1,6 +1,7 @@
 package dev.firn.runtime.statement.dynamic;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.Lags;
 import dev.firn.actors.protocol.RefreshRecord;
@@ -11,7 +12,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import dev.firn.runtime.statement.metadata.RowLimit;
@@ -54,18 +55,20 @@ public final class TableStates {
         }
     }
 
-    private final Context context;
+    private final Node node;
+    private final OperationContext context;
     private final MonitoringArguments arguments;
     private final Dependencies graph;
 
-    private TableStates(MonitoringArguments arguments) {
+    private TableStates(Node node, MonitoringArguments arguments) {
+        this.node = node;
         this.arguments = arguments;
         context = arguments.context();
-        graph = new Dependencies(context);
+        graph = new Dependencies(node, context);
     }
 
-    static Rows rows(Context context, Map<String, Object> given) {
-        TableStates states = new TableStates(new MonitoringArguments(context, given));
+    static Rows rows(Node node, OperationContext context, Map<String, Object> given) {
+        TableStates states = new TableStates(node, new MonitoringArguments(context, given));
         return columns().rows(Lists.map(states.chosen(), table -> new Row(table.path(), states.measure(table))));
     }
 
@@ -79,7 +82,7 @@ public final class TableStates {
             Set<String> connected = graph.connected(Lists.map(tables, CatalogObject::id));
             tables = Lists.filter(MonitoredTables.all(arguments), table -> connected.contains(table.id()));
         }
-        List<ObservedTable> found = ObservedTable.all(context, tables).stream()
+        List<ObservedTable> found = ObservedTable.all(node, context, tables).stream()
                 .sorted(Comparator.comparingInt(
                         table -> Optional.ofNullable(table.status().last())
                                 .map(last -> URGENCY.indexOf(last.state()))
@@ -92,7 +95,7 @@ public final class TableStates {
         if (!arguments.monitors(table.object().id())) {
             return null;
         }
-        long now = context.node().now();
+        long now = node.now();
         Lags lags = arguments
                 .instant("REFRESH_DATA_TIMESTAMP_START")
                 .map(start -> lagsSince(table, start))
@@ -153,8 +156,7 @@ public final class TableStates {
     }
 
     private Lags lagsSince(ObservedTable table, long start) {
-        List<RefreshRecord> refreshes = context.node()
-                .dynamicTables()
+        List<RefreshRecord> refreshes = node.dynamicTables()
                 .history(
                         table.object().id(),
                         table.status(),

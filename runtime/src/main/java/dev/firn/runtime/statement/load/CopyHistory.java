@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.load;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.persistence.load.copy.FileReport;
 import dev.firn.persistence.load.read.RecordError;
@@ -9,7 +10,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import dev.firn.runtime.statement.metadata.RowLimit;
@@ -52,8 +53,13 @@ public final class CopyHistory {
 
     private CopyHistory() {}
 
-    static void record(Context context, CatalogObject table, ResolvedLocation place, List<FileReport> reports) {
-        long now = context.node().now();
+    static void record(
+            Node node,
+            OperationContext context,
+            CatalogObject table,
+            ResolvedLocation place,
+            List<FileReport> reports) {
+        long now = node.now();
         for (FileReport report : reports) {
             RecordError fault = report.firstFault();
             FirstError error = fault == null
@@ -82,11 +88,11 @@ public final class CopyHistory {
                     report.errorsSeen(),
                     report.errorLimit(),
                     error);
-            context.node().histories().add(LOG, loaded);
+            node.histories().add(LOG, loaded);
         }
     }
 
-    static Rows rows(Context context, Map<String, Object> given) {
+    static Rows rows(Node node, OperationContext context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
         Optional<String> table = arguments
                 .text("TABLE_NAME")
@@ -96,8 +102,7 @@ public final class CopyHistory {
         Optional<Long> end = arguments.instant("END_TIME");
         long start = arguments.instant("START_TIME").orElse(arguments.startBefore(end, WINDOW));
         RowLimit limit = RowLimit.greatest(context);
-        List<Loaded> files = context.node()
-                .histories()
+        List<Loaded> files = node.histories()
                 .read(
                         LOG,
                         start,

@@ -15,11 +15,14 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Transfer;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Consumption;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.Writes;
+import dev.firn.runtime.transaction.StreamConsumption;
+import dev.firn.runtime.write.TableWriter;
+import dev.firn.runtime.write.WriteSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,35 +31,45 @@ import org.jspecify.annotations.Nullable;
 
 /** COPY INTO a location. What it takes from a stream goes through the {@link UnloadOutbox}, and so arrives once. */
 final class CopyIntoLocation {
-    private final Context context;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final OperationContext context;
     private final Transfer.CopyIntoLocation copy;
     private final ResolvedLocation place;
     private final FileFormat format;
     private final FormatOptions options;
     private @Nullable SqlException undelivered;
 
-    private CopyIntoLocation(Context context, Transfer.CopyIntoLocation copy) {
+    private CopyIntoLocation(
+            Engine engine, QueryExecutor queries, OperationContext context, Transfer.CopyIntoLocation copy) {
+        this.engine = engine;
+        this.queries = queries;
         this.context = context;
         this.copy = copy;
-        place = ResolvedLocation.of(context, copy.into());
+        place = ResolvedLocation.of(engine, context, copy.into());
         format = place.format(context, copy.options());
         options = CopyOptions.forUnloading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
     }
 
-    static Rows run(Context context, Transfer.CopyIntoLocation copy) {
-        CopyIntoLocation statement = new CopyIntoLocation(context, copy);
-        Rows result = Writes.during(context, statement::unload);
+    static Rows run(
+            Engine engine,
+            QueryExecutor queries,
+            TableWriter writer,
+            OperationContext context,
+            Transfer.CopyIntoLocation copy) {
+        CopyIntoLocation statement = new CopyIntoLocation(engine, queries, context, copy);
+        Rows result = writer.write(context, statement::unload);
         if (statement.undelivered != null) {
             throw statement.undelivered;
         }
         return result;
     }
 
-    private Rows unload(Writes writes) {
-        Plan plan = context.binder().query(copy.query()).plan();
+    private Rows unload(WriteSet writes) {
+        Plan plan = queries.binder(context).query(copy.query()).plan();
         // It outlasts a repetition of the work, which finds nothing left to finish.
         List<Unloaded> finished = new ArrayList<>();
-        return context.execution().run(List.of(plan), run -> {
+        return queries.run(context, List.of(plan), run -> {
             Unloader unloader = new Unloader(run.workspace(), format, options, context.settings());
             StageLocation base = unloader.base(place.location(), context.queryId());
             finished.addAll(finishEarlier(writes.consumption(), base));
@@ -79,8 +92,8 @@ final class CopyIntoLocation {
         });
     }
 
-    private void deliverAfterCommit(Writes writes, String stream, StageLocation base, Map<Unloaded, Path> files) {
-        UnloadOutbox outbox = context.engine().unloadOutbox(stream);
+    private void deliverAfterCommit(WriteSet writes, String stream, StageLocation base, Map<Unloaded, Path> files) {
+        UnloadOutbox outbox = engine.unloadOutbox(stream);
         Unload unload = outbox.add(
                 writes.transaction().id(),
                 context.queryId(),
@@ -89,7 +102,7 @@ final class CopyIntoLocation {
                 files);
         writes.transaction().unloads(stream, () -> outbox.remove(unload));
 
-        writes.afterCommit(() -> {
+        writes.transaction().afterCommit(() -> {
             try {
                 deliver(outbox, unload, base);
             } catch (SqlException e) {
@@ -105,10 +118,10 @@ final class CopyIntoLocation {
     }
 
     /** Writes what earlier unloads of the streams have left, and gives the files of those that had this destination. */
-    private List<Unloaded> finishEarlier(Consumption consumption, StageLocation base) {
+    private List<Unloaded> finishEarlier(StreamConsumption consumption, StageLocation base) {
         List<Unloaded> here = new ArrayList<>();
         consumption.locked().forEach((stream, offset) -> {
-            UnloadOutbox outbox = context.engine().unloadOutbox(stream);
+            UnloadOutbox outbox = engine.unloadOutbox(stream);
             for (Unload unload : outbox.committed(offset.unload())) {
                 StageLocation reached = base;
                 if (unload.destination().equals(place.destination(base))) {
@@ -129,10 +142,10 @@ final class CopyIntoLocation {
     private StageLocation finishElsewhere(UnloadOutbox outbox, Unload unload, StageLocation base) {
         StageLocation target;
         try {
-            target = ResolvedLocation.locate(context, unload.destination());
+            target = ResolvedLocation.locate(engine, context, unload.destination());
             deliver(outbox, unload, target);
         } catch (SqlException e) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             context.notice(e.problem().message());
             target = base.plus("_" + unload.queryId());
             deliver(outbox, unload, target);

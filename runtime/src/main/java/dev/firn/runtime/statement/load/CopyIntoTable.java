@@ -20,12 +20,14 @@ import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.LoadedFiles;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.query.QueryRun;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.Run;
-import dev.firn.runtime.session.Writes;
 import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.write.TableWriter;
+import dev.firn.runtime.write.WriteSet;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,16 +39,28 @@ import java.util.function.BiFunction;
 
 /** COPY INTO a table. It holds the table's write lease, so that two loads of one file cannot both find it new. */
 final class CopyIntoTable {
-    private final Context context;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final TableWriter writer;
+    private final OperationContext context;
     private final CatalogObject table;
     private final ResolvedLocation place;
     private final FormatOptions options;
     private final LoadRequest load;
 
-    private CopyIntoTable(Context context, Transfer.CopyIntoTable copy, CatalogObject table) {
+    private CopyIntoTable(
+            Engine engine,
+            QueryExecutor queries,
+            TableWriter writer,
+            OperationContext context,
+            Transfer.CopyIntoTable copy,
+            CatalogObject table) {
+        this.engine = engine;
+        this.queries = queries;
+        this.writer = writer;
         this.context = context;
         this.table = table;
-        this.place = ResolvedLocation.of(context, copy.from());
+        this.place = ResolvedLocation.of(engine, context, copy.from());
         this.options = CopyOptions.forLoading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
         Query select = copy.transform();
         this.load = new LoadRequest(
@@ -57,15 +71,22 @@ final class CopyIntoTable {
                 select == null
                         ? null
                         : new LoadRequest.Select(
-                                copy.width(), rows -> context.binder().transform(select, rows)),
+                                copy.width(), rows -> queries.binder(context).transform(select, rows)),
                 Micros.toInstant(context.startedAt()));
         load.checkSelect();
     }
 
-    static Rows run(Context context, Transfer.CopyIntoTable copy) {
+    static Rows run(
+            Engine engine,
+            QueryExecutor queries,
+            TableWriter writer,
+            OperationContext context,
+            Transfer.CopyIntoTable copy) {
         List<StagedFile> toPurge = new ArrayList<>();
-        Rows rows = Writes.during(
-                context, writes -> new CopyIntoTable(context, copy, writes.lock(copy.table())).run(writes, toPurge));
+        Rows rows = writer.write(
+                context,
+                writes -> new CopyIntoTable(engine, queries, writer, context, copy, writes.lock(copy.table()))
+                        .run(writes, toPurge));
         Purge.run(context, toPurge);
         return rows;
     }
@@ -85,11 +106,11 @@ final class CopyIntoTable {
     }
 
     /** Adds to the list the files to delete, once their rows are committed. */
-    private Rows run(Writes writes, List<StagedFile> toPurge) {
-        LoadMemory memory = LoadedFiles.of(context, writes, table);
+    private Rows run(WriteSet writes, List<StagedFile> toPurge) {
+        LoadMemory memory = writer.loadedFiles().of(writes, table);
         Map<StagedFile, Long> checksums = new LinkedHashMap<>();
         for (StagedFile file : chosen(memory)) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             checksums.put(file, file.checksum());
         }
         List<StagedFile> files = List.copyOf(checksums.keySet());
@@ -104,7 +125,8 @@ final class CopyIntoTable {
         loaded.reports().stream()
                 .filter(report -> report.status() == FileReport.Status.LOAD_FAILED)
                 .forEach(report -> checksums.remove(report.file()));
-        writes.afterCommit(() -> CopyHistory.record(context, table, place, loaded.reports()));
+        writes.transaction()
+                .afterCommit(() -> CopyHistory.record(engine.node(), context, table, place, loaded.reports()));
         if (!checksums.isEmpty()) {
             writes.add(table, loaded.written().stream().toList(), new Note(memory.name(), memory.plus(checksums)));
         }
@@ -113,7 +135,7 @@ final class CopyIntoTable {
                 context.notice(
                         "PURGE keeps the files inside a transaction, which may yet roll back. Use REMOVE after COMMIT.");
             } else {
-                writes.afterCommit(() -> toPurge.addAll(checksums.keySet()));
+                writes.transaction().afterCommit(() -> toPurge.addAll(checksums.keySet()));
             }
         }
         return CopyResults.loaded(table, loaded.reports(), options.flag(CopyOptions.RETURN_FAILED_ONLY));
@@ -128,7 +150,7 @@ final class CopyIntoTable {
         long room = options.given(CopyOptions.SIZE_LIMIT) ? options.count(CopyOptions.SIZE_LIMIT) : Long.MAX_VALUE;
         List<StagedFile> chosen = new ArrayList<>();
         for (StagedFile file : listed) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             if (room >= 0 && isWanted(file, memory)) {
                 chosen.add(file);
                 room -= file.size();
@@ -160,30 +182,31 @@ final class CopyIntoTable {
         return CopyResults.faults(table, faults, files);
     }
 
-    private <T> T with(List<StagedFile> files, BiFunction<Loader, Run, T> work) {
-        return context.execution()
-                .run(
-                        List.of(),
-                        ResolvedLocation.estimatedRows(files),
-                        run -> work.apply(new Loader(run.workspace(), load, files, context::activity), run));
+    private <T> T with(List<StagedFile> files, BiFunction<Loader, QueryRun, T> work) {
+        return queries.run(
+                context,
+                List.of(),
+                ResolvedLocation.estimatedRows(files),
+                run -> work.apply(new Loader(run.workspace(), load, files, context.progress()::activity), run));
     }
 
     /** Fills in the other columns and writes, as INSERT does. */
     private final class Writer implements Loader.Table {
-        private final Run run;
+        private final QueryRun run;
 
-        Writer(Run run) {
+        Writer(QueryRun run) {
             this.run = run;
         }
 
         @Override
         public Optional<Written> write(Plan rows) {
-            return run.insert(table, context.binder().fit(table, load.columns(), rows));
+            return writer.edit(
+                    run, writer.prepare(context, table, queries.binder(context).fit(table, load.columns(), rows)));
         }
 
         @Override
         public void discard(Written written) {
-            context.engine().store().discard(table.id(), written.edit());
+            writer.store().discard(table.id(), written.edit());
         }
     }
 }

@@ -8,7 +8,7 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
@@ -27,12 +27,12 @@ final class FileFormatKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         return changed(Map.of(), creation.options());
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         return changed(stored(object), options);
     }
 
@@ -49,7 +49,7 @@ final class FileFormatKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> formats) {
+    public Rows show(OperationContext context, List<CatalogObject> formats) {
         return ShowValues.located(context)
                 .text("type", object -> FileFormat.of(stored(object)).type())
                 .text("owner", CatalogObject::owner)
@@ -68,13 +68,13 @@ final class FileFormatKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return FileOptions.propertyColumns(new Columns<>())
                 .rows(FileOptions.describe("", FileFormat.of(stored(object)).options()));
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         return "create or replace file format " + name + FileOptions.ddl(stored(object)) + DdlText.comment(object)
                 + ";";
     }

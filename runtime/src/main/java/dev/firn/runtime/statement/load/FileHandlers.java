@@ -2,25 +2,34 @@ package dev.firn.runtime.statement.load;
 
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.syntax.Transfer;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.ddl.Kinds;
+import dev.firn.runtime.write.TableWriter;
 
 /** Adds everything about files to the statements that Firn runs. */
 public final class FileHandlers {
     private FileHandlers() {}
 
-    public static void register(Handlers handlers, Kinds kinds) {
-        kinds.add(new StageKind());
+    public static void register(
+            Engine engine, QueryExecutor queries, TableWriter writer, StatementRunner statements, Kinds kinds) {
+        kinds.add(new StageKind(engine));
         kinds.add(new FileFormatKind());
-        handlers.statement(Transfer.CopyIntoTable.class, CopyIntoTable::run);
+        statements.handle(
+                Transfer.CopyIntoTable.class,
+                (context, given) -> CopyIntoTable.run(engine, queries, writer, context, given));
         // It writes no table, but consumes the streams that it reads.
-        handlers.statement(Transfer.CopyIntoLocation.class, CopyIntoLocation::run);
-        handlers.statement(Transfer.ListFiles.class, FileStatements::list);
-        handlers.statement(Transfer.Remove.class, FileStatements::remove);
-        handlers.statement(Transfer.Put.class, FileStatements::put);
-        handlers.stagedFiles(FileStatements::rows);
-        handlers.virtualTable(VirtualTable.INFER_SCHEMA.name(), Audience.ANY_ROLE, SchemaInference::rows);
-        handlers.virtualTable(VirtualTable.COPY_HISTORY.name(), Audience.ANY_ROLE, CopyHistory::rows);
+        statements.handle(
+                Transfer.CopyIntoLocation.class,
+                (context, given) -> CopyIntoLocation.run(engine, queries, writer, context, given));
+        statements.handle(Transfer.ListFiles.class, new FileStatements(engine)::list);
+        statements.handle(Transfer.Remove.class, new FileStatements(engine)::remove);
+        statements.handle(Transfer.Put.class, new FileStatements(engine)::put);
+        queries.functions().stagedFiles(new FileStatements(engine)::rows);
+        queries.functions().virtualTable(VirtualTable.INFER_SCHEMA, new SchemaInference(engine, queries)::rows);
+        queries.functions()
+                .virtualTable(
+                        VirtualTable.COPY_HISTORY, (context, given) -> CopyHistory.rows(engine.node(), context, given));
     }
 }

@@ -12,7 +12,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.util.List;
@@ -59,7 +59,7 @@ final class FileOptions {
     }
 
     /** FILE_FORMAT is a name, or options in parentheses, which may name a format and change some of it. */
-    static Map<String, List<String>> format(Context context, Option option) {
+    static Map<String, List<String>> format(OperationContext context, Option option) {
         boolean named =
                 !(option.value() instanceof Option.Nested) && !option.texts().isEmpty();
         List<Option> options =
@@ -74,7 +74,7 @@ final class FileOptions {
         return texts;
     }
 
-    static FileFormat resolve(Context context, Map<String, List<String>> format, Position position) {
+    static FileFormat resolve(OperationContext context, Map<String, List<String>> format, Position position) {
         Map<String, List<String>> options = new TreeMap<>(format);
         List<String> name = options.remove(FORMAT_NAME);
         if (name != null) {

@@ -15,44 +15,45 @@ import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.planner.type.Micros;
+import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.Submission;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** LIST, REMOVE, PUT, and SELECT from a stage. */
-final class FileStatements {
-    private FileStatements() {}
+record FileStatements(Engine engine) {
 
-    static Rows list(Context context, Transfer.ListFiles list) {
+    Rows list(OperationContext context, Transfer.ListFiles list) {
 
         FormatOptions options = CopyOptions.forListing(FileOptions.texts(list.options()));
         return new Columns<StagedFile>()
                 .text("name", StagedFile::shown)
                 .integer("size", StagedFile::size)
                 .text("md5", file -> {
-                    context.cancellation().check();
+                    context.progress().cancellation().check();
                     return file.md5();
                 })
                 .text(
                         "last_modified",
                         file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
                                 file.modified().atOffset(ZoneOffset.UTC)))
-                .rows(ResolvedLocation.of(context, list.location()).files(options));
+                .rows(ResolvedLocation.of(engine, context, list.location()).files(options));
     }
 
-    static Rows remove(Context context, Transfer.Remove remove) {
+    Rows remove(OperationContext context, Transfer.Remove remove) {
 
         FormatOptions options = CopyOptions.forListing(FileOptions.texts(remove.options()));
-        List<StagedFile> files = ResolvedLocation.of(context, remove.location()).files(options);
+        List<StagedFile> files =
+                ResolvedLocation.of(engine, context, remove.location()).files(options);
         for (StagedFile file : files) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             file.delete();
         }
         return new Columns<StagedFile>()
@@ -61,9 +62,9 @@ final class FileStatements {
                 .rows(files);
     }
 
-    static Rows put(Context context, Transfer.Put put) {
+    Rows put(OperationContext context, Transfer.Put put) {
         FormatOptions options = CopyOptions.forPut(FileOptions.texts(put.options()));
-        StageLocation folder = ResolvedLocation.of(context, put.into()).location();
+        StageLocation folder = ResolvedLocation.of(engine, context, put.into()).location();
         if (!folder.internal()) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
@@ -73,8 +74,8 @@ final class FileStatements {
         record Sent(StagedFile source, Uploads.Upload upload) {}
         List<Sent> sent = new ArrayList<>();
         for (StagedFile source : sources(context, put)) {
-            context.cancellation().check();
-            context.activity("Putting " + source.name());
+            context.progress().cancellation().check();
+            context.progress().activity("Putting " + source.name());
             Uploads.Upload upload = Uploads.put(
                     source, folder, options.flag(CopyOptions.AUTO_COMPRESS), options.flag(CopyOptions.OVERWRITE));
             sent.add(new Sent(source, upload));
@@ -96,25 +97,25 @@ final class FileStatements {
     }
 
     /** On a server, the path in the statement is the client's, and the files have come ahead of it. */
-    private static List<StagedFile> sources(Context context, Transfer.Put put) {
-        if (!context.engine().localFiles().confined()) {
+    private List<StagedFile> sources(OperationContext context, Transfer.Put put) {
+        if (!engine.localFiles().confined()) {
             return Uploads.sources(put.source());
         }
-        return Uploads.allIn(context.submission()
-                .map(Submission::uploads)
+        return Uploads.allIn(Optional.ofNullable(context.submission().uploads())
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.UNSUPPORTED,
                         "PUT to a server is not supported from this client. Run it through 'firn sql --url', or use"
                                 + " 'firn load --url'.")));
     }
 
-    static Plan rows(Context context, Relation.Staged staged) {
-        ResolvedLocation place = ResolvedLocation.of(context, staged.location());
+    Plan rows(OperationContext context, Relation.Staged staged) {
+        ResolvedLocation place = ResolvedLocation.of(engine, context, staged.location());
         FileFormat format = place.format(context, staged.options());
         List<StagedFile> files = place.files(CopyOptions.forListing(FileOptions.besidesFormat(staged.options())));
         List<Column> columns = StagedRows.columns(format, StagedRows.selection(format, staged.width()));
         Instant now = Micros.toInstant(context.startedAt());
-        Source source = context.supplied()
+        Source source = context.resources()
+                .externalRows()
                 .add(
                         ResolvedLocation.estimatedRows(files),
                         workspace -> StagedRows.query(workspace, format, context.settings(), files, columns, now));

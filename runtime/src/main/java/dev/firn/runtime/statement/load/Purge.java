@@ -2,7 +2,7 @@ package dev.firn.runtime.statement.load;
 
 import dev.firn.persistence.load.stage.StagedFile;
 import dev.firn.planner.error.SqlException;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,7 +15,7 @@ final class Purge {
 
     private Purge() {}
 
-    static void run(Context context, List<StagedFile> files) {
+    static void run(OperationContext context, List<StagedFile> files) {
         List<String> left = new ArrayList<>();
         String reason = "";
         int failures = 0;

@@ -16,7 +16,8 @@ import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Location;
 import dev.firn.planner.syntax.Option;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.session.OperationContext;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -28,17 +29,21 @@ import org.jspecify.annotations.Nullable;
 record ResolvedLocation(StageLocation location, @Nullable Path folder, Definition.Stage stage, Position position) {
     private static final Definition.Stage NO_DEFAULTS = new Definition.Stage(null, Map.of(), Map.of());
 
-    static ResolvedLocation of(Context context, Location location) {
+    static ResolvedLocation of(Engine engine, OperationContext context, Location location) {
         if (location.kind() == Location.Kind.STAGE) {
             CatalogObject object = context.names().require(ObjectKind.STAGE, Objects.requireNonNull(location.name()));
             context.names().check(Privilege.READ, object, location.position());
             Definition.Stage stage = (Definition.Stage) object.definition();
             return stage.url() != null
                     ? new ResolvedLocation(
-                            external(context, stage.url()).under(location.path()), null, stage, location.position())
+                            external(engine, context, stage.url()).under(location.path()),
+                            null,
+                            stage,
+                            location.position())
                     : internal(
+                            engine,
                             context,
-                            StageFolders.of(context, object),
+                            new StageFolders(engine).of(context, object),
                             object.name().toLowerCase(Locale.ROOT) + "/",
                             stage,
                             location);
@@ -48,26 +53,28 @@ record ResolvedLocation(StageLocation location, @Nullable Path folder, Definitio
                 CatalogObject table = context.names().writable(Objects.requireNonNull(location.name()));
                 context.names().check(Privilege.OWNERSHIP, table, location.position());
                 yield internal(
-                        context,
-                        context.engine().store().folder(table.id()).resolve("stage"),
-                        "",
-                        NO_DEFAULTS,
-                        location);
+                        engine, context, engine.store().folder(table.id()).resolve("stage"), "", NO_DEFAULTS, location);
             }
-            case USER -> internal(context, StageFolders.ofUser(context), "", NO_DEFAULTS, location);
+            case USER -> internal(engine, context, new StageFolders(engine).ofUser(context), "", NO_DEFAULTS, location);
             default -> {
                 context.view().checkHostFiles(location.position());
-                StageLocation found = FileOptions.at(location.position(), () -> external(context, location.path()));
+                StageLocation found =
+                        FileOptions.at(location.position(), () -> external(engine, context, location.path()));
                 yield new ResolvedLocation(found, null, NO_DEFAULTS, location.position());
             }
         };
     }
 
     private static ResolvedLocation internal(
-            Context context, Path folder, String label, Definition.Stage stage, Location location) {
+            Engine engine,
+            OperationContext context,
+            Path folder,
+            String label,
+            Definition.Stage stage,
+            Location location) {
         return new ResolvedLocation(
-                StageFolders.stage(context, folder, label).under(location.path()),
-                context.engine().deployment().root().relativize(folder),
+                new StageFolders(engine).stage(context, folder, label).under(location.path()),
+                engine.deployment().root().relativize(folder),
                 stage,
                 location.position());
     }
@@ -79,23 +86,22 @@ record ResolvedLocation(StageLocation location, @Nullable Path folder, Definitio
     }
 
     /** It checks no privilege: the statement that chose the destination had them. */
-    static StageLocation locate(Context context, UnloadOutbox.Destination destination) {
+    static StageLocation locate(Engine engine, OperationContext context, UnloadOutbox.Destination destination) {
         StageLocation root = destination.internal()
-                ? StageFolders.stage(
-                        context, context.engine().deployment().root().resolve(destination.root()), "")
-                : external(context, destination.root());
+                ? new StageFolders(engine)
+                        .stage(context, engine.deployment().root().resolve(destination.root()), "")
+                : external(engine, context, destination.root());
         return root.plus(destination.base());
     }
 
-    static StageLocation external(Context context, String url) {
+    static StageLocation external(Engine engine, OperationContext context, String url) {
         return S3Url.isOne(url)
-                ? context.engine().deployment().externalStage(S3Url.parse(url), () -> StageFolders.downloads(context))
-                : StageLocation.external(
-                        url, folder -> context.engine().localFiles().check(folder, url));
+                ? engine.deployment().externalStage(S3Url.parse(url), () -> new StageFolders(engine).downloads(context))
+                : StageLocation.external(url, folder -> engine.localFiles().check(folder, url));
     }
 
     /** The statement's FILE_FORMAT, which replaces the stage's whole. */
-    FileFormat format(Context context, List<Option> options) {
+    FileFormat format(OperationContext context, List<Option> options) {
         Map<String, List<String>> format = Option.find(options, FileOptions.FILE_FORMAT)
                 .map(option -> FileOptions.format(context, option))
                 .orElse(stage.format());

@@ -13,8 +13,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import java.math.BigDecimal;
 import java.util.List;
@@ -23,21 +25,19 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** INFER_SCHEMA. */
-public final class SchemaInference {
+public record SchemaInference(Engine engine, QueryExecutor queries) {
     private static final Position UNKNOWN = new Position(1, 1);
 
     public record Row(FileSchema.Found column, int place) {}
 
-    private SchemaInference() {}
-
-    static Rows rows(Context context, Map<String, Object> arguments) {
+    Rows rows(OperationContext context, Map<String, Object> arguments) {
         if (!(arguments.get("LOCATION") instanceof String location
                 && arguments.get("FILE_FORMAT") instanceof String named)) {
             throw new SqlException(
                     ErrorCode.INVALID_ARGUMENTS,
                     "INFER_SCHEMA needs LOCATION => '@stage/path' and FILE_FORMAT => 'name'.");
         }
-        ResolvedLocation place = ResolvedLocation.of(context, SqlParser.location(location));
+        ResolvedLocation place = ResolvedLocation.of(engine, context, SqlParser.location(location));
         FileFormat format =
                 place.format(context, List.of(new Option(FileOptions.FILE_FORMAT, new Option.Text(named), UNKNOWN)));
         List<StagedFile> files = place.files(CopyOptions.forLoading(Map.of(), chosen(arguments))).stream()
@@ -47,17 +47,16 @@ public final class SchemaInference {
             context.notice("No file matches '" + place.location() + "'. LIST shows the files of a stage.");
         }
 
-        List<FileSchema.Found> columns = context.execution()
-                .run(List.of(), ResolvedLocation.estimatedRows(files), run -> {
-                    FileSchema schema = new FileSchema(
-                            run.workspace(),
-                            format,
-                            context.settings(),
-                            Objects.equals(arguments.get("IGNORE_CASE"), true),
-                            most(arguments, "MAX_RECORDS_PER_FILE"));
-                    files.forEach(file -> schema.read(file, context.cancellation()::check));
-                    return schema.columns();
-                });
+        List<FileSchema.Found> columns = queries.run(context, List.of(), ResolvedLocation.estimatedRows(files), run -> {
+            FileSchema schema = new FileSchema(
+                    run.workspace(),
+                    format,
+                    context.settings(),
+                    Objects.equals(arguments.get("IGNORE_CASE"), true),
+                    most(arguments, "MAX_RECORDS_PER_FILE"));
+            files.forEach(file -> schema.read(file, context.progress().cancellation()::check));
+            return schema.columns();
+        });
         return columns()
                 .rows(IntStream.range(0, columns.size())
                         .mapToObj(i -> new Row(columns.get(i), i))

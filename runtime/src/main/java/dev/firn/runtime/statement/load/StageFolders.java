@@ -8,7 +8,8 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.session.OperationContext;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,36 +19,33 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Where internal stages keep their files. A table's stage is inside the table's folder, and goes with it. */
-final class StageFolders {
+record StageFolders(Engine engine) {
     private static final Logger LOG = LoggerFactory.getLogger(StageFolders.class);
     private static final String TEMPORARY = "temporary-";
 
     /** No catalog lists another session's temporary stages, so only age shows that one is abandoned. */
     private static final Duration TEMPORARY_LIFE = Duration.ofDays(7);
 
-    private StageFolders() {}
-
-    private static Path root(Context context) {
-        return context.engine().deployment().root().resolve("stages");
+    private Path root(OperationContext context) {
+        return engine.deployment().root().resolve("stages");
     }
 
-    static StageLocation stage(Context context, Path folder, String label) {
-        return context.engine().deployment().internalStage(folder, label, () -> downloads(context));
+    StageLocation stage(OperationContext context, Path folder, String label) {
+        return engine.deployment().internalStage(folder, label, () -> downloads(context));
     }
 
     /** For the local copies of staged objects, which last as long as the statement. */
-    static Downloads downloads(Context context) {
-        Downloads downloads =
-                new Downloads(context.engine().deployment().local().resolve("scratch"));
-        context.atEnd(downloads::close);
+    Downloads downloads(OperationContext context) {
+        Downloads downloads = new Downloads(engine.deployment().local().resolve("scratch"));
+        context.resources().atEnd(downloads::close);
         return downloads;
     }
 
-    static Path of(Context context, CatalogObject stage) {
+    Path of(OperationContext context, CatalogObject stage) {
         return root(context).resolve((context.session().temporaries().holds(stage.id()) ? TEMPORARY : "") + stage.id());
     }
 
-    static Path ofUser(Context context) {
+    Path ofUser(OperationContext context) {
         CatalogObject user = context.session()
                 .identity()
                 .userIn(context.catalog())
@@ -58,12 +56,11 @@ final class StageFolders {
     }
 
     /** Deletes the files of stages that were replaced, or dropped with their schema. */
-    static void sweep(Context context) {
+    void sweep(OperationContext context) {
         try {
             // A folder is made only once its stage is published, so the catalog is read after the listing.
-            List<Path> folders =
-                    Lists.map(context.engine().deployment().store().list(root(context)), root(context)::resolve);
-            Catalog catalog = context.node().catalogs().current();
+            List<Path> folders = Lists.map(engine.deployment().store().list(root(context)), root(context)::resolve);
+            Catalog catalog = engine.node().catalogs().current();
             for (Path folder : folders) {
                 if (isAbandoned(context, catalog, folder)) {
                     drop(context, folder);
@@ -74,7 +71,7 @@ final class StageFolders {
         }
     }
 
-    private static boolean isAbandoned(Context context, Catalog catalog, Path folder) {
+    private boolean isAbandoned(OperationContext context, Catalog catalog, Path folder) {
         String name = folder.getFileName().toString();
         if (name.startsWith(TEMPORARY)) {
             return !context.session().temporaries().holds(name.substring(TEMPORARY.length()))
@@ -89,9 +86,9 @@ final class StageFolders {
                 && catalog.dropped(name).isEmpty();
     }
 
-    static void drop(Context context, Path folder) {
+    void drop(OperationContext context, Path folder) {
         try {
-            context.engine().deployment().store().drop(folder);
+            engine.deployment().store().drop(folder);
         } catch (IOException e) {
             LOG.warn("The folder {} was not deleted", folder, e);
         }

@@ -12,8 +12,9 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -30,20 +31,20 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Named stages. */
-final class StageKind implements KindHandler {
+record StageKind(Engine engine) implements KindHandler {
     @Override
     public ObjectKind kind() {
         return ObjectKind.STAGE;
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
-        StageFolders.sweep(context);
+    public Definition define(OperationContext context, Creation creation) {
+        new StageFolders(engine).sweep(context);
         return changed(context, new Definition.Stage(null, Map.of(), Map.of()), creation.options());
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         Definition.Stage after = changed(context, stage(object), options);
         if (stage(object).url() == null && after.url() != null) {
             throw new SqlException(
@@ -52,7 +53,7 @@ final class StageKind implements KindHandler {
         return after;
     }
 
-    private static Definition.Stage changed(Context context, Definition.Stage before, StatementOptions options) {
+    private Definition.Stage changed(OperationContext context, Definition.Stage before, StatementOptions options) {
         String url = options.take("URL")
                 .map(option -> FileOptions.at(option.position(), () -> absolute(context, option.text())))
                 .orElse(before.url());
@@ -67,11 +68,11 @@ final class StageKind implements KindHandler {
                 options.value("COPY_OPTIONS", StageKind::copyOptions, Map.of(), before.copyOptions()));
     }
 
-    private static String absolute(Context context, String url) {
+    private String absolute(OperationContext context, String url) {
         if (S3Url.isOne(url)) {
-            return ResolvedLocation.external(context, url).toString();
+            return ResolvedLocation.external(engine, context, url).toString();
         }
-        context.engine().localFiles().check(FileUrls.path(url), url);
+        engine.localFiles().check(FileUrls.path(url), url);
         return FileUrls.absolute(url);
     }
 
@@ -86,14 +87,14 @@ final class StageKind implements KindHandler {
     }
 
     @Override
-    public void drop(Context context, CatalogObject object, Statement.Drop statement) {
-        Path folder = StageFolders.of(context, object);
+    public void drop(OperationContext context, CatalogObject object, Statement.Drop statement) {
+        Path folder = new StageFolders(engine).of(context, object);
         CatalogEdits.remove(context, object);
-        StageFolders.drop(context, folder);
+        new StageFolders(engine).drop(context, folder);
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> stages) {
+    public Rows show(OperationContext context, List<CatalogObject> stages) {
         return ShowValues.located(context)
                 .text("url", object -> Objects.requireNonNullElse(stage(object).url(), ""))
                 .text("has_credentials", object -> "N")
@@ -110,7 +111,7 @@ final class StageKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         Definition.Stage stage = stage(object);
         List<Property> properties = new ArrayList<>();
         Optional.ofNullable(stage.format().get(FileOptions.FORMAT_NAME))
@@ -127,7 +128,7 @@ final class StageKind implements KindHandler {
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         Definition.Stage stage = stage(object);
         return "create or replace stage " + name
                 + (stage.url() == null ? "" : " URL = " + DdlText.quote(stage.url()))

@@ -8,9 +8,8 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.Kinds;
 import java.util.ArrayList;
@@ -19,16 +18,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** GET_DDL(kind, name [, qualified]). TABLE, VIEW and DYNAMIC_TABLE each find all three. */
-public final class GetDdl {
-    private GetDdl() {}
+public record GetDdl(QueryExecutor queries) {
 
-    public static void register(Handlers handlers, Kinds kinds) {
-        handlers.function("GET_DDL", Audience.ANY_ROLE, (context, arguments) -> ddl(context, kinds, arguments));
+    public void register(Kinds kinds) {
+        queries.functions().function("GET_DDL", (context, arguments) -> ddl(context, kinds, arguments));
     }
 
-    private static Expr ddl(Context context, Kinds kinds, List<Expr> arguments) {
+    private Expr ddl(OperationContext context, Kinds kinds, List<Expr> arguments) {
         List<@Nullable Object> values = new ArrayList<>();
-        arguments.forEach(argument -> values.add(context.execution().constant(argument, "An argument of GET_DDL")));
+        arguments.forEach(argument -> values.add(queries.constant(context, argument, "An argument of GET_DDL")));
         if (values.size() < 2
                 || values.size() > 3
                 || !(values.get(0) instanceof String word)

@@ -1,6 +1,7 @@
 package dev.firn.runtime.statement.metadata;
 
 import com.google.common.base.Strings;
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
@@ -14,11 +15,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.Columns.Accessor;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Keys;
 import dev.firn.runtime.statement.ddl.ShowValues;
@@ -26,27 +26,29 @@ import dev.firn.runtime.statement.table.TableSizes.Size;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The views of INFORMATION_SCHEMA that describe one database's objects. */
 public final class InformationSchema {
     /** A view's columns, and how its rows are made from the objects in scope. */
-    public record View<R>(Columns<R> columns, BiFunction<Context, List<CatalogObject>, List<R>> rows) {
-        Rows read(Context context, Map<String, Object> arguments) {
-            return columns.rows(rows.apply(context, objects(context, arguments)));
+    public record View<R>(Columns<R> columns, RowMaker<R> rows) {
+        Rows read(Node node, OperationContext context, Map<String, Object> arguments) {
+            return columns.rows(rows.of(node, context, objects(context, arguments)));
         }
+    }
+
+    @FunctionalInterface
+    interface RowMaker<R> {
+        List<R> of(Node node, OperationContext context, List<CatalogObject> objects);
     }
 
     private InformationSchema() {}
 
-    public static void register(Handlers handlers) {
+    public static void register(Node node, QueryExecutor queries) {
         for (VirtualTable table : VirtualTable.values()) {
             if (table.parameters().isEmpty()) {
-                handlers.virtualTable(
-                        table.name(),
-                        Audience.ANY_ROLE,
-                        (context, arguments) -> view(table).read(context, arguments));
+                queries.functions()
+                        .virtualTable(table, (context, arguments) -> view(table).read(node, context, arguments));
             }
         }
     }
@@ -69,7 +71,7 @@ public final class InformationSchema {
     }
 
     /** All in the database that the arguments name, or in the account if they name none. */
-    public static List<CatalogObject> objects(Context context, Map<String, Object> arguments) {
+    public static List<CatalogObject> objects(OperationContext context, Map<String, Object> arguments) {
         Catalog catalog = context.catalog();
         if (!(arguments.get(VirtualTable.DATABASE_ARGUMENT) instanceof String database)) {
             return Listings.within(catalog, Catalog.ACCOUNT);
@@ -83,7 +85,8 @@ public final class InformationSchema {
         return yes ? "YES" : "NO";
     }
 
-    private static List<Listed<Retention>> containers(Context context, ObjectKind kind, List<CatalogObject> objects) {
+    private static List<Listed<Retention>> containers(
+            OperationContext context, ObjectKind kind, List<CatalogObject> objects) {
         return Listed.each(
                 context,
                 objects,
@@ -102,7 +105,7 @@ public final class InformationSchema {
                 .text("TYPE", row -> Shares.isImported(row.object()) ? "IMPORTED DATABASE" : "STANDARD");
         return new View<>(
                 columns,
-                (context, ofOneDatabase) -> containers(
+                (node, context, ofOneDatabase) -> containers(
                         context, ObjectKind.DATABASE, context.catalog().children(Catalog.ACCOUNT)));
     }
 
@@ -118,7 +121,7 @@ public final class InformationSchema {
                 .integer("RETENTION_TIME", row -> row.detail().days())
                 .time("CREATED", row -> row.object().createdOn())
                 .text("COMMENT", row -> row.object().comment());
-        return new View<>(columns, (context, objects) -> containers(context, ObjectKind.SCHEMA, objects));
+        return new View<>(columns, (node, context, objects) -> containers(context, ObjectKind.SCHEMA, objects));
     }
 
     private static View<Listed<Optional<Size>>> tables() {
@@ -167,11 +170,11 @@ public final class InformationSchema {
                 .text("TEXT", row -> ShowValues.text(row.context(), row.object()))
                 .time("REFRESHED_ON", row -> row.detail().orElse(null))
                 .time("LAST_ALTERED", row -> row.detail().orElse(row.object().createdOn()));
-        return new View<>(columns, (context, objects) -> {
+        return new View<>(columns, (node, context, objects) -> {
             List<CatalogObject> materialized =
                     Lists.filter(objects, view -> view.kind() == ObjectKind.MATERIALIZED_VIEW);
             Map<String, DynamicTableStatus> statuses =
-                    context.node().dynamicTables().status(Lists.map(materialized, CatalogObject::id));
+                    node.dynamicTables().status(Lists.map(materialized, CatalogObject::id));
             return Listed.each(
                     context,
                     Lists.concat(Lists.filter(objects, view -> view.kind() == ObjectKind.VIEW), materialized),
@@ -195,7 +198,7 @@ public final class InformationSchema {
                 .integer("IDENTITY_START", identity, Definition.Sequence::start)
                 .integer("IDENTITY_INCREMENT", identity, Definition.Sequence::increment)
                 .text("COMMENT", row -> row.detail().comment());
-        return new View<>(columns, (context, objects) -> Listed.each(context, objects, ShowValues::fields));
+        return new View<>(columns, (node, context, objects) -> Listed.each(context, objects, ShowValues::fields));
     }
 
     private static Columns<SqlType> typeColumns() {
@@ -225,7 +228,7 @@ public final class InformationSchema {
                 .text("ENFORCED", row -> "NO")
                 .time("CREATED", row -> row.object().createdOn());
         return new View<>(
-                columns, (context, objects) -> Listed.each(context, objects, InformationSchema::constraintsOf));
+                columns, (node, context, objects) -> Listed.each(context, objects, InformationSchema::constraintsOf));
     }
 
     private record Constraint(Key.Kind kind, String name) {}

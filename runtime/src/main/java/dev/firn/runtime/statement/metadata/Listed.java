@@ -1,10 +1,11 @@
 package dev.firn.runtime.statement.metadata;
 
+import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.table.TableSizes;
 import dev.firn.runtime.statement.table.TableSizes.Size;
@@ -15,18 +16,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A row of a listing: an object, and a detail of it, such as its size or one of its columns. */
-record Listed<T>(Context context, CatalogObject object, T detail) {
+record Listed<T>(OperationContext context, CatalogObject object, T detail) {
     /** A row for each detail of each object. */
     static <T> List<Listed<T>> each(
-            Context context, List<CatalogObject> objects, Function<CatalogObject, List<T>> details) {
+            OperationContext context, List<CatalogObject> objects, Function<CatalogObject, List<T>> details) {
         return objects.stream()
                 .flatMap(object -> details.apply(object).stream().map(detail -> new Listed<>(context, object, detail)))
                 .toList();
     }
 
     /** A row for each table and view. A view has no size. */
-    static List<Listed<Optional<Size>>> withSizes(Context context, List<CatalogObject> objects) {
-        Map<String, Size> sizes = TableSizes.of(context, objects);
+    static List<Listed<Optional<Size>>> withSizes(Node node, OperationContext context, List<CatalogObject> objects) {
+        Map<String, Size> sizes = TableSizes.of(node, context, objects);
         return each(
                 context,
                 Lists.filter(objects, object -> object.kind().isListedAsTable()),

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.metadata;
 
+import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
@@ -17,11 +18,11 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.SessionParameters;
 import dev.firn.runtime.session.SessionParameters.Parameter;
+import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.ddl.Kinds;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import java.util.ArrayList;
@@ -38,32 +39,37 @@ import org.jspecify.annotations.Nullable;
 
 /** SHOW: finds and filters the objects, which the handler of their kind then describes. */
 public final class Listings {
+    private final Node node;
     private final Kinds kinds;
 
-    private Listings(Kinds kinds) {
+    public Listings(Node node, Kinds kinds) {
+        this.node = node;
         this.kinds = kinds;
     }
 
-    public static void register(Handlers handlers, Kinds kinds) {
-        handlers.statement(Statement.Show.class, new Listings(kinds)::show);
+    public void register(StatementRunner statements) {
+        statements.handle(Statement.Show.class, this::show);
     }
 
-    private Rows show(Context context, Statement.Show show) {
+    private Rows show(OperationContext context, Statement.Show show) {
         return switch (show.what()) {
             case "VARIABLES" -> variables(context, show);
-            case "NODES" -> NodeListing.of(context, name -> matches(show, name));
+            case "NODES" -> NodeListing.of(node, context, name -> matches(show, name));
             case "PARAMETERS" -> parameters(context, show);
             case "COLUMNS" -> TableListings.columns(context, tables(context, show), name -> matches(show, name));
             case "PRIMARY KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.PRIMARY);
             case "UNIQUE KEYS" -> TableListings.keys(context, tables(context, show), Key.Kind.UNIQUE);
             case "IMPORTED KEYS", "EXPORTED KEYS" -> TableListings.foreignKeys();
             case "OBJECTS" ->
-                terse(show, TableListings.objects(context, chosen(context, show, ObjectKind::isListedAsTable)), "");
+                terse(
+                        show,
+                        TableListings.objects(node, context, chosen(context, show, ObjectKind::isListedAsTable)),
+                        "");
             default -> objects(context, show);
         };
     }
 
-    private Rows objects(Context context, Statement.Show show) {
+    private Rows objects(OperationContext context, Statement.Show show) {
         ObjectKind kind = ObjectKind.ofPlural(show.what().replaceFirst("^USER ", ""))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.UNSUPPORTED, "SHOW " + show.what() + " is not supported.", show.position()));
@@ -80,7 +86,7 @@ public final class Listings {
     }
 
     /** Under HISTORY, one more column, and a row for each object that UNDROP could bring back. */
-    private static Rows withDropped(Context context, Statement.Show show, ObjectKind kind, Rows living) {
+    private static Rows withDropped(OperationContext context, Statement.Show show, ObjectKind kind, Rows living) {
         Catalog catalog = context.catalog();
         String scope =
                 kind == ObjectKind.DATABASE ? catalog.account() : scope(context, show, kind == ObjectKind.SCHEMA);
@@ -102,7 +108,7 @@ public final class Listings {
         return new Rows(columns, rows);
     }
 
-    private static @Nullable Object cell(Context context, Dropped dropped, String column) {
+    private static @Nullable Object cell(OperationContext context, Dropped dropped, String column) {
         CatalogObject object = dropped.object();
         return switch (column) {
             case "created_on" -> Micros.toInstant(object.createdOn());
@@ -130,7 +136,8 @@ public final class Listings {
                 .rows(full.values());
     }
 
-    private static List<CatalogObject> chosen(Context context, Statement.Show show, Predicate<ObjectKind> wanted) {
+    private static List<CatalogObject> chosen(
+            OperationContext context, Statement.Show show, Predicate<ObjectKind> wanted) {
         boolean global =
                 Stream.of(ObjectKind.values()).filter(wanted).anyMatch(kind -> kind.holder() == ObjectKind.ACCOUNT);
         String scope = global ? Catalog.ACCOUNT : scope(context, show, wanted.test(ObjectKind.SCHEMA));
@@ -154,7 +161,7 @@ public final class Listings {
     }
 
     /** The id of what the IN clause names. Without one, it is the current database, or else the account. */
-    private static String scope(Context context, Statement.Show show, boolean ofSchemas) {
+    private static String scope(OperationContext context, Statement.Show show, boolean ofSchemas) {
         Statement.Show.Scope scope = show.scope();
         if (scope == null) {
             return context.view().currentDatabase().map(CatalogObject::id).orElse(Catalog.ACCOUNT);
@@ -201,7 +208,7 @@ public final class Listings {
         }
     }
 
-    private static List<CatalogObject> tables(Context context, Statement.Show show) {
+    private static List<CatalogObject> tables(OperationContext context, Statement.Show show) {
         Statement.Show.Scope scope = show.scope();
         if (scope != null
                 && scope.name() != null
@@ -216,7 +223,7 @@ public final class Listings {
                 && (show.like() == null || new NamePattern(show.like()).matches(name));
     }
 
-    private static Rows variables(Context context, Statement.Show show) {
+    private static Rows variables(OperationContext context, Statement.Show show) {
         return new Columns<Map.Entry<String, Expr.Literal>>()
                 .integer("session_id", variable -> context.session().id())
                 .text("name", Map.Entry::getKey)
@@ -228,10 +235,11 @@ public final class Listings {
                                 : Values.render(literal.value(), literal.type(), context.settings()))
                 .text("type", Map.Entry::getValue, Expr.Literal::type)
                 .rows(Lists.filter(
-                        context.session().variables().entrySet(), variable -> matches(show, variable.getKey())));
+                        context.session().scope().variables().entrySet(),
+                        variable -> matches(show, variable.getKey())));
     }
 
-    private static Rows parameters(Context context, Statement.Show show) {
+    private static Rows parameters(OperationContext context, Statement.Show show) {
         if (show.scope() != null && !"SESSION".equals(show.scope().kind())) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED, "SHOW PARAMETERS is supported for the session only.", show.position());

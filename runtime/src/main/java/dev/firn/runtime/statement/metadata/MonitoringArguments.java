@@ -5,7 +5,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.type.Micros;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** The arguments of a monitoring function, and what its caller may see. Arguments that are NULL are absent. */
-public record MonitoringArguments(Context context, Map<String, Object> given) {
+public record MonitoringArguments(OperationContext context, Map<String, Object> given) {
     private static final int STANDARD_LIMIT = 100;
     private static final int GREATEST_LIMIT = 10_000;
     private static final String RAISE_LIMIT =

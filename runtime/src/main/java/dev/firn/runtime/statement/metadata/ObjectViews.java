@@ -9,6 +9,7 @@ import dev.firn.planner.type.Field;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.statement.metadata.InformationSchema.View;
 import dev.firn.runtime.statement.sequence.SequenceKind;
+import java.math.BigDecimal;
 import java.util.List;
 
 /** The views of INFORMATION_SCHEMA about what a schema holds besides tables. All begin with the same six columns. */
@@ -26,20 +27,26 @@ final class ObjectViews {
     private static <T> View<Listed<T>> view(Class<T> type, Columns<Listed<T>> columns) {
         return new View<>(
                 columns,
-                (context, objects) -> Listed.each(
+                (node, context, objects) -> Listed.each(
                         context,
                         Lists.filter(objects, object -> type.isInstance(object.definition())),
                         object -> List.of(type.cast(object.definition()))));
     }
 
     static View<?> sequences() {
-        return view(
-                Definition.Sequence.class,
-                ObjectViews.<Definition.Sequence>shared("SEQUENCE")
+        record Sequence(Definition.Sequence definition, BigDecimal next) {}
+        return new View<>(
+                ObjectViews.<Sequence>shared("SEQUENCE")
                         .text("DATA_TYPE", row -> "NUMBER")
-                        .text("START_VALUE", row -> row.detail().start())
-                        .text("NEXT_VALUE", row -> SequenceKind.nextValue(row.context(), row.object()))
-                        .text("INCREMENT", row -> row.detail().increment()));
+                        .text("START_VALUE", row -> row.detail().definition().start())
+                        .text("NEXT_VALUE", row -> row.detail().next())
+                        .text("INCREMENT", row -> row.detail().definition().increment()),
+                (node, context, objects) -> Listed.each(
+                        context,
+                        objects,
+                        object -> object.definition() instanceof Definition.Sequence sequence
+                                ? List.of(new Sequence(sequence, new SequenceKind(node).nextValue(object)))
+                                : List.of()));
     }
 
     static View<?> routines(ObjectKind kind) {
@@ -58,7 +65,7 @@ final class ObjectViews {
                                 : null);
         return new View<>(
                 columns,
-                (context, objects) -> Listed.each(
+                (node, context, objects) -> Listed.each(
                         context,
                         objects,
                         object -> object.kind() == kind ? ((Routine) object.definition()).overloads() : List.of()));

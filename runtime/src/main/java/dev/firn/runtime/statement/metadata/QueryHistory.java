@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.metadata;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.QueryRecord;
 import dev.firn.actors.protocol.QueryRecord.Compute;
 import dev.firn.actors.protocol.QueryRecord.Effort;
@@ -9,9 +10,8 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
 import dev.firn.runtime.session.StatementMetrics;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -27,37 +27,36 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** QUERY_HISTORY, and its forms for one session, user or warehouse. */
-public final class QueryHistory {
+public record QueryHistory(Node node, QueryExecutor queries) {
     private static final Duration WINDOW = Duration.ofDays(7);
     private static final long SILENCE = 2 * TimeUnit.MICROSECONDS.convert(StatementMetrics.HEARTBEAT);
     private static final Problem LOST =
             new Problem(ErrorCode.UNAVAILABLE, "The statement's node stopped before its end was recorded.", null);
 
-    private QueryHistory() {}
-
-    public static void register(Handlers handlers) {
-        add(handlers, VirtualTable.QUERY_HISTORY, arguments -> query -> true);
-        add(handlers, VirtualTable.QUERY_HISTORY_BY_SESSION, arguments -> {
+    public void register() {
+        add(VirtualTable.QUERY_HISTORY, arguments -> query -> true);
+        add(VirtualTable.QUERY_HISTORY_BY_SESSION, arguments -> {
             Long session = arguments.given().get("SESSION_ID") instanceof BigDecimal id
                     ? id.longValue()
                     : arguments.context().session().id();
             return query -> session.equals(query.origin().session());
         });
-        add(handlers, VirtualTable.QUERY_HISTORY_BY_USER, arguments -> {
-            String user = arguments.text("USER_NAME").orElse(arguments.context().user());
+        add(VirtualTable.QUERY_HISTORY_BY_USER, arguments -> {
+            String user = arguments
+                    .text("USER_NAME")
+                    .orElse(arguments.context().view().user());
             return query -> query.origin().user().equalsIgnoreCase(user);
         });
-        add(handlers, VirtualTable.QUERY_HISTORY_BY_WAREHOUSE, arguments -> {
+        add(VirtualTable.QUERY_HISTORY_BY_WAREHOUSE, arguments -> {
             String warehouse = arguments
                     .text("WAREHOUSE_NAME")
-                    .orElse(arguments.context().session().warehouse());
+                    .orElse(arguments.context().session().scope().warehouse());
             return query -> query.warehouse().equalsIgnoreCase(warehouse);
         });
     }
 
-    private static void add(
-            Handlers handlers, VirtualTable table, Function<MonitoringArguments, Predicate<QueryRecord>> selection) {
-        handlers.virtualTable(table.name(), Audience.ANY_ROLE, (context, given) -> {
+    private void add(VirtualTable table, Function<MonitoringArguments, Predicate<QueryRecord>> selection) {
+        queries.functions().virtualTable(table, (context, given) -> {
             MonitoringArguments arguments = new MonitoringArguments(context, given);
 
             RowLimit limit = arguments.historyLimit();
@@ -69,7 +68,7 @@ public final class QueryHistory {
 
     /** A user's own, those that ran unattended under one of the caller's roles, and those of a monitored warehouse. */
     private static Predicate<QueryRecord> visible(MonitoringArguments arguments) {
-        String user = arguments.context().user();
+        String user = arguments.context().view().user();
         boolean all = arguments.coversAccount()
                 || arguments.context().catalog().rights().allows(Privilege.IMPORTED);
         return query -> {
@@ -87,21 +86,21 @@ public final class QueryHistory {
         };
     }
 
-    private static List<QueryRecord> find(MonitoringArguments arguments, Predicate<QueryRecord> selected, int limit) {
+    private List<QueryRecord> find(MonitoringArguments arguments, Predicate<QueryRecord> selected, int limit) {
         Optional<Long> end = arguments.instant("END_TIME_RANGE_END");
         long start = arguments.instant("END_TIME_RANGE_START").orElse(arguments.startBefore(end, WINDOW));
 
         Set<String> seen = new HashSet<>();
         // Only the last report of a statement counts.
         Predicate<QueryRecord> wanted = query -> {
-            arguments.context().cancellation().check();
+            arguments.context().progress().cancellation().check();
             return selected.test(query)
                     && seen.add(query.id())
                     && query.at() >= start
                     && query.at() <= end.orElse(Long.MAX_VALUE);
         };
         return Stream.of(QueryRecord.STATEMENTS, QueryRecord.REFRESHES)
-                .flatMap(log -> arguments.context().node().histories().read(log, start, wanted, limit).stream())
+                .flatMap(log -> node.histories().read(log, start, wanted, limit).stream())
                 .sorted(Comparator.comparingLong(QueryRecord::at).reversed())
                 .limit(limit)
                 .toList();

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.metadata;
 
+import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.plan.Lists;
@@ -7,7 +8,7 @@ import dev.firn.planner.syntax.Key;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Keys;
 import dev.firn.runtime.statement.ddl.ShowValues;
@@ -21,7 +22,7 @@ import java.util.function.Predicate;
 final class TableListings {
     private TableListings() {}
 
-    static Rows objects(Context context, List<CatalogObject> objects) {
+    static Rows objects(Node node, OperationContext context, List<CatalogObject> objects) {
         return ShowValues.<Listed<Optional<Size>>>located(context, Listed::object)
                 .text("kind", row -> switch (row.object().kind()) {
                     case TABLE, DYNAMIC_TABLE -> ObjectKind.TABLE;
@@ -36,10 +37,10 @@ final class TableListings {
                 .text("retention_time", Listed::retentionDays)
                 .text("is_dynamic", row -> ShowValues.yn(row.object().kind() == ObjectKind.DYNAMIC_TABLE))
                 .text("is_iceberg", row -> "N")
-                .rows(Listed.withSizes(context, objects));
+                .rows(Listed.withSizes(node, context, objects));
     }
 
-    static Rows columns(Context context, List<CatalogObject> tables, Predicate<String> wanted) {
+    static Rows columns(OperationContext context, List<CatalogObject> tables, Predicate<String> wanted) {
         return new Columns<Listed<Field>>()
                 .text("table_name", row -> row.object().name())
                 .text("schema_name", Listed::schema)
@@ -86,7 +87,7 @@ final class TableListings {
                 .rows(List.of());
     }
 
-    static Rows keys(Context context, List<CatalogObject> tables, Key.Kind kind) {
+    static Rows keys(OperationContext context, List<CatalogObject> tables, Key.Kind kind) {
         record Part(List<Field> key, Field field) {}
         return new Columns<Listed<Part>>()
                 .time("created_on", row -> row.object().createdOn())

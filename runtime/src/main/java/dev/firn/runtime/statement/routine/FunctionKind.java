@@ -7,7 +7,7 @@ import dev.firn.planner.catalog.Provenance;
 import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.syntax.Create;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.Creation;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public final class FunctionKind extends Routines {
 
     /** Checked beside itself, so that a body which calls its own name is caught now. */
     @Override
-    void check(Context context, CatalogObject function, Overload added) {
+    void check(OperationContext context, CatalogObject function, Overload added) {
         Binder.of(context.catalog().with(function.with(Provenance.NONE)), added.body())
                 .check(added);
     }

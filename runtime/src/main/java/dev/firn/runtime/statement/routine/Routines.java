@@ -14,7 +14,7 @@ import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -36,7 +36,7 @@ abstract class Routines implements KindHandler {
     abstract Routine holding(List<Overload> overloads);
 
     /** Refuses an overload that has just joined the object. */
-    void check(Context context, CatalogObject routine, Overload added) {}
+    void check(OperationContext context, CatalogObject routine, Overload added) {}
 
     /** The clauses of its DDL that follow the type of its result. */
     String manner(Overload overload) {
@@ -51,7 +51,7 @@ abstract class Routines implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Create statement = creation.statement();
         Overload added = declared(creation);
         if (creation.options().value("SECURE", Option::flag, false, false)) {
@@ -82,7 +82,7 @@ abstract class Routines implements KindHandler {
     }
 
     @Override
-    public void drop(Context context, CatalogObject object, Statement.Drop drop) {
+    public void drop(OperationContext context, CatalogObject object, Statement.Drop drop) {
         if (drop.ifExists()
                 && drop.signature() != null
                 && matching(overloads(object), drop.signature()).isEmpty()) {
@@ -122,7 +122,7 @@ abstract class Routines implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> functions) {
+    public Rows show(OperationContext context, List<CatalogObject> functions) {
         record Row(CatalogObject routine, Overload overload) {}
         return new Columns<Row>()
                 .time("created_on", row -> row.routine.createdOn())
@@ -147,7 +147,7 @@ abstract class Routines implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         Overload overload = pick(object, statement.name(), statement.signature());
         Map<String, @Nullable Object> properties = new LinkedHashMap<>();
         properties.put("signature", declared(overload.parameters()));
@@ -160,7 +160,7 @@ abstract class Routines implements KindHandler {
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         return overloads(object).stream()
                 .map(overload -> "create or replace " + (overload.has(Routine.Trait.SECURE) ? "secure " : "")
                         + noun() + " " + name + declared(overload.parameters()) + "\nreturns "

@@ -18,9 +18,11 @@ import dev.firn.planner.syntax.Script;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,12 +40,16 @@ final class Evaluator {
     /** A result up to this size is kept on the heap, so that a loop which makes many holds none for long. */
     private static final int FEW_CELLS = 10_000;
 
-    private final Context context;
+    private final QueryExecutor queries;
+    private final StatementRunner statements;
+    private final OperationContext context;
     private final BlockScope outermost;
     /** Expressions in which no variable stands for a name, and which so need parsing only once. */
     private final Map<Script.Text, Expression> parsed = new HashMap<>();
 
-    Evaluator(Context context, BlockScope outermost) {
+    Evaluator(QueryExecutor queries, StatementRunner statements, OperationContext context, BlockScope outermost) {
+        this.queries = queries;
+        this.statements = statements;
         this.context = context;
         this.outermost = outermost;
         noteOutcome(null, Rows.done());
@@ -60,11 +66,11 @@ final class Evaluator {
     }
 
     /** The rows of a nested statement, kept until the statement of that context ends. */
-    static Rows kept(Context context, Rows rows) {
+    static Rows kept(OperationContext context, Rows rows) {
         if (rows.spool().isPresent()
                 && (long) rows.values().size() * rows.columns().size() > FEW_CELLS) {
             rows.spool().get().hold();
-            context.atEnd(rows.spool().get()::close);
+            context.resources().atEnd(rows.spool().get()::close);
             return rows;
         }
         return new Rows(rows.columns(), new ArrayList<>(rows.values()));
@@ -75,18 +81,17 @@ final class Evaluator {
         try {
             return context.nested(
                     text.sql(),
-                    inner -> keeping.apply(inner.timed(() -> {
-                        inner.bind(BindValues.of(arguments));
-                        inner.binding().see((name, marked) -> marked ? scope.value(name) : Optional.empty());
-                        SqlParser.Parsed whole = inner.parse(new SqlText(text.sql(), text.start()));
+                    inner -> keeping.apply(inner.recorded(() -> {
+                        // In SQL a variable needs a colon before it. In a CALL or an inner block it does not.
+                        OperationContext bound = inner.with(BindValues.of(arguments)
+                                .with((name, marked) -> marked ? scope.value(name) : Optional.empty()));
+                        SqlParser.Parsed whole = statements.parse(bound, new SqlText(text.sql(), text.start()));
                         BindValues.checkCount(whole.parameters(), arguments.size());
                         Statement statement = whole.statement() instanceof Procedural.Into into
                                 ? into.statement()
                                 : whole.statement();
-                        if (statement instanceof Procedural) {
-                            inner.binding().see((name, marked) -> scope.value(name));
-                        }
-                        Rows rows = inner.run(statement);
+                        Rows rows = statements.run(
+                                statement instanceof Procedural ? seeing(bound, scope) : bound, statement);
                         if (whole.statement() instanceof Procedural.Into into) {
                             assign(into.variables(), rows.columns(), onlyRow(rows), scope);
                         }
@@ -164,26 +169,30 @@ final class Evaluator {
 
     /** The value of an expression, after the function has built on it. */
     Expr.Literal value(Script.Text text, BlockScope scope, UnaryOperator<Expr> finish) {
-        return context.nested(text.sql(), inner -> {
-            inner.binding().see((name, marked) -> scope.value(name));
+        return context.nested(text.sql(), nested -> {
+            OperationContext inner = seeing(nested, scope);
             try {
                 Expression expression = expression(text, inner);
                 Expr bound = IntegerArithmetic.value(expression, scope)
-                        .orElseGet(() -> inner.binder().expression(expression, List.of()));
-                return evaluate(inner, finish.apply(bound));
+                        .orElseGet(() -> queries.binder(inner).expression(expression, List.of()));
+                return evaluate(queries, inner, finish.apply(bound));
             } catch (SqlException e) {
                 throw e.at(text.start());
             }
         });
     }
 
-    private Expression expression(Script.Text text, Context inner) {
+    private static OperationContext seeing(OperationContext context, BlockScope scope) {
+        return context.with(context.values().with((name, marked) -> scope.value(name)));
+    }
+
+    private Expression expression(Script.Text text, OperationContext inner) {
         Expression expression = parsed.get(text);
         if (expression == null) {
             Set<String> read = new HashSet<>();
             expression = SqlParser.expression(new SqlText(text.sql(), text.start()), name -> {
                 read.add(name);
-                return inner.binding().variableText(name);
+                return inner.values().texts(inner.session().scope()).text(name);
             });
             if (read.isEmpty()) {
                 parsed.put(text, expression);
@@ -205,10 +214,10 @@ final class Evaluator {
     Expr.Literal convert(Expr.Literal value, SqlType type) {
         return value.value() == null
                 ? Expr.Literal.nullOf(type)
-                : evaluate(context, Casts.explicit(context.settings(), value, type));
+                : evaluate(queries, context, Casts.explicit(context.settings(), value, type));
     }
 
-    static Expr.Literal evaluate(Context context, Expr value) {
-        return new Expr.Literal(context.execution().constant(value, "A value in a block"), value.type());
+    static Expr.Literal evaluate(QueryExecutor queries, OperationContext context, Expr value) {
+        return new Expr.Literal(queries.constant(context, value, "A value in a block"), value.type());
     }
 }

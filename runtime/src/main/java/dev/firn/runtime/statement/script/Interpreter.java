@@ -9,9 +9,11 @@ import dev.firn.planner.function.Literals;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.syntax.Script;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.SessionParameters;
+import dev.firn.runtime.statement.StatementRunner;
 import java.math.BigDecimal;
 import java.util.Iterator;
 import java.util.List;
@@ -30,14 +32,18 @@ final class Interpreter {
 
     private record Jumped(Script.Jump jump) implements Exit {}
 
-    private final Context context;
+    private final QueryExecutor queries;
+    private final StatementRunner statements;
+    private final OperationContext context;
     private final BlockScope outermost = BlockScope.outermost();
     private final Evaluator evaluator;
     private final Variables variables;
 
-    Interpreter(Context context) {
+    Interpreter(QueryExecutor queries, StatementRunner statements, OperationContext context) {
+        this.queries = queries;
+        this.statements = statements;
         this.context = context;
-        evaluator = new Evaluator(context, outermost);
+        evaluator = new Evaluator(queries, statements, context, outermost);
         variables = new Variables(evaluator);
     }
 
@@ -59,7 +65,7 @@ final class Interpreter {
                 exit = attempt(step, scope);
             } catch (ScriptError failure) {
                 // Whatever a cancelled statement failed with, no handler may keep it going.
-                context.cancellation().check();
+                context.progress().cancellation().check();
                 exit = handle(
                         failure,
                         failure.route(scope).filter(catcher -> catcher.handler().resumes()));
@@ -206,7 +212,7 @@ final class Interpreter {
 
     private Optional<Exit> rounds(Script.Body body, BlockScope scope, Entry entry) {
         for (long round = 0; ; round++) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             BlockScope inner = scope.inner();
             if (!entry.enters(round, inner)) {
                 return Optional.empty();

@@ -22,11 +22,11 @@ import dev.firn.planner.syntax.Procedural;
 import dev.firn.planner.syntax.Script;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.BindValues;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.OwnersRights;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -34,19 +34,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Anonymous blocks, CALL and EXECUTE IMMEDIATE. */
-public final class Scripting {
+public record Scripting(QueryExecutor queries, StatementRunner statements) {
     /** How deep statements can run within statements. */
     private static final int MAX_DEPTH = 64;
 
     private static final String WITHIN = "In ";
 
-    private Scripting() {}
-
-    public static void register(Handlers handlers) {
-        handlers.statement(Procedural.Anonymous.class, Scripting::anonymous);
-        handlers.statement(Procedural.Call.class, Scripting::call);
-        handlers.statement(Procedural.ExecuteImmediate.class, Scripting::immediate);
-        handlers.statement(Procedural.Into.class, (context, into) -> {
+    public void register() {
+        statements.handle(Procedural.Anonymous.class, this::anonymous);
+        statements.handle(Procedural.Call.class, this::call);
+        statements.handle(Procedural.ExecuteImmediate.class, this::immediate);
+        statements.handle(Procedural.Into.class, (context, into) -> {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
                     "INTO sets the variables of a block, and this statement is in none. Use SET, or INSERT ... SELECT.",
@@ -54,17 +52,17 @@ public final class Scripting {
         });
     }
 
-    private static Rows anonymous(Context context, Procedural.Anonymous statement) {
-        Interpreter.Exit exit = new Interpreter(context).run(statement.block(), Map.of());
+    private Rows anonymous(OperationContext context, Procedural.Anonymous statement) {
+        Interpreter.Exit exit = new Interpreter(queries, statements, context).run(statement.block(), Map.of());
         return exit instanceof Interpreter.ReturnedTable table
                 ? table.rows()
                 : cell("anonymous block", ((Interpreter.Returned) exit).value());
     }
 
-    private static Rows immediate(Context context, Procedural.ExecuteImmediate statement) {
+    private Rows immediate(OperationContext context, Procedural.ExecuteImmediate statement) {
         checkDepth(context);
-        Function<Expression, Expr.Literal> value =
-                given -> Evaluator.evaluate(context, context.binder().expression(given, List.of()));
+        Function<Expression, Expr.Literal> value = given ->
+                Evaluator.evaluate(queries, context, queries.binder(context).expression(given, List.of()));
         String sql = Literals.textOf(value.apply(statement.text()))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.INVALID_ARGUMENTS,
@@ -73,27 +71,29 @@ public final class Scripting {
         List<Expr.Literal> arguments = Lists.map(statement.arguments(), value);
         return within(
                 "the text of EXECUTE IMMEDIATE",
-                () -> context.nested(sql, inner -> {
-                    inner.bind(BindValues.of(arguments));
-                    return Evaluator.kept(context, inner.parseAndRun(SqlText.of(sql)));
-                }));
+                () -> context.nested(
+                        sql,
+                        inner -> Evaluator.kept(
+                                context,
+                                statements.parseAndRun(inner.with(BindValues.of(arguments)), SqlText.of(sql)))));
     }
 
-    private static Rows call(Context context, Procedural.Call statement) {
+    private Rows call(OperationContext context, Procedural.Call statement) {
         Name called = statement.call().name();
         if (called.qualifier().isEmpty() && called.last().startsWith("SYSTEM$")) {
             return cell(
                     called.last(),
-                    Evaluator.evaluate(context, context.binder().expression(statement.call(), List.of())));
+                    Evaluator.evaluate(
+                            queries, context, queries.binder(context).expression(statement.call(), List.of())));
         }
         checkDepth(context);
-        BoundCall bound = context.binder().call(statement.call());
+        BoundCall bound = queries.binder(context).call(statement.call());
         Overload overload = bound.overload();
         CallStack calls = callsInside(context, bound, called);
         String name = bound.procedure().name();
         Map<String, Expr.Literal> arguments = Lists.pair(
                 Lists.map(overload.parameters(), Field::name),
-                Lists.map(bound.arguments(), argument -> Evaluator.evaluate(context, argument)));
+                Lists.map(bound.arguments(), argument -> Evaluator.evaluate(queries, context, argument)));
         if (overload.has(Trait.STRICT) && arguments.values().stream().anyMatch(Literals::isNull)) {
             return overload.result() == null
                     ? new Rows(overload.columns(), List.of())
@@ -101,11 +101,11 @@ public final class Scripting {
         }
         return within("procedure " + context.names().qualified(bound.procedure()), () -> {
             Script.Block block = SqlParser.block(SqlText.of(overload.body().sql()));
-            Supplier<Interpreter.Exit> body =
-                    () -> context.session().inOwnScope(calls, () -> new Interpreter(context).run(block, arguments));
+            Supplier<Interpreter.Exit> body = () -> context.session()
+                    .inOwnScope(calls, () -> new Interpreter(queries, statements, context).run(block, arguments));
             Interpreter.Exit exit = overload.has(Trait.CALLERS_RIGHTS)
                     ? body.get()
-                    : OwnersRights.run(context, bound.procedure(), body);
+                    : context.view().asOwnerOf(bound.procedure(), body);
             return overload.result() == null
                     ? table(exit, overload.columns())
                     : cell(name, result(context, exit, overload));
@@ -113,17 +113,17 @@ public final class Scripting {
     }
 
     /** A temporary procedure is part of what made it. */
-    private static CallStack callsInside(Context context, BoundCall call, Name name) {
+    private static CallStack callsInside(OperationContext context, BoundCall call, Name name) {
         CallStack outside = context.session().calls();
         if (context.session().temporaries().holds(call.procedure().id())) {
             return outside;
         }
         return call.overload().has(Trait.CALLERS_RIGHTS)
-                ? outside.calling(context.lastingCatalog(), call.procedure(), name)
+                ? outside.calling(context.view().lasting(), call.procedure(), name)
                 : CallStack.of(call.procedure());
     }
 
-    private static Expr.Literal result(Context context, Interpreter.Exit exit, Overload overload) {
+    private Expr.Literal result(OperationContext context, Interpreter.Exit exit, Overload overload) {
         SqlType type = requireNonNull(overload.result());
         if (!(exit instanceof Interpreter.Returned returned)) {
             throw new SqlException(
@@ -133,7 +133,7 @@ public final class Scripting {
         if (overload.has(Trait.NOT_NULL) && Literals.isNull(returned.value())) {
             throw new SqlException(ErrorCode.NULL_NOT_ALLOWED, "It returned NULL, and is declared NOT NULL.");
         }
-        return Evaluator.evaluate(context, Casts.explicit(context.settings(), returned.value(), type));
+        return Evaluator.evaluate(queries, context, Casts.explicit(context.settings(), returned.value(), type));
     }
 
     /** Declared columns give their names to the result's, which must be of their kinds. */
@@ -170,8 +170,8 @@ public final class Scripting {
                 List.of(Collections.singletonList(value.value())));
     }
 
-    private static void checkDepth(Context context) {
-        if (context.depth() >= MAX_DEPTH) {
+    private static void checkDepth(OperationContext context) {
+        if (context.progress().depth() >= MAX_DEPTH) {
             throw ScriptError.runaway("CALL and EXECUTE IMMEDIATE are nested more than " + MAX_DEPTH
                     + " deep. Check that the recursion ends, or use a loop.");
         }

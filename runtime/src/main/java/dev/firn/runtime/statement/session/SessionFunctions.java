@@ -7,9 +7,8 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.PastStatements;
 import dev.firn.runtime.session.Rows;
 import java.math.BigDecimal;
@@ -17,66 +16,61 @@ import java.util.List;
 import java.util.Map;
 
 /** The functions that are about sessions: LAST_QUERY_ID, GETVARIABLE, RESULT_SCAN and SYSTEM$CANCEL_ALL_QUERIES. */
-public final class SessionFunctions {
+public record SessionFunctions(QueryExecutor queries) {
     private static final String RESULT_SCAN = "RESULT_SCAN";
     private static final String QUERY_ID = "QUERY_ID";
 
-    private SessionFunctions() {}
-
-    public static void register(Handlers handlers) {
-        handlers.function(
-                "LAST_QUERY_ID",
-                Audience.ANY_ROLE,
-                (context, arguments) -> new Expr.Literal(
-                        context.session()
-                                .past()
-                                .at(place(context, arguments))
-                                .map(PastStatements.Past::queryId)
-                                .orElse(null),
-                        SqlType.TEXT));
-        handlers.function("GETVARIABLE", Audience.ANY_ROLE, SessionFunctions::variable);
-        handlers.function("SYSTEM$CANCEL_ALL_QUERIES", Audience.ANY_ROLE, SessionFunctions::cancelAll);
-        handlers.tableFunction(RESULT_SCAN, Audience.ANY_ROLE, SessionFunctions::resultScan);
-        handlers.virtualTable(
-                RESULT_SCAN,
-                Audience.ANY_ROLE,
-                (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
+    public void register() {
+        queries.functions()
+                .function(
+                        "LAST_QUERY_ID",
+                        (context, arguments) -> new Expr.Literal(
+                                context.session()
+                                        .past()
+                                        .at(place(context, arguments))
+                                        .map(PastStatements.Past::queryId)
+                                        .orElse(null),
+                                SqlType.TEXT));
+        queries.functions().function("GETVARIABLE", this::variable);
+        queries.functions().function("SYSTEM$CANCEL_ALL_QUERIES", this::cancelAll);
+        queries.functions().tableFunction(RESULT_SCAN, this::resultScan);
+        queries.functions()
+                .virtualTable(
+                        RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
     }
 
-    private static Expr variable(Context context, List<Expr> arguments) {
+    private Expr variable(OperationContext context, List<Expr> arguments) {
         if (arguments.size() != 1) {
             throw new SqlException(ErrorCode.INVALID_ARGUMENTS, "GETVARIABLE takes the name of one variable, as text.");
         }
-        Expr.Literal value = context.execution().constant(arguments.get(0), "A variable's name") instanceof String name
-                ? context.session().variables().get(name)
+        Expr.Literal value = queries.constant(context, arguments.get(0), "A variable's name") instanceof String name
+                ? context.session().scope().variables().get(name)
                 : null;
         return value == null
                 ? Expr.Literal.nullOf(SqlType.TEXT)
                 : Casts.explicit(context.settings(), value, SqlType.TEXT);
     }
 
-    private static Expr cancelAll(Context context, List<Expr> arguments) {
+    private Expr cancelAll(OperationContext context, List<Expr> arguments) {
         String id = arguments.size() == 1
-                ? String.valueOf(context.execution().constant(arguments.get(0), "A session's id"))
+                ? String.valueOf(queries.constant(context, arguments.get(0), "A session's id"))
                 : "";
         if (!id.matches("\\d{1,18}")) {
             throw new SqlException(
                     ErrorCode.INVALID_ARGUMENTS, "Name a session by one number, as CURRENT_SESSION() gives it.");
         }
-        if (context.submission()
-                .filter(sent -> sent.cancelAll().test(Long.parseLong(id)))
-                .isEmpty()) {
+        if (!context.submission().cancelAll().test(Long.parseLong(id))) {
             throw new SqlException(ErrorCode.NOT_FOUND, "You have no session " + id + " on this server.");
         }
         return Expr.Literal.text("The statements of session " + id + " were told to stop.");
     }
 
-    private static long place(Context context, List<Expr> arguments) {
+    private long place(OperationContext context, List<Expr> arguments) {
         if (arguments.isEmpty()) {
             return -1;
         }
         if (arguments.size() == 1
-                && context.execution().constant(arguments.get(0), "A statement's place") instanceof BigDecimal place) {
+                && queries.constant(context, arguments.get(0), "A statement's place") instanceof BigDecimal place) {
             return place.longValue();
         }
         throw new SqlException(
@@ -84,10 +78,10 @@ public final class SessionFunctions {
                 "Name a statement by one number: 1 for the session's first, or -1 for its last.");
     }
 
-    private static Plan resultScan(Context context, List<Expr> arguments) {
+    private Plan resultScan(OperationContext context, List<Expr> arguments) {
         String queryId;
         if (arguments.size() == 1 && !arguments.get(0).type().is(SqlType.Kind.NUMBER)) {
-            queryId = String.valueOf(context.execution().constant(arguments.get(0), "A query id"));
+            queryId = String.valueOf(queries.constant(context, arguments.get(0), "A query id"));
         } else {
             long place = place(context, arguments);
             queryId = context.session()
@@ -100,7 +94,7 @@ public final class SessionFunctions {
         return Plan.Scan.of(source, result(context, queryId).columns());
     }
 
-    private static Rows result(Context context, String queryId) {
+    private static Rows result(OperationContext context, String queryId) {
         Rows rows = context.session()
                 .past()
                 .scan(queryId)
@@ -108,7 +102,7 @@ public final class SessionFunctions {
                         ErrorCode.NOT_FOUND,
                         "Statement " + queryId + " has no result to scan: it failed, ran in another session, or is too"
                                 + " old. Run it again."));
-        rows.spool().ifPresent(spool -> context.atEnd(spool::close));
+        rows.spool().ifPresent(spool -> context.resources().atEnd(spool::close));
         return rows;
     }
 }

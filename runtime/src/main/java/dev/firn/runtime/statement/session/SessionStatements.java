@@ -4,48 +4,53 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.session.SessionParameters;
 import dev.firn.runtime.session.SessionParameters.Parameter;
+import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.ddl.StatementOptions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.UUID;
 
 /** USE, SET, UNSET, ALTER SESSION, BEGIN, COMMIT, ROLLBACK, and chains of statements. */
-public final class SessionStatements {
-    private SessionStatements() {}
+public record SessionStatements(QueryExecutor queries) {
 
-    public static void register(Handlers handlers) {
-        handlers.statement(Statement.Use.class, SessionStatements::use);
+    public void register(StatementRunner statements) {
+        statements.handle(Statement.Use.class, SessionStatements::use);
 
-        handlers.statement(Statement.Transaction.class, SessionStatements::transact);
-        handlers.statement(Statement.SetVariables.class, SessionStatements::set);
-        handlers.statement(Statement.UnsetVariables.class, SessionStatements::unset);
-        handlers.statement(Statement.AlterSession.class, SessionStatements::alter);
-        handlers.statement(Statement.Chain.class, SessionStatements::chain);
+        statements.handle(Statement.Transaction.class, SessionStatements::transact);
+        statements.handle(Statement.SetVariables.class, this::set);
+        statements.handle(Statement.UnsetVariables.class, SessionStatements::unset);
+        statements.handle(Statement.AlterSession.class, SessionStatements::alter);
+        statements.handle(Statement.Chain.class, (context, chain) -> chain(statements, context, chain.statements()));
     }
 
-    private static Rows use(Context context, Statement.Use use) {
+    private static Rows use(OperationContext context, Statement.Use use) {
         if (use.kind() == ObjectKind.SCHEMA && use.name().last().equals(AccountDefaults.INFORMATION_SCHEMA)) {
             String database = context.names().parent(ObjectKind.SCHEMA, use.name());
+            String name = context.catalog().byId(database).orElseThrow().name();
             context.session()
-                    .useInformationSchema(context.catalog().byId(database).orElseThrow());
+                    .change(scope -> scope.startingIn(
+                            Optional.of(name), Optional.of(use.name().last()), Optional.empty()));
         } else {
-            context.session().use(context.catalog(), context.names().require(use.kind(), use.name()));
+            context.session()
+                    .change(scope ->
+                            scope.using(context.catalog(), context.names().require(use.kind(), use.name())));
         }
         return Rows.done();
     }
 
-    private static Rows transact(Context context, Statement.Transaction statement) {
+    private static Rows transact(OperationContext context, Statement.Transaction statement) {
         switch (statement) {
             case BEGIN -> context.session().begin();
             case COMMIT -> context.commit();
@@ -54,9 +59,9 @@ public final class SessionStatements {
         return Rows.done();
     }
 
-    private static Rows set(Context context, Statement.SetVariables set) {
-        Plan plan = context.binder().query(set.values()).plan();
-        Rows rows = context.execution().query(new Plan.Sort(plan, List.of(), 0, 2L));
+    private Rows set(OperationContext context, Statement.SetVariables set) {
+        Plan plan = queries.binder(context).query(set.values()).plan();
+        Rows rows = queries.query(context, new Plan.Sort(plan, List.of(), 0, 2L));
         if (rows.values().size() > 1 || rows.columns().size() != set.names().size()) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
@@ -65,25 +70,26 @@ public final class SessionStatements {
         }
         for (int i = 0; i < set.names().size(); i++) {
             Object value = rows.values().isEmpty() ? null : rows.values().get(0).get(i);
+            String name = variable(set.names().get(i));
+            Expr.Literal literal = new Expr.Literal(value, rows.columns().get(i).type());
             context.session()
-                    .variables()
-                    .put(
-                            variable(set.names().get(i)),
-                            new Expr.Literal(value, rows.columns().get(i).type()));
+                    .change(scope -> scope.withVariables(scope.variables().plus(name, literal)));
         }
         return Rows.done();
     }
 
-    private static Rows unset(Context context, Statement.UnsetVariables unset) {
+    private static Rows unset(OperationContext context, Statement.UnsetVariables unset) {
         for (Name name : unset.names()) {
-            if (context.binding().variable(variable(name)).isEmpty()) {
+            if (!context.session().scope().variables().containsKey(variable(name))) {
                 throw new SqlException(
                         ErrorCode.NOT_FOUND,
                         "Session variable '$" + variable(name) + "' does not exist.",
                         name.position());
             }
         }
-        unset.names().forEach(name -> context.session().variables().remove(variable(name)));
+        context.session()
+                .change(scope -> scope.withVariables(
+                        scope.variables().minusAll(Lists.map(unset.names(), SessionStatements::variable))));
         return Rows.done();
     }
 
@@ -92,43 +98,42 @@ public final class SessionStatements {
     }
 
     /** Checks every value before it changes any. */
-    private static Rows alter(Context context, Statement.AlterSession alter) {
+    private static Rows alter(OperationContext context, Statement.AlterSession alter) {
         StatementOptions options = new StatementOptions(context, "ALTER SESSION", alter.set(), alter.unset());
         SessionParameters parameters = context.session().parameters();
-        List<Runnable> changes = new ArrayList<>();
         for (Parameter parameter : Parameter.values()) {
-            if (options.unsets(parameter.name())) {
-                changes.add(() -> parameters.unset(parameter));
-            }
-            options.take(parameter.name())
-                    .map(parameter::read)
-                    .ifPresent(value -> changes.add(() -> parameters.set(parameter, value)));
+            String name = parameter.name();
+            parameters = parameters.with(name, options.value(name, parameter::read, null, parameters.given(name)));
         }
-        Stream.concat(
-                        alter.set().stream().map(Option::name),
-                        alter.unset().stream().map(Name::last))
-                .filter(SessionParameters::isDriversOwn)
-                .forEach(name -> {
-                    String value = options.unsets(name)
-                            ? null
-                            : options.take(name).map(Option::text).orElse(null);
-                    changes.add(() -> parameters.setDriversOwn(name, value));
-                });
+        for (String name : Lists.concat(Lists.map(alter.set(), Option::name), Lists.map(alter.unset(), Name::last))) {
+            if (SessionParameters.isDriversOwn(name)) {
+                parameters = parameters.with(name, options.value(name, Option::text, null, parameters.given(name)));
+            }
+        }
         SessionParameters.FIXED.forEach(options::requireOnly);
         SessionParameters.FIXED_OUTPUT.forEach(options::requireOnly);
         options.ignore(SessionParameters.WITHOUT_EFFECT);
         options.finish();
-        boolean autocommit = parameters.autocommit();
-        changes.forEach(Runnable::run);
-        if (parameters.autocommit() != autocommit) {
+        SessionParameters altered = parameters;
+        boolean autocommit = context.session().parameters().autocommit();
+        context.session().change(scope -> scope.with(altered));
+        if (altered.autocommit() != autocommit) {
             context.commit();
         }
         return Rows.done();
     }
 
-    private static Rows chain(Context context, Statement.Chain chain) {
-        List<Statement> statements = chain.statements();
-        statements.subList(0, statements.size() - 1).forEach(context::runPart);
-        return context.run(statements.get(statements.size() - 1));
+    /** Each part but the last leaves a result of its own, which later parts can scan. */
+    private static Rows chain(StatementRunner runner, OperationContext context, List<Statement> parts) {
+        for (Statement part : parts.subList(0, parts.size() - 1)) {
+            Rows result = runner.run(context, part);
+            context.session()
+                    .past()
+                    .add(
+                            UUID.randomUUID().toString(),
+                            result,
+                            context.progress().stamp());
+        }
+        return runner.run(context, parts.get(parts.size() - 1));
     }
 }

@@ -17,11 +17,11 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Relation;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.query.StreamReads;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.StreamReads;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.KindHandler;
@@ -33,27 +33,26 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Streams. One is a table's actor without rows, whose note is the offset: so it is locked and committed as tables are. */
-public final class StreamKind implements KindHandler {
+public record StreamKind(Engine engine, QueryExecutor queries) implements KindHandler {
     private static final String HAS_DATA = "SYSTEM$STREAM_HAS_DATA";
 
-    public static void register(Handlers handlers, Kinds kinds) {
-        kinds.add(new StreamKind());
-        handlers.function(HAS_DATA, Audience.ANY_ROLE, StreamKind::hasData);
+    public void register(Kinds kinds) {
+        kinds.add(this);
+        queries.functions().function(HAS_DATA, this::hasData);
     }
 
     /** From the commits' counts alone, so changes that cancel still count. So does an unload that is unfinished. */
-    private static Expr hasData(Context context, List<Expr> arguments) {
+    private Expr hasData(OperationContext context, List<Expr> arguments) {
         if (arguments.size() != 1
-                || !(context.execution().constant(arguments.get(0), "The argument of " + HAS_DATA)
+                || !(queries.constant(context, arguments.get(0), "The argument of " + HAS_DATA)
                         instanceof String name)) {
             throw new SqlException(ErrorCode.INVALID_ARGUMENTS, HAS_DATA + " takes the name of a stream, as text.");
         }
         CatalogObject stream = context.names().require(ObjectKind.STREAM, SqlParser.name(name));
         context.names().check(Privilege.SELECT, stream, null);
-        StreamReads.Pending pending = new StreamReads(context).peek(stream);
+        StreamReads.Pending pending = queries.streams(context).peek(stream);
         boolean waiting = pending.rows().weight() > 0
-                || !context.engine()
-                        .unloadOutbox(stream.id())
+                || !engine.unloadOutbox(stream.id())
                         .committed(pending.from().unload())
                         .isEmpty();
         return waiting ? Expr.TRUE : Expr.FALSE;
@@ -65,14 +64,14 @@ public final class StreamKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Create.Stream body = (Create.Stream) creation.statement().body();
         Name name = body.source().name();
         CatalogObject source = context.names().require(body.on(), name);
         boolean appendOnly = creation.options().value("APPEND_ONLY", Option::flag, false, false);
         boolean initial = creation.options().value("SHOW_INITIAL_ROWS", Option::flag, false, false);
         creation.options().finish();
-        Source.Changes clause = context.binder().changes(new Relation.Changes(body.source(), appendOnly, null));
+        Source.Changes clause = queries.binder(context).changes(new Relation.Changes(body.source(), appendOnly, null));
         List<String> tables = clause.changed().tables();
         try {
             check(context, source, clause.changed());
@@ -80,10 +79,14 @@ public final class StreamKind implements KindHandler {
             throw e.at(name.position());
         }
         return new Definition.Stream(
-                source.id(), tables, appendOnly, initial, new StreamReads(context).start(clause, initial));
+                source.id(),
+                tables,
+                appendOnly,
+                initial,
+                queries.streams(context).start(clause, initial));
     }
 
-    private static void check(Context context, CatalogObject source, Source.Changed changed) {
+    private static void check(OperationContext context, CatalogObject source, Source.Changed changed) {
         StreamPlans.of(changed);
         if (Lists.plus(changed.tables(), source.id()).stream()
                 .anyMatch(context.session().temporaries()::holds)) {
@@ -100,7 +103,7 @@ public final class StreamKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> streams) {
+    public Rows show(OperationContext context, List<CatalogObject> streams) {
         record Row(
                 CatalogObject object,
                 @Nullable Long staleAfter,
@@ -112,7 +115,7 @@ public final class StreamKind implements KindHandler {
         List<Row> rows = new ArrayList<>();
         for (CatalogObject object : streams) {
             try {
-                rows.add(new Row(object, new StreamReads(context).peek(object).staleAfter(), null));
+                rows.add(new Row(object, queries.streams(context).peek(object).staleAfter(), null));
             } catch (SqlException e) {
                 rows.add(new Row(object, null, e));
             }
@@ -143,7 +146,7 @@ public final class StreamKind implements KindHandler {
                 .rows(rows);
     }
 
-    private static String nameOf(Context context, String id) {
+    private static String nameOf(OperationContext context, String id) {
         return context.catalog()
                 .byId(id)
                 .filter(context.catalog().rights()::sees)
@@ -160,12 +163,12 @@ public final class StreamKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return show(context, List.of(object));
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         Definition.Stream stream = (Definition.Stream) object.definition();
         CatalogObject source = context.catalog()
                 .byId(stream.source())

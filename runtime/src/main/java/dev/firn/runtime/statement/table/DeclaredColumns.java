@@ -11,7 +11,8 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.node.AccountDefaults;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.QueryColumns;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,7 +25,8 @@ final class DeclaredColumns {
 
     /** An AUTOINCREMENT column's sequence goes to {@code parts}, to be published with the table. */
     static Field field(
-            Context context,
+            QueryExecutor queries,
+            OperationContext context,
             String table,
             int id,
             ColumnDefinition column,
@@ -40,19 +42,25 @@ final class DeclaredColumns {
             }
             sequence = numbering(context, table, id, QueryColumns.sequence(column.identity(), column.name()), parts);
         }
-        String defaultSql = column.defaultValue() == null ? null : checkedDefault(context, column.defaultValue(), type);
+        String defaultSql =
+                column.defaultValue() == null ? null : checkedDefault(queries, context, column.defaultValue(), type);
         return new Field(id, column.name().last(), type, column.nullable(), defaultSql, sequence, column.comment());
     }
 
     static String numbering(
-            Context context, String table, int field, Definition.Sequence sequence, Consumer<CatalogObject> parts) {
+            OperationContext context,
+            String table,
+            int field,
+            Definition.Sequence sequence,
+            Consumer<CatalogObject> parts) {
         CatalogObject part = AccountDefaults.object(table, "COLUMN_" + field, context.startedAt(), sequence);
         parts.accept(part);
         return part.id();
     }
 
-    static String checkedDefault(Context context, Excerpt<Expression> value, SqlType type) {
-        context.binder().defaultValue(value.tree(), type);
+    static String checkedDefault(
+            QueryExecutor queries, OperationContext context, Excerpt<Expression> value, SqlType type) {
+        queries.binder(context).defaultValue(value.tree(), type);
         return value.sql();
     }
 

@@ -24,11 +24,14 @@ import dev.firn.planner.syntax.Expression;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Writes;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.ddl.Alterations;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.DdlText;
+import dev.firn.runtime.write.TableWriter;
+import dev.firn.runtime.write.WriteSet;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,8 +40,11 @@ import java.util.Set;
 
 /** A change to a table's columns or clustering, under its write lease. Only a new column's default rewrites rows. */
 final class TableAlteration {
-    private final Context context;
-    private final Writes writes;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final TableWriter writer;
+    private final OperationContext context;
+    private final WriteSet writes;
     private final CatalogObject table;
     private final Definition.Table before;
     private final String name;
@@ -49,7 +55,16 @@ final class TableAlteration {
     /** The ids of the columns whose defaults this statement sets. */
     private final Set<Integer> rewritten = new HashSet<>();
 
-    TableAlteration(Context context, Writes writes, CatalogObject table) {
+    TableAlteration(
+            Engine engine,
+            QueryExecutor queries,
+            TableWriter writer,
+            OperationContext context,
+            WriteSet writes,
+            CatalogObject table) {
+        this.engine = engine;
+        this.queries = queries;
+        this.writer = writer;
         this.context = context;
         this.writes = writes;
         this.table = table;
@@ -72,7 +87,7 @@ final class TableAlteration {
             alter.changes().forEach(this::change);
         } else if (action instanceof Alter.ClusterBy keys) {
             clusterBy.clear();
-            clusterBy.addAll(Clustering.checked(context.binder(), keys.expressions(), fields));
+            clusterBy.addAll(Clustering.checked(queries.binder(context), keys.expressions(), fields));
             if (!clusterBy.isEmpty() && !clusterBy.equals(before.clusterBy())) {
                 recluster();
             }
@@ -92,22 +107,22 @@ final class TableAlteration {
 
     /** Sorts the rows that the table has, unless one row group holds them all. */
     private void recluster() {
-        if (context.node().tables().status(table.id()).rows()
-                <= context.engine().store().tuning().rowGroupRows()) {
+        if (engine.node().tables().status(table.id()).rows()
+                <= engine.store().tuning().rowGroupRows()) {
             return;
         }
-        context.activity("Sorting " + name);
+        context.progress().activity("Sorting " + name);
         Source.Table source = new Source.Table(table.id(), name, null);
         Plan.Scan visible = Plan.Scan.of(source, fields);
-        List<Expr> keys = Clustering.keys(context.binder().inside(table), clusterBy, fields, visible.columns());
+        List<Expr> keys = Clustering.keys(queries.binder(context).inside(table), clusterBy, fields, visible.columns());
         Plan sorted =
                 new Plan.Sort(visible.with(Plan.Scan.ROW_ID, "row id"), Lists.map(keys, SortKey::ascending), 0, null);
-        Optional<Written> written = context.execution()
-                .run(
-                        List.of(sorted),
-                        run -> context.engine().store().reorder(run.workspace(), run.version(source), fields, sorted));
+        Optional<Written> written = queries.run(
+                context,
+                List.of(sorted),
+                run -> engine.store().reorder(run.workspace(), run.version(source), fields, sorted));
         writes.add(table, written.stream().toList(), null);
-        writes.commit();
+        context.progress().commit(writes.transaction());
     }
 
     /** The lease keeps other changes of columns out, so these may replace the table's. */
@@ -151,6 +166,7 @@ final class TableAlteration {
             if (!add.ifNotExists() || !DeclaredColumns.has(fields, column.name())) {
                 DeclaredColumns.checkRoom(fields, column.name());
                 fields.add(DeclaredColumns.field(
+                        queries,
                         context,
                         table.id(),
                         ++lastFieldId,
@@ -177,12 +193,13 @@ final class TableAlteration {
                 field -> new Dml.SetClause(
                         Name.of(field.name(), new Position(1, 1)), new Expression.Default(new Position(1, 1))));
         Name target = new Name(context.catalog().path(table), new Position(1, 1));
-        writes.mutate(
+        writer.mutate(
+                writes,
                 widened,
-                context.binder()
+                queries.binder(context)
                         .mutation(new Dml.Update(target, null, defaults, null, null))
                         .mutation());
-        writes.commit();
+        context.progress().commit(writes.transaction());
     }
 
     private void drop(Alter.DropColumns drop) {
@@ -215,7 +232,7 @@ final class TableAlteration {
         if (clusterBy.isEmpty()) {
             return;
         }
-        Binder binder = context.binder().inside(table);
+        Binder binder = queries.binder(context).inside(table);
         try {
             Clustering.keys(binder, clusterBy, fields, scan(fields).columns());
         } catch (SqlException e) {
@@ -241,7 +258,8 @@ final class TableAlteration {
             }
             nullable = set.nullable();
         } else if (change instanceof Alter.SetDefault set) {
-            defaultSql = set.value() == null ? null : DeclaredColumns.checkedDefault(context, set.value(), type);
+            defaultSql =
+                    set.value() == null ? null : DeclaredColumns.checkedDefault(queries, context, set.value(), type);
             sequence = null;
             rewritten.add(field.id());
         } else if (change instanceof Alter.SetComment set) {
@@ -266,7 +284,7 @@ final class TableAlteration {
         Plan.Scan scan = scan(List.of(field));
         Plan nulls = new Plan.Sort(
                 new Plan.Filter(scan, Logic.IS_NULL.of(scan.columns().get(0))), List.of(), 0, 1L);
-        if (!context.execution().query(nulls).values().isEmpty()) {
+        if (!queries.query(context, nulls).values().isEmpty()) {
             throw new SqlException(
                     ErrorCode.NULL_NOT_ALLOWED,
                     "Column " + column + " of " + name + " holds NULLs. Update those rows before SET NOT NULL.",

@@ -18,9 +18,10 @@ import dev.firn.planner.syntax.Key;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
-import dev.firn.runtime.session.Writes;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.Keys;
@@ -28,6 +29,7 @@ import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
 import dev.firn.runtime.statement.ddl.StorageOptions;
+import dev.firn.runtime.write.TableWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,19 +38,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Base tables. */
-public final class TableKind implements KindHandler {
+public record TableKind(Engine engine, QueryExecutor queries, TableWriter writer) implements KindHandler {
     @Override
     public ObjectKind kind() {
         return ObjectKind.TABLE;
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         if (creation.statement().body() instanceof Create.TableLike like) {
             return like(context, creation, like);
         }
         if (creation.statement().body() instanceof Create.Template template) {
-            List<ColumnDefinition> columns = TableTemplates.columns(context, template.query());
+            List<ColumnDefinition> columns = TableTemplates.columns(queries, context, template.query());
             List<Field> fields =
                     declared(context, creation, columns, Lists.map(columns, DeclaredColumns::declaredType));
             return table(
@@ -56,7 +58,7 @@ public final class TableKind implements KindHandler {
                     creation,
                     fields,
                     List.of(),
-                    Clustering.checked(context.binder(), template.clusterBy(), fields));
+                    Clustering.checked(queries.binder(context), template.clusterBy(), fields));
         }
         Create.Table body = (Create.Table) creation.statement().body();
         if (body.query() == null) {
@@ -67,32 +69,36 @@ public final class TableKind implements KindHandler {
                     creation,
                     fields,
                     body.keys(),
-                    Clustering.checked(context.binder(), body.clusterBy(), fields));
+                    Clustering.checked(queries.binder(context), body.clusterBy(), fields));
         }
-        BoundQuery query = context.binder().declared(body.query().tree(), body.columns());
+        BoundQuery query = queries.binder(context).declared(body.query().tree(), body.columns());
         List<Field> fields = body.columns().isEmpty()
                 ? query.fields()
                 : declared(context, creation, body.columns(), Lists.map(query.fields(), Field::type));
         Definition definition = table(
-                context, creation, fields, body.keys(), Clustering.checked(context.binder(), body.clusterBy(), fields));
+                context,
+                creation,
+                fields,
+                body.keys(),
+                Clustering.checked(queries.binder(context), body.clusterBy(), fields));
         CatalogObject draft = creation.draft(definition);
-        Writes.insert(context, draft, context.binder().fit(draft, fields, query.plan()));
+        writer.insert(context, draft, queries.binder(context).fit(draft, fields, query.plan()));
         return definition;
     }
 
-    private static List<Field> declared(
-            Context context, Creation creation, List<ColumnDefinition> columns, List<SqlType> types) {
+    private List<Field> declared(
+            OperationContext context, Creation creation, List<ColumnDefinition> columns, List<SqlType> types) {
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             DeclaredColumns.checkRoom(fields, columns.get(i).name());
             fields.add(DeclaredColumns.field(
-                    context, creation.id(), i + 1, columns.get(i), types.get(i), creation::addPart));
+                    queries, context, creation.id(), i + 1, columns.get(i), types.get(i), creation::addPart));
         }
         return fields;
     }
 
     /** The same columns, defaults and clustering; AUTOINCREMENT starts afresh. */
-    private static Definition like(Context context, Creation creation, Create.TableLike like) {
+    private Definition like(OperationContext context, Creation creation, Create.TableLike like) {
         CatalogObject source = context.names().requireAny(ObjectKind.TABLE, like.source());
         if (source.kind() == ObjectKind.STREAM) {
             throw new SqlException(
@@ -115,12 +121,12 @@ public final class TableKind implements KindHandler {
         }
         List<String> clusterBy = like.clusterBy().isEmpty() && source.definition() instanceof Definition.Stored stored
                 ? stored.clusterBy()
-                : Clustering.checked(context.binder(), like.clusterBy(), fields);
+                : Clustering.checked(queries.binder(context), like.clusterBy(), fields);
         return table(context, creation, fields, List.of(), clusterBy);
     }
 
     private static Definition table(
-            Context context, Creation creation, List<Field> fields, List<Key> keys, List<String> clusterBy) {
+            OperationContext context, Creation creation, List<Field> fields, List<Key> keys, List<String> clusterBy) {
         StoredOptions options =
                 Keys.store(keys, fields, creation.statement().name().toString(), creation.inheritedOptions());
         Retention inherited = Retention.inside(context.catalog(), creation.parent());
@@ -133,7 +139,7 @@ public final class TableKind implements KindHandler {
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         Definition.Table table = (Definition.Table) object.definition();
         Retention retention = StorageOptions.retention(
                 options, Retention.inside(context.catalog(), object.parent()), table.retention());
@@ -141,18 +147,25 @@ public final class TableKind implements KindHandler {
     }
 
     @Override
-    public Rows alter(Context context, CatalogObject object, Alter statement) {
-        return Writes.during(context, writes -> {
-            new TableAlteration(context, writes, writes.lock(Objects.requireNonNull(statement.name()))).run(statement);
+    public Rows alter(OperationContext context, CatalogObject object, Alter statement) {
+        return writer.write(context, writes -> {
+            new TableAlteration(
+                            engine,
+                            queries,
+                            writer,
+                            context,
+                            writes,
+                            writes.lock(Objects.requireNonNull(statement.name())))
+                    .run(statement);
             return Rows.done();
         });
     }
 
     /** Lists dynamic tables too, as Snowflake does. */
     @Override
-    public Rows show(Context context, List<CatalogObject> tables) {
+    public Rows show(OperationContext context, List<CatalogObject> tables) {
         record Row(CatalogObject object, Definition.Stored table, TableSizes.Size size) {}
-        Map<String, TableSizes.Size> sizes = TableSizes.of(context, tables);
+        Map<String, TableSizes.Size> sizes = TableSizes.of(engine.node(), context, tables);
         return ShowValues.located(context, Row::object)
                 .text("kind", row -> lifetime(context, row.object).orElse("TABLE"))
                 .text("comment", row -> ShowValues.comment(row.object))
@@ -175,19 +188,19 @@ public final class TableKind implements KindHandler {
                         .toList());
     }
 
-    private static Optional<String> lifetime(Context context, CatalogObject table) {
+    private static Optional<String> lifetime(OperationContext context, CatalogObject table) {
         return context.session().temporaries().holds(table.id())
                 ? Optional.of("TEMPORARY")
                 : Optional.of("TRANSIENT").filter(word -> table.isTransient());
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return ShowValues.describeColumns(context, object);
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         Definition.Table table = (Definition.Table) object.definition();
         List<String> lines = new ArrayList<>(Lists.map(table.fields(), field -> columnDdl(context, field)));
         for (Key.Kind kind : List.of(Key.Kind.UNIQUE, Key.Kind.PRIMARY)) {
@@ -201,7 +214,7 @@ public final class TableKind implements KindHandler {
                 + DdlText.lines(lines) + StorageOptions.ddl(table) + DdlText.comment(object) + ";";
     }
 
-    private static String columnDdl(Context context, Field field) {
+    private static String columnDdl(OperationContext context, Field field) {
         return DdlText.name(field.name()) + " " + field.type()
                 + (field.nullable() ? "" : " NOT NULL")
                 + (field.defaultSql() == null ? "" : " DEFAULT " + field.defaultSql())

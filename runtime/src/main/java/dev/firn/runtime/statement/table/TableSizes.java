@@ -1,12 +1,13 @@
 package dev.firn.runtime.statement.table;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +21,9 @@ public final class TableSizes {
     private TableSizes() {}
 
     /** By id, for the base and dynamic tables among the objects, less any that another session has just dropped. */
-    public static Map<String, Size> of(Context context, List<CatalogObject> objects) {
+    public static Map<String, Size> of(Node node, OperationContext context, List<CatalogObject> objects) {
         Map<String, Size> sizes = new HashMap<>();
-        context.node()
-                .dynamicTables()
+        node.dynamicTables()
                 .status(Lists.concat(
                         ids(objects, ObjectKind.DYNAMIC_TABLE), ids(objects, ObjectKind.MATERIALIZED_VIEW)))
                 .forEach((id, status) -> sizes.put(
@@ -33,9 +33,9 @@ public final class TableSizes {
                                 status.bytes(),
                                 Objects.requireNonNullElse(status.dataTimestamp(), 0L))));
         for (String id : ids(objects, ObjectKind.TABLE)) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             try {
-                TableStatus status = context.node().tables().status(id);
+                TableStatus status = node.tables().status(id);
                 sizes.put(id, new Size(status.rows(), status.bytes(), status.lastStamp()));
             } catch (SqlException e) {
                 if (e.code() != ErrorCode.NOT_FOUND) {

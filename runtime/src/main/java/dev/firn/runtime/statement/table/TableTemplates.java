@@ -10,7 +10,8 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Query;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +23,9 @@ final class TableTemplates {
 
     private TableTemplates() {}
 
-    static List<ColumnDefinition> columns(Context context, Query query) {
-        Rows rows = context.execution()
-                .query(new Plan.Sort(context.binder().query(query).plan(), List.of(), 0, 2L));
+    static List<ColumnDefinition> columns(QueryExecutor queries, OperationContext context, Query query) {
+        Rows rows = queries.query(
+                context, new Plan.Sort(queries.binder(context).query(query).plan(), List.of(), 0, 2L));
         boolean oneValue = rows.columns().size() == 1
                 && rows.columns().get(0).type().holdsJson()
                 && rows.values().size() == 1;

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.task;
 
+import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
@@ -14,7 +15,7 @@ import dev.firn.planner.function.value.Json;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +25,7 @@ final class TaskCommands {
     private TaskCommands() {}
 
     /** The catalog with the task started. Its owner thereby accepts a task that it was handed, and OPERATE does not. */
-    static Catalog resumed(Context context, Catalog catalog, TaskGraph graph, CatalogObject task, long now) {
+    static Catalog resumed(OperationContext context, Catalog catalog, TaskGraph graph, CatalogObject task, long now) {
         CatalogObject object = context.catalog().rights().allows(Privilege.OWNERSHIP, task)
                 ? task.with(task.provenance().awaitingApproval(false))
                 : task;
@@ -45,7 +46,7 @@ final class TaskCommands {
         return catalog.with(object.with(settings.task().resumed(now)));
     }
 
-    static Rows execute(Context context, Statement.ExecuteTask statement) {
+    static Rows execute(Node node, OperationContext context, Statement.ExecuteTask statement) {
         CatalogObject task = context.names().require(statement.kind(), statement.name());
         TaskGraph graph = new TaskGraph(context.catalog(), task);
         if (!graph.isRoot(task)) {
@@ -69,10 +70,14 @@ final class TaskCommands {
         TaskSessions.checkOwner(context.catalog(), task);
         String config = statement.config() == null ? null : merged(TaskSettings.of(task), statement.config());
         String subject = (task.kind() == ObjectKind.ALERT ? "Alert " : "Task ") + task.name();
-        context.activity("Waiting for " + task.name());
-        Optional<Problem> problem = context.node()
-                .tasks()
-                .execute(task.id(), statement.retry(), config, statement.await(), context.cancelled());
+        context.progress().activity("Waiting for " + task.name());
+        Optional<Problem> problem = node.tasks()
+                .execute(
+                        task.id(),
+                        statement.retry(),
+                        config,
+                        statement.await(),
+                        context.progress().cancelled());
         return Rows.status(subject
                 + (statement.await()
                         ? problem.map(found ->

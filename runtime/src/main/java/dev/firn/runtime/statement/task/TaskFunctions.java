@@ -1,6 +1,7 @@
 package dev.firn.runtime.statement.task;
 
 import dev.firn.actors.messaging.Await;
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.catalog.Catalog;
@@ -21,10 +22,9 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.FunctionArguments;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.query.FunctionArguments;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.RunningTask;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import java.util.List;
@@ -37,62 +37,48 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** The system functions that tell a run about itself, and those that operate tasks. */
-final class TaskFunctions {
-    private TaskFunctions() {}
+record TaskFunctions(Node node, QueryExecutor queries) {
 
-    static void register(Handlers handlers) {
+    void register() {
         text(
-                handlers,
                 "SYSTEM$CURRENT_USER_TASK_NAME",
                 0,
                 0,
                 (context, arguments) -> context.session()
                         .task()
                         .flatMap(task -> nameOf(context, task.order().task())));
-        text(handlers, "SYSTEM$GET_PREDECESSOR_RETURN_VALUE", 0, 1, TaskFunctions::predecessorValue);
-        text(handlers, "SYSTEM$GET_TASK_GRAPH_CONFIG", 0, 1, TaskFunctions::config);
-        text(handlers, "SYSTEM$TASK_RUNTIME_INFO", 1, 1, TaskFunctions::runtimeInfo);
+        text("SYSTEM$GET_PREDECESSOR_RETURN_VALUE", 0, 1, TaskFunctions::predecessorValue);
+        text("SYSTEM$GET_TASK_GRAPH_CONFIG", 0, 1, this::config);
+        text("SYSTEM$TASK_RUNTIME_INFO", 1, 1, TaskFunctions::runtimeInfo);
         text(
-                handlers,
                 "SNOWFLAKE.ALERT.GET_CONDITION_QUERY_UUID",
                 0,
                 0,
                 (context, arguments) ->
                         Optional.ofNullable(running(context, arguments).conditionQuery()));
         FunctionArguments.register(
-                handlers,
+                queries,
                 "SNOWFLAKE.ALERT.SCHEDULED_TIME",
-                Audience.ANY_ROLE,
                 0,
                 0,
                 (context, arguments) ->
                         time(running(context, arguments).order().occasion().scheduledAt()));
         FunctionArguments.register(
-                handlers,
-                "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME",
-                Audience.ANY_ROLE,
-                0,
-                0,
-                TaskFunctions::lastSuccess);
-        FunctionArguments.registerEffect(
-                handlers, "SYSTEM$SET_RETURN_VALUE", Audience.ANY_ROLE, 1, 1, TaskFunctions::setReturnValue);
-        FunctionArguments.registerEffect(
-                handlers, "SYSTEM$TASK_DEPENDENTS_ENABLE", Audience.ANY_ROLE, 1, 1, TaskFunctions::enableDependents);
-        FunctionArguments.registerEffect(
-                handlers, "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS", Audience.ANY_ROLE, 1, 1, TaskFunctions::cancel);
-        FunctionArguments.registerEffect(handlers, "SYSTEM$WAIT", Audience.ANY_ROLE, 1, 2, TaskFunctions::pause);
+                queries, "SNOWFLAKE.ALERT.LAST_SUCCESSFUL_SCHEDULED_TIME", 0, 0, TaskFunctions::lastSuccess);
+        FunctionArguments.registerEffect(queries, "SYSTEM$SET_RETURN_VALUE", 1, 1, TaskFunctions::setReturnValue);
+        FunctionArguments.registerEffect(queries, "SYSTEM$TASK_DEPENDENTS_ENABLE", 1, 1, this::enableDependents);
+        FunctionArguments.registerEffect(queries, "SYSTEM$USER_TASK_CANCEL_ONGOING_EXECUTIONS", 1, 1, this::cancel);
+        FunctionArguments.registerEffect(queries, "SYSTEM$WAIT", 1, 2, TaskFunctions::pause);
     }
 
-    private static void text(
-            Handlers handlers,
+    private void text(
             String name,
             int least,
             int most,
-            BiFunction<Context, FunctionArguments, Optional<String>> answer) {
+            BiFunction<OperationContext, FunctionArguments, Optional<String>> answer) {
         FunctionArguments.register(
-                handlers,
+                queries,
                 name,
-                Audience.ANY_ROLE,
                 least,
                 most,
                 (context, arguments) ->
@@ -103,25 +89,25 @@ final class TaskFunctions {
         return new Expr.Literal(Micros.toInstant(micros), SqlType.TIMESTAMP_LTZ);
     }
 
-    private static RunningTask running(Context context, FunctionArguments arguments) {
+    private static RunningTask running(OperationContext context, FunctionArguments arguments) {
         return context.session()
                 .task()
                 .orElseThrow(() -> arguments.invalid("It can be called only while a task or an alert runs."));
     }
 
-    private static Optional<String> nameOf(Context context, String task) {
+    private static Optional<String> nameOf(OperationContext context, String task) {
         return context.catalog().byId(task).map(context.names()::qualified);
     }
 
     /** Before the first success, it is when the alert was created, so that a range from it leaves nothing out. */
-    private static Expr lastSuccess(Context context, FunctionArguments arguments) {
+    private static Expr lastSuccess(OperationContext context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
         return time(Optional.ofNullable(order.lastSuccess())
                 .or(() -> context.catalog().byId(order.task()).map(CatalogObject::createdOn))
                 .orElse(0L));
     }
 
-    private static Optional<String> predecessorValue(Context context, FunctionArguments arguments) {
+    private static Optional<String> predecessorValue(OperationContext context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
         List<String> names = context.catalog()
                 .byId(order.task())
@@ -143,7 +129,7 @@ final class TaskFunctions {
         return Optional.ofNullable(order.returned().get(meant.get(0)));
     }
 
-    private static Optional<String> config(Context context, FunctionArguments arguments) {
+    private Optional<String> config(OperationContext context, FunctionArguments arguments) {
         String config = running(context, arguments).order().config();
         if (config == null || arguments.optional(0).isEmpty()) {
             return Optional.ofNullable(config);
@@ -153,11 +139,11 @@ final class TaskFunctions {
                 new CallContext(context.settings(), Map.of(), null),
                 "GET_PATH",
                 List.of(whole, Expr.Literal.text(arguments.required(0))));
-        return Optional.ofNullable((String)
-                context.execution().constant(Casts.explicit(context.settings(), part, SqlType.TEXT), "A path"));
+        return Optional.ofNullable(
+                (String) queries.constant(context, Casts.explicit(context.settings(), part, SqlType.TEXT), "A path"));
     }
 
-    private static Optional<String> runtimeInfo(Context context, FunctionArguments arguments) {
+    private static Optional<String> runtimeInfo(OperationContext context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
         TaskRun.Occasion occasion = order.occasion();
         return switch (arguments.required(0).toUpperCase(Locale.ROOT)) {
@@ -177,7 +163,7 @@ final class TaskFunctions {
         };
     }
 
-    private static String setReturnValue(Context context, FunctionArguments arguments) {
+    private static String setReturnValue(OperationContext context, FunctionArguments arguments) {
         String value = arguments.optional(0).orElse(null);
         if (value != null && value.length() > TaskRun.Outcome.MAX_RETURN_VALUE) {
             throw arguments.invalid(
@@ -187,7 +173,7 @@ final class TaskFunctions {
         return "The return value is set.";
     }
 
-    private static CatalogObject operated(Context context, FunctionArguments arguments) {
+    private static CatalogObject operated(OperationContext context, FunctionArguments arguments) {
         return context.names()
                 .check(
                         Privilege.OPERATE,
@@ -196,9 +182,9 @@ final class TaskFunctions {
     }
 
     /** A root that nothing would start stays suspended, for EXECUTE TASK. */
-    private static String enableDependents(Context context, FunctionArguments arguments) {
+    private String enableDependents(OperationContext context, FunctionArguments arguments) {
         CatalogObject first = operated(context, arguments);
-        long now = context.node().now();
+        long now = node.now();
         CatalogEdits.around(context, first, (catalog, current) -> {
             TaskGraph graph = new TaskGraph(catalog, current);
             Catalog changed = catalog;
@@ -215,17 +201,16 @@ final class TaskFunctions {
         return "The tasks from " + first.name() + " on are resumed.";
     }
 
-    private static String cancel(Context context, FunctionArguments arguments) {
+    private String cancel(OperationContext context, FunctionArguments arguments) {
         CatalogObject task = operated(context, arguments);
         for (CatalogObject root : new TaskGraph(context.catalog(), task).roots(task)) {
-            context.node()
-                    .tasks()
+            node.tasks()
                     .cancel(context.names().check(Privilege.OPERATE, root, null).id());
         }
         return "The runs of the graph of " + task.name() + " are being cancelled.";
     }
 
-    private static String pause(Context context, FunctionArguments arguments) {
+    private static String pause(OperationContext context, FunctionArguments arguments) {
         String unit = arguments.optional(1).orElse("SECONDS").toUpperCase(Locale.ROOT);
         if (!arguments.required(0).matches("\\d{1,12}")
                 || Stream.of(TimeUnit.values()).noneMatch(known -> known.name().equals(unit))) {
@@ -234,7 +219,7 @@ final class TaskFunctions {
         long amount = Long.parseLong(arguments.required(0));
         Await.answer(
                 new CompletableFuture<Boolean>().completeOnTimeout(true, amount, TimeUnit.valueOf(unit)),
-                context.cancelled());
+                context.progress().cancelled());
         return "waited " + amount + " " + unit.toLowerCase(Locale.ROOT);
     }
 }

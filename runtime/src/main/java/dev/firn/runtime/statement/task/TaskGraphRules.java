@@ -11,7 +11,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import java.util.List;
 import java.util.Set;
 
@@ -23,7 +23,7 @@ final class TaskGraphRules {
     private TaskGraphRules() {}
 
     /** The task that AFTER or FINALIZE names. A name without a schema is looked for in the follower's own. */
-    static CatalogObject leader(Context context, String schema, Name name) {
+    static CatalogObject leader(OperationContext context, String schema, Name name) {
         List<String> path =
                 context.catalog().path(context.catalog().byId(schema).orElseThrow());
         CatalogObject task = context.names()

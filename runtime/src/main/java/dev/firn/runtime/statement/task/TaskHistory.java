@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.task;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.protocol.TaskRun.Outcome;
 import dev.firn.actors.protocol.TaskRun.State;
@@ -15,10 +16,9 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.parse.Secrets;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import dev.firn.runtime.statement.metadata.RowLimit;
 import java.time.Duration;
@@ -39,31 +39,33 @@ import org.jspecify.annotations.Nullable;
 public final class TaskHistory {
     private static final Outcome NONE_YET = new Outcome(false, null, null, null);
 
-    private final Context context;
+    private final Node node;
+    private final OperationContext context;
     private final MonitoringArguments arguments;
     private final ObjectKind kind;
     private final Catalog catalog;
     private final Map<String, Boolean> visible = new HashMap<>();
 
-    private TaskHistory(Context context, Map<String, Object> given, ObjectKind kind) {
+    private TaskHistory(Node node, OperationContext context, Map<String, Object> given, ObjectKind kind) {
+        this.node = node;
         this.context = context;
         this.arguments = new MonitoringArguments(context, given);
         this.kind = kind;
-        catalog = context.lastingCatalog();
+        catalog = context.view().lasting();
     }
 
-    static void register(Handlers handlers) {
-        handlers.virtualTable(
-                VirtualTable.TASK_HISTORY.name(),
-                Audience.ANY_ROLE,
-                (context, arguments) ->
-                        taskColumns().rows(new TaskHistory(context, arguments, ObjectKind.TASK).runs()));
-        handlers.virtualTable(
-                VirtualTable.ALERT_HISTORY.name(),
-                Audience.ANY_ROLE,
-                (context, arguments) ->
-                        alertColumns().rows(new TaskHistory(context, arguments, ObjectKind.ALERT).runs()));
-        handlers.virtualTable(VirtualTable.TASK_DEPENDENTS.name(), Audience.ANY_ROLE, TaskListings::dependents);
+    static void register(Node node, QueryExecutor queries) {
+        queries.functions()
+                .virtualTable(
+                        VirtualTable.TASK_HISTORY,
+                        (context, arguments) ->
+                                taskColumns().rows(new TaskHistory(node, context, arguments, ObjectKind.TASK).runs()));
+        queries.functions()
+                .virtualTable(
+                        VirtualTable.ALERT_HISTORY,
+                        (context, arguments) -> alertColumns()
+                                .rows(new TaskHistory(node, context, arguments, ObjectKind.ALERT).runs()));
+        queries.functions().virtualTable(VirtualTable.TASK_DEPENDENTS, TaskListings::dependents);
     }
 
     public static Columns<TaskRun> taskColumns() {
@@ -160,8 +162,7 @@ public final class TaskHistory {
                                 .contains(run.state()));
         List<TaskRun> open = open();
         Map<String, TaskRun> runs = new LinkedHashMap<>();
-        context.node()
-                .histories()
+        node.histories()
                 .read(
                         kind == ObjectKind.ALERT ? TaskRun.ALERTS : TaskRun.TASKS,
                         from,
@@ -181,7 +182,7 @@ public final class TaskHistory {
     private List<TaskRun> open() {
         Map<String, TaskGraph> graphs = new HashMap<>();
         Map<String, CatalogObject> roots = new HashMap<>();
-        for (CatalogObject task : context.unguardedCatalog().objects()) {
+        for (CatalogObject task : context.view().unguarded().objects()) {
             if (task.kind() == kind && matches(task.id(), Subject.of(catalog, task))) {
                 graphs.computeIfAbsent(task.parent(), schema -> new TaskGraph(catalog, task))
                         .roots(task)
@@ -189,7 +190,7 @@ public final class TaskHistory {
             }
         }
         List<TaskRun> runs = new ArrayList<>();
-        for (TaskRun run : context.node().tasks().active(roots.keySet())) {
+        for (TaskRun run : node.tasks().active(roots.keySet())) {
             catalog.byId(run.task())
                     .ifPresent(task -> runs.add(new TaskRun(
                             run.id(),
@@ -208,7 +209,7 @@ public final class TaskHistory {
     private Optional<TaskRun> planned(CatalogObject root) {
         TaskSettings settings = TaskSettings.of(root);
         return settings.recurrence().map(due -> {
-            long next = due.after(context.node().now());
+            long next = due.after(node.now());
             TaskRun.Occasion occasion = new TaskRun.Occasion(
                     root.id(),
                     "",

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.task;
 
+import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -12,9 +13,10 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
+import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.ddl.Alterations;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -26,18 +28,20 @@ import java.util.List;
 
 /** Tasks, or alerts: an alert is a task on its own whose condition is a query. */
 public final class TaskKind implements KindHandler {
+    private final Node node;
     private final boolean alert;
 
-    private TaskKind(boolean alert) {
+    private TaskKind(Node node, boolean alert) {
+        this.node = node;
         this.alert = alert;
     }
 
-    public static void register(Handlers handlers, Kinds kinds) {
-        kinds.add(new TaskKind(false));
-        kinds.add(new TaskKind(true));
-        handlers.statement(Statement.ExecuteTask.class, TaskCommands::execute);
-        TaskFunctions.register(handlers);
-        TaskHistory.register(handlers);
+    public static void register(Node node, QueryExecutor queries, StatementRunner statements, Kinds kinds) {
+        kinds.add(new TaskKind(node, false));
+        kinds.add(new TaskKind(node, true));
+        statements.handle(Statement.ExecuteTask.class, (context, given) -> TaskCommands.execute(node, context, given));
+        new TaskFunctions(node, queries).register();
+        TaskHistory.register(node, queries);
     }
 
     @Override
@@ -46,7 +50,7 @@ public final class TaskKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Create.Task body = (Create.Task) creation.statement().body();
         TaskDefinition task = new TaskDefinition(
                 alert,
@@ -76,13 +80,13 @@ public final class TaskKind implements KindHandler {
     }
 
     @Override
-    public void drop(Context context, CatalogObject object, Statement.Drop statement) {
+    public void drop(OperationContext context, CatalogObject object, Statement.Drop statement) {
         checkRemoval(context.catalog(), object);
         CatalogEdits.remove(context, object);
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         TaskDefinition task = TaskSettings.of(object).task();
         TaskDefinition changed =
                 task.with(task.after(), TaskOptions.read(context, options, alert, object.parent(), task.options()));
@@ -93,13 +97,13 @@ public final class TaskKind implements KindHandler {
     }
 
     @Override
-    public Rows alter(Context context, CatalogObject object, Alter statement) {
+    public Rows alter(OperationContext context, CatalogObject object, Alter statement) {
         Alter.Action action = statement.action();
         if (action == Alter.Command.VERIFY
                 || !(action instanceof Alter.Command || action instanceof Alter.TaskChange)) {
             throw Alterations.notApplicable(statement);
         }
-        long now = context.node().now();
+        long now = node.now();
         CatalogEdits.around(context, object, (catalog, current) -> {
             TaskDefinition task = TaskSettings.of(current).task();
             if (action instanceof Alter.TaskChange change) {
@@ -118,7 +122,7 @@ public final class TaskKind implements KindHandler {
     }
 
     private static TaskDefinition changed(
-            Context context, Catalog catalog, CatalogObject object, Alter.TaskChange change) {
+            OperationContext context, Catalog catalog, CatalogObject object, Alter.TaskChange change) {
         TaskDefinition task = TaskSettings.of(object).task();
         if (change instanceof Alter.SetBody body) {
             return task.doing(body.statement(), task.condition());
@@ -137,24 +141,24 @@ public final class TaskKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> objects) {
+    public Rows show(OperationContext context, List<CatalogObject> objects) {
         return alert ? TaskListings.alerts(context, objects) : TaskListings.tasks(context, objects);
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return show(context, List.of(object));
     }
 
     /** ADD AFTER can put a task behind a younger one. */
     @Override
-    public long ddlOrder(Context context, CatalogObject object) {
+    public long ddlOrder(OperationContext context, CatalogObject object) {
         List<CatalogObject> before = new TaskGraph(context.catalog(), object).upTo(object);
         return before.stream().mapToLong(CatalogObject::createdOn).max().orElseThrow() + before.size();
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         TaskDefinition task = TaskSettings.of(object).task();
         String head = name + TaskOptions.ddl(task.options()) + DdlText.comment(object);
         if (alert) {

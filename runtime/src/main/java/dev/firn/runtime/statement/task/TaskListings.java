@@ -14,7 +14,7 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ public final class TaskListings {
     private TaskListings() {}
 
     /** A task or an alert, with the graphs of its schema. */
-    public record Row(Context context, CatalogObject object, TaskGraph graph) {
+    public record Row(OperationContext context, CatalogObject object, TaskGraph graph) {
         TaskDefinition task() {
             return (TaskDefinition) object.definition();
         }
@@ -48,7 +48,7 @@ public final class TaskListings {
         }
     }
 
-    private static List<Row> rows(Context context, List<CatalogObject> tasks) {
+    private static List<Row> rows(OperationContext context, List<CatalogObject> tasks) {
         Map<String, TaskGraph> graphs = new HashMap<>();
         return Lists.map(
                 tasks,
@@ -58,7 +58,7 @@ public final class TaskListings {
                         graphs.computeIfAbsent(task.parent(), schema -> new TaskGraph(context.catalog(), task))));
     }
 
-    static Rows tasks(Context context, List<CatalogObject> tasks) {
+    static Rows tasks(OperationContext context, List<CatalogObject> tasks) {
         return new Columns<Row>()
                 .time("created_on", row -> row.object.createdOn())
                 .text("name", row -> row.object.name())
@@ -95,11 +95,11 @@ public final class TaskListings {
         return task.state().started() ? "started" : "suspended";
     }
 
-    static List<String> names(Context context, List<CatalogObject> tasks) {
+    static List<String> names(OperationContext context, List<CatalogObject> tasks) {
         return Lists.map(tasks, context.names()::qualified);
     }
 
-    private static String relations(Context context, TaskGraph graph, CatalogObject task) {
+    private static String relations(OperationContext context, TaskGraph graph, CatalogObject task) {
         Map<String, Object> relations = Json.object();
         relations.put("Predecessors", names(context, graph.predecessors(task)));
         names(context, graph.finalizers(task)).forEach(name -> relations.put("FinalizerTask", name));
@@ -109,7 +109,7 @@ public final class TaskListings {
         return Json.write(relations);
     }
 
-    static Rows alerts(Context context, List<CatalogObject> alerts) {
+    static Rows alerts(OperationContext context, List<CatalogObject> alerts) {
         return ShowValues.located(context, Row::object)
                 .text("owner", row -> row.object.owner())
                 .text("comment", row -> ShowValues.comment(row.object))
@@ -123,7 +123,7 @@ public final class TaskListings {
     }
 
     /** TASK_DEPENDENTS: a task, then all that run after it or, unless recursive, right after it. */
-    static Rows dependents(Context context, Map<String, Object> arguments) {
+    static Rows dependents(OperationContext context, Map<String, Object> arguments) {
         if (!(arguments.get("TASK_NAME") instanceof String name)) {
             throw new SqlException(ErrorCode.INVALID_ARGUMENTS, "TASK_DEPENDENTS needs TASK_NAME.");
         }

@@ -15,7 +15,7 @@ import dev.firn.planner.syntax.Option;
 import dev.firn.planner.time.Recurrence;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.SessionParameters;
 import dev.firn.runtime.statement.ddl.DdlText;
 import dev.firn.runtime.statement.ddl.StatementOptions;
@@ -37,7 +37,7 @@ final class TaskOptions {
 
     /** The stored options after a CREATE, a SET or an UNSET. */
     static StoredOptions read(
-            Context context, StatementOptions options, boolean alert, String schema, StoredOptions current) {
+            OperationContext context, StatementOptions options, boolean alert, String schema, StoredOptions current) {
         StoredOptions stored = current;
         stored = options.apply(stored, OptionKey.WAREHOUSE, option -> warehouse(context, option));
         stored = options.apply(stored, OptionKey.SCHEDULE, TaskOptions::schedule);
@@ -76,7 +76,7 @@ final class TaskOptions {
         return stored;
     }
 
-    private static String warehouse(Context context, Option option) {
+    private static String warehouse(OperationContext context, Option option) {
         return context.catalog()
                 .find(Catalog.ACCOUNT, ObjectKind.WAREHOUSE, option.text())
                 .orElseGet(() -> context.names().require(ObjectKind.WAREHOUSE, StatementOptions.nameIn(option)))

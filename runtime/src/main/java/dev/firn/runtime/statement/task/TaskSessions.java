@@ -21,13 +21,13 @@ import dev.firn.planner.parse.SqlText;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.runtime.node.Engine;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Identity;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.RunningTask;
 import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.SessionParameters;
 import dev.firn.runtime.session.Submission;
+import dev.firn.runtime.statement.StatementRunner;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -36,15 +36,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each task in a session of its own: as its owner, in its schema, on its warehouse, with its parameters. */
-public final class TaskSessions implements TaskRunner {
-    private final Engine engine;
-    private final Handlers handlers;
-
-    public TaskSessions(Engine engine, Handlers handlers) {
-        this.engine = engine;
-        this.handlers = handlers;
-    }
-
+public record TaskSessions(Engine engine, QueryExecutor queries, StatementRunner statements) implements TaskRunner {
     @Override
     public Outcome run(Order order, CompletionStage<?> cancelled) {
         Catalog catalog = engine.node().catalogs().current();
@@ -113,51 +105,54 @@ public final class TaskSessions implements TaskRunner {
 
     private Session open(Catalog catalog, CatalogObject task, @Nullable RunningTask running) {
         TaskSettings settings = TaskSettings.of(task);
-        Session session = new Session(engine, handlers, Identity.ownerOf(catalog, task));
-        session.use(catalog, catalog.byId(task.parent()).orElseThrow());
-        session.serve(task, running, settings.get(OptionKey.WAREHOUSE));
+        Session session = Session.ofTask(engine, catalog, task, settings.get(OptionKey.WAREHOUSE), running);
         for (SessionParameters.Parameter parameter : SessionParameters.Parameter.values()) {
             settings.get(OptionKey.sessionParameter(parameter.name()))
-                    .ifPresent(value -> session.parameters().set(parameter, value));
+                    .ifPresent(value -> session.change(
+                            scope -> scope.with(scope.parameters().with(parameter.name(), value))));
         }
         return session;
     }
 
-    private static boolean holds(Session session, String condition, CompletionStage<?> cancelled) {
-        return within(session, condition, cancelled, context -> {
-            Expr bound = context.binder().expression(SqlParser.expression(condition), List.of());
+    private boolean holds(Session session, String condition, CompletionStage<?> cancelled) {
+        return within(session, condition, Submission.local(), cancelled, context -> {
+            Expr bound = queries.binder(context).expression(SqlParser.expression(condition), List.of());
             if (Exprs.contains(bound, Expr.Subquery.class::isInstance)) {
                 throw new SqlException(ErrorCode.UNSUPPORTED, "WHEN cannot call a function that holds a query.");
             }
             return Boolean.TRUE.equals(
-                    context.execution().constant(Operators.condition(context.settings(), bound), "WHEN"));
+                    queries.constant(context, Operators.condition(context.settings(), bound), "WHEN"));
         });
     }
 
-    private static boolean findsRows(
-            Session session, RunningTask running, String condition, CompletionStage<?> cancelled) {
+    private boolean findsRows(Session session, RunningTask running, String condition, CompletionStage<?> cancelled) {
         String queryId = UUID.randomUUID().toString();
         running.conditionQuery(queryId);
         return execute(session, queryId, condition, cancelled) > 0;
     }
 
     /** Gives the number of rows in the statement's result. */
-    private static int execute(Session session, String queryId, String sql, CompletionStage<?> cancelled) {
-        session.expect(Submission.under(queryId));
+    private int execute(Session session, String queryId, String sql, CompletionStage<?> cancelled) {
         return within(
                 session,
                 sql,
+                Submission.under(queryId),
                 cancelled,
-                context -> context.parseAndRun(SqlText.of(sql)).values().size());
+                context -> statements
+                        .parseAndRun(context, SqlText.of(sql))
+                        .values()
+                        .size());
     }
 
-    private static <T> T within(Session session, String sql, CompletionStage<?> cancelled, Function<Context, T> work) {
-        Context context = new Context(session, sql);
-        var unused = cancelled.thenRun(context::cancel);
-        try {
+    private static <T> T within(
+            Session session,
+            String sql,
+            Submission submission,
+            CompletionStage<?> cancelled,
+            Function<OperationContext, T> work) {
+        try (OperationContext context = OperationContext.start(session, sql, submission)) {
+            var unused = cancelled.thenRun(context.progress()::cancel);
             return work.apply(context);
-        } finally {
-            context.end();
         }
     }
 }

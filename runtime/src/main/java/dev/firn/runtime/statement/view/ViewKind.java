@@ -15,7 +15,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.CatalogEdits;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -34,7 +34,7 @@ public final class ViewKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         Create.View body = (Create.View) creation.statement().body();
         creation.options().take("CHANGE_TRACKING").ifPresent(Option::flag);
         boolean secure = creation.options().value("SECURE", Option::flag, false, false);
@@ -69,7 +69,7 @@ public final class ViewKind implements KindHandler {
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         options.value("CHANGE_TRACKING", Option::flag, true, true);
         Definition.View view = (Definition.View) object.definition();
         return new Definition.View(
@@ -77,7 +77,7 @@ public final class ViewKind implements KindHandler {
     }
 
     @Override
-    public Rows alter(Context context, CatalogObject object, Alter statement) {
+    public Rows alter(OperationContext context, CatalogObject object, Alter statement) {
         CatalogEdits.update(context, object, current -> {
             Definition.View view = (Definition.View) current.definition();
             return current.with(view.withFields(QueryColumns.commented(current, statement)));
@@ -86,7 +86,7 @@ public final class ViewKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> views) {
+    public Rows show(OperationContext context, List<CatalogObject> views) {
         return new Columns<CatalogObject>()
                 .time("created_on", CatalogObject::createdOn)
                 .text("name", CatalogObject::name)
@@ -102,12 +102,12 @@ public final class ViewKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return ShowValues.describeColumns(context, object);
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         Definition.View view = (Definition.View) object.definition();
         return "create or replace " + (view.secure() ? "secure " : "") + "view " + name
                 + QueryColumns.columnList(view.fields()) + DdlText.comment(object) + " as "

@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.warehouse;
 
+import dev.firn.actors.client.Warehouses;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.Metering;
 import dev.firn.planner.catalog.Privilege;
@@ -7,7 +8,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.metadata.MonitoringArguments;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** WAREHOUSE_METERING_HISTORY and DYNAMIC_TABLE_METERING_HISTORY: credits by the hour. */
-public final class Credits {
+public record Credits(Warehouses warehouses) {
     private static final long HOUR = 3600 * Micros.PER_SECOND;
     private static final Duration WINDOW = Duration.ofDays(1);
 
@@ -49,9 +50,7 @@ public final class Credits {
 
     record TableHour(Hour hour, String table, String warehouse, Metering.Share share, double idle) {}
 
-    private Credits() {}
-
-    static Rows ofWarehouses(Context context, Map<String, Object> given) {
+    Rows ofWarehouses(OperationContext context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
         return warehouseColumns()
                 .rows(Lists.filter(
@@ -78,7 +77,7 @@ public final class Credits {
     }
 
     /** An hour's idle credits are shared in proportion to the work done in it. */
-    static Rows ofTables(Context context, Map<String, Object> given) {
+    Rows ofTables(OperationContext context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
         Map<Hour, Map<String, Metering.Share>> hours = new TreeMap<>();
         for (Metering stretch : stretches(arguments, Metering.BY_TABLE)) {
@@ -128,7 +127,7 @@ public final class Credits {
     }
 
     /** The newest stretch comes first, and so gives the name. */
-    private static Map<Hour, Total> totals(MonitoringArguments arguments) {
+    private Map<Hour, Total> totals(MonitoringArguments arguments) {
         Map<Hour, Total> totals = new TreeMap<>();
         for (Metering stretch : stretches(arguments, Metering.TOTALS)) {
             totals.merge(
@@ -138,12 +137,12 @@ public final class Credits {
     }
 
     /** Those of the hours that the range touches. */
-    private static List<Metering> stretches(MonitoringArguments arguments, HistoryLog<Metering> log) {
+    private List<Metering> stretches(MonitoringArguments arguments, HistoryLog<Metering> log) {
         Optional<Long> end = arguments.instant("DATE_RANGE_END");
         long start =
                 Ticks.latest(HOUR, arguments.instant("DATE_RANGE_START").orElse(arguments.startBefore(end, WINDOW)));
         return Lists.filter(
-                arguments.context().node().warehouses().metering(log, start),
+                warehouses.metering(log, start),
                 stretch -> arguments.isOwnAccount(stretch.account())
                         && stretch.start() >= start
                         && Hour.of(stretch).start() <= end.orElse(Long.MAX_VALUE));

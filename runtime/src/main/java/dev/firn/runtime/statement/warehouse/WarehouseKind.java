@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.warehouse;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.WarehouseStatus;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -16,10 +17,9 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Alterations;
 import dev.firn.runtime.statement.ddl.Creation;
@@ -34,7 +34,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Warehouses. A warehouse limits how much work runs at once, and counts the credits for the time that it is on. */
-public final class WarehouseKind implements KindHandler {
+public record WarehouseKind(Node node, QueryExecutor queries) implements KindHandler {
     private static final int MAX_CLUSTERS = 300;
     private static final long WEEK = Duration.ofDays(7).toSeconds();
     private static final List<String> KEYWORDS = List.of(
@@ -48,10 +48,11 @@ public final class WarehouseKind implements KindHandler {
             "WAIT_FOR_COMPLETION");
 
     /** Adds this kind and the views of its cost. */
-    public static void register(Handlers handlers, Kinds kinds) {
-        kinds.add(new WarehouseKind());
-        handlers.virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY.name(), Audience.ANY_ROLE, Credits::ofWarehouses);
-        handlers.virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY.name(), Audience.ANY_ROLE, Credits::ofTables);
+    public void register(Kinds kinds) {
+        kinds.add(this);
+        Credits credits = new Credits(node.warehouses());
+        queries.functions().virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY, credits::ofWarehouses);
+        queries.functions().virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY, credits::ofTables);
     }
 
     @Override
@@ -60,14 +61,14 @@ public final class WarehouseKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         StoredOptions stored =
                 creation.options().apply(StoredOptions.NONE, OptionKey.INITIALLY_SUSPENDED, Option::flag);
         return configure(new Definition.Warehouse(0, stored), creation.options());
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         return configure((Definition.Warehouse) object.definition(), options);
     }
 
@@ -111,14 +112,13 @@ public final class WarehouseKind implements KindHandler {
     }
 
     @Override
-    public Rows alter(Context context, CatalogObject object, Alter statement) {
+    public Rows alter(OperationContext context, CatalogObject object, Alter statement) {
         Alter.Action action = statement.action();
         if (!(action instanceof Alter.Command) || action == Alter.Command.VERIFY) {
             throw Alterations.notApplicable(statement);
         }
         boolean running = action != Alter.Command.SUSPEND;
-        if (!context.node().warehouses().setRunning(object.id(), running)
-                && action != Alter.Command.RESUME_IF_SUSPENDED) {
+        if (!node.warehouses().setRunning(object.id(), running) && action != Alter.Command.RESUME_IF_SUSPENDED) {
             context.notice("The warehouse " + Name.spell(object.name()) + " was already "
                     + (running ? "running." : "suspended."));
         }
@@ -126,10 +126,9 @@ public final class WarehouseKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> warehouses) {
+    public Rows show(OperationContext context, List<CatalogObject> warehouses) {
         record Row(CatalogObject object, WarehouseSettings settings, WarehouseStatus status) {}
-        Map<String, WarehouseStatus> statuses =
-                context.node().warehouses().status(Lists.map(warehouses, CatalogObject::id));
+        Map<String, WarehouseStatus> statuses = node.warehouses().status(Lists.map(warehouses, CatalogObject::id));
         return new Columns<Row>()
                 .text("name", row -> row.object.name())
                 .text("state", row -> row.status.state())
@@ -143,8 +142,9 @@ public final class WarehouseKind implements KindHandler {
                 .text("is_default", row -> ShowValues.yn(row.object.name().equals(AccountDefaults.WAREHOUSE)))
                 .text(
                         "is_current",
-                        row -> ShowValues.yn(
-                                row.object.name().equals(context.session().warehouse())))
+                        row -> ShowValues.yn(row.object
+                                .name()
+                                .equals(context.session().scope().warehouse())))
                 .integer("auto_suspend", row -> row.settings.autoSuspend())
                 .text("auto_resume", row -> row.settings.autoResume())
                 .time("created_on", row -> row.object.createdOn())
@@ -160,12 +160,12 @@ public final class WarehouseKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         return ShowValues.names(List.of(object));
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         Definition.Warehouse warehouse = (Definition.Warehouse) object.definition();
         return "create or replace WAREHOUSE " + name + " WAREHOUSE_SIZE = " + KEYWORDS.get(warehouse.size())
                 + DdlText.options(warehouse.options()) + DdlText.comment(object) + ";";

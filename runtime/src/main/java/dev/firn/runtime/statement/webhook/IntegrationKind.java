@@ -9,9 +9,10 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.Handlers;
+import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.Creation;
 import dev.firn.runtime.statement.ddl.DdlText;
@@ -29,17 +30,17 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Notification integrations of the type WEBHOOK. Addresses and headers often hold secrets, so only the owner sees them. */
-public final class IntegrationKind implements KindHandler {
+public record IntegrationKind(Engine engine, QueryExecutor queries) implements KindHandler {
     private static final String HIDDEN = "<hidden>";
 
-    public static void register(Handlers handlers, Kinds kinds) {
-        kinds.add(new IntegrationKind());
-        new Notifications().register(handlers);
+    public void register(Kinds kinds) {
+        kinds.add(this);
+        new Notifications(engine, queries).register();
     }
 
     /** Checked when it is set, and again at each use, since the configuration may have changed. */
-    static URI address(Context context, String url) {
-        return AllowedUrls.check(url, context.engine().deployment().config().webhooks());
+    URI address(OperationContext context, String url) {
+        return AllowedUrls.check(url, engine.deployment().config().webhooks());
     }
 
     @Override
@@ -48,17 +49,17 @@ public final class IntegrationKind implements KindHandler {
     }
 
     @Override
-    public Definition define(Context context, Creation creation) {
+    public Definition define(OperationContext context, Creation creation) {
         creation.options().requireOnly("TYPE", "WEBHOOK");
         return read(context, creation.options(), new Definition.Integration(true, "", null, Map.of()));
     }
 
     @Override
-    public Definition configure(Context context, CatalogObject object, StatementOptions options) {
+    public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
         return read(context, options, (Definition.Integration) object.definition());
     }
 
-    private static Definition read(Context context, StatementOptions options, Definition.Integration current) {
+    private Definition read(OperationContext context, StatementOptions options, Definition.Integration current) {
         boolean enabled = options.value("ENABLED", Option::flag, true, current.enabled());
         String url =
                 options.take("WEBHOOK_URL").map(option -> url(context, option)).orElse(current.url());
@@ -74,7 +75,7 @@ public final class IntegrationKind implements KindHandler {
         return new Definition.Integration(enabled, url, template, headers);
     }
 
-    private static String url(Context context, Option option) {
+    private String url(OperationContext context, Option option) {
         try {
             return address(context, option.text()).toString();
         } catch (SqlException e) {
@@ -102,7 +103,7 @@ public final class IntegrationKind implements KindHandler {
     }
 
     @Override
-    public Rows show(Context context, List<CatalogObject> integrations) {
+    public Rows show(OperationContext context, List<CatalogObject> integrations) {
         return new Columns<CatalogObject>()
                 .text("name", CatalogObject::name)
                 .text("type", object -> "WEBHOOK")
@@ -114,7 +115,7 @@ public final class IntegrationKind implements KindHandler {
     }
 
     @Override
-    public Rows describe(Context context, CatalogObject object, Statement.Describe statement) {
+    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
         Definition.Integration webhook = (Definition.Integration) object.definition();
         boolean owns = context.catalog().rights().allows(Privilege.OWNERSHIP, object);
         Map<String, @Nullable Object> properties = new LinkedHashMap<>();
@@ -134,7 +135,7 @@ public final class IntegrationKind implements KindHandler {
     }
 
     @Override
-    public String ddl(Context context, CatalogObject object, String name) {
+    public String ddl(OperationContext context, CatalogObject object, String name) {
         Definition.Integration webhook = (Definition.Integration)
                 context.names().check(Privilege.OWNERSHIP, object, null).definition();
         return "create or replace notification integration " + name + " TYPE = WEBHOOK ENABLED = " + webhook.enabled()

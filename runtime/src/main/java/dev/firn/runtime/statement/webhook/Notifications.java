@@ -14,10 +14,10 @@ import dev.firn.planner.parse.SqlParser;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
-import dev.firn.runtime.session.Context;
-import dev.firn.runtime.session.FunctionArguments;
-import dev.firn.runtime.session.Handlers;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.FunctionArguments;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.session.OperationContext;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -40,36 +40,42 @@ final class Notifications {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** A redirect could lead past the list of allowed addresses. */
+    private final Engine engine;
+
+    private final QueryExecutor queries;
     private final Supplier<HttpClient> client = Suppliers.memoize(() -> HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .followRedirects(HttpClient.Redirect.NEVER)
             .connectTimeout(PATIENCE)
             .build());
 
-    void register(Handlers handlers) {
-        Map.of("TEXT_PLAIN", "text/plain", "TEXT_HTML", "text/html", "APPLICATION_JSON", JSON)
-                .forEach((name, type) ->
-                        builder(handlers, name, arguments -> Json.write(Map.of(type, arguments.required(0)))));
-        builder(handlers, "INTEGRATION", arguments -> Json.write(Map.of(arguments.required(0), Json.object())));
-        builder(
-                handlers,
-                "SANITIZE_WEBHOOK_CONTENT",
-                arguments -> arguments.required(0).replace("SNOWFLAKE_WEBHOOK_SECRET", "REDACTED"));
-        FunctionArguments.registerEffect(
-                handlers, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", Audience.ANY_ROLE, 2, 2, this::send);
+    Notifications(Engine engine, QueryExecutor queries) {
+        this.engine = engine;
+        this.queries = queries;
     }
 
-    private static void builder(Handlers handlers, String name, Function<FunctionArguments, String> text) {
+    void register() {
+        Map.of("TEXT_PLAIN", "text/plain", "TEXT_HTML", "text/html", "APPLICATION_JSON", JSON)
+                .forEach((name, type) ->
+                        builder(queries, name, arguments -> Json.write(Map.of(type, arguments.required(0)))));
+        builder(queries, "INTEGRATION", arguments -> Json.write(Map.of(arguments.required(0), Json.object())));
+        builder(
+                queries,
+                "SANITIZE_WEBHOOK_CONTENT",
+                arguments -> arguments.required(0).replace("SNOWFLAKE_WEBHOOK_SECRET", "REDACTED"));
+        FunctionArguments.registerEffect(queries, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", 2, 2, this::send);
+    }
+
+    private static void builder(QueryExecutor queries, String name, Function<FunctionArguments, String> text) {
         FunctionArguments.register(
-                handlers,
+                queries,
                 "SNOWFLAKE.NOTIFICATION." + name,
-                Audience.ANY_ROLE,
                 1,
                 1,
                 (context, arguments) -> Expr.Literal.text(text.apply(arguments)));
     }
 
-    private String send(Context context, FunctionArguments arguments) {
+    private String send(OperationContext context, FunctionArguments arguments) {
         Map.Entry<String, Object> message = entries(arguments, 0).get(0);
         if (!(message.getValue() instanceof String text)
                 || text.length() > MAX_LENGTH
@@ -78,8 +84,9 @@ final class Notifications {
                     "Make the message with SNOWFLAKE.NOTIFICATION.TEXT_PLAIN or APPLICATION_JSON, of at most "
                             + MAX_LENGTH + " characters.");
         }
-        List<HttpRequest> requests =
-                Lists.map(entries(arguments, 1), named -> request(context, named.getKey(), message.getKey(), text));
+        List<HttpRequest> requests = Lists.map(
+                entries(arguments, 1),
+                named -> request(engine, queries, context, named.getKey(), message.getKey(), text));
         requests.forEach(request -> post(context, request));
         return "Sent the notification.";
     }
@@ -101,7 +108,8 @@ final class Notifications {
         return entries;
     }
 
-    private static HttpRequest request(Context context, String name, String type, String message) {
+    private static HttpRequest request(
+            Engine engine, QueryExecutor queries, OperationContext context, String name, String type, String message) {
         CatalogObject object = context.names()
                 .check(Privilege.USAGE, context.names().require(ObjectKind.INTEGRATION, SqlParser.name(name)), null);
         Definition.Integration webhook = (Definition.Integration) object.definition();
@@ -113,7 +121,8 @@ final class Notifications {
         String template = Objects.requireNonNullElse(webhook.template(), MESSAGE_MARK);
         boolean quoted = isJson(template);
         String escaped = Json.write(message);
-        HttpRequest.Builder request = HttpRequest.newBuilder(IntegrationKind.address(context, webhook.url()))
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        new IntegrationKind(engine, queries).address(context, webhook.url()))
                 .header("Content-Type", quoted || template.strip().startsWith("{") ? JSON : type + "; charset=utf-8")
                 .POST(HttpRequest.BodyPublishers.ofString(
                         template.replace(MESSAGE_MARK, quoted ? escaped.substring(1, escaped.length() - 1) : message)));
@@ -131,7 +140,7 @@ final class Notifications {
         }
     }
 
-    private void post(Context context, HttpRequest request) {
+    private void post(OperationContext context, HttpRequest request) {
         CompletableFuture<HttpResponse<Void>> exchange =
                 client.get().sendAsync(request, HttpResponse.BodyHandlers.discarding());
         CompletableFuture<String> trouble = exchange.handle((response, failure) -> failure != null
@@ -141,7 +150,7 @@ final class Notifications {
                 .completeOnTimeout(
                         "did not answer within " + PATIENCE.toSeconds() + " s", PATIENCE.toSeconds(), TimeUnit.SECONDS);
         try {
-            String found = Await.answer(trouble, context.cancelled());
+            String found = Await.answer(trouble, context.progress().cancelled());
             if (!found.isEmpty()) {
                 throw new SqlException(
                         ErrorCode.WEBHOOK_FAILED,

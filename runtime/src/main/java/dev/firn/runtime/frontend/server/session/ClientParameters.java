@@ -10,14 +10,17 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Option;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.frontend.protocol.ResultFormat;
+import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.SessionParameters;
 import dev.firn.runtime.session.SessionParameters.Parameter;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Session parameters as clients send and read them. */
 final class ClientParameters {
@@ -47,40 +50,45 @@ final class ClientParameters {
 
     private ClientParameters() {}
 
-    /**
-     * Sets the values, and refuses one that Firn cannot honour.
-     *
-     * @param undo is given the way to put back each value that was changed, also if a later one is refused
-     */
-    static void apply(JsonNode given, SessionParameters parameters, Consumer<Runnable> undo) {
+    /** Sets the values in the session, or refuses one that Firn cannot honour. It gives the way to put back the old ones. */
+    static Runnable apply(JsonNode given, Session session) {
+        SessionParameters before = session.parameters();
+        Map<String, @Nullable String> values = new HashMap<>();
         for (Map.Entry<String, JsonNode> entry : given.properties()) {
             if (!entry.getValue().isNull()) {
                 String name = entry.getKey().toUpperCase(Locale.ROOT);
-                try {
-                    apply(
-                            new Option(name, new Option.Text(entry.getValue().asText()), new Position(1, 1)),
-                            parameters,
-                            undo);
-                } catch (SqlException e) {
-                    // Without the place, since no SQL has it.
-                    throw SqlException.causedBy(e, e.code(), e.problem().message());
-                }
+                read(new Option(name, new Option.Text(entry.getValue().asText()), new Position(1, 1)))
+                        .ifPresent(value -> values.put(name, value));
             }
         }
+        set(session, values);
+        values.replaceAll((name, value) -> before.given(name));
+        return () -> set(session, values);
     }
 
-    private static void apply(Option option, SessionParameters parameters, Consumer<Runnable> undo) {
-        Parameter known = Parameter.named(option.name()).orElse(null);
-        if (known != null) {
-            String before = parameters.get(known);
-            undo.accept(parameters.isSet(known) ? () -> parameters.set(known, before) : () -> parameters.unset(known));
-            parameters.set(known, known.read(option));
-        } else if (SessionParameters.isDriversOwn(option.name())) {
-            String before = parameters.driversOwn().get(option.name());
-            undo.accept(() -> parameters.setDriversOwn(option.name(), before));
-            parameters.setDriversOwn(option.name(), option.text());
-        } else {
-            checkHarmless(option);
+    private static void set(Session session, Map<String, @Nullable String> values) {
+        session.change(scope -> {
+            SessionParameters parameters = scope.parameters();
+            for (Map.Entry<String, @Nullable String> value : values.entrySet()) {
+                parameters = parameters.with(value.getKey(), value.getValue());
+            }
+            return scope.with(parameters);
+        });
+    }
+
+    /** Nothing for a parameter that the session does not keep. */
+    private static Optional<String> read(Option option) {
+        try {
+            Optional<String> value = SessionParameters.isDriversOwn(option.name())
+                    ? Optional.of(option.text())
+                    : Parameter.named(option.name()).map(known -> known.read(option));
+            if (value.isEmpty()) {
+                checkHarmless(option);
+            }
+            return value;
+        } catch (SqlException e) {
+            // Without the place, since no SQL has it.
+            throw SqlException.causedBy(e, e.code(), e.problem().message());
         }
     }
 

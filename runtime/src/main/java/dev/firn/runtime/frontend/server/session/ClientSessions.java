@@ -84,7 +84,7 @@ public final class ClientSessions implements AutoCloseable {
                         "The server has its limit of " + limits.sessions()
                                 + " sessions. Close some, or raise firn.server.limits.sessions.");
             }
-            ClientParameters.apply(parameters, connection.session().parameters(), undo -> {});
+            ClientParameters.apply(parameters, connection.session());
         } catch (RuntimeException e) {
             connection.close();
             throw e;

@@ -24,10 +24,8 @@ import dev.firn.runtime.session.Session;
 import dev.firn.runtime.session.SessionParameters.Parameter;
 import dev.firn.runtime.session.Submission;
 import dev.firn.runtime.statement.dml.Batches;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
@@ -61,17 +59,17 @@ final class RequestRunner {
     }
 
     Optional<SqlRequest.Failure> run(SqlRequest request, JsonNode body) {
-        Deque<Runnable> restore = new ArrayDeque<>();
+        Runnable restore = () -> {};
         Problem problem;
         try {
             request.checkCancelled();
-            ClientParameters.apply(body.path("parameters"), session.parameters(), restore::push);
+            restore = ClientParameters.apply(body.path("parameters"), session);
             once(request, body);
             return Optional.empty();
         } catch (RuntimeException | Error e) {
             problem = Protocol.problem(e);
         } finally {
-            restore.forEach(Runnable::run);
+            restore.run();
             uploaded.discard(request.requestId());
         }
         return Optional.of(new SqlRequest.Failure(problem, connection.inTransaction()));
@@ -232,9 +230,9 @@ final class RequestRunner {
                 .put("statementTypeId", type)
                 .put("version", 1)
                 .put("arrayBindSupported", type == StatementTypes.INSERT)
-                .put("finalDatabaseName", session.database().orElse(null))
-                .put("finalSchemaName", session.schema().orElse(null))
-                .put("finalWarehouseName", session.warehouse())
+                .put("finalDatabaseName", session.scope().database().orElse(null))
+                .put("finalSchemaName", session.scope().schema().orElse(null))
+                .put("finalWarehouseName", session.scope().warehouse())
                 .put("finalRoleName", session.identity().role());
         data.set("parameters", ClientParameters.report(session.parameters()));
         ObjectNode extras = data.putObject(Protocol.EXTRAS).put("inTransaction", connection.inTransaction());
@@ -247,9 +245,9 @@ final class RequestRunner {
         ObjectNode data = Protocol.object().put("sessionId", session.id());
         data.set("parameters", ClientParameters.report(session.parameters()));
         data.putObject("sessionInfo")
-                .put("databaseName", session.database().orElse(null))
-                .put("schemaName", session.schema().orElse(null))
-                .put("warehouseName", session.warehouse())
+                .put("databaseName", session.scope().database().orElse(null))
+                .put("schemaName", session.scope().schema().orElse(null))
+                .put("warehouseName", session.scope().warehouse())
                 .put("roleName", session.identity().role());
         return data;
     }

@@ -4,7 +4,7 @@ import dev.firn.actors.messaging.Problems;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Statement;
-import dev.firn.runtime.session.Context;
+import dev.firn.runtime.session.Progress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +34,7 @@ public final class SqlRequest {
     private final boolean tooOld;
     private final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
     private final List<String> resultIds = new CopyOnWriteArrayList<>(List.of(id));
-    private volatile @Nullable Context running;
+    private volatile @Nullable Progress running;
     private volatile boolean started;
     private volatile boolean cancelled;
 
@@ -97,7 +97,7 @@ public final class SqlRequest {
         return part;
     }
 
-    void watch(Context statement) {
+    void watch(Progress statement) {
         running = statement;
         if (cancelled) {
             statement.cancel();
@@ -107,19 +107,19 @@ public final class SqlRequest {
     /** The latest statement that it has parsed. */
     @Nullable
     Statement statement() {
-        Context context = running;
-        return context == null ? null : context.statement().orElse(null);
+        Progress progress = running;
+        return progress == null ? null : progress.statement().orElse(null);
     }
 
     /** In a few words, for a progress line. */
     public String activity() {
-        Context context = running;
-        return context == null ? "Queued" : context.activity();
+        Progress progress = running;
+        return progress == null ? "Queued" : progress.activity();
     }
 
     void cancel() {
         cancelled = true;
-        Optional.ofNullable(running).ifPresent(Context::cancel);
+        Optional.ofNullable(running).ifPresent(Progress::cancel);
     }
 
     void checkCancelled() {

@@ -1,4 +1,4 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.statement;
 
 import com.google.common.base.CaseFormat;
 import dev.firn.planner.syntax.Access;
@@ -8,7 +8,6 @@ import dev.firn.planner.syntax.Statement;
 
 /** QUERY_TYPE, as Snowflake spells it. */
 final class QueryTypes {
-    static final String UNKNOWN = "UNKNOWN";
 
     private QueryTypes() {}
 

@@ -1,10 +1,11 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.query;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.changes.ChangedRows;
 import dev.firn.persistence.changes.ChangedRows.Span;
+import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.planner.error.ErrorCode;
@@ -12,6 +13,7 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
+import dev.firn.runtime.session.ExternalRows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,15 +24,14 @@ import java.util.Optional;
 
 /** The streams and CHANGES clauses of one run, read from the same snapshot as its tables. */
 final class ChangeSources {
-    private final Context context;
+
     private final StreamReads streams;
     private final Map<Source.Unconsumed, StreamOffset> offsets = new LinkedHashMap<>();
     private final Map<Source.Changes, Map<String, Long>> clauses = new LinkedHashMap<>();
 
     /** Streams are locked in the order of their ids, so that two statements never wait for each other. */
-    ChangeSources(Context context, List<Plan> operators) {
-        this.context = context;
-        streams = new StreamReads(context);
+    ChangeSources(StreamReads streams, List<Plan> operators) {
+        this.streams = streams;
         List<Source.Unconsumed> read = new ArrayList<>();
         for (Plan operator : operators) {
             if (operator instanceof Plan.Scan scan && scan.source() instanceof Source.Unconsumed stream) {
@@ -56,15 +57,16 @@ final class ChangeSources {
     }
 
     /** Makes the rows readable in the statement's workspaces, and says about how many there are. */
-    long supply(Snapshot snapshot, Map<Source.Table, Version> versions) {
+    long supply(TableStore store, ExternalRows external, Snapshot snapshot, Map<Source.Table, Version> versions) {
         Map<Source, ChangedRows> sources = new HashMap<>();
         offsets.forEach((stream, from) -> sources.put(stream, streams.read(stream, from, snapshot)));
-        clauses.forEach((clause, known) -> sources.put(clause, rows(clause, known, versions)));
-        sources.forEach((source, rows) -> context.supplied().put(source, rows::plan));
+        clauses.forEach((clause, known) -> sources.put(clause, rows(store, clause, known, versions)));
+        sources.forEach((source, rows) -> external.put(source, 0, rows::plan));
         return sources.values().stream().mapToLong(ChangedRows::weight).sum();
     }
 
-    private ChangedRows rows(Source.Changes clause, Map<String, Long> known, Map<Source.Table, Version> versions) {
+    private ChangedRows rows(
+            TableStore store, Source.Changes clause, Map<String, Long> known, Map<Source.Table, Version> versions) {
         Map<String, Span> spans = new HashMap<>();
         Lists.pair(clause.changed().at(clause.from()), clause.changed().at(clause.until()))
                 .forEach((start, end) -> {
@@ -78,6 +80,6 @@ final class ChangeSources {
                     }
                     spans.put(start.id(), new Span(after, reached));
                 });
-        return new ChangedRows(context.engine().store(), clause.changed(), spans, false);
+        return new ChangedRows(store, clause.changed(), spans, false);
     }
 }

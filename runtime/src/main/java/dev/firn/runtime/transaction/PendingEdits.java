@@ -1,4 +1,4 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.transaction;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.protocol.Mark;

@@ -1,4 +1,4 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.query;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +17,12 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.Micros;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.session.OperationContext;
+import dev.firn.runtime.session.Progress;
+import dev.firn.runtime.transaction.StreamConsumption;
+import dev.firn.runtime.transaction.Transaction;
+import dev.firn.runtime.transaction.Transaction.StreamWindow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -27,9 +33,6 @@ import java.util.OptionalLong;
 
 /** Finds what a stream has to show. An offset is always read before the tables, so it is never ahead of them. */
 public final class StreamReads {
-    /** An offset, and the versions up to which a transaction sees changes. It is the same for all its statements. */
-    record Window(StreamOffset from, long stamp, List<Long> versions) {}
-
     /**
      * What a stream holds now.
      *
@@ -39,34 +42,54 @@ public final class StreamReads {
 
     private static final long DAY = Duration.ofDays(1).toNanos() / 1000;
 
-    private final Context context;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final OperationContext context;
 
-    public StreamReads(Context context) {
+    StreamReads(Engine engine, QueryExecutor queries, OperationContext context) {
+        this.engine = engine;
+        this.queries = queries;
         this.context = context;
     }
 
     /** The committed offset. The catalog is read afresh, since a CREATE TABLE AS moves an offset there. */
     public StreamOffset offset(String stream) {
-        String note = context.node().tables().status(stream).note();
+        String note = engine.node().tables().status(stream).note();
         CatalogObject object =
-                context.node().catalogs().current().byId(stream).orElseThrow(() -> new SqlException(Problems.DROPPED));
+                engine.node().catalogs().current().byId(stream).orElseThrow(() -> new SqlException(Problems.DROPPED));
         return definition(object).offset().orLater(note);
     }
 
     /** The offset to read from. A statement that writes first waits for others that consume the stream. */
     StreamOffset begin(Source.Unconsumed stream) {
-        return context.consumption()
-                .map(writer -> writer.lock(object(stream.id()), () -> offset(stream.id())))
-                .or(() -> fixed(stream).map(Window::from))
+        return context.resources()
+                .consumption()
+                .map(writer -> lock(writer, object(stream.id())))
+                .or(() -> fixed(stream).map(StreamWindow::from))
                 .orElseGet(() -> offset(stream.id()));
+    }
+
+    private StreamOffset lock(StreamConsumption consumption, CatalogObject stream) {
+        if (context.catalog().rights().isForeign(stream)) {
+            throw new SqlException(
+                    ErrorCode.INSUFFICIENT_PRIVILEGES,
+                    "A stream of another account cannot be consumed. Create one on the shared table.");
+        }
+        Progress progress = context.progress();
+        progress.activity("Waiting for the stream " + stream.name());
+        StreamOffset offset = consumption.lock(
+                stream, context.session().parameters().lockTimeout(), progress.cancelled(), () -> offset(stream.id()));
+        progress.activity("Running");
+        return offset;
     }
 
     /** The stream's rows, which a statement that writes thereby consumes. */
     ChangedRows read(Source.Unconsumed stream, StreamOffset from, Snapshot snapshot) {
-        Window window = window(stream, from, snapshot);
+        StreamWindow window = window(stream, from, snapshot);
         ChangedRows rows = pending(stream, window, snapshot).rows();
         if (from.initial() || !window.versions().equals(from.versions())) {
-            context.consumption()
+            context.resources()
+                    .consumption()
                     .ifPresent(writer -> writer.reach(stream.id(), from.movedTo(window.stamp(), window.versions())));
         }
         return rows;
@@ -74,33 +97,29 @@ public final class StreamReads {
 
     /** Looks at a stream without consuming it or reading rows, or throws STALE_STREAM. */
     public Pending peek(CatalogObject object) {
-        Source.Unconsumed stream = context.binder().stream(object);
-        StreamOffset from = fixed(stream).map(Window::from).orElseGet(() -> offset(stream.id()));
+        Source.Unconsumed stream = queries.binder(context).stream(object);
+        StreamOffset from = fixed(stream).map(StreamWindow::from).orElseGet(() -> offset(stream.id()));
         try (Snapshot snapshot =
-                context.node().tables().read(Lists.map(stream.changed().tables(), this::object))) {
+                engine.node().tables().read(Lists.map(stream.changed().tables(), this::object))) {
             return pending(stream, window(stream, from, snapshot), snapshot);
         }
     }
 
     /** Where a new stream starts: at the clause's AT or BEFORE, or else now. */
     public StreamOffset start(Source.Changes clause, boolean initial) {
-        Execution execution = context.execution();
         List<String> tables = clause.changed().tables();
         Map<String, Long> known = versionsOf(clause);
         List<OptionalLong> instants = Lists.map(
                 clause.changed().at(clause.from()),
-                table -> known.containsKey(table.id()) ? OptionalLong.empty() : execution.instant(table));
-        long stamp = clause.from() != null && execution.constant(clause.from(), "AT") instanceof Instant at
+                table -> known.containsKey(table.id()) ? OptionalLong.empty() : queries.instant(context, table));
+        long stamp = clause.from() != null && queries.constant(context, clause.from(), "AT") instanceof Instant at
                 ? Micros.of(at)
                 : Long.MAX_VALUE;
-        try (Snapshot snapshot = context.node().tables().read(Lists.map(tables, this::object))) {
+        try (Snapshot snapshot = engine.node().tables().read(Lists.map(tables, this::object))) {
             List<Long> versions = Lists.zip(tables, instants, (table, instant) -> {
                 Version latest = requireNonNull(snapshot.versions().get(table));
                 return instant.isPresent()
-                        ? context.engine()
-                                .store()
-                                .at(latest, instant.getAsLong())
-                                .number()
+                        ? engine.store().at(latest, instant.getAsLong()).number()
                         : known.getOrDefault(table, latest.number());
             });
             return new StreamOffset(0, Math.min(stamp, snapshot.timestamp()), versions, initial, null);
@@ -115,36 +134,34 @@ public final class StreamReads {
                 : Lists.pair(definition(object(stream)).tables(), offset(stream).versions());
     }
 
-    private Optional<Window> fixed(Source.Unconsumed stream) {
+    private Optional<StreamWindow> fixed(Source.Unconsumed stream) {
         return context.session().transaction().map(open -> open.windows().get(stream.id()));
     }
 
-    private Window window(Source.Unconsumed stream, StreamOffset from, Snapshot snapshot) {
+    private StreamWindow window(Source.Unconsumed stream, StreamOffset from, Snapshot snapshot) {
         Optional<Transaction> open = context.session().transaction();
-        Window end = fixed(stream).orElseGet(() -> {
+        StreamWindow end = fixed(stream).orElseGet(() -> {
             List<Version> latest = Lists.map(
                     definition(object(stream.id())).tables(),
                     table -> requireNonNull(snapshot.versions().get(table)));
             long stamp = open.map(Transaction::startedAt).orElse(snapshot.timestamp());
-            return new Window(
+            return new StreamWindow(
                     from,
                     stamp,
                     Lists.map(
                             latest,
-                            version -> (open.isEmpty()
-                                            ? version
-                                            : context.engine().store().at(version, stamp))
-                                    .number()));
+                            version ->
+                                    (open.isEmpty() ? version : engine.store().at(version, stamp)).number()));
         });
         // Another session may have consumed more since this transaction began.
-        Window window = new Window(
+        StreamWindow window = new StreamWindow(
                 from, Math.max(from.stamp(), end.stamp()), Lists.zip(from.versions(), end.versions(), Math::max));
         open.ifPresent(transaction -> transaction.windows().put(stream.id(), window));
         return window;
     }
 
-    private Pending pending(Source.Unconsumed stream, Window window, Snapshot snapshot) {
-        TableStore store = context.engine().store();
+    private Pending pending(Source.Unconsumed stream, StreamWindow window, Snapshot snapshot) {
+        TableStore store = engine.store();
         List<String> tables = definition(object(stream.id())).tables();
         Map<String, Span> spans = new HashMap<>();
         long now = context.startedAt();

@@ -1,10 +1,13 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.statement;
 
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Dml;
 import dev.firn.planner.syntax.MultiTableInsert;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.syntax.Transfer;
+import dev.firn.runtime.session.Claim;
+import dev.firn.runtime.session.OperationContext;
+import dev.firn.runtime.transaction.Transaction;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,23 +32,23 @@ final class Claims {
 
     private Claims() {}
 
-    static Claim of(Context context) {
-        return context.submission().map(Submission::claim).orElse(Claim.NONE);
-    }
-
     /** A write with a commit of its own claims just before that, so that one which a crash cuts short can run again. */
-    static void beforeRunning(Context context, Statement statement) {
-        Claim claim = of(context);
+    static void beforeRunning(OperationContext context, Statement statement) {
+        Claim claim = context.submission().claim();
         Optional<Transaction> open = context.session().transaction();
         if (statement == Statement.Transaction.COMMIT) {
             open.filter(transaction -> !transaction.isEmpty())
                     .ifPresentOrElse(writes -> claim.beforeCommit(), claim::check);
-        } else if (statement instanceof Dml
-                || statement instanceof MultiTableInsert
-                || statement instanceof Transfer.CopyIntoTable) {
+        } else if (changesRows(statement)) {
             open.ifPresent(transaction -> claim.beforeCommit());
         } else if (WITHOUT_LASTING_EFFECT.stream().noneMatch(kind -> kind.isInstance(statement))) {
             claim.beforeEffect();
         }
+    }
+
+    static boolean changesRows(Statement statement) {
+        return statement instanceof Dml
+                || statement instanceof MultiTableInsert
+                || statement instanceof Transfer.CopyIntoTable;
     }
 }

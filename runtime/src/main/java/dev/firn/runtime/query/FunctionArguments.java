@@ -1,11 +1,11 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.query;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
-import dev.firn.runtime.session.Handlers.Audience;
+import dev.firn.runtime.session.OperationContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,13 +16,12 @@ import org.jspecify.annotations.Nullable;
 public record FunctionArguments(String function, List<@Nullable String> values) {
     /** Adds a function of so many constants. It is answered once for each statement, as that is bound. */
     public static void register(
-            Handlers handlers,
+            QueryExecutor queries,
             String function,
-            Audience audience,
             int least,
             int most,
-            BiFunction<Context, FunctionArguments, Expr> answer) {
-        handlers.function(function, audience, (context, given) -> {
+            BiFunction<OperationContext, FunctionArguments, Expr> answer) {
+        queries.functions().function(function, (context, given) -> {
             if (given.size() < least || given.size() > most) {
                 throw new SqlException(
                         ErrorCode.INVALID_ARGUMENTS,
@@ -31,7 +30,7 @@ public record FunctionArguments(String function, List<@Nullable String> values) 
             }
             List<@Nullable String> values = new ArrayList<>();
             for (Expr argument : given) {
-                Object value = context.execution().constant(argument, "An argument of " + function);
+                Object value = queries.constant(context, argument, "An argument of " + function);
                 values.add(value == null ? null : Values.exactText(value, argument.type(), context.settings()));
             }
             return answer.apply(context, new FunctionArguments(function, values));
@@ -40,17 +39,16 @@ public record FunctionArguments(String function, List<@Nullable String> values) 
 
     /** Adds one that does something, and says what in a sentence. Describing or explaining a statement does not do it. */
     public static void registerEffect(
-            Handlers handlers,
+            QueryExecutor queries,
             String function,
-            Audience audience,
             int least,
             int most,
-            BiFunction<Context, FunctionArguments, String> effect) {
-        register(handlers, function, audience, least, most, (context, arguments) -> {
+            BiFunction<OperationContext, FunctionArguments, String> effect) {
+        register(queries, function, least, most, (context, arguments) -> {
             if (!context.takesEffect()) {
                 return Expr.Literal.nullOf(SqlType.TEXT);
             }
-            Claims.of(context).beforeEffect();
+            context.submission().claim().beforeEffect();
             return Expr.Literal.text(effect.apply(context, arguments));
         });
     }

@@ -1,4 +1,4 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.transaction;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,7 @@ import dev.firn.actors.protocol.Note;
 import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
+import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StreamOffset;
@@ -32,12 +33,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes whose files are in place and that take effect together, and the leases under which they were made. */
 public final class Transaction implements AutoCloseable {
+    /** An offset, and the versions up to which a transaction sees a stream's changes. It is the same for all its statements. */
+    public record StreamWindow(StreamOffset from, long stamp, List<Long> versions) {}
+
     private final String id = UUID.randomUUID().toString();
     private final Engine engine;
     private final Map<String, WriteLease> leases = new HashMap<>();
     private final Map<String, PendingEdits> pending = new HashMap<>();
 
-    private final Map<String, StreamReads.Window> windows = new HashMap<>();
+    private final Map<String, StreamWindow> windows = new HashMap<>();
     private final Map<String, StreamOffset> offsets = new HashMap<>();
     private final Set<String> unloaded = new HashSet<>();
     private final List<Runnable> discards = new ArrayList<>();
@@ -47,23 +51,19 @@ public final class Transaction implements AutoCloseable {
     private final @Nullable Transaction callers;
     private final List<Runnable> afterCommit = new ArrayList<>();
 
-    Transaction(Engine engine) {
-        this(engine, null);
-    }
-
-    /** A procedure's own, beside the one that its caller has open. */
-    Transaction(Engine engine, @Nullable Transaction callers) {
+    /** @param callers for a procedure's own transaction, the one that its caller has open */
+    public Transaction(Engine engine, @Nullable Transaction callers) {
         this.engine = engine;
         this.callers = callers;
         startedAt = engine.node().now();
     }
 
-    long startedAt() {
+    public long startedAt() {
         return startedAt;
     }
 
     /** What it has seen of each stream, by id. */
-    Map<String, StreamReads.Window> windows() {
+    public Map<String, StreamWindow> windows() {
         return windows;
     }
 
@@ -88,7 +88,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Takes the table's write lease, and holds it to the end. */
-    void lock(CatalogObject table, Duration patience, CompletionStage<?> cancelled) {
+    public void lock(CatalogObject table, Duration patience, CompletionStage<?> cancelled) {
         if (callers != null && callers.held().contains(table.id())) {
             throw new SqlException(
                     ErrorCode.LOCK_TIMEOUT,
@@ -111,32 +111,38 @@ public final class Transaction implements AutoCloseable {
         of(table).mark(marks);
     }
 
-    PendingEdits of(CatalogObject table) {
+    /** Adds edits of the table, and perhaps a change of its note. */
+    public void add(CatalogObject table, List<Written> edits, @Nullable Note note) {
+        of(table).add(table, edits, note);
+    }
+
+    private PendingEdits of(CatalogObject table) {
         return pending.computeIfAbsent(table.id(), key -> new PendingEdits(engine, table));
     }
 
-    void merge(Cancellation cancellation) {
+    public void merge(Cancellation cancellation) {
         pending.values().forEach(edits -> edits.merge(cancellation));
     }
 
-    Optional<String> note(String table) {
+    /** The {@link Note} that this transaction has given the table, if any. */
+    public Optional<String> note(String table) {
         return Optional.ofNullable(pending.get(table))
                 .flatMap(PendingEdits::note)
                 .map(Note::text);
     }
 
     /** The version with this transaction's own writes. */
-    Version over(Version committed) {
+    public Version over(Version committed) {
         PendingEdits edits = pending.get(committed.table());
         return edits == null ? committed : edits.over(committed);
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return offsets.isEmpty() && pending.values().stream().allMatch(PendingEdits::isEmpty);
     }
 
     /** The commit stamp, unless there was nothing to commit. */
-    OptionalLong commit() {
+    public OptionalLong commit() {
 
         OptionalLong stamp = write();
         afterCommit.forEach(Runnable::run);
@@ -149,11 +155,12 @@ public final class Transaction implements AutoCloseable {
         notices.add(notice);
     }
 
-    List<String> notices() {
+    public List<String> notices() {
         return notices;
     }
 
-    void afterCommit(Runnable action) {
+    /** Runs the action if the transaction commits. */
+    public void afterCommit(Runnable action) {
         afterCommit.add(action);
     }
 

@@ -1,4 +1,4 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.query;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.protocol.Trigger;
@@ -15,6 +15,8 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.session.OperationContext;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,24 +37,27 @@ import org.slf4j.LoggerFactory;
 public final class Materializations implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Materializations.class);
 
-    private final Context context;
+    private final Engine engine;
+    private final OperationContext context;
     private final List<Plan> plans;
     private final List<Known> known;
     private final boolean anyView;
     private final Map<Plan.Scan, Plan> expansions = new HashMap<>();
     private final Map<Known, Snapshot> held = new LinkedHashMap<>();
 
-    Materializations(Context context, List<Plan> plans) {
+    Materializations(Engine engine, OperationContext context, List<Plan> plans) {
+        this.engine = engine;
         this.context = context;
         this.plans = plans;
-        MaterializedViews.Gathered views = context.engine().materializedViews().in(context.lastingCatalog());
+        MaterializedViews.Gathered views =
+                engine.materializedViews().in(context.view().lasting());
         this.known = views.usable();
         this.anyView = views.any();
     }
 
     /** For EXPLAIN: the views that a query would read if they were current, as far as the role sees them. */
-    public static List<CatalogObject> chosenFor(Context context, Plan plan) {
-        Materializations views = new Materializations(context, List.of(plan));
+    public static List<CatalogObject> chosenFor(Engine engine, OperationContext context, Plan plan) {
+        Materializations views = new Materializations(engine, context, List.of(plan));
         return Lists.filter(
                 Lists.map(views.wanted(), Known::view), context.catalog().rights()::sees);
     }
@@ -136,20 +141,22 @@ public final class Materializations implements AutoCloseable {
         String id = view.view().id();
         try {
             if (view.confirmed().get()) {
-                held.put(view, context.node().dynamicTables().readWithInputs(id));
+                held.put(view, engine.node().dynamicTables().readWithInputs(id));
                 if (consumed(view) >= version) {
                     return;
                 }
                 Objects.requireNonNull(held.remove(view)).close();
             }
-            context.node().dynamicTables().refresh(List.of(id), Trigger.MANUAL, context.cancelled());
+            engine.node()
+                    .dynamicTables()
+                    .refresh(List.of(id), Trigger.MANUAL, context.progress().cancelled());
             view.confirmed().set(true);
-            held.put(view, context.node().dynamicTables().readWithInputs(id));
+            held.put(view, engine.node().dynamicTables().readWithInputs(id));
             if (consumed(view) < version) {
                 Objects.requireNonNull(held.remove(view)).close();
             }
         } catch (SqlException e) {
-            context.cancellation().check();
+            context.progress().cancellation().check();
             LOG.debug("Reading the table of {}, which is behind", view.view().name(), e);
         }
     }
@@ -166,7 +173,7 @@ public final class Materializations implements AutoCloseable {
         if (!anyView) {
             return plan;
         }
-        Rights rights = context.lastingCatalog().rights();
+        Rights rights = context.view().lasting().rights();
         List<Offer> offers = usable.stream()
                 .filter(view -> !rights.isForeign(view.view()))
                 .flatMap(view -> view.offer().stream())
@@ -187,7 +194,8 @@ public final class Materializations implements AutoCloseable {
 
     private Optional<CatalogObject> viewOf(Plan.Scan scan) {
         return scan.source() instanceof Source.Table table
-                ? context.lastingCatalog()
+                ? context.view()
+                        .lasting()
                         .byId(table.id())
                         .filter(object -> object.kind() == ObjectKind.MATERIALIZED_VIEW)
                 : Optional.empty();
@@ -196,7 +204,8 @@ public final class Materializations implements AutoCloseable {
     /** Sealed, since its reader may have no privilege on the rows that the view leaves out. */
     private Plan expansion(Plan.Scan scan, CatalogObject view) {
         try {
-            return Plans.sealed(Plans.rename(MaterializedViews.query(context.lastingCatalog(), view), scan.columns()));
+            return Plans.sealed(
+                    Plans.rename(MaterializedViews.query(context.view().lasting(), view), scan.columns()));
         } catch (SqlException e) {
             throw SqlException.causedBy(
                     e,

@@ -1,50 +1,48 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.query;
 
 import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.manifest.DataFile.Range;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.sequence.Sequences;
-import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.definition.Clustering;
 import dev.firn.planner.definition.SearchColumns;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.ListedRows;
 import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.rewrite.LookupHints;
 import dev.firn.planner.type.Micros;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.session.OperationContext;
+import dev.firn.runtime.session.Rows;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 
 /** A workspace in which a statement's tables are attached. */
-public final class Run {
-    /** So many rows are likely to be small enough to ride inside their commit. */
-    private static final int FEW_LISTED = 32;
-
-    private final Context context;
+public final class QueryRun {
+    private final Engine engine;
+    private final OperationContext context;
     private final Workspace workspace;
     private final Materializations views;
     private boolean searches;
     private final Map<Source.Table, Version> versions;
     private final Map<Source.Virtual, Source> loaded = new HashMap<>();
 
-    Run(
-            Context context,
+    QueryRun(
+            Engine engine,
+            OperationContext context,
             Workspace workspace,
             Map<Source.Table, Version> versions,
             Map<Source.Virtual, Rows> virtual,
             Materializations views) {
+        this.engine = engine;
         this.views = views;
         this.context = context;
         this.workspace = workspace;
@@ -55,14 +53,13 @@ public final class Run {
                 .filter(fields -> !fields.isEmpty())
                 .ifPresent(fields -> {
                     searches = true;
-                    context.engine()
-                            .searchIndexes()
+                    engine.searchIndexes()
                             .attach(
                                     workspace,
                                     source,
                                     version,
                                     fields,
-                                    context.usage().reads());
+                                    context.progress().metrics().reads());
                 }));
         virtual.forEach((source, rows) -> {
             Spool spool = rows.spool().orElseGet(() -> Spool.of(rows.columns(), rows.values()));
@@ -114,23 +111,12 @@ public final class Run {
                 : operator;
     }
 
-    /** Writes bound rows that have a column for each of the table's fields, in the order of its CLUSTER BY. */
-    public Optional<Written> insert(CatalogObject table, Plan rows) {
-        Definition.Stored definition = (Definition.Stored) table.definition();
-        Plan ordered = Clustering.sorted(context.binder(), table, ready(rows));
-        TableStore store = context.engine().store();
-        Optional<Written> carried = ListedRows.count(ordered).orElse(Integer.MAX_VALUE) <= FEW_LISTED
-                ? store.carry(definition.fields(), workspace.rows(ordered))
-                : Optional.empty();
-        return carried.or(() -> store.insert(workspace, table.id(), definition.fields(), ordered));
-    }
-
     private final class SequenceValues implements Sequences {
         @Override
         public Range reserve(String id, long count) {
             Definition.Sequence sequence = (Definition.Sequence)
                     context.catalog().byId(id).orElseThrow().definition();
-            long ordinal = count == 0 ? 0 : context.node().tables().takeFromSequence(id, count);
+            long ordinal = count == 0 ? 0 : engine.node().tables().takeFromSequence(id, count);
             try {
                 Math.addExact(
                         sequence.start(), Math.multiplyExact(ordinal + Math.max(0, count - 1), sequence.increment()));

@@ -1,11 +1,13 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.query;
 
+import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.DynamicTableStatus;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.Rights;
+import dev.firn.runtime.session.OperationContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,21 +15,21 @@ import java.util.Optional;
 final class OutdatedRows {
     private OutdatedRows() {}
 
-    static void notice(Context context, CatalogObject table) {
+    static void notice(Node node, OperationContext context, CatalogObject table) {
         Rights rights = context.catalog().rights();
         String subject = rights.sees(table)
                 ? "The dynamic table " + context.names().qualified(table)
                 : "A dynamic table beneath a view";
         context.notice(subject + " has been redefined, and its rows are still those of the earlier definition."
-                + (rights.showsDefinition(table) ? " " + outlook(context, table) : ""));
+                + (rights.showsDefinition(table) ? " " + outlook(node, context, table) : ""));
     }
 
-    private static String outlook(Context context, CatalogObject table) {
+    private static String outlook(Node node, OperationContext context, CatalogObject table) {
         if (!((DynamicTableDefinition) table.definition()).isScheduled()) {
             return "Its SCHEDULER is DISABLE: run ALTER DYNAMIC TABLE ... REFRESH.";
         }
         Optional<DynamicTableStatus> status = Optional.ofNullable(
-                context.node().dynamicTables().status(List.of(table.id())).get(table.id()));
+                node.dynamicTables().status(List.of(table.id())).get(table.id()));
         Optional<Suspension> suspension = status.map(DynamicTableStatus::suspension);
         if (suspension.isPresent() && suspension.get().problem() == null) {
             return "It is suspended: RESUME it, or run ALTER DYNAMIC TABLE ... REFRESH.";

@@ -1,4 +1,4 @@
-package dev.firn.runtime.session;
+package dev.firn.runtime.write;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,6 +22,10 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Micros;
+import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.query.QueryRun;
+import dev.firn.runtime.session.OperationContext;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -29,12 +33,21 @@ import java.util.function.BiFunction;
 
 /** DML on a dynamic table. It may read, leave and add only rows that are frozen at the table's data timestamp. */
 public final class FrozenWrites {
-    private final Context context;
+    private final Engine engine;
+    private final QueryExecutor queries;
+    private final OperationContext context;
     private final CatalogObject table;
     private final DynamicTableDefinition definition;
     private final String condition;
 
-    private FrozenWrites(Context context, CatalogObject table, DynamicTableDefinition definition) {
+    private FrozenWrites(
+            Engine engine,
+            QueryExecutor queries,
+            OperationContext context,
+            CatalogObject table,
+            DynamicTableDefinition definition) {
+        this.engine = engine;
+        this.queries = queries;
         this.context = context;
         this.table = table;
         this.definition = definition;
@@ -42,12 +55,12 @@ public final class FrozenWrites {
     }
 
     /** Nothing unless the name is that of a dynamic table with a frozen region. */
-    public static Optional<FrozenWrites> to(Context context, Name name) {
+    public static Optional<FrozenWrites> to(Engine engine, QueryExecutor queries, OperationContext context, Name name) {
         return context.names()
                 .find(ObjectKind.TABLE, name)
                 .flatMap(table -> table.definition() instanceof DynamicTableDefinition dynamic
                                 && dynamic.frozenWhere().isPresent()
-                        ? Optional.of(new FrozenWrites(context, table, dynamic))
+                        ? Optional.of(new FrozenWrites(engine, queries, context, table, dynamic))
                         : Optional.empty());
     }
 
@@ -56,7 +69,7 @@ public final class FrozenWrites {
                     Plan added = run.workspace().materialize(run.ready(rows)).scan();
                     refuseAny(run, added, live(added.columns(), at));
                     Optional<Written> written =
-                            context.engine().store().insert(run.workspace(), table.id(), definition.fields(), added);
+                            engine.store().insert(run.workspace(), table.id(), definition.fields(), added);
                     return new TableStore.Mutated(
                             written, written.map(edit -> edit.edit().inserted()).orElse(0L), 0, 0);
                 })
@@ -76,8 +89,7 @@ public final class FrozenWrites {
             if (!ready.after().isEmpty()) {
                 refuseAny(run, touched, Logic.AND.of(Logic.NOT.of(ready.deleted()), live(ready.after(), at)));
             }
-            return context.engine()
-                    .store()
+            return engine.store()
                     .mutate(
                             run.workspace(),
                             table.id(),
@@ -86,22 +98,23 @@ public final class FrozenWrites {
         });
     }
 
-    private TableStore.Mutated write(Plan reads, BiFunction<Run, Instant, TableStore.Mutated> work) {
+    private TableStore.Mutated write(Plan reads, BiFunction<QueryRun, Instant, TableStore.Mutated> work) {
         if (context.session().transaction().isPresent()
                 || Plans.scans(reads).stream().anyMatch(scan -> scan.source() instanceof Source.Unconsumed)) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
                     "A change of frozen rows commits on its own, so it cannot be part of a transaction or consume a stream.");
         }
-        try (Snapshot read = context.node().dynamicTables().read(table.id())) {
+        try (Snapshot read = engine.node().dynamicTables().read(table.id())) {
             TableStore.Mutated mutated =
-                    context.execution().run(List.of(reads), run -> work.apply(run, Micros.toInstant(read.timestamp())));
+                    queries.run(context, List.of(reads), run -> work.apply(run, Micros.toInstant(read.timestamp())));
             mutated.written().ifPresent(change -> {
-                context.usage().wrote(List.of(change));
-                Claims.of(context).beforeCommit();
-                context.committedAt(context.node()
-                        .dynamicTables()
-                        .amend(requireNonNull(read.versions().get(table.id())), change, condition));
+                context.progress().metrics().wrote(List.of(change));
+                context.submission().claim().beforeCommit();
+                context.progress()
+                        .committedAt(engine.node()
+                                .dynamicTables()
+                                .amend(requireNonNull(read.versions().get(table.id())), change, condition));
             });
             return mutated;
         }
@@ -112,7 +125,7 @@ public final class FrozenWrites {
                 new FrozenRegion(FrozenCondition.bind(definition.query(), condition, definition.fields(), row)).at(at));
     }
 
-    private void refuseAny(Run run, Plan rows, Expr wrong) {
+    private void refuseAny(QueryRun run, Plan rows, Expr wrong) {
         if (!run.workspace()
                 .rows(new Plan.Sort(new Plan.Filter(rows, wrong), List.of(), 0, 1L))
                 .isEmpty()) {

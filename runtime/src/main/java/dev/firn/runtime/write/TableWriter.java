@@ -1,0 +1,149 @@
+package dev.firn.runtime.write;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import dev.firn.actors.protocol.Note;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.Written;
+import dev.firn.planner.bind.name.Names;
+import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.definition.Clustering;
+import dev.firn.planner.plan.ListedRows;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Mutation;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.SortKey;
+import dev.firn.planner.plan.Source;
+import dev.firn.planner.type.Field;
+import dev.firn.runtime.query.QueryExecutor;
+import dev.firn.runtime.query.QueryRun;
+import dev.firn.runtime.session.OperationContext;
+import dev.firn.runtime.session.OperationResources;
+import dev.firn.runtime.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * The one way in which rows reach a base table, whether from DML, COPY, CREATE TABLE AS or an appender. Rows are first
+ * written as edits that no version lists. The edits then join a transaction, whose commit publishes them.
+ */
+public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles loadedFiles) {
+    /** Up to so many listed rows are likely to be small enough to travel inside their commit event. */
+    private static final int FEW_LISTED = 32;
+
+    /**
+     * Rows that are ready to be stored. It holds for as long as the catalog is unchanged, and may be run many times.
+     *
+     * @param rows with a column for each of the table's fields
+     * @param order that of the table's CLUSTER BY
+     */
+    public record Insertion(CatalogObject table, Plan rows, List<SortKey> order) {}
+
+    /** Runs an operation's writes in the session's transaction, or else in one of their own, which it commits. */
+    public <T> T write(OperationContext context, Function<WriteSet, T> work) {
+        Optional<Transaction> open = context.session().transaction();
+        if (open.isPresent()) {
+            open.get().merge(context.progress().cancellation());
+            return consuming(new WriteSet(context, open.get()), work);
+        }
+        try (Transaction own = context.session().newTransaction()) {
+            T result = consuming(new WriteSet(context, own), work);
+            context.progress().cancellation().check();
+            context.submission().claim().beforeCommit();
+            context.progress().commit(own);
+            return result;
+        }
+    }
+
+    /** The streams that the work reads move when the transaction commits, unless a CREATE around it moves them. */
+    private static <T> T consuming(WriteSet writes, Function<WriteSet, T> work) {
+        OperationResources resources = writes.context().resources();
+        if (resources.consumption().isPresent()) {
+            return work.apply(writes);
+        }
+        return resources.consuming(writes.transaction(), streams -> {
+            T result = work.apply(writes);
+            streams.moveAtCommit();
+            return result;
+        });
+    }
+
+    /** Takes rows that the binder has fitted to the table. */
+    public Insertion prepare(OperationContext context, CatalogObject table, Plan rows) {
+        return new Insertion(table, rows, Clustering.order(queries.binder(context), table, rows.columns()));
+    }
+
+    /** An operation that only adds rows to one table. It gives their count. */
+    public long insert(OperationContext context, CatalogObject table, Plan rows) {
+        return write(context, writes -> insert(writes, prepare(context, table, rows)));
+    }
+
+    /** Adds the rows, and counts them. A few constants need no executor. */
+    public long insert(WriteSet writes, Insertion insertion) {
+        List<Written> edits = ListedRows.constants(insertion.rows())
+                .flatMap(values -> store.carry(fields(insertion.table()), values))
+                .or(() -> queries.run(writes.context(), List.of(insertion.rows()), run -> edit(run, insertion)))
+                .stream()
+                .toList();
+        writes.add(insertion.table(), edits, null);
+        return inserted(edits);
+    }
+
+    /**
+     * Adds rows to several tables, reading all from one snapshot, and counts those of each.
+     *
+     * @param emptied locked tables that first lose their rows, and forget which files they have loaded
+     */
+    public List<Long> insert(WriteSet writes, List<Insertion> insertions, List<CatalogObject> emptied) {
+        Names names = writes.context().names();
+        Map<CatalogObject, Source.Table> old =
+                Maps.toMap(emptied, table -> new Source.Table(table.id(), names.qualified(table), null));
+        List<Plan> read = new ArrayList<>(Lists.map(insertions, Insertion::rows));
+        old.forEach((table, source) -> read.add(Plan.Scan.of(source, fields(table))));
+        ListMultimap<CatalogObject, Written> edits = queries.run(writes.context(), read, run -> {
+            ListMultimap<CatalogObject, Written> made = ArrayListMultimap.create();
+            insertions.forEach(rows -> edit(run, rows).ifPresent(edit -> made.put(rows.table(), edit)));
+            old.forEach((table, source) -> store.truncate(run.workspace(), run.version(source), fields(table))
+                    .ifPresent(removal -> made.get(table).add(0, removal)));
+            return made;
+        });
+        Map<CatalogObject, Note> notes = Maps.toMap(emptied, table -> loadedFiles.cleared(writes, table));
+        Lists.union(emptied, Lists.map(insertions, Insertion::table))
+                .forEach(table -> writes.add(table, edits.get(table), notes.get(table)));
+        return Lists.map(insertions, rows -> inserted(edits.get(rows.table())));
+    }
+
+    /** Writes the rows as an edit, which the caller adds to its writes or discards. Nothing if there are no rows. */
+    public Optional<Written> edit(QueryRun run, Insertion insertion) {
+        List<Field> fields = fields(insertion.table());
+        Plan rows = run.ready(insertion.rows());
+        Plan ordered = insertion.order().isEmpty() ? rows : new Plan.Sort(rows, insertion.order(), 0, null);
+        Optional<Written> carried = ListedRows.count(ordered).orElse(Integer.MAX_VALUE) <= FEW_LISTED
+                ? store.carry(fields, run.workspace().rows(ordered))
+                : Optional.empty();
+        return carried.or(() -> store.insert(run.workspace(), insertion.table().id(), fields, ordered));
+    }
+
+    /** Runs an UPDATE, DELETE or MERGE of a locked table. */
+    public TableStore.Mutated mutate(WriteSet writes, CatalogObject table, Mutation mutation) {
+        TableStore.Mutated mutated = queries.run(
+                writes.context(),
+                List.of(mutation.rows()),
+                run -> store.mutate(run.workspace(), table.id(), fields(table), run.ready(mutation)));
+        writes.add(table, mutated.written().stream().toList(), null);
+        return mutated;
+    }
+
+    private static List<Field> fields(CatalogObject table) {
+        return ((Definition.Table) table.definition()).fields();
+    }
+
+    private static long inserted(List<Written> edits) {
+        return edits.stream().mapToLong(written -> written.edit().inserted()).sum();
+    }
+}
