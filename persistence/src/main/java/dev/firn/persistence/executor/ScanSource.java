@@ -19,7 +19,7 @@ public interface ScanSource {
      */
     record Selection(String sql, List<Path> files, long rows, boolean hasDeletes) {}
 
-    /** @param condition will be applied to the rows, so files that cannot meet it may be left out */
+    /** Chooses what a scan reads. The condition will be applied to its rows, so files that cannot meet it may be left out. */
     Selection select(Plan.Scan scan, Expr condition);
 
     /** Whether it is known, without reading, that no row meets the condition. */

@@ -116,10 +116,12 @@ final class JsonFastPath {
         List<SqlType> types =
                 fields == null ? List.of(SqlType.VARIANT) : Collections.nCopies(fields.count(), SqlType.TEXT);
         List<String> names = Printer.names(types.size());
+        List<String> columns = fields == null ? names : Lists.concat(List.of("f0"), names);
         String from = "read_csv("
                 + Lists.map(copies, copy -> Sql.path(copy.path().toString()))
-                + ", columns = {f0: 'VARCHAR', " + String.join(", ", Lists.map(names, name -> name + ": 'VARCHAR'"))
-                + "}, delim = '" + JsonTranscoder.DELIMITER + "', quote = '" + JsonTranscoder.QUOTE
+                + ", columns = {" + String.join(", ", Lists.map(columns, name -> name + ": 'VARCHAR'"))
+                + "}, delim = '" + JsonTranscoder.DELIMITER + "', quote = '"
+                + (fields == null ? "" : JsonTranscoder.QUOTE)
                 + "', escape = '', new_line = '\\n', compression = 'none', "
                 + PlainCopy.commonOptions(
                         copies.stream().mapToInt(Copy::longestLine).max().orElseThrow()) + ")";

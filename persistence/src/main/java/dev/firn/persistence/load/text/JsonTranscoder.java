@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Turns a file's JSON objects into delimited lines by moving bytes, without building values. A line holds either the whole
  * object as {@link Json} would write it, or some of its members as text. It gives up on anything unusual, valid or not.
  *
- * <p>Every field follows a {@link #DELIMITER}, so a line starts with an empty field. Otherwise a single NULL would make a
- * blank line, and a string could pass for a byte order mark.
+ * <p>Every member follows a {@link #DELIMITER}, so such a line starts with an empty field. Otherwise a single NULL would make
+ * a blank line, and a string could pass for a byte order mark.
  */
 public final class JsonTranscoder implements Closeable {
     /** Control characters, which JSON text holds only as escapes. */
@@ -157,7 +157,6 @@ public final class JsonTranscoder implements Closeable {
     /** This and the methods below copy what starts at an index of the window, and return the index after it, or FAILED. */
     private int line(int from) {
         if (fields == null) {
-            put(DELIMITER);
             return object(from, 1);
         }
         int end = locate(from, fields);
