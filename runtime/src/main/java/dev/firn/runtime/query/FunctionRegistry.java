@@ -59,7 +59,7 @@ public final class FunctionRegistry {
     }
 
     public void virtualTable(VirtualTable table, Filler filler) {
-        virtualTable(table, filler);
+        fillers.put(table.name(), filler);
     }
 
     Filler filler(String name) {

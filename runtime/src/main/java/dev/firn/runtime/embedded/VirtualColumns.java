@@ -1,4 +1,4 @@
-package dev.firn.runtime.statement;
+package dev.firn.runtime.embedded;
 
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.type.Field;
