@@ -1,4 +1,5 @@
 package dev.firn.runtime;
+import dev.firn.runtime.session.Submission;
 
 import akka.Done;
 import akka.NotUsed;
@@ -48,7 +49,7 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException if it fails
      */
     public Result execute(String sql, @Nullable Object... parameters) {
-        return result(() -> connection.execute(SqlText.of(sql), values(parameters), null));
+        return result(() -> connection.execute(SqlText.of(sql), values(parameters), Submission.local()));
     }
 
     /**
@@ -59,7 +60,7 @@ public final class Connection implements AutoCloseable {
      * @throws FirnException if it fails
      */
     public Result executeBatch(String sql, List<? extends List<? extends @Nullable Object>> rows) {
-        return result(() -> connection.executeBatch(sql, Variant.unwrapRows(rows), null));
+        return result(() -> connection.executeBatch(sql, Variant.unwrapRows(rows), Submission.local()));
     }
 
     /**
@@ -71,7 +72,7 @@ public final class Connection implements AutoCloseable {
      */
     public Description describe(String sql, @Nullable Object... parameters) {
         LocalConnection.Signature signature =
-                FirnException.translating(() -> connection.describe(sql, values(parameters), null));
+                FirnException.translating(() -> connection.describe(sql, values(parameters), Submission.local()));
         return new Description(Lists.map(signature.columns(), Result::column), signature.parameters());
     }
 
@@ -82,7 +83,7 @@ public final class Connection implements AutoCloseable {
      */
     public List<Result> executeScript(String script) {
         return Lists.map(
-                StatementSplitter.split(script), text -> result(() -> connection.execute(text, List.of(), null)));
+                StatementSplitter.split(script), text -> result(() -> connection.execute(text, List.of(), Submission.local())));
     }
 
     /**
