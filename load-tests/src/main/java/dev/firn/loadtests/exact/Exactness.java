@@ -26,14 +26,14 @@ final class Exactness implements AutoCloseable {
     /** Nothing if the scenario holds; otherwise a small script that fails. */
     Optional<String> check(long seed, Scenario.Size size) {
         Scenario scenario = Scenario.of(seed, size, !wholeNode);
-        ScenarioRun.Report report = ScenarioRun.run(scenario, this::subject);
+        ScenarioRun.Report report = ScenarioRun.run(scenario, this::open);
         queries += report.queries();
         refreshes += report.refreshes();
         idle += report.idle();
-        return Optional.ofNullable(report.failure()).map(failure -> Shrinker.explain(scenario, failure, this::subject));
+        return Optional.ofNullable(report.failure()).map(failure -> Shrinker.explain(scenario, failure, this::open));
     }
 
-    private SystemUnderTest subject(Scenario scenario) {
+    private SystemUnderTest open(Scenario scenario) {
         return wholeNode
                 ? new NodeUnderTest(folder.resolve(CatalogObject.newId()))
                 : new WorkbenchUnderTest(scenario, executor, folder.resolve("store"));

@@ -1,4 +1,5 @@
 package dev.firn.loadtests.exact;
+import java.sql.SQLException;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,8 +38,8 @@ final class ScenarioRun {
         this.oracle = oracle;
     }
 
-    static Report run(Scenario scenario, Function<Scenario, SystemUnderTest> subjects) {
-        try (SystemUnderTest firn = subjects.apply(scenario);
+    static Report run(Scenario scenario, Function<Scenario, SystemUnderTest> systems) {
+        try (SystemUnderTest firn = systems.apply(scenario);
                 Oracle oracle = new Oracle()) {
             ScenarioRun run = new ScenarioRun(firn, oracle);
             String failure = null;
@@ -47,16 +48,18 @@ final class ScenarioRun {
                 for (; step < scenario.steps().size(); step++) {
                     run.play(scenario.steps().get(step));
                 }
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | SQLException e) {
                 failure = e.getCause() == null ? e.toString() : e + "\n" + e.getCause();
             }
             return new Report(run.queries, run.refreshes, run.idle, failure, step);
-        }
+} catch (SQLException e) {
+throw new IllegalStateException("SQLite could not be opened or closed.", e);
+}
     }
 
-    private void play(Step step) {
+    private void play(Step step) throws SQLException {
         if (step instanceof Step.Write write) {
-            oracle.execute(write.sql());
+            oracle.execute(write.sql().replace("TRUNCATE TABLE", "DELETE FROM"));
             firn.write(write.sql());
         } else if (step instanceof Step.View view) {
             oracle.execute("CREATE VIEW " + view.name() + " AS " + view.query().forSqlite());
@@ -70,7 +73,7 @@ final class ScenarioRun {
         }
     }
 
-    private void create(Step.Create create) {
+    private void create(Step.Create create) throws SQLException {
         if (!isReadable(create.query())) {
             return;
         }
@@ -84,7 +87,7 @@ final class ScenarioRun {
         }
     }
 
-    private void refresh(List<String> names) {
+    private void refresh(List<String> names) throws SQLException {
         oracle.execute("UPDATE clock SET now = now + 1");
         Set<String> wanted = new HashSet<>(names);
         List<String> order = new ArrayList<>(tables.keySet());
@@ -123,13 +126,13 @@ final class ScenarioRun {
         return Objects.requireNonNull(tables.get(name));
     }
 
-    private List<String> expect(String name, GeneratedQuery query) {
+    private List<String> expect(String name, GeneratedQuery query) throws SQLException {
         // Only VERIFY can judge a query with ties, but its input must stay small like any table.
         GeneratedQuery sized = query.ties() ? query.inputs().get(0) : query;
         return oracle.recompute(name, sized, 100 * MOST_ROWS);
     }
 
-    private void compare(String name, GeneratedQuery query, List<String> expected) {
+    private void compare(String name, GeneratedQuery query, List<String> expected) throws SQLException {
         List<String> found = firn.rows(name).stream().sorted().toList();
         if (query.ties()) {
             if (!firn.verifies(name)) {

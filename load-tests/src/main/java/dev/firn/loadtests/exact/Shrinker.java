@@ -6,18 +6,18 @@ import java.util.function.Function;
 
 /** Cuts a failing scenario down for as long as it still fails. */
 final class Shrinker {
-    private final Function<Scenario, SystemUnderTest> subjects;
+    private final Function<Scenario, SystemUnderTest> systems;
     private Scenario smallest;
     private String failure = "";
 
-    private Shrinker(Scenario failing, Function<Scenario, SystemUnderTest> subjects) {
-        this.subjects = subjects;
+    private Shrinker(Scenario failing, Function<Scenario, SystemUnderTest> systems) {
+        this.systems = systems;
         smallest = failing;
     }
 
     /** A small script that fails, and how. */
-    static String explain(Scenario failing, String failure, Function<Scenario, SystemUnderTest> subjects) {
-        Shrinker shrinker = new Shrinker(failing, subjects);
+    static String explain(Scenario failing, String failure, Function<Scenario, SystemUnderTest> systems) {
+        Shrinker shrinker = new Shrinker(failing, systems);
         shrinker.failure = failure;
         boolean shrunk = shrinker.accept(failing.steps());
         while (shrunk) {
@@ -59,7 +59,7 @@ final class Shrinker {
     }
 
     private boolean accept(List<Step> steps) {
-        ScenarioRun.Report report = ScenarioRun.run(smallest.with(steps), subjects);
+        ScenarioRun.Report report = ScenarioRun.run(smallest.with(steps), systems);
         if (report.failure() == null) {
             return false;
         }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class JdbcPeer implements AutoCloseable {
     final Connection connection;
 
-    JdbcPeer(Connection connection) {
+    protected JdbcPeer(Connection connection) {
         this.connection = connection;
     }
 

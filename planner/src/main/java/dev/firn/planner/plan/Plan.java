@@ -174,7 +174,7 @@ public sealed interface Plan {
         }
     }
 
-    /** The anchor's rows, then the step's over each round's rows until a round is empty. Columns match by place. */
+    /** The anchor's rows, then the step's over each iteration's rows until one gives none. Columns match by place. */
     record Recursive(long id, Plan anchor, Plan step, List<Column> columns) implements Plan {
         @Override
         public List<Plan> inputs() {

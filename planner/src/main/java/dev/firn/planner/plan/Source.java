@@ -53,6 +53,6 @@ public sealed interface Source {
     /** A table or table function of the executor, written by Firn, whose column for field {@code n} is {@code fn}. */
     record Scratch(String relation) implements Source {}
 
-    /** Inside the step of a {@link Plan.Recursive}: the rows of the round before. Fields count from 1. */
+    /** Inside the step of a {@link Plan.Recursive}: the rows of the previous iteration. Fields count from 1. */
     record PreviousRound(long recursion) implements Source {}
 }

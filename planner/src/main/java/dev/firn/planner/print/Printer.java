@@ -92,8 +92,8 @@ public final class Printer {
     }
 
     private Select scan(Plan.Scan scan) {
-        String relation = scan.source() instanceof Source.PreviousRound round
-                ? Objects.requireNonNull(recursions.get(round.recursion()))
+        String relation = scan.source() instanceof Source.PreviousRound previous
+                ? Objects.requireNonNull(recursions.get(previous.recursion()))
                 : relations.sql(scan);
         return aliased(relation, scan.columns(), Lists.map(scan.fields(), Sql::field));
     }
