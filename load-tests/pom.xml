@@ -18,6 +18,12 @@
       <artifactId>firn-runtime</artifactId>
     </dependency>
     <dependency>
+      <!-- The compiler needs it to read the annotations on PostgreSQL's driver. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-tree</artifactId>
     </dependency>

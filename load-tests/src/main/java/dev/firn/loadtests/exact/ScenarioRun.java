@@ -1,6 +1,6 @@
 package dev.firn.loadtests.exact;
-import java.sql.SQLException;
 
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -52,9 +52,9 @@ final class ScenarioRun {
                 failure = e.getCause() == null ? e.toString() : e + "\n" + e.getCause();
             }
             return new Report(run.queries, run.refreshes, run.idle, failure, step);
-} catch (SQLException e) {
-throw new IllegalStateException("SQLite could not be opened or closed.", e);
-}
+        } catch (SQLException e) {
+            throw new IllegalStateException("SQLite could not be opened or closed.", e);
+        }
     }
 
     private void play(Step step) throws SQLException {

@@ -14,7 +14,10 @@ public record Comparison(Logic operator, Expr left, Expr right) {
 
     /** The comparison as written, and then with its operands swapped. Empty for any other condition. */
     public static Stream<Comparison> bothWays(Expr condition) {
-        return of(condition).stream()
-                .flatMap(it -> Stream.of(it, new Comparison(it.operator.mirrored(), it.right, it.left)));
+        return of(condition).stream().flatMap(written -> Stream.of(written, written.mirrored()));
+    }
+
+    private Comparison mirrored() {
+        return new Comparison(operator.mirrored(), /* left= */ right, /* right= */ left);
     }
 }
