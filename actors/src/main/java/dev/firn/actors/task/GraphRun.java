@@ -5,8 +5,8 @@ import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.protocol.TaskRun.Occasion;
 import dev.firn.actors.protocol.TaskRun.State;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import java.util.ArrayDeque;
@@ -105,7 +105,7 @@ record GraphRun(
         return members.values().stream().anyMatch(member -> member.failed() && member.certain());
     }
 
-    boolean mayRetry(TaskSettings root) {
+    boolean mayRetry(TaskDefinition root) {
         return failed()
                 && !cancelled
                 && retries < root.retries()
@@ -153,6 +153,6 @@ record GraphRun(
     }
 
     private static boolean isStarted(CatalogObject task) {
-        return TaskSettings.of(task).task().state().started();
+        return TaskDefinition.of(task).state().started();
     }
 }

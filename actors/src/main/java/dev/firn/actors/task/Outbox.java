@@ -9,7 +9,7 @@ import dev.firn.actors.messaging.Await;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.planner.catalog.Catalog;
-import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.catalog.TaskDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
@@ -76,7 +76,7 @@ final class Outbox {
     }
 
     static HistoryLog<TaskRun> logOf(RootTask root) {
-        return root.settings().task().alert() ? TaskRun.ALERTS : TaskRun.TASKS;
+        return root.settings().alert() ? TaskRun.ALERTS : TaskRun.TASKS;
     }
 
     /** Unless it has been suspended or resumed meanwhile. */
@@ -85,12 +85,11 @@ final class Outbox {
         return CatalogChange.between(
                 catalog,
                 catalog.byId(root.object().id())
-                        .filter(task -> TaskSettings.of(task)
-                                .task()
+                        .filter(task -> TaskDefinition.of(task)
                                 .state()
-                                .equals(root.settings().task().state()))
+                                .equals(root.settings().state()))
                         .map(task -> catalog.with(
-                                task.with(TaskSettings.of(task).task().suspended(now, "SUSPENDED_DUE_TO_ERRORS"))))
+                                task.with(TaskDefinition.of(task).suspended(now, "SUSPENDED_DUE_TO_ERRORS"))))
                         .orElse(catalog));
     }
 }

@@ -4,7 +4,7 @@ import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.catalog.TaskSettings;
+import dev.firn.planner.catalog.TaskDefinition;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -17,12 +17,12 @@ record RootTask(Catalog catalog, CatalogObject object) {
         return catalog.byId(self.id()).map(object -> new RootTask(catalog, object));
     }
 
-    TaskSettings settings() {
-        return TaskSettings.of(object);
+    TaskDefinition settings() {
+        return TaskDefinition.of(object);
     }
 
     long version() {
-        return settings().task().state().resumptions();
+        return settings().state().resumptions();
     }
 
     /** Whether it has failed too often, though the catalog may not say so yet. */

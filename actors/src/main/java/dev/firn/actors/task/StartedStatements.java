@@ -11,8 +11,8 @@ import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.OptionKey;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
@@ -100,7 +100,7 @@ final class StartedStatements {
                         .or(() -> root.settings().get(OptionKey.CONFIG))
                         .orElse(null),
                 returned);
-        long millis = TaskSettings.of(task).timeoutMillis(root.settings());
+        long millis = TaskDefinition.of(task).timeoutMillis(root.settings());
         self.record(new TaskState.Began(run.id(), task.id(), queryId, self.now()));
         running.put(queryId, started);
         self.alarm(
@@ -145,8 +145,7 @@ final class StartedStatements {
         Problem problem = outcome.problem();
         if (problem == null) {
             // An alert whose condition is false has done its job.
-            return outcome.acted()
-                            || root.filter(own -> own.settings().task().alert()).isPresent()
+            return outcome.acted() || root.filter(own -> own.settings().alert()).isPresent()
                     ? State.SUCCEEDED
                     : State.SKIPPED;
         } else if (problem.code() == ErrorCode.CANCELLED || problem.code() == ErrorCode.RUN_SKIPPED) {

@@ -5,7 +5,6 @@ import dev.firn.actors.entity.Workers;
 import dev.firn.actors.protocol.TaskRun;
 import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.catalog.TaskDefinition;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Recurrence;
@@ -30,12 +29,12 @@ final class TaskScheduler {
     }
 
     void plan(RootTask root) {
-        TaskSettings settings = root.settings();
-        if (!settings.task().state().started() || root.isHalted(self.state())) {
+        TaskDefinition settings = root.settings();
+        if (!settings.state().started() || root.isHalted(self.state())) {
             planned = null;
             self.cancelAlarm(ALARM);
-        } else if (!settings.task().equals(planned)) {
-            planned = settings.task();
+        } else if (!settings.equals(planned)) {
+            planned = settings;
             self.cancelAlarm(ALARM);
             settings.recurrence().ifPresent(due -> self.alarm(ALARM, due.after(dealtWith(root)), () -> tick(due)));
             if (settings.isTriggered()) {
@@ -68,7 +67,7 @@ final class TaskScheduler {
     }
 
     private long dealtWith(RootTask root) {
-        return Math.max(self.state().lastDue(), root.settings().task().state().since());
+        return Math.max(self.state().lastDue(), root.settings().state().since());
     }
 
     private void poll() {
@@ -92,7 +91,7 @@ final class TaskScheduler {
 
     /** Acts unless the definition has moved since the alarm was set, and then plans anew. */
     private void whileUnchanged(Consumer<RootTask> action) {
-        RootTask.of(self).filter(root -> root.settings().task().equals(planned)).ifPresent(action);
+        RootTask.of(self).filter(root -> root.settings().equals(planned)).ifPresent(action);
         planned = null;
         opened.run();
     }

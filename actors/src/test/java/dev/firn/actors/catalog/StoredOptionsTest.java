@@ -10,7 +10,7 @@ import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.OptionKey.SearchedFields;
 import dev.firn.planner.catalog.PlanStamp;
 import dev.firn.planner.catalog.StoredOptions;
-import dev.firn.planner.catalog.TaskSettings.Overlap;
+import dev.firn.planner.catalog.TaskDefinition.Overlap;
 import dev.firn.planner.catalog.WarehouseSettings.ScalingPolicy;
 import java.util.HashSet;
 import java.util.List;

@@ -17,7 +17,6 @@ import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.TaskDefinition;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
@@ -173,9 +172,8 @@ class TaskActorTest {
         awaitHistory("FAILED 1");
         rig.clock.advanceSeconds(60);
         awaitHistory("FAILED 1", "FAILED_AND_AUTO_SUSPENDED 2");
-        TaskDefinition suspended = TaskSettings.of(
-                        rig.catalogs().current().byId(task).orElseThrow())
-                .task();
+        TaskDefinition suspended =
+                TaskDefinition.of(rig.catalogs().current().byId(task).orElseThrow());
         assertThat(suspended.state().reason()).isEqualTo("SUSPENDED_DUE_TO_ERRORS");
 
         rig.redefine(task, suspended.resumed(rig.clock.advanceSeconds(180)));

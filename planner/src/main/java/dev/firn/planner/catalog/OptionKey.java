@@ -79,7 +79,8 @@ public record OptionKey<T>(String name, Function<String, T> decode, Function<T, 
     public static final OptionKey<String> FINALIZE = text("FINALIZE");
 
     public static final OptionKey<String> CONFIG = text("CONFIG");
-    public static final OptionKey<TaskSettings.Overlap> OVERLAP = choice("OVERLAP_POLICY", TaskSettings.Overlap.class);
+    public static final OptionKey<TaskDefinition.Overlap> OVERLAP =
+            choice("OVERLAP_POLICY", TaskDefinition.Overlap.class);
     public static final OptionKey<Long> TASK_TIMEOUT = number("USER_TASK_TIMEOUT_MS");
     public static final OptionKey<Long> RETRIES = number("TASK_AUTO_RETRY_ATTEMPTS");
     public static final OptionKey<Long> TRIGGER_INTERVAL = number("USER_TASK_MINIMUM_TRIGGER_INTERVAL_IN_SECONDS");

@@ -32,7 +32,7 @@ public final class TaskGraph {
     }
 
     public List<CatalogObject> predecessors(CatalogObject task) {
-        return TaskSettings.of(task).task().after().stream()
+        return TaskDefinition.of(task).after().stream()
                 .filter(tasks::containsKey)
                 .map(tasks::get)
                 .toList();
@@ -40,7 +40,7 @@ public final class TaskGraph {
 
     /** The root that the task is the finalizer of. */
     public Optional<CatalogObject> finalized(CatalogObject task) {
-        return TaskSettings.of(task).get(OptionKey.FINALIZE).map(tasks::get);
+        return TaskDefinition.of(task).get(OptionKey.FINALIZE).map(tasks::get);
     }
 
     public List<CatalogObject> children(CatalogObject task) {

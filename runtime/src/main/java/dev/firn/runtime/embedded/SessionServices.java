@@ -1,6 +1,7 @@
 package dev.firn.runtime.embedded;
 
 import dev.firn.actors.node.Node;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.query.QueryExecutor;
@@ -40,13 +41,13 @@ record SessionServices(Engine engine, QueryExecutor queries, TableWriter writer,
         TableWriter writer = new TableWriter(queries, engine.store(), new LoadedFiles(engine));
         StatementRunner statements = new StatementRunner(new Authorizer(engine)::authorize);
         Kinds kinds = new Kinds(engine, queries);
-        kinds.add(new DatabaseKind(kinds));
-        kinds.add(new SchemaKind(kinds));
-        kinds.add(new TableKind(engine, queries, writer));
-        kinds.add(new ViewKind());
-        kinds.add(new SequenceKind(node));
-        kinds.add(new FunctionKind());
-        kinds.add(new ProcedureKind());
+        kinds.add(ObjectKind.DATABASE, new DatabaseKind(kinds));
+        kinds.add(ObjectKind.SCHEMA, new SchemaKind(kinds));
+        kinds.add(ObjectKind.TABLE, new TableKind(engine, queries, writer));
+        kinds.add(ObjectKind.VIEW, new ViewKind());
+        kinds.add(ObjectKind.SEQUENCE, new SequenceKind(node));
+        kinds.add(ObjectKind.FUNCTION, new FunctionKind());
+        kinds.add(ObjectKind.PROCEDURE, new ProcedureKind());
         kinds.register(statements);
         AccessControl.register(statements, kinds);
         new WarehouseKind(node, queries).register(kinds);

@@ -6,7 +6,6 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.TaskDefinition;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.plan.Lists;
 import java.util.List;
 import org.slf4j.Logger;
@@ -31,7 +30,7 @@ public final class RestoredTasks {
         List<CatalogObject> tasks = Lists.concat(stopped.objects(ObjectKind.TASK), stopped.objects(ObjectKind.ALERT));
         // A run that was waiting when the copy was made would start even under a suspended root.
         tasks.stream()
-                .filter(task -> !TaskSettings.of(task).followsOthers())
+                .filter(task -> !TaskDefinition.of(task).followsOthers())
                 .forEach(root -> node.tasks().cancel(root.id()));
         mark.clear();
         if (!tasks.isEmpty()) {

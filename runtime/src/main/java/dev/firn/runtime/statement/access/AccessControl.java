@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.access;
 
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Access;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.statement.StatementRunner;
@@ -11,10 +12,10 @@ public final class AccessControl {
 
     public static void register(StatementRunner statements, Kinds kinds) {
 
-        kinds.add(new AccountKind());
-        kinds.add(new ShareKind());
-        kinds.add(new UserKind());
-        kinds.add(new RoleKind());
+        kinds.add(ObjectKind.ACCOUNT, new AccountKind());
+        kinds.add(ObjectKind.SHARE, new ShareKind());
+        kinds.add(ObjectKind.USER, new UserKind());
+        kinds.add(ObjectKind.ROLE, new RoleKind());
         statements.handle(Statement.UseRole.class, RoleKind::use);
         statements.handle(Access.UseSecondaryRoles.class, RoleKind::useSecondary);
         statements.handle(Access.Membership.class, Memberships::change);

@@ -9,7 +9,6 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
-import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.OperationContext;
@@ -22,10 +21,6 @@ import java.util.List;
 
 /** Accounts: each has its own users, roles, warehouses and databases, and sees another's only through a share. */
 final class AccountKind implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.ACCOUNT;
-    }
 
     /** The account that a statement names, with or without its organization. Any account may be named. */
     static CatalogObject named(OperationContext context, Name name) {
@@ -86,11 +81,6 @@ final class AccountKind implements KindHandler {
                 .text("comment", ShowValues::comment)
                 .text("is_org_admin", account -> account.id().equals(Catalog.ACCOUNT))
                 .rows(accounts);
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject account, Statement.Describe statement) {
-        return show(context, List.of(account));
     }
 
     @Override

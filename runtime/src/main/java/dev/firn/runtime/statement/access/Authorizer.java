@@ -39,7 +39,10 @@ import java.util.stream.Stream;
  * alone, and an ALTER that has none is for the object's owner.
  */
 public record Authorizer(Engine engine) {
-    /** These concern the session alone, run other statements that come here in turn, or check grants themselves. */
+    /**
+     * Statements that need no check here: they affect only the session, run other statements that are checked in turn,
+     * or check privileges themselves.
+     */
     private static final List<Class<?>> OPEN_STATEMENTS = List.of(
             Statement.Select.class,
             Statement.Describe.class,
@@ -53,7 +56,7 @@ public record Authorizer(Engine engine) {
             Transfer.ListFiles.class,
             Access.class);
 
-    /** Besides those of each kind of object. */
+    /** The SHOW statements that any role may run, besides those that list a kind of object. */
     private static final Set<String> OPEN_LISTINGS = Set.of(
             "VARIABLES",
             "PARAMETERS",
@@ -202,7 +205,7 @@ public record Authorizer(Engine engine) {
         options(context, create.options());
     }
 
-    /** Secondary roles create nothing. */
+    /** Only the primary role counts for CREATE. */
     private static void createIn(OperationContext context, String parent, ObjectKind kind, Name name) {
         Catalog primary = context.session().identity().withSecondaryRoles(false).view(context.catalog());
         CatalogObject container = container(context, parent);
@@ -267,7 +270,7 @@ public record Authorizer(Engine engine) {
         }
     }
 
-    /** What does for an ALTER in place of ownership. */
+    /** The privilege that is enough for this ALTER, if it does not need ownership. */
     private static Optional<Privilege> lesserPrivilege(CatalogObject object, Alter.Action action) {
         List<Privilege> grantable = Privilege.on(object.kind());
         List<String> options = optionNames(action);

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Changes what one grantee has on one object, if the session may.
  *
  * @param seen the catalog that is being changed, as the session sees it
- * @param future the kind of the objects to come, when the object is only their container
+ * @param future for a future grant, the kind of the new objects. The object is then their schema or database
  */
 record GrantEditor(
         OperationContext context,
@@ -75,35 +75,35 @@ record GrantEditor(
                     : held);
             grants.removeIf(chosen.and(held -> !onlyOption));
         }
-        List<Grant> founded = founded(grants);
-        if (!cascade && founded.size() < grants.size()) {
+        List<Grant> traceable = traceable(grants);
+        if (!cascade && traceable.size() < grants.size()) {
             throw invalid(Name.spell(grantee.name()) + " has passed this on. Add CASCADE to revoke those grants too.");
         }
-        return object.withGrants(founded);
+        return object.withGrants(traceable);
     }
 
-    /** Those that lead back to the owner through grant options that still stand. */
-    private static List<Grant> founded(List<Grant> grants) {
-        Set<Grant> founded = new HashSet<>();
-        for (int known = -1; known < founded.size(); ) {
-            known = founded.size();
+    /** The grants that can still be traced back to the owner through grant options. */
+    private static List<Grant> traceable(List<Grant> grants) {
+        Set<Grant> traceable = new HashSet<>();
+        for (int known = -1; known < traceable.size(); ) {
+            known = traceable.size();
             for (Grant grant : grants) {
                 String grantor = grant.grantor();
                 if (grantor == null
-                        || founded.stream()
+                        || traceable.stream()
                                 .anyMatch(base -> base.grantable() && base.gives(grant.privilege(), grantor))) {
-                    founded.add(grant);
+                    traceable.add(grant);
                 }
             }
         }
-        return Lists.filter(grants, founded::contains);
+        return Lists.filter(grants, traceable::contains);
     }
 
     CatalogObject transfer(Access.CurrentGrants current, OwnershipTransfer handover) {
         if (grantee.kind() != ObjectKind.ROLE || object.kind() == ObjectKind.ACCOUNT || Roles.isSystem(object)) {
             throw invalid("Only a role can own, and neither an account nor a system role can change its owner.");
         }
-        checkHeir();
+        checkNewOwner();
         if (future != null) {
             CatalogObject cleared = object.withGrants(Lists.filter(
                     object.grants(),
@@ -123,8 +123,8 @@ record GrantEditor(
         return handover.granted(object.withGrants(current == Access.CurrentGrants.REVOKE ? kept : object.grants()));
     }
 
-    /** Stored text runs as its owner, so a gift to a stronger role would be a way to act as that role. */
-    private void checkHeir() {
+    /** Stored SQL runs as its owner, so giving an object to a stronger role would be a way to act as that role. */
+    private void checkNewOwner() {
         if (!context.session().identity().availableRoles(seen).containsKey(grantee.name())) {
             Names.check(seen, Privilege.MANAGE_GRANTS, position);
         }
@@ -134,7 +134,7 @@ record GrantEditor(
         return held.privilege().equals(privilege) && held.grantee().equals(grantee.id()) && held.future() == future;
     }
 
-    /** Nothing when the session has the owner's authority; else the id of its role that has the grant option. */
+    /** Null if the session may grant as the owner. Otherwise the id of its role that has the grant option. */
     private @Nullable String grantor(Privilege privilege) {
         if (future != null && !Securables.managesAccess(object)) {
             // Such a grant reaches objects that others will own.

@@ -41,7 +41,7 @@ final class GrantListings {
                     "SHOW GRANTS ON takes one object. For those to come, run SHOW FUTURE GRANTS IN SCHEMA.",
                     show.position());
         }
-        return present(context, entries(context, Securables.carrier(context, show.on())));
+        return present(context, entries(context, Securables.target(context, show.on())));
     }
 
     private static Rows to(OperationContext context, Access.ShowGrantsTo show) {
@@ -85,7 +85,7 @@ final class GrantListings {
                         .filter(entry -> entry.grant().privilege().equals(Privilege.USAGE)));
     }
 
-    /** Ownership first. Another account's grants are its own affair. */
+    /** The object's grants, with ownership first. Those on another account's objects are not shown. */
     private static Stream<Entry> entries(OperationContext context, CatalogObject object) {
         Catalog catalog = context.catalog();
         boolean part = catalog.byId(object.parent())
@@ -139,7 +139,7 @@ final class GrantListings {
                 .rows(entries.filter(entry -> showsGrantee(context, entry)).toList());
     }
 
-    /** A grant to a user or a share is for those who see that grantee, or could have made the grant. */
+    /** A grant to a user or a share is shown only to roles that see the grantee, or could have made the grant. */
     private static boolean showsGrantee(OperationContext context, Entry entry) {
         return context.catalog().rights().sees(grantee(context, entry))
                 || Securables.hasAuthority(context.catalog(), entry.object());

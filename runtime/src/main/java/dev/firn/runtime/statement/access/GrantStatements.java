@@ -21,7 +21,10 @@ import java.util.regex.Pattern;
 
 /** GRANT and REVOKE of privileges: finds the objects, and has {@link GrantEditor} change them all at once. */
 final class GrantStatements {
-    /** Snowflake's privileges and plurals for what Firn lacks. Setup scripts name them, and they open nothing here. */
+    /**
+     * Snowflake's privileges and kinds of object that Firn lacks. Setup scripts name them, so they are accepted and
+     * ignored.
+     */
     private static final Pattern WITHOUT_EFFECT = Pattern.compile("REFERENCE_USAGE|APPLYBUDGET|EVOLVE SCHEMA|APPLY .*"
             + "|ADD SEARCH OPTIMIZATION|BIND SERVICE ENDPOINT|(CREATE )?(PIPE|TAG|SECRET"
             + "|STREAMLIT|NOTEBOOK|MODEL|SERVICE|COMPUTE POOL|DATABASE ROLE|NETWORK RULE|SEMANTIC VIEW"
@@ -71,7 +74,7 @@ final class GrantStatements {
             Position position,
             Edit edit) {
         context.commit();
-        CatalogObject carrier = Securables.carrier(context, on);
+        CatalogObject carrier = Securables.target(context, on);
         CatalogObject grantee = Securables.grantee(context, to, ObjectKind.SHARE);
         Access.OnEach each = on instanceof Access.OnEach all ? all : null;
         if (each != null && WITHOUT_EFFECT.matcher(each.plural()).matches()) {
@@ -93,14 +96,14 @@ final class GrantStatements {
         context.view().change(false, catalog -> {
             Catalog seen = context.session().identity().view(catalog);
             OwnershipTransfer handover = new OwnershipTransfer(
-                    catalog, CatalogEdits.today(catalog, grantee).name());
+                    catalog, CatalogEdits.current(catalog, grantee).name());
             Catalog changed = catalog;
             for (CatalogObject object : objects) {
                 GrantEditor editor = new GrantEditor(
                         context,
                         seen,
-                        CatalogEdits.today(catalog, object),
-                        CatalogEdits.today(catalog, grantee),
+                        CatalogEdits.current(catalog, object),
+                        CatalogEdits.current(catalog, grantee),
                         future,
                         position);
                 changed = changed.with(edit.apply(editor, privileges, handover));

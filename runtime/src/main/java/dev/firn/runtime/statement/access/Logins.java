@@ -20,7 +20,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a door needs to let a user in. Checking or setting a password takes a few tenths of a second of CPU. */
+/**
+ * Authenticates users for the server and the console. Checking or setting a password takes a few tenths of a second of
+ * CPU.
+ */
 public final class Logins {
     private final Catalogs catalogs;
 
@@ -54,7 +57,7 @@ public final class Logins {
                 null);
     }
 
-    /** Whether a login still stands, by what this node has last heard. It never blocks. */
+    /** Whether a login is still valid, according to this node's copy of the catalog. It never blocks. */
     public boolean isValid(Identity identity) {
         return identity.isValidIn(catalogs.known());
     }

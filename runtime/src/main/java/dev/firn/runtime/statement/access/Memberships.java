@@ -26,7 +26,8 @@ final class Memberships {
         context.view().change(false, catalog -> {
             Catalog changed = catalog;
             for (Name name : statement.roles()) {
-                CatalogObject role = CatalogEdits.today(catalog, context.names().require(ObjectKind.ROLE, name));
+                CatalogObject role =
+                        CatalogEdits.current(catalog, context.names().require(ObjectKind.ROLE, name));
                 Securables.checkAuthority(context.session().identity().view(catalog), role, name.position());
                 if (!role.name().equals(Roles.PUBLIC)) {
                     changed = changed.with(
@@ -34,7 +35,7 @@ final class Memberships {
                                     ? granted(
                                             changed,
                                             role,
-                                            CatalogEdits.today(catalog, member),
+                                            CatalogEdits.current(catalog, member),
                                             name,
                                             context.startedAt())
                                     : revoked(role, member, name));

@@ -31,7 +31,7 @@ final class Passwords {
                 + text.encodeToString(derive(password, salt, ROUNDS));
     }
 
-    /** Takes as long without a stored hash, so that the time does not tell which users exist. */
+    /** Takes just as long when there is no stored hash, so that timing does not reveal which users exist. */
     static boolean matches(String password, @Nullable String stored) {
         if (password.isEmpty() || password.length() > MAX_LENGTH) {
             return false;

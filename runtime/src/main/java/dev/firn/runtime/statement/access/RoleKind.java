@@ -29,12 +29,8 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Roles, and the choice between them. */
+/** Roles, with USE ROLE and USE SECONDARY ROLES. */
 final class RoleKind implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.ROLE;
-    }
 
     static Rows use(OperationContext context, Statement.UseRole use) {
         Identity identity = ownIdentity(context);
@@ -81,7 +77,7 @@ final class RoleKind implements KindHandler {
         CatalogEdits.remove(context, role);
     }
 
-    /** The current role is the heir of a dropped one. */
+    /** The current role inherits a dropped role's objects, so it cannot be dropped itself. */
     private static void refuseCurrent(OperationContext context, Name role) {
         if (role.last().equals(context.role())) {
             throw new SqlException(
@@ -116,11 +112,6 @@ final class RoleKind implements KindHandler {
                 .text("owner", CatalogObject::owner)
                 .text("comment", ShowValues::comment)
                 .rows(objects);
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject role, Statement.Describe statement) {
-        return show(context, List.of(role));
     }
 
     @Override

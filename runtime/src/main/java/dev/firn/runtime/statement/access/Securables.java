@@ -38,8 +38,8 @@ final class Securables {
                 .orElseGet(() -> context.names().require(grantee.kind(), name));
     }
 
-    /** The one object that carries the grants: for FUTURE and ALL, the container. */
-    static CatalogObject carrier(OperationContext context, Access.Securable on) {
+    /** The object that stores the grants. For FUTURE and ALL, it is the schema or database. */
+    static CatalogObject target(OperationContext context, Access.Securable on) {
         if (on instanceof Access.OnEach each) {
             return context.names().require(each.containerKind(), each.container());
         } else if (!(on instanceof Access.OnObject object) || isUsageDatabase(context, on)) {

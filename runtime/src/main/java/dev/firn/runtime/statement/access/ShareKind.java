@@ -31,10 +31,6 @@ import java.util.stream.Stream;
 
 /** Shares, as their provider defines them and as their consumers find them. */
 final class ShareKind implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.SHARE;
-    }
 
     @Override
     public Definition define(OperationContext context, Creation creation) {

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A refresh spends the warehouses of the dynamic tables that it pulls along, so it takes OPERATE on them. */
+/** A refresh also refreshes upstream dynamic tables on their own warehouses, so it needs OPERATE on them. */
 public final class UpstreamPrivileges {
     private UpstreamPrivileges() {}
 
-    /** For a manual refresh: all that it reaches. */
+    /** For a manual refresh: checks every upstream table that it would refresh. */
     static void checkReached(Node node, OperationContext context, CatalogObject table, Position position) {
         Set<String> reached = new HashSet<>(List.of(table.id()));
         List<String> nearest = List.of(table.id());

@@ -48,11 +48,6 @@ final class UserKind implements KindHandler {
     private static final List<OptionKey<String>> TEXTS =
             List.of(OptionKey.DISPLAY_NAME, OptionKey.FIRST_NAME, OptionKey.LAST_NAME, OptionKey.EMAIL);
 
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.USER;
-    }
-
     static Definition.User details(CatalogObject user) {
         return (Definition.User) user.definition();
     }

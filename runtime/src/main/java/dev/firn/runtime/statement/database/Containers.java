@@ -82,7 +82,10 @@ abstract class Containers implements KindHandler {
                 child -> child.kind() == ObjectKind.SCHEMA || child.kind().isListedAsTable()));
     }
 
-    /** The container, then all that it holds. The oldest comes first, as what it reads was there before it. */
+    /**
+     * The container's DDL, then that of its contents. The oldest object comes first, so that each follows what it
+     * reads.
+     */
     @Override
     public String ddl(OperationContext context, CatalogObject object, String name) {
         StoredOptions stored = object.storageOptions();
@@ -90,7 +93,7 @@ abstract class Containers implements KindHandler {
         String managed = stored.has(OptionKey.MANAGED_ACCESS) ? " WITH MANAGED ACCESS" : "";
         StoredOptions options = stored.without(OptionKey.TRANSIENT).without(OptionKey.MANAGED_ACCESS);
         StringJoiner text = new StringJoiner("\n\n")
-                .add("create or replace " + lifetime + kind().keyword() + " " + name + managed
+                .add("create or replace " + lifetime + object.kind().keyword() + " " + name + managed
                         + DdlText.options(options) + DdlText.comment(object) + ";");
         List<CatalogObject> children = new ArrayList<>(Lists.filter(
                 context.view().lasting().children(object.id()),

@@ -2,7 +2,6 @@ package dev.firn.runtime.statement.database;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.Shares;
 import dev.firn.planner.error.ErrorCode;
@@ -25,11 +24,6 @@ import java.util.Optional;
 public final class DatabaseKind extends Containers {
     public DatabaseKind(Kinds kinds) {
         super(kinds);
-    }
-
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.DATABASE;
     }
 
     @Override

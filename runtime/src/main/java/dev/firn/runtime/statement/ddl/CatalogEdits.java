@@ -20,11 +20,11 @@ public final class CatalogEdits {
         context.view()
                 .change(
                         context.session().temporaries().holds(object.id()),
-                        catalog -> change.apply(catalog, today(catalog, object)));
+                        catalog -> change.apply(catalog, current(catalog, object)));
     }
 
-    /** The object as it is in a catalog that is being changed. */
-    public static CatalogObject today(Catalog catalog, CatalogObject object) {
+    /** The object's current state in a catalog that is being changed. */
+    public static CatalogObject current(Catalog catalog, CatalogObject object) {
         return catalog.byId(object.id())
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.CONFLICT,

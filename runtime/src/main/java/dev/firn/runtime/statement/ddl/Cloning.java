@@ -47,9 +47,11 @@ final class Cloning {
     private final Creation creation;
     private final Name name;
     private final SharedRows rows;
-    private final OwnershipTransfer handover;
+    private final OwnershipTransfer transfer;
 
-    /** Those of the role that will own the clone. Other users may hold that role alone, so secondary ones do not count. */
+    /**
+     * The rights of the role that will own the clone. Secondary roles do not count, since other users may lack them.
+     */
     private final Rights rights;
 
     /** The source of each new table. */
@@ -57,10 +59,10 @@ final class Cloning {
 
     private final Map<String, String> ids = new HashMap<>();
     private final List<String> leftOut = new ArrayList<>();
-    /** Clones are created in the order of their sources, which GET_DDL goes by. */
+    /** Clones get creation times in the order of their sources, because GET_DDL sorts by that time. */
     private long createdOn;
 
-    private UnaryOperator<StoredQuery> rehoming = UnaryOperator.identity();
+    private UnaryOperator<StoredQuery> relocation = UnaryOperator.identity();
 
     Cloning(Engine engine, QueryExecutor queries, OperationContext context, Creation creation, Create.Clone clone) {
         this.engine = engine;
@@ -70,20 +72,20 @@ final class Cloning {
         name = clone.source().name();
         createdOn = context.startedAt();
         rights = creation.seenByOwner(context.view().lasting()).rights();
-        handover = new OwnershipTransfer(context.view().lasting(), context.role());
+        transfer = new OwnershipTransfer(context.view().lasting(), context.role());
         rows = new SharedRows(engine, queries, context, clone.source().travel());
     }
 
     Definition define(KindHandler handler) {
-        CatalogObject source = source(handler.kind());
+        CatalogObject source = source(creation.statement().kind());
         creation.inherit(source);
         if (isContainer(source)) {
             List<String> from = context.catalog().path(source);
             List<String> to = context.catalog().path(creation.object(source.definition()));
-            rehoming = query -> query.moved(from, to);
+            relocation = query -> query.moved(from, to);
         }
         Definition copy = copy(source, creation.id());
-        if (copy instanceof DynamicTableDefinition table && handler.kind() == ObjectKind.TABLE) {
+        if (copy instanceof DynamicTableDefinition table && creation.statement().kind() == ObjectKind.TABLE) {
             copy = new Definition.Table(
                     table.fields(), table.lastFieldId(), table.clusterBy(), table.retention(), StoredOptions.NONE);
         }
@@ -147,7 +149,7 @@ final class Cloning {
 
     /** The definition of the source's clone. What the source holds becomes parts of the creation. */
     private Definition copy(CatalogObject source, String id) {
-        Definition definition = source.definition().withQueries(rehoming);
+        Definition definition = source.definition().withQueries(relocation);
         if (isContainer(source)) {
             context.view().lasting().children(source.id()).stream()
                     .filter(rows::existed)
@@ -182,9 +184,9 @@ final class Cloning {
     }
 
     /**
-     * It keeps its owner if the role could have chosen that one. Otherwise the role becomes the owner: it controls the
-     * names around the clone, and could make another owner's text run what it likes. Text that so changes hands loses
-     * its grants, or its author could use it to act as the role.
+     * The clone keeps its owner if the cloning role could have given it to that owner. Otherwise the cloning role
+     * becomes the owner, because it controls the names around the clone and could make another owner's SQL run
+     * anything. SQL that changes owner this way loses its grants, so that its author cannot use it to act as the role.
      */
     private void copyChild(CatalogObject child, String parent) {
         boolean keepsOwner = rights.allows(Privilege.OWNERSHIP, child) || rights.allows(Privilege.MANAGE_GRANTS);
@@ -202,7 +204,7 @@ final class Cloning {
                 child.comment(),
                 copy(child, id),
                 keepsOwner || !runsAsOwner(child.definition()) ? grantsToRoles(context, child) : List.of(),
-                (keepsOwner ? child.provenance() : handover.provenanceOfCopy(child)).takenFrom(null));
+                (keepsOwner ? child.provenance() : transfer.provenanceOfCopy(child)).takenFrom(null));
         creation.addWhole(clone);
         if (clone.definition() instanceof Definition.Stored) {
             tables.put(clone, child);

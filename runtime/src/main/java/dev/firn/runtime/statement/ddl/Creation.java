@@ -34,7 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One CREATE: the object is built unseen, and then takes its name in one change of the catalog. */
+/** One CREATE. The object is built as an invisible draft, and then published in one change of the catalog. */
 public final class Creation {
     private static final Set<ObjectKind> MAY_BE_TEMPORARY = Set.of(
             ObjectKind.TABLE,
@@ -156,7 +156,9 @@ public final class Creation {
                 Objects.requireNonNullElse(carried, Provenance.NONE));
     }
 
-    /** What the object's stored text will see, which secondary roles and a stronger role that alters it add nothing to. */
+    /**
+     * The catalog as the object's stored SQL will see it: with its owner's rights alone, whoever runs this statement.
+     */
     public Catalog seenByOwner(Catalog catalog) {
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
         return context.session()
@@ -188,7 +190,10 @@ public final class Creation {
         return existing == null;
     }
 
-    /** Says that the object's text is that of another, or in part its own of before, and not what the statement wrote. */
+    /**
+     * Notes that some of the object's SQL comes from another object or its own earlier version, not from this
+     * statement.
+     */
     public void copyTextOf(CatalogObject source) {
         String owner = altered().map(CatalogObject::owner).orElse(context.role());
         carried = source.owner().equals(owner) && !context.catalog().rights().isForeign(source)
@@ -204,7 +209,7 @@ public final class Creation {
     }
 
     /** Reads a statement without running it, as EXPLAIN does. */
-    public static Creation imagined(Engine engine, QueryExecutor queries, OperationContext context, Create statement) {
+    public static Creation dryRun(Engine engine, QueryExecutor queries, OperationContext context, Create statement) {
         return new Creation(engine, queries, context, statement);
     }
 
@@ -213,7 +218,7 @@ public final class Creation {
         parts.add(part.ownedBy(context.role()));
     }
 
-    /** The same for an object whose owner and grants are settled. It may stand in for the new object itself. */
+    /** Adds an object whose owner and grants are already set. It may be the new object itself. */
     public void addWhole(CatalogObject part) {
         parts.add(part);
     }
@@ -225,12 +230,15 @@ public final class Creation {
         copiedGrants = copyGrants ? Cloning.grantsToRoles(context, source) : List.of();
     }
 
-    /** Brings one part to life unseen. */
+    /** Registers one part as an invisible draft. */
     void draftPart(CatalogObject part) {
         drafts.computeIfAbsent(part.id(), key -> engine.node().catalogs().draft(part));
     }
 
-    /** Brings the object and its parts to life unseen, to be filled. Every option must have been taken. */
+    /**
+     * Registers the object and its parts as invisible drafts, so that rows can be written. Every option must have been
+     * taken.
+     */
     public CatalogObject draft(Definition definition) {
         options.finish();
         CatalogObject object = object(definition);
@@ -243,7 +251,7 @@ public final class Creation {
         checkForm();
         String name = statement.name().last();
         Rows skipped = Rows.status(name + " already exists, statement succeeded.");
-        if (existing != null && !mayDisplace(existing)) {
+        if (existing != null && !mayReplace(existing)) {
             return skipped;
         }
         Definition definition = statement.body() instanceof Create.Clone clone
@@ -292,7 +300,7 @@ public final class Creation {
         Alterations.checkName(statement.kind(), statement.name());
     }
 
-    /** Checks again what was true at the start, since another session may have been quicker. */
+    /** Repeats the checks made at the start, since another session may have changed the catalog meanwhile. */
     private Catalog publish(Catalog catalog, CatalogObject object) {
         CatalogObject holder = holder(catalog);
         boolean orphan = !temporary()
@@ -303,7 +311,7 @@ public final class Creation {
                     ErrorCode.CONFLICT,
                     "Another statement changed " + statement.name() + " or what holds it. Run this one again.");
         }
-        if (holder != null && !mayDisplace(holder)) {
+        if (holder != null && !mayReplace(holder)) {
             return catalog;
         }
         if (holder != null) {
@@ -328,7 +336,7 @@ public final class Creation {
         return new OwnershipTransfer(catalog, granted.owner()).passed(granted.ownedBy(object.owner()));
     }
 
-    /** A hidden object keeps its name, and nothing more is said of it. */
+    /** If an object that the role cannot see has the name, the error reveals nothing else about it. */
     private void checkOwner(CatalogObject holder) {
         if (!context.catalog().rights().sees(holder)) {
             throw CatalogEdits.taken(context.catalog(), holder, statement.name().position());
@@ -336,8 +344,8 @@ public final class Creation {
         context.names().check(Privilege.OWNERSHIP, holder, statement.name().position());
     }
 
-    /** False if the holder of the name stays and the statement succeeds. */
-    private boolean mayDisplace(CatalogObject holder) {
+    /** False if the existing object stays and the statement still succeeds, as under IF NOT EXISTS. */
+    private boolean mayReplace(CatalogObject holder) {
         if (holder.kind() != statement.kind() || (statement.mode() == Create.Mode.NEW && !keepsIdentity())) {
             throw CatalogEdits.taken(context.catalog(), holder, statement.name().position());
         }

@@ -2,7 +2,6 @@ package dev.firn.runtime.statement.ddl;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.OperationContext;
@@ -14,7 +13,6 @@ import java.util.List;
  * are the same for all, and are done before or after these methods.
  */
 public interface KindHandler {
-    ObjectKind kind();
 
     /** Reads a CREATE. The caller publishes the definition, and refuses any option that was not taken. */
     Definition define(OperationContext context, Creation creation);
@@ -42,7 +40,12 @@ public interface KindHandler {
     /** The answer to SHOW: a row for each object, in the order given. */
     Rows show(OperationContext context, List<CatalogObject> objects);
 
-    Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement);
+    /** The answer to DESCRIBE. By default it is the columns of a table or view, and the SHOW row of anything else. */
+    default Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
+        return object.kind().isListedAsTable()
+                ? ShowValues.describeColumns(context, object)
+                : show(context, List.of(object));
+    }
 
     /** Orders a schema's DDL, in which an object must come after those that it names. */
     default long ddlOrder(OperationContext context, CatalogObject object) {

@@ -27,8 +27,8 @@ public final class Kinds {
         this.queries = queries;
     }
 
-    public void add(KindHandler handler) {
-        handlers.put(handler.kind(), handler);
+    public void add(ObjectKind kind, KindHandler handler) {
+        handlers.put(kind, handler);
     }
 
     public KindHandler of(ObjectKind kind) {

@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Gives new tables the rows of others, in the same files: as they are, or as they were at some point. */
+/** Lets new tables share the files of existing ones, at their current version or a past one. */
 public final class SharedRows {
     private final Engine engine;
     private final QueryExecutor queries;
@@ -73,7 +73,7 @@ public final class SharedRows {
         return point == null || !(point.value() instanceof Instant instant) || Micros.of(instant) >= object.createdOn();
     }
 
-    /** Fills drafts, each from its source, with what that has loaded. The base tables among the sources are read at one timestamp. */
+    /** Gives each draft its source's rows and record of loaded files. Base tables are all read at one timestamp. */
     void cloneInto(Map<CatalogObject, CatalogObject> sources) {
         List<CatalogObject> base = Lists.filter(sources.values(), source -> source.kind() == ObjectKind.TABLE);
         try (Snapshot snapshot = engine.node().tables().readSealed(base)) {

@@ -35,7 +35,7 @@ public final class StatementOptions {
             "METRIC_LEVEL",
             "DATA_METRIC_SCHEDULE",
             "MEMOIZABLE");
-    /** What Firn lacks, with the value that switches it off, as generated DDL spells out. */
+    /** Features that Firn lacks, each with the value that turns it off. Generated DDL often spells these out. */
     private static final Map<String, String> ONLY_OFF =
             Map.of("ROW_TIMESTAMP", "FALSE", "ENABLE_SCHEMA_EVOLUTION", "FALSE", "DEFAULT_DDL_COLLATION", "");
 

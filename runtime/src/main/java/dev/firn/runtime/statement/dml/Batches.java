@@ -32,7 +32,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one change for each of many rows of parameters, as one commit. */
+/** Runs a DML statement once for each row of parameters, all in one commit. */
 public record Batches(QueryExecutor queries, StatementRunner statements) {
 
     public static boolean takes(Statement statement) {

@@ -130,7 +130,7 @@ record DynamicTableDeclaration(
         return next;
     }
 
-    /** No refresh fills a frozen row's column again, so a new type or a new name would empty it for good. */
+    /** Refreshes never rewrite frozen rows, so giving a column a new type or name would lose its values in them. */
     private static void refuseLoss(List<Field> old, List<Field> next) {
         List<Field> gone =
                 Lists.filter(old, field -> !Lists.map(next, Field::id).contains(field.id()));

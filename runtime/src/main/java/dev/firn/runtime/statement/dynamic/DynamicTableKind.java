@@ -42,8 +42,8 @@ import java.util.function.Predicate;
 public record DynamicTableKind(Engine engine, QueryExecutor queries) implements KindHandler {
     /** Adds this kind, its statements and its monitoring functions. */
     public void register(StatementRunner statements, Kinds kinds) {
-        kinds.add(this);
-        kinds.add(new MaterializedViewKind(engine, queries));
+        kinds.add(ObjectKind.DYNAMIC_TABLE, this);
+        kinds.add(ObjectKind.MATERIALIZED_VIEW, new MaterializedViewKind(engine, queries));
         statements.handle(Statement.Refresh.class, new Refreshes(engine, queries)::refresh);
         new Explanations(engine, queries).register(statements);
         queries.functions()
@@ -58,11 +58,6 @@ public record DynamicTableKind(Engine engine, QueryExecutor queries) implements 
                 .virtualTable(
                         VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY,
                         (context, given) -> GraphHistory.rows(engine.node(), context, given));
-    }
-
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.DYNAMIC_TABLE;
     }
 
     @Override
@@ -184,11 +179,6 @@ public record DynamicTableKind(Engine engine, QueryExecutor queries) implements 
                         ifMonitored,
                         table -> table.initializationWarehouse().orElse(null))
                 .rows(ObservedTable.all(engine.node(), context, objects));
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
-        return ShowValues.describeColumns(context, object);
     }
 
     /** With today's options, and the column list of the CREATE, whose types may differ from the query's. */

@@ -41,7 +41,7 @@ record Explanations(Engine engine, QueryExecutor queries) {
     private Rows explain(OperationContext context, Statement.Explain explain) {
         if (explain.statement() instanceof Create create) {
             DynamicTableDeclaration declared =
-                    DynamicTableDeclaration.of(queries, context, Creation.imagined(engine, queries, context, create));
+                    DynamicTableDeclaration.of(queries, context, Creation.dryRun(engine, queries, context, create));
             return rows(declared.query(), declared.definition().mode(), part -> "One table");
         }
         if (explain.statement() instanceof Statement.Select select) {

@@ -67,7 +67,10 @@ public final class GraphHistory {
         end = last.orElse(asOf);
     }
 
-    /** The changes of each table, newest first: all of those since an instant, and all of these tables'. */
+    /**
+     * Each table's changes, newest first. They go back to the instant, or to the creation of the oldest of these
+     * tables.
+     */
     static Map<String, List<GraphChange>> changes(
             Node node, OperationContext context, long since, List<ObservedTable> tables) {
         long start =

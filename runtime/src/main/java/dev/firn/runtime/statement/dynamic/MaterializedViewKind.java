@@ -8,7 +8,6 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.DynamicTableDefinition;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.catalog.Retention;
@@ -22,7 +21,6 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Option;
-import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.query.QueryExecutor;
@@ -42,15 +40,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Materialized views: dynamic tables of one table that need no warehouse, and that a reader never finds behind. */
+/** Materialized views: dynamic tables over one table, which need no warehouse and are always current when read. */
 record MaterializedViewKind(Engine engine, QueryExecutor queries) implements KindHandler {
-    /** How much work a read can find left to do. */
+    /** The lag of background maintenance, which bounds the changes that a read has to apply itself. */
     private static final long LAG_SECONDS = 60;
-
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.MATERIALIZED_VIEW;
-    }
 
     private static DynamicTableDefinition definition(CatalogObject view) {
         return (DynamicTableDefinition) view.definition();
@@ -164,11 +157,6 @@ record MaterializedViewKind(Engine engine, QueryExecutor queries) implements Kin
                 .text("automatic_clustering", row -> "OFF")
                 .text("owner_role_type", row -> "ROLE")
                 .rows(shown);
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
-        return ShowValues.describeColumns(context, object);
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A dynamic table with what its actor says of it now. */
+/** A dynamic table with the current status from its actor. */
 record ObservedTable(CatalogObject object, List<String> path, DynamicTableStatus status) {
     /** The dynamic tables among the objects, in order, less any that another session has just dropped. */
     static List<ObservedTable> all(Node node, OperationContext context, List<CatalogObject> objects) {
@@ -41,7 +41,7 @@ record ObservedTable(CatalogObject object, List<String> path, DynamicTableStatus
         return path.get(1);
     }
 
-    /** The mode in force: AUTO shows as what it came to. */
+    /** The effective mode. AUTO shows as the mode that was chosen. */
     RefreshMode mode() {
         if (definition().fullReason() != null) {
             return RefreshMode.FULL;

@@ -69,7 +69,7 @@ public final class RefreshRows {
         return columns().rows(Lists.map(entries, entry -> new RefreshRows(arguments, entry, changes)));
     }
 
-    /** Reads the tables that were busy last first, and of each only as much as can still be among the newest. */
+    /** Reads the most recently active tables first, and skips entries too old to be among the newest. */
     private static List<Entry> newest(Node node, MonitoringArguments arguments, int limit) {
         OperationContext context = arguments.context();
 

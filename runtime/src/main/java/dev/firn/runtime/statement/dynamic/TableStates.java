@@ -37,7 +37,7 @@ public final class TableStates {
     /** Only its name is shown of a table that the caller may not monitor. */
     public record Row(List<String> path, @Nullable Measured measured) {}
 
-    /** Its lags count against the target only while that is the one they were measured under. */
+    /** A table with its measured lags. {@code againstTarget} is null if they were measured under another target lag. */
     record Measured(
             TableStates states,
             ObservedTable table,

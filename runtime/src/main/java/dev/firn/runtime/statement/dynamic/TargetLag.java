@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** TARGET_LAG to and from text. No seconds stands for DOWNSTREAM. */
+/** TARGET_LAG to and from text. Null seconds mean DOWNSTREAM. */
 final class TargetLag {
     static final long STANDARD = 60;
 

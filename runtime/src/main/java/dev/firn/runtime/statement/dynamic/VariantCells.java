@@ -20,7 +20,7 @@ final class VariantCells {
         return JsonNodeFactory.instance.arrayNode();
     }
 
-    /** In the one spelling that a VARIANT has. */
+    /** The JSON in VARIANT's canonical form. */
     static Object cell(JsonNode object) {
         return Values.parse(object.toString(), SqlType.VARIANT, null, Settings.DEFAULT);
     }

@@ -117,7 +117,7 @@ final class CopyIntoLocation {
         });
     }
 
-    /** Writes what earlier unloads of the streams have left, and gives the files of those that had this destination. */
+    /** Finishes the streams' earlier unloads, and returns the files of those that had this destination. */
     private List<Unloaded> finishEarlier(StreamConsumption consumption, StageLocation base) {
         List<Unloaded> here = new ArrayList<>();
         consumption.locked().forEach((stream, offset) -> {
@@ -138,7 +138,7 @@ final class CopyIntoLocation {
         return here;
     }
 
-    /** A destination that cannot be written would hold up the stream for good, so this statement's takes its place. */
+    /** An unwritable destination would block the stream forever, so the files go to this statement's destination. */
     private StageLocation finishElsewhere(UnloadOutbox outbox, Unload unload, StageLocation base) {
         StageLocation target;
         try {

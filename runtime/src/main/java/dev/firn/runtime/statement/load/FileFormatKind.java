@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.OperationContext;
@@ -21,10 +20,6 @@ import java.util.TreeMap;
 
 /** Named file formats. */
 final class FileFormatKind implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.FILE_FORMAT;
-    }
 
     @Override
     public Definition define(OperationContext context, Creation creation) {

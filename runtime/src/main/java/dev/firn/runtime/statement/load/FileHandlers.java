@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.load;
 
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.node.Engine;
@@ -14,8 +15,8 @@ public final class FileHandlers {
 
     public static void register(
             Engine engine, QueryExecutor queries, TableWriter writer, StatementRunner statements, Kinds kinds) {
-        kinds.add(new StageKind(engine));
-        kinds.add(new FileFormatKind());
+        kinds.add(ObjectKind.STAGE, new StageKind(engine));
+        kinds.add(ObjectKind.FILE_FORMAT, new FileFormatKind());
         statements.handle(
                 Transfer.CopyIntoTable.class,
                 (context, given) -> CopyIntoTable.run(engine, queries, writer, context, given));

@@ -8,7 +8,7 @@ import java.util.List;
 
 /** PURGE. The rows are committed by now, so nothing here fails the statement: a notice names the files that are left. */
 final class Purge {
-    /** So many failures in a row mean that the stage is out of reach, and each can take minutes. */
+    /** After this many failures in a row the stage counts as unreachable, since each attempt can take minutes. */
     private static final int MOST_FAILURES = 3;
 
     private static final int MOST_NAMED = 10;

@@ -79,7 +79,7 @@ record ResolvedLocation(StageLocation location, @Nullable Path folder, Definitio
                 location.position());
     }
 
-    /** A part of this place, in a form that outlasts the statement and any rename. */
+    /** A path within this location, in a form that can be stored and survives a rename. */
     UnloadOutbox.Destination destination(StageLocation part) {
         return new UnloadOutbox.Destination(
                 folder != null, folder == null ? part.label() : folder.toString(), part.prefix());

@@ -6,7 +6,6 @@ import dev.firn.persistence.load.stage.FileUrls;
 import dev.firn.persistence.store.S3Url;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.syntax.Name;
@@ -32,10 +31,6 @@ import java.util.Optional;
 
 /** Named stages. */
 record StageKind(Engine engine) implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.STAGE;
-    }
 
     @Override
     public Definition define(OperationContext context, Creation creation) {

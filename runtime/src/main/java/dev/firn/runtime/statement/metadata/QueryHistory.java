@@ -66,7 +66,10 @@ public record QueryHistory(Node node, QueryExecutor queries) {
         });
     }
 
-    /** A user's own, those that ran unattended under one of the caller's roles, and those of a monitored warehouse. */
+    /**
+     * A caller sees its own statements, background ones that ran under one of its roles, and those of warehouses it
+     * monitors.
+     */
     private static Predicate<QueryRecord> visible(MonitoringArguments arguments) {
         String user = arguments.context().view().user();
         boolean all = arguments.coversAccount()

@@ -13,7 +13,7 @@ public record RowLimit(OperationContext context, int rows, String advice) {
         return new RowLimit(context, GREATEST, "Give the table function a shorter range of time.");
     }
 
-    /** How many rows to look for: one more than are given shows that there is a cut. */
+    /** How many rows to read. The extra one shows whether the result was cut. */
     public int toRead() {
         return rows + 1;
     }

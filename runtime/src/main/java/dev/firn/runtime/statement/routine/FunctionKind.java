@@ -14,7 +14,7 @@ import java.util.List;
 /** Functions written in SQL. */
 public final class FunctionKind extends Routines {
     @Override
-    public ObjectKind kind() {
+    ObjectKind kind() {
         return ObjectKind.FUNCTION;
     }
 
@@ -29,7 +29,7 @@ public final class FunctionKind extends Routines {
         return new Routine.SqlFunction(overloads);
     }
 
-    /** Checked beside itself, so that a body which calls its own name is caught now. */
+    /** Binds the body in a catalog that already has the function, so that a recursive call is caught now. */
     @Override
     void check(OperationContext context, CatalogObject function, Overload added) {
         Binder.of(context.catalog().with(function.with(Provenance.NONE)), added.body())

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Procedures written in SQL. Only the syntax of a body is checked when it is created, since it may create what it uses. */
 public final class ProcedureKind extends Routines {
     @Override
-    public ObjectKind kind() {
+    ObjectKind kind() {
         return ObjectKind.PROCEDURE;
     }
 
@@ -36,14 +36,14 @@ public final class ProcedureKind extends Routines {
     }
 
     @Override
-    String manner(Overload overload) {
+    String clauses(Overload overload) {
         return (overload.has(Trait.NOT_NULL) ? " not null" : "") + "\nlanguage sql"
                 + (overload.has(Trait.STRICT) ? " strict" : "") + "\nexecute as "
                 + rights(overload).toLowerCase(Locale.ROOT);
     }
 
     @Override
-    void describeManner(Overload overload, Map<String, @Nullable Object> properties) {
+    void describeClauses(Overload overload, Map<String, @Nullable Object> properties) {
         properties.put(
                 "null handling", overload.has(Trait.STRICT) ? "RETURNS NULL ON NULL INPUT" : "CALLED ON NULL INPUT");
         properties.put("execute as", rights(overload));

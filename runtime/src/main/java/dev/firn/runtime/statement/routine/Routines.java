@@ -2,6 +2,7 @@ package dev.firn.runtime.statement.routine;
 
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Routine;
 import dev.firn.planner.catalog.Routine.Overload;
 import dev.firn.planner.error.ErrorCode;
@@ -29,7 +30,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What functions and procedures share. One catalog object holds all of a name, which their parameters' types tell apart. */
+/** What functions and procedures share. One catalog object holds all the overloads of a name. */
 abstract class Routines implements KindHandler {
     abstract Overload declared(Creation creation);
 
@@ -39,12 +40,14 @@ abstract class Routines implements KindHandler {
     void check(OperationContext context, CatalogObject routine, Overload added) {}
 
     /** The clauses of its DDL that follow the type of its result. */
-    String manner(Overload overload) {
+    String clauses(Overload overload) {
         return "";
     }
 
     /** What DESCRIBE says of those clauses. */
-    void describeManner(Overload overload, Map<String, @Nullable Object> properties) {}
+    void describeClauses(Overload overload, Map<String, @Nullable Object> properties) {}
+
+    abstract ObjectKind kind();
 
     private String noun() {
         return kind().keyword().toLowerCase(Locale.ROOT);
@@ -153,7 +156,7 @@ abstract class Routines implements KindHandler {
         properties.put("signature", declared(overload.parameters()));
         properties.put("returns", result(overload));
         properties.put("language", "SQL");
-        describeManner(overload, properties);
+        describeClauses(overload, properties);
         boolean shown = context.catalog().rights().showsDefinition(object);
         properties.put("body", shown ? overload.body().sql() : null);
         return Rows.properties("value", properties);
@@ -164,7 +167,7 @@ abstract class Routines implements KindHandler {
         return overloads(object).stream()
                 .map(overload -> "create or replace " + (overload.has(Routine.Trait.SECURE) ? "secure " : "")
                         + noun() + " " + name + declared(overload.parameters()) + "\nreturns "
-                        + result(overload) + manner(overload) + DdlText.comment(object) + "\nas "
+                        + result(overload) + clauses(overload) + DdlText.comment(object) + "\nas "
                         + DdlText.quote(overload.body().sql()) + ";")
                 .collect(Collectors.joining("\n\n"));
     }

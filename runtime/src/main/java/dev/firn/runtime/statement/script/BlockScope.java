@@ -58,7 +58,7 @@ final class BlockScope {
         return new BlockScope(outer, slots, guards, handled);
     }
 
-    /** Where one of this scope's handlers runs: with its names and the failure's, and beyond its handlers' reach. */
+    /** The scope in which a handler runs. It has this scope's names and the error's variables, but not its handlers. */
     BlockScope handling(ScriptError failure) {
         BlockScope scope = new BlockScope(outer, slots, List.of(), failure).inner();
         scope.put("SQLCODE", new Expr.Literal(BigDecimal.valueOf(failure.number()), SqlType.INTEGER));

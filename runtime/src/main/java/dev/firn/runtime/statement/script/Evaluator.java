@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a block's statements and expressions, each as a statement of its own within the one that started the block. */
 final class Evaluator {
-    /** A result up to this size is kept on the heap, so that a loop which makes many holds none for long. */
+    /** A result up to this size is copied to the heap, so that a loop does not keep many result files open. */
     private static final int FEW_CELLS = 10_000;
 
     private final QueryExecutor queries;
@@ -132,7 +132,9 @@ final class Evaluator {
         IntStream.range(0, names.size()).forEach(i -> variables.get(i).value = values.get(i));
     }
 
-    /** SQLROWCOUNT and its kin. They go by the result's columns, so that they cover DML behind EXECUTE IMMEDIATE. */
+    /**
+     * Sets SQLROWCOUNT and the related variables from the result's columns, which also covers DML in EXECUTE IMMEDIATE.
+     */
     private void noteOutcome(@Nullable String queryId, Rows rows) {
         BigDecimal changed = null;
         for (int i = 0; i < rows.columns().size() && rows.values().size() == 1; i++) {

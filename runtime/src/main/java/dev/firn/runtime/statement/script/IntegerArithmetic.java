@@ -8,7 +8,7 @@ import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.util.Optional;
 
-/** The sums and comparisons of whole numbers that drive most loops, worked out without a trip to the executor. */
+/** Evaluates the integer sums and comparisons that drive most loops in Java, which saves a call to the executor. */
 final class IntegerArithmetic {
     private IntegerArithmetic() {}
 

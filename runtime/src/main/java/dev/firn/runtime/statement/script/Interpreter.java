@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a block: its control flow. */
 final class Interpreter {
-    /** Why steps ended before their last. */
+    /** Why a list of steps ended early. */
     sealed interface Exit {}
 
     record Returned(Expr.Literal value) implements Exit {}

@@ -26,7 +26,7 @@ final class ScriptError extends RuntimeException {
         }
     }
 
-    /** The cause of an error that no handler may take, or a runaway could go on for ever. */
+    /** The cause of an error that no handler may catch, since a runaway block could otherwise go on forever. */
     private static final class Runaway extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }

@@ -177,7 +177,7 @@ public record Scripting(QueryExecutor queries, StatementRunner statements) {
         }
     }
 
-    /** Tells of a failure in text other than the statement's own. The innermost such text is the one named. */
+    /** Makes an error name the nested text in which it arose. The innermost such text is the one named. */
     private static Rows within(String text, Supplier<Rows> running) {
         try {
             return running.get();

@@ -52,11 +52,11 @@ final class Variables {
     private Expr.Literal first(Script.DeclareVariable declared, BlockScope scope) {
         Expr.Literal value =
                 declared.value() == null ? Expr.Literal.nullOf(SqlType.NULL) : evaluator.value(declared.value(), scope);
-        return evaluator.convert(value, declared.type() == null ? roomy(value.type()) : declared.type());
+        return evaluator.convert(value, declared.type() == null ? widest(value.type()) : declared.type());
     }
 
     /** As in Snowflake, a variable without a type gets the widest of its first value's kind, and FLOAT for a fraction. */
-    private static SqlType roomy(SqlType type) {
+    private static SqlType widest(SqlType type) {
         return switch (type.kind()) {
             case NUMBER -> type.scale() == 0 ? SqlType.INTEGER : SqlType.FLOAT;
             case TEXT, NULL -> SqlType.TEXT;

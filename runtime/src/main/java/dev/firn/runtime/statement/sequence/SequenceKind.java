@@ -3,9 +3,7 @@ package dev.firn.runtime.statement.sequence;
 import dev.firn.actors.node.Node;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.syntax.Create;
-import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
@@ -19,10 +17,6 @@ import java.util.List;
 
 /** Sequences. Values are handed out in order, and never twice. */
 public record SequenceKind(Node node) implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.SEQUENCE;
-    }
 
     @Override
     public Definition define(OperationContext context, Creation creation) {
@@ -44,11 +38,6 @@ public record SequenceKind(Node node) implements KindHandler {
                 .text("comment", ShowValues::comment)
                 .text("ordered", object -> "Y")
                 .rows(sequences);
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
-        return show(context, List.of(object));
     }
 
     @Override

@@ -16,7 +16,6 @@ import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Relation;
-import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.query.StreamReads;
@@ -32,16 +31,21 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Streams. One is a table's actor without rows, whose note is the offset: so it is locked and committed as tables are. */
+/**
+ * Streams. A stream is a table actor without rows whose note holds the offset, so it is locked and committed like a
+ * table.
+ */
 public record StreamKind(Engine engine, QueryExecutor queries) implements KindHandler {
     private static final String HAS_DATA = "SYSTEM$STREAM_HAS_DATA";
 
     public void register(Kinds kinds) {
-        kinds.add(this);
+        kinds.add(ObjectKind.STREAM, this);
         queries.functions().function(HAS_DATA, this::hasData);
     }
 
-    /** From the commits' counts alone, so changes that cancel still count. So does an unload that is unfinished. */
+    /**
+     * Uses only the commits' row counts, so changes that cancel out still count as data. So does an unfinished unload.
+     */
     private Expr hasData(OperationContext context, List<Expr> arguments) {
         if (arguments.size() != 1
                 || !(queries.constant(context, arguments.get(0), "The argument of " + HAS_DATA)
@@ -56,11 +60,6 @@ public record StreamKind(Engine engine, QueryExecutor queries) implements KindHa
                         .committed(pending.from().unload())
                         .isEmpty();
         return waiting ? Expr.TRUE : Expr.FALSE;
-    }
-
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.STREAM;
     }
 
     @Override
@@ -160,11 +159,6 @@ public record StreamKind(Engine engine, QueryExecutor queries) implements KindHa
             case DYNAMIC_TABLE -> "Dynamic Table";
             default -> "View";
         };
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
-        return show(context, List.of(object));
     }
 
     @Override

@@ -125,7 +125,7 @@ final class TableAlteration {
         context.progress().commit(writes.transaction());
     }
 
-    /** The lease keeps other changes of columns out, so these may replace the table's. */
+    /** The write lease excludes other column changes, so these fields can safely replace the table's. */
     private void publish(List<Field> visible, List<CatalogObject> parts) {
         CatalogEdits.around(context, table, (catalog, current) -> {
             Definition.Table now = (Definition.Table) current.definition();

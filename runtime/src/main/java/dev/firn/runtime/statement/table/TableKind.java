@@ -15,7 +15,6 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Key;
-import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import dev.firn.runtime.node.Engine;
@@ -39,10 +38,6 @@ import java.util.stream.Stream;
 
 /** Base tables. */
 public record TableKind(Engine engine, QueryExecutor queries, TableWriter writer) implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.TABLE;
-    }
 
     @Override
     public Definition define(OperationContext context, Creation creation) {
@@ -192,11 +187,6 @@ public record TableKind(Engine engine, QueryExecutor queries, TableWriter writer
         return context.session().temporaries().holds(table.id())
                 ? Optional.of("TEMPORARY")
                 : Optional.of("TRANSIENT").filter(word -> table.isTransient());
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
-        return ShowValues.describeColumns(context, object);
     }
 
     @Override

@@ -6,8 +6,8 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -24,12 +24,15 @@ import java.util.Optional;
 final class TaskCommands {
     private TaskCommands() {}
 
-    /** The catalog with the task started. Its owner thereby accepts a task that it was handed, and OPERATE does not. */
+    /**
+     * The catalog with the task started. A RESUME by its owner also approves a transferred task. One under OPERATE does
+     * not.
+     */
     static Catalog resumed(OperationContext context, Catalog catalog, TaskGraph graph, CatalogObject task, long now) {
         CatalogObject object = context.catalog().rights().allows(Privilege.OWNERSHIP, task)
                 ? task.with(task.provenance().awaitingApproval(false))
                 : task;
-        TaskSettings settings = TaskSettings.of(object);
+        TaskDefinition settings = TaskDefinition.of(object);
         TaskSessions.checkOwner(catalog, object);
         if (graph.isRoot(object)) {
             TaskGraphRules.checkWhole(graph, object);
@@ -37,13 +40,13 @@ final class TaskCommands {
                 throw new SqlException(
                         ErrorCode.INVALID_STATEMENT,
                         Name.spell(object.name()) + " would never run. "
-                                + (settings.task().alert()
+                                + (settings.alert()
                                         ? "An alert on new data is not supported: set a SCHEDULE, or use EXECUTE ALERT."
-                                        : "Give it a SCHEDULE, AFTER, FINALIZE or WHEN " + TaskSettings.HAS_DATA
+                                        : "Give it a SCHEDULE, AFTER, FINALIZE or WHEN " + TaskDefinition.HAS_DATA
                                                 + "(...), or use EXECUTE TASK."));
             }
         }
-        return catalog.with(object.with(settings.task().resumed(now)));
+        return catalog.with(object.with(settings.resumed(now)));
     }
 
     static Rows execute(Node node, OperationContext context, Statement.ExecuteTask statement) {
@@ -68,7 +71,7 @@ final class TaskCommands {
         }
         TaskGraphRules.checkWhole(graph, task);
         TaskSessions.checkOwner(context.catalog(), task);
-        String config = statement.config() == null ? null : merged(TaskSettings.of(task), statement.config());
+        String config = statement.config() == null ? null : merged(TaskDefinition.of(task), statement.config());
         String subject = (task.kind() == ObjectKind.ALERT ? "Alert " : "Task ") + task.name();
         context.progress().activity("Waiting for " + task.name());
         Optional<Problem> problem = node.tasks()
@@ -86,7 +89,7 @@ final class TaskCommands {
                         : " is scheduled to run immediately."));
     }
 
-    private static String merged(TaskSettings settings, Option given) {
+    private static String merged(TaskDefinition settings, Option given) {
         Object whole =
                 merged(Json.parse(settings.get(OptionKey.CONFIG).orElse("{}")), Json.parse(TaskOptions.config(given)));
         return TaskOptions.config(new Option(given.name(), new Option.Text(Json.write(whole)), given.position()));

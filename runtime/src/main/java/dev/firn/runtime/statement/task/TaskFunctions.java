@@ -9,8 +9,8 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.CallContext;
@@ -99,7 +99,7 @@ record TaskFunctions(Node node, QueryExecutor queries) {
         return context.catalog().byId(task).map(context.names()::qualified);
     }
 
-    /** Before the first success, it is when the alert was created, so that a range from it leaves nothing out. */
+    /** Before the first success it gives the alert's creation time, so that a range from it misses nothing. */
     private static Expr lastSuccess(OperationContext context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
         return time(Optional.ofNullable(order.lastSuccess())
@@ -189,7 +189,7 @@ record TaskFunctions(Node node, QueryExecutor queries) {
             TaskGraph graph = new TaskGraph(catalog, current);
             Catalog changed = catalog;
             for (CatalogObject task : graph.from(current)) {
-                TaskSettings settings = TaskSettings.of(context.names().check(Privilege.OPERATE, task, null));
+                TaskDefinition settings = TaskDefinition.of(context.names().check(Privilege.OPERATE, task, null));
                 if (!graph.isRoot(task)
                         || settings.isTriggered()
                         || settings.get(OptionKey.SCHEDULE).isPresent()) {

@@ -5,8 +5,8 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -43,7 +43,7 @@ final class TaskGraphRules {
     static void requireSuspended(Catalog catalog, CatalogObject task) {
         for (CatalogObject root : new TaskGraph(catalog, task).roots(task)) {
             if (root.kind() == ObjectKind.TASK
-                    && TaskSettings.of(root).task().state().started()) {
+                    && TaskDefinition.of(root).state().started()) {
                 throw new SqlException(
                         ErrorCode.TASK_NOT_SUSPENDED,
                         "Unable to update the graph with root task " + Name.spell(catalog.path(root))
@@ -57,15 +57,15 @@ final class TaskGraphRules {
         catalog.byId(task.id()).ifPresent(before -> requireSuspended(catalog, before));
         Catalog changed = catalog.with(task);
         TaskGraph graph = new TaskGraph(changed, task);
-        TaskSettings settings = TaskSettings.of(task);
+        TaskDefinition settings = TaskDefinition.of(task);
         boolean finalizes = settings.get(OptionKey.FINALIZE).isPresent();
         refuseIf(
                 settings.followsOthers() && settings.get(OptionKey.SCHEDULE).isPresent(),
                 "A task with AFTER or FINALIZE cannot have a SCHEDULE of its own.");
-        refuseIf(finalizes && !settings.task().after().isEmpty(), "A task takes AFTER or FINALIZE, and not both.");
+        refuseIf(finalizes && !settings.after().isEmpty(), "A task takes AFTER or FINALIZE, and not both.");
         refuseIf(
                 Lists.concat(
-                                settings.task().after(),
+                                settings.after(),
                                 settings.get(OptionKey.FINALIZE).stream().toList())
                         .stream()
                         .anyMatch(id ->

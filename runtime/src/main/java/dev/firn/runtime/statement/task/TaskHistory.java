@@ -10,8 +10,8 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.Privilege;
+import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
@@ -207,17 +207,11 @@ public final class TaskHistory {
     }
 
     private Optional<TaskRun> planned(CatalogObject root) {
-        TaskSettings settings = TaskSettings.of(root);
+        TaskDefinition settings = TaskDefinition.of(root);
         return settings.recurrence().map(due -> {
             long next = due.after(node.now());
             TaskRun.Occasion occasion = new TaskRun.Occasion(
-                    root.id(),
-                    "",
-                    settings.task().state().resumptions(),
-                    next,
-                    due.after(next),
-                    TaskRun.Cause.SCHEDULE,
-                    1);
+                    root.id(), "", settings.state().resumptions(), next, due.after(next), TaskRun.Cause.SCHEDULE, 1);
             return new TaskRun("", root.id(), Subject.of(catalog, root), occasion, State.SCHEDULED, null, null, null);
         });
     }

@@ -8,7 +8,6 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.TaskDefinition;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Create;
@@ -37,16 +36,11 @@ public final class TaskKind implements KindHandler {
     }
 
     public static void register(Node node, QueryExecutor queries, StatementRunner statements, Kinds kinds) {
-        kinds.add(new TaskKind(node, false));
-        kinds.add(new TaskKind(node, true));
+        kinds.add(ObjectKind.TASK, new TaskKind(node, false));
+        kinds.add(ObjectKind.ALERT, new TaskKind(node, true));
         statements.handle(Statement.ExecuteTask.class, (context, given) -> TaskCommands.execute(node, context, given));
         new TaskFunctions(node, queries).register();
         TaskHistory.register(node, queries);
-    }
-
-    @Override
-    public ObjectKind kind() {
-        return alert ? ObjectKind.ALERT : ObjectKind.TASK;
     }
 
     @Override
@@ -62,17 +56,15 @@ public final class TaskKind implements KindHandler {
                         .distinct()
                         .toList(),
                 TaskOptions.read(context, creation.options(), alert, creation.parent(), StoredOptions.NONE),
-                creation.altered()
-                        .map(old -> TaskSettings.of(old).task().state())
-                        .orElse(TaskDefinition.State.NEW));
+                creation.altered().map(old -> TaskDefinition.of(old).state()).orElse(TaskDefinition.State.NEW));
         Catalog catalog = context.catalog();
-        catalog.find(creation.parent(), kind(), creation.statement().name().last())
+        catalog.find(creation.parent(), task.kind(), creation.statement().name().last())
                 .ifPresent(old -> checkRemoval(catalog, old));
         TaskGraphRules.checkChange(catalog, creation.object(task));
         return task;
     }
 
-    /** A root can go at any time, and takes its schedule with it. */
+    /** A root can be dropped at any time. Any other task can be only while its graph is suspended. */
     private static void checkRemoval(Catalog catalog, CatalogObject task) {
         if (!new TaskGraph(catalog, task).isRoot(task)) {
             TaskGraphRules.requireSuspended(catalog, task);
@@ -87,7 +79,7 @@ public final class TaskKind implements KindHandler {
 
     @Override
     public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
-        TaskDefinition task = TaskSettings.of(object).task();
+        TaskDefinition task = TaskDefinition.of(object);
         TaskDefinition changed =
                 task.with(task.after(), TaskOptions.read(context, options, alert, object.parent(), task.options()));
         if (!changed.equals(task)) {
@@ -105,7 +97,7 @@ public final class TaskKind implements KindHandler {
         }
         long now = node.now();
         CatalogEdits.around(context, object, (catalog, current) -> {
-            TaskDefinition task = TaskSettings.of(current).task();
+            TaskDefinition task = TaskDefinition.of(current);
             if (action instanceof Alter.TaskChange change) {
                 CatalogObject changed = current.with(changed(context, catalog, current, change));
                 TaskGraphRules.checkChange(catalog, changed);
@@ -123,7 +115,7 @@ public final class TaskKind implements KindHandler {
 
     private static TaskDefinition changed(
             OperationContext context, Catalog catalog, CatalogObject object, Alter.TaskChange change) {
-        TaskDefinition task = TaskSettings.of(object).task();
+        TaskDefinition task = TaskDefinition.of(object);
         if (change instanceof Alter.SetBody body) {
             return task.doing(body.statement(), task.condition());
         } else if (change instanceof Alter.SetCondition condition) {
@@ -145,11 +137,6 @@ public final class TaskKind implements KindHandler {
         return alert ? TaskListings.alerts(context, objects) : TaskListings.tasks(context, objects);
     }
 
-    @Override
-    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
-        return show(context, List.of(object));
-    }
-
     /** ADD AFTER can put a task behind a younger one. */
     @Override
     public long ddlOrder(OperationContext context, CatalogObject object) {
@@ -159,7 +146,7 @@ public final class TaskKind implements KindHandler {
 
     @Override
     public String ddl(OperationContext context, CatalogObject object, String name) {
-        TaskDefinition task = TaskSettings.of(object).task();
+        TaskDefinition task = TaskDefinition.of(object);
         String head = name + TaskOptions.ddl(task.options()) + DdlText.comment(object);
         if (alert) {
             return "create or replace alert " + head + "\nif (exists (" + task.condition() + "))\nthen " + task.body()

@@ -4,9 +4,8 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.catalog.TaskDefinition.Overlap;
 import dev.firn.planner.catalog.TaskGraph;
-import dev.firn.planner.catalog.TaskSettings;
-import dev.firn.planner.catalog.TaskSettings.Overlap;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Json;
@@ -44,7 +43,7 @@ public final class TaskListings {
         /** Only a root has a policy. */
         @Nullable
         Overlap overlap() {
-            return graph.isRoot(object) ? TaskSettings.of(object).overlap() : null;
+            return graph.isRoot(object) ? TaskDefinition.of(object).overlap() : null;
         }
     }
 

@@ -5,8 +5,8 @@ import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.StoredOptions;
-import dev.firn.planner.catalog.TaskSettings;
-import dev.firn.planner.catalog.TaskSettings.Overlap;
+import dev.firn.planner.catalog.TaskDefinition;
+import dev.firn.planner.catalog.TaskDefinition.Overlap;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
@@ -42,7 +42,7 @@ final class TaskOptions {
         stored = options.apply(stored, OptionKey.WAREHOUSE, option -> warehouse(context, option));
         stored = options.apply(stored, OptionKey.SCHEDULE, TaskOptions::schedule);
         stored = options.apply(
-                stored, TaskSettings.failureOption(alert), option -> option.integer(0, Integer.MAX_VALUE));
+                stored, TaskDefinition.failureOption(alert), option -> option.integer(0, Integer.MAX_VALUE));
         stored = options.apply(
                 stored,
                 OptionKey.TASK_TIMEOUT,

@@ -11,7 +11,6 @@ import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.catalog.TaskDefinition;
-import dev.firn.planner.catalog.TaskSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -45,7 +44,7 @@ public record TaskSessions(Engine engine, QueryExecutor queries, StatementRunner
             return Outcome.of(
                     false, new Problem(ErrorCode.RUN_SKIPPED, "It was suspended or dropped as it came due.", null));
         }
-        TaskDefinition task = TaskSettings.of(object).task();
+        TaskDefinition task = TaskDefinition.of(object);
         RunningTask running = new RunningTask(order);
         boolean acted = false;
         Problem problem = null;
@@ -74,15 +73,14 @@ public record TaskSessions(Engine engine, QueryExecutor queries, StatementRunner
         TaskRun.Cause cause = order.occasion().cause();
         return (cause == TaskRun.Cause.SCHEDULE || cause == TaskRun.Cause.TRIGGER)
                 && task.id().equals(order.occasion().root())
-                && !TaskSettings.of(task).task().state().started();
+                && !TaskDefinition.of(task).state().started();
     }
 
     @Override
     public boolean isDue(String task) {
         Catalog catalog = engine.node().catalogs().current();
         CatalogObject object = catalog.byId(task).orElse(null);
-        String condition =
-                object == null ? null : TaskSettings.of(object).task().condition();
+        String condition = object == null ? null : TaskDefinition.of(object).condition();
         if (object == null || condition == null) {
             return false;
         }
@@ -98,13 +96,13 @@ public record TaskSessions(Engine engine, QueryExecutor queries, StatementRunner
         Catalog seen = catalog.seenByOwnerOf(task);
         boolean alert = task.kind() == ObjectKind.ALERT;
         Names.check(seen, alert ? Privilege.EXECUTE_ALERT : Privilege.EXECUTE_TASK, null);
-        if (TaskSettings.of(task).get(OptionKey.WAREHOUSE).isEmpty()) {
+        if (TaskDefinition.of(task).get(OptionKey.WAREHOUSE).isEmpty()) {
             Names.check(seen, alert ? Privilege.EXECUTE_MANAGED_ALERT : Privilege.EXECUTE_MANAGED_TASK, null);
         }
     }
 
     private Session open(Catalog catalog, CatalogObject task, @Nullable RunningTask running) {
-        TaskSettings settings = TaskSettings.of(task);
+        TaskDefinition settings = TaskDefinition.of(task);
         Session session = Session.ofTask(engine, catalog, task, settings.get(OptionKey.WAREHOUSE), running);
         for (SessionParameters.Parameter parameter : SessionParameters.Parameter.values()) {
             settings.get(OptionKey.sessionParameter(parameter.name()))

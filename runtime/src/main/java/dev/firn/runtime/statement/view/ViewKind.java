@@ -13,7 +13,6 @@ import dev.firn.planner.syntax.Alter;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
-import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
@@ -28,10 +27,6 @@ import java.util.List;
 
 /** Views. */
 public final class ViewKind implements KindHandler {
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.VIEW;
-    }
 
     @Override
     public Definition define(OperationContext context, Creation creation) {
@@ -50,7 +45,7 @@ public final class ViewKind implements KindHandler {
         return view;
     }
 
-    /** The query binds today, so if it does not once the view has its name, it reads that name. */
+    /** The query binds now. If it no longer does once the view is in the catalog, it must refer to the view itself. */
     private static void refuseCycle(Catalog catalog, CatalogObject view, Create.View body) {
         if (catalog.find(view.parent(), ObjectKind.VIEW, view.name()).isEmpty()) {
             return;
@@ -99,11 +94,6 @@ public final class ViewKind implements KindHandler {
                 .text("is_secure", view -> view.definition().secure())
                 .text("is_materialized", view -> view.kind() == ObjectKind.MATERIALIZED_VIEW)
                 .rows(views);
-    }
-
-    @Override
-    public Rows describe(OperationContext context, CatalogObject object, Statement.Describe statement) {
-        return ShowValues.describeColumns(context, object);
     }
 
     @Override

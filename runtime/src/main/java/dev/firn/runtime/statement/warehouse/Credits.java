@@ -25,8 +25,8 @@ public record Credits(Warehouses warehouses) {
     private static final Duration WINDOW = Duration.ofDays(1);
 
     record Hour(long start, String warehouse) implements Comparable<Hour> {
-        static Hour of(Metering stretch) {
-            return new Hour(Ticks.latest(HOUR, stretch.start()), stretch.warehouse());
+        static Hour of(Metering period) {
+            return new Hour(Ticks.latest(HOUR, period.start()), period.warehouse());
         }
 
         @Override
@@ -42,7 +42,7 @@ public record Credits(Warehouses warehouses) {
             return new Total(name, credits + other.credits, attributed + other.attributed);
         }
 
-        /** Work may run in an hour that the hour before has paid for. */
+        /** Never negative, though work can run in one hour on credits that were charged in the hour before. */
         double idle() {
             return Math.max(0, credits - attributed);
         }
@@ -80,9 +80,9 @@ public record Credits(Warehouses warehouses) {
     Rows ofTables(OperationContext context, Map<String, Object> given) {
         MonitoringArguments arguments = new MonitoringArguments(context, given);
         Map<Hour, Map<String, Metering.Share>> hours = new TreeMap<>();
-        for (Metering stretch : stretches(arguments, Metering.BY_TABLE)) {
-            Map<String, Metering.Share> tables = hours.computeIfAbsent(Hour.of(stretch), hour -> new TreeMap<>());
-            stretch.tables().forEach(share -> tables.merge(share.table(), share, Metering.Share::plus));
+        for (Metering period : periods(arguments, Metering.BY_TABLE)) {
+            Map<String, Metering.Share> tables = hours.computeIfAbsent(Hour.of(period), hour -> new TreeMap<>());
+            period.tables().forEach(share -> tables.merge(share.table(), share, Metering.Share::plus));
         }
         Map<Hour, Total> totals = totals(arguments);
         List<TableHour> rows = new ArrayList<>();
@@ -126,25 +126,24 @@ public record Credits(Warehouses warehouses) {
         return arguments.context().catalog().rights().allows(Privilege.MONITOR_USAGE);
     }
 
-    /** The newest stretch comes first, and so gives the name. */
+    /** The newest record comes first, so the warehouse's latest name is used. */
     private Map<Hour, Total> totals(MonitoringArguments arguments) {
         Map<Hour, Total> totals = new TreeMap<>();
-        for (Metering stretch : stretches(arguments, Metering.TOTALS)) {
-            totals.merge(
-                    Hour.of(stretch), new Total(stretch.name(), stretch.credits(), stretch.attributed()), Total::plus);
+        for (Metering period : periods(arguments, Metering.TOTALS)) {
+            totals.merge(Hour.of(period), new Total(period.name(), period.credits(), period.attributed()), Total::plus);
         }
         return totals;
     }
 
     /** Those of the hours that the range touches. */
-    private List<Metering> stretches(MonitoringArguments arguments, HistoryLog<Metering> log) {
+    private List<Metering> periods(MonitoringArguments arguments, HistoryLog<Metering> log) {
         Optional<Long> end = arguments.instant("DATE_RANGE_END");
         long start =
                 Ticks.latest(HOUR, arguments.instant("DATE_RANGE_START").orElse(arguments.startBefore(end, WINDOW)));
         return Lists.filter(
                 warehouses.metering(log, start),
-                stretch -> arguments.isOwnAccount(stretch.account())
-                        && stretch.start() >= start
-                        && Hour.of(stretch).start() <= end.orElse(Long.MAX_VALUE));
+                period -> arguments.isOwnAccount(period.account())
+                        && period.start() >= start
+                        && Hour.of(period).start() <= end.orElse(Long.MAX_VALUE));
     }
 }

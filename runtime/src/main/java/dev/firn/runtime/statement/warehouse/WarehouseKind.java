@@ -49,15 +49,10 @@ public record WarehouseKind(Node node, QueryExecutor queries) implements KindHan
 
     /** Adds this kind and the views of its cost. */
     public void register(Kinds kinds) {
-        kinds.add(this);
+        kinds.add(ObjectKind.WAREHOUSE, this);
         Credits credits = new Credits(node.warehouses());
         queries.functions().virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY, credits::ofWarehouses);
         queries.functions().virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY, credits::ofTables);
-    }
-
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.WAREHOUSE;
     }
 
     @Override

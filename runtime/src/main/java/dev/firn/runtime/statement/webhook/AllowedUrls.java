@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Holds a webhook's address against those that the configuration lists. */
+/** Checks a webhook's URL against those that the configuration allows. */
 final class AllowedUrls {
-    /** What a server could read as a step out of the allowed path. */
+    /** Sequences that a server could interpret as leaving the allowed path. */
     private static final Pattern ESCAPES = Pattern.compile("(?i)(^|/)\\.\\.?([/;]|$)|%2e|%2f|%5c|%25");
 
     private AllowedUrls() {}

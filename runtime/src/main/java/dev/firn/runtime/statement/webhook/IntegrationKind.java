@@ -34,18 +34,13 @@ public record IntegrationKind(Engine engine, QueryExecutor queries) implements K
     private static final String HIDDEN = "<hidden>";
 
     public void register(Kinds kinds) {
-        kinds.add(this);
+        kinds.add(ObjectKind.INTEGRATION, this);
         new Notifications(engine, queries).register();
     }
 
     /** Checked when it is set, and again at each use, since the configuration may have changed. */
     URI address(OperationContext context, String url) {
         return AllowedUrls.check(url, engine.deployment().config().webhooks());
-    }
-
-    @Override
-    public ObjectKind kind() {
-        return ObjectKind.INTEGRATION;
     }
 
     @Override

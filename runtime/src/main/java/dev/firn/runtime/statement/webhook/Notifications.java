@@ -39,10 +39,10 @@ final class Notifications {
     private static final int MAX_LENGTH = 1 << 20;
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    /** A redirect could lead past the list of allowed addresses. */
     private final Engine engine;
-
     private final QueryExecutor queries;
+
+    /** It follows no redirects, which could lead to an address that is not allowed. */
     private final Supplier<HttpClient> client = Suppliers.memoize(() -> HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .followRedirects(HttpClient.Redirect.NEVER)
@@ -130,7 +130,7 @@ final class Notifications {
         return request.build();
     }
 
-    /** A template that is JSON as it stands has its mark inside a string, where a message must be escaped. */
+    /** In a template that is valid JSON the placeholder is inside a string, so the message must be escaped. */
     private static boolean isJson(String template) {
         try {
             Json.parse(template);
