@@ -1,6 +1,14 @@
 package dev.firn.loadtests;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,9 +16,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.firn.actors.node.Node;
+import dev.firn.persistence.table.TableStore;
+import dev.firn.runtime.node.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +68,84 @@ class ArchitectureTest {
                 .whereLayer("cluster-config")
                 .mayNotAccessAnyLayer()
                 .check(FIRN);
+    }
+
+    @Test
+    void theRuntimeIsLayered() {
+        List<String> downwards =
+                List.of("frontend", "embedded", "statement", "write", "query", "session", "transaction", "node");
+        for (int i = 1; i < downwards.size(); i++) {
+            Stream<String> above = downwards.subList(0, i).stream().map(layer -> "dev.firn.runtime." + layer + "..");
+            keepApart(
+                    "dev.firn.runtime." + downwards.get(i) + "..",
+                    Stream.concat(above, API.stream().filter(api -> api.contains("runtime")))
+                            .toArray(String[]::new));
+        }
+        assertThat(FIRN.getPackage("dev.firn.runtime").getSubpackages())
+                .extracting(JavaPackage::getRelativeName)
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(downwards.stream(), Stream.of("testkit")).toList());
+    }
+
+    @Test
+    void onlyTheWritePackageTurnsRowsIntoEdits() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "dev.firn.runtime.frontend..",
+                        "dev.firn.runtime.embedded..",
+                        "dev.firn.runtime.statement..",
+                        "dev.firn.runtime.query..")
+                .should()
+                .callMethodWhere(
+                        target(owner(type(TableStore.class))).and(target(nameMatching("insert|carry|mutate|truncate"))))
+                .check(FIRN);
+    }
+
+    @Test
+    void anOperationsContextHandsOutNoServices() {
+        noMethods()
+                .that()
+                .areDeclaredInClassesThat()
+                .resideInAPackage("dev.firn.runtime.session")
+                .and()
+                .arePublic()
+                .should()
+                .haveRawReturnType(belongToAnyOf(Engine.class, Node.class, TableStore.class))
+                .check(FIRN);
+    }
+
+    @Test
+    void theActorsProtocolsStandAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.firn.actors.protocol")
+                .should()
+                .dependOnClassesThat(
+                        resideInAPackage("dev.firn.actors..").and(not(resideInAPackage("dev.firn.actors.protocol"))))
+                .check(FIRN);
+    }
+
+    @Test
+    void theRestOfPersistenceKnowsNothingOfLoading() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.firn.persistence..")
+                .and()
+                .resideOutsideOfPackages("dev.firn.persistence.load..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.firn.persistence.load..")
+                .check(FIRN);
+    }
+
+    @Test
+    void noClassNameIsUsedTwice() {
+        assertThat(FIRN.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -1,5 +1,4 @@
 package dev.firn.runtime;
-import dev.firn.runtime.session.Submission;
 
 import akka.Done;
 import akka.NotUsed;
@@ -16,6 +15,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.embedded.ChangeFeed;
 import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.embedded.StatementResult;
+import dev.firn.runtime.session.Submission;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -83,7 +83,8 @@ public final class Connection implements AutoCloseable {
      */
     public List<Result> executeScript(String script) {
         return Lists.map(
-                StatementSplitter.split(script), text -> result(() -> connection.execute(text, List.of(), Submission.local())));
+                StatementSplitter.split(script),
+                text -> result(() -> connection.execute(text, List.of(), Submission.local())));
     }
 
     /**

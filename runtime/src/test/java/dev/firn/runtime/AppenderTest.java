@@ -2,6 +2,7 @@ package dev.firn.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -10,10 +11,12 @@ import dev.firn.actors.api.IdempotencyKey;
 import dev.firn.actors.api.Subscription;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -138,6 +141,67 @@ class AppenderTest {
                 .hasSizeLessThan(39);
         appender.close();
         assertThat(failure(appender.append(rows(1)))).isEqualTo("900008");
+    }
+
+    @Test
+    void aBadBatchNamesItsRowAndColumn() {
+        connection.execute(
+                "CREATE TABLE gauges (id INT AUTOINCREMENT, name VARCHAR(4) NOT NULL, level NUMBER(3), extra VARIANT)");
+        Appender appender = connection.appender("gauges");
+        BiFunction<Integer, Object, String> refusal = (column, value) -> {
+            // More rows than one page of a spool holds.
+            List<List<Object>> rows = IntStream.range(0, 9000)
+                    .mapToObj(i -> Arrays.<Object>asList(i, "ok", 1, "{}"))
+                    .toList();
+            rows.get(8200).set(column, value);
+            rows.get(8900).set(column, value);
+            appender.append(rows);
+            return catchThrowableOfType(FirnException.class, appender::flush).getMessage();
+        };
+        assertThat(refusal.apply(1, null)).startsWith("Row 8201 of the batch, column NAME: NULL result");
+        assertThat(refusal.apply(1, "too long")).startsWith("Row 8201 of the batch, column NAME: ");
+        assertThat(refusal.apply(2, 1000)).startsWith("Row 8201 of the batch, column LEVEL: ");
+        assertThat(refusal.apply(3, "{")).startsWith("Row 8201 of the batch, column EXTRA: ");
+        assertThat(refusal.apply(2, "high")).startsWith("Row 8201 of the batch, column 3: It has values of the types");
+        assertThat(refusal.apply(2, new Object())).startsWith("Row 8201 of the batch, column 3: ");
+
+        appender.append(List.of(List.of(1, "a", 1, "1"), List.of(2, "b")));
+        assertThatThrownBy(appender::flush).hasMessageStartingWith("Row 2 of the batch: It has 2 values");
+        assertThat(text("SELECT COUNT(*) FROM gauges")).isEqualTo("[[0]]");
+    }
+
+    @Test
+    void aBadArrowBatchNamesItsRowAndColumn() {
+        Appender appender = connection.appender("counts");
+        try (IntVector n = new IntVector("n", memory)) {
+            IntStream.range(0, 100).forEach(i -> n.setSafe(i, i == 41 ? 10_000 : i));
+            n.setValueCount(100);
+            appender.append(VectorSchemaRoot.of(n));
+        }
+        assertThatThrownBy(appender::close).hasMessageStartingWith("Row 42 of the batch, column N: ");
+    }
+
+    @Test
+    void anOpenAppenderFollowsItsTableAndEvaluatesDefaultsForEachCommit() {
+        connection.execute(
+                "CREATE TABLE visits (n INT, id INT AUTOINCREMENT, tag VARCHAR DEFAULT UUID_STRING(), seen TIMESTAMP_LTZ DEFAULT CURRENT_TIMESTAMP(), unit VARCHAR DEFAULT 'ms')");
+        try (Appender appender = connection.appender("visits");
+                IntVector n = new IntVector("n", memory)) {
+            n.setSafe(0, 7);
+            n.setValueCount(1);
+            done(appender.append(VectorSchemaRoot.of(n)));
+            done(appender.append(VectorSchemaRoot.of(n)));
+            connection.execute("ALTER TABLE visits ALTER COLUMN unit DROP DEFAULT");
+            done(appender.append(VectorSchemaRoot.of(n)));
+        }
+        assertThat(
+                        text(
+                                "SELECT COUNT(DISTINCT id), COUNT(DISTINCT tag), COUNT(DISTINCT seen), COUNT(unit) FROM visits"))
+                .isEqualTo("[[3, 3, 3, 2]]");
+        assertThat(
+                        text(
+                                "SELECT query_type, SUM(rows_inserted) FROM TABLE(INFORMATION_SCHEMA.QUERY_HISTORY()) WHERE query_text = '-- Append to VISITS' GROUP BY 1"))
+                .isEqualTo("[[INSERT, 3]]");
     }
 
     @Test

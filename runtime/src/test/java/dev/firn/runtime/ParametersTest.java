@@ -112,6 +112,17 @@ class ParametersTest {
     }
 
     @Test
+    void aBadBatchNamesItsRow() {
+        connection.execute("CREATE TABLE bins (id INT, fill NUMBER(2))");
+        assertThatThrownBy(() -> connection.executeBatch(
+                        "INSERT INTO bins VALUES (?, ? * 10)", List.of(List.of(1, 1), List.of(2, 2), List.of(3, 30))))
+                .hasMessageContaining("Row 3 of the batch, column FILL: ");
+        connection.execute("INSERT INTO bins VALUES (1, 1)");
+        assertThatThrownBy(() -> connection.executeBatch("UPDATE bins SET fill = ?", List.of(List.of(2), List.of(300))))
+                .hasMessageContaining("Row 2 of the batch: ");
+    }
+
+    @Test
     void aBatchIsWholeOrAbsent() {
         connection.execute("CREATE TABLE visits (id INT AUTOINCREMENT, n NUMBER(5) NOT NULL, day DATE, v VARIANT)");
         String insert = "INSERT INTO visits (n, day, v) SELECT :1, TO_DATE(:2, :3), PARSE_JSON(:1::VARCHAR)";
