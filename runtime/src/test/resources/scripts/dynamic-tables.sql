@@ -105,3 +105,22 @@ SELECT * FROM later;
 ALTER DYNAMIC TABLE later SET REFRESH_ON_QUERY = TRUE;
 SELECT COUNT(*) FROM later;
 = 5
+
+-- An overflow of 64 bits keeps the refreshes wide, until a recompute finds that the values fit again.
+CREATE TABLE grains (n INT);
+INSERT INTO grains VALUES (9000000000000000000);
+CREATE DYNAMIC TABLE heap TARGET_LAG = DOWNSTREAM AS SELECT SUM(n) AS n FROM grains;
+INSERT INTO grains VALUES (9000000000000000000);
+ALTER DYNAMIC TABLE heap REFRESH;
+DELETE FROM grains;
+ALTER DYNAMIC TABLE heap REFRESH;
+ALTER DYNAMIC TABLE heap REFRESH;
+CREATE OR REPLACE TABLE grains AS SELECT 1::INT AS n;
+ALTER DYNAMIC TABLE heap REFRESH;
+SELECT refresh_action, width
+FROM TABLE(information_schema.dynamic_table_refresh_history(NAME => 'public.heap')) ORDER BY refresh_start_time;
+= REINITIALIZE | NARROW
+= INCREMENTAL | WIDE
+= INCREMENTAL | WIDE
+= NO_DATA | NULL
+= REINITIALIZE | NARROW

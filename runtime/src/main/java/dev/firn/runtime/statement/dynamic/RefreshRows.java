@@ -155,7 +155,8 @@ public final class RefreshRows {
                 .seconds("LAG_AFTER_SEC", row -> row.lagAtEnd(row.reached()))
                 .text("ID", row -> row.table.object().id())
                 .text("SCHEMA_ID", row -> row.table.object().parent())
-                .text("DATABASE_ID", RefreshRows::databaseId);
+                .text("DATABASE_ID", RefreshRows::databaseId)
+                .text("WIDTH", row -> row.work().map(Work::width).orElse(null));
     }
 
     private Optional<Work> work() {
