@@ -141,18 +141,15 @@ public final class ClusterNode implements Membership, AutoCloseable {
                 return;
             }
             if (known.add(contact.get()) || first) {
-                joinAny(known.stream().filter(other -> !other.equals(address())).toList());
+                cluster.joinSeedNodes(known.stream()
+                        .filter(other -> !other.equals(address()))
+                        .map(node -> new Address("akka", system.name(), node.host(), node.port()))
+                        .toList());
             }
             up.handle((done, failure) -> true)
                     .completeOnTimeout(false, 1, TimeUnit.SECONDS)
                     .join();
         }
-    }
-
-    private void joinAny(List<ClusterSettings.Endpoint> nodes) {
-        cluster.joinSeedNodes(nodes.stream()
-                .map(node -> new Address("akka", system.name(), node.host(), node.port()))
-                .toList());
     }
 
     private Behavior<ClusterEvent.MemberEvent> watcher() {

@@ -1,6 +1,7 @@
 package dev.firn.cluster;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +53,7 @@ public record NodeConfig(
     /**
      * Reads and checks the blocks that are about the node, and leaves the rest alone.
      *
-     * @throws com.typesafe.config.ConfigException at the first mistake
+     * @throws ConfigException at the first mistake
      */
     public static NodeConfig read(Config config) {
         ClusterSettings cluster = ClusterSettings.read(config);
@@ -60,8 +61,9 @@ public record NodeConfig(
         Section store = new Section(config, "firn.store", "url", "cache-size");
         Section s3 = new Section(config, "firn.s3", "endpoint", "region", "access-key", "secret-key", "stages");
         if (cluster.profile() == ClusterProfile.PRODUCTION && cluster.needsKey() && store.exists()) {
-            throw new BadConfig("firn.cluster.tls is missing, and nodes on S3 share no folder to keep a key in. Give"
-                    + " key-store, trust-store and password.");
+            throw new ConfigException.Generic(
+                    "firn.cluster.tls is missing, and nodes on S3 share no folder to keep a key in. Give"
+                            + " key-store, trust-store and password.");
         }
         return new NodeConfig(
                 cluster,

@@ -20,12 +20,12 @@ final class Section {
             return;
         }
         if (!(config.getAnyRef(path) instanceof Map<?, ?>)) {
-            throw new BadConfig(
+            throw new ConfigException.Generic(
                     config.getValue(path).origin().description() + ": " + path + " must be a block in braces.");
         }
         config.getObject(path).forEach((name, value) -> {
             if (!List.of(names).contains(name)) {
-                throw new BadConfig(value.origin().description() + ": " + path + "." + name
+                throw new ConfigException.Generic(value.origin().description() + ": " + path + "." + name
                         + " is not a setting. Those of " + path + " are " + String.join(", ", names) + ".");
             }
         });
@@ -90,12 +90,12 @@ final class Section {
         return number;
     }
 
-    BadConfig missing(String name, String what) {
+    ConfigException missing(String name, String what) {
         return bad(name, "is missing. Give " + what + ".");
     }
 
-    BadConfig bad(String name, String complaint) {
+    ConfigException bad(String name, String complaint) {
         String place = has(name) ? config.getValue(path + "." + name).origin().description() + ": " : "";
-        return new BadConfig(place + path + "." + name + " " + complaint);
+        return new ConfigException.Generic(place + path + "." + name + " " + complaint);
     }
 }

@@ -7,7 +7,6 @@ import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
 import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableWrite;
@@ -61,13 +60,11 @@ final class Commits {
                 return clock.now();
             }
             String first = parts.firstKey();
-            boolean single = parts.size() == 1 && parts.firstEntry().getValue().size() == 1;
+            List<TableWrite> firstParts = parts.firstEntry().getValue();
+            boolean single = parts.size() == 1 && firstParts.size() == 1;
             return clock.observe(
                     single
-                            ? write(
-                                    first,
-                                    Objects.requireNonNull(requests.get(first)),
-                                    parts.firstEntry().getValue().get(0))
+                            ? write(first, Objects.requireNonNull(requests.get(first)), firstParts.get(0))
                             : transact(parts, requests));
         } finally {
             requests.forEach(ids::settle);
@@ -79,12 +76,10 @@ final class Commits {
         long catalogVersion = catalog.cached().catalog().version();
         AtomicInteger copies = new AtomicInteger();
         try {
-            return messenger
-                    .<TableMessage, LongReply>call(Address.table(table), replyTo -> {
-                        copies.incrementAndGet();
-                        return new TableMessage.Write(id, change, after, catalogVersion, replyTo);
-                    })
-                    .value();
+            return messenger.callForLong(Address.table(table), replyTo -> {
+                copies.incrementAndGet();
+                return new TableMessage.Write(id, change, after, catalogVersion, replyTo);
+            });
         } catch (SqlException e) {
             if (e.code() != ErrorCode.NOT_FOUND || copies.get() == 1) {
                 throw e;
@@ -135,11 +130,9 @@ final class Commits {
         long stamp = 0;
         for (int i = 0; i < parts.size(); i++) {
             int part = i;
-            stamp = messenger
-                    .<TableMessage, LongReply>call(
-                            Address.table(table),
-                            replyTo -> new TableMessage.Prepare(id, transaction, part, parts.get(part), after, replyTo))
-                    .value();
+            stamp = messenger.callForLong(
+                    Address.table(table),
+                    replyTo -> new TableMessage.Prepare(id, transaction, part, parts.get(part), after, replyTo));
         }
         return stamp;
     }

@@ -123,11 +123,9 @@ public final class DynamicTables {
         do {
             long at = clock.next();
             issued = at;
-            obeyed = clock.observe(messenger
-                    .<DynamicTableMessage, LongReply>call(
-                            Address.dynamicTable(table),
-                            replyTo -> new DynamicTableMessage.SetSuspended(suspended, at, replyTo))
-                    .value());
+            obeyed = clock.observe(messenger.callForLong(
+                    Address.dynamicTable(table),
+                    replyTo -> new DynamicTableMessage.SetSuspended(suspended, at, replyTo)));
         } while (obeyed > issued);
     }
 

@@ -6,7 +6,6 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
@@ -178,10 +177,7 @@ public final class Tables {
      * @return the first of them
      */
     public long reserve(String table, long positions) {
-        return messenger
-                .<TableMessage, LongReply>call(
-                        Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo))
-                .value();
+        return messenger.callForLong(Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo));
     }
 
     /**
@@ -202,9 +198,6 @@ public final class Tables {
      */
     public long takeFromSequence(String sequence, long count) {
         String id = CatalogObject.newId();
-        return messenger
-                .<TakeOrdinals, LongReply>call(
-                        Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo))
-                .value();
+        return messenger.callForLong(Address.sequence(sequence), replyTo -> new TakeOrdinals(id, count, replyTo));
     }
 }

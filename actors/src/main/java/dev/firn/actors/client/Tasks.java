@@ -19,12 +19,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Root tasks and alerts, by id. To define, resume or suspend one, update the catalog. */
-public final class Tasks {
-    private final Services services;
-
-    public Tasks(Services services) {
-        this.services = services;
-    }
+public record Tasks(Services services) {
 
     /** Until this is called, no task runs on this node. */
     public void runWith(TaskRunner runner) {

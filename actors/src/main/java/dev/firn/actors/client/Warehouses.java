@@ -50,18 +50,10 @@ public final class Warehouses {
             throw e;
         }
         CompletableFuture<Void> renewal = messenger.renew(actor, new WarehouseMessage.Renew(holder, true, null));
-        return new Slot() {
-            @Override
-            public int cluster() {
-                return granted.cluster();
-            }
-
-            @Override
-            public void close() {
-                renewal.cancel(false);
-                messenger.send(actor, new WarehouseMessage.ReleaseSlot(holder));
-            }
-        };
+        return new Slot(granted.cluster(), () -> {
+            renewal.cancel(false);
+            messenger.send(actor, new WarehouseMessage.ReleaseSlot(holder));
+        });
     }
 
     /** The status of each warehouse, leaving out any that was dropped meanwhile. */
@@ -96,12 +88,11 @@ public final class Warehouses {
                                 Integer.MAX_VALUE));
     }
 
-    /** Renewed until it is closed. */
-    public interface Slot extends AutoCloseable {
-        /** Counted from 1. */
-        int cluster();
-
+    /** Renewed until it is closed. Clusters are counted from 1. */
+    public record Slot(int cluster, Runnable release) implements AutoCloseable {
         @Override
-        void close();
+        public void close() {
+            release.run();
+        }
     }
 }

@@ -19,16 +19,10 @@ import java.util.concurrent.CompletionStage;
 
 /** Waits for tables' write leases, and renews them until they are closed. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks here only end a wait.
-final class WriteLeases {
-    private final Services services;
-    private final Messenger messenger;
-
-    WriteLeases(Services services) {
-        this.services = services;
-        this.messenger = services.messenger();
-    }
+record WriteLeases(Services services) {
 
     WriteLease take(String table, List<String> held, Duration timeout, CompletionStage<?> cancelled) {
+        Messenger messenger = services.messenger();
         Address<TableMessage> actor = Address.table(table);
         String holder = CatalogObject.newId();
         long asked = services.clock().now();
@@ -41,7 +35,11 @@ final class WriteLeases {
                 held.isEmpty() ? Optional.empty() : Optional.of(failOnDeadlock(granted, holder, table, held));
         try {
             String token = Await.answer(granted, cancelled).token();
-            return new WriteLease(messenger, actor, holder, token);
+            CompletableFuture<Void> renewal = messenger.renew(actor, new TableMessage.RenewLock(holder));
+            return new WriteLease(token, () -> {
+                renewal.cancel(false);
+                messenger.send(actor, new TableMessage.Unlock(holder));
+            });
         } catch (SqlException e) {
             messenger.send(actor, new TableMessage.Unlock(holder));
             throw e;
@@ -56,8 +54,10 @@ final class WriteLeases {
 
     private CompletableFuture<?> failOnDeadlock(
             CompletableFuture<?> granted, String holder, String table, List<String> held) {
-        CompletableFuture<CoordinatorMessage.Deadlock> found = messenger.waitFor(
-                Address.DEADLOCK_DETECTOR, replyTo -> new CoordinatorMessage.Waiting(holder, table, held, replyTo));
+        CompletableFuture<CoordinatorMessage.Deadlock> found = services.messenger()
+                .waitFor(
+                        Address.DEADLOCK_DETECTOR,
+                        replyTo -> new CoordinatorMessage.Waiting(holder, table, held, replyTo));
         found.thenAccept(deadlock -> granted.completeExceptionally(new SqlException(
                 ErrorCode.CONFLICT,
                 "Deadlock: the statement needs " + name(table) + ", whose holder waits for " + name(deadlock.table())

@@ -35,8 +35,9 @@ final class RefreshReporter {
 
     void update(long reached, boolean hasUnwrittenTicks) {
         DynamicState state = self.state();
+        boolean suspended = state.scheduling().suspension() != null;
         metrics.update(
-                state.version(), reached, state.scheduling().suspension() != null, state.failures(), hasUnwrittenTicks);
+                new TableMetrics.Status(state.version(), reached, suspended, state.failures(), hasUnwrittenTicks));
     }
 
     void ended(RefreshRecord refresh) {
@@ -80,50 +81,44 @@ final class RefreshReporter {
         List<String> path = binding.catalog().path(binding.table());
         Optional<String> database =
                 Optional.of(path).filter(parts -> parts.size() > 2).map(parts -> parts.get(0));
-        self.services()
-                .histories()
-                .add(
-                        QueryRecord.REFRESHES,
-                        new QueryRecord(
-                                running.queryId,
-                                "ALTER " + binding.table().kind().keyword() + " " + Name.spell(path) + " REFRESH",
-                                "REFRESH_DYNAMIC_TABLE_AT_REFRESH_VERSION",
-                                new QueryRecord.Origin(
-                                        binding.catalog().accountOf(binding.table()),
-                                        QueryRecord.SYSTEM,
-                                        binding.table().owner(),
-                                        null,
-                                        database.orElse(null),
-                                        database.map(name -> path.get(1)).orElse(null),
-                                        "",
-                                        null),
-                                work.warehouse(),
-                                refresh.startedAt()
-                                        - work.waits().queuedMicros()
-                                        - work.waits().compilationMicros(),
-                                Objects.requireNonNull(refresh.endedAt()),
-                                refresh.problem(),
-                                new QueryRecord.Effort(
-                                        running.compute(),
-                                        work.waits().queuedMicros(),
-                                        0,
-                                        work.executionMicros(),
-                                        work.reads().filesRead(),
-                                        work.reads().bytesRead(),
-                                        work.bytesWritten(),
-                                        new QueryRecord.RowCounts(
-                                                work.inserted(), work.inserted(), 0, work.deleted()))));
+        QueryRecord.Origin origin = new QueryRecord.Origin(
+                binding.catalog().accountOf(binding.table()),
+                QueryRecord.SYSTEM,
+                binding.table().owner(),
+                null,
+                database.orElse(null),
+                database.map(name -> path.get(1)).orElse(null),
+                "",
+                null);
+        QueryRecord.Effort effort = new QueryRecord.Effort(
+                running.compute(),
+                work.waits().queuedMicros(),
+                0,
+                work.executionMicros(),
+                work.reads().filesRead(),
+                work.reads().bytesRead(),
+                work.bytesWritten(),
+                new QueryRecord.RowCounts(work.inserted(), work.inserted(), 0, work.deleted()));
+        QueryRecord query = new QueryRecord(
+                running.queryId,
+                "ALTER " + binding.table().kind().keyword() + " " + Name.spell(path) + " REFRESH",
+                "REFRESH_DYNAMIC_TABLE_AT_REFRESH_VERSION",
+                origin,
+                work.warehouse(),
+                refresh.startedAt() - work.waits().queuedMicros() - work.waits().compilationMicros(),
+                Objects.requireNonNull(refresh.endedAt()),
+                refresh.problem(),
+                effort);
+        self.services().histories().add(QueryRecord.REFRESHES, query);
     }
 
     /** Adds to the graph history. */
     void switched(long at, @Nullable Suspension before, @Nullable Suspension after) {
         if (!Objects.equals(before, after)) {
+            List<String> triggers = List.of(after == null ? "RESUME" : "SUSPEND");
             self.services()
                     .histories()
-                    .add(
-                            GraphChange.LOG,
-                            new GraphChange(
-                                    self.id(), at, List.of(after == null ? "RESUME" : "SUSPEND"), null, before, after));
+                    .add(GraphChange.LOG, new GraphChange(self.id(), at, triggers, null, before, after));
         }
         if (after != null && after.problem() != null) {
             LOG.atWarn()

@@ -21,7 +21,6 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.io.IOException;
 import java.io.NotSerializableException;
-import java.io.UncheckedIOException;
 
 /** Messages between nodes, as CBOR. Akka makes it, from the configuration. */
 public final class MessageSerializer extends SerializerWithStringManifest {
@@ -67,14 +66,7 @@ public final class MessageSerializer extends SerializerWithStringManifest {
     }
 
     private byte[] encode(Object message) {
-        try {
-            return Cbor.MAPPER
-                    .writer()
-                    .withAttribute(ActorRefResolver.class, resolver())
-                    .writeValueAsBytes(message);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Cbor.encode(Cbor.MAPPER.writer().withAttribute(ActorRefResolver.class, resolver()), message);
     }
 
     @Override

@@ -5,6 +5,7 @@ import akka.actor.typed.ActorRef;
 import akka.actor.typed.ActorSystem;
 import akka.actor.typed.javadsl.AskPattern;
 import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.planner.error.ErrorCode;
@@ -83,6 +84,11 @@ public final class Messenger implements AutoCloseable {
     /** As {@link #ask}, and blocks until the answer comes. Never for an actor. */
     public <P extends Message, T extends Message> T call(Address<P> to, Question<P, T> question) {
         return Await.answer(ask(to, question));
+    }
+
+    /** As {@link #call}, for an answer that is one number. */
+    public <P extends Message> long callForLong(Address<P> to, Question<P, LongReply> question) {
+        return call(to, question).value();
     }
 
     /** Asks for something that may take any time, until the result is cancelled. */

@@ -1,5 +1,6 @@
 package dev.firn.actors.metrics;
 
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -7,7 +8,7 @@ import java.util.concurrent.atomic.LongAdder;
 /** The measurements of the actors that live on this node, and of its journal. */
 public final class NodeMetrics {
     private final Set<TableMetrics> tables = ConcurrentHashMap.newKeySet();
-    private final Set<WarehouseMetrics> warehouses = ConcurrentHashMap.newKeySet();
+    private final Map<String, WarehouseMetrics> warehouses = new ConcurrentHashMap<>();
     private final LongAdder journalWrites = new LongAdder();
     private final LongAdder journalNanos = new LongAdder();
 
@@ -16,7 +17,8 @@ public final class NodeMetrics {
         return tables;
     }
 
-    public Set<WarehouseMetrics> warehouses() {
+    /** By id. */
+    public Map<String, WarehouseMetrics> warehouses() {
         return warehouses;
     }
 

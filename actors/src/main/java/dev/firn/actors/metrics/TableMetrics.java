@@ -9,20 +9,23 @@ import java.util.Map;
 /** One dynamic table, since its actor started on this node. */
 public final class TableMetrics {
     /**
-     * The table as it is now, and the sums over its refreshes.
+     * The table as it is now.
      *
      * @param dataTimestamp 0 until the first load
      * @param suspended in its own right
      * @param failures scheduled refreshes that have failed in a row
+     */
+    public record Status(
+            Version version, long dataTimestamp, boolean suspended, int failures, boolean unwrittenTicks) {}
+
+    /**
+     * The status, and the sums over the table's refreshes.
+     *
      * @param succeeded refreshes by action
      * @param unsuccessful the other refreshes, by state
      */
     public record Sample(
-            long dataTimestamp,
-            boolean suspended,
-            int failures,
-            long rows,
-            long bytes,
+            Status status,
             long inboxDepth,
             Map<RefreshRecord.Action, Long> succeeded,
             Map<RefreshRecord.State, Long> unsuccessful,
@@ -35,11 +38,7 @@ public final class TableMetrics {
     private final Map<RefreshRecord.Action, Long> succeeded = new EnumMap<>(RefreshRecord.Action.class);
     private final Map<RefreshRecord.State, Long> unsuccessful = new EnumMap<>(RefreshRecord.State.class);
     private final Inbox inbox;
-    private Version version;
-    private long dataTimestamp;
-    private boolean suspended;
-    private int failures;
-    private boolean unwritten;
+    private Status status;
     private long inserted;
     private long deleted;
     private long queuedMicros;
@@ -48,20 +47,15 @@ public final class TableMetrics {
     public TableMetrics(String id, Inbox inbox) {
         this.id = id;
         this.inbox = inbox;
-        version = Version.empty(id);
+        status = new Status(Version.empty(id), 0, false, 0, false);
     }
 
     public String id() {
         return id;
     }
 
-    public synchronized void update(
-            Version latest, long reached, boolean isSuspended, int failedInARow, boolean hasUnwritten) {
-        version = latest;
-        dataTimestamp = reached;
-        suspended = isSuspended;
-        failures = failedInARow;
-        unwritten = hasUnwritten;
+    public synchronized void update(Status latest) {
+        status = latest;
     }
 
     public synchronized void count(RefreshRecord refresh) {
@@ -80,16 +74,12 @@ public final class TableMetrics {
     }
 
     public synchronized boolean hasUnwrittenTicks() {
-        return unwritten;
+        return status.unwrittenTicks();
     }
 
     public synchronized Sample sample() {
         return new Sample(
-                dataTimestamp,
-                suspended,
-                failures,
-                version.rows(),
-                version.bytes(),
+                status,
                 inbox.depth(),
                 Map.copyOf(succeeded),
                 Map.copyOf(unsuccessful),

@@ -104,7 +104,7 @@ final class NodeAssembly {
                         services.metrics().tables().stream()
                                 .filter(TableMetrics::hasUnwrittenTicks)
                                 .map(table -> Address.dynamicTable(table.id())),
-                        services.metrics().warehouses().stream().map(warehouse -> Address.warehouse(warehouse.id())))
+                        services.metrics().warehouses().keySet().stream().map(Address::warehouse))
                 .map(actor -> messenger.ask(actor.lifecycle(), Lifecycle.Flush::new));
         CompletableFuture.allOf(flushed.toArray(CompletableFuture<?>[]::new))
                 .handle((all, dropped) -> new Done())

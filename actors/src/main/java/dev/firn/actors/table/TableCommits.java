@@ -175,9 +175,7 @@ final class TableCommits {
     }
 
     private static long carriedBytes(List<Written> edits) {
-        return edits.stream()
-                .mapToLong(written -> written.edit().carriedBytes())
-                .sum();
+        return edits.stream().map(Written::edit).mapToLong(Edit::carriedBytes).sum();
     }
 
     /** Carried rows share an edit where they can, which keeps the tail short. */

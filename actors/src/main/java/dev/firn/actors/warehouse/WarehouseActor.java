@@ -43,7 +43,6 @@ public final class WarehouseActor implements Handler {
     private final Meter meter;
     private final Slots slots;
     private final Scaling scaling;
-    private final WarehouseMetrics metrics;
     private final Map<String, WarehouseStatus> answered = BoundedMaps.map(64);
     private final boolean journaled;
     private RunState runState;
@@ -58,8 +57,7 @@ public final class WarehouseActor implements Handler {
         meter = new Meter(self);
         slots = new Slots(self, meter);
         scaling = new Scaling(slots);
-        metrics = new WarehouseMetrics(self.id());
-        self.services().metrics().warehouses().add(metrics);
+        publish(new WarehouseMetrics(0, 0, 0, 0, 0));
         busyAt = runState.busyAt();
         settledAt = self.now();
         if (runState.equals(RunState.NEW)) {
@@ -185,7 +183,7 @@ public final class WarehouseActor implements Handler {
         if (timeout > 0) {
             slots.refuse(now - timeout, this::timedOut);
         }
-        metrics.update(new WarehouseMetrics.Sample(
+        publish(new WarehouseMetrics(
                 scaling.clusters(),
                 scaling.clusters() * settings.slotsPerCluster(),
                 slots.leases().size(),
@@ -196,6 +194,10 @@ public final class WarehouseActor implements Handler {
             reviewBy(slots.isIdle() ? suspendsAt() : Long.MAX_VALUE);
             slots.queuedSince().ifPresent(since -> reviewBy(timeout > 0 ? since + timeout : Long.MAX_VALUE));
         }
+    }
+
+    private void publish(WarehouseMetrics latest) {
+        self.services().metrics().warehouses().put(self.id(), latest);
     }
 
     private void reviewBy(long instant) {
@@ -278,6 +280,6 @@ public final class WarehouseActor implements Handler {
     public void stop() {
         meter.advance(self.now(), slots.leases());
         meter.settle();
-        self.services().metrics().warehouses().remove(metrics);
+        self.services().metrics().warehouses().remove(self.id());
     }
 }

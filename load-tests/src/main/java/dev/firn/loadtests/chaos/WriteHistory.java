@@ -23,16 +23,10 @@ final class WriteHistory {
         DELETE
     }
 
-    private record Effect(long id, Write write) {}
+    record Effect(long id, Write write) {}
 
     /** What had been acknowledged at some moment. */
-    static final class Acknowledged {
-        private final Map<Effect, Integer> counts;
-
-        private Acknowledged(Map<Effect, Integer> counts) {
-            this.counts = Map.copyOf(counts);
-        }
-    }
+    record Acknowledged(Map<Effect, Integer> counts) {}
 
     private final Map<Effect, Integer> acknowledged = new HashMap<>();
     private final Map<Effect, Integer> possible = new HashMap<>();
@@ -71,7 +65,7 @@ final class WriteHistory {
 
     /** To be taken before the rows are read. */
     synchronized Acknowledged acknowledged() {
-        return new Acknowledged(acknowledged);
+        return new Acknowledged(Map.copyOf(acknowledged));
     }
 
     /** What is wrong with rows, each an id and its count, that were read since. */
@@ -80,19 +74,19 @@ final class WriteHistory {
         Set<Long> found = new HashSet<>();
         for (long[] row : rows) {
             long id = row[0];
-            int least = count(before.counts, id, Write.INCREMENT);
+            int least = count(before.counts(), id, Write.INCREMENT);
             int most = count(possible, id, Write.INCREMENT);
             if (!found.add(id)) {
                 wrong.add("row " + id + " is there twice");
             } else if (count(possible, id, Write.INSERT) == 0) {
                 wrong.add("row " + id + " is there, though its insert was refused");
-            } else if (count(before.counts, id, Write.DELETE) > 0) {
+            } else if (count(before.counts(), id, Write.DELETE) > 0) {
                 wrong.add("row " + id + " is there after its acknowledged delete");
             } else if (row[1] < least || row[1] > most) {
                 wrong.add("row " + id + " shows " + row[1] + " updates, and had from " + least + " to " + most);
             }
         }
-        for (Effect effect : before.counts.keySet()) {
+        for (Effect effect : before.counts().keySet()) {
             if (effect.write() == Write.INSERT
                     && !found.contains(effect.id())
                     && count(possible, effect.id(), Write.DELETE) == 0) {

@@ -1,5 +1,6 @@
 package dev.firn.loadtests.exact;
 
+import com.google.common.collect.Iterables;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
@@ -241,9 +242,10 @@ public final class Workbench {
 
     public void compact() {
         TableMaintenance maintenance = new TableMaintenance(store, executor);
-        tables.values()
-                .forEach(table -> table.version = table.version.install(maintenance.checkpoint(
-                        table.version, maintenance.compact(table.version).orElse(null))));
+        for (Table table : tables.values()) {
+            String rewrite = maintenance.compact(table.version).orElse(null);
+            table.version = table.version.install(maintenance.checkpoint(table.version, rewrite));
+        }
     }
 
     /** Makes the table's next refresh a recompute, as if its inputs' history had expired or, harder, its plan had changed. */
@@ -286,11 +288,7 @@ public final class Workbench {
     private void commit(Table table, Optional<Written> written) {
         written.ifPresent(change -> {
             table.version = table.version.commit(List.of(change.edit()), Micros.of(now));
-            Edit placed = table.version
-                    .tail()
-                    .get(table.version.tail().size() - 1)
-                    .edits()
-                    .get(0);
+            Edit placed = Iterables.getLast(table.version.tail()).edits().get(0);
             if (placed.visible()) {
                 table.pushed.add(new ChangeBatch(
                         table.object.id(), table.version.number(), 1, new Written(placed, change.rows())));

@@ -27,19 +27,14 @@ import org.slf4j.LoggerFactory;
 /**
  * A subscriber inside a node, since subscriptions do not cross the network. It writes each batch as a line of a file,
  * and after a failure or a restart goes on from the last line, as an application would.
+ *
+ * @param orders the node's file of orders, beside which its own files lie
  */
-public final class NodeSubscriber {
+public record NodeSubscriber(Path orders) {
     private static final Duration POLL = Duration.ofSeconds(1);
 
     /** A line of the file. Each change is a sign and the row's cells between bars. */
     public record Heard(TableVersion version, List<String> changes) {}
-
-    private final Path orders;
-
-    /** Its files lie beside the node's file of orders. */
-    public NodeSubscriber(Path orders) {
-        this.orders = orders;
-    }
 
     private Path file(String ending) {
         return orders.resolveSibling(orders.getFileName() + "." + ending);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import dev.firn.runtime.frontend.cli.cluster.NodeProcess;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A PostgreSQL server of its own on loopback, from the installed programs, with its files in a temporary folder. */
 public final class PostgresServer implements AutoCloseable {
@@ -40,22 +40,17 @@ public final class PostgresServer implements AutoCloseable {
         start();
     }
 
-    private static Path programs() {
-        try {
-            return Stream.concat(
-                            Stream.of(System.getenv().getOrDefault("PATH", "").split(":", -1))
-                                    .map(Path::of),
-                            new FolderStore()
-                                    .list(DEBIAN).stream()
-                                            .map(version ->
-                                                    DEBIAN.resolve(version).resolve("bin")))
-                    .filter(candidate -> Files.isExecutable(candidate.resolve("initdb")))
-                    .findFirst()
-                    .orElseThrow(() -> new SqlException(
-                            ErrorCode.NOT_FOUND, "PostgreSQL is needed. Install it, or put its initdb on the PATH."));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private static Path programs() throws IOException {
+        List<Path> onPath =
+                Lists.map(List.of(System.getenv().getOrDefault("PATH", "").split(":", -1)), Path::of);
+        List<Path> installed = Lists.map(
+                new FolderStore().list(DEBIAN),
+                version -> DEBIAN.resolve(version).resolve("bin"));
+        return Lists.concat(onPath, installed).stream()
+                .filter(candidate -> Files.isExecutable(candidate.resolve("initdb")))
+                .findFirst()
+                .orElseThrow(() -> new SqlException(
+                        ErrorCode.NOT_FOUND, "PostgreSQL is needed. Install it, or put its initdb on the PATH."));
     }
 
     public int port() {

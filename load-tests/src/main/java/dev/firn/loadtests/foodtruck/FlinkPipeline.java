@@ -12,8 +12,10 @@ import java.util.List;
 
 /** The five tables as one Flink job, over CSV files. It writes no output but their totals. */
 final class FlinkPipeline {
-    private final List<String> statements = new ArrayList<>();
-    private final List<BigDecimal> expected = new ArrayList<>();
+    final List<String> statements = new ArrayList<>();
+
+    /** The totals as DuckDB computes them. */
+    final List<BigDecimal> expected = new ArrayList<>();
 
     FlinkPipeline(Path folder, long orders) throws SQLException, IOException {
         try (DuckDbPeer duckDb = new DuckDbPeer(folder)) {
@@ -34,29 +36,14 @@ final class FlinkPipeline {
         FoodTruckPipeline.TABLES.forEach((name, query) -> statements.add("CREATE VIEW " + name + " AS "
                 + FoodTruckPipeline.standard(query).replace("DAYNAME(placed_at)", "DATE_FORMAT(placed_at, 'EEE')")));
         // Flink would not compute a column that nothing reads.
-        statements.add("SELECT * FROM ("
-                + FoodTruckPipeline.CHECKS
-                        .get(0)
-                        .replace(
-                                " FROM",
-                                ", MAX(portions_sold + paid_mean + margin_mean + COALESCE(order_rebates + line_rebates, 0)) AS a FROM")
-                + "), ("
-                + FoodTruckPipeline.CHECKS
-                        .get(1)
-                        .replace(" FROM", ", MAX(price_mean + margin_mean + cost_mean + list_mean) AS b FROM")
-                + ")");
+        String moreOfDays =
+                ", MAX(portions_sold + paid_mean + margin_mean + COALESCE(order_rebates + line_rebates, 0)) AS a FROM";
+        String moreOfDishes = ", MAX(price_mean + margin_mean + cost_mean + list_mean) AS b FROM";
+        statements.add("SELECT * FROM (" + FoodTruckPipeline.CHECKS.get(0).replace(" FROM", moreOfDays) + "), ("
+                + FoodTruckPipeline.CHECKS.get(1).replace(" FROM", moreOfDishes) + ")");
     }
 
-    List<String> statements() {
-        return statements;
-    }
-
-    /** The totals as DuckDB computes them. */
-    List<BigDecimal> expected() {
-        return expected;
-    }
-
-    /** The same totals among a run's numbers. */
+    /** The expected totals among a run's numbers. */
     List<BigDecimal> totals(FlinkPeer.Run run) {
         List<BigDecimal> totals = new ArrayList<>(run.numbers());
         totals.remove(totals.size() - 1);

@@ -1,7 +1,6 @@
 package dev.firn.loadtests.foodtruck;
 
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
@@ -15,14 +14,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Changes to orders through five dynamic tables, beside other engines recomputing the same five. */
 @Command(
         name = "food-truck",
         description = "Sends new and updated orders through five dynamic tables, beside DuckDB recomputing all five.")
-public final class FoodTruckBenchmark implements Benchmark {
+public final class FoodTruckBenchmark extends ComparisonBenchmark {
     private static final String RECOMPUTE = "DuckDB recompute";
 
     @Option(
@@ -46,14 +44,11 @@ public final class FoodTruckBenchmark implements Benchmark {
     @Option(names = "--postgres", description = PostgresPeer.HELP)
     private boolean postgres;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     /** Medians, in milliseconds. */
     private record Times(double firstLoad, double newOrders, double withCopies, double updates) {}
 
     @Override
-    public Integer call() throws SQLException, IOException {
+    protected void run() throws SQLException, IOException {
         for (long orders : sizes) {
             try (TemporaryFirn firn = new TemporaryFirn();
                     DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
@@ -68,7 +63,6 @@ public final class FoodTruckBenchmark implements Benchmark {
                 }
             }
         }
-        return report.finish("food-truck");
     }
 
     private Times measure(TemporaryFirn firn, DuckDbPeer duckDb, long orders) throws SQLException, IOException {

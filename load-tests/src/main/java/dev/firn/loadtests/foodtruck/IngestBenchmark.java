@@ -1,7 +1,6 @@
 package dev.firn.loadtests.foodtruck;
 
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.peer.DuckDbPeer;
@@ -20,14 +19,13 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The highest steady rate of orders and lines that the five tables follow within their lag, beside Flink's throughput. */
 @Command(
         name = "ingest",
         description = "Appends orders at rising rates while five dynamic tables hold a 2-second lag, beside Flink.")
-public final class IngestBenchmark implements Benchmark {
+public final class IngestBenchmark extends ComparisonBenchmark {
     private static final double LAG_MILLIS = 2000;
     private static final double ROWS_AN_ORDER = 3.7;
     private static final int SLICES_A_SECOND = 4;
@@ -58,13 +56,10 @@ public final class IngestBenchmark implements Benchmark {
     @Option(names = "--mini-batch", description = "Flink's mini-batch size.")
     private int miniBatch = 20_000;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     private long sent;
 
     @Override
-    public Integer call() throws SQLException, IOException, InterruptedException {
+    protected void run() throws SQLException, IOException, InterruptedException {
         double held = highestRate();
         if (held == 0) {
             report.note("No rate was held within the lag. Give lower ones with --rates.");
@@ -74,8 +69,8 @@ public final class IngestBenchmark implements Benchmark {
                 FlinkPipeline job = new FlinkPipeline(folder.path().resolve("all"), flinkOrders);
                 for (String backend : List.of("rocksdb", "hashmap")) {
                     FlinkPeer.Run run = new FlinkPeer(flink, folder.path())
-                            .run(backend, miniBatch, warmUp.statements(), job.statements());
-                    report.expect("Flink's totals", job.totals(run), job.expected());
+                            .run(backend, miniBatch, warmUp.statements, job.statements);
+                    report.expect("Flink's totals", job.totals(run), job.expected);
                     report.add(PeerComparison.ofRates(
                             "Sustained ingest",
                             "Flink, " + backend,
@@ -84,7 +79,6 @@ public final class IngestBenchmark implements Benchmark {
                 }
             }
         }
-        return report.finish("ingest");
     }
 
     private double highestRate() throws SQLException, IOException {

@@ -1,7 +1,6 @@
 package dev.firn.loadtests.load;
 
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code ./firn bench load}. */
@@ -23,7 +21,7 @@ import picocli.CommandLine.Option;
         name = "load",
         description =
                 "Times COPY INTO beside plain DuckDB turning the same file into Parquet, and checks that the rows agree.")
-public final class LoadBenchmark implements Benchmark {
+public final class LoadBenchmark extends ComparisonBenchmark {
     @Option(names = "--rows", description = "Rows in each file; a million are about 100 MB of CSV.")
     private long rows = 3_000_000;
 
@@ -38,11 +36,8 @@ public final class LoadBenchmark implements Benchmark {
             description = "The executor's memory, on both sides. FIRN_OPTS=-Xmx... limits the heap.")
     private @Nullable Long memoryMegabytes;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     @Override
-    public Integer call() throws IOException, SQLException {
+    protected void run() throws IOException, SQLException {
         if (memoryMegabytes != null) {
             System.setProperty("firn.executor.memory-mb", memoryMegabytes.toString());
         }
@@ -56,7 +51,6 @@ public final class LoadBenchmark implements Benchmark {
             }
         }
         report.notePeakMemory();
-        return report.finish("load");
     }
 
     private void measure(SampleFile sample, TemporaryFirn firn, DuckDbPeer peer) throws IOException, SQLException {

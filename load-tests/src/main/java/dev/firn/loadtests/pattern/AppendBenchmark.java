@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.api.IdempotencyKey;
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.planner.plan.Lists;
@@ -27,12 +26,11 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Rows in and out through the Java API: an appender with idempotency keys, and a result that is read back whole. */
 @Command(name = "append", description = "Appends Arrow batches from one thread, and reads all the rows back.")
-public final class AppendBenchmark implements Benchmark {
+public final class AppendBenchmark extends ComparisonBenchmark {
     private static final String COLUMNS = " (id INT, sensor VARCHAR, reading FLOAT, taken TIMESTAMP_NTZ)";
     private static final int SENSORS = 1000;
     private static final int INSERT_ROWS = 1000;
@@ -44,11 +42,8 @@ public final class AppendBenchmark implements Benchmark {
     @Option(names = "--batch", description = "Rows in a batch.")
     private int batchRows = 1000;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     @Override
-    public Integer call() throws IOException {
+    protected void run() throws IOException {
         try (TemporaryFirn firn = new TemporaryFirn();
                 Connection connection = firn.firn().connect();
                 BufferAllocator memory = new RootAllocator()) {
@@ -64,7 +59,6 @@ public final class AppendBenchmark implements Benchmark {
             readBack(connection, memory);
             report.notePeakMemory();
         }
-        return report.finish("append");
     }
 
     private static double rate(long count, Runnable work) {

@@ -1,7 +1,6 @@
 package dev.firn.loadtests.pattern;
 
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.peer.PostgresPeer;
@@ -19,12 +18,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Many clients, each inserting one row at a time and waiting until it is durable. */
 @Command(name = "inserts", description = "Inserts single rows from many clients, each row durable before the next.")
-public final class InsertBenchmark implements Benchmark {
+public final class InsertBenchmark extends ComparisonBenchmark {
     private static final String TABLE = "CREATE TABLE scans (gate INT, pass BIGINT, remark VARCHAR)";
     private static final String INSERT = "INSERT INTO scans VALUES (?, ?, ?)";
     private static final String COUNT = "SELECT COUNT(*) FROM scans";
@@ -43,16 +41,13 @@ public final class InsertBenchmark implements Benchmark {
     @Option(names = "--postgres", description = PostgresPeer.HELP)
     private boolean postgres;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     /** Inserts until told to stop, and counts the rows. */
     private interface Client {
         long run(int gate, BooleanSupplier going) throws SQLException;
     }
 
     @Override
-    public Integer call() throws SQLException, IOException, InterruptedException, ExecutionException {
+    protected void run() throws SQLException, IOException, InterruptedException, ExecutionException {
         double ours;
         try (TemporaryFirn firn = new TemporaryFirn()) {
             firn.run(TABLE);
@@ -74,7 +69,6 @@ public final class InsertBenchmark implements Benchmark {
                         "Single rows from " + clients + " clients", "PostgreSQL", (double) rows / seconds, ours));
             }
         }
-        return report.finish("inserts");
     }
 
     private static long insert(Firn firn, int gate, BooleanSupplier going) {

@@ -1,7 +1,6 @@
 package dev.firn.loadtests.pattern;
 
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
@@ -12,14 +11,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The latest row for each key of a long history, incrementally beside FULL. */
 @Command(
         name = "latest-row",
         description = "Keeps the latest row for each key as new versions of scattered keys arrive, beside FULL.")
-public final class LatestRowBenchmark implements Benchmark {
+public final class LatestRowBenchmark extends ComparisonBenchmark {
     private static final String LATEST =
             "SELECT * FROM versions QUALIFY ROW_NUMBER() OVER (PARTITION BY item ORDER BY revision DESC) = 1";
 
@@ -32,11 +30,8 @@ public final class LatestRowBenchmark implements Benchmark {
     @Option(names = "--rounds", description = "Rounds, of which the median counts. FULL runs in every third.")
     private int rounds = 9;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     @Override
-    public Integer call() throws SQLException, IOException {
+    protected void run() throws SQLException, IOException {
         try (TemporaryFirn firn = new TemporaryFirn()) {
             firn.run("CREATE TABLE versions (item INT, revision INT, price NUMBER(12, 2), status VARCHAR)");
             insert(firn, 0, rows);
@@ -59,7 +54,6 @@ public final class LatestRowBenchmark implements Benchmark {
             report.expect("the refresh actions", firn.actions("kept"), Set.of("INCREMENTAL"));
             report.expect("the rows that differ", firn.differences("kept", "redone"), 0L);
         }
-        return report.finish("latest-row");
     }
 
     private void insert(TemporaryFirn firn, long first, long count) {

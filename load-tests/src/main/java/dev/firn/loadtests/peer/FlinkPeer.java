@@ -7,19 +7,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Flink in a JVM of its own, from the jars that the Maven profile {@code flink} gathers. */
-public final class FlinkPeer {
+/**
+ * Flink in a JVM of its own, from the jars that the Maven profile {@code flink} gathers.
+ *
+ * @param folder where scripts and checkpoints go
+ */
+public record FlinkPeer(Path jars, Path folder) {
+
     /** A job's time, and the last row of its query. */
     public record Run(double millis, List<BigDecimal> numbers) {}
-
-    private final Path jars;
-    private final Path folder;
-
-    /** Scripts and checkpoints go to the folder. */
-    public FlinkPeer(Path jars, Path folder) {
-        this.jars = jars;
-        this.folder = folder;
-    }
 
     /** Runs a small job to warm the JVM, and then the measured one. Each is statements that end in a query. */
     public Run run(String backend, int miniBatch, List<String> warmUp, List<String> job)

@@ -5,6 +5,7 @@ import dev.firn.loadtests.bench.ResidentMemory;
 import dev.firn.persistence.store.FolderStore;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryUsage;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -29,14 +30,10 @@ enum Gauge {
     }
 
     long read(Path data) throws IOException {
+        MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
         return switch (this) {
             case HEAP_MB -> LoadRun.heapMegabytes();
-            case NATIVE_MB ->
-                ResidentMemory.now().orElse(0)
-                        - (ManagementFactory.getMemoryMXBean()
-                                        .getHeapMemoryUsage()
-                                        .getCommitted()
-                                >> 20);
+            case NATIVE_MB -> ResidentMemory.now().orElse(0) - (heap.getCommitted() >> 20);
             case THREADS -> ManagementFactory.getThreadMXBean().getThreadCount();
             case DESCRIPTORS ->
                 ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
@@ -50,11 +47,8 @@ enum Gauge {
     }
 
     private static long kilobytes(Path folder) throws IOException {
-        return new FolderStore()
-                        .walk(folder).stream()
-                                .mapToLong(file -> file.toFile().length())
-                                .sum()
-                >> 10;
+        List<Path> files = new FolderStore().walk(folder);
+        return files.stream().mapToLong(file -> file.toFile().length()).sum() >> 10;
     }
 
     /** Whether the greatest reading of the last third is close to that of the third before. */

@@ -7,21 +7,16 @@ import dev.firn.loadtests.bench.Benchmark;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.frontend.cli.Subcommand;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** What the load runs share: a data folder that is thrown away, and lines of results with the machine's load. */
-abstract class LoadRun implements Benchmark {
-    @Spec
-    private @Nullable CommandSpec spec;
+abstract class LoadRun extends Subcommand implements Benchmark {
 
     /** Says whether everything that it checked was right. */
     abstract boolean run(Path data) throws IOException;
@@ -35,16 +30,13 @@ abstract class LoadRun implements Benchmark {
 
     void require(boolean met, String usage) {
         if (!met) {
-            throw new ParameterException(requireNonNull(spec).commandLine(), usage);
+            throw wrongUsage(usage);
         }
     }
 
     @FormatMethod
     void say(String format, Object... values) {
-        requireNonNull(spec)
-                .commandLine()
-                .getOut()
-                .printf(
+        out().printf(
                         Locale.ROOT,
                         "%s  [load %.1f on %d cores]%n",
                         String.format(Locale.ROOT, format, values),

@@ -1,7 +1,6 @@
 package dev.firn.loadtests.tpch;
 
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
@@ -17,14 +16,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The TPC-H queries as plain SELECTs, beside DuckDB on Parquet files of the same rows. */
 @Command(
         name = "queries",
         description = "Runs the TPC-H queries beside plain DuckDB on Parquet, before and after many small commits.")
-public final class QueryBenchmark implements Benchmark {
+public final class QueryBenchmark extends ComparisonBenchmark {
     @Option(names = "--scale", description = "The scale factor; 1 is six million lines.")
     private double scale = 1;
 
@@ -34,11 +32,8 @@ public final class QueryBenchmark implements Benchmark {
     @Option(names = "--runs", description = "Runs of each query, of which the median counts.")
     private int runs = 3;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     @Override
-    public Integer call() throws SQLException, IOException {
+    protected void run() throws SQLException, IOException {
         try (TemporaryFirn firn = new TemporaryFirn();
                 DuckDbPeer duckDb = new DuckDbPeer(firn.files())) {
             System.err.println("Generating and loading...");
@@ -49,7 +44,6 @@ public final class QueryBenchmark implements Benchmark {
             }
             compare(firn, duckDb, "after " + commits + " commits");
         }
-        return report.finish("queries");
     }
 
     private void compare(TemporaryFirn firn, DuckDbPeer duckDb, String when) throws SQLException, IOException {

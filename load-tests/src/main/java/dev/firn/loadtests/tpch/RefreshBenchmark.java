@@ -2,8 +2,7 @@ package dev.firn.loadtests.tpch;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.firn.loadtests.bench.Benchmark;
-import dev.firn.loadtests.bench.BenchmarkReport;
+import dev.firn.loadtests.bench.ComparisonBenchmark;
 import dev.firn.loadtests.bench.PeerComparison;
 import dev.firn.loadtests.bench.TemporaryFirn;
 import dev.firn.loadtests.bench.Timing;
@@ -12,14 +11,13 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Each TPC-H query as an AUTO table, beside the same query as a FULL one. */
 @Command(
         name = "tpch",
         description = "Refreshes the TPC-H queries under AUTO and under FULL, after orders are inserted and deleted.")
-public final class RefreshBenchmark implements Benchmark {
+public final class RefreshBenchmark extends ComparisonBenchmark {
     private static final double WARM_UP_PERCENT = 0.01;
 
     @Option(names = "--scale", description = "The scale factor; 1 is six million lines.")
@@ -37,11 +35,8 @@ public final class RefreshBenchmark implements Benchmark {
     @Option(names = "--rounds", description = "Changes of each size, of which the median time counts.")
     private int rounds = 3;
 
-    @Mixin
-    private BenchmarkReport report = new BenchmarkReport();
-
     @Override
-    public Integer call() throws SQLException, IOException {
+    protected void run() throws SQLException, IOException {
         try (TemporaryFirn firn = new TemporaryFirn()) {
             System.err.println("Generating and loading...");
             Tpch tpch = new Tpch(firn, scale);
@@ -57,7 +52,6 @@ public final class RefreshBenchmark implements Benchmark {
                 measure(firn, tpch, percent);
             }
         }
-        return report.finish("tpch");
     }
 
     private void measure(TemporaryFirn firn, Tpch tpch, double percent) throws SQLException, IOException {

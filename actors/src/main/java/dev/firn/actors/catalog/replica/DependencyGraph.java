@@ -64,10 +64,10 @@ public final class DependencyGraph {
 
     /** The binding, if it has been made already. This alone never blocks. */
     public Optional<QueryBinding> known(CatalogState state, String table) {
-        return state.find(table)
+        Resolution resolution = state.find(table)
                 .flatMap(object -> remembered(state.catalog(), object))
-                .flatMap(resolution ->
-                        resolution instanceof Resolved resolved ? Optional.of(resolved.binding()) : Optional.empty());
+                .orElse(null);
+        return resolution instanceof Resolved resolved ? Optional.of(resolved.binding()) : Optional.empty();
     }
 
     /** Binds a published dynamic table or a draft, or throws why that cannot be done. */
@@ -187,9 +187,7 @@ public final class DependencyGraph {
     }
 
     private static SqlException cycle(Catalog catalog, List<CatalogObject> tables) {
-        String names = tables.stream()
-                .map(table -> String.join(".", catalog.path(table)))
-                .collect(Collectors.joining(" reads "));
+        String names = String.join(" reads ", Lists.map(tables, table -> String.join(".", catalog.path(table))));
         return new SqlException(
                 ErrorCode.CYCLE,
                 "Dynamic tables cannot form a cycle: " + names + ". Let one of them read a base table instead.");

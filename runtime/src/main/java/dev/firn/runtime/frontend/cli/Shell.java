@@ -25,22 +25,12 @@ import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.InfoCmp;
 
 /** The interactive shell: line editing, history, progress, and Ctrl-C to cancel. */
-final class Shell {
+record Shell(Client client, ResultPrinter printer, Terminal terminal) {
     private static final Pattern QUIT = Pattern.compile("(?i)\\s*(!?(exit|quit)|\\\\q)\\s*;?\\s*");
     private static final Pattern HELP = Pattern.compile("(?i)\\s*(!?help|\\\\?\\?)\\s*;?\\s*");
     private static final String USAGE = "End a statement with ';'. Ctrl-C cancels it, Ctrl-R searches the history,"
             + " and Ctrl-D or 'exit' leaves.";
     private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(500);
-
-    private final Client client;
-    private final ResultPrinter printer;
-    private final Terminal terminal;
-
-    private Shell(Client client, ResultPrinter printer, Terminal terminal) {
-        this.client = client;
-        this.printer = printer;
-        this.terminal = terminal;
-    }
 
     static void run(Client client, ResultPrinter printer) throws IOException {
         try (Terminal terminal =

@@ -115,7 +115,7 @@ public final class ConsoleEndpoint implements Endpoint {
             return refusal(new SqlException(ErrorCode.LIMIT_EXCEEDED, "The console is busy. Try again shortly."));
         }
         try (UserSql sql = new UserSql(caller.connect(), parameter.apply("role"))) {
-            String table = parameter.apply("name");
+            TablePage table = new TablePage(sql, parameter.apply("name"));
             return json(
                     StatusCodes.OK,
                     switch (call) {
@@ -129,16 +129,14 @@ public final class ConsoleEndpoint implements Endpoint {
                         case "GET warehouses" -> Overviews.warehouses(sql);
                         case "GET nodes" -> sql.section("SHOW NODES");
                         case "GET table" ->
-                            TablePage.activity(
-                                    sql,
-                                    table,
+                            table.activity(
                                     parameter.apply("minutes"),
                                     parameter.apply("all").equals("true"));
-                        case "GET table/design" -> TablePage.design(sql, table);
-                        case "POST table/refresh" -> TablePage.alter(sql, table, "REFRESH");
-                        case "POST table/suspend" -> TablePage.alter(sql, table, "SUSPEND");
-                        case "POST table/resume" -> TablePage.alter(sql, table, "RESUME");
-                        case "POST table/verify" -> TablePage.alter(sql, table, "VERIFY");
+                        case "GET table/design" -> table.design();
+                        case "POST table/refresh" -> table.alter("REFRESH");
+                        case "POST table/suspend" -> table.alter("SUSPEND");
+                        case "POST table/resume" -> table.alter("RESUME");
+                        case "POST table/verify" -> table.alter("VERIFY");
                         default -> throw new SqlException(ErrorCode.NOT_FOUND, "The console has no such call.");
                     });
         } catch (SqlException e) {

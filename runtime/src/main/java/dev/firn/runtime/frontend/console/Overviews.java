@@ -18,13 +18,8 @@ final class Overviews {
     }
 
     static JsonNode warehouses(UserSql sql) {
-        ObjectNode page = Protocol.object()
-                .put(
-                        "now",
-                        sql.rows("SELECT CURRENT_TIMESTAMP() AS now")
-                                .get(0)
-                                .path("now")
-                                .asLong());
+        JsonNode time = sql.rows("SELECT CURRENT_TIMESTAMP() AS now").get(0);
+        ObjectNode page = Protocol.object().put("now", time.path("now").asLong());
         page.set("warehouses", sql.section("SHOW WAREHOUSES"));
         page.set("hours", sql.section("""
                 SELECT warehouse_name, start_time, credits_used, credits_attributed_compute_queries AS credits_busy

@@ -9,7 +9,7 @@ import dev.firn.planner.parse.Quoting;
 import dev.firn.runtime.frontend.protocol.Protocol;
 
 /** The data and the buttons of a dynamic table's page. The table is given by its qualified name. */
-final class TablePage {
+record TablePage(UserSql sql, String table) {
     private static final int MAX_REFRESHES = 5000;
     private static final String HISTORY = """
             FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY(
@@ -17,10 +17,8 @@ final class TablePage {
             WHERE qualified_name = :1
             """;
 
-    private TablePage() {}
-
     /** What changes from second to second. Refreshes that found no change are listed only if all are asked for. */
-    static JsonNode activity(UserSql sql, String table, String minutes, boolean all) {
+    JsonNode activity(String minutes, boolean all) {
         if (!minutes.matches("[1-9]\\d{0,4}")) {
             throw new SqlException(ErrorCode.BAD_REQUEST, "Give minutes from 1 to 99999.");
         }
@@ -65,7 +63,7 @@ final class TablePage {
     }
 
     /** What changes only with DDL. */
-    static JsonNode design(UserSql sql, String table) {
+    JsonNode design() {
         ObjectNode page = Protocol.object();
         page.set("definition", sql.section("SELECT GET_DDL('DYNAMIC_TABLE', ?) AS text", table));
         page.set("plan", sql.section("EXPLAIN DYNAMIC TABLE IDENTIFIER(?)", table));
@@ -79,7 +77,7 @@ final class TablePage {
         return page;
     }
 
-    static JsonNode alter(UserSql sql, String table, String action) {
+    JsonNode alter(String action) {
         // Spelled out, so that the query history names the table.
         return sql.act("ALTER DYNAMIC TABLE IDENTIFIER(" + Quoting.quote(table) + ") " + action);
     }

@@ -46,8 +46,8 @@ final class Scrape {
                         scrape.monitored(table.id()).ifPresent(object -> scrape.table(object, table.sample())));
         nodeMetrics
                 .warehouses()
-                .forEach(warehouse -> scrape.monitored(warehouse.id())
-                        .ifPresent(object -> scrape.warehouse(object, warehouse.sample())));
+                .forEach((id, warehouse) ->
+                        scrape.monitored(id).ifPresent(object -> scrape.warehouse(object, warehouse)));
         if (scrape.catalog.rights().allows(Privilege.MONITOR_NODES)) {
             scrape.node(nodeMetrics);
         }
@@ -67,23 +67,28 @@ final class Scrape {
 
     private void table(CatalogObject object, TableMetrics.Sample table) {
         Tags tags = Tags.of("table", Name.spell(catalog.path(object)));
-        if (table.dataTimestamp() > 0) {
+        TableMetrics.Status status = table.status();
+        if (status.dataTimestamp() > 0) {
             gauge(
                     "firn.table.lag.seconds",
                     "Now minus the data timestamp",
                     tags,
-                    Math.max(0, now - table.dataTimestamp()) / 1e6);
+                    Math.max(0, now - status.dataTimestamp()) / 1e6);
         }
         Optional.ofNullable(((DynamicTableDefinition) object.definition()).lagSeconds())
                 .ifPresent(lag -> gauge("firn.table.target.lag.seconds", "The TARGET_LAG", tags, lag));
-        gauge("firn.table.suspended", "1 if suspended in its own right", tags, table.suspended() ? 1 : 0);
+        gauge("firn.table.suspended", "1 if suspended in its own right", tags, status.suspended() ? 1 : 0);
         gauge(
                 "firn.table.consecutive.failures",
                 "Scheduled refreshes that have failed in a row",
                 tags,
-                table.failures());
-        gauge("firn.table.rows", "Rows in the table", tags, table.rows());
-        gauge("firn.table.bytes", "The size of its files, hidden state included", tags, table.bytes());
+                status.failures());
+        gauge("firn.table.rows", "Rows in the table", tags, status.version().rows());
+        gauge(
+                "firn.table.bytes",
+                "The size of its files, hidden state included",
+                tags,
+                status.version().bytes());
         gauge("firn.table.inbox.commits", "Commits of its inputs that wait in its inbox", tags, table.inboxDepth());
         // Every series is there from the start, or Prometheus would miss its first increase.
         for (RefreshRecord.Action action : RefreshRecord.Action.values()) {
@@ -112,7 +117,7 @@ final class Scrape {
                 count);
     }
 
-    private void warehouse(CatalogObject object, WarehouseMetrics.Sample warehouse) {
+    private void warehouse(CatalogObject object, WarehouseMetrics warehouse) {
         Tags tags = Tags.of("warehouse", Name.spell(object.name()));
         gauge("firn.warehouse.clusters", "Clusters that run; 0 while suspended", tags, warehouse.clusters());
         gauge("firn.warehouse.slots", "The slots of those clusters", tags, warehouse.slots());

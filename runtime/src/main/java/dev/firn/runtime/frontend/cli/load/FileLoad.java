@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One file into one table, through the SQL that any client could send: PUT to the table's stage, then COPY. */
 final class FileLoad {
+    private static final String PARQUET = "(TYPE = PARQUET) MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE";
+
     private final Client client;
     private final StagedFile file;
     private final String table;
@@ -39,23 +41,18 @@ final class FileLoad {
     /** Says what was done. */
     String run(Hints hints, boolean force) {
         List<Field> existing = existingColumns();
-        if (!existing.isEmpty() && !hints.types().isEmpty()) {
+        boolean create = existing.isEmpty();
+        if (!create && !hints.types().isEmpty()) {
             throw new SqlException(ErrorCode.INVALID_OPTION, "--type is for a new table, and " + table + " exists.");
         }
         try (TemporaryFolder temporary = new TemporaryFolder("load")) {
             Path folder = temporary.path();
             if (file.isParquet()) {
-                List<Field> columns = existing.isEmpty() ? FileSchema.ofParquet(file, folder) : existing;
-                return load(
-                        file.path(),
-                        columns,
-                        existing.isEmpty(),
-                        "(TYPE = PARQUET) MATCH_BY_COLUMN_NAME = CASE_INSENSITIVE",
-                        force);
+                List<Field> columns = create ? FileSchema.ofParquet(file, folder) : existing;
+                return load(file.path(), columns, create, PARQUET, force);
             }
             Path tidy = folder.resolve(file.name() + ".tidy");
-            return load(
-                    tidy, tidied(hints, existing, tidy), existing.isEmpty(), "(" + SavedFile.TIDY_FORMAT + ")", force);
+            return load(tidy, tidied(hints, existing, tidy), create, "(" + SavedFile.TIDY_FORMAT + ")", force);
         }
     }
 

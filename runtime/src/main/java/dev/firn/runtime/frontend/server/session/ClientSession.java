@@ -10,6 +10,7 @@ import dev.firn.planner.function.value.Values;
 import dev.firn.runtime.embedded.LocalConnection;
 import dev.firn.runtime.frontend.protocol.Protocol;
 import dev.firn.runtime.session.Identity;
+import dev.firn.runtime.session.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -26,11 +27,14 @@ public final class ClientSession {
     private record Queued(SqlRequest request, JsonNode body) {}
 
     final SessionTokens tokens;
-    private final ClientSessions all;
+    final ClientSessions all;
+    final LocalConnection connection;
+
+    /** The driver's name. */
+    final String application;
+
     private final Identity identity;
-    private final LocalConnection connection;
     private final UploadedFiles uploaded;
-    private final RequestRunner runner;
     private final RecentRequests recent;
     private final Deque<Queued> queue = new ArrayDeque<>();
     private @Nullable SqlRequest running;
@@ -45,8 +49,7 @@ public final class ClientSession {
         this.recent = new RecentRequests(all.results);
         this.tokens = new SessionTokens(id());
         this.uploaded = new UploadedFiles(all.folder.resolve("uploads-" + id()));
-        this.runner = new RequestRunner(
-                connection, application, all.results, uploaded, other -> all.cancelAll(this, other), all.requestLog);
+        this.application = application;
         this.lastSeen = all.clock.instant();
     }
 
@@ -64,8 +67,15 @@ public final class ClientSession {
 
     /** The data of the reply to the login. */
     public ObjectNode loginReply() {
-        return runner.loginReply()
-                .put("token", freshToken())
+        Session session = connection.session();
+        ObjectNode data = Protocol.object().put("sessionId", id());
+        data.set("parameters", ClientParameters.report(session.parameters()));
+        data.putObject("sessionInfo")
+                .put("databaseName", session.scope().database().orElse(null))
+                .put("schemaName", session.scope().schema().orElse(null))
+                .put("warehouseName", session.scope().warehouse())
+                .put("roleName", session.identity().role());
+        return data.put("token", freshToken())
                 .put("masterToken", tokens.master())
                 .put("validityInSeconds", all.limits.tokenLife().toSeconds())
                 .put("masterValidityInSeconds", all.limits.sessionTimeout().toSeconds());
@@ -128,7 +138,7 @@ public final class ClientSession {
     private void start(Queued next) {
         running = next.request();
         next.request().start();
-        all.workers.execute(() -> finish(next.request(), runner.run(next.request(), next.body())));
+        all.workers.execute(() -> finish(next.request(), new RequestRunner(this, next.request(), next.body()).run()));
     }
 
     private void finish(SqlRequest request, Optional<SqlRequest.Failure> failure) {

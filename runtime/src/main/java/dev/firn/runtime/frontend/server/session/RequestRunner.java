@@ -2,7 +2,6 @@ package dev.firn.runtime.frontend.server.session;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.firn.persistence.journal.RequestLog;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -25,62 +24,52 @@ import dev.firn.runtime.session.SessionParameters.Parameter;
 import dev.firn.runtime.session.Submission;
 import dev.firn.runtime.statement.dml.Batches;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a session's requests on its connection, and leaves their results ready to send. One thread at a time. */
+/** One run of a client's request, which leaves its results ready to send. */
 final class RequestRunner {
-
+    private final ClientSession client;
     private final LocalConnection connection;
     private final Session session;
-    private final String application;
-    private final HeldResults results;
-    private final UploadedFiles uploaded;
-    private final LongPredicate cancelAll;
-    private final RequestLog requestLog;
+    private final SqlRequest request;
+    private final JsonNode body;
+    private final RequestClaim claim;
 
-    RequestRunner(
-            LocalConnection connection,
-            String application,
-            HeldResults results,
-            UploadedFiles uploaded,
-            LongPredicate cancelAll,
-            RequestLog requestLog) {
-        this.cancelAll = cancelAll;
-        this.connection = connection;
+    /** To be made when the request's turn has come, since it notes the state of the session. */
+    RequestRunner(ClientSession client, SqlRequest request, JsonNode body) {
+        this.client = client;
+        this.connection = client.connection;
         this.session = connection.session();
-        this.requestLog = requestLog;
-        this.application = application;
-        this.results = results;
-        this.uploaded = uploaded;
+        this.request = request;
+        this.body = body;
+        this.claim = new RequestClaim(session, client.all.requestLog, request, body);
     }
 
-    Optional<SqlRequest.Failure> run(SqlRequest request, JsonNode body) {
+    Optional<SqlRequest.Failure> run() {
         Runnable restore = () -> {};
         Problem problem;
         try {
             request.checkCancelled();
             restore = ClientParameters.apply(body.path("parameters"), session);
-            once(request, body);
+            once();
             return Optional.empty();
         } catch (RuntimeException | Error e) {
             problem = Protocol.problem(e);
         } finally {
             restore.run();
-            uploaded.discard(request.requestId());
+            client.uploaded().discard(request.requestId());
         }
         return Optional.of(new SqlRequest.Failure(problem, connection.inTransaction()));
     }
 
     /** Runs the request, or else answers as its first run did. */
-    private void once(SqlRequest request, JsonNode body) {
-        RequestClaim claim = new RequestClaim(session, requestLog, request, body);
+    private void once() {
+
         boolean wasInTransaction = connection.inTransaction();
         try {
-            statements(request, claim, body);
+            statements();
             claim.succeeded();
         } catch (RuntimeException | Error e) {
             Problem problem = Protocol.problem(e);
@@ -88,11 +77,11 @@ final class RequestRunner {
             if (!wasInTransaction) {
                 session.rollback();
             }
-            repeat(request, first);
+            repeat(first);
         }
     }
 
-    private void repeat(SqlRequest request, FirstOutcome first) {
+    private void repeat(FirstOutcome first) {
         List<FirstOutcome.StoredResult> stored = first.results();
         if (stored == null) {
             throw new SqlException(first.refusal());
@@ -101,89 +90,82 @@ final class RequestRunner {
                 + ". This is that answer: nothing ran again.");
         List<String> ids = Lists.map(stored, result -> stored.size() == 1 ? request.id() : request.addPart());
         Lists.pair(ids, stored)
-                .forEach((id, result) -> results.keep(
-                        id,
-                        data(id, result.type(), notices),
-                        ResultFormat.JSON,
-                        result.fields(),
-                        result.rows().iterator(),
-                        () -> {}));
+                .forEach((id, result) ->
+                        keepAsJson(id, data(id, result.type(), notices), result.fields(), result.rows()));
         if (stored.size() > 1) {
-            keepSeveral(request, ids, Lists.map(stored, FirstOutcome.StoredResult::type), notices);
+            keepSeveral(ids, Lists.map(stored, FirstOutcome.StoredResult::type), notices);
         }
     }
 
-    private void statements(SqlRequest request, RequestClaim claim, JsonNode body) {
+    private void statements() {
         String sql = body.path("sqlText").asText();
-        List<SqlText> pieces = StatementSplitter.split(sql);
+        List<SqlText> statements = StatementSplitter.split(sql);
         int expected = Integer.parseInt(session.parameters().get(Parameter.MULTI_STATEMENT_COUNT));
-        if (pieces.isEmpty()) {
+        if (statements.isEmpty()) {
             throw new SqlException(ErrorCode.EMPTY_STATEMENT, "Empty SQL statement.");
-        } else if (expected != 0 && expected != pieces.size()) {
+        } else if (expected != 0 && expected != statements.size()) {
             throw new SqlException(
                     ErrorCode.STATEMENT_COUNT,
-                    "Actual statement count " + pieces.size() + " did not match the desired statement count " + expected
+                    "Actual statement count " + statements.size() + " did not match the desired statement count "
+                            + expected
                             + ". Send one at a time, or set MULTI_STATEMENT_COUNT to their number, or to 0 for any.");
-        } else if (pieces.size() == 1) {
-            statement(request, claim, request.id(), sql, body);
+        } else if (statements.size() == 1) {
+            statement(request.id(), sql);
         } else if (!body.path("bindings").isEmpty()) {
             throw new SqlException(
                     ErrorCode.UNSUPPORTED,
                     "Bound values are not supported with several statements. Send one at a time.");
         } else {
-            several(request, claim, pieces, body);
+            several(statements);
         }
     }
 
-    private void several(SqlRequest request, RequestClaim claim, List<SqlText> pieces, JsonNode body) {
+    private void several(List<SqlText> statements) {
         List<String> ids = new ArrayList<>();
         List<Integer> types = new ArrayList<>();
-        for (int i = 0; i < pieces.size(); i++) {
+        for (int i = 0; i < statements.size(); i++) {
             String id = request.addPart();
             try {
-                types.add(statement(request, claim, id, pieces.get(i).sql(), body));
+                types.add(statement(id, statements.get(i).sql()));
             } catch (SqlException e) {
-
                 throw SqlException.causedBy(
                         e,
                         e.code(),
-                        "Statement " + (i + 1) + " of " + pieces.size() + " failed, and those before it have run. "
+                        "Statement " + (i + 1) + " of " + statements.size() + " failed, and those before it have run. "
                                 + e.getMessage());
             }
             ids.add(id);
         }
-        keepSeveral(request, ids, types, List.of());
+        keepSeveral(ids, types, List.of());
     }
 
-    private void keepSeveral(SqlRequest request, List<String> ids, List<Integer> types, List<String> notices) {
+    private void keepSeveral(List<String> ids, List<Integer> types, List<String> notices) {
         Rows done = new Columns<String>()
                 .text("multiple statement execution", text -> text)
                 .row("Multiple statements executed successfully.");
         ObjectNode data = data(request.id(), StatementTypes.SEVERAL, notices)
                 .put("resultIds", String.join(",", ids))
                 .put("resultTypes", String.join(",", Lists.map(types, String::valueOf)));
-        results.keep(
-                request.id(),
-                data,
-                ResultFormat.JSON,
-                done.columns(),
-                done.values().iterator(),
-                () -> {});
+        keepAsJson(request.id(), data, done.columns(), done.values());
     }
 
     /** Gives the statement's type. */
-    private int statement(SqlRequest request, RequestClaim claim, String id, String sql, JsonNode body) {
+    private int statement(String id, String sql) {
         BoundValues values = BoundValues.read(body.path("bindings"));
-        if (application.startsWith("Python")) {
+        if (client.application.startsWith("Python")) {
             values = UntypedTimes.restore(
                     values,
                     () -> connection.timeParameters(sql),
                     session.parameters().settings().zone());
         }
-        Submission submission =
-                new Submission(id, claim, uploaded.of(request.requestId()).orElse(null), cancelAll, request::watch);
+        Submission submission = new Submission(
+                id,
+                claim,
+                client.uploaded().of(request.requestId()).orElse(null),
+                other -> client.all.cancelAll(client, other),
+                request::watch);
         if (body.path("describeOnly").asBoolean()) {
-            return describe(request, id, connection.describe(sql, values.first(), submission));
+            return describe(id, connection.describe(sql, values.first(), submission));
         }
         try (StatementResult result = values.batch()
                 ? connection.executeBatch(sql, values.rows(), submission)
@@ -193,35 +175,38 @@ final class RequestRunner {
             }
             List<Field> columns = result.columns();
             int type = StatementTypes.of(request.statement(), columns);
-            boolean query = type == StatementTypes.SELECT;
+
             // Of several statements, a later one may yet claim the request.
             if (claim.isTaken() || !id.equals(request.id())) {
                 claim.keep(type, result);
             }
             List<List<@Nullable Object>> rows = result.values();
-            results.keep(
-                    id,
-                    data(id, type, result.notices())
-                            .put("numberOfBinds", values.first().size()),
-                    query
-                            ? ClientParameters.resultFormat(session.parameters(), application)
-                                    .exactFor(columns, rows)
-                            : ResultFormat.JSON,
-                    columns,
-                    rows.iterator(),
-                    query ? request::checkCancelled : () -> {});
+            ObjectNode data = data(id, type, result.notices())
+                    .put("numberOfBinds", values.first().size());
+            if (type == StatementTypes.SELECT) {
+                ResultFormat format = ClientParameters.resultFormat(session.parameters(), client.application)
+                        .exactFor(columns, rows);
+                client.all.results.keep(id, data, format, columns, rows.iterator(), request::checkCancelled);
+            } else {
+                keepAsJson(id, data, columns, rows);
+            }
             return type;
         }
     }
 
-    private int describe(SqlRequest request, String id, LocalConnection.Signature description) {
+    private int describe(String id, LocalConnection.Signature description) {
         List<Field> columns = description.columns();
         int type = StatementTypes.of(request.statement(), columns);
         ObjectNode data = data(id, type, List.of())
                 .put("numberOfBinds", description.parameters())
                 .put("arrayBindSupported", request.statement() instanceof Dml.Insert insert && Batches.takes(insert));
-        results.keep(id, data, ResultFormat.JSON, columns, Collections.emptyIterator(), () -> {});
+        keepAsJson(id, data, columns, List.of());
         return type;
+    }
+
+    /** Does not check for a cancel, because the result may report a write that has committed. */
+    private void keepAsJson(String id, ObjectNode data, List<Field> columns, List<List<@Nullable Object>> rows) {
+        client.all.results.keep(id, data, ResultFormat.JSON, columns, rows.iterator(), () -> {});
     }
 
     private ObjectNode data(String id, int type, List<String> notices) {
@@ -237,18 +222,6 @@ final class RequestRunner {
         data.set("parameters", ClientParameters.report(session.parameters()));
         ObjectNode extras = data.putObject(Protocol.EXTRAS).put("inTransaction", connection.inTransaction());
         notices.forEach(extras.putArray("notices")::add);
-        return data;
-    }
-
-    /** What a login's reply says of the new session. */
-    ObjectNode loginReply() {
-        ObjectNode data = Protocol.object().put("sessionId", session.id());
-        data.set("parameters", ClientParameters.report(session.parameters()));
-        data.putObject("sessionInfo")
-                .put("databaseName", session.scope().database().orElse(null))
-                .put("schemaName", session.scope().schema().orElse(null))
-                .put("warehouseName", session.scope().warehouse())
-                .put("roleName", session.identity().role());
         return data;
     }
 }

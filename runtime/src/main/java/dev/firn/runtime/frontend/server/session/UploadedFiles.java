@@ -13,12 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The files that a session's client has sent ahead of a PUT, in a folder for each request. */
-public final class UploadedFiles {
-    private final Path root;
-
-    UploadedFiles(Path root) {
-        this.root = root;
-    }
+public record UploadedFiles(Path root) {
 
     /** Where to write a file. The name is one step of a path. */
     public Path place(String requestId, String name) throws IOException {

@@ -14,18 +14,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Decides, once every value has been seen, where each column of a sheet goes and how its values are read. */
-final class ColumnMapping {
-    private final Sheet sheet;
-    private final List<ColumnProfile> profiles;
-    private final Hints hints;
-    private final SniffProgress listener;
-
-    ColumnMapping(Sheet sheet, List<ColumnProfile> profiles, Hints hints, SniffProgress listener) {
-        this.sheet = sheet;
-        this.profiles = profiles;
-        this.hints = hints;
-        this.listener = listener;
-    }
+record ColumnMapping(Sheet sheet, List<ColumnProfile> profiles, Hints hints, SniffProgress listener) {
 
     /** By place in the sheet. The table has no columns if it is yet to be made. */
     Map<Integer, ColumnReading> decide(List<Field> table) {

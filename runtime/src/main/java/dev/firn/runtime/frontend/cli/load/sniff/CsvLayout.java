@@ -4,11 +4,13 @@ import com.google.common.collect.Comparators;
 import dev.firn.persistence.load.text.CsvRecord;
 import dev.firn.persistence.load.text.CsvScanner;
 import dev.firn.persistence.load.text.CsvSyntax;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,15 +40,12 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
         }
 
         boolean labelsOnly() {
-            return cells.stream()
-                    .map(ValueKind::of)
-                    .allMatch(kind -> kind == ValueKind.TEXT || kind == ValueKind.MISSING);
+            return EnumSet.of(ValueKind.TEXT, ValueKind.MISSING).containsAll(Lists.map(cells, ValueKind::of));
         }
 
         boolean wordsOnly() {
-            return cells.stream()
-                    .map(ValueKind::of)
-                    .allMatch(Set.of(ValueKind.TEXT, ValueKind.MISSING, ValueKind.BOOLEAN)::contains);
+            return EnumSet.of(ValueKind.TEXT, ValueKind.MISSING, ValueKind.BOOLEAN)
+                    .containsAll(Lists.map(cells, ValueKind::of));
         }
     }
 
@@ -124,17 +123,13 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
                     .filter(sample -> !sample.rows().isEmpty()
                             && sample.rows().get(0).cells().size() > 1)
                     .findFirst()
-                    .orElseGet(() -> oneColumn(best));
+                    .orElseGet(() -> new Sample(best.separator(), best.rows(), 1));
         }
         if (best.support() == next.support()) {
             throw Ambiguity.of("Both " + shown(best.separator()) + " and " + shown(next.separator())
                     + " could separate the columns. Say which with --separator.");
         }
         return best;
-    }
-
-    private static Sample oneColumn(Sample sample) {
-        return new Sample(sample.separator(), sample.rows(), 1);
     }
 
     static String shown(String separator) {

@@ -3,6 +3,7 @@ package dev.firn.runtime.frontend.cli.load.sniff;
 import dev.firn.persistence.load.text.CsvRecord;
 import dev.firn.persistence.load.text.CsvScanner;
 import dev.firn.persistence.load.text.CsvSyntax;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -170,18 +171,9 @@ final class CsvSheet implements Sheet {
 
     private void requireNoTotal(List<@Nullable Cell> lastRow) {
         List<Cell> filled = lastRow.stream().filter(Objects::nonNull).toList();
-        if (hints.keepTotals() || filled.stream().noneMatch(cell -> ValueKind.of(cell.text()) == ValueKind.NUMBER)) {
-            return;
-        }
-        Cell label = filled.stream()
-                .filter(cell -> ValueKind.of(cell.text()) != ValueKind.NUMBER)
-                .findFirst()
-                .orElse(null);
-        boolean onlyLabel = filled.stream()
-                        .filter(cell -> ValueKind.of(cell.text()) != ValueKind.NUMBER)
-                        .count()
-                == 1;
-        if (label != null && onlyLabel && TOTAL.matcher(label.text()).matches()) {
+        List<Cell> labels = Lists.filter(filled, cell -> ValueKind.of(cell.text()) != ValueKind.NUMBER);
+        Cell label = labels.size() == 1 && filled.size() > 1 ? labels.get(0) : null;
+        if (!hints.keepTotals() && label != null && TOTAL.matcher(label.text()).matches()) {
             throw Ambiguity.of("The last row looks like a row of totals: " + label + ". Use --skip-line " + label.line()
                     + " to leave it out, or --keep-totals to load it.");
         }

@@ -81,7 +81,7 @@ record NewColumn(String name, ColumnProfile profile, Hints hints, SniffProgress 
         // Only a lone value above all the others can be a row of units.
         boolean heading = odd.line() < usual.line() && others.size() == 1;
         return text(
-                "it mixes " + leading.plural() + ", such as " + usual + ", with " + odd,
+                "it mixes " + leading.plural + ", such as " + usual + ", with " + odd,
                 heading ? flags + ", or --skip-line " + odd.line() + " for a row of units," : flags);
     }
 

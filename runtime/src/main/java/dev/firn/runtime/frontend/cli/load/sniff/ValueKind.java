@@ -16,14 +16,10 @@ enum ValueKind {
 
     private static final Set<String> MISSING_WORDS = Set.of("null", "\\n", "na", "n/a", "#n/a", "none");
 
-    private final String plural;
+    final String plural;
 
     ValueKind(String plural) {
         this.plural = plural;
-    }
-
-    String plural() {
-        return plural;
     }
 
     static ValueKind of(String text) {
