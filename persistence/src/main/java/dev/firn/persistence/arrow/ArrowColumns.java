@@ -12,7 +12,6 @@ import dev.firn.planner.type.SqlType;
 import java.sql.Timestamp;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -115,9 +114,7 @@ final class ArrowColumns {
         return new Field(
                 Sql.field(place),
                 new FieldType(field.isNullable(), type, null),
-                IntStream.range(0, parts.size())
-                        .mapToObj(i -> plain(parts.get(i), i + 1))
-                        .toList());
+                Lists.generate(parts.size(), i -> plain(parts.get(i), i + 1)));
     }
 
     private static boolean countsNanos(ArrowType type) {

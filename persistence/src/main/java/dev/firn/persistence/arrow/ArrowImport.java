@@ -11,7 +11,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -25,12 +24,11 @@ public final class ArrowImport {
     public static Plan.Scan load(Workspace workspace, List<Spool> spools) {
         List<Field> given = spools.get(0).schema().getFields();
         List<Column> columns = Lists.map(spools.get(0).columns(), field -> Column.fresh(field.name(), field.type()));
-        List<Integer> fields = IntStream.rangeClosed(1, columns.size()).boxed().toList();
+        List<Integer> fields = Lists.oneTo(columns.size());
         Schema schema = new Schema(Lists.zip(given, fields, ArrowColumns::plain));
         List<Column> raw = Lists.map(columns, column -> Column.fresh(column.name(), SqlType.TEXT));
-        List<Assignment> values = IntStream.range(0, raw.size())
-                .mapToObj(i -> new Assignment(columns.get(i), value(spools.get(0), i, raw.get(i))))
-                .toList();
+        List<Assignment> values =
+                Lists.generate(raw.size(), i -> new Assignment(columns.get(i), value(spools.get(0), i, raw.get(i))));
         String name = workspace.newName();
         try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(Spool.MEMORY)) {
             Data.exportArrayStream(Spool.MEMORY, Spool.reader(schema, spools, Spool.MEMORY), stream);

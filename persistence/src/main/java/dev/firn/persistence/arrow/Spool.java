@@ -3,6 +3,7 @@ package dev.firn.persistence.arrow;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Plan;
@@ -162,8 +163,7 @@ public final class Spool implements AutoCloseable {
             MessageSerializer.serialize(new WriteChannel(Channels.newChannel(encoded)), batch);
             add(encoded.toByteArray(), root.getRowCount());
         } catch (IOException e) {
-            throw SqlException.causedBy(
-                    e, ErrorCode.STORAGE, "The result could not be kept. Check the free space of the data folder.");
+            throw Io.failure(e, "The result could not be kept. Check the free space of the data folder.");
         }
     }
 

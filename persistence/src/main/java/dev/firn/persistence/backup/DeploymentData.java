@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.firn.persistence.journal.DeploymentId;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -67,7 +68,7 @@ public record DeploymentData(Journal journal, Store store, Path root) {
             }
 
         } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Nothing was copied: " + e);
+            throw Io.failure(e, "Nothing was copied: " + e);
         }
     }
 
@@ -88,10 +89,8 @@ public record DeploymentData(Journal journal, Store store, Path root) {
                     store.read(root.resolve(DeploymentId.FILE)).orElseThrow());
             return new Copied(events, files, bytes);
         } catch (IOException e) {
-            throw SqlException.causedBy(
-                    e,
-                    ErrorCode.STORAGE,
-                    "The copy failed, and cannot be used: " + e + ". Empty the destination, and try again.");
+            throw Io.failure(
+                    e, "The copy failed, and cannot be used: " + e + ". Empty the destination, and try again.");
         }
     }
 

@@ -51,9 +51,8 @@ public final class ChangedRows {
 
     /** How many stored rows the result is computed from, without reading any. If 0, the result is empty. */
     public long weight() {
-        long rows = changes.values().stream()
-                .mapToLong(change -> change.inserted() + (changed.appendOnly() ? 0 : change.deleted()))
-                .sum();
+        long rows = Lists.sum(
+                changes.values(), change -> change.inserted() + (changed.appendOnly() ? 0 : change.deleted()));
         if (initial) {
             for (Span span : spans.values()) {
                 rows += store.layout(span.reached().asOf(span.after())).rows(Layout.VISIBLE);

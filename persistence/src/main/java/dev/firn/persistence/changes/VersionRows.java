@@ -45,8 +45,7 @@ public final class VersionRows {
         Change rows;
         Plan.Scan scan;
         if (change == null) {
-            scan = scan(workspace.attach(store.relation(
-                    workspace, version.table(), store.layout(version).files(Layout.VISIBLE), counter)));
+            scan = scan(workspace.attach(store.relation(workspace, version, counter)));
             rows = Change.of(scan, 1);
         } else {
             scan = scan(new Source.Table(version.table(), "", null));

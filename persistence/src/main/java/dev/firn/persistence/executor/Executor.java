@@ -3,6 +3,7 @@ package dev.firn.persistence.executor;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -54,8 +55,7 @@ public final class Executor implements AutoCloseable {
             }
             Files.createDirectories(scratch);
         } catch (IOException e) {
-            throw SqlException.causedBy(
-                    e, ErrorCode.STORAGE, "The scratch folder " + scratch + " cannot be used: " + e.getMessage());
+            throw Io.failure(e, "The scratch folder " + scratch + " cannot be used: " + e.getMessage());
         }
         small = new DuckDbInstance(settings, Size.SMALL, settings.memoryBytes() / 4);
         large = new DuckDbInstance(settings, Size.LARGE, settings.memoryBytes() * 3 / 4);

@@ -1,12 +1,11 @@
 package dev.firn.persistence.executor;
 
 import dev.firn.planner.function.Timestamps;
-import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.InternalOperation;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
@@ -48,7 +47,7 @@ final class ResultValues {
                 values.add(Timestamps.offsetMinutes(Settings.DEFAULT, column));
             }
         }
-        return new Plan.Project(plan, Lists.map(values, value -> Assignment.fresh("value", value)));
+        return Plans.compute(plan, "value", values);
     }
 
     static List<@Nullable Object> read(ResultSet result, List<SqlType> types, Width width) throws SQLException {

@@ -3,9 +3,8 @@ package dev.firn.persistence.executor;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.KernelCall;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -39,7 +38,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -126,17 +124,15 @@ public final class Workspace implements AutoCloseable {
             }
             return folder;
         } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "No scratch folder could be made: " + e.getMessage());
+            throw Io.failure(e, "No scratch folder could be made: " + e.getMessage());
         }
     }
 
     /** Fetches files of the store, and keeps them at their paths until the work ends. SQL can read no others. */
     public void borrow(List<Path> files) {
-        try {
-            borrowed.add(store.borrow(files));
-        } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot fetch a table's files: " + e.getMessage());
-        }
+        Io.run(
+                () -> borrowed.add(store.borrow(files)),
+                e -> Io.failure(e, "Cannot fetch a table's files: " + e.getMessage()));
     }
 
     /** Whether it has scanned so many rows at once that the work counts as large. */
@@ -322,8 +318,7 @@ public final class Workspace implements AutoCloseable {
     private TemporaryTable materialize(Plan plan, Function<String, Source> tables) {
         Plan.Scan scan = asScan(plan);
         if (scan == null || !filled.containsKey(scan.source())) {
-            List<Integer> fields =
-                    IntStream.rangeClosed(1, plan.columns().size()).boxed().toList();
+            List<Integer> fields = Lists.oneTo(plan.columns().size());
             Source table = prepareUnlessEmpty(plan).map(tables).orElseGet(() -> noRows(plan));
             scan = new Plan.Scan(table, plan.columns(), fields);
         }
@@ -407,7 +402,7 @@ public final class Workspace implements AutoCloseable {
             cancellation.check();
             throw ExecutorErrors.translate(e, sql, width, lastPrepared);
         } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "A result could not be passed on: " + e.getMessage());
+            throw Io.failure(e, "A result could not be passed on: " + e.getMessage());
         }
     }
 

@@ -7,13 +7,13 @@ import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.library.Functions;
 import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /**
  * The type of a value from outside. Each method takes an expression that prints as that value in DuckDB's own type, whatever
@@ -74,9 +74,8 @@ public sealed interface ForeignType permits ForeignScalar, ForeignType.ListOf, F
     record StructOf(List<String> names, List<ForeignType> members) implements ForeignType {
         @Override
         public Expr variant(Expr raw) {
-            List<Expr> values = IntStream.range(0, members.size())
-                    .mapToObj(i -> members.get(i).variant(part("struct_extract_at($0, " + (i + 1) + ")", raw)))
-                    .toList();
+            List<Expr> values = Lists.generate(
+                    members.size(), i -> members.get(i).variant(part("struct_extract_at($0, " + (i + 1) + ")", raw)));
             return Logic.CASE.of(Logic.notNull(raw), object(names, values), Expr.Literal.nullOf(SqlType.VARIANT));
         }
     }

@@ -1,13 +1,11 @@
 package dev.firn.persistence.inbox;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Written;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -169,9 +167,7 @@ public final class Inboxes implements AutoCloseable {
 
     static void deleteFolder(Path folder) {
         try {
-            if (Files.exists(folder)) {
-                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-            }
+            new FolderStore().drop(folder);
         } catch (IOException e) {
             LOG.warn("Cannot delete the inbox folder {}: {}", folder, e.toString());
         }

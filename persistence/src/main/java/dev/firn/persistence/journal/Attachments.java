@@ -1,7 +1,7 @@
 package dev.firn.persistence.journal;
 
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
@@ -13,16 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Immutable files for what is too large for an event or a message. Each belongs to one revision of its owner. */
-public final class Attachments {
+public record Attachments(Store store, Path folder) {
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})-[0-9a-f-]{36}\\.cbor");
-
-    private final Store store;
-    private final Path folder;
-
-    public Attachments(Store store, Path folder) {
-        this.store = store;
-        this.folder = folder;
-    }
 
     /** Writes and syncs a new file, and returns its name. */
     public String write(long revision, byte[] content) {
@@ -37,11 +29,7 @@ public final class Attachments {
 
     /** The file's content; none if it has been deleted. */
     public Optional<byte[]> read(String name) {
-        try {
-            return store.read(folder.resolve(name));
-        } catch (IOException e) {
-            throw failed("read from", e);
-        }
+        return Io.get(() -> store.read(folder.resolve(name)), e -> failed("read from", e));
     }
 
     /** Deletes all other files up to the revision of the named one, which replaces them, and returns how many. */
@@ -65,7 +53,6 @@ public final class Attachments {
     }
 
     private SqlException failed(String action, IOException cause) {
-        return SqlException.causedBy(
-                cause, ErrorCode.STORAGE, "Cannot " + action + " " + folder + ". Check its disk and its permissions.");
+        return Io.failure(cause, "Cannot " + action + " " + folder + ". Check its disk and its permissions.");
     }
 }

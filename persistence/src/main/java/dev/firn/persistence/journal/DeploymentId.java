@@ -3,6 +3,7 @@ package dev.firn.persistence.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -66,7 +67,7 @@ public final class DeploymentId {
                 write(in(store, root).orElseThrow(), store, root);
             }
         } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the store of table files: " + e.getMessage());
+            throw Io.failure(e, "Cannot use the store of table files: " + e.getMessage());
         }
     }
 
@@ -94,7 +95,7 @@ public final class DeploymentId {
                 register.update(value -> value.put("paired", true));
             }
         } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the store of table files: " + e.getMessage());
+            throw Io.failure(e, "Cannot use the store of table files: " + e.getMessage());
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.firn.persistence.journal;
 
-import dev.firn.planner.error.ErrorCode;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.SqlException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -120,7 +120,7 @@ public final class Journal implements AutoCloseable {
         try {
             database.upgrade();
         } catch (SQLException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot upgrade the journal. " + database.advice());
+            throw Io.failure(e, "Cannot upgrade the journal. " + database.advice());
         }
     }
 
@@ -136,7 +136,7 @@ public final class Journal implements AutoCloseable {
                 return copy(from, to, "events", wanted);
             }));
         } catch (SQLException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot copy the journal: " + e.getMessage());
+            throw Io.failure(e, "Cannot copy the journal: " + e.getMessage());
         }
     }
 
@@ -185,7 +185,7 @@ public final class Journal implements AutoCloseable {
     }
 
     private SqlException unreadable(SQLException cause) {
-        return SqlException.causedBy(cause, ErrorCode.STORAGE, "Cannot read the journal. " + database.advice());
+        return Io.failure(cause, "Cannot read the journal. " + database.advice());
     }
 
     /** Finishes the writes that are waiting, and closes. */
@@ -194,7 +194,7 @@ public final class Journal implements AutoCloseable {
         try {
             database.close();
         } catch (SQLException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot close the journal. " + database.advice());
+            throw Io.failure(e, "Cannot close the journal. " + database.advice());
         }
     }
 }

@@ -2,8 +2,8 @@ package dev.firn.persistence.journal;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.Threads;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -80,9 +80,8 @@ final class Postgres implements JournalDatabase {
             }
             throw e instanceof SqlException refusal
                     ? refusal
-                    : SqlException.causedBy(
+                    : Io.failure(
                             e,
-                            ErrorCode.STORAGE,
                             "Cannot open the journal " + name + ": "
                                     + Objects.requireNonNullElse(e.getCause(), e)
                                             .getMessage()

@@ -4,29 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
-import java.io.IOException;
+import dev.firn.persistence.store.Io;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
 /** A small value in the journal that any node or command may change, each change starting from the one before. */
-public final class Register {
+public record Register(Journal journal, String name) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int TRIM_EVERY = 32;
-
-    private final Journal journal;
-    private final String name;
-    private final String format;
-
-    /** The name must be no actor's. The value is a JSON object, empty at first. */
-    public Register(Journal journal, String name) {
-        this.journal = journal;
-        this.name = name;
-        this.format = name + "/1";
-    }
 
     public ObjectNode read() {
         return value(journal.eventsBefore(name, Long.MAX_VALUE, 1));
@@ -44,7 +31,7 @@ public final class Register {
             }
             JournalEntry next = new JournalEntry(
                     last.isEmpty() ? 1 : last.get(0).sequence() + 1,
-                    format,
+                    format(),
                     value.toString().getBytes(UTF_8));
             try {
                 journal.append(name, List.of(next)).join();
@@ -54,7 +41,7 @@ public final class Register {
                 return value;
             } catch (CompletionException e) {
                 if (!(e.getCause() instanceof TakenOver)) {
-                    throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot write to the journal: " + e.getMessage());
+                    throw Io.failure(e, "Cannot write to the journal: " + e.getMessage());
                 }
             }
         }
@@ -64,13 +51,13 @@ public final class Register {
         if (last.isEmpty()) {
             return JSON.createObjectNode();
         }
-        if (!last.get(0).format().equals(format)) {
+        if (!last.get(0).format().equals(format())) {
             throw JournalEntry.unknown(last.get(0).format());
         }
-        try {
-            return JSON.readValue(last.get(0).payload(), ObjectNode.class);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Io.get(() -> JSON.readValue(last.get(0).payload(), ObjectNode.class), UncheckedIOException::new);
+    }
+
+    private String format() {
+        return name + "/1";
     }
 }

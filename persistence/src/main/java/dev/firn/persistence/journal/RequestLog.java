@@ -1,6 +1,6 @@
 package dev.firn.persistence.journal;
 
-import dev.firn.planner.error.ErrorCode;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.SqlException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -18,7 +18,7 @@ import java.util.function.LongSupplier;
  * Records clients' write requests by key, with their outcomes, so that a retry does not apply twice. Entries expire by
  * age, so its size follows the rate of requests and not the age of the deployment.
  */
-public final class RequestLog {
+public record RequestLog(JournalDatabase database, LongSupplier clock) {
     /** How long an outcome is kept. Drivers that limit their retries give up after five minutes. */
     public static final Duration MEMORY = Duration.ofHours(1);
 
@@ -27,14 +27,6 @@ public final class RequestLog {
 
     private static final int KEY_BYTES = 16;
     private static final int FORGOTTEN_AT_ONCE = 2000;
-
-    private final JournalDatabase database;
-    private final LongSupplier clock;
-
-    RequestLog(JournalDatabase database, LongSupplier clock) {
-        this.database = database;
-        this.clock = clock;
-    }
 
     /** Stores the value, or returns the one that the key already has. It is durable once any later write is. */
     public Optional<byte[]> claim(byte[] key, byte[] value) {
@@ -122,7 +114,6 @@ public final class RequestLog {
     }
 
     private SqlException failure(Exception cause) {
-        return SqlException.causedBy(
-                cause, ErrorCode.STORAGE, "The journal cannot record the request. " + database.advice());
+        return Io.failure(cause, "The journal cannot record the request. " + database.advice());
     }
 }

@@ -1,8 +1,7 @@
 package dev.firn.persistence.journal;
 
 import dev.firn.persistence.store.FolderStore;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
+import dev.firn.persistence.store.Io;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -39,9 +38,8 @@ final class Sqlite implements JournalDatabase {
                 throw e;
             }
         } catch (SQLException | IOException e) {
-            throw SqlException.causedBy(
+            throw Io.failure(
                     e,
-                    ErrorCode.STORAGE,
                     "Cannot open the journal " + file + ". Check that it is a Firn journal, that its folder can be"
                             + " written, and that its disk is not full.");
         }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.Edit;
@@ -105,35 +106,22 @@ public final class TableFolders {
     }
 
     public List<String> list(String table) {
-        try {
-            return store.list(folder(table));
-        } catch (IOException e) {
-            throw failure(folder(table), e);
-        }
+        return Io.get(() -> store.list(folder(table)), e -> failure(folder(table), e));
     }
 
     public void delete(String table, String name) {
         Path path = folder(table).resolve(name);
         cache.invalidate(path);
-        try {
-            store.delete(path);
-        } catch (IOException e) {
-            throw failure(path, e);
-        }
+        Io.run(() -> store.delete(path), e -> failure(path, e));
     }
 
     public void drop(String table) {
-        try {
-            store.drop(folder(table));
-        } catch (IOException e) {
-            throw failure(folder(table), e);
-        }
+        Io.run(() -> store.drop(folder(table)), e -> failure(folder(table), e));
     }
 
     static SqlException failure(Path path, Throwable cause) {
-        return SqlException.causedBy(
+        return Io.failure(
                 cause,
-                ErrorCode.STORAGE,
                 "Could not use " + path + " (" + cause.getMessage() + "). Check the data folder and its free space.");
     }
 }

@@ -13,12 +13,7 @@ import java.util.Deque;
 import java.util.List;
 
 /** Finds a version's files and the commits behind it, following the chain of manifests back as far as needed. */
-public final class VersionHistory {
-    private final TableFolders folders;
-
-    public VersionHistory(TableFolders folders) {
-        this.folders = folders;
-    }
+public record VersionHistory(TableFolders folders) {
 
     public Layout layout(Version version) {
         Checkpoint base = version.checkpoint();

@@ -1,5 +1,6 @@
 package dev.firn.persistence.manifest;
 
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.CancelScope;
 import java.io.IOException;
@@ -81,11 +82,7 @@ public final class WriteAttempt implements AutoCloseable {
 
         syncs.add(CompletableFuture.runAsync(
                 CancelScope.current().carried(() -> {
-                    try {
-                        folders.store().keep(path);
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
+                    Io.run(() -> folders.store().keep(path), UncheckedIOException::new);
                 }),
                 SYNCS));
     }
@@ -96,22 +93,14 @@ public final class WriteAttempt implements AutoCloseable {
         for (String name : names) {
             CancelScope.current().check();
             Path file = folders.folder(other).resolve(name);
-            try {
-                folders.store().share(file, folder().resolve(name));
-            } catch (IOException e) {
-                throw TableFolders.failure(file, e);
-            }
+            Io.run(() -> folders.store().share(file, folder().resolve(name)), e -> TableFolders.failure(file, e));
         }
     }
 
     /** Writes the description that lists the other files, and gives its name. */
     public String describe(String ending, Object body) {
         String name = newName() + "." + ending;
-        try {
-            folders.write(folder().resolve(name), body);
-        } catch (IOException e) {
-            throw TableFolders.failure(folder(), e);
-        }
+        Io.run(() -> folders.write(folder().resolve(name), body), e -> TableFolders.failure(folder(), e));
         sync(folder().resolve(name));
         sync(folder());
         return name;

@@ -14,7 +14,6 @@ import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
@@ -148,9 +147,8 @@ final class FailureSearch {
 
     /** The error that the calls raise over the rows, if it has the same code as the original failure. */
     private Optional<Problem> failure(Plan rows, List<Suspect> suspects) {
-        Plan values = new Plan.Project(rows, Lists.map(suspects, suspect -> Assignment.fresh("value", suspect.call())));
-        List<Assignment> counts = Lists.map(
-                values.columns(), value -> Assignment.fresh("count", BasicAggregation.COUNT.of(SqlType.COUNT, value)));
+        Plan values = Plans.compute(rows, "value", Lists.map(suspects, Suspect::call));
+        List<Assignment> counts = Lists.map(values.columns(), value -> Assignment.count("count", value));
         try {
             workspace.rows(new Plan.Aggregate(values, List.of(), counts));
             return Optional.empty();
@@ -223,9 +221,8 @@ final class FailureSearch {
     }
 
     private String storedRow(Source.Table table, Object id) {
-        Plan.Scan whole = Plans.scans(bound.query().plan()).stream()
-                .filter(scan -> scan.source().equals(table))
-                .findFirst()
+        Plan.Scan whole = Lists.find(
+                        Plans.scans(bound.query().plan()), scan -> scan.source().equals(table))
                 .orElseThrow();
         Plan.Scan scan = whole.with(Plan.Scan.ROW_ID, "row id");
         Expr wanted = Logic.EQUAL.of(scan.column(Plan.Scan.ROW_ID), new Expr.Literal(id, SqlType.COUNT));

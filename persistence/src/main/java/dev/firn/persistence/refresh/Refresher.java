@@ -21,6 +21,7 @@ import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.delta.Obstacle;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Width;
@@ -135,19 +136,15 @@ final class Refresher {
         if (last.memory().isCloned()) {
             return "The first refresh of a clone builds its hidden state.";
         }
-        List<String> added = query.inputs().stream()
-                .filter(table -> job.input(table.id()).consumed() == 0)
-                .map(Source.Table::name)
-                .toList();
+        List<String> added = Lists.map(
+                Lists.filter(query.inputs(), table -> job.input(table.id()).consumed() == 0), Source.Table::name);
         return added.isEmpty()
                 ? "The plan changed: the query, its refresh mode, a view or a column that it uses was altered, or Firn was upgraded."
                 : "The input " + String.join(", ", added) + " was replaced, or is new to the query.";
     }
 
     private long changedRows() {
-        return changes.values().stream()
-                .mapToLong(change -> change.inserted() + change.deleted())
-                .sum();
+        return Lists.sum(changes.values(), change -> change.inserted() + change.deleted());
     }
 
     private RefreshOutcome incremental(RefreshJob.Previous last) {
@@ -212,12 +209,8 @@ final class Refresher {
                 Written written = writer.finish(job.hasConsumers()).orElse(null);
                 RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
                 var statistics = new RefreshOutcome.Statistics(
-                        changes.values().stream()
-                                .mapToLong(TableChange::batchesFromInbox)
-                                .sum(),
-                        changes.values().stream()
-                                .mapToLong(TableChange::batchesFromVersions)
-                                .sum(),
+                        Lists.sum(changes.values(), TableChange::batchesFromInbox),
+                        Lists.sum(changes.values(), TableChange::batchesFromVersions),
                         counter.files(),
                         counter.rows(),
                         counter.bytes());

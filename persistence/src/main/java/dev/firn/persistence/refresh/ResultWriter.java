@@ -12,7 +12,6 @@ import dev.firn.planner.change.Restriction;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -25,7 +24,6 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * Brings the visible rows of a dynamic table up to date. Each is stored with its private key, by which a new row is
@@ -60,10 +58,7 @@ final class ResultWriter {
         columns = Lists.union(outputs, key);
         fields = Lists.concat(
                 Lists.map(bound.table().fields(), Field::id),
-                IntStream.range(0, columns.size() - outputs.size())
-                        .map(i -> FIRST_KEY_FIELD + i)
-                        .boxed()
-                        .toList());
+                Lists.generate(columns.size() - outputs.size(), i -> FIRST_KEY_FIELD + i));
         stored = new Plan.Scan(steps.state(VISIBLE), columns, fields).withLocators();
     }
 
@@ -180,9 +175,7 @@ final class ResultWriter {
     }
 
     private long add(Plan rows, boolean few) {
-        return writer.add(VISIBLE, identified(rows), few).stream()
-                .mapToLong(DataFile::rows)
-                .sum();
+        return Lists.sum(writer.add(VISIBLE, identified(rows), few), DataFile::rows);
     }
 
     private EditWriter.Rows identified(Plan rows) {
@@ -195,8 +188,7 @@ final class ResultWriter {
     }
 
     private Plan numbered(Plan rows, Column ordinal) {
-        Expr number =
-                new Expr.Windowed(BasicAggregation.ROW_NUMBER.of(SqlType.COUNT), List.copyOf(outputs), List.of(), null);
+        Expr number = Expr.Windowed.rowNumber(outputs, List.of());
         return new Plan.Window(rows, List.of(new Assignment(ordinal, number)));
     }
 

@@ -12,7 +12,6 @@ import dev.firn.planner.definition.DynamicTableBinder;
 import dev.firn.planner.delta.FrozenRegion;
 import dev.firn.planner.delta.Outline;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import java.util.List;
@@ -57,9 +56,10 @@ final class StateReuse {
             return true;
         }
         Plan covers = Plans.at(
-                new Plan.Project(
+                Plans.compute(
                         Plan.Values.ONE_ROW,
-                        List.of(Assignment.fresh("covers", bound.frozen().get().covers(earlier)))),
+                        "covers",
+                        List.of(bound.frozen().get().covers(earlier))),
                 job.clock());
         return !Boolean.TRUE.equals(executor.run(Executor.Size.SMALL, cancellation, workspace -> workspace.rows(covers))
                 .get(0)

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of one refresh, run in a workspace over stored tables. */
@@ -150,9 +149,7 @@ final class StoredSteps implements Steps {
     @Override
     public boolean isLarge(Source.Table table) {
         TableChange change = changes.get(table.id());
-        long rows = inputFiles.getOrDefault(table, List.of()).stream()
-                .mapToLong(LiveFile::rows)
-                .sum();
+        long rows = Lists.sum(inputFiles.getOrDefault(table, List.of()), LiveFile::rows);
         return rows + (change == null ? 0 : change.deleted()) > store.tuning().smallTableRows();
     }
 
@@ -171,7 +168,6 @@ final class StoredSteps implements Steps {
     }
 
     private static EditWriter.Rows numbered(Plan rows) {
-        return new EditWriter.Rows(
-                rows, IntStream.rangeClosed(1, rows.columns().size()).boxed().toList());
+        return new EditWriter.Rows(rows, Lists.oneTo(rows.columns().size()));
     }
 }

@@ -9,7 +9,6 @@ import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.InternalOperation;
@@ -31,7 +30,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** VERIFY: compares a dynamic table with its query recomputed, without hidden state, at the same data timestamp. */
-public final class Verifier {
+public record Verifier(TableStore store, Executor executor) {
     private static final InternalOperation CLOSE = new InternalOperation(
             "close",
             "%1$s IS NOT DISTINCT FROM %2$s OR coalesce(isfinite(%1$s) AND isfinite(%2$s)"
@@ -43,14 +42,6 @@ public final class Verifier {
      * @param skippedColumns those left out, because a volatile function or the time of a refresh fills them
      */
     public record Verdict(long missingRows, long extraRows, List<String> skippedColumns) {}
-
-    private final TableStore store;
-    private final Executor executor;
-
-    public Verifier(TableStore store, Executor executor) {
-        this.store = store;
-        this.executor = executor;
-    }
 
     /** The inputs are the versions that the table has consumed, by table id. Rows in the frozen region are left out. */
     public Verdict verify(
@@ -79,7 +70,7 @@ public final class Verifier {
         Plan stored = Plans.select(
                 Plans.filter(new Plan.Scan(table, query.columns(), Lists.map(fields, Field::id)), live), compared);
         Plan recomputed = Plans.at(Plans.select(Plans.filter(query.recompute().rows(), live), compared), clock);
-        long rows = versions.values().stream().mapToLong(Version::rows).sum();
+        long rows = Lists.sum(versions.values(), Version::rows);
         List<@Nullable Object> counts = executor.run(Executor.Size.of(rows), cancellation, workspace -> {
             store.attach(workspace, versions);
             return workspace.rows(differences(stored, recomputed)).get(0);
@@ -92,13 +83,8 @@ public final class Verifier {
         List<Column> floats =
                 Lists.filter(stored.columns(), column -> column.type().is(SqlType.Kind.FLOAT));
         List<Column> exact = Lists.minus(stored.columns(), floats);
-        Assignment rank = Assignment.fresh(
-                "rank",
-                new Expr.Windowed(
-                        BasicAggregation.ROW_NUMBER.of(SqlType.COUNT),
-                        List.copyOf(exact),
-                        Lists.map(floats, SortKey::ascending),
-                        null));
+        Assignment rank =
+                Assignment.fresh("rank", Expr.Windowed.rowNumber(exact, Lists.map(floats, SortKey::ascending)));
         RowPairing pairs = new RowPairing(
                 new Plan.Window(stored, List.of(rank)),
                 new Plan.Window(recomputed, List.of(rank)),
@@ -112,10 +98,7 @@ public final class Verifier {
     }
 
     private static Assignment count(Expr condition) {
-        return Assignment.fresh(
-                "rows",
-                BasicAggregation.COUNT.of(
-                        SqlType.COUNT, Logic.CASE.of(condition, Expr.TRUE, Expr.Literal.nullOf(SqlType.BOOLEAN))));
+        return Assignment.count("rows", Logic.CASE.of(condition, Expr.TRUE, Expr.Literal.nullOf(SqlType.BOOLEAN)));
     }
 
     private static long number(@Nullable Object value) {

@@ -23,7 +23,7 @@ import software.amazon.awssdk.http.SdkHttpClient;
  * The SDK's HTTP client, for requests that end when their work is cancelled. A thread that waits on a socket cannot be
  * interrupted, so the request runs on another, and the caller waits for that one.
  */
-final class CancellableRequests implements SdkHttpClient {
+record CancellableRequests(SdkHttpClient http) implements SdkHttpClient {
     static final Duration POLL = Duration.ofMillis(100);
 
     /** After a cancel, a request still gets this many polls, so that cancelled work can delete what it wrote. */
@@ -33,12 +33,6 @@ final class CancellableRequests implements SdkHttpClient {
 
     /** Where a thread of the pool puts the connection that it has open. */
     private static final ThreadLocal<AtomicReference<Abortable>> OPEN = ThreadLocal.withInitial(AtomicReference::new);
-
-    private final SdkHttpClient http;
-
-    CancellableRequests(SdkHttpClient http) {
-        this.http = http;
-    }
 
     /** Makes a call of the SDK, in the current {@link CancelScope}. */
     static <T> T run(Supplier<T> call) throws InterruptedIOException {

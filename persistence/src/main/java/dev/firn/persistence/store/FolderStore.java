@@ -29,7 +29,7 @@ public final class FolderStore implements Store {
         }
     }
 
-    private static void sync(Path path) throws IOException {
+    public static void sync(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
             channel.force(true);
         }

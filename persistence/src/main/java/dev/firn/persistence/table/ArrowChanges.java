@@ -5,10 +5,9 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.EditRecord;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Written;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
@@ -32,7 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.compression.CommonsCompressionFactory;
@@ -70,7 +68,7 @@ final class ArrowChanges {
     static Optional<byte[]> encode(Workspace workspace, Path folder, List<Field> fields, Edit edit, EditRecord record) {
         long rows = edit.inserted() + edit.deleted();
         List<DataFile> read = Lists.concat(record.inserted(), Lists.map(record.deleted(), LiveFile::file));
-        long bytes = read.stream().mapToLong(DataFile::bytes).sum();
+        long bytes = Lists.sum(read, DataFile::bytes);
         if (rows == 0 || rows > MOST_ROWS || bytes > MOST_FILE_BYTES) {
             return Optional.empty();
         }
@@ -157,7 +155,7 @@ final class ArrowChanges {
                 alike.computeIfAbsent(reader.getVectorSchemaRoot().getSchema(), schema -> new ArrayList<>())
                         .add(batch);
             } catch (IOException e) {
-                throw SqlException.causedBy(e, ErrorCode.STORAGE, "A change batch could not be read.");
+                throw Io.failure(e, "A change batch could not be read.");
             }
         }
         return alike;
@@ -168,7 +166,7 @@ final class ArrowChanges {
                 schema.getFields().stream().map(field -> field.getName()).collect(Collectors.toSet());
         List<Column> columns = Lists.plus(scan.columns(), weight);
         List<String> names = Lists.plus(Lists.map(scan.fields(), Sql::field), WEIGHT);
-        List<Integer> fields = IntStream.rangeClosed(1, columns.size()).boxed().toList();
+        List<Integer> fields = Lists.oneTo(columns.size());
         List<String> items = Lists.map(fields, place -> {
             String name = names.get(place - 1);
             SqlType type = columns.get(place - 1).type();

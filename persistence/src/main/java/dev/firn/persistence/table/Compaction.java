@@ -5,11 +5,12 @@ import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Deletes;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.manifest.WriteAttempt;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.print.Sql;
@@ -66,7 +67,7 @@ final class Compaction {
     /** Joins the files by copying their row groups. Empty if their schemas differ or the row groups are too small. */
     private Optional<DataFile> concatenated(List<LiveFile> sources) {
         List<DataFile> files = Lists.map(sources, LiveFile::file);
-        long rows = sources.stream().mapToLong(LiveFile::rows).sum();
+        long rows = Lists.sum(sources, LiveFile::rows);
         if (!CompactionPolicy.mayConcatenate(sources)) {
             return Optional.empty();
         }
@@ -88,7 +89,7 @@ final class Compaction {
                     .forEach((field, range) -> columns.put(field, Ranges.across(files, field, type(range.physical()))));
             return Optional.of(new DataFile(name, rows, bytes, 0, 0, columns, null));
         } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot join files in " + folder + ": " + e.getMessage());
+            throw Io.failure(e, "Cannot join files in " + folder + ": " + e.getMessage());
         }
     }
 
@@ -106,9 +107,7 @@ final class Compaction {
                 .toList();
         List<Integer> ids = Lists.concat(Lists.map(fields, Field::id), List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION));
         List<DataFile> written = parquet.write(inOrder(sources, fields), ids, true);
-        if (written.size() != 1
-                || written.get(0).rows()
-                        != sources.stream().mapToLong(LiveFile::rows).sum()) {
+        if (written.size() != 1 || written.get(0).rows() != Lists.sum(sources, LiveFile::rows)) {
             throw new SqlException(
                     ErrorCode.ROW_ID_CHECK,
                     "Compaction found other rows in " + folder + " than its manifest counts, and changed nothing.");
@@ -118,10 +117,8 @@ final class Compaction {
 
     /** Large consecutive files without deletes are copied in turn, which avoids a sort and leaves cores to refreshes. */
     private Plan inOrder(List<LiveFile> sources, List<Field> fields) {
-        if (CompactionPolicy.followWhole(sources)
-                && sources.stream().mapToLong(LiveFile::rows).sum() > CHEAPLY_SORTED) {
-            List<Plan> scans = Lists.map(sources, source -> scan(List.of(source), fields));
-            return new Plan.UnionAll(scans, Lists.map(scans.get(0).columns(), Column::copy));
+        if (CompactionPolicy.followWhole(sources) && Lists.sum(sources, LiveFile::rows) > CHEAPLY_SORTED) {
+            return Plans.unionAll(Lists.map(sources, source -> scan(List.of(source), fields)));
         }
         Plan.Scan all = scan(sources, fields);
         return new Plan.Sort(all, List.of(SortKey.ascending(all.column(Plan.Scan.POSITION))), 0, null);
@@ -151,9 +148,7 @@ final class Compaction {
         Matcher decimal = DECIMAL.matcher(physical);
         return decimal.matches()
                 ? SqlType.number(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
-                : PLAIN_TYPES.stream()
-                        .filter(type -> Width.WIDE.physical(type).equals(physical))
-                        .findFirst()
+                : Lists.find(PLAIN_TYPES, type -> Width.WIDE.physical(type).equals(physical))
                         .orElseThrow();
     }
 }

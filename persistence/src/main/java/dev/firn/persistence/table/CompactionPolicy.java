@@ -74,7 +74,7 @@ final class CompactionPolicy {
     /** Whether the files' descriptions allow joining them by copying their row groups. */
     static boolean mayConcatenate(List<LiveFile> files) {
         return inPairs(files, CompactionPolicy::continues)
-                && files.stream().mapToLong(LiveFile::rows).sum() >= LEAST_ROW_GROUP * files.size();
+                && Lists.sum(files, LiveFile::rows) >= LEAST_ROW_GROUP * files.size();
     }
 
     /** Whether there are several files, in order of position, and none has deleted rows. */
@@ -128,11 +128,9 @@ final class CompactionPolicy {
         long largest = 0;
         int end = start + 1;
         for (int i = start; i < units.size(); i++) {
-            long size = Math.max(
-                    SMALL_ROWS, units.get(i).stream().mapToLong(LiveFile::rows).sum());
+            long size = Math.max(SMALL_ROWS, Lists.sum(units.get(i), LiveFile::rows));
             rows += size;
-            bytes +=
-                    units.get(i).stream().mapToLong(live -> live.file().bytes()).sum();
+            bytes += Lists.sum(units.get(i), live -> live.file().bytes());
             largest = Math.max(largest, size);
             if (rows > TARGET_ROWS || bytes > TARGET_BYTES) {
                 break;

@@ -10,13 +10,11 @@ import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.Field;
-import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,14 +110,11 @@ public final class EditWriter implements AutoCloseable {
             }
         } else {
             List<String> names = Lists.map(writeRemoved(part, rows), DataFile::name);
-            Plan counts = new Plan.Aggregate(
-                    rows.plan(),
-                    List.of(file),
-                    List.of(Assignment.fresh("rows", BasicAggregation.COUNT.of(SqlType.COUNT))));
+            Plan counts = new Plan.Aggregate(rows.plan(), List.of(file), List.of(Assignment.count("rows")));
             workspace.forEachRow(counts, row -> deletes.put(number(row, 0), Deletes.inFiles(number(row, 1), names)));
         }
         merge(part, List.of(), deletes);
-        return deletes.values().stream().mapToLong(Deletes::rows).sum();
+        return Lists.sum(deletes.values(), Deletes::rows);
     }
 
     private List<DataFile> writeRemoved(int part, Rows rows) {
@@ -178,8 +173,8 @@ public final class EditWriter implements AutoCloseable {
                 attempt.startedAt(),
                 0,
                 positions,
-                inserted.stream().mapToLong(DataFile::rows).sum(),
-                deleted.stream().mapToLong(LiveFile::rows).sum(),
+                Lists.sum(inserted, DataFile::rows),
+                Lists.sum(deleted, LiveFile::rows),
                 bytes);
         Written written = new Written(
                 edit,

@@ -102,8 +102,7 @@ final class FileRelation implements ScanSource {
             }
         }
         whole.values().forEach(alike -> parts.add(new Part(alike, null)));
-        List<LiveFile> chosen =
-                parts.stream().flatMap(part -> part.files().stream()).toList();
+        List<LiveFile> chosen = Lists.flatMap(parts, Part::files);
         String sql = parts.isEmpty()
                 ? Printer.print(
                         new Plan.Values(scan.columns(), List.of()),
@@ -111,7 +110,7 @@ final class FileRelation implements ScanSource {
                         width,
                         Relations.SCRATCH,
                         ErrorDetail.RAISED)
-                : String.join(" UNION ALL ", Lists.map(parts, part -> sql(scan, condition, part)));
+                : Lists.join(" UNION ALL ", parts, part -> sql(scan, condition, part));
         return new Selection(
                 "(" + sql + ")",
                 chosen.stream()
@@ -138,7 +137,7 @@ final class FileRelation implements ScanSource {
     }
 
     private static long rows(List<SearchIndex.Group> groups) {
-        return groups.stream().mapToLong(SearchIndex.Group::rows).sum();
+        return Lists.sum(groups, SearchIndex.Group::rows);
     }
 
     /** A condition for one row group, which DuckDB finds by the range of its row numbers or positions. */
@@ -225,7 +224,7 @@ final class FileRelation implements ScanSource {
         List<String> sources = new ArrayList<>();
         if (!deletes.positions().isEmpty()) {
             // One string parses far faster than a literal for each position.
-            String listed = String.join(",", Lists.map(deletes.positions(), String::valueOf));
+            String listed = Lists.join(",", deletes.positions(), String::valueOf);
             sources.add("SELECT CAST(unnest(string_split('" + listed + "', ',')) AS BIGINT) AS " + POSITION);
         }
         deletes.files().forEach(name -> sources.add("SELECT " + POSITION + " FROM " + parquet(folder, List.of(name))));

@@ -128,7 +128,7 @@ public final class KeyRangeSplit {
     }
 
     private long rows(Plan.Scan scan) {
-        return files(scan).stream().mapToLong(LiveFile::rows).sum();
+        return Lists.sum(files(scan), LiveFile::rows);
     }
 
     private List<LiveFile> files(Plan.Scan scan) {

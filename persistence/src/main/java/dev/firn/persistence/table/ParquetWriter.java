@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a plan's rows as Parquet, and describes the files from the statistics that the write returns. */
-final class ParquetWriter {
+record ParquetWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) {
 
     private static final int LONGEST_BOUND = 64;
 
@@ -29,16 +29,6 @@ final class ParquetWriter {
 
     /** Casts each column to the type recorded for the file, whatever type the plan's expression had. */
     private static final InternalOperation STORED = new InternalOperation("stored", "%s");
-
-    private final Workspace workspace;
-    private final WriteAttempt attempt;
-    private final Tuning tuning;
-
-    ParquetWriter(Workspace workspace, WriteAttempt attempt, Tuning tuning) {
-        this.tuning = tuning;
-        this.workspace = workspace;
-        this.attempt = attempt;
-    }
 
     /** Files in the order written, with no positions yet and none of them empty. Several files keep a plan's order within each row group. */
     List<DataFile> write(Plan rows, List<Integer> fields, boolean oneFile) {

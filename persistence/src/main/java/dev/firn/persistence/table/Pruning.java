@@ -12,14 +12,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 
 /** Decides from a file's column ranges whether any of its rows can meet a condition. When unsure, it says yes. */
-final class Pruning {
-    private final Plan.Scan scan;
-    private final DataFile file;
-
-    Pruning(Plan.Scan scan, DataFile file) {
-        this.scan = scan;
-        this.file = file;
-    }
+record Pruning(Plan.Scan scan, DataFile file) {
 
     boolean mayHold(Expr condition) {
         if (condition instanceof Expr.Literal literal) {

@@ -41,9 +41,7 @@ final class Ranges {
                 .map(file -> range(file, field))
                 .flatMap(range -> bounds(range, type).map(bounds -> new Known(range, bounds)).stream())
                 .toList();
-        long nulls = all.stream().anyMatch(range -> range.nulls() < 0)
-                ? -1
-                : all.stream().mapToLong(DataFile.Range::nulls).sum();
+        long nulls = all.stream().anyMatch(range -> range.nulls() < 0) ? -1 : Lists.sum(all, DataFile.Range::nulls);
         String physical = all.get(0).physical();
         if (known.isEmpty() || known.size() < withValues.size()) {
             return new DataFile.Range(physical, null, null, nulls);

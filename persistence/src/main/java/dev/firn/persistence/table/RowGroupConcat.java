@@ -3,6 +3,7 @@ package dev.firn.persistence.table;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.firn.planner.plan.Lists;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -37,13 +38,11 @@ final class RowGroupConcat {
     }
 
     long rows() {
-        return pieces.stream().mapToLong(piece -> piece.footer.getNum_rows()).sum();
+        return Lists.sum(pieces, piece -> piece.footer.getNum_rows());
     }
 
     long rowGroups() {
-        return pieces.stream()
-                .mapToLong(piece -> piece.footer.getRow_groupsSize())
-                .sum();
+        return Lists.sum(pieces, piece -> piece.footer.getRow_groupsSize());
     }
 
     /** Gives the size of the new file. */

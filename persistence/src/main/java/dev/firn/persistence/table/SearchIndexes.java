@@ -8,10 +8,10 @@ import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.persistence.version.Version;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -156,7 +156,7 @@ public final class SearchIndexes implements AutoCloseable {
             store.write(path, bytes);
             cache.put(path, new Cached(index, bytes.length));
         } catch (IOException e) {
-            throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot write " + path + ": " + e.getMessage());
+            throw Io.failure(e, "Cannot write " + path + ": " + e.getMessage());
         }
     }
 

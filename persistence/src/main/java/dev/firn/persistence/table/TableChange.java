@@ -57,11 +57,11 @@ public final class TableChange {
     }
 
     public long inserted() {
-        return edits().stream().mapToLong(Edit::inserted).sum();
+        return Lists.sum(edits(), Edit::inserted);
     }
 
     public long deleted() {
-        return edits().stream().mapToLong(Edit::deleted).sum();
+        return Lists.sum(edits(), Edit::deleted);
     }
 
     private List<Edit> edits() {

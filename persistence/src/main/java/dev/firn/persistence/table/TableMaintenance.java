@@ -65,7 +65,7 @@ public final class TableMaintenance implements Storage {
                     name,
                     version.sequence(),
                     version.number(),
-                    layout.parts().keySet().stream().mapToLong(layout::bytes).sum());
+                    Lists.sum(layout.parts().keySet(), layout::bytes));
         }
     }
 
@@ -99,9 +99,8 @@ public final class TableMaintenance implements Storage {
         if (jobs.isEmpty()) {
             return Optional.empty();
         }
-        Executor.Size size = merged.stream().mapToLong(LiveFile::rows).sum() > MOST_ROWS_ON_ONE_THREAD
-                ? Executor.Size.LARGE
-                : Executor.Size.SMALL;
+        Executor.Size size =
+                Lists.sum(merged, LiveFile::rows) > MOST_ROWS_ON_ONE_THREAD ? Executor.Size.LARGE : Executor.Size.SMALL;
         return executor.run(size, new Cancellation(), Width.WIDE, workspace -> {
             try (WriteAttempt attempt = folders.begin(version.table())) {
                 Compaction compaction = new Compaction(workspace, attempt, tuning);

@@ -9,7 +9,6 @@ import dev.firn.persistence.manifest.Manifest;
 import dev.firn.persistence.manifest.TableFolders;
 import dev.firn.persistence.manifest.VersionHistory;
 import dev.firn.persistence.manifest.WriteAttempt;
-import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.Checkpoint;
@@ -45,11 +44,6 @@ public final class TableStore {
     private final VersionHistory history;
     private final Tuning tuning;
 
-    /** The clock gives microseconds since the epoch, and must be the one by which tables expire write attempts. */
-    public TableStore(Path root, LongSupplier clock) {
-        this(new FolderStore(), root, clock, Tuning.DEFAULT);
-    }
-
     public TableStore(Store store, Path root, LongSupplier clock, Tuning tuning) {
         this.tuning = tuning;
         folders = new TableFolders(store, root, clock);
@@ -75,12 +69,16 @@ public final class TableStore {
     }
 
     public void attach(Workspace workspace, Map<Source.Table, Version> versions, ReadCounter counter) {
-        versions.forEach((source, version) -> workspace.attach(
-                source, relation(workspace, version.table(), layout(version).files(Layout.VISIBLE), counter)));
+        versions.forEach((source, version) -> workspace.attach(source, relation(workspace, version, counter)));
     }
 
     public ScanSource relation(Workspace workspace, String table, List<LiveFile> files, ReadCounter counter) {
         return new FileRelation(folders.folder(table), files, workspace, counter);
+    }
+
+    /** The rows that a version shows. */
+    public ScanSource relation(Workspace workspace, Version version, ReadCounter counter) {
+        return relation(workspace, version.table(), layout(version).files(Layout.VISIBLE), counter);
     }
 
     public Layout layout(Version version) {

@@ -14,6 +14,7 @@ import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.manifest.WriteAttempt;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
@@ -79,7 +80,7 @@ class TableStoreTest {
     static void start(@TempDir Path folder) {
         root = folder.resolve("it's [a]=* store");
         executor = new Executor(ExecutorSettings.defaults(root, folder.resolve("scratch")));
-        store = new TableStore(root, CLOCK::incrementAndGet);
+        store = new TableStore(new FolderStore(), root, CLOCK::incrementAndGet, Tuning.DEFAULT);
         maintenance = new TableMaintenance(store, executor);
     }
 

@@ -59,7 +59,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Binds statements against a catalog. Every failure is a {@link SqlException}. */
-public final class Binder {
+public record Binder(BindingContext context) {
     /** The functions that need a session, which a refresh does not have. AT stands for time travel. */
     private static final List<String> OF_A_SESSION = List.of(
             "AT",
@@ -73,12 +73,6 @@ public final class Binder {
             "IS_ROLE_IN_SESSION",
             "LAST_QUERY_ID",
             NextValue.NAME);
-
-    private final BindingContext context;
-
-    public Binder(BindingContext context) {
-        this.context = context;
-    }
 
     /** Binds as a stored query is bound: from its own schema, and without a session. */
     public static Binder of(Catalog catalog, StoredQuery query) {
@@ -101,7 +95,7 @@ public final class Binder {
         if (!columns.isEmpty() && columns.size() != outputs.size()) {
             throw BindErrors.invalid(
                     "The column list has " + columns.size() + " columns, and the query " + outputs.size() + ": "
-                            + String.join(", ", Lists.map(outputs, Column::name)) + ".",
+                            + Lists.join(", ", outputs, Column::name) + ".",
                     columns.get(0).name().position());
         }
         Set<String> names = new HashSet<>();

@@ -33,23 +33,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table that is being written, and what a value must go through to be stored in it. */
-final class WriteTarget {
-    private final Environment environment;
-    private final CatalogObject table;
-    private final List<Field> fields;
-
+record WriteTarget(Environment environment, CatalogObject table, List<Field> fields) {
     WriteTarget(Environment environment, CatalogObject table) {
-        this.environment = environment;
-        this.table = table;
-        fields = ((Definition.Stored) table.definition()).fields();
-    }
-
-    CatalogObject table() {
-        return table;
-    }
-
-    List<Field> fields() {
-        return fields;
+        this(environment, table, ((Definition.Stored) table.definition()).fields());
     }
 
     String name() {
@@ -73,7 +59,7 @@ final class WriteTarget {
             throw BindErrors.invalid(
                     "Insert value list does not match column list: expecting " + given.size() + " but got " + values
                             + ". The columns are "
-                            + String.join(", ", Lists.map(given, field -> Name.spell(field.name()))) + ".",
+                            + Lists.join(", ", given, field -> Name.spell(field.name())) + ".",
                     position);
         }
     }

@@ -216,14 +216,13 @@ public final class Catalog {
 
     public Collection<CatalogObject> objects() {
         Collection<CatalogObject> all = whole().objects.values();
-        return viewer == null ? all : all.stream().filter(rights()::sees).toList();
+        return viewer == null ? all : Lists.filter(all, rights()::sees);
     }
 
     /** The objects of one kind. The cost does not grow with those of other kinds. */
     public List<CatalogObject> objects(ObjectKind kind) {
-        return lookUp(List.of(kind), catalog -> catalog.contents.ofKind(kind)).values().stream()
-                .filter(rights()::sees)
-                .toList();
+        return Lists.filter(
+                lookUp(List.of(kind), catalog -> catalog.contents.ofKind(kind)).values(), rights()::sees);
     }
 
     /** The objects whose stored SQL may mention this name, including those hidden from the viewer. */
@@ -268,8 +267,7 @@ public final class Catalog {
         if (link == null) {
             return Sets.union(contents.objects.keySet(), before.contents.objects.keySet());
         }
-        Deque<String> removed = new ArrayDeque<>(
-                touched.stream().filter(id -> !contents.objects.containsKey(id)).toList());
+        Deque<String> removed = new ArrayDeque<>(Lists.filter(touched, id -> !contents.objects.containsKey(id)));
         while (!removed.isEmpty()) {
             before.held(removed.remove()).forEach(child -> {
                 touched.add(child.id());
@@ -277,6 +275,11 @@ public final class Catalog {
             });
         }
         return touched;
+    }
+
+    /** The objects of {@link #touchedSince} that still exist. */
+    public List<CatalogObject> changedSince(Catalog before) {
+        return touchedSince(before).stream().flatMap(id -> byId(id).stream()).toList();
     }
 
     /** What UNDROP could restore, in all accounts, including what is hidden from the viewer. */

@@ -1,5 +1,6 @@
 package dev.firn.planner.catalog;
 
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -62,9 +63,7 @@ public final class Grantees {
         for (Optional<CatalogObject> around = catalog.byId(object.parent());
                 around.isPresent() && waiting.isEmpty();
                 around = catalog.byId(around.get().parent())) {
-            waiting = around.get().grants().stream()
-                    .filter(grant -> grant.future() == object.kind())
-                    .toList();
+            waiting = Lists.filter(around.get().grants(), grant -> grant.future() == object.kind());
         }
         String owner = object.owner();
         List<Grant> grants = new ArrayList<>(object.grants());

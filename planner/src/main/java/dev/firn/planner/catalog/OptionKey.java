@@ -131,7 +131,7 @@ public record OptionKey<T>(String name, Function<String, T> decode, Function<T, 
         return new OptionKey<>(
                 name,
                 text -> Lists.map(List.of(text.split(";")), OptionKey::decodeIds),
-                keys -> String.join(";", Lists.map(keys, OptionKey::encodeIds)));
+                keys -> Lists.join(";", keys, OptionKey::encodeIds));
     }
 
     private static List<Integer> decodeIds(String text) {
@@ -139,6 +139,6 @@ public record OptionKey<T>(String name, Function<String, T> decode, Function<T, 
     }
 
     private static String encodeIds(List<Integer> ids) {
-        return String.join(",", Lists.map(ids, String::valueOf));
+        return Lists.join(",", ids, String::valueOf);
     }
 }

@@ -9,14 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The one place that decides what a viewer may do, and which objects exist for it. Nothing here depends on a list of
  * kinds: an object without grants is its owner's alone.
  */
-public final class Rights {
-    private final Catalog catalog;
-    private final @Nullable Viewer viewer;
-
-    Rights(Catalog catalog, @Nullable Viewer viewer) {
-        this.catalog = catalog;
-        this.viewer = viewer;
-    }
+public record Rights(Catalog catalog, @Nullable Viewer viewer) {
 
     /** A privilege that the viewer lacks. */
     public record Lack(Privilege privilege, CatalogObject object) {}

@@ -40,7 +40,7 @@ public record StreamOffset(
     /** An offset that has moved, as the stream's actor keeps it. */
     public String note() {
         return FORMAT + " " + Objects.requireNonNullElse(unload, NO_UNLOAD) + " " + moves + " " + stamp + " "
-                + String.join(" ", Lists.map(versions, String::valueOf));
+                + Lists.join(" ", versions, String::valueOf);
     }
 
     /** This offset, or the one in the note if that is later. */

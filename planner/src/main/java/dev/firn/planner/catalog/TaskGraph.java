@@ -32,10 +32,7 @@ public final class TaskGraph {
     }
 
     public List<CatalogObject> predecessors(CatalogObject task) {
-        return TaskDefinition.of(task).after().stream()
-                .filter(tasks::containsKey)
-                .map(tasks::get)
-                .toList();
+        return Lists.map(Lists.filter(TaskDefinition.of(task).after(), tasks::containsKey), tasks::get);
     }
 
     /** The root that the task is the finalizer of. */

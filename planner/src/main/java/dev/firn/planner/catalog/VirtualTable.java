@@ -1,13 +1,13 @@
 package dev.firn.planner.catalog;
 
 import com.google.common.base.Suppliers;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -99,9 +99,7 @@ public enum VirtualTable {
     private final List<Field> parameters;
 
     VirtualTable(Parameter... given) {
-        parameters = IntStream.range(0, given.length)
-                .mapToObj(i -> Field.of(i + 1, given[i].name(), given[i].type()))
-                .toList();
+        parameters = Lists.generate(given.length, i -> Field.of(i + 1, given[i].name(), given[i].type()));
     }
 
     private static Parameter text(String name) {

@@ -21,10 +21,7 @@ import java.util.stream.IntStream;
  */
 public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     public Plan.Scan scan(Source source) {
-        return new Plan.Scan(
-                source,
-                columns,
-                IntStream.rangeClosed(1, columns.size()).boxed().toList());
+        return new Plan.Scan(source, columns, Lists.oneTo(columns.size()));
     }
 
     /** Writes the rows as the table's whole contents, and reads them back. */

@@ -1,6 +1,5 @@
 package dev.firn.planner.change;
 
-import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
@@ -44,8 +43,7 @@ public final class Restriction {
 
     /** The rows that match some row of a plan. That plan reads only temporary tables, and has {@code atMost} rows. */
     public static Restriction matching(IncrementalRefresh refresh, Plan rows, long atMost, List<Equality> equalities) {
-        Plan values =
-                new Plan.Project(rows, Lists.map(equalities, equality -> Assignment.fresh("key", equality.known())));
+        Plan values = Plans.compute(rows, "key", Lists.map(equalities, Equality::known));
         List<Match> matches = Lists.generate(
                 equalities.size(),
                 i -> new Match(equalities.get(i).target(), i, equalities.get(i).nullsMatch()));

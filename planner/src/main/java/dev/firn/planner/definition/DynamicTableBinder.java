@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Binds a dynamic table's stored SQL against the current catalog, and checks that it still fits the table. */
 public final class DynamicTableBinder {
@@ -32,15 +33,8 @@ public final class DynamicTableBinder {
 
     /** The stored query as it is today, giving the table's own columns. */
     static Plan plan(Catalog catalog, DynamicTableDefinition table) {
-        BoundQuery bound;
-        try {
-            bound = Binder.stored(catalog, table.query(), table.text());
-        } catch (SqlException e) {
-            // The error's position is in the stored query, so it would mislead in the statement that asked for the
-            // refresh.
-            throw SqlException.causedBy(
-                    e, e.code(), "The query no longer compiles. " + e.problem().message());
-        }
+        BoundQuery bound =
+                explained("The query no longer compiles.", () -> Binder.stored(catalog, table.query(), table.text()));
         checkInputs(bound.plan());
         return fitted(bound.plan(), table);
     }
@@ -128,27 +122,24 @@ public final class DynamicTableBinder {
 
     /** Binds a FROZEN WHERE condition, which may be one that the table had earlier. */
     public static FrozenRegion region(DynamicTableDefinition table, MaintainedQuery query, String text) {
-        try {
-            return new FrozenRegion(FrozenCondition.bind(table.query(), text, table.fields(), query.columns()));
-        } catch (SqlException e) {
-            throw SqlException.causedBy(
-                    e,
-                    e.code(),
-                    "FROZEN WHERE can use only the table's columns and built-in functions. "
-                            + e.problem().message());
-        }
+        return explained(
+                "FROZEN WHERE can use only the table's columns and built-in functions.",
+                () -> new FrozenRegion(FrozenCondition.bind(table.query(), text, table.fields(), query.columns())));
     }
 
     /** The table's CLUSTER BY over the query's columns. */
     public static List<Expr> clusteringKeys(Catalog catalog, DynamicTableDefinition table, MaintainedQuery query) {
+        return explained(
+                "The clustering key no longer compiles.",
+                () -> Clustering.keys(
+                        Binder.of(catalog, table.query()), table.clusterBy(), table.fields(), query.columns()));
+    }
+
+    private static <T> T explained(String context, Supplier<T> binding) {
         try {
-            return Clustering.keys(
-                    Binder.of(catalog, table.query()), table.clusterBy(), table.fields(), query.columns());
+            return binding.get();
         } catch (SqlException e) {
-            throw SqlException.causedBy(
-                    e,
-                    e.code(),
-                    "The clustering key no longer compiles. " + e.problem().message());
+            throw SqlException.causedBy(e, e.code(), context + " " + e.problem().message());
         }
     }
 }

@@ -27,9 +27,7 @@ public final class Redefinitions {
 
     /** The changed catalog with the stamps, for a change that is made at an instant. */
     public static Catalog stamp(Catalog before, Catalog changed, long now) {
-        List<CatalogObject> touched = changed.touchedSince(before).stream()
-                .flatMap(id -> changed.byId(id).stream())
-                .toList();
+        List<CatalogObject> touched = changed.changedSince(before);
         List<CatalogObject> rewritten = Lists.filter(touched, object -> isRewritten(before, object));
         Set<CatalogObject> suspects = readers(changed, rewritten);
         suspects.addAll(touched);

@@ -40,9 +40,7 @@ public final class SchemaEvolution {
         Set<String> visitedViews = new HashSet<>();
 
         Deque<CatalogObject> pending = new ArrayDeque<>(Lists.filter(
-                changed.touchedSince(before).stream()
-                        .flatMap(id -> changed.byId(id).stream())
-                        .toList(),
+                changed.changedSince(before),
                 object -> !before.find(object.parent(), object.kind(), object.name())
                         .map(old -> List.of(shape(old), old.grants()))
                         .equals(Optional.of(List.of(shape(object), object.grants())))));
@@ -158,6 +156,6 @@ public final class SchemaEvolution {
     }
 
     private static Optional<Field> named(List<Field> fields, Field like) {
-        return fields.stream().filter(field -> field.name().equals(like.name())).findFirst();
+        return Lists.find(fields, field -> field.name().equals(like.name()));
     }
 }

@@ -51,10 +51,7 @@ public final class MaintainedQuery {
         this.zone = zone;
         Plan used = ColumnPruning.keep(query, query.columns());
         List<Plan> operators = Plans.operators(used);
-        List<Expr> nodes = operators.stream()
-                .flatMap(operator -> Plans.expressions(operator).stream())
-                .flatMap(expr -> Exprs.nodes(expr).stream())
-                .toList();
+        List<Expr> nodes = Lists.flatMap(Plans.allExpressions(used), Exprs::nodes);
         Optional<Obstacle> volatileCall = nodes.stream()
                 .flatMap(node ->
                         node instanceof Expr.Call call && call.operation().isVolatile()

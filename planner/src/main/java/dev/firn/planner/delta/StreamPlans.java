@@ -113,11 +113,7 @@ public final class StreamPlans {
             updated = Logic.GREATER.of(images.column(), Expr.Literal.count(1));
         }
         Expr action = Logic.CASE.of(change.came(), Expr.Literal.text("INSERT"), Expr.Literal.text("DELETE"));
-        return new Plan.Project(
-                rows,
-                Lists.map(
-                        Lists.<Expr>concat(query.columns(), List.of(action, updated, rowId())),
-                        value -> Assignment.fresh("shown", value)));
+        return Plans.compute(rows, "shown", Lists.<Expr>concat(query.columns(), List.of(action, updated, rowId())));
     }
 
     /** A digest of the row's key, which is made of stored row ids and so lasts through updates. */

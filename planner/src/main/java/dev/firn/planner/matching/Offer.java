@@ -32,18 +32,7 @@ import java.util.Set;
  *
  * G2' adds up sums and counts, and takes the extreme of extremes. With equal keys there is no G2'.
  */
-public final class Offer {
-    private final Source.Table view;
-    private final List<Field> fields;
-    private final QueryBlock stored;
-    private final List<Expr> values;
-
-    private Offer(Source.Table view, List<Field> fields, QueryBlock stored, List<Expr> values) {
-        this.view = view;
-        this.fields = fields;
-        this.stored = stored;
-        this.values = values;
-    }
+public record Offer(Source.Table view, List<Field> fields, QueryBlock stored, List<Expr> values) {
 
     /** Empty if the query is not a single block, or neither filters nor aggregates. It has a column for each field. */
     public static Optional<Offer> of(Source.Table view, List<Field> fields, Plan query) {
@@ -51,10 +40,6 @@ public final class Offer {
                 .filter(block -> block.keys() != null || !block.filters().isEmpty())
                 .map(block ->
                         new Offer(view, fields, block, Lists.map(query.columns(), column -> output(block, column))));
-    }
-
-    public Source.Table view() {
-        return view;
     }
 
     /** Those likely to have the fewest rows come first. */

@@ -13,12 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Replaces each largest block of a plan that a materialized view can answer. */
-public final class ViewMatching {
-    private final List<Offer> offers;
-
-    private ViewMatching(List<Offer> offers) {
-        this.offers = offers;
-    }
+public record ViewMatching(List<Offer> offers) {
 
     /** A plan with the same columns and rows, provided that the views are current. */
     public static Plan rewrite(Plan plan, Collection<Offer> offers) {

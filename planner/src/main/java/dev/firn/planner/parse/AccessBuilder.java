@@ -86,7 +86,7 @@ final class AccessBuilder extends TreeBuilder<Access> {
         if (c.name() == null) {
             return new Access.OnAccount();
         }
-        String kind = String.join(" ", Lists.map(c.grantWord(), tokens::keywords));
+        String kind = Lists.join(" ", c.grantWord(), tokens::keywords);
         return c.each == null
                 ? new Access.OnObject(kind, words.name(c.name()))
                 : new Access.OnEach(

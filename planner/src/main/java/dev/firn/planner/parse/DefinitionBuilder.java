@@ -30,7 +30,6 @@ import dev.firn.planner.syntax.Query;
 import dev.firn.planner.syntax.Relation;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -64,10 +63,7 @@ final class DefinitionBuilder extends TreeBuilder<Create> {
                     "CLUSTER BY with CLONE");
             return new Create.Clone(kind, new RelationBuilder(tokens).table(c.original, c.travel()));
         }
-        List<ClusterByContext> clustering = c.property().stream()
-                .map(PropertyContext::clusterBy)
-                .filter(Objects::nonNull)
-                .toList();
+        List<ClusterByContext> clustering = Lists.mapNonNull(c.property(), PropertyContext::clusterBy);
         boolean stored =
                 kind == ObjectKind.TABLE || kind == ObjectKind.DYNAMIC_TABLE || kind == ObjectKind.MATERIALIZED_VIEW;
         boolean relation = kind.namespace() == ObjectKind.TABLE;
@@ -92,11 +88,9 @@ final class DefinitionBuilder extends TreeBuilder<Create> {
         List<ElementContext> elements =
                 c.elements().isEmpty() ? List.of() : c.elements(0).element();
         List<Key> keys = elements.stream().flatMap(columnParts::keys).toList();
-        List<ColumnDefinition> columns = elements.stream()
-                .map(ElementContext::columnDefinition)
-                .filter(Objects::nonNull)
-                .map(column -> columnParts.column(column, keys, c.query() == null))
-                .toList();
+        List<ColumnDefinition> columns = Lists.map(
+                Lists.mapNonNull(elements, ElementContext::columnDefinition),
+                column -> columnParts.column(column, keys, c.query() == null));
         if (c.query() == null) {
             if (kind != ObjectKind.TABLE || columns.isEmpty()) {
                 String needed = kind == ObjectKind.TABLE ? "a column list, or AS and a query" : "AS and a query";
@@ -115,9 +109,7 @@ final class DefinitionBuilder extends TreeBuilder<Create> {
     }
 
     private static Optional<Token> recursion(CreationContext c) {
-        return c.modifiers.stream()
-                .filter(word -> Tokens.keyword(word).equals("RECURSIVE"))
-                .findFirst();
+        return Lists.find(c.modifiers, word -> Tokens.keyword(word).equals("RECURSIVE"));
     }
 
     /** The query of a RECURSIVE VIEW, as a recursive CTE of the view's name. */
@@ -126,8 +118,7 @@ final class DefinitionBuilder extends TreeBuilder<Create> {
         List<Name> names = Lists.map(columns, ColumnDefinition::name);
         Query all = Query.Select.of(
                 List.of(Query.Item.star(name.position())), new Relation.Table(name, null), name.position());
-        String list =
-                names.isEmpty() ? "" : " (" + String.join(", ", Lists.map(names, DefinitionBuilder::quoted)) + ")";
+        String list = names.isEmpty() ? "" : " (" + Lists.join(", ", names, DefinitionBuilder::quoted) + ")";
         return new Excerpt<>(
                 new Query.With(List.of(new Query.CommonTable(name, names, query.tree())), all, name.position()),
                 "WITH RECURSIVE " + quoted(name) + list + " AS (" + query.sql() + ") SELECT * FROM " + quoted(name));
@@ -182,10 +173,7 @@ final class DefinitionBuilder extends TreeBuilder<Create> {
     @Override
     public Create visitCreateProcedure(CreateProcedureContext c) {
         Create.Body body = new RoutineBuilder(tokens).procedure(c);
-        List<FunctionTraitContext> traits = c.procedureTrait().stream()
-                .map(ProcedureTraitContext::functionTrait)
-                .filter(Objects::nonNull)
-                .toList();
+        List<FunctionTraitContext> traits = Lists.mapNonNull(c.procedureTrait(), ProcedureTraitContext::functionTrait);
         return create(c, c.creation(), c.ifNotExists(), words.name(c.name()), body, optionsIn(traits));
     }
 
@@ -202,9 +190,7 @@ final class DefinitionBuilder extends TreeBuilder<Create> {
     }
 
     private static List<OptionContext> optionsIn(List<? extends ParserRuleContext> clauses) {
-        return clauses.stream()
-                .flatMap(clause -> clause.getRuleContexts(OptionContext.class).stream())
-                .toList();
+        return Lists.flatMap(clauses, clause -> clause.getRuleContexts(OptionContext.class));
     }
 
     private Create create(

@@ -28,17 +28,11 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the leaves of a tree: names, types, numbers and locations. */
-final class LeafBuilder {
+record LeafBuilder(Tokens tokens) {
     private static final int MAX_NAME_LENGTH = 255;
     private static final String PART = "\"(?:[^\"]++|\"\")++\"|[\\p{L}_][\\p{L}\\p{Nd}_$]*+";
     private static final Pattern NEXT_PART = Pattern.compile("\\G\\s*(" + PART + ")\\s*(\\.\\.?|\\z)");
     private static final Pattern STAGE = Pattern.compile("@(%?)((?:\"[^\"]*+\"|[^\"/]++)*+)/?(.*)", Pattern.DOTALL);
-
-    private final Tokens tokens;
-
-    LeafBuilder(Tokens tokens) {
-        this.tokens = tokens;
-    }
 
     /** A rule that is one word, perhaps after AS. */
     Name word(ParserRuleContext rule) {

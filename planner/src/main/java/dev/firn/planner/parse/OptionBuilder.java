@@ -52,8 +52,8 @@ final class OptionBuilder extends TreeBuilder<Void> {
     private Option option(OptionContext option) {
         Position position = tokens.position(option);
         if (option instanceof ValueOptionContext pair) {
-            String name = String.join(
-                    ".", Lists.map(pair.anyWord(), word -> words.word(word).last()));
+            String name =
+                    Lists.join(".", pair.anyWord(), word -> words.word(word).last());
             return new Option(name.toUpperCase(Locale.ROOT), value(pair.optionValue()), position);
         }
         if (option instanceof TagOptionContext tag) {

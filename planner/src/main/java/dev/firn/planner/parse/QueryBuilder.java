@@ -233,9 +233,7 @@ final class QueryBuilder extends TreeBuilder<Void> {
     private List<List<Expression>> product(
             List<List<Expression>> left, List<List<Expression>> right, GroupingContext c) {
         checkSets((long) left.size() * right.size(), c);
-        return left.stream()
-                .flatMap(first -> right.stream().map(second -> Lists.concat(first, second)))
-                .toList();
+        return Lists.flatMap(left, first -> Lists.map(right, second -> Lists.concat(first, second)));
     }
 
     private void checkSets(long count, GroupingContext c) {

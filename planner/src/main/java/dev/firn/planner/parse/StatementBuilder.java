@@ -179,8 +179,7 @@ final class StatementBuilder extends TreeBuilder<Statement> {
                     c.scope().name() == null ? null : words.name(c.scope().name()));
         }
         return new Statement.Show(
-                String.join(" ", Lists.map(c.shown(), tokens::keywords))
-                        .replace("NOTIFICATION INTEGRATIONS", "INTEGRATIONS"),
+                Lists.join(" ", c.shown(), tokens::keywords).replace("NOTIFICATION INTEGRATIONS", "INTEGRATIONS"),
                 c.terse != null,
                 c.history != null,
                 words.optionalString(c.like),

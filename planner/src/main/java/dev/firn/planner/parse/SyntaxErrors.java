@@ -17,7 +17,7 @@ import org.antlr.v4.runtime.atn.Transition;
 import org.antlr.v4.runtime.misc.IntervalSet;
 
 /** Turns a parser's failure into a message for the person who wrote the statement. */
-final class SyntaxErrors {
+record SyntaxErrors(Tokens tokens) {
     private static final int MOST_LISTED = 4;
     private static final int LONGEST_SHOWN = 40;
     private static final ATN GRAMMAR = SnowflakeParser._ATN;
@@ -39,12 +39,6 @@ final class SyntaxErrors {
             "VALUES",
             "BETWEEN",
             "PARTITION");
-
-    private final Tokens tokens;
-
-    SyntaxErrors(Tokens tokens) {
-        this.tokens = tokens;
-    }
 
     SqlException describe(RecognitionException failure) {
         Token token = failure.getOffendingToken();

@@ -6,14 +6,10 @@ import java.util.function.BiPredicate;
 /**
  * Removes the parts of a plan that cannot give a row. Planning a small query costs more than running it, so this saves
  * time.
+ *
+ * @param findsNothing whether a scan surely has no row that meets a condition
  */
-public final class EmptyInputs {
-    private final BiPredicate<Plan.Scan, Expr> findsNothing;
-
-    /** @param findsNothing whether a scan surely has no row that meets a condition */
-    public EmptyInputs(BiPredicate<Plan.Scan, Expr> findsNothing) {
-        this.findsNothing = findsNothing;
-    }
+public record EmptyInputs(BiPredicate<Plan.Scan, Expr> findsNothing) {
 
     /** Whether a plan that has been {@link #reduced} is known to have no rows. */
     public static boolean isEmpty(Plan plan) {

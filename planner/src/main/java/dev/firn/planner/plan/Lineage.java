@@ -24,9 +24,7 @@ public final class Lineage {
         if (!(origin instanceof Column copied)) {
             return Optional.empty();
         }
-        return plan.inputs().stream()
-                .filter(input -> input.columns().contains(copied))
-                .findFirst()
+        return Lists.find(plan.inputs(), input -> input.columns().contains(copied))
                 .flatMap(input -> rowIdOf(input, copied));
     }
 
@@ -52,9 +50,7 @@ public final class Lineage {
         } else if (operator instanceof Plan.Window window) {
             return window.calls();
         } else if (operator instanceof Plan.UnionAll union) {
-            return union.inputs().stream()
-                    .flatMap(input -> Lists.zip(union.columns(), input.columns(), Assignment::new).stream())
-                    .toList();
+            return Lists.flatMap(union.inputs(), input -> Lists.zip(union.columns(), input.columns(), Assignment::new));
         }
         return List.of();
     }

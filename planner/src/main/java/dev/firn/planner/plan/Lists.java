@@ -5,13 +5,17 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Operations that return immutable lists. */
 public final class Lists {
@@ -43,6 +47,31 @@ public final class Lists {
         return items.stream().<R>map(mapping).toList();
     }
 
+    /** The results that are not null. */
+    public static <T, R> List<R> mapNonNull(Collection<T> items, Function<? super T, @Nullable R> mapping) {
+        return items.stream().<R>map(mapping).filter(Objects::nonNull).toList();
+    }
+
+    public static <T, R> List<R> flatMap(Collection<T> items, Function<? super T, ? extends Collection<R>> mapping) {
+        return items.stream().flatMap(item -> mapping.apply(item).stream()).toList();
+    }
+
+    public static <T> List<T> ofType(Collection<?> items, Class<T> type) {
+        return items.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    public static <T> Optional<T> find(Collection<T> items, Predicate<? super T> wanted) {
+        return items.stream().filter(wanted).findFirst();
+    }
+
+    public static <T> long sum(Collection<T> items, ToLongFunction<? super T> amount) {
+        return items.stream().mapToLong(amount).sum();
+    }
+
+    public static List<Integer> oneTo(int last) {
+        return generate(last, i -> i + 1);
+    }
+
     /** Each key with the value in its place, in order. */
     public static <K, V> Map<K, V> pair(List<? extends K> keys, List<? extends V> values) {
         Map<K, V> pairs = new LinkedHashMap<>();
@@ -58,5 +87,9 @@ public final class Lists {
     /** An element for each index from 0 to {@code size - 1}. */
     public static <R> List<R> generate(int size, IntFunction<? extends R> element) {
         return IntStream.range(0, size).<R>mapToObj(element).toList();
+    }
+
+    public static <T> String join(String separator, Collection<T> items, Function<? super T, String> text) {
+        return String.join(separator, map(items, text));
     }
 }

@@ -97,8 +97,7 @@ public enum Logic implements Operation {
     }
 
     public static Expr all(List<? extends Expr> conditions) {
-        List<Expr> terms =
-                conditions.stream().flatMap(c -> conjuncts(c).stream()).toList();
+        List<Expr> terms = Lists.flatMap(conditions, Logic::conjuncts);
         return terms.isEmpty() ? Expr.TRUE : terms.size() == 1 ? terms.get(0) : AND.of(terms);
     }
 
@@ -109,8 +108,7 @@ public enum Logic implements Operation {
     /** The terms that must all hold for the condition to hold; none for TRUE. */
     public static List<Expr> conjuncts(Expr condition) {
         return AND.match(condition)
-                .map(args ->
-                        args.stream().flatMap(arg -> conjuncts(arg).stream()).toList())
+                .map(args -> Lists.flatMap(args, Logic::conjuncts))
                 .orElse(condition.equals(Expr.TRUE) ? List.of() : List.of(condition));
     }
 

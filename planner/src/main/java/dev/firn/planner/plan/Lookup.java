@@ -26,9 +26,7 @@ public record Lookup(Column column, List<Object> values) {
         }
         List<Lookup> cases = args.stream().flatMap(arg -> of(arg).stream()).toList();
         return cases.size() == args.size() && cases.stream().allMatch(each -> each.column.equals(cases.get(0).column))
-                ? Optional.of(new Lookup(
-                        cases.get(0).column,
-                        cases.stream().flatMap(each -> each.values.stream()).toList()))
+                ? Optional.of(new Lookup(cases.get(0).column, Lists.flatMap(cases, Lookup::values)))
                 : Optional.empty();
     }
 

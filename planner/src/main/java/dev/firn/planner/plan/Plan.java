@@ -15,8 +15,15 @@ public sealed interface Plan {
 
     List<Plan> inputs();
 
+    sealed interface Leaf extends Plan {
+        @Override
+        default List<Plan> inputs() {
+            return List.of();
+        }
+    }
+
     /** Reads the given fields, one to each column. */
-    record Scan(Source source, List<Column> columns, List<Integer> fields) implements Plan {
+    record Scan(Source source, List<Column> columns, List<Integer> fields) implements Leaf {
         /** The row's identity, kept through updates and compaction. A COUNT, as the next two. */
         public static final int ROW_ID = -1;
         /** The identity of this stored image of the row: an update gives a new one. */
@@ -26,9 +33,7 @@ public sealed interface Plan {
 
         public static Scan of(Source source, List<Field> fields) {
             return new Scan(
-                    source,
-                    fields.stream().map(f -> Column.fresh(f.name(), f.type())).toList(),
-                    fields.stream().map(Field::id).toList());
+                    source, Lists.map(fields, f -> Column.fresh(f.name(), f.type())), Lists.map(fields, Field::id));
         }
 
         /** This scan, also reading what a writer needs to remove a row. */
@@ -48,33 +53,18 @@ public sealed interface Plan {
         public Column column(int field) {
             return columns.get(fields.indexOf(field));
         }
-
-        @Override
-        public List<Plan> inputs() {
-            return List.of();
-        }
     }
 
     /** Rows of expressions, each of its column's type. A SELECT without FROM reads one row of no columns. */
-    record Values(List<Column> columns, List<List<Expr>> rows) implements Plan {
+    record Values(List<Column> columns, List<List<Expr>> rows) implements Leaf {
         public static final Values ONE_ROW = new Values(List.of(), List.of(List.of()));
-
-        @Override
-        public List<Plan> inputs() {
-            return List.of();
-        }
     }
 
     /** So many rows, numbered from 0 in a COUNT column. */
-    record Series(Column ordinal, long rows) implements Plan {
+    record Series(Column ordinal, long rows) implements Leaf {
         @Override
         public List<Column> columns() {
             return List.of(ordinal);
-        }
-
-        @Override
-        public List<Plan> inputs() {
-            return List.of();
         }
     }
 

@@ -148,27 +148,18 @@ public final class Plans {
 
     /** The aggregate calls of all operators, over groups or windows. */
     public static List<Expr.Aggregate> aggregates(Plan plan) {
-        return operators(plan).stream()
-                .flatMap(operator -> expressions(operator).stream())
-                .map(expr -> expr instanceof Expr.Windowed window ? window.call() : expr)
-                .filter(Expr.Aggregate.class::isInstance)
-                .map(Expr.Aggregate.class::cast)
-                .toList();
+        return Lists.ofType(
+                Lists.map(allExpressions(plan), expr -> expr instanceof Expr.Windowed window ? window.call() : expr),
+                Expr.Aggregate.class);
     }
 
     public static List<Plan.Scan> scans(Plan plan) {
-        return operators(plan).stream()
-                .filter(Plan.Scan.class::isInstance)
-                .map(Plan.Scan.class::cast)
-                .toList();
+        return Lists.ofType(operators(plan), Plan.Scan.class);
     }
 
     /** The stored tables that the plan reads, each once. */
     public static List<Source.Table> tables(Plan plan) {
-        return scans(plan).stream()
-                .map(Plan.Scan::source)
-                .filter(Source.Table.class::isInstance)
-                .map(Source.Table.class::cast)
+        return Lists.ofType(Lists.map(scans(plan), Plan.Scan::source), Source.Table.class).stream()
                 .distinct()
                 .toList();
     }
@@ -197,5 +188,15 @@ public final class Plans {
         return inputs.size() == 1
                 ? inputs.get(0)
                 : new Plan.UnionAll(List.copyOf(inputs), Lists.map(inputs.get(0).columns(), Column::copy));
+    }
+
+    /** A new column for each value, all under one name. */
+    public static Plan compute(Plan input, String name, List<? extends Expr> values) {
+        return new Plan.Project(input, Lists.map(values, value -> Assignment.fresh(name, value)));
+    }
+
+    /** The expressions of every operator, those of subqueries included. */
+    public static List<Expr> allExpressions(Plan plan) {
+        return Lists.flatMap(operators(plan), Plans::expressions);
     }
 }

@@ -56,9 +56,8 @@ record ExprPrinter(
     }
 
     private String over(Expr.Windowed window) {
-        String partition = window.partition().isEmpty()
-                ? ""
-                : "PARTITION BY " + String.join(", ", Lists.map(window.partition(), this::print));
+        String partition =
+                window.partition().isEmpty() ? "" : "PARTITION BY " + Lists.join(", ", window.partition(), this::print);
         Frame frame = window.frame();
         return " OVER (" + partition + orderBy(window.order())
                 + (frame == null

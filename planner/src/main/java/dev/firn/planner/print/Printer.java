@@ -79,8 +79,7 @@ public final class Printer {
         }
         if (plan instanceof Plan.UnionAll union) {
             return nested(
-                    String.join(" UNION ALL ", Lists.map(union.inputs(), input -> "(" + query(input) + ")")),
-                    union.columns());
+                    Lists.join(" UNION ALL ", union.inputs(), input -> "(" + query(input) + ")"), union.columns());
         }
         Plan.Recursive loop = (Plan.Recursive) plan;
         String name = "r" + ++aliases;
@@ -103,11 +102,9 @@ public final class Printer {
         List<List<Expr>> rows = values.rows().isEmpty()
                 ? List.of(Lists.map(values.columns(), column -> Expr.Literal.nullOf(column.type())))
                 : values.rows();
-        List<String> printed = Lists.map(
-                rows, row -> row.isEmpty() ? "(1)" : "(" + String.join(", ", Lists.map(row, printer::print)) + ")");
-        List<String> names = IntStream.range(0, values.columns().size())
-                .mapToObj(i -> "col" + i)
-                .toList();
+        List<String> printed =
+                Lists.map(rows, row -> row.isEmpty() ? "(1)" : "(" + Lists.join(", ", row, printer::print) + ")");
+        List<String> names = Lists.generate(values.columns().size(), i -> "col" + i);
         Select select = aliased("(VALUES " + String.join(", ", printed) + ")", values.columns(), names);
         return values.rows().isEmpty() ? select.where("FALSE") : select;
     }

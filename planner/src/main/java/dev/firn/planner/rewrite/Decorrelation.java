@@ -1,6 +1,5 @@
 package dev.firn.planner.rewrite;
 
-import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
@@ -75,10 +74,7 @@ final class Decorrelation {
 
     /** Rows of expressions as projections, which subqueries and outer values can be joined under. */
     static Plan asUnion(Plan.Values values) {
-        List<Plan> rows = Lists.map(
-                values.rows(),
-                row -> new Plan.Project(
-                        Plan.Values.ONE_ROW, Lists.map(row, value -> Assignment.fresh("value", value))));
+        List<Plan> rows = Lists.map(values.rows(), row -> Plans.compute(Plan.Values.ONE_ROW, "value", row));
         return new Plan.UnionAll(rows, values.columns());
     }
 }

@@ -24,9 +24,7 @@ final class FilterPushdown {
 
     private static Plan push(Plan plan, List<Expr> terms) {
         if (plan instanceof Plan.Filter filter) {
-            List<Expr> own = Logic.conjuncts(filter.condition()).stream()
-                    .flatMap(term -> factors(term).stream())
-                    .toList();
+            List<Expr> own = Lists.flatMap(Logic.conjuncts(filter.condition()), FilterPushdown::factors);
             List<Expr> held = Lists.filter(terms, Predicates::canFail);
             return above(push(filter.input(), Lists.union(own, Lists.minus(terms, held))), held);
         }

@@ -92,7 +92,7 @@ final class SubqueryJoins {
         Plan.Aggregate distinct = new Plan.Aggregate(query, List.of(), List.of());
         Assignment found = Assignment.fresh("found", Expr.TRUE);
         if (!Plans.isCorrelated(query, outer())) {
-            Assignment rows = Assignment.fresh("rows", BasicAggregation.COUNT.of(SqlType.COUNT));
+            Assignment rows = Assignment.count("rows");
             // Compared below the join, so that only a change of the answer reaches the outer rows.
             Plan answer = new Plan.Project(
                     new Plan.Aggregate(query, List.of(), List.of(rows)),
@@ -120,7 +120,7 @@ final class SubqueryJoins {
             return over((Plan.Aggregate) query, value);
         }
         Assignment only = Assignment.fresh("value", BasicAggregation.MIN.of(value.type(), value));
-        Assignment rows = Assignment.fresh("rows", BasicAggregation.COUNT.of(SqlType.COUNT));
+        Assignment rows = Assignment.count("rows");
         return over(
                 new Plan.Aggregate(query, List.of(), List.of(only, rows)),
                 Logic.CASE.of(

@@ -2,12 +2,12 @@ package dev.firn.planner.rule;
 
 import dev.firn.planner.change.Restriction;
 import dev.firn.planner.change.Steps;
-import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Comparison;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.ValueOrder;
 import java.time.Duration;
@@ -57,8 +57,7 @@ public final class ClockReadings {
     }
 
     static List<Expr.Literal> evaluate(Steps steps, List<Expr> constants) {
-        List<@Nullable Object> row = steps.read(new Plan.Project(
-                        Plan.Values.ONE_ROW, Lists.map(constants, value -> Assignment.fresh("value", value))))
+        List<@Nullable Object> row = steps.read(Plans.compute(Plan.Values.ONE_ROW, "value", constants))
                 .get(0);
         return Lists.generate(
                 constants.size(),
@@ -83,9 +82,7 @@ public final class ClockReadings {
         }
         List<Optional<List<Comparison>>> parts = Lists.map(Exprs.children(condition), ClockReadings::compared);
         return parts.stream().allMatch(Optional::isPresent)
-                ? Optional.of(parts.stream()
-                        .flatMap(part -> part.orElseThrow().stream())
-                        .toList())
+                ? Optional.of(Lists.flatMap(parts, Optional::orElseThrow))
                 : Optional.empty();
     }
 

@@ -26,15 +26,12 @@ public final class InnerJoinRule extends Rule {
     private final List<Expr> terms;
 
     public InnerJoinRule(List<Rule> inputs, List<Expr> terms) {
-        super(
-                inputs,
-                columnsOf(inputs),
-                inputs.stream().flatMap(input -> input.key().stream()).toList());
+        super(inputs, columnsOf(inputs), Lists.flatMap(inputs, Rule::key));
         this.terms = terms;
     }
 
     private static List<Column> columnsOf(List<Rule> rules) {
-        return rules.stream().flatMap(rule -> rule.columns().stream()).toList();
+        return Lists.flatMap(rules, Rule::columns);
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.firn.planner.change.IncrementalRefresh;
 import dev.firn.planner.change.KeyJoins;
 import dev.firn.planner.change.RefreshEnd;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -13,7 +12,6 @@ import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.TemporaryTable;
-import dev.firn.planner.type.SqlType;
 import java.util.List;
 
 /**
@@ -21,7 +19,7 @@ import java.util.List;
  */
 record Multiplicities(Plan after, Column count, List<Column> columns, Change change) {
     static Multiplicities of(IncrementalRefresh refresh, Plan rowsAfter, List<Column> columns, Change change) {
-        Assignment count = Assignment.fresh("count", BasicAggregation.COUNT.of(SqlType.COUNT));
+        Assignment count = Assignment.count("count");
         TemporaryTable counted = refresh.steps().fill(new Plan.Aggregate(rowsAfter, columns, List.of(count)));
         return new Multiplicities(counted.scan(), count.column(), columns, change);
     }

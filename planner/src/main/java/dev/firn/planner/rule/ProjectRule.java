@@ -27,9 +27,7 @@ public final class ProjectRule extends UnaryRule {
     public static Rule of(Rule input, List<Assignment> outputs) {
         List<Assignment> key = Lists.map(
                 input.key(),
-                column -> outputs.stream()
-                        .filter(output -> output.value().equals(column))
-                        .findFirst()
+                column -> Lists.find(outputs, output -> output.value().equals(column))
                         // Copied, so that the two sides of a self join do not have the same key column.
                         .orElseGet(() -> Assignment.fresh(column.name(), column)));
         return new ProjectRule(input, Lists.union(outputs, key), Lists.map(key, Assignment::column));

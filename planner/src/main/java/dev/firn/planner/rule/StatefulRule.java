@@ -28,7 +28,7 @@ abstract class StatefulRule extends UnaryRule {
     }
 
     final String groupNames() {
-        return table.groups().isEmpty() ? "" : " by " + String.join(", ", Lists.map(table.groups(), Column::name));
+        return table.groups().isEmpty() ? "" : " by " + Lists.join(", ", table.groups(), Column::name);
     }
 
     @Override

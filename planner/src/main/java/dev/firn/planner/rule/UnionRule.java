@@ -46,9 +46,7 @@ public final class UnionRule extends Rule {
     private static Map<Column, Expr> place(List<Column> key, List<Column> slots) {
         Map<Column, Expr> placed = new HashMap<>();
         for (Column column : key) {
-            Column slot = slots.stream()
-                    .filter(free -> free.type().equals(column.type()) && !placed.containsKey(free))
-                    .findFirst()
+            Column slot = Lists.find(slots, free -> free.type().equals(column.type()) && !placed.containsKey(free))
                     .orElseGet(column::copy);
             if (!slots.contains(slot)) {
                 slots.add(slot);

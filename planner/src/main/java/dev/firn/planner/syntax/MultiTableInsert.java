@@ -19,7 +19,6 @@ public record MultiTableInsert(
 
     /** Every INTO, as written. */
     public List<Into> targets() {
-        return Lists.concat(
-                branches.stream().flatMap(branch -> branch.targets().stream()).toList(), otherwise);
+        return Lists.concat(Lists.flatMap(branches, Branch::targets), otherwise);
     }
 }

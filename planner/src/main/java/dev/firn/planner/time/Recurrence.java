@@ -128,9 +128,7 @@ public abstract sealed class Recurrence {
         private final ZoneId zone;
 
         Cron(String schedule, String expression, String zoneName) {
-            zone = ZoneId.getAvailableZoneIds().stream()
-                    .filter(zoneName::equalsIgnoreCase)
-                    .findFirst()
+            zone = Lists.find(ZoneId.getAvailableZoneIds(), zoneName::equalsIgnoreCase)
                     .map(ZoneId::of)
                     .orElseThrow(() -> invalid(schedule, "It must end in a time zone, such as UTC or Europe/Oslo."));
             List<String> fields = List.of(expression.toUpperCase(Locale.ROOT).split(" "));

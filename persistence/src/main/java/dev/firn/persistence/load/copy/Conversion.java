@@ -22,15 +22,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Converts fields to the types of the table's columns, with SQL's casts. */
-final class Conversion {
+record Conversion(LoadRequest load) {
     private static final InternalOperation LEFT = new InternalOperation("truncate", "left(%1$s, %2$s)");
     private static final Set<String> NULL_WORDS = Set.of("", "null", "na", "n/a", "#n/a", "none", "nil", "-", "\\n");
-
-    private final LoadRequest load;
-
-    Conversion(LoadRequest load) {
-        this.load = load;
-    }
 
     /** Whether {@link #prepared} records can still fail in the executor, as opposed to giving NULL when lenient. */
     boolean mayRaise() {

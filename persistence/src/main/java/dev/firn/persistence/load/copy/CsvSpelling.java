@@ -8,7 +8,6 @@ import dev.firn.persistence.load.read.RecordError;
 import dev.firn.persistence.load.text.CsvScanner;
 import dev.firn.persistence.load.text.CsvSyntax;
 import dev.firn.persistence.load.text.UnenclosedField;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
@@ -60,8 +59,9 @@ final class CsvSpelling {
         int lineEnd = CharMatcher.anyOf(syntax.recordDelimiter().equals("\r") ? "\r\n" : "\n")
                 .indexIn(header);
         if (skipsHeader && lineEnd != header.length() - 1) {
-            throw refusal("The header is not one line, so SKIP_HEADER would not pass over just the header. Use"
-                    + " PARSE_HEADER = TRUE, or HEADER = FALSE.");
+            throw FormatOptions.refusal(
+                    "The header is not one line, so SKIP_HEADER would not pass over just the header. Use"
+                            + " PARSE_HEADER = TRUE, or HEADER = FALSE.");
         }
         return header;
     }
@@ -72,10 +72,12 @@ final class CsvSpelling {
 
     private String record(List<? extends @Nullable String> texts, boolean header) {
         if (texts.size() > 1 && syntax.fieldDelimiter().isEmpty()) {
-            throw refusal("With FIELD_DELIMITER = NONE the columns would run together. Set one, or select one column.");
+            throw FormatOptions.refusal(
+                    "With FIELD_DELIMITER = NONE the columns would run together. Set one, or select one column.");
         }
         if (records++ > 0 && syntax.recordDelimiter().isEmpty()) {
-            throw refusal("With RECORD_DELIMITER = NONE the rows would run together. Set one, or select one row.");
+            throw FormatOptions.refusal(
+                    "With RECORD_DELIMITER = NONE the rows would run together. Set one, or select one row.");
         }
         StringBuilder record = new StringBuilder();
         for (int i = 0; i < texts.size(); i++) {
@@ -86,11 +88,13 @@ final class CsvSpelling {
         String spelled = record.toString();
         if (spelled.length() > CsvScanner.MAX_RECORD_BYTES / 4
                 && Utf8.encodedLength(spelled) >= CsvScanner.MAX_RECORD_BYTES) {
-            throw refusal("A row is longer than the 32 MiB that a CSV record may take. Unload it with TYPE = PARQUET.");
+            throw FormatOptions.refusal(
+                    "A row is longer than the 32 MiB that a CSV record may take. Unload it with TYPE = PARQUET.");
         }
         if (!survivesEncoding(spelled)) {
-            throw refusal("An unload writes UTF-8, and with ENCODING = '" + charset + "' a load would misread '"
-                    + RecordError.brief(spelled.strip()) + "'. Unload with ENCODING = 'UTF8'.");
+            throw FormatOptions.refusal(
+                    "An unload writes UTF-8, and with ENCODING = '" + charset + "' a load would misread '"
+                            + RecordError.brief(spelled.strip()) + "'. Unload with ENCODING = 'UTF8'.");
         }
         return spelled;
     }
@@ -186,10 +190,7 @@ final class CsvSpelling {
     }
 
     private SqlException refusal(int column, String message) {
-        return refusal("Cannot unload column " + columns.get(column).name() + ". " + message);
-    }
-
-    private static SqlException refusal(String message) {
-        return new SqlException(ErrorCode.INVALID_OPTION, message);
+        return FormatOptions.refusal(
+                "Cannot unload column " + columns.get(column).name() + ". " + message);
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.collect.Maps;
 import dev.firn.persistence.load.stage.FileErrors;
 import dev.firn.persistence.load.stage.StagedFile;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
@@ -24,7 +25,7 @@ import java.util.regex.Pattern;
  * The files that a table has loaded in the last 64 days. Each state is an immutable file, which takes effect when the
  * commit that adds the rows names it.
  */
-public final class LoadMemory {
+public record LoadMemory(Store store, Path folder, String name, Stored stored, Instant now) {
     /** In place of the stamp of a state's own commit, which is not known when the state is written. */
     public static final long UNCOMMITTED = 0;
 
@@ -89,20 +90,6 @@ public final class LoadMemory {
         }
     }
 
-    private final Store store;
-    private final Path folder;
-    private final String name;
-    private final Stored stored;
-    private final Instant now;
-
-    private LoadMemory(Store store, Path folder, String name, Stored stored, Instant now) {
-        this.store = store;
-        this.folder = folder;
-        this.name = name;
-        this.stored = stored;
-        this.now = now;
-    }
-
     /**
      * Reads a state by name; the empty name means that nothing was loaded. Empty if the state's file is gone.
      *
@@ -115,16 +102,10 @@ public final class LoadMemory {
                     new LoadMemory(store, folder, name, new Stored(FORMAT, "", NEVER, Map.of(), List.of()), now));
         }
         Path path = folder.resolve(name);
-        try {
-            return VersionedJson.read(store, path, FORMAT, Stored.class)
-                    .map(stored -> new LoadMemory(store, folder, name, stored.committedAt(stamp), now));
-        } catch (IOException e) {
-            throw FileErrors.cannot("read", path, e);
-        }
-    }
-
-    public String name() {
-        return name;
+        return Io.get(
+                () -> VersionedJson.read(store, path, FORMAT, Stored.class)
+                        .map(stored -> new LoadMemory(store, folder, name, stored.committedAt(stamp), now)),
+                e -> FileErrors.cannot("read", path, e));
     }
 
     public Standing standing(StagedFile file) {
@@ -166,9 +147,7 @@ public final class LoadMemory {
 
     /** Writes the state as it was at an instant into a clone's folder, and gives its name there. */
     public String copyTo(Path tableFolder, long instant) {
-        Truncated then = stored.truncated().stream()
-                .filter(old -> old.until() > instant)
-                .findFirst()
+        Truncated then = Lists.find(stored.truncated(), old -> old.until() > instant)
                 .orElse(new Truncated(stored.firstLoad(), stored.files(), NEVER, NEVER));
         Map<String, Entry> files = Maps.filterValues(then.files(), entry -> entry.since() <= instant);
         return then.firstLoad() > instant
@@ -178,11 +157,9 @@ public final class LoadMemory {
 
     private String write(Path into, Stored next) {
         String written = Instant.now().toEpochMilli() + "-" + UUID.randomUUID() + ".json";
-        try {
-            VersionedJson.write(store, into.resolve(written), next);
-        } catch (IOException e) {
-            throw FileErrors.cannot("write to", into, e);
-        }
+        Io.run(
+                () -> VersionedJson.write(store, into.resolve(written), next),
+                e -> FileErrors.cannot("write to", into, e));
         return written;
     }
 

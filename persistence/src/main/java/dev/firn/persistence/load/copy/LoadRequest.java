@@ -65,7 +65,7 @@ public record LoadRequest(
 
     private static void refuse(boolean wrong, String message) {
         if (wrong) {
-            throw new SqlException(ErrorCode.INVALID_OPTION, message);
+            throw FormatOptions.refusal(message);
         }
     }
 

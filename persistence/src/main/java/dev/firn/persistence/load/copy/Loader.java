@@ -11,7 +11,6 @@ import dev.firn.persistence.load.stage.StagedFile;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Loads files into one edit of a table. It first assumes that every record is good, which needs no line numbers and
  * lets DuckDB read most files itself. Only when that fails does a second pass number the records and find the bad ones.
  */
-public final class Loader {
+public record Loader(Workspace workspace, LoadRequest load, List<StagedFile> files, Consumer<String> progress) {
     /** How many faults VALIDATION_MODE lists. */
     public static final int MAX_LISTED_FAULTS = 10_000;
 
@@ -46,18 +45,6 @@ public final class Loader {
     /** Ends the optimistic pass. */
     private static final class FaultSeen extends RuntimeException {
         private static final long serialVersionUID = 1L;
-    }
-
-    private final Workspace workspace;
-    private final LoadRequest load;
-    private final List<StagedFile> files;
-    private final Consumer<String> progress;
-
-    public Loader(Workspace workspace, LoadRequest load, List<StagedFile> files, Consumer<String> progress) {
-        this.workspace = workspace;
-        this.load = load;
-        this.files = files;
-        this.progress = progress;
     }
 
     public Loaded into(Table table) {
@@ -157,7 +144,7 @@ public final class Loader {
 
     /** Nothing if the executor did not read as many rows as were counted. */
     private Optional<Loaded> write(Table table, List<Records> groups, List<FileReport> reports) {
-        long expected = reports.stream().mapToLong(FileReport::rowsLoaded).sum();
+        long expected = Lists.sum(reports, FileReport::rowsLoaded);
         progress.accept(String.format(Locale.ROOT, "Writing %,d rows", expected));
         Optional<Written> written = Optional.empty();
         if (expected > 0) {
@@ -174,11 +161,7 @@ public final class Loader {
     }
 
     private static Records union(List<Records> groups) {
-        return groups.size() == 1
-                ? groups.get(0)
-                : new Records(new Plan.UnionAll(
-                        Lists.map(groups, Records::plan),
-                        Lists.map(groups.get(0).plan().columns(), Column::copy)));
+        return new Records(Plans.unionAll(Lists.map(groups, Records::plan)));
     }
 
     private void requireUnchanged() {

@@ -26,23 +26,11 @@ import java.util.List;
  * A query's rows in the types of an unloaded Parquet file. Those follow the declared types, whatever the width of the work. A
  * time is in microseconds, which span every year, unless its column holds a finer value.
  */
-final class ParquetRows {
+record ParquetRows(Workspace workspace, List<Column> columns, Plan rows, List<Boolean> finer) {
     private static final InternalOperation NULL_IN_ARRAY = new InternalOperation(
             "json",
             "CASE WHEN contains(%1$s, " + VariantSql.UNDEFINED + ") THEN " + Sql.raise(ErrorCode.INVALID_VALUE, "%2$s")
                     + " ELSE %1$s END");
-
-    private final Workspace workspace;
-    private final List<Column> columns;
-    private final Plan rows;
-    private final List<Boolean> finer;
-
-    private ParquetRows(Workspace workspace, List<Column> columns, Plan rows, List<Boolean> finer) {
-        this.workspace = workspace;
-        this.columns = columns;
-        this.rows = rows;
-        this.finer = finer;
-    }
 
     static ParquetRows of(Workspace workspace, Plan query, Settings settings) {
         Plan rows = new Plan.Project(
@@ -62,9 +50,8 @@ final class ParquetRows {
                         held.columns(),
                         column -> Assignment.fresh(
                                 "nanos", BasicAggregation.MAX.of(SqlType.COUNT, Timestamps.nanos(column)))));
-        List<Boolean> finer = workspace.rows(mostNanos).get(0).stream()
-                .map(most -> most instanceof BigDecimal nanos && nanos.signum() > 0)
-                .toList();
+        List<Boolean> finer = Lists.map(
+                workspace.rows(mostNanos).get(0), most -> most instanceof BigDecimal nanos && nanos.signum() > 0);
         return new ParquetRows(workspace, query.columns(), held, finer);
     }
 

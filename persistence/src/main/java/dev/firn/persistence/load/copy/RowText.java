@@ -1,8 +1,7 @@
 package dev.firn.persistence.load.copy;
 
 import dev.firn.persistence.load.format.FileFormat;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
+import dev.firn.persistence.load.format.FormatOptions;
 import dev.firn.planner.function.value.Json;
 import dev.firn.planner.function.value.Values;
 import dev.firn.planner.plan.Column;
@@ -26,8 +25,7 @@ final class RowText {
         this.csv = new CsvSpelling(format, columns);
         if (format.type() == FileFormat.Type.JSON
                 && (columns.size() != 1 || !columns.get(0).type().holdsJson())) {
-            throw new SqlException(
-                    ErrorCode.INVALID_OPTION,
+            throw FormatOptions.refusal(
                     "A JSON file takes one column of type VARIANT, OBJECT or ARRAY. Select OBJECT_CONSTRUCT(*).");
         }
     }

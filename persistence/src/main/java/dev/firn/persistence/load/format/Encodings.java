@@ -1,7 +1,5 @@
 package dev.firn.persistence.load.format;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -32,8 +30,7 @@ public final class Encodings {
                 .filter(charset -> Stream.concat(Stream.of(charset.name()), charset.aliases().stream())
                         .anyMatch(alias -> bare(alias).equals(wanted)))
                 .findFirst()
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.INVALID_OPTION,
+                .orElseThrow(() -> FormatOptions.refusal(
                         "Unknown encoding '" + name + "'. Common ones are UTF8, UTF16, WINDOWS1252 and ISO88591."));
     }
 

@@ -148,8 +148,7 @@ public record FileFormat(Type type, FormatOptions options) {
             throw ENCLOSED_BY.invalid(quote, "a single or double quote that is no delimiter, or NONE");
         }
         if (options.flag(PARSE_HEADER) && options.count(SKIP_HEADER) > 0) {
-            throw new SqlException(
-                    ErrorCode.INVALID_OPTION, "PARSE_HEADER = TRUE reads the header, so SKIP_HEADER must be 0.");
+            throw FormatOptions.refusal("PARSE_HEADER = TRUE reads the header, so SKIP_HEADER must be 0.");
         }
         if (options.flag(ENABLE_OCTAL)) {
             throw new SqlException(ErrorCode.UNSUPPORTED, "ENABLE_OCTAL = TRUE is not supported.");

@@ -1,6 +1,5 @@
 package dev.firn.persistence.load.format;
 
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.util.List;
 import java.util.Locale;
@@ -126,7 +125,6 @@ public record FormatOption(String name, Kind kind, List<String> fallback, List<S
     }
 
     SqlException invalid(String value, String expected) {
-        return new SqlException(
-                ErrorCode.INVALID_OPTION, "Invalid value '" + value + "' for " + name + ": it takes " + expected + ".");
+        return FormatOptions.refusal("Invalid value '" + value + "' for " + name + ": it takes " + expected + ".");
     }
 }

@@ -25,7 +25,7 @@ public final class FormatOptions {
             String hint = Spelling.nearest(name, names)
                     .map(near -> "Did you mean " + near + "?")
                     .orElse("It takes " + String.join(", ", names) + ".");
-            throw new SqlException(ErrorCode.INVALID_OPTION, name + " is not an option of " + subject + ". " + hint);
+            throw refusal(name + " is not an option of " + subject + ". " + hint);
         }
         return known.get(names.indexOf(name));
     }
@@ -52,5 +52,10 @@ public final class FormatOptions {
 
     public long count(FormatOption option) {
         return Long.parseLong(text(option));
+    }
+
+    /** The error for options that cannot be used as given. */
+    public static SqlException refusal(String message) {
+        return new SqlException(ErrorCode.INVALID_OPTION, message);
     }
 }

@@ -10,12 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Says what is wrong with a record, and from how it looks, which option would mend it. */
-final class CsvAdvice {
-    private final FileFormat format;
-
-    CsvAdvice(FileFormat format) {
-        this.format = format;
-    }
+record CsvAdvice(FileFormat format) {
 
     static Problem problem(String message) {
         return new Problem(ErrorCode.BAD_FILE, message, null);

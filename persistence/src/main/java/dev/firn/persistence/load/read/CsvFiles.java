@@ -123,9 +123,7 @@ final class CsvFiles {
     private Records direct(Dialect dialect, List<Integer> files) {
         String quote = Sql.text(syntax.quote());
         String from = "read_csv(" + Lists.map(files, pass::reachable) + ", columns = {"
-                + IntStream.range(0, dialect.width())
-                        .mapToObj(i -> "c" + i + ": 'VARCHAR'")
-                        .collect(Collectors.joining(", "))
+                + String.join(", ", Lists.generate(dialect.width(), i -> "c" + i + ": 'VARCHAR'"))
                 + "}, delim = " + Sql.text(syntax.fieldDelimiter()) + ", quote = " + quote + ", escape = "
                 + Sql.text(dialect.escape())
                 // DuckDB detects CR LF by itself, but fails to find line ends if it is told to expect CR LF.

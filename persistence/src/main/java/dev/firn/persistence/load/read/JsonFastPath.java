@@ -66,8 +66,7 @@ final class JsonFastPath {
         List<Copy> made = copyAtOnce(parts);
         if (made.stream().allMatch(Copy::complete)) {
             copies.addAll(made);
-            pass.listener()
-                    .counted(file, made.stream().mapToLong(Copy::documents).sum());
+            pass.listener().counted(file, Lists.sum(made, Copy::documents));
             return true;
         }
         for (Copy copy : made) {
@@ -119,7 +118,7 @@ final class JsonFastPath {
         List<String> columns = fields == null ? names : Lists.concat(List.of("f0"), names);
         String from = "read_csv("
                 + Lists.map(copies, copy -> Sql.path(copy.path().toString()))
-                + ", columns = {" + String.join(", ", Lists.map(columns, name -> name + ": 'VARCHAR'"))
+                + ", columns = {" + Lists.join(", ", columns, name -> name + ": 'VARCHAR'")
                 + "}, delim = '" + JsonTranscoder.DELIMITER + "', quote = '"
                 + (fields == null ? "" : JsonTranscoder.QUOTE)
                 + "', escape = '', new_line = '\\n', compression = 'none', "

@@ -6,6 +6,7 @@ import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.format.FormatOptions;
 import dev.firn.persistence.load.stage.FileErrors;
 import dev.firn.persistence.load.stage.StagedFile;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -106,11 +107,7 @@ final class ParquetFiles {
     private String copy(int file, ParquetSchema schema) {
         StagedFile source = pass.files().get(file);
         Path copy = pass.newScratchFile();
-        try {
-            schema.copyTo(source.path(), copy);
-        } catch (IOException e) {
-            throw FileErrors.cannot("copy", source.shown(), e);
-        }
+        Io.run(() -> schema.copyTo(source.path(), copy), e -> FileErrors.cannot("copy", source.shown(), e));
         return Sql.path(copy.toString());
     }
 
@@ -124,8 +121,7 @@ final class ParquetFiles {
     }
 
     private Records records(List<ParquetSchema.Column> columns, List<Integer> files) {
-        List<String> aliases =
-                IntStream.range(0, columns.size()).mapToObj(i -> "c" + i).toList();
+        List<String> aliases = Lists.generate(columns.size(), i -> "c" + i);
         String from = reader(files) + " AS file(" + String.join(", ", aliases) + ")";
         List<String> locators = List.of(ReadPass.fileNumber(files), "file_row_number + 1", "NULL::BIGINT");
         List<String> names = Lists.map(columns, ParquetSchema.Column::name);

@@ -98,7 +98,7 @@ public record ReadPass(
     String withNulls(String text) {
         return format.nullIf().isEmpty()
                 ? text
-                : "CASE WHEN " + text + " IN (" + String.join(", ", Lists.map(format.nullIf(), Sql::text))
-                        + ") THEN NULL ELSE " + text + " END";
+                : "CASE WHEN " + text + " IN (" + Lists.join(", ", format.nullIf(), Sql::text) + ") THEN NULL ELSE "
+                        + text + " END";
     }
 }

@@ -12,8 +12,6 @@ import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * The records of files that read alike. The plan's columns are three that say where each record is, then its fields.
@@ -26,17 +24,12 @@ public record Records(Plan plan) {
     static Records scan(String relation, List<SqlType> fields) {
         List<SqlType> types = Lists.concat(Collections.nCopies(LOCATORS, SqlType.COUNT), fields);
         return new Records(Plan.Scan.of(
-                new Source.Scratch(relation),
-                IntStream.range(0, types.size())
-                        .mapToObj(i -> Field.of(i + 1, "", types.get(i)))
-                        .toList()));
+                new Source.Scratch(relation), Lists.generate(types.size(), i -> Field.of(i + 1, "", types.get(i)))));
     }
 
     /** Over a FROM item, given SQL for the three locators and then for each field. */
     static Records select(List<String> values, String from, List<SqlType> fields) {
-        String list = IntStream.range(0, values.size())
-                .mapToObj(i -> values.get(i) + " AS " + Sql.field(i + 1))
-                .collect(Collectors.joining(", "));
+        String list = String.join(", ", Lists.generate(values.size(), i -> values.get(i) + " AS " + Sql.field(i + 1)));
         return scan("(SELECT " + list + " FROM " + from + ")", fields);
     }
 
@@ -48,10 +41,6 @@ public record Records(Plan plan) {
     /** Counts a file's records from 1, bad ones included. */
     public Column row() {
         return plan.columns().get(1);
-    }
-
-    public Column line() {
-        return plan.columns().get(2);
     }
 
     public List<Column> locators() {

@@ -18,7 +18,6 @@ import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Records as a SELECT sees them: {@code $1}, {@code $2} and so on, and the METADATA$ columns. */
 public final class StagedRows {
@@ -40,16 +39,13 @@ public final class StagedRows {
     public static List<Column> columns(FileFormat format, FieldSelection selection) {
         SqlType type = format.type() == FileFormat.Type.CSV ? SqlType.TEXT : SqlType.VARIANT;
         return Lists.concat(
-                IntStream.rangeClosed(1, selection.width())
-                        .mapToObj(n -> Column.fresh("$" + n, type))
-                        .toList(),
+                Lists.generate(selection.width(), i -> Column.fresh("$" + (i + 1), type)),
                 Lists.map(METADATA, field -> Column.fresh(field.name(), field.type())));
     }
 
     /** Whether a plan over such columns needs the records numbered. */
     public static boolean needsNumbers(Plan plan) {
-        return Plans.operators(plan).stream()
-                .flatMap(operator -> Exprs.columns(Plans.expressions(operator)).stream())
+        return Exprs.columns(Plans.allExpressions(plan)).stream()
                 .anyMatch(column -> column.name().equals(ROW_NUMBER));
     }
 

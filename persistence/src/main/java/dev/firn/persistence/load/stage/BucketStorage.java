@@ -2,6 +2,7 @@ package dev.firn.persistence.load.stage;
 
 import dev.firn.persistence.load.stage.StageLocation.Content;
 import dev.firn.persistence.store.Buckets;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.S3Url;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,13 +44,11 @@ record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) impleme
 
     @Override
     public Optional<StagedFile.Bytes> find(String name) {
-        try {
-            return isName(name)
-                    ? buckets.head(folder.plus(name)).map(entry -> new Remote(this, entry))
-                    : Optional.empty();
-        } catch (IOException e) {
-            throw FileErrors.cannot("read", folder + name, e);
-        }
+        return Io.get(
+                () -> isName(name)
+                        ? buckets.head(folder.plus(name)).map(entry -> new Remote(this, entry))
+                        : Optional.empty(),
+                e -> FileErrors.cannot("read", folder + name, e));
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.firn.persistence.load.stage;
 
-import dev.firn.planner.error.ErrorCode;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -14,8 +14,7 @@ public final class FileErrors {
     private FileErrors() {}
 
     public static SqlException cannot(String verb, Object file, IOException cause) {
-        return SqlException.causedBy(
-                cause, ErrorCode.STORAGE, "Cannot " + verb + " '" + file + "': " + reason(cause) + ".");
+        return Io.failure(cause, "Cannot " + verb + " '" + file + "': " + reason(cause) + ".");
     }
 
     private static String reason(IOException cause) {

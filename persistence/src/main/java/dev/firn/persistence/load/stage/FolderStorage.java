@@ -8,7 +8,6 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -104,24 +103,18 @@ record FolderStorage(Path root, String label) implements StageStorage {
                 try (OutputStream out = Files.newOutputStream(unfinished)) {
                     content.writeTo(out);
                 }
-                sync(unfinished);
+                FolderStore.sync(unfinished);
                 Files.move(unfinished, target, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(unfinished);
             }
             for (Path changed = folder; changed != null && changed.startsWith(root); changed = changed.getParent()) {
-                sync(changed);
+                FolderStore.sync(changed);
             }
         } catch (IOException e) {
             throw FileErrors.cannot("write", label + name, e);
         }
         return describe(name, target);
-    }
-
-    private static void sync(Path path) throws IOException {
-        try (FileChannel channel = FileChannel.open(path)) {
-            channel.force(true);
-        }
     }
 
     /** Empty for a name with a segment of dots, or one that the file system cannot represent. */

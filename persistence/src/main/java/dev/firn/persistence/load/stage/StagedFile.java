@@ -2,6 +2,7 @@ package dev.firn.persistence.load.stage;
 
 import dev.firn.persistence.load.format.Compression;
 import dev.firn.persistence.load.format.ForeignFormat;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.CancelScope;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,18 +42,12 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
         void delete() throws IOException;
     }
 
-    private interface Read<T> {
-        T get() throws IOException;
-    }
-
     /** A file outside any stage. */
     public static StagedFile local(Path path) {
         String shown = path.toString();
-        try {
-            return new StagedFile(String.valueOf(path.getFileName()), shown, shown, LocalBytes.of(path));
-        } catch (IOException e) {
-            throw FileErrors.cannot("read", shown, e);
-        }
+        return Io.get(
+                () -> new StagedFile(String.valueOf(path.getFileName()), shown, shown, LocalBytes.of(path)),
+                e -> FileErrors.cannot("read", shown, e));
     }
 
     /** Where this machine can read it. */
@@ -109,19 +104,11 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
     }
 
     public void delete() {
-        try {
-            bytes.delete();
-        } catch (IOException e) {
-            throw FileErrors.cannot("remove", shown, e);
-        }
+        Io.run(bytes::delete, e -> FileErrors.cannot("remove", shown, e));
     }
 
-    private <T> T read(Read<T> reading) {
+    private <T> T read(Io.Call<T> reading) {
         CancelScope.current().check();
-        try {
-            return reading.get();
-        } catch (IOException e) {
-            throw FileErrors.cannot("read", shown, e);
-        }
+        return Io.get(reading, e -> FileErrors.cannot("read", shown, e));
     }
 }

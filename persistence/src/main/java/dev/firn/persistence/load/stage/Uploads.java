@@ -1,6 +1,7 @@
 package dev.firn.persistence.load.stage;
 
 import dev.firn.persistence.load.format.Compression;
+import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.CancellableInput;
 import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
@@ -69,12 +70,9 @@ public final class Uploads {
     }
 
     public static Upload put(StagedFile source, StageLocation folder, boolean compress, boolean overwrite) {
-        Compression found;
-        try {
-            found = Compression.detect(source.path(), source.name());
-        } catch (IOException e) {
-            throw FileErrors.cannot("read", source.shown(), e);
-        }
+        Compression found = Io.get(
+                () -> Compression.detect(source.path(), source.name()),
+                e -> FileErrors.cannot("read", source.shown(), e));
         Compression added =
                 compress && found == Compression.NONE && !source.isParquet() ? Compression.GZIP : Compression.NONE;
         StageLocation place = folder.under(source.name() + added.extension());

@@ -124,9 +124,7 @@ public final class Names {
 
     /** The field that a name stands for. */
     public static Field field(List<Field> fields, Name name, String table) {
-        return fields.stream()
-                .filter(field -> field.name().equals(name.last()))
-                .findFirst()
+        return Lists.find(fields, field -> field.name().equals(name.last()))
                 .orElseThrow(() -> new SqlException(
                         ErrorCode.INVALID_IDENTIFIER,
                         "Invalid identifier '" + name + "': " + table + " has no such column."
@@ -158,10 +156,9 @@ public final class Names {
     }
 
     private String hint(ObjectKind kind, Name name, String parent) {
-        List<String> siblings = catalog.children(parent).stream()
-                .filter(object -> object.kind().namespace() == kind.namespace())
-                .map(CatalogObject::name)
-                .toList();
+        List<String> siblings = Lists.map(
+                Lists.filter(catalog.children(parent), object -> object.kind().namespace() == kind.namespace()),
+                CatalogObject::name);
         String near = suggestion(name.last(), siblings);
         return !near.isEmpty()
                 ? near

@@ -52,9 +52,7 @@ public record Namespace(
         known.addAll(Lists.map(Lists.filter(entries, entry -> entry.isIn(name.qualifier())), Scope.Entry::name));
         return Spelling.nearest(name.last(), known)
                 .map(near -> Name.spell(Lists.plus(name.qualifier(), near)))
-                .or(() -> entries.stream()
-                        .filter(entry -> entry.name().equals(name.last()))
-                        .findFirst()
+                .or(() -> Lists.find(entries, entry -> entry.name().equals(name.last()))
                         .map(Scope::shortest))
                 .map(near -> " Did you mean " + near + "?")
                 .orElseGet(() -> pathHint(name, entries));

@@ -98,7 +98,7 @@ record AsOfJoin(Environment environment, Plan left, Plan right) {
     }
 
     private static Plan marked(Plan side, List<Expr> values, Expr isLeft) {
-        return new Plan.Project(side, Lists.map(Lists.plus(values, isLeft), value -> Assignment.fresh("key", value)));
+        return Plans.compute(side, "key", Lists.plus(values, isLeft));
     }
 
     /** One right row for each key and time. */

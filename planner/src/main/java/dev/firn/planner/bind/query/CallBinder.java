@@ -92,11 +92,9 @@ final class CallBinder {
         for (Expression.Argument argument : call.arguments()) {
             arguments.add(builtin.takesDatePartAt(arguments.size()) ? datePart(argument) : argument(argument));
         }
-        List<Expr> values = arguments.stream()
-                .map(argument ->
-                        argument instanceof Argument.Value given && given.name() == null ? given.value() : null)
-                .filter(Objects::nonNull)
-                .toList();
+        List<Expr> values = Lists.mapNonNull(
+                arguments,
+                argument -> argument instanceof Argument.Value given && given.name() == null ? given.value() : null);
         if (builtin.kind() == Builtin.Kind.SCALAR && values.size() == arguments.size() && call.over() == null) {
             Optional<Expr> answered = environment.context().function(name, values);
             if (answered.isPresent()) {

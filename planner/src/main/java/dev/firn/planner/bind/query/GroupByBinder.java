@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -70,10 +69,7 @@ final class GroupByBinder {
         operators.prepare(Lists.concat(
                 Lists.map(keys, GroupKey::grouped),
                 Lists.concat(
-                        keys.stream()
-                                .filter(key -> key.picked != null)
-                                .map(GroupKey::value)
-                                .toList(),
+                        Lists.map(Lists.filter(keys, key -> key.picked != null), GroupKey::value),
                         Lists.map(Lists.filter(calls, call -> !isIndicator(call)), Assignment::value))));
         if (keyed.size() == 1 && calls.stream().noneMatch(GroupByBinder::isIndicator)) {
             single(keyed.get(0), calls);
@@ -138,8 +134,7 @@ final class GroupByBinder {
     }
 
     private static Plan aggregate(Plan input, List<GroupKey> set, List<Assignment> calls) {
-        List<Assignment> picks =
-                set.stream().map(GroupKey::picked).filter(Objects::nonNull).toList();
+        List<Assignment> picks = Lists.mapNonNull(set, GroupKey::picked);
         return new Plan.Aggregate(input, Lists.map(set, GroupKey::grouped), Lists.concat(picks, calls));
     }
 

@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -91,10 +90,7 @@ final class SelectOperators {
     }
 
     Traits traits(Expr expr) {
-        List<Traits> used = Exprs.columns(expr).stream()
-                .map(traits::get)
-                .filter(Objects::nonNull)
-                .toList();
+        List<Traits> used = Lists.mapNonNull(Exprs.columns(expr), traits::get);
         return new Traits(
                 used.stream().anyMatch(Traits::aggregated),
                 used.stream().anyMatch(Traits::windowed),

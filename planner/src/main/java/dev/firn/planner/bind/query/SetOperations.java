@@ -6,7 +6,6 @@ import dev.firn.planner.function.Casts;
 import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.Types;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -104,9 +103,8 @@ final class SetOperations {
     private static Plan compare(Plan left, Plan right, Logic rightCount) {
         Plan both = Plans.unionAll(List.of(marked(left, true), marked(right, false)));
         int width = left.columns().size();
-        List<Assignment> counts = Lists.map(
-                both.columns().subList(width, width + 2),
-                mark -> Assignment.fresh(mark.name(), BasicAggregation.COUNT.of(SqlType.COUNT, mark)));
+        List<Assignment> counts =
+                Lists.map(both.columns().subList(width, width + 2), mark -> Assignment.count(mark.name(), mark));
         Expr none = Expr.Literal.count(0);
         Expr kept = Logic.AND.of(
                 Logic.GREATER.of(counts.get(0).column(), none),

@@ -143,7 +143,7 @@ public final class SqlFunctions {
                     ErrorCode.INVALID_ARGUMENTS,
                     "Invalid argument types for " + function.kind().keyword().toLowerCase(Locale.ROOT) + " " + name
                             + ", which takes "
-                            + String.join(" or ", Lists.map(function.overloads(), SqlFunctions::signature)) + "."
+                            + Lists.join(" or ", function.overloads(), SqlFunctions::signature) + "."
                             + reason,
                     call.position());
         }
@@ -181,11 +181,10 @@ public final class SqlFunctions {
 
     private static String signature(Routine.Overload overload) {
         return "("
-                + String.join(
+                + Lists.join(
                         ", ",
-                        Lists.map(
-                                overload.parameters(),
-                                field -> field.type().kind().name())) + ")";
+                        overload.parameters(),
+                        field -> field.type().kind().name()) + ")";
     }
 
     private static Expr fallback(Field parameter, Environment environment) {

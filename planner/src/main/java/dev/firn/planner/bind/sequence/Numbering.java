@@ -5,7 +5,6 @@ import dev.firn.planner.function.Operators;
 import dev.firn.planner.function.emit.NativeAggregation;
 import dev.firn.planner.plan.Aggregation;
 import dev.firn.planner.plan.Assignment;
-import dev.firn.planner.plan.BasicAggregation;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.InternalOperation;
@@ -23,19 +22,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces NEXTVAL by numbers: it counts the rows that need one, reserves as many, and hands them out in row order. */
-final class Numbering {
+record Numbering(Sequences sequences) {
     /** Rows are counted in one run and numbered in another, so a volatile plan reserves spare values. */
     private static final int SPARE = 1000;
 
     /** The row's number as rows arrive, from 1. ROW_NUMBER would sort them to break ties. */
     private static final Aggregation ARRIVAL =
             NativeAggregation.of("ARRIVAL", Aggregation.Ordering.IRRELEVANT, "row_number");
-
-    private final Sequences sequences;
-
-    Numbering(Sequences sequences) {
-        this.sequences = sequences;
-    }
 
     Plan supply(Plan plan) {
         return Plans.rewrite(plan, operator -> {
@@ -117,11 +110,9 @@ final class Numbering {
         if (input instanceof Plan.Series series) {
             return series.rows();
         }
-        Assignment count = Assignment.fresh("rows", BasicAggregation.COUNT.of(SqlType.COUNT));
+        Assignment count = Assignment.count("rows");
         long counted = sequences.count(new Plan.Aggregate(input, List.of(), List.of(count)));
-        boolean random = Plans.operators(input).stream()
-                .flatMap(operator -> Plans.expressions(operator).stream())
-                .anyMatch(Exprs::isVolatile);
+        boolean random = Plans.allExpressions(input).stream().anyMatch(Exprs::isVolatile);
         return random ? 2 * counted + SPARE : counted;
     }
 

@@ -154,9 +154,7 @@ public final class Kernel {
                     .orElse(null);
             // A TRY_ function gives NULL when it is stopped.
             folding.check();
-            boolean tooLong = length(result)
-                    > MOST_GROWTH
-                            + 2 * values.stream().mapToLong(Kernel::length).sum();
+            boolean tooLong = length(result) > MOST_GROWTH + 2 * Lists.sum(values, Kernel::length);
             return tooLong ? Optional.empty() : Optional.of(new Expr.Literal(result, type));
         } catch (SqlException e) {
             statement.check();

@@ -106,13 +106,8 @@ final class AggregateFunctions {
                 "One of the values: here the smallest, so that it never drifts.",
                 call -> call.aggregate(BasicAggregation.MIN, call.type(0), call.arg(0)),
                 Trait.DISTINCT);
-        f.aggregate(
-                "BOOLAND_AGG",
-                "boolean x",
-                "Whether every value is TRUE.",
-                call -> extreme(call, BasicAggregation.MIN));
-        f.aggregate(
-                "BOOLOR_AGG", "boolean x", "Whether any value is TRUE.", call -> extreme(call, BasicAggregation.MAX));
+        logical(f, "BOOLAND_AGG", "Whether every value is TRUE.", BasicAggregation.MIN);
+        logical(f, "BOOLOR_AGG", "Whether any value is TRUE.", BasicAggregation.MAX);
         f.aggregate(
                 "BOOLXOR_AGG",
                 "boolean x",
@@ -130,6 +125,10 @@ final class AggregateFunctions {
                 Trait.DISTINCT,
                 Trait.STAR);
         return f;
+    }
+
+    private static void logical(FunctionFamily f, String name, String description, BasicAggregation function) {
+        f.aggregate(name, "boolean x", description, call -> extreme(call, function));
     }
 
     private static Expr count(CallSite call) {

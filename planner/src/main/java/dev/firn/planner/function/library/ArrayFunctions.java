@@ -27,7 +27,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Building, searching and changing arrays. An element can be SQL's NULL, which JSON's null is not. */
 final class ArrayFunctions {
@@ -96,24 +95,8 @@ final class ArrayFunctions {
                 "Where the value first stands, counted from 0; NULL if nowhere.",
                 SqlType.number(9, 0),
                 in -> in.isNull(1) || position(in) < 0 ? null : position(in));
-        f.java(
-                "ARRAY_MIN",
-                "array x",
-                "The smallest element that is not SQL's NULL.",
-                SqlType.VARIANT,
-                in -> defined(in.array(0))
-                        .min(JsonOrder.COMPARATOR)
-                        .map(Json::write)
-                        .orElse(null));
-        f.java(
-                "ARRAY_MAX",
-                "array x",
-                "The largest element that is not SQL's NULL.",
-                SqlType.VARIANT,
-                in -> defined(in.array(0))
-                        .max(JsonOrder.COMPARATOR)
-                        .map(Json::write)
-                        .orElse(null));
+        first(f, "ARRAY_MIN", "The smallest element that is not SQL's NULL.", JsonOrder.COMPARATOR);
+        first(f, "ARRAY_MAX", "The largest element that is not SQL's NULL.", JsonOrder.COMPARATOR.reversed());
     }
 
     private static void changing(FunctionFamily f) {
@@ -191,9 +174,7 @@ final class ArrayFunctions {
                 SqlType.ARRAY,
                 in -> in.array(0).stream().anyMatch(ArrayFunctions::isNull)
                         ? null
-                        : Json.write(in.array(0).stream()
-                                .flatMap(inner -> elements(inner).stream())
-                                .toList()));
+                        : Json.write(Lists.flatMap(in.array(0), ArrayFunctions::elements)));
     }
 
     private static void combining(FunctionFamily f) {
@@ -302,8 +283,18 @@ final class ArrayFunctions {
         return Lists.filter(elements, element -> !isNull(element));
     }
 
-    private static Stream<Object> defined(List<Object> elements) {
-        return elements.stream().filter(element -> !element.equals(Json.UNDEFINED));
+    /** Declares a function that gives the first element in an order, passing over SQL's NULLs. */
+    private static void first(FunctionFamily f, String name, String description, Comparator<Object> order) {
+        f.java(
+                name,
+                "array x",
+                description,
+                SqlType.VARIANT,
+                in -> in.array(0).stream()
+                        .filter(element -> !element.equals(Json.UNDEFINED))
+                        .min(order)
+                        .map(Json::write)
+                        .orElse(null));
     }
 
     static boolean isNull(Object element) {

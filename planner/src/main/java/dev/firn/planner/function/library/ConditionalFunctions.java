@@ -56,26 +56,10 @@ final class ConditionalFunctions {
                 "any x, any search, any result, any more...",
                 "The result after the first search value that equals x, NULLs too; else the last odd argument, or NULL.",
                 ConditionalFunctions::decode);
-        f.rule(
-                "GREATEST",
-                "any x, any more...",
-                "The largest value; NULL if any is.",
-                call -> extreme(call, "greatest", true));
-        f.rule(
-                "LEAST",
-                "any x, any more...",
-                "The smallest value; NULL if any is.",
-                call -> extreme(call, "least", true));
-        f.rule(
-                "GREATEST_IGNORE_NULLS",
-                "any x, any more...",
-                "The largest value that is not NULL.",
-                call -> extreme(call, "greatest", false));
-        f.rule(
-                "LEAST_IGNORE_NULLS",
-                "any x, any more...",
-                "The smallest value that is not NULL.",
-                call -> extreme(call, "least", false));
+        extreme(f, "GREATEST", "The largest value; NULL if any is.", "greatest", true);
+        extreme(f, "LEAST", "The smallest value; NULL if any is.", "least", true);
+        extreme(f, "GREATEST_IGNORE_NULLS", "The largest value that is not NULL.", "greatest", false);
+        extreme(f, "LEAST_IGNORE_NULLS", "The smallest value that is not NULL.", "least", false);
         f.rule(
                 "BOOLAND",
                 "boolean x, boolean y",
@@ -101,6 +85,10 @@ final class ConditionalFunctions {
                 SqlType.FLOAT,
                 "(CASE WHEN $1 IS NOT NULL THEN $0 END)");
         return f;
+    }
+
+    private static void extreme(FunctionFamily f, String name, String description, String function, boolean strict) {
+        f.rule(name, "any x, any more...", description, call -> extreme(call, function, strict));
     }
 
     private static Expr nullIf(CallSite call, Expr other) {

@@ -70,17 +70,13 @@ final class ConversionFunctions {
                 "variant x",
                 "Any value as a VARIANT. Text stays text: see PARSE_JSON.",
                 call -> call.arg(0));
-        f.rule(
-                "TO_ARRAY",
-                "any x",
-                "An array as it is, and another value as an array of one.",
-                call -> call.cast(call.arg(0), SqlType.ARRAY));
-        f.rule(
-                "TO_OBJECT",
-                "any x",
-                "A VARIANT that holds an object, as an OBJECT.",
-                call -> call.cast(call.arg(0), SqlType.OBJECT));
+        cast(f, "TO_ARRAY", "An array as it is, and another value as an array of one.", SqlType.ARRAY);
+        cast(f, "TO_OBJECT", "A VARIANT that holds an object, as an OBJECT.", SqlType.OBJECT);
         return f;
+    }
+
+    private static void cast(FunctionFamily f, String name, String description, SqlType type) {
+        f.rule(name, "any x", description, call -> call.cast(call.arg(0), type));
     }
 
     private static void both(

@@ -47,16 +47,8 @@ final class DatePartFunctions {
         named(f, "HOUR", "From 0 to 23.");
         named(f, "MINUTE", "From 0 to 59.");
         named(f, "SECOND", "From 0 to 59.");
-        f.rule(
-                "DAYNAME",
-                "date x",
-                "The weekday in three letters.",
-                call -> call.sql("strftime($0, '%a')", SqlType.text(3)));
-        f.rule(
-                "MONTHNAME",
-                "date x",
-                "The month in three letters.",
-                call -> call.sql("strftime($0, '%b')", SqlType.text(3)));
+        f.sql("DAYNAME", "date x", "The weekday in three letters.", SqlType.text(3), "strftime($0, '%a')");
+        f.sql("MONTHNAME", "date x", "The month in three letters.", SqlType.text(3), "strftime($0, '%b')");
         f.rule(
                 "DATE_TRUNC",
                 "part part, temporal x",

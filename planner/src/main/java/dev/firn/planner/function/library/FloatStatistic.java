@@ -29,7 +29,7 @@ record FloatStatistic(String name, String function) implements Aggregation {
         String finite = args.size() == 1
                 ? "CASE WHEN isfinite(" + args.get(0) + ") THEN " + args.get(0) + " END"
                 : String.join(", ", args);
-        String odd = String.join(" OR ", Lists.map(read(args), value -> "NOT isfinite(" + value + ")"));
+        String odd = Lists.join(" OR ", read(args), value -> "NOT isfinite(" + value + ")");
         return "(CASE WHEN " + unordered.call("bool_or", counted(args, odd)) + " THEN CAST('NaN' AS DOUBLE) ELSE "
                 + "invoke(lambda found: NULLIF(found, CAST('NaN' AS DOUBLE)), " + parts.call(function, finite)
                 + ") END)";

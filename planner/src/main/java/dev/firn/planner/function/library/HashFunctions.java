@@ -18,8 +18,6 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Digests, and the hash of any values. */
 final class HashFunctions {
@@ -91,9 +89,7 @@ final class HashFunctions {
     /** Over MD5, because users store these values and DuckDB's own hash may change. */
     static Expr hash(CallSite call) {
         List<Expr> texts = Lists.map(call.args(), value -> identity(call, value));
-        String joined = IntStream.range(0, texts.size())
-                .mapToObj(i -> "COALESCE($" + i + ", '')")
-                .collect(Collectors.joining(", "));
+        String joined = String.join(", ", Lists.generate(texts.size(), i -> "COALESCE($" + i + ", '')"));
         return Template.call(
                 "HASH", TO_SIGNED.formatted("md5_number_lower(concat_ws(',', " + joined + "))"), SIGNED_64, texts);
     }

@@ -108,11 +108,8 @@ final class HigherOrderFunctions {
     }
 
     private static Argument.Lambda given(CallSite call, int parameters) {
-        Argument.Lambda given = call.invocation().arguments().stream()
-                .filter(Argument.Lambda.class::isInstance)
-                .map(Argument.Lambda.class::cast)
-                .findFirst()
-                .orElseThrow();
+        Argument.Lambda given = Lists.ofType(call.invocation().arguments(), Argument.Lambda.class)
+                .get(0);
         if (given.types().size() != parameters) {
             throw call.invalid("the lambda must have " + (parameters == 1 ? "one parameter" : "two parameters"));
         }

@@ -67,18 +67,8 @@ final class MatchingFunctions {
                                         in.text(0).toLowerCase(Locale.ROOT),
                                         in.text(1).toLowerCase(Locale.ROOT))
                         + 1e-9));
-        f.java(
-                "SOUNDEX",
-                "text s",
-                "A code for how an English word sounds.",
-                SqlType.TEXT,
-                in -> soundex(in.text(0), false));
-        f.java(
-                "SOUNDEX_P123",
-                "text s",
-                "SOUNDEX that keeps a second letter which sounds like the first.",
-                SqlType.TEXT,
-                in -> soundex(in.text(0), true));
+        soundex(f, "SOUNDEX", "A code for how an English word sounds.", false);
+        soundex(f, "SOUNDEX_P123", "SOUNDEX that keeps a second letter which sounds like the first.", true);
         return f;
     }
 
@@ -158,6 +148,10 @@ final class MatchingFunctions {
             }
         }
         return costs[columns.length];
+    }
+
+    private static void soundex(FunctionFamily f, String name, String description, boolean keepSecond) {
+        f.java(name, "text s", description, SqlType.TEXT, in -> soundex(in.text(0), keepSecond));
     }
 
     private static String soundex(String text, boolean keepSecond) {

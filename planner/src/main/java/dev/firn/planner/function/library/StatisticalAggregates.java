@@ -47,30 +47,10 @@ final class StatisticalAggregates {
 
     static FunctionFamily family() {
         FunctionFamily f = new FunctionFamily("Statistical aggregates");
-        f.aggregate(
-                "VARIANCE VAR_SAMP VARIANCE_SAMP",
-                "number x",
-                "The variance of a sample.",
-                call -> variance(call, true, false),
-                Trait.DISTINCT);
-        f.aggregate(
-                "VAR_POP VARIANCE_POP",
-                "number x",
-                "The variance of a population.",
-                call -> variance(call, false, false),
-                Trait.DISTINCT);
-        f.aggregate(
-                "STDDEV STDDEV_SAMP",
-                "number x",
-                "The standard deviation of a sample.",
-                call -> deviation(call, true),
-                Trait.DISTINCT);
-        f.aggregate(
-                "STDDEV_POP",
-                "number x",
-                "The standard deviation of a population.",
-                call -> deviation(call, false),
-                Trait.DISTINCT);
+        spread(f, "VARIANCE VAR_SAMP VARIANCE_SAMP", "The variance of a sample.", call -> variance(call, true, false));
+        spread(f, "VAR_POP VARIANCE_POP", "The variance of a population.", call -> variance(call, false, false));
+        spread(f, "STDDEV STDDEV_SAMP", "The standard deviation of a sample.", call -> deviation(call, true));
+        spread(f, "STDDEV_POP", "The standard deviation of a population.", call -> deviation(call, false));
         f.aggregate("SKEW", "float x", "The skewness of a sample.", call -> real(call, "skewness", call.args()));
         f.aggregate(
                 "KURTOSIS",
@@ -127,6 +107,10 @@ final class StatisticalAggregates {
                 call -> call.aggregate(
                         BasicAggregation.COUNT, SqlType.COUNT, call.call("REGR_VALX", call.arg(0), call.arg(1))));
         return f;
+    }
+
+    private static void spread(FunctionFamily f, String names, String description, FunctionEntry.Rule rule) {
+        f.aggregate(names, "number x", description, rule, Trait.DISTINCT);
     }
 
     private static void pair(FunctionFamily f, String name, String description) {

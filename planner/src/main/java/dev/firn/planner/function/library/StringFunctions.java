@@ -99,24 +99,9 @@ final class StringFunctions {
                 "Each word with a capital first letter.",
                 SqlType.TEXT,
                 in -> capitalize(in.text(0), in.size() > 1 ? in.text(1) : WORD_DELIMITERS));
-        f.sql(
-                "TRIM",
-                "text s, text characters = ' '",
-                "Without those characters at either end.",
-                SqlType.TEXT,
-                "trim($0, $1)");
-        f.sql(
-                "LTRIM",
-                "text s, text characters = ' '",
-                "Without those characters at the start.",
-                SqlType.TEXT,
-                "ltrim($0, $1)");
-        f.sql(
-                "RTRIM",
-                "text s, text characters = ' '",
-                "Without those characters at the end.",
-                SqlType.TEXT,
-                "rtrim($0, $1)");
+        trim(f, "TRIM", "Without those characters at either end.", "trim($0, $1)");
+        trim(f, "LTRIM", "Without those characters at the start.", "ltrim($0, $1)");
+        trim(f, "RTRIM", "Without those characters at the end.", "rtrim($0, $1)");
         pad(f, "LPAD", "Padded at the start, or cut, to a length.", (text, padding) -> padding + text);
         pad(f, "RPAD", "Padded at the end, or cut, to a length.", (text, padding) -> text + padding);
         f.java("REPEAT", "text s, int n", "The text n times over.", SqlType.TEXT, in -> {
@@ -158,6 +143,10 @@ final class StringFunctions {
         });
         pieces(f);
         return f;
+    }
+
+    private static void trim(FunctionFamily f, String name, String description, String template) {
+        f.sql(name, "text s, text characters = ' '", description, SqlType.TEXT, template);
     }
 
     private static void pieces(FunctionFamily f) {

@@ -55,10 +55,8 @@ public final class TableFunctions {
 
     /** The arguments may read the input, which is {@link Plan.Values#ONE_ROW} when nothing stands to the left. */
     public static Expansion apply(CallContext context, String name, List<Argument> arguments, Plan input) {
-        Definition definition = DEFINITIONS.stream()
-                .filter(known -> known.name.equals(name))
-                .findFirst()
-                .orElseThrow(() -> Functions.unknown(name));
+        Definition definition =
+                Lists.find(DEFINITIONS, known -> known.name.equals(name)).orElseThrow(() -> Functions.unknown(name));
         List<Expr> args = definition.signature.match(name, context.settings(), arguments);
         return definition.rule.apply(new CallSite(name, context, Invocation.of(args), args), input);
     }

@@ -23,31 +23,11 @@ final class WindowFunctions {
 
     static FunctionFamily family() {
         FunctionFamily f = new FunctionFamily("Window functions");
-        f.window(
-                "ROW_NUMBER",
-                "",
-                "The row's place in its partition, from 1.",
-                call -> frameless(call, BasicAggregation.ROW_NUMBER, SqlType.COUNT));
-        f.window(
-                "RANK",
-                "",
-                "One more than the rows that sort before this one.",
-                call -> frameless(call, BasicAggregation.RANK, SqlType.COUNT));
-        f.window(
-                "DENSE_RANK",
-                "",
-                "RANK without gaps.",
-                call -> frameless(call, BasicAggregation.DENSE_RANK, SqlType.COUNT));
-        f.window(
-                "PERCENT_RANK",
-                "",
-                "(RANK - 1) / (rows - 1).",
-                call -> frameless(call, own(call, Ordering.IRRELEVANT), SqlType.FLOAT));
-        f.window(
-                "CUME_DIST",
-                "",
-                "The share of rows that sort no later than this one.",
-                call -> frameless(call, own(call, Ordering.IRRELEVANT), SqlType.FLOAT));
+        rank(f, BasicAggregation.ROW_NUMBER, "The row's place in its partition, from 1.");
+        rank(f, BasicAggregation.RANK, "One more than the rows that sort before this one.");
+        rank(f, BasicAggregation.DENSE_RANK, "RANK without gaps.");
+        share(f, "PERCENT_RANK", "(RANK - 1) / (rows - 1).");
+        share(f, "CUME_DIST", "The share of rows that sort no later than this one.");
         f.window(
                 "NTILE",
                 "int buckets",
@@ -56,18 +36,8 @@ final class WindowFunctions {
                         call.with(Expr.Literal.count(call.constantInt(0, 1, Integer.MAX_VALUE))),
                         own(call, Ordering.POSITIONAL),
                         SqlType.COUNT));
-        f.window(
-                "LAG",
-                "any x, int offset = 1, any otherwise?",
-                "x from an earlier row.",
-                WindowFunctions::offset,
-                Trait.IGNORE_NULLS);
-        f.window(
-                "LEAD",
-                "any x, int offset = 1, any otherwise?",
-                "x from a later row.",
-                WindowFunctions::offset,
-                Trait.IGNORE_NULLS);
+        neighbour(f, "LAG", "x from an earlier row.");
+        neighbour(f, "LEAD", "x from a later row.");
         f.window(
                 "FIRST_VALUE",
                 "any x",
@@ -103,6 +73,23 @@ final class WindowFunctions {
                                 frameless(
                                         call, NativeAggregation.of("LAG", Ordering.POSITIONAL, "lag"), call.type(0)))));
         return f;
+    }
+
+    private static void rank(FunctionFamily f, BasicAggregation function, String description) {
+        f.window(function.name(), "", description, call -> frameless(call, function, SqlType.COUNT));
+    }
+
+    private static void share(FunctionFamily f, String name, String description) {
+        f.window(name, "", description, call -> frameless(call, own(call, Ordering.IRRELEVANT), SqlType.FLOAT));
+    }
+
+    private static void neighbour(FunctionFamily f, String name, String description) {
+        f.window(
+                name,
+                "any x, int offset = 1, any otherwise?",
+                description,
+                WindowFunctions::offset,
+                Trait.IGNORE_NULLS);
     }
 
     private static Invocation.Over over(CallSite call) {

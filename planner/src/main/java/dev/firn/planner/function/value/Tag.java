@@ -1,5 +1,6 @@
 package dev.firn.planner.function.value;
 
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -110,10 +111,7 @@ public enum Tag {
     static Object read(String text, int mark, int end) {
         char letter = text.charAt(mark + 1);
         String payload = text.substring(mark + 2, end);
-        return switch (ALL.stream()
-                .filter(tag -> tag.letter == letter)
-                .findFirst()
-                .orElseThrow()) {
+        return switch (Lists.find(ALL, tag -> tag.letter == letter).orElseThrow()) {
             case UNDEFINED -> Json.UNDEFINED;
             case BINARY -> Binaries.decode(payload, "HEX");
             case DATE -> LocalDate.ofEpochDay(Long.parseLong(payload));

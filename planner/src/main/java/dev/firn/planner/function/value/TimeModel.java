@@ -81,9 +81,8 @@ public final class TimeModel {
                 || tokens.stream().anyMatch(token -> token.element && !STRFTIME.containsKey(token.text))) {
             return Optional.empty();
         }
-        return Optional.of(String.join(
-                "",
-                Lists.map(tokens, token -> token.element ? STRFTIME.get(token.text) : token.text.replace("%", "%%"))));
+        return Optional.of(Lists.join(
+                "", tokens, token -> token.element ? STRFTIME.get(token.text) : token.text.replace("%", "%%")));
     }
 
     String format(DateTimeValue dateTime) {
