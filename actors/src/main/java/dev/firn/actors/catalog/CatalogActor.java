@@ -15,7 +15,6 @@ import dev.firn.actors.protocol.CatalogMessage.Image;
 import dev.firn.actors.protocol.CatalogMessage.Watch;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -86,7 +85,7 @@ public final class CatalogActor implements Handler {
             self.reply(append, new LongReply(self.state().entries().size()));
             tellWatchers();
         } else {
-            self.refuse(append, new Problem(ErrorCode.CONFLICT, "The catalog has changed meanwhile.", null));
+            self.refuse(append, ErrorCode.CONFLICT, "The catalog has changed meanwhile.");
         }
     }
 

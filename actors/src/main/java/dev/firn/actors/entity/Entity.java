@@ -14,6 +14,7 @@ import dev.firn.actors.protocol.Request;
 import dev.firn.actors.time.Clock;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -155,6 +156,10 @@ public final class Entity<S> {
         } else if (message instanceof ReadMessage.ReadAt read) {
             send(Address.dynamicTable(read.consumer()), new InputAnswer.Failed(id(), read.timestamp(), problem));
         }
+    }
+
+    public void refuse(Message message, ErrorCode code, String reason) {
+        refuse(message, new Problem(code, reason, null));
     }
 
     public <T extends Message> void answer(Request<T> request, Reply<T> reply) {

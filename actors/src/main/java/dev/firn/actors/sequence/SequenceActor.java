@@ -9,7 +9,6 @@ import dev.firn.actors.entity.Handler;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.TakeOrdinals;
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.Problem;
 import java.util.Map;
 
 /** Gives out ordinals, each at most once: it answers only after the event that takes them. */
@@ -45,8 +44,7 @@ public final class SequenceActor implements Handler {
         if (earlier != null) {
             self.reply(take, earlier);
         } else if (take.count() < 0 || take.count() > Long.MAX_VALUE - first) {
-            self.refuse(
-                    take, new Problem(ErrorCode.LIMIT_EXCEEDED, "The sequence is used up. Create a new one.", null));
+            self.refuse(take, ErrorCode.LIMIT_EXCEEDED, "The sequence is used up. Create a new one.");
         } else {
             if (take.count() > 0) {
                 self.record(new Taken(first + take.count()));

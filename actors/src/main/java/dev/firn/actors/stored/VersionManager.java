@@ -112,11 +112,9 @@ public final class VersionManager {
         } else {
             self.refuse(
                     read,
-                    new Problem(
-                            ErrorCode.HISTORY_EXPIRED,
-                            "The version of " + self.name() + " that was last consumed is no longer retained."
-                                    + " Refresh the dynamic table first.",
-                            null));
+                    ErrorCode.HISTORY_EXPIRED,
+                    "The version of " + self.name() + " that was last consumed is no longer retained."
+                            + " Refresh the dynamic table first.");
         }
     }
 

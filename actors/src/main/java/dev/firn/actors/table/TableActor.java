@@ -141,7 +141,7 @@ public final class TableActor implements Handler {
         if (number.isPresent()) {
             self.replyIfCurrent(read, hold.apply(state.contents().held(number.get(), state.lastStamp(), null)));
         } else {
-            self.refuse(read, new Problem(ErrorCode.CONFLICT, self.name() + " has moved on. Read it again.", null));
+            self.refuse(read, ErrorCode.CONFLICT, self.name() + " has moved on. Read it again.");
         }
     }
 

@@ -85,6 +85,12 @@ record GraphRun(
                 : new GraphRun(occasion.again(TaskRun.Cause.MANUAL_RETRY), asked, config, 0, false, kept);
     }
 
+    /** The history's row for one of its tasks that has not ended. */
+    TaskRun openRow(String queryId, String task, TaskRun.@Nullable Subject subject, @Nullable Long startedAt) {
+        State state = startedAt == null ? State.SCHEDULED : State.EXECUTING;
+        return new TaskRun(queryId, task, subject, occasion, state, startedAt, null, null);
+    }
+
     Optional<State> stateOf(String task) {
         return Optional.ofNullable(members.get(task)).map(Member::state);
     }

@@ -58,15 +58,7 @@ final class StartedStatements {
         state.runs()
                 .forEach(run -> run.members().forEach((task, member) -> {
                     if (member.state() == State.EXECUTING) {
-                        rows.add(new TaskRun(
-                                member.queryId(),
-                                task,
-                                null,
-                                run.occasion(),
-                                State.EXECUTING,
-                                member.startedAt(),
-                                null,
-                                null));
+                        rows.add(run.openRow(member.queryId(), task, null, member.startedAt()));
                     }
                 }));
         return rows;
@@ -75,15 +67,7 @@ final class StartedStatements {
     void start(TaskRunner runner, RootTask root, TaskGraph graph, GraphRun run, CatalogObject task) {
         String queryId = UUID.randomUUID().toString();
         Started started = new Started(
-                new TaskRun(
-                        queryId,
-                        task.id(),
-                        Subject.of(root.catalog(), task),
-                        run.occasion(),
-                        State.EXECUTING,
-                        self.now(),
-                        null,
-                        null),
+                run.openRow(queryId, task.id(), Subject.of(root.catalog(), task), self.now()),
                 new CompletableFuture<>(),
                 self.services().taskHost().begin());
         Map<String, String> returned = new HashMap<>();

@@ -14,7 +14,6 @@ import dev.firn.actors.work.TaskRunner;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.TaskGraph;
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import java.util.HashMap;
 import java.util.List;
@@ -94,11 +93,8 @@ public final class TaskActor implements Handler {
             if (state.runs().size() >= MAX_RUNS) {
                 self.refuse(
                         request,
-                        new Problem(
-                                ErrorCode.LIMIT_EXCEEDED,
-                                self.name() + " already has " + MAX_RUNS
-                                        + " runs going or waiting. Let them end first.",
-                                null));
+                        ErrorCode.LIMIT_EXCEEDED,
+                        self.name() + " already has " + MAX_RUNS + " runs going or waiting. Let them end first.");
                 return;
             } else if (!request.retry()) {
                 self.record(new TaskState.Opened(GraphRun.of(
@@ -108,11 +104,8 @@ public final class TaskActor implements Handler {
             } else {
                 self.refuse(
                         request,
-                        new Problem(
-                                ErrorCode.INVALID_STATEMENT,
-                                "RETRY LAST needs the last run of " + self.name()
-                                        + " to have failed or been cancelled.",
-                                null));
+                        ErrorCode.INVALID_STATEMENT,
+                        "RETRY LAST needs the last run of " + self.name() + " to have failed or been cancelled.");
                 return;
             }
         }
@@ -147,8 +140,7 @@ public final class TaskActor implements Handler {
     private void describe(TaskMessage.Describe request) {
         Stream<TaskRun> waiting = self.state().runs().stream()
                 .filter(run -> run.members().isEmpty())
-                .map(run -> new TaskRun(
-                        run.id(), self.id(), null, run.occasion(), TaskRun.State.SCHEDULED, null, null, null));
+                .map(run -> run.openRow(run.id(), self.id(), null, null));
         List<TaskRun> active = Stream.concat(StartedStatements.executing(self.state()).stream(), waiting)
                 .limit(MAX_DESCRIBED)
                 .toList();

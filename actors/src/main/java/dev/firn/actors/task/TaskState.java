@@ -105,13 +105,9 @@ record TaskState(long lastDue, List<GraphRun> runs, Past past, List<TaskRun> out
         } else if (event instanceof Passed passed) {
             return new TaskState(passed.row().occasion().scheduledAt(), runs, past, Lists.plus(outbox, passed.row()));
         } else if (event instanceof Began began) {
-            return with(
-                    run(began.run())
-                            .with(
-                                    began.task(),
-                                    new GraphRun.Member(
-                                            began.queryId(), began.at(), State.EXECUTING, null, null, true)),
-                    outbox);
+            GraphRun.Member member =
+                    new GraphRun.Member(began.queryId(), began.at(), State.EXECUTING, null, null, true);
+            return with(run(began.run()).with(began.task(), member), outbox);
         } else if (event instanceof Ended ended) {
             return end(ended);
         } else if (event instanceof Retried retried) {

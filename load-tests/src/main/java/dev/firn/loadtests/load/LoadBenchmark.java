@@ -58,16 +58,14 @@ public final class LoadBenchmark extends ComparisonBenchmark {
         String path = Sql.text(file.toString());
         peer.execute("COPY (" + String.format(Locale.ROOT, SampleFile.ROWS, rows) + ") TO " + path + " "
                 + sample.writeOptions);
+        String read = "FROM " + sample.reader.formatted(path);
+        String copy = "COPY INTO orders FROM @files/rows FILE_FORMAT = " + sample.fileFormat;
         double theirs = Double.MAX_VALUE;
         double ours = Double.MAX_VALUE;
         for (int round = 0; round < Math.max(1, rounds); round++) {
             firn.run("CREATE OR REPLACE TABLE orders " + sample.table());
-            theirs = Math.min(
-                    theirs, Timing.once(() -> peer.write("orders", "all", "FROM " + sample.reader.formatted(path))));
-            ours = Math.min(
-                    ours,
-                    Timing.once(
-                            () -> firn.run("COPY INTO orders FROM @files/rows FILE_FORMAT = " + sample.fileFormat)));
+            theirs = Math.min(theirs, Timing.once(() -> peer.write("orders", "all", read)));
+            ours = Math.min(ours, Timing.once(() -> firn.run(copy)));
         }
         report.expect(sample + " rows", firn.numbers(sample.firnSums()), peer.numbers(SampleFile.SUMS));
         report.add(PeerComparison.ofTimes(

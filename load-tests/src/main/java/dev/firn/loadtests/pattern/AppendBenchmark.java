@@ -70,15 +70,12 @@ public final class AppendBenchmark extends ComparisonBenchmark {
     private static void insert(Connection connection) {
         for (int i = 0; i < INSERTS; i++) {
             connection.executeBatch(
-                    "INSERT INTO warm VALUES (?, ?, ?, ?)",
-                    Lists.generate(
-                            INSERT_ROWS,
-                            id -> List.of(
-                                    id,
-                                    "sensor-" + id % SENSORS,
-                                    id / 8.0,
-                                    LocalDateTime.ofEpochSecond(id, 0, ZoneOffset.UTC))));
+                    "INSERT INTO warm VALUES (?, ?, ?, ?)", Lists.generate(INSERT_ROWS, AppendBenchmark::row));
         }
+    }
+
+    private static List<Object> row(int id) {
+        return List.of(id, "sensor-" + id % SENSORS, id / 8.0, LocalDateTime.ofEpochSecond(id, 0, ZoneOffset.UTC));
     }
 
     private void append(Connection connection, String table, long count, BufferAllocator memory) {

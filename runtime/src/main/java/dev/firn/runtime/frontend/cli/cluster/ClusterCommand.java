@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -74,13 +73,12 @@ public final class ClusterCommand extends Subcommand {
         if (postgres != null && !postgres.startsWith("jdbc:postgresql:")) {
             throw wrongUsage("--postgres takes a URL such as jdbc:postgresql://localhost/firn.");
         }
-        IntStream.range(port, port + count)
-                .filter(one -> !NodeProcess.isFree(one))
-                .findFirst()
-                .ifPresent(taken -> {
-                    throw new SqlException(
-                            ErrorCode.UNAVAILABLE, "The port " + taken + " is in use. Choose others with --port.");
-                });
+        for (int one = port; one < port + count; one++) {
+            if (!NodeProcess.isFree(one)) {
+                throw new SqlException(
+                        ErrorCode.UNAVAILABLE, "The port " + one + " is in use. Choose others with --port.");
+            }
+        }
         if (file.read().hasPath("firn.cluster.profile")) {
             throw wrongUsage("The file sets firn.cluster.profile, which this command chooses itself.");
         }
