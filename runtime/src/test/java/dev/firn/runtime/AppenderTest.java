@@ -205,6 +205,18 @@ class AppenderTest {
     }
 
     @Test
+    void eachCommitIsATransactionOfItsOwn() {
+        connection.execute("CREATE TABLE drops (n INT, load VARCHAR NOT NULL DEFAULT LEFT(CURRENT_TRANSACTION(), 20))");
+        try (Appender appender = connection.appender("drops");
+                IntVector n = new IntVector("n", memory)) {
+            n.setValueCount(2);
+            done(appender.append(VectorSchemaRoot.of(n)));
+            done(appender.append(VectorSchemaRoot.of(n)));
+        }
+        assertThat(text("SELECT COUNT(*), COUNT(DISTINCT load) FROM drops")).isEqualTo("[[4, 2]]");
+    }
+
+    @Test
     void twoAppendersThatSendTheSameKeysAddEachBatchOnce(Firn firn) {
         try (Connection beside = SharedFirn.beside(firn, connection);
                 Appender one = connection.appender("counts");

@@ -186,7 +186,7 @@ public final class LocalConnection implements AutoCloseable {
         }
     }
 
-    /** To be used only between services.statements(). */
+    /** To be used only between statements. */
     public Session session() {
         return session;
     }

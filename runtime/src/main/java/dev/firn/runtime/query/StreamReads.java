@@ -32,7 +32,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Finds what a stream has to show. An offset is always read before the tables, so it is never ahead of them. */
-public final class StreamReads {
+public record StreamReads(Engine engine, QueryExecutor queries, OperationContext context) {
     /**
      * What a stream holds now.
      *
@@ -42,15 +42,7 @@ public final class StreamReads {
 
     private static final long DAY = Duration.ofDays(1).toNanos() / 1000;
 
-    private final Engine engine;
-    private final QueryExecutor queries;
-    private final OperationContext context;
 
-    StreamReads(Engine engine, QueryExecutor queries, OperationContext context) {
-        this.engine = engine;
-        this.queries = queries;
-        this.context = context;
-    }
 
     /** The committed offset. The catalog is read afresh, since a CREATE TABLE AS moves an offset there. */
     public StreamOffset offset(String stream) {

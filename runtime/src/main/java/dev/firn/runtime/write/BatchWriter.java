@@ -1,4 +1,7 @@
 package dev.firn.runtime.write;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Exprs;
+import dev.firn.planner.plan.Expr;
 
 import dev.firn.actors.protocol.Mark;
 import dev.firn.persistence.arrow.Spool;
@@ -42,24 +45,28 @@ public final class BatchWriter {
      */
     public long write(
             OperationContext context, CatalogObject table, List<Spool> spools, boolean byName, List<Mark> marks) {
-        return writer.write(context, writes -> {
+        context.session().begin();
+        long rows = writer.write(context, writes -> {
             writes.transaction().mark(table, marks);
-            if (spools.isEmpty()) {
-                return 0L;
-            }
-            Insertion bound = bind(context, table, spools.get(0).columns(), byName);
-            context.resources().externalRows().put(BATCHES, spools);
-            try {
-                return writer.insert(writes, bound);
-            } catch (SqlException e) {
-                throw e.code().causedByData() && spools.size() == 1
-                        ? new BatchErrors(writer.queries(), context, BATCHES, bound.rows()).locate(e, spools.get(0))
-                        : e;
-            }
+            return spools.isEmpty() ? 0 : insert(writes, bind(writes, table, spools.get(0).columns(), byName), spools);
         });
+        context.commit();
+        return rows;
     }
 
-    private Insertion bind(OperationContext context, CatalogObject table, List<Field> columns, boolean byName) {
+    private long insert(WriteSet writes, Insertion bound, List<Spool> spools) {
+        writes.context().resources().externalRows().put(BATCHES, spools);
+        try {
+            return writer.insert(writes, bound);
+        } catch (SqlException e) {
+            throw e.code().causedByData() && spools.size() == 1
+                    ? new BatchErrors(writer.queries(), writes.context(), BATCHES, bound.rows()).locate(e, spools.get(0))
+                    : e;
+        }
+    }
+
+    private Insertion bind(WriteSet writes, CatalogObject table, List<Field> columns, boolean byName) {
+OperationContext context = writes.context();
         BatchShape shape = new BatchShape(context.catalog().version(), table.id(), columns, byName);
         if (insertion == null || !shape.equals(boundFor)) {
             String name = context.names().qualified(table);
@@ -74,9 +81,15 @@ public final class BatchWriter {
             }
             Plan rows = writer.queries().binder(context).batch(table, given, Plan.Scan.of(BATCHES, columns));
             insertion = writer.prepare(context, table, rows);
-            boundFor = shape;
+            // A default that calls CURRENT_TRANSACTION is bound to this commit alone.
+boundFor = holds(rows, writes.transaction().id()) ? null : shape;
         }
         return insertion;
+    }
+
+    private static boolean holds(Plan plan, String constant) {
+        return Plans.operators(plan).stream().flatMap(operator -> Plans.expressions(operator).stream())
+                .anyMatch(expr -> Exprs.contains(expr, part -> part instanceof Expr.Literal literal && constant.equals(literal.value())));
     }
 
     /** An exact match comes before one in another case. */

@@ -78,20 +78,22 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
         return new Insertion(table, rows, Clustering.order(queries.binder(context), table, rows.columns()));
     }
 
-    /** An operation that only adds rows to one table. It gives their count. */
+    /** An operation that only adds rows to one table. It gives their count. A few constants need no executor. */
     public long insert(OperationContext context, CatalogObject table, Plan rows) {
-        return write(context, writes -> insert(writes, prepare(context, table, rows)));
+        return write(context, writes -> ListedRows.constants(rows)
+                .flatMap(values -> store.carry(fields(table), values))
+                .map(carried -> add(writes, table, Optional.of(carried)))
+                .orElseGet(() -> insert(writes, prepare(context, table, rows))));
     }
 
-    /** Adds the rows, and counts them. A few constants need no executor. */
-    public long insert(WriteSet writes, Insertion insertion) {
-        List<Written> edits = ListedRows.constants(insertion.rows())
-                .flatMap(values -> store.carry(fields(insertion.table()), values))
-                .or(() -> queries.run(writes.context(), List.of(insertion.rows()), run -> edit(run, insertion)))
-                .stream()
-                .toList();
-        writes.add(insertion.table(), edits, null);
-        return inserted(edits);
+    /** Adds the rows, and counts them. */
+    long insert(WriteSet writes, Insertion insertion) {
+        return add(writes, insertion.table(), queries.run(writes.context(), List.of(insertion.rows()), run -> edit(run, insertion)));
+    }
+
+    private static long add(WriteSet writes, CatalogObject table, Optional<Written> edit) {
+        writes.add(table, edit.stream().toList(), null);
+        return inserted(edit.stream().toList());
     }
 
     /**

@@ -24,12 +24,8 @@ import org.jspecify.annotations.Nullable;
  * Authenticates users for the server and the console. Checking or setting a password takes a few tenths of a second of
  * CPU.
  */
-public final class Logins {
-    private final Catalogs catalogs;
+public record Logins(Catalogs catalogs) {
 
-    public Logins(Catalogs catalogs) {
-        this.catalogs = catalogs;
-    }
 
     /**
      * The user's identity under its default role, or a LOGIN_FAILED that does not say what was wrong.

@@ -1,4 +1,5 @@
 package dev.firn.runtime.statement.dynamic;
+import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.CatalogObject;
@@ -46,16 +47,14 @@ public record DynamicTableKind(Engine engine, QueryExecutor queries) implements 
         kinds.add(ObjectKind.MATERIALIZED_VIEW, new MaterializedViewKind(engine, queries));
         statements.handle(Statement.Refresh.class, new Refreshes(engine, queries)::refresh);
         new Explanations(engine, queries).register(statements);
-        queries.functions()
-                .virtualTable(
+FunctionRegistry functions = queries.functions();
+        functions.virtualTable(
                         VirtualTable.DYNAMIC_TABLES,
                         (context, given) -> TableStates.rows(engine.node(), context, given));
-        queries.functions()
-                .virtualTable(
+        functions.virtualTable(
                         VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY,
                         (context, given) -> RefreshRows.rows(engine.node(), context, given));
-        queries.functions()
-                .virtualTable(
+        functions.virtualTable(
                         VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY,
                         (context, given) -> GraphHistory.rows(engine.node(), context, given));
     }

@@ -46,7 +46,7 @@ final class CopyIntoLocation {
         this.queries = queries;
         this.context = context;
         this.copy = copy;
-        place = ResolvedLocation.of(engine, context, copy.into());
+        place = new StageFolders(engine, context).resolve(copy.into());
         format = place.format(context, copy.options());
         options = CopyOptions.forUnloading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
     }
@@ -142,7 +142,7 @@ final class CopyIntoLocation {
     private StageLocation finishElsewhere(UnloadOutbox outbox, Unload unload, StageLocation base) {
         StageLocation target;
         try {
-            target = ResolvedLocation.locate(engine, context, unload.destination());
+            target = new StageFolders(engine, context).locate(unload.destination());
             deliver(outbox, unload, target);
         } catch (SqlException e) {
             context.progress().cancellation().check();

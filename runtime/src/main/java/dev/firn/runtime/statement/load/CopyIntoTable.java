@@ -60,7 +60,7 @@ final class CopyIntoTable {
         this.writer = writer;
         this.context = context;
         this.table = table;
-        this.place = ResolvedLocation.of(engine, context, copy.from());
+        this.place = new StageFolders(engine, context).resolve(copy.from());
         this.options = CopyOptions.forLoading(place.stage().copyOptions(), FileOptions.besidesFormat(copy.options()));
         Query select = copy.transform();
         this.load = new LoadRequest(

@@ -1,4 +1,5 @@
 package dev.firn.runtime.statement.load;
+import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.VirtualTable;
@@ -19,18 +20,19 @@ public final class FileHandlers {
         kinds.add(ObjectKind.FILE_FORMAT, new FileFormatKind());
         statements.handle(
                 Transfer.CopyIntoTable.class,
-                (context, given) -> CopyIntoTable.run(engine, queries, writer, context, given));
+                (context, copy) -> CopyIntoTable.run(engine, queries, writer, context, copy));
         // It writes no table, but consumes the streams that it reads.
         statements.handle(
                 Transfer.CopyIntoLocation.class,
-                (context, given) -> CopyIntoLocation.run(engine, queries, writer, context, given));
-        statements.handle(Transfer.ListFiles.class, new FileStatements(engine)::list);
-        statements.handle(Transfer.Remove.class, new FileStatements(engine)::remove);
-        statements.handle(Transfer.Put.class, new FileStatements(engine)::put);
-        queries.functions().stagedFiles(new FileStatements(engine)::rows);
-        queries.functions().virtualTable(VirtualTable.INFER_SCHEMA, new SchemaInference(engine, queries)::rows);
-        queries.functions()
-                .virtualTable(
+                (context, copy) -> CopyIntoLocation.run(engine, queries, writer, context, copy));
+        FileStatements files = new FileStatements(engine);
+statements.handle(Transfer.ListFiles.class, files::list);
+        statements.handle(Transfer.Remove.class, files::remove);
+        statements.handle(Transfer.Put.class, files::put);
+FunctionRegistry functions = queries.functions();
+        functions.stagedFiles(files::rows);
+        functions.virtualTable(VirtualTable.INFER_SCHEMA, new SchemaInference(engine, queries)::rows);
+        functions.virtualTable(
                         VirtualTable.COPY_HISTORY, (context, given) -> CopyHistory.rows(engine.node(), context, given));
     }
 }

@@ -44,14 +44,14 @@ record FileStatements(Engine engine) {
                         "last_modified",
                         file -> DateTimeFormatter.RFC_1123_DATE_TIME.format(
                                 file.modified().atOffset(ZoneOffset.UTC)))
-                .rows(ResolvedLocation.of(engine, context, list.location()).files(options));
+                .rows(new StageFolders(engine, context).resolve(list.location()).files(options));
     }
 
     Rows remove(OperationContext context, Transfer.Remove remove) {
 
         FormatOptions options = CopyOptions.forListing(FileOptions.texts(remove.options()));
         List<StagedFile> files =
-                ResolvedLocation.of(engine, context, remove.location()).files(options);
+                new StageFolders(engine, context).resolve(remove.location()).files(options);
         for (StagedFile file : files) {
             context.progress().cancellation().check();
             file.delete();
@@ -64,7 +64,7 @@ record FileStatements(Engine engine) {
 
     Rows put(OperationContext context, Transfer.Put put) {
         FormatOptions options = CopyOptions.forPut(FileOptions.texts(put.options()));
-        StageLocation folder = ResolvedLocation.of(engine, context, put.into()).location();
+        StageLocation folder = new StageFolders(engine, context).resolve(put.into()).location();
         if (!folder.internal()) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,
@@ -109,7 +109,7 @@ record FileStatements(Engine engine) {
     }
 
     Plan rows(OperationContext context, Relation.Staged staged) {
-        ResolvedLocation place = ResolvedLocation.of(engine, context, staged.location());
+        ResolvedLocation place = new StageFolders(engine, context).resolve(staged.location());
         FileFormat format = place.format(context, staged.options());
         List<StagedFile> files = place.files(CopyOptions.forListing(FileOptions.besidesFormat(staged.options())));
         List<Column> columns = StagedRows.columns(format, StagedRows.selection(format, staged.width()));

@@ -37,7 +37,7 @@ public record SchemaInference(Engine engine, QueryExecutor queries) {
                     ErrorCode.INVALID_ARGUMENTS,
                     "INFER_SCHEMA needs LOCATION => '@stage/path' and FILE_FORMAT => 'name'.");
         }
-        ResolvedLocation place = ResolvedLocation.of(engine, context, SqlParser.location(location));
+        ResolvedLocation place = new StageFolders(engine, context).resolve(SqlParser.location(location));
         FileFormat format =
                 place.format(context, List.of(new Option(FileOptions.FILE_FORMAT, new Option.Text(named), UNKNOWN)));
         List<StagedFile> files = place.files(CopyOptions.forLoading(Map.of(), chosen(arguments))).stream()

@@ -34,7 +34,7 @@ record StageKind(Engine engine) implements KindHandler {
 
     @Override
     public Definition define(OperationContext context, Creation creation) {
-        new StageFolders(engine).sweep(context);
+        new StageFolders(engine, context).sweep();
         return changed(context, new Definition.Stage(null, Map.of(), Map.of()), creation.options());
     }
 
@@ -65,7 +65,7 @@ record StageKind(Engine engine) implements KindHandler {
 
     private String absolute(OperationContext context, String url) {
         if (S3Url.isOne(url)) {
-            return ResolvedLocation.external(engine, context, url).toString();
+            return new StageFolders(engine, context).external(url).toString();
         }
         engine.localFiles().check(FileUrls.path(url), url);
         return FileUrls.absolute(url);
@@ -83,9 +83,9 @@ record StageKind(Engine engine) implements KindHandler {
 
     @Override
     public void drop(OperationContext context, CatalogObject object, Statement.Drop statement) {
-        Path folder = new StageFolders(engine).of(context, object);
+        Path folder = new StageFolders(engine, context).of(object);
         CatalogEdits.remove(context, object);
-        new StageFolders(engine).drop(context, folder);
+        new StageFolders(engine, context).drop(folder);
     }
 
     @Override

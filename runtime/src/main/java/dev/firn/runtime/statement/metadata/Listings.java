@@ -38,14 +38,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** SHOW: finds and filters the objects, which the handler of their kind then describes. */
-public final class Listings {
-    private final Node node;
-    private final Kinds kinds;
+public record Listings(Node node, Kinds kinds) {
 
-    public Listings(Node node, Kinds kinds) {
-        this.node = node;
-        this.kinds = kinds;
-    }
 
     public void register(StatementRunner statements) {
         statements.handle(Statement.Show.class, this::show);

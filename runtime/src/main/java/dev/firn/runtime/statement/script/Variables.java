@@ -15,14 +15,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that declare or change variables, result sets and cursors. */
-final class Variables {
-    private final Evaluator evaluator;
-
-    Variables(Evaluator evaluator) {
-        this.evaluator = evaluator;
-    }
-
-    void apply(Script step, BlockScope scope) {
+record Variables(Evaluator evaluator) {
+void apply(Script step, BlockScope scope) {
         if (step instanceof Script.DeclareVariable declared) {
             scope.declare(declared.name(), new BlockVariable.Variable(first(declared, scope)));
         } else if (step instanceof Script.DeclareResultSet declared) {

@@ -1,4 +1,5 @@
 package dev.firn.runtime.statement.session;
+import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -21,8 +22,8 @@ public record SessionFunctions(QueryExecutor queries) {
     private static final String QUERY_ID = "QUERY_ID";
 
     public void register() {
-        queries.functions()
-                .function(
+FunctionRegistry functions = queries.functions();
+        functions.function(
                         "LAST_QUERY_ID",
                         (context, arguments) -> new Expr.Literal(
                                 context.session()
@@ -31,11 +32,10 @@ public record SessionFunctions(QueryExecutor queries) {
                                         .map(PastStatements.Past::queryId)
                                         .orElse(null),
                                 SqlType.TEXT));
-        queries.functions().function("GETVARIABLE", this::variable);
-        queries.functions().function("SYSTEM$CANCEL_ALL_QUERIES", this::cancelAll);
-        queries.functions().tableFunction(RESULT_SCAN, this::resultScan);
-        queries.functions()
-                .virtualTable(
+        functions.function("GETVARIABLE", this::variable);
+        functions.function("SYSTEM$CANCEL_ALL_QUERIES", this::cancelAll);
+        functions.tableFunction(RESULT_SCAN, this::resultScan);
+        functions.virtualTable(
                         RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
     }
 

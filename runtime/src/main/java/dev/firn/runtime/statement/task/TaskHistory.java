@@ -1,4 +1,5 @@
 package dev.firn.runtime.statement.task;
+import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.TaskRun;
@@ -55,17 +56,16 @@ public final class TaskHistory {
     }
 
     static void register(Node node, QueryExecutor queries) {
-        queries.functions()
-                .virtualTable(
+FunctionRegistry functions = queries.functions();
+        functions.virtualTable(
                         VirtualTable.TASK_HISTORY,
                         (context, arguments) ->
                                 taskColumns().rows(new TaskHistory(node, context, arguments, ObjectKind.TASK).runs()));
-        queries.functions()
-                .virtualTable(
+        functions.virtualTable(
                         VirtualTable.ALERT_HISTORY,
                         (context, arguments) -> alertColumns()
                                 .rows(new TaskHistory(node, context, arguments, ObjectKind.ALERT).runs()));
-        queries.functions().virtualTable(VirtualTable.TASK_DEPENDENTS, TaskListings::dependents);
+        functions.virtualTable(VirtualTable.TASK_DEPENDENTS, TaskListings::dependents);
     }
 
     public static Columns<TaskRun> taskColumns() {

@@ -26,19 +26,13 @@ import dev.firn.runtime.statement.ddl.StatementOptions;
 import java.util.List;
 
 /** Tasks, or alerts: an alert is a task on its own whose condition is a query. */
-public final class TaskKind implements KindHandler {
-    private final Node node;
-    private final boolean alert;
+public record TaskKind(Node node, boolean alert) implements KindHandler {
 
-    private TaskKind(Node node, boolean alert) {
-        this.node = node;
-        this.alert = alert;
-    }
 
     public static void register(Node node, QueryExecutor queries, StatementRunner statements, Kinds kinds) {
         kinds.add(ObjectKind.TASK, new TaskKind(node, false));
         kinds.add(ObjectKind.ALERT, new TaskKind(node, true));
-        statements.handle(Statement.ExecuteTask.class, (context, given) -> TaskCommands.execute(node, context, given));
+        statements.handle(Statement.ExecuteTask.class, (context, task) -> TaskCommands.execute(node, context, task));
         new TaskFunctions(node, queries).register();
         TaskHistory.register(node, queries);
     }

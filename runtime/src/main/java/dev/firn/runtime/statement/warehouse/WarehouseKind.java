@@ -1,4 +1,5 @@
 package dev.firn.runtime.statement.warehouse;
+import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.WarehouseStatus;
@@ -51,8 +52,9 @@ public record WarehouseKind(Node node, QueryExecutor queries) implements KindHan
     public void register(Kinds kinds) {
         kinds.add(ObjectKind.WAREHOUSE, this);
         Credits credits = new Credits(node.warehouses());
-        queries.functions().virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY, credits::ofWarehouses);
-        queries.functions().virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY, credits::ofTables);
+FunctionRegistry functions = queries.functions();
+        functions.virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY, credits::ofWarehouses);
+        functions.virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY, credits::ofTables);
     }
 
     @Override

@@ -38,26 +38,23 @@ public record IntegrationKind(Engine engine, QueryExecutor queries) implements K
         new Notifications(engine, queries).register();
     }
 
-    /** Checked when it is set, and again at each use, since the configuration may have changed. */
-    URI address(OperationContext context, String url) {
-        return AllowedUrls.check(url, engine.deployment().config().webhooks());
-    }
+
 
     @Override
     public Definition define(OperationContext context, Creation creation) {
         creation.options().requireOnly("TYPE", "WEBHOOK");
-        return read(context, creation.options(), new Definition.Integration(true, "", null, Map.of()));
+        return read(creation.options(), new Definition.Integration(true, "", null, Map.of()));
     }
 
     @Override
     public Definition configure(OperationContext context, CatalogObject object, StatementOptions options) {
-        return read(context, options, (Definition.Integration) object.definition());
+        return read(options, (Definition.Integration) object.definition());
     }
 
-    private Definition read(OperationContext context, StatementOptions options, Definition.Integration current) {
+    private Definition read(StatementOptions options, Definition.Integration current) {
         boolean enabled = options.value("ENABLED", Option::flag, true, current.enabled());
         String url =
-                options.take("WEBHOOK_URL").map(option -> url(context, option)).orElse(current.url());
+                options.take("WEBHOOK_URL").map(option -> url(option)).orElse(current.url());
         String template = options.take("WEBHOOK_BODY_TEMPLATE")
                 .map(Option::text)
                 .orElse(options.unsets("WEBHOOK_BODY_TEMPLATE") ? null : current.template());
@@ -70,9 +67,9 @@ public record IntegrationKind(Engine engine, QueryExecutor queries) implements K
         return new Definition.Integration(enabled, url, template, headers);
     }
 
-    private String url(OperationContext context, Option option) {
+    private String url(Option option) {
         try {
-            return address(context, option.text()).toString();
+            return AllowedUrls.check(option.text(), engine.deployment().config().webhooks()).toString();
         } catch (SqlException e) {
             throw e.at(option.position());
         }

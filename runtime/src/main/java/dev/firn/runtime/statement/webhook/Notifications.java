@@ -57,16 +57,14 @@ final class Notifications {
     void register() {
         Map.of("TEXT_PLAIN", "text/plain", "TEXT_HTML", "text/html", "APPLICATION_JSON", JSON)
                 .forEach((name, type) ->
-                        builder(queries, name, arguments -> Json.write(Map.of(type, arguments.required(0)))));
-        builder(queries, "INTEGRATION", arguments -> Json.write(Map.of(arguments.required(0), Json.object())));
-        builder(
-                queries,
-                "SANITIZE_WEBHOOK_CONTENT",
+                        builder(name, arguments -> Json.write(Map.of(type, arguments.required(0)))));
+        builder("INTEGRATION", arguments -> Json.write(Map.of(arguments.required(0), Json.object())));
+        builder("SANITIZE_WEBHOOK_CONTENT",
                 arguments -> arguments.required(0).replace("SNOWFLAKE_WEBHOOK_SECRET", "REDACTED"));
         FunctionArguments.registerEffect(queries, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", 2, 2, this::send);
     }
 
-    private static void builder(QueryExecutor queries, String name, Function<FunctionArguments, String> text) {
+    private void builder(String name, Function<FunctionArguments, String> text) {
         FunctionArguments.register(
                 queries,
                 "SNOWFLAKE.NOTIFICATION." + name,
@@ -86,7 +84,7 @@ final class Notifications {
         }
         List<HttpRequest> requests = Lists.map(
                 entries(arguments, 1),
-                named -> request(engine, queries, context, named.getKey(), message.getKey(), text));
+                named -> request(context, named.getKey(), message.getKey(), text));
         requests.forEach(request -> post(context, request));
         return "Sent the notification.";
     }
@@ -108,8 +106,7 @@ final class Notifications {
         return entries;
     }
 
-    private static HttpRequest request(
-            Engine engine, QueryExecutor queries, OperationContext context, String name, String type, String message) {
+    private HttpRequest request(OperationContext context, String name, String type, String message) {
         CatalogObject object = context.names()
                 .check(Privilege.USAGE, context.names().require(ObjectKind.INTEGRATION, SqlParser.name(name)), null);
         Definition.Integration webhook = (Definition.Integration) object.definition();
@@ -122,7 +119,7 @@ final class Notifications {
         boolean quoted = isJson(template);
         String escaped = Json.write(message);
         HttpRequest.Builder request = HttpRequest.newBuilder(
-                        new IntegrationKind(engine, queries).address(context, webhook.url()))
+                        AllowedUrls.check(webhook.url(), engine.deployment().config().webhooks()))
                 .header("Content-Type", quoted || template.strip().startsWith("{") ? JSON : type + "; charset=utf-8")
                 .POST(HttpRequest.BodyPublishers.ofString(
                         template.replace(MESSAGE_MARK, quoted ? escaped.substring(1, escaped.length() - 1) : message)));
