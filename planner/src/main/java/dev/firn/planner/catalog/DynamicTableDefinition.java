@@ -69,7 +69,8 @@ public record DynamicTableDefinition(
 
     @Override
     public int lastFieldId() {
-        return options.get(OptionKey.LAST_FIELD_ID).orElse(fields.size());
+        // The option remembers the ids of columns that are gone, and may be lower than those of columns added since.
+        return fields.stream().mapToInt(Field::id).reduce(options.get(OptionKey.LAST_FIELD_ID).orElse(0), Math::max);
     }
 
     public DynamicTableDefinition withFullReason(@Nullable String reason) {
