@@ -166,6 +166,15 @@ class ArchitectureTest {
     }
 
     @Test
+    void theRefreshRulesSeeOnlyPlans() {
+        keepApart(
+                "dev.firn.planner.rule..",
+                "dev.firn.planner.parse..",
+                "dev.firn.planner.bind..",
+                "dev.firn.planner.catalog..");
+    }
+
+    @Test
     void persistenceKnowsNoActors() {
         keepApart("dev.firn.persistence..", "akka..");
     }
@@ -178,6 +187,8 @@ class ArchitectureTest {
                 "dev.firn.planner.bind..",
                 "dev.firn.persistence.executor..",
                 "dev.firn.persistence.table..",
+                "dev.firn.persistence.refresh..",
+                "dev.firn.persistence.load..",
                 "org.duckdb..",
                 "org.apache.arrow..");
     }

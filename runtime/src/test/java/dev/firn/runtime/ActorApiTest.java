@@ -334,7 +334,8 @@ class ActorApiTest {
                 CREATE TABLE seeds AS SELECT 1 AS a, 2 AS b;
                 CREATE DYNAMIC TABLE grown TARGET_LAG = DOWNSTREAM FROZEN WHERE (a < 0) BACKFILL FROM seeds AS SELECT a, b FROM seeds""");
         for (String added : List.of("3 AS c", "3 AS c, 4 AS d")) {
-            this.<TableInfo>ask(replyTo -> new Command.Define("grown", Lag.DOWNSTREAM, "SELECT a, b, " + added + " FROM seeds", replyTo));
+            this.<TableInfo>ask(replyTo ->
+                    new Command.Define("grown", Lag.DOWNSTREAM, "SELECT a, b, " + added + " FROM seeds", replyTo));
             connection.execute("ALTER DYNAMIC TABLE grown REFRESH");
         }
         assertThat(connection.execute("SELECT * FROM grown").text()).hasToString("[[1, 2, 3, 4]]");

@@ -2,6 +2,7 @@ package dev.firn.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.runtime.testkit.FirnTestKit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -32,6 +33,20 @@ class GetDdlTest {
             assertThat(second.execute("SELECT id, \"order\", word, n FROM tools, loud, tally")
                             .text())
                     .hasToString("[[1, -5, awl!, 1.0]]");
+        }
+    }
+
+    @Test
+    void objectsCreatedInOneInstantComeInTheOrderOfTheirCreation() {
+        try (FirnTestKit kit = FirnTestKit.start()) {
+            kit.run("CREATE TABLE z (n INT); CREATE VIEW m AS SELECT n FROM z; CREATE VIEW a AS SELECT n FROM m");
+            assertThat(kit.firn()
+                            .connect()
+                            .execute("SELECT GET_DDL('SCHEMA', 'public')")
+                            .rows()
+                            .get(0)
+                            .text(0))
+                    .containsSubsequence("PUBLIC.Z", "PUBLIC.M", "PUBLIC.A");
         }
     }
 }

@@ -70,7 +70,9 @@ public record DynamicTableDefinition(
     @Override
     public int lastFieldId() {
         // The option remembers the ids of columns that are gone, and may be lower than those of columns added since.
-        return fields.stream().mapToInt(Field::id).reduce(options.get(OptionKey.LAST_FIELD_ID).orElse(0), Math::max);
+        return fields.stream()
+                .mapToInt(Field::id)
+                .reduce(options.get(OptionKey.LAST_FIELD_ID).orElse(0), Math::max);
     }
 
     public DynamicTableDefinition withFullReason(@Nullable String reason) {

@@ -84,6 +84,10 @@ public final class DynamicTableBinder {
         if (!given.equals(Lists.map(table.fields(), Field::name))) {
             throw misfit("its columns are now " + String.join(", ", given));
         }
+        // Store format 1 could give one id to two columns that a backfilled table gained.
+        if (Set.copyOf(Lists.map(table.fields(), Field::id)).size() < given.size()) {
+            throw misfit("two of its columns are stored as one");
+        }
         List<Assignment> columns = Lists.zip(plan.columns(), table.fields(), (column, field) -> {
             if (!column.type().fitsIn(field.type()) && !holdsKurtosis(plan, column, field)) {
                 throw misfit(

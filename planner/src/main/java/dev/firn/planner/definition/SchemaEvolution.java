@@ -140,8 +140,9 @@ public final class SchemaEvolution {
                     .map(Field::type)
                     .filter(wider -> field.type().fitsIn(wider) && field.type().scale() == wider.scale())
                     .orElse(field.type());
-            Optional<Field> kept =
-                    named(old.fields(), field).filter(earlier -> earlier.type().fitsIn(type));
+            Optional<Field> kept = named(old.fields(), field)
+                    .filter(earlier -> earlier.type().fitsIn(type)
+                            && fields.stream().noneMatch(taken -> taken.id() == earlier.id()));
             fields.add(Field.of(kept.isPresent() ? kept.get().id() : ++last, field.name(), type)
                     .withComment(field.comment()));
         }

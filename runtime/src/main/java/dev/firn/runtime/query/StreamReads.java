@@ -42,8 +42,6 @@ public record StreamReads(Engine engine, QueryExecutor queries, OperationContext
 
     private static final long DAY = Duration.ofDays(1).toNanos() / 1000;
 
-
-
     /** The committed offset. The catalog is read afresh, since a CREATE TABLE AS moves an offset there. */
     public StreamOffset offset(String stream) {
         String note = engine.node().tables().status(stream).note();

@@ -1,7 +1,4 @@
 package dev.firn.runtime.write;
-import dev.firn.planner.plan.Plans;
-import dev.firn.planner.plan.Exprs;
-import dev.firn.planner.plan.Expr;
 
 import dev.firn.actors.protocol.Mark;
 import dev.firn.persistence.arrow.Spool;
@@ -10,8 +7,11 @@ import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Exprs;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
@@ -48,7 +48,9 @@ public final class BatchWriter {
         context.session().begin();
         long rows = writer.write(context, writes -> {
             writes.transaction().mark(table, marks);
-            return spools.isEmpty() ? 0 : insert(writes, bind(writes, table, spools.get(0).columns(), byName), spools);
+            return spools.isEmpty()
+                    ? 0
+                    : insert(writes, bind(writes, table, spools.get(0).columns(), byName), spools);
         });
         context.commit();
         return rows;
@@ -60,13 +62,14 @@ public final class BatchWriter {
             return writer.insert(writes, bound);
         } catch (SqlException e) {
             throw e.code().causedByData() && spools.size() == 1
-                    ? new BatchErrors(writer.queries(), writes.context(), BATCHES, bound.rows()).locate(e, spools.get(0))
+                    ? new BatchErrors(writer.queries(), writes.context(), BATCHES, bound.rows())
+                            .locate(e, spools.get(0))
                     : e;
         }
     }
 
     private Insertion bind(WriteSet writes, CatalogObject table, List<Field> columns, boolean byName) {
-OperationContext context = writes.context();
+        OperationContext context = writes.context();
         BatchShape shape = new BatchShape(context.catalog().version(), table.id(), columns, byName);
         if (insertion == null || !shape.equals(boundFor)) {
             String name = context.names().qualified(table);
@@ -82,14 +85,16 @@ OperationContext context = writes.context();
             Plan rows = writer.queries().binder(context).batch(table, given, Plan.Scan.of(BATCHES, columns));
             insertion = writer.prepare(context, table, rows);
             // A default that calls CURRENT_TRANSACTION is bound to this commit alone.
-boundFor = holds(rows, writes.transaction().id()) ? null : shape;
+            boundFor = holds(rows, writes.transaction().id()) ? null : shape;
         }
         return insertion;
     }
 
     private static boolean holds(Plan plan, String constant) {
-        return Plans.operators(plan).stream().flatMap(operator -> Plans.expressions(operator).stream())
-                .anyMatch(expr -> Exprs.contains(expr, part -> part instanceof Expr.Literal literal && constant.equals(literal.value())));
+        return Plans.operators(plan).stream()
+                .flatMap(operator -> Plans.expressions(operator).stream())
+                .anyMatch(expr -> Exprs.contains(
+                        expr, part -> part instanceof Expr.Literal literal && constant.equals(literal.value())));
     }
 
     /** An exact match comes before one in another case. */

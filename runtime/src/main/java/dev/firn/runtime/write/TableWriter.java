@@ -80,15 +80,20 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
 
     /** An operation that only adds rows to one table. It gives their count. A few constants need no executor. */
     public long insert(OperationContext context, CatalogObject table, Plan rows) {
-        return write(context, writes -> ListedRows.constants(rows)
-                .flatMap(values -> store.carry(fields(table), values))
-                .map(carried -> add(writes, table, Optional.of(carried)))
-                .orElseGet(() -> insert(writes, prepare(context, table, rows))));
+        return write(
+                context,
+                writes -> ListedRows.constants(rows)
+                        .flatMap(values -> store.carry(fields(table), values))
+                        .map(carried -> add(writes, table, Optional.of(carried)))
+                        .orElseGet(() -> insert(writes, prepare(context, table, rows))));
     }
 
     /** Adds the rows, and counts them. */
     long insert(WriteSet writes, Insertion insertion) {
-        return add(writes, insertion.table(), queries.run(writes.context(), List.of(insertion.rows()), run -> edit(run, insertion)));
+        return add(
+                writes,
+                insertion.table(),
+                queries.run(writes.context(), List.of(insertion.rows()), run -> edit(run, insertion)));
     }
 
     private static long add(WriteSet writes, CatalogObject table, Optional<Written> edit) {

@@ -1,6 +1,7 @@
 package dev.firn.runtime.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.actors.catalog.replica.CatalogState;
 import dev.firn.actors.catalog.replica.DependencyGraph;
@@ -9,9 +10,12 @@ import dev.firn.persistence.refresh.RefreshableQuery;
 import dev.firn.persistence.work.QueryResolver;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.definition.MaterializedViews;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Field;
 import dev.firn.runtime.TestAccess;
 import dev.firn.runtime.testkit.FirnTestKit;
 import java.util.ArrayList;
@@ -155,5 +159,25 @@ class RebindingTest {
                 .in(engine.node().catalogs().current())
                 .usable()
                 .get(0);
+    }
+
+    @Test
+    void columnsThatFormatOneStoredUnderOneIdFailTheRefreshUntilTheTableIsDefinedAgain() {
+        String definition = "DYNAMIC TABLE twins TARGET_LAG = DOWNSTREAM AS SELECT n AS c, n + 1 AS d FROM lone";
+        try (FirnTestKit own = FirnTestKit.start()) {
+            own.run("CREATE TABLE lone AS SELECT 3 AS n; CREATE " + definition);
+            TestAccess.instance(own.firn()).engine().node().catalogs().update(catalog -> {
+                CatalogObject twins =
+                        catalog.objects(ObjectKind.DYNAMIC_TABLE).iterator().next();
+                DynamicTableDefinition table = (DynamicTableDefinition) twins.definition();
+                List<Field> fields = Lists.map(table.fields(), field -> Field.of(1, field.name(), field.type()));
+                return catalog.with(twins.with(table.with(fields, table.clusterBy(), table.options())));
+            });
+            assertThatThrownBy(() -> own.run("ALTER DYNAMIC TABLE twins REFRESH"))
+                    .hasMessageContaining("Run CREATE OR ALTER");
+            own.run("CREATE OR ALTER " + definition + "; ALTER DYNAMIC TABLE twins REFRESH");
+            assertThat(own.firn().connect().execute("SELECT * FROM twins").text())
+                    .hasToString("[[3, 4]]");
+        }
     }
 }

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Logins(Catalogs catalogs) {
 
-
     /**
      * The user's identity under its default role, or a LOGIN_FAILED that does not say what was wrong.
      *

@@ -100,7 +100,9 @@ abstract class Containers implements KindHandler {
                 context.catalog().rights()::showsDefinition));
         Map<String, Long> order = new HashMap<>();
         children.forEach(child -> order.put(child.id(), kinds.of(child.kind()).ddlOrder(context, child)));
-        children.sort(Comparator.comparing(child -> requireNonNull(order.get(child.id()))));
+        // The clock may stand still between statements, but the catalog's version does not.
+        children.sort(Comparator.<CatalogObject>comparingLong(child -> requireNonNull(order.get(child.id())))
+                .thenComparingLong(child -> child.provenance().chosenAt()));
         for (CatalogObject child : children) {
             text.add(kinds.of(child.kind()).ddl(context, child, name + "." + DdlText.name(child.name())));
         }

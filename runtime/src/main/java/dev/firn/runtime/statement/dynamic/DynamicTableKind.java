@@ -1,5 +1,4 @@
 package dev.firn.runtime.statement.dynamic;
-import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.CatalogObject;
@@ -21,6 +20,7 @@ import dev.firn.planner.syntax.ColumnDefinition;
 import dev.firn.planner.syntax.Create;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.FunctionRegistry;
 import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns.Accessor;
 import dev.firn.runtime.session.OperationContext;
@@ -47,16 +47,15 @@ public record DynamicTableKind(Engine engine, QueryExecutor queries) implements 
         kinds.add(ObjectKind.MATERIALIZED_VIEW, new MaterializedViewKind(engine, queries));
         statements.handle(Statement.Refresh.class, new Refreshes(engine, queries)::refresh);
         new Explanations(engine, queries).register(statements);
-FunctionRegistry functions = queries.functions();
+        FunctionRegistry functions = queries.functions();
         functions.virtualTable(
-                        VirtualTable.DYNAMIC_TABLES,
-                        (context, given) -> TableStates.rows(engine.node(), context, given));
+                VirtualTable.DYNAMIC_TABLES, (context, given) -> TableStates.rows(engine.node(), context, given));
         functions.virtualTable(
-                        VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY,
-                        (context, given) -> RefreshRows.rows(engine.node(), context, given));
+                VirtualTable.DYNAMIC_TABLE_REFRESH_HISTORY,
+                (context, given) -> RefreshRows.rows(engine.node(), context, given));
         functions.virtualTable(
-                        VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY,
-                        (context, given) -> GraphHistory.rows(engine.node(), context, given));
+                VirtualTable.DYNAMIC_TABLE_GRAPH_HISTORY,
+                (context, given) -> GraphHistory.rows(engine.node(), context, given));
     }
 
     @Override

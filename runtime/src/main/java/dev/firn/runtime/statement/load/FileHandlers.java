@@ -1,10 +1,10 @@
 package dev.firn.runtime.statement.load;
-import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.planner.catalog.ObjectKind;
 import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.syntax.Transfer;
 import dev.firn.runtime.node.Engine;
+import dev.firn.runtime.query.FunctionRegistry;
 import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.statement.StatementRunner;
 import dev.firn.runtime.statement.ddl.Kinds;
@@ -26,13 +26,13 @@ public final class FileHandlers {
                 Transfer.CopyIntoLocation.class,
                 (context, copy) -> CopyIntoLocation.run(engine, queries, writer, context, copy));
         FileStatements files = new FileStatements(engine);
-statements.handle(Transfer.ListFiles.class, files::list);
+        statements.handle(Transfer.ListFiles.class, files::list);
         statements.handle(Transfer.Remove.class, files::remove);
         statements.handle(Transfer.Put.class, files::put);
-FunctionRegistry functions = queries.functions();
+        FunctionRegistry functions = queries.functions();
         functions.stagedFiles(files::rows);
         functions.virtualTable(VirtualTable.INFER_SCHEMA, new SchemaInference(engine, queries)::rows);
         functions.virtualTable(
-                        VirtualTable.COPY_HISTORY, (context, given) -> CopyHistory.rows(engine.node(), context, given));
+                VirtualTable.COPY_HISTORY, (context, given) -> CopyHistory.rows(engine.node(), context, given));
     }
 }

@@ -64,7 +64,8 @@ record FileStatements(Engine engine) {
 
     Rows put(OperationContext context, Transfer.Put put) {
         FormatOptions options = CopyOptions.forPut(FileOptions.texts(put.options()));
-        StageLocation folder = new StageFolders(engine, context).resolve(put.into()).location();
+        StageLocation folder =
+                new StageFolders(engine, context).resolve(put.into()).location();
         if (!folder.internal()) {
             throw new SqlException(
                     ErrorCode.INVALID_STATEMENT,

@@ -6,23 +6,15 @@ import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.format.FormatOptions;
 import dev.firn.persistence.load.stage.StageLocation;
 import dev.firn.persistence.load.stage.StagedFile;
-import dev.firn.persistence.store.S3Url;
-import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
-import dev.firn.planner.syntax.Location;
 import dev.firn.planner.syntax.Option;
-import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.OperationContext;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A location in a statement, with the defaults of its stage. The folder is an internal stage's, within the store. */

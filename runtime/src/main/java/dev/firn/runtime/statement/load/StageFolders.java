@@ -1,23 +1,22 @@
 package dev.firn.runtime.statement.load;
-import java.util.Map;
-import dev.firn.planner.catalog.Definition;
-import dev.firn.planner.catalog.ObjectKind;
-import dev.firn.planner.syntax.Location;
-import dev.firn.planner.catalog.Privilege;
-import dev.firn.persistence.store.S3Url;
-import dev.firn.planner.error.Position;
-import java.util.Locale;
-import dev.firn.persistence.load.copy.UnloadOutbox;
+
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.persistence.load.copy.UnloadOutbox;
 import dev.firn.persistence.load.stage.Downloads;
 import dev.firn.persistence.load.stage.StageLocation;
 import dev.firn.persistence.load.stage.StagedFile;
+import dev.firn.persistence.store.S3Url;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
+import dev.firn.planner.catalog.Definition;
+import dev.firn.planner.catalog.ObjectKind;
+import dev.firn.planner.catalog.Privilege;
 import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.Position;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.syntax.Location;
 import dev.firn.runtime.node.Engine;
 import dev.firn.runtime.session.OperationContext;
 import java.io.IOException;
@@ -25,6 +24,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -72,7 +73,8 @@ record StageFolders(Engine engine, OperationContext context) {
     /** It checks no privilege: the statement that chose the destination had them. */
     StageLocation locate(UnloadOutbox.Destination destination) {
         String root = destination.root();
-        return (destination.internal() ? stage(engine.deployment().root().resolve(root), "") : external(root)).plus(destination.base());
+        return (destination.internal() ? stage(engine.deployment().root().resolve(root), "") : external(root))
+                .plus(destination.base());
     }
 
     StageLocation external(String url) {

@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 /** SHOW: finds and filters the objects, which the handler of their kind then describes. */
 public record Listings(Node node, Kinds kinds) {
 
-
     public void register(StatementRunner statements) {
         statements.handle(Statement.Show.class, this::show);
     }

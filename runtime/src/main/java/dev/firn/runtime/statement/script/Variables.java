@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps that declare or change variables, result sets and cursors. */
 record Variables(Evaluator evaluator) {
-void apply(Script step, BlockScope scope) {
+    void apply(Script step, BlockScope scope) {
         if (step instanceof Script.DeclareVariable declared) {
             scope.declare(declared.name(), new BlockVariable.Variable(first(declared, scope)));
         } else if (step instanceof Script.DeclareResultSet declared) {

@@ -1,5 +1,4 @@
 package dev.firn.runtime.statement.session;
-import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -8,6 +7,7 @@ import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
+import dev.firn.runtime.query.FunctionRegistry;
 import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.PastStatements;
@@ -22,21 +22,21 @@ public record SessionFunctions(QueryExecutor queries) {
     private static final String QUERY_ID = "QUERY_ID";
 
     public void register() {
-FunctionRegistry functions = queries.functions();
+        FunctionRegistry functions = queries.functions();
         functions.function(
-                        "LAST_QUERY_ID",
-                        (context, arguments) -> new Expr.Literal(
-                                context.session()
-                                        .past()
-                                        .at(place(context, arguments))
-                                        .map(PastStatements.Past::queryId)
-                                        .orElse(null),
-                                SqlType.TEXT));
+                "LAST_QUERY_ID",
+                (context, arguments) -> new Expr.Literal(
+                        context.session()
+                                .past()
+                                .at(place(context, arguments))
+                                .map(PastStatements.Past::queryId)
+                                .orElse(null),
+                        SqlType.TEXT));
         functions.function("GETVARIABLE", this::variable);
         functions.function("SYSTEM$CANCEL_ALL_QUERIES", this::cancelAll);
         functions.tableFunction(RESULT_SCAN, this::resultScan);
         functions.virtualTable(
-                        RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
+                RESULT_SCAN, (context, arguments) -> result(context, String.valueOf(arguments.get(QUERY_ID))));
     }
 
     private Expr variable(OperationContext context, List<Expr> arguments) {

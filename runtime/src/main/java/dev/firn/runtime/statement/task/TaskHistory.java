@@ -1,5 +1,4 @@
 package dev.firn.runtime.statement.task;
-import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.TaskRun;
@@ -17,6 +16,7 @@ import dev.firn.planner.catalog.VirtualTable;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.parse.Secrets;
+import dev.firn.runtime.query.FunctionRegistry;
 import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.OperationContext;
@@ -56,15 +56,15 @@ public final class TaskHistory {
     }
 
     static void register(Node node, QueryExecutor queries) {
-FunctionRegistry functions = queries.functions();
+        FunctionRegistry functions = queries.functions();
         functions.virtualTable(
-                        VirtualTable.TASK_HISTORY,
-                        (context, arguments) ->
-                                taskColumns().rows(new TaskHistory(node, context, arguments, ObjectKind.TASK).runs()));
+                VirtualTable.TASK_HISTORY,
+                (context, arguments) ->
+                        taskColumns().rows(new TaskHistory(node, context, arguments, ObjectKind.TASK).runs()));
         functions.virtualTable(
-                        VirtualTable.ALERT_HISTORY,
-                        (context, arguments) -> alertColumns()
-                                .rows(new TaskHistory(node, context, arguments, ObjectKind.ALERT).runs()));
+                VirtualTable.ALERT_HISTORY,
+                (context, arguments) ->
+                        alertColumns().rows(new TaskHistory(node, context, arguments, ObjectKind.ALERT).runs()));
         functions.virtualTable(VirtualTable.TASK_DEPENDENTS, TaskListings::dependents);
     }
 

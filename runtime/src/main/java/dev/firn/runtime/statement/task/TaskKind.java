@@ -28,7 +28,6 @@ import java.util.List;
 /** Tasks, or alerts: an alert is a task on its own whose condition is a query. */
 public record TaskKind(Node node, boolean alert) implements KindHandler {
 
-
     public static void register(Node node, QueryExecutor queries, StatementRunner statements, Kinds kinds) {
         kinds.add(ObjectKind.TASK, new TaskKind(node, false));
         kinds.add(ObjectKind.ALERT, new TaskKind(node, true));

@@ -1,5 +1,4 @@
 package dev.firn.runtime.statement.warehouse;
-import dev.firn.runtime.query.FunctionRegistry;
 
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.WarehouseStatus;
@@ -18,6 +17,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.syntax.Statement;
 import dev.firn.runtime.node.AccountDefaults;
+import dev.firn.runtime.query.FunctionRegistry;
 import dev.firn.runtime.query.QueryExecutor;
 import dev.firn.runtime.session.Columns;
 import dev.firn.runtime.session.OperationContext;
@@ -52,7 +52,7 @@ public record WarehouseKind(Node node, QueryExecutor queries) implements KindHan
     public void register(Kinds kinds) {
         kinds.add(ObjectKind.WAREHOUSE, this);
         Credits credits = new Credits(node.warehouses());
-FunctionRegistry functions = queries.functions();
+        FunctionRegistry functions = queries.functions();
         functions.virtualTable(VirtualTable.WAREHOUSE_METERING_HISTORY, credits::ofWarehouses);
         functions.virtualTable(VirtualTable.DYNAMIC_TABLE_METERING_HISTORY, credits::ofTables);
     }

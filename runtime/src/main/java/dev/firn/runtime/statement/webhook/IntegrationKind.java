@@ -20,7 +20,6 @@ import dev.firn.runtime.statement.ddl.KindHandler;
 import dev.firn.runtime.statement.ddl.Kinds;
 import dev.firn.runtime.statement.ddl.ShowValues;
 import dev.firn.runtime.statement.ddl.StatementOptions;
-import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,8 +37,6 @@ public record IntegrationKind(Engine engine, QueryExecutor queries) implements K
         new Notifications(engine, queries).register();
     }
 
-
-
     @Override
     public Definition define(OperationContext context, Creation creation) {
         creation.options().requireOnly("TYPE", "WEBHOOK");
@@ -53,8 +50,7 @@ public record IntegrationKind(Engine engine, QueryExecutor queries) implements K
 
     private Definition read(StatementOptions options, Definition.Integration current) {
         boolean enabled = options.value("ENABLED", Option::flag, true, current.enabled());
-        String url =
-                options.take("WEBHOOK_URL").map(option -> url(option)).orElse(current.url());
+        String url = options.take("WEBHOOK_URL").map(option -> url(option)).orElse(current.url());
         String template = options.take("WEBHOOK_BODY_TEMPLATE")
                 .map(Option::text)
                 .orElse(options.unsets("WEBHOOK_BODY_TEMPLATE") ? null : current.template());
@@ -69,7 +65,8 @@ public record IntegrationKind(Engine engine, QueryExecutor queries) implements K
 
     private String url(Option option) {
         try {
-            return AllowedUrls.check(option.text(), engine.deployment().config().webhooks()).toString();
+            return AllowedUrls.check(option.text(), engine.deployment().config().webhooks())
+                    .toString();
         } catch (SqlException e) {
             throw e.at(option.position());
         }

@@ -56,10 +56,10 @@ final class Notifications {
 
     void register() {
         Map.of("TEXT_PLAIN", "text/plain", "TEXT_HTML", "text/html", "APPLICATION_JSON", JSON)
-                .forEach((name, type) ->
-                        builder(name, arguments -> Json.write(Map.of(type, arguments.required(0)))));
+                .forEach((name, type) -> builder(name, arguments -> Json.write(Map.of(type, arguments.required(0)))));
         builder("INTEGRATION", arguments -> Json.write(Map.of(arguments.required(0), Json.object())));
-        builder("SANITIZE_WEBHOOK_CONTENT",
+        builder(
+                "SANITIZE_WEBHOOK_CONTENT",
                 arguments -> arguments.required(0).replace("SNOWFLAKE_WEBHOOK_SECRET", "REDACTED"));
         FunctionArguments.registerEffect(queries, "SYSTEM$SEND_SNOWFLAKE_NOTIFICATION", 2, 2, this::send);
     }
@@ -82,9 +82,8 @@ final class Notifications {
                     "Make the message with SNOWFLAKE.NOTIFICATION.TEXT_PLAIN or APPLICATION_JSON, of at most "
                             + MAX_LENGTH + " characters.");
         }
-        List<HttpRequest> requests = Lists.map(
-                entries(arguments, 1),
-                named -> request(context, named.getKey(), message.getKey(), text));
+        List<HttpRequest> requests =
+                Lists.map(entries(arguments, 1), named -> request(context, named.getKey(), message.getKey(), text));
         requests.forEach(request -> post(context, request));
         return "Sent the notification.";
     }
@@ -118,8 +117,8 @@ final class Notifications {
         String template = Objects.requireNonNullElse(webhook.template(), MESSAGE_MARK);
         boolean quoted = isJson(template);
         String escaped = Json.write(message);
-        HttpRequest.Builder request = HttpRequest.newBuilder(
-                        AllowedUrls.check(webhook.url(), engine.deployment().config().webhooks()))
+        HttpRequest.Builder request = HttpRequest.newBuilder(AllowedUrls.check(
+                        webhook.url(), engine.deployment().config().webhooks()))
                 .header("Content-Type", quoted || template.strip().startsWith("{") ? JSON : type + "; charset=utf-8")
                 .POST(HttpRequest.BodyPublishers.ofString(
                         template.replace(MESSAGE_MARK, quoted ? escaped.substring(1, escaped.length() - 1) : message)));
