@@ -195,7 +195,7 @@ public final class Workbench {
                 Retention.DEFAULT,
                 StoredOptions.NONE,
                 table.sql);
-        RefreshableQuery bound = new RefreshableQuery(store, executor, definition, query, List.of());
+        RefreshableQuery bound = RefreshableQuery.of(store, executor, definition, query, List.of());
         RefreshJob.Previous last = table.last;
         if (last != null
                 && table.consumed.equals(reached)

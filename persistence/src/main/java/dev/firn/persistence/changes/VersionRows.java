@@ -20,18 +20,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a subscriber reads of one version: the table's columns, then the row id, then a weight of +1 or -1. */
-public final class VersionRows {
-    private final TableStore store;
-    private final Version version;
-    private final List<Field> fields;
-    private final @Nullable TableChange change;
-
+public record VersionRows(
+        TableStore store,
+        Version version,
+        List<Field> fields,
+        @Nullable TableChange change) {
     /** Either all its rows, or its change from the version before. */
     public VersionRows(TableStore store, Version version, List<Field> fields, boolean all) {
-        this.store = store;
-        this.version = version;
-        this.fields = fields;
-        change = all ? null : store.change(version.number() - 1, version, PendingChanges.NONE);
+        this(store, version, fields, all ? null : store.change(version.number() - 1, version, PendingChanges.NONE));
     }
 
     /** An upper bound on the number of rows. */

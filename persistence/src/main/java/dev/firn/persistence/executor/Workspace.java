@@ -211,10 +211,7 @@ public final class Workspace implements AutoCloseable {
                 .map(ScanSource.Selection::sql)
                 .orElseGet(() -> Relations.SCRATCH.sql(scan));
         String sql = Printer.print(selected, columnNames, width, relations, detail);
-        borrow(selections.values().stream()
-                .flatMap(selection -> selection.files().stream())
-                .distinct()
-                .toList());
+        borrow(Lists.distinct(Lists.flatMap(selections.values(), ScanSource.Selection::files)));
         metDeletes |= selections.values().stream().anyMatch(ScanSource.Selection::hasDeletes);
         lastPrepared = plan;
         return sql;

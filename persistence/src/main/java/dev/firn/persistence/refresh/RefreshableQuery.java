@@ -33,34 +33,30 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A dynamic table's query, bound under one catalog and ready to be refreshed any number of times. */
-public final class RefreshableQuery implements ResolvedQuery {
-    private final TableStore store;
-    private final Executor executor;
-    private final DynamicTableDefinition table;
-    private final MaintainedQuery query;
-    private final List<Expr> order;
-    private final Set<String> inputs;
-    private final String fingerprint;
-    private final Optional<FrozenRegion> frozen;
-    private final Supplier<Optional<Outline>> outline;
-
+public record RefreshableQuery(
+        TableStore store,
+        Executor executor,
+        DynamicTableDefinition table,
+        MaintainedQuery query,
+        List<Expr> order,
+        Set<String> inputs,
+        String fingerprint,
+        Optional<FrozenRegion> frozen,
+        Supplier<Optional<Outline>> lazyOutline)
+        implements ResolvedQuery {
     /** @param order expressions over the query's columns by which to sort what a recompute writes */
-    public RefreshableQuery(
+    public static RefreshableQuery of(
             TableStore store,
             Executor executor,
             DynamicTableDefinition table,
             MaintainedQuery query,
             List<Expr> order) {
-        this.store = store;
-        this.executor = executor;
-        this.table = table;
-        this.query = query;
-        this.order = order;
-        inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
-        fingerprint = query.fingerprint(table.fields(), table.mode());
-        frozen = DynamicTableBinder.frozen(table, query);
-        outline = Suppliers.memoize(
-                () -> isMaintained() ? Outline.of(query, table.query(), table.fields()) : Optional.empty());
+        Set<String> inputs = Set.copyOf(Lists.map(query.inputs(), Source.Table::id));
+        String fingerprint = query.fingerprint(table.fields(), table.mode());
+        Optional<FrozenRegion> frozen = DynamicTableBinder.frozen(table, query);
+        Supplier<Optional<Outline>> outline = Suppliers.memoize(() ->
+                query.isMaintained(table.mode()) ? Outline.of(query, table.query(), table.fields()) : Optional.empty());
+        return new RefreshableQuery(store, executor, table, query, order, inputs, fingerprint, frozen, outline);
     }
 
     /** Binds queries with the rights of each table's owner, who must also be allowed to use its warehouses. */
@@ -72,24 +68,13 @@ public final class RefreshableQuery implements ResolvedQuery {
                     .flatMap(name -> catalog.find(owners.account(), ObjectKind.WAREHOUSE, name).stream())
                     .forEach(warehouse -> Names.check(owners, Privilege.USAGE, warehouse, null));
             MaintainedQuery query = DynamicTableBinder.query(owners, table);
-            return new RefreshableQuery(
-                    store, executor, table, query, DynamicTableBinder.clusteringKeys(owners, table, query));
+            return of(store, executor, table, query, DynamicTableBinder.clusteringKeys(owners, table, query));
         };
-    }
-
-    @Override
-    public Set<String> inputs() {
-        return inputs;
     }
 
     @Override
     public Set<String> boundaries() {
         return Set.copyOf(Lists.map(Lists.filter(query.inputs(), Source.Table::insideBoundary), Source.Table::id));
-    }
-
-    @Override
-    public String fingerprint() {
-        return fingerprint;
     }
 
     @Override
@@ -128,24 +113,8 @@ public final class RefreshableQuery implements ResolvedQuery {
         }
     }
 
-    DynamicTableDefinition table() {
-        return table;
-    }
-
-    MaintainedQuery query() {
-        return query;
-    }
-
-    List<Expr> order() {
-        return order;
-    }
-
-    Optional<FrozenRegion> frozen() {
-        return frozen;
-    }
-
     Optional<Outline> outline() {
-        return outline.get();
+        return lazyOutline.get();
     }
 
     /** Whether the table keeps hidden state, and so can apply changes. */

@@ -96,11 +96,7 @@ public final class S3Buckets implements Buckets {
     }
 
     private static InputStream open(ByteSource source) {
-        try {
-            return source.openStream();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Io.get(source::openStream, UncheckedIOException::new);
     }
 
     @Override

@@ -23,19 +23,15 @@ import java.util.function.UnaryOperator;
  * Cuts a large join or grouping into ranges of a key that its inputs' files are ordered by. Each range fits in memory,
  * where the whole would spill several times its size and come out in no order that prunes.
  */
-public final class KeyRangeSplit {
+public record KeyRangeSplit(Map<Source, List<LiveFile>> files, long fileRows) {
     private static final int FILES_A_SLICE = 8;
 
     /** Files at the edge of a range are handed to two slices. More than this in one means that the key is scattered. */
     private static final int MOST_FILES_A_SLICE = 2 * FILES_A_SLICE;
 
-    private final Map<Source, List<LiveFile>> files;
-    private final long fileRows;
-
     /** @param files of every source that a plan may be cut over */
     public KeyRangeSplit(Map<Source, List<LiveFile>> files, Tuning tuning) {
-        this.files = files;
-        fileRows = (long) tuning.rowGroupRows() * tuning.rowGroupsPerFile();
+        this(files, (long) tuning.rowGroupRows() * tuning.rowGroupsPerFile());
     }
 
     /** Splits a deterministic plan into plans that together give its rows. Returns it whole if splitting gains nothing. */

@@ -27,19 +27,13 @@ final class DistinctCalls {
     static Rule accumulate(Rule input, Plan.Aggregate aggregate, IntSupplier parts) {
         List<Column> groups = aggregate.keys();
         List<Expr.Aggregate> calls = Lists.map(aggregate.calls(), call -> (Expr.Aggregate) call.value());
-        List<Expr> distinct = calls.stream()
-                .filter(DistinctCalls::counts)
-                .map(call -> call.args().get(0))
-                .distinct()
-                .toList();
+        List<Expr> distinct = Lists.distinct(Lists.map(
+                Lists.filter(calls, DistinctCalls::counts), call -> call.args().get(0)));
         if (distinct.isEmpty()) {
             return AccumulateRule.of(parts.getAsInt(), input, groups, aggregate.calls());
         }
-        List<Expr> plain = calls.stream()
-                .filter(call -> !counts(call))
-                .map(DistinctCalls::argument)
-                .distinct()
-                .toList();
+        List<Expr> plain =
+                Lists.distinct(Lists.map(Lists.filter(calls, call -> !counts(call)), DistinctCalls::argument));
         List<Column> arguments =
                 Lists.map(Lists.concat(plain, distinct), value -> Column.fresh("argument", value.type()));
         Rule shared = new SharedRule(input);

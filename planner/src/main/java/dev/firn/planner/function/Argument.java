@@ -1,5 +1,7 @@
 package dev.firn.planner.function;
 
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
@@ -10,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Argument {
     static Argument of(Expr value) {
         return new Value(null, value);
+    }
+
+    static SqlException invalid(String message) {
+        return new SqlException(ErrorCode.INVALID_ARGUMENTS, message);
     }
 
     /** An expression, with its upper-case name when written as {@code name => value}. */

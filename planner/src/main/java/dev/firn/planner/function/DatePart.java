@@ -1,7 +1,5 @@
 package dev.firn.planner.function;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.value.Values;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -44,8 +42,7 @@ public enum DatePart {
                 .filter(part ->
                         name.matches("\\w+") && (part.name().equalsIgnoreCase(name) || part.aliases.contains(word)))
                 .findFirst()
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.INVALID_ARGUMENTS,
+                .orElseThrow(() -> Argument.invalid(
                         Values.quote(name) + " is not a valid date or time part. Use one such as YEAR, DAY or HOUR."));
     }
 
@@ -53,9 +50,7 @@ public enum DatePart {
     public static DatePart unit(String name) {
         DatePart part = named(name);
         if (part.compareTo(NANOSECOND) > 0) {
-            throw new SqlException(
-                    ErrorCode.INVALID_ARGUMENTS,
-                    Values.quote(name) + " is not a unit of time. Use one such as YEAR, DAY or HOUR.");
+            throw Argument.invalid(Values.quote(name) + " is not a unit of time. Use one such as YEAR, DAY or HOUR.");
         }
         return part;
     }

@@ -83,10 +83,8 @@ public final class Operators {
     }
 
     private static SqlException invalidOperands(String symbol, Expr left, Expr right, String hint) {
-        return new SqlException(
-                ErrorCode.INVALID_ARGUMENTS,
-                "Invalid argument types for function '" + symbol + "': (" + left.type() + ", " + right.type() + ")."
-                        + hint);
+        return Argument.invalid("Invalid argument types for function '" + symbol + "': (" + left.type() + ", "
+                + right.type() + ")." + hint);
     }
 
     public static Expr negate(Settings settings, Expr value) {
@@ -146,8 +144,7 @@ public final class Operators {
                 ? ""
                 : Literals.textOf(escape)
                         .filter(text -> text.length() <= 1 && text.chars().allMatch(c -> c < 128))
-                        .orElseThrow(() -> new SqlException(
-                                ErrorCode.INVALID_ARGUMENTS, "ESCAPE takes one constant ASCII character."));
+                        .orElseThrow(() -> Argument.invalid("ESCAPE takes one constant ASCII character."));
         String sql = "($0 " + name + " $1" + (mark.isEmpty() ? "" : " ESCAPE " + Sql.text(mark)) + ")";
         UnaryOperator<Expr> test = subject -> {
             List<Expr> tests = Lists.map(

@@ -1,7 +1,5 @@
 package dev.firn.planner.function;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.Kernel;
 import dev.firn.planner.function.value.JsonPath;
 import dev.firn.planner.function.value.Values;
@@ -31,8 +29,7 @@ public final class Paths {
     /** {@code value:a.b[0]['c']}: each step is a key as text or an index, constant or not. */
     public static Expr follow(Settings settings, Expr value, List<Expr> steps) {
         if (!value.type().holdsJson() && !value.type().is(Kind.NULL)) {
-            throw new SqlException(
-                    ErrorCode.INVALID_ARGUMENTS,
+            throw Argument.invalid(
                     "Invalid argument types for function 'GET': a path reads a VARIANT, OBJECT or ARRAY, not "
                             + value.type() + ". For JSON text, use PARSE_JSON.");
         }

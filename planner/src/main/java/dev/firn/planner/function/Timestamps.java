@@ -1,7 +1,5 @@
 package dev.firn.planner.function;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.emit.LetBindings;
 import dev.firn.planner.function.emit.Template;
 import dev.firn.planner.function.emit.TimeTemplate;
@@ -71,8 +69,7 @@ public final class Timestamps {
 
     public static void requireClockUnit(DatePart unit, Expr value) {
         if (value.type().is(Kind.TIME) && !unit.ofClock()) {
-            throw new SqlException(
-                    ErrorCode.INVALID_ARGUMENTS, "A TIME has no " + unit + ". Use HOUR or a shorter unit.");
+            throw Argument.invalid("A TIME has no " + unit + ". Use HOUR or a shorter unit.");
         }
     }
 

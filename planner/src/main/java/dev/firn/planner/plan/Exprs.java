@@ -98,7 +98,7 @@ public final class Exprs {
     }
 
     public static List<Column> columns(Collection<? extends Expr> exprs) {
-        return exprs.stream().flatMap(expr -> columns(expr).stream()).distinct().toList();
+        return Lists.distinct(Lists.flatMap(exprs, expr -> columns(expr)));
     }
 
     /** Whether it reads no column. It may still read the clock, or be volatile. */

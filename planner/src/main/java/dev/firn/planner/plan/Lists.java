@@ -34,6 +34,10 @@ public final class Lists {
         return Stream.<T>concat(first.stream(), second.stream()).distinct().toList();
     }
 
+    public static <T> List<T> distinct(Collection<T> items) {
+        return items.stream().distinct().toList();
+    }
+
     public static <T> List<T> minus(Collection<T> items, Collection<?> unwanted) {
         Set<?> gone = new HashSet<>(unwanted);
         return filter(items, item -> !gone.contains(item));

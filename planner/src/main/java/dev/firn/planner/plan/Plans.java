@@ -159,9 +159,7 @@ public final class Plans {
 
     /** The stored tables that the plan reads, each once. */
     public static List<Source.Table> tables(Plan plan) {
-        return Lists.ofType(Lists.map(scans(plan), Plan.Scan::source), Source.Table.class).stream()
-                .distinct()
-                .toList();
+        return Lists.distinct(Lists.ofType(Lists.map(scans(plan), Plan.Scan::source), Source.Table.class));
     }
 
     /** The plan with the clock stopped at an instant. */

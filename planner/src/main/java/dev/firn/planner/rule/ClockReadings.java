@@ -42,10 +42,7 @@ public final class ClockReadings {
                         && !holdsLambda(expr)
                         && !(expr instanceof Expr.Aggregate || expr instanceof Expr.Windowed)
                 ? List.of(expr)
-                : Exprs.children(expr).stream()
-                        .flatMap(child -> readings(child).stream())
-                        .distinct()
-                        .toList();
+                : Lists.distinct(Lists.flatMap(Exprs.children(expr), ClockReadings::readings));
     }
 
     private static boolean holdsLambda(Expr expr) {

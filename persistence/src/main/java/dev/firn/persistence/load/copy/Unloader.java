@@ -27,7 +27,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Makes the files of an unload. They are made in the scratch folder, so a query that fails leaves none in a stage. */
-public final class Unloader {
+public record Unloader(Workspace workspace, FileFormat format, FormatOptions options, Settings settings) {
     /** A file of an unload: the suffix of its name, and its size both before and after compression. */
     public record Unloaded(String suffix, long size, long rows, long plainBytes) {
         /** The same with a longer suffix. */
@@ -37,23 +37,6 @@ public final class Unloader {
     }
 
     private record Part(Path path, long rows, long plainBytes) {}
-
-    private final Workspace workspace;
-    private final FileFormat format;
-    private final FormatOptions options;
-    private final Settings settings;
-    private final Compression compression;
-
-    public Unloader(Workspace workspace, FileFormat format, FormatOptions options, Settings settings) {
-        this.workspace = workspace;
-        this.format = format;
-        this.options = options;
-        this.settings = settings;
-        this.compression = format.type() == FileFormat.Type.PARQUET
-                ? Compression.NONE
-                : Compression.named(format.options().text(FileFormat.COMPRESSION))
-                        .orElse(Compression.GZIP);
-    }
 
     /** The start of the files' names. */
     public StageLocation base(StageLocation location, String queryId) {
@@ -85,13 +68,23 @@ public final class Unloader {
         return made;
     }
 
+    private Compression compression() {
+        return format.type() == FileFormat.Type.PARQUET
+                ? Compression.NONE
+                : Compression.named(format.options().text(FileFormat.COMPRESSION))
+                        .orElse(Compression.GZIP);
+    }
+
     private String extension() {
         if (format.type() == FileFormat.Type.PARQUET) {
             return format.compressesParquet() ? ".snappy.parquet" : ".parquet";
         }
         String given = format.options().text(FileFormat.FILE_EXTENSION).replaceFirst("^\\.", "");
         return "."
-                + (given.isEmpty() ? format.type().name().toLowerCase(Locale.ROOT) + compression.extension() : given);
+                + (given.isEmpty()
+                        ? format.type().name().toLowerCase(Locale.ROOT)
+                                + compression().extension()
+                        : given);
     }
 
     private List<Part> text(Plan rows, long limit) {
@@ -123,9 +116,9 @@ public final class Unloader {
                     path = workspace.scratchFolder().resolve(workspace.newName());
                     packed = new CountingOutputStream(new BufferedOutputStream(Files.newOutputStream(path)));
                     plain = new CountingOutputStream(
-                            compression == Compression.NONE
+                            compression() == Compression.NONE
                                     ? packed
-                                    : new BufferedOutputStream(compression.pack(packed)));
+                                    : new BufferedOutputStream(compression().pack(packed)));
                     plain.write(header.getBytes(StandardCharsets.UTF_8));
                 }
                 plain.write(record.getBytes(StandardCharsets.UTF_8));

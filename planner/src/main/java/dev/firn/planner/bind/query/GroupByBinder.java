@@ -63,8 +63,7 @@ final class GroupByBinder {
         this.operators = operators;
         this.limits = limits;
         inputs = new HashSet<>(operators.plan().columns());
-        List<List<GroupKey>> keyed =
-                Lists.map(sets, set -> set.stream().map(this::key).distinct().toList());
+        List<List<GroupKey>> keyed = Lists.map(sets, set -> Lists.distinct(Lists.map(set, this::key)));
         List<Assignment> calls = Lists.map(operators.aggregates(), this::anchored);
         operators.prepare(Lists.concat(
                 Lists.map(keys, GroupKey::grouped),

@@ -87,10 +87,8 @@ public final class QueryBinder {
                 width,
                 i -> Column.fresh(
                         "COLUMN" + (i + 1),
-                        Types.common(rows.stream()
-                                .map(row -> row.get(i).type())
-                                .distinct()
-                                .toList())));
+                        Types.common(
+                                Lists.distinct(Lists.map(rows, row -> row.get(i).type())))));
         return new Plan.Values(
                 columns,
                 Lists.map(

@@ -58,11 +58,7 @@ final class SetOperations {
 
     /** Each input with all the names of any, in order of appearance, and NULL for those that it lacks. */
     private static List<Plan> byName(List<Plan> inputs) {
-        List<String> names = inputs.stream()
-                .flatMap(input -> input.columns().stream())
-                .map(Column::name)
-                .distinct()
-                .toList();
+        List<String> names = Lists.distinct(Lists.map(Lists.flatMap(inputs, Plan::columns), Column::name));
         return Lists.map(inputs, input -> {
             Map<String, Expr> columns = new HashMap<>();
             for (Column column : input.columns()) {

@@ -70,10 +70,7 @@ final class Stars {
         if (star.qualifier().isEmpty()) {
             return BindErrors.invalid("A star needs a FROM clause with columns.", star.position());
         }
-        List<String> tables = scope.entries().stream()
-                .flatMap(entry -> entry.table().stream())
-                .distinct()
-                .toList();
+        List<String> tables = Lists.distinct(Lists.flatMap(scope.entries(), Scope.Entry::table));
         return new SqlException(
                 ErrorCode.INVALID_IDENTIFIER,
                 "There is no table '" + Name.spell(star.qualifier()) + "' in the FROM clause."

@@ -1,7 +1,7 @@
 package dev.firn.planner.function.library;
 
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.function.Argument;
 import dev.firn.planner.function.CallContext;
 import dev.firn.planner.function.Casts;
 import dev.firn.planner.function.Coercions;
@@ -80,8 +80,7 @@ record CallSite(String name, CallContext context, Invocation invocation, List<Ex
     }
 
     SqlException invalid(String problem) {
-        return new SqlException(
-                ErrorCode.INVALID_ARGUMENTS, "Invalid arguments for function '" + name + "': " + problem + ".");
+        return Argument.invalid("Invalid arguments for function '" + name + "': " + problem + ".");
     }
 
     Expr sql(String template, SqlType type) {

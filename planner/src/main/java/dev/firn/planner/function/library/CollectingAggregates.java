@@ -121,16 +121,8 @@ final class CollectingAggregates {
                     return call.with(array(call.with(pair))).java(TO_OBJECT, SqlType.OBJECT);
                 },
                 Trait.DISTINCT);
-        f.aggregate(
-                "MIN_BY",
-                "any x, any key, int n?",
-                "x from the row with the smallest key, or an array from the n smallest.",
-                call -> pick(call, false));
-        f.aggregate(
-                "MAX_BY",
-                "any x, any key, int n?",
-                "x from the row with the largest key, or an array from the n largest.",
-                call -> pick(call, true));
+        byKey(f, "MIN_BY", "x from the row with the smallest key, or an array from the n smallest.", false);
+        byKey(f, "MAX_BY", "x from the row with the largest key, or an array from the n largest.", true);
         f.aggregate(
                 "MODE",
                 "any x",
@@ -144,6 +136,10 @@ final class CollectingAggregates {
                 call -> call.with(array(call), Expr.Literal.count(call.constantInt(1, 1, 100_000)))
                         .java(TOP, SqlType.ARRAY));
         return f;
+    }
+
+    private static void byKey(FunctionFamily f, String name, String description, boolean largest) {
+        f.aggregate(name, "any x, any key, int n?", description, call -> pick(call, largest));
     }
 
     private static Expr array(CallSite call) {

@@ -72,19 +72,13 @@ final class ConditionalFunctions {
                 "Whether exactly one is TRUE.",
                 call -> Logic.NOT_EQUAL.of(call.args()));
         f.rule("BOOLNOT", "boolean x", "NOT, likewise.", call -> Logic.NOT.of(call.args()));
-        f.sql(
-                "REGR_VALX",
-                "float y, float x",
-                "x, or NULL if y is NULL.",
-                SqlType.FLOAT,
-                "(CASE WHEN $0 IS NOT NULL THEN $1 END)");
-        f.sql(
-                "REGR_VALY",
-                "float y, float x",
-                "y, or NULL if x is NULL.",
-                SqlType.FLOAT,
-                "(CASE WHEN $1 IS NOT NULL THEN $0 END)");
+        paired(f, "REGR_VALX", "x, or NULL if y is NULL.", "(CASE WHEN $0 IS NOT NULL THEN $1 END)");
+        paired(f, "REGR_VALY", "y, or NULL if x is NULL.", "(CASE WHEN $1 IS NOT NULL THEN $0 END)");
         return f;
+    }
+
+    private static void paired(FunctionFamily f, String name, String description, String template) {
+        f.sql(name, "float y, float x", description, SqlType.FLOAT, template);
     }
 
     private static void extreme(FunctionFamily f, String name, String description, String function, boolean strict) {

@@ -1,7 +1,5 @@
 package dev.firn.planner.function.library;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
 import dev.firn.planner.function.Argument;
 import dev.firn.planner.function.Builtin;
 import dev.firn.planner.function.CallContext;
@@ -78,7 +76,7 @@ record FunctionEntry(
 
     private void require(boolean holds, String otherwise) {
         if (!holds) {
-            throw new SqlException(ErrorCode.INVALID_ARGUMENTS, names.get(0) + " " + otherwise + ".");
+            throw Argument.invalid(names.get(0) + " " + otherwise + ".");
         }
     }
 }

@@ -53,18 +53,8 @@ final class HashFunctions {
                 Trait.STAR);
         f.sql("MD5 MD5_HEX", "string s", "The MD5 digest in hexadecimal.", SqlType.text(32), "md5($0)");
         f.sql("MD5_BINARY", "string s", "The MD5 digest.", SqlType.BINARY, "unhex(md5($0))");
-        f.java(
-                "MD5_NUMBER_UPPER64",
-                "string s",
-                "The first 64 bits of the MD5 digest, as a number.",
-                SqlType.INTEGER,
-                in -> new BigInteger(1, digest("MD5", in.bytes(0)), 0, HALF_OF_MD5));
-        f.java(
-                "MD5_NUMBER_LOWER64",
-                "string s",
-                "The last 64 bits of the MD5 digest, as a number.",
-                SqlType.INTEGER,
-                in -> new BigInteger(1, digest("MD5", in.bytes(0)), HALF_OF_MD5, HALF_OF_MD5));
+        halfOfMd5(f, "MD5_NUMBER_UPPER64", "The first 64 bits of the MD5 digest, as a number.", 0);
+        halfOfMd5(f, "MD5_NUMBER_LOWER64", "The last 64 bits of the MD5 digest, as a number.", HALF_OF_MD5);
         f.sql("SHA1 SHA1_HEX", "string s", "The SHA-1 digest in hexadecimal.", SqlType.text(40), "sha1($0)");
         f.sql("SHA1_BINARY", "string s", "The SHA-1 digest.", SqlType.BINARY, "unhex(sha1($0))");
         f.rule(
@@ -78,6 +68,11 @@ final class HashFunctions {
                 "The SHA-2 digest.",
                 call -> call.with(sha2(call)).sql("unhex($0)", SqlType.BINARY));
         return f;
+    }
+
+    private static void halfOfMd5(FunctionFamily f, String name, String description, int offset) {
+        Kernel.Body half = in -> new BigInteger(1, digest("MD5", in.bytes(0)), offset, HALF_OF_MD5);
+        f.java(name, "string s", description, SqlType.INTEGER, half);
     }
 
     private static Expr sha2(CallSite call) {

@@ -176,7 +176,7 @@ record Signature(List<Parameter> parameters) {
     }
 
     private SqlException misuse(String function, String problem) {
-        return new SqlException(ErrorCode.INVALID_ARGUMENTS, problem + " Write " + function + this + ".");
+        return Argument.invalid(problem + " Write " + function + this + ".");
     }
 
     @Override
