@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param id also the query id of its statement, if that ran
  * @param task the id of the task or alert
  * @param subject none until it has ended: the catalog has it then
+ * @param occasion the attempt at the graph that it belongs to; stored data has it under this name
  * @param startedAt none if it never began
  * @param outcome none until it has ended
  */
@@ -21,7 +22,7 @@ public record TaskRun(
         String id,
         String task,
         @Nullable Subject subject,
-        Occasion occasion,
+        GraphAttempt occasion,
         State state,
         @Nullable Long startedAt,
         @Nullable Long endedAt,
@@ -54,7 +55,7 @@ public record TaskRun(
      * @param version how often the root had been resumed
      * @param next when the root was due next
      */
-    public record Occasion(
+    public record GraphAttempt(
             String root,
             String group,
             long version,
@@ -62,8 +63,8 @@ public record TaskRun(
             @Nullable Long next,
             Cause cause,
             int attempt) {
-        public Occasion again(Cause retry) {
-            return new Occasion(root, group, version, scheduledAt, next, retry, attempt + 1);
+        public GraphAttempt again(Cause retry) {
+            return new GraphAttempt(root, group, version, scheduledAt, next, retry, attempt + 1);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.firn.actors.task;
 
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.TaskRun;
-import dev.firn.actors.protocol.TaskRun.Occasion;
+import dev.firn.actors.protocol.TaskRun.GraphAttempt;
 import dev.firn.actors.protocol.TaskRun.State;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.TaskDefinition;
@@ -30,7 +30,7 @@ import org.pcollections.HashTreePMap;
  * @param members the tasks that have begun, by id
  */
 record GraphRun(
-        Occasion occasion,
+        GraphAttempt occasion,
         @Nullable String request,
         @Nullable String config,
         int retries,
@@ -53,7 +53,7 @@ record GraphRun(
         }
     }
 
-    static GraphRun of(Occasion occasion, @Nullable String request, @Nullable String config) {
+    static GraphRun of(GraphAttempt occasion, @Nullable String request, @Nullable String config) {
         return new GraphRun(occasion, request, config, 0, false, Map.of());
     }
 

@@ -30,8 +30,8 @@ record RootTask(Catalog catalog, CatalogObject object) {
         return settings().haltsAfter(state.past().failuresUnder(version()));
     }
 
-    TaskRun.Occasion occasion(long scheduledAt, TaskRun.Cause cause) {
-        return new TaskRun.Occasion(
+    TaskRun.GraphAttempt firstAttempt(long scheduledAt, TaskRun.Cause cause) {
+        return new TaskRun.GraphAttempt(
                 object.id(),
                 UUID.randomUUID().toString(),
                 version(),

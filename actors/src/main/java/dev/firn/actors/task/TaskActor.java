@@ -98,7 +98,7 @@ public final class TaskActor implements Handler {
                 return;
             } else if (!request.retry()) {
                 self.record(new TaskState.Opened(GraphRun.of(
-                        root.occasion(self.now(), TaskRun.Cause.EXECUTE_TASK), request.id(), request.config())));
+                        root.firstAttempt(self.now(), TaskRun.Cause.EXECUTE_TASK), request.id(), request.config())));
             } else if (unfinished != null) {
                 self.record(new TaskState.Retried(unfinished.id(), request.id(), finalizers(root)));
             } else {

@@ -102,7 +102,7 @@ final class TaskScheduler {
     }
 
     private void open(RootTask root, long instant, TaskRun.Cause cause) {
-        self.record(new TaskState.Opened(GraphRun.of(root.occasion(instant, cause), null, null)));
+        self.record(new TaskState.Opened(GraphRun.of(root.firstAttempt(instant, cause), null, null)));
     }
 
     private void pass(RootTask root, long instant, String reason) {
@@ -110,7 +110,7 @@ final class TaskScheduler {
                 UUID.randomUUID().toString(),
                 self.id(),
                 TaskRun.Subject.of(root.catalog(), root.object()),
-                root.occasion(instant, TaskRun.Cause.SCHEDULE),
+                root.firstAttempt(instant, TaskRun.Cause.SCHEDULE),
                 TaskRun.State.SKIPPED,
                 null,
                 self.now(),

@@ -56,7 +56,7 @@ record TaskState(long lastDue, List<GraphRun> runs, Past past, List<TaskRun> out
                     : Lists.plus(
                             receipts.subList(Math.max(0, receipts.size() + 1 - REMEMBERED), receipts.size()),
                             new Receipt(run.request(), run.problem().orElse(null)));
-            TaskRun.Occasion occasion = run.occasion();
+            TaskRun.GraphAttempt occasion = run.occasion();
             if (run.stateOf(occasion.root()).equals(Optional.of(State.SKIPPED))) {
                 return new Past(unfinished, lastSuccess, version, failures, known);
             }

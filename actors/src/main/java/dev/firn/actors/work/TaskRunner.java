@@ -16,7 +16,7 @@ public interface TaskRunner {
     record Order(
             String task,
             String queryId,
-            TaskRun.Occasion occasion,
+            TaskRun.GraphAttempt occasion,
             @Nullable Long lastSuccess,
             @Nullable String config,
             Map<String, String> returned) {}

@@ -145,7 +145,7 @@ record TaskFunctions(Node node, QueryExecutor queries) {
 
     private static Optional<String> runtimeInfo(OperationContext context, FunctionArguments arguments) {
         TaskRunner.Order order = running(context, arguments).order();
-        TaskRun.Occasion occasion = order.occasion();
+        TaskRun.GraphAttempt occasion = order.occasion();
         return switch (arguments.required(0).toUpperCase(Locale.ROOT)) {
             case "CURRENT_TASK_NAME" -> nameOf(context, order.task());
             case "CURRENT_ROOT_TASK_NAME" -> nameOf(context, occasion.root());

@@ -210,7 +210,7 @@ public final class TaskHistory {
         TaskDefinition settings = TaskDefinition.of(root);
         return settings.recurrence().map(due -> {
             long next = due.after(node.now());
-            TaskRun.Occasion occasion = new TaskRun.Occasion(
+            TaskRun.GraphAttempt occasion = new TaskRun.GraphAttempt(
                     root.id(), "", settings.state().resumptions(), next, due.after(next), TaskRun.Cause.SCHEDULE, 1);
             return new TaskRun("", root.id(), Subject.of(catalog, root), occasion, State.SCHEDULED, null, null, null);
         });
