@@ -1,5 +1,7 @@
 package dev.firn.loadtests.exact;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
@@ -288,7 +290,9 @@ public final class Workbench {
     private void commit(Table table, Optional<Written> written) {
         written.ifPresent(change -> {
             table.version = table.version.commit(List.of(change.edit()), Micros.of(now));
-            Edit placed = Iterables.getLast(table.version.tail()).edits().get(0);
+            Edit placed = requireNonNull(Iterables.getLast(table.version.tail()))
+                    .edits()
+                    .get(0);
             if (placed.visible()) {
                 table.pushed.add(new ChangeBatch(
                         table.object.id(), table.version.number(), 1, new Written(placed, change.rows())));

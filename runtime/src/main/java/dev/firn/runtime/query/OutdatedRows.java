@@ -21,10 +21,10 @@ final class OutdatedRows {
                 ? "The dynamic table " + context.names().qualified(table)
                 : "A dynamic table beneath a view";
         context.notice(subject + " has been redefined, and its rows are still those of the earlier definition."
-                + (rights.showsDefinition(table) ? " " + outlook(node, context, table) : ""));
+                + (rights.showsDefinition(table) ? " " + outlook(node, table) : ""));
     }
 
-    private static String outlook(Node node, OperationContext context, CatalogObject table) {
+    private static String outlook(Node node, CatalogObject table) {
         if (!((DynamicTableDefinition) table.definition()).isScheduled()) {
             return "Its SCHEDULER is DISABLE: run ALTER DYNAMIC TABLE ... REFRESH.";
         }

@@ -37,7 +37,7 @@ public final class PastStatements {
     /** A result on disk costs nothing more while its reader has it open, and can be scanned until then. */
     private final Map<String, Spool> open = new MapMaker().weakValues().makeMap();
 
-    /** @param result none if it failed */
+    /** Remembers a statement. It has no result if it failed. */
     public void add(String queryId, @Nullable Rows result, long stamp) {
         if (latest.size() == MAX_STATEMENTS) {
             latest.remove(0);

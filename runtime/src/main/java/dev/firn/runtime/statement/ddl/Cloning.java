@@ -42,7 +42,6 @@ final class Cloning {
             ObjectKind.FILE_FORMAT);
 
     private final Engine engine;
-    private final QueryExecutor queries;
     private final OperationContext context;
     private final Creation creation;
     private final Name name;
@@ -66,7 +65,6 @@ final class Cloning {
 
     Cloning(Engine engine, QueryExecutor queries, OperationContext context, Creation creation, Create.Clone clone) {
         this.engine = engine;
-        this.queries = queries;
         this.context = context;
         this.creation = creation;
         name = clone.source().name();

@@ -95,7 +95,7 @@ public final class StatementOptions {
     }
 
     /** The value after this statement: what it sets, the standard one if it unsets it, or else the current one. */
-    public <T extends @Nullable Object> T value(String name, Function<Option, T> reader, T standard, T current) {
+    public <T> T value(String name, Function<Option, T> reader, T standard, T current) {
         T otherwise = unsets(name) ? standard : current;
         return take(name).map(reader).orElse(otherwise);
     }

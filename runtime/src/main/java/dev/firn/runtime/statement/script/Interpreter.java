@@ -32,16 +32,12 @@ final class Interpreter {
 
     private record Jumped(Script.Jump jump) implements Exit {}
 
-    private final QueryExecutor queries;
-    private final StatementRunner statements;
     private final OperationContext context;
     private final BlockScope outermost = BlockScope.outermost();
     private final Evaluator evaluator;
     private final Variables variables;
 
     Interpreter(QueryExecutor queries, StatementRunner statements, OperationContext context) {
-        this.queries = queries;
-        this.statements = statements;
         this.context = context;
         evaluator = new Evaluator(queries, statements, context, outermost);
         variables = new Variables(evaluator);

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** USE, SET, UNSET, ALTER SESSION, BEGIN, COMMIT, ROLLBACK, and chains of statements. */
 public record SessionStatements(QueryExecutor queries) {
@@ -102,12 +103,11 @@ public record SessionStatements(QueryExecutor queries) {
         StatementOptions options = new StatementOptions(context, "ALTER SESSION", alter.set(), alter.unset());
         SessionParameters parameters = context.session().parameters();
         for (Parameter parameter : Parameter.values()) {
-            String name = parameter.name();
-            parameters = parameters.with(name, options.value(name, parameter::read, null, parameters.given(name)));
+            parameters = changed(parameters, options, parameter.name(), parameter::read);
         }
         for (String name : Lists.concat(Lists.map(alter.set(), Option::name), Lists.map(alter.unset(), Name::last))) {
             if (SessionParameters.isDriversOwn(name)) {
-                parameters = parameters.with(name, options.value(name, Option::text, null, parameters.given(name)));
+                parameters = changed(parameters, options, name, Option::text);
             }
         }
         SessionParameters.FIXED.forEach(options::requireOnly);
@@ -135,5 +135,13 @@ public record SessionStatements(QueryExecutor queries) {
                             context.progress().stamp());
         }
         return runner.run(context, parts.get(parts.size() - 1));
+    }
+
+    private static SessionParameters changed(
+            SessionParameters old, StatementOptions options, String name, Function<Option, String> reader) {
+        SessionParameters base = options.unsets(name) ? old.with(name, null) : old;
+        return options.take(name)
+                .map(option -> base.with(name, reader.apply(option)))
+                .orElse(base);
     }
 }
