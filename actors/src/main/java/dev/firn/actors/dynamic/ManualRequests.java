@@ -4,6 +4,7 @@ import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.DynamicTableMessage.Refresh;
 import dev.firn.actors.protocol.DynamicTableMessage.Refreshed;
 import dev.firn.actors.protocol.Reply;
+import dev.firn.planner.plan.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,8 +77,6 @@ final class ManualRequests {
     }
 
     private Optional<PendingRefresh> pendingFor(String id) {
-        return queue.all().stream()
-                .filter(pending -> pending.clients.containsKey(id))
-                .findFirst();
+        return Lists.find(queue.all(), pending -> pending.clients.containsKey(id));
     }
 }

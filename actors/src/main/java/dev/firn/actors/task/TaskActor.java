@@ -117,9 +117,8 @@ public final class TaskActor implements Handler {
     }
 
     private Optional<TaskState.Receipt> receipt(Execute request) {
-        return self.state().past().receipts().stream()
-                .filter(receipt -> receipt.request().equals(request.id()))
-                .findFirst();
+        return Lists.find(
+                self.state().past().receipts(), receipt -> receipt.request().equals(request.id()));
     }
 
     private static List<String> finalizers(RootTask root) {

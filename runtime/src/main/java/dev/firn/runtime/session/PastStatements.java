@@ -2,6 +2,7 @@ package dev.firn.runtime.session;
 
 import com.google.common.collect.MapMaker;
 import dev.firn.persistence.arrow.Spool;
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -79,8 +80,6 @@ public final class PastStatements {
     }
 
     public Optional<Past> byId(String queryId) {
-        return latest.stream()
-                .filter(past -> past.queryId().equalsIgnoreCase(queryId))
-                .findFirst();
+        return Lists.find(latest, past -> past.queryId().equalsIgnoreCase(queryId));
     }
 }

@@ -2,6 +2,7 @@ package dev.firn.runtime.session;
 
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Option;
 import dev.firn.planner.type.Settings;
 import java.time.Duration;
@@ -151,9 +152,9 @@ public record SessionParameters(
     }
 
     private static String zone(Option option) {
-        return ZoneId.getAvailableZoneIds().stream()
-                .filter(zone -> zone.equalsIgnoreCase(option.text().strip()))
-                .findFirst()
+        return Lists.find(
+                        ZoneId.getAvailableZoneIds(),
+                        zone -> zone.equalsIgnoreCase(option.text().strip()))
                 .orElseThrow(() -> option.invalid("the name of a time zone, such as 'UTC' or 'Europe/Oslo'"));
     }
 

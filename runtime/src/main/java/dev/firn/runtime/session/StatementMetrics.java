@@ -10,6 +10,7 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
+import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.transaction.Transaction;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -179,9 +180,8 @@ public final class StatementMetrics {
     private static long sum(Rows result, String name) {
         return IntStream.range(0, result.columns().size())
                 .filter(place -> result.columns().get(place).name().startsWith(name))
-                .mapToLong(place -> result.values().stream()
-                        .mapToLong(row -> row.get(place) instanceof BigDecimal count ? count.longValue() : 0)
-                        .sum())
+                .mapToLong(place -> Lists.sum(
+                        result.values(), row -> row.get(place) instanceof BigDecimal count ? count.longValue() : 0))
                 .sum();
     }
 

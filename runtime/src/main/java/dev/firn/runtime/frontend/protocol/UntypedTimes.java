@@ -99,9 +99,8 @@ public final class UntypedTimes {
         }
         List<BigInteger> days = counts.stream().filter(UntypedTimes::isDay).toList();
         // Some days, as nanoseconds, are also whole seconds of January 1970.
-        List<BigInteger> sure = days.stream()
-                .filter(day -> target.is(Kind.DATE) || day.mod(SECOND_NANOS).signum() != 0)
-                .toList();
+        List<BigInteger> sure = Lists.filter(
+                days, day -> target.is(Kind.DATE) || day.mod(SECOND_NANOS).signum() != 0);
         if (days.size() == counts.size()
                 && (reaches(sure, YEAR_MILLIS) || cells.stream().allMatch(FIRST_DAY::equals))) {
             return text ->

@@ -147,12 +147,12 @@ record GrantEditor(
             return null;
         }
         Collection<String> roles = seen.viewer().orElseThrow().roles().values();
-        Optional<String> holder = roles.stream()
-                .filter(role -> grantee.kind() == ObjectKind.ROLE
+        Optional<String> holder = Lists.find(
+                roles,
+                role -> grantee.kind() == ObjectKind.ROLE
                         && future == null
                         && Securables.manager(seen, object).isEmpty()
-                        && object.grants().stream().anyMatch(held -> held.grantable() && held.gives(privilege, role)))
-                .findFirst();
+                        && object.grants().stream().anyMatch(held -> held.grantable() && held.gives(privilege, role)));
         if (holder.isEmpty()) {
             Securables.checkAuthority(seen, object, position);
         }

@@ -145,9 +145,7 @@ public final class GraphHistory {
         if (drop.before() != null
                 && arguments.isOwnAccount(drop.before().account())
                 && (arguments.coversAccount() || arguments.hasRole(drop.before().owner()))) {
-            Suspension suspension = changes.stream()
-                    .filter(change -> change.before() == null)
-                    .findFirst()
+            Suspension suspension = Lists.find(changes, change -> change.before() == null)
                     .map(GraphChange::suspendedAfter)
                     .orElse(null);
             addVersions(table, drop.before(), suspension, drop.at(), changes.subList(1, changes.size()), null);

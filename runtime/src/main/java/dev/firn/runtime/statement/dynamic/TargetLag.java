@@ -1,5 +1,6 @@
 package dev.firn.runtime.statement.dynamic;
 
+import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Option;
 import java.time.Duration;
 import java.util.List;
@@ -52,10 +53,7 @@ final class TargetLag {
         if (seconds == null) {
             return DOWNSTREAM;
         }
-        Unit unit = UNITS.stream()
-                .filter(larger -> seconds % larger.seconds() == 0)
-                .findFirst()
-                .orElseThrow();
+        Unit unit = Lists.find(UNITS, larger -> seconds % larger.seconds() == 0).orElseThrow();
         long count = seconds / unit.seconds();
         return count + " " + unit.name() + (count == 1 ? "" : "s");
     }

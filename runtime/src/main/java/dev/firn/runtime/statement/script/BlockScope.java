@@ -73,10 +73,10 @@ final class BlockScope {
 
     /** The nearest handler that takes the failure. */
     Optional<Catcher> catcher(ScriptError failure) {
-        return handlers.stream()
-                .filter(handler ->
-                        handler.exceptions().stream().anyMatch(name -> failure.isNamed(name.last(), find(name.last()))))
-                .findFirst()
+        return Lists.find(
+                        handlers,
+                        handler -> handler.exceptions().stream()
+                                .anyMatch(name -> failure.isNamed(name.last(), find(name.last()))))
                 .map(handler -> new Catcher(this, handler))
                 .or(() -> outer == null ? Optional.empty() : outer.catcher(failure));
     }

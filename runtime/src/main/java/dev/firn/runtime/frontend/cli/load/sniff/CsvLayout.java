@@ -119,10 +119,10 @@ record CsvLayout(String separator, long headerLine, List<String> headings, int w
         Sample next = ranked.get(1);
         if (best.support() == 0) {
             // Ragged rows are then reported as such; otherwise the file has one column.
-            return samples.stream()
-                    .filter(sample -> !sample.rows().isEmpty()
-                            && sample.rows().get(0).cells().size() > 1)
-                    .findFirst()
+            return Lists.find(
+                            samples,
+                            sample -> !sample.rows().isEmpty()
+                                    && sample.rows().get(0).cells().size() > 1)
                     .orElseGet(() -> new Sample(best.separator(), best.rows(), 1));
         }
         if (best.support() == next.support()) {
