@@ -44,7 +44,7 @@ public record RefreshableQuery(
         Optional<FrozenRegion> frozen,
         Supplier<Optional<Outline>> lazyOutline)
         implements ResolvedQuery {
-    /** @param order expressions over the query's columns by which to sort what a recompute writes */
+    /** The order is of expressions over the query's columns, by which to sort what a recompute writes. */
     public static RefreshableQuery of(
             TableStore store,
             Executor executor,
