@@ -71,6 +71,8 @@ public enum ErrorCode {
     LIMIT_EXCEEDED("900002", "54000"),
     OUT_OF_RESOURCES("900003", "53000"),
     STORAGE("900004", "58030"),
+    /** Stored bytes are missing, or are not those that were written. */
+    DAMAGED("900030", "XX001"),
     DATA_FOLDER_IN_USE("900005", "55006"),
     /** Lost a race or a lease, and changed nothing: running the statement again is safe. */
     CONFLICT("900006", "40001"),
