@@ -12,6 +12,7 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.time.Clock;
+import dev.firn.persistence.journal.StoredCommit;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
@@ -133,6 +134,13 @@ public final class Entity<S> {
 
     public void record(Event event) {
         events.add(entityType.encode(event));
+        state = entityType.apply().apply(state, event);
+    }
+
+    /** Records an event, and stores the commit in the same write to the journal. */
+    public void record(Event event, StoredCommit commit) {
+        Stored encoded = entityType.encode(event);
+        events.add(new Stored(encoded.format(), encoded.payload(), commit));
         state = entityType.apply().apply(state, event);
     }
 

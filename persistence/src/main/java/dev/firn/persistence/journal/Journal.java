@@ -101,6 +101,33 @@ public final class Journal implements AutoCloseable {
         return query(ENTRIES + "snapshots WHERE actor = ?", actor).stream().findFirst();
     }
 
+    /** The table's commits after one sequence number and up to another, in order. Trimmed ones are absent. */
+    public List<StoredCommit> commits(String table, long after, long upTo) {
+        return read(connection -> {
+            try (PreparedStatement statement = connection.prepareStatement(
+                            "SELECT sequence, payload FROM commits WHERE owner = ? AND sequence > ? AND sequence <= ?"
+                                    + " ORDER BY sequence");
+                    ResultSet rows =
+                            JournalDatabase.bind(statement, table, after, upTo).executeQuery()) {
+                List<StoredCommit> commits = new ArrayList<>();
+                while (rows.next()) {
+                    commits.add(new StoredCommit(table, rows.getLong(1), rows.getBytes(2)));
+                }
+                return commits;
+            }
+        });
+    }
+
+    /** Deletes the table's commits up to the sequence number. That is durable once any later write is. */
+    public CompletableFuture<Void> trimCommits(String table, long upTo) {
+        return database.writeUnsynced(connection -> JournalDatabase.update(
+                        connection,
+                        "DELETE FROM commits WHERE owner = ? AND sequence <= ? AND " + database.unsynced(),
+                        table,
+                        upTo))
+                .thenAccept(deleted -> {});
+    }
+
     /** The clock of the journal's server, in microseconds since the epoch. None for SQLite, which has no server. */
     public OptionalLong time() {
         try {
@@ -133,6 +160,9 @@ public final class Journal implements AutoCloseable {
         try {
             return database.readAtOneInstant(from -> empty.database.fill(to -> {
                 copy(from, to, "snapshots", wanted);
+                if (database.hasCommits(from)) {
+                    copy(from, to, "commits", table -> true);
+                }
                 return copy(from, to, "events", wanted);
             }));
         } catch (SQLException e) {
@@ -142,7 +172,7 @@ public final class Journal implements AutoCloseable {
 
     private static long copy(Connection from, Connection to, String table, Predicate<String> wanted)
             throws SQLException {
-        try (PreparedStatement select = from.prepareStatement("SELECT actor, sequence, format, payload FROM " + table);
+        try (PreparedStatement select = from.prepareStatement("SELECT * FROM " + table);
                 PreparedStatement insert = to.prepareStatement("INSERT INTO " + table + " VALUES (?, ?, ?, ?)")) {
             select.setFetchSize(COPIED_AT_ONCE);
             long copied = 0;

@@ -35,6 +35,8 @@ interface JournalDatabase extends AutoCloseable {
     /** Runs statements whose effect is visible to all at once, and durable as soon as any later write is. */
     <T> CompletableFuture<T> writeUnsynced(Work<T> work);
 
+    boolean hasCommits(Connection connection) throws SQLException;
+
     void upgrade() throws SQLException;
 
     /** Runs queries that see every write completed so far. */

@@ -44,7 +44,11 @@ final class Postgres implements JournalDatabase {
             begun AS (
               INSERT INTO heads SELECT actor, last FROM spans WHERE expected = 0 ON CONFLICT DO NOTHING RETURNING actor),
             accepted AS (TABLE moved UNION ALL TABLE begun),
-            stored AS (INSERT INTO events SELECT * FROM offered WHERE actor IN (TABLE accepted))
+            stored AS (INSERT INTO events SELECT * FROM offered WHERE actor IN (TABLE accepted)),
+            brought AS (
+              INSERT INTO commits SELECT owner, sequence, '', payload
+              FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bytea[]) AS c (actor, owner, sequence, payload)
+              WHERE actor IN (TABLE accepted) ON CONFLICT (owner, sequence) DO UPDATE SET payload = excluded.payload)
             TABLE accepted""";
 
     private static final String ERASE = """
@@ -158,6 +162,8 @@ final class Postgres implements JournalDatabase {
     private static Set<String> offer(Connection connection, Collection<Append> group) throws SQLException {
         List<JournalEntry> events =
                 group.stream().flatMap(append -> append.events().stream()).toList();
+        List<StoredCommit> commits =
+                events.stream().map(JournalEntry::commit).filter(Objects::nonNull).toList();
         try (PreparedStatement statement = connection.prepareStatement(APPEND);
                 ResultSet rows = JournalDatabase.bind(
                                 statement,
@@ -169,7 +175,15 @@ final class Postgres implements JournalDatabase {
                                         .mapToLong(JournalEntry::sequence)
                                         .toArray(),
                                 events.stream().map(JournalEntry::format).toArray(String[]::new),
-                                events.stream().map(JournalEntry::payload).toArray(byte[][]::new))
+                                events.stream().map(JournalEntry::payload).toArray(byte[][]::new),
+                                group.stream()
+                                        .flatMap(append -> append.events().stream()
+                                                .filter(event -> event.commit() != null)
+                                                .map(event -> append.actor()))
+                                        .toArray(String[]::new),
+                                commits.stream().map(StoredCommit::table).toArray(String[]::new),
+                                commits.stream().mapToLong(StoredCommit::sequence).toArray(),
+                                commits.stream().map(StoredCommit::payload).toArray(byte[][]::new))
                         .executeQuery()) {
             Set<String> accepted = new HashSet<>();
             while (rows.next()) {
@@ -263,6 +277,11 @@ final class Postgres implements JournalDatabase {
     public OptionalLong time() throws SQLException {
         return OptionalLong.of(read(connection -> JournalDatabase.number(
                 connection, "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
+    }
+
+    @Override
+    public boolean hasCommits(Connection connection) throws SQLException {
+        return JournalDatabase.number(connection, "SELECT version FROM journal_format") >= 3;
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 
 /** Makes the journal's tables, in the connection's current schema. The table {@code journal_format} holds their version. */
 final class PostgresSchema {
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     /** One statement, so that nodes which start together make the tables once, and a paused one holds no lock. */
     private static final String CREATE = """
@@ -31,6 +31,11 @@ final class PostgresSchema {
             CREATE INDEX ON requests (expires);
             UPDATE journal_format SET version = 2;
           END IF;
+          IF (SELECT version FROM journal_format) = 2 THEN
+            CREATE TABLE commits (
+              owner text, sequence bigint, format text NOT NULL, payload bytea NOT NULL, PRIMARY KEY (owner, sequence));
+            UPDATE journal_format SET version = 3;
+          END IF;
         END $$""";
 
     private PostgresSchema() {}
@@ -45,6 +50,9 @@ final class PostgresSchema {
         long found = JournalDatabase.number(connection, "SELECT version FROM journal_format");
         if (found > VERSION) {
             throw JournalDatabase.newer(name, found, VERSION);
+        }
+        if (JournalDatabase.number(connection, "SELECT 1 FROM events LIMIT 1") == 0) {
+            upgrade(connection);
         }
     }
 }

@@ -59,6 +59,15 @@ final class Sqlite implements JournalDatabase {
                         event.sequence(),
                         event.format(),
                         event.payload());
+                StoredCommit commit = event.commit();
+                if (commit != null) {
+                    JournalDatabase.update(
+                            connection,
+                            "INSERT OR REPLACE INTO commits VALUES (?, ?, '', ?)",
+                            commit.table(),
+                            commit.sequence(),
+                            commit.payload());
+                }
             }
         });
     }
@@ -127,6 +136,11 @@ final class Sqlite implements JournalDatabase {
     @Override
     public OptionalLong time() {
         return OptionalLong.empty();
+    }
+
+    @Override
+    public boolean hasCommits(Connection connection) throws SQLException {
+        return JournalDatabase.number(connection, "PRAGMA user_version") >= 3;
     }
 
     @Override

@@ -9,7 +9,7 @@ import org.sqlite.SQLiteConfig;
 
 /** Opens the SQLite file, and makes its tables. SQLite's {@code user_version} holds the schema's version. */
 final class SqliteSchema {
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
     private static final int BUSY_MILLIS = 30_000;
     private static final int LOG_BYTES = 64 << 20;
@@ -50,6 +50,10 @@ final class SqliteSchema {
         CREATE TABLE IF NOT EXISTS requests (
           request BLOB PRIMARY KEY, expires INTEGER NOT NULL, outcome BLOB NOT NULL) WITHOUT ROWID""");
                 statement.execute("CREATE INDEX IF NOT EXISTS requests_by_expiry ON requests (expires)");
+                statement.execute("""
+                        CREATE TABLE IF NOT EXISTS commits (
+                          owner TEXT NOT NULL, sequence INTEGER NOT NULL, format TEXT NOT NULL, payload BLOB NOT NULL,
+                          PRIMARY KEY (owner, sequence))""");
                 statement.execute("PRAGMA user_version = " + VERSION);
                 statement.execute("COMMIT");
             }

@@ -79,6 +79,28 @@ class JournalTest {
     }
 
     @Test
+    void aCommitIsStoredWithItsEventOrNotAtAllAndIsTrimmedApart() {
+        try (Journal journal = Journal.open(folder.resolve("journal"));
+                Journal copy = Journal.open(folder.resolve("copy"))) {
+            for (long sequence = 1; sequence <= 4; sequence++) {
+                journal.append("a", bringing(sequence, 10 + sequence)).join();
+            }
+            assertThatThrownBy(journal.append("a", bringing(4, 15))::join).hasCauseInstanceOf(TakenOver.class);
+            journal.trimCommits("t", 11).join();
+            journal.copyTo(copy, actor -> true);
+
+            assertThat(copy.commits("t", 0, 99)).extracting(StoredCommit::sequence).containsExactly(12L, 13L, 14L);
+            assertThat(copy.commits("t", 12, 13)).extracting(StoredCommit::payload).containsExactly(new byte[] {13});
+            assertThat(copy.events("a", 1, 9)).hasSize(4);
+        }
+    }
+
+    private static List<JournalEntry> bringing(long event, long commit) {
+        return List.of(new JournalEntry(
+                event, "event/1", new byte[] {1}, new StoredCommit("t", commit, new byte[] {(byte) commit})));
+    }
+
+    @Test
     void aNewerSchemaIsRefused() throws SQLException {
         Journal.open(folder).close();
         try (Connection connection = SqliteSchema.connect(folder.resolve("journal.db"));
