@@ -233,6 +233,10 @@ public final class Node implements AutoCloseable {
         return assembly.services.histories();
     }
 
+    public DamageReports damage() {
+        return assembly.damage;
+    }
+
     /** What the actors on this node measure. */
     public NodeMetrics metrics() {
         return assembly.services.metrics();

@@ -51,6 +51,7 @@ final class NodeAssembly {
     final DynamicTables dynamicTables;
     final Warehouses warehouses;
     final Tasks tasks;
+    final DamageReports damage;
 
     NodeAssembly(
             ActorSystem<?> system,
@@ -86,6 +87,7 @@ final class NodeAssembly {
         dynamicTables = new DynamicTables(services, clock);
         warehouses = new Warehouses(services);
         tasks = new Tasks(services);
+        damage = new DamageReports(services);
     }
 
     /** What the actor system must be configured with. */

@@ -68,7 +68,8 @@ final class NodeMaintenance implements AutoCloseable {
 
     private void followCatalog() {
         CatalogReplica replica = services.catalog();
-        if (!replica.applyPage(Await.answer(replica.watch(services.membership().self())))) {
+        var page = Await.answer(replica.watch(services.membership().self()));
+        if (replica.applyPage(page).isPresent()) {
             replica.current();
         }
         moved.release();

@@ -135,6 +135,12 @@ public final class Workspace implements AutoCloseable {
                 e -> Io.failure(e, "Cannot fetch a table's files: " + e.getMessage()));
     }
 
+    /** As {@link #borrow}, for files whose rows are to be copied: they are checked even if they have been before. */
+    public void borrowToCopy(List<Path> files) {
+        store.distrust(files);
+        borrow(files);
+    }
+
     /** Whether it has scanned so many rows at once that the work counts as large. */
     public boolean metLargeTable() {
         return metLargeTable;

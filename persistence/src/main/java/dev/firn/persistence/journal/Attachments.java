@@ -1,5 +1,7 @@
 package dev.firn.persistence.journal;
 
+import dev.firn.persistence.store.Damage;
+import dev.firn.persistence.store.FileChecksum;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.SqlException;
@@ -14,11 +16,11 @@ import java.util.regex.Pattern;
 
 /** Immutable files for what is too large for an event or a message. Each belongs to one revision of its owner. */
 public record Attachments(Store store, Path folder) {
-    private static final Pattern NAME = Pattern.compile("(\\d{1,18})-[0-9a-f-]{36}\\.cbor");
+    private static final Pattern NAME = Pattern.compile("(\\d{1,18})-.*\\.cbor");
 
     /** Writes and syncs a new file, and returns its name. */
     public String write(long revision, byte[] content) {
-        String name = revision + "-" + UUID.randomUUID() + ".cbor";
+        String name = FileChecksum.named(revision + "-" + UUID.randomUUID() + ".cbor", content);
         try {
             store.write(folder.resolve(name), content);
             return name;
@@ -30,6 +32,11 @@ public record Attachments(Store store, Path folder) {
     /** The file's content; none if it has been deleted. */
     public Optional<byte[]> read(String name) {
         return Io.get(() -> store.read(folder.resolve(name)), e -> failed("read from", e));
+    }
+
+    /** The error for a file that is still needed, and gone. */
+    public SqlException lost(String name) {
+        return store.damaged(folder.resolve(name), Damage.LOST);
     }
 
     /** Deletes all other files up to the revision of the named one, which replaces them, and returns how many. */

@@ -1,5 +1,6 @@
 package dev.firn.persistence.store;
 
+import dev.firn.planner.error.CancelScope;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -54,6 +55,7 @@ public final class FileChecksum {
         try (FileChannel in = FileChannel.open(file)) {
             ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, in.size() + 1));
             while (in.read(buffer.clear()) >= 0) {
+                CancelScope.current().check();
                 crc.update(buffer.flip());
             }
         }

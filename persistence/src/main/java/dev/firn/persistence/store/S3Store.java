@@ -2,40 +2,28 @@ package dev.firn.persistence.store;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Striped;
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.firn.persistence.thread.Threads;
-import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.locks.Lock;
-import java.util.stream.IntStream;
 
 /** A store in a bucket. A folder of this node alone mirrors it, and holds copies of the files in recent use. */
 public final class S3Store implements Store {
     private static final int PARALLEL_FETCHES = 8;
-    private static final ExecutorService FETCHES = Executors.newCachedThreadPool(Threads.named("firn-fetch"));
 
     private final Buckets buckets;
     private final S3Url location;
     private final Path mirror;
     private final Cache cache;
     private final Store local = new FolderStore();
-    private final Striped<Lock> fetching = Striped.lock(256);
+    private final FileWorkers fetches = new FileWorkers(PARALLEL_FETCHES);
 
     /** Empties the mirror: a file that a crash left there may be torn. */
     public S3Store(Buckets buckets, S3Url location, Path mirror, long cacheBytes) throws IOException {
@@ -65,46 +53,44 @@ public final class S3Store implements Store {
     @Override
     public Runnable borrow(List<Path> files) throws IOException {
         cache.pin(files);
-        Queue<Path> missing = new ConcurrentLinkedQueue<>(Lists.filter(files, file -> !Files.exists(file)));
-        CancelScope scope = CancelScope.current();
         try {
-            CompletableFuture.allOf(IntStream.range(0, Math.min(missing.size(), PARALLEL_FETCHES))
-                            .mapToObj(i -> CompletableFuture.runAsync(scope.carried(() -> fetchAll(missing)), FETCHES))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        } catch (CompletionException e) {
+            fetches.forEach(Lists.filter(files, file -> !Files.exists(file)), file -> {
+                if (!Files.exists(file)) {
+                    fetch(file);
+                }
+            });
+        } catch (IOException | RuntimeException e) {
             cache.unpin(files);
-            if (e.getCause() instanceof UncheckedIOException failure) {
-                throw failure.getCause();
-            }
-            scope.check();
             throw e;
         }
         return () -> cache.unpin(files);
     }
 
-    private void fetchAll(Queue<Path> missing) {
-        for (Path file = missing.poll(); file != null; file = missing.poll()) {
-            Lock lock = fetching.get(file);
-            // Another statement may be fetching the same file, and be stalled.
-            do {
-                CancelScope.current().check();
-            } while (!Uninterruptibles.tryLockUninterruptibly(lock, CancellableRequests.POLL));
-            try {
-                if (!Files.exists(file)) {
-                    fetch(file);
-                }
-            } catch (IOException e) {
-                missing.clear();
-                throw new UncheckedIOException(e);
-            } finally {
-                lock.unlock();
+    @Override
+    public boolean fetchAgain(Path file) throws IOException {
+        fetches.forEach(List.of(file), this::fetch);
+        return true;
+    }
+
+    @Override
+    public InputStream openOriginal(Path file) throws IOException {
+        Path draft = draft();
+        try {
+            if (!buckets.get(url(file), draft)) {
+                throw new NoSuchFileException(url(file).toString());
             }
+            return Files.newInputStream(draft);
+        } finally {
+            Files.deleteIfExists(draft);
         }
     }
 
+    private Path draft() {
+        return mirror.resolve(FolderStore.UNFINISHED + UUID.randomUUID());
+    }
+
     private void fetch(Path file) throws IOException {
-        Path draft = mirror.resolve(FolderStore.UNFINISHED + UUID.randomUUID());
+        Path draft = draft();
         try {
             if (buckets.get(url(file), draft)) {
                 long size = Files.size(draft);

@@ -2,7 +2,9 @@ package dev.firn.persistence.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.firn.planner.error.SqlException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -22,6 +24,27 @@ public interface Store {
 
     /** Keeps the files at their paths until the returned action is run. A file that the store lacks is left missing. */
     Runnable borrow(List<Path> files) throws IOException;
+
+    /** Replaces this node's copy of a file with the original, and says whether there are two. */
+    default boolean fetchAgain(Path file) throws IOException {
+        return false;
+    }
+
+    /** Reads a file where it is durable, and leaves the cache alone. */
+    default InputStream openOriginal(Path file) throws IOException {
+        return Files.newInputStream(file);
+    }
+
+    /**
+     * Has the next {@link #borrow} of the files check them, even if an earlier one has. Call it before their bytes are
+     * copied, since damage would pass for sound under a new checksum.
+     */
+    default void distrust(List<Path> files) {}
+
+    /** Reports a file as {@link Damage#LOST} or {@link Damage#CHANGED}, and gives the error to throw. */
+    default SqlException damaged(Path file, String state) {
+        return Damage.ofFile(file, state).error();
+    }
 
     /** The names of the entries of a folder; none if it is missing. */
     List<String> list(Path folder) throws IOException;
@@ -48,6 +71,11 @@ public interface Store {
         } finally {
             giveBack.run();
         }
+    }
+
+    /** The content of a small file whose loss is damage. */
+    default byte[] require(Path file) throws IOException {
+        return read(file).orElseThrow(() -> damaged(file, Damage.LOST));
     }
 
     /** Writes a small file and keeps it. Readers see all of it or none. */

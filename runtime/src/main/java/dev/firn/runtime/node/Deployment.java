@@ -14,6 +14,8 @@ import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.load.stage.Downloads;
 import dev.firn.persistence.load.stage.StageLocation;
 import dev.firn.persistence.store.Buckets;
+import dev.firn.persistence.store.CheckedStore;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.S3Buckets;
 import dev.firn.persistence.store.S3Store;
@@ -23,6 +25,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,7 @@ public final class Deployment implements AutoCloseable {
     private final @Nullable S3Store remote;
     private final Store store;
     private volatile @Nullable Journal opened;
+    private volatile Function<Damage, SqlException> reports = Damage::error;
 
     /**
      * Connects to the store.
@@ -54,7 +58,8 @@ public final class Deployment implements AutoCloseable {
             remote = bucket == null
                     ? null
                     : new S3Store(requireNonNull(buckets), S3Url.parse(bucket.url()), root, bucket.cacheBytes());
-            store = new HeldStore(remote == null ? new FolderStore() : remote, () -> requireNonNull(opened));
+            Store held = new HeldStore(remote == null ? new FolderStore() : remote, () -> requireNonNull(opened));
+            store = new CheckedStore(held, root, damage -> reports.apply(damage));
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the cache " + root + ": " + e.getMessage());
         }
@@ -125,6 +130,11 @@ public final class Deployment implements AutoCloseable {
             journal.close();
             throw e;
         }
+    }
+
+    /** Says who hears of the damage that the store meets, and words its errors. */
+    void reportDamageTo(Function<Damage, SqlException> listener) {
+        reports = listener;
     }
 
     /** Of the journal that the node has opened. */

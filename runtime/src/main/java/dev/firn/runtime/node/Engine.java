@@ -70,6 +70,7 @@ public final class Engine implements AutoCloseable {
             throw e;
         }
         started.complete(node);
+        deployment.reportDamageTo(node.damage()::report);
         var unused = warm.thenRun(UnpackedLibraries::unlink);
     }
 

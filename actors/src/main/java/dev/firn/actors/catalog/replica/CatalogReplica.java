@@ -82,16 +82,15 @@ public final class CatalogReplica {
     }
 
     private CatalogState fetch() {
-        for (int misses = 0; misses < MAX_MISSES; ) {
+        for (int misses = 0; ; ) {
             Page page = Await.answer(pages.get());
-            if (!applyPage(page)) {
-                misses++;
-            } else if (state.revision() >= page.head()) {
+            Optional<String> missing = applyPage(page);
+            if (missing.isPresent() && ++misses == MAX_MISSES) {
+                throw files.lost(missing.get());
+            } else if (missing.isEmpty() && state.revision() >= page.head()) {
                 return state;
             }
         }
-        throw new SqlException(
-                ErrorCode.STORAGE, "A file of the catalog is missing. Restore the data folder from a backup.");
     }
 
     /** Completes when the log has moved past this copy. */
@@ -99,13 +98,13 @@ public final class CatalogReplica {
         return messenger.waitFor(Address.CATALOG, replyTo -> new CatalogMessage.Watch(node, state.revision(), replyTo));
     }
 
-    /** Applies a page. It returns false if a newer image has replaced one of the page's files meanwhile. */
-    public synchronized boolean applyPage(Page page) {
+    /** Applies a page. It stops at a file that is gone, as when a newer image has replaced it, and gives its name. */
+    public synchronized Optional<String> applyPage(Page page) {
         Image image = page.image();
         if (image != null && image.revision() > state.revision()) {
             Optional<byte[]> whole = files.read(image.file());
             if (whole.isEmpty()) {
-                return false;
+                return Optional.of(image.file());
             }
             state = CatalogState.EMPTY.apply(image.revision(), decode(whole.get()));
         }
@@ -114,12 +113,12 @@ public final class CatalogReplica {
                 Optional<byte[]> change =
                         Optional.ofNullable(entry.inline()).or(() -> files.read(Objects.requireNonNull(entry.file())));
                 if (change.isEmpty()) {
-                    return false;
+                    return Optional.ofNullable(entry.file());
                 }
                 state = state.apply(entry.revision(), decode(change.get()));
             }
         }
-        return true;
+        return Optional.empty();
     }
 
     /** Makes a change from the current state and appends it, again if another node's came first. */
