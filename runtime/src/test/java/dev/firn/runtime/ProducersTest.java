@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.actors.api.Appended;
 import dev.firn.actors.api.IdempotencyKey;
-import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.Offset;
 import dev.firn.runtime.testkit.FirnTestKit;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +34,7 @@ class ProducersTest {
         try (Appender appender = kit.connection().appender("readings")) {
             append(appender, "silent", 7).join();
             kit.skip(Duration.ofDays(8));
-            IntStream.range(0, Mark.MAX_PRODUCERS)
+            IntStream.range(0, Offset.MAX_PRODUCERS)
                     .mapToObj(i -> append(appender, "gauge-" + i, 1))
                     .toList()
                     .forEach(CompletableFuture::join);

@@ -7,6 +7,7 @@ import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
 import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableWrite;
@@ -24,10 +25,11 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Commits: by one message where that is enough, and otherwise in two phases. */
 final class Commits {
-    /** What edits may take of a message, beside a note and the request's own fields. */
+    /** What edits and moves may take of a message, beside the request's own fields. */
     private static final int PART_BYTES = 56 * 1024;
 
     private static final int EDIT_BYTES = 320;
@@ -145,24 +147,37 @@ final class Commits {
         }
     }
 
-    /** Cuts a change into parts that each fit into a message. The first carries the note. */
+    /** Cuts a change into parts that each fit into a message. The moves come first. */
     private static List<TableWrite> split(TableWrite change) {
         List<TableWrite> parts = new ArrayList<>();
+        List<OffsetMove> moves = new ArrayList<>();
         List<Written> edits = new ArrayList<>();
         long bytes = 0;
+        for (OffsetMove move : change.moves()) {
+            if (bytes + move.messageBytes() > PART_BYTES) {
+                parts.add(drain(edits, change.lease(), moves));
+                bytes = 0;
+            }
+            moves.add(move);
+            bytes += move.messageBytes();
+        }
         for (Written written : change.edits()) {
             long size =
                     EDIT_BYTES + written.edit().carriedBytes() + (written.rows() == null ? 0 : written.rows().length);
-            if (!edits.isEmpty() && (edits.size() == TableMessage.MAX_EDITS || bytes + size > PART_BYTES)) {
-                parts.add(new TableWrite(List.copyOf(edits), change.lease(), parts.isEmpty() ? change.note() : null));
-                edits.clear();
+            if (bytes > 0 && (edits.size() == TableMessage.MAX_EDITS || bytes + size > PART_BYTES)) {
+                parts.add(drain(edits, change.lease(), moves));
                 bytes = 0;
             }
             edits.add(written);
             bytes += size;
         }
-        return parts.isEmpty()
-                ? List.of(change)
-                : Lists.plus(parts, new TableWrite(List.copyOf(edits), change.lease(), null));
+        return Lists.plus(parts, drain(edits, change.lease(), moves));
+    }
+
+    private static TableWrite drain(List<Written> edits, @Nullable String lease, List<OffsetMove> moves) {
+        TableWrite part = new TableWrite(List.copyOf(edits), lease, List.copyOf(moves));
+        edits.clear();
+        moves.clear();
+        return part;
     }
 }

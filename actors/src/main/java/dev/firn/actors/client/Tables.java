@@ -6,7 +6,8 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
-import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.Offset;
+import dev.firn.actors.protocol.OffsetPage;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.Read;
@@ -22,10 +23,11 @@ import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -130,9 +132,22 @@ public final class Tables {
                 replyTo -> new ReadMessage.Watch(watcher, version, dataTimestamp, replyTo));
     }
 
-    /** How far a producer with idempotency keys has come in a base table. */
-    public Mark.Reached reached(String table, String producer) {
-        return messenger.call(Address.table(table), replyTo -> new TableMessage.ReadMark(producer, replyTo));
+    /** An offset of a base table or a stream, with every commit acknowledged so far. */
+    public Offset offset(String table, String name) {
+        return messenger.call(Address.table(table), replyTo -> new TableMessage.ReadOffset(name, replyTo));
+    }
+
+    /** The offsets that a base table had at a sealed instant, by name. Some may be {@link Offset#isUncertain}. */
+    public Map<String, Offset> offsetsAt(String table, long instant) {
+        NavigableMap<String, Offset> offsets = new TreeMap<>();
+        OffsetPage page;
+        do {
+            String after = offsets.isEmpty() ? "" : offsets.lastKey();
+            page = messenger.call(
+                    Address.table(table), replyTo -> new TableMessage.ReadOffsets(instant, after, replyTo));
+            offsets.putAll(page.offsets());
+        } while (!page.offsets().isEmpty());
+        return offsets;
     }
 
     /** Gives the draft of a base table its first version, which is a clone's. */
@@ -141,22 +156,17 @@ public final class Tables {
                 Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo));
     }
 
-    /** Gives the draft of a clone a note, and the producers that its source had at a sealed instant. */
-    public void inherit(String clone, String note, String source, long instant) {
-        Optional<String> last = Optional.of("");
-        while (last.isPresent()) {
-            String after = last.get();
-            TableMessage.Marks page = messenger.call(
-                    Address.table(source), replyTo -> new TableMessage.ReadMarks(instant, after, replyTo));
-            last = page.reached().keySet().stream().max(Comparator.naturalOrder());
-            if (last.isPresent() || (after.isEmpty() && !note.isEmpty())) {
-                messenger.<TableMessage, Done>call(
-                        Address.table(clone), replyTo -> new TableMessage.Inherit(note, page, replyTo));
-            }
+    /** Gives the draft of a clone its first offsets. */
+    public void inherit(String clone, Map<String, Offset> offsets) {
+        Iterator<Map.Entry<String, Offset>> remaining = offsets.entrySet().iterator();
+        while (remaining.hasNext()) {
+            OffsetPage page = OffsetPage.take(remaining);
+            messenger.<TableMessage, Done>call(
+                    Address.table(clone), replyTo -> new TableMessage.Inherit(page, replyTo));
         }
     }
 
-    /** A base table's size and note. */
+    /** A base table's size. */
     public TableStatus status(String table) {
         return messenger.call(Address.table(table), TableMessage.Describe::new);
     }
@@ -181,7 +191,7 @@ public final class Tables {
     }
 
     /**
-     * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected note gives
+     * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected offset gives
      * CONFLICT.
      *
      * @return the commit stamp

@@ -2,7 +2,6 @@ package dev.firn.actors.protocol;
 
 import akka.actor.typed.ActorRef;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Every message that a base table takes, apart from those of the {@link Lifecycle}. */
@@ -58,17 +57,15 @@ public sealed interface TableMessage extends Message {
     /** Sets positions aside, and answers with the first. A duplicate only leaves a gap. */
     record Reserve(long positions, ActorRef<Reply<LongReply>> replyTo) implements TableMessage, Request<LongReply> {}
 
-    /** Answers with the highest sequence that the table has from a producer. */
-    record ReadMark(String producer, ActorRef<Reply<Mark.Reached>> replyTo)
-            implements TableMessage, Request<Mark.Reached> {}
+    /** Answers with an offset as the latest commit left it. */
+    record ReadOffset(String name, ActorRef<Reply<Offset>> replyTo) implements TableMessage, Request<Offset> {}
 
-    /** Answers with the producers whose names follow the given one, as of a sealed instant. The last page is empty. */
-    record ReadMarks(long at, String after, ActorRef<Reply<Marks>> replyTo) implements TableMessage, Request<Marks> {}
+    /** Answers with the offsets whose names follow the given one, as of a sealed instant. The last page is empty. */
+    record ReadOffsets(long at, String after, ActorRef<Reply<OffsetPage>> replyTo)
+            implements TableMessage, Request<OffsetPage> {}
 
-    record Marks(Map<String, Mark.Reached> reached) implements Message {}
-
-    /** Gives a clone the note and the producers of its source, except where it already has its own. */
-    record Inherit(String note, Marks marks, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
+    /** Gives a clone offsets from its source, except where it already has its own. */
+    record Inherit(OffsetPage page, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
 
     record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}
 }

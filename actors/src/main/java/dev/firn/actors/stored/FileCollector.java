@@ -4,8 +4,8 @@ import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.Workers;
 import dev.firn.actors.messaging.Address;
+import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.TableMessage;
-import dev.firn.actors.protocol.TableStatus;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
@@ -124,9 +124,12 @@ final class FileCollector {
                 self.services().catalog().current().catalog().objects(ObjectKind.STREAM)) {
             if (object.definition() instanceof Definition.Stream stream
                     && stream.tables().contains(self.id())) {
-                TableStatus status =
-                        self.services().messenger().call(Address.table(object.id()), TableMessage.Describe::new);
-                StreamOffset offset = stream.offset().orLater(status.note());
+                Offset moved = self.services()
+                        .messenger()
+                        .call(
+                                Address.table(object.id()),
+                                replyTo -> new TableMessage.ReadOffset(Offset.STREAM, replyTo));
+                StreamOffset offset = stream.offset().orLater(moved.value());
                 oldest = Math.min(oldest, offset.versions().get(stream.tables().indexOf(self.id())));
             }
         }

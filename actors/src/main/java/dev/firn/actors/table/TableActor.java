@@ -65,8 +65,8 @@ public final class TableActor implements Handler {
                 .on(TableMessage.RenewLock.class, renew -> lock.renew(renew.holder()))
                 .on(TableMessage.Unlock.class, unlock -> lock.unlock(unlock.holder()))
                 .on(TableMessage.Reserve.class, this::reserve)
-                .on(TableMessage.ReadMark.class, this::readMark)
-                .on(TableMessage.ReadMarks.class, this::readMarks)
+                .on(TableMessage.ReadOffset.class, this::readOffset)
+                .on(TableMessage.ReadOffsets.class, this::readOffsets)
                 .on(TableMessage.Inherit.class, this::inherit)
                 .on(TableMessage.Describe.class, this::describe)
                 .on(Adopt.class, this::adopt)
@@ -86,17 +86,21 @@ public final class TableActor implements Handler {
         self.record(new TableState.Reserved(Math.max(0, request.positions())));
     }
 
-    private void readMark(TableMessage.ReadMark read) {
-        self.replyIfCurrent(read, self.state().producers().of(read.producer()));
+    private void readOffset(TableMessage.ReadOffset read) {
+        if (self.state().prepared() != null) {
+            holdBack(read, this::readOffset);
+        } else {
+            self.replyIfCurrent(read, self.state().offsets().of(read.name()));
+        }
     }
 
-    private void readMarks(TableMessage.ReadMarks read) {
-        self.replyIfCurrent(read, timeline.producersAt(read.at()).pageAfter(read.after(), read.at()));
+    private void readOffsets(TableMessage.ReadOffsets read) {
+        self.replyIfCurrent(read, timeline.offsetsAt(read.at(), read.after()));
     }
 
     private void inherit(TableMessage.Inherit request) {
-        self.record(new TableState.Inherited(request.note(), request.marks().reached()));
-        timeline.noteProducers(0);
+        self.record(new TableState.Inherited(request.page().offsets()));
+        timeline.inherited();
         self.reply(request, new Done());
     }
 

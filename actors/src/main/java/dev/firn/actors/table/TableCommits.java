@@ -6,7 +6,8 @@ import dev.firn.actors.entity.Redelivery;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.LongReply;
-import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.Offset;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableMessage;
@@ -43,6 +44,12 @@ import org.jspecify.annotations.Nullable;
 final class TableCommits {
     /** How long a table stays prepared before it asks the coordinator. */
     static final long PREPARED_TIMEOUT = 10 * Ticks.SECOND;
+
+    private static final Problem TOO_MANY_PRODUCERS = new Problem(
+            ErrorCode.LIMIT_EXCEEDED,
+            "A table takes idempotency keys from at most " + Offset.MAX_PRODUCERS
+                    + " producers a week. Use one name for each source, and keep it across restarts.",
+            null);
 
     private final Entity<TableState> self;
     private final Timeline timeline;
@@ -135,7 +142,7 @@ final class TableCommits {
     private void commitGroup() {
         List<Write> group = new ArrayList<>();
         List<Written> edits = new ArrayList<>();
-        String note = self.state().note();
+        Offsets offsets = self.state().offsets();
         Iterator<Request<LongReply>> queue = waiting.values().iterator();
         while (queue.hasNext() && group.size() < TableMessage.MAX_EDITS && queue.next() instanceof Write write) {
             TableWrite change = write.change();
@@ -145,21 +152,17 @@ final class TableCommits {
             queue.remove();
             Optional<Problem> refusal = predatesUndrop(write)
                     ? Optional.of(conflict("The table was dropped and undropped meanwhile"))
-                    : refusal(change, note);
+                    : refusal(change, offsets);
             if (refusal.isPresent()) {
                 self.refuse(write, refusal.get());
             } else {
                 group.add(write);
                 edits.addAll(change.edits());
-                note = change.note() == null ? note : change.note().text();
-                if (!change.marks().isEmpty()) {
-                    // The next write must be judged with these marks in the state.
-                    break;
-                }
+                offsets = offsets.plus(Offsets.valuesAfter(change.moves()), self.now());
             }
         }
         if (!group.isEmpty()) {
-            commit(group, edits, note);
+            commit(group, edits);
         }
     }
 
@@ -192,29 +195,23 @@ final class TableCommits {
         return List.copyOf(joined);
     }
 
-    private void commit(List<Write> group, List<Written> edits, String note) {
+    private void commit(List<Write> group, List<Written> edits) {
         long stamp =
                 timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
-        List<Mark> marks = group.get(group.size() - 1).change().marks();
+        Map<String, byte[]> moved = Offsets.valuesAfter(
+                group.stream().flatMap(write -> write.change().moves().stream()).toList());
         self.record(new TableState.Committed(
-                joined(edits),
-                stamp,
-                timeline.sealAhead(),
-                Lists.map(group, Write::id),
-                marks,
-                note.equals(self.state().note()) ? null : note));
+                joined(edits), stamp, timeline.sealAhead(), Lists.map(group, Write::id), moved));
         timeline.committed(stamp);
-        if (!marks.isEmpty()) {
-            timeline.noteProducers(stamp);
-        }
+        timeline.moved(moved.keySet(), stamp);
         if (!edits.isEmpty()) {
             versions.committed(edits);
         }
         group.forEach(write -> self.reply(write, new LongReply(stamp)));
     }
 
-    private Optional<Problem> refusal(TableWrite change, String note) {
-        String expected = change.note() == null ? null : change.note().expected();
+    /** {@code offsets} has the moves of the earlier writes or parts that will share the commit. */
+    private Optional<Problem> refusal(TableWrite change, Offsets offsets) {
         if (change.edits().size() > TableMessage.MAX_EDITS) {
             return Optional.of(new Problem(
                     ErrorCode.LIMIT_EXCEEDED, "One message can carry " + TableMessage.MAX_EDITS + " edits.", null));
@@ -222,13 +219,20 @@ final class TableCommits {
         if (change.lease() != null && !lock.honours(change.lease())) {
             return Optional.of(conflict("The statement lost its write lease"));
         }
-        if (expected != null && !expected.equals(note)) {
-            return Optional.of(conflict("Another load or a TRUNCATE came first"));
+        Optional<OffsetMove> overtaken = offsets.overtaken(change.moves());
+        if (overtaken.isPresent()) {
+            return Optional.of(conflict(
+                    Offset.isProducer(overtaken.get().name())
+                            ? "Another appender came first with the same keys"
+                            : "Another load or a TRUNCATE came first"));
+        }
+        if (!offsets.hasRoomFor(change.moves(), self.now())) {
+            return Optional.of(TOO_MANY_PRODUCERS);
         }
         TableFiles contents = self.state().contents();
         return change.edits().stream().anyMatch(written -> contents.expired(written.edit()))
                 ? Optional.of(VersionManager.ATTEMPT_EXPIRED)
-                : self.state().producers().refusal(change.marks(), self.now());
+                : Optional.empty();
     }
 
     private Problem conflict(String cause) {
@@ -238,7 +242,9 @@ final class TableCommits {
 
     private void accept(Prepare prepare, long stamp) {
         TableWrite change = prepare.change();
-        Optional<Problem> refusal = refusal(change, self.state().note());
+        Prepared earlier = self.state().prepared();
+        Offsets offsets = self.state().offsets();
+        Optional<Problem> refusal = refusal(change, earlier == null ? offsets : offsets.plus(earlier.offsets(), stamp));
         if (refusal.isPresent()) {
             self.refuse(prepare, refusal.get());
             return;
@@ -249,7 +255,7 @@ final class TableCommits {
                 prepare.part() + 1,
                 stamp,
                 Lists.map(change.edits(), Written::edit),
-                change.note() == null ? null : change.note().text()));
+                Offsets.valuesAfter(change.moves())));
         preparedRows.addAll(change.edits());
         self.alarm("inquire", self.now() + PREPARED_TIMEOUT, () -> inquire(prepare.transaction()));
         self.reply(prepare, new LongReply(stamp));
@@ -280,6 +286,7 @@ final class TableCommits {
         self.record(new TableState.Resolved(stamp, timeline.sealAhead()));
         if (stamp != null) {
             timeline.committed(stamp);
+            timeline.moved(prepared.offsets().keySet(), stamp);
             if (!prepared.edits().isEmpty()) {
                 versions.committed(preparedRows);
             }

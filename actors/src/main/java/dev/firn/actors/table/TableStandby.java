@@ -33,9 +33,10 @@ final class TableStandby implements Standby {
                 .on(ReadMessage.Read.class, this::read)
                 .on(ReadMessage.ReadVersion.class, this::readVersion)
                 .on(TableMessage.Describe.class, this::describe)
+                .on(TableMessage.ReadOffset.class, this::readOffset)
                 .refuseUnless(TableMessage.Write.class, this::acknowledgeIfApplied)
                 .refuse(TableMessage.Prepare.class, TableMessage.Lock.class, TableMessage.Reserve.class)
-                .refuse(TableMessage.ReadMark.class, TableMessage.ReadMarks.class, ReadMessage.ReadAt.class)
+                .refuse(TableMessage.ReadOffsets.class, ReadMessage.ReadAt.class)
                 .refuse(TableMessage.Inherit.class, Adopt.class)
                 .ignore(TableMessage.Resolve.class, TableMessage.RenewLock.class, TableMessage.Unlock.class)
                 .ignore(ReadMessage.Watch.class, ReadMessage.Unsubscribe.class)
@@ -56,6 +57,10 @@ final class TableStandby implements Standby {
 
     private void describe(TableMessage.Describe request) {
         withState(request, state -> self.replyIfCurrent(request, state.status()));
+    }
+
+    private void readOffset(TableMessage.ReadOffset read) {
+        withState(read, state -> self.replyIfCurrent(read, state.offsets().of(read.name())));
     }
 
     private boolean acknowledgeIfApplied(TableMessage.Write write) {

@@ -1,13 +1,14 @@
 package dev.firn.actors.table;
 
 import dev.firn.actors.entity.Event;
-import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.stored.TableFiles;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.plan.Lists;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -20,47 +21,39 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastStamp the stamp of the last commit that changed rows
  * @param seal at or above every instant that has been read, so a restarted table stamps its commits above it
- * @param notedAt the stamp of the commit that set the note; 0 if that is not known
  * @param prepared the transaction that the table waits to hear about
  */
 record TableState(
         TableFiles contents,
         long lastStamp,
         long seal,
-        String note,
-        long notedAt,
         AppliedRequests receipts,
-        Producers producers,
+        Offsets offsets,
         @Nullable Prepared prepared) {
     static final Map<String, Class<? extends Event>> EVENTS = TableFiles.formatsWith(Map.of(
-            "committed/1",
+            "committed/2",
             Committed.class,
             "adopted/1",
             Adopted.class,
-            "inherited/1",
+            "inherited/2",
             Inherited.class,
             "sealed/1",
             Sealed.class,
             "reserved/1",
             Reserved.class,
-            "prepared/1",
+            "prepared/2",
             Prepared.class,
             "resolved/1",
             Resolved.class));
 
-    /** The edits of one or more requests; a note only if one of them set it. */
-    record Committed(
-            List<Edit> edits,
-            long stamp,
-            long seal,
-            List<RequestId> requests,
-            List<Mark> marks,
-            @Nullable String note) implements Event {}
+    /** The edits of one or more requests, and the new values of the offsets that they move. */
+    record Committed(List<Edit> edits, long stamp, long seal, List<RequestId> requests, Map<String, byte[]> offsets)
+            implements Event {}
 
     record Adopted(Version version, long stamp) implements Event {}
 
     /** What the source of a clone had loaded. */
-    record Inherited(String note, Map<String, Mark.Reached> marks) implements Event {}
+    record Inherited(Map<String, Offset> offsets) implements Event {}
 
     record Sealed(long seal) implements Event {}
 
@@ -72,20 +65,12 @@ record TableState(
      * @param stamp the lowest that the commit may have
      */
     record Prepared(
-            String transaction,
-            RequestId request,
-            int parts,
-            long stamp,
-            List<Edit> edits,
-            @Nullable String note) implements Event {
+            String transaction, RequestId request, int parts, long stamp, List<Edit> edits, Map<String, byte[]> offsets)
+            implements Event {
         Prepared plus(Prepared part) {
-            return new Prepared(
-                    transaction,
-                    request,
-                    part.parts,
-                    stamp,
-                    Lists.concat(edits, part.edits),
-                    part.note == null ? note : part.note);
+            Map<String, byte[]> moved = new LinkedHashMap<>(offsets);
+            moved.putAll(part.offsets);
+            return new Prepared(transaction, request, part.parts, stamp, Lists.concat(edits, part.edits), moved);
         }
     }
 
@@ -93,11 +78,11 @@ record TableState(
     record Resolved(@Nullable Long stamp, long seal) implements Event {}
 
     static TableState empty(String table) {
-        return new TableState(TableFiles.empty(table), 0, 0, "", 0, AppliedRequests.NONE, Producers.NONE, null);
+        return new TableState(TableFiles.empty(table), 0, 0, AppliedRequests.NONE, Offsets.NONE, null);
     }
 
     TableStatus status() {
-        return new TableStatus(version().rows(), version().bytes(), lastStamp, note, notedAt);
+        return new TableStatus(version().rows(), version().bytes(), lastStamp);
     }
 
     Version version() {
@@ -118,20 +103,15 @@ record TableState(
                     contents.adopting(first.version()),
                     first.stamp(),
                     Math.max(seal, first.stamp()),
-                    note,
-                    notedAt,
                     receipts,
-                    producers,
+                    offsets,
                     prepared);
         }
         if (event instanceof Inherited source) {
-            String kept = note.isEmpty() && notedAt == 0 ? source.note() : note;
-            return new TableState(
-                    contents, lastStamp, seal, kept, notedAt, receipts, producers.inheriting(source.marks()), prepared);
+            return new TableState(contents, lastStamp, seal, receipts, offsets.inheriting(source.offsets()), prepared);
         }
         if (event instanceof Sealed sealed) {
-            return new TableState(
-                    contents, lastStamp, Math.max(seal, sealed.seal()), note, notedAt, receipts, producers, prepared);
+            return new TableState(contents, lastStamp, Math.max(seal, sealed.seal()), receipts, offsets, prepared);
         }
         if (event instanceof Reserved reserved) {
             return with(contents.with(version().reserve(reserved.positions())), prepared);
@@ -145,13 +125,13 @@ record TableState(
             return stamp == null
                     ? with(contents, null)
                     : commit(new Committed(
-                            whole.edits(), stamp, resolved.seal(), List.of(whole.request()), List.of(), whole.note()));
+                            whole.edits(), stamp, resolved.seal(), List.of(whole.request()), whole.offsets()));
         }
         return with(contents.apply(event), prepared);
     }
 
     private TableState with(TableFiles changed, @Nullable Prepared waiting) {
-        return new TableState(changed, lastStamp, seal, note, notedAt, receipts, producers, waiting);
+        return new TableState(changed, lastStamp, seal, receipts, offsets, waiting);
     }
 
     private TableState commit(Committed commit) {
@@ -160,10 +140,8 @@ record TableState(
                 contents.with(next),
                 next.number() > version().number() ? commit.stamp() : lastStamp,
                 Math.max(seal, Math.max(commit.seal(), commit.stamp())),
-                Objects.requireNonNullElse(commit.note(), note),
-                commit.note() == null ? notedAt : commit.stamp(),
                 receipts.plus(commit.requests(), commit.stamp()),
-                producers.plus(commit.marks(), commit.stamp()),
+                offsets.plus(commit.offsets(), commit.stamp()),
                 null);
     }
 }

@@ -1,10 +1,13 @@
 package dev.firn.actors.table;
 
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.protocol.Offset;
+import dev.firn.actors.protocol.OffsetPage;
 import dev.firn.persistence.version.Commit;
 import dev.firn.planner.time.Ticks;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -16,8 +19,8 @@ final class Timeline {
 
     private final Entity<TableState> self;
     private final NavigableMap<Long, Long> versions;
-    /** The producers after each of the latest commits that moved one. They share their structure. */
-    private final NavigableMap<Long, Producers> producers = new TreeMap<>();
+    /** The offsets after each of the latest commits that moved a producer's. They share their structure. */
+    private final NavigableMap<Long, Offsets> offsets = new TreeMap<>();
 
     /** The latest instant that has been read or stamped. */
     private long floor;
@@ -27,7 +30,7 @@ final class Timeline {
         TableState state = self.state();
         floor = state.seal();
         versions = versions(state);
-        noteProducers(state.producers().lastStamp());
+        rememberOffsets(state.offsets().lastStamp());
     }
 
     /** The numbers of the versions whose stamps the state still has, by those stamps. */
@@ -59,18 +62,32 @@ final class Timeline {
         }
     }
 
-    /** Notes the producers as they have just been recorded. */
-    void noteProducers(long stamp) {
-        producers.put(stamp, self.state().producers());
-        if (producers.size() > REMEMBERED) {
-            producers.pollFirstEntry();
+    /** Notes the offsets that have just been recorded. */
+    void moved(Set<String> names, long stamp) {
+        if (names.stream().anyMatch(Offset::isProducer)) {
+            rememberOffsets(stamp);
         }
     }
 
-    /** The producers at an instant, or else the earliest that are remembered. */
-    Producers producersAt(long instant) {
-        return Objects.requireNonNullElse(producers.floorEntry(instant), producers.firstEntry())
+    /** Notes the offsets that a clone has been given, unless the message is a late copy. */
+    void inherited() {
+        if (offsets.size() == 1) {
+            rememberOffsets(offsets.firstKey());
+        }
+    }
+
+    private void rememberOffsets(long stamp) {
+        offsets.put(stamp, self.state().offsets());
+        if (offsets.size() > REMEMBERED) {
+            offsets.pollFirstEntry();
+        }
+    }
+
+    /** The next offsets by name, as they stood at an instant. */
+    OffsetPage offsetsAt(long instant, String after) {
+        Offsets past = Objects.requireNonNullElse(offsets.floorEntry(instant), offsets.firstEntry())
                 .getValue();
+        return self.state().offsets().pageAfter(after, instant, past);
     }
 
     /** The numbers of the latest versions, by their stamps. */

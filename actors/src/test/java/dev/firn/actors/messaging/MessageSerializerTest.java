@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import akka.actor.ExtendedActorSystem;
 import akka.actor.testkit.typed.javadsl.ActorTestKit;
 import akka.actor.testkit.typed.javadsl.TestProbe;
-import dev.firn.actors.protocol.Mark;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.planner.error.ErrorCode;
@@ -34,11 +34,11 @@ class MessageSerializerTest {
 
     @Test
     void aRequestIsRefused() {
-        TestProbe<Reply<Mark.Reached>> client = kit.createTestProbe();
-        assertThatThrownBy(() -> serializer.toBinary(new TableMessage.ReadMark(LONG, client.ref())))
+        TestProbe<Reply<Offset>> client = kit.createTestProbe();
+        assertThatThrownBy(() -> serializer.toBinary(new TableMessage.ReadOffset(LONG, client.ref())))
                 .isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(client.receiveMessage(Duration.ofMinutes(1))::orThrow)
-                .hasMessageContaining("(ReadMark)");
+                .hasMessageContaining("(ReadOffset)");
     }
 
     @Test

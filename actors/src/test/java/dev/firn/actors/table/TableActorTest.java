@@ -15,13 +15,13 @@ import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
-import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.Offset;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableMessage;
-import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.ErrorCode;
@@ -58,8 +58,8 @@ class TableActorTest {
                 .number();
     }
 
-    private long commit(@Nullable String lease, @Nullable Note note) {
-        return rig.tables().commit(Map.of(table, new TableWrite(rig.row().edits(), lease, note)));
+    private long commit(@Nullable String lease, OffsetMove... moves) {
+        return rig.tables().commit(Map.of(table, new TableWrite(rig.row().edits(), lease, List.of(moves))));
     }
 
     /** Goes by holders, since a slow answer has the first one's request resent. */
@@ -159,10 +159,10 @@ class TableActorTest {
             second = rig.async(() -> rig.tables().lock(table, List.of(), MINUTE, NEVER));
             awaitSecondLocker();
             rig.insert(table);
-            commit(first.token(), null);
+            commit(first.token());
             assertThat(second).isNotDone();
         }
-        commit(second.join().token(), null);
+        commit(second.join().token());
 
         assertThat(rig.version(table).rows()).isEqualTo(3);
     }
@@ -175,10 +175,10 @@ class TableActorTest {
         rig.awaitIdle(actor);
         rig.clock.advanceSeconds(31);
         WriteLease next = rig.tables().lock(table, List.of(), MINUTE, NEVER);
-        assertRefused(ErrorCode.CONFLICT, () -> commit(lapsed.token(), null));
+        assertRefused(ErrorCode.CONFLICT, () -> commit(lapsed.token()));
 
         rig.crash(actor);
-        assertRefused(ErrorCode.CONFLICT, () -> commit(next.token(), null));
+        assertRefused(ErrorCode.CONFLICT, () -> commit(next.token()));
         assertThat(rig.version(table).rows()).isZero();
     }
 
@@ -199,16 +199,17 @@ class TableActorTest {
     }
 
     @Test
-    void aNoteCommitsWithItsRowsOrNotAtAll() {
-        commit(null, new Note("", "first"));
-        assertRefused(ErrorCode.CONFLICT, () -> commit(null, new Note("", "second")));
+    void anOffsetMovesWithItsRowsOrNotAtAll() {
+        long stamp = commit(null, new OffsetMove("source", new byte[0], new byte[] {1}));
+        assertRefused(ErrorCode.CONFLICT, () -> commit(null, new OffsetMove("source", new byte[0], new byte[] {2})));
         rig.crash(actor);
-        assertThat(rig.tables().status(table))
-                .extracting(TableStatus::rows, TableStatus::note)
-                .containsExactly(1L, "first");
+        assertThat(rig.tables().status(table).rows()).isEqualTo(1);
+        assertThat(rig.tables().offset(table, "source"))
+                .extracting(Offset::value, Offset::stamp)
+                .containsExactly(new byte[] {1}, stamp);
 
-        rig.tables().commit(Map.of(table, new TableWrite(List.of(), null, Note.CLEAR)));
-        assertThat(rig.tables().status(table).note()).isEmpty();
+        commit(null, new OffsetMove("source", null, new byte[] {3}));
+        assertThat(rig.tables().offset(table, "source").value()).containsExactly(3);
     }
 
     @Test

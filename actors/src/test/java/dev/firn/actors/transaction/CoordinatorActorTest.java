@@ -11,7 +11,8 @@ import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.node.FakeQueries;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CoordinatorMessage;
-import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.Offset;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableWrite;
@@ -134,7 +135,7 @@ class CoordinatorActorTest {
     void oneRefusalAbortsAll() {
         for (String refusing : List.of(debits, credits)) {
             Map<String, TableWrite> changes = new HashMap<>(Map.of(debits, rig.row(), credits, rig.row()));
-            changes.put(refusing, new TableWrite(rig.row().edits(), "no such lease", null));
+            changes.put(refusing, new TableWrite(rig.row().edits(), "no such lease", List.of()));
             assertRefused(ErrorCode.CONFLICT, () -> rig.tables().commit(changes));
         }
 
@@ -161,13 +162,56 @@ class CoordinatorActorTest {
                         FakeQueries.row(rig.clock.now()).edit(), new byte[i % 100 == 0 ? Written.MAX_ROW_BYTES : 10]))
                 .toList();
 
-        rig.tables().commit(Map.of(debits, new TableWrite(edits, null, new Note("", "é".repeat(Note.MAX_LENGTH)))));
+        rig.tables().commit(Map.of(debits, new TableWrite(edits, null, largestMoves(20))));
 
         assertThat(rig.version(debits))
                 .extracting(Version::number, Version::rows)
                 .containsExactly(2L, 1000L);
         rig.refresh(copy);
         assertThat(rig.queries.last(copy).batches()).hasSize(1000);
+    }
+
+    private static List<OffsetMove> largestMoves(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> new OffsetMove("source-" + i, new byte[0], new byte[OffsetMove.MAX_VALUE_BYTES]))
+                .toList();
+    }
+
+    @Test
+    void offsetsMoveWithTheWholeTransactionOrNotAtAll() {
+        TableWrite moving = new TableWrite(rig.row().edits(), null, largestMoves(20));
+        TableWrite stale =
+                new TableWrite(List.of(), null, List.of(new OffsetMove("source", new byte[] {1}, new byte[] {2})));
+        assertRefused(ErrorCode.CONFLICT, () -> rig.tables().commit(Map.of(debits, moving, credits, stale)));
+        assertRefused(ErrorCode.CONFLICT, () -> rig.tables().commit(Map.of(debits, stale, credits, moving)));
+        assertThat(rig.tables().offset(debits, "source-0").isEmpty()).isTrue();
+        assertThat(rig.tables().offset(credits, "source-0").isEmpty()).isTrue();
+
+        long stamp = rig.tables().commit(Map.of(debits, moving, credits, rig.row()));
+        rig.crash(Address.table(debits));
+
+        assertThat(rig.tables().offset(debits, "source-19").stamp()).isEqualTo(stamp);
+        Map<String, Offset> offsets = rig.tables().offsetsAt(debits, stamp);
+        assertThat(offsets).hasSize(20);
+        rig.tables().inherit(credits, offsets);
+        assertThat(rig.tables().offsetsAt(credits, stamp)).containsOnlyKeys(offsets.keySet());
+    }
+
+    @Test
+    void theLimitOnProducersCountsAllPartsOfATransactionAndNoOtherOffsets() {
+        List<OffsetMove> producers = IntStream.rangeClosed(0, Offset.MAX_PRODUCERS)
+                .mapToObj(i -> new OffsetMove(Offset.ofProducer("p" + i), null, new byte[500]))
+                .toList();
+        assertRefused(ErrorCode.LIMIT_EXCEEDED, () -> move(producers));
+        move(largestMoves(1));
+        move(producers.subList(0, Offset.MAX_PRODUCERS));
+        long stamp = move(List.of(new OffsetMove(Offset.LOADS, null, new byte[1])));
+
+        assertThat(rig.tables().offsetsAt(debits, stamp)).hasSize(Offset.MAX_PRODUCERS + 2);
+    }
+
+    private long move(List<OffsetMove> moves) {
+        return rig.tables().commit(Map.of(debits, new TableWrite(List.of(), null, moves)));
     }
 
     @Test

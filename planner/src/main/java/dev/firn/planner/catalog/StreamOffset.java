@@ -1,5 +1,7 @@
 package dev.firn.planner.catalog;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -23,7 +25,7 @@ public record StreamOffset(
         List<Long> versions,
         boolean initial,
         @Nullable String unload) {
-    /** The most tables that a stream may read, so that its offset fits into a table's note. */
+    /** The most tables that a stream may read, so that its offset stays small. */
     public static final int MAX_TABLES = 50;
 
     private static final String FORMAT = "2";
@@ -38,18 +40,18 @@ public record StreamOffset(
     }
 
     /** An offset that has moved, as the stream's actor keeps it. */
-    public String note() {
-        return FORMAT + " " + Objects.requireNonNullElse(unload, NO_UNLOAD) + " " + moves + " " + stamp + " "
+    public byte[] encode() {
+        String text = FORMAT + " " + Objects.requireNonNullElse(unload, NO_UNLOAD) + " " + moves + " " + stamp + " "
                 + Lists.join(" ", versions, String::valueOf);
+        return text.getBytes(US_ASCII);
     }
 
-    /** This offset, or the one in the note if that is later. */
-    public StreamOffset orLater(String note) {
-        if (note.isEmpty()) {
+    /** This offset, or the encoded one if that is later. */
+    public StreamOffset orLater(byte[] encoded) {
+        if (encoded.length == 0) {
             return this;
         }
-        List<String> words =
-                List.of(note.replaceFirst("^1 ", FORMAT + " " + NO_UNLOAD + " ").split(" "));
+        List<String> words = List.of(new String(encoded, US_ASCII).split(" "));
         if (!words.get(0).equals(FORMAT)) {
             throw new SqlException(ErrorCode.STORAGE, "A newer Firn has written this stream. Use that version.");
         }

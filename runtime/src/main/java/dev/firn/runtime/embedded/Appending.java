@@ -2,9 +2,12 @@ package dev.firn.runtime.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Longs;
 import dev.firn.actors.api.Appended;
 import dev.firn.actors.api.IdempotencyKey;
-import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.client.Tables;
+import dev.firn.actors.protocol.Offset;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
@@ -61,7 +64,7 @@ final class Appending {
     private final Map<String, NavigableSet<Long>> owed = new HashMap<>();
 
     /** What the table last said, or was told. Another appender can only have moved it on, which a commit finds out. */
-    private final Map<String, Mark.Reached> reached = new HashMap<>();
+    private final Map<String, Offset> reached = new HashMap<>();
 
     private String tableId = "";
 
@@ -111,16 +114,16 @@ final class Appending {
             tableId = target.id();
             reached.clear();
         }
-        Map<String, Mark> marks = new LinkedHashMap<>();
+        Map<String, Long> highest = new LinkedHashMap<>();
         Set<IdempotencyKey> taken = new HashSet<>();
         List<Spool> spools = new ArrayList<>();
         List<Supplier<Outcome>> outcomes = new ArrayList<>();
         for (Batch batch : group) {
             IdempotencyKey key = batch.key();
-            if (key != null && key.sequence() <= highest(key.producer(), marks)) {
-                Mark.Reached stored = requireNonNull(reached.get(key.producer()));
+            if (key != null && key.sequence() <= highest(key.producer(), highest)) {
+                Offset stored = requireNonNull(reached.get(key.producer()));
                 taken.add(key);
-                outcomes.add(() -> stored.isUncertain() && key.sequence() <= stored.sequence()
+                outcomes.add(() -> stored.isUncertain() && key.sequence() <= sequence(stored)
                         ? new Outcome(null, uncertain(key.producer(), stored))
                         : appended(
                                 0,
@@ -135,27 +138,21 @@ final class Appending {
             } else {
                 if (key != null) {
                     taken.add(key);
-                    marks.merge(
-                            key.producer(),
-                            new Mark(key.producer(), key.sequence(), key.sequence()),
-                            (earlier, later) -> new Mark(key.producer(), earlier.first(), later.last()));
+                    highest.put(key.producer(), key.sequence());
                 }
                 spools.add(batch.rows());
                 outcomes.add(() ->
                         appended(batch.rows().rows(), false, context.progress().stamp()));
             }
         }
-        if (marks.size() > Mark.MAX_PRODUCERS) {
-            throw new SqlException(ErrorCode.LIMIT_EXCEEDED, "One commit cannot name so many producers.");
-        }
         insert(
                 context,
                 target,
                 Lists.filter(spools, spool -> spool.rows() > 0),
                 group.get(0).byName(),
-                List.copyOf(marks.values()));
-        marks.forEach((producer, mark) -> reached.put(
-                producer, new Mark.Reached(mark.last(), context.progress().stamp())));
+                Lists.map(highest.entrySet(), last -> move(last.getKey(), last.getValue())));
+        highest.forEach((producer, last) -> reached.put(
+                producer, new Offset(Longs.toByteArray(last), context.progress().stamp())));
         settle(taken);
         return Lists.map(outcomes, Supplier::get);
     }
@@ -164,16 +161,30 @@ final class Appending {
         return new Outcome(new Appended(rows, duplicate, Micros.toInstant(stamp)), null);
     }
 
-    private long highest(String producer, Map<String, Mark> marks) {
-        Mark.Reached stored = reached.computeIfAbsent(
-                producer, key -> background.services().engine().node().tables().reached(tableId, key));
-        return marks.containsKey(producer) ? requireNonNull(marks.get(producer)).last() : stored.sequence();
+    private long highest(String producer, Map<String, Long> inGroup) {
+        Tables tables = background.services().engine().node().tables();
+        Offset stored = reached.computeIfAbsent(producer, key -> tables.offset(tableId, Offset.ofProducer(key)));
+        return inGroup.getOrDefault(producer, sequence(stored));
+    }
+
+    /** A producer's offset is its highest sequence, in eight bytes. */
+    private static long sequence(Offset offset) {
+        return offset.isEmpty() ? -1 : Longs.fromByteArray(offset.value());
+    }
+
+    private OffsetMove move(String producer, long sequence) {
+        byte[] expected = requireNonNull(reached.get(producer)).value();
+        return new OffsetMove(Offset.ofProducer(producer), expected, Longs.toByteArray(sequence));
     }
 
     private void insert(
-            OperationContext context, CatalogObject target, List<Spool> spools, boolean byName, List<Mark> marks) {
+            OperationContext context,
+            CatalogObject target,
+            List<Spool> spools,
+            boolean byName,
+            List<OffsetMove> moves) {
         context.progress().metrics().runs("INSERT");
-        context.recorded(() -> DataChanges.insertCount().row(writer.write(context, target, spools, byName, marks)));
+        context.recorded(() -> DataChanges.insertCount().row(writer.write(context, target, spools, byName, moves)));
     }
 
     private CatalogObject authorized(OperationContext context) {
@@ -188,24 +199,24 @@ final class Appending {
 
     OptionalLong lastSequence(String producer) {
         return call(context -> {
-            Mark.Reached stored = background
+            Offset stored = background
                     .services()
                     .engine()
                     .node()
                     .tables()
-                    .reached(authorized(context).id(), producer);
+                    .offset(authorized(context).id(), Offset.ofProducer(producer));
             if (stored.isUncertain()) {
                 throw uncertain(producer, stored);
             }
-            return stored.sequence() < 0 ? OptionalLong.empty() : OptionalLong.of(stored.sequence());
+            return stored.isEmpty() ? OptionalLong.empty() : OptionalLong.of(sequence(stored));
         });
     }
 
-    private SqlException uncertain(String producer, Mark.Reached bound) {
+    private SqlException uncertain(String producer, Offset bound) {
         return new SqlException(
                 ErrorCode.HISTORY_EXPIRED,
                 table + " is a clone of a past version, and cannot tell which batches of producer '" + producer
-                        + "' up to " + bound.sequence()
+                        + "' up to " + sequence(bound)
                         + " it holds. Look at its rows, and send the missing ones under a new producer's name.");
     }
 
@@ -225,7 +236,7 @@ final class Appending {
     }
 
     private synchronized Optional<Long> gapBefore(IdempotencyKey key, Set<IdempotencyKey> taken) {
-        long stored = requireNonNull(reached.get(key.producer())).sequence();
+        long stored = sequence(requireNonNull(reached.get(key.producer())));
         return owed
                 .getOrDefault(key.producer(), Collections.emptyNavigableSet())
                 .subSet(stored, false, key.sequence(), false)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.actors.messaging.Problems;
+import dev.firn.actors.protocol.Offset;
 import dev.firn.persistence.changes.ChangedRows;
 import dev.firn.persistence.changes.ChangedRows.Span;
 import dev.firn.persistence.table.TableStore;
@@ -44,10 +45,10 @@ public record StreamReads(Engine engine, QueryExecutor queries, OperationContext
 
     /** The committed offset. The catalog is read afresh, since a CREATE TABLE AS moves an offset there. */
     public StreamOffset offset(String stream) {
-        String note = engine.node().tables().status(stream).note();
+        Offset moved = engine.node().tables().offset(stream, Offset.STREAM);
         CatalogObject object =
                 engine.node().catalogs().current().byId(stream).orElseThrow(() -> new SqlException(Problems.DROPPED));
-        return definition(object).offset().orLater(note);
+        return definition(object).offset().orLater(moved.value());
     }
 
     /** The offset to read from. A statement that writes first waits for others that consume the stream. */

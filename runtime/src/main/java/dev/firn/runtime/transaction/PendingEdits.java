@@ -1,8 +1,7 @@
 package dev.firn.runtime.transaction;
 
 import dev.firn.actors.client.Snapshot;
-import dev.firn.actors.protocol.Mark;
-import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
@@ -25,6 +24,7 @@ import dev.firn.planner.syntax.Name;
 import dev.firn.planner.type.Field;
 import dev.firn.runtime.node.Engine;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,9 +39,8 @@ final class PendingEdits {
     private final Engine engine;
     private final CatalogObject table;
     private final List<Written> edits = new ArrayList<>();
+    private final Map<String, OffsetMove> moves = new LinkedHashMap<>();
     private CatalogObject latest;
-    private @Nullable Note note;
-    private List<Mark> marks = List.of();
 
     PendingEdits(Engine engine, CatalogObject table) {
         this.engine = engine;
@@ -50,24 +49,21 @@ final class PendingEdits {
     }
 
     boolean isEmpty() {
-        return edits.isEmpty() && note == null && marks.isEmpty();
+        return edits.isEmpty() && moves.isEmpty();
     }
 
-    void mark(List<Mark> given) {
-        marks = given;
+    void move(OffsetMove move) {
+        moves.merge(move.name(), move, OffsetMove::then);
     }
 
-    Optional<Note> note() {
-        return Optional.ofNullable(note);
+    Optional<byte[]> offset(String name) {
+        return Optional.ofNullable(moves.get(name)).map(OffsetMove::value);
     }
 
     /** The table is as the statement saw it: another session may have added columns since the first edit. */
-    void add(CatalogObject seen, List<Written> added, @Nullable Note newNote) {
+    void add(CatalogObject seen, List<Written> added) {
         latest = seen;
         edits.addAll(added);
-        if (newNote != null) {
-            note = new Note(note == null ? newNote.expected() : note.expected(), newNote.text());
-        }
     }
 
     /** Keeps the edits few, since a commit carries them all in one message. A failure changes nothing. */
@@ -166,7 +162,7 @@ final class PendingEdits {
     TableWrite change(@Nullable String lease) {
         List<Written> carried =
                 edits.size() == 1 ? List.copyOf(edits) : Lists.map(edits, edit -> new Written(edit.edit(), null));
-        return new TableWrite(carried, lease, note, marks);
+        return new TableWrite(carried, lease, List.copyOf(moves.values()));
     }
 
     void discard() {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.client.WriteLease;
 import dev.firn.actors.protocol.CoordinatorMessage;
-import dev.firn.actors.protocol.Mark;
-import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.Offset;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.version.Version;
@@ -106,14 +106,13 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    /** Has the table remember idempotency keys. The transaction must hold no more than one INSERT into it. */
-    public void mark(CatalogObject table, List<Mark> marks) {
-        of(table).mark(marks);
+    public void add(CatalogObject table, List<Written> edits) {
+        of(table).add(table, edits);
     }
 
-    /** Adds edits of the table, and perhaps a change of its note. */
-    public void add(CatalogObject table, List<Written> edits, @Nullable Note note) {
-        of(table).add(table, edits, note);
+    /** Moves an offset of the table at the commit. */
+    public void move(CatalogObject table, OffsetMove move) {
+        of(table).move(move);
     }
 
     private PendingEdits of(CatalogObject table) {
@@ -124,11 +123,9 @@ public final class Transaction implements AutoCloseable {
         pending.values().forEach(edits -> edits.merge(cancellation));
     }
 
-    /** The {@link Note} that this transaction has given the table, if any. */
-    public Optional<String> note(String table) {
-        return Optional.ofNullable(pending.get(table))
-                .flatMap(PendingEdits::note)
-                .map(Note::text);
+    /** The value that this transaction has given an offset of the table, if any. */
+    public Optional<byte[]> offset(String table, String name) {
+        return Optional.ofNullable(pending.get(table)).flatMap(edits -> edits.offset(name));
     }
 
     /** The version with this transaction's own writes. */
@@ -179,7 +176,10 @@ public final class Transaction implements AutoCloseable {
         offsets.replaceAll((stream, offset) -> unloaded.contains(stream) ? offset.unloadedBy(id) : offset);
         offsets.forEach((stream, offset) -> changes.put(
                 stream,
-                new TableWrite(List.of(), requireNonNull(leases.get(stream)).token(), new Note(null, offset.note()))));
+                new TableWrite(
+                        List.of(),
+                        requireNonNull(leases.get(stream)).token(),
+                        List.of(new OffsetMove(Offset.STREAM, null, offset.encode())))));
         offsets.clear();
         // From here on the files may be the table's. If they are not, its sweep finds them.
         pending.clear();

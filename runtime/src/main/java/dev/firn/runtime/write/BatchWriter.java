@@ -1,6 +1,6 @@
 package dev.firn.runtime.write;
 
-import dev.firn.actors.protocol.Mark;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -39,15 +39,15 @@ public final class BatchWriter {
     }
 
     /**
-     * Commits spools that have one schema together with their producers' marks, and counts the rows.
+     * Commits spools that have one schema together with their producers' offsets, and counts the rows.
      *
      * @param byName whether their columns go to the table's by name, and not by place
      */
     public long write(
-            OperationContext context, CatalogObject table, List<Spool> spools, boolean byName, List<Mark> marks) {
+            OperationContext context, CatalogObject table, List<Spool> spools, boolean byName, List<OffsetMove> moves) {
         context.session().begin();
         long rows = writer.write(context, writes -> {
-            writes.transaction().mark(table, marks);
+            moves.forEach(move -> writes.transaction().move(table, move));
             return spools.isEmpty()
                     ? 0
                     : insert(writes, bind(writes, table, spools.get(0).columns(), byName), spools);

@@ -3,7 +3,7 @@ package dev.firn.runtime.write;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
-import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.bind.name.Names;
@@ -97,7 +97,7 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
     }
 
     private static long add(WriteSet writes, CatalogObject table, Optional<Written> edit) {
-        writes.add(table, edit.stream().toList(), null);
+        writes.add(table, edit.stream().toList());
         return inserted(edit.stream().toList());
     }
 
@@ -119,9 +119,10 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
                     .ifPresent(removal -> made.get(table).add(0, removal)));
             return made;
         });
-        Map<CatalogObject, Note> notes = Maps.toMap(emptied, table -> loadedFiles.cleared(writes, table));
+        Map<CatalogObject, OffsetMove> forgotten = Maps.toMap(emptied, table -> loadedFiles.cleared(writes, table));
         Lists.union(emptied, Lists.map(insertions, Insertion::table))
-                .forEach(table -> writes.add(table, edits.get(table), notes.get(table)));
+                .forEach(table -> writes.add(table, edits.get(table)));
+        forgotten.forEach(writes.transaction()::move);
         return Lists.map(insertions, rows -> inserted(edits.get(rows.table())));
     }
 
@@ -142,7 +143,7 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
                 writes.context(),
                 List.of(mutation.rows()),
                 run -> store.mutate(run.workspace(), table.id(), fields(table), run.ready(mutation)));
-        writes.add(table, mutated.written().stream().toList(), null);
+        writes.add(table, mutated.written().stream().toList());
         return mutated;
     }
 

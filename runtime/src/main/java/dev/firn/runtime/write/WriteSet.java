@@ -1,6 +1,6 @@
 package dev.firn.runtime.write;
 
-import dev.firn.actors.protocol.Note;
+import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.syntax.Name;
@@ -9,7 +9,6 @@ import dev.firn.runtime.session.Progress;
 import dev.firn.runtime.transaction.StreamConsumption;
 import dev.firn.runtime.transaction.Transaction;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What one operation adds to a transaction. It must call {@link #add} last, so that a failure leaves nothing behind. */
 public record WriteSet(OperationContext context, Transaction transaction) {
@@ -35,10 +34,11 @@ public record WriteSet(OperationContext context, Transaction transaction) {
         }
     }
 
-    /** Adds edits to the commit, and perhaps a change of the table's note. */
-    public void add(CatalogObject table, List<Written> edits, @Nullable Note note) {
+    /** Adds edits to the commit, and the moves of the table's offsets that go with them. */
+    public void add(CatalogObject table, List<Written> edits, OffsetMove... moves) {
         context.progress().metrics().wrote(edits);
-        transaction.add(table, edits, note);
+        transaction.add(table, edits);
+        List.of(moves).forEach(move -> transaction.move(table, move));
     }
 
     /** The streams that the operation has read so far. */

@@ -1,6 +1,5 @@
 package dev.firn.runtime.statement.load;
 
-import dev.firn.actors.protocol.Note;
 import dev.firn.persistence.load.copy.FileReport;
 import dev.firn.persistence.load.copy.LoadMemory;
 import dev.firn.persistence.load.copy.LoadRequest;
@@ -26,6 +25,7 @@ import dev.firn.runtime.query.QueryRun;
 import dev.firn.runtime.session.OperationContext;
 import dev.firn.runtime.session.Rows;
 import dev.firn.runtime.statement.ddl.ShowValues;
+import dev.firn.runtime.write.LoadedFiles;
 import dev.firn.runtime.write.TableWriter;
 import dev.firn.runtime.write.WriteSet;
 import java.util.ArrayList;
@@ -128,7 +128,7 @@ final class CopyIntoTable {
         writes.transaction()
                 .afterCommit(() -> CopyHistory.record(engine.node(), context, table, place, loaded.reports()));
         if (!checksums.isEmpty()) {
-            writes.add(table, loaded.written().stream().toList(), new Note(memory.name(), memory.plus(checksums)));
+            writes.add(table, loaded.written().stream().toList(), LoadedFiles.move(memory, memory.plus(checksums)));
         }
         if (options.flag(CopyOptions.PURGE) && !checksums.isEmpty()) {
             if (context.session().transaction().isPresent()) {

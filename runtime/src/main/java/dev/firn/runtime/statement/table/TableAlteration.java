@@ -121,7 +121,7 @@ final class TableAlteration {
                 context,
                 List.of(sorted),
                 run -> engine.store().reorder(run.workspace(), run.version(source), fields, sorted));
-        writes.add(table, written.stream().toList(), null);
+        writes.add(table, written.stream().toList());
         context.progress().commit(writes.transaction());
     }
 
