@@ -179,9 +179,8 @@ public final class Entity<S> {
      * stops instead.
      */
     public <T extends Message> void replyIfCurrent(Request<T> request, T answer) {
-        work(
-                Workers.Pool.JOURNAL,
-                () -> services.journal().highest(address.toString()),
+        await(
+                () -> services.journal().askHighest(address.toString()),
                 highest -> {
                     if (highest <= sequence) {
                         reply(request, answer);
@@ -200,9 +199,16 @@ public final class Entity<S> {
 
     /** Runs blocking work on a worker, and one of the callbacks in a later turn. */
     public <T> void work(Workers.Pool pool, Supplier<T> work, Consumer<T> done, Consumer<Problem> failed) {
+        await(
+                () -> CompletableFuture.completedFuture(pool)
+                        .thenApplyAsync(chosen -> work.get(), services.workers().pool(pool)),
+                done,
+                failed);
+    }
+
+    private <T> void await(Supplier<CompletableFuture<T>> start, Consumer<T> done, Consumer<Problem> failed) {
         working++;
-        actions.add(() -> CompletableFuture.completedFuture(pool)
-                .thenApplyAsync(chosen -> work.get(), services.workers().pool(pool))
+        actions.add(() -> start.get()
                 .whenComplete((result, failure) -> self.tell(new DeferredAction(() -> {
                     working--;
                     report(result, failure, done, failed);

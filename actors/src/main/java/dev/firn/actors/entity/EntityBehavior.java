@@ -5,6 +5,7 @@ import akka.actor.typed.PostStop;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.persistence.typed.PersistenceId;
+import akka.persistence.typed.RecoveryCompleted;
 import akka.persistence.typed.SnapshotAdapter;
 import akka.persistence.typed.SnapshotCompleted;
 import akka.persistence.typed.javadsl.CommandHandler;
@@ -118,10 +119,14 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
             if (recovered) {
                 throw e;
             }
-            LOG.error("{} cannot be recovered", entity.address(), e);
-            lifecycle.unreadable(Problems.of(e));
+            unreadable(e);
             return unread;
         }
+    }
+
+    private void unreadable(SqlException why) {
+        LOG.error("{} cannot be recovered", entity.address(), why);
+        lifecycle.unreadable(Problems.of(why));
     }
 
     @Override
@@ -147,6 +152,9 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     @Override
     public SignalHandler<S> signalHandler() {
         return newSignalHandlerBuilder()
+                .onSignal(RecoveryCompleted.instance(), state -> JournalAccess.of(context.getSystem())
+                        .takeDamage(entity.address().toString())
+                        .ifPresent(this::unreadable))
                 .onSignal(SnapshotCompleted.class, (state, signal) -> trim())
                 .onSignal(PostStop.instance(), state -> lifecycle.stopped())
                 .build();

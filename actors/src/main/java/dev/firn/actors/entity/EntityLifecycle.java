@@ -122,7 +122,8 @@ final class EntityLifecycle<S> {
 
     private void start() {
         if (unreadable != null) {
-            refuseEarly(unreadable);
+            String object = entity.address().kind().followsCatalog() ? entity.name() + " cannot be used. " : "";
+            refuseEarly(new Problem(unreadable.code(), object + unreadable.message(), null));
             return;
         }
         entity.cancelAlarm("linger");

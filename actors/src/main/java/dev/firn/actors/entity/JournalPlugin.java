@@ -27,14 +27,15 @@ public final class JournalPlugin extends AsyncWriteJournal {
             }
         }
         String actor = writes.iterator().next().persistenceId();
-        return access.write(journal -> journal.append(actor, entries).thenApply(synced -> accepted));
+        return access.write(
+                actor, journal -> journal.append(actor, entries).thenApply(synced -> accepted));
     }
 
     @Override
     @SuppressWarnings("NullAway") // Akka's signature asks for a future of Void.
     public Future<Void> doAsyncReplayMessages(
             String actor, long from, long to, long max, Consumer<PersistentRepr> replay) {
-        return access.read(journal -> {
+        return access.recover(actor, null, journal -> {
             List<JournalEntry> events = journal.events(actor, from, to);
             if (events.size() != to - from + 1) {
                 throw new IllegalStateException("Events of " + actor + " were trimmed while it recovered.");
@@ -49,7 +50,7 @@ public final class JournalPlugin extends AsyncWriteJournal {
 
     @Override
     public Future<Long> doAsyncReadHighestSequenceNr(String actor, long from) {
-        return access.read(journal -> journal.highest(actor));
+        return access.recover(actor, 0L, journal -> journal.highest(actor));
     }
 
     @Override

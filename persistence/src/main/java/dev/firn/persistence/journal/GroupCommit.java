@@ -1,9 +1,7 @@
 package dev.firn.persistence.journal;
 
 import dev.firn.persistence.thread.Threads;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -20,88 +18,107 @@ final class GroupCommit implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupCommit.class);
     private static final int MAX_GROUP = 256;
 
-    @FunctionalInterface
-    interface Change {
-        void apply(Connection connection) throws SQLException;
+    private static final class Write<T> {
+        final JournalDatabase.Work<T> work;
+        final boolean durable;
+        final CompletableFuture<T> committed = new CompletableFuture<>();
+
+        Write(JournalDatabase.Work<T> work, boolean durable) {
+            this.work = work;
+            this.durable = durable;
+        }
+
+        /** Runs the statements, and returns what gives their result once they are committed. */
+        Runnable apply(JournalConnection connection) throws SQLException {
+            T result = work.on(connection);
+            return () -> committed.complete(result);
+        }
     }
 
-    private record Write(Change change, boolean durable, CompletableFuture<Void> synced) {}
-
-    private final Connection connection;
-    private final BlockingQueue<Write> queue = new LinkedBlockingQueue<>();
+    private final JournalConnection connection;
+    private final HighWaterMark mark;
+    private final BlockingQueue<Write<?>> queue = new LinkedBlockingQueue<>();
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("firn-journal-writer"));
 
     private boolean syncs = true;
+    private boolean counts;
 
-    GroupCommit(Connection connection) {
+    GroupCommit(JournalConnection connection, HighWaterMark mark) {
         this.connection = connection;
+        this.mark = mark;
     }
 
-    CompletableFuture<Void> submit(Change change) {
-        return submit(change, true);
-    }
-
-    /** A group in which no write must be durable is not synced. The log is one file, so the next sync covers it. */
-    CompletableFuture<Void> submit(Change change, boolean durable) {
-        Write write = new Write(change, durable, new CompletableFuture<>());
+    /**
+     * A group in which no write must be durable is not synced. The log is one file, so the next sync covers it. The work
+     * may be rolled back and run again.
+     */
+    <T> CompletableFuture<T> submit(JournalDatabase.Work<T> work, boolean durable) {
+        Write<T> write = new Write<>(work, durable);
         queue.add(write);
         try {
             thread.execute(this::writeWaiting);
         } catch (RejectedExecutionException closed) {
-            write.synced().completeExceptionally(closed);
+            write.committed.completeExceptionally(closed);
         }
-        return write.synced();
+        return write.committed;
     }
 
     private void writeWaiting() {
-        List<Write> group = new ArrayList<>();
+        List<Write<?>> group = new ArrayList<>();
         queue.drainTo(group, MAX_GROUP);
-        if (group.isEmpty()) {
-            return;
+        while (!group.isEmpty()) {
+            commit(group);
+            group.removeIf(write -> write.committed.isDone());
         }
+    }
+
+    /** Ends all the writes, or only the first that fails. That is rare, and cheaper than a savepoint for each. */
+    private void commit(List<Write<?>> group) {
+        List<Write<?>> atFault = group;
         try {
-            syncing(group.stream().anyMatch(Write::durable));
-            execute("BEGIN IMMEDIATE");
-            for (Write write : group) {
-                applyAlone(write);
+            boolean durable = group.stream().anyMatch(write -> write.durable);
+            syncing(durable);
+            connection.update("BEGIN IMMEDIATE");
+            List<Runnable> results = new ArrayList<>();
+            for (Write<?> write : group) {
+                atFault = List.of(write);
+                results.add(write.apply(connection));
             }
-            execute("COMMIT");
-            group.forEach(write -> write.synced().complete(null));
-        } catch (SQLException | RuntimeException e) {
+            atFault = group;
+            long number = durable ? count() : 0;
+            connection.update("COMMIT");
+            if (number > 0) {
+                mark.write(number);
+            }
+            results.forEach(Runnable::run);
+        } catch (SQLException | RuntimeException | OutOfMemoryError e) {
             rollBack();
-            group.forEach(write -> write.synced().completeExceptionally(e));
+            atFault.forEach(write -> write.committed.completeExceptionally(e));
         }
+    }
+
+    /** The number of this synced commit; 0 in a journal that is still to be upgraded. */
+    private long count() throws SQLException {
+        if (!counts && SqliteSchema.version(connection) < JournalDatabase.VERSION) {
+            return 0;
+        }
+        counts = true;
+        return connection.number("UPDATE progress SET syncs = syncs + 1 RETURNING syncs");
     }
 
     private void syncing(boolean wanted) throws SQLException {
         if (wanted != syncs) {
-            execute("PRAGMA synchronous = " + (wanted ? "FULL" : "NORMAL"));
+            connection.execute("PRAGMA synchronous = " + (wanted ? "FULL" : "NORMAL"));
             syncs = wanted;
         }
     }
 
-    private void applyAlone(Write write) throws SQLException {
-        execute("SAVEPOINT one");
-        try {
-            write.change().apply(connection);
-        } catch (SQLException | RuntimeException e) {
-            execute("ROLLBACK TO one");
-            write.synced().completeExceptionally(e);
-        }
-        execute("RELEASE one");
-    }
-
     private void rollBack() {
+        counts = false;
         try {
-            execute("ROLLBACK");
+            connection.execute("ROLLBACK");
         } catch (SQLException e) {
             LOG.debug("SQLite had already ended the failed transaction", e);
-        }
-    }
-
-    private void execute(String sql) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
         }
     }
 
@@ -109,6 +126,8 @@ final class GroupCommit implements AutoCloseable {
     public void close() throws SQLException {
         thread.shutdown();
         Threads.awaitEnd(thread);
-        connection.close();
+        try (mark) {
+            connection.close();
+        }
     }
 }

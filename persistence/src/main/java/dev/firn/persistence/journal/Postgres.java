@@ -1,16 +1,15 @@
 package dev.firn.persistence.journal;
 
+import com.google.common.collect.Iterables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.SqlException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +23,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,30 +34,52 @@ import org.jspecify.annotations.Nullable;
  */
 final class Postgres implements JournalDatabase {
     private static final int MAX_GROUP = 256;
+    private static final long MAX_GROUP_BYTES = 16 << 20;
 
-    /** Moves each actor's head if it is where the writer expects it, and stores the events of those that moved. */
+    /** Moves each actor's head if it is where the writer expects it, and stores the rows of those that moved. */
     private static final String APPEND = """
-            WITH offered AS (
-              SELECT * FROM unnest(?::text[], ?::bigint[], ?::text[], ?::bytea[]) AS o (actor, sequence, format, payload)),
-            spans AS (SELECT actor, min(sequence) - 1 AS expected, max(sequence) AS last FROM offered GROUP BY actor),
+            WITH spans AS (
+              SELECT * FROM unnest(?::text[], ?::bigint[], ?::bigint[], ?::integer[], ?::integer[])
+                AS s (actor, expected, last, head_checksum, untrimmed_checksum)),
             moved AS (
-              UPDATE heads SET sequence = last FROM spans
+              UPDATE heads SET sequence = last, checksum = head_checksum FROM spans
               WHERE heads.actor = spans.actor AND heads.sequence = expected RETURNING heads.actor),
             begun AS (
-              INSERT INTO heads SELECT actor, last FROM spans WHERE expected = 0 ON CONFLICT DO NOTHING RETURNING actor),
+              INSERT INTO heads SELECT actor, last, head_checksum, 0, untrimmed_checksum FROM spans WHERE expected = 0
+              ON CONFLICT DO NOTHING RETURNING actor),
             accepted AS (TABLE moved UNION ALL TABLE begun),
-            stored AS (INSERT INTO events SELECT * FROM offered WHERE actor IN (TABLE accepted)),
+            stored AS (
+              INSERT INTO events SELECT * FROM unnest(?::text[], ?::bigint[], ?::text[], ?::bytea[], ?::integer[])
+                AS e (actor, sequence, format, payload, checksum)
+              WHERE actor IN (TABLE accepted)),
             brought AS (
-              INSERT INTO commits SELECT owner, sequence, '', payload
-              FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bytea[]) AS c (actor, owner, sequence, payload)
-              WHERE actor IN (TABLE accepted) ON CONFLICT (owner, sequence) DO UPDATE SET payload = excluded.payload)
+              INSERT INTO commits SELECT owner, sequence, payload, checksum
+              FROM unnest(?::text[], ?::text[], ?::bigint[], ?::bytea[], ?::integer[])
+                AS c (actor, owner, sequence, payload, checksum)
+              WHERE actor IN (TABLE accepted)
+              ON CONFLICT (owner, sequence) DO UPDATE SET payload = excluded.payload, checksum = excluded.checksum)
             TABLE accepted""";
 
+    /** Sent as one, so it commits as one. The head goes first, so that the others see an append that it waited for. */
     private static final String ERASE = """
-            WITH e AS (DELETE FROM events WHERE actor = ?), s AS (DELETE FROM snapshots WHERE actor = ?)
-            DELETE FROM heads WHERE actor = ?""";
+            DELETE FROM heads WHERE actor = ?; DELETE FROM events WHERE actor = ?;
+            DELETE FROM snapshots WHERE actor = ?""";
 
-    private record Append(String actor, List<JournalEntry> events, CompletableFuture<Void> synced) {}
+    private record Offered<T>(String actor, T row) {}
+
+    private record Append(String actor, List<JournalEntry> events, CompletableFuture<Void> synced) {
+        long expected() {
+            return events.get(0).sequence() - 1;
+        }
+
+        long last() {
+            return Iterables.getLast(events).sequence();
+        }
+
+        Stream<StoredCommit> commits() {
+            return events.stream().map(JournalEntry::commit).filter(Objects::nonNull);
+        }
+    }
 
     private final String name;
     private final HikariDataSource pool;
@@ -74,7 +98,7 @@ final class Postgres implements JournalDatabase {
         HikariDataSource pool = null;
         try {
             pool = new HikariDataSource(settings(url, user, password));
-            try (Connection connection = pool.getConnection()) {
+            try (JournalConnection connection = new JournalConnection(pool.getConnection())) {
                 PostgresSchema.prepare(connection, name);
             }
             return new Postgres(name, pool);
@@ -101,7 +125,7 @@ final class Postgres implements JournalDatabase {
         config.setPassword(password);
         config.setPoolName("firn-journal");
         config.setThreadFactory(Threads.named("firn-journal-pool"));
-        config.setMaximumPoolSize(6);
+        config.setMaximumPoolSize(8);
         config.setMinimumIdle(2);
         config.setConnectionTimeout(TimeUnit.SECONDS.toMillis(5));
         config.setValidationTimeout(TimeUnit.SECONDS.toMillis(2));
@@ -135,9 +159,11 @@ final class Postgres implements JournalDatabase {
     /** A statement takes one append for each actor. A second one waits for the next, as do all appends behind it. */
     private void appendWaiting() {
         Map<String, Append> group = new TreeMap<>();
+        long bytes = 0;
         for (Append next = waiting.peek();
-                next != null && group.size() < MAX_GROUP && !group.containsKey(next.actor());
+                next != null && group.size() < MAX_GROUP && bytes < MAX_GROUP_BYTES && !group.containsKey(next.actor());
                 next = waiting.peek()) {
+            bytes += next.commits().mapToLong(commit -> commit.payload().length).sum();
             group.put(next.actor(), waiting.remove());
         }
         if (group.isEmpty()) {
@@ -146,7 +172,7 @@ final class Postgres implements JournalDatabase {
         try {
             Set<String> accepted = read(connection -> offer(connection, group.values()));
             group.forEach((actor, append) -> settle(append, accepted.contains(actor)));
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | RuntimeException | OutOfMemoryError e) {
             group.values().forEach(append -> append.synced().completeExceptionally(e));
         }
     }
@@ -159,59 +185,52 @@ final class Postgres implements JournalDatabase {
         }
     }
 
-    private static Set<String> offer(Connection connection, Collection<Append> group) throws SQLException {
-        List<JournalEntry> events =
-                group.stream().flatMap(append -> append.events().stream()).toList();
-        List<StoredCommit> commits =
-                events.stream().map(JournalEntry::commit).filter(Objects::nonNull).toList();
-        try (PreparedStatement statement = connection.prepareStatement(APPEND);
-                ResultSet rows = JournalDatabase.bind(
-                                statement,
-                                group.stream()
-                                        .flatMap(append ->
-                                                append.events().stream().map(event -> append.actor()))
-                                        .toArray(String[]::new),
-                                events.stream()
-                                        .mapToLong(JournalEntry::sequence)
-                                        .toArray(),
-                                events.stream().map(JournalEntry::format).toArray(String[]::new),
-                                events.stream().map(JournalEntry::payload).toArray(byte[][]::new),
-                                group.stream()
-                                        .flatMap(append -> append.events().stream()
-                                                .filter(event -> event.commit() != null)
-                                                .map(event -> append.actor()))
-                                        .toArray(String[]::new),
-                                commits.stream().map(StoredCommit::table).toArray(String[]::new),
-                                commits.stream().mapToLong(StoredCommit::sequence).toArray(),
-                                commits.stream().map(StoredCommit::payload).toArray(byte[][]::new))
-                        .executeQuery()) {
-            Set<String> accepted = new HashSet<>();
-            while (rows.next()) {
-                accepted.add(rows.getString(1));
-            }
-            return accepted;
+    private static Set<String> offer(JournalConnection connection, Collection<Append> group) throws SQLException {
+        List<Offered<JournalEntry>> events = new ArrayList<>();
+        List<Offered<StoredCommit>> commits = new ArrayList<>();
+        for (Append append : group) {
+            append.events().forEach(event -> events.add(new Offered<>(append.actor(), event)));
+            append.commits().forEach(commit -> commits.add(new Offered<>(append.actor(), commit)));
         }
+        return Set.copyOf(connection.query(
+                APPEND,
+                row -> row.getString(1),
+                column(group, Append::actor, String[]::new),
+                column(group, Append::expected, Long[]::new),
+                column(group, Append::last, Long[]::new),
+                column(group, append -> RowChecksum.HEAD.of(append.actor(), append.last()), Integer[]::new),
+                column(group, append -> RowChecksum.TRIMMED.of(append.actor(), 0), Integer[]::new),
+                column(events, Offered::actor, String[]::new),
+                column(events, event -> event.row().sequence(), Long[]::new),
+                column(events, event -> event.row().format(), String[]::new),
+                column(events, event -> event.row().payload(), byte[][]::new),
+                column(events, event -> RowChecksum.EVENT.of(event.actor(), event.row()), Integer[]::new),
+                column(commits, Offered::actor, String[]::new),
+                column(commits, commit -> commit.row().table(), String[]::new),
+                column(commits, commit -> commit.row().sequence(), Long[]::new),
+                column(commits, commit -> commit.row().payload(), byte[][]::new),
+                column(commits, commit -> RowChecksum.of(commit.row()), Integer[]::new)));
     }
 
-    @Override
-    public String highest() {
-        return "SELECT sequence FROM heads WHERE actor = ?";
+    private static <R, T> T[] column(Collection<R> rows, Function<R, T> value, IntFunction<T[]> array) {
+        return rows.stream().map(value).toArray(array);
     }
 
     @Override
     public CompletableFuture<Void> erase(String actor) {
-        return write(connection -> JournalDatabase.update(connection, ERASE, actor, actor, actor));
+        return write(connection -> connection.update(ERASE, actor, actor, actor), true);
     }
 
+    /** The statements' own condition says whether they are durable. */
     @Override
-    public CompletableFuture<Void> write(Work<?> work) {
+    public CompletableFuture<Void> write(Work<?> work, boolean durable) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         try {
             background.execute(() -> {
                 try {
                     read(work);
                     done.complete(null);
-                } catch (SQLException | RuntimeException e) {
+                } catch (SQLException | RuntimeException | OutOfMemoryError e) {
                     done.completeExceptionally(e);
                 }
             });
@@ -221,11 +240,10 @@ final class Postgres implements JournalDatabase {
         return done;
     }
 
+    /** On the caller's thread, since such writes gain nothing by sharing a statement. */
     @Override
-    public void upgrade() throws SQLException {
-        try (Connection connection = pool.getConnection()) {
-            PostgresSchema.upgrade(connection);
-        }
+    public <T> T writeUnsynced(Work<T> work) throws SQLException {
+        return read(work);
     }
 
     @Override
@@ -233,19 +251,21 @@ final class Postgres implements JournalDatabase {
         return "set_config('synchronous_commit', 'off', true) IS NOT NULL";
     }
 
-    /** On the caller's thread, since such writes gain nothing by sharing a statement. */
     @Override
-    public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
-        try {
-            return CompletableFuture.completedFuture(read(work));
-        } catch (SQLException e) {
-            return CompletableFuture.failedFuture(e);
+    public <T> T transaction(Work<T> work) throws SQLException {
+        try (Connection connection = pool.getConnection()) {
+            // A large journal takes longer than any other statement may. The pool restores the limit.
+            connection.setNetworkTimeout(Runnable::run, (int) TimeUnit.HOURS.toMillis(1));
+            connection.setAutoCommit(false);
+            T result = work.on(new JournalConnection(connection));
+            connection.commit();
+            return result;
         }
     }
 
     @Override
     public <T> T read(Work<T> work) throws SQLException {
-        try (Connection connection = pool.getConnection()) {
+        try (JournalConnection connection = new JournalConnection(pool.getConnection())) {
             return work.on(connection);
         }
     }
@@ -255,33 +275,41 @@ final class Postgres implements JournalDatabase {
         try (Connection connection = pool.getConnection()) {
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             connection.setAutoCommit(false);
-            return work.on(connection);
+            return work.on(new JournalConnection(connection));
         }
     }
 
     @Override
-    public <T> T fill(Work<T> work) throws SQLException {
-        try (Connection connection = pool.getConnection()) {
-            // A large journal takes longer than any other statement may. The pool restores the limit.
-            connection.setNetworkTimeout(Runnable::run, (int) TimeUnit.HOURS.toMillis(1));
-            connection.setAutoCommit(false);
-            T result = work.on(connection);
-            JournalDatabase.update(
-                    connection, "INSERT INTO heads SELECT actor, max(sequence) FROM events GROUP BY actor");
-            connection.commit();
-            return result;
-        }
+    public long version(JournalConnection connection) throws SQLException {
+        return PostgresSchema.version(connection);
+    }
+
+    /** The server ends the transaction of a node that is paused or cut off, which would keep all others from starting. */
+    @Override
+    public void lockVersion(JournalConnection connection) throws SQLException {
+        connection.execute("SET LOCAL idle_in_transaction_session_timeout = '60s'; SELECT " + PostgresSchema.LOCK);
+    }
+
+    @Override
+    public void createTables(JournalConnection connection) throws SQLException {
+        connection.execute(PostgresSchema.TABLES);
+    }
+
+    /** PostgreSQL has no check that an ordinary user may run. */
+    @Override
+    public List<String> faults(JournalConnection connection) {
+        return List.of();
+    }
+
+    @Override
+    public boolean isInProcess() {
+        return false;
     }
 
     @Override
     public OptionalLong time() throws SQLException {
-        return OptionalLong.of(read(connection -> JournalDatabase.number(
-                connection, "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
-    }
-
-    @Override
-    public boolean hasCommits(Connection connection) throws SQLException {
-        return JournalDatabase.number(connection, "SELECT version FROM journal_format") >= 3;
+        return OptionalLong.of(
+                read(connection -> connection.number("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
     }
 
     @Override

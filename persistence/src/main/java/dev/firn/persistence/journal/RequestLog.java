@@ -1,15 +1,10 @@
 package dev.firn.persistence.journal;
 
-import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.SqlException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -30,58 +25,54 @@ public record RequestLog(JournalDatabase database, LongSupplier clock) {
 
     /** Stores the value, or returns the one that the key already has. It is durable once any later write is. */
     public Optional<byte[]> claim(byte[] key, byte[] value) {
-        return write(connection -> JournalDatabase.update(
-                                connection,
-                                "INSERT INTO requests SELECT ?, ?, ? WHERE " + database.unsynced()
-                                        + " ON CONFLICT DO NOTHING",
-                                shortened(key),
-                                after(LONGEST_RUN),
-                                value)
-                        == 1
+        byte[] request = shortened(key);
+        return write(to -> JournalRows.insertRequest(to, request, after(LONGEST_RUN), value, database.unsynced())
                 ? Optional.empty()
-                : find(connection, key));
+                : JournalRows.outcome(to, request));
     }
 
     /** Makes a claim durable now. */
     public void sync(byte[] key) {
-        await(database.write(connection -> JournalDatabase.update(
-                connection, "UPDATE requests SET expires = expires + 1 WHERE request = ?", shortened(key))));
+        try {
+            database.write(
+                            to -> to.update(
+                                    "UPDATE requests SET expires = expires + 1 WHERE request = ?",
+                                    (Object) shortened(key)),
+                            true)
+                    .join();
+        } catch (CompletionException e) {
+            throw failure(e);
+        }
     }
 
     /** Replaces a claim's value, and keeps it for {@link #MEMORY} from now. */
     public void settle(byte[] key, byte[] value) {
-        write(connection -> JournalDatabase.update(
-                connection,
-                "UPDATE requests SET expires = ?, outcome = ? WHERE request = ? AND " + database.unsynced(),
+        write(to -> to.update(
+                "UPDATE requests SET expires = ?, outcome = ?, checksum = ? WHERE request = ? AND "
+                        + database.unsynced(),
                 after(MEMORY),
                 value,
+                RowChecksum.ofRequest(shortened(key), value),
                 shortened(key)));
     }
 
     public Optional<byte[]> find(byte[] key) {
-        return read(connection -> find(connection, key));
-    }
-
-    private static Optional<byte[]> find(Connection connection, byte[] key) throws SQLException {
-        try (PreparedStatement statement =
-                        connection.prepareStatement("SELECT outcome FROM requests WHERE request = ?");
-                ResultSet rows = JournalDatabase.bind(statement, shortened(key)).executeQuery()) {
-            return rows.next() ? Optional.of(rows.getBytes(1)) : Optional.empty();
-        }
+        return read(from -> JournalRows.outcome(from, shortened(key)));
     }
 
     /** Forgets what has expired, a little at a time so that commits go on. It writes nothing if nothing has. */
     public void forgetExpired() {
         long now = clock.getAsLong();
-        while (read(connection ->
-                        JournalDatabase.number(connection, "SELECT 1 FROM requests WHERE expires < ? LIMIT 1", now))
-                > 0) {
-            write(connection -> JournalDatabase.update(
-                    connection,
+        while (read(from -> from.number("SELECT 1 FROM requests WHERE expires < ? LIMIT 1", now)) > 0) {
+            int forgotten = write(to -> to.update(
                     "DELETE FROM requests WHERE request IN (SELECT request FROM requests WHERE expires < ? LIMIT ?) AND "
                             + database.unsynced(),
                     now,
                     FORGOTTEN_AT_ONCE));
+            if (forgotten == 0) {
+                // Another node has done it, or a damaged index names a request that is not there.
+                return;
+            }
         }
     }
 
@@ -102,18 +93,15 @@ public record RequestLog(JournalDatabase database, LongSupplier clock) {
     }
 
     private <T> T write(JournalDatabase.Work<T> work) {
-        return await(database.writeUnsynced(work));
-    }
-
-    private <T> T await(CompletableFuture<T> written) {
         try {
-            return written.join();
-        } catch (CompletionException e) {
+            return database.writeUnsynced(work);
+        } catch (SQLException e) {
             throw failure(e);
         }
     }
 
     private SqlException failure(Exception cause) {
-        return Io.failure(cause, "The journal cannot record the request. " + database.advice());
+        return JournalDamage.failure(
+                cause, JournalDamage.WHOLE, "The journal cannot record the request. " + database.advice());
     }
 }

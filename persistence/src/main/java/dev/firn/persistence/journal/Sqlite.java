@@ -1,45 +1,44 @@
 package dev.firn.persistence.journal;
 
+import com.google.common.collect.Iterables;
 import dev.firn.persistence.store.FolderStore;
-import dev.firn.persistence.store.Io;
+import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** A journal in a SQLite file, which the nodes of one machine can share. */
 final class Sqlite implements JournalDatabase {
-    private static final String HIGHEST = "SELECT coalesce(max(sequence), 0) FROM events WHERE actor = ?";
+    private static final int IDLE_READERS = 8;
 
     private final Path file;
     private final GroupCommit writer;
-    private final Connection reader;
+    private final Deque<JournalConnection> idle = new ArrayDeque<>();
+    private boolean closed;
 
-    private Sqlite(Path file, Connection writing, Connection reading) {
+    private Sqlite(Path file, GroupCommit writer) {
         this.file = file;
-        this.writer = new GroupCommit(writing);
-        this.reader = reading;
+        this.writer = writer;
     }
 
     static Sqlite open(Path folder) {
         Path file = folder.toAbsolutePath().resolve("journal.db");
         try {
             FolderStore.createSynced(folder);
-            Connection writing = SqliteSchema.connect(file);
-            try {
-                SqliteSchema.prepare(writing, file);
-                return new Sqlite(file, writing, SqliteSchema.connect(file));
-            } catch (SQLException | RuntimeException e) {
-                writing.close();
-                throw e;
-            }
+            HighWaterMark mark = new HighWaterMark(file);
+            return new Sqlite(file, new GroupCommit(SqliteSchema.open(file, mark), mark));
         } catch (SQLException | IOException e) {
-            throw Io.failure(
+            throw JournalDamage.failure(
                     e,
+                    file.toString(),
                     "Cannot open the journal " + file + ". Check that it is a Firn journal, that its folder can be"
                             + " written, and that its disk is not full.");
         }
@@ -47,54 +46,31 @@ final class Sqlite implements JournalDatabase {
 
     @Override
     public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
-        return writer.submit(connection -> {
-            if (events.get(0).sequence() != JournalDatabase.number(connection, HIGHEST, actor) + 1) {
-                throw new TakenOver(actor);
-            }
-            for (JournalEntry event : events) {
-                JournalDatabase.update(
-                        connection,
-                        "INSERT INTO events VALUES (?, ?, ?, ?)",
-                        actor,
-                        event.sequence(),
-                        event.format(),
-                        event.payload());
-                StoredCommit commit = event.commit();
-                if (commit != null) {
-                    JournalDatabase.update(
-                            connection,
-                            "INSERT OR REPLACE INTO commits VALUES (?, ?, '', ?)",
-                            commit.table(),
-                            commit.sequence(),
-                            commit.payload());
-                }
-            }
-        });
-    }
-
-    @Override
-    public String highest() {
-        return HIGHEST;
+        return write(
+                connection -> {
+                    long last = Iterables.getLast(events).sequence();
+                    if (!JournalRows.moveHead(connection, actor, events.get(0).sequence() - 1, last)) {
+                        throw new TakenOver(actor);
+                    }
+                    JournalRows.insertEvents(connection, actor, events);
+                    return last;
+                },
+                true);
     }
 
     @Override
     public CompletableFuture<Void> erase(String actor) {
-        return writer.submit(connection -> {
-            JournalDatabase.update(connection, "DELETE FROM events WHERE actor = ?", actor);
-            JournalDatabase.update(connection, "DELETE FROM snapshots WHERE actor = ?", actor);
-        });
+        return write(connection -> JournalRows.erase(connection, actor), true);
     }
 
     @Override
-    public CompletableFuture<Void> write(Work<?> work) {
-        return writer.submit(work::on);
+    public CompletableFuture<Void> write(Work<?> work, boolean durable) {
+        return writer.submit(work, durable).thenAccept(result -> {});
     }
 
     @Override
-    public <T> CompletableFuture<T> writeUnsynced(Work<T> work) {
-        AtomicReference<T> result = new AtomicReference<>();
-        return writer.submit(connection -> result.set(work.on(connection)), false)
-                .thenApply(written -> result.get());
+    public <T> T writeUnsynced(Work<T> work) throws SQLException {
+        return await(writer.submit(work, false));
     }
 
     @Override
@@ -103,44 +79,86 @@ final class Sqlite implements JournalDatabase {
     }
 
     @Override
-    public void upgrade() throws SQLException {
-        try (Connection connection = SqliteSchema.connect(file)) {
-            SqliteSchema.upgrade(connection);
+    public <T> T transaction(Work<T> work) throws SQLException {
+        return await(writer.submit(work, true));
+    }
+
+    private static <T> T await(CompletableFuture<T> written) throws SQLException {
+        try {
+            return written.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof SqlException refusal) {
+                throw refusal;
+            }
+            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e.getCause());
         }
     }
 
     @Override
-    public synchronized <T> T read(Work<T> work) throws SQLException {
-        return work.on(reader);
+    public <T> T read(Work<T> work) throws SQLException {
+        JournalConnection reader = takeIdle();
+        if (reader == null) {
+            reader = SqliteSchema.connect(file);
+        }
+        try {
+            return work.on(reader);
+        } finally {
+            if (!keepIdle(reader)) {
+                reader.close();
+            }
+        }
+    }
+
+    private synchronized @Nullable JournalConnection takeIdle() throws SQLException {
+        if (closed) {
+            throw new SQLException("The journal is closed");
+        }
+        return idle.pollFirst();
+    }
+
+    private synchronized boolean keepIdle(JournalConnection reader) {
+        return !closed && idle.size() < IDLE_READERS && idle.offerFirst(reader);
     }
 
     @Override
     public <T> T readAtOneInstant(Work<T> work) throws SQLException {
-        return inTransaction(work);
+        try (JournalConnection connection = SqliteSchema.connect(file)) {
+            connection.execute("BEGIN");
+            return work.on(connection);
+        }
     }
 
     @Override
-    public <T> T fill(Work<T> work) throws SQLException {
-        return inTransaction(work);
+    public long version(JournalConnection connection) throws SQLException {
+        return SqliteSchema.version(connection);
     }
 
-    private <T> T inTransaction(Work<T> work) throws SQLException {
-        try (Connection connection = SqliteSchema.connect(file)) {
-            connection.setAutoCommit(false);
-            T result = work.on(connection);
-            connection.commit();
-            return result;
-        }
+    /** A transaction already has the whole file to itself. */
+    @Override
+    public void lockVersion(JournalConnection connection) {}
+
+    @Override
+    public void createTables(JournalConnection connection) throws SQLException {
+        SqliteSchema.create(connection);
+    }
+
+    @Override
+    public List<String> faults(JournalConnection connection) throws SQLException {
+        return Lists.filter(
+                connection.query(
+                        "SELECT * FROM pragma_integrity_check",
+                        row -> row.getString(1).replace('\n', ' ')),
+                line -> !line.equals("ok"));
+    }
+
+    @Override
+    public boolean isInProcess() {
+        return true;
     }
 
     @Override
     public OptionalLong time() {
         return OptionalLong.empty();
-    }
-
-    @Override
-    public boolean hasCommits(Connection connection) throws SQLException {
-        return JournalDatabase.number(connection, "PRAGMA user_version") >= 3;
     }
 
     @Override
@@ -150,8 +168,15 @@ final class Sqlite implements JournalDatabase {
 
     @Override
     public void close() throws SQLException {
-        try (reader) {
-            writer.close();
+        try (writer) {
+            closeIdle();
+        }
+    }
+
+    private synchronized void closeIdle() throws SQLException {
+        closed = true;
+        while (!idle.isEmpty()) {
+            idle.remove().close();
         }
     }
 }

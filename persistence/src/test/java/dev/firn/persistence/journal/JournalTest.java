@@ -7,9 +7,7 @@ import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -103,9 +101,8 @@ class JournalTest {
     @Test
     void aNewerSchemaIsRefused() throws SQLException {
         Journal.open(folder).close();
-        try (Connection connection = SqliteSchema.connect(folder.resolve("journal.db"));
-                Statement statement = connection.createStatement()) {
-            statement.execute("PRAGMA user_version = " + (SqliteSchema.VERSION + 1));
+        try (JournalConnection connection = SqliteSchema.connect(folder.resolve("journal.db"))) {
+            connection.execute("PRAGMA user_version = " + (JournalDatabase.VERSION + 1));
         }
 
         assertThatThrownBy(() -> Journal.open(folder)).hasMessageContaining("Use the newer Firn");

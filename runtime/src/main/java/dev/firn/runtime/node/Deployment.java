@@ -13,6 +13,7 @@ import dev.firn.persistence.journal.DeploymentId;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.load.stage.Downloads;
 import dev.firn.persistence.load.stage.StageLocation;
+import dev.firn.persistence.migration.UncheckedJournal;
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.CheckedStore;
 import dev.firn.persistence.store.Damage;
@@ -113,8 +114,8 @@ public final class Deployment implements AutoCloseable {
     public Journal openAnyJournal() {
         NodeConfig.Postgres postgres = config.journal();
         return postgres == null
-                ? Journal.open(folder.resolve("journal"))
-                : Journal.connect(postgres.url(), postgres.user(), postgres.password());
+                ? Journal.open(folder.resolve("journal"), new UncheckedJournal())
+                : Journal.connect(postgres.url(), postgres.user(), postgres.password(), new UncheckedJournal());
     }
 
     /** Opens the journal, and checks that it belongs with the store. */
