@@ -15,6 +15,7 @@ final class Exactness implements AutoCloseable {
     private long queries;
     private long refreshes;
     private long idle;
+    private long recalls;
 
     Exactness(Path folder, boolean wholeNode) {
         this.folder = folder;
@@ -33,6 +34,14 @@ final class Exactness implements AutoCloseable {
         return Optional.ofNullable(report.failure()).map(failure -> Shrinker.explain(scenario, failure, this::open));
     }
 
+    /** The same for the seed's {@link HistoryScenario}, which always goes through a whole node. */
+    Optional<String> checkHistory(long seed, int rounds) {
+        HistoryScenario scenario = HistoryScenario.of(seed, rounds);
+        HistoryRun.Outcome outcome = HistoryRun.run(scenario);
+        recalls += outcome.recalls();
+        return Optional.ofNullable(outcome.failure()).map(failure -> Shrinker.explain(scenario, outcome));
+    }
+
     private SystemUnderTest open(Scenario scenario) {
         return wholeNode
                 ? new NodeUnderTest(folder.resolve(CatalogObject.newId()))
@@ -45,6 +54,11 @@ final class Exactness implements AutoCloseable {
 
     long refreshes() {
         return refreshes;
+    }
+
+    /** The checks of a past state, or of the changes between two. */
+    long recalls() {
+        return recalls;
     }
 
     long idleRefreshes() {

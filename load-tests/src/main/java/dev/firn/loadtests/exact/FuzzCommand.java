@@ -5,13 +5,15 @@ import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code ./firn fuzz}: the exactness test, for as long as one likes. */
 @Command(
         name = "fuzz",
-        description = "Compares random dynamic tables under random changes with SQLite after every refresh.")
+        description =
+                "Compares random dynamic tables under random changes with SQLite after every refresh, and tables' past versions too.")
 public final class FuzzCommand extends Subcommand {
     private static final int SEEDS_PER_LINE = 20;
 
@@ -35,25 +37,45 @@ public final class FuzzCommand extends Subcommand {
     @Option(names = "--node", description = "Goes through a whole node, with its actors and journal. Much slower.")
     boolean wholeNode;
 
+    @Option(
+            names = "--only",
+            description = "One kind of scenario: ${COMPLETION-CANDIDATES}. Default: each seed runs both.")
+    @Nullable
+    Subject only;
+
+    /** What a scenario tests. */
+    enum Subject {
+        REFRESH,
+        HISTORY
+    }
+
     @Override
     public Integer call() {
+        Scenario.Size size = new Scenario.Size(Math.max(1, operators), Math.max(1, rounds));
+        long seeds = 0;
         int failures = 0;
         try (TemporaryFolder folder = new TemporaryFolder("fuzz");
                 Exactness exactness = new Exactness(folder.path(), wholeNode)) {
-            for (long next = seed; exactness.queries() < queries && failures < mostFailures; next++) {
-                Optional<String> failure =
-                        exactness.check(next, new Scenario.Size(Math.max(1, operators), Math.max(1, rounds)));
+            for (boolean done = queries <= 0; !done; ) {
+                long next = seed + seeds++;
+                Optional<String> failure = only == Subject.HISTORY ? Optional.empty() : exactness.check(next, size);
+                if (failure.isEmpty() && only != Subject.REFRESH) {
+                    failure = exactness.checkHistory(next, size.rounds());
+                }
                 failure.ifPresent(System.out::println);
                 failures += failure.isPresent() ? 1 : 0;
-                if ((next - seed + 1) % SEEDS_PER_LINE == 0 || exactness.queries() >= queries || failure.isPresent()) {
+                done = (only == Subject.HISTORY ? exactness.recalls() : exactness.queries()) >= queries
+                        || failures >= mostFailures;
+                if (seeds % SEEDS_PER_LINE == 0 || done || failure.isPresent()) {
                     System.out.printf(
                             Locale.ROOT,
-                            "seeds %d to %d: %d queries, %d refreshes with work and %d without, %d failures%n",
+                            "seeds %d to %d: %d queries, %d refreshes with work and %d without, %d checks of the past, %d failures%n",
                             seed,
                             next,
                             exactness.queries(),
                             exactness.refreshes(),
                             exactness.idleRefreshes(),
+                            exactness.recalls(),
                             failures);
                 }
             }

@@ -1,5 +1,8 @@
 package dev.firn.loadtests.exact;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -25,6 +28,24 @@ final class Shrinker {
             shrunk |= shrinker.simplifyQueries();
         }
         return shrinker.smallest.script() + "\n-- " + shrinker.failure;
+    }
+
+    /** The same for a history. Each trial starts a node, so it drops long runs of steps before single ones. */
+    static String explain(HistoryScenario failing, HistoryRun.Outcome failed) {
+        HistoryRun.Outcome last = failed;
+        List<HistoryStep> steps = failing.steps().subList(0, failed.step() + 1);
+        for (int length = steps.size() / 2; length > 0; length /= 2) {
+            for (int end = steps.size() - 1; end >= length; end = Math.min(end - length, steps.size() - 1)) {
+                List<HistoryStep> fewer =
+                        Lists.concat(steps.subList(0, end - length), steps.subList(end, steps.size()));
+                HistoryRun.Outcome outcome = HistoryRun.run(failing.with(fewer));
+                if (outcome.failure() != null) {
+                    last = outcome;
+                    steps = fewer.subList(0, outcome.step() + 1);
+                }
+            }
+        }
+        return requireNonNull(last.failure());
     }
 
     private boolean dropSteps() {

@@ -40,7 +40,7 @@ public final class Engine implements AutoCloseable {
     private final LocalFiles localFiles = new LocalFiles();
     private final AtomicInteger peers = new AtomicInteger();
 
-    private Engine(NodeConfig config, Path folder, @Nullable DataFolder lock, @Nullable Clock clock) {
+    private Engine(NodeConfig config, Path folder, @Nullable DataFolder lock, @Nullable Clock clock, Tuning tuning) {
         this.lock = lock;
         deployment = new Deployment(
                 config, folder, folder.resolve("local").resolve(config.cluster().name()));
@@ -55,7 +55,7 @@ public final class Engine implements AutoCloseable {
                 () -> Optional.ofNullable(started.getNow(null))
                         .map(Node::now)
                         .orElseGet(() -> clock == null ? Micros.of(Instant.now()) : clock.now()),
-                Tuning.DEFAULT);
+                tuning);
         searchIndexes = new SearchIndexes(store, deployment.store(), executor);
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
         try {
@@ -76,14 +76,14 @@ public final class Engine implements AutoCloseable {
 
     /** Takes over the folder, and frees it if the node does not start. */
     public static Engine start(DataFolder folder, NodeConfig config) {
-        return start(folder, config, null);
+        return start(folder, config, null, Tuning.DEFAULT);
     }
 
-    /** The same, on a clock other than the machine's. */
-    public static Engine start(DataFolder folder, NodeConfig config, @Nullable Clock clock) {
+    /** The same, on a clock other than the machine's, and with other sizes. */
+    public static Engine start(DataFolder folder, NodeConfig config, @Nullable Clock clock, Tuning tuning) {
         Engine engine = null;
         try {
-            engine = new Engine(config, folder.root(), folder, clock);
+            engine = new Engine(config, folder.root(), folder, clock, tuning);
             long now = engine.node.now();
             if (engine.node.catalogs().current().version() == 0) {
                 engine.node.catalogs().update(catalog -> AccountDefaults.furnish(catalog, now));
@@ -108,7 +108,11 @@ public final class Engine implements AutoCloseable {
         }
         ClusterSettings peer = ClusterSettings.local("peer-" + peers.incrementAndGet());
         return new Engine(
-                new NodeConfig(peer, own.journal(), own.store(), own.s3(), own.webhooks()), folder(), null, null);
+                new NodeConfig(peer, own.journal(), own.store(), own.s3(), own.webhooks()),
+                folder(),
+                null,
+                null,
+                Tuning.DEFAULT);
     }
 
     /** Loads the executor, the parser and the binder while the actors start. A failure here shows again on first use. */

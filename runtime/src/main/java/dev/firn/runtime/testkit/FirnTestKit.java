@@ -7,6 +7,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.firn.actors.time.Clock;
 import dev.firn.actors.time.ManualClock;
 import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.table.Tuning;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
@@ -70,7 +71,7 @@ public final class FirnTestKit implements AutoCloseable {
     }
 
     private Instance startInstance() {
-        instance = Instance.start(() -> Engine.start(DataFolder.open(folder), config, clock));
+        instance = Instance.start(() -> Engine.start(DataFolder.open(folder), config, clock, Tuning.DEFAULT));
         return instance;
     }
 
