@@ -1,12 +1,5 @@
 package dev.firn.loadtests.scale;
 
-import com.sun.management.UnixOperatingSystemMXBean;
-import dev.firn.loadtests.bench.ResidentMemory;
-import dev.firn.persistence.store.FolderStore;
-import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.management.MemoryUsage;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 
@@ -17,38 +10,21 @@ enum Gauge {
     NATIVE_MB(32),
     THREADS(10),
     DESCRIPTORS(20),
-    FILES(100),
-    FILES_KB(1024),
+    /** The files of the table that has the most. */
+    FILES(20),
     INBOXES_KB(8192),
-    JOURNAL_KB(1024);
+    /** What the journal holds beside the histories, which grow until they reach their own limits. */
+    JOURNAL_KB(1024),
+    /** What housekeeping has read since the reading before. */
+    UPKEEP_KB(1024),
+    RESTART_MS(250),
+    REFRESH_MS(20);
 
-    /** How much it may rise by chance, beside a tenth of itself. */
+    /** How much it may rise by chance, beside a share of itself. */
     private final long slack;
 
     Gauge(long slack) {
         this.slack = slack;
-    }
-
-    long read(Path data) throws IOException {
-        MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
-        return switch (this) {
-            case HEAP_MB -> LoadRun.heapMegabytes();
-            case NATIVE_MB -> ResidentMemory.now().orElse(0) - (heap.getCommitted() >> 20);
-            case THREADS -> ManagementFactory.getThreadMXBean().getThreadCount();
-            case DESCRIPTORS ->
-                ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-                        ? unix.getOpenFileDescriptorCount()
-                        : 0;
-            case FILES -> new FolderStore().walk(data.resolve("tables")).size();
-            case FILES_KB -> kilobytes(data.resolve("tables"));
-            case INBOXES_KB -> kilobytes(data.resolve("local/node/inboxes"));
-            case JOURNAL_KB -> kilobytes(data.resolve("journal"));
-        };
-    }
-
-    private static long kilobytes(Path folder) throws IOException {
-        List<Path> files = new FolderStore().walk(folder);
-        return files.stream().mapToLong(file -> file.toFile().length()).sum() >> 10;
     }
 
     /** Whether the greatest reading of the last third is close to that of the third before. */

@@ -7,6 +7,7 @@ import dev.firn.loadtests.bench.Benchmark;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.Connection;
+import dev.firn.runtime.Result;
 import dev.firn.runtime.frontend.cli.Subcommand;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.io.IOException;
@@ -55,10 +56,13 @@ abstract class LoadRun extends Subcommand implements Benchmark {
     }
 
     static List<String> dynamicTables(Connection connection) {
-        return Lists.map(
-                connection.execute("SHOW DYNAMIC TABLES IN ACCOUNT").rows(),
-                row -> Name.spell(Lists.map(
-                        List.of("database_name", "schema_name", "name"), part -> requireNonNull(row.text(part)))));
+        return Lists.map(connection.execute("SHOW DYNAMIC TABLES IN ACCOUNT").rows(), LoadRun::qualifiedName);
+    }
+
+    /** The name of the object in a row of SHOW. */
+    static String qualifiedName(Result.Row row) {
+        return Name.spell(
+                Lists.map(List.of("database_name", "schema_name", "name"), part -> requireNonNull(row.text(part))));
     }
 
     boolean verify(Connection connection, List<String> tables) {

@@ -1,5 +1,7 @@
 package dev.firn.loadtests.scale;
 
+import dev.firn.loadtests.workload.OrderPipeline;
+import dev.firn.loadtests.workload.Pipeline;
 import dev.firn.loadtests.workload.PipelineFile;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
@@ -7,26 +9,12 @@ import dev.firn.runtime.frontend.cli.DataOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say which pipeline runs, and how hard it is driven. */
 final class PipelineOptions {
-    /** A window of the latest readings, so that the data itself does not grow. */
-    private static final String BUILT_IN = """
-            CREATE TABLE sensors (sensor INT, site VARCHAR) DATA_RETENTION_TIME_IN_DAYS = 0;
-            INSERT INTO sensors SELECT SEQ4(), 'site ' || SEQ4() % 10 FROM TABLE(GENERATOR(ROWCOUNT => 1000));
-            CREATE TABLE readings (id INT, sensor INT, level INT) DATA_RETENTION_TIME_IN_DAYS = 0;
-            CREATE DYNAMIC TABLE located TARGET_LAG = '1 second' DATA_RETENTION_TIME_IN_DAYS = 0 AS
-              SELECT id, site, level FROM readings JOIN sensors USING (sensor);
-            CREATE DYNAMIC TABLE by_site TARGET_LAG = '1 second' DATA_RETENTION_TIME_IN_DAYS = 0 AS
-              SELECT site, COUNT(*) AS readings, MAX(level) AS peak FROM located GROUP BY site;
-            -- writes
-            INSERT INTO readings VALUES ({n}, {random}, {random}), ({n}, {random}, {random});
-            DELETE FROM readings WHERE id <= {n} - 200;
-            """;
-
     @Option(
             names = "--pipeline",
             paramLabel = "FILE",
@@ -37,7 +25,7 @@ final class PipelineOptions {
     private int writers = 2;
 
     @Option(names = "--writes", description = "Rounds of the writes a second, by all writers together.")
-    private double writes = 4;
+    private double writes = 2;
 
     @Option(names = "--readers", description = "Sessions that read the dynamic tables.")
     private int readers = 2;
@@ -45,11 +33,14 @@ final class PipelineOptions {
     @Option(names = "--reads", description = "Reads a second, by all readers together.")
     private double reads = 4;
 
-    /** Sets the pipeline up, drives it for as long as the work takes, and reports. It says whether all tables verify. */
-    boolean drive(LoadRun run, Path data, Consumer<Firn> meanwhile) {
+    /**
+     * Sets the pipeline up, drives it for as long as the work takes, and reports. It says whether the work passed and
+     * all tables verify.
+     */
+    boolean drive(LoadRun run, Path data, BiPredicate<Connection, WrittenRows> meanwhile) {
         run.require(
                 writers > 0 && writes > 0 && readers >= 0 && reads > 0, "--writers, --writes and --reads are above 0.");
-        PipelineFile pipeline = file == null ? PipelineFile.parse(BUILT_IN, "built-in") : PipelineFile.read(file);
+        Pipeline pipeline = file == null ? new OrderPipeline() : PipelineFile.read(file);
         try (Firn firn = Firn.wrap(() -> DataOptions.open(data));
                 Connection connection = firn.connect()) {
             pipeline.setUp().forEach(connection::execute);
@@ -57,6 +48,7 @@ final class PipelineOptions {
             run.require(!tables.isEmpty(), "The pipeline makes no dynamic table.");
             AtomicLong rounds = new AtomicLong();
             LagReport lag = new LagReport(connection);
+            boolean passed;
             try (Traffic writing = new Traffic(
                             firn, writers, writes, random -> pipeline.round(rounds.incrementAndGet(), random));
                     Traffic reading = new Traffic(
@@ -65,12 +57,12 @@ final class PipelineOptions {
                             reads,
                             random -> List.of(
                                     "SELECT * FROM " + tables.get(random.nextInt(tables.size())) + " LIMIT 100"))) {
-                meanwhile.accept(firn);
+                passed = meanwhile.test(connection, writing.written());
                 run.say("rounds of writes: %s", writing.report());
                 run.say("reads: %s", reading.report());
                 run.say("%s", lag.report());
             }
-            return run.verify(connection, tables);
+            return run.verify(connection, tables) && passed;
         }
     }
 }

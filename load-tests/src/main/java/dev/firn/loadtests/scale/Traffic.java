@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.runtime.Connection;
 import dev.firn.runtime.Firn;
+import dev.firn.runtime.Result;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ final class Traffic implements AutoCloseable {
     private final long started = System.nanoTime();
     private final long[] latencies = new long[KEPT];
     private final Random sampling = new Random(0);
+    private final WrittenRows written = new WrittenRows();
     private long done;
     private volatile boolean over;
 
@@ -44,7 +46,11 @@ final class Traffic implements AutoCloseable {
         try (Connection connection = firn.connect()) {
             while (!over) {
                 long start = System.nanoTime();
-                statements.get().forEach(connection::execute);
+                for (String sql : statements.get()) {
+                    try (Result result = connection.execute(sql)) {
+                        written.count(result);
+                    }
+                }
                 long took = System.nanoTime() - start;
                 record(took);
                 Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(Math.max(0, period - took)));
@@ -58,6 +64,10 @@ final class Traffic implements AutoCloseable {
             latencies[(int) place] = nanos;
         }
         done++;
+    }
+
+    WrittenRows written() {
+        return written;
     }
 
     synchronized String report() {

@@ -22,6 +22,9 @@ public final class TrafficBenchmark extends LoadRun {
     @Override
     boolean run(Path data) {
         require(seconds > 0, "--seconds is at least 1.");
-        return pipeline.drive(this, data, firn -> Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(seconds)));
+        return pipeline.drive(this, data, (connection, written) -> {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(seconds));
+            return true;
+        });
     }
 }

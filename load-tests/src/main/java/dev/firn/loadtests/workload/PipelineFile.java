@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * A user's own pipeline: statements that set it up, a line {@code -- writes}, and statements to run again and again. In
  * those, {@code {n}} stands for a number that no earlier write had, and each {@code {random}} for one from 0 to 999.
  */
-public record PipelineFile(List<String> setUp, List<String> writes) {
+public record PipelineFile(List<String> setUp, List<String> writes) implements Pipeline {
     private static final Pattern DIVIDER = Pattern.compile("(?im)^-- *writes *\\r?$");
     private static final Pattern RANDOM = Pattern.compile("\\{random}");
 
@@ -44,7 +44,7 @@ public record PipelineFile(List<String> setUp, List<String> writes) {
         return Lists.map(StatementSplitter.split(script), SqlText::sql);
     }
 
-    /** One round of the writes, in order. */
+    @Override
     public List<String> round(long number, Random random) {
         return Lists.map(
                 writes,

@@ -1,0 +1,184 @@
+package dev.firn.loadtests.scale;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.loadtests.bench.ManualNode;
+import dev.firn.loadtests.bench.Timing;
+import dev.firn.loadtests.workload.OrderPipeline;
+import dev.firn.persistence.table.Tuning;
+import dev.firn.planner.plan.Lists;
+import dev.firn.runtime.Result;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code ./firn bench ageing}. */
+@Command(
+        name = "ageing",
+        description =
+                "Runs days of a pipeline on a manual clock, and checks that nothing grows with its age and that time travel stays right and quick.")
+public final class AgeingBenchmark extends LoadRun {
+    private static final Duration RETENTION = Duration.ofDays(1);
+    private static final Duration MOMENT = Duration.ofMillis(1);
+    private static final int TIMED_RUNS = 5;
+    private static final int SLOWEST_TIME_TRAVEL = 3;
+
+    /** So many past states are remembered for each reading. */
+    private static final int MARKS_PER_READING = 50;
+
+    @Option(names = "--days", description = "How long the pipeline runs for. Retention is one day.")
+    private int days = 3;
+
+    @Option(names = "--commits", description = "Statements that write to the base table.")
+    private int commits = 300_000;
+
+    @Option(names = "--ticks", description = "Steps of the clock. At each, the three dynamic tables refresh once.")
+    private int ticks = 6000;
+
+    @Option(names = "--updates", description = "The percentage of the statements that are updates, up to 50.")
+    private int updates = 10;
+
+    @Option(names = "--readings", description = "How often to measure and restart.")
+    private int readingCount = 18;
+
+    @Option(names = "--instants", description = "Past instants at which each reading queries every table.")
+    private int instants = 4;
+
+    @Option(
+            names = "--untimed",
+            description = "Judges no times, for a run that is too short or a machine that is busy.")
+    private boolean untimed;
+
+    @Override
+    boolean run(Path data) {
+        require(
+                days > 0 && readingCount >= 3 && ticks >= readingCount && commits >= ticks && instants > 0,
+                "--days and --instants are at least 1, --readings at least 3, --ticks at least --readings, and --commits at least --ticks.");
+        require(updates >= 0 && updates <= 50, "--updates is from 0 to 50.");
+        require(ticks <= Duration.ofDays(days).toMillis() / 500, "--ticks allows at most two a second.");
+        try (ManualNode node = new ManualNode(data, Tuning.DEFAULT)) {
+            new OrderPipeline().setUp().forEach(node::run);
+            return new AgeingRun(node, new Readings(this, data)).play();
+        }
+    }
+
+    private final class AgeingRun {
+        private final ManualNode node;
+        private final Readings readings;
+        private final OrderModel model = new OrderModel(commits);
+        private final WrittenRows written = new WrittenRows();
+        private final NavigableMap<Instant, Map<String, OrderModel.Summary>> past = new TreeMap<>();
+        private final Random random = new Random(0);
+        private final List<Double> refreshMillis = new ArrayList<>();
+        private long statements;
+        private double slowestTimeTravel;
+        private int pastQueries;
+
+        AgeingRun(ManualNode node, Readings readings) {
+            this.node = node;
+            this.readings = readings;
+        }
+
+        boolean play() {
+            long start = System.nanoTime();
+            for (long tick = 1; tick <= ticks; tick++) {
+                while (statements < commits * tick / ticks) {
+                    write();
+                }
+                tick();
+                if (isDue(tick, ticks, readingCount * MARKS_PER_READING)) {
+                    past.put(node.now(), model.summaries());
+                }
+                // The next commit must be stamped after the instant that was just remembered.
+                node.skip(MOMENT);
+                if (isDue(tick, ticks, readingCount)) {
+                    measure(24.0 * days * tick / ticks);
+                }
+            }
+            say(
+                    "%,d commits of the base table and %,d ticks in %.0f s, in a heap of %,d MiB",
+                    statements, ticks, secondsSince(start), Runtime.getRuntime().maxMemory() >> 20);
+            say(
+                    "%,d queries of the past took at most %.1fx the time of the same query now",
+                    pastQueries, slowestTimeTravel);
+            readings.check(untimed || slowestTimeTravel <= SLOWEST_TIME_TRAVEL, "time travel is slow");
+            boolean verified = verify(node.connection(), dynamicTables(node.connection()));
+            return readings.passed() && verified;
+        }
+
+        private void write() {
+            String sql = isDue(++statements, 100, updates) ? model.nextUpdate() : model.nextInsert();
+            try (Result result = node.connection().execute(sql)) {
+                written.count(result);
+            }
+        }
+
+        private void tick() {
+            Duration step = Duration.ofDays(days).dividedBy(ticks).truncatedTo(ChronoUnit.MILLIS);
+            refreshMillis.add(millis(() -> node.skip(step.minus(MOMENT))));
+        }
+
+        private void measure(double hour) {
+            past.headMap(node.now().minus(RETENTION), true).clear();
+            List<Instant> retained = List.copyOf(past.keySet());
+            for (int i = 0; i < instants && !retained.isEmpty(); i++) {
+                travelTo(retained.get(i == 0 ? 0 : random.nextInt(retained.size())));
+            }
+            Map<Gauge, Long> gauges = new EnumMap<>(Gauge.class);
+            gauges.put(Gauge.REFRESH_MS, Math.round(Timing.median(refreshMillis)));
+            refreshMillis.clear();
+            gauges.put(Gauge.RESTART_MS, Math.round(millis(this::restart)));
+            readings.take("hour", hour, written.bytes(node.connection()), gauges);
+        }
+
+        /** Lasts until every table has answered. */
+        private void restart() {
+            node.restart();
+            OrderModel.SUMMARIES.keySet().forEach(table -> node.run("SELECT * FROM " + table + " LIMIT 1"));
+        }
+
+        private void travelTo(Instant instant) {
+            OrderModel.SUMMARIES.forEach((table, query) -> {
+                String earlier = query + " AT(" + ManualNode.timestamp(instant) + ")";
+                expect(earlier, requireNonNull(past.get(instant)).get(table));
+                expect(query, model.summaries().get(table));
+                double then = Double.MAX_VALUE;
+                double now = Double.MAX_VALUE;
+                for (int run = 0; run < TIMED_RUNS; run++) {
+                    then = Math.min(then, millis(() -> node.run(earlier)));
+                    now = Math.min(now, millis(() -> node.run(query)));
+                }
+                slowestTimeTravel = Math.max(slowestTimeTravel, then / now);
+                pastQueries++;
+            });
+        }
+
+        private void expect(String query, OrderModel.@Nullable Summary expected) {
+            List<Long> cells = Lists.map(node.run(query).get(0), cell -> cell == null ? 0 : Long.parseLong(cell));
+            OrderModel.Summary found = new OrderModel.Summary(cells.get(0), cells.get(1));
+            readings.check(found.equals(expected), query + " gave " + found + " in place of " + expected);
+        }
+    }
+
+    /** Whether a step, counted from 1, is one of so many that are spread evenly over each run of steps. */
+    private static boolean isDue(long step, long steps, long many) {
+        return step * many / steps > (step - 1) * many / steps;
+    }
+
+    private static double millis(Runnable work) {
+        long start = System.nanoTime();
+        work.run();
+        return 1000 * secondsSince(start);
+    }
+}
