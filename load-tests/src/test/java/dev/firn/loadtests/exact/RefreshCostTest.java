@@ -155,6 +155,25 @@ class RefreshCostTest {
     }
 
     @Test
+    void norWhenItsLeaderIsUpdatedWithoutFallingBack() {
+        String input = "t" + CatalogObject.newId();
+        bench.createTable(input, "SELECT id, k, v FROM a");
+        bench.write("INSERT INTO " + input + " SELECT id, k, v FROM a WHERE id < 70000");
+        String table =
+                create("SELECT * FROM " + input + " QUALIFY ROW_NUMBER() OVER (PARTITION BY v ORDER BY id DESC) = 1");
+
+        for (String change : List.of("k = 0 WHERE id = 69999", "id = 70500 WHERE id = 69998")) {
+            bench.write("UPDATE " + input + " SET " + change);
+            assertThat(bench.refresh(table).orElseThrow().statistics().rowsRead())
+                    .as(change)
+                    .isLessThan(50);
+        }
+        bench.write("UPDATE " + input + " SET id = -1 WHERE id = 69997");
+        bench.refresh(table).orElseThrow();
+        assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
+    }
+
+    @Test
     void manyKeysAtBothEndsOfATableSpareItsMiddle() {
         String table = create("SELECT SUM(a.v + b.v) AS v FROM a JOIN b ON b.id = a.id");
         bench.write("UPDATE b SET v = v + 1 WHERE id < 400 OR id >= " + (ROWS - 2000));

@@ -14,14 +14,16 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.plan.TemporaryTable;
+import dev.firn.runtime.Description;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * The rows ranked up to a limit in each partition, such as the latest row for each key. Only those rows are stored. An
  * inserted row need only be ranked against them, so inserts read no history. A partition is read again only when one of
- * its stored rows is deleted or updated.
+ * its stored rows is deleted or falls back, and no new row takes its place.
  */
 public final class TopNRule extends StatefulRule {
     private final Assignment rank;
@@ -42,8 +44,7 @@ public final class TopNRule extends StatefulRule {
     Plan over(Plan rows) {
         Expr.Windowed window = (Expr.Windowed) rank.value();
         boolean topN = window.partition().isEmpty() && window.call().function() == BasicAggregation.ROW_NUMBER;
-        Plan ranked = new Plan.Window(topN ? new Plan.Sort(rows, window.order(), 0, limit) : rows, List.of(rank));
-        return new Plan.Filter(ranked, Logic.LESS_OR_EQUAL.of(rank.column(), Expr.Literal.count(limit)));
+        return withinLimit(topN ? new Plan.Sort(rows, window.order(), 0, limit) : rows, rank);
     }
 
     @Override
@@ -53,16 +54,43 @@ public final class TopNRule extends StatefulRule {
             TemporaryTable old = table.touched(refresh, groupsOf(refresh, materialized.table()));
             Plan candidates = KeyJoins.union(input.columns(), List.of(old.scan(), change.added()));
             if (!change.insertOnly() && old.rows() > 0) {
-                TemporaryTable lost = refresh.steps()
-                        .fill(Plans.select(KeyJoins.semi(old.scan(), change.removed(), key()), table.groups()));
-                if (lost.rows() > 0) {
-                    Plan reread = groupsOf(refresh, lost).rowsOf(input, refresh, RefreshEnd.AFTER);
-                    candidates = KeyJoins.union(
-                            input.columns(), List.of(KeyJoins.anti(candidates, lost.scan(), table.groups()), reread));
+                TemporaryTable gone = refresh.steps()
+                        .fill(Plans.select(KeyJoins.semi(old.scan(), change.removed(), key()), input.columns()));
+                if (gone.rows() > 0) {
+                    Plan kept = KeyJoins.anti(old.scan(), gone.scan(), key());
+                    candidates = refill(refresh, KeyJoins.union(input.columns(), List.of(kept, change.added())), gone);
                 }
             }
             return table.replace(refresh, old, over(candidates));
         });
+    }
+
+    /**
+     * The candidates, with those partitions read again in which a leader that is gone would still be within the limit.
+     * In the others, enough candidates rank above every row that was not stored.
+     */
+    private Plan refill(IncrementalRefresh refresh, Plan candidates, TemporaryTable gone) {
+        Change contest = Change.union(input.columns(), List.of(Change.of(candidates, 1), Change.of(gone.scan(), -1)))
+                .orElseThrow();
+        Expr.Windowed window = (Expr.Windowed) rank.value();
+        if (window.call().function() == BasicAggregation.ROW_NUMBER) {
+            // A row whose update left its order alone ties with its old values, and takes their place.
+            SortKey newFirst = new SortKey(contest.weight(), true, false);
+            window = Expr.Windowed.rowNumber(window.partition(), Lists.plus(window.order(), newFirst));
+        }
+        Assignment place = Assignment.fresh("place", window);
+        Plan missed = contest.map(rows -> withinLimit(rows, place)).removed();
+        TemporaryTable lost = refresh.steps().fill(Plans.select(missed, table.groups()));
+        if (lost.rows() == 0) {
+            return candidates;
+        }
+        Plan reread = groupsOf(refresh, lost).rowsOf(input, refresh, RefreshEnd.AFTER);
+        return KeyJoins.union(input.columns(), List.of(KeyJoins.anti(candidates, lost.scan(), table.groups()), reread));
+    }
+
+    private Plan withinLimit(Plan rows, Assignment place) {
+        Plan ranked = new Plan.Window(rows, List.of(place));
+        return new Plan.Filter(ranked, Logic.LESS_OR_EQUAL.of(place.column(), Expr.Literal.count(limit)));
     }
 
     @Override
@@ -70,7 +98,7 @@ public final class TopNRule extends StatefulRule {
         return new Description(
                 "First " + limit + groupNames(),
                 "Ranks new rows among the stored leaders",
-                "A leader is deleted or updated, which reads "
+                "A leader is deleted or falls back, which reads "
                         + (table.groups().isEmpty() ? "the whole input" : "its partition") + " again");
     }
 }
