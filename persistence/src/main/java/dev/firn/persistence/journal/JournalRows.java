@@ -87,9 +87,9 @@ public final class JournalRows {
 
     /** Inserts events, and the commits that they bring. */
     public static void insertEvents(JournalConnection to, String actor, List<JournalEntry> events) throws SQLException {
-        to.updateEach(INSERT_EVENT, Lists.map(events, event ->
-                new Object[] {actor, event.sequence(), event.format(), event.payload(), RowChecksum.EVENT.of(actor, event)
-                }));
+        to.updateEach(INSERT_EVENT, Lists.map(Lists.map(events, EventCompression::pack), event -> new Object[] {
+            actor, event.sequence(), event.format(), event.payload(), RowChecksum.EVENT.of(actor, event)
+        }));
         for (JournalEntry event : events) {
             StoredCommit commit = event.commit();
             if (commit != null) {
@@ -176,7 +176,7 @@ public final class JournalRows {
                 4,
                 kind.of(actor, entry),
                 () -> kind == RowChecksum.EVENT ? "event " + entry.sequence() : "the snapshot");
-        return entry;
+        return kind == RowChecksum.EVENT ? EventCompression.unpack(entry) : entry;
     }
 
     /** Replaces the snapshot, unless that is newer or the actor has no head that has reached it. */

@@ -3,9 +3,11 @@ package dev.firn.persistence.journal;
 import com.google.common.collect.Iterables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.firn.actors.protocol.RefreshRecord.Work;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -146,7 +148,7 @@ final class Postgres implements JournalDatabase {
 
     @Override
     public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
-        Append append = new Append(actor, events, new CompletableFuture<>());
+        Append append = new Append(actor, Lists.map(events, EventCompression::pack), new CompletableFuture<>());
         waiting.add(append);
         try {
             appender.execute(this::appendWaiting);
@@ -308,8 +310,8 @@ final class Postgres implements JournalDatabase {
 
     @Override
     public OptionalLong time() throws SQLException {
-        return OptionalLong.of(
-                read(connection -> connection.number("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
+        return OptionalLong.of(read(
+                connection -> connection.number("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint")));
     }
 
     @Override
