@@ -38,7 +38,7 @@ record DiskUse(Path data) {
     /** The journal's payloads, without the histories of queries and refreshes. */
     long journalWithoutHistories() {
         String sizes = """
-                SELECT (SELECT total(length(payload)) FROM snapshots)
+                SELECT (SELECT total(length(payload)) FROM snapshots) + (SELECT total(length(payload)) FROM commits)
                   + (SELECT total(length(payload)) FROM events WHERE actor NOT LIKE 'history-%' AND actor NOT LIKE 'dynamic-%')""";
         try (var journal = DriverManager.getConnection(
                         "jdbc:sqlite:" + data.resolve("journal/journal.db").toUri() + "?mode=ro");
