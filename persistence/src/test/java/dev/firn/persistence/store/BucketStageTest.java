@@ -2,13 +2,14 @@ package dev.firn.persistence.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
-import dev.firn.persistence.load.copy.LoadMemory;
 import dev.firn.persistence.load.format.Compression;
 import dev.firn.persistence.load.format.FileFormat;
+import dev.firn.persistence.load.memory.LoadMemory;
 import dev.firn.persistence.load.read.FieldSelection;
 import dev.firn.persistence.load.read.ReadPass;
 import dev.firn.persistence.load.stage.Downloads;
@@ -20,10 +21,12 @@ import dev.firn.planner.type.Settings;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -93,18 +96,37 @@ class BucketStageTest {
     }
 
     @Test
+    void anInternalStageReplacesAndChecksItsObjects() throws IOException {
+        S3Store store = new S3Store(buckets, S3Url.parse("s3://lake/store/"), folder.resolve("mirror"), 1 << 20);
+        Path home = folder.resolve("mirror/stages/own");
+        StageLocation own = StageLocation.internal(store, home, "", buckets, store.url(home), new Downloads(folder));
+        own.under("in/a.csv").write(out -> out.write('1'));
+        own.under("in/a.csv").write(out -> out.write('2'));
+        assertThat(own.under("in/a").list(null)).singleElement().satisfies(file -> {
+            assertThat(file.name()).isEqualTo("in/a.csv");
+            assertThat(file.path()).hasContent("2");
+        });
+
+        assertThat(store.walk(home)).hasSize(1);
+        buckets.put(store.url(store.walk(home).get(0)), Files.writeString(folder.resolve("other"), "3"));
+        StagedFile changed = own.under("in/a.csv").exact().orElseThrow();
+        assertThatThrownBy(changed::path).hasMessageContaining(Damage.CHANGED);
+        changed.delete();
+        assertThat(store.walk(home)).isEmpty();
+    }
+
+    @Test
     void anObjectThatChangesWithinOneSecondIsNew() {
         Instant later = Instant.parse("2026-01-02T00:00:00Z");
         StagedFile first = put("b.csv", Compression.NONE, "1\n");
-        String name = LoadMemory.read(new FolderStore(), folder, "", 1, later)
-                .orElseThrow()
-                .plus(Map.of(first, first.checksum()));
-        LoadMemory memory =
-                LoadMemory.read(new FolderStore(), folder, name, 1, later).orElseThrow();
+        byte[] offset =
+                new LoadMemory(new FolderStore(), folder, new byte[0], 0, later).plus(Map.of(first, first.checksum()));
+        Function<StagedFile, LoadMemory.Standing> standings =
+                new LoadMemory(new FolderStore(), folder, offset, 1, later).standings(List.of(first));
 
-        assertThat(memory.standing(put("b.csv", Compression.NONE, "1\n"))).isEqualTo(LoadMemory.Standing.LOADED);
+        assertThat(standings.apply(put("b.csv", Compression.NONE, "1\n"))).isEqualTo(LoadMemory.Standing.LOADED);
         StagedFile second = put("b.csv", Compression.NONE, "2\n");
         assertThat(second.modified()).isEqualTo(first.modified());
-        assertThat(memory.standing(second)).isEqualTo(LoadMemory.Standing.NEW);
+        assertThat(standings.apply(second)).isEqualTo(LoadMemory.Standing.NEW);
     }
 }

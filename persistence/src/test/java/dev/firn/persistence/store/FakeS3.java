@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.firn.planner.plan.Lists;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -129,8 +131,15 @@ final class FakeS3 implements AutoCloseable {
     }
 
     private void list(HttpExchange exchange) throws IOException {
-        String key = objects.higherKey(parameter(exchange, "continuation-token").orElse(""));
-        boolean more = objects.higherKey(key) != null;
+        String prefix = parameter(exchange, "prefix").orElse("");
+        String after = parameter(exchange, "continuation-token").orElse("");
+        List<String> keys = Lists.filter(objects.tailMap(after, false).keySet(), name -> name.startsWith(prefix));
+        if (keys.isEmpty()) {
+            answer(exchange, 200, "<ListBucketResult><IsTruncated>false</IsTruncated></ListBucketResult>");
+            return;
+        }
+        String key = keys.get(0);
+        boolean more = keys.size() > 1;
         answer(exchange, 200, """
                 <ListBucketResult><IsTruncated>%s</IsTruncated>%s<Contents>
                 <Key>%s</Key><Size>1</Size><LastModified>2026-01-01T00:00:00Z</LastModified>

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param stamp the instant at which the tables had these versions
  * @param versions the version consumed of each of the stream's tables, in their order
  * @param initial whether the rows of those versions are themselves still to be delivered
- * @param unload the last transaction that unloaded changes. Some of its files may still wait to be written
+ * @param unload the name of the last unload in the stream's outbox. Some of its files may still wait to be written
  */
 public record StreamOffset(
         long moves,
@@ -35,8 +35,8 @@ public record StreamOffset(
         return new StreamOffset(moves + 1, instant, reached, false, unload);
     }
 
-    public StreamOffset unloadedBy(String transaction) {
-        return new StreamOffset(moves, stamp, versions, initial, transaction);
+    public StreamOffset unloadedBy(String name) {
+        return new StreamOffset(moves, stamp, versions, initial, name);
     }
 
     /** An offset that has moved, as the stream's actor keeps it. */

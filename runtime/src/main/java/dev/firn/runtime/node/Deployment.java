@@ -91,8 +91,10 @@ public final class Deployment implements AutoCloseable {
 
     /** An internal stage, given its folder in the store. */
     public StageLocation internalStage(Path folder, String label, Supplier<Downloads> downloads) {
-        StageLocation stage = StageLocation.internal(folder, label);
-        return remote == null ? stage : stage.keptAt(requireNonNull(buckets), remote.url(folder), downloads.get());
+        return remote == null
+                ? StageLocation.internal(store, folder, label)
+                : StageLocation.internal(
+                        store, folder, label, requireNonNull(buckets), remote.url(folder), downloads.get());
     }
 
     /** A place in a bucket, if the configuration offers it. */

@@ -21,12 +21,10 @@ import dev.firn.runtime.node.Engine;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +41,7 @@ public final class Transaction implements AutoCloseable {
 
     private final Map<String, StreamWindow> windows = new HashMap<>();
     private final Map<String, StreamOffset> offsets = new HashMap<>();
-    private final Set<String> unloaded = new HashSet<>();
+    private final Map<String, String> unloads = new HashMap<>();
     private final List<Runnable> discards = new ArrayList<>();
     private final List<String> notices = new ArrayList<>();
     private final long startedAt;
@@ -72,10 +70,15 @@ public final class Transaction implements AutoCloseable {
         offsets.put(stream, offset);
     }
 
-    /** Has the stream's new offset name this transaction as its last unload. The action runs if no commit is tried. */
-    public void unloads(String stream, Runnable discard) {
-        unloaded.add(stream);
+    /** Has the stream's new offset name an unload as its last. The action runs if no commit is tried. */
+    public void unloads(String stream, String unload, Runnable discard) {
+        unloads.put(stream, unload);
         discards.add(discard);
+    }
+
+    /** The name of this transaction's last unload of the stream, if it has one. */
+    public @Nullable String lastUnload(String stream) {
+        return unloads.get(stream);
     }
 
     public String id() {
@@ -173,7 +176,7 @@ public final class Transaction implements AutoCloseable {
             WriteLease lease = leases.get(table);
             changes.put(table, edits.change(lease == null ? null : lease.token()));
         });
-        offsets.replaceAll((stream, offset) -> unloaded.contains(stream) ? offset.unloadedBy(id) : offset);
+        unloads.forEach((stream, unload) -> offsets.computeIfPresent(stream, (id, to) -> to.unloadedBy(unload)));
         offsets.forEach((stream, offset) -> changes.put(
                 stream,
                 new TableWrite(

@@ -1,12 +1,10 @@
 package dev.firn.runtime.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.Maps;
 import dev.firn.actors.client.Tables;
 import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.OffsetMove;
-import dev.firn.persistence.load.copy.LoadMemory;
+import dev.firn.persistence.load.memory.LoadMemory;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.error.ErrorCode;
@@ -20,77 +18,75 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** A table's memory of the files that COPY has loaded, which one of its offsets names. */
+/** A table's memory of the files that COPY has loaded, which is one of its offsets. */
 public record LoadedFiles(Engine engine) {
     /** Of a table that the statement has locked, with its transaction's own loads. */
     public LoadMemory of(WriteSet writes, CatalogObject table) {
-        return ofLocked(writes, table).orElseThrow(() -> missing(writes.context(), table));
+        Optional<byte[]> own = writes.transaction().offset(table.id(), Offset.LOADS);
+        if (own.isPresent()) {
+            return read(writes.context(), table, new Offset(own.get(), LoadMemory.UNCOMMITTED));
+        }
+        LoadMemory memory = read(writes.context(), table, committed(table));
+        memory.tidy();
+        return memory;
     }
 
-    /** The move that makes a locked table forget its files. This also mends a memory that is lost. */
+    public static OffsetMove move(LoadMemory from, byte[] to) {
+        return new OffsetMove(Offset.LOADS, from.offset(), to);
+    }
+
+    /** The move that makes a locked table forget its files. This also mends a memory that is damaged. */
     OffsetMove cleared(WriteSet writes, CatalogObject table) {
         Duration retention = Duration.ofDays(
                 ((Definition.Table) table.definition()).retention().days());
-        return ofLocked(writes, table)
-                .map(memory -> move(memory, memory.cleared(retention)))
-                .orElse(new OffsetMove(Offset.LOADS, null, new byte[0]));
-    }
-
-    public static OffsetMove move(LoadMemory from, String to) {
-        return new OffsetMove(Offset.LOADS, from.name().getBytes(UTF_8), to.getBytes(UTF_8));
+        LoadMemory memory = of(writes, table);
+        return move(memory, memory.cleared(retention));
     }
 
     /** Gives the draft of a clone the files and the producers that its source had at a sealed instant. */
     public void inherit(OperationContext context, CatalogObject draft, CatalogObject source, long instant) {
-        String name = latest(context, source).copyTo(engine.store().folder(draft.id()), instant);
         Tables tables = engine.node().tables();
         Map<String, Offset> offsets =
                 new HashMap<>(Maps.filterKeys(tables.offsetsAt(source.id(), instant), Offset::isProducer));
-        if (!name.isEmpty()) {
-            offsets.put(Offset.LOADS, new Offset(name.getBytes(UTF_8), 0));
+        byte[] loads = share(context, draft, source, instant);
+        if (loads.length > 0) {
+            offsets.put(Offset.LOADS, new Offset(loads, 0));
         }
         tables.inherit(draft.id(), offsets);
     }
 
-    /** Without the lease, a later load may delete a state before it is read. */
-    private LoadMemory latest(OperationContext context, CatalogObject table) {
-        byte[] tried = {};
+    /** Without the lease, a later load may delete a file before it is shared. */
+    private byte[] share(OperationContext context, CatalogObject draft, CatalogObject source, long instant) {
         while (true) {
-            Offset offset = engine.node().tables().offset(table.id(), Offset.LOADS);
-            Optional<LoadMemory> memory = read(context, table, offset.value(), offset.stamp());
-            if (memory.isPresent() || Arrays.equals(offset.value(), tried)) {
-                return memory.orElseThrow(() -> missing(context, table));
+            context.progress().cancellation().check();
+            LoadMemory memory = read(context, source, committed(source));
+            if (!memory.reachesBackTo(instant)) {
+                throw new SqlException(
+                        ErrorCode.DAMAGED,
+                        "The list of the files that " + context.names().qualified(source)
+                                + " had loaded by then was damaged, so a clone could load them twice."
+                                + " Copy the rows with CREATE TABLE ... AS SELECT.");
             }
-            tried = offset.value();
+            Optional<byte[]> shared = memory.shareWith(
+                    engine.store().folder(draft.id()),
+                    instant,
+                    () -> !Arrays.equals(memory.offset(), committed(source).value()));
+            if (shared.isPresent()) {
+                return shared.get();
+            }
         }
     }
 
-    private Optional<LoadMemory> ofLocked(WriteSet writes, CatalogObject table) {
-        OperationContext context = writes.context();
-        Optional<byte[]> own = writes.transaction().offset(table.id(), Offset.LOADS);
-        if (own.isPresent()) {
-            return read(context, table, own.get(), LoadMemory.UNCOMMITTED);
-        }
-        Offset offset = engine.node().tables().offset(table.id(), Offset.LOADS);
-        Optional<LoadMemory> memory = read(context, table, offset.value(), offset.stamp());
-        memory.ifPresent(LoadMemory::tidy);
-        return memory;
+    private Offset committed(CatalogObject table) {
+        return engine.node().tables().offset(table.id(), Offset.LOADS);
     }
 
-    private Optional<LoadMemory> read(OperationContext context, CatalogObject table, byte[] name, long stamp) {
-        return LoadMemory.read(
+    private LoadMemory read(OperationContext context, CatalogObject table, Offset offset) {
+        return new LoadMemory(
                 engine.deployment().store(),
                 engine.store().folder(table.id()),
-                new String(name, UTF_8),
-                stamp,
+                offset.value(),
+                offset.stamp(),
                 Micros.toInstant(context.startedAt()));
-    }
-
-    private SqlException missing(OperationContext context, CatalogObject table) {
-        return new SqlException(
-                ErrorCode.STORAGE,
-                "The list of the files that " + context.names().qualified(table) + " has loaded is missing from "
-                        + engine.store().folder(table.id())
-                        + ". Restore the data folder, or re-create the table.");
     }
 }

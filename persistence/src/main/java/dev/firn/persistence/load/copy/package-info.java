@@ -1,4 +1,4 @@
-/** COPY in both directions: converting records, judging bad ones, remembering loaded files and unloading. Internal. */
+/** COPY in both directions: converting records, judging bad ones, and unloading. Internal. */
 @NullMarked
 package dev.firn.persistence.load.copy;
 

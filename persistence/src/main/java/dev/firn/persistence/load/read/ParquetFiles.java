@@ -97,7 +97,9 @@ final class ParquetFiles {
             pass.listener().counted(file, rows);
             return columns;
         } catch (SqlException e) {
-            if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.OUT_OF_RESOURCES) {
+            if (e.code() == ErrorCode.CANCELLED
+                    || e.code() == ErrorCode.OUT_OF_RESOURCES
+                    || e.code() == ErrorCode.DAMAGED) {
                 throw e;
             }
             return unreadable(file, DAMAGED);

@@ -13,9 +13,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The objects of a bucket beneath a folder's key. One is downloaded when its content is first needed. */
-record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) implements StageStorage {
+record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) implements PlainStorage {
     @Override
     public boolean exists() {
         return true;
@@ -52,21 +53,20 @@ record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) impleme
     }
 
     @Override
-    public Optional<StagedFile.Bytes> write(String name, Content content) {
-        if (!isName(name)) {
-            return Optional.empty();
-        }
+    public Optional<StagedFile.Bytes> write(String start, Content content, Supplier<String> name) {
         try {
             Path draft = downloads.newFile();
             try (OutputStream out = Files.newOutputStream(draft)) {
                 content.writeTo(out);
             }
-            buckets.put(folder.plus(name), draft);
+            if (isName(name.get())) {
+                buckets.put(folder.plus(name.get()), draft);
+            }
             Files.delete(draft);
         } catch (IOException e) {
-            throw FileErrors.cannot("write", folder + name, e);
+            throw FileErrors.cannot("write", folder + start, e);
         }
-        return find(name);
+        return find(name.get());
     }
 
     /** The object's tag stands in for its content, so that a file which is listed or passed over is not downloaded. */
@@ -92,8 +92,8 @@ record BucketStorage(Buckets buckets, S3Url folder, Downloads downloads) impleme
         }
 
         @Override
-        public long checksumElsewhere() throws IOException {
-            return LocalBytes.of(path()).checksum();
+        public boolean hasChecksum(long checksum) throws IOException {
+            return checksum() == checksum || LocalBytes.of(path()).checksum() == checksum;
         }
 
         @Override

@@ -6,20 +6,25 @@ import dev.firn.persistence.store.S3Url;
 import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /**
  * A folder. Names are only ever compared as text with what it holds, so dots and wildcards in them mean nothing and
@@ -27,7 +32,9 @@ import java.util.stream.Stream;
  *
  * @param label what stands before a file's name in messages
  */
-record FolderStorage(Path root, String label) implements StageStorage {
+record FolderStorage(Path root, String label) implements PlainStorage {
+    private static final int ATTEMPTS = 5;
+
     @Override
     public boolean exists() {
         return Files.isDirectory(root);
@@ -43,18 +50,16 @@ record FolderStorage(Path root, String label) implements StageStorage {
 
     private void collect(
             Path folder, String above, String prefix, Map<String, StagedFile.Bytes> files, Predicate<String> wanted) {
-        try (Stream<Path> entries = Files.list(folder)) {
-            for (Path entry : entries.toList()) {
-                CancelScope.current().check();
-                String last = entry.getFileName().toString();
-                String name = above + last;
-                if (!name.startsWith(prefix) || last.startsWith(FolderStore.UNFINISHED)) {
-                    continue;
-                }
-                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-                    collect(entry, name + "/", prefix, files, wanted);
-                } else if (Files.isRegularFile(entry) && wanted.test(name)) {
-                    files.put(name, describe(name, entry));
+        Set<String> seen = new HashSet<>();
+        try {
+            // An entry that has gone since it was listed may have been replaced by one that was not.
+            for (boolean again = true; again; ) {
+                again = false;
+                for (String last : Lists.filter(new FolderStore().list(folder), seen::add)) {
+                    CancelScope.current().check();
+                    if ((above + last).startsWith(prefix) && !last.startsWith(FolderStore.UNFINISHED)) {
+                        again |= !collectEntry(folder.resolve(last), above + last, prefix, files, wanted);
+                    }
                 }
             }
         } catch (IOException e) {
@@ -62,15 +67,35 @@ record FolderStorage(Path root, String label) implements StageStorage {
         }
     }
 
-    @Override
-    public Optional<StagedFile.Bytes> find(String name) {
-        return resolve(name).filter(Files::isRegularFile).map(path -> describe(name, path));
+    /** False if the entry is gone. */
+    private boolean collectEntry(
+            Path entry, String name, String prefix, Map<String, StagedFile.Bytes> files, Predicate<String> wanted) {
+        if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+            collect(entry, name + "/", prefix, files, wanted);
+            return true;
+        }
+        if (!Files.isRegularFile(entry)) {
+            return Files.exists(entry, LinkOption.NOFOLLOW_LINKS);
+        }
+        if (!wanted.test(name)) {
+            return true;
+        }
+        Optional<StagedFile.Bytes> found = describe(name, entry);
+        found.ifPresent(bytes -> files.put(name, bytes));
+        return found.isPresent();
     }
 
-    private StagedFile.Bytes describe(String name, Path path) {
+    @Override
+    public Optional<StagedFile.Bytes> find(String name) {
+        return resolve(name).filter(Files::isRegularFile).flatMap(path -> describe(name, path));
+    }
+
+    private Optional<StagedFile.Bytes> describe(String name, Path path) {
         try {
             requireInside(path, name);
-            return LocalBytes.of(path);
+            return Optional.of(LocalBytes.of(path));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
         } catch (IOException e) {
             throw FileErrors.cannot("read", label + name, e);
         }
@@ -86,35 +111,63 @@ record FolderStorage(Path root, String label) implements StageStorage {
     }
 
     @Override
-    public Optional<StagedFile.Bytes> write(String name, Content content) {
-        return resolve(name).filter(path -> !path.equals(root)).map(target -> write(name, target, content));
+    public Optional<StagedFile.Bytes> write(String start, Content content, Supplier<String> name) {
+        return resolve(start.substring(0, start.lastIndexOf('/') + 1))
+                .flatMap(folder -> write(folder, start.replaceFirst("/$", ""), content, name));
     }
 
-    private StagedFile.Bytes write(String name, Path target, Content content) {
-        Path folder = Objects.requireNonNull(target.getParent());
+    private Optional<StagedFile.Bytes> write(Path folder, String shown, Content content, Supplier<String> name) {
         Path unfinished = folder.resolve(FolderStore.UNFINISHED + UUID.randomUUID());
         try {
-            Path made = Files.isDirectory(root) ? root : Files.createDirectories(root);
-            for (Path step : root.relativize(folder)) {
-                made = made.resolve(step);
-                requireInside(Files.isDirectory(made) ? made : Files.createDirectories(made), name);
-            }
             try {
-                try (OutputStream out = Files.newOutputStream(unfinished)) {
+                try (OutputStream out = create(unfinished, shown)) {
                     content.writeTo(out);
                 }
+                Optional<Path> target = resolve(name.get()).filter(path -> !path.equals(folder));
+                if (target.isEmpty()) {
+                    return Optional.empty();
+                }
                 FolderStore.sync(unfinished);
-                Files.move(unfinished, target, StandardCopyOption.ATOMIC_MOVE);
+                LocalBytes written = LocalBytes.of(unfinished).at(target.get());
+                Files.move(unfinished, target.get(), StandardCopyOption.ATOMIC_MOVE);
+                for (Path made = folder; made != null && made.startsWith(root); made = made.getParent()) {
+                    FolderStore.sync(made);
+                }
+                return Optional.of(written);
             } finally {
                 Files.deleteIfExists(unfinished);
             }
-            for (Path changed = folder; changed != null && changed.startsWith(root); changed = changed.getParent()) {
-                FolderStore.sync(changed);
-            }
         } catch (IOException e) {
-            throw FileErrors.cannot("write", label + name, e);
+            throw FileErrors.cannot("write", label + shown, e);
         }
-        return describe(name, target);
+    }
+
+    /** Makes the folders above the file too. Until it is there, {@link #deleteIfEmpty} may take one away again. */
+    private OutputStream create(Path file, String shown) throws IOException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                FolderStore.createSynced(root);
+                Path made = root;
+                for (Path step : root.relativize(Objects.requireNonNull(file.getParent()))) {
+                    made = made.resolve(step);
+                    requireInside(Files.isDirectory(made) ? made : Files.createDirectories(made), shown);
+                }
+                return Files.newOutputStream(file);
+            } catch (NoSuchFileException e) {
+                if (attempt == ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    @Override
+    public void deleteIfEmpty(String folder) throws IOException {
+        try {
+            Files.deleteIfExists(root.resolve(folder));
+        } catch (DirectoryNotEmptyException e) {
+            // Another file has come meanwhile.
+        }
     }
 
     /** Empty for a name with a segment of dots, or one that the file system cannot represent. */

@@ -27,14 +27,19 @@ record LocalBytes(
         return new LocalBytes(path, file.size(), file.lastModifiedTime().toInstant(), file.fileKey());
     }
 
+    /** The same file, once it has been renamed. */
+    LocalBytes at(Path renamed) {
+        return new LocalBytes(renamed, size, modified, inode);
+    }
+
     @Override
     public long checksum() throws IOException {
         return Checksums.SHARED.of(path);
     }
 
     @Override
-    public long checksumElsewhere() throws IOException {
-        return ofTag(md5());
+    public boolean hasChecksum(long checksum) throws IOException {
+        return checksum() == checksum || ofTag(md5()) == checksum;
     }
 
     /** A bucket's checksum comes from its tag, which for a file put in one piece is the MD5. */
@@ -44,10 +49,15 @@ record LocalBytes(
 
     @Override
     public String md5() throws IOException {
-        try (DigestInputStream in =
-                new DigestInputStream(CancellableInput.open(path), MessageDigest.getInstance("MD5"))) {
+        try (DigestInputStream in = new DigestInputStream(CancellableInput.open(path), newMd5())) {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
+        }
+    }
+
+    static MessageDigest newMd5() {
+        try {
+            return MessageDigest.getInstance("MD5");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has MD5", e);
         }

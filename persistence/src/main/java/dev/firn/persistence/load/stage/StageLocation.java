@@ -2,6 +2,7 @@ package dev.firn.persistence.load.stage;
 
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.S3Url;
+import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -30,15 +31,20 @@ public record StageLocation(StageStorage storage, String prefix, String label, S
         void writeTo(OutputStream out) throws IOException;
     }
 
-    /** An internal stage. Its folder's name distinguishes it from every other stage that a table could load from. */
-    public static StageLocation internal(Path folder, String label) {
-        return new StageLocation(new FolderStorage(folder, label), "", label, folder.getFileName() + "/", true);
+    /** An internal stage, given its folder in the store. */
+    public static StageLocation internal(Store store, Path folder, String label) {
+        return internal(new FolderStorage(folder, label), store, folder, label);
     }
 
-    /** The same stage, where the store is a bucket. */
-    public StageLocation keptAt(Buckets buckets, S3Url folder, Downloads downloads) {
-        return new StageLocation(
-                new BucketStorage(buckets, folder.asFolder(), downloads), prefix, label, identity, internal);
+    /** The same, where the store is a bucket and has that folder at the URL. */
+    public static StageLocation internal(
+            Store store, Path folder, String label, Buckets buckets, S3Url url, Downloads downloads) {
+        return internal(new BucketStorage(buckets, url.asFolder(), downloads), store, folder, label);
+    }
+
+    /** The folder's name distinguishes it from every other stage that a table could load from. */
+    private static StageLocation internal(PlainStorage plain, Store store, Path folder, String label) {
+        return new StageLocation(new CheckedStorage(plain, store, folder), "", label, folder.getFileName() + "/", true);
     }
 
     /** A {@code file://} URL names a folder, or else a prefix within the folder above it. The check is given that folder. */

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Where a stage keeps its files, by name: a folder, or a part of a bucket. */
-sealed interface StageStorage permits FolderStorage, BucketStorage {
+/** Where a stage keeps its files, by name. */
+sealed interface StageStorage permits PlainStorage, CheckedStorage {
     /** False for a folder that nobody has made yet. */
     boolean exists();
 

@@ -32,8 +32,7 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
 
         long checksum() throws IOException;
 
-        /** The checksum that the same bytes would have in the other kind of storage: a folder, or a bucket. */
-        long checksumElsewhere() throws IOException;
+        boolean hasChecksum(long checksum) throws IOException;
 
         String md5() throws IOException;
 
@@ -89,9 +88,9 @@ public record StagedFile(String name, String shown, String identity, Bytes bytes
         return read(bytes::checksum);
     }
 
-    /** Also for a checksum taken before a restore moved the file between a folder and a bucket. */
+    /** Also for the checksum that the same bytes have in the other kind of storage: a folder, or a bucket. */
     public boolean hasChecksum(long checksum) {
-        return checksum() == checksum || read(bytes::checksumElsewhere) == checksum;
+        return read(() -> bytes.hasChecksum(checksum));
     }
 
     public String md5() {

@@ -9,6 +9,7 @@ import dev.firn.persistence.load.format.Compression;
 import dev.firn.persistence.load.format.FileFormat;
 import dev.firn.persistence.load.stage.StageLocation;
 import dev.firn.persistence.load.stage.StagedFile;
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.function.Casts;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plans;
@@ -73,7 +74,9 @@ class ReadersTest {
             given.put(options[i], List.of(options[i + 1]));
         }
         StagedFile file =
-                StageLocation.internal(folder.resolve("stage"), "").under("f").write(out -> out.write(content));
+                StageLocation.internal(new FolderStore(), folder.resolve("stage"), "")
+                        .under("f")
+                        .write(out -> out.write(content));
         return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
             List<String> faults = new ArrayList<>();
             ReadPass pass = new ReadPass(

@@ -3,12 +3,13 @@ package dev.firn.persistence.load.stage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,7 @@ class StageLocationTest {
     @BeforeEach
     void fill() throws IOException {
         Files.writeString(folder.resolve("secret.csv"), "outside");
-        stage = StageLocation.internal(folder.resolve("stage"), "s/");
+        stage = StageLocation.internal(new FolderStore(), folder.resolve("stage"), "s/");
         for (String name : List.of("a/one.csv", "a/two.json", "ab.csv", "b/[x]*.csv", "b/x1.csv")) {
             stage.under(name).write(out -> out.write('1'));
         }
@@ -60,7 +61,8 @@ class StageLocationTest {
     void linksDoNotLeadOut() throws IOException {
         Files.createSymbolicLink(folder.resolve("stage").resolve("up"), folder);
         assertThat(names(stage, null)).hasSize(5);
-        assertThatThrownBy(() -> stage.under("up/secret.csv").exact()).hasMessageContaining("link out of the stage");
+        StageLocation external = StageLocation.external(folder.resolve("stage").toUri().toString(), root -> {});
+        assertThatThrownBy(() -> external.under("up/secret.csv").exact()).hasMessageContaining("link out of the stage");
         assertThatThrownBy(() -> stage.under("up/deep/new.csv").write(out -> {}))
                 .hasMessageContaining("link out of the stage");
         assertThat(folder.resolve("deep")).doesNotExist();
@@ -73,17 +75,66 @@ class StageLocationTest {
                     throw new IOException("disk full");
                 }))
                 .hasMessage("Cannot write 's/ab.csv': disk full.");
-        assertThat(folder.resolve("stage").resolve("ab.csv")).hasContent("1");
-        try (Stream<Path> entries = Files.list(folder.resolve("stage"))) {
-            assertThat(entries).hasSize(3);
-        }
+        assertThat(stage.under("ab.csv").exact().orElseThrow().path()).hasContent("1");
+        assertThat(stored()).hasSize(5);
+    }
+
+    private List<Path> stored() throws IOException {
+        return new FolderStore().walk(folder.resolve("stage"));
+    }
+
+    @Test
+    void aCrashBeforeTheOldContentIsDeletedNeverBringsItBack() throws IOException {
+        StagedFile old = stage.under("ab.csv").exact().orElseThrow();
+        Path oldPath = old.path();
+        stage.under("ab.csv").write(out -> out.write('2'));
+        assertThat(stored()).hasSize(5);
+        assertThat(old.unchanged()).isFalse();
+        Files.writeString(oldPath, "1");
+
+        assertThat(stage.under("ab").list(null)).singleElement().satisfies(file -> {
+            assertThat(file.path()).hasContent("2");
+            assertThat(file.md5()).isEqualTo("c81e728d9d4c2f636f067f89cc14862c");
+            assertThat(file.unchanged()).isTrue();
+            file.delete();
+        });
+        assertThat(stage.under("ab.csv").exact()).isEmpty();
+        assertThat(folder.resolve("stage/ab.csv")).doesNotExist();
+    }
+
+    @Test
+    void aListingAlwaysHasAFileThatIsBeingReplaced() {
+        CompletableFuture<?> writer = CompletableFuture.runAsync(() -> {
+            for (int i = 0; i < 200; i++) {
+                stage.under("ab.csv").write(out -> out.write('2'));
+            }
+        });
+        do {
+            assertThat(names(stage.under("ab"), null)).containsExactly("ab.csv");
+        } while (!writer.isDone());
+        writer.join();
+    }
+
+    @Test
+    void anyNameIsKeptAsItWasGiven() throws IOException {
+        Path stored = stage.under("ab.csv").exact().orElseThrow().path().getFileName();
+        List<String> given = List.of("c", "c/" + stored, "c/d.c00000000.csv", "c/" + "e".repeat(255));
+        given.forEach(name -> stage.under(name).write(out -> out.write('3')));
+
+        assertThat(names(stage.under("c"), null)).isEqualTo(given);
+        assertThat(names(stage.under("c/"), null)).isEqualTo(given.subList(1, 4));
+        stage.under("c").exact().orElseThrow().delete();
+        assertThat(stage.under("c").list(null)).hasSize(3).allSatisfy(file -> assertThat(file.path()).hasContent("3"));
     }
 
     @Test
     void aUrlNamesAFolderOrAPrefix() {
-        assertThat(names(StageLocation.external("file://" + folder.resolve("stage") + "/a", root -> {}), null))
+        StageLocation drops = StageLocation.external("file://" + folder.resolve("drops") + "/", root -> {});
+        List.of("a/one.csv", "a/two.json", "ab.csv").forEach(name -> drops.under(name).write(out -> out.write('1')));
+        assertThat(folder.resolve("drops/ab.csv")).hasContent("1");
+        assertThat(names(StageLocation.external("file://" + folder.resolve("drops") + "/a", root -> {}), null))
                 .containsExactly("one.csv", "two.json");
-        assertThat(names(StageLocation.external("file://" + folder.resolve("stage") + "/a/on", root -> {}), null))
+        assertThat(names(StageLocation.external("file://" + folder.resolve("drops") + "/a/on", root -> {}), null))
                 .containsExactly("one.csv");
         assertThatThrownBy(() -> StageLocation.external("gcs://bucket/", root -> {}))
                 .hasMessageContaining("not supported");

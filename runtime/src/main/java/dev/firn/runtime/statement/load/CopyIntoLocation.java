@@ -1,5 +1,7 @@
 package dev.firn.runtime.statement.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.persistence.load.copy.UnloadOutbox;
 import dev.firn.persistence.load.copy.UnloadOutbox.Unload;
 import dev.firn.persistence.load.copy.Unloader;
@@ -94,21 +96,24 @@ final class CopyIntoLocation {
 
     private void deliverAfterCommit(WriteSet writes, String stream, StageLocation base, Map<Unloaded, Path> files) {
         UnloadOutbox outbox = engine.unloadOutbox(stream);
+        List<Unload> earlier = outbox.committed(
+                requireNonNull(writes.consumption().locked().get(stream)).unload());
         Unload unload = outbox.add(
-                writes.transaction().id(),
+                writes.transaction().lastUnload(stream),
                 context.queryId(),
                 place.destination(base),
                 options.flag(CopyOptions.OVERWRITE),
                 files);
-        writes.transaction().unloads(stream, () -> outbox.remove(unload));
+        writes.transaction().unloads(stream, unload.name(), () -> outbox.remove(List.of(unload)));
 
         writes.transaction().afterCommit(() -> {
+            outbox.remove(earlier);
             try {
                 deliver(outbox, unload, base);
             } catch (SqlException e) {
                 undelivered = SqlException.causedBy(
                         e,
-                        ErrorCode.STORAGE,
+                        e.code() == ErrorCode.DAMAGED ? e.code() : ErrorCode.STORAGE,
                         e.getMessage()
                                 + " The stream keeps the files that are not written yet, and its next unload writes them.");
                 writes.transaction()
@@ -122,18 +127,19 @@ final class CopyIntoLocation {
         List<Unloaded> here = new ArrayList<>();
         consumption.locked().forEach((stream, offset) -> {
             UnloadOutbox outbox = engine.unloadOutbox(stream);
-            for (Unload unload : outbox.committed(offset.unload())) {
+            List<Unload> committed = outbox.committed(offset.unload());
+            for (Unload unload : Lists.filter(committed, each -> !outbox.isFinished(each))) {
                 StageLocation reached = base;
                 if (unload.destination().equals(place.destination(base))) {
                     deliver(outbox, unload, base);
-                    here.addAll(unload.files());
+                    here.addAll(Lists.map(unload.parcels(), UnloadOutbox.Parcel::file));
                 } else {
                     reached = finishElsewhere(outbox, unload, base);
                 }
                 context.notice(
                         "The unfinished unload " + unload.queryId() + " has been completed, at '" + reached + "'.");
             }
-            outbox.sweep();
+            outbox.sweep(committed);
         });
         return here;
     }

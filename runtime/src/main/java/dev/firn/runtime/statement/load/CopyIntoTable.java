@@ -1,11 +1,11 @@
 package dev.firn.runtime.statement.load;
 
 import dev.firn.persistence.load.copy.FileReport;
-import dev.firn.persistence.load.copy.LoadMemory;
 import dev.firn.persistence.load.copy.LoadRequest;
 import dev.firn.persistence.load.copy.Loader;
 import dev.firn.persistence.load.format.CopyOptions;
 import dev.firn.persistence.load.format.FormatOptions;
+import dev.firn.persistence.load.memory.LoadMemory;
 import dev.firn.persistence.load.read.RecordError;
 import dev.firn.persistence.load.stage.StagedFile;
 import dev.firn.persistence.version.Written;
@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** COPY INTO a table. It holds the table's write lease, so that two loads of one file cannot both find it new. */
 final class CopyIntoTable {
@@ -148,10 +149,12 @@ final class CopyIntoTable {
             context.notice("No file matches '" + place.location() + "'. LIST shows the files of a stage.");
         }
         long room = options.given(CopyOptions.SIZE_LIMIT) ? options.count(CopyOptions.SIZE_LIMIT) : Long.MAX_VALUE;
+        Function<StagedFile, LoadMemory.Standing> standings =
+                options.flag(CopyOptions.FORCE) ? file -> LoadMemory.Standing.NEW : memory.standings(listed);
         List<StagedFile> chosen = new ArrayList<>();
         for (StagedFile file : listed) {
             context.progress().cancellation().check();
-            if (room >= 0 && isWanted(file, memory)) {
+            if (room >= 0 && isWanted(standings.apply(file))) {
                 chosen.add(file);
                 room -= file.size();
             }
@@ -159,9 +162,7 @@ final class CopyIntoTable {
         return chosen;
     }
 
-    private boolean isWanted(StagedFile file, LoadMemory memory) {
-        LoadMemory.Standing standing =
-                options.flag(CopyOptions.FORCE) ? LoadMemory.Standing.NEW : memory.standing(file);
+    private boolean isWanted(LoadMemory.Standing standing) {
         if (standing == LoadMemory.Standing.UNCERTAIN && !options.flag(CopyOptions.LOAD_UNCERTAIN_FILES)) {
             context.notice("Files older than 64 days were passed over, since they may have been loaded before."
                     + " LOAD_UNCERTAIN_FILES = TRUE loads them.");

@@ -32,8 +32,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams. A stream is a table actor without rows whose note holds the offset, so it is locked and committed like a
- * table.
+ * Streams. A stream is a table actor without rows and with one offset, so it is locked and committed like a table.
  */
 public record StreamKind(Engine engine, QueryExecutor queries) implements KindHandler {
     private static final String HAS_DATA = "SYSTEM$STREAM_HAS_DATA";
@@ -56,9 +55,7 @@ public record StreamKind(Engine engine, QueryExecutor queries) implements KindHa
         context.names().check(Privilege.SELECT, stream, null);
         StreamReads.Pending pending = queries.streams(context).peek(stream);
         boolean waiting = pending.rows().weight() > 0
-                || !engine.unloadOutbox(stream.id())
-                        .committed(pending.from().unload())
-                        .isEmpty();
+                || engine.unloadOutbox(stream.id()).hasUnfinished(pending.from().unload());
         return waiting ? Expr.TRUE : Expr.FALSE;
     }
 
