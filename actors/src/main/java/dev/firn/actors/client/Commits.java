@@ -7,12 +7,14 @@ import dev.firn.actors.messaging.Messenger;
 import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.CoordinatorMessage.Verdict;
 import dev.firn.actors.protocol.Done;
+import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.RequestId;
+import dev.firn.actors.protocol.RowsMessage;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.time.HybridClock;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Commits: by one message where that is enough, and otherwise in two phases. */
 final class Commits {
     /** What edits and moves may take of a message, beside the request's own fields. */
-    private static final int PART_BYTES = 56 * 1024;
+    private static final int PART_BYTES = RowsMessage.MAX_BYTES - Message.MAX_BYTES;
 
     private static final int EDIT_BYTES = 320;
 
@@ -151,7 +153,7 @@ final class Commits {
     private static List<TableWrite> split(TableWrite change) {
         List<TableWrite> parts = new ArrayList<>();
         List<OffsetMove> moves = new ArrayList<>();
-        List<Written> edits = new ArrayList<>();
+        List<Edit> edits = new ArrayList<>();
         long bytes = 0;
         for (OffsetMove move : change.moves()) {
             if (bytes + move.messageBytes() > PART_BYTES) {
@@ -161,20 +163,20 @@ final class Commits {
             moves.add(move);
             bytes += move.messageBytes();
         }
-        for (Written written : change.edits()) {
+        for (Edit edit : change.edits()) {
             long size =
-                    EDIT_BYTES + written.edit().carriedBytes() + (written.rows() == null ? 0 : written.rows().length);
+                    EDIT_BYTES + edit.totals().inlineBytes();
             if (bytes > 0 && (edits.size() == TableMessage.MAX_EDITS || bytes + size > PART_BYTES)) {
                 parts.add(drain(edits, change.lease(), moves));
                 bytes = 0;
             }
-            edits.add(written);
+            edits.add(edit);
             bytes += size;
         }
         return Lists.plus(parts, drain(edits, change.lease(), moves));
     }
 
-    private static TableWrite drain(List<Written> edits, @Nullable String lease, List<OffsetMove> moves) {
+    private static TableWrite drain(List<Edit> edits, @Nullable String lease, List<OffsetMove> moves) {
         TableWrite part = new TableWrite(List.copyOf(edits), lease, List.copyOf(moves));
         edits.clear();
         moves.clear();

@@ -19,8 +19,8 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.time.HybridClock;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -90,8 +90,8 @@ public final class DynamicTables {
      *
      * @param read a version no later than the one from which any rows to delete were read
      */
-    public long amend(Version read, Written change, String frozenWhere) {
-        long readAt = change.edit().deleted() == 0 ? Long.MAX_VALUE : read.sequence();
+    public long amend(Version read, Edit change, String frozenWhere) {
+        long readAt = change.deleted() == 0 ? Long.MAX_VALUE : read.sequence();
         String condition = DynamicTableMessage.Amend.digest(frozenWhere);
         long revision = services.catalog().cached().revision();
         return clock.observe(Await.answer(messenger.<DynamicTableMessage, LongReply>waitFor(

@@ -7,6 +7,7 @@ import dev.firn.actors.protocol.DynamicTableMessage;
 import dev.firn.actors.protocol.Frontier;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
+import dev.firn.persistence.version.Pin;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
@@ -81,7 +82,7 @@ public final class Snapshot implements AutoCloseable {
         Held held = Await.answer(answer);
         versions.put(table.id(), held.version());
         Optional.ofNullable(held.builtUnder()).ifPresent(stamp -> stamps.put(table.id(), stamp));
-        replaceRedelivery(table, messenger.renew(table, new ReadMessage.RenewHold(hold, held.keepFrom())));
+        replaceRedelivery(table, messenger.renew(table, new ReadMessage.RenewHold(hold, held.version().pin())));
         return held;
     }
 
@@ -89,6 +90,14 @@ public final class Snapshot implements AutoCloseable {
         CompletableFuture<?> earlier = redeliveries.put(table, redelivery);
         if (earlier != null) {
             earlier.cancel(false);
+        }
+    }
+
+    /** Keeps the versions and the changes after them, but no longer the files in which they lie today. */
+    public synchronized void releaseFiles() {
+        for (Address<? super ReadMessage> table : List.copyOf(redeliveries.keySet())) {
+            Pin pin = Objects.requireNonNull(versions.get(table.id())).pin().withoutFiles();
+            replaceRedelivery(table, messenger.renew(table, new ReadMessage.RenewHold(hold, pin)));
         }
     }
 

@@ -180,15 +180,7 @@ public final class Tables {
         return leases.take(table, held, timeout, cancelled);
     }
 
-    /**
-     * Sets positions aside, so that a transaction can place an edit with {@link Edit#placedAt} and read it back
-     * through {@link Version#commit} before it commits.
-     *
-     * @return the first of them
-     */
-    public long reserve(String table, long positions) {
-        return messenger.callForLong(Address.table(table), replyTo -> new TableMessage.Reserve(positions, replyTo));
-    }
+    
 
     /**
      * Commits changes to any number of base tables atomically and durably. A lost lease or an unexpected offset gives

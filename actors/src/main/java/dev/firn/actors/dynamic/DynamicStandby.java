@@ -60,7 +60,7 @@ final class DynamicStandby implements Standby {
     }
 
     private boolean acknowledgeIfApplied(DynamicTableMessage.Amend amend) {
-        Long stamp = FrozenEdits.stored(self.state()).get(amend.change().edit().name());
+        Long stamp = self.state().amendments().get(amend.change().name());
         if (stamp != null) {
             self.reply(amend, new LongReply(stamp));
         }

@@ -7,12 +7,12 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.actors.stored.TableFiles;
-import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.PlanStamp;
 import dev.firn.planner.error.Problem;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures scheduled refreshes that have failed in a row, since any suspension
  * @param retry none unless failures have suspended the table
  * @param conformedTo the instant of the {@link PlanStamp} that the rows were last refreshed under; 0 if none
+ * @param amendments the stamps of the latest changes of frozen rows by their edits' names, so that a resent one applies once
  */
 record DynamicState(
         TableFiles contents,
@@ -34,15 +35,18 @@ record DynamicState(
         Scheduling scheduling,
         RefreshTotals outcomes,
         @Nullable Retry retry,
-        long conformedTo) {
+        long conformedTo,
+        Map<String, Long> amendments) {
+    private static final int REMEMBERED_AMENDMENTS = 64;
+
     static final String UNCHANGED = "";
 
     static final Map<String, Class<? extends Event>> EVENTS = TableFiles.formatsWith(Map.of(
-            "refreshed/1",
+            "refreshed/2",
             Refreshed.class,
-            "adopted/1",
+            "adopted/2",
             Adopted.class,
-            "amended/1",
+            "amended/2",
             Amended.class,
             "advanced/1",
             Advanced.class,
@@ -58,14 +62,14 @@ record DynamicState(
             Conformed.class));
 
     /** Rows, hidden state and frontier, together. There is no edit if neither rows nor hidden state changed. */
-    record Refreshed(@Nullable Edit edit, Frontier frontier, RefreshMemory memory, RefreshRecord refresh)
+    record Refreshed(@Nullable EditTotals edit, Frontier frontier, RefreshMemory memory, RefreshRecord refresh)
             implements Event {}
 
     /** Rows from another table. Without a frontier they are only the start of the first load. */
     record Adopted(Version version, @Nullable Frontier frontier) implements Event {}
 
     /** A user has changed rows that are frozen under this condition, which the next refresh must therefore know. */
-    record Amended(Edit edit, long stamp, String frozenWhere) implements Event {}
+    record Amended(String name, EditTotals edit, long stamp, String frozenWhere) implements Event {}
 
     /** NO_DATA has moved the data timestamp. */
     record Advanced(long dataTimestamp, long since) implements Event {}
@@ -106,8 +110,7 @@ record DynamicState(
                 0,
                 new Scheduling(null, 0, null, null),
                 RefreshTotals.NONE,
-                null,
-                0);
+                null, 0, Map.of());
     }
 
     Version version() {
@@ -160,10 +163,11 @@ record DynamicState(
         RefreshTotals outcomes = this.outcomes;
         Retry retry = this.retry;
         long conformedTo = this.conformedTo;
+        Map<String, Long> amendments = this.amendments;
         if (event instanceof Refreshed done) {
             frontier = done.frontier();
             if (done.edit() != null) {
-                contents = contents.with(version().commit(List.of(done.edit()), frontier.dataTimestamp()));
+                contents = contents.with(version().after(done.edit()));
             }
             memory = whole(done.memory());
             failures = 0;
@@ -174,7 +178,12 @@ record DynamicState(
             memory = frontier == null ? null : RefreshMemory.CLONED;
             failures = 0;
         } else if (event instanceof Amended amended) {
-            contents = contents.with(version().commit(List.of(amended.edit()), amended.stamp()));
+            contents = contents.with(version().after(amended.edit()));
+            amendments = new LinkedHashMap<>(amendments);
+            amendments.put(amended.name(), amended.stamp());
+            if (amendments.size() > REMEMBERED_AMENDMENTS) {
+                amendments.remove(amendments.keySet().iterator().next());
+            }
             memory = whole(Objects.requireNonNull(memory).under(amended.frozenWhere()));
         } else if (event instanceof Advanced advanced) {
             Map<String, Long> inputs = Objects.requireNonNull(frontier).inputs();
@@ -197,6 +206,6 @@ record DynamicState(
         } else {
             contents = contents.apply(event);
         }
-        return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformedTo);
+        return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformedTo, amendments);
     }
 }

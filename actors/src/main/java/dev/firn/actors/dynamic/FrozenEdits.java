@@ -1,7 +1,7 @@
 package dev.firn.actors.dynamic;
 
-import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Event;
 import dev.firn.actors.protocol.DynamicTableMessage.Amend;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.stored.VersionManager;
@@ -25,27 +25,20 @@ final class FrozenEdits {
     private final RefreshProgress progress;
     private final VersionManager versions;
     private final Map<String, Amend> waiting = new LinkedHashMap<>();
-    private final Map<String, Long> committed = BoundedMaps.map(64);
+    
 
     FrozenEdits(Entity<DynamicState> self, RefreshProgress progress, VersionManager versions) {
         this.self = self;
         this.progress = progress;
         this.versions = versions;
-        committed.putAll(stored(self.state()));
+        
     }
 
-    /** The stamps of the latest edits, by name. */
-    static Map<String, Long> stored(DynamicState state) {
-        Map<String, Long> stamps = new LinkedHashMap<>();
-        state.version()
-                .tail()
-                .forEach(commit -> commit.edits().forEach(edit -> stamps.put(edit.name(), commit.stamp())));
-        return stamps;
-    }
+    
 
     void receive(Amend request) {
         self.atRevision(
-                request.revision(), () -> waiting.put(request.change().edit().name(), request));
+                request.revision(), () -> waiting.put(request.change().name(), request));
     }
 
     /** Commits or refuses those that wait. No refresh may be running. */
@@ -53,7 +46,7 @@ final class FrozenEdits {
         for (Iterator<Amend> rest = waiting.values().iterator(); rest.hasNext() && !versions.isFull(); ) {
             Amend request = rest.next();
             rest.remove();
-            Long stamp = committed.get(request.change().edit().name());
+            Long stamp = self.state().amendments().get(request.change().name());
             if (stamp != null) {
                 self.reply(request, new LongReply(stamp));
             } else {
@@ -74,7 +67,7 @@ final class FrozenEdits {
         if (request.readAt() < progress.rewrittenAt()) {
             return conflict("was recomputed or changed while the statement ran. Run it again.");
         }
-        return self.state().contents().expired(request.change().edit())
+        return self.state().contents().expired(request.change())
                 ? Optional.of(VersionManager.ATTEMPT_EXPIRED)
                 : Optional.empty();
     }
@@ -94,12 +87,13 @@ final class FrozenEdits {
     }
 
     private void commit(Amend request, String condition) {
-        Edit edit = request.change().edit();
+        Edit edit = request.change();
         long stamp = Math.max(self.now(), progress.reached());
-        progress.amended(
-                new DynamicState.Amended(edit, stamp, remembered().isPresent() ? DynamicState.UNCHANGED : condition));
-        versions.committed(List.of(request.change()));
-        committed.put(edit.name(), stamp);
+        Event amended = new DynamicState.Amended(
+                edit.name(), edit.totals(), stamp, remembered().isPresent() ? DynamicState.UNCHANGED : condition);
+        progress.write();
+        versions.commit(amended, List.of(edit), stamp);
+        progress.amended();
         self.reply(request, new LongReply(stamp));
     }
 }

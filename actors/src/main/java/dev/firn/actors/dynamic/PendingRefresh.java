@@ -145,7 +145,7 @@ final class PendingRefresh {
         asking.answers().put(answer.input(), answer);
         Address<ReadMessage> input =
                 Objects.requireNonNull(asking.binding().inputs().get(answer.input()));
-        replaceRedelivery(input, self.renew(input, new ReadMessage.RenewHold(hold(), answer.keepFrom())));
+        replaceRedelivery(input, self.renew(input, new ReadMessage.RenewHold(hold(), answer.version().pin())));
         askTheRest(asking, answer.input());
     }
 

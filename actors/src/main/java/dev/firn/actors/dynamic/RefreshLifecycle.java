@@ -13,8 +13,8 @@ import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.WarehouseMessage;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.RefreshOutcome;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.error.ErrorCode;
@@ -218,8 +218,8 @@ final class RefreshLifecycle {
     }
 
     private void finished(RunningRefresh done, RefreshOutcome outcome) {
-        Written written = outcome.written();
-        if (written != null && self.state().contents().expired(written.edit())) {
+        Edit edit = outcome.edit();
+        if (edit != null && self.state().contents().expired(edit)) {
             failed(done, VersionManager.ATTEMPT_EXPIRED);
             return;
         }
@@ -229,13 +229,11 @@ final class RefreshLifecycle {
         reporter.ran(done, refresh);
         Frontier before = progress.frontier();
         Frontier frontier = done.ready.frontier(progress);
-        progress.refreshed(
-                new DynamicState.Refreshed(
-                        written == null ? null : written.edit(), frontier, outcome.memory(), refresh),
-                done.ready.pending().revision());
-        if (written != null) {
-            versions.committed(List.of(written));
-        }
+        progress.write();
+        DynamicState.Refreshed refreshed = new DynamicState.Refreshed(
+                edit == null ? null : edit.totals(), frontier, self.state().abridged(outcome.memory()), refresh);
+        versions.commit(refreshed, edit == null ? List.of() : List.of(edit), frontier.dataTimestamp());
+        progress.refreshed(refreshed, done.ready.pending().revision());
         inbox.release(frontier.inputs());
         succeeded(done.ready, refresh, Math.max(1, done.runTime()));
         if (before != null) {

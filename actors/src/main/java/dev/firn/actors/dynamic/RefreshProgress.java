@@ -106,10 +106,8 @@ final class RefreshProgress {
                 .findFirst();
     }
 
+    /** Notes the refresh that has just been recorded. */
     void refreshed(DynamicState.Refreshed event, long revision) {
-        write();
-        self.record(new DynamicState.Refreshed(
-                event.edit(), event.frontier(), self.state().abridged(event.memory()), event.refresh()));
         reporter.ended(event.refresh());
         if (event.edit() != null && event.refresh().action() != RefreshRecord.Action.INCREMENTAL) {
             rewrittenAt = self.state().version().sequence();
@@ -122,10 +120,8 @@ final class RefreshProgress {
         return rewrittenAt;
     }
 
-    /** Consumers get the new version with the next data timestamp. */
-    void amended(DynamicState.Amended event) {
-        write();
-        self.record(event);
+    /** Notes the change of frozen rows that has just been recorded. Consumers get it with the next data timestamp. */
+    void amended() {
         rewrittenAt = self.state().version().sequence();
     }
 

@@ -7,11 +7,11 @@ import dev.firn.actors.protocol.QueryRecord;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
-import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.persistence.work.ResolvedQuery;
 import dev.firn.planner.catalog.CatalogObject;
@@ -84,8 +84,7 @@ final class RunningRefresh {
                 previousTimestamp == null || memory == null ? null : new RefreshJob.Previous(previousTimestamp, memory),
                 ready.pending().timestamp,
                 inputs,
-                changes,
-                !state.contents().consumers().isEmpty());
+                changes);
         ResolvedQuery query = ready.binding().query();
         self.work(
                 large ? Workers.Pool.LARGE_REFRESH : Workers.Pool.REFRESH,
@@ -128,13 +127,8 @@ final class RunningRefresh {
                     changed.input(), input.target().rows(), 0L);
         }
         try {
-            List<Edit> edits = self.services().storage().commitsAfter(input.consumed(), input.target()).stream()
-                    .flatMap(commit -> commit.edits().stream())
-                    .toList();
-            return new RefreshRecord.ChangedInput(
-                    changed.input(),
-                    edits.stream().mapToLong(Edit::inserted).sum(),
-                    edits.stream().mapToLong(Edit::deleted).sum());
+            RowCounts rows = self.services().storage().changedAfter(input.consumed(), input.target());
+            return new RefreshRecord.ChangedInput(changed.input(), rows.inserted(), rows.deleted());
         } catch (SqlException expired) {
             return changed;
         }
@@ -173,16 +167,16 @@ final class RunningRefresh {
     }
 
     private RefreshRecord describe(State state, @Nullable RefreshOutcome outcome, @Nullable Problem problem) {
-        Written written = outcome == null ? null : outcome.written();
+        EditTotals edit = outcome == null || outcome.edit() == null ? EditTotals.NONE : outcome.edit().totals();
         String reason = outcome == null ? null : outcome.reason();
         RefreshRecord.Work work = new RefreshRecord.Work(
                 warehouse.name(),
                 changedInputs,
                 waits,
                 runTime(),
-                written == null ? 0 : written.edit().inserted(),
-                written == null ? 0 : written.edit().deleted(),
-                written == null ? 0 : written.edit().bytes(),
+                edit.inserted(),
+                edit.deleted(),
+                edit.bytes(),
                 outcome == null ? new RefreshOutcome.Statistics(0, 0, 0, 0, 0) : outcome.statistics(),
                 outcome == null ? null : outcome.memory().width());
         return new RefreshRecord(

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.Request;
+import dev.firn.actors.protocol.RowsMessage;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import java.io.IOException;
@@ -45,16 +46,17 @@ public final class MessageSerializer extends SerializerWithStringManifest {
     @Override
     public byte[] toBinary(Object message) {
         byte[] bytes = encode(message);
-        if (bytes.length <= Message.MAX_BYTES) {
+        Object content = message instanceof Reply<?> reply && reply.value() != null ? reply.value() : message;
+        int limit = content instanceof RowsMessage ? RowsMessage.MAX_BYTES : Message.MAX_BYTES;
+        if (bytes.length <= limit) {
             return bytes;
         }
         // Dropped in silence, it would be sent again and again while its client waited.
-        Object content = message instanceof Reply<?> reply && reply.value() != null ? reply.value() : message;
         Problem tooLarge = new Problem(
                 ErrorCode.LIMIT_EXCEEDED,
                 "The statement needs a message between nodes ("
                         + content.getClass().getSimpleName() + ") of " + bytes.length + " bytes, and the limit is "
-                        + Message.MAX_BYTES + ". Use shorter texts, or fewer tables at once.",
+                        + limit + ". Use shorter texts, or fewer tables at once.",
                 null);
         if (message instanceof Reply<?>) {
             return encode(Reply.refused(tooLarge));

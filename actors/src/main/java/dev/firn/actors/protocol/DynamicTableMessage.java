@@ -3,7 +3,7 @@ package dev.firn.actors.protocol;
 import akka.actor.typed.ActorRef;
 import com.google.common.hash.Hashing;
 import dev.firn.persistence.version.ChangeBatch;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import org.jspecify.annotations.Nullable;
 
 /** Every message that a dynamic table takes, apart from those of the {@link Lifecycle}. Its definition is in the catalog. */
@@ -68,13 +68,12 @@ public sealed interface DynamicTableMessage extends Message {
      * @param condition the {@link #digest} of the FROZEN WHERE under which they were read
      * @param revision the catalog revision that the asker knows
      */
-    record Amend(Written change, long readAt, String condition, long revision, ActorRef<Reply<LongReply>> replyTo)
-            implements DynamicTableMessage, Request<LongReply> {
+    record Amend(Edit change, long readAt, String condition, long revision, ActorRef<Reply<LongReply>> replyTo) implements DynamicTableMessage, Request<LongReply>, RowsMessage {
         public static String digest(String frozenWhere) {
             return Hashing.sha256().hashUnencodedChars(frozenWhere).toString();
         }
     }
 
     /** An input's change, sent at most once. */
-    record Pushed(ChangeBatch batch) implements DynamicTableMessage {}
+    record Pushed(ChangeBatch batch) implements DynamicTableMessage, RowsMessage {}
 }

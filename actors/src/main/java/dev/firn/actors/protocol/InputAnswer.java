@@ -17,7 +17,7 @@ public sealed interface InputAnswer extends DynamicTableMessage.Shared {
      * @param longestRun how long the slowest refresh takes, of the input and of all upstream of it
      */
     record Available(
-            String input, long timestamp, Version version, long since, long keepFrom, long oldest, long longestRun)
+            String input, long timestamp, Version version, long since,  long oldest, long longestRun)
             implements InputAnswer {}
 
     /** The input has moved on as far as {@code reached}, and has no version for the timestamp. */

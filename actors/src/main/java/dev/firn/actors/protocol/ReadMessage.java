@@ -1,6 +1,7 @@
 package dev.firn.actors.protocol;
 
 import akka.actor.typed.ActorRef;
+import dev.firn.persistence.version.Pin;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.PlanStamp;
 import java.time.Duration;
@@ -14,7 +15,7 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
     /**
      * A version whose files are held for the reader.
      *
-     * @param keepFrom what to renew the hold with
+     
      * @param lastStamp the stamp of a base table's last commit, which may be later than the version's
      * @param frontier a dynamic table's, if it was asked for
      * @param builtUnder the definition that a dynamic table's latest version was built for
@@ -23,18 +24,16 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
      */
     record Held(
             Version version,
-            long keepFrom,
             long lastStamp,
             @Nullable Frontier frontier,
             @Nullable PlanStamp builtUnder,
-            boolean provisional)
-            implements Message {
+            boolean provisional) implements RowsMessage {
         public Held under(PlanStamp stamp) {
-            return new Held(version, keepFrom, lastStamp, frontier, stamp, provisional);
+            return new Held(version, lastStamp, frontier, stamp, provisional);
         }
 
         public Held provisionally() {
-            return new Held(version, keepFrom, lastStamp, frontier, builtUnder, true);
+            return new Held(version, lastStamp, frontier, builtUnder, true);
         }
     }
 
@@ -50,7 +49,7 @@ public sealed interface ReadMessage extends TableMessage.Shared, DynamicTableMes
     record ReadVersion(String hold, long number, ActorRef<Reply<Held>> replyTo) implements ReadMessage, Request<Held> {}
 
     /** Renews a hold, or takes it again after the table's actor has moved. */
-    record RenewHold(String hold, long keepFrom) implements ReadMessage {}
+    record RenewHold(String hold, Pin pin) implements ReadMessage {}
 
     record Release(String hold) implements ReadMessage {}
 

@@ -23,7 +23,7 @@ public sealed interface TableMessage extends Message {
      *     writer may have been told that the table was gone
      */
     record Write(RequestId id, TableWrite change, long after, long catalog, ActorRef<Reply<LongReply>> replyTo)
-            implements TableMessage, Request<LongReply> {}
+            implements TableMessage, Request<LongReply>, RowsMessage {}
 
     /**
      * Promises to commit a transaction's change if told to, and answers with the lowest stamp that it may have.
@@ -37,7 +37,7 @@ public sealed interface TableMessage extends Message {
             TableWrite change,
             long after,
             ActorRef<Reply<LongReply>> replyTo)
-            implements TableMessage, Request<LongReply> {}
+            implements TableMessage, Request<LongReply>, RowsMessage {}
 
     /** Ends a prepared transaction: commits it at the stamp, or aborts it if there is none. */
     record Resolve(String transaction, @Nullable Long stamp, ActorRef<Reply<Done>> replyTo)
@@ -54,8 +54,7 @@ public sealed interface TableMessage extends Message {
     /** Gives up the lease, or the wait for it. */
     record Unlock(String holder) implements TableMessage {}
 
-    /** Sets positions aside, and answers with the first. A duplicate only leaves a gap. */
-    record Reserve(long positions, ActorRef<Reply<LongReply>> replyTo) implements TableMessage, Request<LongReply> {}
+    
 
     /** Answers with an offset as the latest commit left it. */
     record ReadOffset(String name, ActorRef<Reply<Offset>> replyTo) implements TableMessage, Request<Offset> {}

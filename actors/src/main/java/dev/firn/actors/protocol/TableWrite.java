@@ -1,6 +1,6 @@
 package dev.firn.actors.protocol;
 
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param lease the token of the write lease under which the rows to delete were read; none for plain inserts
  * @param moves at most one for each offset
  */
-public record TableWrite(List<Written> edits, @Nullable String lease, List<OffsetMove> moves) {
-    public static TableWrite of(Written insert) {
+public record TableWrite(List<Edit> edits, @Nullable String lease, List<OffsetMove> moves) {
+    public static TableWrite of(Edit insert) {
         return new TableWrite(List.of(insert), null, List.of());
     }
 }

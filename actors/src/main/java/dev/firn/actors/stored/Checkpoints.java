@@ -2,10 +2,14 @@ package dev.firn.actors.stored;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Workers;
+import dev.firn.persistence.manifest.Rewrite;
+import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.EditTotals;
+import dev.firn.persistence.version.Pin;
 import dev.firn.persistence.version.Version;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -13,22 +17,28 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps a table's tail short and its files few: checkpoints, and after each a compaction if it is worth it. */
 final class Checkpoints {
-    static final int FOLD_AT = 16;
-    private static final int FOLD_AT_BYTES = 10 * 1024;
+    /** A tail is folded once it has so many edits with files, edits in all, or bytes, or once it is so old. */
+    static final int FOLD_AT_FILES = 16;
+
+    private static final int FOLD_AT_EDITS = 1024;
+    private static final int FOLD_AT_BYTES = 2 << 20;
+    private static final long FOLD_AT_AGE = 60 * Ticks.SECOND;
 
     private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
-    private static final long QUIET_TIME = 30 * Ticks.SECOND;
     private static final long RETRY_TIME = 5 * Ticks.SECOND;
+    private static final String ALARM = "checkpoint";
 
     private final Entity<?> self;
     private final Supplier<TableFiles> files;
     private final Runnable ended;
+    private boolean planned;
     private boolean folding;
     private @Nullable Problem failure;
-    /** The version that a compaction reads, until its rewrite is installed. */
-    private OptionalLong compacting = OptionalLong.empty();
 
-    private @Nullable String rewrite;
+    /** The checkpoint that a compaction reads, until its rewrite is installed. */
+    private Pin compacting = Pin.NOTHING;
+
+    private @Nullable Rewrite rewrite;
 
     /** {@code ended} runs whenever a checkpoint has been installed or has failed. */
     Checkpoints(Entity<?> self, Supplier<TableFiles> files, Runnable ended) {
@@ -43,81 +53,85 @@ final class Checkpoints {
         return failure;
     }
 
-    OptionalLong held() {
+    Pin pinned() {
         return compacting;
     }
 
-    /** Folds the tail now if it is long, and otherwise once the table has been quiet for a while. */
+    /** Makes a checkpoint now if the tail is long or a compaction waits, and later if there is a tail or expired history. */
     void consider() {
         if (folding || failure != null) {
             return;
         }
-        int edits = files.get().tailEdits();
-        if (isLong(files.get()) || rewrite != null) {
+        Version version = files.get().version();
+        Checkpoint last = version.checkpoint();
+        if (isLong(version.tail(), 1) || rewrite != null) {
             fold();
-        } else if (edits > 0) {
-            self.alarm("checkpoint", self.now() + QUIET_TIME, this::fold);
+        } else if (!planned && (version.tail().edits() > 0 || (last != null && last.expiresAt() <= files.get().horizon()))) {
+            planned = true;
+            self.alarm(ALARM, self.now() + FOLD_AT_AGE, this::fold);
         }
     }
 
-    /**
-     * Edits that carry their rows in the event are cheap to read, so more of them may gather than of those in files.
-     */
-    private static boolean isLong(TableFiles table) {
-        return table.tailEditsInFiles() >= FOLD_AT
-                || table.tailEdits() >= 3 * FOLD_AT
-                || table.tailBytes() >= FOLD_AT_BYTES;
+    /** Whether a tail is so many times as long as one that is folded. */
+    static boolean isLong(EditTotals tail, int times) {
+        return tail.withFiles() >= (long) times * FOLD_AT_FILES
+                || tail.edits() >= (long) times * FOLD_AT_EDITS
+                || tail.inlineBytes() >= (long) times * FOLD_AT_BYTES;
     }
 
     private void fold() {
-        self.cancelAlarm("checkpoint");
+        self.cancelAlarm(ALARM);
+        planned = false;
         folding = true;
         failure = null;
-        Version version = files.get().version();
-        String swapIn = rewrite;
+        TableFiles table = files.get();
+        boolean endsCompaction = rewrite != null;
+        Rewrite swapIn = rewrite != null && rewrite.startedAt() >= table.sweptBefore() ? rewrite : null;
         rewrite = null;
         self.work(
                 Workers.Pool.CHECKPOINT,
-                () -> self.services().storage().checkpoint(version, swapIn),
+                () -> self.services()
+                        .storage()
+                        .checkpoint(table.version(), swapIn, new Storage.Expiry(table.horizon(), table.collected())),
                 checkpoint -> {
                     self.record(new TableFiles.Checkpointed(checkpoint));
-                    folded(swapIn);
+                    folded(endsCompaction);
                     compact();
                 },
                 problem -> {
                     LOG.warn("Cannot write a checkpoint of {}: {}", self.address(), problem.text());
                     failure = problem;
-                    self.alarm("checkpoint", self.now() + RETRY_TIME, this::fold);
-                    folded(swapIn);
+                    self.alarm(ALARM, self.now() + RETRY_TIME, this::fold);
+                    folded(endsCompaction);
                 });
     }
 
-    private void folded(@Nullable String swappedIn) {
+    private void folded(boolean endsCompaction) {
         folding = false;
-        if (swappedIn != null) {
-            compacting = OptionalLong.empty();
+        if (endsCompaction) {
+            compacting = Pin.NOTHING;
         }
         consider();
         ended.run();
     }
 
     private void compact() {
-        if (compacting.isPresent()) {
+        if (!compacting.equals(Pin.NOTHING)) {
             return;
         }
         Version version = files.get().version();
-        compacting = OptionalLong.of(files.get().keepFrom(version.number()));
+        compacting = version.pin().filesOnly();
         self.work(
                 Workers.Pool.COMPACTION,
                 () -> self.services().storage().compact(version),
                 made -> {
                     rewrite = made.orElse(null);
-                    compacting = made.isPresent() ? compacting : OptionalLong.empty();
+                    compacting = made.isPresent() ? compacting : Pin.NOTHING;
                     consider();
                 },
                 problem -> {
                     LOG.warn("Cannot compact {}: {}", self.address(), problem.text());
-                    compacting = OptionalLong.empty();
+                    compacting = Pin.NOTHING;
                 });
     }
 }

@@ -3,6 +3,7 @@ package dev.firn.actors.stored;
 import dev.firn.actors.entity.BoundedMaps;
 import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
+import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Redelivery;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.Done;
@@ -11,16 +12,13 @@ import dev.firn.actors.protocol.InputAnswer;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
-import dev.firn.actors.protocol.TableMessage;
-import dev.firn.persistence.version.CarriedRows;
+import dev.firn.persistence.journal.StoredCommit;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Pin;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
-import dev.firn.planner.plan.Lists;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -34,11 +32,8 @@ public final class VersionManager {
     public static final Problem ATTEMPT_EXPIRED = new Problem(
             ErrorCode.CONFLICT, "The write began over a day ago, and its files have been deleted. Run it again.", null);
 
-    /** With this many edits in the tail, commits wait for a checkpoint. */
-    private static final int FULL_TAIL = 96;
-
-    /** The same limit for the rows that edits carry, since those are sent with every version that a reader gets. */
-    private static final int FULL_TAIL_BYTES = 20 * 1024;
+    /** Commits wait for a checkpoint while the tail is so many times as long as that which starts one. */
+    private static final int FULL_TAIL = 6;
 
     private static final int MAX_WATCHERS = 10_000;
 
@@ -51,7 +46,8 @@ public final class VersionManager {
     private final Map<String, ReadMessage.Watch> watchers = BoundedMaps.map(MAX_WATCHERS);
 
     private final Checkpoints checkpoints;
-    private final FileCollector collector;
+    private final GarbageCollector garbage;
+    private final Expirer expirer;
     private long dataTimestamp = Long.MIN_VALUE;
 
     /**
@@ -66,18 +62,25 @@ public final class VersionManager {
         this.files = files;
         subscriptions = new Subscriptions(self, files);
 
-        collector = new FileCollector(self, files, subscriptions, this::oldestHeld, hasUnlistedEdits);
-        checkpoints = new Checkpoints(self, files, () -> {
-            collector.suggest();
-            checkpointEnded.run();
-        });
+        checkpoints = new Checkpoints(self, files, () -> checkpointEnded(checkpointEnded));
+        // The readers of an earlier run need time to renew their holds.
+        long notBefore = self.services().mayHaveUnknownReaders() ? self.now() + ReadHolds.TIME : 0;
+        garbage = new GarbageCollector(self, files, this::pinned, notBefore);
+        expirer = new Expirer(self, files, subscriptions, this::pinned, hasUnlistedEdits, checkpoints::consider, notBefore);
+        garbage.collect();
         checkpoints.consider();
+    }
+
+    private void checkpointEnded(Runnable callback) {
+        garbage.collect();
+        expirer.suggest();
+        callback.run();
     }
 
     /** The messages that mean the same to base tables and to dynamic tables. */
     public Dispatch<ReadMessage> dispatch() {
         return new Dispatch<ReadMessage>()
-                .on(ReadMessage.RenewHold.class, renew -> holds.take(renew.hold(), renew.keepFrom(), self.now()))
+                .on(ReadMessage.RenewHold.class, renew -> holds.renew(renew.hold(), renew.pin(), self.now()))
                 .on(ReadMessage.Release.class, release -> holds.release(release.hold()))
                 .on(ReadMessage.Unsubscribe.class, unsubscribe -> subscriptions.remove(unsubscribe.consumer()))
                 .on(ReadMessage.Watch.class, this::watch);
@@ -120,7 +123,7 @@ public final class VersionManager {
 
     /** Keeps the version's files under the name of a hold, and gives the version back. */
     public Held hold(String name, Held held) {
-        holds.take(name, held.keepFrom(), self.now());
+        holds.take(name, held.version().pin(), self.now());
         return held;
     }
 
@@ -137,8 +140,7 @@ public final class VersionManager {
                         read.timestamp(),
                         held.version(),
                         since,
-                        held.keepFrom(),
-                        files.get().oldest(),
+                        files.get().horizon(),
                         longestRun));
     }
 
@@ -150,18 +152,17 @@ public final class VersionManager {
         subscriptions.consumers().forEach(consumer -> self.send(Address.dynamicTable(consumer), message));
     }
 
-    /** Pushes the commit that has just been recorded to the consumers, with the rows of those edits that bring them. */
-    public void committed(List<Written> written) {
-        List<Commit> tail = files.get().version().tail();
-        Commit commit = tail.get(tail.size() - 1);
-        Map<String, Written> byName = new HashMap<>();
-        written.forEach(one -> byName.put(one.edit().name(), one));
-        List<Edit> visible = Lists.filter(commit.edits(), Edit::visible);
-        for (Edit edit : visible) {
-            Written source = byName.get(edit.name());
-            Written placed = new Written(edit.withoutRows(), source == null ? null : source.rows());
-            tellConsumers(new DynamicTableMessage.Pushed(
-                    new ChangeBatch(self.id(), commit.version(), visible.size(), placed)));
+    /** Records the event that applies some edits, with their commit beside it, and pushes that to the consumers. */
+    public void commit(Event event, List<Edit> edits, long stamp) {
+        if (edits.isEmpty()) {
+            self.record(event);
+            return;
+        }
+        Commit commit = files.get().version().next(edits, stamp);
+        byte[] bytes = commit.encode();
+        self.record(event, new StoredCommit(self.id(), commit.sequence(), bytes));
+        if (commit.totals().visible()) {
+            tellConsumers(new DynamicTableMessage.Pushed(ChangeBatch.of(self.id(), commit.version(), bytes)));
         }
         reached(dataTimestamp);
         checkpoints.consider();
@@ -169,13 +170,7 @@ public final class VersionManager {
 
     /** Whether the next commit must wait for a checkpoint. */
     public boolean isFull() {
-        return files.get().tailEdits() >= FULL_TAIL || files.get().tailBytes() >= FULL_TAIL_BYTES;
-    }
-
-    /** Whether the version fits into a message. After a transaction of very many edits, only a checkpoint makes it. */
-    public boolean isSendable() {
-        return files.get().tailEdits() < FULL_TAIL + TableMessage.MAX_EDITS
-                && files.get().tailBytes() < FULL_TAIL_BYTES + CarriedRows.MAX_BYTES;
+        return Checkpoints.isLong(files.get().version().tail(), FULL_TAIL);
     }
 
     /** Why waiting for a checkpoint is in vain, if it is. */
@@ -184,21 +179,19 @@ public final class VersionManager {
     }
 
     public boolean isRead() {
-        return holds.oldest(self.now()).isPresent();
+        return holds.all(self.now()).isPresent();
     }
 
-    private long oldestHeld() {
-        return Math.min(
-                holds.oldest(self.now()).orElse(files.get().version().number()),
-                checkpoints.held().orElse(Long.MAX_VALUE));
+    private Pin pinned() {
+        return holds.all(self.now()).orElse(Pin.NOTHING).and(checkpoints.pinned()).and(expirer.pinned());
     }
 
     /** Holds a dynamic table's latest version for its own refresh, until the result is run. */
     public Runnable holdForSelf() {
-        long keepFrom = files.get().keepFrom(files.get().version().number());
-        holds.take(self.id(), keepFrom, self.now());
+        Pin pin = files.get().version().pin();
+        holds.take(self.id(), pin, self.now());
         Redelivery renewal =
-                self.renew(Address.dynamicTable(self.id()), new ReadMessage.RenewHold(self.id(), keepFrom));
+                self.renew(Address.dynamicTable(self.id()), new ReadMessage.RenewHold(self.id(), pin));
         return () -> {
             renewal.cancel();
             holds.release(self.id());

@@ -8,7 +8,6 @@ import dev.firn.actors.entity.Handler;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.InputAnswer;
-import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
 import dev.firn.actors.protocol.ReadMessage.Held;
 import dev.firn.actors.protocol.ReadMessage.Read;
@@ -17,7 +16,6 @@ import dev.firn.actors.protocol.ReadMessage.ReadVersion;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -43,7 +41,7 @@ public final class TableActor implements Handler {
     private final VersionManager versions;
     private final WriteLock lock;
     private final TableCommits commits;
-    /** Reads that wait for a prepared transaction or a checkpoint. One that is forgotten comes again. */
+    /** Reads that wait for a prepared transaction. One that is forgotten comes again. */
     private final Map<Message, Runnable> heldBack = BoundedMaps.map(MAX_HELD_BACK);
 
     private TableActor(Entity<TableState> self) {
@@ -64,7 +62,7 @@ public final class TableActor implements Handler {
                 .on(TableMessage.Lock.class, lock::lock)
                 .on(TableMessage.RenewLock.class, renew -> lock.renew(renew.holder()))
                 .on(TableMessage.Unlock.class, unlock -> lock.unlock(unlock.holder()))
-                .on(TableMessage.Reserve.class, this::reserve)
+                
                 .on(TableMessage.ReadOffset.class, this::readOffset)
                 .on(TableMessage.ReadOffsets.class, this::readOffsets)
                 .on(TableMessage.Inherit.class, this::inherit)
@@ -81,10 +79,7 @@ public final class TableActor implements Handler {
         self.replyIfCurrent(request, new Done());
     }
 
-    private void reserve(TableMessage.Reserve request) {
-        self.reply(request, new LongReply(self.state().version().nextPosition()));
-        self.record(new TableState.Reserved(Math.max(0, request.positions())));
-    }
+    
 
     private void readOffset(TableMessage.ReadOffset read) {
         if (self.state().prepared() != null) {
@@ -172,22 +167,17 @@ public final class TableActor implements Handler {
     }
 
     /**
-     * A read waits while the version is too large for a message, or a prepared transaction could commit by the instant.
+     * A read waits while a prepared transaction could commit by the instant.
      * A client's read waits for any prepared transaction, since its commit may have been acknowledged already.
      */
     private boolean mustWait(long instant) {
         TableState.Prepared prepared = self.state().prepared();
-        return !versions.isSendable() || (prepared != null && prepared.stamp() <= instant);
+        return prepared != null && prepared.stamp() <= instant;
     }
 
     private <M extends Message> void holdBack(M read, Consumer<M> retry) {
         self.yieldIfUnwritable();
-        Problem failure = versions.isSendable() ? null : versions.checkpointFailure();
-        if (failure == null) {
-            heldBack.put(read, () -> retry.accept(read));
-        } else {
-            self.refuse(read, failure);
-        }
+        heldBack.put(read, () -> retry.accept(read));
     }
 
     private void retryHeldBack() {

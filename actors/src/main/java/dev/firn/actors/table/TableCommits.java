@@ -17,22 +17,20 @@ import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.stored.TableFiles;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.actors.table.TableState.Prepared;
-import dev.firn.persistence.version.CarriedRows;
 import dev.firn.persistence.version.Edit;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +56,7 @@ final class TableCommits {
     private final Runnable resolved;
     /** By client and request number, in order of arrival: each a write, or the first part of a transaction. */
     private final Map<String, Request<LongReply>> waiting = new LinkedHashMap<>();
-    /** The prepared edits with their rows, which are not journaled. */
-    private final List<Written> preparedRows = new ArrayList<>();
+    
 
     private final Set<String> aborted = BoundedMaps.set(256);
     private Redelivery inquiry = Redelivery.NONE;
@@ -141,7 +138,7 @@ final class TableCommits {
 
     private void commitGroup() {
         List<Write> group = new ArrayList<>();
-        List<Written> edits = new ArrayList<>();
+        List<Edit> edits = new ArrayList<>();
         Offsets offsets = self.state().offsets();
         Iterator<Request<LongReply>> queue = waiting.values().iterator();
         while (queue.hasNext() && group.size() < TableMessage.MAX_EDITS && queue.next() instanceof Write write) {
@@ -172,41 +169,20 @@ final class TableCommits {
                 .isPresent();
     }
 
-    private static boolean fitTogether(List<Written> edits, List<Written> more) {
+    private static boolean fitTogether(List<Edit> edits, List<Edit> more) {
         return edits.size() + more.size() <= TableMessage.MAX_EDITS
-                && carriedBytes(edits) + carriedBytes(more) <= CarriedRows.MAX_BYTES;
+                && Lists.sum(Lists.concat(edits, more), edit -> edit.totals().inlineBytes()) <= Edit.MAX_RECORD_BYTES;
     }
 
-    private static long carriedBytes(List<Written> edits) {
-        return edits.stream().map(Written::edit).mapToLong(Edit::carriedBytes).sum();
-    }
-
-    /** Carried rows share an edit where they can, which keeps the tail short. */
-    private static List<Edit> joined(List<Written> edits) {
-        Deque<Edit> joined = new ArrayDeque<>();
-        for (Written written : edits) {
-            Optional<Edit> both =
-                    Optional.ofNullable(joined.peekLast()).flatMap(last -> last.joinedWith(written.edit()));
-            if (both.isPresent()) {
-                joined.removeLast();
-            }
-            joined.add(both.orElse(written.edit()));
-        }
-        return List.copyOf(joined);
-    }
-
-    private void commit(List<Write> group, List<Written> edits) {
+    private void commit(List<Write> group, List<Edit> edits) {
         long stamp =
                 timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
         Map<String, byte[]> moved = Offsets.valuesAfter(
                 group.stream().flatMap(write -> write.change().moves().stream()).toList());
-        self.record(new TableState.Committed(
-                joined(edits), stamp, timeline.sealAhead(), Lists.map(group, Write::id), moved));
+        versions.commit(new TableState.Committed(EditTotals.of(edits), stamp, timeline.sealAhead(), Lists.map(group, Write::id), moved), edits, stamp);
         timeline.committed(stamp);
         timeline.moved(moved.keySet(), stamp);
-        if (!edits.isEmpty()) {
-            versions.committed(edits);
-        }
+        
         group.forEach(write -> self.reply(write, new LongReply(stamp)));
     }
 
@@ -230,7 +206,7 @@ final class TableCommits {
             return Optional.of(TOO_MANY_PRODUCERS);
         }
         TableFiles contents = self.state().contents();
-        return change.edits().stream().anyMatch(written -> contents.expired(written.edit()))
+        return change.edits().stream().anyMatch(contents::expired)
                 ? Optional.of(VersionManager.ATTEMPT_EXPIRED)
                 : Optional.empty();
     }
@@ -254,9 +230,9 @@ final class TableCommits {
                 prepare.id(),
                 prepare.part() + 1,
                 stamp,
-                Lists.map(change.edits(), Written::edit),
+                change.edits(),
                 Offsets.valuesAfter(change.moves())));
-        preparedRows.addAll(change.edits());
+        
         self.alarm("inquire", self.now() + PREPARED_TIMEOUT, () -> inquire(prepare.transaction()));
         self.reply(prepare, new LongReply(stamp));
     }
@@ -283,15 +259,16 @@ final class TableCommits {
         }
         inquiry.cancel();
         self.cancelAlarm("inquire");
-        self.record(new TableState.Resolved(stamp, timeline.sealAhead()));
+        versions.commit(
+                new TableState.Resolved(stamp, timeline.sealAhead()),
+                stamp == null ? List.of() : prepared.edits(),
+                Objects.requireNonNullElse(stamp, 0L));
         if (stamp != null) {
             timeline.committed(stamp);
             timeline.moved(prepared.offsets().keySet(), stamp);
-            if (!prepared.edits().isEmpty()) {
-                versions.committed(preparedRows);
-            }
+            
         }
-        preparedRows.clear();
+        
         resolved.run();
     }
 }

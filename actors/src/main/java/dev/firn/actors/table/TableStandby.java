@@ -35,7 +35,7 @@ final class TableStandby implements Standby {
                 .on(TableMessage.Describe.class, this::describe)
                 .on(TableMessage.ReadOffset.class, this::readOffset)
                 .refuseUnless(TableMessage.Write.class, this::acknowledgeIfApplied)
-                .refuse(TableMessage.Prepare.class, TableMessage.Lock.class, TableMessage.Reserve.class)
+                .refuse(TableMessage.Prepare.class, TableMessage.Lock.class)
                 .refuse(TableMessage.ReadOffsets.class, ReadMessage.ReadAt.class)
                 .refuse(TableMessage.Inherit.class, Adopt.class)
                 .ignore(TableMessage.Resolve.class, TableMessage.RenewLock.class, TableMessage.Unlock.class)
@@ -83,7 +83,7 @@ final class TableStandby implements Standby {
                 verdict -> {
                     // Otherwise the outage is over, and the handler gets the request when it is resent.
                     if (self.state().equals(state)) {
-                        answer.accept(state.apply(new TableState.Resolved(verdict.stamp(), 0)));
+                        answer.accept(state.foresee(verdict.stamp()));
                     }
                 },
                 problem -> self.refuse(request, problem));

@@ -6,6 +6,7 @@ import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableStatus;
 import dev.firn.actors.stored.TableFiles;
 import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.plan.Lists;
 import java.util.LinkedHashMap;
@@ -33,21 +34,20 @@ record TableState(
     static final Map<String, Class<? extends Event>> EVENTS = TableFiles.formatsWith(Map.of(
             "committed/2",
             Committed.class,
-            "adopted/1",
+            "adopted/2",
             Adopted.class,
             "inherited/2",
             Inherited.class,
             "sealed/1",
             Sealed.class,
-            "reserved/1",
-            Reserved.class,
+            
             "prepared/2",
             Prepared.class,
-            "resolved/1",
+            "resolved/2",
             Resolved.class));
 
-    /** The edits of one or more requests, and the new values of the offsets that they move. */
-    record Committed(List<Edit> edits, long stamp, long seal, List<RequestId> requests, Map<String, byte[]> offsets)
+    /** One or more requests, and the new values of the offsets that they move. Their edits lie beside the event. */
+    record Committed(EditTotals edits, long stamp, long seal, List<RequestId> requests, Map<String, byte[]> offsets)
             implements Event {}
 
     record Adopted(Version version, long stamp) implements Event {}
@@ -57,7 +57,7 @@ record TableState(
 
     record Sealed(long seal) implements Event {}
 
-    record Reserved(long positions) implements Event {}
+    
 
     /**
      * As an event, one part of a transaction's change; in the state, all its parts so far.
@@ -113,9 +113,7 @@ record TableState(
         if (event instanceof Sealed sealed) {
             return new TableState(contents, lastStamp, Math.max(seal, sealed.seal()), receipts, offsets, prepared);
         }
-        if (event instanceof Reserved reserved) {
-            return with(contents.with(version().reserve(reserved.positions())), prepared);
-        }
+        
         if (event instanceof Prepared part) {
             return with(contents, prepared == null ? part : prepared.plus(part));
         }
@@ -125,9 +123,18 @@ record TableState(
             return stamp == null
                     ? with(contents, null)
                     : commit(new Committed(
-                            whole.edits(), stamp, resolved.seal(), List.of(whole.request()), whole.offsets()));
+                            EditTotals.of(whole.edits()), stamp, resolved.seal(), List.of(whole.request()), whole.offsets()));
         }
         return with(contents.apply(event), prepared);
+    }
+
+    /** As the prepared transaction's end will leave it, for a standby, which can store no commit. */
+    TableState foresee(@Nullable Long stamp) {
+        TableState next = apply(new Resolved(stamp, 0));
+        List<Edit> edits = Objects.requireNonNull(prepared).edits();
+        return stamp == null || edits.isEmpty()
+                ? next
+                : next.with(contents.with(version().with(version().next(edits, stamp))), null);
     }
 
     private TableState with(TableFiles changed, @Nullable Prepared waiting) {
@@ -135,7 +142,7 @@ record TableState(
     }
 
     private TableState commit(Committed commit) {
-        Version next = commit.edits().isEmpty() ? version() : version().commit(commit.edits(), commit.stamp());
+        Version next = commit.edits().edits() == 0 ? version() : version().after(commit.edits());
         return new TableState(
                 contents.with(next),
                 next.number() > version().number() ? commit.stamp() : lastStamp,

@@ -3,8 +3,8 @@ package dev.firn.actors.table;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.OffsetPage;
-import dev.firn.persistence.version.Commit;
 import dev.firn.planner.time.Ticks;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
@@ -33,14 +33,9 @@ final class Timeline {
         rememberOffsets(state.offsets().lastStamp());
     }
 
-    /** The numbers of the versions whose stamps the state still has, by those stamps. */
+    /** The one version whose stamp the state has, by that stamp. */
     static NavigableMap<Long, Long> versions(TableState state) {
-        NavigableMap<Long, Long> versions = new TreeMap<>();
-        state.version().tail().stream()
-                .filter(Commit::visible)
-                .forEach(commit -> versions.put(commit.stamp(), commit.version()));
-        versions.put(state.lastStamp(), state.version().number());
-        return versions;
+        return new TreeMap<>(Map.of(state.lastStamp(), state.version().number()));
     }
 
     /** The lowest stamp that the next commit may have. */

@@ -9,8 +9,10 @@ import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Cbor;
 import dev.firn.actors.node.Rig;
 import dev.firn.actors.protocol.CatalogMessage;
+import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Message;
+import dev.firn.actors.protocol.OffsetPage;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.TableMessage;
@@ -21,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -31,23 +34,23 @@ class EntityBehaviorTest {
     @Test
     void thousandsOfReadsCanWaitForOneWrite() throws SQLException {
         ActorRef<Message> table = rig.abandon(Address.table(rig.table("ORDERS")));
-        TestProbe<Reply<LongReply>> probe = rig.probe();
-        table.tell(new TableMessage.Reserve(1, probe.ref()));
-        long first = probe.receiveMessage().orThrow().value();
+        TestProbe<Reply<Done>> probe = rig.probe();
+        Message write = new TableMessage.Inherit(new OffsetPage(new TreeMap<>()), probe.ref());
+        table.tell(write);
+        probe.receiveMessage().orThrow();
 
         try (Connection connection = DriverManager.getConnection(
                         "jdbc:sqlite:" + rig.folder().resolve("journal/journal.db") + "?busy_timeout=120000");
                 Statement lock = connection.createStatement()) {
             lock.execute("BEGIN IMMEDIATE");
-            table.tell(new TableMessage.Reserve(10, probe.ref()));
+            table.tell(write);
             for (int i = 0; i < 5000; i++) {
                 table.tell(new ReadMessage.Release("reader"));
             }
-            table.tell(new TableMessage.Reserve(100, probe.ref()));
+            table.tell(write);
         }
         assertThat(probe.receiveSeveralMessages(2))
-                .extracting(reply -> reply.orThrow().value())
-                .containsExactly(first + 1, first + 11);
+                .extracting(Reply::orThrow).containsExactly(new Done(), new Done());
     }
 
     @Test

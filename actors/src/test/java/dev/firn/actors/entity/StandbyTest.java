@@ -11,8 +11,8 @@ import dev.firn.actors.protocol.CoordinatorMessage;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.TableMessage;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.OptionKey;
 import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.error.ErrorCode;
@@ -134,7 +134,7 @@ class StandbyTest {
                 FakeQueries.definition(null, "DEBIT")
                         .withOptions(StoredOptions.NONE.with(OptionKey.FROZEN_WHERE, "TRUE")));
         Version read = rig.version(table);
-        Written row = FakeQueries.row(rig.clock.now());
+        Edit row = FakeQueries.row(rig.clock.now());
         long stamp = rig.dynamicTables().amend(read, row, "TRUE");
         fillDisk();
         rig.crash(Address.dynamicTable(table));

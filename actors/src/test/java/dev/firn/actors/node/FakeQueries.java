@@ -3,11 +3,11 @@ package dev.firn.actors.node;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.RefreshCosts;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.persistence.work.QueryResolver;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.persistence.work.ResolvedQuery;
@@ -164,8 +164,8 @@ public final class FakeQueries implements QueryResolver {
             if (failing.contains(table)) {
                 throw new SqlException(failure, "Division by zero");
             }
-            Written written = row(clock.getAsLong());
-            contents.put(written.edit().name(), reflects);
+            Edit written = row(clock.getAsLong());
+            contents.put(written.name(), reflects);
             boolean rebuilt =
                     task.previous() == null || planChanged(task.previous().memory());
             return new RefreshOutcome(
@@ -177,10 +177,14 @@ public final class FakeQueries implements QueryResolver {
         }
     }
 
-    /** The insert of one row. */
-    public static Written row(long startedAt) {
-        return new Written(
-                new Edit(startedAt + "-" + UUID.randomUUID() + ".edit", startedAt, 0, 1, 1, 0, 100), new byte[] {1, 2});
+    /** The insert of one row, in a file. */
+    public static Edit row(long startedAt) {
+        return row(startedAt, 2);
+    }
+
+    /** The same, with a record of so many bytes. */
+    public static Edit row(long startedAt, int bytes) {
+        return new Edit(startedAt + "-" + UUID.randomUUID(), startedAt, 0, new EditTotals(1, 1, 1, 1, 0, 100, bytes), new byte[bytes]);
     }
 
     /** A table in the account itself, since names need no schema here. */

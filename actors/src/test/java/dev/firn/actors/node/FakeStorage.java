@@ -1,42 +1,54 @@
 package dev.firn.actors.node;
 
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
+import dev.firn.persistence.version.EditTotals;
+import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.work.Storage;
 import dev.firn.planner.catalog.CatalogObject;
-import dev.firn.planner.plan.Lists;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Upkeep without files, which notes what it was asked to do. */
+/** Upkeep without files, which notes what it was asked to do. It leaves every commit in the journal. */
 public final class FakeStorage implements Storage {
-    public record Collected(String table, @Nullable Checkpoint horizon, long sweepBefore) {}
+    public record Swept(String table, long before) {}
 
-    public final List<String> dropped = new java.util.concurrent.CopyOnWriteArrayList<>();
-    public final List<Collected> collections = new java.util.concurrent.CopyOnWriteArrayList<>();
-    public final List<String> installedRewrites = new java.util.concurrent.CopyOnWriteArrayList<>();
-    public final AtomicReference<String> nextRewrite = new AtomicReference<>();
-    public final AtomicInteger horizonsFound = new AtomicInteger();
+    public final List<String> dropped = new CopyOnWriteArrayList<>();
+    public final List<Swept> sweeps = new CopyOnWriteArrayList<>();
+    public final List<Rewrite> installedRewrites = new CopyOnWriteArrayList<>();
+    public final AtomicReference<Rewrite> nextRewrite = new AtomicReference<>();
+
+    /** By table, the last checkpoint whose garbage has been deleted. */
+    public final Map<String, Long> collected = new ConcurrentHashMap<>();
+
     public volatile CompletableFuture<?> checkpointGate = CompletableFuture.completedFuture(null);
 
-    private final Map<String, Deque<Checkpoint>> chains = new ConcurrentHashMap<>();
-    private final Map<String, Queue<Commit>> foldedCommits = new ConcurrentHashMap<>();
+    private final Supplier<Journal> journal;
+
+    public FakeStorage(Supplier<Journal> journal) {
+        this.journal = journal;
+    }
+
+    private Stream<Commit> commits(Version version) {
+        return journal.get().commits(version.table(), 0, version.sequence()).stream()
+                .map(stored -> Commit.decode(stored.payload()));
+    }
 
     /** The name of the edit that made the version, which is not the first. */
     String editOf(Version version) {
-        return Stream.concat(version.tail().stream(), folded(version.table()).stream())
+        return commits(version)
                 .filter(commit -> commit.version() == version.number())
                 .findFirst()
                 .orElseThrow()
@@ -46,51 +58,51 @@ public final class FakeStorage implements Storage {
     }
 
     @Override
-    public Checkpoint checkpoint(Version version, @Nullable String rewrite) {
+    public Checkpoint checkpoint(Version version, @Nullable Rewrite rewrite, Expiry expiry) {
         checkpointGate.join();
-        folded(version.table()).addAll(version.tail());
         if (rewrite != null) {
             installedRewrites.add(rewrite);
         }
-        Checkpoint made = new Checkpoint(CatalogObject.newId(), version.sequence(), version.number(), 0);
-        chain(version.table()).addFirst(made);
-        return made;
+        return new Checkpoint(
+                version.pin().checkpoint() + 1, CatalogObject.newId(), version.sequence(), version.totals(), 0, Long.MAX_VALUE);
     }
 
     @Override
-    public Optional<String> compact(Version version) {
+    public Optional<Rewrite> compact(Version version) {
         return Optional.ofNullable(nextRewrite.getAndSet(null));
     }
 
     @Override
-    public Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp) {
-        horizonsFound.incrementAndGet();
-        return chain(version.table()).stream()
-                .filter(checkpoint -> checkpoint.version() <= keepVersion)
-                .findFirst();
+    public long versionAt(Version version, long stamp) {
+        return commits(version).filter(commit -> commit.stamp() <= stamp).mapToLong(Commit::version).max().orElse(1);
     }
 
     @Override
-    public void collect(Version version, @Nullable Checkpoint horizon, long sweepBefore) {
-        collections.add(new Collected(version.table(), horizon, sweepBefore));
+    public void collect(Version version, long after, long upTo) {
+        collected.put(version.table(), upTo);
     }
 
     @Override
-    public List<Commit> commitsAfter(long number, Version version) {
-        return Lists.filter(
-                version.tail(), commit -> commit.version() > number && commit.version() <= version.number());
+    public void sweep(Version version, long before, long collected) {
+        sweeps.add(new Swept(version.table(), before));
+    }
+
+    @Override
+    public Set<String> files(Version version) {
+        return Set.of();
+    }
+
+    @Override
+    public RowCounts changedAfter(long number, Version version) {
+        EditTotals totals = commits(version)
+                .filter(commit -> commit.version() > number && commit.version() <= version.number())
+                .map(Commit::totals)
+                .reduce(EditTotals.NONE, EditTotals::plus);
+        return new RowCounts(totals.inserted(), totals.deleted());
     }
 
     @Override
     public void drop(String table) {
         dropped.add(table);
-    }
-
-    private Queue<Commit> folded(String table) {
-        return foldedCommits.computeIfAbsent(table, key -> new ConcurrentLinkedQueue<>());
-    }
-
-    private Deque<Checkpoint> chain(String table) {
-        return chains.computeIfAbsent(table, key -> new ConcurrentLinkedDeque<>());
     }
 }

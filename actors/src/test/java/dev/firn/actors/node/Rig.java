@@ -78,7 +78,7 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, Members
     public record Sent(Address<?> to, Message message) {}
 
     public final ManualClock clock = new ManualClock();
-    public final FakeStorage storage = new FakeStorage();
+    public final FakeStorage storage = new FakeStorage(this::journal);
     public final FakeQueries queries = new FakeQueries(clock::now, storage);
 
     /** A message is listed in one step with its delivery, so what a test sends after seeing it arrives behind it. */

@@ -23,6 +23,8 @@ import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableWrite;
+import dev.firn.persistence.manifest.Rewrite;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.time.Ticks;
@@ -212,20 +214,7 @@ class TableActorTest {
         assertThat(rig.tables().offset(table, "source").value()).containsExactly(3);
     }
 
-    @Test
-    void reservedPositionsAreNeverGivenAgain() {
-        // A resent request would set ten more aside.
-        rig.network = (to, message) -> message instanceof TableMessage.Reserve
-                        && rig.sent(actor, TableMessage.Reserve.class).size() > 1
-                ? 0
-                : 1;
-        long reserved = rig.tables().reserve(table, 10);
-        rig.crash(actor);
-        rig.insert(table);
-
-        assertThat(rig.version(table).tail().get(0).edits().get(0).firstPosition())
-                .isEqualTo(reserved + 10);
-    }
+    
 
     @Test
     void theTailAndTheJournalStayBounded() {
@@ -235,7 +224,7 @@ class TableActorTest {
         rig.restart();
 
         assertThat(rig.version(table).rows()).isEqualTo(330);
-        assertThat(rig.version(table).tail()).hasSizeLessThanOrEqualTo(96);
+        assertThat(rig.version(table).tail().edits()).isLessThanOrEqualTo(96);
         assertThat(rig.journal().eventsBefore(actor.toString(), Long.MAX_VALUE, 1000))
                 .hasSizeLessThan(210)
                 .allSatisfy(
@@ -261,13 +250,14 @@ class TableActorTest {
 
     @Test
     void aQuietTableIsCheckpointedAndCompactedUnderTheSameNumber() {
-        rig.storage.nextRewrite.set("rewrite");
+        Rewrite rewrite = new Rewrite(rig.clock.now(), List.of());
+        rig.storage.nextRewrite.set(rewrite);
         rig.insert(table);
-        rig.clock.advanceSeconds(30);
+        rig.clock.advanceSeconds(60);
 
-        eventually().until(() -> rig.storage.installedRewrites.equals(List.of("rewrite")));
+        eventually().until(() -> rig.storage.installedRewrites.equals(List.of(rewrite)));
         assertThat(rig.version(table).number()).isEqualTo(2);
-        assertThat(rig.version(table).tail()).isEmpty();
+        assertThat(rig.version(table).tail()).isEqualTo(EditTotals.NONE);
     }
 
     @Test
@@ -275,7 +265,7 @@ class TableActorTest {
         TableWrite old = rig.row();
         rig.version(table);
         rig.clock.advanceSeconds(25 * 3600);
-        eventually().until(() -> !rig.storage.collections.isEmpty());
+        eventually().until(() -> !rig.storage.sweeps.isEmpty());
 
         assertRefused(ErrorCode.CONFLICT, () -> rig.tables().commit(Map.of(table, old)));
     }

@@ -16,8 +16,8 @@ import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.actors.protocol.TableWrite;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.time.Ticks;
 import java.util.HashMap;
@@ -157,9 +157,8 @@ class CoordinatorActorTest {
     @Test
     void aTransactionOfVeryManyEditsIsOneVersion() {
         String copy = rig.dynamicTable("COPY", null, "DEBITS");
-        List<Written> edits = IntStream.range(0, 1000)
-                .mapToObj(i -> new Written(
-                        FakeQueries.row(rig.clock.now()).edit(), new byte[i % 100 == 0 ? Written.MAX_ROW_BYTES : 10]))
+        List<Edit> edits = IntStream.range(0, 1000)
+                .mapToObj(i -> FakeQueries.row(rig.clock.now(), i % 300 < 2 ? Edit.MAX_RECORD_BYTES : 10))
                 .toList();
 
         rig.tables().commit(Map.of(debits, new TableWrite(edits, null, largestMoves(20))));
@@ -168,7 +167,7 @@ class CoordinatorActorTest {
                 .extracting(Version::number, Version::rows)
                 .containsExactly(2L, 1000L);
         rig.refresh(copy);
-        assertThat(rig.queries.last(copy).batches()).hasSize(1000);
+        assertThat(rig.queries.last(copy).task().input(debits).target().rows()).isEqualTo(1000);
     }
 
     private static List<OffsetMove> largestMoves(int count) {

@@ -1,11 +1,10 @@
 package dev.firn.loadtests.exact;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Iterables;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.journal.StoredCommit;
+import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.refresh.RefreshableQuery;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.store.FolderStore;
@@ -13,13 +12,14 @@ import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.persistence.version.ChangeBatch;
+import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.persistence.work.RefreshJob;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.BoundInsert;
 import dev.firn.planner.bind.BoundMutation;
@@ -95,6 +95,7 @@ public final class Workbench {
     private final Path folder;
     private final Tuning tuning;
     private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final MemoryCommitLog commits = new MemoryCommitLog();
     private TableStore store;
     private Catalog catalog = Catalog.EMPTY;
     private Instant now;
@@ -105,7 +106,7 @@ public final class Workbench {
         this.folder = folder;
         this.tuning = tuning;
         now = start;
-        store = new TableStore(new FolderStore(), folder, () -> 1, tuning);
+        store = new TableStore(new FolderStore(), folder, commits, () -> 1, tuning);
         catalog = catalog.with(new CatalogObject(
                         "db", Catalog.ACCOUNT, "DB", 0, "", null, new Definition.Database(StoredOptions.NONE)))
                 .with(new CatalogObject(
@@ -143,10 +144,10 @@ public final class Workbench {
         if (statement instanceof Dml.Insert insert) {
             BoundInsert bound = binder().insert(insert);
             Table table = table(bound.table().name());
-            // Most inserts are stored inside their commit and the rest write a file, so that both forms are tested.
-            Optional<Written> carried = table.version.sequence() % 3 == 0
+            // Some constants go through the executor too, so that both ways are tested.
+            Optional<Edit> carried = table.version.sequence() % 3 == 0
                     ? Optional.empty()
-                    : ListedRows.constants(bound.rows()).flatMap(rows -> store.carry(table.fields(), rows));
+                    : ListedRows.constants(bound.rows()).flatMap(rows -> store.insert(table.object.id(), table.fields(), rows));
             commit(
                     table,
                     carried.or(() -> run(
@@ -162,12 +163,12 @@ public final class Workbench {
                                     workspace -> store.mutate(
                                             workspace, table.object.id(), table.fields(), bound.mutation()),
                                     bound.mutation().rows())
-                            .written());
+                            .edit());
         } else {
             Table table = table(((Dml.Truncate) statement).table().toString());
             commit(
                     table,
-                    run(workspace -> store.truncate(workspace, table.version, table.fields()), Plan.Values.ONE_ROW));
+                    store.truncate(table.version));
         }
     }
 
@@ -212,8 +213,8 @@ public final class Workbench {
         inputs.forEach(
                 (id, version) -> ranges.put(id, new RefreshJob.Input(table.consumed.getOrDefault(id, 0L), version)));
         RefreshOutcome outcome = bound.refresh(
-                new RefreshJob(table.version, last, Micros.of(now), ranges, inbox, true), new CompletableFuture<>());
-        commit(table, Optional.ofNullable(outcome.written()));
+                new RefreshJob(table.version, last, Micros.of(now), ranges, inbox), new CompletableFuture<>());
+        commit(table, Optional.ofNullable(outcome.edit()));
         table.last = new RefreshJob.Previous(Micros.of(now), outcome.memory());
         table.consumed = reached;
         return Optional.of(outcome);
@@ -235,7 +236,7 @@ public final class Workbench {
 
     /** Loses what a node holds in memory: inboxes, caches and bound plans. */
     public void restart() {
-        store = new TableStore(new FolderStore(), folder, () -> 1, tuning);
+        store = new TableStore(new FolderStore(), folder, commits, () -> 1, tuning);
         for (Table table : tables.values()) {
             table.pushed.clear();
             table.query = null;
@@ -245,9 +246,15 @@ public final class Workbench {
     public void compact() {
         TableMaintenance maintenance = new TableMaintenance(store, executor);
         for (Table table : tables.values()) {
-            String rewrite = maintenance.compact(table.version).orElse(null);
-            table.version = table.version.install(maintenance.checkpoint(table.version, rewrite));
+            checkpoint(table, maintenance, null);
+            maintenance.compact(table.version).ifPresent(rewrite -> checkpoint(table, maintenance, rewrite));
         }
+    }
+
+    private static void checkpoint(Table table, Storage storage, @Nullable Rewrite rewrite) {
+        long collected = table.version.pin().checkpoint();
+        table.version = table.version.install(storage.checkpoint(table.version, rewrite, new Storage.Expiry(1, collected)));
+        storage.collect(table.version, collected, collected + 1);
     }
 
     /** Makes the table's next refresh a recompute, as if its inputs' history had expired or, harder, its plan had changed. */
@@ -287,15 +294,14 @@ public final class Workbench {
         });
     }
 
-    private void commit(Table table, Optional<Written> written) {
+    private void commit(Table table, Optional<Edit> written) {
         written.ifPresent(change -> {
-            table.version = table.version.commit(List.of(change.edit()), Micros.of(now));
-            Edit placed = requireNonNull(Iterables.getLast(table.version.tail()))
-                    .edits()
-                    .get(0);
-            if (placed.visible()) {
-                table.pushed.add(new ChangeBatch(
-                        table.object.id(), table.version.number(), 1, new Written(placed, change.rows())));
+            Commit commit = table.version.next(List.of(change), Micros.of(now));
+            byte[] bytes = commit.encode();
+            commits.add(new StoredCommit(table.object.id(), commit.sequence(), bytes));
+            table.version = table.version.after(commit.totals());
+            if (commit.totals().visible()) {
+                table.pushed.add(ChangeBatch.of(table.object.id(), commit.version(), bytes));
             }
         });
     }

@@ -30,7 +30,7 @@ final class WorkbenchUnderTest implements SystemUnderTest {
                 usual.rowGroupRows(),
                 usual.rowGroupsPerFile(),
                 scenario.restricted() ? -1 : usual.smallTableRows(),
-                scenario.wide() ? Width.WIDE : Width.NARROW);
+                scenario.wide() ? Width.WIDE : Width.NARROW, 4, 4);
         bench = new Workbench(
                 executor,
                 store,

@@ -79,8 +79,8 @@ class RefreshChoiceTest {
         RefreshOutcome rebuilt = refresh("copied");
         assertThat(rebuilt.action()).isEqualTo(Action.REINITIALIZE);
         assertThat(List.of(
-                        rebuilt.written().edit().inserted(),
-                        rebuilt.written().edit().deleted()))
+                        rebuilt.edit().inserted(),
+                        rebuilt.edit().deleted()))
                 .containsExactly(1L, 1L);
         assertThat(refresh("reader").action()).isEqualTo(Action.INCREMENTAL);
         assertThat(text("SELECT total FROM reader")).isEqualTo("[[34]]");

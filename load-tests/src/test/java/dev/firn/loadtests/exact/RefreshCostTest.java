@@ -42,7 +42,7 @@ class RefreshCostTest {
         bench = new Workbench(
                 executor,
                 folder.resolve("store"),
-                new Tuning(FILE_ROWS, 1, 1000, Width.NARROW),
+                new Tuning(FILE_ROWS, 1, 1000, Width.NARROW, 0, 1024),
                 Instant.parse("2031-01-01T08:00:00Z"));
         String rows =
                 "SELECT n::INT AS id, FLOOR(n / 4)::INT AS k, (n % 7)::INT AS v, DATEADD(minute, n - 100000, '2031-01-01'::TIMESTAMP_NTZ) AS at"

@@ -11,8 +11,11 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -29,15 +32,19 @@ public final class ArrowImport {
         List<Column> raw = Lists.map(columns, column -> Column.fresh(column.name(), SqlType.TEXT));
         List<Assignment> values =
                 Lists.generate(raw.size(), i -> new Assignment(columns.get(i), value(spools.get(0), i, raw.get(i))));
+        return scanOnce(workspace, Spool.reader(schema, spools, Spool.MEMORY), Spool.MEMORY, stream -> workspace
+                .materialize(new Plan.Project(new Plan.Scan(new Source.Scratch(stream), raw, fields), values))
+                .scan());
+    }
+
+    /** Runs work on the name of a relation with the reader's rows. It can be scanned only once, and only inside the work. */
+    public static <T> T scanOnce(Workspace workspace, ArrowReader rows, BufferAllocator memory, Function<String, T> work) {
         String name = workspace.newName();
-        try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(Spool.MEMORY)) {
-            Data.exportArrayStream(Spool.MEMORY, Spool.reader(schema, spools, Spool.MEMORY), stream);
+        try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(memory)) {
+            Data.exportArrayStream(memory, rows, stream);
             try {
                 workspace.connection().registerArrowStream(name, stream);
-                // A registered stream can be scanned only once.
-                return workspace
-                        .materialize(new Plan.Project(new Plan.Scan(new Source.Scratch(name), raw, fields), values))
-                        .scan();
+                return work.apply(name);
             } finally {
                 if (stream.snapshot().release != 0) {
                     stream.release();

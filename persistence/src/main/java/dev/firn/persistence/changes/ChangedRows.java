@@ -3,7 +3,6 @@ package dev.firn.persistence.changes;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
@@ -55,7 +54,7 @@ public final class ChangedRows {
                 changes.values(), change -> change.inserted() + (changed.appendOnly() ? 0 : change.deleted()));
         if (initial) {
             for (Span span : spans.values()) {
-                rows += store.layout(span.reached().asOf(span.after())).rows(Layout.VISIBLE);
+                rows += store.rows(span.reached().asOf(span.after())).rows();
             }
         }
         return rows;
@@ -96,7 +95,7 @@ public final class ChangedRows {
             Version version =
                     moment == RefreshEnd.AFTER ? span.reached() : span.reached().asOf(span.after());
             Source files = workspace.attach(
-                    store.relation(workspace, table, store.layout(version).files(Layout.VISIBLE), counter));
+                    store.source(workspace, store.rows(version), counter));
             return new Plan.Scan(files, scan.columns(), scan.fields());
         }
 

@@ -2,7 +2,6 @@ package dev.firn.persistence.changes;
 
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
@@ -32,7 +31,7 @@ public record VersionRows(
 
     /** An upper bound on the number of rows. */
     public long count() {
-        return change == null ? store.layout(version).rows(Layout.VISIBLE) : change.inserted() + change.deleted();
+        return change == null ? store.rows(version).rows() : change.inserted() + change.deleted();
     }
 
     /** Deletes come first. */
@@ -41,7 +40,7 @@ public record VersionRows(
         Change rows;
         Plan.Scan scan;
         if (change == null) {
-            scan = scan(workspace.attach(store.relation(workspace, version, counter)));
+            scan = scan(workspace.attach(store.source(workspace, store.rows(version), counter)));
             rows = Change.of(scan, 1);
         } else {
             scan = scan(new Source.Table(version.table(), "", null));

@@ -78,6 +78,7 @@ public final class Workspace implements AutoCloseable {
     private final Map<Source, ScanSource> attached = new HashMap<>();
     private final Map<Source, Long> filled = new HashMap<>();
     private final Map<String, Source> filledBy = new HashMap<>();
+    private final Map<Object, String> made = new HashMap<>();
     private final EmptyInputs emptyInputs = new EmptyInputs(this::findsNothing);
     private @Nullable Path folder;
     private @Nullable String kernelScope;
@@ -139,6 +140,16 @@ public final class Workspace implements AutoCloseable {
     public void borrowToCopy(List<Path> files) {
         store.distrust(files);
         borrow(files);
+    }
+
+    /** Whether it runs on the instance for large work. */
+    public boolean isLarge() {
+        return size == Executor.Size.LARGE;
+    }
+
+    /** The name of a temporary table, which is made the first time that its key is given. */
+    public String once(Object key, Supplier<String> table) {
+        return made.computeIfAbsent(key, absent -> table.get());
     }
 
     /** Whether it has scanned so many rows at once that the work counts as large. */

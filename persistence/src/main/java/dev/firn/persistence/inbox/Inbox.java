@@ -4,12 +4,11 @@ import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.PendingChanges;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * One consumer's change batches. Calls take effect in order on the inboxes' one thread, so a read finds every batch that
@@ -29,7 +28,7 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         this.folder = folder;
     }
 
-    /** Keeps the batch, unless it has been applied already or the inbox is full. */
+    /** Keeps the batch, unless it has no rows, has been applied already, or the inbox is full. */
     public void add(ChangeBatch batch) {
         owner.offer(this, Segment.size(batch), () -> append(batch));
     }
@@ -52,17 +51,9 @@ public final class Inbox implements PendingChanges, AutoCloseable {
     @Override
     public List<ChangeBatch> between(String table, long after, long upTo) {
         return owner.read(this, () -> {
-            Map<String, ChangeBatch> byEdit = new LinkedHashMap<>();
-            for (Segment segment : segments) {
-                segment.read(
-                        table,
-                        after,
-                        upTo,
-                        batch -> byEdit.putIfAbsent(batch.change().edit().name(), batch));
-            }
-            return byEdit.values().stream()
-                    .sorted(Comparator.comparingLong(ChangeBatch::version))
-                    .toList();
+            Map<Long, ChangeBatch> byVersion = new TreeMap<>();
+            segments.forEach(segment -> segment.read(table, after, upTo, batch -> byVersion.put(batch.version(), batch)));
+            return List.copyOf(byVersion.values());
         });
     }
 
@@ -89,7 +80,7 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         arrived.merge(batch.table(), batch.version(), Math::max);
         measure();
         long held = segments.stream().mapToLong(Segment::bytes).sum();
-        if (batch.version() <= consumed.getOrDefault(batch.table(), 0L) || !owner.admit(held, size)) {
+        if (batch.commit() == null || batch.version() <= consumed.getOrDefault(batch.table(), 0L) || !owner.admit(held, size)) {
             return;
         }
         if (segments.isEmpty() || isFull(segments.getLast())) {

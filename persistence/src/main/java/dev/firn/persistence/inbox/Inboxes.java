@@ -3,8 +3,6 @@ package dev.firn.persistence.inbox;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.persistence.version.ChangeBatch;
-import dev.firn.persistence.version.Edit;
-import dev.firn.persistence.version.Written;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -68,7 +66,7 @@ public final class Inboxes implements AutoCloseable {
     public void warmUp() {
         if (!warm.getAndSet(true)) {
             try (Inbox trial = open("trial")) {
-                trial.add(new ChangeBatch("trial", 1, 1, new Written(new Edit("trial", 0, 0, 0, 0, 0, 0), null)));
+                trial.add(new ChangeBatch("trial", 1, new byte[1]));
             }
         }
     }

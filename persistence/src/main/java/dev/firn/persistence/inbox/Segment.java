@@ -3,8 +3,6 @@ package dev.firn.persistence.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.firn.persistence.version.ChangeBatch;
-import dev.firn.persistence.version.Edit;
-import dev.firn.persistence.version.Written;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One Chronicle queue of an inbox. A queue cannot free the entries already read, so an inbox is a series of small ones. */
 final class Segment {
-    private static final int BLOCK_BYTES = 1 << 20;
-    private static final int HEADER_BYTES = 160;
+    /** Chronicle takes no entry of over a quarter of this. The files are sparse. */
+    private static final int BLOCK_BYTES = 8 << 20;
+    private static final int HEADER_BYTES = 64;
 
     static {
         // The monitor remembers the folder of every queue that was ever opened, and each segment has a new one.
@@ -44,7 +43,7 @@ final class Segment {
     }
 
     static long size(ChangeBatch batch) {
-        byte[] rows = batch.change().rows();
+        byte[] rows = batch.commit();
         return HEADER_BYTES + (rows == null ? 0L : rows.length);
     }
 
@@ -119,54 +118,31 @@ final class Segment {
     }
 
     private static void write(Bytes<?> out, ChangeBatch batch) {
-        Edit edit = batch.change().edit();
-        byte[] rows = batch.change().rows();
+        byte[] commit = Objects.requireNonNull(batch.commit());
         out.writeUtf8(batch.table());
         out.writeLong(batch.version());
-        out.writeInt(batch.edits());
-        out.writeUtf8(edit.name());
-        out.writeLong(edit.startedAt());
-        out.writeLong(edit.firstPosition());
-        out.writeLong(edit.positions());
-        out.writeLong(edit.inserted());
-        out.writeLong(edit.deleted());
-        out.writeLong(edit.bytes());
-        out.writeInt(checksum(edit.name(), rows));
-        out.writeInt(rows == null ? -1 : rows.length);
-        if (rows != null) {
-            out.write(rows);
-        }
+        out.writeInt(checksum(batch.table(), batch.version(), commit));
+        out.writeInt(commit.length);
+        out.write(commit);
     }
 
     private static ChangeBatch readRest(String table, long version, Bytes<?> in) {
-        int edits = in.readInt();
-        Edit edit = new Edit(
-                Objects.requireNonNull(in.readUtf8()),
-                in.readLong(),
-                in.readLong(),
-                in.readLong(),
-                in.readLong(),
-                in.readLong(),
-                in.readLong());
         int checksum = in.readInt();
         int length = in.readInt();
-        if (length > in.readRemaining()) {
+        if (length < 0 || length > in.readRemaining()) {
             throw damaged(table);
         }
-        byte[] rows = length < 0 ? null : new byte[length];
-        if ((rows != null && length > 0 && in.read(rows) != length) || checksum != checksum(edit.name(), rows)) {
+        byte[] commit = new byte[length];
+        if (in.read(commit) != length || checksum != checksum(table, version, commit)) {
             throw damaged(table);
         }
-        return new ChangeBatch(table, version, edits, new Written(edit, rows));
+        return new ChangeBatch(table, version, commit);
     }
 
-    /** Covers all that a refresh takes from a batch. The rest is checked against the producer's versions. */
-    private static int checksum(String edit, byte @Nullable [] rows) {
+    private static int checksum(String table, long version, byte[] commit) {
         CRC32C crc = new CRC32C();
-        crc.update(edit.getBytes(UTF_8));
-        if (rows != null) {
-            crc.update(rows);
-        }
+        crc.update((table + version).getBytes(UTF_8));
+        crc.update(commit);
         return (int) crc.getValue();
     }
 

@@ -1,56 +1,34 @@
 package dev.firn.persistence.manifest;
 
-import dev.firn.persistence.version.CarriedRows;
-import dev.firn.persistence.version.Edit;
-import java.util.LinkedHashMap;
+import com.google.common.collect.Maps;
+import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredType;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
- * An immutable Parquet file. Each stored row has a position that no other row of its table ever has. It is the file's
- * first position plus the row's number until compaction moves the row, which then carries it in a column. A row's id
- * is the position at which it was first written.
+ * A Parquet file.
  *
- * @param first its least position; in an edit, counted from the edit's first
- * @param columns by field id, {@link Plan.Scan#ROW_ID} and {@link Plan.Scan#POSITION} among them where it stores those
- * @param carried the rows themselves, if it stands for rows that ride inside their commit and has no file yet
+ * @param ordered whether its rows lie in order of position, as those of every live file do
  */
-public record DataFile(
-        String name,
-        long rows,
-        long bytes,
-        long first,
-        long last,
-        Map<Integer, Range> columns,
-        @Nullable CarriedRows carried) {
-    /**
-     * What a file holds in one column.
-     *
-     * @param physical its DuckDB type
-     * @param min as DuckDB prints it; none if unknown, or if every value is NULL
-     * @param nulls how many values are NULL; -1 if unknown
-     */
-    public record Range(
-            String physical, @Nullable String min, @Nullable String max, long nulls) {}
-
-    static DataFile carrying(Edit edit, CarriedRows rows) {
-        Map<Integer, Range> columns = new LinkedHashMap<>();
-        for (int i = 0; i < rows.fields().size(); i++) {
-            columns.put(rows.fields().get(i), new Range(rows.types().get(i), null, null, -1));
-        }
-        return new DataFile(edit.name(), edit.inserted(), edit.bytes(), 0, edit.inserted() - 1, columns, rows);
+public record DataFile(String name, long rows, long bytes, Map<Integer, ColumnRange> columns, boolean ordered)
+        implements Fragment {
+    @Override
+    public Map<Integer, StoredType> types() {
+        return Maps.transformValues(columns, ColumnRange::type);
     }
 
-    public DataFile spanning(long least, long greatest) {
-        return new DataFile(name, rows, bytes, least, greatest, columns, carried);
+    @Override
+    public Optional<ColumnRange> range(int field) {
+        return Optional.ofNullable(columns.get(field));
     }
 
-    /** Whether there is a file of its name. */
-    public boolean inStore() {
-        return carried == null;
+    @Override
+    public boolean isAllNull(int field) {
+        return range(field).map(range -> range.nulls() == rows).orElse(true);
     }
 
-    public boolean stores(int field) {
-        return columns.containsKey(field);
+    public DataFile unordered() {
+        return new DataFile(name, rows, bytes, columns, false);
     }
 }

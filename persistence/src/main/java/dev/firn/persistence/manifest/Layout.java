@@ -1,70 +1,62 @@
 package dev.firn.persistence.manifest;
 
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.SqlException;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.firn.planner.plan.Lists;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The files of a table at one commit, for each part in order of position. Part 0 is what readers see; the rest is hidden state. */
-public record Layout(Map<Integer, List<LiveFile>> parts) {
+/**
+ * Where a table's rows are after one commit.
+ *
+ * @param parts the live rows of each, in order of position. Part 0 is what readers see; the rest is hidden state
+ * @param history the visible rows that commits have removed, the oldest removal first
+ * @param restated the same for rows that only moved to other positions, which no reader of changes sees
+ */
+public record Layout(Map<Integer, List<Slice>> parts, List<Slice> history, List<Slice> restated) {
     public static final int VISIBLE = 0;
-    public static final Layout EMPTY = new Layout(Map.of());
 
-    public List<LiveFile> files(int part) {
+    /** A dynamic table stores the key columns that are not outputs under field ids from here. History needs none. */
+    public static final int FIRST_KEY_FIELD = 1_000_000;
+
+    public static final Layout EMPTY = new Layout(Map.of(), List.of(), List.of());
+
+    public List<Slice> live(int part) {
         return parts.getOrDefault(part, List.of());
     }
 
     public long rows(int part) {
-        return files(part).stream().mapToLong(LiveFile::rows).sum();
+        return Lists.sum(live(part), Slice::rows);
     }
 
-    public long bytes(int part) {
-        return files(part).stream().mapToLong(live -> live.file().bytes()).sum();
+    public long liveBytes() {
+        return parts.values().stream()
+                .flatMap(List::stream)
+                .mapToLong(slice -> slice.fragment().bytes())
+                .sum();
     }
 
-    public Stream<String> names() {
-        return parts.values().stream().flatMap(List::stream).flatMap(file -> file.names().stream());
+    /** The rows of the past, of either kind. */
+    public List<Slice> past() {
+        return Lists.concat(history, restated);
     }
 
-    public Layout with(int part, List<LiveFile> files) {
-        Map<Integer, List<LiveFile>> changed = new TreeMap<>(parts);
-        changed.put(
-                part,
-                files.stream()
-                        .filter(file -> file.rows() > 0)
-                        .sorted(Comparator.comparingLong(live -> live.file().first()))
-                        .toList());
+    public Stream<String> files() {
+        return Stream.concat(parts.values().stream().flatMap(List::stream), past().stream())
+                .flatMap(Slice::files);
+    }
+
+    /** With each of its lists changed in the same way. */
+    public Layout map(UnaryOperator<List<Slice>> live, UnaryOperator<List<Slice>> past) {
+        Map<Integer, List<Slice>> changed = new TreeMap<>();
+        parts.forEach((part, slices) -> changed.put(part, live.apply(slices)));
         changed.values().removeIf(List::isEmpty);
-        return new Layout(changed);
+        return new Layout(changed, past.apply(history), past.apply(restated));
     }
 
-    Layout apply(EditRecord edit, long firstPosition) {
-        Layout layout = this;
-        for (var part : edit.parts().entrySet()) {
-            List<LiveFile> files = new ArrayList<>(files(part.getKey()));
-            part.getValue().deletes().forEach((position, deletes) -> {
-                int index = holder(files, position);
-                LiveFile live = files.get(index);
-                files.set(index, new LiveFile(live.file(), live.deletes().plus(deletes)));
-            });
-            part.getValue().added().forEach(file -> files.add(LiveFile.whole(EditRecord.placed(file, firstPosition))));
-            layout = layout.with(part.getKey(), files);
-        }
-        return layout;
-    }
-
-    /** The last file whose range covers the position. A transaction's file can commit inside a merged file's range. */
-    private static int holder(List<LiveFile> files, long position) {
-        for (int i = files.size() - 1; i >= 0; i--) {
-            DataFile file = files.get(i).file();
-            if (file.first() <= position && position <= file.last()) {
-                return i;
-            }
-        }
-        throw new SqlException(ErrorCode.ROW_ID_CHECK, "A commit deletes rows of a file that its table does not have.");
+    /** Without the slices that only versions before this one need. */
+    public Layout since(long version) {
+        return map(live -> live, past -> Lists.filter(past, slice -> slice.retired() > version));
     }
 }

@@ -1,41 +1,33 @@
 package dev.firn.persistence.manifest;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.Cache;
+import dev.firn.persistence.store.FileChecksum;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
-import dev.firn.persistence.version.CarriedRows;
-import dev.firn.persistence.version.Edit;
-import dev.firn.planner.error.ErrorCode;
+import dev.firn.persistence.version.StoredCbor;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 
-/** The store: a folder of immutable files for each table. Descriptions are JSON with a format number, and are cached. */
+/** The store: a folder of immutable files for each table. Those that describe it are {@link StoredCbor}, and are cached. */
 public final class TableFolders {
-    private static final int FORMAT = 1;
-    private static final long CACHED_BYTES = 32 << 20;
-    private static final ObjectMapper JSON = new ObjectMapper()
-            .setDefaultPropertyInclusion(
-                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS));
-
-    private record Envelope(int format, Object body) {}
+    /** Of the files' own bytes. Decoded, they take a few times as much. */
+    private static final long CACHED_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 64);
 
     private record Cached(Object body, int bytes) {}
 
     private final Store store;
     private final Path root;
     private final LongSupplier clock;
+    private final LongAdder bytesRead = new LongAdder();
     private final Cache<Path, Cached> cache = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
             .maximumWeight(CACHED_BYTES)
             .<Path, Cached>weigher((path, cached) -> cached.bytes())
             .build();
@@ -47,7 +39,7 @@ public final class TableFolders {
         this.clock = clock;
     }
 
-    Store store() {
+    public Store store() {
         return store;
     }
 
@@ -55,54 +47,41 @@ public final class TableFolders {
         return root.resolve(table);
     }
 
-    /** An edit that needs no file. */
-    public Edit carry(CarriedRows rows) {
-        return Edit.carrying(Long.toHexString(ThreadLocalRandom.current().nextLong()), clock.getAsLong(), rows);
-    }
-
     public WriteAttempt begin(String table) {
         return new WriteAttempt(this, table, clock.getAsLong());
     }
 
-    /** A description, or nothing if its file is gone. */
-    public <T> Optional<T> find(String table, String name, Class<T> type) {
-        Path path = folder(table).resolve(name);
-        Cached cached = cache.getIfPresent(path);
-        if (cached != null) {
-            return Optional.of(type.cast(cached.body()));
-        }
-        try {
-            byte[] bytes = store.read(path).orElse(null);
-            if (bytes == null) {
-                return Optional.empty();
-            }
-            JsonNode envelope = JSON.readTree(bytes);
-            if (envelope.path("format").asInt() != FORMAT) {
-                throw new SqlException(
-                        ErrorCode.STORAGE,
-                        path
-                                + " is not in a format that this Firn knows. Open it with the release that wrote it, or a later one.");
-            }
-            T body = JSON.treeToValue(envelope.get("body"), type);
-            cache.put(path, new Cached(body, bytes.length));
-            return Optional.of(body);
-        } catch (IOException e) {
-            throw failure(path, e);
-        }
+    /** How many bytes of descriptions it has read from the store. */
+    public long bytesRead() {
+        return bytesRead.sum();
     }
 
     public <T> T read(String table, String name, Class<T> type) {
-        return find(table, name, type)
-                .orElseThrow(() -> new SqlException(
-                        ErrorCode.STORAGE,
-                        "The file " + folder(table).resolve(name)
-                                + " is missing. If the table was not just dropped, restore the data folder."));
+        Path path = folder(table).resolve(name);
+        Cached cached = cache.getIfPresent(path);
+        if (cached != null) {
+            return type.cast(cached.body());
+        }
+        byte[] bytes = Io.get(() -> store.require(path), e -> failure(path, e));
+        bytesRead.add(bytes.length);
+        T body = StoredCbor.decode(bytes, type);
+        cache.put(path, new Cached(body, bytes.length));
+        return body;
     }
 
-    void write(Path path, Object body) throws IOException {
-        byte[] bytes = JSON.writeValueAsBytes(new Envelope(FORMAT, body));
+    /** Writes a description, without a sync, and gives its path. */
+    Path write(String table, String plainName, Object body) throws IOException {
+        byte[] bytes = StoredCbor.encode(body);
+        Path path = folder(table).resolve(FileChecksum.named(plainName, bytes));
         Files.write(path, bytes, StandardOpenOption.CREATE_NEW);
         cache.put(path, new Cached(body, bytes.length));
+        return path;
+    }
+
+    /** All the removed positions of a slice. */
+    public Positions removed(String table, Slice slice) {
+        String file = slice.removedFile();
+        return file == null ? slice.removed() : read(table, file, Positions.class).plus(slice.removed());
     }
 
     public List<String> list(String table) {

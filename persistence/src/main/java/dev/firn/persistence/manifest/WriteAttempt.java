@@ -1,5 +1,6 @@
 package dev.firn.persistence.manifest;
 
+import dev.firn.persistence.store.FileChecksum;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.CancelScope;
@@ -13,11 +14,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * One try at writing some files of a table. Their names start with the time at which it began, which is how a sweep
@@ -38,7 +39,7 @@ public final class WriteAttempt implements AutoCloseable {
         this.folders = folders;
         this.table = table;
         this.startedAt = startedAt;
-        prefix = startedAt + "-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits()) + "-";
+        prefix = startedAt + "-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()) + "-";
     }
 
     /** When the attempt that wrote a file began; nothing for a file that is not Firn's. */
@@ -60,6 +61,19 @@ public final class WriteAttempt implements AutoCloseable {
         return startedAt;
     }
 
+    public String table() {
+        return table;
+    }
+
+    /** A name that no other attempt has, and that all its files start with. */
+    public String name() {
+        return prefix;
+    }
+
+    public boolean hasFiles() {
+        return files > 0;
+    }
+
     public Path folder() {
         return folders.folder(table);
     }
@@ -77,8 +91,14 @@ public final class WriteAttempt implements AutoCloseable {
         return prefix + ++files;
     }
 
-    /** Starts syncing a written file in the background. */
-    public void sync(Path path) {
+    /** Renames a written file after its checksum, starts syncing it in the background, and gives its name. */
+    public String keep(Path written) {
+        Path sealed = Io.get(() -> FileChecksum.seal(written), e -> TableFolders.failure(written, e));
+        sync(sealed);
+        return String.valueOf(sealed.getFileName());
+    }
+
+    private void sync(Path path) {
 
         syncs.add(CompletableFuture.runAsync(
                 CancelScope.current().carried(() -> {
@@ -87,7 +107,7 @@ public final class WriteAttempt implements AutoCloseable {
                 SYNCS));
     }
 
-    /** Links another table's files into this one under the same names. They are durable once {@link #describe} has run. */
+    /** Links another table's files into this one under the same names.  */
     public void share(String other, Set<String> names) {
         newName();
         for (String name : names) {
@@ -97,17 +117,18 @@ public final class WriteAttempt implements AutoCloseable {
         }
     }
 
-    /** Writes the description that lists the other files, and gives its name. */
+    /** Writes a file that describes rows or other files, and gives its name. */
     public String describe(String ending, Object body) {
-        String name = newName() + "." + ending;
-        Io.run(() -> folders.write(folder().resolve(name), body), e -> TableFolders.failure(folder(), e));
-        sync(folder().resolve(name));
-        sync(folder());
-        return name;
+        Path path = Io.get(() -> folders.write(table, newName() + "." + ending, body), e -> TableFolders.failure(folder(), e));
+        sync(path);
+        return String.valueOf(path.getFileName());
     }
 
     /** Waits until every file is durable, and keeps them. */
     public void finish() {
+        if (files > 0) {
+            sync(folder());
+        }
         try {
             syncs.forEach(CompletableFuture::join);
         } catch (CompletionException e) {

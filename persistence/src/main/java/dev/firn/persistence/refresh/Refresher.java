@@ -8,11 +8,11 @@ import dev.firn.persistence.table.EditWriter;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableStore;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.RefreshCosts;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.RefreshOutcome.Action;
-import dev.firn.persistence.version.Written;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.catalog.RefreshMode;
 import dev.firn.planner.change.IncrementalRefresh;
@@ -153,6 +153,7 @@ final class Refresher {
                 Action.INCREMENTAL,
                 null,
                 costs().metLargeTable() ? Executor.Size.LARGE : Executor.Size.of(changed),
+ changed,
                 last.memory().width(),
                 steps -> {
                     IncrementalRefresh refresh =
@@ -170,13 +171,13 @@ final class Refresher {
                 action,
                 reason,
                 Executor.Size.of(job.inputRows() + job.table().rows()),
+ job.inputRows(),
                 // The values that needed a greater width may be gone.
                 store.tuning().firstWidth(),
                 steps -> {
                     steps.own()
                             .parts()
-                            .forEach((part, files) ->
-                                    steps.writer().forget(part, part == Layout.VISIBLE ? List.of() : files));
+                            .forEach((part, live) -> steps.writer().clear(part, part == Layout.VISIBLE ? List.of() : live));
                     MaintainedQuery.Result result = bound.isMaintained() ? query.rebuild(steps) : query.recompute();
                     ResultWriter writer =
                             new ResultWriter(steps, bound, job, result.key().orElse(List.of()));
@@ -198,15 +199,16 @@ final class Refresher {
             Action action,
             @Nullable String reason,
             Executor.Size size,
-            Width width,
+ long rowsIn,
+ Width width,
             Consumer<StoredSteps> work,
             BiFunction<Workspace, Long, RefreshCosts> measure) {
         return executor.run(size, cancellation, width, workspace -> {
             long start = System.nanoTime();
             try (EditWriter writer =
-                    store.edit(workspace, job.table().table(), bound.table().fields())) {
+                    store.edit(workspace, job.table().table(), rowsIn <= 2L * store.tuning().inlineRows())) {
                 work.accept(new StoredSteps(workspace, store, bound, job, changes, writer, counter));
-                Written written = writer.finish(job.hasConsumers()).orElse(null);
+                Edit edit = writer.finish().orElse(null);
                 RefreshCosts costs = measure.apply(workspace, (System.nanoTime() - start) / 1000);
                 var statistics = new RefreshOutcome.Statistics(
                         Lists.sum(changes.values(), TableChange::batchesFromInbox),
@@ -216,8 +218,7 @@ final class Refresher {
                         counter.bytes());
                 return new RefreshOutcome(
                         action,
-                        reason,
-                        written,
+                        reason, edit,
                         new RefreshMemory(
                                 bound.fingerprint(),
                                 workspace.width(),

@@ -1,7 +1,7 @@
 package dev.firn.persistence.refresh;
 
-import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.table.EditWriter;
 import dev.firn.persistence.work.RefreshJob;
 import dev.firn.planner.change.Change;
@@ -30,8 +30,7 @@ import java.util.Optional;
  * matched to the old one and takes over its row id. Consumers see row ids only, so keys do not grow along a chain.
  */
 final class ResultWriter {
-    /** Key columns that are not outputs are stored under field ids from here, far above any visible column's. */
-    private static final int FIRST_KEY_FIELD = 1_000_000;
+    
 
     private static final int VISIBLE = Layout.VISIBLE;
 
@@ -58,7 +57,7 @@ final class ResultWriter {
         columns = Lists.union(outputs, key);
         fields = Lists.concat(
                 Lists.map(bound.table().fields(), Field::id),
-                Lists.generate(columns.size() - outputs.size(), i -> FIRST_KEY_FIELD + i));
+                Lists.generate(columns.size() - outputs.size(), i -> Layout.FIRST_KEY_FIELD + i));
         stored = new Plan.Scan(steps.state(VISIBLE), columns, fields).withLocators();
     }
 
@@ -72,7 +71,7 @@ final class ResultWriter {
     void apply(IncrementalRefresh refresh, Change change) {
         Plan own = Plans.select(live(change.rows()), Lists.plus(columns, change.weight()));
         if (change.insertOnly()) {
-            writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), false);
+            writer.add(VISIBLE, new EditWriter.Rows(steps.timed(Plans.select(own, columns)), fields), EditWriter.UNKNOWN);
             return;
         }
         refresh.materialize(change.map(rows -> own).net(columns, List.of())).ifPresent(materialized -> {
@@ -93,7 +92,7 @@ final class ResultWriter {
             if (old.rows() < materialized.table().rows()) {
                 Plan identified = KeyJoins.join(
                         Plan.Join.Kind.LEFT, net.added(), old.scan(), key, List.of(Assignment.keep(rowId())));
-                added = add(identified, StoredSteps.isFew(materialized.table().rows()));
+                added = add(identified, materialized.table().rows());
             }
             if (old.rows() + added != materialized.table().rows()) {
                 throw new SqlException(
@@ -132,7 +131,7 @@ final class ResultWriter {
         TemporaryTable rows = steps.fill(restate ? pairs.rows() : new Plan.Filter(pairs.rows(), unmatched));
         write(pairs, rows, unmatched);
         if (restate) {
-            writer.forget(VISIBLE, steps.own().files(VISIBLE));
+            writer.forget(steps.own().live(VISIBLE));
             writer.restate(identified(sorted(pairs.withOld(new Plan.Filter(rows.scan(), pairs.matched()), rowId()))));
             frozen.ifPresent(
                     region -> writer.restate(identified(sorted(withoutKeys(new Plan.Filter(stored, region))))));
@@ -159,23 +158,23 @@ final class ResultWriter {
                         Plans.select(new Plan.Filter(changed, pairs.wasThere()), Lists.map(removed, pairs::old)),
                         removedFields),
                 rows.rows());
-        add(sorted(pairs.withOld(new Plan.Filter(changed, pairs.isThere()), rowId())), StoredSteps.isFew(rows.rows()));
+        add(sorted(pairs.withOld(new Plan.Filter(changed, pairs.isThere()), rowId())), rows.rows());
     }
 
-    /** With nothing stored there is nothing to compare, and the result goes straight to files. */
+    /** With nothing stored there is nothing to compare, and the result goes straight to storage. */
     private boolean load(Plan result) {
         boolean empty = steps.own().rows(VISIBLE) == 0;
         if (empty) {
             Plan rows = steps.timed(Plans.select(sorted(live(result)), columns));
-            for (Plan slice : order.isEmpty() ? steps.slices(rows) : List.of(rows)) {
-                writer.add(VISIBLE, new EditWriter.Rows(slice, fields), false);
+            for (Plan range : order.isEmpty() ? steps.ranges(rows) : List.of(rows)) {
+                writer.add(VISIBLE, new EditWriter.Rows(range, fields), EditWriter.UNKNOWN);
             }
         }
         return empty;
     }
 
-    private long add(Plan rows, boolean few) {
-        return Lists.sum(writer.add(VISIBLE, identified(rows), few), DataFile::rows);
+    private long add(Plan rows, long atMost) {
+        return Lists.sum(writer.add(VISIBLE, identified(rows), atMost), Slice::rows);
     }
 
     private EditWriter.Rows identified(Plan rows) {

@@ -2,9 +2,6 @@ package dev.firn.persistence.refresh;
 
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
-import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.manifest.LiveFile;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.work.RefreshJob;
@@ -31,12 +28,8 @@ final class StateReuse {
         return now.continues(
                 before,
                 bound.query(),
-                (table, field) -> store.layout(job.input(table).before()).files(Layout.VISIBLE).stream()
-                        .map(LiveFile::file)
-                        .allMatch(file -> {
-                            DataFile.Range values = file.columns().get(field);
-                            return values == null || values.nulls() == file.rows();
-                        }));
+                (table, field) -> store.rows(job.input(table).before()).slices().stream()
+                        .allMatch(slice -> slice.fragment().isAllNull(field)));
     }
 
     /** Whether rows that the last refresh left alone may no longer be frozen. */

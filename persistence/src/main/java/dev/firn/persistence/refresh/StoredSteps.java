@@ -1,9 +1,10 @@
 package dev.firn.persistence.refresh;
 
+import com.google.common.collect.Maps;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.RowSet;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.table.EditWriter;
 import dev.firn.persistence.table.KeyRangeSplit;
 import dev.firn.persistence.table.ReadCounter;
@@ -19,7 +20,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of one refresh, run in a workspace over stored tables. */
 final class StoredSteps implements Steps {
-    private static final long FEW_ROWS = 200_000;
+    
 
     /** Opening more than these costs more than finding out which are needed, however few rows they hold. */
     private static final int FEW_FILES = 4;
@@ -44,7 +44,7 @@ final class StoredSteps implements Steps {
     private final Layout own;
     private final Map<List<Object>, Source> sources = new HashMap<>();
     private final Map<List<Object>, Change> netted = new HashMap<>();
-    private final Map<Source, List<LiveFile>> inputFiles = new HashMap<>();
+    private final Map<Source, RowSet> inputRows = new HashMap<>();
 
     StoredSteps(
             Workspace workspace,
@@ -61,11 +61,11 @@ final class StoredSteps implements Steps {
         this.changes = changes;
         this.writer = writer;
         this.counter = counter;
-        own = store.layout(job.table());
+        own = store.image(job.table()).layout();
         for (Source.Table table : bound.query().inputs()) {
-            Layout layout = store.layout(job.input(table.id()).target());
-            workspace.attach(table, store.relation(workspace, table.id(), layout.files(Layout.VISIBLE), counter));
-            inputFiles.put(table, layout.files(Layout.VISIBLE));
+            RowSet rows = store.rows(job.input(table.id()).target());
+            workspace.attach(table, store.source(workspace, rows, counter));
+            inputRows.put(table, rows);
         }
     }
 
@@ -100,8 +100,7 @@ final class StoredSteps implements Steps {
         }
         Source before = sources.computeIfAbsent(
                 List.of(table.id()),
-                key -> attach(
-                        table.id(), store.layout(job.input(table.id()).before()).files(Layout.VISIBLE)));
+                key -> attach(store.rows(job.input(table.id()).before())));
         return new Plan.Scan(before, scan.columns(), scan.fields());
     }
 
@@ -121,50 +120,47 @@ final class StoredSteps implements Steps {
 
     @Override
     public Source state(int part) {
-        return sources.computeIfAbsent(List.of(part), key -> attach(job.table().table(), own.files(part)));
+        return sources.computeIfAbsent(List.of(part), key -> attach(RowSet.of(job.table().table(), own.live(part))));
     }
 
     @Override
     public void update(int part, Optional<Plan> remove, Plan add, long atMost) {
         long removed = remove.map(rows -> writer.remove(
-                        part, new EditWriter.Rows(rows, List.of(Plan.Scan.POSITION, Plan.Scan.FILE)), atMost))
+                        part, new EditWriter.Rows(rows, List.of(Plan.Scan.POSITION)), atMost))
                 .orElse(0L);
         if (removed < atMost) {
-            writer.add(part, numbered(add), isFew(atMost));
+            writer.add(part, numbered(add), atMost);
         }
     }
 
     @Override
     public Source rebuild(int part, Plan rows) {
-        List<DataFile> files = new ArrayList<>();
-        slices(timed(rows)).forEach(slice -> files.addAll(writer.add(part, numbered(slice), false)));
-        return attach(job.table().table(), Lists.map(files, LiveFile::whole));
+        List<Slice> written = Lists.flatMap(ranges(timed(rows)), some -> writer.add(part, numbered(some), EditWriter.UNKNOWN));
+        return attach(RowSet.of(job.table().table(), written));
     }
 
     /** Splits a large plan into key ranges. One that is not maintained may be non-deterministic, so it stays whole. */
-    List<Plan> slices(Plan rows) {
-        return bound.isMaintained() ? new KeyRangeSplit(inputFiles, store.tuning()).of(rows) : List.of(rows);
+    List<Plan> ranges(Plan rows) {
+        return bound.isMaintained() ? new KeyRangeSplit(Maps.transformValues(inputRows, RowSet::slices), store.tuning()).of(rows) : List.of(rows);
     }
 
     @Override
     public boolean isLarge(Source.Table table) {
         TableChange change = changes.get(table.id());
-        long rows = Lists.sum(inputFiles.getOrDefault(table, List.of()), LiveFile::rows);
+        long rows = Optional.ofNullable(inputRows.get(table)).map(RowSet::rows).orElse(0L);
         return rows + (change == null ? 0 : change.deleted()) > store.tuning().smallTableRows();
     }
 
     @Override
     public boolean isLarge(int part) {
         return own.rows(part) > store.tuning().smallTableRows()
-                || own.files(part).size() > FEW_FILES;
+                || Lists.filter(own.live(part), slice -> !slice.isInline()).size() > FEW_FILES;
     }
 
-    static boolean isFew(long rows) {
-        return rows <= FEW_ROWS;
-    }
+    
 
-    private Source attach(String table, List<LiveFile> files) {
-        return workspace.attach(store.relation(workspace, table, files, counter));
+    private Source attach(RowSet rows) {
+        return workspace.attach(store.source(workspace, rows, counter));
     }
 
     private static EditWriter.Rows numbered(Plan rows) {

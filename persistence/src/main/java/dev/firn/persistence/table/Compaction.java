@@ -1,9 +1,14 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.Deletes;
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.Extent;
+import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.manifest.Rewrite;
+import dev.firn.persistence.manifest.RowSet;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
@@ -12,11 +17,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
-import dev.firn.planner.plan.Source;
-import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
-import dev.firn.planner.type.SqlType;
-import dev.firn.planner.type.Width;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -24,55 +25,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Writes the files of one compaction. It knows columns only as files describe them, so it needs no catalog. */
+/** Writes some slices' rows as new files. It knows columns only as the slices describe them, so it needs no catalog. */
 final class Compaction {
     private static final long CHEAPLY_SORTED = 100_000;
-    private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)");
-    private static final List<SqlType> PLAIN_TYPES = List.of(
-            SqlType.COUNT,
-            SqlType.FLOAT,
-            SqlType.TEXT,
-            SqlType.BOOLEAN,
-            SqlType.BINARY,
-            SqlType.DATE,
-            SqlType.TIME,
-            SqlType.TIMESTAMP_NTZ,
-            SqlType.TIMESTAMP_TZ);
+
+    /** Time travel wants a few rows of history, and skips the row groups without them. */
+    private static final int HISTORY_ROW_GROUP = 16_384;
 
     private final Workspace workspace;
+    private final TableStore store;
     private final WriteAttempt attempt;
-    private final Path folder;
-    private final ParquetWriter parquet;
+    private final FragmentWriter writer;
 
     /** The workspace is wide, so that each column keeps the widest type that any source gives it. */
-    Compaction(Workspace workspace, WriteAttempt attempt, Tuning tuning) {
+    Compaction(Workspace workspace, TableStore store, WriteAttempt attempt) {
         this.workspace = workspace;
+        this.store = store;
         this.attempt = attempt;
-        folder = attempt.folder();
-        parquet = new ParquetWriter(workspace, attempt, tuning);
+        writer = new FragmentWriter(workspace, attempt, store.tuning());
     }
 
-    CompactionRecord.Swap merge(int part, List<LiveFile> sources) {
-        DataFile merged = concatenated(sources).orElseGet(() -> rewritten(sources));
-        long last = sources.stream().mapToLong(live -> live.file().last()).max().orElseThrow();
-        return new CompactionRecord.Swap(
-                part,
-                sources,
-                LiveFile.whole(merged.spanning(sources.get(0).file().first(), last)));
+    /** One file in place of neighbours, which are all live or all history. */
+    Rewrite.Swap merge(List<Slice> sources) {
+        RowSet rows = RowSet.of(attempt.table(), sources);
+        List<Path> paths = checked(rows);
+        DataFile merged = (CompactionPolicy.mayConcatenate(sources) ? concatenated(sources, paths) : Optional.<DataFile>empty())
+                .orElseGet(() -> rewritten(rows));
+        Extent positions = new Extent(
+                sources.stream().mapToLong(Slice::first).min().orElseThrow(),
+                sources.stream().mapToLong(Slice::last).max().orElseThrow());
+        long retired = sources.stream().mapToLong(Slice::retired).max().orElseThrow();
+        return new Rewrite.Swap(List.copyOf(sources), Slice.of(merged, positions).retiredIn(retired));
+    }
+
+    /** Has the files checked again, since any damage would pass for sound under the new file's checksum. */
+    private List<Path> checked(RowSet rows) {
+        List<Path> paths = new SliceGroup(rows, null).files(store.folders());
+        store.folders().store().distrust(paths);
+        workspace.borrow(paths);
+        return paths;
     }
 
     /** Joins the files by copying their row groups. Empty if their schemas differ or the row groups are too small. */
-    private Optional<DataFile> concatenated(List<LiveFile> sources) {
-        List<DataFile> files = Lists.map(sources, LiveFile::file);
-        long rows = Lists.sum(sources, LiveFile::rows);
-        if (!CompactionPolicy.mayConcatenate(sources)) {
-            return Optional.empty();
-        }
-        List<Path> paths = Lists.map(files, file -> folder.resolve(file.name()));
-        workspace.borrow(paths);
+    private Optional<DataFile> concatenated(List<Slice> sources, List<Path> paths) {
+        long rows = Lists.sum(sources, Slice::rows);
         try {
             RowGroupConcat concat = new RowGroupConcat(paths);
             if (!concat.fits()
@@ -80,75 +77,76 @@ final class Compaction {
                     || rows < CompactionPolicy.LEAST_ROW_GROUP * concat.rowGroups()) {
                 return Optional.empty();
             }
-            String name = attempt.newName() + ".parquet";
-            long bytes = concat.writeTo(folder.resolve(name));
-            attempt.sync(folder.resolve(name));
-            Map<Integer, DataFile.Range> columns = new LinkedHashMap<>();
-            files.get(0)
-                    .columns()
-                    .forEach((field, range) -> columns.put(field, Ranges.across(files, field, type(range.physical()))));
-            return Optional.of(new DataFile(name, rows, bytes, 0, 0, columns, null));
+            Path target = attempt.folder().resolve(attempt.newName() + ".parquet");
+            long bytes = concat.writeTo(target);
+            return Optional.of(new DataFile(attempt.keep(target), rows, bytes, ranges(sources), true));
         } catch (IOException e) {
-            throw Io.failure(e, "Cannot join files in " + folder + ": " + e.getMessage());
+            throw Io.failure(e, "Cannot join files in " + attempt.folder() + ": " + e.getMessage());
         }
     }
 
-    private DataFile rewritten(List<LiveFile> sources) {
-        Map<Integer, SqlType> types = new TreeMap<>();
-        for (LiveFile source : sources) {
-            source.file()
+    private static Map<Integer, ColumnRange> ranges(List<Slice> files) {
+        Map<Integer, ColumnRange> ranges = new LinkedHashMap<>();
+        long rows = 0;
+        for (Slice file : files) {
+            long before = rows;
+            ((DataFile) file.fragment())
                     .columns()
-                    .forEach((field, range) -> types.merge(
-                            field, type(range.physical()), (a, b) -> a.precision() >= b.precision() ? a : b));
+                    .forEach((field, range) -> ranges.merge(field, range, (all, next) -> all.plus(before, next, file.rows())));
+            rows += file.rows();
         }
-        List<Field> fields = types.entrySet().stream()
-                .filter(e -> e.getKey() > 0 && !StoredTimes.isNanosField(e.getKey()))
-                .map(e -> Field.of(e.getKey(), "field", e.getValue()))
-                .toList();
-        List<Integer> ids = Lists.concat(Lists.map(fields, Field::id), List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION));
-        List<DataFile> written = parquet.write(inOrder(sources, fields), ids, true);
-        if (written.size() != 1 || written.get(0).rows() != Lists.sum(sources, LiveFile::rows)) {
+        return ranges;
+    }
+
+    private DataFile rewritten(RowSet rows) {
+        List<Slice> sources = rows.slices();
+        boolean live = sources.get(0).retired() == 0;
+        List<Integer> locators = live
+                ? List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION)
+                : List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION, Plan.Scan.RETIRED);
+        List<Field> fields = fields(sources, live);
+        Plan.Scan all = scan(rows, fields, locators);
+        // Large files without removed rows are copied in turn, which avoids a sort and leaves cores to refreshes.
+        Plan inOrder = CompactionPolicy.areWholeFiles(sources) && rows.rows() > CHEAPLY_SORTED
+                ? Plans.unionAll(Lists.map(sources, source -> scan(rows.only(List.of(source)), fields, locators)))
+                : new Plan.Sort(all, List.of(SortKey.ascending(all.column(Plan.Scan.POSITION))), 0, null);
+        int rowGroup = live ? store.tuning().rowGroupRows() : Math.min(HISTORY_ROW_GROUP, store.tuning().rowGroupRows());
+        return counted(writer.files(writer.prepare(inOrder, all.fields()).orElseThrow(), true, rowGroup), rows.rows())
+                .get(0);
+    }
+
+    /** Copies so many visible rows of another table with their ids, as files that need new positions. */
+    List<DataFile> copy(RowSet rows, long count) {
+        checked(rows);
+        Plan.Scan all = scan(rows, fields(rows.slices(), false), List.of(Plan.Scan.ROW_ID));
+        return counted(writer.prepare(all, all.fields()).map(query -> writer.files(query, false)).orElse(List.of()), count);
+    }
+
+    private List<DataFile> counted(List<DataFile> written, long expected) {
+        if (Lists.sum(written, DataFile::rows) != expected) {
             throw new SqlException(
                     ErrorCode.ROW_ID_CHECK,
-                    "Compaction found other rows in " + folder + " than its manifest counts, and changed nothing.");
+                    "Other rows were found for " + attempt.folder() + " than its manifest counts, and nothing was changed.");
         }
-        return written.get(0);
+        return written;
     }
 
-    /** Large consecutive files without deletes are copied in turn, which avoids a sort and leaves cores to refreshes. */
-    private Plan inOrder(List<LiveFile> sources, List<Field> fields) {
-        if (CompactionPolicy.followWhole(sources) && Lists.sum(sources, LiveFile::rows) > CHEAPLY_SORTED) {
-            return Plans.unionAll(Lists.map(sources, source -> scan(List.of(source), fields)));
+    private static List<Field> fields(List<Slice> sources, boolean withKeys) {
+        Map<Integer, StoredType> types = new TreeMap<>();
+        sources.forEach(source ->
+                source.fragment().types().forEach((field, type) -> types.merge(field, type, StoredType::wider)));
+        return types.entrySet().stream()
+                .filter(column -> column.getKey() > 0 && !StoredTimes.isNanosField(column.getKey()))
+                .filter(column -> withKeys || column.getKey() < Layout.FIRST_KEY_FIELD)
+                .map(column -> Field.of(column.getKey(), "field", column.getValue().sqlType()))
+                .toList();
+    }
+
+    private Plan.Scan scan(RowSet rows, List<Field> fields, List<Integer> locators) {
+        Plan.Scan scan = Plan.Scan.of(workspace.attach(store.source(workspace, rows, new ReadCounter())), fields);
+        for (int locator : locators) {
+            scan = scan.with(locator, "locator");
         }
-        Plan.Scan all = scan(sources, fields);
-        return new Plan.Sort(all, List.of(SortKey.ascending(all.column(Plan.Scan.POSITION))), 0, null);
-    }
-
-    private Plan.Scan scan(List<LiveFile> files, List<Field> fields) {
-        Source source = workspace.attach(new FileRelation(folder, files, workspace, new ReadCounter()));
-        return Plan.Scan.of(source, fields).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
-    }
-
-    CompactionRecord.Swap gatherDeletes(int part, LiveFile source) {
-        DataFile file = source.file();
-        workspace.borrow(Lists.map(source.deletes().files(), folder::resolve));
-        String query = "SELECT DISTINCT * FROM (" + FileRelation.positions(folder, source.deletes())
-                + ") WHERE " + Sql.field(Plan.Scan.POSITION) + " BETWEEN " + file.first() + " AND " + file.last()
-                + " ORDER BY 1";
-        List<String> names =
-                Lists.map(parquet.write(query, Map.of(Plan.Scan.POSITION, "BIGINT"), true), DataFile::name);
-        return new CompactionRecord.Swap(
-                part,
-                List.of(source),
-                new LiveFile(file, Deletes.inFiles(source.deletes().rows(), names)));
-    }
-
-    /** A SQL type that has this DuckDB type. */
-    private static SqlType type(String physical) {
-        Matcher decimal = DECIMAL.matcher(physical);
-        return decimal.matches()
-                ? SqlType.number(Integer.parseInt(decimal.group(1)), Integer.parseInt(decimal.group(2)))
-                : Lists.find(PLAIN_TYPES, type -> Width.WIDE.physical(type).equals(physical))
-                        .orElseThrow();
+        return scan;
     }
 }

@@ -1,6 +1,6 @@
 package dev.firn.persistence.table;
 
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.planner.change.Origin;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -23,14 +23,14 @@ import java.util.function.UnaryOperator;
  * Cuts a large join or grouping into ranges of a key that its inputs' files are ordered by. Each range fits in memory,
  * where the whole would spill several times its size and come out in no order that prunes.
  */
-public record KeyRangeSplit(Map<Source, List<LiveFile>> files, long fileRows) {
+public record KeyRangeSplit(Map<Source, List<Slice>> files, long fileRows) {
     private static final int FILES_A_SLICE = 8;
 
     /** Files at the edge of a range are handed to two slices. More than this in one means that the key is scattered. */
     private static final int MOST_FILES_A_SLICE = 2 * FILES_A_SLICE;
 
     /** @param files of every source that a plan may be cut over */
-    public KeyRangeSplit(Map<Source, List<LiveFile>> files, Tuning tuning) {
+    public KeyRangeSplit(Map<Source, List<Slice>> files, Tuning tuning) {
         this(files, (long) tuning.rowGroupRows() * tuning.rowGroupsPerFile());
     }
 
@@ -86,8 +86,8 @@ public record KeyRangeSplit(Map<Source, List<LiveFile>> files, long fileRows) {
     /** Rising values, with about a slice of rows between each and the next. */
     private List<Expr> bounds(Origin origin) {
         Map<Object, Long> starting = new TreeMap<>(ValueOrder::compare);
-        for (LiveFile live : files(origin.scan())) {
-            new Pruning(origin.scan(), live.file())
+        for (Slice live : files(origin.scan())) {
+            new Pruning(origin.scan(), live)
                     .least(origin.column())
                     .ifPresent(least -> starting.merge(least, live.rows(), Long::sum));
         }
@@ -118,16 +118,16 @@ public record KeyRangeSplit(Map<Source, List<LiveFile>> files, long fileRows) {
     private long rowsMeeting(Origin origin, UnaryOperator<Expr> range) {
         Expr condition = range.apply(origin.column());
         return files(origin.scan()).stream()
-                .filter(live -> new Pruning(origin.scan(), live.file()).mayHold(condition))
-                .mapToLong(LiveFile::rows)
+                .filter(live -> new Pruning(origin.scan(), live).mayHold(condition))
+                .mapToLong(Slice::rows)
                 .sum();
     }
 
     private long rows(Plan.Scan scan) {
-        return Lists.sum(files(scan), LiveFile::rows);
+        return Lists.sum(files(scan), Slice::rows);
     }
 
-    private List<LiveFile> files(Plan.Scan scan) {
+    private List<Slice> files(Plan.Scan scan) {
         return files.getOrDefault(scan.source(), List.of());
     }
 }

@@ -1,5 +1,7 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
@@ -51,11 +53,11 @@ final class KeyRanges {
         return Optional.empty();
     }
 
-    private static Optional<List<String>> of(RangeHint keys, int field, DataFile.@Nullable Range range) {
-        if (range == null || !range.physical().equals("BIGINT") || range.min() == null || range.max() == null) {
+    private static Optional<List<String>> of(RangeHint keys, int field, @Nullable ColumnRange range) {
+        if (range == null || !range.type().equals(StoredType.INT64) || !(range.min() instanceof Long min) || !(range.max() instanceof Long max)) {
             return Optional.empty();
         }
-        Interval whole = new Interval(new BigDecimal(range.min()), new BigDecimal(range.max()));
+        Interval whole = new Interval(BigDecimal.valueOf(min), BigDecimal.valueOf(max));
         BigDecimal near =
                 whole.length().divideToIntegralValue(BigDecimal.valueOf(NEAR)).max(BigDecimal.ONE);
         Deque<Interval> intervals = new ArrayDeque<>();

@@ -1,6 +1,8 @@
 package dev.firn.persistence.table;
 
-import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredType;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
@@ -11,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 
-/** Decides from a file's column ranges whether any of its rows can meet a condition. When unsure, it says yes. */
-record Pruning(Plan.Scan scan, DataFile file) {
+/** Decides from a slice's column ranges whether any of its rows can meet a condition. When unsure, it says yes. */
+record Pruning(Plan.Scan scan, Slice slice) {
 
     boolean mayHold(Expr condition) {
         if (condition instanceof Expr.Literal literal) {
@@ -60,21 +62,21 @@ record Pruning(Plan.Scan scan, DataFile file) {
     /** The least value of a column, if the file records it. */
     Optional<Object> least(Column column) {
         return range(column)
-                .flatMap(range -> Ranges.bounds(range, column.type()))
-                .map(Ranges.Bounds::min);
+                .flatMap(range -> range.bounds(column.type()))
+                .map(ColumnRange.Bounds::min);
     }
 
     private boolean within(Expr column, BiPredicate<Object, Object> test) {
         return range(column)
-                .map(range -> Ranges.bounds(range, column.type())
+                .map(range -> range.bounds(column.type())
                         .map(bounds -> test.test(
                                 bounds.min(), hasNanos(column) ? StoredTimes.ceiling(bounds.max()) : bounds.max()))
-                        .orElse(range.nulls() < file.rows()))
+                        .orElse(range.nulls() < slice.fragment().rows()))
                 .orElse(true);
     }
 
     private boolean hasNanos(Expr column) {
-        return StoredTimes.hasNanos(file, field(column));
+        return StoredTimes.hasNanos(slice.fragment(), field(column));
     }
 
     /** The field id of a column of the scan, or 0 for any other expression. */
@@ -83,12 +85,11 @@ record Pruning(Plan.Scan scan, DataFile file) {
         return index < 0 ? 0 : scan.fields().get(index);
     }
 
-    private Optional<DataFile.Range> range(Expr expr) {
+    private Optional<ColumnRange> range(Expr expr) {
         int field = field(expr);
-        if (field == Plan.Scan.ROW_ID && !file.stores(field)) {
-            return Optional.of(
-                    new DataFile.Range("BIGINT", String.valueOf(file.first()), String.valueOf(file.last()), 0));
+        if (field == Plan.Scan.ROW_ID && !slice.fragment().stores(field)) {
+            return Optional.of(new ColumnRange(StoredType.INT64, slice.first(), slice.last(), 0));
         }
-        return field > 0 ? Optional.ofNullable(file.columns().get(field)) : Optional.empty();
+        return field > 0 ? slice.fragment().range(field) : Optional.empty();
     }
 }

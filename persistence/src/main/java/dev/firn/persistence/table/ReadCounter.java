@@ -8,8 +8,9 @@ public final class ReadCounter {
     private long rows;
     private long bytes;
 
-    void count(DataFile file) {
-        count(file, file.rows());
+    /** Rows of the tail, which no file has. */
+    void countInline(long rowsRead) {
+        rows += rowsRead;
     }
 
     /** Some of a file's row groups, whose bytes are reckoned by their share of its rows. */

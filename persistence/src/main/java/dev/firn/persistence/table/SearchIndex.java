@@ -6,7 +6,8 @@ import com.google.common.hash.Funnels;
 import com.google.common.hash.Hashing;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.RowSet;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.plan.Source;
@@ -55,11 +56,12 @@ record SearchIndex(List<Group> groups) {
         return group + ":" + (value instanceof BigDecimal number ? number.stripTrailingZeros() : value);
     }
 
-    static SearchIndex build(Workspace workspace, Path folder, DataFile file, Field field) {
-        Source source =
-                workspace.attach(new FileRelation(folder, List.of(LiveFile.whole(file)), workspace, new ReadCounter()));
+    static SearchIndex build(Workspace workspace, TableStore store, String table, Slice slice, Field field) {
+        DataFile file = (DataFile) slice.fragment();
+        RowSet all = RowSet.of(table, List.of(Slice.of(file, slice.positions())));
+        Source source = workspace.attach(store.source(workspace, all, new ReadCounter()));
         Plan.Scan scan = Plan.Scan.of(source, List.of(field)).with(Plan.Scan.POSITION, "position");
-        Builder builder = new Builder(groupSizes(workspace, folder.resolve(file.name())));
+        Builder builder = new Builder(groupSizes(workspace, store.folder(table).resolve(file.name())));
         workspace.forEachRow(
                 new Plan.Sort(scan, List.of(SortKey.ascending(scan.column(Plan.Scan.POSITION))), 0, null),
                 row -> builder.add(((BigDecimal) Objects.requireNonNull(row.get(1))).longValueExact(), row.get(0)));

@@ -6,8 +6,7 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.thread.Threads;
@@ -34,7 +33,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Finds the row groups that can hold the values of a point lookup. An index is a file beside its data file, derived from
- * it and deleted with it. No commit waits for one: a lookup that misses an index reads the data file, and has the index
+ * it and swept away after it. No commit waits for one: a lookup that misses an index reads the data file, and has the index
  * built in the background.
  */
 public final class SearchIndexes implements AutoCloseable {
@@ -69,42 +68,37 @@ public final class SearchIndexes implements AutoCloseable {
 
     /** As {@link TableStore#attach}, for a table with these searched fields. */
     public void attach(Workspace workspace, Source source, Version version, List<Field> searched, ReadCounter counter) {
-        Path folder = tables.folder(version.table());
         workspace.attach(
                 source,
-                new FileRelation(
-                        folder,
-                        tables.layout(version).files(Layout.VISIBLE),
-                        workspace,
-                        counter,
-                        (file, scan, condition) -> narrow(folder, file, searched, scan, condition)));
+                new RowSetSource(workspace, tables.folders(), tables.rows(version), counter,
+                        (file, scan, condition) -> narrow(version.table(), file, searched, scan, condition)));
     }
 
     /** Builds every index that a version lacks. */
     public void complete(Workspace workspace, Version version, List<Field> searched) {
-        Path folder = tables.folder(version.table());
-        for (LiveFile live : tables.layout(version).files(Layout.VISIBLE)) {
+        for (Slice live : tables.rows(version).slices()) {
             for (Field field : searched) {
-                if (deservesIndex(live.file(), field)
-                        && find(path(folder, live.file(), field)).isEmpty()) {
-                    build(workspace, folder, live.file(), field);
+                if (deservesIndex(live, field)
+                        && find(path(version.table(), live, field)).isEmpty()) {
+                    build(workspace, version.table(), live, field);
                 }
             }
         }
     }
 
-    private boolean deservesIndex(DataFile file, Field field) {
-        return file.inStore()
+    private boolean deservesIndex(Slice slice, Field field) {
+        return slice.fragment() instanceof DataFile file
+                && slice.retired() == 0
                 && file.stores(field.id())
                 && file.rows() * 8 >= tables.tuning().rowGroupRows();
     }
 
-    private static Path path(Path folder, DataFile file, Field field) {
-        return folder.resolve(file.name() + "." + field.id() + ".search");
+    private Path path(String table, Slice file, Field field) {
+        return tables.folder(table).resolve(((DataFile) file.fragment()).name() + "." + field.id() + ".search");
     }
 
     private Optional<List<SearchIndex.Group>> narrow(
-            Path folder, DataFile file, List<Field> searched, Plan.Scan scan, Expr condition) {
+            String table, Slice file, List<Field> searched, Plan.Scan scan, Expr condition) {
         List<SearchIndex.Group> candidates = null;
         for (Expr term : Logic.conjuncts(condition)) {
             Lookup lookup = Lookup.of(term)
@@ -117,9 +111,9 @@ public final class SearchIndexes implements AutoCloseable {
                         || !deservesIndex(file, field)) {
                     continue;
                 }
-                Optional<SearchIndex> index = find(path(folder, file, field));
+                Optional<SearchIndex> index = find(path(table, file, field));
                 if (index.isEmpty()) {
-                    buildLater(folder, file, field);
+                    buildLater(table, file, field);
                     continue;
                 }
                 List<SearchIndex.Group> known = candidates;
@@ -148,10 +142,10 @@ public final class SearchIndexes implements AutoCloseable {
         }
     }
 
-    private void build(Workspace workspace, Path folder, DataFile file, Field field) {
-        Path path = path(folder, file, field);
+    private void build(Workspace workspace, String table, Slice file, Field field) {
+        Path path = path(table, file, field);
         try {
-            SearchIndex index = SearchIndex.build(workspace, folder, file, field);
+            SearchIndex index = SearchIndex.build(workspace, tables, table, file, field);
             byte[] bytes = index.encode();
             store.write(path, bytes);
             cache.put(path, new Cached(index, bytes.length));
@@ -160,8 +154,8 @@ public final class SearchIndexes implements AutoCloseable {
         }
     }
 
-    private synchronized void buildLater(Path folder, DataFile file, Field field) {
-        Path path = path(folder, file, field);
+    private synchronized void buildLater(String table, Slice file, Field field) {
+        Path path = path(table, file, field);
         Cancellation cancellation = new Cancellation();
         if (builder.isShutdown() || building.putIfAbsent(path, cancellation) != null) {
             return;
@@ -169,7 +163,7 @@ public final class SearchIndexes implements AutoCloseable {
         builder.execute(() -> {
             try {
                 executor.run(Executor.Size.LARGE, cancellation, workspace -> {
-                    build(workspace, folder, file, field);
+                    build(workspace, table, file, field);
                     return path;
                 });
             } catch (SqlException e) {

@@ -1,6 +1,6 @@
 package dev.firn.persistence.table;
 
-import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.Fragment;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Plan;
@@ -17,12 +17,12 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * How files, carried rows and change batches hold a time. Its own column has the microseconds. If a write may have met finer
+ * How files and batches hold a time. Its own column has the microseconds. If a write may have met finer
  * times, a second column has the last three digits, and NULL where those are 0. So data without them is stored, pruned and
  * read as if they did not exist, and a file's description tells whether a scan needs a width with nanoseconds.
  */
 final class StoredTimes {
-    static final String NANOS_TYPE = "BIGINT";
+    
 
     /** The second column's field id is the first one's plus this. */
     private static final int NANOS_FIELDS = 1_000_000_000;
@@ -38,22 +38,18 @@ final class StoredTimes {
     }
 
     /** Whether some value of a field has digits beyond microseconds. */
-    static boolean hasNanos(DataFile file, int field) {
-        DataFile.Range nanos = field > 0 ? file.columns().get(nanosField(field)) : null;
-        return nanos != null && nanos.nulls() != file.rows();
+    static boolean hasNanos(Fragment rows, int field) {
+        return field > 0 && !rows.isAllNull(nanosField(field));
     }
 
-    /** Select items that store a time under its field's name, with or without a column for nanoseconds. */
-    static String split(int field, SqlType type, Width width, boolean withNanos) {
+    /** Select items that store a time under its field's name, and its nanoseconds if the width has them. */
+    static String split(int field, SqlType type, Width width) {
         String name = Sql.field(field);
         if (!type.holdsTimeOfDay() || !width.hasNanos()) {
             return name;
         }
-        String micros = Nanos.micros("q." + name, type, width) + " AS " + name;
-        return withNanos
-                ? micros + ", NULLIF(" + Nanos.nanos("q." + name, type, width) + ", 0) AS "
-                        + Sql.field(nanosField(field))
-                : micros;
+        return Nanos.micros("q." + name, type, width) + " AS " + name + ", NULLIF(" + Nanos.nanos("q." + name, type, width)
+                + ", 0) AS " + Sql.field(nanosField(field));
     }
 
     /** A query of {@link #split} items over another. */
@@ -81,7 +77,7 @@ final class StoredTimes {
      * Conditions on stored microseconds that follow from a scan's condition. DuckDB skips row groups by them, which it cannot do
      * by a condition on the joined value.
      */
-    static List<String> hints(String relation, DataFile file, Plan.Scan scan, Expr condition) {
+    static List<String> hints(String relation, Fragment file, Plan.Scan scan, Expr condition) {
         List<String> hints = new ArrayList<>();
         for (Expr term : Logic.conjuncts(condition)) {
             if (!(term instanceof Expr.Call call) || call.args().size() < 2) {

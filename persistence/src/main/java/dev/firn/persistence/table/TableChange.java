@@ -1,117 +1,118 @@
 package dev.firn.persistence.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.VersionHistory;
+import dev.firn.persistence.manifest.EditRecord;
+import dev.firn.persistence.manifest.RowSet;
+import dev.firn.persistence.manifest.Slice;
+import dev.firn.persistence.manifest.TableImage;
+import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Commit;
-import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.PendingChanges;
+import dev.firn.persistence.version.StoredCbor;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.change.Change;
+import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.plan.Plans;
+import dev.firn.planner.plan.Source;
 import dev.firn.planner.type.SqlType;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
-/** What happened to a table between two versions, taken from pushed batches where they are at hand and else from its files. */
+/** What happened to a table between two versions: from the batches that were pushed, and for the rest from the table. */
 public final class TableChange {
-    private final VersionHistory history;
-    private final Path folder;
-    private final Version version;
-    private final List<Written> pushed = new ArrayList<>();
-    private final List<Edit> missed = new ArrayList<>();
+    private final TableStore store;
+    private final List<RowSet> added = new ArrayList<>();
+    private final List<RowSet> removed = new ArrayList<>();
+    private long fromInbox;
+    private long fromVersions;
 
-    TableChange(VersionHistory history, Path folder, long after, Version version, PendingChanges inbox) {
-        this.history = history;
-        this.folder = folder;
-        this.version = version;
+    TableChange(TableStore store, long after, Version version, PendingChanges inbox) {
+        this.store = store;
         if (after == version.number()) {
             return;
         }
-        Map<String, Written> arrived = new HashMap<>();
-        inbox.between(version.table(), after, version.number())
-                .forEach(batch -> arrived.put(batch.change().edit().name(), batch.change()));
-        for (Commit commit : history.commitsAfter(after, version)) {
-            for (Edit edit : Lists.filter(commit.edits(), Edit::visible)) {
-                Written batch = arrived.get(edit.name());
-                if (batch == null) {
-                    missed.add(edit);
-                } else {
-                    pushed.add(new Written(edit, batch.rows()));
-                }
+        List<Slice> pushedAdded = new ArrayList<>();
+        List<Slice> pushedRemoved = new ArrayList<>();
+        long reached = after;
+        for (ChangeBatch batch : inbox.between(version.table(), after, version.number())) {
+            List<EditRecord> edits = inlineEdits(batch);
+            if (!edits.isEmpty()) {
+                readFromTable(version, reached, batch.version() - 1);
+                edits.forEach(edit -> pushedAdded.addAll(edit.visible().added()));
+                edits.forEach(edit -> pushedRemoved.addAll(edit.retired()));
+                reached = batch.version();
+                fromInbox++;
             }
+        }
+        readFromTable(version, reached, version.number());
+        added.add(RowSet.of(version.table(), pushedAdded));
+        removed.add(RowSet.of(version.table(), pushedRemoved));
+    }
+
+    /** The edits of a batch, if it has every row that they show. A file that it names may have been merged away. */
+    private static List<EditRecord> inlineEdits(ChangeBatch batch) {
+        byte[] bytes = batch.commit();
+        Commit commit = bytes == null ? null : Commit.decode(bytes);
+        if (commit == null || commit.edits().stream().anyMatch(edit -> edit.record() == null)) {
+            return List.of();
+        }
+        List<EditRecord> edits =
+                EditRecord.placed(commit, edit -> StoredCbor.decode(requireNonNull(edit.record()), EditRecord.class));
+        return edits.stream().allMatch(EditRecord::holdsItsChange) ? edits : List.of();
+    }
+
+    private void readFromTable(Version version, long after, long upTo) {
+        if (after < upTo) {
+            TableImage image = store.image(version);
+            added.add(image.added(after, upTo));
+            removed.add(image.removed(after, upTo));
+            fromVersions += upTo - after;
         }
     }
 
+    /** How many versions' rows came from the inbox. */
     public long batchesFromInbox() {
-        return pushed.size();
+        return fromInbox;
     }
 
     public long batchesFromVersions() {
-        return missed.size();
+        return fromVersions;
     }
 
     public long inserted() {
-        return Lists.sum(edits(), Edit::inserted);
+        return Lists.sum(added, RowSet::rows);
     }
 
     public long deleted() {
-        return Lists.sum(edits(), Edit::deleted);
-    }
-
-    private List<Edit> edits() {
-        return Lists.concat(Lists.map(pushed, Written::edit), missed);
+        return Lists.sum(removed, RowSet::rows);
     }
 
     /** The scan's columns and a weight of +1 or -1, for each row added or removed. Rows that cancel are still there. */
     public Plan rows(Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter) {
-        List<Plan> plans = Lists.concat(
-                fromFiles(workspace, scan, weight, counter),
-                ArrowChanges.decode(
-                        workspace,
-                        carried(),
-                        scan,
-                        weight,
-                        streams -> Lists.map(streams, rows ->
-                                (Plan) workspace.materialize(rows).scan())));
-        return union(plans, Lists.plus(scan.columns(), weight));
+        List<Plan> plans = new ArrayList<>();
+        for (int sign : List.of(1, -1)) {
+            for (RowSet rows : Lists.filter(sign > 0 ? added : removed, some -> some.rows() > 0)) {
+                Source source = workspace.attach(store.source(workspace, rows, counter));
+                plans.add(Plans.extend(
+                        new Plan.Scan(source, scan.columns(), scan.fields()),
+                        List.of(new Assignment(weight, Expr.Literal.count(sign)))));
+            }
+        }
+        return plans.size() == 1 ? plans.get(0) : new Plan.UnionAll(plans, Lists.plus(scan.columns(), weight));
     }
 
     /** The same without the rows that cancel, for a scan that has the row id. */
     public Change net(Workspace workspace, Plan.Scan scan, ReadCounter counter) {
         Column weight = Column.fresh("weight", SqlType.COUNT);
-        if (deleted() == 0) {
-            return new Change(rows(workspace, scan, weight, counter), weight, true);
-        }
-        return ArrowChanges.decode(workspace, carried(), scan, weight, streams -> {
-            Plan rows = union(
-                    Lists.concat(fromFiles(workspace, scan, weight, counter), streams),
-                    Lists.plus(scan.columns(), weight));
-            return new Change(rows, weight, false)
-                    .net(scan.columns(), List.of())
-                    .map(net -> workspace.materialize(net).scan());
-        });
-    }
-
-    private List<Written> carried() {
-        return Lists.filter(pushed, batch -> batch.rows() != null);
-    }
-
-    private List<Plan> fromFiles(Workspace workspace, Plan.Scan scan, Column weight, ReadCounter counter) {
-        WeightedFiles files = new WeightedFiles();
-        for (Edit edit :
-                Lists.concat(Lists.map(Lists.filter(pushed, batch -> batch.rows() == null), Written::edit), missed)) {
-            files.include(history.record(version, edit), edit.firstPosition());
-        }
-        return files.plans(workspace, folder, scan, weight, counter);
-    }
-
-    private static Plan union(List<Plan> plans, List<Column> columns) {
-        return plans.size() == 1 ? plans.get(0) : new Plan.UnionAll(plans, columns);
+        Change all = new Change(rows(workspace, scan, weight, counter), weight, deleted() == 0);
+        return all.insertOnly()
+                ? all
+                : all.net(scan.columns(), List.of()).map(net -> workspace.materialize(net).scan());
     }
 }

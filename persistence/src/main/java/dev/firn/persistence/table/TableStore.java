@@ -1,24 +1,26 @@
 package dev.firn.persistence.table;
 
+import dev.firn.persistence.batch.RowBatch;
 import dev.firn.persistence.executor.ScanSource;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.CommitLog;
+import dev.firn.persistence.manifest.Extent;
+import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.manifest.LiveFile;
-import dev.firn.persistence.manifest.Manifest;
+import dev.firn.persistence.manifest.RowSet;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.TableFolders;
-import dev.firn.persistence.manifest.VersionHistory;
+import dev.firn.persistence.manifest.TableImage;
+import dev.firn.persistence.manifest.TableImages;
 import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.store.Store;
-import dev.firn.persistence.version.CarriedRows;
-import dev.firn.persistence.version.Checkpoint;
-import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
+import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
 import dev.firn.planner.plan.Mutation;
@@ -27,27 +29,28 @@ import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.type.Field;
+import dev.firn.planner.type.SqlType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the versions of tables, and writes the edits that their actors then commit. */
 public final class TableStore {
-    private static final long FEW_ROWS = 500_000;
+    /** How many rows a mutation touched, and its edit if it touched any. */
+    public record Mutated(Optional<Edit> edit, long inserted, long updated, long deleted) {}
 
     private final TableFolders folders;
-    private final VersionHistory history;
+    private final TableImages images;
     private final Tuning tuning;
 
-    public TableStore(Store store, Path root, LongSupplier clock, Tuning tuning) {
+    public TableStore(Store store, Path root, CommitLog commits, LongSupplier clock, Tuning tuning) {
         this.tuning = tuning;
         folders = new TableFolders(store, root, clock);
-        history = new VersionHistory(folders);
+        images = new TableImages(folders, commits);
     }
 
     public Tuning tuning() {
@@ -59,8 +62,22 @@ public final class TableStore {
         return folders.folder(table);
     }
 
-    TableFolders folders() {
+    public TableFolders folders() {
         return folders;
+    }
+
+    TableImages images() {
+        return images;
+    }
+
+    /** The table after its last commit, whichever version is named. */
+    public TableImage image(Version version) {
+        return images.of(version);
+    }
+
+    /** The rows that a version shows. */
+    public RowSet rows(Version version) {
+        return image(version).rows(version.number());
     }
 
     /** Says which version the scans of each table read. */
@@ -69,67 +86,56 @@ public final class TableStore {
     }
 
     public void attach(Workspace workspace, Map<Source.Table, Version> versions, ReadCounter counter) {
-        versions.forEach((source, version) -> workspace.attach(source, relation(workspace, version, counter)));
+        versions.forEach((source, version) -> workspace.attach(source, source(workspace, rows(version), counter)));
     }
 
-    public ScanSource relation(Workspace workspace, String table, List<LiveFile> files, ReadCounter counter) {
-        return new FileRelation(folders.folder(table), files, workspace, counter);
-    }
-
-    /** The rows that a version shows. */
-    public ScanSource relation(Workspace workspace, Version version, ReadCounter counter) {
-        return relation(workspace, version.table(), layout(version).files(Layout.VISIBLE), counter);
-    }
-
-    public Layout layout(Version version) {
-        return history.layout(version);
+    public ScanSource source(Workspace workspace, RowSet rows, ReadCounter counter) {
+        return new RowSetSource(workspace, folders, rows, counter, RowSetSource.Finder.NONE);
     }
 
     /** Time travel: the version that was current at an instant. Before the first commit, the table is empty. */
     public Version at(Version version, long stamp) {
-        return history.at(version, stamp);
+        return version.asOf(Math.min(version.number(), image(version).at(stamp).orElseThrow(TableImage::expired)));
     }
 
     public TableChange change(long after, Version version, PendingChanges inbox) {
-        return new TableChange(history, folders.folder(version.table()), after, version, inbox);
+        return new TableChange(this, after, version, inbox);
     }
 
     /** The stamp of the first commit after one version, up to the given one. */
     public OptionalLong firstStampAfter(long after, Version version) {
         return after == version.number()
                 ? OptionalLong.empty()
-                : history.commitsAfter(after, version).stream()
-                        .mapToLong(Commit::stamp)
-                        .findFirst();
+                : OptionalLong.of(image(version).entry(after + 1).stamp());
     }
 
-    /** Starts an edit of a table whose readers see these fields. */
-    public EditWriter edit(Workspace workspace, String table, List<Field> fields) {
-        return new EditWriter(workspace, folders.begin(table), fields, tuning);
+    /** Starts an edit. {@code likelyFew} is whether the rows that it gets without a bound will probably fit into its commit. */
+    public EditWriter edit(Workspace workspace, String table, boolean likelyFew) {
+        return new EditWriter(workspace, folders.begin(table), tuning, likelyFew);
     }
 
     /** Writes rows that have a column for each field, in order. A sorted plan is stored in its order, row group by row group. */
-    public Optional<Written> insert(Workspace workspace, String table, List<Field> fields, Plan rows) {
-        try (EditWriter writer = edit(workspace, table, fields)) {
-            writer.add(Layout.VISIBLE, new EditWriter.Rows(rows, Lists.map(fields, Field::id)), false);
+    public Optional<Edit> insert(Workspace workspace, String table, List<Field> fields, Plan rows) {
+        try (EditWriter writer = edit(workspace, table, !workspace.isLarge())) {
+            writer.add(Layout.VISIBLE, new EditWriter.Rows(rows, Lists.map(fields, Field::id)), EditWriter.UNKNOWN);
             return writer.finish();
         }
     }
 
     /**
-     * An insert whose rows travel in the commit's event; empty if they are too large for that.
+     * An insert that needs no executor; empty if the rows are too large for a commit.
      *
      * @param rows of the Java values that {@link SqlType.Kind} names, with one for each field
      */
-    public Optional<Written> carry(List<Field> fields, List<List<@Nullable Object>> rows) {
-        Edit edit = folders.carry(CarriedCells.encode(fields, rows));
-        return edit.visible() && edit.bytes() <= CarriedRows.MAX_BYTES
-                ? Optional.of(new Written(edit, null))
-                : Optional.empty();
+    public Optional<Edit> insert(String table, List<Field> fields, List<List<@Nullable Object>> rows) {
+        try (EditDraft draft = new EditDraft(folders.begin(table))) {
+            RowBatch batch = rows.size() > tuning.inlineRows() ? null : ConstantRows.batch(fields, rows);
+            if (batch != null && batch.bytes() <= draft.room()) {
+                draft.add(Layout.VISIBLE, new InlineRows(batch), false);
+            }
+            return draft.finish();
+        }
     }
-
-    /** How many rows a mutation touched, and its edit if it touched any. */
-    public record Mutated(Optional<Written> written, long inserted, long updated, long deleted) {}
 
     /** Writes an UPDATE, DELETE or MERGE. Its target must be attached, and the write lease held from that read on. */
     public Mutated mutate(Workspace workspace, String table, List<Field> fields, Mutation mutation) {
@@ -140,7 +146,7 @@ public final class TableStore {
         if (touched.rows() == 0) {
             return new Mutated(Optional.empty(), 0, 0, 0);
         }
-        try (EditWriter writer = edit(workspace, table, fields)) {
+        try (EditWriter writer = edit(workspace, table, false)) {
             Plan old = Plans.select(new Plan.Filter(touched.scan(), Logic.notNull(rowId)), target.columns());
             long removed = writer.remove(Layout.VISIBLE, new EditWriter.Rows(old, target.fields()), touched.rows());
             long added = 0;
@@ -150,10 +156,7 @@ public final class TableStore {
                         Lists.map(
                                 Lists.plus(mutation.after(), rowId),
                                 column -> Assignment.fresh(column.name(), column)));
-                List<Integer> ids = Lists.plus(Lists.map(fields, Field::id), Plan.Scan.ROW_ID);
-                added = writer.add(Layout.VISIBLE, new EditWriter.Rows(kept, ids), touched.rows() <= FEW_ROWS).stream()
-                        .mapToLong(DataFile::rows)
-                        .sum();
+                added = Lists.sum(writer.add(Layout.VISIBLE, withIds(kept, fields), touched.rows()), Slice::rows);
             }
             long inserted = touched.rows() - removed;
             return new Mutated(writer.finish(), inserted, added - inserted, touched.rows() - added);
@@ -165,40 +168,69 @@ public final class TableStore {
      *
      * @param rows with a column for each field, and then the row id
      */
-    public Optional<Written> reorder(Workspace workspace, Version version, List<Field> fields, Plan rows) {
-        try (EditWriter writer = edit(workspace, version.table(), fields)) {
-            writer.forget(Layout.VISIBLE, layout(version).files(Layout.VISIBLE));
-            writer.restate(new EditWriter.Rows(rows, Lists.plus(Lists.map(fields, Field::id), Plan.Scan.ROW_ID)));
+    public Optional<Edit> reorder(Workspace workspace, Version version, List<Field> fields, Plan rows) {
+        try (EditWriter writer = edit(workspace, version.table(), false)) {
+            writer.forget(rows(version).slices());
+            writer.restate(withIds(rows, fields));
             return writer.finish();
         }
     }
 
     /** Removes every row of a version without reading any. The write lease must be held. */
-    public Optional<Written> truncate(Workspace workspace, Version version, List<Field> fields) {
-        try (EditWriter writer = edit(workspace, version.table(), fields)) {
-            writer.clear(Layout.VISIBLE, layout(version).files(Layout.VISIBLE));
+    public Optional<Edit> truncate(Version version) {
+        try (EditDraft draft = new EditDraft(folders.begin(version.table()))) {
+            draft.clear(Layout.VISIBLE, rows(version).slices(), false);
+            return draft.finish();
+        }
+    }
+
+    /**
+     * One edit in place of a transaction's last ones: what they remove of the earlier rows, and what they leave of their own.
+     *
+     * @param before the version as the transaction saw it before them
+     */
+    public Optional<Edit> fold(Workspace workspace, Version before, List<Edit> edits, List<Field> fields) {
+        String table = before.table();
+        TableImage after = image(before.over(edits));
+        EditTotals totals = EditTotals.of(edits);
+        long own = Edit.PROVISIONAL + edits.get(0).offset();
+        Plan.Scan gone = scan(
+                        workspace,
+                        new RowSet(
+                                table,
+                                after.layout().history(),
+                                List.of(new Extent(0, own - 1)),
+                                Extent.from(before.number() + 1),
+                                totals.deleted()),
+                        fields)
+                .with(Plan.Scan.POSITION, "position");
+        Plan.Scan left = scan(
+                workspace,
+                new RowSet(table, after.layout().live(Layout.VISIBLE), List.of(Extent.from(own)), Extent.ALL, totals.inserted()),
+                fields);
+        Column id = left.column(Plan.Scan.ROW_ID);
+        Expr earlierId = Logic.CASE.of(Logic.LESS.of(id, Expr.Literal.count(own)), id, Expr.Literal.nullOf(id.type()));
+        Plan inOrder = new Plan.Project(
+                left, Lists.map(left.columns(), column -> Assignment.fresh(column.name(), column.equals(id) ? earlierId : column)));
+        try (EditWriter writer = edit(workspace, table, false)) {
+            writer.remove(Layout.VISIBLE, new EditWriter.Rows(gone, gone.fields()), totals.deleted());
+            writer.add(Layout.VISIBLE, withIds(inOrder, fields), totals.inserted());
             return writer.finish();
         }
     }
 
-    /** A first version for a new table, with the visible rows of another's version in the same files. */
-    public Version cloneAs(String table, Version source, long stamp) {
-        Layout layout = Layout.EMPTY.with(Layout.VISIBLE, layout(source).files(Layout.VISIBLE));
-        long number = Version.empty(table).number() + 1;
-        try (WriteAttempt attempt = folders.begin(table)) {
-            attempt.share(source.table(), layout.names().collect(Collectors.toSet()));
-            String manifest = attempt.describe(
-                    "manifest",
-                    new Manifest(layout, null, List.of(new Commit(1, number, stamp, List.of())), attempt.startedAt()));
-            attempt.finish();
-            Checkpoint first = new Checkpoint(manifest, 1, number, layout.bytes(Layout.VISIBLE));
-            return new Version(table, number, layout.rows(Layout.VISIBLE), source.nextPosition(), first, List.of());
-        }
+    private Plan.Scan scan(Workspace workspace, RowSet rows, List<Field> fields) {
+        return Plan.Scan.of(workspace.attach(source(workspace, rows, new ReadCounter())), fields)
+                .with(Plan.Scan.ROW_ID, "row id");
+    }
+
+    private static EditWriter.Rows withIds(Plan rows, List<Field> fields) {
+        return new EditWriter.Rows(rows, Lists.plus(Lists.map(fields, Field::id), Plan.Scan.ROW_ID));
     }
 
     /** Deletes the files of an edit that is known not to have been committed. */
     public void discard(String table, Edit edit) {
-        if (edit.carried() == null) {
+        if (edit.totals().withFiles() > 0) {
             WriteAttempt.discard(folders, table, edit.name());
         }
     }

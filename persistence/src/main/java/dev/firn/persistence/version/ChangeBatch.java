@@ -1,10 +1,17 @@
 package dev.firn.persistence.version;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * One visible edit of a commit, as a table pushes it to its consumers.
+ * A commit that made a version, as a table pushes it to its consumers.
  *
- * @param version the version that the commit made
- * @param edits how many visible edits the commit has, each in a batch of its own
- * @param change the edit as placed, which refers to its files, and its rows if they are few
+ * @param commit the bytes of the {@link Commit}, as the journal has them; none if they are too many
  */
-public record ChangeBatch(String table, long version, int edits, Written change) {}
+@SuppressWarnings("ArrayRecordComponent") // The bytes are only carried, never compared or changed.
+public record ChangeBatch(String table, long version, byte @Nullable [] commit) {
+    public static final int MAX_BYTES = Edit.MAX_RECORD_BYTES + (64 << 10);
+
+    public static ChangeBatch of(String table, long version, byte[] commit) {
+        return new ChangeBatch(table, version, commit.length <= MAX_BYTES ? commit : null);
+    }
+}

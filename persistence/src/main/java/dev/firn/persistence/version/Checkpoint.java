@@ -1,11 +1,12 @@
 package dev.firn.persistence.version;
 
 /**
- * A manifest that lists the table's files as they were after some commit, perhaps compacted.
+ * A manifest that describes the table as it was after some commit.
  *
- * @param manifest the manifest's file, which links to the one before it
+ * @param number counts the table's checkpoints from 1
  * @param sequence the last commit that it covers
- * @param version the version after that commit
- * @param bytes the size of the files that it lists
+ * @param totals of all commits up to that one
+ * @param bytes the size of its live files
+ * @param expiresAt once no version before this one is needed, a new checkpoint can let go of some files
  */
-public record Checkpoint(String manifest, long sequence, long version, long bytes) {}
+public record Checkpoint(long number, String manifest, long sequence, EditTotals totals, long bytes, long expiresAt) {}

@@ -1,65 +1,41 @@
 package dev.firn.persistence.version;
 
-import java.util.Optional;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that a writer has added to and removed from a table, in synced files that no version lists yet, or carried.
+ * Rows that a writer has added to and removed from a table, and that no version has yet. Any files are synced.
  *
- * @param name the file that describes the edit; with carried rows, just a name of its own
+ * @param name that of the file that describes it, if there is one; otherwise just a name of its own
  * @param startedAt when the attempt began; the table refuses an attempt so old that its files may have been swept
- * @param firstPosition where its rows start in the table's numbering; 0 until the table places it
- * @param positions how many positions its rows need, hidden state included
- * @param inserted visible rows added, where an update counts here and as deleted
- * @param bytes the size of its files, or of its carried rows
+ * @param offset how many positions the earlier edits of its transaction take
+ * @param record what it does, with its rows if they are few; none if that is in a file
  */
-public record Edit(
-        String name,
-        long startedAt,
-        long firstPosition,
-        long positions,
-        long inserted,
-        long deleted,
-        long bytes,
-        @Nullable CarriedRows carried) {
+@SuppressWarnings("ArrayRecordComponent") // The bytes are only carried, never compared or changed.
+public record Edit(String name, long startedAt, long offset, EditTotals totals, byte @Nullable [] record) {
+    /** An edit keeps this many bytes of rows in its record. The rest go to Parquet files. */
+    public static final int MAX_ROW_BYTES = 1 << 20;
 
-    public Edit(
-            String name, long startedAt, long firstPosition, long positions, long inserted, long deleted, long bytes) {
-        this(name, startedAt, firstPosition, positions, inserted, deleted, bytes, null);
+    /** The longest record, which also has the removed positions and describes any files. */
+    public static final int MAX_RECORD_BYTES = MAX_ROW_BYTES + (256 << 10);
+
+    /** A transaction's own rows are numbered from here until its commit gives them their positions. */
+    public static final long PROVISIONAL = 1L << 62;
+
+    public long inserted() {
+        return totals.inserted();
     }
 
-    public static Edit carrying(String name, long startedAt, CarriedRows rows) {
-        int count = rows.rows().size();
-        return new Edit(name, startedAt, 0, count, count, 0, rows.bytes(), rows);
+    public long deleted() {
+        return totals.deleted();
     }
 
-    public Edit placedAt(long position) {
-        return new Edit(name, startedAt, position, positions, inserted, deleted, bytes, carried);
+    public long bytes() {
+        return totals.bytes();
     }
 
-    /** For a change batch, whose reader finds carried rows in the version that it is given. */
-    public Edit withoutRows() {
-        return new Edit(name, startedAt, firstPosition, positions, inserted, deleted, bytes);
-    }
-
-    /** What its rows add to a message or an event. */
-    public long carriedBytes() {
-        return carried == null ? 0 : bytes;
-    }
-
-    /** Merges this edit with the next, if both carry rows of the same types and neither has positions yet. */
-    public Optional<Edit> joinedWith(Edit next) {
-        return carried != null
-                        && next.carried != null
-                        && firstPosition == 0
-                        && next.firstPosition == 0
-                        && carried.hasColumnsOf(next.carried)
-                ? Optional.of(carrying(name, startedAt, carried.plus(next.carried)))
-                : Optional.empty();
-    }
-
-    /** Whether readers see a difference: a refresh may change hidden state alone. */
-    public boolean visible() {
-        return inserted + deleted > 0;
+    /** The same edit as the next of a transaction. */
+    public Edit after(List<Edit> earlier) {
+        return new Edit(name, startedAt, EditTotals.of(earlier).positions(), totals, record);
     }
 }

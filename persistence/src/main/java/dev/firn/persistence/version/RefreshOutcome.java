@@ -3,15 +3,15 @@ package dev.firn.persistence.version;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A refresh whose files are written and wait for the commit.
+ * A refresh whose edit is written and waits for the commit.
  *
- * @param written none if neither the result nor the hidden state changed
+ * @param edit none if neither the result nor the hidden state changed
  * @param reason why it did not refresh incrementally, or why AUTO chose to
  */
 public record RefreshOutcome(
         Action action,
         @Nullable String reason,
-        @Nullable Written written,
+        @Nullable Edit edit,
         RefreshMemory memory,
         Statistics statistics) {
     public enum Action {

@@ -1,76 +1,108 @@
 package dev.firn.persistence.version;
 
 import dev.firn.planner.plan.Lists;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's state, and the way to name one of its versions: a checkpoint and the commits since. Earlier versions are
- * found through the chain of manifests, for as long as they are retained.
+ * A table's state, and the name of one of its versions. The state is a checkpoint and the commits since, its tail,
+ * which any node can read from the journal.
  *
  * @param number the version meant; 1 is the empty table
- * @param rows how many rows the newest version has
- * @param nextPosition the first position that no edit has taken
+ * @param latest the newest version that it knows of, which is later than the number after {@link #asOf}
+ * @param sequence of the last commit
+ * @param totals of all commits
+ * @param unstored the last commits, if the journal does not have them, such as a transaction's own writes
  */
 public record Version(
         String table,
         long number,
-        long rows,
-        long nextPosition,
+        long latest,
+        long sequence,
+        EditTotals totals,
         @Nullable Checkpoint checkpoint,
-        List<Commit> tail) {
+        List<Commit> unstored) {
+
     public static Version empty(String table) {
-        return new Version(table, 1, 0, 1, null, List.of());
+        return new Version(table, 1, 1, 0, EditTotals.NONE, null, List.of());
     }
 
-    /** The sequence number of the last commit. */
-    public long sequence() {
-        return !tail.isEmpty() ? tail.get(tail.size() - 1).sequence() : checkpoint == null ? 0 : checkpoint.sequence();
+    /** The state that a checkpoint leaves, with no commit after it. */
+    public static Version of(String table, long number, Checkpoint checkpoint) {
+        return new Version(table, number, number, checkpoint.sequence(), checkpoint.totals(), checkpoint, List.of());
     }
 
-    /** The newest version that it knows of, which is later than {@link #number} after {@link #asOf}. */
-    public long latest() {
-        return !tail.isEmpty() ? tail.get(tail.size() - 1).version() : checkpoint == null ? 1 : checkpoint.version();
+    /** How many rows the latest version has. */
+    public long rows() {
+        return totals.inserted() - totals.deleted();
     }
 
-    /** The size of the checkpoint's files and of all written since. */
+    /** The first position that no row has had. */
+    public long nextPosition() {
+        return 1 + totals.positions();
+    }
+
+    /** The totals of the commits that the checkpoint does not cover. */
+    public EditTotals tail() {
+        return checkpoint == null ? totals : totals.minus(checkpoint.totals());
+    }
+
+    /** The size of the checkpoint's live files and of all written since. */
     public long bytes() {
-        return (checkpoint == null ? 0 : checkpoint.bytes())
-                + tail.stream()
-                        .flatMap(commit -> commit.edits().stream())
-                        .mapToLong(Edit::bytes)
-                        .sum();
+        return (checkpoint == null ? 0 : checkpoint.bytes()) + tail().bytes();
     }
 
-    /** Sets positions aside from {@link #nextPosition}, so that a transaction can place an edit and read it back. */
-    public Version reserve(long positions) {
-        return new Version(table, number, rows, nextPosition + positions, checkpoint, tail);
+    /** What keeps this version readable. */
+    public Pin pin() {
+        return new Pin(number, checkpoint == null ? 0 : checkpoint.number());
     }
 
-    /** The state after one more commit. Edits that have no positions yet are given them. */
-    public Version commit(List<Edit> edits, long stamp) {
-        long next = nextPosition;
-        long count = rows;
-        List<Edit> placed = new ArrayList<>();
-        for (Edit edit : edits) {
-            placed.add(edit.firstPosition() == 0 ? edit.placedAt(next) : edit);
-            next += edit.firstPosition() == 0 ? edit.positions() : 0;
-            count += edit.inserted() - edit.deleted();
-        }
-        long version = edits.stream().anyMatch(Edit::visible) ? number + 1 : number;
-        Commit commit = new Commit(sequence() + 1, version, stamp, List.copyOf(placed));
-        return new Version(table, version, count, next, checkpoint, Lists.plus(tail, commit));
+    /** The commit that would come next. */
+    public Commit next(List<Edit> edits, long stamp) {
+        return next(edits, stamp, nextPosition());
+    }
+
+    private Commit next(List<Edit> edits, long stamp, long firstPosition) {
+        long made = EditTotals.of(edits).visible() ? latest + 1 : latest;
+        return new Commit(sequence + 1, made, stamp, firstPosition, List.copyOf(edits));
+    }
+
+    /** The state after a commit that is in the journal. */
+    public Version after(EditTotals commit) {
+        return after(commit, unstored);
+    }
+
+    /** The state after a commit that is not. */
+    public Version with(Commit commit) {
+        return after(commit.totals(), Lists.plus(unstored, commit));
+    }
+
+    private Version after(EditTotals commit, List<Commit> carried) {
+        long made = commit.visible() ? latest + 1 : latest;
+        return new Version(table, made, made, sequence + 1, totals.plus(commit), checkpoint, carried);
+    }
+
+    /** As a transaction sees it after some more of its edits. */
+    public Version over(List<Edit> edits) {
+        return edits.isEmpty()
+                ? this
+                : with(next(edits, Long.MAX_VALUE, Edit.PROVISIONAL + edits.get(0).offset()));
     }
 
     /** The same rows over a newer checkpoint, which must have been made from this version's own. */
     public Version install(Checkpoint newer) {
         return new Version(
-                table, number, rows, nextPosition, newer, Lists.filter(tail, c -> c.sequence() > newer.sequence()));
+                table,
+                number,
+                latest,
+                sequence,
+                totals,
+                newer,
+                Lists.filter(unstored, commit -> commit.sequence() > newer.sequence()));
     }
 
     /** Names an earlier version. It can be read, and not committed to. */
     public Version asOf(long earlier) {
-        return new Version(table, earlier, rows, nextPosition, checkpoint, tail);
+        return new Version(table, earlier, latest, sequence, totals, checkpoint, unstored);
     }
 }

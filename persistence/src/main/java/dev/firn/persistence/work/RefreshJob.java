@@ -15,15 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param table the dynamic table's own latest version
  * @param previous null for the first load
  * @param inputs every input of the query, by table id
- * @param hasConsumers whether to encode the change for consumers' inboxes
+ 
  */
 public record RefreshJob(
         Version table,
         @Nullable Previous previous,
         long dataTimestamp,
         Map<String, Input> inputs,
-        PendingChanges inbox,
-        boolean hasConsumers) {
+        PendingChanges inbox) {
     /** What the last successful refresh left. */
     public record Previous(long dataTimestamp, RefreshMemory memory) {}
 

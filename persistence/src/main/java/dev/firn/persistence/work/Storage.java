@@ -1,38 +1,54 @@
 package dev.firn.persistence.work;
 
+import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.version.Checkpoint;
-import dev.firn.persistence.version.Commit;
+import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.version.Version;
-import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a table's state small and its files few. Every method blocks; the table's actor decides when to call them. */
 public interface Storage {
     /**
-     * Folds the recent commits into a new manifest, writes the rows that they carry to files, and swaps in the files of a
-     * compaction if one is named. Checkpoints of one table must not overlap, and a compaction can be named only once.
+     * What a checkpoint need not keep.
+     *
+     * @param horizon the oldest version that must stay readable
+     * @param collected the last checkpoint whose garbage has been deleted
      */
-    Checkpoint checkpoint(Version version, @Nullable String rewrite);
+    record Expiry(long horizon, long collected) {}
 
     /**
-     * Merges small files and rewrites those with many deleted rows, if there are any, and returns a name to pass to
-     * {@link #checkpoint}. It may run beside commits and checkpoints. The next compaction must either start from a version
-     * that includes this one, or replace it.
+     * Folds the tail into a new manifest, writes its batches to files, and swaps in the files of a compaction. Checkpoints of
+     * one table must not overlap, and a compaction can be given only once.
      */
-    Optional<String> compact(Version version);
-
-    /** The newest checkpoint from which {@code keepVersion} can be read, and that already existed at {@code keepStamp}. */
-    Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp);
+    Checkpoint checkpoint(Version version, @Nullable Rewrite rewrite, Expiry expiry);
 
     /**
-     * Deletes the files that only checkpoints older than the horizon need, and those that no version lists if their write
-     * began before {@code sweepBefore}. Safe to repeat after a crash, and beside new commits.
+     * Merges the small files of the version's checkpoint, and rewrites those with many removed rows, if there are any. It may
+     * run beside commits and checkpoints. The next compaction must either start from a checkpoint that has this one, or
+     * replace it.
      */
-    void collect(Version version, @Nullable Checkpoint horizon, long sweepBefore);
+    Optional<Rewrite> compact(Version version);
 
-    /** The commits that made the versions after one, up to the given one. */
-    List<Commit> commitsAfter(long number, Version version);
+    /** The version that was current at an instant; 1 if that has expired. */
+    long versionAt(Version version, long stamp);
+
+    /** Deletes the files and commits that the checkpoints after one number and up to another let go of. */
+    void collect(Version version, long after, long upTo);
+
+    /**
+     * Deletes the files that nothing refers to, if their write began before an instant. Safe beside new commits.
+     *
+     * @param collected as in {@link Expiry}
+     */
+    void sweep(Version version, long before, long collected);
+
+    /** The names of all the files that a table's state needs. */
+    Set<String> files(Version version);
+
+    /** What the versions after one did, up to the given one. */
+    RowCounts changedAfter(long number, Version version);
 
     /** Deletes all that a dropped table had. It may be called more than once. */
     void drop(String table);

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.firn.persistence.version.ChangeBatch;
-import dev.firn.persistence.version.Edit;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class InboxTest {
     private static final Duration HOUR = Duration.ofHours(1);
-    private static final int ROWS = 840;
+    private static final int ROWS = 936;
 
     @TempDir
     Path folder;
@@ -34,7 +32,7 @@ class InboxTest {
     private static ChangeBatch batch(String table, long version) {
         byte[] rows = new byte[ROWS];
         Arrays.fill(rows, (byte) version);
-        return new ChangeBatch(table, version, 1, new Written(new Edit(table + version, 1, 2, 3, 4, 5, 6), rows));
+        return new ChangeBatch(table, version, rows);
     }
 
     private static void add(Inbox inbox, String table, long... versions) {
@@ -51,17 +49,16 @@ class InboxTest {
 
     @Test
     void givesBackTheBatchesOfOneTableInARange() {
-        ChangeBatch large = new ChangeBatch(
-                "a", 3, 2, new Written(new Edit("large", 1, 2, 3, 4, 5, 6), new byte[Written.MAX_ROW_BYTES]));
-        ChangeBatch byReference = new ChangeBatch("a", 3, 2, new Written(new Edit("files", 6, 5, 4, 3, 2, 1), null));
+        ChangeBatch large = new ChangeBatch("a", 3, new byte[ChangeBatch.MAX_BYTES]);
+        ChangeBatch withoutRows = new ChangeBatch("a", 4, null);
         try (Inboxes inboxes = new Inboxes(folder, Inboxes.Limits.DEFAULT)) {
             Inbox inbox = inboxes.open("consumer");
-            List.of(batch("a", 2), batch("b", 3), large, byReference, batch("a", 4), batch("a", 5))
+            List.of(batch("a", 2), batch("b", 3), large, withoutRows, batch("a", 5), batch("a", 6))
                     .forEach(inbox::add);
 
-            assertThat(inbox.between("a", 2, 4))
-                    .usingRecursiveComparison()
-                    .isEqualTo(List.of(large, byReference, batch("a", 4)));
+            assertThat(inbox.between("a", 2, 5))
+                    .extracting(ChangeBatch::commit)
+.containsExactly(large.commit(), batch("a", 5).commit());
         }
     }
 

@@ -2,8 +2,10 @@ package dev.firn.persistence.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Logic;
@@ -21,9 +23,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class KeyRangeSplitTest {
-    private static final Tuning FILES_OF_100 = new Tuning(100, 1, 0, Width.NARROW);
+    private static final Tuning FILES_OF_100 = new Tuning(100, 1, 0, Width.NARROW, 0, 0);
 
-    private final Map<Source, List<LiveFile>> files = new HashMap<>();
+    private final Map<Source, List<Slice>> files = new HashMap<>();
 
     @Test
     void aGroupingOfOrderedFilesIsCutSoThatEachKeyIsInOneSlice() {
@@ -70,23 +72,22 @@ class KeyRangeSplitTest {
         return new KeyRangeSplit(files, FILES_OF_100).of(plan);
     }
 
-    private Plan.Scan table(int count, IntFunction<DataFile.Range> keys) {
+    private Plan.Scan table(int count, IntFunction<ColumnRange> keys) {
         Source source = new Source.Scratch("t" + files.size());
         files.put(
                 source,
                 IntStream.range(0, count)
-                        .mapToObj(i -> LiveFile.whole(
-                                new DataFile("f" + i, 100, 1, i * 100L, i * 100L + 99, Map.of(1, keys.apply(i)), null)))
+                        .mapToObj(i -> Slice.from(new DataFile("f" + i, 100, 1, Map.of(1, keys.apply(i)), true), i * 100L))
                         .toList());
         return Plan.Scan.of(source, List.of(Field.of(1, "K", SqlType.COUNT)));
     }
 
-    private static DataFile.Range rising(int file) {
+    private static ColumnRange rising(int file) {
         return range(file * 100, file * 100 + 99, 0);
     }
 
-    private static DataFile.Range range(int min, int max, int nulls) {
-        return new DataFile.Range("BIGINT", String.valueOf(min), String.valueOf(max), nulls);
+    private static ColumnRange range(int min, int max, int nulls) {
+        return new ColumnRange(StoredType.INT64, min, max, nulls);
     }
 
     private static Plan grouped(Plan.Scan scan) {

@@ -8,8 +8,9 @@ import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
@@ -62,7 +63,7 @@ class SearchIndexesTest {
     static void start(@TempDir Path folder) {
         Path root = folder.resolve("tables");
         executor = new Executor(ExecutorSettings.defaults(root, folder.resolve("scratch")));
-        store = new TableStore(new FolderStore(), root, CLOCK::incrementAndGet, new Tuning(GROUP, 50, 0, Width.NARROW));
+        store = new TableStore(new FolderStore(), root, new TestCommitLog(), CLOCK::incrementAndGet, new Tuning(GROUP, 50, 0, Width.NARROW, 0, 1024));
         indexes = new SearchIndexes(store, new FolderStore(), executor);
     }
 
@@ -94,20 +95,21 @@ class SearchIndexesTest {
     }
 
     @Test
-    void indexesFollowCompactionAndAreDeletedWithTheirFiles() throws IOException {
+    void indexesFollowCompactionAndAreSweptAfterTheirFiles() throws IOException {
         IntStream.range(0, 8).forEach(i -> insert(i * 4L * GROUP, 4L * GROUP));
         run(workspace -> {
             indexes.complete(workspace, version, FIELDS);
             return table;
         });
         TableMaintenance maintenance = new TableMaintenance(store, executor);
-        version = version.install(
-                maintenance.checkpoint(version, maintenance.compact(version).orElseThrow()));
+        Storage.Expiry none = new Storage.Expiry(1, 0);
+        version = version.install(maintenance.checkpoint(version, null, none));
+        version = version.install(maintenance.checkpoint(version, maintenance.compact(version).orElseThrow(), none));
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> read(idIn(7919 * 20), FIELDS).groups() <= 2);
         assertThat(read(idIn(7919 * 20), FIELDS).rows()).hasSize(1);
 
-        maintenance.collect(version, version.checkpoint(), Long.MAX_VALUE);
+        maintenance.sweep(version, Long.MAX_VALUE, 2);
         try (Stream<Path> files = Files.list(store.folder(table))) {
             List<Path> left =
                     files.filter(file -> file.toString().endsWith(".search")).toList();
@@ -134,9 +136,9 @@ class SearchIndexesTest {
                 List.of(
                         Assignment.fresh("id", id),
                         Assignment.fresh("code", new InternalOperation("TEXT", "%1$s").of(SqlType.TEXT, id))));
-        Written written =
+        Edit written =
                 run(workspace -> store.insert(workspace, table, FIELDS, plan)).orElseThrow();
-        version = version.commit(List.of(written.edit()), CLOCK.incrementAndGet());
+        version = version.with(version.next(List.of(written), CLOCK.incrementAndGet()));
     }
 
     private Read read(Expr condition, List<Field> searched) {

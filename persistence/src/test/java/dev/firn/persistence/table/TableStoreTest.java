@@ -6,22 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Iterables;
 import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.arrow.Spool;
-import dev.firn.persistence.executor.Cancellation;
-import dev.firn.persistence.executor.Executor;
-import dev.firn.persistence.executor.ExecutorSettings;
-import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredType;
 import dev.firn.persistence.manifest.DataFile;
-import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.Fragment;
+import dev.firn.persistence.manifest.Rewrite;
+import dev.firn.persistence.manifest.RowSet;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.WriteAttempt;
-import dev.firn.persistence.store.FolderStore;
-import dev.firn.persistence.version.CarriedRows;
-import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.persistence.version.Edit;
-import dev.firn.persistence.version.PendingChanges;
-import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
-import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
@@ -29,19 +22,15 @@ import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.InternalOperation;
 import dev.firn.planner.plan.Lists;
-import dev.firn.planner.plan.Logic;
-import dev.firn.planner.plan.Mutation;
 import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.RangeHint;
-import dev.firn.planner.plan.Source;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.SqlType;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -52,45 +41,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class TableStoreTest {
-    private static final List<Field> FIELDS =
-            List.of(Field.of(1, "ID", SqlType.INTEGER), Field.of(2, "NOTE", SqlType.TEXT));
-    private static final AtomicLong CLOCK = new AtomicLong(1);
-    private static Path root;
-    private static Executor executor;
-    private static TableStore store;
-    private static TableMaintenance maintenance;
+class TableStoreTest extends StoredTableTest {
 
-    private final String table = CatalogObject.newId();
-    private final Source.Table source = new Source.Table(table, "T", null);
-    private final List<ChangeBatch> pushed = new ArrayList<>();
-    private Version version = Version.empty(table);
-
-    @BeforeAll
-    static void start(@TempDir Path folder) {
-        root = folder.resolve("it's [a]=* store");
-        executor = new Executor(ExecutorSettings.defaults(root, folder.resolve("scratch")));
-        store = new TableStore(new FolderStore(), root, CLOCK::incrementAndGet, Tuning.DEFAULT);
-        maintenance = new TableMaintenance(store, executor);
-    }
-
-    @AfterAll
-    static void stop() {
-        executor.close();
-    }
-
-    @Test
-    void everyTypeComesBackAsItWasWritten() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void everyTypeComesBackAsItWasWritten(boolean inFiles) {
+        open(inFiles ? ALL_IN_FILES : Tuning.DEFAULT);
         List<Object> values = List.of(
                 new BigDecimal("12345678901234567890123456.78"),
                 -0.5,
@@ -134,12 +96,12 @@ class TableStoreTest {
         assertThat(rows(version, w -> Plans.select(change.rows(w, scan, weight, new ReadCounter()), scan.columns())))
                 .containsOnly(values, nulls);
         compact();
-        assertThat(files()).hasSize(1);
+        assertThat(live()).hasSize(1);
         assertThat(rows(version, w -> scan)).hasSize(6).containsOnly(values, nulls);
     }
 
     @Test
-    void carriedRowsComeBackAsTheyWereGivenBeforeAndAfterACheckpoint() {
+    void listedRowsComeBackAsTheyWereGivenBeforeAndAfterACheckpoint() {
         List<SqlType> types = List.of(
                 SqlType.INTEGER,
                 SqlType.number(38, 2),
@@ -171,13 +133,13 @@ class TableStoreTest {
                     new byte[] {0, -1, '\\'}));
         }
         given.add(Arrays.asList(new Object[types.size()]));
-        given.forEach(row -> commit(store.carry(fields, List.of(row))));
+        given.forEach(row -> commit(store.insert(table, fields, List.of(row))));
         Plan.Scan scan = Plan.Scan.of(source, fields);
 
         assertThat(store.folders().list(table)).isEmpty();
         assertThat(spelled(rows(version, w -> scan))).containsExactlyInAnyOrderElementsOf(spelled(given));
         compact();
-        assertThat(files()).hasSize(1).allMatch(live -> live.file().inStore());
+        assertThat(live()).hasSize(1).allMatch(live -> !live.isInline());
         assertThat(spelled(rows(version, w -> scan))).containsExactlyInAnyOrderElementsOf(spelled(given));
     }
 
@@ -186,43 +148,28 @@ class TableStoreTest {
     }
 
     @Test
-    void carriedRowsKeepTheirIdsAndTheirPastThroughDeletesCheckpointsAndACompactionAroundThem() {
-        for (int i = 0; i < 8; i++) {
-            insert(i * 10, 5);
-            carry(i * 10 + 5, i * 10 + 6);
-            carry(i * 10 + 7);
-        }
-        Version early = version;
-        Map<Object, Object> ids = rowIds();
-        String rewrite = maintenance.compact(version).orElseThrow();
-        commit(change(version, 14, 15, null));
-        Optional<Written> stale = change(version, 26, 31, "new");
-        version = version.install(maintenance.checkpoint(version, rewrite));
-        commit(stale);
-        compact();
+    void aSmallChangeWritesNoFileAndALargeOneKeepsNoRowsInItsCommit() {
+        insert(0, 8192);
+        commit(change(version, 0, 99, "new"));
+        commit(change(version, 100, 199, null));
+        assertThat(store.folders().list(table)).isEmpty();
 
-        ids.keySet().removeAll(List.of(number(14), number(15)));
-        assertThat(files()).hasSize(1);
-        assertThat(rowIds()).hasSize(62).isEqualTo(ids);
-        assertThat(rows(version.asOf(early.number()), w -> Plan.Scan.of(source, FIELDS)))
-                .hasSize(64);
-        assertThat(rowsOf(store.change(1, version, PendingChanges.NONE), new ReadCounter()))
-                .hasSize(64 + 2 + 2 * 4);
-    }
+        Edit large = inserted(10_000, 8193).orElseThrow();
+        Edit wide = change(version, 0, 9, "é".repeat(Edit.MAX_ROW_BYTES / 10)).orElseThrow();
 
-    @Test
-    void largeRowsAreNotCarried() {
-        assertThat(store.carry(FIELDS, List.of(List.of(number(1), "é".repeat(CarriedRows.MAX_BYTES / 2)))))
-                .isEmpty();
+        assertThat(store.folders().list(table)).hasSize(2);
+        assertThat(large.totals().inlineBytes() + wide.totals().inlineBytes()).isLessThan(4096);
+        assertThat(store.insert(table, FIELDS, List.of(List.of(number(1), "é".repeat(Edit.MAX_ROW_BYTES / 2))))).isEmpty();
     }
 
     @Test
     void aRowKeepsItsIdThroughUpdatesAndCompaction() {
+ open(ALL_IN_FILES);
         IntStream.range(0, 8).forEach(i -> insert(i * 10, 10));
         Map<Object, Object> before = rowIds();
         commit(change(version, 15, 45, "new"));
         compact();
-        assertThat(files()).hasSize(1);
+        assertThat(live()).hasSize(1);
         assertThat(rowIds()).hasSize(80).isEqualTo(before);
     }
 
@@ -233,8 +180,10 @@ class TableStoreTest {
         insert(5, 2);
         commit(change(version, 4, 5, "new"));
         commit(change(version, 0, 0, null));
-        TableChange fromInbox = store.change(start, version, (t, a, b) -> pushed);
-        TableChange mixed = store.change(start, version, (t, a, b) -> pushed.subList(0, 2));
+        compact();
+
+        TableChange fromInbox = store.change(start, version, inbox(pushed));
+        TableChange mixed = store.change(start, version, inbox(pushed.subList(0, 2)));
         ReadCounter opened = new ReadCounter();
         assertThat(rowsOf(fromInbox, opened))
                 .hasSize(7)
@@ -246,21 +195,23 @@ class TableStoreTest {
 
     @Test
     void deletesMadeDuringACompactionOrFromTheOldLayoutAreCarriedOver() {
+ open(ALL_IN_FILES);
         IntStream.range(0, 8).forEach(i -> insert(i * 10, 10));
-        String rewrite = maintenance.compact(version).orElseThrow();
+        checkpoint(null);
+        Rewrite rewrite = maintenance.compact(version).orElseThrow();
         commit(change(version, 5, 24, null));
-        Optional<Written> stale = change(version, 70, 74, null);
-        version = version.install(maintenance.checkpoint(version, rewrite));
+        Optional<Edit> stale = change(version, 70, 74, null);
+        checkpoint(rewrite);
         commit(stale);
-        assertThat(files()).hasSize(1);
+        assertThat(live()).hasSize(1);
         assertThat(rowIds()).hasSize(55);
-        assertThat(store.layout(version).rows(Layout.VISIBLE)).isEqualTo(55).isEqualTo(version.rows());
+        assertThat(store.rows(version).rows()).isEqualTo(55).isEqualTo(version.rows());
     }
 
     @Test
     void aTruncateSparesRowsThatItDidNotSee() {
         IntStream.range(0, 7).forEach(i -> insert(i, 1));
-        Optional<Written> truncate = run(version, w -> store.truncate(w, version, FIELDS));
+        Optional<Edit> truncate = store.truncate(version);
         insert(100, 3);
         compact();
         commit(truncate);
@@ -268,15 +219,33 @@ class TableStoreTest {
     }
 
     @Test
-    void manyDeletesAreGatheredAndMostlyDeletedFilesRewritten() {
-        insert(0, 100_000);
-        IntStream.range(0, 5).forEach(i -> commit(change(version, i * 2000, i * 2000 + 1999, null)));
+    void aLargeBitmapLeavesTheManifestAndAMostlyDeletedFileIsRewritten() {
+        insert(0, 200_000);
+        commit(change(version, "%1$s %% 10 = 0", null));
         compact();
-        assertThat(files().get(0).deletes().positions()).isEmpty();
-        assertThat(rowIds()).hasSize(90_000);
-        commit(change(version, 0, 49_999, null));
+        commit(change(version, 1, 9000, null));
+
+        assertThat(live().get(0).removedFile()).isNotNull();
+        assertThat(live().get(0).removed().count()).isEqualTo(8100);
+        assertThat(rowIds()).hasSize(171_900);
+
+        commit(change(version, 0, 99_999, null));
         compact();
-        assertThat(files().get(0).file().rows()).isEqualTo(50_000);
+
+        assertThat(live().get(0).fragment().rows()).isEqualTo(90_000);
+    }
+
+    @Test
+    void aLargeFileIsNotRewrittenForTheSakeOfSmallOnes() {
+        insert(0, 10_000);
+        Fragment large = live().get(0).fragment();
+
+        for (int i = 0; i < 30; i++) {
+            insert(10_000 + i * 10, 10);
+            compact();
+        }
+
+        assertThat(live()).hasSizeLessThan(7).first().extracting(Slice::fragment).isEqualTo(large);
     }
 
     @Test
@@ -285,7 +254,7 @@ class TableStoreTest {
         compact();
         Plan.Scan scan = Plan.Scan.of(source, FIELDS).with(Plan.Scan.POSITION, "position");
 
-        assertThat(files()).hasSize(1);
+        assertThat(live()).hasSize(1);
         assertThat(Lists.map(rows(version, w -> scan), row -> (BigDecimal) row.get(2)))
                 .hasSize(610_000)
                 .isSorted();
@@ -297,9 +266,9 @@ class TableStoreTest {
         Map<Object, Object> ids = rowIds();
         compact();
 
-        DataFile concatenated = Iterables.getOnlyElement(files()).file();
+        DataFile concatenated = (DataFile) Iterables.getOnlyElement(live()).fragment();
         assertThat(concatenated.stores(Plan.Scan.POSITION)).isFalse();
-        assertThat(concatenated.columns().get(1)).isEqualTo(new DataFile.Range("BIGINT", "0", "114999", 0));
+        assertThat(concatenated.columns().get(1)).isEqualTo(new ColumnRange(StoredType.INT64, 0, 114_999, 0));
         assertThat(rowIds()).isEqualTo(ids);
         commit(change(version, 40_000, 40_002, null));
         LongStream.rangeClosed(40_000, 40_002).forEach(id -> ids.remove(number(id)));
@@ -313,7 +282,7 @@ class TableStoreTest {
         Map<Object, Object> ids = rowIds();
         compact();
 
-        assertThat(Lists.map(files(), LiveFile::rows)).containsExactly(15_000L, 14_999L, 90_000L);
+        assertThat(Lists.map(live(), Slice::rows)).containsExactly(15_000L, 14_999L, 90_000L);
         assertThat(rowIds()).isEqualTo(ids);
     }
 
@@ -326,20 +295,20 @@ class TableStoreTest {
         }
         Plan.Scan scan =
                 Plan.Scan.of(source, FIELDS).with(Plan.Scan.ROW_ID, "row id").with(Plan.Scan.POSITION, "position");
-        LiveFile concatenated = run(version, w -> {
+        Slice concatenated = run(version, w -> {
             try (WriteAttempt attempt = store.folders().begin(table)) {
-                CompactionRecord.Swap swap = new Compaction(w, attempt, Tuning.DEFAULT).merge(Layout.VISIBLE, files());
+                Rewrite.Swap swap = new Compaction(w, store, attempt).merge(live());
                 attempt.finish();
                 return swap.result();
             }
         });
         List<List<Object>> rows = run(version, w -> {
-            w.attach(source, store.relation(w, table, List.of(concatenated), new ReadCounter()));
+            w.attach(source, store.source(w, RowSet.of(table, List.of(concatenated)), new ReadCounter()));
             return w.rows(scan);
         });
 
         assertThat(new RowGroupConcat(List.of(
-                                store.folder(table).resolve(concatenated.file().name())))
+                                store.folder(table).resolve(((DataFile) concatenated.fragment()).name())))
                         .rowGroups())
                 .isEqualTo(3);
         assertThat(rows).hasSize(3 * 13_999).isEqualTo(rows(version, w -> scan));
@@ -359,11 +328,12 @@ class TableStoreTest {
 
     @Test
     void aScanSkipsFilesOutsideItsCondition() {
+ open(ALL_IN_FILES);
         IntStream.range(0, 5).forEach(i -> insert(i * 10, 10));
         Plan.Scan scan = Plan.Scan.of(source, FIELDS);
         ReadCounter counter = new ReadCounter();
         List<List<Object>> rows = run(version, w -> {
-            w.attach(source, store.relation(w, table, files(), counter));
+            w.attach(source, store.source(w, store.rows(version), counter));
             return w.rows(new Plan.Filter(
                     scan, RangeHint.of(scan.column(1), List.of(number(3), number(44)), SqlType.INTEGER)));
         });
@@ -386,42 +356,14 @@ class TableStoreTest {
                         .isEqualTo(((BigDecimal) row.get(0)).add(BigDecimal.ONE)));
     }
 
-    @Test
-    void collectionKeepsHeldVersionsAndThenFreesThem() {
-        insert(0, 5);
-        Version held = version;
-        long stamp = CLOCK.get();
-        compact();
-        IntStream.range(0, 3).forEach(i -> {
-            commit(change(version, 0, 4, "round " + i));
-            compact();
-        });
-        Optional<Written> abandoned = change(version, 0, 0, null);
-        maintenance.collect(
-                version,
-                maintenance.horizon(version, held.number(), Long.MAX_VALUE).orElseThrow(),
-                0);
-        assertThat(store.at(version, stamp).number()).isEqualTo(held.number());
-        assertThat(rows(version.asOf(held.number()), w -> Plan.Scan.of(source, FIELDS)))
-                .hasSize(5)
-                .allMatch(row -> row.get(1).equals("old"));
-        assertThat(store.folders().list(table))
-                .contains(abandoned.orElseThrow().edit().name());
-
-        maintenance.collect(
-                version,
-                maintenance.horizon(version, version.number(), Long.MAX_VALUE).orElseThrow(),
-                Long.MAX_VALUE);
-        assertThat(store.folders().list(table)).hasSize(2);
-        assertThat(rowIds()).hasSize(5);
-        assertThatThrownBy(() -> store.layout(version.asOf(held.number()))).hasMessageContaining("no longer retained");
-    }
+    
 
     @Test
     void aMissingFileFailsTheRead() throws IOException {
-        insert(0, 5);
+ open(ALL_IN_FILES);
+ insert(0, 5);
         insert(5, 5);
-        Files.delete(root.resolve(table).resolve(files().get(0).file().name()));
+        Files.delete(root.resolve(table).resolve(((DataFile) live().get(0).fragment()).name()));
         assertThatThrownBy(this::rowIds)
                 .isInstanceOfSatisfying(
                         SqlException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.STORAGE));
@@ -439,76 +381,5 @@ class TableStoreTest {
         assertThat(store.folders().list(table)).isEmpty();
     }
 
-    private <T> T run(Version read, Function<Workspace, T> work) {
-        return executor.run(Executor.Size.SMALL, new Cancellation(), workspace -> {
-            store.attach(workspace, Map.of(source, read));
-            return work.apply(workspace);
-        });
-    }
-
-    private List<List<Object>> rows(Version read, Function<Workspace, Plan> plan) {
-        return run(read, w -> w.rows(plan.apply(w)));
-    }
-
-    private void commit(Optional<Written> written) {
-        version = version.commit(List.of(written.orElseThrow().edit()), CLOCK.incrementAndGet());
-        Edit placed = version.tail().get(version.tail().size() - 1).edits().get(0);
-        pushed.add(new ChangeBatch(
-                table, version.number(), 1, new Written(placed, written.get().rows())));
-    }
-
-    private void insert(int first, int count) {
-        Column ordinal = Column.fresh("N", SqlType.COUNT);
-        Plan rows = new Plan.Project(
-                new Plan.Series(ordinal, count),
-                List.of(
-                        Assignment.fresh(
-                                "ID", new InternalOperation("+", "%s + " + first).of(SqlType.INTEGER, ordinal)),
-                        Assignment.fresh("NOTE", Expr.Literal.text("old"))));
-        commit(run(version, w -> store.insert(w, table, FIELDS, rows)));
-    }
-
-    private void carry(Integer... ids) {
-        commit(store.carry(FIELDS, Lists.map(List.of(ids), id -> List.of(number(id), "old"))));
-    }
-
-    /** Gives a range of ids a new note, or deletes them if there is none. */
-    private Optional<Written> change(Version read, int from, int to, String note) {
-        Plan.Scan scan = Plan.Scan.of(source, FIELDS).withLocators();
-        Column id = scan.column(1);
-        Assignment deleted = Assignment.fresh("DELETED", note == null ? Expr.TRUE : Expr.FALSE);
-        Assignment text = Assignment.fresh("NOTE", new Expr.Literal(note, SqlType.TEXT));
-        Expr range = Logic.AND.of(
-                Logic.GREATER_OR_EQUAL.of(id, Expr.Literal.count(from)),
-                Logic.LESS_OR_EQUAL.of(id, Expr.Literal.count(to)));
-        Mutation mutation = new Mutation(
-                Plans.extend(new Plan.Filter(scan, range), List.of(deleted, text)),
-                scan,
-                deleted.column(),
-                note == null ? List.of() : List.of(id, text.column()));
-        return run(read, w -> store.mutate(w, table, FIELDS, mutation)).written();
-    }
-
-    private void compact() {
-        version = version.install(
-                maintenance.checkpoint(version, maintenance.compact(version).orElse(null)));
-    }
-
-    private List<LiveFile> files() {
-        return store.layout(version).files(Layout.VISIBLE);
-    }
-
-    private Map<Object, Object> rowIds() {
-        Plan.Scan scan = Plan.Scan.of(source, FIELDS).with(Plan.Scan.ROW_ID, "row id");
-        return run(version, w -> w.rows(scan)).stream().collect(Collectors.toMap(row -> row.get(0), row -> row.get(2)));
-    }
-
-    private List<List<Object>> rowsOf(TableChange change, ReadCounter counter) {
-        Plan.Scan scan = Plan.Scan.of(source, FIELDS).with(Plan.Scan.ROW_ID, "row id");
-        return run(version, w -> w.rows(change.rows(w, scan, Column.fresh("W", SqlType.COUNT), counter)));
-    }
-
-    private static BigDecimal number(long value) {
-        return BigDecimal.valueOf(value);
-    }
+    
 }

@@ -46,7 +46,7 @@ public record HiddenTable(int part, List<Column> columns, List<Column> groups) {
     public TemporaryTable touched(IncrementalRefresh refresh, Restriction groupsWanted) {
         Plan.Scan scan = scan(refresh.steps().state(part))
                 .with(Plan.Scan.POSITION, "position")
-                .with(Plan.Scan.FILE, "file");
+                ;
         return refresh.steps().fill(groupsWanted.apply(pruned(refresh, scan, groupsWanted)));
     }
 

@@ -3,20 +3,13 @@ package dev.firn.planner.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Plans whose rows are written out in the statement: a VALUES list or a SELECT without FROM, under projections. */
 public final class ListedRows {
     private ListedRows() {}
 
-    /** How many rows such a plan has; nothing for any other plan. */
-    public static OptionalInt count(Plan plan) {
-        if (plan instanceof Plan.Project project) {
-            return count(project.input());
-        }
-        return plan instanceof Plan.Values values ? OptionalInt.of(values.rows().size()) : OptionalInt.empty();
-    }
+    
 
     /** The rows, if every cell is a constant already, so that no executor is needed. */
     public static Optional<List<List<@Nullable Object>>> constants(Plan plan) {

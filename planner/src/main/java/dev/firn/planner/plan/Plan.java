@@ -28,8 +28,8 @@ public sealed interface Plan {
         public static final int ROW_ID = -1;
         /** The identity of this stored image of the row: an update gives a new one. */
         public static final int POSITION = -2;
-        /** The file that holds the row. */
-        public static final int FILE = -3;
+        /** In a table's history, the version that removed the row. */
+        public static final int RETIRED = -3;
 
         public static Scan of(Source source, List<Field> fields) {
             return new Scan(
@@ -38,7 +38,7 @@ public sealed interface Plan {
 
         /** This scan, also reading what a writer needs to remove a row. */
         public Scan withLocators() {
-            return with(ROW_ID, "row id").with(POSITION, "position").with(FILE, "file");
+            return with(ROW_ID, "row id").with(POSITION, "position");
         }
 
         public Scan with(int locator, String name) {

@@ -42,7 +42,7 @@ public final class Sql {
         return switch (id) {
             case Plan.Scan.ROW_ID -> "row_id";
             case Plan.Scan.POSITION -> "row_position";
-            case Plan.Scan.FILE -> "row_file";
+            case Plan.Scan.RETIRED -> "row_retired";
             default -> "f" + id;
         };
     }

@@ -34,7 +34,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One subscriber's position in a table. It reads each version from the table's files on demand. */
+/** One subscriber's position in a table. It reads each version from the table on demand. */
 @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only pass outcomes on, or clean up.
 public final class ChangeFeed {
     /** How often a waiting feed checks that its table and its privilege are still there. */
@@ -52,7 +52,7 @@ public final class ChangeFeed {
     private long version;
     private boolean snapshot;
 
-    /** Keeps the files that are still to be read, however long the subscriber takes. */
+    /** Keeps the versions that are still to be read, however long the subscriber takes. */
     private @Nullable Snapshot hold;
 
     private ChangeFeed(Background background, Session session, Origin origin) {
@@ -161,6 +161,7 @@ public final class ChangeFeed {
                 Lists.map(fields, Field::name),
                 Collections.unmodifiableList(com.google.common.collect.Lists.transform(
                         Rows.shown(fields, spool.values(), context.settings()), ChangeFeed::change)));
+        read.releaseFiles();
         version = reached.number();
         snapshot = false;
         next.complete(batch);

@@ -59,7 +59,7 @@ public final class Deployment implements AutoCloseable {
             remote = bucket == null
                     ? null
                     : new S3Store(requireNonNull(buckets), S3Url.parse(bucket.url()), root, bucket.cacheBytes());
-            Store held = new HeldStore(remote == null ? new FolderStore() : remote, () -> requireNonNull(opened));
+            Store held = new HeldStore(remote == null ? new FolderStore() : remote, this::journal);
             store = new CheckedStore(held, root, damage -> reports.apply(damage));
         } catch (IOException e) {
             throw SqlException.causedBy(e, ErrorCode.STORAGE, "Cannot use the cache " + root + ": " + e.getMessage());
@@ -140,9 +140,13 @@ public final class Deployment implements AutoCloseable {
         reports = listener;
     }
 
-    /** Of the journal that the node has opened. */
+    /** The journal that the node has opened. */
+    public Journal journal() {
+        return requireNonNull(opened);
+    }
+
     CopyMark copyMark() {
-        return new CopyMark(requireNonNull(opened));
+        return new CopyMark(journal());
     }
 
     NodeSettings nodeSettings() {

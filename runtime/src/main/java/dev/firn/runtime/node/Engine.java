@@ -9,6 +9,7 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
 import dev.firn.persistence.load.copy.UnloadOutbox;
+import dev.firn.persistence.manifest.CommitLog;
 import dev.firn.persistence.refresh.RefreshableQuery;
 import dev.firn.persistence.table.SearchIndexes;
 import dev.firn.persistence.table.TableMaintenance;
@@ -50,8 +51,7 @@ public final class Engine implements AutoCloseable {
         // The store needs the cluster's clock, and the cluster's workers need the store.
         CompletableFuture<Node> started = new CompletableFuture<>();
         store = new TableStore(
-                deployment.store(),
-                tables,
+                deployment.store(), tables, CommitLog.in(deployment::journal),
                 () -> Optional.ofNullable(started.getNow(null))
                         .map(Node::now)
                         .orElseGet(() -> clock == null ? Micros.of(Instant.now()) : clock.now()),

@@ -3,7 +3,6 @@ package dev.firn.runtime.query;
 import dev.firn.persistence.arrow.ArrowImport;
 import dev.firn.persistence.arrow.Spool;
 import dev.firn.persistence.executor.Workspace;
-import dev.firn.persistence.manifest.DataFile.Range;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.bind.sequence.Sequences;
 import dev.firn.planner.catalog.Definition;

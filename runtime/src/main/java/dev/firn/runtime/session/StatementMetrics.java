@@ -5,7 +5,7 @@ import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.HistoryLog;
 import dev.firn.actors.protocol.QueryRecord;
 import dev.firn.persistence.table.ReadCounter;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
@@ -140,9 +140,9 @@ public final class StatementMetrics {
         return reads;
     }
 
-    public void wrote(List<Written> edits) {
+    public void wrote(List<Edit> edits) {
         bytesWritten +=
-                edits.stream().mapToLong(written -> written.edit().bytes()).sum();
+                edits.stream().mapToLong(written -> written.bytes()).sum();
     }
 
     /** The statement has given a result, or has failed. */

@@ -8,8 +8,8 @@ import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.actors.protocol.TableWrite;
 import dev.firn.persistence.executor.Cancellation;
+import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.Version;
-import dev.firn.persistence.version.Written;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.StreamOffset;
@@ -109,7 +109,7 @@ public final class Transaction implements AutoCloseable {
         }
     }
 
-    public void add(CatalogObject table, List<Written> edits) {
+    public void add(CatalogObject table, List<Edit> edits) {
         of(table).add(table, edits);
     }
 

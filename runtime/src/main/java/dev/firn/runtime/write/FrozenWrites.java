@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.table.TableStore;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.bind.query.FrozenCondition;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
@@ -68,10 +68,10 @@ public final class FrozenWrites {
         return write(rows, (run, at) -> {
                     Plan added = run.workspace().materialize(run.ready(rows)).scan();
                     refuseAny(run, added, live(added.columns(), at));
-                    Optional<Written> written =
+                    Optional<Edit> written =
                             engine.store().insert(run.workspace(), table.id(), definition.fields(), added);
                     return new TableStore.Mutated(
-                            written, written.map(edit -> edit.edit().inserted()).orElse(0L), 0, 0);
+                            written, written.map(edit -> edit.inserted()).orElse(0L), 0, 0);
                 })
                 .inserted();
     }
@@ -108,7 +108,7 @@ public final class FrozenWrites {
         try (Snapshot read = engine.node().dynamicTables().read(table.id())) {
             TableStore.Mutated mutated =
                     queries.run(context, List.of(reads), run -> work.apply(run, Micros.toInstant(read.timestamp())));
-            mutated.written().ifPresent(change -> {
+            mutated.edit().ifPresent(change -> {
                 context.progress().metrics().wrote(List.of(change));
                 context.submission().claim().beforeCommit();
                 context.progress()

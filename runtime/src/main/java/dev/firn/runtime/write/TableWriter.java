@@ -5,7 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.firn.actors.protocol.OffsetMove;
 import dev.firn.persistence.table.TableStore;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
@@ -33,8 +33,7 @@ import java.util.function.Function;
  * written as edits that no version lists. The edits then join a transaction, whose commit publishes them.
  */
 public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles loadedFiles) {
-    /** Up to so many listed rows are likely to be small enough to travel inside their commit event. */
-    private static final int FEW_LISTED = 32;
+    
 
     /**
      * Rows that are ready to be stored. It holds for as long as the catalog is unchanged, and may be run many times.
@@ -83,8 +82,8 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
         return write(
                 context,
                 writes -> ListedRows.constants(rows)
-                        .flatMap(values -> store.carry(fields(table), values))
-                        .map(carried -> add(writes, table, Optional.of(carried)))
+                        .flatMap(values -> store.insert(table.id(), fields(table), values))
+                        .map(edit -> add(writes, table, Optional.of(edit)))
                         .orElseGet(() -> insert(writes, prepare(context, table, rows))));
     }
 
@@ -96,7 +95,7 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
                 queries.run(writes.context(), List.of(insertion.rows()), run -> edit(run, insertion)));
     }
 
-    private static long add(WriteSet writes, CatalogObject table, Optional<Written> edit) {
+    private static long add(WriteSet writes, CatalogObject table, Optional<Edit> edit) {
         writes.add(table, edit.stream().toList());
         return inserted(edit.stream().toList());
     }
@@ -112,10 +111,10 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
                 Maps.toMap(emptied, table -> new Source.Table(table.id(), names.qualified(table), null));
         List<Plan> read = new ArrayList<>(Lists.map(insertions, Insertion::rows));
         old.forEach((table, source) -> read.add(Plan.Scan.of(source, fields(table))));
-        ListMultimap<CatalogObject, Written> edits = queries.run(writes.context(), read, run -> {
-            ListMultimap<CatalogObject, Written> made = ArrayListMultimap.create();
+        ListMultimap<CatalogObject, Edit> edits = queries.run(writes.context(), read, run -> {
+            ListMultimap<CatalogObject, Edit> made = ArrayListMultimap.create();
             insertions.forEach(rows -> edit(run, rows).ifPresent(edit -> made.put(rows.table(), edit)));
-            old.forEach((table, source) -> store.truncate(run.workspace(), run.version(source), fields(table))
+            old.forEach((table, source) -> store.truncate(run.version(source))
                     .ifPresent(removal -> made.get(table).add(0, removal)));
             return made;
         });
@@ -127,14 +126,11 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
     }
 
     /** Writes the rows as an edit, which the caller adds to its writes or discards. Nothing if there are no rows. */
-    public Optional<Written> edit(QueryRun run, Insertion insertion) {
+    public Optional<Edit> edit(QueryRun run, Insertion insertion) {
         List<Field> fields = fields(insertion.table());
         Plan rows = run.ready(insertion.rows());
         Plan ordered = insertion.order().isEmpty() ? rows : new Plan.Sort(rows, insertion.order(), 0, null);
-        Optional<Written> carried = ListedRows.count(ordered).orElse(Integer.MAX_VALUE) <= FEW_LISTED
-                ? store.carry(fields, run.workspace().rows(ordered))
-                : Optional.empty();
-        return carried.or(() -> store.insert(run.workspace(), insertion.table().id(), fields, ordered));
+        return store.insert(run.workspace(), insertion.table().id(), fields, ordered);
     }
 
     /** Runs an UPDATE, DELETE or MERGE of a locked table. */
@@ -143,7 +139,7 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
                 writes.context(),
                 List.of(mutation.rows()),
                 run -> store.mutate(run.workspace(), table.id(), fields(table), run.ready(mutation)));
-        writes.add(table, mutated.written().stream().toList());
+        writes.add(table, mutated.edit().stream().toList());
         return mutated;
     }
 
@@ -151,7 +147,7 @@ public record TableWriter(QueryExecutor queries, TableStore store, LoadedFiles l
         return ((Definition.Table) table.definition()).fields();
     }
 
-    private static long inserted(List<Written> edits) {
-        return edits.stream().mapToLong(written -> written.edit().inserted()).sum();
+    private static long inserted(List<Edit> edits) {
+        return Lists.sum(edits, Edit::inserted);
     }
 }

@@ -1,7 +1,7 @@
 package dev.firn.runtime.write;
 
 import dev.firn.actors.protocol.OffsetMove;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.syntax.Name;
 import dev.firn.runtime.session.OperationContext;
@@ -35,7 +35,7 @@ public record WriteSet(OperationContext context, Transaction transaction) {
     }
 
     /** Adds edits to the commit, and the moves of the table's offsets that go with them. */
-    public void add(CatalogObject table, List<Written> edits, OffsetMove... moves) {
+    public void add(CatalogObject table, List<Edit> edits, OffsetMove... moves) {
         context.progress().metrics().wrote(edits);
         transaction.add(table, edits);
         List.of(moves).forEach(move -> transaction.move(table, move));

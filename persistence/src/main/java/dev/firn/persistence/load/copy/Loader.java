@@ -8,7 +8,7 @@ import dev.firn.persistence.load.read.ReadPass;
 import dev.firn.persistence.load.read.RecordError;
 import dev.firn.persistence.load.read.Records;
 import dev.firn.persistence.load.stage.StagedFile;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Expr;
@@ -34,13 +34,13 @@ public record Loader(Workspace workspace, LoadRequest load, List<StagedFile> fil
 
     /** Writes rows that have the load's columns, and discards an edit that turns out to be wrong. */
     public interface Table {
-        Optional<Written> write(Plan rows);
+        Optional<Edit> write(Plan rows);
 
-        void discard(Written written);
+        void discard(Edit written);
     }
 
     /** The edit is yet to be committed. */
-    public record Loaded(List<FileReport> reports, Optional<Written> written) {}
+    public record Loaded(List<FileReport> reports, Optional<Edit> written) {}
 
     /** Ends the optimistic pass. */
     private static final class FaultSeen extends RuntimeException {
@@ -146,12 +146,12 @@ public record Loader(Workspace workspace, LoadRequest load, List<StagedFile> fil
     private Optional<Loaded> write(Table table, List<Records> groups, List<FileReport> reports) {
         long expected = Lists.sum(reports, FileReport::rowsLoaded);
         progress.accept(String.format(Locale.ROOT, "Writing %,d rows", expected));
-        Optional<Written> written = Optional.empty();
+        Optional<Edit> written = Optional.empty();
         if (expected > 0) {
             Records all = union(groups);
             written = table.write(Plans.select(all.plan(), all.fields()));
         }
-        boolean sound = written.map(edit -> edit.edit().inserted()).orElse(0L) == expected
+        boolean sound = written.map(edit -> edit.inserted()).orElse(0L) == expected
                 && files.stream().allMatch(StagedFile::unchanged);
         if (!sound) {
             written.ifPresent(table::discard);

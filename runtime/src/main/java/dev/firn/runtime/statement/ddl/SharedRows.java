@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Snapshot;
+import dev.firn.persistence.table.Clones;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
@@ -126,8 +127,8 @@ public final class SharedRows {
         TableStore store = engine.store();
         Version latest = requireNonNull(snapshot.versions().get(source.id()));
         OptionalLong instant = instant(source);
-        return store.cloneAs(
-                draft.id(), instant.isPresent() ? store.at(latest, instant.getAsLong()) : latest, context.startedAt());
+        return new Clones(store, engine.executor())
+                .of(instant.isPresent() ? store.at(latest, instant.getAsLong()) : latest, draft.id(), context.startedAt(), context.progress().cancellation());
     }
 
     private OptionalLong instant(CatalogObject source) {

@@ -2,7 +2,7 @@ package dev.firn.runtime.statement.dynamic;
 
 import dev.firn.actors.client.Snapshot;
 import dev.firn.persistence.manifest.Layout;
-import dev.firn.persistence.manifest.LiveFile;
+import dev.firn.persistence.manifest.Slice;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -77,14 +77,13 @@ record Explanations(Engine engine, QueryExecutor queries) {
         }
         try (Snapshot snapshot = engine.node().tables().read(List.of(table))) {
             Layout layout = engine.store()
-                    .layout(Objects.requireNonNull(snapshot.versions().get(table.id())));
-            return rows(query, definition.mode(), part -> size(layout.files(part)));
+                    .image(Objects.requireNonNull(snapshot.versions().get(table.id()))).layout();
+            return rows(query, definition.mode(), part -> size(layout.live(part)));
         }
     }
 
-    private static String size(List<LiveFile> files) {
-        return files.stream().mapToLong(LiveFile::rows).sum() + " rows in "
-                + files.stream().mapToLong(live -> live.file().bytes()).sum() + " bytes";
+    private static String size(List<Slice> live) {
+        return Lists.sum(live, Slice::rows) + " rows in " + Lists.sum(live, slice -> slice.fragment().bytes()) + " bytes";
     }
 
     private static Rows rows(MaintainedQuery query, RefreshMode mode, IntFunction<String> hiddenState) {

@@ -8,7 +8,7 @@ import dev.firn.persistence.load.format.FormatOptions;
 import dev.firn.persistence.load.memory.LoadMemory;
 import dev.firn.persistence.load.read.RecordError;
 import dev.firn.persistence.load.stage.StagedFile;
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
@@ -200,14 +200,14 @@ final class CopyIntoTable {
         }
 
         @Override
-        public Optional<Written> write(Plan rows) {
+        public Optional<Edit> write(Plan rows) {
             return writer.edit(
                     run, writer.prepare(context, table, queries.binder(context).fit(table, load.columns(), rows)));
         }
 
         @Override
-        public void discard(Written written) {
-            writer.store().discard(table.id(), written.edit());
+        public void discard(Edit written) {
+            writer.store().discard(table.id(), written);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.firn.runtime.statement.table;
 
-import dev.firn.persistence.version.Written;
+import dev.firn.persistence.version.Edit;
 import dev.firn.planner.bind.Binder;
 import dev.firn.planner.bind.name.Names;
 import dev.firn.planner.catalog.Catalog;
@@ -117,7 +117,7 @@ final class TableAlteration {
         List<Expr> keys = Clustering.keys(queries.binder(context).inside(table), clusterBy, fields, visible.columns());
         Plan sorted =
                 new Plan.Sort(visible.with(Plan.Scan.ROW_ID, "row id"), Lists.map(keys, SortKey::ascending), 0, null);
-        Optional<Written> written = queries.run(
+        Optional<Edit> written = queries.run(
                 context,
                 List.of(sorted),
                 run -> engine.store().reorder(run.workspace(), run.version(source), fields, sorted));

@@ -1,13 +1,13 @@
 package dev.firn.actors.stored;
 
 import dev.firn.actors.entity.Entity;
-import dev.firn.actors.entity.Services;
 import dev.firn.actors.entity.Workers;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.TableMessage;
-import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Pin;
 import dev.firn.persistence.version.Version;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.ObjectKind;
@@ -15,68 +15,68 @@ import dev.firn.planner.catalog.Retention;
 import dev.firn.planner.catalog.StreamOffset;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
-import java.util.Comparator;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Deletes the files that no reader, consumer or retention period needs any more, and those of abandoned writes. */
-final class FileCollector {
-    private static final Logger LOG = LoggerFactory.getLogger(FileCollector.class);
+/** Moves a table's horizon past the versions that nothing needs any more, and daily sweeps up the files of abandoned writes. */
+final class Expirer {
+    private static final Logger LOG = LoggerFactory.getLogger(Expirer.class);
     private static final long MINUTE = 60 * Ticks.SECOND;
     private static final long HOUR = 60 * MINUTE;
     private static final long DAY = 24 * HOUR;
+
     /** How long a write attempt may take before its files are swept and its commit refused. */
     private static final long ATTEMPT_TIME = DAY;
 
+    
+
     private final Entity<?> self;
     private final Supplier<TableFiles> files;
-    private final Subscriptions subscriptions;
-    private final LongSupplier oldestHeld;
+    private final Supplier<Pin> pinned;
     private final BooleanSupplier hasUnlistedEdits;
-    /** No collection starts before this instant, so that the readers of an earlier run can renew their holds. */
+    private final Runnable horizonMoved;
+    private final Subscriptions subscriptions;
     private long notBefore;
-
     private long due = Long.MAX_VALUE;
-    private boolean running;
+    
+    /** The checkpoint that a run reads, while there is one. */
+    private Pin reading = Pin.NOTHING;
 
-    FileCollector(
-            Entity<?> self,
-            Supplier<TableFiles> files,
-            Subscriptions subscriptions,
-            LongSupplier oldestHeld,
-            BooleanSupplier hasUnlistedEdits) {
+    /** Nothing expires before the given instant. */
+    Expirer(Entity<?> self, Supplier<TableFiles> files, Subscriptions subscriptions, Supplier<Pin> pinned, BooleanSupplier hasUnlistedEdits, Runnable horizonMoved, long notBefore) {
         this.self = self;
         this.files = files;
-        this.subscriptions = subscriptions;
-        this.oldestHeld = oldestHeld;
+        this.pinned = pinned;
         this.hasUnlistedEdits = hasUnlistedEdits;
-        notBefore = self.services().mayHaveUnknownReaders() ? self.now() + ReadHolds.TIME : 0;
+        this.horizonMoved = horizonMoved;
+        this.subscriptions = subscriptions;
+        this.notBefore = notBefore;
         plan(self.now() + MINUTE);
     }
 
-    /** Collects soon, and no more than once a minute. */
+    Pin pinned() {
+        return reading;
+    }
+
+    /** Runs soon, and no more than once a minute. */
     void suggest() {
         plan(self.now());
     }
 
     private void plan(long instant) {
         long at = Math.max(instant, notBefore);
-        if (at < due && !running) {
+        if (at < due && reading.equals(Pin.NOTHING)) {
             due = at;
-            self.alarm("collect", at, this::begin);
+            self.alarm("expire", at, this::begin);
         }
     }
 
     private void begin() {
-        running = true;
+        reading = files.get().version().pin().filesOnly();
         Set<String> known = Set.copyOf(subscriptions.consumers());
         self.work(
                 Workers.Pool.UPKEEP,
@@ -92,29 +92,28 @@ final class FileCollector {
                 .orElse(Retention.DEFAULT);
         long now = self.now();
         subscriptions.recordProgress(exists, now - Math.max(retention.days(), retention.maxExtensionDays()) * DAY);
-        Version version = files.get().version();
-        long keepVersion = oldestNeeded();
+        TableFiles table = files.get();
         // Even without retention, a refresh may ask for a timestamp that is a little in the past.
         long keepStamp = now - Math.max(retention.days() * DAY, MINUTE);
         self.work(
                 Workers.Pool.UPKEEP,
-                () -> horizon(version, keepVersion, keepStamp, now - retention.maxExtensionDays() * DAY),
-                this::collect,
+                () -> horizon(table, keepStamp, now - retention.maxExtensionDays() * DAY),
+                this::expire,
                 this::failed);
     }
 
     /** On a worker. Streams hold the horizon back, but no further than the instant at which they go stale. */
-    private Optional<Checkpoint> horizon(Version version, long keepVersion, long keepStamp, long staleBefore) {
-        Services services = self.services();
-        long unconsumed = oldestUnreadByStreams();
-        if (unconsumed >= keepVersion) {
-            return services.storage().horizon(version, keepVersion, keepStamp);
+    private long horizon(TableFiles table, long keepStamp, long staleBefore) {
+        Storage storage = self.services().storage();
+        Version version = table.version();
+        long retained = table.horizon() == version.number() ? table.horizon() : storage.versionAt(version, keepStamp);
+        if (retained <= table.horizon()) {
+            return table.horizon();
         }
-        return Stream.of(
-                        services.storage().horizon(version, unconsumed, keepStamp),
-                        services.storage().horizon(version, keepVersion, Math.min(keepStamp, staleBefore)))
-                .flatMap(Optional::stream)
-                .max(Comparator.comparingLong(Checkpoint::sequence));
+        long unconsumed = oldestUnreadByStreams();
+        return unconsumed >= retained
+                ? retained
+                : Math.min(retained, Math.max(unconsumed, storage.versionAt(version, staleBefore)));
     }
 
     /** On a worker. The catalog names the streams, and each knows its offset, so the table stores no hold for them. */
@@ -136,41 +135,38 @@ final class FileCollector {
         return oldest;
     }
 
-    private void collect(Optional<Checkpoint> found) {
+    private void expire(long found) {
         TableFiles before = files.get();
-        Checkpoint old = before.horizon();
-        Checkpoint horizon = found.filter(checkpoint -> checkpoint.version() <= oldestNeeded())
-                .filter(checkpoint -> old == null || checkpoint.sequence() >= old.sequence())
-                .orElse(old);
-        long sweepBefore = Math.max(before.sweptBefore(), self.now() - ATTEMPT_TIME);
-        if (hasUnlistedEdits.getAsBoolean()) {
-            end(MINUTE);
-        } else if (Objects.equals(horizon, old) && sweepBefore < before.sweptBefore() + DAY) {
-            end(HOUR);
-        } else {
-            self.record(new TableFiles.Collecting(horizon, sweepBefore));
+        long needed = Math.min(pinned.get().version(), subscriptions.oldest().orElse(Long.MAX_VALUE));
+        long horizon = Math.max(before.horizon(), Math.min(found, needed));
+        long sweepBefore = self.now() - ATTEMPT_TIME;
+        boolean sweepDue = sweepBefore >= before.sweptBefore() + DAY;
+        boolean sweeps = sweepDue && !hasUnlistedEdits.getAsBoolean();
+        if (sweeps || horizon > before.horizon()) {
+            self.record(new TableFiles.Collecting(horizon, before.collected(), sweeps ? sweepBefore : before.sweptBefore()));
+            horizonMoved.run();
+        }
+        if (sweeps) {
             self.work(
                     Workers.Pool.UPKEEP,
                     () -> {
-                        self.services().storage().collect(before.version(), horizon, sweepBefore);
+                        self.services().storage().sweep(before.version(), sweepBefore, before.collected());
                         return HOUR;
                     },
                     this::end,
                     this::failed);
+        } else {
+            end(sweepDue ? MINUTE : HOUR);
         }
     }
 
-    private long oldestNeeded() {
-        return Math.min(oldestHeld.getAsLong(), subscriptions.oldest().orElse(Long.MAX_VALUE));
-    }
-
     private void failed(Problem problem) {
-        LOG.warn("Cannot collect the files of {}: {}", self.address(), problem.text());
+        LOG.warn("Cannot expire the history of {}: {}", self.address(), problem.text());
         end(HOUR);
     }
 
     private void end(long pause) {
-        running = false;
+        reading = Pin.NOTHING;
         due = Long.MAX_VALUE;
         notBefore = self.now() + MINUTE;
         plan(self.now() + pause);

@@ -1,0 +1,102 @@
+package dev.firn.persistence.batch;
+
+import dev.firn.persistence.arrow.ArrowImport;
+import dev.firn.persistence.arrow.KnownSchemaReader;
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.planner.plan.Lists;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+
+/** Moves batches out of the executor and into it. */
+public final class BatchTransfer {
+    private static final BufferAllocator MEMORY = new RootAllocator();
+
+    /** Few enough that rows of very long values are given up on early. */
+    private static final int ROWS_AT_ONCE = 1024;
+
+    private BatchTransfer() {}
+
+    /** Runs a query whose columns are the schema's. Nothing if its result has more rows or bytes than given. */
+    public static Optional<RowBatch> read(Workspace workspace, String query, BatchSchema schema, int mostRows, long mostBytes) {
+        List<RowBatch> pieces = new ArrayList<>();
+        AtomicLong bytes = new AtomicLong();
+        String limited = "SELECT * FROM (" + query + ") LIMIT " + (mostRows + 1);
+        workspace.forEachBatch(limited, MEMORY, ROWS_AT_ONCE, root -> {
+            if (bytes.addAndGet(Lists.sum(root.getFieldVectors(), FieldVector::getBufferSize)) <= mostBytes) {
+                pieces.add(copied(root, schema));
+            }
+        });
+        if (bytes.get() > mostBytes || Lists.sum(pieces, RowBatch::rows) > mostRows) {
+            return Optional.empty();
+        }
+        // Built again even from one piece, which drops the validity bits of columns without NULLs.
+        BatchBuilder whole = new BatchBuilder(schema);
+        pieces.forEach(piece -> whole.add(piece, 0, piece.rows()));
+        return Optional.of(whole.build());
+    }
+
+    /** Hands over the values of a query of one BIGINT column that has no NULL, however many there are. */
+    public static void forEachLong(Workspace workspace, String query, LongConsumer consumer) {
+        workspace.forEachBatch(query, MEMORY, 16 * ROWS_AT_ONCE, root -> {
+            BigIntVector values = (BigIntVector) root.getVector(0);
+            for (int row = 0; row < root.getRowCount(); row++) {
+                consumer.accept(values.get(row));
+            }
+        });
+    }
+
+    private static RowBatch copied(VectorSchemaRoot root, BatchSchema schema) {
+        if (!Lists.map(root.getSchema().getFields(), field -> field.getType())
+                .equals(Lists.map(schema.arrow().getFields(), field -> field.getType()))) {
+            throw new IllegalStateException("The executor gave " + root.getSchema() + " for " + schema.types());
+        }
+        ByteArrayOutputStream message = new ByteArrayOutputStream();
+        try (ArrowRecordBatch batch = new VectorUnloader(root).getRecordBatch()) {
+            MessageSerializer.serialize(new WriteChannel(Channels.newChannel(message)), batch);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new RowBatch(schema, message.toByteArray());
+    }
+
+    /** Copies batches of one schema into a temporary table, taking each as it is needed, and gives the table's name. */
+    public static String write(Workspace workspace, BatchSchema schema, Iterator<RowBatch> batches) {
+        ArrowReader reader = new KnownSchemaReader(schema.arrow(), MEMORY) {
+            @Override
+            public boolean loadNextBatch() throws IOException {
+                prepareLoadNextBatch();
+                boolean more = batches.hasNext();
+                if (more) {
+                    loadRecordBatch(MessageSerializer.deserializeRecordBatch(
+                            new ReadChannel(Channels.newChannel(new ByteArrayInputStream(batches.next().arrow()))), MEMORY));
+                }
+                return more;
+            }
+        };
+        String table = workspace.newName();
+        return ArrowImport.scanOnce(workspace, reader, MEMORY, stream -> {
+            workspace.execute("CREATE TEMP TABLE " + table + " AS SELECT * FROM " + stream);
+            return table;
+        });
+    }
+}

@@ -1,0 +1,109 @@
+package dev.firn.persistence.manifest;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
+import dev.firn.persistence.journal.StoredCommit;
+import com.google.common.cache.Cache;
+import dev.firn.persistence.store.Damage;
+import dev.firn.persistence.version.Checkpoint;
+import dev.firn.persistence.version.Commit;
+import dev.firn.persistence.version.Version;
+import dev.firn.planner.plan.Lists;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the images of tables from their manifests and the journal, and keeps the latest so that each commit is read once. */
+public final class TableImages {
+    private static final long CACHED_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
+    /** Readers that began a moment ago want the images just before the latest. */
+    private static final int KEPT = 4;
+
+    /** About what a slice takes on the heap, beside any rows. */
+    private static final int SLICE_BYTES = 1024;
+
+    private record Base(String table, @Nullable String manifest) {}
+
+    /** The images over one manifest, by the sequence number of their last commit. */
+    private record Recent(NavigableMap<Long, TableImage> images, long bytes) {}
+
+    private final TableFolders folders;
+    private final CommitLog commits;
+    private final Cache<Base, Recent> cache = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumWeight(CACHED_BYTES)
+            .<Base, Recent>weigher((base, recent) -> Ints.saturatedCast(recent.bytes()))
+            .expireAfterAccess(Duration.ofMinutes(2))
+            .build();
+
+    public TableImages(TableFolders folders, CommitLog commits) {
+        this.folders = folders;
+        this.commits = commits;
+    }
+
+    public CommitLog commits() {
+        return commits;
+    }
+
+    public TableImage of(Version version) {
+        return stored(version, version.sequence() - version.unstored().size()).plus(version.unstored());
+    }
+
+    /** As the version's checkpoint left the table. */
+    public TableImage atCheckpoint(Version version) {
+        Checkpoint checkpoint = version.checkpoint();
+        Manifest manifest = checkpoint == null
+                ? Manifest.EMPTY
+                : folders.read(version.table(), checkpoint.manifest(), Manifest.class);
+        return new TableImage(folders, version.table(), manifest, List.of());
+    }
+
+    /** Frees the images over a version's checkpoint, once a newer one has replaced it. */
+    public void forget(Version version) {
+        cache.invalidate(base(version));
+    }
+
+    private static Base base(Version version) {
+        Checkpoint checkpoint = version.checkpoint();
+        return new Base(version.table(), checkpoint == null ? null : checkpoint.manifest());
+    }
+
+    private TableImage stored(Version version, long sequence) {
+        Recent recent = cache.getIfPresent(base(version));
+        Map.Entry<Long, TableImage> known = recent == null ? null : recent.images().floorEntry(sequence);
+        if (known != null && known.getKey() == sequence) {
+            return known.getValue();
+        }
+        Checkpoint checkpoint = version.checkpoint();
+        long after = known != null ? known.getKey() : checkpoint == null ? 0 : checkpoint.sequence();
+        TableImage image =
+                (known != null ? known.getValue() : atCheckpoint(version)).plus(read(version.table(), after, sequence));
+        Layout layout = image.layout();
+        long slices = Lists.sum(layout.parts().values(), List::size) + layout.history().size() + 1;
+        Recent added = new Recent(new TreeMap<>(Map.of(sequence, image)), version.tail().inlineBytes() + slices * SLICE_BYTES);
+        cache.asMap().merge(base(version), added, TableImages::joined);
+        return image;
+    }
+
+    private static Recent joined(Recent older, Recent newer) {
+        NavigableMap<Long, TableImage> images = new TreeMap<>(older.images());
+        images.putAll(newer.images());
+        if (images.size() > KEPT) {
+            images.pollFirstEntry();
+        }
+        return new Recent(images, Math.max(older.bytes(), newer.bytes()));
+    }
+
+    private List<Commit> read(String table, long after, long upTo) {
+        List<StoredCommit> found = after == upTo ? List.of() : commits.read(table, after, upTo);
+        if (found.size() != upTo - after) {
+            throw Damage.ofTable(table, "the journal lacks some of its commits " + (after + 1) + " to " + upTo)
+                    .error();
+        }
+        return Lists.map(found, commit -> Commit.decode(commit.payload()));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.firn.persistence.table;
+
+import com.google.common.collect.Iterators;
+import dev.firn.persistence.batch.BatchBuilder;
+import dev.firn.persistence.batch.BatchSchema;
+import dev.firn.persistence.batch.BatchTransfer;
+import dev.firn.persistence.batch.RowBatch;
+import dev.firn.persistence.batch.StoredType;
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.InlineRows;
+import dev.firn.persistence.manifest.Positions;
+import dev.firn.persistence.manifest.Slice;
+import dev.firn.planner.plan.Plan;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Brings rows that are on the heap into a workspace, as temporary tables that last as long as it does. */
+final class InlineTable {
+    private static final List<Integer> LOCATORS = List.of(Plan.Scan.ROW_ID, Plan.Scan.POSITION, Plan.Scan.RETIRED);
+    private static final BatchSchema POSITIONS = BatchSchema.of(Map.of(Plan.Scan.POSITION, StoredType.INT64));
+    private static final int POSITIONS_A_BATCH = 1 << 16;
+
+    private InlineTable() {}
+
+    /** The columns of a batch's table: its own, and all three locators. */
+    static BatchSchema schema(BatchSchema own) {
+        Map<Integer, StoredType> types = new TreeMap<>(own.types());
+        LOCATORS.forEach(field -> types.put(field, StoredType.INT64));
+        return BatchSchema.of(types);
+    }
+
+    /** A table of inline slices that all have that schema, without their removed rows. */
+    static String of(Workspace workspace, BatchSchema schema, List<Slice> slices) {
+        return workspace.once(slices, () -> {
+            BatchBuilder all = new BatchBuilder(schema);
+            for (Slice slice : slices) {
+                if (slice.removed().isEmpty()) {
+                    add(all, slice, 0, (int) slice.rows());
+                } else {
+                    Positions.of(List.of(slice.positions()))
+                            .minus(slice.removed())
+                            .forEachRun((first, last) ->
+                                    add(all, slice, (int) (first - slice.first()), (int) (last - slice.first() + 1)));
+                }
+            }
+            return BatchTransfer.write(workspace, schema, List.of(all.build()).iterator());
+        });
+    }
+
+    private static void add(BatchBuilder all, Slice slice, int from, int until) {
+        RowBatch batch = ((InlineRows) slice.fragment()).batch();
+        all.add(batch, from, until);
+        boolean hasIds = slice.fragment().stores(Plan.Scan.ROW_ID);
+        boolean hasPositions = slice.fragment().stores(Plan.Scan.POSITION);
+        for (int row = from; row < until; row++) {
+            if (!hasIds) {
+                all.add(Plan.Scan.ROW_ID, null);
+            }
+            if (!hasPositions) {
+                all.add(Plan.Scan.POSITION, slice.first() + row);
+            }
+            all.add(Plan.Scan.RETIRED, slice.retired());
+        }
+    }
+
+    /** A table of positions. */
+    static String of(Workspace workspace, Positions positions) {
+        return workspace.once(positions, () -> {
+            Iterator<RowBatch> batches =
+                    Iterators.transform(Iterators.partition(positions.iterator(), POSITIONS_A_BATCH), some -> {
+                        BatchBuilder batch = new BatchBuilder(POSITIONS);
+                        some.forEach(position -> batch.add(Plan.Scan.POSITION, position));
+                        return batch.build();
+                    });
+            return BatchTransfer.write(workspace, POSITIONS, batches);
+        });
+    }
+}

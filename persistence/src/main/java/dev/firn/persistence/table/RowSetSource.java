@@ -1,0 +1,160 @@
+package dev.firn.persistence.table;
+
+import dev.firn.persistence.batch.BatchSchema;
+import dev.firn.persistence.batch.ColumnRange;
+import dev.firn.persistence.batch.StoredType;
+import dev.firn.persistence.executor.ScanSource;
+import dev.firn.persistence.executor.Workspace;
+import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.Fragment;
+import dev.firn.persistence.manifest.InlineRows;
+import dev.firn.persistence.manifest.RowSet;
+import dev.firn.persistence.manifest.Slice;
+import dev.firn.persistence.manifest.TableFolders;
+import dev.firn.planner.plan.ErrorDetail;
+import dev.firn.planner.plan.Expr;
+import dev.firn.planner.plan.Lists;
+import dev.firn.planner.plan.Plan;
+import dev.firn.planner.print.Printer;
+import dev.firn.planner.print.Relations;
+import dev.firn.planner.print.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the slices of a row set that a scan needs. {@code read_parquet} forces the first file's types on the rest,
+ * silently rounding, so slices are grouped by their types and each group is cast.
+ */
+final class RowSetSource implements ScanSource {
+    /** Gives the row groups of a file that can meet a condition, if it knows. */
+    interface Finder {
+        Finder NONE = (file, scan, condition) -> Optional.empty();
+
+        Optional<List<SearchIndex.Group>> groups(Slice file, Plan.Scan scan, Expr condition);
+    }
+
+    /**
+     * What the files of a group have in common.
+     *
+     * @param alone a file of history with removed positions, which other files of history have rows at
+     */
+    private record FileShape(
+            List<Optional<StoredType>> types,
+            List<Integer> withNanos,
+            boolean whole,
+            boolean live,
+            long shift,
+            @Nullable Slice alone) {}
+
+    private record BatchShape(BatchSchema schema, long shift) {}
+
+    private final Workspace workspace;
+    private final TableFolders folders;
+    private final RowSet rows;
+    private final ReadCounter counter;
+    private final Finder finder;
+
+    RowSetSource(Workspace workspace, TableFolders folders, RowSet rows, ReadCounter counter, Finder finder) {
+        this.workspace = workspace;
+        this.folders = folders;
+        this.rows = rows;
+        this.counter = counter;
+        this.finder = finder;
+    }
+
+    @Override
+    public boolean findsNothing(Plan.Scan scan, Expr condition) {
+        return rows.slices().stream().noneMatch(slice -> new Pruning(scan, slice).mayHold(condition));
+    }
+
+    @Override
+    public Selection select(Plan.Scan scan, Expr condition) {
+        long before = counter.rows();
+        List<SliceGroup> groups = Lists.concat(files(scan, condition), batches(scan, condition));
+        String sql = groups.isEmpty()
+                ? Printer.print(
+                        new Plan.Values(scan.columns(), List.of()),
+                        Lists.map(scan.fields(), Sql::field),
+                        workspace.width(),
+                        Relations.SCRATCH,
+                        ErrorDetail.RAISED)
+                : Lists.join(" UNION ALL ", groups, group -> group.sql(workspace, folders, scan, condition));
+        return new Selection(
+                "(" + sql + ")",
+                Lists.flatMap(groups, group -> group.files(folders)),
+                counter.rows() - before,
+                groups.stream().anyMatch(SliceGroup::hidesRows));
+    }
+
+    private List<SliceGroup> files(Plan.Scan scan, Expr condition) {
+        List<SliceGroup> groups = new ArrayList<>();
+        Map<FileShape, List<Slice>> whole = new LinkedHashMap<>();
+        for (Slice slice : rows.slices()) {
+            if (!(slice.fragment() instanceof DataFile file) || !new Pruning(scan, slice).mayHold(condition)) {
+                continue;
+            }
+            RowSet one = rows.only(List.of(slice));
+            Optional<List<SearchIndex.Group>> few =
+                    finder.groups(slice, scan, condition).filter(found -> rows(found) * 2 <= file.rows());
+            if (few.isEmpty()) {
+                counter.count(file, file.rows());
+                KeyRanges.of(file, scan, condition)
+                        .ifPresentOrElse(
+                                ranges -> ranges.forEach(range -> groups.add(new SliceGroup(one, range))),
+                                () -> whole.computeIfAbsent(shape(scan, slice), shape -> new ArrayList<>())
+                                        .add(slice));
+            } else if (!few.get().isEmpty()) {
+                counter.count(file, rows(few.get()));
+                few.get().forEach(group -> groups.add(new SliceGroup(one, range(slice, group))));
+            }
+        }
+        whole.values().forEach(alike -> groups.add(new SliceGroup(rows.only(alike), null)));
+        return groups;
+    }
+
+    /** Batches of one schema are taken all or none, so that the scans of a workspace can share their temporary table. */
+    private List<SliceGroup> batches(Plan.Scan scan, Expr condition) {
+        Map<BatchSchema, BatchSchema> schemas = new HashMap<>();
+        Map<BatchShape, List<Slice>> alike = new LinkedHashMap<>();
+        for (Slice slice : rows.slices()) {
+            if (slice.fragment() instanceof InlineRows inline) {
+                BatchSchema schema = schemas.computeIfAbsent(inline.batch().schema(), InlineTable::schema);
+                alike.computeIfAbsent(new BatchShape(schema, slice.shift()), shape -> new ArrayList<>())
+                        .add(slice);
+            }
+        }
+        alike.values().removeIf(slices -> slices.stream().noneMatch(slice -> new Pruning(scan, slice).mayHold(condition)));
+        alike.values().forEach(slices -> counter.countInline(Lists.sum(slices, Slice::rows)));
+        return Lists.map(alike.values(), slices -> new SliceGroup(rows.only(slices), null));
+    }
+
+    private static long rows(List<SearchIndex.Group> groups) {
+        return Lists.sum(groups, SearchIndex.Group::rows);
+    }
+
+    /** A condition for one row group, which DuckDB finds by the range of its row numbers or positions. */
+    private static String range(Slice file, SearchIndex.Group group) {
+        return file.fragment().stores(Plan.Scan.POSITION)
+                ? Sql.field(Plan.Scan.POSITION) + " BETWEEN " + group.first() + " AND " + group.last()
+                : "file_row_number BETWEEN " + (group.first() - file.first()) + " AND " + (group.last() - file.first());
+    }
+
+    private static FileShape shape(Plan.Scan scan, Slice slice) {
+        Fragment file = slice.fragment();
+        boolean live = slice.retired() == 0;
+        return new FileShape(
+                Lists.map(
+                        Lists.concat(scan.fields(), List.of(Plan.Scan.POSITION, Plan.Scan.RETIRED)),
+                        field -> file.range(field).map(ColumnRange::type)),
+                Lists.filter(scan.fields(), field -> StoredTimes.hasNanos(file, field)),
+                slice.isWhole(),
+                live,
+                slice.shift(),
+                live || slice.isWhole() ? null : slice);
+    }
+}
