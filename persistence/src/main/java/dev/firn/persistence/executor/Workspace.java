@@ -13,11 +13,9 @@ import dev.firn.planner.plan.ErrorDetail;
 import dev.firn.planner.plan.Expr;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
-import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.Source;
 import dev.firn.planner.plan.TemporaryTable;
 import dev.firn.planner.print.Printer;
-import dev.firn.planner.print.Relations;
 import dev.firn.planner.print.Sql;
 import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
@@ -28,9 +26,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -60,8 +56,7 @@ public final class Workspace implements AutoCloseable {
         T read(ResultSet result) throws SQLException, IOException;
     }
 
-    /** One scan of an attached source, with the condition of the filter directly above it. */
-    private record FilteredScan(Plan.Scan scan, Expr condition) {}
+    
 
     private interface Action<T> {
         T run(Statement statement) throws SQLException, IOException;
@@ -75,7 +70,7 @@ public final class Workspace implements AutoCloseable {
     private final Path scratch;
     private final Store store;
     private final List<Runnable> borrowed = new ArrayList<>();
-    private final Map<Source, ScanSource> attached = new HashMap<>();
+    private final AttachedSources attached = new AttachedSources();
     private final Map<Source, Long> filled = new HashMap<>();
     private final Map<String, Source> filledBy = new HashMap<>();
     private final Map<Object, String> made = new HashMap<>();
@@ -181,7 +176,7 @@ public final class Workspace implements AutoCloseable {
 
     /** Says what scans of a source read from now on. */
     public void attach(Source source, ScanSource rows) {
-        attached.put(source, rows);
+        attached.attach(source, rows);
     }
 
     /** A new source that reads the rows. */
@@ -217,54 +212,24 @@ public final class Workspace implements AutoCloseable {
         return prepareUnlessEmpty(plan, Printer.names(plan.columns().size()));
     }
 
-    /** Chooses the files, sizes the work and prints the SQL. Fetching comes last, since the work may yet start again. */
+    /** Chooses the files, sizes the work and prints the SQL. Fetching comes last, since small work may yet start again as large. */
     private String prepareReduced(Plan plan, List<String> columnNames) {
-        Map<Source, ScanSource.Selection> selections = new LinkedHashMap<>();
-        Plan selected = chooseFiles(plan, selections);
-        checkSize(selections.values());
+        AttachedSources.Chosen chosen = attached.choose(plan);
+        metLargeTable |= chosen.mostRowsInAScan() > LARGE_SCAN_ROWS;
+        if (metLargeTable && !isLarge()) {
+            throw new ExecutorErrors.TooSmall();
+        }
         // In narrow work an overflow only asks for wide numbers, so it must stay DuckDB's own error.
         ErrorDetail detail = careful && width.hasWideNumbers() ? ErrorDetail.ALL : ErrorDetail.RAISED;
-        Relations relations = scan -> Optional.ofNullable(selections.get(scan.source()))
-                .map(ScanSource.Selection::sql)
-                .orElseGet(() -> Relations.SCRATCH.sql(scan));
-        String sql = Printer.print(selected, columnNames, width, relations, detail);
-        borrow(Lists.distinct(Lists.flatMap(selections.values(), ScanSource.Selection::files)));
-        metDeletes |= selections.values().stream().anyMatch(ScanSource.Selection::hasDeletes);
+        String sql = Printer.print(chosen.plan(), columnNames, width, chosen, detail);
+        borrow(chosen.files());
+        metDeletes |= chosen.hasDeletes();
         lastPrepared = plan;
         return sql;
     }
 
-    /** Gives each scan of an attached source a source of its own, since two scans of one table may need different files. */
-    private Plan chooseFiles(Plan plan, Map<Source, ScanSource.Selection> selections) {
-        Map<Source, FilteredScan> scans = new LinkedHashMap<>();
-        Plan separated = Plans.rewrite(plan, operator -> {
-            if (operator instanceof Plan.Scan scan && attached.containsKey(scan.source())) {
-                Source own = new Source.Scratch("scan " + scans.size());
-                scans.put(own, new FilteredScan(scan, Expr.TRUE));
-                return new Plan.Scan(own, scan.columns(), scan.fields());
-            }
-            if (operator instanceof Plan.Filter filter && filter.input() instanceof Plan.Scan scan) {
-                scans.computeIfPresent(
-                        scan.source(), (own, whole) -> new FilteredScan(whole.scan(), filter.condition()));
-            }
-            return operator;
-        });
-        scans.forEach((own, read) -> selections.put(
-                own, Objects.requireNonNull(attached.get(read.scan().source())).select(read.scan(), read.condition())));
-        return separated;
-    }
-
-    /** Small work that would scan too many rows starts again as large. */
-    private void checkSize(Collection<ScanSource.Selection> selections) {
-        metLargeTable |= selections.stream().anyMatch(selection -> selection.rows() > LARGE_SCAN_ROWS);
-        if (metLargeTable && size == Executor.Size.SMALL) {
-            throw new ExecutorErrors.TooSmall();
-        }
-    }
-
     private boolean findsNothing(Plan.Scan scan, Expr condition) {
-        ScanSource source = attached.get(scan.source());
-        return filled.getOrDefault(scan.source(), -1L) == 0 || (source != null && source.findsNothing(scan, condition));
+        return filled.getOrDefault(scan.source(), -1L) == 0 || attached.findsNothing(scan, condition);
     }
 
     /** The plan's rows, as the Java values that {@link SqlType.Kind} names. */

@@ -1,6 +1,7 @@
 package dev.firn.persistence.table;
 
 import dev.firn.persistence.manifest.DataFile;
+import dev.firn.persistence.manifest.Slice;
 
 /** Counts the files that one piece of work hands to its scans after pruning, and their rows. */
 public final class ReadCounter {
@@ -9,8 +10,9 @@ public final class ReadCounter {
     private long bytes;
 
     /** Rows of the tail, which no file has. */
-    void countInline(long rowsRead) {
-        rows += rowsRead;
+    void countInline(Slice slice) {
+        rows += slice.rows();
+        bytes += slice.fragment().bytes();
     }
 
     /** Some of a file's row groups, whose bytes are reckoned by their share of its rows. */

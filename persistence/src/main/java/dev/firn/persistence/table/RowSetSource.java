@@ -129,7 +129,7 @@ final class RowSetSource implements ScanSource {
             }
         }
         alike.values().removeIf(slices -> slices.stream().noneMatch(slice -> new Pruning(scan, slice).mayHold(condition)));
-        alike.values().forEach(slices -> counter.countInline(Lists.sum(slices, Slice::rows)));
+        alike.values().forEach(slices -> slices.forEach(counter::countInline));
         return Lists.map(alike.values(), slices -> new SliceGroup(rows.only(slices), null));
     }
 
