@@ -13,7 +13,5 @@ USER 10001
 VOLUME /data
 # Clients, other nodes, and Cluster Bootstrap.
 EXPOSE 8080 25520 8558
-# A full heap ends the process, so that it is restarted.
-ENV FIRN_OPTS=-XX:+ExitOnOutOfMemoryError
 ENTRYPOINT ["/opt/firn/bin/firn"]
 CMD ["serve", "--data", "/data", "--config", "/etc/firn/firn.conf"]

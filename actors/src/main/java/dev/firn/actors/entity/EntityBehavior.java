@@ -152,9 +152,11 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
     @Override
     public SignalHandler<S> signalHandler() {
         return newSignalHandlerBuilder()
-                .onSignal(RecoveryCompleted.instance(), state -> JournalAccess.of(context.getSystem())
-                        .takeDamage(entity.address().toString())
-                        .ifPresent(this::unreadable))
+                .onSignal(
+                        RecoveryCompleted.instance(),
+                        state -> JournalAccess.of(context.getSystem())
+                                .takeDamage(entity.address().toString())
+                                .ifPresent(this::unreadable))
                 .onSignal(SnapshotCompleted.class, (state, signal) -> trim())
                 .onSignal(PostStop.instance(), state -> lifecycle.stopped())
                 .build();

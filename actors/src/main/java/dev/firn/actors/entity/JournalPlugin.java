@@ -27,8 +27,7 @@ public final class JournalPlugin extends AsyncWriteJournal {
             }
         }
         String actor = writes.iterator().next().persistenceId();
-        return access.write(
-                actor, journal -> journal.append(actor, entries).thenApply(synced -> accepted));
+        return access.write(actor, journal -> journal.append(actor, entries).thenApply(synced -> accepted));
     }
 
     @Override

@@ -14,15 +14,20 @@ public final class SnapshotPlugin extends SnapshotStore {
 
     @Override
     public Future<Optional<SelectedSnapshot>> doLoadAsync(String actor, SnapshotSelectionCriteria criteria) {
-        return access.recover(actor, Optional.empty(), journal -> journal.snapshot(actor)
-                .map(entry ->
-                        SelectedSnapshot.create(new SnapshotMetadata(actor, entry.sequence(), 0), Stored.of(entry))));
+        return access.recover(
+                actor,
+                Optional.empty(),
+                journal -> journal.snapshot(actor)
+                        .map(entry -> SelectedSnapshot.create(
+                                new SnapshotMetadata(actor, entry.sequence(), 0), Stored.of(entry))));
     }
 
     @Override
     public Future<Void> doSaveAsync(SnapshotMetadata metadata, Object snapshot) {
-        return access.write(metadata.persistenceId(), journal ->
-                journal.saveSnapshot(metadata.persistenceId(), ((Stored) snapshot).at(metadata.sequenceNr())));
+        return access.write(
+                metadata.persistenceId(),
+                journal ->
+                        journal.saveSnapshot(metadata.persistenceId(), ((Stored) snapshot).at(metadata.sequenceNr())));
     }
 
     /** Akka asks for this after a failed save, which has left nothing to delete. */

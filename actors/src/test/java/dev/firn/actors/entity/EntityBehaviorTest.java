@@ -17,6 +17,8 @@ import dev.firn.actors.protocol.ReadMessage;
 import dev.firn.actors.protocol.Reply;
 import dev.firn.actors.protocol.TableMessage;
 import dev.firn.persistence.journal.JournalEntry;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -26,6 +28,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EntityBehaviorTest {
     @RegisterExtension
@@ -59,6 +63,28 @@ class EntityBehaviorTest {
         refusedAfter("EVENT", false, "sealed/2", sealed, "format sealed/2");
         refusedAfter("FIELD", false, "sealed/1", Cbor.encode(Map.of("seal", 1, "more", 2)), "cannot be read");
         refusedAfter("SNAPSHOT", true, "state/99", sealed, "format state/99");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"UPDATE events SET payload = x'a0a0'", "UPDATE heads SET sequence = 1", "DELETE FROM events"})
+    void anActorWithDamagedEntriesRefusesRequestsAndOthersGoOn(String damage) throws SQLException {
+        String table = rig.table("DAMAGED");
+        String other = rig.table("WHOLE");
+        rig.insert(table);
+        rig.crash(Address.table(table));
+        try (Connection connection = DriverManager.getConnection(
+                        "jdbc:sqlite:" + rig.folder().resolve("journal/journal.db") + "?busy_timeout=120000");
+                Statement statement = connection.createStatement()) {
+            statement.execute(damage + " WHERE actor = '" + Address.table(table) + "'");
+        }
+
+        assertThatThrownBy(() -> rig.version(table))
+                .isInstanceOfSatisfying(
+                        SqlException.class,
+                        refusal -> assertThat(refusal.code()).isEqualTo(ErrorCode.DAMAGED))
+                .hasMessageContaining("DAMAGED cannot be used. The journal is damaged");
+        rig.insert(other);
     }
 
     @Test

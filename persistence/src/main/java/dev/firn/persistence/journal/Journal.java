@@ -85,7 +85,9 @@ public final class Journal implements AutoCloseable {
     public CompletableFuture<Void> trimCommits(String table, long upTo) {
         return database.write(
                 to -> to.update(
-                        "DELETE FROM commits WHERE owner = ? AND sequence <= ? AND " + database.unsynced(), table, upTo),
+                        "DELETE FROM commits WHERE owner = ? AND sequence <= ? AND " + database.unsynced(),
+                        table,
+                        upTo),
                 false);
     }
 
@@ -146,7 +148,8 @@ public final class Journal implements AutoCloseable {
     /** The names of all actors and registers, in order. */
     public List<String> actors() {
         return read(
-                JournalDamage.WHOLE, from -> from.query("SELECT actor FROM heads ORDER BY actor", row -> row.getString(1)));
+                JournalDamage.WHOLE,
+                from -> from.query("SELECT actor FROM heads ORDER BY actor", row -> row.getString(1)));
     }
 
     /** The events in a range, ends included, oldest first. Trimmed ones are absent. */
@@ -266,7 +269,8 @@ public final class Journal implements AutoCloseable {
     private OlderJournal older() {
         if (older == null) {
             throw new SqlException(
-                    ErrorCode.STORAGE, "The journal is that of an earlier Firn. Start a node on it, which upgrades it.");
+                    ErrorCode.STORAGE,
+                    "The journal is that of an earlier Firn. Start a node on it, which upgrades it.");
         }
         return older;
     }
@@ -306,8 +310,8 @@ public final class Journal implements AutoCloseable {
                 JournalScan scan = refusingDamage(from);
                 scan.structure(database);
                 boolean isOlder = database.version(from) < JournalDatabase.VERSION;
-                return empty.database.transaction(
-                        to -> isOlder ? older().copy(from, to, wanted) : scan.entries(wanted, new JournalScan.Copying(to)));
+                return empty.database.transaction(to ->
+                        isOlder ? older().copy(from, to, wanted) : scan.entries(wanted, new JournalScan.Copying(to)));
             });
         } catch (SQLException e) {
             throw JournalDamage.failure(e, JournalDamage.WHOLE, "Cannot copy the journal: " + e.getMessage());

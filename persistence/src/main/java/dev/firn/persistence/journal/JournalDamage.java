@@ -6,6 +6,7 @@ import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteErrorCode;
@@ -19,6 +20,10 @@ import org.sqlite.SQLiteException;
  */
 public record JournalDamage(String owner, String what) {
     public static final String WHOLE = "";
+
+    /** Beside SQLite's own word for it: a damaged header, a cut file, and a damaged length. */
+    private static final Set<SQLiteErrorCode> CORRUPTION = Set.of(
+            SQLiteErrorCode.SQLITE_NOTADB, SQLiteErrorCode.SQLITE_IOERR_SHORT_READ, SQLiteErrorCode.SQLITE_TOOBIG);
 
     /** Carries damage out of a read. */
     static final class Found extends SQLException {
@@ -48,9 +53,9 @@ public record JournalDamage(String owner, String what) {
     }
 
     private static boolean isCorruption(SQLException failure) {
-        return failure instanceof SQLiteException
-                ? failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
-                        || failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code
+        return failure instanceof SQLiteException sqlite
+                ? CORRUPTION.contains(sqlite.getResultCode())
+                        || failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code
                 : "XX001".equals(failure.getSQLState()) || "XX002".equals(failure.getSQLState());
     }
 
@@ -61,6 +66,8 @@ public record JournalDamage(String owner, String what) {
         }
         return cause instanceof SqlException known
                 ? known
-                : shownBy(cause, owner).map(damage -> damage.refusal(cause)).orElseGet(() -> Io.failure(cause, message));
+                : shownBy(cause, owner)
+                        .map(damage -> damage.refusal(cause))
+                        .orElseGet(() -> Io.failure(cause, message));
     }
 }

@@ -35,9 +35,8 @@ public record RequestLog(JournalDatabase database, LongSupplier clock) {
     public void sync(byte[] key) {
         try {
             database.write(
-                            to -> to.update(
-                                    "UPDATE requests SET expires = expires + 1 WHERE request = ?",
-                                    (Object) shortened(key)),
+                            to -> to.update("UPDATE requests SET expires = expires + 1 WHERE request = ?", (Object)
+                                    shortened(key)),
                             true)
                     .join();
         } catch (CompletionException e) {

@@ -44,7 +44,11 @@ public final class UncheckedJournal implements OlderJournal {
                 : to.number("SELECT max(sequence) FROM events WHERE actor = ?", register) + 1 == entry.sequence();
         if (follows) {
             to.update(
-                    "INSERT INTO events VALUES (?, ?, ?, ?)", register, entry.sequence(), entry.format(), entry.payload());
+                    "INSERT INTO events VALUES (?, ?, ?, ?)",
+                    register,
+                    entry.sequence(),
+                    entry.format(),
+                    entry.payload());
         }
         return follows;
     }
@@ -128,6 +132,8 @@ public final class UncheckedJournal implements OlderJournal {
     private static List<JournalEntry> entries(JournalConnection from, String source, Object... arguments)
             throws SQLException {
         return from.query(
-                ENTRIES + source, row -> new JournalEntry(row.getLong(1), row.getString(2), row.getBytes(3)), arguments);
+                ENTRIES + source,
+                row -> new JournalEntry(row.getLong(1), row.getString(2), row.getBytes(3)),
+                arguments);
     }
 }

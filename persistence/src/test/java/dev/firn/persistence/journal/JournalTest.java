@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -87,9 +88,71 @@ class JournalTest {
             journal.trimCommits("t", 11).join();
             journal.copyTo(copy, actor -> true);
 
-            assertThat(copy.commits("t", 0, 99)).extracting(StoredCommit::sequence).containsExactly(12L, 13L, 14L);
-            assertThat(copy.commits("t", 12, 13)).extracting(StoredCommit::payload).containsExactly(new byte[] {13});
+            assertThat(copy.commits("t", 0, 99))
+                    .extracting(StoredCommit::sequence)
+                    .containsExactly(12L, 13L, 14L);
+            assertThat(copy.commits("t", 12, 13))
+                    .extracting(StoredCommit::payload)
+                    .containsExactly(new byte[] {13});
             assertThat(copy.events("a", 1, 9)).hasSize(4);
+        }
+    }
+
+    @Test
+    void inSteadyUseOnlyAppendsAreSyncedAndTheFilesStayLevel() throws SQLException, IOException {
+        try (Journal journal = Journal.open(folder);
+                JournalConnection connection = SqliteSchema.connect(folder.resolve("journal.db"))) {
+            for (long sequence = 1; sequence <= 300; sequence++) {
+                StoredCommit commit = new StoredCommit("t", sequence, new byte[100_000]);
+                JournalEntry event = new JournalEntry(sequence, "event/1", new byte[1], commit);
+                journal.append("a", List.of(event)).join();
+                if (sequence % 10 == 0) {
+                    journal.saveSnapshot("a", event).join();
+                    journal.trim("a", 0).join();
+                    journal.trimCommits("t", sequence).join();
+                }
+            }
+
+            assertThat(connection.number("SELECT syncs FROM progress")).isEqualTo(300);
+            assertThat(Files.size(folder.resolve("journal.db"))).isLessThan(2 << 20);
+            assertThat(Files.size(folder.resolve("journal.db-wal"))).isLessThan(6 << 20);
+        }
+    }
+
+    @Test
+    void anActorIsReplacedWholeUnlessItHasMovedOn() {
+        try (Journal journal = Journal.open(folder)) {
+            journal.append("a", events(1, 5)).join();
+
+            assertThat(journal.replace("a", 4, null, events(1, 1))).isFalse();
+            assertThat(journal.events("a", 1, 9)).hasSize(5);
+            assertThat(journal.replace("a", 5, events(6, 6).get(0), events(6, 7)))
+                    .isTrue();
+            assertThat(journal.events("a", 1, 9))
+                    .extracting(JournalEntry::sequence)
+                    .containsExactly(6L, 7L);
+            assertThat(journal.snapshot("a").orElseThrow().sequence()).isEqualTo(6);
+        }
+    }
+
+    @Test
+    void readersTakeNoTrimForDamage() {
+        try (Journal journal = Journal.open(folder)) {
+            CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> {
+                for (JournalEntry event : events(1, 300)) {
+                    journal.append("a", List.of(event)).join();
+                    journal.saveSnapshot("a", event).join();
+                    journal.trim("a", 1).join();
+                }
+            });
+            List<JournalDamage> found = new ArrayList<>();
+            while (!writing.isDone()) {
+                assertThat(journal.eventsBefore("a", Long.MAX_VALUE, 9)).hasSizeLessThan(4);
+                journal.check(found::add, bytes -> {});
+            }
+
+            writing.join();
+            assertThat(found).isEmpty();
         }
     }
 

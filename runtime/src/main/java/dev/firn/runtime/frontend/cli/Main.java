@@ -32,6 +32,7 @@ public final class Main {
 
     public static void main(String[] args) {
         Logging.silence();
+        HeapWatchdog.start();
         System.exit(commandLine().execute(args));
     }
 
