@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -99,7 +100,9 @@ class BucketStageTest {
     void anInternalStageReplacesAndChecksItsObjects() throws IOException {
         S3Store store = new S3Store(buckets, S3Url.parse("s3://lake/store/"), folder.resolve("mirror"), 1 << 20);
         Path home = folder.resolve("mirror/stages/own");
-        StageLocation own = StageLocation.internal(store, home, "", buckets, store.url(home), new Downloads(folder));
+        Supplier<StageLocation> statement =
+                () -> StageLocation.internal(store, home, "", buckets, store.url(home), new Downloads(folder));
+        StageLocation own = statement.get();
         own.under("in/a.csv").write(out -> out.write('1'));
         own.under("in/a.csv").write(out -> out.write('2'));
         assertThat(own.under("in/a").list(null)).singleElement().satisfies(file -> {
@@ -109,7 +112,7 @@ class BucketStageTest {
 
         assertThat(store.walk(home)).hasSize(1);
         buckets.put(store.url(store.walk(home).get(0)), Files.writeString(folder.resolve("other"), "3"));
-        StagedFile changed = own.under("in/a.csv").exact().orElseThrow();
+        StagedFile changed = statement.get().under("in/a.csv").exact().orElseThrow();
         assertThatThrownBy(changed::path).hasMessageContaining(Damage.CHANGED);
         changed.delete();
         assertThat(store.walk(home)).isEmpty();

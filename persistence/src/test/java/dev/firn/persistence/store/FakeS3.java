@@ -59,7 +59,7 @@ final class FakeS3 implements AutoCloseable {
             case "PUT" -> put(exchange, key, body);
             case "POST" -> post(exchange, key);
             case "DELETE" -> {
-                uploads.remove(key);
+                (parameter(exchange, "uploadId").isPresent() ? uploads : objects).remove(key);
                 exchange.sendResponseHeaders(204, -1);
             }
             default -> {

@@ -101,6 +101,20 @@ class StreamUnloadTest {
     }
 
     @Test
+    void anEarlierUnloadOfATransactionIsCompletedThoughItsLastOneArrived() throws IOException {
+        Path obstacle = Files.createDirectories(folder.resolve("a/data_0_0_1.csv/obstacle"));
+        kit.run("BEGIN; " + UNLOAD.formatted("a/") + "; " + UNLOAD.formatted("b/") + "; COMMIT");
+        assertThat(collect()).containsExactly("1", "1", "2", "3");
+        kit.restart();
+        assertThat(hasData()).isTrue();
+
+        MoreFiles.deleteRecursively(obstacle.getParent(), RecursiveDeleteOption.ALLOW_INSECURE);
+        kit.run(UNLOAD.formatted("a/"));
+        assertThat(collect()).containsExactly("1", "1", "2", "2", "3", "3");
+        assertThat(hasData()).isFalse();
+    }
+
+    @Test
     void inATransactionItAlsoUnloadsWhatOtherStatementsConsume() throws IOException {
         MoreFiles.deleteRecursively(interruptUnload().getParent(), RecursiveDeleteOption.ALLOW_INSECURE);
 
