@@ -1,5 +1,7 @@
 package dev.firn.loadtests.exact;
 
+import dev.firn.planner.type.Width;
+
 import com.google.common.collect.ImmutableMap;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.planner.plan.Lists;
@@ -31,7 +33,14 @@ record HistoryScenario(long seed, Tuning tuning, List<HistoryStep> steps) {
 
     static HistoryScenario of(long seed, int rounds) {
         Dice dice = new Dice(seed);
-        Tuning tuning = Tuning.DEFAULT;
+        // With so few rows to a batch and versions to a manifest, small tables meet every stored form.
+        Tuning tuning = new Tuning(
+                dice.pick(List.of(4, 16, Tuning.DEFAULT.rowGroupRows())),
+                1 + dice.below(2),
+                dice.oneIn(2) ? -1 : Tuning.DEFAULT.smallTableRows(),
+                Width.NARROW,
+                dice.pick(List.of(1, 4, 4, 16, Tuning.DEFAULT.inlineRows())),
+                1 + dice.below(8));
         return new HistoryScenario(seed, tuning, Lists.generate(rounds * STEPS_PER_ROUND, i -> step(dice)));
     }
 
