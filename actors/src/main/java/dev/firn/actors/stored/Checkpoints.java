@@ -57,16 +57,17 @@ final class Checkpoints {
         return compacting;
     }
 
-    /** Makes a checkpoint now if the tail is long or a compaction waits, and later if there is a tail or expired history. */
+    /** Makes a checkpoint now if the tail is long, a compaction waits or an idle table's history has expired. Any tail gets one later. */
     void consider() {
         if (folding || failure != null) {
             return;
         }
-        Version version = files.get().version();
-        Checkpoint last = version.checkpoint();
-        if (isLong(version.tail(), 1) || rewrite != null) {
+        EditTotals tail = files.get().version().tail();
+        Checkpoint last = files.get().version().checkpoint();
+        boolean expired = last != null && last.expiresAt() <= files.get().horizon();
+        if (isLong(tail, 1) || rewrite != null || (expired && tail.edits() == 0)) {
             fold();
-        } else if (!planned && (version.tail().edits() > 0 || (last != null && last.expiresAt() <= files.get().horizon()))) {
+        } else if (!planned && tail.edits() > 0) {
             planned = true;
             self.alarm(ALARM, self.now() + FOLD_AT_AGE, this::fold);
         }
