@@ -83,9 +83,9 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         if (batch.commit() == null || batch.version() <= consumed.getOrDefault(batch.table(), 0L) || !owner.admit(held, size)) {
             return;
         }
-        if (segments.isEmpty() || isFull(segments.getLast())) {
+        if (segments.isEmpty() || isFull(segments.getLast()) || !segments.getLast().takes(batch)) {
             closeQueues();
-            segments.add(new Segment(folder.resolve(Long.toString(++segmentsMade))));
+            segments.add(new Segment(folder.resolve(Long.toString(++segmentsMade)), batch));
         }
         segments.getLast().append(batch);
         owner.account(size);

@@ -19,8 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One Chronicle queue of an inbox. A queue cannot free the entries already read, so an inbox is a series of small ones. */
 final class Segment {
-    /** Chronicle takes no entry of over a quarter of this. The files are sparse. */
-    private static final int BLOCK_BYTES = 8 << 20;
+    /** Chronicle grows its file by a block at a time, and takes no entry of over a quarter of one. */
+    private static final int SMALL_BLOCK = 256 << 10;
+
+    private static final int LARGE_BLOCK = 8 << 20;
     private static final int HEADER_BYTES = 64;
 
     static {
@@ -31,6 +33,7 @@ final class Segment {
     private record Open(ChronicleQueue queue, ExcerptAppender appender, ExcerptTailer tailer) {}
 
     private final Path folder;
+    private final int blockBytes;
     private final Map<String, Long> newest = new HashMap<>();
     private @Nullable Open open;
     private long bytes;
@@ -38,8 +41,18 @@ final class Segment {
     /** The index of the first batch that may not have been applied. */
     private long head;
 
-    Segment(Path folder) {
+    /** A segment that takes batches like the given one. */
+    Segment(Path folder, ChangeBatch first) {
         this.folder = folder;
+        blockBytes = fits(first, SMALL_BLOCK) ? SMALL_BLOCK : LARGE_BLOCK;
+    }
+
+    boolean takes(ChangeBatch batch) {
+        return fits(batch, blockBytes);
+    }
+
+    private static boolean fits(ChangeBatch batch, int blockBytes) {
+        return size(batch) < blockBytes / 5;
     }
 
     static long size(ChangeBatch batch) {
@@ -153,7 +166,7 @@ final class Segment {
     private Open open() {
         if (open == null) {
             ChronicleQueue queue = SingleChronicleQueueBuilder.binary(folder)
-                    .blockSize(BLOCK_BYTES)
+                    .blockSize(blockBytes)
                     .build();
             open = new Open(queue, queue.createAppender(), queue.createTailer());
         }

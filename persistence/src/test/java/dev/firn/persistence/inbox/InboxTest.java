@@ -117,7 +117,8 @@ class InboxTest {
 
             try (Stream<Path> files = Files.walk(folder)) {
                 assertThat(files.filter(file -> file.toString().endsWith(".cq4")))
-                        .hasSize(1);
+                        .singleElement()
+                        .satisfies(file -> assertThat(Files.size(file)).isLessThan(1 << 20));
             }
         }
     }
