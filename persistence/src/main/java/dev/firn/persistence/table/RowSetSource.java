@@ -41,7 +41,8 @@ final class RowSetSource implements ScanSource {
     /**
      * What the files of a group have in common.
      *
-     * @param alone a file of history with removed positions, which other files of history have rows at
+     * @param alone a file of history with removed positions, at which other files have rows; or one of which only some row
+     *     numbers are wanted, since DuckDB skips row groups by those only in a single file
      */
     private record FileShape(
             List<Optional<StoredType>> types,
@@ -144,9 +145,10 @@ final class RowSetSource implements ScanSource {
                 : "file_row_number BETWEEN " + (group.first() - file.first()) + " AND " + (group.last() - file.first());
     }
 
-    private static FileShape shape(Plan.Scan scan, Slice slice) {
+    private FileShape shape(Plan.Scan scan, Slice slice) {
         Fragment file = slice.fragment();
         boolean live = slice.retired() == 0;
+        boolean alone = !(live || slice.isWhole()) || !(file.stores(Plan.Scan.POSITION) || rows.enclosesPositions(slice));
         return new FileShape(
                 Lists.map(
                         Lists.concat(scan.fields(), List.of(Plan.Scan.POSITION, Plan.Scan.RETIRED)),
@@ -155,6 +157,6 @@ final class RowSetSource implements ScanSource {
                 slice.isWhole(),
                 live,
                 slice.shift(),
-                live || slice.isWhole() ? null : slice);
+                alone ? slice : null);
     }
 }

@@ -104,8 +104,12 @@ record SliceGroup(RowSet rows, @Nullable String range) {
         if (sample().isInline() || sample().isWhole()) {
             return HiddenRows.NONE;
         }
+        List<Extent> wanted = wantedPositions();
         Positions.Builder removed = new Positions.Builder();
-        rows.slices().forEach(slice -> removed.add(folders.removed(rows.table(), slice)));
+        for (Slice slice : rows.slices()) {
+            Positions own = folders.removed(rows.table(), slice);
+            wanted.forEach(extent -> removed.add(own.within(extent)));
+        }
         return HiddenRows.of(workspace, removed.build(), position);
     }
 

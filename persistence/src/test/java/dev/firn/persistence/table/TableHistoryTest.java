@@ -8,12 +8,15 @@ import dev.firn.persistence.manifest.Layout;
 import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.version.Edit;
+import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
+import dev.firn.planner.type.SqlType;
 import dev.firn.planner.type.Width;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -125,6 +128,20 @@ class TableHistoryTest extends StoredTableTest {
             Version clone = new Clones(store, executor).of(reached, CatalogObject.newId(), clock.get(), new Cancellation());
             assertThat(rows(clone, w -> withRowId())).containsExactlyInAnyOrderElementsOf(versions.get(reached.number()));
         }
+    }
+
+    @Test
+    void aChangeIsFoundInOneRowGroupOfTheFileThatItWasMergedInto() {
+        IntStream.range(0, 6).forEach(i -> insert(i * 15_000, 15_000));
+        compact();
+        TableChange change = store.change(3, version.asOf(4), PendingChanges.NONE);
+
+        String profile = run(version, w -> w.query(
+                "EXPLAIN ANALYZE " + w.prepare(change.rows(w, withRowId(), Column.fresh("W", SqlType.COUNT), new ReadCounter())),
+                result -> result.next() ? result.getString(2) : ""));
+
+        assertThat(live()).hasSize(1);
+        assertThat(profile).containsPattern("Row Groups Scanned: 1\\b");
     }
 
     @Test
