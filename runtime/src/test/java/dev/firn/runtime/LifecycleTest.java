@@ -22,7 +22,8 @@ class LifecycleTest {
         try (Firn firn = Firn.open(folder);
                 Connection connection = firn.connect()) {
             connection.executeScript("""
-                    CREATE TABLE logs DATA_RETENTION_TIME_IN_DAYS = 0 AS SELECT 1 AS n UNION ALL SELECT 2;
+                    CREATE TABLE logs DATA_RETENTION_TIME_IN_DAYS = 0 AS
+                      SELECT IFF(SEQ8() < 3, 1, 0) AS n FROM TABLE(GENERATOR(ROWCOUNT => 10000));
                     CREATE TABLE pile CLONE logs;
                     """);
             assertThat(distinctParquetFiles(folder)).isEqualTo(1);

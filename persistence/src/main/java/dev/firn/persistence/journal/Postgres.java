@@ -3,7 +3,6 @@ package dev.firn.persistence.journal;
 import com.google.common.collect.Iterables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.firn.actors.protocol.RefreshRecord.Work;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.SqlException;

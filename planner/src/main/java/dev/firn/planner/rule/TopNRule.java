@@ -16,7 +16,6 @@ import dev.firn.planner.plan.Plan;
 import dev.firn.planner.plan.Plans;
 import dev.firn.planner.plan.SortKey;
 import dev.firn.planner.plan.TemporaryTable;
-import dev.firn.runtime.Description;
 import java.util.List;
 import java.util.Optional;
 
