@@ -40,6 +40,11 @@ groups:
         labels: {severity: page}
         annotations:
           summary: 'Commits on {{ $labels.instance }} wait {{ $value | humanizeDuration }} for the journal'
+      - alert: FirnDamage
+        expr: max(firn_scrub_damaged_objects) > 0 or sum(increase(firn_damage_reports_total[1h])) > 0
+        labels: {severity: page}
+        annotations:
+          summary: 'Stored data is damaged. Run firn check'
       - alert: FirnNodeDown
         expr: up{job="firn"} == 0
         for: 2m

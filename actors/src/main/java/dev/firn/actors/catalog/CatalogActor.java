@@ -7,6 +7,7 @@ import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
 import dev.firn.actors.entity.Standby;
 import dev.firn.actors.entity.Workers;
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CatalogMessage;
 import dev.firn.actors.protocol.CatalogMessage.Append;
 import dev.firn.actors.protocol.CatalogMessage.Condense;
@@ -14,6 +15,7 @@ import dev.firn.actors.protocol.CatalogMessage.Fetch;
 import dev.firn.actors.protocol.CatalogMessage.Image;
 import dev.firn.actors.protocol.CatalogMessage.Watch;
 import dev.firn.actors.protocol.LongReply;
+import dev.firn.persistence.journal.Journal;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.plan.Lists;
 import java.util.Map;
@@ -41,6 +43,12 @@ public final class CatalogActor implements Handler {
 
     private CatalogActor(Entity<CatalogLog> self) {
         this.self = self;
+    }
+
+    /** The log as the journal has it. */
+    public static CatalogMessage.Page storedLog(Journal journal) {
+        CatalogLog log = (CatalogLog) TYPE.read(journal, Address.CATALOG);
+        return new CatalogMessage.Page(log.image(), log.entries(), log.head());
     }
 
     private static Standby standby(Entity<CatalogLog> self) {

@@ -156,6 +156,12 @@ public final class Tables {
                 Address.table(version.table()), replyTo -> new Adopt(version, stamp, false, replyTo));
     }
 
+    /** Puts an empty state in place of a locked base table's damaged one, or fails with CONFLICT if a write came first. */
+    public void restart(Version empty) {
+        messenger.<TableMessage, Done>call(
+                Address.table(empty.table()), replyTo -> new TableMessage.Restart(empty, replyTo));
+    }
+
     /** Gives the draft of a clone its first offsets. */
     public void inherit(String clone, Map<String, Offset> offsets) {
         Iterator<Map.Entry<String, Offset>> remaining = offsets.entrySet().iterator();

@@ -43,6 +43,7 @@ final class DynamicStandby implements Standby {
                 .refuse(ReadMessage.ReadAt.class, Adopt.class)
                 .ignore(DynamicTableMessage.Cancel.class, DynamicTableMessage.Withdraw.class, InputAnswer.class)
                 .ignore(DynamicTableMessage.Resumed.class, DynamicTableMessage.Pushed.class)
+                .ignore(DynamicTableMessage.Suspect.class)
                 .ignore(ReadMessage.Watch.class, ReadMessage.Unsubscribe.class)
                 .ignore(ReadMessage.RenewHold.class, ReadMessage.Release.class);
     }

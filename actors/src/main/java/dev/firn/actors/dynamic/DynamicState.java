@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param retry none unless failures have suspended the table
  * @param conformedTo the instant of the {@link PlanStamp} that the rows were last refreshed under; 0 if none
  * @param amendments the stamps of the latest changes of frozen rows by their edits' names, so that a resent one applies once
+ * @param suspectedAt when damage was reported, until a refresh has found the table sound or has rebuilt it
  */
 record DynamicState(
         TableFiles contents,
@@ -36,7 +37,8 @@ record DynamicState(
         RefreshTotals outcomes,
         @Nullable Retry retry,
         long conformedTo,
-        Map<String, Long> amendments) {
+        Map<String, Long> amendments,
+        @Nullable Long suspectedAt) {
     private static final int REMEMBERED_AMENDMENTS = 64;
 
     static final String UNCHANGED = "";
@@ -58,6 +60,8 @@ record DynamicState(
             Scheduling.class,
             "retry/1",
             Retry.class,
+            "suspected/1",
+            Suspected.class,
             "conformed/1",
             Conformed.class));
 
@@ -78,6 +82,9 @@ record DynamicState(
 
     /** The rows are those of the definition that was stamped at this instant. */
     record Conformed(long at) implements Event {}
+
+    /** Damage has been reported at this instant, or has been dealt with if there is none. */
+    record Suspected(@Nullable Long at) implements Event {}
 
     /**
      * Whether the table itself is suspended, whatever its inputs are. It is both an event and a part of the state.
@@ -110,7 +117,7 @@ record DynamicState(
                 0,
                 new Scheduling(null, 0, null, null),
                 RefreshTotals.NONE,
-                null, 0, Map.of());
+                null, 0, Map.of(), null);
     }
 
     Version version() {
@@ -164,6 +171,7 @@ record DynamicState(
         Retry retry = this.retry;
         long conformedTo = this.conformedTo;
         Map<String, Long> amendments = this.amendments;
+        Long suspectedAt = this.suspectedAt;
         if (event instanceof Refreshed done) {
             frontier = done.frontier();
             if (done.edit() != null) {
@@ -203,9 +211,11 @@ record DynamicState(
             retry = next;
         } else if (event instanceof Conformed conformed) {
             conformedTo = conformed.at();
+        } else if (event instanceof Suspected suspected) {
+            suspectedAt = suspected.at();
         } else {
             contents = contents.apply(event);
         }
-        return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformedTo, amendments);
+        return new DynamicState(contents, frontier, memory, failures, scheduling, outcomes, retry, conformedTo, amendments, suspectedAt);
     }
 }

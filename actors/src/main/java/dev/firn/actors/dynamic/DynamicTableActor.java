@@ -5,6 +5,7 @@ import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
@@ -17,13 +18,16 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.Request;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.Trigger;
+import dev.firn.actors.stored.StoredTable;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
+import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.version.ChangeBatch;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -56,7 +60,7 @@ public final class DynamicTableActor implements Handler {
     private final RefreshQueue queue;
     private final RefreshLifecycle lifecycle;
     private final ManualRequests manual;
-    private final RedefinitionRefreshes redefinition;
+    private final UrgentRefreshes urgent;
     private final FrozenEdits frozenEdits;
     private final Set<Long> resumptions = BoundedMaps.set(16);
 
@@ -72,11 +76,16 @@ public final class DynamicTableActor implements Handler {
         queue = new RefreshQueue(self, progress, versions, schedule, health);
         lifecycle = new RefreshLifecycle(self, progress, versions, schedule, health, queue, inbox, reporter);
         manual = new ManualRequests(self, progress, queue);
-        redefinition = new RedefinitionRefreshes(self, progress, health, queue);
+        urgent = new UrgentRefreshes(self, progress, health, queue);
         frozenEdits = new FrozenEdits(self, progress, versions);
         self.services().inboxes().warmUp();
         schedule.plan(true);
         reporter.update(progress.reached(), false);
+    }
+
+    /** The table as the journal has it. */
+    public static StoredTable stored(Journal journal, String table) {
+        return new StoredTable(((DynamicState) TYPE.read(journal, Address.dynamicTable(table))).version(), Map.of());
     }
 
     @Override
@@ -87,6 +96,7 @@ public final class DynamicTableActor implements Handler {
                 .on(DynamicTableMessage.Withdraw.class, this::withdraw)
                 .on(DynamicTableMessage.SetSuspended.class, this::setSuspended)
                 .on(DynamicTableMessage.Resumed.class, notice -> resumed(notice.at()))
+                .on(DynamicTableMessage.Suspect.class, notice -> progress.suspect())
                 .on(DynamicTableMessage.Describe.class, this::describe)
                 .on(DynamicTableMessage.ReadFrontier.class, this::readFrontier)
                 .on(DynamicTableMessage.Amend.class, frozenEdits::receive)
@@ -151,7 +161,7 @@ public final class DynamicTableActor implements Handler {
         }
         do {
             lifecycle.advance();
-        } while (endScheduledIfSuspended() || manual.launch() || redefinition.launch());
+        } while (endScheduledIfSuspended() || manual.launch() || urgent.launch());
         schedule.plan(!lifecycle.isBusy() && waitingTicks() < MAX_WAITING_TICKS);
         reporter.update(progress.reached(), progress.hasUnwritten());
         if (progress.frontier() != null) {
@@ -255,7 +265,7 @@ public final class DynamicTableActor implements Handler {
     private void resumed(long at) {
         if (resumptions.add(at)) {
             schedule.setBehind(true);
-            redefinition.hurry();
+            urgent.hurry();
             versions.tellConsumers(new DynamicTableMessage.Resumed(at));
         }
     }

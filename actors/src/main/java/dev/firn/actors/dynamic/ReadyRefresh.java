@@ -35,10 +35,10 @@ record ReadyRefresh(
                 .anyMatch(answer -> answer.version().number() < progress.consumed(answer.input()));
     }
 
-    /** Whether it is known beforehand to build the table afresh. */
+    /** Whether it is expected beforehand to build the table afresh. */
     boolean initializes(RefreshProgress progress) {
         RefreshMemory memory = progress.memory();
-        return memory == null || binding.query().planChanged(memory);
+        return memory == null || progress.isSuspected() || binding.query().planChanged(memory);
     }
 
     /** Whether an input, the plan or the clock has moved. */

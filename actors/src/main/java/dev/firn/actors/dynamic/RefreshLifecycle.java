@@ -11,17 +11,22 @@ import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.State;
 import dev.firn.actors.protocol.Suspension;
 import dev.firn.actors.protocol.WarehouseMessage;
+import dev.firn.actors.stored.TableFiles;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.persistence.inbox.Inbox;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.RefreshOutcome;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -85,6 +90,9 @@ final class RefreshLifecycle {
     private final RefreshReporter reporter;
     private Phase phase = new Idle();
     private long lastRunTime;
+
+    /** By id, the number of the version of each input that has been given its chance to rebuild itself. */
+    private final Map<String, Long> damagedInputs = new HashMap<>();
 
     RefreshLifecycle(
             Entity<DynamicState> self,
@@ -156,15 +164,20 @@ final class RefreshLifecycle {
         }
         Problem blocked = warehouse(ready).isEmpty()
                 ? warehouseMissing(ready)
-                : versions.isFull() ? versions.checkpointFailure() : null;
+                : awaitsCheckpoint() ? versions.checkpointFailure() : null;
         if (blocked != null) {
             queue.failed(pending, blocked);
         }
         return blocked != null;
     }
 
+    /** No checkpoint can be made of a damaged table, and a rebuild needs none. */
+    private boolean awaitsCheckpoint() {
+        return versions.isFull() && !progress.isSuspected();
+    }
+
     private void runWhenPossible(ReadyRefresh ready) {
-        if (versions.isFull()) {
+        if (awaitsCheckpoint()) {
             releaseAndEnter(new AwaitingCheckpoint());
             return;
         }
@@ -174,7 +187,7 @@ final class RefreshLifecycle {
         if (phase instanceof HoldingSlot held) {
             RunningRefresh refresh = new RunningRefresh(self, progress, ready, warehouse, held.cluster());
             phase = new Running(held.slot(), held.redelivery(), refresh, versions.holdForSelf());
-            refresh.start(inbox, lengthy, outcome -> finished(refresh, outcome), problem -> failed(refresh, problem));
+            refresh.start(inbox, lengthy, result -> finished(refresh, result), problem -> failed(refresh, problem));
         }
     }
 
@@ -217,7 +230,8 @@ final class RefreshLifecycle {
                 .ifPresent(ready -> queue.failed(ready.pending(), dropped ? warehouseMissing(ready) : problem));
     }
 
-    private void finished(RunningRefresh done, RefreshOutcome outcome) {
+    private void finished(RunningRefresh done, Rebuild.Finished result) {
+        RefreshOutcome outcome = result.outcome();
         Edit edit = outcome.edit();
         if (edit != null && self.state().contents().expired(edit)) {
             failed(done, VersionManager.ATTEMPT_EXPIRED);
@@ -230,6 +244,13 @@ final class RefreshLifecycle {
         Frontier before = progress.frontier();
         Frontier frontier = done.ready.frontier(progress);
         progress.write();
+        Version restart = result.restart();
+        if (restart != null) {
+            versions.restart(new TableFiles.Restarted(restart));
+        }
+        if (restart != null || done.inspects) {
+            progress.clearSuspicion();
+        }
         DynamicState.Refreshed refreshed = new DynamicState.Refreshed(
                 edit == null ? null : edit.totals(), frontier, self.state().abridged(outcome.memory()), refresh);
         versions.commit(refreshed, edit == null ? List.of() : List.of(edit), frontier.dataTimestamp());
@@ -255,12 +276,20 @@ final class RefreshLifecycle {
         if (done.isCancelled() && pending.isWanted()) {
             // Someone asked for this timestamp after the refresh had been cancelled.
             queue.passed(pending, pending.timestamp);
+        } else if (done.damagedInput().filter(this::mayYetRebuild).isPresent()) {
+            progress.note(pending.ended(State.SKIPPED, Problems.shorten(problem.text()), null));
+            queue.passed(pending, pending.timestamp);
         } else {
             RefreshRecord refresh = done.failed(problem);
             reporter.ran(done, refresh);
             health.failed(pending, refresh, problem, done.runTime());
             queue.refuse(pending, problem);
         }
+    }
+
+    /** A damaged input rebuilds itself before it answers for a later timestamp, if it can. So ask once more. */
+    private boolean mayYetRebuild(Version input) {
+        return !Objects.equals(damagedInputs.put(input.table(), input.number()), input.number());
     }
 
     /** Stops a refresh that nobody waits for any more, here and upstream. */

@@ -90,6 +90,35 @@ final class RefreshProgress {
                 });
     }
 
+    /** Notes a report of damage to the table, unless it has frozen rows, which no refresh can bring back. */
+    void suspect() {
+        if (!isSuspected()
+                && frontier != null
+                && self.definition(DynamicTableDefinition.class)
+                        .filter(table -> table.frozenWhere().isEmpty())
+                        .isPresent()) {
+            self.record(new DynamicState.Suspected(self.now()));
+        }
+    }
+
+    boolean isSuspected() {
+        return self.state().suspectedAt() != null;
+    }
+
+    /** A refresh has found the table sound, or has rebuilt it. */
+    void clearSuspicion() {
+        if (isSuspected()) {
+            self.record(new DynamicState.Suspected(null));
+        }
+    }
+
+    /** Since when the table needs a refresh whatever its lag: after a new definition, or a report of damage. */
+    Optional<Long> urgentSince() {
+        return redefinition()
+                .map(PlanStamp::at)
+                .or(() -> Optional.ofNullable(self.state().suspectedAt()));
+    }
+
     boolean hasUnwritten() {
         return !unwritten.isEmpty();
     }

@@ -57,10 +57,10 @@ record Retry(
         };
     }
 
-    /** Whether less load, more memory or another release could end the failure. */
+    /** Whether less load, more memory, another release or a restored file could end the failure. */
     static boolean dependsOnMachine(Problem problem) {
         return switch (problem.code()) {
-            case TIMEOUT, OUT_OF_RESOURCES, CANCELLED, INTERNAL -> true;
+            case TIMEOUT, OUT_OF_RESOURCES, CANCELLED, INTERNAL, DAMAGED -> true;
             default -> false;
         };
     }

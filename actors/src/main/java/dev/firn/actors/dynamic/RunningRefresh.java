@@ -2,20 +2,23 @@ package dev.firn.actors.dynamic;
 
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Workers;
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.QueryRecord;
 import dev.firn.actors.protocol.RefreshRecord;
 import dev.firn.actors.protocol.RefreshRecord.Action;
 import dev.firn.actors.protocol.RefreshRecord.State;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.RefreshMemory;
 import dev.firn.persistence.version.RefreshOutcome;
 import dev.firn.persistence.version.RowCounts;
+import dev.firn.persistence.version.Version;
 import dev.firn.persistence.work.RefreshJob;
-import dev.firn.persistence.work.ResolvedQuery;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.WarehouseSettings;
+import dev.firn.planner.error.CancelScope;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
@@ -25,10 +28,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A refresh that runs on a worker. */
@@ -41,6 +46,9 @@ final class RunningRefresh {
     final ReadyRefresh ready;
     final String queryId = UUID.randomUUID().toString();
 
+    /** Whether it reads all of the table first. */
+    final boolean inspects;
+
     private final Entity<DynamicState> self;
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final Map<String, RefreshJob.Input> inputs = new TreeMap<>();
@@ -50,6 +58,7 @@ final class RunningRefresh {
     private final long startedAt;
     private final RefreshRecord.Waits waits;
     private volatile List<RefreshRecord.ChangedInput> changedInputs;
+    private volatile @Nullable Damage damage;
     private boolean timedOut;
 
     RunningRefresh(
@@ -63,6 +72,7 @@ final class RunningRefresh {
         this.warehouse = warehouse;
         this.cluster = cluster;
         previousTimestamp = ready.pending().previousTimestamp();
+        inspects = progress.isSuspected();
         startedAt = self.now();
         waits = ready.waits(startedAt);
         List<RefreshRecord.ChangedInput> changed = new ArrayList<>();
@@ -76,7 +86,7 @@ final class RunningRefresh {
         changedInputs = changed;
     }
 
-    void start(PendingChanges changes, boolean large, Consumer<RefreshOutcome> done, Consumer<Problem> failed) {
+    void start(PendingChanges changes, boolean large, Consumer<Rebuild.Finished> done, Consumer<Problem> failed) {
         DynamicState state = self.state();
         RefreshMemory memory = state.memory();
         RefreshJob job = new RefreshJob(
@@ -85,7 +95,6 @@ final class RunningRefresh {
                 ready.pending().timestamp,
                 inputs,
                 changes);
-        ResolvedQuery query = ready.binding().query();
         self.work(
                 large ? Workers.Pool.LARGE_REFRESH : Workers.Pool.REFRESH,
                 () -> {
@@ -93,7 +102,7 @@ final class RunningRefresh {
                         throw new SqlException(Problems.CANCELLED);
                     }
                     changedInputs = Lists.map(changedInputs, this::counted);
-                    return query.refresh(job, cancelled);
+                    return run(job);
                 },
                 done,
                 problem -> failed.accept(timedOut && problem.code() == ErrorCode.CANCELLED ? timeout() : problem));
@@ -104,6 +113,29 @@ final class RunningRefresh {
                 cancel();
             });
         }
+    }
+
+    private Rebuild.Finished run(RefreshJob job) {
+        Function<RefreshJob, RefreshOutcome> refresh =
+                any -> ready.binding().query().refresh(any, cancelled);
+        try {
+            return ready.binding().definition().frozenWhere().isPresent()
+                    ? new Rebuild.Finished(refresh.apply(job), null)
+                    : new CancelScope(cancelled::isDone)
+                            .run(() -> new Rebuild(self.services().storage(), refresh).ifDamaged(job, inspects));
+        } catch (SqlException e) {
+            damage = Damage.behind(e).orElse(null);
+            throw e;
+        }
+    }
+
+    /** The version of a dynamic input whose damage made it fail. */
+    Optional<Version> damagedInput() {
+        return Optional.ofNullable(damage)
+                .map(Damage::table)
+                .map(ready.binding().inputs()::get)
+                .filter(input -> input.kind() == Address.Kind.DYNAMIC)
+                .map(input -> Objects.requireNonNull(inputs.get(input.id())).target());
     }
 
     void ended() {

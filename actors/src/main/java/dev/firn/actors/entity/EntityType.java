@@ -67,6 +67,25 @@ public record EntityType<S>(
                 .flatMap(entry -> decode(entry.format(), entry.payload()).stream());
     }
 
+    /** An actor's state as the journal has it, read without starting the actor. It blocks. */
+    public S read(Journal journal, Address<?> actor) {
+        String name = actor.toString();
+        while (true) {
+            Optional<JournalEntry> snapshot = journal.snapshot(name);
+            long covered = snapshot.map(JournalEntry::sequence).orElse(0L);
+            List<JournalEntry> later = journal.events(name, covered + 1, journal.highest(name));
+            // Otherwise a newer snapshot has let events be trimmed meanwhile.
+            if (later.isEmpty() || later.get(0).sequence() == covered + 1) {
+                S state = snapshot.map(entry -> decodeState(Stored.of(entry))).orElseGet(() -> empty.apply(actor.id()));
+                for (JournalEntry entry : later) {
+                    Optional<Event> event = decode(entry.format(), entry.payload());
+                    state = event.isPresent() ? apply.apply(state, event.get()) : state;
+                }
+                return state;
+            }
+        }
+    }
+
     Stored encode(Event event) {
         for (Map.Entry<String, Class<? extends Event>> format : events.entrySet()) {
             if (format.getValue().isInstance(event)) {

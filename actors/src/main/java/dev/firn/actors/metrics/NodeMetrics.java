@@ -11,6 +11,7 @@ public final class NodeMetrics {
     private final Map<String, WarehouseMetrics> warehouses = new ConcurrentHashMap<>();
     private final LongAdder journalWrites = new LongAdder();
     private final LongAdder journalNanos = new LongAdder();
+    private final DamageMetrics damage = new DamageMetrics();
 
     /** Each actor adds its own when it starts, and removes it when it stops. */
     public Set<TableMetrics> tables() {
@@ -20,6 +21,10 @@ public final class NodeMetrics {
     /** By id. */
     public Map<String, WarehouseMetrics> warehouses() {
         return warehouses;
+    }
+
+    public DamageMetrics damage() {
+        return damage;
     }
 
     /** Notes how long an actor waited for its events to be synced. */

@@ -9,6 +9,8 @@ import akka.cluster.sharding.typed.javadsl.EntityTypeKey;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
+import dev.firn.actors.check.DamageReports;
+import dev.firn.actors.check.Scrub;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Tables;
@@ -26,8 +28,10 @@ import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterNode;
 import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
+import dev.firn.persistence.backup.DeploymentData;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.RequestLog;
+import dev.firn.persistence.store.Store;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.persistence.work.QueryResolver;
 import dev.firn.persistence.work.Storage;
@@ -35,6 +39,7 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -231,6 +236,12 @@ public final class Node implements AutoCloseable {
 
     public Histories histories() {
         return assembly.services.histories();
+    }
+
+    /** Starts the scrub of the node's journal and of a store. Close it before the node. */
+    public Scrub startScrub(Store store, Path root) {
+        return new Scrub(
+                assembly.services, new DeploymentData(assembly.services.journal(), store, root), assembly.damage);
     }
 
     public DamageReports damage() {

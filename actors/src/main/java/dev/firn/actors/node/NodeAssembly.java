@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.catalog.replica.CatalogReplica;
 import dev.firn.actors.catalog.replica.DependencyGraph;
+import dev.firn.actors.check.DamageReports;
 import dev.firn.actors.client.Catalogs;
 import dev.firn.actors.client.DynamicTables;
 import dev.firn.actors.client.Tables;
@@ -102,10 +103,11 @@ final class NodeAssembly {
     /** Has this node's actors record what they hold only in memory, before they stop. */
     void flush() {
         Messenger messenger = services.messenger();
+        Stream<String> unwritten = services.metrics().tables().stream()
+                .filter(TableMetrics::hasUnwrittenTicks)
+                .map(TableMetrics::id);
         Stream<CompletableFuture<?>> flushed = Stream.concat(
-                        services.metrics().tables().stream()
-                                .filter(TableMetrics::hasUnwrittenTicks)
-                                .map(table -> Address.dynamicTable(table.id())),
+                        Stream.concat(unwritten, damage.suspects().stream()).map(Address::dynamicTable),
                         services.metrics().warehouses().keySet().stream().map(Address::warehouse))
                 .map(actor -> messenger.ask(actor.lifecycle(), Lifecycle.Flush::new));
         CompletableFuture.allOf(flushed.toArray(CompletableFuture<?>[]::new))

@@ -74,6 +74,9 @@ public sealed interface DynamicTableMessage extends Message {
         }
     }
 
+    /** Something has met damage in the table's files or commits. Its next refresh reads them all, and rebuilds it if need be. */
+    record Suspect() implements DynamicTableMessage {}
+
     /** An input's change, sent at most once. */
     record Pushed(ChangeBatch batch) implements DynamicTableMessage, RowsMessage {}
 }

@@ -1,6 +1,7 @@
 package dev.firn.actors.protocol;
 
 import akka.actor.typed.ActorRef;
+import dev.firn.persistence.version.Version;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,9 @@ public sealed interface TableMessage extends Message {
 
     /** Gives a clone offsets from its source, except where it already has its own. */
     record Inherit(OffsetPage page, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
+
+    /** Puts an empty state in place of the damaged one that it follows. Send it under the write lease. */
+    record Restart(Version version, ActorRef<Reply<Done>> replyTo) implements TableMessage, Request<Done> {}
 
     record Describe(ActorRef<Reply<TableStatus>> replyTo) implements TableMessage, Request<TableStatus> {}
 }

@@ -10,6 +10,7 @@ import dev.firn.persistence.version.Version;
 import dev.firn.persistence.work.Storage;
 import dev.firn.planner.error.Problem;
 import dev.firn.planner.time.Ticks;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,6 +40,9 @@ final class Checkpoints {
     private Pin compacting = Pin.NOTHING;
 
     private @Nullable Rewrite rewrite;
+
+    /** Work that began before the latest restart is of no use. */
+    private int restarts;
 
     /** {@code ended} runs whenever a checkpoint has been installed or has failed. */
     Checkpoints(Entity<?> self, Supplier<TableFiles> files, Runnable ended) {
@@ -80,6 +84,29 @@ final class Checkpoints {
                 || tail.inlineBytes() >= (long) times * FOLD_AT_BYTES;
     }
 
+    void restarted() {
+        restarts++;
+        self.cancelAlarm(ALARM);
+        planned = false;
+        folding = false;
+        failure = null;
+        compacting = Pin.NOTHING;
+        rewrite = null;
+    }
+
+    private <T> void work(Workers.Pool pool, Supplier<T> work, Consumer<T> done, Consumer<Problem> failed) {
+        self.work(pool, work, unlessRestarted(done), unlessRestarted(failed));
+    }
+
+    private <T> Consumer<T> unlessRestarted(Consumer<T> callback) {
+        int before = restarts;
+        return result -> {
+            if (restarts == before) {
+                callback.accept(result);
+            }
+        };
+    }
+
     private void fold() {
         self.cancelAlarm(ALARM);
         planned = false;
@@ -89,7 +116,7 @@ final class Checkpoints {
         boolean endsCompaction = rewrite != null;
         Rewrite swapIn = rewrite != null && rewrite.startedAt() >= table.sweptBefore() ? rewrite : null;
         rewrite = null;
-        self.work(
+        work(
                 Workers.Pool.CHECKPOINT,
                 () -> self.services()
                         .storage()
@@ -122,7 +149,7 @@ final class Checkpoints {
         }
         Version version = files.get().version();
         compacting = version.pin().filesOnly();
-        self.work(
+        work(
                 Workers.Pool.COMPACTION,
                 () -> self.services().storage().compact(version),
                 made -> {

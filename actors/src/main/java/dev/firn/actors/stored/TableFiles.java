@@ -25,6 +25,7 @@ public record TableFiles(
     /** The formats of the events that change it. */
     private static final Map<String, Class<? extends Event>> EVENTS = Map.of(
             "checkpointed/2", Checkpointed.class,
+            "restarted/1", Restarted.class,
             "collecting/2", Collecting.class,
             "subscribed/1", Subscribed.class,
             "unsubscribed/1", Unsubscribed.class);
@@ -37,6 +38,9 @@ public record TableFiles(
     public record Subscription(long version, long since) {}
 
     record Checkpointed(Checkpoint checkpoint) implements Event {}
+
+    /** An empty state takes the place of one that is damaged. */
+    public record Restarted(Version version) implements Event {}
 
     /** Comes before any file is deleted. */
     record Collecting(long horizon, long collected, long sweepBefore) implements Event {}
@@ -66,6 +70,9 @@ public record TableFiles(
     public TableFiles apply(Event event) {
         if (event instanceof Checkpointed made) {
             return with(version.install(made.checkpoint()));
+        }
+        if (event instanceof Restarted restart) {
+            return adopting(restart.version());
         }
         if (event instanceof Collecting collecting) {
             return new TableFiles(version, consumers, collecting.horizon(), collecting.collected(), collecting.sweepBefore());

@@ -5,6 +5,7 @@ import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Event;
 import dev.firn.actors.entity.Redelivery;
+import dev.firn.actors.entity.Standby;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.DynamicTableMessage;
@@ -166,6 +167,14 @@ public final class VersionManager {
         }
         reached(dataTimestamp);
         checkpoints.consider();
+    }
+
+    /** Records the event that puts an empty state in place of a damaged one. */
+    public void restart(Event event) {
+        self.record(event);
+        checkpoints.restarted();
+        garbage.collect();
+        reached(dataTimestamp);
     }
 
     /** Whether the next commit must wait for a checkpoint. */

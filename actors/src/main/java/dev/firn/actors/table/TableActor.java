@@ -5,6 +5,7 @@ import dev.firn.actors.entity.Dispatch;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.EntityType;
 import dev.firn.actors.entity.Handler;
+import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.Adopt;
 import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.InputAnswer;
@@ -14,7 +15,9 @@ import dev.firn.actors.protocol.ReadMessage.Read;
 import dev.firn.actors.protocol.ReadMessage.ReadAt;
 import dev.firn.actors.protocol.ReadMessage.ReadVersion;
 import dev.firn.actors.protocol.TableMessage;
+import dev.firn.actors.stored.StoredTable;
 import dev.firn.actors.stored.VersionManager;
+import dev.firn.persistence.journal.Journal;
 import dev.firn.planner.error.ErrorCode;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +56,12 @@ public final class TableActor implements Handler {
         commits = new TableCommits(self, timeline, versions, lock, this::retryHeldBack);
     }
 
+    /** The table as the journal has it. */
+    public static StoredTable stored(Journal journal, String table) {
+        TableState state = (TableState) TYPE.read(journal, Address.table(table));
+        return new StoredTable(state.version(), state.offsets().byName());
+    }
+
     @Override
     public Dispatch<TableMessage> dispatch() {
         return new Dispatch<TableMessage>()
@@ -66,6 +75,7 @@ public final class TableActor implements Handler {
                 .on(TableMessage.ReadOffset.class, this::readOffset)
                 .on(TableMessage.ReadOffsets.class, this::readOffsets)
                 .on(TableMessage.Inherit.class, this::inherit)
+                .on(TableMessage.Restart.class, commits::restart)
                 .on(TableMessage.Describe.class, this::describe)
                 .on(Adopt.class, this::adopt)
                 .on(Read.class, this::read)

@@ -5,6 +5,7 @@ import dev.firn.actors.entity.Entity;
 import dev.firn.actors.entity.Redelivery;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.CoordinatorMessage;
+import dev.firn.actors.protocol.Done;
 import dev.firn.actors.protocol.LongReply;
 import dev.firn.actors.protocol.Offset;
 import dev.firn.actors.protocol.OffsetMove;
@@ -19,6 +20,7 @@ import dev.firn.actors.stored.VersionManager;
 import dev.firn.actors.table.TableState.Prepared;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.EditTotals;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.catalog.Definition;
 import dev.firn.planner.catalog.Undropping;
 import dev.firn.planner.error.ErrorCode;
@@ -93,6 +95,22 @@ final class TableCommits {
         } else {
             enqueue(prepare.id(), prepare);
         }
+    }
+
+    void restart(TableMessage.Restart request) {
+        Version current = self.state().version();
+        Version empty = request.version();
+        boolean resent = current.pin().checkpoint() >= empty.pin().checkpoint();
+        if (!resent) {
+            if (self.state().prepared() != null || current.sequence() + 1 != empty.sequence()) {
+                self.refuse(request, conflict("Another write came first"));
+                return;
+            }
+            long stamp = timeline.nextStamp(0);
+            versions.restart(new TableState.Adopted(empty, stamp));
+            timeline.committed(stamp);
+        }
+        self.reply(request, new Done());
     }
 
     private void enqueue(RequestId id, Request<LongReply> request) {

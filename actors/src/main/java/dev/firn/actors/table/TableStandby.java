@@ -37,7 +37,7 @@ final class TableStandby implements Standby {
                 .refuseUnless(TableMessage.Write.class, this::acknowledgeIfApplied)
                 .refuse(TableMessage.Prepare.class, TableMessage.Lock.class)
                 .refuse(TableMessage.ReadOffsets.class, ReadMessage.ReadAt.class)
-                .refuse(TableMessage.Inherit.class, Adopt.class)
+                .refuse(TableMessage.Inherit.class, TableMessage.Restart.class, Adopt.class)
                 .ignore(TableMessage.Resolve.class, TableMessage.RenewLock.class, TableMessage.Unlock.class)
                 .ignore(ReadMessage.Watch.class, ReadMessage.Unsubscribe.class)
                 .ignore(ReadMessage.RenewHold.class, ReadMessage.Release.class);

@@ -2,6 +2,7 @@ package dev.firn.actors.node;
 
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.manifest.Rewrite;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.EditTotals;
@@ -12,7 +13,6 @@ import dev.firn.planner.catalog.CatalogObject;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -88,8 +88,13 @@ public final class FakeStorage implements Storage {
     }
 
     @Override
-    public Set<String> files(Version version) {
-        return Set.of();
+    public Optional<Damage> inspect(Version version) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Version restart(Version lost, long stamp) {
+        throw new UnsupportedOperationException("A table without files cannot be damaged.");
     }
 
     @Override

@@ -11,10 +11,10 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -50,15 +50,22 @@ public record DeploymentData(Journal journal, Store store, Path root) {
         return copy(empty, replaces ? mark::clear : mark::set);
     }
 
-    /** Refuses an incomplete source, an unknown format or a target in use, before anything is written. */
+    /** Refuses data that is incomplete, or of an unknown format. */
+    public void requirePaired() {
+        if (Io.get(() -> DeploymentId.in(store, root), e -> Io.failure(e, "Cannot read the store: " + e))
+                .isEmpty()) {
+            throw new SqlException(
+                    ErrorCode.STORAGE,
+                    "The store lacks its file '" + DeploymentId.FILE
+                            + "': no node has run here, the backup was not finished, or the file is lost.");
+        }
+        DeploymentId.pair(journal, store, root);
+    }
+
+    /** Refuses an unfit source or a target in use, before anything is written. */
     private void check(DeploymentData target) {
+        requirePaired();
         try {
-            if (DeploymentId.in(store, root).isEmpty()) {
-                throw new SqlException(
-                        ErrorCode.STORAGE,
-                        "There is nothing to copy: no node has run here, or the backup was not finished.");
-            }
-            DeploymentId.pair(journal, store, root);
             if (!target.journal.isEmpty()
                     || target.store.read(target.root.resolve(DeploymentId.FILE)).isPresent()) {
                 throw new SqlException(
@@ -94,7 +101,8 @@ public record DeploymentData(Journal journal, Store store, Path root) {
         }
     }
 
-    private List<Path> files() throws IOException {
+    /** Every file of the store, but for the one that pairs it with the journal. */
+    public List<Path> files() throws IOException {
         List<Path> files = new ArrayList<>();
         for (String name : store.list(root)) {
             if (!NOT_STORED.contains(name) && !Files.isRegularFile(root.resolve(name))) {
@@ -109,16 +117,18 @@ public record DeploymentData(Journal journal, Store store, Path root) {
         Path copy = target.root.resolve(root.relativize(file));
         Path folder = requireNonNull(copy.getParent());
         FolderStore.createSynced(folder);
-        Runnable giveBack = store.borrow(List.of(file));
-        try {
-            Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES);
-        } catch (NoSuchFileException e) {
+        // A damaged file is copied as it is: its name still gives it away, and the rest is worth having.
+        try (InputStream original = store.openOriginal(file)) {
+            Files.copy(original, copy);
             if (Files.exists(file)) {
+                Files.setLastModifiedTime(copy, Files.getLastModifiedTime(file));
+            }
+        } catch (NoSuchFileException e) {
+            if (!Files.isDirectory(folder)) {
                 throw e;
             }
+            Files.deleteIfExists(copy);
             return OptionalLong.empty();
-        } finally {
-            giveBack.run();
         }
         long size = Files.size(copy);
         target.store.keep(copy);

@@ -3,6 +3,7 @@ package dev.firn.persistence.journal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.planner.error.ErrorCode;
@@ -47,7 +48,8 @@ public final class DeploymentId {
                 throw new SqlException(
                         ErrorCode.STORAGE,
                         "The table files are in a format that this release cannot read: their file '" + FILE
-                                + "' should start with '" + FORMAT + "'. Use the release that wrote them.");
+                                + "' should start with '" + FORMAT + "'. Use the release that wrote them,"
+                                + " or restore a backup if the file is damaged.");
             }
             return lines.get(1);
         });
@@ -78,7 +80,12 @@ public final class DeploymentId {
             // Pairing writes the journal's id, then the store's, then the note that they are paired. Read in reverse
             // order.
             boolean paired = register.read().has("paired");
+            boolean used = !paired && holdsData(store, root);
             Optional<String> found = in(store, root);
+            if (used && found.isEmpty()) {
+                throw new Damage(null, "The store", "it holds data, but neither its file '" + FILE + "' nor its journal")
+                        .error("Check firn.journal, or restore a backup.");
+            }
             if (found.isPresent()
                     ? !found.get().equals(register.read().path("id").asText())
                     : paired) {
@@ -88,7 +95,9 @@ public final class DeploymentId {
                                 + (found.isPresent()
                                         ? "the files were written with another journal."
                                         : "the journal has been used with other files.")
-                                + " Give every node the same firn.journal, and the same firn.store or shared --data folder.");
+                                + " Give every node the same firn.journal, and the same firn.store or shared --data folder."
+                                + " If they have, the journal or the file '" + FILE
+                                + "' is damaged or lost: restore a backup.");
             }
             if (!paired) {
                 write(named(register).path("id").asText(), store, root);
@@ -97,5 +106,11 @@ public final class DeploymentId {
         } catch (IOException e) {
             throw Io.failure(e, "Cannot use the store of table files: " + e.getMessage());
         }
+    }
+
+    private static boolean holdsData(Store store, Path root) throws IOException {
+        return !store.list(root.resolve("tables")).isEmpty()
+                || !store.list(root.resolve("catalog")).isEmpty()
+                || !store.list(root.resolve("stages")).isEmpty();
     }
 }

@@ -1,8 +1,7 @@
 package dev.firn.persistence.journal;
 
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.Io;
-import dev.firn.planner.error.ErrorCode;
-import dev.firn.planner.error.Problem;
 import dev.firn.planner.error.SqlException;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -34,12 +33,18 @@ public record JournalDamage(String owner, String what) {
         }
     }
 
+    public Damage asDamage() {
+        return new Damage(null, "The journal", (owner.equals(WHOLE) ? "" : "for " + owner + ", ") + what);
+    }
+
     public String message() {
-        return "The journal is damaged: " + (owner.equals(WHOLE) ? "" : "for " + owner + ", ") + what + ".";
+        return asDamage().text();
     }
 
     SqlException refusal(@Nullable Throwable cause) {
-        return new SqlException(new Problem(ErrorCode.DAMAGED, message() + " Restore a backup.", null), cause);
+        SqlException error = asDamage().error();
+        Optional.ofNullable(cause).ifPresent(error::addSuppressed);
+        return error;
     }
 
     /** The damage that a failure shows, be it found by a checksum or by the database. */

@@ -158,6 +158,6 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
     public static SqlException expired() {
         return new SqlException(
                 ErrorCode.HISTORY_EXPIRED,
-                "That version of the table is no longer retained. Raise DATA_RETENTION_TIME_IN_DAYS to keep history for longer.");
+                "That version of the table is no longer retained. Unless it was lost to damage, raise DATA_RETENTION_TIME_IN_DAYS to keep history for longer.");
     }
 }

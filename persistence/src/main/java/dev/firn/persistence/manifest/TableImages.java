@@ -1,19 +1,24 @@
 package dev.firn.persistence.manifest;
 
+import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
 import dev.firn.persistence.journal.StoredCommit;
-import com.google.common.cache.Cache;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.Commit;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the images of tables from their manifests and the journal, and keeps the latest so that each commit is read once. */
@@ -62,6 +67,14 @@ public final class TableImages {
         return new TableImage(folders, version.table(), manifest, List.of());
     }
 
+    /** The names of all the files that a table's state needs. */
+    public Set<String> files(Version version) {
+        Set<String> names = new TreeSet<>(of(version).tailFiles());
+        atCheckpoint(version).manifest().files().forEach(names::add);
+        Stream.ofNullable(version.checkpoint()).map(Checkpoint::manifest).forEach(names::add);
+        return names;
+    }
+
     /** Frees the images over a version's checkpoint, once a newer one has replaced it. */
     public void forget(Version version) {
         cache.invalidate(base(version));
@@ -99,11 +112,23 @@ public final class TableImages {
     }
 
     private List<Commit> read(String table, long after, long upTo) {
-        List<StoredCommit> found = after == upTo ? List.of() : commits.read(table, after, upTo);
+        List<StoredCommit> found = after == upTo ? List.of() : readSound(table, after, upTo);
         if (found.size() != upTo - after) {
-            throw Damage.ofTable(table, "the journal lacks some of its commits " + (after + 1) + " to " + upTo)
-                    .error();
+            String fault = "its commits from number " + (after + 1) + " on are not whole in the journal";
+            throw folders.store().report(Damage.ofTable(table, fault));
         }
         return Lists.map(found, commit -> Commit.decode(commit.payload()));
+    }
+
+    /** None if any is damaged. */
+    private List<StoredCommit> readSound(String table, long after, long upTo) {
+        try {
+            return commits.read(table, after, upTo);
+        } catch (SqlException e) {
+            if (e.code() != ErrorCode.DAMAGED) {
+                throw e;
+            }
+            return List.of();
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.firn.persistence.manifest;
 
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.FileChecksum;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.thread.Threads;
@@ -7,6 +8,7 @@ import dev.firn.planner.error.CancelScope;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -113,7 +115,11 @@ public final class WriteAttempt implements AutoCloseable {
         for (String name : names) {
             CancelScope.current().check();
             Path file = folders.folder(other).resolve(name);
-            Io.run(() -> folders.store().share(file, folder().resolve(name)), e -> TableFolders.failure(file, e));
+            Io.run(
+                    () -> folders.store().share(file, folder().resolve(name)),
+                    e -> e instanceof NoSuchFileException
+                            ? folders.store().damaged(file, Damage.LOST)
+                            : TableFolders.failure(file, e));
         }
     }
 

@@ -4,6 +4,7 @@ import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.table.EditWriter;
 import dev.firn.persistence.table.ReadCounter;
 import dev.firn.persistence.table.TableChange;
@@ -103,7 +104,7 @@ final class Refresher {
     private RefreshOutcome expired() {
         return recompute(
                 Action.REINITIALIZE,
-                "An input no longer retains the changes since the last refresh. Raise its MAX_DATA_EXTENSION_TIME_IN_DAYS.",
+                "An input no longer retains the changes since the last refresh. Unless it lost them to damage, raise its MAX_DATA_EXTENSION_TIME_IN_DAYS.",
                 true);
     }
 
@@ -111,6 +112,12 @@ final class Refresher {
         changes.clear();
         if (failure.code() == ErrorCode.HISTORY_EXPIRED) {
             return expired();
+        }
+        if (Damage.behind(failure).filter(this::mayBeAvoided).isPresent()) {
+            return recompute(
+                    Action.REINITIALIZE,
+                    "The change could not be applied. " + Damage.behind(failure).orElseThrow().text(),
+                    false);
         }
         if (failure.code() == ErrorCode.ROW_ID_CHECK || failure.code() == ErrorCode.INTERNAL) {
             LOG.error(
@@ -130,6 +137,14 @@ final class Refresher {
                     true);
         }
         throw failure;
+    }
+
+    /**
+     * A recompute reads neither the inputs' history nor the hidden state. Other damage to the table itself takes a restart,
+     * unless it has frozen rows.
+     */
+    private boolean mayBeAvoided(Damage damage) {
+        return !job.table().table().equals(damage.table()) || bound.frozen().isPresent();
     }
 
     private String planChange(RefreshJob.Previous last) {

@@ -45,7 +45,7 @@ public final class CheckedStore implements ForwardingStore {
     /** {@code reports} hears of all damage that is met, and gives the error for it. */
     public CheckedStore(Store store, Path root, Function<Damage, SqlException> reports) {
         this.store = store;
-        this.root = root.toAbsolutePath().normalize();
+        this.root = root;
         this.reports = reports;
     }
 
@@ -104,8 +104,13 @@ public final class CheckedStore implements ForwardingStore {
     }
 
     @Override
+    public SqlException report(Damage damage) {
+        return reports.apply(damage);
+    }
+
+    @Override
     public SqlException damaged(Path file, String state) {
-        return reports.apply(Damage.ofFile(root.relativize(file.toAbsolutePath().normalize()), state));
+        return report(Damage.ofFile(root, file, state));
     }
 
     private boolean isTrusted(Path file) {

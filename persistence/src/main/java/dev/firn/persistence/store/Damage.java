@@ -18,9 +18,16 @@ public record Damage(@Nullable String table, String owner, String fault) {
     public static final String LOST = "is missing";
     public static final String CHANGED = "does not match its checksum";
     public static final String ADVICE = "Run 'firn check' to find all damage, and restore a backup.";
+    public static final String TABLE_ADVICE =
+            "Run 'firn check' to find all damage. Then restore a backup, or replace the table.";
 
     public static Damage ofTable(String table, String fault) {
         return new Damage(table, "The table with the id " + table, fault);
+    }
+
+    public static Damage ofFile(Path root, Path file, String state) {
+        return ofFile(
+                root.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()), state);
     }
 
     /** Of a file, given its path from the store's root. */
@@ -28,6 +35,7 @@ public record Damage(@Nullable String table, String owner, String fault) {
         String fault = "the file " + file + " " + state;
         return switch (file.getNameCount() < 2 ? "" : file.getName(0).toString()) {
             case "tables" -> ofTable(file.getName(1).toString(), fault);
+            case "stages" -> new Damage(null, "A stage", fault);
             case "catalog" -> new Damage(null, "The catalog", fault);
             default -> new Damage(null, "The store", fault);
         };

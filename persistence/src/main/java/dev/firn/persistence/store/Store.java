@@ -41,9 +41,14 @@ public interface Store {
      */
     default void distrust(List<Path> files) {}
 
-    /** Reports a file as {@link Damage#LOST} or {@link Damage#CHANGED}, and gives the error to throw. */
+    /** Tells whoever listens of damage that a reader has met, and gives the error to throw. */
+    default SqlException report(Damage damage) {
+        return damage.error();
+    }
+
+    /** Reports a file as {@link Damage#LOST} or {@link Damage#CHANGED}. */
     default SqlException damaged(Path file, String state) {
-        return Damage.ofFile(file, state).error();
+        return report(Damage.ofFile(file, state));
     }
 
     /** The names of the entries of a folder; none if it is missing. */

@@ -7,6 +7,7 @@ import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.Workspace;
 import dev.firn.persistence.manifest.DataFile;
 import dev.firn.persistence.manifest.Slice;
+import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.thread.Threads;
@@ -59,6 +60,11 @@ public final class SearchIndexes implements AutoCloseable {
         this.tables = tables;
         this.store = store;
         this.executor = executor;
+    }
+
+    public static boolean isIndex(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return WriteAttempt.startOf(name).isPresent() && ENDING.matcher(name).find();
     }
 
     /** The data file that an index belongs to, or else the name itself. */

@@ -7,10 +7,13 @@ import dev.firn.persistence.manifest.Manifest;
 import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.WriteAttempt;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.version.Version;
 import dev.firn.persistence.work.Storage;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Width;
 import java.util.ArrayList;
@@ -18,7 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,12 +57,27 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
         return executor.run(size, new Cancellation(), Width.WIDE, workspace -> {
             try (WriteAttempt attempt = store.folders().begin(version.table())) {
                 List<Rewrite.Swap> swaps = Lists.concat(
-                        Lists.map(merges, new Compaction(workspace, store, attempt)::merge),
-                        Lists.map(spilled, file -> withBitmapFile(attempt, file)));
+                        unlessDamaged(merges, new Compaction(workspace, store, attempt)::merge),
+                        unlessDamaged(spilled, file -> withBitmapFile(attempt, file)));
                 attempt.finish();
-                return Optional.of(new Rewrite(attempt.startedAt(), swaps));
+                return swaps.isEmpty() ? Optional.empty() : Optional.of(new Rewrite(attempt.startedAt(), swaps));
             }
         });
+    }
+
+    /** A damaged file has been reported, and must not keep the table's other files from being merged. */
+    private static <T> List<Rewrite.Swap> unlessDamaged(List<T> sources, Function<T, Rewrite.Swap> rewrite) {
+        List<Rewrite.Swap> swaps = new ArrayList<>();
+        for (T source : sources) {
+            try {
+                swaps.add(rewrite.apply(source));
+            } catch (SqlException e) {
+                if (e.code() != ErrorCode.DAMAGED) {
+                    throw e;
+                }
+            }
+        }
+        return swaps;
     }
 
     private Rewrite.Swap withBitmapFile(WriteAttempt attempt, Slice file) {
@@ -86,7 +104,7 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
 
     @Override
     public void sweep(Version version, long before, long collected) {
-        Set<String> needed = new HashSet<>(files(version));
+        Set<String> needed = new HashSet<>(store.images().files(version));
         store.image(version).manifest().garbage().stream()
                 .filter(garbage -> garbage.checkpoint() > collected)
                 .forEach(garbage -> needed.addAll(garbage.files()));
@@ -97,11 +115,13 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
     }
 
     @Override
-    public Set<String> files(Version version) {
-        Set<String> names = new TreeSet<>(store.image(version).tailFiles());
-        store.images().atCheckpoint(version).manifest().files().forEach(names::add);
-        Stream.ofNullable(version.checkpoint()).map(Checkpoint::manifest).forEach(names::add);
-        return names;
+    public Optional<Damage> inspect(Version version) {
+        return store.audit().firstDamage(version);
+    }
+
+    @Override
+    public Version restart(Version lost, long stamp) {
+        return store.restart(lost, stamp);
     }
 
     @Override

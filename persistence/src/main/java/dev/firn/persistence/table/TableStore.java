@@ -7,17 +7,23 @@ import dev.firn.persistence.manifest.CommitLog;
 import dev.firn.persistence.manifest.Extent;
 import dev.firn.persistence.manifest.InlineRows;
 import dev.firn.persistence.manifest.Layout;
+import dev.firn.persistence.manifest.Manifest;
 import dev.firn.persistence.manifest.RowSet;
 import dev.firn.persistence.manifest.Slice;
 import dev.firn.persistence.manifest.TableFolders;
 import dev.firn.persistence.manifest.TableImage;
 import dev.firn.persistence.manifest.TableImages;
+import dev.firn.persistence.manifest.VersionEntries;
+import dev.firn.persistence.manifest.VersionLog;
 import dev.firn.persistence.manifest.WriteAttempt;
+import dev.firn.persistence.store.OriginalFiles;
 import dev.firn.persistence.store.Store;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.PendingChanges;
 import dev.firn.persistence.version.Version;
+import dev.firn.planner.error.ErrorCode;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Assignment;
 import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.Expr;
@@ -43,14 +49,19 @@ public final class TableStore {
     /** How many rows a mutation touched, and its edit if it touched any. */
     public record Mutated(Optional<Edit> edit, long inserted, long updated, long deleted) {}
 
+    /** A restart's checkpoint must be numbered above any that the table makes before it takes effect. */
+    private static final long RESTART_GAP = 1 << 20;
+
     private final TableFolders folders;
     private final TableImages images;
+    private final TableAudit audit;
     private final Tuning tuning;
 
     public TableStore(Store store, Path root, CommitLog commits, LongSupplier clock, Tuning tuning) {
         this.tuning = tuning;
         folders = new TableFolders(store, root, clock);
         images = new TableImages(folders, commits);
+        audit = new TableAudit(new OriginalFiles(store, root.resolve("..")), root, commits);
     }
 
     public Tuning tuning() {
@@ -66,6 +77,10 @@ public final class TableStore {
         return folders;
     }
 
+    TableAudit audit() {
+        return audit;
+    }
+
     TableImages images() {
         return images;
     }
@@ -73,6 +88,19 @@ public final class TableStore {
     /** The table after its last commit, whichever version is named. */
     public TableImage image(Version version) {
         return images.of(version);
+    }
+
+    /** Whether its manifest and its tail are sound. */
+    public boolean isReadable(Version version) {
+        try {
+            images.of(version);
+            return true;
+        } catch (SqlException e) {
+            if (e.code() != ErrorCode.DAMAGED) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     /** The rows that a version shows. */
@@ -226,6 +254,27 @@ public final class TableStore {
 
     private static EditWriter.Rows withIds(Plan rows, List<Field> fields) {
         return new EditWriter.Rows(rows, Lists.plus(Lists.map(fields, Field::id), Plan.Scan.ROW_ID));
+    }
+
+    /**
+     * An empty state to follow one that is damaged. It goes on with the table's numbers and positions, so that nothing of
+     * the past is taken for something new. It has none of the history.
+     */
+    public Version restart(Version lost, long stamp) {
+        String table = lost.table();
+        long number = lost.latest() + 1;
+        long sequence = lost.sequence() + 1;
+        long checkpoint = lost.pin().checkpoint() + RESTART_GAP;
+        EditTotals totals = lost.totals().plus(new EditTotals(0, 0, 0, 0, lost.rows(), 0, 0));
+        var entry = new VersionEntries.Entry(stamp, lost.nextPosition(), totals.inserted(), totals.deleted());
+        Manifest manifest = new Manifest(
+                Layout.EMPTY,
+                new VersionLog(List.of(), VersionEntries.of(number, List.of(entry)), List.of()),
+                number,
+                List.of(new Manifest.Garbage(checkpoint, sequence, audit.remains(lost, folders.list(table)))));
+        try (WriteAttempt attempt = folders.begin(table)) {
+            return Version.of(table, number, manifest.write(attempt, checkpoint, sequence, totals));
+        }
     }
 
     /** Deletes the files of an edit that is known not to have been committed. */

@@ -20,6 +20,10 @@ public record RefreshOutcome(
         REINITIALIZE
     }
 
+    public RefreshOutcome reinitializedFor(String cause) {
+        return new RefreshOutcome(Action.REINITIALIZE, cause, edit, memory, statistics);
+    }
+
     /** The files, rows and bytes read are those that were left for scans after pruning. */
     public record Statistics(
             long batchesFromInbox, long batchesFromVersions, long filesRead, long rowsRead, long bytesRead) {}

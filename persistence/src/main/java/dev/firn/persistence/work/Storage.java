@@ -1,11 +1,11 @@
 package dev.firn.persistence.work;
 
 import dev.firn.persistence.manifest.Rewrite;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.version.Checkpoint;
 import dev.firn.persistence.version.RowCounts;
 import dev.firn.persistence.version.Version;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a table's state small and its files few. Every method blocks; the table's actor decides when to call them. */
@@ -44,8 +44,11 @@ public interface Storage {
      */
     void sweep(Version version, long before, long collected);
 
-    /** The names of all the files that a table's state needs. */
-    Set<String> files(Version version);
+    /** Reads all that a table's state needs, and gives the first damage, if there is any. */
+    Optional<Damage> inspect(Version version);
+
+    /** Writes an empty state to follow one that is damaged. It has none of the history, and lets go of all files. */
+    Version restart(Version lost, long stamp);
 
     /** What the versions after one did, up to the given one. */
     RowCounts changedAfter(long number, Version version);

@@ -170,7 +170,7 @@ class TableHistoryTest extends StoredTableTest {
 
         Layout layout = store.image(version).layout();
         assertThat(Lists.sum(layout.history(), slice -> slice.fragment().rows())).isEqualTo(400);
-        assertThat(store.folders().list(table)).hasSizeLessThan(15).containsExactlyInAnyOrderElementsOf(maintenance.files(version));
+        assertThat(store.folders().list(table)).hasSizeLessThan(15).containsExactlyInAnyOrderElementsOf(store.audit().files(version));
         assertThat(log.commits).isEmpty();
     }
 

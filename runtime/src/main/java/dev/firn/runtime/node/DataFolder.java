@@ -3,6 +3,8 @@ package dev.firn.runtime.node;
 import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.journal.DeploymentId;
+import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -117,9 +119,14 @@ public final class DataFolder implements AutoCloseable {
                         ErrorCode.STORAGE,
                         "The data folder " + root + " is in a format that this release cannot read: its file '"
                                 + FORMAT_FILE + "' should say '" + FORMAT
-                                + "'. Open it with the release that wrote it.");
+                                + "'. Open it with the release that wrote it, or restore a backup if the file is damaged.");
             }
             return;
+        }
+        if (Files.isRegularFile(root.resolve(DeploymentId.FILE))
+                && Files.isDirectory(root.resolve("journal"))
+                && !Files.isRegularFile(file)) {
+            throw Damage.ofFile(root, file, Damage.LOST).error("Copy it from a backup.");
         }
         try (Stream<Path> entries = Files.list(root)) {
             if (entries.anyMatch(entry -> !comesBeforeFormat(String.valueOf(entry.getFileName())))

@@ -1,5 +1,6 @@
 package dev.firn.runtime.node;
 
+import dev.firn.actors.check.Scrub;
 import dev.firn.actors.node.Node;
 import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterProfile;
@@ -38,6 +39,7 @@ public final class Engine implements AutoCloseable {
     private final SearchIndexes searchIndexes;
     private final MaterializedViews materializedViews = new MaterializedViews();
     private final Node node;
+    private final Scrub scrub;
     private final LocalFiles localFiles = new LocalFiles();
     private final AtomicInteger peers = new AtomicInteger();
 
@@ -71,6 +73,7 @@ public final class Engine implements AutoCloseable {
         }
         started.complete(node);
         deployment.reportDamageTo(node.damage()::report);
+        scrub = node.startScrub(deployment.store(), deployment.root());
         var unused = warm.thenRun(UnpackedLibraries::unlink);
     }
 
@@ -140,6 +143,10 @@ public final class Engine implements AutoCloseable {
         return node;
     }
 
+    public Scrub scrub() {
+        return scrub;
+    }
+
     public LocalFiles localFiles() {
         return localFiles;
     }
@@ -167,10 +174,11 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
         try (DataFolder last = lock;
-                Deployment third = deployment;
-                Executor second = executor;
-                SearchIndexes first = searchIndexes) {
-            node.close();
+                Deployment fourth = deployment;
+                Executor third = executor;
+                SearchIndexes second = searchIndexes;
+                Node first = node) {
+            scrub.close();
         }
     }
 }

@@ -183,7 +183,7 @@ public record StreamReads(Engine engine, QueryExecutor queries, OperationContext
         throw new SqlException(
                 ErrorCode.STALE_STREAM,
                 "Stream " + stream.name() + " is stale: a change waited for longer than its table's"
-                        + " MAX_DATA_EXTENSION_TIME_IN_DAYS. Create the stream again.");
+                        + " MAX_DATA_EXTENSION_TIME_IN_DAYS, or was lost to damage. Create the stream again.");
     }
 
     private static int kept(CatalogObject table) {

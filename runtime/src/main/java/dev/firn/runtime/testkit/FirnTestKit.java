@@ -76,7 +76,9 @@ public final class FirnTestKit implements AutoCloseable {
     }
 
     private void awaitIdle() {
-        requireNonNull(instance).engine().node().awaitIdle();
+        Engine engine = requireNonNull(instance).engine();
+        engine.scrub().awaitIdle();
+        engine.node().awaitIdle();
     }
 
     /** For more connections, and for the actor. It is a new one after a {@link #restart}. */

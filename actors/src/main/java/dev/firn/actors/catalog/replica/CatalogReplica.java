@@ -20,6 +20,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,8 +100,23 @@ public final class CatalogReplica {
         return messenger.waitFor(Address.CATALOG, replyTo -> new CatalogMessage.Watch(node, state.revision(), replyTo));
     }
 
-    /** Applies a page. It stops at a file that is gone, as when a newer image has replaced it, and gives its name. */
+    /** Applies a page, unless a file of it is gone, as when a newer image has replaced it. It then gives that file's name. */
     public synchronized Optional<String> applyPage(Page page) {
+        return replay(state, page, files, later -> state = later);
+    }
+
+    /** The catalog that a whole log describes. It throws if a file of it is damaged or gone. */
+    public static CatalogState stateOf(Page log, Attachments files) {
+        AtomicReference<CatalogState> state = new AtomicReference<>();
+        replay(CatalogState.EMPTY, log, files, state::set).ifPresent(missing -> {
+            throw files.lost(missing);
+        });
+        return Objects.requireNonNull(state.get());
+    }
+
+    private static Optional<String> replay(
+            CatalogState from, Page page, Attachments files, Consumer<CatalogState> reached) {
+        CatalogState state = from;
         Image image = page.image();
         if (image != null && image.revision() > state.revision()) {
             Optional<byte[]> whole = files.read(image.file());
@@ -118,6 +135,7 @@ public final class CatalogReplica {
                 state = state.apply(entry.revision(), decode(change.get()));
             }
         }
+        reached.accept(state);
         return Optional.empty();
     }
 

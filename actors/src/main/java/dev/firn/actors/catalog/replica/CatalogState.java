@@ -2,9 +2,11 @@ package dev.firn.actors.catalog.replica;
 
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.Lifecycle;
+import dev.firn.persistence.store.Damage;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
+import java.util.Locale;
 import java.util.Optional;
 import org.pcollections.HashTreePMap;
 import org.pcollections.HashTreePSet;
@@ -33,6 +35,16 @@ public record CatalogState(
     /** The object's qualified name, for people. */
     public String nameOf(String id) {
         return find(id).map(object -> String.join(".", catalog.path(object))).orElse("(dropped)");
+    }
+
+    /** The damage, with its table's name in place of the id if the catalog has it. */
+    public Damage named(Damage damage) {
+        return Optional.ofNullable(damage.table())
+                .flatMap(id -> find(id).map(table -> "The " + table.kind().keyword().toLowerCase(Locale.ROOT) + " " + nameOf(id))
+                        .or(() -> catalog.dropped(id)
+                                .map(kept -> "The dropped table " + kept.object().name())))
+                .map(damage::ownedBy)
+                .orElse(damage);
     }
 
     public CatalogState apply(long nextRevision, CatalogChange change) {

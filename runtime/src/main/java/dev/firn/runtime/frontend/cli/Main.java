@@ -17,7 +17,7 @@ import picocli.CommandLine.ScopeType;
         name = "firn",
         description = "Keeps the result of a SELECT fresh, incrementally and exactly.",
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:done", "1:a statement failed", "2:wrong usage"})
+        exitCodeList = {"0:done", "1:a statement failed, or damage was found", "2:wrong usage"})
 public final class Main {
     static final int FAILED = 1;
 

@@ -1,5 +1,6 @@
 package dev.firn.runtime.frontend.metrics;
 
+import dev.firn.actors.metrics.DamageMetrics;
 import dev.firn.actors.metrics.NodeMetrics;
 import dev.firn.actors.metrics.TableMetrics;
 import dev.firn.actors.metrics.WarehouseMetrics;
@@ -50,6 +51,7 @@ final class Scrape {
                         scrape.monitored(id).ifPresent(object -> scrape.warehouse(object, warehouse)));
         if (scrape.catalog.rights().allows(Privilege.MONITOR_NODES)) {
             scrape.node(nodeMetrics);
+            scrape.damage(nodeMetrics.damage());
         }
         try {
             return scrape.registry.scrape();
@@ -136,6 +138,14 @@ final class Scrape {
                 .description("Time until an actor's events were durable")
                 .register(registry);
         new JvmMemoryMetrics().bindTo(registry);
+    }
+
+    private void damage(DamageMetrics damage) {
+        Tags none = Tags.empty();
+        counter("firn.scrub.checked.bytes", "Bytes that the scrub has checked", none, damage.scrubbedBytes());
+        counter("firn.scrub.passes", "Passes over all data that the scrub has finished", none, damage.scrubPasses());
+        gauge("firn.scrub.damaged.objects", "What its latest pass found damaged or lost", none, damage.damagedObjects());
+        counter("firn.damage.reports", "Times that a statement, upkeep or the scrub met damage", none, damage.reports());
     }
 
     private void gauge(String name, String meaning, Tags tags, Number value) {

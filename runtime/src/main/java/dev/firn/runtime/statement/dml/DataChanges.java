@@ -1,6 +1,11 @@
 package dev.firn.runtime.statement.dml;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.firn.actors.client.Snapshot;
+import dev.firn.actors.client.Tables;
 import dev.firn.persistence.table.TableStore.Mutated;
+import dev.firn.persistence.version.Version;
 import dev.firn.planner.bind.BoundInsert;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
@@ -59,9 +64,26 @@ public record DataChanges(Engine engine, QueryExecutor queries, TableWriter writ
     private Rows truncate(OperationContext context, Dml.Truncate truncate) {
         if (!truncate.ifExists()
                 || context.names().find(ObjectKind.TABLE, truncate.table()).isPresent()) {
-            writer.write(context, writes -> writer.insert(writes, List.of(), List.of(writes.lock(truncate.table()))));
+            writer.write(context, writes -> {
+                CatalogObject table = writes.lock(truncate.table());
+                if (context.session().transaction().isEmpty()) {
+                    restartIfUnreadable(table);
+                }
+                return writer.insert(writes, List.of(), List.of(table));
+            });
         }
         return Rows.done();
+    }
+
+    /** A TRUNCATE reads no rows, but must know where they are. If that is lost, so is the history, and nothing can roll back. */
+    private void restartIfUnreadable(CatalogObject table) {
+        Tables tables = engine.node().tables();
+        try (Snapshot snapshot = tables.read(List.of(table))) {
+            Version version = requireNonNull(snapshot.versions().get(table.id()));
+            if (!engine.store().isReadable(version)) {
+                tables.restart(engine.store().restart(version, snapshot.timestamp()));
+            }
+        }
     }
 
     private Mutated mutate(OperationContext context, Dml.Mutating statement) {

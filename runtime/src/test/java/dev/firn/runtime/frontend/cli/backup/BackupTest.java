@@ -30,7 +30,8 @@ class BackupTest {
 
     @Test
     void aCopyIsRefusedWhereItWouldBeNestedOrOfferedToUsers() throws IOException {
-        Files.createDirectories(folder.resolve("live/journal"));
+        Files.createFile(Files.createDirectories(folder.resolve("live/journal")).resolve("journal.db"));
+        Files.writeString(folder.resolve("live/format"), "firn data format 1\n");
         Path link = Files.createSymbolicLink(folder.resolve("link"), folder.resolve("live"));
         assertThatThrownBy(() -> of("live").backUp(link.resolve("inner"))).hasMessageContaining("outside each other");
         assertThatThrownBy(() -> of("live/inner").restore(link, false)).hasMessageContaining("outside each other");

@@ -4,17 +4,16 @@ import com.google.common.primitives.Longs;
 import dev.firn.actors.entity.Entity;
 import dev.firn.actors.protocol.Trigger;
 import dev.firn.planner.catalog.DynamicTableDefinition;
-import dev.firn.planner.catalog.PlanStamp;
 import dev.firn.planner.time.Ticks;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Queues refreshes, whatever the table's lag, for as long as its rows are those of an earlier definition. They count as
- * scheduled, so they respect suspensions, here and upstream, and their failures add up.
+ * Queues refreshes, whatever the table's lag, for as long as its rows are those of an earlier definition, or may be
+ * damaged. They count as scheduled, so they respect suspensions, here and upstream, and their failures add up.
  */
-final class RedefinitionRefreshes {
-    private static final String ALARM = "redefinition";
+final class UrgentRefreshes {
+    private static final String ALARM = "urgent";
 
     /**
      * How often a refresh that was overtaken is queued again at once. After that it waits for a tick that all tables
@@ -29,13 +28,13 @@ final class RedefinitionRefreshes {
     private final RefreshProgress progress;
     private final RefreshHealth health;
     private final RefreshQueue queue;
-    private @Nullable PlanStamp targetStamp;
+    private @Nullable Long targetStamp;
     private @Nullable PendingRefresh last;
     private int attempts;
     private long earliestTimestamp;
     private long dueAt;
 
-    RedefinitionRefreshes(
+    UrgentRefreshes(
             Entity<DynamicState> self, RefreshProgress progress, RefreshHealth health, RefreshQueue queue) {
         this.self = self;
         this.progress = progress;
@@ -53,7 +52,7 @@ final class RedefinitionRefreshes {
 
     /** Queues a refresh if one is due and the queue is empty, and says whether it did. */
     boolean launch() {
-        PlanStamp stamp = progress.redefinition().filter(any -> mayRefresh()).orElse(null);
+        Long stamp = progress.urgentSince().filter(any -> mayRefresh()).orElse(null);
         if (!Objects.equals(stamp, targetStamp)) {
             targetStamp = stamp;
             hurry();
@@ -70,7 +69,7 @@ final class RedefinitionRefreshes {
         }
         // Tables that one statement has redefined choose the same timestamp, and so share their inputs' refreshes.
         long timestamp = Longs.max(
-                stamp.at(), Ticks.latest(Ticks.RETRY_PERIOD, self.now()), earliestTimestamp, progress.reached() + 1);
+                stamp, Ticks.latest(Ticks.RETRY_PERIOD, self.now()), earliestTimestamp, progress.reached() + 1);
         attempts++;
         earliestTimestamp = timestamp + 1;
         queue.join(timestamp, Trigger.SCHEDULED, self.now(), 0, pending -> {
