@@ -32,7 +32,7 @@ record HeapVector(VectorLayout layout, ByteBuffer bytes, int nulls, int validity
             case FOUR_BYTES -> (long) bytes.getInt(start);
             case EIGHT_BYTES -> bytes.getLong(start);
             case SIXTEEN_BYTES -> decimal(bytes.getLong(start + 8), bytes.getLong(start), type.scale());
-            default -> new String(bytes.array(), start, start(row + 1) - start, UTF_8);
+            default -> new String(bytes.array(), bytes.arrayOffset() + start, start(row + 1) - start, UTF_8);
         };
     }
 

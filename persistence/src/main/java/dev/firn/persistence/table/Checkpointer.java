@@ -1,6 +1,5 @@
 package dev.firn.persistence.table;
 
-import com.google.common.collect.Iterables;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.manifest.Extent;
@@ -75,7 +74,8 @@ record Checkpointer(TableStore store, Executor executor, Version version, WriteA
         long split = recent.last() - store.tuning().recentVersions() / 16;
         VersionEntries moved = log.recent().only(new Extent(recent.first(), split - 1));
         List<Extent> all = Lists.plus(Lists.map(log.files(), VersionLog.LogFile::versions), moved.versions());
-        int unmerged = all.size() - Iterables.getLast(Tiers.runs(all, Extent::length, some -> some.length() / MOST_ENTRIES)).size();
+        List<List<Extent>> runs = Tiers.runs(all, Extent::length, some -> some.length() / MOST_ENTRIES);
+        int unmerged = all.size() - runs.get(runs.size() - 1).size();
         for (int i = log.files().size() - 1; i >= unmerged; i--) {
             moved = image.entries(log.files().get(i)).plus(moved);
         }

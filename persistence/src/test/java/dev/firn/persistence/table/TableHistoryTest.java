@@ -118,8 +118,8 @@ class TableHistoryTest extends StoredTableTest {
         TableChange change = store.change(after, reached, inbox(Lists.filter(pushed, batch -> random.nextInt(3) > 0)));
         List<List<Object>> changed = change.inserted() + change.deleted() == 0 ? List.of() : rowsOf(change, new ReadCounter());
         List<List<Object>> rows = new ArrayList<>(versions.get(after));
-        Lists.filter(changed, row -> row.get(3).equals(number(1))).forEach(row -> rows.add(row.subList(0, 3)));
-        Lists.filter(changed, row -> row.get(3).equals(number(-1)))
+        Lists.filter(changed, row -> ((BigDecimal) row.get(3)).signum() > 0).forEach(row -> rows.add(row.subList(0, 3)));
+        Lists.filter(changed, row -> ((BigDecimal) row.get(3)).signum() < 0)
                 .forEach(row -> assertThat(rows.remove(row.subList(0, 3))).isTrue());
         assertThat(changed).hasSize((int) (change.inserted() + change.deleted()));
         assertThat(rows).containsExactlyInAnyOrderElementsOf(versions.get(reached.number()));
