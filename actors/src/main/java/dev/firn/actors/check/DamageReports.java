@@ -41,7 +41,7 @@ public final class DamageReports {
             return damage.error("Its next refresh rebuilds it. Try again then, and run 'firn check' to find all damage.");
         }
         return definition instanceof Definition.Stored
-                ? damage.error(Damage.TABLE_ADVICE)
+                ? damage.error("Run 'firn check' to find all damage. Then restore a backup, or replace the table.")
                 : damage.error();
     }
 

@@ -6,7 +6,6 @@ import dev.firn.actors.entity.Services;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.metrics.DamageMetrics;
 import dev.firn.actors.time.Clock;
-import dev.firn.persistence.backup.DeploymentData;
 import dev.firn.persistence.journal.Register;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.planner.error.CancelScope;
@@ -24,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the {@link DataCheck} slowly, once a day, on the leading node. Its place is in the journal, so it goes on from there
+ * Checks all stored data slowly, once a day, on the leading node. Its place is in the journal, so it goes on from there
  * after a restart, or on another node.
  */
 public final class Scrub implements AutoCloseable {
@@ -39,6 +38,12 @@ public final class Scrub implements AutoCloseable {
 
     /** What a step counts as at least, which limits the requests to the store. */
     private static final long STEP_BYTES = 100_000;
+
+    /** One pass over the data. */
+    public interface Pass {
+        /** By names whose order lasts, so that one pass can go on where another has stopped. */
+        NavigableMap<String, Supplier<Findings>> steps();
+    }
 
     /**
      * How far the scrub has come.
@@ -63,19 +68,19 @@ public final class Scrub implements AutoCloseable {
     }
 
     private final Services services;
-    private final DeploymentData data;
+    private final Pass pass;
     private final DamageReports reports;
     private final Register register;
     private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.named("firn-scrub"));
     private final DamageMetrics metrics;
-    private NavigableMap<String, Supplier<DataCheck.Findings>> steps = new TreeMap<>();
+    private NavigableMap<String, Supplier<Findings>> steps = new TreeMap<>();
     private Place place = new Place(null, 0, 0, 0);
     private volatile Clock.@Nullable Alarm alarm;
 
     /** It lets a minute pass first, so that a short-lived process does without. */
-    public Scrub(Services services, DeploymentData data, DamageReports reports) {
+    public Scrub(Services services, Pass pass, DamageReports reports) {
         this.services = services;
-        this.data = data;
+        this.pass = pass;
         this.reports = reports;
         metrics = services.metrics().damage();
         register = new Register(services.journal(), "scrub");
@@ -119,7 +124,7 @@ public final class Scrub implements AutoCloseable {
             return HOUR;
         }
         if (steps.isEmpty()) {
-            steps = new DataCheck(data, services.clock()::now).steps();
+            steps = pass.steps();
             Optional.ofNullable(stored.after())
                     .ifPresent(after -> steps.headMap(after, true).clear());
         }
@@ -128,7 +133,7 @@ public final class Scrub implements AutoCloseable {
         String after = stored.after();
         while (read < STRETCH_BYTES && !steps.isEmpty()) {
             after = steps.firstKey();
-            DataCheck.Findings findings = take(steps.pollFirstEntry().getValue());
+            Findings findings = take(steps.pollFirstEntry().getValue());
             read += Math.max(STEP_BYTES, findings.bytes());
             found += findings.damage().size();
         }
@@ -145,9 +150,9 @@ public final class Scrub implements AutoCloseable {
         return read / BYTES_PER_SECOND * Ticks.SECOND;
     }
 
-    private DataCheck.Findings take(Supplier<DataCheck.Findings> step) {
+    private Findings take(Supplier<Findings> step) {
         CancelScope.current().check();
-        DataCheck.Findings findings = step.get();
+        Findings findings = step.get();
         metrics.scrubbedBytes().add(findings.bytes());
         findings.damage().forEach(reports::report);
         return findings;

@@ -16,8 +16,6 @@ import akka.persistence.typed.javadsl.SignalHandler;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.messaging.Problems;
 import dev.firn.actors.protocol.Message;
-import dev.firn.persistence.store.Damage;
-import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -128,16 +126,7 @@ public final class EntityBehavior<S> extends EventSourcedBehavior<Message, Objec
 
     private void unreadable(SqlException why) {
         LOG.error("{} cannot be recovered", entity.address(), why);
-        boolean ofTable = why.code() == ErrorCode.DAMAGED && entity.address().isTable();
-        lifecycle.unreadable(Problems.of(ofTable ? asTableDamage(why) : why));
-    }
-
-    /** Without its state not even a dynamic table can rebuild itself. */
-    private SqlException asTableDamage(SqlException why) {
-        String fault = Damage.behind(why).map(Damage::fault).orElse("an entry is not whole");
-        return entity.catalogState()
-                .named(Damage.ofTable(entity.id(), "in the journal, " + fault))
-                .error(Damage.TABLE_ADVICE);
+        lifecycle.unreadable(Problems.of(why));
     }
 
     @Override

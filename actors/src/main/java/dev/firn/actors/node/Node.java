@@ -28,10 +28,8 @@ import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterNode;
 import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
-import dev.firn.persistence.backup.DeploymentData;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.RequestLog;
-import dev.firn.persistence.store.Store;
 import dev.firn.persistence.thread.Threads;
 import dev.firn.persistence.work.QueryResolver;
 import dev.firn.persistence.work.Storage;
@@ -39,7 +37,6 @@ import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -238,10 +235,9 @@ public final class Node implements AutoCloseable {
         return assembly.services.histories();
     }
 
-    /** Starts the scrub of the node's journal and of a store. Close it before the node. */
-    public Scrub startScrub(Store store, Path root) {
-        return new Scrub(
-                assembly.services, new DeploymentData(assembly.services.journal(), store, root), assembly.damage);
+    /** Starts the scrub. Close it before the node. */
+    public Scrub startScrub(Scrub.Pass pass) {
+        return new Scrub(assembly.services, pass, assembly.damage);
     }
 
     public DamageReports damage() {

@@ -18,8 +18,6 @@ public record Damage(@Nullable String table, String owner, String fault) {
     public static final String LOST = "is missing";
     public static final String CHANGED = "does not match its checksum";
     public static final String ADVICE = "Run 'firn check' to find all damage, and restore a backup.";
-    public static final String TABLE_ADVICE =
-            "Run 'firn check' to find all damage. Then restore a backup, or replace the table.";
 
     public static Damage ofTable(String table, String fault) {
         return new Damage(table, "The table with the id " + table, fault);

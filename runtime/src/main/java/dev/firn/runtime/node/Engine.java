@@ -6,6 +6,7 @@ import dev.firn.actors.time.Clock;
 import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.backup.DeploymentData;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.executor.ExecutorSettings;
@@ -73,7 +74,8 @@ public final class Engine implements AutoCloseable {
         }
         started.complete(node);
         deployment.reportDamageTo(node.damage()::report);
-        scrub = node.startScrub(deployment.store(), deployment.root());
+        DeploymentData data = new DeploymentData(deployment.journal(), deployment.store(), deployment.root());
+        scrub = node.startScrub(new DataCheck(data, node::now));
         var unused = warm.thenRun(UnpackedLibraries::unlink);
     }
 

@@ -241,7 +241,7 @@ class DamageTest {
                     + " AND (actor LIKE 'table-%' OR actor LIKE 'dynamic-%')");
         }
         kit.restart();
-        assertDamaged("SELECT * FROM sales", "SALES");
+        assertThatThrownBy(() -> kit.run("SELECT * FROM sales")).hasMessageContainingAll("SALES", "is damaged");
         assertThat(check(data).orElseThrow()).contains("SALES is damaged", "SHOPS is damaged");
         kit.run("""
                 CREATE OR REPLACE TABLE sales AS SELECT 1 AS id, 1 AS shop;

@@ -1,7 +1,7 @@
 package dev.firn.runtime.frontend.cli.backup;
 
 import com.typesafe.config.Config;
-import dev.firn.actors.check.DataCheck;
+import dev.firn.actors.check.Findings;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.backup.DeploymentData;
 import dev.firn.persistence.journal.Journal;
@@ -12,6 +12,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
 import dev.firn.runtime.frontend.cli.ConfigFile;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
+import dev.firn.runtime.node.DataCheck;
 import dev.firn.runtime.node.DataFolder;
 import dev.firn.runtime.node.Deployment;
 import dev.firn.runtime.node.LocalFiles;
@@ -41,7 +42,7 @@ final class BackupOptions {
         DataFolder.checkReadable(data);
         return with(config, data, checked -> {
             checked.requirePaired();
-            DataCheck.Findings found = verify(checked, 
+            Findings found = verify(checked, 
                     "Restore a backup, or replace the tables concerned. A dynamic table without frozen rows rebuilds"
                             + " its files once a statement or the scrub meets their damage.");
             return String.format(
@@ -54,8 +55,8 @@ final class BackupOptions {
         });
     }
 
-    private static DataCheck.Findings verify(DeploymentData checked, String advice) {
-        DataCheck.Findings found = new DataCheck(checked, () -> Micros.of(Instant.now())).run();
+    private static Findings verify(DeploymentData checked, String advice) {
+        Findings found = new DataCheck(checked, () -> Micros.of(Instant.now())).run();
         if (!found.damage().isEmpty()) {
             throw new SqlException(
                     ErrorCode.DAMAGED,

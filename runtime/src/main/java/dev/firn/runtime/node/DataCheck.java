@@ -1,4 +1,4 @@
-package dev.firn.actors.check;
+package dev.firn.runtime.node;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,6 +6,8 @@ import com.google.common.base.Throwables;
 import dev.firn.actors.catalog.CatalogActor;
 import dev.firn.actors.catalog.replica.CatalogReplica;
 import dev.firn.actors.catalog.replica.CatalogState;
+import dev.firn.actors.check.Findings;
+import dev.firn.actors.check.Scrub;
 import dev.firn.actors.dynamic.DynamicTableActor;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.protocol.Offset;
@@ -47,19 +49,10 @@ import java.util.stream.Stream;
  * Reads every stored byte, and follows the references from the catalog to each table's files, to find the lost ones too.
  * It writes nothing and holds nothing, so nodes may be running: a file counts as lost only if it is still needed afterwards.
  */
-public final class DataCheck {
+public final class DataCheck implements Scrub.Pass {
     private static final String JOURNAL = "";
     private static final String CATALOG = "catalog";
     private static final String TABLES = "tables";
-
-    /** What a step has read, and found. */
-    public record Findings(long files, long bytes, List<Damage> damage) {
-        static final Findings NONE = new Findings(0, 0, List.of());
-
-        Findings plus(Findings more) {
-            return new Findings(files + more.files, bytes + more.bytes, Lists.union(damage, more.damage));
-        }
-    }
 
     private final DeploymentData data;
     private final Journal journal;
@@ -82,8 +75,8 @@ public final class DataCheck {
         return steps().values().stream().map(Supplier::get).reduce(Findings.NONE, Findings::plus);
     }
 
-    /** The steps, by names whose order lasts, so that a check can go on where another has stopped. */
-    NavigableMap<String, Supplier<Findings>> steps() {
+    @Override
+    public NavigableMap<String, Supplier<Findings>> steps() {
         NavigableMap<String, Supplier<Findings>> steps = new TreeMap<>();
         steps.put(JOURNAL, this::checkJournal);
         if (journal.isCurrent()) {
@@ -109,14 +102,14 @@ public final class DataCheck {
     private Findings checkJournal() {
         List<Damage> found = new ArrayList<>();
         LongAdder bytes = new LongAdder();
-        found.addAll(orDamage(() -> {
+        List<Damage> fatal = orDamage(() -> {
             journal.check(entry -> found.add(damage(entry)), page -> {
                 CancelScope.current().check();
                 bytes.add(page);
             });
             return List.of();
-        }));
-        return new Findings(0, bytes.sum(), found);
+        });
+        return new Findings(0, bytes.sum(), Lists.concat(found, fatal));
     }
 
     /** A commit's owner is its table's id, and an event's is its actor's name, which ends in that. */
