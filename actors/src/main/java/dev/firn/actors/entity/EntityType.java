@@ -7,7 +7,6 @@ import dev.firn.persistence.journal.JournalEntry;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -28,9 +27,6 @@ public record EntityType<S>(
         Function<Entity<S>, Handler> handler,
         Function<Entity<S>, Standby> standby) {
     private static final String STATE_FORMAT = "state/2";
-
-    /** It lacks some fields, which then read as empty. */
-    private static final String FIRST_STATE_FORMAT = "state/1";
 
     /** For an actor whose old events only matter to a stale copy that is still recovering from the previous snapshot. */
     public EntityType(
@@ -100,7 +96,7 @@ public record EntityType<S>(
     }
 
     S decodeState(Stored stored) {
-        if (!Set.of(STATE_FORMAT, FIRST_STATE_FORMAT).contains(stored.format())) {
+        if (!stored.format().equals(STATE_FORMAT)) {
             throw JournalEntry.unknown(stored.format());
         }
         return Cbor.decode(stored.payload(), stateType);

@@ -1,6 +1,5 @@
 package dev.firn.actors.table;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.firn.actors.protocol.RequestId;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
@@ -13,7 +12,6 @@ import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
 /** The writes that a table has applied and that their nodes might send again. */
-@JsonIgnoreProperties("retryKeys") // Format 1 stored them.
 record AppliedRequests(Map<String, Client> clients) {
     static final AppliedRequests NONE = new AppliedRequests(Map.of());
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.persistence.journal.DeploymentId;
 import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.migration.Migration;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
@@ -48,6 +49,11 @@ public record DeploymentData(Journal journal, Store store, Path root) {
         check(empty);
         CopyMark mark = new CopyMark(empty.journal);
         return copy(empty, replaces ? mark::clear : mark::set);
+    }
+
+    /** Whether it is all of today's format. A copy of older data has a new journal, with the old entries in it. */
+    public boolean isCurrent() {
+        return Migration.isDone(journal, store, root);
     }
 
     /** Refuses data that is incomplete, or of an unknown format. */

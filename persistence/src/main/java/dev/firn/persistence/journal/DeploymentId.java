@@ -14,6 +14,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * A random id that a deployment's journal and store share, so that neither is used with another deployment's. In the
@@ -23,7 +24,9 @@ public final class DeploymentId {
     public static final String FILE = "deployment";
 
     private static final String FORMAT = "firn store format 2";
-    private static final String FIRST_FORMAT = "firn store format 1";
+
+    /** Today's format, or one that a node migrates from. */
+    private static final Pattern KNOWN = Pattern.compile("firn store format [12]");
 
     private DeploymentId() {}
 
@@ -44,7 +47,7 @@ public final class DeploymentId {
     public static Optional<String> in(Store store, Path root) throws IOException {
         return store.read(root.resolve(FILE)).map(bytes -> {
             List<String> lines = new String(bytes, UTF_8).lines().toList();
-            if (lines.size() != 2 || !List.of(FORMAT, FIRST_FORMAT).contains(lines.get(0))) {
+            if (lines.size() != 2 || !KNOWN.matcher(lines.get(0)).matches()) {
                 throw new SqlException(
                         ErrorCode.STORAGE,
                         "The table files are in a format that this release cannot read: their file '" + FILE
@@ -59,18 +62,19 @@ public final class DeploymentId {
         store.write(root.resolve(FILE), (FORMAT + "\n" + name + "\n").getBytes(UTF_8));
     }
 
-    /**
-     * Marks a store of format 1 as one of format 2, before a node writes to it. Its files are valid as they are, but the
-     * release that wrote them would misread nanoseconds and typed VARIANTs.
-     */
-    public static void upgrade(Store store, Path root) {
-        try {
-            if (new String(store.read(root.resolve(FILE)).orElseThrow(), UTF_8).startsWith(FIRST_FORMAT + "\n")) {
-                write(in(store, root).orElseThrow(), store, root);
-            }
-        } catch (IOException e) {
-            throw Io.failure(e, "Cannot use the store of table files: " + e.getMessage());
-        }
+    /** Whether a paired store is marked with today's format. */
+    public static boolean isCurrent(Store store, Path root) {
+        byte[] content = Io.get(() -> store.require(root.resolve(FILE)), DeploymentId::failure);
+        return new String(content, UTF_8).startsWith(FORMAT + "\n");
+    }
+
+    /** Marks a paired store with today's format, which earlier releases refuse. */
+    public static void markCurrent(Store store, Path root) {
+        Io.run(() -> write(in(store, root).orElseThrow(), store, root), DeploymentId::failure);
+    }
+
+    private static SqlException failure(IOException cause) {
+        return Io.failure(cause, "Cannot use the store of table files: " + cause.getMessage());
     }
 
     /** Pairs a new journal with a new store, and otherwise throws unless the two are a pair. Nodes may do so at once. */
@@ -104,7 +108,7 @@ public final class DeploymentId {
                 register.update(value -> value.put("paired", true));
             }
         } catch (IOException e) {
-            throw Io.failure(e, "Cannot use the store of table files: " + e.getMessage());
+            throw failure(e);
         }
     }
 

@@ -191,7 +191,7 @@ public final class JournalRows {
                         + condition
                         + " ON CONFLICT (actor) DO UPDATE SET sequence = excluded.sequence, format = excluded.format,"
                         + " payload = excluded.payload, checksum = excluded.checksum"
-                        + " WHERE excluded.sequence > snapshots.sequence",
+                        + " WHERE excluded.sequence >= snapshots.sequence",
                 snapshot.sequence(),
                 snapshot.format(),
                 snapshot.payload(),

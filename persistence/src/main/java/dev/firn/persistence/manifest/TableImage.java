@@ -92,11 +92,14 @@ public record TableImage(TableFolders folders, String table, Manifest manifest, 
 
     /** The rows that the versions after one added, up to another, whether or not they are still there. */
     public RowSet added(long after, long upTo) {
-        Extent versions = new Extent(after + 1, upTo);
+        Extent between = new Extent(entry(after).watermark(), entry(upTo).watermark() - 1);
+        // Only arrivals that cross one of the two watermarks are exceptions here, which keeps the extents few.
         List<Extent> positions = without(
-                List.of(new Extent(entry(after).watermark(), entry(upTo).watermark() - 1)), log().arrivals());
+                List.of(between),
+                Lists.filter(log().arrivals(), arrival -> arrival.restated() || arrival.version() > upTo));
         log().arrivals().stream()
-                .filter(late -> !late.restated() && versions.encloses(new Extent(late.version(), late.version())))
+                .filter(late -> !late.restated() && late.version() > after && late.version() <= upTo)
+                .filter(late -> late.positions().first() < between.first())
                 .forEach(late -> positions.add(late.positions()));
         long rows = counts(after, upTo).inserted();
         return new RowSet(table, rows == 0 ? List.of() : everRows(), positions, Extent.from(after + 1), rows);

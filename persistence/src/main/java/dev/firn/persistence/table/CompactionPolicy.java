@@ -86,9 +86,10 @@ final class CompactionPolicy {
                 && Lists.sum(files, Slice::rows) >= LEAST_ROW_GROUP * files.size();
     }
 
-    /** Whether they are live files, none with removed rows. */
+    /** Whether they are live files, each wholly after the one before, and none with removed rows. */
     static boolean areWholeFiles(List<Slice> slices) {
-        return slices.stream().allMatch(slice -> slice.isWhole() && !slice.isInline() && slice.retired() == 0);
+        return slices.stream().allMatch(slice -> slice.isWhole() && !slice.isInline() && slice.retired() == 0)
+                && sections(slices, (one, next) -> one.last() < next.first()).size() <= 1;
     }
 
     /** Positions that a file does not store come from its row numbers, which allow no gap. */

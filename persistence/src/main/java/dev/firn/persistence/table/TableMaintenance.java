@@ -52,9 +52,7 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
         if (merged.isEmpty() && spilled.isEmpty()) {
             return Optional.empty();
         }
-        Executor.Size size =
-                Lists.sum(merged, Slice::rows) > MOST_ROWS_ON_ONE_THREAD ? Executor.Size.LARGE : Executor.Size.SMALL;
-        return executor.run(size, new Cancellation(), Width.WIDE, workspace -> {
+        return executor.run(sizeFor(merged), new Cancellation(), Width.WIDE, workspace -> {
             try (WriteAttempt attempt = store.folders().begin(version.table())) {
                 List<Rewrite.Swap> swaps = Lists.concat(
                         unlessDamaged(merges, new Compaction(workspace, store, attempt)::merge),
@@ -78,6 +76,21 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
             }
         }
         return swaps;
+    }
+
+    /** Writes the rows of some slices, which are all live or all history, as one durable file. */
+    public Slice merge(String table, List<Slice> slices) {
+        return executor.run(sizeFor(slices), new Cancellation(), Width.WIDE, workspace -> {
+            try (WriteAttempt attempt = store.folders().begin(table)) {
+                Slice merged = new Compaction(workspace, store, attempt).merge(slices).result();
+                attempt.finish();
+                return merged;
+            }
+        });
+    }
+
+    private static Executor.Size sizeFor(List<Slice> merged) {
+        return Lists.sum(merged, Slice::rows) > MOST_ROWS_ON_ONE_THREAD ? Executor.Size.LARGE : Executor.Size.SMALL;
     }
 
     private Rewrite.Swap withBitmapFile(WriteAttempt attempt, Slice file) {

@@ -1,7 +1,6 @@
 package dev.firn.planner.catalog;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +22,6 @@ public record CatalogObject(
         Definition definition,
         List<Grant> grants,
         Provenance provenance) {
-
-    /** Store format 1 has no provenance. */
-    public CatalogObject {
-        provenance = Objects.requireNonNullElse(provenance, Provenance.NONE);
-    }
 
     /** An object that is its owner's alone. */
     public CatalogObject(

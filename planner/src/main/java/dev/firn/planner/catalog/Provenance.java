@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who wrote or approved an object's stored SQL. Versions are the catalog's, and are 0 for objects from store format 1.
+ * Who wrote or approved an object's stored SQL. Versions are the catalog's, and are 0 where they are not known.
  *
  * @param chosenAt the version at which the owner last wrote or approved the text
  * @param revisions by role id, the version at which that role last changed a procedure's text, its name or what a name in it

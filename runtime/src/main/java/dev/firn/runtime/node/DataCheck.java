@@ -79,7 +79,7 @@ public final class DataCheck implements Scrub.Pass {
     public NavigableMap<String, Supplier<Findings>> steps() {
         NavigableMap<String, Supplier<Findings>> steps = new TreeMap<>();
         steps.put(JOURNAL, this::checkJournal);
-        if (journal.isCurrent()) {
+        if (data.isCurrent()) {
             List<Damage> unreadable = readCatalog();
             steps.put(CATALOG, () -> new Findings(0, 0, unreadable));
             Stream.concat(

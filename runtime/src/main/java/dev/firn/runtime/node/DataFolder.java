@@ -6,6 +6,7 @@ import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.journal.DeploymentId;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,7 +29,11 @@ import org.slf4j.LoggerFactory;
 /** The folder that holds all of an account's data, locked against all processes but the nodes of one cluster. */
 public final class DataFolder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
-    private static final String FORMAT = "firn data format 1";
+    private static final String FORMAT = "firn data format 2";
+
+    /** Today's format, or one that a node migrates from. */
+    private static final Pattern KNOWN_FORMAT = Pattern.compile("firn data format [12]");
+
     private static final String FORMAT_FILE = "format";
     private static final String LOCK_FILE = "lock";
     private static final Set<String> BEFORE_FORMAT = Set.of(LOCK_FILE, "lost+found", ".DS_Store");
@@ -61,7 +67,9 @@ public final class DataFolder implements AutoCloseable {
             makePrivate(root, node.profile());
             DataFolder opened = lock(root, shared);
             try {
-                opened.writeFormat();
+                if (!Files.exists(root.resolve(FORMAT_FILE))) {
+                    writeFormat(root);
+                }
                 if (shared) {
                     opened.lockNode(node.name());
                 }
@@ -112,9 +120,7 @@ public final class DataFolder implements AutoCloseable {
     private static void checkFormat(Path root) throws IOException {
         Path file = root.resolve(FORMAT_FILE);
         if (Files.isRegularFile(file)) {
-            if (!new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                    .strip()
-                    .equals(FORMAT)) {
+            if (!KNOWN_FORMAT.matcher(format(root)).matches()) {
                 throw new SqlException(
                         ErrorCode.STORAGE,
                         "The data folder " + root + " is in a format that this release cannot read: its file '"
@@ -135,6 +141,21 @@ public final class DataFolder implements AutoCloseable {
                         ErrorCode.STORAGE,
                         root + " holds other files and is not a Firn data folder. Name a new or empty folder.");
             }
+        }
+    }
+
+    private static String format(Path root) throws IOException {
+        return new String(Files.readAllBytes(root.resolve(FORMAT_FILE)), StandardCharsets.UTF_8).strip();
+    }
+
+    /** Marks an open folder with today's format, which earlier releases refuse. Only a node does, as it starts. */
+    static void markCurrent(Path root) {
+        try {
+            if (!format(root).equals(FORMAT)) {
+                writeFormat(root);
+            }
+        } catch (IOException e) {
+            throw Io.failure(e, "Cannot write to the data folder " + root + ": " + e.getMessage());
         }
     }
 
@@ -189,10 +210,8 @@ public final class DataFolder implements AutoCloseable {
                 "The data folder " + root + " is in use by " + holder + ". Close it there, or name another folder.");
     }
 
-    private void writeFormat() throws IOException {
-        if (!Files.exists(root.resolve(FORMAT_FILE))) {
-            new FolderStore().write(root.resolve(FORMAT_FILE), (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
-        }
+    private static void writeFormat(Path root) throws IOException {
+        new FolderStore().write(root.resolve(FORMAT_FILE), (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
     }
 
     public Path root() {

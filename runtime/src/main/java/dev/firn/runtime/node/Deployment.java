@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.firn.actors.node.NodeSettings;
 import dev.firn.cluster.ClusterKey;
+import dev.firn.cluster.ClusterProfile;
 import dev.firn.cluster.ClusterSettings;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.backup.CopyMark;
@@ -13,6 +14,7 @@ import dev.firn.persistence.journal.DeploymentId;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.load.stage.Downloads;
 import dev.firn.persistence.load.stage.StageLocation;
+import dev.firn.persistence.migration.Migration;
 import dev.firn.persistence.migration.UncheckedJournal;
 import dev.firn.persistence.store.Buckets;
 import dev.firn.persistence.store.CheckedStore;
@@ -22,6 +24,7 @@ import dev.firn.persistence.store.S3Buckets;
 import dev.firn.persistence.store.S3Store;
 import dev.firn.persistence.store.S3Url;
 import dev.firn.persistence.store.Store;
+import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
 import java.io.IOException;
@@ -120,14 +123,14 @@ public final class Deployment implements AutoCloseable {
                 : Journal.connect(postgres.url(), postgres.user(), postgres.password(), new UncheckedJournal());
     }
 
-    /** Opens the journal, and checks that it belongs with the store. */
-    private Journal openJournal() {
+    /** Opens the journal, checks that it belongs with the store, and migrates the data of an earlier release. */
+    private Journal openJournal(TableMaintenance tables) {
         Journal journal = openAnyJournal();
         try {
             DeploymentId.pair(journal, store, root);
-            DeploymentId.upgrade(store, root);
-            journal.upgrade();
             opened = journal;
+            new Migration(journal, tables, catalogFiles(), root)
+                    .run(config.cluster().profile() == ClusterProfile.EMBEDDED, () -> DataFolder.markCurrent(folder));
             return journal;
         } catch (RuntimeException e) {
             journal.close();
@@ -149,8 +152,12 @@ public final class Deployment implements AutoCloseable {
         return new CopyMark(journal());
     }
 
-    NodeSettings nodeSettings() {
-        return new NodeSettings(new Attachments(store, root.resolve("catalog")), this::openJournal, local, secured());
+    private Attachments catalogFiles() {
+        return new Attachments(store, root.resolve("catalog"));
+    }
+
+    NodeSettings nodeSettings(TableMaintenance tables) {
+        return new NodeSettings(catalogFiles(), () -> openJournal(tables), local, secured());
     }
 
     private ClusterSettings secured() {

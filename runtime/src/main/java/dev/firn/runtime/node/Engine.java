@@ -61,12 +61,10 @@ public final class Engine implements AutoCloseable {
                 tuning);
         searchIndexes = new SearchIndexes(store, deployment.store(), executor);
         CompletableFuture<?> warm = CompletableFuture.runAsync(this::warmUp);
+        TableMaintenance maintenance = new TableMaintenance(store, executor);
         try {
             node = Node.start(
-                    deployment.nodeSettings(),
-                    RefreshableQuery.resolver(store, executor),
-                    new TableMaintenance(store, executor),
-                    clock);
+                    deployment.nodeSettings(maintenance), RefreshableQuery.resolver(store, executor), maintenance, clock);
         } catch (RuntimeException e) {
             var unused = warm.whenComplete((done, failure) -> executor.close());
             deployment.close();

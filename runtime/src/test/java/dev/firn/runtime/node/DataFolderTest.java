@@ -41,7 +41,7 @@ class DataFolderTest {
 
     @Test
     void refusesAnotherFormat() throws IOException {
-        Files.writeString(folder.resolve("format"), "firn data format 2\n");
+        Files.writeString(folder.resolve("format"), "firn data format 3\n");
         assertThatThrownBy(() -> DataFolder.open(folder)).hasMessageContaining("format that this release cannot read");
     }
 }

@@ -9,6 +9,8 @@ import com.typesafe.config.ConfigFactory;
 import dev.firn.actors.messaging.Address;
 import dev.firn.actors.node.EntityTypes;
 import dev.firn.cluster.NodeConfig;
+import dev.firn.persistence.journal.Journal;
+import dev.firn.persistence.journal.JournalEntry;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
@@ -25,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,9 +67,8 @@ class ReleasedDataTest {
 
     @ParameterizedTest
     @MethodSource("releases")
-    void opensWholeAndGoesOnIncrementally(Path release) throws IOException, SQLException {
+    void opensWholeAndGoesOnIncrementally(Path release) throws IOException {
         Path data = unpack(release);
-        assertThat(decodedEvents(data)).isNotEmpty();
         try (FirnTestKit kit = new FirnTestKit(data, CONFIG, READ)) {
             ScriptFile.run(release.resolve("read.sql"), kit.connection(), kit::skip);
 
@@ -86,6 +86,7 @@ class ReleasedDataTest {
                             .role())
                     .isEqualTo("GUIDE");
         }
+        assertThat(decodedEvents(data)).isNotEmpty();
     }
 
     @ParameterizedTest
@@ -110,7 +111,7 @@ class ReleasedDataTest {
 
     @Test
     @EnabledIfSystemProperty(named = "firn.release", matches = ".+")
-    void writesEveryKindOfObjectAndEvent() throws IOException, SQLException {
+    void writesEveryKindOfObjectAndEvent() throws IOException {
         Path release = RELEASES.resolve(System.getProperty("firn.release"));
         Path data = temporary.resolve("new");
         try (FirnTestKit kit = new FirnTestKit(data, CONFIG, WRITTEN)) {
@@ -166,16 +167,15 @@ class ReleasedDataTest {
     }
 
     /** Recovery reads only what follows a snapshot, so this reads the rest too. */
-    private static Set<Class<?>> decodedEvents(Path data) throws SQLException {
+    private static Set<Class<?>> decodedEvents(Path data) {
         Set<Class<?>> types = new HashSet<>();
-        try (java.sql.Connection journal = journal(data);
-                java.sql.Statement statement = journal.createStatement();
-                ResultSet events =
-                        statement.executeQuery("SELECT actor, format, payload FROM events WHERE actor LIKE '%-%'")) {
-            while (events.next()) {
-                EntityTypes.of(Address.parse(events.getString(1)).kind())
-                        .decode(events.getString(2), events.getBytes(3))
-                        .ifPresent(event -> types.add(event.getClass()));
+        try (Journal journal = Journal.open(data.resolve("journal"))) {
+            for (String actor : Lists.filter(journal.actors(), name -> name.contains("-"))) {
+                for (JournalEntry event : journal.events(actor, 1, journal.highest(actor))) {
+                    EntityTypes.of(Address.parse(actor).kind())
+                            .decode(event.format(), event.payload())
+                            .ifPresent(decoded -> types.add(decoded.getClass()));
+                }
             }
         }
         return types;

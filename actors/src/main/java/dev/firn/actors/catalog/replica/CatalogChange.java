@@ -30,7 +30,7 @@ public record CatalogChange(
         List<String> released,
         List<Address<Lifecycle>> doomed,
         List<Address<Lifecycle>> reaped) {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     public static CatalogChange draft(CatalogState state, CatalogState.Unpublished draft) {
         return invisible(state, List.of(draft), List.of(), List.of(), List.of());

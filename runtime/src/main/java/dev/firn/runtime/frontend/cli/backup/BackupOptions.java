@@ -47,7 +47,7 @@ final class BackupOptions {
                             + " its files once a statement or the scrub meets their damage.");
             return String.format(
                     Locale.ROOT,
-                    checked.journal().isCurrent()
+                    checked.isCurrent()
                             ? "No damage in the journal and %,d files (%,.1f MB)"
                             : "Read %,d files (%,.1f MB). They have no checksums until a node of this release has run on them",
                     found.files(),
