@@ -249,6 +249,11 @@ public final class Node implements AutoCloseable {
         return assembly.services.metrics();
     }
 
+    /** What this node's housekeeping has read since it started. */
+    public Storage.Reads housekeepingReads() {
+        return assembly.services.storage().reads();
+    }
+
     /** Cancels running work, waits for the workers to end, and leaves the cluster. */
     @Override
     public synchronized void close() {

@@ -64,7 +64,12 @@ public final class FakeStorage implements Storage {
             installedRewrites.add(rewrite);
         }
         return new Checkpoint(
-                version.pin().checkpoint() + 1, CatalogObject.newId(), version.sequence(), version.totals(), 0, Long.MAX_VALUE);
+                version.pin().checkpoint() + 1,
+                CatalogObject.newId(),
+                version.sequence(),
+                version.totals(),
+                0,
+                Long.MAX_VALUE);
     }
 
     @Override
@@ -74,7 +79,11 @@ public final class FakeStorage implements Storage {
 
     @Override
     public long versionAt(Version version, long stamp) {
-        return commits(version).filter(commit -> commit.stamp() <= stamp).mapToLong(Commit::version).max().orElse(1);
+        return commits(version)
+                .filter(commit -> commit.stamp() <= stamp)
+                .mapToLong(Commit::version)
+                .max()
+                .orElse(1);
     }
 
     @Override
@@ -109,5 +118,10 @@ public final class FakeStorage implements Storage {
     @Override
     public void drop(String table) {
         dropped.add(table);
+    }
+
+    @Override
+    public Reads reads() {
+        return new Reads(0, 0);
     }
 }

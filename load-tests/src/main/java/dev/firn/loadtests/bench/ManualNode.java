@@ -19,13 +19,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A node on a clock that stands still until it is moved, as in the test kit, but with its folder and engine in reach. */
 public final class ManualNode implements AutoCloseable {
-    private final ManualClock clock = new ManualClock(Micros.of(Instant.parse("2030-01-01T00:00:00Z")));
+    private final ManualClock clock;
     private final Path folder;
     private final Tuning tuning;
     private Instance instance;
     private Connection connection;
 
     public ManualNode(Path folder, Tuning tuning) {
+        this(folder, tuning, Instant.parse("2030-01-01T00:00:00Z"));
+    }
+
+    public ManualNode(Path folder, Tuning tuning, Instant now) {
+        clock = new ManualClock(Micros.of(now));
         this.folder = folder;
         this.tuning = tuning;
         start();

@@ -3,22 +3,24 @@ package dev.firn.loadtests.scale;
 import static java.util.Objects.requireNonNull;
 
 import dev.firn.loadtests.bench.ManualNode;
-import dev.firn.loadtests.bench.Timing;
 import dev.firn.loadtests.workload.OrderPipeline;
 import dev.firn.persistence.table.Tuning;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.Result;
+import dev.firn.runtime.frontend.cli.TemporaryFolder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,7 +33,11 @@ import picocli.CommandLine.Option;
 public final class AgeingBenchmark extends LoadRun {
     private static final Duration RETENTION = Duration.ofDays(1);
     private static final Duration MOMENT = Duration.ofMillis(1);
+    private static final Duration PERIOD = Duration.ofMillis(375);
+
+    /** Each time is the best of so many runs. */
     private static final int TIMED_RUNS = 5;
+
     private static final int SLOWEST_TIME_TRAVEL = 3;
 
     /** So many past states are remembered for each reading. */
@@ -44,21 +50,16 @@ public final class AgeingBenchmark extends LoadRun {
     private int commits = 300_000;
 
     @Option(names = "--ticks", description = "Steps of the clock. At each, the three dynamic tables refresh once.")
-    private int ticks = 6000;
+    private int ticks = 3000;
 
     @Option(names = "--updates", description = "The percentage of the statements that are updates, up to 50.")
-    private int updates = 10;
+    private int updates = 5;
 
-    @Option(names = "--readings", description = "How often to measure and restart.")
+    @Option(names = "--readings", description = "How often to measure.")
     private int readingCount = 18;
 
     @Option(names = "--instants", description = "Past instants at which each reading queries every table.")
     private int instants = 4;
-
-    @Option(
-            names = "--untimed",
-            description = "Judges no times, for a run that is too short or a machine that is busy.")
-    private boolean untimed;
 
     @Override
     boolean run(Path data) {
@@ -69,34 +70,37 @@ public final class AgeingBenchmark extends LoadRun {
         require(ticks <= Duration.ofDays(days).toMillis() / 500, "--ticks allows at most two a second.");
         try (ManualNode node = new ManualNode(data, Tuning.DEFAULT)) {
             new OrderPipeline().setUp().forEach(node::run);
-            return new AgeingRun(node, new Readings(this, data)).play();
+            return new AgeingRun(node, data).play();
         }
     }
 
     private final class AgeingRun {
         private final ManualNode node;
+        private final Path data;
         private final Readings readings;
-        private final OrderModel model = new OrderModel(commits);
+        private final OrderModel model = new OrderModel(commits + readingCount * TIMED_RUNS);
         private final WrittenRows written = new WrittenRows();
         private final NavigableMap<Instant, Map<String, OrderModel.Summary>> past = new TreeMap<>();
         private final Random random = new Random(0);
-        private final List<Double> refreshMillis = new ArrayList<>();
+        private Storage.Reads reads = new Storage.Reads(0, 0);
         private long statements;
         private double slowestTimeTravel;
         private int pastQueries;
 
-        AgeingRun(ManualNode node, Readings readings) {
+        AgeingRun(ManualNode node, Path data) {
             this.node = node;
-            this.readings = readings;
+            this.data = data;
+            readings = new Readings(AgeingBenchmark.this, data);
         }
 
         boolean play() {
             long start = System.nanoTime();
+            Duration step = Duration.ofDays(days).dividedBy(ticks).truncatedTo(ChronoUnit.MILLIS);
             for (long tick = 1; tick <= ticks; tick++) {
                 while (statements < commits * tick / ticks) {
-                    write();
+                    write(isDue(++statements, 100, updates) ? model.nextUpdate() : model.nextInsert());
                 }
-                tick();
+                node.skip(step.minus(MOMENT));
                 if (isDue(tick, ticks, readingCount * MARKS_PER_READING)) {
                     past.put(node.now(), model.summaries());
                 }
@@ -112,21 +116,15 @@ public final class AgeingBenchmark extends LoadRun {
             say(
                     "%,d queries of the past took at most %.1fx the time of the same query now",
                     pastQueries, slowestTimeTravel);
-            readings.check(untimed || slowestTimeTravel <= SLOWEST_TIME_TRAVEL, "time travel is slow");
+            readings.check(slowestTimeTravel <= SLOWEST_TIME_TRAVEL, "time travel is slow");
             boolean verified = verify(node.connection(), dynamicTables(node.connection()));
             return readings.passed() && verified;
         }
 
-        private void write() {
-            String sql = isDue(++statements, 100, updates) ? model.nextUpdate() : model.nextInsert();
+        private void write(String sql) {
             try (Result result = node.connection().execute(sql)) {
                 written.count(result);
             }
-        }
-
-        private void tick() {
-            Duration step = Duration.ofDays(days).dividedBy(ticks).truncatedTo(ChronoUnit.MILLIS);
-            refreshMillis.add(millis(() -> node.skip(step.minus(MOMENT))));
         }
 
         private void measure(double hour) {
@@ -136,14 +134,32 @@ public final class AgeingBenchmark extends LoadRun {
                 travelTo(retained.get(i == 0 ? 0 : random.nextInt(retained.size())));
             }
             Map<Gauge, Long> gauges = new EnumMap<>(Gauge.class);
-            gauges.put(Gauge.REFRESH_MS, Math.round(Timing.median(refreshMillis)));
-            refreshMillis.clear();
-            gauges.put(Gauge.RESTART_MS, Math.round(millis(this::restart)));
+            gauges.put(Gauge.REFRESH_MS, best(this::timeRefresh));
+            gauges.put(Gauge.HEAP_MB, heapMegabytes());
+            Storage.Reads before = reads;
+            reads = node.engine().node().housekeepingReads();
+            gauges.put(Gauge.MERGED_MB, (reads.merged() - before.merged()) >> 20);
+            // A copy is restarted, so that the node itself has days in which to show a leak.
+            try (TemporaryFolder other = new TemporaryFolder("bench")) {
+                new MeasuredFolder(data).copyTo(other.path());
+                try (ManualNode copy = new ManualNode(other.path(), Tuning.DEFAULT, node.now())) {
+                    gauges.put(Gauge.RESTART_MS, best(() -> millis(() -> restart(copy))));
+                    long described = copy.engine().node().housekeepingReads().described();
+                    gauges.put(Gauge.DESCRIBED_KB, (described + reads.described() - before.described()) >> 10);
+                }
+            }
             readings.take("hour", hour, written.bytes(node.connection()), gauges);
         }
 
+        /** One round of the three dynamic tables, after an insert and an update. */
+        private double timeRefresh() {
+            write(model.nextInsert());
+            write(model.nextUpdate());
+            return millis(() -> node.skip(PERIOD));
+        }
+
         /** Lasts until every table has answered. */
-        private void restart() {
+        private static void restart(ManualNode node) {
             node.restart();
             OrderModel.SUMMARIES.keySet().forEach(table -> node.run("SELECT * FROM " + table + " LIMIT 1"));
         }
@@ -174,6 +190,10 @@ public final class AgeingBenchmark extends LoadRun {
     /** Whether a step, counted from 1, is one of so many that are spread evenly over each run of steps. */
     private static boolean isDue(long step, long steps, long many) {
         return step * many / steps > (step - 1) * many / steps;
+    }
+
+    private static long best(DoubleSupplier time) {
+        return Math.round(DoubleStream.generate(time).limit(TIMED_RUNS).min().orElseThrow());
     }
 
     private static double millis(Runnable work) {

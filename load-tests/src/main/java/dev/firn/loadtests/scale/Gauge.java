@@ -1,5 +1,6 @@
 package dev.firn.loadtests.scale;
 
+import com.google.common.math.Quantiles;
 import java.util.Collections;
 import java.util.List;
 
@@ -15,23 +16,40 @@ enum Gauge {
     INBOXES_KB(8192),
     /** What the journal holds beside the histories, which grow until they reach their own limits. */
     JOURNAL_KB(1024),
-    /** What housekeeping has read since the reading before. */
-    UPKEEP_KB(1024),
-    RESTART_MS(250),
-    REFRESH_MS(20);
+    /** The descriptions of tables that have been read since the reading before, a restart included. */
+    DESCRIBED_KB(256, true),
+    /** What merges have read since the reading before. It grows with the logarithm of the tables' sizes. */
+    MERGED_MB(8, true),
+    RESTART_MS(100, true),
+    REFRESH_MS(10, true);
 
     /** How much it may rise by chance, beside a share of itself. */
     private final long slack;
 
+    /** Whether a single reading says little. */
+    private final boolean uneven;
+
     Gauge(long slack) {
-        this.slack = slack;
+        this(slack, false);
     }
 
-    /** Whether the greatest reading of the last third is close to that of the third before. */
+    Gauge(long slack, boolean uneven) {
+        this.slack = slack;
+        this.uneven = uneven;
+    }
+
+    /**
+     * Whether the last third of the readings is close to the third before: its greatest within a tenth, or for an uneven
+     * gauge its median within a quarter.
+     */
     boolean levelsOff(List<Long> readings) {
         int third = readings.size() / 3;
-        long before = Collections.max(readings.subList(readings.size() - 2 * third, readings.size() - third));
-        long last = Collections.max(readings.subList(readings.size() - third, readings.size()));
-        return last <= before + Math.abs(before) / 10 + slack;
+        double before = level(readings.subList(readings.size() - 2 * third, readings.size() - third));
+        double last = level(readings.subList(readings.size() - third, readings.size()));
+        return last <= before + Math.abs(before) / (uneven ? 4 : 10) + slack;
+    }
+
+    private double level(List<Long> readings) {
+        return uneven ? Quantiles.median().compute(readings) : Collections.max(readings);
     }
 }

@@ -21,7 +21,7 @@ final class Readings {
     private static final long DISK_ALLOWANCE = 32L << 20;
 
     private final LoadRun run;
-    private final DiskUse disk;
+    private final MeasuredFolder disk;
     private final long diskAtStart;
     private final Map<Gauge, List<Long>> gauges = new EnumMap<>(Gauge.class);
     private final Set<String> failures = new LinkedHashSet<>();
@@ -29,15 +29,14 @@ final class Readings {
     /** The disk that the folder takes now is not counted. */
     Readings(LoadRun run, Path data) {
         this.run = run;
-        disk = new DiskUse(data);
+        disk = new MeasuredFolder(data);
         diskAtStart = disk.total();
     }
 
-    /** Reads the heap and the data folder, and prints them in a row with the run's own gauges. */
+    /** Measures the data folder, and prints that in a row with the run's own gauges. */
     void take(String unit, double time, long bytesWritten, Map<Gauge, Long> own) {
         Map<Gauge, Long> now = new EnumMap<>(Gauge.class);
         now.putAll(own);
-        now.put(Gauge.HEAP_MB, LoadRun.heapMegabytes());
         long files = disk.mostFiles();
         now.put(Gauge.FILES, files);
         now.put(Gauge.JOURNAL_KB, disk.journalWithoutHistories() >> 10);

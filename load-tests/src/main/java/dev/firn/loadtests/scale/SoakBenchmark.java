@@ -47,6 +47,8 @@ public final class SoakBenchmark extends LoadRun {
 
     private static Map<Gauge, Long> gauges(Path data) {
         return Map.of(
+                Gauge.HEAP_MB,
+                heapMegabytes(),
                 Gauge.NATIVE_MB,
                 nativeMegabytes(),
                 Gauge.THREADS,
@@ -54,7 +56,7 @@ public final class SoakBenchmark extends LoadRun {
                 Gauge.DESCRIPTORS,
                 ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getOpenFileDescriptorCount(),
                 Gauge.INBOXES_KB,
-                new DiskUse(data).inboxes() >> 10);
+                new MeasuredFolder(data).inboxes() >> 10);
     }
 
     private static long nativeMegabytes() {

@@ -1,7 +1,7 @@
 package dev.firn.persistence.manifest;
 
-import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.firn.persistence.store.FileChecksum;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
@@ -18,7 +18,8 @@ import java.util.function.LongSupplier;
 /** The store: a folder of immutable files for each table. Those that describe it are {@link StoredCbor}, and are cached. */
 public final class TableFolders {
     /** Of the files' own bytes. Decoded, they take a few times as much. */
-    private static final long CACHED_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 64);
+    private static final long CACHED_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 64);
 
     private record Cached(Object body, int bytes) {}
 
@@ -26,6 +27,7 @@ public final class TableFolders {
     private final Path root;
     private final LongSupplier clock;
     private final LongAdder bytesRead = new LongAdder();
+    private final LongAdder bytesMerged = new LongAdder();
     private final Cache<Path, Cached> cache = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumWeight(CACHED_BYTES)
@@ -56,6 +58,11 @@ public final class TableFolders {
         return bytesRead.sum();
     }
 
+    /** Counts the bytes of files that a merge has read. */
+    public LongAdder bytesMerged() {
+        return bytesMerged;
+    }
+
     public <T> T read(String table, String name, Class<T> type) {
         Path path = folder(table).resolve(name);
         Cached cached = cache.getIfPresent(path);
@@ -81,7 +88,9 @@ public final class TableFolders {
     /** All the removed positions of a slice. */
     public Positions removed(String table, Slice slice) {
         String file = slice.removedFile();
-        return file == null ? slice.removed() : read(table, file, Positions.class).plus(slice.removed());
+        return file == null
+                ? slice.removed()
+                : read(table, file, Positions.class).plus(slice.removed());
     }
 
     public List<String> list(String table) {

@@ -50,13 +50,21 @@ final class Compaction {
     Rewrite.Swap merge(List<Slice> sources) {
         RowSet rows = RowSet.of(attempt.table(), sources);
         List<Path> paths = checked(rows);
-        DataFile merged = (CompactionPolicy.mayConcatenate(sources) ? concatenated(sources, paths) : Optional.<DataFile>empty())
+        store.folders()
+                .bytesMerged()
+                .add(Lists.sum(
+                        sources,
+                        source -> source.isInline() ? 0 : source.fragment().bytes()));
+        DataFile merged = (CompactionPolicy.mayConcatenate(sources)
+                        ? concatenated(sources, paths)
+                        : Optional.<DataFile>empty())
                 .orElseGet(() -> rewritten(rows));
         Extent positions = new Extent(
                 sources.stream().mapToLong(Slice::first).min().orElseThrow(),
                 sources.stream().mapToLong(Slice::last).max().orElseThrow());
         long retired = sources.stream().mapToLong(Slice::retired).max().orElseThrow();
-        return new Rewrite.Swap(List.copyOf(sources), Slice.of(merged, positions).retiredIn(retired));
+        return new Rewrite.Swap(
+                List.copyOf(sources), Slice.of(merged, positions).retiredIn(retired));
     }
 
     /** Has the files checked again, since any damage would pass for sound under the new file's checksum. */
@@ -92,7 +100,8 @@ final class Compaction {
             long before = rows;
             ((DataFile) file.fragment())
                     .columns()
-                    .forEach((field, range) -> ranges.merge(field, range, (all, next) -> all.plus(before, next, file.rows())));
+                    .forEach((field, range) ->
+                            ranges.merge(field, range, (all, next) -> all.plus(before, next, file.rows())));
             rows += file.rows();
         }
         return ranges;
@@ -110,7 +119,9 @@ final class Compaction {
         Plan inOrder = CompactionPolicy.areWholeFiles(sources) && rows.rows() > CHEAPLY_SORTED
                 ? Plans.unionAll(Lists.map(sources, source -> scan(rows.only(List.of(source)), fields, locators)))
                 : new Plan.Sort(all, List.of(SortKey.ascending(all.column(Plan.Scan.POSITION))), 0, null);
-        int rowGroup = live ? store.tuning().rowGroupRows() : Math.min(HISTORY_ROW_GROUP, store.tuning().rowGroupRows());
+        int rowGroup = live
+                ? store.tuning().rowGroupRows()
+                : Math.min(HISTORY_ROW_GROUP, store.tuning().rowGroupRows());
         return counted(writer.files(writer.prepare(inOrder, all.fields()).orElseThrow(), true, rowGroup), rows.rows())
                 .get(0);
     }
@@ -119,14 +130,19 @@ final class Compaction {
     List<DataFile> copy(RowSet rows, long count) {
         checked(rows);
         Plan.Scan all = scan(rows, fields(rows.slices(), false), List.of(Plan.Scan.ROW_ID));
-        return counted(writer.prepare(all, all.fields()).map(query -> writer.files(query, false)).orElse(List.of()), count);
+        return counted(
+                writer.prepare(all, all.fields())
+                        .map(query -> writer.files(query, false))
+                        .orElse(List.of()),
+                count);
     }
 
     private List<DataFile> counted(List<DataFile> written, long expected) {
         if (Lists.sum(written, DataFile::rows) != expected) {
             throw new SqlException(
                     ErrorCode.ROW_ID_CHECK,
-                    "Other rows were found for " + attempt.folder() + " than its manifest counts, and nothing was changed.");
+                    "Other rows were found for " + attempt.folder()
+                            + " than its manifest counts, and nothing was changed.");
         }
         return written;
     }
@@ -138,7 +154,8 @@ final class Compaction {
         return types.entrySet().stream()
                 .filter(column -> column.getKey() > 0 && !StoredTimes.isNanosField(column.getKey()))
                 .filter(column -> withKeys || column.getKey() < Layout.FIRST_KEY_FIELD)
-                .map(column -> Field.of(column.getKey(), "field", column.getValue().sqlType()))
+                .map(column ->
+                        Field.of(column.getKey(), "field", column.getValue().sqlType()))
                 .toList();
     }
 

@@ -46,7 +46,8 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
         merges.addAll(CompactionPolicy.historyMerges(layout.history()));
         merges.addAll(CompactionPolicy.historyMerges(layout.restated()));
         List<Slice> merged = Lists.flatMap(merges, sources -> sources);
-        List<Slice> spilled = Stream.concat(layout.parts().values().stream().flatMap(List::stream), layout.past().stream())
+        List<Slice> spilled = Stream.concat(
+                        layout.parts().values().stream().flatMap(List::stream), layout.past().stream())
                 .filter(file -> CompactionPolicy.hasLargeBitmap(file) && !merged.contains(file))
                 .toList();
         if (merged.isEmpty() && spilled.isEmpty()) {
@@ -106,7 +107,8 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
     @Override
     public void collect(Version version, long after, long upTo) {
         long sequence = 0;
-        for (Manifest.Garbage garbage : store.images().atCheckpoint(version).manifest().garbage()) {
+        for (Manifest.Garbage garbage :
+                store.images().atCheckpoint(version).manifest().garbage()) {
             if (garbage.checkpoint() > after && garbage.checkpoint() <= upTo) {
                 garbage.files().forEach(name -> store.folders().delete(version.table(), name));
                 sequence = garbage.sequence();
@@ -146,5 +148,11 @@ public record TableMaintenance(TableStore store, Executor executor) implements S
     public void drop(String table) {
         store.folders().drop(table);
         store.images().commits().trim(table, Long.MAX_VALUE);
+    }
+
+    @Override
+    public Reads reads() {
+        return new Reads(
+                store.folders().bytesRead(), store.folders().bytesMerged().sum());
     }
 }

@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a table's state small and its files few. Every method blocks; the table's actor decides when to call them. */
 public interface Storage {
     /**
+     * The bytes that this node has read from the store, apart from the rows that queries and refreshes scan.
+     *
+     * @param described of manifests, version logs and the other files that describe tables
+     * @param merged of the files that merges have rewritten
+     */
+    record Reads(long described, long merged) {}
+
+    /**
      * What a checkpoint need not keep.
      *
      * @param horizon the oldest version that must stay readable
@@ -55,4 +63,7 @@ public interface Storage {
 
     /** Deletes all that a dropped table had. It may be called more than once. */
     void drop(String table);
+
+    /** Unlike the other methods, it never blocks. */
+    Reads reads();
 }

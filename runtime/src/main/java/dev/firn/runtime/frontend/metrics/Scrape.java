@@ -6,6 +6,7 @@ import dev.firn.actors.metrics.TableMetrics;
 import dev.firn.actors.metrics.WarehouseMetrics;
 import dev.firn.actors.node.Node;
 import dev.firn.actors.protocol.RefreshRecord;
+import dev.firn.persistence.work.Storage;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.DynamicTableDefinition;
@@ -52,6 +53,7 @@ final class Scrape {
         if (scrape.catalog.rights().allows(Privilege.MONITOR_NODES)) {
             scrape.node(nodeMetrics);
             scrape.damage(nodeMetrics.damage());
+            scrape.housekeeping(node.housekeepingReads());
         }
         try {
             return scrape.registry.scrape();
@@ -117,6 +119,13 @@ final class Scrape {
                 "Refreshes by their action, or by their state if they did not succeed",
                 table.and("outcome", outcome.name().toLowerCase(Locale.ROOT)),
                 count);
+    }
+
+    private void housekeeping(Storage.Reads reads) {
+        String name = "firn.housekeeping.read.bytes";
+        String meaning = "Bytes read of the files that describe tables, and of those that were merged";
+        counter(name, meaning, Tags.of("of", "descriptions"), reads.described());
+        counter(name, meaning, Tags.of("of", "merges"), reads.merged());
     }
 
     private void warehouse(CatalogObject object, WarehouseMetrics warehouse) {

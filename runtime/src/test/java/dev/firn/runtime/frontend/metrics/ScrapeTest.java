@@ -35,6 +35,7 @@ class ScrapeTest {
                             "firn_table_target_lag_seconds{" + table + "8.64E7",
                             "firn_refreshes_total{outcome=\"incremental\"," + table + "1.0",
                             "firn_refresh_inserted_rows_total{" + table + "2.0");
+            assertThat(text).contains("\nfirn_housekeeping_read_bytes_total{of=\"merges\"} ");
             assertThat(Pattern.compile("firn_\\w+")
                             .matcher(Files.readString(Path.of("../docs/examples/alerts.yml")))
                             .results())
