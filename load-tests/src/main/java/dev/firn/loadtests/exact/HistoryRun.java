@@ -1,10 +1,7 @@
 package dev.firn.loadtests.exact;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
 import dev.firn.loadtests.bench.ManualNode;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
@@ -14,7 +11,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.OptionalInt;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +38,10 @@ final class HistoryRun {
     private final ManualNode node;
     private final HistoryModel model;
     private final List<String> script = new ArrayList<>();
+
+    /** When they ran. They keep only the last values of the rows that they insert, which the model does not follow. */
+    private final NavigableSet<Instant> longTransactions = new TreeSet<>();
+
     private int streamOffset;
     private int recalls;
 
@@ -77,8 +80,9 @@ final class HistoryRun {
         for (String table : Scenario.TABLES) {
             run("CREATE TABLE " + table + " (k INT, v INT, s VARCHAR, x NUMBER(38), t TIMESTAMP_NTZ)");
         }
-        HistoryScenario.DYNAMIC_TABLES.forEach((name, query) -> run(
-                "CREATE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = INCREMENTAL AS " + query));
+        HistoryScenario.DYNAMIC_TABLES.forEach(
+                (name, query) -> run("CREATE DYNAMIC TABLE " + name + " TARGET_LAG = DOWNSTREAM REFRESH_MODE = "
+                        + (name.equals("recomputed") ? "FULL" : "INCREMENTAL") + " AS " + query));
         run("CREATE TABLE consumed (k INT)");
         run("CREATE STREAM changes_of_a ON TABLE a");
         remember();
@@ -126,6 +130,9 @@ final class HistoryRun {
     }
 
     private void transact(HistoryStep.Together together) throws SQLException {
+        if (together.statements().size() >= HistoryScenario.LONG_TRANSACTION) {
+            longTransactions.add(node.now());
+        }
         run("BEGIN");
         model.execute("BEGIN");
         for (HistoryStep.Dml dml : together.statements()) {
@@ -162,7 +169,8 @@ final class HistoryRun {
         // A table whose inputs' changes had expired too early would be right all the same, but by a recompute.
         expect("""
                 SELECT name, refresh_reason FROM TABLE(INFORMATION_SCHEMA.DYNAMIC_TABLE_REFRESH_HISTORY())
-                WHERE refresh_trigger = 'MANUAL' AND refresh_action NOT IN ('INCREMENTAL', 'NO_DATA')""", List.of());
+                WHERE name <> 'RECOMPUTED' AND refresh_trigger = 'MANUAL'
+                  AND refresh_action NOT IN ('INCREMENTAL', 'NO_DATA')""", List.of());
     }
 
     private void consumeStream() {
@@ -188,14 +196,21 @@ final class HistoryRun {
                 + ManualNode.timestamp(to.at()) + ")";
         if (Scenario.TABLES.contains(table)) {
             expect("SELECT " + columns(table) + ACTION + changes.formatted("DEFAULT"), HistoryModel.changes(from, to));
-            expect("SELECT " + columns(table) + changes.formatted("APPEND_ONLY"), model.appended(table, from, to));
+            if (longTransactions.subSet(from.at(), to.at()).isEmpty()) {
+                expect("SELECT " + columns(table) + changes.formatted("APPEND_ONLY"), model.appended(table, from, to));
+            }
         } else {
-            // The model does not know a dynamic table's row ids, so it checks that the changes lead from one state to
+            // The model lacks its row ids, so it checks that the changes lead from one state to the other.
             // the other.
             String select = "SELECT " + columns(table) + changes.formatted("DEFAULT") + " WHERE METADATA$ACTION = ";
-            compare(
+            SystemUnderTest.compare(
+                    "The change",
                     Lists.concat(from.lines(), lines(select + "'INSERT'")),
                     Lists.concat(to.lines(), lines(select + "'DELETE'")));
+            if (recall.choice() % 3 == 0) {
+                run("CREATE OR REPLACE TABLE copied CLONE " + table + at(from));
+                expect("SELECT * FROM copied", from.lines());
+            }
         }
         recalls += 3;
     }
@@ -222,16 +237,7 @@ final class HistoryRun {
     }
 
     private void expect(String query, List<String> expected) {
-        compare(lines(query), expected);
-    }
-
-    private static void compare(List<String> found, List<String> expected) {
-        Multiset<String> extra = HashMultiset.create(found);
-        Multiset<String> missing = HashMultiset.create(expected);
-        if (!extra.equals(missing)) {
-            throw new IllegalStateException("Extra rows: " + Multisets.difference(extra, missing) + "; missing rows: "
-                    + Multisets.difference(missing, extra));
-        }
+        SystemUnderTest.compare("The result", lines(query), expected);
     }
 
     private List<String> lines(String query) {

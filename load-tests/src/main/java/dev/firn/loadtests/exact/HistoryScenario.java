@@ -1,10 +1,9 @@
 package dev.firn.loadtests.exact;
 
-import dev.firn.planner.type.Width;
-
 import com.google.common.collect.ImmutableMap;
 import dev.firn.persistence.table.Tuning;
 import dev.firn.planner.plan.Lists;
+import dev.firn.planner.type.Width;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +20,11 @@ record HistoryScenario(long seed, Tuning tuning, List<HistoryStep> steps) {
                     SELECT k, v, s FROM (
                       SELECT k, v, s, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC NULLS LAST, s NULLS LAST) AS n FROM b)
                     WHERE n = 1""",
+            "recomputed", "SELECT k, v, s FROM b WHERE k <> 1",
             "joined", "SELECT f.k, l.v, f.s FROM filtered f JOIN latest l ON l.k = f.k");
+
+    /** A transaction of so many statements merges its edits as it goes. */
+    static final int LONG_TRANSACTION = 64;
 
     /** The last two columns sometimes need 128 bits, and nanoseconds. */
     private static final String ROW = "({key}, {value}, {text}, «NULL|7|8|'123456789012345678901234567890'»,"
@@ -52,7 +55,8 @@ record HistoryScenario(long seed, Tuning tuning, List<HistoryStep> steps) {
         String table = table(dice);
         return switch (dice.below(40)) {
             case 0, 1, 2, 3 ->
-                new HistoryStep.Together(Lists.generate(2 + dice.below(4), i -> dml(dice)), !dice.oneIn(5));
+                new HistoryStep.Together(
+                        Lists.generate(2 + dice.below(4), i -> dml(dice, table(dice))), !dice.oneIn(5));
             case 4, 5, 6, 7, 8 ->
                 new HistoryStep.Pause(Duration.ofSeconds(dice.pick(List.of(61, 61, 3700, 30_000, 60_000))));
             case 9, 10, 11 -> HistoryStep.Plain.REFRESH;
@@ -69,7 +73,11 @@ record HistoryScenario(long seed, Tuning tuning, List<HistoryStep> steps) {
             case 16, 17, 18, 19, 20, 21 -> new HistoryStep.Recall(table, choice(dice), choice(dice));
             case 22, 23 ->
                 new HistoryStep.Recall(dice.pick(List.copyOf(DYNAMIC_TABLES.keySet())), choice(dice), choice(dice));
-            default -> dml(dice);
+            case 24 ->
+                dice.oneIn(6)
+                        ? new HistoryStep.Together(Lists.generate(LONG_TRANSACTION, i -> dml(dice, table)), true)
+                        : dml(dice, table);
+            default -> dml(dice, table);
         };
     }
 
@@ -81,8 +89,7 @@ record HistoryScenario(long seed, Tuning tuning, List<HistoryStep> steps) {
         return dice.below(1000);
     }
 
-    private static HistoryStep.Dml dml(Dice dice) {
-        String table = table(dice);
+    private static HistoryStep.Dml dml(Dice dice, String table) {
         String insert = "INSERT INTO " + table + " " + COLUMNS;
         int kind = dice.below(30);
         if (kind == 0) {

@@ -1,6 +1,9 @@
 package dev.firn.loadtests.exact;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,5 +32,15 @@ interface SystemUnderTest extends AutoCloseable {
 
     static String line(List<? extends @Nullable Object> cells) {
         return Joiner.on('|').useForNull("NULL").join(cells);
+    }
+
+    /** Throws unless the two hold the same rows, in any order. */
+    static void compare(String what, List<String> found, List<String> expected) {
+        Multiset<String> has = HashMultiset.create(found);
+        Multiset<String> wants = HashMultiset.create(expected);
+        if (!has.equals(wants)) {
+            throw new IllegalStateException(what + " has the extra rows " + Multisets.difference(has, wants)
+                    + ", and lacks " + Multisets.difference(wants, has));
+        }
     }
 }

@@ -8,6 +8,8 @@ import dev.firn.persistence.manifest.Rewrite;
 import dev.firn.persistence.refresh.RefreshableQuery;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.store.FolderStore;
+import dev.firn.persistence.table.ReadCounter;
+import dev.firn.persistence.table.TableChange;
 import dev.firn.persistence.table.TableMaintenance;
 import dev.firn.persistence.table.TableStore;
 import dev.firn.persistence.table.Tuning;
@@ -35,6 +37,7 @@ import dev.firn.planner.catalog.StoredOptions;
 import dev.firn.planner.catalog.StoredQuery;
 import dev.firn.planner.delta.MaintainedQuery;
 import dev.firn.planner.parse.SqlParser;
+import dev.firn.planner.plan.Column;
 import dev.firn.planner.plan.ListedRows;
 import dev.firn.planner.plan.Lists;
 import dev.firn.planner.plan.Plan;
@@ -45,6 +48,7 @@ import dev.firn.planner.syntax.Statement;
 import dev.firn.planner.type.Field;
 import dev.firn.planner.type.Micros;
 import dev.firn.planner.type.Settings;
+import dev.firn.planner.type.SqlType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,6 +84,9 @@ public final class Workbench {
         RefreshJob.@Nullable Previous last;
 
         Map<String, Long> consumed = Map.of();
+
+        @Nullable
+        Rewrite rewrite;
 
         Table(CatalogObject object) {
             this.object = object;
@@ -147,7 +154,8 @@ public final class Workbench {
             // Some constants go through the executor too, so that both ways are tested.
             Optional<Edit> carried = table.version.sequence() % 3 == 0
                     ? Optional.empty()
-                    : ListedRows.constants(bound.rows()).flatMap(rows -> store.insert(table.object.id(), table.fields(), rows));
+                    : ListedRows.constants(bound.rows())
+                            .flatMap(rows -> store.insert(table.object.id(), table.fields(), rows));
             commit(
                     table,
                     carried.or(() -> run(
@@ -166,15 +174,43 @@ public final class Workbench {
                             .edit());
         } else {
             Table table = table(((Dml.Truncate) statement).table().toString());
-            commit(
-                    table,
-                    store.truncate(table.version));
+            commit(table, store.truncate(table.version));
         }
     }
 
     public List<List<@Nullable Object>> rows(String sql) {
         Plan plan = Plans.at(binder().query(SqlParser.query(sql)).plan(), now);
         return run(workspace -> workspace.rows(plan), plan);
+    }
+
+    /** The number of the table's latest version. */
+    public long version(String name) {
+        return table(name).version.number();
+    }
+
+    public List<List<@Nullable Object>> rowsAt(String name, long version) {
+        Table table = table(name);
+        Plan.Scan scan = scan(table);
+        return executor.run(Executor.Size.SMALL, new Cancellation(), tuning.firstWidth(), workspace -> {
+            store.attach(workspace, Map.of((Source.Table) scan.source(), table.version.asOf(version)));
+            return workspace.rows(scan);
+        });
+    }
+
+    /** The rows that the versions after one added and removed, up to another. Each ends with its weight, 1 or -1. */
+    public List<List<@Nullable Object>> changes(String name, long after, long upTo) {
+        Table table = table(name);
+        TableChange change = store.change(after, table.version.asOf(upTo), PendingChanges.NONE);
+        Column weight = Column.fresh("weight", SqlType.COUNT);
+        return change.inserted() + change.deleted() == 0
+                ? List.of()
+                : run(
+                        workspace -> workspace.rows(change.rows(workspace, scan(table), weight, new ReadCounter())),
+                        Plan.Values.ONE_ROW);
+    }
+
+    private static Plan.Scan scan(Table table) {
+        return Plan.Scan.of(new Source.Table(table.object.id(), table.object.name(), null), table.fields());
     }
 
     public void advance(Duration time) {
@@ -240,20 +276,30 @@ public final class Workbench {
         for (Table table : tables.values()) {
             table.pushed.clear();
             table.query = null;
+            table.rewrite = null;
         }
     }
 
     public void compact() {
+        checkpoint();
+        checkpoint();
+    }
+
+    /** Checkpoints every table, and makes a compaction that waits for the next checkpoint while commits go on. */
+    public void checkpoint() {
         TableMaintenance maintenance = new TableMaintenance(store, executor);
         for (Table table : tables.values()) {
-            checkpoint(table, maintenance, null);
-            maintenance.compact(table.version).ifPresent(rewrite -> checkpoint(table, maintenance, rewrite));
+            if (table.version.tail().edits() > 0 || table.rewrite != null) {
+                checkpoint(table, maintenance, table.rewrite);
+                table.rewrite = maintenance.compact(table.version).orElse(null);
+            }
         }
     }
 
     private static void checkpoint(Table table, Storage storage, @Nullable Rewrite rewrite) {
         long collected = table.version.pin().checkpoint();
-        table.version = table.version.install(storage.checkpoint(table.version, rewrite, new Storage.Expiry(1, collected)));
+        table.version =
+                table.version.install(storage.checkpoint(table.version, rewrite, new Storage.Expiry(1, collected)));
         storage.collect(table.version, collected, collected + 1);
     }
 

@@ -1,5 +1,7 @@
 package dev.firn.loadtests.exact;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.firn.persistence.executor.Executor;
 import dev.firn.persistence.refresh.Verifier;
 import dev.firn.persistence.table.Tuning;
@@ -15,9 +17,14 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A scenario on the {@link Workbench}. A refresh that recomputes without being made to is a failure too. */
+/** A scenario on the {@link Workbench}. A needless recompute is a failure too, and so is a past version that changes. */
 final class WorkbenchUnderTest implements SystemUnderTest {
+    /** The rows that a version had when it was the latest. */
+    private record Seen(long version, List<String> rows) {}
+
+    private final ListMultimap<String, Seen> seen = ArrayListMultimap.create();
     private final Workbench bench;
     private final Dice dice;
     private final List<String> names = new ArrayList<>();
@@ -25,12 +32,15 @@ final class WorkbenchUnderTest implements SystemUnderTest {
     private final Set<String> invalidated = new HashSet<>();
 
     WorkbenchUnderTest(Scenario scenario, Executor executor, Path store) {
+        dice = new Dice(scenario.seed());
         Tuning usual = Tuning.DEFAULT;
         Tuning tuning = new Tuning(
                 usual.rowGroupRows(),
                 usual.rowGroupsPerFile(),
                 scenario.restricted() ? -1 : usual.smallTableRows(),
-                scenario.wide() ? Width.WIDE : Width.NARROW, 4, 4);
+                scenario.wide() ? Width.WIDE : Width.NARROW,
+                dice.pick(List.of(1, 4, 4, usual.inlineRows())),
+                4);
         bench = new Workbench(
                 executor,
                 store,
@@ -38,7 +48,6 @@ final class WorkbenchUnderTest implements SystemUnderTest {
                 LocalDateTime.parse(Scenario.START.replace(' ', 'T'))
                         .atZone(Settings.DEFAULT.zone())
                         .toInstant());
-        dice = new Dice(scenario.seed());
         Scenario.TABLES.forEach(table -> bench.createTable(table, "SELECT 0::INT AS k, 0::INT AS v, ''::VARCHAR AS s"));
     }
 
@@ -78,6 +87,9 @@ final class WorkbenchUnderTest implements SystemUnderTest {
                 }
             });
         }
+        if (dice.oneIn(3)) {
+            bench.checkpoint();
+        }
         return worked;
     }
 
@@ -96,7 +108,31 @@ final class WorkbenchUnderTest implements SystemUnderTest {
 
     @Override
     public List<String> rows(String name) {
-        return Lists.map(bench.rows("SELECT k, v, s FROM " + name), SystemUnderTest::line);
+        List<String> rows = Lists.map(bench.rows("SELECT k, v, s FROM " + name), SystemUnderTest::line);
+        if (seen.containsKey(name) && dice.oneIn(4)) {
+            checkPast(name, dice.pick(seen.get(name)), dice.pick(seen.get(name)));
+        }
+        seen.put(name, new Seen(bench.version(name), rows));
+        return rows;
+    }
+
+    /** The oracle has agreed with both versions. */
+    private void checkPast(String name, Seen one, Seen other) {
+        Seen from = one.version() < other.version() ? one : other;
+        Seen to = one.version() < other.version() ? other : one;
+        List<String> past = Lists.map(bench.rowsAt(name, from.version()), SystemUnderTest::line);
+        SystemUnderTest.compare("Version " + from.version() + " of " + name, past, from.rows());
+        List<String> withAdded = new ArrayList<>(from.rows());
+        List<String> withRemoved = new ArrayList<>(to.rows());
+        for (List<@Nullable Object> row : bench.changes(name, from.version(), to.version())) {
+            int last = row.size() - 1;
+            (String.valueOf(row.get(last)).equals("1") ? withAdded : withRemoved)
+                    .add(SystemUnderTest.line(row.subList(0, last)));
+        }
+        SystemUnderTest.compare(
+                "The change of " + name + " from version " + from.version() + " to " + to.version(),
+                withAdded,
+                withRemoved);
     }
 
     @Override

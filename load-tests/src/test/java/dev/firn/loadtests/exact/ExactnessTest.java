@@ -38,7 +38,20 @@ class ExactnessTest {
     }
 
     @Test
-    void soDoTheyThroughAWholeNode() {
+    void pastVersionsAndTheChangesBetweenThemEqualTheModel() {
+        long fresh = Long.getLong("firn.seed", ThreadLocalRandom.current().nextLong(1L << 40));
+        System.out.println("ExactnessTest history seed " + fresh);
+        try (Exactness exactness = new Exactness(folder, true)) {
+            LongStream.of(1, fresh)
+                    .forEach(seed -> assertThat(exactness.checkHistory(seed, Scenario.Size.USUAL.rounds()))
+                            .as("To run it again: ./firn fuzz --only HISTORY --seed %d --queries 1", seed)
+                            .isEmpty());
+            assertThat(exactness.recalls()).isGreaterThan(50);
+        }
+    }
+
+    @Test
+    void randomGraphsAreExactThroughAWholeNode() {
         try (Exactness exactness = new Exactness(folder, true)) {
             LongStream.range(100, 101)
                     .forEach(seed -> assertThat(exactness.check(seed, Scenario.Size.USUAL))
