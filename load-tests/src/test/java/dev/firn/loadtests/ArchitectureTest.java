@@ -132,7 +132,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage("dev.firn.persistence..")
                 .and()
-                .resideOutsideOfPackages("dev.firn.persistence.load..")
+                .resideOutsideOfPackages("dev.firn.persistence.load..", "dev.firn.persistence.migration")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dev.firn.persistence.load..")

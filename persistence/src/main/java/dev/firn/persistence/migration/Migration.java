@@ -111,13 +111,14 @@ public record Migration(Journal journal, TableMaintenance tables, Attachments ca
         // The other entries are registers, which stay as they are.
         List<String> actors = Lists.filter(journal.actors(), name -> name.contains("-"));
         Map<String, Long> decisions = decisions(Lists.filter(actors, name -> name.startsWith("coordinator-")));
+        LoadConversion loads = new LoadConversion(store(), root, new StageConversion(store(), root).run());
         for (String name : actors) {
             OldActor actor = OldActor.read(journal, name);
             if (!lease.isHeld()) {
                 return;
             }
             if (!actor.isConverted()) {
-                convert(actor, decisions);
+                convert(actor, decisions, loads);
             }
         }
         for (String name : actors) {
@@ -125,6 +126,7 @@ public record Migration(Journal journal, TableMaintenance tables, Attachments ca
             // What is left of a damaged table may yet be of use to its owner.
             if (List.of("table", "dynamic").contains(actor.kind()) && !OldContents.isUnreadable(actor.state())) {
                 new OldFolder(tables.store().folders(), tables.executor(), actor.id()).deleteOldFiles();
+                loads.deleteOldFiles(actor.id());
             }
         }
         Io.run(
@@ -133,10 +135,10 @@ public record Migration(Journal journal, TableMaintenance tables, Attachments ca
         lease.finish();
     }
 
-    private void convert(OldActor actor, Map<String, Long> decisions) {
+    private void convert(OldActor actor, Map<String, Long> decisions, LoadConversion loads) {
         switch (actor.kind()) {
             case "catalog" -> new CatalogConversion(actor, catalogFiles).run();
-            case "table" -> new TableConversion(actor).run(tables, decisions);
+            case "table" -> new TableConversion(actor).run(tables, decisions, loads);
             case "dynamic" -> new DynamicTableConversion(actor).run(tables);
             default -> actor.relabel();
         }

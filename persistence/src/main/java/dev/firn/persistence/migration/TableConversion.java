@@ -38,7 +38,7 @@ final class TableConversion {
     }
 
     /** @param decisions the stamps of the transactions that the coordinators have committed */
-    void run(TableMaintenance maintenance, Map<String, Long> decisions) {
+    void run(TableMaintenance maintenance, Map<String, Long> decisions, LoadConversion loads) {
         actor.changes().forEach(this::apply);
         if (prepared != null) {
             // No node of the last release can decide any more, so an undecided transaction has aborted.
@@ -48,7 +48,7 @@ final class TableConversion {
         state.set("contents", contents.convert(maintenance));
         // The nodes that might have resent their writes have stopped.
         state.withObject("/receipts/clients");
-        state.putObject("offsets").set("byName", offsets());
+        state.putObject("offsets").set("byName", offsets(loads));
         actor.become(state);
     }
 
@@ -99,13 +99,17 @@ final class TableConversion {
         }
     }
 
-    private ObjectNode offsets() {
+    private ObjectNode offsets(LoadConversion loads) {
         ObjectNode offsets = OldActor.object();
         producers.forEachEntry((producer, reached) -> offsets.putObject("producer/" + producer)
                 .put("value", Longs.toByteArray(reached.path("sequence").asLong()))
                 .put("stamp", reached.path("stamp").asLong()));
         if (note.startsWith("1 ")) {
             offsets.putObject("stream").put("value", streamOffset().encode()).put("stamp", 0);
+        } else if (!note.isEmpty()) {
+            offsets.putObject("loads")
+                    .put("value", loads.run(actor.id(), note, seal))
+                    .put("stamp", seal);
         }
         return offsets;
     }

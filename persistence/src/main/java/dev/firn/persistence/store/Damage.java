@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stored bytes that are lost, or are not those that were written.
  *
- * @param table the id of the table that they belong to, if they belong to one
+ * @param table the id of the table or the stage that they belong to, if they belong to one
  * @param owner what they belong to, as the subject of a sentence
  * @param fault what is wrong with them, as a clause
  */
@@ -33,7 +33,7 @@ public record Damage(@Nullable String table, String owner, String fault) {
         String fault = "the file " + file + " " + state;
         return switch (file.getNameCount() < 2 ? "" : file.getName(0).toString()) {
             case "tables" -> ofTable(file.getName(1).toString(), fault);
-            case "stages" -> new Damage(null, "A stage", fault);
+            case "stages" -> new Damage(file.getName(1).toString(), "A stage", fault);
             case "catalog" -> new Damage(null, "The catalog", fault);
             default -> new Damage(null, "The store", fault);
         };

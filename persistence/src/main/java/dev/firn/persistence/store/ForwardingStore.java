@@ -3,6 +3,7 @@ package dev.firn.persistence.store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 
 /** A store that leaves to another all that it does not override. */
@@ -27,6 +28,11 @@ public interface ForwardingStore extends Store {
     @Override
     default InputStream openOriginal(Path file) throws IOException {
         return store().openOriginal(file);
+    }
+
+    @Override
+    default Instant modified(Path file) throws IOException {
+        return store().modified(file);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -83,6 +84,13 @@ public final class S3Store implements Store {
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    @Override
+    public Instant modified(Path file) throws IOException {
+        return buckets.head(url(file))
+                .orElseThrow(() -> new NoSuchFileException(url(file).toString()))
+                .modified();
     }
 
     private Path draft() {

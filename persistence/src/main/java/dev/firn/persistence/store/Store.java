@@ -10,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -49,6 +50,11 @@ public interface Store {
     /** Reports a file as {@link Damage#LOST} or {@link Damage#CHANGED}. */
     default SqlException damaged(Path file, String state) {
         return report(Damage.ofFile(file, state));
+    }
+
+    /** When a file was written, where it is durable. */
+    default Instant modified(Path file) throws IOException {
+        return Files.getLastModifiedTime(file).toInstant();
     }
 
     /** The names of the entries of a folder; none if it is missing. */

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket, whose requests carry at most {@link #MOST_BYTES} and whose listings have one key a page. */
-final class FakeS3 implements AutoCloseable {
+public final class FakeS3 implements AutoCloseable {
     static final int MOST_BYTES = 10_000;
 
     final NavigableMap<String, byte[]> objects = new ConcurrentSkipListMap<>();
@@ -38,7 +38,7 @@ final class FakeS3 implements AutoCloseable {
 
     private final HttpServer server;
 
-    FakeS3() throws IOException {
+    public FakeS3() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/lake", exchange -> {
             try (exchange) {
@@ -48,7 +48,7 @@ final class FakeS3 implements AutoCloseable {
         server.start();
     }
 
-    URI endpoint() {
+    public URI endpoint() {
         return URI.create("http://127.0.0.1:" + server.getAddress().getPort());
     }
 

@@ -11,6 +11,7 @@ import dev.firn.actors.node.EntityTypes;
 import dev.firn.cluster.NodeConfig;
 import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.JournalEntry;
+import dev.firn.persistence.store.FileChecksum;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.ObjectKind;
@@ -26,6 +27,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -85,8 +87,64 @@ class ReleasedDataTest {
                             .authenticate(null, "noor", "a fixture's password")
                             .role())
                     .isEqualTo("GUIDE");
+            kit.firn().close();
+            assertThat(decodedEvents(data)).isNotEmpty();
         }
-        assertThat(decodedEvents(data)).isNotEmpty();
+    }
+
+    @Test
+    void stagedFilesOfFormatOneKeepTheirNamesAndAges() throws IOException {
+        Path data = unpack(RELEASES.resolve("0.1.0"));
+        Path stage = data.resolve(find(data, "data_0_0_0.csv.gz").subpath(0, 2));
+        Path table = data.resolve(find(data, ".json").subpath(0, 2));
+        FileTime old = FileTime.from(Instant.parse("2020-02-03T04:05:06Z"));
+        // The second is where a crash in the middle of its conversion leaves a file.
+        for (Path file : List.of(
+                stage.resolve("more/a.c00000000.csv"),
+                stage.resolve(".firn-unfinished-upgrade/more/b.csv"),
+                table.resolve("stage/own.csv"))) {
+            Files.createDirectories(file.getParent());
+            Files.setLastModifiedTime(Files.writeString(file, "1"), old);
+        }
+        try (FirnTestKit kit = new FirnTestKit(data, CONFIG, READ)) {
+            kit.run("USE SCHEMA resort.public");
+            String md5 = "c4ca4238a0b923820dcc509a6f75849b";
+            String modified = "Mon, 3 Feb 2020 04:05:06 GMT";
+            assertThat(kit.query("LIST @exchange/more"))
+                    .containsExactly(
+                            List.of("exchange/more/a.c00000000.csv", "1", md5, modified),
+                            List.of("exchange/more/b.csv", "1", md5, modified));
+            assertThat(kit.query("SELECT $1 FROM @exchange/more")).containsExactly(List.of("1"), List.of("1"));
+            assertThat(kit.query("LIST @%loaded")).containsExactly(List.of("own.csv", "1", md5, modified));
+
+            kit.run("CREATE TABLE loaded_too CLONE loaded; COPY INTO loaded_too FROM @exchange/seats/");
+            assertThat(kit.query("SELECT COUNT(*) FROM loaded_too")).containsExactly(List.of("1"));
+            kit.firn().close();
+            assertThat(files(data))
+                    .filteredOn(file -> file.toString().matches("(stages|tables/\\w+/(stage|loaded))/.*"))
+                    .hasSize(6)
+                    .allMatch(file -> FileChecksum.in(file.toString()).isPresent());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDamagedListOfLoadedFilesOfFormatOneLoadsNothingTwice(boolean lost) throws IOException {
+        Path data = unpack(RELEASES.resolve("0.1.0"));
+        Path list = Files.writeString(data.resolve(find(data, ".json")), "{\"format\":1,\"fi");
+        if (lost) {
+            Files.delete(list);
+        }
+        try (FirnTestKit kit = new FirnTestKit(data, CONFIG, READ)) {
+            kit.run("USE SCHEMA resort.public");
+            assertThatThrownBy(() -> kit.run("COPY INTO loaded FROM @exchange/seats/"))
+                    .hasMessageContaining("LOADED is damaged");
+            assertThat(kit.query("SELECT COUNT(*) FROM loaded")).containsExactly(List.of("1"));
+        }
+    }
+
+    private static Path find(Path data, String ending) throws IOException {
+        return Lists.find(files(data), file -> file.toString().endsWith(ending)).orElseThrow();
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import dev.firn.persistence.store.Damage;
 import dev.firn.planner.catalog.Catalog;
 import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.Dropped;
+import dev.firn.planner.catalog.ObjectKind;
 import java.util.Locale;
 import java.util.Optional;
 import org.pcollections.HashTreePMap;
@@ -37,14 +38,21 @@ public record CatalogState(
         return find(id).map(object -> String.join(".", catalog.path(object))).orElse("(dropped)");
     }
 
-    /** The damage, with its table's name in place of the id if the catalog has it. */
+    /** The damage, with its owner's name in place of the id if the catalog has it. */
     public Damage named(Damage damage) {
         return Optional.ofNullable(damage.table())
-                .flatMap(id -> find(id).map(table -> "The " + table.kind().keyword().toLowerCase(Locale.ROOT) + " " + nameOf(id))
+                .flatMap(id -> find(id).map(owner -> "The " + noun(owner) + " " + nameOf(id))
                         .or(() -> catalog.dropped(id)
-                                .map(kept -> "The dropped table " + kept.object().name())))
+                                .map(Dropped::object)
+                                .map(owner -> "The dropped " + noun(owner) + " " + owner.name())))
                 .map(damage::ownedBy)
                 .orElse(damage);
+    }
+
+    private static String noun(CatalogObject owner) {
+        return owner.kind() == ObjectKind.USER
+                ? "stage of the user"
+                : owner.kind().keyword().toLowerCase(Locale.ROOT);
     }
 
     public CatalogState apply(long nextRevision, CatalogChange change) {

@@ -106,7 +106,9 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
                 Path path = stored.path();
                 // The low half is the CRC32C, and a cancelled statement stops reading.
                 if (!sound && (int) Checksums.read(path) != version.crc()) {
-                    throw store.damaged(folder.resolve(version.name()), Damage.CHANGED);
+                    throw Damage.behind(store.damaged(folder.resolve(version.name()), Damage.CHANGED))
+                            .orElseThrow()
+                            .error("PUT the file again with OVERWRITE = TRUE, or REMOVE it.");
                 }
                 sound = true;
                 return path;
@@ -127,7 +129,7 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
 
         @Override
         public long checksum() {
-            return LocalBytes.ofTag(version.md5());
+            return version.checksum();
         }
 
         @Override

@@ -44,6 +44,11 @@ public record StagedVersion(String file, long written, long size, String md5, in
         return file + "/" + FileChecksum.named(plain, crc);
     }
 
+    /** What a table remembers of the content. */
+    public long checksum() {
+        return LocalBytes.ofTag(md5);
+    }
+
     /** Learns what a version's name needs from the content that passes through it. */
     public static final class Digest {
         private final MessageDigest md5 = LocalBytes.newMd5();

@@ -109,7 +109,7 @@ class LoadDamageTest {
         fault.hit(stored(".staged").get(0));
 
         assertThat(sql("LIST @inbox")).isEqualTo(listed);
-        assertDamaged(load, "/day/");
+        assertDamaged(load, "The stage FIRN.S" + schemas + ".INBOX", "/day/", "OVERWRITE = TRUE");
         assertDamaged(load + " ON_ERROR = CONTINUE", "/day/");
         assertDamaged(load + " ON_ERROR = SKIP_FILE", "/day/");
         assertDamaged("SELECT $1 FROM @inbox (FILE_FORMAT => 'f')", "/day/");
