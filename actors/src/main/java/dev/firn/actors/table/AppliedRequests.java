@@ -5,6 +5,7 @@ import dev.firn.planner.plan.Lists;
 import dev.firn.planner.time.Ticks;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -21,6 +22,20 @@ record AppliedRequests(Map<String, Client> clients) {
     /** One client's stamps by request number, and its latest stamp. */
     record Client(long settledBelow, Map<Long, Long> stamps, long lastStamp) {}
 
+    /** One client's requests in a commit. */
+    record Numbers(long settledBelow, List<Long> numbers) {
+        Numbers plus(Numbers more) {
+            return new Numbers(Math.max(settledBelow, more.settledBelow), Lists.concat(numbers, more.numbers));
+        }
+    }
+
+    static Map<String, Numbers> byClient(List<RequestId> requests) {
+        Map<String, Numbers> numbers = new TreeMap<>();
+        requests.forEach(
+                id -> numbers.merge(id.client(), new Numbers(id.settledBelow(), List.of(id.number())), Numbers::plus));
+        return numbers;
+    }
+
     /** Whether the request has been applied, or its client has given it up. */
     boolean settled(RequestId id) {
         Client client = clients.get(id.client());
@@ -33,18 +48,18 @@ record AppliedRequests(Map<String, Client> clients) {
                 .map(client -> client.stamps().get(id.number()));
     }
 
-    AppliedRequests plus(List<RequestId> applied, long stamp) {
+    AppliedRequests plus(Map<String, Numbers> applied, long stamp) {
         PMap<String, Client> next = HashTreePMap.from(clients)
                 .minusAll(Lists.filter(
                         clients.keySet(),
                         name -> Objects.requireNonNull(clients.get(name)).lastStamp() < stamp - RETENTION));
-        for (RequestId id : applied) {
-            Client before = next.getOrDefault(id.client(), new Client(0, Map.of(), 0));
-            long settledBelow = Math.max(before.settledBelow(), id.settledBelow());
-            Map<Long, Long> stamps = new TreeMap<>(before.stamps());
-            stamps.put(id.number(), stamp);
-            stamps.keySet().removeIf(number -> number < settledBelow);
-            next = next.plus(id.client(), new Client(settledBelow, stamps, stamp));
+        for (Map.Entry<String, Numbers> of : applied.entrySet()) {
+            Client before = next.getOrDefault(of.getKey(), new Client(0, Map.of(), 0));
+            long settledBelow = Math.max(before.settledBelow(), of.getValue().settledBelow());
+            NavigableMap<Long, Long> stamps = new TreeMap<>(before.stamps());
+            of.getValue().numbers().forEach(number -> stamps.put(number, stamp));
+            stamps.headMap(settledBelow).clear();
+            next = next.plus(of.getKey(), new Client(settledBelow, stamps, stamp));
         }
         return new AppliedRequests(next);
     }

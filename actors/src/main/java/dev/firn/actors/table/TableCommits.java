@@ -18,6 +18,7 @@ import dev.firn.actors.protocol.TableWrite;
 import dev.firn.actors.stored.TableFiles;
 import dev.firn.actors.stored.VersionManager;
 import dev.firn.actors.table.TableState.Prepared;
+import dev.firn.persistence.manifest.JoinedInserts;
 import dev.firn.persistence.version.Edit;
 import dev.firn.persistence.version.EditTotals;
 import dev.firn.persistence.version.Version;
@@ -58,7 +59,6 @@ final class TableCommits {
     private final Runnable resolved;
     /** By client and request number, in order of arrival: each a write, or the first part of a transaction. */
     private final Map<String, Request<LongReply>> waiting = new LinkedHashMap<>();
-    
 
     private final Set<String> aborted = BoundedMaps.set(256);
     private Redelivery inquiry = Redelivery.NONE;
@@ -177,7 +177,7 @@ final class TableCommits {
             }
         }
         if (!group.isEmpty()) {
-            commit(group, edits);
+            commit(group, JoinedInserts.of(edits));
         }
     }
 
@@ -197,10 +197,18 @@ final class TableCommits {
                 timeline.nextStamp(group.stream().mapToLong(Write::after).max().orElse(0));
         Map<String, byte[]> moved = Offsets.valuesAfter(
                 group.stream().flatMap(write -> write.change().moves().stream()).toList());
-        versions.commit(new TableState.Committed(EditTotals.of(edits), stamp, timeline.sealAhead(), Lists.map(group, Write::id), moved), edits, stamp);
+        versions.commit(
+                new TableState.Committed(
+                        EditTotals.of(edits),
+                        stamp,
+                        timeline.sealAhead(),
+                        AppliedRequests.byClient(Lists.map(group, Write::id)),
+                        moved),
+                edits,
+                stamp);
         timeline.committed(stamp);
         timeline.moved(moved.keySet(), stamp);
-        
+
         group.forEach(write -> self.reply(write, new LongReply(stamp)));
     }
 
@@ -250,7 +258,7 @@ final class TableCommits {
                 stamp,
                 change.edits(),
                 Offsets.valuesAfter(change.moves())));
-        
+
         self.alarm("inquire", self.now() + PREPARED_TIMEOUT, () -> inquire(prepare.transaction()));
         self.reply(prepare, new LongReply(stamp));
     }
@@ -284,9 +292,8 @@ final class TableCommits {
         if (stamp != null) {
             timeline.committed(stamp);
             timeline.moved(prepared.offsets().keySet(), stamp);
-            
         }
-        
+
         resolved.run();
     }
 }

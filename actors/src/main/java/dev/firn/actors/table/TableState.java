@@ -40,14 +40,18 @@ record TableState(
             Inherited.class,
             "sealed/1",
             Sealed.class,
-            
             "prepared/2",
             Prepared.class,
             "resolved/2",
             Resolved.class));
 
     /** One or more requests, and the new values of the offsets that they move. Their edits lie beside the event. */
-    record Committed(EditTotals edits, long stamp, long seal, List<RequestId> requests, Map<String, byte[]> offsets)
+    record Committed(
+            EditTotals edits,
+            long stamp,
+            long seal,
+            Map<String, AppliedRequests.Numbers> requests,
+            Map<String, byte[]> offsets)
             implements Event {}
 
     record Adopted(Version version, long stamp) implements Event {}
@@ -56,8 +60,6 @@ record TableState(
     record Inherited(Map<String, Offset> offsets) implements Event {}
 
     record Sealed(long seal) implements Event {}
-
-    
 
     /**
      * As an event, one part of a transaction's change; in the state, all its parts so far.
@@ -113,7 +115,7 @@ record TableState(
         if (event instanceof Sealed sealed) {
             return new TableState(contents, lastStamp, Math.max(seal, sealed.seal()), receipts, offsets, prepared);
         }
-        
+
         if (event instanceof Prepared part) {
             return with(contents, prepared == null ? part : prepared.plus(part));
         }
@@ -123,7 +125,11 @@ record TableState(
             return stamp == null
                     ? with(contents, null)
                     : commit(new Committed(
-                            EditTotals.of(whole.edits()), stamp, resolved.seal(), List.of(whole.request()), whole.offsets()));
+                            EditTotals.of(whole.edits()),
+                            stamp,
+                            resolved.seal(),
+                            AppliedRequests.byClient(List.of(whole.request())),
+                            whole.offsets()));
         }
         return with(contents.apply(event), prepared);
     }

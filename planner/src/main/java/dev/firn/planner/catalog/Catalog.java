@@ -9,8 +9,10 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -116,6 +118,9 @@ public final class Catalog {
     private final @Nullable Viewer viewer;
     private final @Nullable Lookups lookups;
 
+    /** What names have led the viewer to. A statement looks up the same few many times, and each costs a walk of grants. */
+    private final Map<List<?>, CatalogObject> visible = new ConcurrentHashMap<>();
+
     private Catalog(Contents contents, String account, @Nullable Viewer viewer, @Nullable Lookups lookups) {
         this.contents = contents;
         this.account = account;
@@ -199,8 +204,20 @@ public final class Catalog {
     public Optional<CatalogObject> find(String parent, ObjectKind kind, String name) {
         String holder = resolveParent(parent);
         Name wanted = new Name(kind.namespace(), name);
+        List<?> key = List.of(holder, wanted);
+        if (viewer == null || lookups != null) {
+            return find(key, holder, wanted);
+        }
+        return Optional.ofNullable(visible.get(key)).or(() -> {
+            Optional<CatalogObject> found = find(key, holder, wanted);
+            found.ifPresent(object -> visible.put(key, object));
+            return found;
+        });
+    }
+
+    private Optional<CatalogObject> find(List<?> key, String holder, Name wanted) {
         return lookUp(
-                        List.of(holder, wanted),
+                        key,
                         catalog -> Optional.ofNullable(
                                 catalog.contents.within(holder).get(wanted)))
                 .filter(rights()::sees);

@@ -51,11 +51,8 @@ public final class CatalogView implements BindingContext {
     /** What the role sees without the session's temporary objects. */
     public Catalog lasting() {
         if (lasting == null) {
-            lasting = session.identity()
-                    .view(
-                            published != null
-                                    ? published
-                                    : session.node().catalogs().current());
+            lasting = session.view(
+                    published != null ? published : session.node().catalogs().current());
         }
         return lasting;
     }

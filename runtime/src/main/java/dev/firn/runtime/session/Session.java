@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private static final AtomicLong IDS = new AtomicLong(System.currentTimeMillis() * 1000);
 
+    private record Sight(Catalog whole, Identity identity, Catalog seen) {}
+
     private final long id = IDS.incrementAndGet();
     private final Engine engine;
     private final Temporaries temporaries = new Temporaries();
     private final RepeatedStatement repeated = new RepeatedStatement();
     private volatile SessionScope scope;
     private volatile boolean recorded = true;
+    private @Nullable Sight sight;
     private @Nullable Transaction transaction;
 
     /** While a procedure runs, the transaction that its caller had open. */
@@ -104,6 +107,17 @@ public final class Session implements AutoCloseable {
 
     public Identity identity() {
         return scope.identity();
+    }
+
+    /** The catalog as the session's identity sees it. It is worked out again only when either has changed. */
+    Catalog view(Catalog whole) {
+        Sight last = sight;
+        Identity identity = identity();
+        if (last == null || !last.whole().equals(whole) || !last.identity().equals(identity)) {
+            last = new Sight(whole, identity, identity.view(whole));
+            sight = last;
+        }
+        return last.seen();
     }
 
     public SessionParameters parameters() {

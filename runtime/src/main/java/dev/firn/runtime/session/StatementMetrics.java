@@ -10,7 +10,6 @@ import dev.firn.planner.catalog.CatalogObject;
 import dev.firn.planner.catalog.WarehouseSettings;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.Problem;
-import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.transaction.Transaction;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -20,7 +19,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one statement waits for and does, on its way into the query history. */
@@ -141,8 +139,7 @@ public final class StatementMetrics {
     }
 
     public void wrote(List<Edit> edits) {
-        bytesWritten +=
-                edits.stream().mapToLong(written -> written.bytes()).sum();
+        bytesWritten += edits.stream().mapToLong(written -> written.bytes()).sum();
     }
 
     /** The statement has given a result, or has failed. */
@@ -178,11 +175,15 @@ public final class StatementMetrics {
 
     /** Over the columns whose names begin so: an INSERT into several tables has one for each. */
     private static long sum(Rows result, String name) {
-        return IntStream.range(0, result.columns().size())
-                .filter(place -> result.columns().get(place).name().startsWith(name))
-                .mapToLong(place -> Lists.sum(
-                        result.values(), row -> row.get(place) instanceof BigDecimal count ? count.longValue() : 0))
-                .sum();
+        long sum = 0;
+        for (int place = 0; place < result.columns().size(); place++) {
+            if (result.columns().get(place).name().startsWith(name)) {
+                for (List<@Nullable Object> row : result.values()) {
+                    sum += row.get(place) instanceof BigDecimal count ? count.longValue() : 0;
+                }
+            }
+        }
+        return sum;
     }
 
     private void report(@Nullable Problem problem, QueryRecord.@Nullable Effort effort) {
