@@ -58,8 +58,11 @@ minio server --quiet --address "127.0.0.1:$((base + 1))" --certs-dir "$work/cert
 pids+=($!)
 keytool -genkeypair -keyalg EC -alias node -dname CN=firn -keystore "$work/node.p12" -storepass secret 2>/dev/null
 await "$((base + 1))/minio/health/cluster"
-curl -fsS --noproxy '*' -X PUT --aws-sigv4 aws:amz:us-east-1:s3 -u suite:suite-secret \
-  -H 'x-amz-content-sha256: UNSIGNED-PAYLOAD' "http://127.0.0.1:$((base + 1))/lake"
+bucket() {
+  curl -fsS --noproxy '*' --aws-sigv4 aws:amz:us-east-1:s3 -u suite:suite-secret \
+    -H 'x-amz-content-sha256: UNSIGNED-PAYLOAD' "http://127.0.0.1:$((base + 1))/lake$1" "${@:2}"
+}
+bucket '' -X PUT
 
 for n in 1 2; do
   cat >"$work/$n.conf" <<END
@@ -103,6 +106,12 @@ kill -9 "${pids[2]}"
 expect 16 "${one[@]}" -e "$loads UPDATE catches SET kilos = 11 WHERE boat = 3; $total"
 
 "$firn" backup --config "$work/1.conf" --data "$work/data1" "$work/backup"
+
+"$firn" check --config "$work/1.conf" --data "$work/data1"
+staged=$(bucket '' | grep -o 'firn/stages/[^<]*\.staged')
+bucket "/$staged" -X PUT --data-binary 'other bytes'
+if "$firn" check --config "$work/1.conf" --data "$work/data1" 2>"$work/check.out"; then exit 1; fi
+grep -F "${staged#firn/}" "$work/check.out"
 stop_all
 "$firn" restore --data "$work/restored" "$work/backup"
 expect 16,0,0 --data "$work/restored" -e "

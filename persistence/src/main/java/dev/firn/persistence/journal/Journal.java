@@ -275,11 +275,6 @@ public final class Journal implements AutoCloseable {
         return older;
     }
 
-    /** Whether its rows have checksums, which those of an earlier version lack. */
-    public boolean isCurrent() {
-        return ifOlder().isEmpty();
-    }
-
     public boolean isEmpty() {
         return read(JournalDamage.WHOLE, from -> from.number("SELECT 1 FROM events LIMIT 1")) == 0;
     }

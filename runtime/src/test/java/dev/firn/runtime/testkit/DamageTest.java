@@ -143,6 +143,32 @@ class DamageTest {
     }
 
     @Test
+    void aTableWhoseFileHasBeenPutBackKeepsItsPast() throws Exception {
+        kit.run("CREATE STREAM news ON DYNAMIC TABLE shops; ALTER DYNAMIC TABLE shops SUSPEND");
+        harm("SHOPS", "parquet");
+        assertDamaged("SELECT SUM(n) FROM shops", "SHOPS");
+        flip("SHOPS", "parquet");
+        kit.run("ALTER DYNAMIC TABLE shops REFRESH; INSERT INTO sales VALUES (101, 77); ALTER DYNAMIC TABLE shops REFRESH");
+        assertThat(kit.query(REBUILDS)).isEmpty();
+        assertThat(one("SELECT shop FROM news")).isEqualTo("77");
+    }
+
+    @Test
+    void aMaterializedViewAndATableThatRecomputesRebuildThemselves() throws Exception {
+        kit.run("""
+                CREATE MATERIALIZED VIEW large AS SELECT id FROM sales WHERE id > 98;
+                CREATE DYNAMIC TABLE whole TARGET_LAG = '1 hour' REFRESH_MODE = FULL AS SELECT id FROM sales WHERE id > 98""");
+        for (String table : List.of("LARGE", "WHOLE")) {
+            kit.run("SELECT * FROM " + table);
+            kit.advance(Duration.ofMinutes(2));
+            harm(table, "parquet");
+            assertDamaged("SELECT SUM(id) FROM " + table, table);
+            kit.advance(Duration.ofSeconds(5));
+            assertThat(one("SELECT SUM(id) FROM " + table)).isEqualTo("199");
+        }
+    }
+
+    @Test
     void aRefreshThatMeetsItsOwnDamageSucceeds() throws Exception {
         harm("SHOPS", "parquet");
         kit.run("DELETE FROM sales WHERE shop = 3; ALTER DYNAMIC TABLE total REFRESH");
