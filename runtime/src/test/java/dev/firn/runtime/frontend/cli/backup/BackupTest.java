@@ -48,7 +48,7 @@ class BackupTest {
     @Test
     void aFolderOfAnotherFormatIsNotBackedUp() throws IOException {
         Path journal = Files.createDirectories(folder.resolve("newer/journal"));
-        Files.writeString(folder.resolve("newer/format"), "firn data format 2\n");
+        Files.writeString(folder.resolve("newer/format"), "firn data format 3\n");
         assertThatThrownBy(() -> of("newer").backUp(folder.resolve("backup")))
                 .hasMessageContaining("format that this release cannot read");
         assertThat(journal).isEmptyDirectory();
