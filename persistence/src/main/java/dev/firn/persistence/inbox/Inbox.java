@@ -52,7 +52,8 @@ public final class Inbox implements PendingChanges, AutoCloseable {
     public List<ChangeBatch> between(String table, long after, long upTo) {
         return owner.read(this, () -> {
             Map<Long, ChangeBatch> byVersion = new TreeMap<>();
-            segments.forEach(segment -> segment.read(table, after, upTo, batch -> byVersion.put(batch.version(), batch)));
+            segments.forEach(
+                    segment -> segment.read(table, after, upTo, batch -> byVersion.put(batch.version(), batch)));
             return List.copyOf(byVersion.values());
         });
     }
@@ -80,10 +81,14 @@ public final class Inbox implements PendingChanges, AutoCloseable {
         arrived.merge(batch.table(), batch.version(), Math::max);
         measure();
         long held = segments.stream().mapToLong(Segment::bytes).sum();
-        if (batch.commit() == null || batch.version() <= consumed.getOrDefault(batch.table(), 0L) || !owner.admit(held, size)) {
+        if (batch.commit() == null
+                || batch.version() <= consumed.getOrDefault(batch.table(), 0L)
+                || !owner.admit(held, size)) {
             return;
         }
-        if (segments.isEmpty() || isFull(segments.getLast()) || !segments.getLast().takes(batch)) {
+        if (segments.isEmpty()
+                || isFull(segments.getLast())
+                || !segments.getLast().takes(batch)) {
             closeQueues();
             segments.add(new Segment(folder.resolve(Long.toString(++segmentsMade)), batch));
         }
@@ -92,7 +97,7 @@ public final class Inbox implements PendingChanges, AutoCloseable {
     }
 
     private boolean isFull(Segment segment) {
-        return segment.bytes() >= owner.limits().segmentBytes();
+        return segment.isFull(owner.limits().segmentBytes());
     }
 
     private void remove(Segment segment) {

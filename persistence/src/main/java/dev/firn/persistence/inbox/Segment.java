@@ -23,6 +23,9 @@ final class Segment {
     private static final int SMALL_BLOCK = 256 << 10;
 
     private static final int LARGE_BLOCK = 8 << 20;
+    /** A segment of small batches ends early, so that a trickle of changes keeps little disk. */
+    private static final int SMALL_SEGMENT = 3 * SMALL_BLOCK;
+
     private static final int HEADER_BYTES = 64;
 
     static {
@@ -45,6 +48,10 @@ final class Segment {
     Segment(Path folder, ChangeBatch first) {
         this.folder = folder;
         blockBytes = fits(first, SMALL_BLOCK) ? SMALL_BLOCK : LARGE_BLOCK;
+    }
+
+    boolean isFull(long mostBytes) {
+        return bytes >= (blockBytes == SMALL_BLOCK ? Math.min(mostBytes, SMALL_SEGMENT) : mostBytes);
     }
 
     boolean takes(ChangeBatch batch) {
