@@ -13,9 +13,9 @@ enum Gauge {
     DESCRIPTORS(20),
     /** The files of the table that has the most. */
     FILES(20),
-    INBOXES_KB(8192),
+    INBOXES_KB(4096),
     /** What the journal holds beside the histories, which grow until they reach their own limits. */
-    JOURNAL_KB(1024),
+    JOURNAL_KB(4096),
     /** The descriptions of tables that have been read since the reading before, a restart included. */
     DESCRIBED_KB(256, true),
     /** What merges have read since the reading before. It grows with the logarithm of the tables' sizes. */

@@ -17,8 +17,8 @@ final class Readings {
     private static final int DISK_PER_BYTE = 10;
     private static final int MOST_FILES = 500;
 
-    /** For what does not grow with the data: the journal's write-ahead log, and the inboxes' preallocated files. */
-    private static final long DISK_ALLOWANCE = 32L << 20;
+    /** For what does not grow: the journal's write-ahead log, the commits since a checkpoint, and the inboxes. */
+    private static final long DISK_ALLOWANCE = 16L << 20;
 
     private final LoadRun run;
     private final MeasuredFolder disk;
