@@ -63,8 +63,17 @@ public final class ManualNode implements AutoCloseable {
 
     /** Moves the clock in one step, and waits until what is then due has run. */
     public void skip(Duration time) {
-        engine().node().awaitIdle();
+        awaitIdle();
+        advance(time);
+        awaitIdle();
+    }
+
+    /** Moves the clock without waiting. Work that is under way loses its holds if the step is long. */
+    public void advance(Duration time) {
         clock.advance(Clock.micros(time));
+    }
+
+    public void awaitIdle() {
         engine().node().awaitIdle();
     }
 

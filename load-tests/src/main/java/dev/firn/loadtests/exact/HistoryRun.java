@@ -90,7 +90,7 @@ final class HistoryRun {
 
     private void remember() throws SQLException {
         model.remember(node.now().plus(STEP.dividedBy(2)));
-        node.skip(STEP);
+        node.advance(STEP);
     }
 
     private void play(HistoryStep step) throws SQLException {
@@ -109,8 +109,13 @@ final class HistoryRun {
         } else if (step instanceof HistoryStep.Clone clone) {
             cloneTable(clone);
         } else if (step instanceof HistoryStep.Pause pause) {
-            script.add("-- " + pause.time().toSeconds() + " seconds pass");
-            node.skip(pause.time());
+            script.add(
+                    "-- " + pause.time().toSeconds() + " seconds pass" + (pause.waits() ? "" : ", and upkeep begins"));
+            node.awaitIdle();
+            node.advance(pause.time());
+            if (pause.waits()) {
+                node.awaitIdle();
+            }
         } else if (step instanceof HistoryStep.Recall recall) {
             recall(recall);
         } else if (step == HistoryStep.Plain.REFRESH) {

@@ -58,7 +58,8 @@ record HistoryScenario(long seed, Tuning tuning, List<HistoryStep> steps) {
                 new HistoryStep.Together(
                         Lists.generate(2 + dice.below(4), i -> dml(dice, table(dice))), !dice.oneIn(5));
             case 4, 5, 6, 7, 8 ->
-                new HistoryStep.Pause(Duration.ofSeconds(dice.pick(List.of(61, 61, 3700, 30_000, 60_000))));
+                new HistoryStep.Pause(
+                        Duration.ofSeconds(dice.pick(List.of(61, 61, 3700, 30_000, 60_000))), dice.oneIn(2));
             case 9, 10, 11 -> HistoryStep.Plain.REFRESH;
             case 12 -> dice.oneIn(2) ? HistoryStep.Plain.RESTART : new HistoryStep.RenewColumn(table);
             case 13 -> HistoryStep.Plain.CONSUME_STREAM;

@@ -24,8 +24,12 @@ sealed interface HistoryStep {
     /** Replaces the table {@code c} with a clone, of the present if there is no choice. */
     record Clone(String source, OptionalInt choice) implements HistoryStep {}
 
-    /** Time passes, and brings checkpoints, merges and expiry. */
-    record Pause(Duration time) implements HistoryStep {}
+    /**
+     * Time passes, and brings checkpoints, merges and expiry.
+     *
+     * @param waits whether they end before the next step, or run beside it
+     */
+    record Pause(Duration time, boolean waits) implements HistoryStep {}
 
     /** Checks two past states of a table, and the changes between them. */
     record Recall(String table, int choice, int otherChoice) implements HistoryStep {}
