@@ -6,7 +6,6 @@ import dev.firn.persistence.load.stage.StagedVersion;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.persistence.store.Io;
 import dev.firn.persistence.store.Store;
-import dev.firn.planner.plan.Lists;
 import dev.firn.planner.type.Micros;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +13,9 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,7 +33,7 @@ record StageConversion(Store store, Path root) {
     Map<Path, StagedVersion> run() {
         Map<Path, StagedVersion> versions = new HashMap<>();
         try {
-            for (Path file : Lists.concat(store.walk(root.resolve("stages")), store.walk(root.resolve("tables")))) {
+            for (Path file : files()) {
                 Optional<Path> stage = stageOf(root.relativize(file)).map(root::resolve);
                 if (stage.isPresent() && !String.valueOf(file.getFileName()).startsWith(FolderStore.UNFINISHED)) {
                     StagedVersion version = convert(stage.get(), file);
@@ -45,6 +46,18 @@ record StageConversion(Store store, Path root) {
                     e,
                     "Could not upgrade the stages (" + e + "). Check the store and its free space, and start again.");
         }
+    }
+
+    /** It leaves out the tables' other files, which can be a million. */
+    private List<Path> files() throws IOException {
+        List<Path> files = new ArrayList<>(store.walk(root.resolve("stages")));
+        for (String table : store.list(root.resolve("tables"))) {
+            Path folder = root.resolve("tables").resolve(table);
+            if (!Files.isRegularFile(folder)) {
+                files.addAll(store.walk(folder.resolve("stage")));
+            }
+        }
+        return files;
     }
 
     private static Optional<Path> stageOf(Path file) {

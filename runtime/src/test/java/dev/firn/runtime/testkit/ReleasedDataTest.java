@@ -50,12 +50,12 @@ import org.junit.jupiter.params.provider.ValueSource;
  * this with {@code -Dfirn.release=VERSION}.
  */
 class ReleasedDataTest {
-    private static final Path RELEASES = Path.of("src/test/released");
+    static final Path RELEASES = Path.of("src/test/released");
     private static final Instant WRITTEN = Instant.parse("2030-01-01T00:00:00Z");
-    private static final Instant READ = WRITTEN.plus(Duration.ofMinutes(20));
+    static final Instant READ = WRITTEN.plus(Duration.ofMinutes(20));
     private static final Set<String> NOT_KEPT = Set.of("local", "lock");
 
-    private static final NodeConfig CONFIG =
+    static final NodeConfig CONFIG =
             NodeConfig.read(ConfigFactory.parseString("firn.webhooks.allow = [\"http://127.0.0.1:9\"]"));
 
     @TempDir
@@ -81,6 +81,7 @@ class ReleasedDataTest {
                         .as(table.text("name"))
                         .startsWith("0", "0");
             }
+            assertThat(data.resolve("format")).content().startsWith("firn data format 2");
             assertThat(data.resolve("deployment")).content().startsWith("firn store format 2");
             assertThat(TestAccess.instance(kit.firn())
                             .logins()
@@ -192,7 +193,10 @@ class ReleasedDataTest {
     }
 
     private Path unpack(Path release) throws IOException {
-        Path data = temporary.resolve("data");
+        return unpack(release, temporary.resolve("data"));
+    }
+
+    static Path unpack(Path release, Path data) throws IOException {
         try (FileSystem zip = FileSystems.newFileSystem(release.resolve("data.zip"))) {
             copy(zip.getPath("/"), data);
         }
@@ -216,7 +220,7 @@ class ReleasedDataTest {
         }
     }
 
-    private static Map<Path, HashCode> contents(Path root) throws IOException {
+    static Map<Path, HashCode> contents(Path root) throws IOException {
         Map<Path, HashCode> contents = new HashMap<>();
         for (Path file : files(root)) {
             contents.put(file, Hashing.sha256().hashBytes(Files.readAllBytes(root.resolve(file))));
@@ -239,7 +243,7 @@ class ReleasedDataTest {
         return types;
     }
 
-    private static java.sql.Connection journal(Path data) throws SQLException {
+    static java.sql.Connection journal(Path data) throws SQLException {
         return DriverManager.getConnection("jdbc:sqlite:" + data.resolve("journal/journal.db"));
     }
 }
