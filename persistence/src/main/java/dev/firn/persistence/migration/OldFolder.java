@@ -1,6 +1,7 @@
 package dev.firn.persistence.migration;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Iterables;
 import dev.firn.persistence.batch.ColumnRange;
 import dev.firn.persistence.executor.Cancellation;
 import dev.firn.persistence.executor.Executor;
@@ -15,6 +16,7 @@ import dev.firn.persistence.manifest.TableFolders;
 import dev.firn.persistence.manifest.WriteAttempt;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.FileChecksum;
+import dev.firn.persistence.store.FileWorkers;
 import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
@@ -36,6 +38,8 @@ record OldFolder(TableFolders folders, Executor executor, String table) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String POSITION = Sql.field(Plan.Scan.POSITION);
     private static final String UNREADABLE = "cannot be read";
+    private static final FileWorkers DELETERS = new FileWorkers(8);
+    private static final int DELETED_AT_ONCE = 1024;
     private static final Pattern NAME =
             Pattern.compile("\\d{1,18}-[0-9a-f]{16}-[\\d-]+\\.(edit|manifest|rewrite|parquet(\\..*search)?)");
 
@@ -184,8 +188,11 @@ record OldFolder(TableFolders folders, Executor executor, String table) {
 
     /** No file of format 2 has such a name, so this is safe whenever it runs. */
     void deleteOldFiles() {
-        Lists.filter(folders.list(table), name -> NAME.matcher(name).matches())
-                .forEach(name -> folders.delete(table, name));
+        List<String> names =
+                Lists.filter(folders.list(table), name -> NAME.matcher(name).matches());
+        for (List<String> some : Iterables.partition(names, DELETED_AT_ONCE)) {
+            Io.run(() -> DELETERS.forEach(Lists.map(some, this::path), folders.store()::delete), this::failure);
+        }
     }
 
     private SqlException failure(IOException cause) {

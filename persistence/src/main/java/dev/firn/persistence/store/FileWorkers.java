@@ -21,22 +21,22 @@ import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
 
 /** Works on several files at once. Callers take turns at a file, so that a later one can find the work done. */
-final class FileWorkers {
+public final class FileWorkers {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(Threads.named("firn-files"));
 
-    interface Work {
+    public interface Work {
         void on(Path file) throws IOException;
     }
 
     private final int parallelism;
     private final Striped<Lock> turns = Striped.lock(256);
 
-    FileWorkers(int parallelism) {
+    public FileWorkers(int parallelism) {
         this.parallelism = parallelism;
     }
 
     /** Stops at the first failure, or when the current {@link CancelScope} is cancelled. */
-    void forEach(List<Path> files, Work work) throws IOException {
+    public void forEach(List<Path> files, Work work) throws IOException {
         Queue<Path> waiting = new ConcurrentLinkedQueue<>(files);
         Runnable drain = CancelScope.current().carried(() -> drain(waiting, work));
         try {
