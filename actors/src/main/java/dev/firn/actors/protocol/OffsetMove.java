@@ -17,10 +17,13 @@ public record OffsetMove(String name, byte @Nullable [] expected, byte[] value) 
     /** What the names of an offset's fields, its stamp and the lengths take in a message. */
     private static final int FRAME_BYTES = 40;
 
-    public OffsetMove {
+    public OffsetMove(String name, byte @Nullable [] expected, byte[] value) {
         if (name.getBytes(UTF_8).length > MAX_NAME_BYTES || value.length > MAX_VALUE_BYTES) {
             throw new IllegalArgumentException("The name or the value of offset " + name + " is too long.");
         }
+        this.name = name;
+        this.expected = expected;
+        this.value = value;
     }
 
     /** The one move that does what this and a later one of the same transaction do. */

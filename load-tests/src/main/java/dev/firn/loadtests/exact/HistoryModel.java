@@ -115,8 +115,8 @@ final class HistoryModel extends JdbcPeer {
         difference.entriesOnlyOnLeft().values().forEach(row -> lines.add(SystemUnderTest.line(row) + "|DELETE|false"));
         difference.entriesOnlyOnRight().values().forEach(row -> lines.add(SystemUnderTest.line(row) + "|INSERT|false"));
         for (var update : difference.entriesDiffering().values()) {
-            lines.add(SystemUnderTest.line(update.leftValue()) + "|DELETE|true");
-            lines.add(SystemUnderTest.line(update.rightValue()) + "|INSERT|true");
+            lines.add(SystemUnderTest.line(requireNonNull(update.leftValue())) + "|DELETE|true");
+            lines.add(SystemUnderTest.line(requireNonNull(update.rightValue())) + "|INSERT|true");
         }
         return lines;
     }

@@ -1,7 +1,6 @@
 package dev.firn.loadtests.exact;
 
 import com.google.common.base.Throwables;
-import com.google.common.collect.Iterables;
 import dev.firn.loadtests.bench.ManualNode;
 import dev.firn.planner.plan.Lists;
 import dev.firn.runtime.frontend.cli.TemporaryFolder;
@@ -159,7 +158,7 @@ final class HistoryRun {
         OptionalInt choice = clone.choice();
         HistoryModel.State source = choice.isPresent()
                 ? retained(clone.source(), choice.getAsInt())
-                : Iterables.getLast(model.states(clone.source()));
+                : Lists.last(model.states(clone.source()));
         run("CREATE OR REPLACE TABLE c CLONE " + clone.source() + (choice.isPresent() ? at(source) : ""));
         model.replace("c", source);
         expectPresent("c");
@@ -182,7 +181,7 @@ final class HistoryRun {
         List<HistoryModel.State> states = model.states("a");
         expect(
                 "SELECT " + columns("a") + ACTION + " FROM changes_of_a",
-                HistoryModel.changes(states.get(streamOffset), Iterables.getLast(states)));
+                HistoryModel.changes(states.get(streamOffset), Lists.last(states)));
         run("INSERT INTO consumed SELECT k FROM changes_of_a");
         streamOffset = states.size() - 1;
         recalls++;

@@ -9,7 +9,7 @@ import java.util.OptionalInt;
  * many there are, so any step can be left out of a scenario.
  */
 sealed interface HistoryStep {
-    /** @param forSqlite statements with the same effect */
+    /** A statement, with those that have the same effect in SQLite. */
     record Dml(String table, String sql, List<String> forSqlite) implements HistoryStep {}
 
     /** Statements in one transaction, which reads each table after changing it. */

@@ -101,7 +101,7 @@ public final class AgeingBenchmark extends LoadRun {
                     write(isDue(++statements, 100, updates) ? model.nextUpdate() : model.nextInsert());
                 }
                 node.skip(step.minus(MOMENT));
-                if (isDue(tick, ticks, readingCount * MARKS_PER_READING)) {
+                if (isDue(tick, ticks, (long) readingCount * MARKS_PER_READING)) {
                     past.put(node.now(), model.summaries());
                 }
                 // The next commit must be stamped after the instant that was just remembered.

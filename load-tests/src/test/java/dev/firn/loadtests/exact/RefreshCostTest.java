@@ -169,7 +169,7 @@ class RefreshCostTest {
                     .isLessThan(50);
         }
         bench.write("UPDATE " + input + " SET id = -1 WHERE id = 69997");
-        bench.refresh(table).orElseThrow();
+        assertThat(bench.refresh(table)).isPresent();
         assertThat(bench.verify(table)).isEqualTo(new Verifier.Verdict(0, 0, List.of()));
     }
 

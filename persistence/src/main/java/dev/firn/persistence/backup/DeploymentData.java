@@ -91,7 +91,8 @@ public record DeploymentData(Journal journal, Store store, Path root) {
             long events = journal.copyTo(target.journal, actor -> !actor.equals(BackupHold.REGISTER));
             long files = 0;
             long bytes = 0;
-            for (Path file : files()) {
+            // In order, so that a staged file that is being removed is not left out once its witness has been copied.
+            for (Path file : files().stream().sorted().toList()) {
                 OptionalLong size = copy(file, target);
                 files += size.isPresent() ? 1 : 0;
                 bytes += size.orElse(0);

@@ -3,10 +3,10 @@ package dev.firn.persistence.journal;
 import com.google.common.base.Preconditions;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.firn.persistence.store.Io;
 import dev.firn.planner.error.ErrorCode;
 import dev.firn.planner.error.SqlException;
+import dev.firn.planner.plan.Lists;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -105,7 +105,7 @@ public final class Journal implements AutoCloseable {
      */
     public boolean replace(String actor, long expected, @Nullable JournalEntry snapshot, List<JournalEntry> events) {
         LogHead head = new LogHead(
-                events.get(0).sequence() - 1, Iterables.getLast(events).sequence());
+                events.get(0).sequence() - 1, Lists.last(events).sequence());
         long covered = snapshot == null ? 0 : snapshot.sequence();
         Preconditions.checkArgument(events.size() == head.last() - head.trimmed(), "The events have a gap");
         Preconditions.checkArgument(covered >= head.trimmed() && covered <= head.last(), "The snapshot does not fit");

@@ -1,6 +1,7 @@
 package dev.firn.persistence.journal;
 
 import com.google.common.collect.Iterables;
+import dev.firn.planner.plan.Lists;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -164,7 +165,7 @@ final class JournalScan {
 
     private void commits(String table, List<Long> sequences, Sink sink) throws SQLException {
         Optional<List<StoredCommit>> page = attempt(
-                table, from -> JournalRows.commits(from, table, sequences.get(0) - 1, Iterables.getLast(sequences)));
+                table, from -> JournalRows.commits(from, table, sequences.get(0) - 1, Lists.last(sequences)));
         if (page.isPresent()) {
             sink.commits(page.get());
         } else if (sequences.size() > 1) {
@@ -188,10 +189,10 @@ final class JournalScan {
             }
             // A damaged key could lead back to a page that has been read.
             if (page.size() < REQUESTS_AT_ONCE
-                    || Arrays.compareUnsigned(Iterables.getLast(page).key(), after) <= 0) {
+                    || Arrays.compareUnsigned(Lists.last(page).key(), after) <= 0) {
                 return;
             }
-            after = Iterables.getLast(page).key();
+            after = Lists.last(page).key();
         }
     }
 

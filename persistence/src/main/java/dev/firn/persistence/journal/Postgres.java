@@ -1,6 +1,5 @@
 package dev.firn.persistence.journal;
 
-import com.google.common.collect.Iterables;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.firn.persistence.store.Io;
@@ -74,7 +73,7 @@ final class Postgres implements JournalDatabase {
         }
 
         long last() {
-            return Iterables.getLast(events).sequence();
+            return Lists.last(events).sequence();
         }
 
         Stream<StoredCommit> commits() {

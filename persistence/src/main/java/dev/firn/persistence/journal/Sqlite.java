@@ -1,6 +1,5 @@
 package dev.firn.persistence.journal;
 
-import com.google.common.collect.Iterables;
 import dev.firn.persistence.store.FolderStore;
 import dev.firn.planner.error.SqlException;
 import dev.firn.planner.plan.Lists;
@@ -48,7 +47,7 @@ final class Sqlite implements JournalDatabase {
     public CompletableFuture<Void> append(String actor, List<JournalEntry> events) {
         return write(
                 connection -> {
-                    long last = Iterables.getLast(events).sequence();
+                    long last = Lists.last(events).sequence();
                     if (!JournalRows.moveHead(connection, actor, events.get(0).sequence() - 1, last)) {
                         throw new TakenOver(actor);
                     }

@@ -1,6 +1,5 @@
 package dev.firn.persistence.migration;
 
-import com.google.common.collect.Iterables;
 import dev.firn.planner.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +52,7 @@ record OldVersion(
     }
 
     long sequence() {
-        return !tail.isEmpty() ? Iterables.getLast(tail).sequence() : checkpoint == null ? 0 : checkpoint.sequence();
+        return !tail.isEmpty() ? Lists.last(tail).sequence() : checkpoint == null ? 0 : checkpoint.sequence();
     }
 
     OldVersion reserve(long positions) {

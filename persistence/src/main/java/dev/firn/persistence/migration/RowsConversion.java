@@ -89,7 +89,7 @@ final class RowsConversion {
         }
         replay(old.tail());
 
-        VersionEntries.Entry last = Iterables.getLast(entries);
+        VersionEntries.Entry last = Lists.last(entries);
         Map<Integer, List<Slice>> parts = new TreeMap<>(Maps.transformValues(layout.parts(), this::live));
         parts.values().removeIf(List::isEmpty);
         Layout converted = new Layout(parts, history.finish(), restated.finish());
@@ -146,7 +146,7 @@ final class RowsConversion {
     }
 
     private void replay(OldVersion.OldCommit commit) {
-        VersionEntries.Entry before = Iterables.getLast(entries);
+        VersionEntries.Entry before = Lists.last(entries);
         // What a commit does out of sight counts as a part of the next version.
         long next = reached + 1;
         for (OldVersion.OldEdit edit : commit.edits()) {
@@ -218,7 +218,7 @@ final class RowsConversion {
             if (slice.first() > reach && !(afterInline && slice.isInline())) {
                 runs.add(new ArrayList<>());
             }
-            Iterables.getLast(runs).add(slice);
+            Lists.last(runs).add(slice);
             afterInline = slice.isInline() && slice.first() > reach;
             reach = Math.max(reach, slice.last());
         }

@@ -1,6 +1,5 @@
 package dev.firn.persistence.migration;
 
-import com.google.common.collect.Iterables;
 import dev.firn.persistence.journal.JournalConnection;
 import dev.firn.persistence.journal.JournalEntry;
 import dev.firn.persistence.journal.JournalRows;
@@ -104,7 +103,7 @@ public final class UncheckedJournal implements OlderJournal {
                         PAGE);
                 JournalRows.insertEvents(to, actor, page);
                 copied += page.size();
-                after = Iterables.getLast(page).sequence();
+                after = Lists.last(page).sequence();
             }
         }
         return copied;
@@ -125,7 +124,7 @@ public final class UncheckedJournal implements OlderJournal {
             for (Request request : page) {
                 JournalRows.insertRequest(connection, request.key(), request.expires(), request.outcome());
             }
-            after = Iterables.getLast(page).key();
+            after = Lists.last(page).key();
         }
     }
 

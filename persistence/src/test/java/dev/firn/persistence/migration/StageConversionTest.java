@@ -48,7 +48,7 @@ class StageConversionTest {
             List<StagedFile> files = StageLocation.internal(
                             store, home, "", buckets, store.url(home), new Downloads(folder))
                     .list(null);
-            assertThat(store.walk(home)).hasSize(2);
+            assertThat(store.walk(home)).as("two files and their witnesses").hasSize(4);
             assertThat(Lists.map(files, StagedFile::name)).containsExactly("in", "in/replaced.csv");
             assertThat(files).allSatisfy(file -> {
                 assertThat(file.path()).hasContent("1");

@@ -110,7 +110,7 @@ class BucketStageTest {
             assertThat(file.path()).hasContent("2");
         });
 
-        assertThat(store.walk(home)).hasSize(1);
+        assertThat(store.walk(home)).as("the file and its witness").hasSize(2);
         buckets.put(store.url(store.walk(home).get(0)), Files.writeString(folder.resolve("other"), "3"));
         StagedFile changed = statement.get().under("in/a.csv").exact().orElseThrow();
         assertThatThrownBy(changed::path).hasMessageContaining(Damage.CHANGED);

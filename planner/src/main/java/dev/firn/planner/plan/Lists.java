@@ -96,4 +96,8 @@ public final class Lists {
     public static <T> String join(String separator, Collection<T> items, Function<? super T, String> text) {
         return String.join(separator, map(items, text));
     }
+
+    public static <T> T last(List<T> items) {
+        return items.get(items.size() - 1);
+    }
 }

@@ -19,6 +19,7 @@ import dev.firn.persistence.journal.Journal;
 import dev.firn.persistence.journal.JournalDamage;
 import dev.firn.persistence.load.copy.UnloadOutbox;
 import dev.firn.persistence.load.memory.LoadMemory;
+import dev.firn.persistence.load.stage.StagedVersion;
 import dev.firn.persistence.manifest.CommitLog;
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.Io;
@@ -38,6 +39,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -89,7 +91,7 @@ public final class DataCheck implements Scrub.Pass {
                     .forEach(table -> steps.put(TABLES + "/" + table.id(), () -> checkReferences(table)));
         }
         for (Path file : Io.get(data::files, DataCheck::unlisted)) {
-            steps.put(data.root().relativize(file).toString(), () -> checkFile(file));
+            steps.put(data.root().relativize(file).toString(), () -> checkFile(file).plus(checkWitnessed(file)));
         }
         steps.replaceAll((name, step) -> () -> named(step.get()));
         return steps;
@@ -145,6 +147,19 @@ public final class DataCheck implements Scrub.Pass {
         }
         verdict.damage().ifPresent(damage -> data.store().distrust(List.of(file)));
         return new Findings(1, verdict.bytes(), verdict.damage().stream().toList());
+    }
+
+    /** Only its witness says that a stage has a file. That is deleted first, so it is looked for last. */
+    private Findings checkWitnessed(Path file) {
+        Optional<Path> lost = StagedVersion.witnessedBy(file.toString())
+                .map(version -> Path.of(version.name()))
+                .filter(staged -> !exists(staged) && exists(file));
+        return new Findings(0, 0, lost.map(staged -> Damage.ofFile(data.root(), staged, Damage.LOST)).stream().toList());
+    }
+
+    private boolean exists(Path file) {
+        return Io.get(() -> originals.list(requireNonNull(file.getParent())), DataCheck::unlisted)
+                .contains(String.valueOf(file.getFileName()));
     }
 
     private Findings checkReferences(CatalogObject table) {

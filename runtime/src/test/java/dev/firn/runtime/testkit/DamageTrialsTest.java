@@ -161,11 +161,11 @@ class DamageTrialsTest {
         tally.merge((harmless ? "right rows" : "errors") + (found ? ", found" : ""), 1, Integer::sum);
     }
 
-    /** Only its name says that a stage has a file, so deleting one is the same as REMOVE. */
+    
     private static String harm(Path file, SplittableRandom random) throws IOException {
         int size = (int) Files.size(file);
         int way = random.nextInt(4);
-        if (size == 0 || (way == 0 && !file.toString().endsWith(".staged"))) {
+        if (size == 0 || way == 0) {
             Files.delete(file);
             return "deleted";
         }

@@ -86,7 +86,7 @@ final class LoadSegmentFile implements Closeable {
 
     private static int checksum(ByteBuffer block, int length) {
         CRC32C crc = new CRC32C();
-        crc.update(block.array(), 0, length);
+        crc.update(block.slice(0, length));
         return (int) crc.getValue();
     }
 

@@ -2,6 +2,7 @@ package dev.firn.persistence.load.stage;
 
 import dev.firn.persistence.store.Damage;
 import dev.firn.persistence.store.Store;
+import dev.firn.planner.error.SqlException;
 import dev.firn.planner.type.Micros;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,13 +53,18 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
 
     /** Oldest first. */
     private List<Checked> versions(String prefix, Predicate<String> files) {
-        Predicate<String> wanted = name -> StagedVersion.parse(name)
-                .filter(version -> files.test(version.file()))
-                .isPresent();
-        return plain.list(prefix, wanted).entrySet().stream()
-                .map(found -> new Checked(StagedVersion.parse(found.getKey()).orElseThrow(), found.getValue()))
-                .sorted(Comparator.comparing(found -> found.version.name()))
+        Map<String, StagedFile.Bytes> found =
+                plain.list(prefix, name -> versionNamed(name).filter(version -> files.test(version.file())).isPresent());
+        return found.keySet().stream()
+                .flatMap(name -> versionNamed(name).stream())
+                .distinct()
+                .sorted(Comparator.comparing(StagedVersion::name))
+                .map(version -> new Checked(version, found.get(version.name()), found.get(version.witness())))
                 .toList();
+    }
+
+    private static Optional<StagedVersion> versionNamed(String name) {
+        return StagedVersion.parse(name).or(() -> StagedVersion.witnessedBy(name));
     }
 
     @Override
@@ -76,13 +81,18 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
                         name + "/",
                         out -> content.writeTo(digest.of(out)),
                         () -> digest.version(name, written).name());
-        stored.ifPresent(bytes -> older.forEach(this::discard));
-        return stored.map(bytes -> new Checked(digest.version(name, written), bytes));
+        return stored.map(bytes -> {
+            StagedVersion version = digest.version(name, written);
+            Checked kept = new Checked(version, bytes, plain.write(version.witness(), out -> {}).orElse(null));
+            older.forEach(this::discard);
+            return kept;
+        });
     }
 
     /** Through the store, which keeps it while a backup runs that may not have seen the new version. */
     private void discard(Checked old) {
         try {
+            old.deleteWitness();
             store.delete(folder.resolve(old.version.name()));
         } catch (IOException e) {
             LOG.warn("Cannot yet delete {} from {}", old.version.name(), folder, e);
@@ -92,28 +102,52 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
     /** All but the content is known from the name, and the content is checked before it is first handed out. */
     private final class Checked implements StagedFile.Bytes {
         private final StagedVersion version;
-        private final StagedFile.Bytes stored;
+        
+        /** None if it is lost. */
+        private final StagedFile.@Nullable Bytes stored;
+
+        private final StagedFile.@Nullable Bytes witness;
         private volatile boolean sound;
 
-        Checked(StagedVersion version, StagedFile.Bytes stored) {
+        Checked(StagedVersion version, StagedFile.@Nullable Bytes stored, StagedFile.@Nullable Bytes witness) {
             this.version = version;
             this.stored = stored;
+            this.witness = witness;
         }
 
         @Override
         public Path path() throws IOException {
             try {
-                Path path = stored.path();
+                Path path = content().path();
                 // The low half is the CRC32C, and a cancelled statement stops reading.
                 if (!sound && (int) Checksums.read(path) != version.crc()) {
-                    throw Damage.behind(store.damaged(folder.resolve(version.name()), Damage.CHANGED))
-                            .orElseThrow()
-                            .error("PUT the file again with OVERWRITE = TRUE, or REMOVE it.");
+                    throw damaged(Damage.CHANGED);
                 }
                 sound = true;
                 return path;
             } catch (NoSuchFileException e) {
                 throw new IOException("it was replaced or removed while the statement ran", e);
+            }
+        }
+
+        /** A listing that runs beside a PUT or a REMOVE can see just the witness, so this looks again. */
+        private StagedFile.Bytes content() throws NoSuchFileException {
+            Optional<StagedFile.Bytes> found = Optional.ofNullable(stored).or(() -> plain.find(version.name()));
+            if (found.isEmpty() && plain.find(version.witness()).isPresent()) {
+                throw damaged(Damage.LOST);
+            }
+            return found.orElseThrow(() -> new NoSuchFileException(version.name()));
+        }
+
+        private SqlException damaged(String state) {
+            return Damage.behind(store.damaged(folder.resolve(version.name()), state))
+                    .orElseThrow()
+                    .error("PUT the file again with OVERWRITE = TRUE, or REMOVE it.");
+        }
+
+        private void deleteWitness() throws IOException {
+            if (witness != null) {
+                witness.delete();
             }
         }
 
@@ -134,7 +168,7 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
 
         @Override
         public boolean hasChecksum(long checksum) throws IOException {
-            return checksum() == checksum || stored.hasChecksum(checksum);
+            return checksum() == checksum || content().hasChecksum(checksum);
         }
 
         @Override
@@ -152,7 +186,10 @@ record CheckedStorage(PlainStorage plain, Store store, Path folder) implements S
         public void delete() throws IOException {
             for (Checked each : versionsOf(version.file())) {
                 if (each.version.name().compareTo(version.name()) <= 0) {
-                    each.stored.delete();
+                    each.deleteWitness();
+                    if (each.stored != null) {
+                        each.stored.delete();
+                    }
                 }
             }
             plain.deleteIfEmpty(version.file());

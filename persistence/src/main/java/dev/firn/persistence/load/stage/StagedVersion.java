@@ -23,6 +23,7 @@ import java.util.zip.CheckedOutputStream;
  * @param written epoch microseconds
  */
 public record StagedVersion(String file, long written, long size, String md5, int crc) {
+    private static final String WITNESS = ".listed";
     private static final Pattern NAME =
             Pattern.compile("(?s)(.+)/(\\d{18})-(\\d{1,18})-([0-9a-f]{32})\\.c[0-9a-f]{8}\\.staged");
 
@@ -36,6 +37,16 @@ public record StagedVersion(String file, long written, long size, String md5, in
                         parts.group(4),
                         FileChecksum.in(name.substring(parts.start(2))).orElseThrow()))
                 : Optional.empty();
+    }
+
+    /** The version that a witness stands for, if the name is that of a witness. */
+    public static Optional<StagedVersion> witnessedBy(String name) {
+        return name.endsWith(WITNESS) ? parse(name.substring(0, name.length() - WITNESS.length())) : Optional.empty();
+    }
+
+    /** The path of an empty file that is written after it and deleted before it, so that its loss does not pass for a REMOVE. */
+    public String witness() {
+        return name() + WITNESS;
     }
 
     /** Its path within the stage. */

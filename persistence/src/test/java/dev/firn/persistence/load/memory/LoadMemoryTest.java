@@ -197,7 +197,7 @@ class LoadMemoryTest {
         Table table = new Table();
         table.load(content);
         LoadMemory stale = table.memory();
-        loading(named("rolled back", content)).apply(stale);
+        assertThat(loading(named("rolled back", content)).apply(stale)).isNotEmpty();
         table.load(named("b", content));
 
         stale.tidy();

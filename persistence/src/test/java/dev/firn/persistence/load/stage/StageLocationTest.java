@@ -76,7 +76,7 @@ class StageLocationTest {
                 }))
                 .hasMessage("Cannot write 's/ab.csv': disk full.");
         assertThat(stage.under("ab.csv").exact().orElseThrow().path()).hasContent("1");
-        assertThat(stored()).hasSize(5);
+        assertThat(stored()).as("five files and their witnesses").hasSize(10);
     }
 
     private List<Path> stored() throws IOException {
@@ -88,7 +88,7 @@ class StageLocationTest {
         StagedFile old = stage.under("ab.csv").exact().orElseThrow();
         Path oldPath = old.path();
         stage.under("ab.csv").write(out -> out.write('2'));
-        assertThat(stored()).hasSize(5);
+        assertThat(stored()).as("five files and their witnesses").hasSize(10);
         assertThat(old.unchanged()).isFalse();
         Files.writeString(oldPath, "1");
 

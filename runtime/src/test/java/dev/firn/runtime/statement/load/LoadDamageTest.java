@@ -97,7 +97,7 @@ class LoadDamageTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"FLIPPED, CSV", "CUT, CSV", "FLIPPED, PARQUET", "CUT, PARQUET"})
+    @CsvSource({"FLIPPED, CSV", "CUT, CSV", "LOST, CSV", "FLIPPED, PARQUET", "CUT, PARQUET"})
     void aStagedFileCanOnlyBeListedReplacedOrRemoved(Fault fault, String type) throws IOException {
         String format = " FILE_FORMAT = (TYPE = " + type + " COMPRESSION = NONE)";
         String unload = "COPY INTO @inbox/day FROM (SELECT 1234 AS n) HEADER = " + type.equals("PARQUET") + format
@@ -121,6 +121,7 @@ class LoadDamageTest {
         fault.hit(stored(".staged").get(0));
         sql("REMOVE @inbox");
         assertThat(stored(".staged")).isEmpty();
+        assertThat(stored(".listed")).isEmpty();
     }
 
     @ParameterizedTest
